@@ -21,6 +21,11 @@
     <module>testkit</module>
     <module>capture</module>
     <module>models</module>
+    <module>index</module>
+    <module>search</module>
+    <module>engine</module>
+    <module>cli</module>
+    <module>dist</module>
   </modules>
 
   <properties>
@@ -70,11 +75,6 @@
         <groupId>ai.djl.huggingface</groupId>
         <artifactId>tokenizers</artifactId>
         <version>0.40.0</version>
-      </dependency>
-      <dependency>
-        <groupId>org.slf4j</groupId>
-        <artifactId>slf4j-api</artifactId>
-        <version>2.0.20</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

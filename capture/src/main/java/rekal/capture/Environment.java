@@ -1,0 +1,40 @@
+package rekal.capture;
+
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+
+/** The folder and variables that an operation runs with. Nothing below {@code main} reads the process's own. */
+public record Environment(Path folder, Map<String, String> variables) {
+    public Environment {
+        folder = folder.toAbsolutePath().normalize();
+        variables = Map.copyOf(variables);
+    }
+
+    /** A variable's value; an empty one counts as unset. */
+    public Optional<String> variable(String name) {
+        return Optional.ofNullable(variables.get(name)).filter(value -> !value.isEmpty());
+    }
+
+    /** A variable that names a file or folder. */
+    public Optional<Path> path(String name) {
+        return variable(name).map(this::resolve);
+    }
+
+    public Path home() {
+        return variable("HOME").map(home -> folder.resolve(home).normalize())
+                .orElseThrow(() -> new RekalException("HOME is not set. Set it to your home folder."));
+    }
+
+    /** Resolves a path as a shell would: {@code ~} is the home folder, and a relative path starts at the folder. */
+    public Path resolve(String path) {
+        if (path.equals("~") || path.startsWith("~/")) {
+            return home().resolve("." + path.substring(1)).normalize();
+        }
+        return folder.resolve(path).normalize();
+    }
+
+    public Environment in(Path otherFolder) {
+        return new Environment(otherFolder, variables);
+    }
+}

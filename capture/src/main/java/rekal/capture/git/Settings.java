@@ -1,0 +1,69 @@
+package rekal.capture.git;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import rekal.capture.RekalException;
+
+/** The git configuration that rekal reads, at one moment. */
+public record Settings(Map<String, List<String>> values) {
+    /** Stands for a key with no {@code =}, which git takes as true. */
+    private static final String BARE = "true";
+
+    public static Settings read(Git git) {
+        Git.Result result = git.run("config", "-z", "--get-regexp", "^(rekal\\.|user\\.email$)");
+        if (result.exitCode() > 1) {
+            throw new RekalException("cannot read git's configuration: " + result.complaint());
+        }
+        Map<String, List<String>> values = new HashMap<>();
+        for (String entry : result.fields()) {
+            String[] pair = entry.split("\n", 2);
+            values.computeIfAbsent(pair[0], _ -> new ArrayList<>()).add(pair.length > 1 ? pair[1] : BARE);
+        }
+        return new Settings(values);
+    }
+
+    public boolean enabled() {
+        return flag("rekal.enabled");
+    }
+
+    public boolean background() {
+        return flag("rekal.background");
+    }
+
+    public Optional<String> model() {
+        return last("rekal.model");
+    }
+
+    public Optional<String> email() {
+        return last("user.email");
+    }
+
+    public List<String> paths() {
+        return all("rekal.paths");
+    }
+
+    public List<String> redactions() {
+        return all("rekal.redact");
+    }
+
+    private List<String> all(String key) {
+        return values.getOrDefault(key, List.of()).stream().filter(value -> !value.isEmpty()).toList();
+    }
+
+    private Optional<String> last(String key) {
+        return Optional.ofNullable(values.get(key)).map(List::getLast).filter(value -> !value.isEmpty());
+    }
+
+    private boolean flag(String key) {
+        String value = values.getOrDefault(key, List.of(BARE)).getLast();
+        return switch (value.toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on", "1" -> true;
+            case "false", "no", "off", "0", "" -> false;
+            default -> throw new RekalException(key + " is '" + value + "'. Set it to true or false with 'git config'.");
+        };
+    }
+}

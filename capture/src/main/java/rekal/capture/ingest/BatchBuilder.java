@@ -1,0 +1,187 @@
+package rekal.capture.ingest;
+
+import java.util.ArrayList;
+import rekal.capture.ledger.Batch;
+import rekal.capture.session.Event;
+import rekal.capture.ledger.FileState;
+import java.util.HashSet;
+import java.time.Instant;
+import rekal.capture.json.Json;
+import rekal.capture.ledger.Ledger;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.reader.Position;
+import rekal.capture.session.SessionRef;
+import java.util.Set;
+import rekal.capture.session.TitleKind;
+import rekal.capture.session.ToolUse;
+import java.util.UUID;
+import rekal.capture.ledger.Ulid;
+import static java.util.Objects.requireNonNullElse;
+
+/** Turns readings into the rows of one batch, leaving out every record that the ledger has. */
+final class BatchBuilder {
+    /** What the batches of one capture share. Titles wait here until the session that holds their record is known. */
+    record Context(Ledger ledger, Scrubber scrubber, Checkpoints checkpoints, Ulid ids, @Nullable String email, Instant now,
+            Set<String> grownSessions, Map<UUID, String> leafTitles) {}
+
+    private final Context context;
+    private final Batch batch = new Batch();
+    private final KnownRecords known;
+    private final SessionRoll sessions;
+
+    private BatchBuilder(Context context, List<Reading> readings) {
+        this.context = context;
+        List<UUID> keys = new ArrayList<>();
+        Set<SessionRef> named = new HashSet<>();
+        for (Reading reading : readings) {
+            for (Event event : reading.events()) {
+                switch (event) {
+                    case Event.Keyed keyed -> {
+                        keys.add(keyed.key());
+                        named.add(keyed.session());
+                    }
+                    case Event.Title title -> named.add(title.session());
+                    case Event.LeafTitle title -> context.leafTitles().put(title.leaf(), title.text());
+                    case Event.Launch _ -> {}
+                }
+            }
+        }
+        keys.addAll(context.leafTitles().keySet());
+        known = new KnownRecords(context.ledger(), keys);
+        sessions = new SessionRoll(context.ledger(), context.scrubber(), context.ids(), named);
+    }
+
+    static Batch build(Context context, List<Reading> readings) {
+        BatchBuilder builder = new BatchBuilder(context, readings);
+        readings.forEach(builder::add);
+        builder.placeLeafTitles();
+        builder.sessions.saveTitles(builder.batch);
+        context.checkpoints().save(builder.batch, context.ids());
+        return builder.batch;
+    }
+
+    private void add(Reading reading) {
+        Position position = reading.position();
+        startSessions(reading.events(), position == null ? "" : position.fileHash());
+        boolean complete = true;
+        for (Event event : reading.events()) {
+            complete &= add(event);
+        }
+        FileState previous = reading.chosen().previous();
+        if (position != null && (previous == null || !previous.position().fileHash().equals(position.fileHash()))) {
+            // Facts about a session that has no words yet were left out; without a cursor they are read again.
+            batch.put(new FileState(reading.chosen().transcript().name(), complete ? position : position.withCursor(Json.ABSENT), reading.chosen().family()));
+        }
+    }
+
+    /** A session exists from its first new turn or tool call. */
+    private void startSessions(List<Event> events, String fileHash) {
+        boolean checked = fileHash.isEmpty();
+        for (Event event : events) {
+            if ((event instanceof Event.Turn || event instanceof Event.ToolCall) && event instanceof Event.Keyed keyed
+                    && known.sessionOf(keyed.key()) == null && sessions.find(keyed.session()) == null) {
+                if (!checked && sessions.hasContent(fileHash)) {
+                    return;
+                }
+                checked = true;
+                String branch = event instanceof Event.Turn turn ? turn.branch() : ((Event.ToolCall) event).branch();
+                Instant time = event instanceof Event.Turn turn ? turn.time() : ((Event.ToolCall) event).time();
+                sessions.start(keyed.session(), fileHash, context.email(), branch, time, context.now(), batch);
+            }
+        }
+    }
+
+    /** Returns false if the event was new and had no session to go to. */
+    private boolean add(Event event) {
+        if (event instanceof Event.Title title) {
+            OpenSession session = sessions.find(title.session());
+            if (session != null) {
+                session.title(title.kind(), title.text());
+            }
+            return session != null;
+        }
+        if (!(event instanceof Event.Keyed keyed)) {
+            return true;
+        }
+        OpenSession session = sessions.find(keyed.session());
+        String holder = known.sessionOf(keyed.key());
+        if (holder != null) {
+            revise(keyed, holder, session != null && session.id().equals(holder));
+        } else if (session != null) {
+            known.add(keyed.key(), session.id());
+            append(keyed, session);
+        }
+        return holder != null || session != null;
+    }
+
+    private void append(Event.Keyed event, OpenSession session) {
+        switch (event) {
+            case Event.Turn turn -> {
+                if (turn.parent() != null) {
+                    session.rewindTo(turn.parent(), batch);
+                }
+                int index = session.add(turn);
+                write(turn, new KnownRecords.Turn(newId(turn.time()), session.id(), index, turn.text(), 0));
+                grow(session, turn.time(), index);
+            }
+            case Event.ToolCall call -> {
+                ToolUse use = call.use();
+                batch.add(Batch.Table.CALL_RECORDS, newId(call.time()), session.id(), session.nextCall(), session.lastTurn(), call.time(),
+                        use.tool(), use.path(), use.command(), use.edit(), use.written().lineHashes(), call.branch(), call.call(), call.key());
+                grow(session, call.time(), null);
+            }
+            case Event.ToolResult result -> {
+                batch.add(Batch.Table.RESULT_RECORDS, session.id(), result.call(), result.time(), result.outcome().label(), result.error(),
+                        result.written().lineHashes(), result.key());
+                result.commits().forEach(commit -> batch.add(Batch.Table.SESSION_COMMITS, session.id(), result.call(), session.lastTurn(),
+                        result.time(), commit.hash(), commit.subject()));
+            }
+            case Event.Usage usage -> write(usage, session.id());
+            case Event.RolledBack rollback -> session.rollBack(rollback.prompts(), rollback.key(), batch);
+            case Event.Repeat repeat -> batch.add(Batch.Table.REPEATS, session.id(), repeat.key());
+        }
+    }
+
+    /** A known record adds a row only for a late fact: more tokens, or new words in its own session. */
+    private void revise(Event.Keyed event, String holder, boolean sameSession) {
+        KnownRecords.Turn stored = known.turn(event.key());
+        if (event instanceof Event.Usage usage && usage.output() > known.outputTokens(usage.key())) {
+            write(usage, holder);
+        } else if (event instanceof Event.Turn turn && sameSession && stored != null && !stored.content().equals(turn.text())) {
+            write(turn, new KnownRecords.Turn(stored.id(), holder, stored.index(), turn.text(), stored.revision() + 1));
+        }
+    }
+
+    private void write(Event.Turn turn, KnownRecords.Turn row) {
+        known.add(turn.key(), row);
+        batch.add(Batch.Table.TURN_RECORDS, row.id(), row.sessionId(), row.index(), turn.role().label(), turn.text(), turn.time(),
+                turn.branch(), turn.key(), turn.parent(), row.revision());
+    }
+
+    private void write(Event.Usage usage, String sessionId) {
+        known.addUsage(usage.key(), sessionId, usage.output());
+        batch.add(Batch.Table.USAGE_RECORDS, sessionId, usage.time(), usage.model(), usage.input(), usage.output(), usage.cacheRead(),
+                usage.cacheWrite(), usage.key());
+    }
+
+    private void grow(OpenSession session, @Nullable Instant time, @Nullable Integer turn) {
+        context.grownSessions().add(session.id());
+        context.checkpoints().add(session.id(), time, turn);
+    }
+
+    private void placeLeafTitles() {
+        context.leafTitles().entrySet().removeIf(title -> {
+            String holder = known.sessionOf(title.getKey());
+            if (holder != null) {
+                sessions.byId(holder).title(TitleKind.SUMMARY, title.getValue());
+            }
+            return holder != null;
+        });
+    }
+
+    private String newId(@Nullable Instant time) {
+        return context.ids().at(requireNonNullElse(time, context.now()));
+    }
+}

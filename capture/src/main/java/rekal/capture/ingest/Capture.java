@@ -1,0 +1,173 @@
+package rekal.capture.ingest;
+
+import rekal.capture.reader.AgentReader;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import rekal.capture.git.CommitPoint;
+import java.util.concurrent.CompletableFuture;
+import java.util.Deque;
+import rekal.capture.Environment;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import rekal.capture.reader.FileStamp;
+import rekal.capture.ledger.FileState;
+import rekal.capture.reader.Findings;
+import java.util.HashSet;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Iterator;
+import rekal.capture.reader.JsonLines;
+import rekal.capture.ledger.Ledger;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import rekal.capture.reader.Position;
+import rekal.capture.Progress;
+import rekal.capture.redact.Redactor;
+import rekal.capture.git.Repository;
+import java.util.Set;
+import rekal.capture.git.Settings;
+import rekal.capture.store.Store;
+import rekal.capture.ledger.Ulid;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * One pass over the agents' folders, under the store's exclusive lock.
+ *
+ * <p>Each batch holds its files' new rows and cursors together, so a capture that dies at any moment loses and doubles
+ * nothing. The ledger is not even opened when no transcript has changed.
+ */
+public final class Capture {
+    /**
+     * Why a capture runs.
+     *
+     * @param kind the name of its batches
+     * @param commits oldest first; with none, no checkpoint is written
+     * @param callers the environments whose agent folders to look in, beside those seen before
+     * @param workTrees where the commits were made, which git may have forgotten since
+     */
+    public record Occasion(String kind, List<CommitPoint> commits, List<Environment> callers, List<Path> workTrees) {}
+
+    /** A first capture of years of transcripts is cut into batches, so that its memory does not follow their size. */
+    private static final int EVENTS_PER_BATCH = 30_000;
+    private static final int READERS = Math.min(4, Runtime.getRuntime().availableProcessors());
+    private static final String TASK = "Capturing";
+
+    private final Repository repository;
+    private final Store store;
+    private final Occasion occasion;
+    private final Instant now = Instant.now();
+    private final Places places;
+    private final Scrubber scrubber;
+    private final SeenFiles seen;
+    private final @Nullable String email;
+    private final List<String> warnings = new ArrayList<>();
+    private final List<String> problems = new ArrayList<>();
+    private final Set<String> grown = new HashSet<>();
+
+    public Capture(Repository repository, Settings settings, Occasion occasion) {
+        this.repository = repository;
+        this.occasion = occasion;
+        store = Store.of(repository);
+        places = Places.update(store, repository, settings, occasion.callers(), occasion.workTrees());
+        scrubber = new Scrubber(new Redactor(homes(occasion.callers()), settings.redactions()), places);
+        seen = new SeenFiles(store, places.workTrees());
+        Environment environment = repository.environment();
+        email = scrubber.name(settings.email().or(() -> environment.variable("GIT_AUTHOR_EMAIL")).or(() -> environment.variable("EMAIL")).orElse(null));
+    }
+
+    private static List<Path> homes(List<Environment> callers) {
+        List<Path> homes = new ArrayList<>();
+        for (Path home : callers.stream().map(Environment::home).distinct().toList()) {
+            homes.add(home);
+            try {
+                homes.add(home.toRealPath());
+            } catch (IOException _) {
+                // A home that does not exist has no other spelling.
+            }
+        }
+        return homes;
+    }
+
+    public CaptureReport run(Progress progress) {
+        List<Transcript> all = find();
+        List<Transcript> changed = all.stream().filter(transcript -> {
+            SeenFiles.Seen known = seen.get(transcript.path());
+            return known == null || !known.isCurrent(transcript.file().stamp());
+        }).toList();
+        if (!changed.isEmpty()) {
+            try (Ledger ledger = Ledger.forWriting(store)) {
+                Map<String, FileState> states = FileState.load(ledger, changed.stream().map(Transcript::name).toList());
+                ingest(ledger, new Selection(places, seen, now, problems).choose(all, changed, states), progress);
+            }
+            seen.save(all.stream().map(Transcript::path).toList());
+        }
+        return new CaptureReport(grown.size(), List.copyOf(warnings), problems.stream().map(scrubber::text).toList());
+    }
+
+    private List<Transcript> find() {
+        List<Transcript> transcripts = new ArrayList<>();
+        for (AgentReader agent : Agents.ALL) {
+            Findings findings = new Findings();
+            places.foldersOf(agent).forEach(folder -> agent.find(folder, places.workTrees(), findings));
+            findings.files().forEach(file -> transcripts.add(new Transcript(agent, file, scrubber.text(file.path().toString()))));
+            problems.addAll(findings.problems());
+        }
+        return transcripts;
+    }
+
+    /** Reads a few files ahead on other threads, and writes in the order given. */
+    private void ingest(Ledger ledger, List<Selection.Chosen> files, Progress progress) {
+        BatchBuilder.Context context = new BatchBuilder.Context(ledger, scrubber, new Checkpoints(repository, occasion.commits(), scrubber, email),
+                new Ulid(), email, now, grown, new LinkedHashMap<>());
+        long total = files.stream().mapToLong(file -> file.transcript().file().stamp().size()).sum();
+        long done = 0;
+        List<Reading> readings = new ArrayList<>();
+        int events = 0;
+        try (ExecutorService readers = Executors.newFixedThreadPool(READERS)) {
+            Deque<CompletableFuture<Reading>> ahead = new ArrayDeque<>();
+            for (Iterator<Selection.Chosen> next = files.iterator(); next.hasNext() || !ahead.isEmpty(); ) {
+                while (next.hasNext() && ahead.size() < READERS * 16) {
+                    Selection.Chosen file = next.next();
+                    ahead.add(CompletableFuture.supplyAsync(() -> Reading.of(file, scrubber), readers));
+                }
+                progress.report(TASK, done, total);
+                Reading reading = ahead.remove().join();
+                note(reading);
+                readings.add(reading);
+                done += reading.chosen().transcript().file().stamp().size();
+                events += reading.events().size();
+                if (events >= EVENTS_PER_BATCH || (ahead.isEmpty() && !next.hasNext())) {
+                    BatchBuilder.build(context, readings).commit(ledger, occasion.kind(), now);
+                    readings.clear();
+                    events = 0;
+                }
+            }
+        }
+        progress.report(TASK, total, total);
+    }
+
+    private void note(Reading reading) {
+        Selection.Chosen chosen = reading.chosen();
+        Transcript transcript = chosen.transcript();
+        Position position = reading.position();
+        reading.problem().ifPresent(problems::add);
+        if (position == null) {
+            seen.forget(transcript.path());
+            return;
+        }
+        FileStamp stamp = transcript.file().stamp();
+        seen.put(transcript.path(), new SeenFiles.Seen(SeenFiles.Verdict.OURS, stamp.isReliableAt(now) ? stamp : null,
+                requireNonNullElse(chosen.family(), ""), chosen.subagent(), Position.START));
+        Position before = Reading.start(chosen);
+        if (position.damaged() > before.damaged()) {
+            warnings.add("skipped " + (position.damaged() - before.damaged()) + " damaged record(s) in " + transcript.name());
+        }
+        if (position.oversized() > before.oversized()) {
+            warnings.add("skipped " + (position.oversized() - before.oversized()) + " line(s) longer than " + (JsonLines.MAX_LINE_BYTES >> 20)
+                    + " MiB in " + transcript.name());
+        }
+    }
+}

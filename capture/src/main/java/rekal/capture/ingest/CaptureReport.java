@@ -1,0 +1,14 @@
+package rekal.capture.ingest;
+
+import java.util.List;
+
+/**
+ * What a capture did.
+ *
+ * @param sessions how many were new or grew
+ * @param warnings records that were lost in this capture; the ledger counts them
+ * @param problems files and folders that could not be read, and are tried again next time
+ */
+public record CaptureReport(int sessions, List<String> warnings, List<String> problems) {
+    public static final CaptureReport NOTHING = new CaptureReport(0, List.of(), List.of());
+}

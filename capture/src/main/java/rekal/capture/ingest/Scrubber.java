@@ -1,0 +1,102 @@
+package rekal.capture.ingest;
+
+import java.util.Arrays;
+import rekal.capture.session.Event;
+import java.util.HashMap;
+import rekal.capture.session.Hashes;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.redact.Redactor;
+import rekal.capture.session.ToolUse;
+import rekal.capture.session.Written;
+
+/** Makes an event fit for the ledger: every text redacted, paths made relative, file contents reduced to hashes. */
+final class Scrubber {
+    private static final int COMMAND_PREFIX = 200;
+    private static final int SHORT_TEXT = 300;
+    private static final int MAX_PATH = 4096;
+    /** Of a failed tool's output, so much is searched for its first line. A private key fits in it. */
+    private static final int ERROR_HEAD = 8192;
+
+    private final Redactor redactor;
+    private final Places places;
+
+    Scrubber(Redactor redactor, Places places) {
+        this.redactor = redactor;
+        this.places = places;
+    }
+
+    /** The event as it is stored; null when it has nothing to store. */
+    @Nullable Event scrub(Event event) {
+        return switch (event) {
+            case Event.Launch _ -> null;
+            case Event.Turn turn -> turn.text().isBlank() ? null
+                    : new Event.Turn(turn.session(), turn.key(), turn.role(), text(turn.text()), turn.time(), name(turn.branch()), turn.parent());
+            case Event.ToolCall call -> new Event.ToolCall(call.session(), call.key(), call.call(), call.time(), name(call.branch()), use(call.use()));
+            case Event.ToolResult result -> new Event.ToolResult(result.session(), result.key(), result.call(), result.time(), result.outcome(),
+                    result.error() == null ? null : firstLine(result.error()),
+                    result.commits().stream().map(commit -> new Event.Commit(commit.hash(), cut(text(commit.subject()), SHORT_TEXT))).toList(),
+                    hashed(result.written()));
+            case Event.Usage usage -> new Event.Usage(usage.session(), usage.key(), usage.time(), name(usage.model()), usage.input(),
+                    usage.output(), usage.cacheRead(), usage.cacheWrite());
+            case Event.Title title -> title.text().isBlank() ? null : new Event.Title(title.session(), title.kind(), text(title.text()));
+            case Event.LeafTitle title -> title.text().isBlank() ? null : new Event.LeafTitle(title.leaf(), text(title.text()));
+            case Event.RolledBack _, Event.Repeat _ -> event;
+        };
+    }
+
+    /** Redacts a text, and replaces the halves of surrogate pairs, which UTF-8 cannot hold. */
+    String text(String text) {
+        char[] mended = null;
+        for (int at = 0; at < text.length(); at++) {
+            if (Character.isSurrogate(text.charAt(at))) {
+                if (Character.isSupplementaryCodePoint(text.codePointAt(at))) {
+                    at++;
+                } else {
+                    mended = mended == null ? text.toCharArray() : mended;
+                    mended[at] = '\uFFFD';
+                }
+            }
+        }
+        return redactor.redact(mended == null ? text : new String(mended));
+    }
+
+    @Nullable String name(@Nullable String name) {
+        return name == null ? null : cut(text(name), MAX_PATH);
+    }
+
+    private ToolUse use(ToolUse use) {
+        return new ToolUse(cut(text(use.tool()), SHORT_TEXT), use.path() == null ? null : name(places.relative(use.path())),
+                // Cut after redaction, or half a secret would no longer look like one.
+                use.command() == null ? null : cut(text(use.command()), COMMAND_PREFIX), use.edit(), hashed(use.written()));
+    }
+
+    private @Nullable String firstLine(String error) {
+        List<String> lines = text(cut(error, ERROR_HEAD)).replace("<tool_use_error>", "").replace("</tool_use_error>", "")
+                .lines().map(String::strip).filter(line -> !line.isEmpty()).limit(1).toList();
+        return lines.isEmpty() ? null : cut(lines.getFirst(), SHORT_TEXT);
+    }
+
+    private Written hashed(Written written) {
+        if (written.text().isEmpty()) {
+            return Written.NOTHING;
+        }
+        Map<Long, Integer> replaced = new HashMap<>();
+        written.replaced().lines().forEach(line -> replaced.merge(Hashes.line(line), 1, Integer::sum));
+        List<String> lines = redactor.untouchedLines(written.text());
+        long[] added = new long[lines.size()];
+        int count = 0;
+        for (String line : lines) {
+            long hash = Hashes.line(line);
+            if (!line.isBlank() && (!replaced.containsKey(hash) || replaced.merge(hash, -1, Integer::sum) < 0)) {
+                added[count++] = hash;
+            }
+        }
+        return Written.hashed(Arrays.copyOf(added, count));
+    }
+
+    static String cut(String text, int length) {
+        return text.length() <= length ? text : text.substring(0, Character.isHighSurrogate(text.charAt(length - 1)) ? length - 1 : length);
+    }
+}

@@ -1,0 +1,5 @@
+/** JSON on Jackson's streaming parser: a forgiving tree, and a way to build only the parts of it that are wanted. */
+@NullMarked
+package rekal.capture.json;
+
+import org.jspecify.annotations.NullMarked;

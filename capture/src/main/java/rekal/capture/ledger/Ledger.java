@@ -1,0 +1,183 @@
+package rekal.capture.ledger;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.function.Consumer;
+import org.duckdb.DuckDBConnection;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.util.Properties;
+import rekal.capture.RekalException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import rekal.capture.store.SafeFiles;
+import java.nio.file.StandardCopyOption;
+import rekal.capture.store.Store;
+import java.util.StringJoiner;
+
+/**
+ * An open ledger, for one thread.
+ *
+ * <p>DuckDB admits one writing process or many reading ones, so hold the store's lock while a ledger is open, and close
+ * it soon. A batch that was committed survives any crash; one that was not leaves nothing.
+ */
+public final class Ledger implements AutoCloseable {
+    /** The newest format that this build reads and writes. */
+    public static final int FORMAT = 1;
+
+    /** In SQL, the values of a parameter made by {@link #list}. One string crosses JNI faster than an array does. */
+    public static final String LIST = "(SELECT unnest(string_split(?, chr(31))))";
+
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private final Path file;
+    private final DuckDBConnection connection;
+
+    private Ledger(Path file, boolean readOnly) {
+        this.file = file;
+        this.connection = connect(file, readOnly);
+    }
+
+    public static Ledger forReading(Store store) {
+        return new Ledger(store.ledger(), true).checked();
+    }
+
+    public static Ledger forWriting(Store store) {
+        if (!store.exists()) {
+            throw new RekalException("the ledger " + store.ledger() + " is gone. Run 'rekal init' to start a new one.");
+        }
+        return new Ledger(store.ledger(), false).checked();
+    }
+
+    /** Creates an empty ledger, unless there is one. */
+    public static void create(Store store) {
+        if (store.exists()) {
+            return;
+        }
+        Path aside = store.folder().resolve("data.new");
+        List.of("data.new", "data.new.wal", "data.db.wal").forEach(name -> SafeFiles.delete(store.folder().resolve(name)));
+        try (Ledger ledger = new Ledger(aside, false)) {
+            ledger.execute("BEGIN;" + SafeFiles.resource(Ledger.class, "schema.sql"));
+            Instant now = Instant.now();
+            ledger.execute("INSERT INTO ledger_info VALUES (?, ?, epoch_ms(?::BIGINT))", FORMAT, new Ulid().at(now), now.toEpochMilli());
+            ledger.execute("COMMIT; CHECKPOINT");
+        }
+        try {
+            Files.move(aside, store.ledger(), StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException cause) {
+            throw RekalException.cannot("create the ledger", cause);
+        }
+    }
+
+    private static DuckDBConnection connect(Path file, boolean readOnly) {
+        Properties settings = new Properties();
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        settings.setProperty("temp_directory", "");
+        // Small blocks: each table keeps a partly filled one, and every commit rewrites it.
+        settings.setProperty("default_block_size", "16384");
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (true) {
+            try {
+                // Not through DuckDBDriver, which takes a ';' in the path for the start of options.
+                return DuckDBConnection.newConnection("jdbc:duckdb:" + file, readOnly, (Properties) settings.clone());
+            } catch (Exception cause) {
+                boolean busy = String.valueOf(cause.getMessage()).contains("Could not set lock");
+                if (!busy) {
+                    throw new RekalException("cannot open the ledger: " + RekalException.reason(cause)
+                            + "\nIt was left as it is. If it is damaged, restore it from a backup, or move it away and run 'rekal init'.", cause);
+                }
+                if (System.nanoTime() - deadline > 0) {
+                    throw new RekalException("another program has " + file + " open. Close it and try again; nothing is lost.", cause);
+                }
+                LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+            }
+        }
+    }
+
+    private Ledger checked() {
+        try {
+            long format = number("SELECT max(format) FROM ledger_info");
+            if (format > FORMAT) {
+                throw new RekalException("the ledger has format " + format + ", and this rekal knows only " + FORMAT + ". Upgrade rekal.");
+            }
+            return this;
+        } catch (RekalException refusal) {
+            close();
+            throw refusal;
+        }
+    }
+
+    public static String list(Collection<?> values) {
+        StringJoiner joined = new StringJoiner("\u001F");
+        values.forEach(value -> joined.add(value.toString()));
+        return joined.toString();
+    }
+
+    /** Names a batch so that no other ledger has the name, not even a restored copy that grew differently. */
+    public String fingerprint(long batch) {
+        return String.join("", select("SELECT clone_id || '/' || batch || '/' || epoch_ms(ts) FROM batches WHERE batch = ?", row -> row.text(1), batch));
+    }
+
+    /** The number of the newest batch; zero when there is none. */
+    public long lastBatch() {
+        return number("SELECT max(batch) FROM batches");
+    }
+
+    public long number(String sql, Object... parameters) {
+        return select(sql, row -> row.number(1), parameters).getFirst();
+    }
+
+    public <T> List<T> select(String sql, Function<Row, T> mapper, Object... parameters) {
+        List<T> values = new ArrayList<>();
+        forEach(sql, row -> values.add(mapper.apply(row)), parameters);
+        return values;
+    }
+
+    public void forEach(String sql, Consumer<Row> action, Object... parameters) {
+        try (PreparedStatement statement = prepare(sql, parameters); ResultSet results = statement.executeQuery()) {
+            Row row = new Row(results);
+            while (results.next()) {
+                action.accept(row);
+            }
+        } catch (SQLException cause) {
+            throw RekalException.cannot("read the ledger " + file, cause);
+        }
+    }
+
+    void execute(String sql, Object... parameters) {
+        try (PreparedStatement statement = prepare(sql, parameters)) {
+            statement.execute();
+        } catch (SQLException cause) {
+            throw RekalException.cannot("write the ledger " + file, cause);
+        }
+    }
+
+    private PreparedStatement prepare(String sql, Object... parameters) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, parameters[i]);
+        }
+        return statement;
+    }
+
+    DuckDBConnection connection() {
+        return connection;
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException cause) {
+            throw RekalException.cannot("close the ledger " + file, cause);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package rekal.capture.ledger;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.UUID;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+/** The current row of a result, read by column number from 1. */
+public final class Row {
+    private final ResultSet results;
+
+    Row(ResultSet results) {
+        this.results = results;
+    }
+
+    public @Nullable Object value(int column) {
+        try {
+            return results.getObject(column);
+        } catch (SQLException cause) {
+            throw RekalException.cannot("read the ledger", cause);
+        }
+    }
+
+    public @Nullable String textOrNull(int column) {
+        Object value = value(column);
+        return value == null ? null : value.toString();
+    }
+
+    public String text(int column) {
+        return requireNonNullElse(textOrNull(column), "");
+    }
+
+    /** The number, or zero for NULL. */
+    public long number(int column) {
+        return value(column) instanceof Number number ? number.longValue() : 0;
+    }
+
+    public int integer(int column) {
+        return (int) number(column);
+    }
+
+    public boolean flag(int column) {
+        return Boolean.TRUE.equals(value(column));
+    }
+
+    public UUID key(int column) {
+        return (UUID) requireNonNull(value(column));
+    }
+
+    /** A time selected with {@code epoch_ms}, which no time zone can disturb. */
+    public @Nullable Instant time(int column) {
+        return value(column) instanceof Number millis ? Instant.ofEpochMilli(millis.longValue()) : null;
+    }
+}

@@ -1,0 +1,34 @@
+package rekal.capture.reader;
+
+import java.util.Collection;
+import rekal.capture.Environment;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+
+/** Knows where one agent keeps its transcripts and what they mean. Implementations are stateless. */
+public interface AgentReader {
+    /** The agent's name in the ledger. */
+    String source();
+
+    /** The variables that {@link #folders} reads, beside {@code HOME}. */
+    List<String> variables();
+
+    /** The folders that may hold this agent's transcripts. */
+    List<Path> folders(Environment environment);
+
+    /** Lists the transcripts in one such folder that may have to do with the given work trees. */
+    void find(Path folder, Collection<Path> workTrees, Findings findings);
+
+    /** Whether a transcript's place alone says that it was launched in this work tree. */
+    default boolean isFiledUnder(Path transcript, Path workTree) {
+        return false;
+    }
+
+    /**
+     * Streams the events after a position, or from the start when the position no longer fits the file.
+     *
+     * @return the position to go on from; of no use if the sink stopped the reading
+     */
+    Position read(Path transcript, Position from, EventSink sink) throws IOException;
+}

@@ -1,0 +1,100 @@
+package rekal.capture.reader;
+
+import java.util.ArrayList;
+import java.time.DateTimeException;
+import java.time.Instant;
+import rekal.capture.json.Json;
+import java.util.List;
+import java.time.LocalDateTime;
+import org.jspecify.annotations.Nullable;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+
+/** Reads the kinds of field that all transcripts have. */
+public final class Fields {
+    private static final Instant LATEST = Instant.ofEpochSecond(7_258_118_400L); // the year 2200
+
+    private Fields() {}
+
+    /** An ISO time, or null for anything else. */
+    public static @Nullable Instant time(String text) {
+        try {
+            Instant time = isPlainUtc(text)
+                    ? LocalDateTime.of(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10), digits(text, 11, 13),
+                            digits(text, 14, 16), digits(text, 17, 19), digits(text, 20, 23) * 1_000_000).toInstant(ZoneOffset.UTC)
+                    : text.isEmpty() ? null : OffsetDateTime.parse(text).toInstant();
+            return time == null || time.isBefore(Instant.EPOCH) || time.isAfter(LATEST) ? null : time;
+        } catch (DateTimeException | NumberFormatException _) {
+            return null;
+        }
+    }
+
+    /** Nearly every record has this form, and the general parser takes longer than the rest of the record. */
+    private static boolean isPlainUtc(String text) {
+        return text.length() == 24 && text.charAt(10) == 'T' && text.charAt(19) == '.' && text.charAt(23) == 'Z';
+    }
+
+    private static int digits(String text, int from, int to) {
+        return Integer.parseInt(text, from, to, 10);
+    }
+
+    /** The text of a content field: a string, a block with {@code text}, or an array of such blocks. */
+    public static String content(Json content) {
+        return String.join("\n", blocks(content));
+    }
+
+    public static List<String> blocks(Json content) {
+        if (content.isText()) {
+            return List.of(content.text());
+        }
+        List<String> texts = new ArrayList<>();
+        for (Json block : content.isObject() ? List.of(content) : content.items()) {
+            String text = block.isText() ? block.text() : block.text("text");
+            if (!text.isEmpty()) {
+                texts.add(text);
+            }
+        }
+        return texts;
+    }
+
+    /** A path made absolute, if the folder is known. */
+    public static @Nullable String path(@Nullable String path, String folder) {
+        if (path == null || path.startsWith("/") || path.startsWith("~") || folder.isEmpty()) {
+            return path;
+        }
+        return folder + "/" + path;
+    }
+
+    /** Whether an id is long enough to be taken as unique among all sessions. */
+    public static boolean isUnique(String id) {
+        return id.length() >= 20;
+    }
+
+    /** What stands between {@code <tag>} and its closing tag, or the end of the text. */
+    public static String between(String text, String tag) {
+        int open = text.indexOf('<' + tag + '>');
+        if (open < 0) {
+            return "";
+        }
+        int start = open + tag.length() + 2;
+        int end = text.indexOf("</" + tag + '>', start);
+        return text.substring(start, end < 0 ? text.length() : end).strip();
+    }
+
+    /** A text without its closed {@code <tag>} spans. */
+    public static String without(String text, String tag) {
+        String opening = '<' + tag + '>';
+        String closing = "</" + tag + '>';
+        StringBuilder rest = new StringBuilder();
+        int copied = 0;
+        for (int open = text.indexOf(opening); open >= 0; open = text.indexOf(opening, copied)) {
+            int close = text.indexOf(closing, open);
+            if (close < 0) {
+                break;
+            }
+            rest.append(text, copied, open);
+            copied = close + closing.length();
+        }
+        return copied == 0 ? text : rest.append(text, copied, text.length()).toString();
+    }
+}

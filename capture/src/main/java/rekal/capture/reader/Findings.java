@@ -1,0 +1,77 @@
+package rekal.capture.reader;
+
+import java.util.ArrayList;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Collections;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import rekal.capture.RekalException;
+
+/** Collects the transcripts that a reader finds, and the folders that it could not look into. */
+public final class Findings {
+    /** A transcript as it was when it was found. */
+    public record Found(Path path, FileStamp stamp, Instant created) {}
+
+    private static final int MAX_DEPTH = 8;
+
+    private final List<Found> files = new ArrayList<>();
+    private final List<String> problems = new ArrayList<>();
+
+    public List<Found> files() {
+        return files;
+    }
+
+    public List<String> problems() {
+        return problems;
+    }
+
+    /** The entries of a folder. One that does not exist has none; one that cannot be read is a problem. */
+    public List<Path> list(Path folder) {
+        List<Path> entries = new ArrayList<>();
+        try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
+            stream.forEach(entries::add);
+        } catch (NoSuchFileException _) {
+            // The agent is not installed, or has just cleaned up.
+        } catch (IOException | DirectoryIteratorException cause) {
+            unreadable(folder, cause);
+        }
+        Collections.sort(entries);
+        return entries;
+    }
+
+    /** Adds the files below a folder. Names that {@code skipped} accepts are left out, folders too. */
+    public void walk(Path folder, Predicate<String> skipped, Predicate<Path> isTranscript) {
+        walk(folder, skipped, isTranscript, MAX_DEPTH);
+    }
+
+    private void walk(Path folder, Predicate<String> skipped, Predicate<Path> isTranscript, int depth) {
+        for (Path entry : list(folder)) {
+            if (skipped.test(entry.getFileName().toString())) {
+                continue;
+            }
+            try {
+                BasicFileAttributes attributes = Files.readAttributes(entry, BasicFileAttributes.class);
+                if (attributes.isDirectory() && depth > 0) {
+                    walk(entry, skipped, isTranscript, depth - 1);
+                } else if (attributes.isRegularFile() && attributes.size() > 0 && isTranscript.test(entry)) {
+                    files.add(new Found(entry, FileStamp.of(attributes), attributes.creationTime().toInstant()));
+                }
+            } catch (NoSuchFileException _) {
+                // Removed since the folder was listed.
+            } catch (IOException cause) {
+                unreadable(entry, cause);
+            }
+        }
+    }
+
+    private void unreadable(Path path, Exception cause) {
+        problems.add("cannot read " + path + ": " + RekalException.reason(cause));
+    }
+}

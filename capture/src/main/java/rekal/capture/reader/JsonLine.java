@@ -1,0 +1,54 @@
+package rekal.capture.reader;
+
+import java.util.ArrayList;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import java.util.List;
+import rekal.capture.json.Projection;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The records that one line holds: usually one, but a crashed writer leaves two, or half of one before a whole one. */
+record JsonLine(List<Json> records, boolean damaged) {
+    static JsonLine parse(byte[] bytes, int from, int to, Projection fields) {
+        List<Json> records = new ArrayList<>(1);
+        if (JsonText.parse(bytes, from, to, fields, records) && records.stream().allMatch(Json::isObject)) {
+            return new JsonLine(records, false);
+        }
+        byte[] mended = new String(bytes, from, to - from, UTF_8).replace("\0", "").replace("\uFEFF", "").getBytes(UTF_8);
+        records.clear();
+        boolean whole = JsonText.parse(mended, 0, mended.length, fields, records);
+        if (!whole) {
+            List<Json> last = new ArrayList<>(1);
+            int start = startOfLastObject(mended);
+            if (start > 0 && JsonText.parse(mended, start, mended.length, fields, last)) {
+                records.addAll(last);
+            }
+        }
+        boolean strays = records.removeIf(record -> !record.isObject());
+        return new JsonLine(records, !whole || strays);
+    }
+
+    /** Matches braces from the end, because the strings of a cut record cannot be followed from the start. */
+    private static int startOfLastObject(byte[] bytes) {
+        int depth = 0;
+        boolean inString = false;
+        for (int at = bytes.length - 1; at >= 0; at--) {
+            if (bytes[at] == '"' && !isEscaped(bytes, at)) {
+                inString = !inString;
+            } else if (!inString && bytes[at] == '}') {
+                depth++;
+            } else if (!inString && bytes[at] == '{' && --depth <= 0) {
+                return depth == 0 ? at : -1;
+            }
+        }
+        return -1;
+    }
+
+    private static boolean isEscaped(byte[] bytes, int quote) {
+        int at = quote;
+        while (at > 0 && bytes[at - 1] == '\\') {
+            at--;
+        }
+        return (quote - at) % 2 == 1;
+    }
+}

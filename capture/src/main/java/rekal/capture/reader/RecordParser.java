@@ -1,0 +1,14 @@
+package rekal.capture.reader;
+
+import rekal.capture.json.Json;
+import rekal.capture.json.Projection;
+
+/** Gives meaning to the records of one JSON Lines transcript, in order. */
+public interface RecordParser {
+    Projection fields();
+
+    void accept(Json record);
+
+    /** All that a new parser needs to go on after the last record. Its strings are redacted before they are stored. */
+    Object state();
+}

@@ -1,0 +1,65 @@
+package rekal.capture.reader.claude;
+
+import rekal.capture.reader.AgentReader;
+import java.util.Collection;
+import rekal.capture.Environment;
+import rekal.capture.reader.EventSink;
+import java.nio.file.Files;
+import rekal.capture.reader.Findings;
+import java.io.IOException;
+import rekal.capture.reader.JsonLines;
+import java.util.List;
+import java.nio.file.Path;
+import rekal.capture.reader.Position;
+import java.util.Set;
+
+/** Finds and reads Claude Code's transcripts. */
+public final class ClaudeCodeReader implements AgentReader {
+    static final String SOURCE = "claude-code";
+
+    private static final Set<String> NOT_TRANSCRIPTS = Set.of("memory", "tool-results", "journal.jsonl");
+
+    @Override
+    public String source() {
+        return SOURCE;
+    }
+
+    @Override
+    public List<String> variables() {
+        return List.of("CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME");
+    }
+
+    @Override
+    public List<Path> folders(Environment environment) {
+        Path home = environment.home();
+        return List.of(
+                environment.path("CLAUDE_CONFIG_DIR").orElse(home.resolve(".claude")).resolve("projects"),
+                environment.path("XDG_CONFIG_HOME").orElse(home.resolve(".config")).resolve("claude/projects"));
+    }
+
+    @Override
+    public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        for (Path project : findings.list(folder)) {
+            String name = project.getFileName().toString();
+            boolean strayFile = !name.startsWith("-") && Files.isRegularFile(project);
+            if (!strayFile && workTrees.stream().anyMatch(workTree -> ProjectFolders.mayConcern(name, workTree))) {
+                findings.walk(project, ClaudeCodeReader::isNoise, file -> file.toString().endsWith(".jsonl"));
+            }
+        }
+    }
+
+    /** The helpers that compact a context or suggest a prompt only replay their parent. */
+    private static boolean isNoise(String name) {
+        return NOT_TRANSCRIPTS.contains(name) || name.startsWith("agent-acompact-") || name.startsWith("agent-aprompt_suggestion-");
+    }
+
+    @Override
+    public boolean isFiledUnder(Path transcript, Path workTree) {
+        return ProjectFolders.isFor(ProjectFolders.of(transcript), workTree.toString());
+    }
+
+    @Override
+    public Position read(Path transcript, Position from, EventSink sink) throws IOException {
+        return JsonLines.read(transcript, from, state -> new ClaudeParser(transcript, state, sink), sink);
+    }
+}

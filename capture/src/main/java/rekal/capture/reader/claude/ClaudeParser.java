@@ -1,0 +1,259 @@
+package rekal.capture.reader.claude;
+
+import rekal.capture.session.Event;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Fields;
+import rekal.capture.session.Hashes;
+import rekal.capture.json.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.session.Outcome;
+import java.nio.file.Path;
+import rekal.capture.json.Projection;
+import rekal.capture.reader.RecordParser;
+import rekal.capture.session.Role;
+import rekal.capture.session.SessionRef;
+import rekal.capture.reader.ShellCalls;
+import rekal.capture.session.TitleKind;
+import rekal.capture.session.ToolUse;
+import java.util.UUID;
+import static java.util.Objects.requireNonNullElse;
+
+/** Turns the records of one Claude Code transcript into events. */
+final class ClaudeParser implements RecordParser {
+    private static final Projection FIELDS = Projection.of("""
+            type subtype uuid parentUuid sessionId agentId timestamp cwd gitBranch entrypoint isSidechain forkedFrom
+            isMeta isCompactSummary isApiErrorMessage origin promptSource planContent operation content
+            customTitle aiTitle summary leafUuid relocatedCwd worktreeSession.originalCwd worktreeSession.worktreePath
+            attachment.type attachment.commandMode attachment.prompt attachment.origin attachment.isMeta
+            attachment.planFilePath
+            message.id message.model message.usage message.content.type message.content.text message.content.id
+            message.content.name message.content.input message.content.tool_use_id message.content.is_error
+            message.content.content.text
+            toolUseResult.structuredPatch.lines toolUseResult.answers toolUseResult.plan
+            """);
+
+    private final String projectFolder;
+    private final EventSink sink;
+    private final ClaudeSessions sessions;
+    private final TypingQueue queue;
+    private final Plans plans;
+    private final ShellCalls shell;
+    private boolean launched;
+    private boolean moved;
+    private @Nullable String branch;
+    private long recordsWithoutId;
+
+    ClaudeParser(Path file, Json state, EventSink sink) {
+        this.sink = sink;
+        projectFolder = ProjectFolders.of(file);
+        sessions = new ClaudeSessions(file, state.get("sessions"));
+        queue = new TypingQueue(state.get("queue"));
+        plans = new Plans(state.get("plans"));
+        shell = new ShellCalls(state.get("shell"));
+        launched = state.get("launched").isTrue();
+        moved = state.get("moved").isTrue();
+        branch = state.textOrNull("branch");
+        recordsWithoutId = state.number("recordsWithoutId");
+    }
+
+    @Override
+    public Projection fields() {
+        return FIELDS;
+    }
+
+    @Override
+    public Object state() {
+        return Json.object("sessions", sessions.state(), "queue", queue.state(), "plans", plans.state(), "shell", shell.state(),
+                "launched", launched, "moved", moved, "branch", branch, "recordsWithoutId", recordsWithoutId);
+    }
+
+    @Override
+    public void accept(Json json) {
+        SessionRef session = sessions.of(json);
+        if (json.get("gitBranch").isText()) {
+            branch = json.text("gitBranch").equals("HEAD") ? null : json.textOrNull("gitBranch");
+        }
+        ClaudeRecord record = new ClaudeRecord(json, session, id(json), Fields.time(json.text("timestamp")), branch);
+        locate(record);
+        if (sessions.isWarmup(session, json)) {
+            return;
+        }
+        switch (json.text("type")) {
+            case "user" -> user(record);
+            case "assistant" -> assistant(record);
+            case "attachment" -> attachment(record, json.get("attachment"));
+            case "queue-operation" -> queue.apply(json, this::queued);
+            case "system" -> localCommand(record);
+            case "custom-title" -> sink.accept(new Event.Title(session, TitleKind.CUSTOM, json.text("customTitle")));
+            case "ai-title" -> sink.accept(new Event.Title(session, TitleKind.GENERATED, json.text("aiTitle")));
+            case "summary" -> sink.accept(json.get("leafUuid").isText()
+                    ? new Event.LeafTitle(ClaudeRecord.key(json.text("leafUuid"), "0", ""), json.text("summary"))
+                    : new Event.Title(session, TitleKind.SUMMARY, json.text("summary")));
+            case "relocated" -> launch(record, json.text("relocatedCwd"));
+            case "worktree-state" -> {
+                launch(record, json.get("worktreeSession").text("originalCwd"));
+                launch(record, json.get("worktreeSession").text("worktreePath"));
+            }
+            default -> {}
+        }
+    }
+
+    private String id(Json json) {
+        String original = json.get("forkedFrom").textOrNull("messageUuid");
+        String id = original != null ? original : json.textOrNull("uuid");
+        if (id != null) {
+            return id;
+        }
+        if (!json.get("message").isPresent() && !json.get("attachment").isPresent()) {
+            return "";
+        }
+        // Short on purpose, so that the content becomes part of the key.
+        return Long.toHexString(Hashes.text(sessions.own().identity() + '#' + recordsWithoutId++));
+    }
+
+    /** The first {@code cwd} is the launch folder. Later ones follow the shell, and count only if the file moved there. */
+    private void locate(ClaudeRecord record) {
+        String folder = record.json().text("cwd");
+        if (folder.isEmpty() || (launched && !moved)) {
+            return;
+        }
+        boolean filedHere = ProjectFolders.isFor(projectFolder, folder);
+        if (!launched || filedHere) {
+            moved = !filedHere;
+            launch(record, folder);
+        }
+        if (!launched && sessions.isSubagentFile()) {
+            sink.accept(new Event.Title(sessions.own(), TitleKind.SUMMARY, sessions.description()));
+        }
+        launched = true;
+    }
+
+    private void launch(ClaudeRecord record, String folder) {
+        if (!folder.isEmpty()) {
+            SessionRef own = sessions.own();
+            boolean copy = record.json().get("forkedFrom").isPresent() || !record.json().text("sessionId").equals(own.nativeId());
+            sink.accept(new Event.Launch(own, folder, record.time(), ProjectFolders.isFor(projectFolder, folder), copy));
+        }
+    }
+
+    private void user(ClaudeRecord record) {
+        List<Json> blocks = record.content().items();
+        boolean toolOutput = false;
+        for (int block = 0; block < blocks.size(); block++) {
+            if (blocks.get(block).text("type").equals("tool_result")) {
+                toolResult(record, block, blocks.get(block));
+                toolOutput = true;
+            }
+        }
+        if (toolOutput) {
+            return;
+        }
+        if (record.json().get("isCompactSummary").isTrue()) {
+            sink.accept(record.turn("0", Role.SUMMARY, Fields.content(record.content())));
+            return;
+        }
+        String text = TypedText.isFromMachine(record.json()) ? "" : TypedText.of(record.content());
+        if (record.session().isSubagent()) {
+            sink.accept(record.turn("0", Role.ASSISTANT, text));
+        } else if (!record.json().get("isMeta").isTrue() && queue.arrived(record.content(), !text.isEmpty(), this::queued)) {
+            sink.accept(new Event.Repeat(record.session(), record.key("0", text)));
+        } else if (!text.isEmpty() && Plans.isHandover(record.json(), text)) {
+            plans.handOver(record, text, sink);
+        } else {
+            sink.accept(record.prompt(text));
+        }
+    }
+
+    private void attachment(ClaudeRecord record, Json attachment) {
+        if (attachment.get("planFilePath").isText()) {
+            plans.draftedIn(attachment.text("planFilePath"));
+        }
+        if (!attachment.text("type").equals("queued_command")) {
+            return;
+        }
+        String mode = attachment.text("commandMode");
+        boolean typed = (mode.isEmpty() || mode.equals("prompt")) && !TypedText.isFromMachine(attachment);
+        String text = typed ? TypedText.of(attachment.get("prompt")) : "";
+        sink.accept(queue.arrived(attachment.get("prompt"), false, this::queued)
+                ? new Event.Repeat(record.session(), record.key("0", text))
+                : record.turn("0", record.session().isSubagent() ? Role.ASSISTANT : Role.HUMAN, text));
+    }
+
+    private void queued(TypingQueue.Entry entry) {
+        SessionRef session = sessions.own();
+        String occasion = entry.timestamp().isEmpty() ? session.identity() + '#' + recordsWithoutId++ : entry.timestamp();
+        UUID key = Hashes.key(ClaudeCodeReader.SOURCE, "queued", occasion, Long.toString(entry.hash()));
+        sink.accept(new Event.Turn(session, key, Role.HUMAN, entry.text(), Fields.time(entry.timestamp()), branch, null));
+    }
+
+    private void localCommand(ClaudeRecord record) {
+        Json content = record.json().get("content");
+        if (record.json().text("subtype").equals("local_command") && content.text().startsWith("<command-")) {
+            queue.arrived(content, false, this::queued);
+            sink.accept(record.turn("0", Role.HUMAN, TypedText.of(content)));
+        }
+    }
+
+    private void assistant(ClaudeRecord record) {
+        Json message = record.json().get("message");
+        if (message.text("model").equals("<synthetic>") || record.json().get("isApiErrorMessage").isTrue()) {
+            return;
+        }
+        if (record.content().isText()) {
+            sink.accept(record.turn("0", Role.ASSISTANT, record.content().text()));
+        }
+        List<Json> blocks = record.content().items();
+        for (int block = 0; block < blocks.size(); block++) {
+            Json content = blocks.get(block);
+            switch (content.text("type")) {
+                case "text" -> sink.accept(record.turn(Integer.toString(block), Role.ASSISTANT, content.text("text")));
+                case "tool_use", "server_tool_use" -> toolCall(record, block, content);
+                default -> {}
+            }
+        }
+        Json usage = message.get("usage");
+        if (usage.isPresent() || message.get("model").isText()) {
+            String response = requireNonNullElse(message.textOrNull("id"), record.id());
+            sink.accept(new Event.Usage(record.session(), ClaudeRecord.key(response, "usage", record.session().family()), record.time(),
+                    message.textOrNull("model"), usage.number("input_tokens"), usage.number("output_tokens"),
+                    usage.number("cache_read_input_tokens"), usage.number("cache_creation_input_tokens")));
+        }
+    }
+
+    private void toolCall(ClaudeRecord record, int block, Json content) {
+        String tool = content.text("name");
+        Json input = content.get("input");
+        switch (tool) {
+            case "ExitPlanMode", "exit_plan_mode" -> plans.offer(record, block + ":plan", input.text("plan"), sink);
+            case "AskUserQuestion" -> sink.accept(record.turn(block + ":question", Role.ASSISTANT, ClaudeTools.questions(input)));
+            case "Write" -> plans.offer(record, block + ":plan", plans.isDraft(input.text("file_path")) ? input.text("content") : "", sink);
+            default -> {}
+        }
+        long call = Hashes.text(content.text("id"));
+        ToolUse use = ClaudeTools.use(tool, input, record.json().text("cwd"));
+        if (use.command() != null) {
+            shell.started(call, use.command());
+        }
+        UUID key = record.key(Integer.toString(block), content.text("id") + tool + use.path() + use.command());
+        sink.accept(new Event.ToolCall(record.session(), key, call, record.time(), branch, use));
+    }
+
+    private void toolResult(ClaudeRecord record, int block, Json content) {
+        Json details = record.json().get("toolUseResult");
+        String error = content.get("is_error").isTrue() ? Fields.content(content.get("content")).strip() : null;
+        Outcome outcome = error == null ? Outcome.OK : TypedText.isRefusal(error) ? Outcome.REFUSED : Outcome.ERROR;
+        long call = Hashes.text(content.text("tool_use_id"));
+        sink.accept(new Event.ToolResult(record.session(),
+                record.key(Integer.toString(block), content.text("tool_use_id") + record.json().text("timestamp")), call,
+                record.time(), outcome, outcome == Outcome.ERROR ? error : null,
+                shell.ended(call, outcome, () -> Fields.content(content.get("content"))), ClaudeTools.patched(details)));
+        if (error != null && outcome == Outcome.REFUSED) {
+            sink.accept(record.turn(block + ":guidance", Role.HUMAN, TypedText.guidance(error)));
+        } else if (details.get("answers").isObject()) {
+            sink.accept(record.turn(block + ":answers", Role.HUMAN, ClaudeTools.answers(details)));
+        } else {
+            plans.offer(record, block + ":plan", details.text("plan"), sink);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package rekal.capture.reader.claude;
+
+import java.util.ArrayList;
+import rekal.capture.reader.Fields;
+import rekal.capture.json.Json;
+import java.util.List;
+import rekal.capture.session.ToolUse;
+import rekal.capture.session.Written;
+
+/** What the inputs and results of Claude Code's tools mean. */
+final class ClaudeTools {
+    private ClaudeTools() {}
+
+    static ToolUse use(String tool, Json input, String folder) {
+        String path = Fields.path(input.textOrNull("file_path", "notebook_path", "path"), folder);
+        return switch (tool) {
+            case "Edit" -> ToolUse.editing(tool, path, Written.of(input.text("new_string"), input.text("old_string")));
+            case "MultiEdit" -> ToolUse.editing(tool, path, Written.of(joined(input, "new_string"), joined(input, "old_string")));
+            case "Write" -> ToolUse.editing(tool, path, Written.of(input.text("content"), ""));
+            case "NotebookEdit" -> ToolUse.editing(tool, path, Written.of(input.text("new_source"), ""));
+            default -> ToolUse.plain(tool, path, input.textOrNull("command"));
+        };
+    }
+
+    private static String joined(Json input, String field) {
+        return String.join("\n", input.get("edits").items().stream().map(edit -> edit.text(field)).toList());
+    }
+
+    /** The added lines of an edit's patch. Unlike the call's strings they are whole lines. */
+    static Written patched(Json result) {
+        StringBuilder added = new StringBuilder();
+        StringBuilder context = new StringBuilder();
+        for (Json hunk : result.get("structuredPatch").items()) {
+            for (String line : hunk.get("lines").texts()) {
+                if (line.startsWith("+") || line.startsWith(" ")) {
+                    // Context goes into both sides: it cancels out, but lets redaction see a key's first line.
+                    added.append(line, 1, line.length()).append('\n');
+                }
+                if (line.startsWith("-") || line.startsWith(" ")) {
+                    context.append(line, 1, line.length()).append('\n');
+                }
+            }
+        }
+        return added.isEmpty() ? Written.NOTHING : Written.of(added.toString(), context.toString());
+    }
+
+    /** The questions of an {@code AskUserQuestion} call, with the choices offered. */
+    static String questions(Json input) {
+        List<String> lines = new ArrayList<>();
+        for (Json question : input.get("questions").items()) {
+            lines.add(question.text("question"));
+            for (Json option : question.get("options").items()) {
+                String description = option.text("description");
+                lines.add("- " + option.text("label") + (description.isEmpty() ? "" : ": " + description));
+            }
+        }
+        return String.join("\n", lines);
+    }
+
+    static String answers(Json result) {
+        return String.join("\n", result.get("answers").fields().values().stream().map(Fields::content).toList());
+    }
+}

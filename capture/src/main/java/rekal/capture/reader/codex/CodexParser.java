@@ -1,0 +1,248 @@
+package rekal.capture.reader.codex;
+
+import java.util.ArrayList;
+import rekal.capture.session.Event;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Fields;
+import rekal.capture.session.Hashes;
+import java.time.Instant;
+import rekal.capture.json.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import rekal.capture.session.Outcome;
+import java.nio.file.Path;
+import rekal.capture.json.Projection;
+import rekal.capture.reader.RecordParser;
+import rekal.capture.session.Role;
+import rekal.capture.session.SessionRef;
+import java.util.Set;
+import rekal.capture.reader.ShellCalls;
+import rekal.capture.session.TitleKind;
+import rekal.capture.session.ToolUse;
+import rekal.capture.session.Written;
+import static java.util.Objects.requireNonNullElse;
+
+/** Turns the records of one rollout into events. Text comes from response items alone, which every layout has. */
+final class CodexParser implements RecordParser {
+    private static final String ITEM = "type id role content.text name call_id arguments input action output";
+    private static final Projection FIELDS = Projection.of(ITEM + " timestamp git.branch cwd" + (" " + ITEM + """
+             timestamp cwd git.branch source forked_from_id parent_thread_id turn_id model info.total_token_usage
+            info.last_token_usage success stderr status thread_name num_turns message item.type item.id item.status
+            """).stripTrailing().replaceAll("\\s+", " payload."));
+    private static final List<String> INJECTED = List.of("<environment_context>", "<user_instructions>", "# AGENTS.md instructions",
+            "<turn_aborted>", "<user_shell_command>", "<subagent_notification>", "<skill>", "<user_action>", "<image", "</image>",
+            "<permissions instructions>", "<collaboration_mode>", "<hook_prompt", "<goal_context>", "<codex_internal_context",
+            "<recommended_plugins>", "Warning: apply_patch was requested via", "Warning: The maximum number of unified exec");
+    private static final String IDE_REQUEST = "## My request for Codex:";
+    private static final String PLAN = "proposed_plan";
+
+    private final EventSink sink;
+    private final RolloutKeys keys;
+    private final ShellCalls shell;
+    private SessionRef session;
+    private boolean identified;
+    private boolean launched;
+    private String folder;
+    private @Nullable String branch;
+    private @Nullable String model;
+    private long lastTotal;
+    private @Nullable Instant time;
+
+    CodexParser(Path file, Json state, EventSink sink) {
+        this.sink = sink;
+        keys = new RolloutKeys(state.get("keys"));
+        shell = new ShellCalls(state.get("shell"));
+        session = new SessionRef(CodexReader.SOURCE, requireNonNullElse(state.textOrNull("id"), idInName(file)),
+                state.textOrNull("parent"), state.get("headless").isTrue());
+        identified = state.get("identified").isTrue();
+        launched = state.get("launched").isTrue();
+        folder = state.text("folder");
+        branch = state.textOrNull("branch");
+        model = state.textOrNull("model");
+        lastTotal = state.number("lastTotal");
+        time = Fields.time(state.text("time"));
+        if (!state.isPresent()) {
+            keys.thread(session.nativeId());
+        }
+    }
+
+    /** For a rollout whose header is damaged. */
+    private static String idInName(Path file) {
+        return file.getFileName().toString().replaceAll("^rollout-[\\d-]+T\\d\\d-\\d\\d-\\d\\d-|[_.].*$", "");
+    }
+
+    @Override
+    public Projection fields() {
+        return FIELDS;
+    }
+
+    @Override
+    public Object state() {
+        return Json.object("keys", keys.state(), "shell", shell.state(), "id", session.nativeId(), "parent", session.parentId(),
+                "headless", session.headless(), "identified", identified, "launched", launched, "folder", folder, "branch", branch,
+                "model", model, "lastTotal", lastTotal, "time", time);
+    }
+
+    @Override
+    public void accept(Json record) {
+        // The old layout times only its header, which then stands for every record.
+        Instant stamped = Fields.time(record.text("timestamp"));
+        time = stamped == null ? time : stamped;
+        Json payload = record.get("payload");
+        switch (record.text("type")) {
+            case "session_meta" -> header(payload);
+            case "" -> header(record);
+            case "turn_context" -> {
+                keys.turn(payload.text("turn_id"));
+                model = payload.get("model").isText() ? payload.text("model") : model;
+                moveTo(payload.text("cwd"), false);
+            }
+            case "response_item" -> item(payload);
+            case "event_msg" -> event(payload);
+            case "compacted" -> turn(Role.SUMMARY, payload.text("message").strip());
+            default -> item(record);
+        }
+    }
+
+    private void header(Json header) {
+        String id = header.textOrNull("id");
+        if (id == null) {
+            return;
+        }
+        Json subagent = header.get("source").get("subagent");
+        String parent = subagent.get("thread_spawn").textOrNull("parent_thread_id");
+        parent = parent == null && subagent.isPresent() ? header.textOrNull("parent_thread_id") : parent;
+        String origin = requireNonNullElse(header.textOrNull("forked_from_id"), id);
+        keys.thread(origin);
+        if (!identified) {
+            identified = true;
+            session = new SessionRef(CodexReader.SOURCE, id, parent, header.text("source").equals("exec") || subagent.isPresent());
+            branch = header.get("git").textOrNull("branch");
+            moveTo(header.text("cwd"), parent != null || !origin.equals(id));
+        }
+    }
+
+    private void moveTo(String newFolder, boolean copy) {
+        if (newFolder.isEmpty()) {
+            return;
+        }
+        folder = newFolder;
+        if (!launched) {
+            launched = true;
+            sink.accept(new Event.Launch(session, folder, time, true, copy));
+        }
+    }
+
+    private void item(Json item) {
+        switch (item.text("type")) {
+            case "message" -> {
+                if (item.text("role").equals("user")) {
+                    user(Fields.blocks(item.get("content")));
+                } else if (item.text("role").equals("assistant")) {
+                    assistant(Fields.content(item.get("content")));
+                }
+            }
+            case "function_call", "custom_tool_call", "local_shell_call", "web_search_call", "tool_search_call",
+                    "image_generation_call" -> toolCall(item);
+            case "function_call_output", "custom_tool_call_output", "local_shell_call_output" ->
+                toolResult("output", item.text("call_id"), ToolOutput.of(item.get("output")));
+            default -> {}
+        }
+    }
+
+    private void user(List<String> blocks) {
+        List<String> typed = new ArrayList<>();
+        for (String block : blocks) {
+            String text = block.strip();
+            if (text.startsWith("<environment_context>")) {
+                moveTo(Fields.between(text, "cwd"), false);
+            } else if (INJECTED.stream().noneMatch(text::startsWith)) {
+                int request = text.indexOf(IDE_REQUEST);
+                typed.add(request < 0 ? text : text.substring(request + IDE_REQUEST.length()).strip());
+            }
+        }
+        String text = String.join("\n\n", typed).strip();
+        if (!text.isEmpty()) {
+            keys.prompt(text);
+            // The key leaves out the role, which depends on the file that replays the message.
+            Role role = session.isSubagent() && !isReplay() ? Role.ASSISTANT : Role.HUMAN;
+            sink.accept(new Event.Turn(session, keys.counted("prompt", text), role, text, time, branch, null));
+        }
+    }
+
+    /** Turn and thread ids are version 7 UUIDs, which sort by time: a turn older than its thread is the parent's. */
+    private boolean isReplay() {
+        String turn = keys.turnId();
+        return turn.startsWith("7", 14) && session.nativeId().startsWith("7", 14) && turn.compareTo(session.nativeId()) < 0;
+    }
+
+    private void assistant(String text) {
+        int plan = text.indexOf('<' + PLAN + '>');
+        boolean planned = plan >= 0 && text.indexOf("</" + PLAN + '>', plan) > 0;
+        turn(Role.ASSISTANT, (planned ? Fields.without(text, PLAN) : text).strip());
+        turn(Role.PLAN, planned ? Fields.between(text, PLAN) : "");
+    }
+
+    private void turn(Role role, String text) {
+        if (!text.isEmpty()) {
+            sink.accept(new Event.Turn(session, keys.counted(role.label(), text), role, text, time, branch, null));
+        }
+    }
+
+    private void toolCall(Json item) {
+        String id = requireNonNullElse(item.textOrNull("call_id", "id"), "");
+        long call = keys.call(id);
+        List<ToolUse> uses = CodexTools.uses(item, folder);
+        List<String> commands = new ArrayList<>();
+        for (int use = 0; use < uses.size(); use++) {
+            sink.accept(new Event.ToolCall(session, keys.identified("call" + use, id), call, time, branch, uses.get(use)));
+            Optional.ofNullable(uses.get(use).command()).ifPresent(commands::add);
+        }
+        // A command that outlasts its call prints the rest of its output into a later write_stdin.
+        if (!commands.isEmpty() || item.text("name").equals("write_stdin")) {
+            shell.started(call, String.join("\n", commands));
+        }
+    }
+
+    private void toolResult(String kind, String id, ToolOutput output) {
+        long call = keys.call(id);
+        sink.accept(new Event.ToolResult(session, keys.identified(kind, id), call, time, output.outcome(),
+                output.outcome() == Outcome.ERROR ? output.text() : null,
+                kind.equals("output") ? shell.ended(call, output.outcome(), output::text) : List.of(), Written.NOTHING));
+    }
+
+    private void event(Json event) {
+        switch (event.text("type")) {
+            case "task_started", "turn_started" -> keys.turn(event.text("turn_id"));
+            case "token_count" -> usage(event.get("info"));
+            case "thread_name_updated" -> sink.accept(new Event.Title(session, TitleKind.CUSTOM, event.text("thread_name")));
+            case "thread_rolled_back" -> sink.accept(new Event.RolledBack(session, keys.counted("rollback", ""), (int) event.number("num_turns")));
+            case "patch_apply_end" -> patchEnded(event.text("call_id"), event.get("success").isTrue(), event);
+            case "item_completed" -> {
+                Json item = event.get("item");
+                if (item.text("type").equals("FileChange")) {
+                    patchEnded(item.text("id"), !Set.of("failed", "declined").contains(item.text("status")), item);
+                }
+            }
+            default -> {}
+        }
+    }
+
+    private void patchEnded(String id, boolean applied, Json details) {
+        Outcome outcome = applied ? Outcome.OK : details.text("status").equals("declined") ? Outcome.REFUSED : Outcome.ERROR;
+        toolResult("patch", id, new ToolOutput(outcome, details.text("stderr")));
+    }
+
+    private void usage(Json info) {
+        Json last = info.get("last_token_usage");
+        long total = Hashes.text(info.get("total_token_usage").toString());
+        if (last.isPresent() && total != lastTotal) {
+            lastTotal = total;
+            long cached = last.number("cached_input_tokens");
+            sink.accept(new Event.Usage(session, keys.identified("usage", Long.toHexString(total)), time, model,
+                    Math.max(0, last.number("input_tokens") - cached), last.number("output_tokens"), cached,
+                    last.number("cache_write_input_tokens")));
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package rekal.capture.reader.codex;
+
+import rekal.capture.reader.AgentReader;
+import java.util.Collection;
+import rekal.capture.Environment;
+import rekal.capture.reader.EventSink;
+import java.nio.file.Files;
+import rekal.capture.reader.Findings;
+import java.io.IOException;
+import rekal.capture.reader.JsonLines;
+import java.util.List;
+import java.nio.file.Path;
+import rekal.capture.reader.Position;
+
+/** Finds and reads Codex's rollouts. They are filed by date, so only their first records tell where they ran. */
+public final class CodexReader implements AgentReader {
+    static final String SOURCE = "codex";
+
+    @Override
+    public String source() {
+        return SOURCE;
+    }
+
+    @Override
+    public List<String> variables() {
+        return List.of("CODEX_HOME");
+    }
+
+    @Override
+    public List<Path> folders(Environment environment) {
+        Path root = environment.path("CODEX_HOME").orElse(environment.home().resolve(".codex"));
+        return List.of(root.resolve("sessions"), root.resolve("archived_sessions"));
+    }
+
+    @Override
+    public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        findings.walk(folder, _ -> false, file -> {
+            String name = file.getFileName().toString();
+            return name.endsWith(".jsonl") || (name.endsWith(".jsonl.zst")
+                    && !Files.exists(file.resolveSibling(name.substring(0, name.length() - ".zst".length()))));
+        });
+    }
+
+    @Override
+    public Position read(Path transcript, Position from, EventSink sink) throws IOException {
+        return JsonLines.read(transcript, from, state -> new CodexParser(transcript, state, sink), sink);
+    }
+}

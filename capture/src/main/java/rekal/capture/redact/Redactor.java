@@ -1,0 +1,146 @@
+package rekal.capture.redact;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.nio.file.Path;
+import rekal.capture.RekalException;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+
+/** Replaces secrets with a mark, and the home folder with {@code ~}. Immutable, and safe for many threads. */
+public final class Redactor {
+    public static final String MARK = "[REDACTED]";
+
+    private static final int NAMED = Long.SIZE - 1;
+    private static final Triggers TRIGGERS = triggers();
+
+    private final List<String> homes;
+    private final List<Pattern> extra = new ArrayList<>();
+
+    /**
+     * @param homes the home folder, in each of its spellings
+     * @param extraPatterns the user's own, in RE2 syntax
+     */
+    public Redactor(Collection<Path> homes, List<String> extraPatterns) {
+        this.homes = homes.stream().filter(home -> home.getNameCount() > 0).map(Path::toString).distinct().toList();
+        for (String pattern : extraPatterns) {
+            try {
+                extra.add(Pattern.compile(pattern, Pattern.MULTILINE));
+            } catch (PatternSyntaxException cause) {
+                // Going on without it would store what the user asked to keep out.
+                throw new RekalException("rekal.redact holds an invalid pattern (" + cause.getDescription()
+                        + "), so nothing was captured. Mend it with 'git config --edit'.", cause);
+            }
+        }
+    }
+
+    private static Triggers triggers() {
+        List<Triggers.Trigger> triggers = new ArrayList<>();
+        for (int rule = 0; rule < Rules.ALL.size(); rule++) {
+            for (String word : Rules.ALL.get(rule).triggers()) {
+                triggers.add(new Triggers.Trigger(word, rule));
+            }
+        }
+        NamedSecrets.TRIGGERS.forEach(word -> triggers.add(new Triggers.Trigger(word, NAMED)));
+        return new Triggers(triggers);
+    }
+
+    public String redact(String text) {
+        List<Span> spans = spans(text);
+        if (spans.isEmpty()) {
+            return text;
+        }
+        StringBuilder clean = new StringBuilder(text.length());
+        int copied = 0;
+        for (Span span : spans) {
+            if (span.start() >= copied) {
+                clean.append(text, copied, span.start()).append(span.replacement());
+            }
+            copied = Math.max(copied, span.end());
+        }
+        return clean.append(text, copied, text.length()).toString();
+    }
+
+    /** The lines of a text that {@link #redact} would leave as they are. */
+    public List<String> untouchedLines(String text) {
+        List<Span> spans = spans(text);
+        List<String> lines = new ArrayList<>();
+        int next = 0;
+        int coveredTo = 0;
+        for (int start = 0; start < text.length(); ) {
+            int end = endOfLine(text, start);
+            while (next < spans.size() && spans.get(next).start() < end) {
+                coveredTo = Math.max(coveredTo, spans.get(next++).end());
+            }
+            if (coveredTo <= start) {
+                lines.add(text.substring(start, end));
+            }
+            start = end + 1;
+        }
+        return lines;
+    }
+
+    private List<Span> spans(String text) {
+        List<Span> spans = new ArrayList<>();
+        PrivateKeys.find(text, spans);
+        for (int start = 0; start < text.length(); ) {
+            int end = endOfLine(text, start);
+            findInLine(text, start, end, spans);
+            start = end + 1;
+        }
+        for (Pattern pattern : extra) {
+            for (Matcher match = pattern.matcher(text); match.find(); ) {
+                if (match.end() > match.start()) {
+                    spans.add(new Span(match.start(), match.end(), MARK));
+                }
+            }
+        }
+        for (String home : homes) {
+            findHome(text, home, spans);
+        }
+        if (spans.size() > 1) {
+            spans.sort(Comparator.comparingInt(Span::start).thenComparingInt(span -> -span.end()));
+        }
+        return spans;
+    }
+
+    private static void findInLine(String text, int start, int end, List<Span> spans) {
+        long rules = 0;
+        int nextName = start;
+        for (int at = start; at < end - 1; at++) {
+            long owners = TRIGGERS.ownersAt(text, at);
+            if (owners < 0 && at >= nextName) {
+                nextName = NamedSecrets.find(text, at, spans);
+            }
+            rules |= owners;
+        }
+        for (rules &= ~(1L << NAMED); rules != 0; rules &= rules - 1) {
+            Rules.ALL.get(Long.numberOfTrailingZeros(rules)).find(text.substring(start, end), start, spans);
+        }
+    }
+
+    private static void findHome(String text, String home, List<Span> spans) {
+        for (int at = text.indexOf(home); at >= 0; at = text.indexOf(home, at + 1)) {
+            int end = at + home.length();
+            boolean longerName = isNamePart(text, end) || (text.startsWith(".", end) && isNamePart(text, end + 1));
+            // "/root" is also the tail of "src/root", while "/home/ann" hardly occurs by chance.
+            boolean tail = home.lastIndexOf('/') == 0 && at > 0 && (isNamePart(text, at - 1) || text.charAt(at - 1) == '.');
+            if (!longerName && !tail) {
+                spans.add(new Span(at, end, "~"));
+            }
+        }
+    }
+
+    private static boolean isNamePart(String text, int at) {
+        return at < text.length() && (Character.isLetterOrDigit(text.charAt(at)) || "_-".indexOf(text.charAt(at)) >= 0);
+    }
+
+    private static int endOfLine(String text, int start) {
+        int end = text.indexOf('\n', start);
+        return end < 0 ? text.length() : end;
+    }
+}

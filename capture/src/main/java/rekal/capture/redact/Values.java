@@ -1,0 +1,68 @@
+package rekal.capture.redact;
+
+import java.util.List;
+import java.util.Locale;
+
+/** Judges whether a value could be a secret. */
+final class Values {
+    private static final List<String> PLACEHOLDER_OPENINGS =
+            List.of("${", "$(", "{{", "<", "%s", "%v", "%q", "%(", "#{", "\\(", "...", "…", "[redacted", "redacted",
+                    "your_", "your-", "xxx", "***");
+
+    private Values() {}
+
+    /** Whether a value only stands for a secret, as {@code $TOKEN} and {@code <password>} do. */
+    static boolean isPlaceholder(String value) {
+        String bare = value.startsWith("\"") || value.startsWith("'") ? value.substring(1) : value;
+        String lower = bare.toLowerCase(Locale.ROOT);
+        if (PLACEHOLDER_OPENINGS.stream().anyMatch(lower::startsWith)) {
+            return true;
+        }
+        if (bare.startsWith("$")) {
+            String name = bare.substring(1).replace("\"", "");
+            return isName(name) && (name.equals(name.toUpperCase(Locale.ROOT)) || !hasDigit(name));
+        }
+        return bare.isBlank() || (bare.startsWith("{") && bare.contains("}"));
+    }
+
+    /** Whether a value is unlike a word or a name. */
+    static boolean looksRandom(String value) {
+        return (hasDigit(value) && value.length() >= 8 && hasLetter(value)) || hasRandomRun(value);
+    }
+
+    /** Whether a value has a long run of letters and digits that words would not make. */
+    static boolean hasRandomRun(String value) {
+        int length = 0;
+        int changes = 0;
+        for (int i = 0; i < value.length(); i++) {
+            char c = value.charAt(i);
+            if (!Character.isLetterOrDigit(c)) {
+                length = 0;
+                changes = 0;
+                continue;
+            }
+            if (length > 0 && Character.getType(c) != Character.getType(value.charAt(i - 1))) {
+                changes += Character.isDigit(c) ? 4 : 1;
+            }
+            length++;
+            if (length >= 24 || (length >= 12 && changes * 2 > length)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether a value could be an identifier, or a chain of them. */
+    static boolean isName(String value) {
+        return !value.isEmpty() && !Character.isDigit(value.charAt(0))
+                && value.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '_' || c == '.');
+    }
+
+    static boolean hasDigit(String value) {
+        return value.chars().anyMatch(Character::isDigit);
+    }
+
+    static boolean hasLetter(String value) {
+        return value.chars().anyMatch(Character::isLetter);
+    }
+}

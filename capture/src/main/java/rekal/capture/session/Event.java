@@ -1,0 +1,72 @@
+package rekal.capture.session;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.UUID;
+
+/**
+ * One thing that a transcript tells.
+ *
+ * <p>An event with a <em>key</em> has the same key wherever it is repeated: in a resumed or forked transcript, in a
+ * subagent's replay, or in another clone.
+ */
+public sealed interface Event {
+    /** An event that is stored once, however often it is read. */
+    sealed interface Keyed extends Event {
+        SessionRef session();
+
+        UUID key();
+    }
+
+    /**
+     * A folder that the session was started in, or moved to.
+     *
+     * @param settled whether no later record of this file can name another such folder
+     * @param copy whether the file may open with another session's records, and so is read after it
+     */
+    record Launch(SessionRef session, String folder, @Nullable Instant time, boolean settled, boolean copy)
+            implements Event {}
+
+    /**
+     * A piece of the conversation.
+     *
+     * @param parent for a prompt, the record it follows; a second prompt with the same parent rewinds the first
+     */
+    record Turn(SessionRef session, UUID key, Role role, String text, @Nullable Instant time, @Nullable String branch,
+            @Nullable UUID parent) implements Keyed {}
+
+    /**
+     * A use of a tool, on at most one file.
+     *
+     * @param call pairs it with its {@link ToolResult} within the session
+     */
+    record ToolCall(SessionRef session, UUID key, long call, @Nullable Instant time, @Nullable String branch,
+            ToolUse use) implements Keyed {}
+
+    /**
+     * How a call ended.
+     *
+     * @param written the whole lines that an edit added, where the result knows them better than the call did
+     */
+    record ToolResult(SessionRef session, UUID key, long call, @Nullable Instant time, Outcome outcome,
+            @Nullable String error, List<Commit> commits, Written written) implements Keyed {}
+
+    /** A commit that a command made. A quiet command prints no hash. */
+    record Commit(@Nullable String hash, String subject) {}
+
+    /** The tokens of one response. {@code input} excludes cached tokens. The greatest {@code output} of a key counts. */
+    record Usage(SessionRef session, UUID key, @Nullable Instant time, @Nullable String model, long input, long output,
+            long cacheRead, long cacheWrite) implements Keyed {}
+
+    /** The user took back the last few prompts and all that followed them. */
+    record RolledBack(SessionRef session, UUID key, int prompts) implements Keyed {}
+
+    /** A record that repeats a turn stored under another key. A copy of it must not become a turn. */
+    record Repeat(SessionRef session, UUID key) implements Keyed {}
+
+    record Title(SessionRef session, TitleKind kind, String text) implements Event {}
+
+    /** A title for whichever session holds the record with this key. */
+    record LeafTitle(UUID leaf, String text) implements Event {}
+}

@@ -1,0 +1,43 @@
+package rekal.capture.session;
+
+import com.dynatrace.hash4j.hashing.HashValue128;
+import com.dynatrace.hash4j.hashing.Hashing;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.UUID;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The hashes that the ledger stores. Changing one changes the ledger's format. */
+public final class Hashes {
+    private Hashes() {}
+
+    /** A record key: XXH3-128 over the UTF-8 of the parts, joined by NUL. */
+    public static UUID key(String... parts) {
+        HashValue128 hash = Hashing.xxh3_128().hashBytesTo128Bits(String.join("\0", parts).getBytes(UTF_8));
+        return new UUID(hash.getMostSignificantBits(), hash.getLeastSignificantBits());
+    }
+
+    /** XXH3-64 over the UTF-8 of a text. */
+    public static long text(String text) {
+        return Hashing.xxh3_64().hashBytesToLong(text.getBytes(UTF_8));
+    }
+
+    /** The hash of a line of code without its white space, so that a formatter changes nothing. */
+    public static long line(String line) {
+        StringBuilder dense = new StringBuilder(line.length());
+        for (int i = 0; i < line.length(); i++) {
+            if (!Character.isWhitespace(line.charAt(i))) {
+                dense.append(line.charAt(i));
+            }
+        }
+        return text(dense.toString());
+    }
+
+    public static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException cause) {
+            throw new AssertionError("every JDK has SHA-256", cause);
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package rekal.capture.session;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a tool was asked to do.
+ *
+ * @param path absolute as a reader gives it, when the transcript tells the folder
+ * @param edit whether the tool changes that file
+ */
+public record ToolUse(String tool, @Nullable String path, @Nullable String command, boolean edit, Written written) {
+    public static ToolUse plain(String tool, @Nullable String path, @Nullable String command) {
+        return new ToolUse(tool, path, command, false, Written.NOTHING);
+    }
+
+    public static ToolUse editing(String tool, @Nullable String path, Written written) {
+        return new ToolUse(tool, path, null, true, written);
+    }
+}

@@ -1,0 +1,43 @@
+package rekal.cli.command;
+
+import java.util.Arrays;
+import picocli.CommandLine.Command;
+import rekal.cli.output.Console;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.Option;
+import rekal.capture.RekalException;
+
+/** A command whose options have been filled in. */
+@Command(sortOptions = false, abbreviateSynopsis = true, separator = " ", optionListHeading = "%n", footerHeading = "%nExamples:%n")
+abstract class Action {
+    static final int DONE = 0;
+    /** Nothing was found, or a check failed. */
+    static final int NOTHING = 1;
+    /** Wrong usage, or an error. */
+    static final int ERROR = 2;
+
+    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    /** Returns the exit code. */
+    abstract int run(Invocation invocation, Console console);
+
+    static int atLeast(int least, int value, String option) {
+        if (value < least) {
+            throw new RekalException(option + " must be " + least + " or more.");
+        }
+        return value;
+    }
+
+    /** The constant that a user's word names. */
+    static <E extends Enum<E>> E oneOf(E[] constants, String word, String option) {
+        List<String> names = Arrays.stream(constants).map(constant -> constant.name().toLowerCase(Locale.ROOT)).toList();
+        return constants[names.indexOf(oneOf(names, word, option))];
+    }
+
+    static String oneOf(List<String> choices, String word, String option) {
+        return choices.stream().filter(word::equalsIgnoreCase).findFirst()
+                .orElseThrow(() -> new RekalException(option + " is one of " + String.join(", ", choices) + "; not '" + word + "'."));
+    }
+}

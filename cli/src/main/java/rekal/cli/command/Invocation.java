@@ -1,0 +1,21 @@
+package rekal.cli.command;
+
+import rekal.capture.Environment;
+import java.util.function.Function;
+import java.io.InputStream;
+import java.util.List;
+import java.io.OutputStream;
+import rekal.cli.output.Pager;
+import rekal.engine.Rekal;
+
+/**
+ * All that a command may depend on, so that it runs the same in a test, in a fresh process or in the worker.
+ *
+ * @param engines opens the repository for an environment
+ */
+public record Invocation(List<String> arguments, Environment environment, InputStream in, OutputStream out, OutputStream err,
+        Function<Environment, Rekal> engines, Pager pager) {
+    Rekal open() {
+        return engines.apply(environment);
+    }
+}

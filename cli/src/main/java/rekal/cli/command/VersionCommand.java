@@ -1,0 +1,25 @@
+package rekal.cli.command;
+
+import picocli.CommandLine.Command;
+import rekal.cli.output.Console;
+import rekal.capture.json.Json;
+import rekal.capture.ledger.Ledger;
+import picocli.CommandLine.Option;
+import rekal.capture.store.SafeFiles;
+
+@Command(description = "Show rekal's version.", footer = "  rekal version")
+final class VersionCommand extends Action {
+    @Option(names = "--json", description = "Print the version and the ledger's format as JSON.")
+    boolean json;
+
+    @Override
+    int run(Invocation invocation, Console console) {
+        String version = SafeFiles.resource(VersionCommand.class, "version.txt").strip();
+        if (json) {
+            console.json(Json.object("version", version, "ledger_format", Ledger.FORMAT));
+        } else {
+            console.print("rekal " + version);
+        }
+        return DONE;
+    }
+}

@@ -1,0 +1,144 @@
+package rekal.cli.output;
+
+import java.io.BufferedOutputStream;
+import java.io.BufferedReader;
+import java.time.temporal.ChronoUnit;
+import rekal.capture.Environment;
+import java.util.HexFormat;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.time.Instant;
+import rekal.capture.json.JsonText;
+import java.util.List;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import rekal.capture.Progress;
+import java.util.TimeZone;
+import java.time.ZoneId;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A command's streams. Results go to stdout; progress, notes and questions to stderr. */
+public final class Console {
+    private static final int DEFAULT_WIDTH = 80;
+    private static final int NARROWEST = 30;
+
+    private final Environment environment;
+    private final InputStream in;
+    private final PrintStream out;
+    private final PrintStream err;
+    private final Pager pager;
+    private final ProgressBar bar;
+
+    public Console(Environment environment, InputStream in, OutputStream out, OutputStream err, Pager pager) {
+        this.environment = environment;
+        this.in = in;
+        this.out = new PrintStream(new BufferedOutputStream(out), false, UTF_8);
+        this.err = new PrintStream(err, true, UTF_8);
+        this.pager = pager;
+        this.bar = new ProgressBar(this.err, columns());
+    }
+
+    /** The launcher names the streams that are terminals, which Java cannot ask of each one. */
+    private boolean isTerminal(String stream) {
+        return environment.variable("REKAL_TERMINAL").orElse("").contains(stream);
+    }
+
+    private boolean isCapable(String stream) {
+        return isTerminal(stream) && !environment.variable("TERM").orElse("").equals("dumb");
+    }
+
+    private int columns() {
+        return environment.variable("COLUMNS").filter(columns -> columns.matches("[1-9]\\d{0,3}")).map(Integer::parseInt)
+                .map(columns -> Math.max(NARROWEST, columns)).orElse(DEFAULT_WIDTH);
+    }
+
+    /** The width to wrap at. Text for a pipe is not wrapped. */
+    public int width() {
+        return isTerminal("out") ? columns() : Integer.MAX_VALUE;
+    }
+
+    public boolean hasColour() {
+        return isCapable("out") && environment.variable("NO_COLOR").isEmpty();
+    }
+
+    public String styled(Style style, String text) {
+        return hasColour() && !text.isEmpty() ? style.apply(text) : text;
+    }
+
+    public ZoneId zone() {
+        return environment.variable("TZ").map(zone -> TimeZone.getTimeZone(zone.replaceFirst("^:", "")).toZoneId()).orElseGet(ZoneId::systemDefault);
+    }
+
+    public String date(Instant time) {
+        return LocalDate.ofInstant(time, zone()).toString();
+    }
+
+    public String dateTime(Instant time) {
+        return LocalDateTime.ofInstant(time, zone()).truncatedTo(ChronoUnit.MINUTES).toString().replace('T', ' ');
+    }
+
+    /** Prints a line that the caller has made {@link Text#safe}. */
+    public void print(String line) {
+        bar.clear();
+        out.append(line).append('\n');
+    }
+
+    /** Prints one line of JSON. The control characters that JSON allows as they are get escaped too. */
+    public void json(@Nullable Object value) {
+        String text = JsonText.write(value);
+        StringBuilder line = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (Text.isControl(c) || c == 0x2028 || c == 0x2029) {
+                line.append("\\u").append(HexFormat.of().toHexDigits(c));
+            } else {
+                line.append(c);
+            }
+        }
+        print(line.toString());
+    }
+
+    /** Prints lines, through the user's pager on a terminal. */
+    public void page(List<String> lines) {
+        String command = environment.variables().getOrDefault("PAGER", "less");
+        if (!isCapable("out") || command.isBlank() || !pager.show(command, String.join("\n", lines) + "\n")) {
+            lines.forEach(this::print);
+        }
+    }
+
+    /** Sends what has been printed. Returns false once nobody reads it any more. */
+    public boolean flush() {
+        bar.clear();
+        return !out.checkError();
+    }
+
+    public void note(String message) {
+        flush();
+        err.print("rekal: " + Text.safe(message) + "\n");
+    }
+
+    public Progress progress() {
+        return isCapable("err") ? bar : Progress.NONE;
+    }
+
+    /** Asks a question, to which the end of input is no answer. */
+    public Optional<Boolean> confirm(String question) {
+        flush();
+        err.print(question + " [y/N] ");
+        try {
+            String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
+            if (answer == null || !isTerminal("in")) {
+                err.print("\n");
+            }
+            return Optional.ofNullable(answer).map(word -> word.strip().toLowerCase(Locale.ROOT)).map(word -> word.equals("y") || word.equals("yes"));
+        } catch (IOException _) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package rekal.cli.output;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import rekal.engine.recall.Conversation;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredSession;
+import rekal.capture.ledger.StoredTurn;
+import java.util.stream.Stream;
+import rekal.capture.ledger.Ulid;
+
+/**
+ * A session for a person to read.
+ *
+ * @param focus the turn that was asked for, which is never shortened
+ * @param full whether no turn is
+ */
+public record ConversationText(Console console, @Nullable Integer focus, boolean full) {
+    private static final int MAX_TURN = 1500;
+    private static final int MAX_LISTED = 6;
+
+    public List<String> lines(Conversation conversation) {
+        StoredSession session = conversation.session();
+        List<String> lines = new ArrayList<>(header(conversation));
+        Map<Integer, List<Sessions.StoredCall>> calls = conversation.calls().stream().collect(Collectors.groupingBy(Sessions.StoredCall::turn));
+        for (StoredTurn turn : conversation.turns()) {
+            lines.add("");
+            lines.add(console.styled(Objects.equals(focus, turn.index()) ? Style.MATCH : Style.NAME, "[" + turn.index() + "] " + turn.role().label())
+                    + console.styled(Style.DIM, (turn.time() == null ? "" : "  " + console.dateTime(turn.time())) + (turn.abandoned() ? "  (rewound)" : "")));
+            String text = Text.safe(turn.content());
+            boolean whole = full || Objects.equals(focus, turn.index()) || text.length() <= MAX_TURN;
+            lines.add(whole ? text : Text.cut(text, MAX_TURN) + "\n"
+                    + console.styled(Style.DIM, "(the rest: rekal show " + session.shortId() + " --turn " + turn.index() + ")"));
+            calls.getOrDefault(turn.index(), List.of()).forEach(call -> lines.add(call(call)));
+        }
+        if (session.turnCount() == 0) {
+            conversation.calls().forEach(call -> lines.add(call(call)));
+        }
+        return lines;
+    }
+
+    private String call(Sessions.StoredCall call) {
+        return console.styled(Style.DIM, "  > " + Text.oneLine(call.tool() + " " + call.target()));
+    }
+
+    private List<String> header(Conversation conversation) {
+        StoredSession session = conversation.session();
+        List<String> lines = new ArrayList<>();
+        lines.add(console.styled(Style.BOLD, Text.oneLine(session.title())));
+        lines.add(Text.oneLine(Stream.of(session.shortId(), session.source(), console.date(session.startedAt()), session.author(), session.branch(),
+                Text.count(session.turnCount(), "turn"), Text.count(session.toolCallCount(), "tool call")).filter(Objects::nonNull).collect(Collectors.joining("  "))));
+        list("subagent of", session.parentId() == null ? List.of() : List.of(Ulid.shorten(session.parentId())), lines);
+        list("commits", session.commits().stream().map(commit -> Text.shortHash(commit.sha())).toList(), lines);
+        list("files", session.files(), lines);
+        list("subagents", conversation.subagents().stream().map(StoredSession::shortId).toList(), lines);
+        return lines;
+    }
+
+    private void list(String label, List<String> items, List<String> lines) {
+        int shown = full ? items.size() : Math.min(items.size(), MAX_LISTED);
+        if (!items.isEmpty()) {
+            lines.add(console.styled(Style.DIM, label + ": ") + Text.oneLine(String.join(", ", items.subList(0, shown)))
+                    + (shown < items.size() ? " and " + (items.size() - shown) + " more" : ""));
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package rekal.cli.output;
+
+import java.util.regex.Pattern;
+
+/** Makes stored text fit for a terminal. */
+public final class Text {
+    private static final Pattern ESCAPE_SEQUENCE = Pattern.compile("\u001B\\[[0-9;?]{0,32}[A-Za-z]");
+
+    private Text() {}
+
+    /** Without control characters, which could move the cursor, retitle the window or reorder what is read. */
+    public static String safe(String text) {
+        String plain = text.indexOf('\u001B') < 0 ? text : ESCAPE_SEQUENCE.matcher(text).replaceAll("");
+        StringBuilder safe = new StringBuilder(plain.length());
+        for (int i = 0; i < plain.length(); i++) {
+            char c = plain.charAt(i);
+            if (!isControl(c) || c == '\n' || c == '\t') {
+                safe.append(c);
+            } else if (c != '\r') {
+                safe.append('\uFFFD');
+            }
+        }
+        return safe.toString();
+    }
+
+    static boolean isControl(char c) {
+        return Character.isISOControl(c) || (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+    }
+
+    public static String oneLine(String text) {
+        return safe(text).replace('\n', ' ').replace('\t', ' ');
+    }
+
+    public static String cut(String text, int length) {
+        return text.length() <= length ? text : text.substring(0, Character.isLowSurrogate(text.charAt(length - 1)) ? length - 2 : length - 1) + "…";
+    }
+
+    public static String count(long number, String noun) {
+        return grouped(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    public static String grouped(long number) {
+        StringBuilder digits = new StringBuilder(Long.toString(number));
+        for (int at = digits.length() - 3; at > 0; at -= 3) {
+            digits.insert(at, ',');
+        }
+        return digits.toString();
+    }
+
+    public static String shortHash(String sha) {
+        return sha.substring(0, Math.min(sha.length(), 7));
+    }
+}

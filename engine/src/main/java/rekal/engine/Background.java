@@ -1,0 +1,105 @@
+package rekal.engine;
+
+import java.util.function.BooleanSupplier;
+import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.checkpoint.CommitQueue;
+import java.time.Duration;
+import rekal.engine.recall.Embedding;
+import rekal.capture.store.FileMutex;
+import java.nio.file.Files;
+import rekal.engine.setup.HookScript;
+import rekal.engine.checkpoint.Journal;
+import rekal.engine.model.Models;
+import java.util.Optional;
+import java.nio.file.Path;
+import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.store.Store;
+import java.util.function.Supplier;
+import java.util.concurrent.ThreadFactory;
+import rekal.engine.checkpoint.WorkerFiles;
+
+/** The steps of a store's background process. A failure is logged, never thrown: nobody is there to catch it. */
+public final class Background {
+    private final Repository repository;
+    private final Store store;
+    private final Embedding embedding;
+    private final Supplier<Models> models;
+
+    Background(Repository repository, Embedding embedding, Supplier<Models> models) {
+        this.repository = repository;
+        this.store = Store.of(repository);
+        this.embedding = embedding;
+        this.models = models;
+    }
+
+    /** Makes this process the store's one worker. Closing the result gives that up. */
+    public Optional<FileMutex.Held> claim(long pid) {
+        WorkerFiles files = WorkerFiles.of(store);
+        // A worker that has withdrawn holds the lock for a moment longer.
+        Optional<FileMutex.Held> lock = files.lock().tryExclusive(Duration.ZERO);
+        for (int tries = 0; lock.isEmpty() && tries < 100 && !files.isAnnounced(); tries++) {
+            lock = files.lock().tryExclusive(Duration.ofMillis(100));
+        }
+        if (lock.isPresent()) {
+            files.announce(pid);
+            new HookScript(store).refresh(repository.environment());
+        }
+        return lock;
+    }
+
+    /** Tells hooks that this process takes no more work. */
+    public void withdraw() {
+        WorkerFiles.of(store).withdraw();
+    }
+
+    /** Starts the next worker, if commits came in while this one was leaving. */
+    public void handOver() {
+        if (hasQueue()) {
+            new HookScript(store).wake(repository.environment());
+        }
+    }
+
+    public Path queue() {
+        return store.queue();
+    }
+
+    public boolean hasQueue() {
+        return new CommitQueue(store).size() > 0;
+    }
+
+    /** Whether the store is still there, and still wants a background process. */
+    public boolean isWanted() {
+        try {
+            return store.exists() && Files.exists(new HookScript(store).file()) && repository.settings().background();
+        } catch (RekalException _) {
+            return false;
+        }
+    }
+
+    /** Captures the queued commits. Returns whether that worked. */
+    public boolean drain() {
+        try {
+            new Checkpointer(repository).drain(Progress.NONE);
+            return true;
+        } catch (RuntimeException failure) {
+            log("cannot drain the queue: " + RekalException.reason(failure));
+            return false;
+        }
+    }
+
+    /** Embeds for a moment, on threads from the factory. Returns whether there may be more to do. */
+    public boolean embed(ThreadFactory threads, BooleanSupplier goOn) {
+        try {
+            return models.get().find().map(model -> embedding.slice(model, threads, goOn)).orElse(false);
+        } catch (RuntimeException failure) {
+            log("cannot embed: " + RekalException.reason(failure));
+            return false;
+        }
+    }
+
+    public void log(String message) {
+        new Journal(store).log(message);
+    }
+}

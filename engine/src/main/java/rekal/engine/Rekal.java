@@ -1,0 +1,283 @@
+package rekal.engine;
+
+import rekal.capture.reader.AgentReader;
+import rekal.capture.ingest.Agents;
+import rekal.engine.model.ModelStatus;
+
+import rekal.capture.ingest.CaptureReport;
+import rekal.capture.ledger.Checkpoint;
+import rekal.engine.checkpoint.Checkpointer;
+import java.util.function.Consumer;
+import rekal.engine.recall.Conversation;
+import rekal.engine.demo.DemoRepository;
+import rekal.engine.model.Embedders;
+import rekal.engine.recall.Embedding;
+import rekal.capture.Environment;
+import rekal.capture.store.FileMutex;
+import java.nio.file.Files;
+import rekal.search.Filters;
+import rekal.engine.recall.Freshness;
+import java.util.function.Function;
+import rekal.capture.git.Git;
+import rekal.engine.setup.HookScript;
+import rekal.engine.setup.HookState;
+import rekal.engine.setup.Hooks;
+import rekal.engine.checkpoint.Indexing;
+import rekal.capture.ledger.Ledger;
+import java.util.List;
+import rekal.engine.model.Models;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.store.SafeFiles;
+import rekal.search.SearchRequest;
+import rekal.search.SearchResult;
+import rekal.engine.recall.Searcher;
+import rekal.capture.git.Settings;
+import rekal.engine.recall.ShowRequest;
+import rekal.capture.store.Store;
+import rekal.capture.ledger.UserQuery;
+import rekal.engine.checkpoint.WorkerFiles;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * rekal, for one repository as seen from one folder.
+ *
+ * <pre>{@code
+ * try (Rekal rekal = Rekal.open(new Environment(folder, System.getenv()))) {
+ *     SearchResult result = rekal.search(SearchRequest.of("why not a fixed retry delay"), Progress.NONE);
+ * }
+ * }</pre>
+ *
+ * <p>An instance is safe for many threads, and beside any number of other processes. It keeps the index open and the model
+ * loaded until it is closed, and the ledger open only during a call. Nothing here prints. Every failure that a user can
+ * act on is a {@link RekalException}.
+ */
+public final class Rekal implements AutoCloseable {
+    /** What {@link #init} did. {@code capture} is null when capture is paused. */
+    public record Setup(Path store, List<HookState> hooks, @Nullable CaptureReport capture) {}
+
+    /** What is costly to open, and shared by all callers of one store. */
+    private record Warm(Embedders embedders, Searcher searcher, Embedding embedding) {}
+
+    private final Repository repository;
+    private final Store store;
+    private final Warm warm;
+    private final boolean owner;
+
+    private Rekal(Repository repository, Warm warm, boolean owner) {
+        this.repository = repository;
+        this.store = Store.of(repository);
+        this.warm = warm;
+        this.owner = owner;
+    }
+
+    /** Opens the repository that holds the environment's folder. */
+    public static Rekal open(Environment environment) {
+        return open(Repository.open(environment));
+    }
+
+    private static Rekal open(Repository repository) {
+        Store store = Store.of(repository);
+        Embedders embedders = new Embedders();
+        return new Rekal(repository, new Warm(embedders, new Searcher(store, embedders), new Embedding(store, embedders)), true);
+    }
+
+    /** For another caller. In the same repository it shares what this instance has loaded, and must be closed before it. */
+    public Rekal in(Environment environment) {
+        Repository other = Repository.open(environment);
+        return other.commonDir().equals(repository.commonDir()) ? new Rekal(other, warm, false) : open(other);
+    }
+
+    /** Shows, downloads and switches models. Needs no repository. */
+    public static Models models(Environment environment) {
+        return new Models(environment, Settings.read(new Git(environment)));
+    }
+
+    /**
+     * Makes the demo's repository, with every commit captured and embedded.
+     *
+     * @param committed hears the subject of each commit
+     * @return the environment to open it with
+     */
+    public static Environment demo(Environment user, Optional<Path> folder, Consumer<String> committed) {
+        DemoRepository demo = DemoRepository.create(user, folder, models(user).status(List.of()));
+        try (Rekal rekal = open(demo.environment())) {
+            rekal.init(Progress.NONE);
+            demo.replay(subject -> {
+                rekal.checkpoint(Progress.NONE);
+                committed.accept(subject);
+            });
+            rekal.stop();
+            rekal.embed(Progress.NONE);
+        }
+        return demo.environment();
+    }
+
+    /** The agents whose transcripts are read, as {@link Filters#source} names them. */
+    public static List<String> sources() {
+        return Agents.ALL.stream().map(AgentReader::source).toList();
+    }
+
+    public ModelStatus modelStatus() {
+        return models().status(List.of());
+    }
+
+    public Path store() {
+        return store.folder();
+    }
+
+    /** Creates the store, installs the hooks and captures what is there. Safe to repeat. Vectors are left pending. */
+    public Setup init(Progress progress) {
+        Settings settings = repository.settings();
+        store.create();
+        List<HookState> hooks;
+        try (FileMutex.Held _ = store.lock().exclusive()) {
+            Ledger.create(store);
+            hooks = new Hooks(repository).install();
+        }
+        return new Setup(store.folder(), hooks, settings.enabled() ? new Checkpointer(repository).first(settings, progress) : null);
+    }
+
+    /** Captures and indexes what is new, at HEAD. Empty when capture is paused. Vectors are left pending. */
+    public Optional<CaptureReport> checkpoint(Progress progress) {
+        requireStore();
+        Settings settings = repository.settings();
+        return settings.enabled() ? Optional.of(new Checkpointer(repository).atHead(settings, progress)) : Optional.empty();
+    }
+
+    /** Rebuilds the index from the ledger; searches go on meanwhile. Vectors that exist are kept. */
+    public void reindex(Progress progress) {
+        requireStore();
+        Freshness.awaitQueue(repository);
+        try (FileMutex.Held _ = store.lock().exclusive()) {
+            Indexing.rebuild(repository, progress);
+        }
+    }
+
+    /** Returns when every passage has its vector, or at once when there is no model. */
+    public Embedding.Work embed(Progress progress) {
+        requireStore();
+        return models().find().map(model -> warm.embedding().all(model, progress)).orElse(Embedding.Work.NONE);
+    }
+
+    /** The work that follows a commit, for a long-lived process. */
+    public Background background() {
+        requireStore();
+        return new Background(repository, warm.embedding(), this::models);
+    }
+
+    /** Starts the background process if the settings allow one. Returns whether they do. */
+    public boolean wakeWorker() {
+        boolean allowed = repository.settings().background();
+        if (allowed && owner) {
+            new HookScript(store).wake(repository.environment());
+        }
+        return allowed;
+    }
+
+    /** Ends the background process. Returns whether there was one. */
+    public boolean stop() {
+        return WorkerFiles.of(store).stop();
+    }
+
+    public SearchResult search(SearchRequest request, Progress progress) {
+        requireStore();
+        return warm.searcher().search(repository, models(), request, progress);
+    }
+
+    /** The full hash of a revision, for {@link Filters#commit}. A hash that git no longer has may still be in the ledger. */
+    public String commit(String revision) {
+        String hash = repository.resolve(List.of(revision)).get(revision);
+        if (hash == null && !revision.matches("[0-9a-f]{7,64}")) {
+            throw new RekalException("'" + revision + "' is not a commit of this repository.");
+        }
+        return hash == null ? revision : hash;
+    }
+
+    /** A path or glob as {@link Filters#file} takes it. It starts at the caller's folder if it names something there, else at the root. */
+    public String path(String given) {
+        Path root = repository.workTree();
+        Environment environment = repository.environment();
+        String fixed = given.replaceFirst("[^/]*[*?{].*", "");
+        if (root == null || fixed.isEmpty() || !(given.startsWith("/") || given.startsWith("./") || given.startsWith("../") || Files.exists(environment.resolve(fixed)))) {
+            return given;
+        }
+        Path path = environment.resolve(given);
+        return path.startsWith(root) ? root.relativize(path).toString() : given;
+    }
+
+    /** Gives queued commits a moment to be captured, as {@link #search} does by itself. Returns a note on those that are not. */
+    public Optional<String> settle() {
+        requireStore();
+        return Freshness.awaitQueue(repository);
+    }
+
+    /** Empty when no session has that name. */
+    public Optional<Conversation> show(ShowRequest request) {
+        return read(ledger -> Conversation.read(ledger, repository, request));
+    }
+
+    /** The newest checkpoints, newest first. */
+    public List<Checkpoint> log(int limit) {
+        return read(ledger -> Checkpoint.newest(ledger, repository, limit));
+    }
+
+    /** Runs one SELECT. Captures wait while it runs, so {@code results} should not dawdle. */
+    public void query(String sql, UserQuery.Results results) {
+        read(ledger -> {
+            UserQuery.run(ledger, sql, results);
+            return results;
+        });
+    }
+
+    public Status status() {
+        requireStore();
+        return new StatusCheck(repository).run(repository.settings(), models(), warm.searcher());
+    }
+
+    /** Restores the hooks and deletes the caches. The ledger stays, unless {@code purge} is set. Returns whether it stays. */
+    public boolean clean(boolean purge) {
+        new Hooks(repository).remove();
+        if (!Files.isDirectory(store.folder())) {
+            return false;
+        }
+        if (!purge && store.exists()) {
+            Freshness.awaitQueue(repository);
+        }
+        stop();
+        try (FileMutex.Held _ = store.lock().exclusive()) {
+            (purge ? List.of(store.folder()) : List.of(store.index(), store.seen())).forEach(SafeFiles::delete);
+        }
+        return store.exists();
+    }
+
+    private <T> T read(Function<Ledger, T> reading) {
+        requireStore();
+        try (FileMutex.Held _ = store.lock().shared(); Ledger ledger = Ledger.forReading(store)) {
+            return reading.apply(ledger);
+        }
+    }
+
+    private Models models() {
+        return new Models(repository.environment().in(requireNonNullElse(repository.workTree(), repository.commonDir())), repository.settings());
+    }
+
+    private void requireStore() {
+        if (!store.exists()) {
+            throw new RekalException("rekal is not set up in this repository. Run 'rekal init'.");
+        }
+    }
+
+    @Override
+    public void close() {
+        if (owner) {
+            warm.searcher().close();
+            warm.embedding().close();
+            warm.embedders().close();
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package rekal.engine;
+
+import rekal.engine.setup.HookState;
+import java.util.List;
+import rekal.engine.model.ModelStatus;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+
+/**
+ * The state of a store.
+ *
+ * @param passages how many passages should have a vector, of which {@code embedded} do
+ * @param damagedRecords how many records of transcripts had to be skipped
+ * @param problems what needs someone's attention, each with what to do
+ */
+public record Status(Path store, long sessions, long turns, int queued, int passages, int embedded, ModelStatus model,
+        @Nullable Long workerPid, List<HookState> hooks, boolean enabled, long damagedRecords, List<String> problems) {}

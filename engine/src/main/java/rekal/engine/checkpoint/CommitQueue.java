@@ -1,0 +1,116 @@
+package rekal.engine.checkpoint;
+
+import rekal.capture.ingest.Agents;
+import java.util.ArrayList;
+import rekal.capture.git.CommitPoint;
+import java.util.Comparator;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.store.SafeFiles;
+import java.nio.file.StandardCopyOption;
+import rekal.capture.store.Store;
+import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * The commits that await a capture, one file each. A hook writes {@code name=value} lines and then {@code end}; the file's
+ * time is the commit's. An entry is removed only after its transaction commits.
+ */
+public record CommitQueue(Store store) {
+    /** A commit, and the variables of the one who made it. */
+    record Entry(Path file, CommitPoint commit, String workTree, Map<String, String> variables) {}
+
+    private static final int MAX_ATTEMPTS = 3;
+    private static final String FAILED_ONCE = ".failed";
+    /** An entry with no end is still being written, until it is this old. */
+    private static final Duration WRITING = Duration.ofSeconds(10);
+
+    /** The variables that an entry records. */
+    public static List<String> variables() {
+        return Stream.concat(Stream.of("HOME"), Agents.ALL.stream().flatMap(agent -> agent.variables().stream())).distinct().toList();
+    }
+
+    public int size() {
+        return files(store.queue()).size();
+    }
+
+    /** How many entries were given up on. */
+    public int setAside() {
+        return files(aside()).size();
+    }
+
+    public Path aside() {
+        return store.queue().resolve("failed");
+    }
+
+    private List<Path> files(Path folder) {
+        return SafeFiles.list(folder).stream().filter(file -> !file.equals(aside())).toList();
+    }
+
+    /** The whole entries, oldest first. Call it with the store locked; it sets damaged ones aside. */
+    List<Entry> take(boolean alsoSetAside) {
+        List<Entry> entries = new ArrayList<>();
+        for (Path file : files(store.queue())) {
+            parse(file).ifPresentOrElse(entries::add, () -> {
+                if (file.toFile().length() > 0 || file.toFile().lastModified() < System.currentTimeMillis() - WRITING.toMillis()) {
+                    // One that was finished in the meantime is simply tried next time.
+                    parse(file).ifPresentOrElse(entries::add, () -> move(file, aside().resolve(file.getFileName())));
+                }
+            });
+        }
+        for (Path file : alsoSetAside ? files(aside()) : List.<Path>of()) {
+            parse(file).ifPresent(entries::add);
+        }
+        entries.sort(Comparator.comparing(entry -> entry.commit().time()));
+        return entries;
+    }
+
+    private static Optional<Entry> parse(Path file) {
+        try {
+            List<String> lines = new String(Files.readAllBytes(file), UTF_8).lines().toList();
+            Map<String, String> fields = new HashMap<>();
+            lines.stream().map(line -> line.split("=", 2)).filter(pair -> pair.length == 2).forEach(pair -> fields.put(pair[0], pair[1]));
+            String commit = fields.getOrDefault("commit", "");
+            if (!lines.contains("end") || !commit.matches("[0-9a-f]{40,64}") || lines.stream().anyMatch(line -> line.contains("\0"))) {
+                return Optional.empty();
+            }
+            CommitPoint point = new CommitPoint(commit, Repository.branchOf(fields.getOrDefault("ref", "")), Files.getLastModifiedTime(file).toInstant());
+            String workTree = fields.getOrDefault("worktree", "");
+            fields.keySet().retainAll(variables());
+            return Optional.of(new Entry(file, point, workTree, fields));
+        } catch (IOException _) {
+            return Optional.empty();
+        }
+    }
+
+    void remove(List<Entry> entries) {
+        entries.forEach(entry -> SafeFiles.delete(entry.file()));
+    }
+
+    /** Counts a failure in each entry's name, which keeps the file's time. */
+    void failed(List<Entry> entries) {
+        for (Entry entry : entries) {
+            String name = entry.file().getFileName().toString();
+            if (!entry.file().startsWith(aside())) {
+                move(entry.file(), name.endsWith(FAILED_ONCE.repeat(MAX_ATTEMPTS - 1)) ? aside().resolve(name) : entry.file().resolveSibling(name + FAILED_ONCE));
+            }
+        }
+    }
+
+    private static void move(Path file, Path target) {
+        try {
+            Files.createDirectories(target.getParent());
+            Files.move(file, target, StandardCopyOption.REPLACE_EXISTING);
+        } catch (IOException cause) {
+            throw RekalException.cannot("update the queue", cause);
+        }
+    }
+}

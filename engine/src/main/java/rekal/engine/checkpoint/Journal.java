@@ -1,0 +1,65 @@
+package rekal.engine.checkpoint;
+
+import rekal.capture.ingest.CaptureReport;
+import java.time.temporal.ChronoUnit;
+import java.util.stream.Collectors;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import rekal.capture.RekalException;
+import rekal.capture.store.SafeFiles;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import rekal.capture.store.Store;
+
+/** What background work has to tell: a bounded log, the last capture's problems, and its failure for the hook to print. */
+public record Journal(Store store) {
+    private static final long MAX_LOG_BYTES = 256 << 10;
+
+    public Path logFile() {
+        return store.folder().resolve("log");
+    }
+
+    /** Never fails: there is nowhere left to report that. */
+    public void log(String message) {
+        try {
+            if (logFile().toFile().length() > MAX_LOG_BYTES) {
+                Files.move(logFile(), store.folder().resolve("log.old"), StandardCopyOption.REPLACE_EXISTING);
+            }
+            Files.writeString(logFile(), Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + message + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        } catch (IOException _) {
+            // The store is gone, full or read-only.
+        }
+    }
+
+    /** The files and folders that the last capture could not read. */
+    public List<String> problems() {
+        return SafeFiles.read(store.folder().resolve("problems")).lines().toList();
+    }
+
+    public Optional<String> failure() {
+        return SafeFiles.read(store.folder().resolve("failure")).lines().findFirst();
+    }
+
+    void succeeded(CaptureReport report) {
+        SafeFiles.delete(store.folder().resolve("failure"));
+        if (!report.problems().equals(problems())) {
+            SafeFiles.replace(store.folder().resolve("problems"), report.problems().stream().map(line -> line + "\n").collect(Collectors.joining()));
+            report.problems().forEach(this::log);
+        }
+        report.warnings().forEach(this::log);
+    }
+
+    void failed(RuntimeException cause) {
+        String reason = RekalException.reason(cause);
+        log("capture failed: " + reason);
+        try {
+            SafeFiles.replace(store.folder().resolve("failure"), reason + "\n");
+        } catch (RekalException unwritable) {
+            cause.addSuppressed(unwritable);
+        }
+    }
+}

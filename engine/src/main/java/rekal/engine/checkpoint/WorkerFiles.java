@@ -1,0 +1,86 @@
+package rekal.engine.checkpoint;
+
+import java.time.Duration;
+import rekal.capture.store.FileMutex;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.Optional;
+import java.nio.file.Path;
+import rekal.capture.RekalException;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import java.util.stream.Stream;
+
+/**
+ * How the one background process of a store is found and ended.
+ *
+ * <p>The lock makes it the only one. The hook writes {@code worker.starting} as it starts a process, so that a burst of
+ * commits starts one; that process writes {@code worker.pid} once it has the lock.
+ */
+public record WorkerFiles(Path folder) {
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    public static WorkerFiles of(Store store) {
+        return new WorkerFiles(store.folder());
+    }
+
+    public FileMutex lock() {
+        return new FileMutex(folder.resolve("worker.lock"));
+    }
+
+    public Optional<Long> pid() {
+        return process("worker.pid").or(() -> process("worker.starting")).map(ProcessHandle::pid);
+    }
+
+    public boolean isAnnounced() {
+        return process("worker.pid").isPresent();
+    }
+
+    private Optional<ProcessHandle> process(String file) {
+        try {
+            return ProcessHandle.of(Long.parseLong(SafeFiles.read(folder.resolve(file)).strip())).filter(this::isWorker);
+        } catch (NumberFormatException _) {
+            return Optional.empty();
+        }
+    }
+
+    /** The id in a file may since have gone to another process, which must never be signalled. */
+    private boolean isWorker(ProcessHandle process) {
+        try {
+            Path proc = Path.of("/proc", Long.toString(process.pid()));
+            return Files.isDirectory(Path.of("/proc/self"))
+                    ? Files.isSameFile(proc.resolve("cwd"), folder) && SafeFiles.read(proc.resolve("cmdline")).matches("(?s).*\0(worker|wake|post-\\w+.*)\0")
+                    : process.info().commandLine().filter(line -> line.endsWith(" worker")).isPresent();
+        } catch (IOException | RekalException _) {
+            return false;
+        }
+    }
+
+    public void announce(long pid) {
+        SafeFiles.replace(folder.resolve("worker.pid"), pid + "\n");
+        SafeFiles.delete(folder.resolve("worker.starting"));
+    }
+
+    /** From here on a hook starts a new worker. */
+    public void withdraw() {
+        SafeFiles.delete(folder.resolve("worker.pid"));
+        SafeFiles.delete(folder.resolve("worker.starting"));
+    }
+
+    /** Ends the worker, and waits until it is gone. Returns whether there was one. */
+    public boolean stop() {
+        List<ProcessHandle> workers = Stream.of("worker.starting", "worker.pid").flatMap(file -> process(file).stream()).toList();
+        workers.forEach(ProcessHandle::destroy);
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (workers.stream().anyMatch(this::isWorker)) {
+            if (System.nanoTime() - deadline > 0) {
+                workers.forEach(ProcessHandle::destroyForcibly);
+                break;
+            }
+            LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+        }
+        return !workers.isEmpty();
+    }
+}

@@ -1,0 +1,125 @@
+package rekal.engine.model;
+
+import rekal.models.embed.Embedder;
+import rekal.capture.Environment;
+import rekal.capture.git.Git;
+import rekal.models.hub.Hub;
+import rekal.models.hub.HubSettings;
+import java.util.List;
+import rekal.models.LocalModel;
+import java.util.function.LongConsumer;
+import rekal.models.hub.ModelChoice;
+import rekal.models.ModelException;
+import rekal.models.ModelSpec;
+import java.util.Optional;
+import rekal.capture.Progress;
+import rekal.models.hub.RefusedException;
+import rekal.capture.RekalException;
+import rekal.capture.git.Settings;
+
+/** The models as one caller sees them, in a repository or outside any. Only {@link #download} and {@link #use} go online. */
+public final class Models {
+    private final Environment environment;
+    private final HubSettings hub;
+    private final ModelChoice choice;
+    private final Optional<String> setting;
+
+    public Models(Environment environment, Settings settings) {
+        this(environment, settings.model());
+    }
+
+    private Models(Environment environment, Optional<String> setting) {
+        this.environment = environment;
+        this.setting = setting;
+        hub = new HubSettings(environment.variables(), environment.home());
+        choice = new ModelChoice(new Hub(hub), ModelSpec.KNOWN);
+    }
+
+    /** The model to use now. */
+    public Optional<LocalModel> find() {
+        try {
+            return choice.find(setting, environment::resolve);
+        } catch (ModelException _) {
+            // absence() tells the user.
+            return Optional.empty();
+        }
+    }
+
+    public boolean isOff() {
+        return setting.filter(ModelChoice.NONE::equalsIgnoreCase).isPresent();
+    }
+
+    /** Why there is no model, and what to do about it. */
+    public String absence() {
+        try {
+            choice.find(setting, environment::resolve);
+        } catch (ModelException wrong) {
+            return "rekal.model: " + wrong.getMessage();
+        }
+        return isOff() ? "rekal.model is none." : setting.orElse("the model") + " is not downloaded. Run 'rekal model download'.";
+    }
+
+    public ModelStatus status(List<String> notices) {
+        String inUse = find().map(LocalModel::name).orElse(null);
+        String preferred = choice.catalogue().getFirst().name();
+        String note = inUse == null ? absence()
+                : setting.isEmpty() && !inUse.equals(preferred) ? "standing in for " + preferred + ". 'rekal model download' tries that again." : null;
+        return new ModelStatus(setting.orElse(null), inUse, note, hub.cache(), choice.catalogue().stream()
+                .map(spec -> new ModelStatus.Known(spec.name(), spec.bytes(), choice.hub().find(spec).isPresent())).toList(), notices);
+    }
+
+    /** Downloads the named model, else the one that is set, else the default or its stand-in. */
+    public ModelStatus download(Optional<String> name, Progress progress) {
+        try {
+            Optional<String> wanted = name.or(() -> setting);
+            if (wanted.isPresent()) {
+                obtain(wanted.get(), progress);
+                return status(List.of());
+            }
+            ModelChoice.Fetched fetched = choice.fetchDefault(spec -> reporter(spec, progress));
+            return status(fetched.refusals().stream().map(refusal -> refusal + "; using " + fetched.model().name() + " instead.").toList());
+        } catch (ModelException cause) {
+            throw new RekalException(String.valueOf(cause.getMessage()), cause);
+        }
+    }
+
+    /** Sets {@code rekal.model}, once the model is here and works. */
+    public ModelStatus use(String word, boolean global, Progress progress) {
+        Git git = new Git(environment);
+        if (!global && !git.run("rev-parse", "--git-dir").succeeded()) {
+            throw new RekalException("not in a git repository. Add --global to choose the model for all of them.");
+        }
+        String scope = global ? "--global" : "--local";
+        if (word.equals("default")) {
+            git.run("config", scope, "--unset-all", "rekal.model");
+        } else {
+            try {
+                git.require("config", scope, "--replace-all", "rekal.model", obtain(word, progress));
+            } catch (ModelException cause) {
+                throw new RekalException(cause.getMessage() + (cause instanceof RefusedException ? ". The model in use is unchanged." : ""), cause);
+            }
+        }
+        return new Models(environment, Settings.read(git)).status(List.of());
+    }
+
+    /** Makes a model ready, and returns the setting that names it from any folder. */
+    private String obtain(String word, Progress progress) {
+        Optional<ModelSpec> spec = choice.named(word);
+        if (spec.isPresent()) {
+            return choice.hub().fetch(spec.get(), reporter(spec.get(), progress)).name();
+        }
+        Optional<LocalModel> inFolder = choice.find(Optional.of(word), environment::resolve);
+        if (inFolder.isEmpty()) {
+            return ModelChoice.NONE;
+        }
+        inFolder.get().verify();
+        try (Embedder embedder = Embedder.load(inFolder.get())) {
+            embedder.check();
+        }
+        return environment.resolve(word).toString();
+    }
+
+    private static LongConsumer reporter(ModelSpec spec, Progress progress) {
+        return bytes -> progress.report("Downloading " + spec.name(), bytes, spec.bytes());
+    }
+}

@@ -1,0 +1,5 @@
+/** Chooses, downloads and loads the embedding model. */
+@NullMarked
+package rekal.engine.model;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,92 @@
+package rekal.engine.recall;
+
+import rekal.index.vector.Backlog;
+import java.util.function.BooleanSupplier;
+import java.time.Duration;
+import rekal.models.embed.Embedder;
+import rekal.engine.model.Embedders;
+import rekal.capture.store.FileMutex;
+import java.io.IOException;
+import rekal.models.LocalModel;
+import rekal.models.ModelException;
+import java.util.Optional;
+import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.capture.store.Store;
+import java.util.concurrent.ThreadFactory;
+import rekal.index.vector.VectorWriter;
+
+/** Works off the passages that lack a vector. One process embeds at a time; searches and captures do not wait for it. */
+public final class Embedding implements AutoCloseable {
+    /** Background work goes in slices, between which newer passages move to the front and a waiting command takes over. */
+    private static final Duration SLICE = Duration.ofSeconds(2);
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+    private static final int MAX_THREADS = 8;
+    private static final int MAX_BACKGROUND_THREADS = 2;
+
+    /**
+     * What a run did.
+     *
+     * @param texts how many it embedded
+     * @param tokens their length
+     * @param took the time spent on them
+     */
+    public record Work(int texts, long tokens, Duration took) {
+        public static final Work NONE = new Work(0, 0, Duration.ZERO);
+    }
+
+    private final Store store;
+    private final IndexView view;
+    private final Embedders embedders;
+
+    public Embedding(Store store, Embedders embedders) {
+        this.store = store;
+        this.view = new IndexView(store);
+        this.embedders = embedders;
+    }
+
+    /** Embeds all that is pending, on every core. */
+    public Work all(LocalModel model, Progress progress) {
+        try (FileMutex.Held _ = Backlog.lock(store).exclusive()) {
+            return embed(model, Math.min(CORES, MAX_THREADS), Thread.ofPlatform().factory(), () -> true, progress);
+        }
+    }
+
+    /** Embeds for a moment, leaving a core free. Returns whether there may be more to do. */
+    public boolean slice(LocalModel model, ThreadFactory threads, BooleanSupplier goOn) {
+        Optional<FileMutex.Held> lock = Backlog.lock(store).tryExclusive(SLICE);
+        if (lock.isEmpty()) {
+            return true;
+        }
+        try (FileMutex.Held _ = lock.get()) {
+            long deadline = System.nanoTime() + SLICE.toNanos();
+            BooleanSupplier inTime = () -> System.nanoTime() - deadline < 0;
+            Work work = embed(model, Math.clamp(CORES - 1, 1, MAX_BACKGROUND_THREADS), threads, () -> inTime.getAsBoolean() && goOn.getAsBoolean(), Progress.NONE);
+            return work.texts() > 0 || !inTime.getAsBoolean();
+        }
+    }
+
+    private synchronized Work embed(LocalModel model, int count, ThreadFactory threads, BooleanSupplier goOn, Progress progress) {
+        try (VectorWriter writer = new VectorWriter(store, model)) {
+            Backlog backlog = new Backlog(view.snapshot(), view.vectors(model));
+            if (backlog.isEmpty()) {
+                return Work.NONE;
+            }
+            Embedder embedder = embedders.trusted(model);
+            long tokens = embedder.tokens();
+            long start = System.nanoTime();
+            int texts = backlog.embed(embedder, writer, count, threads, goOn, progress);
+            return new Work(texts, embedder.tokens() - tokens, Duration.ofNanos(System.nanoTime() - start));
+        } catch (IOException cause) {
+            view.drop();
+            throw RekalException.cannot("store the vectors", cause);
+        } catch (ModelException cause) {
+            throw new RekalException(String.valueOf(cause.getMessage()), cause);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        view.close();
+    }
+}

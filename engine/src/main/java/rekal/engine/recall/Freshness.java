@@ -1,0 +1,67 @@
+package rekal.engine.recall;
+
+import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.checkpoint.CommitQueue;
+import java.time.Duration;
+import rekal.capture.store.FileMutex;
+import rekal.index.lucene.IndexFolder;
+import rekal.engine.checkpoint.Indexing;
+import java.util.concurrent.locks.LockSupport;
+import java.util.Optional;
+import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.store.Store;
+import rekal.engine.checkpoint.WorkerFiles;
+
+/** Gives captures a moment to land before a command reads, so that it sees the commit just made. */
+public final class Freshness {
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration POLL = Duration.ofMillis(1);
+
+    private Freshness() {}
+
+    /** Waits for the queue to drain, doing the work if nobody else does. Returns a note if it did not. */
+    public static Optional<String> awaitQueue(Repository repository) {
+        Store store = Store.of(repository);
+        CommitQueue queue = new CommitQueue(store);
+        if (queue.size() == 0) {
+            return Optional.empty();
+        }
+        Thread draining = Thread.ofPlatform().daemon().name("drain").start(() -> {
+            try {
+                new Checkpointer(repository).drain(Progress.NONE);
+            } catch (RuntimeException _) {
+                // The journal has it, or the store cannot be written; the note below tells.
+            }
+        });
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (queue.size() > 0 && System.nanoTime() - deadline < 0 && (draining.isAlive() || WorkerFiles.of(store).pid().isPresent())) {
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+        int waiting = queue.size();
+        return waiting == 0 ? Optional.empty() : Optional.of(waiting + " commit(s) are still waiting to be captured.");
+    }
+
+    /** Brings the index up to the ledger. Returns a note if it has to stay behind. */
+    static Optional<String> awaitIndex(Repository repository, Progress progress) {
+        Store store = Store.of(repository);
+        IndexFolder folder = new IndexFolder(store);
+        if (folder.isCurrent()) {
+            return Optional.empty();
+        }
+        String behind = "the newest captures may not be searchable yet";
+        try {
+            Optional<FileMutex.Held> lock = folder.stamp().isEmpty() ? Optional.of(store.lock().exclusive()) : store.lock().tryExclusive(PATIENCE);
+            if (lock.isEmpty()) {
+                return Optional.of(behind + ": a capture is running.");
+            }
+            try (FileMutex.Held _ = lock.get()) {
+                Indexing.catchUp(repository, progress);
+            }
+            return Optional.empty();
+        } catch (RekalException failure) {
+            return Optional.of(behind + ": " + RekalException.reason(failure));
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package rekal.engine.recall;
+
+import java.io.Closeable;
+import java.io.IOException;
+import org.apache.lucene.util.IOUtils;
+import rekal.index.lucene.IndexFolder;
+import rekal.models.LocalModel;
+import org.jspecify.annotations.Nullable;
+import rekal.index.lucene.Snapshot;
+import rekal.capture.store.Store;
+import rekal.index.vector.VectorCache;
+
+/** An open snapshot and a model's vectors, renewed when the files change. For one thread at a time. */
+final class IndexView implements Closeable {
+    private final IndexFolder folder;
+    private @Nullable Snapshot snapshot;
+    private String stamp = "";
+    private @Nullable VectorCache vectors;
+    private String modelId = "";
+
+    IndexView(Store store) {
+        folder = new IndexFolder(store);
+    }
+
+    Snapshot snapshot() throws IOException {
+        String now = folder.stamp();
+        if (snapshot != null && !now.equals(stamp)) {
+            try {
+                snapshot = snapshot.refreshed();
+            } catch (IOException | RuntimeException _) {
+                // The folder was replaced, not added to.
+                drop();
+            }
+        }
+        snapshot = snapshot == null ? Snapshot.open(folder) : snapshot;
+        stamp = now;
+        return snapshot;
+    }
+
+    VectorCache vectors(LocalModel model) throws IOException {
+        if (vectors == null || !modelId.equals(model.id())) {
+            IOUtils.close(vectors);
+            vectors = new VectorCache(folder.store(), model);
+            modelId = model.id();
+        }
+        vectors.refresh();
+        return vectors;
+    }
+
+    void drop() {
+        IOUtils.closeWhileHandlingException(snapshot);
+        snapshot = null;
+    }
+
+    @Override
+    public void close() {
+        drop();
+        IOUtils.closeWhileHandlingException(vectors);
+        vectors = null;
+    }
+}

@@ -1,0 +1,37 @@
+package rekal.engine.setup;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import rekal.capture.git.Repository;
+import rekal.capture.store.SafeFiles;
+
+/** The entries in {@code info/exclude} that keep rekal's hook files out of {@code git status}. */
+record Excludes(Repository repository) {
+    private static final String COMMENT = HookFile.MARK.strip() + "\n";
+
+    private Path file() {
+        return repository.commonDir().resolve("info/exclude");
+    }
+
+    /** Hides a file, if it is in the work tree. */
+    void add(Path path) throws IOException {
+        Path root = repository.workTree();
+        if (root == null || !path.startsWith(root) || path.startsWith(repository.commonDir())) {
+            return;
+        }
+        String entry = COMMENT + "/" + root.relativize(path).toString().replaceAll("[\\\\*?\\[]", "\\\\$0") + "\n";
+        String text = SafeFiles.read(file());
+        if (!text.contains(entry)) {
+            Files.createDirectories(file().getParent());
+            SafeFiles.replace(file(), entry + text);
+        }
+    }
+
+    void removeAll() {
+        String text = SafeFiles.read(file());
+        if (text.contains(COMMENT)) {
+            SafeFiles.replace(file(), text.replaceAll(COMMENT + ".*\n", ""));
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package rekal.engine.setup;
+
+import rekal.engine.checkpoint.CommitQueue;
+import rekal.capture.Environment;
+import java.nio.file.Files;
+import java.io.IOException;
+import rekal.engine.checkpoint.Journal;
+import java.util.Optional;
+import java.nio.file.Path;
+import rekal.capture.RekalException;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+
+/** The script in the store that every hook calls. It knows where rekal is, so hooks need no PATH and never change. */
+public record HookScript(Store store) {
+    /** Set by the launcher to the path it was called by, which stays valid across upgrades. */
+    public static final String LAUNCHER_VARIABLE = "REKAL_LAUNCHER";
+
+    public Path file() {
+        return store.folder().resolve("hook");
+    }
+
+    void write(Environment environment) {
+        String variables = String.join(" ", CommitQueue.variables().stream().map(name -> "\"" + name + "=${" + name + ":-}\"").toList());
+        String script = SafeFiles.resource(HookScript.class, "hook.sh").replace("@VARIABLES@", variables)
+                .replace("@LAUNCHER@", "'" + environment.variable(LAUNCHER_VARIABLE).orElse("").replace("'", "'\\''") + "'");
+        if (!script.equals(SafeFiles.read(file()))) {
+            SafeFiles.replace(file(), script);
+        }
+    }
+
+    /** Brings a script that is there up to this version, and points it at this launcher if its own is gone. */
+    public void refresh(Environment environment) {
+        if (Files.exists(file()) && environment.variable(LAUNCHER_VARIABLE).isPresent()) {
+            write(environment);
+        }
+    }
+
+    /** The launcher that the script names, if that is no longer there. */
+    public Optional<String> missingLauncher() {
+        return SafeFiles.read(file()).lines().filter(line -> line.startsWith("launcher='")).findFirst()
+                .map(line -> line.substring("launcher='".length(), line.length() - 1).replace("'\\''", "'"))
+                .filter(path -> !path.isEmpty() && !Files.isExecutable(Path.of(path)));
+    }
+
+    /** Starts the background process, unless it runs. Where that cannot be done, the next command does its work. */
+    public void wake(Environment environment) {
+        if (!Files.exists(file()) || !store.isWritable() || environment.variable(LAUNCHER_VARIABLE).isEmpty()) {
+            return;
+        }
+        ProcessBuilder builder = new ProcessBuilder("/bin/sh", file().toString(), "wake").directory(store.folder().toFile())
+                .redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        builder.environment().clear();
+        builder.environment().putAll(environment.variables());
+        try {
+            builder.start().waitFor();
+        } catch (IOException cause) {
+            new Journal(store).log("cannot start the worker: " + RekalException.reason(cause));
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,92 @@
+#!/bin/sh
+# Written by 'rekal init'. git's hooks call it with their name and arguments.
+# Unless rekal.background is false it only queues the commit, and leaves the work to a background process.
+
+store=${0%/*}
+launcher=@LAUNCHER@
+
+# Where /proc exists, the worker's folder tells it from a process that reused its id.
+is_running() {
+    [ -f "$1" ] && read -r pid <"$1" && kill -0 "$pid" &&
+        if [ -d /proc/self ]; then
+            # shellcheck disable=SC3013
+            [ "/proc/$pid/cwd" -ef "$store" ]
+        else
+            ps -p "$pid" -o command= | grep -q ' worker$'
+        fi
+} 2>/dev/null
+
+wake() {
+    if is_running "$store/worker.pid" || is_running "$store/worker.starting"; then
+        return
+    fi
+    cd "$store" || return
+    unset GIT_CONFIG_PARAMETERS GIT_CONFIG_COUNT
+    # The worker gets a session of its own, and none of the caller's streams.
+    if command -v setsid; then
+        set -- setsid "$launcher" worker
+    else
+        set -m
+        set -- nohup "$launcher" worker
+    fi
+    "$@" 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&- &
+    echo "$!" >worker.starting
+}
+
+leave_repository() {
+    unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_PREFIX GIT_COMMON_DIR GIT_OBJECT_DIRECTORY \
+        GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_IMPLICIT_WORK_TREE GIT_GRAFT_FILE GIT_SHALLOW_FILE
+}
+
+if [ "$1" = post-checkout ]; then
+    # A new worktree. It is remembered now, because it may be gone before the next commit.
+    case $2 in
+        *[!0]*) ;;
+        *) printf 'worktree %s\n' "$PWD" 2>/dev/null >>"$store/places" ;;
+    esac
+    exit 0
+fi
+
+[ -x "$launcher" ] || launcher=$(command -v rekal) || exit 0
+
+if [ "$1" != wake ]; then
+    settings=$(git config --type=bool --get-regexp '^rekal\.(enabled|background)$' 2>/dev/null)
+    enabled=true background=true
+    # shellcheck disable=SC2086
+    set -- $settings
+    while [ $# -ge 2 ]; do
+        case $1 in
+            rekal.enabled) enabled=$2 ;;
+            *) background=$2 ;;
+        esac
+        shift 2
+    done
+    [ "$enabled" = true ] || exit 0
+    if [ "$background" = false ]; then
+        leave_repository
+        "$launcher" checkpoint </dev/null
+        exit 0
+    fi
+
+    # Reading HEAD by hand saves a process; packed refs and other ref formats need git.
+    commit='' ref=''
+    {
+        read -r commit ref <"${GIT_DIR:-.git}/HEAD"
+        [ -z "$ref" ] || read -r commit <"$store/../$ref"
+    } 2>/dev/null
+    case $commit in
+        '' | *[!0-9a-f]*)
+            commit=$(git rev-parse -q --verify HEAD) || exit 0
+            ref=$(git symbolic-ref -q HEAD)
+            ;;
+    esac
+    printf '%s\n' "commit=$commit" "ref=$ref" "worktree=$PWD" @VARIABLES@ end \
+        2>/dev/null >"$store/queue/$commit.$$"
+    if [ -s "$store/failure" ] && read -r failure <"$store/failure"; then
+        printf 'rekal: the last capture failed: %s\n' "$failure" >&2
+    fi
+fi
+
+leave_repository
+wake </dev/null >/dev/null 2>&1
+exit 0

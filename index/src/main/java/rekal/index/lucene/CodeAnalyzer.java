@@ -1,0 +1,62 @@
+package rekal.index.lucene;
+
+import org.apache.lucene.analysis.Tokenizer;
+
+import org.apache.lucene.analysis.miscellaneous.ASCIIFoldingFilter;
+import org.apache.lucene.analysis.Analyzer;
+import java.util.ArrayList;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+import java.io.IOException;
+import java.util.List;
+import org.apache.lucene.analysis.LowerCaseFilter;
+import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
+import org.apache.lucene.analysis.en.PorterStemFilter;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.tokenattributes.TypeAttribute;
+import java.io.UncheckedIOException;
+
+/** Code-aware words, folded to lower case without accents, and stemmed as English. */
+public final class CodeAnalyzer extends Analyzer {
+    /** Safe for many threads. */
+    public static final CodeAnalyzer INSTANCE = new CodeAnalyzer();
+
+    /**
+     * A term, and where it stands in its text.
+     *
+     * @param joined whether it is a whole identifier or a pair of characters, and so has no position of its own
+     * @param character whether it is one character of a script without spaces
+     */
+    public record Word(String term, int start, int end, boolean joined, boolean character) {}
+
+    private CodeAnalyzer() {}
+
+    @Override
+    protected TokenStreamComponents createComponents(String field) {
+        Tokenizer tokenizer = new CodeTokenizer();
+        return new TokenStreamComponents(tokenizer, new PorterStemFilter(new LowerCaseFilter(new ASCIIFoldingFilter(tokenizer))));
+    }
+
+    /** No phrase runs from one piece of a passage into the next. */
+    @Override
+    public int getPositionIncrementGap(String field) {
+        return 2;
+    }
+
+    public List<Word> words(String text) {
+        List<Word> words = new ArrayList<>();
+        try (TokenStream stream = tokenStream("", text)) {
+            CharTermAttribute term = stream.getAttribute(CharTermAttribute.class);
+            OffsetAttribute offsets = stream.getAttribute(OffsetAttribute.class);
+            TypeAttribute type = stream.getAttribute(TypeAttribute.class);
+            stream.reset();
+            while (stream.incrementToken()) {
+                words.add(new Word(term.toString(), offsets.startOffset(), offsets.endOffset(), type.type().equals(CodeTokenizer.JOINED),
+                        type.type().equals(CodeTokenizer.CHARACTER)));
+            }
+            stream.end();
+        } catch (IOException cause) {
+            throw new UncheckedIOException(cause);
+        }
+        return words;
+    }
+}

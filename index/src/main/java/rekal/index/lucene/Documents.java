@@ -1,0 +1,130 @@
+package rekal.index.lucene;
+
+import org.apache.lucene.util.Version;
+
+import java.util.ArrayList;
+import org.apache.lucene.store.ByteArrayDataInput;
+import org.apache.lucene.store.ByteBuffersDataOutput;
+import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.document.Document;
+import org.apache.lucene.document.FieldType;
+import rekal.capture.session.Hashes;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import rekal.index.passage.Passage;
+import rekal.index.passage.Piece;
+import org.apache.lucene.document.StoredField;
+import rekal.capture.ledger.StoredSession;
+import org.apache.lucene.document.StringField;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.document.TextField;
+import rekal.index.passage.Voice;
+import static java.util.Objects.requireNonNullElse;
+
+import org.apache.lucene.document.Field;
+
+/** How passages and sessions are laid out as Lucene documents. Raise {@link #FORMAT} with any change to it or to analysis. */
+public final class Documents {
+    /** The words of a session's title. */
+    public static final String TITLE = "words.title";
+
+    static final String FORMAT = "1/" + Version.LATEST;
+    /** The numbers that ranking needs of every document: see {@link Segment}. */
+    static final String NUMBERS = "numbers";
+
+    private static final String ID = "id";
+    private static final String SESSION = "session";
+    private static final String BODY = "body";
+    private static final long NO_TIME = Long.MIN_VALUE;
+    private static final FieldType WORDS = new FieldType(TextField.TYPE_NOT_STORED);
+
+    static {
+        // A passage's length is kept once, for all of its voices.
+        WORDS.setOmitNorms(true);
+        WORDS.freeze();
+    }
+
+    /** A session, and the start of its last passage of turns and of calls. */
+    record Entry(StoredSession session, Passage.Start turns, Passage.Start calls) {}
+
+    private Documents() {}
+
+    /** Each voice has its own field, so that a filter by role applies to the words themselves. */
+    public static String field(Voice voice) {
+        return "words." + voice.label();
+    }
+
+    static Term sessionId(String id) {
+        return new Term(ID, id);
+    }
+
+    static Term passageId(String sessionId, Passage passage) {
+        String kind = passage.pieces().getFirst().voice() == Voice.TOOL ? "/calls/" : "/turns/";
+        return new Term(ID, sessionId + kind + passage.start().item() + "/" + passage.start().piece());
+    }
+
+    static Term passagesOf(String sessionId) {
+        return new Term(SESSION, sessionId);
+    }
+
+    static Document of(StoredSession session, Passage passage) throws IOException {
+        Document document = new Document();
+        document.add(new StringField(ID, passageId(session.id(), passage).text(), Field.Store.NO));
+        document.add(new StringField(SESSION, session.id(), Field.Store.NO));
+        ByteBuffersDataOutput body = new ByteBuffersDataOutput();
+        body.writeVInt(passage.pieces().size());
+        int voices = 0;
+        LongSummaryStatistics times = new LongSummaryStatistics();
+        for (Piece piece : passage.pieces()) {
+            document.add(new Field(field(piece.voice()), piece.text(), WORDS));
+            voices |= piece.voice().bit();
+            times.accept(requireNonNullElse(piece.time(), session.startedAt()).toEpochMilli());
+            body.writeVInt(piece.turn());
+            body.writeVInt(piece.voice().ordinal());
+            body.writeLong(piece.time() == null ? NO_TIME : piece.time().toEpochMilli());
+            body.writeString(piece.text());
+        }
+        String text = Passage.text(passage.pieces());
+        document.add(new StoredField(BODY, body.toArrayCopy()));
+        document.add(Segment.numbers(session.number(), voices, text.length(), passage.meaningful() ? Hashes.text(text) : Segment.NO_KEY,
+                times.getMin(), times.getMax()));
+        return document;
+    }
+
+    static List<Piece> pieces(Document document) throws IOException {
+        ByteArrayDataInput body = body(document);
+        List<Piece> pieces = new ArrayList<>();
+        for (int count = body.readVInt(); count > 0; count--) {
+            int turn = body.readVInt();
+            Voice voice = Voice.values()[body.readVInt()];
+            long time = body.readLong();
+            pieces.add(new Piece(turn, voice, time == NO_TIME ? null : Instant.ofEpochMilli(time), body.readString()));
+        }
+        return pieces;
+    }
+
+    static Document of(Entry entry) throws IOException {
+        StoredSession session = entry.session();
+        Document document = new Document();
+        document.add(new StringField(ID, session.id(), Field.Store.NO));
+        document.add(new Field(TITLE, session.title(), WORDS));
+        for (Facet facet : Facet.values()) {
+            facet.valuesOf(session).forEach(value -> document.add(new StringField(facet.field(), value, Field.Store.NO)));
+        }
+        document.add(Segment.numbers(session.number(), 0, 0, Hashes.text(session.id()),
+                session.parentId() == null ? Segment.NO_KEY : Hashes.text(session.parentId()), session.endedAt().toEpochMilli()));
+        document.add(new StoredField(BODY, EntryCodec.write(entry)));
+        return document;
+    }
+
+    static Entry entry(Document document) throws IOException {
+        return EntryCodec.read(body(document));
+    }
+
+    private static ByteArrayDataInput body(Document document) {
+        BytesRef bytes = document.getBinaryValue(BODY);
+        return new ByteArrayDataInput(bytes.bytes, bytes.offset, bytes.length);
+    }
+}

@@ -1,0 +1,71 @@
+package rekal.index.lucene;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/** The sessions of a snapshot by number, and which of them are subagents of which. */
+public final class Families {
+    /** Subagents of subagents are followed so far, which also ends a cycle in damaged input. */
+    private static final int MAX_DEPTH = 16;
+
+    private final int[] documents;
+    private final int[] roots;
+    private final long[] ended;
+    
+
+    private Families(int[] documents, int[] roots, long[] ended) {
+        this.documents = documents;
+        this.roots = roots;
+        this.ended = ended;
+        
+    }
+
+    public int size() {
+        return documents.length;
+    }
+
+    /** The number of the session's own document. */
+    public int document(int session) {
+        return documents[session];
+    }
+
+    /** The session that a subagent works for, or the session itself. */
+    public int root(int session) {
+        return roots[session];
+    }
+
+    /** When the session last said or did something, in epoch milliseconds. */
+    public long ended(int session) {
+        return ended[session];
+    }
+
+    
+
+    static final class Builder {
+        private record Member(int number, int document, long parentKey, long ended) {}
+
+        private final Map<Long, Member> members = new HashMap<>();
+        
+
+        void add(Segment segment, int doc, int base) {
+            members.put(segment.key(doc), new Member(segment.session(doc), base + doc, segment.first(doc), segment.last(doc)));
+        }
+
+        
+
+        Families build() {
+            int size = members.size();
+            Families families = new Families(new int[size], new int[size], new long[size]);
+            for (Member member : members.values()) {
+                Member root = member;
+                for (int depth = 0; depth < MAX_DEPTH && members.containsKey(root.parentKey()); depth++) {
+                    root = members.get(root.parentKey());
+                }
+                families.documents[member.number()] = member.document();
+                families.roots[member.number()] = members.containsKey(root.parentKey()) ? member.number() : root.number();
+                families.ended[member.number()] = member.ended();
+            }
+            return families;
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package rekal.index.lucene;
+
+import java.util.Collection;
+import org.apache.lucene.store.Directory;
+import java.nio.file.Files;
+import org.apache.lucene.store.FilterDirectory;
+import java.io.IOException;
+import java.util.List;
+import org.apache.lucene.store.MMapDirectory;
+import org.apache.lucene.store.NoLockFactory;
+import java.nio.file.Path;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+
+/**
+ * The folder of an index, and its stamp.
+ *
+ * <p>The stamp names the state of the ledger that the index reflects, so that a search can tell from two small reads
+ * whether it is current.
+ */
+public record IndexFolder(Store store) {
+    /** Small files are not flushed to the disk: a crash that tears one fails its checksum, and the index is rebuilt. */
+    private static final long FLUSHED_BYTES = 1 << 20;
+
+    Directory open() throws IOException {
+        // The store's lock orders the writers; Lucene's own would keep a second one from replacing a damaged index.
+        return new FilterDirectory(new MMapDirectory(store.index(), NoLockFactory.INSTANCE)) {
+            @Override
+            public void sync(Collection<String> names) throws IOException {
+                for (String name : names) {
+                    if (fileLength(name) > FLUSHED_BYTES) {
+                        super.sync(List.of(name));
+                    }
+                }
+            }
+
+            @Override
+            public void syncMetaData() {}
+        };
+    }
+
+    /** Empty when there is no index. */
+    public String stamp() {
+        return Files.isDirectory(store.index()) ? SafeFiles.read(stampFile()) : "";
+    }
+
+    /** Whether the index reflects the ledger as it is now. */
+    public boolean isCurrent() {
+        return stamp().startsWith(state());
+    }
+
+    /** Call it with the ledger closed and the store still locked. */
+    public void markCurrent() {
+        SafeFiles.replace(stampFile(), state() + System.nanoTime() + "\n");
+    }
+
+    private String state() {
+        return Documents.FORMAT + " " + store.ledgerStamp() + " ";
+    }
+
+    private Path stampFile() {
+        return store.index().resolve("stamp");
+    }
+}

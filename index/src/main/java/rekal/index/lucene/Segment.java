@@ -1,0 +1,94 @@
+package rekal.index.lucene;
+
+import org.apache.lucene.index.BinaryDocValues;
+import org.apache.lucene.document.BinaryDocValuesField;
+import org.apache.lucene.store.ByteArrayDataInput;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.index.DocValues;
+import java.io.IOException;
+import org.apache.lucene.index.LeafReader;
+
+/**
+ * The numbers of one Lucene segment's documents, in arrays. They never change, so later snapshots share them.
+ *
+ * <p>For a passage: its session's number, its voices, its length, the key of its vector, and its first and last time.
+ * For a session, which has no voices: its number, the keys of its id and of its parent's, and when it ended.
+ */
+public final class Segment {
+    /** The key of a passage that gets no vector. */
+    public static final long NO_KEY = 0;
+
+    private static final int BYTES = 4 + 1 + 2 + 3 * 8;
+    /** Up to this size a segment's checksums are verified when it is loaded, which takes a few milliseconds. */
+    private static final int VERIFIED_DOCUMENTS = 50_000;
+
+    private final int[] sessions;
+    private final byte[] voices;
+    private final short[] lengths;
+    private final long[] keys;
+    private final long[] firsts;
+    private final long[] lasts;
+
+    Segment(LeafReader reader) throws IOException {
+        int size = reader.maxDoc();
+        if (size <= VERIFIED_DOCUMENTS) {
+            reader.checkIntegrity();
+        }
+        sessions = new int[size];
+        voices = new byte[size];
+        lengths = new short[size];
+        keys = new long[size];
+        firsts = new long[size];
+        lasts = new long[size];
+        BinaryDocValues values = DocValues.getBinary(reader, Documents.NUMBERS);
+        ByteArrayDataInput numbers = new ByteArrayDataInput();
+        for (int doc = values.nextDoc(); doc != DocIdSetIterator.NO_MORE_DOCS; doc = values.nextDoc()) {
+            BytesRef bytes = values.binaryValue();
+            numbers.reset(bytes.bytes, bytes.offset, bytes.length);
+            sessions[doc] = numbers.readInt();
+            voices[doc] = numbers.readByte();
+            lengths[doc] = numbers.readShort();
+            keys[doc] = numbers.readLong();
+            firsts[doc] = numbers.readLong();
+            lasts[doc] = numbers.readLong();
+        }
+    }
+
+    static BinaryDocValuesField numbers(int session, int voices, int length, long key, long first, long last) {
+        ByteBuffer bytes = ByteBuffer.allocate(BYTES).order(ByteOrder.LITTLE_ENDIAN).putInt(session).put((byte) voices)
+                .putShort((short) Math.min(length, Short.MAX_VALUE)).putLong(key).putLong(first).putLong(last);
+        return new BinaryDocValuesField(Documents.NUMBERS, new BytesRef(bytes.array()));
+    }
+
+    public int size() {
+        return sessions.length;
+    }
+
+    public int session(int doc) {
+        return sessions[doc];
+    }
+
+    /** The bits of a passage's voices; zero for a session's document. */
+    public int voices(int doc) {
+        return voices[doc];
+    }
+
+    public int length(int doc) {
+        return lengths[doc];
+    }
+
+    public long key(int doc) {
+        return keys[doc];
+    }
+
+    public long first(int doc) {
+        return firsts[doc];
+    }
+
+    public long last(int doc) {
+        return lasts[doc];
+    }
+}

@@ -1,0 +1,156 @@
+package rekal.index.lucene;
+
+import org.apache.lucene.util.Bits;
+
+import java.util.ArrayList;
+import org.apache.lucene.util.BytesRef;
+import java.io.Closeable;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.search.DocIdSetIterator;
+import java.nio.file.Files;
+import org.apache.lucene.util.FixedBitSet;
+import java.util.HashMap;
+import java.io.IOException;
+import org.apache.lucene.util.IOUtils;
+import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.LeafReaderContext;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.NoSuchFileException;
+import rekal.index.passage.Piece;
+import org.apache.lucene.index.PostingsEnum;
+import java.util.function.Predicate;
+import org.apache.lucene.index.ReaderUtil;
+import rekal.capture.ledger.StoredSession;
+import org.apache.lucene.index.Terms;
+import org.apache.lucene.index.TermsEnum;
+
+/** One unchanging state of the index. Documents are numbered as in its reader, and sessions by {@link StoredSession#number}. */
+public final class Snapshot implements Closeable {
+    /** A segment within this snapshot; its documents are numbered from {@code base}. */
+    public record Leaf(LeafReader reader, Segment segment, int base) {}
+
+    private final Directory directory;
+    private final DirectoryReader reader;
+    private final List<Leaf> leaves = new ArrayList<>();
+    private final Map<Object, Segment> segments = new HashMap<>();
+    private final FixedBitSet passages;
+    private final Families families;
+
+    private Snapshot(Directory directory, DirectoryReader reader, Map<Object, Segment> loaded) throws IOException {
+        this.directory = directory;
+        this.reader = reader;
+        if (!Documents.FORMAT.equals(reader.getIndexCommit().getUserData().get("format"))) {
+            throw new IOException("the index is of another version");
+        }
+        passages = new FixedBitSet(reader.maxDoc());
+        Families.Builder sessions = new Families.Builder();
+        for (LeafReaderContext context : reader.leaves()) {
+            Object core = context.reader().getCoreCacheHelper().getKey();
+            Segment segment = loaded.containsKey(core) ? loaded.get(core) : new Segment(context.reader());
+            segments.put(core, segment);
+            leaves.add(new Leaf(context.reader(), segment, context.docBase));
+            Bits live = context.reader().getLiveDocs();
+            for (int doc = 0; doc < segment.size(); doc++) {
+                if (live != null && !live.get(doc)) {
+                    continue;
+                }
+                if (segment.voices(doc) == 0) {
+                    sessions.add(segment, doc, context.docBase);
+                } else {
+                    passages.set(context.docBase + doc);
+                    
+                }
+            }
+        }
+        families = sessions.build();
+    }
+
+    public static Snapshot open(IndexFolder folder) throws IOException {
+        if (!Files.isDirectory(folder.store().index())) {
+            throw new NoSuchFileException(folder.store().index().toString());
+        }
+        Directory directory = folder.open();
+        DirectoryReader reader = null;
+        try {
+            reader = DirectoryReader.open(directory);
+            return new Snapshot(directory, reader, Map.of());
+        } catch (IOException | RuntimeException failure) {
+            IOUtils.closeWhileHandlingException(reader, directory);
+            throw failure;
+        }
+    }
+
+    /** The newest state, which shares the unchanged segments. If it is not this snapshot, this one is spent. */
+    public Snapshot refreshed() throws IOException {
+        DirectoryReader newer = DirectoryReader.openIfChanged(reader);
+        if (newer == null) {
+            return this;
+        }
+        try {
+            Snapshot snapshot = new Snapshot(directory, newer, segments);
+            reader.close();
+            return snapshot;
+        } catch (IOException | RuntimeException failure) {
+            IOUtils.closeWhileHandlingException(newer);
+            throw failure;
+        }
+    }
+
+    public IndexReader reader() {
+        return reader;
+    }
+
+    public List<Leaf> leaves() {
+        return leaves;
+    }
+
+    public Leaf leafOf(int doc) {
+        return leaves.get(ReaderUtil.subIndex(doc, reader.leaves()));
+    }
+
+    /** The documents that are passages. Not to be changed. */
+    public FixedBitSet passages() {
+        return passages;
+    }
+
+    public Families families() {
+        return families;
+    }
+
+    public List<Piece> pieces(int doc) throws IOException {
+        return Documents.pieces(reader.storedFields().document(doc));
+    }
+
+    public StoredSession session(int number) throws IOException {
+        return Documents.entry(reader.storedFields().document(families.document(number))).session();
+    }
+
+    /** The sessions that have an accepted value of a facet. */
+    public FixedBitSet sessionsWith(Facet facet, Predicate<String> accepted) throws IOException {
+        FixedBitSet sessions = new FixedBitSet(families.size());
+        for (Leaf leaf : leaves) {
+            TermsEnum values = Terms.getTerms(leaf.reader(), facet.field()).iterator();
+            for (BytesRef value = values.next(); value != null; value = values.next()) {
+                if (!accepted.test(value.utf8ToString())) {
+                    continue;
+                }
+                PostingsEnum docs = values.postings(null, PostingsEnum.NONE);
+                for (int doc = docs.nextDoc(); doc != DocIdSetIterator.NO_MORE_DOCS; doc = docs.nextDoc()) {
+                    int session = leaf.segment().session(doc);
+                    if (families.document(session) == leaf.base() + doc) {
+                        sessions.set(session);
+                    }
+                }
+            }
+        }
+        return sessions;
+    }
+
+    @Override
+    public void close() throws IOException {
+        IOUtils.close(reader, directory);
+    }
+}

@@ -1,0 +1,9 @@
+/**
+ * The Lucene index: one document for each passage, and one for each session.
+ *
+ * <p>It holds all that a search prints, so a search never opens the ledger. It can be deleted at any time.
+ */
+@NullMarked
+package rekal.index.lucene;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,105 @@
+package rekal.index.passage;
+
+import java.util.ArrayList;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredTurn;
+
+/**
+ * Packs a session into passages. Packing is greedy, so when a session grows only its last passage can change, and packing
+ * can go on from that passage's start.
+ */
+public final class Packer {
+    static final int MAX_CHARACTERS = 700;
+
+    private static final int MEANINGFUL_PIECES_OF_A_TURN = 100;
+    /** A pause ends a passage, which keeps filters by time exact to within it. */
+    private static final Duration PAUSE = Duration.ofMinutes(30);
+    private static final List<String> BOUNDARIES = List.of("\n\n", "\n", ". ", "。", "; ", ", ", " ");
+
+    private final List<Passage> passages = new ArrayList<>();
+    private final List<Piece> pieces = new ArrayList<>();
+    private Passage.Start start = Passage.Start.FIRST;
+    private boolean meaningful;
+    private int length;
+
+    private Packer() {}
+
+    /** Packs the turns from {@code from.item()} on. */
+    public static List<Passage> turns(List<StoredTurn> turns, Passage.Start from) {
+        Packer packer = new Packer();
+        for (StoredTurn turn : turns) {
+            List<String> texts = split(turn.content());
+            for (int piece = turn.index() == from.item() ? from.piece() : 0; piece < texts.size(); piece++) {
+                packer.add(new Passage.Start(turn.index(), piece), new Piece(turn.index(), Voice.of(turn.role()), turn.time(), texts.get(piece)),
+                        piece < MEANINGFUL_PIECES_OF_A_TURN);
+            }
+        }
+        return packer.finish();
+    }
+
+    public static List<Passage> calls(List<Sessions.StoredCall> calls) {
+        Packer packer = new Packer();
+        for (Sessions.StoredCall call : calls) {
+            // An agent reads and edits one file many times over.
+            if (packer.pieces.stream().noneMatch(piece -> piece.text().equals(call.target()))) {
+                packer.add(new Passage.Start(call.order(), 0), new Piece(call.turn(), Voice.TOOL, call.time(), call.target()), false);
+            }
+        }
+        return packer.finish();
+    }
+
+    private void add(Passage.Start at, Piece piece, boolean pieceMeaningful) {
+        if (!pieces.isEmpty() && (length + piece.text().length() > MAX_CHARACTERS || isPause(pieces.getFirst().time(), piece.time()))) {
+            finish();
+        }
+        start = pieces.isEmpty() ? at : start;
+        pieces.add(piece);
+        meaningful |= pieceMeaningful;
+        length += piece.text().length() + 1;
+    }
+
+    private static boolean isPause(@Nullable Instant before, @Nullable Instant after) {
+        return before != null && after != null && Duration.between(before, after).abs().compareTo(PAUSE) > 0;
+    }
+
+    private List<Passage> finish() {
+        if (!pieces.isEmpty()) {
+            passages.add(new Passage(start, List.copyOf(pieces), meaningful));
+        }
+        pieces.clear();
+        meaningful = false;
+        length = 0;
+        return passages;
+    }
+
+    /** Splits at the strongest boundary in the second half of each stretch. */
+    static List<String> split(String text) {
+        List<String> pieces = new ArrayList<>();
+        for (int from = 0; from < text.length(); ) {
+            int to = text.length() - from <= MAX_CHARACTERS ? text.length() : boundary(text, from);
+            String piece = text.substring(from, to).strip();
+            if (!piece.isEmpty()) {
+                pieces.add(piece);
+            }
+            from = to;
+        }
+        return pieces;
+    }
+
+    private static int boundary(String text, int from) {
+        int half = from + MAX_CHARACTERS / 2;
+        int limit = from + MAX_CHARACTERS;
+        String stretch = text.substring(half, limit);
+        for (String boundary : BOUNDARIES) {
+            int at = stretch.lastIndexOf(boundary);
+            if (at >= 0) {
+                return half + at + boundary.length();
+            }
+        }
+        return Character.isLowSurrogate(text.charAt(limit)) ? limit - 1 : limit;
+    }
+}

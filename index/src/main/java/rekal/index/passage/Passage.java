@@ -1,0 +1,20 @@
+package rekal.index.passage;
+
+import java.util.List;
+
+/**
+ * Consecutive pieces of one session.
+ *
+ * @param meaningful whether it is worth a vector; commands, and the far end of a pasted log, are found by their words
+ */
+public record Passage(Start start, List<Piece> pieces, boolean meaningful) {
+    /** Where a passage begins: a turn index or a call order, and a piece of it. */
+    public record Start(int item, int piece) {
+        public static final Start FIRST = new Start(0, 0);
+    }
+
+    /** The text that is embedded. */
+    public static String text(List<Piece> pieces) {
+        return String.join("\n", pieces.stream().map(Piece::text).toList());
+    }
+}

@@ -1,0 +1,28 @@
+package rekal.index.passage;
+
+import java.util.Locale;
+import rekal.capture.session.Role;
+
+/** Where the words of a piece come from: a turn's role, or a tool call's path and command. */
+public enum Voice {
+    HUMAN, ASSISTANT, PLAN, SUMMARY, TOOL;
+
+    public static Voice of(Role role) {
+        return switch (role) {
+            case HUMAN -> HUMAN;
+            case ASSISTANT -> ASSISTANT;
+            case PLAN -> PLAN;
+            case SUMMARY -> SUMMARY;
+        };
+    }
+
+    /** The name in output. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Its bit in a set of voices. */
+    public int bit() {
+        return 1 << ordinal();
+    }
+}

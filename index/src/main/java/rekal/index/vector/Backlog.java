@@ -1,0 +1,93 @@
+package rekal.index.vector;
+
+import java.util.concurrent.ThreadFactory;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.concurrent.Callable;
+import java.util.Collections;
+import java.util.Comparator;
+import rekal.models.embed.Embedder;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import rekal.capture.store.FileMutex;
+import java.util.concurrent.Future;
+import java.io.IOException;
+import org.apache.lucene.util.IOUtils;
+import java.util.List;
+import rekal.index.passage.Passage;
+import rekal.capture.Progress;
+import rekal.index.lucene.Segment;
+import rekal.index.lucene.Snapshot;
+import rekal.capture.store.Store;
+
+import org.apache.lucene.internal.hppc.LongHashSet;
+
+/** The passages of a snapshot that still lack a vector: each text once, newest first. */
+public final class Backlog {
+    private static final String TASK = "Embedding";
+
+    private record Pending(int doc, long key, long time) {}
+
+    private final Snapshot snapshot;
+    private final List<Pending> pending = new ArrayList<>();
+
+    public Backlog(Snapshot snapshot, VectorCache cache) {
+        this.snapshot = snapshot;
+        LongHashSet keys = new LongHashSet();
+        for (Snapshot.Leaf leaf : snapshot.leaves()) {
+            Segment segment = leaf.segment();
+            int[] slots = cache.slots(segment);
+            for (int doc = 0; doc < segment.size(); doc++) {
+                if (slots[doc] == VectorCache.MISSING && VectorCache.wantsVector(segment, doc) && snapshot.passages().get(leaf.base() + doc)
+                        && keys.add(segment.key(doc))) {
+                    pending.add(new Pending(leaf.base() + doc, segment.key(doc), segment.last(doc)));
+                }
+            }
+        }
+        pending.sort(Comparator.comparingLong(Pending::time).reversed());
+    }
+
+    /** Held by the one process that embeds. It is not the store's lock, so captures and searches go on meanwhile. */
+    public static FileMutex lock(Store store) {
+        return new FileMutex(store.folder().resolve("embedding.lock"));
+    }
+
+    public boolean isEmpty() {
+        return pending.isEmpty();
+    }
+
+    /**
+     * Embeds until all is done or {@code goOn}, which is asked before each passage, says no.
+     *
+     * @return how many texts were embedded
+     */
+    public int embed(Embedder embedder, VectorWriter writer, int threads, ThreadFactory factory, BooleanSupplier goOn, Progress progress) throws IOException {
+        AtomicInteger next = new AtomicInteger();
+        AtomicInteger done = new AtomicInteger();
+        Callable<Void> work = () -> {
+            try {
+                for (int at = next.getAndIncrement(); at < pending.size() && goOn.getAsBoolean(); at = next.getAndIncrement()) {
+                    Pending passage = pending.get(at);
+                    writer.append(passage.key(), embedder.document(Passage.text(snapshot.pieces(passage.doc()))));
+                    progress.report(TASK, done.incrementAndGet(), pending.size());
+                }
+                return null;
+            } finally {
+                next.set(pending.size());
+            }
+        };
+        try (ExecutorService pool = Executors.newFixedThreadPool(threads, factory)) {
+            for (Future<Void> result : pool.invokeAll(Collections.nCopies(threads, work))) {
+                result.get();
+            }
+        } catch (ExecutionException failure) {
+            throw IOUtils.rethrowAlways(failure.getCause());
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+        return done.get();
+    }
+}

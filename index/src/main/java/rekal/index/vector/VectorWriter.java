@@ -1,0 +1,56 @@
+package rekal.index.vector;
+
+import java.nio.ByteBuffer;
+import java.io.Closeable;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.apache.lucene.util.IOUtils;
+import rekal.models.LocalModel;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import rekal.capture.store.SafeFiles;
+import java.nio.file.StandardOpenOption;
+import rekal.capture.store.Store;
+
+/** Appends to one model's vector file, for the threads of the one process that holds {@link Backlog#lock}. */
+public final class VectorWriter implements Closeable {
+    private final Path path;
+    private @Nullable FileChannel channel;
+
+    public VectorWriter(Store store, LocalModel model) {
+        path = VectorCache.pathOf(store, model);
+    }
+
+    /** The vector is in the file when this returns, so a process that is killed has lost nothing. */
+    public synchronized void append(long key, float[] vector) throws IOException {
+        VectorFile layout = new VectorFile(vector.length);
+        FileChannel file = channel == null ? open(layout) : channel;
+        channel = file;
+        ByteBuffer record = layout.encode(key, vector);
+        while (record.hasRemaining()) {
+            file.write(record);
+        }
+    }
+
+    private FileChannel open(VectorFile layout) throws IOException {
+        Files.createDirectories(path.getParent());
+        boolean usable = false;
+        if (Files.exists(path)) {
+            try (FileChannel existing = FileChannel.open(path)) {
+                usable = layout.equals(VectorFile.of(existing));
+            }
+        }
+        if (!usable) {
+            SafeFiles.replace(path, layout.header(), null);
+        }
+        FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE);
+        // The first record overwrites the half that a crash may have left.
+        return file.position(layout.position(layout.wholeRecords(file.size())));
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        IOUtils.close(channel);
+    }
+}

@@ -1,0 +1,146 @@
+package rekal.search;
+
+import java.util.ArrayList;
+import rekal.index.lucene.CodeAnalyzer;
+import java.util.Comparator;
+import java.util.EnumMap;
+import rekal.index.lucene.Facet;
+import java.util.HashMap;
+import java.io.IOException;
+import rekal.search.rank.KeywordScores;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import rekal.search.rank.MeaningScores;
+import java.util.Optional;
+import rekal.search.query.ParsedQuery;
+import rekal.index.passage.Passage;
+import rekal.search.query.PathPattern;
+import rekal.index.passage.Piece;
+import java.util.function.Predicate;
+import rekal.search.rank.Ranking;
+import rekal.search.rank.Scope;
+import rekal.index.lucene.Snapshot;
+import rekal.capture.ledger.StoredSession;
+import java.util.function.Supplier;
+import rekal.index.vector.VectorCache;
+import rekal.index.passage.Voice;
+
+/** Runs one request against one snapshot. */
+public final class Search {
+    /** The vectors to search, and the query's own. */
+    public record Meaning(VectorCache vectors, float[] query) {}
+
+    /** A raw score of so many deviations is shown as 0.5. */
+    private static final double HALF_SCORE = 4;
+    /** A result is weak when it holds less of the query's weight than this, and is near it in meaning by no more than chance. */
+    private static final double STRONG_COVERAGE = 0.35;
+
+    private final Snapshot snapshot;
+    private final SearchRequest request;
+    private final Scope scope;
+    private Map<String, Float> weights = Map.of();
+
+    private Search(Snapshot snapshot, SearchRequest request) throws IOException {
+        this.snapshot = snapshot;
+        this.request = request;
+        Filters filters = request.filters();
+        scope = new Scope(snapshot, facets(filters), filters.actor(), filters.role() == null ? List.of(Voice.values()) : List.of(Voice.of(filters.role())),
+                filters.since() == null ? Long.MIN_VALUE : filters.since().toEpochMilli(),
+                filters.until() == null ? Long.MAX_VALUE : filters.until().toEpochMilli());
+    }
+
+    /** Searches. {@code meaning} is asked last, so that a model can load meanwhile; without one, words alone rank. */
+    public static SearchResult run(Snapshot snapshot, SearchRequest request, Supplier<Optional<Meaning>> meaning) throws IOException {
+        Search search = new Search(snapshot, request);
+        return request.query().isBlank() ? search.list() : search.rank(meaning);
+    }
+
+    private static Map<Facet, Predicate<String>> facets(Filters filters) {
+        Map<Facet, Predicate<String>> facets = new EnumMap<>(Facet.class);
+        Optional.ofNullable(filters.file()).ifPresent(file -> facets.put(Facet.FILE, new PathPattern(file)));
+        Optional.ofNullable(filters.commit()).ifPresent(commit -> facets.put(Facet.COMMIT, sha -> sha.startsWith(commit)));
+        Optional.ofNullable(filters.source()).ifPresent(source -> facets.put(Facet.SOURCE, source::equals));
+        Optional.ofNullable(filters.branch()).ifPresent(branch -> facets.put(Facet.BRANCH, branch::equals));
+        Optional.ofNullable(filters.author()).map(author -> author.toLowerCase(Locale.ROOT))
+                .ifPresent(author -> facets.put(Facet.AUTHOR, email -> isAuthor(email.toLowerCase(Locale.ROOT), author)));
+        return facets;
+    }
+
+    /** A whole address must match whole, or ann@example.com would find joann@example.com. */
+    private static boolean isAuthor(String email, String wanted) {
+        return wanted.indexOf('@') > 0 ? email.startsWith(wanted) : email.contains(wanted);
+    }
+
+    private SearchResult list() throws IOException {
+        Ranking ranking = Ranking.newest(scope, request.limit());
+        return new SearchResult(request.query(), Mode.KEYWORD, ranking.total(), false, hits(ranking), List.of());
+    }
+
+    private SearchResult rank(Supplier<Optional<Meaning>> source) throws IOException {
+        ParsedQuery query = ParsedQuery.parse(request.query());
+        scope.require(query.phrases());
+        KeywordScores keywords = new KeywordScores(scope, query);
+        weights = keywords.weights();
+        Meaning meaning = request.mode() == Mode.KEYWORD ? null : source.get().orElse(null);
+        Mode mode = meaning == null ? Mode.KEYWORD : request.mode();
+        MeaningScores meanings = meaning == null ? null : new MeaningScores(scope, meaning.vectors(), meaning.query());
+        Ranking ranking = Ranking.of(scope, mode == Mode.SEMANTIC ? null : keywords, meanings, !query.phrases().isEmpty(), request.limit());
+        boolean weak = !ranking.sessions().isEmpty() && query.phrases().isEmpty() && coverage(ranking.sessions().getFirst()) < STRONG_COVERAGE
+                && (meanings == null || !meanings.standsOut());
+        return new SearchResult(request.query(), mode, ranking.total(), weak, hits(ranking), List.of());
+    }
+
+    /** The share of the query's weight that a session's title and best passages hold. */
+    private double coverage(Ranking.Ranked ranked) throws IOException {
+        Map<String, Float> missing = new HashMap<>(weights);
+        StringBuilder text = new StringBuilder(snapshot.session(ranked.session()).title());
+        for (int passage : ranked.passages()) {
+            text.append('\n').append(Passage.text(snapshot.pieces(passage)));
+        }
+        CodeAnalyzer.INSTANCE.words(text.toString()).forEach(word -> missing.remove(word.term()));
+        return weights.isEmpty() ? 0 : 1 - sum(missing) / sum(weights);
+    }
+
+    private static double sum(Map<String, Float> weights) {
+        return weights.values().stream().mapToDouble(Float::doubleValue).sum();
+    }
+
+    private List<SearchResult.Hit> hits(Ranking ranking) throws IOException {
+        List<SearchResult.Hit> hits = new ArrayList<>();
+        for (Ranking.Ranked ranked : ranking.sessions()) {
+            Map<Integer, StoredSession> members = new HashMap<>();
+            for (int subagent : scope.subagentsOf(ranked.session())) {
+                members.put(subagent, snapshot.session(subagent));
+            }
+            StoredSession session = snapshot.session(ranked.session()).including(List.copyOf(members.values()));
+            Map<String, SearchResult.Excerpt> excerpts = new LinkedHashMap<>();
+            for (int passage : ranked.passages()) {
+                Snapshot.Leaf leaf = snapshot.leafOf(passage);
+                SearchResult.Excerpt excerpt = excerpt(members.getOrDefault(leaf.segment().session(passage - leaf.base()), session), passage);
+                excerpts.putIfAbsent(excerpt.sessionId() + excerpt.role() + excerpt.turn(), excerpt);
+            }
+            hits.add(new SearchResult.Hit(session, request.query().isBlank() ? 0 : shown(ranked.score()), List.copyOf(excerpts.values())));
+        }
+        return hits;
+    }
+
+    /** Maps any score into (0, 1), in order. */
+    private static double shown(double score) {
+        double positive = Math.log1p(Math.exp(Math.min(score, 700)));
+        return Math.max(1, Math.round(10_000 * positive / (positive + HALF_SCORE))) / 10_000.0;
+    }
+
+    /** Of a passage's pieces: the one with most of the query, else the first of a listing, else the longest. */
+    private SearchResult.Excerpt excerpt(StoredSession session, int passage) throws IOException {
+        List<Piece> all = snapshot.pieces(passage);
+        List<Piece> accepted = all.stream().filter(scope::accepts).toList();
+        Snippet best = (accepted.isEmpty() ? all : accepted).stream().map(piece -> Snippet.of(piece, weights))
+                .max(Comparator.comparingDouble(Snippet::weight)
+                        .thenComparingInt(snippet -> snippet.weight() > 0 || request.query().isBlank() ? 0 : snippet.text().length()))
+                .orElseThrow();
+        Piece piece = best.piece();
+        return new SearchResult.Excerpt(session.id(), piece.turn(), piece.voice().label(), piece.time(), best.text(), best.highlights());
+    }
+}

@@ -1,0 +1,99 @@
+package rekal.search;
+
+import java.util.ArrayList;
+import rekal.index.lucene.CodeAnalyzer;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import rekal.index.passage.Piece;
+import java.util.Set;
+
+/**
+ * The stretch of a piece that says most about a query, on one line.
+ *
+ * @param weight the summed weights of the query's terms that it holds
+ */
+record Snippet(Piece piece, String text, List<SearchResult.Highlight> highlights, float weight) {
+    private static final int LENGTH = 300;
+    /** A snippet starts so far before its first match, or at the start of that sentence if it is nearer. */
+    private static final int LEAD = 90;
+    private static final String CUT = "…";
+
+    static Snippet of(Piece piece, Map<String, Float> weights) {
+        String line = oneLine(piece.text());
+        List<CodeAnalyzer.Word> matches = weights.isEmpty() ? List.of()
+                : CodeAnalyzer.INSTANCE.words(line).stream().filter(word -> weights.containsKey(word.term())).toList();
+        int from = 0;
+        float best = weight(matches, 0, weights);
+        for (int i = 0; i < matches.size() && line.length() > LENGTH; i++) {
+            int start = startBefore(line, matches.get(i).start());
+            float weight = weight(matches, start, weights);
+            if (weight > best) {
+                best = weight;
+                from = start;
+            }
+        }
+        int to = endAfter(line, from);
+        String opening = from > 0 ? CUT : "";
+        return new Snippet(piece, opening + line.substring(from, to) + (to < line.length() ? CUT : ""),
+                highlights(matches, from, to, opening.length() - from), best);
+    }
+
+    private static String oneLine(String text) {
+        StringBuilder line = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (!Character.isWhitespace(c)) {
+                line.append(c);
+            } else if (!line.isEmpty() && line.charAt(line.length() - 1) != ' ') {
+                line.append(' ');
+            }
+        }
+        return line.toString();
+    }
+
+    private static float weight(List<CodeAnalyzer.Word> matches, int from, Map<String, Float> weights) {
+        Set<String> counted = new HashSet<>();
+        float weight = 0;
+        for (CodeAnalyzer.Word word : matches) {
+            if (word.start() >= from && word.end() <= from + LENGTH && counted.add(word.term())) {
+                weight += weights.getOrDefault(word.term(), 0f);
+            }
+        }
+        return weight;
+    }
+
+    private static int startBefore(String line, int match) {
+        int earliest = Math.max(0, Math.min(match - LEAD, line.length() - LENGTH));
+        int sentence = line.indexOf(". ", earliest, match);
+        int space = line.indexOf(' ', earliest, match);
+        return earliest == 0 ? 0 : sentence >= 0 ? sentence + 2 : space >= 0 ? space + 1 : whole(line, earliest);
+    }
+
+    private static int endAfter(String line, int from) {
+        if (line.length() - from <= LENGTH) {
+            return line.length();
+        }
+        int space = line.lastIndexOf(' ', from + LENGTH);
+        return space > from + LENGTH - LEAD ? space : whole(line, from + LENGTH);
+    }
+
+    private static int whole(String line, int at) {
+        return Character.isLowSurrogate(line.charAt(at)) ? at - 1 : at;
+    }
+
+    private static List<SearchResult.Highlight> highlights(List<CodeAnalyzer.Word> matches, int from, int to, int shift) {
+        List<SearchResult.Highlight> highlights = new ArrayList<>();
+        for (CodeAnalyzer.Word word : matches) {
+            if (word.start() >= from && word.end() <= to) {
+                SearchResult.Highlight next = new SearchResult.Highlight(word.start() + shift, word.end() + shift);
+                if (!highlights.isEmpty() && highlights.getLast().end() >= next.start()) {
+                    SearchResult.Highlight last = highlights.removeLast();
+                    next = new SearchResult.Highlight(last.start(), Math.max(last.end(), next.end()));
+                }
+                highlights.add(next);
+            }
+        }
+        return highlights;
+    }
+}

@@ -1,0 +1,51 @@
+package rekal.search.rank;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** The few best passages of each session. Of two that score the same, the earlier is better. */
+final class BestPassages {
+    private static final int KEPT = 3;
+
+    private final int[] counts;
+    private final int[] documents;
+    private final float[] scores;
+    private final long[] times;
+
+    BestPassages(int groups) {
+        counts = new int[groups];
+        documents = new int[groups * KEPT];
+        scores = new float[groups * KEPT];
+        times = new long[groups * KEPT];
+    }
+
+    void offer(int group, int document, float score, long time) {
+        int first = group * KEPT;
+        int at = first + counts[group];
+        while (at > first && (scores[at - 1] < score || (scores[at - 1] == score && times[at - 1] > time))) {
+            if (at < first + KEPT) {
+                set(at, documents[at - 1], scores[at - 1], times[at - 1]);
+            }
+            at--;
+        }
+        if (at < first + KEPT) {
+            set(at, document, score, time);
+            counts[group] = Math.min(KEPT, counts[group] + 1);
+        }
+    }
+
+    private void set(int at, int document, float score, long time) {
+        documents[at] = document;
+        scores[at] = score;
+        times[at] = time;
+    }
+
+    /** The score of a session's best passage, or second best; zero when it has none. */
+    float score(int group, int place) {
+        return scores[group * KEPT + place];
+    }
+
+    List<Integer> of(int group) {
+        return Arrays.stream(documents, group * KEPT, group * KEPT + counts[group]).boxed().toList();
+    }
+}

@@ -1,0 +1,148 @@
+package rekal.search.rank;
+
+import rekal.index.lucene.Facet;
+import rekal.index.lucene.Families;
+import org.apache.lucene.util.FixedBitSet;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import rekal.index.passage.Piece;
+import java.util.function.Predicate;
+import rekal.index.lucene.Segment;
+import rekal.index.lucene.Snapshot;
+import rekal.index.passage.Voice;
+
+/** The passages that a search may return, and the session that each counts for. */
+public final class Scope {
+    /** The group of a session that the filters exclude. */
+    static final int EXCLUDED = -1;
+
+    private final Snapshot snapshot;
+    private final int[] groups;
+    private final List<Voice> voices;
+    private final long since;
+    private final long until;
+    private FixedBitSet passages;
+
+    /**
+     * @param facets what some member of a family must have, for each facet that is filtered
+     * @param actor {@code agent} lists subagents by themselves; otherwise they count for their parent
+     */
+    public Scope(Snapshot snapshot, Map<Facet, Predicate<String>> facets, @Nullable String actor, List<Voice> voices, long since, long until)
+            throws IOException {
+        this.snapshot = snapshot;
+        this.voices = voices;
+        this.since = since;
+        this.until = until;
+        groups = group(snapshot, actor);
+        for (Map.Entry<Facet, Predicate<String>> facet : facets.entrySet()) {
+            keepGroupsOf(snapshot.sessionsWith(facet.getKey(), facet.getValue()));
+        }
+        passages = snapshot.passages();
+        if (actor != null || !facets.isEmpty() || voices.size() < Voice.values().length || since > Long.MIN_VALUE || until < Long.MAX_VALUE) {
+            narrow(null);
+        }
+    }
+
+    private static int[] group(Snapshot snapshot, @Nullable String actor) throws IOException {
+        Families families = snapshot.families();
+        FixedBitSet actors = actor == null ? null : snapshot.sessionsWith(Facet.ACTOR, actor::equals);
+        int[] groups = new int[families.size()];
+        for (int session = 0; session < groups.length; session++) {
+            int root = families.root(session);
+            groups[session] = actors == null || actors.get(root) ? root : actors.get(session) ? session : EXCLUDED;
+        }
+        return groups;
+    }
+
+    private void keepGroupsOf(FixedBitSet sessions) {
+        FixedBitSet kept = new FixedBitSet(groups.length);
+        for (int session = 0; session < groups.length; session++) {
+            if (sessions.get(session) && groups[session] != EXCLUDED) {
+                kept.set(groups[session]);
+            }
+        }
+        for (int session = 0; session < groups.length; session++) {
+            groups[session] = groups[session] != EXCLUDED && kept.get(groups[session]) ? groups[session] : EXCLUDED;
+        }
+    }
+
+    private void narrow(@Nullable FixedBitSet candidates) {
+        int voiceBits = voices.stream().mapToInt(Voice::bit).sum();
+        FixedBitSet kept = new FixedBitSet(passages.length());
+        forEach((segment, doc, global) -> {
+            if (groups[segment.session(doc)] != EXCLUDED && (segment.voices(doc) & voiceBits) != 0 && segment.last(doc) >= since
+                    && segment.first(doc) <= until && (candidates == null || candidates.get(global))) {
+                kept.set(global);
+            }
+        });
+        passages = kept;
+    }
+
+    /** Keeps the sessions that have every phrase, and their passages that have any. */
+    public void require(List<List<String>> phrases) throws IOException {
+        if (phrases.isEmpty()) {
+            return;
+        }
+        FixedBitSet withAny = new FixedBitSet(passages.length());
+        for (List<String> phrase : phrases) {
+            FixedBitSet sessions = new FixedBitSet(groups.length);
+            Occurrences.of(this, phrase, (segment, doc, global, _) -> {
+                withAny.set(global);
+                sessions.set(segment.session(doc));
+            });
+            keepGroupsOf(sessions);
+        }
+        narrow(withAny);
+    }
+
+    /** Visits a passage: its segment, its number in the segment, and its number in the snapshot. */
+    interface Visitor {
+        void visit(Segment segment, int doc, int global);
+    }
+
+    void forEach(Visitor visitor) {
+        for (Snapshot.Leaf leaf : snapshot.leaves()) {
+            Segment segment = leaf.segment();
+            for (int doc = 0; doc < segment.size(); doc++) {
+                if (passages.get(leaf.base() + doc)) {
+                    visitor.visit(segment, doc, leaf.base() + doc);
+                }
+            }
+        }
+    }
+
+    /** Whether a piece of an accepted passage is itself accepted. */
+    public boolean accepts(Piece piece) {
+        Instant time = piece.time();
+        return voices.contains(piece.voice()) && (time == null || (time.toEpochMilli() >= since && time.toEpochMilli() <= until));
+    }
+
+    /** The subagents that count for a session. */
+    public List<Integer> subagentsOf(int group) {
+        return IntStream.range(0, groups.length).filter(session -> session != group && groups[session] == group).boxed().toList();
+    }
+
+    Snapshot snapshot() {
+        return snapshot;
+    }
+
+    FixedBitSet passages() {
+        return passages;
+    }
+
+    List<Voice> voices() {
+        return voices;
+    }
+
+    int groupCount() {
+        return groups.length;
+    }
+
+    int group(int session) {
+        return groups[session];
+    }
+}
