@@ -82,6 +82,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
           <systemPropertyVariables>
             <rekal.root>${rekal.root}</rekal.root>
             <rekal.shared>${rekal.shared}</rekal.shared>

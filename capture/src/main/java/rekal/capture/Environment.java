@@ -1,8 +1,8 @@
 package rekal.capture;
 
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 
 /** The folder and variables that an operation runs with. Nothing below {@code main} reads the process's own. */
 public record Environment(Path folder, Map<String, String> variables) {
@@ -22,7 +22,8 @@ public record Environment(Path folder, Map<String, String> variables) {
     }
 
     public Path home() {
-        return variable("HOME").map(home -> folder.resolve(home).normalize())
+        return variable("HOME")
+                .map(home -> folder.resolve(home).normalize())
                 .orElseThrow(() -> new RekalException("HOME is not set. Set it to your home folder."));
     }
 

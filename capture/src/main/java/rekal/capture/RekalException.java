@@ -1,11 +1,12 @@
 package rekal.capture;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNullElse;
 
 /** A failure whose message is fit for a user: it says what happened and what to do. */
 public class RekalException extends RuntimeException {
@@ -30,8 +31,11 @@ public class RekalException extends RuntimeException {
             case NoSuchFileException missing -> missing.getFile() + " does not exist";
             case NotDirectoryException file -> file.getFile() + " is not a folder";
             case FileAlreadyExistsException existing -> existing.getFile() + " is in the way";
-            default -> requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName())
-                    .lines().findFirst().orElse("unknown cause");
+            default ->
+                requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName())
+                        .lines()
+                        .findFirst()
+                        .orElse("unknown cause");
         };
     }
 }

@@ -1,14 +1,14 @@
 package rekal.cli;
 
-import rekal.cli.command.Cli;
-import rekal.capture.Environment;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import rekal.cli.command.Invocation;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import rekal.capture.Environment;
+import rekal.cli.command.Cli;
+import rekal.cli.command.Invocation;
 import rekal.cli.output.Pager;
-import java.nio.file.Path;
 import rekal.engine.Rekal;
 
 /** The process. */
@@ -18,17 +18,29 @@ public final class Main {
     public static void main(String[] arguments) {
         // Lucene advises through java.util.logging, which without a handler stays silent.
         System.setProperty("java.util.logging.config.file", "/dev/null");
-        Optional.ofNullable(System.getProperty("rekal.home")).ifPresent(home -> useUnpackedLibraries(Path.of(home, "native")));
+        Optional.ofNullable(System.getProperty("rekal.home"))
+                .ifPresent(home -> useUnpackedLibraries(Path.of(home, "native")));
         Environment environment = new Environment(Path.of(""), System.getenv());
-        int exitCode = Cli.run(new Invocation(List.of(arguments), environment, System.in, new FileOutputStream(FileDescriptor.out),
-                new FileOutputStream(FileDescriptor.err), Rekal::open, Pager.PROCESS));
-        // Not exit(): a capture that a search stopped waiting for may be inside DuckDB, whose destructors would race it.
+        int exitCode = Cli.run(new Invocation(
+                List.of(arguments),
+                environment,
+                System.in,
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                Rekal::open,
+                Pager.PROCESS));
+        // Not exit(): a capture that a search stopped waiting for may be inside DuckDB, whose destructors would race
+        // it.
         Runtime.getRuntime().halt(exitCode);
     }
 
     private static void useUnpackedLibraries(Path folder) {
         System.setProperty("onnxruntime.native.path", folder.toString());
-        System.setProperty("ZstdNativePath", folder.resolve(System.mapLibraryName("zstd-jni")).toString());
-        System.setProperty("rekal.tokenizers.library", folder.resolve(System.mapLibraryName("tokenizers")).toString());
+        System.setProperty(
+                "ZstdNativePath",
+                folder.resolve(System.mapLibraryName("zstd-jni")).toString());
+        System.setProperty(
+                "rekal.tokenizers.library",
+                folder.resolve(System.mapLibraryName("tokenizers")).toString());
     }
 }

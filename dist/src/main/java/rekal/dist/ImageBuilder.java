@@ -1,23 +1,22 @@
 package rekal.dist;
 
-import java.util.ArrayList;
 import java.io.BufferedOutputStream;
-import java.util.Collections;
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.util.Optional;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
-import java.util.zip.ZipOutputStream;
-
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
 
 /** Builds {@code dist/target/rekal} and its archive. Maven runs it on the JDK that the image is cut from. */
 public final class ImageBuilder {
@@ -48,8 +47,15 @@ public final class ImageBuilder {
         for (String folder : List.of("bin", "lib", "native")) {
             Files.createDirectories(image.resolve(folder));
         }
-        run(Path.of(System.getProperty("java.home"), "bin", "jlink").toString(), "--add-modules", MODULES, "--strip-java-debug-attributes",
-                "--no-header-files", "--no-man-pages", "--output", "rekal/runtime");
+        run(
+                Path.of(System.getProperty("java.home"), "bin", "jlink").toString(),
+                "--add-modules",
+                MODULES,
+                "--strip-java-debug-attributes",
+                "--no-header-files",
+                "--no-man-pages",
+                "--output",
+                "rekal/runtime");
         List<String> jars = new ArrayList<>();
         for (String jar : Files.readString(target.resolve("classpath")).strip().split(File.pathSeparator)) {
             jars.add(repack(Path.of(jar)));
@@ -60,7 +66,9 @@ public final class ImageBuilder {
         new JarOutputStream(Files.newOutputStream(image.resolve("lib/rekal.jar")), manifest).close();
         Path scripts = checkout.resolve("dist/src/main/sh");
         Files.copy(scripts.resolve("java.options"), image.resolve("lib/java.options"));
-        Files.setPosixFilePermissions(Files.copy(scripts.resolve("rekal"), image.resolve("bin/rekal")), PosixFilePermissions.fromString("rwxr-xr-x"));
+        Files.setPosixFilePermissions(
+                Files.copy(scripts.resolve("rekal"), image.resolve("bin/rekal")),
+                PosixFilePermissions.fromString("rwxr-xr-x"));
         for (String file : List.of("LICENSE", "NOTICE", "README.md")) {
             Files.copy(checkout.resolve(file), image.resolve(file));
         }
@@ -70,7 +78,8 @@ public final class ImageBuilder {
     private String repack(Path jar) throws IOException {
         String name = jar.getFileName().toString();
         try (ZipFile from = new ZipFile(jar.toFile());
-                ZipOutputStream to = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(image.resolve("lib").resolve(name))))) {
+                ZipOutputStream to = new ZipOutputStream(new BufferedOutputStream(
+                        Files.newOutputStream(image.resolve("lib").resolve(name))))) {
             for (ZipEntry entry : Collections.list(from.entries())) {
                 try (InputStream content = from.getInputStream(entry)) {
                     Optional<String> unpacked = platform.unpackedName(entry.getName());
@@ -87,7 +96,11 @@ public final class ImageBuilder {
     }
 
     private void run(String... command) throws IOException, InterruptedException {
-        int exitCode = new ProcessBuilder(command).directory(target.toFile()).inheritIO().start().waitFor();
+        int exitCode = new ProcessBuilder(command)
+                .directory(target.toFile())
+                .inheritIO()
+                .start()
+                .waitFor();
         if (exitCode != 0) {
             throw new IOException(String.join(" ", command) + " ended with " + exitCode);
         }

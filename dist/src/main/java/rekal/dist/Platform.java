@@ -5,7 +5,9 @@ import java.util.Optional;
 /** The system that the build runs on, which is the only one that its image runs on. */
 record Platform(boolean mac, boolean arm) {
     static Platform current() {
-        return new Platform(System.getProperty("os.name").startsWith("Mac"), System.getProperty("os.arch").equals("aarch64"));
+        return new Platform(
+                System.getProperty("os.name").startsWith("Mac"),
+                System.getProperty("os.arch").equals("aarch64"));
     }
 
     String name() {

@@ -1,24 +1,24 @@
 package rekal.engine;
 
-import java.util.function.BooleanSupplier;
-import rekal.engine.checkpoint.Checkpointer;
-import rekal.engine.checkpoint.CommitQueue;
-import java.time.Duration;
-import rekal.engine.recall.Embedding;
-import rekal.capture.store.FileMutex;
 import java.nio.file.Files;
-import rekal.engine.setup.HookScript;
-import rekal.engine.checkpoint.Journal;
-import rekal.engine.model.Models;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
+import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
-import java.util.function.Supplier;
-import java.util.concurrent.ThreadFactory;
+import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.checkpoint.CommitQueue;
+import rekal.engine.checkpoint.Journal;
 import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.model.Models;
+import rekal.engine.recall.Embedding;
+import rekal.engine.setup.HookScript;
 
 /** The steps of a store's background process. A failure is logged, never thrown: nobody is there to catch it. */
 public final class Background {
@@ -72,7 +72,9 @@ public final class Background {
     /** Whether the store is still there, and still wants a background process. */
     public boolean isWanted() {
         try {
-            return store.exists() && Files.exists(new HookScript(store).file()) && repository.settings().background();
+            return store.exists()
+                    && Files.exists(new HookScript(store).file())
+                    && repository.settings().background();
         } catch (RekalException _) {
             return false;
         }
@@ -92,7 +94,10 @@ public final class Background {
     /** Embeds for a moment, on threads from the factory. Returns whether there may be more to do. */
     public boolean embed(ThreadFactory threads, BooleanSupplier goOn) {
         try {
-            return models.get().find().map(model -> embedding.slice(model, threads, goOn)).orElse(false);
+            return models.get()
+                    .find()
+                    .map(model -> embedding.slice(model, threads, goOn))
+                    .orElse(false);
         } catch (RuntimeException failure) {
             log("cannot embed: " + RekalException.reason(failure));
             return false;

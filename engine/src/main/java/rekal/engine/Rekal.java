@@ -1,47 +1,47 @@
 package rekal.engine;
 
-import rekal.capture.reader.AgentReader;
-import rekal.capture.ingest.Agents;
-import rekal.engine.model.ModelStatus;
+import static java.util.Objects.requireNonNullElse;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.Environment;
+import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.capture.git.Git;
+import rekal.capture.git.Repository;
+import rekal.capture.git.Settings;
+import rekal.capture.ingest.Agents;
 import rekal.capture.ingest.CaptureReport;
 import rekal.capture.ledger.Checkpoint;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.UserQuery;
+import rekal.capture.reader.AgentReader;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
 import rekal.engine.checkpoint.Checkpointer;
-import java.util.function.Consumer;
-import rekal.engine.recall.Conversation;
+import rekal.engine.checkpoint.Indexing;
+import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.demo.DemoRepository;
 import rekal.engine.model.Embedders;
+import rekal.engine.model.ModelStatus;
+import rekal.engine.model.Models;
+import rekal.engine.recall.Conversation;
 import rekal.engine.recall.Embedding;
-import rekal.capture.Environment;
-import rekal.capture.store.FileMutex;
-import java.nio.file.Files;
-import rekal.search.Filters;
 import rekal.engine.recall.Freshness;
-import java.util.function.Function;
-import rekal.capture.git.Git;
+import rekal.engine.recall.Searcher;
+import rekal.engine.recall.ShowRequest;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
-import rekal.engine.checkpoint.Indexing;
-import rekal.capture.ledger.Ledger;
-import java.util.List;
-import rekal.engine.model.Models;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import rekal.capture.Progress;
-import rekal.capture.RekalException;
-import rekal.capture.git.Repository;
-import rekal.capture.store.SafeFiles;
+import rekal.search.Filters;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
-import rekal.engine.recall.Searcher;
-import rekal.capture.git.Settings;
-import rekal.engine.recall.ShowRequest;
-import rekal.capture.store.Store;
-import rekal.capture.ledger.UserQuery;
-import rekal.engine.checkpoint.WorkerFiles;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * rekal, for one repository as seen from one folder.
@@ -58,7 +58,8 @@ import static java.util.Objects.requireNonNullElse;
  */
 public final class Rekal implements AutoCloseable {
     /** What {@link #init} did. {@code capture} is null when capture is paused. */
-    public record Setup(Path store, List<HookState> hooks, @Nullable CaptureReport capture) {}
+    public record Setup(
+            Path store, List<HookState> hooks, @Nullable CaptureReport capture) {}
 
     /** What is costly to open, and shared by all callers of one store. */
     private record Warm(Embedders embedders, Searcher searcher, Embedding embedding) {}
@@ -83,7 +84,8 @@ public final class Rekal implements AutoCloseable {
     private static Rekal open(Repository repository) {
         Store store = Store.of(repository);
         Embedders embedders = new Embedders();
-        return new Rekal(repository, new Warm(embedders, new Searcher(store, embedders), new Embedding(store, embedders)), true);
+        return new Rekal(
+                repository, new Warm(embedders, new Searcher(store, embedders), new Embedding(store, embedders)), true);
     }
 
     /** For another caller. In the same repository it shares what this instance has loaded, and must be closed before it. */
@@ -139,14 +141,19 @@ public final class Rekal implements AutoCloseable {
             Ledger.create(store);
             hooks = new Hooks(repository).install();
         }
-        return new Setup(store.folder(), hooks, settings.enabled() ? new Checkpointer(repository).first(settings, progress) : null);
+        return new Setup(
+                store.folder(),
+                hooks,
+                settings.enabled() ? new Checkpointer(repository).first(settings, progress) : null);
     }
 
     /** Captures and indexes what is new, at HEAD. Empty when capture is paused. Vectors are left pending. */
     public Optional<CaptureReport> checkpoint(Progress progress) {
         requireStore();
         Settings settings = repository.settings();
-        return settings.enabled() ? Optional.of(new Checkpointer(repository).atHead(settings, progress)) : Optional.empty();
+        return settings.enabled()
+                ? Optional.of(new Checkpointer(repository).atHead(settings, progress))
+                : Optional.empty();
     }
 
     /** Rebuilds the index from the ledger; searches go on meanwhile. Vectors that exist are kept. */
@@ -161,7 +168,9 @@ public final class Rekal implements AutoCloseable {
     /** Returns when every passage has its vector, or at once when there is no model. */
     public Embedding.Work embed(Progress progress) {
         requireStore();
-        return models().find().map(model -> warm.embedding().all(model, progress)).orElse(Embedding.Work.NONE);
+        return models().find()
+                .map(model -> warm.embedding().all(model, progress))
+                .orElse(Embedding.Work.NONE);
     }
 
     /** The work that follows a commit, for a long-lived process. */
@@ -203,7 +212,12 @@ public final class Rekal implements AutoCloseable {
         Path root = repository.workTree();
         Environment environment = repository.environment();
         String fixed = given.replaceFirst("[^/]*[*?{].*", "");
-        if (root == null || fixed.isEmpty() || !(given.startsWith("/") || given.startsWith("./") || given.startsWith("../") || Files.exists(environment.resolve(fixed)))) {
+        if (root == null
+                || fixed.isEmpty()
+                || !(given.startsWith("/")
+                        || given.startsWith("./")
+                        || given.startsWith("../")
+                        || Files.exists(environment.resolve(fixed)))) {
             return given;
         }
         Path path = environment.resolve(given);
@@ -257,13 +271,16 @@ public final class Rekal implements AutoCloseable {
 
     private <T> T read(Function<Ledger, T> reading) {
         requireStore();
-        try (FileMutex.Held _ = store.lock().shared(); Ledger ledger = Ledger.forReading(store)) {
+        try (FileMutex.Held _ = store.lock().shared();
+                Ledger ledger = Ledger.forReading(store)) {
             return reading.apply(ledger);
         }
     }
 
     private Models models() {
-        return new Models(repository.environment().in(requireNonNullElse(repository.workTree(), repository.commonDir())), repository.settings());
+        return new Models(
+                repository.environment().in(requireNonNullElse(repository.workTree(), repository.commonDir())),
+                repository.settings());
     }
 
     private void requireStore() {

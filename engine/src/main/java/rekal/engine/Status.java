@@ -1,10 +1,10 @@
 package rekal.engine;
 
-import rekal.engine.setup.HookState;
-import java.util.List;
-import rekal.engine.model.ModelStatus;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import rekal.engine.model.ModelStatus;
+import rekal.engine.setup.HookState;
 
 /**
  * The state of a store.
@@ -13,5 +13,16 @@ import java.nio.file.Path;
  * @param damagedRecords how many records of transcripts had to be skipped
  * @param problems what needs someone's attention, each with what to do
  */
-public record Status(Path store, long sessions, long turns, int queued, int passages, int embedded, ModelStatus model,
-        @Nullable Long workerPid, List<HookState> hooks, boolean enabled, long damagedRecords, List<String> problems) {}
+public record Status(
+        Path store,
+        long sessions,
+        long turns,
+        int queued,
+        int passages,
+        int embedded,
+        ModelStatus model,
+        @Nullable Long workerPid,
+        List<HookState> hooks,
+        boolean enabled,
+        long damagedRecords,
+        List<String> problems) {}

@@ -1,23 +1,23 @@
 package rekal.engine;
 
 import java.util.ArrayList;
-import rekal.engine.checkpoint.CommitQueue;
+import java.util.List;
+import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.git.Settings;
+import rekal.capture.ledger.Ledger;
 import rekal.capture.store.FileMutex;
+import rekal.capture.store.Store;
+import rekal.engine.checkpoint.CommitQueue;
+import rekal.engine.checkpoint.Journal;
+import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.model.Models;
 import rekal.engine.recall.Freshness;
+import rekal.engine.recall.Searcher;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
-import rekal.engine.checkpoint.Journal;
-import rekal.capture.ledger.Ledger;
-import java.util.List;
-import rekal.engine.model.Models;
-import rekal.capture.RekalException;
-import rekal.capture.git.Repository;
-import rekal.engine.recall.Searcher;
-import rekal.capture.git.Settings;
-import rekal.capture.store.Store;
 import rekal.index.vector.VectorCache;
-import rekal.engine.checkpoint.WorkerFiles;
 
 /** Looks a store over. A part that cannot be read becomes a problem, and the rest is still reported. */
 final class StatusCheck {
@@ -51,21 +51,37 @@ final class StatusCheck {
         journal.failure().ifPresent(failure -> problems.add("the last capture failed: " + failure));
         problems.addAll(journal.problems());
         if (queue.setAside() > 0) {
-            problems.add(queue.setAside() + " queue entries were set aside in " + queue.aside() + ". 'rekal checkpoint' tries them again.");
+            problems.add(queue.setAside() + " queue entries were set aside in " + queue.aside()
+                    + ". 'rekal checkpoint' tries them again.");
         }
-        return new Status(store.folder(), sessions, turns, queue.size(), coverage.passages(), coverage.embedded(), models.status(List.of()),
-                WorkerFiles.of(store).pid().orElse(null), hooks, settings.enabled(), damaged, List.copyOf(problems));
+        return new Status(
+                store.folder(),
+                sessions,
+                turns,
+                queue.size(),
+                coverage.passages(),
+                coverage.embedded(),
+                models.status(List.of()),
+                WorkerFiles.of(store).pid().orElse(null),
+                hooks,
+                settings.enabled(),
+                damaged,
+                List.copyOf(problems));
     }
 
     private void readLedger() {
-        try (FileMutex.Held _ = store.lock().shared(); Ledger ledger = Ledger.forReading(store)) {
+        try (FileMutex.Held _ = store.lock().shared();
+                Ledger ledger = Ledger.forReading(store)) {
             sessions = ledger.number("SELECT count(*) FROM session_records");
             turns = ledger.number("SELECT count(*) FROM turn_records WHERE revision = 0");
             damaged = ledger.number("SELECT sum(damaged_records + oversized_lines)::BIGINT FROM checkpoint_state");
-            problems.addAll(ledger.select("SELECT file_path, damaged_records, oversized_lines FROM checkpoint_state"
-                    + " WHERE damaged_records + oversized_lines > 0 ORDER BY batch DESC, file_path LIMIT ?",
-                    row -> "skipped " + (row.number(2) > 0 ? row.number(2) + " damaged record(s)" : "") + (row.number(2) > 0 && row.number(3) > 0 ? " and " : "")
-                            + (row.number(3) > 0 ? row.number(3) + " oversized line(s)" : "") + " in " + row.text(1), MAX_NAMED_FILES));
+            problems.addAll(ledger.select(
+                    "SELECT file_path, damaged_records, oversized_lines FROM checkpoint_state"
+                            + " WHERE damaged_records + oversized_lines > 0 ORDER BY batch DESC, file_path LIMIT ?",
+                    row -> "skipped " + (row.number(2) > 0 ? row.number(2) + " damaged record(s)" : "")
+                            + (row.number(2) > 0 && row.number(3) > 0 ? " and " : "")
+                            + (row.number(3) > 0 ? row.number(3) + " oversized line(s)" : "") + " in " + row.text(1),
+                    MAX_NAMED_FILES));
         }
     }
 
@@ -73,9 +89,13 @@ final class StatusCheck {
         for (HookState state : hooks) {
             if (!state.installed() && state.hook().isNeeded()) {
                 problems.add("the " + state.hook().fileName() + " hook does not call rekal. "
-                        + (state.lineToAdd() == null ? "Run 'rekal init'." : "'rekal init' prints the line to add to " + state.file() + "."));
+                        + (state.lineToAdd() == null
+                                ? "Run 'rekal init'."
+                                : "'rekal init' prints the line to add to " + state.file() + "."));
             }
         }
-        new HookScript(store).missingLauncher().ifPresent(path -> problems.add("the hooks call " + path + ", which is gone. Run 'rekal init'."));
+        new HookScript(store)
+                .missingLauncher()
+                .ifPresent(path -> problems.add("the hooks call " + path + ", which is gone. Run 'rekal init'."));
     }
 }

@@ -14,7 +14,15 @@ import rekal.capture.session.Role;
  * @param since the earliest time of a turn
  * @param until the latest time of a turn
  */
-public record Filters(@Nullable String file, @Nullable String commit, @Nullable String author, @Nullable String actor,
-        @Nullable String source, @Nullable String branch, @Nullable Role role, @Nullable Instant since, @Nullable Instant until) {
+public record Filters(
+        @Nullable String file,
+        @Nullable String commit,
+        @Nullable String author,
+        @Nullable String actor,
+        @Nullable String source,
+        @Nullable String branch,
+        @Nullable Role role,
+        @Nullable Instant since,
+        @Nullable Instant until) {
     public static final Filters NONE = new Filters(null, null, null, null, null, null, null, null, null);
 }

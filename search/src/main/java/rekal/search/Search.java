@@ -1,31 +1,31 @@
 package rekal.search;
 
+import java.io.IOException;
 import java.util.ArrayList;
-import rekal.index.lucene.CodeAnalyzer;
 import java.util.Comparator;
 import java.util.EnumMap;
-import rekal.index.lucene.Facet;
 import java.util.HashMap;
-import java.io.IOException;
-import rekal.search.rank.KeywordScores;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import rekal.search.rank.MeaningScores;
 import java.util.Optional;
-import rekal.search.query.ParsedQuery;
-import rekal.index.passage.Passage;
-import rekal.search.query.PathPattern;
-import rekal.index.passage.Piece;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import rekal.capture.ledger.StoredSession;
+import rekal.index.lucene.CodeAnalyzer;
+import rekal.index.lucene.Facet;
+import rekal.index.lucene.Snapshot;
+import rekal.index.passage.Passage;
+import rekal.index.passage.Piece;
+import rekal.index.passage.Voice;
+import rekal.index.vector.VectorCache;
+import rekal.search.query.ParsedQuery;
+import rekal.search.query.PathPattern;
+import rekal.search.rank.KeywordScores;
+import rekal.search.rank.MeaningScores;
 import rekal.search.rank.Ranking;
 import rekal.search.rank.Scope;
-import rekal.index.lucene.Snapshot;
-import rekal.capture.ledger.StoredSession;
-import java.util.function.Supplier;
-import rekal.index.vector.VectorCache;
-import rekal.index.passage.Voice;
 
 /** Runs one request against one snapshot. */
 public final class Search {
@@ -46,13 +46,18 @@ public final class Search {
         this.snapshot = snapshot;
         this.request = request;
         Filters filters = request.filters();
-        scope = new Scope(snapshot, facets(filters), filters.actor(), filters.role() == null ? List.of(Voice.values()) : List.of(Voice.of(filters.role())),
+        scope = new Scope(
+                snapshot,
+                facets(filters),
+                filters.actor(),
+                filters.role() == null ? List.of(Voice.values()) : List.of(Voice.of(filters.role())),
                 filters.since() == null ? Long.MIN_VALUE : filters.since().toEpochMilli(),
                 filters.until() == null ? Long.MAX_VALUE : filters.until().toEpochMilli());
     }
 
     /** Searches. {@code meaning} is asked last, so that a model can load meanwhile; without one, words alone rank. */
-    public static SearchResult run(Snapshot snapshot, SearchRequest request, Supplier<Optional<Meaning>> meaning) throws IOException {
+    public static SearchResult run(Snapshot snapshot, SearchRequest request, Supplier<Optional<Meaning>> meaning)
+            throws IOException {
         Search search = new Search(snapshot, request);
         return request.query().isBlank() ? search.list() : search.rank(meaning);
     }
@@ -60,11 +65,14 @@ public final class Search {
     private static Map<Facet, Predicate<String>> facets(Filters filters) {
         Map<Facet, Predicate<String>> facets = new EnumMap<>(Facet.class);
         Optional.ofNullable(filters.file()).ifPresent(file -> facets.put(Facet.FILE, new PathPattern(file)));
-        Optional.ofNullable(filters.commit()).ifPresent(commit -> facets.put(Facet.COMMIT, sha -> sha.startsWith(commit)));
+        Optional.ofNullable(filters.commit())
+                .ifPresent(commit -> facets.put(Facet.COMMIT, sha -> sha.startsWith(commit)));
         Optional.ofNullable(filters.source()).ifPresent(source -> facets.put(Facet.SOURCE, source::equals));
         Optional.ofNullable(filters.branch()).ifPresent(branch -> facets.put(Facet.BRANCH, branch::equals));
-        Optional.ofNullable(filters.author()).map(author -> author.toLowerCase(Locale.ROOT))
-                .ifPresent(author -> facets.put(Facet.AUTHOR, email -> isAuthor(email.toLowerCase(Locale.ROOT), author)));
+        Optional.ofNullable(filters.author())
+                .map(author -> author.toLowerCase(Locale.ROOT))
+                .ifPresent(author ->
+                        facets.put(Facet.AUTHOR, email -> isAuthor(email.toLowerCase(Locale.ROOT), author)));
         return facets;
     }
 
@@ -86,8 +94,15 @@ public final class Search {
         Meaning meaning = request.mode() == Mode.KEYWORD ? null : source.get().orElse(null);
         Mode mode = meaning == null ? Mode.KEYWORD : request.mode();
         MeaningScores meanings = meaning == null ? null : new MeaningScores(scope, meaning.vectors(), meaning.query());
-        Ranking ranking = Ranking.of(scope, mode == Mode.SEMANTIC ? null : keywords, meanings, !query.phrases().isEmpty(), request.limit());
-        boolean weak = !ranking.sessions().isEmpty() && query.phrases().isEmpty() && coverage(ranking.sessions().getFirst()) < STRONG_COVERAGE
+        Ranking ranking = Ranking.of(
+                scope,
+                mode == Mode.SEMANTIC ? null : keywords,
+                meanings,
+                !query.phrases().isEmpty(),
+                request.limit());
+        boolean weak = !ranking.sessions().isEmpty()
+                && query.phrases().isEmpty()
+                && coverage(ranking.sessions().getFirst()) < STRONG_COVERAGE
                 && (meanings == null || !meanings.standsOut());
         return new SearchResult(request.query(), mode, ranking.total(), weak, hits(ranking), List.of());
     }
@@ -95,7 +110,8 @@ public final class Search {
     /** The share of the query's weight that a session's title and best passages hold. */
     private double coverage(Ranking.Ranked ranked) throws IOException {
         Map<String, Float> missing = new HashMap<>(weights);
-        StringBuilder text = new StringBuilder(snapshot.session(ranked.session()).title());
+        StringBuilder text =
+                new StringBuilder(snapshot.session(ranked.session()).title());
         for (int passage : ranked.passages()) {
             text.append('\n').append(Passage.text(snapshot.pieces(passage)));
         }
@@ -115,13 +131,22 @@ public final class Search {
                 members.put(subagent, snapshot.session(subagent));
             }
             StoredSession session = snapshot.session(ranked.session()).including(List.copyOf(members.values()));
-            Map<String, SearchResult.Excerpt> excerpts = new LinkedHashMap<>();
+            Map<Integer, Snippet> snippets = new LinkedHashMap<>();
             for (int passage : ranked.passages()) {
-                Snapshot.Leaf leaf = snapshot.leafOf(passage);
-                SearchResult.Excerpt excerpt = excerpt(members.getOrDefault(leaf.segment().session(passage - leaf.base()), session), passage);
+                snippets.put(passage, snippet(passage));
+            }
+            Map<String, SearchResult.Excerpt> excerpts = new LinkedHashMap<>();
+            // A snippet with every word of the query goes first, whatever its passage scored.
+            for (Map.Entry<Integer, Snippet> entry : snippets.entrySet().stream()
+                    .sorted(Comparator.comparing(entry -> entry.getValue().weight() < sum(weights) * 0.999))
+                    .toList()) {
+                Snapshot.Leaf leaf = snapshot.leafOf(entry.getKey());
+                SearchResult.Excerpt excerpt = entry.getValue()
+                        .in(members.getOrDefault(leaf.segment().session(entry.getKey() - leaf.base()), session));
                 excerpts.putIfAbsent(excerpt.sessionId() + excerpt.role() + excerpt.turn(), excerpt);
             }
-            hits.add(new SearchResult.Hit(session, request.query().isBlank() ? 0 : shown(ranked.score()), List.copyOf(excerpts.values())));
+            hits.add(new SearchResult.Hit(
+                    session, request.query().isBlank() ? 0 : shown(ranked.score()), List.copyOf(excerpts.values())));
         }
         return hits;
     }
@@ -133,14 +158,17 @@ public final class Search {
     }
 
     /** Of a passage's pieces: the one with most of the query, else the first of a listing, else the longest. */
-    private SearchResult.Excerpt excerpt(StoredSession session, int passage) throws IOException {
+    private Snippet snippet(int passage) throws IOException {
         List<Piece> all = snapshot.pieces(passage);
         List<Piece> accepted = all.stream().filter(scope::accepts).toList();
-        Snippet best = (accepted.isEmpty() ? all : accepted).stream().map(piece -> Snippet.of(piece, weights))
-                .max(Comparator.comparingDouble(Snippet::weight)
-                        .thenComparingInt(snippet -> snippet.weight() > 0 || request.query().isBlank() ? 0 : snippet.text().length()))
-                .orElseThrow();
-        Piece piece = best.piece();
-        return new SearchResult.Excerpt(session.id(), piece.turn(), piece.voice().label(), piece.time(), best.text(), best.highlights());
+        return (accepted.isEmpty() ? all : accepted)
+                .stream()
+                        .map(piece -> Snippet.of(piece, weights))
+                        .max(Comparator.comparingDouble(Snippet::weight)
+                                .thenComparingInt(snippet ->
+                                        snippet.weight() > 0 || request.query().isBlank()
+                                                ? 0
+                                                : snippet.text().length()))
+                        .orElseThrow();
     }
 }

@@ -28,7 +28,13 @@ public record SearchResult(String query, Mode mode, int total, boolean weak, Lis
      * @param sessionId the hit's session, or one of its subagents
      * @param role a turn's role, or {@code tool} for the path or command of a call after that turn
      */
-    public record Excerpt(String sessionId, int turn, String role, @Nullable Instant time, String snippet, List<Highlight> highlights) {
+    public record Excerpt(
+            String sessionId,
+            int turn,
+            String role,
+            @Nullable Instant time,
+            String snippet,
+            List<Highlight> highlights) {
         public String shortId() {
             return Ulid.shorten(sessionId);
         }

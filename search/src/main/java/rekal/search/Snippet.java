@@ -1,12 +1,13 @@
 package rekal.search;
 
 import java.util.ArrayList;
-import rekal.index.lucene.CodeAnalyzer;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import rekal.index.passage.Piece;
 import java.util.Set;
+import rekal.capture.ledger.StoredSession;
+import rekal.index.lucene.CodeAnalyzer;
+import rekal.index.passage.Piece;
 
 /**
  * The stretch of a piece that says most about a query, on one line.
@@ -17,12 +18,16 @@ record Snippet(Piece piece, String text, List<SearchResult.Highlight> highlights
     private static final int LENGTH = 300;
     /** A snippet starts so far before its first match, or at the start of that sentence if it is nearer. */
     private static final int LEAD = 90;
+
     private static final String CUT = "…";
 
     static Snippet of(Piece piece, Map<String, Float> weights) {
         String line = oneLine(piece.text());
-        List<CodeAnalyzer.Word> matches = weights.isEmpty() ? List.of()
-                : CodeAnalyzer.INSTANCE.words(line).stream().filter(word -> weights.containsKey(word.term())).toList();
+        List<CodeAnalyzer.Word> matches = weights.isEmpty()
+                ? List.of()
+                : CodeAnalyzer.INSTANCE.words(line).stream()
+                        .filter(word -> weights.containsKey(word.term()))
+                        .toList();
         int from = 0;
         float best = weight(matches, 0, weights);
         for (int i = 0; i < matches.size() && line.length() > LENGTH; i++) {
@@ -35,8 +40,16 @@ record Snippet(Piece piece, String text, List<SearchResult.Highlight> highlights
         }
         int to = endAfter(line, from);
         String opening = from > 0 ? CUT : "";
-        return new Snippet(piece, opening + line.substring(from, to) + (to < line.length() ? CUT : ""),
-                highlights(matches, from, to, opening.length() - from), best);
+        return new Snippet(
+                piece,
+                opening + line.substring(from, to) + (to < line.length() ? CUT : ""),
+                highlights(matches, from, to, opening.length() - from),
+                best);
+    }
+
+    SearchResult.Excerpt in(StoredSession session) {
+        return new SearchResult.Excerpt(
+                session.id(), piece.turn(), piece.voice().label(), piece.time(), text, highlights);
     }
 
     private static String oneLine(String text) {
@@ -82,7 +95,8 @@ record Snippet(Piece piece, String text, List<SearchResult.Highlight> highlights
         return Character.isLowSurrogate(line.charAt(at)) ? at - 1 : at;
     }
 
-    private static List<SearchResult.Highlight> highlights(List<CodeAnalyzer.Word> matches, int from, int to, int shift) {
+    private static List<SearchResult.Highlight> highlights(
+            List<CodeAnalyzer.Word> matches, int from, int to, int shift) {
         List<SearchResult.Highlight> highlights = new ArrayList<>();
         for (CodeAnalyzer.Word word : matches) {
             if (word.start() >= from && word.end() <= to) {

@@ -1,17 +1,18 @@
 package rekal.capture.git;
 
-import java.util.ArrayList;
-import rekal.capture.Environment;
-import java.util.concurrent.ExecutionException;
-import java.nio.file.Files;
-import java.util.concurrent.FutureTask;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.io.OutputStream;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import rekal.capture.Environment;
 import rekal.capture.RekalException;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Runs git in one folder. It never reaches a remote, not even for the missing objects of a partial clone. */
 public final class Git {
@@ -31,7 +32,11 @@ public final class Git {
         }
 
         public String complaint() {
-            return errors.strip().lines().findFirst().orElse("exit code " + exitCode).replaceFirst("^(fatal|error): ", "");
+            return errors.strip()
+                    .lines()
+                    .findFirst()
+                    .orElse("exit code " + exitCode)
+                    .replaceFirst("^(fatal|error): ", "");
         }
     }
 
@@ -57,7 +62,8 @@ public final class Git {
     public Result feed(String input, String... arguments) {
         List<String> command = new ArrayList<>(List.of("git", "-c", "protocol.allow=never"));
         command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command).directory(environment.folder().toFile());
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(environment.folder().toFile());
         builder.environment().clear();
         builder.environment().putAll(environment.variables());
         builder.environment().putAll(Map.of("GIT_NO_LAZY_FETCH", "1", "GIT_OPTIONAL_LOCKS", "0", "LANGUAGE", "en"));
@@ -71,9 +77,11 @@ public final class Git {
             String output = read(process.getInputStream());
             return new Result(process.waitFor(), output, errors.get());
         } catch (IOException | ExecutionException cause) {
-            throw new RekalException(Files.isDirectory(environment.folder())
-                    ? "cannot run git. Install git 2.31 or newer, and put it on the PATH."
-                    : environment.folder() + " is not a folder.", cause);
+            throw new RekalException(
+                    Files.isDirectory(environment.folder())
+                            ? "cannot run git. Install git 2.31 or newer, and put it on the PATH."
+                            : environment.folder() + " is not a folder.",
+                    cause);
         } catch (InterruptedException cause) {
             Thread.currentThread().interrupt();
             throw new RekalException("interrupted while git ran", cause);

@@ -1,20 +1,20 @@
 package rekal.capture.git;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import rekal.capture.Environment;
-import java.nio.file.Files;
 import java.util.HashMap;
-import java.time.Instant;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import rekal.capture.RekalException;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.Environment;
+import rekal.capture.RekalException;
 
 /**
  * A git repository, seen from one folder.
@@ -22,14 +22,17 @@ import java.util.Set;
  * @param commonDir the git folder that all worktrees share
  * @param workTree the root of the caller's work tree; null in a bare repository or inside the git folder
  */
-public record Repository(Environment environment, Path commonDir, @Nullable Path workTree) {
+public record Repository(
+        Environment environment, Path commonDir, @Nullable Path workTree) {
     public static Repository open(Environment environment) {
-        Git.Result result = new Git(environment).run("rev-parse", "--path-format=absolute", "--git-common-dir", "--show-toplevel");
+        Git.Result result =
+                new Git(environment).run("rev-parse", "--path-format=absolute", "--git-common-dir", "--show-toplevel");
         List<String> lines = result.lines();
         if (lines.isEmpty()) {
-            throw new RekalException(result.errors().contains("not a git repository")
-                    ? "not in a git repository. Change to one, or try 'rekal demo'."
-                    : "git cannot open this repository: " + result.complaint());
+            throw new RekalException(
+                    result.errors().contains("not a git repository")
+                            ? "not in a git repository. Change to one, or try 'rekal demo'."
+                            : "git cannot open this repository: " + result.complaint());
         }
         if (lines.getFirst().startsWith("--")) {
             throw new RekalException("this git is too old. Install git 2.31 or newer.");
@@ -68,7 +71,9 @@ public record Repository(Environment environment, Path commonDir, @Nullable Path
     public Optional<CommitPoint> head(Instant now) {
         Git.Result result = git().run("rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--");
         return result.succeeded()
-                ? Optional.of(new CommitPoint(result.lines().get(0), branchOf(result.lines().get(1)), now)) : Optional.empty();
+                ? Optional.of(new CommitPoint(
+                        result.lines().get(0), branchOf(result.lines().get(1)), now))
+                : Optional.empty();
     }
 
     /** The branch that a full ref names, if it is one. */
@@ -78,10 +83,15 @@ public record Repository(Environment environment, Path commonDir, @Nullable Path
 
     /** The full hashes of those revisions that name a commit here. */
     public Map<String, String> resolve(Collection<String> revisions) {
-        List<String> asked = revisions.stream().filter(revision -> !revision.contains("\n")).distinct().toList();
+        List<String> asked = revisions.stream()
+                .filter(revision -> !revision.contains("\n"))
+                .distinct()
+                .toList();
         Map<String, String> commits = new HashMap<>();
         if (!asked.isEmpty()) {
-            List<String> answers = git().feed(String.join("^{commit}\n", asked) + "^{commit}\n", "cat-file", "--batch-check").lines();
+            List<String> answers = git().feed(
+                            String.join("^{commit}\n", asked) + "^{commit}\n", "cat-file", "--batch-check")
+                    .lines();
             for (int i = 0; i < answers.size(); i++) {
                 String[] words = answers.get(i).split(" ");
                 if (words.length == 3 && words[1].equals("commit")) {
@@ -96,7 +106,13 @@ public record Repository(Environment environment, Path commonDir, @Nullable Path
     public Map<String, String> subjects(Collection<String> commits) {
         Map<String, String> subjects = new HashMap<>();
         if (!commits.isEmpty()) {
-            Git.Result result = git().feed(String.join("\n", commits) + "\n", "rev-list", "--ignore-missing", "--no-walk", "--format=%H %s", "--stdin");
+            Git.Result result = git().feed(
+                            String.join("\n", commits) + "\n",
+                            "rev-list",
+                            "--ignore-missing",
+                            "--no-walk",
+                            "--format=%H %s",
+                            "--stdin");
             for (String line : result.lines()) {
                 String[] pair = line.split(" ", 2);
                 if (pair.length == 2 && !pair[0].equals("commit")) {
@@ -111,17 +127,30 @@ public record Repository(Environment environment, Path commonDir, @Nullable Path
     public List<FileChange> changes(String commit) {
         Git.Result result = diff(commit, "--find-renames");
         // Finding renames reads file contents, which a partial clone may lack.
-        Iterator<String> fields = (result.succeeded() ? result : diff(commit, "--no-renames")).fields().iterator();
+        Iterator<String> fields = (result.succeeded() ? result : diff(commit, "--no-renames"))
+                .fields()
+                .iterator();
         List<FileChange> changes = new ArrayList<>();
         while (fields.hasNext()) {
             String type = fields.next().substring(0, 1);
             String path = fields.next();
-            changes.add(type.equals("R") ? new FileChange(type, fields.next(), path) : new FileChange(type, path, null));
+            changes.add(
+                    type.equals("R") ? new FileChange(type, fields.next(), path) : new FileChange(type, path, null));
         }
         return changes;
     }
 
     private Git.Result diff(String commit, String renames) {
-        return git().run("diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-status", "--diff-merges=first-parent", renames, commit, "--");
+        return git().run(
+                        "diff-tree",
+                        "-r",
+                        "-z",
+                        "--root",
+                        "--no-commit-id",
+                        "--name-status",
+                        "--diff-merges=first-parent",
+                        renames,
+                        commit,
+                        "--");
     }
 }

@@ -51,7 +51,9 @@ public record Settings(Map<String, List<String>> values) {
     }
 
     private List<String> all(String key) {
-        return values.getOrDefault(key, List.of()).stream().filter(value -> !value.isEmpty()).toList();
+        return values.getOrDefault(key, List.of()).stream()
+                .filter(value -> !value.isEmpty())
+                .toList();
     }
 
     private Optional<String> last(String key) {
@@ -63,7 +65,8 @@ public record Settings(Map<String, List<String>> values) {
         return switch (value.toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on", "1" -> true;
             case "false", "no", "off", "0", "" -> false;
-            default -> throw new RekalException(key + " is '" + value + "'. Set it to true or false with 'git config'.");
+            default ->
+                throw new RekalException(key + " is '" + value + "'. Set it to true or false with 'git config'.");
         };
     }
 }

@@ -1,9 +1,9 @@
 package rekal.capture.ingest;
 
+import java.util.List;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.claude.ClaudeCodeReader;
 import rekal.capture.reader.codex.CodexReader;
-import java.util.List;
 
 /** The agents whose transcripts rekal reads. */
 public final class Agents {

@@ -1,30 +1,38 @@
 package rekal.capture.ingest;
 
-import java.util.ArrayList;
-import rekal.capture.ledger.Batch;
-import rekal.capture.session.Event;
-import rekal.capture.ledger.FileState;
-import java.util.HashSet;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
-import rekal.capture.json.Json;
-import rekal.capture.ledger.Ledger;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import rekal.capture.reader.Position;
-import rekal.capture.session.SessionRef;
 import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.json.Json;
+import rekal.capture.ledger.Batch;
+import rekal.capture.ledger.FileState;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.Ulid;
+import rekal.capture.reader.Position;
+import rekal.capture.session.Event;
+import rekal.capture.session.SessionRef;
 import rekal.capture.session.TitleKind;
 import rekal.capture.session.ToolUse;
-import java.util.UUID;
-import rekal.capture.ledger.Ulid;
-import static java.util.Objects.requireNonNullElse;
 
 /** Turns readings into the rows of one batch, leaving out every record that the ledger has. */
 final class BatchBuilder {
     /** What the batches of one capture share. Titles wait here until the session that holds their record is known. */
-    record Context(Ledger ledger, Scrubber scrubber, Checkpoints checkpoints, Ulid ids, @Nullable String email, Instant now,
-            Set<String> grownSessions, Map<UUID, String> leafTitles) {}
+    record Context(
+            Ledger ledger,
+            Scrubber scrubber,
+            Checkpoints checkpoints,
+            Ulid ids,
+            @Nullable String email,
+            Instant now,
+            Set<String> grownSessions,
+            Map<UUID, String> leafTitles) {}
 
     private final Context context;
     private final Batch batch = new Batch();
@@ -70,9 +78,13 @@ final class BatchBuilder {
             complete &= add(event);
         }
         FileState previous = reading.chosen().previous();
-        if (position != null && (previous == null || !previous.position().fileHash().equals(position.fileHash()))) {
+        if (position != null
+                && (previous == null || !previous.position().fileHash().equals(position.fileHash()))) {
             // Facts about a session that has no words yet were left out; without a cursor they are read again.
-            batch.put(new FileState(reading.chosen().transcript().name(), complete ? position : position.withCursor(Json.ABSENT), reading.chosen().family()));
+            batch.put(new FileState(
+                    reading.chosen().transcript().name(),
+                    complete ? position : position.withCursor(Json.ABSENT),
+                    reading.chosen().family()));
         }
     }
 
@@ -80,8 +92,10 @@ final class BatchBuilder {
     private void startSessions(List<Event> events, String fileHash) {
         boolean checked = fileHash.isEmpty();
         for (Event event : events) {
-            if ((event instanceof Event.Turn || event instanceof Event.ToolCall) && event instanceof Event.Keyed keyed
-                    && known.sessionOf(keyed.key()) == null && sessions.find(keyed.session()) == null) {
+            if ((event instanceof Event.Turn || event instanceof Event.ToolCall)
+                    && event instanceof Event.Keyed keyed
+                    && known.sessionOf(keyed.key()) == null
+                    && sessions.find(keyed.session()) == null) {
                 if (!checked && sessions.hasContent(fileHash)) {
                     return;
                 }
@@ -128,15 +142,42 @@ final class BatchBuilder {
             }
             case Event.ToolCall call -> {
                 ToolUse use = call.use();
-                batch.add(Batch.Table.CALL_RECORDS, newId(call.time()), session.id(), session.nextCall(), session.lastTurn(), call.time(),
-                        use.tool(), use.path(), use.command(), use.edit(), use.written().lineHashes(), call.branch(), call.call(), call.key());
+                batch.add(
+                        Batch.Table.CALL_RECORDS,
+                        newId(call.time()),
+                        session.id(),
+                        session.nextCall(),
+                        session.lastTurn(),
+                        call.time(),
+                        use.tool(),
+                        use.path(),
+                        use.command(),
+                        use.edit(),
+                        use.written().lineHashes(),
+                        call.branch(),
+                        call.call(),
+                        call.key());
                 grow(session, call.time(), null);
             }
             case Event.ToolResult result -> {
-                batch.add(Batch.Table.RESULT_RECORDS, session.id(), result.call(), result.time(), result.outcome().label(), result.error(),
-                        result.written().lineHashes(), result.key());
-                result.commits().forEach(commit -> batch.add(Batch.Table.SESSION_COMMITS, session.id(), result.call(), session.lastTurn(),
-                        result.time(), commit.hash(), commit.subject()));
+                batch.add(
+                        Batch.Table.RESULT_RECORDS,
+                        session.id(),
+                        result.call(),
+                        result.time(),
+                        result.outcome().label(),
+                        result.error(),
+                        result.written().lineHashes(),
+                        result.key());
+                result.commits()
+                        .forEach(commit -> batch.add(
+                                Batch.Table.SESSION_COMMITS,
+                                session.id(),
+                                result.call(),
+                                session.lastTurn(),
+                                result.time(),
+                                commit.hash(),
+                                commit.subject()));
             }
             case Event.Usage usage -> write(usage, session.id());
             case Event.RolledBack rollback -> session.rollBack(rollback.prompts(), rollback.key(), batch);
@@ -149,21 +190,42 @@ final class BatchBuilder {
         KnownRecords.Turn stored = known.turn(event.key());
         if (event instanceof Event.Usage usage && usage.output() > known.outputTokens(usage.key())) {
             write(usage, holder);
-        } else if (event instanceof Event.Turn turn && sameSession && stored != null && !stored.content().equals(turn.text())) {
+        } else if (event instanceof Event.Turn turn
+                && sameSession
+                && stored != null
+                && !stored.content().equals(turn.text())) {
             write(turn, new KnownRecords.Turn(stored.id(), holder, stored.index(), turn.text(), stored.revision() + 1));
         }
     }
 
     private void write(Event.Turn turn, KnownRecords.Turn row) {
         known.add(turn.key(), row);
-        batch.add(Batch.Table.TURN_RECORDS, row.id(), row.sessionId(), row.index(), turn.role().label(), turn.text(), turn.time(),
-                turn.branch(), turn.key(), turn.parent(), row.revision());
+        batch.add(
+                Batch.Table.TURN_RECORDS,
+                row.id(),
+                row.sessionId(),
+                row.index(),
+                turn.role().label(),
+                turn.text(),
+                turn.time(),
+                turn.branch(),
+                turn.key(),
+                turn.parent(),
+                row.revision());
     }
 
     private void write(Event.Usage usage, String sessionId) {
         known.addUsage(usage.key(), sessionId, usage.output());
-        batch.add(Batch.Table.USAGE_RECORDS, sessionId, usage.time(), usage.model(), usage.input(), usage.output(), usage.cacheRead(),
-                usage.cacheWrite(), usage.key());
+        batch.add(
+                Batch.Table.USAGE_RECORDS,
+                sessionId,
+                usage.time(),
+                usage.model(),
+                usage.input(),
+                usage.output(),
+                usage.cacheRead(),
+                usage.cacheWrite(),
+                usage.key());
     }
 
     private void grow(OpenSession session, @Nullable Instant time, @Nullable Integer turn) {

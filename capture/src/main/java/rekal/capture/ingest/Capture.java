@@ -1,37 +1,38 @@
 package rekal.capture.ingest;
 
-import rekal.capture.reader.AgentReader;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import rekal.capture.git.CommitPoint;
-import java.util.concurrent.CompletableFuture;
 import java.util.Deque;
-import rekal.capture.Environment;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import rekal.capture.reader.FileStamp;
-import rekal.capture.ledger.FileState;
-import rekal.capture.reader.Findings;
 import java.util.HashSet;
-import java.io.IOException;
-import java.time.Instant;
 import java.util.Iterator;
-import rekal.capture.reader.JsonLines;
-import rekal.capture.ledger.Ledger;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import rekal.capture.reader.Position;
-import rekal.capture.Progress;
-import rekal.capture.redact.Redactor;
-import rekal.capture.git.Repository;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.Environment;
+import rekal.capture.Progress;
+import rekal.capture.git.CommitPoint;
+import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
-import rekal.capture.store.Store;
+import rekal.capture.ledger.FileState;
+import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Ulid;
-import static java.util.Objects.requireNonNullElse;
+import rekal.capture.reader.AgentReader;
+import rekal.capture.reader.FileStamp;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.JsonLines;
+import rekal.capture.reader.Position;
+import rekal.capture.redact.Redactor;
+import rekal.capture.store.Store;
 
 /**
  * One pass over the agents' folders, under the store's exclusive lock.
@@ -52,6 +53,7 @@ public final class Capture {
 
     /** A first capture of years of transcripts is cut into batches, so that its memory does not follow their size. */
     private static final int EVENTS_PER_BATCH = 30_000;
+
     private static final int READERS = Math.min(4, Runtime.getRuntime().availableProcessors());
     private static final String TASK = "Capturing";
 
@@ -75,7 +77,10 @@ public final class Capture {
         scrubber = new Scrubber(new Redactor(homes(occasion.callers()), settings.redactions()), places);
         seen = new SeenFiles(store, places.workTrees());
         Environment environment = repository.environment();
-        email = scrubber.name(settings.email().or(() -> environment.variable("GIT_AUTHOR_EMAIL")).or(() -> environment.variable("EMAIL")).orElse(null));
+        email = scrubber.name(settings.email()
+                .or(() -> environment.variable("GIT_AUTHOR_EMAIL"))
+                .or(() -> environment.variable("EMAIL"))
+                .orElse(null));
     }
 
     private static List<Path> homes(List<Environment> callers) {
@@ -93,18 +98,24 @@ public final class Capture {
 
     public CaptureReport run(Progress progress) {
         List<Transcript> all = find();
-        List<Transcript> changed = all.stream().filter(transcript -> {
-            SeenFiles.Seen known = seen.get(transcript.path());
-            return known == null || !known.isCurrent(transcript.file().stamp());
-        }).toList();
+        List<Transcript> changed = all.stream()
+                .filter(transcript -> {
+                    SeenFiles.Seen known = seen.get(transcript.path());
+                    return known == null || !known.isCurrent(transcript.file().stamp());
+                })
+                .toList();
         if (!changed.isEmpty()) {
             try (Ledger ledger = Ledger.forWriting(store)) {
-                Map<String, FileState> states = FileState.load(ledger, changed.stream().map(Transcript::name).toList());
+                Map<String, FileState> states = FileState.load(
+                        ledger, changed.stream().map(Transcript::name).toList());
                 ingest(ledger, new Selection(places, seen, now, problems).choose(all, changed, states), progress);
             }
             seen.save(all.stream().map(Transcript::path).toList());
         }
-        return new CaptureReport(grown.size(), List.copyOf(warnings), problems.stream().map(scrubber::text).toList());
+        return new CaptureReport(
+                grown.size(),
+                List.copyOf(warnings),
+                problems.stream().map(scrubber::text).toList());
     }
 
     private List<Transcript> find() {
@@ -112,7 +123,9 @@ public final class Capture {
         for (AgentReader agent : Agents.ALL) {
             Findings findings = new Findings();
             places.foldersOf(agent).forEach(folder -> agent.find(folder, places.workTrees(), findings));
-            findings.files().forEach(file -> transcripts.add(new Transcript(agent, file, scrubber.text(file.path().toString()))));
+            findings.files()
+                    .forEach(file -> transcripts.add(new Transcript(
+                            agent, file, scrubber.text(file.path().toString()))));
             problems.addAll(findings.problems());
         }
         return transcripts;
@@ -120,9 +133,18 @@ public final class Capture {
 
     /** Reads a few files ahead on other threads, and writes in the order given. */
     private void ingest(Ledger ledger, List<Selection.Chosen> files, Progress progress) {
-        BatchBuilder.Context context = new BatchBuilder.Context(ledger, scrubber, new Checkpoints(repository, occasion.commits(), scrubber, email),
-                new Ulid(), email, now, grown, new LinkedHashMap<>());
-        long total = files.stream().mapToLong(file -> file.transcript().file().stamp().size()).sum();
+        BatchBuilder.Context context = new BatchBuilder.Context(
+                ledger,
+                scrubber,
+                new Checkpoints(repository, occasion.commits(), scrubber, email),
+                new Ulid(),
+                email,
+                now,
+                grown,
+                new LinkedHashMap<>());
+        long total = files.stream()
+                .mapToLong(file -> file.transcript().file().stamp().size())
+                .sum();
         long done = 0;
         List<Reading> readings = new ArrayList<>();
         int events = 0;
@@ -136,7 +158,9 @@ public final class Capture {
                 progress.report(TASK, done, total);
                 Reading reading = ahead.remove().join();
                 note(reading);
-                readings.add(reading);
+                readings.add(
+                        readings.size() - (!readings.isEmpty() && reading.isOriginalOf(readings.getLast()) ? 1 : 0),
+                        reading);
                 done += reading.chosen().transcript().file().stamp().size();
                 events += reading.events().size();
                 if (events >= EVENTS_PER_BATCH || (ahead.isEmpty() && !next.hasNext())) {
@@ -159,15 +183,22 @@ public final class Capture {
             return;
         }
         FileStamp stamp = transcript.file().stamp();
-        seen.put(transcript.path(), new SeenFiles.Seen(SeenFiles.Verdict.OURS, stamp.isReliableAt(now) ? stamp : null,
-                requireNonNullElse(chosen.family(), ""), chosen.subagent(), Position.START));
+        seen.put(
+                transcript.path(),
+                new SeenFiles.Seen(
+                        SeenFiles.Verdict.OURS,
+                        stamp.isReliableAt(now) ? stamp : null,
+                        requireNonNullElse(chosen.family(), ""),
+                        chosen.subagent(),
+                        Position.START));
         Position before = Reading.start(chosen);
         if (position.damaged() > before.damaged()) {
-            warnings.add("skipped " + (position.damaged() - before.damaged()) + " damaged record(s) in " + transcript.name());
+            warnings.add("skipped " + (position.damaged() - before.damaged()) + " damaged record(s) in "
+                    + transcript.name());
         }
         if (position.oversized() > before.oversized()) {
-            warnings.add("skipped " + (position.oversized() - before.oversized()) + " line(s) longer than " + (JsonLines.MAX_LINE_BYTES >> 20)
-                    + " MiB in " + transcript.name());
+            warnings.add("skipped " + (position.oversized() - before.oversized()) + " line(s) longer than "
+                    + (JsonLines.MAX_LINE_BYTES >> 20) + " MiB in " + transcript.name());
         }
     }
 }

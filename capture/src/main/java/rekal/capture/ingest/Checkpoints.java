@@ -1,19 +1,20 @@
 package rekal.capture.ingest;
 
-import rekal.capture.ledger.Batch;
-import rekal.capture.git.CommitPoint;
-import rekal.capture.git.FileChange;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import rekal.capture.git.Repository;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.git.CommitPoint;
+import rekal.capture.git.FileChange;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.Ulid;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * Shares the new turns of a capture among its commits. A turn goes to the first commit that is not older than it, else
@@ -45,18 +46,23 @@ final class Checkpoints {
         }
         // Times in a transcript can run backwards, and a range of turns must not.
         int commit = commitOfSession.getOrDefault(sessionId, 0);
-        while (commit < commits.size() - 1 && (time == null || commits.get(commit).time().isBefore(time))) {
+        while (commit < commits.size() - 1
+                && (time == null || commits.get(commit).time().isBefore(time))) {
             commit++;
         }
         commitOfSession.put(sessionId, commit);
-        unsaved.computeIfAbsent(commit, _ -> new LinkedHashMap<>()).merge(sessionId, new Range(turn, turn),
-                (range, _) -> turn == null ? range : new Range(requireNonNullElse(range.first(), turn), turn));
+        unsaved.computeIfAbsent(commit, _ -> new LinkedHashMap<>())
+                .merge(
+                        sessionId,
+                        new Range(turn, turn),
+                        (range, _) -> turn == null ? range : new Range(requireNonNullElse(range.first(), turn), turn));
     }
 
     void save(Batch batch, Ulid ids) {
         unsaved.forEach((commit, sessions) -> {
             String id = written.computeIfAbsent(commit, _ -> write(commits.get(commit), batch, ids));
-            sessions.forEach((session, range) -> batch.add(Batch.Table.CHECKPOINT_SESSIONS, id, session, range.first(), range.last()));
+            sessions.forEach((session, range) ->
+                    batch.add(Batch.Table.CHECKPOINT_SESSIONS, id, session, range.first(), range.last()));
         });
         unsaved.clear();
     }

@@ -1,9 +1,9 @@
 package rekal.capture.ingest;
 
-import rekal.capture.session.Event;
-import rekal.capture.reader.EventSink;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.reader.EventSink;
+import rekal.capture.session.Event;
 
 /** Reads a transcript only as far as it takes to tell whether it belongs to the repository. */
 final class Evidence implements EventSink {
@@ -26,16 +26,21 @@ final class Evidence implements EventSink {
             launchedHere |= relation == Places.Relation.INSIDE;
             foreign |= first == null && launch.settled() && relation == Places.Relation.ELSEWHERE;
             first = first == null ? launch : first;
-        } else if (event instanceof Event.ToolCall call && call.use().edit() && call.use().path() != null) {
+        } else if (event instanceof Event.ToolCall call
+                && call.use().edit()
+                && call.use().path() != null) {
             String path = call.use().path();
-            editsHere |= places.relation(path.substring(0, Math.max(0, path.lastIndexOf('/'))), created) == Places.Relation.INSIDE;
+            editsHere |= places.relation(path.substring(0, Math.max(0, path.lastIndexOf('/'))), created)
+                    == Places.Relation.INSIDE;
         }
     }
 
     /** A subagent starts wherever its parent's shell happens to be, so its launch folder settles nothing. */
     @Override
     public boolean hasEnough() {
-        return editsHere || foreign || (launchedHere && first != null && !first.session().isSubagent());
+        return editsHere
+                || foreign
+                || (launchedHere && first != null && !first.session().isSubagent());
     }
 
     Event.@Nullable Launch first() {

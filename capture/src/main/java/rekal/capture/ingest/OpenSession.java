@@ -1,21 +1,22 @@
 package rekal.capture.ingest;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import rekal.capture.ledger.Batch;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import rekal.capture.session.Event;
 import java.util.HashMap;
-import rekal.capture.ledger.Ledger;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import rekal.capture.session.Role;
 import java.util.Set;
-import rekal.capture.session.TitleKind;
 import java.util.UUID;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.Batch;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.session.Event;
+import rekal.capture.session.Role;
+import rekal.capture.session.TitleKind;
 
 /** What must be known of a session to add to it: where it ends, its prompts and its titles. */
 final class OpenSession {
@@ -43,7 +44,8 @@ final class OpenSession {
         if (ids.isEmpty()) {
             return sessions;
         }
-        ledger.forEach("""
+        ledger.forEach(
+                """
                 WITH wanted(session_id) AS %s,
                 own AS (SELECT session_id, turn_index, role, parent_key, revision FROM turn_records SEMI JOIN wanted USING (session_id))
                 SELECT session_id, 'turns', max(turn_index) + 1 AS number, NULL, 0 AS batch FROM own GROUP BY session_id
@@ -52,15 +54,19 @@ final class OpenSession {
                 UNION ALL SELECT session_id, 'prompt', turn_index, parent_key::VARCHAR, 0 FROM own
                     ANTI JOIN rewinds w ON w.session_id = own.session_id AND turn_index BETWEEN first_turn AND last_turn
                     WHERE role = 'human' AND revision = 0
-                ORDER BY batch, number""".formatted(Ledger.LIST), row -> {
-            OpenSession session = requireNonNull(sessions.get(row.text(1)));
-            switch (row.text(2)) {
-                case "turns" -> session.turns = row.integer(3);
-                case "calls" -> session.calls = row.integer(3);
-                case "title" -> session.titles.put(TitleKind.values()[row.integer(3)], row.text(4));
-                default -> session.prompts.add(new Prompt(row.integer(3), row.value(4) == null ? null : UUID.fromString(row.text(4))));
-            }
-        }, Ledger.list(ids));
+                ORDER BY batch, number""".formatted(Ledger.LIST),
+                row -> {
+                    OpenSession session = requireNonNull(sessions.get(row.text(1)));
+                    switch (row.text(2)) {
+                        case "turns" -> session.turns = row.integer(3);
+                        case "calls" -> session.calls = row.integer(3);
+                        case "title" -> session.titles.put(TitleKind.values()[row.integer(3)], row.text(4));
+                        default ->
+                            session.prompts.add(new Prompt(
+                                    row.integer(3), row.value(4) == null ? null : UUID.fromString(row.text(4))));
+                    }
+                },
+                Ledger.list(ids));
         return sessions;
     }
 
@@ -86,7 +92,11 @@ final class OpenSession {
             suggest(TitleKind.OPENING, turn.text());
         }
         if (turn.role() == Role.PLAN) {
-            String heading = turn.text().lines().filter(line -> line.startsWith("#")).findFirst().orElse(turn.text());
+            String heading = turn.text()
+                    .lines()
+                    .filter(line -> line.startsWith("#"))
+                    .findFirst()
+                    .orElse(turn.text());
             suggest(TitleKind.PLAN, heading.replaceFirst("^#+\\s*(Plan:\\s*)?", ""));
         } else if (turn.role() == Role.HUMAN && !titles.containsKey(TitleKind.REQUEST) && isRequest(turn.text())) {
             suggest(TitleKind.REQUEST, turn.text());
@@ -96,8 +106,10 @@ final class OpenSession {
 
     /** Not a greeting, a setting or a shell escape. Scripts that have no spaces are judged by length. */
     private static boolean isRequest(String text) {
-        return !text.startsWith("!") && text.length() >= REQUEST_LENGTH && (text.split("\\s+", REQUEST_WORDS).length >= REQUEST_WORDS
-                || text.codePoints().anyMatch(Character::isIdeographic));
+        return !text.startsWith("!")
+                && text.length() >= REQUEST_LENGTH
+                && (text.split("\\s+", REQUEST_WORDS).length >= REQUEST_WORDS
+                        || text.codePoints().anyMatch(Character::isIdeographic));
     }
 
     private void suggest(TitleKind kind, String text) {

@@ -1,31 +1,31 @@
 package rekal.capture.ingest;
 
-import java.util.stream.Stream;
+import static java.util.Objects.requireNonNullElse;
 
-import rekal.capture.reader.AgentReader;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.concurrent.ConcurrentHashMap;
-import rekal.capture.Environment;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import java.time.Instant;
-import java.nio.file.InvalidPathException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
-import rekal.capture.store.SafeFiles;
-import java.util.Set;
 import rekal.capture.git.Settings;
-import java.nio.file.StandardOpenOption;
+import rekal.capture.reader.AgentReader;
+import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import java.util.TreeSet;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * Every path that the repository and its worktrees have had, and every agent folder seen so far.
@@ -56,7 +56,8 @@ final class Places {
     }
 
     /** Loads the places and remembers those that are new. */
-    static Places update(Store store, Repository repository, Settings settings, List<Environment> callers, List<Path> committedIn) {
+    static Places update(
+            Store store, Repository repository, Settings settings, List<Environment> callers, List<Path> committedIn) {
         Places places = new Places(repository.environment());
         String known = SafeFiles.read(store.places());
         Set<String> lines = new LinkedHashSet<>(known.lines().toList());
@@ -69,10 +70,14 @@ final class Places {
             }
         }
         if (lines.size() > knownCount) {
-            append(store.places(), (known.isEmpty() || known.endsWith("\n") ? "" : "\n")
-                    + String.join("\n", lines.stream().skip(knownCount).toList()) + "\n");
+            append(
+                    store.places(),
+                    (known.isEmpty() || known.endsWith("\n") ? "" : "\n")
+                            + String.join("\n", lines.stream().skip(knownCount).toList()) + "\n");
         }
-        lines.stream().map(line -> line.split(" ", 2)).filter(pair -> pair.length == 2 && pair[1].startsWith("/"))
+        lines.stream()
+                .map(line -> line.split(" ", 2))
+                .filter(pair -> pair.length == 2 && pair[1].startsWith("/"))
                 .forEach(pair -> places.add(pair[0], Path.of(pair[1].replace("\0", ""))));
         Environment root = places.environment.in(requireNonNullElse(repository.workTree(), repository.commonDir()));
         for (String setting : settings.paths()) {
@@ -116,7 +121,9 @@ final class Places {
         Path real = real(path);
         Path root = rootOf(real);
         if (root == null || wasTakenOver(root, created)) {
-            return workTrees.stream().anyMatch(workTree -> workTree.startsWith(real) && !workTree.equals(real)) ? Relation.NEAR : Relation.ELSEWHERE;
+            return workTrees.stream().anyMatch(workTree -> workTree.startsWith(real) && !workTree.equals(real))
+                    ? Relation.NEAR
+                    : Relation.ELSEWHERE;
         }
         for (Path at = real; !at.equals(root) && at.getParent() != null; at = at.getParent()) {
             if (Files.exists(at.resolve(".git"))) {
@@ -130,7 +137,10 @@ final class Places {
     private boolean wasTakenOver(Path root, Instant created) {
         try {
             return !current.contains(root)
-                    && Files.readAttributes(root.resolve(".git"), BasicFileAttributes.class).creationTime().toInstant().isBefore(created);
+                    && Files.readAttributes(root.resolve(".git"), BasicFileAttributes.class)
+                            .creationTime()
+                            .toInstant()
+                            .isBefore(created);
         } catch (IOException _) {
             return false;
         }

@@ -1,31 +1,43 @@
 package rekal.capture.ingest;
 
-import java.util.ArrayList;
-import rekal.capture.session.Event;
-import rekal.capture.reader.EventSink;
-import java.nio.file.Files;
-import java.util.HashMap;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import rekal.capture.reader.Position;
-import rekal.capture.RekalException;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Position;
+import rekal.capture.session.Event;
 
 /**
  * The new events of one transcript, scrubbed, each key once.
  *
  * @param position where to go on next time; null when reading failed, though the events before the failure are here
  */
-record Reading(Selection.Chosen chosen, List<Event> events, @Nullable Position position, Optional<String> problem) {
+record Reading(
+        Selection.Chosen chosen,
+        List<Event> events,
+        @Nullable Position position,
+        Optional<String> problem) {
+    private static final Duration RESTORED_AFTER = Duration.ofMinutes(1);
+
     static Reading of(Selection.Chosen chosen, Scrubber scrubber) {
         List<Event> events = new ArrayList<>();
         Map<UUID, Integer> places = new HashMap<>();
         EventSink sink = raw -> {
             Event event = scrubber.scrub(raw);
-            Integer earlier = event instanceof Event.Keyed keyed ? places.putIfAbsent(keyed.key(), events.size()) : null;
+            Integer earlier =
+                    event instanceof Event.Keyed keyed ? places.putIfAbsent(keyed.key(), events.size()) : null;
             if (event != null && earlier == null) {
                 events.add(event);
             } else if (event != null && earlier != null && supersedes(event, events.get(earlier))) {
@@ -35,7 +47,8 @@ record Reading(Selection.Chosen chosen, List<Event> events, @Nullable Position p
         Transcript transcript = chosen.transcript();
         try {
             Position position = transcript.agent().read(transcript.path(), start(chosen), sink);
-            return new Reading(chosen, events, position.withCursor(position.cursor().mapTexts(scrubber::text)), Optional.empty());
+            return new Reading(
+                    chosen, events, position.withCursor(position.cursor().mapTexts(scrubber::text)), Optional.empty());
         } catch (IOException | RuntimeException cause) {
             return new Reading(chosen, events, null, problem(transcript, cause));
         }
@@ -45,18 +58,41 @@ record Reading(Selection.Chosen chosen, List<Event> events, @Nullable Position p
         return chosen.previous() == null ? Position.START : chosen.previous().position();
     }
 
+    /**
+     * Whether this transcript is the original of the one read just before it. The times at which files were created tell
+     * that, unless they were restored or copied; then the original is the one that the other goes on from.
+     */
+    boolean isOriginalOf(Reading other) {
+        if (chosen.previous() != null || !chosen.started().equals(other.chosen.started())) {
+            return false;
+        }
+        Instant created = other.chosen.transcript().file().created().minus(RESTORED_AFTER);
+        boolean restored = other.turns()
+                .allMatch(turn -> turn.time() == null || turn.time().isBefore(created));
+        Set<UUID> ours = turns().map(Event.Turn::key).collect(Collectors.toSet());
+        Set<UUID> theirs = other.turns().map(Event.Turn::key).collect(Collectors.toSet());
+        return restored && !ours.isEmpty() && theirs.size() > ours.size() && theirs.containsAll(ours);
+    }
+
+    private Stream<Event.Turn> turns() {
+        return events.stream().filter(Event.Turn.class::isInstance).map(Event.Turn.class::cast);
+    }
+
     private static boolean supersedes(Event later, Event earlier) {
         return switch (later) {
             case Event.Usage usage -> earlier instanceof Event.Usage first && usage.output() > first.output();
-            case Event.Turn turn -> earlier instanceof Event.Turn first && turn.session().identity().equals(first.session().identity())
-                    && !turn.text().equals(first.text());
+            case Event.Turn turn ->
+                earlier instanceof Event.Turn first
+                        && turn.session().identity().equals(first.session().identity())
+                        && !turn.text().equals(first.text());
             default -> false;
         };
     }
 
     /** A file that vanished was moved or expired, which is no problem. */
     static Optional<String> problem(Transcript transcript, Exception cause) {
-        return Files.notExists(transcript.path()) ? Optional.empty()
+        return Files.notExists(transcript.path())
+                ? Optional.empty()
                 : Optional.of("cannot read " + transcript.name() + ": " + RekalException.reason(cause));
     }
 }

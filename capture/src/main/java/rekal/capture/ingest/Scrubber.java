@@ -1,13 +1,13 @@
 package rekal.capture.ingest;
 
 import java.util.Arrays;
-import rekal.capture.session.Event;
 import java.util.HashMap;
-import rekal.capture.session.Hashes;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.redact.Redactor;
+import rekal.capture.session.Event;
+import rekal.capture.session.Hashes;
 import rekal.capture.session.ToolUse;
 import rekal.capture.session.Written;
 
@@ -28,20 +28,50 @@ final class Scrubber {
     }
 
     /** The event as it is stored; null when it has nothing to store. */
-    @Nullable Event scrub(Event event) {
+    @Nullable
+    Event scrub(Event event) {
         return switch (event) {
             case Event.Launch _ -> null;
-            case Event.Turn turn -> turn.text().isBlank() ? null
-                    : new Event.Turn(turn.session(), turn.key(), turn.role(), text(turn.text()), turn.time(), name(turn.branch()), turn.parent());
-            case Event.ToolCall call -> new Event.ToolCall(call.session(), call.key(), call.call(), call.time(), name(call.branch()), use(call.use()));
-            case Event.ToolResult result -> new Event.ToolResult(result.session(), result.key(), result.call(), result.time(), result.outcome(),
-                    result.error() == null ? null : firstLine(result.error()),
-                    result.commits().stream().map(commit -> new Event.Commit(commit.hash(), cut(text(commit.subject()), SHORT_TEXT))).toList(),
-                    hashed(result.written()));
-            case Event.Usage usage -> new Event.Usage(usage.session(), usage.key(), usage.time(), name(usage.model()), usage.input(),
-                    usage.output(), usage.cacheRead(), usage.cacheWrite());
-            case Event.Title title -> title.text().isBlank() ? null : new Event.Title(title.session(), title.kind(), text(title.text()));
-            case Event.LeafTitle title -> title.text().isBlank() ? null : new Event.LeafTitle(title.leaf(), text(title.text()));
+            case Event.Turn turn ->
+                turn.text().isBlank()
+                        ? null
+                        : new Event.Turn(
+                                turn.session(),
+                                turn.key(),
+                                turn.role(),
+                                text(turn.text()),
+                                turn.time(),
+                                name(turn.branch()),
+                                turn.parent());
+            case Event.ToolCall call ->
+                new Event.ToolCall(
+                        call.session(), call.key(), call.call(), call.time(), name(call.branch()), use(call.use()));
+            case Event.ToolResult result ->
+                new Event.ToolResult(
+                        result.session(),
+                        result.key(),
+                        result.call(),
+                        result.time(),
+                        result.outcome(),
+                        result.error() == null ? null : firstLine(result.error()),
+                        result.commits().stream()
+                                .map(commit -> new Event.Commit(commit.hash(), cut(text(commit.subject()), SHORT_TEXT)))
+                                .toList(),
+                        hashed(result.written()));
+            case Event.Usage usage ->
+                new Event.Usage(
+                        usage.session(),
+                        usage.key(),
+                        usage.time(),
+                        name(usage.model()),
+                        usage.input(),
+                        usage.output(),
+                        usage.cacheRead(),
+                        usage.cacheWrite());
+            case Event.Title title ->
+                title.text().isBlank() ? null : new Event.Title(title.session(), title.kind(), text(title.text()));
+            case Event.LeafTitle title ->
+                title.text().isBlank() ? null : new Event.LeafTitle(title.leaf(), text(title.text()));
             case Event.RolledBack _, Event.Repeat _ -> event;
         };
     }
@@ -62,19 +92,30 @@ final class Scrubber {
         return redactor.redact(mended == null ? text : new String(mended));
     }
 
-    @Nullable String name(@Nullable String name) {
+    @Nullable
+    String name(@Nullable String name) {
         return name == null ? null : cut(text(name), MAX_PATH);
     }
 
     private ToolUse use(ToolUse use) {
-        return new ToolUse(cut(text(use.tool()), SHORT_TEXT), use.path() == null ? null : name(places.relative(use.path())),
+        return new ToolUse(
+                cut(text(use.tool()), SHORT_TEXT),
+                use.path() == null ? null : name(places.relative(use.path())),
                 // Cut after redaction, or half a secret would no longer look like one.
-                use.command() == null ? null : cut(text(use.command()), COMMAND_PREFIX), use.edit(), hashed(use.written()));
+                use.command() == null ? null : cut(text(use.command()), COMMAND_PREFIX),
+                use.edit(),
+                hashed(use.written()));
     }
 
     private @Nullable String firstLine(String error) {
-        List<String> lines = text(cut(error, ERROR_HEAD)).replace("<tool_use_error>", "").replace("</tool_use_error>", "")
-                .lines().map(String::strip).filter(line -> !line.isEmpty()).limit(1).toList();
+        List<String> lines = text(cut(error, ERROR_HEAD))
+                .replace("<tool_use_error>", "")
+                .replace("</tool_use_error>", "")
+                .lines()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty())
+                .limit(1)
+                .toList();
         return lines.isEmpty() ? null : cut(lines.getFirst(), SHORT_TEXT);
     }
 
@@ -97,6 +138,8 @@ final class Scrubber {
     }
 
     static String cut(String text, int length) {
-        return text.length() <= length ? text : text.substring(0, Character.isHighSurrogate(text.charAt(length - 1)) ? length - 1 : length);
+        return text.length() <= length
+                ? text
+                : text.substring(0, Character.isHighSurrogate(text.charAt(length - 1)) ? length - 1 : length);
     }
 }

@@ -1,23 +1,22 @@
 package rekal.capture.ingest;
 
-import java.io.File;
-
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.util.Collection;
-import java.util.stream.Collectors;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import rekal.capture.reader.FileStamp;
-import java.nio.file.Files;
-import java.util.HashMap;
-import rekal.capture.session.Hashes;
+import java.io.File;
 import java.io.IOException;
-import rekal.capture.json.JsonText;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.json.JsonText;
+import rekal.capture.reader.FileStamp;
 import rekal.capture.reader.Position;
+import rekal.capture.session.Hashes;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
@@ -41,7 +40,11 @@ final class SeenFiles {
      */
     record Seen(Verdict verdict, @Nullable FileStamp stamp, String family, boolean subagent, Position scanned) {
         boolean isCurrent(FileStamp now) {
-            return stamp != null && (stamp.equals(now) || (verdict == Verdict.FOREIGN && stamp.inode() == now.inode() && stamp.size() < now.size()));
+            return stamp != null
+                    && (stamp.equals(now)
+                            || (verdict == Verdict.FOREIGN
+                                    && stamp.inode() == now.inode()
+                                    && stamp.size() < now.size()));
         }
     }
 
@@ -72,16 +75,24 @@ final class SeenFiles {
         for (int count = input.readInt(); count > 0; count--) {
             String path = input.readUTF();
             Verdict verdict = verdicts[input.readByte()];
-            FileStamp stamp = input.readBoolean() ? new FileStamp(input.readLong(), input.readLong(), input.readLong()) : null;
-            Seen seen = new Seen(verdict, stamp, input.readUTF(), input.readBoolean(), verdict == Verdict.UNDECIDED
-                    ? new Position(input.readLong(), input.readUTF(), JsonText.parse(input.readUTF()), 0, 0) : Position.START);
+            FileStamp stamp =
+                    input.readBoolean() ? new FileStamp(input.readLong(), input.readLong(), input.readLong()) : null;
+            Seen seen = new Seen(
+                    verdict,
+                    stamp,
+                    input.readUTF(),
+                    input.readBoolean(),
+                    verdict == Verdict.UNDECIDED
+                            ? new Position(input.readLong(), input.readUTF(), JsonText.parse(input.readUTF()), 0, 0)
+                            : Position.START);
             if (samePlaces || verdict == Verdict.OURS) {
                 files.put(path, seen);
             }
         }
     }
 
-    @Nullable Seen get(Path file) {
+    @Nullable
+    Seen get(Path file) {
         return files.get(file.toString());
     }
 
@@ -131,7 +142,10 @@ final class SeenFiles {
             output.writeLong(seen.scanned().byteSize());
             output.writeUTF(seen.scanned().fileHash());
             // The search needs the cursor's folders alone, and another project's words must not be kept.
-            output.writeUTF(seen.scanned().cursor().mapTexts(text -> text.startsWith("/") && new File(text).isDirectory() ? text : "").toString());
+            output.writeUTF(seen.scanned()
+                    .cursor()
+                    .mapTexts(text -> text.startsWith("/") && new File(text).isDirectory() ? text : "")
+                    .toString());
         }
     }
 }

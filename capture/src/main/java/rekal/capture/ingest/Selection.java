@@ -1,19 +1,19 @@
 package rekal.capture.ingest;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Comparator;
-import rekal.capture.session.Event;
-import rekal.capture.reader.FileStamp;
-import rekal.capture.ledger.FileState;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import rekal.capture.reader.Position;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.FileState;
+import rekal.capture.reader.FileStamp;
+import rekal.capture.reader.Position;
+import rekal.capture.session.Event;
 
 /**
  * Decides which changed transcripts belong to the repository, and in what order to read them.
@@ -23,10 +23,18 @@ import java.util.Set;
  */
 final class Selection {
     /** A transcript to read. The family is null while no record has said where it was launched. */
-    record Chosen(Transcript transcript, @Nullable FileState previous, @Nullable String family, boolean subagent, Instant started, boolean copy) {}
+    record Chosen(
+            Transcript transcript,
+            @Nullable FileState previous,
+            @Nullable String family,
+            boolean subagent,
+            Instant started,
+            boolean copy) {}
 
-    private static final Comparator<Chosen> ORDER = Comparator.comparing(Chosen::subagent).thenComparing(Chosen::started)
-            .thenComparing(Chosen::copy).thenComparing(chosen -> chosen.transcript().file().created())
+    private static final Comparator<Chosen> ORDER = Comparator.comparing(Chosen::subagent)
+            .thenComparing(Chosen::started)
+            .thenComparing(Chosen::copy)
+            .thenComparing(chosen -> chosen.transcript().file().created())
             .thenComparing(chosen -> chosen.transcript().path());
 
     private final Places places;
@@ -70,9 +78,18 @@ final class Selection {
             SeenFiles.Seen known = seen.get(transcript.path());
             if (known != null && known.verdict() != SeenFiles.Verdict.OURS && ownFamilies.contains(known.family())) {
                 Event.Launch launch = launches.get(transcript.path());
-                Instant started = launch == null || launch.time() == null ? transcript.file().created() : launch.time();
-                chosen.putIfAbsent(transcript.path(), new Chosen(transcript, states.get(transcript.name()), known.family(),
-                        known.subagent(), started, launch != null && launch.copy()));
+                Instant started = launch == null || launch.time() == null
+                        ? transcript.file().created()
+                        : launch.time();
+                chosen.putIfAbsent(
+                        transcript.path(),
+                        new Chosen(
+                                transcript,
+                                states.get(transcript.name()),
+                                known.family(),
+                                known.subagent(),
+                                started,
+                                launch != null && launch.copy()));
             }
         }
         return chosen.values().stream().sorted(ORDER).toList();
@@ -83,7 +100,9 @@ final class Selection {
         Evidence evidence = new Evidence(places, transcript.file().created());
         Position scanned;
         try {
-            scanned = transcript.agent().read(transcript.path(), known == null ? Position.START : known.scanned(), evidence);
+            scanned = transcript
+                    .agent()
+                    .read(transcript.path(), known == null ? Position.START : known.scanned(), evidence);
         } catch (IOException | RuntimeException cause) {
             Reading.problem(transcript, cause).ifPresent(problems::add);
             return;
@@ -91,7 +110,9 @@ final class Selection {
         Event.Launch launch = evidence.first();
         String family = launch != null ? launch.session().family() : known != null ? known.family() : "";
         boolean subagent = launch != null ? launch.session().isSubagent() : known != null && known.subagent();
-        if (family.isEmpty() && places.workTrees().stream().anyMatch(root -> transcript.agent().isFiledUnder(transcript.path(), root))) {
+        if (family.isEmpty()
+                && places.workTrees().stream()
+                        .anyMatch(root -> transcript.agent().isFiledUnder(transcript.path(), root))) {
             chosen.put(transcript.path(), new Chosen(transcript, state, null, true, Instant.MAX, true));
             return;
         }
@@ -104,9 +125,15 @@ final class Selection {
             subagentsLaunchedHere.add(family);
         }
         FileStamp stamp = transcript.file().stamp();
-        seen.put(transcript.path(), evidence.isForeign()
-                ? new SeenFiles.Seen(SeenFiles.Verdict.FOREIGN, stamp, family, subagent, Position.START)
-                : new SeenFiles.Seen(SeenFiles.Verdict.UNDECIDED, stamp.isReliableAt(now) ? stamp : null, family, subagent,
-                        evidence.hasEnough() || family.isEmpty() ? Position.START : scanned));
+        seen.put(
+                transcript.path(),
+                evidence.isForeign()
+                        ? new SeenFiles.Seen(SeenFiles.Verdict.FOREIGN, stamp, family, subagent, Position.START)
+                        : new SeenFiles.Seen(
+                                SeenFiles.Verdict.UNDECIDED,
+                                stamp.isReliableAt(now) ? stamp : null,
+                                family,
+                                subagent,
+                                evidence.hasEnough() || family.isEmpty() ? Position.START : scanned));
     }
 }

@@ -1,8 +1,8 @@
 package rekal.capture.ingest;
 
+import java.nio.file.Path;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.Findings;
-import java.nio.file.Path;
 
 /**
  * A file of one agent.

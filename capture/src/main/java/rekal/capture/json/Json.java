@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A JSON value in which every field is optional: asking for what is absent, or of another type, gives an empty answer.
@@ -109,7 +109,8 @@ public final class Json {
     public Json mapTexts(UnaryOperator<String> change) {
         return switch (value) {
             case String text -> new Json(change.apply(text));
-            case List<?> _ -> new Json(items().stream().map(item -> item.mapTexts(change)).toList());
+            case List<?> _ ->
+                new Json(items().stream().map(item -> item.mapTexts(change)).toList());
             case Map<?, ?> _ -> {
                 Map<String, Json> copy = fields();
                 copy.replaceAll((_, field) -> field.mapTexts(change));

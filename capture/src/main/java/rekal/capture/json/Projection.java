@@ -25,7 +25,8 @@ public final class Projection {
         return root;
     }
 
-    @Nullable Projection field(String name) {
+    @Nullable
+    Projection field(String name) {
         return fields.isEmpty() ? this : fields.get(name);
     }
 }

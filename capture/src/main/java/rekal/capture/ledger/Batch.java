@@ -1,26 +1,36 @@
 package rekal.capture.ledger;
 
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
-import org.duckdb.DuckDBAppender;
-import org.duckdb.DuckDBConnection;
-import java.util.EnumMap;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
-import java.sql.SQLException;
-import java.util.UUID;
 
 /** The rows of one transaction. They are gathered in memory, and {@link #commit} writes all of them or none. */
 public final class Batch {
     /** The tables that only grow. A row gives their columns in the order of {@code schema.sql}, without the batch. */
     public enum Table {
-        SESSION_RECORDS, TITLE_RECORDS, TURN_RECORDS, CALL_RECORDS, RESULT_RECORDS, SESSION_COMMITS, USAGE_RECORDS,
-        REWINDS, REPEATS, CHECKPOINTS, CHECKPOINT_SESSIONS, FILES_TOUCHED
+        SESSION_RECORDS,
+        TITLE_RECORDS,
+        TURN_RECORDS,
+        CALL_RECORDS,
+        RESULT_RECORDS,
+        SESSION_COMMITS,
+        USAGE_RECORDS,
+        REWINDS,
+        REPEATS,
+        CHECKPOINTS,
+        CHECKPOINT_SESSIONS,
+        FILES_TOUCHED
     }
 
     private final Map<Table, List<@Nullable Object[]>> rows = new EnumMap<>(Table.class);
@@ -44,14 +54,24 @@ public final class Batch {
         long number = ledger.lastBatch();
         if (!rows.isEmpty()) {
             number++;
-            ledger.execute("INSERT INTO batches SELECT ?, clone_id, ?, ?, epoch_ms(?::BIGINT) FROM ledger_info", number, number, kind, time.toEpochMilli());
+            ledger.execute(
+                    "INSERT INTO batches SELECT ?, clone_id, ?, ?, epoch_ms(?::BIGINT) FROM ledger_info",
+                    number,
+                    number,
+                    kind,
+                    time.toEpochMilli());
         }
         for (Map.Entry<Table, List<@Nullable Object[]>> table : rows.entrySet()) {
             append(ledger, table.getKey().name().toLowerCase(Locale.ROOT), table.getValue(), number);
         }
         if (!states.isEmpty()) {
-            ledger.execute("DELETE FROM checkpoint_state WHERE file_path IN " + Ledger.LIST, Ledger.list(states.keySet()));
-            append(ledger, "checkpoint_state", states.values().stream().map(FileState::columns).toList(), number);
+            ledger.execute(
+                    "DELETE FROM checkpoint_state WHERE file_path IN " + Ledger.LIST, Ledger.list(states.keySet()));
+            append(
+                    ledger,
+                    "checkpoint_state",
+                    states.values().stream().map(FileState::columns).toList(),
+                    number);
         }
         ledger.execute("COMMIT");
     }

@@ -2,9 +2,9 @@ package rekal.capture.ledger;
 
 import java.util.Collection;
 import java.util.HashMap;
-import rekal.capture.json.JsonText;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.json.JsonText;
 import rekal.capture.reader.Position;
 
 /**
@@ -12,19 +12,32 @@ import rekal.capture.reader.Position;
  *
  * @param family its session and that session's subagents; null until a record shows that the file belongs here
  */
-public record FileState(String path, Position position, @Nullable String family) {
+public record FileState(
+        String path, Position position, @Nullable String family) {
     public static Map<String, FileState> load(Ledger ledger, Collection<String> paths) {
         Map<String, FileState> states = new HashMap<>();
-        ledger.forEach("SELECT file_path, byte_size, file_hash, cursor, damaged_records, oversized_lines, family"
-                + " FROM checkpoint_state WHERE file_path IN " + Ledger.LIST, row -> {
-            Position position = new Position(row.number(2), row.text(3), JsonText.parse(row.text(4)), row.integer(5), row.integer(6));
-            states.put(row.text(1), new FileState(row.text(1), position, row.textOrNull(7)));
-        }, Ledger.list(paths));
+        ledger.forEach(
+                "SELECT file_path, byte_size, file_hash, cursor, damaged_records, oversized_lines, family"
+                        + " FROM checkpoint_state WHERE file_path IN " + Ledger.LIST,
+                row -> {
+                    Position position = new Position(
+                            row.number(2), row.text(3), JsonText.parse(row.text(4)), row.integer(5), row.integer(6));
+                    states.put(row.text(1), new FileState(row.text(1), position, row.textOrNull(7)));
+                },
+                Ledger.list(paths));
         return states;
     }
 
-    @Nullable Object[] columns() {
-        return new @Nullable Object[] {path, position.byteSize(), position.fileHash(),
-                position.cursor().isPresent() ? position.cursor().toString() : null, family, position.damaged(), position.oversized()};
+    @Nullable
+    Object[] columns() {
+        return new @Nullable Object[] {
+            path,
+            position.byteSize(),
+            position.fileHash(),
+            position.cursor().isPresent() ? position.cursor().toString() : null,
+            family,
+            position.damaged(),
+            position.oversized()
+        };
     }
 }

@@ -1,26 +1,28 @@
 package rekal.capture.ledger;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.function.Consumer;
-import org.duckdb.DuckDBConnection;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.function.Function;
 import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.PreparedStatement;
-import java.util.Properties;
-import rekal.capture.RekalException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import rekal.capture.store.SafeFiles;
-import java.nio.file.StandardCopyOption;
-import rekal.capture.store.Store;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Properties;
 import java.util.StringJoiner;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import rekal.capture.RekalException;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
 
 /**
  * An open ledger, for one thread.
@@ -37,12 +39,15 @@ public final class Ledger implements AutoCloseable {
 
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
+    private static final Duration RETRY = Duration.ofMillis(50);
+
     private final Path file;
     private final DuckDBConnection connection;
 
     private Ledger(Path file, boolean readOnly) {
         this.file = file;
-        this.connection = connect(file, readOnly);
+        this.connection = connect();
+        attach(readOnly);
     }
 
     public static Ledger forReading(Store store) {
@@ -62,11 +67,16 @@ public final class Ledger implements AutoCloseable {
             return;
         }
         Path aside = store.folder().resolve("data.new");
-        List.of("data.new", "data.new.wal", "data.db.wal").forEach(name -> SafeFiles.delete(store.folder().resolve(name)));
+        List.of("data.new", "data.new.wal", "data.db.wal")
+                .forEach(name -> SafeFiles.delete(store.folder().resolve(name)));
         try (Ledger ledger = new Ledger(aside, false)) {
             ledger.execute("BEGIN;" + SafeFiles.resource(Ledger.class, "schema.sql"));
             Instant now = Instant.now();
-            ledger.execute("INSERT INTO ledger_info VALUES (?, ?, epoch_ms(?::BIGINT))", FORMAT, new Ulid().at(now), now.toEpochMilli());
+            ledger.execute(
+                    "INSERT INTO ledger_info VALUES (?, ?, epoch_ms(?::BIGINT))",
+                    FORMAT,
+                    new Ulid().at(now),
+                    now.toEpochMilli());
             ledger.execute("COMMIT; CHECKPOINT");
         }
         try {
@@ -76,28 +86,39 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    private static DuckDBConnection connect(Path file, boolean readOnly) {
+    private static DuckDBConnection connect() {
         Properties settings = new Properties();
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty("temp_directory", "");
-        // Small blocks: each table keeps a partly filled one, and every commit rewrites it.
-        settings.setProperty("default_block_size", "16384");
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (true) {
-            try {
-                // Not through DuckDBDriver, which takes a ';' in the path for the start of options.
-                return DuckDBConnection.newConnection("jdbc:duckdb:" + file, readOnly, (Properties) settings.clone());
-            } catch (Exception cause) {
+        try {
+            return (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+        } catch (SQLException cause) {
+            throw RekalException.cannot("start DuckDB", cause);
+        }
+    }
+
+    /** Attached, not named in the URL, where a ';' in the path would end it. */
+    private void attach(boolean readOnly) {
+        // Small blocks for a new file: each table keeps a partly filled one, which every commit rewrites.
+        String options = readOnly ? "READ_ONLY" : Files.exists(file) ? "READ_WRITE" : "BLOCK_SIZE 16384";
+        String sql = "ATTACH '" + file.toString().replace("'", "''") + "' AS ledger (TYPE duckdb, " + options
+                + "); USE ledger";
+        for (long deadline = System.nanoTime() + PATIENCE.toNanos(); ; LockSupport.parkNanos(RETRY.toNanos())) {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute(sql);
+                return;
+            } catch (SQLException cause) {
                 boolean busy = String.valueOf(cause.getMessage()).contains("Could not set lock");
-                if (!busy) {
-                    throw new RekalException("cannot open the ledger: " + RekalException.reason(cause)
-                            + "\nIt was left as it is. If it is damaged, restore it from a backup, or move it away and run 'rekal init'.", cause);
+                if (!busy || System.nanoTime() - deadline > 0) {
+                    close();
+                    throw new RekalException(
+                            busy
+                                    ? "another program has " + file + " open. Close it and try again; nothing is lost."
+                                    : "cannot open the ledger: " + RekalException.reason(cause)
+                                            + "\nIt was left as it is. If it is damaged, restore it from a backup, or move it away and run 'rekal init'.",
+                            cause);
                 }
-                if (System.nanoTime() - deadline > 0) {
-                    throw new RekalException("another program has " + file + " open. Close it and try again; nothing is lost.", cause);
-                }
-                LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
             }
         }
     }
@@ -106,7 +127,8 @@ public final class Ledger implements AutoCloseable {
         try {
             long format = number("SELECT max(format) FROM ledger_info");
             if (format > FORMAT) {
-                throw new RekalException("the ledger has format " + format + ", and this rekal knows only " + FORMAT + ". Upgrade rekal.");
+                throw new RekalException("the ledger has format " + format + ", and this rekal knows only " + FORMAT
+                        + ". Upgrade rekal.");
             }
             return this;
         } catch (RekalException refusal) {
@@ -123,7 +145,12 @@ public final class Ledger implements AutoCloseable {
 
     /** Names a batch so that no other ledger has the name, not even a restored copy that grew differently. */
     public String fingerprint(long batch) {
-        return String.join("", select("SELECT clone_id || '/' || batch || '/' || epoch_ms(ts) FROM batches WHERE batch = ?", row -> row.text(1), batch));
+        return String.join(
+                "",
+                select(
+                        "SELECT clone_id || '/' || batch || '/' || epoch_ms(ts) FROM batches WHERE batch = ?",
+                        row -> row.text(1),
+                        batch));
     }
 
     /** The number of the newest batch; zero when there is none. */
@@ -142,7 +169,8 @@ public final class Ledger implements AutoCloseable {
     }
 
     public void forEach(String sql, Consumer<Row> action, Object... parameters) {
-        try (PreparedStatement statement = prepare(sql, parameters); ResultSet results = statement.executeQuery()) {
+        try (PreparedStatement statement = prepare(sql, parameters);
+                ResultSet results = statement.executeQuery()) {
             Row row = new Row(results);
             while (results.next()) {
                 action.accept(row);

@@ -1,13 +1,14 @@
 package rekal.capture.ledger;
 
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import rekal.capture.RekalException;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.UUID;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
 
 /** The current row of a result, read by column number from 1. */
 public final class Row {

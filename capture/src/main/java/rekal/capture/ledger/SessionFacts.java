@@ -1,5 +1,7 @@
 package rekal.capture.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -7,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import rekal.capture.git.Repository;
-import static java.util.Objects.requireNonNull;
 
 /** The branches, edited files and commits of some sessions, read in one query. */
 final class SessionFacts {
@@ -19,7 +20,8 @@ final class SessionFacts {
     private final Map<String, String> fullHashes;
 
     SessionFacts(Ledger ledger, Collection<String> ids, Repository repository) {
-        ledger.forEach("""
+        ledger.forEach(
+                """
                 WITH wanted(session_id) AS %s,
                 calls AS (SELECT session_id, branch, path, is_edit, call_ref, ts FROM call_records SEMI JOIN wanted USING (session_id))
                 SELECT session_id, kind, fact, coalesce(epoch_ms(min(ts)), 0) AS first FROM (
@@ -31,15 +33,24 @@ final class SessionFacts {
                     UNION ALL SELECT session_id, 'commit', printed_hash, ts FROM session_commits SEMI JOIN wanted USING (session_id)
                     UNION ALL SELECT session_id, 'commit', git_sha, ts FROM checkpoint_sessions
                         SEMI JOIN wanted USING (session_id) JOIN checkpoints ON id = checkpoint_id)
-                WHERE fact IS NOT NULL GROUP BY session_id, kind, fact ORDER BY first, fact""".formatted(Ledger.LIST), row -> {
-            switch (row.text(2)) {
-                case "branch" -> add(branches, row.text(1), row.text(3));
-                case "file" -> add(files, row.text(1), row.text(3));
-                default -> add(commits, row.text(1), new StoredSession.Commit(row.text(3), requireNonNull(row.time(4))));
-            }
-        }, Ledger.list(ids));
-        fullHashes = repository.resolve(commits.values().stream().flatMap(List::stream).map(StoredSession.Commit::sha)
-                .filter(hash -> hash.length() < FULL_HASH).toList());
+                WHERE fact IS NOT NULL GROUP BY session_id, kind, fact ORDER BY first, fact""".formatted(Ledger.LIST),
+                row -> {
+                    switch (row.text(2)) {
+                        case "branch" -> add(branches, row.text(1), row.text(3));
+                        case "file" -> add(files, row.text(1), row.text(3));
+                        default ->
+                            add(
+                                    commits,
+                                    row.text(1),
+                                    new StoredSession.Commit(row.text(3), requireNonNull(row.time(4))));
+                    }
+                },
+                Ledger.list(ids));
+        fullHashes = repository.resolve(commits.values().stream()
+                .flatMap(List::stream)
+                .map(StoredSession.Commit::sha)
+                .filter(hash -> hash.length() < FULL_HASH)
+                .toList());
     }
 
     private static <T> void add(Map<String, List<T>> facts, String id, T fact) {

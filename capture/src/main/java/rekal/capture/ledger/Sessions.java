@@ -1,19 +1,20 @@
 package rekal.capture.ledger;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.session.Role;
-import java.util.Set;
-import static java.util.Objects.requireNonNull;
 
 /** Reads sessions and their conversations from a ledger. */
 public final class Sessions {
@@ -30,13 +31,22 @@ public final class Sessions {
 
     /** The id of the one session whose id or native id starts with a prefix. */
     public Optional<String> resolve(String prefix) {
-        List<String> exact = ledger.select("SELECT id FROM session_records WHERE native_id = ? ORDER BY id", row -> row.text(1), prefix);
-        List<String> ids = !exact.isEmpty() ? exact : ledger.select(
-                "SELECT id FROM session_records WHERE starts_with(id, upper($1)) OR starts_with(lower(native_id), lower($1)) ORDER BY id",
-                row -> row.text(1), prefix);
+        List<String> exact = ledger.select(
+                "SELECT id FROM session_records WHERE native_id = ? ORDER BY id", row -> row.text(1), prefix);
+        List<String> ids = !exact.isEmpty()
+                ? exact
+                : ledger.select(
+                        "SELECT id FROM session_records WHERE starts_with(id, upper($1)) OR starts_with(lower(native_id), lower($1)) ORDER BY id",
+                        row -> row.text(1),
+                        prefix);
         if (ids.size() > 1) {
             throw new RekalException("'" + prefix + "' names " + ids.size() + " sessions. Give more of the id, such as "
-                    + String.join(", ", ids.stream().limit(MAX_CANDIDATES).map(Ulid::shorten).toList()) + ".");
+                    + String.join(
+                            ", ",
+                            ids.stream()
+                                    .limit(MAX_CANDIDATES)
+                                    .map(Ulid::shorten)
+                                    .toList()) + ".");
         }
         return ids.stream().findFirst();
     }
@@ -57,13 +67,17 @@ public final class Sessions {
 
     /** The sessions of which a turn was rewritten after a batch. */
     public Set<String> revisedSince(long batch) {
-        return Set.copyOf(ledger.select("SELECT DISTINCT session_id FROM turn_records WHERE batch > ? AND revision > 0", row -> row.text(1), batch));
+        return Set.copyOf(ledger.select(
+                "SELECT DISTINCT session_id FROM turn_records WHERE batch > ? AND revision > 0",
+                row -> row.text(1),
+                batch));
     }
 
     /** Describes sessions. The repository turns the short hashes that commands printed into commits. */
     public List<StoredSession> describe(Collection<String> ids, Repository repository) {
         SessionFacts facts = new SessionFacts(ledger, ids, repository);
-        return ledger.select("""
+        return ledger.select(
+                """
                 WITH wanted(session_id) AS %s
                 SELECT id, number, source, native_id, parent_session_id, actor_type, user_email, branch, title,
                        epoch_ms(coalesce(started_at, captured_at)),
@@ -74,21 +88,42 @@ public final class Sessions {
                            SEMI JOIN wanted USING (session_id) GROUP BY ALL) t ON t.session_id = id
                 LEFT JOIN (SELECT session_id, count(*) AS calls, max(ts) AS ended FROM call_records
                            SEMI JOIN wanted USING (session_id) GROUP BY ALL) c ON c.session_id = id
-                WHERE id IN (FROM wanted) ORDER BY number""".formatted(Ledger.LIST), row -> {
-            String id = row.text(1);
-            return new StoredSession(id, row.integer(2), row.text(3), row.text(4), row.textOrNull(5), row.text(6), row.textOrNull(7),
-                    row.textOrNull(8), row.text(9), requireNonNull(row.time(10)), requireNonNull(row.time(11)), requireNonNull(row.time(12)),
-                    row.integer(13), row.integer(14), facts.branches(id), facts.commits(id), facts.files(id));
-        }, Ledger.list(ids));
+                WHERE id IN (FROM wanted) ORDER BY number""".formatted(Ledger.LIST),
+                row -> {
+                    String id = row.text(1);
+                    return new StoredSession(
+                            id,
+                            row.integer(2),
+                            row.text(3),
+                            row.text(4),
+                            row.textOrNull(5),
+                            row.text(6),
+                            row.textOrNull(7),
+                            row.textOrNull(8),
+                            row.text(9),
+                            requireNonNull(row.time(10)),
+                            requireNonNull(row.time(11)),
+                            requireNonNull(row.time(12)),
+                            row.integer(13),
+                            row.integer(14),
+                            facts.branches(id),
+                            facts.commits(id),
+                            facts.files(id));
+                },
+                Ledger.list(ids));
     }
 
     /** The turns of each session, from the given index on. */
     public Map<String, List<StoredTurn>> turns(Map<String, Integer> from) {
         Map<String, List<StoredTurn>> turns = new HashMap<>();
-        ledger.forEach("SELECT session_id, turn_index, role, content, epoch_ms(ts), abandoned FROM turns" + since("turn_index"),
+        ledger.forEach(
+                "SELECT session_id, turn_index, role, content, epoch_ms(ts), abandoned FROM turns"
+                        + since("turn_index"),
                 row -> turns.computeIfAbsent(row.text(1), _ -> new ArrayList<>())
-                        .add(new StoredTurn(row.integer(2), Role.of(row.text(3)), row.text(4), row.time(5), row.flag(6))),
-                Ledger.list(from.keySet()), Ledger.list(from.values()));
+                        .add(new StoredTurn(
+                                row.integer(2), Role.of(row.text(3)), row.text(4), row.time(5), row.flag(6))),
+                Ledger.list(from.keySet()),
+                Ledger.list(from.values()));
         turns.values().forEach(list -> list.sort(Comparator.comparingInt(StoredTurn::index)));
         return turns;
     }
@@ -96,11 +131,13 @@ public final class Sessions {
     /** The calls of each session that name a path or a command, from the given order on. */
     public Map<String, List<StoredCall>> calls(Map<String, Integer> from) {
         Map<String, List<StoredCall>> calls = new HashMap<>();
-        ledger.forEach("SELECT session_id, call_order, turn_index, epoch_ms(ts), tool, concat_ws(' ', path, cmd_prefix) AS target"
-                + " FROM call_records" + since("call_order") + " AND target <> ''",
+        ledger.forEach(
+                "SELECT session_id, call_order, turn_index, epoch_ms(ts), tool, concat_ws(' ', path, cmd_prefix) AS target"
+                        + " FROM call_records" + since("call_order") + " AND target <> ''",
                 row -> calls.computeIfAbsent(row.text(1), _ -> new ArrayList<>())
                         .add(new StoredCall(row.integer(2), row.integer(3), row.time(4), row.text(5), row.text(6))),
-                Ledger.list(from.keySet()), Ledger.list(from.values()));
+                Ledger.list(from.keySet()),
+                Ledger.list(from.values()));
         calls.values().forEach(list -> list.sort(Comparator.comparingInt(StoredCall::order)));
         return calls;
     }

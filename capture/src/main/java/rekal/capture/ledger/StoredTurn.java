@@ -9,4 +9,5 @@ import rekal.capture.session.Role;
  *
  * @param abandoned whether the user rewound the conversation to before it
  */
-public record StoredTurn(int index, Role role, String content, @Nullable Instant time, boolean abandoned) {}
+public record StoredTurn(
+        int index, Role role, String content, @Nullable Instant time, boolean abandoned) {}

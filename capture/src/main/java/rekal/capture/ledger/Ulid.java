@@ -1,7 +1,7 @@
 package rekal.capture.ledger;
 
-import java.time.Instant;
 import java.security.SecureRandom;
+import java.time.Instant;
 import java.util.SplittableRandom;
 
 /** Makes ULIDs: 48 bits of time, then 80 random bits, in Crockford's base 32. */

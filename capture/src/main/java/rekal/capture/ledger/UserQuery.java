@@ -1,26 +1,26 @@
 package rekal.capture.ledger;
 
 import java.sql.Array;
-import java.util.ArrayList;
 import java.sql.Blob;
-import org.duckdb.DuckDBStruct;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.HexFormat;
-import rekal.capture.json.Json;
-import rekal.capture.json.JsonText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.time.OffsetDateTime;
-import java.sql.PreparedStatement;
-import rekal.capture.RekalException;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
 import java.util.Set;
-import java.sql.Timestamp;
-import java.time.ZoneOffset;
+import org.duckdb.DuckDBStruct;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
 
 /** Runs a user's SELECT, on a connection that cannot write, read other files or load extensions. */
 public final class UserQuery {
@@ -33,10 +33,27 @@ public final class UserQuery {
     }
 
     /** Other table functions read files, run SQL of their own, or turn on logs that are written to disk. */
-    private static final Set<String> TABLE_FUNCTIONS = Set.of("unnest", "range", "generate_series", "json_each", "json_tree",
-            "repeat", "repeat_row", "duckdb_tables", "duckdb_views", "duckdb_columns", "duckdb_functions", "duckdb_types",
-            "duckdb_keywords", "duckdb_indexes", "duckdb_constraints", "duckdb_settings", "pragma_table_info",
-            "pragma_database_size", "pragma_storage_info", "pragma_version");
+    private static final Set<String> TABLE_FUNCTIONS = Set.of(
+            "unnest",
+            "range",
+            "generate_series",
+            "json_each",
+            "json_tree",
+            "repeat",
+            "repeat_row",
+            "duckdb_tables",
+            "duckdb_views",
+            "duckdb_columns",
+            "duckdb_functions",
+            "duckdb_types",
+            "duckdb_keywords",
+            "duckdb_indexes",
+            "duckdb_constraints",
+            "duckdb_settings",
+            "pragma_table_info",
+            "pragma_database_size",
+            "pragma_storage_info",
+            "pragma_version");
 
     private UserQuery() {}
 
@@ -44,7 +61,8 @@ public final class UserQuery {
     public static void run(Ledger ledger, String sql, Results results) {
         ledger.execute("SET TimeZone = 'UTC'; SET enable_external_access = false; SET lock_configuration = true");
         validate(ledger, sql);
-        try (PreparedStatement statement = ledger.connection().prepareStatement(sql); ResultSet rows = statement.executeQuery()) {
+        try (PreparedStatement statement = ledger.connection().prepareStatement(sql);
+                ResultSet rows = statement.executeQuery()) {
             ResultSetMetaData columns = rows.getMetaData();
             List<String> names = new ArrayList<>();
             for (int column = 1; column <= columns.getColumnCount(); column++) {
@@ -66,12 +84,15 @@ public final class UserQuery {
 
     /** Must come first: merely preparing a text with several statements runs all but the last. */
     private static void validate(Ledger ledger, String sql) {
-        Json parsed = JsonText.parse(ledger.select("SELECT json_serialize_sql(?::VARCHAR)::VARCHAR", row -> row.text(1), sql).getFirst());
+        Json parsed =
+                JsonText.parse(ledger.select("SELECT json_serialize_sql(?::VARCHAR)::VARCHAR", row -> row.text(1), sql)
+                        .getFirst());
         if (parsed.text("error_type").equals("parser")) {
             throw new RekalException("the query does not parse: " + parsed.text("error_message"));
         }
         if (parsed.get("statements").items().size() != 1 || sql.indexOf('\0') >= 0) {
-            throw new RekalException("query runs exactly one SELECT. Try: rekal query 'SELECT * FROM sessions LIMIT 5'");
+            throw new RekalException(
+                    "query runs exactly one SELECT. Try: rekal query 'SELECT * FROM sessions LIMIT 5'");
         }
         checkFunctions(parsed);
     }
@@ -89,8 +110,13 @@ public final class UserQuery {
         String message = String.valueOf(cause.getMessage());
         // The driver puts a line of its own before the error of a query that fails to bind.
         int inner = message.indexOf("\nError: ");
-        return String.join("\n", message.substring(inner < 0 ? 0 : inner + "\nError: ".length()).lines()
-                .takeWhile(line -> !line.isBlank() && !line.startsWith("LINE ")).limit(2).toList());
+        return String.join(
+                "\n",
+                message.substring(inner < 0 ? 0 : inner + "\nError: ".length())
+                        .lines()
+                        .takeWhile(line -> !line.isBlank() && !line.startsWith("LINE "))
+                        .limit(2)
+                        .toList());
     }
 
     private static @Nullable Object plain(@Nullable Object value) throws SQLException {

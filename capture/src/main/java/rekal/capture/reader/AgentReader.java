@@ -1,10 +1,10 @@
 package rekal.capture.reader;
 
-import java.util.Collection;
-import rekal.capture.Environment;
 import java.io.IOException;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import rekal.capture.Environment;
 
 /** Knows where one agent keeps its transcripts and what they mean. Implementations are stateless. */
 public interface AgentReader {

@@ -1,14 +1,14 @@
 package rekal.capture.reader;
 
-import java.util.ArrayList;
 import java.time.DateTimeException;
 import java.time.Instant;
-import rekal.capture.json.Json;
-import java.util.List;
 import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.json.Json;
 
 /** Reads the kinds of field that all transcripts have. */
 public final class Fields {
@@ -20,8 +20,15 @@ public final class Fields {
     public static @Nullable Instant time(String text) {
         try {
             Instant time = isPlainUtc(text)
-                    ? LocalDateTime.of(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10), digits(text, 11, 13),
-                            digits(text, 14, 16), digits(text, 17, 19), digits(text, 20, 23) * 1_000_000).toInstant(ZoneOffset.UTC)
+                    ? LocalDateTime.of(
+                                    digits(text, 0, 4),
+                                    digits(text, 5, 7),
+                                    digits(text, 8, 10),
+                                    digits(text, 11, 13),
+                                    digits(text, 14, 16),
+                                    digits(text, 17, 19),
+                                    digits(text, 20, 23) * 1_000_000)
+                            .toInstant(ZoneOffset.UTC)
                     : text.isEmpty() ? null : OffsetDateTime.parse(text).toInstant();
             return time == null || time.isBefore(Instant.EPOCH) || time.isAfter(LATEST) ? null : time;
         } catch (DateTimeException | NumberFormatException _) {

@@ -12,7 +12,9 @@ public record FileStamp(long size, long modifiedNanos, long inode) {
     private static final Duration GRANULARITY = Duration.ofSeconds(2);
 
     public static FileStamp of(BasicFileAttributes attributes) {
-        return new FileStamp(attributes.size(), attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS),
+        return new FileStamp(
+                attributes.size(),
+                attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS),
                 Objects.hashCode(attributes.fileKey()));
     }
 

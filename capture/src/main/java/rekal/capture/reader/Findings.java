@@ -1,16 +1,16 @@
 package rekal.capture.reader;
 
-import java.util.ArrayList;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Collections;
+import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.Predicate;
 import rekal.capture.RekalException;
 
@@ -61,7 +61,10 @@ public final class Findings {
                 if (attributes.isDirectory() && depth > 0) {
                     walk(entry, skipped, isTranscript, depth - 1);
                 } else if (attributes.isRegularFile() && attributes.size() > 0 && isTranscript.test(entry)) {
-                    files.add(new Found(entry, FileStamp.of(attributes), attributes.creationTime().toInstant()));
+                    files.add(new Found(
+                            entry,
+                            FileStamp.of(attributes),
+                            attributes.creationTime().toInstant()));
                 }
             } catch (NoSuchFileException _) {
                 // Removed since the folder was listed.

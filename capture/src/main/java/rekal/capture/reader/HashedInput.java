@@ -1,12 +1,12 @@
 package rekal.capture.reader;
 
-import rekal.capture.session.Hashes;
-import java.util.HexFormat;
 import java.io.IOException;
 import java.io.InputStream;
-import java.security.MessageDigest;
-import java.nio.file.Path;
 import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import rekal.capture.session.Hashes;
 
 /** A file's bytes, with the SHA-256 of all that were read. Reading a byte again does not hash it again. */
 final class HashedInput extends InputStream {

@@ -1,11 +1,12 @@
 package rekal.capture.reader;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
+import java.util.List;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
-import java.util.List;
 import rekal.capture.json.Projection;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The records that one line holds: usually one, but a crashed writer leaves two, or half of one before a whole one. */
 record JsonLine(List<Json> records, boolean damaged) {
@@ -14,7 +15,10 @@ record JsonLine(List<Json> records, boolean damaged) {
         if (JsonText.parse(bytes, from, to, fields, records) && records.stream().allMatch(Json::isObject)) {
             return new JsonLine(records, false);
         }
-        byte[] mended = new String(bytes, from, to - from, UTF_8).replace("\0", "").replace("\uFEFF", "").getBytes(UTF_8);
+        byte[] mended = new String(bytes, from, to - from, UTF_8)
+                .replace("\0", "")
+                .replace("\uFEFF", "")
+                .getBytes(UTF_8);
         records.clear();
         boolean whole = JsonText.parse(mended, 0, mended.length, fields, records);
         if (!whole) {

@@ -1,12 +1,12 @@
 package rekal.capture.reader;
 
-import java.util.Arrays;
-import java.util.function.Function;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.IOException;
 import java.io.InputStream;
-import rekal.capture.json.Json;
 import java.nio.file.Path;
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import java.util.Arrays;
+import java.util.function.Function;
+import rekal.capture.json.Json;
 
 /** Streams the records of a JSON Lines file, plain or compressed, from where the last reading stopped. */
 public final class JsonLines {

@@ -1,16 +1,16 @@
 package rekal.capture.reader;
 
 import java.util.ArrayList;
-import rekal.capture.session.Event;
-import rekal.capture.json.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import rekal.capture.session.Outcome;
-import java.util.regex.Pattern;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.json.Json;
+import rekal.capture.session.Event;
+import rekal.capture.session.Outcome;
 
 /**
  * Tells which commits a shell command made. It remembers the commands that await their result, because only a command's
@@ -21,7 +21,8 @@ public final class ShellCalls {
     private static final int MAX_SUBJECT = 1000;
     private static final Pattern ANNOUNCEMENT =
             Pattern.compile("\\[(?:detached HEAD|\\S{1,250}+)(?: \\([^)]{1,40}+\\))? ([0-9a-f]{7,64}+)] (.*)");
-    private static final Pattern COMMITS = Pattern.compile("\\bgit(?: +-[cC] +\\S{1,300}+| +--\\S{1,300}+){0,8} +commit(?![\\w-])");
+    private static final Pattern COMMITS =
+            Pattern.compile("\\bgit(?: +-[cC] +\\S{1,300}+| +--\\S{1,300}+){0,8} +commit(?![\\w-])");
     private static final Pattern MESSAGE = Pattern.compile("(?: -[a-zA-Z]{0,6}m| --message)[ =]?|<<");
 
     /** By call: null for a command that does not say "git commit", else the subjects it gives. */
@@ -36,7 +37,9 @@ public final class ShellCalls {
     }
 
     public void started(long call, String command) {
-        open.put(Long.toHexString(call), command.contains("commit") && !command.contains("--dry-run") ? subjects(command) : null);
+        open.put(
+                Long.toHexString(call),
+                command.contains("commit") && !command.contains("--dry-run") ? subjects(command) : null);
         if (open.size() > MAX_OPEN) {
             open.remove(open.keySet().iterator().next());
         }
@@ -53,7 +56,9 @@ public final class ShellCalls {
         // A command such as "make release" commits too; then git's count of the files must be there as well.
         List<Event.Commit> commits = subjects != null || printed.contains(" changed") ? announced(printed) : List.of();
         if (commits.isEmpty() && subjects != null && outcome == Outcome.OK && !printed.contains("nothing to commit")) {
-            return subjects.stream().map(subject -> new Event.Commit(null, subject)).toList();
+            return subjects.stream()
+                    .map(subject -> new Event.Commit(null, subject))
+                    .toList();
         }
         return commits;
     }
@@ -73,7 +78,8 @@ public final class ShellCalls {
         List<String> subjects = null;
         for (Matcher commit = COMMITS.matcher(command); commit.find(); ) {
             subjects = subjects == null ? new ArrayList<>() : subjects;
-            String subject = subject(command.substring(commit.end(), Math.min(command.length(), commit.end() + MAX_SUBJECT)));
+            String subject =
+                    subject(command.substring(commit.end(), Math.min(command.length(), commit.end() + MAX_SUBJECT)));
             if (!subject.isEmpty()) {
                 subjects.add(subject);
             }
@@ -89,7 +95,12 @@ public final class ShellCalls {
         }
         String rest = lines.getFirst().substring(flag.end()).strip();
         if (flag.group().equals("<<") || (rest.contains("$(cat") && rest.contains("<<"))) {
-            return lines.stream().skip(1).map(String::strip).filter(line -> !line.isEmpty()).findFirst().orElse("");
+            return lines.stream()
+                    .skip(1)
+                    .map(String::strip)
+                    .filter(line -> !line.isEmpty())
+                    .findFirst()
+                    .orElse("");
         }
         if (rest.startsWith("\"") || rest.startsWith("'")) {
             int end = 1;

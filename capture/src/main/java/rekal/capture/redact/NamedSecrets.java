@@ -3,8 +3,8 @@ package rekal.capture.redact;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds secrets that only their name gives away: {@code DB_PASSWORD=…}, {@code "apiKey": "…"}, {@code --token …}.
@@ -17,22 +17,97 @@ final class NamedSecrets {
 
     private static final int MAX_NAME = 64;
     private static final int MAX_VALUE = 4096;
-    private static final List<String> PASSWORD_ENDINGS = List.of("password", "passwd", "passphrase", "storepass", "keypass");
-    private static final List<String> KEY_ENDINGS = List.of("secret", "token", "apikey", "accesskey", "secretkey",
-            "privatekey", "accountkey", "signingkey", "encryptionkey", "masterkey", "licensekey", "authkey", "appkey",
-            "clientkey", "keybase", "keydata", "credential", "credentials");
-    private static final Set<String> ABOUT_A_SECRET = Set.of("file", "path", "dir", "url", "uri", "name", "id", "arn",
-            "type", "length", "len", "size", "count", "limit", "max", "min", "ttl", "expiry", "timeout", "header", "env",
-            "var", "field", "prefix", "pattern", "regex", "endpoint", "enabled", "required", "usage", "budget");
-    private static final Set<String> KEYWORDS = Set.of("string", "str", "text", "bytes", "int", "number", "bool",
-            "boolean", "any", "null", "nil", "none", "undefined", "true", "false", "required", "optional", "secretstr",
-            "varchar", "await", "new", "stdin");
+    private static final List<String> PASSWORD_ENDINGS =
+            List.of("password", "passwd", "passphrase", "storepass", "keypass");
+    private static final List<String> KEY_ENDINGS = List.of(
+            "secret",
+            "token",
+            "apikey",
+            "accesskey",
+            "secretkey",
+            "privatekey",
+            "accountkey",
+            "signingkey",
+            "encryptionkey",
+            "masterkey",
+            "licensekey",
+            "authkey",
+            "appkey",
+            "clientkey",
+            "keybase",
+            "keydata",
+            "credential",
+            "credentials");
+    private static final Set<String> ABOUT_A_SECRET = Set.of(
+            "file",
+            "path",
+            "dir",
+            "url",
+            "uri",
+            "name",
+            "id",
+            "arn",
+            "type",
+            "length",
+            "len",
+            "size",
+            "count",
+            "limit",
+            "max",
+            "min",
+            "ttl",
+            "expiry",
+            "timeout",
+            "header",
+            "env",
+            "var",
+            "field",
+            "prefix",
+            "pattern",
+            "regex",
+            "endpoint",
+            "enabled",
+            "required",
+            "usage",
+            "budget");
+    private static final Set<String> KEYWORDS = Set.of(
+            "string",
+            "str",
+            "text",
+            "bytes",
+            "int",
+            "number",
+            "bool",
+            "boolean",
+            "any",
+            "null",
+            "nil",
+            "none",
+            "undefined",
+            "true",
+            "false",
+            "required",
+            "optional",
+            "secretstr",
+            "varchar",
+            "await",
+            "new",
+            "stdin");
     private static final List<String> OPERATORS = List.of(":=", "=>", "=", ":");
 
-    private enum Kind { PASSWORD, KEY, PERHAPS_KEY }
+    private enum Kind {
+        PASSWORD,
+        KEY,
+        PERHAPS_KEY
+    }
 
     /** What joins the name to its value. */
-    private enum Joint { TIGHT, LOOSE, FLAG, PROSE }
+    private enum Joint {
+        TIGHT,
+        LOOSE,
+        FLAG,
+        PROSE
+    }
 
     private NamedSecrets() {}
 
@@ -127,7 +202,10 @@ final class NamedSecrets {
         int start = 0;
         for (int i = 0; i <= name.length(); i++) {
             boolean letter = i < name.length() && Character.isLetter(name.charAt(i));
-            boolean hump = letter && i > 0 && Character.isUpperCase(name.charAt(i)) && Character.isLowerCase(name.charAt(i - 1));
+            boolean hump = letter
+                    && i > 0
+                    && Character.isUpperCase(name.charAt(i))
+                    && Character.isLowerCase(name.charAt(i - 1));
             if (!letter || hump) {
                 if (i > start) {
                     words.add(name.substring(start, i).toLowerCase(Locale.ROOT));
@@ -160,9 +238,10 @@ final class NamedSecrets {
             }
         }
         String value = text.substring(start, end);
-        boolean secret = !Values.isPlaceholder(value) && (quote.isEmpty()
-                ? isBareSecret(name, kind, joint, value, endsLine(text, end))
-                : isQuotedSecret(kind, joint, value));
+        boolean secret = !Values.isPlaceholder(value)
+                && (quote.isEmpty()
+                        ? isBareSecret(name, kind, joint, value, endsLine(text, end))
+                        : isQuotedSecret(kind, joint, value));
         if (secret) {
             found.add(new Span(start, end, Redactor.MARK));
             return end;
@@ -176,16 +255,24 @@ final class NamedSecrets {
             return false;
         }
         return switch (kind) {
-            case PASSWORD -> joint == Joint.PROSE ? !value.contains(" ")
-                    : !value.equalsIgnoreCase("password") && !KEYWORDS.contains(value.toLowerCase(Locale.ROOT));
-            case KEY -> !value.contains(" ") && (joint == Joint.PROSE ? Values.hasRandomRun(value)
-                    : Values.looksRandom(value) || (value.length() >= 12 && !isConstant(value)));
+            case PASSWORD ->
+                joint == Joint.PROSE
+                        ? !value.contains(" ")
+                        : !value.equalsIgnoreCase("password") && !KEYWORDS.contains(value.toLowerCase(Locale.ROOT));
+            case KEY ->
+                !value.contains(" ")
+                        && (joint == Joint.PROSE
+                                ? Values.hasRandomRun(value)
+                                : Values.looksRandom(value) || (value.length() >= 12 && !isConstant(value)));
             case PERHAPS_KEY -> !value.contains(" ") && Values.hasRandomRun(value);
         };
     }
 
     private static boolean isBareSecret(String name, Kind kind, Joint joint, String value, boolean endsLine) {
-        if (value.length() < 3 || isExpression(value) || isPath(value) || KEYWORDS.contains(value.toLowerCase(Locale.ROOT))) {
+        if (value.length() < 3
+                || isExpression(value)
+                || isPath(value)
+                || KEYWORDS.contains(value.toLowerCase(Locale.ROOT))) {
             return false;
         }
         boolean variable = joint == Joint.TIGHT && name.equals(name.toUpperCase(Locale.ROOT));
@@ -195,17 +282,21 @@ final class NamedSecrets {
             return false;
         }
         return switch (kind) {
-            case PASSWORD -> switch (joint) {
-                case TIGHT -> variable || argument || !wordy || (endsLine && !value.contains(".")) || isPlainWord(value);
-                case FLAG -> !wordy || endsLine || value.length() > 8;
-                case LOOSE -> !wordy || (endsLine && isPlainWord(value));
-                case PROSE -> Values.hasDigit(value) && value.length() >= 6;
-            };
-            case KEY -> switch (joint) {
-                case TIGHT -> variable || argument ? value.length() >= 6 && Values.hasLetter(value) : isRandom(value);
-                case FLAG, LOOSE -> isRandom(value);
-                case PROSE -> Values.hasDigit(value) && Values.hasRandomRun(value);
-            };
+            case PASSWORD ->
+                switch (joint) {
+                    case TIGHT ->
+                        variable || argument || !wordy || (endsLine && !value.contains(".")) || isPlainWord(value);
+                    case FLAG -> !wordy || endsLine || value.length() > 8;
+                    case LOOSE -> !wordy || (endsLine && isPlainWord(value));
+                    case PROSE -> Values.hasDigit(value) && value.length() >= 6;
+                };
+            case KEY ->
+                switch (joint) {
+                    case TIGHT ->
+                        variable || argument ? value.length() >= 6 && Values.hasLetter(value) : isRandom(value);
+                    case FLAG, LOOSE -> isRandom(value);
+                    case PROSE -> Values.hasDigit(value) && Values.hasRandomRun(value);
+                };
             case PERHAPS_KEY -> joint != Joint.PROSE && Values.hasDigit(value) && Values.hasRandomRun(value);
         };
     }
@@ -235,8 +326,11 @@ final class NamedSecrets {
     }
 
     private static boolean isPath(String value) {
-        return value.startsWith("~/") || value.startsWith("./") || value.startsWith("../") || value.startsWith("http")
-                && value.contains("://") || (value.startsWith("/") && !Values.hasRandomRun(value));
+        return value.startsWith("~/")
+                || value.startsWith("./")
+                || value.startsWith("../")
+                || value.startsWith("http") && value.contains("://")
+                || (value.startsWith("/") && !Values.hasRandomRun(value));
     }
 
     private static String quoteAt(String text, int at) {
@@ -256,7 +350,10 @@ final class NamedSecrets {
             }
             return text.startsWith("=", next) || text.startsWith("&", next);
         }
-        return Character.isWhitespace(c) || "\"'`,;".indexOf(c) >= 0 || text.startsWith("</", at) || text.startsWith("\\n", at);
+        return Character.isWhitespace(c)
+                || "\"'`,;".indexOf(c) >= 0
+                || text.startsWith("</", at)
+                || text.startsWith("\\n", at);
     }
 
     private static boolean endsLine(String text, int from) {

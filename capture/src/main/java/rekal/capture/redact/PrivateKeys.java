@@ -10,6 +10,7 @@ final class PrivateKeys {
     private static final int MAX_LABEL = 48;
     /** Room for headers such as {@code DEK-Info} before the key, and for quoting between its lines. */
     private static final int MAX_GAP = 160;
+
     private static final int KEY_LINE = 20;
 
     private PrivateKeys() {}

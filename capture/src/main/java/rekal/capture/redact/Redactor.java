@@ -1,15 +1,14 @@
 package rekal.capture.redact;
 
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.nio.file.Path;
 import rekal.capture.RekalException;
-
-import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
 
 /** Replaces secrets with a mark, and the home folder with {@code ~}. Immutable, and safe for many threads. */
 public final class Redactor {
@@ -26,14 +25,20 @@ public final class Redactor {
      * @param extraPatterns the user's own, in RE2 syntax
      */
     public Redactor(Collection<Path> homes, List<String> extraPatterns) {
-        this.homes = homes.stream().filter(home -> home.getNameCount() > 0).map(Path::toString).distinct().toList();
+        this.homes = homes.stream()
+                .filter(home -> home.getNameCount() > 0)
+                .map(Path::toString)
+                .distinct()
+                .toList();
         for (String pattern : extraPatterns) {
             try {
                 extra.add(Pattern.compile(pattern, Pattern.MULTILINE));
             } catch (PatternSyntaxException cause) {
                 // Going on without it would store what the user asked to keep out.
-                throw new RekalException("rekal.redact holds an invalid pattern (" + cause.getDescription()
-                        + "), so nothing was captured. Mend it with 'git config --edit'.", cause);
+                throw new RekalException(
+                        "rekal.redact holds an invalid pattern (" + cause.getDescription()
+                                + "), so nothing was captured. Mend it with 'git config --edit'.",
+                        cause);
             }
         }
     }
@@ -128,7 +133,8 @@ public final class Redactor {
             int end = at + home.length();
             boolean longerName = isNamePart(text, end) || (text.startsWith(".", end) && isNamePart(text, end + 1));
             // "/root" is also the tail of "src/root", while "/home/ann" hardly occurs by chance.
-            boolean tail = home.lastIndexOf('/') == 0 && at > 0 && (isNamePart(text, at - 1) || text.charAt(at - 1) == '.');
+            boolean tail =
+                    home.lastIndexOf('/') == 0 && at > 0 && (isNamePart(text, at - 1) || text.charAt(at - 1) == '.');
             if (!longerName && !tail) {
                 spans.add(new Span(at, end, "~"));
             }

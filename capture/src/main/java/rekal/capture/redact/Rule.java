@@ -1,11 +1,10 @@
 package rekal.capture.redact;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One kind of secret. The last group of its pattern is the secret. */
 final class Rule {

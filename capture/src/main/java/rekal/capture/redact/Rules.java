@@ -19,34 +19,49 @@ final class Rules {
             // Code hosts and package registries
             token("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", "gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\\w{22,}"),
             token("glpat- gldt- glrt- glptt- atatt3", "gl(?:pat|dt|rt|ptt)-[\\w.-]{19,}\\w|ATATT3[\\w=-]{40,}"),
-            token("npm_ pypi- dckr_pat_ rubygems_",
+            token(
+                    "npm_ pypi- dckr_pat_ rubygems_",
                     "npm_[A-Za-z0-9]{30,}|pypi-Ag[\\w-]{30,}|dckr_pat_[\\w-]{20,}|rubygems_[a-f0-9]{48}"),
             // Services
             token("xox xapp-", "xox[abeoprs]-[A-Za-z0-9-]{10,}|xapp-\\d-[A-Za-z0-9-]{10,}"),
             token("k_live_ k_test_ whsec_", "[sr]k_(?:live|test)_[A-Za-z0-9]{10,}|whsec_[A-Za-z0-9+/=]{20,}"),
             token("sg. shpat_ shpss_ shpca_", "SG\\.[\\w-]{16,}\\.[\\w-]{16,}|shp(?:at|ss|ca)_[a-fA-F0-9]{32}"),
-            random("lin_api_ ntn_ sbp_ sb_secret_ sntrys_ sntryu_ glsa_ figd_ phx_ pmak-",
+            random(
+                    "lin_api_ ntn_ sbp_ sb_secret_ sntrys_ sntryu_ glsa_ figd_ phx_ pmak-",
                     "(?:lin_api_|ntn_|sbp_|sb_secret_|sntry[su]_|glsa_|figd_|phx_|PMAK-)[\\w+/=-]{24,}"),
             token(":aa", "\\d{8,10}:AA[\\w-]{32,}"),
-            new Rule("hooks.slack.com /webhooks/",
+            new Rule(
+                    "hooks.slack.com /webhooks/",
                     "(?:hooks\\.slack\\.com/(?:services|workflows|triggers)|discord(?:app)?\\.com/api/webhooks)"
-                            + "/([\\w/-]{20,})", _ -> true),
+                            + "/([\\w/-]{20,})",
+                    _ -> true),
             // Protocols
             token("eyj", "eyJ[\\w-]{8,}\\.[\\w-]{2,}\\.[\\w.-]*[\\w-]|eyJ[\\w-]{8,}\\.eyJ[\\w-]{8,}"),
             new Rule("bearer", "(?i)\\bbearer\\s+([\\w.~+/-]{8,}=*)", match -> Values.looksRandom(match.group(1))),
-            new Rule("authorization",
+            new Rule(
+                    "authorization",
                     "(?i)authorization\\\\?[\"']?\\s*[:=,]\\s*\\\\?[\"']?(?:bearer|basic|token|bot|apikey)\\s+([\\w.~+/-]{6,}=*)",
                     match -> !Values.isPlaceholder(match.group(1))),
-            new Rule("cookie:", "(?i)\\bcookie:\\s*([\\w.-]+=[^\"'`]{8,})", match -> !Values.isPlaceholder(match.group(1))),
-            new Rule("://", "://[^\\s/:\"'<>]*:([^\\s/\"'<>]+)@[\\w\\[$]", match -> !Values.isPlaceholder(match.group(1))),
+            new Rule(
+                    "cookie:",
+                    "(?i)\\bcookie:\\s*([\\w.-]+=[^\"'`]{8,})",
+                    match -> !Values.isPlaceholder(match.group(1))),
+            new Rule(
+                    "://",
+                    "://[^\\s/:\"'<>]*:([^\\s/\"'<>]+)@[\\w\\[$]",
+                    match -> !Values.isPlaceholder(match.group(1))),
             new Rule("://", "://(\\w{20,})(?::x-oauth-basic)?@", match -> Values.looksRandom(match.group(1))),
-            new Rule("sig= signature= ?key= &key=", "(?i)[?&](?:[\\w-]*signature|sig|key)=([\\w%+/=-]{16,})",
+            new Rule(
+                    "sig= signature= ?key= &key=",
+                    "(?i)[?&](?:[\\w-]*signature|sig|key)=([\\w%+/=-]{16,})",
                     match -> Values.looksRandom(match.group(1))),
             // Programs that take a password after a short flag
             argument("mysql mariadb", "\\b(?:mysql|mariadb)[\\w-]*(?:\\s+[^\\s|;&]+){0,12}?\\s+-p"),
             argument("sshpass", "\\bsshpass\\s+-p\\s*"),
-            argument("login mongo", "\\b(?:(?:docker|podman|az|registry)\\s+login|mongo(?:sh|dump|restore)?)"
-                    + "(?:\\s+[^\\s|;&]+){0,12}?\\s+-p\\s+"),
+            argument(
+                    "login mongo",
+                    "\\b(?:(?:docker|podman|az|registry)\\s+login|mongo(?:sh|dump|restore)?)"
+                            + "(?:\\s+[^\\s|;&]+){0,12}?\\s+-p\\s+"),
             argument("redis-cli", "\\bredis-cli(?:\\s+[^\\s|;&]+){0,12}?\\s+-a\\s+"),
             argument("curl", "\\bcurl(?:\\s+[^\\s|;&]+){0,24}?\\s+(?:-u\\s*|--user[ =])[\"']?[^\\s:\"']*:"),
             argument("identified", "(?i)\\bidentified\\s+by\\s+\\B"));

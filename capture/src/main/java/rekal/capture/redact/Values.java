@@ -5,9 +5,25 @@ import java.util.Locale;
 
 /** Judges whether a value could be a secret. */
 final class Values {
-    private static final List<String> PLACEHOLDER_OPENINGS =
-            List.of("${", "$(", "{{", "<", "%s", "%v", "%q", "%(", "#{", "\\(", "...", "…", "[redacted", "redacted",
-                    "your_", "your-", "xxx", "***");
+    private static final List<String> PLACEHOLDER_OPENINGS = List.of(
+            "${",
+            "$(",
+            "{{",
+            "<",
+            "%s",
+            "%v",
+            "%q",
+            "%(",
+            "#{",
+            "\\(",
+            "...",
+            "…",
+            "[redacted",
+            "redacted",
+            "your_",
+            "your-",
+            "xxx",
+            "***");
 
     private Values() {}
 
@@ -54,7 +70,8 @@ final class Values {
 
     /** Whether a value could be an identifier, or a chain of them. */
     static boolean isName(String value) {
-        return !value.isEmpty() && !Character.isDigit(value.charAt(0))
+        return !value.isEmpty()
+                && !Character.isDigit(value.charAt(0))
                 && value.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '_' || c == '.');
     }
 

@@ -2,8 +2,8 @@ package rekal.capture.session;
 
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that a transcript tells.
@@ -25,7 +25,8 @@ public sealed interface Event {
      * @param settled whether no later record of this file can name another such folder
      * @param copy whether the file may open with another session's records, and so is read after it
      */
-    record Launch(SessionRef session, String folder, @Nullable Instant time, boolean settled, boolean copy)
+    record Launch(
+            SessionRef session, String folder, @Nullable Instant time, boolean settled, boolean copy)
             implements Event {}
 
     /**
@@ -33,15 +34,27 @@ public sealed interface Event {
      *
      * @param parent for a prompt, the record it follows; a second prompt with the same parent rewinds the first
      */
-    record Turn(SessionRef session, UUID key, Role role, String text, @Nullable Instant time, @Nullable String branch,
-            @Nullable UUID parent) implements Keyed {}
+    record Turn(
+            SessionRef session,
+            UUID key,
+            Role role,
+            String text,
+            @Nullable Instant time,
+            @Nullable String branch,
+            @Nullable UUID parent)
+            implements Keyed {}
 
     /**
      * A use of a tool, on at most one file.
      *
      * @param call pairs it with its {@link ToolResult} within the session
      */
-    record ToolCall(SessionRef session, UUID key, long call, @Nullable Instant time, @Nullable String branch,
+    record ToolCall(
+            SessionRef session,
+            UUID key,
+            long call,
+            @Nullable Instant time,
+            @Nullable String branch,
             ToolUse use) implements Keyed {}
 
     /**
@@ -49,15 +62,31 @@ public sealed interface Event {
      *
      * @param written the whole lines that an edit added, where the result knows them better than the call did
      */
-    record ToolResult(SessionRef session, UUID key, long call, @Nullable Instant time, Outcome outcome,
-            @Nullable String error, List<Commit> commits, Written written) implements Keyed {}
+    record ToolResult(
+            SessionRef session,
+            UUID key,
+            long call,
+            @Nullable Instant time,
+            Outcome outcome,
+            @Nullable String error,
+            List<Commit> commits,
+            Written written)
+            implements Keyed {}
 
     /** A commit that a command made. A quiet command prints no hash. */
     record Commit(@Nullable String hash, String subject) {}
 
     /** The tokens of one response. {@code input} excludes cached tokens. The greatest {@code output} of a key counts. */
-    record Usage(SessionRef session, UUID key, @Nullable Instant time, @Nullable String model, long input, long output,
-            long cacheRead, long cacheWrite) implements Keyed {}
+    record Usage(
+            SessionRef session,
+            UUID key,
+            @Nullable Instant time,
+            @Nullable String model,
+            long input,
+            long output,
+            long cacheRead,
+            long cacheWrite)
+            implements Keyed {}
 
     /** The user took back the last few prompts and all that followed them. */
     record RolledBack(SessionRef session, UUID key, int prompts) implements Keyed {}

@@ -1,11 +1,12 @@
 package rekal.capture.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The hashes that the ledger stores. Changing one changes the ledger's format. */
 public final class Hashes {
@@ -13,7 +14,8 @@ public final class Hashes {
 
     /** A record key: XXH3-128 over the UTF-8 of the parts, joined by NUL. */
     public static UUID key(String... parts) {
-        HashValue128 hash = Hashing.xxh3_128().hashBytesTo128Bits(String.join("\0", parts).getBytes(UTF_8));
+        HashValue128 hash =
+                Hashing.xxh3_128().hashBytesTo128Bits(String.join("\0", parts).getBytes(UTF_8));
         return new UUID(hash.getMostSignificantBits(), hash.getLeastSignificantBits());
     }
 

@@ -1,7 +1,8 @@
 package rekal.capture.session;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
+
+import org.jspecify.annotations.Nullable;
 
 /**
  * An agent's name for a session.
@@ -10,7 +11,8 @@ import static java.util.Objects.requireNonNullElse;
  *     unique without it
  * @param headless whether a program, not a person, ran the agent
  */
-public record SessionRef(String source, String nativeId, @Nullable String parentId, boolean headless) {
+public record SessionRef(
+        String source, String nativeId, @Nullable String parentId, boolean headless) {
     public boolean isSubagent() {
         return parentId != null;
     }

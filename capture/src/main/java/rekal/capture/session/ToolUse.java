@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * @param path absolute as a reader gives it, when the transcript tells the folder
  * @param edit whether the tool changes that file
  */
-public record ToolUse(String tool, @Nullable String path, @Nullable String command, boolean edit, Written written) {
+public record ToolUse(
+        String tool, @Nullable String path, @Nullable String command, boolean edit, Written written) {
     public static ToolUse plain(String tool, @Nullable String path, @Nullable String command) {
         return new ToolUse(tool, path, command, false, Written.NOTHING);
     }

@@ -1,17 +1,17 @@
 package rekal.capture.store;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import rekal.capture.RekalException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import java.nio.file.StandardOpenOption;
 import java.util.concurrent.TimeUnit;
+import rekal.capture.RekalException;
 
 /**
  * A lock among processes and threads, which the system releases when its process dies. It is not reentrant.
@@ -58,7 +58,9 @@ public final class FileMutex {
             }
             Optional<Held> held = Optional.empty();
             try {
-                held = shared && !Files.exists(file) ? Optional.of(threads::release) : lockFile(shared, deadline, threads);
+                held = shared && !Files.exists(file)
+                        ? Optional.of(threads::release)
+                        : lockFile(shared, deadline, threads);
                 return held;
             } finally {
                 if (held.isEmpty()) {
@@ -73,8 +75,11 @@ public final class FileMutex {
         }
     }
 
-    private Optional<Held> lockFile(boolean shared, long deadline, Semaphore threads) throws IOException, InterruptedException {
-        FileChannel channel = shared ? FileChannel.open(file) : FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    private Optional<Held> lockFile(boolean shared, long deadline, Semaphore threads)
+            throws IOException, InterruptedException {
+        FileChannel channel = shared
+                ? FileChannel.open(file)
+                : FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         boolean locked = false;
         try {
             while (channel.tryLock(0, Long.MAX_VALUE, shared) == null) {

@@ -1,21 +1,22 @@
 package rekal.capture.store;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.LinkOption;
-import java.util.List;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermission;
-import rekal.capture.RekalException;
-import java.util.Set;
-import java.nio.file.StandardCopyOption;
-import java.util.stream.Stream;
-import java.util.concurrent.ThreadLocalRandom;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
 
 /** File operations that leave either the old state or the new. */
 public final class SafeFiles {
@@ -27,7 +28,8 @@ public final class SafeFiles {
 
     /** Writes aside, then renames. Without permissions, the file gets those of any new file. */
     public static void replace(Path file, byte[] content, @Nullable Set<PosixFilePermission> permissions) {
-        Path aside = file.resolveSibling("." + file.getFileName() + "." + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        Path aside = file.resolveSibling("." + file.getFileName() + "."
+                + Long.toHexString(ThreadLocalRandom.current().nextLong()));
         try {
             try {
                 Files.write(aside, content);

@@ -1,13 +1,13 @@
 package rekal.capture.store;
 
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.TimeUnit;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
-import java.util.concurrent.TimeUnit;
 
 /** The layout of {@code <git common dir>/rekal}. Only the ledger, the queue and the places cannot be made again. */
 public record Store(Path folder) {

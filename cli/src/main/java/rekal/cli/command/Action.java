@@ -1,15 +1,20 @@
 package rekal.cli.command;
 
 import java.util.Arrays;
-import picocli.CommandLine.Command;
-import rekal.cli.output.Console;
 import java.util.List;
 import java.util.Locale;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
+import rekal.cli.output.Console;
 
 /** A command whose options have been filled in. */
-@Command(sortOptions = false, abbreviateSynopsis = true, separator = " ", optionListHeading = "%n", footerHeading = "%nExamples:%n")
+@Command(
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        separator = " ",
+        optionListHeading = "%n",
+        footerHeading = "%nExamples:%n")
 abstract class Action {
     static final int DONE = 0;
     /** Nothing was found, or a check failed. */
@@ -17,7 +22,10 @@ abstract class Action {
     /** Wrong usage, or an error. */
     static final int ERROR = 2;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
     /** Returns the exit code. */
@@ -32,12 +40,17 @@ abstract class Action {
 
     /** The constant that a user's word names. */
     static <E extends Enum<E>> E oneOf(E[] constants, String word, String option) {
-        List<String> names = Arrays.stream(constants).map(constant -> constant.name().toLowerCase(Locale.ROOT)).toList();
+        List<String> names = Arrays.stream(constants)
+                .map(constant -> constant.name().toLowerCase(Locale.ROOT))
+                .toList();
         return constants[names.indexOf(oneOf(names, word, option))];
     }
 
     static String oneOf(List<String> choices, String word, String option) {
-        return choices.stream().filter(word::equalsIgnoreCase).findFirst()
-                .orElseThrow(() -> new RekalException(option + " is one of " + String.join(", ", choices) + "; not '" + word + "'."));
+        return choices.stream()
+                .filter(word::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new RekalException(
+                        option + " is one of " + String.join(", ", choices) + "; not '" + word + "'."));
     }
 }

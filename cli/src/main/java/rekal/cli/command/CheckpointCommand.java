@@ -1,14 +1,17 @@
 package rekal.cli.command;
 
-import rekal.capture.ingest.CaptureReport;
-import picocli.CommandLine.Command;
-import rekal.cli.output.Console;
 import java.util.Optional;
-import rekal.engine.Rekal;
+import picocli.CommandLine.Command;
 import rekal.capture.RekalException;
+import rekal.capture.ingest.CaptureReport;
+import rekal.cli.output.Console;
+import rekal.engine.Rekal;
 
-@Command(description = {"Capture what is new in the agents' transcripts, at HEAD.",
-            "The hooks do this after every commit. With nothing new it writes nothing and prints nothing."},
+@Command(
+        description = {
+            "Capture what is new in the agents' transcripts, at HEAD.",
+            "The hooks do this after every commit. With nothing new it writes nothing and prints nothing."
+        },
         footer = "  rekal checkpoint")
 final class CheckpointCommand extends Action {
     @Override

@@ -1,22 +1,27 @@
 package rekal.cli.command;
 
-import picocli.CommandLine.Command;
-import rekal.cli.output.Console;
 import java.nio.file.Files;
-import rekal.capture.json.Json;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import rekal.engine.Rekal;
 import rekal.capture.RekalException;
+import rekal.capture.json.Json;
+import rekal.cli.output.Console;
 import rekal.cli.output.Text;
+import rekal.engine.Rekal;
 
-@Command(description = {"Take rekal out of this repository.",
-            "Restores the hooks as they were. The ledger is kept, since it may hold the only copy of your conversations."},
+@Command(
+        description = {
+            "Take rekal out of this repository.",
+            "Restores the hooks as they were. The ledger is kept, since it may hold the only copy of your conversations."
+        },
         footer = {"  rekal clean", "  rekal clean --purge"})
 final class CleanCommand extends Action {
     @Option(names = "--purge", description = "Also delete the ledger, after asking.")
     boolean purge;
 
-    @Option(names = {"-y", "--yes"}, description = "Do not ask.")
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Do not ask.")
     boolean yes;
 
     @Option(names = "--json", description = "Print the outcome as JSON.")
@@ -27,8 +32,12 @@ final class CleanCommand extends Action {
         try (Rekal rekal = invocation.open()) {
             boolean existed = Files.exists(rekal.store());
             if (purge && existed && !yes) {
-                boolean agreed = console.confirm("Delete " + Text.safe(rekal.store().toString()) + "? Conversations whose transcripts have expired will be lost for good.")
-                        .orElseThrow(() -> new RekalException("there was no answer, so nothing was changed. Add --yes to delete without being asked."));
+                boolean agreed = console.confirm(
+                                "Delete " + Text.safe(rekal.store().toString())
+                                        + "? Conversations whose transcripts have expired will be lost for good.")
+                        .orElseThrow(
+                                () -> new RekalException(
+                                        "there was no answer, so nothing was changed. Add --yes to delete without being asked."));
                 if (!agreed) {
                     console.note("nothing was changed.");
                     return NOTHING;
@@ -38,9 +47,13 @@ final class CleanCommand extends Action {
             if (json) {
                 console.json(Json.object("store", rekal.store(), "ledger_kept", kept));
             } else if (kept) {
-                console.print("The hooks are as they were. The ledger is still in " + Text.safe(rekal.store().toString()) + "; 'rekal clean --purge' deletes it.");
+                console.print("The hooks are as they were. The ledger is still in "
+                        + Text.safe(rekal.store().toString()) + "; 'rekal clean --purge' deletes it.");
             } else {
-                console.print(existed ? "The hooks are as they were, and the ledger is deleted." : "rekal is not set up in this repository.");
+                console.print(
+                        existed
+                                ? "The hooks are as they were, and the ledger is deleted."
+                                : "rekal is not set up in this repository.");
             }
             return DONE;
         }

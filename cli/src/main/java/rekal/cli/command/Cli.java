@@ -1,29 +1,41 @@
 package rekal.cli.command;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import rekal.cli.output.Console;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.PrintStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import picocli.CommandLine.ParameterException;
-import java.io.PrintStream;
-import rekal.capture.RekalException;
 import java.util.function.Supplier;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import rekal.capture.RekalException;
+import rekal.cli.output.Console;
 
 /** From an invocation to an exit code. */
 public final class Cli {
     private static final Map<String, Supplier<Action>> COMMANDS = commands();
 
-    @Command(name = "rekal", synopsisSubcommandLabel = "COMMAND", customSynopsis = "rekal COMMAND [OPTIONS]", commandListHeading = "%nCommands:%n",
-            description = "Keeps your coding agents' conversations at every commit, and finds why the code is as it is.",
-            footer = {"  rekal demo", "  rekal init", "  rekal search why not a fixed retry delay", "",
-                "'rekal COMMAND --help' tells more. Exit codes: 0 done or found, 1 nothing found, 2 wrong usage or an error."})
+    @Command(
+            name = "rekal",
+            synopsisSubcommandLabel = "COMMAND",
+            customSynopsis = "rekal COMMAND [OPTIONS]",
+            commandListHeading = "%nCommands:%n",
+            description =
+                    "Keeps your coding agents' conversations at every commit, and finds why the code is as it is.",
+            footer = {
+                "  rekal demo",
+                "  rekal init",
+                "  rekal search why not a fixed retry delay",
+                "",
+                "'rekal COMMAND --help' tells more. Exit codes: 0 done or found, 1 nothing found, 2 wrong usage or an error."
+            })
     private static final class Root extends Action {
         @Override
         int run(Invocation invocation, Console console) {
-            console.print(everything().getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing());
+            console.print(
+                    everything().getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing());
             return DONE;
         }
     }
@@ -56,7 +68,8 @@ public final class Cli {
     }
 
     public static int run(Invocation invocation) {
-        Console console = new Console(invocation.environment(), invocation.in(), invocation.out(), invocation.err(), invocation.pager());
+        Console console = new Console(
+                invocation.environment(), invocation.in(), invocation.out(), invocation.err(), invocation.pager());
         try {
             return dispatch(invocation, console, invocation.arguments());
         } catch (RekalException failure) {
@@ -66,7 +79,8 @@ public final class Cli {
             if (invocation.environment().variable("REKAL_DEBUG").isPresent()) {
                 failure.printStackTrace(new PrintStream(invocation.err(), true, UTF_8));
             }
-            console.note("unexpected failure: " + failure.toString().lines().findFirst().orElse("")
+            console.note("unexpected failure: "
+                    + failure.toString().lines().findFirst().orElse("")
                     + "\nWhat is in the ledger is safe. REKAL_DEBUG=1 shows the details for a bug report.");
             return Action.ERROR;
         } finally {
@@ -78,22 +92,32 @@ public final class Cli {
         String name = arguments.isEmpty() ? "help" : arguments.getFirst();
         List<String> rest = arguments.isEmpty() ? arguments : arguments.subList(1, arguments.size());
         if (name.equals("help") || name.equals("--help") || name.equals("-h")) {
-            return rest.isEmpty() ? new Root().run(invocation, console) : dispatch(invocation, console, List.of(rest.getFirst(), "--help"));
+            return rest.isEmpty()
+                    ? new Root().run(invocation, console)
+                    : dispatch(invocation, console, List.of(rest.getFirst(), "--help"));
         }
         Supplier<Action> command = COMMANDS.get(name.equals("--version") || name.equals("-V") ? "version" : name);
         if (command == null) {
-            List<String> near = new CommandLine.UnmatchedArgumentException(everything(), List.of(name)).getSuggestions();
-            throw new RekalException("'" + name + "' is not a command. " + (near.isEmpty() ? "" : "Did you mean '" + near.getFirst() + "'? ") + "See 'rekal --help'.");
+            List<String> near =
+                    new CommandLine.UnmatchedArgumentException(everything(), List.of(name)).getSuggestions();
+            throw new RekalException("'" + name + "' is not a command. "
+                    + (near.isEmpty() ? "" : "Did you mean '" + near.getFirst() + "'? ") + "See 'rekal --help'.");
         }
         // Only the command that was named is built: reflecting on all of them takes longer than a search.
         Action action = command.get();
-        CommandLine parser = new CommandLine(action).setCommandName("rekal " + name).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true)
+        CommandLine parser = new CommandLine(action)
+                .setCommandName("rekal " + name)
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
                 .setInterpolateVariables(false);
         try {
             parser.parseArgs(asWords(rest));
         } catch (ParameterException wrong) {
             boolean dashed = name.equals("search") && wrong instanceof CommandLine.UnmatchedArgumentException;
-            throw new RekalException(wrong.getMessage() + "\nSee 'rekal " + name + " --help'." + (dashed ? " To search for words that start with a dash, put -- before them." : ""), wrong);
+            throw new RekalException(
+                    wrong.getMessage() + "\nSee 'rekal " + name + " --help'."
+                            + (dashed ? " To search for words that start with a dash, put -- before them." : ""),
+                    wrong);
         }
         if (action.help) {
             console.print(parser.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing());
@@ -104,7 +128,10 @@ public final class Cli {
 
     /** An argument such as "--force was removed" is text, which a leading space tells the parser. */
     private static String[] asWords(List<String> arguments) {
-        return arguments.stream().map(argument -> argument.startsWith("-") && argument.split("=", 2)[0].matches("(?s).*\\s.*") ? " " + argument : argument)
+        return arguments.stream()
+                .map(argument -> argument.startsWith("-") && argument.split("=", 2)[0].matches("(?s).*\\s.*")
+                        ? " " + argument
+                        : argument)
                 .toArray(String[]::new);
     }
 }

@@ -1,45 +1,57 @@
 package rekal.cli.command;
 
-import picocli.CommandLine.Command;
-import rekal.cli.output.Console;
-import rekal.capture.Environment;
-import rekal.search.Filters;
-import rekal.search.Mode;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
+import rekal.capture.Environment;
 import rekal.capture.Progress;
-import rekal.engine.Rekal;
-import rekal.search.SearchRequest;
+import rekal.cli.output.Console;
 import rekal.cli.output.SearchText;
 import rekal.cli.output.Style;
 import rekal.cli.output.Text;
+import rekal.engine.Rekal;
+import rekal.search.Filters;
+import rekal.search.Mode;
+import rekal.search.SearchRequest;
 
-@Command(description = {"See rekal at work in a throwaway repository.",
-            "Replays four made-up conversations and their commits through the real hook, then searches them. Your agents' folders are not touched."},
+@Command(
+        description = {
+            "See rekal at work in a throwaway repository.",
+            "Replays four made-up conversations and their commits through the real hook, then searches them. Your agents' folders are not touched."
+        },
         footer = {"  rekal demo", "  rekal demo /tmp/try-rekal"})
 final class DemoCommand extends Action {
     @Parameters(arity = "0..1", paramLabel = "DIR", description = "A new or empty folder (default: a temporary one).")
-    @Nullable String folder;
+    @Nullable
+    String folder;
 
     @Override
     int run(Invocation invocation, Console console) {
         console.print("Replaying four made-up conversations. Each commit captures the one behind it.\n");
         console.flush();
-        Environment demo = Rekal.demo(invocation.environment(), Optional.ofNullable(folder).map(invocation.environment()::resolve), subject -> {
-            console.print(console.styled(Style.DIM, "$ ") + "git commit -m '" + subject + "'");
-            console.flush();
-        });
+        Environment demo = Rekal.demo(
+                invocation.environment(),
+                Optional.ofNullable(folder).map(invocation.environment()::resolve),
+                subject -> {
+                    console.print(console.styled(Style.DIM, "$ ") + "git commit -m '" + subject + "'");
+                    console.flush();
+                });
         try (Rekal rekal = Rekal.open(demo)) {
             search(rekal, console, "Ask why the code is as it is:", "why not a fixed retry delay");
             search(rekal, console, "Identifiers match in any spelling:", "get_account_by_id");
             if (rekal.modelStatus().inUse() == null) {
                 console.print("\nWith a model, search also goes by meaning. 'rekal model download' fetches one.");
             } else {
-                search(rekal, console, "None of these words is in any conversation, so only meaning can answer:", "floating arithmetic money mistakes");
+                search(
+                        rekal,
+                        console,
+                        "None of these words is in any conversation, so only meaning can answer:",
+                        "floating arithmetic money mistakes");
             }
         }
-        console.print("\nTry it yourself:\n\n  cd " + quoted(Text.safe(demo.folder().toString())) + "\n" + """
+        console.print(
+                "\nTry it yourself:\n\n  cd " + quoted(Text.safe(demo.folder().toString())) + "\n" + """
                   rekal search should we use redis
                   rekal search --file src/Retry.java
                   rekal log
@@ -50,7 +62,8 @@ final class DemoCommand extends Action {
 
     private static void search(Rekal rekal, Console console, String caption, String query) {
         console.print("\n" + caption + "\n\n" + console.styled(Style.DIM, "$ ") + "rekal search -n 1 " + query);
-        new SearchText(console).print(rekal.search(new SearchRequest(query, Mode.HYBRID, 1, Filters.NONE), Progress.NONE));
+        new SearchText(console)
+                .print(rekal.search(new SearchRequest(query, Mode.HYBRID, 1, Filters.NONE), Progress.NONE));
         console.flush();
     }
 

@@ -1,16 +1,19 @@
 package rekal.cli.command;
 
 import picocli.CommandLine.Command;
-import rekal.cli.output.Console;
-import rekal.engine.recall.Embedding;
-import rekal.capture.json.Json;
 import picocli.CommandLine.Option;
+import rekal.capture.json.Json;
+import rekal.cli.output.Console;
+import rekal.cli.output.Text;
 import rekal.engine.Rekal;
 import rekal.engine.Status;
-import rekal.cli.output.Text;
+import rekal.engine.recall.Embedding;
 
-@Command(description = {"Rebuild the search index from the ledger, and wait for every vector.",
-            "Searches go on meanwhile. Stopped midway, it resumes without embedding anything twice."},
+@Command(
+        description = {
+            "Rebuild the search index from the ledger, and wait for every vector.",
+            "Searches go on meanwhile. Stopped midway, it resumes without embedding anything twice."
+        },
         footer = "  rekal index")
 final class IndexCommand extends Action {
     @Option(names = "--json", description = "Print the outcome as JSON.")
@@ -27,11 +30,28 @@ final class IndexCommand extends Action {
                 console.note("search will go by keyword only: " + status.model().note());
             }
             if (json) {
-                console.json(Json.object("sessions", status.sessions(), "passages", status.passages(), "embedded", status.embedded(), "model", model,
-                        "new_vectors", work.texts(), "tokens", work.tokens(), "embedding_seconds", work.took().toMillis() / 1000.0));
+                console.json(Json.object(
+                        "sessions",
+                        status.sessions(),
+                        "passages",
+                        status.passages(),
+                        "embedded",
+                        status.embedded(),
+                        "model",
+                        model,
+                        "new_vectors",
+                        work.texts(),
+                        "tokens",
+                        work.tokens(),
+                        "embedding_seconds",
+                        work.took().toMillis() / 1000.0));
             } else {
-                console.print("Indexed " + Text.count(status.sessions(), "session") + " as " + Text.count(status.passages(), "passage")
-                        + (model == null ? "." : "; " + Text.count(work.texts(), "new vector") + " from " + Text.oneLine(model) + "."));
+                console.print("Indexed " + Text.count(status.sessions(), "session") + " as "
+                        + Text.count(status.passages(), "passage")
+                        + (model == null
+                                ? "."
+                                : "; " + Text.count(work.texts(), "new vector") + " from " + Text.oneLine(model)
+                                        + "."));
             }
             return DONE;
         }

@@ -1,10 +1,10 @@
 package rekal.cli.command;
 
-import rekal.capture.Environment;
-import java.util.function.Function;
 import java.io.InputStream;
-import java.util.List;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.function.Function;
+import rekal.capture.Environment;
 import rekal.cli.output.Pager;
 import rekal.engine.Rekal;
 
@@ -13,8 +13,14 @@ import rekal.engine.Rekal;
  *
  * @param engines opens the repository for an environment
  */
-public record Invocation(List<String> arguments, Environment environment, InputStream in, OutputStream out, OutputStream err,
-        Function<Environment, Rekal> engines, Pager pager) {
+public record Invocation(
+        List<String> arguments,
+        Environment environment,
+        InputStream in,
+        OutputStream out,
+        OutputStream err,
+        Function<Environment, Rekal> engines,
+        Pager pager) {
     Rekal open() {
         return engines.apply(environment);
     }

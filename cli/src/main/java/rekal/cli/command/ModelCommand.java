@@ -1,32 +1,48 @@
 package rekal.cli.command;
 
-import picocli.CommandLine.Command;
-import rekal.cli.output.Console;
-import rekal.cli.output.JsonViews;
-import java.util.List;
-import rekal.engine.model.ModelStatus;
-import rekal.engine.model.Models;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import picocli.CommandLine.Parameters;
-import rekal.engine.Rekal;
-import rekal.capture.RekalException;
-import rekal.cli.output.Table;
 import static java.util.Objects.requireNonNullElse;
 
-@Command(description = {"Show, download or switch the embedding model.",
-            "This is the only command that uses the network. It honours HF_HOME, HF_ENDPOINT, HF_HUB_OFFLINE and HTTPS_PROXY."},
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import rekal.capture.RekalException;
+import rekal.cli.output.Console;
+import rekal.cli.output.JsonViews;
+import rekal.cli.output.Table;
+import rekal.engine.Rekal;
+import rekal.engine.model.ModelStatus;
+import rekal.engine.model.Models;
+
+@Command(
+        description = {
+            "Show, download or switch the embedding model.",
+            "This is the only command that uses the network. It honours HF_HOME, HF_ENDPOINT, HF_HUB_OFFLINE and HTTPS_PROXY."
+        },
         customSynopsis = "rekal model [download [MODEL] | use MODEL] [OPTIONS]",
-        footer = {"  rekal model", "  rekal model download", "  rekal model use minilm", "  rekal model use ~/models/nomic --global", "  rekal model use none"})
+        footer = {
+            "  rekal model",
+            "  rekal model download",
+            "  rekal model use minilm",
+            "  rekal model use ~/models/nomic --global",
+            "  rekal model use none"
+        })
 final class ModelCommand extends Action {
     private static final double MEGABYTE = 1e6;
 
     @Parameters(index = "0", arity = "0..1", paramLabel = "ACTION", description = "download, or use.")
-    @Nullable String action;
+    @Nullable
+    String action;
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "MODEL", description = "nomic, minilm, a folder, none or default.")
-    @Nullable String model;
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "MODEL",
+            description = "nomic, minilm, a folder, none or default.")
+    @Nullable
+    String model;
 
     @Option(names = "--global", description = "With use: for all of your repositories.")
     boolean global;
@@ -40,8 +56,13 @@ final class ModelCommand extends Action {
         String verb = action == null ? "show" : oneOf(List.of("download", "use", "show"), action, "the action");
         ModelStatus status = switch (verb) {
             case "download" -> models.download(Optional.ofNullable(model), console.progress());
-            case "use" -> models.use(Optional.ofNullable(model).orElseThrow(() -> new RekalException("name the model, as in 'rekal model use minilm'.")),
-                    global, console.progress());
+            case "use" ->
+                models.use(
+                        Optional.ofNullable(model)
+                                .orElseThrow(
+                                        () -> new RekalException("name the model, as in 'rekal model use minilm'.")),
+                        global,
+                        console.progress());
             default -> models.status(List.of());
         };
         status.notices().forEach(console::note);
@@ -49,8 +70,13 @@ final class ModelCommand extends Action {
             console.json(JsonViews.of(status));
             return DONE;
         }
-        Table table = new Table().add("in use", summary(status)).add("cache", status.cache().toString());
-        status.known().forEach(known -> table.add(known.downloaded() ? "downloaded" : "available", known.name() + " (" + Math.round(known.bytes() / MEGABYTE) + " MB)"));
+        Table table = new Table()
+                .add("in use", summary(status))
+                .add("cache", status.cache().toString());
+        status.known()
+                .forEach(known -> table.add(
+                        known.downloaded() ? "downloaded" : "available",
+                        known.name() + " (" + Math.round(known.bytes() / MEGABYTE) + " MB)"));
         table.lines().forEach(console::print);
         if (verb.equals("use") && status.inUse() != null) {
             console.print("'rekal index' gives the passages their vectors now; otherwise they follow the next commit.");
@@ -59,6 +85,7 @@ final class ModelCommand extends Action {
     }
 
     static String summary(ModelStatus status) {
-        return requireNonNullElse(status.inUse(), "none") + (status.note() == null ? "" : (status.inUse() == null ? ": " : ", ") + status.note());
+        return requireNonNullElse(status.inUse(), "none")
+                + (status.note() == null ? "" : (status.inUse() == null ? ": " : ", ") + status.note());
     }
 }

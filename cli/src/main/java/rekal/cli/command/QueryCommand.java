@@ -1,23 +1,30 @@
 package rekal.cli.command;
 
 import java.util.ArrayList;
-import picocli.CommandLine.Command;
-import rekal.cli.output.Console;
-import rekal.cli.output.JsonViews;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import rekal.engine.Rekal;
+import rekal.capture.ledger.UserQuery;
+import rekal.cli.output.Console;
+import rekal.cli.output.JsonViews;
 import rekal.cli.output.Style;
 import rekal.cli.output.Table;
-import rekal.capture.ledger.UserQuery;
+import rekal.engine.Rekal;
 
-@Command(description = {"Run one SELECT on the ledger.", "The dialect is DuckDB's. A query cannot write, read other files or load extensions."},
-        footer = {"  rekal query 'SHOW TABLES'", "  rekal query 'SELECT source, count(*) FROM sessions GROUP BY 1'",
-            "  rekal query --json \"FROM tool_calls WHERE outcome = 'refused'\""})
+@Command(
+        description = {
+            "Run one SELECT on the ledger.",
+            "The dialect is DuckDB's. A query cannot write, read other files or load extensions."
+        },
+        footer = {
+            "  rekal query 'SHOW TABLES'",
+            "  rekal query 'SELECT source, count(*) FROM sessions GROUP BY 1'",
+            "  rekal query --json \"FROM tool_calls WHERE outcome = 'refused'\""
+        })
 final class QueryCommand extends Action {
     @Parameters(paramLabel = "SQL", description = "One SELECT statement.")
     String sql = "";

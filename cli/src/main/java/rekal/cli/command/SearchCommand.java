@@ -1,62 +1,90 @@
 package rekal.cli.command;
 
-import java.util.ArrayList;
-import picocli.CommandLine.Command;
-import rekal.cli.output.Console;
-import rekal.search.Filters;
 import java.time.Instant;
-import rekal.cli.output.JsonViews;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.List;
-import rekal.search.Mode;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.Progress;
-import rekal.engine.Rekal;
 import rekal.capture.session.Role;
+import rekal.cli.output.Console;
+import rekal.cli.output.JsonViews;
+import rekal.cli.output.SearchText;
+import rekal.engine.Rekal;
+import rekal.search.Filters;
+import rekal.search.Mode;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
-import rekal.cli.output.SearchText;
-import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 
-@Command(description = {"Find conversations by word and by meaning.",
-            "Any text is a query. A \"quoted phrase\" must occur. With no query, the newest sessions that pass the filters are listed."},
-        footer = {"  rekal search why not a fixed retry delay", "  rekal search '\"connection reset\"' --since 2w", "  rekal search --file 'src/**/*.java' --role human -n 10",
-            "  rekal search getUserById --mode keyword --json"})
+@Command(
+        description = {
+            "Find conversations by word and by meaning.",
+            "Any text is a query. A \"quoted phrase\" must occur. With no query, the newest sessions that pass the filters are listed."
+        },
+        footer = {
+            "  rekal search why not a fixed retry delay",
+            "  rekal search '\"connection reset\"' --since 2w",
+            "  rekal search --file 'src/**/*.java' --role human -n 10",
+            "  rekal search getUserById --mode keyword --json"
+        })
 final class SearchCommand extends Action {
     @Parameters(paramLabel = "QUERY", description = "Words, a question or an identifier.")
     List<String> words = new ArrayList<>();
 
-    @Option(names = {"-n", "--limit"}, paramLabel = "N", description = "Show at most N sessions (default: 5).")
+    @Option(
+            names = {"-n", "--limit"},
+            paramLabel = "N",
+            description = "Show at most N sessions (default: 5).")
     int limit = SearchRequest.DEFAULT_LIMIT;
 
-    @Option(names = "--file", paramLabel = "PATH|GLOB", description = "Sessions that changed this file, or one in this folder.")
-    @Nullable String file;
+    @Option(
+            names = "--file",
+            paramLabel = "PATH|GLOB",
+            description = "Sessions that changed this file, or one in this folder.")
+    @Nullable
+    String file;
 
-    @Option(names = "--commit", paramLabel = "REV", description = "Sessions that made this commit or were captured at it.")
-    @Nullable String commit;
+    @Option(
+            names = "--commit",
+            paramLabel = "REV",
+            description = "Sessions that made this commit or were captured at it.")
+    @Nullable
+    String commit;
 
-    @Option(names = "--author", paramLabel = "EMAIL", description = "Sessions of this author; a part of the address will do.")
-    @Nullable String author;
+    @Option(
+            names = "--author",
+            paramLabel = "EMAIL",
+            description = "Sessions of this author; a part of the address will do.")
+    @Nullable
+    String author;
 
     @Option(names = "--actor", paramLabel = "ACTOR", description = "human, or agent for subagents and headless runs.")
-    @Nullable String actor;
+    @Nullable
+    String actor;
 
     @Option(names = "--source", paramLabel = "AGENT", description = "claude-code or codex.")
-    @Nullable String source;
+    @Nullable
+    String source;
 
     @Option(names = "--branch", paramLabel = "BRANCH", description = "Sessions that worked on this branch.")
-    @Nullable String branch;
+    @Nullable
+    String branch;
 
     @Option(names = "--role", paramLabel = "ROLE", description = "Only human, assistant, plan or summary turns.")
-    @Nullable String role;
+    @Nullable
+    String role;
 
     @Option(names = "--since", paramLabel = "TIME", description = "Only turns from then on: 2026-03-01, yesterday, 3d.")
-    @Nullable String since;
+    @Nullable
+    String since;
 
     @Option(names = "--until", paramLabel = "TIME", description = "Only turns up to then; a day counts whole.")
-    @Nullable String until;
+    @Nullable
+    String until;
 
     @Option(names = "--mode", paramLabel = "MODE", description = "hybrid (default), keyword or semantic.")
     String mode = Mode.HYBRID.label();
@@ -69,7 +97,8 @@ final class SearchCommand extends Action {
         Mode signals = oneOf(Mode.values(), mode, "--mode");
         try (Rekal rekal = invocation.open()) {
             Filters filters = filters(rekal, console);
-            SearchRequest request = new SearchRequest(String.join(" ", words).strip(), signals, atLeast(1, limit, "-n"), filters);
+            SearchRequest request =
+                    new SearchRequest(String.join(" ", words).strip(), signals, atLeast(1, limit, "-n"), filters);
             SearchResult result = rekal.search(request, console.progress());
             if (json) {
                 console.json(JsonViews.of(result));
@@ -87,18 +116,27 @@ final class SearchCommand extends Action {
     }
 
     private Filters filters(Rekal rekal, Console console) {
-        ZonedDateTime now = since == null && until == null ? Instant.EPOCH.atZone(ZoneOffset.UTC) : ZonedDateTime.now(console.zone());
-        return new Filters(file == null ? null : rekal.path(file), commit == null ? null : rekal.commit(commit), author,
+        ZonedDateTime now = since == null && until == null
+                ? Instant.EPOCH.atZone(ZoneOffset.UTC)
+                : ZonedDateTime.now(console.zone());
+        return new Filters(
+                file == null ? null : rekal.path(file),
+                commit == null ? null : rekal.commit(commit),
+                author,
                 actor == null ? null : oneOf(List.of("human", "agent"), actor, "--actor"),
-                source == null ? null : oneOf(Rekal.sources(), source, "--source"), branch,
+                source == null ? null : oneOf(Rekal.sources(), source, "--source"),
+                branch,
                 role == null ? null : oneOf(Role.values(), role, "--role"),
-                since == null ? null : Times.parse(since, "--since", now).first(), until == null ? null : Times.parse(until, "--until", now).last());
+                since == null ? null : Times.parse(since, "--since", now).first(),
+                until == null ? null : Times.parse(until, "--until", now).last());
     }
 
     private static String advice(Rekal rekal, SearchRequest request) {
         if (rekal.search(SearchRequest.of(""), Progress.NONE).total() == 0) {
             return "nothing has been captured here yet. Work with Claude Code or Codex in this repository, then commit.";
         }
-        return request.filters().equals(Filters.NONE) ? "nothing found. Try other words." : "nothing found. Try fewer filters.";
+        return request.filters().equals(Filters.NONE)
+                ? "nothing found. Try other words."
+                : "nothing found. Try fewer filters.";
     }
 }

@@ -1,24 +1,33 @@
 package rekal.cli.command;
 
-import picocli.CommandLine.Command;
-import rekal.cli.output.Console;
-import rekal.engine.recall.Conversation;
-import rekal.cli.output.ConversationText;
-import rekal.cli.output.JsonViews;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import rekal.engine.Rekal;
 import rekal.capture.RekalException;
 import rekal.capture.session.Role;
-import rekal.engine.recall.ShowRequest;
+import rekal.cli.output.Console;
+import rekal.cli.output.ConversationText;
+import rekal.cli.output.JsonViews;
 import rekal.cli.output.Style;
 import rekal.cli.output.Text;
+import rekal.engine.Rekal;
+import rekal.engine.recall.Conversation;
+import rekal.engine.recall.ShowRequest;
 
-@Command(description = {"Read a session.", "Text shows 40 turns at a time and shortens long ones; JSON has every turn whole, unless --limit says otherwise."},
-        footer = {"  rekal show 01KH2M4Q7B9X", "  rekal show 01KH2M4Q7B9X --turn 14", "  rekal show 81bc --role human --offset 40 --limit 20", "  rekal show 81bc --full"})
+@Command(
+        description = {
+            "Read a session.",
+            "Text shows 40 turns at a time and shortens long ones; JSON has every turn whole, unless --limit says otherwise."
+        },
+        footer = {
+            "  rekal show 01KH2M4Q7B9X",
+            "  rekal show 01KH2M4Q7B9X --turn 14",
+            "  rekal show 81bc --role human --offset 40 --limit 20",
+            "  rekal show 81bc --full"
+        })
 final class ShowCommand extends Action {
     private static final int PAGE = 40;
 
@@ -26,19 +35,25 @@ final class ShowCommand extends Action {
     String session = "";
 
     @Option(names = "--turn", paramLabel = "N", description = "Show turn N with the turns around it.")
-    @Nullable Integer turn;
+    @Nullable
+    Integer turn;
 
-    @Option(names = {"-C", "--context"}, paramLabel = "N", description = "With --turn: N turns on each side (default: 2).")
+    @Option(
+            names = {"-C", "--context"},
+            paramLabel = "N",
+            description = "With --turn: N turns on each side (default: 2).")
     int context = 2;
 
     @Option(names = "--offset", paramLabel = "N", description = "Skip the first N turns.")
     int offset;
 
     @Option(names = "--limit", paramLabel = "N", description = "Show at most N turns.")
-    @Nullable Integer limit;
+    @Nullable
+    Integer limit;
 
     @Option(names = "--role", paramLabel = "ROLE", description = "Only human, assistant, plan or summary turns.")
-    @Nullable String role;
+    @Nullable
+    String role;
 
     @Option(names = "--full", description = "Shorten nothing, and include the tool calls.")
     boolean full;
@@ -51,9 +66,16 @@ final class ShowCommand extends Action {
         if (turn != null && offset != 0) {
             throw new RekalException("give --turn or --offset, not both.");
         }
-        int most = limit != null ? atLeast(1, limit, "--limit") : full || json || turn != null ? Integer.MAX_VALUE : PAGE;
-        ShowRequest request = new ShowRequest(session, turn, atLeast(0, context, "--context"), atLeast(0, offset, "--offset"), most,
-                role == null ? null : oneOf(Role.values(), role, "--role"), full);
+        int most =
+                limit != null ? atLeast(1, limit, "--limit") : full || json || turn != null ? Integer.MAX_VALUE : PAGE;
+        ShowRequest request = new ShowRequest(
+                session,
+                turn,
+                atLeast(0, context, "--context"),
+                atLeast(0, offset, "--offset"),
+                most,
+                role == null ? null : oneOf(Role.values(), role, "--role"),
+                full);
         Optional<Conversation> found;
         try (Rekal rekal = invocation.open()) {
             rekal.settle().ifPresent(console::note);
@@ -71,8 +93,13 @@ final class ShowCommand extends Action {
         List<String> lines = new ConversationText(console, turn, full).lines(conversation);
         if (conversation.hasMore()) {
             int next = conversation.offset() + conversation.turns().size();
-            lines.addAll(List.of("", console.styled(Style.DIM, Text.count(conversation.totalTurns() - next, "more turn") + ": rekal show "
-                    + conversation.session().shortId() + (role == null ? "" : " --role " + role) + " --offset " + next)));
+            lines.addAll(List.of(
+                    "",
+                    console.styled(
+                            Style.DIM,
+                            Text.count(conversation.totalTurns() - next, "more turn") + ": rekal show "
+                                    + conversation.session().shortId() + (role == null ? "" : " --role " + role)
+                                    + " --offset " + next)));
         }
         console.page(lines);
         return DONE;

@@ -1,17 +1,19 @@
 package rekal.cli.command;
 
-import picocli.CommandLine.Command;
-import rekal.cli.output.Console;
-import rekal.engine.setup.HookState;
-import rekal.cli.output.JsonViews;
 import java.util.List;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import rekal.engine.Rekal;
-import rekal.engine.Status;
+import rekal.cli.output.Console;
+import rekal.cli.output.JsonViews;
 import rekal.cli.output.Table;
 import rekal.cli.output.Text;
+import rekal.engine.Rekal;
+import rekal.engine.Status;
+import rekal.engine.setup.HookState;
 
-@Command(description = "Show what is captured, what is pending, and what needs attention.", footer = {"  rekal status", "  rekal status --json"})
+@Command(
+        description = "Show what is captured, what is pending, and what needs attention.",
+        footer = {"  rekal status", "  rekal status --json"})
 final class StatusCommand extends Action {
     @Option(names = "--json", description = "Print the status as JSON.")
     boolean json;
@@ -26,12 +28,19 @@ final class StatusCommand extends Action {
             console.json(JsonViews.of(status));
             return DONE;
         }
-        List<String> hooks = status.hooks().stream().filter(HookState::installed).map(state -> state.hook().fileName()).toList();
+        List<String> hooks = status.hooks().stream()
+                .filter(HookState::installed)
+                .map(state -> state.hook().fileName())
+                .toList();
         Table table = new Table()
                 .add("store", status.store().toString())
-                .add("captured", Text.count(status.sessions(), "session") + ", " + Text.count(status.turns(), "turn")
-                        + (status.damagedRecords() > 0 ? ", " + Text.count(status.damagedRecords(), "record") + " skipped" : "")
-                        + (status.enabled() ? "" : " (paused by rekal.enabled)"))
+                .add(
+                        "captured",
+                        Text.count(status.sessions(), "session") + ", " + Text.count(status.turns(), "turn")
+                                + (status.damagedRecords() > 0
+                                        ? ", " + Text.count(status.damagedRecords(), "record") + " skipped"
+                                        : "")
+                                + (status.enabled() ? "" : " (paused by rekal.enabled)"))
                 .add("queued", Text.count(status.queued(), "commit"))
                 .add("vectors", Text.grouped(status.embedded()) + " of " + Text.count(status.passages(), "passage"))
                 .add("model", ModelCommand.summary(status.model()))

@@ -1,26 +1,27 @@
 package rekal.cli.command;
 
-import java.time.temporal.ChronoUnit;
 import java.time.DateTimeException;
-import java.time.format.DateTimeFormatter;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rekal.capture.RekalException;
-import java.time.temporal.TemporalAccessor;
-import java.time.YearMonth;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
 
 /** Reads the times that people give to {@code --since} and {@code --until}. */
 final class Times {
     /** A day or a month stands for all of it; any other time for one instant. */
     record Span(Instant first, Instant last) {}
 
-    private static final Pattern AGE = Pattern.compile("(\\d{1,4})[ .]?(min|minute|h|hour|d|day|w|week|mo|month|y|year)s?(?:[ .]ago)?");
+    private static final Pattern AGE =
+            Pattern.compile("(\\d{1,4})[ .]?(min|minute|h|hour|d|day|w|week|mo|month|y|year)s?(?:[ .]ago)?");
 
     private Times() {}
 
@@ -29,20 +30,28 @@ final class Times {
         Matcher age = AGE.matcher(word);
         try {
             if (age.matches()) {
-                return at(now.minus(Long.parseLong(age.group(1)), unit(age.group(2))).toInstant());
+                return at(now.minus(Long.parseLong(age.group(1)), unit(age.group(2)))
+                        .toInstant());
             }
             if (word.equals("today") || word.equals("yesterday") || word.matches("\\d{4}-\\d\\d-\\d\\d")) {
-                LocalDate day = word.equals("today") ? now.toLocalDate() : word.equals("yesterday") ? now.toLocalDate().minusDays(1) : LocalDate.parse(word);
+                LocalDate day = word.equals("today")
+                        ? now.toLocalDate()
+                        : word.equals("yesterday") ? now.toLocalDate().minusDays(1) : LocalDate.parse(word);
                 return between(day, day.plusDays(1), now.getZone());
             }
             if (word.matches("\\d{4}-\\d\\d")) {
                 LocalDate month = YearMonth.parse(word).atDay(1);
                 return between(month, month.plusMonths(1), now.getZone());
             }
-            TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parseBest(text.strip().replaceFirst(" ", "T"), ZonedDateTime::from, LocalDateTime::from);
-            return at((time instanceof LocalDateTime local ? local.atZone(now.getZone()) : ZonedDateTime.from(time)).toInstant());
+            TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parseBest(
+                    text.strip().replaceFirst(" ", "T"), ZonedDateTime::from, LocalDateTime::from);
+            return at((time instanceof LocalDateTime local ? local.atZone(now.getZone()) : ZonedDateTime.from(time))
+                    .toInstant());
         } catch (DateTimeException cause) {
-            throw new RekalException(option + " '" + text + "' is not a time. Try 2026-03-01, 2026-03-01T14:30, yesterday, 3d or '2 weeks ago'.", cause);
+            throw new RekalException(
+                    option + " '" + text
+                            + "' is not a time. Try 2026-03-01, 2026-03-01T14:30, yesterday, 3d or '2 weeks ago'.",
+                    cause);
         }
     }
 
@@ -61,6 +70,8 @@ final class Times {
     }
 
     private static Span between(LocalDate first, LocalDate next, ZoneId zone) {
-        return new Span(first.atStartOfDay(zone).toInstant(), next.atStartOfDay(zone).toInstant().minusMillis(1));
+        return new Span(
+                first.atStartOfDay(zone).toInstant(),
+                next.atStartOfDay(zone).toInstant().minusMillis(1));
     }
 }

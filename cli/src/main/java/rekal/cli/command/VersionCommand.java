@@ -1,11 +1,11 @@
 package rekal.cli.command;
 
 import picocli.CommandLine.Command;
-import rekal.cli.output.Console;
+import picocli.CommandLine.Option;
 import rekal.capture.json.Json;
 import rekal.capture.ledger.Ledger;
-import picocli.CommandLine.Option;
 import rekal.capture.store.SafeFiles;
+import rekal.cli.output.Console;
 
 @Command(description = "Show rekal's version.", footer = "  rekal version")
 final class VersionCommand extends Action {

@@ -1,11 +1,14 @@
 package rekal.cli.command;
 
-import rekal.engine.Background;
 import picocli.CommandLine.Command;
 import rekal.cli.output.Console;
+import rekal.engine.Background;
 import rekal.engine.Rekal;
 
-@Command(hidden = true, description = "Do the work that follows a commit. The hooks start this in the store's folder.", footer = "  rekal status")
+@Command(
+        hidden = true,
+        description = "Do the work that follows a commit. The hooks start this in the store's folder.",
+        footer = "  rekal status")
 final class WorkerCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
@@ -15,7 +18,8 @@ final class WorkerCommand extends Action {
                 try (claim) {
                     do {
                         background.drain();
-                    } while (background.embed(Thread.ofPlatform().factory(), () -> !background.hasQueue()) || background.hasQueue());
+                    } while (background.embed(Thread.ofPlatform().factory(), () -> !background.hasQueue())
+                            || background.hasQueue());
                     background.withdraw();
                 }
                 background.handOver();

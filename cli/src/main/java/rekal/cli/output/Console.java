@@ -1,27 +1,28 @@
 package rekal.cli.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
-import java.time.temporal.ChronoUnit;
-import rekal.capture.Environment;
-import java.util.HexFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.time.Instant;
-import rekal.capture.json.JsonText;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import rekal.capture.Progress;
-import java.util.TimeZone;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.Environment;
+import rekal.capture.Progress;
+import rekal.capture.json.JsonText;
 
 /** A command's streams. Results go to stdout; progress, notes and questions to stderr. */
 public final class Console {
@@ -54,8 +55,12 @@ public final class Console {
     }
 
     private int columns() {
-        return environment.variable("COLUMNS").filter(columns -> columns.matches("[1-9]\\d{0,3}")).map(Integer::parseInt)
-                .map(columns -> Math.max(NARROWEST, columns)).orElse(DEFAULT_WIDTH);
+        return environment
+                .variable("COLUMNS")
+                .filter(columns -> columns.matches("[1-9]\\d{0,3}"))
+                .map(Integer::parseInt)
+                .map(columns -> Math.max(NARROWEST, columns))
+                .orElse(DEFAULT_WIDTH);
     }
 
     /** The width to wrap at. Text for a pipe is not wrapped. */
@@ -72,7 +77,10 @@ public final class Console {
     }
 
     public ZoneId zone() {
-        return environment.variable("TZ").map(zone -> TimeZone.getTimeZone(zone.replaceFirst("^:", "")).toZoneId()).orElseGet(ZoneId::systemDefault);
+        return environment
+                .variable("TZ")
+                .map(zone -> TimeZone.getTimeZone(zone.replaceFirst("^:", "")).toZoneId())
+                .orElseGet(ZoneId::systemDefault);
     }
 
     public String date(Instant time) {
@@ -80,7 +88,10 @@ public final class Console {
     }
 
     public String dateTime(Instant time) {
-        return LocalDateTime.ofInstant(time, zone()).truncatedTo(ChronoUnit.MINUTES).toString().replace('T', ' ');
+        return LocalDateTime.ofInstant(time, zone())
+                .truncatedTo(ChronoUnit.MINUTES)
+                .toString()
+                .replace('T', ' ');
     }
 
     /** Prints a line that the caller has made {@link Text#safe}. */
@@ -136,7 +147,9 @@ public final class Console {
             if (answer == null || !isTerminal("in")) {
                 err.print("\n");
             }
-            return Optional.ofNullable(answer).map(word -> word.strip().toLowerCase(Locale.ROOT)).map(word -> word.equals("y") || word.equals("yes"));
+            return Optional.ofNullable(answer)
+                    .map(word -> word.strip().toLowerCase(Locale.ROOT))
+                    .map(word -> word.equals("y") || word.equals("yes"));
         } catch (IOException _) {
             return Optional.empty();
         }

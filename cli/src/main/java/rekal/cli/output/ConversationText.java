@@ -1,17 +1,17 @@
 package rekal.cli.output;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import rekal.engine.recall.Conversation;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
-import java.util.stream.Stream;
 import rekal.capture.ledger.Ulid;
+import rekal.engine.recall.Conversation;
 
 /**
  * A session for a person to read.
@@ -26,15 +26,27 @@ public record ConversationText(Console console, @Nullable Integer focus, boolean
     public List<String> lines(Conversation conversation) {
         StoredSession session = conversation.session();
         List<String> lines = new ArrayList<>(header(conversation));
-        Map<Integer, List<Sessions.StoredCall>> calls = conversation.calls().stream().collect(Collectors.groupingBy(Sessions.StoredCall::turn));
+        Map<Integer, List<Sessions.StoredCall>> calls =
+                conversation.calls().stream().collect(Collectors.groupingBy(Sessions.StoredCall::turn));
         for (StoredTurn turn : conversation.turns()) {
             lines.add("");
-            lines.add(console.styled(Objects.equals(focus, turn.index()) ? Style.MATCH : Style.NAME, "[" + turn.index() + "] " + turn.role().label())
-                    + console.styled(Style.DIM, (turn.time() == null ? "" : "  " + console.dateTime(turn.time())) + (turn.abandoned() ? "  (rewound)" : "")));
+            lines.add(console.styled(
+                            Objects.equals(focus, turn.index()) ? Style.MATCH : Style.NAME,
+                            "[" + turn.index() + "] " + turn.role().label())
+                    + console.styled(
+                            Style.DIM,
+                            (turn.time() == null ? "" : "  " + console.dateTime(turn.time()))
+                                    + (turn.abandoned() ? "  (rewound)" : "")));
             String text = Text.safe(turn.content());
             boolean whole = full || Objects.equals(focus, turn.index()) || text.length() <= MAX_TURN;
-            lines.add(whole ? text : Text.cut(text, MAX_TURN) + "\n"
-                    + console.styled(Style.DIM, "(the rest: rekal show " + session.shortId() + " --turn " + turn.index() + ")"));
+            lines.add(
+                    whole
+                            ? text
+                            : Text.cut(text, MAX_TURN) + "\n"
+                                    + console.styled(
+                                            Style.DIM,
+                                            "(the rest: rekal show " + session.shortId() + " --turn " + turn.index()
+                                                    + ")"));
             calls.getOrDefault(turn.index(), List.of()).forEach(call -> lines.add(call(call)));
         }
         if (session.turnCount() == 0) {
@@ -51,19 +63,36 @@ public record ConversationText(Console console, @Nullable Integer focus, boolean
         StoredSession session = conversation.session();
         List<String> lines = new ArrayList<>();
         lines.add(console.styled(Style.BOLD, Text.oneLine(session.title())));
-        lines.add(Text.oneLine(Stream.of(session.shortId(), session.source(), console.date(session.startedAt()), session.author(), session.branch(),
-                Text.count(session.turnCount(), "turn"), Text.count(session.toolCallCount(), "tool call")).filter(Objects::nonNull).collect(Collectors.joining("  "))));
+        lines.add(Text.oneLine(Stream.of(
+                        session.shortId(),
+                        session.source(),
+                        console.date(session.startedAt()),
+                        session.author(),
+                        session.branch(),
+                        Text.count(session.turnCount(), "turn"),
+                        Text.count(session.toolCallCount(), "tool call"))
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining("  "))));
         list("subagent of", session.parentId() == null ? List.of() : List.of(Ulid.shorten(session.parentId())), lines);
-        list("commits", session.commits().stream().map(commit -> Text.shortHash(commit.sha())).toList(), lines);
+        list(
+                "commits",
+                session.commits().stream()
+                        .map(commit -> Text.shortHash(commit.sha()))
+                        .toList(),
+                lines);
         list("files", session.files(), lines);
-        list("subagents", conversation.subagents().stream().map(StoredSession::shortId).toList(), lines);
+        list(
+                "subagents",
+                conversation.subagents().stream().map(StoredSession::shortId).toList(),
+                lines);
         return lines;
     }
 
     private void list(String label, List<String> items, List<String> lines) {
         int shown = full ? items.size() : Math.min(items.size(), MAX_LISTED);
         if (!items.isEmpty()) {
-            lines.add(console.styled(Style.DIM, label + ": ") + Text.oneLine(String.join(", ", items.subList(0, shown)))
+            lines.add(console.styled(Style.DIM, label + ": ")
+                    + Text.oneLine(String.join(", ", items.subList(0, shown)))
                     + (shown < items.size() ? " and " + (items.size() - shown) + " more" : ""));
         }
     }

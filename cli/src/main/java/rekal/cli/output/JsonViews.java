@@ -1,74 +1,218 @@
 package rekal.cli.output;
 
-import rekal.capture.ledger.Checkpoint;
-import rekal.engine.recall.Conversation;
+import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
-import rekal.engine.setup.HookState;
-import java.time.Instant;
-import rekal.capture.json.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import rekal.engine.model.ModelStatus;
 import org.jspecify.annotations.Nullable;
-import rekal.search.SearchResult;
-import rekal.engine.Status;
+import rekal.capture.json.Json;
+import rekal.capture.ledger.Checkpoint;
 import rekal.capture.ledger.StoredSession;
+import rekal.engine.Status;
+import rekal.engine.model.ModelStatus;
+import rekal.engine.recall.Conversation;
+import rekal.engine.setup.HookState;
+import rekal.search.SearchResult;
 
 /** The JSON of each command. Programs rely on these fields: add to them, but never rename or remove one. */
 public final class JsonViews {
-    private static final DateTimeFormatter TIME = new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
+    private static final DateTimeFormatter TIME =
+            new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
     private JsonViews() {}
 
     public static Object of(SearchResult result) {
-        return Json.object("query", result.query(), "mode", result.mode().label(), "total", result.total(), "weak", result.weak(),
-                "results", result.hits().stream().map(JsonViews::of).toList(), "notes", result.notes());
+        return Json.object(
+                "query",
+                result.query(),
+                "mode",
+                result.mode().label(),
+                "total",
+                result.total(),
+                "weak",
+                result.weak(),
+                "results",
+                result.hits().stream().map(JsonViews::of).toList(),
+                "notes",
+                result.notes());
     }
 
     private static Object of(SearchResult.Hit hit) {
         SearchResult.Excerpt best = hit.passages().getFirst();
-        return Json.object("session_id", hit.session().id(), "score", hit.score(), "snippet", best.snippet(),
-                "snippet_turn_index", best.turn(), "snippet_role", best.role(),
-                "passages", hit.passages().stream().map(passage -> Json.object("turn", passage.turn(), "role", passage.role(),
-                        "ts", time(passage.time()), "snippet", passage.snippet(), "session_id", passage.sessionId())).toList(),
-                "session", of(hit.session()));
+        return Json.object(
+                "session_id",
+                hit.session().id(),
+                "score",
+                hit.score(),
+                "snippet",
+                best.snippet(),
+                "snippet_turn_index",
+                best.turn(),
+                "snippet_role",
+                best.role(),
+                "passages",
+                hit.passages().stream()
+                        .map(passage -> Json.object(
+                                "turn",
+                                passage.turn(),
+                                "role",
+                                passage.role(),
+                                "ts",
+                                time(passage.time()),
+                                "snippet",
+                                passage.snippet(),
+                                "session_id",
+                                passage.sessionId()))
+                        .toList(),
+                "session",
+                of(hit.session()));
     }
 
     private static Object of(StoredSession session) {
-        return Json.object("native_id", session.nativeId(), "source", session.source(), "title", session.title(), "author", session.author(),
-                "actor", session.actor(), "branch", session.branch(), "started_at", time(session.startedAt()), "captured_at", time(session.capturedAt()),
-                "commits", session.commits().stream().map(StoredSession.Commit::sha).toList(), "turn_count", session.turnCount(),
-                "tool_call_count", session.toolCallCount(), "files", session.files(), "parent_session_id", session.parentId());
+        return Json.object(
+                "native_id",
+                session.nativeId(),
+                "source",
+                session.source(),
+                "title",
+                session.title(),
+                "author",
+                session.author(),
+                "actor",
+                session.actor(),
+                "branch",
+                session.branch(),
+                "started_at",
+                time(session.startedAt()),
+                "captured_at",
+                time(session.capturedAt()),
+                "commits",
+                session.commits().stream().map(StoredSession.Commit::sha).toList(),
+                "turn_count",
+                session.turnCount(),
+                "tool_call_count",
+                session.toolCallCount(),
+                "files",
+                session.files(),
+                "parent_session_id",
+                session.parentId());
     }
 
     public static Object of(Conversation conversation, boolean withCalls) {
-        Map<String, @Nullable Object> view = Json.object("session_id", conversation.session().id(), "session", of(conversation.session()),
-                "total_turns", conversation.totalTurns(), "has_more", conversation.hasMore(),
-                "turns", conversation.turns().stream().map(turn -> Json.object("index", turn.index(), "role", turn.role().label(),
-                        "content", turn.content(), "ts", time(turn.time()), "abandoned", turn.abandoned())).toList(),
-                "subagents", conversation.subagents().stream().map(subagent -> Json.object("session_id", subagent.id(), "title", subagent.title())).toList());
+        Map<String, @Nullable Object> view = Json.object(
+                "session_id",
+                conversation.session().id(),
+                "session",
+                of(conversation.session()),
+                "total_turns",
+                conversation.totalTurns(),
+                "has_more",
+                conversation.hasMore(),
+                "turns",
+                conversation.turns().stream()
+                        .map(turn -> Json.object(
+                                "index",
+                                turn.index(),
+                                "role",
+                                turn.role().label(),
+                                "content",
+                                turn.content(),
+                                "ts",
+                                time(turn.time()),
+                                "abandoned",
+                                turn.abandoned()))
+                        .toList(),
+                "subagents",
+                conversation.subagents().stream()
+                        .map(subagent -> Json.object("session_id", subagent.id(), "title", subagent.title()))
+                        .toList());
         if (withCalls) {
-            view.put("tool_calls", conversation.calls().stream().map(call -> Json.object("order", call.order(), "turn", call.turn(),
-                    "tool", call.tool(), "target", call.target(), "ts", time(call.time()))).toList());
+            view.put(
+                    "tool_calls",
+                    conversation.calls().stream()
+                            .map(call -> Json.object(
+                                    "order",
+                                    call.order(),
+                                    "turn",
+                                    call.turn(),
+                                    "tool",
+                                    call.tool(),
+                                    "target",
+                                    call.target(),
+                                    "ts",
+                                    time(call.time())))
+                            .toList());
         }
         return view;
     }
 
     public static Object ofLog(List<Checkpoint> checkpoints) {
-        return Json.object("checkpoints", checkpoints.stream().map(checkpoint -> Json.object("id", checkpoint.id(), "git_sha", checkpoint.sha(),
-                "subject", checkpoint.subject(), "git_branch", checkpoint.branch(), "user_email", checkpoint.author(), "ts", time(checkpoint.time()),
-                "sessions", checkpoint.sessions().stream().map(part -> Json.object("session_id", part.sessionId(), "native_id", part.nativeId(),
-                        "source", part.source(), "title", part.title(), "first_turn", part.firstTurn(), "last_turn", part.lastTurn())).toList())).toList());
+        return Json.object(
+                "checkpoints",
+                checkpoints.stream()
+                        .map(checkpoint -> Json.object(
+                                "id",
+                                checkpoint.id(),
+                                "git_sha",
+                                checkpoint.sha(),
+                                "subject",
+                                checkpoint.subject(),
+                                "git_branch",
+                                checkpoint.branch(),
+                                "user_email",
+                                checkpoint.author(),
+                                "ts",
+                                time(checkpoint.time()),
+                                "sessions",
+                                checkpoint.sessions().stream()
+                                        .map(part -> Json.object(
+                                                "session_id",
+                                                part.sessionId(),
+                                                "native_id",
+                                                part.nativeId(),
+                                                "source",
+                                                part.source(),
+                                                "title",
+                                                part.title(),
+                                                "first_turn",
+                                                part.firstTurn(),
+                                                "last_turn",
+                                                part.lastTurn()))
+                                        .toList()))
+                        .toList());
     }
 
     public static Object of(Status status) {
-        return Json.object("store", status.store(), "sessions", status.sessions(), "turns", status.turns(), "queued", status.queued(),
-                "passages", status.passages(), "embedded", status.embedded(), "model", status.model().inUse(), "model_note", status.model().note(),
-                "worker_pid", status.workerPid(), "hooks", ofHooks(status.hooks()), "enabled", status.enabled(),
-                "damaged_records", status.damagedRecords(), "problems", status.problems());
+        return Json.object(
+                "store",
+                status.store(),
+                "sessions",
+                status.sessions(),
+                "turns",
+                status.turns(),
+                "queued",
+                status.queued(),
+                "passages",
+                status.passages(),
+                "embedded",
+                status.embedded(),
+                "model",
+                status.model().inUse(),
+                "model_note",
+                status.model().note(),
+                "worker_pid",
+                status.workerPid(),
+                "hooks",
+                ofHooks(status.hooks()),
+                "enabled",
+                status.enabled(),
+                "damaged_records",
+                status.damagedRecords(),
+                "problems",
+                status.problems());
     }
 
     public static Object ofHooks(List<HookState> hooks) {
@@ -78,8 +222,20 @@ public final class JsonViews {
     }
 
     public static Object of(ModelStatus status) {
-        return Json.object("model", status.inUse(), "setting", status.setting(), "note", status.note(), "cache", status.cache(),
-                "known", status.known().stream().map(known -> Json.object("name", known.name(), "bytes", known.bytes(), "downloaded", known.downloaded())).toList());
+        return Json.object(
+                "model",
+                status.inUse(),
+                "setting",
+                status.setting(),
+                "note",
+                status.note(),
+                "cache",
+                status.cache(),
+                "known",
+                status.known().stream()
+                        .map(known -> Json.object(
+                                "name", known.name(), "bytes", known.bytes(), "downloaded", known.downloaded()))
+                        .toList());
     }
 
     static @Nullable String time(@Nullable Instant time) {

@@ -1,8 +1,9 @@
 package rekal.cli.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.OutputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Shows a long text on a terminal. */
 @FunctionalInterface
@@ -10,7 +11,8 @@ public interface Pager {
     /** Runs the pager as a child of this process. */
     Pager PROCESS = (command, text) -> {
         try {
-            ProcessBuilder builder = new ProcessBuilder("/bin/sh", "-c", command).redirectOutput(ProcessBuilder.Redirect.INHERIT)
+            ProcessBuilder builder = new ProcessBuilder("/bin/sh", "-c", command)
+                    .redirectOutput(ProcessBuilder.Redirect.INHERIT)
                     .redirectError(ProcessBuilder.Redirect.DISCARD);
             builder.environment().putIfAbsent("LESS", "FRX");
             Process process = builder.start();

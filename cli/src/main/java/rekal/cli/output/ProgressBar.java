@@ -1,7 +1,7 @@
 package rekal.cli.output;
 
-import java.time.Duration;
 import java.io.PrintStream;
+import java.time.Duration;
 import rekal.capture.Progress;
 
 /** One line on a terminal, redrawn in place. A task that ends within a moment is never drawn. */
@@ -37,9 +37,17 @@ final class ProgressBar implements Progress {
             drawn = now;
             visible = true;
             int filled = (int) (CELLS * done / total);
-            long secondsLeft = done <= startedAt ? 0 : (long) ((now - started) / 1e9 * (total - done) / (done - startedAt));
-            String left = secondsLeft >= 120 ? "  " + secondsLeft / 60 + " min left" : secondsLeft >= 3 ? "  " + secondsLeft + " s left" : "";
-            terminal.print("\r" + Text.cut(name + " " + "█".repeat(filled) + "░".repeat(CELLS - filled) + " " + 100 * done / total + "%" + left, width - 1) + "\u001B[K");
+            long secondsLeft =
+                    done <= startedAt ? 0 : (long) ((now - started) / 1e9 * (total - done) / (done - startedAt));
+            String left = secondsLeft >= 120
+                    ? "  " + secondsLeft / 60 + " min left"
+                    : secondsLeft >= 3 ? "  " + secondsLeft + " s left" : "";
+            terminal.print("\r"
+                    + Text.cut(
+                            name + " " + "█".repeat(filled) + "░".repeat(CELLS - filled) + " " + 100 * done / total
+                                    + "%" + left,
+                            width - 1)
+                    + "\u001B[K");
         }
     }
 

@@ -2,7 +2,11 @@ package rekal.cli.output;
 
 /** The few looks that output has. */
 public enum Style {
-    BOLD("1"), DIM("2"), MATCH("1;31"), COMMIT("33"), NAME("36");
+    BOLD("1"),
+    DIM("2"),
+    MATCH("1;31"),
+    COMMIT("33"),
+    NAME("36");
 
     private final String code;
 

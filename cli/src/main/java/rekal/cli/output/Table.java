@@ -20,14 +20,18 @@ public final class Table {
         int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
         for (List<String> row : rows) {
             for (int column = 0; column < row.size(); column++) {
-                widths[column] = Math.max(widths[column], Math.min(MAX_PADDING, row.get(column).length()));
+                widths[column] = Math.max(
+                        widths[column], Math.min(MAX_PADDING, row.get(column).length()));
             }
         }
         List<String> lines = new ArrayList<>();
         for (List<String> row : rows) {
             StringBuilder line = new StringBuilder();
             for (int column = 0; column < row.size(); column++) {
-                line.append(row.get(column)).repeat(' ', 2 + Math.max(0, widths[column] - row.get(column).length()));
+                line.append(row.get(column))
+                        .repeat(
+                                ' ',
+                                2 + Math.max(0, widths[column] - row.get(column).length()));
             }
             lines.add(line.toString().stripTrailing());
         }

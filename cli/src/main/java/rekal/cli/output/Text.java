@@ -10,7 +10,9 @@ public final class Text {
 
     /** Without control characters, which could move the cursor, retitle the window or reorder what is read. */
     public static String safe(String text) {
-        String plain = text.indexOf('\u001B') < 0 ? text : ESCAPE_SEQUENCE.matcher(text).replaceAll("");
+        String plain = text.indexOf('\u001B') < 0
+                ? text
+                : ESCAPE_SEQUENCE.matcher(text).replaceAll("");
         StringBuilder safe = new StringBuilder(plain.length());
         for (int i = 0; i < plain.length(); i++) {
             char c = plain.charAt(i);
@@ -32,7 +34,9 @@ public final class Text {
     }
 
     public static String cut(String text, int length) {
-        return text.length() <= length ? text : text.substring(0, Character.isLowSurrogate(text.charAt(length - 1)) ? length - 2 : length - 1) + "…";
+        return text.length() <= length
+                ? text
+                : text.substring(0, Character.isLowSurrogate(text.charAt(length - 1)) ? length - 2 : length - 1) + "…";
     }
 
     public static String count(long number, String noun) {

@@ -1,24 +1,24 @@
 package rekal.engine.checkpoint;
 
-import java.util.ArrayList;
-import rekal.capture.ingest.Capture;
-import rekal.capture.ingest.CaptureReport;
-import rekal.capture.git.CommitPoint;
-import rekal.capture.Environment;
-import rekal.capture.store.FileMutex;
-import java.util.HashMap;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
+import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
+import rekal.capture.ingest.Capture;
+import rekal.capture.ingest.CaptureReport;
+import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 
 /** Captures, then indexes, under the store's lock. Any number may be started at once; they take turns. */
 public final class Checkpointer {
@@ -36,15 +36,22 @@ public final class Checkpointer {
 
     /** Captures what is already there, at no commit. */
     public CaptureReport first(Settings settings, Progress progress) {
-        return queue.size() > 0 ? drain(progress) : locked(() -> capture(repository, settings, "init", List.of(), List.of(), progress));
+        return queue.size() > 0
+                ? drain(progress)
+                : locked(() -> capture(repository, settings, "init", List.of(), List.of(), progress));
     }
 
     /** Captures at the caller's HEAD, after any queued commits, those that were set aside too. */
     public CaptureReport atHead(Settings settings, Progress progress) {
         return locked(() -> {
             List<CommitQueue.Entry> entries = queue.take(true);
-            List<CommitPoint> commits = new ArrayList<>(entries.stream().map(CommitQueue.Entry::commit).toList());
-            repository.head(Instant.now()).filter(head -> commits.isEmpty() || !commits.getLast().sha().equals(head.sha())).ifPresent(commits::add);
+            List<CommitPoint> commits = new ArrayList<>(
+                    entries.stream().map(CommitQueue.Entry::commit).toList());
+            repository
+                    .head(Instant.now())
+                    .filter(head ->
+                            commits.isEmpty() || !commits.getLast().sha().equals(head.sha()))
+                    .ifPresent(commits::add);
             return capture(repository, settings, "checkpoint", commits, entries, progress);
         });
     }
@@ -53,8 +60,15 @@ public final class Checkpointer {
     public CaptureReport drain(Progress progress) {
         return locked(() -> {
             List<CommitQueue.Entry> entries = queue.take(false);
-            return entries.isEmpty() ? CaptureReport.NOTHING
-                    : capture(null, null, "checkpoint", entries.stream().map(CommitQueue.Entry::commit).toList(), entries, progress);
+            return entries.isEmpty()
+                    ? CaptureReport.NOTHING
+                    : capture(
+                            null,
+                            null,
+                            "checkpoint",
+                            entries.stream().map(CommitQueue.Entry::commit).toList(),
+                            entries,
+                            progress);
         });
     }
 
@@ -65,14 +79,30 @@ public final class Checkpointer {
     }
 
     /** With no caller, the capture runs as the last committer would have run it. */
-    private CaptureReport capture(@Nullable Repository caller, @Nullable Settings known, String kind, List<CommitPoint> commits,
-            List<CommitQueue.Entry> entries, Progress progress) {
+    private CaptureReport capture(
+            @Nullable Repository caller,
+            @Nullable Settings known,
+            String kind,
+            List<CommitPoint> commits,
+            List<CommitQueue.Entry> entries,
+            Progress progress) {
         CaptureReport report;
         try {
             Repository viewpoint = caller == null ? viewpointOf(entries.getLast()) : caller;
-            List<Environment> callers = Stream.concat(Stream.of(viewpoint.environment()), entries.stream().map(this::environmentOf)).distinct().toList();
-            List<Path> workTrees = entries.stream().map(entry -> Path.of(entry.workTree())).filter(Path::isAbsolute).distinct().toList();
-            report = new Capture(viewpoint, known == null ? viewpoint.settings() : known, new Capture.Occasion(kind, commits, callers, workTrees)).run(progress);
+            List<Environment> callers = Stream.concat(
+                            Stream.of(viewpoint.environment()), entries.stream().map(this::environmentOf))
+                    .distinct()
+                    .toList();
+            List<Path> workTrees = entries.stream()
+                    .map(entry -> Path.of(entry.workTree()))
+                    .filter(Path::isAbsolute)
+                    .distinct()
+                    .toList();
+            report = new Capture(
+                            viewpoint,
+                            known == null ? viewpoint.settings() : known,
+                            new Capture.Occasion(kind, commits, callers, workTrees))
+                    .run(progress);
         } catch (RuntimeException failure) {
             journal.failed(failure);
             queue.failed(entries);
@@ -83,7 +113,8 @@ public final class Checkpointer {
         try {
             Indexing.catchUp(repository, progress);
         } catch (RuntimeException failure) {
-            warnings.add(RekalException.reason(failure) + ". The sessions are captured, and the next run indexes them.");
+            warnings.add(
+                    RekalException.reason(failure) + ". The sessions are captured, and the next run indexes them.");
             journal.log(warnings.getLast());
         }
         // Last, so that an empty queue means that a search finds the commit's turns.
@@ -108,7 +139,12 @@ public final class Checkpointer {
     private Environment environmentOf(CommitQueue.Entry entry) {
         Map<String, String> variables = new HashMap<>(repository.environment().variables());
         variables.putAll(entry.variables());
-        variables.compute("HOME", (_, home) -> home == null || home.isEmpty() ? repository.environment().home().toString() : home);
-        return new Environment(entry.workTree().startsWith("/") ? Path.of(entry.workTree()) : repository.commonDir(), variables);
+        variables.compute(
+                "HOME",
+                (_, home) -> home == null || home.isEmpty()
+                        ? repository.environment().home().toString()
+                        : home);
+        return new Environment(
+                entry.workTree().startsWith("/") ? Path.of(entry.workTree()) : repository.commonDir(), variables);
     }
 }

@@ -1,24 +1,25 @@
 package rekal.engine.checkpoint;
 
-import rekal.capture.ingest.Agents;
-import java.util.ArrayList;
-import rekal.capture.git.CommitPoint;
-import java.util.Comparator;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import rekal.capture.RekalException;
-import rekal.capture.git.Repository;
-import rekal.capture.store.SafeFiles;
-import java.nio.file.StandardCopyOption;
-import rekal.capture.store.Store;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import rekal.capture.RekalException;
+import rekal.capture.git.CommitPoint;
+import rekal.capture.git.Repository;
+import rekal.capture.ingest.Agents;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
 
 /**
  * The commits that await a capture, one file each. A hook writes {@code name=value} lines and then {@code end}; the file's
@@ -35,7 +36,9 @@ public record CommitQueue(Store store) {
 
     /** The variables that an entry records. */
     public static List<String> variables() {
-        return Stream.concat(Stream.of("HOME"), Agents.ALL.stream().flatMap(agent -> agent.variables().stream())).distinct().toList();
+        return Stream.concat(Stream.of("HOME"), Agents.ALL.stream().flatMap(agent -> agent.variables().stream()))
+                .distinct()
+                .toList();
     }
 
     public int size() {
@@ -52,7 +55,9 @@ public record CommitQueue(Store store) {
     }
 
     private List<Path> files(Path folder) {
-        return SafeFiles.list(folder).stream().filter(file -> !file.equals(aside())).toList();
+        return SafeFiles.list(folder).stream()
+                .filter(file -> !file.equals(aside()))
+                .toList();
     }
 
     /** The whole entries, oldest first. Call it with the store locked; it sets damaged ones aside. */
@@ -60,7 +65,8 @@ public record CommitQueue(Store store) {
         List<Entry> entries = new ArrayList<>();
         for (Path file : files(store.queue())) {
             parse(file).ifPresentOrElse(entries::add, () -> {
-                if (file.toFile().length() > 0 || file.toFile().lastModified() < System.currentTimeMillis() - WRITING.toMillis()) {
+                if (file.toFile().length() > 0
+                        || file.toFile().lastModified() < System.currentTimeMillis() - WRITING.toMillis()) {
                     // One that was finished in the meantime is simply tried next time.
                     parse(file).ifPresentOrElse(entries::add, () -> move(file, aside().resolve(file.getFileName())));
                 }
@@ -75,14 +81,23 @@ public record CommitQueue(Store store) {
 
     private static Optional<Entry> parse(Path file) {
         try {
-            List<String> lines = new String(Files.readAllBytes(file), UTF_8).lines().toList();
+            List<String> lines =
+                    new String(Files.readAllBytes(file), UTF_8).lines().toList();
             Map<String, String> fields = new HashMap<>();
-            lines.stream().map(line -> line.split("=", 2)).filter(pair -> pair.length == 2).forEach(pair -> fields.put(pair[0], pair[1]));
+            lines.stream()
+                    .map(line -> line.split("=", 2))
+                    .filter(pair -> pair.length == 2)
+                    .forEach(pair -> fields.put(pair[0], pair[1]));
             String commit = fields.getOrDefault("commit", "");
-            if (!lines.contains("end") || !commit.matches("[0-9a-f]{40,64}") || lines.stream().anyMatch(line -> line.contains("\0"))) {
+            if (!lines.contains("end")
+                    || !commit.matches("[0-9a-f]{40,64}")
+                    || lines.stream().anyMatch(line -> line.contains("\0"))) {
                 return Optional.empty();
             }
-            CommitPoint point = new CommitPoint(commit, Repository.branchOf(fields.getOrDefault("ref", "")), Files.getLastModifiedTime(file).toInstant());
+            CommitPoint point = new CommitPoint(
+                    commit,
+                    Repository.branchOf(fields.getOrDefault("ref", "")),
+                    Files.getLastModifiedTime(file).toInstant());
             String workTree = fields.getOrDefault("worktree", "");
             fields.keySet().retainAll(variables());
             return Optional.of(new Entry(file, point, workTree, fields));
@@ -100,7 +115,11 @@ public record CommitQueue(Store store) {
         for (Entry entry : entries) {
             String name = entry.file().getFileName().toString();
             if (!entry.file().startsWith(aside())) {
-                move(entry.file(), name.endsWith(FAILED_ONCE.repeat(MAX_ATTEMPTS - 1)) ? aside().resolve(name) : entry.file().resolveSibling(name + FAILED_ONCE));
+                move(
+                        entry.file(),
+                        name.endsWith(FAILED_ONCE.repeat(MAX_ATTEMPTS - 1))
+                                ? aside().resolve(name)
+                                : entry.file().resolveSibling(name + FAILED_ONCE));
             }
         }
     }

@@ -1,12 +1,12 @@
 package rekal.engine.checkpoint;
 
 import java.util.function.Consumer;
-import rekal.index.lucene.IndexFolder;
-import rekal.index.lucene.Indexer;
-import rekal.capture.ledger.Ledger;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
+import rekal.capture.ledger.Ledger;
 import rekal.capture.store.Store;
+import rekal.index.lucene.IndexFolder;
+import rekal.index.lucene.Indexer;
 
 /** Keeps the index in step with the ledger. The caller holds the store's exclusive lock. */
 public final class Indexing {

@@ -1,18 +1,18 @@
 package rekal.engine.checkpoint;
 
-import rekal.capture.ingest.CaptureReport;
-import java.time.temporal.ChronoUnit;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import rekal.capture.RekalException;
-import rekal.capture.store.SafeFiles;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import rekal.capture.RekalException;
+import rekal.capture.ingest.CaptureReport;
+import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
 /** What background work has to tell: a bounded log, the last capture's problems, and its failure for the hook to print. */
@@ -29,7 +29,11 @@ public record Journal(Store store) {
             if (logFile().toFile().length() > MAX_LOG_BYTES) {
                 Files.move(logFile(), store.folder().resolve("log.old"), StandardCopyOption.REPLACE_EXISTING);
             }
-            Files.writeString(logFile(), Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + message + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            Files.writeString(
+                    logFile(),
+                    Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + message + "\n",
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.APPEND);
         } catch (IOException _) {
             // The store is gone, full or read-only.
         }
@@ -47,7 +51,9 @@ public record Journal(Store store) {
     void succeeded(CaptureReport report) {
         SafeFiles.delete(store.folder().resolve("failure"));
         if (!report.problems().equals(problems())) {
-            SafeFiles.replace(store.folder().resolve("problems"), report.problems().stream().map(line -> line + "\n").collect(Collectors.joining()));
+            SafeFiles.replace(
+                    store.folder().resolve("problems"),
+                    report.problems().stream().map(line -> line + "\n").collect(Collectors.joining()));
             report.problems().forEach(this::log);
         }
         report.warnings().forEach(this::log);

@@ -1,17 +1,17 @@
 package rekal.engine.checkpoint;
 
-import java.time.Duration;
-import rekal.capture.store.FileMutex;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Optional;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import rekal.capture.RekalException;
+import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import java.util.stream.Stream;
 
 /**
  * How the one background process of a store is found and ended.
@@ -40,7 +40,9 @@ public record WorkerFiles(Path folder) {
 
     private Optional<ProcessHandle> process(String file) {
         try {
-            return ProcessHandle.of(Long.parseLong(SafeFiles.read(folder.resolve(file)).strip())).filter(this::isWorker);
+            return ProcessHandle.of(
+                            Long.parseLong(SafeFiles.read(folder.resolve(file)).strip()))
+                    .filter(this::isWorker);
         } catch (NumberFormatException _) {
             return Optional.empty();
         }
@@ -51,8 +53,12 @@ public record WorkerFiles(Path folder) {
         try {
             Path proc = Path.of("/proc", Long.toString(process.pid()));
             return Files.isDirectory(Path.of("/proc/self"))
-                    ? Files.isSameFile(proc.resolve("cwd"), folder) && SafeFiles.read(proc.resolve("cmdline")).matches("(?s).*\0(worker|wake|post-\\w+.*)\0")
-                    : process.info().commandLine().filter(line -> line.endsWith(" worker")).isPresent();
+                    ? Files.isSameFile(proc.resolve("cwd"), folder)
+                            && SafeFiles.read(proc.resolve("cmdline")).matches("(?s).*\0(worker|wake|post-\\w+.*)\0")
+                    : process.info()
+                            .commandLine()
+                            .filter(line -> line.endsWith(" worker"))
+                            .isPresent();
         } catch (IOException | RekalException _) {
             return false;
         }
@@ -71,7 +77,9 @@ public record WorkerFiles(Path folder) {
 
     /** Ends the worker, and waits until it is gone. Returns whether there was one. */
     public boolean stop() {
-        List<ProcessHandle> workers = Stream.of("worker.starting", "worker.pid").flatMap(file -> process(file).stream()).toList();
+        List<ProcessHandle> workers = Stream.of("worker.starting", "worker.pid")
+                .flatMap(file -> process(file).stream())
+                .toList();
         workers.forEach(ProcessHandle::destroy);
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (workers.stream().anyMatch(this::isWorker)) {

@@ -1,21 +1,21 @@
 package rekal.engine.demo;
 
-import rekal.engine.checkpoint.CommitQueue;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import rekal.capture.Environment;
-import java.nio.file.Files;
+import rekal.capture.RekalException;
 import rekal.capture.git.Git;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
-import java.util.Map;
-import rekal.engine.model.ModelStatus;
-import java.util.Optional;
-import java.nio.file.Path;
-import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
+import rekal.engine.checkpoint.CommitQueue;
+import rekal.engine.model.ModelStatus;
 
 /**
  * The demo's repository. It has a home folder of its own inside its git folder, so that neither the user's agents nor the
@@ -32,20 +32,38 @@ public final class DemoRepository {
     public static DemoRepository create(Environment user, Optional<Path> wanted, ModelStatus models) {
         try {
             Path temporary = user.path("TMPDIR").orElse(Path.of("/tmp"));
-            Path folder = (wanted.isPresent() ? Files.createDirectories(wanted.get()) : Files.createTempDirectory(temporary, "rekal-demo-")).toRealPath();
+            Path folder = (wanted.isPresent()
+                            ? Files.createDirectories(wanted.get())
+                            : Files.createTempDirectory(temporary, "rekal-demo-"))
+                    .toRealPath();
             if (!SafeFiles.list(folder).isEmpty()) {
                 throw new RekalException(folder + " is not empty. Name a new folder, or none for a temporary one.");
             }
             Map<String, String> variables = new HashMap<>(user.variables());
-            variables.keySet().removeIf(name -> name.startsWith("GIT_") || name.startsWith("XDG_") || CommitQueue.variables().contains(name));
-            variables.putAll(Map.of("HOME", folder.resolve(".git/demo-home").toString(), "HF_HUB_CACHE", models.cache().toString(), "GIT_CONFIG_NOSYSTEM", "1"));
+            variables
+                    .keySet()
+                    .removeIf(name -> name.startsWith("GIT_")
+                            || name.startsWith("XDG_")
+                            || CommitQueue.variables().contains(name));
+            variables.putAll(Map.of(
+                    "HOME",
+                    folder.resolve(".git/demo-home").toString(),
+                    "HF_HUB_CACHE",
+                    models.cache().toString(),
+                    "GIT_CONFIG_NOSYSTEM",
+                    "1"));
             Environment environment = new Environment(folder, variables);
             Git git = new Git(environment);
             git.require("init", "--quiet", "--initial-branch=main");
             git.require("config", "user.name", "Demo");
             git.require("config", "user.email", "demo@example.com");
             if (models.setting() != null) {
-                git.require("config", "rekal.model", models.setting().startsWith("~") ? user.resolve(models.setting()).toString() : models.setting());
+                git.require(
+                        "config",
+                        "rekal.model",
+                        models.setting().startsWith("~")
+                                ? user.resolve(models.setting()).toString()
+                                : models.setting());
             }
             return new DemoRepository(environment);
         } catch (IOException cause) {
@@ -61,7 +79,8 @@ public final class DemoRepository {
     public void replay(Consumer<String> committed) {
         Git git = new Git(environment);
         Instant now = Instant.now();
-        for (Json story : JsonText.parse(SafeFiles.resource(DemoRepository.class, "story.json")).items()) {
+        for (Json story : JsonText.parse(SafeFiles.resource(DemoRepository.class, "story.json"))
+                .items()) {
             Scene scene = new Scene(story, environment.folder(), now);
             try {
                 scene.play(environment.home());

@@ -1,18 +1,18 @@
 package rekal.engine.demo;
 
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.UUID;
 
 /** One conversation of {@code story.json}, written as its agent would have written it. */
 final class Scene {
@@ -39,7 +39,9 @@ final class Scene {
     void play(Path home) throws IOException {
         boolean codex = story.text("agent").equals("codex");
         if (codex) {
-            codex("session_meta", Json.object("id", id, "cwd", repository.toString(), "git", Json.object("branch", "main")));
+            codex(
+                    "session_meta",
+                    Json.object("id", id, "cwd", repository.toString(), "git", Json.object("branch", "main")));
         } else {
             lines.add(JsonText.write(Json.object("type", "ai-title", "aiTitle", story.text("title"))));
         }
@@ -54,7 +56,10 @@ final class Scene {
                 claudeStep(step);
             }
         }
-        write(home.resolve(codex ? ".codex/sessions/rollout-" + id + ".jsonl" : ".claude/projects/demo/" + id + ".jsonl"), String.join("\n", lines) + "\n");
+        write(
+                home.resolve(
+                        codex ? ".codex/sessions/rollout-" + id + ".jsonl" : ".claude/projects/demo/" + id + ".jsonl"),
+                String.join("\n", lines) + "\n");
     }
 
     private void claudeStep(Json step) {
@@ -64,29 +69,76 @@ final class Scene {
             claude("assistant", List.of(Json.object("type", "text", "text", step.text("assistant"))));
         } else {
             String call = "toolu_" + UUID.randomUUID();
-            claude("assistant", List.of(Json.object("type", "tool_use", "id", call, "name", "Write",
-                    "input", Json.object("file_path", repository.resolve(step.text("path")).toString(), "content", step.text("content")))));
+            claude(
+                    "assistant",
+                    List.of(Json.object(
+                            "type",
+                            "tool_use",
+                            "id",
+                            call,
+                            "name",
+                            "Write",
+                            "input",
+                            Json.object(
+                                    "file_path",
+                                    repository.resolve(step.text("path")).toString(),
+                                    "content",
+                                    step.text("content")))));
             claude("user", List.of(Json.object("type", "tool_result", "tool_use_id", call, "content", "File created")));
         }
     }
 
     private void claude(String type, Object content) {
         String record = UUID.randomUUID().toString();
-        lines.add(JsonText.write(Json.object("type", type, "uuid", record, "parentUuid", lastRecord, "sessionId", id, "timestamp", time,
-                "cwd", repository.toString(), "gitBranch", "main", "message", Json.object("role", type, "content", content))));
+        lines.add(JsonText.write(Json.object(
+                "type",
+                type,
+                "uuid",
+                record,
+                "parentUuid",
+                lastRecord,
+                "sessionId",
+                id,
+                "timestamp",
+                time,
+                "cwd",
+                repository.toString(),
+                "gitBranch",
+                "main",
+                "message",
+                Json.object("role", type, "content", content))));
         lastRecord = record;
     }
 
     private void codexStep(Json step) {
         if (step.get("path").isText()) {
             String call = "call_" + UUID.randomUUID();
-            String added = step.text("content").lines().map(line -> "+" + line + "\n").collect(Collectors.joining());
-            codex("response_item", Json.object("type", "custom_tool_call", "name", "apply_patch", "call_id", call,
-                    "input", "*** Begin Patch\n*** Add File: " + step.text("path") + "\n" + added + "*** End Patch"));
-            codex("response_item", Json.object("type", "custom_tool_call_output", "call_id", call, "output", "Success."));
+            String added =
+                    step.text("content").lines().map(line -> "+" + line + "\n").collect(Collectors.joining());
+            codex(
+                    "response_item",
+                    Json.object(
+                            "type",
+                            "custom_tool_call",
+                            "name",
+                            "apply_patch",
+                            "call_id",
+                            call,
+                            "input",
+                            "*** Begin Patch\n*** Add File: " + step.text("path") + "\n" + added + "*** End Patch"));
+            codex(
+                    "response_item",
+                    Json.object("type", "custom_tool_call_output", "call_id", call, "output", "Success."));
         } else {
-            codex("response_item", Json.object("type", "message", "role", step.get("human").isText() ? "user" : "assistant",
-                    "content", List.of(Json.object("text", step.textOrNull("human", "assistant")))));
+            codex(
+                    "response_item",
+                    Json.object(
+                            "type",
+                            "message",
+                            "role",
+                            step.get("human").isText() ? "user" : "assistant",
+                            "content",
+                            List.of(Json.object("text", step.textOrNull("human", "assistant")))));
         }
     }
 

@@ -1,14 +1,14 @@
 package rekal.engine.model;
 
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import rekal.models.embed.Embedder;
 import rekal.models.LocalModel;
-import java.util.Map;
 import rekal.models.ModelException;
-import java.util.Optional;
-import java.util.Set;
+import rekal.models.embed.Embedder;
 
 /** Loads each model once, on a thread of its own, and keeps it until closed. Safe for many threads. */
 public final class Embedders implements AutoCloseable {
@@ -21,8 +21,11 @@ public final class Embedders implements AutoCloseable {
     }
 
     private CompletableFuture<Embedder> loading(LocalModel model) {
-        return loaded.computeIfAbsent(model.id(),
-                _ -> CompletableFuture.supplyAsync(() -> Embedder.load(model), task -> Thread.ofPlatform().daemon().name("model").start(task)));
+        return loaded.computeIfAbsent(
+                model.id(),
+                _ -> CompletableFuture.supplyAsync(
+                        () -> Embedder.load(model),
+                        task -> Thread.ofPlatform().daemon().name("model").start(task)));
     }
 
     public Embedder get(LocalModel model) {
@@ -48,7 +51,10 @@ public final class Embedders implements AutoCloseable {
 
     @Override
     public void close() {
-        loaded.values().forEach(loading -> Optional.ofNullable(loading.exceptionally(_ -> null).join()).ifPresent(Embedder::close));
+        loaded.values()
+                .forEach(loading -> Optional.ofNullable(
+                                loading.exceptionally(_ -> null).join())
+                        .ifPresent(Embedder::close));
         loaded.clear();
     }
 }

@@ -1,8 +1,8 @@
 package rekal.engine.model;
 
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 
 /**
  * The model in use, and those that rekal knows.
@@ -12,6 +12,12 @@ import java.nio.file.Path;
  * @param note why that is not the model that the setting asks for, and what to do
  * @param notices what a download or a switch has to tell
  */
-public record ModelStatus(@Nullable String setting, @Nullable String inUse, @Nullable String note, Path cache, List<Known> known, List<String> notices) {
+public record ModelStatus(
+        @Nullable String setting,
+        @Nullable String inUse,
+        @Nullable String note,
+        Path cache,
+        List<Known> known,
+        List<String> notices) {
     public record Known(String name, long bytes, boolean downloaded) {}
 }

@@ -1,21 +1,21 @@
 package rekal.engine.model;
 
-import rekal.models.embed.Embedder;
-import rekal.capture.Environment;
-import rekal.capture.git.Git;
-import rekal.models.hub.Hub;
-import rekal.models.hub.HubSettings;
 import java.util.List;
-import rekal.models.LocalModel;
+import java.util.Optional;
 import java.util.function.LongConsumer;
-import rekal.models.hub.ModelChoice;
+import rekal.capture.Environment;
+import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.capture.git.Git;
+import rekal.capture.git.Settings;
+import rekal.models.LocalModel;
 import rekal.models.ModelException;
 import rekal.models.ModelSpec;
-import java.util.Optional;
-import rekal.capture.Progress;
+import rekal.models.embed.Embedder;
+import rekal.models.hub.Hub;
+import rekal.models.hub.HubSettings;
+import rekal.models.hub.ModelChoice;
 import rekal.models.hub.RefusedException;
-import rekal.capture.RekalException;
-import rekal.capture.git.Settings;
 
 /** The models as one caller sees them, in a repository or outside any. Only {@link #download} and {@link #use} go online. */
 public final class Models {
@@ -56,16 +56,31 @@ public final class Models {
         } catch (ModelException wrong) {
             return "rekal.model: " + wrong.getMessage();
         }
-        return isOff() ? "rekal.model is none." : setting.orElse("the model") + " is not downloaded. Run 'rekal model download'.";
+        return isOff()
+                ? "rekal.model is none."
+                : setting.orElse("the model") + " is not downloaded. Run 'rekal model download'.";
     }
 
     public ModelStatus status(List<String> notices) {
         String inUse = find().map(LocalModel::name).orElse(null);
         String preferred = choice.catalogue().getFirst().name();
-        String note = inUse == null ? absence()
-                : setting.isEmpty() && !inUse.equals(preferred) ? "standing in for " + preferred + ". 'rekal model download' tries that again." : null;
-        return new ModelStatus(setting.orElse(null), inUse, note, hub.cache(), choice.catalogue().stream()
-                .map(spec -> new ModelStatus.Known(spec.name(), spec.bytes(), choice.hub().find(spec).isPresent())).toList(), notices);
+        String note = inUse == null
+                ? absence()
+                : setting.isEmpty() && !inUse.equals(preferred)
+                        ? "standing in for " + preferred + ". 'rekal model download' tries that again."
+                        : null;
+        return new ModelStatus(
+                setting.orElse(null),
+                inUse,
+                note,
+                hub.cache(),
+                choice.catalogue().stream()
+                        .map(spec -> new ModelStatus.Known(
+                                spec.name(),
+                                spec.bytes(),
+                                choice.hub().find(spec).isPresent()))
+                        .toList(),
+                notices);
     }
 
     /** Downloads the named model, else the one that is set, else the default or its stand-in. */
@@ -77,7 +92,9 @@ public final class Models {
                 return status(List.of());
             }
             ModelChoice.Fetched fetched = choice.fetchDefault(spec -> reporter(spec, progress));
-            return status(fetched.refusals().stream().map(refusal -> refusal + "; using " + fetched.model().name() + " instead.").toList());
+            return status(fetched.refusals().stream()
+                    .map(refusal -> refusal + "; using " + fetched.model().name() + " instead.")
+                    .toList());
         } catch (ModelException cause) {
             throw new RekalException(String.valueOf(cause.getMessage()), cause);
         }
@@ -96,7 +113,10 @@ public final class Models {
             try {
                 git.require("config", scope, "--replace-all", "rekal.model", obtain(word, progress));
             } catch (ModelException cause) {
-                throw new RekalException(cause.getMessage() + (cause instanceof RefusedException ? ". The model in use is unchanged." : ""), cause);
+                throw new RekalException(
+                        cause.getMessage()
+                                + (cause instanceof RefusedException ? ". The model in use is unchanged." : ""),
+                        cause);
             }
         }
         return new Models(environment, Settings.read(git)).status(List.of());
@@ -106,7 +126,9 @@ public final class Models {
     private String obtain(String word, Progress progress) {
         Optional<ModelSpec> spec = choice.named(word);
         if (spec.isPresent()) {
-            return choice.hub().fetch(spec.get(), reporter(spec.get(), progress)).name();
+            return choice.hub()
+                    .fetch(spec.get(), reporter(spec.get(), progress))
+                    .name();
         }
         Optional<LocalModel> inFolder = choice.find(Optional.of(word), environment::resolve);
         if (inFolder.isEmpty()) {

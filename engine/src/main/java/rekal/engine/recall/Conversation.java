@@ -1,15 +1,15 @@
 package rekal.engine.recall;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import rekal.capture.ledger.Ledger;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
+import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
-import java.util.Set;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 
@@ -19,7 +19,13 @@ import rekal.capture.ledger.StoredTurn;
  * @param totalTurns how many it has of the role that was asked for
  * @param offset the place of the first of {@code turns} among those
  */
-public record Conversation(StoredSession session, List<StoredSession> subagents, int totalTurns, int offset, List<StoredTurn> turns, List<Sessions.StoredCall> calls) {
+public record Conversation(
+        StoredSession session,
+        List<StoredSession> subagents,
+        int totalTurns,
+        int offset,
+        List<StoredTurn> turns,
+        List<Sessions.StoredCall> calls) {
     public boolean hasMore() {
         return offset + turns.size() < totalTurns;
     }
@@ -33,25 +39,32 @@ public record Conversation(StoredSession session, List<StoredSession> subagents,
             Map<Boolean, List<StoredSession>> members = sessions.describe(family, repository).stream()
                     .collect(Collectors.partitioningBy(member -> member.id().equals(id)));
             List<StoredSession> subagents = members.getOrDefault(false, List.of());
-            StoredSession session = members.getOrDefault(true, List.of()).getFirst().including(subagents);
+            StoredSession session =
+                    members.getOrDefault(true, List.of()).getFirst().including(subagents);
             List<StoredTurn> all = sessions.turns(Map.of(id, 0)).getOrDefault(id, List.of()).stream()
-                    .filter(turn -> request.role() == null || turn.role() == request.role()).toList();
+                    .filter(turn -> request.role() == null || turn.role() == request.role())
+                    .toList();
             int from = Math.min(all.size(), request.offset());
             long to = from + (long) request.limit();
             Integer centre = request.turn();
             if (centre != null) {
                 // The tool calls of a session without words follow "turn 0".
                 if (centre < 0 || centre >= Math.max(1, session.turnCount())) {
-                    throw new RekalException("session " + session.shortId() + " has no turn " + centre + ". Its last is " + Math.max(0, session.turnCount() - 1) + ".");
+                    throw new RekalException("session " + session.shortId() + " has no turn " + centre
+                            + ". Its last is " + Math.max(0, session.turnCount() - 1) + ".");
                 }
-                int at = (int) all.stream().filter(turn -> turn.index() < centre).count();
+                int at =
+                        (int) all.stream().filter(turn -> turn.index() < centre).count();
                 from = Math.max(0, at - Math.min(request.context(), (request.limit() - 1) / 2));
                 to = Math.min(at + 1L + request.context(), from + (long) request.limit());
             }
             List<StoredTurn> turns = all.subList(from, (int) Math.min(all.size(), to));
             Set<Integer> shown = turns.stream().map(StoredTurn::index).collect(Collectors.toSet());
-            List<Sessions.StoredCall> calls = !request.tools() ? List.of() : sessions.calls(Map.of(id, 0)).getOrDefault(id, List.of()).stream()
-                    .filter(call -> session.turnCount() == 0 || shown.contains(call.turn())).toList();
+            List<Sessions.StoredCall> calls = !request.tools()
+                    ? List.of()
+                    : sessions.calls(Map.of(id, 0)).getOrDefault(id, List.of()).stream()
+                            .filter(call -> session.turnCount() == 0 || shown.contains(call.turn()))
+                            .toList();
             return new Conversation(session, subagents, all.size(), from, turns, calls);
         });
     }

@@ -1,25 +1,26 @@
 package rekal.engine.recall;
 
-import rekal.index.vector.Backlog;
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
-import rekal.models.embed.Embedder;
-import rekal.engine.model.Embedders;
-import rekal.capture.store.FileMutex;
 import java.io.IOException;
-import rekal.models.LocalModel;
-import rekal.models.ModelException;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.BooleanSupplier;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
+import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
-import java.util.concurrent.ThreadFactory;
+import rekal.engine.model.Embedders;
+import rekal.index.vector.Backlog;
 import rekal.index.vector.VectorWriter;
+import rekal.models.LocalModel;
+import rekal.models.ModelException;
+import rekal.models.embed.Embedder;
 
 /** Works off the passages that lack a vector. One process embeds at a time; searches and captures do not wait for it. */
 public final class Embedding implements AutoCloseable {
     /** Background work goes in slices, between which newer passages move to the front and a waiting command takes over. */
     private static final Duration SLICE = Duration.ofSeconds(2);
+
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final int MAX_THREADS = 8;
     private static final int MAX_BACKGROUND_THREADS = 2;
@@ -48,7 +49,8 @@ public final class Embedding implements AutoCloseable {
     /** Embeds all that is pending, on every core. */
     public Work all(LocalModel model, Progress progress) {
         try (FileMutex.Held _ = Backlog.lock(store).exclusive()) {
-            return embed(model, Math.min(CORES, MAX_THREADS), Thread.ofPlatform().factory(), () -> true, progress);
+            return embed(
+                    model, Math.min(CORES, MAX_THREADS), Thread.ofPlatform().factory(), () -> true, progress);
         }
     }
 
@@ -61,12 +63,18 @@ public final class Embedding implements AutoCloseable {
         try (FileMutex.Held _ = lock.get()) {
             long deadline = System.nanoTime() + SLICE.toNanos();
             BooleanSupplier inTime = () -> System.nanoTime() - deadline < 0;
-            Work work = embed(model, Math.clamp(CORES - 1, 1, MAX_BACKGROUND_THREADS), threads, () -> inTime.getAsBoolean() && goOn.getAsBoolean(), Progress.NONE);
+            Work work = embed(
+                    model,
+                    Math.clamp(CORES - 1, 1, MAX_BACKGROUND_THREADS),
+                    threads,
+                    () -> inTime.getAsBoolean() && goOn.getAsBoolean(),
+                    Progress.NONE);
             return work.texts() > 0 || !inTime.getAsBoolean();
         }
     }
 
-    private synchronized Work embed(LocalModel model, int count, ThreadFactory threads, BooleanSupplier goOn, Progress progress) {
+    private synchronized Work embed(
+            LocalModel model, int count, ThreadFactory threads, BooleanSupplier goOn, Progress progress) {
         try (VectorWriter writer = new VectorWriter(store, model)) {
             Backlog backlog = new Backlog(view.snapshot(), view.vectors(model));
             if (backlog.isEmpty()) {

@@ -1,18 +1,18 @@
 package rekal.engine.recall;
 
-import rekal.engine.checkpoint.Checkpointer;
-import rekal.engine.checkpoint.CommitQueue;
 import java.time.Duration;
-import rekal.capture.store.FileMutex;
-import rekal.index.lucene.IndexFolder;
-import rekal.engine.checkpoint.Indexing;
-import java.util.concurrent.locks.LockSupport;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
+import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
+import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.checkpoint.CommitQueue;
+import rekal.engine.checkpoint.Indexing;
 import rekal.engine.checkpoint.WorkerFiles;
+import rekal.index.lucene.IndexFolder;
 
 /** Gives captures a moment to land before a command reads, so that it sees the commit just made. */
 public final class Freshness {
@@ -36,7 +36,9 @@ public final class Freshness {
             }
         });
         long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (queue.size() > 0 && System.nanoTime() - deadline < 0 && (draining.isAlive() || WorkerFiles.of(store).pid().isPresent())) {
+        while (queue.size() > 0
+                && System.nanoTime() - deadline < 0
+                && (draining.isAlive() || WorkerFiles.of(store).pid().isPresent())) {
             LockSupport.parkNanos(POLL.toNanos());
         }
         int waiting = queue.size();
@@ -52,7 +54,9 @@ public final class Freshness {
         }
         String behind = "the newest captures may not be searchable yet";
         try {
-            Optional<FileMutex.Held> lock = folder.stamp().isEmpty() ? Optional.of(store.lock().exclusive()) : store.lock().tryExclusive(PATIENCE);
+            Optional<FileMutex.Held> lock = folder.stamp().isEmpty()
+                    ? Optional.of(store.lock().exclusive())
+                    : store.lock().tryExclusive(PATIENCE);
             if (lock.isEmpty()) {
                 return Optional.of(behind + ": a capture is running.");
             }

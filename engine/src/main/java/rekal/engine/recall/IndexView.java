@@ -3,12 +3,12 @@ package rekal.engine.recall;
 import java.io.Closeable;
 import java.io.IOException;
 import org.apache.lucene.util.IOUtils;
-import rekal.index.lucene.IndexFolder;
-import rekal.models.LocalModel;
 import org.jspecify.annotations.Nullable;
-import rekal.index.lucene.Snapshot;
 import rekal.capture.store.Store;
+import rekal.index.lucene.IndexFolder;
+import rekal.index.lucene.Snapshot;
 import rekal.index.vector.VectorCache;
+import rekal.models.LocalModel;
 
 /** An open snapshot and a model's vectors, renewed when the files change. For one thread at a time. */
 final class IndexView implements Closeable {

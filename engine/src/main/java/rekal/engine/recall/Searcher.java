@@ -1,25 +1,25 @@
 package rekal.engine.recall;
 
-import java.util.ArrayList;
-import rekal.engine.model.Embedders;
-import rekal.capture.store.FileMutex;
 import java.io.IOException;
-import rekal.engine.checkpoint.Indexing;
+import java.util.ArrayList;
 import java.util.List;
-import rekal.models.LocalModel;
-import rekal.search.Mode;
-import rekal.models.ModelException;
-import rekal.engine.model.Models;
 import java.util.Optional;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.Store;
+import rekal.engine.checkpoint.Indexing;
+import rekal.engine.model.Embedders;
+import rekal.engine.model.Models;
+import rekal.index.lucene.Snapshot;
+import rekal.index.vector.VectorCache;
+import rekal.models.LocalModel;
+import rekal.models.ModelException;
+import rekal.search.Mode;
 import rekal.search.Search;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
-import rekal.index.lucene.Snapshot;
-import rekal.capture.store.Store;
-import rekal.index.vector.VectorCache;
 
 /** Searches one store, and keeps its index open between searches. Calls from several threads take turns. */
 public final class Searcher implements AutoCloseable {
@@ -36,17 +36,24 @@ public final class Searcher implements AutoCloseable {
     }
 
     public SearchResult search(Repository repository, Models models, SearchRequest request, Progress progress) {
-        boolean wantsMeaning = request.mode() != Mode.KEYWORD && !request.query().isBlank();
+        boolean wantsMeaning =
+                request.mode() != Mode.KEYWORD && !request.query().isBlank();
         Optional<LocalModel> model = wantsMeaning ? models.find() : Optional.empty();
         model.ifPresent(embedders::preload);
         List<String> notes = new ArrayList<>();
-        Freshness.awaitQueue(repository).or(() -> Freshness.awaitIndex(repository, progress)).ifPresent(notes::add);
+        Freshness.awaitQueue(repository)
+                .or(() -> Freshness.awaitIndex(repository, progress))
+                .ifPresent(notes::add);
         if (wantsMeaning && model.isEmpty()) {
             notes.add("searching by keyword only: " + models.absence());
         }
         return read(repository, progress, snapshot -> {
             List<String> all = new ArrayList<>(notes);
-            return Search.run(snapshot, request, () -> model.flatMap(found -> meaning(snapshot, found, request.query(), all))).withNotes(all);
+            return Search.run(
+                            snapshot,
+                            request,
+                            () -> model.flatMap(found -> meaning(snapshot, found, request.query(), all)))
+                    .withNotes(all);
         });
     }
 
@@ -55,10 +62,13 @@ public final class Searcher implements AutoCloseable {
             VectorCache vectors = view.vectors(model);
             VectorCache.Coverage coverage = VectorCache.Coverage.of(snapshot, vectors);
             if (coverage.pending() > 0) {
-                notes.add((coverage.embedded() == 0 ? "searching by keyword only: " : "") + coverage.pending() + " of " + coverage.passages()
-                        + " passages have no vector yet. 'rekal index' waits for them.");
+                notes.add((coverage.embedded() == 0 ? "searching by keyword only: " : "") + coverage.pending() + " of "
+                        + coverage.passages() + " passages have no vector yet. 'rekal index' waits for them.");
             }
-            return coverage.embedded() == 0 ? Optional.empty() : Optional.of(new Search.Meaning(vectors, embedders.get(model).query(query)));
+            return coverage.embedded() == 0
+                    ? Optional.empty()
+                    : Optional.of(
+                            new Search.Meaning(vectors, embedders.get(model).query(query)));
         } catch (IOException | ModelException failure) {
             notes.add("searching by keyword only: " + RekalException.reason(failure));
             return Optional.empty();
@@ -67,7 +77,10 @@ public final class Searcher implements AutoCloseable {
 
     public VectorCache.Coverage coverage(Repository repository, Optional<LocalModel> model) {
         Freshness.awaitIndex(repository, Progress.NONE);
-        return read(repository, Progress.NONE, snapshot -> VectorCache.Coverage.of(snapshot, model.isPresent() ? view.vectors(model.get()) : null));
+        return read(
+                repository,
+                Progress.NONE,
+                snapshot -> VectorCache.Coverage.of(snapshot, model.isPresent() ? view.vectors(model.get()) : null));
     }
 
     private synchronized <T> T read(Repository repository, Progress progress, Reading<T> reading) {
@@ -79,7 +92,8 @@ public final class Searcher implements AutoCloseable {
         }
         Store store = Store.of(repository);
         if (!store.isWritable()) {
-            throw new RekalException("the search index is missing or damaged, and " + store.folder() + " is read-only here. Run 'rekal index' where it is not.");
+            throw new RekalException("the search index is missing or damaged, and " + store.folder()
+                    + " is read-only here. Run 'rekal index' where it is not.");
         }
         try (FileMutex.Held _ = store.lock().exclusive()) {
             try {

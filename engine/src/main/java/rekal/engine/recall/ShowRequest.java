@@ -11,7 +11,14 @@ import rekal.capture.session.Role;
  * @param role keeps only this role's turns, which {@code offset}, {@code limit} and {@code context} then count
  * @param tools whether to include the tool calls among those turns
  */
-public record ShowRequest(String session, @Nullable Integer turn, int context, int offset, int limit, @Nullable Role role, boolean tools) {
+public record ShowRequest(
+        String session,
+        @Nullable Integer turn,
+        int context,
+        int offset,
+        int limit,
+        @Nullable Role role,
+        boolean tools) {
     public ShowRequest {
         if (context < 0 || offset < 0 || limit < 1) {
             throw new IllegalArgumentException("context and offset must not be negative, and limit must be at least 1");

@@ -1,7 +1,7 @@
 package rekal.engine.setup;
 
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import rekal.capture.git.Repository;
 import rekal.capture.store.SafeFiles;

@@ -1,19 +1,20 @@
 package rekal.engine.setup;
 
-import java.util.Arrays;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.regex.Pattern;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
-import java.util.Set;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNull;
 
 /**
  * One hook file, into which rekal's line goes and out of which it comes again.
@@ -27,7 +28,8 @@ record HookFile(Path path) {
 
     private static final String SHEBANG = "#!/bin/sh\n";
     private static final String CREATED = "# 'rekal clean' removes this file, unless you add to it." + MARK + "\n";
-    private static final Pattern SHELL = Pattern.compile("#! ?\\S*/(?:env (?:-S )?)?(?:ba|da|k|z)?sh(?: [^\\n]*)?\\n(?![\"']|[^\\n]*\\\\\\n)");
+    private static final Pattern SHELL =
+            Pattern.compile("#! ?\\S*/(?:env (?:-S )?)?(?:ba|da|k|z)?sh(?: [^\\n]*)?\\n(?![\"']|[^\\n]*\\\\\\n)");
     private static final Set<PosixFilePermission> EXECUTABLE = PosixFilePermissions.fromString("rwxr-xr-x");
 
     boolean exists() {
@@ -44,7 +46,8 @@ record HookFile(Path path) {
     }
 
     boolean callsRekal() {
-        return text().lines().anyMatch(line -> line.contains("/rekal/hook") && !line.strip().startsWith("#"));
+        return text().lines()
+                .anyMatch(line -> line.contains("/rekal/hook") && !line.strip().startsWith("#"));
     }
 
     /** Adds a line to the hook. {@code sourced} is for a file that a hook manager gives to {@code sh}, whatever its mode. */
@@ -55,7 +58,8 @@ record HookFile(Path path) {
             write(SHEBANG + CREATED + line + MARK + "\n", EXECUTABLE);
         } else if (text.contains(CREATED)) {
             write(text.contains(line) ? text : text.replace(CREATED, CREATED + line + MARK + "\n"), EXECUTABLE);
-        } else if (!Files.isSymbolicLink(path) && (sourced || (Files.isExecutable(path) && SHELL.matcher(text).lookingAt()))) {
+        } else if (!Files.isSymbolicLink(path)
+                && (sourced || (Files.isExecutable(path) && SHELL.matcher(text).lookingAt()))) {
             int at = text.startsWith("#!") ? text.indexOf('\n') + 1 : 0;
             write(text.substring(0, at) + line + MARK + "\n" + text.substring(at), Files.getPosixFilePermissions(path));
         } else {
@@ -78,7 +82,8 @@ record HookFile(Path path) {
         }
         for (Path neighbour : SafeFiles.list(folder())) {
             String name = neighbour.getFileName().toString();
-            boolean ours = Arrays.stream(Hook.values()).anyMatch(hook -> hook.fileName().equals(name));
+            boolean ours = Arrays.stream(Hook.values())
+                    .anyMatch(hook -> hook.fileName().equals(name));
             if (!ours && !name.endsWith(".sample") && !Files.exists(twin.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
                 Files.createSymbolicLink(twin.resolve(name), twin.relativize(neighbour));
             }
@@ -109,7 +114,8 @@ record HookFile(Path path) {
             Files.move(twin.resolve(hookName()), path);
         }
         for (Path entry : SafeFiles.list(twin)) {
-            if (!Files.isSymbolicLink(entry) || !Files.readSymbolicLink(entry).equals(twin.relativize(folder().resolve(entry.getFileName())))) {
+            if (!Files.isSymbolicLink(entry)
+                    || !Files.readSymbolicLink(entry).equals(twin.relativize(folder().resolve(entry.getFileName())))) {
                 return;
             }
         }

@@ -1,15 +1,15 @@
 package rekal.engine.setup;
 
-import rekal.engine.checkpoint.CommitQueue;
-import rekal.capture.Environment;
-import java.nio.file.Files;
 import java.io.IOException;
-import rekal.engine.checkpoint.Journal;
-import java.util.Optional;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
+import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.engine.checkpoint.CommitQueue;
+import rekal.engine.checkpoint.Journal;
 
 /** The script in the store that every hook calls. It knows where rekal is, so hooks need no PATH and never change. */
 public record HookScript(Store store) {
@@ -21,9 +21,16 @@ public record HookScript(Store store) {
     }
 
     void write(Environment environment) {
-        String variables = String.join(" ", CommitQueue.variables().stream().map(name -> "\"" + name + "=${" + name + ":-}\"").toList());
-        String script = SafeFiles.resource(HookScript.class, "hook.sh").replace("@VARIABLES@", variables)
-                .replace("@LAUNCHER@", "'" + environment.variable(LAUNCHER_VARIABLE).orElse("").replace("'", "'\\''") + "'");
+        String variables = String.join(
+                " ",
+                CommitQueue.variables().stream()
+                        .map(name -> "\"" + name + "=${" + name + ":-}\"")
+                        .toList());
+        String script = SafeFiles.resource(HookScript.class, "hook.sh")
+                .replace("@VARIABLES@", variables)
+                .replace(
+                        "@LAUNCHER@",
+                        "'" + environment.variable(LAUNCHER_VARIABLE).orElse("").replace("'", "'\\''") + "'");
         if (!script.equals(SafeFiles.read(file()))) {
             SafeFiles.replace(file(), script);
         }
@@ -38,18 +45,26 @@ public record HookScript(Store store) {
 
     /** The launcher that the script names, if that is no longer there. */
     public Optional<String> missingLauncher() {
-        return SafeFiles.read(file()).lines().filter(line -> line.startsWith("launcher='")).findFirst()
-                .map(line -> line.substring("launcher='".length(), line.length() - 1).replace("'\\''", "'"))
+        return SafeFiles.read(file())
+                .lines()
+                .filter(line -> line.startsWith("launcher='"))
+                .findFirst()
+                .map(line ->
+                        line.substring("launcher='".length(), line.length() - 1).replace("'\\''", "'"))
                 .filter(path -> !path.isEmpty() && !Files.isExecutable(Path.of(path)));
     }
 
     /** Starts the background process, unless it runs. Where that cannot be done, the next command does its work. */
     public void wake(Environment environment) {
-        if (!Files.exists(file()) || !store.isWritable() || environment.variable(LAUNCHER_VARIABLE).isEmpty()) {
+        if (!Files.exists(file())
+                || !store.isWritable()
+                || environment.variable(LAUNCHER_VARIABLE).isEmpty()) {
             return;
         }
-        ProcessBuilder builder = new ProcessBuilder("/bin/sh", file().toString(), "wake").directory(store.folder().toFile())
-                .redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        ProcessBuilder builder = new ProcessBuilder("/bin/sh", file().toString(), "wake")
+                .directory(store.folder().toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD);
         builder.environment().clear();
         builder.environment().putAll(environment.variables());
         try {

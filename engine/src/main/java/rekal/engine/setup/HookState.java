@@ -1,7 +1,7 @@
 package rekal.engine.setup;
 
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whether one hook calls rekal.
@@ -9,4 +9,5 @@ import java.nio.file.Path;
  * @param file the file that holds the call, or would
  * @param lineToAdd set when rekal may not change that file, and a person has to
  */
-public record HookState(Hook hook, boolean installed, Path file, @Nullable String lineToAdd) {}
+public record HookState(
+        Hook hook, boolean installed, Path file, @Nullable String lineToAdd) {}

@@ -1,19 +1,18 @@
 package rekal.index.lucene;
 
-import org.apache.lucene.analysis.Tokenizer;
-
-import org.apache.lucene.analysis.miscellaneous.ASCIIFoldingFilter;
-import org.apache.lucene.analysis.Analyzer;
-import java.util.ArrayList;
-import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import java.io.IOException;
-import java.util.List;
-import org.apache.lucene.analysis.LowerCaseFilter;
-import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
-import org.apache.lucene.analysis.en.PorterStemFilter;
-import org.apache.lucene.analysis.TokenStream;
-import org.apache.lucene.analysis.tokenattributes.TypeAttribute;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.LowerCaseFilter;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.Tokenizer;
+import org.apache.lucene.analysis.en.PorterStemFilter;
+import org.apache.lucene.analysis.miscellaneous.ASCIIFoldingFilter;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
+import org.apache.lucene.analysis.tokenattributes.TypeAttribute;
 
 /** Code-aware words, folded to lower case without accents, and stemmed as English. */
 public final class CodeAnalyzer extends Analyzer {
@@ -33,7 +32,8 @@ public final class CodeAnalyzer extends Analyzer {
     @Override
     protected TokenStreamComponents createComponents(String field) {
         Tokenizer tokenizer = new CodeTokenizer();
-        return new TokenStreamComponents(tokenizer, new PorterStemFilter(new LowerCaseFilter(new ASCIIFoldingFilter(tokenizer))));
+        return new TokenStreamComponents(
+                tokenizer, new PorterStemFilter(new LowerCaseFilter(new ASCIIFoldingFilter(tokenizer))));
     }
 
     /** No phrase runs from one piece of a passage into the next. */
@@ -50,7 +50,11 @@ public final class CodeAnalyzer extends Analyzer {
             TypeAttribute type = stream.getAttribute(TypeAttribute.class);
             stream.reset();
             while (stream.incrementToken()) {
-                words.add(new Word(term.toString(), offsets.startOffset(), offsets.endOffset(), type.type().equals(CodeTokenizer.JOINED),
+                words.add(new Word(
+                        term.toString(),
+                        offsets.startOffset(),
+                        offsets.endOffset(),
+                        type.type().equals(CodeTokenizer.JOINED),
                         type.type().equals(CodeTokenizer.CHARACTER)));
             }
             stream.end();

@@ -1,13 +1,12 @@
 package rekal.index.lucene;
 
-import org.apache.lucene.analysis.Tokenizer;
-
-import org.apache.lucene.util.ArrayUtil;
-import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import java.io.IOException;
+import org.apache.lucene.analysis.Tokenizer;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
 import org.apache.lucene.analysis.tokenattributes.PositionIncrementAttribute;
 import org.apache.lucene.analysis.tokenattributes.TypeAttribute;
+import org.apache.lucene.util.ArrayUtil;
 
 /**
  * Splits prose and code into words.
@@ -138,15 +137,20 @@ final class CodeTokenizer extends Tokenizer {
     }
 
     private static boolean isWordCharacter(int c) {
-        return Character.isLetterOrDigit(c) || (c > 0x2FF && c < 0xFE00
-                && (Character.getType(c) == Character.NON_SPACING_MARK || Character.getType(c) == Character.COMBINING_SPACING_MARK));
+        return Character.isLetterOrDigit(c)
+                || (c > 0x2FF
+                        && c < 0xFE00
+                        && (Character.getType(c) == Character.NON_SPACING_MARK
+                                || Character.getType(c) == Character.COMBINING_SPACING_MARK));
     }
 
     private static boolean isUnspaced(int c) {
-        return c >= 0x0E00 && isWordCharacter(c) && switch (Character.UnicodeScript.of(c)) {
-            case HAN, HIRAGANA, KATAKANA, HANGUL, THAI, LAO, KHMER, MYANMAR -> true;
-            default -> c == 'ー' || c == 'ｰ';
-        };
+        return c >= 0x0E00
+                && isWordCharacter(c)
+                && switch (Character.UnicodeScript.of(c)) {
+                    case HAN, HIRAGANA, KATAKANA, HANGUL, THAI, LAO, KHMER, MYANMAR -> true;
+                    default -> c == 'ー' || c == 'ｰ';
+                };
     }
 
     @Override

@@ -1,29 +1,28 @@
 package rekal.index.lucene;
 
-import org.apache.lucene.util.Version;
+import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import org.apache.lucene.document.Document;
+import org.apache.lucene.document.Field;
+import org.apache.lucene.document.FieldType;
+import org.apache.lucene.document.StoredField;
+import org.apache.lucene.document.StringField;
+import org.apache.lucene.document.TextField;
+import org.apache.lucene.index.Term;
 import org.apache.lucene.store.ByteArrayDataInput;
 import org.apache.lucene.store.ByteBuffersDataOutput;
 import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.document.Document;
-import org.apache.lucene.document.FieldType;
+import org.apache.lucene.util.Version;
+import rekal.capture.ledger.StoredSession;
 import rekal.capture.session.Hashes;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.LongSummaryStatistics;
 import rekal.index.passage.Passage;
 import rekal.index.passage.Piece;
-import org.apache.lucene.document.StoredField;
-import rekal.capture.ledger.StoredSession;
-import org.apache.lucene.document.StringField;
-import org.apache.lucene.index.Term;
-import org.apache.lucene.document.TextField;
 import rekal.index.passage.Voice;
-import static java.util.Objects.requireNonNullElse;
-
-import org.apache.lucene.document.Field;
 
 /** How passages and sessions are laid out as Lucene documents. Raise {@link #FORMAT} with any change to it or to analysis. */
 public final class Documents {
@@ -62,7 +61,10 @@ public final class Documents {
 
     static Term passageId(String sessionId, Passage passage) {
         String kind = passage.pieces().getFirst().voice() == Voice.TOOL ? "/calls/" : "/turns/";
-        return new Term(ID, sessionId + kind + passage.start().item() + "/" + passage.start().piece());
+        return new Term(
+                ID,
+                sessionId + kind + passage.start().item() + "/"
+                        + passage.start().piece());
     }
 
     static Term passagesOf(String sessionId) {
@@ -88,8 +90,13 @@ public final class Documents {
         }
         String text = Passage.text(passage.pieces());
         document.add(new StoredField(BODY, body.toArrayCopy()));
-        document.add(Segment.numbers(session.number(), voices, text.length(), passage.meaningful() ? Hashes.text(text) : Segment.NO_KEY,
-                times.getMin(), times.getMax()));
+        document.add(Segment.numbers(
+                session.number(),
+                voices,
+                text.length(),
+                passage.meaningful() ? Hashes.text(text) : Segment.NO_KEY,
+                times.getMin(),
+                times.getMax()));
         return document;
     }
 
@@ -111,10 +118,16 @@ public final class Documents {
         document.add(new StringField(ID, session.id(), Field.Store.NO));
         document.add(new Field(TITLE, session.title(), WORDS));
         for (Facet facet : Facet.values()) {
-            facet.valuesOf(session).forEach(value -> document.add(new StringField(facet.field(), value, Field.Store.NO)));
+            facet.valuesOf(session)
+                    .forEach(value -> document.add(new StringField(facet.field(), value, Field.Store.NO)));
         }
-        document.add(Segment.numbers(session.number(), 0, 0, Hashes.text(session.id()),
-                session.parentId() == null ? Segment.NO_KEY : Hashes.text(session.parentId()), session.endedAt().toEpochMilli()));
+        document.add(Segment.numbers(
+                session.number(),
+                0,
+                0,
+                Hashes.text(session.id()),
+                session.parentId() == null ? Segment.NO_KEY : Hashes.text(session.parentId()),
+                session.endedAt().toEpochMilli()));
         document.add(new StoredField(BODY, EntryCodec.write(entry)));
         return document;
     }

@@ -1,17 +1,17 @@
 package rekal.index.lucene;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.apache.lucene.store.ByteBuffersDataOutput;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import rekal.index.passage.Passage;
-import rekal.capture.ledger.StoredSession;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.lucene.store.ByteBuffersDataOutput;
 import org.apache.lucene.store.DataInput;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.StoredSession;
+import rekal.index.passage.Passage;
 
 /** The stored bytes of a session's document. */
 final class EntryCodec {
@@ -22,11 +22,18 @@ final class EntryCodec {
         ByteBuffersDataOutput out = new ByteBuffersDataOutput();
         out.writeString(session.id());
         out.writeVInt(session.number());
-        for (String text : Arrays.asList(session.source(), session.nativeId(), session.parentId(), session.actor(), session.author(),
-                session.branch(), session.title())) {
+        for (String text : Arrays.asList(
+                session.source(),
+                session.nativeId(),
+                session.parentId(),
+                session.actor(),
+                session.author(),
+                session.branch(),
+                session.title())) {
             out.writeString(requireNonNullElse(text, ""));
         }
-        List.of(session.startedAt(), session.endedAt(), session.capturedAt()).forEach(time -> out.writeLong(time.toEpochMilli()));
+        List.of(session.startedAt(), session.endedAt(), session.capturedAt())
+                .forEach(time -> out.writeLong(time.toEpochMilli()));
         out.writeVInt(session.turnCount());
         out.writeVInt(session.toolCallCount());
         write(session.branches(), out);
@@ -49,9 +56,28 @@ final class EntryCodec {
     }
 
     static Documents.Entry read(DataInput in) throws IOException {
-        StoredSession session = new StoredSession(in.readString(), in.readVInt(), in.readString(), in.readString(), optional(in), in.readString(),
-                optional(in), optional(in), in.readString(), time(in), time(in), time(in), in.readVInt(), in.readVInt(), texts(in), commits(in), texts(in));
-        return new Documents.Entry(session, new Passage.Start(in.readVInt(), in.readVInt()), new Passage.Start(in.readVInt(), in.readVInt()));
+        StoredSession session = new StoredSession(
+                in.readString(),
+                in.readVInt(),
+                in.readString(),
+                in.readString(),
+                optional(in),
+                in.readString(),
+                optional(in),
+                optional(in),
+                in.readString(),
+                time(in),
+                time(in),
+                time(in),
+                in.readVInt(),
+                in.readVInt(),
+                texts(in),
+                commits(in),
+                texts(in));
+        return new Documents.Entry(
+                session,
+                new Passage.Start(in.readVInt(), in.readVInt()),
+                new Passage.Start(in.readVInt(), in.readVInt()));
     }
 
     private static @Nullable String optional(DataInput in) throws IOException {

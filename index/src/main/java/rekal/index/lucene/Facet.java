@@ -5,7 +5,12 @@ import rekal.capture.ledger.StoredSession;
 
 /** An exact value by which sessions can be selected. */
 public enum Facet {
-    AUTHOR, ACTOR, SOURCE, BRANCH, COMMIT, FILE;
+    AUTHOR,
+    ACTOR,
+    SOURCE,
+    BRANCH,
+    COMMIT,
+    FILE;
 
     String field() {
         return "facet." + name();
@@ -17,7 +22,8 @@ public enum Facet {
             case ACTOR -> List.of(session.actor());
             case SOURCE -> List.of(session.source());
             case BRANCH -> session.branches();
-            case COMMIT -> session.commits().stream().map(StoredSession.Commit::sha).toList();
+            case COMMIT ->
+                session.commits().stream().map(StoredSession.Commit::sha).toList();
             case FILE -> session.files();
         };
     }

@@ -11,13 +11,11 @@ public final class Families {
     private final int[] documents;
     private final int[] roots;
     private final long[] ended;
-    
 
     private Families(int[] documents, int[] roots, long[] ended) {
         this.documents = documents;
         this.roots = roots;
         this.ended = ended;
-        
     }
 
     public int size() {
@@ -39,19 +37,16 @@ public final class Families {
         return ended[session];
     }
 
-    
-
     static final class Builder {
         private record Member(int number, int document, long parentKey, long ended) {}
 
         private final Map<Long, Member> members = new HashMap<>();
-        
 
         void add(Segment segment, int doc, int base) {
-            members.put(segment.key(doc), new Member(segment.session(doc), base + doc, segment.first(doc), segment.last(doc)));
+            members.put(
+                    segment.key(doc),
+                    new Member(segment.session(doc), base + doc, segment.first(doc), segment.last(doc)));
         }
-
-        
 
         Families build() {
             int size = members.size();
@@ -62,7 +57,8 @@ public final class Families {
                     root = members.get(root.parentKey());
                 }
                 families.documents[member.number()] = member.document();
-                families.roots[member.number()] = members.containsKey(root.parentKey()) ? member.number() : root.number();
+                families.roots[member.number()] =
+                        members.containsKey(root.parentKey()) ? member.number() : root.number();
                 families.ended[member.number()] = member.ended();
             }
             return families;

@@ -1,14 +1,14 @@
 package rekal.index.lucene;
 
-import java.util.Collection;
-import org.apache.lucene.store.Directory;
-import java.nio.file.Files;
-import org.apache.lucene.store.FilterDirectory;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.FilterDirectory;
 import org.apache.lucene.store.MMapDirectory;
 import org.apache.lucene.store.NoLockFactory;
-import java.nio.file.Path;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 

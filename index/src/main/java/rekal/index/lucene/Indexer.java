@@ -1,37 +1,37 @@
 package rekal.index.lucene;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import org.apache.lucene.store.Directory;
-import org.apache.lucene.index.DirectoryReader;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.HashMap;
 import java.io.IOException;
-import org.apache.lucene.search.IndexSearcher;
-import org.apache.lucene.index.IndexWriter;
-import org.apache.lucene.index.IndexWriterConfig;
-import rekal.capture.ledger.Ledger;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.index.SerialMergeScheduler;
+import org.apache.lucene.index.TieredMergePolicy;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.ScoreDoc;
+import org.apache.lucene.search.TermQuery;
+import org.apache.lucene.store.Directory;
 import org.jspecify.annotations.Nullable;
-import rekal.index.passage.Packer;
-import rekal.index.passage.Passage;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
-import rekal.capture.store.SafeFiles;
-import org.apache.lucene.search.ScoreDoc;
-import org.apache.lucene.index.SerialMergeScheduler;
+import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
-import java.util.Set;
-import rekal.capture.store.Store;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
-import org.apache.lucene.search.TermQuery;
-import org.apache.lucene.index.TieredMergePolicy;
-import java.io.UncheckedIOException;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import rekal.index.passage.Packer;
+import rekal.index.passage.Passage;
 
 /**
  * Brings the index up to date with the ledger, under the store's exclusive lock.
@@ -59,7 +59,8 @@ public final class Indexer {
 
     /** Adds what is new, or rebuilds an index that is missing, damaged or outdated. */
     public void catchUp(Progress progress) {
-        try (Directory directory = folder.open(); DirectoryReader reader = DirectoryReader.open(directory)) {
+        try (Directory directory = folder.open();
+                DirectoryReader reader = DirectoryReader.open(directory)) {
             Map<String, String> reached = reader.getIndexCommit().getUserData();
             long batch = Long.parseLong(reached.getOrDefault("batch", ""));
             if (reached.equals(marks(batch))) {
@@ -68,7 +69,11 @@ public final class Indexer {
                 }
                 return;
             }
-        } catch (IOException | IllegalArgumentException | IllegalStateException | IndexOutOfBoundsException | CompletionException _) {
+        } catch (IOException
+                | IllegalArgumentException
+                | IllegalStateException
+                | IndexOutOfBoundsException
+                | CompletionException _) {
             // Lucene reports damage in all these ways. If the cause is the disk, the rebuild will say so.
         }
         rebuild(progress);
@@ -83,13 +88,16 @@ public final class Indexer {
                 write(directory, null, 0, progress);
             }
         } catch (IOException | CompletionException cause) {
-            throw RekalException.cannot("write the search index", cause instanceof CompletionException && cause.getCause() != null ? cause.getCause() : cause);
+            throw RekalException.cannot(
+                    "write the search index",
+                    cause instanceof CompletionException && cause.getCause() != null ? cause.getCause() : cause);
         }
     }
 
     /** Lucene reads the old commits even when it is told to start afresh. */
     private boolean isReadable() {
-        try (Directory directory = folder.open()) {
+        try (Directory directory = folder.open();
+                DirectoryReader _ = DirectoryReader.open(directory)) {
             return !DirectoryReader.listCommits(directory).isEmpty();
         } catch (IOException | RuntimeException _) {
             return false;
@@ -100,7 +108,8 @@ public final class Indexer {
         return Map.of("format", Documents.FORMAT, "batch", Long.toString(batch), "ledger", ledger.fingerprint(batch));
     }
 
-    private void write(Directory directory, @Nullable DirectoryReader before, long batch, Progress progress) throws IOException {
+    private void write(Directory directory, @Nullable DirectoryReader before, long batch, Progress progress)
+            throws IOException {
         IndexWriterConfig config = new IndexWriterConfig(CodeAnalyzer.INSTANCE)
                 .setOpenMode(before == null ? IndexWriterConfig.OpenMode.CREATE : IndexWriterConfig.OpenMode.APPEND)
                 .setCommitOnClose(false)
@@ -108,15 +117,18 @@ public final class Indexer {
                 .setMergePolicy(new TieredMergePolicy().setFloorSegmentMB(SMALLEST_MERGE_MB));
         List<String> ids = sessions.changedSince(batch);
         Set<String> revised = before == null ? Set.of() : sessions.revisedSince(batch);
-        try (IndexWriter writer = new IndexWriter(directory, config); ExecutorService threads = Executors.newFixedThreadPool(THREADS)) {
+        try (IndexWriter writer = new IndexWriter(directory, config);
+                ExecutorService threads = Executors.newFixedThreadPool(THREADS)) {
             CompletableFuture<Void> writing = CompletableFuture.allOf();
             for (int done = 0; done < ids.size(); done += SESSIONS_AT_A_TIME) {
                 progress.report(TASK, done, ids.size());
                 // The next sessions are read while the last ones are analysed.
-                List<Update> updates = read(ids.subList(done, Math.min(ids.size(), done + SESSIONS_AT_A_TIME)), before, revised);
+                List<Update> updates =
+                        read(ids.subList(done, Math.min(ids.size(), done + SESSIONS_AT_A_TIME)), before, revised);
                 writing.join();
                 writing = CompletableFuture.allOf(updates.stream()
-                        .map(update -> CompletableFuture.runAsync(() -> update.writeTo(writer), updates.size() < THREADS * 2 ? Runnable::run : threads))
+                        .map(update -> CompletableFuture.runAsync(
+                                () -> update.writeTo(writer), updates.size() < THREADS * 2 ? Runnable::run : threads))
                         .toArray(CompletableFuture<?>[]::new));
             }
             writing.join();
@@ -126,7 +138,8 @@ public final class Indexer {
         progress.report(TASK, ids.size(), ids.size());
     }
 
-    private List<Update> read(List<String> ids, @Nullable DirectoryReader before, Set<String> revised) throws IOException {
+    private List<Update> read(List<String> ids, @Nullable DirectoryReader before, Set<String> revised)
+            throws IOException {
         Map<String, Documents.Entry> indexed = new HashMap<>();
         Map<String, Integer> firstTurns = new LinkedHashMap<>();
         Map<String, Integer> firstCalls = new LinkedHashMap<>();
@@ -140,8 +153,14 @@ public final class Indexer {
         }
         Map<String, List<StoredTurn>> turns = sessions.turns(firstTurns);
         Map<String, List<Sessions.StoredCall>> calls = sessions.calls(firstCalls);
-        return sessions.describe(ids, repository).stream().map(session -> new Update(session, indexed.get(session.id()), before != null,
-                turns.getOrDefault(session.id(), List.of()), calls.getOrDefault(session.id(), List.of()))).toList();
+        return sessions.describe(ids, repository).stream()
+                .map(session -> new Update(
+                        session,
+                        indexed.get(session.id()),
+                        before != null,
+                        turns.getOrDefault(session.id(), List.of()),
+                        calls.getOrDefault(session.id(), List.of())))
+                .toList();
     }
 
     private static Documents.@Nullable Entry find(DirectoryReader reader, String id) throws IOException {
@@ -150,15 +169,23 @@ public final class Indexer {
     }
 
     /** The turns and calls of a session from the start of its last indexed passages, or from its beginning. */
-    private record Update(StoredSession session, Documents.@Nullable Entry indexed, boolean replaces, List<StoredTurn> turns, List<Sessions.StoredCall> calls) {
+    private record Update(
+            StoredSession session,
+            Documents.@Nullable Entry indexed,
+            boolean replaces,
+            List<StoredTurn> turns,
+            List<Sessions.StoredCall> calls) {
         void writeTo(IndexWriter writer) {
             try {
                 if (replaces && indexed == null) {
                     writer.deleteDocuments(Documents.passagesOf(session.id()));
                 }
-                Passage.Start lastTurns = add(Packer.turns(turns, indexed == null ? Passage.Start.FIRST : indexed.turns()), writer);
+                Passage.Start lastTurns =
+                        add(Packer.turns(turns, indexed == null ? Passage.Start.FIRST : indexed.turns()), writer);
                 Passage.Start lastCalls = add(Packer.calls(calls), writer);
-                writer.updateDocument(replaces ? Documents.sessionId(session.id()) : null, Documents.of(new Documents.Entry(session, lastTurns, lastCalls)));
+                writer.updateDocument(
+                        replaces ? Documents.sessionId(session.id()) : null,
+                        Documents.of(new Documents.Entry(session, lastTurns, lastCalls)));
             } catch (IOException cause) {
                 throw new UncheckedIOException(cause);
             }
@@ -167,7 +194,9 @@ public final class Indexer {
         private Passage.Start add(List<Passage> passages, IndexWriter writer) throws IOException {
             for (int i = 0; i < passages.size(); i++) {
                 Passage passage = passages.get(i);
-                writer.updateDocument(i == 0 && indexed != null ? Documents.passageId(session.id(), passage) : null, Documents.of(session, passage));
+                writer.updateDocument(
+                        i == 0 && indexed != null ? Documents.passageId(session.id(), passage) : null,
+                        Documents.of(session, passage));
             }
             return passages.isEmpty() ? Passage.Start.FIRST : passages.getLast().start();
         }

@@ -1,15 +1,15 @@
 package rekal.index.lucene;
 
-import org.apache.lucene.index.BinaryDocValues;
-import org.apache.lucene.document.BinaryDocValuesField;
-import org.apache.lucene.store.ByteArrayDataInput;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.document.BinaryDocValuesField;
+import org.apache.lucene.index.BinaryDocValues;
 import org.apache.lucene.index.DocValues;
-import java.io.IOException;
 import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.store.ByteArrayDataInput;
+import org.apache.lucene.util.BytesRef;
 
 /**
  * The numbers of one Lucene segment's documents, in arrays. They never change, so later snapshots share them.
@@ -58,8 +58,14 @@ public final class Segment {
     }
 
     static BinaryDocValuesField numbers(int session, int voices, int length, long key, long first, long last) {
-        ByteBuffer bytes = ByteBuffer.allocate(BYTES).order(ByteOrder.LITTLE_ENDIAN).putInt(session).put((byte) voices)
-                .putShort((short) Math.min(length, Short.MAX_VALUE)).putLong(key).putLong(first).putLong(last);
+        ByteBuffer bytes = ByteBuffer.allocate(BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(session)
+                .put((byte) voices)
+                .putShort((short) Math.min(length, Short.MAX_VALUE))
+                .putLong(key)
+                .putLong(first)
+                .putLong(last);
         return new BinaryDocValuesField(Documents.NUMBERS, new BytesRef(bytes.array()));
     }
 

@@ -1,31 +1,30 @@
 package rekal.index.lucene;
 
-import org.apache.lucene.util.Bits;
-
-import java.util.ArrayList;
-import org.apache.lucene.util.BytesRef;
 import java.io.Closeable;
-import org.apache.lucene.store.Directory;
-import org.apache.lucene.index.DirectoryReader;
-import org.apache.lucene.search.DocIdSetIterator;
-import java.nio.file.Files;
-import org.apache.lucene.util.FixedBitSet;
-import java.util.HashMap;
 import java.io.IOException;
-import org.apache.lucene.util.IOUtils;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import rekal.index.passage.Piece;
 import org.apache.lucene.index.PostingsEnum;
-import java.util.function.Predicate;
 import org.apache.lucene.index.ReaderUtil;
-import rekal.capture.ledger.StoredSession;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.util.Bits;
+import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.FixedBitSet;
+import org.apache.lucene.util.IOUtils;
+import rekal.capture.ledger.StoredSession;
+import rekal.index.passage.Piece;
 
 /** One unchanging state of the index. Documents are numbered as in its reader, and sessions by {@link StoredSession#number}. */
 public final class Snapshot implements Closeable {
@@ -61,7 +60,6 @@ public final class Snapshot implements Closeable {
                     sessions.add(segment, doc, context.docBase);
                 } else {
                     passages.set(context.docBase + doc);
-                    
                 }
             }
         }
@@ -125,7 +123,8 @@ public final class Snapshot implements Closeable {
     }
 
     public StoredSession session(int number) throws IOException {
-        return Documents.entry(reader.storedFields().document(families.document(number))).session();
+        return Documents.entry(reader.storedFields().document(families.document(number)))
+                .session();
     }
 
     /** The sessions that have an accepted value of a facet. */

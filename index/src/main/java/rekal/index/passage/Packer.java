@@ -1,8 +1,8 @@
 package rekal.index.passage;
 
-import java.util.ArrayList;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Sessions;
@@ -18,6 +18,7 @@ public final class Packer {
     private static final int MEANINGFUL_PIECES_OF_A_TURN = 100;
     /** A pause ends a passage, which keeps filters by time exact to within it. */
     private static final Duration PAUSE = Duration.ofMinutes(30);
+
     private static final List<String> BOUNDARIES = List.of("\n\n", "\n", ". ", "。", "; ", ", ", " ");
 
     private final List<Passage> passages = new ArrayList<>();
@@ -34,7 +35,9 @@ public final class Packer {
         for (StoredTurn turn : turns) {
             List<String> texts = split(turn.content());
             for (int piece = turn.index() == from.item() ? from.piece() : 0; piece < texts.size(); piece++) {
-                packer.add(new Passage.Start(turn.index(), piece), new Piece(turn.index(), Voice.of(turn.role()), turn.time(), texts.get(piece)),
+                packer.add(
+                        new Passage.Start(turn.index(), piece),
+                        new Piece(turn.index(), Voice.of(turn.role()), turn.time(), texts.get(piece)),
                         piece < MEANINGFUL_PIECES_OF_A_TURN);
             }
         }
@@ -46,14 +49,19 @@ public final class Packer {
         for (Sessions.StoredCall call : calls) {
             // An agent reads and edits one file many times over.
             if (packer.pieces.stream().noneMatch(piece -> piece.text().equals(call.target()))) {
-                packer.add(new Passage.Start(call.order(), 0), new Piece(call.turn(), Voice.TOOL, call.time(), call.target()), false);
+                packer.add(
+                        new Passage.Start(call.order(), 0),
+                        new Piece(call.turn(), Voice.TOOL, call.time(), call.target()),
+                        false);
             }
         }
         return packer.finish();
     }
 
     private void add(Passage.Start at, Piece piece, boolean pieceMeaningful) {
-        if (!pieces.isEmpty() && (length + piece.text().length() > MAX_CHARACTERS || isPause(pieces.getFirst().time(), piece.time()))) {
+        if (!pieces.isEmpty()
+                && (length + piece.text().length() > MAX_CHARACTERS
+                        || isPause(pieces.getFirst().time(), piece.time()))) {
             finish();
         }
         start = pieces.isEmpty() ? at : start;
@@ -63,7 +71,9 @@ public final class Packer {
     }
 
     private static boolean isPause(@Nullable Instant before, @Nullable Instant after) {
-        return before != null && after != null && Duration.between(before, after).abs().compareTo(PAUSE) > 0;
+        return before != null
+                && after != null
+                && Duration.between(before, after).abs().compareTo(PAUSE) > 0;
     }
 
     private List<Passage> finish() {

@@ -5,7 +5,11 @@ import rekal.capture.session.Role;
 
 /** Where the words of a piece come from: a turn's role, or a tool call's path and command. */
 public enum Voice {
-    HUMAN, ASSISTANT, PLAN, SUMMARY, TOOL;
+    HUMAN,
+    ASSISTANT,
+    PLAN,
+    SUMMARY,
+    TOOL;
 
     public static Voice of(Role role) {
         return switch (role) {

@@ -1,29 +1,27 @@
 package rekal.index.vector;
 
-import java.util.concurrent.ThreadFactory;
-
+import java.io.IOException;
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.Callable;
 import java.util.Collections;
 import java.util.Comparator;
-import rekal.models.embed.Embedder;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import rekal.capture.store.FileMutex;
 import java.util.concurrent.Future;
-import java.io.IOException;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import org.apache.lucene.internal.hppc.LongHashSet;
 import org.apache.lucene.util.IOUtils;
-import java.util.List;
-import rekal.index.passage.Passage;
 import rekal.capture.Progress;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.Store;
 import rekal.index.lucene.Segment;
 import rekal.index.lucene.Snapshot;
-import rekal.capture.store.Store;
-
-import org.apache.lucene.internal.hppc.LongHashSet;
+import rekal.index.passage.Passage;
+import rekal.models.embed.Embedder;
 
 /** The passages of a snapshot that still lack a vector: each text once, newest first. */
 public final class Backlog {
@@ -41,7 +39,9 @@ public final class Backlog {
             Segment segment = leaf.segment();
             int[] slots = cache.slots(segment);
             for (int doc = 0; doc < segment.size(); doc++) {
-                if (slots[doc] == VectorCache.MISSING && VectorCache.wantsVector(segment, doc) && snapshot.passages().get(leaf.base() + doc)
+                if (slots[doc] == VectorCache.MISSING
+                        && VectorCache.wantsVector(segment, doc)
+                        && snapshot.passages().get(leaf.base() + doc)
                         && keys.add(segment.key(doc))) {
                     pending.add(new Pending(leaf.base() + doc, segment.key(doc), segment.last(doc)));
                 }
@@ -64,12 +64,21 @@ public final class Backlog {
      *
      * @return how many texts were embedded
      */
-    public int embed(Embedder embedder, VectorWriter writer, int threads, ThreadFactory factory, BooleanSupplier goOn, Progress progress) throws IOException {
+    public int embed(
+            Embedder embedder,
+            VectorWriter writer,
+            int threads,
+            ThreadFactory factory,
+            BooleanSupplier goOn,
+            Progress progress)
+            throws IOException {
         AtomicInteger next = new AtomicInteger();
         AtomicInteger done = new AtomicInteger();
         Callable<Void> work = () -> {
             try {
-                for (int at = next.getAndIncrement(); at < pending.size() && goOn.getAsBoolean(); at = next.getAndIncrement()) {
+                for (int at = next.getAndIncrement();
+                        at < pending.size() && goOn.getAsBoolean();
+                        at = next.getAndIncrement()) {
                     Pending passage = pending.get(at);
                     writer.append(passage.key(), embedder.document(Passage.text(snapshot.pieces(passage.doc()))));
                     progress.report(TASK, done.incrementAndGet(), pending.size());

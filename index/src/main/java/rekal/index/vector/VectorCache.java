@@ -1,26 +1,26 @@
 package rekal.index.vector;
 
-import org.apache.lucene.util.ArrayUtil;
-import java.util.Arrays;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.ByteBuffer;
-import java.io.Closeable;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.apache.lucene.util.IOUtils;
-import rekal.models.LocalModel;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import rekal.index.lucene.Segment;
-import rekal.index.lucene.Snapshot;
-import rekal.capture.store.Store;
-import java.util.WeakHashMap;
 import static java.util.Objects.requireNonNull;
 
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import java.util.WeakHashMap;
 import org.apache.lucene.internal.hppc.LongIntHashMap;
+import org.apache.lucene.util.ArrayUtil;
+import org.apache.lucene.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.store.Store;
+import rekal.index.lucene.Segment;
+import rekal.index.lucene.Snapshot;
+import rekal.models.LocalModel;
 
 /**
  * Reads one model's vectors, for one thread at a time. Keys and sign bits are held in memory; the rest stays in the file.
@@ -55,7 +55,9 @@ public final class VectorCache implements Closeable {
 
     /** Takes in what has been written since the last call. */
     public void refresh() throws IOException {
-        Object current = Files.exists(path) ? Files.readAttributes(path, BasicFileAttributes.class).fileKey() : null;
+        Object current = Files.exists(path)
+                ? Files.readAttributes(path, BasicFileAttributes.class).fileKey()
+                : null;
         if (!Objects.equals(current, identity) || (channel != null && layout.wholeRecords(channel.size()) < records)) {
             close();
             open(current);
@@ -91,7 +93,8 @@ public final class VectorCache implements Closeable {
         if (layout.isIntact(bytes, offset)) {
             slots.put(bytes.getLong(offset), slot);
             for (int word = 0; word < layout.signWords(); word++) {
-                signs[slot * layout.signWords() + word] = bytes.getLong(offset + layout.signsOffset() + word * Long.BYTES);
+                signs[slot * layout.signWords() + word] =
+                        bytes.getLong(offset + layout.signsOffset() + word * Long.BYTES);
             }
         }
     }
@@ -121,8 +124,6 @@ public final class VectorCache implements Closeable {
         public int pending() {
             return passages - embedded;
         }
-
-        
 
         public static Coverage of(Snapshot snapshot, @Nullable VectorCache cache) {
             int passages = 0;

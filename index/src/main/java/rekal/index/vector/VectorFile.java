@@ -1,9 +1,9 @@
 package rekal.index.vector;
 
-import java.nio.ByteBuffer;
-import java.util.zip.CRC32C;
-import java.nio.channels.FileChannel;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,10 @@ record VectorFile(int dimensions) {
     }
 
     byte[] header() {
-        return ByteBuffer.allocate(HEADER_BYTES).putInt(MAGIC).putInt(dimensions).array();
+        return ByteBuffer.allocate(HEADER_BYTES)
+                .putInt(MAGIC)
+                .putInt(dimensions)
+                .array();
     }
 
     int signWords() {

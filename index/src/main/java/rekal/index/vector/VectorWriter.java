@@ -1,17 +1,17 @@
 package rekal.index.vector;
 
-import java.nio.ByteBuffer;
 import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import org.apache.lucene.util.IOUtils;
-import rekal.models.LocalModel;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
-import rekal.capture.store.SafeFiles;
 import java.nio.file.StandardOpenOption;
+import org.apache.lucene.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.models.LocalModel;
 
 /** Appends to one model's vector file, for the threads of the one process that holds {@link Backlog#lock}. */
 public final class VectorWriter implements Closeable {

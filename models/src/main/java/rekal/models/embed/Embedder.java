@@ -1,28 +1,28 @@
 package rekal.models.embed;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
+import static java.util.Objects.requireNonNullElse;
 
-import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.HashMap;
-import java.io.IOException;
-import java.lang.reflect.Field;
-import java.util.List;
-import rekal.models.LocalModel;
-import java.util.concurrent.atomic.LongAdder;
-import java.nio.LongBuffer;
-import java.util.Map;
-import rekal.models.ModelException;
 import ai.onnxruntime.OnnxTensor;
 import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtLoggingLevel;
 import ai.onnxruntime.OrtSession;
-import java.util.Set;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNullElse;
+import java.lang.reflect.Field;
+import java.nio.LongBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.LongAdder;
+import rekal.models.LocalModel;
+import rekal.models.ModelException;
 
 /**
  * A loaded model. Any number of threads may embed at once, and none may be doing so when it is closed.
@@ -34,8 +34,14 @@ public final class Embedder implements AutoCloseable {
     private static final float LAYER_NORM_EPSILON = 1e-5f;
     /** A question, a passage that answers it, and one that does not. */
     private static final List<List<String>> PROBES = List.of(
-            List.of("why does the login test fail", "the login test fails because the session expires", "bake a cake with flour and eggs"),
-            List.of("make the database query faster", "an index makes the database query run quickly", "my sister plays violin on sundays"));
+            List.of(
+                    "why does the login test fail",
+                    "the login test fails because the session expires",
+                    "bake a cake with flour and eggs"),
+            List.of(
+                    "make the database query faster",
+                    "an index makes the database query run quickly",
+                    "my sister plays violin on sundays"));
 
     private final LocalModel model;
     private final OrtEnvironment runtime;
@@ -46,13 +52,16 @@ public final class Embedder implements AutoCloseable {
 
     private Embedder(LocalModel model) throws OrtException, IOException {
         this.model = model;
-        CompletableFuture<NativeTokenizer> loading = CompletableFuture.supplyAsync(() -> {
-            try {
-                return new NativeTokenizer(model.tokenizer(), model.recipe().maxTokens());
-            } catch (IOException cause) {
-                throw new UncheckedIOException(cause);
-            }
-        }, task -> Thread.ofPlatform().daemon().start(task));
+        CompletableFuture<NativeTokenizer> loading = CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        return new NativeTokenizer(
+                                model.tokenizer(), model.recipe().maxTokens());
+                    } catch (IOException cause) {
+                        throw new UncheckedIOException(cause);
+                    }
+                },
+                task -> Thread.ofPlatform().daemon().start(task));
         runtime = OrtEnvironment.getEnvironment(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
         runtime.setTelemetry(false);
         removeTemporaryFolder();
@@ -84,13 +93,17 @@ public final class Embedder implements AutoCloseable {
         try {
             return new Embedder(model);
         } catch (OrtException | IOException | RuntimeException | LinkageError cause) {
-            Throwable reason = cause instanceof CompletionException && cause.getCause() != null ? cause.getCause() : cause;
+            Throwable reason =
+                    cause instanceof CompletionException && cause.getCause() != null ? cause.getCause() : cause;
             throw new ModelException("cannot load the model " + model.name() + ": " + firstLine(reason), cause);
         }
     }
 
     private static String firstLine(Throwable cause) {
-        return requireNonNullElse(cause.getMessage(), cause.toString()).lines().findFirst().orElse("");
+        return requireNonNullElse(cause.getMessage(), cause.toString())
+                .lines()
+                .findFirst()
+                .orElse("");
     }
 
     public LocalModel model() {
@@ -115,8 +128,9 @@ public final class Embedder implements AutoCloseable {
         for (List<String> probe : PROBES) {
             float[] question = query(probe.get(0));
             if (!(dot(question, document(probe.get(1))) > dot(question, document(probe.get(2))))) {
-                throw new ModelException("the model " + model.name() + " does not tell related sentences from unrelated ones here,"
-                        + " so it is not used. Choose another with 'rekal model use'.");
+                throw new ModelException(
+                        "the model " + model.name() + " does not tell related sentences from unrelated ones here,"
+                                + " so it is not used. Choose another with 'rekal model use'.");
             }
         }
     }
@@ -130,7 +144,8 @@ public final class Embedder implements AutoCloseable {
         try (OnnxTensor idTensor = OnnxTensor.createTensor(runtime, LongBuffer.wrap(ids), shape);
                 OnnxTensor mask = OnnxTensor.createTensor(runtime, LongBuffer.wrap(ones), shape);
                 OnnxTensor types = OnnxTensor.createTensor(runtime, LongBuffer.allocate(ids.length), shape)) {
-            Map<String, OnnxTensor> feed = new HashMap<>(Map.of("input_ids", idTensor, "attention_mask", mask, "token_type_ids", types));
+            Map<String, OnnxTensor> feed =
+                    new HashMap<>(Map.of("input_ids", idTensor, "attention_mask", mask, "token_type_ids", types));
             feed.keySet().retainAll(inputs);
             try (OrtSession.Result result = session.run(feed)) {
                 OnnxTensor states = (OnnxTensor) result.get("last_hidden_state").orElse(result.get(0));

@@ -1,12 +1,12 @@
 package rekal.models.embed;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ai.djl.huggingface.tokenizers.jni.LibUtils;
 import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /**
  * A tokenizer that cuts at a limit and never pads. Safe for many threads.

@@ -1,27 +1,27 @@
 package rekal.models.hub;
 
-import java.net.ConnectException;
-import java.time.Duration;
-import java.io.EOFException;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
-import java.net.HttpURLConnection;
+import dev.failsafe.RetryPolicy;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.util.function.LongConsumer;
-import rekal.models.ModelException;
-import rekal.models.ModelSpec;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.failsafe.RetryPolicy;
-import javax.net.ssl.SSLHandshakeException;
-import java.nio.file.StandardOpenOption;
+import java.net.ConnectException;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.LongConsumer;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
+import rekal.models.ModelException;
+import rekal.models.ModelSpec;
 
 /** Fetches one pinned file, going on from where an earlier attempt stopped. */
 final class Download {
@@ -38,7 +38,8 @@ final class Download {
         TryLater(int status, @Nullable String retryAfter) {
             super("the hub answered " + status);
             asked = retryAfter != null && retryAfter.matches("\\d{1,6}")
-                    ? Duration.ofSeconds(Math.min(Long.parseLong(retryAfter), LONGEST_WAIT.toSeconds())) : null;
+                    ? Duration.ofSeconds(Math.min(Long.parseLong(retryAfter), LONGEST_WAIT.toSeconds()))
+                    : null;
         }
     }
 
@@ -67,17 +68,23 @@ final class Download {
         }
         if (!file.matches(partial)) {
             Files.delete(partial);
-            throw new ModelException(file.path() + " from " + address.getHost() + " fails its checksum, and was discarded.");
+            throw new ModelException(
+                    file.path() + " from " + address.getHost() + " fails its checksum, and was discarded.");
         }
     }
 
     private void fetchWithRetries(Duration firstWait) throws IOException {
         RetryPolicy<Void> policy = RetryPolicy.<Void>builder()
                 .handle(IOException.class)
-                .abortOn(List.of(UnknownHostException.class, ConnectException.class, SSLHandshakeException.class, FileSystemException.class))
+                .abortOn(List.of(
+                        UnknownHostException.class,
+                        ConnectException.class,
+                        SSLHandshakeException.class,
+                        FileSystemException.class))
                 .withMaxRetries(MAX_RETRIES)
                 .withDelayFn(attempt -> attempt.getLastException() instanceof TryLater later && later.asked != null
-                        ? later.asked : firstWait.multipliedBy(1L << (attempt.getAttemptCount() - 1)))
+                        ? later.asked
+                        : firstWait.multipliedBy(1L << (attempt.getAttemptCount() - 1)))
                 .build();
         try {
             Failsafe.with(policy).run(this::fetch);
@@ -119,15 +126,19 @@ final class Download {
             throw new TryLater(status, connection.getHeaderField("Retry-After"));
         }
         if (status == HttpURLConnection.HTTP_PROXY_AUTH) {
-            throw new ModelException("the proxy wants a login. Give it as http://USER:PASSWORD@HOST:PORT in HTTPS_PROXY.");
+            throw new ModelException(
+                    "the proxy wants a login. Give it as http://USER:PASSWORD@HOST:PORT in HTTPS_PROXY.");
         }
         if (status / 100 != 2) {
             throw new RefusedException(address.getHost() + " answered " + status);
         }
         boolean appends = status == HttpURLConnection.HTTP_PARTIAL;
         long size = appends ? have : 0;
-        try (InputStream input = connection.getInputStream(); OutputStream output = Files.newOutputStream(partial, StandardOpenOption.CREATE,
-                appends ? StandardOpenOption.APPEND : StandardOpenOption.TRUNCATE_EXISTING)) {
+        try (InputStream input = connection.getInputStream();
+                OutputStream output = Files.newOutputStream(
+                        partial,
+                        StandardOpenOption.CREATE,
+                        appends ? StandardOpenOption.APPEND : StandardOpenOption.TRUNCATE_EXISTING)) {
             long promised = size + connection.getContentLengthLong();
             byte[] buffer = new byte[64 << 10];
             for (int count = input.read(buffer); count >= 0 && size <= file.size(); count = input.read(buffer)) {

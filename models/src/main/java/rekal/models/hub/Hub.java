@@ -1,25 +1,26 @@
 package rekal.models.hub;
 
-import java.nio.file.DirectoryNotEmptyException;
-import java.time.Duration;
-import rekal.models.embed.Embedder;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.UnknownHostException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.io.IOException;
-import rekal.models.LocalModel;
-import java.util.function.LongConsumer;
-import rekal.models.ModelException;
-import rekal.models.ModelSpec;
-import java.util.Optional;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
-import java.net.URI;
-import java.net.UnknownHostException;
-import static java.util.Objects.requireNonNull;
+import rekal.models.LocalModel;
+import rekal.models.ModelException;
+import rekal.models.ModelSpec;
+import rekal.models.embed.Embedder;
 
 /**
  * The Hugging Face cache, in the layout that the hub's own tools use, and downloads into it.
@@ -45,8 +46,11 @@ public final class Hub {
 
     /** The model, if its files are in the cache. Uses no network and reads neither file. */
     public Optional<LocalModel> find(ModelSpec spec) {
-        boolean present = Stream.of(spec.weights(), spec.tokenizer()).allMatch(file -> snapshot(spec, file).toFile().length() == file.size());
-        return present ? Optional.of(spec.at(snapshot(spec, spec.weights()), snapshot(spec, spec.tokenizer()))) : Optional.empty();
+        boolean present = Stream.of(spec.weights(), spec.tokenizer())
+                .allMatch(file -> snapshot(spec, file).toFile().length() == file.size());
+        return present
+                ? Optional.of(spec.at(snapshot(spec, spec.weights()), snapshot(spec, spec.tokenizer())))
+                : Optional.empty();
     }
 
     /**
@@ -59,21 +63,27 @@ public final class Hub {
         try {
             if (!isIntact(spec)) {
                 if (settings.offline()) {
-                    throw new ModelException(spec.name() + " is not in " + settings.cache() + ", and HF_HUB_OFFLINE forbids the download.");
+                    throw new ModelException(spec.name() + " is not in " + settings.cache()
+                            + ", and HF_HUB_OFFLINE forbids the download.");
                 }
                 download(spec, progress);
             }
             return find(spec).orElseThrow();
         } catch (IOException cause) {
-            String reason = cause instanceof UnknownHostException ? "unknown host " + cause.getMessage()
+            String reason = cause instanceof UnknownHostException
+                    ? "unknown host " + cause.getMessage()
                     : cause instanceof FileSystemException ? "cannot write " + cause.getMessage() : cause.getMessage();
-            throw new ModelException("cannot download " + spec.name() + " from " + settings.endpoint().getHost() + ": " + reason
-                    + "\nRun 'rekal model download' to go on from here. HF_ENDPOINT and HTTPS_PROXY are honoured.", cause);
+            throw new ModelException(
+                    "cannot download " + spec.name() + " from "
+                            + settings.endpoint().getHost() + ": " + reason
+                            + "\nRun 'rekal model download' to go on from here. HF_ENDPOINT and HTTPS_PROXY are honoured.",
+                    cause);
         }
     }
 
     private boolean isIntact(ModelSpec spec) throws IOException {
-        return isIntact(spec.weights(), snapshot(spec, spec.weights())) && isIntact(spec.tokenizer(), snapshot(spec, spec.tokenizer()));
+        return isIntact(spec.weights(), snapshot(spec, spec.weights()))
+                && isIntact(spec.tokenizer(), snapshot(spec, spec.tokenizer()));
     }
 
     private static boolean isIntact(ModelSpec.Pinned file, Path path) throws IOException {
@@ -84,11 +94,17 @@ public final class Hub {
         // The JDK refuses a proxy login for HTTPS unless this is cleared before its first connection.
         System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
         Files.createDirectories(folder(spec).resolve("blobs"));
-        Path lock = Files.createDirectories(settings.cache().resolve(".locks").resolve(folder(spec).getFileName())).resolve("rekal.lock");
+        Path lock = Files.createDirectories(
+                        settings.cache().resolve(".locks").resolve(folder(spec).getFileName()))
+                .resolve("rekal.lock");
         synchronized (DOWNLOADING) {
-            try (FileChannel channel = FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE); FileLock _ = channel.lock()) {
+            try (FileChannel channel = FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                    FileLock _ = channel.lock()) {
                 Path tokenizer = blob(spec, spec.tokenizer(), progress);
-                Path weights = blob(spec, spec.weights(), bytes -> progress.accept(spec.tokenizer().size() + bytes));
+                Path weights = blob(
+                        spec,
+                        spec.weights(),
+                        bytes -> progress.accept(spec.tokenizer().size() + bytes));
                 try (Embedder embedder = Embedder.load(spec.at(weights, tokenizer))) {
                     embedder.check();
                 }
@@ -116,7 +132,8 @@ public final class Hub {
         Path blob = folder(spec).resolve("blobs").resolve(file.sha256());
         if (!isIntact(file, blob)) {
             Path partial = blob.resolveSibling(file.sha256() + ".incomplete");
-            URI address = settings.endpoint().resolve(spec.repository() + "/resolve/" + spec.revision() + "/" + file.path());
+            URI address =
+                    settings.endpoint().resolve(spec.repository() + "/resolve/" + spec.revision() + "/" + file.path());
             new Download(new HubConnections(settings), address, file, partial, progress).run(firstWait);
             Files.move(partial, blob, StandardCopyOption.ATOMIC_MOVE);
         }

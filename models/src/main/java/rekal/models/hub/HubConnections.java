@@ -1,27 +1,26 @@
 package rekal.models.hub;
 
-import java.security.cert.CertificateFactory;
-import java.nio.file.Files;
-import java.security.GeneralSecurityException;
-import java.net.HttpURLConnection;
-import javax.net.ssl.HttpsURLConnection;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.io.InputStream;
-import java.security.KeyStore;
-import rekal.models.ModelException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import java.net.Authenticator;
+import java.net.HttpURLConnection;
+import java.net.InetSocketAddress;
 import java.net.PasswordAuthentication;
-import java.nio.file.Path;
 import java.net.Proxy;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.Optional;
+import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
-import java.net.URI;
-
-import java.net.Authenticator;
-import java.security.cert.Certificate;
+import org.jspecify.annotations.Nullable;
+import rekal.models.ModelException;
 
 /** Opens connections through the user's proxy, trusting the user's certificates. */
 final class HubConnections {
@@ -36,7 +35,8 @@ final class HubConnections {
 
     HttpURLConnection open(URI address) throws IOException {
         Optional<URI> proxy = settings.proxyFor(address);
-        HttpURLConnection connection = (HttpURLConnection) address.toURL().openConnection(proxy.map(HubConnections::proxy).orElse(Proxy.NO_PROXY));
+        HttpURLConnection connection = (HttpURLConnection)
+                address.toURL().openConnection(proxy.map(HubConnections::proxy).orElse(Proxy.NO_PROXY));
         connection.setInstanceFollowRedirects(false);
         connection.setConnectTimeout(CONNECT_MILLIS);
         connection.setReadTimeout(TIMEOUT_MILLIS);
@@ -45,9 +45,12 @@ final class HubConnections {
         proxy.map(URI::getUserInfo).ifPresent(login -> connection.setAuthenticator(proxyLogin(login)));
         // Large files come from another host, which must not see the token.
         if (address.resolve("/").equals(settings.endpoint().resolve("/"))) {
-            settings.variable("HF_TOKEN").ifPresent(token -> connection.setRequestProperty("Authorization", "Bearer " + token));
+            settings.variable("HF_TOKEN")
+                    .ifPresent(token -> connection.setRequestProperty("Authorization", "Bearer " + token));
         }
-        Optional<Path> bundle = settings.variable("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE").map(Path::of).filter(Files::isRegularFile);
+        Optional<Path> bundle = settings.variable("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
+                .map(Path::of)
+                .filter(Files::isRegularFile);
         if (connection instanceof HttpsURLConnection secure && bundle.isPresent()) {
             secure.setSSLSocketFactory(trusting(bundle.get()));
         }
@@ -66,7 +69,8 @@ final class HubConnections {
             @Override
             protected @Nullable PasswordAuthentication getPasswordAuthentication() {
                 return getRequestorType() == RequestorType.PROXY
-                        ? new PasswordAuthentication(parts[0], (parts.length > 1 ? parts[1] : "").toCharArray()) : null;
+                        ? new PasswordAuthentication(parts[0], (parts.length > 1 ? parts[1] : "").toCharArray())
+                        : null;
             }
         };
     }
@@ -75,7 +79,8 @@ final class HubConnections {
         try (InputStream input = Files.newInputStream(bundle)) {
             KeyStore roots = KeyStore.getInstance(KeyStore.getDefaultType());
             roots.load(null, null);
-            for (Certificate certificate : CertificateFactory.getInstance("X.509").generateCertificates(input)) {
+            for (Certificate certificate :
+                    CertificateFactory.getInstance("X.509").generateCertificates(input)) {
                 roots.setCertificateEntry("root" + roots.size(), certificate);
             }
             TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());

@@ -1,15 +1,15 @@
 package rekal.models.hub;
 
-import java.util.ArrayList;
 import java.nio.file.Files;
-import java.util.function.Function;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import rekal.models.LocalModel;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
+import rekal.models.LocalModel;
 import rekal.models.ModelException;
 import rekal.models.ModelSpec;
-import java.util.Optional;
-import java.nio.file.Path;
 
 /** Decides which model a setting means. The catalogue's first model is the default, and the rest stand in for it. */
 public record ModelChoice(Hub hub, List<ModelSpec> catalogue) {
@@ -59,11 +59,18 @@ public record ModelChoice(Hub hub, List<ModelSpec> catalogue) {
                 refusals.add(String.valueOf(refusal.getMessage()));
             } catch (ModelException failure) {
                 // Out of reach is no refusal, so nothing else is downloaded; but a stand-in that is here will do.
-                LocalModel present = find(Optional.empty(), Path::of).filter(model -> !spec.equals(model.pinned())).orElseThrow(() -> failure);
-                refusals.add(String.valueOf(failure.getMessage()).lines().findFirst().orElse("").replaceFirst("\\.$", ""));
+                LocalModel present = find(Optional.empty(), Path::of)
+                        .filter(model -> !spec.equals(model.pinned()))
+                        .orElseThrow(() -> failure);
+                refusals.add(String.valueOf(failure.getMessage())
+                        .lines()
+                        .findFirst()
+                        .orElse("")
+                        .replaceFirst("\\.$", ""));
                 return new Fetched(present, refusals);
             }
         }
-        throw new ModelException(String.join("; ", refusals) + ".\nSet HF_ENDPOINT to a hub that does, or run 'rekal model use FOLDER'.");
+        throw new ModelException(String.join("; ", refusals)
+                + ".\nSet HF_ENDPOINT to a hub that does, or run 'rekal model use FOLDER'.");
     }
 }

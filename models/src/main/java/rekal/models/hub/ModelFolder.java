@@ -1,24 +1,26 @@
 package rekal.models.hub;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
 import java.nio.ByteBuffer;
-import rekal.models.Digests;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.List;
-import rekal.models.LocalModel;
+import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.List;
+import rekal.models.Digests;
+import rekal.models.LocalModel;
 import rekal.models.ModelException;
 import rekal.models.ModelSpec;
-import java.nio.file.Path;
 import rekal.models.Recipe;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** A model in a folder of the user's choice: {@code tokenizer.json} and an ONNX file. */
 public final class ModelFolder {
-    private static final List<String> WEIGHTS = List.of("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx");
+    private static final List<String> WEIGHTS =
+            List.of("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx");
     private static final int SAMPLES = 64;
     private static final int SAMPLE_BYTES = 4096;
 
@@ -27,20 +29,32 @@ public final class ModelFolder {
     /** A known model is told by its size. Any other is run as MiniLM is, or as nomic if its {@code config.json} says so. */
     public static LocalModel open(Path folder, List<ModelSpec> known) {
         Path tokenizer = folder.resolve("tokenizer.json");
-        Path weights = WEIGHTS.stream().map(folder::resolve).filter(Files::isRegularFile).findFirst().orElse(null);
+        Path weights = WEIGHTS.stream()
+                .map(folder::resolve)
+                .filter(Files::isRegularFile)
+                .findFirst()
+                .orElse(null);
         if (weights == null || !Files.isRegularFile(tokenizer)) {
-            throw new ModelException(folder + " holds no model: it needs tokenizer.json, and model.onnx or model_quantized.onnx.");
+            throw new ModelException(
+                    folder + " holds no model: it needs tokenizer.json, and model.onnx or model_quantized.onnx.");
         }
         try {
             for (ModelSpec spec : known) {
-                if (Files.size(weights) == spec.weights().size() && Files.size(tokenizer) == spec.tokenizer().size()) {
+                if (Files.size(weights) == spec.weights().size()
+                        && Files.size(tokenizer) == spec.tokenizer().size()) {
                     return spec.at(weights, tokenizer);
                 }
             }
             Path config = folder.resolve("config.json");
-            boolean nomic = Files.isRegularFile(config) && Files.readString(config, ISO_8859_1).contains("nomic_bert");
-            return new LocalModel(folder.toString(), (nomic ? "nomic-" : "plain-") + fingerprint(weights, tokenizer), weights, tokenizer,
-                    nomic ? Recipe.NOMIC : Recipe.PLAIN, null);
+            boolean nomic = Files.isRegularFile(config)
+                    && Files.readString(config, ISO_8859_1).contains("nomic_bert");
+            return new LocalModel(
+                    folder.toString(),
+                    (nomic ? "nomic-" : "plain-") + fingerprint(weights, tokenizer),
+                    weights,
+                    tokenizer,
+                    nomic ? Recipe.NOMIC : Recipe.PLAIN,
+                    null);
         } catch (IOException cause) {
             throw new ModelException("cannot read the model in " + folder + ": " + cause.getMessage(), cause);
         }

@@ -1,11 +1,11 @@
 package rekal.search.query;
 
 import java.util.ArrayList;
-import rekal.index.lucene.CodeAnalyzer;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import rekal.index.lucene.CodeAnalyzer;
 
 /**
  * The terms and phrases of a query. Nothing is an error: an odd quotation mark is just punctuation.
@@ -36,7 +36,11 @@ public record ParsedQuery(List<String> terms, List<List<String>> phrases, List<L
                 List<String> kept = new ArrayList<>();
                 sort(chunk, words, kept, stopped);
                 terms.addAll(kept);
-                List<String> sequence = words.stream().filter(word -> !word.joined()).map(CodeAnalyzer.Word::term).limit(MAX_TERMS).toList();
+                List<String> sequence = words.stream()
+                        .filter(word -> !word.joined())
+                        .map(CodeAnalyzer.Word::term)
+                        .limit(MAX_TERMS)
+                        .toList();
                 if (quoted && !sequence.isEmpty()) {
                     phrases.add(sequence);
                 } else if (kept.size() > 1 && !isOneWord(words)) {
@@ -44,8 +48,10 @@ public record ParsedQuery(List<String> terms, List<List<String>> phrases, List<L
                 }
             }
         }
-        return new ParsedQuery((terms.isEmpty() ? stopped : terms).stream().limit(MAX_TERMS).toList(),
-                phrases.stream().limit(MAX_PHRASES).toList(), compounds.stream().limit(MAX_PHRASES).toList());
+        return new ParsedQuery(
+                (terms.isEmpty() ? stopped : terms).stream().limit(MAX_TERMS).toList(),
+                phrases.stream().limit(MAX_PHRASES).toList(),
+                compounds.stream().limit(MAX_PHRASES).toList());
     }
 
     private static void sort(String chunk, List<CodeAnalyzer.Word> words, List<String> kept, Set<String> stopped) {
@@ -53,7 +59,9 @@ public record ParsedQuery(List<String> terms, List<List<String>> phrases, List<L
         for (int i = 0; i < words.size(); i++) {
             CodeAnalyzer.Word word = words.get(i);
             pairedTo = word.joined() ? word.end() : pairedTo;
-            boolean inPair = word.character() && (word.end() <= pairedTo || (i + 1 < words.size() && words.get(i + 1).joined()));
+            boolean inPair = word.character()
+                    && (word.end() <= pairedTo
+                            || (i + 1 < words.size() && words.get(i + 1).joined()));
             if (STOP_WORDS.contains(chunk.substring(word.start(), word.end()).toLowerCase(Locale.ROOT))) {
                 stopped.add(word.term());
             } else if (!inPair) {

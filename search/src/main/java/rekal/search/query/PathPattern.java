@@ -1,7 +1,7 @@
 package rekal.search.query;
 
-import java.util.regex.Pattern;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Matches a file by its path, by a folder above it, or by a glob. A pattern with no slash may match any one name. */
 public final class PathPattern implements Predicate<String> {
@@ -10,7 +10,8 @@ public final class PathPattern implements Predicate<String> {
 
     public PathPattern(String pattern) {
         literal = pattern.replaceFirst("/+$", "");
-        glob = Pattern.compile((literal.contains("/") ? "" : "(?:.*/)?") + translate(literal) + "(?:/.*)?", Pattern.DOTALL);
+        glob = Pattern.compile(
+                (literal.contains("/") ? "" : "(?:.*/)?") + translate(literal) + "(?:/.*)?", Pattern.DOTALL);
     }
 
     private static String translate(String glob) {
@@ -34,7 +35,10 @@ public final class PathPattern implements Predicate<String> {
             } else if (c == '*' || c == '?') {
                 regex.append(c == '*' ? "[^/]*" : "[^/]");
             } else {
-                regex.append(inBraces && c == ',' ? "|" : c < 128 && !Character.isLetterOrDigit(c) ? "\\" + c : String.valueOf(c));
+                regex.append(
+                        inBraces && c == ','
+                                ? "|"
+                                : c < 128 && !Character.isLetterOrDigit(c) ? "\\" + c : String.valueOf(c));
             }
         }
         return regex.toString();
@@ -43,6 +47,9 @@ public final class PathPattern implements Predicate<String> {
     /** The pattern is also tried as it is, for a file such as {@code pages/[id].tsx}. */
     @Override
     public boolean test(String path) {
-        return literal.isEmpty() || path.equals(literal) || path.startsWith(literal + "/") || glob.matcher(path).matches();
+        return literal.isEmpty()
+                || path.equals(literal)
+                || path.startsWith(literal + "/")
+                || glob.matcher(path).matches();
     }
 }

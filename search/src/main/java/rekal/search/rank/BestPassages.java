@@ -46,6 +46,8 @@ final class BestPassages {
     }
 
     List<Integer> of(int group) {
-        return Arrays.stream(documents, group * KEPT, group * KEPT + counts[group]).boxed().toList();
+        return Arrays.stream(documents, group * KEPT, group * KEPT + counts[group])
+                .boxed()
+                .toList();
     }
 }

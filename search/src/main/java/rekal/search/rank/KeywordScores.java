@@ -1,19 +1,18 @@
 package rekal.search.rank;
 
-import org.apache.lucene.util.Bits;
-
-import org.apache.lucene.util.ArrayUtil;
-import java.util.Arrays;
-import rekal.index.lucene.Documents;
-import java.util.HashMap;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import rekal.search.query.ParsedQuery;
-import rekal.index.lucene.Snapshot;
 import java.util.stream.Stream;
 import org.apache.lucene.index.Term;
+import org.apache.lucene.util.ArrayUtil;
+import org.apache.lucene.util.Bits;
+import rekal.index.lucene.Documents;
+import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Voice;
+import rekal.search.query.ParsedQuery;
 
 /**
  * BM25 of each passage, and of each session as a whole, from one walk over Lucene's postings.
@@ -24,6 +23,7 @@ import rekal.index.passage.Voice;
 public final class KeywordScores {
     /** The parameters of Lucene's {@code BM25Similarity}. */
     private static final float K1 = 1.2f;
+
     private static final float B = 0.75f;
     /** A path or command that names a thing says less than a sentence about it. */
     private static final float TOOL_WEIGHT = 0.5f;
@@ -53,14 +53,16 @@ public final class KeywordScores {
         scope.forEach((segment, doc, _) -> groupLengths[scope.group(segment.session(doc))] += segment.length(doc));
         long length = Arrays.stream(groupLengths).sum();
         passageCount = scope.passages().cardinality();
-        groupCount = (int) Arrays.stream(groupLengths).filter(characters -> characters > 0).count();
+        groupCount = (int)
+                Arrays.stream(groupLengths).filter(characters -> characters > 0).count();
         averageLength = (float) length / Math.max(1, passageCount);
         averageGroupLength = (float) length / Math.max(1, groupCount);
         for (String term : query.terms()) {
             countTitles(term);
             weights.put(term, add(List.of(term)));
         }
-        for (List<String> phrase : Stream.concat(query.phrases().stream(), query.compounds().stream()).toList()) {
+        for (List<String> phrase : Stream.concat(query.phrases().stream(), query.compounds().stream())
+                .toList()) {
             add(phrase);
         }
     }
@@ -68,13 +70,19 @@ public final class KeywordScores {
     private void countTitles(String term) throws IOException {
         Snapshot snapshot = scope.snapshot();
         if (scope.voices().size() == Voice.values().length) {
-            Occurrences.term(snapshot, new Term(Documents.TITLE, term), new Bits.MatchAllBits(passages.length), (segment, doc, global, count) -> {
-                int session = segment.session(doc);
-                int group = scope.group(session);
-                if (snapshot.families().document(session) == global && group != Scope.EXCLUDED && groupLengths[group] > 0) {
-                    groupCounts[group] += count;
-                }
-            });
+            Occurrences.term(
+                    snapshot,
+                    new Term(Documents.TITLE, term),
+                    new Bits.MatchAllBits(passages.length),
+                    (segment, doc, global, count) -> {
+                        int session = segment.session(doc);
+                        int group = scope.group(session);
+                        if (snapshot.families().document(session) == global
+                                && group != Scope.EXCLUDED
+                                && groupLengths[group] > 0) {
+                            groupCounts[group] += count;
+                        }
+                    });
         }
     }
 
@@ -94,11 +102,13 @@ public final class KeywordScores {
             int global = touched[i];
             Snapshot.Leaf leaf = scope.snapshot().leafOf(global);
             int doc = global - leaf.base();
-            passages[global] += weight * saturated(counts[global], leaf.segment().length(doc) / averageLength)
+            passages[global] += weight
+                    * saturated(counts[global], leaf.segment().length(doc) / averageLength)
                     * (leaf.segment().voices(doc) == Voice.TOOL.bit() ? TOOL_WEIGHT : 1);
             counts[global] = 0;
         }
-        float groupWeight = rarity((int) Arrays.stream(groupCounts).filter(count -> count > 0).count(), groupCount);
+        float groupWeight = rarity(
+                (int) Arrays.stream(groupCounts).filter(count -> count > 0).count(), groupCount);
         for (int group = 0; group < groups.length; group++) {
             if (groupCounts[group] > 0) {
                 groups[group] += groupWeight * saturated(groupCounts[group], groupLengths[group] / averageGroupLength);

@@ -1,13 +1,13 @@
 package rekal.search.rank;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.apache.lucene.util.FixedBitSet;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.lucene.util.FixedBitSet;
 import rekal.index.lucene.Snapshot;
 import rekal.index.vector.VectorCache;
 
@@ -63,8 +63,12 @@ public final class MeaningScores {
             values[i] = sample.get(i);
         }
         spread = Spread.of(values, values.length);
-        nearest = cosines.entrySet().stream().filter(entry -> spread.standardize(entry.getValue()) >= 0)
-                .sorted(Map.Entry.<Integer, Float>comparingByValue().reversed()).limit(FOUND).map(Map.Entry::getKey).toList();
+        nearest = cosines.entrySet().stream()
+                .filter(entry -> spread.standardize(entry.getValue()) >= 0)
+                .sorted(Map.Entry.<Integer, Float>comparingByValue().reversed())
+                .limit(FOUND)
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     private int measure(short[] distances, int[] histogram) {

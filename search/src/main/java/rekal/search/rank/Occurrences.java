@@ -1,22 +1,21 @@
 package rekal.search.rank;
 
-import org.apache.lucene.util.Bits;
-
-import org.apache.lucene.search.DocIdSetIterator;
-import rekal.index.lucene.Documents;
 import java.io.IOException;
-import org.apache.lucene.search.IndexSearcher;
-import org.apache.lucene.index.LeafReaderContext;
 import java.util.List;
-import org.apache.lucene.search.PhraseQuery;
+import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.PostingsEnum;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.PhraseQuery;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.Scorer;
+import org.apache.lucene.search.Weight;
+import org.apache.lucene.util.Bits;
+import rekal.index.lucene.Documents;
 import rekal.index.lucene.Segment;
 import rekal.index.lucene.Snapshot;
-import org.apache.lucene.index.Term;
 import rekal.index.passage.Voice;
-import org.apache.lucene.search.Weight;
 
 /** Finds a term or a phrase in the passages of a scope. */
 final class Occurrences {

@@ -1,12 +1,12 @@
 package rekal.search.rank;
 
-import java.util.Comparator;
-import rekal.index.lucene.Families;
-import org.apache.lucene.util.FixedBitSet;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.PriorityQueue;
+import org.apache.lucene.util.FixedBitSet;
+import org.jspecify.annotations.Nullable;
+import rekal.index.lucene.Families;
 import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Voice;
 
@@ -26,11 +26,13 @@ public record Ranking(int total, List<Ranked> sessions) {
     private static final int COMPARED = 300;
 
     /** Ranks by whichever signals are given. */
-    public static Ranking of(Scope scope, @Nullable KeywordScores keywords, @Nullable MeaningScores meanings, boolean quoted, int limit)
+    public static Ranking of(
+            Scope scope, @Nullable KeywordScores keywords, @Nullable MeaningScores meanings, boolean quoted, int limit)
             throws IOException {
         float[] words = keywords == null ? new float[scope.passages().length()] : keywords.passages();
         Spread wordSpread = keywords == null ? new Spread(0, 0) : keywords.passageSpread();
-        float comparedFrom = meanings == null ? Float.MAX_VALUE : Math.max(Float.MIN_NORMAL, kthLargest(words, COMPARED));
+        float comparedFrom =
+                meanings == null ? Float.MAX_VALUE : Math.max(Float.MIN_NORMAL, kthLargest(words, COMPARED));
         FixedBitSet shortlist = new FixedBitSet(words.length);
         BestPassages best = new BestPassages(scope.groupCount());
         FixedBitSet found = new FixedBitSet(scope.groupCount());
@@ -41,11 +43,18 @@ public record Ranking(int total, List<Ranked> sessions) {
         for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
             for (int doc = 0; doc < leaf.segment().size(); doc++) {
                 int global = leaf.base() + doc;
-                boolean matches = words[global] > 0 || (quoted && scope.passages().get(global));
+                boolean matches =
+                        words[global] > 0 || (quoted && scope.passages().get(global));
                 if (matches || shortlist.get(global)) {
-                    float meaning = meanings != null && (shortlist.get(global) || words[global] >= comparedFrom) ? meanings.score(global) : 0;
+                    float meaning = meanings != null && (shortlist.get(global) || words[global] >= comparedFrom)
+                            ? meanings.score(global)
+                            : 0;
                     int group = scope.group(leaf.segment().session(doc));
-                    best.offer(group, global, meaning + KEYWORD_WEIGHT * wordSpread.standardize(words[global]), leaf.segment().first(doc));
+                    best.offer(
+                            group,
+                            global,
+                            meaning + KEYWORD_WEIGHT * wordSpread.standardize(words[global]),
+                            leaf.segment().first(doc));
                     if (matches) {
                         found.set(group);
                     }
@@ -59,7 +68,8 @@ public record Ranking(int total, List<Ranked> sessions) {
             if (whole > 0) {
                 found.set(group);
             }
-            scores[group] = best.score(group, 0) + SECOND_PASSAGE_WEIGHT * Math.max(0, best.score(group, 1))
+            scores[group] = best.score(group, 0)
+                    + SECOND_PASSAGE_WEIGHT * Math.max(0, best.score(group, 1))
                     + WHOLE_SESSION_WEIGHT * groupSpread.standardize(whole);
         }
         return top(scope, found, scores, best, limit);
@@ -74,7 +84,8 @@ public record Ranking(int total, List<Ranked> sessions) {
 
     private static Ranking top(Scope scope, FixedBitSet found, double[] scores, BestPassages best, int limit) {
         Families families = scope.snapshot().families();
-        Comparator<Integer> order = Comparator.<Integer>comparingDouble(group -> scores[group]).thenComparingLong(families::ended)
+        Comparator<Integer> order = Comparator.<Integer>comparingDouble(group -> scores[group])
+                .thenComparingLong(families::ended)
                 .thenComparingInt(group -> group);
         PriorityQueue<Integer> top = new PriorityQueue<>(order);
         for (int group = 0; group < scores.length; group++) {
@@ -86,8 +97,15 @@ public record Ranking(int total, List<Ranked> sessions) {
             }
         }
         BestPassages openings = top.stream().anyMatch(group -> best.of(group).isEmpty()) ? openings(scope) : best;
-        return new Ranking(found.cardinality(), top.stream().sorted(order.reversed()).map(group -> new Ranked(group, scores[group],
-                best.of(group).isEmpty() ? openings.of(group).subList(0, 1) : best.of(group))).toList());
+        return new Ranking(
+                found.cardinality(),
+                top.stream()
+                        .sorted(order.reversed())
+                        .map(group -> new Ranked(
+                                group,
+                                scores[group],
+                                best.of(group).isEmpty() ? openings.of(group).subList(0, 1) : best.of(group)))
+                        .toList());
     }
 
     /** The earliest passages, where a session's own words go before its subagents' and before commands. */
@@ -95,7 +113,11 @@ public record Ranking(int total, List<Ranked> sessions) {
         BestPassages openings = new BestPassages(scope.groupCount());
         scope.forEach((segment, doc, global) -> {
             int group = scope.group(segment.session(doc));
-            openings.offer(group, global, (group == segment.session(doc) ? 1 : 0) + (segment.voices(doc) == Voice.TOOL.bit() ? 0 : 2), segment.first(doc));
+            openings.offer(
+                    group,
+                    global,
+                    (group == segment.session(doc) ? 1 : 0) + (segment.voices(doc) == Voice.TOOL.bit() ? 0 : 2),
+                    segment.first(doc));
         });
         return openings;
     }

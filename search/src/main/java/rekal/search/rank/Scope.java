@@ -1,18 +1,18 @@
 package rekal.search.rank;
 
-import rekal.index.lucene.Facet;
-import rekal.index.lucene.Families;
-import org.apache.lucene.util.FixedBitSet;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import rekal.index.passage.Piece;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.lucene.util.FixedBitSet;
+import org.jspecify.annotations.Nullable;
+import rekal.index.lucene.Facet;
+import rekal.index.lucene.Families;
 import rekal.index.lucene.Segment;
 import rekal.index.lucene.Snapshot;
+import rekal.index.passage.Piece;
 import rekal.index.passage.Voice;
 
 /** The passages that a search may return, and the session that each counts for. */
@@ -31,7 +31,13 @@ public final class Scope {
      * @param facets what some member of a family must have, for each facet that is filtered
      * @param actor {@code agent} lists subagents by themselves; otherwise they count for their parent
      */
-    public Scope(Snapshot snapshot, Map<Facet, Predicate<String>> facets, @Nullable String actor, List<Voice> voices, long since, long until)
+    public Scope(
+            Snapshot snapshot,
+            Map<Facet, Predicate<String>> facets,
+            @Nullable String actor,
+            List<Voice> voices,
+            long since,
+            long until)
             throws IOException {
         this.snapshot = snapshot;
         this.voices = voices;
@@ -42,7 +48,11 @@ public final class Scope {
             keepGroupsOf(snapshot.sessionsWith(facet.getKey(), facet.getValue()));
         }
         passages = snapshot.passages();
-        if (actor != null || !facets.isEmpty() || voices.size() < Voice.values().length || since > Long.MIN_VALUE || until < Long.MAX_VALUE) {
+        if (actor != null
+                || !facets.isEmpty()
+                || voices.size() < Voice.values().length
+                || since > Long.MIN_VALUE
+                || until < Long.MAX_VALUE) {
             narrow(null);
         }
     }
@@ -74,8 +84,11 @@ public final class Scope {
         int voiceBits = voices.stream().mapToInt(Voice::bit).sum();
         FixedBitSet kept = new FixedBitSet(passages.length());
         forEach((segment, doc, global) -> {
-            if (groups[segment.session(doc)] != EXCLUDED && (segment.voices(doc) & voiceBits) != 0 && segment.last(doc) >= since
-                    && segment.first(doc) <= until && (candidates == null || candidates.get(global))) {
+            if (groups[segment.session(doc)] != EXCLUDED
+                    && (segment.voices(doc) & voiceBits) != 0
+                    && segment.last(doc) >= since
+                    && segment.first(doc) <= until
+                    && (candidates == null || candidates.get(global))) {
                 kept.set(global);
             }
         });
@@ -118,12 +131,16 @@ public final class Scope {
     /** Whether a piece of an accepted passage is itself accepted. */
     public boolean accepts(Piece piece) {
         Instant time = piece.time();
-        return voices.contains(piece.voice()) && (time == null || (time.toEpochMilli() >= since && time.toEpochMilli() <= until));
+        return voices.contains(piece.voice())
+                && (time == null || (time.toEpochMilli() >= since && time.toEpochMilli() <= until));
     }
 
     /** The subagents that count for a session. */
     public List<Integer> subagentsOf(int group) {
-        return IntStream.range(0, groups.length).filter(session -> session != group && groups[session] == group).boxed().toList();
+        return IntStream.range(0, groups.length)
+                .filter(session -> session != group && groups[session] == group)
+                .boxed()
+                .toList();
     }
 
     Snapshot snapshot() {

@@ -1,17 +1,17 @@
 package rekal.capture.reader.claude;
 
-import rekal.capture.reader.AgentReader;
-import java.util.Collection;
-import rekal.capture.Environment;
-import rekal.capture.reader.EventSink;
-import java.nio.file.Files;
-import rekal.capture.reader.Findings;
 import java.io.IOException;
-import rekal.capture.reader.JsonLines;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import rekal.capture.reader.Position;
+import java.util.Collection;
+import java.util.List;
 import java.util.Set;
+import rekal.capture.Environment;
+import rekal.capture.reader.AgentReader;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.JsonLines;
+import rekal.capture.reader.Position;
 
 /** Finds and reads Claude Code's transcripts. */
 public final class ClaudeCodeReader implements AgentReader {
@@ -33,8 +33,14 @@ public final class ClaudeCodeReader implements AgentReader {
     public List<Path> folders(Environment environment) {
         Path home = environment.home();
         return List.of(
-                environment.path("CLAUDE_CONFIG_DIR").orElse(home.resolve(".claude")).resolve("projects"),
-                environment.path("XDG_CONFIG_HOME").orElse(home.resolve(".config")).resolve("claude/projects"));
+                environment
+                        .path("CLAUDE_CONFIG_DIR")
+                        .orElse(home.resolve(".claude"))
+                        .resolve("projects"),
+                environment
+                        .path("XDG_CONFIG_HOME")
+                        .orElse(home.resolve(".config"))
+                        .resolve("claude/projects"));
     }
 
     @Override
@@ -43,14 +49,19 @@ public final class ClaudeCodeReader implements AgentReader {
             String name = project.getFileName().toString();
             boolean strayFile = !name.startsWith("-") && Files.isRegularFile(project);
             if (!strayFile && workTrees.stream().anyMatch(workTree -> ProjectFolders.mayConcern(name, workTree))) {
-                findings.walk(project, ClaudeCodeReader::isNoise, file -> file.toString().endsWith(".jsonl"));
+                findings.walk(
+                        project,
+                        ClaudeCodeReader::isNoise,
+                        file -> file.toString().endsWith(".jsonl"));
             }
         }
     }
 
     /** The helpers that compact a context or suggest a prompt only replay their parent. */
     private static boolean isNoise(String name) {
-        return NOT_TRANSCRIPTS.contains(name) || name.startsWith("agent-acompact-") || name.startsWith("agent-aprompt_suggestion-");
+        return NOT_TRANSCRIPTS.contains(name)
+                || name.startsWith("agent-acompact-")
+                || name.startsWith("agent-aprompt_suggestion-");
     }
 
     @Override

@@ -1,23 +1,24 @@
 package rekal.capture.reader.claude;
 
-import rekal.capture.session.Event;
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.json.Json;
+import rekal.capture.json.Projection;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
-import rekal.capture.session.Hashes;
-import rekal.capture.json.Json;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import rekal.capture.session.Outcome;
-import java.nio.file.Path;
-import rekal.capture.json.Projection;
 import rekal.capture.reader.RecordParser;
+import rekal.capture.reader.ShellCalls;
+import rekal.capture.session.Event;
+import rekal.capture.session.Hashes;
+import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 import rekal.capture.session.SessionRef;
-import rekal.capture.reader.ShellCalls;
 import rekal.capture.session.TitleKind;
 import rekal.capture.session.ToolUse;
-import java.util.UUID;
-import static java.util.Objects.requireNonNullElse;
 
 /** Turns the records of one Claude Code transcript into events. */
 final class ClaudeParser implements RecordParser {
@@ -64,8 +65,23 @@ final class ClaudeParser implements RecordParser {
 
     @Override
     public Object state() {
-        return Json.object("sessions", sessions.state(), "queue", queue.state(), "plans", plans.state(), "shell", shell.state(),
-                "launched", launched, "moved", moved, "branch", branch, "recordsWithoutId", recordsWithoutId);
+        return Json.object(
+                "sessions",
+                sessions.state(),
+                "queue",
+                queue.state(),
+                "plans",
+                plans.state(),
+                "shell",
+                shell.state(),
+                "launched",
+                launched,
+                "moved",
+                moved,
+                "branch",
+                branch,
+                "recordsWithoutId",
+                recordsWithoutId);
     }
 
     @Override
@@ -87,9 +103,12 @@ final class ClaudeParser implements RecordParser {
             case "system" -> localCommand(record);
             case "custom-title" -> sink.accept(new Event.Title(session, TitleKind.CUSTOM, json.text("customTitle")));
             case "ai-title" -> sink.accept(new Event.Title(session, TitleKind.GENERATED, json.text("aiTitle")));
-            case "summary" -> sink.accept(json.get("leafUuid").isText()
-                    ? new Event.LeafTitle(ClaudeRecord.key(json.text("leafUuid"), "0", ""), json.text("summary"))
-                    : new Event.Title(session, TitleKind.SUMMARY, json.text("summary")));
+            case "summary" ->
+                sink.accept(
+                        json.get("leafUuid").isText()
+                                ? new Event.LeafTitle(
+                                        ClaudeRecord.key(json.text("leafUuid"), "0", ""), json.text("summary"))
+                                : new Event.Title(session, TitleKind.SUMMARY, json.text("summary")));
             case "relocated" -> launch(record, json.text("relocatedCwd"));
             case "worktree-state" -> {
                 launch(record, json.get("worktreeSession").text("originalCwd"));
@@ -132,8 +151,10 @@ final class ClaudeParser implements RecordParser {
     private void launch(ClaudeRecord record, String folder) {
         if (!folder.isEmpty()) {
             SessionRef own = sessions.own();
-            boolean copy = record.json().get("forkedFrom").isPresent() || !record.json().text("sessionId").equals(own.nativeId());
-            sink.accept(new Event.Launch(own, folder, record.time(), ProjectFolders.isFor(projectFolder, folder), copy));
+            boolean copy = record.json().get("forkedFrom").isPresent()
+                    || !record.json().text("sessionId").equals(own.nativeId());
+            sink.accept(
+                    new Event.Launch(own, folder, record.time(), ProjectFolders.isFor(projectFolder, folder), copy));
         }
     }
 
@@ -156,7 +177,8 @@ final class ClaudeParser implements RecordParser {
         String text = TypedText.isFromMachine(record.json()) ? "" : TypedText.of(record.content());
         if (record.session().isSubagent()) {
             sink.accept(record.turn("0", Role.ASSISTANT, text));
-        } else if (!record.json().get("isMeta").isTrue() && queue.arrived(record.content(), !text.isEmpty(), this::queued)) {
+        } else if (!record.json().get("isMeta").isTrue()
+                && queue.arrived(record.content(), !text.isEmpty(), this::queued)) {
             sink.accept(new Event.Repeat(record.session(), record.key("0", text)));
         } else if (!text.isEmpty() && Plans.isHandover(record.json(), text)) {
             plans.handOver(record, text, sink);
@@ -175,21 +197,25 @@ final class ClaudeParser implements RecordParser {
         String mode = attachment.text("commandMode");
         boolean typed = (mode.isEmpty() || mode.equals("prompt")) && !TypedText.isFromMachine(attachment);
         String text = typed ? TypedText.of(attachment.get("prompt")) : "";
-        sink.accept(queue.arrived(attachment.get("prompt"), false, this::queued)
-                ? new Event.Repeat(record.session(), record.key("0", text))
-                : record.turn("0", record.session().isSubagent() ? Role.ASSISTANT : Role.HUMAN, text));
+        sink.accept(
+                queue.arrived(attachment.get("prompt"), false, this::queued)
+                        ? new Event.Repeat(record.session(), record.key("0", text))
+                        : record.turn("0", record.session().isSubagent() ? Role.ASSISTANT : Role.HUMAN, text));
     }
 
     private void queued(TypingQueue.Entry entry) {
         SessionRef session = sessions.own();
-        String occasion = entry.timestamp().isEmpty() ? session.identity() + '#' + recordsWithoutId++ : entry.timestamp();
+        String occasion =
+                entry.timestamp().isEmpty() ? session.identity() + '#' + recordsWithoutId++ : entry.timestamp();
         UUID key = Hashes.key(ClaudeCodeReader.SOURCE, "queued", occasion, Long.toString(entry.hash()));
-        sink.accept(new Event.Turn(session, key, Role.HUMAN, entry.text(), Fields.time(entry.timestamp()), branch, null));
+        sink.accept(
+                new Event.Turn(session, key, Role.HUMAN, entry.text(), Fields.time(entry.timestamp()), branch, null));
     }
 
     private void localCommand(ClaudeRecord record) {
         Json content = record.json().get("content");
-        if (record.json().text("subtype").equals("local_command") && content.text().startsWith("<command-")) {
+        if (record.json().text("subtype").equals("local_command")
+                && content.text().startsWith("<command-")) {
             queue.arrived(content, false, this::queued);
             sink.accept(record.turn("0", Role.HUMAN, TypedText.of(content)));
         }
@@ -197,7 +223,8 @@ final class ClaudeParser implements RecordParser {
 
     private void assistant(ClaudeRecord record) {
         Json message = record.json().get("message");
-        if (message.text("model").equals("<synthetic>") || record.json().get("isApiErrorMessage").isTrue()) {
+        if (message.text("model").equals("<synthetic>")
+                || record.json().get("isApiErrorMessage").isTrue()) {
             return;
         }
         if (record.content().isText()) {
@@ -215,9 +242,15 @@ final class ClaudeParser implements RecordParser {
         Json usage = message.get("usage");
         if (usage.isPresent() || message.get("model").isText()) {
             String response = requireNonNullElse(message.textOrNull("id"), record.id());
-            sink.accept(new Event.Usage(record.session(), ClaudeRecord.key(response, "usage", record.session().family()), record.time(),
-                    message.textOrNull("model"), usage.number("input_tokens"), usage.number("output_tokens"),
-                    usage.number("cache_read_input_tokens"), usage.number("cache_creation_input_tokens")));
+            sink.accept(new Event.Usage(
+                    record.session(),
+                    ClaudeRecord.key(response, "usage", record.session().family()),
+                    record.time(),
+                    message.textOrNull("model"),
+                    usage.number("input_tokens"),
+                    usage.number("output_tokens"),
+                    usage.number("cache_read_input_tokens"),
+                    usage.number("cache_creation_input_tokens")));
         }
     }
 
@@ -226,8 +259,14 @@ final class ClaudeParser implements RecordParser {
         Json input = content.get("input");
         switch (tool) {
             case "ExitPlanMode", "exit_plan_mode" -> plans.offer(record, block + ":plan", input.text("plan"), sink);
-            case "AskUserQuestion" -> sink.accept(record.turn(block + ":question", Role.ASSISTANT, ClaudeTools.questions(input)));
-            case "Write" -> plans.offer(record, block + ":plan", plans.isDraft(input.text("file_path")) ? input.text("content") : "", sink);
+            case "AskUserQuestion" ->
+                sink.accept(record.turn(block + ":question", Role.ASSISTANT, ClaudeTools.questions(input)));
+            case "Write" ->
+                plans.offer(
+                        record,
+                        block + ":plan",
+                        plans.isDraft(input.text("file_path")) ? input.text("content") : "",
+                        sink);
             default -> {}
         }
         long call = Hashes.text(content.text("id"));
@@ -241,13 +280,22 @@ final class ClaudeParser implements RecordParser {
 
     private void toolResult(ClaudeRecord record, int block, Json content) {
         Json details = record.json().get("toolUseResult");
-        String error = content.get("is_error").isTrue() ? Fields.content(content.get("content")).strip() : null;
+        String error = content.get("is_error").isTrue()
+                ? Fields.content(content.get("content")).strip()
+                : null;
         Outcome outcome = error == null ? Outcome.OK : TypedText.isRefusal(error) ? Outcome.REFUSED : Outcome.ERROR;
         long call = Hashes.text(content.text("tool_use_id"));
-        sink.accept(new Event.ToolResult(record.session(),
-                record.key(Integer.toString(block), content.text("tool_use_id") + record.json().text("timestamp")), call,
-                record.time(), outcome, outcome == Outcome.ERROR ? error : null,
-                shell.ended(call, outcome, () -> Fields.content(content.get("content"))), ClaudeTools.patched(details)));
+        sink.accept(new Event.ToolResult(
+                record.session(),
+                record.key(
+                        Integer.toString(block),
+                        content.text("tool_use_id") + record.json().text("timestamp")),
+                call,
+                record.time(),
+                outcome,
+                outcome == Outcome.ERROR ? error : null,
+                shell.ended(call, outcome, () -> Fields.content(content.get("content"))),
+                ClaudeTools.patched(details)));
         if (error != null && outcome == Outcome.REFUSED) {
             sink.accept(record.turn(block + ":guidance", Role.HUMAN, TypedText.guidance(error)));
         } else if (details.get("answers").isObject()) {

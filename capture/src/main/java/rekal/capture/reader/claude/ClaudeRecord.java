@@ -1,17 +1,22 @@
 package rekal.capture.reader.claude;
 
-import rekal.capture.session.Event;
-import rekal.capture.reader.Fields;
-import rekal.capture.session.Hashes;
 import java.time.Instant;
-import rekal.capture.json.Json;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.json.Json;
+import rekal.capture.reader.Fields;
+import rekal.capture.session.Event;
+import rekal.capture.session.Hashes;
 import rekal.capture.session.Role;
 import rekal.capture.session.SessionRef;
-import java.util.UUID;
 
 /** One record of a transcript, with the session it belongs to. It makes the events that carry its key and time. */
-record ClaudeRecord(Json json, SessionRef session, String id, @Nullable Instant time, @Nullable String branch) {
+record ClaudeRecord(
+        Json json,
+        SessionRef session,
+        String id,
+        @Nullable Instant time,
+        @Nullable String branch) {
     /** The key of a block. An id too short to be unique needs the content beside it. */
     UUID key(String block, String content) {
         return key(id, block, content);
@@ -27,7 +32,8 @@ record ClaudeRecord(Json json, SessionRef session, String id, @Nullable Instant 
 
     Event.Turn prompt(String text) {
         String parent = json.textOrNull("parentUuid");
-        return new Event.Turn(session, key("0", text), Role.HUMAN, text, time, branch, parent == null ? null : Hashes.key(parent));
+        return new Event.Turn(
+                session, key("0", text), Role.HUMAN, text, time, branch, parent == null ? null : Hashes.key(parent));
     }
 
     Json content() {

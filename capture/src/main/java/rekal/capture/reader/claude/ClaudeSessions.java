@@ -1,16 +1,16 @@
 package rekal.capture.reader.claude;
 
-import rekal.capture.reader.Fields;
-import java.nio.file.Files;
 import java.io.IOException;
-import rekal.capture.json.Json;
-import rekal.capture.json.JsonText;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.nio.file.Path;
 import java.util.SequencedMap;
-import rekal.capture.session.SessionRef;
 import java.util.Set;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.capture.reader.Fields;
+import rekal.capture.session.SessionRef;
 
 /** Tells which session a record of one file belongs to: the file's own, or a subagent written into it. */
 final class ClaudeSessions {
@@ -23,6 +23,7 @@ final class ClaudeSessions {
     private String parentId;
     /** The subagent of each recent inline record. Parallel subagents interleave, and only their parents part them. */
     private final SequencedMap<String, String> inline = new LinkedHashMap<>();
+
     private final Set<String> warmups = new LinkedHashSet<>();
 
     ClaudeSessions(Path file, Json state) {
@@ -63,7 +64,9 @@ final class ClaudeSessions {
         String agent = record.textOrNull("agentId");
         if (agent == null) {
             String parent = record.text("parentUuid");
-            agent = parent.isEmpty() || inline.isEmpty() ? record.text("uuid") : inline.getOrDefault(parent, inline.lastEntry().getValue());
+            agent = parent.isEmpty() || inline.isEmpty()
+                    ? record.text("uuid")
+                    : inline.getOrDefault(parent, inline.lastEntry().getValue());
             inline.putLast(record.text("uuid"), agent);
             if (inline.size() > REMEMBERED_RECORDS) {
                 inline.pollFirstEntry();
@@ -81,13 +84,15 @@ final class ClaudeSessions {
         if (root && Fields.content(record.get("message").get("content")).equals("Warmup")) {
             warmups.add(session.nativeId());
         }
-        return warmups.contains(session.nativeId()) || (root && isSubagentFile() && record.text("type").equals("assistant"));
+        return warmups.contains(session.nativeId())
+                || (root && isSubagentFile() && record.text("type").equals("assistant"));
     }
 
     /** The task that the file beside a subagent's transcript describes. */
     String description() {
         try {
-            return JsonText.parse(Files.readString(file.resolveSibling(stem + ".meta.json"))).text("description");
+            return JsonText.parse(Files.readString(file.resolveSibling(stem + ".meta.json")))
+                    .text("description");
         } catch (IOException _) {
             return "";
         }

@@ -1,9 +1,9 @@
 package rekal.capture.reader.claude;
 
 import java.util.ArrayList;
-import rekal.capture.reader.Fields;
-import rekal.capture.json.Json;
 import java.util.List;
+import rekal.capture.json.Json;
+import rekal.capture.reader.Fields;
 import rekal.capture.session.ToolUse;
 import rekal.capture.session.Written;
 
@@ -15,7 +15,8 @@ final class ClaudeTools {
         String path = Fields.path(input.textOrNull("file_path", "notebook_path", "path"), folder);
         return switch (tool) {
             case "Edit" -> ToolUse.editing(tool, path, Written.of(input.text("new_string"), input.text("old_string")));
-            case "MultiEdit" -> ToolUse.editing(tool, path, Written.of(joined(input, "new_string"), joined(input, "old_string")));
+            case "MultiEdit" ->
+                ToolUse.editing(tool, path, Written.of(joined(input, "new_string"), joined(input, "old_string")));
             case "Write" -> ToolUse.editing(tool, path, Written.of(input.text("content"), ""));
             case "NotebookEdit" -> ToolUse.editing(tool, path, Written.of(input.text("new_source"), ""));
             default -> ToolUse.plain(tool, path, input.textOrNull("command"));
@@ -23,7 +24,11 @@ final class ClaudeTools {
     }
 
     private static String joined(Json input, String field) {
-        return String.join("\n", input.get("edits").items().stream().map(edit -> edit.text(field)).toList());
+        return String.join(
+                "\n",
+                input.get("edits").items().stream()
+                        .map(edit -> edit.text(field))
+                        .toList());
     }
 
     /** The added lines of an edit's patch. Unlike the call's strings they are whole lines. */
@@ -58,6 +63,10 @@ final class ClaudeTools {
     }
 
     static String answers(Json result) {
-        return String.join("\n", result.get("answers").fields().values().stream().map(Fields::content).toList());
+        return String.join(
+                "\n",
+                result.get("answers").fields().values().stream()
+                        .map(Fields::content)
+                        .toList());
     }
 }

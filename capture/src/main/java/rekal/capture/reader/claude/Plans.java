@@ -1,8 +1,8 @@
 package rekal.capture.reader.claude;
 
+import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.session.Hashes;
-import rekal.capture.json.Json;
 import rekal.capture.session.Role;
 
 /** Keeps each version of a plan once, though it is drafted in a file, proposed, and echoed on approval. */
@@ -55,7 +55,10 @@ final class Plans {
         }
         offer(record, "0", plan, sink);
         if (feedback >= 0) {
-            sink.accept(record.turn("feedback", Role.HUMAN, prompt.substring(feedback + FEEDBACK.length()).strip()));
+            sink.accept(record.turn(
+                    "feedback",
+                    Role.HUMAN,
+                    prompt.substring(feedback + FEEDBACK.length()).strip()));
         }
     }
 }

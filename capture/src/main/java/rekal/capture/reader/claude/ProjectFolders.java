@@ -1,9 +1,9 @@
 package rekal.capture.reader.claude;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import java.text.Normalizer;
 import java.nio.file.Path;
+import java.text.Normalizer;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** How Claude Code names the folder for a launch directory. Names collide, so they serve only to shortlist. */
 final class ProjectFolders {
@@ -24,8 +24,9 @@ final class ProjectFolders {
             return true;
         }
         String name = cut(folderName);
-        return name.equals("-") || spellings(workTree.toString()).stream()
-                .anyMatch(own -> (name + "-").startsWith(own + "-") || own.startsWith(name + "-"));
+        return name.equals("-")
+                || spellings(workTree.toString()).stream()
+                        .anyMatch(own -> (name + "-").startsWith(own + "-") || own.startsWith(name + "-"));
     }
 
     /** An emoji becomes one hyphen or two, depending on the build. */

@@ -1,11 +1,11 @@
 package rekal.capture.reader.claude;
 
 import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
+import rekal.capture.json.Json;
 import rekal.capture.reader.Fields;
 import rekal.capture.session.Hashes;
-import rekal.capture.json.Json;
-import java.util.List;
 
 /**
  * Follows the text that a person types while the agent works.
@@ -22,6 +22,7 @@ final class TypingQueue {
     private final List<Entry> waiting = new ArrayList<>();
     /** Texts stored when they left the queue, which a record may still repeat. */
     private final List<Long> absorbed = new ArrayList<>();
+
     private long dequeued;
 
     TypingQueue(Json state) {
@@ -34,8 +35,15 @@ final class TypingQueue {
 
     Object state() {
         return Json.object(
-                "waiting", waiting.stream().map(entry -> Json.object("hash", entry.hash(), "text", entry.text(), "timestamp", entry.timestamp())).toList(),
-                "absorbed", absorbed, "dequeued", dequeued);
+                "waiting",
+                waiting.stream()
+                        .map(entry ->
+                                Json.object("hash", entry.hash(), "text", entry.text(), "timestamp", entry.timestamp()))
+                        .toList(),
+                "absorbed",
+                absorbed,
+                "dequeued",
+                dequeued);
     }
 
     /** Applies a queue operation, and hands over the text that it sent into the running turn. */
@@ -76,7 +84,8 @@ final class TypingQueue {
         } else if (dequeued > 0) {
             // The record expands a slash command, or joins several entries.
             String text = TypedText.of(content);
-            if (!waiting.removeIf(entry -> !entry.text().isEmpty() && text.contains(entry.text())) && !waiting.isEmpty()) {
+            if (!waiting.removeIf(entry -> !entry.text().isEmpty() && text.contains(entry.text()))
+                    && !waiting.isEmpty()) {
                 waiting.removeFirst();
             }
             dequeued = 0;

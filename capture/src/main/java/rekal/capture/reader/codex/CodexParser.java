@@ -1,39 +1,56 @@
 package rekal.capture.reader.codex;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
-import rekal.capture.session.Event;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.json.Json;
+import rekal.capture.json.Projection;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
-import rekal.capture.session.Hashes;
-import java.time.Instant;
-import rekal.capture.json.Json;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import rekal.capture.session.Outcome;
-import java.nio.file.Path;
-import rekal.capture.json.Projection;
 import rekal.capture.reader.RecordParser;
+import rekal.capture.reader.ShellCalls;
+import rekal.capture.session.Event;
+import rekal.capture.session.Hashes;
+import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 import rekal.capture.session.SessionRef;
-import java.util.Set;
-import rekal.capture.reader.ShellCalls;
 import rekal.capture.session.TitleKind;
 import rekal.capture.session.ToolUse;
 import rekal.capture.session.Written;
-import static java.util.Objects.requireNonNullElse;
 
 /** Turns the records of one rollout into events. Text comes from response items alone, which every layout has. */
 final class CodexParser implements RecordParser {
     private static final String ITEM = "type id role content.text name call_id arguments input action output";
-    private static final Projection FIELDS = Projection.of(ITEM + " timestamp git.branch cwd" + (" " + ITEM + """
+    private static final Projection FIELDS = Projection.of(ITEM + " timestamp git.branch cwd"
+            + (" " + ITEM + """
              timestamp cwd git.branch source forked_from_id parent_thread_id turn_id model info.total_token_usage
             info.last_token_usage success stderr status thread_name num_turns message item.type item.id item.status
             """).stripTrailing().replaceAll("\\s+", " payload."));
-    private static final List<String> INJECTED = List.of("<environment_context>", "<user_instructions>", "# AGENTS.md instructions",
-            "<turn_aborted>", "<user_shell_command>", "<subagent_notification>", "<skill>", "<user_action>", "<image", "</image>",
-            "<permissions instructions>", "<collaboration_mode>", "<hook_prompt", "<goal_context>", "<codex_internal_context",
-            "<recommended_plugins>", "Warning: apply_patch was requested via", "Warning: The maximum number of unified exec");
+    private static final List<String> INJECTED = List.of(
+            "<environment_context>",
+            "<user_instructions>",
+            "# AGENTS.md instructions",
+            "<turn_aborted>",
+            "<user_shell_command>",
+            "<subagent_notification>",
+            "<skill>",
+            "<user_action>",
+            "<image",
+            "</image>",
+            "<permissions instructions>",
+            "<collaboration_mode>",
+            "<hook_prompt",
+            "<goal_context>",
+            "<codex_internal_context",
+            "<recommended_plugins>",
+            "Warning: apply_patch was requested via",
+            "Warning: The maximum number of unified exec");
     private static final String IDE_REQUEST = "## My request for Codex:";
     private static final String PLAN = "proposed_plan";
 
@@ -53,8 +70,11 @@ final class CodexParser implements RecordParser {
         this.sink = sink;
         keys = new RolloutKeys(state.get("keys"));
         shell = new ShellCalls(state.get("shell"));
-        session = new SessionRef(CodexReader.SOURCE, requireNonNullElse(state.textOrNull("id"), idInName(file)),
-                state.textOrNull("parent"), state.get("headless").isTrue());
+        session = new SessionRef(
+                CodexReader.SOURCE,
+                requireNonNullElse(state.textOrNull("id"), idInName(file)),
+                state.textOrNull("parent"),
+                state.get("headless").isTrue());
         identified = state.get("identified").isTrue();
         launched = state.get("launched").isTrue();
         folder = state.text("folder");
@@ -79,9 +99,31 @@ final class CodexParser implements RecordParser {
 
     @Override
     public Object state() {
-        return Json.object("keys", keys.state(), "shell", shell.state(), "id", session.nativeId(), "parent", session.parentId(),
-                "headless", session.headless(), "identified", identified, "launched", launched, "folder", folder, "branch", branch,
-                "model", model, "lastTotal", lastTotal, "time", time);
+        return Json.object(
+                "keys",
+                keys.state(),
+                "shell",
+                shell.state(),
+                "id",
+                session.nativeId(),
+                "parent",
+                session.parentId(),
+                "headless",
+                session.headless(),
+                "identified",
+                identified,
+                "launched",
+                launched,
+                "folder",
+                folder,
+                "branch",
+                branch,
+                "model",
+                model,
+                "lastTotal",
+                lastTotal,
+                "time",
+                time);
     }
 
     @Override
@@ -117,7 +159,8 @@ final class CodexParser implements RecordParser {
         keys.thread(origin);
         if (!identified) {
             identified = true;
-            session = new SessionRef(CodexReader.SOURCE, id, parent, header.text("source").equals("exec") || subagent.isPresent());
+            session = new SessionRef(
+                    CodexReader.SOURCE, id, parent, header.text("source").equals("exec") || subagent.isPresent());
             branch = header.get("git").textOrNull("branch");
             moveTo(header.text("cwd"), parent != null || !origin.equals(id));
         }
@@ -143,7 +186,11 @@ final class CodexParser implements RecordParser {
                     assistant(Fields.content(item.get("content")));
                 }
             }
-            case "function_call", "custom_tool_call", "local_shell_call", "web_search_call", "tool_search_call",
+            case "function_call",
+                    "custom_tool_call",
+                    "local_shell_call",
+                    "web_search_call",
+                    "tool_search_call",
                     "image_generation_call" -> toolCall(item);
             case "function_call_output", "custom_tool_call_output", "local_shell_call_output" ->
                 toolResult("output", item.text("call_id"), ToolOutput.of(item.get("output")));
@@ -159,7 +206,10 @@ final class CodexParser implements RecordParser {
                 moveTo(Fields.between(text, "cwd"), false);
             } else if (INJECTED.stream().noneMatch(text::startsWith)) {
                 int request = text.indexOf(IDE_REQUEST);
-                typed.add(request < 0 ? text : text.substring(request + IDE_REQUEST.length()).strip());
+                typed.add(
+                        request < 0
+                                ? text
+                                : text.substring(request + IDE_REQUEST.length()).strip());
             }
         }
         String text = String.join("\n\n", typed).strip();
@@ -174,7 +224,9 @@ final class CodexParser implements RecordParser {
     /** Turn and thread ids are version 7 UUIDs, which sort by time: a turn older than its thread is the parent's. */
     private boolean isReplay() {
         String turn = keys.turnId();
-        return turn.startsWith("7", 14) && session.nativeId().startsWith("7", 14) && turn.compareTo(session.nativeId()) < 0;
+        return turn.startsWith("7", 14)
+                && session.nativeId().startsWith("7", 14)
+                && turn.compareTo(session.nativeId()) < 0;
     }
 
     private void assistant(String text) {
@@ -196,7 +248,8 @@ final class CodexParser implements RecordParser {
         List<ToolUse> uses = CodexTools.uses(item, folder);
         List<String> commands = new ArrayList<>();
         for (int use = 0; use < uses.size(); use++) {
-            sink.accept(new Event.ToolCall(session, keys.identified("call" + use, id), call, time, branch, uses.get(use)));
+            sink.accept(
+                    new Event.ToolCall(session, keys.identified("call" + use, id), call, time, branch, uses.get(use)));
             Optional.ofNullable(uses.get(use).command()).ifPresent(commands::add);
         }
         // A command that outlasts its call prints the rest of its output into a later write_stdin.
@@ -207,18 +260,28 @@ final class CodexParser implements RecordParser {
 
     private void toolResult(String kind, String id, ToolOutput output) {
         long call = keys.call(id);
-        sink.accept(new Event.ToolResult(session, keys.identified(kind, id), call, time, output.outcome(),
+        sink.accept(new Event.ToolResult(
+                session,
+                keys.identified(kind, id),
+                call,
+                time,
+                output.outcome(),
                 output.outcome() == Outcome.ERROR ? output.text() : null,
-                kind.equals("output") ? shell.ended(call, output.outcome(), output::text) : List.of(), Written.NOTHING));
+                kind.equals("output") ? shell.ended(call, output.outcome(), output::text) : List.of(),
+                Written.NOTHING));
     }
 
     private void event(Json event) {
         switch (event.text("type")) {
             case "task_started", "turn_started" -> keys.turn(event.text("turn_id"));
             case "token_count" -> usage(event.get("info"));
-            case "thread_name_updated" -> sink.accept(new Event.Title(session, TitleKind.CUSTOM, event.text("thread_name")));
-            case "thread_rolled_back" -> sink.accept(new Event.RolledBack(session, keys.counted("rollback", ""), (int) event.number("num_turns")));
-            case "patch_apply_end" -> patchEnded(event.text("call_id"), event.get("success").isTrue(), event);
+            case "thread_name_updated" ->
+                sink.accept(new Event.Title(session, TitleKind.CUSTOM, event.text("thread_name")));
+            case "thread_rolled_back" ->
+                sink.accept(
+                        new Event.RolledBack(session, keys.counted("rollback", ""), (int) event.number("num_turns")));
+            case "patch_apply_end" ->
+                patchEnded(event.text("call_id"), event.get("success").isTrue(), event);
             case "item_completed" -> {
                 Json item = event.get("item");
                 if (item.text("type").equals("FileChange")) {
@@ -230,7 +293,8 @@ final class CodexParser implements RecordParser {
     }
 
     private void patchEnded(String id, boolean applied, Json details) {
-        Outcome outcome = applied ? Outcome.OK : details.text("status").equals("declined") ? Outcome.REFUSED : Outcome.ERROR;
+        Outcome outcome =
+                applied ? Outcome.OK : details.text("status").equals("declined") ? Outcome.REFUSED : Outcome.ERROR;
         toolResult("patch", id, new ToolOutput(outcome, details.text("stderr")));
     }
 
@@ -240,8 +304,14 @@ final class CodexParser implements RecordParser {
         if (last.isPresent() && total != lastTotal) {
             lastTotal = total;
             long cached = last.number("cached_input_tokens");
-            sink.accept(new Event.Usage(session, keys.identified("usage", Long.toHexString(total)), time, model,
-                    Math.max(0, last.number("input_tokens") - cached), last.number("output_tokens"), cached,
+            sink.accept(new Event.Usage(
+                    session,
+                    keys.identified("usage", Long.toHexString(total)),
+                    time,
+                    model,
+                    Math.max(0, last.number("input_tokens") - cached),
+                    last.number("output_tokens"),
+                    cached,
                     last.number("cache_write_input_tokens")));
         }
     }

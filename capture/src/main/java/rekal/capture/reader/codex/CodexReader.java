@@ -1,15 +1,15 @@
 package rekal.capture.reader.codex;
 
-import rekal.capture.reader.AgentReader;
-import java.util.Collection;
-import rekal.capture.Environment;
-import rekal.capture.reader.EventSink;
-import java.nio.file.Files;
-import rekal.capture.reader.Findings;
 import java.io.IOException;
-import rekal.capture.reader.JsonLines;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import rekal.capture.Environment;
+import rekal.capture.reader.AgentReader;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
 
 /** Finds and reads Codex's rollouts. They are filed by date, so only their first records tell where they ran. */
@@ -36,8 +36,9 @@ public final class CodexReader implements AgentReader {
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
         findings.walk(folder, _ -> false, file -> {
             String name = file.getFileName().toString();
-            return name.endsWith(".jsonl") || (name.endsWith(".jsonl.zst")
-                    && !Files.exists(file.resolveSibling(name.substring(0, name.length() - ".zst".length()))));
+            return name.endsWith(".jsonl")
+                    || (name.endsWith(".jsonl.zst")
+                            && !Files.exists(file.resolveSibling(name.substring(0, name.length() - ".zst".length()))));
         });
     }
 

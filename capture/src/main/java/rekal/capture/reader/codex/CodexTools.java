@@ -1,20 +1,22 @@
 package rekal.capture.reader.codex;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
-import rekal.capture.reader.Fields;
-import rekal.capture.json.Json;
-import rekal.capture.json.JsonText;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Set;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.capture.reader.Fields;
 import rekal.capture.session.ToolUse;
-import static java.util.Objects.requireNonNullElse;
 
 /** What the calls of Codex's tools mean. */
 final class CodexTools {
     private static final Set<String> SHELL_FLAGS = Set.of("-c", "-lc", "-ic", "-Command");
-    private static final Pattern SCRIPT_COMMAND = Pattern.compile("\\b(?:cmd|command)[\"']?\\s{0,9}:\\s{0,9}(?=[\"'`])");
+    private static final Pattern SCRIPT_COMMAND =
+            Pattern.compile("\\b(?:cmd|command)[\"']?\\s{0,9}:\\s{0,9}(?=[\"'`])");
 
     private CodexTools() {}
 
@@ -22,9 +24,11 @@ final class CodexTools {
     static List<ToolUse> uses(Json call, String sessionFolder) {
         String type = call.text("type");
         String tool = requireNonNullElse(call.textOrNull("name"), type.replace("_call", ""));
-        Json arguments = call.get("arguments").isText() ? JsonText.parse(call.text("arguments"))
+        Json arguments = call.get("arguments").isText()
+                ? JsonText.parse(call.text("arguments"))
                 : call.get("arguments").isObject() ? call.get("arguments") : call.get("action");
-        String folder = requireNonNullElse(Fields.path(arguments.textOrNull("workdir", "working_directory"), sessionFolder), sessionFolder);
+        String folder = requireNonNullElse(
+                Fields.path(arguments.textOrNull("workdir", "working_directory"), sessionFolder), sessionFolder);
         List<ToolUse> uses = new ArrayList<>();
         if (tool.equals("exec")) {
             script(call.text("input"), folder, uses);
@@ -33,7 +37,9 @@ final class CodexTools {
         } else {
             command(tool, command(arguments), folder, uses);
         }
-        return uses.isEmpty() ? List.of(ToolUse.plain(tool, Fields.path(arguments.textOrNull("path", "file_path"), folder), null)) : uses;
+        return uses.isEmpty()
+                ? List.of(ToolUse.plain(tool, Fields.path(arguments.textOrNull("path", "file_path"), folder), null))
+                : uses;
     }
 
     private static String command(Json arguments) {
@@ -44,12 +50,17 @@ final class CodexTools {
         if (words.size() == 3 && SHELL_FLAGS.contains(words.get(1))) {
             return words.get(2);
         }
-        return String.join(" ", words.stream().map(word -> word.contains(" ") ? '"' + word + '"' : word).toList());
+        return String.join(
+                " ",
+                words.stream()
+                        .map(word -> word.contains(" ") ? '"' + word + '"' : word)
+                        .toList());
     }
 
     private static void command(String tool, String command, String folder, List<ToolUse> uses) {
         List<ToolUse> edits = command.contains("apply_patch") || command.contains("applypatch")
-                ? Patches.edits(command, folderAfterCd(command, folder)) : List.of();
+                ? Patches.edits(command, folderAfterCd(command, folder))
+                : List.of();
         uses.addAll(edits);
         // The body of a patch is a file's content, which is not kept; a command after it is.
         String rest = edits.isEmpty() ? command : afterPatch(command);
@@ -61,12 +72,15 @@ final class CodexTools {
     private static String folderAfterCd(String command, String folder) {
         int end = command.indexOf(" && ");
         return command.startsWith("cd ") && end > 3
-                ? requireNonNullElse(Fields.path(command.substring(3, end).replaceAll("[\"']", ""), folder), folder) : folder;
+                ? requireNonNullElse(Fields.path(command.substring(3, end).replaceAll("[\"']", ""), folder), folder)
+                : folder;
     }
 
     private static String afterPatch(String command) {
         int end = command.lastIndexOf("*** End Patch");
-        return end < 0 ? "" : String.join("\n", command.substring(end).lines().skip(2).toList());
+        return end < 0
+                ? ""
+                : String.join("\n", command.substring(end).lines().skip(2).toList());
     }
 
     /** The {@code exec} tool wraps its calls in JavaScript. Their string literals are enough to tell what they do. */

@@ -1,8 +1,8 @@
 package rekal.capture.reader.codex;
 
 import java.util.ArrayList;
-import rekal.capture.reader.Fields;
 import java.util.List;
+import rekal.capture.reader.Fields;
 import rekal.capture.session.ToolUse;
 import rekal.capture.session.Written;
 
@@ -11,7 +11,8 @@ public final class Patches {
     static final String TOOL = "apply_patch";
 
     private static final String BEGIN = "*** Begin Patch";
-    private static final List<String> FILE_HEADERS = List.of("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ");
+    private static final List<String> FILE_HEADERS =
+            List.of("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ");
 
     private Patches() {}
 
@@ -26,10 +27,12 @@ public final class Patches {
         StringBuilder after = new StringBuilder();
         StringBuilder before = new StringBuilder();
         for (String line : (text.substring(begin) + "\n*** End Patch").lines().toList()) {
-            String header = FILE_HEADERS.stream().filter(line::startsWith).findFirst().orElse(null);
+            String header =
+                    FILE_HEADERS.stream().filter(line::startsWith).findFirst().orElse(null);
             if (header != null || line.startsWith("*** End Patch")) {
                 if (path != null) {
-                    edits.add(ToolUse.editing(TOOL, Fields.path(path, folder), Written.of(after.toString(), before.toString())));
+                    edits.add(ToolUse.editing(
+                            TOOL, Fields.path(path, folder), Written.of(after.toString(), before.toString())));
                 }
                 path = header == null ? null : line.substring(header.length()).strip();
                 after.setLength(0);

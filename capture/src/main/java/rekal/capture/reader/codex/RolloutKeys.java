@@ -1,11 +1,11 @@
 package rekal.capture.reader.codex;
 
-import rekal.capture.reader.Fields;
-import rekal.capture.session.Hashes;
-import rekal.capture.json.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
+import rekal.capture.json.Json;
+import rekal.capture.reader.Fields;
+import rekal.capture.session.Hashes;
 
 /**
  * Makes record keys for a rollout, whose messages have no ids and whose forks replay them with fresh times.
@@ -67,7 +67,9 @@ final class RolloutKeys {
 
     /** For a record that its id tells from all others in its scope. */
     UUID identified(String kind, String id) {
-        return id.isEmpty() ? counted(kind, "") : Hashes.key(CodexReader.SOURCE, Fields.isUnique(id) ? "" : scope, kind, id);
+        return id.isEmpty()
+                ? counted(kind, "")
+                : Hashes.key(CodexReader.SOURCE, Fields.isUnique(id) ? "" : scope, kind, id);
     }
 
     /** Pairs a call with its results. Short ids come again in later turns. */

@@ -1,0 +1,219 @@
+package rekal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Jsons;
+import rekal.testkit.Output;
+import rekal.testkit.Sandbox;
+
+class CheckpointTest extends InRepository {
+    private static final String FILES =
+            "SELECT change_type, file_path FROM files_touched JOIN checkpoints ON id = checkpoint_id WHERE git_sha = '%s' ORDER BY 2";
+
+    @Test
+    void aSecondCheckpointWritesNothingAndPrintsNothing() throws IOException {
+        repository.commit("a.txt");
+        repository.claude().human("Why does the login test time out?");
+        assertThat(repository.rekal("checkpoint")).isEqualTo(new Output(0, "", "rekal: 1 session(s) captured\n"));
+        byte[] ledger = Files.readAllBytes(repository.store().resolve("data.db"));
+
+        assertThat(repository.rekal("checkpoint")).isEqualTo(new Output(0, "", ""));
+        Files.delete(repository.store().resolve("seen"));
+        repository.commit("b.txt");
+        assertThat(repository.rekal("checkpoint")).isEqualTo(new Output(0, "", ""));
+        assertThat(repository.store().resolve("data.db")).hasBinaryContent(ledger);
+    }
+
+    @Test
+    void recordsTheCommitItsFilesAndTheTurnsItAdded() {
+        ClaudeTranscript session = repository.claude().human("one").assistant("two");
+        String root = repository.commit("with space/é.txt");
+        assertThat(repository.rows(FILES.formatted(root))).containsExactly("A|with space/é.txt");
+        session.human("three");
+        repository.git("mv", "with space/é.txt", "b.txt");
+        String rename = repository.commit("c.txt");
+
+        assertThat(repository.rows(FILES.formatted(rename)))
+                .containsExactly("R|b.txt", "A|c.txt", "R|with space/é.txt");
+        assertThat(
+                        repository.rows(
+                                "SELECT git_sha, git_branch, user_email, first_turn, last_turn FROM checkpoints JOIN checkpoint_sessions ON id = checkpoint_id ORDER BY ts"))
+                .containsExactly(root + "|main|dev@example.com|0|1", rename + "|main|dev@example.com|2|2");
+        assertThat(repository.rekal("log").out())
+                .containsSubsequence(
+                        rename.substring(0, 7), "Change c.txt", "turn 2", root.substring(0, 7), "turns 0-1");
+    }
+
+    @Test
+    void severalQueuedCommitsShareTheTurnsByTime() throws InterruptedException {
+        ClaudeTranscript session = repository.claude();
+        List<String> expected = new ArrayList<>();
+        for (int turn = 0; turn < 3; turn++) {
+            Thread.sleep(20);
+            session.time = Instant.now();
+            session.human("turn " + turn);
+            Thread.sleep(20);
+            expected.add(repository.commit("a.txt") + "|" + turn + "|" + (turn == 2 ? 3 : turn));
+        }
+        session.time = Instant.now().plusSeconds(60);
+        session.human("later than all");
+
+        assertThat(
+                        repository.rows(
+                                "SELECT git_sha, first_turn, last_turn FROM checkpoints JOIN checkpoint_sessions ON id = checkpoint_id ORDER BY ts"))
+                .isEqualTo(expected);
+        assertThat(repository.rows("SELECT count(*) FROM batches")).containsExactly("1");
+    }
+
+    @Test
+    void capturesAtAMergeAnAmendARebaseAndADetachedHead() {
+        ClaudeTranscript session = repository.claude();
+        repository.commit("base.txt");
+        repository.git("checkout", "--quiet", "-b", "topic");
+        repository.commit("topic.txt");
+        repository.git("checkout", "--quiet", "main");
+        repository.commit("main.txt");
+        repository.checkpoint();
+
+        for (String[] step : List.of(
+                new String[] {"merge --quiet --no-edit topic", "main", "A|topic.txt"},
+                new String[] {"commit --quiet --amend -m Amended", "main", "A|topic.txt"},
+                new String[] {"rebase --quiet main~1 topic", "null", "A|topic.txt"})) {
+            session.human(step[0]);
+            repository.git(step[0].split(" "));
+            String sha = repository.git("rev-parse", "HEAD");
+            assertThat(repository.rows(FILES.formatted(sha))).containsExactly(step[2]);
+            assertThat(repository.rows("SELECT git_branch FROM checkpoints WHERE git_sha = '" + sha + "'"))
+                    .containsExactly(step[1]);
+        }
+        repository.git("checkout", "--quiet", "--detach");
+        session.human("detached");
+        assertThat(repository.found("--commit", repository.commit("loose.txt"))).containsExactly(session.id);
+    }
+
+    @Test
+    void aLinkedWorktreeSharesTheStoreEvenIfItIsGoneBeforeTheCapture() {
+        Path main = repository.folder;
+        repository.commit("a.txt");
+        repository.git("worktree", "add", "--quiet", "-b", "side", "../side tree");
+        repository.folder = repository.root.resolve("side tree");
+        repository.claude().human("on the side").edit(repository.folder.resolve("src/b.txt"), "b");
+
+        String sha = repository.commit("src/b.txt");
+        repository.folder = main;
+        repository.git("worktree", "remove", "../side tree");
+
+        assertThat(repository.found("--file", "src/b.txt")).hasSize(1);
+        assertThat(repository.json("status").get("problems").items()).isEmpty();
+        assertThat(repository.rows("SELECT count(*) FROM checkpoints")).containsExactly("1");
+        assertThat(repository.git("rev-parse", "side")).isEqualTo(sha);
+    }
+
+    @Test
+    void aSubmoduleHasItsOwnStore() {
+        Path outer = repository.folder;
+        repository.folder = repository.newRepository(repository.root.resolve("library"));
+        repository.commit("lib.txt");
+        repository.folder = outer;
+        repository.git("submodule", "--quiet", "add", "../library", "lib");
+        repository.claude().human("outer");
+        repository.folder = outer.resolve("lib");
+        repository.rekal("init").succeeded();
+        repository.claude().human("inner");
+
+        assertThat(repository.rows(FILES.formatted(repository.commit("new.txt"))))
+                .containsExactly("A|new.txt");
+        assertThat(repository.capturedTurns()).containsExactly("human|inner");
+        repository.folder = outer;
+        assertThat(repository.capturedTurns()).containsExactly("human|outer");
+    }
+
+    @Test
+    void worksOnAnUnbornBranchAndWithoutAnEmail() {
+        repository.git("config", "--global", "--unset", "user.email");
+        repository.claude().human("early");
+
+        assertThat(repository.capturedTurns()).containsExactly("human|early");
+        assertThat(repository.rows("SELECT user_email, (SELECT count(*) FROM checkpoints) FROM sessions"))
+                .containsExactly("null|0");
+        assertThat(repository.rekal("search", "early").succeeded().out()).doesNotContain("null");
+    }
+
+    @Test
+    void worksWithSha256PackedRefsAndAnOddFolderName() {
+        repository.folder = repository.newRepository(repository.root.resolve("it's; a=b $x"), "--object-format=sha256");
+        repository.rekal("init").succeeded();
+        repository.claude().human("long hashes");
+        String sha = repository.commit("a.txt");
+        repository.git("pack-refs", "--all");
+
+        assertThat(sha).hasSize(64);
+        assertThat(repository.rows(FILES.formatted(sha))).containsExactly("A|a.txt");
+        assertThat(repository.found("--commit", "HEAD")).hasSize(1);
+    }
+
+    @Test
+    void pausingStopsHooksAndCheckpoints() {
+        repository.git("config", "rekal.enabled", "off");
+        repository.claude().human("private");
+        repository.commit("a.txt");
+
+        assertThat(repository.checkpoint()).contains("paused");
+        assertThat(repository.json("status").number("turns")).isZero();
+    }
+
+    @Test
+    void noStoredFieldHoldsASecretOrTheHomeFolder() {
+        String key = "ghp_" + "q7Zx4Lm9Rt2Vb8Nc5Kd1Wp6Hs3Jf0GyAe7Uo";
+        repository.git("config", "rekal.redact", "CUST-\\d+");
+        repository.git("checkout", "--quiet", "-b", "fix/" + key);
+        ClaudeTranscript session = repository.claude();
+        session.common.put("gitBranch", "fix/" + key);
+        session.human("use " + key + " for CUST-42 in " + repository.home + "/x")
+                .assistant(key)
+                .line(Jsons.object("type", "ai-title", "aiTitle", key))
+                .edit(repository.home.resolve(key), key)
+                .shell("x".repeat(185) + " " + key, "")
+                .shell("git commit -m " + key, "[main 1a2b3c4] " + key);
+        session.result(session.call("Bash", "command", "env"), "bad " + key, true)
+                .queue("enqueue", "pending " + key)
+                .call("Bash", "command", "git commit -qm " + key);
+        repository.commit(key + ".txt");
+
+        assertThat(repository.everythingStored())
+                .contains("use [REDACTED] for [REDACTED] in ~/x", "pending [REDACTED]")
+                .doesNotContain("ghp_", "CUST-42", repository.home.toString());
+        assertThat(repository.rekal("search", key).exitCode()).isEqualTo(1);
+    }
+
+    @Test
+    void aCaptureThatKeepsFailingIsSetAsideAndLosesNothing() {
+        repository.git("config", "rekal.redact", "(unclosed");
+        repository.claude().human("waiting");
+        String sha = repository.commit("a.txt");
+        Sandbox.write(repository.store().resolve("queue/damaged"), "commit=\0\0");
+        IntStream.range(0, 3).forEach(_ -> repository.rekal("status"));
+
+        assertThat(repository.json("status").number("queued")).isZero();
+        assertThat(repository.rekal("status").out()).contains("2 queue entries were set aside", "rekal.redact");
+        assertThat(repository
+                        .run("git", "commit", "--quiet", "--allow-empty", "-m", "x")
+                        .succeeded()
+                        .err())
+                .contains("the last capture failed")
+                .hasLineCount(1);
+
+        repository.git("config", "--unset", "rekal.redact");
+        repository.checkpoint();
+        assertThat(repository.found("--commit", sha)).hasSize(1);
+    }
+}

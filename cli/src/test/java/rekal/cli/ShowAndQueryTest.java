@@ -1,0 +1,126 @@
+package rekal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Output;
+import rekal.testkit.Sandbox;
+
+class ShowAndQueryTest extends InRepository {
+    private ClaudeTranscript session;
+
+    @BeforeEach
+    void capture() {
+        session = repository.claude();
+        IntStream.range(0, 25)
+                .forEach(
+                        i -> session.human("ask " + i).assistant(i == 0 ? "long ".repeat(500) + "END" : "answer " + i));
+        repository.commit("a.txt");
+    }
+
+    private List<Long> shown(String options) {
+        return repository
+                .json(("show " + session.id.substring(0, 8) + " " + options).split(" "))
+                .get("turns")
+                .items()
+                .stream()
+                .map(turn -> turn.number("index"))
+                .toList();
+    }
+
+    @Test
+    void showPagesFiltersAndCentres() {
+        assertThat(shown("--turn 10")).containsExactly(8L, 9L, 10L, 11L, 12L);
+        assertThat(shown("--turn 0 --context 1")).containsExactly(0L, 1L);
+        assertThat(shown("--turn 10 --limit 1")).containsExactly(10L);
+        assertThat(shown("--role assistant --offset 1 --limit 2")).containsExactly(3L, 5L);
+        assertThat(shown("--offset 99")).isEmpty();
+        assertThat(repository.json("show", session.id, "--limit", "1").toString())
+                .contains(
+                        "\"total_turns\":50,\"has_more\":true,\"turns\":[{\"index\":0,\"role\":\"human\",\"content\":\"ask 0\"");
+        assertThat(repository.rekal("show", session.id).out())
+                .contains("10 more turns", "--offset 40")
+                .doesNotContain("END");
+        assertThat(repository.rekal("show", session.id, "--full").out()).contains("END", "answer 24");
+        assertThat(repository.rekal("show", session.id, "--turn", "50").err()).contains("Its last is 49");
+    }
+
+    @Test
+    void shortIdsAreUniqueEvenForSessionsOfOneInstant() {
+        for (int i = 0; i < 80; i++) {
+            ClaudeTranscript twin = repository.claude();
+            twin.time = Instant.parse("2026-01-01T00:00:00Z");
+            twin.human("twin");
+        }
+        repository.checkpoint();
+        List<String> ids = repository.rows("SELECT lower(left(id, 12)) FROM sessions");
+
+        assertThat(ids).hasSize(81).doesNotHaveDuplicates();
+        repository.rekal("show", ids.getLast()).succeeded();
+        assertThat(repository.rekal("show", "01K").err()).contains("sessions. Give more of the id");
+        assertThat(repository.rekal("show", "zzz").exitCode()).isEqualTo(1);
+    }
+
+    @Test
+    void queryReadsEveryDocumentedTableAndType() {
+        for (String table : repository.rows("SHOW TABLES")) {
+            repository.rekal("query", "FROM " + table).succeeded();
+        }
+        assertThat(repository.rows("SELECT turn_count FROM session_facets JOIN files_index USING (session_id);"))
+                .containsExactly("50");
+        assertThat(repository
+                        .rekal(
+                                "query",
+                                "--json",
+                                "WITH a AS (SELECT 1.5 n, [1, NULL] l, {'k': true} s, TIMESTAMP '2026-03-29 02:30:00' t, 'nan'::DOUBLE d) FROM a")
+                        .out())
+                .isEqualTo(
+                        "{\"n\":1.5,\"l\":[1,null],\"s\":{\"k\":true},\"t\":\"2026-03-29T02:30:00.000Z\",\"d\":\"NaN\"}\n");
+        assertThat(repository.rekal("query", "SELECT nope FROM turns").err())
+                .contains("nope")
+                .doesNotContain("Exception");
+    }
+
+    @Test
+    void queryCannotWriteReadOtherFilesOrLoadExtensions() throws IOException {
+        repository.checkpoint();
+        Path ledger = repository.store().resolve("data.db");
+        Path other = Sandbox.write(directory.resolve("other.csv"), "a\nprivate\n");
+        byte[] before = Files.readAllBytes(ledger);
+
+        for (String sql : List.of(
+                "DELETE FROM turn_records",
+                "SELECT 1; SELECT 2",
+                "COPY (SELECT 1) TO '" + ledger + "'; SELECT 1",
+                "COPY turns TO '" + other + "'",
+                "FROM read_text('" + other + "')",
+                "FROM '" + other + "'",
+                "SELECT (FROM glob('/*') LIMIT 1)",
+                "ATTACH '" + other + ".db'",
+                "INSTALL fts",
+                "LOAD fts",
+                "SET enable_external_access = true",
+                "FROM query('SELECT 1')",
+                "FROM enable_logging(storage = 'file', storage_path = '" + ledger + "')",
+                "EXPLAIN ANALYZE DELETE FROM turn_records",
+                "CREATE TEMP TABLE t AS SELECT 1",
+                "SELECT getenv('HOME')",
+                "",
+                "SELEC")) {
+            Output output = repository.rekal("query", sql);
+            assertThat(output.exitCode()).as(sql).isEqualTo(2);
+            assertThat(output.out()).isEmpty();
+            assertThat(output.err()).doesNotContain("private", "unexpected");
+        }
+        assertThat(ledger).hasBinaryContent(before);
+        assertThat(other).hasContent("a\nprivate");
+    }
+}

@@ -1,0 +1,105 @@
+package rekal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rekal.capture.Environment;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.cli.command.Cli;
+import rekal.cli.command.Invocation;
+import rekal.engine.Rekal;
+import rekal.testkit.Output;
+import rekal.testkit.Sandbox;
+
+/** A sandbox in which rekal's commands run within this process. Its hooks queue commits, and start no worker. */
+final class TestRepository extends Sandbox {
+    TestRepository(Path directory, String name, String... initOptions) {
+        super(directory, name, initOptions);
+        variables.put(
+                "REKAL_LAUNCHER",
+                script(root.resolve("launcher"), "#!/bin/sh\n").toString());
+    }
+
+    static TestRepository initialized(Path directory) {
+        TestRepository repository = new TestRepository(directory, "repo");
+        repository.rekal("init").succeeded();
+        return repository;
+    }
+
+    Output rekal(String... arguments) {
+        return answering("", arguments);
+    }
+
+    Output answering(String input, String... arguments) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        int exitCode = Cli.run(new Invocation(
+                List.of(arguments),
+                new Environment(folder, variables),
+                new ByteArrayInputStream(input.getBytes(UTF_8)),
+                out,
+                err,
+                Rekal::open,
+                (_, _) -> false));
+        return new Output(exitCode, out.toString(UTF_8), err.toString(UTF_8));
+    }
+
+    /** Runs a checkpoint, and returns what it said. */
+    String checkpoint() {
+        return rekal("checkpoint").succeeded().err();
+    }
+
+    Json json(String... arguments) {
+        Output output = rekal(Stream.concat(
+                        Stream.of(arguments[0], "--json"), Stream.of(arguments).skip(1))
+                .toArray(String[]::new));
+        assertThat(output.exitCode()).as(output.err()).isLessThan(2);
+        return JsonText.parse(output.out());
+    }
+
+    /** Each row of a query, its values joined by "|". */
+    List<String> rows(String sql) {
+        return rekal("query", "--json", sql)
+                .succeeded()
+                .out()
+                .lines()
+                .map(line -> JsonText.parse(line).fields().values().stream()
+                        .map(value -> String.valueOf(value.value()))
+                        .collect(Collectors.joining("|")))
+                .toList();
+    }
+
+    /** Captures, then returns every turn as "role|content". */
+    List<String> capturedTurns() {
+        checkpoint();
+        return rows("SELECT role, content FROM turns ORDER BY session_id, turn_index");
+    }
+
+    /** The native ids of a search's results. */
+    List<String> found(String... arguments) {
+        return json(Stream.concat(Stream.of("search"), Stream.of(arguments)).toArray(String[]::new))
+                .get("results")
+                .items()
+                .stream()
+                .map(result -> result.get("session").text("native_id"))
+                .toList();
+    }
+
+    void useRealModel() {
+        rekal("model", "use", "minilm").succeeded();
+    }
+
+    /** Every stored value, to look for what must not be there. */
+    String everythingStored() {
+        return rows("SELECT table_name FROM duckdb_tables()").stream()
+                .flatMap(table -> rows("FROM " + table).stream())
+                .collect(Collectors.joining("\n"));
+    }
+}

@@ -1,0 +1,98 @@
+package rekal.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import rekal.capture.json.Json;
+import rekal.testkit.ClaudeTranscript;
+
+/** Whatever is killed, and however many run at once, nothing is lost or doubled. */
+class CrashIT {
+    private static final long SEED = 20_261;
+
+    @TempDir
+    Path directory;
+
+    private final Random random = new Random(SEED);
+    private final List<ClaudeTranscript> sessions = new ArrayList<>();
+    private Installed sandbox;
+    private int turns;
+
+    @BeforeEach
+    void initialize() {
+        sandbox = new Installed(directory, "repo");
+        sandbox.git("config", "rekal.background", "false");
+        sandbox.useRealModel();
+        sandbox.commit("a.txt");
+        sandbox.rekal("init").succeeded();
+        IntStream.range(0, 8).forEach(_ -> sessions.add(sandbox.claude()));
+    }
+
+    private void grow() {
+        sessions.forEach(session -> session.human("marker" + turns++ + " asks")
+                .assistant("marker" + turns++ + " answers " + "at length ".repeat(random.nextInt(30))));
+    }
+
+    @Test
+    void killingAtRandomMoments() throws InterruptedException {
+        grow();
+        long start = System.nanoTime();
+        sandbox.rekal("checkpoint").succeeded();
+        long wholeRun = System.nanoTime() - start;
+
+        for (int round = 0; round < 24; round++) {
+            grow();
+            Process process = sandbox.start(round % 3 == 2 ? "index" : "checkpoint");
+            process.waitFor(random.nextLong(wholeRun / 5, wholeRun), TimeUnit.NANOSECONDS);
+            assertThat(process.destroyForcibly().waitFor())
+                    .as("seed %d, round %d", SEED, round)
+                    .isIn(0, 137);
+        }
+        sandbox.rekal("checkpoint").succeeded();
+
+        assertWhole();
+    }
+
+    @Test
+    void eightAtOnce() throws InterruptedException {
+        for (int round = 0; round < 2; round++) {
+            grow();
+            for (Process process : IntStream.range(0, 8)
+                    .mapToObj(i -> sandbox.start(i % 3 == 2 ? "index" : "checkpoint"))
+                    .toList()) {
+                assertThat(process.waitFor()).isZero();
+            }
+        }
+
+        assertWhole();
+        assertThat(sandbox.json("query", "SELECT count(*) n FROM checkpoints").number("n"))
+                .isEqualTo(2);
+    }
+
+    private void assertWhole() {
+        Json counts = sandbox.json(
+                "query",
+                "SELECT count(*) all_turns, count(DISTINCT content) texts, count(DISTINCT (session_id, turn_index)) places,"
+                        + " (SELECT sum(last_turn - first_turn + 1) FROM checkpoint_sessions) at_commits FROM turns");
+        assertThat(counts.fields().values())
+                .as("seed " + SEED)
+                .extracting(Json::number)
+                .containsOnly((long) turns);
+        String[] search = {"search", "marker3", "marker" + (turns - 1), "asks", "--mode", "keyword", "-n", "8"};
+        String caughtUp = sandbox.json(search).toString();
+
+        Json rebuilt = sandbox.json("index");
+
+        assertThat(sandbox.json(search).toString()).isEqualTo(caughtUp);
+        assertThat(rebuilt.number("sessions")).isEqualTo(sessions.size());
+        assertThat(rebuilt.number("embedded")).isEqualTo(rebuilt.number("passages"));
+    }
+}

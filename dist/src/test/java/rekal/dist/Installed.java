@@ -1,0 +1,80 @@
+package rekal.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.testkit.Output;
+import rekal.testkit.Sandbox;
+
+/** A sandbox with the built archive unpacked beside it, and neither rekal nor a JDK 25 on its PATH. */
+final class Installed extends Sandbox implements AutoCloseable {
+    static final Path CHECKOUT = Path.of(System.getProperty("rekal.root"));
+    static final Path IMAGE = unpack();
+
+    String program = IMAGE.resolve("bin/rekal").toString();
+
+    Installed(Path directory, String name) {
+        super(directory, name);
+        variables.put(
+                "TMPDIR",
+                unchecked(() -> Files.createDirectories(root.resolve("tmp"))).toString());
+    }
+
+    private static Path unpack() {
+        return unchecked(() -> {
+            Path folder = CHECKOUT.resolve("dist/target/unpacked é here");
+            String script = "rm -rf \"$0\" && mkdir \"$0\" && tar -xzf rekal-*.tar.gz -C \"$0\"";
+            assertThat(new ProcessBuilder("sh", "-c", script, folder.toString())
+                            .directory(folder.getParent().toFile())
+                            .start()
+                            .waitFor())
+                    .isZero();
+            return folder.resolve("rekal");
+        });
+    }
+
+    Output rekal(String... arguments) {
+        return run(program, arguments);
+    }
+
+    Process start(String... arguments) {
+        return unchecked(() -> builder(
+                        folder,
+                        Stream.concat(Stream.of(program), Stream.of(arguments)).toList())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start());
+    }
+
+    Json json(String... arguments) {
+        return JsonText.parse(
+                rekal(Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray(String[]::new))
+                        .succeeded()
+                        .out());
+    }
+
+    void useRealModel() {
+        rekal("model", "use", "minilm", "--global").succeeded();
+    }
+
+    /** Waits for something that a background process does. */
+    static void await(String what, BooleanSupplier happened) {
+        for (long deadline = System.nanoTime() + Duration.ofSeconds(90).toNanos(); !happened.getAsBoolean(); ) {
+            assertThat(System.nanoTime() - deadline).as("waiting until " + what).isNegative();
+            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+        }
+    }
+
+    /** Ends the worker, which would otherwise race the deletion of its folder. */
+    @Override
+    public void close() {
+        run(IMAGE.resolve("bin/rekal").toString(), "clean");
+    }
+}

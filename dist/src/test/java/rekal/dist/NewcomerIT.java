@@ -1,0 +1,163 @@
+package rekal.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import rekal.testkit.Output;
+import rekal.testkit.Sandbox;
+
+class NewcomerIT {
+    @TempDir
+    Path directory;
+
+    @Test
+    void aCommitIsCapturedAndEmbeddedInTheBackgroundUnderAnyLocale() {
+        try (Installed sandbox = new Installed(directory, "mön repo")) {
+            sandbox.variables.remove("LC_ALL");
+            sandbox.variables.putAll(Map.of("LANG", "C", "JAVA_TOOL_OPTIONS", "-Xmx1m"));
+            sandbox.useRealModel();
+            assertThat(sandbox.rekal("init").succeeded().err()).isEmpty();
+            sandbox.claude().human("Warum ist die Größe falsch?").edit(sandbox.folder.resolve("größe.txt"), "x");
+            Sandbox.write(sandbox.folder.resolve("größe.txt"), "x");
+            sandbox.git("add", ".");
+
+            assertThat(sandbox.run("git", "commit", "--quiet", "-m", "Größe")).isEqualTo(new Output(0, "", ""));
+            Installed.await(
+                    "there are vectors", () -> Files.isDirectory(sandbox.store().resolve("vectors")));
+            Installed.await("they are complete", () -> sandbox.json("status").number("embedded") == 1);
+
+            Output search =
+                    sandbox.rekal("search", "größe", "--file", "größe.txt").succeeded();
+            assertThat(search.out())
+                    .contains("human: Warum ist die Größe falsch?", sandbox.git("rev-parse", "--short=7", "HEAD"));
+            assertThat(search.err()).isEmpty();
+        }
+    }
+
+    @Test
+    void withoutBackgroundWorkTheHookDoesItAllAndSaysSo() {
+        try (Installed sandbox = new Installed(directory, "repo")) {
+            sandbox.git("config", "rekal.background", "false");
+            sandbox.useRealModel();
+            sandbox.rekal("init").succeeded();
+            sandbox.claude().human("pelican");
+
+            assertThat(sandbox.run("git", "commit", "--quiet", "--allow-empty", "-m", "x")
+                            .err())
+                    .isEqualTo("rekal: 1 session(s) captured\n");
+            assertThat(sandbox.json("status").toString())
+                    .contains("\"queued\":0,\"passages\":1,\"embedded\":1", "\"worker_pid\":null");
+            assertThat(sandbox.root.resolve("tmp")).isEmptyDirectory();
+        }
+    }
+
+    @Test
+    void theDemoFindsByMeaningAndTouchesNoAgentFolder() {
+        try (Installed sandbox = new Installed(directory, "repo")) {
+            sandbox.useRealModel();
+            sandbox.variables.put(
+                    "CLAUDE_CONFIG_DIR", sandbox.home.resolve("claude").toString());
+            Path demo = sandbox.root.resolve("demo");
+            sandbox.claude(demo).human("the user's own");
+            List<Path> before = Sandbox.filesIn(sandbox.home);
+
+            Output output = sandbox.rekal("demo", demo.toString()).succeeded();
+
+            assertThat(output.err()).isEmpty();
+            assertThat(output.out())
+                    .containsSubsequence(
+                            "fixed retry delay",
+                            "avoid a fixed",
+                            "getAccountById",
+                            "only meaning",
+                            "invoice",
+                            "cd " + demo);
+            assertThat(Sandbox.filesIn(sandbox.home)).isEqualTo(before);
+            assertThat(sandbox.rekal("demo", demo.toString()).err()).contains("not empty");
+            sandbox.folder = demo;
+            assertThat(sandbox.rekal("search", "floating arithmetic money mistakes", "--mode", "keyword")
+                            .exitCode())
+                    .isEqualTo(1);
+            assertThat(sandbox.json("log").get("checkpoints").items())
+                    .hasSize(4)
+                    .allMatch(checkpoint -> checkpoint.get("sessions").items().size() == 1);
+        }
+    }
+
+    @Test
+    void upgradingKeepsHooksWorkingAndUninstallingLeavesThemHarmless() {
+        try (Installed sandbox = new Installed(directory, "repo")) {
+            Path prefix = sandbox.root.resolve("my prefix");
+            sandbox.variables.put("REKAL_IMAGE", Installed.IMAGE.toString());
+            sandbox.git("config", "rekal.background", "false");
+            Runnable install = () -> sandbox.run(
+                            Installed.CHECKOUT.resolve("install.sh").toString(),
+                            "--prefix",
+                            prefix.toString(),
+                            "--no-model")
+                    .succeeded();
+            install.run();
+            sandbox.program = prefix.resolve("bin/rekal").toString();
+            sandbox.rekal("init").succeeded();
+
+            install.run();
+            install.run();
+            sandbox.claude().human("after the upgrade");
+            sandbox.commit("a.txt");
+            assertThat(sandbox.json("status").number("turns")).isEqualTo(1);
+            assertThat(prefix.resolve("lib/rekal").toFile().list()).hasSize(2);
+
+            sandbox.run(
+                            Installed.CHECKOUT.resolve("install.sh").toString(),
+                            "--prefix",
+                            prefix.toString(),
+                            "--uninstall")
+                    .succeeded();
+            assertThat(Sandbox.filesIn(prefix)).isEmpty();
+            sandbox.variables.put("PATH", "/usr/bin:/bin");
+            assertThat(sandbox.run("git", "commit", "--quiet", "--allow-empty", "-m", "x"))
+                    .isEqualTo(new Output(0, "", ""));
+            assertThat(sandbox.store().resolve("data.db")).exists();
+        }
+    }
+
+    @Test
+    void noCommandOpensANetworkSocketOrPrintsNoise() {
+        try (Installed sandbox = new Installed(directory, "repo")) {
+            assumeTrue(sandbox.run("sh", "-c", "strace -o /dev/null true").exitCode() == 0, "strace cannot run here");
+            sandbox.useRealModel();
+            sandbox.git("config", "rekal.background", "false");
+            String id = sandbox.claude().human("pelican").id;
+            Path trace = sandbox.root.resolve("trace");
+            String commands =
+                    "\"$0\" init && git commit -q --allow-empty -m x && for c in checkpoint index status model version 'search pelican' 'show "
+                            + id + "' 'query FROM/**/turns' demo clean; do \"$0\" $c || exit; done";
+
+            Output output = sandbox.run(
+                    "strace",
+                    "--follow-forks",
+                    "--seccomp-bpf",
+                    "--trace=socket,connect",
+                    "--output",
+                    trace.toString(),
+                    "sh",
+                    "-c",
+                    commands,
+                    sandbox.program);
+
+            assertThat(output.succeeded().err()).isEqualTo("rekal: 1 session(s) captured\n");
+            assertThat(output.out()).doesNotContainIgnoringCase("warning");
+            assertThat(Sandbox.read(trace)
+                            .lines()
+                            .filter(line -> line.contains("connect(") && !line.contains("AF_UNIX")))
+                    .isEmpty();
+            assertThat(sandbox.home.toFile().list()).containsExactlyInAnyOrder(".gitconfig", ".claude");
+        }
+    }
+}
