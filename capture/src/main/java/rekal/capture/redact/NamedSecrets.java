@@ -293,7 +293,7 @@ final class NamedSecrets {
             case KEY ->
                 switch (joint) {
                     case TIGHT ->
-                        variable || argument ? value.length() >= 6 && Values.hasLetter(value) : isRandom(value);
+                        (variable || argument) ? (value.length() >= 6 && Values.hasLetter(value)) : isRandom(value);
                     case FLAG, LOOSE -> isRandom(value);
                     case PROSE -> Values.hasDigit(value) && Values.hasRandomRun(value);
                 };
@@ -329,7 +329,7 @@ final class NamedSecrets {
         return value.startsWith("~/")
                 || value.startsWith("./")
                 || value.startsWith("../")
-                || value.startsWith("http") && value.contains("://")
+                || (value.startsWith("http") && value.contains("://"))
                 || (value.startsWith("/") && !Values.hasRandomRun(value));
     }
 

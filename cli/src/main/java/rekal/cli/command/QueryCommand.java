@@ -52,7 +52,9 @@ final class QueryCommand extends Action {
             });
         }
         if (json) {
-            rows.forEach(row -> console.json(object(names, row)));
+            for (List<@Nullable Object> row : rows) {
+                console.json(object(names, row));
+            }
         } else {
             Table table = new Table().add(names.toArray(String[]::new));
             rows.forEach(row -> table.add(row.stream().map(QueryCommand::cell).toArray(String[]::new)));

@@ -77,16 +77,16 @@ record VectorFile(int dimensions) {
         for (float value : vector) {
             record.put((byte) Math.round(value / scale));
         }
-        return record.putInt(checksum(record.array(), 0)).flip();
+        return record.putInt(checksum(record, 0)).flip();
     }
 
     boolean isIntact(ByteBuffer records, int offset) {
-        return records.getInt(offset + recordBytes() - Integer.BYTES) == checksum(records.array(), offset);
+        return records.getInt(offset + recordBytes() - Integer.BYTES) == checksum(records, offset);
     }
 
-    private int checksum(byte[] records, int offset) {
+    private int checksum(ByteBuffer records, int offset) {
         CRC32C checksum = new CRC32C();
-        checksum.update(records, offset, recordBytes() - Integer.BYTES);
+        checksum.update(records.slice(offset, recordBytes() - Integer.BYTES));
         return (int) checksum.getValue();
     }
 }
