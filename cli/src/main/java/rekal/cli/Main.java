@@ -1,5 +1,7 @@
 package rekal.cli;
 
+import rekal.cli.worker.Worker;
+
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.nio.file.Path;
@@ -21,7 +23,12 @@ public final class Main {
         Optional.ofNullable(System.getProperty("rekal.home"))
                 .ifPresent(home -> useUnpackedLibraries(Path.of(home, "native")));
         Environment environment = new Environment(Path.of(""), System.getenv());
-        int exitCode = Cli.run(new Invocation(
+        if (arguments.length == 2 && arguments[0].equals("train")) {
+            // Returns, as the JVM writes what it has learnt only at an orderly exit.
+            Training.run(environment.in(Path.of(arguments[1])));
+            return;
+        }
+        int exitCode = List.of(arguments).equals(List.of("worker")) ? Worker.run(environment, ProcessHandle.current().pid()) : Cli.run(new Invocation(
                 List.of(arguments),
                 environment,
                 System.in,

@@ -45,7 +45,7 @@ class ClaudeCodeTest extends InRepository {
                                 "message",
                                 object("model", "<synthetic>", "content", List.of(text("No response requested.")))))
                 .record("progress", object("data", object("message", object("content", "nested"))))
-                .human("what does <command-name> mean?")
+                .human("<command-line> and <command-name>?")
                 .human("This session is being continued", "isCompactSummary", true);
 
         assertThat(repository.capturedTurns())
@@ -53,7 +53,7 @@ class ClaudeCodeTest extends InRepository {
                         "human|/review the retry code",
                         "human|fix it",
                         "human|!ls",
-                        "human|what does <command-name> mean?",
+                        "human|<command-line> and <command-name>?",
                         "summary|This session is being continued");
     }
 
@@ -120,9 +120,7 @@ class ClaudeCodeTest extends InRepository {
                 .human("dequeued")
                 .queue("enqueue", "taken back")
                 .queue("popAll", "taken back")
-                .human("yes")
-                .assistant("d")
-                .human("yes");
+                .queue("enqueue", "yes").queue("remove", null).assistant("d").human("yes");
         List<String> expected = List.of(
                 "human|start",
                 "human|attachment only",
@@ -161,7 +159,7 @@ class ClaudeCodeTest extends InRepository {
                 .containsExactly("human|keep x", "assistant|Which store?", "human|SQLite");
         assertThat(repository.rows("SELECT tool, path, outcome, error FROM tool_calls ORDER BY call_order"))
                 .containsExactly(
-                        "Edit|a.txt|refused|null", "AskUserQuestion|null|ok|null", "Bash|null|error|Exit code 1");
+                        "Edit|a.txt|refused|null", "AskUserQuestion|null|ok|null", "Bash|null|error|Exit code 1: the user said: not really");
         assertThat(repository.found("--file", "a.txt")).isEmpty();
     }
 

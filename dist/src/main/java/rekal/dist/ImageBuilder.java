@@ -72,6 +72,16 @@ public final class ImageBuilder {
         for (String file : List.of("LICENSE", "NOTICE", "README.md")) {
             Files.copy(checkout.resolve(file), image.resolve(file));
         }
+        train();
+    }
+
+    /** Records the classes that commands load, and how their methods run, so that each start can skip that work. */
+    private void train() throws IOException, InterruptedException {
+        run("rm", "-rf", "training");
+        run(image.resolve("runtime/bin/java").toString(), "@rekal/lib/java.options", "-XX:AOTCacheOutput=rekal/lib/rekal.aot", "-Drekal.home=" + image,
+                "-Djava.library.path=" + image.resolve("native"), "-cp", image.resolve("lib/rekal.jar").toString(), "rekal.cli.Main", "train",
+                target.resolve("training").toString());
+        run("rm", "-rf", "training");
     }
 
     /** Copies a jar without its native libraries, which it would otherwise unpack at every start. */

@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -26,12 +25,14 @@ public final class Background {
     private final Store store;
     private final Embedding embedding;
     private final Supplier<Models> models;
+ private final Runnable search;
 
-    Background(Repository repository, Embedding embedding, Supplier<Models> models) {
+    Background(Repository repository, Embedding embedding, Supplier<Models> models, Runnable search) {
         this.repository = repository;
         this.store = Store.of(repository);
         this.embedding = embedding;
         this.models = models;
+ this.search = search;
     }
 
     /** Makes this process the store's one worker. Closing the result gives that up. */
@@ -56,7 +57,7 @@ public final class Background {
 
     /** Starts the next worker, if commits came in while this one was leaving. */
     public void handOver() {
-        if (hasQueue()) {
+        if (hasQueue() && isWanted()) {
             new HookScript(store).wake(repository.environment());
         }
     }
@@ -80,6 +81,15 @@ public final class Background {
         }
     }
 
+    /** Opens the index and loads the model, so that the first search finds them ready. */
+    public void warmUp() {
+        try {
+            search.run();
+        } catch (RuntimeException failure) {
+            log("cannot search: " + RekalException.reason(failure));
+        }
+    }
+
     /** Captures the queued commits. Returns whether that worked. */
     public boolean drain() {
         try {
@@ -92,11 +102,11 @@ public final class Background {
     }
 
     /** Embeds for a moment, on threads from the factory. Returns whether there may be more to do. */
-    public boolean embed(ThreadFactory threads, BooleanSupplier goOn) {
+    public boolean embed(ThreadFactory threads) {
         try {
             return models.get()
                     .find()
-                    .map(model -> embedding.slice(model, threads, goOn))
+                    .map(model -> embedding.slice(model, threads))
                     .orElse(false);
         } catch (RuntimeException failure) {
             log("cannot embed: " + RekalException.reason(failure));

@@ -1,5 +1,7 @@
 package rekal.engine;
 
+import rekal.capture.git.KnownWorkTrees;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Files;
@@ -62,7 +64,7 @@ public final class Rekal implements AutoCloseable {
             Path store, List<HookState> hooks, @Nullable CaptureReport capture) {}
 
     /** What is costly to open, and shared by all callers of one store. */
-    private record Warm(Embedders embedders, Searcher searcher, Embedding embedding) {}
+    private record Warm(Embedders embedders, Searcher searcher, Embedding embedding, KnownWorkTrees repositories) {}
 
     private final Repository repository;
     private final Store store;
@@ -85,12 +87,12 @@ public final class Rekal implements AutoCloseable {
         Store store = Store.of(repository);
         Embedders embedders = new Embedders();
         return new Rekal(
-                repository, new Warm(embedders, new Searcher(store, embedders), new Embedding(store, embedders)), true);
+                repository, new Warm(embedders, new Searcher(store, embedders), new Embedding(store, embedders), new KnownWorkTrees()), true);
     }
 
     /** For another caller. In the same repository it shares what this instance has loaded, and must be closed before it. */
     public Rekal in(Environment environment) {
-        Repository other = Repository.open(environment);
+        Repository other = warm.repositories().open(environment);
         return other.commonDir().equals(repository.commonDir()) ? new Rekal(other, warm, false) : open(other);
     }
 
@@ -176,13 +178,13 @@ public final class Rekal implements AutoCloseable {
     /** The work that follows a commit, for a long-lived process. */
     public Background background() {
         requireStore();
-        return new Background(repository, warm.embedding(), this::models);
+        return new Background(repository, warm.embedding(), this::models, () -> search(SearchRequest.of("why was this changed"), Progress.NONE));
     }
 
-    /** Starts the background process if the settings allow one. Returns whether they do. */
+    /** Starts the background process, or has it look for work, if the settings allow one. Returns whether they do. */
     public boolean wakeWorker() {
         boolean allowed = repository.settings().background();
-        if (allowed && owner) {
+        if (allowed && owner && !WorkerFiles.of(store).nudge()) {
             new HookScript(store).wake(repository.environment());
         }
         return allowed;

@@ -45,7 +45,7 @@ public record Repository(
     }
 
     public Settings settings() {
-        return Settings.read(git());
+        return SettingsCache.of(this);
     }
 
     /** The root of every worktree that git knows, including those whose folder is gone. */

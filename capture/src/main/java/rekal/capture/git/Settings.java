@@ -1,5 +1,7 @@
 package rekal.capture.git;
 
+import java.util.Iterator;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,14 +16,28 @@ public record Settings(Map<String, List<String>> values) {
     private static final String BARE = "true";
 
     public static Settings read(Git git) {
-        Git.Result result = git.run("config", "-z", "--get-regexp", "^(rekal\\.|user\\.email$)");
-        if (result.exitCode() > 1) {
+        return read(git, (_, _, _) -> {});
+    }
+
+    /** Hears of every entry of git's configuration. */
+    interface Listener {
+        void entry(String origin, String key, String value);
+    }
+
+    static Settings read(Git git, Listener listener) {
+        Git.Result result = git.run("config", "-z", "--list", "--show-origin");
+        if (!result.succeeded()) {
             throw new RekalException("cannot read git's configuration: " + result.complaint());
         }
         Map<String, List<String>> values = new HashMap<>();
-        for (String entry : result.fields()) {
-            String[] pair = entry.split("\n", 2);
-            values.computeIfAbsent(pair[0], _ -> new ArrayList<>()).add(pair.length > 1 ? pair[1] : BARE);
+        for (Iterator<String> fields = result.fields().iterator(); fields.hasNext(); ) {
+            String origin = fields.next();
+            String[] pair = fields.next().split("\n", 2);
+            String value = pair.length > 1 ? pair[1] : BARE;
+            listener.entry(origin, pair[0], value);
+            if (pair[0].startsWith("rekal.") || pair[0].equals("user.email")) {
+                values.computeIfAbsent(pair[0], _ -> new ArrayList<>()).add(value);
+            }
         }
         return new Settings(values);
     }

@@ -119,7 +119,7 @@ public final class Redactor {
         for (int at = start; at < end - 1; at++) {
             long owners = TRIGGERS.ownersAt(text, at);
             if (owners < 0 && at >= nextName) {
-                nextName = NamedSecrets.find(text, at, spans);
+                nextName = new NamedSecrets(text, spans).find(at);
             }
             rules |= owners;
         }

@@ -40,16 +40,15 @@ final class Rules {
             new Rule("bearer", "(?i)\\bbearer\\s+([\\w.~+/-]{8,}=*)", match -> Values.looksRandom(match.group(1))),
             new Rule(
                     "authorization",
-                    "(?i)authorization\\\\?[\"']?\\s*[:=,]\\s*\\\\?[\"']?(?:bearer|basic|token|bot|apikey)\\s+([\\w.~+/-]{6,}=*)",
-                    match -> !Values.isPlaceholder(match.group(1))),
+                    "(?i)authorization\\\\?[\"']?\\s*[:=,]\\s*\\\\?[\"']?(?:bearer|basic|token|bot|apikey)\\s+([\\w.~+/-]{6,}=*)", match -> isValue(match.group(1))),
             new Rule(
                     "cookie:",
                     "(?i)\\bcookie:\\s*([\\w.-]+=[^\"'`]{8,})",
                     match -> !Values.isPlaceholder(match.group(1))),
             new Rule(
                     "://",
-                    "://[^\\s/:\"'<>]*:([^\\s/\"'<>]+)@[\\w\\[$]",
-                    match -> !Values.isPlaceholder(match.group(1))),
+                    "://[^\\s/:\"'<>\\[]*:([^\\s/\"'<>]+|[^\\s@\"'<>]+)@[\\w\\[$]", match -> isValue(match.group(1))),
+            new Rule("@tcp( @unix(", "\\w:([^\\s\"'/]+)@(?:tcp|unix)\\(", match -> isValue(match.group(1))),
             new Rule("://", "://(\\w{20,})(?::x-oauth-basic)?@", match -> Values.looksRandom(match.group(1))),
             new Rule(
                     "sig= signature= ?key= &key=",
@@ -64,7 +63,8 @@ final class Rules {
                             + "(?:\\s+[^\\s|;&]+){0,12}?\\s+-p\\s+"),
             argument("redis-cli", "\\bredis-cli(?:\\s+[^\\s|;&]+){0,12}?\\s+-a\\s+"),
             argument("curl", "\\bcurl(?:\\s+[^\\s|;&]+){0,24}?\\s+(?:-u\\s*|--user[ =])[\"']?[^\\s:\"']*:"),
-            argument("identified", "(?i)\\bidentified\\s+by\\s+\\B"));
+            argument("-u --user", "^\\s*(?:-u\\s+|--user[ =])[\"']?[a-zA-Z][^\\s:\"']*:"),
+            argument("identified", "(?i)\\b(?:user|to)\\s+\\S+\\s+identified\\s+(?:with\\s+\\w+\\s+)?by\\s+\\B"));
 
     private Rules() {}
 
@@ -78,6 +78,11 @@ final class Rules {
     }
 
     private static Rule argument(String triggers, String before) {
-        return new Rule(triggers, before + WORD, match -> !Values.isPlaceholder(match.group(1)));
+        return new Rule(triggers, before + WORD, match -> isValue(match.group(1)));
+    }
+
+    /** Not a placeholder, a word about secrets, or a port with what follows it. */
+    private static boolean isValue(String text) {
+        return !Values.isPlaceholder(text) && !Values.isVocabulary(text) && !text.matches("(?s)\\d{1,5}[:/].*");
     }
 }

@@ -80,7 +80,11 @@ class RedactorTest {
                         "the password is «hunter2».",
                         "**Password:** «hunter2»",
                         "CREATE USER a IDENTIFIED BY «'hunter2'»",
-                        "SECRET_KEY_BASE=«0a1b2c3d4e5f»",
+                        "SECRET_KEY_BASE=«0a1b2c3d4e5f»", "DB_PASSWORD=«Xk9(mP2vL8qR»", "DB_PASSWORD=«!Summer2024»", "DB_PASSWORD=«k9,Lm;2pQ7»; run",
+ "SECRET_KEY=«insecure-8x(k2$v9q!m@z7»", "password: «CorrectHorseBattery»", "db.password=«MySecretPass»", "postgres://app:«aB3/xY9+kLm2Qw»@db.example.com/app",
+ "app:«s3cretPw9»@tcp(db:3306)/app", "the password is: «S3cretPw9xx»", "define('DB_PASSWORD', '«S3cretPw9xx»');", "DB_PASSWORD=${DB_PASSWORD:-«S3cretPw9xx»}",
+ "API key: «" + RANDOM + "»", "my api key is «" + RANDOM + "»", "api.key=«" + RANDOM + "»", "openai_key = \"«" + RANDOM + "»\"", "Authorization: «" + RANDOM + "»",
+ "headers.set(\"X-Api-Key\", \"«" + RANDOM + "»\")", "- name: DB_PASSWORD\n  value: «swordfish»", "curl x \\\n  -u bob:«S3cretPw9xx»",
                         "https://hooks.slack.com/services/«T000/B000/" + RANDOM + "»")
                 .map(Arguments::of);
     }
@@ -130,7 +134,9 @@ class RedactorTest {
                 "key: user42name",
                 "strings.HasPrefix(s, \"-----BEGIN RSA PRIVATE KEY-----\")",
                 "the --token flag is new",
-                "Token::Comma => next()",
+                "Token::Comma => next()", "Switch the password to argon2id hashing", "the password is base64-encoded", "the --password parameter is deprecated",
+ "Authorization: Bearer header is required", "Rows are identified by \"email\"", "const token = sha256Hash;", "errors.password = \"Passwords do not match\"",
+ "docker run --name mongo -p 27017:27017 mongo", "PASSWORD=os.getenv(\"X\")", "fields(\"password\", \"email\")", "cache_key = \"9f86d081884c7d659a2feaa0c55ad015\"",
                 "this.apiKey = config.apiKey",
                 "password_hash = bcrypt(password)",
                 "accessToken: oauth2.accessToken"

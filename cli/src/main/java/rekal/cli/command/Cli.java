@@ -1,5 +1,7 @@
 package rekal.cli.command;
 
+import java.util.Set;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintStream;
@@ -54,9 +56,10 @@ public final class Cli {
         commands.put("index", IndexCommand::new);
         commands.put("status", StatusCommand::new);
         commands.put("model", ModelCommand::new);
+        commands.put("stop", StopCommand::new);
         commands.put("clean", CleanCommand::new);
         commands.put("version", VersionCommand::new);
-        commands.put("worker", WorkerCommand::new);
+        
         return commands;
     }
 
@@ -65,6 +68,11 @@ public final class Cli {
         CommandLine root = new CommandLine(new Root());
         COMMANDS.forEach((name, command) -> root.addSubcommand(name, command.get()));
         return root;
+    }
+
+    /** Whether the worker may run these arguments for a launcher: commands that only read, and never ask. */
+    public static boolean isForwarded(List<String> arguments) {
+        return !arguments.isEmpty() && Set.of("search", "show", "log").contains(arguments.getFirst());
     }
 
     public static int run(Invocation invocation) {

@@ -111,7 +111,10 @@ final class SearchCommand extends Action {
             } else if (!json && result.weak()) {
                 console.note("nothing matches well; these are the nearest.");
             }
-            return result.hits().isEmpty() ? NOTHING : DONE;
+            console.flush();
+ // The next search need not start a JVM.
+ rekal.wakeWorker();
+ return result.hits().isEmpty() ? NOTHING : DONE;
         }
     }
 

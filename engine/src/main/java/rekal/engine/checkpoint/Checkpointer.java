@@ -1,5 +1,7 @@
 package rekal.engine.checkpoint;
 
+import rekal.capture.git.KnownWorkTrees;
+
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,6 +24,8 @@ import rekal.capture.store.Store;
 
 /** Captures, then indexes, under the store's lock. Any number may be started at once; they take turns. */
 public final class Checkpointer {
+    private static final KnownWorkTrees WORK_TREES = new KnownWorkTrees();
+
     private final Repository repository;
     private final Store store;
     private final CommitQueue queue;
@@ -126,7 +130,7 @@ public final class Checkpointer {
         Environment environment = environmentOf(entry);
         Path workTree = Path.of(entry.workTree());
         try {
-            Repository opened = Repository.open(environment.in(workTree));
+            Repository opened = WORK_TREES.open(environment.in(workTree));
             if (opened.commonDir().equals(repository.commonDir())) {
                 return opened;
             }

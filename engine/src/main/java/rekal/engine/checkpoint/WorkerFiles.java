@@ -20,6 +20,11 @@ import rekal.capture.store.Store;
  * commits starts one; that process writes {@code worker.pid} once it has the lock.
  */
 public record WorkerFiles(Path folder) {
+    /** The launcher reaches the worker here. */
+    public static final String SOCKET = "worker.sock";
+    /** The worker watches for this file to be written. */
+    public static final String NUDGE = "worker.nudge";
+
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     public static WorkerFiles of(Store store) {
@@ -64,6 +69,19 @@ public record WorkerFiles(Path folder) {
         }
     }
 
+    /** Has a running worker look for passages to embed. Returns whether there is one. */
+    public boolean nudge() {
+        boolean running = pid().isPresent();
+        try {
+            if (running) {
+                SafeFiles.replace(folder.resolve(NUDGE), "");
+            }
+        } catch (RekalException _) {
+            // A read-only store; the worker looks after the next commit anyway.
+        }
+        return running;
+    }
+
     public void announce(long pid) {
         SafeFiles.replace(folder.resolve("worker.pid"), pid + "\n");
         SafeFiles.delete(folder.resolve("worker.starting"));
@@ -71,8 +89,7 @@ public record WorkerFiles(Path folder) {
 
     /** From here on a hook starts a new worker. */
     public void withdraw() {
-        SafeFiles.delete(folder.resolve("worker.pid"));
-        SafeFiles.delete(folder.resolve("worker.starting"));
+        Stream.of(SOCKET, NUDGE, "worker.pid", "worker.starting").map(folder::resolve).forEach(SafeFiles::delete);
     }
 
     /** Ends the worker, and waits until it is gone. Returns whether there was one. */
@@ -88,6 +105,13 @@ public record WorkerFiles(Path folder) {
                 break;
             }
             LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+        }
+        if (!workers.isEmpty()) {
+            lock().tryExclusive(Duration.ZERO).ifPresent(unclaimed -> {
+                try (unclaimed) {
+                    withdraw();
+                }
+            });
         }
         return !workers.isEmpty();
     }

@@ -55,8 +55,8 @@ public final class Embedding implements AutoCloseable {
     }
 
     /** Embeds for a moment, leaving a core free. Returns whether there may be more to do. */
-    public boolean slice(LocalModel model, ThreadFactory threads, BooleanSupplier goOn) {
-        Optional<FileMutex.Held> lock = Backlog.lock(store).tryExclusive(SLICE);
+    public boolean slice(LocalModel model, ThreadFactory threads) {
+ Optional<FileMutex.Held> lock = Backlog.lock(store).tryExclusive(SLICE);
         if (lock.isEmpty()) {
             return true;
         }
@@ -67,7 +67,7 @@ public final class Embedding implements AutoCloseable {
                     model,
                     Math.clamp(CORES - 1, 1, MAX_BACKGROUND_THREADS),
                     threads,
-                    () -> inTime.getAsBoolean() && goOn.getAsBoolean(),
+                    inTime,
                     Progress.NONE);
             return work.texts() > 0 || !inTime.getAsBoolean();
         }

@@ -45,7 +45,11 @@ record HookFile(Path path) {
         }
     }
 
-    boolean callsRekal() {
+    boolean wasCreated() {
+ return text().contains(CREATED);
+ }
+
+ boolean callsRekal() {
         return text().lines()
                 .anyMatch(line -> line.contains("/rekal/hook") && !line.strip().startsWith("#"));
     }
@@ -70,7 +74,7 @@ record HookFile(Path path) {
 
     private String chain() {
         String original = "\"${0%/*}/../" + twin().getFileName() + "/" + hookName() + "\"";
-        return new String(("[ ! -x " + original + " ] || exec " + original + " \"$@\"\n").getBytes(UTF_8), ISO_8859_1);
+        return new String(("[ ! -x " + original + " ] || " + original + " \"$@\"\n").getBytes(UTF_8), ISO_8859_1);
     }
 
     private void moveAside() throws IOException {

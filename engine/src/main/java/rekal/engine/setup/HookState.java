@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param file the file that holds the call, or would
  * @param lineToAdd set when rekal may not change that file, and a person has to
+ * @param hidden whether rekal made the file in the work tree, and has git ignore it
  */
 public record HookState(
-        Hook hook, boolean installed, Path file, @Nullable String lineToAdd) {}
+        Hook hook, boolean installed, Path file, @Nullable String lineToAdd, boolean hidden) {}

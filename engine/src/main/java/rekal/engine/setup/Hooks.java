@@ -20,8 +20,7 @@ import rekal.capture.store.Store;
 
 /** Finds where each of git's hooks can call rekal without a tracked file changing, or a hook manager undoing it. */
 public final class Hooks {
-    private static final String LEFTHOOK_LOCAL = "lefthook-local.yml";
-    private static final String LEFTHOOK_HEADER = "# 'rekal clean' removes this file." + HookFile.MARK + "\n";
+    
     /** In a hooks folder that several repositories share: those of them that use rekal. */
     private static final String USERS = ".rekal-repositories";
 
@@ -50,13 +49,13 @@ public final class Hooks {
 
     private HookState state(Hook hook) {
         HookFile file = fileFor(hook);
-        boolean called = (file.callsRekal() && (husky || Files.isExecutable(file.path()))) || isInLefthookConfig(hook);
+        boolean called = (file.callsRekal() && (husky || Files.isExecutable(file.path()))) || new Lefthook(root, folder).calls(hook);
         boolean byHand = !called && (isTracked(file.path()) || !isWritable());
         return new HookState(
                 hook,
                 called && Files.exists(new HookScript(store).file()),
                 file.path(),
-                byHand ? portableLine(hook) : null);
+                byHand ? portableLine(hook) : null, called && isInWorkTree(file.path()) && file.wasCreated() && !isTracked(file.path()));
     }
 
     private HookFile fileFor(Hook hook) {
@@ -76,7 +75,7 @@ public final class Hooks {
                     install(hook, new HookFile(state.file()));
                 }
             }
-            addToLefthook();
+            new Lefthook(root, folder).add(new Excludes(repository), Hooks::portableLine);
             if (isShared(folder) && Files.isDirectory(folder) && isWritable()) {
                 setLines(folder.resolve(USERS), repository.commonDir().toString(), true);
             }
@@ -110,35 +109,6 @@ public final class Hooks {
         return "[ ! -f \"%s\" ] || /bin/sh \"%s\" %s \"$@\" || true".formatted(script, script, hook.fileName());
     }
 
-    /** lefthook writes its scripts anew whenever its settings change; its untracked settings file outlasts that. */
-    private void addToLefthook() throws IOException {
-        StringBuilder settings = new StringBuilder();
-        for (Hook hook : Hook.values()) {
-            if (hook.isNeeded() && isLefthooks(hook)) {
-                settings.append("%s:\n  commands:\n    rekal:\n      run: '%s'\n"
-                        .formatted(hook.fileName(), portableLine(hook).replace(" \"$@\"", "")));
-            }
-        }
-        if (!settings.isEmpty()
-                && SafeFiles.list(root).stream()
-                        .noneMatch(file -> file.getFileName().toString().contains("lefthook-local"))) {
-            SafeFiles.replace(root.resolve(LEFTHOOK_LOCAL), LEFTHOOK_HEADER + settings);
-            new Excludes(repository).add(root.resolve(LEFTHOOK_LOCAL));
-        }
-    }
-
-    private boolean isLefthooks(Hook hook) {
-        return new HookFile(folder.resolve(hook.fileName())).text().contains("call_lefthook");
-    }
-
-    private boolean isInLefthookConfig(Hook hook) {
-        return isLefthooks(hook)
-                && SafeFiles.list(root).stream()
-                        .filter(file -> file.getFileName().toString().contains("lefthook"))
-                        .map(file -> new HookFile(file).text())
-                        .anyMatch(text -> text.contains("/rekal/hook") && text.contains("\" " + hook.fileName()));
-    }
-
     /** Takes rekal out of every hooks folder that it was put in. */
     public void remove() {
         Set<Path> folders = new LinkedHashSet<>(List.of(folder, defaultFolder));
@@ -153,9 +123,7 @@ public final class Hooks {
         } catch (IOException cause) {
             throw RekalException.cannot("restore the hooks", cause);
         }
-        if (new HookFile(root.resolve(LEFTHOOK_LOCAL)).text().startsWith(LEFTHOOK_HEADER)) {
-            SafeFiles.delete(root.resolve(LEFTHOOK_LOCAL));
-        }
+        repository.workTrees().forEach(Lefthook::remove);
         new Excludes(repository).removeAll();
         SafeFiles.delete(usedFolders());
     }
@@ -190,7 +158,11 @@ public final class Hooks {
         return store.folder().resolve("hook-folders");
     }
 
-    private boolean isShared(Path hooks) {
+    private boolean isInWorkTree(Path path) {
+ return path.startsWith(root) && !path.startsWith(repository.commonDir());
+ }
+
+ private boolean isShared(Path hooks) {
         return !hooks.startsWith(root) && !hooks.startsWith(repository.commonDir());
     }
 

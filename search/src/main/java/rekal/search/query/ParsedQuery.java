@@ -20,7 +20,7 @@ public record ParsedQuery(List<String> terms, List<List<String>> phrases, List<L
     private static final Set<String> STOP_WORDS = Set.of("""
             a about after again also am an and any are as at be because been before being both but by can could d did didn \
             do does doesn doing don for from had has have he her here him his how i if in into is isn it its just ll m me \
-            my of on or our re s she should so some such t than that the their them then there these they this those to us \
+            my no not of on or our re s she should so some such t than that the their them then there these they this those to us \
             ve was wasn we were what when where which while who whom whose why will with would you your""".split(" "));
 
     public static ParsedQuery parse(String text) {

@@ -222,7 +222,8 @@ final class ClaudeParser implements RecordParser {
     }
 
     private void assistant(ClaudeRecord record) {
-        Json message = record.json().get("message");
+        queue.agentAnswered();
+ Json message = record.json().get("message");
         if (message.text("model").equals("<synthetic>")
                 || record.json().get("isApiErrorMessage").isTrue()) {
             return;

@@ -35,7 +35,8 @@ final class TypedText {
             "Unknown skill: ",
             "Base directory for this skill: ",
             "[Image: source: ");
-    private static final List<String> GUIDANCE_OPENINGS = List.of("the user said:", "reason for the rejection:");
+    private static final List<String> COMMAND_TAGS = List.of("<command-name>", "<command-message>", "<command-args>");
+ private static final List<String> GUIDANCE_OPENINGS = List.of("the user said:", "reason for the rejection:");
 
     private TypedText() {}
 
@@ -51,7 +52,7 @@ final class TypedText {
 
     private static String ofBlock(String block) {
         String text = withoutInjections(block);
-        if (text.startsWith("<command-")) {
+        if (COMMAND_TAGS.stream().anyMatch(text::startsWith)) {
             String arguments = Fields.between(text, "command-args");
             return arguments.isEmpty() ? "" : (Fields.between(text, "command-name") + " " + arguments).strip();
         }
@@ -92,7 +93,7 @@ final class TypedText {
     static boolean isRefusal(String output) {
         return output.startsWith("The user doesn't want to")
                 || output.startsWith("[Request interrupted by user")
-                || (output.startsWith("Permission ") && output.contains("denied"));
+                || output.startsWith("Permission to use ") || output.startsWith("Permission for this ");
     }
 
     /** What the person said when refusing a call; empty when nothing. */

@@ -24,6 +24,8 @@ final class TypingQueue {
     private final List<Long> absorbed = new ArrayList<>();
 
     private long dequeued;
+ /** Whether the agent has answered since then, after which the same words are typed anew. */
+ private boolean answered;
 
     TypingQueue(Json state) {
         for (Json entry : state.get("waiting").items()) {
@@ -31,6 +33,7 @@ final class TypingQueue {
         }
         state.get("absorbed").items().forEach(hash -> absorbed.add(hash.number()));
         dequeued = state.number("dequeued");
+ answered = state.get("answered").isTrue();
     }
 
     Object state() {
@@ -42,9 +45,12 @@ final class TypingQueue {
                         .toList(),
                 "absorbed",
                 absorbed,
-                "dequeued",
-                dequeued);
-    }
+                "dequeued", dequeued, "answered", answered);
+ }
+
+ void agentAnswered() {
+ answered = true;
+ }
 
     /** Applies a queue operation, and hands over the text that it sent into the running turn. */
     void apply(Json operation, Consumer<Entry> sent) {
@@ -77,7 +83,7 @@ final class TypingQueue {
     boolean arrived(Json content, boolean prompt, Consumer<Entry> sent) {
         long hash = hash(content);
         int at = indexOf(hash);
-        boolean repeat = at < 0 && absorbed.remove(Long.valueOf(hash));
+        boolean repeat = at < 0 && (!prompt || !answered || dequeued > 0) && absorbed.remove(Long.valueOf(hash));
         if (at >= 0) {
             waiting.remove(at);
             dequeued = Math.max(0, dequeued - 1);
@@ -100,6 +106,7 @@ final class TypingQueue {
     private void send(Entry entry, Consumer<Entry> sent) {
         if (!entry.text().isEmpty()) {
             absorbed.add(entry.hash());
+ answered = false;
             sent.accept(entry);
         }
     }

@@ -41,8 +41,7 @@ final class CodexParser implements RecordParser {
             "<subagent_notification>",
             "<skill>",
             "<user_action>",
-            "<image",
-            "</image>",
+            
             "<permissions instructions>",
             "<collaboration_mode>",
             "<hook_prompt",
@@ -204,8 +203,8 @@ final class CodexParser implements RecordParser {
             String text = block.strip();
             if (text.startsWith("<environment_context>")) {
                 moveTo(Fields.between(text, "cwd"), false);
-            } else if (INJECTED.stream().noneMatch(text::startsWith)) {
-                int request = text.indexOf(IDE_REQUEST);
+            } else if (INJECTED.stream().noneMatch(text::startsWith) && !text.matches("</?image[^>]*>")) {
+                int request = text.startsWith("#") ? text.indexOf(IDE_REQUEST) : -1;
                 typed.add(
                         request < 0
                                 ? text

@@ -1,0 +1,27 @@
+package rekal.cli.command;
+
+import picocli.CommandLine.Command;
+import rekal.cli.output.Console;
+import rekal.capture.json.Json;
+import picocli.CommandLine.Option;
+import rekal.engine.Rekal;
+
+@Command(description = {"End this repository's background process.", "Nothing is lost: the next commit or search starts it again. To keep it off, set rekal.background to false."},
+        footer = "  rekal stop")
+final class StopCommand extends Action {
+    @Option(names = "--json", description = "Print the outcome as JSON.")
+    boolean json;
+
+    @Override
+    int run(Invocation invocation, Console console) {
+        try (Rekal rekal = invocation.open()) {
+            boolean stopped = rekal.stop();
+            if (json) {
+                console.json(Json.object("stopped", stopped));
+            } else {
+                console.print(stopped ? "The worker has stopped." : "No worker was running.");
+            }
+            return DONE;
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package rekal.cli.worker;
+
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.nio.channels.Channels;
+import java.util.function.Consumer;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.nio.file.attribute.PosixFilePermissions;
+import rekal.capture.RekalException;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import rekal.engine.checkpoint.WorkerFiles;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * Answers the launcher's {@code curl} on a Unix socket in the current folder, which only the store's owner can enter.
+ *
+ * <p>It speaks as much HTTP as that takes; the JDK's server cannot listen on such a socket. Any answer but 200 makes the
+ * launcher run the command itself.
+ */
+final class Server implements AutoCloseable {
+    private static final int MAX_HEAD = 8 << 10;
+    private static final int MAX_BODY = 8 << 20;
+    private static final Pattern LENGTH = Pattern.compile("(?i)\r\ncontent-length: *(\\d{1,8})\r\n");
+
+    private final @Nullable ServerSocketChannel listener;
+    private final Function<Request, Optional<Reply>> commands;
+    private final ExecutorService threads = Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("request").factory());
+
+    private Server(@Nullable ServerSocketChannel listener, Function<Request, Optional<Reply>> commands) {
+        this.listener = listener;
+        this.commands = commands;
+    }
+
+    /** Where sockets are forbidden, the server is one that never hears anything. */
+    static Server start(Function<Request, Optional<Reply>> commands, Consumer<String> log) {
+        Path socket = Path.of(WorkerFiles.SOCKET);
+        try {
+            Files.deleteIfExists(socket);
+            ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket));
+            Files.setPosixFilePermissions(socket, PosixFilePermissions.fromString("rw-------"));
+            Server server = new Server(listener, commands);
+            server.threads.execute(() -> server.accept(listener));
+            return server;
+        } catch (IOException | UnsupportedOperationException refusal) {
+            log.accept("searches will not go through the worker: " + RekalException.reason(refusal));
+            return new Server(null, commands);
+        }
+    }
+
+    private void accept(ServerSocketChannel from) {
+        try {
+            SocketChannel connection = from.accept();
+            // This thread answers, and another takes its place: the caller waits for no hand-over.
+            threads.execute(() -> accept(from));
+            try (connection) {
+                answer(new BufferedInputStream(Channels.newInputStream(connection)), Channels.newOutputStream(connection));
+            }
+        } catch (IOException | RuntimeException _) {
+            // The worker is leaving, the caller has left, or the caller is not the launcher.
+        }
+    }
+
+    private void answer(InputStream in, OutputStream out) throws IOException {
+        Matcher length = LENGTH.matcher(head(in));
+        Optional<byte[]> body = length.find() && Integer.parseInt(length.group(1)) <= MAX_BODY
+                ? commands.apply(Request.parse(in.readNBytes(Integer.parseInt(length.group(1))))).map(Reply::bytes) : Optional.empty();
+        byte[] bytes = body.orElse(new byte[0]);
+        ByteArrayOutputStream response = new ByteArrayOutputStream();
+        response.writeBytes(("HTTP/1.0 " + (body.isPresent() ? "200 OK" : "409 Conflict") + "\r\nContent-Length: " + bytes.length + "\r\n\r\n").getBytes(UTF_8));
+        response.writeBytes(bytes);
+        response.writeTo(out);
+    }
+
+    private static String head(InputStream in) throws IOException {
+        StringBuilder head = new StringBuilder();
+        for (int c = in.read(); c >= 0 && head.length() < MAX_HEAD; c = in.read()) {
+            head.append((char) c);
+            if (c == '\n' && head.indexOf("\r\n\r\n", Math.max(0, head.length() - 4)) >= 0) {
+                break;
+            }
+        }
+        return head.toString();
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (listener != null) {
+            listener.close();
+        }
+    }
+}

@@ -1,0 +1,176 @@
+package rekal.cli.worker;
+
+import rekal.engine.Background;
+import rekal.cli.command.Cli;
+import java.nio.file.ClosedWatchServiceException;
+import java.time.Duration;
+import rekal.capture.Environment;
+import rekal.capture.store.FileMutex;
+import java.nio.file.FileSystems;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import rekal.engine.Rekal;
+import rekal.capture.RekalException;
+import java.nio.file.StandardWatchEventKinds;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import java.nio.file.WatchEvent;
+import java.nio.file.WatchKey;
+import java.nio.file.WatchService;
+import rekal.engine.checkpoint.WorkerFiles;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+/** The worker's life: it sleeps on the file system's events, and leaves when it is idle, unwanted or out of date. */
+public final class Worker {
+    private static final Duration IDLE = Duration.ofMinutes(10);
+    /** The commits of a rebase come faster than this, and so share one pass. A command that reads does not wait for it. */
+    private static final Duration QUIET = Duration.ofMillis(60);
+    private static final Duration LONGEST_BURST = Duration.ofSeconds(10);
+    private static final Duration RETRY = Duration.ofSeconds(5);
+    /** After so long without work, memory goes back to the system. */
+    private static final Duration SETTLED = Duration.ofSeconds(3);
+
+    private final Background background;
+    private final Build build;
+    private final Duration idle;
+    private final WatchService events;
+    private final Embeddings embeddings;
+    private volatile long lastActive = System.nanoTime();
+    private volatile boolean resting;
+    private volatile @Nullable String farewell;
+
+    private Worker(Environment environment, Background background, WatchService events) {
+        this.background = background;
+        this.events = events;
+        build = Build.of(environment);
+        idle = environment.variable("REKAL_IDLE_SECONDS").filter(seconds -> seconds.matches("\\d{1,6}")).map(Long::parseLong).map(Duration::ofSeconds).orElse(IDLE);
+        embeddings = new Embeddings(background, this::noteActivity);
+    }
+
+    /** Runs in the store's folder until it is time to go, unless another worker is there. Returns the exit code. */
+    public static int run(Environment environment, long pid) {
+        try {
+            // Never closed: the process ends next, and a thread may still be inside the model.
+            Rekal rekal = Rekal.open(environment);
+            Background background = rekal.background();
+            Optional<FileMutex.Held> claim = background.claim(pid);
+            if (claim.isPresent()) {
+                work(environment, rekal, background, claim.get());
+            }
+            return 0;
+        } catch (RekalException _) {
+            return 2;
+        }
+    }
+
+    private static void work(Environment environment, Rekal rekal, Background background, FileMutex.Held claim) {
+        try (claim; WatchService events = FileSystems.getDefault().newWatchService()) {
+            Worker worker = new Worker(environment, background, events);
+            try (Server _ = Server.start(request -> worker.answer(request, rekal), background::log)) {
+                background.log("the worker ends: " + worker.serve());
+            } finally {
+                background.withdraw();
+            }
+        } catch (IOException | InterruptedException | RuntimeException failure) {
+            // Such as a system with no file watches left. The commits are captured all the same.
+            background.log("the worker cannot stay: " + RekalException.reason(failure));
+            background.drain();
+            return;
+        }
+        background.handOver();
+    }
+
+    private String serve() throws IOException, InterruptedException {
+        for (Path folder : Stream.concat(Stream.of(background.queue(), requireNonNull(background.queue().getParent())), build.folders()).toList()) {
+            folder.register(events, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
+        }
+        embeddings.start();
+        try {
+            while (true) {
+                if (!background.isWanted()) {
+                    return "the store is gone, or wants no worker";
+                }
+                if (build.isReplaced()) {
+                    return "rekal was upgraded or removed";
+                }
+                Duration left = idle.minusNanos(System.nanoTime() - lastActive);
+                if (background.hasQueue()) {
+                    drain();
+                } else if (left.isPositive()) {
+                    sleep(left);
+                } else {
+                    return "it was idle";
+                }
+            }
+        } catch (ClosedWatchServiceException _) {
+            return requireNonNullElse(farewell, "it was told to");
+        }
+    }
+
+    private void drain() throws InterruptedException {
+        long deadline = System.nanoTime() + LONGEST_BURST.toNanos();
+        while (await(QUIET) && System.nanoTime() - deadline < 0) {
+            noteActivity();
+        }
+        boolean drained = background.drain();
+        noteActivity();
+        embeddings.wake();
+        if (!drained) {
+            Thread.sleep(RETRY);
+        }
+    }
+
+    private void sleep(Duration left) throws InterruptedException {
+        if (!resting && System.nanoTime() - lastActive > SETTLED.toNanos()) {
+            resting = true;
+            OperatingSystem.releaseMemory();
+        }
+        await(resting || left.compareTo(SETTLED) < 0 ? left : SETTLED);
+    }
+
+    /** Returns whether anything happened in that time. */
+    private boolean await(Duration patience) throws InterruptedException {
+        WatchKey key = events.poll(patience.toNanos(), TimeUnit.NANOSECONDS);
+        if (key == null) {
+            return false;
+        }
+        for (WatchEvent<?> event : key.pollEvents()) {
+            // An entry may also have been drained by a search, whose turns still want their vectors.
+            if (key.watchable().equals(background.queue()) || String.valueOf(event.context()).equals(WorkerFiles.NUDGE)) {
+                embeddings.wake();
+            }
+        }
+        key.reset();
+        return true;
+    }
+
+    private void noteActivity() {
+        lastActive = System.nanoTime();
+        resting = false;
+    }
+
+    private Optional<Reply> answer(Request request, Rekal rekal) {
+        if (!Cli.isForwarded(request.arguments()) || !build.isSameAs(Build.of(request.environment())) || request.environment().variable("HOME").isEmpty()) {
+            return Optional.empty();
+        }
+        noteActivity();
+        Reply reply = Reply.of(request, rekal::in);
+        if (!background.isWanted()) {
+            leave("the store is gone, or wants no worker");
+            return Optional.empty();
+        }
+        return Optional.of(reply);
+    }
+
+    private void leave(String reason) {
+        farewell = reason;
+        try {
+            events.close();
+        } catch (IOException failure) {
+            background.log("cannot stop watching: " + RekalException.reason(failure));
+        }
+    }
+}

@@ -1,0 +1,10 @@
+/**
+ * The one background process of a store. It captures queued commits, embeds at low priority, and runs searches for the
+ * launcher with the index open and the model loaded.
+ *
+ * <p>It is only a cache: it can be killed at any moment, and every command gives the same result without it.
+ */
+@NullMarked
+package rekal.cli.worker;
+
+import org.jspecify.annotations.NullMarked;
