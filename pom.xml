@@ -26,6 +26,7 @@
     <module>engine</module>
     <module>cli</module>
     <module>dist</module>
+    <module>bench</module>
   </modules>
 
   <properties>
@@ -152,6 +153,10 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>

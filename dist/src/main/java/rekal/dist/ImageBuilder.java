@@ -65,7 +65,9 @@ public final class ImageBuilder {
         manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, String.join(" ", jars));
         new JarOutputStream(Files.newOutputStream(image.resolve("lib/rekal.jar")), manifest).close();
         Path scripts = checkout.resolve("dist/src/main/sh");
-        Files.copy(scripts.resolve("java.options"), image.resolve("lib/java.options"));
+        for (String file : List.of("java.options", "capture.options", "hashing.json")) {
+ Files.copy(scripts.resolve(file), image.resolve("lib").resolve(file));
+}
         Files.setPosixFilePermissions(
                 Files.copy(scripts.resolve("rekal"), image.resolve("bin/rekal")),
                 PosixFilePermissions.fromString("rwxr-xr-x"));
@@ -90,12 +92,13 @@ public final class ImageBuilder {
         try (ZipFile from = new ZipFile(jar.toFile());
                 ZipOutputStream to = new ZipOutputStream(new BufferedOutputStream(
                         Files.newOutputStream(image.resolve("lib").resolve(name))))) {
-            for (ZipEntry entry : Collections.list(from.entries())) {
+            OldClasses oldClasses = new OldClasses(from);
+ for (ZipEntry entry : Collections.list(from.entries())) {
                 try (InputStream content = from.getInputStream(entry)) {
                     Optional<String> unpacked = platform.unpackedName(entry.getName());
                     if (!Platform.isNative(entry.getName())) {
                         to.putNextEntry(new ZipEntry(entry.getName()));
-                        content.transferTo(to);
+                        to.write(entry.getName().endsWith(".class") ? oldClasses.renew(content.readAllBytes()) : content.readAllBytes());
                     } else if (unpacked.isPresent()) {
                         Files.copy(content, image.resolve("native").resolve(unpacked.get()));
                     }

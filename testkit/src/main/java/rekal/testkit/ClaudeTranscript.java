@@ -29,7 +29,7 @@ public final class ClaudeTranscript {
         common.putAll(object("sessionId", id, "cwd", cwd.toString(), "gitBranch", "main", "isSidechain", false));
     }
 
-    static ClaudeTranscript launched(Path home, Path cwd) {
+    public static ClaudeTranscript launched(Path home, Path cwd) {
         String id = UUID.randomUUID().toString();
         return new ClaudeTranscript(projectFolder(home, cwd).resolve(id + ".jsonl"), id, cwd);
     }

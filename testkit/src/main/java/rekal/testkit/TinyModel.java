@@ -1,5 +1,8 @@
 package rekal.testkit;
 
+import java.util.Collection;
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static rekal.testkit.Jsons.object;
 
@@ -28,10 +31,17 @@ public final class TinyModel {
     private static final int FLOAT = 1;
     private static final int INT64 = 7;
 
-    private final float[][] table = new float[VOCABULARY.size()][WIDTH];
+    private final List<String> vocabulary;
+ private final float[][] table;
 
     /** With a spread of zero every token is the same, as in a model that is broken. */
     public TinyModel(long seed, double spread) {
+ this(seed, spread, List.of());
+ }
+
+ public TinyModel(long seed, double spread, Collection<String> moreWords) {
+ vocabulary = Stream.concat(VOCABULARY.stream(), moreWords.stream()).distinct().toList();
+ table = new float[vocabulary.size()][WIDTH];
         Random random = new Random(seed);
         for (float[] row : table) {
             for (int i = 0; i < WIDTH; i++) {
@@ -41,7 +51,7 @@ public final class TinyModel {
     }
 
     public float[] state(String token) {
-        return table[VOCABULARY.indexOf(token)];
+        return table[vocabulary.indexOf(token)];
     }
 
     /** Writes it as a folder that {@code rekal model use} takes for a nomic model. */
@@ -53,8 +63,8 @@ public final class TinyModel {
     }
 
     public byte[] tokenizer() {
-        Map<String, Object> vocabulary = new LinkedHashMap<>();
-        VOCABULARY.forEach(token -> vocabulary.put(token, vocabulary.size()));
+        Map<String, Object> ids = new LinkedHashMap<>();
+        vocabulary.forEach(token -> ids.put(token, ids.size()));
         return Jsons.write(object(
                         "version",
                         "1.0",
@@ -76,8 +86,7 @@ public final class TinyModel {
                                 "##",
                                 "max_input_chars_per_word",
                                 100,
-                                "vocab",
-                                vocabulary)))
+                                "vocab", ids)))
                 .getBytes(UTF_8);
     }
 

@@ -1,0 +1,52 @@
+package rekal.bench.corpus;
+
+import rekal.testkit.ClaudeTranscript;
+import java.util.function.Consumer;
+import rekal.capture.Environment;
+import java.nio.file.Files;
+import rekal.capture.git.Git;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import rekal.capture.store.SafeFiles;
+import rekal.testkit.Sandbox;
+import static java.util.Objects.requireNonNullElse;
+
+/** A repository and a home folder with its transcripts. It is made once, and found again by a later run. */
+public record Corpus(Path folder) {
+    public Path repository() {
+        return folder.resolve("repo");
+    }
+
+    public Path home() {
+        return folder.resolve("home");
+    }
+
+    public Path transcriptFolder() {
+        return ClaudeTranscript.projectFolder(home(), repository());
+    }
+
+    public List<Path> transcripts() {
+        return SafeFiles.list(transcriptFolder());
+    }
+
+    /** Makes the corpus with a checkout of the clone, unless an earlier run finished making it. */
+    public static Corpus obtain(Path folder, Path clone, Consumer<Corpus> writeTranscripts) {
+        Corpus corpus = new Corpus(folder);
+        if (!Files.exists(folder.resolve("complete"))) {
+            SafeFiles.delete(folder);
+            Sandbox.write(corpus.home().resolve(".gitconfig"), "[user]\nname = Dev\nemail = dev@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n");
+            corpus.git(folder).require("-c", "protocol.file.allow=always", "clone", "--quiet", "--shared", "--single-branch", "--no-tags", "--no-checkout", clone.toString(), "repo");
+            corpus.git(corpus.repository()).require("read-tree", "HEAD");
+            // A clone may lack its largest files, and the rest are still written.
+            corpus.git(corpus.repository()).run("checkout-index", "--all", "--index");
+            writeTranscripts.accept(corpus);
+            Sandbox.write(folder.resolve("complete"), "");
+        }
+        return corpus;
+    }
+
+    Git git(Path in) {
+        return new Git(new Environment(in, Map.of("HOME", home().toString(), "PATH", requireNonNullElse(System.getenv("PATH"), ""))));
+    }
+}

@@ -1,0 +1,125 @@
+package rekal.bench.speed;
+
+import rekal.bench.corpus.Corpus;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import java.util.concurrent.locks.LockSupport;
+import java.util.Map;
+import java.nio.file.Path;
+import rekal.capture.RekalException;
+import rekal.capture.store.SafeFiles;
+import rekal.testkit.Sandbox;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Runs programs in one corpus, with its home folder and nothing of the user's but the PATH and the model cache. */
+final class Driver implements AutoCloseable {
+    /** A finished command. Memory is zero where the system has no {@code /proc}. */
+    record Run(double millis, double peakMegabytes, String output) {}
+
+    private static final Duration MEMORY_POLL = Duration.ofMillis(25);
+
+    private final Corpus corpus;
+    private final String rekal;
+
+    Driver(Corpus corpus, String rekal) {
+        this.corpus = corpus;
+        this.rekal = rekal;
+    }
+
+    Corpus corpus() {
+        return corpus;
+    }
+
+    Path store() {
+        return corpus.repository().resolve(".git/rekal");
+    }
+
+    Run rekal(String... arguments) {
+        return run(false, rekal, arguments);
+    }
+
+    /** Also watches the memory, which takes a little of the processor. */
+    Run watched(String... arguments) {
+        return run(true, rekal, arguments);
+    }
+
+    Run run(String program, String... arguments) {
+        return run(false, program, arguments);
+    }
+
+    private Run run(boolean watched, String program, String... arguments) {
+        Path output = corpus.folder().resolve("output");
+        Path errors = corpus.folder().resolve("errors");
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(program), Stream.of(arguments)).toList())
+                .directory(corpus.repository().toFile()).redirectOutput(output.toFile()).redirectError(errors.toFile());
+        builder.environment().keySet().retainAll(Set.of("PATH", "LANG"));
+        builder.environment().putAll(Map.of("HOME", corpus.home().toString(), "HF_HOME", Sandbox.modelHome().toString(), "DEJA_OFFLINE", "1",
+                "DEJA_INDEX_DIR", peerIndex().toString()));
+        return Sandbox.unchecked(() -> {
+            double peak = 0;
+            long start = System.nanoTime();
+            Process process = builder.start();
+            while (watched && !process.waitFor(MEMORY_POLL)) {
+                peak = Math.max(peak, megabytes(process.pid(), "VmHWM"));
+            }
+            int exitCode = process.waitFor();
+            double millis = (System.nanoTime() - start) / 1e6;
+            if (exitCode > 1) {
+                throw new IOException(builder.command() + " failed: " + SafeFiles.read(errors));
+            }
+            return new Run(millis, peak, SafeFiles.read(output));
+        });
+    }
+
+    Path peerIndex() {
+        return corpus.folder().resolve("peer-index");
+    }
+
+    static double megabytes(long pid, String field) {
+        try {
+            return Files.readAllLines(Path.of("/proc/" + pid + "/status")).stream().filter(line -> line.startsWith(field + ":"))
+                    .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6).sum();
+        } catch (IOException _) {
+            return 0;
+        }
+    }
+
+    Json status() {
+        return JsonText.parse(rekal("status", "--json").output());
+    }
+
+    void set(String key, String value) {
+        run("git", "config", key, value);
+    }
+
+    /** Has a worker running and answering. */
+    void warm() {
+        set("rekal.background", "true");
+        for (int tries = 0; !Files.exists(store().resolve("worker.sock")); tries++) {
+            if (tries == 100) {
+                throw new RekalException("no worker started in " + corpus.repository());
+            }
+            rekal("search", "start");
+            pause(200);
+        }
+    }
+
+    /** Has no worker, and none to come. */
+    void cool() {
+        set("rekal.background", "false");
+        rekal("stop");
+    }
+
+    static void pause(int millis) {
+        LockSupport.parkNanos(Duration.ofMillis(millis).toNanos());
+    }
+
+    @Override
+    public void close() {
+        rekal("stop");
+    }
+}
