@@ -1,60 +1,87 @@
 package rekal.bench;
 
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import java.util.EnumSet;
-import java.nio.file.Files;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import picocli.CommandLine.Parameters;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import rekal.capture.RekalException;
-import rekal.bench.speed.Report;
-import rekal.capture.store.SafeFiles;
+import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import rekal.bench.speed.Report;
 import rekal.bench.speed.Speed;
+import rekal.capture.RekalException;
+import rekal.capture.store.SafeFiles;
 
 /** The command behind {@code bench/run}. */
-@Command(name = "bench/run", sortOptions = false, description = "Measures an installed rekal, and prints each ratio with its baseline.")
+@Command(
+        name = "bench/run",
+        sortOptions = false,
+        description = "Measures an installed rekal, and prints each ratio with its baseline.")
 public final class Bench implements Callable<Integer> {
-    @Parameters(paramLabel = "CLONE", description = "A clone of github.com/entireio/cli that has its entire/checkpoints/v1 branch.")
+    @Parameters(
+            paramLabel = "CLONE",
+            description = "A clone of github.com/entireio/cli that has its entire/checkpoints/v1 branch.")
     Path clone = Path.of("");
 
-    @Option(names = "--rekal", paramLabel = "PATH", description = "The program to measure (default: rekal on the PATH).")
+    @Option(
+            names = "--rekal",
+            paramLabel = "PATH",
+            description = "The program to measure (default: rekal on the PATH).")
     String rekal = "rekal";
 
     @Option(names = "--peer", paramLabel = "PATH", description = "The deja program of github.com/vshulcz/deja-vu.")
-    @Nullable Path peer;
+    @Nullable
+    Path peer;
 
     @Option(names = "--python", paramLabel = "PATH", description = "A Python with onnxruntime, tokenizers and numpy.")
-    @Nullable Path python;
+    @Nullable
+    Path python;
 
-    @Option(names = "--parts", split = ",", paramLabel = "PART", description = "Any of ${COMPLETION-CANDIDATES} (default: all but million).")
+    @Option(
+            names = "--parts",
+            split = ",",
+            paramLabel = "PART",
+            description = "Any of ${COMPLETION-CANDIDATES} (default: all but million).")
     Set<Speed.Part> parts = EnumSet.complementOf(EnumSet.of(Speed.Part.MILLION));
 
-    @Option(names = "--work", paramLabel = "DIR", description = "Keep the corpora and their vectors here, for the next run.")
-    @Nullable Path work;
+    @Option(
+            names = "--work",
+            paramLabel = "DIR",
+            description = "Keep the corpora and their vectors here, for the next run.")
+    @Nullable
+    Path work;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true).setExecutionExceptionHandler((failure, command, _) -> {
-            command.getErr().println("bench: " + RekalException.reason(failure));
-            return 2;
-        }).execute(arguments));
+        System.exit(new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((failure, command, _) -> {
+                    command.getErr().println("bench: " + RekalException.reason(failure));
+                    return 2;
+                })
+                .execute(arguments));
     }
 
     @Override
     public Integer call() throws IOException {
-        Path folder = (work == null ? Files.createTempDirectory("rekal-bench-") : Files.createDirectories(work)).toRealPath();
+        Path folder =
+                (work == null ? Files.createTempDirectory("rekal-bench-") : Files.createDirectories(work)).toRealPath();
         Report report = new Report(System.out);
         try {
-            Speed.Programs programs = new Speed.Programs(rekal.contains("/") ? Path.of(rekal).toAbsolutePath().toString() : rekal,
-                    Optional.ofNullable(peer).map(Path::toAbsolutePath), Optional.ofNullable(python).map(Path::toAbsolutePath));
+            Speed.Programs programs = new Speed.Programs(
+                    rekal.contains("/") ? Path.of(rekal).toAbsolutePath().toString() : rekal,
+                    Optional.ofNullable(peer).map(Path::toAbsolutePath),
+                    Optional.ofNullable(python).map(Path::toAbsolutePath));
             new Speed(clone.toAbsolutePath(), folder, programs, report).run(parts);
         } finally {
             if (work == null) {

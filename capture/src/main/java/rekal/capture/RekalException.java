@@ -7,6 +7,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import java.util.concurrent.CompletionException;
 
 /** A failure whose message is fit for a user: it says what happened and what to do. */
 public class RekalException extends RuntimeException {
@@ -27,6 +28,7 @@ public class RekalException extends RuntimeException {
     public static String reason(Throwable cause) {
         return switch (cause) {
             case UncheckedIOException wrapper when wrapper.getCause() != null -> reason(wrapper.getCause());
+            case CompletionException wrapper when wrapper.getCause() != null -> reason(wrapper.getCause());
             case AccessDeniedException denied -> "permission denied for " + denied.getFile();
             case NoSuchFileException missing -> missing.getFile() + " does not exist";
             case NotDirectoryException file -> file.getFile() + " is not a folder";

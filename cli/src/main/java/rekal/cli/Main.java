@@ -1,7 +1,5 @@
 package rekal.cli;
 
-import rekal.cli.worker.Worker;
-
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.nio.file.Path;
@@ -11,6 +9,7 @@ import rekal.capture.Environment;
 import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
 import rekal.cli.output.Pager;
+import rekal.cli.worker.Worker;
 import rekal.engine.Rekal;
 
 /** The process. */
@@ -28,14 +27,16 @@ public final class Main {
             Training.run(environment.in(Path.of(arguments[1])));
             return;
         }
-        int exitCode = List.of(arguments).equals(List.of("worker")) ? Worker.run(environment, ProcessHandle.current().pid()) : Cli.run(new Invocation(
-                List.of(arguments),
-                environment,
-                System.in,
-                new FileOutputStream(FileDescriptor.out),
-                new FileOutputStream(FileDescriptor.err),
-                Rekal::open,
-                Pager.PROCESS));
+        int exitCode = List.of(arguments).equals(List.of("worker"))
+                ? Worker.run(environment, ProcessHandle.current().pid())
+                : Cli.run(new Invocation(
+                        List.of(arguments),
+                        environment,
+                        System.in,
+                        new FileOutputStream(FileDescriptor.out),
+                        new FileOutputStream(FileDescriptor.err),
+                        Rekal::open,
+                        Pager.PROCESS));
         // Not exit(): a capture that a search stopped waiting for may be inside DuckDB, whose destructors would race
         // it.
         Runtime.getRuntime().halt(exitCode);

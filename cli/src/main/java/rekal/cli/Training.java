@@ -1,37 +1,71 @@
 package rekal.cli;
 
-import rekal.cli.command.Cli;
-import rekal.capture.Environment;
 import java.io.InputStream;
-import rekal.cli.command.Invocation;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.io.OutputStream;
+import java.util.stream.Stream;
+import rekal.capture.Environment;
 import rekal.capture.Progress;
+import rekal.cli.command.Cli;
+import rekal.cli.command.Invocation;
 import rekal.engine.Rekal;
 import rekal.search.SearchRequest;
-import java.util.stream.Stream;
 
 /** The run from which the build makes the JVM's ahead-of-time cache: the common commands, on the demo's repository. */
 final class Training {
-    private static final List<String> COMMANDS = List.of("init", "checkpoint", "index", "status", "status --json", "log", "log --json", "model", "version", "--help",
-            "search why not a fixed delay", "search \"fixed retry\" src/Retry.java --json", "search --file src/*.java --since 1y --role human --commit HEAD",
-            "search --author demo", "show 01", "query FROM/**/turns", "stop");
+    private static final List<String> COMMANDS = List.of(
+            "init",
+            "checkpoint",
+            "index",
+            "status",
+            "status --json",
+            "log",
+            "log --json",
+            "model",
+            "version",
+            "--help",
+            "search why not a fixed delay",
+            "search \"fixed retry\" src/Retry.java --json",
+            "search --file src/*.java --since 1y --role human --commit HEAD",
+            "search --author demo",
+            "show 01",
+            "query FROM/**/turns",
+            "stop");
 
     private Training() {}
 
     /** Works in the environment's folder, which it takes for its home too. */
     static void run(Environment process) {
-        Environment scratch = new Environment(process.folder().resolveSibling(""), Map.of("HOME", process.folder().toString(), "PATH", process.variable("PATH").orElse(""),
-                // The hooks queue each commit, and start this in place of a worker.
-                "REKAL_LAUNCHER", "/usr/bin/true"));
+        Environment scratch = new Environment(
+                process.folder().resolveSibling(""),
+                Map.of(
+                        "HOME",
+                        process.folder().toString(),
+                        "PATH",
+                        process.variable("PATH").orElse(""),
+                        // The hooks queue each commit, and start this in place of a worker.
+                        "REKAL_LAUNCHER",
+                        "/usr/bin/true"));
         Environment demo = Rekal.demo(scratch, Optional.of(process.folder()), _ -> {});
         try (Rekal rekal = Rekal.open(demo)) {
-            String session = rekal.search(SearchRequest.of(""), Progress.NONE).hits().getFirst().session().id();
-            for (String command : Stream.concat(COMMANDS.stream(), Stream.of("show " + session + " --full", "show " + session + " --json")).toList()) {
-                Cli.run(new Invocation(List.of(command.split(" ")), demo, InputStream.nullInputStream(), OutputStream.nullOutputStream(),
-                        OutputStream.nullOutputStream(), Rekal::open, (_, _) -> false));
+            String session = rekal.search(SearchRequest.of(""), Progress.NONE)
+                    .hits()
+                    .getFirst()
+                    .session()
+                    .id();
+            for (String command : Stream.concat(
+                            COMMANDS.stream(), Stream.of("show " + session + " --full", "show " + session + " --json"))
+                    .toList()) {
+                Cli.run(new Invocation(
+                        List.of(command.split(" ")),
+                        demo,
+                        InputStream.nullInputStream(),
+                        OutputStream.nullOutputStream(),
+                        OutputStream.nullOutputStream(),
+                        Rekal::open,
+                        (_, _) -> false));
             }
         }
     }

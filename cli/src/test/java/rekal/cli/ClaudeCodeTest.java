@@ -120,7 +120,10 @@ class ClaudeCodeTest extends InRepository {
                 .human("dequeued")
                 .queue("enqueue", "taken back")
                 .queue("popAll", "taken back")
-                .queue("enqueue", "yes").queue("remove", null).assistant("d").human("yes");
+                .queue("enqueue", "yes")
+                .queue("remove", null)
+                .assistant("d")
+                .human("yes");
         List<String> expected = List.of(
                 "human|start",
                 "human|attachment only",
@@ -159,7 +162,9 @@ class ClaudeCodeTest extends InRepository {
                 .containsExactly("human|keep x", "assistant|Which store?", "human|SQLite");
         assertThat(repository.rows("SELECT tool, path, outcome, error FROM tool_calls ORDER BY call_order"))
                 .containsExactly(
-                        "Edit|a.txt|refused|null", "AskUserQuestion|null|ok|null", "Bash|null|error|Exit code 1: the user said: not really");
+                        "Edit|a.txt|refused|null",
+                        "AskUserQuestion|null|ok|null",
+                        "Bash|null|error|Exit code 1: the user said: not really");
         assertThat(repository.found("--file", "a.txt")).isEmpty();
     }
 

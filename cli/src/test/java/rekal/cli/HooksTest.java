@@ -190,10 +190,11 @@ class HooksTest {
         repository.rekal("clean").succeeded();
         assertThat(repository.folder.resolve("lefthook-local.yml")).doesNotExist();
 
- repository.rekal("init").succeeded();
- Sandbox.append(repository.folder.resolve("lefthook-local.yml"), "    mine:\n      run: make\n");
- repository.rekal("clean").succeeded();
- assertThat(repository.folder.resolve("lefthook-local.yml")).hasContent("post-commit:\n  commands:\n    mine:\n      run: make");
+        repository.rekal("init").succeeded();
+        Sandbox.append(repository.folder.resolve("lefthook-local.yml"), "    mine:\n      run: make\n");
+        repository.rekal("clean").succeeded();
+        assertThat(repository.folder.resolve("lefthook-local.yml"))
+                .hasContent("post-commit:\n  commands:\n    mine:\n      run: make");
     }
 
     @Test

@@ -100,7 +100,9 @@ class IndexTest extends InRepository {
                 .succeeded();
         assertThat(repository.json("status").number("embedded")).isZero();
         assertThat(repository.json("index").number("new_vectors")).isEqualTo(passages);
-        assertThat(repository.found("and fail ".repeat(10), "--mode", "semantic")).first().isEqualTo(session);
+        assertThat(repository.found("and fail ".repeat(10), "--mode", "semantic"))
+                .first()
+                .isEqualTo(session);
 
         repository.useRealModel();
         assertThat(repository.json("index").number("new_vectors")).isZero();

@@ -66,8 +66,8 @@ public final class ImageBuilder {
         new JarOutputStream(Files.newOutputStream(image.resolve("lib/rekal.jar")), manifest).close();
         Path scripts = checkout.resolve("dist/src/main/sh");
         for (String file : List.of("java.options", "capture.options", "hashing.json")) {
- Files.copy(scripts.resolve(file), image.resolve("lib").resolve(file));
-}
+            Files.copy(scripts.resolve(file), image.resolve("lib").resolve(file));
+        }
         Files.setPosixFilePermissions(
                 Files.copy(scripts.resolve("rekal"), image.resolve("bin/rekal")),
                 PosixFilePermissions.fromString("rwxr-xr-x"));
@@ -80,8 +80,16 @@ public final class ImageBuilder {
     /** Records the classes that commands load, and how their methods run, so that each start can skip that work. */
     private void train() throws IOException, InterruptedException {
         run("rm", "-rf", "training");
-        run(image.resolve("runtime/bin/java").toString(), "@rekal/lib/java.options", "-XX:AOTCacheOutput=rekal/lib/rekal.aot", "-Drekal.home=" + image,
-                "-Djava.library.path=" + image.resolve("native"), "-cp", image.resolve("lib/rekal.jar").toString(), "rekal.cli.Main", "train",
+        run(
+                image.resolve("runtime/bin/java").toString(),
+                "@rekal/lib/java.options",
+                "-XX:AOTCacheOutput=rekal/lib/rekal.aot",
+                "-Drekal.home=" + image,
+                "-Djava.library.path=" + image.resolve("native"),
+                "-cp",
+                image.resolve("lib/rekal.jar").toString(),
+                "rekal.cli.Main",
+                "train",
                 target.resolve("training").toString());
         run("rm", "-rf", "training");
     }
@@ -93,12 +101,15 @@ public final class ImageBuilder {
                 ZipOutputStream to = new ZipOutputStream(new BufferedOutputStream(
                         Files.newOutputStream(image.resolve("lib").resolve(name))))) {
             OldClasses oldClasses = new OldClasses(from);
- for (ZipEntry entry : Collections.list(from.entries())) {
+            for (ZipEntry entry : Collections.list(from.entries())) {
                 try (InputStream content = from.getInputStream(entry)) {
                     Optional<String> unpacked = platform.unpackedName(entry.getName());
                     if (!Platform.isNative(entry.getName())) {
                         to.putNextEntry(new ZipEntry(entry.getName()));
-                        to.write(entry.getName().endsWith(".class") ? oldClasses.renew(content.readAllBytes()) : content.readAllBytes());
+                        to.write(
+                                entry.getName().endsWith(".class")
+                                        ? oldClasses.renew(content.readAllBytes())
+                                        : content.readAllBytes());
                     } else if (unpacked.isPresent()) {
                         Files.copy(content, image.resolve("native").resolve(unpacked.get()));
                     }

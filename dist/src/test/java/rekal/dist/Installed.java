@@ -77,4 +77,12 @@ final class Installed extends Sandbox implements AutoCloseable {
     public void close() {
         run(IMAGE.resolve("bin/rekal").toString(), "clean");
     }
+
+    /** Installs or upgrades as a user does, and runs that program from then on. */
+    void install(Path prefix) {
+        variables.put("REKAL_IMAGE", IMAGE.toString());
+        run(CHECKOUT.resolve("install.sh").toString(), "--prefix", prefix.toString(), "--no-model")
+                .succeeded();
+        program = prefix.resolve("bin/rekal").toString();
+    }
 }

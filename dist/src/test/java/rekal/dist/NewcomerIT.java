@@ -94,20 +94,13 @@ class NewcomerIT {
     void upgradingKeepsHooksWorkingAndUninstallingLeavesThemHarmless() {
         try (Installed sandbox = new Installed(directory, "repo")) {
             Path prefix = sandbox.root.resolve("my prefix");
-            sandbox.variables.put("REKAL_IMAGE", Installed.IMAGE.toString());
+
             sandbox.git("config", "rekal.background", "false");
-            Runnable install = () -> sandbox.run(
-                            Installed.CHECKOUT.resolve("install.sh").toString(),
-                            "--prefix",
-                            prefix.toString(),
-                            "--no-model")
-                    .succeeded();
-            install.run();
-            sandbox.program = prefix.resolve("bin/rekal").toString();
+            sandbox.install(prefix);
             sandbox.rekal("init").succeeded();
 
-            install.run();
-            install.run();
+            sandbox.install(prefix);
+            sandbox.install(prefix);
             sandbox.claude().human("after the upgrade");
             sandbox.commit("a.txt");
             assertThat(sandbox.json("status").number("turns")).isEqualTo(1);

@@ -25,14 +25,14 @@ public final class Background {
     private final Store store;
     private final Embedding embedding;
     private final Supplier<Models> models;
- private final Runnable search;
+    private final Runnable search;
 
     Background(Repository repository, Embedding embedding, Supplier<Models> models, Runnable search) {
         this.repository = repository;
         this.store = Store.of(repository);
         this.embedding = embedding;
         this.models = models;
- this.search = search;
+        this.search = search;
     }
 
     /** Makes this process the store's one worker. Closing the result gives that up. */

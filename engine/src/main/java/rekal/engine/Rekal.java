@@ -1,7 +1,5 @@
 package rekal.engine;
 
-import rekal.capture.git.KnownWorkTrees;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Files;
@@ -15,6 +13,7 @@ import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
+import rekal.capture.git.KnownWorkTrees;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
 import rekal.capture.ingest.Agents;
@@ -87,7 +86,13 @@ public final class Rekal implements AutoCloseable {
         Store store = Store.of(repository);
         Embedders embedders = new Embedders();
         return new Rekal(
-                repository, new Warm(embedders, new Searcher(store, embedders), new Embedding(store, embedders), new KnownWorkTrees()), true);
+                repository,
+                new Warm(
+                        embedders,
+                        new Searcher(store, embedders),
+                        new Embedding(store, embedders),
+                        new KnownWorkTrees()),
+                true);
     }
 
     /** For another caller. In the same repository it shares what this instance has loaded, and must be closed before it. */
@@ -144,18 +149,14 @@ public final class Rekal implements AutoCloseable {
             hooks = new Hooks(repository).install();
         }
         return new Setup(
-                store.folder(),
-                hooks,
-                settings.enabled() ? new Checkpointer(repository).first(settings, progress) : null);
+                store.folder(), hooks, settings.enabled() ? new Checkpointer(repository).first(progress) : null);
     }
 
     /** Captures and indexes what is new, at HEAD. Empty when capture is paused. Vectors are left pending. */
     public Optional<CaptureReport> checkpoint(Progress progress) {
         requireStore();
         Settings settings = repository.settings();
-        return settings.enabled()
-                ? Optional.of(new Checkpointer(repository).atHead(settings, progress))
-                : Optional.empty();
+        return settings.enabled() ? Optional.of(new Checkpointer(repository).atHead(progress)) : Optional.empty();
     }
 
     /** Rebuilds the index from the ledger; searches go on meanwhile. Vectors that exist are kept. */
@@ -178,7 +179,11 @@ public final class Rekal implements AutoCloseable {
     /** The work that follows a commit, for a long-lived process. */
     public Background background() {
         requireStore();
-        return new Background(repository, warm.embedding(), this::models, () -> search(SearchRequest.of("why was this changed"), Progress.NONE));
+        return new Background(
+                repository,
+                warm.embedding(),
+                this::models,
+                () -> search(SearchRequest.of("why was this changed"), Progress.NONE));
     }
 
     /** Starts the background process, or has it look for work, if the settings allow one. Returns whether they do. */
@@ -244,10 +249,10 @@ public final class Rekal implements AutoCloseable {
 
     /** Runs one SELECT. Captures wait while it runs, so {@code results} should not dawdle. */
     public void query(String sql, UserQuery.Results results) {
-        read(ledger -> {
-            UserQuery.run(ledger, sql, results);
-            return results;
-        });
+        requireStore();
+        try (FileMutex.Held _ = store.lock().shared()) {
+            UserQuery.run(store, sql, results);
+        }
     }
 
     public Status status() {
@@ -294,6 +299,7 @@ public final class Rekal implements AutoCloseable {
     @Override
     public void close() {
         if (owner) {
+            Freshness.finish(store);
             warm.searcher().close();
             warm.embedding().close();
             warm.embedders().close();

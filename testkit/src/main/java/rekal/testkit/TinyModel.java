@@ -1,8 +1,5 @@
 package rekal.testkit;
 
-import java.util.Collection;
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static rekal.testkit.Jsons.object;
 
@@ -11,11 +8,13 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A generated ONNX graph with nomic's inputs and outputs, and its tokenizer. A token's state is a row of a random table,
@@ -32,16 +31,18 @@ public final class TinyModel {
     private static final int INT64 = 7;
 
     private final List<String> vocabulary;
- private final float[][] table;
+    private final float[][] table;
 
     /** With a spread of zero every token is the same, as in a model that is broken. */
     public TinyModel(long seed, double spread) {
- this(seed, spread, List.of());
- }
+        this(seed, spread, List.of());
+    }
 
- public TinyModel(long seed, double spread, Collection<String> moreWords) {
- vocabulary = Stream.concat(VOCABULARY.stream(), moreWords.stream()).distinct().toList();
- table = new float[vocabulary.size()][WIDTH];
+    public TinyModel(long seed, double spread, Collection<String> moreWords) {
+        vocabulary = Stream.concat(VOCABULARY.stream(), moreWords.stream())
+                .distinct()
+                .toList();
+        table = new float[vocabulary.size()][WIDTH];
         Random random = new Random(seed);
         for (float[] row : table) {
             for (int i = 0; i < WIDTH; i++) {
@@ -86,7 +87,8 @@ public final class TinyModel {
                                 "##",
                                 "max_input_chars_per_word",
                                 100,
-                                "vocab", ids)))
+                                "vocab",
+                                ids)))
                 .getBytes(UTF_8);
     }
 

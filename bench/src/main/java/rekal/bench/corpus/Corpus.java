@@ -1,16 +1,17 @@
 package rekal.bench.corpus;
 
-import rekal.testkit.ClaudeTranscript;
-import java.util.function.Consumer;
-import rekal.capture.Environment;
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Files;
-import rekal.capture.git.Git;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
+import java.util.function.Consumer;
+import rekal.capture.Environment;
+import rekal.capture.git.Git;
 import rekal.capture.store.SafeFiles;
+import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
-import static java.util.Objects.requireNonNullElse;
 
 /** A repository and a home folder with its transcripts. It is made once, and found again by a later run. */
 public record Corpus(Path folder) {
@@ -35,8 +36,21 @@ public record Corpus(Path folder) {
         Corpus corpus = new Corpus(folder);
         if (!Files.exists(folder.resolve("complete"))) {
             SafeFiles.delete(folder);
-            Sandbox.write(corpus.home().resolve(".gitconfig"), "[user]\nname = Dev\nemail = dev@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n");
-            corpus.git(folder).require("-c", "protocol.file.allow=always", "clone", "--quiet", "--shared", "--single-branch", "--no-tags", "--no-checkout", clone.toString(), "repo");
+            Sandbox.write(
+                    corpus.home().resolve(".gitconfig"),
+                    "[user]\nname = Dev\nemail = dev@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n");
+            corpus.git(folder)
+                    .require(
+                            "-c",
+                            "protocol.file.allow=always",
+                            "clone",
+                            "--quiet",
+                            "--shared",
+                            "--single-branch",
+                            "--no-tags",
+                            "--no-checkout",
+                            clone.toString(),
+                            "repo");
             corpus.git(corpus.repository()).require("read-tree", "HEAD");
             // A clone may lack its largest files, and the rest are still written.
             corpus.git(corpus.repository()).run("checkout-index", "--all", "--index");
@@ -47,6 +61,7 @@ public record Corpus(Path folder) {
     }
 
     Git git(Path in) {
-        return new Git(new Environment(in, Map.of("HOME", home().toString(), "PATH", requireNonNullElse(System.getenv("PATH"), ""))));
+        return new Git(new Environment(
+                in, Map.of("HOME", home().toString(), "PATH", requireNonNullElse(System.getenv("PATH"), ""))));
     }
 }

@@ -1,7 +1,7 @@
 package rekal.bench.corpus;
 
-import rekal.capture.json.JsonText;
 import java.util.List;
+import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
 
 /** 150 model-labelled questions about the transcripts of entireio/cli. */
@@ -9,6 +9,9 @@ public final class Questions {
     private Questions() {}
 
     public static List<String> texts() {
-        return SafeFiles.resource(Questions.class, "entireio-cli.model-labelled.jsonl").lines().map(line -> JsonText.parse(line).text("q")).toList();
+        return SafeFiles.resource(Questions.class, "entireio-cli.model-labelled.jsonl")
+                .lines()
+                .map(line -> JsonText.parse(line).text("q"))
+                .toList();
     }
 }

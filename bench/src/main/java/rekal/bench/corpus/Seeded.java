@@ -1,28 +1,30 @@
 package rekal.bench.corpus;
 
-import java.util.Arrays;
-import java.util.function.BiConsumer;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static rekal.testkit.Jsons.object;
+
 import java.nio.file.Files;
 import java.time.Instant;
-import java.util.stream.IntStream;
-import rekal.testkit.Jsons;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import rekal.testkit.Sandbox;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import static rekal.testkit.Jsons.object;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import rekal.testkit.Jsons;
+import rekal.testkit.Sandbox;
 
 /** Larger corpora made from a real one, the same at every run. */
 public final class Seeded {
     private static final long SEED = 20_261;
     private static final int TURNS_A_SESSION = 40;
-    private static final List<String> ID_FIELDS = List.of("uuid", "parentUuid", "leafUuid", "sessionId", "id", "tool_use_id");
+    private static final List<String> ID_FIELDS =
+            List.of("uuid", "parentUuid", "leafUuid", "sessionId", "id", "tool_use_id");
     private static final List<String> TEXT_FIELDS = List.of("text", "content", "plan", "planContent");
     /** The markers by which a reader tells injected text lie within a text's first characters, which stay as they are. */
     private static final int KEPT_OPENING = 220;
+
     private static final int WORDS_A_SWAP = 12;
 
     private Seeded() {}
@@ -33,12 +35,17 @@ public final class Seeded {
      */
     public static void multiply(Corpus real, Corpus corpus, int factor) {
         real.transcripts().parallelStream().forEach(file -> {
-            String text = Sandbox.unchecked(() -> Files.readString(file, ISO_8859_1)).replace(real.repository().toString(), corpus.repository().toString());
+            String text = Sandbox.unchecked(() -> Files.readString(file, ISO_8859_1))
+                    .replace(real.repository().toString(), corpus.repository().toString());
             for (int copy = 0; copy < factor; copy++) {
                 byte[] bytes = text.getBytes(ISO_8859_1);
                 int digit = copy;
                 ID_FIELDS.forEach(field -> forEachValue(text, field, (from, to) -> mark(bytes, from, to, digit)));
-                TEXT_FIELDS.forEach(field -> forEachValue(text, field, (from, to) -> swapWords(bytes, from + KEPT_OPENING, to, new Random(SEED + digit * 7919L + to - from))));
+                TEXT_FIELDS.forEach(field -> forEachValue(
+                        text,
+                        field,
+                        (from, to) -> swapWords(
+                                bytes, from + KEPT_OPENING, to, new Random(SEED + digit * 7919L + to - from))));
                 byte[] name = file.getFileName().toString().getBytes(ISO_8859_1);
                 mark(name, 0, name.length - ".jsonl".length(), copy);
                 Sandbox.write(corpus.transcriptFolder().resolve(new String(name, ISO_8859_1)), bytes);
@@ -96,9 +103,21 @@ public final class Seeded {
             for (int turn = 0; turn < TURNS_A_SESSION; turn++) {
                 byte[] text = realTurns.get((first + turn) % realTurns.size()).getBytes(UTF_8);
                 swapWords(text, 0, text.length, random);
-                lines.append(Jsons.write(object("type", turn % 6 == 0 ? "user" : "assistant", "uuid", new UUID(random.nextLong(), random.nextLong()).toString(),
-                        "sessionId", id, "cwd", corpus.repository().toString(), "timestamp", Instant.ofEpochMilli(1_700_000_000_001L + number * 1_800_000L + turn * 30_000L).toString(),
-                        "message", object("content", "In round " + number + ": " + new String(text, UTF_8))))).append('\n');
+                lines.append(Jsons.write(object(
+                                "type",
+                                turn % 6 == 0 ? "user" : "assistant",
+                                "uuid",
+                                new UUID(random.nextLong(), random.nextLong()).toString(),
+                                "sessionId",
+                                id,
+                                "cwd",
+                                corpus.repository().toString(),
+                                "timestamp",
+                                Instant.ofEpochMilli(1_700_000_000_001L + number * 1_800_000L + turn * 30_000L)
+                                        .toString(),
+                                "message",
+                                object("content", "In round " + number + ": " + new String(text, UTF_8)))))
+                        .append('\n');
             }
             Sandbox.write(corpus.transcriptFolder().resolve(id + ".jsonl"), lines.toString());
         });

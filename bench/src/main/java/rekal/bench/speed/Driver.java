@@ -1,19 +1,19 @@
 package rekal.bench.speed;
 
-import rekal.bench.corpus.Corpus;
-import java.time.Duration;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import rekal.bench.corpus.Corpus;
+import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import java.nio.file.Path;
-import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.Sandbox;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /** Runs programs in one corpus, with its home folder and nothing of the user's but the PATH and the model cache. */
 final class Driver implements AutoCloseable {
@@ -54,11 +54,22 @@ final class Driver implements AutoCloseable {
     private Run run(boolean watched, String program, String... arguments) {
         Path output = corpus.folder().resolve("output");
         Path errors = corpus.folder().resolve("errors");
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(program), Stream.of(arguments)).toList())
-                .directory(corpus.repository().toFile()).redirectOutput(output.toFile()).redirectError(errors.toFile());
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.concat(Stream.of(program), Stream.of(arguments)).toList())
+                .directory(corpus.repository().toFile())
+                .redirectOutput(output.toFile())
+                .redirectError(errors.toFile());
         builder.environment().keySet().retainAll(Set.of("PATH", "LANG"));
-        builder.environment().putAll(Map.of("HOME", corpus.home().toString(), "HF_HOME", Sandbox.modelHome().toString(), "DEJA_OFFLINE", "1",
-                "DEJA_INDEX_DIR", peerIndex().toString()));
+        builder.environment()
+                .putAll(Map.of(
+                        "HOME",
+                        corpus.home().toString(),
+                        "HF_HOME",
+                        Sandbox.modelHome().toString(),
+                        "DEJA_OFFLINE",
+                        "1",
+                        "DEJA_INDEX_DIR",
+                        peerIndex().toString()));
         return Sandbox.unchecked(() -> {
             double peak = 0;
             long start = System.nanoTime();
@@ -81,8 +92,10 @@ final class Driver implements AutoCloseable {
 
     static double megabytes(long pid, String field) {
         try {
-            return Files.readAllLines(Path.of("/proc/" + pid + "/status")).stream().filter(line -> line.startsWith(field + ":"))
-                    .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6).sum();
+            return Files.readAllLines(Path.of("/proc/" + pid + "/status")).stream()
+                    .filter(line -> line.startsWith(field + ":"))
+                    .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6)
+                    .sum();
         } catch (IOException _) {
             return 0;
         }

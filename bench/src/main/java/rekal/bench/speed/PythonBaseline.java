@@ -1,24 +1,24 @@
 package rekal.bench.speed;
 
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import rekal.capture.RekalException;
+import rekal.capture.json.JsonText;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import rekal.index.lucene.IndexFolder;
+import rekal.index.lucene.Segment;
+import rekal.index.lucene.Snapshot;
+import rekal.index.passage.Passage;
+import rekal.models.LocalModel;
+import rekal.models.ModelSpec;
 import rekal.models.hub.Hub;
 import rekal.models.hub.HubSettings;
-import java.io.IOException;
-import rekal.index.lucene.IndexFolder;
-import rekal.capture.json.JsonText;
-import java.util.LinkedHashSet;
-import rekal.models.LocalModel;
-import java.util.Map;
-import rekal.models.ModelSpec;
-import rekal.index.passage.Passage;
-import java.nio.file.Path;
-import rekal.capture.RekalException;
-import rekal.capture.store.SafeFiles;
 import rekal.testkit.Sandbox;
-import rekal.index.lucene.Segment;
-import java.util.Set;
-import rekal.index.lucene.Snapshot;
-import rekal.capture.store.Store;
 
 /** How fast Python's onnxruntime embeds the very passages of a store, with the same model. */
 final class PythonBaseline {
@@ -29,17 +29,28 @@ final class PythonBaseline {
         try (Snapshot snapshot = Snapshot.open(new IndexFolder(new Store(driver.store())))) {
             for (Snapshot.Leaf leaf : snapshot.leaves()) {
                 for (int doc = 0; doc < leaf.segment().size(); doc++) {
-                    if (snapshot.passages().get(leaf.base() + doc) && leaf.segment().key(doc) != Segment.NO_KEY) {
+                    if (snapshot.passages().get(leaf.base() + doc)
+                            && leaf.segment().key(doc) != Segment.NO_KEY) {
                         texts.add(JsonText.write(Passage.text(snapshot.pieces(leaf.base() + doc))));
                     }
                 }
             }
         }
         Path folder = driver.corpus().folder();
-        LocalModel model = new Hub(new HubSettings(Map.of("HF_HOME", Sandbox.modelHome().toString()), folder)).find(ModelSpec.MINILM).orElseThrow();
-        Path script = Sandbox.write(folder.resolve("baseline.py"), SafeFiles.resource(PythonBaseline.class, "baseline.py"));
-        String speed = driver.run(python.toString(), script.toString(), model.weights().toString(), model.tokenizer().toString(),
-                Integer.toString(model.recipe().maxTokens()), Files.write(folder.resolve("passages.jsonl"), texts).toString()).output();
+        LocalModel model = new Hub(
+                        new HubSettings(Map.of("HF_HOME", Sandbox.modelHome().toString()), folder))
+                .find(ModelSpec.MINILM)
+                .orElseThrow();
+        Path script =
+                Sandbox.write(folder.resolve("baseline.py"), SafeFiles.resource(PythonBaseline.class, "baseline.py"));
+        String speed = driver.run(
+                        python.toString(),
+                        script.toString(),
+                        model.weights().toString(),
+                        model.tokenizer().toString(),
+                        Integer.toString(model.recipe().maxTokens()),
+                        Files.write(folder.resolve("passages.jsonl"), texts).toString())
+                .output();
         if (speed.isBlank()) {
             throw new RekalException(python + " did not run the baseline. It needs onnxruntime, tokenizers and numpy.");
         }

@@ -1,9 +1,9 @@
 package rekal.bench.speed;
 
-import java.math.BigDecimal;
-import java.util.Locale;
-import java.math.MathContext;
 import java.io.PrintStream;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Locale;
 
 /** Prints figures as the rows of a Markdown table. */
 public final class Report {
@@ -20,11 +20,23 @@ public final class Report {
     }
 
     void atMost(String what, double value, String against, double baseline, String unit, double target) {
-        row(what, amount(value, unit), against + ": " + amount(baseline, unit), ratio(value / baseline), "≤ " + ratio(target), value <= baseline * target);
+        row(
+                what,
+                amount(value, unit),
+                against + ": " + amount(baseline, unit),
+                ratio(value / baseline),
+                "≤ " + ratio(target),
+                value <= baseline * target);
     }
 
     void atLeast(String what, double value, String against, double baseline, String unit, double target) {
-        row(what, amount(value, unit), against + ": " + amount(baseline, unit), ratio(value / baseline), "≥ " + ratio(target), value >= baseline * target);
+        row(
+                what,
+                amount(value, unit),
+                against + ": " + amount(baseline, unit),
+                ratio(value / baseline),
+                "≥ " + ratio(target),
+                value >= baseline * target);
     }
 
     void limit(String what, double value, String unit, double limit) {
@@ -46,6 +58,9 @@ public final class Report {
     }
 
     private static String ratio(double value) {
-        return new BigDecimal(value).round(new MathContext(2)).stripTrailingZeros().toPlainString();
+        return new BigDecimal(value)
+                .round(new MathContext(2))
+                .stripTrailingZeros()
+                .toPlainString();
     }
 }

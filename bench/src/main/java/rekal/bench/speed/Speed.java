@@ -1,32 +1,39 @@
 package rekal.bench.speed;
 
-import rekal.testkit.ClaudeTranscript;
-import java.util.stream.Collectors;
-import rekal.bench.corpus.Corpus;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import rekal.capture.json.Json;
-import rekal.capture.json.JsonText;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import rekal.models.ModelSpec;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import rekal.bench.corpus.Corpus;
 import rekal.bench.corpus.Questions;
 import rekal.bench.corpus.Recordings;
-import rekal.capture.RekalException;
-import rekal.capture.store.SafeFiles;
 import rekal.bench.corpus.Seeded;
-import java.util.Set;
-import java.util.stream.Stream;
+import rekal.capture.RekalException;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.capture.store.SafeFiles;
+import rekal.models.ModelSpec;
+import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.TinyModel;
-import java.util.TreeMap;
 
 /** The run: which measurements are made, and what each is held against. */
 public final class Speed {
     /** The parts of a run that can be left out. The first capture and warm searches are always measured. */
-    public enum Part { COMMIT, COLD, EMBED, TENFOLD, THOUSAND, MILLION }
+    public enum Part {
+        COMMIT,
+        COLD,
+        EMBED,
+        TENFOLD,
+        THOUSAND,
+        MILLION
+    }
 
     /** rekal, and the baselines that were given. */
     public record Programs(String rekal, Optional<Path> peer, Optional<Path> python) {}
@@ -40,7 +47,7 @@ public final class Speed {
     private final Programs programs;
     private final Report report;
     private final List<String> questions = Questions.texts();
- private double peerMillis;
+    private double peerMillis;
 
     public Speed(Path clone, Path work, Programs programs, Report report) {
         this.clone = clone;
@@ -57,8 +64,11 @@ public final class Speed {
             }
             Trials trials = new Trials(driver);
             Trials.Init init = firstCapture(driver, trials);
-            List<String> turns = driver.rekal("query", "--json", "SELECT content FROM turns ORDER BY ts, content").output().lines()
-                    .map(line -> JsonText.parse(line).text("content")).toList();
+            List<String> turns = driver.rekal("query", "--json", "SELECT content FROM turns ORDER BY ts, content")
+                    .output()
+                    .lines()
+                    .map(line -> JsonText.parse(line).text("content"))
+                    .toList();
             if (parts.contains(Part.EMBED)) {
                 embedding(driver);
             }
@@ -94,14 +104,17 @@ public final class Speed {
     private Trials.Init firstCapture(Driver driver, Trials trials) {
         Trials.Init init = trials.init(RUNS);
         String what = "first `init`, " + driver.status().number("sessions") + " sessions";
-        programs.peer().ifPresentOrElse(peer -> {
-            Samples seconds = new Samples();
-            for (int run = 0; run < RUNS; run++) {
-                SafeFiles.delete(driver.peerIndex());
-                seconds.add(driver.run(peer.toString(), "index").millis() / 1000);
-            }
-            report.atMost(what, init.seconds(), "peer's `index`", seconds.median(), "s", 1.0 / 3);
-        }, () -> report.alone(what, init.seconds(), "s"));
+        programs.peer()
+                .ifPresentOrElse(
+                        peer -> {
+                            Samples seconds = new Samples();
+                            for (int run = 0; run < RUNS; run++) {
+                                SafeFiles.delete(driver.peerIndex());
+                                seconds.add(driver.run(peer.toString(), "index").millis() / 1000);
+                            }
+                            report.atMost(what, init.seconds(), "peer's `index`", seconds.median(), "s", 1.0 / 3);
+                        },
+                        () -> report.alone(what, init.seconds(), "s"));
         report.limit("its peak memory", init.megabytes(), "MB", PEAK_MEGABYTES);
         return init;
     }
@@ -111,9 +124,16 @@ public final class Speed {
         Driver.Run index = driver.watched("index", "--json");
         Json work = JsonText.parse(index.output());
         String what = "embedding in `rekal index`, " + work.number("new_vectors") + " passages";
-        double speed = work.number("tokens") / Double.parseDouble(work.get("embedding_seconds").toString());
+        double speed = work.number("tokens")
+                / Double.parseDouble(work.get("embedding_seconds").toString());
         if (programs.python().isPresent()) {
-            report.atLeast(what, speed, "Python", PythonBaseline.tokensPerSecond(driver, programs.python().get()), "tokens/s", 0.9);
+            report.atLeast(
+                    what,
+                    speed,
+                    "Python",
+                    PythonBaseline.tokensPerSecond(driver, programs.python().get()),
+                    "tokens/s",
+                    0.9);
         } else {
             report.alone(what, speed, "tokens/s");
         }
@@ -123,24 +143,30 @@ public final class Speed {
     private double warmSearch(Driver driver, Trials trials) {
         double warm = trials.warmSearches(questions).median();
         Samples java = new Samples();
-        questions.forEach(_ -> java.add(driver.run(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-version").millis()));
+        questions.forEach(_ -> java.add(driver.run(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-version")
+                .millis()));
         report.atMost("hybrid `search`, worker warm", warm, "`java -version`", java.median(), "ms", 1);
-        programs.peer().ifPresent(peer -> report.atMost("the same", warm, "peer", peerSearch(driver, peer), "ms", 1.0 / 25));
+        programs.peer()
+                .ifPresent(peer -> report.atMost("the same", warm, "peer", peerSearch(driver, peer), "ms", 1.0 / 25));
         return warm;
     }
 
-    
-
     private double peerSearch(Driver driver, Path peer) {
         Samples samples = new Samples();
-        sample().forEach(question -> samples.add(driver.run(peer.toString(), "search", "--json", "--limit", "10", question).millis()));
+        sample().forEach(question ->
+                samples.add(driver.run(peer.toString(), "search", "--json", "--limit", "10", question)
+                        .millis()));
         peerMillis = samples.median();
         return peerMillis;
     }
 
     /** For commands that take a second each: every third question. */
     private List<String> sample() {
-        return IntStream.range(0, questions.size()).filter(number -> number % COLD_SAMPLE == 0).mapToObj(questions::get).toList();
+        return IntStream.range(0, questions.size())
+                .filter(number -> number % COLD_SAMPLE == 0)
+                .mapToObj(questions::get)
+                .toList();
     }
 
     private void workerMemory(Driver driver, String corpus) {
@@ -153,7 +179,13 @@ public final class Speed {
     private void commits(Trials trials) {
         for (boolean running : List.of(true, false)) {
             List<Samples> times = trials.commits(running);
-            report.atMost("an empty commit, worker " + (running ? "running" : "not running"), times.get(1).median(), "no hooks", times.get(0).median(), "ms", 2.5);
+            report.atMost(
+                    "an empty commit, worker " + (running ? "running" : "not running"),
+                    times.get(1).median(),
+                    "no hooks",
+                    times.get(0).median(),
+                    "ms",
+                    2.5);
         }
     }
 
@@ -162,7 +194,10 @@ public final class Speed {
         driver.rekal("index");
         double cold = trials.searches(sample()).median();
         String what = "hybrid `search`, no worker";
-        programs.peer().ifPresentOrElse(_ -> report.atMost(what, cold, "peer", peerMillis, "ms", 1), () -> report.alone(what, cold, "ms"));
+        programs.peer()
+                .ifPresentOrElse(
+                        _ -> report.atMost(what, cold, "peer", peerMillis, "ms", 1),
+                        () -> report.alone(what, cold, "ms"));
         report.atMost("append, commit, find", append, "that search", cold, "ms", 0.3);
     }
 
@@ -182,15 +217,32 @@ public final class Speed {
     }
 
     private void tenfold(Corpus real, int realTurns, Trials.Init init, double warm, double append) {
-        try (Driver driver = new Driver(Corpus.obtain(work.resolve("tenfold"), clone, corpus -> Seeded.multiply(real, corpus, 10)), programs.rekal())) {
+        try (Driver driver = new Driver(
+                Corpus.obtain(work.resolve("tenfold"), clone, corpus -> Seeded.multiply(real, corpus, 10)),
+                programs.rekal())) {
             Trials trials = new Trials(driver);
             Trials.Init large = trials.init(1);
-            String size = String.format(Locale.ROOT, "%.1f times the turns", (double) driver.status().number("turns") / realTurns);
+            String size = String.format(
+                    Locale.ROOT,
+                    "%.1f times the turns",
+                    (double) driver.status().number("turns") / realTurns);
             report.atMost(size + ": first `init`", large.seconds(), "real corpus", init.seconds(), "s", 11);
             report.atMost("its peak memory", large.megabytes(), "real corpus", init.megabytes(), "MB", 1.5);
             trials.embed();
-            report.atMost(size + ": `search`, worker warm", trials.warmSearches(questions).median(), "real corpus", warm, "ms", 1.5);
-            report.atMost(size + ": append, commit, find", trials.appendCommitFind().median(), "real corpus", append, "ms", 1.5);
+            report.atMost(
+                    size + ": `search`, worker warm",
+                    trials.warmSearches(questions).median(),
+                    "real corpus",
+                    warm,
+                    "ms",
+                    1.5);
+            report.atMost(
+                    size + ": append, commit, find",
+                    trials.appendCommitFind().median(),
+                    "real corpus",
+                    append,
+                    "ms",
+                    1.5);
             workerMemory(driver, " there");
         }
     }
@@ -202,33 +254,69 @@ public final class Speed {
             trials.init(1);
             driver.warm();
             List<Samples> hundreds = Stream.generate(Samples::new).limit(10).toList();
-            ClaudeTranscript session = ClaudeTranscript.launched(driver.corpus().home(), driver.corpus().repository());
+            ClaudeTranscript session = ClaudeTranscript.launched(
+                    driver.corpus().home(), driver.corpus().repository());
             for (int commit = 0; commit < 1000; commit++) {
-                session = commit % 20 == 0 ? ClaudeTranscript.launched(driver.corpus().home(), driver.corpus().repository()) : session;
+                session = commit % 20 == 0
+                        ? ClaudeTranscript.launched(
+                                driver.corpus().home(), driver.corpus().repository())
+                        : session;
                 session.assistant("The cache was read before it was filled, so step " + commit + " now waits for it.")
                         .edit(driver.corpus().repository().resolve("step.txt"), "wait(" + commit + ");");
                 hundreds.get(commit / 100).add(trials.appendCommitFind(session));
             }
             double last = hundreds.getLast().median();
-            report.atMost("1,000 small commits: the last hundred", last, "the first", hundreds.getFirst().median(), "ms", 1.5);
-            report.atMost("the same", last, "the fastest hundred", hundreds.stream().mapToDouble(Samples::median).min().orElseThrow(), "ms", 1.5);
+            report.atMost(
+                    "1,000 small commits: the last hundred",
+                    last,
+                    "the first",
+                    hundreds.getFirst().median(),
+                    "ms",
+                    1.5);
+            report.atMost(
+                    "the same",
+                    last,
+                    "the fastest hundred",
+                    hundreds.stream().mapToDouble(Samples::median).min().orElseThrow(),
+                    "ms",
+                    1.5);
             driver.cool();
-            report.limit("`data.db` after them", driver.store().resolve("data.db").toFile().length() / 1e6, "MB", 20);
+            report.limit(
+                    "`data.db` after them",
+                    driver.store().resolve("data.db").toFile().length() / 1e6,
+                    "MB",
+                    20);
         }
     }
 
     private void millionTurns(List<String> turns, double warm) {
-        try (Driver driver = new Driver(Corpus.obtain(work.resolve("million"), clone, corpus -> Seeded.draw(turns, corpus, 1_000_000)), programs.rekal())) {
+        try (Driver driver = new Driver(
+                Corpus.obtain(work.resolve("million"), clone, corpus -> Seeded.draw(turns, corpus, 1_000_000)),
+                programs.rekal())) {
             Trials trials = new Trials(driver);
             Trials.Init init = trials.init(1);
-            report.alone("a million turns: first `init`, " + driver.status().number("passages") + " passages", init.seconds(), "s");
+            report.alone(
+                    "a million turns: first `init`, " + driver.status().number("passages") + " passages",
+                    init.seconds(),
+                    "s");
             report.alone("its peak memory", init.megabytes(), "MB");
-            Map<String, Long> counts = turns.stream().flatMap(turn -> Stream.of(turn.toLowerCase(Locale.ROOT).split("[^a-z]+")))
+            Map<String, Long> counts = turns.stream()
+                    .flatMap(turn -> Stream.of(turn.toLowerCase(Locale.ROOT).split("[^a-z]+")))
                     .collect(Collectors.groupingBy(word -> word, TreeMap::new, Collectors.counting()));
             counts.values().removeIf(count -> count < 3);
-            driver.set("rekal.model", new TinyModel(1, 1, counts.keySet()).writeTo(driver.corpus().folder().resolve("model")).toString());
+            driver.set(
+                    "rekal.model",
+                    new TinyModel(1, 1, counts.keySet())
+                            .writeTo(driver.corpus().folder().resolve("model"))
+                            .toString());
             trials.embed();
-            report.atMost("a million turns, generated 768-dimension vectors: `search`, worker warm", trials.warmSearches(questions).median(), "real corpus", warm, "ms", 3);
+            report.atMost(
+                    "a million turns, generated 768-dimension vectors: `search`, worker warm",
+                    trials.warmSearches(questions).median(),
+                    "real corpus",
+                    warm,
+                    "ms",
+                    3);
         }
     }
 }

@@ -1,15 +1,15 @@
 package rekal.bench.speed;
 
-import rekal.testkit.ClaudeTranscript;
 import java.nio.file.Files;
-import rekal.capture.json.JsonText;
-import java.util.List;
 import java.nio.file.Path;
-import rekal.capture.RekalException;
-import rekal.capture.store.SafeFiles;
-import rekal.testkit.Sandbox;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 import java.util.stream.Stream;
+import rekal.capture.RekalException;
+import rekal.capture.json.JsonText;
+import rekal.capture.store.SafeFiles;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Sandbox;
 
 /** The single measurements, each on one corpus. */
 final class Trials {
@@ -55,7 +55,10 @@ final class Trials {
 
     private static void copyFiles(Path from, Path to) {
         for (Path file : SafeFiles.list(from)) {
-            Sandbox.unchecked(() -> Files.copy(file, Files.createDirectories(to).resolve(file.getFileName()), StandardCopyOption.REPLACE_EXISTING));
+            Sandbox.unchecked(() -> Files.copy(
+                    file,
+                    Files.createDirectories(to).resolve(file.getFileName()),
+                    StandardCopyOption.REPLACE_EXISTING));
         }
     }
 
@@ -78,7 +81,13 @@ final class Trials {
     }
 
     private double commit(String... settings) {
-        return driver.run("git", Stream.concat(Stream.of(settings), Stream.of("commit", "--quiet", "--allow-empty", "-m", "Measure")).toArray(String[]::new)).millis();
+        return driver.run(
+                        "git",
+                        Stream.concat(
+                                        Stream.of(settings),
+                                        Stream.of("commit", "--quiet", "--allow-empty", "-m", "Measure"))
+                                .toArray(String[]::new))
+                .millis();
     }
 
     /** Asks every question once. Each answer must have come from words and meaning together. */
@@ -97,15 +106,19 @@ final class Trials {
     /** With a worker that has answered a round of other questions: the same words, backwards. */
     Samples warmSearches(List<String> questions) {
         driver.warm();
-        searches(questions.stream().map(question -> String.join(" ", List.of(question.split(" ")).reversed())).toList());
+        searches(questions.stream()
+                .map(question -> String.join(" ", List.of(question.split(" ")).reversed()))
+                .toList());
         return searches(questions);
     }
 
     /** Appends a turn to a 30 MB transcript, commits, and finds the turn. */
     Samples appendCommitFind() {
-        ClaudeTranscript session = new ClaudeTranscript(growing(), "growing", driver.corpus().repository());
+        ClaudeTranscript session =
+                new ClaudeTranscript(growing(), "growing", driver.corpus().repository());
         while (growing().toFile().length() < LARGE_TRANSCRIPT) {
-            session.assistant("Reading the next file.").shell("cat notes.txt", "a line of output\n".repeat(OUTPUT_BYTES / 18));
+            session.assistant("Reading the next file.")
+                    .shell("cat notes.txt", "a line of output\n".repeat(OUTPUT_BYTES / 18));
         }
         driver.warm();
         Samples samples = new Samples();

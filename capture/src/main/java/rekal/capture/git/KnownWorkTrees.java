@@ -1,18 +1,19 @@
 package rekal.capture.git;
 
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.concurrent.ConcurrentHashMap;
-import rekal.capture.Environment;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import rekal.capture.Environment;
 
 /** Opens repositories for a long-lived process, and asks git only once about each work tree. Safe for many threads. */
 public final class KnownWorkTrees {
-    private static final List<String> OVERRIDES = List.of("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_CEILING_DIRECTORIES");
+    private static final List<String> OVERRIDES =
+            List.of("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_CEILING_DIRECTORIES");
 
     /** A work tree, with what its {@code .git} was: a folder's inode, or a file's text. */
     private record Key(Path root, String link) {}
@@ -20,7 +21,8 @@ public final class KnownWorkTrees {
     private final Map<Key, Path> commonDirs = new ConcurrentHashMap<>();
 
     public Repository open(Environment environment) {
-        Key key = OVERRIDES.stream().anyMatch(environment.variables()::containsKey) ? null : keyOf(environment.folder());
+        Key key =
+                OVERRIDES.stream().anyMatch(environment.variables()::containsKey) ? null : keyOf(environment.folder());
         Path known = key == null ? null : commonDirs.get(key);
         if (key != null && known != null) {
             return new Repository(environment, known, key.root());
@@ -38,7 +40,9 @@ public final class KnownWorkTrees {
                 Path git = at.resolve(".git");
                 if (Files.exists(git)) {
                     BasicFileAttributes attributes = Files.readAttributes(git, BasicFileAttributes.class);
-                    return new Key(at, attributes.isDirectory() ? String.valueOf(attributes.fileKey()) : Files.readString(git));
+                    return new Key(
+                            at,
+                            attributes.isDirectory() ? String.valueOf(attributes.fileKey()) : Files.readString(git));
                 }
             }
         } catch (IOException _) {

@@ -1,9 +1,8 @@
 package rekal.capture.git;
 
-import java.util.Iterator;
-
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,16 +1,17 @@
 package rekal.capture.git;
 
-import java.util.concurrent.ConcurrentHashMap;
-import rekal.capture.Environment;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
+import rekal.capture.Environment;
 
 /** Spares a long-lived process a run of {@code git config} for as long as no file that git would read has changed. */
 final class SettingsCache {
@@ -21,7 +22,8 @@ final class SettingsCache {
 
     private record Entry(Settings settings, Map<Path, String> stamps) {
         boolean isCurrent() {
-            return stamps.entrySet().stream().allMatch(file -> stamp(file.getKey()).equals(file.getValue()));
+            return stamps.entrySet().stream()
+                    .allMatch(file -> stamp(file.getKey()).equals(file.getValue()));
         }
     }
 
@@ -29,7 +31,9 @@ final class SettingsCache {
 
     static Settings of(Repository repository) {
         Map<String, String> variables = new HashMap<>(repository.environment().variables());
-        variables.keySet().removeIf(name -> !name.startsWith("GIT_") && !name.equals("HOME") && !name.equals("XDG_CONFIG_HOME"));
+        variables
+                .keySet()
+                .removeIf(name -> !name.startsWith("GIT_") && !name.equals("HOME") && !name.equals("XDG_CONFIG_HOME"));
         Key key = new Key(requireNonNullElse(repository.workTree(), repository.commonDir()), variables);
         Entry entry = ENTRIES.get(key);
         if (entry != null && entry.isCurrent()) {
@@ -45,10 +49,16 @@ final class SettingsCache {
         Environment environment = repository.environment().in(key.root());
         Map<Path, String> stamps = new HashMap<>();
         // Stamped before git reads them, so that a change in between shows next time.
-        Stream.of("~/.gitconfig", environment.variable("XDG_CONFIG_HOME").orElse("~/.config") + "/git/config", "/etc/gitconfig",
-                environment.variable("GIT_CONFIG_GLOBAL").orElse(""), environment.variable("GIT_CONFIG_SYSTEM").orElse(""),
-                repository.commonDir().resolve("config").toString())
-                .filter(file -> !file.isEmpty()).map(environment::resolve).forEach(file -> stamps.put(file, stamp(file)));
+        Stream.of(
+                        "~/.gitconfig",
+                        environment.variable("XDG_CONFIG_HOME").orElse("~/.config") + "/git/config",
+                        "/etc/gitconfig",
+                        environment.variable("GIT_CONFIG_GLOBAL").orElse(""),
+                        environment.variable("GIT_CONFIG_SYSTEM").orElse(""),
+                        repository.commonDir().resolve("config").toString())
+                .filter(file -> !file.isEmpty())
+                .map(environment::resolve)
+                .forEach(file -> stamps.put(file, stamp(file)));
         Set<String> unwatchable = new HashSet<>();
         Settings settings = Settings.read(repository.git(), (origin, name, value) -> {
             if (name.startsWith("includeif.onbranch") || name.equals("extensions.worktreeconfig")) {
@@ -58,7 +68,8 @@ final class SettingsCache {
                 Path file = environment.resolve(origin.substring("file:".length()));
                 stamps.computeIfAbsent(file, SettingsCache::stamp);
                 if (name.startsWith("include") && name.endsWith(".path")) {
-                    stamps.computeIfAbsent(environment.in(file.resolveSibling("")).resolve(value), SettingsCache::stamp);
+                    stamps.computeIfAbsent(
+                            environment.in(file.resolveSibling("")).resolve(value), SettingsCache::stamp);
                 }
             }
         });
@@ -70,7 +81,9 @@ final class SettingsCache {
 
     private static String stamp(Path file) {
         try {
-            return Files.exists(file) ? Files.readAttributes(file, "unix:size,ino,ctime").toString() : "";
+            return Files.exists(file)
+                    ? Files.readAttributes(file, "unix:size,ino,ctime").toString()
+                    : "";
         } catch (IOException _) {
             return "";
         }

@@ -25,6 +25,7 @@ import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerOnDemand;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.FileStamp;
@@ -68,6 +69,7 @@ public final class Capture {
     private final List<String> warnings = new ArrayList<>();
     private final List<String> problems = new ArrayList<>();
     private final Set<String> grown = new HashSet<>();
+    private List<Transcript> all = List.of();
 
     public Capture(Repository repository, Settings settings, Occasion occasion) {
         this.repository = repository;
@@ -96,8 +98,9 @@ public final class Capture {
         return homes;
     }
 
-    public CaptureReport run(Progress progress) {
-        List<Transcript> all = find();
+    /** Captures. Call {@link #remember} once the ledger is closed. */
+    public CaptureReport run(LedgerOnDemand ledger, Progress progress) {
+        all = find();
         List<Transcript> changed = all.stream()
                 .filter(transcript -> {
                     SeenFiles.Seen known = seen.get(transcript.path());
@@ -105,12 +108,9 @@ public final class Capture {
                 })
                 .toList();
         if (!changed.isEmpty()) {
-            try (Ledger ledger = Ledger.forWriting(store)) {
-                Map<String, FileState> states = FileState.load(
-                        ledger, changed.stream().map(Transcript::name).toList());
-                ingest(ledger, new Selection(places, seen, now, problems).choose(all, changed, states), progress);
-            }
-            seen.save(all.stream().map(Transcript::path).toList());
+            Map<String, FileState> states = FileState.load(
+                    ledger.get(), changed.stream().map(Transcript::name).toList());
+            ingest(ledger.get(), new Selection(places, seen, now, problems).choose(all, changed, states), progress);
         }
         return new CaptureReport(
                 grown.size(),
@@ -118,14 +118,17 @@ public final class Capture {
                 problems.stream().map(scrubber::text).toList());
     }
 
+    /** Notes which transcripts the ledger now has, so that the next capture need not open them. */
+    public void remember() {
+        seen.save(all.stream().map(Transcript::path).toList());
+    }
+
     private List<Transcript> find() {
         List<Transcript> transcripts = new ArrayList<>();
         for (AgentReader agent : Agents.ALL) {
             Findings findings = new Findings();
             places.foldersOf(agent).forEach(folder -> agent.find(folder, places.workTrees(), findings));
-            findings.files()
-                    .forEach(file -> transcripts.add(new Transcript(
-                            agent, file, scrubber.text(file.path().toString()))));
+            findings.files().forEach(file -> transcripts.add(new Transcript(agent, file, scrubber)));
             problems.addAll(findings.problems());
         }
         return transcripts;

@@ -114,9 +114,14 @@ final class Scrubber {
                 .lines()
                 .map(String::strip)
                 .filter(line -> !line.isEmpty())
-                .limit(2).toList();
+                .limit(2)
+                .toList();
         // A shell's "Exit code 1" is only a heading.
-        return lines.isEmpty() ? null : cut(lines.getFirst().matches("Exit code \\d+") ? String.join(": ", lines) : lines.getFirst(), SHORT_TEXT);
+        return lines.isEmpty()
+                ? null
+                : cut(
+                        lines.getFirst().matches("Exit code \\d+") ? String.join(": ", lines) : lines.getFirst(),
+                        SHORT_TEXT);
     }
 
     private Written hashed(Written written) {

@@ -46,11 +46,12 @@ public final class Batch {
 
     /** Writes the batch. One that only moves cursors adds no row to {@code batches}. */
     public void commit(Ledger ledger, String kind, Instant time) {
-        if (rows.isEmpty() && states.isEmpty()) {
-            return;
+        if (!rows.isEmpty() || !states.isEmpty()) {
+            ledger.transaction(() -> write(ledger, kind, time));
         }
-        // On a failure the transaction is left open, and closing the ledger discards it.
-        ledger.execute("BEGIN");
+    }
+
+    private void write(Ledger ledger, String kind, Instant time) {
         long number = ledger.lastBatch();
         if (!rows.isEmpty()) {
             number++;
@@ -73,7 +74,6 @@ public final class Batch {
                     states.values().stream().map(FileState::columns).toList(),
                     number);
         }
-        ledger.execute("COMMIT");
     }
 
     private static void append(Ledger ledger, String table, List<@Nullable Object[]> rows, long batch) {

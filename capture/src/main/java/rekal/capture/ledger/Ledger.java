@@ -13,13 +13,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Properties;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBDriver;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
@@ -41,24 +41,39 @@ public final class Ledger implements AutoCloseable {
 
     private static final Duration RETRY = Duration.ofMillis(50);
 
+    private static final AtomicLong OPENED = new AtomicLong();
+
     private final Path file;
     private final DuckDBConnection connection;
 
-    private Ledger(Path file, boolean readOnly) {
+    private final String name;
+    private boolean inTransaction;
+
+    private Ledger(Path file, boolean readOnly, boolean isolated) {
         this.file = file;
-        this.connection = connect();
+        name = isolated ? "ledger" : "ledger" + OPENED.incrementAndGet();
+        try {
+            connection = isolated ? DuckDb.start(Map.of()) : DuckDb.connect();
+        } catch (SQLException cause) {
+            throw RekalException.cannot("start DuckDB", cause);
+        }
         attach(readOnly);
     }
 
     public static Ledger forReading(Store store) {
-        return new Ledger(store.ledger(), true).checked();
+        return new Ledger(store.ledger(), true, false).checked();
+    }
+
+    /** For reading, in a DuckDB of its own whose settings may be locked. */
+    static Ledger isolated(Store store) {
+        return new Ledger(store.ledger(), true, true).checked();
     }
 
     public static Ledger forWriting(Store store) {
         if (!store.exists()) {
             throw new RekalException("the ledger " + store.ledger() + " is gone. Run 'rekal init' to start a new one.");
         }
-        return new Ledger(store.ledger(), false).checked();
+        return new Ledger(store.ledger(), false, false).checked();
     }
 
     /** Creates an empty ledger, unless there is one. */
@@ -69,15 +84,17 @@ public final class Ledger implements AutoCloseable {
         Path aside = store.folder().resolve("data.new");
         List.of("data.new", "data.new.wal", "data.db.wal")
                 .forEach(name -> SafeFiles.delete(store.folder().resolve(name)));
-        try (Ledger ledger = new Ledger(aside, false)) {
-            ledger.execute("BEGIN;" + SafeFiles.resource(Ledger.class, "schema.sql"));
-            Instant now = Instant.now();
-            ledger.execute(
-                    "INSERT INTO ledger_info VALUES (?, ?, epoch_ms(?::BIGINT))",
-                    FORMAT,
-                    new Ulid().at(now),
-                    now.toEpochMilli());
-            ledger.execute("COMMIT; CHECKPOINT");
+        try (Ledger ledger = new Ledger(aside, false, false)) {
+            ledger.transaction(() -> {
+                ledger.execute(SafeFiles.resource(Ledger.class, "schema.sql"));
+                Instant now = Instant.now();
+                ledger.execute(
+                        "INSERT INTO ledger_info VALUES (?, ?, epoch_ms(?::BIGINT))",
+                        FORMAT,
+                        new Ulid().at(now),
+                        now.toEpochMilli());
+            });
+            ledger.execute("CHECKPOINT");
         }
         try {
             Files.move(aside, store.ledger(), StandardCopyOption.ATOMIC_MOVE);
@@ -86,24 +103,12 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    private static DuckDBConnection connect() {
-        Properties settings = new Properties();
-        settings.setProperty("autoinstall_known_extensions", "false");
-        settings.setProperty("autoload_known_extensions", "false");
-        settings.setProperty("temp_directory", "");
-        try {
-            return (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
-        } catch (SQLException cause) {
-            throw RekalException.cannot("start DuckDB", cause);
-        }
-    }
-
     /** Attached, not named in the URL, where a ';' in the path would end it. */
     private void attach(boolean readOnly) {
         // Small blocks for a new file: each table keeps a partly filled one, which every commit rewrites.
         String options = readOnly ? "READ_ONLY" : Files.exists(file) ? "READ_WRITE" : "BLOCK_SIZE 16384";
-        String sql = "ATTACH '" + file.toString().replace("'", "''") + "' AS ledger (TYPE duckdb, " + options
-                + "); USE ledger";
+        String sql = "ATTACH '" + file.toString().replace("'", "''") + "' AS " + name + " (TYPE duckdb, " + options
+                + "); USE " + name;
         for (long deadline = System.nanoTime() + PATIENCE.toNanos(); ; LockSupport.parkNanos(RETRY.toNanos())) {
             try (Statement statement = connection.createStatement()) {
                 statement.execute(sql);
@@ -200,12 +205,31 @@ public final class Ledger implements AutoCloseable {
         return connection;
     }
 
+    /** Folds the write-ahead log into the file, and lets other processes have it. */
     @Override
     public void close() {
-        try {
-            connection.close();
+        try (connection;
+                Statement statement = connection.createStatement()) {
+            if (inTransaction) {
+                statement.execute("ROLLBACK");
+            }
+            statement.execute("USE memory; DETACH DATABASE IF EXISTS " + name);
         } catch (SQLException cause) {
+            try {
+                DuckDb.discard();
+            } catch (SQLException also) {
+                cause.addSuppressed(also);
+            }
             throw RekalException.cannot("close the ledger " + file, cause);
         }
+    }
+
+    /** Runs the writes as one transaction. If they fail, closing the ledger discards them. */
+    void transaction(Runnable writes) {
+        execute("BEGIN");
+        inTransaction = true;
+        writes.run();
+        inTransaction = false;
+        execute("COMMIT");
     }
 }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.store.Store;
 
 /** Runs a user's SELECT, on a connection that cannot write, read other files or load extensions. */
 public final class UserQuery {
@@ -57,8 +58,14 @@ public final class UserQuery {
 
     private UserQuery() {}
 
-    /** Runs the query on a ledger opened for reading, which is of no other use afterwards. */
-    public static void run(Ledger ledger, String sql, Results results) {
+    /** Call it with the store's shared lock. */
+    public static void run(Store store, String sql, Results results) {
+        try (Ledger ledger = Ledger.isolated(store)) {
+            run(ledger, sql, results);
+        }
+    }
+
+    private static void run(Ledger ledger, String sql, Results results) {
         ledger.execute("SET TimeZone = 'UTC'; SET enable_external_access = false; SET lock_configuration = true");
         validate(ledger, sql);
         try (PreparedStatement statement = ledger.connection().prepareStatement(sql);

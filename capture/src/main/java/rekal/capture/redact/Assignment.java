@@ -28,10 +28,17 @@ record Assignment(String name, SecretName kind, Joint joint) {
             return false;
         }
         return switch (kind) {
-            case PASSWORD -> joint == Joint.PROSE ? !value.contains(" ") && SecretName.of(value) == null
-                    : !value.equalsIgnoreCase("password") && !(value.contains(" ") && value.toLowerCase(Locale.ROOT).contains("password"));
-            case KEY -> !value.contains(" ") && (joint == Joint.PROSE ? Values.hasDigit(value) && Values.hasRandomRun(value)
-                    : Values.looksRandom(value) || (value.length() >= 12 && !isConstant(value)));
+            case PASSWORD ->
+                joint == Joint.PROSE
+                        ? !value.contains(" ") && SecretName.of(value) == null
+                        : !value.equalsIgnoreCase("password")
+                                && !(value.contains(" ")
+                                        && value.toLowerCase(Locale.ROOT).contains("password"));
+            case KEY ->
+                !value.contains(" ")
+                        && (joint == Joint.PROSE
+                                ? Values.hasDigit(value) && Values.hasRandomRun(value)
+                                : Values.looksRandom(value) || (value.length() >= 12 && !isConstant(value)));
             case PERHAPS_KEY -> !value.contains(" ") && Values.hasDigit(value) && Values.hasRandomRun(value);
         };
     }
@@ -42,22 +49,27 @@ record Assignment(String name, SecretName kind, Joint joint) {
         }
         boolean literal = isVariable() || (name.startsWith("-") && joint == Joint.TIGHT);
         boolean wordy = Values.isName(value) && !Values.hasDigit(value);
-        if (wordy && !literal && SecretName.of(value) != null && (Character.isLowerCase(value.charAt(0)) || isConstant(value))) {
+        if (wordy
+                && !literal
+                && SecretName.of(value) != null
+                && (Character.isLowerCase(value.charAt(0)) || isConstant(value))) {
             return false;
         }
         return switch (kind) {
-            case PASSWORD -> switch (joint) {
-                case TIGHT -> literal || !wordy || (endsLine && !value.contains(".")) || isPlainWord(value);
-                case FLAG -> !wordy || endsLine || value.length() > 8;
-                case SPACED -> !wordy || (endsLine && isPlainWord(value));
-                case COLON -> !wordy || (endsLine && value.length() >= 6 && !value.contains("."));
-                case PROSE -> Values.hasDigit(value) && value.length() >= 6;
-            };
-            case KEY -> switch (joint) {
-                case TIGHT -> literal ? value.length() >= 6 && Values.hasLetter(value) : isRandom(value);
-                case FLAG, SPACED, COLON -> isRandom(value);
-                case PROSE -> Values.hasDigit(value) && Values.hasRandomRun(value);
-            };
+            case PASSWORD ->
+                switch (joint) {
+                    case TIGHT -> literal || !wordy || (endsLine && !value.contains(".")) || isPlainWord(value);
+                    case FLAG -> !wordy || endsLine || value.length() > 8;
+                    case SPACED -> !wordy || (endsLine && isPlainWord(value));
+                    case COLON -> !wordy || (endsLine && value.length() >= 6 && !value.contains("."));
+                    case PROSE -> Values.hasDigit(value) && value.length() >= 6;
+                };
+            case KEY ->
+                switch (joint) {
+                    case TIGHT -> literal ? value.length() >= 6 && Values.hasLetter(value) : isRandom(value);
+                    case FLAG, SPACED, COLON -> isRandom(value);
+                    case PROSE -> Values.hasDigit(value) && Values.hasRandomRun(value);
+                };
             case PERHAPS_KEY -> joint != Joint.PROSE && Values.hasDigit(value) && Values.hasRandomRun(value);
         };
     }
@@ -71,7 +83,8 @@ record Assignment(String name, SecretName kind, Joint joint) {
             return !Values.hasRandomRun(value) && !(value.charAt(0) == '!' && Values.hasDigit(value));
         }
         int end = 0;
-        while (end < value.length() && (Character.isLetterOrDigit(value.charAt(end)) || "_-.:?!".indexOf(value.charAt(end)) >= 0)) {
+        while (end < value.length()
+                && (Character.isLetterOrDigit(value.charAt(end)) || "_-.:?!".indexOf(value.charAt(end)) >= 0)) {
             end++;
         }
         return end < value.length() && "([{<".indexOf(value.charAt(end)) >= 0;
@@ -91,6 +104,7 @@ record Assignment(String name, SecretName kind, Joint joint) {
     }
 
     private static boolean isPath(String value) {
-        return Stream.of("~/", "./", "../", "http://", "https://").anyMatch(value::startsWith) || (value.startsWith("/") && !Values.hasRandomRun(value));
+        return Stream.of("~/", "./", "../", "http://", "https://").anyMatch(value::startsWith)
+                || (value.startsWith("/") && !Values.hasRandomRun(value));
     }
 }

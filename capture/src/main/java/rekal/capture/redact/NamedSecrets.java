@@ -54,7 +54,9 @@ final class NamedSecrets {
                 if (text.startsWith("=", after) || text.startsWith(":", after) || (tight && value > after)) {
                     return end;
                 }
-                Assignment.Joint joint = tight ? Assignment.Joint.TIGHT : operator.equals(":") ? Assignment.Joint.COLON : Assignment.Joint.SPACED;
+                Assignment.Joint joint = tight
+                        ? Assignment.Joint.TIGHT
+                        : operator.equals(":") ? Assignment.Joint.COLON : Assignment.Joint.SPACED;
                 return value(new Assignment(name, kind, joint), pastType(value));
             }
         }
@@ -71,7 +73,9 @@ final class NamedSecrets {
         Assignment prose = new Assignment(name, kind, Assignment.Joint.PROSE);
         if (closed > end && text.startsWith(",", at) && text.startsWith("(", start - 2)) {
             int value = skip(at + 1, " ");
-            return quoteAt(value).isEmpty() || !Values.hasDigit(text.substring(value, endOfName(value + 1))) ? end : value(prose, value);
+            return quoteAt(value).isEmpty() || !Values.hasDigit(text.substring(value, endOfName(value + 1)))
+                    ? end
+                    : value(prose, value);
         }
         for (String verb : VERBS) {
             if (at > closed && text.startsWith(verb, at)) {
@@ -97,7 +101,9 @@ final class NamedSecrets {
         int end = quote.isEmpty() ? endOfBare(start, limit, assignment.isVariable()) : endOfQuoted(start, limit, quote);
         String value = text.substring(start, end);
         // With no closing quote, that one closed a string which held the name, as in print("token: " + token).
-        if (text.startsWith(quote, end) && !Values.isPlaceholder(value) && (quote.isEmpty() ? assignment.takesBare(value, endsLine(end)) : assignment.takesQuoted(value))) {
+        if (text.startsWith(quote, end)
+                && !Values.isPlaceholder(value)
+                && (quote.isEmpty() ? assignment.takesBare(value, endsLine(end)) : assignment.takesQuoted(value))) {
             found.add(new Span(start, end, Redactor.MARK));
             return end;
         }
@@ -131,7 +137,10 @@ final class NamedSecrets {
             int next = endOfName(at + 1);
             return text.startsWith("=", next) || text.startsWith("&", next);
         }
-        return Character.isWhitespace(c) || "\"'`,;".indexOf(c) >= 0 || text.startsWith("</", at) || text.startsWith("\\n", at);
+        return Character.isWhitespace(c)
+                || "\"'`,;".indexOf(c) >= 0
+                || text.startsWith("</", at)
+                || text.startsWith("\\n", at);
     }
 
     private String quoteAt(int at) {

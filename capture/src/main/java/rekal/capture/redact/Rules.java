@@ -40,14 +40,16 @@ final class Rules {
             new Rule("bearer", "(?i)\\bbearer\\s+([\\w.~+/-]{8,}=*)", match -> Values.looksRandom(match.group(1))),
             new Rule(
                     "authorization",
-                    "(?i)authorization\\\\?[\"']?\\s*[:=,]\\s*\\\\?[\"']?(?:bearer|basic|token|bot|apikey)\\s+([\\w.~+/-]{6,}=*)", match -> isValue(match.group(1))),
+                    "(?i)authorization\\\\?[\"']?\\s*[:=,]\\s*\\\\?[\"']?(?:bearer|basic|token|bot|apikey)\\s+([\\w.~+/-]{6,}=*)",
+                    match -> isValue(match.group(1))),
             new Rule(
                     "cookie:",
                     "(?i)\\bcookie:\\s*([\\w.-]+=[^\"'`]{8,})",
                     match -> !Values.isPlaceholder(match.group(1))),
             new Rule(
                     "://",
-                    "://[^\\s/:\"'<>\\[]*:([^\\s/\"'<>]+|[^\\s@\"'<>]+)@[\\w\\[$]", match -> isValue(match.group(1))),
+                    "://[^\\s/:\"'<>\\[]*:([^\\s/\"'<>]+|[^\\s@\"'<>]+)@[\\w\\[$]",
+                    match -> isValue(match.group(1))),
             new Rule("@tcp( @unix(", "\\w:([^\\s\"'/]+)@(?:tcp|unix)\\(", match -> isValue(match.group(1))),
             new Rule("://", "://(\\w{20,})(?::x-oauth-basic)?@", match -> Values.looksRandom(match.group(1))),
             new Rule(

@@ -3,8 +3,8 @@ package rekal.capture.redact;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a name such as {@code DB_PASSWORD} or {@code apiKey} promises of its value. */
 enum SecretName {
@@ -13,14 +13,74 @@ enum SecretName {
     /** Often something harmless, so only a value that is plainly random counts. */
     PERHAPS_KEY;
 
-    private static final List<String> PASSWORD_ENDINGS = List.of("password", "passwd", "passphrase", "storepass", "keypass");
-    private static final List<String> KEY_ENDINGS = List.of("secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "accountkey", "signingkey",
-            "encryptionkey", "masterkey", "licensekey", "authkey", "appkey", "clientkey", "keybase", "keydata", "credential", "credentials");
-    private static final Set<String> ABOUT_A_SECRET = Set.of("file", "path", "dir", "url", "uri", "name", "id", "arn", "type", "length", "len", "size", "count",
-            "limit", "max", "min", "ttl", "expiry", "timeout", "header", "env", "var", "field", "prefix", "pattern", "regex", "endpoint", "enabled", "required",
-            "usage", "budget");
-    private static final Set<String> HARMLESS_KEYS = Set.of("cache", "primary", "foreign", "sort", "partition", "record", "row", "map", "public", "object",
-            "idempotency", "lookup", "commit", "hash");
+    private static final List<String> PASSWORD_ENDINGS =
+            List.of("password", "passwd", "passphrase", "storepass", "keypass");
+    private static final List<String> KEY_ENDINGS = List.of(
+            "secret",
+            "token",
+            "apikey",
+            "accesskey",
+            "secretkey",
+            "privatekey",
+            "accountkey",
+            "signingkey",
+            "encryptionkey",
+            "masterkey",
+            "licensekey",
+            "authkey",
+            "appkey",
+            "clientkey",
+            "keybase",
+            "keydata",
+            "credential",
+            "credentials");
+    private static final Set<String> ABOUT_A_SECRET = Set.of(
+            "file",
+            "path",
+            "dir",
+            "url",
+            "uri",
+            "name",
+            "id",
+            "arn",
+            "type",
+            "length",
+            "len",
+            "size",
+            "count",
+            "limit",
+            "max",
+            "min",
+            "ttl",
+            "expiry",
+            "timeout",
+            "header",
+            "env",
+            "var",
+            "field",
+            "prefix",
+            "pattern",
+            "regex",
+            "endpoint",
+            "enabled",
+            "required",
+            "usage",
+            "budget");
+    private static final Set<String> HARMLESS_KEYS = Set.of(
+            "cache",
+            "primary",
+            "foreign",
+            "sort",
+            "partition",
+            "record",
+            "row",
+            "map",
+            "public",
+            "object",
+            "idempotency",
+            "lookup",
+            "commit",
+            "hash");
 
     /** Null for a name that promises no secret. */
     static @Nullable SecretName of(String name) {
@@ -40,8 +100,11 @@ enum SecretName {
         if (endsWithAny(joined, KEY_ENDINGS) || (variable && words.contains("secret"))) {
             return KEY;
         }
-        boolean someKey = last.equals("key") && words.size() > 1 && !HARMLESS_KEYS.contains(words.get(words.size() - 2));
-        return someKey || last.equals("auth") || last.equals("authorization") || (variable && words.contains("token")) ? PERHAPS_KEY : null;
+        boolean someKey =
+                last.equals("key") && words.size() > 1 && !HARMLESS_KEYS.contains(words.get(words.size() - 2));
+        return someKey || last.equals("auth") || last.equals("authorization") || (variable && words.contains("token"))
+                ? PERHAPS_KEY
+                : null;
     }
 
     private static boolean endsWithAny(String text, List<String> endings) {
@@ -58,7 +121,10 @@ enum SecretName {
         int start = 0;
         for (int i = 0; i <= name.length(); i++) {
             boolean letter = i < name.length() && Character.isLetter(name.charAt(i));
-            boolean hump = letter && i > 0 && Character.isUpperCase(name.charAt(i)) && Character.isLowerCase(name.charAt(i - 1));
+            boolean hump = letter
+                    && i > 0
+                    && Character.isUpperCase(name.charAt(i))
+                    && Character.isLowerCase(name.charAt(i - 1));
             if (!letter || hump) {
                 if (i > start) {
                     words.add(name.substring(start, i).toLowerCase(Locale.ROOT));

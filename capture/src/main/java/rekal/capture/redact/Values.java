@@ -1,10 +1,9 @@
 package rekal.capture.redact;
 
-import java.util.regex.Pattern;
-import java.util.Set;
-
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Judges whether a value could be a secret. */
 final class Values {
@@ -28,17 +27,49 @@ final class Values {
             "xxx",
             "***");
 
-    private static final Set<String> VOCABULARY = Set.of("string", "str", "text", "bytes", "int", "number", "bool", "boolean", "any", "null", "nil",
-            "none", "undefined", "true", "false", "required", "optional", "secretstr", "secretstring", "varchar", "await", "new", "stdin", "parameter",
-            "argument", "option", "flag", "header", "headers", "scheme", "tokens", "authentication");
+    private static final Set<String> VOCABULARY = Set.of(
+            "string",
+            "str",
+            "text",
+            "bytes",
+            "int",
+            "number",
+            "bool",
+            "boolean",
+            "any",
+            "null",
+            "nil",
+            "none",
+            "undefined",
+            "true",
+            "false",
+            "required",
+            "optional",
+            "secretstr",
+            "secretstring",
+            "varchar",
+            "await",
+            "new",
+            "stdin",
+            "parameter",
+            "argument",
+            "option",
+            "flag",
+            "header",
+            "headers",
+            "scheme",
+            "tokens",
+            "authentication");
     /** Names that have a digit in them, which is otherwise the mark of a password. */
-    private static final Pattern TECHNICAL = Pattern.compile("(?i)(?:argon2|base32|base64|sha-?\\d{1,3}|md5|utf-?8|pbkdf2|oauth2|aes-?\\d{3})[a-z_-]{0,20}");
+    private static final Pattern TECHNICAL = Pattern.compile(
+            "(?i)(?:argon2|base32|base64|sha-?\\d{1,3}|md5|utf-?8|pbkdf2|oauth2|aes-?\\d{3})[a-z_-]{0,20}");
 
     private Values() {}
 
     /** Whether a value is a word that is said about secrets, such as a type or an algorithm. */
     static boolean isVocabulary(String value) {
-        return VOCABULARY.contains(value.toLowerCase(Locale.ROOT)) || TECHNICAL.matcher(value).matches();
+        return VOCABULARY.contains(value.toLowerCase(Locale.ROOT))
+                || TECHNICAL.matcher(value).matches();
     }
 
     /** Whether a value only stands for a secret, as {@code $TOKEN} and {@code <password>} do. */

@@ -1,13 +1,12 @@
 package rekal.cli.command;
 
-import java.util.Set;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -59,7 +58,7 @@ public final class Cli {
         commands.put("stop", StopCommand::new);
         commands.put("clean", CleanCommand::new);
         commands.put("version", VersionCommand::new);
-        
+
         return commands;
     }
 

@@ -47,9 +47,13 @@ final class InitCommand extends Action {
                         + ". To capture there, add this line to it:\n\n  " + state.lineToAdd() + "\n");
                 (json ? (Consumer<String>) console::note : (Consumer<String>) console::print).accept(advice);
             }
-            setup.hooks().stream().filter(HookState::hidden).findFirst().ifPresent(state -> console.note("git ignores the hooks that rekal made in "
- + state.file().getParent() + ". If you add to one, or want it in other worktrees, commit it with 'git add -f'."));
- ModelStatus model = rekal.modelStatus();
+            setup.hooks().stream()
+                    .filter(HookState::hidden)
+                    .findFirst()
+                    .ifPresent(state -> console.note("git ignores the hooks that rekal made in "
+                            + state.file().getParent()
+                            + ". If you add to one, or want it in other worktrees, commit it with 'git add -f'."));
+            ModelStatus model = rekal.modelStatus();
             if (model.inUse() == null) {
                 console.note("search will go by keyword only: " + model.note());
             }

@@ -79,7 +79,8 @@ final class ModelCommand extends Action {
                         known.name() + " (" + Math.round(known.bytes() / MEGABYTE) + " MB)"));
         table.lines().forEach(console::print);
         if (verb.equals("use") && status.inUse() != null) {
-            console.print("'rekal index' gives the passages their vectors now; otherwise they follow in the background.");
+            console.print(
+                    "'rekal index' gives the passages their vectors now; otherwise they follow in the background.");
         }
         return DONE;
     }

@@ -112,9 +112,9 @@ final class SearchCommand extends Action {
                 console.note("nothing matches well; these are the nearest.");
             }
             console.flush();
- // The next search need not start a JVM.
- rekal.wakeWorker();
- return result.hits().isEmpty() ? NOTHING : DONE;
+            // The next search need not start a JVM.
+            rekal.wakeWorker();
+            return result.hits().isEmpty() ? NOTHING : DONE;
         }
     }
 

@@ -91,10 +91,11 @@ final class ShowCommand extends Action {
             return DONE;
         }
         if (conversation.turns().isEmpty() && (offset > 0 || role != null)) {
- console.note("no turn is left to show, of " + conversation.totalTurns() + (role == null ? "." : " with that role."));
- return NOTHING;
- }
- List<String> lines = new ConversationText(console, turn, full).lines(conversation);
+            console.note("no turn is left to show, of " + conversation.totalTurns()
+                    + (role == null ? "." : " with that role."));
+            return NOTHING;
+        }
+        List<String> lines = new ConversationText(console, turn, full).lines(conversation);
         if (conversation.hasMore()) {
             int next = conversation.offset() + conversation.turns().size();
             lines.addAll(List.of(

@@ -1,12 +1,16 @@
 package rekal.cli.command;
 
 import picocli.CommandLine.Command;
-import rekal.cli.output.Console;
-import rekal.capture.json.Json;
 import picocli.CommandLine.Option;
+import rekal.capture.json.Json;
+import rekal.cli.output.Console;
 import rekal.engine.Rekal;
 
-@Command(description = {"End this repository's background process.", "Nothing is lost: the next commit or search starts it again. To keep it off, set rekal.background to false."},
+@Command(
+        description = {
+            "End this repository's background process.",
+            "Nothing is lost: the next commit or search starts it again. To keep it off, set rekal.background to false."
+        },
         footer = "  rekal stop")
 final class StopCommand extends Action {
     @Option(names = "--json", description = "Print the outcome as JSON.")

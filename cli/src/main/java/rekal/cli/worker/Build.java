@@ -1,11 +1,11 @@
 package rekal.cli.worker;
 
-import rekal.capture.Environment;
-import java.nio.file.Files;
-import rekal.engine.setup.HookScript;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import rekal.capture.Environment;
+import rekal.engine.setup.HookScript;
 
 /**
  * Which rekal a launcher starts. A worker answers only for its own build, and leaves when that has been replaced.
@@ -36,6 +36,6 @@ record Build(Path launcher, String identity) {
 
     /** Where an upgrade shows. */
     Stream<Path> folders() {
-        return Stream.ofNullable(launcher.getParent()).filter(Files::isReadable);
+        return Stream.of(launcher.resolveSibling("")).filter(Files::isReadable);
     }
 }

@@ -1,9 +1,9 @@
 package rekal.cli.worker;
 
-import rekal.engine.Background;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
+import rekal.engine.Background;
 
 /** The worker's thread for vectors. It sleeps until it is told that there may be new passages. */
 final class Embeddings {
@@ -30,10 +30,11 @@ final class Embeddings {
     }
 
     private void work() {
-        ThreadFactory humble = task -> Thread.ofPlatform().daemon().name("embed").unstarted(() -> {
-            OperatingSystem.lowerThreadPriority();
-            task.run();
-        });
+        ThreadFactory humble =
+                task -> Thread.ofPlatform().daemon().name("embed").unstarted(() -> {
+                    OperatingSystem.lowerThreadPriority();
+                    task.run();
+                });
         try {
             background.warmUp();
             while (true) {

@@ -1,17 +1,18 @@
 package rekal.cli.worker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
-import rekal.cli.command.Cli;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import rekal.capture.Environment;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.InputStream;
+import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
-import java.util.Map;
 import rekal.cli.output.Pager;
 import rekal.engine.Rekal;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** What a command printed, in the lines that the launcher takes apart. */
 final class Reply implements Pager {
@@ -27,8 +28,14 @@ final class Reply implements Pager {
         // A progress bar would arrive only after the work it shows.
         Map<String, String> variables = new HashMap<>(request.environment().variables());
         variables.computeIfPresent("REKAL_TERMINAL", (_, streams) -> streams.replace("err", ""));
-        reply.exitCode = Cli.run(new Invocation(request.arguments(), new Environment(request.environment().folder(), variables), InputStream.nullInputStream(),
-                reply.out, reply.err, engines, reply));
+        reply.exitCode = Cli.run(new Invocation(
+                request.arguments(),
+                new Environment(request.environment().folder(), variables),
+                InputStream.nullInputStream(),
+                reply.out,
+                reply.err,
+                engines,
+                reply));
         return reply;
     }
 
@@ -40,7 +47,10 @@ final class Reply implements Pager {
     }
 
     byte[] bytes() {
-        String errors = err.toString(UTF_8).lines().map(line -> (line.equals(".") ? " ." : line) + "\n").collect(Collectors.joining());
+        String errors = err.toString(UTF_8)
+                .lines()
+                .map(line -> (line.equals(".") ? " ." : line) + "\n")
+                .collect(Collectors.joining());
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         bytes.writeBytes((exitCode + "\n" + pager + "\n" + errors + ".\n").getBytes(UTF_8));
         bytes.writeBytes(out.toByteArray());

@@ -1,11 +1,12 @@
 package rekal.cli.worker;
 
-import rekal.capture.Environment;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import rekal.capture.Environment;
 
 /** A command line from the launcher: its folder, the number of arguments, the arguments and its variables, each ended by NUL. */
 record Request(List<String> arguments, Environment environment) {

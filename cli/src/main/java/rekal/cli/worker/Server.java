@@ -1,29 +1,30 @@
 package rekal.cli.worker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
-import java.nio.channels.Channels;
-import java.util.function.Consumer;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import java.util.function.Function;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.io.OutputStream;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.nio.file.attribute.PosixFilePermissions;
-import rekal.capture.RekalException;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
+import java.nio.channels.Channels;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
 import rekal.engine.checkpoint.WorkerFiles;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Answers the launcher's {@code curl} on a Unix socket in the current folder, which only the store's owner can enter.
@@ -38,7 +39,8 @@ final class Server implements AutoCloseable {
 
     private final @Nullable ServerSocketChannel listener;
     private final Function<Request, Optional<Reply>> commands;
-    private final ExecutorService threads = Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("request").factory());
+    private final ExecutorService threads = Executors.newCachedThreadPool(
+            Thread.ofPlatform().daemon().name("request").factory());
 
     private Server(@Nullable ServerSocketChannel listener, Function<Request, Optional<Reply>> commands) {
         this.listener = listener;
@@ -50,7 +52,8 @@ final class Server implements AutoCloseable {
         Path socket = Path.of(WorkerFiles.SOCKET);
         try {
             Files.deleteIfExists(socket);
-            ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket));
+            ServerSocketChannel listener =
+                    ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket));
             Files.setPosixFilePermissions(socket, PosixFilePermissions.fromString("rw-------"));
             Server server = new Server(listener, commands);
             server.threads.execute(() -> server.accept(listener));
@@ -67,7 +70,9 @@ final class Server implements AutoCloseable {
             // This thread answers, and another takes its place: the caller waits for no hand-over.
             threads.execute(() -> accept(from));
             try (connection) {
-                answer(new BufferedInputStream(Channels.newInputStream(connection)), Channels.newOutputStream(connection));
+                answer(
+                        new BufferedInputStream(Channels.newInputStream(connection)),
+                        Channels.newOutputStream(connection));
             }
         } catch (IOException | RuntimeException _) {
             // The worker is leaving, the caller has left, or the caller is not the launcher.
@@ -77,10 +82,14 @@ final class Server implements AutoCloseable {
     private void answer(InputStream in, OutputStream out) throws IOException {
         Matcher length = LENGTH.matcher(head(in));
         Optional<byte[]> body = length.find() && Integer.parseInt(length.group(1)) <= MAX_BODY
-                ? commands.apply(Request.parse(in.readNBytes(Integer.parseInt(length.group(1))))).map(Reply::bytes) : Optional.empty();
+                ? commands.apply(Request.parse(in.readNBytes(Integer.parseInt(length.group(1)))))
+                        .map(Reply::bytes)
+                : Optional.empty();
         byte[] bytes = body.orElse(new byte[0]);
         ByteArrayOutputStream response = new ByteArrayOutputStream();
-        response.writeBytes(("HTTP/1.0 " + (body.isPresent() ? "200 OK" : "409 Conflict") + "\r\nContent-Length: " + bytes.length + "\r\n\r\n").getBytes(UTF_8));
+        response.writeBytes(("HTTP/1.0 " + (body.isPresent() ? "200 OK" : "409 Conflict") + "\r\nContent-Length: "
+                        + bytes.length + "\r\n\r\n")
+                .getBytes(UTF_8));
         response.writeBytes(bytes);
         response.writeTo(out);
     }

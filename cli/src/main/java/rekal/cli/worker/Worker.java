@@ -1,33 +1,35 @@
 package rekal.cli.worker;
 
-import rekal.engine.Background;
-import rekal.cli.command.Cli;
-import java.nio.file.ClosedWatchServiceException;
-import java.time.Duration;
-import rekal.capture.Environment;
-import rekal.capture.store.FileMutex;
-import java.nio.file.FileSystems;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import java.nio.file.ClosedWatchServiceException;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
-import rekal.engine.Rekal;
-import rekal.capture.RekalException;
 import java.nio.file.StandardWatchEventKinds;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
 import java.nio.file.WatchEvent;
 import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.Environment;
+import rekal.capture.RekalException;
+import rekal.capture.store.FileMutex;
+import rekal.cli.command.Cli;
+import rekal.engine.Background;
+import rekal.engine.Rekal;
 import rekal.engine.checkpoint.WorkerFiles;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /** The worker's life: it sleeps on the file system's events, and leaves when it is idle, unwanted or out of date. */
 public final class Worker {
     private static final Duration IDLE = Duration.ofMinutes(10);
     /** The commits of a rebase come faster than this, and so share one pass. A command that reads does not wait for it. */
     private static final Duration QUIET = Duration.ofMillis(60);
+
     private static final Duration LONGEST_BURST = Duration.ofSeconds(10);
     private static final Duration RETRY = Duration.ofSeconds(5);
     /** After so long without work, memory goes back to the system. */
@@ -46,7 +48,12 @@ public final class Worker {
         this.background = background;
         this.events = events;
         build = Build.of(environment);
-        idle = environment.variable("REKAL_IDLE_SECONDS").filter(seconds -> seconds.matches("\\d{1,6}")).map(Long::parseLong).map(Duration::ofSeconds).orElse(IDLE);
+        idle = environment
+                .variable("REKAL_IDLE_SECONDS")
+                .filter(seconds -> seconds.matches("\\d{1,6}"))
+                .map(Long::parseLong)
+                .map(Duration::ofSeconds)
+                .orElse(IDLE);
         embeddings = new Embeddings(background, this::noteActivity);
     }
 
@@ -67,7 +74,8 @@ public final class Worker {
     }
 
     private static void work(Environment environment, Rekal rekal, Background background, FileMutex.Held claim) {
-        try (claim; WatchService events = FileSystems.getDefault().newWatchService()) {
+        try (claim;
+                WatchService events = FileSystems.getDefault().newWatchService()) {
             Worker worker = new Worker(environment, background, events);
             try (Server _ = Server.start(request -> worker.answer(request, rekal), background::log)) {
                 background.log("the worker ends: " + worker.serve());
@@ -84,7 +92,12 @@ public final class Worker {
     }
 
     private String serve() throws IOException, InterruptedException {
-        for (Path folder : Stream.concat(Stream.of(background.queue(), requireNonNull(background.queue().getParent())), build.folders()).toList()) {
+        for (Path folder : Stream.concat(
+                        Stream.of(
+                                background.queue(),
+                                requireNonNull(background.queue().getParent())),
+                        build.folders())
+                .toList()) {
             folder.register(events, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
         }
         embeddings.start();
@@ -139,7 +152,8 @@ public final class Worker {
         }
         for (WatchEvent<?> event : key.pollEvents()) {
             // An entry may also have been drained by a search, whose turns still want their vectors.
-            if (key.watchable().equals(background.queue()) || String.valueOf(event.context()).equals(WorkerFiles.NUDGE)) {
+            if (key.watchable().equals(background.queue())
+                    || String.valueOf(event.context()).equals(WorkerFiles.NUDGE)) {
                 embeddings.wake();
             }
         }
@@ -153,7 +167,9 @@ public final class Worker {
     }
 
     private Optional<Reply> answer(Request request, Rekal rekal) {
-        if (!Cli.isForwarded(request.arguments()) || !build.isSameAs(Build.of(request.environment())) || request.environment().variable("HOME").isEmpty()) {
+        if (!Cli.isForwarded(request.arguments())
+                || !build.isSameAs(Build.of(request.environment()))
+                || request.environment().variable("HOME").isEmpty()) {
             return Optional.empty();
         }
         noteActivity();

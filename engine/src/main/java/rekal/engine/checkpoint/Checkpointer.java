@@ -1,7 +1,5 @@
 package rekal.engine.checkpoint;
 
-import rekal.capture.git.KnownWorkTrees;
-
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,12 +13,15 @@ import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.CommitPoint;
+import rekal.capture.git.KnownWorkTrees;
 import rekal.capture.git.Repository;
-import rekal.capture.git.Settings;
 import rekal.capture.ingest.Capture;
 import rekal.capture.ingest.CaptureReport;
+import rekal.capture.ledger.LedgerOnDemand;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
+import rekal.index.lucene.IndexFolder;
+import rekal.index.lucene.Indexer;
 
 /** Captures, then indexes, under the store's lock. Any number may be started at once; they take turns. */
 public final class Checkpointer {
@@ -39,14 +40,14 @@ public final class Checkpointer {
     }
 
     /** Captures what is already there, at no commit. */
-    public CaptureReport first(Settings settings, Progress progress) {
+    public CaptureReport first(Progress progress) {
         return queue.size() > 0
                 ? drain(progress)
-                : locked(() -> capture(repository, settings, "init", List.of(), List.of(), progress));
+                : locked(() -> capture(repository, "init", List.of(), List.of(), progress));
     }
 
     /** Captures at the caller's HEAD, after any queued commits, those that were set aside too. */
-    public CaptureReport atHead(Settings settings, Progress progress) {
+    public CaptureReport atHead(Progress progress) {
         return locked(() -> {
             List<CommitQueue.Entry> entries = queue.take(true);
             List<CommitPoint> commits = new ArrayList<>(
@@ -56,7 +57,7 @@ public final class Checkpointer {
                     .filter(head ->
                             commits.isEmpty() || !commits.getLast().sha().equals(head.sha()))
                     .ifPresent(commits::add);
-            return capture(repository, settings, "checkpoint", commits, entries, progress);
+            return capture(repository, "checkpoint", commits, entries, progress);
         });
     }
 
@@ -67,7 +68,6 @@ public final class Checkpointer {
             return entries.isEmpty()
                     ? CaptureReport.NOTHING
                     : capture(
-                            null,
                             null,
                             "checkpoint",
                             entries.stream().map(CommitQueue.Entry::commit).toList(),
@@ -85,45 +85,64 @@ public final class Checkpointer {
     /** With no caller, the capture runs as the last committer would have run it. */
     private CaptureReport capture(
             @Nullable Repository caller,
-            @Nullable Settings known,
             String kind,
             List<CommitPoint> commits,
             List<CommitQueue.Entry> entries,
             Progress progress) {
-        CaptureReport report;
+        IndexFolder index = new IndexFolder(store);
+        List<String> warnings = new ArrayList<>();
         try {
-            Repository viewpoint = caller == null ? viewpointOf(entries.getLast()) : caller;
-            List<Environment> callers = Stream.concat(
-                            Stream.of(viewpoint.environment()), entries.stream().map(this::environmentOf))
-                    .distinct()
-                    .toList();
-            List<Path> workTrees = entries.stream()
-                    .map(entry -> Path.of(entry.workTree()))
-                    .filter(Path::isAbsolute)
-                    .distinct()
-                    .toList();
-            report = new Capture(
-                            viewpoint,
-                            known == null ? viewpoint.settings() : known,
-                            new Capture.Occasion(kind, commits, callers, workTrees))
-                    .run(progress);
+            Capture capture = prepare(caller == null ? viewpointOf(entries.getLast()) : caller, kind, commits, entries);
+            CaptureReport report;
+            boolean indexed;
+            try (LedgerOnDemand ledger = new LedgerOnDemand(store)) {
+                report = capture.run(ledger, progress);
+                journal.succeeded(report);
+                warnings.addAll(report.warnings());
+                indexed = !index.isCurrent() && index(ledger, progress, warnings);
+                // An empty queue means that a search finds the commit's turns. It need not wait for the ledger to
+                // close.
+                queue.remove(entries);
+            }
+            capture.remember();
+            if (indexed) {
+                index.markCurrent();
+            }
+            return new CaptureReport(report.sessions(), warnings, report.problems());
         } catch (RuntimeException failure) {
             journal.failed(failure);
             queue.failed(entries);
             throw failure;
         }
-        journal.succeeded(report);
-        List<String> warnings = new ArrayList<>(report.warnings());
+    }
+
+    private Capture prepare(
+            Repository viewpoint, String kind, List<CommitPoint> commits, List<CommitQueue.Entry> entries) {
+        List<Environment> callers = Stream.concat(
+                        Stream.of(viewpoint.environment()), entries.stream().map(this::environmentOf))
+                .distinct()
+                .toList();
+        List<Path> workTrees = entries.stream()
+                .map(entry -> Path.of(entry.workTree()))
+                .filter(Path::isAbsolute)
+                .distinct()
+                .toList();
+        return new Capture(viewpoint, viewpoint.settings(), new Capture.Occasion(kind, commits, callers, workTrees));
+    }
+
+    /** Returns whether it worked. If not, the capture still stands. */
+    private boolean index(LedgerOnDemand ledger, Progress progress, List<String> warnings) {
+        Indexer indexer = new Indexer(repository, ledger.get());
         try {
-            Indexing.catchUp(repository, progress);
+            indexer.catchUp(progress);
+            new IndexFolder(store).markClosing();
+            return true;
         } catch (RuntimeException failure) {
             warnings.add(
                     RekalException.reason(failure) + ". The sessions are captured, and the next run indexes them.");
             journal.log(warnings.getLast());
+            return false;
         }
-        // Last, so that an empty queue means that a search finds the commit's turns.
-        queue.remove(entries);
-        return new CaptureReport(report.sessions(), warnings, report.problems());
     }
 
     private Repository viewpointOf(CommitQueue.Entry entry) {

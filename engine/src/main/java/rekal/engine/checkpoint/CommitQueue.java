@@ -114,7 +114,7 @@ public record CommitQueue(Store store) {
     void failed(List<Entry> entries) {
         for (Entry entry : entries) {
             String name = entry.file().getFileName().toString();
-            if (!entry.file().startsWith(aside())) {
+            if (!entry.file().startsWith(aside()) && Files.exists(entry.file())) {
                 move(
                         entry.file(),
                         name.endsWith(FAILED_ONCE.repeat(MAX_ATTEMPTS - 1))

@@ -89,7 +89,9 @@ public record WorkerFiles(Path folder) {
 
     /** From here on a hook starts a new worker. */
     public void withdraw() {
-        Stream.of(SOCKET, NUDGE, "worker.pid", "worker.starting").map(folder::resolve).forEach(SafeFiles::delete);
+        Stream.of(SOCKET, NUDGE, "worker.pid", "worker.starting")
+                .map(folder::resolve)
+                .forEach(SafeFiles::delete);
     }
 
     /** Ends the worker, and waits until it is gone. Returns whether there was one. */

@@ -56,19 +56,14 @@ public final class Embedding implements AutoCloseable {
 
     /** Embeds for a moment, leaving a core free. Returns whether there may be more to do. */
     public boolean slice(LocalModel model, ThreadFactory threads) {
- Optional<FileMutex.Held> lock = Backlog.lock(store).tryExclusive(SLICE);
+        Optional<FileMutex.Held> lock = Backlog.lock(store).tryExclusive(SLICE);
         if (lock.isEmpty()) {
             return true;
         }
         try (FileMutex.Held _ = lock.get()) {
             long deadline = System.nanoTime() + SLICE.toNanos();
             BooleanSupplier inTime = () -> System.nanoTime() - deadline < 0;
-            Work work = embed(
-                    model,
-                    Math.clamp(CORES - 1, 1, MAX_BACKGROUND_THREADS),
-                    threads,
-                    inTime,
-                    Progress.NONE);
+            Work work = embed(model, Math.clamp(CORES - 1, 1, MAX_BACKGROUND_THREADS), threads, inTime, Progress.NONE);
             return work.texts() > 0 || !inTime.getAsBoolean();
         }
     }

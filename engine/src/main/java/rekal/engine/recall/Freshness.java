@@ -1,7 +1,9 @@
 package rekal.engine.recall;
 
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -19,7 +21,22 @@ public final class Freshness {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
     private static final Duration POLL = Duration.ofMillis(1);
 
+    /** By store, the thread that has emptied the queue and may still be closing the ledger. */
+    private static final Map<Store, Thread> FINISHING = new ConcurrentHashMap<>();
+
     private Freshness() {}
+
+    /** Lets a capture that a read started close the ledger, before the process ends. */
+    public static void finish(Store store) {
+        Thread draining = FINISHING.remove(store);
+        try {
+            if (draining != null) {
+                draining.join(PATIENCE);
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
 
     /** Waits for the queue to drain, doing the work if nobody else does. Returns a note if it did not. */
     public static Optional<String> awaitQueue(Repository repository) {
@@ -42,6 +59,9 @@ public final class Freshness {
             LockSupport.parkNanos(POLL.toNanos());
         }
         int waiting = queue.size();
+        if (waiting == 0) {
+            FINISHING.put(store, draining);
+        }
         return waiting == 0 ? Optional.empty() : Optional.of(waiting + " commit(s) are still waiting to be captured.");
     }
 
@@ -54,11 +74,12 @@ public final class Freshness {
         }
         String behind = "the newest captures may not be searchable yet";
         try {
+            boolean closing = folder.isClosing();
             Optional<FileMutex.Held> lock = folder.stamp().isEmpty()
                     ? Optional.of(store.lock().exclusive())
-                    : store.lock().tryExclusive(PATIENCE);
+                    : store.lock().tryExclusive(closing ? Duration.ZERO : PATIENCE);
             if (lock.isEmpty()) {
-                return Optional.of(behind + ": a capture is running.");
+                return closing ? Optional.empty() : Optional.of(behind + ": a capture is running.");
             }
             try (FileMutex.Held _ = lock.get()) {
                 Indexing.catchUp(repository, progress);

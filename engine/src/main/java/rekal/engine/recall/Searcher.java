@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -15,7 +17,6 @@ import rekal.engine.model.Models;
 import rekal.index.lucene.Snapshot;
 import rekal.index.vector.VectorCache;
 import rekal.models.LocalModel;
-import rekal.models.ModelException;
 import rekal.search.Mode;
 import rekal.search.Search;
 import rekal.search.SearchRequest;
@@ -39,7 +40,8 @@ public final class Searcher implements AutoCloseable {
         boolean wantsMeaning =
                 request.mode() != Mode.KEYWORD && !request.query().isBlank();
         Optional<LocalModel> model = wantsMeaning ? models.find() : Optional.empty();
-        model.ifPresent(embedders::preload);
+        // The model loads and runs while this thread opens the index and scores the words.
+        Optional<CompletableFuture<float[]>> vector = model.map(found -> embedders.query(found, request.query()));
         List<String> notes = new ArrayList<>();
         Freshness.awaitQueue(repository)
                 .or(() -> Freshness.awaitIndex(repository, progress))
@@ -52,12 +54,13 @@ public final class Searcher implements AutoCloseable {
             return Search.run(
                             snapshot,
                             request,
-                            () -> model.flatMap(found -> meaning(snapshot, found, request.query(), all)))
+                            () -> model.flatMap(found -> meaning(snapshot, found, vector.orElseThrow(), all)))
                     .withNotes(all);
         });
     }
 
-    private Optional<Search.Meaning> meaning(Snapshot snapshot, LocalModel model, String query, List<String> notes) {
+    private Optional<Search.Meaning> meaning(
+            Snapshot snapshot, LocalModel model, CompletableFuture<float[]> query, List<String> notes) {
         try {
             VectorCache vectors = view.vectors(model);
             VectorCache.Coverage coverage = VectorCache.Coverage.of(snapshot, vectors);
@@ -65,11 +68,8 @@ public final class Searcher implements AutoCloseable {
                 notes.add((coverage.embedded() == 0 ? "searching by keyword only: " : "") + coverage.pending() + " of "
                         + coverage.passages() + " passages have no vector yet. 'rekal index' waits for them.");
             }
-            return coverage.embedded() == 0
-                    ? Optional.empty()
-                    : Optional.of(
-                            new Search.Meaning(vectors, embedders.get(model).query(query)));
-        } catch (IOException | ModelException failure) {
+            return coverage.embedded() == 0 ? Optional.empty() : Optional.of(new Search.Meaning(vectors, query.join()));
+        } catch (IOException | CompletionException failure) {
             notes.add("searching by keyword only: " + RekalException.reason(failure));
             return Optional.empty();
         }

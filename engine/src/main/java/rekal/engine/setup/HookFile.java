@@ -46,10 +46,10 @@ record HookFile(Path path) {
     }
 
     boolean wasCreated() {
- return text().contains(CREATED);
- }
+        return text().contains(CREATED);
+    }
 
- boolean callsRekal() {
+    boolean callsRekal() {
         return text().lines()
                 .anyMatch(line -> line.contains("/rekal/hook") && !line.strip().startsWith("#"));
     }

@@ -20,7 +20,7 @@ import rekal.capture.store.Store;
 
 /** Finds where each of git's hooks can call rekal without a tracked file changing, or a hook manager undoing it. */
 public final class Hooks {
-    
+
     /** In a hooks folder that several repositories share: those of them that use rekal. */
     private static final String USERS = ".rekal-repositories";
 
@@ -49,13 +49,15 @@ public final class Hooks {
 
     private HookState state(Hook hook) {
         HookFile file = fileFor(hook);
-        boolean called = (file.callsRekal() && (husky || Files.isExecutable(file.path()))) || new Lefthook(root, folder).calls(hook);
+        boolean called = (file.callsRekal() && (husky || Files.isExecutable(file.path())))
+                || new Lefthook(root, folder).calls(hook);
         boolean byHand = !called && (isTracked(file.path()) || !isWritable());
         return new HookState(
                 hook,
                 called && Files.exists(new HookScript(store).file()),
                 file.path(),
-                byHand ? portableLine(hook) : null, called && isInWorkTree(file.path()) && file.wasCreated() && !isTracked(file.path()));
+                byHand ? portableLine(hook) : null,
+                called && isInWorkTree(file.path()) && file.wasCreated() && !isTracked(file.path()));
     }
 
     private HookFile fileFor(Hook hook) {
@@ -159,10 +161,10 @@ public final class Hooks {
     }
 
     private boolean isInWorkTree(Path path) {
- return path.startsWith(root) && !path.startsWith(repository.commonDir());
- }
+        return path.startsWith(root) && !path.startsWith(repository.commonDir());
+    }
 
- private boolean isShared(Path hooks) {
+    private boolean isShared(Path hooks) {
         return !hooks.startsWith(root) && !hooks.startsWith(repository.commonDir());
     }
 

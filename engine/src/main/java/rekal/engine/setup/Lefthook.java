@@ -1,22 +1,24 @@
 package rekal.engine.setup;
 
-import java.util.function.Function;
 import java.io.IOException;
 import java.nio.file.Path;
-import rekal.capture.store.SafeFiles;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import rekal.capture.store.SafeFiles;
 
 /** lefthook writes its scripts anew whenever its settings change. Its untracked settings file outlasts that. */
 record Lefthook(Path root, Path hooks) {
     private static final String LOCAL = "lefthook-local.yml";
-    private static final String HEADER = "# 'rekal clean' removes this file, unless you add to it." + HookFile.MARK + "\n";
+    private static final String HEADER =
+            "# 'rekal clean' removes this file, unless you add to it." + HookFile.MARK + "\n";
 
     /** Adds a job to each hook that lefthook owns, unless the user has local settings of their own. */
     void add(Excludes excludes, Function<Hook, String> lines) throws IOException {
         StringBuilder settings = new StringBuilder();
         for (Hook hook : Hook.values()) {
             if (hook.isNeeded() && owns(hook)) {
-                settings.append("%s:\n  commands:\n    rekal:\n      run: '%s'\n".formatted(hook.fileName(), lines.apply(hook).replace(" \"$@\"", "")));
+                settings.append("%s:\n  commands:\n    rekal:\n      run: '%s'\n"
+                        .formatted(hook.fileName(), lines.apply(hook).replace(" \"$@\"", "")));
             }
         }
         if (!settings.isEmpty() && named("lefthook-local").findAny().isEmpty()) {
@@ -26,8 +28,10 @@ record Lefthook(Path root, Path hooks) {
     }
 
     boolean calls(Hook hook) {
-        return owns(hook) && named("lefthook").map(file -> new HookFile(file).text())
-                .anyMatch(text -> text.contains("/rekal/hook") && text.contains("\" " + hook.fileName()));
+        return owns(hook)
+                && named("lefthook")
+                        .map(file -> new HookFile(file).text())
+                        .anyMatch(text -> text.contains("/rekal/hook") && text.contains("\" " + hook.fileName()));
     }
 
     private boolean owns(Hook hook) {
@@ -35,7 +39,8 @@ record Lefthook(Path root, Path hooks) {
     }
 
     private Stream<Path> named(String part) {
-        return SafeFiles.list(root).stream().filter(file -> file.getFileName().toString().contains(part));
+        return SafeFiles.list(root).stream()
+                .filter(file -> file.getFileName().toString().contains(part));
     }
 
     /** Takes rekal's jobs out, and deletes the file if the user has added nothing. */
@@ -43,7 +48,9 @@ record Lefthook(Path root, Path hooks) {
         Path file = root.resolve(LOCAL);
         String text = SafeFiles.read(file);
         if (text.contains(HEADER)) {
-            String rest = text.replace(HEADER, "").replaceAll("(?m)^    rekal:\n      run: .*\n", "").replaceAll("(?m)^post-\\w+:\n  commands:\n(?! )", "");
+            String rest = text.replace(HEADER, "")
+                    .replaceAll("(?m)^    rekal:\n      run: .*\n", "")
+                    .replaceAll("(?m)^post-\\w+:\n  commands:\n(?! )", "");
             if (rest.isBlank()) {
                 SafeFiles.delete(file);
             } else {

@@ -22,6 +22,8 @@ public record IndexFolder(Store store) {
     /** Small files are not flushed to the disk: a crash that tears one fails its checksum, and the index is rebuilt. */
     private static final long FLUSHED_BYTES = 1 << 20;
 
+    private static final String CLOSING = "closing ";
+
     Directory open() throws IOException {
         // The store's lock orders the writers; Lucene's own would keep a second one from replacing a damaged index.
         return new FilterDirectory(new MMapDirectory(store.index(), NoLockFactory.INSTANCE)) {
@@ -52,6 +54,16 @@ public record IndexFolder(Store store) {
     /** Call it with the ledger closed and the store still locked. */
     public void markCurrent() {
         SafeFiles.replace(stampFile(), state() + System.nanoTime() + "\n");
+    }
+
+    /** Says that the index has all of a ledger that is still open, and whose stamp is therefore about to change. */
+    public void markClosing() {
+        SafeFiles.replace(stampFile(), CLOSING + System.nanoTime() + "\n");
+    }
+
+    /** To be believed only while the writer still holds the store's lock. */
+    public boolean isClosing() {
+        return stamp().startsWith(CLOSING);
     }
 
     private String state() {

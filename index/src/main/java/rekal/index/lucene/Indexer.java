@@ -88,9 +88,7 @@ public final class Indexer {
                 write(directory, null, 0, progress);
             }
         } catch (IOException | CompletionException cause) {
-            throw RekalException.cannot(
-                    "write the search index",
-                    cause instanceof CompletionException && cause.getCause() != null ? cause.getCause() : cause);
+            throw RekalException.cannot("write the search index", cause);
         }
     }
 

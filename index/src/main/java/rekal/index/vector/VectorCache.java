@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -33,6 +36,9 @@ public final class VectorCache implements Closeable {
 
     private static final int RECORDS_AT_A_TIME = 512;
 
+    /** So much of the file is mapped, which spares a system call for each vector. More would swell the process. */
+    private static final long MAPPED_BYTES = 48L << 20;
+
     /** A segment's slots, as they were when the file had so many records. */
     private record Resolved(int[] slots, int records) {}
 
@@ -44,6 +50,7 @@ public final class VectorCache implements Closeable {
     private VectorFile layout = new VectorFile(0);
     private long[] signs = new long[0];
     private int records;
+    private MemorySegment mapped = MemorySegment.NULL;
 
     public VectorCache(Store store, LocalModel model) {
         path = pathOf(store, model);
@@ -71,6 +78,11 @@ public final class VectorCache implements Closeable {
             for (int offset = 0; offset < bytes.capacity(); offset += layout.recordBytes()) {
                 load(bytes, offset, records++);
             }
+        }
+        long wanted = Math.min(MAPPED_BYTES, layout.position(records));
+        // A mapping lasts until it is collected, so a growing file is mapped anew only now and then.
+        if (file != null && wanted > mapped.byteSize() * 5 / 4) {
+            mapped = file.map(FileChannel.MapMode.READ_ONLY, 0, wanted, Arena.ofAuto());
         }
     }
 
@@ -148,13 +160,18 @@ public final class VectorCache implements Closeable {
 
     /** A query, prepared for many comparisons. */
     public final class Probe {
-        private final float[] query;
+        private final byte[] query;
+        private final float scale;
         private final long[] querySigns;
         private final ByteBuffer record = ByteBuffer.allocate(layout.recordBytes());
 
         private Probe(float[] query) {
-            this.query = Arrays.copyOf(query, layout.dimensions());
-            this.querySigns = layout.signs(this.query);
+            float[] fitted = Arrays.copyOf(query, layout.dimensions());
+            ByteBuffer encoded = layout.encode(Segment.NO_KEY, fitted);
+            this.query = new byte[fitted.length];
+            encoded.get(layout.valuesOffset(), this.query);
+            scale = encoded.getFloat(Long.BYTES);
+            querySigns = layout.signs(fitted);
         }
 
         public int maxDistance() {
@@ -172,14 +189,18 @@ public final class VectorCache implements Closeable {
         }
 
         public float cosine(int slot) throws IOException {
-            requireNonNull(channel).read(record.clear(), layout.position(slot));
             byte[] bytes = record.array();
+            if (layout.position(slot + 1) <= mapped.byteSize()) {
+                MemorySegment.copy(mapped, ValueLayout.JAVA_BYTE, layout.position(slot), bytes, 0, bytes.length);
+            } else {
+                requireNonNull(channel).read(record.clear(), layout.position(slot));
+            }
             int values = layout.valuesOffset();
-            float sum = 0;
+            int sum = 0;
             for (int i = 0; i < query.length; i++) {
                 sum += query[i] * bytes[values + i];
             }
-            return sum * record.getFloat(Long.BYTES);
+            return sum * scale * record.getFloat(Long.BYTES);
         }
     }
 
@@ -189,6 +210,7 @@ public final class VectorCache implements Closeable {
         channel = null;
         identity = null;
         records = 0;
+        mapped = MemorySegment.NULL;
         slots.clear();
         resolved.clear();
     }

@@ -223,7 +223,7 @@ final class ClaudeParser implements RecordParser {
 
     private void assistant(ClaudeRecord record) {
         queue.agentAnswered();
- Json message = record.json().get("message");
+        Json message = record.json().get("message");
         if (message.text("model").equals("<synthetic>")
                 || record.json().get("isApiErrorMessage").isTrue()) {
             return;

@@ -36,7 +36,7 @@ final class TypedText {
             "Base directory for this skill: ",
             "[Image: source: ");
     private static final List<String> COMMAND_TAGS = List.of("<command-name>", "<command-message>", "<command-args>");
- private static final List<String> GUIDANCE_OPENINGS = List.of("the user said:", "reason for the rejection:");
+    private static final List<String> GUIDANCE_OPENINGS = List.of("the user said:", "reason for the rejection:");
 
     private TypedText() {}
 
@@ -93,7 +93,8 @@ final class TypedText {
     static boolean isRefusal(String output) {
         return output.startsWith("The user doesn't want to")
                 || output.startsWith("[Request interrupted by user")
-                || output.startsWith("Permission to use ") || output.startsWith("Permission for this ");
+                || output.startsWith("Permission to use ")
+                || output.startsWith("Permission for this ");
     }
 
     /** What the person said when refusing a call; empty when nothing. */

@@ -24,8 +24,8 @@ final class TypingQueue {
     private final List<Long> absorbed = new ArrayList<>();
 
     private long dequeued;
- /** Whether the agent has answered since then, after which the same words are typed anew. */
- private boolean answered;
+    /** Whether the agent has answered since then, after which the same words are typed anew. */
+    private boolean answered;
 
     TypingQueue(Json state) {
         for (Json entry : state.get("waiting").items()) {
@@ -33,7 +33,7 @@ final class TypingQueue {
         }
         state.get("absorbed").items().forEach(hash -> absorbed.add(hash.number()));
         dequeued = state.number("dequeued");
- answered = state.get("answered").isTrue();
+        answered = state.get("answered").isTrue();
     }
 
     Object state() {
@@ -45,12 +45,15 @@ final class TypingQueue {
                         .toList(),
                 "absorbed",
                 absorbed,
-                "dequeued", dequeued, "answered", answered);
- }
+                "dequeued",
+                dequeued,
+                "answered",
+                answered);
+    }
 
- void agentAnswered() {
- answered = true;
- }
+    void agentAnswered() {
+        answered = true;
+    }
 
     /** Applies a queue operation, and hands over the text that it sent into the running turn. */
     void apply(Json operation, Consumer<Entry> sent) {
@@ -106,7 +109,7 @@ final class TypingQueue {
     private void send(Entry entry, Consumer<Entry> sent) {
         if (!entry.text().isEmpty()) {
             absorbed.add(entry.hash());
- answered = false;
+            answered = false;
             sent.accept(entry);
         }
     }

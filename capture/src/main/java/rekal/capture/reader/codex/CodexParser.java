@@ -41,7 +41,6 @@ final class CodexParser implements RecordParser {
             "<subagent_notification>",
             "<skill>",
             "<user_action>",
-            
             "<permissions instructions>",
             "<collaboration_mode>",
             "<hook_prompt",
