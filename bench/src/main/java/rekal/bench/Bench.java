@@ -38,7 +38,7 @@ public final class Bench implements Callable<Integer> {
     @Nullable
     Path peer;
 
-    @Option(names = "--python", paramLabel = "PATH", description = "A Python with onnxruntime, tokenizers and numpy.")
+    @Option(names = "--python", paramLabel = "PATH", description = "A Python with onnxruntime, numpy and tokenizers<1.")
     @Nullable
     Path python;
 

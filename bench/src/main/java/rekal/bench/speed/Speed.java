@@ -4,10 +4,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,7 +18,9 @@ import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
-import rekal.models.ModelSpec;
+import rekal.capture.store.Store;
+import rekal.models.LocalModel;
+import rekal.models.hub.ModelFolder;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.TinyModel;
 
@@ -29,8 +30,7 @@ public final class Speed {
     public enum Part {
         COMMIT,
         COLD,
-        EMBED,
-        TENFOLD,
+        EMBED, BACKLOG, TENFOLD,
         THOUSAND,
         MILLION
     }
@@ -41,6 +41,7 @@ public final class Speed {
     private static final int RUNS = 3;
     private static final int COLD_SAMPLE = 3;
     private static final int PEAK_MEGABYTES = 600;
+private static final int MINILM_DIMENSIONS = 384;
 
     private final Path clone;
     private final Path work;
@@ -57,11 +58,10 @@ public final class Speed {
     }
 
     public void run(Set<Part> parts) throws IOException {
-        Corpus real = Corpus.obtain(work.resolve("real"), clone, corpus -> Recordings.stage(clone, corpus));
+        LocalModel model = Passages.miniLm();
+Corpus real = Corpus.obtain(work.resolve("real"), clone, corpus -> Recordings.stage(clone, corpus));
         try (Driver driver = new Driver(real, programs.rekal())) {
-            if (!driver.rekal("model").output().matches("(?s).*downloaded +" + ModelSpec.MINILM.name() + ".*")) {
-                throw new RekalException("the figures are for MiniLM. Run 'rekal model download minilm' first.");
-            }
+            
             Trials trials = new Trials(driver);
             Trials.Init init = firstCapture(driver, trials);
             List<String> turns = driver.rekal("query", "--json", "SELECT content FROM turns ORDER BY ts, content")
@@ -84,13 +84,12 @@ public final class Speed {
             } else {
                 report.alone("append, commit, find", append, "ms");
             }
-            if (parts.contains(Part.EMBED)) {
-                searchDuringBacklog(driver, trials, warm);
+            if (parts.contains(Part.BACKLOG)) { searchDuringBacklog(driver, trials, warm);
             }
             driver.cool();
             SafeFiles.delete(trials.growing());
             if (parts.contains(Part.TENFOLD)) {
-                tenfold(real, turns.size(), init, warm, append);
+                tenfold(real, model, turns.size(), init, warm, append);
             }
             if (parts.contains(Part.THOUSAND)) {
                 thousandCommits();
@@ -120,18 +119,20 @@ public final class Speed {
     }
 
     private void embedding(Driver driver) throws IOException {
-        SafeFiles.delete(driver.store().resolve("vectors"));
+        Optional<Path> python = programs.python();
+double baseline = python.isPresent() ? PythonBaseline.tokensPerSecond(driver, python.get()) : 0;
+SafeFiles.delete(driver.store().resolve("vectors"));
         Driver.Run index = driver.watched("index", "--json");
         Json work = JsonText.parse(index.output());
         String what = "embedding in `rekal index`, " + work.number("new_vectors") + " passages";
         double speed = work.number("tokens")
                 / Double.parseDouble(work.get("embedding_seconds").toString());
-        if (programs.python().isPresent()) {
+        if (python.isPresent()) {
             report.atLeast(
                     what,
                     speed,
                     "Python",
-                    PythonBaseline.tokensPerSecond(driver, programs.python().get()),
+                    baseline,
                     "tokens/s",
                     0.9);
         } else {
@@ -216,7 +217,7 @@ public final class Speed {
         report.atMost("`search` while embedding, 95th percentile", busy, "idle median", idle, "ms", 4);
     }
 
-    private void tenfold(Corpus real, int realTurns, Trials.Init init, double warm, double append) {
+    private void tenfold(Corpus real, LocalModel model, int realTurns, Trials.Init init, double warm, double append) throws IOException {
         try (Driver driver = new Driver(
                 Corpus.obtain(work.resolve("tenfold"), clone, corpus -> Seeded.multiply(real, corpus, 10)),
                 programs.rekal())) {
@@ -228,9 +229,9 @@ public final class Speed {
                     (double) driver.status().number("turns") / realTurns);
             report.atMost(size + ": first `init`", large.seconds(), "real corpus", init.seconds(), "s", 11);
             report.atMost("its peak memory", large.megabytes(), "real corpus", init.megabytes(), "MB", 1.5);
-            trials.embed();
+new Passages(new Store(driver.store())).generateVectors(model, MINILM_DIMENSIONS);
             report.atMost(
-                    size + ": `search`, worker warm",
+                    size + ", generated vectors: `search`, worker warm",
                     trials.warmSearches(questions).median(),
                     "real corpus",
                     warm,
@@ -289,7 +290,7 @@ public final class Speed {
         }
     }
 
-    private void millionTurns(List<String> turns, double warm) {
+    private void millionTurns(List<String> turns, double warm) throws IOException {
         try (Driver driver = new Driver(
                 Corpus.obtain(work.resolve("million"), clone, corpus -> Seeded.draw(turns, corpus, 1_000_000)),
                 programs.rekal())) {
@@ -300,16 +301,10 @@ public final class Speed {
                     init.seconds(),
                     "s");
             report.alone("its peak memory", init.megabytes(), "MB");
-            Map<String, Long> counts = turns.stream()
-                    .flatMap(turn -> Stream.of(turn.toLowerCase(Locale.ROOT).split("[^a-z]+")))
-                    .collect(Collectors.groupingBy(word -> word, TreeMap::new, Collectors.counting()));
-            counts.values().removeIf(count -> count < 3);
-            driver.set(
-                    "rekal.model",
-                    new TinyModel(1, 1, counts.keySet())
-                            .writeTo(driver.corpus().folder().resolve("model"))
-                            .toString());
-            trials.embed();
+            Set<String> words = questions.stream().flatMap(question -> Stream.of(question.toLowerCase(Locale.ROOT).split("[^a-z]+"))).collect(Collectors.toCollection(TreeSet::new));
+Path model = new TinyModel(1, 1, words).writeTo(driver.corpus().folder().resolve("model"));
+driver.set("rekal.model", model.toString());
+new Passages(new Store(driver.store())).generateVectors(ModelFolder.open(model, List.of()), TinyModel.WIDTH);
             report.atMost(
                     "a million turns, generated 768-dimension vectors: `search`, worker warm",
                     trials.warmSearches(questions).median(),
@@ -317,6 +312,7 @@ public final class Speed {
                     warm,
                     "ms",
                     3);
+report.alone("the worker's peak memory there", Driver.megabytes(driver.status().number("worker_pid"), "VmHWM"), "MB");
         }
     }
 }

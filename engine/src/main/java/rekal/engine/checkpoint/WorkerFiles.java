@@ -109,7 +109,8 @@ public record WorkerFiles(Path folder) {
             LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
         }
         if (!workers.isEmpty()) {
-            lock().tryExclusive(Duration.ZERO).ifPresent(unclaimed -> {
+            // A process stops looking like a worker a moment before its locks are released.
+lock().tryExclusive(Duration.ofSeconds(1)).ifPresent(unclaimed -> {
                 try (unclaimed) {
                     withdraw();
                 }
