@@ -27,7 +27,8 @@ public final class Main {
             Training.run(environment.in(Path.of(arguments[1])));
             return;
         }
-        int exitCode = List.of(arguments).equals(List.of("worker"))
+        Heap.watch();
+int exitCode = List.of(arguments).equals(List.of("worker"))
                 ? Worker.run(environment, ProcessHandle.current().pid())
                 : Cli.run(new Invocation(
                         List.of(arguments),

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -70,7 +71,12 @@ public final class Background {
         return new CommitQueue(store).size() > 0;
     }
 
-    /** Whether the store is still there, and still wants a background process. */
+    /** Whether git is in a rebase or a series of picks, in any worktree, so that more commits are on their way. */
+public boolean isReplaying() {
+    return repository.gitDirs().stream().anyMatch(folder -> Stream.of("rebase-merge", "rebase-apply", "sequencer").map(folder::resolve).anyMatch(Files::exists));
+}
+
+/** Whether the store is still there, and still wants a background process. */
     public boolean isWanted() {
         try {
             return store.exists()

@@ -1,5 +1,8 @@
 package rekal.capture.git;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -12,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
@@ -67,7 +71,12 @@ public record Repository(
         return List.copyOf(roots);
     }
 
-    /** The caller's HEAD; empty on an unborn branch. */
+    /** The git folder of the main worktree, and of each linked one. */
+public List<Path> gitDirs() {
+    return Stream.concat(Stream.of(commonDir), Stream.of(requireNonNullElse(commonDir.resolve("worktrees").toFile().listFiles(), new File[0])).map(File::toPath).sorted()).toList();
+}
+
+/** The caller's HEAD; empty on an unborn branch. */
     public Optional<CommitPoint> head(Instant now) {
         Git.Result result = git().run("rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--");
         return result.succeeded()

@@ -53,7 +53,7 @@ public final class Capture {
     public record Occasion(String kind, List<CommitPoint> commits, List<Environment> callers, List<Path> workTrees) {}
 
     /** A first capture of years of transcripts is cut into batches, so that its memory does not follow their size. */
-    private static final int EVENTS_PER_BATCH = 30_000;
+    private static final int EVENTS_PER_BATCH = 20_000;
 
     private static final int READERS = Math.min(4, Runtime.getRuntime().availableProcessors());
     private static final String TASK = "Capturing";
@@ -168,7 +168,8 @@ public final class Capture {
                 events += reading.events().size();
                 if (events >= EVENTS_PER_BATCH || (ahead.isEmpty() && !next.hasNext())) {
                     BatchBuilder.build(context, readings).commit(ledger, occasion.kind(), now);
-                    readings.clear();
+                    if (events >= EVENTS_PER_BATCH) {ledger.trim();}
+readings.clear();
                     events = 0;
                 }
             }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.CommitPoint;
 import rekal.capture.git.FileChange;
@@ -28,6 +29,7 @@ final class Checkpoints {
     private final List<CommitPoint> commits;
     private final Scrubber scrubber;
     private final @Nullable String email;
+private final CompletableFuture<List<FileChange>> firstChanges;
     private final Map<Integer, String> written = new HashMap<>();
     private final Map<String, Integer> commitOfSession = new HashMap<>();
     private final SortedMap<Integer, Map<String, Range>> unsaved = new TreeMap<>();
@@ -37,6 +39,8 @@ final class Checkpoints {
         this.commits = commits;
         this.scrubber = scrubber;
         this.email = email;
+// Most captures are for one commit, whose diff git can make while the transcripts are read.
+firstChanges = commits.isEmpty() ? CompletableFuture.completedFuture(List.of()) : CompletableFuture.supplyAsync(() -> repository.changes(commits.getFirst().sha()), task -> Thread.ofPlatform().daemon().start(task));
     }
 
     /** Notes a new turn, or with no index a new tool call. */
@@ -70,7 +74,7 @@ final class Checkpoints {
     private String write(CommitPoint commit, Batch batch, Ulid ids) {
         String id = ids.at(commit.time());
         batch.add(Batch.Table.CHECKPOINTS, id, commit.sha(), scrubber.name(commit.branch()), email, commit.time());
-        for (FileChange change : repository.changes(commit.sha())) {
+        for (FileChange change : commit.equals(commits.getFirst()) ? firstChanges.join() : repository.changes(commit.sha())) {
             String path = scrubber.name(change.path());
             String oldPath = scrubber.name(change.oldPath());
             batch.add(Batch.Table.FILES_TOUCHED, id, path, change.type(), oldPath, null);

@@ -1,7 +1,9 @@
 package rekal.capture.ingest;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +14,7 @@ final class KnownRecords {
     /** A stored turn, at its newest revision. */
     record Turn(String id, String sessionId, int index, String content, int revision) {}
 
-    private static final String WANTED = "record_key IN (SELECT unnest(string_split($1, chr(31)))::UUID)";
+    
 
     private final Map<UUID, String> sessionIds = new HashMap<>();
     private final Map<UUID, Turn> turns = new HashMap<>();
@@ -22,28 +24,28 @@ final class KnownRecords {
         if (keys.isEmpty()) {
             return;
         }
-        ledger.forEach(
-                """
-                SELECT record_key, session_id, kind, amount, id, turn_index, content FROM (
-                    SELECT record_key, session_id, 'turn' AS kind, revision AS amount, id, turn_index, content FROM turn_records
-                    UNION ALL SELECT record_key, session_id, 'usage', output_tokens, NULL, NULL, NULL FROM usage_records
-                    UNION ALL SELECT record_key, session_id, NULL, NULL, NULL, NULL, NULL FROM call_records
-                    UNION ALL SELECT record_key, session_id, NULL, NULL, NULL, NULL, NULL FROM result_records
-                    UNION ALL SELECT record_key, session_id, NULL, NULL, NULL, NULL, NULL FROM rewinds
-                    UNION ALL SELECT record_key, session_id, NULL, NULL, NULL, NULL, NULL FROM repeats)
-                WHERE %s ORDER BY amount""".formatted(WANTED),
-                row -> {
-                    sessionIds.put(row.key(1), row.text(2));
-                    switch (row.text(3)) {
-                        case "turn" ->
-                            turns.put(
-                                    row.key(1),
-                                    new Turn(row.text(5), row.text(2), row.integer(6), row.text(7), row.integer(4)));
-                        case "usage" -> outputTokens.put(row.key(1), row.number(4));
-                        default -> {}
-                    }
-                },
-                Ledger.list(keys));
+        List<UUID> turnKeys = new ArrayList<>();
+ledger.forEach("""
+                SELECT record_key, session_id, kind, amount FROM (
+                    SELECT record_key, session_id, 'turn' AS kind, 0 AS amount FROM turn_records
+                    UNION ALL SELECT record_key, session_id, 'usage', output_tokens FROM usage_records
+                    UNION ALL SELECT record_key, session_id, NULL, NULL FROM call_records
+                    UNION ALL SELECT record_key, session_id, NULL, NULL FROM result_records
+                    UNION ALL SELECT record_key, session_id, NULL, NULL FROM rewinds
+                    UNION ALL SELECT record_key, session_id, NULL, NULL FROM repeats)
+                WHERE record_key IN %s ORDER BY amount""".formatted(Ledger.amongKeys(keys)), row -> {
+    sessionIds.put(row.key(1), row.text(2));
+    switch (row.text(3)) {
+        case "turn" -> turnKeys.add(row.key(1));
+        case "usage" -> outputTokens.put(row.key(1), row.number(4));
+        default -> {}
+    }
+});
+// Most captures repeat no turn, and so need not read anyone's text.
+if (!turnKeys.isEmpty()) {
+    ledger.forEach("SELECT record_key, id, session_id, turn_index, content, revision FROM turn_records WHERE record_key IN " + Ledger.amongKeys(turnKeys) + " ORDER BY revision",
+        row -> turns.put(row.key(1), new Turn(row.text(2), row.text(3), row.integer(4), row.text(5), row.integer(6))));
+}
     }
 
     /** The session that holds a record; null when the record is new. */

@@ -11,9 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.Row;
 import rekal.capture.session.Event;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
@@ -44,29 +46,15 @@ final class OpenSession {
         if (ids.isEmpty()) {
             return sessions;
         }
-        ledger.forEach(
-                """
-                WITH wanted(session_id) AS %s,
-                own AS (SELECT session_id, turn_index, role, parent_key, revision FROM turn_records SEMI JOIN wanted USING (session_id))
-                SELECT session_id, 'turns', max(turn_index) + 1 AS number, NULL, 0 AS batch FROM own GROUP BY session_id
-                UNION ALL SELECT session_id, 'calls', count(*), NULL, 0 FROM call_records SEMI JOIN wanted USING (session_id) GROUP BY session_id
-                UNION ALL SELECT session_id, 'title', rank, title, batch FROM title_records SEMI JOIN wanted USING (session_id)
-                UNION ALL SELECT session_id, 'prompt', turn_index, parent_key::VARCHAR, 0 FROM own
-                    ANTI JOIN rewinds w ON w.session_id = own.session_id AND turn_index BETWEEN first_turn AND last_turn
-                    WHERE role = 'human' AND revision = 0
-                ORDER BY batch, number""".formatted(Ledger.LIST),
-                row -> {
-                    OpenSession session = requireNonNull(sessions.get(row.text(1)));
-                    switch (row.text(2)) {
-                        case "turns" -> session.turns = row.integer(3);
-                        case "calls" -> session.calls = row.integer(3);
-                        case "title" -> session.titles.put(TitleKind.values()[row.integer(3)], row.text(4));
-                        default ->
-                            session.prompts.add(new Prompt(
-                                    row.integer(3), row.value(4) == null ? null : UUID.fromString(row.text(4))));
-                    }
-                },
-                Ledger.list(ids));
+        String wanted = " WHERE session_id IN " + Ledger.among(ids);
+Function<Row, OpenSession> of = row -> requireNonNull(sessions.get(row.text(1)));
+ledger.forEach("SELECT session_id, max(turn_index) + 1 FROM turn_records" + wanted + " GROUP BY ALL", row -> of.apply(row).turns = row.integer(2));
+ledger.forEach("SELECT session_id, count(*) FROM call_records" + wanted + " GROUP BY ALL", row -> of.apply(row).calls = row.integer(2));
+ledger.forEach("SELECT session_id, rank, title FROM title_records" + wanted + " ORDER BY batch", row -> of.apply(row).titles.put(TitleKind.values()[row.integer(2)], row.text(3)));
+ledger.forEach("SELECT session_id, turn_index, parent_key FROM turn_records" + wanted + " AND role = 'human' AND revision = 0 ORDER BY turn_index",
+    row -> of.apply(row).prompts.add(new Prompt(row.integer(2), (UUID) row.value(3))));
+ledger.forEach("SELECT session_id, first_turn, last_turn FROM rewinds" + wanted,
+    row -> of.apply(row).prompts.removeIf(prompt -> prompt.index() >= row.integer(2) && prompt.index() <= row.integer(3)));
         return sessions;
     }
 

@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -37,7 +38,8 @@ public final class Ledger implements AutoCloseable {
     /** In SQL, the values of a parameter made by {@link #list}. One string crosses JNI faster than an array does. */
     public static final String LIST = "(SELECT unnest(string_split(?, chr(31))))";
 
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final int FEW = 5;
+private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private static final Duration RETRY = Duration.ofMillis(50);
 
@@ -106,7 +108,8 @@ public final class Ledger implements AutoCloseable {
     /** Attached, not named in the URL, where a ';' in the path would end it. */
     private void attach(boolean readOnly) {
         // Small blocks for a new file: each table keeps a partly filled one, which every commit rewrites.
-        String options = readOnly ? "READ_ONLY" : Files.exists(file) ? "READ_WRITE" : "BLOCK_SIZE 16384";
+        // Small row groups: DuckDB holds a whole one in memory to merge it, and skips the others in a scan.
+String options = readOnly ? "READ_ONLY" : "ROW_GROUP_SIZE 8192" + (Files.exists(file) ? "" : ", BLOCK_SIZE 16384");
         String sql = "ATTACH '" + file.toString().replace("'", "''") + "' AS " + name + " (TYPE duckdb, " + options
                 + "); USE " + name;
         for (long deadline = System.nanoTime() + PATIENCE.toNanos(); ; LockSupport.parkNanos(RETRY.toNanos())) {
@@ -148,7 +151,23 @@ public final class Ledger implements AutoCloseable {
         return joined.toString();
     }
 
-    /** Names a batch so that no other ledger has the name, not even a restored copy that grew differently. */
+    /** In SQL, a list of ids. A few are written out, so that DuckDB can skip the blocks that cannot hold them. */
+public static String among(Collection<String> ids) {
+    return among(ids, "VARCHAR");
+}
+
+/** In SQL, a list of record keys. */
+public static String amongKeys(Collection<UUID> keys) {
+    return among(keys, "UUID");
+}
+
+private static String among(Collection<?> values, String type) {
+    List<String> quoted = values.stream().map(value -> value.toString().replace("'", "''")).toList();
+    return values.isEmpty() ? "(NULL)" : values.size() <= FEW ? "('" + String.join("', '", quoted) + "')"
+            : "(SELECT unnest(string_split('" + list(quoted) + "', chr(31)))::" + type + ")";
+}
+
+/** Names a batch so that no other ledger has the name, not even a restored copy that grew differently. */
     public String fingerprint(long batch) {
         return String.join(
                 "",
@@ -232,4 +251,13 @@ public final class Ledger implements AutoCloseable {
         inTransaction = false;
         execute("COMMIT");
     }
+
+/** Drops the blocks that DuckDB has cached, of which it would keep every one that a long run reads or writes. */
+public void trim() {
+    try (Statement statement = connection.createStatement()) {
+        statement.execute("SET memory_limit = '32MB'; SET memory_limit = 'none'");
+    } catch (SQLException _) {
+        // More than that awaits a checkpoint, and what could be dropped has been.
+    }
+}
 }

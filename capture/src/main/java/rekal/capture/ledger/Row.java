@@ -3,9 +3,11 @@ package rekal.capture.ledger;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
@@ -56,4 +58,16 @@ public final class Row {
     public @Nullable Instant time(int column) {
         return value(column) instanceof Number millis ? Instant.ofEpochMilli(millis.longValue()) : null;
     }
+
+/** A list of numbers; empty for NULL. */
+public long[] numbers(int column) {
+    try {
+        Object[] boxed = value(column) instanceof Array array ? (Object[]) array.getArray() : new Object[0];
+        long[] numbers = new long[boxed.length];
+        Arrays.setAll(numbers, at -> (Long) boxed[at]);
+        return numbers;
+    } catch (SQLException cause) {
+        throw RekalException.cannot("read the ledger", cause);
+    }
+}
 }

@@ -1,79 +1,93 @@
 package rekal.capture.ledger;
 
-import static java.util.Objects.requireNonNull;
-
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import rekal.capture.git.Repository;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The branches, edited files and commits of some sessions, read in one query. */
+/**
+ * What some sessions' rows add up to. Each table has a plain query of its own: DuckDB takes longer to plan one that joins
+ * them than to run them all.
+ */
 final class SessionFacts {
-    private static final int FULL_HASH = 40;
+    /** The sums of one session. */
+    static final class Facts {
+        final Map<String, Long> branches = new HashMap<>();
+        final List<Work.Edit> edits = new ArrayList<>();
+        final List<Work.CommitCommand> commands = new ArrayList<>();
+        String title = "";
+        int turns;
+        int calls;
+        @Nullable Instant ended;
 
-    private final Map<String, List<String>> branches = new HashMap<>();
-    private final Map<String, List<String>> files = new HashMap<>();
-    private final Map<String, List<StoredSession.Commit>> commits = new HashMap<>();
-    private final Map<String, String> fullHashes;
-
-    SessionFacts(Ledger ledger, Collection<String> ids, Repository repository) {
-        ledger.forEach(
-                """
-                WITH wanted(session_id) AS %s,
-                calls AS (SELECT session_id, branch, path, is_edit, call_ref, ts FROM call_records SEMI JOIN wanted USING (session_id))
-                SELECT session_id, kind, fact, coalesce(epoch_ms(min(ts)), 0) AS first FROM (
-                    SELECT session_id, 'branch' AS kind, branch AS fact, ts FROM turn_records SEMI JOIN wanted USING (session_id)
-                    UNION ALL SELECT session_id, 'branch', branch, ts FROM calls
-                    UNION ALL SELECT session_id, 'file', path, NULL FROM calls
-                        ANTI JOIN (SELECT session_id, call_ref FROM result_records WHERE outcome <> 'ok') USING (session_id, call_ref)
-                        WHERE is_edit
-                    UNION ALL SELECT session_id, 'commit', printed_hash, ts FROM session_commits SEMI JOIN wanted USING (session_id)
-                    UNION ALL SELECT session_id, 'commit', git_sha, ts FROM checkpoint_sessions
-                        SEMI JOIN wanted USING (session_id) JOIN checkpoints ON id = checkpoint_id)
-                WHERE fact IS NOT NULL GROUP BY session_id, kind, fact ORDER BY first, fact""".formatted(Ledger.LIST),
-                row -> {
-                    switch (row.text(2)) {
-                        case "branch" -> add(branches, row.text(1), row.text(3));
-                        case "file" -> add(files, row.text(1), row.text(3));
-                        default ->
-                            add(
-                                    commits,
-                                    row.text(1),
-                                    new StoredSession.Commit(row.text(3), requireNonNull(row.time(4))));
-                    }
-                },
-                Ledger.list(ids));
-        fullHashes = repository.resolve(commits.values().stream()
-                .flatMap(List::stream)
-                .map(StoredSession.Commit::sha)
-                .filter(hash -> hash.length() < FULL_HASH)
-                .toList());
-    }
-
-    private static <T> void add(Map<String, List<T>> facts, String id, T fact) {
-        facts.computeIfAbsent(id, _ -> new ArrayList<>()).add(fact);
-    }
-
-    List<String> branches(String id) {
-        return branches.getOrDefault(id, List.of());
-    }
-
-    List<String> files(String id) {
-        return files.getOrDefault(id, List.of());
-    }
-
-    /** A printed hash that names no commit here was made in another repository, or has been rewritten away. */
-    List<StoredSession.Commit> commits(String id) {
-        Map<String, StoredSession.Commit> known = new LinkedHashMap<>();
-        for (StoredSession.Commit commit : commits.getOrDefault(id, List.of())) {
-            String sha = commit.sha().length() < FULL_HASH ? fullHashes.get(commit.sha()) : commit.sha();
-            if (sha != null) {
-                known.putIfAbsent(sha, new StoredSession.Commit(sha, commit.time()));
-            }
+        /** In the order of their first use. */
+        List<String> branches() {
+            return branches.keySet().stream().sorted(Comparator.<String, Long>comparing(branch -> branches.getOrDefault(branch, 0L)).thenComparing(branch -> branch)).toList();
         }
-        return List.copyOf(known.values());
+
+        private void span(Row row) {
+            if (row.value(2) != null) {
+                branches.merge(row.text(2), row.number(3), Math::min);
+            }
+            Instant last = row.time(4);
+            ended = ended == null || (last != null && last.isAfter(ended)) ? last : ended;
+        }
+    }
+
+    private record Call(String session, long ref) {}
+
+    private static final String SPAN = "SELECT session_id, branch, epoch_ms(min(ts)), epoch_ms(max(ts)), ";
+
+    private final Map<String, Facts> facts = new HashMap<>();
+    private final Ledger ledger;
+    private final String wanted;
+
+    SessionFacts(Ledger ledger, Collection<String> ids) {
+        this.ledger = ledger;
+        wanted = " WHERE session_id IN " + Ledger.among(ids);
+        ledger.forEach(SPAN + "max(turn_index) + 1 FROM turn_records" + wanted + " GROUP BY ALL", row -> {
+            Facts session = of(row.text(1));
+            session.span(row);
+            session.turns = Math.max(session.turns, row.integer(5));
+        });
+        ledger.forEach(SPAN + "count(*) FROM call_records" + wanted + " GROUP BY ALL", row -> {
+            Facts session = of(row.text(1));
+            session.span(row);
+            session.calls += row.integer(5);
+        });
+        ledger.forEach("SELECT session_id, title FROM title_records" + wanted + " ORDER BY rank, batch", row -> of(row.text(1)).title = row.text(2));
+        ledger.forEach("SELECT session_id, turn_index, epoch_ms(ts), printed_hash, subject FROM session_commits" + wanted + " ORDER BY ts, subject",
+                row -> of(row.text(1)).commands.add(new Work.CommitCommand(row.integer(2), row.number(3), row.text(4), row.text(5))));
+        readEdits();
+    }
+
+    private void readEdits() {
+        Set<Call> failed = new HashSet<>();
+        Map<Call, long[]> reported = new HashMap<>();
+        ledger.forEach("SELECT session_id, call_ref, outcome = 'ok', line_hashes FROM result_records" + wanted + " AND (outcome <> 'ok' OR line_hashes IS NOT NULL)", row -> {
+            Call call = new Call(row.text(1), row.number(2));
+            if (row.flag(3)) {
+                reported.put(call, row.numbers(4));
+            } else {
+                failed.add(call);
+            }
+        });
+        ledger.forEach("SELECT session_id, call_ref, turn_index, epoch_ms(ts), path, line_hashes FROM call_records" + wanted + " AND is_edit AND path IS NOT NULL", row -> {
+            Call call = new Call(row.text(1), row.number(2));
+            if (!failed.contains(call)) {
+                long[] lines = reported.get(call);
+                of(call.session()).edits.add(new Work.Edit(row.integer(3), row.number(4), row.text(5), lines == null ? row.numbers(6) : lines));
+            }
+        });
+    }
+
+    Facts of(String id) {
+        return facts.computeIfAbsent(id, _ -> new Facts());
     }
 }

@@ -1,6 +1,7 @@
 package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -11,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
-import rekal.capture.git.Repository;
 import rekal.capture.session.Role;
 
 /** Reads sessions and their conversations from a ledger. */
@@ -21,7 +22,10 @@ public final class Sessions {
     /** A tool call that names a path or a command. */
     public record StoredCall(int order, int turn, @Nullable Instant time, String tool, String target) {}
 
-    private static final int MAX_CANDIDATES = 4;
+    /** A session, and what it did to the code. */
+public record Described(StoredSession session, Work work) {}
+
+private static final int MAX_CANDIDATES = 4;
 
     private final Ledger ledger;
 
@@ -54,14 +58,12 @@ public final class Sessions {
     /** The sessions whose description changed after a batch, in the order of capture. */
     public List<String> changedSince(long batch) {
         return ledger.select("""
-                WITH changed AS (
-                    SELECT id FROM session_records WHERE batch > $1
-                    UNION SELECT session_id FROM turn_records WHERE batch > $1
-                    UNION SELECT session_id FROM call_records WHERE batch > $1
-                    UNION SELECT session_id FROM result_records WHERE batch > $1
-                    UNION SELECT session_id FROM title_records WHERE batch > $1)
                 SELECT id FROM session_records
-                WHERE id IN (FROM changed) OR parent_native_id IN (SELECT native_id FROM session_records WHERE batch > $1)
+                WHERE batch > $1 OR parent_native_id IN (SELECT native_id FROM session_records WHERE batch > $1) OR id IN (
+                    SELECT session_id FROM turn_records WHERE batch > $1
+                    UNION ALL SELECT session_id FROM call_records WHERE batch > $1
+                    UNION ALL SELECT session_id FROM result_records WHERE batch > $1
+                    UNION ALL SELECT session_id FROM title_records WHERE batch > $1)
                 ORDER BY batch, id""", row -> row.text(1), batch);
     }
 
@@ -73,57 +75,36 @@ public final class Sessions {
                 batch));
     }
 
-    /** Describes sessions. The repository turns the short hashes that commands printed into commits. */
-    public List<StoredSession> describe(Collection<String> ids, Repository repository) {
-        SessionFacts facts = new SessionFacts(ledger, ids, repository);
-        return ledger.select(
-                """
-                WITH wanted(session_id) AS %s
-                SELECT id, number, source, native_id, parent_session_id, actor_type, user_email, branch, title,
-                       epoch_ms(coalesce(started_at, captured_at)),
-                       epoch_ms(coalesce(greatest(t.ended, c.ended), captured_at)), epoch_ms(captured_at), t.turns, c.calls
-                FROM sessions s
-                JOIN (SELECT id, row_number() OVER (ORDER BY batch, id) - 1 AS number FROM session_records) USING (id)
-                LEFT JOIN (SELECT session_id, max(turn_index) + 1 AS turns, max(ts) AS ended FROM turn_records
-                           SEMI JOIN wanted USING (session_id) GROUP BY ALL) t ON t.session_id = id
-                LEFT JOIN (SELECT session_id, count(*) AS calls, max(ts) AS ended FROM call_records
-                           SEMI JOIN wanted USING (session_id) GROUP BY ALL) c ON c.session_id = id
-                WHERE id IN (FROM wanted) ORDER BY number""".formatted(Ledger.LIST),
-                row -> {
-                    String id = row.text(1);
-                    return new StoredSession(
-                            id,
-                            row.integer(2),
-                            row.text(3),
-                            row.text(4),
-                            row.textOrNull(5),
-                            row.text(6),
-                            row.textOrNull(7),
-                            row.textOrNull(8),
-                            row.text(9),
-                            requireNonNull(row.time(10)),
-                            requireNonNull(row.time(11)),
-                            requireNonNull(row.time(12)),
-                            row.integer(13),
-                            row.integer(14),
-                            facts.branches(id),
-                            facts.commits(id),
-                            facts.files(id));
-                },
-                Ledger.list(ids));
-    }
+    /** Describes sessions, in the order of capture. */
+public List<Described> describe(Collection<String> ids) {
+    SessionFacts facts = new SessionFacts(ledger, ids);
+    return ledger.select("""
+            SELECT s.id, number, s.source, native_id, p.id, actor_type, user_email, branch,
+                   epoch_ms(coalesce(started_at, captured_at)), epoch_ms(captured_at)
+            FROM (SELECT *, row_number() OVER (ORDER BY batch, id) - 1 AS number FROM session_records) s
+            LEFT JOIN (SELECT source, native_id AS parent_native_id, min(id) AS id FROM session_records GROUP BY ALL) p
+                 USING (source, parent_native_id)
+            WHERE s.id IN %s ORDER BY number""".formatted(Ledger.among(ids)),
+            row -> describe(row, facts.of(row.text(1))));
+}
+
+private static Described describe(Row row, SessionFacts.Facts facts) {
+    Instant captured = requireNonNull(row.time(10));
+    return new Described(new StoredSession(row.text(1), row.integer(2), row.text(3), row.text(4), row.textOrNull(5), row.text(6), row.textOrNull(7), row.textOrNull(8),
+            facts.title, requireNonNull(row.time(9)), requireNonNullElse(facts.ended, captured), captured, facts.turns, facts.calls, facts.branches(),
+            List.of(), facts.edits.stream().map(Work.Edit::path).distinct().sorted().toList()),
+            new Work(facts.edits, facts.commands));
+}
 
     /** The turns of each session, from the given index on. */
     public Map<String, List<StoredTurn>> turns(Map<String, Integer> from) {
         Map<String, List<StoredTurn>> turns = new HashMap<>();
         ledger.forEach(
                 "SELECT session_id, turn_index, role, content, epoch_ms(ts), abandoned FROM turns"
-                        + since("turn_index"),
+                        + since("turn_index", from),
                 row -> turns.computeIfAbsent(row.text(1), _ -> new ArrayList<>())
                         .add(new StoredTurn(
-                                row.integer(2), Role.of(row.text(3)), row.text(4), row.time(5), row.flag(6))),
-                Ledger.list(from.keySet()),
-                Ledger.list(from.values()));
+                                row.integer(2), Role.of(row.text(3)), row.text(4), row.time(5), row.flag(6))));
         turns.values().forEach(list -> list.sort(Comparator.comparingInt(StoredTurn::index)));
         return turns;
     }
@@ -133,19 +114,18 @@ public final class Sessions {
         Map<String, List<StoredCall>> calls = new HashMap<>();
         ledger.forEach(
                 "SELECT session_id, call_order, turn_index, epoch_ms(ts), tool, concat_ws(' ', path, cmd_prefix) AS target"
-                        + " FROM call_records" + since("call_order") + " AND target <> ''",
+                        + " FROM call_records" + since("call_order", from) + " AND target <> ''",
                 row -> calls.computeIfAbsent(row.text(1), _ -> new ArrayList<>())
-                        .add(new StoredCall(row.integer(2), row.integer(3), row.time(4), row.text(5), row.text(6))),
-                Ledger.list(from.keySet()),
-                Ledger.list(from.values()));
+                        .add(new StoredCall(row.integer(2), row.integer(3), row.time(4), row.text(5), row.text(6))));
         calls.values().forEach(list -> list.sort(Comparator.comparingInt(StoredCall::order)));
         return calls;
     }
 
-    private static String since(String column) {
-        return " JOIN (SELECT unnest(string_split(?, chr(31))) AS session_id, unnest(string_split(?, chr(31)))::INTEGER AS first)"
-                + " USING (session_id) WHERE " + column + " >= first";
-    }
+    private static String since(String column, Map<String, Integer> from) {
+    Map<Integer, List<String>> byStart = from.keySet().stream().collect(Collectors.groupingBy(id -> from.getOrDefault(id, 0)));
+    return " WHERE session_id IN " + Ledger.among(from.keySet()) + byStart.entrySet().stream().filter(start -> start.getKey() > 0)
+            .map(start -> " AND (" + column + " >= " + start.getKey() + " OR session_id NOT IN " + Ledger.among(start.getValue()) + ")").collect(Collectors.joining());
+}
 
     /** The ids of a session's subagents, oldest first. */
     public List<String> subagents(String id) {

@@ -53,7 +53,7 @@ public final class JsonLines {
                 lines.split(input);
             }
             Json cursor = new Json(Json.object("offset", lines.offset, "state", lines.parser.state()));
-            return new Position(input.hashedBytes(), input.hash(), cursor, lines.damaged, lines.oversized);
+            return new Position(input.hashedBytes(), input.finish(), cursor, lines.damaged, lines.oversized);
         }
     }
 

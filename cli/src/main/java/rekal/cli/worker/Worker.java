@@ -28,7 +28,7 @@ import rekal.engine.checkpoint.WorkerFiles;
 public final class Worker {
     private static final Duration IDLE = Duration.ofMinutes(10);
     /** The commits of a rebase come faster than this, and so share one pass. A command that reads does not wait for it. */
-    private static final Duration QUIET = Duration.ofMillis(60);
+    private static final Duration QUIET = Duration.ofMillis(500);
 
     private static final Duration LONGEST_BURST = Duration.ofSeconds(10);
     private static final Duration RETRY = Duration.ofSeconds(5);
@@ -125,7 +125,7 @@ public final class Worker {
 
     private void drain() throws InterruptedException {
         long deadline = System.nanoTime() + LONGEST_BURST.toNanos();
-        while (await(QUIET) && System.nanoTime() - deadline < 0) {
+        while (await(background.isReplaying() ? QUIET : Duration.ZERO) && System.nanoTime() - deadline < 0) {
             noteActivity();
         }
         boolean drained = background.drain();

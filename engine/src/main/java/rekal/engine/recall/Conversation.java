@@ -36,7 +36,7 @@ public record Conversation(
         return sessions.resolve(request.session()).map(id -> {
             List<String> family = new ArrayList<>(sessions.subagents(id));
             family.add(id);
-            Map<Boolean, List<StoredSession>> members = sessions.describe(family, repository).stream()
+            Map<Boolean, List<StoredSession>> members = sessions.describe(family).stream().map(Sessions.Described::session)
                     .collect(Collectors.partitioningBy(member -> member.id().equals(id)));
             List<StoredSession> subagents = members.getOrDefault(false, List.of());
             StoredSession session =

@@ -123,7 +123,8 @@ public final class Indexer {
                 // The next sessions are read while the last ones are analysed.
                 List<Update> updates =
                         read(ids.subList(done, Math.min(ids.size(), done + SESSIONS_AT_A_TIME)), before, revised);
-                writing.join();
+                if (ids.size() > SESSIONS_AT_A_TIME) {ledger.trim();}
+writing.join();
                 writing = CompletableFuture.allOf(updates.stream()
                         .map(update -> CompletableFuture.runAsync(
                                 () -> update.writeTo(writer), updates.size() < THREADS * 2 ? Runnable::run : threads))
@@ -151,7 +152,7 @@ public final class Indexer {
         }
         Map<String, List<StoredTurn>> turns = sessions.turns(firstTurns);
         Map<String, List<Sessions.StoredCall>> calls = sessions.calls(firstCalls);
-        return sessions.describe(ids, repository).stream()
+        return sessions.describe(ids).stream().map(Sessions.Described::session)
                 .map(session -> new Update(
                         session,
                         indexed.get(session.id()),
