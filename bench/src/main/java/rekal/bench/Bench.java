@@ -12,7 +12,12 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import rekal.bench.speed.Report;
+import rekal.bench.corpus.Corpus;
+import rekal.bench.corpus.Recordings;
+import rekal.bench.measure.Driver;
+import rekal.bench.measure.Part;
+import rekal.bench.measure.Report;
+import rekal.bench.quality.LinkAccuracy;
 import rekal.bench.speed.Speed;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
@@ -47,7 +52,7 @@ public final class Bench implements Callable<Integer> {
             split = ",",
             paramLabel = "PART",
             description = "Any of ${COMPLETION-CANDIDATES} (default: all but million).")
-    Set<Speed.Part> parts = EnumSet.complementOf(EnumSet.of(Speed.Part.MILLION));
+    Set<Part> parts = EnumSet.complementOf(EnumSet.of(Part.MILLION));
 
     @Option(
             names = "--work",
@@ -82,7 +87,16 @@ public final class Bench implements Callable<Integer> {
                     rekal.contains("/") ? Path.of(rekal).toAbsolutePath().toString() : rekal,
                     Optional.ofNullable(peer).map(Path::toAbsolutePath),
                     Optional.ofNullable(python).map(Path::toAbsolutePath));
-            new Speed(clone.toAbsolutePath(), folder, programs, report).run(parts);
+            Path source = clone.toAbsolutePath();
+            Corpus real = Corpus.obtain(folder.resolve("real"), source, corpus -> Recordings.stage(source, corpus));
+            if (parts.contains(Part.LINKS)) {
+                try (Driver driver = new Driver(real, programs.rekal())) {
+                    new LinkAccuracy(driver, report).run(Recordings.labels(source, real));
+                }
+            }
+            if (parts.stream().anyMatch(Part::isAboutSpeed)) {
+                new Speed(source, folder, programs, report).run(real, parts);
+            }
         } finally {
             if (work == null) {
                 SafeFiles.delete(folder);

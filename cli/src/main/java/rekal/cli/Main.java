@@ -28,7 +28,7 @@ public final class Main {
             return;
         }
         Heap.watch();
-int exitCode = List.of(arguments).equals(List.of("worker"))
+        int exitCode = List.of(arguments).equals(List.of("worker"))
                 ? Worker.run(environment, ProcessHandle.current().pid())
                 : Cli.run(new Invocation(
                         List.of(arguments),

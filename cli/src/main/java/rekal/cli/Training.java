@@ -30,6 +30,11 @@ final class Training {
             "search \"fixed retry\" src/Retry.java --json",
             "search --file src/*.java --since 1y --role human --commit HEAD",
             "search --author demo",
+            "search --state abandoned",
+            "why src/Retry.java:6",
+            "why src/Retry.java --json",
+            "why HEAD",
+            "why HEAD~2..HEAD",
             "show 01",
             "query FROM/**/turns",
             "stop");

@@ -74,6 +74,11 @@ class NewcomerIT {
                     .containsSubsequence(
                             "fixed retry delay",
                             "avoid a fixed",
+                            "rekal why",
+                            "locked out quickly",
+                            "evidence: lines",
+                            "--state abandoned",
+                            "code abandoned",
                             "getAccountById",
                             "only meaning",
                             "invoice",
@@ -86,7 +91,11 @@ class NewcomerIT {
                     .isEqualTo(1);
             assertThat(sandbox.json("log").get("checkpoints").items())
                     .hasSize(4)
-                    .allMatch(checkpoint -> checkpoint.get("sessions").items().size() == 1);
+                    .allMatch(checkpoint -> checkpoint.get("sessions").items().stream()
+                                    .filter(session ->
+                                            !session.get("evidence").items().isEmpty())
+                                    .count()
+                            == 1);
         }
     }
 

@@ -18,6 +18,7 @@ import rekal.engine.checkpoint.Journal;
 import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.model.Models;
 import rekal.engine.recall.Embedding;
+import rekal.engine.recall.Linking;
 import rekal.engine.setup.HookScript;
 
 /** The steps of a store's background process. A failure is logged, never thrown: nobody is there to catch it. */
@@ -25,13 +26,15 @@ public final class Background {
     private final Repository repository;
     private final Store store;
     private final Embedding embedding;
+    private final Linking linking;
     private final Supplier<Models> models;
     private final Runnable search;
 
-    Background(Repository repository, Embedding embedding, Supplier<Models> models, Runnable search) {
+    Background(Repository repository, Embedding embedding, Linking linking, Supplier<Models> models, Runnable search) {
         this.repository = repository;
         this.store = Store.of(repository);
         this.embedding = embedding;
+        this.linking = linking;
         this.models = models;
         this.search = search;
     }
@@ -72,11 +75,14 @@ public final class Background {
     }
 
     /** Whether git is in a rebase or a series of picks, in any worktree, so that more commits are on their way. */
-public boolean isReplaying() {
-    return repository.gitDirs().stream().anyMatch(folder -> Stream.of("rebase-merge", "rebase-apply", "sequencer").map(folder::resolve).anyMatch(Files::exists));
-}
+    public boolean isReplaying() {
+        return repository.gitDirs().stream()
+                .anyMatch(folder -> Stream.of("rebase-merge", "rebase-apply", "sequencer")
+                        .map(folder::resolve)
+                        .anyMatch(Files::exists));
+    }
 
-/** Whether the store is still there, and still wants a background process. */
+    /** Whether the store is still there, and still wants a background process. */
     public boolean isWanted() {
         try {
             return store.exists()
@@ -104,6 +110,15 @@ public boolean isReplaying() {
         } catch (RuntimeException failure) {
             log("cannot drain the queue: " + RekalException.reason(failure));
             return false;
+        }
+    }
+
+    /** Links the new commits, and counts what is left of each session's lines. */
+    public void link() {
+        try {
+            linking.prepare(repository, Progress.NONE);
+        } catch (RuntimeException failure) {
+            log("cannot link commits: " + RekalException.reason(failure));
         }
     }
 

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
@@ -18,7 +17,6 @@ import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
 import rekal.capture.ingest.Agents;
 import rekal.capture.ingest.CaptureReport;
-import rekal.capture.ledger.Checkpoint;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.UserQuery;
 import rekal.capture.reader.AgentReader;
@@ -34,7 +32,11 @@ import rekal.engine.model.ModelStatus;
 import rekal.engine.model.Models;
 import rekal.engine.recall.Conversation;
 import rekal.engine.recall.Embedding;
+import rekal.engine.recall.Explainer;
 import rekal.engine.recall.Freshness;
+import rekal.engine.recall.IndexAccess;
+import rekal.engine.recall.Linking;
+import rekal.engine.recall.LogEntry;
 import rekal.engine.recall.Searcher;
 import rekal.engine.recall.ShowRequest;
 import rekal.engine.setup.HookScript;
@@ -43,6 +45,7 @@ import rekal.engine.setup.Hooks;
 import rekal.search.Filters;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
+import rekal.search.why.Explanation;
 
 /**
  * rekal, for one repository as seen from one folder.
@@ -63,7 +66,13 @@ public final class Rekal implements AutoCloseable {
             Path store, List<HookState> hooks, @Nullable CaptureReport capture) {}
 
     /** What is costly to open, and shared by all callers of one store. */
-    private record Warm(Embedders embedders, Searcher searcher, Embedding embedding, KnownWorkTrees repositories) {}
+    private record Warm(
+            Embedders embedders,
+            IndexAccess index,
+            Linking linking,
+            Searcher searcher,
+            Embedding embedding,
+            KnownWorkTrees repositories) {}
 
     private final Repository repository;
     private final Store store;
@@ -85,11 +94,15 @@ public final class Rekal implements AutoCloseable {
     private static Rekal open(Repository repository) {
         Store store = Store.of(repository);
         Embedders embedders = new Embedders();
+        IndexAccess index = new IndexAccess(store);
+        Linking linking = new Linking(store, index);
         return new Rekal(
                 repository,
                 new Warm(
                         embedders,
-                        new Searcher(store, embedders),
+                        index,
+                        linking,
+                        new Searcher(index, linking, embedders),
                         new Embedding(store, embedders),
                         new KnownWorkTrees()),
                 true);
@@ -159,13 +172,21 @@ public final class Rekal implements AutoCloseable {
         return settings.enabled() ? Optional.of(new Checkpointer(repository).atHead(progress)) : Optional.empty();
     }
 
-    /** Rebuilds the index from the ledger; searches go on meanwhile. Vectors that exist are kept. */
+    /** Rebuilds the index and the links from the ledger; searches go on meanwhile. Vectors that exist are kept. */
     public void reindex(Progress progress) {
         requireStore();
         Freshness.awaitQueue(repository);
         try (FileMutex.Held _ = store.lock().exclusive()) {
             Indexing.rebuild(repository, progress);
         }
+        warm.linking().discard();
+        link(progress);
+    }
+
+    /** Returns when every commit is linked. Commands do this by themselves when they need it. */
+    public void link(Progress progress) {
+        requireStore();
+        warm.linking().prepare(repository, progress);
     }
 
     /** Returns when every passage has its vector, or at once when there is no model. */
@@ -182,6 +203,7 @@ public final class Rekal implements AutoCloseable {
         return new Background(
                 repository,
                 warm.embedding(),
+                warm.linking(),
                 this::models,
                 () -> search(SearchRequest.of("why was this changed"), Progress.NONE));
     }
@@ -205,13 +227,13 @@ public final class Rekal implements AutoCloseable {
         return warm.searcher().search(repository, models(), request, progress);
     }
 
-    /** The full hash of a revision, for {@link Filters#commit}. A hash that git no longer has may still be in the ledger. */
+    /** The full hash of a revision, for {@link Filters#commit}. */
     public String commit(String revision) {
         String hash = repository.resolve(List.of(revision)).get(revision);
-        if (hash == null && !revision.matches("[0-9a-f]{7,64}")) {
+        if (hash == null) {
             throw new RekalException("'" + revision + "' is not a commit of this repository.");
         }
-        return hash == null ? revision : hash;
+        return hash;
     }
 
     /** A path or glob as {@link Filters#file} takes it. It starts at the caller's folder if it names something there, else at the root. */
@@ -238,13 +260,26 @@ public final class Rekal implements AutoCloseable {
     }
 
     /** Empty when no session has that name. */
-    public Optional<Conversation> show(ShowRequest request) {
-        return read(ledger -> Conversation.read(ledger, repository, request));
+    public Optional<Conversation> show(ShowRequest request, Progress progress) {
+        requireStore();
+        return Ledger.read(store, ledger -> Conversation.read(ledger, request))
+                .map(found -> found.with(warm.searcher().footprint(repository, found.session(), progress)));
     }
 
-    /** The newest checkpoints, newest first. */
-    public List<Checkpoint> log(int limit) {
-        return read(ledger -> Checkpoint.newest(ledger, repository, limit));
+    /** The newest commits that a session made or was captured at, newest first. */
+    public List<LogEntry> log(int limit, Progress progress) {
+        requireStore();
+        return LogEntry.newest(repository, warm.index(), warm.linking(), limit, progress);
+    }
+
+    /**
+     * The sessions behind some code, at most {@code limit} of them.
+     *
+     * @param target {@code FILE:LINE}, {@code FILE:FIRST-LAST}, {@code FILE}, a commit or a range
+     */
+    public Explanation why(String target, int limit, Progress progress) {
+        requireStore();
+        return new Explainer(repository, warm.index(), warm.linking()).explain(target, limit, progress);
     }
 
     /** Runs one SELECT. Captures wait while it runs, so {@code results} should not dawdle. */
@@ -276,14 +311,6 @@ public final class Rekal implements AutoCloseable {
         return store.exists();
     }
 
-    private <T> T read(Function<Ledger, T> reading) {
-        requireStore();
-        try (FileMutex.Held _ = store.lock().shared();
-                Ledger ledger = Ledger.forReading(store)) {
-            return reading.apply(ledger);
-        }
-    }
-
     private Models models() {
         return new Models(
                 repository.environment().in(requireNonNullElse(repository.workTree(), repository.commonDir())),
@@ -300,7 +327,7 @@ public final class Rekal implements AutoCloseable {
     public void close() {
         if (owner) {
             Freshness.finish(store);
-            warm.searcher().close();
+            warm.index().close();
             warm.embedding().close();
             warm.embedders().close();
         }

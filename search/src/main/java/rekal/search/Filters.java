@@ -3,16 +3,18 @@ package rekal.search;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Role;
+import rekal.index.link.Code;
 
 /**
  * Narrows a search before it is ranked. A null filter accepts everything.
  *
  * @param file a path from the repository's root, a folder or a glob, of which the session changed a file
- * @param commit a commit's full hash
+ * @param commit the full hash of a commit that the session made
  * @param author a part of an email address, in any letter case
  * @param actor {@code human} or {@code agent}
  * @param since the earliest time of a turn
  * @param until the latest time of a turn
+ * @param state what became of the session's code
  */
 public record Filters(
         @Nullable String file,
@@ -23,6 +25,16 @@ public record Filters(
         @Nullable String branch,
         @Nullable Role role,
         @Nullable Instant since,
-        @Nullable Instant until) {
-    public static final Filters NONE = new Filters(null, null, null, null, null, null, null, null, null);
+        @Nullable Instant until,
+        Code.@Nullable State state) {
+    public static final Filters NONE = new Filters(null, null, null, null, null, null, null, null, null, null);
+
+    /** Whether a filter rests on the links between sessions and commits. */
+    public boolean needLinks() {
+        return file != null || commit != null || state != null;
+    }
+
+    public Filters inState(Code.State wanted) {
+        return new Filters(file, commit, author, actor, source, branch, role, since, until, wanted);
+    }
 }

@@ -3,16 +3,17 @@ package rekal.search;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.lucene.util.FixedBitSet;
 import rekal.capture.ledger.StoredSession;
+import rekal.index.link.Footprint;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.Snapshot;
@@ -37,18 +38,22 @@ public final class Search {
     /** A result is weak when it holds less of the query's weight than this, and is near it in meaning by no more than chance. */
     private static final double STRONG_COVERAGE = 0.35;
 
+    private static final int SNIPPET_LENGTH = 300;
+
     private final Snapshot snapshot;
+    private final Provenance provenance;
     private final SearchRequest request;
     private final Scope scope;
     private Map<String, Float> weights = Map.of();
 
-    private Search(Snapshot snapshot, SearchRequest request) throws IOException {
+    private Search(Snapshot snapshot, Provenance provenance, SearchRequest request) throws IOException {
+        this.provenance = provenance;
         this.snapshot = snapshot;
         this.request = request;
         Filters filters = request.filters();
         scope = new Scope(
                 snapshot,
-                facets(filters),
+                selections(filters),
                 filters.actor(),
                 filters.role() == null ? List.of(Voice.values()) : List.of(Voice.of(filters.role())),
                 filters.since() == null ? Long.MIN_VALUE : filters.since().toEpochMilli(),
@@ -56,24 +61,37 @@ public final class Search {
     }
 
     /** Searches. {@code meaning} is asked last, so that a model can load meanwhile; without one, words alone rank. */
-    public static SearchResult run(Snapshot snapshot, SearchRequest request, Supplier<Optional<Meaning>> meaning)
+    public static SearchResult run(
+            Snapshot snapshot, Provenance provenance, SearchRequest request, Supplier<Optional<Meaning>> meaning)
             throws IOException {
-        Search search = new Search(snapshot, request);
+        Search search = new Search(snapshot, provenance, request);
         return request.query().isBlank() ? search.list() : search.rank(meaning);
     }
 
-    private static Map<Facet, Predicate<String>> facets(Filters filters) {
-        Map<Facet, Predicate<String>> facets = new EnumMap<>(Facet.class);
-        Optional.ofNullable(filters.file()).ifPresent(file -> facets.put(Facet.FILE, new PathPattern(file)));
-        Optional.ofNullable(filters.commit())
-                .ifPresent(commit -> facets.put(Facet.COMMIT, sha -> sha.startsWith(commit)));
-        Optional.ofNullable(filters.source()).ifPresent(source -> facets.put(Facet.SOURCE, source::equals));
-        Optional.ofNullable(filters.branch()).ifPresent(branch -> facets.put(Facet.BRANCH, branch::equals));
-        Optional.ofNullable(filters.author())
-                .map(author -> author.toLowerCase(Locale.ROOT))
-                .ifPresent(author ->
-                        facets.put(Facet.AUTHOR, email -> isAuthor(email.toLowerCase(Locale.ROOT), author)));
-        return facets;
+    /** For each filter on sessions, those that pass it. */
+    private List<FixedBitSet> selections(Filters filters) throws IOException {
+        List<FixedBitSet> selections = new ArrayList<>();
+        if (filters.file() != null) {
+            selections.add(provenance.changed(snapshot, new PathPattern(filters.file())));
+        }
+        if (filters.commit() != null) {
+            selections.add(provenance.madeBy(snapshot, filters.commit()));
+        }
+        if (filters.state() != null) {
+            selections.add(provenance.inState(snapshot, filters.state()));
+        }
+        if (filters.source() != null) {
+            selections.add(snapshot.sessionsWith(Facet.SOURCE, filters.source()::equals));
+        }
+        if (filters.branch() != null) {
+            selections.add(snapshot.sessionsWith(Facet.BRANCH, filters.branch()::equals));
+        }
+        if (filters.author() != null) {
+            String author = filters.author().toLowerCase(Locale.ROOT);
+            selections.add(
+                    snapshot.sessionsWith(Facet.AUTHOR, email -> isAuthor(email.toLowerCase(Locale.ROOT), author)));
+        }
+        return selections;
     }
 
     /** A whole address must match whole, or ann@example.com would find joann@example.com. */
@@ -125,6 +143,13 @@ public final class Search {
 
     private List<SearchResult.Hit> hits(Ranking ranking) throws IOException {
         List<SearchResult.Hit> hits = new ArrayList<>();
+        List<Footprint> footprints = provenance.footprints(
+                snapshot,
+                ranking.sessions().stream()
+                        .map(ranked -> Stream.concat(
+                                        Stream.of(ranked.session()), scope.subagentsOf(ranked.session()).stream())
+                                .toList())
+                        .toList());
         for (Ranking.Ranked ranked : ranking.sessions()) {
             Map<Integer, StoredSession> members = new HashMap<>();
             for (int subagent : scope.subagentsOf(ranked.session())) {
@@ -146,7 +171,10 @@ public final class Search {
                 excerpts.putIfAbsent(excerpt.sessionId() + excerpt.role() + excerpt.turn(), excerpt);
             }
             hits.add(new SearchResult.Hit(
-                    session, request.query().isBlank() ? 0 : shown(ranked.score()), List.copyOf(excerpts.values())));
+                    session,
+                    footprints.get(hits.size()),
+                    request.query().isBlank() ? 0 : shown(ranked.score()),
+                    List.copyOf(excerpts.values())));
         }
         return hits;
     }
@@ -163,7 +191,7 @@ public final class Search {
         List<Piece> accepted = all.stream().filter(scope::accepts).toList();
         return (accepted.isEmpty() ? all : accepted)
                 .stream()
-                        .map(piece -> Snippet.of(piece, weights))
+                        .map(piece -> Snippet.of(piece, weights, SNIPPET_LENGTH))
                         .max(Comparator.comparingDouble(Snippet::weight)
                                 .thenComparingInt(snippet ->
                                         snippet.weight() > 0 || request.query().isBlank()

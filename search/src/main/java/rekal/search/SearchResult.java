@@ -5,6 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Ulid;
+import rekal.index.link.Footprint;
 
 /**
  * The answer to a search.
@@ -20,7 +21,7 @@ public record SearchResult(String query, Mode mode, int total, boolean weak, Lis
      *
      * @param score between 0 and 1; it orders the hits of one search and means nothing across searches
      */
-    public record Hit(StoredSession session, double score, List<Excerpt> passages) {}
+    public record Hit(StoredSession session, Footprint footprint, double score, List<Excerpt> passages) {}
 
     /**
      * A few lines of one turn.

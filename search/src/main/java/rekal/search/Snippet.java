@@ -14,14 +14,14 @@ import rekal.index.passage.Piece;
  *
  * @param weight the summed weights of the query's terms that it holds
  */
-record Snippet(Piece piece, String text, List<SearchResult.Highlight> highlights, float weight) {
-    private static final int LENGTH = 300;
+public record Snippet(Piece piece, String text, List<SearchResult.Highlight> highlights, float weight) {
+
     /** A snippet starts so far before its first match, or at the start of that sentence if it is nearer. */
     private static final int LEAD = 90;
 
     private static final String CUT = "…";
 
-    static Snippet of(Piece piece, Map<String, Float> weights) {
+    public static Snippet of(Piece piece, Map<String, Float> weights, int length) {
         String line = oneLine(piece.text());
         List<CodeAnalyzer.Word> matches = weights.isEmpty()
                 ? List.of()
@@ -29,16 +29,16 @@ record Snippet(Piece piece, String text, List<SearchResult.Highlight> highlights
                         .filter(word -> weights.containsKey(word.term()))
                         .toList();
         int from = 0;
-        float best = weight(matches, 0, weights);
-        for (int i = 0; i < matches.size() && line.length() > LENGTH; i++) {
-            int start = startBefore(line, matches.get(i).start());
-            float weight = weight(matches, start, weights);
+        float best = weight(matches, 0, weights, length);
+        for (int i = 0; i < matches.size() && line.length() > length; i++) {
+            int start = startBefore(line, matches.get(i).start(), length);
+            float weight = weight(matches, start, weights, length);
             if (weight > best) {
                 best = weight;
                 from = start;
             }
         }
-        int to = endAfter(line, from);
+        int to = endAfter(line, from, length);
         String opening = from > 0 ? CUT : "";
         return new Snippet(
                 piece,
@@ -65,30 +65,30 @@ record Snippet(Piece piece, String text, List<SearchResult.Highlight> highlights
         return line.toString();
     }
 
-    private static float weight(List<CodeAnalyzer.Word> matches, int from, Map<String, Float> weights) {
+    private static float weight(List<CodeAnalyzer.Word> matches, int from, Map<String, Float> weights, int length) {
         Set<String> counted = new HashSet<>();
         float weight = 0;
         for (CodeAnalyzer.Word word : matches) {
-            if (word.start() >= from && word.end() <= from + LENGTH && counted.add(word.term())) {
+            if (word.start() >= from && word.end() <= from + length && counted.add(word.term())) {
                 weight += weights.getOrDefault(word.term(), 0f);
             }
         }
         return weight;
     }
 
-    private static int startBefore(String line, int match) {
-        int earliest = Math.max(0, Math.min(match - LEAD, line.length() - LENGTH));
+    private static int startBefore(String line, int match, int length) {
+        int earliest = Math.max(0, Math.min(match - LEAD, line.length() - length));
         int sentence = line.indexOf(". ", earliest, match);
         int space = line.indexOf(' ', earliest, match);
         return earliest == 0 ? 0 : sentence >= 0 ? sentence + 2 : space >= 0 ? space + 1 : whole(line, earliest);
     }
 
-    private static int endAfter(String line, int from) {
-        if (line.length() - from <= LENGTH) {
+    private static int endAfter(String line, int from, int length) {
+        if (line.length() - from <= length) {
             return line.length();
         }
-        int space = line.lastIndexOf(' ', from + LENGTH);
-        return space > from + LENGTH - LEAD ? space : whole(line, from + LENGTH);
+        int space = line.lastIndexOf(' ', from + length);
+        return space > from + length - LEAD ? space : whole(line, from + length);
     }
 
     private static int whole(String line, int at) {

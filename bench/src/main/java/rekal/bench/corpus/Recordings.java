@@ -1,7 +1,11 @@
 package rekal.bench.corpus;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -20,7 +24,10 @@ public final class Recordings {
     private static final Pattern LAUNCH = Pattern.compile("\"cwd\": ?\"(/[^\"]+)\"");
     private static final Pattern FILE = Pattern.compile("\"file_path\": ?\"(/[^\"]+)\"");
 
-    private record Blob(String hash, long size) {}
+    private static final Pattern TRAILER = Pattern.compile("Entire-Checkpoint: (\\w{12})");
+
+    /** A session's whole transcript up to a checkpoint. The size is zero where the clone lacks it. */
+    private record Recording(String checkpoint, String session, String blob, long size) {}
 
     private Recordings() {}
 
@@ -28,8 +35,13 @@ public final class Recordings {
         Git git = corpus.git(clone);
         Set<String> knownFiles = Set.copyOf(
                 git.require("log", "--format=", "--name-only", "--no-renames").lines());
-        longestOfEachSession(git).forEach((session, blob) -> {
-            String text = git.require("cat-file", "blob", blob.hash()).output();
+        Map<String, Recording> longest = new TreeMap<>();
+        recordings(git).stream()
+                .filter(recording -> recording.size() > 0)
+                .forEach(recording ->
+                        longest.merge(recording.session(), recording, (a, b) -> a.size() >= b.size() ? a : b));
+        longest.forEach((session, recording) -> {
+            String text = git.require("cat-file", "blob", recording.blob()).output();
             Matcher launch = LAUNCH.matcher(text);
             if (text.contains("\"parentUuid\"") && launch.find()) {
                 String root = originalRoot(Path.of(launch.group(1)), text, knownFiles);
@@ -42,36 +54,61 @@ public final class Recordings {
         });
     }
 
-    /** Each checkpoint holds its session's whole transcript so far. */
-    private static Map<String, Blob> longestOfEachSession(Git git) {
+    /** By commit, the sessions recorded for it. A commit counts only if the corpus has all of those in full. */
+    public static Map<String, Set<String>> labels(Path clone, Corpus corpus) {
+        Git git = corpus.git(clone);
+        Map<String, List<Recording>> byCheckpoint =
+                recordings(git).stream().collect(Collectors.groupingBy(Recording::checkpoint));
+        Map<String, Set<String>> labels = new LinkedHashMap<>();
+        for (String commit :
+                git.require("log", "--no-merges", "-z", "--format=%H %B").fields()) {
+            List<Recording> named = TRAILER.matcher(commit)
+                    .results()
+                    .flatMap(trailer -> byCheckpoint.getOrDefault(trailer.group(1), List.of()).stream())
+                    .toList();
+            if (!named.isEmpty()
+                    && named.stream()
+                            .allMatch(recording -> recording.size() > 0
+                                    && Files.exists(
+                                            corpus.transcriptFolder().resolve(recording.session() + ".jsonl")))) {
+                labels.put(
+                        commit.substring(0, commit.indexOf(' ')),
+                        named.stream().map(Recording::session).collect(Collectors.toSet()));
+            }
+        }
+        return labels;
+    }
+
+    private static List<Recording> recordings(Git git) {
         String branch =
                 git.require("for-each-ref", "--format=%(refname)", "refs/**/entire/checkpoints/v1").lines().stream()
                         .findFirst()
                         .orElseThrow(() -> new RekalException(
                                 "the clone has no entire/checkpoints/v1 branch. Clone it with all its branches."));
-        Map<String, Blob> blobs = new TreeMap<>();
+        Map<String, String[]> entries = new TreeMap<>();
         for (String entry : git.require("ls-tree", "-r", "-l", "-z", branch).fields()) {
             String[] fields = entry.split("\\s+", 5);
-            if (fields[3].matches("[1-9]\\d*")) {
-                blobs.put(fields[4], new Blob(fields[2], Long.parseLong(fields[3])));
-            }
+            entries.put(fields[4], fields);
         }
-        Map<String, Blob> longest = new TreeMap<>();
-        blobs.forEach((path, blob) -> {
-            Blob metadata = path.endsWith(TRANSCRIPT) ? blobs.get(path.replace(TRANSCRIPT, "/metadata.json")) : null;
+        List<Recording> recordings = new ArrayList<>();
+        entries.forEach((path, fields) -> {
+            String[] metadata =
+                    path.endsWith(TRANSCRIPT) ? entries.get(path.replace(TRANSCRIPT, "/metadata.json")) : null;
             String session = metadata == null
                     ? ""
-                    : JsonText.parse(git.require("cat-file", "blob", metadata.hash())
-                                    .output())
+                    : JsonText.parse(
+                                    git.require("cat-file", "blob", metadata[2]).output())
                             .text("session_id");
             if (session.matches("[\\w-]+")) {
-                longest.merge(
+                // Early recordings put the date before the agent's own id.
+                recordings.add(new Recording(
+                        path.replace("/", "").substring(0, 12),
                         session.replaceFirst("^\\d{4}-\\d\\d-\\d\\d-", ""),
-                        blob,
-                        (a, b) -> a.size() >= b.size() ? a : b);
+                        fields[2],
+                        fields[3].matches("\\d+") ? Long.parseLong(fields[3]) : 0));
             }
         });
-        return longest;
+        return recordings;
     }
 
     /** The launch folder or the one above it under which most of the files named are the repository's. */

@@ -29,7 +29,8 @@ record Passages(Store store) {
     static LocalModel miniLm() {
         return new Hub(new HubSettings(Map.of("HF_HOME", Sandbox.modelHome().toString()), Sandbox.modelHome()))
                 .find(ModelSpec.MINILM)
-                .orElseThrow(() -> new RekalException("the figures are for MiniLM. Run 'rekal model download minilm' first."));
+                .orElseThrow(() ->
+                        new RekalException("the figures are for MiniLM. Run 'rekal model download minilm' first."));
     }
 
     List<String> texts() throws IOException {

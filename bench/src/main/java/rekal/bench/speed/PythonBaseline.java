@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import rekal.bench.measure.Driver;
 import rekal.capture.RekalException;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
@@ -16,9 +17,10 @@ final class PythonBaseline {
     private PythonBaseline() {}
 
     static double tokensPerSecond(Driver driver, Path python) throws IOException {
-        List<String> texts = new Passages(new Store(driver.store())).texts().stream().map(JsonText::write).toList();
-Path folder = driver.corpus().folder();
-LocalModel model = Passages.miniLm();
+        List<String> texts = new Passages(new Store(driver.store()))
+                .texts().stream().map(JsonText::write).toList();
+        Path folder = driver.corpus().folder();
+        LocalModel model = Passages.miniLm();
         Path script =
                 Sandbox.write(folder.resolve("baseline.py"), SafeFiles.resource(PythonBaseline.class, "baseline.py"));
         String speed = driver.run(
@@ -30,7 +32,8 @@ LocalModel model = Passages.miniLm();
                         Files.write(folder.resolve("passages.jsonl"), texts).toString())
                 .output();
         if (speed.isBlank()) {
-            throw new RekalException(python + " did not run the baseline. It needs onnxruntime, numpy and tokenizers<1.");
+            throw new RekalException(
+                    python + " did not run the baseline. It needs onnxruntime, numpy and tokenizers<1.");
         }
         return Double.parseDouble(speed);
     }

@@ -12,8 +12,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rekal.bench.corpus.Corpus;
 import rekal.bench.corpus.Questions;
-import rekal.bench.corpus.Recordings;
 import rekal.bench.corpus.Seeded;
+import rekal.bench.measure.Driver;
+import rekal.bench.measure.Part;
+import rekal.bench.measure.Report;
+import rekal.bench.measure.Samples;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -26,14 +29,6 @@ import rekal.testkit.TinyModel;
 
 /** The run: which measurements are made, and what each is held against. */
 public final class Speed {
-    /** The parts of a run that can be left out. The first capture and warm searches are always measured. */
-    public enum Part {
-        COMMIT,
-        COLD,
-        EMBED, BACKLOG, TENFOLD,
-        THOUSAND,
-        MILLION
-    }
 
     /** rekal, and the baselines that were given. */
     public record Programs(String rekal, Optional<Path> peer, Optional<Path> python) {}
@@ -41,7 +36,7 @@ public final class Speed {
     private static final int RUNS = 3;
     private static final int COLD_SAMPLE = 3;
     private static final int PEAK_MEGABYTES = 600;
-private static final int MINILM_DIMENSIONS = 384;
+    private static final int MINILM_DIMENSIONS = 384;
 
     private final Path clone;
     private final Path work;
@@ -57,11 +52,10 @@ private static final int MINILM_DIMENSIONS = 384;
         this.report = report;
     }
 
-    public void run(Set<Part> parts) throws IOException {
+    public void run(Corpus real, Set<Part> parts) throws IOException {
         LocalModel model = Passages.miniLm();
-Corpus real = Corpus.obtain(work.resolve("real"), clone, corpus -> Recordings.stage(clone, corpus));
         try (Driver driver = new Driver(real, programs.rekal())) {
-            
+
             Trials trials = new Trials(driver);
             Trials.Init init = firstCapture(driver, trials);
             List<String> turns = driver.rekal("query", "--json", "SELECT content FROM turns ORDER BY ts, content")
@@ -84,7 +78,8 @@ Corpus real = Corpus.obtain(work.resolve("real"), clone, corpus -> Recordings.st
             } else {
                 report.alone("append, commit, find", append, "ms");
             }
-            if (parts.contains(Part.BACKLOG)) { searchDuringBacklog(driver, trials, warm);
+            if (parts.contains(Part.BACKLOG)) {
+                searchDuringBacklog(driver, trials, warm);
             }
             driver.cool();
             SafeFiles.delete(trials.growing());
@@ -120,21 +115,15 @@ Corpus real = Corpus.obtain(work.resolve("real"), clone, corpus -> Recordings.st
 
     private void embedding(Driver driver) throws IOException {
         Optional<Path> python = programs.python();
-double baseline = python.isPresent() ? PythonBaseline.tokensPerSecond(driver, python.get()) : 0;
-SafeFiles.delete(driver.store().resolve("vectors"));
+        double baseline = python.isPresent() ? PythonBaseline.tokensPerSecond(driver, python.get()) : 0;
+        SafeFiles.delete(driver.store().resolve("vectors"));
         Driver.Run index = driver.watched("index", "--json");
         Json work = JsonText.parse(index.output());
         String what = "embedding in `rekal index`, " + work.number("new_vectors") + " passages";
         double speed = work.number("tokens")
                 / Double.parseDouble(work.get("embedding_seconds").toString());
         if (python.isPresent()) {
-            report.atLeast(
-                    what,
-                    speed,
-                    "Python",
-                    baseline,
-                    "tokens/s",
-                    0.9);
+            report.atLeast(what, speed, "Python", baseline, "tokens/s", 0.9);
         } else {
             report.alone(what, speed, "tokens/s");
         }
@@ -217,7 +206,8 @@ SafeFiles.delete(driver.store().resolve("vectors"));
         report.atMost("`search` while embedding, 95th percentile", busy, "idle median", idle, "ms", 4);
     }
 
-    private void tenfold(Corpus real, LocalModel model, int realTurns, Trials.Init init, double warm, double append) throws IOException {
+    private void tenfold(Corpus real, LocalModel model, int realTurns, Trials.Init init, double warm, double append)
+            throws IOException {
         try (Driver driver = new Driver(
                 Corpus.obtain(work.resolve("tenfold"), clone, corpus -> Seeded.multiply(real, corpus, 10)),
                 programs.rekal())) {
@@ -229,7 +219,7 @@ SafeFiles.delete(driver.store().resolve("vectors"));
                     (double) driver.status().number("turns") / realTurns);
             report.atMost(size + ": first `init`", large.seconds(), "real corpus", init.seconds(), "s", 11);
             report.atMost("its peak memory", large.megabytes(), "real corpus", init.megabytes(), "MB", 1.5);
-new Passages(new Store(driver.store())).generateVectors(model, MINILM_DIMENSIONS);
+            new Passages(new Store(driver.store())).generateVectors(model, MINILM_DIMENSIONS);
             report.atMost(
                     size + ", generated vectors: `search`, worker warm",
                     trials.warmSearches(questions).median(),
@@ -301,10 +291,15 @@ new Passages(new Store(driver.store())).generateVectors(model, MINILM_DIMENSIONS
                     init.seconds(),
                     "s");
             report.alone("its peak memory", init.megabytes(), "MB");
-            Set<String> words = questions.stream().flatMap(question -> Stream.of(question.toLowerCase(Locale.ROOT).split("[^a-z]+"))).collect(Collectors.toCollection(TreeSet::new));
-Path model = new TinyModel(1, 1, words).writeTo(driver.corpus().folder().resolve("model"));
-driver.set("rekal.model", model.toString());
-new Passages(new Store(driver.store())).generateVectors(ModelFolder.open(model, List.of()), TinyModel.WIDTH);
+            Set<String> words = questions.stream()
+                    .flatMap(question ->
+                            Stream.of(question.toLowerCase(Locale.ROOT).split("[^a-z]+")))
+                    .collect(Collectors.toCollection(TreeSet::new));
+            Path model =
+                    new TinyModel(1, 1, words).writeTo(driver.corpus().folder().resolve("model"));
+            driver.set("rekal.model", model.toString());
+            new Passages(new Store(driver.store()))
+                    .generateVectors(ModelFolder.open(model, List.of()), TinyModel.WIDTH);
             report.atMost(
                     "a million turns, generated 768-dimension vectors: `search`, worker warm",
                     trials.warmSearches(questions).median(),
@@ -312,7 +307,10 @@ new Passages(new Store(driver.store())).generateVectors(ModelFolder.open(model, 
                     warm,
                     "ms",
                     3);
-report.alone("the worker's peak memory there", Driver.megabytes(driver.status().number("worker_pid"), "VmHWM"), "MB");
+            report.alone(
+                    "the worker's peak memory there",
+                    Driver.megabytes(driver.status().number("worker_pid"), "VmHWM"),
+                    "MB");
         }
     }
 }

@@ -5,6 +5,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.stream.Stream;
+import rekal.bench.measure.Driver;
+import rekal.bench.measure.Samples;
 import rekal.capture.RekalException;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
@@ -123,6 +125,8 @@ final class Trials {
         driver.warm();
         Samples samples = new Samples();
         for (int round = -APPENDS / 4; round < APPENDS; round++) {
+            // An edit, so that the commit has to be linked and the session's lines counted.
+            session.edit(driver.corpus().repository().resolve("README.md"), "Round " + round + " of the measurement.");
             double millis = appendCommitFind(session);
             if (round >= 0) {
                 samples.add(millis);

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,13 @@ public final class Git {
         }
     }
 
+    interface OutputReader {
+        String read(InputStream output) throws IOException;
+    }
+
+    /** So much input fits any pipe. */
+    private static final int PIPE_CHARACTERS = 1000;
+
     private final Environment environment;
 
     public Git(Environment environment) {
@@ -60,8 +68,13 @@ public final class Git {
     }
 
     public Result feed(String input, String... arguments) {
+        return stream(input, Git::read, List.of(arguments));
+    }
+
+    /** Runs a command whose output is read as it comes. What the reader returns stands for it in the result. */
+    Result stream(String input, OutputReader reader, List<String> arguments) {
         List<String> command = new ArrayList<>(List.of("git", "-c", "protocol.allow=never"));
-        command.addAll(List.of(arguments));
+        command.addAll(arguments);
         ProcessBuilder builder =
                 new ProcessBuilder(command).directory(environment.folder().toFile());
         builder.environment().clear();
@@ -69,12 +82,18 @@ public final class Git {
         builder.environment().putAll(Map.of("GIT_NO_LAZY_FETCH", "1", "GIT_OPTIONAL_LOCKS", "0", "LANGUAGE", "en"));
         try {
             Process process = builder.start();
-            FutureTask<String> errors = new FutureTask<>(() -> {
-                send(input, process);
-                return read(process.getErrorStream());
-            });
+            // git may fill either of its outputs before it has read all its input.
+            FutureTask<String> errors = new FutureTask<>(() -> read(process.getErrorStream()));
             Thread.ofPlatform().daemon().start(errors);
-            String output = read(process.getInputStream());
+            if (input.length() < PIPE_CHARACTERS) {
+                send(input, process);
+            } else {
+                Thread.ofPlatform().daemon().start(() -> send(input, process));
+            }
+            String output;
+            try (InputStream stream = process.getInputStream()) {
+                output = reader.read(stream);
+            }
             return new Result(process.waitFor(), output, errors.get());
         } catch (IOException | ExecutionException cause) {
             throw new RekalException(
@@ -99,6 +118,27 @@ public final class Git {
     private static String read(InputStream stream) throws IOException {
         try (stream) {
             return new String(stream.readAllBytes(), UTF_8);
+        }
+    }
+
+    /** A path as git prints it, in quotes and with C's escapes if it has an unusual character. */
+    static String unquote(String path) {
+        return path.startsWith("\"")
+                ? path.substring(1, path.length() - 1)
+                        .replace("\\\\", "\0")
+                        .replace("\\a", "\\7")
+                        .replace("\\v", "\\13")
+                        .translateEscapes()
+                        .replace('\0', '\\')
+                : path;
+    }
+
+    /** The lines of one of git's own files; none if it cannot be read. */
+    static List<String> linesOf(Path file) {
+        try {
+            return Files.isRegularFile(file) ? Files.readAllLines(file) : List.of();
+        } catch (IOException _) {
+            return List.of();
         }
     }
 }

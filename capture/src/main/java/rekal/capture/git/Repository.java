@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -72,17 +73,44 @@ public record Repository(
     }
 
     /** The git folder of the main worktree, and of each linked one. */
-public List<Path> gitDirs() {
-    return Stream.concat(Stream.of(commonDir), Stream.of(requireNonNullElse(commonDir.resolve("worktrees").toFile().listFiles(), new File[0])).map(File::toPath).sorted()).toList();
-}
+    public List<Path> gitDirs() {
+        return Stream.concat(
+                        Stream.of(commonDir),
+                        Stream.of(requireNonNullElse(
+                                        commonDir.resolve("worktrees").toFile().listFiles(), new File[0]))
+                                .map(File::toPath)
+                                .sorted())
+                .toList();
+    }
 
-/** The caller's HEAD; empty on an unborn branch. */
+    /** The caller's HEAD; empty on an unborn branch. */
     public Optional<CommitPoint> head(Instant now) {
         Git.Result result = git().run("rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--");
         return result.succeeded()
                 ? Optional.of(new CommitPoint(
                         result.lines().get(0), branchOf(result.lines().get(1)), now))
                 : Optional.empty();
+    }
+
+    /** The commit at the caller's HEAD. Reading a loose ref spares a process. */
+    public Optional<String> headCommit() {
+        if (workTree != null && !environment.variables().containsKey("GIT_DIR")) {
+            Path link = workTree.resolve(".git");
+            Path gitDir = Git.linesOf(link).stream()
+                    .findFirst()
+                    .map(line -> link.resolveSibling(line.replaceFirst("^gitdir: ", "")))
+                    .orElse(link);
+            Optional<String> commit = Git.linesOf(gitDir.resolve("HEAD")).stream()
+                    .flatMap(head -> head.startsWith("ref: ")
+                            ? Git.linesOf(commonDir.resolve(head.substring("ref: ".length()))).stream()
+                            : Stream.of(head))
+                    .filter(line -> line.length() >= 40 && line.chars().allMatch(HexFormat::isHexDigit))
+                    .findFirst();
+            if (commit.isPresent()) {
+                return commit;
+            }
+        }
+        return head(Instant.EPOCH).map(CommitPoint::sha);
     }
 
     /** The branch that a full ref names, if it is one. */

@@ -168,8 +168,10 @@ public final class Capture {
                 events += reading.events().size();
                 if (events >= EVENTS_PER_BATCH || (ahead.isEmpty() && !next.hasNext())) {
                     BatchBuilder.build(context, readings).commit(ledger, occasion.kind(), now);
-                    if (events >= EVENTS_PER_BATCH) {ledger.trim();}
-readings.clear();
+                    if (events >= EVENTS_PER_BATCH) {
+                        ledger.trim();
+                    }
+                    readings.clear();
                     events = 0;
                 }
             }

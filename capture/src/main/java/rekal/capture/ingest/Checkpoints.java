@@ -29,7 +29,7 @@ final class Checkpoints {
     private final List<CommitPoint> commits;
     private final Scrubber scrubber;
     private final @Nullable String email;
-private final CompletableFuture<List<FileChange>> firstChanges;
+    private final CompletableFuture<List<FileChange>> firstChanges;
     private final Map<Integer, String> written = new HashMap<>();
     private final Map<String, Integer> commitOfSession = new HashMap<>();
     private final SortedMap<Integer, Map<String, Range>> unsaved = new TreeMap<>();
@@ -39,8 +39,12 @@ private final CompletableFuture<List<FileChange>> firstChanges;
         this.commits = commits;
         this.scrubber = scrubber;
         this.email = email;
-// Most captures are for one commit, whose diff git can make while the transcripts are read.
-firstChanges = commits.isEmpty() ? CompletableFuture.completedFuture(List.of()) : CompletableFuture.supplyAsync(() -> repository.changes(commits.getFirst().sha()), task -> Thread.ofPlatform().daemon().start(task));
+        // Most captures are for one commit, whose diff git can make while the transcripts are read.
+        firstChanges = commits.isEmpty()
+                ? CompletableFuture.completedFuture(List.of())
+                : CompletableFuture.supplyAsync(
+                        () -> repository.changes(commits.getFirst().sha()),
+                        task -> Thread.ofPlatform().daemon().start(task));
     }
 
     /** Notes a new turn, or with no index a new tool call. */
@@ -74,7 +78,8 @@ firstChanges = commits.isEmpty() ? CompletableFuture.completedFuture(List.of()) 
     private String write(CommitPoint commit, Batch batch, Ulid ids) {
         String id = ids.at(commit.time());
         batch.add(Batch.Table.CHECKPOINTS, id, commit.sha(), scrubber.name(commit.branch()), email, commit.time());
-        for (FileChange change : commit.equals(commits.getFirst()) ? firstChanges.join() : repository.changes(commit.sha())) {
+        for (FileChange change :
+                commit.equals(commits.getFirst()) ? firstChanges.join() : repository.changes(commit.sha())) {
             String path = scrubber.name(change.path());
             String oldPath = scrubber.name(change.oldPath());
             batch.add(Batch.Table.FILES_TOUCHED, id, path, change.type(), oldPath, null);

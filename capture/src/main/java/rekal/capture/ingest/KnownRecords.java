@@ -14,8 +14,6 @@ final class KnownRecords {
     /** A stored turn, at its newest revision. */
     record Turn(String id, String sessionId, int index, String content, int revision) {}
 
-    
-
     private final Map<UUID, String> sessionIds = new HashMap<>();
     private final Map<UUID, Turn> turns = new HashMap<>();
     private final Map<UUID, Long> outputTokens = new HashMap<>();
@@ -25,7 +23,7 @@ final class KnownRecords {
             return;
         }
         List<UUID> turnKeys = new ArrayList<>();
-ledger.forEach("""
+        ledger.forEach("""
                 SELECT record_key, session_id, kind, amount FROM (
                     SELECT record_key, session_id, 'turn' AS kind, 0 AS amount FROM turn_records
                     UNION ALL SELECT record_key, session_id, 'usage', output_tokens FROM usage_records
@@ -34,18 +32,22 @@ ledger.forEach("""
                     UNION ALL SELECT record_key, session_id, NULL, NULL FROM rewinds
                     UNION ALL SELECT record_key, session_id, NULL, NULL FROM repeats)
                 WHERE record_key IN %s ORDER BY amount""".formatted(Ledger.amongKeys(keys)), row -> {
-    sessionIds.put(row.key(1), row.text(2));
-    switch (row.text(3)) {
-        case "turn" -> turnKeys.add(row.key(1));
-        case "usage" -> outputTokens.put(row.key(1), row.number(4));
-        default -> {}
-    }
-});
-// Most captures repeat no turn, and so need not read anyone's text.
-if (!turnKeys.isEmpty()) {
-    ledger.forEach("SELECT record_key, id, session_id, turn_index, content, revision FROM turn_records WHERE record_key IN " + Ledger.amongKeys(turnKeys) + " ORDER BY revision",
-        row -> turns.put(row.key(1), new Turn(row.text(2), row.text(3), row.integer(4), row.text(5), row.integer(6))));
-}
+            sessionIds.put(row.key(1), row.text(2));
+            switch (row.text(3)) {
+                case "turn" -> turnKeys.add(row.key(1));
+                case "usage" -> outputTokens.put(row.key(1), row.number(4));
+                default -> {}
+            }
+        });
+        // Most captures repeat no turn, and so need not read anyone's text.
+        if (!turnKeys.isEmpty()) {
+            ledger.forEach(
+                    "SELECT record_key, id, session_id, turn_index, content, revision FROM turn_records WHERE record_key IN "
+                            + Ledger.amongKeys(turnKeys) + " ORDER BY revision",
+                    row -> turns.put(
+                            row.key(1),
+                            new Turn(row.text(2), row.text(3), row.integer(4), row.text(5), row.integer(6))));
+        }
     }
 
     /** The session that holds a record; null when the record is new. */

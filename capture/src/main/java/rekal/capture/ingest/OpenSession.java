@@ -47,14 +47,25 @@ final class OpenSession {
             return sessions;
         }
         String wanted = " WHERE session_id IN " + Ledger.among(ids);
-Function<Row, OpenSession> of = row -> requireNonNull(sessions.get(row.text(1)));
-ledger.forEach("SELECT session_id, max(turn_index) + 1 FROM turn_records" + wanted + " GROUP BY ALL", row -> of.apply(row).turns = row.integer(2));
-ledger.forEach("SELECT session_id, count(*) FROM call_records" + wanted + " GROUP BY ALL", row -> of.apply(row).calls = row.integer(2));
-ledger.forEach("SELECT session_id, rank, title FROM title_records" + wanted + " ORDER BY batch", row -> of.apply(row).titles.put(TitleKind.values()[row.integer(2)], row.text(3)));
-ledger.forEach("SELECT session_id, turn_index, parent_key FROM turn_records" + wanted + " AND role = 'human' AND revision = 0 ORDER BY turn_index",
-    row -> of.apply(row).prompts.add(new Prompt(row.integer(2), (UUID) row.value(3))));
-ledger.forEach("SELECT session_id, first_turn, last_turn FROM rewinds" + wanted,
-    row -> of.apply(row).prompts.removeIf(prompt -> prompt.index() >= row.integer(2) && prompt.index() <= row.integer(3)));
+        Function<Row, OpenSession> of = row -> requireNonNull(sessions.get(row.text(1)));
+        ledger.forEach(
+                "SELECT session_id, max(turn_index) + 1 FROM turn_records" + wanted + " GROUP BY ALL",
+                row -> of.apply(row).turns = row.integer(2));
+        ledger.forEach(
+                "SELECT session_id, count(*) FROM call_records" + wanted + " GROUP BY ALL",
+                row -> of.apply(row).calls = row.integer(2));
+        ledger.forEach(
+                "SELECT session_id, rank, title FROM title_records" + wanted + " ORDER BY batch",
+                row -> of.apply(row).titles.put(TitleKind.values()[row.integer(2)], row.text(3)));
+        ledger.forEach(
+                "SELECT session_id, turn_index, parent_key FROM turn_records" + wanted
+                        + " AND role = 'human' AND revision = 0 ORDER BY turn_index",
+                row -> of.apply(row).prompts.add(new Prompt(row.integer(2), (UUID) row.value(3))));
+        ledger.forEach(
+                "SELECT session_id, first_turn, last_turn FROM rewinds" + wanted,
+                row -> of.apply(row)
+                        .prompts
+                        .removeIf(prompt -> prompt.index() >= row.integer(2) && prompt.index() <= row.integer(3)));
         return sessions;
     }
 

@@ -8,13 +8,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.git.Repository;
 
-/** A commit at which something was captured. The subject is null once git no longer has the commit. */
+/** A commit at which something was captured.  */
 public record Checkpoint(
         String id,
         String sha,
-        @Nullable String subject,
+
         @Nullable String branch,
         @Nullable String author,
         Instant time,
@@ -26,14 +25,10 @@ public record Checkpoint(
             String source,
             String title,
             @Nullable Integer firstTurn,
-            @Nullable Integer lastTurn) {
-        public String shortId() {
-            return Ulid.shorten(sessionId);
-        }
-    }
+            @Nullable Integer lastTurn) {}
 
     /** The newest checkpoints, newest first. */
-    public static List<Checkpoint> newest(Ledger ledger, Repository repository, int limit) {
+    public static List<Checkpoint> newest(Ledger ledger, int limit) {
         String newest = "SELECT * FROM checkpoints ORDER BY batch DESC, ts DESC, id DESC LIMIT ?";
         Map<String, List<Part>> parts = new HashMap<>();
         ledger.forEach(
@@ -45,14 +40,12 @@ public record Checkpoint(
                                 row.text(2), row.text(3), row.text(4), row.text(5), (Integer) row.value(6), (Integer)
                                         row.value(7))),
                 limit);
-        Map<String, String> subjects =
-                repository.subjects(ledger.select("SELECT git_sha FROM (" + newest + ")", row -> row.text(1), limit));
+
         return ledger.select(
                 "SELECT id, git_sha, git_branch, user_email, epoch_ms(ts) FROM (" + newest + ")",
                 row -> new Checkpoint(
                         row.text(1),
                         row.text(2),
-                        subjects.get(row.text(2)),
                         row.textOrNull(3),
                         row.textOrNull(4),
                         requireNonNull(row.time(5)),

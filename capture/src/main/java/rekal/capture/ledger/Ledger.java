@@ -22,6 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.duckdb.DuckDBConnection;
 import rekal.capture.RekalException;
+import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
@@ -39,7 +40,7 @@ public final class Ledger implements AutoCloseable {
     public static final String LIST = "(SELECT unnest(string_split(?, chr(31))))";
 
     private static final int FEW = 5;
-private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private static final Duration RETRY = Duration.ofMillis(50);
 
@@ -64,6 +65,14 @@ private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     public static Ledger forReading(Store store) {
         return new Ledger(store.ledger(), true, false).checked();
+    }
+
+    /** Reads under the store's shared lock, which the caller must not hold. */
+    public static <T> T read(Store store, Function<Ledger, T> reading) {
+        try (FileMutex.Held _ = store.lock().shared();
+                Ledger ledger = forReading(store)) {
+            return reading.apply(ledger);
+        }
     }
 
     /** For reading, in a DuckDB of its own whose settings may be locked. */
@@ -109,7 +118,8 @@ private static final Duration PATIENCE = Duration.ofSeconds(5);
     private void attach(boolean readOnly) {
         // Small blocks for a new file: each table keeps a partly filled one, which every commit rewrites.
         // Small row groups: DuckDB holds a whole one in memory to merge it, and skips the others in a scan.
-String options = readOnly ? "READ_ONLY" : "ROW_GROUP_SIZE 8192" + (Files.exists(file) ? "" : ", BLOCK_SIZE 16384");
+        String options =
+                readOnly ? "READ_ONLY" : "ROW_GROUP_SIZE 8192" + (Files.exists(file) ? "" : ", BLOCK_SIZE 16384");
         String sql = "ATTACH '" + file.toString().replace("'", "''") + "' AS " + name + " (TYPE duckdb, " + options
                 + "); USE " + name;
         for (long deadline = System.nanoTime() + PATIENCE.toNanos(); ; LockSupport.parkNanos(RETRY.toNanos())) {
@@ -152,22 +162,27 @@ String options = readOnly ? "READ_ONLY" : "ROW_GROUP_SIZE 8192" + (Files.exists(
     }
 
     /** In SQL, a list of ids. A few are written out, so that DuckDB can skip the blocks that cannot hold them. */
-public static String among(Collection<String> ids) {
-    return among(ids, "VARCHAR");
-}
+    public static String among(Collection<String> ids) {
+        return among(ids, "VARCHAR");
+    }
 
-/** In SQL, a list of record keys. */
-public static String amongKeys(Collection<UUID> keys) {
-    return among(keys, "UUID");
-}
+    /** In SQL, a list of record keys. */
+    public static String amongKeys(Collection<UUID> keys) {
+        return among(keys, "UUID");
+    }
 
-private static String among(Collection<?> values, String type) {
-    List<String> quoted = values.stream().map(value -> value.toString().replace("'", "''")).toList();
-    return values.isEmpty() ? "(NULL)" : values.size() <= FEW ? "('" + String.join("', '", quoted) + "')"
-            : "(SELECT unnest(string_split('" + list(quoted) + "', chr(31)))::" + type + ")";
-}
+    private static String among(Collection<?> values, String type) {
+        List<String> quoted = values.stream()
+                .map(value -> value.toString().replace("'", "''"))
+                .toList();
+        return values.isEmpty()
+                ? "(NULL)"
+                : values.size() <= FEW
+                        ? "('" + String.join("', '", quoted) + "')"
+                        : "(SELECT unnest(string_split('" + list(quoted) + "', chr(31)))::" + type + ")";
+    }
 
-/** Names a batch so that no other ledger has the name, not even a restored copy that grew differently. */
+    /** Names a batch so that no other ledger has the name, not even a restored copy that grew differently. */
     public String fingerprint(long batch) {
         return String.join(
                 "",
@@ -252,12 +267,12 @@ private static String among(Collection<?> values, String type) {
         execute("COMMIT");
     }
 
-/** Drops the blocks that DuckDB has cached, of which it would keep every one that a long run reads or writes. */
-public void trim() {
-    try (Statement statement = connection.createStatement()) {
-        statement.execute("SET memory_limit = '32MB'; SET memory_limit = 'none'");
-    } catch (SQLException _) {
-        // More than that awaits a checkpoint, and what could be dropped has been.
+    /** Drops the blocks that DuckDB has cached, of which it would keep every one that a long run reads or writes. */
+    public void trim() {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET memory_limit = '32MB'; SET memory_limit = 'none'");
+        } catch (SQLException _) {
+            // More than that awaits a checkpoint, and what could be dropped has been.
+        }
     }
-}
 }

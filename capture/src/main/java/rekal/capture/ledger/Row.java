@@ -59,15 +59,15 @@ public final class Row {
         return value(column) instanceof Number millis ? Instant.ofEpochMilli(millis.longValue()) : null;
     }
 
-/** A list of numbers; empty for NULL. */
-public long[] numbers(int column) {
-    try {
-        Object[] boxed = value(column) instanceof Array array ? (Object[]) array.getArray() : new Object[0];
-        long[] numbers = new long[boxed.length];
-        Arrays.setAll(numbers, at -> (Long) boxed[at]);
-        return numbers;
-    } catch (SQLException cause) {
-        throw RekalException.cannot("read the ledger", cause);
+    /** A list of numbers; empty for NULL. */
+    public long[] numbers(int column) {
+        try {
+            Object[] boxed = value(column) instanceof Array array ? (Object[]) array.getArray() : new Object[0];
+            long[] numbers = new long[boxed.length];
+            Arrays.setAll(numbers, at -> (Long) boxed[at]);
+            return numbers;
+        } catch (SQLException cause) {
+            throw RekalException.cannot("read the ledger", cause);
+        }
     }
-}
 }

@@ -24,11 +24,16 @@ final class SessionFacts {
         String title = "";
         int turns;
         int calls;
-        @Nullable Instant ended;
+
+        @Nullable
+        Instant ended;
 
         /** In the order of their first use. */
         List<String> branches() {
-            return branches.keySet().stream().sorted(Comparator.<String, Long>comparing(branch -> branches.getOrDefault(branch, 0L)).thenComparing(branch -> branch)).toList();
+            return branches.keySet().stream()
+                    .sorted(Comparator.<String, Long>comparing(branch -> branches.getOrDefault(branch, 0L))
+                            .thenComparing(branch -> branch))
+                    .toList();
         }
 
         private void span(Row row) {
@@ -61,30 +66,48 @@ final class SessionFacts {
             session.span(row);
             session.calls += row.integer(5);
         });
-        ledger.forEach("SELECT session_id, title FROM title_records" + wanted + " ORDER BY rank, batch", row -> of(row.text(1)).title = row.text(2));
-        ledger.forEach("SELECT session_id, turn_index, epoch_ms(ts), printed_hash, subject FROM session_commits" + wanted + " ORDER BY ts, subject",
-                row -> of(row.text(1)).commands.add(new Work.CommitCommand(row.integer(2), row.number(3), row.text(4), row.text(5))));
+        ledger.forEach(
+                "SELECT session_id, title FROM title_records" + wanted + " ORDER BY rank, batch",
+                row -> of(row.text(1)).title = row.text(2));
+        ledger.forEach(
+                "SELECT session_id, turn_index, epoch_ms(ts), printed_hash, subject FROM session_commits" + wanted
+                        + " ORDER BY ts, subject",
+                row -> of(row.text(1))
+                        .commands
+                        .add(new Work.CommitCommand(row.integer(2), row.number(3), row.text(4), row.text(5))));
         readEdits();
     }
 
     private void readEdits() {
         Set<Call> failed = new HashSet<>();
         Map<Call, long[]> reported = new HashMap<>();
-        ledger.forEach("SELECT session_id, call_ref, outcome = 'ok', line_hashes FROM result_records" + wanted + " AND (outcome <> 'ok' OR line_hashes IS NOT NULL)", row -> {
-            Call call = new Call(row.text(1), row.number(2));
-            if (row.flag(3)) {
-                reported.put(call, row.numbers(4));
-            } else {
-                failed.add(call);
-            }
-        });
-        ledger.forEach("SELECT session_id, call_ref, turn_index, epoch_ms(ts), path, line_hashes FROM call_records" + wanted + " AND is_edit AND path IS NOT NULL", row -> {
-            Call call = new Call(row.text(1), row.number(2));
-            if (!failed.contains(call)) {
-                long[] lines = reported.get(call);
-                of(call.session()).edits.add(new Work.Edit(row.integer(3), row.number(4), row.text(5), lines == null ? row.numbers(6) : lines));
-            }
-        });
+        ledger.forEach(
+                "SELECT session_id, call_ref, outcome = 'ok', line_hashes FROM result_records" + wanted
+                        + " AND (outcome <> 'ok' OR line_hashes IS NOT NULL)",
+                row -> {
+                    Call call = new Call(row.text(1), row.number(2));
+                    if (row.flag(3)) {
+                        reported.put(call, row.numbers(4));
+                    } else {
+                        failed.add(call);
+                    }
+                });
+        ledger.forEach(
+                "SELECT session_id, call_ref, turn_index, epoch_ms(ts), path, line_hashes FROM call_records" + wanted
+                        + " AND is_edit AND path IS NOT NULL ORDER BY call_order",
+                row -> {
+                    Call call = new Call(row.text(1), row.number(2));
+                    if (!failed.contains(call)) {
+                        long[] lines = reported.get(call);
+                        of(call.session())
+                                .edits
+                                .add(new Work.Edit(
+                                        row.integer(3),
+                                        row.number(4),
+                                        row.text(5),
+                                        lines == null ? row.numbers(6) : lines));
+                    }
+                });
     }
 
     Facts of(String id) {

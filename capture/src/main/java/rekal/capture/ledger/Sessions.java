@@ -23,9 +23,9 @@ public final class Sessions {
     public record StoredCall(int order, int turn, @Nullable Instant time, String tool, String target) {}
 
     /** A session, and what it did to the code. */
-public record Described(StoredSession session, Work work) {}
+    public record Described(StoredSession session, Work work) {}
 
-private static final int MAX_CANDIDATES = 4;
+    private static final int MAX_CANDIDATES = 4;
 
     private final Ledger ledger;
 
@@ -76,25 +76,43 @@ private static final int MAX_CANDIDATES = 4;
     }
 
     /** Describes sessions, in the order of capture. */
-public List<Described> describe(Collection<String> ids) {
-    SessionFacts facts = new SessionFacts(ledger, ids);
-    return ledger.select("""
+    public List<Described> describe(Collection<String> ids) {
+        SessionFacts facts = new SessionFacts(ledger, ids);
+        return ledger.select("""
             SELECT s.id, number, s.source, native_id, p.id, actor_type, user_email, branch,
                    epoch_ms(coalesce(started_at, captured_at)), epoch_ms(captured_at)
             FROM (SELECT *, row_number() OVER (ORDER BY batch, id) - 1 AS number FROM session_records) s
             LEFT JOIN (SELECT source, native_id AS parent_native_id, min(id) AS id FROM session_records GROUP BY ALL) p
                  USING (source, parent_native_id)
-            WHERE s.id IN %s ORDER BY number""".formatted(Ledger.among(ids)),
-            row -> describe(row, facts.of(row.text(1))));
-}
+            WHERE s.id IN %s ORDER BY number""".formatted(Ledger.among(ids)), row -> describe(row, facts.of(row.text(1))));
+    }
 
-private static Described describe(Row row, SessionFacts.Facts facts) {
-    Instant captured = requireNonNull(row.time(10));
-    return new Described(new StoredSession(row.text(1), row.integer(2), row.text(3), row.text(4), row.textOrNull(5), row.text(6), row.textOrNull(7), row.textOrNull(8),
-            facts.title, requireNonNull(row.time(9)), requireNonNullElse(facts.ended, captured), captured, facts.turns, facts.calls, facts.branches(),
-            List.of(), facts.edits.stream().map(Work.Edit::path).distinct().sorted().toList()),
-            new Work(facts.edits, facts.commands));
-}
+    private static Described describe(Row row, SessionFacts.Facts facts) {
+        Instant captured = requireNonNull(row.time(10));
+        return new Described(
+                new StoredSession(
+                        row.text(1),
+                        row.integer(2),
+                        row.text(3),
+                        row.text(4),
+                        row.textOrNull(5),
+                        row.text(6),
+                        row.textOrNull(7),
+                        row.textOrNull(8),
+                        facts.title,
+                        requireNonNull(row.time(9)),
+                        requireNonNullElse(facts.ended, captured),
+                        captured,
+                        facts.turns,
+                        facts.calls,
+                        facts.branches(),
+                        facts.edits.stream()
+                                .map(Work.Edit::path)
+                                .distinct()
+                                .sorted()
+                                .toList()),
+                new Work(facts.edits, facts.commands));
+    }
 
     /** The turns of each session, from the given index on. */
     public Map<String, List<StoredTurn>> turns(Map<String, Integer> from) {
@@ -122,10 +140,15 @@ private static Described describe(Row row, SessionFacts.Facts facts) {
     }
 
     private static String since(String column, Map<String, Integer> from) {
-    Map<Integer, List<String>> byStart = from.keySet().stream().collect(Collectors.groupingBy(id -> from.getOrDefault(id, 0)));
-    return " WHERE session_id IN " + Ledger.among(from.keySet()) + byStart.entrySet().stream().filter(start -> start.getKey() > 0)
-            .map(start -> " AND (" + column + " >= " + start.getKey() + " OR session_id NOT IN " + Ledger.among(start.getValue()) + ")").collect(Collectors.joining());
-}
+        Map<Integer, List<String>> byStart =
+                from.keySet().stream().collect(Collectors.groupingBy(id -> from.getOrDefault(id, 0)));
+        return " WHERE session_id IN " + Ledger.among(from.keySet())
+                + byStart.entrySet().stream()
+                        .filter(start -> start.getKey() > 0)
+                        .map(start -> " AND (" + column + " >= " + start.getKey() + " OR session_id NOT IN "
+                                + Ledger.among(start.getValue()) + ")")
+                        .collect(Collectors.joining());
+    }
 
     /** The ids of a session's subagents, oldest first. */
     public List<String> subagents(String id) {

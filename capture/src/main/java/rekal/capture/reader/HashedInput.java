@@ -10,7 +10,6 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.CRC32C;
-import java.util.zip.CRC32C;
 import rekal.capture.session.Hashes;
 
 /** A file's bytes, with the SHA-256 of all that were read. Reading a byte again does not hash it again. */
@@ -38,7 +37,8 @@ final class HashedInput extends InputStream {
         Reached known = RECENT.get(hash);
         ByteBuffer buffer = ByteBuffer.allocate(64 << 10);
         while (position < length) {
-            int count = file.getChannel().read(buffer.clear().limit((int) Math.min(buffer.capacity(), length - position)));
+            int count =
+                    file.getChannel().read(buffer.clear().limit((int) Math.min(buffer.capacity(), length - position)));
             if (count < 0) {
                 return false;
             }

@@ -26,13 +26,18 @@ public final class Hashes {
 
     /** The hash of a line of code without its white space, so that a formatter changes nothing. */
     public static long line(String line) {
+        return text(dense(line));
+    }
+
+    /** A line without its white space. */
+    public static String dense(String line) {
         StringBuilder dense = new StringBuilder(line.length());
         for (int i = 0; i < line.length(); i++) {
             if (!Character.isWhitespace(line.charAt(i))) {
                 dense.append(line.charAt(i));
             }
         }
-        return text(dense.toString());
+        return dense.toString();
     }
 
     public static MessageDigest sha256() {

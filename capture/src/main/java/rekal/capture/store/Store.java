@@ -70,7 +70,8 @@ public record Store(Path folder) {
         return stamp(ledger()) + '+' + stamp(folder.resolve("data.db.wal"));
     }
 
-    private static String stamp(Path file) {
+    /** A file's size and time. */
+    public static String stamp(Path file) {
         try {
             BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
             return attributes.size() + "@" + attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);

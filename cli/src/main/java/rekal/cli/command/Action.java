@@ -41,7 +41,7 @@ abstract class Action {
     /** The constant that a user's word names. */
     static <E extends Enum<E>> E oneOf(E[] constants, String word, String option) {
         List<String> names = Arrays.stream(constants)
-                .map(constant -> constant.name().toLowerCase(Locale.ROOT))
+                .map(constant -> constant.name().toLowerCase(Locale.ROOT).replace('_', '-'))
                 .toList();
         return constants[names.indexOf(oneOf(names, word, option))];
     }

@@ -41,6 +41,7 @@ final class CheckpointCommand extends Action {
 
     private static void embed(Rekal rekal, Console console) {
         try {
+            rekal.link(console.progress());
             rekal.embed(console.progress());
         } catch (RekalException failure) {
             console.note("the new turns have no vectors yet: " + failure.getMessage());

@@ -48,6 +48,7 @@ public final class Cli {
         commands.put("init", InitCommand::new);
         commands.put("demo", DemoCommand::new);
         commands.put("search", SearchCommand::new);
+        commands.put("why", WhyCommand::new);
         commands.put("show", ShowCommand::new);
         commands.put("log", LogCommand::new);
         commands.put("query", QueryCommand::new);
@@ -71,7 +72,7 @@ public final class Cli {
 
     /** Whether the worker may run these arguments for a launcher: commands that only read, and never ask. */
     public static boolean isForwarded(List<String> arguments) {
-        return !arguments.isEmpty() && Set.of("search", "show", "log").contains(arguments.getFirst());
+        return !arguments.isEmpty() && Set.of("search", "why", "show", "log").contains(arguments.getFirst());
     }
 
     public static int run(Invocation invocation) {

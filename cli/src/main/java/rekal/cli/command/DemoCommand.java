@@ -10,7 +10,9 @@ import rekal.cli.output.Console;
 import rekal.cli.output.SearchText;
 import rekal.cli.output.Style;
 import rekal.cli.output.Text;
+import rekal.cli.output.WhyText;
 import rekal.engine.Rekal;
+import rekal.index.link.Code;
 import rekal.search.Filters;
 import rekal.search.Mode;
 import rekal.search.SearchRequest;
@@ -18,17 +20,19 @@ import rekal.search.SearchRequest;
 @Command(
         description = {
             "See rekal at work in a throwaway repository.",
-            "Replays four made-up conversations and their commits through the real hook, then searches them. Your agents' folders are not touched."
+            "Replays five made-up conversations and their commits through the real hook, then searches them. Your agents' folders are not touched."
         },
         footer = {"  rekal demo", "  rekal demo /tmp/try-rekal"})
 final class DemoCommand extends Action {
+    private static final String LINE = "src/AccountCache.java:5";
+
     @Parameters(arity = "0..1", paramLabel = "DIR", description = "A new or empty folder (default: a temporary one).")
     @Nullable
     String folder;
 
     @Override
     int run(Invocation invocation, Console console) {
-        console.print("Replaying four made-up conversations. Each commit captures the one behind it.\n");
+        console.print("Replaying five made-up conversations. Each commit captures what was said since the last.\n");
         console.flush();
         Environment demo = Rekal.demo(
                 invocation.environment(),
@@ -39,6 +43,13 @@ final class DemoCommand extends Action {
                 });
         try (Rekal rekal = Rekal.open(demo)) {
             search(rekal, console, "Ask why the code is as it is:", "why not a fixed retry delay");
+            command(console, "Or go from a line to the conversation that wrote it:", "why " + LINE);
+            new WhyText(console, LINE).print(rekal.why(LINE, 1, Progress.NONE));
+            command(console, "Find what was tried and dropped:", "search --state abandoned");
+            new SearchText(console)
+                    .print(rekal.search(
+                            new SearchRequest("", Mode.HYBRID, 1, Filters.NONE.inState(Code.State.ABANDONED)),
+                            Progress.NONE));
             search(rekal, console, "Identifiers match in any spelling:", "get_account_by_id");
             if (rekal.modelStatus().inUse() == null) {
                 console.print("\nWith a model, search also goes by meaning. 'rekal model download' fetches one.");
@@ -53,7 +64,7 @@ final class DemoCommand extends Action {
         console.print(
                 "\nTry it yourself:\n\n  cd " + quoted(Text.safe(demo.folder().toString())) + "\n" + """
                   rekal search should we use redis
-                  rekal search --file src/Retry.java
+                  rekal why HEAD~2
                   rekal log
 
                 Then run 'rekal init' in a repository of your own.""");
@@ -61,10 +72,14 @@ final class DemoCommand extends Action {
     }
 
     private static void search(Rekal rekal, Console console, String caption, String query) {
-        console.print("\n" + caption + "\n\n" + console.styled(Style.DIM, "$ ") + "rekal search -n 1 " + query);
+        command(console, caption, "search -n 1 " + query);
         new SearchText(console)
                 .print(rekal.search(new SearchRequest(query, Mode.HYBRID, 1, Filters.NONE), Progress.NONE));
         console.flush();
+    }
+
+    private static void command(Console console, String caption, String arguments) {
+        console.print("\n" + caption + "\n\n" + console.styled(Style.DIM, "$ ") + "rekal " + arguments);
     }
 
     private static String quoted(String path) {

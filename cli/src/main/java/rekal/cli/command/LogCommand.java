@@ -7,15 +7,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import rekal.capture.ledger.Checkpoint;
 import rekal.cli.output.Console;
 import rekal.cli.output.JsonViews;
 import rekal.cli.output.Style;
 import rekal.cli.output.Text;
 import rekal.engine.Rekal;
+import rekal.engine.recall.LogEntry;
+import rekal.index.link.Evidence;
 
 @Command(
-        description = "List the commits at which something was captured, newest first.",
+        description = "List the commits that sessions made or were captured at, newest first.",
         footer = {"  rekal log", "  rekal log -n 3 --json"})
 final class LogCommand extends Action {
     @Option(
@@ -24,45 +25,47 @@ final class LogCommand extends Action {
             description = "Show at most N commits (default: 20).")
     int limit = 20;
 
-    @Option(names = "--json", description = "Print the checkpoints as JSON.")
+    @Option(names = "--json", description = "Print the commits as JSON.")
     boolean json;
 
     @Override
     int run(Invocation invocation, Console console) {
-        List<Checkpoint> checkpoints;
+        List<LogEntry> entries;
         try (Rekal rekal = invocation.open()) {
             rekal.settle().ifPresent(console::note);
-            checkpoints = rekal.log(atLeast(1, limit, "-n"));
+            entries = rekal.log(atLeast(1, limit, "-n"), console.progress());
         }
         if (json) {
-            console.json(JsonViews.ofLog(checkpoints));
-        } else if (checkpoints.isEmpty()) {
-            console.note(
-                    "no commit has captured anything yet. 'rekal search' lists the sessions from before 'rekal init'.");
+            console.json(JsonViews.ofLog(entries));
+        } else if (entries.isEmpty()) {
+            console.note("no commit has a session yet. 'rekal search' lists the sessions.");
         } else {
-            console.page(checkpoints.stream()
-                    .flatMap(checkpoint -> lines(checkpoint, console).stream())
+            console.page(entries.stream()
+                    .flatMap(entry -> lines(entry, console).stream())
                     .toList());
         }
-        return checkpoints.isEmpty() ? NOTHING : DONE;
+        return entries.isEmpty() ? NOTHING : DONE;
     }
 
-    private static List<String> lines(Checkpoint checkpoint, Console console) {
+    private static List<String> lines(LogEntry entry, Console console) {
         List<String> lines = new ArrayList<>();
-        lines.add(console.styled(Style.COMMIT, Text.shortHash(checkpoint.sha())) + "  "
-                + Text.oneLine(Stream.of(console.dateTime(checkpoint.time()), checkpoint.author(), checkpoint.branch())
+        lines.add(console.styled(Style.COMMIT, Text.shortHash(entry.sha())) + "  "
+                + Text.oneLine(Stream.of(console.dateTime(entry.time()), entry.author(), entry.branch())
                         .filter(Objects::nonNull)
                         .collect(Collectors.joining("  ")))
-                + (checkpoint.subject() == null
-                        ? ""
-                        : "  " + console.styled(Style.BOLD, Text.oneLine(checkpoint.subject()))));
-        for (Checkpoint.Part part : checkpoint.sessions()) {
+                + (entry.subject() == null ? "" : "  " + console.styled(Style.BOLD, Text.oneLine(entry.subject()))));
+        for (LogEntry.Part part : entry.sessions()) {
             String turns = part.firstTurn() == null
-                    ? "tool calls"
+                    ? ""
                     : part.firstTurn().equals(part.lastTurn())
-                            ? "turn " + part.firstTurn()
-                            : "turns " + part.firstTurn() + "-" + part.lastTurn();
-            lines.add("  " + console.styled(Style.NAME, part.shortId()) + "  " + part.source() + "  " + turns + "  "
+                            ? " turn " + part.firstTurn()
+                            : " turns " + part.firstTurn() + "-" + part.lastTurn();
+            String role = part.evidence().isEmpty()
+                    ? "captured" + turns
+                    : "made it ("
+                            + part.evidence().stream().map(Evidence::label).collect(Collectors.joining(", ")) + ")"
+                            + (turns.isEmpty() ? "" : "," + turns);
+            lines.add("  " + console.styled(Style.NAME, part.shortId()) + "  " + part.source() + "  " + role + "  "
                     + Text.oneLine(part.title()));
         }
         return lines;

@@ -15,6 +15,7 @@ import rekal.cli.output.Console;
 import rekal.cli.output.JsonViews;
 import rekal.cli.output.SearchText;
 import rekal.engine.Rekal;
+import rekal.index.link.Code;
 import rekal.search.Filters;
 import rekal.search.Mode;
 import rekal.search.SearchRequest;
@@ -48,10 +49,7 @@ final class SearchCommand extends Action {
     @Nullable
     String file;
 
-    @Option(
-            names = "--commit",
-            paramLabel = "REV",
-            description = "Sessions that made this commit or were captured at it.")
+    @Option(names = "--commit", paramLabel = "REV", description = "Sessions that made this commit.")
     @Nullable
     String commit;
 
@@ -85,6 +83,13 @@ final class SearchCommand extends Action {
     @Option(names = "--until", paramLabel = "TIME", description = "Only turns up to then; a day counts whole.")
     @Nullable
     String until;
+
+    @Option(
+            names = "--state",
+            paramLabel = "STATE",
+            description = "Sessions whose code is alive, in-progress, reverted, replaced or abandoned.")
+    @Nullable
+    String state;
 
     @Option(names = "--mode", paramLabel = "MODE", description = "hybrid (default), keyword or semantic.")
     String mode = Mode.HYBRID.label();
@@ -131,7 +136,10 @@ final class SearchCommand extends Action {
                 branch,
                 role == null ? null : oneOf(Role.values(), role, "--role"),
                 since == null ? null : Times.parse(since, "--since", now).first(),
-                until == null ? null : Times.parse(until, "--until", now).last());
+                until == null ? null : Times.parse(until, "--until", now).last(),
+                state == null
+                        ? null
+                        : oneOf(Code.State.values(), state.replace('_', '-').replace(' ', '-'), "--state"));
     }
 
     private static String advice(Rekal rekal, SearchRequest request) {

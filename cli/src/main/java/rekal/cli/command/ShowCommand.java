@@ -79,7 +79,7 @@ final class ShowCommand extends Action {
         Optional<Conversation> found;
         try (Rekal rekal = invocation.open()) {
             rekal.settle().ifPresent(console::note);
-            found = rekal.show(request);
+            found = rekal.show(request, console.progress());
         }
         if (found.isEmpty()) {
             console.note("no session's id starts with '" + session + "'. 'rekal search' lists the newest.");

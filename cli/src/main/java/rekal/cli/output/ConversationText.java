@@ -12,6 +12,7 @@ import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.ledger.Ulid;
 import rekal.engine.recall.Conversation;
+import rekal.index.link.Code;
 
 /**
  * A session for a person to read.
@@ -76,10 +77,14 @@ public record ConversationText(Console console, @Nullable Integer focus, boolean
         list("subagent of", session.parentId() == null ? List.of() : List.of(Ulid.shorten(session.parentId())), lines);
         list(
                 "commits",
-                session.commits().stream()
+                conversation.footprint().commits().stream()
                         .map(commit -> Text.shortHash(commit.sha()))
                         .toList(),
                 lines);
+        Code code = conversation.footprint().code();
+        if (code != null) {
+            lines.add(SessionText.of(code));
+        }
         list("files", session.files(), lines);
         list(
                 "subagents",

@@ -7,15 +7,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
-import rekal.capture.ledger.Checkpoint;
 import rekal.capture.ledger.StoredSession;
 import rekal.engine.Status;
 import rekal.engine.model.ModelStatus;
 import rekal.engine.recall.Conversation;
+import rekal.engine.recall.LogEntry;
 import rekal.engine.setup.HookState;
+import rekal.index.link.Code;
+import rekal.index.link.Evidence;
+import rekal.index.link.Footprint;
 import rekal.search.SearchResult;
+import rekal.search.why.Explanation;
 
 /** The JSON of each command. Programs rely on these fields: add to them, but never rename or remove one. */
 public final class JsonViews {
@@ -68,10 +73,11 @@ public final class JsonViews {
                                 passage.sessionId()))
                         .toList(),
                 "session",
-                of(hit.session()));
+                of(hit.session(), hit.footprint()));
     }
 
-    private static Object of(StoredSession session) {
+    private static Object of(StoredSession session, Footprint footprint) {
+        Code code = footprint.code();
         return Json.object(
                 "native_id",
                 session.nativeId(),
@@ -90,7 +96,11 @@ public final class JsonViews {
                 "captured_at",
                 time(session.capturedAt()),
                 "commits",
-                session.commits().stream().map(StoredSession.Commit::sha).toList(),
+                footprint.commits().stream().map(Footprint.Made::sha).toList(),
+                "code",
+                code == null
+                        ? null
+                        : Json.object("state", code.state().label(), "written", code.written(), "alive", code.alive()),
                 "turn_count",
                 session.turnCount(),
                 "tool_call_count",
@@ -106,7 +116,7 @@ public final class JsonViews {
                 "session_id",
                 conversation.session().id(),
                 "session",
-                of(conversation.session()),
+                of(conversation.session(), conversation.footprint()),
                 "total_turns",
                 conversation.totalTurns(),
                 "has_more",
@@ -149,13 +159,13 @@ public final class JsonViews {
         return view;
     }
 
-    public static Object ofLog(List<Checkpoint> checkpoints) {
+    public static Object ofLog(List<LogEntry> checkpoints) {
         return Json.object(
                 "checkpoints",
                 checkpoints.stream()
                         .map(checkpoint -> Json.object(
                                 "id",
-                                checkpoint.id(),
+                                checkpoint.checkpointId(),
                                 "git_sha",
                                 checkpoint.sha(),
                                 "subject",
@@ -177,12 +187,78 @@ public final class JsonViews {
                                                 part.source(),
                                                 "title",
                                                 part.title(),
+                                                "evidence",
+                                                labels(part.evidence()),
                                                 "first_turn",
                                                 part.firstTurn(),
                                                 "last_turn",
                                                 part.lastTurn()))
                                         .toList()))
                         .toList());
+    }
+
+    public static Object of(Explanation explanation) {
+        return Json.object(
+                "commit",
+                explanation.commit(),
+                "subject",
+                explanation.subject(),
+                "path",
+                explanation.path(),
+                "asked",
+                explanation.asked(),
+                "explained",
+                explanation.explained(),
+                "total",
+                explanation.total(),
+                "sessions",
+                explanation.sessions().stream().map(JsonViews::of).toList(),
+                "nearby",
+                explanation.nearby().stream().map(JsonViews::of).toList());
+    }
+
+    private static Object of(Explanation.Source source) {
+        return Json.object(
+                "session_id",
+                source.session().id(),
+                "native_id",
+                source.session().nativeId(),
+                "evidence",
+                labels(source.evidence()),
+                "turns",
+                source.turns().stream()
+                        .map(quote -> Json.object(
+                                "index",
+                                quote.place().turn(),
+                                "role",
+                                quote.role().label(),
+                                "ts",
+                                time(quote.place().time()),
+                                "snippet",
+                                quote.snippet(),
+                                "session_id",
+                                quote.place().sessionId()))
+                        .toList(),
+                "edit",
+                Json.object(
+                        "session_id",
+                        source.place().sessionId(),
+                        "turn",
+                        source.place().turn(),
+                        "ts",
+                        time(source.place().time())),
+                "commits",
+                source.commits(),
+                "lines",
+                source.lines().stream()
+                        .map(span -> List.of(span.first(), span.last()))
+                        .toList(),
+                "session",
+                of(source.session(), source.footprint()));
+    }
+
+    private static List<String> labels(Set<Evidence> evidence) {
+        return evidence.stream().map(Evidence::label).toList();
     }
 
     public static Object of(Status status) {

@@ -5,7 +5,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import rekal.engine.Background;
 
-/** The worker's thread for vectors. It sleeps until it is told that there may be new passages. */
+/** The worker's thread for links and vectors. It sleeps until it is told that there may be new passages. */
 final class Embeddings {
     /** Long enough for a command that waits for the embedding lock to take it. */
     private static final Duration BREATH = Duration.ofMillis(15);
@@ -41,6 +41,7 @@ final class Embeddings {
                 wanted.acquire();
                 Thread.sleep(DELAY);
                 wanted.drainPermits();
+                background.link();
                 while (background.embed(humble)) {
                     onActivity.run();
                     Thread.sleep(BREATH);

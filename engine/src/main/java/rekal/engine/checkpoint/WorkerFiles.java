@@ -110,7 +110,7 @@ public record WorkerFiles(Path folder) {
         }
         if (!workers.isEmpty()) {
             // A process stops looking like a worker a moment before its locks are released.
-lock().tryExclusive(Duration.ofSeconds(1)).ifPresent(unclaimed -> {
+            lock().tryExclusive(Duration.ofSeconds(1)).ifPresent(unclaimed -> {
                 try (unclaimed) {
                     withdraw();
                 }

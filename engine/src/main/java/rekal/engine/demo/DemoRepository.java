@@ -75,7 +75,7 @@ public final class DemoRepository {
         return environment;
     }
 
-    /** Plays each conversation and commits its edits, which runs the hook. */
+    /** Plays each conversation and commits its edits, which runs the hook, or drops them. */
     public void replay(Consumer<String> committed) {
         Git git = new Git(environment);
         Instant now = Instant.now();
@@ -87,9 +87,14 @@ public final class DemoRepository {
             } catch (IOException cause) {
                 throw RekalException.cannot("write the demo's files", cause);
             }
-            git.require("add", "--all");
-            git.require("commit", "--quiet", "--message", scene.commitMessage());
-            committed.accept(scene.commitMessage());
+            scene.commitMessage()
+                    .ifPresentOrElse(
+                            message -> {
+                                git.require("add", "--all");
+                                git.require("commit", "--quiet", "--message", message);
+                                committed.accept(message);
+                            },
+                            () -> git.require("clean", "--force", "--quiet"));
         }
     }
 }

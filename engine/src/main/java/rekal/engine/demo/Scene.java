@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +32,9 @@ final class Scene {
         this.time = now.minus(Duration.ofDays(story.number("daysAgo"))).truncatedTo(ChronoUnit.SECONDS);
     }
 
-    String commitMessage() {
-        return story.text("commit");
+    /** Empty if the work was dropped. */
+    Optional<String> commitMessage() {
+        return Optional.ofNullable(story.textOrNull("commit"));
     }
 
     /** Writes the conversation below a home folder, and its edits into the repository. */

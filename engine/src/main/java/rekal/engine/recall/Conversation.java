@@ -7,11 +7,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import rekal.capture.RekalException;
-import rekal.capture.git.Repository;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
+import rekal.index.link.Footprint;
 
 /**
  * Some turns of a session.
@@ -21,6 +21,7 @@ import rekal.capture.ledger.StoredTurn;
  */
 public record Conversation(
         StoredSession session,
+        Footprint footprint,
         List<StoredSession> subagents,
         int totalTurns,
         int offset,
@@ -30,13 +31,18 @@ public record Conversation(
         return offset + turns.size() < totalTurns;
     }
 
-    /** Empty when no session has that name. */
-    public static Optional<Conversation> read(Ledger ledger, Repository repository, ShowRequest request) {
+    public Conversation with(Footprint known) {
+        return new Conversation(session, known, subagents, totalTurns, offset, turns, calls);
+    }
+
+    /** Empty when no session has that name. The footprint is left empty. */
+    public static Optional<Conversation> read(Ledger ledger, ShowRequest request) {
         Sessions sessions = new Sessions(ledger);
         return sessions.resolve(request.session()).map(id -> {
             List<String> family = new ArrayList<>(sessions.subagents(id));
             family.add(id);
-            Map<Boolean, List<StoredSession>> members = sessions.describe(family).stream().map(Sessions.Described::session)
+            Map<Boolean, List<StoredSession>> members = sessions.describe(family).stream()
+                    .map(Sessions.Described::session)
                     .collect(Collectors.partitioningBy(member -> member.id().equals(id)));
             List<StoredSession> subagents = members.getOrDefault(false, List.of());
             StoredSession session =
@@ -65,7 +71,7 @@ public record Conversation(
                     : sessions.calls(Map.of(id, 0)).getOrDefault(id, List.of()).stream()
                             .filter(call -> session.turnCount() == 0 || shown.contains(call.turn()))
                             .toList();
-            return new Conversation(session, subagents, all.size(), from, turns, calls);
+            return new Conversation(session, Footprint.NONE, subagents, all.size(), from, turns, calls);
         });
     }
 }

@@ -9,30 +9,33 @@ import java.util.concurrent.CompletionException;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
-import rekal.capture.store.FileMutex;
+import rekal.capture.ledger.StoredSession;
 import rekal.capture.store.Store;
-import rekal.engine.checkpoint.Indexing;
+import rekal.engine.checkpoint.CommitQueue;
+import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.model.Embedders;
 import rekal.engine.model.Models;
+import rekal.index.link.Fates;
+import rekal.index.link.Footprint;
+import rekal.index.link.Links;
 import rekal.index.lucene.Snapshot;
 import rekal.index.vector.VectorCache;
 import rekal.models.LocalModel;
 import rekal.search.Mode;
+import rekal.search.Provenance;
 import rekal.search.Search;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
 
-/** Searches one store, and keeps its index open between searches. Calls from several threads take turns. */
-public final class Searcher implements AutoCloseable {
-    private interface Reading<T> {
-        T from(Snapshot snapshot) throws IOException;
-    }
-
-    private final IndexView view;
+/** Searches one store. Safe for many threads. */
+public final class Searcher {
+    private final IndexAccess index;
+    private final Linking linking;
     private final Embedders embedders;
 
-    public Searcher(Store store, Embedders embedders) {
-        this.view = new IndexView(store);
+    public Searcher(IndexAccess index, Linking linking, Embedders embedders) {
+        this.index = index;
+        this.linking = linking;
         this.embedders = embedders;
     }
 
@@ -43,24 +46,38 @@ public final class Searcher implements AutoCloseable {
         // The model loads and runs while this thread opens the index and scores the words.
         Optional<CompletableFuture<float[]>> vector = model.map(found -> embedders.query(found, request.query()));
         List<String> notes = new ArrayList<>();
+        if (new CommitQueue(Store.of(repository)).size() > 0
+                && WorkerFiles.of(Store.of(repository)).isAnnounced()) {
+            // The new commit is read while the worker captures.
+            linking.quickly(repository);
+        }
         Freshness.awaitQueue(repository)
                 .or(() -> Freshness.awaitIndex(repository, progress))
                 .ifPresent(notes::add);
         if (wantsMeaning && model.isEmpty()) {
             notes.add("searching by keyword only: " + models.absence());
         }
-        return read(repository, progress, snapshot -> {
+        Optional<Provenance> linked = request.filters().needLinks()
+                ? Optional.of(linking.complete(repository, progress))
+                : linking.quickly(repository);
+        if (linked.isEmpty()) {
+            notes.add("commits are still being linked, so none is shown. 'rekal log' waits for them.");
+        }
+        Provenance provenance =
+                linked.orElseGet(() -> new Provenance(repository, Links.none(), new Fates(Store.of(repository))));
+        return index.read(repository, progress, (snapshot, view) -> {
             List<String> all = new ArrayList<>(notes);
             return Search.run(
                             snapshot,
+                            provenance,
                             request,
-                            () -> model.flatMap(found -> meaning(snapshot, found, vector.orElseThrow(), all)))
+                            () -> model.flatMap(found -> meaning(snapshot, view, found, vector.orElseThrow(), all)))
                     .withNotes(all);
         });
     }
 
     private Optional<Search.Meaning> meaning(
-            Snapshot snapshot, LocalModel model, CompletableFuture<float[]> query, List<String> notes) {
+            Snapshot snapshot, IndexView view, LocalModel model, CompletableFuture<float[]> query, List<String> notes) {
         try {
             VectorCache vectors = view.vectors(model);
             VectorCache.Coverage coverage = VectorCache.Coverage.of(snapshot, vectors);
@@ -77,40 +94,25 @@ public final class Searcher implements AutoCloseable {
 
     public VectorCache.Coverage coverage(Repository repository, Optional<LocalModel> model) {
         Freshness.awaitIndex(repository, Progress.NONE);
-        return read(
+        return index.read(
                 repository,
                 Progress.NONE,
-                snapshot -> VectorCache.Coverage.of(snapshot, model.isPresent() ? view.vectors(model.get()) : null));
+                (snapshot, view) ->
+                        VectorCache.Coverage.of(snapshot, model.isPresent() ? view.vectors(model.get()) : null));
     }
 
-    private synchronized <T> T read(Repository repository, Progress progress, Reading<T> reading) {
-        try {
-            return reading.from(view.snapshot());
-        } catch (IOException | RuntimeException | InternalError _) {
-            // Damage shows in any of these ways. Another cause will show again below.
-            view.drop();
-        }
-        Store store = Store.of(repository);
-        if (!store.isWritable()) {
-            throw new RekalException("the search index is missing or damaged, and " + store.folder()
-                    + " is read-only here. Run 'rekal index' where it is not.");
-        }
-        try (FileMutex.Held _ = store.lock().exclusive()) {
-            try {
-                // Whoever held the lock may have been rebuilding it.
-                return reading.from(view.snapshot());
-            } catch (IOException | RuntimeException | InternalError _) {
-                view.drop();
-                Indexing.rebuild(repository, progress);
-            }
-            return reading.from(view.snapshot());
-        } catch (IOException cause) {
-            throw RekalException.cannot("read the search index", cause);
-        }
-    }
-
-    @Override
-    public synchronized void close() {
-        view.close();
+    /** The footprint of a session, with its subagents. */
+    public Footprint footprint(Repository repository, StoredSession session, Progress progress) {
+        Freshness.awaitIndex(repository, progress);
+        Provenance provenance = linking.complete(repository, progress);
+        return index.read(
+                repository,
+                progress,
+                (snapshot, _) -> session.number() < snapshot.families().size()
+                        ? provenance
+                                .footprints(
+                                        snapshot, List.of(snapshot.families().group(session.number())))
+                                .getFirst()
+                        : Footprint.NONE);
     }
 }

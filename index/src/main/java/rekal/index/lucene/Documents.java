@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import org.apache.lucene.document.BinaryDocValuesField;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.document.Field;
 import org.apache.lucene.document.FieldType;
@@ -19,6 +20,7 @@ import org.apache.lucene.store.ByteBuffersDataOutput;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.Version;
 import rekal.capture.ledger.StoredSession;
+import rekal.capture.ledger.Work;
 import rekal.capture.session.Hashes;
 import rekal.index.passage.Passage;
 import rekal.index.passage.Piece;
@@ -29,9 +31,12 @@ public final class Documents {
     /** The words of a session's title. */
     public static final String TITLE = "words.title";
 
-    static final String FORMAT = "1/" + Version.LATEST;
+    static final String FORMAT = "2/" + Version.LATEST;
     /** The numbers that ranking needs of every document: see {@link Segment}. */
     static final String NUMBERS = "numbers";
+
+    /** What a session did to the code. */
+    static final String WORK = "work";
 
     private static final String ID = "id";
     private static final String SESSION = "session";
@@ -112,7 +117,7 @@ public final class Documents {
         return pieces;
     }
 
-    static Document of(Entry entry) throws IOException {
+    static Document of(Entry entry, Work work) throws IOException {
         StoredSession session = entry.session();
         Document document = new Document();
         document.add(new StringField(ID, session.id(), Field.Store.NO));
@@ -129,6 +134,7 @@ public final class Documents {
                 session.parentId() == null ? Segment.NO_KEY : Hashes.text(session.parentId()),
                 session.endedAt().toEpochMilli()));
         document.add(new StoredField(BODY, EntryCodec.write(entry)));
+        document.add(new BinaryDocValuesField(WORK, new BytesRef(WorkCodec.write(work))));
         return document;
     }
 

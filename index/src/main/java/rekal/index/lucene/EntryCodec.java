@@ -37,11 +37,7 @@ final class EntryCodec {
         out.writeVInt(session.turnCount());
         out.writeVInt(session.toolCallCount());
         write(session.branches(), out);
-        out.writeVInt(session.commits().size());
-        for (StoredSession.Commit commit : session.commits()) {
-            out.writeString(commit.sha());
-            out.writeLong(commit.time().toEpochMilli());
-        }
+
         write(session.files(), out);
         for (Passage.Start start : List.of(entry.turns(), entry.calls())) {
             out.writeVInt(start.item());
@@ -72,7 +68,6 @@ final class EntryCodec {
                 in.readVInt(),
                 in.readVInt(),
                 texts(in),
-                commits(in),
                 texts(in));
         return new Documents.Entry(
                 session,
@@ -95,13 +90,5 @@ final class EntryCodec {
             texts.add(in.readString());
         }
         return texts;
-    }
-
-    private static List<StoredSession.Commit> commits(DataInput in) throws IOException {
-        List<StoredSession.Commit> commits = new ArrayList<>();
-        for (int count = in.readVInt(); count > 0; count--) {
-            commits.add(new StoredSession.Commit(in.readString(), time(in)));
-        }
-        return commits;
     }
 }

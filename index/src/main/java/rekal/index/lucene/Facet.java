@@ -9,7 +9,6 @@ public enum Facet {
     ACTOR,
     SOURCE,
     BRANCH,
-    COMMIT,
     FILE;
 
     String field() {
@@ -22,8 +21,7 @@ public enum Facet {
             case ACTOR -> List.of(session.actor());
             case SOURCE -> List.of(session.source());
             case BRANCH -> session.branches();
-            case COMMIT ->
-                session.commits().stream().map(StoredSession.Commit::sha).toList();
+
             case FILE -> session.files();
         };
     }

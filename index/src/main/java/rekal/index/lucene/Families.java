@@ -1,7 +1,11 @@
 package rekal.index.lucene;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** The sessions of a snapshot by number, and which of them are subagents of which. */
 public final class Families {
@@ -30,6 +34,25 @@ public final class Families {
     /** The session that a subagent works for, or the session itself. */
     public int root(int session) {
         return roots[session];
+    }
+
+    /** A session, then the subagents that work for it. */
+    public List<Integer> group(int session) {
+        return IntStream.concat(
+                        IntStream.of(session),
+                        IntStream.range(0, roots.length).filter(other -> other != session && roots[other] == session))
+                .boxed()
+                .toList();
+    }
+
+    /** The {@link #group} of every session that is no subagent. */
+    public List<List<Integer>> groups() {
+        Map<Integer, List<Integer>> groups = new LinkedHashMap<>();
+        for (int session = 0; session < roots.length; session++) {
+            List<Integer> group = groups.computeIfAbsent(roots[session], _ -> new ArrayList<>());
+            group.add(roots[session] == session ? 0 : group.size(), session);
+        }
+        return List.copyOf(groups.values());
     }
 
     /** When the session last said or did something, in epoch milliseconds. */

@@ -28,6 +28,7 @@ import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
+import rekal.capture.ledger.Work;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.index.passage.Packer;
@@ -47,13 +48,13 @@ public final class Indexer {
 
     private final IndexFolder folder;
     private final Ledger ledger;
-    private final Repository repository;
+
     private final Sessions sessions;
 
     public Indexer(Repository repository, Ledger ledger) {
         this.folder = new IndexFolder(Store.of(repository));
         this.ledger = ledger;
-        this.repository = repository;
+
         this.sessions = new Sessions(ledger);
     }
 
@@ -123,8 +124,10 @@ public final class Indexer {
                 // The next sessions are read while the last ones are analysed.
                 List<Update> updates =
                         read(ids.subList(done, Math.min(ids.size(), done + SESSIONS_AT_A_TIME)), before, revised);
-                if (ids.size() > SESSIONS_AT_A_TIME) {ledger.trim();}
-writing.join();
+                if (ids.size() > SESSIONS_AT_A_TIME) {
+                    ledger.trim();
+                }
+                writing.join();
                 writing = CompletableFuture.allOf(updates.stream()
                         .map(update -> CompletableFuture.runAsync(
                                 () -> update.writeTo(writer), updates.size() < THREADS * 2 ? Runnable::run : threads))
@@ -152,13 +155,14 @@ writing.join();
         }
         Map<String, List<StoredTurn>> turns = sessions.turns(firstTurns);
         Map<String, List<Sessions.StoredCall>> calls = sessions.calls(firstCalls);
-        return sessions.describe(ids).stream().map(Sessions.Described::session)
-                .map(session -> new Update(
-                        session,
-                        indexed.get(session.id()),
+        return sessions.describe(ids).stream()
+                .map(described -> new Update(
+                        described.session(),
+                        described.work(),
+                        indexed.get(described.session().id()),
                         before != null,
-                        turns.getOrDefault(session.id(), List.of()),
-                        calls.getOrDefault(session.id(), List.of())))
+                        turns.getOrDefault(described.session().id(), List.of()),
+                        calls.getOrDefault(described.session().id(), List.of())))
                 .toList();
     }
 
@@ -170,6 +174,7 @@ writing.join();
     /** The turns and calls of a session from the start of its last indexed passages, or from its beginning. */
     private record Update(
             StoredSession session,
+            Work work,
             Documents.@Nullable Entry indexed,
             boolean replaces,
             List<StoredTurn> turns,
@@ -184,7 +189,7 @@ writing.join();
                 Passage.Start lastCalls = add(Packer.calls(calls), writer);
                 writer.updateDocument(
                         replaces ? Documents.sessionId(session.id()) : null,
-                        Documents.of(new Documents.Entry(session, lastTurns, lastCalls)));
+                        Documents.of(new Documents.Entry(session, lastTurns, lastCalls), work));
             } catch (IOException cause) {
                 throw new UncheckedIOException(cause);
             }

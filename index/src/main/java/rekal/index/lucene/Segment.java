@@ -3,6 +3,8 @@ package rekal.index.lucene;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.lucene.document.BinaryDocValuesField;
 import org.apache.lucene.index.BinaryDocValues;
 import org.apache.lucene.index.DocValues;
@@ -10,6 +12,7 @@ import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.store.ByteArrayDataInput;
 import org.apache.lucene.util.BytesRef;
+import rekal.capture.ledger.Work;
 
 /**
  * The numbers of one Lucene segment's documents, in arrays. They never change, so later snapshots share them.
@@ -31,6 +34,7 @@ public final class Segment {
     private final long[] keys;
     private final long[] firsts;
     private final long[] lasts;
+    private final Map<Integer, Work> works = new HashMap<>();
 
     Segment(LeafReader reader) throws IOException {
         int size = reader.maxDoc();
@@ -67,6 +71,20 @@ public final class Segment {
                 .putLong(first)
                 .putLong(last);
         return new BinaryDocValuesField(Documents.NUMBERS, new BytesRef(bytes.array()));
+    }
+
+    /** What a session did to the code. It is read when it is first asked for. */
+    synchronized Work work(LeafReader reader, int doc) throws IOException {
+        Work work = works.get(doc);
+        if (work == null) {
+            BinaryDocValues values = DocValues.getBinary(reader, Documents.WORK);
+            if (!values.advanceExact(doc)) {
+                throw new IOException("the index lacks a session's edits");
+            }
+            work = WorkCodec.read(values.binaryValue());
+            works.put(doc, work);
+        }
+        return work;
     }
 
     public int size() {

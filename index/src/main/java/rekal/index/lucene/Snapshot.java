@@ -24,6 +24,7 @@ import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
 import org.apache.lucene.util.IOUtils;
 import rekal.capture.ledger.StoredSession;
+import rekal.capture.ledger.Work;
 import rekal.index.passage.Piece;
 
 /** One unchanging state of the index. Documents are numbered as in its reader, and sessions by {@link StoredSession#number}. */
@@ -125,6 +126,31 @@ public final class Snapshot implements Closeable {
     public StoredSession session(int number) throws IOException {
         return Documents.entry(reader.storedFields().document(families.document(number)))
                 .session();
+    }
+
+    /** The first of some sessions, credited with what the others did. */
+    public StoredSession family(List<Integer> group) throws IOException {
+        List<StoredSession> subagents = new ArrayList<>();
+        for (int number : group.subList(1, group.size())) {
+            subagents.add(session(number));
+        }
+        return session(group.getFirst()).including(subagents);
+    }
+
+    /** The hash of a session's id. */
+    public long key(int number) {
+        Leaf leaf = leafOf(families.document(number));
+        return leaf.segment().key(families.document(number) - leaf.base());
+    }
+
+    public Work work(int number) throws IOException {
+        Leaf leaf = leafOf(families.document(number));
+        return leaf.segment().work(leaf.reader(), families.document(number) - leaf.base());
+    }
+
+    /** Names the state of the ledger that this snapshot reflects. Never empty. */
+    public String version() throws IOException {
+        return "ledger " + reader.getIndexCommit().getUserData().get("ledger");
     }
 
     /** The sessions that have an accepted value of a facet. */

@@ -3,8 +3,6 @@ package rekal.search.rank;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
@@ -28,12 +26,12 @@ public final class Scope {
     private FixedBitSet passages;
 
     /**
-     * @param facets what some member of a family must have, for each facet that is filtered
+     * @param selections sets of sessions, each of which must hold some member of a family
      * @param actor {@code agent} lists subagents by themselves; otherwise they count for their parent
      */
     public Scope(
             Snapshot snapshot,
-            Map<Facet, Predicate<String>> facets,
+            List<FixedBitSet> selections,
             @Nullable String actor,
             List<Voice> voices,
             long since,
@@ -44,12 +42,10 @@ public final class Scope {
         this.since = since;
         this.until = until;
         groups = group(snapshot, actor);
-        for (Map.Entry<Facet, Predicate<String>> facet : facets.entrySet()) {
-            keepGroupsOf(snapshot.sessionsWith(facet.getKey(), facet.getValue()));
-        }
+        selections.forEach(this::keepGroupsOf);
         passages = snapshot.passages();
         if (actor != null
-                || !facets.isEmpty()
+                || !selections.isEmpty()
                 || voices.size() < Voice.values().length
                 || since > Long.MIN_VALUE
                 || until < Long.MAX_VALUE) {

@@ -1,4 +1,4 @@
-package rekal.bench.speed;
+package rekal.bench.measure;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,38 +16,38 @@ import rekal.capture.store.SafeFiles;
 import rekal.testkit.Sandbox;
 
 /** Runs programs in one corpus, with its home folder and nothing of the user's but the PATH and the model cache. */
-final class Driver implements AutoCloseable {
+public final class Driver implements AutoCloseable {
     /** A finished command. Memory is zero where the system has no {@code /proc}. */
-    record Run(double millis, double peakMegabytes, String output) {}
+    public record Run(double millis, double peakMegabytes, String output) {}
 
     private static final Duration MEMORY_POLL = Duration.ofMillis(25);
 
     private final Corpus corpus;
     private final String rekal;
 
-    Driver(Corpus corpus, String rekal) {
+    public Driver(Corpus corpus, String rekal) {
         this.corpus = corpus;
         this.rekal = rekal;
     }
 
-    Corpus corpus() {
+    public Corpus corpus() {
         return corpus;
     }
 
-    Path store() {
+    public Path store() {
         return corpus.repository().resolve(".git/rekal");
     }
 
-    Run rekal(String... arguments) {
+    public Run rekal(String... arguments) {
         return run(false, rekal, arguments);
     }
 
     /** Also watches the memory, which takes a little of the processor. */
-    Run watched(String... arguments) {
+    public Run watched(String... arguments) {
         return run(true, rekal, arguments);
     }
 
-    Run run(String program, String... arguments) {
+    public Run run(String program, String... arguments) {
         return run(false, program, arguments);
     }
 
@@ -86,11 +86,11 @@ final class Driver implements AutoCloseable {
         });
     }
 
-    Path peerIndex() {
+    public Path peerIndex() {
         return corpus.folder().resolve("peer-index");
     }
 
-    static double megabytes(long pid, String field) {
+    public static double megabytes(long pid, String field) {
         try {
             return Files.readAllLines(Path.of("/proc/" + pid + "/status")).stream()
                     .filter(line -> line.startsWith(field + ":"))
@@ -101,16 +101,16 @@ final class Driver implements AutoCloseable {
         }
     }
 
-    Json status() {
+    public Json status() {
         return JsonText.parse(rekal("status", "--json").output());
     }
 
-    void set(String key, String value) {
+    public void set(String key, String value) {
         run("git", "config", key, value);
     }
 
     /** Has a worker running and answering. */
-    void warm() {
+    public void warm() {
         set("rekal.background", "true");
         for (int tries = 0; !Files.exists(store().resolve("worker.sock")); tries++) {
             if (tries == 100) {
@@ -122,12 +122,12 @@ final class Driver implements AutoCloseable {
     }
 
     /** Has no worker, and none to come. */
-    void cool() {
+    public void cool() {
         set("rekal.background", "false");
         rekal("stop");
     }
 
-    static void pause(int millis) {
+    public static void pause(int millis) {
         LockSupport.parkNanos(Duration.ofMillis(millis).toNanos());
     }
 

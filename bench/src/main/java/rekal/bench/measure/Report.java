@@ -1,4 +1,4 @@
-package rekal.bench.speed;
+package rekal.bench.measure;
 
 import java.io.PrintStream;
 import java.math.BigDecimal;
@@ -19,7 +19,7 @@ public final class Report {
         return allMet;
     }
 
-    void atMost(String what, double value, String against, double baseline, String unit, double target) {
+    public void atMost(String what, double value, String against, double baseline, String unit, double target) {
         row(
                 what,
                 amount(value, unit),
@@ -29,7 +29,7 @@ public final class Report {
                 value <= baseline * target);
     }
 
-    void atLeast(String what, double value, String against, double baseline, String unit, double target) {
+    public void atLeast(String what, double value, String against, double baseline, String unit, double target) {
         row(
                 what,
                 amount(value, unit),
@@ -39,13 +39,31 @@ public final class Report {
                 value >= baseline * target);
     }
 
-    void limit(String what, double value, String unit, double limit) {
+    public void limit(String what, double value, String unit, double limit) {
         row(what, amount(value, unit), "", "", "≤ " + amount(limit, unit), value <= limit);
     }
 
+    public void count(String what, long count, long of, long limit) {
+        row(what, count + " of " + of, "", "", "≤ " + limit, count <= limit);
+    }
+
+    /** A target of zero is none. */
+    public void share(String what, long count, long of, double target) {
+        String value = String.format(Locale.ROOT, "%.1f%% (%d of %d)", 100.0 * count / of, count, of);
+        if (target == 0) {
+            alone(what, value);
+        } else {
+            row(what, value, "", "", "≥ " + Math.round(100 * target) + "%", count >= of * target);
+        }
+    }
+
     /** A figure with no target, or whose baseline was not given. */
-    void alone(String what, double value, String unit) {
-        out.println("| " + what + " | " + amount(value, unit) + " | | | | |");
+    public void alone(String what, double value, String unit) {
+        alone(what, amount(value, unit));
+    }
+
+    private void alone(String what, String value) {
+        out.println("| " + what + " | " + value + " | | | | |");
     }
 
     private void row(String what, String value, String baseline, String ratio, String target, boolean met) {

@@ -1,21 +1,21 @@
-package rekal.bench.speed;
+package rekal.bench.measure;
 
 import java.util.ArrayList;
 import java.util.List;
 
 /** The measurements of one thing. */
-final class Samples {
+public final class Samples {
     private final List<Double> values = new ArrayList<>();
 
-    void add(double value) {
+    public void add(double value) {
         values.add(value);
     }
 
-    double median() {
+    public double median() {
         return percentile(50);
     }
 
-    double percentile(int percent) {
+    public double percentile(int percent) {
         List<Double> sorted = values.stream().sorted().toList();
         return sorted.get(Math.max(0, Math.ceilDiv(sorted.size() * percent, 100) - 1));
     }

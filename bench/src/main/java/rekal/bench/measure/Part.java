@@ -1,0 +1,19 @@
+package rekal.bench.measure;
+
+/** What a run can measure. */
+public enum Part {
+    /** The first capture and warm searches, which every other part about speed is held against. */
+    WARM,
+    COMMIT,
+    COLD,
+    EMBED,
+    BACKLOG,
+    TENFOLD,
+    THOUSAND,
+    MILLION,
+    LINKS;
+
+    public boolean isAboutSpeed() {
+        return compareTo(MILLION) <= 0;
+    }
+}

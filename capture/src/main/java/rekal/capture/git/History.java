@@ -1,0 +1,182 @@
+package rekal.capture.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedInputStream;
+import java.io.InputStream;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads commits and their files. It uses plumbing, which the user's diff settings do not change. */
+public record History(Repository repository) {
+    /** Larger files are data, and are not read. */
+    public static final int MAX_FILE_BYTES = 2 << 20;
+
+    private static final List<String> WITH_LINES = List.of("--patch", "--unified=0", "--find-renames");
+
+    /** A commit's place in the graph. */
+    public record Node(String sha, List<String> parents) {}
+
+    /** What the branches, the remote branches and every worktree's HEAD point to. */
+    public SortedSet<String> tips() {
+        return new TreeSet<>(repository
+                .git()
+                .run(
+                        "rev-list",
+                        "--no-walk",
+                        "--ignore-missing",
+                        "--exclude=refs/*",
+                        "--all",
+                        "--branches",
+                        "--remotes")
+                .lines());
+    }
+
+    /**
+     * The commits since a time that some commits reach and others do not, oldest first.
+     *
+     * @return empty if git no longer has one of those given
+     */
+    public Optional<List<Node>> walk(Collection<String> from, Collection<String> except, long since) {
+        if (except.containsAll(from)) {
+            return Optional.of(List.of());
+        }
+        String revisions = Stream.concat(from.stream(), except.stream().map(sha -> "^" + sha))
+                .collect(Collectors.joining("\n", "", "\n"));
+        Git.Result result = repository
+                .git()
+                .feed(
+                        revisions,
+                        "rev-list",
+                        "--parents",
+                        "--author-date-order",
+                        "--reverse",
+                        "--max-age=" + Math.max(0, since / 1000),
+                        "--stdin");
+        return result.succeeded()
+                ? Optional.of(result.lines().stream()
+                        .map(line -> List.of(line.split(" ")))
+                        .map(shas -> new Node(shas.getFirst(), shas.subList(1, shas.size())))
+                        .toList())
+                : Optional.empty();
+    }
+
+    /** The commits that a range such as {@code main..topic} names, oldest first. Empty if it is no range. */
+    public Optional<List<String>> range(String range) {
+        Git.Result result = repository.git().run("rev-list", "--reverse", "--end-of-options", range, "--");
+        return result.succeeded() ? Optional.of(result.lines()) : Optional.empty();
+    }
+
+    /** A commit, after those that it brought in if it is a merge. */
+    public List<String> withMerged(String commit) {
+        return range(commit + "^-").orElse(List.of(commit));
+    }
+
+    /** Reads the commits in the order given. One whose files a partial clone lacks is read without its lines. */
+    public void patches(List<String> commits, Consumer<Patch> reader) {
+        // The first commit of a shallow clone seems to add every file.
+        Set<String> cutOff = Set.copyOf(Git.linesOf(repository.commonDir().resolve("shallow")));
+        Consumer<Patch> whole = patch -> {
+            if (!cutOff.contains(patch.sha())) {
+                reader.accept(patch);
+            }
+        };
+        for (int done = 0; done < commits.size(); ) {
+            done += diff(commits.subList(done, commits.size()), whole, WITH_LINES);
+            if (done < commits.size()) {
+                List<String> suspect = List.of(commits.get(done++));
+                if (diff(suspect, whole, WITH_LINES) == 0) {
+                    diff(suspect, whole, List.of("--no-renames"));
+                }
+            }
+        }
+    }
+
+    /** Returns how many of the commits were read to their end. */
+    private int diff(List<String> commits, Consumer<Patch> reader, List<String> options) {
+        List<String> arguments = new ArrayList<>(List.of(
+                "-c",
+                "core.quotePath=false",
+                "-c",
+                "core.bigFileThreshold=" + MAX_FILE_BYTES,
+                "diff-tree",
+                "--stdin",
+                "-r",
+                "--root",
+                "--always",
+                "--raw",
+                "--encoding=UTF-8",
+                PatchParser.FORMAT));
+        arguments.addAll(options);
+        Deque<Patch> held = new ArrayDeque<>();
+        AtomicInteger passed = new AtomicInteger();
+        Git.Result result = repository.git().stream(
+                String.join("\n", commits) + "\n",
+                output -> {
+                    PatchParser parser = new PatchParser(output);
+                    for (Patch patch = parser.next(); patch != null; patch = parser.next()) {
+                        held.add(patch);
+                        if (held.size() > 1) {
+                            reader.accept(held.remove());
+                            passed.set(commits.subList(passed.get(), commits.size())
+                                            .indexOf(patch.sha())
+                                    + passed.get());
+                        }
+                    }
+                    return "";
+                },
+                arguments);
+        if (result.succeeded()) {
+            held.forEach(reader);
+        }
+        return result.succeeded() ? commits.size() : passed.get();
+    }
+
+    /** The paths that differ between two commits. Empty if git no longer has one of them. */
+    public Optional<Set<String>> changedPaths(String from, String to) {
+        Git.Result result =
+                repository.git().run("diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to, "--");
+        return result.succeeded() ? Optional.of(Set.copyOf(result.fields())) : Optional.empty();
+    }
+
+    /** Reads those of the files that a commit has. */
+    public void files(String commit, Collection<String> paths, BiConsumer<String, String> reader) {
+        List<String> asked = paths.stream().filter(path -> !path.contains("\n")).toList();
+        if (asked.isEmpty()) {
+            return;
+        }
+        repository.git().stream(
+                asked.stream().map(path -> commit + ":" + path + "\n").collect(Collectors.joining()),
+                raw -> {
+                    InputStream output = new BufferedInputStream(raw);
+                    for (String path : asked) {
+                        StringBuilder header = new StringBuilder();
+                        for (int c = output.read(); c >= 0 && c != '\n'; c = output.read()) {
+                            header.append((char) c);
+                        }
+                        if (header.toString().matches("[a-z]+ \\d+")) {
+                            long size = Long.parseLong(header.substring(header.indexOf(" ") + 1));
+                            boolean wanted = size <= MAX_FILE_BYTES && header.indexOf("blob") == 0;
+                            if (wanted) {
+                                reader.accept(path, new String(output.readNBytes((int) size), UTF_8));
+                            }
+                            output.skipNBytes(wanted ? 1 : size + 1);
+                        }
+                    }
+                    return "";
+                },
+                List.of("cat-file", "--batch=%(objecttype) %(objectsize)"));
+    }
+}

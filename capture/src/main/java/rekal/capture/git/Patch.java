@@ -1,0 +1,39 @@
+package rekal.capture.git;
+
+import java.util.List;
+
+/**
+ * A commit and what it changed. A merge has no files. Times are epoch milliseconds.
+ *
+ * @param author the name and the address
+ */
+public record Patch(
+        String sha,
+        List<String> parents,
+        long authored,
+        long committed,
+        String author,
+        String subject,
+        String body,
+        List<FilePatch> files) {
+    /**
+     * One file's change. Its lines have no white space, and blank ones are left out.
+     *
+     * @param oldPath differs from {@code path} after a rename
+     */
+    public record FilePatch(String path, String oldPath, List<String> added, List<String> removed) {}
+
+    public boolean isByBot() {
+        return author.contains("[bot]");
+    }
+
+    public boolean saysItReverts() {
+        return subject.regionMatches(true, 0, "revert", 0, "revert".length()) || body.contains("This reverts commit");
+    }
+
+    public int lineCount() {
+        return files.stream()
+                .mapToInt(file -> file.added().size() + file.removed().size())
+                .sum();
+    }
+}

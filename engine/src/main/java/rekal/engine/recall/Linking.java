@@ -1,0 +1,127 @@
+package rekal.engine.recall;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.Progress;
+import rekal.capture.git.History;
+import rekal.capture.git.RefWatch;
+import rekal.capture.git.Repository;
+import rekal.capture.store.Store;
+import rekal.index.link.Fates;
+import rekal.index.link.Linker;
+import rekal.index.link.Links;
+import rekal.index.link.LinksFile;
+import rekal.index.link.Works;
+import rekal.search.Provenance;
+
+/** Keeps one store's links in step with its index and its refs. Safe for many threads, but not from within an {@link IndexAccess} reading. */
+public final class Linking {
+    /** A search reads so many commits by itself. More are left to the worker, or to a command that is about links. */
+    private static final int AT_ONCE = 200;
+
+    private static final Duration PATIENCE = Duration.ofMillis(500);
+
+    private final Store store;
+    private final IndexAccess index;
+    private final LinksFile file;
+    private final RefWatch refs = new RefWatch();
+    private final ReentrantLock updating = new ReentrantLock();
+    private SortedSet<String> tips = new TreeSet<>();
+    private String stamp = "";
+    private Links links = Links.none();
+    private @Nullable Fates fates;
+    private volatile boolean longRun;
+
+    public Linking(Store store, IndexAccess index) {
+        this.store = store;
+        this.index = index;
+        file = new LinksFile(store);
+    }
+
+    /** Current links, however long that takes. */
+    public Provenance complete(Repository repository, Progress progress) {
+        updating.lock();
+        try {
+            if (!update(repository, AT_ONCE, Progress.NONE)) {
+                longRun = true;
+                update(repository, Integer.MAX_VALUE, progress);
+            }
+            return provenance(repository);
+        } finally {
+            longRun = false;
+            updating.unlock();
+        }
+    }
+
+    /** Current links, unless they are far behind. */
+    Optional<Provenance> quickly(Repository repository) {
+        try {
+            if (longRun || !updating.tryLock(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+                return Optional.empty();
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            return Optional.empty();
+        }
+        try {
+            return update(repository, AT_ONCE, Progress.NONE) ? Optional.of(provenance(repository)) : Optional.empty();
+        } finally {
+            updating.unlock();
+        }
+    }
+
+    /** Links every commit and counts every session's lines, so that later commands find both ready. */
+    public void prepare(Repository repository, Progress progress) {
+        Provenance provenance = complete(repository, progress);
+        provenance.fates().prepare(repository, provenance.links(), works(repository));
+    }
+
+    /** Forgets what was derived, on disk too. */
+    public void discard() {
+        updating.lock();
+        try {
+            file.delete();
+            links = Links.none();
+            fates = null;
+        } finally {
+            updating.unlock();
+        }
+    }
+
+    Works works(Repository repository) {
+        return index.read(repository, Progress.NONE, (snapshot, _) -> Works.of(snapshot));
+    }
+
+    private Provenance provenance(Repository repository) {
+        fates = fates == null ? new Fates(store) : fates;
+        return new Provenance(repository, links, fates);
+    }
+
+    private boolean update(Repository repository, int most, Progress progress) {
+        History history = new History(repository);
+        if (refs.hasChanged(repository)) {
+            tips = history.tips();
+        }
+        String now = file.stamp();
+        if (!now.equals(stamp)) {
+            stamp = now;
+            links = file.read();
+        }
+        if (links.tips().equals(tips)
+                && links.version().equals(index.read(repository, Progress.NONE, (snapshot, _) -> snapshot.version()))) {
+            return true;
+        }
+        Optional<Links> updated = Linker.update(history, works(repository), tips, links, most, progress);
+        updated.ifPresent(current -> {
+            links = current;
+            file.write(current);
+            stamp = file.stamp();
+        });
+        return updated.isPresent();
+    }
+}

@@ -1,0 +1,237 @@
+package rekal.index.link;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.lucene.internal.hppc.LongHashSet;
+import org.apache.lucene.internal.hppc.LongIntHashMap;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.git.Patch;
+import rekal.capture.ledger.Work;
+import rekal.capture.session.Hashes;
+
+/** Weighs the evidence for one commit. */
+public final class Attribution {
+    /** git keeps whole seconds. */
+    public static final long SECOND = 1000;
+
+    /** An agent may write its record a little after the deed, or on a machine whose clock is ahead. */
+    static final long SKEW = Duration.ofMinutes(2).toMillis();
+
+    /** A command's result is written when its hooks, and whatever was chained to it, have run. */
+    static final long COMMAND_TIME = Duration.ofMinutes(10).toMillis();
+
+    private static final long SHORTLY = Duration.ofHours(2).toMillis();
+
+    /** Lines alone make a link from this share of the commit, or from this weight. */
+    private static final float ENOUGH_SHARE = 0.2f;
+
+    private static final float ENOUGH_LINES = 10;
+    private static final float ENOUGH_FRESH_LINES = 3;
+
+    /** What speaks for one family. */
+    private static final class Claim {
+        final Map<Works.Authored, Float> edits = new LinkedHashMap<>();
+        final Map<String, Works.Authored> files = new HashMap<>();
+        float lines;
+        float freshLines;
+        LinkedCommit.@Nullable Link command;
+    }
+
+    private record Scored(LinkedCommit.Link link, double score) {}
+
+    private final Patch patch;
+    private final Linker.Lookup lookup;
+    private final boolean revert;
+    private final SortedMap<Integer, Claim> claims = new TreeMap<>();
+    private final Map<Works.Authored, Boolean> fresh = new HashMap<>();
+    private final LongHashSet added = new LongHashSet();
+    private float total;
+
+    Attribution(Patch patch, Linker.Lookup lookup, boolean revert) {
+        this.patch = patch;
+        this.lookup = lookup;
+        this.revert = revert;
+        LongIntHashMap removed = new LongIntHashMap();
+        patch.files().forEach(file -> {
+            file.removed().forEach(line -> removed.addTo(Hashes.text(line), 1));
+            file.added().forEach(line -> added.add(Hashes.text(line)));
+        });
+        for (Patch.FilePatch file : patch.files()) {
+            // What a revert brings back, like what a commit only moves or indents, was written for an earlier commit.
+            file.added().forEach(line -> weighLine(file, line, removed.addTo(Hashes.text(line), -1) >= 0 || revert));
+            weighFile(file.path());
+            weighFile(file.oldPath());
+        }
+        weighCommands();
+    }
+
+    private void weighLine(Patch.FilePatch file, String line, boolean old) {
+        float weight = Lines.weight(line);
+        List<Works.Authored> writers = lookup.writersOf(line).stream()
+                .filter(writer -> precedes(writer.edit()))
+                .toList();
+        long paths =
+                writers.stream().map(writer -> writer.edit().path()).distinct().count();
+        Predicate<Works.Authored> here = writer ->
+                writer.edit().path().equals(file.path()) || writer.edit().path().equals(file.oldPath());
+        Optional<Works.Authored> found = nearest(
+                writers.stream().filter(old ? here.and(this::isFresh) : here.or(_ -> paths == 1 && weight == 1)),
+                patch.authored());
+        total += old && found.isEmpty() ? 0 : weight;
+        found.filter(_ -> weight > 0).ifPresent(writer -> {
+            boolean sure = here.test(writer) && isFresh(writer);
+            Claim claim = claimOf(writer.member());
+            claim.lines += sure ? weight : weight / paths;
+            claim.freshLines += sure ? weight : 0;
+            claim.edits.merge(writer, weight, Float::sum);
+        });
+    }
+
+    /** The last edit before a time, else the first after it, as after an amend. */
+    public static Optional<Works.Authored> nearest(Stream<Works.Authored> edits, long time) {
+        return edits.max(Comparator.<Works.Authored, Boolean>comparing(
+                        authored -> authored.edit().time() < time + SECOND)
+                .thenComparingLong(
+                        authored -> -Math.abs(time + SECOND - authored.edit().time())));
+    }
+
+    /** An edit that seems a little late counts only if the commit has all of it: it may have rewritten the whole file since. */
+    private boolean precedes(Work.Edit edit) {
+        return edit.time() < patch.committed() + SECOND
+                || (edit.time() < patch.committed() + SKEW
+                        && Arrays.stream(edit.lines()).allMatch(added::contains));
+    }
+
+    /** Whether an edit may be in a commit that its family is linked to. */
+    public static boolean precedes(Work.Edit edit, LinkedCommit commit) {
+        return edit.time() < commit.committed() + SKEW;
+    }
+
+    private boolean isFresh(Works.Authored authored) {
+        return fresh.computeIfAbsent(
+                authored,
+                _ -> !Links.isSpent(
+                        authored.edit(), lookup.commitsOf(authored.member().family()), patch.authored()));
+    }
+
+    private void weighFile(String path) {
+        for (Works.Authored authored : lookup.editsOf(path)) {
+            if (isRecent(authored.edit(), patch.authored()) && isFresh(authored)) {
+                claimOf(authored.member()).files.put(path, authored);
+            }
+        }
+    }
+
+    /** Whether an edit was made shortly before a commit. */
+    public static boolean isRecent(Work.Edit edit, long authored) {
+        return edit.time() < authored + SECOND && edit.time() > authored - SHORTLY;
+    }
+
+    private void weighCommands() {
+        for (Linker.Ran ran : lookup.commandsOf(patch)) {
+            Work.CommitCommand command = ran.command();
+            // A rebase changes the hash, and keeps the subject and the author's time.
+            if ((!command.hash().isEmpty() && patch.sha().startsWith(command.hash()))
+                    || (command.subject().equals(patch.subject())
+                            && (isAround(command, patch.authored()) || isAround(command, patch.committed())))) {
+                claimOf(ran.member()).command = new LinkedCommit.Link(
+                        ran.member().family(), Set.of(), 0, ran.member().number(), command.turn(), command.time());
+            }
+        }
+    }
+
+    private static boolean isAround(Work.CommitCommand command, long time) {
+        return command.time() > time - SKEW && command.time() < time + COMMAND_TIME;
+    }
+
+    private Claim claimOf(Works.Member member) {
+        return claims.computeIfAbsent(member.family(), _ -> new Claim());
+    }
+
+    /** Best first. */
+    List<LinkedCommit.Link> links() {
+        List<Scored> scored = new ArrayList<>();
+        claims.forEach((family, claim) -> {
+            Set<Evidence> evidence = evidence(claim);
+            if (!evidence.isEmpty()) {
+                double share = total == 0 ? 0 : claim.lines / total;
+                double files =
+                        (double) claim.files.size() / Math.max(1, patch.files().size());
+                scored.add(new Scored(
+                        link(family, evidence, claim), share + (claim.command == null ? 0 : 0.5) + files / 2));
+            }
+        });
+        // Beside a session that is known to have made it, another that only edited the same files did not.
+        Predicate<Scored> weak = candidate -> candidate.link().evidence().equals(Set.of(Evidence.FILES));
+        if (!scored.stream().allMatch(weak)) {
+            scored.removeIf(weak);
+        }
+        return scored.stream()
+                .sorted(Comparator.comparingDouble(Scored::score)
+                        .thenComparingLong(candidate -> candidate.link().time())
+                        .reversed())
+                .map(Scored::link)
+                .toList();
+    }
+
+    private Set<Evidence> evidence(Claim claim) {
+        Set<Evidence> evidence = EnumSet.noneOf(Evidence.class);
+        // A bot's line, such as a new version number, is one that anybody might have written.
+        if (patch.isByBot() && claim.command == null && claim.lines < Math.max(ENOUGH_LINES, total / 2)) {
+            return evidence;
+        }
+        if (claim.command != null) {
+            evidence.add(Evidence.COMMAND);
+        }
+        if (!claim.files.isEmpty() && (claim.lines > 0 || claim.command != null || (!revert && mayHold(claim)))) {
+            evidence.add(Evidence.FILES);
+        }
+        boolean enough =
+                (claim.lines >= total * ENOUGH_SHARE && (claim.freshLines > 0 || claim.lines >= Math.min(total, 2)))
+                        || claim.lines >= ENOUGH_LINES
+                        || claim.freshLines >= ENOUGH_FRESH_LINES;
+        if (claim.lines > 0 && (enough || (claim.freshLines > 0 && !evidence.isEmpty()))) {
+            evidence.add(Evidence.LINES);
+        }
+        return evidence;
+    }
+
+    /** Not if the edits wrote lines, and the commit's own are all different: then they were thrown away. */
+    private boolean mayHold(Claim claim) {
+        return total == 0
+                || claim.files.values().stream()
+                        .map(authored -> authored.edit().lines())
+                        .anyMatch(lines ->
+                                lines.length == 0 || Arrays.stream(lines).anyMatch(added::contains));
+    }
+
+    private static LinkedCommit.Link link(int family, Set<Evidence> evidence, Claim claim) {
+        Optional<Works.Authored> edit = claim.edits.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .filter(_ -> evidence.contains(Evidence.LINES))
+                .or(() -> claim.files.values().stream()
+                        .max(Comparator.comparingLong(
+                                authored -> authored.edit().time())));
+        if (edit.isPresent()) {
+            return edit.get().link(evidence, claim.lines);
+        }
+        LinkedCommit.Link command = requireNonNull(claim.command);
+        return new LinkedCommit.Link(family, evidence, claim.lines, command.member(), command.turn(), command.time());
+    }
+}

@@ -1,0 +1,27 @@
+package rekal.index.link;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The mark that a session, with its subagents, left on the repository.
+ *
+ * @param commits those that it is linked to, oldest first
+ * @param code null if it wrote none, or if commits are still being linked
+ */
+public record Footprint(List<Made> commits, @Nullable Code code) {
+    public static final Footprint NONE = new Footprint(List.of(), null);
+
+    /** A commit, and its author's time. */
+    public record Made(String sha, Instant time) {}
+
+    /** The first commit at or after a moment, else the last. */
+    public Optional<Made> commitAfter(Instant moment) {
+        return commits.stream()
+                .filter(commit -> !commit.time().plusSeconds(1).isBefore(moment))
+                .findFirst()
+                .or(() -> commits.isEmpty() ? Optional.empty() : Optional.of(commits.getLast()));
+    }
+}

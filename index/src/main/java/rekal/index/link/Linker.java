@@ -1,0 +1,301 @@
+package rekal.index.link;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.SequencedSet;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.lucene.internal.hppc.LongHashSet;
+import rekal.capture.Progress;
+import rekal.capture.git.History;
+import rekal.capture.git.Patch;
+import rekal.capture.ledger.Work;
+import rekal.capture.session.Hashes;
+
+/** Brings links up to date. It reads the commits that are new, and those that are not older than new evidence. */
+public final class Linker {
+    /** A commit command, and who ran it. */
+    record Ran(Works.Member member, Work.CommitCommand command) {}
+
+    private static final String TASK = "Linking commits";
+    private static final int LINES_AT_A_TIME = 50_000;
+
+    /** A file whose lines turn up in another has moved there from this weight on. */
+    private static final float MOVED_LINES = 3;
+
+    /** Every short hash that git prints is at least this long. */
+    private static final int SHORT_HASH = 7;
+
+    private final History history;
+    private final Works works;
+    private final Links links;
+    private final Map<Integer, List<LinkedCommit>> byFamily = new HashMap<>();
+    private final Map<String, List<Ran>> commands = new HashMap<>();
+    private final LongHashSet fingerprints = new LongHashSet();
+
+    /** Works on a copy of the links. */
+    private Linker(History history, Works works, Links old, SortedSet<String> tips, Set<String> dropped) {
+        this.history = history;
+        this.works = works;
+        links = new Links(
+                works.version(),
+                tips,
+                works.members().stream().map(Links.Seen::of).toList(),
+                new LinkedHashMap<>(),
+                new HashMap<>(old.undone()),
+                new HashMap<>(old.moves()));
+        links.undone().keySet().removeAll(dropped);
+        old.commits().values().stream()
+                .filter(commit -> !dropped.contains(commit.sha()))
+                .forEach(this::keep);
+        for (Works.Member member : works.members()) {
+            for (Work.CommitCommand command : member.work().commands()) {
+                Stream.of(
+                                command.subject(),
+                                command.hash()
+                                        .substring(
+                                                0,
+                                                Math.min(
+                                                        SHORT_HASH,
+                                                        command.hash().length())))
+                        .forEach(key -> commands.computeIfAbsent(key, _ -> new ArrayList<>())
+                                .add(new Ran(member, command)));
+            }
+        }
+    }
+
+    /** The links for these works and tips; empty if that would mean reading more than {@code most} commits. */
+    public static Optional<Links> update(
+            History history, Works works, SortedSet<String> tips, Links old, int most, Progress progress) {
+        OptionalLong first = works.members().stream()
+                .flatMapToLong(member -> times(member.work(), 0, 0))
+                .min();
+        long start = first.orElse(0);
+        Optional<List<History.Node>> added =
+                first.isEmpty() ? Optional.of(List.of()) : history.walk(tips, old.tips(), start);
+        Optional<List<History.Node>> gone = added.flatMap(nodes -> gone(history, old, tips, nodes));
+        if (gone.isEmpty() || !continues(works, old)) {
+            // git has pruned what the links were made from, or the ledger is another.
+            return old.version().isEmpty()
+                    ? Optional.empty()
+                    : update(history, works, tips, Links.none(), most, progress);
+        }
+        OptionalLong since = old.tips().isEmpty()
+                ? OptionalLong.empty()
+                : works.members().stream()
+                        .flatMapToLong(member -> unseen(member, old))
+                        .min();
+        List<History.Node> again = since.isEmpty()
+                ? List.of()
+                : history.walk(tips, List.of(), since.getAsLong()).orElse(List.of());
+        SequencedSet<String> wanted = new LinkedHashSet<>();
+        added.get().forEach(node -> wanted.add(node.sha()));
+        again.forEach(node -> wanted.addLast(node.sha()));
+        if (wanted.size() > most) {
+            return Optional.empty();
+        }
+        Set<String> dropped = new HashSet<>(wanted);
+        gone.get().forEach(node -> dropped.add(node.sha()));
+        Linker linker = new Linker(history, works, old, tips, dropped);
+        linker.read(List.copyOf(wanted), progress);
+        return Optional.of(linker.links);
+    }
+
+    /** The links of any commits, also those that no branch has. Those without a link are left out. */
+    public static List<LinkedCommit> linksOf(History history, Works works, Links known, List<String> commits) {
+        List<String> unknown = commits.stream()
+                .filter(sha -> !known.commits().containsKey(sha))
+                .toList();
+        Links all = known;
+        if (!unknown.isEmpty()) {
+            Linker linker = new Linker(history, works, known, known.tips(), Set.of());
+            linker.read(unknown, Progress.NONE);
+            all = linker.links;
+        }
+        return commits.stream()
+                .filter(all.commits()::containsKey)
+                .map(all.commits()::get)
+                .toList();
+    }
+
+    private static Optional<List<History.Node>> gone(
+            History history, Links old, Set<String> tips, List<History.Node> added) {
+        Set<String> left = new HashSet<>(old.tips());
+        left.removeAll(tips);
+        added.forEach(node -> node.parents().forEach(left::remove));
+        return history.walk(left, tips, 0);
+    }
+
+    private static boolean continues(Works works, Links old) {
+        return old.seen().size() <= works.members().size()
+                && IntStream.range(0, old.seen().size()).allMatch(number -> {
+                    Works.Member member = works.members().get(number);
+                    return old.seen().get(number).key() == member.key()
+                            && old.seen().get(number).family() == member.family();
+                });
+    }
+
+    /** The earliest times of the commits that a session's new work may be evidence for. */
+    private static LongStream unseen(Works.Member member, Links old) {
+        Links.Seen seen = member.number() < old.seen().size() ? old.seen().get(member.number()) : null;
+        // An edit is taken back when its failure is captured later.
+        return seen == null || seen.edits() > member.work().edits().size()
+                ? times(member.work(), 0, 0)
+                : times(member.work(), seen.edits(), seen.commands());
+    }
+
+    private static LongStream times(Work work, int seenEdits, int seenCommands) {
+        return LongStream.concat(
+                work.edits().stream().skip(seenEdits).mapToLong(edit -> edit.time() - Attribution.SKEW),
+                work.commands().stream()
+                        .skip(seenCommands)
+                        .mapToLong(command -> command.time() - Attribution.COMMAND_TIME));
+    }
+
+    private void read(List<String> commits, Progress progress) {
+        List<Patch> patches = new ArrayList<>();
+        AtomicInteger lines = new AtomicInteger();
+        AtomicInteger done = new AtomicInteger();
+        history.patches(commits, patch -> {
+            patches.add(patch);
+            progress.report(TASK, done.incrementAndGet(), commits.size());
+            if (lines.addAndGet(patch.lineCount() + 1) > LINES_AT_A_TIME) {
+                link(patches);
+                patches.clear();
+                lines.set(0);
+            }
+        });
+        link(patches);
+    }
+
+    private void link(List<Patch> patches) {
+        Lookup lookup = new Lookup(patches);
+        for (Patch patch : patches) {
+            long fingerprint = patch.files().stream()
+                    .mapToLong(file -> sum(file.added()) - sum(file.removed()))
+                    .sum();
+            boolean revert = patch.saysItReverts() || (fingerprint != 0 && fingerprints.contains(-fingerprint));
+            List<LinkedCommit.Link> found = new Attribution(patch, lookup, revert).links();
+            if (revert) {
+                links.undone().put(patch.sha(), removedBy(patch, lookup));
+            }
+            noteMoves(patch, lookup);
+            if (!found.isEmpty()) {
+                keep(new LinkedCommit(
+                        patch.sha(),
+                        patch.authored(),
+                        patch.committed(),
+                        fingerprint,
+                        pathsOf(patch).distinct().toList(),
+                        found));
+            }
+        }
+    }
+
+    private static long sum(List<String> lines) {
+        return lines.stream().mapToLong(Hashes::text).sum();
+    }
+
+    private static Stream<String> pathsOf(Patch patch) {
+        return patch.files().stream().flatMap(file -> Stream.of(file.path(), file.oldPath()));
+    }
+
+    private void keep(LinkedCommit commit) {
+        links.commits().put(commit.sha(), commit);
+        fingerprints.add(commit.fingerprint());
+        commit.links()
+                .forEach(link -> byFamily.computeIfAbsent(link.family(), _ -> new ArrayList<>())
+                        .add(commit));
+    }
+
+    private static Map<Integer, Float> removedBy(Patch patch, Lookup lookup) {
+        Map<Integer, Float> removed = new HashMap<>();
+        patch.files()
+                .forEach(file -> file.removed()
+                        .forEach(line -> lookup.writersOf(line).stream()
+                                .filter(writer -> writer.edit().time() < patch.committed()
+                                        && (writer.edit().path().equals(file.oldPath()) || Lines.weight(line) == 1))
+                                .map(writer -> writer.member().family())
+                                .distinct()
+                                .forEach(family -> removed.merge(family, Lines.weight(line), Float::sum))));
+        return removed;
+    }
+
+    /** Notes renames, and the files in which lines that were written to another turn up. */
+    private void noteMoves(Patch patch, Lookup lookup) {
+        for (Patch.FilePatch file : patch.files()) {
+            Map<String, Float> from = new HashMap<>(Map.of(file.oldPath(), MOVED_LINES));
+            for (String line : file.added()) {
+                List<Works.Authored> writers = lookup.writersOf(line);
+                if (!writers.isEmpty()
+                        && Lines.weight(line) == 1
+                        && writers.stream()
+                                .allMatch(writer -> writer.edit()
+                                        .path()
+                                        .equals(writers.getFirst().edit().path()))) {
+                    // A short file is moved with fewer lines than that.
+                    from.merge(
+                            writers.getFirst().edit().path(),
+                            Math.max(
+                                    1,
+                                    2 * MOVED_LINES / writers.getFirst().edit().lines().length),
+                            Float::sum);
+                }
+            }
+            from.forEach((path, weight) -> {
+                if (weight >= MOVED_LINES && !path.equals(file.path())) {
+                    SortedSet<String> homes = new TreeSet<>(links.moves().getOrDefault(path, Set.of()));
+                    homes.add(file.path());
+                    links.moves().put(path, homes);
+                }
+            });
+        }
+    }
+
+    /** The work that bears on some commits, gathered in one pass over all of it. */
+    final class Lookup {
+        private final Map<Long, List<Works.Authored>> writers;
+        private final Map<String, List<Works.Authored>> edits;
+
+        private Lookup(List<Patch> patches) {
+            LongHashSet lines = new LongHashSet();
+            patches.forEach(patch -> patch.files()
+                    .forEach(file -> Stream.concat(file.added().stream(), file.removed().stream())
+                            .filter(line -> Lines.weight(line) > 0)
+                            .forEach(line -> lines.add(Hashes.text(line)))));
+            writers = works.writersOf(lines);
+            edits = works.editsOf(patches.stream().flatMap(Linker::pathsOf).collect(Collectors.toSet()));
+        }
+
+        List<Works.Authored> writersOf(String line) {
+            return writers.getOrDefault(Hashes.text(line), List.of());
+        }
+
+        List<Works.Authored> editsOf(String path) {
+            return edits.getOrDefault(path, List.of());
+        }
+
+        List<Ran> commandsOf(Patch patch) {
+            return Stream.of(patch.subject(), patch.sha().substring(0, SHORT_HASH))
+                    .flatMap(key -> commands.getOrDefault(key, List.of()).stream())
+                    .toList();
+        }
+
+        List<LinkedCommit> commitsOf(int family) {
+            return byFamily.getOrDefault(family, List.of());
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package rekal.index.link;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import rekal.capture.ledger.Work;
+
+/**
+ * The links of one state of the ledger and of the refs. Only {@link Linker} changes one, before it hands it out.
+ *
+ * @param version that of the {@link Works} it was made from
+ * @param seen for each session, what of its work has been taken into account
+ * @param commits by hash, the commits with a link that some tip reaches
+ * @param undone by the hash of a revert, the weight of each family's lines that it removed
+ * @param moves by path, the files to which some of its lines have gone
+ */
+public record Links(
+        String version,
+        SortedSet<String> tips,
+        List<Seen> seen,
+        Map<String, LinkedCommit> commits,
+        Map<String, Map<Integer, Float>> undone,
+        Map<String, Set<String>> moves) {
+    /** So many edits and commands of a session in a family. */
+    record Seen(long key, int family, int edits, int commands) {
+        static Seen of(Works.Member member) {
+            return new Seen(
+                    member.key(),
+                    member.family(),
+                    member.work().edits().size(),
+                    member.work().commands().size());
+        }
+    }
+
+    /** Lines that are moved again and again are followed through so many files. */
+    private static final int MAX_HOMES = 16;
+
+    public static Links none() {
+        return new Links("", new TreeSet<>(), List.of(), new LinkedHashMap<>(), new HashMap<>(), new HashMap<>());
+    }
+
+    /** A family's commits, oldest first. */
+    public List<LinkedCommit> commitsOf(int family) {
+        return commits.values().stream()
+                .filter(commit -> commit.of(family).isPresent())
+                .sorted(Comparator.comparingLong(LinkedCommit::authored))
+                .toList();
+    }
+
+    /** A file, and those to which its lines may have gone. */
+    public List<String> homesOf(String path) {
+        List<String> homes = new ArrayList<>(List.of(path));
+        for (int at = 0; at < homes.size(); at++) {
+            for (String next : moves.getOrDefault(homes.get(at), Set.of())) {
+                if (homes.size() < MAX_HOMES && !homes.contains(next)) {
+                    homes.add(next);
+                }
+            }
+        }
+        return homes;
+    }
+
+    /** Whether one of a family's commits, made by the given time, has changed the file since the edit. */
+    public static boolean isSpent(Work.Edit edit, List<LinkedCommit> familyCommits, long by) {
+        return familyCommits.stream()
+                .anyMatch(commit -> commit.authored() <= by
+                        && edit.time() < commit.authored() + Attribution.SECOND
+                        && commit.files().contains(edit.path()));
+    }
+}

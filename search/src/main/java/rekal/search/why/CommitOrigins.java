@@ -1,0 +1,46 @@
+package rekal.search.why;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import rekal.capture.git.History;
+import rekal.capture.git.Patch;
+import rekal.index.link.Attribution;
+import rekal.index.link.Linker;
+import rekal.index.link.Links;
+import rekal.index.link.Works;
+
+/** Finds the sessions behind commits. */
+public record CommitOrigins(History history, Works works, Links links) {
+    /** A finding for each link of each commit. */
+    public List<Finding> of(List<String> commits, Map<String, String> subjects) {
+        return Linker.linksOf(history, works, links, commits).stream()
+                .flatMap(commit -> commit.links().stream()
+                        .map(link -> new Finding(
+                                link, List.of(commit.sha()), List.of(), subjects.getOrDefault(commit.sha(), ""))))
+                .toList();
+    }
+
+    /** The family that last edited one of a commit's files, if that was shortly before. It had committed those edits already. */
+    public List<Finding> near(String commit) {
+        List<Finding> found = new ArrayList<>();
+        history.patches(
+                List.of(commit),
+                patch -> Attribution.nearest(
+                                works
+                                        .editsOf(patch.files().stream()
+                                                .map(Patch.FilePatch::oldPath)
+                                                .collect(Collectors.toSet()))
+                                        .values()
+                                        .stream()
+                                        .flatMap(List::stream)
+                                        .filter(authored -> !patch.isByBot()
+                                                && Attribution.isRecent(authored.edit(), patch.authored())),
+                                patch.authored())
+                        .ifPresent(authored -> found.add(
+                                new Finding(authored.link(Set.of(), 0), List.of(), List.of(), patch.subject()))));
+        return found;
+    }
+}

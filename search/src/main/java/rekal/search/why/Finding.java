@@ -1,0 +1,73 @@
+package rekal.search.why;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import rekal.index.link.Evidence;
+import rekal.index.link.LinkedCommit;
+
+/**
+ * A family's part in what was asked about, before anything is quoted.
+ *
+ * @param link its evidence, and the edit that counts most
+ * @param lines the numbers of its lines, in order
+ * @param words what a quote should be about
+ */
+public record Finding(LinkedCommit.Link link, List<String> commits, List<Integer> lines, String words) {
+    /** Joins the findings of each family. Those with more lines come first, and otherwise the order is kept. */
+    public static List<Finding> byFamily(List<Finding> findings) {
+        Map<Integer, List<Finding>> families = findings.stream()
+                .collect(Collectors.groupingBy(
+                        finding -> finding.link().family(), LinkedHashMap::new, Collectors.toList()));
+        return families.values().stream()
+                .map(Finding::join)
+                .sorted(Comparator.comparingInt(finding -> -finding.lines().size()))
+                .toList();
+    }
+
+    private static Finding join(List<Finding> parts) {
+        Map<List<Integer>, Double> weights = parts.stream()
+                .collect(Collectors.groupingBy(
+                        Finding::place,
+                        Collectors.summingDouble(part -> part.link().lines())));
+        Finding main = parts.stream()
+                .max(Comparator.comparingDouble(part -> weights.getOrDefault(part.place(), 0.0)))
+                .orElseThrow();
+        Set<Evidence> evidence = EnumSet.noneOf(Evidence.class);
+        parts.forEach(part -> evidence.addAll(part.link().evidence()));
+        LinkedCommit.Link link = main.link();
+        return new Finding(
+                new LinkedCommit.Link(link.family(), evidence, link.lines(), link.member(), link.turn(), link.time()),
+                parts.stream()
+                        .flatMap(part -> part.commits().stream())
+                        .distinct()
+                        .toList(),
+                parts.stream().flatMap(part -> part.lines().stream()).sorted().toList(),
+                parts.stream()
+                        .filter(part -> part.place().equals(main.place()))
+                        .map(Finding::words)
+                        .collect(Collectors.joining(" ")));
+    }
+
+    private List<Integer> place() {
+        return List.of(link.member(), link.turn());
+    }
+
+    /** Its lines as stretches, which run on over blank lines. */
+    public List<Explanation.Span> spans(IntPredicate blank) {
+        List<Explanation.Span> spans = new ArrayList<>();
+        for (int line : lines) {
+            boolean continues = !spans.isEmpty()
+                    && IntStream.range(spans.getLast().last() + 1, line).allMatch(blank);
+            spans.add(new Explanation.Span(continues ? spans.removeLast().first() : line, line));
+        }
+        return spans;
+    }
+}

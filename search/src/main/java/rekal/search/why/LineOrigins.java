@@ -1,0 +1,207 @@
+package rekal.search.why;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.lucene.internal.hppc.LongHashSet;
+import rekal.capture.git.Blame;
+import rekal.capture.git.History;
+import rekal.capture.git.Patch;
+import rekal.capture.session.Hashes;
+import rekal.index.link.Attribution;
+import rekal.index.link.Evidence;
+import rekal.index.link.Lines;
+import rekal.index.link.LinkedCommit;
+import rekal.index.link.Links;
+import rekal.index.link.Works;
+
+/** Finds the edit that wrote each of some lines of a file. A line counts only if an edit wrote that very text. */
+public final class LineOrigins {
+    /** A line that no commit's link vouches for must weigh this much. */
+    private static final float TELLS_ALONE = 0.4f;
+
+    /** A formatter may have broken one line into so many. */
+    private static final int MAX_WRAPPED = 6;
+
+    private static final int MAX_JOINED_LENGTH = 200;
+
+    private final History history;
+    private final Works works;
+    private final Links links;
+    private final String path;
+    private final List<String> dense;
+    private final LongHashSet writtenHere = new LongHashSet();
+
+    /** {@code lines} is the whole file. */
+    public LineOrigins(History history, Works works, Links links, String path, List<String> lines) {
+        this.history = history;
+        this.works = works;
+        this.links = links;
+        this.path = path;
+        dense = lines.stream().map(Hashes::dense).toList();
+    }
+
+    /** A finding for each line that has an edit. */
+    public List<Finding> of(List<Blame> blamed) {
+        Set<String> paths =
+                Stream.concat(Stream.of(path), blamed.stream().map(Blame::path)).collect(Collectors.toSet());
+        works.editsOf(paths)
+                .values()
+                .forEach(edits -> edits.forEach(
+                        authored -> writtenHere.addAll(authored.edit().lines())));
+        Map<Blame, List<String>> spellings = new LinkedHashMap<>();
+        blamed.stream()
+                .filter(line -> !line.text().isBlank())
+                .forEach(line -> spellings.put(line, spellings(line.number() - 1)));
+        LongHashSet hashes = new LongHashSet();
+        spellings.values().forEach(texts -> texts.forEach(text -> hashes.add(Hashes.text(text))));
+        Map<Long, List<Works.Authored>> writers = works.writersOf(hashes);
+
+        List<Finding> findings = new ArrayList<>();
+        Map<String, List<Candidate>> unlinked = new LinkedHashMap<>();
+        spellings.forEach((line, texts) -> texts.stream()
+                .filter(text -> writers.containsKey(Hashes.text(text)))
+                .findFirst()
+                .ifPresent(text -> {
+                    Candidate candidate = new Candidate(line, text, writers.getOrDefault(Hashes.text(text), List.of()));
+                    String commit = line.commit();
+                    Optional<Finding> found = commit == null ? uncommitted(candidate) : linked(candidate, commit);
+                    found.ifPresent(findings::add);
+                    if (found.isEmpty() && commit != null) {
+                        unlinked.computeIfAbsent(commit, _ -> new ArrayList<>()).add(candidate);
+                    }
+                }));
+        history.patches(List.copyOf(unlinked.keySet()), patch -> {
+            String removed = patch.files().stream()
+                    .flatMap(file -> file.removed().stream())
+                    .collect(Collectors.joining());
+            boolean restores = patch.saysItReverts() || links.undone().containsKey(patch.sha());
+            unlinked.getOrDefault(patch.sha(), List.of()).stream()
+                    .filter(candidate -> restores || removed.contains(candidate.text()))
+                    .forEach(candidate -> carriedOver(candidate, patch).ifPresent(findings::add));
+        });
+        return findings;
+    }
+
+    /** A line, the text by which an edit may have written it, and the edits that wrote that text anywhere. */
+    private record Candidate(Blame line, String text, List<Works.Authored> writers) {}
+
+    /** The line itself; else a longer line that a formatter broke, or the first of several that it joined. */
+    private List<String> spellings(int at) {
+        String own = dense.get(at);
+        if (writtenHere.isEmpty() || (writtenHere.contains(Hashes.text(own)) && Lines.weight(own) >= TELLS_ALONE)) {
+            return List.of(own);
+        }
+        for (int first = at; first >= 0 && first > at - MAX_WRAPPED; first--) {
+            for (int last = Math.max(at, first + 1); last < dense.size() && last < first + MAX_WRAPPED; last++) {
+                String whole = String.join("", dense.subList(first, last + 1));
+                if (writtenHere.contains(Hashes.text(whole))) {
+                    return List.of(whole, own);
+                }
+            }
+        }
+        return Stream.concat(Stream.of(own), longestPart(own).stream()).toList();
+    }
+
+    private Optional<String> longestPart(String line) {
+        // By length: the longest part of a way to make up that much of the line from written ones.
+        Map<Integer, String> reached = new HashMap<>(Map.of(0, ""));
+        for (int from = 0; from < line.length() && line.length() <= MAX_JOINED_LENGTH; from++) {
+            String longest = reached.get(from);
+            for (int to = from + 1; longest != null && to <= line.length(); to++) {
+                String part = line.substring(from, to);
+                if (writtenHere.contains(Hashes.text(part))) {
+                    reached.putIfAbsent(to, part.length() > longest.length() ? part : longest);
+                }
+            }
+        }
+        return Optional.ofNullable(reached.get(line.length()));
+    }
+
+    private Optional<Finding> uncommitted(Candidate candidate) {
+        boolean telling = Lines.weight(candidate.text()) == 1;
+        // A telling line that was committed before has been moved, or copied.
+        return Attribution.nearest(
+                        plausible(candidate)
+                                .filter(writer -> telling
+                                        || !Links.isSpent(
+                                                writer.edit(),
+                                                links.commitsOf(writer.member().family()),
+                                                Long.MAX_VALUE)),
+                        Long.MAX_VALUE / 2)
+                .map(writer -> finding(candidate, writer, Set.of(), List.of()));
+    }
+
+    private Optional<Finding> linked(Candidate candidate, String sha) {
+        LinkedCommit commit = links.commits().get(sha);
+        if (commit == null) {
+            return Optional.empty();
+        }
+        Predicate<Works.Authored> itsOwn = writer ->
+                commit.of(writer.member().family()).isPresent() && Attribution.precedes(writer.edit(), commit);
+        return Attribution.nearest(plausible(candidate).filter(itsOwn), commit.authored())
+                // The file was written under another name.
+                .or(() -> Attribution.nearest(
+                        candidate.writers().stream()
+                                .filter(itsOwn)
+                                .filter(writer -> Lines.weight(candidate.text()) == 1),
+                        commit.authored()))
+                .map(writer -> finding(
+                        candidate,
+                        writer,
+                        commit.of(writer.member().family()).orElseThrow().evidence(),
+                        List.of(sha)));
+    }
+
+    /** The commit only moved, wrapped or restored the line, so it was written for an earlier one. */
+    private Optional<Finding> carriedOver(Candidate candidate, Patch patch) {
+        return Attribution.nearest(
+                        plausible(candidate)
+                                .filter(writer -> Lines.weight(candidate.text()) >= TELLS_ALONE
+                                        && writer.edit().time() < patch.committed() + Attribution.SECOND),
+                        patch.authored())
+                .map(writer -> finding(
+                        candidate,
+                        writer,
+                        Set.of(),
+                        links.commitsOf(writer.member().family()).stream()
+                                .filter(commit -> Links.isSpent(writer.edit(), List.of(commit), Long.MAX_VALUE))
+                                .limit(1)
+                                .map(LinkedCommit::sha)
+                                .toList()));
+    }
+
+    /** The edits of this file under any of its names, or of the only file that a telling line was ever written to. */
+    private Stream<Works.Authored> plausible(Candidate candidate) {
+        boolean unique = Lines.weight(candidate.text()) == 1
+                && candidate.writers().stream()
+                                .map(writer -> writer.edit().path())
+                                .distinct()
+                                .count()
+                        == 1;
+        return candidate.writers().stream()
+                .filter(writer -> unique
+                        || links.homesOf(writer.edit().path()).stream()
+                                .anyMatch(home -> home.equals(path)
+                                        || home.equals(candidate.line().path())));
+    }
+
+    private static Finding finding(
+            Candidate candidate, Works.Authored writer, Set<Evidence> more, List<String> commits) {
+        Set<Evidence> evidence = EnumSet.of(Evidence.LINES);
+        evidence.addAll(more);
+        return new Finding(
+                writer.link(evidence, Lines.weight(candidate.text())),
+                commits,
+                List.of(candidate.line().number()),
+                candidate.line().text());
+    }
+}
