@@ -1,6 +1,8 @@
 package rekal.cli;
 
-import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
 
 /**
  * Keeps the heap near what is live. The serial collector grows the old generation rather than collect it, so a long capture
@@ -9,23 +11,33 @@ import java.lang.ref.Cleaner;
 final class Heap {
     private static final long SLACK = 32L << 20;
 
-    private final Cleaner cleaner = Cleaner.create();
-    private long limit = SLACK * 2;
-
     private Heap() {}
 
     static void watch() {
-        new Heap().afterNextCollection();
+        Thread.ofPlatform().daemon().name("heap").start(() -> {
+            try {
+                for (long limit = SLACK * 2; ; ) {
+                    awaitCollection();
+                    if (used() > limit) {
+                        System.gc();
+                        limit = used() * 3 / 2 + SLACK;
+                    }
+                }
+            } catch (InterruptedException _) {
+                Thread.currentThread().interrupt();
+            }
+        });
     }
 
-    private void afterNextCollection() {
-        cleaner.register(new Object(), () -> {
-            if (used() > limit) {
-                System.gc();
-                limit = used() * 3 / 2 + SLACK;
-            }
-            afterNextCollection();
-        });
+    /**
+     * The reference is held by this stack, so it is among the first objects that a collection moves. A Cleaner's may overflow
+     * into the old generation, where it is never cleared.
+     */
+    private static void awaitCollection() throws InterruptedException {
+        ReferenceQueue<Object> cleared = new ReferenceQueue<>();
+        WeakReference<Object> sentinel = new WeakReference<>(new Object(), cleared);
+        cleared.remove();
+        Reference.reachabilityFence(sentinel);
     }
 
     private static long used() {

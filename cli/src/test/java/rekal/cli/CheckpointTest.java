@@ -97,7 +97,7 @@ class CheckpointTest extends InRepository {
         }
         repository.git("checkout", "--quiet", "--detach");
         session.human("detached");
-        assertThat(repository.found("--commit", repository.commit("loose.txt"))).containsExactly(session.id);
+        assertThat(repository.capturedAt(repository.commit("loose.txt"))).containsExactly(session.id);
     }
 
     @Test
@@ -158,7 +158,7 @@ class CheckpointTest extends InRepository {
 
         assertThat(sha).hasSize(64);
         assertThat(repository.rows(FILES.formatted(sha))).containsExactly("A|a.txt");
-        assertThat(repository.found("--commit", "HEAD")).hasSize(1);
+        assertThat(repository.capturedAt(sha)).hasSize(1);
     }
 
     @Test
@@ -214,6 +214,6 @@ class CheckpointTest extends InRepository {
 
         repository.git("config", "--unset", "rekal.redact");
         repository.checkpoint();
-        assertThat(repository.found("--commit", sha)).hasSize(1);
+        assertThat(repository.capturedAt(sha)).hasSize(1);
     }
 }

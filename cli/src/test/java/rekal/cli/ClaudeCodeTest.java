@@ -243,9 +243,10 @@ class ClaudeCodeTest extends InRepository {
     void aCommitWhoseEditsAreASubagentsFindsTheParent() {
         ClaudeTranscript parent = repository.claude().human("delegate");
         repository.checkpoint();
-        parent.subagent("a1").human("write it").edit(repository.folder.resolve("a.txt"), "a");
+        parent.subagent("a1").human("write it").edit(repository.folder.resolve("a.txt"), "what the subagent wrote");
 
-        assertThat(repository.found("--commit", repository.commit("a.txt"))).containsExactly(parent.id);
+        assertThat(repository.found("--commit", repository.commitText("a.txt", "what the subagent wrote")))
+                .containsExactly(parent.id);
     }
 
     @Test

@@ -120,7 +120,7 @@ class DiscoveryTest extends InRepository {
 
         String sha = repository.commit("a.txt");
 
-        assertThat(repository.found("--commit", sha)).hasSize(2);
+        assertThat(repository.capturedAt(sha)).hasSize(2);
         assertThat(repository.capturedTurns()).containsExactly("human|old place", "human|new place");
     }
 

@@ -32,7 +32,7 @@ class HooksTest {
 
     private void assertACommitIsCaptured() {
         String session = repository.claude().human("hooked").id;
-        assertThat(repository.found("--commit", repository.commit("a.txt"))).containsExactly(session);
+        assertThat(repository.capturedAt(repository.commit("a.txt"))).containsExactly(session);
         assertThat(repository.json("status").get("problems").texts()).isEmpty();
         assertThat(repository.git("status", "--porcelain")).isEmpty();
     }

@@ -20,7 +20,7 @@ class LinksTest extends Workshop {
         repository.rekal("init").succeeded();
 
         assertThat(why(commit)).containsExactly(session.id);
-        assertThat(texts(sources(commit).getFirst().get("evidence"))).containsExactly("lines", "files");
+        assertThat(sources(commit).getFirst().get("evidence").texts()).containsExactly("lines", "files");
         assertThat(repository.found("--commit", commit)).containsExactly(session.id);
         assertThat(repository.rekal("log").out()).contains(commit.substring(0, 7), "made it (lines, files)");
     }
@@ -141,7 +141,7 @@ class LinksTest extends Workshop {
         commit("Both");
 
         assertThat(why("All.java")).containsExactly(first.id, second.id);
-        assertThat(why("All.java:2-7")).containsExactly(first.id);
+        assertThat(why("All.java:1-9")).containsExactly(first.id);
         assertThat(why("All.java:10")).isEmpty();
         assertThat(why("All.java#L12-L15")).containsExactly(second.id);
     }
@@ -194,7 +194,7 @@ class LinksTest extends Workshop {
         String rebased = later("rebase", "--quiet", "--force-rebase", "HEAD~");
 
         assertThat(rebased).isNotEqualTo(commit);
-        assertThat(texts(sources(rebased).getFirst().get("evidence"))).containsExactly("command");
+        assertThat(sources(rebased).getFirst().get("evidence").texts()).containsExactly("command");
         assertThat(repository.found("--file", "client.gen")).containsExactly(session.id);
     }
 
@@ -259,6 +259,6 @@ class LinksTest extends Workshop {
     }
 
     private List<String> commitsOf(ClaudeTranscript session) {
-        return texts(repository.json("show", session.id).get("session").get("commits"));
+        return repository.json("show", session.id).get("session").get("commits").texts();
     }
 }

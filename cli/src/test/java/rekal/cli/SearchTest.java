@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
@@ -24,8 +26,8 @@ class SearchTest extends InRepository {
         session.time = Instant.parse("2026-02-25T10:00:00Z");
         session.human("Add retries to the client")
                 .assistant("A fixed delay would make them all return at once")
-                .edit(repository.folder.resolve("src/Retry.java"), "x");
-        String sha = repository.commit("src/Retry.java");
+                .edit(repository.folder.resolve("src/Retry.java"), "class Retry {}");
+        String sha = repository.commitText("src/Retry.java", "class Retry {}");
 
         Json json = repository.json("search", "why", "not", "a", "fixed", "delay");
         Json hit = json.get("results").items().getFirst();
@@ -39,7 +41,7 @@ class SearchTest extends InRepository {
                         "{\"turn\":1,\"role\":\"assistant\",\"ts\":\"2026-02-25T10:00:00.000Z\"",
                         "\"source\":\"claude-code\",\"title\":\"Add retries to the client\",\"author\":\"dev@example.com\",\"actor\":\"human\",\"branch\":\"main\"",
                         "\"commits\":[\"" + sha
-                                + "\"],\"turn_count\":2,\"tool_call_count\":1,\"files\":[\"src/Retry.java\"]");
+                                + "\"],\"code\":{\"state\":\"alive\",\"written\":1,\"alive\":1},\"turn_count\":2,\"tool_call_count\":1,\"files\":[\"src/Retry.java\"]");
         assertThat(repository.rekal("search", "fixed delay").out())
                 .isEqualTo("""
                 2026-02-25  dev@example.com  %s  Add retries to the client
@@ -116,10 +118,10 @@ class SearchTest extends InRepository {
         wanted.time = Instant.parse("2026-06-15T12:00:00Z");
         wanted.human("a long request about something else")
                 .assistant("which touches the cache once")
-                .edit(repository.folder.resolve("src/a/B.java"), "b");
+                .edit(repository.folder.resolve("src/a/B.java"), "class Wanted {}");
         wanted.human("more", "gitBranch", "topic");
         String codex = repository.codex().meta().exchange("unrelated", "cache").id;
-        repository.commit("src/a/B.java");
+        repository.commitText("src/a/B.java", "class Wanted {}");
 
         for (String filter : List.of(
                 "--file src/a/B.java",
@@ -191,5 +193,31 @@ class SearchTest extends InRepository {
                 .doesNotContain("\u001B]");
         repository.variables.put("NO_COLOR", "1");
         assertThat(repository.rekal("search", "pelican").out()).doesNotContain("\u001B");
+    }
+
+    @Test
+    void theFirstResultsDoNotDependOnHowManyAreAskedFor() {
+        Random random = new Random(4);
+        for (int count = 0; count < 60; count++) {
+            ClaudeTranscript session = repository.claude();
+            for (int turn = random.nextInt(30); turn >= 0; turn--) {
+                session.assistant(
+                        random.ints(90, 0, 150).mapToObj(word -> "w" + word).collect(Collectors.joining(" ")));
+            }
+        }
+        repository.checkpoint();
+
+        for (int word = 0; word < 8; word++) {
+            String query = "w" + word + " w" + (word + 20) + " w" + (word + 40);
+            assertThat(repository
+                            .json("search", "-n", "5", query)
+                            .get("results")
+                            .items())
+                    .map(Json::toString)
+                    .isEqualTo(repository.json("search", "-n", "60", query).get("results").items().stream()
+                            .limit(5)
+                            .map(Json::toString)
+                            .toList());
+        }
     }
 }

@@ -92,6 +92,13 @@ final class TestRepository extends Sandbox {
                 .toList();
     }
 
+    /** The native ids of the sessions that were captured at a commit. */
+    List<String> capturedAt(String commit) {
+        return rows(
+                "SELECT native_id FROM checkpoints c JOIN checkpoint_sessions ON checkpoint_id = c.id JOIN sessions s ON s.id = session_id WHERE git_sha = '"
+                        + commit + "'");
+    }
+
     void useRealModel() {
         rekal("model", "use", "minilm").succeeded();
     }

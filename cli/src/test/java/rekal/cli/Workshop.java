@@ -92,8 +92,4 @@ abstract class Workshop extends InRepository {
         repository.checkpoint();
         return repository.json("why", target).get("sessions").items();
     }
-
-    static List<String> texts(Json list) {
-        return list.items().stream().map(item -> String.valueOf(item.value())).toList();
-    }
 }

@@ -9,9 +9,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.lucene.util.FixedBitSet;
+import org.apache.lucene.util.IOUtils;
+import rekal.capture.RekalException;
 import rekal.capture.ledger.StoredSession;
 import rekal.index.link.Footprint;
 import rekal.index.lucene.CodeAnalyzer;
@@ -107,11 +112,17 @@ public final class Search {
     private SearchResult rank(Supplier<Optional<Meaning>> source) throws IOException {
         ParsedQuery query = ParsedQuery.parse(request.query());
         scope.require(query.phrases());
-        KeywordScores keywords = new KeywordScores(scope, query);
-        weights = keywords.weights();
+        FutureTask<KeywordScores> scoring = new FutureTask<>(() -> new KeywordScores(scope, query));
+        if (request.mode() != Mode.KEYWORD && scope.isLarge()) {
+            ForkJoinPool.commonPool().execute(scoring);
+        } else {
+            scoring.run();
+        }
         Meaning meaning = request.mode() == Mode.KEYWORD ? null : source.get().orElse(null);
         Mode mode = meaning == null ? Mode.KEYWORD : request.mode();
         MeaningScores meanings = meaning == null ? null : new MeaningScores(scope, meaning.vectors(), meaning.query());
+        KeywordScores keywords = resultOf(scoring);
+        weights = keywords.weights();
         Ranking ranking = Ranking.of(
                 scope,
                 mode == Mode.SEMANTIC ? null : keywords,
@@ -123,6 +134,19 @@ public final class Search {
                 && coverage(ranking.sessions().getFirst()) < STRONG_COVERAGE
                 && (meanings == null || !meanings.standsOut());
         return new SearchResult(request.query(), mode, ranking.total(), weak, hits(ranking), List.of());
+    }
+
+    private static KeywordScores resultOf(FutureTask<KeywordScores> scoring) throws IOException {
+        try {
+            // Does nothing if another thread has begun.
+            scoring.run();
+            return scoring.get();
+        } catch (ExecutionException failure) {
+            throw IOUtils.rethrowAlways(failure.getCause());
+        } catch (InterruptedException interruption) {
+            Thread.currentThread().interrupt();
+            throw new RekalException("the search was interrupted.", interruption);
+        }
     }
 
     /** The share of the query's weight that a session's title and best passages hold. */

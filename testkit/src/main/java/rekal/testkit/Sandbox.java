@@ -92,7 +92,11 @@ public class Sandbox {
 
     /** Changes a file and commits it. Returns the commit's hash. */
     public String commit(String file) {
-        write(folder.resolve(file), UUID.randomUUID() + "\n");
+        return commitText(file, UUID.randomUUID() + "\n");
+    }
+
+    public String commitText(String file, String text) {
+        write(folder.resolve(file), text);
         git("add", "--", file);
         git("commit", "--quiet", "--message", "Change " + file);
         return git("rev-parse", "HEAD");

@@ -39,7 +39,9 @@ public final class Ledger implements AutoCloseable {
     /** In SQL, the values of a parameter made by {@link #list}. One string crosses JNI faster than an array does. */
     public static final String LIST = "(SELECT unnest(string_split(?, chr(31))))";
 
-    private static final int FEW = 5;
+    /** So many values of a list are written out. */
+    static final int FEW = 5;
+
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private static final Duration RETRY = Duration.ofMillis(50);

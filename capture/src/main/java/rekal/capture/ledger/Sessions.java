@@ -119,7 +119,7 @@ public final class Sessions {
         Map<String, List<StoredTurn>> turns = new HashMap<>();
         ledger.forEach(
                 "SELECT session_id, turn_index, role, content, epoch_ms(ts), abandoned FROM turns"
-                        + since("turn_index", from),
+                        + since("turn_index", from) + withinBatches("turn_records", from.keySet()),
                 row -> turns.computeIfAbsent(row.text(1), _ -> new ArrayList<>())
                         .add(new StoredTurn(
                                 row.integer(2), Role.of(row.text(3)), row.text(4), row.time(5), row.flag(6))));
@@ -132,11 +132,23 @@ public final class Sessions {
         Map<String, List<StoredCall>> calls = new HashMap<>();
         ledger.forEach(
                 "SELECT session_id, call_order, turn_index, epoch_ms(ts), tool, concat_ws(' ', path, cmd_prefix) AS target"
-                        + " FROM call_records" + since("call_order", from) + " AND target <> ''",
+                        + " FROM call_records" + since("call_order", from)
+                        + withinBatches("call_records", from.keySet()) + " AND target <> ''",
                 row -> calls.computeIfAbsent(row.text(1), _ -> new ArrayList<>())
                         .add(new StoredCall(row.integer(2), row.integer(3), row.time(4), row.text(5), row.text(6))));
         calls.values().forEach(list -> list.sort(Comparator.comparingInt(StoredCall::order)));
         return calls;
+    }
+
+    /** DuckDB cannot skip blocks by a long list of ids, and would read every session's text. It can by a range of batches. */
+    private String withinBatches(String table, Set<String> ids) {
+        return ids.size() <= Ledger.FEW
+                ? ""
+                : ledger.select(
+                                "SELECT min(batch), max(batch) FROM " + table + " WHERE session_id IN "
+                                        + Ledger.among(ids),
+                                row -> " AND batch BETWEEN " + row.number(1) + " AND " + row.number(2))
+                        .getFirst();
     }
 
     private static String since(String column, Map<String, Integer> from) {

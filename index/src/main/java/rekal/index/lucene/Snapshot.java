@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.store.Directory;
+import org.apache.lucene.util.ArrayUtil;
 import org.apache.lucene.util.Bits;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
@@ -30,7 +32,13 @@ import rekal.index.passage.Piece;
 /** One unchanging state of the index. Documents are numbered as in its reader, and sessions by {@link StoredSession#number}. */
 public final class Snapshot implements Closeable {
     /** A segment within this snapshot; its documents are numbered from {@code base}. */
-    public record Leaf(LeafReader reader, Segment segment, int base) {}
+    public record Leaf(LeafReader reader, Segment segment, int base) {
+        /** The first of this segment's documents, from {@code global} on, that a set has; else {@code NO_MORE_DOCS}. */
+        public int next(FixedBitSet documents, int global) {
+            int end = base + segment.size();
+            return global < end ? documents.nextSetBit(global, end) : DocIdSetIterator.NO_MORE_DOCS;
+        }
+    }
 
     private final Directory directory;
     private final DirectoryReader reader;
@@ -38,6 +46,7 @@ public final class Snapshot implements Closeable {
     private final Map<Object, Segment> segments = new HashMap<>();
     private final FixedBitSet passages;
     private final Families families;
+    private final long[] lengths;
 
     private Snapshot(Directory directory, DirectoryReader reader, Map<Object, Segment> loaded) throws IOException {
         this.directory = directory;
@@ -47,6 +56,7 @@ public final class Snapshot implements Closeable {
         }
         passages = new FixedBitSet(reader.maxDoc());
         Families.Builder sessions = new Families.Builder();
+        long[] characters = new long[0];
         for (LeafReaderContext context : reader.leaves()) {
             Object core = context.reader().getCoreCacheHelper().getKey();
             Segment segment = loaded.containsKey(core) ? loaded.get(core) : new Segment(context.reader());
@@ -61,10 +71,13 @@ public final class Snapshot implements Closeable {
                     sessions.add(segment, doc, context.docBase);
                 } else {
                     passages.set(context.docBase + doc);
+                    characters = ArrayUtil.grow(characters, segment.session(doc) + 1);
+                    characters[segment.session(doc)] += segment.length(doc);
                 }
             }
         }
         families = sessions.build();
+        lengths = Arrays.copyOf(characters, families.size());
     }
 
     public static Snapshot open(IndexFolder folder) throws IOException {
@@ -113,6 +126,11 @@ public final class Snapshot implements Closeable {
     /** The documents that are passages. Not to be changed. */
     public FixedBitSet passages() {
         return passages;
+    }
+
+    /** The characters in a session's passages. */
+    public long length(int session) {
+        return lengths[session];
     }
 
     public Families families() {

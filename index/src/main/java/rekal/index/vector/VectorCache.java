@@ -44,6 +44,7 @@ public final class VectorCache implements Closeable {
 
     private final Path path;
     private final Map<Segment, Resolved> resolved = new WeakHashMap<>();
+    private final Map<Snapshot, Coverage> coverages = new WeakHashMap<>();
     private final LongIntHashMap slots = new LongIntHashMap();
     private @Nullable FileChannel channel;
     private @Nullable Object identity;
@@ -71,6 +72,7 @@ public final class VectorCache implements Closeable {
         }
         FileChannel file = channel;
         for (int total = file == null ? 0 : layout.wholeRecords(file.size()); file != null && records < total; ) {
+            coverages.clear();
             signs = ArrayUtil.grow(signs, total * layout.signWords());
             int count = Math.min(RECORDS_AT_A_TIME, total - records);
             ByteBuffer bytes = ByteBuffer.allocate(count * layout.recordBytes());
@@ -138,6 +140,12 @@ public final class VectorCache implements Closeable {
         }
 
         public static Coverage of(Snapshot snapshot, @Nullable VectorCache cache) {
+            return cache == null
+                    ? count(snapshot, null)
+                    : cache.coverages.computeIfAbsent(snapshot, _ -> count(snapshot, cache));
+        }
+
+        private static Coverage count(Snapshot snapshot, @Nullable VectorCache cache) {
             int passages = 0;
             int embedded = 0;
             for (Snapshot.Leaf leaf : snapshot.leaves()) {
@@ -178,14 +186,36 @@ public final class VectorCache implements Closeable {
             return layout.dimensions();
         }
 
-        /** In how many dimensions the signs differ: a rough measure that takes a few nanoseconds. */
-        public int distance(int slot) {
+        /** By slot, in how many dimensions the signs differ: a rough measure, which takes a few nanoseconds each when read in order. */
+        public short[] distances() {
+            short[] distances = new short[records];
+            for (int slot = 0; slot < distances.length; slot++) {
+                distances[slot] = (short) distance(slot);
+            }
+            return distances;
+        }
+
+        private int distance(int slot) {
             int distance = 0;
             int at = slot * querySigns.length;
-            for (int word = 0; word < querySigns.length; word++) {
-                distance += Long.bitCount(signs[at + word] ^ querySigns[word]);
+            int word = 0;
+            // Setting up so short a loop costs more than its body. Six words are 384 dimensions.
+            for (; word + 6 <= querySigns.length; word += 6) {
+                distance += differing(at, word)
+                        + differing(at, word + 1)
+                        + differing(at, word + 2)
+                        + differing(at, word + 3)
+                        + differing(at, word + 4)
+                        + differing(at, word + 5);
+            }
+            for (; word < querySigns.length; word++) {
+                distance += differing(at, word);
             }
             return distance;
+        }
+
+        private int differing(int at, int word) {
+            return Long.bitCount(signs[at + word] ^ querySigns[word]);
         }
 
         public float cosine(int slot) throws IOException {
@@ -213,5 +243,6 @@ public final class VectorCache implements Closeable {
         mapped = MemorySegment.NULL;
         slots.clear();
         resolved.clear();
+        coverages.clear();
     }
 }

@@ -19,6 +19,10 @@ final class BestPassages {
         times = new long[groups * KEPT];
     }
 
+    boolean hasAny(int group) {
+        return counts[group] > 0;
+    }
+
     void offer(int group, int document, float score, long time) {
         int first = group * KEPT;
         int at = first + counts[group];

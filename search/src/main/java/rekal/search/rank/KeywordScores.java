@@ -6,10 +6,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.index.Term;
-import org.apache.lucene.util.ArrayUtil;
-import org.apache.lucene.util.Bits;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.util.FixedBitSet;
 import rekal.index.lucene.Documents;
+import rekal.index.lucene.Segment;
 import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Voice;
 import rekal.search.query.ParsedQuery;
@@ -31,6 +33,7 @@ public final class KeywordScores {
     private final Scope scope;
     private final float[] passages;
     private final float[] groups;
+    private final FixedBitSet matched;
     private final Map<String, Float> weights = new HashMap<>();
     private final int passageCount;
     private final float averageLength;
@@ -38,19 +41,17 @@ public final class KeywordScores {
     private final int groupCount;
     private final float averageGroupLength;
     // Scratch space for one term.
-    private final int[] counts;
+    private final Occurrences occurrences;
     private final int[] groupCounts;
-    private int[] touched = new int[0];
-    private int touchedCount;
 
     public KeywordScores(Scope scope, ParsedQuery query) throws IOException {
         this.scope = scope;
         passages = new float[scope.passages().length()];
-        counts = new int[passages.length];
+        matched = new FixedBitSet(passages.length);
+        occurrences = new Occurrences(scope.snapshot());
         groups = new float[scope.groupCount()];
         groupCounts = new int[groups.length];
-        groupLengths = new long[groups.length];
-        scope.forEach((segment, doc, _) -> groupLengths[scope.group(segment.session(doc))] += segment.length(doc));
+        groupLengths = scope.groupLengths();
         long length = Arrays.stream(groupLengths).sum();
         passageCount = scope.passages().cardinality();
         groupCount = (int)
@@ -68,44 +69,30 @@ public final class KeywordScores {
     }
 
     private void countTitles(String term) throws IOException {
-        Snapshot snapshot = scope.snapshot();
-        if (scope.voices().size() == Voice.values().length) {
-            Occurrences.term(
-                    snapshot,
-                    new Term(Documents.TITLE, term),
-                    new Bits.MatchAllBits(passages.length),
-                    (segment, doc, global, count) -> {
-                        int session = segment.session(doc);
-                        int group = scope.group(session);
-                        if (snapshot.families().document(session) == global
-                                && group != Scope.EXCLUDED
-                                && groupLengths[group] > 0) {
-                            groupCounts[group] += count;
-                        }
-                    });
+        if (scope.voices().size() < Voice.values().length) {
+            return;
+        }
+        for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
+            PostingsEnum titles = leaf.reader().postings(new Term(Documents.TITLE, term), PostingsEnum.FREQS);
+            while (titles != null && titles.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
+                int session = leaf.segment().session(titles.docID());
+                int group = scope.group(session);
+                if (scope.snapshot().families().document(session) == leaf.base() + titles.docID()
+                        && group != Scope.EXCLUDED
+                        && groupLengths[group] > 0) {
+                    groupCounts[group] += titles.freq();
+                }
+            }
         }
     }
 
     /** Adds the scores for a term or phrase, and returns its weight. */
     private float add(List<String> words) throws IOException {
-        touchedCount = 0;
-        Occurrences.of(scope, words, (segment, doc, global, count) -> {
-            if (counts[global] == 0) {
-                touched = ArrayUtil.grow(touched, touchedCount + 1);
-                touched[touchedCount++] = global;
-            }
-            counts[global] += count;
-            groupCounts[scope.group(segment.session(doc))] += count;
-        });
-        float weight = rarity(touchedCount, passageCount);
-        for (int i = 0; i < touchedCount; i++) {
-            int global = touched[i];
-            Snapshot.Leaf leaf = scope.snapshot().leafOf(global);
-            int doc = global - leaf.base();
-            passages[global] += weight
-                    * saturated(counts[global], leaf.segment().length(doc) / averageLength)
-                    * (leaf.segment().voices(doc) == Voice.TOOL.bit() ? TOOL_WEIGHT : 1);
-            counts[global] = 0;
+        FixedBitSet matches = occurrences.inPassages(scope, words);
+        matched.or(matches);
+        float weight = rarity(matches.cardinality(), passageCount);
+        for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
+            add(leaf, matches, weight);
         }
         float groupWeight = rarity(
                 (int) Arrays.stream(groupCounts).filter(count -> count > 0).count(), groupCount);
@@ -116,6 +103,20 @@ public final class KeywordScores {
             }
         }
         return weight;
+    }
+
+    private void add(Snapshot.Leaf leaf, FixedBitSet matches, float weight) {
+        Segment segment = leaf.segment();
+        for (int global = leaf.next(matches, leaf.base());
+                global != DocIdSetIterator.NO_MORE_DOCS;
+                global = leaf.next(matches, global + 1)) {
+            int doc = global - leaf.base();
+            int count = occurrences.count(global);
+            groupCounts[scope.group(segment.session(doc))] += count;
+            passages[global] += weight
+                    * saturated(count, segment.length(doc) / averageLength)
+                    * (segment.voices(doc) == Voice.TOOL.bit() ? TOOL_WEIGHT : 1);
+        }
     }
 
     private static float rarity(int matching, int all) {
@@ -133,6 +134,11 @@ public final class KeywordScores {
 
     float[] passages() {
         return passages;
+    }
+
+    /** The passages with any word of the query. */
+    FixedBitSet matched() {
+        return matched;
     }
 
     float[] groups() {

@@ -1,13 +1,10 @@
 package rekal.search.rank;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.lucene.util.FixedBitSet;
 import rekal.index.lucene.Snapshot;
 import rekal.index.vector.VectorCache;
 
@@ -18,8 +15,7 @@ import rekal.index.vector.VectorCache;
  * are exact, and there is no graph to build.
  */
 public final class MeaningScores {
-    private static final int SHORTLIST = 600;
-    private static final int SAMPLE = 400;
+
     /** So many of the nearest passages count as found, whatever their words. */
     private static final int FOUND = 50;
 
@@ -35,32 +31,14 @@ public final class MeaningScores {
         this.scope = scope;
         this.cache = cache;
         probe = cache.probe(query);
-        short[] distances = new short[scope.passages().length()];
-        Arrays.fill(distances, Short.MAX_VALUE);
-        int[] histogram = new int[probe.maxDistance() + 1];
-        embedded = measure(distances, histogram);
-        int cutoff = 0;
-        for (int within = histogram[0]; within < Math.min(SHORTLIST, embedded); within += histogram[cutoff]) {
-            cutoff++;
+        Shortlist shortlist = new Shortlist(scope, cache, probe);
+        embedded = shortlist.embedded();
+        for (Shortlist.Entry entry : shortlist.near()) {
+            cosines.put(entry.global(), probe.cosine(entry.slot()));
         }
-        // Sampling by key, not by place, gives the same sample however the index was built.
-        long sampled = embedded <= SAMPLE ? Long.MAX_VALUE : Long.MAX_VALUE / embedded * SAMPLE;
-        List<Float> sample = new ArrayList<>();
-        for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
-            int[] slots = cache.slots(leaf.segment());
-            for (int doc = 0; doc < slots.length; doc++) {
-                int distance = distances[leaf.base() + doc];
-                if (distance <= cutoff) {
-                    cosines.put(leaf.base() + doc, probe.cosine(slots[doc]));
-                }
-                if (distance < Short.MAX_VALUE && leaf.segment().key(doc) >>> 1 <= sampled) {
-                    sample.add(probe.cosine(slots[doc]));
-                }
-            }
-        }
-        float[] values = new float[sample.size()];
+        float[] values = new float[shortlist.sample().size()];
         for (int i = 0; i < values.length; i++) {
-            values[i] = sample.get(i);
+            values[i] = probe.cosine(shortlist.sample().get(i).slot());
         }
         spread = Spread.of(values, values.length);
         nearest = cosines.entrySet().stream()
@@ -69,23 +47,6 @@ public final class MeaningScores {
                 .limit(FOUND)
                 .map(Map.Entry::getKey)
                 .toList();
-    }
-
-    private int measure(short[] distances, int[] histogram) {
-        FixedBitSet passages = scope.passages();
-        int measured = 0;
-        for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
-            int[] slots = cache.slots(leaf.segment());
-            for (int doc = 0; doc < slots.length; doc++) {
-                if (slots[doc] != VectorCache.MISSING && passages.get(leaf.base() + doc)) {
-                    int distance = probe.distance(slots[doc]);
-                    distances[leaf.base() + doc] = (short) distance;
-                    histogram[distance]++;
-                    measured++;
-                }
-            }
-        }
-        return measured;
     }
 
     /** The passages that count as found by meaning, nearest first. */

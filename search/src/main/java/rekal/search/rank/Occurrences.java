@@ -1,65 +1,91 @@
 package rekal.search.rank;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.index.Term;
+import org.apache.lucene.search.DocAndFloatFeatureBuffer;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.PhraseQuery;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.Weight;
-import org.apache.lucene.util.Bits;
+import org.apache.lucene.util.FixedBitSet;
 import rekal.index.lucene.Documents;
-import rekal.index.lucene.Segment;
 import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Voice;
 
-/** Finds a term or a phrase in the passages of a scope. */
+/** How often a term or a phrase occurs in each document, in all its voices together. One instance serves term after term. */
 final class Occurrences {
-    /** Hears of a passage once for each of its voices that has the words. */
-    interface Visitor {
-        void visit(Segment segment, int doc, int global, int count);
+    private final Snapshot snapshot;
+    private final FixedBitSet documents;
+    /** Bytes, so that the counts of a million documents stay in the processor's cache. */
+    private final byte[] counts;
+
+    private final DocAndFloatFeatureBuffer block = new DocAndFloatFeatureBuffer();
+
+    Occurrences(Snapshot snapshot) {
+        this.snapshot = snapshot;
+        documents = new FixedBitSet(snapshot.passages().length());
+        counts = new byte[documents.length()];
     }
 
-    private Occurrences() {}
-
-    static void of(Scope scope, List<String> words, Visitor visitor) throws IOException {
+    /** The passages of a scope that have the words, until the next call. */
+    FixedBitSet inPassages(Scope scope, List<String> words) throws IOException {
+        documents.clear();
+        Arrays.fill(counts, (byte) 0);
         for (Voice voice : scope.voices()) {
             if (words.size() == 1) {
-                term(scope.snapshot(), new Term(Documents.field(voice), words.getFirst()), scope.passages(), visitor);
+                addTerm(new Term(Documents.field(voice), words.getFirst()));
             } else {
-                phrase(scope, new PhraseQuery(Documents.field(voice), words.toArray(String[]::new)), visitor);
+                addPhrase(new PhraseQuery(Documents.field(voice), words.toArray(String[]::new)));
             }
         }
+        documents.and(scope.passages());
+        return documents;
     }
 
-    static void term(Snapshot snapshot, Term term, Bits accepted, Visitor visitor) throws IOException {
+    int count(int global) {
+        return counts[global];
+    }
+
+    private void addTerm(Term term) throws IOException {
         for (Snapshot.Leaf leaf : snapshot.leaves()) {
-            PostingsEnum docs = leaf.reader().postings(term, PostingsEnum.FREQS);
-            while (docs != null && docs.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
-                if (accepted.get(leaf.base() + docs.docID())) {
-                    visitor.visit(leaf.segment(), docs.docID(), leaf.base() + docs.docID(), docs.freq());
+            PostingsEnum postings = leaf.reader().postings(term, PostingsEnum.FREQS);
+            if (postings != null) {
+                postings.nextDoc();
+                while (postings.docID() != DocIdSetIterator.NO_MORE_DOCS) {
+                    postings.nextPostings(leaf.segment().size(), block);
+                    addBlock(leaf.base());
                 }
             }
         }
     }
 
-    private static void phrase(Scope scope, PhraseQuery phrase, Visitor visitor) throws IOException {
-        IndexSearcher searcher = new IndexSearcher(scope.snapshot().reader());
+    private void addBlock(int base) {
+        for (int at = 0; at < block.size; at++) {
+            add(base + block.docs[at], (int) block.features[at]);
+        }
+    }
+
+    private void addPhrase(PhraseQuery phrase) throws IOException {
+        IndexSearcher searcher = new IndexSearcher(snapshot.reader());
         searcher.setQueryCache(null);
         Weight weight = searcher.createWeight(phrase, ScoreMode.COMPLETE_NO_SCORES, 1);
         for (LeafReaderContext context : searcher.getLeafContexts()) {
             Scorer scorer = weight.scorer(context);
-            Segment segment = scope.snapshot().leaves().get(context.ord).segment();
             DocIdSetIterator docs = scorer == null ? DocIdSetIterator.empty() : scorer.iterator();
             while (docs.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
-                if (scope.passages().get(context.docBase + docs.docID())) {
-                    visitor.visit(segment, docs.docID(), context.docBase + docs.docID(), 1);
-                }
+                add(context.docBase + docs.docID(), 1);
             }
         }
+    }
+
+    private void add(int global, int count) {
+        documents.set(global);
+        counts[global] = (byte) Math.min(Byte.MAX_VALUE, counts[global] + count);
     }
 }

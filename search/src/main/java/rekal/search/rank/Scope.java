@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.Facet;
@@ -17,6 +18,8 @@ import rekal.index.passage.Voice;
 public final class Scope {
     /** The group of a session that the filters exclude. */
     static final int EXCLUDED = -1;
+
+    private static final int LARGE = 20_000;
 
     private final Snapshot snapshot;
     private final int[] groups;
@@ -97,12 +100,12 @@ public final class Scope {
             return;
         }
         FixedBitSet withAny = new FixedBitSet(passages.length());
+        Occurrences occurrences = new Occurrences(snapshot);
         for (List<String> phrase : phrases) {
             FixedBitSet sessions = new FixedBitSet(groups.length);
-            Occurrences.of(this, phrase, (segment, doc, global, _) -> {
-                withAny.set(global);
-                sessions.set(segment.session(doc));
-            });
+            FixedBitSet matches = occurrences.inPassages(this, phrase);
+            withAny.or(matches);
+            forEach(matches, (segment, doc, _) -> sessions.set(segment.session(doc)));
             keepGroupsOf(sessions);
         }
         narrow(withAny);
@@ -114,14 +117,32 @@ public final class Scope {
     }
 
     void forEach(Visitor visitor) {
+        forEach(passages, visitor);
+    }
+
+    private void forEach(FixedBitSet documents, Visitor visitor) {
         for (Snapshot.Leaf leaf : snapshot.leaves()) {
-            Segment segment = leaf.segment();
-            for (int doc = 0; doc < segment.size(); doc++) {
-                if (passages.get(leaf.base() + doc)) {
-                    visitor.visit(segment, doc, leaf.base() + doc);
-                }
+            for (int global = leaf.next(documents, leaf.base());
+                    global != DocIdSetIterator.NO_MORE_DOCS;
+                    global = leaf.next(documents, global + 1)) {
+                visitor.visit(leaf.segment(), global - leaf.base(), global);
             }
         }
+    }
+
+    /** The characters in each group's passages. */
+    long[] groupLengths() {
+        long[] lengths = new long[groups.length];
+        if (passages.equals(snapshot.passages())) {
+            for (int session = 0; session < groups.length; session++) {
+                if (groups[session] != EXCLUDED) {
+                    lengths[groups[session]] += snapshot.length(session);
+                }
+            }
+        } else {
+            forEach((segment, doc, _) -> lengths[groups[segment.session(doc)]] += segment.length(doc));
+        }
+        return lengths;
     }
 
     /** Whether a piece of an accepted passage is itself accepted. */
@@ -139,6 +160,11 @@ public final class Scope {
                 .toList();
     }
 
+    /** Whether scoring it is worth a second thread. */
+    public boolean isLarge() {
+        return passages.length() > LARGE;
+    }
+
     Snapshot snapshot() {
         return snapshot;
     }
@@ -153,6 +179,11 @@ public final class Scope {
 
     int groupCount() {
         return groups.length;
+    }
+
+    int groupOf(int global) {
+        Snapshot.Leaf leaf = snapshot.leafOf(global);
+        return groups[leaf.segment().session(global - leaf.base())];
     }
 
     int group(int session) {

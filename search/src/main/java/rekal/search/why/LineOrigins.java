@@ -1,6 +1,7 @@
 package rekal.search.why;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -8,9 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.lucene.internal.hppc.LongFloatHashMap;
 import org.apache.lucene.internal.hppc.LongHashSet;
 import rekal.capture.git.Blame;
 import rekal.capture.git.History;
@@ -32,6 +35,7 @@ public final class LineOrigins {
     private static final int MAX_WRAPPED = 6;
 
     private static final int MAX_JOINED_LENGTH = 200;
+    private static final int COMPANY = 3;
 
     private final History history;
     private final Works works;
@@ -71,7 +75,10 @@ public final class LineOrigins {
                 .filter(text -> writers.containsKey(Hashes.text(text)))
                 .findFirst()
                 .ifPresent(text -> {
-                    Candidate candidate = new Candidate(line, text, writers.getOrDefault(Hashes.text(text), List.of()));
+                    Candidate candidate = new Candidate(
+                            line,
+                            text,
+                            inCompany(line.number() - 1, text, writers.getOrDefault(Hashes.text(text), List.of())));
                     String commit = line.commit();
                     Optional<Finding> found = commit == null ? uncommitted(candidate) : linked(candidate, commit);
                     found.ifPresent(findings::add);
@@ -93,6 +100,28 @@ public final class LineOrigins {
 
     /** A line, the text by which an edit may have written it, and the edits that wrote that text anywhere. */
     private record Candidate(Blame line, String text, List<Works.Authored> writers) {}
+
+    /** Every edit writes braces. Such a line goes to those that wrote most of the lines around it, above all before it. */
+    private List<Works.Authored> inCompany(int at, String text, List<Works.Authored> writers) {
+        if (Lines.weight(text) >= TELLS_ALONE || writers.size() == 1) {
+            return writers;
+        }
+        LongFloatHashMap around = new LongFloatHashMap();
+        for (int near = Math.max(0, at - COMPANY); near < Math.min(dense.size(), at + COMPANY + 1); near++) {
+            around.put(Hashes.text(dense.get(near)), Lines.weight(dense.get(near)) * (near < at ? 2 : 1));
+        }
+        return writers.stream()
+                .collect(Collectors.groupingBy(
+                        writer -> Arrays.stream(writer.edit().lines())
+                                .filter(around::containsKey)
+                                .distinct()
+                                .mapToDouble(around::get)
+                                .sum(),
+                        TreeMap::new,
+                        Collectors.toList()))
+                .lastEntry()
+                .getValue();
+    }
 
     /** The line itself; else a longer line that a formatter broke, or the first of several that it joined. */
     private List<String> spellings(int at) {

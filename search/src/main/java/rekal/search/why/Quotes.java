@@ -2,15 +2,11 @@ package rekal.search.why;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
-import rekal.index.passage.Piece;
-import rekal.index.passage.Voice;
-import rekal.search.Snippet;
 import rekal.search.query.ParsedQuery;
 
 /** Chooses the turns that explain an edit: the request, the reasoning that led to it, and the closing explanation. */
@@ -23,11 +19,11 @@ public final class Quotes {
     /** A closing remark shorter than this, such as "All tests pass now", gives way to an earlier, fuller one. */
     private static final int FULL = 100;
 
-    private final Map<String, Float> weights = new HashMap<>();
+    private final Set<String> terms;
     private final List<Explanation.Quote> quotes = new ArrayList<>();
 
     private Quotes(String words) {
-        ParsedQuery.parse(words.replace('"', ' ')).terms().forEach(term -> weights.put(term, 1f));
+        terms = Set.copyOf(ParsedQuery.parse(words.replace('"', ' ')).terms());
     }
 
     /** {@code member} made the edit, and may be a subagent of {@code family}. */
@@ -71,19 +67,18 @@ public final class Quotes {
                 .filter(turn -> Speech.isRequest(turn.content()))
                 .findFirst()
                 .or(() -> plan < 0 && !prompts.isEmpty() ? Optional.of(prompts.getLast()) : Optional.empty());
-        request.ifPresent(turn -> quote(dialogue, turn, Map.of()));
+        request.ifPresent(turn -> quote(dialogue, turn, Set.of()));
         int from = request.map(StoredTurn::index).orElse(-1);
         live.stream()
                 .filter(turn -> turn.index() > from
                         && (turn.role() == Role.PLAN
                                 || (turn.role() == Role.ASSISTANT && Speech.explains(turn.content()))))
                 .max(Comparator.comparingDouble(this::merit).thenComparingInt(StoredTurn::index))
-                .ifPresent(turn -> quote(dialogue, turn, weights));
+                .ifPresent(turn -> quote(dialogue, turn, terms));
     }
 
     private double merit(StoredTurn turn) {
-        return Math.sqrt(snippet(turn, weights).weight())
-                + (Speech.givesReason(turn.content()) ? 1 : 0)
+        return Gist.merit(Gist.of(turn.content(), terms, LENGTH), terms)
                 + (turn.role() == Role.PLAN ? 1 : 0)
                 + (turn.content().length() >= FULL ? 0.5 : 0);
     }
@@ -104,18 +99,14 @@ public final class Quotes {
                 .max(Comparator.<StoredTurn>comparingInt(
                                 turn -> Math.min(FULL, turn.content().length()))
                         .thenComparingInt(StoredTurn::index))
-                .ifPresent(turn -> quote(dialogue, turn, weights));
+                .ifPresent(turn -> quote(dialogue, turn, terms));
         return !answers.isEmpty();
     }
 
-    private void quote(Dialogue dialogue, StoredTurn turn, Map<String, Float> about) {
+    private void quote(Dialogue dialogue, StoredTurn turn, Set<String> about) {
         quotes.add(new Explanation.Quote(
                 new Explanation.Place(dialogue.sessionId(), turn.index(), turn.time()),
                 turn.role(),
-                snippet(turn, about).text()));
-    }
-
-    private static Snippet snippet(StoredTurn turn, Map<String, Float> about) {
-        return Snippet.of(new Piece(turn.index(), Voice.of(turn.role()), turn.time(), turn.content()), about, LENGTH);
+                Gist.of(turn.content(), about, LENGTH)));
     }
 }

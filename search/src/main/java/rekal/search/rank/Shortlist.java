@@ -1,0 +1,83 @@
+package rekal.search.rank;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.lucene.util.FixedBitSet;
+import rekal.index.lucene.Snapshot;
+import rekal.index.vector.VectorCache;
+
+/**
+ * The passages of a scope whose vectors are worth comparing in full: the nearest by their sign bits, and a sample of all.
+ *
+ * <p>Both are gathered in one pass, under limits that tighten as it goes. The sample goes by key, not by place, so it is
+ * the same however the index was built.
+ */
+final class Shortlist {
+    /** A passage, and the place of its vector. */
+    record Entry(int global, int slot, long key) {}
+
+    private static final int NEAREST = 600;
+    private static final int SAMPLE = 400;
+
+    private final short[] distances;
+    private final int[] histogram;
+    private final List<Entry> near = new ArrayList<>();
+    private final List<Entry> sample = new ArrayList<>();
+    private int cutoff;
+    private int within;
+    private long sampledKeys = Long.MAX_VALUE;
+    private int embedded;
+
+    Shortlist(Scope scope, VectorCache cache, VectorCache.Probe probe) {
+        distances = probe.distances();
+        cutoff = probe.maxDistance();
+        histogram = new int[cutoff + 1];
+        scope.snapshot().leaves().forEach(leaf -> scan(leaf, cache.slots(leaf.segment()), scope.passages()));
+        tightenSample();
+        near.removeIf(entry -> distances[entry.slot()] > cutoff);
+        sample.removeIf(entry -> entry.key() >>> 1 > sampledKeys);
+    }
+
+    private void scan(Snapshot.Leaf leaf, int[] slots, FixedBitSet passages) {
+        for (int doc = 0; doc < slots.length; doc++) {
+            if (slots[doc] != VectorCache.MISSING && passages.get(leaf.base() + doc)) {
+                embedded++;
+                if (distances[slots[doc]] <= cutoff || leaf.segment().key(doc) >>> 1 <= sampledKeys) {
+                    offer(new Entry(
+                            leaf.base() + doc, slots[doc], leaf.segment().key(doc)));
+                }
+            }
+        }
+    }
+
+    private void offer(Entry entry) {
+        if (distances[entry.slot()] <= cutoff) {
+            near.add(entry);
+            histogram[distances[entry.slot()]]++;
+            for (within++; within - histogram[cutoff] >= NEAREST; cutoff--) {
+                within -= histogram[cutoff];
+            }
+        }
+        if (entry.key() >>> 1 <= sampledKeys) {
+            sample.add(entry);
+            tightenSample();
+        }
+    }
+
+    private void tightenSample() {
+        sampledKeys = embedded <= SAMPLE ? Long.MAX_VALUE : Long.MAX_VALUE / embedded * SAMPLE;
+    }
+
+    List<Entry> near() {
+        return near;
+    }
+
+    List<Entry> sample() {
+        return sample;
+    }
+
+    /** How many passages of the scope have a vector. */
+    int embedded() {
+        return embedded;
+    }
+}
