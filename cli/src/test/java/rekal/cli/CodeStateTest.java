@@ -41,6 +41,10 @@ class CodeStateTest extends Workshop {
         later("revert", "--no-edit", "HEAD");
         assertThat(code(session)).isEqualTo("alive 7/7");
         assertThat(why("Retry.java:6")).containsExactly(session.id);
+
+        type("Retry.java", CACHE);
+        commit("Rewrite");
+        assertThat(code(session)).isEqualTo("replaced 0/7");
     }
 
     @Test

@@ -110,6 +110,7 @@ class LinksTest extends Workshop {
                 "Retry.java",
                 RETRY.replace("    ", "\t")
                         .replace("Math.min(", "Math.min(\n\t\t\t")
+                        .replace("attempt);", "attempt,\n);")
                         .replace(" = ", "="));
         String formatted = commit("Format");
 
@@ -260,5 +261,29 @@ class LinksTest extends Workshop {
 
     private List<String> commitsOf(ClaudeTranscript session) {
         return repository.json("show", session.id).get("session").get("commits").texts();
+    }
+
+    @Test
+    void oneShortLineInCommonIsChance() {
+        agentWrites(
+                "poll.py",
+                "def wait_until_ready(job):\n    while not job.is_ready():\n        time.sleep(1)\n    return job.result\n");
+        type("poll.py", "def poll(url):\n    time.sleep(1)\n    return get(url)\n");
+
+        assertThat(why(commit("Poll"))).isEmpty();
+    }
+
+    @Test
+    void anEditOfAFewWordsLinksItsCommit() {
+        type("settings.py", "TIMEOUT = 5\n");
+        commit("Settings");
+        ClaudeTranscript session = next(repository.claude()).human("Raise the timeout");
+        Path file = type("settings.py", "TIMEOUT = 30\n");
+        session.result(
+                session.call("Edit", "file_path", file.toString(), "old_string", "= 5", "new_string", "= 30"),
+                "Updated",
+                false);
+
+        assertThat(why(commit("Wait longer"))).containsExactly(session.id);
     }
 }

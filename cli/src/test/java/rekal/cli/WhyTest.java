@@ -75,4 +75,26 @@ class WhyTest extends Workshop {
                     assertThat(output.err()).contains(message);
                 });
     }
+
+    @Test
+    void linesThatNoCommitHasCapturedAreExplained() {
+        agentWrites("Retry.java", RETRY);
+
+        assertThat(repository.rekal("why", "Retry.java:6").succeeded().out())
+                .contains("not committed yet", "Please write the class");
+    }
+
+    @Test
+    void aLineThatWasWrittenTwiceGoesToItsOwnRequest() {
+        String check = "    response.raise_for_status()\n";
+        String post =
+                "def post(url, body):\n    response = session.post(url, body)\n" + check + "    return response.id\n";
+        ClaudeTranscript session = writes(next(repository.claude()).human("Check the HTTP status"), "http.py", check);
+        writes(next(session).human("Add a function for uploads"), "http.py", post);
+        type("http.py", "def fetch(url):\n    response = session.get(url)\n" + check + "\n" + post);
+        commit("Both");
+
+        assertThat(sources("http.py:3").getFirst().get("turns").toString()).contains("HTTP status");
+        assertThat(sources("http.py:7").getFirst().get("turns").toString()).contains("for uploads");
+    }
 }

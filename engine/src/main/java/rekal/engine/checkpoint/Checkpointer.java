@@ -41,9 +41,14 @@ public final class Checkpointer {
 
     /** Captures what is already there, at no commit. */
     public CaptureReport first(Progress progress) {
+        return withoutCommit("init", progress);
+    }
+
+    /** Captures what has been said since the last commit, in batches of the given kind. */
+    public CaptureReport withoutCommit(String kind, Progress progress) {
         return queue.size() > 0
                 ? drain(progress)
-                : locked(() -> capture(repository, "init", List.of(), List.of(), progress));
+                : locked(() -> capture(repository, kind, List.of(), List.of(), progress));
     }
 
     /** Captures at the caller's HEAD, after any queued commits, those that were set aside too. */

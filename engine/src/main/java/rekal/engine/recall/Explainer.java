@@ -24,6 +24,7 @@ import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.store.Store;
+import rekal.engine.checkpoint.Checkpointer;
 import rekal.index.link.Footprint;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Works;
@@ -53,11 +54,27 @@ public record Explainer(Repository repository, IndexAccess index, Linking linkin
         try {
             return switch (target) {
                 case WhyTarget.Commits commits -> explain(commits, provenance, limit);
-                case WhyTarget.Stretch stretch -> explain(stretch, blaming.join(), provenance, limit);
+                case WhyTarget.Stretch stretch ->
+                    explain(
+                            stretch,
+                            blaming.join(),
+                            captureFor(blaming.join()) ? linking.complete(repository, progress) : provenance,
+                            limit);
             };
         } catch (CompletionException failure) {
             throw new RekalException(RekalException.reason(failure), failure);
         }
+    }
+
+    /** No commit has captured the conversation behind lines that are not committed. Returns whether anything was new. */
+    private boolean captureFor(List<Blame> lines) {
+        return lines.stream().anyMatch(line -> line.commit() == null)
+                && Store.of(repository).isWritable()
+                && repository.settings().enabled()
+                && new Checkpointer(repository)
+                                .withoutCommit("why", Progress.NONE)
+                                .sessions()
+                        > 0;
     }
 
     private Explanation explain(WhyTarget.Commits target, Provenance provenance, int limit) {

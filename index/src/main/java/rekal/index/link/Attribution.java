@@ -42,6 +42,7 @@ public final class Attribution {
 
     private static final float ENOUGH_LINES = 10;
     private static final float ENOUGH_FRESH_LINES = 3;
+    private static final int SEARCHED_LINES = 20;
 
     /** What speaks for one family. */
     private static final class Claim {
@@ -195,6 +196,9 @@ public final class Attribution {
         if (patch.isByBot() && claim.command == null && claim.lines < Math.max(ENOUGH_LINES, total / 2)) {
             return evidence;
         }
+        if (isChance(claim)) {
+            return evidence;
+        }
         if (claim.command != null) {
             evidence.add(Evidence.COMMAND);
         }
@@ -211,13 +215,37 @@ public final class Attribution {
         return evidence;
     }
 
+    /** Whether all that the commit shares with some larger edits is a short line, such as one that any loop has. */
+    private boolean isChance(Claim claim) {
+        return claim.command == null
+                && claim.lines > 0
+                && claim.lines < 1
+                && claim.lines * 2 < total
+                && claim.edits.keySet().stream()
+                        .map(authored -> authored.edit().lines())
+                        .allMatch(lines ->
+                                Arrays.stream(lines).filter(added::contains).count() * 3 <= lines.length * 2L
+                                        && lines.length > 2);
+    }
+
     /** Not if the edits wrote lines, and the commit's own are all different: then they were thrown away. */
     private boolean mayHold(Claim claim) {
         return total == 0
                 || claim.files.values().stream()
-                        .map(authored -> authored.edit().lines())
-                        .anyMatch(lines ->
-                                lines.length == 0 || Arrays.stream(lines).anyMatch(added::contains));
+                        .map(Works.Authored::edit)
+                        .anyMatch(edit -> edit.lines().length == 0
+                                || Arrays.stream(edit.lines()).anyMatch(added::contains)
+                                || isWithinALine(edit));
+    }
+
+    /** An edit may replace a few words of a line, and not every transcript has the whole line. */
+    private boolean isWithinALine(Work.Edit edit) {
+        return edit.lines().length == 1
+                && patch.files().stream()
+                        .filter(file -> file.path().equals(edit.path()))
+                        .flatMap(file -> file.added().stream())
+                        .limit(SEARCHED_LINES)
+                        .anyMatch(line -> Lines.hasPart(line, edit.lines()[0]));
     }
 
     private static LinkedCommit.Link link(int family, Set<Evidence> evidence, Claim claim) {

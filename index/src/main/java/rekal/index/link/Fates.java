@@ -123,11 +123,12 @@ public final class Fates {
                 .map(survival::of)
                 .reduce(Survival.Tally::plus)
                 .orElseThrow();
-        Code.State state = tally.alive() * 2 > tally.written() ? Code.State.ALIVE : state(work, tally.alive());
+        Code.State state = tally.alive() * 2 > tally.written() ? Code.State.ALIVE : state(work, tally);
         return new Code(state, tally.written(), tally.alive());
     }
 
-    private Code.State state(Case work, int alive) {
+    private Code.State state(Case work, Survival.Tally tally) {
+        int alive = tally.alive();
         Set<String> others = work.commits().isEmpty() ? Set.of() : commitsElsewhere(work);
         ToDoubleFunction<Boolean> committed = atHead -> work.commits().stream()
                 .filter(commit -> others.contains(commit.sha()) != atHead)
@@ -144,7 +145,7 @@ public final class Fates {
         if ((waiting > 2 * landed && !droppedThere) || uncommitted(work) > alive) {
             return Code.State.IN_PROGRESS;
         }
-        if (landed > 0 ? undone.applyAsDouble(true) * 2 > landed : droppedThere) {
+        if (alive * 2 < tally.written() && (landed > 0 ? undone.applyAsDouble(true) * 2 > landed : droppedThere)) {
             return Code.State.REVERTED;
         }
         boolean onHead = work.commits().stream().anyMatch(commit -> !others.contains(commit.sha()));

@@ -221,17 +221,26 @@ public final class Linker {
                         .add(commit));
     }
 
+    /** The weight of each family's lines that a revert takes out, less what it brings back. */
     private static Map<Integer, Float> removedBy(Patch patch, Lookup lookup) {
         Map<Integer, Float> removed = new HashMap<>();
-        patch.files()
-                .forEach(file -> file.removed()
-                        .forEach(line -> lookup.writersOf(line).stream()
-                                .filter(writer -> writer.edit().time() < patch.committed()
-                                        && (writer.edit().path().equals(file.oldPath()) || Lines.weight(line) == 1))
-                                .map(writer -> writer.member().family())
-                                .distinct()
-                                .forEach(family -> removed.merge(family, Lines.weight(line), Float::sum))));
+        for (Patch.FilePatch file : patch.files()) {
+            file.removed()
+                    .forEach(line -> familiesOf(line, file, patch, lookup)
+                            .forEach(family -> removed.merge(family, Lines.weight(line), Float::sum)));
+            file.added()
+                    .forEach(line -> familiesOf(line, file, patch, lookup)
+                            .forEach(family -> removed.merge(family, -Lines.weight(line), Float::sum)));
+        }
         return removed;
+    }
+
+    private static Stream<Integer> familiesOf(String line, Patch.FilePatch file, Patch patch, Lookup lookup) {
+        return lookup.writersOf(line).stream()
+                .filter(writer -> writer.edit().time() < patch.committed()
+                        && (writer.edit().path().equals(file.oldPath()) || Lines.weight(line) == 1))
+                .map(writer -> writer.member().family())
+                .distinct();
     }
 
     /** Notes renames, and the files in which lines that were written to another turn up. */

@@ -17,7 +17,7 @@ import rekal.capture.ledger.Work;
  * @param version that of the {@link Works} it was made from
  * @param seen for each session, what of its work has been taken into account
  * @param commits by hash, the commits with a link that some tip reaches
- * @param undone by the hash of a revert, the weight of each family's lines that it removed
+ * @param undone by the hash of a revert, the weight of each family's lines that it removed, less those that it restored
  * @param moves by path, the files to which some of its lines have gone
  */
 public record Links(

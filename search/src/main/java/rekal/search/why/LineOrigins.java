@@ -1,19 +1,20 @@
 package rekal.search.why;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.lucene.internal.hppc.LongFloatHashMap;
 import org.apache.lucene.internal.hppc.LongHashSet;
 import rekal.capture.git.Blame;
 import rekal.capture.git.History;
@@ -34,8 +35,11 @@ public final class LineOrigins {
     /** A formatter may have broken one line into so many. */
     private static final int MAX_WRAPPED = 6;
 
+    /** Some formatters add one when they break a list. */
+    private static final Pattern TRAILING_COMMA = Pattern.compile(",(?=[)\\]}])");
+
     private static final int MAX_JOINED_LENGTH = 200;
-    private static final int COMPANY = 3;
+    private static final int COMPANY = 2;
 
     private final History history;
     private final Works works;
@@ -75,10 +79,7 @@ public final class LineOrigins {
                 .filter(text -> writers.containsKey(Hashes.text(text)))
                 .findFirst()
                 .ifPresent(text -> {
-                    Candidate candidate = new Candidate(
-                            line,
-                            text,
-                            inCompany(line.number() - 1, text, writers.getOrDefault(Hashes.text(text), List.of())));
+                    Candidate candidate = new Candidate(line, text, writers.getOrDefault(Hashes.text(text), List.of()));
                     String commit = line.commit();
                     Optional<Finding> found = commit == null ? uncommitted(candidate) : linked(candidate, commit);
                     found.ifPresent(findings::add);
@@ -101,26 +102,45 @@ public final class LineOrigins {
     /** A line, the text by which an edit may have written it, and the edits that wrote that text anywhere. */
     private record Candidate(Blame line, String text, List<Works.Authored> writers) {}
 
-    /** Every edit writes braces. Such a line goes to those that wrote most of the lines around it, above all before it. */
-    private List<Works.Authored> inCompany(int at, String text, List<Works.Authored> writers) {
-        if (Lines.weight(text) >= TELLS_ALONE || writers.size() == 1) {
-            return writers;
+    /** Of the edits that wrote a line's text, the nearest in time among those that wrote it in the same company. */
+    private Optional<Works.Authored> choose(Candidate candidate, Stream<Works.Authored> writers, long time) {
+        int at = candidate.line().number() - 1;
+        long[] before = company(at, -1);
+        long[] after = company(at, 1);
+        long hash = Hashes.text(candidate.text());
+        NavigableMap<Integer, List<Works.Authored>> byFit = writers.collect(Collectors.groupingBy(
+                writer -> {
+                    long[] lines = writer.edit().lines();
+                    return IntStream.range(0, lines.length)
+                            .filter(place -> lines[place] == hash)
+                            .map(place -> fit(lines, place, -1, before) + fit(lines, place, 1, after))
+                            .max()
+                            .orElse(0);
+                },
+                TreeMap::new,
+                Collectors.toList()));
+        return byFit.isEmpty() ? Optional.empty() : Attribution.nearest(byFit.lastEntry().getValue().stream(), time);
+    }
+
+    /** The next few lines in one direction that are not blank. */
+    private long[] company(int at, int step) {
+        return IntStream.iterate(at + step, near -> near >= 0 && near < dense.size(), near -> near + step)
+                .mapToObj(dense::get)
+                .filter(line -> !line.isEmpty())
+                .limit(COMPANY)
+                .mapToLong(Hashes::text)
+                .toArray();
+    }
+
+    /** How many of an edit's next lines in one direction are the file's too, less how many are not. */
+    private static int fit(long[] lines, int place, int step, long[] company) {
+        int fit = 0;
+        for (int near = place + step, count = 0;
+                near >= 0 && near < lines.length && count < company.length;
+                near += step, count++) {
+            fit += lines[near] == company[count] ? 1 : -1;
         }
-        LongFloatHashMap around = new LongFloatHashMap();
-        for (int near = Math.max(0, at - COMPANY); near < Math.min(dense.size(), at + COMPANY + 1); near++) {
-            around.put(Hashes.text(dense.get(near)), Lines.weight(dense.get(near)) * (near < at ? 2 : 1));
-        }
-        return writers.stream()
-                .collect(Collectors.groupingBy(
-                        writer -> Arrays.stream(writer.edit().lines())
-                                .filter(around::containsKey)
-                                .distinct()
-                                .mapToDouble(around::get)
-                                .sum(),
-                        TreeMap::new,
-                        Collectors.toList()))
-                .lastEntry()
-                .getValue();
+        return fit;
     }
 
     /** The line itself; else a longer line that a formatter broke, or the first of several that it joined. */
@@ -131,9 +151,12 @@ public final class LineOrigins {
         }
         for (int first = at; first >= 0 && first > at - MAX_WRAPPED; first--) {
             for (int last = Math.max(at, first + 1); last < dense.size() && last < first + MAX_WRAPPED; last++) {
-                String whole = String.join("", dense.subList(first, last + 1));
-                if (writtenHere.contains(Hashes.text(whole))) {
-                    return List.of(whole, own);
+                String joined = String.join("", dense.subList(first, last + 1));
+                for (String whole :
+                        List.of(joined, TRAILING_COMMA.matcher(joined).replaceAll(""))) {
+                    if (writtenHere.contains(Hashes.text(whole))) {
+                        return List.of(whole, own);
+                    }
                 }
             }
         }
@@ -158,7 +181,8 @@ public final class LineOrigins {
     private Optional<Finding> uncommitted(Candidate candidate) {
         boolean telling = Lines.weight(candidate.text()) == 1;
         // A telling line that was committed before has been moved, or copied.
-        return Attribution.nearest(
+        return choose(
+                        candidate,
                         plausible(candidate)
                                 .filter(writer -> telling
                                         || !Links.isSpent(
@@ -176,9 +200,10 @@ public final class LineOrigins {
         }
         Predicate<Works.Authored> itsOwn = writer ->
                 commit.of(writer.member().family()).isPresent() && Attribution.precedes(writer.edit(), commit);
-        return Attribution.nearest(plausible(candidate).filter(itsOwn), commit.authored())
+        return choose(candidate, plausible(candidate).filter(itsOwn), commit.authored())
                 // The file was written under another name.
-                .or(() -> Attribution.nearest(
+                .or(() -> choose(
+                        candidate,
                         candidate.writers().stream()
                                 .filter(itsOwn)
                                 .filter(writer -> Lines.weight(candidate.text()) == 1),
@@ -192,7 +217,8 @@ public final class LineOrigins {
 
     /** The commit only moved, wrapped or restored the line, so it was written for an earlier one. */
     private Optional<Finding> carriedOver(Candidate candidate, Patch patch) {
-        return Attribution.nearest(
+        return choose(
+                        candidate,
                         plausible(candidate)
                                 .filter(writer -> Lines.weight(candidate.text()) >= TELLS_ALONE
                                         && writer.edit().time() < patch.committed() + Attribution.SECOND),
