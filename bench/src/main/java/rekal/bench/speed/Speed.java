@@ -2,6 +2,7 @@ package rekal.bench.speed;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -68,7 +69,11 @@ public final class Speed {
             }
             trials.embed();
             double warm = warmSearch(driver, trials);
-            double append = trials.appendCommitFind().median();
+            double append = trials.appendCommitFind(false).median();
+            report.alone(
+                    "append a turn and an edit, commit, find",
+                    trials.appendCommitFind(true).median(),
+                    "ms");
             workerMemory(driver, "");
             if (parts.contains(Part.COMMIT)) {
                 commits(trials);
@@ -229,7 +234,7 @@ public final class Speed {
                     1.5);
             report.atMost(
                     size + ": append, commit, find",
-                    trials.appendCommitFind().median(),
+                    trials.appendCommitFind(false).median(),
                     "real corpus",
                     append,
                     "ms",
@@ -252,6 +257,7 @@ public final class Speed {
                         ? ClaudeTranscript.launched(
                                 driver.corpus().home(), driver.corpus().repository())
                         : session;
+                session.time = Instant.now();
                 session.assistant("The cache was read before it was filled, so step " + commit + " now waits for it.")
                         .edit(driver.corpus().repository().resolve("step.txt"), "wait(" + commit + ");");
                 hundreds.get(commit / 100).add(trials.appendCommitFind(session));

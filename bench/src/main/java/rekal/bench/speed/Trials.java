@@ -3,6 +3,7 @@ package rekal.bench.speed;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import rekal.bench.measure.Driver;
@@ -114,8 +115,8 @@ final class Trials {
         return searches(questions);
     }
 
-    /** Appends a turn to a 30 MB transcript, commits, and finds the turn. */
-    Samples appendCommitFind() {
+    /** Appends a turn to a 30 MB transcript, commits, and finds the turn. With an edit, links have to be renewed too. */
+    Samples appendCommitFind(boolean withEdit) {
         ClaudeTranscript session =
                 new ClaudeTranscript(growing(), "growing", driver.corpus().repository());
         while (growing().toFile().length() < LARGE_TRANSCRIPT) {
@@ -125,8 +126,11 @@ final class Trials {
         driver.warm();
         Samples samples = new Samples();
         for (int round = -APPENDS / 4; round < APPENDS; round++) {
-            // An edit, so that the commit has to be linked and the session's lines counted.
-            session.edit(driver.corpus().repository().resolve("README.md"), "Round " + round + " of the measurement.");
+            session.time = Instant.now();
+            if (withEdit) {
+                session.edit(
+                        driver.corpus().repository().resolve("README.md"), "Round " + round + " of the measurement.");
+            }
             double millis = appendCommitFind(session);
             if (round >= 0) {
                 samples.add(millis);

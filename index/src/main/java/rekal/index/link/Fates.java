@@ -75,12 +75,16 @@ public final class Fates {
         List<Survival.Part> parts =
                 works.members().stream().collect(Collectors.groupingBy(Works.Member::family)).values().stream()
                         .flatMap(group -> partsOf(links, group).stream())
-                        .sorted(Comparator.comparing(part -> part.homes().getFirst()))
                         .toList();
-        for (int done = 0; done < parts.size(); done += PARTS_AT_A_TIME) {
+        List<Survival.Part> open;
+        synchronized (this) {
+            count(repository, parts.stream().limit(1).toList());
+            open = survival.uncounted(parts);
+        }
+        for (int done = 0; done < open.size(); done += PARTS_AT_A_TIME) {
             // A search gets its turn in between.
             synchronized (this) {
-                count(repository, parts.subList(done, Math.min(parts.size(), done + PARTS_AT_A_TIME)));
+                count(repository, open.subList(done, Math.min(open.size(), done + PARTS_AT_A_TIME)));
             }
         }
         synchronized (this) {

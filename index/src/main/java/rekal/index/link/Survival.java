@@ -78,10 +78,7 @@ final class Survival {
         }
         Set<String> paths = new HashSet<>();
         List<Part> batch = new ArrayList<>();
-        for (Part part : parts.stream()
-                .filter(part -> !counted.containsKey(part.key()))
-                .sorted(Comparator.comparing(part -> part.homes().getFirst()))
-                .toList()) {
+        for (Part part : uncounted(parts)) {
             if (paths.size() >= FILES_AT_A_TIME) {
                 countNow(history, batch, paths);
             }
@@ -89,6 +86,14 @@ final class Survival {
             batch.add(part);
         }
         countNow(history, batch, paths);
+    }
+
+    /** Those of one file stand together. */
+    List<Part> uncounted(List<Part> parts) {
+        return parts.stream()
+                .filter(part -> !counted.containsKey(part.key()))
+                .sorted(Comparator.comparing(part -> part.homes().getFirst()))
+                .toList();
     }
 
     private void countNow(History history, List<Part> parts, Set<String> paths) {

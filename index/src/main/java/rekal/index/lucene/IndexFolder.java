@@ -2,12 +2,19 @@ package rekal.index.lucene;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import org.apache.lucene.codecs.CodecUtil;
+import org.apache.lucene.index.SegmentReader;
 import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.FSDirectory;
 import org.apache.lucene.store.FilterDirectory;
+import org.apache.lucene.store.IOContext;
+import org.apache.lucene.store.IndexInput;
 import org.apache.lucene.store.MMapDirectory;
+import org.apache.lucene.store.NIOFSDirectory;
 import org.apache.lucene.store.NoLockFactory;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
@@ -64,6 +71,21 @@ public record IndexFolder(Store store) {
     /** To be believed only while the writer still holds the store's lock. */
     public boolean isClosing() {
         return stamp().startsWith(CLOSING);
+    }
+
+    /** Checks a segment's checksums. Reading through the reader's own mapping would make the whole of it resident. */
+    static void verify(SegmentReader segment) throws IOException {
+        try (Directory unmapped = new NIOFSDirectory(
+                ((FSDirectory) FilterDirectory.unwrap(segment.directory())).getDirectory(), NoLockFactory.INSTANCE)) {
+            for (String name : segment.getSegmentInfo().info.files()) {
+                try (IndexInput file = unmapped.openInput(name, IOContext.READONCE)) {
+                    CodecUtil.checksumEntireFile(file);
+                }
+            }
+        } catch (NoSuchFileException _) {
+            // A writer has merged it away since it was opened.
+            segment.checkIntegrity();
+        }
     }
 
     private String state() {

@@ -9,6 +9,7 @@ import org.apache.lucene.document.BinaryDocValuesField;
 import org.apache.lucene.index.BinaryDocValues;
 import org.apache.lucene.index.DocValues;
 import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.SegmentReader;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.store.ByteArrayDataInput;
 import org.apache.lucene.util.BytesRef;
@@ -39,7 +40,7 @@ public final class Segment {
     Segment(LeafReader reader) throws IOException {
         int size = reader.maxDoc();
         if (size <= VERIFIED_DOCUMENTS) {
-            reader.checkIntegrity();
+            IndexFolder.verify((SegmentReader) reader);
         }
         sessions = new int[size];
         voices = new byte[size];
