@@ -162,7 +162,9 @@ public final class Rekal implements AutoCloseable {
             hooks = new Hooks(repository).install();
         }
         return new Setup(
-                store.folder(), hooks, settings.enabled() ? new Checkpointer(repository).first(progress) : null);
+                store.folder(),
+                hooks,
+                settings.enabled() ? new Checkpointer(repository).withoutCommit("init", progress) : null);
     }
 
     /** Captures and indexes what is new, at HEAD. Empty when capture is paused. Vectors are left pending. */

@@ -13,7 +13,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.lucene.util.FixedBitSet;
 import org.apache.lucene.util.IOUtils;
 import rekal.capture.RekalException;
@@ -167,16 +166,14 @@ public final class Search {
 
     private List<SearchResult.Hit> hits(Ranking ranking) throws IOException {
         List<SearchResult.Hit> hits = new ArrayList<>();
-        List<Footprint> footprints = provenance.footprints(
-                snapshot,
-                ranking.sessions().stream()
-                        .map(ranked -> Stream.concat(
-                                        Stream.of(ranked.session()), scope.subagentsOf(ranked.session()).stream())
-                                .toList())
-                        .toList());
+        List<List<Integer>> groups = ranking.sessions().stream()
+                .map(ranked -> scope.membersOf(ranked.session()))
+                .toList();
+        List<Footprint> footprints = provenance.footprints(snapshot, groups);
         for (Ranking.Ranked ranked : ranking.sessions()) {
+            List<Integer> group = groups.get(hits.size());
             Map<Integer, StoredSession> members = new HashMap<>();
-            for (int subagent : scope.subagentsOf(ranked.session())) {
+            for (int subagent : group.subList(1, group.size())) {
                 members.put(subagent, snapshot.session(subagent));
             }
             StoredSession session = snapshot.session(ranked.session()).including(List.copyOf(members.values()));

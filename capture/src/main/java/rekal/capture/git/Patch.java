@@ -8,14 +8,8 @@ import java.util.List;
  * @param author the name and the address
  */
 public record Patch(
-        String sha,
-        List<String> parents,
-        long authored,
-        long committed,
-        String author,
-        String subject,
-        String body,
-        List<FilePatch> files) {
+        String sha, long authored, long committed, String author, String subject, String body, List<FilePatch> files) {
+
     /**
      * One file's change. Its lines have no white space, and blank ones are left out.
      *

@@ -15,7 +15,7 @@ import rekal.capture.session.Hashes;
 
 /** Reads what {@code git diff-tree --raw --patch} prints with {@link #FORMAT}. */
 final class PatchParser {
-    static final String FORMAT = "--format=%x01%H %at %ct %P%n%an <%ae>%n%s%n%b%n%x02";
+    static final String FORMAT = "--format=%x01%H %at %ct%n%an <%ae>%n%s%n%b%n%x02";
 
     /** What a commit has beyond so many lines is generated or vendored. */
     private static final int MAX_LINES = 200_000;
@@ -46,18 +46,11 @@ final class PatchParser {
             body.append(text).append('\n');
         }
         return new Patch(
-                header.get(0),
-                header.subList(3, header.size()),
-                millis(header.get(1)),
-                millis(header.get(2)),
-                author,
-                subject,
-                body.toString(),
-                files());
+                header.get(0), millis(header.get(1)), millis(header.get(2)), author, subject, body.toString(), files());
     }
 
     /** git prints nothing for a date that it cannot read. */
-    static long millis(String seconds) {
+    private static long millis(String seconds) {
         return seconds.matches("\\d{1,15}") ? Long.parseLong(seconds) * 1000 : 0;
     }
 

@@ -70,7 +70,7 @@ public final class Cli {
         return root;
     }
 
-    /** Whether the worker may run these arguments for a launcher: commands that only read, and never ask. */
+    /** Whether the worker may run these arguments for a launcher: commands that answer a question, and never ask one. */
     public static boolean isForwarded(List<String> arguments) {
         return !arguments.isEmpty() && Set.of("search", "why", "show", "log").contains(arguments.getFirst());
     }

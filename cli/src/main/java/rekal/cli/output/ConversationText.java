@@ -94,11 +94,10 @@ public record ConversationText(Console console, @Nullable Integer focus, boolean
     }
 
     private void list(String label, List<String> items, List<String> lines) {
-        int shown = full ? items.size() : Math.min(items.size(), MAX_LISTED);
+
         if (!items.isEmpty()) {
             lines.add(console.styled(Style.DIM, label + ": ")
-                    + Text.oneLine(String.join(", ", items.subList(0, shown)))
-                    + (shown < items.size() ? " and " + (items.size() - shown) + " more" : ""));
+                    + Text.oneLine(Text.listed(items, full ? items.size() : MAX_LISTED)));
         }
     }
 }

@@ -1,5 +1,6 @@
 package rekal.cli.output;
 
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Makes stored text fit for a terminal. */
@@ -41,6 +42,13 @@ public final class Text {
 
     public static String count(long number, String noun) {
         return grouped(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** The first few items, and how many more there are. */
+    public static String listed(List<String> items, int most) {
+        int shown = Math.min(items.size(), most);
+        return String.join(", ", items.subList(0, shown))
+                + (shown < items.size() ? " and " + (items.size() - shown) + " more" : "");
     }
 
     public static String grouped(long number) {

@@ -60,12 +60,15 @@ public record WhyText(Console console, String target) {
                 null));
         if (explanation.asked() > 1 && !source.lines().isEmpty()) {
             detail("lines "
-                    + listed(source.lines().stream()
-                            .map(span -> span.first() + (span.last() > span.first() ? "-" + span.last() : ""))
-                            .toList()));
+                    + Text.listed(
+                            source.lines().stream()
+                                    .map(span -> span.first() + (span.last() > span.first() ? "-" + span.last() : ""))
+                                    .toList(),
+                            MAX_LISTED));
         }
         if (explanation.commit() == null && !source.commits().isEmpty()) {
-            detail("in " + listed(source.commits().stream().map(Text::shortHash).toList()));
+            detail("in "
+                    + Text.listed(source.commits().stream().map(Text::shortHash).toList(), MAX_LISTED));
         }
         source.turns()
                 .forEach(quote -> text.passage(quote.role().label(), quote.snippet(), List.of())
@@ -78,11 +81,6 @@ public record WhyText(Console console, String target) {
 
     private void detail(String line) {
         console.print(SessionText.INDENT + console.styled(Style.DIM, line));
-    }
-
-    private static String listed(List<String> items) {
-        return String.join(", ", items.subList(0, Math.min(items.size(), MAX_LISTED)))
-                + (items.size() > MAX_LISTED ? " and " + (items.size() - MAX_LISTED) + " more" : "");
     }
 
     /** What to say when there is no session. */

@@ -27,7 +27,7 @@ import rekal.capture.RekalException;
 import rekal.engine.checkpoint.WorkerFiles;
 
 /**
- * Answers the launcher's {@code curl} on a Unix socket in the current folder, which only the store's owner can enter.
+ * Answers the launcher on a Unix socket in the current folder, which only the store's owner can enter.
  *
  * <p>It speaks as much HTTP as that takes; the JDK's server cannot listen on such a socket. Any answer but 200 makes the
  * launcher run the command itself.

@@ -39,12 +39,7 @@ public final class Checkpointer {
         journal = new Journal(store);
     }
 
-    /** Captures what is already there, at no commit. */
-    public CaptureReport first(Progress progress) {
-        return withoutCommit("init", progress);
-    }
-
-    /** Captures what has been said since the last commit, in batches of the given kind. */
+    /** Captures what is there, at no commit unless some are queued, in batches of the given kind. */
     public CaptureReport withoutCommit(String kind, Progress progress) {
         return queue.size() > 0
                 ? drain(progress)

@@ -102,18 +102,15 @@ public record Explainer(Repository repository, IndexAccess index, Linking linkin
                 new LineOrigins(history, works, provenance.links(), target.path(), target.file()).of(blamed);
         List<Finding> findings = Finding.byFamily(each);
         // Where a later commit only moved or wrapped the lines, the one that they were written for is meant.
-        List<String> commits = findings.size() == 1 && each.size() == blamed.size()
+        List<String> writtenFor = findings.size() == 1 && each.size() == blamed.size()
                 ? findings.getFirst().commits()
-                : blamed.stream()
-                        .map(line -> requireNonNullElse(line.commit(), ""))
-                        .distinct()
-                        .toList();
-        commits = commits.isEmpty()
+                : List.of();
+        List<String> commits = writtenFor.isEmpty()
                 ? blamed.stream()
                         .map(line -> requireNonNullElse(line.commit(), ""))
                         .distinct()
                         .toList()
-                : commits;
+                : writtenFor;
         String commit = commits.size() == 1 && !commits.getFirst().isEmpty() ? commits.getFirst() : null;
         IntPredicate blank = number -> target.file().get(number - 1).isBlank();
         return new Explanation(

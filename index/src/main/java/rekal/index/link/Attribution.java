@@ -76,7 +76,9 @@ public final class Attribution {
             // What a revert brings back, like what a commit only moves or indents, was written for an earlier commit.
             file.added().forEach(line -> weighLine(file, line, removed.addTo(Hashes.text(line), -1) >= 0 || revert));
             weighFile(file.path());
-            weighFile(file.oldPath());
+            if (!file.oldPath().equals(file.path())) {
+                weighFile(file.oldPath());
+            }
         }
         weighCommands();
     }

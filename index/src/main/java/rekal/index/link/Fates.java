@@ -78,6 +78,7 @@ public final class Fates {
                         .toList();
         List<Survival.Part> open;
         synchronized (this) {
+            // Counting any part first drops the counts that a move of HEAD has outdated.
             count(repository, parts.stream().limit(1).toList());
             open = survival.uncounted(parts);
         }

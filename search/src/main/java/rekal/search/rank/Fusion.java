@@ -79,11 +79,12 @@ final class Fusion {
 
     private void offer(int global, float meaning) {
         Snapshot.Leaf leaf = scope.snapshot().leafOf(global);
+        int doc = global - leaf.base();
         best.offer(
-                scope.groupOf(global),
+                scope.group(leaf.segment().session(doc)),
                 global,
                 meaning + KEYWORD_WEIGHT * wordSpread.standardize(words[global]),
-                leaf.segment().first(global - leaf.base()));
+                leaf.segment().first(doc));
     }
 
     /** The sessions that could be among the first, if their other passages all scored {@code most}. */

@@ -152,10 +152,12 @@ public final class Scope {
                 && (time == null || (time.toEpochMilli() >= since && time.toEpochMilli() <= until));
     }
 
-    /** The subagents that count for a session. */
-    public List<Integer> subagentsOf(int group) {
-        return IntStream.range(0, groups.length)
-                .filter(session -> session != group && groups[session] == group)
+    /** A session, then the subagents that count for it. */
+    public List<Integer> membersOf(int group) {
+        return IntStream.concat(
+                        IntStream.of(group),
+                        IntStream.range(0, groups.length)
+                                .filter(session -> session != group && groups[session] == group))
                 .boxed()
                 .toList();
     }

@@ -14,6 +14,8 @@ public final class Quotes {
     /** A session's turns. */
     public record Dialogue(String sessionId, List<StoredTurn> turns) {}
 
+    private record Weighed(StoredTurn turn, double merit) {}
+
     private static final int LENGTH = 420;
 
     /** A closing remark shorter than this, such as "All tests pass now", gives way to an earlier, fuller one. */
@@ -73,8 +75,10 @@ public final class Quotes {
                 .filter(turn -> turn.index() > from
                         && (turn.role() == Role.PLAN
                                 || (turn.role() == Role.ASSISTANT && Speech.explains(turn.content()))))
-                .max(Comparator.comparingDouble(this::merit).thenComparingInt(StoredTurn::index))
-                .ifPresent(turn -> quote(dialogue, turn, terms));
+                .map(turn -> new Weighed(turn, merit(turn)))
+                .max(Comparator.comparingDouble(Weighed::merit)
+                        .thenComparingInt(weighed -> weighed.turn().index()))
+                .ifPresent(best -> quote(dialogue, best.turn(), terms));
     }
 
     private double merit(StoredTurn turn) {
