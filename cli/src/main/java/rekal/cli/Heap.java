@@ -36,8 +36,11 @@ final class Heap {
     private static void awaitCollection() throws InterruptedException {
         ReferenceQueue<Object> cleared = new ReferenceQueue<>();
         WeakReference<Object> sentinel = new WeakReference<>(new Object(), cleared);
-        cleared.remove();
-        Reference.reachabilityFence(sentinel);
+        try {
+            cleared.remove();
+        } finally {
+            Reference.reachabilityFence(sentinel);
+        }
     }
 
     private static long used() {

@@ -63,7 +63,7 @@ final class Gist {
                         .filter(terms::contains)
                         .distinct()
                         .count();
-        return Math.sqrt(matches) + (!terms.isEmpty() && Speech.givesReason(text) ? 1 : 0);
+        return Math.sqrt((double) matches) + (!terms.isEmpty() && Speech.givesReason(text) ? 1 : 0);
     }
 
     /** Code and tables make no sense on one line, so they stay only where there is room for all. */
