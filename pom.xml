@@ -98,6 +98,11 @@
         <version>${lucene.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.ejml</groupId>
+        <artifactId>ejml-dsparse</artifactId>
+        <version>0.46.1</version>
+      </dependency>
+      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>

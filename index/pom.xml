@@ -31,6 +31,10 @@
       <artifactId>lucene-analysis-common</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.ejml</groupId>
+      <artifactId>ejml-dsparse</artifactId>
+    </dependency>
+    <dependency>
       <groupId>rekal</groupId>
       <artifactId>rekal-testkit</artifactId>
       <version>${project.version}</version>

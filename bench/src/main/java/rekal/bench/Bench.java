@@ -18,6 +18,7 @@ import rekal.bench.measure.Driver;
 import rekal.bench.measure.Part;
 import rekal.bench.measure.Report;
 import rekal.bench.quality.LinkAccuracy;
+import rekal.bench.quality.Retrieval;
 import rekal.bench.speed.Speed;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
@@ -46,6 +47,13 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--python", paramLabel = "PATH", description = "A Python with onnxruntime, numpy and tokenizers<1.")
     @Nullable
     Path python;
+
+    @Option(
+            names = "--locomo",
+            paramLabel = "PATH",
+            description = "data/locomo10.json of github.com/snap-research/LoCoMo.")
+    @Nullable
+    Path locomo;
 
     @Option(
             names = "--parts",
@@ -79,6 +87,9 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (parts.equals(Set.of(Part.LOCOMO)) && locomo == null) {
+            throw new RekalException("the locomo part needs --locomo PATH.");
+        }
         Path folder =
                 (work == null ? Files.createTempDirectory("rekal-bench-") : Files.createDirectories(work)).toRealPath();
         Report report = new Report(System.out);
@@ -94,9 +105,17 @@ public final class Bench implements Callable<Integer> {
                     new LinkAccuracy(driver, report).run(Recordings.labels(source, real));
                 }
             }
+            Retrieval retrieval = new Retrieval(programs.rekal(), programs.peer(), report);
+            if (parts.contains(Part.RETRIEVAL)) {
+                retrieval.onRecordings(real);
+            }
+            if (parts.contains(Part.LOCOMO) && locomo != null) {
+                retrieval.onLoCoMo(locomo, folder);
+            }
             if (parts.stream().anyMatch(Part::isAboutSpeed)) {
                 new Speed(source, folder, programs, report).run(real, parts);
             }
+            report.finish();
         } finally {
             if (work == null) {
                 SafeFiles.delete(folder);

@@ -1,8 +1,10 @@
 package rekal.capture;
 
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TimeZone;
 
 /** The folder and variables that an operation runs with. Nothing below {@code main} reads the process's own. */
 public record Environment(Path folder, Map<String, String> variables) {
@@ -33,6 +35,13 @@ public record Environment(Path folder, Map<String, String> variables) {
             return home().resolve("." + path.substring(1)).normalize();
         }
         return folder.resolve(path).normalize();
+    }
+
+    /** The time zone that {@code TZ} names, else the system's. */
+    public ZoneId zone() {
+        return variable("TZ")
+                .map(zone -> TimeZone.getTimeZone(zone.replaceFirst("^:", "")).toZoneId())
+                .orElseGet(ZoneId::systemDefault);
     }
 
     public Environment in(Path otherFolder) {

@@ -125,10 +125,7 @@ public final class Background {
     /** Embeds for a moment, on threads from the factory. Returns whether there may be more to do. */
     public boolean embed(ThreadFactory threads) {
         try {
-            return models.get()
-                    .find()
-                    .map(model -> embedding.slice(model, threads))
-                    .orElse(false);
+            return embedding.slice(models.get().find(), threads);
         } catch (RuntimeException failure) {
             log("cannot embed: " + RekalException.reason(failure));
             return false;

@@ -174,7 +174,7 @@ public final class Rekal implements AutoCloseable {
         return settings.enabled() ? Optional.of(new Checkpointer(repository).atHead(progress)) : Optional.empty();
     }
 
-    /** Rebuilds the index and the links from the ledger; searches go on meanwhile. Vectors that exist are kept. */
+    /** Rebuilds the index, the links and the topics from the ledger; searches go on meanwhile. A model's vectors are kept. */
     public void reindex(Progress progress) {
         requireStore();
         Freshness.awaitQueue(repository);
@@ -183,6 +183,7 @@ public final class Rekal implements AutoCloseable {
         }
         warm.linking().discard();
         link(progress);
+        warm.embedding().fitTopics();
     }
 
     /** Returns when every commit is linked. Commands do this by themselves when they need it. */
@@ -191,12 +192,10 @@ public final class Rekal implements AutoCloseable {
         warm.linking().prepare(repository, progress);
     }
 
-    /** Returns when every passage has its vector, or at once when there is no model. */
+    /** Returns when every passage has its vector, or at once when there are neither a model nor topics. */
     public Embedding.Work embed(Progress progress) {
         requireStore();
-        return models().find()
-                .map(model -> warm.embedding().all(model, progress))
-                .orElse(Embedding.Work.NONE);
+        return warm.embedding().all(models().find(), progress);
     }
 
     /** The work that follows a commit, for a long-lived process. */

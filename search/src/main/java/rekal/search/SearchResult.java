@@ -1,11 +1,20 @@
 package rekal.search;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Ulid;
 import rekal.index.link.Footprint;
+import rekal.index.lucene.CodeAnalyzer;
+import rekal.index.passage.Piece;
+import rekal.index.passage.Voice;
+import rekal.search.query.Correction;
+import rekal.search.rank.Signal;
 
 /**
  * The answer to a search.
@@ -13,15 +22,53 @@ import rekal.index.link.Footprint;
  * @param mode what actually ran
  * @param total how many sessions matched, of which {@code hits} are the first
  * @param weak whether even the best hit has little to do with the query
+ * @param corrections the misspelt words of the query
+ * @param trimmed whether something was left out to fit a budget
  * @param notes what the answer had to do without, each in one line
  */
-public record SearchResult(String query, Mode mode, int total, boolean weak, List<Hit> hits, List<String> notes) {
+public record SearchResult(
+        String query,
+        Mode mode,
+        int total,
+        boolean weak,
+        List<Hit> hits,
+        List<Correction> corrections,
+        boolean trimmed,
+        List<String> notes) {
     /**
      * A session, with its best passages first.
      *
      * @param score between 0 and 1; it orders the hits of one search and means nothing across searches
+     * @param signals what the score was made of, before it was brought between 0 and 1
      */
-    public record Hit(StoredSession session, Footprint footprint, double score, List<Excerpt> passages) {}
+    public record Hit(
+            StoredSession session,
+            Footprint footprint,
+            double score,
+            List<Excerpt> passages,
+            Map<Signal, Double> signals) {
+        public Hit with(List<Excerpt> others) {
+            return new Hit(session, footprint, score, others, signals);
+        }
+
+        /** With at most so many files, and so many commits from the one that its best passage led to. */
+        public Hit naming(int most) {
+            Instant time = requireNonNullElse(passages.getFirst().time(), session.startedAt());
+            List<Footprint.Made> commits = footprint.commits().stream()
+                    .skip(footprint
+                            .commitAfter(time)
+                            .map(footprint.commits()::indexOf)
+                            .orElse(0))
+                    .limit(Math.max(1, most))
+                    .toList();
+            return new Hit(
+                    session.withFiles(session.files().stream().limit(most).toList()),
+                    new Footprint(commits, footprint.code()),
+                    score,
+                    passages,
+                    signals);
+        }
+    }
 
     /**
      * A few lines of one turn.
@@ -39,12 +86,26 @@ public record SearchResult(String query, Mode mode, int total, boolean weak, Lis
         public String shortId() {
             return Ulid.shorten(sessionId);
         }
+
+        /** Shortened to about so many characters, around its first match. */
+        public Excerpt cutTo(int length) {
+            Map<String, Float> matches = new HashMap<>();
+            highlights.forEach(match -> CodeAnalyzer.INSTANCE
+                    .words(snippet.substring(match.start(), match.end()))
+                    .forEach(word -> matches.put(word.term(), 1f)));
+            Snippet shorter = Snippet.of(new Piece(turn, Voice.ASSISTANT, time, snippet), matches, length);
+            return new Excerpt(sessionId, turn, role, time, shorter.text(), shorter.highlights());
+        }
     }
 
     /** The characters of a snippet that match a word of the query, the end excluded. */
     public record Highlight(int start, int end) {}
 
     public SearchResult withNotes(List<String> otherNotes) {
-        return new SearchResult(query, mode, total, weak, hits, List.copyOf(otherNotes));
+        return new SearchResult(query, mode, total, weak, hits, corrections, trimmed, List.copyOf(otherNotes));
+    }
+
+    public SearchResult trimmedTo(List<Hit> fewer) {
+        return new SearchResult(query, mode, total, weak, fewer, corrections, trimmed || !fewer.equals(hits), notes);
     }
 }

@@ -77,7 +77,7 @@ public record Snippet(Piece piece, String text, List<SearchResult.Highlight> hig
     }
 
     private static int startBefore(String line, int match, int length) {
-        int earliest = Math.max(0, Math.min(match - LEAD, line.length() - length));
+        int earliest = Math.max(0, Math.min(match - Math.min(LEAD, length / 3), line.length() - length));
         int sentence = line.indexOf(". ", earliest, match);
         int space = line.indexOf(' ', earliest, match);
         return earliest == 0 ? 0 : sentence >= 0 ? sentence + 2 : space >= 0 ? space + 1 : whole(line, earliest);
@@ -88,7 +88,7 @@ public record Snippet(Piece piece, String text, List<SearchResult.Highlight> hig
             return line.length();
         }
         int space = line.lastIndexOf(' ', from + length);
-        return space > from + length - LEAD ? space : whole(line, from + length);
+        return space > from + length - Math.min(LEAD, length / 3) ? space : whole(line, from + length);
     }
 
     private static int whole(String line, int at) {

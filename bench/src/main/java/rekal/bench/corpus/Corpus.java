@@ -33,31 +33,49 @@ public record Corpus(Path folder) {
 
     /** Makes the corpus with a checkout of the clone, unless an earlier run finished making it. */
     public static Corpus obtain(Path folder, Path clone, Consumer<Corpus> writeTranscripts) {
+        return make(folder, corpus -> {
+            corpus.checkOut(clone);
+            writeTranscripts.accept(corpus);
+        });
+    }
+
+    /** The same with an empty repository. */
+    public static Corpus withoutCode(Path folder, Consumer<Corpus> writeTranscripts) {
+        return make(folder, corpus -> {
+            corpus.git(folder).require("init", "--quiet", "repo");
+            writeTranscripts.accept(corpus);
+        });
+    }
+
+    private static Corpus make(Path folder, Consumer<Corpus> fill) {
         Corpus corpus = new Corpus(folder);
         if (!Files.exists(folder.resolve("complete"))) {
             SafeFiles.delete(folder);
             Sandbox.write(
                     corpus.home().resolve(".gitconfig"),
                     "[user]\nname = Dev\nemail = dev@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n");
-            corpus.git(folder)
-                    .require(
-                            "-c",
-                            "protocol.file.allow=always",
-                            "clone",
-                            "--quiet",
-                            "--shared",
-                            "--single-branch",
-                            "--no-tags",
-                            "--no-checkout",
-                            clone.toString(),
-                            "repo");
-            corpus.git(corpus.repository()).require("read-tree", "HEAD");
-            // A clone may lack its largest files, and the rest are still written.
-            corpus.git(corpus.repository()).run("checkout-index", "--all", "--index");
-            writeTranscripts.accept(corpus);
+            fill.accept(corpus);
             Sandbox.write(folder.resolve("complete"), "");
         }
         return corpus;
+    }
+
+    private void checkOut(Path clone) {
+        git(folder)
+                .require(
+                        "-c",
+                        "protocol.file.allow=always",
+                        "clone",
+                        "--quiet",
+                        "--shared",
+                        "--single-branch",
+                        "--no-tags",
+                        "--no-checkout",
+                        clone.toString(),
+                        "repo");
+        git(repository()).require("read-tree", "HEAD");
+        // A clone may lack its largest files, and the rest are still written.
+        git(repository()).run("checkout-index", "--all", "--index");
     }
 
     Git git(Path in) {

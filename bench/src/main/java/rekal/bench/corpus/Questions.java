@@ -1,6 +1,8 @@
 package rekal.bench.corpus;
 
+import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
 
@@ -8,10 +10,19 @@ import rekal.capture.store.SafeFiles;
 public final class Questions {
     private Questions() {}
 
-    public static List<String> texts() {
+    public static List<Question> all() {
         return SafeFiles.resource(Questions.class, "entireio-cli.model-labelled.jsonl")
                 .lines()
-                .map(line -> JsonText.parse(line).text("q"))
+                .map(JsonText::parse)
+                .map(line -> new Question(
+                        line.text("q"),
+                        line.text("kind"),
+                        Set.copyOf(line.get("sessions").texts()),
+                        line.get("at").isText() ? Set.of(Instant.parse(line.text("at"))) : Set.of()))
                 .toList();
+    }
+
+    public static List<String> texts() {
+        return all().stream().map(Question::text).toList();
     }
 }

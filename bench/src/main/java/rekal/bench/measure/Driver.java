@@ -3,6 +3,7 @@ package rekal.bench.measure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -84,6 +85,23 @@ public final class Driver implements AutoCloseable {
             }
             return new Run(millis, peak, SafeFiles.read(output));
         });
+    }
+
+    /** Gives every passage its vector, taking those that an earlier run left. */
+    public void embed() {
+        Path kept = corpus().folder().resolve("vectors");
+        copyFiles(kept, store().resolve("vectors"));
+        rekal("index");
+        copyFiles(store().resolve("vectors"), kept);
+    }
+
+    private static void copyFiles(Path from, Path to) {
+        for (Path file : SafeFiles.list(from)) {
+            Sandbox.unchecked(() -> Files.copy(
+                    file,
+                    Files.createDirectories(to).resolve(file.getFileName()),
+                    StandardCopyOption.REPLACE_EXISTING));
+        }
     }
 
     public Path peerIndex() {

@@ -11,7 +11,10 @@ public enum Part {
     TENFOLD,
     THOUSAND,
     MILLION,
-    LINKS;
+    LINKS,
+    RETRIEVAL,
+    /** Needs its data file. */
+    LOCOMO;
 
     public boolean isAboutSpeed() {
         return compareTo(MILLION) <= 0;

@@ -3,16 +3,28 @@ package rekal.bench.measure;
 import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 
 /** Prints figures as the rows of a Markdown table. */
 public final class Report {
     private final PrintStream out;
+    private final List<String> tables = new ArrayList<>();
     private boolean allMet = true;
 
     public Report(PrintStream out) {
         this.out = out;
         out.println("| what | rekal | baseline | ratio | target | met |\n|---|---|---|---|---|---|");
+    }
+
+    /** Adds a table of another shape, which follows this one. */
+    public void append(String table) {
+        tables.add(table);
+    }
+
+    public void finish() {
+        tables.forEach(table -> out.print("\n" + table));
     }
 
     public boolean allMet() {

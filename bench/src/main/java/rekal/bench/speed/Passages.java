@@ -41,7 +41,7 @@ record Passages(Store store) {
 
     /** Gives each a random vector. A search does the same work whatever the values, and the model would take hours. */
     void generateVectors(LocalModel model, int dimensions) throws IOException {
-        try (VectorWriter writer = new VectorWriter(store, model)) {
+        try (VectorWriter writer = new VectorWriter(store, model.id())) {
             forEach((_, _, key) -> {
                 SplittableRandom random = new SplittableRandom(key);
                 float[] vector = new float[dimensions];

@@ -67,7 +67,7 @@ public final class Speed {
             if (parts.contains(Part.EMBED)) {
                 embedding(driver);
             }
-            trials.embed();
+            driver.embed();
             double warm = warmSearch(driver, trials);
             double append = trials.appendCommitFind(false).median();
             report.alone(

@@ -1,8 +1,6 @@
 package rekal.bench.speed;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,7 +10,6 @@ import rekal.capture.RekalException;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
-import rekal.testkit.Sandbox;
 
 /** The single measurements, each on one corpus. */
 final class Trials {
@@ -46,23 +43,6 @@ final class Trials {
             memory.add(init.peakMegabytes());
         }
         return new Init(seconds.median(), memory.median());
-    }
-
-    /** Gives every passage its vector, taking those that an earlier run left. */
-    void embed() {
-        Path kept = driver.corpus().folder().resolve("vectors");
-        copyFiles(kept, driver.store().resolve("vectors"));
-        driver.rekal("index");
-        copyFiles(driver.store().resolve("vectors"), kept);
-    }
-
-    private static void copyFiles(Path from, Path to) {
-        for (Path file : SafeFiles.list(from)) {
-            Sandbox.unchecked(() -> Files.copy(
-                    file,
-                    Files.createDirectories(to).resolve(file.getFileName()),
-                    StandardCopyOption.REPLACE_EXISTING));
-        }
     }
 
     /** Times an empty commit without hooks and with them, in turn. Returns the two. */

@@ -35,6 +35,10 @@ public record StoredSession(
     public StoredSession including(List<StoredSession> subagents) {
         SortedSet<String> changed = new TreeSet<>(files);
         subagents.forEach(member -> changed.addAll(member.files));
+        return withFiles(List.copyOf(changed));
+    }
+
+    public StoredSession withFiles(List<String> others) {
         return new StoredSession(
                 id,
                 number,
@@ -51,7 +55,7 @@ public record StoredSession(
                 turnCount,
                 toolCallCount,
                 branches,
-                List.copyOf(changed));
+                others);
     }
     /** The form of the id that output shows. */
     public String shortId() {

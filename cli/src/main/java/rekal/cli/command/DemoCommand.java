@@ -46,7 +46,7 @@ final class DemoCommand extends Action {
             command(console, "Or go from a line to the conversation that wrote it:", "why " + LINE);
             new WhyText(console, LINE).print(rekal.why(LINE, 1, Progress.NONE));
             command(console, "Find what was tried and dropped:", "search --state abandoned");
-            new SearchText(console)
+            new SearchText(console, false)
                     .print(rekal.search(
                             new SearchRequest("", Mode.HYBRID, 1, Filters.NONE.inState(Code.State.ABANDONED)),
                             Progress.NONE));
@@ -73,7 +73,7 @@ final class DemoCommand extends Action {
 
     private static void search(Rekal rekal, Console console, String caption, String query) {
         command(console, caption, "search -n 1 " + query);
-        new SearchText(console)
+        new SearchText(console, false)
                 .print(rekal.search(new SearchRequest(query, Mode.HYBRID, 1, Filters.NONE), Progress.NONE));
         console.flush();
     }

@@ -27,7 +27,8 @@ final class IndexCommand extends Action {
             Status status = rekal.status();
             String model = status.model().inUse();
             if (model == null) {
-                console.note("search will go by keyword only: " + status.model().note());
+                console.note("search will go by words, and by which words occur together here: "
+                        + status.model().note());
             }
             if (json) {
                 console.json(Json.object(

@@ -11,6 +11,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.Progress;
 import rekal.capture.session.Role;
+import rekal.cli.output.Budget;
 import rekal.cli.output.Console;
 import rekal.cli.output.JsonViews;
 import rekal.cli.output.SearchText;
@@ -20,6 +21,7 @@ import rekal.search.Filters;
 import rekal.search.Mode;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
+import rekal.search.query.Correction;
 
 @Command(
         description = {
@@ -94,6 +96,16 @@ final class SearchCommand extends Action {
     @Option(names = "--mode", paramLabel = "MODE", description = "hybrid (default), keyword or semantic.")
     String mode = Mode.HYBRID.label();
 
+    @Option(
+            names = "--budget",
+            paramLabel = "TOKENS",
+            description = "Print no more than this; four characters count as one.")
+    @Nullable
+    Integer budget;
+
+    @Option(names = "--explain", description = "Show each signal's share of each score.")
+    boolean explain;
+
     @Option(names = "--json", description = "Print the results as JSON.")
     boolean json;
 
@@ -104,11 +116,15 @@ final class SearchCommand extends Action {
             Filters filters = filters(rekal, console);
             SearchRequest request =
                     new SearchRequest(String.join(" ", words).strip(), signals, atLeast(1, limit, "-n"), filters);
+            Budget allowed = budget == null ? null : new Budget(atLeast(1, budget, "--budget"));
             SearchResult result = rekal.search(request, console.progress());
-            if (json) {
-                console.json(JsonViews.of(result));
-            } else {
-                new SearchText(console).print(result);
+            print(
+                    allowed == null
+                            ? result
+                            : allowed.fit(result, part -> console.rehearse(stage -> print(part, stage))),
+                    console);
+            if (!json) {
+                result.corrections().stream().map(SearchCommand::describe).forEach(console::note);
             }
             result.notes().forEach(console::note);
             if (!json && result.hits().isEmpty()) {
@@ -121,6 +137,21 @@ final class SearchCommand extends Action {
             rekal.wakeWorker();
             return result.hits().isEmpty() ? NOTHING : DONE;
         }
+    }
+
+    private void print(SearchResult result, Console console) {
+        if (json) {
+            console.json(JsonViews.of(result, explain));
+        } else {
+            new SearchText(console, explain).print(result);
+        }
+    }
+
+    private static String describe(Correction word) {
+        return "'" + word.typed() + "' occurs nowhere"
+                + (word.applied()
+                        ? "; searched for '" + word.meant() + "'."
+                        : ". Did you mean '" + word.meant() + "'?");
     }
 
     private Filters filters(Rekal rekal, Console console) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -14,11 +15,13 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.TimeZone;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
@@ -77,10 +80,7 @@ public final class Console {
     }
 
     public ZoneId zone() {
-        return environment
-                .variable("TZ")
-                .map(zone -> TimeZone.getTimeZone(zone.replaceFirst("^:", "")).toZoneId())
-                .orElseGet(ZoneId::systemDefault);
+        return environment.zone();
     }
 
     public String date(Instant time) {
@@ -113,6 +113,18 @@ public final class Console {
             }
         }
         print(line.toString());
+    }
+
+    /** What some printing would send to stdout, without colour. */
+    public String rehearse(Consumer<Console> printing) {
+        Map<String, String> plain = new HashMap<>(environment.variables());
+        plain.put("NO_COLOR", "1");
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        Console stage = new Console(
+                new Environment(environment.folder(), plain), in, printed, OutputStream.nullOutputStream(), pager);
+        printing.accept(stage);
+        stage.flush();
+        return printed.toString(UTF_8);
     }
 
     /** Prints lines, through the user's pager on a terminal. */

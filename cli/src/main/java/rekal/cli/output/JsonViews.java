@@ -29,7 +29,7 @@ public final class JsonViews {
 
     private JsonViews() {}
 
-    public static Object of(SearchResult result) {
+    public static Object of(SearchResult result, boolean explain) {
         return Json.object(
                 "query",
                 result.query(),
@@ -40,14 +40,21 @@ public final class JsonViews {
                 "weak",
                 result.weak(),
                 "results",
-                result.hits().stream().map(JsonViews::of).toList(),
+                result.hits().stream().map(hit -> of(hit, explain)).toList(),
+                "corrections",
+                result.corrections().stream()
+                        .map(word ->
+                                Json.object("typed", word.typed(), "meant", word.meant(), "applied", word.applied()))
+                        .toList(),
+                "trimmed",
+                result.trimmed(),
                 "notes",
                 result.notes());
     }
 
-    private static Object of(SearchResult.Hit hit) {
+    private static Object of(SearchResult.Hit hit, boolean explain) {
         SearchResult.Excerpt best = hit.passages().getFirst();
-        return Json.object(
+        Map<String, @Nullable Object> view = Json.object(
                 "session_id",
                 hit.session().id(),
                 "score",
@@ -74,6 +81,12 @@ public final class JsonViews {
                         .toList(),
                 "session",
                 of(hit.session(), hit.footprint()));
+        if (explain) {
+            Map<String, Double> shares = new LinkedHashMap<>();
+            hit.signals().forEach((signal, share) -> shares.put(signal.label(), Math.round(share * 1000) / 1000.0));
+            view.put("explain", shares);
+        }
+        return view;
     }
 
     private static Object of(StoredSession session, Footprint footprint) {

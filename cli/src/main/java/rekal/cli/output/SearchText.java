@@ -3,14 +3,23 @@ package rekal.cli.output;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
 import rekal.index.link.Code;
 import rekal.index.link.Footprint;
 import rekal.search.SearchResult;
 
 /** A search's results for a person: three parts a hit, saying what it is, what was said, and how to read on. */
-public record SearchText(Console console) {
+public record SearchText(Console console, boolean explain) {
+    /** A shorter snippet is printed again rather than referred to. */
+    private static final int FOLDED_FROM = 80;
+
     public void print(SearchResult result) {
         SessionText text = new SessionText(console);
+        Set<String> shown = new HashSet<>();
         boolean first = true;
         for (SearchResult.Hit hit : result.hits()) {
             if (!first) {
@@ -24,7 +33,15 @@ public record SearchText(Console console) {
                     hit.session(),
                     time,
                     hit.footprint().commitAfter(time).map(Footprint.Made::sha).orElse(null)));
-            text.passage(best.role(), best.snippet(), best.highlights()).forEach(console::print);
+            if (shown.add(best.snippet()) || best.snippet().length() < FOLDED_FROM) {
+                text.passage(best.role(), best.snippet(), best.highlights()).forEach(console::print);
+            } else {
+                text.passage(best.role(), "(the same words as above)", List.of())
+                        .forEach(console::print);
+            }
+            if (explain && !hit.signals().isEmpty()) {
+                text.passage("score", shares(hit), List.of()).forEach(console::print);
+            }
             console.print(SessionText.INDENT
                     + console.styled(
                             Style.DIM,
@@ -32,5 +49,20 @@ public record SearchText(Console console) {
                                     + (best.role().equals("tool") ? " --full" : "")
                                     + (code == null ? "" : "  # " + SessionText.of(code))));
         }
+    }
+
+    private static String shares(SearchResult.Hit hit) {
+        return hit.signals().entrySet().stream()
+                .map(share ->
+                        String.format(Locale.ROOT, "%s %+.2f", share.getKey().label(), share.getValue()))
+                .collect(Collectors.joining(
+                        ", ",
+                        String.format(
+                                Locale.ROOT,
+                                "%.2f = ",
+                                hit.signals().values().stream()
+                                        .mapToDouble(Double::doubleValue)
+                                        .sum()),
+                        ""));
     }
 }

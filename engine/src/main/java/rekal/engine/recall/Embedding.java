@@ -5,11 +5,14 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.model.Embedders;
+import rekal.index.topic.TopicFit;
+import rekal.index.topic.Topics;
 import rekal.index.vector.Backlog;
 import rekal.index.vector.VectorWriter;
 import rekal.models.LocalModel;
@@ -46,8 +49,27 @@ public final class Embedding implements AutoCloseable {
         this.embedders = embedders;
     }
 
-    /** Embeds all that is pending, on every core. */
-    public Work all(LocalModel model, Progress progress) {
+    /** Fits the topics anew. No capture does this, so a word that is newer than the fit is found by keyword alone. */
+    public void fitTopics() {
+        try (FileMutex.Held _ = Backlog.lock(store).exclusive()) {
+            fitTopicsLocked();
+        }
+    }
+
+    private synchronized void fitTopicsLocked() {
+        try {
+            Optional<Topics> topics = TopicFit.of(view.snapshot());
+            if (topics.isPresent()) {
+                topics.get().write(store);
+            }
+        } catch (IOException cause) {
+            view.drop();
+            throw RekalException.cannot("store the topics", cause);
+        }
+    }
+
+    /** Embeds all that is pending, on every core: with the model, or else with the topics if they have been fitted. */
+    public Work all(Optional<LocalModel> model, Progress progress) {
         try (FileMutex.Held _ = Backlog.lock(store).exclusive()) {
             return embed(
                     model, Math.min(CORES, MAX_THREADS), Thread.ofPlatform().factory(), () -> true, progress);
@@ -55,7 +77,7 @@ public final class Embedding implements AutoCloseable {
     }
 
     /** Embeds for a moment, leaving a core free. Returns whether there may be more to do. */
-    public boolean slice(LocalModel model, ThreadFactory threads) {
+    public boolean slice(Optional<LocalModel> model, ThreadFactory threads) {
         Optional<FileMutex.Held> lock = Backlog.lock(store).tryExclusive(SLICE);
         if (lock.isEmpty()) {
             return true;
@@ -69,17 +91,27 @@ public final class Embedding implements AutoCloseable {
     }
 
     private synchronized Work embed(
-            LocalModel model, int count, ThreadFactory threads, BooleanSupplier goOn, Progress progress) {
-        try (VectorWriter writer = new VectorWriter(store, model)) {
-            Backlog backlog = new Backlog(view.snapshot(), view.vectors(model));
+            Optional<LocalModel> model, int count, ThreadFactory threads, BooleanSupplier goOn, Progress progress) {
+        Optional<Topics> topics = model.isPresent() ? Optional.empty() : view.topics();
+        Optional<String> space = model.map(LocalModel::id).or(() -> topics.map(Topics::id));
+        if (space.isEmpty()) {
+            return Work.NONE;
+        }
+        try (VectorWriter writer = new VectorWriter(store, space.get())) {
+            Backlog backlog = new Backlog(view.snapshot(), view.vectors(space.get()));
             if (backlog.isEmpty()) {
                 return Work.NONE;
             }
-            Embedder embedder = embedders.trusted(model);
-            long tokens = embedder.tokens();
+            Optional<Embedder> embedder = model.map(embedders::trusted);
+            Function<String, float[]> toVector =
+                    embedder.isPresent() ? embedder.get()::document : topics.orElseThrow()::project;
+            long tokens = embedder.map(Embedder::tokens).orElse(0L);
             long start = System.nanoTime();
-            int texts = backlog.embed(embedder, writer, count, threads, goOn, progress);
-            return new Work(texts, embedder.tokens() - tokens, Duration.ofNanos(System.nanoTime() - start));
+            int texts = backlog.embed(toVector, writer, count, threads, goOn, progress);
+            return new Work(
+                    texts,
+                    embedder.map(Embedder::tokens).orElse(0L) - tokens,
+                    Duration.ofNanos(System.nanoTime() - start));
         } catch (IOException cause) {
             view.drop();
             throw RekalException.cannot("store the vectors", cause);

@@ -2,13 +2,14 @@ package rekal.engine.recall;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Optional;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.store.Store;
 import rekal.index.lucene.IndexFolder;
 import rekal.index.lucene.Snapshot;
+import rekal.index.topic.Topics;
 import rekal.index.vector.VectorCache;
-import rekal.models.LocalModel;
 
 /** An open snapshot and a model's vectors, renewed when the files change. For one thread at a time. */
 final class IndexView implements Closeable {
@@ -16,7 +17,10 @@ final class IndexView implements Closeable {
     private @Nullable Snapshot snapshot;
     private String stamp = "";
     private @Nullable VectorCache vectors;
-    private String modelId = "";
+    private String vectorSpace = "";
+
+    private Optional<Topics> topics = Optional.empty();
+    private String topicsStamp = "";
 
     IndexView(Store store) {
         folder = new IndexFolder(store);
@@ -37,14 +41,23 @@ final class IndexView implements Closeable {
         return snapshot;
     }
 
-    VectorCache vectors(LocalModel model) throws IOException {
-        if (vectors == null || !modelId.equals(model.id())) {
+    VectorCache vectors(String space) throws IOException {
+        if (vectors == null || !vectorSpace.equals(space)) {
             IOUtils.close(vectors);
-            vectors = new VectorCache(folder.store(), model);
-            modelId = model.id();
+            vectors = new VectorCache(folder.store(), space);
+            vectorSpace = space;
         }
         vectors.refresh();
         return vectors;
+    }
+
+    Optional<Topics> topics() {
+        String now = Topics.stamp(folder.store());
+        if (!now.equals(topicsStamp)) {
+            topics = Topics.read(folder.store());
+            topicsStamp = now;
+        }
+        return topics;
     }
 
     void drop() {

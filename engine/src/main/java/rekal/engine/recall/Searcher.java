@@ -1,11 +1,14 @@
 package rekal.engine.recall;
 
 import java.io.IOException;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -19,6 +22,7 @@ import rekal.index.link.Fates;
 import rekal.index.link.Footprint;
 import rekal.index.link.Links;
 import rekal.index.lucene.Snapshot;
+import rekal.index.topic.Topics;
 import rekal.index.vector.VectorCache;
 import rekal.models.LocalModel;
 import rekal.search.Mode;
@@ -26,9 +30,12 @@ import rekal.search.Provenance;
 import rekal.search.Search;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
+import rekal.search.query.DateHint;
 
 /** Searches one store. Safe for many threads. */
 public final class Searcher {
+    private static final String KEYWORD_ONLY = "searching by keyword only: ";
+
     private final IndexAccess index;
     private final Linking linking;
     private final Embedders embedders;
@@ -43,8 +50,12 @@ public final class Searcher {
         boolean wantsMeaning =
                 request.mode() != Mode.KEYWORD && !request.query().isBlank();
         Optional<LocalModel> model = wantsMeaning ? models.find() : Optional.empty();
+        Optional<DateHint> date = DateHint.in(
+                request.query(),
+                () -> ZonedDateTime.now(repository.environment().zone()));
+        String subject = date.map(DateHint::rest).orElse(request.query());
         // The model loads and runs while this thread opens the index and scores the words.
-        Optional<CompletableFuture<float[]>> vector = model.map(found -> embedders.query(found, request.query()));
+        Optional<CompletableFuture<float[]>> vector = model.map(found -> embedders.query(found, subject));
         List<String> notes = new ArrayList<>();
         if (new CommitQueue(Store.of(repository)).size() > 0
                 && WorkerFiles.of(Store.of(repository)).isAnnounced()) {
@@ -54,9 +65,7 @@ public final class Searcher {
         Freshness.awaitQueue(repository)
                 .or(() -> Freshness.awaitIndex(repository, progress))
                 .ifPresent(notes::add);
-        if (wantsMeaning && model.isEmpty()) {
-            notes.add("searching by keyword only: " + models.absence());
-        }
+
         Optional<Provenance> linked = request.filters().needLinks()
                 ? Optional.of(linking.complete(repository, progress))
                 : linking.quickly(repository);
@@ -67,27 +76,54 @@ public final class Searcher {
                 linked.orElseGet(() -> new Provenance(repository, Links.none(), new Fates(Store.of(repository))));
         return index.read(repository, progress, (snapshot, view) -> {
             List<String> all = new ArrayList<>(notes);
-            return Search.run(
-                            snapshot,
-                            provenance,
-                            request,
-                            () -> model.flatMap(found -> meaning(snapshot, view, found, vector.orElseThrow(), all)))
-                    .withNotes(all);
+            Supplier<Optional<Search.Meaning>> meaning = () -> model.isPresent()
+                    ? byModel(snapshot, view, model.get(), vector.orElseThrow(), all)
+                    : byTopics(snapshot, view, subject, models, all);
+            return Search.run(snapshot, provenance, request, date, meaning).withNotes(all);
         });
     }
 
-    private Optional<Search.Meaning> meaning(
+    private static Optional<Search.Meaning> byModel(
             Snapshot snapshot, IndexView view, LocalModel model, CompletableFuture<float[]> query, List<String> notes) {
         try {
-            VectorCache vectors = view.vectors(model);
+            return vectors(snapshot, view, model.id(), notes)
+                    .map(vectors -> new Search.Meaning(vectors, query.join(), false));
+        } catch (CompletionException failure) {
+            notes.add(KEYWORD_ONLY + RekalException.reason(failure));
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<Search.Meaning> byTopics(
+            Snapshot snapshot, IndexView view, String query, Models models, List<String> notes) {
+        Optional<Topics> topics = view.topics();
+        if (topics.isEmpty()) {
+            notes.add(KEYWORD_ONLY + models.absence());
+            return Optional.empty();
+        }
+        if (!models.isOff()) {
+            notes.add("searching without a model: " + models.absence());
+        }
+        float[] vector = topics.get().project(query);
+        boolean known = IntStream.range(0, vector.length).anyMatch(at -> vector[at] != 0);
+        return known
+                ? vectors(snapshot, view, topics.get().id(), notes)
+                        .map(vectors -> new Search.Meaning(vectors, vector, true))
+                : Optional.empty();
+    }
+
+    /** Empty while no passage has its vector. */
+    private static Optional<VectorCache> vectors(Snapshot snapshot, IndexView view, String space, List<String> notes) {
+        try {
+            VectorCache vectors = view.vectors(space);
             VectorCache.Coverage coverage = VectorCache.Coverage.of(snapshot, vectors);
             if (coverage.pending() > 0) {
-                notes.add((coverage.embedded() == 0 ? "searching by keyword only: " : "") + coverage.pending() + " of "
+                notes.add((coverage.embedded() == 0 ? KEYWORD_ONLY : "") + coverage.pending() + " of "
                         + coverage.passages() + " passages have no vector yet. 'rekal index' waits for them.");
             }
-            return coverage.embedded() == 0 ? Optional.empty() : Optional.of(new Search.Meaning(vectors, query.join()));
-        } catch (IOException | CompletionException failure) {
-            notes.add("searching by keyword only: " + RekalException.reason(failure));
+            return coverage.embedded() == 0 ? Optional.empty() : Optional.of(vectors);
+        } catch (IOException failure) {
+            notes.add(KEYWORD_ONLY + RekalException.reason(failure));
             return Optional.empty();
         }
     }
@@ -97,8 +133,8 @@ public final class Searcher {
         return index.read(
                 repository,
                 Progress.NONE,
-                (snapshot, view) ->
-                        VectorCache.Coverage.of(snapshot, model.isPresent() ? view.vectors(model.get()) : null));
+                (snapshot, view) -> VectorCache.Coverage.of(
+                        snapshot, model.isPresent() ? view.vectors(model.get().id()) : null));
     }
 
     /** The footprint of a session, with its subagents. */

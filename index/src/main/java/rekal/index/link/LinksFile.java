@@ -14,6 +14,7 @@ import org.apache.lucene.store.DataInput;
 import org.apache.lucene.store.DataOutput;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.index.lucene.CacheFile;
 
 /** Keeps a store's {@link Links}. Raise the format with any change to the layout or to {@link Attribution}. */
 public record LinksFile(Store store) {

@@ -20,6 +20,7 @@ import rekal.capture.git.History;
 import rekal.capture.ledger.Work;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.Store;
+import rekal.index.lucene.CacheFile;
 
 /**
  * Counts how many of a family's lines a commit has. Counts are kept for each file that a family edited, so when HEAD moves

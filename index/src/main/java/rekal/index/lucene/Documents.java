@@ -31,7 +31,7 @@ public final class Documents {
     /** The words of a session's title. */
     public static final String TITLE = "words.title";
 
-    static final String FORMAT = "2/" + Version.LATEST;
+    static final String FORMAT = "3/" + Version.LATEST;
     /** The numbers that ranking needs of every document: see {@link Segment}. */
     static final String NUMBERS = "numbers";
 
@@ -58,6 +58,11 @@ public final class Documents {
     /** Each voice has its own field, so that a filter by role applies to the words themselves. */
     public static String field(Voice voice) {
         return "words." + voice.label();
+    }
+
+    /** The field of a voice's {@link Passage#seams}, which only quoted phrases search. */
+    public static String seamField(Voice voice) {
+        return "seam." + voice.label();
     }
 
     static Term sessionId(String id) {
@@ -93,6 +98,7 @@ public final class Documents {
             body.writeLong(piece.time() == null ? NO_TIME : piece.time().toEpochMilli());
             body.writeString(piece.text());
         }
+        passage.seams().forEach(seam -> document.add(new Field(seamField(seam.voice()), seam.text(), WORDS)));
         String text = Passage.text(passage.pieces());
         document.add(new StoredField(BODY, body.toArrayCopy()));
         document.add(Segment.numbers(

@@ -14,6 +14,7 @@ import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.MultiTerms;
 import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.index.ReaderUtil;
 import org.apache.lucene.index.Terms;
@@ -28,6 +29,7 @@ import org.apache.lucene.util.IOUtils;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Work;
 import rekal.index.passage.Piece;
+import rekal.index.passage.Voice;
 
 /** One unchanging state of the index. Documents are numbered as in its reader, and sessions by {@link StoredSession#number}. */
 public final class Snapshot implements Closeable {
@@ -139,6 +141,21 @@ public final class Snapshot implements Closeable {
 
     public List<Piece> pieces(int doc) throws IOException {
         return Documents.pieces(reader.storedFields().document(doc));
+    }
+
+    /** Some of the passages that have a term. */
+    public List<Integer> somePassagesWith(String term, int most) throws IOException {
+        List<Integer> found = new ArrayList<>();
+        for (Voice voice : Voice.values()) {
+            PostingsEnum docs = MultiTerms.getTermPostingsEnum(
+                    reader, Documents.field(voice), new BytesRef(term), PostingsEnum.NONE);
+            while (docs != null && found.size() < most && docs.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
+                if (passages.get(docs.docID())) {
+                    found.add(docs.docID());
+                }
+            }
+        }
+        return found;
     }
 
     public StoredSession session(int number) throws IOException {

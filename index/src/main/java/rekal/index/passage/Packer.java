@@ -13,7 +13,10 @@ import rekal.capture.ledger.StoredTurn;
  * can go on from that passage's start.
  */
 public final class Packer {
-    static final int MAX_CHARACTERS = 700;
+    public static final int MAX_CHARACTERS = 700;
+
+    /** A phrase that crosses a cut is found if it reaches no further than this to either side. */
+    private static final int SEAM = 80;
 
     private static final int MEANINGFUL_PIECES_OF_A_TURN = 100;
     /** A pause ends a passage, which keeps filters by time exact to within it. */
@@ -23,6 +26,7 @@ public final class Packer {
 
     private final List<Passage> passages = new ArrayList<>();
     private final List<Piece> pieces = new ArrayList<>();
+    private final List<Piece> seams = new ArrayList<>();
     private Passage.Start start = Passage.Start.FIRST;
     private boolean meaningful;
     private int length;
@@ -39,6 +43,13 @@ public final class Packer {
                         new Passage.Start(turn.index(), piece),
                         new Piece(turn.index(), Voice.of(turn.role()), turn.time(), texts.get(piece)),
                         piece < MEANINGFUL_PIECES_OF_A_TURN);
+                if (piece > 0) {
+                    packer.seams.add(new Piece(
+                            turn.index(),
+                            Voice.of(turn.role()),
+                            turn.time(),
+                            seam(texts.get(piece - 1), texts.get(piece))));
+                }
             }
         }
         return packer.finish();
@@ -70,6 +81,11 @@ public final class Packer {
         length += piece.text().length() + 1;
     }
 
+    private static String seam(String before, String after) {
+        return before.substring(Math.max(0, before.length() - SEAM)) + " "
+                + after.substring(0, Math.min(SEAM, after.length()));
+    }
+
     private static boolean isPause(@Nullable Instant before, @Nullable Instant after) {
         return before != null
                 && after != null
@@ -78,9 +94,10 @@ public final class Packer {
 
     private List<Passage> finish() {
         if (!pieces.isEmpty()) {
-            passages.add(new Passage(start, List.copyOf(pieces), meaningful));
+            passages.add(new Passage(start, List.copyOf(pieces), meaningful, List.copyOf(seams)));
         }
         pieces.clear();
+        seams.clear();
         meaningful = false;
         length = 0;
         return passages;

@@ -13,6 +13,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.apache.lucene.internal.hppc.LongHashSet;
 import org.apache.lucene.util.IOUtils;
 import rekal.capture.Progress;
@@ -21,7 +22,6 @@ import rekal.capture.store.Store;
 import rekal.index.lucene.Segment;
 import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Passage;
-import rekal.models.embed.Embedder;
 
 /** The passages of a snapshot that still lack a vector: each text once, newest first. */
 public final class Backlog {
@@ -65,7 +65,7 @@ public final class Backlog {
      * @return how many texts were embedded
      */
     public int embed(
-            Embedder embedder,
+            Function<String, float[]> embedder,
             VectorWriter writer,
             int threads,
             ThreadFactory factory,
@@ -80,7 +80,7 @@ public final class Backlog {
                         at < pending.size() && goOn.getAsBoolean();
                         at = next.getAndIncrement()) {
                     Pending passage = pending.get(at);
-                    writer.append(passage.key(), embedder.document(Passage.text(snapshot.pieces(passage.doc()))));
+                    writer.append(passage.key(), embedder.apply(Passage.text(snapshot.pieces(passage.doc()))));
                     progress.report(TASK, done.incrementAndGet(), pending.size());
                 }
                 return null;

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.store.Store;
 import rekal.index.lucene.Segment;
 import rekal.index.lucene.Snapshot;
-import rekal.models.LocalModel;
 
 /**
  * Reads one model's vectors, for one thread at a time. Keys and sign bits are held in memory; the rest stays in the file.
@@ -53,12 +52,9 @@ public final class VectorCache implements Closeable {
     private int records;
     private MemorySegment mapped = MemorySegment.NULL;
 
-    public VectorCache(Store store, LocalModel model) {
-        path = pathOf(store, model);
-    }
-
-    static Path pathOf(Store store, LocalModel model) {
-        return store.vectors().resolve(model.id());
+    /** {@code space} is the id of the model, or of the topics, that the vectors come from. */
+    public VectorCache(Store store, String space) {
+        path = store.vectors().resolve(space);
     }
 
     /** Takes in what has been written since the last call. */

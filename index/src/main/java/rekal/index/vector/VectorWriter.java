@@ -11,15 +11,14 @@ import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import rekal.models.LocalModel;
 
 /** Appends to one model's vector file, for the threads of the one process that holds {@link Backlog#lock}. */
 public final class VectorWriter implements Closeable {
     private final Path path;
     private @Nullable FileChannel channel;
 
-    public VectorWriter(Store store, LocalModel model) {
-        path = VectorCache.pathOf(store, model);
+    public VectorWriter(Store store, String space) {
+        path = store.vectors().resolve(space);
     }
 
     /** The vector is in the file when this returns, so a process that is killed has lost nothing. */

@@ -3,9 +3,11 @@ package rekal.search.query;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Gatherers;
 import rekal.index.lucene.CodeAnalyzer;
+import rekal.index.lucene.StopWords;
 
 /**
  * The terms and phrases of a query. Nothing is an error: an odd quotation mark is just punctuation.
@@ -13,22 +15,27 @@ import rekal.index.lucene.CodeAnalyzer;
  * @param terms each once, without the words that every question has
  * @param phrases quoted, and so required
  * @param compounds such as {@code src/Retry.java}: unquoted, but their words count more when they stand together
+ * @param pairs the terms that follow one another, across any stop words
+ * @param literals what a session may be the only one to have, letter for letter
  */
-public record ParsedQuery(List<String> terms, List<List<String>> phrases, List<List<String>> compounds) {
+public record ParsedQuery(
+        List<String> terms,
+        List<List<String>> phrases,
+        List<List<String>> compounds,
+        List<List<String>> pairs,
+        List<Literal> literals) {
     private static final int MAX_TERMS = 64;
     private static final int MAX_PHRASES = 16;
-    private static final Set<String> STOP_WORDS = Set.of("""
-            a about after again also am an and any are as at be because been before being both but by can could d did didn \
-            do does doesn doing don for from had has have he her here him his how i if in into is isn it its just ll m me \
-            my no not of on or our re s she should so some such t than that the their them then there these they this those to us \
-            ve was wasn we were what when where which while who whom whose why will with would you your""".split(" "));
+    private static final String QUOTES = "\"“”";
 
     public static ParsedQuery parse(String text) {
         Set<String> terms = new LinkedHashSet<>();
         Set<String> stopped = new LinkedHashSet<>();
         Set<List<String>> phrases = new LinkedHashSet<>();
         Set<List<String>> compounds = new LinkedHashSet<>();
-        String[] stretches = text.split("[\"“”]", -1);
+        Set<Literal> literals = new LinkedHashSet<>();
+        boolean oneWord = text.strip().chars().noneMatch(Character::isWhitespace);
+        String[] stretches = text.split("[" + QUOTES + "]", -1);
         for (int i = 0; i < stretches.length; i++) {
             boolean quoted = i % 2 == 1 && i < stretches.length - 1;
             for (String chunk : quoted ? new String[] {stretches[i]} : stretches[i].split("\\s+")) {
@@ -46,12 +53,40 @@ public record ParsedQuery(List<String> terms, List<List<String>> phrases, List<L
                 } else if (kept.size() > 1 && !isOneWord(words)) {
                     compounds.add(sequence);
                 }
+                if (!sequence.isEmpty() && (quoted || oneWord || Literal.isCode(chunk))) {
+                    literals.add(Literal.of(chunk, words, sequence));
+                }
             }
         }
         return new ParsedQuery(
                 (terms.isEmpty() ? stopped : terms).stream().limit(MAX_TERMS).toList(),
                 phrases.stream().limit(MAX_PHRASES).toList(),
-                compounds.stream().limit(MAX_PHRASES).toList());
+                compounds.stream().limit(MAX_PHRASES).toList(),
+                pairs(text),
+                literals.stream().limit(MAX_PHRASES).toList());
+    }
+
+    /** Whether a place in a query is between a pair of quotation marks. */
+    static boolean isQuoted(String text, int at) {
+        IntPredicate isMark = c -> QUOTES.indexOf(c) >= 0;
+        return text.chars().limit(at).filter(isMark).count() % 2 == 1
+                && text.chars().skip(at).anyMatch(isMark);
+    }
+
+    /** Whether a text has more than the words that every question has. */
+    static boolean namesAnything(String text) {
+        return CodeAnalyzer.INSTANCE.words(text).stream().anyMatch(word -> !StopWords.has(word, text));
+    }
+
+    private static List<List<String>> pairs(String text) {
+        return CodeAnalyzer.INSTANCE.words(text).stream()
+                .filter(word -> !word.joined() && !word.character() && !StopWords.has(word, text))
+                .map(CodeAnalyzer.Word::term)
+                .limit(MAX_TERMS)
+                .gather(Gatherers.windowSliding(2))
+                .filter(pair -> !pair.getFirst().equals(pair.getLast()))
+                .distinct()
+                .toList();
     }
 
     private static void sort(String chunk, List<CodeAnalyzer.Word> words, List<String> kept, Set<String> stopped) {
@@ -62,7 +97,7 @@ public record ParsedQuery(List<String> terms, List<List<String>> phrases, List<L
             boolean inPair = word.character()
                     && (word.end() <= pairedTo
                             || (i + 1 < words.size() && words.get(i + 1).joined()));
-            if (STOP_WORDS.contains(chunk.substring(word.start(), word.end()).toLowerCase(Locale.ROOT))) {
+            if (StopWords.has(word, chunk)) {
                 stopped.add(word.term());
             } else if (!inPair) {
                 kept.add(word.term());

@@ -2,43 +2,55 @@ package rekal.search.rank;
 
 import java.util.Arrays;
 import java.util.List;
+import rekal.index.lucene.Segment;
 
-/** The few best passages of each session. Of two that score the same, the earlier is better. */
+/** The few best passages of each session. Of two that score the same, the earlier is better, and a text said twice counts once. */
 final class BestPassages {
-    private static final int KEPT = 3;
+    static final int KEPT = 3;
 
     private final int[] counts;
     private final int[] documents;
     private final float[] scores;
     private final long[] times;
+    private final long[] keys;
 
     BestPassages(int groups) {
         counts = new int[groups];
         documents = new int[groups * KEPT];
         scores = new float[groups * KEPT];
         times = new long[groups * KEPT];
+        keys = new long[groups * KEPT];
     }
 
     boolean hasAny(int group) {
         return counts[group] > 0;
     }
 
-    void offer(int group, int document, float score, long time) {
+    void offer(int group, int document, float score, long time, long key) {
         int first = group * KEPT;
+        for (int kept = first; kept < first + counts[group] && key != Segment.NO_KEY; kept++) {
+            if (keys[kept] == key && scores[kept] == score) {
+                if (time < times[kept]) {
+                    set(kept, document, score, time, key);
+                }
+                return;
+            }
+        }
         int at = first + counts[group];
         while (at > first && (scores[at - 1] < score || (scores[at - 1] == score && times[at - 1] > time))) {
             if (at < first + KEPT) {
-                set(at, documents[at - 1], scores[at - 1], times[at - 1]);
+                set(at, documents[at - 1], scores[at - 1], times[at - 1], keys[at - 1]);
             }
             at--;
         }
         if (at < first + KEPT) {
-            set(at, document, score, time);
+            set(at, document, score, time, key);
             counts[group] = Math.min(KEPT, counts[group] + 1);
         }
     }
 
-    private void set(int at, int document, float score, long time) {
+    private void set(int at, int document, float score, long time, long key) {
+        keys[at] = key;
         documents[at] = document;
         scores[at] = score;
         times[at] = time;

@@ -1,8 +1,12 @@
 package rekal.search.rank;
 
 import java.io.IOException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.Segment;
@@ -15,7 +19,7 @@ import rekal.index.lucene.Snapshot;
 final class Fusion {
     private static final float KEYWORD_WEIGHT = 0.5f;
     private static final float SECOND_PASSAGE_WEIGHT = 0.3f;
-    private static final float WHOLE_SESSION_WEIGHT = 0.4f;
+    private static final float PAIR_WEIGHT = 0.25f;
 
     /** So many of the best passages by words are strong, and are also compared by meaning. */
     private static final int STRONG = 300;
@@ -23,16 +27,24 @@ final class Fusion {
     private final Scope scope;
     private final float[] words;
     private final Spread wordSpread;
-    private final float[] wholes;
+    private final @Nullable MeaningScores meanings;
+    private final SessionSignals sessions;
+    private final Map<Integer, Float> pairs;
+    private final Map<Integer, Integer> exact;
+    private final FixedBitSet strong;
+    private final double lift;
     private final BestPassages best;
     private final FixedBitSet found;
 
-    Fusion(Scope scope, @Nullable KeywordScores keywords, @Nullable MeaningScores meanings, boolean quoted, int limit)
-            throws IOException {
+    Fusion(Scope scope, Ranking.Clues clues, int limit) throws IOException {
         this.scope = scope;
+        KeywordScores keywords = clues.keywords();
+        meanings = clues.meanings();
+        boolean quoted = !clues.query().phrases().isEmpty();
         words = keywords == null ? new float[scope.passages().length()] : keywords.passages();
         wordSpread = keywords == null ? new Spread(0, 0) : keywords.passageSpread();
-        wholes = new float[scope.groupCount()];
+        sessions = new SessionSignals(scope, keywords, clues.date());
+        exact = ExactMatches.of(scope, clues.query().literals());
         best = new BestPassages(scope.groupCount());
         found = new FixedBitSet(scope.groupCount());
         FixedBitSet rest = quoted
@@ -43,28 +55,48 @@ final class Fusion {
         if (quoted) {
             scope.forEach((segment, doc, _) -> found.set(scope.group(segment.session(doc))));
         }
-        if (keywords != null) {
-            weighWholes(keywords);
-        }
-        float strongFrom = Math.max(Float.MIN_NORMAL, kthLargest(words, STRONG));
-        FixedBitSet strong = atLeast(strongFrom);
-        if (meanings != null) {
-            meanings.shortlist().forEach(strong::set);
-            meanings.nearest().forEach(global -> found.set(scope.groupOf(global)));
-        }
-        strong.forEach(0, strong.length(), 0, global -> offer(global, meanings == null ? 0 : meanings.score(global)));
-        rest.andNot(strong);
-        offerRest(rest, contenders(KEYWORD_WEIGHT * wordSpread.standardize(strongFrom), limit));
-    }
-
-    private void weighWholes(KeywordScores keywords) {
-        Spread spread = keywords.groupSpread();
-        for (int group = 0; group < wholes.length; group++) {
-            wholes[group] = WHOLE_SESSION_WEIGHT * spread.standardize(keywords.groups()[group]);
+        for (int group = 0; keywords != null && group < scope.groupCount(); group++) {
             if (keywords.groups()[group] > 0) {
                 found.set(group);
             }
         }
+        float strongFrom = Math.max(Float.MIN_NORMAL, kthLargest(words, STRONG));
+        strong = atLeast(strongFrom);
+        pairs = Pairs.score(scope, clues.query().pairs(), strong);
+        exact.keySet().forEach(found::set);
+        exact.values().forEach(strong::set);
+        if (meanings != null) {
+            meanings.shortlist().forEach(strong::set);
+            meanings.nearest().forEach(global -> found.set(scope.groupOf(global)));
+        }
+        strong.forEach(0, strong.length(), 0, global -> offer(global, meaning(global) + pairShare(global)));
+        rest.andNot(strong);
+        offerRest(rest, contenders(KEYWORD_WEIGHT * wordSpread.standardize(strongFrom), limit));
+        lift = lift();
+    }
+
+    /** What puts every session with an exact match ahead of all others. */
+    private double lift() {
+        if (exact.isEmpty()) {
+            return 0;
+        }
+        double worst = exact.keySet().stream().mapToDouble(this::unlifted).min().orElseThrow();
+        return IntStream.range(0, scope.groupCount())
+                .filter(group -> found.get(group) && !exact.containsKey(group))
+                .mapToDouble(group -> unlifted(group) + 1 - worst)
+                .reduce(0, Math::max);
+    }
+
+    private float meaning(int global) throws IOException {
+        return meanings == null || !strong.get(global) ? 0 : meanings.score(global);
+    }
+
+    private float wordShare(int global) {
+        return KEYWORD_WEIGHT * wordSpread.standardize(words[global]);
+    }
+
+    private float pairShare(int global) {
+        return PAIR_WEIGHT * (wordSpread.standardize(pairs.getOrDefault(global, 0f)) - wordSpread.standardize(0));
     }
 
     private FixedBitSet atLeast(float score) {
@@ -77,27 +109,30 @@ final class Fusion {
         return passages;
     }
 
-    private void offer(int global, float meaning) {
+    private void offer(int global, float besideWords) {
         Snapshot.Leaf leaf = scope.snapshot().leafOf(global);
         int doc = global - leaf.base();
         best.offer(
                 scope.group(leaf.segment().session(doc)),
                 global,
-                meaning + KEYWORD_WEIGHT * wordSpread.standardize(words[global]),
-                leaf.segment().first(doc));
+                besideWords + wordShare(global),
+                leaf.segment().first(doc),
+                leaf.segment().key(doc));
     }
 
     /** The sessions that could be among the first, if their other passages all scored {@code most}. */
     private FixedBitSet contenders(float most, int limit) {
-        double[] reached = IntStream.range(0, wholes.length)
+        double[] reached = IntStream.range(0, scope.groupCount())
                 .filter(group -> found.get(group) && best.hasAny(group))
-                .mapToDouble(this::score)
+                .mapToDouble(this::unlifted)
                 .sorted()
                 .toArray();
         double needed = reached.length < limit ? Double.NEGATIVE_INFINITY : reached[reached.length - limit];
-        FixedBitSet contenders = new FixedBitSet(wholes.length);
-        for (int group = 0; group < wholes.length; group++) {
-            if (score(group, Math.max(most, best.score(group, 0)), Math.max(most, best.score(group, 1))) >= needed) {
+        FixedBitSet contenders = new FixedBitSet(scope.groupCount());
+        for (int group = 0; group < scope.groupCount(); group++) {
+            if (exact.containsKey(group)
+                    || score(group, Math.max(most, best.score(group, 0)), Math.max(most, best.score(group, 1)))
+                            >= needed) {
                 contenders.set(group);
             }
         }
@@ -118,20 +153,44 @@ final class Fusion {
     }
 
     double score(int group) {
+        return unlifted(group) + (exact.containsKey(group) ? lift : 0);
+    }
+
+    private double unlifted(int group) {
         return score(group, best.score(group, 0), best.score(group, 1));
     }
 
     private double score(int group, float first, float second) {
-        return first + SECOND_PASSAGE_WEIGHT * Math.max(0, second) + wholes[group];
+        return first + SECOND_PASSAGE_WEIGHT * Math.max(0, second) + sessions.sum(group);
+    }
+
+    /** The shares that a session's score is the sum of. */
+    Map<Signal, Double> explain(int group) throws IOException {
+        Map<Signal, Double> shares = new EnumMap<>(Signal.class);
+        List<Integer> passages = best.of(group);
+        for (int place = 0; place < Math.min(passages.size(), best.score(group, 1) > 0 ? 2 : 1); place++) {
+            double weight = place == 0 ? 1 : SECOND_PASSAGE_WEIGHT;
+            shares.merge(Signal.WORDS, weight * wordShare(passages.get(place)), Double::sum);
+            shares.merge(Signal.PAIRS, weight * pairShare(passages.get(place)), Double::sum);
+            shares.merge(Signal.MEANING, weight * meaning(passages.get(place)), Double::sum);
+        }
+        sessions.explain(group, shares);
+        shares.put(Signal.EXACT, score(group) - unlifted(group));
+        shares.values().removeIf(share -> share == 0);
+        return shares;
+    }
+
+    /** A session's best passages, after the one with its exact match. */
+    List<Integer> passages(int group) {
+        return Stream.concat(Stream.ofNullable(exact.get(group)), best.of(group).stream())
+                .distinct()
+                .limit(BestPassages.KEPT)
+                .toList();
     }
 
     /** The sessions that match. */
     FixedBitSet found() {
         return found;
-    }
-
-    BestPassages best() {
-        return best;
     }
 
     private static float kthLargest(float[] values, int k) {

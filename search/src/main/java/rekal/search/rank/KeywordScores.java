@@ -23,16 +23,18 @@ import rekal.search.query.ParsedQuery;
  * alone, never deleted documents, so a score does not depend on how the index was built.
  */
 public final class KeywordScores {
-    /** The parameters of Lucene's {@code BM25Similarity}. */
-    private static final float K1 = 1.2f;
 
-    private static final float B = 0.75f;
     /** A path or command that names a thing says less than a sentence about it. */
     private static final float TOOL_WEIGHT = 0.5f;
+
+    /** From about so many passages on, that a word occurs nowhere says something about the topic, not about the ledger's size. */
+    private static final float TELLING_SIZE = 1000;
 
     private final Scope scope;
     private final float[] passages;
     private final float[] groups;
+    private final float[] titles;
+    private final float[] covered;
     private final FixedBitSet matched;
     private final Map<String, Float> weights = new HashMap<>();
     private final int passageCount;
@@ -40,6 +42,7 @@ public final class KeywordScores {
     private final long[] groupLengths;
     private final int groupCount;
     private final float averageGroupLength;
+    private float absent;
     // Scratch space for one term.
     private final Occurrences occurrences;
     private final int[] groupCounts;
@@ -50,6 +53,8 @@ public final class KeywordScores {
         matched = new FixedBitSet(passages.length);
         occurrences = new Occurrences(scope.snapshot());
         groups = new float[scope.groupCount()];
+        titles = new float[groups.length];
+        covered = new float[groups.length];
         groupCounts = new int[groups.length];
         groupLengths = scope.groupLengths();
         long length = Arrays.stream(groupLengths).sum();
@@ -60,11 +65,11 @@ public final class KeywordScores {
         averageGroupLength = (float) length / Math.max(1, groupCount);
         for (String term : query.terms()) {
             countTitles(term);
-            weights.put(term, add(List.of(term)));
+            weights.put(term, add(List.of(term), true));
         }
         for (List<String> phrase : Stream.concat(query.phrases().stream(), query.compounds().stream())
                 .toList()) {
-            add(phrase);
+            add(phrase, false);
         }
     }
 
@@ -84,21 +89,32 @@ public final class KeywordScores {
                 }
             }
         }
+        float weight = groupRarity();
+        for (int group = 0; group < groups.length; group++) {
+            this.titles[group] += weight * Bm25.saturated(groupCounts[group], 1);
+        }
+    }
+
+    private float groupRarity() {
+        return Bm25.rarity(
+                (int) Arrays.stream(groupCounts).filter(count -> count > 0).count(), groupCount);
     }
 
     /** Adds the scores for a term or phrase, and returns its weight. */
-    private float add(List<String> words) throws IOException {
+    private float add(List<String> words, boolean isTerm) throws IOException {
         FixedBitSet matches = occurrences.inPassages(scope, words);
         matched.or(matches);
-        float weight = rarity(matches.cardinality(), passageCount);
+        float weight = Bm25.rarity(matches.cardinality(), passageCount);
         for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
             add(leaf, matches, weight);
         }
-        float groupWeight = rarity(
-                (int) Arrays.stream(groupCounts).filter(count -> count > 0).count(), groupCount);
+        absent += isTerm && matches.scanIsEmpty() ? weight : 0;
+        float groupWeight = groupRarity();
         for (int group = 0; group < groups.length; group++) {
             if (groupCounts[group] > 0) {
-                groups[group] += groupWeight * saturated(groupCounts[group], groupLengths[group] / averageGroupLength);
+                groups[group] +=
+                        groupWeight * Bm25.saturated(groupCounts[group], groupLengths[group] / averageGroupLength);
+                covered[group] += isTerm ? weight : 0;
                 groupCounts[group] = 0;
             }
         }
@@ -114,17 +130,9 @@ public final class KeywordScores {
             int count = occurrences.count(global);
             groupCounts[scope.group(segment.session(doc))] += count;
             passages[global] += weight
-                    * saturated(count, segment.length(doc) / averageLength)
+                    * Bm25.saturated(count, segment.length(doc) / averageLength)
                     * (segment.voices(doc) == Voice.TOOL.bit() ? TOOL_WEIGHT : 1);
         }
-    }
-
-    private static float rarity(int matching, int all) {
-        return (float) Math.log(1 + (all - matching + 0.5) / (matching + 0.5));
-    }
-
-    private static float saturated(int count, float relativeLength) {
-        return count / (count + K1 * (1 - B + B * relativeLength));
     }
 
     /** How much each term of the query counts. */
@@ -149,7 +157,13 @@ public final class KeywordScores {
         return Spread.of(passages, passageCount);
     }
 
-    Spread groupSpread() {
-        return Spread.of(groups, groupCount);
+    float[] titles() {
+        return titles;
+    }
+
+    /** The share of the query's weight that a session holds, less the share that no passage of a large scope does. */
+    public double support(int group) {
+        double whole = weights.values().stream().mapToDouble(Float::doubleValue).sum();
+        return whole == 0 ? 0 : (covered[group] - absent * passageCount / (passageCount + TELLING_SIZE)) / whole;
     }
 }

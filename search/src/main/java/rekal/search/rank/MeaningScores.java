@@ -23,11 +23,13 @@ public final class MeaningScores {
     private final VectorCache cache;
     private final VectorCache.Probe probe;
     private final Map<Integer, Float> cosines = new HashMap<>();
+    private final float weight;
     private final int embedded;
     private final Spread spread;
     private final List<Integer> nearest;
 
-    public MeaningScores(Scope scope, VectorCache cache, float[] query) throws IOException {
+    public MeaningScores(Scope scope, VectorCache cache, float[] query, float weight) throws IOException {
+        this.weight = weight;
         this.scope = scope;
         this.cache = cache;
         probe = cache.probe(query);
@@ -62,14 +64,14 @@ public final class MeaningScores {
     float score(int global) throws IOException {
         Float known = cosines.get(global);
         if (known != null) {
-            return spread.standardize(known);
+            return weight * spread.standardize(known);
         }
         Snapshot.Leaf leaf = scope.snapshot().leafOf(global);
         int slot = cache.slots(leaf.segment())[global - leaf.base()];
-        return slot == VectorCache.MISSING ? 0 : spread.standardize(probe.cosine(slot));
+        return slot == VectorCache.MISSING ? 0 : weight * spread.standardize(probe.cosine(slot));
     }
 
-    /** Whether the nearest passage is nearer than the nearest of so many unrelated ones would be by chance. */
+    /** Whether the nearest passage is nearer than the nearest of so many unrelated ones would be by chance, at this weight. */
     public boolean standsOut() throws IOException {
         return !nearest.isEmpty() && score(nearest.getFirst()) > Math.sqrt(2 * Math.log(embedded));
     }

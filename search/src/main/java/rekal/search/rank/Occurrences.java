@@ -48,6 +48,16 @@ final class Occurrences {
         return documents;
     }
 
+    /** As {@link #inPassages}, with the passages that a phrase runs into from the one before. */
+    FixedBitSet acrossSeams(Scope scope, List<String> words) throws IOException {
+        inPassages(scope, words);
+        for (Voice voice : words.size() == 1 ? List.<Voice>of() : scope.voices()) {
+            addPhrase(new PhraseQuery(Documents.seamField(voice), words.toArray(String[]::new)));
+        }
+        documents.and(scope.passages());
+        return documents;
+    }
+
     int count(int global) {
         return counts[global];
     }

@@ -1,14 +1,19 @@
 package rekal.search.rank;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.stream.IntStream;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.Families;
+import rekal.index.lucene.Segment;
 import rekal.index.passage.Voice;
+import rekal.search.query.DateHint;
+import rekal.search.query.ParsedQuery;
 
 /**
  * Sessions in order, each with its best passages.
@@ -17,31 +22,49 @@ import rekal.index.passage.Voice;
  */
 public record Ranking(int total, List<Ranked> sessions) {
     /** A session by number, and its passages by document. */
-    public record Ranked(int session, double score, List<Integer> passages) {}
+    public record Ranked(int session, double score, List<Integer> passages, Map<Signal, Double> signals) {}
 
-    /** Ranks by whichever signals are given. */
-    public static Ranking of(
-            Scope scope, @Nullable KeywordScores keywords, @Nullable MeaningScores meanings, boolean quoted, int limit)
-            throws IOException {
-        Fusion fusion = new Fusion(scope, keywords, meanings, quoted, limit);
-        return top(
-                scope,
-                fusion.found(),
-                IntStream.range(0, scope.groupCount())
-                        .mapToDouble(fusion::score)
-                        .toArray(),
-                fusion.best(),
-                limit);
+    /** What there is to rank by. */
+    public record Clues(
+            ParsedQuery query,
+            @Nullable KeywordScores keywords,
+            @Nullable MeaningScores meanings,
+            @Nullable DateHint date) {}
+
+    public static Ranking of(Scope scope, Clues clues, int limit) throws IOException {
+        Fusion fusion = new Fusion(scope, clues, limit);
+        double[] scores = IntStream.range(0, scope.groupCount())
+                .mapToDouble(fusion::score)
+                .toArray();
+        List<Integer> top = top(scope, fusion.found(), scores, limit);
+        // A session that is found by its title alone has no best passage.
+        BestPassages openings =
+                top.stream().anyMatch(group -> fusion.passages(group).isEmpty()) ? openings(scope) : null;
+        List<Ranked> ranked = new ArrayList<>();
+        for (int group : top) {
+            List<Integer> passages = fusion.passages(group);
+            ranked.add(new Ranked(
+                    group,
+                    scores[group],
+                    openings != null && passages.isEmpty() ? openings.of(group).subList(0, 1) : passages,
+                    fusion.explain(group)));
+        }
+        return new Ranking(fusion.found().cardinality(), ranked);
     }
 
     /** The newest sessions of the scope, each with its opening passage. */
     public static Ranking newest(Scope scope, int limit) {
         FixedBitSet found = new FixedBitSet(scope.groupCount());
         scope.forEach((segment, doc, _) -> found.set(scope.group(segment.session(doc))));
-        return top(scope, found, new double[scope.groupCount()], new BestPassages(scope.groupCount()), limit);
+        BestPassages openings = openings(scope);
+        return new Ranking(
+                found.cardinality(),
+                top(scope, found, new double[scope.groupCount()], limit).stream()
+                        .map(group -> new Ranked(group, 0, openings.of(group).subList(0, 1), Map.of()))
+                        .toList());
     }
 
-    private static Ranking top(Scope scope, FixedBitSet found, double[] scores, BestPassages best, int limit) {
+    private static List<Integer> top(Scope scope, FixedBitSet found, double[] scores, int limit) {
         Families families = scope.snapshot().families();
         Comparator<Integer> order = Comparator.<Integer>comparingDouble(group -> scores[group])
                 .thenComparingLong(families::ended)
@@ -55,16 +78,7 @@ public record Ranking(int total, List<Ranked> sessions) {
                 }
             }
         }
-        BestPassages openings = top.stream().anyMatch(group -> best.of(group).isEmpty()) ? openings(scope) : best;
-        return new Ranking(
-                found.cardinality(),
-                top.stream()
-                        .sorted(order.reversed())
-                        .map(group -> new Ranked(
-                                group,
-                                scores[group],
-                                best.of(group).isEmpty() ? openings.of(group).subList(0, 1) : best.of(group)))
-                        .toList());
+        return top.stream().sorted(order.reversed()).toList();
     }
 
     /** The earliest passages, where a session's own words go before its subagents' and before commands. */
@@ -76,7 +90,8 @@ public record Ranking(int total, List<Ranked> sessions) {
                     group,
                     global,
                     (group == segment.session(doc) ? 1 : 0) + (segment.voices(doc) == Voice.TOOL.bit() ? 0 : 2),
-                    segment.first(doc));
+                    segment.first(doc),
+                    Segment.NO_KEY);
         });
         return openings;
     }

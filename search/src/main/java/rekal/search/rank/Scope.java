@@ -103,7 +103,7 @@ public final class Scope {
         Occurrences occurrences = new Occurrences(snapshot);
         for (List<String> phrase : phrases) {
             FixedBitSet sessions = new FixedBitSet(groups.length);
-            FixedBitSet matches = occurrences.inPassages(this, phrase);
+            FixedBitSet matches = occurrences.acrossSeams(this, phrase);
             withAny.or(matches);
             forEach(matches, (segment, doc, _) -> sessions.set(segment.session(doc)));
             keepGroupsOf(sessions);

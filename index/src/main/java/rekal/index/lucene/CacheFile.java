@@ -1,4 +1,4 @@
-package rekal.index.link;
+package rekal.index.lucene;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,16 +14,16 @@ import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
 
 /** A small derived file with a checksum. One that is missing, damaged or of another format reads as absent. */
-record CacheFile(Path path, int format) {
-    interface Writer {
+public record CacheFile(Path path, int format) {
+    public interface Writer {
         void write(DataOutput out) throws IOException;
     }
 
-    interface Reader<T> {
+    public interface Reader<T> {
         T read(DataInput in) throws IOException;
     }
 
-    <T> Optional<T> read(Reader<T> reader) {
+    public <T> Optional<T> read(Reader<T> reader) {
         try {
             byte[] bytes = Files.readAllBytes(path);
             DataInput in = new ByteArrayDataInput(bytes);
@@ -35,7 +35,7 @@ record CacheFile(Path path, int format) {
         }
     }
 
-    void write(Writer writer) {
+    public void write(Writer writer) {
         try {
             ByteBuffersDataOutput out = new ByteBuffersDataOutput();
             out.writeInt(0);

@@ -1,0 +1,157 @@
+package rekal.search.query;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.index.Terms;
+import org.apache.lucene.index.TermsEnum;
+import org.apache.lucene.util.BytesRef;
+import rekal.index.lucene.CodeAnalyzer;
+import rekal.index.lucene.Documents;
+import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.StopWords;
+import rekal.index.passage.Passage;
+import rekal.index.passage.Voice;
+
+/**
+ * A query in which each word that occurs nowhere has given way to the commonest word one slip of the finger away.
+ *
+ * <p>The index holds stems, and a slip can change a stem by many letters, so Lucene's fuzzy matching would miss it. Here
+ * the word is varied first and stemmed afterwards.
+ */
+public record Spelling(String text, List<Correction> corrections) {
+    private static final int SHORTEST = 4;
+    private static final int LONGEST = 30;
+    private static final int MAX_TRIES = 8;
+
+    public static Spelling of(String query, Snapshot snapshot) throws IOException {
+        StringBuilder text = new StringBuilder();
+        List<Correction> corrections = new ArrayList<>();
+        int copied = 0;
+        int tries = 0;
+        for (CodeAnalyzer.Word word : CodeAnalyzer.INSTANCE.words(query)) {
+            String typed = query.substring(word.start(), word.end());
+            if (word.joined() || !isPlainWord(typed) || StopWords.has(word, query) || isKnown(word.term(), snapshot)) {
+                continue;
+            }
+            Optional<String> meant =
+                    tries++ < MAX_TRIES ? nearest(typed.toLowerCase(Locale.ROOT), snapshot) : Optional.empty();
+            if (meant.isPresent()) {
+                Correction correction =
+                        new Correction(typed, inCaseOf(typed, meant.get()), !ParsedQuery.isQuoted(query, word.start()));
+                corrections.add(correction);
+                text.append(query, copied, word.start()).append(correction.applied() ? correction.meant() : typed);
+                copied = word.end();
+            }
+        }
+        return new Spelling(
+                text.append(query, copied, query.length()).toString(),
+                corrections.stream().distinct().toList());
+    }
+
+    private static boolean isPlainWord(String word) {
+        return word.length() >= SHORTEST
+                && word.length() <= LONGEST
+                && word.chars().allMatch(c -> c < 128 && Character.isLetter(c));
+    }
+
+    private static boolean isKnown(String term, Snapshot snapshot) throws IOException {
+        for (Voice voice : Voice.values()) {
+            if (snapshot.reader().docFreq(new Term(Documents.field(voice), term)) > 0) {
+                return true;
+            }
+        }
+        return snapshot.reader().docFreq(new Term(Documents.TITLE, term)) > 0;
+    }
+
+    private static Optional<String> nearest(String word, Snapshot snapshot) throws IOException {
+        Set<String> variants = variants(word);
+        NavigableSet<BytesRef> stems = new TreeSet<>();
+        CodeAnalyzer.INSTANCE
+                .words(String.join(" ", variants))
+                .forEach(variant -> stems.add(new BytesRef(variant.term())));
+        Map<String, Integer> counts = new TreeMap<>();
+        for (Snapshot.Leaf leaf : snapshot.leaves()) {
+            for (Voice voice : Voice.values()) {
+                count(
+                        stems,
+                        Terms.getTerms(leaf.reader(), Documents.field(voice)).iterator(),
+                        counts);
+            }
+        }
+        for (String stem : counts.keySet().stream()
+                .sorted(Comparator.comparing(counts::get).reversed())
+                .toList()) {
+            Optional<String> written = asWritten(stem, variants, snapshot);
+            if (written.isPresent()) {
+                return written;
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** With one letter dropped, added, changed or swapped. People rarely miss the first, and it parts many real words. */
+    private static Set<String> variants(String word) {
+        Set<String> variants = new HashSet<>();
+        for (int at = 0; at <= word.length(); at++) {
+            String head = word.substring(0, at);
+            String tail = word.substring(at);
+            if (tail.length() > 1) {
+                variants.add(head + tail.charAt(1) + tail.charAt(0) + tail.substring(2));
+            }
+            for (char letter = 'a'; at > 0 && letter <= 'z'; letter++) {
+                variants.add(head + letter + tail);
+                if (!tail.isEmpty()) {
+                    variants.add(head + letter + tail.substring(1));
+                    variants.add(head + tail.substring(1));
+                }
+            }
+        }
+        return variants;
+    }
+
+    private static void count(NavigableSet<BytesRef> stems, TermsEnum terms, Map<String, Integer> counts)
+            throws IOException {
+        BytesRef next = stems.first();
+        while (next != null && terms.seekCeil(next) != TermsEnum.SeekStatus.END) {
+            if (stems.contains(terms.term())) {
+                counts.merge(terms.term().utf8ToString(), terms.docFreq(), Integer::sum);
+            }
+            next = stems.higher(terms.term());
+        }
+    }
+
+    /** A variant may share its stem with a real word and be none itself, so a few passages are read for one that is. */
+    private static Optional<String> asWritten(String stem, Set<String> variants, Snapshot snapshot) throws IOException {
+        String other = null;
+        for (int doc : snapshot.somePassagesWith(stem, MAX_TRIES)) {
+            String text = Passage.text(snapshot.pieces(doc));
+            for (CodeAnalyzer.Word word : CodeAnalyzer.INSTANCE.words(text)) {
+                if (word.term().equals(stem)) {
+                    other = text.substring(word.start(), word.end()).toLowerCase(Locale.ROOT);
+                    if (variants.contains(other)) {
+                        return Optional.of(other);
+                    }
+                }
+            }
+        }
+        return Optional.ofNullable(other);
+    }
+
+    private static String inCaseOf(String typed, String meant) {
+        String upper = meant.toUpperCase(Locale.ROOT);
+        return Character.isLowerCase(typed.charAt(0))
+                ? meant
+                : Character.isLowerCase(typed.charAt(1)) ? upper.charAt(0) + meant.substring(1) : upper;
+    }
+}

@@ -1,0 +1,59 @@
+package rekal.search.rank;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.util.BitSetIterator;
+import org.apache.lucene.util.FixedBitSet;
+import rekal.index.passage.Passage;
+import rekal.search.query.Literal;
+
+/** Finds the sessions that alone have an identifier or a phrase as it was typed. The index folds spellings, so the text is read. */
+final class ExactMatches {
+    /** Reading stops after so many passages, which only a common word in another spelling takes. */
+    private static final int MAX_READ = 200;
+
+    private ExactMatches() {}
+
+    /** By such a session, its first passage with the text. */
+    static Map<Integer, Integer> of(Scope scope, List<Literal> literals) throws IOException {
+        Map<Integer, Integer> sole = new HashMap<>();
+        Occurrences occurrences = literals.isEmpty() ? null : new Occurrences(scope.snapshot());
+        for (int at = 0; occurrences != null && at < literals.size(); at++) {
+            Map<Integer, Integer> holders = holders(
+                    scope,
+                    literals.get(at),
+                    occurrences.inPassages(scope, literals.get(at).terms()));
+            if (holders.size() == 1) {
+                holders.forEach(sole::putIfAbsent);
+            }
+        }
+        return sole;
+    }
+
+    private static Map<Integer, Integer> holders(Scope scope, Literal literal, FixedBitSet candidates)
+            throws IOException {
+        Function<String, Literal.Match> matcher = literal.matcher();
+        Map<Integer, Integer> exact = new HashMap<>();
+        Map<Integer, Integer> otherCase = new HashMap<>();
+        DocIdSetIterator passages = new BitSetIterator(candidates, 0);
+        for (int read = 0; exact.size() < 2 && passages.nextDoc() != DocIdSetIterator.NO_MORE_DOCS; ) {
+            int global = passages.docID();
+            int group = scope.groupOf(global);
+            if (!exact.containsKey(group)) {
+                if (read++ == MAX_READ) {
+                    return exact;
+                }
+                Literal.Match match =
+                        matcher.apply(Passage.text(scope.snapshot().pieces(global)));
+                if (match != Literal.Match.NONE) {
+                    (match == Literal.Match.EXACT ? exact : otherCase).putIfAbsent(group, global);
+                }
+            }
+        }
+        return exact.isEmpty() ? otherCase : exact;
+    }
+}

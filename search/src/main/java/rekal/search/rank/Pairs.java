@@ -1,0 +1,119 @@
+package rekal.search.rank;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.lucene.index.PostingsEnum;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.util.FixedBitSet;
+import org.jspecify.annotations.Nullable;
+import rekal.index.lucene.Documents;
+import rekal.index.lucene.Snapshot;
+import rekal.index.passage.Voice;
+
+/**
+ * Scores passages for having neighbouring words of the query near each other, in that order.
+ *
+ * <p>Positions are costly to read, so only the passages that are strong by their single words are looked at.
+ */
+final class Pairs {
+    /** "Delay between the retries" still holds the pair of "delay retries". */
+    private static final int REACH = 3;
+
+    private static final int[] NOWHERE = {};
+
+    private Pairs() {}
+
+    /** Scores on the scale of BM25, by document. */
+    static Map<Integer, Float> score(Scope scope, List<List<String>> pairs, FixedBitSet strong) throws IOException {
+        List<Map<Integer, Integer>> counts = new ArrayList<>();
+        pairs.forEach(_ -> counts.add(new HashMap<>()));
+        for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
+            for (Voice voice : scope.voices()) {
+                count(leaf, voice, pairs, strong, counts);
+            }
+        }
+        int passages = scope.passages().cardinality();
+        Map<Integer, Float> scores = new HashMap<>();
+        for (Map<Integer, Integer> ofPair : counts) {
+            float rarity = Bm25.rarity(ofPair.size(), passages);
+            ofPair.forEach((global, count) -> scores.merge(global, rarity * Bm25.saturated(count, 1), Float::sum));
+        }
+        return scores;
+    }
+
+    private static void count(
+            Snapshot.Leaf leaf,
+            Voice voice,
+            List<List<String>> pairs,
+            FixedBitSet strong,
+            List<Map<Integer, Integer>> counts)
+            throws IOException {
+        Map<String, Positions> terms = new HashMap<>();
+        for (int global = leaf.next(strong, leaf.base());
+                global != DocIdSetIterator.NO_MORE_DOCS;
+                global = leaf.next(strong, global + 1)) {
+            int doc = global - leaf.base();
+            for (int at = 0; at < pairs.size() && (leaf.segment().voices(doc) & voice.bit()) != 0; at++) {
+                Positions first = positions(terms, leaf, voice, pairs.get(at).getFirst());
+                Positions second = positions(terms, leaf, voice, pairs.get(at).getLast());
+                int count = first.reach(doc) && second.reach(doc) ? count(first.read(), second.read()) : 0;
+                if (count > 0) {
+                    counts.get(at).merge(global, count, Integer::sum);
+                }
+            }
+        }
+    }
+
+    private static Positions positions(Map<String, Positions> open, Snapshot.Leaf leaf, Voice voice, String term)
+            throws IOException {
+        Positions positions = open.get(term);
+        if (positions == null) {
+            positions = new Positions(
+                    leaf.reader().postings(new Term(Documents.field(voice), term), PostingsEnum.POSITIONS));
+            open.put(term, positions);
+        }
+        return positions;
+    }
+
+    private static int count(int[] firsts, int[] seconds) {
+        int count = 0;
+        for (int first : firsts) {
+            for (int second : seconds) {
+                count += second > first && second - first <= REACH ? 1 : 0;
+            }
+        }
+        return count;
+    }
+
+    /** Where one term stands in the current document. Two pairs may ask, and Lucene gives positions once. */
+    private static final class Positions {
+        private final @Nullable PostingsEnum postings;
+        private int[] read = NOWHERE;
+
+        Positions(@Nullable PostingsEnum postings) {
+            this.postings = postings;
+        }
+
+        boolean reach(int doc) throws IOException {
+            if (postings != null && postings.docID() < doc) {
+                postings.advance(doc);
+                read = NOWHERE;
+            }
+            return postings != null && postings.docID() == doc;
+        }
+
+        int[] read() throws IOException {
+            if (read.length == 0 && postings != null) {
+                read = new int[postings.freq()];
+                for (int at = 0; at < read.length; at++) {
+                    read[at] = postings.nextPosition();
+                }
+            }
+            return read;
+        }
+    }
+}
