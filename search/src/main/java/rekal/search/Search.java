@@ -110,7 +110,7 @@ public final class Search {
                 Mode.KEYWORD,
                 ranking.total(),
                 false,
-                new Hits(snapshot, scope, provenance, Map.of(), true).of(ranking),
+                hits(ranking, Map.of()),
                 List.of(),
                 false,
                 List.of());
@@ -149,7 +149,7 @@ public final class Search {
                 mode,
                 ranking.total(),
                 weak,
-                new Hits(snapshot, scope, provenance, keywords.weights(), false).of(ranking),
+                hits(ranking, keywords.weights()),
                 spelling.corrections(),
                 false,
                 List.of());
@@ -166,5 +166,10 @@ public final class Search {
             Thread.currentThread().interrupt();
             throw new RekalException("the search was interrupted.", interruption);
         }
+    }
+
+    private List<SearchResult.Hit> hits(Ranking ranking, Map<String, Float> weights) throws IOException {
+        return new Hits(snapshot, scope, provenance, new Excerpts(scope, snapshot, weights, request.query()))
+                .of(ranking);
     }
 }

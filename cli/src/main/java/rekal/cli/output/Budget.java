@@ -30,7 +30,7 @@ public record Budget(int tokens) {
         for (int count = mostThatCouldFit(lean); count > 0; count--) {
             stages.add(lean.trimmedTo(lean.hits().subList(0, count)));
         }
-        SearchResult one = eachHit(stages.getLast(), hit -> hit.naming(0));
+        SearchResult one = eachHit(stages.getLast(), hit -> hit.naming(0)).withNotes(List.of());
         int longest = one.hits().stream()
                 .mapToInt(hit -> hit.passages().getFirst().snippet().length())
                 .sum();

@@ -1,12 +1,12 @@
 package rekal.search.rank;
 
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import rekal.index.lucene.Segment;
 
 /** The few best passages of each session. Of two that score the same, the earlier is better, and a text said twice counts once. */
 final class BestPassages {
-    static final int KEPT = 3;
+    private static final int KEPT = 6;
 
     private final int[] counts;
     private final int[] documents;
@@ -61,9 +61,9 @@ final class BestPassages {
         return scores[group * KEPT + place];
     }
 
-    List<Integer> of(int group) {
-        return Arrays.stream(documents, group * KEPT, group * KEPT + counts[group])
-                .boxed()
+    List<Ranking.Scored> of(int group) {
+        return IntStream.range(group * KEPT, group * KEPT + counts[group])
+                .mapToObj(at -> new Ranking.Scored(documents[at], scores[at]))
                 .toList();
     }
 }

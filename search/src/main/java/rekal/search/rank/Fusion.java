@@ -167,7 +167,8 @@ final class Fusion {
     /** The shares that a session's score is the sum of. */
     Map<Signal, Double> explain(int group) throws IOException {
         Map<Signal, Double> shares = new EnumMap<>(Signal.class);
-        List<Integer> passages = best.of(group);
+        List<Integer> passages =
+                best.of(group).stream().map(Ranking.Scored::document).toList();
         for (int place = 0; place < Math.min(passages.size(), best.score(group, 1) > 0 ? 2 : 1); place++) {
             double weight = place == 0 ? 1 : SECOND_PASSAGE_WEIGHT;
             shares.merge(Signal.WORDS, weight * wordShare(passages.get(place)), Double::sum);
@@ -181,10 +182,10 @@ final class Fusion {
     }
 
     /** A session's best passages, after the one with its exact match. */
-    List<Integer> passages(int group) {
-        return Stream.concat(Stream.ofNullable(exact.get(group)), best.of(group).stream())
-                .distinct()
-                .limit(BestPassages.KEPT)
+    List<Ranking.Scored> passages(int group) {
+        return Stream.concat(
+                        Stream.ofNullable(exact.get(group)).map(global -> new Ranking.Scored(global, Float.MAX_VALUE)),
+                        best.of(group).stream())
                 .toList();
     }
 

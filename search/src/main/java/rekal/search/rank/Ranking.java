@@ -21,8 +21,11 @@ import rekal.search.query.ParsedQuery;
  * @param total how many sessions matched
  */
 public record Ranking(int total, List<Ranked> sessions) {
-    /** A session by number, and its passages by document. */
-    public record Ranked(int session, double score, List<Integer> passages, Map<Signal, Double> signals) {}
+    /** A passage, by its document. */
+    public record Scored(int document, float score) {}
+
+    /** A session, by its number. */
+    public record Ranked(int session, double score, List<Scored> passages, Map<Signal, Double> signals) {}
 
     /** What there is to rank by. */
     public record Clues(
@@ -42,7 +45,7 @@ public record Ranking(int total, List<Ranked> sessions) {
                 top.stream().anyMatch(group -> fusion.passages(group).isEmpty()) ? openings(scope) : null;
         List<Ranked> ranked = new ArrayList<>();
         for (int group : top) {
-            List<Integer> passages = fusion.passages(group);
+            List<Scored> passages = fusion.passages(group);
             ranked.add(new Ranked(
                     group,
                     scores[group],

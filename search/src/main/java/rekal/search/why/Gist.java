@@ -14,6 +14,7 @@ import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.passage.Piece;
 import rekal.index.passage.Voice;
 import rekal.search.Snippet;
+import rekal.search.prose.Speech;
 
 /** Shortens a turn to whole sentences: its opening, and those that say most about some words. */
 final class Gist {

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
+import rekal.search.prose.Speech;
 import rekal.search.query.ParsedQuery;
 
 /** Chooses the turns that explain an edit: the request, the reasoning that led to it, and the closing explanation. */

@@ -1,4 +1,4 @@
-package rekal.search.why;
+package rekal.search.prose;
 
 import java.util.List;
 import java.util.Locale;
@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Tells what a turn is by its English wording. In another language every turn of some length counts as saying something. */
-final class Speech {
+public final class Speech {
     private static final Set<String> FILLER = Set.of("""
             a again agree agreed ahead all also alright and apply approved both can carry change changes commit continue cool could \
             d do done everything fine fix for go going good great implement is it just keep let lets lgtm like ll look looks make makes me \
@@ -17,6 +17,7 @@ final class Speech {
             "(?i)(?:^|[.!,:—-]\\s+)(?:(?:now|next|first|then|finally),? (?:i|we|let|add|update|run|fix|check|for|to|the)\\b|let me\\b|let['’]s\\b|i['’]ll\\b|i (?:will|need to|should)\\b|i['’]m going to\\b)");
     private static final Pattern REASON = Pattern.compile(
             "(?i)\\b(?:because|since|instead|rather than|so that|otherwise|avoids?|would|the (?:issue|problem|bug|fix|cause|reason)|root cause|trade-?off)\\b");
+    private static final Pattern WHY = Pattern.compile("(?i)\\b(?:why|how come|reason)\\b");
     private static final Pattern SEPARATOR = Pattern.compile("[^\\p{L}\\p{N}_]+");
 
     /** A longer text says more than what the agent is about to do. */
@@ -28,7 +29,7 @@ final class Speech {
     private Speech() {}
 
     /** Whether a person's turn asks for something in particular, unlike "yes" or "commit and push". */
-    static boolean isRequest(String text) {
+    public static boolean isRequest(String text) {
         if (text.startsWith("!") || text.startsWith("[Request interrupted")) {
             return false;
         }
@@ -44,14 +45,18 @@ final class Speech {
     }
 
     /** Whether an agent's turn says more than "Let me check" or "Done". */
-    static boolean explains(String text) {
+    public static boolean explains(String text) {
         boolean announces = text.length() < NARRATION_LENGTH
                 && (text.stripTrailing().endsWith(":")
                         || NARRATION.matcher(text).find());
         return text.length() >= SHORTEST_EXPLANATION && (!announces || givesReason(text));
     }
 
-    static boolean givesReason(String text) {
+    public static boolean asksWhy(String question) {
+        return WHY.matcher(question).find();
+    }
+
+    public static boolean givesReason(String text) {
         return REASON.matcher(text).find();
     }
 }
