@@ -30,7 +30,7 @@ final class Training {
             "search \"fixed retry\" src/Retry.java --json",
             "search --file src/*.java --since 1y --role human --commit HEAD",
             "search retry dleay last week --explain --budget 200",
-"search --author demo",
+            "search --author demo",
             "search --state abandoned",
             "why src/Retry.java:6",
             "why src/Retry.java --json",

@@ -45,7 +45,17 @@ class RankingTest extends InRepository {
         String filler = "Nothing of note happened in this part of the work. ".repeat(60);
         Map<String, String> sole = new LinkedHashMap<>();
         for (String text : List.of(
-                "retryPolicy", "RetryPolicy", "retry_policies", "retry.policy", "retry-the-policy", "policy retried")) {
+                "retryPolicy",
+                "RetryPolicy",
+                "retry_policies",
+                "retry.policy",
+                "retry-the-policy",
+                "policy retried",
+                "retry/policy",
+                "--retry",
+                ".retry",
+                "retry()",
+                "RETRY")) {
             sole.put(
                     text.contains(" ") ? '"' + text + '"' : text,
                     session(filler, "We touched " + text + " once.", filler));
@@ -57,7 +67,7 @@ class RankingTest extends InRepository {
 
         sole.forEach((query, session) -> {
             for (String asked : List.of(query, "why did " + query + " fail?")) {
-                Json hit = first(asked);
+                Json hit = first("--", asked);
                 assertThat(hit.get("session").text("native_id")).as(asked).isEqualTo(session);
                 assertThat(hit.text("snippet")).as(asked).contains(query.replace("\"", ""));
             }
@@ -71,8 +81,8 @@ class RankingTest extends InRepository {
         String session = session(String.join(" ", words));
         repository.checkpoint();
 
-        for (int from = 0; from + 12 < words.size(); from += 10) {
-            assertThat(repository.found('"' + String.join(" ", words.subList(from, from + 12)) + '"'))
+        for (int from = 0; from + 30 < words.size(); from += 10) {
+            assertThat(repository.found('"' + String.join(" ", words.subList(from, from + 30)) + '"'))
                     .containsExactly(session);
         }
     }
@@ -100,6 +110,8 @@ class RankingTest extends InRepository {
         assertThat(repository.found("cache")).first().isEqualTo(plain);
         assertThat(repository.found("cache in March 2025")).hasSize(3).first().isEqualTo(march);
         assertThat(repository.found("cache last week")).hasSize(3).first().isEqualTo(recent);
+        assertThat(repository.found("what did we work on last week")).containsExactly(recent);
+        assertThat(repository.found("cache 2025-03-10")).first().isEqualTo(march);
         assertThat(first("cache in March 2025", "--explain").get("explain").number("date"))
                 .isEqualTo(5);
         assertThat(repository
@@ -126,7 +138,10 @@ class RankingTest extends InRepository {
         assertThat(repository.json("search", "\"of telemtry\"").toString())
                 .contains("\"results\":[]", "{\"typed\":\"telemtry\",\"meant\":\"telemetry\",\"applied\":false}");
         assertThat(repository.rekal("search", "\"of telemtry\"").err()).contains("Did you mean 'telemetry'?");
-        assertThat(repository.json("search", "telemetry").get("corrections").items())
+        assertThat(repository
+                        .json("search", "telemetry reed")
+                        .get("corrections")
+                        .items())
                 .isEmpty();
     }
 

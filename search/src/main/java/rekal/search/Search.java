@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.FutureTask;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.apache.lucene.util.FixedBitSet;
 import org.apache.lucene.util.IOUtils;
 import rekal.capture.RekalException;
@@ -60,16 +60,20 @@ public final class Search {
                 filters.until() == null ? Long.MAX_VALUE : filters.until().toEpochMilli());
     }
 
-    /** Searches. {@code meaning} is asked last, so that a model can load meanwhile; without one, words alone rank. */
+    /** Searches. {@code meaning} is asked last, for the text as corrected, so that a model can load meanwhile; without one, words alone rank. */
     public static SearchResult run(
             Snapshot snapshot,
             Provenance provenance,
             SearchRequest request,
             Optional<DateHint> date,
-            Supplier<Optional<Meaning>> meaning)
+            Function<String, Optional<Meaning>> meaning)
             throws IOException {
         Search search = new Search(snapshot, provenance, request);
-        return request.query().isBlank() ? search.list() : search.rank(date, meaning);
+        boolean onlyDate = date.isPresent() && date.get().rest().isEmpty();
+        if (onlyDate) {
+            search.scope.require(date.get());
+        }
+        return request.query().isBlank() || onlyDate ? search.list() : search.rank(date, meaning);
     }
 
     /** For each filter on sessions, those that pass it. */
@@ -110,13 +114,13 @@ public final class Search {
                 Mode.KEYWORD,
                 ranking.total(),
                 false,
-                hits(ranking, Map.of()),
+                hits(ranking, Map.of(), ""),
                 List.of(),
                 false,
                 List.of());
     }
 
-    private SearchResult rank(Optional<DateHint> date, Supplier<Optional<Meaning>> source) throws IOException {
+    private SearchResult rank(Optional<DateHint> date, Function<String, Optional<Meaning>> source) throws IOException {
         Spelling spelling = Spelling.of(date.map(DateHint::rest).orElse(request.query()), snapshot);
         ParsedQuery query = ParsedQuery.parse(spelling.text());
         scope.require(query.phrases());
@@ -126,7 +130,9 @@ public final class Search {
         } else {
             scoring.run();
         }
-        Meaning meaning = request.mode() == Mode.KEYWORD ? null : source.get().orElse(null);
+        Meaning meaning = request.mode() == Mode.KEYWORD
+                ? null
+                : source.apply(spelling.text()).orElse(null);
         Mode mode = meaning == null ? Mode.KEYWORD : request.mode();
         MeaningScores meanings = meaning == null
                 ? null
@@ -149,7 +155,7 @@ public final class Search {
                 mode,
                 ranking.total(),
                 weak,
-                hits(ranking, keywords.weights()),
+                hits(ranking, keywords.weights(), request.query()),
                 spelling.corrections(),
                 false,
                 List.of());
@@ -168,8 +174,7 @@ public final class Search {
         }
     }
 
-    private List<SearchResult.Hit> hits(Ranking ranking, Map<String, Float> weights) throws IOException {
-        return new Hits(snapshot, scope, provenance, new Excerpts(scope, snapshot, weights, request.query()))
-                .of(ranking);
+    private List<SearchResult.Hit> hits(Ranking ranking, Map<String, Float> weights, String query) throws IOException {
+        return new Hits(snapshot, scope, provenance, new Excerpts(scope, snapshot, weights, query)).of(ranking);
     }
 }

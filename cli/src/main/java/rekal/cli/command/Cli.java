@@ -119,7 +119,8 @@ public final class Cli {
                 .setOverwrittenOptionsAllowed(true)
                 .setInterpolateVariables(false);
         try {
-            parser.parseArgs(asWords(rest));
+            // Help shows "--limit N", and "--limit=N" works too.
+            parser.setSeparator("=").parseArgs(asWords(rest));
         } catch (ParameterException wrong) {
             boolean dashed = name.equals("search") && wrong instanceof CommandLine.UnmatchedArgumentException;
             throw new RekalException(
@@ -128,7 +129,9 @@ public final class Cli {
                     wrong);
         }
         if (action.help) {
-            console.print(parser.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing());
+            console.print(parser.setSeparator(" ")
+                    .getUsageMessage(CommandLine.Help.Ansi.OFF)
+                    .stripTrailing());
             return Action.DONE;
         }
         return action.run(invocation, console);

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -47,16 +47,17 @@ public final class Searcher {
     }
 
     public SearchResult search(Repository repository, Models models, SearchRequest request, Progress progress) {
-        boolean wantsMeaning =
-                request.mode() != Mode.KEYWORD && !request.query().isBlank();
-        Optional<LocalModel> model = wantsMeaning ? models.find() : Optional.empty();
         Optional<DateHint> date = DateHint.in(
                 request.query(),
                 () -> ZonedDateTime.now(repository.environment().zone()));
         String subject = date.map(DateHint::rest).orElse(request.query());
+        boolean wantsMeaning = request.mode() != Mode.KEYWORD && !subject.isBlank();
+        Optional<LocalModel> model = wantsMeaning ? models.find() : Optional.empty();
         // The model loads and runs while this thread opens the index and scores the words.
         Optional<CompletableFuture<float[]>> vector = model.map(found -> embedders.query(found, subject));
         List<String> notes = new ArrayList<>();
+        date.ifPresent(days ->
+                notes.add("'" + days.words() + "' was taken for a date. Put it in quotes to search for the words."));
         if (new CommitQueue(Store.of(repository)).size() > 0
                 && WorkerFiles.of(Store.of(repository)).isAnnounced()) {
             // The new commit is read while the worker captures.
@@ -76,9 +77,14 @@ public final class Searcher {
                 linked.orElseGet(() -> new Provenance(repository, Links.none(), new Fates(Store.of(repository))));
         return index.read(repository, progress, (snapshot, view) -> {
             List<String> all = new ArrayList<>(notes);
-            Supplier<Optional<Search.Meaning>> meaning = () -> model.isPresent()
-                    ? byModel(snapshot, view, model.get(), vector.orElseThrow(), all)
-                    : byTopics(snapshot, view, subject, models, all);
+            Function<String, Optional<Search.Meaning>> meaning = text -> model.isPresent()
+                    ? byModel(
+                            snapshot,
+                            view,
+                            model.get(),
+                            text.equals(subject) ? vector.orElseThrow() : embedders.query(model.get(), text),
+                            all)
+                    : byTopics(snapshot, view, text, models, all);
             return Search.run(snapshot, provenance, request, date, meaning).withNotes(all);
         });
     }
@@ -106,6 +112,9 @@ public final class Searcher {
         }
         float[] vector = topics.get().project(query);
         boolean known = IntStream.range(0, vector.length).anyMatch(at -> vector[at] != 0);
+        if (!known) {
+            notes.add(KEYWORD_ONLY + "there is no model, and the topics have none of these words.");
+        }
         return known
                 ? vectors(snapshot, view, topics.get().id(), notes)
                         .map(vectors -> new Search.Meaning(vectors, vector, true))

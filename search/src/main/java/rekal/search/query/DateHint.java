@@ -23,10 +23,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The days that a query names in English, such as "last week" or "in March".
  *
- * @param rest the query without those words
+ * @param words those that name them
+ * @param rest the query without those words; empty if it has no other subject
  * @param yearly whether no year was given, so that the days of any year will do
  */
-public record DateHint(String rest, LocalDate first, LocalDate last, boolean yearly, ZoneId zone) {
+public record DateHint(String words, String rest, LocalDate first, LocalDate last, boolean yearly, ZoneId zone) {
     private static final String MONTH =
             "(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
     private static final String DAY = "(\\d\\d?)(?:st|nd|rd|th)?";
@@ -40,43 +41,37 @@ public record DateHint(String rest, LocalDate first, LocalDate last, boolean yea
 
     private record Days(LocalDate first, LocalDate last, boolean yearly) {}
 
-    /** A wording. {@code literal} ones may also be what the transcript says, and stay in the query. */
-    private record Form(Pattern pattern, boolean literal, BiFunction<Matcher, LocalDate, Days> days) {
-        Form(String regex, boolean literal, BiFunction<Matcher, LocalDate, Days> days) {
-            this(Pattern.compile("(?i)(?<![\\w./-])(?:" + regex + ")(?![\\w/-]|\\.\\w)"), literal, days);
+    private record Form(Pattern pattern, BiFunction<Matcher, LocalDate, Days> days) {
+        Form(String regex, BiFunction<Matcher, LocalDate, Days> days) {
+            this(Pattern.compile("(?i)(?<![\\w./-])(?:" + regex + ")(?![\\w/(-]|\\.\\w)"), days);
         }
     }
 
     private static final List<Form> FORMS = List.of(
-            new Form("\\d{4}-\\d\\d-\\d\\d", true, (words, _) -> around(LocalDate.parse(words.group()), "day", false)),
+            new Form("\\d{4}-\\d\\d-\\d\\d", (words, _) -> around(LocalDate.parse(words.group()), "day", false)),
             new Form(
                     DAY + " (?:of )?" + MONTH + YEAR + "?",
-                    false,
                     (words, _) -> named(words.group(3), words.group(2), words.group(1))),
             new Form(
                     MONTH + " " + DAY + YEAR + "?",
-                    false,
                     (words, _) -> named(words.group(3), words.group(1), words.group(2))),
-            new Form(MONTH + YEAR, false, (words, _) -> named(words.group(2), words.group(1), null)),
-            new Form(LEAD + MONTH, false, (words, _) -> named(null, words.group(1), null)),
+            new Form(MONTH + YEAR, (words, _) -> named(words.group(2), words.group(1), null)),
+            new Form(LEAD + MONTH, (words, _) -> named(null, words.group(1), null)),
             new Form(
                     "(?:in|during) (20\\d\\d)",
-                    true,
                     (words, _) -> around(LocalDate.of(Integer.parseInt(words.group(1)), 1, 1), "year", false)),
-            new Form("today|this morning", false, (_, today) -> around(today, "day", false)),
-            new Form("yesterday|last night", false, (_, today) -> ago(today, 1, 1, "day")),
-            new Form("(this|last) (week|month|year)", false, (words, today) -> {
+            new Form("today|this morning", (_, today) -> around(today, "day", false)),
+            new Form("yesterday|last night", (_, today) -> ago(today, 1, 1, "day")),
+            new Form("(this|last) (week|month|year)", (words, today) -> {
                 int count = words.group(1).equalsIgnoreCase("last") ? 1 : 0;
                 return ago(today, count, count, words.group(2));
             }),
             new Form(
                     "(\\d{1,3}|a|(?:a )?(?:few|couple(?: of)?)|" + String.join("|", COUNTS)
                             + ") (day|week|month|year)s? ago",
-                    false,
                     (words, today) -> ago(today, words.group(1).toLowerCase(Locale.ROOT), words.group(2))),
             new Form(
                     "(?:last|on) ((?:mon|tues|wednes|thurs|fri|satur|sun)day)",
-                    false,
                     (words, today) -> around(
                             today.with(TemporalAdjusters.previous(
                                     DayOfWeek.valueOf(words.group(1).toUpperCase(Locale.ROOT)))),
@@ -87,20 +82,29 @@ public record DateHint(String rest, LocalDate first, LocalDate last, boolean yea
     public static Optional<DateHint> in(String query, Supplier<ZonedDateTime> now) {
         for (Form form : FORMS) {
             Matcher words = form.pattern().matcher(query);
-            if (words.find() && !ParsedQuery.isQuoted(query, words.start())) {
+            if (words.find() && !ParsedQuery.isQuoted(query, words.start()) && !isVerb(words.group())) {
                 ZonedDateTime moment = now.get();
                 String rest = query.substring(0, words.start()) + query.substring(words.end());
                 try {
                     Days days = form.days().apply(words, moment.toLocalDate());
-                    boolean keep = form.literal() || !ParsedQuery.namesAnything(rest);
                     return Optional.of(new DateHint(
-                            keep ? query : rest, days.first(), days.last(), days.yearly(), moment.getZone()));
+                            words.group(),
+                            ParsedQuery.namesAnything(rest) || rest.contains("\"") ? rest : "",
+                            days.first(),
+                            days.last(),
+                            days.yearly(),
+                            moment.getZone()));
                 } catch (DateTimeException _) {
                     // "may 45" is no date.
                 }
             }
         }
         return Optional.empty();
+    }
+
+    /** As in "hook 2 may fail". */
+    private static boolean isVerb(String words) {
+        return words.matches("\\d\\d? may|may \\d\\d?");
     }
 
     /** The start and end of each stretch of time that is meant, in epoch milliseconds, for the years between two times. */

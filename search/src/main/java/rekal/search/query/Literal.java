@@ -1,8 +1,9 @@
 package rekal.search.query;
 
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -11,47 +12,76 @@ import rekal.index.lucene.CodeAnalyzer;
 /**
  * An identifier or a quoted phrase, as it was typed.
  *
+ * @param bare the same from its first letter or digit to its last
  * @param terms the terms that a passage with it has in a row
+ * @param plain whether it is an ordinary word that was the whole query
  */
-public record Literal(String text, List<String> terms) {
+public record Literal(String text, String bare, List<String> terms, boolean plain) {
     /** How well a text holds it, worst first. */
     public enum Match {
         NONE,
+        BARE,
         OTHER_CASE,
         EXACT
     }
 
-    /** A hump, a separator that prose lacks, two hyphens, a flag, or letters with digits. One hyphen is English. */
-    private static final Pattern CODE = Pattern.compile(
-            "\\p{Ll}\\p{Lu}|\\p{Lu}\\p{Lu}\\p{Ll}{2}|_|\\w\\w[.:]+\\w|/\\w+/|-\\w*-|\\p{L}-?\\d|\\d\\p{L}{3}");
+    /** What prose lacks. A single hyphen is English, and so is a short number. */
+    private static final Pattern CODE = Pattern.compile(String.join(
+            "|",
+            "\\p{Ll}\\p{Lu}",
+            "\\p{Lu}{2}\\p{L}{2}",
+            "[_/#@$]",
+            "^[-.]+\\w",
+            "\\w[.:]+\\w",
+            "-\\w*-",
+            "\\(\\)",
+            "\\+\\+",
+            "\\p{L}-?\\d",
+            "\\d\\p{L}{3}",
+            "\\d{5}",
+            "\\p{IsHan}{2}"));
 
-    /** From the first letter or digit to the last, without a possessive. */
-    static Literal of(String chunk, List<CodeAnalyzer.Word> words, List<String> terms) {
-        boolean possessive = words.size() > 1
-                && (chunk.contains("'s") || chunk.contains("’s"))
-                && words.getLast().term().equals("s");
-        List<CodeAnalyzer.Word> kept = possessive ? words.subList(0, words.size() - 1) : words;
-        return new Literal(
-                chunk.substring(kept.getFirst().start(), kept.getLast().end()),
-                possessive ? terms.subList(0, terms.size() - 1) : terms);
-    }
+    private static final Pattern SENTENCE_MARKS =
+            Pattern.compile("^[`'‘(\\[]+|(?:['’]s)?(?:[`'’,.;:!?\\]]|(?<!\\()\\)){0,9}$");
 
-    static boolean isCode(String chunk) {
-        return CODE.matcher(chunk).find();
+    /** Empty if a chunk of a query is prose. */
+    static Optional<Literal> of(String chunk, boolean quoted, boolean alone) {
+        String text = quoted ? chunk.strip() : SENTENCE_MARKS.matcher(chunk).replaceAll("");
+        boolean code =
+                CODE.matcher(text).find() && !Set.of("e.g", "i.e", "and/or").contains(text);
+        List<CodeAnalyzer.Word> words = quoted || alone || code
+                ? CodeAnalyzer.INSTANCE.words(text).stream()
+                        .filter(word -> !word.joined())
+                        .toList()
+                : List.of();
+        return words.isEmpty() || words.size() > ParsedQuery.MAX_TERMS
+                ? Optional.empty()
+                : Optional.of(new Literal(
+                        text,
+                        text.substring(words.getFirst().start(), words.getLast().end()),
+                        words.stream().map(CodeAnalyzer.Word::term).toList(),
+                        !quoted && !code && words.size() == 1));
     }
 
     /** Looks for it as whole words, with any white space between them. */
     public Function<String, Match> matcher() {
-        Pattern pattern = Pattern.compile(
-                "(?<![\\p{Alnum}_])"
-                        + Arrays.stream(text.split("\\s+")).map(Pattern::quote).collect(Collectors.joining("\\s+"))
-                        + "(?![\\p{Alnum}_])",
-                Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
-        String exact = text.replaceAll("\\s+", " ");
-        return passage -> pattern.matcher(passage)
-                .results()
-                .map(found -> found.group().replaceAll("\\s+", " ").equals(exact) ? Match.EXACT : Match.OTHER_CASE)
-                .max(Comparator.naturalOrder())
-                .orElse(Match.NONE);
+        Pattern exact = pattern(text, 0);
+        Pattern anyCase = pattern(text, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
+        Pattern loose = pattern(bare, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
+        return passage -> !loose.matcher(passage).find() && text.equals(bare)
+                ? Match.NONE
+                : exact.matcher(passage).find()
+                        ? Match.EXACT
+                        : anyCase.matcher(passage).find()
+                                ? Match.OTHER_CASE
+                                : loose.matcher(passage).find() ? Match.BARE : Match.NONE;
+    }
+
+    private static Pattern pattern(String words, int flags) {
+        return Pattern.compile(
+                (words.matches("(?s)\\w.*") ? "(?<!\\w)" : "")
+                        + Arrays.stream(words.split("\\s+")).map(Pattern::quote).collect(Collectors.joining("\\s+"))
+                        + (words.matches("(?s).*\\w") ? "(?!\\w)" : ""),
+                flags);
     }
 }

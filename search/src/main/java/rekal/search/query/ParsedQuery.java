@@ -24,8 +24,9 @@ public record ParsedQuery(
         List<List<String>> compounds,
         List<List<String>> pairs,
         List<Literal> literals) {
-    private static final int MAX_TERMS = 64;
+    static final int MAX_TERMS = 64;
     private static final int MAX_PHRASES = 16;
+    private static final Set<String> DOINGS = Set.of("work", "done", "happen", "chang", "session", "discuss");
     private static final String QUOTES = "\"“”";
 
     public static ParsedQuery parse(String text) {
@@ -53,9 +54,7 @@ public record ParsedQuery(
                 } else if (kept.size() > 1 && !isOneWord(words)) {
                     compounds.add(sequence);
                 }
-                if (!sequence.isEmpty() && (quoted || oneWord || Literal.isCode(chunk))) {
-                    literals.add(Literal.of(chunk, words, sequence));
-                }
+                Literal.of(chunk, quoted, oneWord).ifPresent(literals::add);
             }
         }
         return new ParsedQuery(
@@ -73,9 +72,10 @@ public record ParsedQuery(
                 && text.chars().skip(at).anyMatch(isMark);
     }
 
-    /** Whether a text has more than the words that every question has. */
+    /** Whether a text names a subject, unlike "what did we work on". */
     static boolean namesAnything(String text) {
-        return CodeAnalyzer.INSTANCE.words(text).stream().anyMatch(word -> !StopWords.has(word, text));
+        return CodeAnalyzer.INSTANCE.words(text).stream()
+                .anyMatch(word -> !StopWords.has(word, text) && !DOINGS.contains(word.term()));
     }
 
     private static List<List<String>> pairs(String text) {

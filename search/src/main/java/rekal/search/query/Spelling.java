@@ -24,7 +24,7 @@ import rekal.index.passage.Passage;
 import rekal.index.passage.Voice;
 
 /**
- * A query in which each word that occurs nowhere has given way to the commonest word one slip of the finger away.
+ * A query in which each word that occurs nowhere, and is not English, has given way to the commonest word one slip of the finger away.
  *
  * <p>The index holds stems, and a slip can change a stem by many letters, so Lucene's fuzzy matching would miss it. Here
  * the word is varied first and stemmed afterwards.
@@ -33,6 +33,10 @@ public record Spelling(String text, List<Correction> corrections) {
     private static final int SHORTEST = 4;
     private static final int LONGEST = 30;
     private static final int MAX_TRIES = 8;
+    private static final int MAX_READ = 24;
+
+    /** A shorter word shares a stem with some variant by chance. */
+    private static final int TELLING_LENGTH = 8;
 
     public static Spelling of(String query, Snapshot snapshot) throws IOException {
         StringBuilder text = new StringBuilder();
@@ -41,7 +45,11 @@ public record Spelling(String text, List<Correction> corrections) {
         int tries = 0;
         for (CodeAnalyzer.Word word : CodeAnalyzer.INSTANCE.words(query)) {
             String typed = query.substring(word.start(), word.end());
-            if (word.joined() || !isPlainWord(typed) || StopWords.has(word, query) || isKnown(word.term(), snapshot)) {
+            if (word.joined()
+                    || !isPlainWord(typed)
+                    || StopWords.has(word, query)
+                    || isKnown(word.term(), snapshot)
+                    || English.has(typed.toLowerCase(Locale.ROOT))) {
                 continue;
             }
             Optional<String> meant =
@@ -92,7 +100,8 @@ public record Spelling(String text, List<Correction> corrections) {
         for (String stem : counts.keySet().stream()
                 .sorted(Comparator.comparing(counts::get).reversed())
                 .toList()) {
-            Optional<String> written = asWritten(stem, variants, snapshot);
+            Optional<String> written = asWritten(stem, variants, snapshot)
+                    .filter(found -> variants.contains(found) || word.length() >= TELLING_LENGTH);
             if (written.isPresent()) {
                 return written;
             }
@@ -134,7 +143,7 @@ public record Spelling(String text, List<Correction> corrections) {
     /** A variant may share its stem with a real word and be none itself, so a few passages are read for one that is. */
     private static Optional<String> asWritten(String stem, Set<String> variants, Snapshot snapshot) throws IOException {
         String other = null;
-        for (int doc : snapshot.somePassagesWith(stem, MAX_TRIES)) {
+        for (int doc : snapshot.somePassagesWith(stem, MAX_READ)) {
             String text = Passage.text(snapshot.pieces(doc));
             for (CodeAnalyzer.Word word : CodeAnalyzer.INSTANCE.words(text)) {
                 if (word.term().equals(stem)) {

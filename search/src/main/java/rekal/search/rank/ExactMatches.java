@@ -13,8 +13,10 @@ import rekal.search.query.Literal;
 
 /** Finds the sessions that alone have an identifier or a phrase as it was typed. The index folds spellings, so the text is read. */
 final class ExactMatches {
-    /** Reading stops after so many passages, which only a common word in another spelling takes. */
-    private static final int MAX_READ = 200;
+    /** Reading stops after so many passages, which only a very common word in a rare spelling takes. */
+    private static final int MAX_READ = 5000;
+
+    private static final int MAX_READ_FOR_A_WORD = 100;
 
     private ExactMatches() {}
 
@@ -37,23 +39,27 @@ final class ExactMatches {
     private static Map<Integer, Integer> holders(Scope scope, Literal literal, FixedBitSet candidates)
             throws IOException {
         Function<String, Literal.Match> matcher = literal.matcher();
-        Map<Integer, Integer> exact = new HashMap<>();
-        Map<Integer, Integer> otherCase = new HashMap<>();
+        Map<Integer, Integer> holders = new HashMap<>();
+        Literal.Match best = Literal.Match.BARE;
         DocIdSetIterator passages = new BitSetIterator(candidates, 0);
-        for (int read = 0; exact.size() < 2 && passages.nextDoc() != DocIdSetIterator.NO_MORE_DOCS; ) {
+        for (int left = literal.plain() ? MAX_READ_FOR_A_WORD : MAX_READ;
+                passages.nextDoc() != DocIdSetIterator.NO_MORE_DOCS; ) {
             int global = passages.docID();
-            int group = scope.groupOf(global);
-            if (!exact.containsKey(group)) {
-                if (read++ == MAX_READ) {
-                    return exact;
-                }
-                Literal.Match match =
-                        matcher.apply(Passage.text(scope.snapshot().pieces(global)));
-                if (match != Literal.Match.NONE) {
-                    (match == Literal.Match.EXACT ? exact : otherCase).putIfAbsent(group, global);
-                }
+            if (best == Literal.Match.EXACT && holders.containsKey(scope.groupOf(global))) {
+                continue;
+            }
+            Literal.Match match = matcher.apply(Passage.text(scope.snapshot().pieces(global)));
+            if (match.compareTo(best) > 0) {
+                best = match;
+                holders.clear();
+            }
+            if (match == best) {
+                holders.putIfAbsent(scope.groupOf(global), global);
+            }
+            if (--left == 0 || (best == Literal.Match.EXACT && holders.size() > 1)) {
+                break;
             }
         }
-        return exact.isEmpty() ? otherCase : exact;
+        return holders;
     }
 }

@@ -18,6 +18,7 @@ import rekal.index.lucene.Snapshot;
  */
 final class Fusion {
     private static final float KEYWORD_WEIGHT = 0.5f;
+    private static final float USUAL_PAIR_LIMIT = 3;
     private static final float SECOND_PASSAGE_WEIGHT = 0.3f;
     private static final float PAIR_WEIGHT = 0.25f;
 
@@ -95,8 +96,11 @@ final class Fusion {
         return KEYWORD_WEIGHT * wordSpread.standardize(words[global]);
     }
 
+    /** Where all passages are alike in their words the deviation is next to nothing, hence the limit. */
     private float pairShare(int global) {
-        return PAIR_WEIGHT * (wordSpread.standardize(pairs.getOrDefault(global, 0f)) - wordSpread.standardize(0));
+        float share =
+                PAIR_WEIGHT * (wordSpread.standardize(pairs.getOrDefault(global, 0f)) - wordSpread.standardize(0));
+        return Math.min(share, Math.max(USUAL_PAIR_LIMIT, wordShare(global)));
     }
 
     private FixedBitSet atLeast(float score) {

@@ -3,7 +3,9 @@ package rekal.search.rank;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
@@ -13,12 +15,14 @@ import rekal.index.lucene.Segment;
 import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Piece;
 import rekal.index.passage.Voice;
+import rekal.search.query.DateHint;
 
 /** The passages that a search may return, and the session that each counts for. */
 public final class Scope {
     /** The group of a session that the filters exclude. */
     static final int EXCLUDED = -1;
 
+    private static final int STRETCH = 8;
     private static final int LARGE = 20_000;
 
     private final Snapshot snapshot;
@@ -101,7 +105,7 @@ public final class Scope {
         }
         FixedBitSet withAny = new FixedBitSet(passages.length());
         Occurrences occurrences = new Occurrences(snapshot);
-        for (List<String> phrase : phrases) {
+        for (List<String> phrase : phrases.stream().flatMap(Scope::stretches).toList()) {
             FixedBitSet sessions = new FixedBitSet(groups.length);
             FixedBitSet matches = occurrences.acrossSeams(this, phrase);
             withAny.or(matches);
@@ -109,6 +113,31 @@ public final class Scope {
             keepGroupsOf(sessions);
         }
         narrow(withAny);
+    }
+
+    /** A long phrase may span passages, so it is looked for in overlapping stretches, each of which fits in a seam. */
+    private static Stream<List<String>> stretches(List<String> phrase) {
+        return IntStream.iterate(0, from -> from == 0 || from + STRETCH / 2 < phrase.size(), from -> from + STRETCH / 2)
+                .mapToObj(from -> phrase.subList(from, Math.min(phrase.size(), from + STRETCH)));
+    }
+
+    /** Keeps the passages of the days that a query names. */
+    public void require(DateHint date) {
+        FixedBitSet within = new FixedBitSet(passages.length());
+        for (long[] span : spansOf(date)) {
+            forEach((segment, doc, global) -> {
+                if (segment.last(doc) >= span[0] && segment.first(doc) < span[1]) {
+                    within.set(global);
+                }
+            });
+        }
+        narrow(within);
+    }
+
+    List<long[]> spansOf(DateHint date) {
+        LongSummaryStatistics times = new LongSummaryStatistics();
+        forEach((segment, doc, _) -> times.accept(segment.first(doc)));
+        return times.getCount() == 0 ? List.of() : date.spans(times.getMin(), times.getMax());
     }
 
     /** Visits a passage: its segment, its number in the segment, and its number in the snapshot. */

@@ -3,8 +3,6 @@ package rekal.search.rank;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumMap;
-import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -61,11 +59,10 @@ final class SessionSignals {
 
     /** How far each session's nearest passage is from the days named, in fades. */
     private static double[] distances(Scope scope, DateHint date) {
-        LongSummaryStatistics times = new LongSummaryStatistics();
-        scope.forEach((segment, doc, _) -> times.accept(segment.first(doc)));
+
         double[] distances = new double[scope.groupCount()];
         Arrays.fill(distances, Double.POSITIVE_INFINITY);
-        for (long[] span : times.getCount() == 0 ? List.<long[]>of() : date.spans(times.getMin(), times.getMax())) {
+        for (long[] span : scope.spansOf(date)) {
             scope.forEach((segment, doc, _) -> {
                 int group = scope.group(segment.session(doc));
                 double distance = Math.max(

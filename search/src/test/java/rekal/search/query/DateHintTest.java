@@ -25,9 +25,9 @@ class DateHintTest {
             retry fix Sept 9 2025         | 2025-09-09 | 2025-09-09 | retry fix
             retry fix may 2025            | 2025-05-01 | 2025-05-31 | retry fix
             retry fix in February         | 2000-02-01 | 2000-02-29 | retry fix
-            retry fix in 2025             | 2025-01-01 | 2025-12-31 | retry fix in 2025
-            retry fix 2026-03-01          | 2026-03-01 | 2026-03-01 | retry fix 2026-03-01
-            what did we do yesterday      | 2026-04-14 | 2026-04-14 | what did we do yesterday
+            retry fix in 2025             | 2025-01-01 | 2025-12-31 | retry fix
+            retry fix 2026-03-01          | 2026-03-01 | 2026-03-01 | retry fix
+            what did we do yesterday      | 2026-04-14 | 2026-04-14 | ''
             """)
     void readsTheDaysAndLeavesTheSubject(String query, LocalDate first, LocalDate last, String rest) {
         DateHint hint = DateHint.in(query, () -> NOW).orElseThrow();
@@ -41,6 +41,9 @@ class DateHintTest {
                 "it may fail",
                 "a buffer of 2048",
                 "may 45",
+                "hook 2 may fail",
+                "today() is slow",
+                "April 31",
                 "2026-13-40",
                 "the \"last week\" label",
                 "today.go",
