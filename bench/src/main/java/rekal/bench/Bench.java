@@ -17,6 +17,7 @@ import rekal.bench.corpus.Recordings;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.Part;
 import rekal.bench.measure.Report;
+import rekal.bench.quality.DigestQuality;
 import rekal.bench.quality.LinkAccuracy;
 import rekal.bench.quality.Retrieval;
 import rekal.bench.speed.Speed;
@@ -103,6 +104,11 @@ public final class Bench implements Callable<Integer> {
             if (parts.contains(Part.LINKS)) {
                 try (Driver driver = new Driver(real, programs.rekal())) {
                     new LinkAccuracy(driver, report).run(Recordings.labels(source, real));
+                }
+            }
+            if (parts.contains(Part.DIGESTS)) {
+                try (Driver driver = new Driver(real, programs.rekal())) {
+                    new DigestQuality(driver, report).run();
                 }
             }
             Retrieval retrieval = new Retrieval(programs.rekal(), programs.peer(), report);

@@ -45,6 +45,7 @@ public final class Main {
 
     private static void useUnpackedLibraries(Path folder) {
         System.setProperty("onnxruntime.native.path", folder.toString());
+        System.setProperty("org.sqlite.lib.path", folder.toString());
         System.setProperty(
                 "ZstdNativePath",
                 folder.resolve(System.mapLibraryName("zstd-jni")).toString());

@@ -37,6 +37,9 @@ final class Training {
             "why HEAD",
             "why HEAD~2..HEAD",
             "show 01",
+            "digest HEAD",
+            "watch --once",
+            "init --agent claude-code",
             "query FROM/**/turns",
             "stop");
 

@@ -28,6 +28,7 @@ class UsageTest {
                 assertThat(manual).contains("## " + name + "\n");
                 String section = manual.split("## " + name + "\n")[1].split("\n## ")[0];
                 command.getCommandSpec().options().stream()
+                        .filter(option -> !option.hidden())
                         .map(option -> option.longestName())
                         .filter(option -> !Set.of("--help", "--json").contains(option))
                         .forEach(option -> assertThat(section).contains(option));

@@ -30,6 +30,7 @@ record Platform(boolean mac, boolean arm) {
             return Optional.of(System.mapLibraryName("zstd-jni"));
         }
         boolean ours = folder.equals("ai/onnxruntime/native/" + os + (arm ? "aarch64/" : "x64/"))
+                || folder.equals("org/sqlite/native/" + (mac ? "Mac/" : "Linux/") + (arm ? "aarch64/" : "x86_64/"))
                 || folder.equals("native/lib/" + os + (arm ? "aarch64" : "x86_64") + "/cpu/");
         return ours ? Optional.of(file) : Optional.empty();
     }

@@ -2,11 +2,14 @@ package rekal.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
@@ -15,15 +18,23 @@ import rekal.capture.git.Git;
 import rekal.capture.git.KnownWorkTrees;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
+import rekal.capture.imports.Formats;
 import rekal.capture.ingest.Agents;
 import rekal.capture.ingest.CaptureReport;
+import rekal.capture.ingest.Imported;
+import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.UserQuery;
 import rekal.capture.reader.AgentReader;
+import rekal.capture.reader.FileStamp;
+import rekal.capture.reader.Upload;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.engine.agents.Registrar;
+import rekal.engine.agents.Registration;
 import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.checkpoint.Importer;
 import rekal.engine.checkpoint.Indexing;
 import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.demo.DemoRepository;
@@ -31,9 +42,11 @@ import rekal.engine.model.Embedders;
 import rekal.engine.model.ModelStatus;
 import rekal.engine.model.Models;
 import rekal.engine.recall.Conversation;
+import rekal.engine.recall.DigestScope;
 import rekal.engine.recall.Embedding;
 import rekal.engine.recall.Explainer;
 import rekal.engine.recall.Freshness;
+import rekal.engine.recall.Handover;
 import rekal.engine.recall.IndexAccess;
 import rekal.engine.recall.Linking;
 import rekal.engine.recall.LogEntry;
@@ -45,6 +58,7 @@ import rekal.engine.setup.Hooks;
 import rekal.search.Filters;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
+import rekal.search.digest.Digest;
 import rekal.search.why.Explanation;
 
 /**
@@ -73,6 +87,8 @@ public final class Rekal implements AutoCloseable {
             Searcher searcher,
             Embedding embedding,
             KnownWorkTrees repositories) {}
+
+    private static final int SHORT_HASH = 7;
 
     private final Repository repository;
     private final Store store;
@@ -141,7 +157,8 @@ public final class Rekal implements AutoCloseable {
 
     /** The agents whose transcripts are read, as {@link Filters#source} names them. */
     public static List<String> sources() {
-        return Agents.ALL.stream().map(AgentReader::source).toList();
+        return Stream.concat(Agents.ALL.stream().map(AgentReader::source), Stream.of(Formats.SOURCE))
+                .toList();
     }
 
     public ModelStatus modelStatus() {
@@ -172,6 +189,71 @@ public final class Rekal implements AutoCloseable {
         requireStore();
         Settings settings = repository.settings();
         return settings.enabled() ? Optional.of(new Checkpointer(repository).atHead(progress)) : Optional.empty();
+    }
+
+    /** As {@link #checkpoint}, at no commit. */
+    public Optional<CaptureReport> capture(Progress progress) {
+        requireStore();
+        return repository.settings().enabled()
+                ? Optional.of(new Checkpointer(repository).withoutCommit("watch", progress))
+                : Optional.empty();
+    }
+
+    /** The transcripts that may belong here, as they are now, for a {@link Watch}. */
+    public Map<Path, FileStamp> transcripts() {
+        requireStore();
+        return Survey.of(repository).stamps();
+    }
+
+    /** Adds the conversations in a file of any known format. They are searchable at the next search, or after {@link #updateIndex}. */
+    public Imported importFrom(Path file) {
+        requireStore();
+        return new Importer(repository).run(file.toString(), folder -> Upload.of(file, folder));
+    }
+
+    public Imported importFrom(InputStream input) {
+        requireStore();
+        return new Importer(repository).run("the input", folder -> Upload.of(input, folder));
+    }
+
+    public void updateIndex(Progress progress) {
+        requireStore();
+        try (FileMutex.Held _ = store.lock().exclusive()) {
+            Indexing.catchUp(repository, progress);
+        }
+    }
+
+    /** Tells one of {@link Registrar#agents} about rekal. Without {@code shared}, no tracked file changes. */
+    public Registration register(String agent, boolean shared) {
+        requireStore();
+        return new Registrar(repository).add(agent, shared);
+    }
+
+    /** Gives worktrees that are new the agents' private settings. */
+    public void refreshAgents() {
+        requireStore();
+        new Registrar(repository).refresh();
+    }
+
+    /** The agents that seem to be in use on this machine, and have not been told about rekal. */
+    public List<String> agentsToOffer() {
+        List<String> told = new Registrar(repository).registered();
+        return Agents.ALL.stream()
+                .filter(agent ->
+                        agent.folders(repository.environment()).stream().anyMatch(Files::isDirectory))
+                .map(AgentReader::source)
+                .filter(source -> Registrar.agents().contains(source) && !told.contains(source))
+                .toList();
+    }
+
+    /** Takes rekal out of the agents' settings, as {@link #clean} does by itself. Returns what has to be done by hand. */
+    public List<String> unregister() {
+        return new Registrar(repository).removeAll();
+    }
+
+    /** Whether {@link #init} has been run, and {@link #clean} has not since. */
+    public boolean isSetUp() {
+        return store.exists() && Files.exists(new HookScript(store).file());
     }
 
     /** Rebuilds the index, the links and the topics from the ledger; searches go on meanwhile. A model's vectors are kept. */
@@ -267,6 +349,34 @@ public final class Rekal implements AutoCloseable {
                 .map(found -> found.with(warm.searcher().footprint(repository, found.session(), progress)));
     }
 
+    /**
+     * The digest of a session, or of the turns that led to a commit. Empty when there is no such session.
+     *
+     * @param budget in tokens; null for 600 in each 10,000
+     */
+    public Optional<Digest> digest(String target, @Nullable Integer budget, Progress progress) {
+        // A few digits are more likely the start of a session's id.
+        if (!repository.resolve(List.of(target)).containsKey(target)
+                || (target.length() < SHORT_HASH && target.matches("\\p{XDigit}+"))) {
+            return whole(target).map(found -> DigestScope.of(repository, found.session(), found.turns(), budget));
+        }
+        return why(commit(target), 1, progress).sessions().stream()
+                .findFirst()
+                .flatMap(source -> whole(source.session().id())
+                        .map(found -> DigestScope.of(
+                                repository, found.session(), DigestScope.leadingTo(source, found.turns()), budget)));
+    }
+
+    /** How to go on with a session, from its end or from a turn. Empty when no session has that name. */
+    public Optional<Handover> resume(String session, @Nullable Integer turn, boolean briefOnly) {
+        return whole(session).map(found -> Handover.of(repository, found, turn, briefOnly));
+    }
+
+    private Optional<Conversation> whole(String session) {
+        requireStore();
+        return Ledger.read(store, ledger -> Conversation.read(ledger, ShowRequest.whole(session)));
+    }
+
     /** The newest commits that a session made or was captured at, newest first. */
     public List<LogEntry> log(int limit, Progress progress) {
         requireStore();
@@ -298,6 +408,7 @@ public final class Rekal implements AutoCloseable {
 
     /** Restores the hooks and deletes the caches. The ledger stays, unless {@code purge} is set. Returns whether it stays. */
     public boolean clean(boolean purge) {
+        unregister();
         new Hooks(repository).remove();
         if (!Files.isDirectory(store.folder())) {
             return false;

@@ -25,4 +25,15 @@ public record Status(
         List<HookState> hooks,
         boolean enabled,
         long damagedRecords,
-        List<String> problems) {}
+        List<Agent> agents,
+        List<String> problems) {
+    /**
+     * One agent.
+     *
+     * @param folders where its transcripts are looked for
+     * @param transcripts how many of those there belong to this repository
+     * @param sessions how many of its sessions the ledger has
+     * @param registered whether it has been given rekal's MCP server
+     */
+    public record Agent(String source, List<Path> folders, long transcripts, long sessions, boolean registered) {}
+}

@@ -1,13 +1,19 @@
 package rekal.engine;
 
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
+import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
+import rekal.engine.agents.Registrar;
 import rekal.engine.checkpoint.CommitQueue;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.checkpoint.WorkerFiles;
@@ -26,6 +32,8 @@ final class StatusCheck {
     private final Repository repository;
     private final Store store;
     private final List<String> problems = new ArrayList<>();
+    private final Map<String, Long> sessionsOf = new HashMap<>();
+    private final Set<String> captured = new HashSet<>();
     private long sessions;
     private long turns;
     private long damaged;
@@ -66,13 +74,30 @@ final class StatusCheck {
                 hooks,
                 settings.enabled(),
                 damaged,
+                agents(),
                 List.copyOf(problems));
+    }
+
+    private List<Status.Agent> agents() {
+        List<String> registered = new Registrar(repository).registered();
+        return Survey.of(repository).agents(captured).stream()
+                .map(agent -> new Status.Agent(
+                        agent.source(),
+                        agent.folders(),
+                        agent.transcripts(),
+                        sessionsOf.getOrDefault(agent.source(), 0L),
+                        registered.contains(agent.source())))
+                .toList();
     }
 
     private void readLedger() {
         try (FileMutex.Held _ = store.lock().shared();
                 Ledger ledger = Ledger.forReading(store)) {
             sessions = ledger.number("SELECT count(*) FROM session_records");
+            ledger.forEach(
+                    "SELECT source, count(*) FROM session_records GROUP BY ALL",
+                    row -> sessionsOf.put(row.text(1), row.number(2)));
+            ledger.forEach("SELECT file_path FROM checkpoint_state", row -> captured.add(row.text(1)));
             turns = ledger.number("SELECT count(*) FROM turn_records WHERE revision = 0");
             damaged = ledger.number("SELECT sum(damaged_records + oversized_lines)::BIGINT FROM checkpoint_state");
             problems.addAll(ledger.select(

@@ -12,6 +12,7 @@ public enum Part {
     THOUSAND,
     MILLION,
     LINKS,
+    DIGESTS,
     RETRIEVAL,
     /** Needs its data file. */
     LOCOMO;

@@ -133,8 +133,8 @@ public final class Git {
                 : path;
     }
 
-    /** The lines of one of git's own files; none if it cannot be read. */
-    static List<String> linesOf(Path file) {
+    /** The lines of a small file; none if it cannot be read. */
+    public static List<String> linesOf(Path file) {
         try {
             return Files.isRegularFile(file) ? Files.readAllLines(file) : List.of();
         } catch (IOException _) {

@@ -45,6 +45,11 @@ public record Repository(
         return new Repository(environment, Path.of(lines.getFirst()), lines.size() > 1 ? Path.of(lines.get(1)) : null);
     }
 
+    /** The same repository, seen from the root of one of its work trees. */
+    public Repository in(Path root) {
+        return new Repository(environment.in(root), commonDir, root);
+    }
+
     public Git git() {
         return new Git(environment);
     }

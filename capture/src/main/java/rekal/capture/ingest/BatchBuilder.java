@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.json.Json;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Ulid;
-import rekal.capture.reader.Position;
 import rekal.capture.session.Event;
 import rekal.capture.session.SessionRef;
 import rekal.capture.session.TitleKind;
@@ -23,6 +23,17 @@ import rekal.capture.session.ToolUse;
 
 /** Turns readings into the rows of one batch, leaving out every record that the ledger has. */
 final class BatchBuilder {
+    /** The events of one file. */
+    interface Input {
+        List<Event> events();
+
+        /** Empty if the file could not be read to its end. */
+        String fileHash();
+
+        /** What to remember of the file; {@code complete} says whether every event found its session. */
+        Optional<FileState> state(boolean complete);
+    }
+
     /** What the batches of one capture share. Titles wait here until the session that holds their record is known. */
     record Context(
             Ledger ledger,
@@ -36,14 +47,15 @@ final class BatchBuilder {
 
     private final Context context;
     private final Batch batch = new Batch();
+    private final Map<SessionRef, String> authors = new HashMap<>();
     private final KnownRecords known;
     private final SessionRoll sessions;
 
-    private BatchBuilder(Context context, List<Reading> readings) {
+    private BatchBuilder(Context context, List<? extends Input> readings) {
         this.context = context;
         List<UUID> keys = new ArrayList<>();
         Set<SessionRef> named = new HashSet<>();
-        for (Reading reading : readings) {
+        for (Input reading : readings) {
             for (Event event : reading.events()) {
                 switch (event) {
                     case Event.Keyed keyed -> {
@@ -52,6 +64,7 @@ final class BatchBuilder {
                     }
                     case Event.Title title -> named.add(title.session());
                     case Event.LeafTitle title -> context.leafTitles().put(title.leaf(), title.text());
+                    case Event.Author author -> authors.put(author.session(), author.email());
                     case Event.Launch _ -> {}
                 }
             }
@@ -61,7 +74,7 @@ final class BatchBuilder {
         sessions = new SessionRoll(context.ledger(), context.scrubber(), context.ids(), named);
     }
 
-    static Batch build(Context context, List<Reading> readings) {
+    static Batch build(Context context, List<? extends Input> readings) {
         BatchBuilder builder = new BatchBuilder(context, readings);
         readings.forEach(builder::add);
         builder.placeLeafTitles();
@@ -70,22 +83,13 @@ final class BatchBuilder {
         return builder.batch;
     }
 
-    private void add(Reading reading) {
-        Position position = reading.position();
-        startSessions(reading.events(), position == null ? "" : position.fileHash());
+    private void add(Input reading) {
+        startSessions(reading.events(), reading.fileHash());
         boolean complete = true;
         for (Event event : reading.events()) {
             complete &= add(event);
         }
-        FileState previous = reading.chosen().previous();
-        if (position != null
-                && (previous == null || !previous.position().fileHash().equals(position.fileHash()))) {
-            // Facts about a session that has no words yet were left out; without a cursor they are read again.
-            batch.put(new FileState(
-                    reading.chosen().transcript().name(),
-                    complete ? position : position.withCursor(Json.ABSENT),
-                    reading.chosen().family()));
-        }
+        reading.state(complete).ifPresent(batch::put);
     }
 
     /** A session exists from its first new turn or tool call. */
@@ -102,7 +106,14 @@ final class BatchBuilder {
                 checked = true;
                 String branch = event instanceof Event.Turn turn ? turn.branch() : ((Event.ToolCall) event).branch();
                 Instant time = event instanceof Event.Turn turn ? turn.time() : ((Event.ToolCall) event).time();
-                sessions.start(keyed.session(), fileHash, context.email(), branch, time, context.now(), batch);
+                sessions.start(
+                        keyed.session(),
+                        fileHash,
+                        authors.getOrDefault(keyed.session(), context.email()),
+                        branch,
+                        time,
+                        context.now(),
+                        batch);
             }
         }
     }

@@ -2,7 +2,6 @@ package rekal.capture.ingest;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -10,14 +9,14 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.git.CommitPoint;
@@ -26,13 +25,9 @@ import rekal.capture.git.Settings;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerOnDemand;
-import rekal.capture.ledger.Ulid;
-import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.FileStamp;
-import rekal.capture.reader.Findings;
 import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
-import rekal.capture.redact.Redactor;
 import rekal.capture.store.Store;
 
 /**
@@ -58,49 +53,31 @@ public final class Capture {
     private static final int READERS = Math.min(4, Runtime.getRuntime().availableProcessors());
     private static final String TASK = "Capturing";
 
-    private final Repository repository;
-    private final Store store;
+    private final Surroundings surroundings;
     private final Occasion occasion;
     private final Instant now = Instant.now();
     private final Places places;
     private final Scrubber scrubber;
     private final SeenFiles seen;
-    private final @Nullable String email;
+
     private final List<String> warnings = new ArrayList<>();
     private final List<String> problems = new ArrayList<>();
     private final Set<String> grown = new HashSet<>();
     private List<Transcript> all = List.of();
 
     public Capture(Repository repository, Settings settings, Occasion occasion) {
-        this.repository = repository;
         this.occasion = occasion;
-        store = Store.of(repository);
-        places = Places.update(store, repository, settings, occasion.callers(), occasion.workTrees());
-        scrubber = new Scrubber(new Redactor(homes(occasion.callers()), settings.redactions()), places);
-        seen = new SeenFiles(store, places.workTrees());
-        Environment environment = repository.environment();
-        email = scrubber.name(settings.email()
-                .or(() -> environment.variable("GIT_AUTHOR_EMAIL"))
-                .or(() -> environment.variable("EMAIL"))
-                .orElse(null));
-    }
-
-    private static List<Path> homes(List<Environment> callers) {
-        List<Path> homes = new ArrayList<>();
-        for (Path home : callers.stream().map(Environment::home).distinct().toList()) {
-            homes.add(home);
-            try {
-                homes.add(home.toRealPath());
-            } catch (IOException _) {
-                // A home that does not exist has no other spelling.
-            }
-        }
-        return homes;
+        surroundings = Surroundings.of(repository, settings, occasion.callers(), occasion.workTrees());
+        places = surroundings.places();
+        scrubber = surroundings.scrubber();
+        seen = new SeenFiles(Store.of(repository), places.workTrees());
     }
 
     /** Captures. Call {@link #remember} once the ledger is closed. */
     public CaptureReport run(LedgerOnDemand ledger, Progress progress) {
-        all = find();
+        Survey survey = new Survey(surroundings);
+        all = survey.transcripts();
+        problems.addAll(survey.problems());
         List<Transcript> changed = all.stream()
                 .filter(transcript -> {
                     SeenFiles.Seen known = seen.get(transcript.path());
@@ -112,6 +89,7 @@ public final class Capture {
                     ledger.get(), changed.stream().map(Transcript::name).toList());
             ingest(ledger.get(), new Selection(places, seen, now, problems).choose(all, changed, states), progress);
         }
+        noteUnknown();
         return new CaptureReport(
                 grown.size(),
                 List.copyOf(warnings),
@@ -123,28 +101,20 @@ public final class Capture {
         seen.save(all.stream().map(Transcript::path).toList());
     }
 
-    private List<Transcript> find() {
-        List<Transcript> transcripts = new ArrayList<>();
-        for (AgentReader agent : Agents.ALL) {
-            Findings findings = new Findings();
-            places.foldersOf(agent).forEach(folder -> agent.find(folder, places.workTrees(), findings));
-            findings.files().forEach(file -> transcripts.add(new Transcript(agent, file, scrubber)));
-            problems.addAll(findings.problems());
-        }
-        return transcripts;
+    /** One problem for each agent that has transcripts of which it knows nothing. */
+    private void noteUnknown() {
+        all.stream()
+                .filter(transcript -> seen.isUnknown(transcript.path()))
+                .collect(Collectors.groupingBy(
+                        transcript -> transcript.agent().source(), TreeMap::new, Collectors.toList()))
+                .forEach((source, files) -> problems.add("nothing that rekal knows is in "
+                        + files.getLast().name() + (files.size() > 1 ? " and " + (files.size() - 1) + " more" : "")
+                        + ". The format of " + source + " may have changed; a newer rekal may read it."));
     }
 
     /** Reads a few files ahead on other threads, and writes in the order given. */
     private void ingest(Ledger ledger, List<Selection.Chosen> files, Progress progress) {
-        BatchBuilder.Context context = new BatchBuilder.Context(
-                ledger,
-                scrubber,
-                new Checkpoints(repository, occasion.commits(), scrubber, email),
-                new Ulid(),
-                email,
-                now,
-                grown,
-                new LinkedHashMap<>());
+        BatchBuilder.Context context = surroundings.context(ledger, occasion.commits(), now, grown);
         long total = files.stream()
                 .mapToLong(file -> file.transcript().file().stamp().size())
                 .sum();
@@ -197,6 +167,7 @@ public final class Capture {
                         requireNonNullElse(chosen.family(), ""),
                         chosen.subagent(),
                         Position.START));
+        seen.setUnknown(transcript.path(), position.isUnknown());
         Position before = Reading.start(chosen);
         if (position.damaged() > before.damaged()) {
             warnings.add("skipped " + (position.damaged() - before.damaged()) + " damaged record(s) in "

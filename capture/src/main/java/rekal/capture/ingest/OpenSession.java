@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Row;
+import rekal.capture.reader.OwnOutput;
 import rekal.capture.session.Event;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
@@ -113,7 +114,7 @@ final class OpenSession {
 
     private void suggest(TitleKind kind, String text) {
         if (!titles.containsKey(kind)) {
-            title(kind, text);
+            title(kind, OwnOutput.without(text));
         }
     }
 

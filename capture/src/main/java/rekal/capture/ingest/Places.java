@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
@@ -69,7 +70,7 @@ final class Places {
                 agent.folders(caller).forEach(folder -> lines.add(agent.source() + " " + folder));
             }
         }
-        if (lines.size() > knownCount) {
+        if (lines.size() > knownCount && store.isWritable()) {
             append(
                     store.places(),
                     (known.isEmpty() || known.endsWith("\n") ? "" : "\n")
@@ -109,7 +110,9 @@ final class Places {
     }
 
     Set<Path> foldersOf(AgentReader agent) {
-        return agentFolders.getOrDefault(agent.source(), Set.of());
+        return agent.writesInWorkTree()
+                ? workTrees.stream().map(this::real).collect(Collectors.toCollection(TreeSet::new))
+                : agentFolders.getOrDefault(agent.source(), Set.of());
     }
 
     /** Where a folder lies, for a transcript created at the given time. */

@@ -4,10 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -15,7 +12,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
-import rekal.capture.reader.EventSink;
+import rekal.capture.json.Json;
+import rekal.capture.ledger.FileState;
 import rekal.capture.reader.Position;
 import rekal.capture.session.Event;
 
@@ -28,25 +26,15 @@ record Reading(
         Selection.Chosen chosen,
         List<Event> events,
         @Nullable Position position,
-        Optional<String> problem) {
+        Optional<String> problem) implements BatchBuilder.Input {
     private static final Duration RESTORED_AFTER = Duration.ofMinutes(1);
 
     static Reading of(Selection.Chosen chosen, Scrubber scrubber) {
-        List<Event> events = new ArrayList<>();
-        Map<UUID, Integer> places = new HashMap<>();
-        EventSink sink = raw -> {
-            Event event = scrubber.scrub(raw);
-            Integer earlier =
-                    event instanceof Event.Keyed keyed ? places.putIfAbsent(keyed.key(), events.size()) : null;
-            if (event != null && earlier == null) {
-                events.add(event);
-            } else if (event != null && earlier != null && supersedes(event, events.get(earlier))) {
-                events.set(earlier, event);
-            }
-        };
+        Collected sink = new Collected(scrubber);
+        List<Event> events = sink.events();
         Transcript transcript = chosen.transcript();
         try {
-            Position position = transcript.agent().read(transcript.path(), start(chosen), sink);
+            Position position = transcript.agent().read(transcript.file(), start(chosen), sink);
             return new Reading(
                     chosen, events, position.withCursor(position.cursor().mapTexts(scrubber::text)), Optional.empty());
         } catch (IOException | RuntimeException cause) {
@@ -78,15 +66,20 @@ record Reading(
         return events.stream().filter(Event.Turn.class::isInstance).map(Event.Turn.class::cast);
     }
 
-    private static boolean supersedes(Event later, Event earlier) {
-        return switch (later) {
-            case Event.Usage usage -> earlier instanceof Event.Usage first && usage.output() > first.output();
-            case Event.Turn turn ->
-                earlier instanceof Event.Turn first
-                        && turn.session().identity().equals(first.session().identity())
-                        && !turn.text().equals(first.text());
-            default -> false;
-        };
+    @Override
+    public String fileHash() {
+        return position == null ? "" : position.fileHash();
+    }
+
+    /** Facts about a session that has no words yet are left out of a batch; without a cursor they are read again. */
+    @Override
+    public Optional<FileState> state(boolean complete) {
+        return position == null || start(chosen).fileHash().equals(position.fileHash())
+                ? Optional.empty()
+                : Optional.of(new FileState(
+                        chosen.transcript().name(),
+                        complete ? position : position.withCursor(Json.ABSENT),
+                        chosen.family()));
     }
 
     /** A file that vanished was moved or expired, which is no problem. */

@@ -72,6 +72,7 @@ final class Scrubber {
                 title.text().isBlank() ? null : new Event.Title(title.session(), title.kind(), text(title.text()));
             case Event.LeafTitle title ->
                 title.text().isBlank() ? null : new Event.LeafTitle(title.leaf(), text(title.text()));
+            case Event.Author author -> new Event.Author(author.session(), cut(text(author.email()), SHORT_TEXT));
             case Event.RolledBack _, Event.Repeat _ -> event;
         };
     }

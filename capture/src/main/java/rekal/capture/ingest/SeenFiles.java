@@ -10,7 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.JsonText;
@@ -48,11 +50,15 @@ final class SeenFiles {
         }
     }
 
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
+
+    /** A longer cursor may not fit, and its file is searched from the start instead. */
+    private static final int MAX_CURSOR = 20_000;
 
     private final Store store;
     private final long places;
     private final Map<String, Seen> files = new HashMap<>();
+    private final Set<String> unknown = new HashSet<>();
     private String savedWith = "";
     private boolean changed;
 
@@ -74,6 +80,9 @@ final class SeenFiles {
         Verdict[] verdicts = Verdict.values();
         for (int count = input.readInt(); count > 0; count--) {
             String path = input.readUTF();
+            if (input.readBoolean()) {
+                unknown.add(path);
+            }
             Verdict verdict = verdicts[input.readByte()];
             FileStamp stamp =
                     input.readBoolean() ? new FileStamp(input.readLong(), input.readLong(), input.readLong()) : null;
@@ -100,6 +109,14 @@ final class SeenFiles {
         changed |= !seen.equals(files.put(file.toString(), seen));
     }
 
+    boolean isUnknown(Path file) {
+        return !unknown.isEmpty() && unknown.contains(file.toString());
+    }
+
+    void setUnknown(Path file, boolean isUnknown) {
+        changed |= isUnknown ? unknown.add(file.toString()) : unknown.remove(file.toString());
+    }
+
     void forget(Path file) {
         changed |= files.remove(file.toString()) != null;
     }
@@ -118,6 +135,7 @@ final class SeenFiles {
             output.writeInt(files.size());
             for (Map.Entry<String, Seen> file : files.entrySet()) {
                 output.writeUTF(file.getKey());
+                output.writeBoolean(unknown.contains(file.getKey()));
                 write(file.getValue(), output);
             }
         } catch (IOException _) {
@@ -142,10 +160,11 @@ final class SeenFiles {
             output.writeLong(seen.scanned().byteSize());
             output.writeUTF(seen.scanned().fileHash());
             // The search needs the cursor's folders alone, and another project's words must not be kept.
-            output.writeUTF(seen.scanned()
+            String cursor = seen.scanned()
                     .cursor()
                     .mapTexts(text -> text.startsWith("/") && new File(text).isDirectory() ? text : "")
-                    .toString());
+                    .toString();
+            output.writeUTF(cursor.length() > MAX_CURSOR ? "" : cursor);
         }
     }
 }

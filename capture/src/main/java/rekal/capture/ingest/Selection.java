@@ -102,17 +102,18 @@ final class Selection {
         try {
             scanned = transcript
                     .agent()
-                    .read(transcript.path(), known == null ? Position.START : known.scanned(), evidence);
+                    .read(transcript.file(), known == null ? Position.START : known.scanned(), evidence);
         } catch (IOException | RuntimeException cause) {
             Reading.problem(transcript, cause).ifPresent(problems::add);
             return;
         }
         Event.Launch launch = evidence.first();
+        seen.setUnknown(transcript.path(), !evidence.hasEnough() && scanned.isUnknown());
         String family = launch != null ? launch.session().family() : known != null ? known.family() : "";
         boolean subagent = launch != null ? launch.session().isSubagent() : known != null && known.subagent();
         if (family.isEmpty()
                 && places.workTrees().stream()
-                        .anyMatch(root -> transcript.agent().isFiledUnder(transcript.path(), root))) {
+                        .anyMatch(root -> transcript.agent().isFiledUnder(transcript.file(), root))) {
             chosen.put(transcript.path(), new Chosen(transcript, state, null, true, Instant.MAX, true));
             return;
         }

@@ -17,7 +17,7 @@ public final class Json {
 
     /** Wraps maps, lists, strings, numbers and booleans. */
     public Json(@Nullable Object value) {
-        this.value = value;
+        this.value = value instanceof Json nested ? nested.value : value;
     }
 
     /** An object with the given names and values, in that order. */
@@ -116,7 +116,7 @@ public final class Json {
                 copy.replaceAll((_, field) -> field.mapTexts(change));
                 yield new Json(copy);
             }
-            case Json nested -> nested.mapTexts(change);
+
             case null, default -> this;
         };
     }

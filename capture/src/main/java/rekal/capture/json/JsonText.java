@@ -38,8 +38,13 @@ public final class JsonText {
     /** The value in a text, or {@link Json#ABSENT} when it is not exactly one JSON value. */
     public static Json parse(String text) {
         byte[] bytes = text.getBytes(UTF_8);
+        return only(bytes, 0, bytes.length);
+    }
+
+    /** The same for a range of UTF-8 bytes. */
+    public static Json only(byte[] bytes, int from, int to) {
         List<Json> values = new ArrayList<>();
-        boolean whole = parse(bytes, 0, bytes.length, Projection.ALL, values);
+        boolean whole = parse(bytes, from, to, Projection.ALL, values);
         return whole && values.size() == 1 ? values.getFirst() : Json.ABSENT;
     }
 

@@ -82,6 +82,13 @@ public final class Ledger implements AutoCloseable {
         return new Ledger(store.ledger(), true, true).checked();
     }
 
+    /** Another program's DuckDB database, for reading. Nothing in it can reach another file. */
+    public static Ledger foreign(Path file) {
+        Ledger database = new Ledger(file, true, true);
+        database.execute("SET enable_external_access = false");
+        return database;
+    }
+
     public static Ledger forWriting(Store store) {
         if (!store.exists()) {
             throw new RekalException("the ledger " + store.ledger() + " is gone. Run 'rekal init' to start a new one.");

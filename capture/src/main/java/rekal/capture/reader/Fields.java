@@ -3,8 +3,8 @@ package rekal.capture.reader;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,19 @@ public final class Fields {
 
     private Fields() {}
 
-    /** An ISO time, or null for anything else. */
+    /** A time in words, or a number of seconds, milliseconds or microseconds. */
+    public static @Nullable Instant time(Json value) {
+        if (value.isText() && !value.text().matches("\\d{9,16}")) {
+            return time(value.text());
+        }
+        long number = value.isText() ? Long.parseLong(value.text()) : value.number();
+        long millis = number < LATEST.getEpochSecond()
+                ? Math.max(0, number) * 1000
+                : number < LATEST.toEpochMilli() ? number : number / 1000;
+        return millis == 0 || millis > LATEST.toEpochMilli() ? null : Instant.ofEpochMilli(millis);
+    }
+
+    /** An ISO time, also with a space, slashes or no zone, which is then UTC. Null for anything else. */
     public static @Nullable Instant time(String text) {
         try {
             Instant time = isPlainUtc(text)
@@ -29,11 +41,21 @@ public final class Fields {
                                     digits(text, 17, 19),
                                     digits(text, 20, 23) * 1_000_000)
                             .toInstant(ZoneOffset.UTC)
-                    : text.isEmpty() ? null : OffsetDateTime.parse(text).toInstant();
+                    : text.isEmpty() ? null : loose(text);
             return time == null || time.isBefore(Instant.EPOCH) || time.isAfter(LATEST) ? null : time;
         } catch (DateTimeException | NumberFormatException _) {
             return null;
         }
+    }
+
+    private static Instant loose(String text) {
+        String iso = text.strip()
+                .replace('/', '-')
+                .replaceFirst(" ", "T")
+                .replace(" ", "")
+                .replaceFirst("(?i)UTC$", "Z")
+                .replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2");
+        return DateTimeFormatter.ISO_DATE_TIME.withZone(ZoneOffset.UTC).parse(iso, Instant::from);
     }
 
     /** Nearly every record has this form, and the general parser takes longer than the rest of the record. */

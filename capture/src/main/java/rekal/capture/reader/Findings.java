@@ -16,8 +16,12 @@ import rekal.capture.RekalException;
 
 /** Collects the transcripts that a reader finds, and the folders that it could not look into. */
 public final class Findings {
-    /** A transcript as it was when it was found. */
-    public record Found(Path path, FileStamp stamp, Instant created) {}
+    /**
+     * A transcript as it was when it was found.
+     *
+     * @param folder where it was launched, if its place tells; else empty
+     */
+    public record Found(Path path, FileStamp stamp, Instant created, String folder) {}
 
     private static final int MAX_DEPTH = 8;
 
@@ -48,33 +52,53 @@ public final class Findings {
 
     /** Adds the files below a folder. Names that {@code skipped} accepts are left out, folders too. */
     public void walk(Path folder, Predicate<String> skipped, Predicate<Path> isTranscript) {
-        walk(folder, skipped, isTranscript, MAX_DEPTH);
+        walk(folder, "", skipped, isTranscript, MAX_DEPTH);
     }
 
-    private void walk(Path folder, Predicate<String> skipped, Predicate<Path> isTranscript, int depth) {
+    /** Adds the files below a folder, which were all launched in the same place. */
+    public void walk(Path folder, String launch, Predicate<Path> isTranscript) {
+        walk(folder, launch, _ -> false, isTranscript, MAX_DEPTH);
+    }
+
+    public void add(Found transcript) {
+        files.add(transcript);
+    }
+
+    /** Adds a file, if it is there. */
+    public void add(Path file, String launch) {
+        visit(file, launch, _ -> false, _ -> true, 0);
+    }
+
+    private void walk(Path folder, String launch, Predicate<String> skipped, Predicate<Path> isTranscript, int depth) {
         for (Path entry : list(folder)) {
-            if (skipped.test(entry.getFileName().toString())) {
-                continue;
+            if (!skipped.test(entry.getFileName().toString())) {
+                visit(entry, launch, skipped, isTranscript, depth);
             }
-            try {
-                BasicFileAttributes attributes = Files.readAttributes(entry, BasicFileAttributes.class);
-                if (attributes.isDirectory() && depth > 0) {
-                    walk(entry, skipped, isTranscript, depth - 1);
-                } else if (attributes.isRegularFile() && attributes.size() > 0 && isTranscript.test(entry)) {
-                    files.add(new Found(
-                            entry,
-                            FileStamp.of(attributes),
-                            attributes.creationTime().toInstant()));
-                }
-            } catch (NoSuchFileException _) {
-                // Removed since the folder was listed.
-            } catch (IOException cause) {
+        }
+    }
+
+    private void visit(Path entry, String launch, Predicate<String> skipped, Predicate<Path> isTranscript, int depth) {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(entry, BasicFileAttributes.class);
+            if (attributes.isDirectory() && depth > 0) {
+                walk(entry, launch, skipped, isTranscript, depth - 1);
+            } else if (attributes.isRegularFile() && attributes.size() > 0 && isTranscript.test(entry)) {
+                files.add(new Found(
+                        entry,
+                        FileStamp.of(attributes),
+                        attributes.creationTime().toInstant(),
+                        launch));
+            }
+        } catch (NoSuchFileException _) {
+            // Removed since the folder was listed.
+        } catch (IOException cause) {
+            if (!Files.isRegularFile(entry.resolveSibling(".").normalize())) {
                 unreadable(entry, cause);
             }
         }
     }
 
-    private void unreadable(Path path, Exception cause) {
+    void unreadable(Path path, Exception cause) {
         problems.add("cannot read " + path + ": " + RekalException.reason(cause));
     }
 }

@@ -5,8 +5,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import rekal.capture.json.Json;
+import rekal.capture.json.Projection;
 
 /** Streams the records of a JSON Lines file, plain or compressed, from where the last reading stopped. */
 public final class JsonLines {
@@ -17,6 +20,7 @@ public final class JsonLines {
 
     private final RecordParser parser;
     private final EventSink sink;
+    private final Tally tally;
     private long offset;
     private int damaged;
     private int oversized;
@@ -24,6 +28,7 @@ public final class JsonLines {
     private JsonLines(Position from, Function<Json, RecordParser> parsers, EventSink sink) {
         this.parser = parsers.apply(from.cursor().get("state"));
         this.sink = sink;
+        this.tally = new Tally(from.cursor());
         this.offset = from.cursor().number("offset");
         this.damaged = from.damaged();
         this.oversized = from.oversized();
@@ -52,7 +57,8 @@ public final class JsonLines {
             } else {
                 lines.split(input);
             }
-            Json cursor = new Json(Json.object("offset", lines.offset, "state", lines.parser.state()));
+            Json cursor = new Json(
+                    Json.object("offset", lines.offset, "state", lines.parser.state(), "tally", lines.tally.state()));
             return new Position(input.hashedBytes(), input.finish(), cursor, lines.damaged, lines.oversized);
         }
     }
@@ -98,6 +104,25 @@ public final class JsonLines {
         }
     }
 
+    /** Gives the records of some bytes to an action, until there have been enough. Returns how many lines were damaged. */
+    static int each(byte[] bytes, Projection fields, Consumer<Json> action, BooleanSupplier enough) {
+        int damaged = 0;
+        for (int start = 0; start < bytes.length && !enough.getAsBoolean(); ) {
+            int newline = newline(bytes, start, bytes.length);
+            int end = newline < 0 ? bytes.length : newline;
+            JsonLine line = JsonLine.parse(bytes, start, end, fields);
+            line.records().forEach(action);
+            damaged += line.damaged() ? 1 : 0;
+            start = end + 1;
+        }
+        return damaged;
+    }
+
+    private void parse(Json record) {
+        tally.add(parser.kindOf(record));
+        parser.accept(record);
+    }
+
     private static int newline(byte[] bytes, int from, int to) {
         for (int at = from; at < to; at++) {
             if (bytes[at] == '\n') {
@@ -109,9 +134,10 @@ public final class JsonLines {
 
     private void line(byte[] bytes, int from, int to) {
         JsonLine line = JsonLine.parse(bytes, from, to, parser.fields());
-        line.records().forEach(parser::accept);
+        line.records().forEach(this::parse);
         if (line.damaged()) {
             damaged++;
+            tally.add(Tally.Kind.UNKNOWN);
         }
     }
 
@@ -119,8 +145,11 @@ public final class JsonLines {
     private void lastLine(byte[] bytes, int from, int to) {
         JsonLine line = JsonLine.parse(bytes, from, to, parser.fields());
         if (!line.damaged() && !line.records().isEmpty()) {
-            line.records().forEach(parser::accept);
+            line.records().forEach(this::parse);
             offset += to - from;
+        } else if (offset == 0 && bytes[from] == '[') {
+            // A transcript that has become one array.
+            tally.add(Tally.Kind.UNKNOWN);
         }
     }
 }

@@ -1,14 +1,13 @@
-package rekal.capture.reader.codex;
+package rekal.capture.reader;
 
 import java.util.ArrayList;
 import java.util.List;
-import rekal.capture.reader.Fields;
 import rekal.capture.session.ToolUse;
 import rekal.capture.session.Written;
 
 /** Reads the patches of {@code apply_patch}, wherever in a call they stand. */
 public final class Patches {
-    static final String TOOL = "apply_patch";
+    public static final String TOOL = "apply_patch";
 
     private static final String BEGIN = "*** Begin Patch";
     private static final List<String> FILE_HEADERS =

@@ -14,6 +14,11 @@ import rekal.capture.json.Json;
 public record Position(long byteSize, String fileHash, Json cursor, int damaged, int oversized) {
     public static final Position START = new Position(0, "", Json.ABSENT, 0, 0);
 
+    /** Whether the transcript has records, and hardly any that its reader knows. */
+    public boolean isUnknown() {
+        return new Tally(cursor).isUnknown();
+    }
+
     public Position withCursor(Json other) {
         return new Position(byteSize, fileHash, other, damaged, oversized);
     }

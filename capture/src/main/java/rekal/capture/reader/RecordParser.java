@@ -7,6 +7,8 @@ import rekal.capture.json.Projection;
 public interface RecordParser {
     Projection fields();
 
+    Tally.Kind kindOf(Json record);
+
     void accept(Json record);
 
     /** All that a new parser needs to go on after the last record. Its strings are redacted before they are stored. */

@@ -96,6 +96,9 @@ public sealed interface Event {
 
     record Title(SessionRef session, TitleKind kind, String text) implements Event {}
 
+    /** Who ran a session, where that is not the one who captures it. */
+    record Author(SessionRef session, String email) implements Event {}
+
     /** A title for whichever session holds the record with this key. */
     record LeafTitle(UUID leaf, String text) implements Event {}
 }

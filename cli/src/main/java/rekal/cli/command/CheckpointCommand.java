@@ -33,13 +33,14 @@ final class CheckpointCommand extends Action {
         report.warnings().forEach(console::note);
         if (report.sessions() > 0) {
             console.note(report.sessions() + " session(s) captured");
-            if (!rekal.wakeWorker()) {
-                embed(rekal, console);
-            }
+            seeToVectors(rekal, console);
         }
     }
 
-    private static void embed(Rekal rekal, Console console) {
+    static void seeToVectors(Rekal rekal, Console console) {
+        if (rekal.wakeWorker()) {
+            return;
+        }
         try {
             rekal.link(console.progress());
             rekal.embed(console.progress());

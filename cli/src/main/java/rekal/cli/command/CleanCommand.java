@@ -12,7 +12,7 @@ import rekal.engine.Rekal;
 @Command(
         description = {
             "Take rekal out of this repository.",
-            "Restores the hooks as they were. The ledger is kept, since it may hold the only copy of your conversations."
+            "Restores the hooks and the agents' settings as they were. The ledger is kept, since it may hold the only copy of your conversations."
         },
         footer = {"  rekal clean", "  rekal clean --purge"})
 final class CleanCommand extends Action {
@@ -43,6 +43,7 @@ final class CleanCommand extends Action {
                     return NOTHING;
                 }
             }
+            rekal.unregister().forEach(console::note);
             boolean kept = rekal.clean(purge);
             if (json) {
                 console.json(Json.object("store", rekal.store(), "ledger_kept", kept));

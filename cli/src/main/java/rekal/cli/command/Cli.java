@@ -50,9 +50,14 @@ public final class Cli {
         commands.put("search", SearchCommand::new);
         commands.put("why", WhyCommand::new);
         commands.put("show", ShowCommand::new);
+        commands.put("digest", DigestCommand::new);
+        commands.put("resume", ResumeCommand::new);
         commands.put("log", LogCommand::new);
         commands.put("query", QueryCommand::new);
+        commands.put("mcp", McpCommand::new);
         commands.put("checkpoint", CheckpointCommand::new);
+        commands.put("watch", WatchCommand::new);
+        commands.put("import", ImportCommand::new);
         commands.put("index", IndexCommand::new);
         commands.put("status", StatusCommand::new);
         commands.put("model", ModelCommand::new);
@@ -72,7 +77,8 @@ public final class Cli {
 
     /** Whether the worker may run these arguments for a launcher: commands that answer a question, and never ask one. */
     public static boolean isForwarded(List<String> arguments) {
-        return !arguments.isEmpty() && Set.of("search", "why", "show", "log").contains(arguments.getFirst());
+        return !arguments.isEmpty()
+                && Set.of("search", "why", "show", "digest", "log").contains(arguments.getFirst());
     }
 
     public static int run(Invocation invocation) {

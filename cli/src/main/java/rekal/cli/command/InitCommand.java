@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import rekal.capture.ingest.CaptureReport;
 import rekal.capture.json.Json;
@@ -11,6 +12,7 @@ import rekal.cli.output.Console;
 import rekal.cli.output.JsonViews;
 import rekal.cli.output.Text;
 import rekal.engine.Rekal;
+import rekal.engine.agents.Registration;
 import rekal.engine.model.ModelStatus;
 import rekal.engine.setup.HookState;
 
@@ -19,26 +21,29 @@ import rekal.engine.setup.HookState;
             "Set rekal up in this repository, and capture the transcripts already there.",
             "Installs git hooks beside your own. Returns as soon as keyword search works; vectors follow in the background. Safe to repeat."
         },
-        footer = "  rekal init")
+        footer = {"  rekal init", "  rekal init --agent claude-code", "  rekal init --agent cursor --shared"})
 final class InitCommand extends Action {
+    @Mixin
+    AgentSetup agents = new AgentSetup();
+
+    /** The post-checkout hook passes it in a new worktree. */
+    @Option(names = "--new-worktree", hidden = true)
+    boolean newWorktree;
+
     @Option(names = "--json", description = "Print the outcome as JSON.")
     boolean json;
 
     @Override
     int run(Invocation invocation, Console console) {
+        agents.named();
         try (Rekal rekal = invocation.open()) {
+            if (newWorktree) {
+                rekal.refreshAgents();
+                return DONE;
+            }
             Rekal.Setup setup = rekal.init(console.progress());
             CaptureReport capture = setup.capture();
             CheckpointCommand.finish(rekal, Optional.ofNullable(capture), console);
-            if (json) {
-                console.json(Json.object(
-                        "store",
-                        setup.store(),
-                        "captured",
-                        capture == null ? 0 : capture.sessions(),
-                        "hooks",
-                        JsonViews.ofHooks(setup.hooks())));
-            }
             List<HookState> byHand = setup.hooks().stream()
                     .filter(state -> state.hook().isNeeded() && state.lineToAdd() != null)
                     .toList();
@@ -64,6 +69,23 @@ final class InitCommand extends Action {
                                 : "Ready. Until the hooks call rekal, capture with 'rekal checkpoint'.");
                 console.print("Ask with 'rekal search QUESTION'; 'rekal search' alone lists the newest sessions.");
             }
+            rekal.refreshAgents();
+            List<Registration> registered = agents.run(rekal, console, json);
+            if (json) {
+                console.json(Json.object(
+                        "store",
+                        setup.store(),
+                        "captured",
+                        capture == null ? 0 : capture.sessions(),
+                        "hooks",
+                        JsonViews.ofHooks(setup.hooks()),
+                        "agents",
+                        registered.stream()
+                                .map(done -> Json.object(
+                                        "agent", done.agent(), "files", done.files(), "notes", done.notes()))
+                                .toList()));
+            }
+
             return DONE;
         }
     }

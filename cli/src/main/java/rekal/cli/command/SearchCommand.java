@@ -66,7 +66,10 @@ final class SearchCommand extends Action {
     @Nullable
     String actor;
 
-    @Option(names = "--source", paramLabel = "AGENT", description = "claude-code or codex.")
+    @Option(
+            names = "--source",
+            paramLabel = "AGENT",
+            description = "claude-code, codex, gemini-cli, copilot-cli, cursor, opencode, kiro, aider or import.")
     @Nullable
     String source;
 
@@ -175,7 +178,7 @@ final class SearchCommand extends Action {
 
     private static String advice(Rekal rekal, SearchRequest request) {
         if (rekal.search(SearchRequest.of(""), Progress.NONE).total() == 0) {
-            return "nothing has been captured here yet. Work with Claude Code or Codex in this repository, then commit.";
+            return "nothing has been captured here yet. Work with a coding agent in this repository, then commit.";
         }
         return request.filters().equals(Filters.NONE)
                 ? "nothing found. Try other words."

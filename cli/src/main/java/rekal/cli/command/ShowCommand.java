@@ -82,7 +82,7 @@ final class ShowCommand extends Action {
             found = rekal.show(request, console.progress());
         }
         if (found.isEmpty()) {
-            console.note("no session's id starts with '" + session + "'. 'rekal search' lists the newest.");
+            console.note(noSession(session));
             return NOTHING;
         }
         Conversation conversation = found.get();
@@ -108,5 +108,9 @@ final class ShowCommand extends Action {
         }
         console.page(lines);
         return DONE;
+    }
+
+    static String noSession(String name) {
+        return "no session's id starts with '" + name + "'. 'rekal search' lists the newest.";
     }
 }

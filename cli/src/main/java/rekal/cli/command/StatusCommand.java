@@ -1,5 +1,7 @@
 package rekal.cli.command;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -46,8 +48,28 @@ final class StatusCommand extends Action {
                 .add("model", ModelCommand.summary(status.model()))
                 .add("worker", status.workerPid() == null ? "not running" : "process " + status.workerPid())
                 .add("hooks", hooks.isEmpty() ? "none" : String.join(", ", hooks));
+        status.agents()
+                .forEach(agent -> table.add(
+                        agent.source(), describe(agent, invocation.environment().home())));
         status.problems().forEach(problem -> table.add("problem", problem));
         table.lines().forEach(console::print);
         return DONE;
+    }
+
+    /** Names the folders that exist, or else all that were tried. */
+    private static String describe(Status.Agent agent, Path home) {
+        List<Path> existing =
+                agent.folders().stream().filter(Files::isDirectory).toList();
+        String folders = Text.listed(
+                (existing.isEmpty() ? agent.folders() : existing)
+                        .stream()
+                                .map(folder ->
+                                        folder.startsWith(home) ? "~/" + home.relativize(folder) : folder.toString())
+                                .toList(),
+                existing.isEmpty() ? 1 : 3);
+        return (agent.sessions() == 0 ? "" : Text.count(agent.sessions(), "session") + "; ")
+                + (existing.isEmpty() ? "not found: " : Text.count(agent.transcripts(), "transcript") + " in ")
+                + folders
+                + (agent.registered() ? "; has the MCP server" : "");
     }
 }

@@ -14,12 +14,16 @@ final class VersionCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        String version = SafeFiles.resource(VersionCommand.class, "version.txt").strip();
+        String version = version();
         if (json) {
             console.json(Json.object("version", version, "ledger_format", Ledger.FORMAT));
         } else {
             console.print("rekal " + version);
         }
         return DONE;
+    }
+
+    static String version() {
+        return SafeFiles.resource(VersionCommand.class, "version.txt").strip();
     }
 }

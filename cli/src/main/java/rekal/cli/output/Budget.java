@@ -7,18 +7,18 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import rekal.capture.RekalException;
 import rekal.search.SearchResult;
+import rekal.search.prose.Tokens;
 
-/** Fits output to a number of tokens. Four characters count as one. */
+/** Fits output to a number of tokens.  */
 public record Budget(int tokens) {
-    private static final int CHARACTERS_A_TOKEN = 4;
 
     /** A snippet is shortened to this only when a single result is too long. */
     private static final int SHORTEST_SNIPPET = 40;
 
     private static final int FEW_NAMES = 3;
 
-    public static int tokensOf(String text) {
-        return Math.ceilDiv(text.length(), CHARACTERS_A_TOKEN);
+    private static int tokensOf(String text) {
+        return Tokens.of(text.length());
     }
 
     /** The most of a result that fits when rendered. Lists of files go first, then further passages, then the last results. */

@@ -150,6 +150,10 @@ public final class Console {
         return isCapable("err") ? bar : Progress.NONE;
     }
 
+    public boolean canAsk() {
+        return isTerminal("in") && isTerminal("err");
+    }
+
     /** Asks a question, to which the end of input is no answer. */
     public Optional<Boolean> confirm(String question) {
         flush();

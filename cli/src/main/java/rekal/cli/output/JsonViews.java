@@ -300,6 +300,20 @@ public final class JsonViews {
                 status.enabled(),
                 "damaged_records",
                 status.damagedRecords(),
+                "agents",
+                status.agents().stream()
+                        .map(agent -> Json.object(
+                                "source",
+                                agent.source(),
+                                "folders",
+                                agent.folders(),
+                                "transcripts",
+                                agent.transcripts(),
+                                "sessions",
+                                agent.sessions(),
+                                "registered",
+                                agent.registered()))
+                        .toList(),
                 "problems",
                 status.problems());
     }

@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import rekal.capture.git.Repository;
 import rekal.capture.store.SafeFiles;
 
-/** The entries in {@code info/exclude} that keep rekal's hook files out of {@code git status}. */
-record Excludes(Repository repository) {
+/** The entries in {@code info/exclude} that keep rekal's own files out of {@code git status}. */
+public record Excludes(Repository repository) {
     private static final String COMMENT = HookFile.MARK.strip() + "\n";
 
     private Path file() {
@@ -15,16 +15,24 @@ record Excludes(Repository repository) {
     }
 
     /** Hides a file, if it is in the work tree. */
-    void add(Path path) throws IOException {
+    public void add(Path path) throws IOException {
+        set(path, true);
+    }
+
+    public void remove(Path path) throws IOException {
+        set(path, false);
+    }
+
+    private void set(Path path, boolean hidden) throws IOException {
         Path root = repository.workTree();
         if (root == null || !path.startsWith(root) || path.startsWith(repository.commonDir())) {
             return;
         }
         String entry = COMMENT + "/" + root.relativize(path).toString().replaceAll("[\\\\*?\\[]", "\\\\$0") + "\n";
         String text = SafeFiles.read(file());
-        if (!text.contains(entry)) {
+        if (text.contains(entry) != hidden) {
             Files.createDirectories(file().getParent());
-            SafeFiles.replace(file(), entry + text);
+            SafeFiles.replace(file(), hidden ? entry + text : text.replace(entry, ""));
         }
     }
 

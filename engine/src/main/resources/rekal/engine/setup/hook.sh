@@ -41,13 +41,26 @@ leave_repository() {
 if [ "$1" = post-checkout ]; then
     # A new worktree. It is remembered now, because it may be gone before the next commit.
     case $2 in
-        *[!0]*) ;;
-        *) printf 'worktree %s\n' "$PWD" 2>/dev/null >>"$store/places" ;;
+        *[!0]*) exit 0 ;;
     esac
-    exit 0
+    printf 'worktree %s\n' "$PWD" 2>/dev/null >>"$store/places"
+    [ -s "$store/agents" ] || exit 0
 fi
 
 [ -x "$launcher" ] || launcher=$(command -v rekal) || exit 0
+
+case $1 in
+    post-checkout)
+        leave_repository
+        "$launcher" init --new-worktree </dev/null
+        exit 0
+        ;;
+    agent)
+        # An agent's own hook: its session ends, or is about to be compacted.
+        "$launcher" watch --once </dev/null
+        exit 0
+        ;;
+esac
 
 if [ "$1" != wake ]; then
     settings=$(git config --type=bool --get-regexp '^rekal\.(enabled|background)$' 2>/dev/null)

@@ -7,6 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredTurn;
+import rekal.capture.reader.OwnOutput;
 
 /**
  * Packs a session into passages. Packing is greedy, so when a session grows only its last passage can change, and packing
@@ -37,7 +38,7 @@ public final class Packer {
     public static List<Passage> turns(List<StoredTurn> turns, Passage.Start from) {
         Packer packer = new Packer();
         for (StoredTurn turn : turns) {
-            List<String> texts = split(turn.content());
+            List<String> texts = split(OwnOutput.without(turn.content()));
             for (int piece = turn.index() == from.item() ? from.piece() : 0; piece < texts.size(); piece++) {
                 packer.add(
                         new Passage.Start(turn.index(), piece),
@@ -59,7 +60,8 @@ public final class Packer {
         Packer packer = new Packer();
         for (Sessions.StoredCall call : calls) {
             // An agent reads and edits one file many times over.
-            if (packer.pieces.stream().noneMatch(piece -> piece.text().equals(call.target()))) {
+            if (!OwnOutput.isQuestion(call.target())
+                    && packer.pieces.stream().noneMatch(piece -> piece.text().equals(call.target()))) {
                 packer.add(
                         new Passage.Start(call.order(), 0),
                         new Piece(call.turn(), Voice.TOOL, call.time(), call.target()),

@@ -46,10 +46,14 @@ public final class Speech {
 
     /** Whether an agent's turn says more than "Let me check" or "Done". */
     public static boolean explains(String text) {
-        boolean announces = text.length() < NARRATION_LENGTH
-                && (text.stripTrailing().endsWith(":")
-                        || NARRATION.matcher(text).find());
+        boolean announces =
+                text.length() < NARRATION_LENGTH && (text.stripTrailing().endsWith(":") || announces(text));
         return text.length() >= SHORTEST_EXPLANATION && (!announces || givesReason(text));
+    }
+
+    /** Whether a text says what the agent is about to do. */
+    public static boolean announces(String text) {
+        return NARRATION.matcher(text).find();
     }
 
     public static boolean asksWhy(String question) {

@@ -1,6 +1,5 @@
 package rekal.search.why;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -8,28 +7,25 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.passage.Piece;
 import rekal.index.passage.Voice;
 import rekal.search.Snippet;
+import rekal.search.prose.Sentences;
 import rekal.search.prose.Speech;
 
 /** Shortens a turn to whole sentences: its opening, and those that say most about some words. */
-final class Gist {
+public final class Gist {
     /** A sentence, or a line of a list. */
     private record Sentence(int number, String text, double merit) {}
 
-    private static final Pattern SENTENCE_END = Pattern.compile("(?<=[^\\d\\s][.!?])(?<!e\\.g\\.|i\\.e\\.)\\s+|(?<=。)");
-    private static final Pattern MARKUP = Pattern.compile("^#+\\s+|\\*\\*");
-    private static final Pattern RULE = Pattern.compile("[-|: *_=]*");
     private static final String CUT = "…";
 
     private Gist() {}
 
-    static String of(String text, Set<String> terms, int length) {
-        List<String> texts = sentences(text, text.length() <= length);
+    public static String of(String text, Set<String> terms, int length) {
+        List<String> texts = Sentences.of(text, text.length() <= length);
         List<Sentence> best = IntStream.range(0, texts.size())
                 .mapToObj(number -> new Sentence(
                         number, texts.get(number), merit(texts.get(number), terms) + (number == 0 ? length : 0)))
@@ -65,27 +61,5 @@ final class Gist {
                         .distinct()
                         .count();
         return Math.sqrt((double) matches) + (!terms.isEmpty() && Speech.givesReason(text) ? 1 : 0);
-    }
-
-    /** Code and tables make no sense on one line, so they stay only where there is room for all. */
-    private static List<String> sentences(String text, boolean whole) {
-        List<String> sentences = new ArrayList<>();
-        boolean fenced = false;
-        for (String line : text.lines().map(String::strip).toList()) {
-            if (line.startsWith("```")) {
-                fenced = !fenced;
-            } else if ((whole || (!fenced && !line.startsWith("|")))
-                    && !RULE.matcher(line).matches()) {
-                String plain = fenced
-                        ? line
-                        : MARKUP.matcher(line).replaceAll("")
-                                + (line.startsWith("#") && !line.endsWith(":") ? ":" : "");
-                SENTENCE_END
-                        .splitAsStream(plain.replaceAll("\\s+", " "))
-                        .filter(sentence -> !sentence.isBlank())
-                        .forEach(sentences::add);
-            }
-        }
-        return sentences;
     }
 }

@@ -5,13 +5,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import rekal.capture.Environment;
+import rekal.capture.json.Json;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
+import rekal.capture.reader.Folders;
 import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
+import rekal.capture.reader.Upload;
 
 /** Finds and reads Claude Code's transcripts. */
 public final class ClaudeCodeReader implements AgentReader {
@@ -65,12 +69,40 @@ public final class ClaudeCodeReader implements AgentReader {
     }
 
     @Override
-    public boolean isFiledUnder(Path transcript, Path workTree) {
-        return ProjectFolders.isFor(ProjectFolders.of(transcript), workTree.toString());
+    public boolean isFiledUnder(Findings.Found transcript, Path workTree) {
+        return ProjectFolders.isFor(ProjectFolders.of(transcript.path()), workTree.toString());
     }
 
     @Override
-    public Position read(Path transcript, Position from, EventSink sink) throws IOException {
-        return JsonLines.read(transcript, from, state -> new ClaudeParser(transcript, state, sink), sink);
+    public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
+        return JsonLines.read(transcript.path(), from, state -> new ClaudeParser(transcript.path(), state, sink), sink);
+    }
+
+    @Override
+    public boolean importFrom(Upload upload, EventSink sink) {
+        Path file = upload.file().path();
+        String name = Folders.stem(file).matches("agent-\\w+") ? Folders.stem(file) : idOf(upload);
+        return upload.opensWith(record -> ClaudeParser.isMessage(record)
+                        || record.get("leafUuid").isText()
+                        || ClaudeParser.BOOKKEEPING.contains(record.text("type")))
+                && !upload.opensWith(record ->
+                        record.get("content").isPresent() && record.get("role").isText())
+                && upload.feed(new ClaudeParser(file.resolveSibling(name + ".jsonl"), Json.ABSENT, sink));
+    }
+
+    @Override
+    public Optional<String> resumeCommand(Path transcript, String nativeId) {
+        return Optional.of("claude --resume " + nativeId);
+    }
+
+    /** A session is named by its file. If that has been renamed, its records still tell. */
+    private static String idOf(Upload upload) {
+        return upload.text().contains('"' + upload.id() + '"')
+                ? upload.id()
+                : upload.head().reversed().stream()
+                        .map(record -> record.text("sessionId"))
+                        .filter(id -> id.matches("[\\w-]+"))
+                        .findFirst()
+                        .orElse(upload.id());
     }
 }

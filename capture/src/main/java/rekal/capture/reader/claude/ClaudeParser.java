@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
@@ -12,6 +13,7 @@ import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.ShellCalls;
+import rekal.capture.reader.Tally;
 import rekal.capture.session.Event;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Outcome;
@@ -33,6 +35,10 @@ final class ClaudeParser implements RecordParser {
             message.content.content.text
             toolUseResult.structuredPatch.lines toolUseResult.answers toolUseResult.plan
             """);
+
+    static final Set<String> BOOKKEEPING = Set.of("""
+    system attachment progress summary custom-title ai-title file-history-snapshot queue-operation pr-link worktree-state relocated \
+    last-prompt permission-mode mode agent-name agent-setting tag content-replacement bridge-session frame-link atis-latch""".split(" "));
 
     private final String projectFolder;
     private final EventSink sink;
@@ -82,6 +88,19 @@ final class ClaudeParser implements RecordParser {
                 branch,
                 "recordsWithoutId",
                 recordsWithoutId);
+    }
+
+    static boolean isMessage(Json record) {
+        String type = record.text("type");
+        return (type.equals("user") || type.equals("assistant"))
+                && record.get("message").get("content").isPresent();
+    }
+
+    @Override
+    public Tally.Kind kindOf(Json record) {
+        return isMessage(record)
+                ? Tally.Kind.CONVERSATION
+                : Tally.Kind.of(false, BOOKKEEPING.contains(record.text("type")));
     }
 
     @Override

@@ -15,6 +15,7 @@ import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.ShellCalls;
+import rekal.capture.reader.Tally;
 import rekal.capture.session.Event;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Outcome;
@@ -122,6 +123,16 @@ final class CodexParser implements RecordParser {
                 lastTotal,
                 "time",
                 time);
+    }
+
+    @Override
+    public Tally.Kind kindOf(Json record) {
+        String type = record.text("type");
+        return Tally.Kind.of(
+                (type.equals("response_item") ? record.get("payload").text("type") : type).equals("message"),
+                Set.of("session_meta", "turn_context", "event_msg", "world_state")
+                                .contains(type)
+                        || (type.isEmpty() && record.get("id").isText()));
     }
 
     @Override

@@ -5,12 +5,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import rekal.capture.Environment;
+import rekal.capture.json.Json;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
+import rekal.capture.reader.Upload;
 
 /** Finds and reads Codex's rollouts. They are filed by date, so only their first records tell where they ran. */
 public final class CodexReader implements AgentReader {
@@ -43,7 +47,20 @@ public final class CodexReader implements AgentReader {
     }
 
     @Override
-    public Position read(Path transcript, Position from, EventSink sink) throws IOException {
-        return JsonLines.read(transcript, from, state -> new CodexParser(transcript, state, sink), sink);
+    public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
+        return JsonLines.read(transcript.path(), from, state -> new CodexParser(transcript.path(), state, sink), sink);
+    }
+
+    @Override
+    public boolean importFrom(Upload upload, EventSink sink) {
+        return upload.opensWith(record ->
+                        Set.of("session_meta", "response_item", "event_msg").contains(record.text("type"))
+                                || record.get("record_type").isText())
+                && upload.feed(new CodexParser(Path.of(upload.id()), Json.ABSENT, sink));
+    }
+
+    @Override
+    public Optional<String> resumeCommand(Path transcript, String nativeId) {
+        return Optional.of("codex resume " + nativeId);
     }
 }

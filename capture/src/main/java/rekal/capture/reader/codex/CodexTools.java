@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.Fields;
+import rekal.capture.reader.Patches;
 import rekal.capture.session.ToolUse;
 
 /** What the calls of Codex's tools mean. */

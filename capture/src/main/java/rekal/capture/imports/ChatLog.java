@@ -1,0 +1,131 @@
+package rekal.capture.imports;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Fields;
+import rekal.capture.session.Role;
+
+/** A text or Markdown log, in which a label such as {@code User:} or a heading such as {@code ## Assistant} starts each turn. */
+final class ChatLog {
+    private static final Pattern LABEL = Pattern.compile(
+            "(?:\\[(?<before>[^]]{4,40})][ \\t]*)?(?<marks>[^\\p{L}\\p{N}\"'`]{0,12})(?<name>\\p{Alpha}{2,9})(?i: said)?[*_]{0,3}"
+                    + "(?:\\h?[(\\[](?<after>[^)\\]]{1,60})[)\\]])?[*_]{0,3}\\h*(?:(?<colon>[:：])[*_]{0,3}(?<text>.*))?",
+            Pattern.DOTALL);
+
+    /** A line that may start a turn. A role of null is the system's. */
+    private record Label(
+            int line,
+            String name,
+            @Nullable Role role,
+            boolean heading,
+            String text,
+            @Nullable Instant time) {}
+
+    private ChatLog() {}
+
+    /** Returns false if no line starts a turn. */
+    static boolean read(String log, EventSink sink) {
+        List<String> lines = log.lines().toList();
+        List<Label> outsideCode =
+                labels(lines, lines.stream().filter(ChatLog::isFence).count() % 2 == 0);
+        List<Label> labels = consistent(outsideCode.isEmpty() ? labels(lines, false) : outsideCode);
+        List<Message> messages = new ArrayList<>();
+        for (int at = 0; at < labels.size(); at++) {
+            Label label = labels.get(at);
+            String text = (label.text() + "\n"
+                            + String.join(
+                                    "\n",
+                                    lines.subList(
+                                            label.line() + 1,
+                                            at + 1 < labels.size()
+                                                    ? labels.get(at + 1).line()
+                                                    : lines.size())))
+                    .strip()
+                    .replaceFirst("\n[-=*_]{3,80}$", "")
+                    .strip();
+            if (label.role() != null && !text.isEmpty()) {
+                messages.add(new Message(label.role(), text, label.time(), 0));
+            }
+        }
+        if (!messages.isEmpty()) {
+            String title = lines.stream()
+                    .limit(labels.getFirst().line())
+                    .filter(line -> line.codePoints().anyMatch(Character::isLetter))
+                    .findFirst()
+                    .orElse("");
+            Message.tell(messages, "", title.replaceFirst("(?i)^[#\\s]*(?:title:)?", ""), null, sink);
+        }
+        return !messages.isEmpty();
+    }
+
+    private static boolean isFence(String line) {
+        return line.stripLeading().startsWith("```");
+    }
+
+    private static List<Label> labels(List<String> lines, boolean skipCode) {
+        List<Label> labels = new ArrayList<>();
+        boolean fenced = false;
+        for (int at = 0; at < lines.size(); at++) {
+            fenced ^= skipCode && isFence(lines.get(at));
+            Matcher label = LABEL.matcher(lines.get(at).strip());
+            if (!fenced
+                    && label.matches()
+                    && (label.group("colon") != null || label.group("marks").matches(".*[#*_\\[].*"))) {
+                String name = label.group("name").toLowerCase(Locale.ROOT);
+                Optional<Role> role = Message.roleOf(name);
+                if (role.isPresent() || name.equals("system")) {
+                    labels.add(new Label(
+                            at,
+                            name,
+                            role.orElse(null),
+                            label.group("marks").contains("#"),
+                            requireNonNullElse(label.group("text"), ""),
+                            Fields.time(requireNonNullElse(
+                                    label.group("before"), requireNonNullElse(label.group("after"), "")))));
+                }
+            }
+        }
+        return labels;
+    }
+
+    /** A log has one style and one name for each speaker. Any other label, such as "Model: x" in an answer, is text. */
+    private static List<Label> consistent(List<Label> labels) {
+        Optional<Label> first = labels.stream()
+                .filter(label -> label.role() == Role.HUMAN)
+                .findFirst()
+                .or(() -> labels.stream().findFirst());
+        List<Label> styled = labels.stream()
+                .filter(label -> label.heading() == first.orElseThrow().heading())
+                .toList();
+        Set<String> names = new HashSet<>();
+        for (Role role : List.of(Role.HUMAN, Role.ASSISTANT)) {
+            List<String> used = styled.stream()
+                    .filter(label -> label.role() == role)
+                    .map(Label::name)
+                    .toList();
+            used.stream()
+                    .distinct()
+                    .max(Comparator.<String, Boolean>comparing(Set.of("user", "assistant")::contains)
+                            .thenComparingInt(name -> Collections.frequency(used, name)))
+                    .ifPresent(names::add);
+        }
+        // The system speaks first, if at all.
+        return styled.stream()
+                .filter(label ->
+                        names.contains(label.name()) || (label.role() == null && label.equals(styled.getFirst())))
+                .toList();
+    }
+}

@@ -1,0 +1,52 @@
+package rekal.capture.imports;
+
+import java.io.IOException;
+import java.util.List;
+import rekal.capture.json.JsonText;
+import rekal.capture.reader.AgentReader;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Upload;
+
+/** Tells a file's format by its content, and reads it. */
+public final class Formats {
+    /** The source of a session that is no known agent's. */
+    public static final String SOURCE = "import";
+
+    private Formats() {}
+
+    /** Returns the name of the format. */
+    public static String read(Upload upload, List<AgentReader> agents, EventSink sink) throws IOException {
+        if (upload.isDuckDb()) {
+            GoToolLedger.read(upload.file().path(), sink);
+            return "rekal-cli";
+        }
+        for (AgentReader agent : agents) {
+            if (agent.importFrom(upload, sink)) {
+                return agent.source();
+            }
+        }
+        if (MessageList.read(upload, sink)) {
+            return "messages";
+        }
+        if (ChatLog.read(upload.text(), sink)) {
+            return "text";
+        }
+        throw new IOException(cause(upload));
+    }
+
+    private static String cause(Upload upload) {
+        String text = upload.text().strip();
+        if (upload.isSqlite()) {
+            return "it is a SQLite database with no conversation of OpenCode, Cursor or Kiro";
+        }
+        if (text.isEmpty()) {
+            return "it is empty";
+        }
+        if (!upload.head().isEmpty() || JsonText.parse(text).isPresent()) {
+            return "its JSON has no messages with a role (user or assistant) and content";
+        }
+        return text.matches("(?s)(?:\\{\\s*[\"'“]|\\[\\s*\\{).*")
+                ? "its JSON is malformed or cut short"
+                : "no line starts a turn, as 'User:' or '## Assistant' would";
+    }
+}

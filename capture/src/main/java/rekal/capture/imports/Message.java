@@ -1,0 +1,83 @@
+package rekal.capture.imports;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.json.Json;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Narrator;
+import rekal.capture.reader.Said;
+import rekal.capture.session.Hashes;
+import rekal.capture.session.Role;
+import rekal.capture.session.TitleKind;
+
+/** A turn of an imported conversation. {@code tokens} is zero where they were not counted. */
+record Message(Role role, String text, @Nullable Instant time, long tokens) {
+    private static final Set<String> PEOPLE = Set.of("user", "human", "you", "me");
+    private static final Set<String> MACHINES = Set.of(
+            "assistant",
+            "ai",
+            "model",
+            "bot",
+            "agent",
+            "claude",
+            "chatgpt",
+            "gpt",
+            "gemini",
+            "copilot",
+            "cursor",
+            "codex");
+
+    /** Empty for the system, a tool, or a name that is not known. */
+    static Optional<Role> roleOf(String speaker) {
+        String name = speaker.strip().toLowerCase(Locale.ROOT);
+        return PEOPLE.contains(name)
+                ? Optional.of(Role.HUMAN)
+                : MACHINES.contains(name) ? Optional.of(Role.ASSISTANT) : Optional.empty();
+    }
+
+    /**
+     * Tells a conversation. With no id of its own it is named by its opening, so that a longer copy adds to it.
+     *
+     * @return the narrator, to tell more of the same session
+     */
+    static Narrator tell(List<Message> messages, String id, String title, @Nullable String model, EventSink sink) {
+        Narrator narrator = new Narrator(Formats.SOURCE, id.isEmpty() ? idOf(messages) : id, "", Json.ABSENT, sink);
+        Said said = new Said(Json.ABSENT);
+        for (Message message : messages) {
+            String key = said.add(message.identity());
+            narrator.at(message.time());
+            narrator.turn(key, message.role(), message.text());
+            if (message.role() == Role.ASSISTANT) {
+                narrator.usage(key, model, 0, message.tokens(), 0, 0);
+            } else if (message.tokens() > 0) {
+                narrator.usage(key, model, message.tokens(), 0, 0, 0);
+            }
+        }
+        narrator.title(TitleKind.CUSTOM, title);
+        return narrator;
+    }
+
+    /** A time settles it at once. Many conversations open with "hi", so without one the first request and its answer do. */
+    private static String idOf(List<Message> messages) {
+        List<String> opening = new ArrayList<>();
+        boolean asked = false;
+        for (Message message : messages) {
+            opening.add(message.identity());
+            if (asked || message.time() != null) {
+                break;
+            }
+            asked = message.role() == Role.HUMAN && message.text().strip().length() > "good morning".length();
+        }
+        return Hashes.key(opening.toArray(String[]::new)).toString();
+    }
+
+    /** White space is what saving a file changes. */
+    private String identity() {
+        return role + " " + time + " " + Hashes.dense(text);
+    }
+}

@@ -1,0 +1,96 @@
+package rekal.capture.ingest;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import rekal.capture.git.Repository;
+import rekal.capture.reader.AgentReader;
+import rekal.capture.reader.FileStamp;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.Position;
+import rekal.capture.session.Event;
+
+/** The transcripts that may have to do with a repository, as they are now. Making one reads no conversation, and needs no lock. */
+public final class Survey {
+    /**
+     * Where one agent's transcripts were looked for.
+     *
+     * @param transcripts how many of those there belong to the repository, as far as captures have seen
+     */
+    public record Agent(String source, List<Path> folders, long transcripts) {}
+
+    private final Places places;
+    private final List<Transcript> transcripts = new ArrayList<>();
+    private final List<String> problems = new ArrayList<>();
+
+    Survey(Surroundings surroundings) {
+
+        places = surroundings.places();
+        for (AgentReader agent : Agents.ALL) {
+            Findings findings = new Findings();
+            places.foldersOf(agent).forEach(folder -> agent.find(folder, places.workTrees(), findings));
+            findings.files().forEach(file -> transcripts.add(new Transcript(agent, file, surroundings.scrubber())));
+            problems.addAll(findings.problems());
+        }
+    }
+
+    public static Survey of(Repository repository) {
+        return new Survey(
+                Surroundings.of(repository, repository.settings(), List.of(repository.environment()), List.of()));
+    }
+
+    List<Transcript> transcripts() {
+        return transcripts;
+    }
+
+    List<String> problems() {
+        return problems;
+    }
+
+    public Map<Path, FileStamp> stamps() {
+        return transcripts.stream()
+                .collect(Collectors.toMap(
+                        Transcript::path, transcript -> transcript.file().stamp(), (first, _) -> first));
+    }
+
+    /** {@code captured} are the paths that the ledger has a state for. */
+    public List<Agent> agents(Set<String> captured) {
+        return Agents.ALL.stream()
+                .map(agent -> new Agent(
+                        agent.source(),
+                        List.copyOf(places.foldersOf(agent)),
+                        transcripts.stream()
+                                .filter(transcript ->
+                                        transcript.agent().equals(agent) && captured.contains(transcript.name()))
+                                .count()))
+                .toList();
+    }
+
+    /** An agent's command to go on with a session, and the folder to run it in; empty where that is unknown. */
+    public record Resumption(String command, String folder) {}
+
+    /** Empty unless one of the files that the session was captured from is still there. */
+    public Optional<Resumption> resumption(String nativeId, Set<String> capturedFrom) {
+        for (Transcript transcript : transcripts) {
+            if (capturedFrom.contains(transcript.name())) {
+                Evidence evidence = new Evidence(places, transcript.file().created());
+                try {
+                    transcript.agent().read(transcript.file(), Position.START, evidence);
+                } catch (IOException | RuntimeException _) {
+                    continue;
+                }
+                Event.Launch launch = evidence.first();
+                Optional<String> command = transcript.agent().resumeCommand(transcript.path(), nativeId);
+                if (launch != null && launch.session().nativeId().equals(nativeId) && command.isPresent()) {
+                    return Optional.of(new Resumption(command.get(), launch.folder()));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,62 @@
+package rekal.capture.reader;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.stream.Stream;
+import rekal.capture.Environment;
+
+/** Where agents keep things, and which folders may have to do with a repository. */
+public final class Folders {
+    private Folders() {}
+
+    /** Whether a folder is in a work tree or above one. An unknown one may be. */
+    public static boolean mayConcern(String folder, Collection<Path> workTrees) {
+        if (folder.isEmpty()) {
+            return true;
+        }
+        try {
+            Path given = Path.of(folder);
+            Path real = new File(folder).getCanonicalFile().toPath();
+            return given.isAbsolute()
+                    && workTrees.stream()
+                            .anyMatch(root -> given.startsWith(root) || real.startsWith(root) || root.startsWith(real));
+        } catch (IOException | InvalidPathException _) {
+            return false;
+        }
+    }
+
+    /** The work trees, and every folder above them. */
+    public static Stream<Path> andAbove(Collection<Path> workTrees) {
+        return Stream.concat(
+                        workTrees.stream(),
+                        workTrees.stream().flatMap(root -> Stream.iterate(root, Objects::nonNull, Path::getParent)))
+                .distinct();
+    }
+
+    public static Path data(Environment environment) {
+        return environment.path("XDG_DATA_HOME").orElse(environment.home().resolve(".local/share"));
+    }
+
+    /** An editor's storage, on Linux and on macOS. */
+    public static Stream<Path> globalStorage(String editor, Environment environment) {
+        return Stream.of(
+                        environment
+                                .path("XDG_CONFIG_HOME")
+                                .orElse(environment.home().resolve(".config")),
+                        applicationSupport(environment))
+                .map(root -> root.resolve(editor).resolve("User/globalStorage"));
+    }
+
+    public static Path applicationSupport(Environment environment) {
+        return environment.home().resolve("Library/Application Support");
+    }
+
+    /** A file's name without its extension. */
+    public static String stem(Path file) {
+        return file.getFileName().toString().replaceFirst("\\.[^.]*$", "");
+    }
+}

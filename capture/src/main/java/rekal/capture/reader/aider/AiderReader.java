@@ -1,0 +1,65 @@
+package rekal.capture.reader.aider;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import rekal.capture.Environment;
+import rekal.capture.json.Json;
+import rekal.capture.reader.AgentReader;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.Position;
+import rekal.capture.reader.Records;
+import rekal.capture.reader.Tally;
+import rekal.capture.reader.Upload;
+
+/** Reads Aider's chat history, which lies in the work tree and holds every run. */
+public final class AiderReader implements AgentReader {
+    static final String SOURCE = "aider";
+
+    @Override
+    public String source() {
+        return SOURCE;
+    }
+
+    @Override
+    public List<String> variables() {
+        return List.of();
+    }
+
+    @Override
+    public List<Path> folders(Environment environment) {
+        return List.of();
+    }
+
+    @Override
+    public boolean writesInWorkTree() {
+        return true;
+    }
+
+    @Override
+    public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        findings.add(folder.resolve(".aider.chat.history.md"), folder.toString());
+    }
+
+    @Override
+    public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
+        return Records.ofText(transcript.path(), from, state -> new HistoryParser(transcript, state, sink));
+    }
+
+    @Override
+    public boolean importFrom(Upload upload, EventSink sink) {
+        HistoryParser parser = new HistoryParser(upload.file(), Json.ABSENT, sink);
+        Json text = new Json(upload.text());
+        parser.accept(text);
+        return parser.kindOf(text) != Tally.Kind.UNKNOWN;
+    }
+
+    /** Aider can only load the whole history, not one run. */
+    @Override
+    public Optional<String> resumeCommand(Path transcript, String nativeId) {
+        return Optional.empty();
+    }
+}

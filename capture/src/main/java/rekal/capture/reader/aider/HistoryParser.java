@@ -1,0 +1,94 @@
+package rekal.capture.reader.aider;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import rekal.capture.json.Json;
+import rekal.capture.json.Projection;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.Narrator;
+import rekal.capture.reader.RecordParser;
+import rekal.capture.reader.Tally;
+import rekal.capture.reader.Untimed;
+import rekal.capture.session.Hashes;
+
+/** Splits a history into runs, and reads those that are new or have grown. */
+final class HistoryParser implements RecordParser {
+    private static final Pattern START = Pattern.compile("(?im)^# aider chat started at (\\S+) (\\S+)\\s*?$");
+
+    private final Findings.Found file;
+    private final Json state;
+    private final EventSink sink;
+    private int length;
+    private long hash;
+
+    HistoryParser(Findings.Found file, Json state, EventSink sink) {
+        this.file = file;
+        this.state = state;
+        this.sink = sink;
+    }
+
+    @Override
+    public Projection fields() {
+        return Projection.ALL;
+    }
+
+    @Override
+    public Object state() {
+        return Untimed.noted(Json.object("length", length, "hash", hash));
+    }
+
+    @Override
+    public Tally.Kind kindOf(Json record) {
+        return Tally.Kind.of(START.matcher(record.text()).find(), false);
+    }
+
+    @Override
+    public void accept(Json record) {
+        String text = record.text().replace("\r\n", "\n");
+        length = text.length();
+        hash = Hashes.text(text);
+        int before = Math.clamp(state.number("length"), 0, length);
+        int known = Hashes.text(text.substring(0, before)) == state.number("hash") ? before : 0;
+        List<MatchResult> starts = START.matcher(text).results().toList();
+        for (int at = 0; at < starts.size(); at++) {
+            MatchResult start = starts.get(at);
+            int end = at + 1 < starts.size() ? starts.get(at + 1).start() : length;
+            if (end > known) {
+                String run = text.substring(start.end(), end);
+                String prompt = run.lines()
+                        .filter(line -> line.startsWith("#### "))
+                        .findFirst()
+                        .orElse("")
+                        .strip();
+                Narrator narrator = new Narrator(
+                        AiderReader.SOURCE,
+                        Hashes.key(start.group(1), start.group(2), prompt).toString(),
+                        file.folder(),
+                        Json.ABSENT,
+                        sink);
+                narrator.at(
+                        start.end() < known
+                                ? Untimed.estimate(file, state)
+                                : localTime(start.group(1) + "T" + start.group(2)));
+                narrator.launch(false);
+                new Run(narrator).read(run);
+            }
+        }
+    }
+
+    private Instant localTime(String text) {
+        try {
+            return Collections.min(List.of(
+                    LocalDateTime.parse(text).atZone(ZoneId.systemDefault()).toInstant(), Instant.now()));
+        } catch (DateTimeException _) {
+            return Untimed.estimate(file, state);
+        }
+    }
+}

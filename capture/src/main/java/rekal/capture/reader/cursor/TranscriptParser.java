@@ -1,0 +1,131 @@
+package rekal.capture.reader.cursor;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.json.Json;
+import rekal.capture.json.Projection;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Fields;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.Narrator;
+import rekal.capture.reader.RecordParser;
+import rekal.capture.reader.Said;
+import rekal.capture.reader.Tally;
+import rekal.capture.reader.Tools;
+import rekal.capture.reader.Untimed;
+import rekal.capture.session.Outcome;
+import rekal.capture.session.Role;
+
+/** Turns a transcript's lines, or an older one's text, into events. Neither has ids, results or times. */
+final class TranscriptParser implements RecordParser {
+    private static final Pattern SPEAKER = Pattern.compile("(?m)^(?=(?:user|assistant):[ \\t]*$)");
+    private static final Pattern ASIDE = Pattern.compile("(?m)^(?=\\[(?:Tool call|Tool result|Thinking)])");
+
+    private final Narrator narrator;
+    private final Ids ids;
+
+    TranscriptParser(String id, @Nullable String parent, Findings.Found file, Json state, EventSink sink) {
+        narrator = new Narrator(CursorReader.SOURCE, id, file.folder(), state, sink);
+        narrator.identify(id, parent);
+        narrator.at(Untimed.estimate(file, state));
+        ids = new Ids(new Said(state.get("said")));
+    }
+
+    static boolean isMessage(Json record) {
+        return Set.of("user", "assistant").contains(record.text("role"))
+                && record.get("message").get("content").isPresent();
+    }
+
+    @Override
+    public Projection fields() {
+        return Projection.ALL;
+    }
+
+    @Override
+    public Object state() {
+        Map<String, @Nullable Object> state = narrator.state();
+        state.put("said", ids.said().state());
+        return Untimed.noted(state);
+    }
+
+    @Override
+    public Tally.Kind kindOf(Json record) {
+        return Tally.Kind.of(
+                isMessage(record) || SPEAKER.matcher(record.text()).find(),
+                record.text("type").equals("turn_ended"));
+    }
+
+    @Override
+    public void accept(Json record) {
+        narrator.launch(true);
+        Json content = record.get("message").get("content");
+        if (record.isText()) {
+            text(record.text().replace("\r\n", "\n"));
+        } else if (record.text("role").equals("user")) {
+            prompt(Fields.content(content), ids);
+        } else if (record.text("role").equals("assistant")) {
+            answer(Fields.content(content), ids);
+            content.items().stream()
+                    .filter(block -> block.text("type").equals("tool_use"))
+                    .forEach(block -> call(block.text("name"), block.get("input"), ids));
+        }
+    }
+
+    private void prompt(String text, Ids names) {
+        String typed = text.contains("<user_query>")
+                ? Fields.between(text, "user_query")
+                : text.stripLeading().startsWith("<") ? "" : text;
+        narrator.turn(names.turn(Role.HUMAN, typed), Role.HUMAN, typed);
+    }
+
+    private void answer(String text, Ids names) {
+        String said = Fields.without(text.replace("[REDACTED]", ""), "think");
+        narrator.turn(names.turn(Role.ASSISTANT, said), Role.ASSISTANT, said);
+    }
+
+    private void call(String tool, Json arguments, Ids names) {
+        String id = names.call(Tools.uses(tool, Tools.parsed(arguments), narrator.folder()));
+        narrator.call(id, tool, arguments);
+        // With no result to tell, a commit is known by the subject in its command.
+        if (arguments.text("command").contains("commit")) {
+            narrator.result(id, Outcome.OK, "");
+        }
+    }
+
+    private void text(String text) {
+        Ids names = new Ids(new Said(Json.ABSENT));
+        for (String message : SPEAKER.split(text)) {
+            if (message.startsWith("user:")) {
+                prompt(message.substring("user:".length()), names);
+            } else if (message.startsWith("assistant:")) {
+                ASIDE.splitAsStream(message.substring("assistant:".length())).forEach(part -> part(part, names));
+            }
+        }
+    }
+
+    /** An aside is a line with indented lines below it. What follows those is the answer again. */
+    private void part(String part, Ids names) {
+        List<String> lines = part.lines().toList();
+        int aside = ASIDE.matcher(part).lookingAt()
+                ? 1
+                        + (int) lines.stream()
+                                .skip(1)
+                                .takeWhile(line -> line.startsWith(" "))
+                                .count()
+                : 0;
+        if (part.startsWith("[Tool call]")) {
+            Map<String, String> arguments = new LinkedHashMap<>();
+            lines.subList(1, aside).stream()
+                    .map(line -> line.strip().split(": ", 2))
+                    .filter(pair -> pair.length == 2)
+                    .forEach(pair -> arguments.putIfAbsent(pair[0], pair[1]));
+            call(lines.getFirst().substring("[Tool call]".length()).strip(), new Json(arguments), names);
+        } else {
+            answer(String.join("\n", lines.subList(aside, lines.size())), names);
+        }
+    }
+}

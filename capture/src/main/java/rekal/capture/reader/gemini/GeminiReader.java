@@ -1,0 +1,101 @@
+package rekal.capture.reader.gemini;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import rekal.capture.Environment;
+import rekal.capture.git.Git;
+import rekal.capture.json.Json;
+import rekal.capture.reader.AgentReader;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.Folders;
+import rekal.capture.reader.JsonLines;
+import rekal.capture.reader.Position;
+import rekal.capture.reader.RecordParser;
+import rekal.capture.reader.Records;
+import rekal.capture.reader.Upload;
+import rekal.capture.session.Hashes;
+
+/** Finds and reads Gemini CLI's chats. They name no folder, so the project folder that holds them must. */
+public final class GeminiReader implements AgentReader {
+    static final String SOURCE = "gemini-cli";
+
+    @Override
+    public String source() {
+        return SOURCE;
+    }
+
+    @Override
+    public List<String> variables() {
+        return List.of("GEMINI_CLI_HOME");
+    }
+
+    @Override
+    public List<Path> folders(Environment environment) {
+        return List.of(
+                environment.path("GEMINI_CLI_HOME").orElse(environment.home()).resolve(".gemini/tmp"));
+    }
+
+    @Override
+    public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        List<Path> projects = findings.list(folder);
+        if (projects.isEmpty()) {
+            return;
+        }
+        Map<String, String> launches = new HashMap<>();
+        Json registry = Records.beside(folder.resolveSibling("projects.json"));
+        Stream.concat(
+                        Folders.andAbove(workTrees).map(Path::toString),
+                        registry.get("projects").fields().keySet().stream())
+                .forEach(path ->
+                        launches.put(HexFormat.of().formatHex(Hashes.sha256().digest(path.getBytes(UTF_8))), path));
+        registry.get("projects").fields().forEach((path, slug) -> launches.put(slug.text(), path));
+        for (Path project : projects) {
+            String launch = Git.linesOf(project.resolve(".project_root")).stream()
+                    .findFirst()
+                    .map(String::strip)
+                    .orElse(launches.getOrDefault(project.getFileName().toString(), ""));
+            if (Folders.mayConcern(launch, workTrees) && Files.isDirectory(project)) {
+                findings.walk(
+                        project.resolve("chats"),
+                        launch,
+                        file -> file.toString().matches("(?s).*\\.jsonl?"));
+            }
+        }
+    }
+
+    @Override
+    public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
+        Path above = requireNonNull(transcript.path().getParent());
+        String parent = above.endsWith("chats") ? null : above.getFileName().toString();
+        Function<Json, RecordParser> parsers =
+                state -> new GeminiParser(Folders.stem(transcript.path()), parent, transcript.folder(), state, sink);
+        return transcript.path().toString().endsWith(".json")
+                ? Records.ofJson(transcript.path(), from, parsers)
+                : JsonLines.read(transcript.path(), from, parsers, sink);
+    }
+
+    @Override
+    public boolean importFrom(Upload upload, EventSink sink) {
+        return upload.opensWith(record -> record.get("projectHash").isText()
+                        || record.text("type").equals("gemini"))
+                && upload.feed(new GeminiParser(upload.id(), null, "", Json.ABSENT, sink));
+    }
+
+    @Override
+    public Optional<String> resumeCommand(Path transcript, String nativeId) {
+        return Optional.of("gemini --resume " + nativeId);
+    }
+}

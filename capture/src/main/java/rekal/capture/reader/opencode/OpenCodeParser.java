@@ -1,0 +1,178 @@
+package rekal.capture.reader.opencode;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.json.Json;
+import rekal.capture.json.Projection;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Fields;
+import rekal.capture.reader.Narrator;
+import rekal.capture.reader.RecordParser;
+import rekal.capture.reader.Said;
+import rekal.capture.reader.Tally;
+import rekal.capture.reader.Tools;
+import rekal.capture.session.Outcome;
+import rekal.capture.session.Role;
+import rekal.capture.session.TitleKind;
+import rekal.capture.session.Written;
+
+/** Turns a session into events. Its records are those of {@code opencode export}: the session's {@code info}, then messages with their parts. */
+final class OpenCodeParser implements RecordParser {
+    private final Narrator narrator;
+    private final boolean copy;
+    private final Said said = new Said(Json.ABSENT);
+    private final Said migrated = new Said(Json.ABSENT);
+    private final Set<String> messages = new HashSet<>();
+    private int rows;
+
+    OpenCodeParser(String id, boolean copy, EventSink sink) {
+        this.copy = copy;
+        narrator = new Narrator(OpenCodeReader.SOURCE, id, "", Json.ABSENT, sink);
+    }
+
+    static Json session(Json info) {
+        return new Json(Json.object("info", info.value(), "messages", List.of()));
+    }
+
+    /** {@code type} is the role of a message of the second generation of tables, and empty for any other. */
+    static Json message(String id, Json info, List<Json> parts, Json created, String type) {
+        return new Json(Json.object(
+                "id",
+                id,
+                "info",
+                info.value(),
+                "parts",
+                parts.stream().map(Json::value).toList(),
+                "created",
+                created.value(),
+                "type",
+                type));
+    }
+
+    @Override
+    public Projection fields() {
+        return Projection.ALL;
+    }
+
+    @Override
+    public Object state() {
+        return Map.of();
+    }
+
+    @Override
+    public Tally.Kind kindOf(Json record) {
+        return Tally.Kind.of(roleOf(record) != null, record.get("messages").isPresent());
+    }
+
+    @Override
+    public void accept(Json record) {
+        if (record.get("messages").isPresent()) {
+            Json info = record.get("info");
+            narrator.identify(info.text("id"), info.textOrNull("parentID"));
+            narrator.moveTo(info.text("directory"));
+            narrator.at(info.get("time").get("created"));
+            narrator.launch(copy);
+            narrator.title(
+                    TitleKind.GENERATED, info.text("title").replaceFirst("^(New|Child) session - \\d{4}-.*", ""));
+            record.get("messages").items().forEach(this::message);
+        } else if (record.get("_role").isText()) {
+            // A part that was dumped with its message's role, folder, time and model.
+            narrator.moveTo(record.text("_cwd"));
+            narrator.launch(false);
+            Json info = new Json(Json.object(
+                    "role",
+                    record.text("_role"),
+                    "modelID",
+                    record.textOrNull("_model"),
+                    "tokens",
+                    record.get("tokens").value()));
+            message(message("row " + rows++, info, List.of(record), record.get("_ts"), ""));
+        } else {
+            message(record);
+        }
+    }
+
+    private static @Nullable Role roleOf(Json message) {
+        return switch (requireNonNullElse(
+                message.textOrNull("type"), message.get("info").text("role"))) {
+            case "user" -> Role.HUMAN;
+            case "assistant" -> message.get("info").get("summary").isTrue() ? Role.SUMMARY : Role.ASSISTANT;
+            case "compaction" -> Role.SUMMARY;
+            default -> null;
+        };
+    }
+
+    private void message(Json message) {
+        Json info = message.get("info");
+        Role role = roleOf(message);
+        if (role == null) {
+            return;
+        }
+        String id = requireNonNullElse(message.textOrNull("id"), info.text("id"));
+        boolean second = !message.text("type").isEmpty();
+        boolean sameId = !messages.add(id);
+        boolean retold = false;
+        narrator.at(message.get("created"));
+        narrator.at(info.get("time").get("created"));
+        narrator.moveTo(info.get("path").text("cwd"));
+        int texts = 0;
+        for (Json part : message.get("parts").items()) {
+            if (part.text("type").equals("text")
+                    && !part.get("synthetic").isTrue()
+                    && !part.get("ignored").isTrue()) {
+                // A message may have been migrated under a new id.
+                retold = second && !said.isNews(migrated, role.label(), part.text("text")) && !sameId;
+                if (!second) {
+                    said.add(role.label(), part.text("text"));
+                }
+                if (!retold) {
+                    narrator.turn(id + "/" + texts++, role, part.text("text"));
+                }
+            } else if (part.text("type").equals("tool") && !retold) {
+                tool(id, part);
+            }
+        }
+        Json tokens = info.get("tokens");
+        if (role != Role.HUMAN && !retold) {
+            narrator.usage(
+                    id,
+                    info.get("modelID").isText()
+                            ? info.text("modelID")
+                            : info.get("model").textOrNull("id"),
+                    tokens.number("input"),
+                    tokens.number("output") + tokens.number("reasoning"),
+                    tokens.get("cache").number("read"),
+                    tokens.get("cache").number("write"));
+        }
+    }
+
+    private void tool(String message, Json part) {
+        Json state = part.get("state");
+        String status = state.text("status");
+        // Its arguments are still arriving.
+        if (status.equals("pending") || status.equals("streaming")) {
+            return;
+        }
+        String id = message + "/" + part.textOrNull("callID", "id");
+        String tool = requireNonNullElse(part.textOrNull("tool", "name"), "tool");
+        narrator.at(state.get("time").get("start"));
+        narrator.call(id, tool, state.get("input"));
+        if (!status.equals("running")) {
+            String error = state.text("error") + state.get("error").text("message");
+            Outcome outcome = error.contains("rejected permission")
+                    ? Outcome.REFUSED
+                    : status.equals("error") || state.get("metadata").number("exit") != 0 ? Outcome.ERROR : Outcome.OK;
+            narrator.at(state.get("time").get("end"));
+            narrator.result(
+                    id,
+                    outcome,
+                    error + state.text("output") + Fields.content(state.get("content")),
+                    tool.equals("edit") ? Tools.written(state.get("metadata").text("diff")) : Written.NOTHING);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package rekal.capture.reader.opencode;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import rekal.capture.Environment;
+import rekal.capture.reader.AgentReader;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.Folders;
+import rekal.capture.reader.Position;
+import rekal.capture.reader.Records;
+import rekal.capture.reader.Sqlite;
+import rekal.capture.reader.Upload;
+
+/** Finds and reads OpenCode's sessions. Its generations of storage coexist and share ids, by which they are merged. */
+public final class OpenCodeReader implements AgentReader {
+    static final String SOURCE = "opencode";
+
+    @Override
+    public String source() {
+        return SOURCE;
+    }
+
+    @Override
+    public List<String> variables() {
+        return List.of("XDG_DATA_HOME");
+    }
+
+    @Override
+    public List<Path> folders(Environment environment) {
+        return List.of(Folders.data(environment).resolve("opencode"));
+    }
+
+    @Override
+    public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        new JsonStorage(folder.resolve("storage")).find(findings);
+        for (Path file : findings.list(folder)) {
+            if (file.getFileName().toString().matches("opencode.*\\.db")) {
+                Sqlite.survey(
+                        file,
+                        findings,
+                        database ->
+                                new Tables(database).sessions(file, launch -> Folders.mayConcern(launch, workTrees)));
+            }
+        }
+    }
+
+    @Override
+    public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
+        Optional<String> id = Sqlite.idOf(transcript.path());
+        // Of two generations the database is read last, and so has the last word.
+        Records records = new Records(new OpenCodeParser("", id.isPresent(), sink));
+        if (id.isEmpty()) {
+            JsonStorage.read(transcript.path(), records::accept);
+            return records.position();
+        }
+        return Sqlite.read(Sqlite.databaseOf(transcript.path()), database -> {
+            new Tables(database).read(id.get(), records::accept);
+            return records.position();
+        });
+    }
+
+    @Override
+    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
+        if (!upload.isSqlite()) {
+            return upload.opensWith(record -> record.get("_role").isText()
+                            || (record.get("info").get("id").isText()
+                                    && record.get("messages").isPresent()))
+                    && upload.feed(new OpenCodeParser(upload.id(), false, sink));
+        }
+        Path file = upload.file().path();
+        List<Findings.Found> sessions = Sqlite.read(
+                file,
+                database -> new Tables(database).exist() ? new Tables(database).sessions(file, _ -> true) : List.of());
+        for (Findings.Found session : sessions) {
+            read(session, Position.START, sink);
+        }
+        return !sessions.isEmpty();
+    }
+
+    @Override
+    public Optional<String> resumeCommand(Path transcript, String nativeId) {
+        return Optional.of("opencode --session " + nativeId);
+    }
+}

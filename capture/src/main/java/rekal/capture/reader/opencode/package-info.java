@@ -1,0 +1,5 @@
+/** OpenCode's databases, and its older folders of JSON. */
+@NullMarked
+package rekal.capture.reader.opencode;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,96 @@
+package rekal.cli.command;
+
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import rekal.capture.RekalException;
+import rekal.capture.ingest.Imported;
+import rekal.capture.json.Json;
+import rekal.cli.output.Console;
+import rekal.cli.output.Text;
+import rekal.engine.Rekal;
+
+@Command(
+        description = {
+            "Add conversations from anywhere.",
+            "Takes any supported agent's transcript, JSON or JSON Lines messages with a role and content, an AICF dump, a text or Markdown log with User: and Assistant: turns, or the data.db of rekal-dev/rekal-cli. Importing twice adds nothing."
+        },
+        footer = {"  rekal import chat.md export.json", "  pbpaste | rekal import -", "  rekal import .rekal/data.db"})
+final class ImportCommand extends Action {
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = "A file, or - for stdin.")
+    List<String> files = new ArrayList<>();
+
+    @Option(names = "--json", description = "Print the outcome as JSON.")
+    boolean json;
+
+    @Override
+    int run(Invocation invocation, Console console) {
+        List<Object> outcomes = new ArrayList<>();
+        int sessions = 0;
+        boolean failed = false;
+        try (Rekal rekal = invocation.open()) {
+            rekal.settle().ifPresent(console::note);
+            for (String file : files) {
+                try {
+                    Imported imported = file.equals("-")
+                            ? rekal.importFrom(invocation.in())
+                            : rekal.importFrom(invocation.environment().resolve(file));
+                    sessions += imported.sessions();
+                    outcomes.add(Json.object(
+                            "file",
+                            file,
+                            "format",
+                            imported.format(),
+                            "sessions",
+                            imported.sessions(),
+                            "turns",
+                            imported.turns(),
+                            "damaged_records",
+                            imported.damaged(),
+                            "error",
+                            null));
+                    tell(file, imported, console);
+                } catch (RekalException failure) {
+                    failed = true;
+                    outcomes.add(Json.object(
+                            "file",
+                            file,
+                            "format",
+                            null,
+                            "sessions",
+                            0,
+                            "turns",
+                            0,
+                            "damaged_records",
+                            0,
+                            "error",
+                            failure.getMessage()));
+                    console.note(String.valueOf(failure.getMessage()));
+                }
+            }
+            if (json) {
+                console.json(Json.object("files", outcomes));
+            }
+            if (sessions > 0) {
+                rekal.updateIndex(console.progress());
+                CheckpointCommand.seeToVectors(rekal, console);
+            }
+        }
+        return failed ? ERROR : DONE;
+    }
+
+    private void tell(String file, Imported imported, Console console) {
+        if (imported.damaged() > 0) {
+            console.note("skipped " + imported.damaged() + " line(s) of " + file + " that are not JSON.");
+        }
+        if (!json) {
+            console.print(Text.oneLine(file) + " (" + imported.format() + "): "
+                    + (imported.sessions() == 0
+                            ? "nothing new"
+                            : Text.count(imported.turns(), "turn") + " in "
+                                    + Text.count(imported.sessions(), "session")));
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package rekal.cli.command;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import rekal.capture.json.Json;
+import rekal.cli.output.Console;
+import rekal.cli.output.Text;
+import rekal.engine.Rekal;
+import rekal.engine.recall.Handover;
+
+@Command(
+        description = {
+            "Print how to go on with a session.",
+            "The agent's own command while its transcript exists. Otherwise, or for an earlier turn, a brief that any agent can start from."
+        },
+        footer = {
+            "  rekal resume 01KH2M4Q7B9X",
+            "  rekal resume 01KH2M4Q7B9X --turn 14",
+            "  codex \"$(rekal resume 81bc --brief)\""
+        })
+final class ResumeCommand extends Action {
+    @Parameters(paramLabel = "SESSION", description = "Any unique prefix of its id, or of the agent's own id for it.")
+    String session = "";
+
+    @Option(names = "--turn", paramLabel = "N", description = "Go on from turn N.")
+    @Nullable
+    Integer turn;
+
+    @Option(names = "--brief", description = "Print the brief in any case, to change agents.")
+    boolean brief;
+
+    @Option(names = "--json", description = "Print the command or the brief as JSON.")
+    boolean json;
+
+    @Override
+    int run(Invocation invocation, Console console) {
+        Optional<Handover> found;
+        try (Rekal rekal = invocation.open()) {
+            rekal.settle().ifPresent(console::note);
+            found = rekal.resume(session, turn, brief);
+        }
+        found.ifPresentOrElse(
+                handover -> {
+                    if (json) {
+                        console.json(Json.object(
+                                "session_id",
+                                handover.sessionId(),
+                                "command",
+                                handover.command(),
+                                "brief",
+                                handover.brief()));
+                    } else {
+                        console.print(
+                                Text.safe(requireNonNullElse(handover.command(), String.valueOf(handover.brief()))));
+                    }
+                },
+                () -> console.note(ShowCommand.noSession(session)));
+        return found.isPresent() ? DONE : NOTHING;
+    }
+}

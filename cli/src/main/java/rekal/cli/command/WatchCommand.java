@@ -1,0 +1,84 @@
+package rekal.cli.command;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import rekal.capture.RekalException;
+import rekal.capture.ingest.CaptureReport;
+import rekal.cli.output.Console;
+import rekal.engine.Rekal;
+import rekal.engine.checkpoint.Watch;
+
+@Command(
+        description = {
+            "Capture between commits, until you stop it.",
+            "Captures whenever a transcript has grown by enough or has gone quiet, so that work that is never committed is kept too."
+        },
+        footer = {"  rekal watch", "  rekal watch --tokens 2000 --quiet-for 10", "  rekal watch --once"})
+final class WatchCommand extends Action {
+    private static final Duration LOOK = Duration.ofSeconds(1);
+    private static final Duration AFTER_FAILURE = Duration.ofSeconds(10);
+
+    @Option(
+            names = "--tokens",
+            paramLabel = "N",
+            description = "Capture when a transcript has grown by N tokens, of four characters (default: 10000).")
+    int tokens = 10_000;
+
+    @Option(
+            names = "--quiet-for",
+            paramLabel = "SECONDS",
+            description = "Capture when a changed transcript has been still this long (default: 30).")
+    int seconds = 30;
+
+    @Option(names = "--once", description = "Capture what is there, at no commit, and end.")
+    boolean once;
+
+    private List<String> problems = List.of();
+
+    @Override
+    int run(Invocation invocation, Console console) {
+        Watch watch = new Watch(atLeast(1, tokens, "--tokens"), Duration.ofSeconds(atLeast(1, seconds, "--quiet-for")));
+        try (Rekal rekal = invocation.open()) {
+            look(rekal, watch, console);
+            if (!once) {
+                console.note("watching for new turns. Ctrl-C ends it, and nothing is lost.");
+            }
+            for (Duration pause = LOOK; !once && rekal.isSetUp(); ) {
+                Thread.sleep(pause);
+                try {
+                    pause = LOOK;
+                    look(rekal, watch, console);
+                } catch (RekalException failure) {
+                    console.note(String.valueOf(failure.getMessage()));
+                    pause = AFTER_FAILURE;
+                }
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+        return DONE;
+    }
+
+    /** A problem that lasts is told once. */
+    private void look(Rekal rekal, Watch watch, Console console) {
+        if (watch.isDue(rekal.transcripts(), Instant.now())) {
+            Optional<CaptureReport> capture = rekal.capture(console.progress());
+            List<String> known = problems;
+            problems = capture.map(CaptureReport::problems).orElse(known);
+            watch.captured();
+            CheckpointCommand.finish(
+                    rekal,
+                    capture.map(report -> new CaptureReport(
+                            report.sessions(),
+                            report.warnings(),
+                            report.problems().stream()
+                                    .filter(problem -> !known.contains(problem))
+                                    .toList())),
+                    console);
+        }
+    }
+}

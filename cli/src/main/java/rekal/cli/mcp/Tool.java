@@ -1,0 +1,114 @@
+package rekal.cli.mcp;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The tools. Each is a command of the same name, whose first parameter is its operand and whose others are its options. */
+enum Tool {
+    SEARCH(
+            1000,
+            "Search this repository's recorded agent conversations by word and by meaning: why something was done, what was tried, where an identifier came up. Each result ends with the session and turn to pass to show.",
+            Parameter.text(
+                    "query",
+                    "A question, words or an identifier. A \"quoted phrase\" must occur; a date such as 'last week' is a hint."),
+            Parameter.number("limit", "At most so many sessions (default 5)."),
+            Parameter.text("file", "Only sessions that changed this path or glob."),
+            Parameter.text("commit", "Only sessions that made this commit."),
+            Parameter.text("author", "Only this author's sessions."),
+            Parameter.text("since", "Only turns from then on: 2026-03-01, yesterday, 3d."),
+            Parameter.text("until", "Only turns up to then."),
+            Parameter.text(
+                    "state", "Only sessions whose code is alive, in-progress, reverted, replaced or abandoned.")),
+    SHOW(
+            2000,
+            "Read a recorded conversation, around one turn or a page at a time.",
+            Parameter.text("session", "A session's id, or a unique start of it."),
+            Parameter.number("turn", "The turn to read whole, with those around it."),
+            Parameter.number("context", "With turn: so many turns on each side (default 2)."),
+            Parameter.number("offset", "Without turn: skip so many turns."),
+            Parameter.number("limit", "At most so many turns."),
+            Parameter.text("role", "Only human, assistant, plan or summary turns.")),
+    WHY(
+            1000,
+            "Show the conversation that wrote a line, a file or a commit: the request, the reason, and whether that code is still there.",
+            Parameter.text("target", "FILE:LINE, FILE:FIRST-LAST, FILE, a commit or a range."),
+            Parameter.number("limit", "At most so many sessions (default 5).")),
+    DIGEST(
+            1500,
+            "Compress a recorded conversation to its request, decisions, rejected ideas, changed files and open ends.",
+            Parameter.text("session", "A session's id, or a commit."));
+
+    /** An argument of a tool. */
+    record Parameter(String name, String type, String description) {
+        static Parameter text(String name, String description) {
+            return new Parameter(name, "string", description);
+        }
+
+        static Parameter number(String name, String description) {
+            return new Parameter(name, "integer", description);
+        }
+    }
+
+    static final String BUDGET = "budget";
+    static final int LEAST_BUDGET = 200;
+    static final int MOST_BUDGET = 20_000;
+
+    final int defaultBudget;
+    final String description;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    final List<Parameter> parameters;
+
+    Tool(int defaultBudget, String description, Parameter... parameters) {
+        this.defaultBudget = defaultBudget;
+        this.description = description;
+        this.parameters = List.of(parameters);
+    }
+
+    String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    Map<String, Object> schema() {
+        Map<String, Object> properties = new LinkedHashMap<>();
+        parameters.forEach(parameter -> properties.put(
+                parameter.name(), Map.of("type", parameter.type(), "description", parameter.description())));
+        properties.put(
+                BUDGET,
+                Map.of(
+                        "type",
+                        "integer",
+                        "minimum",
+                        LEAST_BUDGET,
+                        "maximum",
+                        MOST_BUDGET,
+                        "description",
+                        "At most so many tokens (default " + defaultBudget + ")."));
+        return Map.of(
+                "type",
+                "object",
+                "properties",
+                properties,
+                "required",
+                List.of(parameters.getFirst().name()),
+                "additionalProperties",
+                false);
+    }
+
+    /** The command line for some arguments. The operand comes after {@code --}, so that it is never taken for an option. */
+    List<String> command(Map<String, Object> arguments, List<String> more) {
+        List<String> command = new ArrayList<>(List.of(label()));
+        parameters.stream()
+                .skip(1)
+                .filter(parameter -> arguments.get(parameter.name()) != null)
+                .forEach(parameter -> command.add("--" + parameter.name() + "=" + arguments.get(parameter.name())));
+        command.addAll(more);
+        command.addAll(List.of(
+                "--",
+                String.valueOf(arguments.get(parameters.getFirst().name())).replace('\0', ' ')));
+        return command;
+    }
+}

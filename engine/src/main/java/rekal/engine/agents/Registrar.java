@@ -1,0 +1,229 @@
+package rekal.engine.agents;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rekal.capture.RekalException;
+import rekal.capture.git.Git;
+import rekal.capture.git.Repository;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import rekal.engine.setup.Excludes;
+import rekal.engine.setup.HookScript;
+
+/**
+ * Puts rekal into agents' settings and takes it out again. Private entries go into every worktree; shared ones reach the
+ * others through git. The store's {@code agents} file has a line for each registration.
+ */
+public final class Registrar {
+    private static final String SHARED = " shared";
+
+    private final Repository repository;
+    private final Path list;
+
+    public Registrar(Repository repository) {
+        this.repository = repository;
+        list = Store.of(repository).folder().resolve("agents");
+    }
+
+    /** The agents that can be told. Aider has neither MCP nor skills. */
+    public static List<String> agents() {
+        return Recipes.AGENTS;
+    }
+
+    public List<String> registered() {
+        return lines().stream().map(line -> line.replace(SHARED, "")).toList();
+    }
+
+    private List<String> lines() {
+        return SafeFiles.read(list).lines().toList();
+    }
+
+    public Registration add(String agent, boolean shared) {
+        Path root = repository.workTree();
+        if (root == null) {
+            throw new RekalException("there is no work tree here to set " + agent + " up in.");
+        }
+        if (shared && lines().contains(agent)) {
+            workTrees().forEach(tree -> remove(agent, tree, false, new ArrayList<>()));
+        }
+        boolean nowShared = shared || lines().contains(agent + SHARED);
+        SafeFiles.replace(
+                list,
+                Stream.concat(
+                                lines().stream()
+                                        .filter(line ->
+                                                !line.replace(SHARED, "").equals(agent)),
+                                Stream.of(agent + (nowShared ? SHARED : "")))
+                        .collect(Collectors.joining("\n", "", "\n")));
+        Registration done = add(agent, root, nowShared, shared);
+        refresh();
+        return done;
+    }
+
+    /** Gives every worktree the private entries. */
+    public void refresh() {
+        lines().stream()
+                .filter(line -> !line.endsWith(SHARED))
+                .forEach(agent -> workTrees().forEach(tree -> add(agent, tree, false, false)));
+    }
+
+    private Registration add(String agent, Path root, boolean shared, boolean mayChangeTracked) {
+        Recipes recipes = recipes(root, shared);
+        Set<String> files = new LinkedHashSet<>();
+        Set<String> notes = new LinkedHashSet<>();
+        for (Entry wanted : recipes.of(agent)) {
+            boolean barred = !mayChangeTracked && isTracked(root, wanted.file());
+            Entry entry = barred
+                            && !shared
+                            && agent.equals("claude-code")
+                            && wanted.file().equals(".mcp.json")
+                    ? recipes.claudeLocalServer(repository.environment(), root)
+                    : wanted;
+            try {
+                Path file = root.resolve(entry.file());
+                String text = read(file);
+                if (barred && entry.equals(wanted) && entry.removeFrom(text).equals(text)) {
+                    notes.add(entry.file() + " is tracked, and was left as it is. --shared changes it.");
+                    continue;
+                }
+                // A file that is shared already stays so.
+                if ((!barred || !entry.equals(wanted)) && (shared || !isShared(entry, root))) {
+                    write(root, file, text, entry.addTo(text));
+                    Excludes excludes = new Excludes(repository.in(root));
+                    if (shared) {
+                        excludes.remove(file);
+                    } else {
+                        excludes.add(file);
+                    }
+                }
+                files.add(entry.file());
+            } catch (IOException cause) {
+                notes.add(entry.file() + " was left as it is: " + RekalException.reason(cause) + ".");
+            }
+        }
+        return new Registration(agent, List.copyOf(files), List.copyOf(notes));
+    }
+
+    private boolean isShared(Entry entry, Path root) {
+        return lines().stream()
+                .filter(line -> line.endsWith(SHARED))
+                .flatMap(line -> recipes(root, true).of(line.replace(SHARED, "")).stream())
+                .anyMatch(other -> other.file().equals(entry.file()));
+    }
+
+    /** Takes out all that was added. Returns what could not be, each with the reason. */
+    public List<String> removeAll() {
+        List<String> notes = new ArrayList<>();
+        for (String line : lines()) {
+            boolean shared = line.endsWith(SHARED);
+            (shared ? Stream.ofNullable(repository.workTree()) : workTrees().stream())
+                    .forEach(tree -> remove(line.replace(SHARED, ""), tree, shared, notes));
+        }
+        SafeFiles.delete(list);
+        return notes;
+    }
+
+    private void remove(String agent, Path root, boolean shared, List<String> notes) {
+        Recipes recipes = recipes(root, shared);
+        List<Entry> entries = new ArrayList<>(recipes.of(agent).stream()
+                .filter(entry -> shared || !isTracked(root, entry.file()))
+                .toList());
+        if (!shared && agent.equals("claude-code")) {
+            entries.add(recipes.claudeLocalServer(repository.environment(), root));
+        }
+        for (Entry entry : entries.reversed()) {
+            try {
+                String text = read(root.resolve(entry.file()));
+                write(root, root.resolve(entry.file()), text, entry.removeFrom(text));
+            } catch (IOException cause) {
+                notes.add("take rekal out of " + root.resolve(entry.file()) + " by hand: "
+                        + RekalException.reason(cause) + ".");
+            }
+        }
+    }
+
+    /** An agent started from a desktop may have neither the user's PATH nor the project for its folder. */
+    private Recipes recipes(Path root, boolean shared) {
+        return new Recipes(
+                shared
+                        ? List.of("rekal", "mcp")
+                        : List.of(
+                                repository
+                                        .environment()
+                                        .variable(HookScript.LAUNCHER_VARIABLE)
+                                        .orElse("rekal"),
+                                "mcp",
+                                "--repo",
+                                root.toString()),
+                shared);
+    }
+
+    private List<Path> workTrees() {
+        return repository.workTrees().stream().filter(Files::isDirectory).toList();
+    }
+
+    /** By where it really is: a settings file or folder may be a link into the tracked files, or into someone's dotfiles. */
+    private boolean isTracked(Path root, String name) {
+        try {
+            Path file = root.resolve(name);
+            Path real = Files.exists(file) ? file.toRealPath() : file;
+            return Stream.of(file, real).distinct().anyMatch(path -> {
+                Path folder = path.startsWith(root) ? root : requireNonNull(path.getParent());
+                return new Git(repository.environment().in(folder))
+                        .run(
+                                "ls-files",
+                                "--error-unmatch",
+                                "--",
+                                folder.relativize(path).toString())
+                        .succeeded();
+            });
+        } catch (IOException _) {
+            return true;
+        }
+    }
+
+    /** Strictly, so that a file in another encoding is refused and not spoilt. */
+    private static String read(Path file) throws IOException {
+        try {
+            return Files.exists(file) ? Files.readString(file) : "";
+        } catch (CharacterCodingException cause) {
+            throw new IOException("it is not UTF-8", cause);
+        }
+    }
+
+    private static void write(Path root, Path file, String before, String text) throws IOException {
+        if (text.equals(before)) {
+            return;
+        }
+        if (!text.isEmpty() || Files.isSymbolicLink(file)) {
+            boolean exists = Files.exists(file);
+            Files.createDirectories(file.getParent());
+            SafeFiles.replace(
+                    exists ? file.toRealPath() : file,
+                    (text.isEmpty() && file.toString().endsWith(".json") ? "{}\n" : text).getBytes(UTF_8),
+                    exists ? Files.getPosixFilePermissions(file) : null);
+            return;
+        }
+        Files.delete(file);
+        for (Path folder = file.getParent();
+                folder != null
+                        && folder.startsWith(root)
+                        && !folder.equals(root)
+                        && !Files.isSymbolicLink(folder)
+                        && SafeFiles.list(folder).isEmpty();
+                folder = folder.getParent()) {
+            Files.delete(folder);
+        }
+    }
+}

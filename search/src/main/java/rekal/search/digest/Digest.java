@@ -1,0 +1,16 @@
+package rekal.search.digest;
+
+import java.util.List;
+import rekal.search.prose.Tokens;
+
+/**
+ * A conversation in few words, all of them its own.
+ *
+ * @param sourceTokens the length of the turns that it stands for
+ * @param turns those that it quotes
+ */
+public record Digest(String sessionId, int sourceTokens, String text, List<Integer> turns) {
+    public int tokens() {
+        return Tokens.of(text.length());
+    }
+}
