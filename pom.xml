@@ -48,9 +48,11 @@
         <scope>import</scope>
       </dependency>
       <dependency>
-        <groupId>tools.jackson.core</groupId>
-        <artifactId>jackson-core</artifactId>
+        <groupId>tools.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
         <version>3.3.0</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>
@@ -76,6 +78,11 @@
         <groupId>ai.djl.huggingface</groupId>
         <artifactId>tokenizers</artifactId>
         <version>0.40.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>2.0.20</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

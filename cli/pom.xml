@@ -25,6 +25,12 @@
       <groupId>io.modelcontextprotocol.sdk</groupId>
       <artifactId>mcp</artifactId>
     </dependency>
+    <!-- The MCP SDK logs through SLF4J, which without a provider complains on stderr. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>rekal</groupId>
       <artifactId>rekal-testkit</artifactId>

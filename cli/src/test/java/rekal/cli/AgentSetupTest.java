@@ -3,6 +3,7 @@ package rekal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -68,6 +69,27 @@ class AgentSetupTest extends InRepository {
         assertThat(contents(root)).isEqualTo(before);
         assertThat(repository.git("status", "--porcelain", "-uall")).isEqualTo(status);
         assertThat(SafeFiles.list(other)).containsExactly(other.resolve(".git"), other.resolve("a.txt"));
+    }
+
+    @Test
+    void whatTheUserAddedToRekalsEntriesStays() {
+        repository.rekal("init", "--agent", "claude,codex").succeeded();
+        Path settings = repository.folder.resolve(".claude/settings.local.json");
+        Path servers = repository.folder.resolve(".mcp.json");
+        Path toml = repository.folder.resolve(".codex/config.toml");
+        Sandbox.write(settings, Sandbox.read(settings).replace("60}]", "60},{\"command\":\"mine\"}]"));
+        Sandbox.write(servers, Sandbox.read(servers).replace("\"args\"", "\"env\":{},\"args\""));
+        Sandbox.append(toml, "\n# slow\nstartup_timeout_sec = 30\n");
+        List<String> own = List.of(Sandbox.read(servers), Sandbox.read(toml));
+
+        assertThat(repository.rekal("init", "--agent", "claude,codex").err()).contains("of your own", "in another way");
+        repository.rekal("clean").succeeded();
+
+        assertThat(List.of(Sandbox.read(servers), Sandbox.read(toml))).isEqualTo(own);
+        assertThat(read(settings).toString())
+                .isEqualTo(
+                        "{'hooks':{'PreCompact':[{'hooks':[{'command':'mine'}]}],'SessionEnd':[{'hooks':[{'command':'mine'}]}]}}"
+                                .replace('\'', '"'));
     }
 
     @Test

@@ -313,7 +313,8 @@ class ClaudeCodeTest extends InRepository {
                         .getFirst()
                         .get("passages")
                         .items())
-                .hasSize(1);
+                .map(passage -> passage.text("snippet"))
+                .containsExactlyInAnyOrder("first walrus", "retracted");
     }
 
     @Test

@@ -56,6 +56,10 @@ class ImportTest extends InRepository {
                 ("\uFEFF" + text).getBytes(StandardCharsets.UTF_16LE),
                 text.getBytes(StandardCharsets.ISO_8859_1),
                 ("My chat\n\n" + text).getBytes(UTF_8),
+                (text.contains("{")
+                                ? text
+                                : text.replace(" ", "\u00A0").replaceAll("(?m)^.+$", "\u001B[32m$0\u001B[0m"))
+                        .getBytes(UTF_8),
                 Pattern.compile("(?i)user|assistant|role|content")
                         .matcher(text)
                         .replaceAll(word -> word.group().toUpperCase(Locale.ROOT))
@@ -65,6 +69,30 @@ class ImportTest extends InRepository {
         assertThat(repository.answering(text, "import", "-").succeeded().out()).contains("nothing new");
         assertThat(repository.capturedTurns()).isEqualTo(TURNS);
         assertThat(repository.found("cafe", "--source", "import")).hasSize(1);
+    }
+
+    @Test
+    void labelsInsideATurnAreItsText() {
+        importing("User: see\nuser: postgres\n  User: indented\nGitHub Copilot: rules\n- **User:** must exist\n")
+                .succeeded();
+
+        assertThat(repository.capturedTurns())
+                .containsExactly(
+                        "human|see\nuser: postgres\n  User: indented", "assistant|rules\n- **User:** must exist");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "[{'uuid':'c','chat_messages':[{'sender':'human','text':'$REQUEST'},{'sender':'assistant','content':[{'text':'$ANSWER'}]}]}]",
+                "[{'current_node':'b','mapping':{'b':{'parent':'a','message':{'author':{'role':'assistant'},'content':{'parts':['$ANSWER']}}},"
+                        + "'a':{'parent':'b','message':{'author':{'role':'user'},'content':{'parts':['$REQUEST']}}}}}]",
+                "## Prompt:\n$REQUEST\n## Response:\n$ANSWER"
+            })
+    void chatSitesExportsAreRead(String export) {
+        importing(export).succeeded();
+
+        assertThat(repository.capturedTurns()).isEqualTo(Fixtures.TURNS);
     }
 
     @Test

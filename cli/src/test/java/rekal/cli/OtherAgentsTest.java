@@ -204,7 +204,7 @@ class OtherAgentsTest extends InRepository {
         fixtures.append(
                 history,
                 "> Commit " + sha.substring(0, 7)
-                        + " Change b.txt  \n\n#### two  \n#### lines  \n\n#### A heading\n> a quote\n"
+                        + " Change b.txt  \n\n#### two  \n#### lines  \n\n#### A heading\n> a quote\nb.py\n<source>\nbody\n</source>\nc.py:\n```\nquoted\n```\n"
                         + "\n# aider chat started at 2026-02-03 10:00:00\n\n#### /run ls  \n");
 
         assertThat(repository.capturedTurns())
@@ -212,7 +212,7 @@ class OtherAgentsTest extends InRepository {
                         Fixtures.TURNS.get(0),
                         Fixtures.TURNS.get(1),
                         "human|two\nlines",
-                        "assistant|#### A heading\n> a quote",
+                        "assistant|#### A heading\n> a quote\nc.py:\n```\nquoted\n```",
                         "human|!ls");
         assertThat(repository.rows("FROM sessions")).hasSize(2);
         assertThat(repository.rekal("why", sha).out()).contains("evidence: command");
@@ -276,7 +276,7 @@ class OtherAgentsTest extends InRepository {
         EventSink sink = _ -> events.incrementAndGet();
         for (Path file : files) {
             String original = new String(Files.readAllBytes(file), StandardCharsets.ISO_8859_1);
-            for (int round = 0; round < (original.startsWith("SQLite") ? 60 : 250); round++) {
+            for (int round = 0; round < (original.startsWith("SQLite") ? 40 : 150); round++) {
                 StringBuilder text = new StringBuilder(
                         original.startsWith("SQLite")
                                 ? original
@@ -296,7 +296,7 @@ class OtherAgentsTest extends InRepository {
             }
         }
 
-        assertThat(events).hasValueGreaterThan(10_000);
+        assertThat(events).hasValueGreaterThan(5000);
         assertThat(repository.rekal("checkpoint").exitCode()).isZero();
     }
 

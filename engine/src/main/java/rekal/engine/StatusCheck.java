@@ -46,9 +46,11 @@ final class StatusCheck {
     Status run(Settings settings, Models models, Searcher searcher) {
         Freshness.awaitQueue(repository);
         VectorCache.Coverage coverage = new VectorCache.Coverage(0, 0);
+        List<Status.Agent> agents = List.of();
         try {
             readLedger();
             coverage = searcher.coverage(repository, models.find());
+            agents = agents();
         } catch (RekalException failure) {
             problems.add(String.valueOf(failure.getMessage()).replace('\n', ' '));
         }
@@ -74,7 +76,7 @@ final class StatusCheck {
                 hooks,
                 settings.enabled(),
                 damaged,
-                agents(),
+                agents,
                 List.copyOf(problems));
     }
 

@@ -21,7 +21,7 @@ import rekal.capture.session.Role;
 /** A text or Markdown log, in which a label such as {@code User:} or a heading such as {@code ## Assistant} starts each turn. */
 final class ChatLog {
     private static final Pattern LABEL = Pattern.compile(
-            "(?:\\[(?<before>[^]]{4,40})][ \\t]*)?(?<marks>[^\\p{L}\\p{N}\"'`]{0,12})(?<name>\\p{Alpha}{2,9})(?i: said)?[*_]{0,3}"
+            "(?:\\[(?<before>[^]]{4,40})][ \\t]*)?(?<marks>[^\\p{L}\\p{N}\"'`]{0,12})(?<name>\\p{Alpha}{2,9}(?: \\p{Alpha}{2,9})??)(?i: said)?[*_]{0,3}"
                     + "(?:\\h?[(\\[](?<after>[^)\\]]{1,60})[)\\]])?[*_]{0,3}\\h*(?:(?<colon>[:：])[*_]{0,3}(?<text>.*))?",
             Pattern.DOTALL);
 
@@ -29,8 +29,9 @@ final class ChatLog {
     private record Label(
             int line,
             String name,
+            boolean lowerCase,
             @Nullable Role role,
-            boolean heading,
+            String style,
             String text,
             @Nullable Instant time) {}
 
@@ -38,7 +39,11 @@ final class ChatLog {
 
     /** Returns false if no line starts a turn. */
     static boolean read(String log, EventSink sink) {
-        List<String> lines = log.lines().toList();
+        // A terminal leaves colour codes in a log, and a web page spaces that do not break.
+        List<String> lines = log.replaceAll("\\e\\[[\\d;]{0,32}m", "")
+                .replace('\u00A0', ' ')
+                .lines()
+                .toList();
         List<Label> outsideCode =
                 labels(lines, lines.stream().filter(ChatLog::isFence).count() % 2 == 0);
         List<Label> labels = consistent(outsideCode.isEmpty() ? labels(lines, false) : outsideCode);
@@ -90,8 +95,9 @@ final class ChatLog {
                     labels.add(new Label(
                             at,
                             name,
+                            name.equals(label.group("name")),
                             role.orElse(null),
-                            label.group("marks").contains("#"),
+                            styleOf(lines.get(at), label.group("marks")),
                             requireNonNullElse(label.group("text"), ""),
                             Fields.time(requireNonNullElse(
                                     label.group("before"), requireNonNullElse(label.group("after"), "")))));
@@ -101,6 +107,12 @@ final class ChatLog {
         return labels;
     }
 
+    /** Whether a label is indented, a heading, a quotation or an item of a list. */
+    private static String styleOf(String line, String marks) {
+        return (line.startsWith(" ") || line.startsWith("\t")) + " " + marks.contains("#") + " "
+                + marks.matches("[-*+>] .*");
+    }
+
     /** A log has one style and one name for each speaker. Any other label, such as "Model: x" in an answer, is text. */
     private static List<Label> consistent(List<Label> labels) {
         Optional<Label> first = labels.stream()
@@ -108,7 +120,7 @@ final class ChatLog {
                 .findFirst()
                 .or(() -> labels.stream().findFirst());
         List<Label> styled = labels.stream()
-                .filter(label -> label.heading() == first.orElseThrow().heading())
+                .filter(label -> label.style().equals(first.orElseThrow().style()))
                 .toList();
         Set<String> names = new HashSet<>();
         for (Role role : List.of(Role.HUMAN, Role.ASSISTANT)) {
@@ -122,10 +134,18 @@ final class ChatLog {
                             .thenComparingInt(name -> Collections.frequency(used, name)))
                     .ifPresent(names::add);
         }
-        // The system speaks first, if at all.
-        return styled.stream()
-                .filter(label ->
-                        names.contains(label.name()) || (label.role() == null && label.equals(styled.getFirst())))
-                .toList();
+
+        List<Label> kept = new ArrayList<>();
+        for (Label label : styled) {
+            // "user: postgres" in what a "User:" pasted.
+            boolean pasted = !kept.isEmpty()
+                    && kept.getLast().role() == label.role()
+                    && label.lowerCase()
+                    && !kept.getLast().lowerCase();
+            if (label.role() == null ? kept.isEmpty() : names.contains(label.name()) && !pasted) {
+                kept.add(label);
+            }
+        }
+        return kept;
     }
 }

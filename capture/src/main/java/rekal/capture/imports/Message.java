@@ -17,9 +17,14 @@ import rekal.capture.session.TitleKind;
 
 /** A turn of an imported conversation. {@code tokens} is zero where they were not counted. */
 record Message(Role role, String text, @Nullable Instant time, long tokens) {
-    private static final Set<String> PEOPLE = Set.of("user", "human", "you", "me");
+    private static final Set<String> PEOPLE = Set.of("user", "human", "you", "me", "prompt");
     private static final Set<String> MACHINES = Set.of(
             "assistant",
+            "response",
+            "github copilot",
+            "claude code",
+            "gemini cli",
+            "ai assistant",
             "ai",
             "model",
             "bot",

@@ -1,6 +1,8 @@
 package rekal.capture.imports;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -52,11 +54,21 @@ final class MessageList implements RecordParser {
     @Override
     public void accept(Json record) {
         message(record).ifPresent(loose::add);
-        tell(
-                field(record, "messages").items().stream()
-                        .flatMap(item -> message(item).stream())
-                        .toList(),
-                record);
+        tell(messagesOf(record).stream().flatMap(item -> message(item).stream()).toList(), record);
+    }
+
+    /** ChatGPT's export has a tree of messages, of which the branch that was last open counts. */
+    private static List<Json> messagesOf(Json conversation) {
+        Map<String, Json> tree = conversation.get("mapping").fields();
+        Deque<Json> branch = new ArrayDeque<>();
+        for (Json node = tree.remove(conversation.text("current_node"));
+                node != null;
+                node = tree.remove(node.text("parent"))) {
+            branch.addFirst(node.get("message"));
+        }
+        return branch.isEmpty()
+                ? field(conversation, "messages", "chatmessages").items()
+                : List.copyOf(branch);
     }
 
     private void tell(List<Message> messages, Json about) {
@@ -70,21 +82,23 @@ final class MessageList implements RecordParser {
                     "model");
             Message.tell(
                     messages,
-                    field(about, "sessionid", "conversationid").text(),
-                    field(about, "title").text(),
+                    field(about, "sessionid", "conversationid", "uuid").text(),
+                    field(about, "title", "name").text(),
                     model.isText() ? model.text() : null,
                     sink);
         }
     }
 
     private static Optional<Message> message(Json record) {
-        String text = Fields.content(field(record, "content"));
-        return Message.roleOf(field(record, "role").text())
+        Json content = field(record, "content").isPresent() ? field(record, "content") : field(record, "text");
+        String text = Fields.content(content) + Fields.content(content.get("parts"));
+        return Message.roleOf(field(record, "role", "sender").text()
+                        + record.get("author").text("role"))
                 .filter(_ -> !text.isBlank())
                 .map(role -> new Message(
                         role,
                         text,
-                        Fields.time(field(record, "timestamp", "ts", "time", "createdat")),
+                        Fields.time(field(record, "timestamp", "ts", "time", "createdat", "createtime")),
                         field(record, "tokens").number()));
     }
 

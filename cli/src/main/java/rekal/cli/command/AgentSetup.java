@@ -57,8 +57,9 @@ final class AgentSetup {
         for (Registration registration : done) {
             registration.notes().forEach(console::note);
             if (!quiet && !registration.files().isEmpty()) {
-                console.print(Text.safe(registration.agent() + " can use rekal from its next start: "
-                        + String.join(", ", registration.files())));
+                console.print(Text.safe("For " + registration.agent() + ", from its next start: "
+                        + String.join(", ", registration.files())
+                        + (shared ? " (commit these)" : " (hidden from git)")));
             }
         }
         return done;

@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 
@@ -21,14 +22,15 @@ import rekal.capture.json.JsonText;
  */
 final class ClientStreams {
     private static final int PATIENCE_SECONDS = 120;
-    private static final String MALFORMED =
-            "{\"jsonrpc\":\"2.0\",\"id\":null,\"error\":{\"code\":-32700,\"message\":\"not a JSON-RPC message\"}}\n";
+    private static final int PARSE_ERROR = -32700;
+    private static final int INVALID_REQUEST = -32600;
 
     private final BufferedReader lines;
     private final OutputStream out;
     private final Semaphore answered = new Semaphore(0);
     private final CountDownLatch ended = new CountDownLatch(1);
     private boolean owed;
+    private boolean initialized;
 
     ClientStreams(InputStream in, OutputStream out) {
         lines = new BufferedReader(new InputStreamReader(in, UTF_8));
@@ -64,16 +66,21 @@ final class ClientStreams {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 Json message = JsonText.parse(line);
                 Object id = message.get("id").value();
-                if (message.get("method").isText()
-                        && message.text("jsonrpc").equals("2.0")
-                        && (id == null || id instanceof String || id instanceof Integer || id instanceof Long)) {
+                String method = message.text("method");
+                initialized |= method.equals("notifications/initialized");
+                if (method.isEmpty()
+                        || !message.text("jsonrpc").equals("2.0")
+                        || !(id == null || id instanceof String || id instanceof Integer || id instanceof Long)) {
+                    if (!line.isBlank()) {
+                        refuse(null, PARSE_ERROR, "not a JSON-RPC request");
+                    }
+                } else if (id != null && !initialized && method.startsWith("tools/")) {
+                    // The SDK would hold it until the session is initialized.
+                    refuse(id, INVALID_REQUEST, "send initialize and notifications/initialized first");
+                } else {
                     owed = id != null;
                     answered.drainPermits();
                     return line + "\n";
-                }
-                if (!line.isBlank()) {
-                    out.write(MALFORMED.getBytes(UTF_8));
-                    out.flush();
                 }
             }
         } catch (InterruptedException _) {
@@ -84,6 +91,14 @@ final class ClientStreams {
         owed = false;
         ended.countDown();
         return "";
+    }
+
+    private void refuse(@Nullable Object id, int code, String reason) throws IOException {
+        out.write((JsonText.write(Json.object(
+                                "jsonrpc", "2.0", "id", id, "error", Json.object("code", code, "message", reason)))
+                        + "\n")
+                .getBytes(UTF_8));
+        out.flush();
     }
 
     OutputStream output() {

@@ -2,7 +2,10 @@ package rekal.engine.agents;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 
 /** Something of rekal's in one of an agent's files. An empty text stands for no file. */
@@ -32,37 +35,62 @@ sealed interface Entry {
         }
     }
 
-    /** A member of a JSON object, or with an empty name an item of an array. */
-    record Member(String file, List<String> path, String name, Object value) implements Entry {
+    /** A server in a JSON file. One that the user has written or added to is theirs, and stays. */
+    record Server(String file, List<String> path, String name, Map<String, @Nullable Object> value) implements Entry {
         @Override
         public String addTo(String text) throws IOException {
-            if (text.contains(JsonText.write(value)) && !removeFrom(text).equals(text)) {
-                return text;
+            JsonEdit without = JsonEdit.of(removeFrom(text));
+            if (!without.remove(path, (key, _) -> key.equals(name)).equals(without)) {
+                throw new IOException("it has a server named " + name + " of your own");
             }
-            String without = removeFrom(text);
-            return new JsonEdit(without.isBlank() ? "{\n}\n" : without)
-                    .add(path, name, value)
-                    .text();
+            return text.contains(JsonText.write(value)) && !removeFrom(text).equals(text)
+                    ? text
+                    : without.add(path, name, value).text();
         }
 
         @Override
         public String removeFrom(String text) throws IOException {
-            if (text.isBlank()) {
-                return text;
-            }
-            JsonEdit rest = new JsonEdit(text)
-                    .remove(path, (key, member) -> name.isEmpty() ? member.contains("/rekal/hook") : key.equals(name));
-            return rest.isEmpty() && !rest.text().equals(text) ? "" : rest.text();
+            return JsonEdit.without(
+                    text,
+                    path,
+                    (key, member) -> key.equals(name)
+                            && member.contains("\"mcp\"")
+                            && JsonText.parse(member).fields().keySet().equals(value.keySet()));
         }
     }
 
-    /** A table at the end of a TOML file. */
+    /** A command that Claude Code runs at an event. */
+    record Hook(String file, String event, String command, int seconds) implements Entry {
+        @Override
+        public String addTo(String text) throws IOException {
+            return !removeFrom(text).equals(text)
+                    ? text
+                    : JsonEdit.of(text)
+                            .add(
+                                    List.of("hooks", event),
+                                    "",
+                                    Json.object(
+                                            "hooks",
+                                            List.of(Json.object(
+                                                    "type", "command", "command", command, "timeout", seconds))))
+                            .text();
+        }
+
+        @Override
+        public String removeFrom(String text) throws IOException {
+            return JsonEdit.without(
+                    text, List.of("hooks", event, "", "hooks"), (_, hook) -> hook.contains("/rekal/hook"));
+        }
+    }
+
+    /** A table at the end of a TOML file. One that the user has added to is theirs, and stays. */
     record Table(String file, String name, String body) implements Entry {
         @Override
         public String addTo(String text) throws IOException {
             String without = removeFrom(text);
-            if (without.matches(
-                    "(?s).*(?m:^)\\s*(?:\\Q" + name + "\\E\\b|" + name.replaceFirst("\\..*", "") + "\\s*=).*")) {
+            if (without.contains("[" + name + "]")
+                    || without.matches("(?s).*(?m:^)\\s*(?:\\Q" + name + "\\E\\b|" + name.replaceFirst("\\..*", "")
+                            + "\\s*=).*")) {
                 throw new IOException("it defines " + name + " in another way");
             }
             return without + (without.isEmpty() ? "" : "\n") + "[" + name + "]\n" + body;
@@ -70,7 +98,11 @@ sealed interface Entry {
 
         @Override
         public String removeFrom(String text) {
-            return text.replaceFirst("(?m)\\R?^\\[" + Pattern.quote(name) + "]\\R(?:\\w+ = .*\\R?){0,20}", "");
+            return text.replaceFirst(
+                    "(?m)\\R?^\\[" + Pattern.quote(name)
+                            + "]\\Rcommand = .*\\Rargs = .*+\\R?(?=(?:\\s|#.*)*+(?:\\z|\\[(?!" + Pattern.quote(name)
+                            + "\\.)))",
+                    "");
         }
     }
 }

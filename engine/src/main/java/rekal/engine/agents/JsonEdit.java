@@ -56,10 +56,14 @@ record JsonEdit(String text) {
         return (text.contains("\r\n") ? "\r\n" : "\n") + "  ".repeat(depth);
     }
 
-    /** Takes out the first member at a path that a test accepts by its name and text, and whatever that leaves empty. */
+    /** Takes out the first member at a path that a test accepts by its name and text, and whatever that leaves empty. An empty step is the item that it accepts. */
     JsonEdit remove(List<String> path, BiPredicate<String, String> wanted) throws IOException {
         List<Node> line = new ArrayList<>(List.of(root()));
-        path.forEach(name -> line.getLast().child(name).ifPresent(line::add));
+        path.forEach(name -> line.getLast().children().stream()
+                .filter(child -> child.name().equals(name)
+                        && (!name.isEmpty() || wanted.test(name, text.substring(child.start(), child.end()))))
+                .findFirst()
+                .ifPresent(line::add));
         Optional<Node> found = line.getLast().children().stream()
                 .filter(child -> wanted.test(child.name(), text.substring(child.start(), child.end())))
                 .findFirst();
@@ -85,8 +89,15 @@ record JsonEdit(String text) {
                 + text.substring(gone.end()));
     }
 
-    boolean isEmpty() {
-        return text.matches("\\s*\\{\\s*}\\s*");
+    static JsonEdit of(String text) {
+        return new JsonEdit(text.isBlank() ? "{\n}\n" : text);
+    }
+
+    /** As {@link #remove}; empty if nothing else is left. */
+    static String without(String text, List<String> path, BiPredicate<String, String> wanted) throws IOException {
+        String rest =
+                text.isBlank() ? text : new JsonEdit(text).remove(path, wanted).text();
+        return !rest.equals(text) && rest.matches("\\s*\\{\\s*}\\s*") ? "" : rest;
     }
 
     private Node root() throws IOException {

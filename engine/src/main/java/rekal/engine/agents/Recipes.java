@@ -2,6 +2,8 @@ package rekal.engine.agents;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -48,7 +50,7 @@ record Recipes(List<String> command, boolean shared) {
                         rules(".cursor/rules/rekal.mdc", DESCRIPTION + "alwaysApply: false\n"));
             case "opencode" ->
                 List.of(
-                        new Entry.Member(
+                        new Entry.Server(
                                 "opencode.json",
                                 List.of("mcp"),
                                 NAME,
@@ -64,14 +66,14 @@ record Recipes(List<String> command, boolean shared) {
     Entry claudeLocalServer(Environment environment, Path workTree) {
         Path file =
                 environment.path("CLAUDE_CONFIG_DIR").orElse(environment.home()).resolve(".claude.json");
-        return new Entry.Member(file.toString(), List.of("projects", workTree.toString(), SERVERS), NAME, launch());
+        return new Entry.Server(file.toString(), List.of("projects", workTree.toString(), SERVERS), NAME, launch());
     }
 
     private Entry server(String file) {
-        return new Entry.Member(file, List.of(SERVERS), NAME, launch());
+        return new Entry.Server(file, List.of(SERVERS), NAME, launch());
     }
 
-    private Object launch() {
+    private Map<String, @Nullable Object> launch() {
         return Json.object("command", command.getFirst(), "args", arguments());
     }
 
@@ -80,12 +82,8 @@ record Recipes(List<String> command, boolean shared) {
     }
 
     private Entry hook(String event) {
-        return new Entry.Member(
-                shared ? ".claude/settings.json" : ".claude/settings.local.json",
-                List.of("hooks", event),
-                "",
-                Json.object(
-                        "hooks", List.of(Json.object("type", "command", "command", CAPTURE, "timeout", HOOK_SECONDS))));
+        return new Entry.Hook(
+                shared ? ".claude/settings.json" : ".claude/settings.local.json", event, CAPTURE, HOOK_SECONDS);
     }
 
     private static Entry skill(String folder) {

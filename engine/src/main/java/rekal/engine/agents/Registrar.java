@@ -140,7 +140,15 @@ public final class Registrar {
                 .filter(entry -> shared || !isTracked(root, entry.file()))
                 .toList());
         if (!shared && agent.equals("claude-code")) {
-            entries.add(recipes.claudeLocalServer(repository.environment(), root));
+            // Also those of worktrees that are gone.
+            Stream.concat(
+                            Stream.of(root),
+                            SafeFiles.read(Store.of(repository).places())
+                                    .lines()
+                                    .filter(line -> line.startsWith("worktree "))
+                                    .map(line -> Path.of(line.substring("worktree ".length()))))
+                    .distinct()
+                    .forEach(tree -> entries.add(recipes.claudeLocalServer(repository.environment(), tree)));
         }
         for (Entry entry : entries.reversed()) {
             try {

@@ -94,7 +94,7 @@ public record Handover(
                 .sorted(Comparator.comparingInt(StoredTurn::index))
                 .forEach(each -> record.append("\n[" + each.index() + "] "
                         + each.role().label() + ": " + Gist.of(each.content(), Set.of(), LAST_TURN_LENGTH)));
-        return "Take over the work in this record, of a " + session.source() + " session"
+        return "Take over the work in this record, of a session with " + session.source()
                 + (session.branch() == null ? "" : " on branch " + session.branch()) + " up to turn " + turn
                 + ". The files may have changed since, so check them first, then say what is left to do. 'rekal show "
                 + session.shortId() + " --turn N' prints any turn.\n\n"

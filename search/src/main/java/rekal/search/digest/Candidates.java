@@ -32,7 +32,7 @@ final class Candidates {
     private static final Pattern DECISION = Pattern.compile(
             "(?i)\\b(?:because|instead of|rather than|so that|root cause|the (?:real |actual )?(?:issue|problem|bug|fix|cause|reason) (?:is|was)|that['’]s why|which (?:is why|means)|decided|chose|I['’]d (?:avoid|recommend))\\b|, so ");
     private static final Pattern REJECTION = Pattern.compile(
-            "(?i)\\b(?:rejected (?:because|as|the idea)|decided (?:against|not)|ruled out|not worth|overkill|over-engineer\\w*|(?:won['’]t|wouldn['’]t|would not) (?:work|help|scale)|I['’]d avoid|reverted|dead end|false positive|not (?:going to|needed))\\b");
+            "(?i)\\b(?:rejected (?:because|as|the idea)|decided (?:against|not)|ruled out|not worth|overkill|over-engineer\\w*|(?:won['’]t|wouldn['’]t|would not) (?:work|help|scale)|I['’]d avoid|reverted|dead end|not (?:going to|needed))\\b");
     private static final Pattern REFUSAL = Pattern.compile(
             "(?i)^(?:(?:ok|fine|hmm|actually|wait),? )?(?:no\\b|nah\\b|nope\\b|don['’]t\\b|do not\\b|let['’]s not\\b|revert\\b|undo\\b|I don['’]t (?:want|like))");
     private static final Pattern OPEN = Pattern.compile(
@@ -117,7 +117,7 @@ final class Candidates {
         boolean typed = turn.role() == Role.HUMAN && turn.content().length() < TYPED_LENGTH;
         boolean decides = DECISION.matcher(text).find();
         Section section =
-                turn.abandoned() || (typed ? REFUSAL : REJECTION).matcher(text).find()
+                turn.abandoned() || ((typed ? REFUSAL : REJECTION).matcher(text).find() && !text.endsWith("?"))
                         ? Section.REJECTED
                         : turn.index() >= closingFrom
                                         && turn.role() != Role.HUMAN

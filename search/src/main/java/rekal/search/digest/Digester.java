@@ -24,7 +24,7 @@ public final class Digester {
     private static final int LEAST_TOKENS = 300;
 
     private static final int MAX_FILES = 12;
-    private static final double NAME_WORTH = 3;
+    private static final double NAME_WORTH = 9;
 
     /** Each further sentence of one turn tells this share of the one before. */
     private static final double SAME_TURN = 0.4;
@@ -66,7 +66,7 @@ public final class Digester {
         candidates
                 .request()
                 .forEach(line -> digester.takeIfItFits(shortened(line, (int) Math.min(room / 3, 600)), room));
-        digester.listFiles(changed, Math.min(room / 7, room - digester.render().length()));
+        digester.listFiles(changed, Math.min(room / 9, room - digester.render().length()));
         digester.fill(candidates.all(), room);
         return new Digest(
                 session.id(),
@@ -178,7 +178,10 @@ public final class Digester {
                         .append("- [")
                         .append(line.turn().index())
                         .append("] ")
-                        .append(line.turn().role() == Role.HUMAN ? "human: " : "")
+                        .append(
+                                line.turn().role() == Role.ASSISTANT
+                                        ? ""
+                                        : line.turn().role().label() + ": ")
                         .append(line.turn().abandoned() ? "(rewound) " : "");
             }
             text.append(line.text()).append('\n');

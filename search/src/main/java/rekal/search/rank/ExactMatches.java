@@ -1,6 +1,7 @@
 package rekal.search.rank;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,34 +19,40 @@ final class ExactMatches {
 
     private static final int MAX_READ_FOR_A_WORD = 100;
 
+    private static final int ENOUGH_OF_A_SESSION = 8;
+
     private ExactMatches() {}
 
-    /** By such a session, its first passage with the text. */
-    static Map<Integer, Integer> of(Scope scope, List<Literal> literals) throws IOException {
-        Map<Integer, Integer> sole = new HashMap<>();
+    /** By such a session, its passages with the text. */
+    static Map<Integer, List<Integer>> of(Scope scope, List<Literal> literals) throws IOException {
+        Map<Integer, List<Integer>> sole = new HashMap<>();
         Occurrences occurrences = literals.isEmpty() ? null : new Occurrences(scope.snapshot());
         for (int at = 0; occurrences != null && at < literals.size(); at++) {
-            Map<Integer, Integer> holders = holders(
+            Map<Integer, List<Integer>> holders = holders(
                     scope,
                     literals.get(at),
                     occurrences.inPassages(scope, literals.get(at).terms()));
             if (holders.size() == 1) {
-                holders.forEach(sole::putIfAbsent);
+                // Any form of an ordinary word is as good to quote.
+                boolean plain = literals.get(at).plain();
+                holders.forEach((group, passages) -> sole.merge(
+                        group, plain ? List.of() : passages, (first, next) -> first.isEmpty() ? next : first));
             }
         }
         return sole;
     }
 
-    private static Map<Integer, Integer> holders(Scope scope, Literal literal, FixedBitSet candidates)
+    private static Map<Integer, List<Integer>> holders(Scope scope, Literal literal, FixedBitSet candidates)
             throws IOException {
         Function<String, Literal.Match> matcher = literal.matcher();
-        Map<Integer, Integer> holders = new HashMap<>();
+        Map<Integer, List<Integer>> holders = new HashMap<>();
         Literal.Match best = Literal.Match.BARE;
         DocIdSetIterator passages = new BitSetIterator(candidates, 0);
         for (int left = literal.plain() ? MAX_READ_FOR_A_WORD : MAX_READ;
                 passages.nextDoc() != DocIdSetIterator.NO_MORE_DOCS; ) {
             int global = passages.docID();
-            if (best == Literal.Match.EXACT && holders.containsKey(scope.groupOf(global))) {
+            if (best == Literal.Match.EXACT
+                    && holders.getOrDefault(scope.groupOf(global), List.of()).size() >= ENOUGH_OF_A_SESSION) {
                 continue;
             }
             Literal.Match match = matcher.apply(Passage.text(scope.snapshot().pieces(global)));
@@ -54,7 +61,8 @@ final class ExactMatches {
                 holders.clear();
             }
             if (match == best) {
-                holders.putIfAbsent(scope.groupOf(global), global);
+                holders.computeIfAbsent(scope.groupOf(global), _ -> new ArrayList<>())
+                        .add(global);
             }
             if (--left == 0 || (best == Literal.Match.EXACT && holders.size() > 1)) {
                 break;

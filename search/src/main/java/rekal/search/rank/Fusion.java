@@ -31,7 +31,7 @@ final class Fusion {
     private final @Nullable MeaningScores meanings;
     private final SessionSignals sessions;
     private final Map<Integer, Float> pairs;
-    private final Map<Integer, Integer> exact;
+    private final Map<Integer, List<Integer>> exact;
     private final FixedBitSet strong;
     private final double lift;
     private final BestPassages best;
@@ -65,7 +65,7 @@ final class Fusion {
         strong = atLeast(strongFrom);
         pairs = Pairs.score(scope, clues.query().pairs(), strong);
         exact.keySet().forEach(found::set);
-        exact.values().forEach(strong::set);
+        exact.values().forEach(passages -> passages.forEach(strong::set));
         if (meanings != null) {
             meanings.shortlist().forEach(strong::set);
             meanings.nearest().forEach(global -> found.set(scope.groupOf(global)));
@@ -185,11 +185,14 @@ final class Fusion {
         return shares;
     }
 
-    /** A session's best passages, after the one with its exact match. */
+    /** A session's best passages, after the best with its exact match. */
     List<Ranking.Scored> passages(int group) {
-        return Stream.concat(
-                        Stream.ofNullable(exact.get(group)).map(global -> new Ranking.Scored(global, Float.MAX_VALUE)),
-                        best.of(group).stream())
+        List<Integer> holding = exact.getOrDefault(group, List.of());
+        Stream<Integer> first = Stream.concat(
+                        best.of(group).stream().map(Ranking.Scored::document).filter(holding::contains),
+                        holding.stream())
+                .limit(1);
+        return Stream.concat(first.map(global -> new Ranking.Scored(global, Float.MAX_VALUE)), best.of(group).stream())
                 .toList();
     }
 

@@ -13,6 +13,9 @@ import rekal.capture.session.Written;
 /** A model's answer, parted into its prose and the edits that it asks for. An edit is a file's content, and is not kept as text. */
 record Reply(String prose, Map<String, Written> edits) {
     private static final Pattern FILE = Pattern.compile("[#*`\\s]{0,9}([^\\s*`]{0,300}[^\\s*`:.])[*`:\\s]{0,9}");
+    /** Aider changes to tags where a file has backticks. */
+    private static final Pattern FENCE = Pattern.compile("(`{3,}).*|<(source|code|pre|codeblock|sourcecode)>\\w*");
+
     private static final Pattern THINKING = Pattern.compile("\\A\\s*<(thinking-content-\\w+)>");
 
     static Reply of(List<String> answer) {
@@ -25,7 +28,7 @@ record Reply(String prose, Map<String, Written> edits) {
         Map<String, Written> edits = new HashMap<>();
         String path = "";
         for (int at = 0; at < lines.size(); at++) {
-            if (!lines.get(at).startsWith("```")) {
+            if (!FENCE.matcher(lines.get(at)).matches()) {
                 prose.add(lines.get(at));
                 continue;
             }
@@ -36,7 +39,9 @@ record Reply(String prose, Map<String, Written> edits) {
             boolean replaces = block.stream().anyMatch(line -> line.startsWith("<<<<<<< SEARCH"));
             boolean named = inside.isEmpty()
                     && above.matches()
-                    && (replaces || above.group(1).matches(".*(?:[./]|file$).*"));
+                    && (replaces
+                            || (!prose.getLast().strip().endsWith(":")
+                                    && above.group(1).matches(".*(?:[./]|file$).*")));
             if (named) {
                 prose.removeLast();
             }
@@ -60,7 +65,8 @@ record Reply(String prose, Map<String, Written> edits) {
 
     /** A fence between SEARCH and REPLACE is part of the file. */
     private static int endOfBlock(List<String> lines, int start) {
-        String fence = lines.get(start).replaceAll("[^`].*", "");
+        String fence =
+                FENCE.matcher(lines.get(start)).replaceFirst(opening -> opening.group(1) != null ? "$1" : "</$2>");
         boolean replacing = false;
         int end = start + 1;
         for (; end < lines.size() && (replacing || !lines.get(end).strip().equals(fence)); end++) {
