@@ -88,8 +88,6 @@ public final class Rekal implements AutoCloseable {
             Embedding embedding,
             KnownWorkTrees repositories) {}
 
-    private static final int SHORT_HASH = 7;
-
     private final Repository repository;
     private final Store store;
     private final Warm warm;
@@ -237,13 +235,7 @@ public final class Rekal implements AutoCloseable {
 
     /** The agents that seem to be in use on this machine, and have not been told about rekal. */
     public List<String> agentsToOffer() {
-        List<String> told = new Registrar(repository).registered();
-        return Agents.ALL.stream()
-                .filter(agent ->
-                        agent.folders(repository.environment()).stream().anyMatch(Files::isDirectory))
-                .map(AgentReader::source)
-                .filter(source -> Registrar.agents().contains(source) && !told.contains(source))
-                .toList();
+        return new Registrar(repository).toOffer();
     }
 
     /** Takes rekal out of the agents' settings, as {@link #clean} does by itself. Returns what has to be done by hand. */
@@ -355,12 +347,11 @@ public final class Rekal implements AutoCloseable {
      * @param budget in tokens; null for 600 in each 10,000
      */
     public Optional<Digest> digest(String target, @Nullable Integer budget, Progress progress) {
-        // A few digits are more likely the start of a session's id.
-        if (!repository.resolve(List.of(target)).containsKey(target)
-                || (target.length() < SHORT_HASH && target.matches("\\p{XDigit}+"))) {
+        Optional<String> commit = DigestScope.commitNamed(repository, target);
+        if (commit.isEmpty()) {
             return whole(target).map(found -> DigestScope.of(repository, found.session(), found.turns(), budget));
         }
-        return why(commit(target), 1, progress).sessions().stream()
+        return why(commit.get(), 1, progress).sessions().stream()
                 .findFirst()
                 .flatMap(source -> whole(source.session().id())
                         .map(found -> DigestScope.of(

@@ -36,6 +36,7 @@ record Excerpts(Scope scope, Snapshot snapshot, Map<String, Float> weights, Stri
 
     List<SearchResult.Excerpt> of(List<Ranking.Scored> passages) throws IOException {
         double whole = weights.values().stream().mapToDouble(Float::doubleValue).sum();
+        boolean asksWhy = Speech.asksWhy(query);
         List<Candidate> candidates = new ArrayList<>();
         for (Ranking.Scored passage : passages) {
             List<Snippet> snippets = snippets(passage.document(), whole);
@@ -44,7 +45,7 @@ record Excerpts(Scope scope, Snapshot snapshot, Map<String, Float> weights, Stri
                 candidates.add(new Candidate(
                         snippet,
                         passage.document(),
-                        passage.score() - place * SECOND_PIECE_COST + bonus(snippet.piece())));
+                        passage.score() - place * SECOND_PIECE_COST + bonus(snippet.piece(), asksWhy)));
             }
         }
         // A snippet with every word of the query goes first, whatever its passage scored.
@@ -65,8 +66,8 @@ record Excerpts(Scope scope, Snapshot snapshot, Map<String, Float> weights, Stri
         return List.copyOf(excerpts.values());
     }
 
-    private double bonus(Piece piece) {
-        return (Speech.asksWhy(query) && Speech.givesReason(piece.text()) ? REASON_GAIN : 0)
+    private static double bonus(Piece piece, boolean asksWhy) {
+        return (asksWhy && Speech.givesReason(piece.text()) ? REASON_GAIN : 0)
                 - (piece.voice() == Voice.SUMMARY ? SUMMARY_COST : 0);
     }
 

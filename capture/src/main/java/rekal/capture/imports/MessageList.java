@@ -8,7 +8,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import rekal.capture.json.Json;
-import rekal.capture.json.Projection;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.RecordParser;
@@ -33,16 +32,6 @@ final class MessageList implements RecordParser {
         }
         list.tell(list.loose, Json.ABSENT);
         return list.found;
-    }
-
-    @Override
-    public Projection fields() {
-        return Projection.ALL;
-    }
-
-    @Override
-    public Object state() {
-        return Map.of();
     }
 
     @Override

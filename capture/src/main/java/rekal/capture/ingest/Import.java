@@ -29,7 +29,7 @@ public final class Import implements BatchBuilder.Input {
 
     public Import(Repository repository, Upload upload) throws IOException {
         this.upload = upload;
-        surroundings = Surroundings.of(repository, repository.settings(), List.of(repository.environment()), List.of());
+        surroundings = Surroundings.of(repository);
         collected = new Collected(surroundings.scrubber());
         format = Formats.read(upload, Agents.ALL, this::take);
         if (events().stream().noneMatch(event -> event instanceof Event.Turn || event instanceof Event.ToolCall)) {

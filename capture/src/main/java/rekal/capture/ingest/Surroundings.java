@@ -23,6 +23,11 @@ record Surroundings(
         Places places,
         Scrubber scrubber,
         @Nullable String email) {
+    /** As the caller sees them, outside a commit. */
+    static Surroundings of(Repository repository) {
+        return of(repository, repository.settings(), List.of(repository.environment()), List.of());
+    }
+
     static Surroundings of(
             Repository repository, Settings settings, List<Environment> callers, List<Path> committedIn) {
         Places places = Places.update(Store.of(repository), repository, settings, callers, committedIn);

@@ -40,8 +40,7 @@ public final class Survey {
     }
 
     public static Survey of(Repository repository) {
-        return new Survey(
-                Surroundings.of(repository, repository.settings(), List.of(repository.environment()), List.of()));
+        return new Survey(Surroundings.of(repository));
     }
 
     List<Transcript> transcripts() {

@@ -37,7 +37,7 @@ public final class Records {
             Path file, Position from, Function<Json, RecordParser> parsers, Function<String, Json> parse)
             throws IOException {
         byte[] content = bytesOf(file);
-        String hash = HexFormat.of().formatHex(Hashes.sha256().digest(content));
+        String hash = Hashes.sha256Hex(content);
         if (hash.equals(from.fileHash()) && from.cursor().isPresent()) {
             return from;
         }

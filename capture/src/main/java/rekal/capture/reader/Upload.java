@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -201,9 +200,7 @@ public final class Upload {
 
     /** The SHA-256 of its text. A database is not read whole, so there its place and stamp stand for it. */
     public String hash() {
-        return HexFormat.of()
-                .formatHex(Hashes.sha256()
-                        .digest(utf8.length > 0 ? utf8 : file.toString().getBytes(UTF_8)));
+        return Hashes.sha256Hex(utf8.length > 0 ? utf8 : file.toString().getBytes(UTF_8));
     }
 
     /** How many lines had to be skipped. */

@@ -6,6 +6,7 @@ import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import java.util.UUID;
 
 /** The hashes that the ledger stores. Changing one changes the ledger's format. */
@@ -38,6 +39,10 @@ public final class Hashes {
             }
         }
         return dense.toString();
+    }
+
+    public static String sha256Hex(byte[] content) {
+        return HexFormat.of().formatHex(sha256().digest(content));
     }
 
     public static MessageDigest sha256() {

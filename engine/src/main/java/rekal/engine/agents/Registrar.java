@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
+import rekal.capture.ingest.Agents;
+import rekal.capture.reader.AgentReader;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.setup.Excludes;
@@ -43,6 +45,17 @@ public final class Registrar {
 
     public List<String> registered() {
         return lines().stream().map(line -> line.replace(SHARED, "")).toList();
+    }
+
+    /** Those that have a folder on this machine and are not registered. */
+    public List<String> toOffer() {
+        List<String> told = registered();
+        return Agents.ALL.stream()
+                .filter(agent ->
+                        agent.folders(repository.environment()).stream().anyMatch(Files::isDirectory))
+                .map(AgentReader::source)
+                .filter(source -> agents().contains(source) && !told.contains(source))
+                .toList();
     }
 
     private List<String> lines() {

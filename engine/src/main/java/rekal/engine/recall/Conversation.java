@@ -35,6 +35,18 @@ public record Conversation(
         return new Conversation(session, known, subagents, totalTurns, offset, turns, calls);
     }
 
+    /** The tool calls of a session without words follow "turn 0". */
+    static int lastTurn(StoredSession session) {
+        return Math.max(0, session.turnCount() - 1);
+    }
+
+    static void requireTurn(StoredSession session, int turn) {
+        if (turn < 0 || turn > lastTurn(session)) {
+            throw new RekalException("session " + session.shortId() + " has no turn " + turn + ". Its last is "
+                    + lastTurn(session) + ".");
+        }
+    }
+
     /** Empty when no session has that name. The footprint is left empty. */
     public static Optional<Conversation> read(Ledger ledger, ShowRequest request) {
         Sessions sessions = new Sessions(ledger);
@@ -54,11 +66,7 @@ public record Conversation(
             long to = from + (long) request.limit();
             Integer centre = request.turn();
             if (centre != null) {
-                // The tool calls of a session without words follow "turn 0".
-                if (centre < 0 || centre >= Math.max(1, session.turnCount())) {
-                    throw new RekalException("session " + session.shortId() + " has no turn " + centre
-                            + ". Its last is " + Math.max(0, session.turnCount() - 1) + ".");
-                }
+                requireTurn(session, centre);
                 int at =
                         (int) all.stream().filter(turn -> turn.index() < centre).count();
                 from = Math.max(0, at - Math.min(request.context(), (request.limit() - 1) / 2));

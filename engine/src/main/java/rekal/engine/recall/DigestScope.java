@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Ledger;
@@ -19,7 +20,16 @@ import rekal.search.why.Explanation;
 
 /** Chooses the turns and files that a digest stands for. */
 public final class DigestScope {
+    private static final int SHORT_HASH = 7;
+
     private DigestScope() {}
+
+    /** The full hash of the commit that a target names. A few digits are more likely the start of a session's id. */
+    public static Optional<String> commitNamed(Repository repository, String target) {
+        return target.length() < SHORT_HASH && target.matches("\\p{XDigit}+")
+                ? Optional.empty()
+                : Optional.ofNullable(repository.resolve(List.of(target)).get(target));
+    }
 
     /** Of some consecutive turns of a session, with the files that were edited among them. */
     public static Digest of(

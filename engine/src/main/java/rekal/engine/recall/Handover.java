@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.Ledger;
@@ -38,10 +37,9 @@ public record Handover(
     public static Handover of(
             Repository repository, Conversation conversation, @Nullable Integer turn, boolean briefOnly) {
         StoredSession session = conversation.session();
-        int last = Math.max(0, session.turnCount() - 1);
-        if (turn != null && (turn < 0 || turn > last)) {
-            throw new RekalException(
-                    "session " + session.shortId() + " has no turn " + turn + ". Its last is " + last + ".");
+        int last = Conversation.lastTurn(session);
+        if (turn != null) {
+            Conversation.requireTurn(session, turn);
         }
         String command = !briefOnly && (turn == null || turn == last)
                 ? command(repository, session).orElse(null)

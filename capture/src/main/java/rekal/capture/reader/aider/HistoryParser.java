@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import rekal.capture.json.Json;
-import rekal.capture.json.Projection;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Narrator;
@@ -32,11 +31,6 @@ final class HistoryParser implements RecordParser {
         this.file = file;
         this.state = state;
         this.sink = sink;
-    }
-
-    @Override
-    public Projection fields() {
-        return Projection.ALL;
     }
 
     @Override

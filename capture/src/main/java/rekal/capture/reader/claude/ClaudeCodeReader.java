@@ -80,14 +80,18 @@ public final class ClaudeCodeReader implements AgentReader {
 
     @Override
     public boolean importFrom(Upload upload, EventSink sink) {
-        Path file = upload.file().path();
-        String name = Folders.stem(file).matches("agent-\\w+") ? Folders.stem(file) : idOf(upload);
         return upload.opensWith(record -> ClaudeParser.isMessage(record)
                         || record.get("leafUuid").isText()
                         || ClaudeParser.BOOKKEEPING.contains(record.text("type")))
                 && !upload.opensWith(record ->
                         record.get("content").isPresent() && record.get("role").isText())
-                && upload.feed(new ClaudeParser(file.resolveSibling(name + ".jsonl"), Json.ABSENT, sink));
+                && upload.feed(new ClaudeParser(originalPath(upload), Json.ABSENT, sink));
+    }
+
+    private static Path originalPath(Upload upload) {
+        Path file = upload.file().path();
+        String name = Folders.stem(file).matches("agent-\\w+") ? Folders.stem(file) : idOf(upload);
+        return file.resolveSibling(name + ".jsonl");
     }
 
     @Override

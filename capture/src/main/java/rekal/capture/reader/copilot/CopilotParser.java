@@ -1,6 +1,6 @@
 package rekal.capture.reader.copilot;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,7 +77,7 @@ final class CopilotParser implements RecordParser {
         if (record.get("agentId").isText()) {
             narrator.identify(record.text("agentId"), session);
         }
-        event(requireNonNullElse(record.textOrNull("id"), record.toString()), record, data);
+        event(requireNonNullElseGet(record.textOrNull("id"), record::toString), record, data);
         narrator.identify(session, null);
     }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,16 +58,6 @@ final class BubbleParser implements RecordParser {
                         .map(name -> result.text(name).replace(CONTENT, ""))
                         .toList()
                 : List.of();
-    }
-
-    @Override
-    public Projection fields() {
-        return Projection.ALL;
-    }
-
-    @Override
-    public Object state() {
-        return Map.of();
     }
 
     @Override

@@ -7,7 +7,6 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
-import rekal.capture.json.Projection;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.Findings;
@@ -38,11 +37,6 @@ final class TranscriptParser implements RecordParser {
     static boolean isMessage(Json record) {
         return Set.of("user", "assistant").contains(record.text("role"))
                 && record.get("message").get("content").isPresent();
-    }
-
-    @Override
-    public Projection fields() {
-        return Projection.ALL;
     }
 
     @Override

@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,8 +58,7 @@ public final class GeminiReader implements AgentReader {
         Stream.concat(
                         Folders.andAbove(workTrees).map(Path::toString),
                         registry.get("projects").fields().keySet().stream())
-                .forEach(path ->
-                        launches.put(HexFormat.of().formatHex(Hashes.sha256().digest(path.getBytes(UTF_8))), path));
+                .forEach(path -> launches.put(Hashes.sha256Hex(path.getBytes(UTF_8)), path));
         registry.get("projects").fields().forEach((path, slug) -> launches.put(slug.text(), path));
         for (Path project : projects) {
             String launch = Git.linesOf(project.resolve(".project_root")).stream()

@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
-import rekal.capture.json.Projection;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.Findings;
@@ -52,11 +51,6 @@ final class KiroParser implements RecordParser {
                 || record.get("history").items().stream()
                         .anyMatch(entry -> entry.get("user").isObject()
                                 || entry.get("message").get("role").isText());
-    }
-
-    @Override
-    public Projection fields() {
-        return Projection.ALL;
     }
 
     @Override

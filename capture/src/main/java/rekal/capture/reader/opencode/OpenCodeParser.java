@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
-import rekal.capture.json.Projection;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.Narrator;
@@ -52,16 +50,6 @@ final class OpenCodeParser implements RecordParser {
                 created.value(),
                 "type",
                 type));
-    }
-
-    @Override
-    public Projection fields() {
-        return Projection.ALL;
-    }
-
-    @Override
-    public Object state() {
-        return Map.of();
     }
 
     @Override
