@@ -29,6 +29,10 @@
       <artifactId>zstd-jni</artifactId>
     </dependency>
     <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.dynatrace.hash4j</groupId>
       <artifactId>hash4j</artifactId>
     </dependency>

@@ -20,6 +20,8 @@ import rekal.bench.measure.Report;
 import rekal.bench.quality.DigestQuality;
 import rekal.bench.quality.LinkAccuracy;
 import rekal.bench.quality.Retrieval;
+import rekal.bench.soak.Soak;
+import rekal.bench.soak.TrustCost;
 import rekal.bench.speed.Speed;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
@@ -109,6 +111,18 @@ public final class Bench implements Callable<Integer> {
             if (parts.contains(Part.DIGESTS)) {
                 try (Driver driver = new Driver(real, programs.rekal())) {
                     new DigestQuality(driver, report).run();
+                }
+            }
+            if (parts.contains(Part.TRUST)) {
+                try (Driver driver = new Driver(real, programs.rekal())) {
+                    new TrustCost(driver, report).run();
+                }
+            }
+            if (parts.contains(Part.SOAK)) {
+                SafeFiles.delete(folder.resolve("soak"));
+                try (Driver driver =
+                        new Driver(Corpus.withoutCode(folder.resolve("soak"), _ -> {}), programs.rekal())) {
+                    new Soak(driver, report).run();
                 }
             }
             Retrieval retrieval = new Retrieval(programs.rekal(), programs.peer(), report);

@@ -2,6 +2,7 @@ package rekal.capture;
 
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TimeZone;
@@ -42,6 +43,13 @@ public record Environment(Path folder, Map<String, String> variables) {
         return variable("TZ")
                 .map(zone -> TimeZone.getTimeZone(zone.replaceFirst("^:", "")).toZoneId())
                 .orElseGet(ZoneId::systemDefault);
+    }
+
+    /** With some variables set, or unset where the value is empty. */
+    public Environment with(Map<String, String> changes) {
+        Map<String, String> changed = new HashMap<>(variables);
+        changes.forEach((name, value) -> changed.compute(name, (_, _) -> value.isEmpty() ? null : value));
+        return new Environment(folder, changed);
     }
 
     public Environment in(Path otherFolder) {

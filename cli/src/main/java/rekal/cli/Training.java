@@ -39,6 +39,10 @@ final class Training {
             "show 01",
             "digest HEAD",
             "watch --once",
+            "freeze",
+            "freeze",
+            "diff HEAD~1",
+            "verify",
             "init --agent claude-code",
             "query FROM/**/turns",
             "stop");

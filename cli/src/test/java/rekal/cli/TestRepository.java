@@ -6,7 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.Environment;
@@ -108,5 +114,18 @@ final class TestRepository extends Sandbox {
         return rows("SELECT table_name FROM duckdb_tables()").stream()
                 .flatMap(table -> rows("FROM " + table).stream())
                 .collect(Collectors.joining("\n"));
+    }
+
+    /** Changes the ledger as another program would. */
+    void tamper(String sql) {
+        Properties offline = new Properties();
+        offline.putAll(
+                Map.of("autoinstall_known_extensions", "false", "autoload_known_extensions", "false", "threads", "1"));
+        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + store().resolve("data.db"), offline);
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } catch (SQLException cause) {
+            throw new IllegalStateException(sql, cause);
+        }
     }
 }

@@ -77,6 +77,27 @@ class CrashIT {
                 .isEqualTo(2);
     }
 
+    @Test
+    void aForgetThatIsKilledLeavesTheOldLedgerOrTheNew() throws InterruptedException {
+        sandbox.git("config", "rekal.model", "none");
+        grow();
+        sandbox.rekal("checkpoint").succeeded();
+        long start = System.nanoTime();
+        sandbox.rekal("forget", sessions.getFirst().id, "--yes").succeeded();
+        long wholeRun = System.nanoTime() - start;
+        for (ClaudeTranscript session : sessions.subList(1, sessions.size())) {
+            Process process = sandbox.start("forget", session.id, "--yes");
+            process.waitFor(random.nextLong(wholeRun / 2, wholeRun), TimeUnit.NANOSECONDS);
+            process.destroyForcibly().waitFor();
+            sandbox.rekal("verify").succeeded();
+            assertThat(sandbox.json("show", session.id).get("turns").items().stream()
+                            .map(turn -> turn.text("content").equals("[FORGOTTEN]"))
+                            .toList())
+                    .as("seed " + SEED)
+                    .isIn(List.of(true, true), List.of(false, false));
+        }
+    }
+
     private void assertWhole() {
         Json counts = sandbox.json(
                 "query",

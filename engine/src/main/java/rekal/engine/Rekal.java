@@ -1,10 +1,9 @@
 package rekal.engine;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
+import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Git;
 import rekal.capture.git.KnownWorkTrees;
 import rekal.capture.git.Repository;
@@ -23,6 +23,7 @@ import rekal.capture.ingest.Agents;
 import rekal.capture.ingest.CaptureReport;
 import rekal.capture.ingest.Imported;
 import rekal.capture.ingest.Survey;
+import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.UserQuery;
 import rekal.capture.reader.AgentReader;
@@ -38,6 +39,8 @@ import rekal.engine.checkpoint.Importer;
 import rekal.engine.checkpoint.Indexing;
 import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.demo.DemoRepository;
+import rekal.engine.integrity.Forgetting;
+import rekal.engine.integrity.Verification;
 import rekal.engine.model.Embedders;
 import rekal.engine.model.ModelStatus;
 import rekal.engine.model.Models;
@@ -55,6 +58,8 @@ import rekal.engine.recall.ShowRequest;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
+import rekal.engine.snapshot.Snapshots;
+import rekal.index.link.Footprint;
 import rekal.search.Filters;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
@@ -337,8 +342,10 @@ public final class Rekal implements AutoCloseable {
     /** Empty when no session has that name. */
     public Optional<Conversation> show(ShowRequest request, Progress progress) {
         requireStore();
-        return Ledger.read(store, ledger -> Conversation.read(ledger, request))
-                .map(found -> found.with(warm.searcher().footprint(repository, found.session(), progress)));
+        return Ledger.read(store, ledger -> Conversation.read(ledger, request)).map(found -> {
+            Footprint footprint = warm.searcher().footprint(repository, found.session(), progress);
+            return found.with(request.asOf() == null ? footprint : footprint.asOf(request.asOf()));
+        });
     }
 
     /**
@@ -368,10 +375,16 @@ public final class Rekal implements AutoCloseable {
         return Ledger.read(store, ledger -> Conversation.read(ledger, ShowRequest.whole(session)));
     }
 
-    /** The newest commits that a session made or was captured at, newest first. */
-    public List<LogEntry> log(int limit, Progress progress) {
+    /** The newest commits that a session made or was captured at, newest first. With {@code asOf}, those up to then. */
+    public List<LogEntry> log(int limit, @Nullable Instant asOf, Progress progress) {
         requireStore();
-        return LogEntry.newest(repository, warm.index(), warm.linking(), limit, progress);
+        return LogEntry.newest(
+                repository,
+                warm.index(),
+                warm.linking(),
+                limit,
+                asOf == null ? Long.MAX_VALUE : asOf.toEpochMilli(),
+                progress);
     }
 
     /**
@@ -392,6 +405,28 @@ public final class Rekal implements AutoCloseable {
         }
     }
 
+    /** Checks the ledger, the snapshots and the index. With {@code accept}, a ledger that is sound in itself becomes the one that the receipt ref names. */
+    public Verification verify(boolean accept, Progress progress) {
+        settle();
+        return Verification.of(repository, accept, progress);
+    }
+
+    /** Captures first, or what is still in a transcript would arrive after it was forgotten. */
+    public Forgetting forgetting(Progress progress) {
+        capture(progress);
+        return new Forgetting(repository, _ -> false);
+    }
+
+    public Snapshots snapshots() {
+        requireStore();
+        return new Snapshots(repository);
+    }
+
+    /** The committer's time of a revision, if it names a commit. */
+    public Optional<Instant> committedAt(String revision) {
+        return repository.committedAt(revision).map(CommitPoint::time);
+    }
+
     public Status status() {
         requireStore();
         return new StatusCheck(repository).run(repository.settings(), models(), warm.searcher());
@@ -409,15 +444,17 @@ public final class Rekal implements AutoCloseable {
         }
         stop();
         try (FileMutex.Held _ = store.lock().exclusive()) {
-            (purge ? List.of(store.folder()) : List.of(store.index(), store.seen())).forEach(SafeFiles::delete);
+            (purge ? List.of(store.folder()) : List.of(store.index(), store.seen(), store.packs()))
+                    .forEach(SafeFiles::delete);
+            if (purge) {
+                new ChainHead(repository).delete();
+            }
         }
         return store.exists();
     }
 
     private Models models() {
-        return new Models(
-                repository.environment().in(requireNonNullElse(repository.workTree(), repository.commonDir())),
-                repository.settings());
+        return new Models(repository.environment().in(repository.root()), repository.settings());
     }
 
     private void requireStore() {

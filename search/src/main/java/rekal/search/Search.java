@@ -124,6 +124,7 @@ public final class Search {
         Spelling spelling = Spelling.of(date.map(DateHint::rest).orElse(request.query()), snapshot);
         ParsedQuery query = ParsedQuery.parse(spelling.text());
         scope.require(query.phrases());
+        scope.requireInTime(query);
         FutureTask<KeywordScores> scoring = new FutureTask<>(() -> new KeywordScores(scope, query));
         if (request.mode() != Mode.KEYWORD && scope.isLarge()) {
             ForkJoinPool.commonPool().execute(scoring);

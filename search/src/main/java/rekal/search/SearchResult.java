@@ -101,6 +101,26 @@ public record SearchResult(
     /** The characters of a snippet that match a word of the query, the end excluded. */
     public record Highlight(int start, int end) {}
 
+    /** Naming no commit that was made after a moment. */
+    public SearchResult asOf(Instant moment) {
+        return new SearchResult(
+                query,
+                mode,
+                total,
+                weak,
+                hits.stream()
+                        .map(hit -> new Hit(
+                                hit.session(),
+                                hit.footprint().asOf(moment),
+                                hit.score(),
+                                hit.passages(),
+                                hit.signals()))
+                        .toList(),
+                corrections,
+                trimmed,
+                notes);
+    }
+
     public SearchResult withNotes(List<String> otherNotes) {
         return new SearchResult(query, mode, total, weak, hits, corrections, trimmed, List.copyOf(otherNotes));
     }

@@ -55,22 +55,9 @@ public final class Driver implements AutoCloseable {
     private Run run(boolean watched, String program, String... arguments) {
         Path output = corpus.folder().resolve("output");
         Path errors = corpus.folder().resolve("errors");
-        ProcessBuilder builder = new ProcessBuilder(
-                        Stream.concat(Stream.of(program), Stream.of(arguments)).toList())
-                .directory(corpus.repository().toFile())
+        ProcessBuilder builder = builder(corpus.repository(), program, arguments)
                 .redirectOutput(output.toFile())
                 .redirectError(errors.toFile());
-        builder.environment().keySet().retainAll(Set.of("PATH", "LANG"));
-        builder.environment()
-                .putAll(Map.of(
-                        "HOME",
-                        corpus.home().toString(),
-                        "HF_HOME",
-                        Sandbox.modelHome().toString(),
-                        "DEJA_OFFLINE",
-                        "1",
-                        "DEJA_INDEX_DIR",
-                        peerIndex().toString()));
         return Sandbox.unchecked(() -> {
             double peak = 0;
             long start = System.nanoTime();
@@ -85,6 +72,36 @@ public final class Driver implements AutoCloseable {
             }
             return new Run(millis, peak, SafeFiles.read(output));
         });
+    }
+
+    /** Starts a program whose output is of no interest. Its errors are added to the corpus's {@code background.log}. */
+    public Process start(Path folder, String program, String... arguments) {
+        return Sandbox.unchecked(builder(folder, program, arguments)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.appendTo(
+                        corpus.folder().resolve("background.log").toFile()))::start);
+    }
+
+    public Process startRekal(String... arguments) {
+        return start(corpus.repository(), rekal, arguments);
+    }
+
+    private ProcessBuilder builder(Path folder, String program, String... arguments) {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.concat(Stream.of(program), Stream.of(arguments)).toList())
+                .directory(folder.toFile());
+        builder.environment().keySet().retainAll(Set.of("PATH", "LANG"));
+        builder.environment()
+                .putAll(Map.of(
+                        "HOME",
+                        corpus.home().toString(),
+                        "HF_HOME",
+                        Sandbox.modelHome().toString(),
+                        "DEJA_OFFLINE",
+                        "1",
+                        "DEJA_INDEX_DIR",
+                        peerIndex().toString()));
+        return builder;
     }
 
     /** Gives every passage its vector, taking those that an earlier run left. */

@@ -14,6 +14,8 @@ public enum Part {
     LINKS,
     DIGESTS,
     RETRIEVAL,
+    TRUST,
+    SOAK,
     /** Needs its data file. */
     LOCOMO;
 

@@ -1,5 +1,6 @@
 package rekal.capture.git;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -12,10 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 
-/** Runs git in one folder. It never reaches a remote, not even for the missing objects of a partial clone. */
+/** Runs git in one folder. Unless it is {@link #online}, it never reaches a remote, not even for the missing objects of a partial clone. */
 public final class Git {
     /** What a run printed, and how it ended. */
     public record Result(int exitCode, String output, String errors) {
@@ -46,12 +48,35 @@ public final class Git {
     }
 
     /** So much input fits any pipe. */
-    private static final int PIPE_CHARACTERS = 1000;
+    private static final int PIPE_BYTES = 1000;
 
     private final Environment environment;
 
+    private final List<String> options;
+
     public Git(Environment environment) {
+        this(environment, List.of("-c", "protocol.allow=never"));
+    }
+
+    private Git(Environment environment, List<String> options) {
         this.environment = environment;
+        this.options = options;
+    }
+
+    /** The one kind that may reach a remote. */
+    public static Git online(Environment environment) {
+        return new Git(environment, List.of());
+    }
+
+    /** With more options before each command. */
+    public Git with(String... more) {
+        return new Git(
+                environment, Stream.concat(options.stream(), Stream.of(more)).toList());
+    }
+
+    /** For rekal's own refs, which are none of the user's hooks' business. */
+    public Git withoutHooks() {
+        return with("-c", "core.hooksPath=/dev/null");
     }
 
     public Result run(String... arguments) {
@@ -60,9 +85,12 @@ public final class Git {
 
     /** Runs a command that must succeed. */
     public Result require(String... arguments) {
-        Result result = run(arguments);
+        return required(run(arguments), arguments[0]);
+    }
+
+    private static Result required(Result result, String command) {
         if (!result.succeeded()) {
-            throw new RekalException("git " + arguments[0] + " failed: " + result.complaint());
+            throw new RekalException("git " + command + " failed: " + result.complaint());
         }
         return result;
     }
@@ -73,7 +101,30 @@ public final class Git {
 
     /** Runs a command whose output is read as it comes. What the reader returns stands for it in the result. */
     Result stream(String input, OutputReader reader, List<String> arguments) {
-        List<String> command = new ArrayList<>(List.of("git", "-c", "protocol.allow=never"));
+        return stream(input.getBytes(UTF_8), reader, arguments);
+    }
+
+    /** Runs a command that must succeed, with one character for each byte both ways, so that any file name survives. */
+    public Result raw(String input, String... arguments) {
+        return required(rawOrFailed(input, arguments), arguments[0]);
+    }
+
+    /** As {@link #raw}, for a command that may fail. */
+    public Result rawOrFailed(String input, String... arguments) {
+        return stream(
+                input.getBytes(ISO_8859_1),
+                output -> new String(output.readAllBytes(), ISO_8859_1),
+                List.of(arguments));
+    }
+
+    /** A text as {@link #raw} takes it. */
+    public static String bytesOf(String text) {
+        return new String(text.getBytes(UTF_8), ISO_8859_1);
+    }
+
+    private Result stream(byte[] input, OutputReader reader, List<String> arguments) {
+        List<String> command = new ArrayList<>(List.of("git"));
+        command.addAll(options);
         command.addAll(arguments);
         ProcessBuilder builder =
                 new ProcessBuilder(command).directory(environment.folder().toFile());
@@ -85,7 +136,7 @@ public final class Git {
             // git may fill either of its outputs before it has read all its input.
             FutureTask<String> errors = new FutureTask<>(() -> read(process.getErrorStream()));
             Thread.ofPlatform().daemon().start(errors);
-            if (input.length() < PIPE_CHARACTERS) {
+            if (input.length < PIPE_BYTES) {
                 send(input, process);
             } else {
                 Thread.ofPlatform().daemon().start(() -> send(input, process));
@@ -107,9 +158,9 @@ public final class Git {
         }
     }
 
-    private static void send(String input, Process process) {
+    private static void send(byte[] input, Process process) {
         try (OutputStream stream = process.getOutputStream()) {
-            stream.write(input.getBytes(UTF_8));
+            stream.write(input);
         } catch (IOException _) {
             // git stopped reading; its exit code and message say why.
         }

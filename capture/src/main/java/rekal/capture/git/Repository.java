@@ -1,5 +1,6 @@
 package rekal.capture.git;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
@@ -48,6 +50,11 @@ public record Repository(
     /** The same repository, seen from the root of one of its work trees. */
     public Repository in(Path root) {
         return new Repository(environment.in(root), commonDir, root);
+    }
+
+    /** The root of the work tree, or else the git folder. */
+    public Path root() {
+        return requireNonNullElse(workTree, commonDir);
     }
 
     public Git git() {
@@ -144,25 +151,47 @@ public record Repository(
         return commits;
     }
 
+    /** The commit that a revision names, with the end of the second in which it was committed. */
+    public Optional<CommitPoint> committedAt(String revision) {
+        return Optional.ofNullable(resolve(List.of(revision)).get(revision))
+                .map(sha -> new CommitPoint(
+                        sha,
+                        null,
+                        requireNonNull(commitTimes(List.of(sha)).get(sha))
+                                .plusSeconds(1)
+                                .minusMillis(1)));
+    }
+
+    /** The committer's times of those commits that still exist. */
+    public Map<String, Instant> commitTimes(Collection<String> commits) {
+        return formatted(commits, "%ct").entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, time -> Instant.ofEpochSecond(Long.parseLong(time.getValue()))));
+    }
+
     /** The subjects of those commits that still exist. */
     public Map<String, String> subjects(Collection<String> commits) {
-        Map<String, String> subjects = new HashMap<>();
+        return formatted(commits, "%s");
+    }
+
+    private Map<String, String> formatted(Collection<String> commits, String format) {
+        Map<String, String> values = new HashMap<>();
         if (!commits.isEmpty()) {
             Git.Result result = git().feed(
                             String.join("\n", commits) + "\n",
                             "rev-list",
                             "--ignore-missing",
                             "--no-walk",
-                            "--format=%H %s",
+                            "--format=%H " + format,
                             "--stdin");
             for (String line : result.lines()) {
                 String[] pair = line.split(" ", 2);
                 if (pair.length == 2 && !pair[0].equals("commit")) {
-                    subjects.put(pair[0], pair[1]);
+                    values.put(pair[0], pair[1]);
                 }
             }
         }
-        return subjects;
+        return values;
     }
 
     /** A commit's diff against its first parent, or the empty tree. Empty when the commit is gone. */

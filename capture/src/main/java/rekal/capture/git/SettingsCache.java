@@ -1,7 +1,5 @@
 package rekal.capture.git;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +32,7 @@ final class SettingsCache {
         variables
                 .keySet()
                 .removeIf(name -> !name.startsWith("GIT_") && !name.equals("HOME") && !name.equals("XDG_CONFIG_HOME"));
-        Key key = new Key(requireNonNullElse(repository.workTree(), repository.commonDir()), variables);
+        Key key = new Key(repository.root(), variables);
         Entry entry = ENTRIES.get(key);
         if (entry != null && entry.isCurrent()) {
             return entry.settings();

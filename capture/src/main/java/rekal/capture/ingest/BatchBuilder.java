@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.session.Event;
 import rekal.capture.session.SessionRef;
@@ -154,7 +155,7 @@ final class BatchBuilder {
             case Event.ToolCall call -> {
                 ToolUse use = call.use();
                 batch.add(
-                        Batch.Table.CALL_RECORDS,
+                        Table.CALL_RECORDS,
                         newId(call.time()),
                         session.id(),
                         session.nextCall(),
@@ -172,7 +173,7 @@ final class BatchBuilder {
             }
             case Event.ToolResult result -> {
                 batch.add(
-                        Batch.Table.RESULT_RECORDS,
+                        Table.RESULT_RECORDS,
                         session.id(),
                         result.call(),
                         result.time(),
@@ -182,7 +183,7 @@ final class BatchBuilder {
                         result.key());
                 result.commits()
                         .forEach(commit -> batch.add(
-                                Batch.Table.SESSION_COMMITS,
+                                Table.SESSION_COMMITS,
                                 session.id(),
                                 result.call(),
                                 session.lastTurn(),
@@ -192,7 +193,7 @@ final class BatchBuilder {
             }
             case Event.Usage usage -> write(usage, session.id());
             case Event.RolledBack rollback -> session.rollBack(rollback.prompts(), rollback.key(), batch);
-            case Event.Repeat repeat -> batch.add(Batch.Table.REPEATS, session.id(), repeat.key());
+            case Event.Repeat repeat -> batch.add(Table.REPEATS, session.id(), repeat.key());
         }
     }
 
@@ -212,7 +213,7 @@ final class BatchBuilder {
     private void write(Event.Turn turn, KnownRecords.Turn row) {
         known.add(turn.key(), row);
         batch.add(
-                Batch.Table.TURN_RECORDS,
+                Table.TURN_RECORDS,
                 row.id(),
                 row.sessionId(),
                 row.index(),
@@ -228,7 +229,7 @@ final class BatchBuilder {
     private void write(Event.Usage usage, String sessionId) {
         known.addUsage(usage.key(), sessionId, usage.output());
         batch.add(
-                Batch.Table.USAGE_RECORDS,
+                Table.USAGE_RECORDS,
                 sessionId,
                 usage.time(),
                 usage.model(),

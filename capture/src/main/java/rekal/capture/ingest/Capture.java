@@ -137,7 +137,12 @@ public final class Capture {
                 done += reading.chosen().transcript().file().stamp().size();
                 events += reading.events().size();
                 if (events >= EVENTS_PER_BATCH || (ahead.isEmpty() && !next.hasNext())) {
-                    BatchBuilder.build(context, readings).commit(ledger, occasion.kind(), now);
+                    BatchBuilder.build(context, readings)
+                            .at(
+                                    occasion.commits().isEmpty()
+                                            ? null
+                                            : occasion.commits().getLast().sha())
+                            .commit(ledger, occasion.kind(), Instant.now());
                     if (events >= EVENTS_PER_BATCH) {
                         ledger.trim();
                     }

@@ -15,6 +15,7 @@ import rekal.capture.git.CommitPoint;
 import rekal.capture.git.FileChange;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Batch;
+import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
 
 /**
@@ -69,22 +70,22 @@ final class Checkpoints {
     void save(Batch batch, Ulid ids) {
         unsaved.forEach((commit, sessions) -> {
             String id = written.computeIfAbsent(commit, _ -> write(commits.get(commit), batch, ids));
-            sessions.forEach((session, range) ->
-                    batch.add(Batch.Table.CHECKPOINT_SESSIONS, id, session, range.first(), range.last()));
+            sessions.forEach(
+                    (session, range) -> batch.add(Table.CHECKPOINT_SESSIONS, id, session, range.first(), range.last()));
         });
         unsaved.clear();
     }
 
     private String write(CommitPoint commit, Batch batch, Ulid ids) {
         String id = ids.at(commit.time());
-        batch.add(Batch.Table.CHECKPOINTS, id, commit.sha(), scrubber.name(commit.branch()), email, commit.time());
+        batch.add(Table.CHECKPOINTS, id, commit.sha(), scrubber.name(commit.branch()), email, commit.time());
         for (FileChange change :
                 commit.equals(commits.getFirst()) ? firstChanges.join() : repository.changes(commit.sha())) {
             String path = scrubber.name(change.path());
             String oldPath = scrubber.name(change.oldPath());
-            batch.add(Batch.Table.FILES_TOUCHED, id, path, change.type(), oldPath, null);
+            batch.add(Table.FILES_TOUCHED, id, path, change.type(), oldPath, null);
             if (oldPath != null) {
-                batch.add(Batch.Table.FILES_TOUCHED, id, oldPath, change.type(), null, path);
+                batch.add(Table.FILES_TOUCHED, id, oldPath, change.type(), null, path);
             }
         }
         return id;

@@ -43,7 +43,8 @@ final class KnownRecords {
         if (!turnKeys.isEmpty()) {
             ledger.forEach(
                     "SELECT record_key, id, session_id, turn_index, content, revision FROM turn_records WHERE record_key IN "
-                            + Ledger.amongKeys(turnKeys) + " ORDER BY revision",
+                            + Ledger.amongKeys(turnKeys)
+                            + " AND record_key NOT IN (SELECT record_key FROM erasures WHERE record_key IS NOT NULL) ORDER BY revision",
                     row -> turns.put(
                             row.key(1),
                             new Turn(row.text(2), row.text(3), row.integer(4), row.text(5), row.integer(6))));
@@ -56,6 +57,7 @@ final class KnownRecords {
         return sessionIds.get(key);
     }
 
+    /** Null also for a turn that lost some of its text to {@code forget}, which no revision may bring back. */
     @Nullable
     Turn turn(UUID key) {
         return turns.get(key);

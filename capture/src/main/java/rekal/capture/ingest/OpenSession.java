@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Row;
+import rekal.capture.ledger.Table;
 import rekal.capture.reader.OwnOutput;
+import rekal.capture.redact.Redactor;
 import rekal.capture.session.Event;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
@@ -53,7 +55,7 @@ final class OpenSession {
                 "SELECT session_id, max(turn_index) + 1 FROM turn_records" + wanted + " GROUP BY ALL",
                 row -> of.apply(row).turns = row.integer(2));
         ledger.forEach(
-                "SELECT session_id, count(*) FROM call_records" + wanted + " GROUP BY ALL",
+                "SELECT session_id, max(call_order) + 1 FROM call_records" + wanted + " GROUP BY ALL",
                 row -> of.apply(row).calls = row.integer(2));
         ledger.forEach(
                 "SELECT session_id, rank, title FROM title_records" + wanted + " ORDER BY batch",
@@ -124,13 +126,13 @@ final class OpenSession {
             int space = line.lastIndexOf(' ', MAX_TITLE);
             line = Scrubber.cut(line, space > MAX_TITLE / 2 ? space : MAX_TITLE) + "…";
         }
-        if (!line.isEmpty() && !line.equals(titles.put(kind, line))) {
+        if (!line.isEmpty() && !titles.containsValue(Redactor.FORGOTTEN) && !line.equals(titles.put(kind, line))) {
             unsavedTitles.add(kind);
         }
     }
 
     void saveTitles(Batch batch) {
-        unsavedTitles.forEach(kind -> batch.add(Batch.Table.TITLE_RECORDS, id, kind.ordinal(), titles.get(kind)));
+        unsavedTitles.forEach(kind -> batch.add(Table.TITLE_RECORDS, id, kind.ordinal(), titles.get(kind)));
         unsavedTitles.clear();
     }
 
@@ -145,10 +147,10 @@ final class OpenSession {
 
     private void rewind(int prompt, @Nullable UUID key, Batch batch) {
         if (prompt >= 0) {
-            batch.add(Batch.Table.REWINDS, id, prompts.get(prompt).index(), turns - 1, key);
+            batch.add(Table.REWINDS, id, prompts.get(prompt).index(), turns - 1, key);
             prompts.subList(prompt, prompts.size()).clear();
         } else if (key != null) {
-            batch.add(Batch.Table.REPEATS, id, key);
+            batch.add(Table.REPEATS, id, key);
         }
     }
 }

@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.session.SessionRef;
 
@@ -89,7 +90,7 @@ final class SessionRoll {
         }
         String nativeId = scrubber.text(session.nativeId());
         batch.add(
-                Batch.Table.SESSION_RECORDS,
+                Table.SESSION_RECORDS,
                 id,
                 fileHash,
                 session.source(),

@@ -1,9 +1,7 @@
 package rekal.capture.ingest;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
@@ -31,7 +29,7 @@ record Surroundings(
     static Surroundings of(
             Repository repository, Settings settings, List<Environment> callers, List<Path> committedIn) {
         Places places = Places.update(Store.of(repository), repository, settings, callers, committedIn);
-        Scrubber scrubber = new Scrubber(new Redactor(homes(callers), settings.redactions()), places);
+        Scrubber scrubber = new Scrubber(Redactor.of(repository, settings, callers), places);
         Environment environment = repository.environment();
         return new Surroundings(
                 repository,
@@ -41,19 +39,6 @@ record Surroundings(
                         .or(() -> environment.variable("GIT_AUTHOR_EMAIL"))
                         .or(() -> environment.variable("EMAIL"))
                         .orElse(null)));
-    }
-
-    private static List<Path> homes(List<Environment> callers) {
-        List<Path> homes = new ArrayList<>();
-        for (Path home : callers.stream().map(Environment::home).distinct().toList()) {
-            homes.add(home);
-            try {
-                homes.add(home.toRealPath());
-            } catch (IOException _) {
-                // A home that does not exist has no other spelling.
-            }
-        }
-        return homes;
     }
 
     /** {@code grown} gets the id of each session that is new or grows. */

@@ -1,109 +1,101 @@
 package rekal.capture.ledger;
 
-import java.sql.SQLException;
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.ByteBuffer;
+import java.security.SecureRandom;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
-import org.duckdb.DuckDBAppender;
-import org.duckdb.DuckDBConnection;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.RekalException;
 
-/** The rows of one transaction. They are gathered in memory, and {@link #commit} writes all of them or none. */
+/** The rows of one transaction. They are gathered in memory, and {@link #commit} writes all of them with their receipt, or none. */
 public final class Batch {
-    /** The tables that only grow. A row gives their columns in the order of {@code schema.sql}, without the batch. */
-    public enum Table {
-        SESSION_RECORDS,
-        TITLE_RECORDS,
-        TURN_RECORDS,
-        CALL_RECORDS,
-        RESULT_RECORDS,
-        SESSION_COMMITS,
-        USAGE_RECORDS,
-        REWINDS,
-        REPEATS,
-        CHECKPOINTS,
-        CHECKPOINT_SESSIONS,
-        FILES_TOUCHED
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    private final List<Fact> facts = new ArrayList<>();
+    private final Map<String, FileState> states = new LinkedHashMap<>();
+    private @Nullable String commit;
+    private @Nullable String clone;
+    private long pack;
+
+    /** Takes the values in the order of the table's columns. */
+    public void add(Table table, @Nullable Object... values) {
+        add(Fact.of(table, values));
     }
 
-    private final Map<Table, List<@Nullable Object[]>> rows = new EnumMap<>(Table.class);
-    private final Map<String, FileState> states = new LinkedHashMap<>();
-
-    public void add(Table table, @Nullable Object... values) {
-        rows.computeIfAbsent(table, _ -> new ArrayList<>()).add(values);
+    public void add(Fact fact) {
+        facts.add(fact);
     }
 
     public void put(FileState state) {
         states.put(state.path(), state);
     }
 
-    /** Writes the batch. One that only moves cursors adds no row to {@code batches}. */
+    /** Names the commit that is its occasion. */
+    public Batch at(@Nullable String sha) {
+        commit = sha;
+        return this;
+    }
+
+    /** Names the teammate's pack that it comes from. */
+    public Batch from(String cloneId, long number) {
+        clone = cloneId;
+        pack = number;
+        return this;
+    }
+
+    /** Writes the batch. One that only moves cursors gets no receipt. */
     public void commit(Ledger ledger, String kind, Instant time) {
-        if (!rows.isEmpty() || !states.isEmpty()) {
+        if (!facts.isEmpty() || !states.isEmpty()) {
             ledger.transaction(() -> write(ledger, kind, time));
         }
     }
 
     private void write(Ledger ledger, String kind, Instant time) {
-        long number = ledger.lastBatch();
-        if (!rows.isEmpty()) {
-            number++;
-            ledger.execute(
-                    "INSERT INTO batches SELECT ?, clone_id, ?, ?, epoch_ms(?::BIGINT) FROM ledger_info",
-                    number,
-                    number,
-                    kind,
-                    time.toEpochMilli());
-        }
-        for (Map.Entry<Table, List<@Nullable Object[]>> table : rows.entrySet()) {
-            append(ledger, table.getKey().name().toLowerCase(Locale.ROOT), table.getValue(), number);
+        long last = ledger.lastBatch();
+        long number = facts.isEmpty() ? last : last + 1;
+        if (!facts.isEmpty()) {
+            Receipt.Origin origin = Receipt.Origin.of(ledger).getFirst();
+            UUID[] salts = salts(facts.size());
+            List<Sealed> rows = IntStream.range(0, facts.size())
+                    .mapToObj(seq -> Sealed.of(facts.get(seq), number, seq, salts[seq]))
+                    .toList();
+            long nanos = ChronoUnit.NANOS.between(Instant.EPOCH, time);
+            new Receipt(
+                            number,
+                            requireNonNullElse(clone, origin.cloneId()),
+                            clone == null ? number : pack,
+                            kind,
+                            nanos / 1000,
+                            nanos,
+                            commit,
+                            rows.size(),
+                            last == 0 ? origin.hash() : ledger.fingerprint(last),
+                            "")
+                    .over(rows)
+                    .insert(ledger);
+            Rows.append(ledger, rows);
         }
         if (!states.isEmpty()) {
             ledger.execute(
                     "DELETE FROM checkpoint_state WHERE file_path IN " + Ledger.LIST, Ledger.list(states.keySet()));
-            append(
-                    ledger,
-                    "checkpoint_state",
-                    states.values().stream().map(FileState::columns).toList(),
-                    number);
+            FileState.append(ledger, states.values(), number);
         }
     }
 
-    private static void append(Ledger ledger, String table, List<@Nullable Object[]> rows, long batch) {
-        try (DuckDBAppender appender = ledger.connection().createAppender(DuckDBConnection.DEFAULT_SCHEMA, table)) {
-            for (@Nullable Object[] row : rows) {
-                appender.beginRow();
-                for (Object value : row) {
-                    append(appender, value);
-                }
-                appender.append(batch).endRow();
-            }
-            // close() would swallow a failure.
-            appender.flush();
-        } catch (SQLException cause) {
-            throw RekalException.cannot("write the ledger", cause);
-        }
-    }
-
-    private static void append(DuckDBAppender appender, @Nullable Object value) throws SQLException {
-        switch (value) {
-            case null -> appender.appendNull();
-            case String text -> appender.append(text);
-            case Integer number -> appender.append(number.intValue());
-            case Long number -> appender.append(number.longValue());
-            case Boolean flag -> appender.append(flag.booleanValue());
-            case UUID key -> appender.append(key);
-            case Instant time -> appender.appendEpochMicros(ChronoUnit.MICROS.between(Instant.EPOCH, time));
-            case long[] hashes when hashes.length == 0 -> appender.appendNull();
-            case long[] hashes -> appender.append(hashes);
-            default -> throw new IllegalArgumentException("no column type for " + value.getClass());
-        }
+    /** Drawn at once, as each draw is a system call. */
+    static UUID[] salts(int count) {
+        ByteBuffer random = ByteBuffer.allocate(count * 2 * Long.BYTES);
+        RANDOM.nextBytes(random.array());
+        return Stream.generate(() -> new UUID(random.getLong(), random.getLong()))
+                .limit(count)
+                .toArray(UUID[]::new);
     }
 }

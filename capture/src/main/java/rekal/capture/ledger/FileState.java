@@ -1,9 +1,13 @@
 package rekal.capture.ledger;
 
+import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.Position;
 
@@ -14,6 +18,11 @@ import rekal.capture.reader.Position;
  */
 public record FileState(
         String path, Position position, @Nullable String family) {
+    public static Collection<FileState> all(Ledger ledger) {
+        return load(ledger, ledger.select("SELECT file_path FROM checkpoint_state", row -> row.text(1)))
+                .values();
+    }
+
     public static Map<String, FileState> load(Ledger ledger, Collection<String> paths) {
         Map<String, FileState> states = new HashMap<>();
         ledger.forEach(
@@ -28,16 +37,28 @@ public record FileState(
         return states;
     }
 
-    @Nullable
-    Object[] columns() {
-        return new @Nullable Object[] {
-            path,
-            position.byteSize(),
-            position.fileHash(),
-            position.cursor().isPresent() ? position.cursor().toString() : null,
-            family,
-            position.damaged(),
-            position.oversized()
-        };
+    static void append(Ledger ledger, Collection<FileState> states, long batch) {
+        try (DuckDBAppender appender =
+                ledger.connection().createAppender(DuckDBConnection.DEFAULT_SCHEMA, "checkpoint_state")) {
+            for (FileState state : states) {
+                Position position = state.position();
+                appender.beginRow()
+                        .append(state.path())
+                        .append(position.byteSize())
+                        .append(position.fileHash())
+                        .append(
+                                position.cursor().isPresent()
+                                        ? position.cursor().toString()
+                                        : null)
+                        .append(state.family())
+                        .append(position.damaged())
+                        .append(position.oversized())
+                        .append(batch)
+                        .endRow();
+            }
+            appender.flush();
+        } catch (SQLException cause) {
+            throw RekalException.cannot("write the ledger", cause);
+        }
     }
 }

@@ -1,9 +1,7 @@
 package rekal.capture.ledger;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -42,11 +40,23 @@ public final class Ledger implements AutoCloseable {
     /** So many values of a list are written out. */
     static final int FEW = 5;
 
+    static final String SCHEMA = SafeFiles.resource(Ledger.class, "schema.sql");
+
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private static final Duration RETRY = Duration.ofMillis(50);
 
     private static final AtomicLong OPENED = new AtomicLong();
+
+    /** The file is damaged, or no ledger. */
+    public static final class Unreadable extends RekalException {
+        Unreadable(Path file, SQLException cause) {
+            super(
+                    "cannot read the ledger " + file + ": " + reason(cause)
+                            + "\nIt was left as it is. If it is damaged, restore it from a backup, or move it away and run 'rekal init'.",
+                    cause);
+        }
+    }
 
     private final Path file;
     private final DuckDBConnection connection;
@@ -101,25 +111,35 @@ public final class Ledger implements AutoCloseable {
         if (store.exists()) {
             return;
         }
-        Path aside = store.folder().resolve("data.new");
-        List.of("data.new", "data.new.wal", "data.db.wal")
-                .forEach(name -> SafeFiles.delete(store.folder().resolve(name)));
-        try (Ledger ledger = new Ledger(aside, false, false)) {
-            ledger.transaction(() -> {
-                ledger.execute(SafeFiles.resource(Ledger.class, "schema.sql"));
-                Instant now = Instant.now();
-                ledger.execute(
-                        "INSERT INTO ledger_info VALUES (?, ?, epoch_ms(?::BIGINT))",
-                        FORMAT,
-                        new Ulid().at(now),
-                        now.toEpochMilli());
-            });
-            ledger.execute("CHECKPOINT");
+        Path log = store.folder().resolve("data.db.wal");
+        if (Files.exists(log)) {
+            // It belongs to a ledger that was moved away, and may hold that one's last batches.
+            SafeFiles.move(log, store.folder().resolve("orphan-" + System.currentTimeMillis() + ".wal"));
         }
+        replace(store, ledger -> {
+            Instant now = Instant.now();
+            ledger.execute(
+                    "INSERT INTO ledger_info VALUES (?, ?, epoch_ms(?::BIGINT))",
+                    FORMAT,
+                    new Ulid().at(now),
+                    now.toEpochMilli());
+        });
+    }
+
+    /** Fills the empty tables of a new file, which then takes the ledger's place in one step. */
+    static void replace(Store store, Consumer<Ledger> fill) {
+        Path aside = store.folder().resolve("data.new");
+        List<Path> leftovers = List.of(aside, store.folder().resolve("data.new.wal"));
+        leftovers.forEach(SafeFiles::delete);
         try {
-            Files.move(aside, store.ledger(), StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException cause) {
-            throw RekalException.cannot("create the ledger", cause);
+            try (Ledger ledger = new Ledger(aside, false, false)) {
+                ledger.transaction(() -> ledger.execute(SCHEMA));
+                fill.accept(ledger);
+                ledger.execute("CHECKPOINT");
+            }
+            SafeFiles.move(aside, store.ledger());
+        } finally {
+            leftovers.forEach(SafeFiles::delete);
         }
     }
 
@@ -129,8 +149,8 @@ public final class Ledger implements AutoCloseable {
         // Small row groups: DuckDB holds a whole one in memory to merge it, and skips the others in a scan.
         String options =
                 readOnly ? "READ_ONLY" : "ROW_GROUP_SIZE 8192" + (Files.exists(file) ? "" : ", BLOCK_SIZE 16384");
-        String sql = "ATTACH '" + file.toString().replace("'", "''") + "' AS " + name + " (TYPE duckdb, " + options
-                + "); USE " + name;
+        String sql =
+                "ATTACH " + quoted(file.toString()) + " AS " + name + " (TYPE duckdb, " + options + "); USE " + name;
         for (long deadline = System.nanoTime() + PATIENCE.toNanos(); ; LockSupport.parkNanos(RETRY.toNanos())) {
             try (Statement statement = connection.createStatement()) {
                 statement.execute(sql);
@@ -139,12 +159,11 @@ public final class Ledger implements AutoCloseable {
                 boolean busy = String.valueOf(cause.getMessage()).contains("Could not set lock");
                 if (!busy || System.nanoTime() - deadline > 0) {
                     close();
-                    throw new RekalException(
-                            busy
-                                    ? "another program has " + file + " open. Close it and try again; nothing is lost."
-                                    : "cannot open the ledger: " + RekalException.reason(cause)
-                                            + "\nIt was left as it is. If it is damaged, restore it from a backup, or move it away and run 'rekal init'.",
-                            cause);
+                    throw busy
+                            ? new RekalException(
+                                    "another program has " + file + " open. Close it and try again; nothing is lost.",
+                                    cause)
+                            : new Unreadable(file, cause);
                 }
             }
         }
@@ -162,6 +181,16 @@ public final class Ledger implements AutoCloseable {
             close();
             throw refusal;
         }
+    }
+
+    /** In SQL, a text. */
+    static String quoted(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    /** The name by which another connection of this process reaches it. */
+    String name() {
+        return name;
     }
 
     public static String list(Collection<?> values) {
@@ -193,12 +222,7 @@ public final class Ledger implements AutoCloseable {
 
     /** Names a batch so that no other ledger has the name, not even a restored copy that grew differently. */
     public String fingerprint(long batch) {
-        return String.join(
-                "",
-                select(
-                        "SELECT clone_id || '/' || batch || '/' || epoch_ms(ts) FROM batches WHERE batch = ?",
-                        row -> row.text(1),
-                        batch));
+        return String.join("", select("SELECT receipt FROM batches WHERE batch = ?", row -> row.text(1), batch));
     }
 
     /** The number of the newest batch; zero when there is none. */
@@ -224,7 +248,7 @@ public final class Ledger implements AutoCloseable {
                 action.accept(row);
             }
         } catch (SQLException cause) {
-            throw RekalException.cannot("read the ledger " + file, cause);
+            throw new Unreadable(file, cause);
         }
     }
 

@@ -1,5 +1,6 @@
 package rekal.capture.ledger;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.store.Store;
 
@@ -17,6 +18,10 @@ public final class LedgerOnDemand implements AutoCloseable {
             ledger = Ledger.forWriting(store);
         }
         return ledger;
+    }
+
+    public Optional<Ledger> ifOpen() {
+        return Optional.ofNullable(ledger);
     }
 
     @Override

@@ -59,12 +59,21 @@ public final class Row {
         return value(column) instanceof Number millis ? Instant.ofEpochMilli(millis.longValue()) : null;
     }
 
+    /** Empty for NULL. */
+    public byte[] bytes(int column) {
+        try {
+            return requireNonNullElse(results.getBytes(column), new byte[0]);
+        } catch (SQLException cause) {
+            throw RekalException.cannot("read the ledger", cause);
+        }
+    }
+
     /** A list of numbers; empty for NULL. */
     public long[] numbers(int column) {
         try {
             Object[] boxed = value(column) instanceof Array array ? (Object[]) array.getArray() : new Object[0];
             long[] numbers = new long[boxed.length];
-            Arrays.setAll(numbers, at -> (Long) boxed[at]);
+            Arrays.setAll(numbers, at -> boxed[at] instanceof Long number ? number : 0);
             return numbers;
         } catch (SQLException cause) {
             throw RekalException.cannot("read the ledger", cause);

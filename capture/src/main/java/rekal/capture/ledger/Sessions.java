@@ -67,12 +67,12 @@ public final class Sessions {
                 ORDER BY batch, id""", row -> row.text(1), batch);
     }
 
-    /** The sessions of which a turn was rewritten after a batch. */
+    /** The sessions that may have changed before their end after a batch: a turn was rewritten, or came from another clone. */
     public Set<String> revisedSince(long batch) {
-        return Set.copyOf(ledger.select(
-                "SELECT DISTINCT session_id FROM turn_records WHERE batch > ? AND revision > 0",
-                row -> row.text(1),
-                batch));
+        return Set.copyOf(ledger.select("""
+                SELECT session_id FROM turn_records WHERE batch > $1 AND revision > 0
+                UNION SELECT session_id FROM (SELECT session_id, batch FROM turn_records UNION ALL SELECT session_id, batch FROM call_records)
+                WHERE batch > $1 AND batch IN (SELECT batch FROM batches WHERE batch > $1 AND kind IN ('sync', 'merge'))""", row -> row.text(1), batch));
     }
 
     /** Describes sessions, in the order of capture. */

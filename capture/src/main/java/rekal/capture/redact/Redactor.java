@@ -3,28 +3,38 @@ package rekal.capture.redact;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import rekal.capture.Environment;
 import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.git.Settings;
+import rekal.capture.store.Store;
 
 /** Replaces secrets with a mark, and the home folder with {@code ~}. Immutable, and safe for many threads. */
 public final class Redactor {
     public static final String MARK = "[REDACTED]";
 
+    /** Stands for a whole text that was forgotten. */
+    public static final String FORGOTTEN = "[FORGOTTEN]";
+
     private static final int NAMED = Long.SIZE - 1;
     private static final Triggers TRIGGERS = triggers();
 
     private final List<String> homes;
+    private final Fingerprints forgotten;
     private final List<Pattern> extra = new ArrayList<>();
 
     /**
      * @param homes the home folder, in each of its spellings
      * @param extraPatterns the user's own, in RE2 syntax
      */
-    public Redactor(Collection<Path> homes, List<String> extraPatterns) {
+    public Redactor(Collection<Path> homes, List<String> extraPatterns, Fingerprints forgotten) {
+        this.forgotten = forgotten;
         this.homes = homes.stream()
                 .filter(home -> home.getNameCount() > 0)
                 .map(Path::toString)
@@ -41,6 +51,24 @@ public final class Redactor {
                         cause);
             }
         }
+    }
+
+    /** With the repository's own patterns and forgotten secrets, for the home folders of some callers. */
+    public static Redactor of(Repository repository, Settings settings, List<Environment> callers) {
+        List<Path> homes = callers.stream().map(Environment::home).distinct().toList();
+        List<Path> spellings = new ArrayList<>(homes);
+        for (Path home : homes) {
+            try {
+                spellings.add(home.toRealPath());
+            } catch (IOException _) {
+                // A home that does not exist has no other spelling.
+            }
+        }
+        return new Redactor(spellings, settings.redactions(), Fingerprints.of(Store.of(repository), homes));
+    }
+
+    public static Redactor of(Repository repository) {
+        return of(repository, repository.settings(), List.of(repository.environment()));
     }
 
     private static Triggers triggers() {
@@ -92,6 +120,7 @@ public final class Redactor {
     private List<Span> spans(String text) {
         List<Span> spans = new ArrayList<>();
         PrivateKeys.find(text, spans);
+        forgotten.find(text, spans);
         for (int start = 0; start < text.length(); ) {
             int end = endOfLine(text, start);
             findInLine(text, start, end, spans);

@@ -45,6 +45,23 @@ public final class SafeFiles {
         }
     }
 
+    public static Path createFolder(Path folder) {
+        try {
+            return Files.createDirectories(folder);
+        } catch (IOException cause) {
+            throw RekalException.cannot("create " + folder, cause);
+        }
+    }
+
+    /** Renames in one step, over any file of that name. */
+    public static void move(Path from, Path to) {
+        try {
+            Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException cause) {
+            throw RekalException.cannot("write " + to, cause);
+        }
+    }
+
     /** A file's text, decoded leniently; empty when there is no such file. */
     public static String read(Path file) {
         try {

@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 
-/** The layout of {@code <git common dir>/rekal}. Only the ledger, the queue and the places cannot be made again. */
+/** The layout of {@code <git common dir>/rekal}. The index, the vectors and the packs are caches. */
 public record Store(Path folder) {
     public static Store of(Repository repository) {
         return new Store(repository.commonDir().resolve("rekal"));
@@ -29,6 +29,16 @@ public record Store(Path folder) {
 
     public Path vectors() {
         return folder.resolve("vectors");
+    }
+
+    /** The git repository that holds the snapshots. */
+    public Path snapshots() {
+        return folder.resolve("snapshots");
+    }
+
+    /** The git repository that caches shared packs. */
+    public Path packs() {
+        return folder.resolve("packs");
     }
 
     /** Every work tree and agent folder seen so far. */

@@ -16,7 +16,7 @@ class RedactorTest {
     /** Joined to each prefix here, so that no line of this file looks like a key to a scanner. */
     private static final String RANDOM = "q7Zx4Lm9Rt2Vb8Nc5Kd1Wp6Hs3Jf0GyAe7Uo4Ti9Xw";
 
-    private final Redactor redactor = new Redactor(List.of(Path.of("/home/dev")), List.of());
+    private final Redactor redactor = new Redactor(List.of(Path.of("/home/dev")), List.of(), Fingerprints.NONE);
 
     @ParameterizedTest
     @ValueSource(
@@ -186,15 +186,17 @@ class RedactorTest {
     void theHomeFolderBecomesATilde() {
         assertThat(redactor.redact("/home/dev/a, file:///home/dev/b and /home/dev."))
                 .isEqualTo("~/a, file://~/b and ~.");
-        assertThat(new Redactor(List.of(Path.of("/root"), Path.of("/")), List.of()).redact("/root/a src/root/b"))
+        assertThat(new Redactor(List.of(Path.of("/root"), Path.of("/")), List.of(), Fingerprints.NONE)
+                        .redact("/root/a src/root/b"))
                 .isEqualTo("~/a src/root/b");
     }
 
     @Test
     void takesTheUsersPatterns() {
-        assertThat(new Redactor(List.of(), List.of("CUST-\\d+", "x*")).redact("for CUST-42"))
+        assertThat(new Redactor(List.of(), List.of("CUST-\\d+", "x*"), Fingerprints.NONE).redact("for CUST-42"))
                 .isEqualTo("for [REDACTED]");
-        assertThatThrownBy(() -> new Redactor(List.of(), List.of("(a"))).hasMessageContaining("rekal.redact");
+        assertThatThrownBy(() -> new Redactor(List.of(), List.of("(a"), Fingerprints.NONE))
+                .hasMessageContaining("rekal.redact");
     }
 
     /** With quadratic work, none of these would end within the suite's time. */

@@ -2,8 +2,8 @@ package rekal.cli.command;
 
 import java.nio.file.Files;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
@@ -19,10 +19,8 @@ final class CleanCommand extends Action {
     @Option(names = "--purge", description = "Also delete the ledger, after asking.")
     boolean purge;
 
-    @Option(
-            names = {"-y", "--yes"},
-            description = "Do not ask.")
-    boolean yes;
+    @Mixin
+    Consent consent = new Consent();
 
     @Option(names = "--json", description = "Print the outcome as JSON.")
     boolean json;
@@ -31,17 +29,13 @@ final class CleanCommand extends Action {
     int run(Invocation invocation, Console console) {
         try (Rekal rekal = invocation.open()) {
             boolean existed = Files.exists(rekal.store());
-            if (purge && existed && !yes) {
-                boolean agreed = console.confirm(
-                                "Delete " + Text.safe(rekal.store().toString())
-                                        + "? Conversations whose transcripts have expired will be lost for good.")
-                        .orElseThrow(
-                                () -> new RekalException(
-                                        "there was no answer, so nothing was changed. Add --yes to delete without being asked."));
-                if (!agreed) {
-                    console.note("nothing was changed.");
-                    return NOTHING;
-                }
+            if (purge
+                    && existed
+                    && !consent.isGiven(
+                            console,
+                            "Delete " + Text.safe(rekal.store().toString())
+                                    + "? Snapshots, and conversations whose transcripts have expired, will be lost for good.")) {
+                return NOTHING;
             }
             rekal.unregister().forEach(console::note);
             boolean kept = rekal.clean(purge);

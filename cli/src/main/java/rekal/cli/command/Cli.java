@@ -58,6 +58,11 @@ public final class Cli {
         commands.put("checkpoint", CheckpointCommand::new);
         commands.put("watch", WatchCommand::new);
         commands.put("import", ImportCommand::new);
+        commands.put("freeze", FreezeCommand::new);
+        commands.put("thaw", ThawCommand::new);
+        commands.put("diff", DiffCommand::new);
+        commands.put("verify", VerifyCommand::new);
+        commands.put("forget", ForgetCommand::new);
         commands.put("index", IndexCommand::new);
         commands.put("status", StatusCommand::new);
         commands.put("model", ModelCommand::new);
@@ -75,10 +80,10 @@ public final class Cli {
         return root;
     }
 
-    /** Whether the worker may run these arguments for a launcher: commands that answer a question, and never ask one. */
+    /** Whether the worker may run these arguments for a launcher: commands that should answer at once, and never ask. */
     public static boolean isForwarded(List<String> arguments) {
         return !arguments.isEmpty()
-                && Set.of("search", "why", "show", "digest", "log").contains(arguments.getFirst());
+                && Set.of("search", "why", "show", "digest", "log", "freeze").contains(arguments.getFirst());
     }
 
     public static int run(Invocation invocation) {

@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import rekal.cli.output.Console;
 import rekal.cli.output.JsonViews;
@@ -25,6 +26,9 @@ final class LogCommand extends Action {
             description = "Show at most N commits (default: 20).")
     int limit = 20;
 
+    @Mixin
+    AsOf asOf = new AsOf();
+
     @Option(names = "--json", description = "Print the commits as JSON.")
     boolean json;
 
@@ -33,7 +37,7 @@ final class LogCommand extends Action {
         List<LogEntry> entries;
         try (Rekal rekal = invocation.open()) {
             rekal.settle().ifPresent(console::note);
-            entries = rekal.log(atLeast(1, limit, "-n"), console.progress());
+            entries = rekal.log(atLeast(1, limit, "-n"), asOf.resolve(rekal, console), console.progress());
         }
         if (json) {
             console.json(JsonViews.ofLog(entries));

@@ -4,9 +4,13 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.Progress;
@@ -109,6 +113,9 @@ final class SearchCommand extends Action {
     @Option(names = "--explain", description = "Show each signal's share of each score.")
     boolean explain;
 
+    @Mixin
+    AsOf asOf = new AsOf();
+
     @Option(names = "--json", description = "Print the results as JSON.")
     boolean json;
 
@@ -116,11 +123,13 @@ final class SearchCommand extends Action {
     int run(Invocation invocation, Console console) {
         Mode signals = oneOf(Mode.values(), mode, "--mode");
         try (Rekal rekal = invocation.open()) {
-            Filters filters = filters(rekal, console);
+            Instant known = asOf.resolve(rekal, console);
+            Filters filters = filters(rekal, console, known);
             SearchRequest request =
                     new SearchRequest(String.join(" ", words).strip(), signals, atLeast(1, limit, "-n"), filters);
             Budget allowed = budget == null ? null : new Budget(atLeast(1, budget, "--budget"));
-            SearchResult result = rekal.search(request, console.progress());
+            SearchResult found = rekal.search(request, console.progress());
+            SearchResult result = known == null ? found : found.asOf(known);
             print(
                     allowed == null
                             ? result
@@ -157,7 +166,7 @@ final class SearchCommand extends Action {
                         : ". Did you mean '" + word.meant() + "'?");
     }
 
-    private Filters filters(Rekal rekal, Console console) {
+    private Filters filters(Rekal rekal, Console console, @Nullable Instant known) {
         ZonedDateTime now = since == null && until == null
                 ? Instant.EPOCH.atZone(ZoneOffset.UTC)
                 : ZonedDateTime.now(console.zone());
@@ -170,7 +179,14 @@ final class SearchCommand extends Action {
                 branch,
                 role == null ? null : oneOf(Role.values(), role, "--role"),
                 since == null ? null : Times.parse(since, "--since", now).first(),
-                until == null ? null : Times.parse(until, "--until", now).last(),
+                Stream.of(
+                                until == null
+                                        ? null
+                                        : Times.parse(until, "--until", now).last(),
+                                known)
+                        .filter(Objects::nonNull)
+                        .min(Comparator.naturalOrder())
+                        .orElse(null),
                 state == null
                         ? null
                         : oneOf(Code.State.values(), state.replace('_', '-').replace(' ', '-'), "--state"));

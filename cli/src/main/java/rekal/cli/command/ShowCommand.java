@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
@@ -58,6 +59,9 @@ final class ShowCommand extends Action {
     @Option(names = "--full", description = "Shorten nothing, and include the tool calls.")
     boolean full;
 
+    @Mixin
+    AsOf asOf = new AsOf();
+
     @Option(names = "--json", description = "Print the session as JSON.")
     boolean json;
 
@@ -68,16 +72,17 @@ final class ShowCommand extends Action {
         }
         int most =
                 limit != null ? atLeast(1, limit, "--limit") : full || json || turn != null ? Integer.MAX_VALUE : PAGE;
-        ShowRequest request = new ShowRequest(
-                session,
-                turn,
-                atLeast(0, context, "--context"),
-                atLeast(0, offset, "--offset"),
-                most,
-                role == null ? null : oneOf(Role.values(), role, "--role"),
-                full);
         Optional<Conversation> found;
         try (Rekal rekal = invocation.open()) {
+            ShowRequest request = new ShowRequest(
+                    session,
+                    turn,
+                    atLeast(0, context, "--context"),
+                    atLeast(0, offset, "--offset"),
+                    most,
+                    role == null ? null : oneOf(Role.values(), role, "--role"),
+                    full,
+                    asOf.resolve(rekal, console));
             rekal.settle().ifPresent(console::note);
             found = rekal.show(request, console.progress());
         }
@@ -90,9 +95,9 @@ final class ShowCommand extends Action {
             console.json(JsonViews.of(conversation, full));
             return DONE;
         }
-        if (conversation.turns().isEmpty() && (offset > 0 || role != null)) {
+        if (conversation.turns().isEmpty() && (offset > 0 || role != null || asOf.point != null)) {
             console.note("no turn is left to show, of " + conversation.totalTurns()
-                    + (role == null ? "." : " with that role."));
+                    + (role == null ? "" : " with that role") + (asOf.point == null ? "." : " by then."));
             return NOTHING;
         }
         List<String> lines = new ConversationText(console, turn, full).lines(conversation);
@@ -104,6 +109,7 @@ final class ShowCommand extends Action {
                             Style.DIM,
                             Text.count(conversation.totalTurns() - next, "more turn") + ": rekal show "
                                     + conversation.session().shortId() + (role == null ? "" : " --role " + role)
+                                    + (asOf.point == null ? "" : " --as-of '" + Text.oneLine(asOf.point) + "'")
                                     + " --offset " + next)));
         }
         console.page(lines);

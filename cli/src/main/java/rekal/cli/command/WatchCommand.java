@@ -37,6 +37,9 @@ final class WatchCommand extends Action {
     @Option(names = "--once", description = "Capture what is there, at no commit, and end.")
     boolean once;
 
+    @Option(names = "--freeze", description = "Also take a snapshot of the work tree at each capture.")
+    boolean freeze;
+
     private List<String> problems = List.of();
 
     @Override
@@ -70,6 +73,10 @@ final class WatchCommand extends Action {
             List<String> known = problems;
             problems = capture.map(CaptureReport::problems).orElse(known);
             watch.captured();
+            if (freeze
+                    && (once || capture.filter(report -> report.sessions() > 0).isPresent())) {
+                console.note("froze " + rekal.snapshots().freeze("watch").shortId());
+            }
             CheckpointCommand.finish(
                     rekal,
                     capture.map(report -> new CaptureReport(

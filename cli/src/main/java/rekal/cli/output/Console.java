@@ -1,6 +1,7 @@
 package rekal.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
@@ -10,6 +11,8 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -25,6 +28,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
+import rekal.capture.RekalException;
 import rekal.capture.json.JsonText;
 
 /** A command's streams. Results go to stdout; progress, notes and questions to stderr. */
@@ -38,6 +42,7 @@ public final class Console {
     private final PrintStream err;
     private final Pager pager;
     private final ProgressBar bar;
+    private boolean inputSpent;
 
     public Console(Environment environment, InputStream in, OutputStream out, OutputStream err, Pager pager) {
         this.environment = environment;
@@ -154,12 +159,42 @@ public final class Console {
         return isTerminal("in") && isTerminal("err");
     }
 
+    /** Reads a line from the terminal without showing it, or else all of the input, without its last line break. */
+    public String readSecret() {
+        java.io.Console terminal = isTerminal("in") ? System.console() : null;
+        try {
+            if (terminal != null) {
+                return new String(requireNonNullElse(terminal.readPassword("The secret (not shown): "), new char[0]));
+            }
+            inputSpent = !isTerminal("in");
+            return (inputSpent ? new String(in.readAllBytes(), UTF_8) : requireNonNullElse(readLine(in), ""))
+                    .replace("\uFEFF", "")
+                    .replace("\r\n", "\n")
+                    .strip();
+        } catch (IOException cause) {
+            throw RekalException.cannot("read the input", cause);
+        }
+    }
+
+    private static @Nullable String readLine(InputStream input) throws IOException {
+        return new BufferedReader(new InputStreamReader(input, UTF_8)).readLine();
+    }
+
+    private @Nullable String readAnswer() throws IOException {
+        if (!inputSpent || !isTerminal("err")) {
+            return readLine(in);
+        }
+        try (InputStream terminal = Files.newInputStream(Path.of("/dev/tty"))) {
+            return readLine(terminal);
+        }
+    }
+
     /** Asks a question, to which the end of input is no answer. */
     public Optional<Boolean> confirm(String question) {
         flush();
         err.print(question + " [y/N] ");
         try {
-            String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
+            String answer = readAnswer();
             if (answer == null || !isTerminal("in")) {
                 err.print("\n");
             }

@@ -11,6 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.ledger.StoredSession;
+import rekal.capture.ledger.StoredTurn;
 import rekal.engine.Status;
 import rekal.engine.model.ModelStatus;
 import rekal.engine.recall.Conversation;
@@ -135,19 +136,7 @@ public final class JsonViews {
                 "has_more",
                 conversation.hasMore(),
                 "turns",
-                conversation.turns().stream()
-                        .map(turn -> Json.object(
-                                "index",
-                                turn.index(),
-                                "role",
-                                turn.role().label(),
-                                "content",
-                                turn.content(),
-                                "ts",
-                                time(turn.time()),
-                                "abandoned",
-                                turn.abandoned()))
-                        .toList(),
+                conversation.turns().stream().map(JsonViews::of).toList(),
                 "subagents",
                 conversation.subagents().stream()
                         .map(subagent -> Json.object("session_id", subagent.id(), "title", subagent.title()))
@@ -170,6 +159,20 @@ public final class JsonViews {
                             .toList());
         }
         return view;
+    }
+
+    static Object of(StoredTurn turn) {
+        return Json.object(
+                "index",
+                turn.index(),
+                "role",
+                turn.role().label(),
+                "content",
+                turn.content(),
+                "ts",
+                time(turn.time()),
+                "abandoned",
+                turn.abandoned());
     }
 
     public static Object ofLog(List<LogEntry> checkpoints) {

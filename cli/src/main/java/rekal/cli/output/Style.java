@@ -6,7 +6,9 @@ public enum Style {
     DIM("2"),
     MATCH("1;31"),
     COMMIT("33"),
-    NAME("36");
+    NAME("36"),
+    ADDED("32"),
+    REMOVED("31");
 
     private final String code;
 

@@ -17,6 +17,7 @@ import rekal.capture.git.KnownWorkTrees;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.Capture;
 import rekal.capture.ingest.CaptureReport;
+import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.LedgerOnDemand;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
@@ -103,6 +104,7 @@ public final class Checkpointer {
                 // An empty queue means that a search finds the commit's turns. It need not wait for the ledger to
                 // close.
                 queue.remove(entries);
+                ledger.ifOpen().ifPresent(new ChainHead(repository)::advance);
             }
             capture.remember();
             if (indexed) {

@@ -1,13 +1,12 @@
 package rekal.engine.checkpoint;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.Import;
 import rekal.capture.ingest.Imported;
+import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.reader.Upload;
 import rekal.capture.store.FileMutex;
@@ -23,10 +22,7 @@ public record Importer(Repository repository) {
     public Imported run(String name, Source source) {
         Import read;
         try {
-            read = new Import(
-                    repository,
-                    source.open(requireNonNullElse(repository.workTree(), repository.commonDir())
-                            .toString()));
+            read = new Import(repository, source.open(repository.root().toString()));
         } catch (IOException cause) {
             throw new RekalException(
                     "cannot import " + name + ": "
@@ -39,7 +35,9 @@ public record Importer(Repository repository) {
         Store store = Store.of(repository);
         try (FileMutex.Held _ = store.lock().exclusive();
                 Ledger ledger = Ledger.forWriting(store)) {
-            return read.write(ledger);
+            Imported imported = read.write(ledger);
+            new ChainHead(repository).advance(ledger);
+            return imported;
         }
     }
 }

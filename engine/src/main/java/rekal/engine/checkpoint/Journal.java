@@ -10,6 +10,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rekal.capture.RekalException;
 import rekal.capture.ingest.CaptureReport;
 import rekal.capture.store.SafeFiles;
@@ -37,6 +38,13 @@ public record Journal(Store store) {
         } catch (IOException _) {
             // The store is gone, full or read-only.
         }
+    }
+
+    /** Deletes all that it has. */
+    public void clear() {
+        Stream.of("log", "log.old", "problems", "failure")
+                .map(store.folder()::resolve)
+                .forEach(SafeFiles::delete);
     }
 
     /** The files and folders that the last capture could not read. */

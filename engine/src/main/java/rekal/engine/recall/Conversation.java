@@ -1,5 +1,7 @@
 package rekal.engine.recall;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +63,7 @@ public record Conversation(
                     members.getOrDefault(true, List.of()).getFirst().including(subagents);
             List<StoredTurn> all = sessions.turns(Map.of(id, 0)).getOrDefault(id, List.of()).stream()
                     .filter(turn -> request.role() == null || turn.role() == request.role())
+                    .filter(turn -> request.isKnown(requireNonNullElse(turn.time(), session.startedAt())))
                     .toList();
             int from = Math.min(all.size(), request.offset());
             long to = from + (long) request.limit();
@@ -78,8 +81,18 @@ public record Conversation(
                     ? List.of()
                     : sessions.calls(Map.of(id, 0)).getOrDefault(id, List.of()).stream()
                             .filter(call -> session.turnCount() == 0 || shown.contains(call.turn()))
+                            .filter(call -> request.isKnown(call.time()))
                             .toList();
-            return new Conversation(session, Footprint.NONE, subagents, all.size(), from, turns, calls);
+            return new Conversation(
+                    session,
+                    Footprint.NONE,
+                    subagents.stream()
+                            .filter(subagent -> request.isKnown(subagent.startedAt()))
+                            .toList(),
+                    all.size(),
+                    from,
+                    turns,
+                    calls);
         });
     }
 }

@@ -56,15 +56,15 @@ public record LogEntry(
         }
     }
 
-    /** The newest entries, newest first. */
+    /** The newest entries up to a time in epoch milliseconds, newest first. */
     public static List<LogEntry> newest(
-            Repository repository, IndexAccess index, Linking linking, int limit, Progress progress) {
+            Repository repository, IndexAccess index, Linking linking, int limit, long until, Progress progress) {
         Freshness.awaitIndex(repository, progress);
         Links links = linking.complete(repository, progress).links();
-        List<Checkpoint> checkpoints = Ledger.read(Store.of(repository), ledger -> Checkpoint.newest(ledger, limit));
+        List<Checkpoint> checkpoints = checkpoints(repository, limit, until);
         Set<String> captured = checkpoints.stream().map(Checkpoint::sha).collect(Collectors.toSet());
         List<LinkedCommit> others = List.copyOf(links.commits().values()).reversed().stream()
-                .filter(commit -> !captured.contains(commit.sha()))
+                .filter(commit -> !captured.contains(commit.sha()) && commit.committed() <= until)
                 .sorted(Comparator.comparingLong(LinkedCommit::authored).reversed())
                 .limit(limit)
                 .toList();
@@ -99,6 +99,20 @@ public record LogEntry(
                     .limit(limit)
                     .toList();
         });
+    }
+
+    /** A checkpoint is written a moment after its commit, so it goes by the commit's time while git has that. */
+    private static List<Checkpoint> checkpoints(Repository repository, int limit, long until) {
+        boolean cut = until < Long.MAX_VALUE;
+        List<Checkpoint> all =
+                Ledger.read(Store.of(repository), ledger -> Checkpoint.newest(ledger, cut ? Integer.MAX_VALUE : limit));
+        Map<String, Instant> times =
+                repository.commitTimes(cut ? all.stream().map(Checkpoint::sha).toList() : List.of());
+        return all.stream()
+                .filter(checkpoint ->
+                        times.getOrDefault(checkpoint.sha(), checkpoint.time()).toEpochMilli() <= until)
+                .limit(limit)
+                .toList();
     }
 
     /** Those that made the commit come first. */

@@ -1,5 +1,6 @@
 package rekal.engine.recall;
 
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Role;
 
@@ -10,6 +11,7 @@ import rekal.capture.session.Role;
  * @param turn the turn to centre on, with {@code context} turns on each side; null to page by {@code offset}
  * @param role keeps only this role's turns, which {@code offset}, {@code limit} and {@code context} then count
  * @param tools whether to include the tool calls among those turns
+ * @param asOf leaves out what came later
  */
 public record ShowRequest(
         String session,
@@ -18,14 +20,19 @@ public record ShowRequest(
         int offset,
         int limit,
         @Nullable Role role,
-        boolean tools) {
+        boolean tools,
+        @Nullable Instant asOf) {
     public ShowRequest {
         if (context < 0 || offset < 0 || limit < 1) {
             throw new IllegalArgumentException("context and offset must not be negative, and limit must be at least 1");
         }
     }
 
+    boolean isKnown(@Nullable Instant time) {
+        return asOf == null || time == null || !time.isAfter(asOf);
+    }
+
     public static ShowRequest whole(String session) {
-        return new ShowRequest(session, null, 0, 0, Integer.MAX_VALUE, null, false);
+        return new ShowRequest(session, null, 0, 0, Integer.MAX_VALUE, null, false, null);
     }
 }

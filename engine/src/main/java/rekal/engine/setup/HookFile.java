@@ -1,7 +1,6 @@
 package rekal.engine.setup;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -14,6 +13,7 @@ import java.util.Arrays;
 import java.util.Set;
 import java.util.regex.Pattern;
 import rekal.capture.RekalException;
+import rekal.capture.git.Git;
 import rekal.capture.store.SafeFiles;
 
 /**
@@ -74,7 +74,7 @@ record HookFile(Path path) {
 
     private String chain() {
         String original = "\"${0%/*}/../" + twin().getFileName() + "/" + hookName() + "\"";
-        return new String(("[ ! -x " + original + " ] || " + original + " \"$@\"\n").getBytes(UTF_8), ISO_8859_1);
+        return Git.bytesOf("[ ! -x " + original + " ] || " + original + " \"$@\"\n");
     }
 
     private void moveAside() throws IOException {

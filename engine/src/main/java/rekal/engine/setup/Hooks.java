@@ -1,7 +1,6 @@
 package rekal.engine.setup;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +33,7 @@ public final class Hooks {
     public Hooks(Repository repository) {
         this.repository = repository;
         store = Store.of(repository);
-        root = requireNonNullElse(repository.workTree(), repository.commonDir());
+        root = repository.root();
         defaultFolder = repository.commonDir().resolve("hooks");
         Git.Result answer = new Git(repository.environment().in(root)).require("rev-parse", "--git-path", "hooks");
         Path active = root.resolve(answer.lines().getFirst()).normalize();

@@ -94,7 +94,8 @@ if [ "$1" != wake ]; then
             ;;
     esac
     printf '%s\n' "commit=$commit" "ref=$ref" "worktree=$PWD" @VARIABLES@ end \
-        2>/dev/null >"$store/queue/$commit.$$"
+        2>/dev/null >"$store/queue/$commit.$$" ||
+        printf 'rekal: cannot write to %s: is it full or read-only? The next capture catches up.\n' "$store" >&2
     if [ -s "$store/failure" ] && read -r failure <"$store/failure"; then
         printf 'rekal: the last capture failed: %s\n' "$failure" >&2
     fi

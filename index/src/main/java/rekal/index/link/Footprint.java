@@ -17,6 +17,15 @@ public record Footprint(List<Made> commits, @Nullable Code code) {
     /** A commit, and its author's time. */
     public record Made(String sha, Instant time) {}
 
+    /** With the commits up to a moment. What became of the code is known only for the present. */
+    public Footprint asOf(Instant moment) {
+        return new Footprint(
+                commits.stream()
+                        .filter(commit -> !commit.time().isAfter(moment))
+                        .toList(),
+                null);
+    }
+
     /** The first commit at or after a moment, else the last. */
     public Optional<Made> commitAfter(Instant moment) {
         return commits.stream()

@@ -21,6 +21,7 @@ import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.Version;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Work;
+import rekal.capture.redact.Redactor;
 import rekal.capture.session.Hashes;
 import rekal.index.passage.Passage;
 import rekal.index.passage.Piece;
@@ -102,13 +103,12 @@ public final class Documents {
         String text = Passage.text(passage.pieces());
         document.add(new StoredField(BODY, body.toArrayCopy()));
         document.add(Segment.numbers(
-                session.number(),
-                voices,
-                text.length(),
-                passage.meaningful() ? Hashes.text(text) : Segment.NO_KEY,
-                times.getMin(),
-                times.getMax()));
+                session.number(), voices, text.length(), keyOf(passage, text), times.getMin(), times.getMax()));
         return document;
+    }
+
+    static long keyOf(Passage passage, String text) {
+        return passage.meaningful() ? Hashes.text(text) : Segment.NO_KEY;
     }
 
     static List<Piece> pieces(Document document) throws IOException {
@@ -127,7 +127,7 @@ public final class Documents {
         StoredSession session = entry.session();
         Document document = new Document();
         document.add(new StringField(ID, session.id(), Field.Store.NO));
-        document.add(new Field(TITLE, session.title(), WORDS));
+        document.add(new Field(TITLE, session.title().equals(Redactor.FORGOTTEN) ? "" : session.title(), WORDS));
         for (Facet facet : Facet.values()) {
             facet.valuesOf(session)
                     .forEach(value -> document.add(new StringField(facet.field(), value, Field.Store.NO)));

@@ -154,6 +154,7 @@ public final class Indexer {
             firstCalls.put(id, entry == null ? 0 : entry.calls().item());
         }
         Map<String, List<StoredTurn>> turns = sessions.turns(firstTurns);
+
         Map<String, List<Sessions.StoredCall>> calls = sessions.calls(firstCalls);
         return sessions.describe(ids).stream()
                 .map(described -> new Update(

@@ -17,6 +17,7 @@ import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.MultiTerms;
 import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.index.ReaderUtil;
+import org.apache.lucene.index.SegmentInfos;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.search.DocIdSetIterator;
@@ -101,6 +102,12 @@ public final class Snapshot implements Closeable {
     public Snapshot refreshed() throws IOException {
         DirectoryReader newer = DirectoryReader.openIfChanged(reader);
         if (newer == null) {
+            // Lucene goes by a counter, which an index that was made anew may have reached too.
+            if (!SegmentInfos.readLatestCommit(directory)
+                    .getUserData()
+                    .equals(reader.getIndexCommit().getUserData())) {
+                throw new IOException("the index was replaced");
+            }
             return this;
         }
         try {

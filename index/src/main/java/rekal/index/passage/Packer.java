@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.reader.OwnOutput;
+import rekal.capture.redact.Redactor;
 
 /**
  * Packs a session into passages. Packing is greedy, so when a session grows only its last passage can change, and packing
@@ -38,7 +39,8 @@ public final class Packer {
     public static List<Passage> turns(List<StoredTurn> turns, Passage.Start from) {
         Packer packer = new Packer();
         for (StoredTurn turn : turns) {
-            List<String> texts = split(OwnOutput.without(turn.content()));
+            List<String> texts =
+                    turn.content().equals(Redactor.FORGOTTEN) ? List.of() : split(OwnOutput.without(turn.content()));
             for (int piece = turn.index() == from.item() ? from.piece() : 0; piece < texts.size(); piece++) {
                 packer.add(
                         new Passage.Start(turn.index(), piece),

@@ -78,6 +78,11 @@ public final class Topics {
         return new CacheFile(store.vectors().resolve(FILE), FORMAT);
     }
 
+    /** Whether a file among the vectors is a fit, or was made with one. */
+    public static boolean owns(Path file) {
+        return file.getFileName().toString().startsWith(FILE);
+    }
+
     /** Changes with every fit. */
     public static String stamp(Store store) {
         return Store.stamp(file(store).path());

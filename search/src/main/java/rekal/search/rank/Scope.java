@@ -2,13 +2,18 @@ package rekal.search.rank;
 
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
+import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.Families;
 import rekal.index.lucene.Segment;
@@ -16,6 +21,7 @@ import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Piece;
 import rekal.index.passage.Voice;
 import rekal.search.query.DateHint;
+import rekal.search.query.ParsedQuery;
 
 /** The passages that a search may return, and the session that each counts for. */
 public final class Scope {
@@ -119,6 +125,32 @@ public final class Scope {
     private static Stream<List<String>> stretches(List<String> phrase) {
         return IntStream.iterate(0, from -> from == 0 || from + STRETCH / 2 < phrase.size(), from -> from + STRETCH / 2)
                 .mapToObj(from -> phrase.subList(from, Math.min(phrase.size(), from + STRETCH)));
+    }
+
+    /** Drops each passage that runs over an end of the time filter, and owes its match to the words beyond it. */
+    public void requireInTime(ParsedQuery query) throws IOException {
+        if (since == Long.MIN_VALUE && until == Long.MAX_VALUE) {
+            return;
+        }
+        List<Integer> straddling = new ArrayList<>();
+        forEach((segment, doc, global) -> {
+            if (segment.first(doc) < since || segment.last(doc) > until) {
+                straddling.add(global);
+            }
+        });
+        for (int global : straddling) {
+            Set<String> inside = new HashSet<>();
+            Set<String> beyond = new HashSet<>();
+            for (Piece piece : snapshot.pieces(global)) {
+                CodeAnalyzer.INSTANCE
+                        .words(piece.text())
+                        .forEach(word -> (accepts(piece) ? inside : beyond).add(word.term()));
+            }
+            if ((Collections.disjoint(inside, query.terms()) && !Collections.disjoint(beyond, query.terms()))
+                    || (!query.phrases().isEmpty() && query.phrases().stream().noneMatch(inside::containsAll))) {
+                passages.clear(global);
+            }
+        }
     }
 
     /** Keeps the passages of the days that a query names. */

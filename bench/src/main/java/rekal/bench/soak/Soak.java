@@ -1,0 +1,143 @@
+package rekal.bench.soak;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import rekal.bench.measure.Driver;
+import rekal.bench.measure.Report;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.capture.store.SafeFiles;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Sandbox;
+
+/** Kills the worker and commands at random while four worktrees commit and searches run, then compares with one clean capture. */
+public final class Soak {
+    private static final long SEED = 20_268;
+    private static final int KILLS = 200;
+    private static final int WORKTREES = 4;
+    private static final List<String> COMMANDS =
+            List.of("checkpoint", "index", "freeze", "verify", "watch --once", "forget --redact --yes");
+    private static final String TURNS =
+            "SELECT native_id, turn_index, role, content, t.ts FROM turns t JOIN sessions s ON s.id = session_id ORDER BY ALL";
+
+    private final Driver driver;
+    private final Report report;
+    private final AtomicInteger commits = new AtomicInteger();
+    private final AtomicInteger searches = new AtomicInteger();
+    private final AtomicInteger failures = new AtomicInteger();
+    private volatile boolean running = true;
+
+    public Soak(Driver driver, Report report) {
+        this.driver = driver;
+        this.report = report;
+    }
+
+    public void run() {
+        driver.set("rekal.model", "minilm");
+        driver.run("git", "commit", "--quiet", "--allow-empty", "-m", "Begin");
+        driver.rekal("init");
+        List<Thread> threads = new ArrayList<>(List.of(Thread.ofPlatform().start(this::search)));
+        for (int number = 0; number < WORKTREES; number++) {
+            Path root = driver.corpus().folder().resolve("worktree" + number);
+            driver.run("git", "worktree", "add", "--quiet", root.toString());
+            threads.add(Thread.ofPlatform().start(() -> commit(root)));
+        }
+        try {
+            kill();
+        } finally {
+            running = false;
+        }
+        threads.forEach(thread -> Sandbox.unchecked(() -> thread.join(Duration.ofMinutes(1))));
+
+        driver.rekal("checkpoint");
+        Json verdict = JsonText.parse(driver.rekal("verify", "--json").output());
+        List<String> survived =
+                driver.rekal("query", "--json", TURNS).output().lines().toList();
+        driver.rekal("clean", "--purge", "--yes");
+        driver.rekal("init");
+        List<String> clean =
+                driver.rekal("query", "--json", TURNS).output().lines().toList();
+        report.count(
+                KILLS + " kills during " + commits + " commits: problems in `verify`",
+                verdict.get("problems").items().size(),
+                verdict.number("batches"),
+                0);
+        report.count(
+                "turns that differ from a clean capture's",
+                IntStream.range(0, Math.max(clean.size(), survived.size()))
+                        .filter(at -> at >= Math.min(clean.size(), survived.size())
+                                || !clean.get(at).equals(survived.get(at)))
+                        .count(),
+                clean.size(),
+                0);
+        report.count(
+                "commits and searches that failed meanwhile", failures.get(), commits.get() + (long) searches.get(), 0);
+    }
+
+    private void commit(Path root) {
+        ClaudeTranscript session = ClaudeTranscript.launched(driver.corpus().home(), root);
+        for (int step = 0; running; step++) {
+            session =
+                    step % 25 == 24 ? ClaudeTranscript.launched(driver.corpus().home(), root) : session;
+            session.time = Instant.now();
+            String line = "waitUntilTheCacheIsWarm(" + commits.incrementAndGet() + ");\n";
+            session.human("Step " + step + " fails when the cache is cold.")
+                    .edit(Sandbox.write(root.resolve("step.txt"), line), line)
+                    .assistant("It now waits, in step " + step + ".");
+            finish(driver.start(root, "sh", "-c", "git add step.txt && git commit --quiet -m Step"), 0);
+            Driver.pause(600);
+        }
+    }
+
+    private void search() {
+        while (running) {
+            searches.incrementAndGet();
+            finish(driver.startRekal("search", "why does it wait for the cache"), 1);
+            Driver.pause(200);
+        }
+    }
+
+    private void finish(Process process, int worstExitCode) {
+        if (Sandbox.unchecked(process::waitFor) > worstExitCode) {
+            failures.incrementAndGet();
+        }
+    }
+
+    /** Only a process that was alive counts. */
+    private void kill() {
+        Random random = new Random(SEED);
+        for (int killed = 0; killed < KILLS; ) {
+            Process command = random.nextBoolean()
+                    ? driver.startRekal(
+                            COMMANDS.get(random.nextInt(COMMANDS.size())).split(" "))
+                    : null;
+            Optional<ProcessHandle> victim = command != null ? Optional.of(command.toHandle()) : worker();
+            Driver.pause(random.nextInt(command == null ? 2500 : 1500));
+            killed += victim.filter(process -> process.isAlive() && process.destroyForcibly())
+                            .isPresent()
+                    ? 1
+                    : 0;
+        }
+    }
+
+    /** The id in the file may since have gone to another process, which must never be signalled. */
+    private Optional<ProcessHandle> worker() {
+        try {
+            long pid = Long.parseLong(
+                    SafeFiles.read(driver.store().resolve("worker.pid")).strip());
+            Optional<ProcessHandle> process = ProcessHandle.of(pid);
+            return Files.isSameFile(Path.of("/proc/" + pid + "/cwd"), driver.store()) ? process : Optional.empty();
+        } catch (IOException | NumberFormatException _) {
+            return Optional.empty();
+        }
+    }
+}

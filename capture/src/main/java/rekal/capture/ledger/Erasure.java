@@ -1,0 +1,122 @@
+package rekal.capture.ledger;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import rekal.capture.RekalException;
+import rekal.capture.json.Json;
+import rekal.capture.store.Store;
+
+/**
+ * Takes text out of stored rows. DuckDB leaves what is deleted in its free pages, so the ledger is copied to a new file that
+ * never sees the text. Each row keeps its hash; a new salt and a row of {@code erasures} seal what is left of it.
+ */
+public final class Erasure {
+    private final Map<Sealed.Place, Sealed> rows = new LinkedHashMap<>();
+    private final List<FileState> cursors = new ArrayList<>();
+
+    /** Has a row become another, if that differs. */
+    public void replace(Sealed row, Fact remains) {
+        if (!remains.isSameAs(row.fact())) {
+            rows.put(row.place(), new Sealed(remains, row.batch(), row.seq(), Batch.salts(1)[0], row.hash()));
+        }
+    }
+
+    /** A reader's cursor can hold prompts that wait their turn. */
+    public void replace(FileState state, UnaryOperator<String> change) {
+        Json cursor = state.position().cursor().mapTexts(change);
+        if (!cursor.toString().equals(state.position().cursor().toString())) {
+            cursors.add(new FileState(state.path(), state.position().withCursor(cursor), state.family()));
+        }
+    }
+
+    public boolean isEmpty() {
+        return rows.isEmpty() && cursors.isEmpty();
+    }
+
+    /** As they will be. */
+    public List<Fact> facts() {
+        return rows.values().stream().map(Sealed::fact).toList();
+    }
+
+    /** The ids of the sessions that lose text. */
+    public Set<String> sessions() {
+        return facts().stream()
+                .map(Fact::sessionId)
+                .filter(id -> !id.isEmpty())
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Replaces the ledger in one step. Hold the store's lock, with the ledger closed. */
+    public void apply(Store store) {
+        // A log that was left beside the old file would be replayed onto the new one.
+        try (Ledger old = Ledger.forWriting(store)) {
+            old.execute("CHECKPOINT");
+        }
+        try (Ledger old = Ledger.forReading(store)) {
+            Ledger.replace(store, copy -> {
+                fill(copy, old.name());
+                seal(copy);
+            });
+        }
+    }
+
+    private void fill(Ledger copy, String old) {
+        for (String table : List.of("ledger_info", "batches")) {
+            copy.execute("INSERT INTO " + table + " FROM " + old + "." + table);
+        }
+        copy.execute(
+                "INSERT INTO checkpoint_state FROM " + old + ".checkpoint_state WHERE file_path NOT IN " + Ledger.LIST,
+                Ledger.list(cursors.stream().map(FileState::path).toList()));
+        String places = Ledger.list(rows.keySet().stream()
+                .map(place -> place.batch() + "/" + place.seq())
+                .toList());
+        for (Table table : Table.values()) {
+            copy.execute(
+                    "INSERT INTO " + table.label() + " FROM " + old + "." + table.label()
+                            + " WHERE concat(batch, '/', seq) NOT IN " + Ledger.LIST,
+                    places);
+            copy.trim();
+        }
+        Rows.append(copy, List.copyOf(rows.values()));
+        for (Table table : Table.values()) {
+            String count = "SELECT count(*) FROM ";
+            if (copy.number(count + table.label()) != copy.number(count + old + "." + table.label())) {
+                throw new RekalException("the ledger's copy differs in " + table.label()
+                        + ", so nothing was changed. Run 'rekal verify'.");
+            }
+        }
+    }
+
+    private void seal(Ledger copy) {
+        Batch batch = new Batch();
+        rows.values()
+                .forEach(row -> batch.add(
+                        Table.ERASURES,
+                        row.batch(),
+                        row.seq(),
+                        HexFormat.of().formatHex(row.presentHash()),
+                        row.fact().get("record_key")));
+        cursors.forEach(batch::put);
+        batch.commit(copy, "forget", Instant.now());
+    }
+
+    /** For each row that has lost text, the hash of what is left. */
+    public static Map<Sealed.Place, String> remains(Ledger ledger) {
+        Map<Sealed.Place, String> remains = new HashMap<>();
+        for (Sealed row : Rows.where(ledger, Table.ERASURES, "true")) {
+            remains.put(
+                    new Sealed.Place(row.fact().number("row_batch"), row.fact().number("row_seq")),
+                    row.fact().text("remains"));
+        }
+        return remains;
+    }
+}

@@ -1,0 +1,32 @@
+package rekal.capture.ledger;
+
+import java.util.UUID;
+
+/**
+ * A row with its place in the ledger.
+ *
+ * @param seq its number within its batch, from 0
+ * @param hash of the row as it was first written
+ */
+public record Sealed(Fact fact, long batch, int seq, UUID salt, byte[] hash) {
+    /** Where a row stands. */
+    public record Place(long batch, long seq) {}
+
+    static Sealed of(Fact fact, long batch, int seq, UUID salt) {
+        return new Sealed(fact, batch, seq, salt, new Sealed(fact, batch, seq, salt, new byte[0]).presentHash());
+    }
+
+    public Place place() {
+        return new Place(batch, seq);
+    }
+
+    /** The hash of the row as it is now. */
+    public byte[] presentHash() {
+        Canonical encoding =
+                new Canonical().add(salt).add(fact.table().label()).add(batch).add((long) seq);
+        for (Object value : fact.values()) {
+            encoding.add(value);
+        }
+        return encoding.hash();
+    }
+}

@@ -1,0 +1,83 @@
+package rekal.capture.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The tables that only grow. Their columns are those of {@code schema.sql}, without the seal. */
+public enum Table {
+    SESSION_RECORDS,
+    TITLE_RECORDS,
+    TURN_RECORDS,
+    CALL_RECORDS,
+    RESULT_RECORDS,
+    SESSION_COMMITS,
+    USAGE_RECORDS,
+    REWINDS,
+    REPEATS,
+    CHECKPOINTS,
+    CHECKPOINT_SESSIONS,
+    FILES_TOUCHED,
+    ERASURES;
+
+    /** In a {@link Fact}, numbers and times are longs, the latter in microseconds. */
+    public enum Type {
+        VARCHAR,
+        INTEGER,
+        BIGINT,
+        TIMESTAMP,
+        BOOLEAN,
+        UUID,
+        LIST
+    }
+
+    /** One column. */
+    public record Column(String name, Type type) {}
+
+    private static final Map<Table, List<Column>> COLUMNS = new EnumMap<>(Table.class);
+
+    static {
+        for (Table table : values()) {
+            int from = Ledger.SCHEMA.indexOf('(', Ledger.SCHEMA.indexOf("CREATE TABLE " + table.label() + " ")) + 1;
+            String columns = Ledger.SCHEMA.substring(from, Ledger.SCHEMA.indexOf(",\n    batch BIGINT, seq", from));
+            COLUMNS.put(
+                    table,
+                    Stream.of(columns.split(","))
+                            .map(column -> column.strip().split(" "))
+                            .map(words ->
+                                    new Column(words[0], words[1].endsWith("[]") ? Type.LIST : Type.valueOf(words[1])))
+                            .toList());
+        }
+    }
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public List<Column> columns() {
+        return requireNonNull(COLUMNS.get(this));
+    }
+
+    /** The place of a column, or -1. */
+    public int indexOf(String column) {
+        List<Column> columns = columns();
+        for (int at = 0; at < columns.size(); at++) {
+            if (columns.get(at).name().equals(column)) {
+                return at;
+            }
+        }
+        return -1;
+    }
+
+    /** The column that names a row's session, if the table is about sessions. */
+    public Optional<String> sessionColumn() {
+        return this == SESSION_RECORDS
+                ? Optional.of("id")
+                : Optional.of("session_id").filter(name -> indexOf(name) >= 0);
+    }
+}

@@ -1,0 +1,122 @@
+package rekal.cli.command;
+
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import rekal.capture.RekalException;
+import rekal.capture.json.Json;
+import rekal.cli.output.Console;
+import rekal.cli.output.SnapshotViews;
+import rekal.cli.output.Table;
+import rekal.cli.output.Text;
+import rekal.engine.Rekal;
+import rekal.engine.snapshot.Frozen;
+
+@Command(
+        description = {
+            "Capture, then take a snapshot of the work tree.",
+            "It has every file that is not ignored, byte for byte. HEAD, git's index and the stash stay as they are. Snapshots are not redacted, and never shared."
+        },
+        footer = {"  rekal freeze -m 'before the rewrite'", "  rekal freeze --list", "  rekal freeze --prune 30d"})
+final class FreezeCommand extends Action {
+    @Option(
+            names = {"-m", "--message"},
+            paramLabel = "TEXT",
+            description = "What to remember it by.")
+    String message = "";
+
+    @Option(names = "--list", description = "List the snapshots, newest first.")
+    boolean list;
+
+    @Option(
+            names = "--prune",
+            paramLabel = "AGE",
+            description = "Delete the snapshots that are older: 30d, 2026-03-01.")
+    @Nullable
+    String prune;
+
+    @Option(names = "--json", description = "Print the snapshot, or the list, as JSON.")
+    boolean json;
+
+    @Override
+    int run(Invocation invocation, Console console) {
+        if (Stream.of(list, prune != null, !message.isEmpty())
+                        .filter(given -> given)
+                        .count()
+                > 1) {
+            throw new RekalException("give one of -m, --list and --prune.");
+        }
+        try (Rekal rekal = invocation.open()) {
+            if (list) {
+                return list(rekal.snapshots().list().reversed(), console);
+            }
+            if (prune != null) {
+                List<Frozen> deleted = rekal.snapshots()
+                        .prune(Times.parse(prune, "--prune", ZonedDateTime.now(console.zone()))
+                                .first());
+                print(
+                        console,
+                        Json.object(
+                                "pruned",
+                                deleted.stream().map(SnapshotViews::of).toList()),
+                        "Deleted " + Text.count(deleted.size(), "snapshot") + ".");
+                return DONE;
+            }
+            Frozen frozen = rekal.snapshots().freezeDuring(message, () -> capture(rekal, console));
+            print(
+                    console,
+                    SnapshotViews.of(frozen),
+                    "Froze " + Text.count(frozen.files(), "file") + ". 'rekal thaw " + frozen.shortId()
+                            + "' brings them back.");
+            console.flush();
+            rekal.wakeWorker();
+            return DONE;
+        }
+    }
+
+    /** The files matter most here, so a capture that fails is a warning. */
+    static void capture(Rekal rekal, Console console) {
+        try {
+            rekal.capture(console.progress())
+                    .ifPresent(report -> CheckpointCommand.finish(rekal, Optional.of(report), console));
+        } catch (RekalException failure) {
+            if (!rekal.isSetUp()) {
+                throw failure;
+            }
+            console.note("the conversation was not captured: " + failure.getMessage());
+        }
+    }
+
+    private void print(Console console, Object view, String line) {
+        if (json) {
+            console.json(view);
+        } else {
+            console.print(line);
+        }
+    }
+
+    private int list(List<Frozen> snapshots, Console console) {
+        if (json) {
+            console.json(Json.object(
+                    "snapshots", snapshots.stream().map(SnapshotViews::of).toList()));
+        } else if (snapshots.isEmpty()) {
+            console.note("there is no snapshot yet. 'rekal freeze' takes one.");
+        } else {
+            boolean several =
+                    snapshots.stream().map(Frozen::workTree).distinct().count() > 1;
+            Table table = new Table();
+            snapshots.forEach(frozen -> table.add(
+                    frozen.shortId(),
+                    console.dateTime(frozen.time()),
+                    Text.count(frozen.files(), "file"),
+                    frozen.message(),
+                    several ? frozen.workTree() : ""));
+            console.page(table.lines());
+        }
+        return snapshots.isEmpty() ? NOTHING : DONE;
+    }
+}

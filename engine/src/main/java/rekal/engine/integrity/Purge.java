@@ -1,0 +1,45 @@
+package rekal.engine.integrity;
+
+import java.util.List;
+import rekal.capture.Progress;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.ChainHead;
+import rekal.capture.ledger.Erasure;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import rekal.engine.checkpoint.Indexing;
+import rekal.engine.checkpoint.Journal;
+import rekal.index.vector.Backlog;
+import rekal.index.vector.VectorPurge;
+
+/** Carries an erasure out in every file of the store. The caller holds the store's lock, with the ledger closed. */
+public final class Purge {
+    private Purge() {}
+
+    /** The caches go first, so that whenever this is killed, none has more than the ledger does. */
+    public static void run(Repository repository, Erasure erasure, Progress progress) {
+        Store store = Store.of(repository);
+        Indexing.catchUp(repository, progress);
+        try (FileMutex.Held _ = Backlog.lock(store).exclusive()) {
+            VectorPurge.ofSessions(store, erasure.sessions());
+            List.of(store.index(), store.packs()).forEach(SafeFiles::delete);
+            notes(store);
+            erasure.apply(store);
+        }
+        try (Ledger ledger = Ledger.forReading(store)) {
+            new ChainHead(repository).advance(ledger);
+        }
+        Indexing.rebuild(repository, progress);
+    }
+
+    /** Deletes the small files that may quote a transcript, and the halves of files that a killed process left. */
+    static void notes(Store store) {
+        new Journal(store).clear();
+        SafeFiles.delete(store.seen());
+        SafeFiles.list(store.folder()).stream()
+                .filter(file -> file.getFileName().toString().matches("\\.(seen|problems|failure)\\..*"))
+                .forEach(SafeFiles::delete);
+    }
+}

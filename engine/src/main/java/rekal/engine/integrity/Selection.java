@@ -1,0 +1,132 @@
+package rekal.engine.integrity;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.Erasure;
+import rekal.capture.ledger.Fact;
+import rekal.capture.ledger.FileState;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.Receipt;
+import rekal.capture.ledger.Rows;
+import rekal.capture.ledger.Sealed;
+import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.Table;
+import rekal.capture.ledger.Ulid;
+import rekal.capture.redact.Redactor;
+
+/** Finds the rows that hold what is unwanted, and what is to be left of each. */
+record Selection(Repository repository, Ledger ledger) {
+    /** A title, a command or an error is cut short, perhaps inside a secret. So much of its start counts as the secret there. */
+    private static final int CUT_SECRET = 6;
+
+    private static final int CUT_FROM = 50;
+    private static final int CUT_TO = 301;
+
+    /** Empty when no session has the name. */
+    Optional<Erasure> of(Unwanted unwanted) {
+        return switch (unwanted) {
+            case Unwanted.Session(String name, Integer turn) ->
+                new Sessions(ledger).resolve(name).map(id -> turn == null ? session(id) : turn(id, turn));
+            case Unwanted.Secret(String secret) ->
+                Optional.of(everywhere(text -> without(secret, text), text -> withoutCutOff(secret, text)));
+            case Unwanted.Patterns() ->
+                Optional.of(everywhere(Redactor.of(repository)::redact, UnaryOperator.identity()));
+        };
+    }
+
+    private Erasure everywhere(UnaryOperator<String> change, UnaryOperator<String> ofShortened) {
+        Erasure erasure = new Erasure();
+        Rows.byBatch(
+                ledger,
+                Receipt.all(ledger),
+                (_, rows) -> rows.forEach(row -> {
+                    Fact changed = row.fact().mapWords(change);
+                    erasure.replace(
+                            row, changed.table() == Table.TURN_RECORDS ? changed : changed.mapWords(ofShortened));
+                }));
+        FileState.all(ledger).forEach(state -> erasure.replace(state, change));
+        return erasure;
+    }
+
+    private static String without(String secret, String text) {
+        return text.replace(secret, Redactor.MARK).replace(oneLine(secret), Redactor.MARK);
+    }
+
+    private static String withoutCutOff(String secret, String text) {
+        String kept = text.endsWith("…") ? text.substring(0, text.length() - 1) : text;
+        for (String spelling : text.length() < CUT_FROM || text.length() > CUT_TO
+                ? List.<String>of()
+                : List.of(secret, oneLine(secret))) {
+            for (int length = Math.min(spelling.length(), kept.length()); length >= CUT_SECRET; length--) {
+                if (kept.regionMatches(kept.length() - length, spelling, 0, length)) {
+                    return kept.substring(0, kept.length() - length) + Redactor.MARK;
+                }
+            }
+        }
+        return text;
+    }
+
+    private static String oneLine(String text) {
+        return text.strip().replaceAll("\\s+", " ");
+    }
+
+    private Erasure session(String id) {
+        Set<String> family = new LinkedHashSet<>(List.of(id));
+        for (Deque<String> open = new ArrayDeque<>(family); !open.isEmpty(); ) {
+            new Sessions(ledger)
+                    .subagents(open.remove()).stream().filter(family::add).forEach(open::add);
+        }
+        Erasure erasure = new Erasure();
+        for (Table table : Table.values()) {
+            Rows.ofSessions(ledger, table, family)
+                    .forEach(row -> erasure.replace(row, row.fact().forgotten()));
+        }
+        // What a cursor holds beside prompts is ids and paths.
+        statesOf(Set.of(id))
+                .forEach(state ->
+                        erasure.replace(state, text -> text.matches("(?s)[^/~].*\\s.*") ? Redactor.FORGOTTEN : text));
+        return erasure;
+    }
+
+    private Erasure turn(String id, int index) {
+        List<Sealed> revisions = Rows.where(
+                ledger,
+                Table.TURN_RECORDS,
+                "session_id IN " + Ledger.among(List.of(id)) + " AND turn_index = " + index);
+        if (revisions.isEmpty()) {
+            throw new RekalException("session " + Ulid.shorten(id) + " has no turn " + index + ". 'rekal show "
+                    + Ulid.shorten(id) + "' lists them.");
+        }
+        Erasure erasure = new Erasure();
+        revisions.forEach(row -> erasure.replace(row, row.fact().forgotten()));
+        List<String> texts = revisions.stream()
+                .map(row -> oneLine(row.fact().text("content")))
+                .toList();
+        Rows.ofSessions(ledger, Table.TITLE_RECORDS, List.of(id)).stream()
+                .filter(row -> texts.stream()
+                        .anyMatch(text -> text.contains(row.fact().text("title").replaceFirst("…$", ""))))
+                .forEach(row -> erasure.replace(row, row.fact().forgotten()));
+        statesOf(Set.of(id))
+                .forEach(state ->
+                        erasure.replace(state, text -> texts.contains(oneLine(text)) ? Redactor.FORGOTTEN : text));
+        return erasure;
+    }
+
+    /** The transcripts that some sessions were captured from. */
+    List<FileState> statesOf(Set<String> sessions) {
+        Set<String> families = Set.copyOf(ledger.select(
+                "SELECT source || '/' || coalesce(parent_native_id, native_id) FROM session_records WHERE id IN "
+                        + Ledger.among(sessions),
+                row -> row.text(1)));
+        return FileState.all(ledger).stream()
+                .filter(state -> state.family() != null && families.contains(state.family()))
+                .toList();
+    }
+}

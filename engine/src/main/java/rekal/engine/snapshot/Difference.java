@@ -1,0 +1,52 @@
+package rekal.engine.snapshot;
+
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredSession;
+import rekal.capture.ledger.StoredTurn;
+
+/** The code and the conversation between two points. {@code patch} is a unified diff. */
+public record Difference(Point from, Point to, String patch, List<Said> sessions) {
+    /**
+     * A state of the code, and its time.
+     *
+     * @param kind {@code snapshot}, {@code checkpoint}, {@code commit} or {@code present}
+     * @param tree as git names it
+     */
+    public record Point(String kind, String id, Instant time, String tree) {}
+
+    /** The turns of one session between them. */
+    public record Said(StoredSession session, List<StoredTurn> turns) {}
+
+    static List<Said> said(Ledger ledger, Instant one, Instant other) {
+        Map<String, Set<Integer>> between = new HashMap<>();
+        ledger.forEach(
+                "SELECT session_id, turn_index FROM turn_records t JOIN batches b USING (batch) WHERE epoch_ms(coalesce(t.ts, b.ts)) BETWEEN ? + 1 AND ?",
+                row -> between.computeIfAbsent(row.text(1), _ -> new HashSet<>())
+                        .add(row.integer(2)),
+                Math.min(one.toEpochMilli(), other.toEpochMilli()),
+                Math.max(one.toEpochMilli(), other.toEpochMilli()));
+        Sessions sessions = new Sessions(ledger);
+        Map<String, List<StoredTurn>> turns = sessions.turns(between.entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, entry -> Collections.min(entry.getValue()))));
+        return sessions.describe(between.keySet()).stream()
+                .map(Sessions.Described::session)
+                .sorted(Comparator.comparing(StoredSession::startedAt))
+                .map(session -> new Said(
+                        session,
+                        turns.getOrDefault(session.id(), List.of()).stream()
+                                .filter(turn -> between.getOrDefault(session.id(), Set.of())
+                                        .contains(turn.index()))
+                                .toList()))
+                .toList();
+    }
+}

@@ -1,0 +1,138 @@
+package rekal.engine.snapshot;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.git.Git;
+import rekal.capture.git.Repository;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+
+/** The steps from a work tree's present to a snapshot. They touch only what a snapshot of that present can bring back. */
+final class Restoration {
+    private final Repository repository;
+    private final SnapshotStore snapshots;
+    private final Frozen target;
+    private final WorkFiles tree;
+    private final SortedMap<String, SnapshotStore.Blob> writes;
+    private final NavigableSet<String> deletions;
+    private final NavigableSet<String> skipped = new TreeSet<>();
+
+    Restoration(
+            Repository repository,
+            SnapshotStore snapshots,
+            Frozen target,
+            SortedMap<String, SnapshotStore.Blob> present,
+            Predicate<String> wanted) {
+        this.repository = repository;
+        this.snapshots = snapshots;
+        this.target = target;
+        tree = new WorkFiles(repository.root());
+        SortedMap<String, SnapshotStore.Blob> files = snapshots.files(target);
+        writes = new TreeMap<>(files);
+        writes.entrySet()
+                .removeIf(file -> file.getValue().equals(present.get(file.getKey()))
+                        || !wanted.test(WorkFiles.readable(file.getKey())));
+        deletions = new TreeSet<>(present.keySet());
+        deletions.removeIf(name -> files.containsKey(name) || !wanted.test(WorkFiles.readable(name)));
+        snapshots.requireWhole(target, writes.values());
+
+        List<String> lacking = writes.keySet().stream()
+                .filter(name -> !present.containsKey(name))
+                .toList();
+        Set<String> ignored = ignored(
+                repository.git(),
+                lacking.stream()
+                        .filter(name -> WorkFiles.parentsOf(name).stream()
+                                .noneMatch(parent -> Files.isSymbolicLink(tree.path(parent))))
+                        .toList());
+        if (Stream.concat(writes.keySet().stream(), deletions.stream()).anyMatch(Restoration::isRules)) {
+            // A file that the snapshot ignored is not one that it lacked, and one that it had comes back with its
+            // rules.
+            Set<String> afterwards = ignoredBy(
+                    files, Stream.concat(ignored.stream(), deletions.stream()).toList());
+            ignored.retainAll(afterwards);
+            deletions.stream().filter(afterwards::contains).forEach(skipped::add);
+            deletions.removeAll(skipped);
+        }
+        lacking.stream()
+                .filter(name -> ignored.contains(name) || isBlocked(name))
+                .forEach(skipped::add);
+        writes.keySet().removeAll(skipped);
+    }
+
+    private static boolean isRules(String name) {
+        return ("/" + name).endsWith("/.gitignore");
+    }
+
+    private Set<String> ignoredBy(Map<String, SnapshotStore.Blob> files, List<String> names) {
+        Path scratch = Store.of(repository).snapshots().resolve("rules");
+        SafeFiles.delete(scratch);
+        Map<String, SnapshotStore.Blob> rules = new HashMap<>(files);
+        rules.keySet().removeIf(name -> !isRules(name));
+        snapshots.write(target, rules, SafeFiles.createFolder(scratch));
+        String gitDir = repository
+                .git()
+                .require("rev-parse", "--absolute-git-dir")
+                .output()
+                .strip();
+        Set<String> ignored = ignored(
+                new Git(repository.environment().in(scratch)).with("--git-dir=" + gitDir, "--work-tree=" + scratch),
+                names);
+        SafeFiles.delete(scratch);
+        return ignored;
+    }
+
+    /** With "./", no name is taken for a pathspec's magic. */
+    private static Set<String> ignored(Git git, List<String> names) {
+        return git
+                .rawOrFailed(
+                        SnapshotStore.zeroEnded(
+                                names.stream().map(name -> "./" + name).toList()),
+                        "check-ignore",
+                        "-z",
+                        "--stdin")
+                .fields()
+                .stream()
+                .map(name -> name.substring("./".length()))
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    private boolean isBlocked(String name) {
+        for (String parent : WorkFiles.parentsOf(name)) {
+            if (!tree.isFolder(parent)) {
+                return tree.exists(parent) && !deletions.contains(parent);
+            }
+            if (tree.exists(parent + "/.git")) {
+                return true;
+            }
+        }
+        return tree.exists(name) && !(tree.isFolder(name) && tree.holdsOnly(name, deletions));
+    }
+
+    void apply(Path current) {
+        deletions.forEach(name -> tree.delete(name, current));
+        snapshots.write(target, writes, tree.root());
+    }
+
+    Thawed outcome(@Nullable Frozen undo, Thawed.@Nullable Moment moment) {
+        return new Thawed(target, readable(writes.keySet()), readable(deletions), readable(skipped), undo, moment);
+    }
+
+    static List<String> readable(Collection<String> names) {
+        return names.stream().map(WorkFiles::readable).toList();
+    }
+}

@@ -1,0 +1,303 @@
+package rekal.engine.snapshot;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rekal.capture.Environment;
+import rekal.capture.RekalException;
+import rekal.capture.git.Git;
+import rekal.capture.git.PrivateRepository;
+import rekal.capture.git.Repository;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.capture.ledger.Ulid;
+import rekal.capture.session.Hashes;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+
+/** The git repository of snapshots: a ref to a commit for each. The commit's message is a line of JSON, and one with the files' modes. */
+public final class SnapshotStore {
+    /** A file of a snapshot. */
+    record Blob(String sha, int mode) {}
+
+    private static final int FORMAT = 1;
+    private static final String REFS = "refs/snapshots/";
+
+    /** These outrank every {@code .gitattributes}, so that git neither converts nor filters a byte. */
+    private static final Map<String, String> RAW = Map.of(
+            "info/attributes", "* -text -eol -crlf -filter -ident -working-tree-encoding\n",
+            "config",
+                    "[core]\nautocrlf = false\nsymlinks = true\nsparseCheckout = false\nsplitIndex = false\nignoreStat = false\nprotectNTFS = false\n");
+
+    private final Repository repository;
+    private final Store store;
+    private final PrivateRepository objects;
+
+    public SnapshotStore(Repository repository) {
+        this.repository = repository;
+        store = Store.of(repository);
+        objects = new PrivateRepository(repository, store.snapshots());
+    }
+
+    /** Orders all who write snapshots or the work tree. Captures do not wait for it. */
+    FileMutex.Held lock() {
+        FileMutex.Held held = new FileMutex(store.folder().resolve("snapshots.lock")).exclusive();
+        try {
+            objects.create(RAW);
+            return held;
+        } catch (RekalException failure) {
+            held.close();
+            throw failure;
+        }
+    }
+
+    private Git at(Path root, Path index) {
+        SafeFiles.delete(index.resolveSibling(index.getFileName() + ".lock"));
+        return objects.in(new Git(objects.environment().in(root).with(Map.of("GIT_INDEX_FILE", index.toString()))))
+                .with("--work-tree=" + root);
+    }
+
+    /** A work tree as it is now. */
+    record Present(String tree, SortedMap<String, Integer> modes) {}
+
+    /** Stores the files. Each work tree has an index here, by which git skips those that have not changed. Hold the lock. */
+    Present read(Path root) {
+        Path index = store.snapshots().resolve("index-" + Long.toHexString(Hashes.text(root.toString())));
+        CompletableFuture<List<String>> listed = CompletableFuture.supplyAsync(
+                () -> repository
+                        .in(root)
+                        .git()
+                        .raw("", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+                        .fields(),
+                Thread.ofPlatform().daemon()::start);
+        Git git = at(root, index);
+        Set<String> stale = new HashSet<>(git.raw("", "ls-files", "-z").fields());
+        SortedMap<String, Integer> modes = new WorkFiles(root).modes(listed.join());
+        stale.removeAll(modes.keySet());
+        if (!stale.isEmpty()) {
+            git.raw(zeroEnded(stale), "update-index", "--force-remove", "-z", "--stdin");
+        }
+        git.raw(zeroEnded(modes.keySet()), "update-index", "--add", "--remove", "--replace", "-z", "--stdin");
+        return new Present(git.require("write-tree").output().strip(), modes);
+    }
+
+    static String zeroEnded(Collection<String> names) {
+        return names.stream().map(name -> name + "\0").collect(Collectors.joining());
+    }
+
+    /** Hold the lock. */
+    Frozen take(Path root, String message) {
+        Present present = read(root);
+        List<Integer> usual = Stream.of(false, true)
+                .map(executable -> present.modes().values().stream()
+                        .filter(mode -> mode != WorkFiles.LINK && isExecutable(mode) == executable)
+                        .collect(Collectors.groupingBy(mode -> mode, Collectors.counting()))
+                        .entrySet()
+                        .stream()
+                        .max(Map.Entry.comparingByValue())
+                        .map(Map.Entry::getKey)
+                        .orElse(0))
+                .toList();
+        Map<String, Integer> unusual = new TreeMap<>(present.modes());
+        unusual.values().removeIf(mode -> mode == WorkFiles.LINK || usual.contains(mode));
+        Instant now = Instant.now();
+        Frozen frozen = new Frozen(
+                new Ulid().at(now),
+                now,
+                message,
+                present.modes().size(),
+                root.toString(),
+                repository.in(root).headCommit().orElse(null),
+                present.tree());
+        String commit = objects.commit(
+                present.tree(),
+                Optional.empty(),
+                JsonText.write(Json.object(
+                                "format",
+                                FORMAT,
+                                "time_ns",
+                                ChronoUnit.NANOS.between(Instant.EPOCH, now),
+                                "message",
+                                message,
+                                "files",
+                                frozen.files(),
+                                "worktree",
+                                frozen.workTree(),
+                                "head",
+                                frozen.head()))
+                        + "\n\n" + JsonText.write(Json.object("usual", usual, "modes", unusual)) + "\n");
+        objects.git().require("update-ref", REFS + frozen.id(), commit);
+        return frozen;
+    }
+
+    private static boolean isExecutable(int mode) {
+        return (mode & 0x40) != 0;
+    }
+
+    /** Oldest first. */
+    List<Frozen> all() {
+        return !objects.exists()
+                ? List.of()
+                : objects
+                        .git()
+                        .require("for-each-ref", "--format=%(refname:lstrip=2) %(tree) %(contents:subject)", REFS)
+                        .lines()
+                        .stream()
+                        .map(line -> {
+                            String[] words = line.split(" ", 3);
+                            Json facts = JsonText.parse(words[2]);
+                            if (facts.number("format") > FORMAT) {
+                                throw new RekalException(
+                                        "snapshot " + words[0] + " has a newer format. Upgrade rekal.");
+                            }
+                            return new Frozen(
+                                    words[0],
+                                    Instant.EPOCH.plusNanos(facts.number("time_ns")),
+                                    facts.text("message"),
+                                    (int) facts.number("files"),
+                                    facts.text("worktree"),
+                                    facts.textOrNull("head"),
+                                    words[1]);
+                        })
+                        .sorted(Comparator.comparing(Frozen::time))
+                        .toList();
+    }
+
+    public int count() {
+        return objects.exists()
+                ? objects.git().run("for-each-ref", "--format=x", REFS).lines().size()
+                : 0;
+    }
+
+    SortedMap<String, Blob> files(Frozen frozen) {
+        Json modes = JsonText.parse(objects.git()
+                .require("for-each-ref", "--format=%(contents:body)", REFS + frozen.id())
+                .output());
+        return files(frozen.tree(), (name, executable) -> (int)
+                (modes.get("modes").get(name).isPresent()
+                        ? modes.get("modes").number(name)
+                        : modes.get("usual").items().get(executable ? 1 : 0).number()));
+    }
+
+    SortedMap<String, Blob> files(Present present) {
+        return files(present.tree(), (name, _) -> present.modes().getOrDefault(name, 0));
+    }
+
+    private SortedMap<String, Blob> files(String tree, BiFunction<String, Boolean, Integer> modeOf) {
+        SortedMap<String, Blob> files = new TreeMap<>();
+        for (String entry : objects.git()
+                .raw("", "ls-tree", "-r", "-z", "--full-tree", tree)
+                .fields()) {
+            String[] words = entry.split("[ \t]", 4);
+            files.put(
+                    words[3],
+                    new Blob(
+                            words[2],
+                            words[0].equals("120000")
+                                    ? WorkFiles.LINK
+                                    : modeOf.apply(words[3], words[0].equals("100755"))));
+        }
+        return files;
+    }
+
+    /** Writes some of a snapshot's files below a folder, over whatever is in their way. Hold the lock. */
+    void write(Frozen frozen, Map<String, Blob> files, Path root) {
+        Path index = store.snapshots().resolve("thawing");
+        SafeFiles.delete(index);
+        Git git = at(root, index);
+        git.require("read-tree", frozen.tree());
+        git.raw(zeroEnded(files.keySet()), "checkout-index", "--force", "-z", "--stdin");
+        files.forEach((name, blob) -> new WorkFiles(root).setMode(name, blob.mode()));
+        SafeFiles.delete(index);
+    }
+
+    /** Fails unless git can read every one of some files, so that a damaged snapshot changes nothing. */
+    void requireWhole(Frozen frozen, Collection<Blob> blobs) {
+        Git.Result result = objects.git()
+                .feed(
+                        blobs.stream().map(blob -> blob.sha() + "\n").collect(Collectors.joining()),
+                        "cat-file",
+                        "--batch-check");
+        if (!result.succeeded() || result.output().contains(" missing")) {
+            throw new RekalException(
+                    "snapshot " + frozen.shortId() + " is damaged, so nothing was changed. See 'rekal verify'.");
+        }
+    }
+
+    /** The patch between two trees, each a snapshot's or one of the user's commits. */
+    String patch(String from, String to) {
+        Environment both = objects.environment()
+                .with(Map.of(
+                        "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+                        JsonText.write(repository.commonDir().resolve("objects").toString())));
+        return objects.in(new Git(both))
+                .with("-c", "core.quotePath=false")
+                .require("diff-tree", "-r", "--patch", "--find-renames", from, to)
+                .output();
+    }
+
+    /** Deletes snapshots, and every file that no other has. Hold the lock. */
+    void delete(List<Frozen> snapshots) {
+        objects.git()
+                .raw(
+                        snapshots.stream()
+                                .map(frozen -> "delete " + REFS + frozen.id() + "\n")
+                                .collect(Collectors.joining()),
+                        "update-ref",
+                        "--stdin");
+        SafeFiles.list(store.snapshots()).stream()
+                .filter(file -> file.getFileName().toString().startsWith("index-"))
+                .forEach(SafeFiles::delete);
+        objects.git().require("repack", "-a", "-d", "-q");
+        objects.git().require("prune", "--expire=now");
+    }
+
+    /** The ids of the snapshots that have a text's longest line in a file, or in their message. */
+    public List<String> holding(String text) {
+        String line = text.lines().max(Comparator.comparingInt(String::length)).orElse(text);
+        Map<String, Boolean> trees = new HashMap<>();
+        return all().stream()
+                .filter(frozen -> frozen.message().contains(line)
+                        || trees.computeIfAbsent(
+                                frozen.tree(),
+                                tree -> objects.git()
+                                        .feed(line + "\n", "grep", "--quiet", "--fixed-strings", "-f", "-", tree)
+                                        .succeeded()))
+                .map(Frozen::id)
+                .toList();
+    }
+
+    /** What git finds wrong with the stored objects, by snapshot where it can tell. */
+    public List<String> damage() {
+        if (!objects.exists()) {
+            return List.of();
+        }
+        Git.Result check = objects.git().run("fsck", "--no-dangling", "--no-progress", "--name-objects");
+        if (check.succeeded()) {
+            return List.of();
+        }
+        List<String> named = Pattern.compile(REFS + "(\\w+)")
+                .matcher(check.output() + check.errors())
+                .results()
+                .map(match -> "snapshot " + Ulid.shorten(match.group(1)) + " is damaged: " + check.complaint())
+                .distinct()
+                .toList();
+        return named.isEmpty() ? List.of("the snapshots are damaged: " + check.complaint()) : named;
+    }
+}

@@ -1,0 +1,275 @@
+package rekal.engine.snapshot;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
+import rekal.capture.git.CommitPoint;
+import rekal.capture.git.Git;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import rekal.search.query.PathPattern;
+
+/** Freezes and thaws the caller's work tree. HEAD, git's index and the stash are never touched. */
+public final class Snapshots {
+    private static final Map<String, String> UNFINISHED = Map.of(
+            "MERGE_HEAD",
+            "merge",
+            "rebase-merge",
+            "rebase",
+            "rebase-apply",
+            "rebase",
+            "CHERRY_PICK_HEAD",
+            "cherry-pick",
+            "REVERT_HEAD",
+            "revert");
+
+    /** Fewer characters are more likely a commit's name. */
+    private static final int SHORTEST_ID = 4;
+
+    private final Repository repository;
+    private final SnapshotStore store;
+
+    public Snapshots(Repository repository) {
+        this.repository = repository;
+        store = new SnapshotStore(repository);
+    }
+
+    /** Takes a snapshot. Capture first, so that the ledger has the conversation up to it. */
+    public Frozen freeze(String message) {
+        try (FileMutex.Held _ = store.lock()) {
+            return store.take(root(), message);
+        }
+    }
+
+    /** Takes a snapshot while a capture runs. The two are tied by time, so neither has to wait for the other. */
+    public Frozen freezeDuring(String message, Runnable capture) {
+        CompletableFuture<Frozen> freezing =
+                CompletableFuture.supplyAsync(() -> freeze(message), Thread.ofPlatform()::start);
+        capture.run();
+        try {
+            return freezing.join();
+        } catch (CompletionException failure) {
+            throw new RekalException(RekalException.reason(failure), failure);
+        }
+    }
+
+    /** Oldest first, of every worktree. */
+    public List<Frozen> list() {
+        return store.all();
+    }
+
+    /** Deletes the snapshots that were taken before a time, and returns them. */
+    public List<Frozen> prune(Instant before) {
+        try (FileMutex.Held _ = store.lock()) {
+            List<Frozen> old = list().stream()
+                    .filter(frozen -> frozen.time().isBefore(before))
+                    .toList();
+            store.delete(old);
+            return old;
+        }
+    }
+
+    /** The one snapshot whose id starts with a prefix. */
+    public Optional<Frozen> named(String prefix) {
+        List<Frozen> found = list().stream()
+                .filter(frozen -> !prefix.isEmpty() && frozen.id().startsWith(prefix.toUpperCase(Locale.ROOT)))
+                .toList();
+        if (found.size() > 1) {
+            throw new RekalException(
+                    "'" + prefix + "' names " + found.size() + " snapshots. 'rekal freeze --list' has their ids.");
+        }
+        return found.stream().findFirst();
+    }
+
+    /** This work tree's last snapshot up to a time. */
+    public Optional<Frozen> at(Instant time) {
+        return list().reversed().stream()
+                .filter(frozen -> frozen.workTree().equals(root().toString())
+                        && frozen.time().toEpochMilli() <= time.toEpochMilli())
+                .findFirst();
+    }
+
+    /** What {@link #thaw} would do. {@code paths} are files, folders or globs from the caller's folder; none means all. */
+    public Thawed preview(Frozen snapshot, List<String> paths) {
+        requireCalm();
+        try (FileMutex.Held _ = store.lock()) {
+            return plan(snapshot, store.files(store.read(root())), paths).outcome(null, momentOf(snapshot));
+        }
+    }
+
+    /** Freezes the present, then restores a snapshot. */
+    public Thawed thaw(Frozen snapshot, List<String> paths) {
+        requireCalm();
+        Thawed.Moment moment = momentOf(snapshot);
+        try (FileMutex.Held _ = store.lock()) {
+            Frozen undo = store.take(root(), "before thawing " + snapshot.shortId());
+            Restoration restoration = plan(snapshot, store.files(undo), paths);
+            try {
+                restoration.apply(repository.environment().folder());
+            } catch (RekalException failure) {
+                throw new RekalException(
+                        failure.getMessage() + "\nThe thaw is half done. 'rekal thaw " + undo.shortId()
+                                + "' brings back what was there.",
+                        failure);
+            }
+            return restoration.outcome(undo, moment);
+        }
+    }
+
+    private Restoration plan(Frozen snapshot, SortedMap<String, SnapshotStore.Blob> present, List<String> paths) {
+        List<String> known = paths.isEmpty()
+                ? List.of()
+                : Restoration.readable(Stream.concat(present.keySet().stream(), store.files(snapshot).keySet().stream())
+                        .toList());
+        List<Predicate<String>> patterns =
+                paths.stream().map(path -> pattern(path, known)).toList();
+        return new Restoration(
+                repository.in(root()),
+                store,
+                snapshot,
+                present,
+                name -> patterns.isEmpty() || patterns.stream().anyMatch(pattern -> pattern.test(name)));
+    }
+
+    /** As for git, a plain name is one path, not that name in every folder. */
+    private Predicate<String> pattern(String given, List<String> known) {
+        String path = root().relativize(repository.environment().resolve(given)).toString();
+        Predicate<String> plain = name -> path.isEmpty() || name.equals(path) || name.startsWith(path + "/");
+        return Stream.of(plain, path.matches("(?s).*[*?\\[{].*") ? new PathPattern(path) : plain)
+                .filter(pattern -> known.stream().anyMatch(pattern))
+                .findFirst()
+                .orElseThrow(
+                        () -> new RekalException("'" + given + "' names no file of the snapshot or the work tree."));
+    }
+
+    /** Opens a snapshot in a new worktree, detached at the commit that it was taken on. */
+    public Thawed beside(Frozen snapshot, Path folder, boolean dryRun) {
+        if (Files.exists(folder)
+                && (!Files.isDirectory(folder) || !SafeFiles.list(folder).isEmpty())) {
+            throw new RekalException(folder + " is in use. Name a new or empty folder.");
+        }
+        try (FileMutex.Held _ = store.lock()) {
+            SortedMap<String, SnapshotStore.Blob> files = store.files(snapshot);
+            store.requireWhole(snapshot, files.values());
+            if (!dryRun) {
+                Optional<String> commit =
+                        repository
+                                .resolve(Optional.ofNullable(snapshot.head()).stream()
+                                        .toList())
+                                .values()
+                                .stream()
+                                .findFirst()
+                                .or(repository::headCommit);
+                commit.ifPresent(sha -> {
+                    repository
+                            .git()
+                            .require("worktree", "add", "--quiet", "--detach", "--no-checkout", folder.toString(), sha);
+                    new Git(repository.environment().in(folder)).require("read-tree", "HEAD");
+                });
+                store.write(snapshot, files, SafeFiles.createFolder(folder));
+            }
+            return new Thawed(
+                    snapshot, Restoration.readable(files.keySet()), List.of(), List.of(), null, momentOf(snapshot));
+        }
+    }
+
+    /** The last thing said by then in one of this clone's sessions, preferring those on the branch that is checked out. */
+    private Thawed.@Nullable Moment momentOf(Frozen snapshot) {
+        String branch =
+                repository.head(snapshot.time()).map(CommitPoint::branch).orElse("");
+        return Ledger.read(
+                        Store.of(repository),
+                        ledger -> ledger.select(
+                                """
+                SELECT session_id, turn_index FROM turn_records t JOIN batches b USING (batch)
+                WHERE epoch_ms(coalesce(t.ts, b.ts)) <= $1 AND b.kind <> 'sync'
+                  AND session_id IN (SELECT id FROM session_records WHERE parent_native_id IS NULL)
+                ORDER BY coalesce(t.branch = $2 AND epoch_ms(t.ts) > $1 - 3600000, false) DESC, coalesce(t.ts, b.ts) DESC, turn_index DESC LIMIT 1""",
+                                row -> new Thawed.Moment(row.text(1), row.integer(2)),
+                                snapshot.time().toEpochMilli(),
+                                branch))
+                .stream()
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Each point is a snapshot, a checkpoint or a commit. With no second, it is the work tree as it is now. */
+    public Difference diff(String from, @Nullable String to) {
+        try (FileMutex.Held _ = store.lock()) {
+            Difference.Point first = point(from);
+            Difference.Point second = to == null
+                    ? new Difference.Point(
+                            "present", "", Instant.now(), store.read(root()).tree())
+                    : point(to);
+            return new Difference(
+                    first,
+                    second,
+                    store.patch(first.tree(), second.tree()),
+                    Ledger.read(Store.of(repository), ledger -> Difference.said(ledger, first.time(), second.time())));
+        }
+    }
+
+    private Difference.Point point(String name) {
+        Optional<Difference.Point> commit = repository
+                .committedAt(name)
+                .map(point -> new Difference.Point("commit", point.sha(), point.time(), point.sha()));
+        Optional<String> id = Optional.of(name).filter(prefix -> prefix.length() >= SHORTEST_ID);
+        return commit.or(() -> id.flatMap(this::named)
+                        .map(frozen -> new Difference.Point("snapshot", frozen.id(), frozen.time(), frozen.tree())))
+                .or(() -> id.flatMap(this::checkpoint))
+                .orElseThrow(() -> new RekalException("'" + name
+                        + "' is no snapshot, checkpoint or commit. See 'rekal freeze --list' and 'rekal log'."));
+    }
+
+    private Optional<Difference.Point> checkpoint(String prefix) {
+        List<Difference.Point> found = Ledger.read(
+                Store.of(repository),
+                ledger -> ledger.select(
+                        "SELECT id, epoch_ms(ts), git_sha FROM checkpoints WHERE starts_with(id, upper(?))",
+                        row -> new Difference.Point(
+                                "checkpoint", row.text(1), requireNonNull(row.time(2)), row.text(3)),
+                        prefix));
+        if (found.size() > 1) {
+            throw new RekalException("'" + prefix + "' names " + found.size() + " checkpoints. Give more of the id.");
+        }
+        return found.stream().findFirst();
+    }
+
+    private void requireCalm() {
+        Path gitDir = Path.of(repository
+                .git()
+                .require("rev-parse", "--absolute-git-dir")
+                .output()
+                .strip());
+        UNFINISHED.forEach((file, action) -> {
+            if (Files.exists(gitDir.resolve(file))) {
+                throw new RekalException(
+                        "a " + action + " is under way. Finish or abort it first, or use --worktree DIR.");
+            }
+        });
+    }
+
+    private Path root() {
+        Path root = repository.workTree();
+        if (root == null) {
+            throw new RekalException("there is no work tree here. Change to one.");
+        }
+        return root;
+    }
+}

@@ -1,0 +1,79 @@
+package rekal.index.vector;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.lucene.internal.hppc.LongHashSet;
+import rekal.capture.RekalException;
+import rekal.capture.session.Hashes;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import rekal.index.lucene.IndexFolder;
+import rekal.index.lucene.Snapshot;
+import rekal.index.topic.Topics;
+
+/** Takes vectors out of the cache, which otherwise only grows. Hold {@link Backlog#lock}. */
+public final class VectorPurge {
+    private VectorPurge() {}
+
+    /** Keeps the vectors of the passages that the index has for other sessions, and no topics. */
+    public static void ofSessions(Store store, Set<String> sessions) {
+        LongHashSet keys = new LongHashSet();
+        Set<Long> dropped = sessions.stream().map(Hashes::text).collect(Collectors.toSet());
+        try (Snapshot snapshot = Snapshot.open(new IndexFolder(store))) {
+            for (Snapshot.Leaf leaf : snapshot.leaves()) {
+                for (int doc = 0; doc < leaf.segment().size(); doc++) {
+                    if (snapshot.passages().get(leaf.base() + doc)
+                            && !dropped.contains(snapshot.key(leaf.segment().session(doc)))) {
+                        keys.add(leaf.segment().key(doc));
+                    }
+                }
+            }
+        } catch (IOException | RuntimeException _) {
+            // With no index to tell them apart, all go.
+            keys.clear();
+        }
+        try {
+            retain(store, keys);
+        } catch (IOException cause) {
+            throw RekalException.cannot("rewrite the vectors", cause);
+        }
+    }
+
+    private static void retain(Store store, LongHashSet keys) throws IOException {
+        for (Path path : SafeFiles.list(store.vectors())) {
+            Path aside = path.resolveSibling(".retained");
+            if (!Topics.owns(path) && !path.equals(aside) && copy(path, aside, keys)) {
+                SafeFiles.move(aside, path);
+            } else {
+                SafeFiles.delete(path);
+            }
+        }
+    }
+
+    private static boolean copy(Path from, Path to, LongHashSet keys) throws IOException {
+        try (FileChannel file = FileChannel.open(from)) {
+            VectorFile layout = VectorFile.of(file);
+            if (layout == null) {
+                return false;
+            }
+            try (OutputStream kept = new BufferedOutputStream(Files.newOutputStream(to))) {
+                kept.write(layout.header());
+                ByteBuffer record = ByteBuffer.allocate(layout.recordBytes());
+                for (int slot = 0, count = layout.wholeRecords(file.size()); slot < count; slot++) {
+                    file.read(record.clear(), layout.position(slot));
+                    if (keys.contains(record.getLong(0))) {
+                        kept.write(record.array());
+                    }
+                }
+            }
+            return true;
+        }
+    }
+}
