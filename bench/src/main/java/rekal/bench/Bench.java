@@ -22,6 +22,7 @@ import rekal.bench.quality.LinkAccuracy;
 import rekal.bench.quality.Retrieval;
 import rekal.bench.soak.Soak;
 import rekal.bench.soak.TrustCost;
+import rekal.bench.speed.ShareCost;
 import rekal.bench.speed.Speed;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
@@ -116,6 +117,14 @@ public final class Bench implements Callable<Integer> {
             if (parts.contains(Part.TRUST)) {
                 try (Driver driver = new Driver(real, programs.rekal())) {
                     new TrustCost(driver, report).run();
+                }
+            }
+            if (parts.contains(Part.SHARE)) {
+                SafeFiles.delete(folder.resolve("share"));
+                try (Driver texts = new Driver(real, programs.rekal());
+                        Driver driver =
+                                new Driver(Corpus.withoutCode(folder.resolve("share"), _ -> {}), programs.rekal())) {
+                    new ShareCost(driver, report).run(texts);
                 }
             }
             if (parts.contains(Part.SOAK)) {

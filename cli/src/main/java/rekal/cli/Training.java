@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
+import rekal.capture.git.Git;
 import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
 import rekal.engine.Rekal;
@@ -43,6 +44,9 @@ final class Training {
             "freeze",
             "diff HEAD~1",
             "verify",
+            "sync",
+            "export",
+            "push --dry-run",
             "init --agent claude-code",
             "query FROM/**/turns",
             "stop");
@@ -62,6 +66,7 @@ final class Training {
                         "REKAL_LAUNCHER",
                         "/usr/bin/true"));
         Environment demo = Rekal.demo(scratch, Optional.of(process.folder()), _ -> {});
+        new Git(demo).require("config", "rekal.remote", ".");
         try (Rekal rekal = Rekal.open(demo)) {
             String session = rekal.search(SearchRequest.of(""), Progress.NONE)
                     .hits()

@@ -20,6 +20,8 @@ import rekal.engine.model.Models;
 import rekal.engine.recall.Embedding;
 import rekal.engine.recall.Linking;
 import rekal.engine.setup.HookScript;
+import rekal.engine.share.ShareRequests;
+import rekal.engine.share.Sharing;
 
 /** The steps of a store's background process. A failure is logged, never thrown: nobody is there to catch it. */
 public final class Background {
@@ -29,14 +31,22 @@ public final class Background {
     private final Linking linking;
     private final Supplier<Models> models;
     private final Runnable search;
+    private final Sharing sharing;
 
-    Background(Repository repository, Embedding embedding, Linking linking, Supplier<Models> models, Runnable search) {
+    Background(
+            Repository repository,
+            Embedding embedding,
+            Linking linking,
+            Sharing sharing,
+            Supplier<Models> models,
+            Runnable search) {
         this.repository = repository;
         this.store = Store.of(repository);
         this.embedding = embedding;
         this.linking = linking;
         this.models = models;
         this.search = search;
+        this.sharing = sharing;
     }
 
     /** Makes this process the store's one worker. Closing the result gives that up. */
@@ -64,6 +74,10 @@ public final class Background {
         if (hasQueue() && isWanted()) {
             new HookScript(store).wake(repository.environment());
         }
+    }
+
+    public ShareRequests shareRequests() {
+        return new ShareRequests(repository, sharing);
     }
 
     public Path queue() {

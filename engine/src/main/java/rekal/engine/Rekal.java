@@ -28,7 +28,6 @@ import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.UserQuery;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.FileStamp;
-import rekal.capture.reader.Upload;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
@@ -55,9 +54,12 @@ import rekal.engine.recall.Linking;
 import rekal.engine.recall.LogEntry;
 import rekal.engine.recall.Searcher;
 import rekal.engine.recall.ShowRequest;
+import rekal.engine.recall.Stories;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
+import rekal.engine.share.Exports;
+import rekal.engine.share.Sharing;
 import rekal.engine.snapshot.Snapshots;
 import rekal.index.link.Footprint;
 import rekal.search.Filters;
@@ -178,7 +180,10 @@ public final class Rekal implements AutoCloseable {
         store.create();
         List<HookState> hooks;
         try (FileMutex.Held _ = store.lock().exclusive()) {
-            Ledger.create(store);
+            if (!store.exists()) {
+                Ledger.create(store);
+                sharing().startOver();
+            }
             hooks = new Hooks(repository).install();
         }
         return new Setup(
@@ -211,12 +216,12 @@ public final class Rekal implements AutoCloseable {
     /** Adds the conversations in a file of any known format. They are searchable at the next search, or after {@link #updateIndex}. */
     public Imported importFrom(Path file) {
         requireStore();
-        return new Importer(repository).run(file.toString(), folder -> Upload.of(file, folder));
+        return new Importer(repository).run(file);
     }
 
     public Imported importFrom(InputStream input) {
         requireStore();
-        return new Importer(repository).run("the input", folder -> Upload.of(input, folder));
+        return new Importer(repository).run(input);
     }
 
     public void updateIndex(Progress progress) {
@@ -284,6 +289,7 @@ public final class Rekal implements AutoCloseable {
                 repository,
                 warm.embedding(),
                 warm.linking(),
+                sharing(),
                 this::models,
                 () -> search(SearchRequest.of("why was this changed"), Progress.NONE));
     }
@@ -408,13 +414,34 @@ public final class Rekal implements AutoCloseable {
     /** Checks the ledger, the snapshots and the index. With {@code accept}, a ledger that is sound in itself becomes the one that the receipt ref names. */
     public Verification verify(boolean accept, Progress progress) {
         settle();
+        if (accept) {
+            sharing().startOver();
+        }
         return Verification.of(repository, accept, progress);
     }
 
     /** Captures first, or what is still in a transcript would arrive after it was forgotten. */
     public Forgetting forgetting(Progress progress) {
         capture(progress);
-        return new Forgetting(repository, _ -> false);
+        return new Forgetting(repository, sharing()::hasSent);
+    }
+
+    public Sharing sharing() {
+        requireStore();
+        return new Sharing(repository, this::stories);
+    }
+
+    public Exports exports() {
+        requireStore();
+        return new Exports(repository, this::stories);
+    }
+
+    /** Captures first, so that the last exchange is whole. */
+    private Stories stories(Progress progress) {
+        if (store.isWritable()) {
+            capture(progress);
+        }
+        return new Stories(repository, warm.index(), warm.linking(), progress);
     }
 
     public Snapshots snapshots() {

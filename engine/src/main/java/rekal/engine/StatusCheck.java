@@ -20,9 +20,11 @@ import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.model.Models;
 import rekal.engine.recall.Freshness;
 import rekal.engine.recall.Searcher;
+import rekal.engine.setup.Hook;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
+import rekal.engine.share.Sharing;
 import rekal.index.vector.VectorCache;
 
 /** Looks a store over. A part that cannot be read becomes a problem, and the rest is still reported. */
@@ -55,7 +57,8 @@ final class StatusCheck {
             problems.add(String.valueOf(failure.getMessage()).replace('\n', ' '));
         }
         List<HookState> hooks = new Hooks(repository).states();
-        checkHooks(hooks);
+        checkHooks(hooks, settings.share());
+        Sharing.failure(store).ifPresent(failure -> problems.add("the last push or sync failed: " + failure));
         CommitQueue queue = new CommitQueue(store);
         Journal journal = new Journal(store);
         journal.failure().ifPresent(failure -> problems.add("the last capture failed: " + failure));
@@ -112,13 +115,13 @@ final class StatusCheck {
         }
     }
 
-    private void checkHooks(List<HookState> hooks) {
+    private void checkHooks(List<HookState> hooks, boolean shares) {
         for (HookState state : hooks) {
-            if (!state.installed() && state.hook().isNeeded()) {
+            if (!state.installed() && (state.hook().isNeeded() || (shares && state.hook() == Hook.PRE_PUSH))) {
                 problems.add("the " + state.hook().fileName() + " hook does not call rekal. "
                         + (state.lineToAdd() == null
                                 ? "Run 'rekal init'."
-                                : "'rekal init' prints the line to add to " + state.file() + "."));
+                                : "Add this line to " + state.file() + ": " + state.lineToAdd()));
             }
         }
         new HookScript(store)

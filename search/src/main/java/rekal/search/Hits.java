@@ -26,7 +26,8 @@ record Hits(Snapshot snapshot, Scope scope, Provenance provenance, Excerpts exce
                     footprints.get(at),
                     excerpts.query().isBlank() ? 0 : shown(ranked.score()),
                     excerpts.of(ranked.passages()),
-                    ranked.signals()));
+                    ranked.signals(),
+                    null));
         }
         return hits;
     }

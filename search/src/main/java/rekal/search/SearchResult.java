@@ -1,8 +1,11 @@
 package rekal.search;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,15 +43,17 @@ public record SearchResult(
      *
      * @param score between 0 and 1; it orders the hits of one search and means nothing across searches
      * @param signals what the score was made of, before it was brought between 0 and 1
+     * @param repository where it was found, in a search of several
      */
     public record Hit(
             StoredSession session,
             Footprint footprint,
             double score,
             List<Excerpt> passages,
-            Map<Signal, Double> signals) {
+            Map<Signal, Double> signals,
+            @Nullable Path repository) {
         public Hit with(List<Excerpt> others) {
-            return new Hit(session, footprint, score, others, signals);
+            return new Hit(session, footprint, score, others, signals, repository);
         }
 
         /** With at most so many files, and so many commits from the one that its best passage led to. */
@@ -66,7 +71,8 @@ public record SearchResult(
                     new Footprint(commits, footprint.code()),
                     score,
                     passages,
-                    signals);
+                    signals,
+                    repository);
         }
     }
 
@@ -114,11 +120,48 @@ public record SearchResult(
                                 hit.footprint().asOf(moment),
                                 hit.score(),
                                 hit.passages(),
-                                hit.signals()))
+                                hit.signals(),
+                                hit.repository()))
                         .toList(),
                 corrections,
                 trimmed,
                 notes);
+    }
+
+    /** Joins the results of several repositories. Hits of a weak result go last; each repository's keep their order. */
+    public static SearchResult across(Map<Path, SearchResult> results, int limit) {
+        List<SearchResult> all = List.copyOf(results.values());
+        Comparator<Hit> order = Comparator.<Hit, Boolean>comparing(
+                        hit -> requireNonNull(results.get(hit.repository())).weak())
+                .thenComparingDouble(hit -> -hit.score())
+                .thenComparing(hit -> hit.session().endedAt(), Comparator.reverseOrder());
+        List<Hit> hits = results.entrySet().stream()
+                .flatMap(result -> result.getValue().hits().stream()
+                        .map(hit -> new Hit(
+                                hit.session(),
+                                hit.footprint(),
+                                hit.score(),
+                                hit.passages(),
+                                hit.signals(),
+                                result.getKey())))
+                .sorted(order)
+                .limit(limit)
+                .toList();
+        SearchResult best = hits.isEmpty()
+                ? all.getFirst()
+                : requireNonNull(results.get(hits.getFirst().repository()));
+        return new SearchResult(
+                best.query(),
+                best.mode(),
+                all.stream().mapToInt(SearchResult::total).sum(),
+                best.weak(),
+                hits,
+                best.corrections(),
+                false,
+                all.stream()
+                        .flatMap(result -> result.notes().stream())
+                        .distinct()
+                        .toList());
     }
 
     public SearchResult withNotes(List<String> otherNotes) {

@@ -15,6 +15,7 @@ public enum Part {
     DIGESTS,
     RETRIEVAL,
     TRUST,
+    SHARE,
     SOAK,
     /** Needs its data file. */
     LOCOMO;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
 import java.io.InputStream;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -77,6 +78,23 @@ public record History(Repository repository) {
     public Optional<List<String>> range(String range) {
         Git.Result result = repository.git().run("rev-list", "--reverse", "--end-of-options", range, "--");
         return result.succeeded() ? Optional.of(result.lines()) : Optional.empty();
+    }
+
+    /** The commits since a time that only a reflog still reaches: those that were amended, rebased or dropped. */
+    public List<String> leftBehind(Instant since) {
+        return repository
+                .git()
+                .run(
+                        "rev-list",
+                        "--reverse",
+                        "--no-merges",
+                        "--ignore-missing",
+                        "--max-age=" + Math.max(0, since.getEpochSecond()),
+                        "--reflog",
+                        "--not",
+                        "--branches",
+                        "--remotes")
+                .lines();
     }
 
     /** A commit, after those that it brought in if it is a merge. */

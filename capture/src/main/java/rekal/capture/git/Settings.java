@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import rekal.capture.RekalException;
 
 /** The git configuration that rekal reads, at one moment. */
@@ -34,7 +35,7 @@ public record Settings(Map<String, List<String>> values) {
             String[] pair = fields.next().split("\n", 2);
             String value = pair.length > 1 ? pair[1] : BARE;
             listener.entry(origin, pair[0], value);
-            if (pair[0].startsWith("rekal.") || pair[0].equals("user.email")) {
+            if (pair[0].startsWith("rekal.") || pair[0].equals("user.email") || pair[0].startsWith("remote.")) {
                 values.computeIfAbsent(pair[0], _ -> new ArrayList<>()).add(value);
             }
         }
@@ -47,6 +48,28 @@ public record Settings(Map<String, List<String>> values) {
 
     public boolean background() {
         return flag("rekal.background");
+    }
+
+    public boolean share() {
+        return values.containsKey("rekal.share") && flag("rekal.share");
+    }
+
+    public Optional<String> remote() {
+        return last("rekal.remote");
+    }
+
+    public Optional<String> pushDefault() {
+        return last("remote.pushdefault");
+    }
+
+    /** Each remote's address, by its name. */
+    public Map<String, String> remotes() {
+        return values.entrySet().stream()
+                .filter(entry -> entry.getKey().matches("remote\\..+\\.url"))
+                .collect(Collectors.toMap(
+                        entry -> entry.getKey()
+                                .substring("remote.".length(), entry.getKey().length() - ".url".length()),
+                        entry -> entry.getValue().getFirst()));
     }
 
     public Optional<String> model() {

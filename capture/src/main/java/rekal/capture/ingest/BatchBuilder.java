@@ -17,6 +17,7 @@ import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
+import rekal.capture.redact.Redactor;
 import rekal.capture.session.Event;
 import rekal.capture.session.SessionRef;
 import rekal.capture.session.TitleKind;
@@ -205,9 +206,15 @@ final class BatchBuilder {
         } else if (event instanceof Event.Turn turn
                 && sameSession
                 && stored != null
-                && !stored.content().equals(turn.text())) {
+                && !stored.content().equals(turn.text())
+                && !hasLostText(stored.content(), turn.text())) {
             write(turn, new KnownRecords.Turn(stored.id(), holder, stored.index(), turn.text(), stored.revision() + 1));
         }
+    }
+
+    /** A turn that came from another clone, or from an export, may have been forgotten there. */
+    private static boolean hasLostText(String stored, String read) {
+        return stored.equals(Redactor.FORGOTTEN) || (stored.contains(Redactor.MARK) && !read.contains(Redactor.MARK));
     }
 
     private void write(Event.Turn turn, KnownRecords.Turn row) {

@@ -17,6 +17,7 @@ import rekal.capture.ledger.Ledger;
 import rekal.capture.reader.Upload;
 import rekal.capture.session.Event;
 import rekal.capture.session.SessionRef;
+import rekal.capture.session.Titles;
 import rekal.capture.session.ToolUse;
 
 /** One file from anywhere. It is read and redacted first, so that the store need be locked only to {@link #write} it. */
@@ -100,7 +101,7 @@ public final class Import implements BatchBuilder.Input {
     }
 
     private static String likeness(long millis, String text) {
-        return millis / 1000 + " " + Scrubber.cut(text, 40);
+        return millis / 1000 + " " + Titles.cut(text, 40);
     }
 
     @Override

@@ -22,10 +22,11 @@ import rekal.capture.redact.Redactor;
 import rekal.capture.session.Event;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
+import rekal.capture.session.Titles;
 
 /** What must be known of a session to add to it: where it ends, its prompts and its titles. */
 final class OpenSession {
-    private static final int MAX_TITLE = 100;
+
     private static final int REQUEST_WORDS = 3;
     private static final int REQUEST_LENGTH = 12;
 
@@ -121,11 +122,7 @@ final class OpenSession {
     }
 
     void title(TitleKind kind, String text) {
-        String line = Scrubber.cut(text.strip(), MAX_TITLE * 4).replaceAll("\\s+", " ");
-        if (line.length() > MAX_TITLE) {
-            int space = line.lastIndexOf(' ', MAX_TITLE);
-            line = Scrubber.cut(line, space > MAX_TITLE / 2 ? space : MAX_TITLE) + "…";
-        }
+        String line = Titles.shorten(text);
         if (!line.isEmpty() && !titles.containsValue(Redactor.FORGOTTEN) && !line.equals(titles.put(kind, line))) {
             unsavedTitles.add(kind);
         }

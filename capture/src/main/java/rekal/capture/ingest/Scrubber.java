@@ -1,5 +1,7 @@
 package rekal.capture.ingest;
 
+import static rekal.capture.session.Titles.cut;
+
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -141,11 +143,5 @@ final class Scrubber {
             }
         }
         return Written.hashed(Arrays.copyOf(added, count));
-    }
-
-    static String cut(String text, int length) {
-        return text.length() <= length
-                ? text
-                : text.substring(0, Character.isHighSurrogate(text.charAt(length - 1)) ? length - 1 : length);
     }
 }

@@ -65,6 +65,7 @@ public final class Erasure {
             Ledger.replace(store, copy -> {
                 fill(copy, old.name());
                 seal(copy);
+                return true;
             });
         }
     }

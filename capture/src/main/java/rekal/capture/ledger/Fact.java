@@ -101,6 +101,26 @@ public record Fact(Table table, @Nullable Object[] values) {
                 .with("line_hashes", null);
     }
 
+    /** With the losses that another copy of the row has had. No text is added, except to a title, which is made anew. */
+    public Fact retractedTo(Fact other) {
+        @Nullable Object[] changed = values.clone();
+        for (int at = 0; at < values.length; at++) {
+            String column = table.columns().get(at).name();
+            String theirs = other.text(column);
+            boolean lost = other.values[at] == null
+                    || column.equals("title")
+                    || theirs.equals(Redactor.FORGOTTEN)
+                    || theirs.contains(Redactor.MARK);
+            if ((WORDS.contains(column) || column.equals("line_hashes"))
+                    && lost
+                    && values[at] != null
+                    && !Redactor.FORGOTTEN.equals(values[at])) {
+                changed[at] = other.values[at];
+            }
+        }
+        return new Fact(table, changed);
+    }
+
     public boolean isSameAs(Fact other) {
         return table == other.table && Arrays.deepEquals(values, other.values);
     }

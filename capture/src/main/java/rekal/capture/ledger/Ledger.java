@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.duckdb.DuckDBConnection;
 import rekal.capture.RekalException;
 import rekal.capture.store.FileMutex;
@@ -123,18 +124,21 @@ public final class Ledger implements AutoCloseable {
                     FORMAT,
                     new Ulid().at(now),
                     now.toEpochMilli());
+            return true;
         });
     }
 
-    /** Fills the empty tables of a new file, which then takes the ledger's place in one step. */
-    static void replace(Store store, Consumer<Ledger> fill) {
+    /** Fills the empty tables of a new file, which then takes the ledger's place in one step, unless {@code fill} says no. */
+    static void replace(Store store, Predicate<Ledger> fill) {
         Path aside = store.folder().resolve("data.new");
         List<Path> leftovers = List.of(aside, store.folder().resolve("data.new.wal"));
         leftovers.forEach(SafeFiles::delete);
         try {
             try (Ledger ledger = new Ledger(aside, false, false)) {
                 ledger.transaction(() -> ledger.execute(SCHEMA));
-                fill.accept(ledger);
+                if (!fill.test(ledger)) {
+                    return;
+                }
                 ledger.execute("CHECKPOINT");
             }
             SafeFiles.move(aside, store.ledger());

@@ -14,6 +14,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -30,6 +32,7 @@ public final class Upload {
     private static final int MAX_BYTES = 1 << 30;
     private static final int HEAD_RECORDS = 200;
     private static final int HEAD_BYTES = 512;
+    private static final byte[] ZSTD = HexFormat.of().parseHex("28b52ffd");
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     private final Findings.Found file;
@@ -45,10 +48,7 @@ public final class Upload {
         bytes.mark(HEAD_BYTES);
         signature = new String(bytes.readNBytes(HEAD_BYTES), StandardCharsets.ISO_8859_1);
         bytes.reset();
-        utf8 = isSqlite() || isDuckDb()
-                ? new byte[0]
-                : asUtf8(contentOf(
-                        signature.startsWith("(\u00B5/\u00FD") ? new ZstdInputStreamNoFinalizer(bytes) : bytes));
+        utf8 = isSqlite() || isDuckDb() ? new byte[0] : asUtf8(contentOf(unpacked(bytes)));
         whole = parseWhole();
         if (whole.isPresent()) {
             head.addAll(records().stream().limit(HEAD_RECORDS).toList());
@@ -88,6 +88,15 @@ public final class Upload {
             throw new IOException("it is a database; name its file");
         }
         return upload;
+    }
+
+    /** A stream's content, decompressed if it is zstd. */
+    public static BufferedInputStream unpacked(InputStream input) throws IOException {
+        BufferedInputStream bytes = new BufferedInputStream(input);
+        bytes.mark(ZSTD.length);
+        boolean compressed = Arrays.equals(bytes.readNBytes(ZSTD.length), ZSTD);
+        bytes.reset();
+        return compressed ? new BufferedInputStream(new ZstdInputStreamNoFinalizer(bytes)) : bytes;
     }
 
     private static byte[] contentOf(InputStream input) throws IOException {

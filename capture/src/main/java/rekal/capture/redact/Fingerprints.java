@@ -38,6 +38,10 @@ public final class Fingerprints {
         return store.folder().resolve("forgotten");
     }
 
+    public static boolean exist(Store store) {
+        return Files.exists(file(store));
+    }
+
     /** Those that the keys in some home folders unmask. */
     static Fingerprints of(Store store, List<Path> homes) {
         List<Print> prints = new ArrayList<>();

@@ -63,6 +63,9 @@ public final class Cli {
         commands.put("diff", DiffCommand::new);
         commands.put("verify", VerifyCommand::new);
         commands.put("forget", ForgetCommand::new);
+        commands.put("push", PushCommand::new);
+        commands.put("sync", SyncCommand::new);
+        commands.put("export", ExportCommand::new);
         commands.put("index", IndexCommand::new);
         commands.put("status", StatusCommand::new);
         commands.put("model", ModelCommand::new);

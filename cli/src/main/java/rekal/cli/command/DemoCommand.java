@@ -6,6 +6,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
+import rekal.capture.Shell;
 import rekal.cli.output.Console;
 import rekal.cli.output.SearchText;
 import rekal.cli.output.Style;
@@ -61,8 +62,8 @@ final class DemoCommand extends Action {
                         "floating arithmetic money mistakes");
             }
         }
-        console.print(
-                "\nTry it yourself:\n\n  cd " + quoted(Text.safe(demo.folder().toString())) + "\n" + """
+        console.print("\nTry it yourself:\n\n  cd "
+                + Shell.quoted(Text.safe(demo.folder().toString())) + "\n" + """
                   rekal search should we use redis
                   rekal why HEAD~2
                   rekal log
@@ -80,9 +81,5 @@ final class DemoCommand extends Action {
 
     private static void command(Console console, String caption, String arguments) {
         console.print("\n" + caption + "\n\n" + console.styled(Style.DIM, "$ ") + "rekal " + arguments);
-    }
-
-    private static String quoted(String path) {
-        return path.matches("[\\w/.-]+") ? path : "'" + path.replace("'", "'\\''") + "'";
     }
 }

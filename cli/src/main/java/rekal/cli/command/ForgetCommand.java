@@ -75,11 +75,31 @@ final class ForgetCommand extends Action {
             rekal.stop();
             Forgotten done = forgetting.run(unwanted, console.progress()).orElse(planned.get());
             tell(done, console);
+            if (done.shared()) {
+                retract(rekal, console);
+            }
             if (done.rows() > 0) {
                 CheckpointCommand.seeToVectors(rekal, console);
             }
             return done.rows() > 0 || !text ? DONE : NOTHING;
         }
+    }
+
+    private void retract(Rekal rekal, Console console) {
+        if (consent.yes
+                || console.confirm("This clone has shared some of it. Rewrite its ref on the remote now?")
+                        .orElse(false)) {
+            try {
+                rekal.sharing()
+                        .push(_ -> true, console.progress())
+                        .map(PushCommand::summary)
+                        .ifPresent(console::note);
+                return;
+            } catch (RekalException failure) {
+                console.note(RekalException.reason(failure));
+            }
+        }
+        console.note("the remote and your teammates still have it. 'rekal push' takes it back.");
     }
 
     private static String extent(Forgotten forgotten) {

@@ -66,7 +66,8 @@ final class FreezeCommand extends Action {
                         "Deleted " + Text.count(deleted.size(), "snapshot") + ".");
                 return DONE;
             }
-            Frozen frozen = rekal.snapshots().freezeDuring(message, () -> capture(rekal, console));
+            capture(rekal, console);
+            Frozen frozen = rekal.snapshots().freeze(message);
             print(
                     console,
                     SnapshotViews.of(frozen),

@@ -71,6 +71,9 @@ final class InitCommand extends Action {
             }
             rekal.refreshAgents();
             List<Registration> registered = agents.run(rekal, console, json);
+            if (!json) {
+                SyncCommand.offer(rekal, console);
+            }
             if (json) {
                 console.json(Json.object(
                         "store",

@@ -19,7 +19,7 @@ import rekal.engine.model.Models;
 @Command(
         description = {
             "Show, download or switch the embedding model.",
-            "This is the only command that uses the network. It honours HF_HOME, HF_ENDPOINT, HF_HUB_OFFLINE and HTTPS_PROXY."
+            "A download honours HF_HOME, HF_ENDPOINT, HF_HUB_OFFLINE and HTTPS_PROXY."
         },
         customSynopsis = "rekal model [download [MODEL] | use MODEL] [OPTIONS]",
         footer = {

@@ -1,12 +1,20 @@
 package rekal.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -14,6 +22,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.Progress;
+import rekal.capture.RekalException;
 import rekal.capture.session.Role;
 import rekal.cli.output.Budget;
 import rekal.cli.output.Console;
@@ -100,6 +109,12 @@ final class SearchCommand extends Action {
     @Nullable
     String state;
 
+    @Option(
+            names = "--repo",
+            paramLabel = "DIR",
+            description = "Search this repository instead. Repeat it to search several at once.")
+    List<String> repositories = new ArrayList<>();
+
     @Option(names = "--mode", paramLabel = "MODE", description = "hybrid (default), keyword or semantic.")
     String mode = Mode.HYBRID.label();
 
@@ -121,34 +136,73 @@ final class SearchCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        Mode signals = oneOf(Mode.values(), mode, "--mode");
+        if (!repositories.isEmpty()) {
+            return tell(across(invocation, console), console, () -> "nothing found in these repositories.");
+        }
         try (Rekal rekal = invocation.open()) {
-            Instant known = asOf.resolve(rekal, console);
-            Filters filters = filters(rekal, console, known);
-            SearchRequest request =
-                    new SearchRequest(String.join(" ", words).strip(), signals, atLeast(1, limit, "-n"), filters);
-            Budget allowed = budget == null ? null : new Budget(atLeast(1, budget, "--budget"));
-            SearchResult found = rekal.search(request, console.progress());
-            SearchResult result = known == null ? found : found.asOf(known);
-            print(
-                    allowed == null
-                            ? result
-                            : allowed.fit(result, part -> console.rehearse(stage -> print(part, stage))),
-                    console);
-            if (!json) {
-                result.corrections().stream().map(SearchCommand::describe).forEach(console::note);
-            }
-            result.notes().forEach(console::note);
-            if (!json && result.hits().isEmpty()) {
-                console.note(advice(rekal, request));
-            } else if (!json && result.weak()) {
-                console.note("nothing matches well; these are the nearest.");
-            }
-            console.flush();
+            SearchRequest request = request(rekal, console);
+            int exitCode = tell(search(rekal, request, console), console, () -> advice(rekal, request));
             // The next search need not start a JVM.
             rekal.wakeWorker();
-            return result.hits().isEmpty() ? NOTHING : DONE;
+            return exitCode;
         }
+    }
+
+    private SearchRequest request(Rekal rekal, Console console) {
+        return new SearchRequest(
+                String.join(" ", words).strip(),
+                oneOf(Mode.values(), mode, "--mode"),
+                atLeast(1, limit, "-n"),
+                filters(rekal, console, asOf.resolve(rekal, console)));
+    }
+
+    private SearchResult search(Rekal rekal, SearchRequest request, Console console) {
+        SearchResult found = rekal.search(request, console.progress());
+        return asOf.point == null ? found : found.asOf(requireNonNull(asOf.resolve(rekal, console)));
+    }
+
+    /** A repository that cannot be searched is named, and the others go on. */
+    private SearchResult across(Invocation invocation, Console console) {
+        Map<Path, SearchResult> results = new LinkedHashMap<>();
+        Set<Path> stores = new HashSet<>();
+        List<String> failures = new ArrayList<>();
+        for (String name : repositories) {
+            Path folder = invocation.environment().resolve(name);
+            try (Rekal rekal =
+                    invocation.engines().apply(invocation.environment().in(folder))) {
+                if (stores.add(rekal.store())) {
+                    results.put(folder, search(rekal, request(rekal, console), console));
+                }
+            } catch (RekalException failure) {
+                failures.add(name + ": " + RekalException.reason(failure));
+            }
+        }
+        if (results.isEmpty()) {
+            throw new RekalException(failures.getFirst());
+        }
+        SearchResult joined = SearchResult.across(results, limit);
+        return joined.withNotes(
+                Stream.concat(failures.stream(), joined.notes().stream()).toList());
+    }
+
+    private int tell(SearchResult result, Console console, Supplier<String> advice) {
+        print(
+                budget == null
+                        ? result
+                        : new Budget(atLeast(1, budget, "--budget"))
+                                .fit(result, part -> console.rehearse(stage -> print(part, stage))),
+                console);
+        if (!json) {
+            result.corrections().stream().map(SearchCommand::describe).forEach(console::note);
+        }
+        result.notes().forEach(console::note);
+        if (!json && result.hits().isEmpty()) {
+            console.note(advice.get());
+        } else if (!json && result.weak()) {
+            console.note("nothing matches well; these are the nearest.");
+        }
+        console.flush();
+        return result.hits().isEmpty() ? NOTHING : DONE;
     }
 
     private void print(SearchResult result, Console console) {

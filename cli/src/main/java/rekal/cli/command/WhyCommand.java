@@ -55,6 +55,15 @@ final class WhyCommand extends Action {
             }
             if (explanation.sessions().isEmpty()) {
                 console.note(text.absence(explanation));
+                String commit = explanation.commit();
+                if (commit != null && rekal.sharing().isTeammates(commit)) {
+                    console.note("its author may have shared one. 'rekal sync' "
+                            + rekal.sharing()
+                                    .lastSync()
+                                    .map(time -> "last ran at " + console.dateTime(time))
+                                    .orElse("has not run here yet")
+                            + ".");
+                }
             }
             console.flush();
             rekal.wakeWorker();

@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedOutputStream;
-import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -19,7 +17,6 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -105,19 +102,9 @@ public final class Console {
         out.append(line).append('\n');
     }
 
-    /** Prints one line of JSON. The control characters that JSON allows as they are get escaped too. */
+    /** Prints one line of JSON. */
     public void json(@Nullable Object value) {
-        String text = JsonText.write(value);
-        StringBuilder line = new StringBuilder(text.length());
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (Text.isControl(c) || c == 0x2028 || c == 0x2029) {
-                line.append("\\u").append(HexFormat.of().toHexDigits(c));
-            } else {
-                line.append(c);
-            }
-        }
-        print(line.toString());
+        print(Text.escaped(JsonText.write(value)));
     }
 
     /** What some printing would send to stdout, without colour. */
@@ -176,8 +163,14 @@ public final class Console {
         }
     }
 
+    /** Unbuffered, so that the answer to the next question stays in the stream. */
     private static @Nullable String readLine(InputStream input) throws IOException {
-        return new BufferedReader(new InputStreamReader(input, UTF_8)).readLine();
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        int next = input.read();
+        for (; next >= 0 && next != '\n'; next = input.read()) {
+            line.write(next);
+        }
+        return next < 0 && line.size() == 0 ? null : line.toString(UTF_8);
     }
 
     private @Nullable String readAnswer() throws IOException {

@@ -82,6 +82,9 @@ public final class JsonViews {
                         .toList(),
                 "session",
                 of(hit.session(), hit.footprint()));
+        if (hit.repository() != null) {
+            view.put("repository", hit.repository());
+        }
         if (explain) {
             Map<String, Double> shares = new LinkedHashMap<>();
             hit.signals().forEach((signal, share) -> shares.put(signal.label(), Math.round(share * 1000) / 1000.0));

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
+import rekal.capture.Shell;
 import rekal.index.link.Code;
 import rekal.index.link.Footprint;
 import rekal.search.SearchResult;
@@ -45,7 +46,12 @@ public record SearchText(Console console, boolean explain) {
             console.print(SessionText.INDENT
                     + console.styled(
                             Style.DIM,
-                            "rekal show " + best.shortId() + " --turn " + best.turn()
+                            (hit.repository() == null
+                                            ? ""
+                                            : "cd "
+                                                    + Text.oneLine(Shell.quoted(
+                                                            hit.repository().toString())) + " && ")
+                                    + "rekal show " + best.shortId() + " --turn " + best.turn()
                                     + (best.role().equals("tool") ? " --full" : "")
                                     + (code == null ? "" : "  # " + SessionText.of(code))));
         }

@@ -1,5 +1,6 @@
 package rekal.cli.output;
 
+import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -26,7 +27,21 @@ public final class Text {
         return safe.toString();
     }
 
-    static boolean isControl(char c) {
+    /** A line of JSON in which the control characters that JSON allows as they are have been escaped too. */
+    public static String escaped(String json) {
+        StringBuilder line = new StringBuilder(json.length());
+        for (int i = 0; i < json.length(); i++) {
+            char c = json.charAt(i);
+            if (isControl(c) || c == 0x2028 || c == 0x2029) {
+                line.append("\\u").append(HexFormat.of().toHexDigits(c));
+            } else {
+                line.append(c);
+            }
+        }
+        return line.toString();
+    }
+
+    private static boolean isControl(char c) {
         return Character.isISOControl(c) || (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
     }
 

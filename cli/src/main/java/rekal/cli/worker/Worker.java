@@ -23,6 +23,7 @@ import rekal.cli.command.Cli;
 import rekal.engine.Background;
 import rekal.engine.Rekal;
 import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.share.ShareRequests;
 
 /** The worker's life: it sleeps on the file system's events, and leaves when it is idle, unwanted or out of date. */
 public final class Worker {
@@ -40,6 +41,7 @@ public final class Worker {
     private final Duration idle;
     private final WatchService events;
     private final Embeddings embeddings;
+    private final Shares shares = new Shares();
     private volatile long lastActive = System.nanoTime();
     private volatile boolean resting;
     private volatile @Nullable String farewell;
@@ -101,6 +103,7 @@ public final class Worker {
             folder.register(events, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
         }
         embeddings.start();
+        shares.start(background.shareRequests(), embeddings::wake);
         try {
             while (true) {
                 if (!background.isWanted()) {
@@ -155,6 +158,9 @@ public final class Worker {
             if (key.watchable().equals(background.queue())
                     || String.valueOf(event.context()).equals(WorkerFiles.NUDGE)) {
                 embeddings.wake();
+            } else if (String.valueOf(event.context()).startsWith(ShareRequests.PREFIX)) {
+                noteActivity();
+                shares.wake();
             }
         }
         key.reset();

@@ -1,29 +1,68 @@
 package rekal.engine.checkpoint;
 
+import java.io.BufferedInputStream;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import rekal.capture.RekalException;
+import rekal.capture.exchange.Archive;
+import rekal.capture.exchange.BadInput;
+import rekal.capture.exchange.Merger;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.Import;
 import rekal.capture.ingest.Imported;
 import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.reader.Upload;
+import rekal.capture.redact.Fingerprints;
+import rekal.capture.redact.Redactor;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 
 /** Imports one file, with the store locked only while it is written. */
 public record Importer(Repository repository) {
-    /** Opens the file, given the folder that its relative paths start from. */
-    public interface Source {
-        Upload open(String folder) throws IOException;
+    private static final String EXPORT = "rekal-export";
+
+    private interface Work {
+        Imported run() throws IOException;
     }
 
-    public Imported run(String name, Source source) {
-        Import read;
+    public Imported run(Path file) {
+        return named(file.toString(), () -> {
+            if (Files.isDirectory(file)) {
+                return conversations(Upload.of(file, repository.root().toString()));
+            }
+            try (BufferedInputStream input = Upload.unpacked(
+                    Files.isRegularFile(file) || !Files.exists(file)
+                            ? Files.newInputStream(file)
+                            : new FileInputStream(file.toFile()))) {
+                // A pipe can be read only once.
+                return Archive.startsWith(input)
+                        ? export(new Archive(input))
+                        : conversations(
+                                Files.isRegularFile(file)
+                                        ? Upload.of(file, repository.root().toString())
+                                        : Upload.of(input, repository.root().toString()));
+            }
+        });
+    }
+
+    public Imported run(InputStream stream) {
+        return named("the input", () -> {
+            BufferedInputStream input = Upload.unpacked(stream);
+            return Archive.startsWith(input)
+                    ? export(new Archive(input))
+                    : conversations(Upload.of(input, repository.root().toString()));
+        });
+    }
+
+    private static Imported named(String name, Work work) {
         try {
-            read = new Import(repository, source.open(repository.root().toString()));
-        } catch (IOException cause) {
+            return work.run();
+        } catch (IOException | BadInput cause) {
             throw new RekalException(
                     "cannot import " + name + ": "
                             + (cause instanceof NoSuchFileException
@@ -32,12 +71,40 @@ public record Importer(Repository repository) {
                             + ".",
                     cause);
         }
+    }
+
+    private Imported conversations(Upload upload) throws IOException {
+        Import read = new Import(repository, upload);
         Store store = Store.of(repository);
         try (FileMutex.Held _ = store.lock().exclusive();
                 Ledger ledger = Ledger.forWriting(store)) {
             Imported imported = read.write(ledger);
             new ChainHead(repository).advance(ledger);
             return imported;
+        }
+    }
+
+    /** An empty ledger becomes the export's, receipts and all, unless that would bring back a secret that was forgotten here. */
+    private Imported export(Archive archive) {
+        Store store = Store.of(repository);
+        try (FileMutex.Held _ = store.lock().exclusive()) {
+            try (Ledger ledger = Ledger.forWriting(store)) {
+                if (ledger.lastBatch() > 0 || Fingerprints.exist(store)) {
+                    Merger merger = new Merger(ledger, Redactor.of(repository));
+                    archive.merge(merger);
+                    new ChainHead(repository).advance(ledger);
+                    return new Imported(EXPORT, merger.sessions(), merger.turns(), 0);
+                }
+            }
+            archive.restore(store);
+            try (Ledger ledger = Ledger.forReading(store)) {
+                new ChainHead(repository).advance(ledger);
+                return new Imported(
+                        EXPORT,
+                        (int) ledger.number("SELECT count(*) FROM session_records"),
+                        ledger.number("SELECT count(*) FROM turns"),
+                        0);
+            }
         }
     }
 }

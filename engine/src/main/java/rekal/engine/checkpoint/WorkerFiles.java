@@ -59,7 +59,8 @@ public record WorkerFiles(Path folder) {
             Path proc = Path.of("/proc", Long.toString(process.pid()));
             return Files.isDirectory(Path.of("/proc/self"))
                     ? Files.isSameFile(proc.resolve("cwd"), folder)
-                            && SafeFiles.read(proc.resolve("cmdline")).matches("(?s).*\0(worker|wake|post-\\w+.*)\0")
+                            && SafeFiles.read(proc.resolve("cmdline"))
+                                    .matches("(?s).*\0(worker|wake|pre-push.*|post-\\w+.*)\0")
                     : process.info()
                             .commandLine()
                             .filter(line -> line.endsWith(" worker"))

@@ -81,7 +81,7 @@ public final class DigestScope {
                 .filter(turn -> turn.index() > edit && isAfter(turn, made))
                 .findFirst()
                 .map(StoredTurn::index)
-                .orElse(turns.size());
+                .orElse(Integer.MAX_VALUE);
         return turns.stream()
                 .filter(turn -> turn.index() >= from && turn.index() < to)
                 .toList();

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.Shell;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.Ledger;
@@ -68,12 +69,8 @@ public record Handover(
                                         .equals(repository.environment().folder())
                         ? found.command()
                         : Files.isDirectory(Path.of(found.folder()))
-                                ? "cd " + quoted(found.folder()) + " && " + found.command()
+                                ? "cd " + Shell.quoted(found.folder()) + " && " + found.command()
                                 : null);
-    }
-
-    private static String quoted(String word) {
-        return word.matches("[\\w./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
     private static String brief(Repository repository, Conversation conversation, int turn) {

@@ -21,13 +21,13 @@ import java.util.stream.Stream;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
-import rekal.capture.git.PrivateRepository;
 import rekal.capture.git.Repository;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.FileMutex;
+import rekal.capture.store.PrivateRepository;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 

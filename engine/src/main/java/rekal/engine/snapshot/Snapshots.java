@@ -10,8 +10,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,18 +52,6 @@ public final class Snapshots {
     public Frozen freeze(String message) {
         try (FileMutex.Held _ = store.lock()) {
             return store.take(root(), message);
-        }
-    }
-
-    /** Takes a snapshot while a capture runs. The two are tied by time, so neither has to wait for the other. */
-    public Frozen freezeDuring(String message, Runnable capture) {
-        CompletableFuture<Frozen> freezing =
-                CompletableFuture.supplyAsync(() -> freeze(message), Thread.ofPlatform()::start);
-        capture.run();
-        try {
-            return freezing.join();
-        } catch (CompletionException failure) {
-            throw new RekalException(RekalException.reason(failure), failure);
         }
     }
 

@@ -63,18 +63,30 @@ case $1 in
 esac
 
 if [ "$1" != wake ]; then
-    settings=$(git config --type=bool --get-regexp '^rekal\.(enabled|background)$' 2>/dev/null)
-    enabled=true background=true
+    settings=$(git config --type=bool --get-regexp '^rekal\.(enabled|background|share)$' 2>/dev/null)
+    hook=$1 enabled=true background=true share=false
     # shellcheck disable=SC2086
     set -- $settings
     while [ $# -ge 2 ]; do
         case $1 in
             rekal.enabled) enabled=$2 ;;
+            rekal.share) share=$2 ;;
             *) background=$2 ;;
         esac
         shift 2
     done
     [ "$enabled" = true ] || exit 0
+    case $share.$background.$hook.${GIT_REFLOG_ACTION:-} in
+        true.true.pre-push.*)
+            { true >"$store/share.wanted-push"; } 2>/dev/null
+            leave_repository
+            wake </dev/null >/dev/null 2>&1
+            exit 0
+            ;;
+        *.*.pre-push.*) exit 0 ;;
+        # A pull that rebases runs post-commit alone.
+        true.true.post-merge.* | true.true.*.pull*) { true >"$store/share.wanted-sync"; } 2>/dev/null ;;
+    esac
     if [ "$background" = false ]; then
         leave_repository
         "$launcher" checkpoint </dev/null

@@ -1,4 +1,4 @@
-package rekal.capture.git;
+package rekal.capture.store;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,7 +7,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import rekal.capture.Environment;
-import rekal.capture.store.SafeFiles;
+import rekal.capture.git.Git;
+import rekal.capture.git.Repository;
 
 /** A bare git repository inside the store. No command that runs in the user's repository sees its objects or refs. */
 public record PrivateRepository(Repository owner, Path folder) {

@@ -1,0 +1,46 @@
+package rekal.capture.ledger;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import rekal.capture.Progress;
+import rekal.capture.store.Store;
+
+/** Puts a ledger together from receipts and rows that are sealed already. */
+public final class Reassembly {
+    private static final int ROWS_AT_A_TIME = 20_000;
+
+    /** Passes each batch, oldest first. */
+    public interface Source {
+        void forEach(BiConsumer<Receipt, List<Sealed>> reader);
+    }
+
+    private Reassembly() {}
+
+    /** Returns what is wrong with the result. Only if nothing is does it take the ledger's place. Hold the store's lock. */
+    public static List<String> run(Store store, Receipt.Origin origin, Source source) {
+        List<String> problems = new ArrayList<>();
+        Ledger.replace(store, ledger -> {
+            ledger.transaction(() -> {
+                ledger.execute(
+                        "INSERT INTO ledger_info VALUES (?, ?, make_timestamp(?::BIGINT))",
+                        Ledger.FORMAT,
+                        origin.cloneId(),
+                        origin.micros());
+                List<Sealed> waiting = new ArrayList<>();
+                source.forEach((receipt, rows) -> {
+                    receipt.insert(ledger);
+                    waiting.addAll(rows);
+                    if (waiting.size() >= ROWS_AT_A_TIME) {
+                        Rows.append(ledger, waiting);
+                        waiting.clear();
+                    }
+                });
+                Rows.append(ledger, waiting);
+            });
+            problems.addAll(Audit.of(ledger, Progress.NONE));
+            return problems.isEmpty();
+        });
+        return problems;
+    }
+}

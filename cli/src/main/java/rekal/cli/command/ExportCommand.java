@@ -1,0 +1,153 @@
+package rekal.cli.command;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import rekal.capture.RekalException;
+import rekal.capture.json.Json;
+import rekal.capture.store.SafeFiles;
+import rekal.cli.output.Console;
+import rekal.cli.output.Text;
+import rekal.engine.Rekal;
+import rekal.engine.share.Exports;
+
+@Command(
+        description = {
+            "Write the ledger out: as a backup, for a pull request, or for a data lake.",
+            "JSON Lines has all of it, and 'rekal import' restores that. Markdown has a session, or the turns that led to commits."
+        },
+        footer = {
+            "  rekal export -o backup.jsonl",
+            "  rekal export main..topic | pbcopy",
+            "  rekal export --format parquet -o ~/lake"
+        })
+final class ExportCommand extends Action {
+    @Parameters(arity = "0..1", paramLabel = "TARGET", description = "For Markdown: a session, a commit or a range.")
+    @Nullable
+    String target;
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "jsonl, markdown or parquet (default: markdown with a TARGET, else jsonl).")
+    @Nullable
+    String format;
+
+    @Option(
+            names = {"-o", "--out", "--output"},
+            paramLabel = "PATH",
+            description = "A file, or for Parquet a folder (default: stdout).")
+    @Nullable
+    String out;
+
+    @Option(
+            names = "--name",
+            paramLabel = "NAME",
+            description = "For Parquet: this repository's name (default: as on origin).")
+    @Nullable
+    String name;
+
+    @Option(names = "--json", description = "With --out: print the outcome as JSON.")
+    boolean json;
+
+    @Override
+    int run(Invocation invocation, Console console) {
+        String kind = format == null
+                ? target == null ? "jsonl" : "markdown"
+                : oneOf(List.of("jsonl", "markdown", "parquet"), format.equals("md") ? "markdown" : format, "--format");
+        if (kind.equals("markdown") != (target != null)) {
+            throw new RekalException(
+                    target == null
+                            ? "name a session, a commit or a range."
+                            : "only Markdown takes a TARGET; the other formats have the whole ledger.");
+        }
+        Path path =
+                out == null || out.equals("-") ? null : invocation.environment().resolve(out);
+        try (Rekal rekal = invocation.open()) {
+            rekal.settle().ifPresent(console::note);
+            Exports exports = rekal.exports();
+            if (kind.equals("parquet")) {
+                if (path == null) {
+                    throw new RekalException("Parquet needs a folder: --out DIR.");
+                }
+                Map<String, Long> tables = exports.parquet(path, name);
+                tell(
+                        console,
+                        Json.object("format", kind, "path", path, "tables", tables),
+                        Text.count(tables.getOrDefault("turns", 0L), "turn") + " of "
+                                + Text.count(tables.getOrDefault("sessions", 0L), "session"),
+                        path);
+            } else if (target != null) {
+                Optional<String> text = exports.markdown(target, console.progress());
+                if (text.isEmpty()) {
+                    console.note(
+                            "no recorded session for '" + target + "'. 'rekal log' lists the commits that have one.");
+                    return NOTHING;
+                }
+                write(
+                        path,
+                        kind,
+                        console,
+                        lines -> Text.safe(text.get()).lines().forEach(lines));
+            } else {
+                write(path, kind, console, lines -> exports.jsonLines(line -> lines.accept(Text.escaped(line))));
+            }
+            return DONE;
+        }
+    }
+
+    /** A file is written aside and readable by its owner alone, so that a failure leaves the last backup whole. */
+    private void write(@Nullable Path file, String kind, Console console, Consumer<Consumer<String>> source) {
+        if (file == null) {
+            source.accept(console::print);
+            if (!console.flush()) {
+                throw new RekalException("the export was cut short: its output is closed or full.");
+            }
+            return;
+        }
+        try {
+            boolean special = Files.exists(file) && !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS);
+            Path aside = special
+                    ? file
+                    : Files.createTempFile(SafeFiles.createFolder(file.resolveSibling("")), ".rekal-", ".tmp");
+            try (PrintWriter writer = new PrintWriter(Files.newBufferedWriter(aside))) {
+                source.accept(line -> writer.append(line).append('\n'));
+                if (writer.checkError()) {
+                    throw new IOException("is the disk full?");
+                }
+                if (!special) {
+                    SafeFiles.move(aside, file);
+                }
+            } finally {
+                if (!special) {
+                    Files.deleteIfExists(aside);
+                }
+            }
+            tell(
+                    console,
+                    Json.object("format", kind, "path", file),
+                    Text.grouped(Math.ceilDiv(Files.size(file), 1000)) + " KB",
+                    file);
+        } catch (IOException cause) {
+            throw RekalException.cannot("write " + file, cause);
+        }
+    }
+
+    private void tell(Console console, Object view, String what, Path path) {
+        if (json) {
+            console.json(view);
+        } else {
+            console.print("Wrote " + what + " to " + Text.oneLine(path.toString()) + ".");
+        }
+    }
+}

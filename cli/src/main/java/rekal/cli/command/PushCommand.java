@@ -1,0 +1,136 @@
+package rekal.cli.command;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import rekal.capture.json.Json;
+import rekal.capture.ledger.Ulid;
+import rekal.cli.output.Console;
+import rekal.cli.output.Table;
+import rekal.cli.output.Text;
+import rekal.engine.Rekal;
+import rekal.engine.share.Outgoing;
+
+@Command(
+        description = {
+            "Share the conversations behind the commits that you have pushed.",
+            "Only the turns that led to those commits leave, redacted again, on a ref of this clone's own. The first push shows them and asks."
+        },
+        footer = {
+            "  rekal push --dry-run",
+            "  rekal push",
+            "  git config rekal.share true   # from now on, with every git push"
+        })
+final class PushCommand extends Action {
+    @Option(names = "--dry-run", description = "Show what would leave, and send nothing.")
+    boolean dryRun;
+
+    @Mixin
+    Consent consent = new Consent();
+
+    @Option(names = "--json", description = "Print what was sent as JSON.")
+    boolean json;
+
+    @Override
+    int run(Invocation invocation, Console console) {
+        try (Rekal rekal = invocation.open()) {
+            Optional<Outgoing> sent = rekal.sharing()
+                    .push(
+                            outgoing -> {
+                                if (dryRun) {
+                                    tell(outgoing, console);
+                                    return false;
+                                }
+                                return !outgoing.first()
+                                        || consent.isGiven(
+                                                console,
+                                                String.join("\n", lines(outgoing)) + "\nShare " + extent(outgoing)
+                                                        + " with everyone who can read "
+                                                        + Text.oneLine(outgoing.remote()) + "?");
+                            },
+                            console.progress());
+            sent.ifPresent(outgoing -> tell(outgoing, console));
+            return sent.isPresent() || dryRun ? DONE : NOTHING;
+        }
+    }
+
+    private void tell(Outgoing outgoing, Console console) {
+        if (json) {
+            console.json(Json.object(
+                    "remote",
+                    outgoing.remote(),
+                    "ref",
+                    outgoing.ref(),
+                    "dry_run",
+                    dryRun,
+                    "rewritten",
+                    outgoing.rewrites(),
+                    "turns",
+                    outgoing.turns(),
+                    "bytes",
+                    outgoing.bytes(),
+                    "sessions",
+                    outgoing.sessions().stream()
+                            .map(part -> Json.object(
+                                    "session_id",
+                                    part.sessionId(),
+                                    "title",
+                                    part.title(),
+                                    "turns",
+                                    part.turns(),
+                                    "tool_calls",
+                                    part.calls()))
+                            .toList()));
+        } else if (dryRun && !outgoing.sessions().isEmpty()) {
+            lines(outgoing).forEach(console::print);
+            console.print("Would share " + extent(outgoing) + " through " + Text.oneLine(outgoing.remote())
+                    + ". 'rekal show SESSION' reads them.");
+        } else {
+            console.print(summary(outgoing));
+        }
+    }
+
+    static String summary(Outgoing outgoing) {
+        String remote = Text.oneLine(outgoing.remote());
+        return outgoing.sessions().isEmpty()
+                ? "Nothing new to share. A conversation goes once 'git push' has sent the commit that it made."
+                : outgoing.rewrites()
+                        ? "Wrote this clone's ref on " + remote + " anew, with " + extent(outgoing)
+                                + ". Teammates get it at their next sync."
+                        : "Shared " + extent(outgoing) + " through " + remote + ".";
+    }
+
+    private static String extent(Outgoing outgoing) {
+        return Text.count(outgoing.turns(), "turn") + " of "
+                + Text.count(outgoing.sessions().size(), "session") + " ("
+                + Text.grouped(Math.ceilDiv(outgoing.bytes(), 1000)) + " KB)";
+    }
+
+    private static List<String> lines(Outgoing outgoing) {
+        Table table = new Table();
+        outgoing.sessions()
+                .forEach(part -> table.add(
+                        "",
+                        Ulid.shorten(part.sessionId()),
+                        ranges(part.turns()),
+                        Text.count(part.calls(), "tool call"),
+                        (part.subagent() ? "subagent: " : "") + part.title()));
+        return table.lines();
+    }
+
+    private static String ranges(List<Integer> turns) {
+        BitSet set = new BitSet();
+        turns.forEach(set::set);
+        StringJoiner ranges =
+                new StringJoiner(", ", turns.size() == 1 ? "turn " : "turns ", "").setEmptyValue("no turns");
+        for (int from = set.nextSetBit(0); from >= 0; from = set.nextSetBit(set.nextClearBit(from))) {
+            int last = set.nextClearBit(from) - 1;
+            ranges.add(from + (last > from ? "-" + last : ""));
+        }
+        return ranges.toString();
+    }
+}

@@ -1,0 +1,89 @@
+package rekal.cli.command;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import rekal.capture.RekalException;
+import rekal.capture.json.Json;
+import rekal.cli.output.Console;
+import rekal.cli.output.Text;
+import rekal.engine.Rekal;
+import rekal.engine.share.Incoming;
+import rekal.engine.share.Sharing;
+
+@Command(
+        description = {
+            "Fetch the conversations that teammates have shared.",
+            "Each pack is checked before it is added. One that fails is named, and tried again at the next sync."
+        },
+        footer = "  rekal sync")
+final class SyncCommand extends Action {
+    @Option(names = "--json", description = "Print the outcome as JSON.")
+    boolean json;
+
+    @Override
+    int run(Invocation invocation, Console console) {
+        try (Rekal rekal = invocation.open()) {
+            return sync(rekal, console);
+        }
+    }
+
+    int sync(Rekal rekal, Console console) {
+        Incoming incoming = rekal.sharing().sync(console.progress());
+        incoming.refused().forEach(pack -> console.note("refused " + pack + "."));
+        String remote = Text.oneLine(incoming.remote());
+        if (json) {
+            console.json(Json.object(
+                    "remote",
+                    incoming.remote(),
+                    "clones",
+                    incoming.clones(),
+                    "packs",
+                    incoming.packs(),
+                    "sessions",
+                    incoming.sessions(),
+                    "turns",
+                    incoming.turns(),
+                    "forgotten",
+                    incoming.forgotten(),
+                    "refused",
+                    incoming.refused()));
+        } else {
+            console.print((incoming.sessions() > 0
+                            ? "Added " + Text.count(incoming.turns(), "turn") + " of "
+                                    + Text.count(incoming.sessions(), "session") + " from " + remote + "."
+                            : incoming.clones() == 0
+                                    ? "No other clone has shared through " + remote + " yet. They do with 'rekal push'."
+                                    : "No new turns on " + remote + ".")
+                    + (incoming.forgotten() > 0
+                            ? " " + Text.count(incoming.forgotten(), "row")
+                                    + " lost text that their author has forgotten."
+                            : ""));
+        }
+        if (incoming.sessions() + incoming.forgotten() > 0) {
+            CheckpointCommand.seeToVectors(rekal, console);
+        }
+        return incoming.refused().isEmpty() ? DONE : NOTHING;
+    }
+
+    /** For {@code init}: only an answer on a terminal reaches the remote. */
+    static void offer(Rekal rekal, Console console) {
+        Sharing sharing = rekal.sharing();
+        sharing.remote()
+                .filter(_ -> sharing.lastSync().isEmpty())
+                .map(Text::oneLine)
+                .ifPresent(remote -> {
+                    if (!console.canAsk()
+                            || !console.confirm("Fetch the conversations that teammates have shared on " + remote
+                                            + "? Nothing is sent.")
+                                    .orElse(false)) {
+                        console.print("To search what teammates have shared on " + remote + ": rekal sync");
+                        return;
+                    }
+                    try {
+                        new SyncCommand().sync(rekal, console);
+                    } catch (RekalException failure) {
+                        console.note(String.valueOf(failure.getMessage()));
+                    }
+                });
+    }
+}

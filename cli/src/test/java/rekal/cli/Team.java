@@ -1,0 +1,84 @@
+package rekal.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import rekal.capture.Environment;
+import rekal.capture.git.Git;
+import rekal.capture.reader.Upload;
+import rekal.capture.store.SafeFiles;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Sandbox;
+
+/** Clones of one bare remote, each with a home folder of its own. The repository in use is the first. */
+abstract class Team extends Workshop {
+    Path remote;
+
+    @BeforeEach
+    void publish() {
+        remote = repository.newRepository(repository.root.resolve("remote.git"), "--bare");
+        repository.git("remote", "add", "origin", remote.toString());
+        repository.git("push", "--quiet", "--set-upstream", "origin", "main");
+    }
+
+    TestRepository cloneFor(String name, String email) {
+        TestRepository clone = new TestRepository(SafeFiles.createFolder(directory.resolve(name)), "unused");
+        clone.git(
+                "clone",
+                "--quiet",
+                remote.toString(),
+                clone.root.resolve("clone").toString());
+        clone.folder = clone.root.resolve("clone");
+        clone.git("config", "user.email", email);
+        assertThat(clone.rekal("init").succeeded().out()).contains("rekal sync");
+        return clone;
+    }
+
+    /** One exchange, whose every turn and line has a word in it, and its commit. */
+    String work(ClaudeTranscript session, String word) {
+        writes(
+                next(session).human("Please write the " + word + " class"),
+                word + ".java",
+                "final class " + word + "WithALongEnoughName {\n  int " + word + "CountOfEverything = 1;\n}\n");
+        next(session).assistant("The " + word + " class is written, because it was asked for.");
+        String commit = commit("Add a class");
+        repository.checkpoint();
+        return commit;
+    }
+
+    void push() {
+        repository.rekal("push", "--yes").succeeded();
+    }
+
+    String onRemote(String... arguments) {
+        return repository.git(Stream.concat(Stream.of("--git-dir", remote.toString()), Stream.of(arguments))
+                .toArray(String[]::new));
+    }
+
+    /** The text of every pack among the remote's objects, reachable or not. */
+    String everyPack() {
+        Git git = new Git(new Environment(remote, repository.variables));
+        return git.require("cat-file", "--batch-all-objects", "--batch-check").lines().stream()
+                .filter(line -> line.contains(" blob "))
+                .map(line -> git.raw("", "cat-file", "blob", line.split(" ")[0]).output())
+                .filter(blob -> blob.startsWith("(µ/ý"))
+                .map(blob -> Sandbox.unchecked(() -> new String(
+                        Upload.unpacked(new ByteArrayInputStream(blob.getBytes(ISO_8859_1)))
+                                .readAllBytes(),
+                        UTF_8)))
+                .collect(Collectors.joining());
+    }
+
+    static List<String> synced(TestRepository clone) {
+        clone.rekal("sync").succeeded();
+        clone.rekal("verify").succeeded();
+        return clone.rows("SELECT content FROM turns ORDER BY content");
+    }
+}

@@ -1,0 +1,106 @@
+package rekal.engine.share;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.capture.exchange.Archive;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.Parquet;
+import rekal.capture.ledger.StoredSession;
+import rekal.capture.ledger.StoredTurn;
+import rekal.capture.ledger.Ulid;
+import rekal.capture.redact.Redactor;
+import rekal.capture.session.Role;
+import rekal.capture.session.Titles;
+import rekal.capture.store.Store;
+import rekal.engine.recall.Conversation;
+import rekal.engine.recall.DigestScope;
+import rekal.engine.recall.ShowRequest;
+import rekal.engine.recall.Stories;
+
+/** The ways out for the data. */
+public record Exports(Repository repository, Function<Progress, Stories> stories) {
+    /** Passes the lines of the whole ledger, which {@code import} restores. Captures wait meanwhile. Returns the number of rows. */
+    public long jsonLines(Consumer<String> lines) {
+        return Ledger.read(Store.of(repository), ledger -> Archive.write(ledger, lines));
+    }
+
+    /** Returns the rows of each table. With no {@code name}, the partition has that of the remote's repository, or of this folder. */
+    public Map<String, Long> parquet(Path folder, @Nullable String name) {
+        if (name != null && !name.matches("\\w[\\w.-]*")) {
+            throw new RekalException("a repository's name may have letters, digits, '.', '-' and '_'.");
+        }
+        String place = repository
+                .settings()
+                .remotes()
+                .getOrDefault("origin", repository.commonDir().toString());
+        String partition = requireNonNullElse(
+                name,
+                place.replaceFirst("/*(\\.git)?/*$", "")
+                        .replaceFirst(".*[/:]", "")
+                        .replaceAll("[^\\w.-]", "_"));
+        return Ledger.read(Store.of(repository), ledger -> Parquet.write(ledger, folder, partition));
+    }
+
+    /** A session whole, or the turns that led to a commit or a range, redacted again. Empty when there are none. */
+    public Optional<String> markdown(String target, Progress progress) {
+        Store store = Store.of(repository);
+        List<String> sections;
+        if (target.contains("..") || DigestScope.commitNamed(repository, target).isPresent()) {
+            Stories told = stories.apply(progress);
+            List<Stories.Family> families = told.familiesOf(told.named(target));
+            sections = Ledger.read(
+                    store,
+                    ledger -> families.stream()
+                            .map(family -> {
+                                Stories.Story story = told.of(family, ledger);
+                                List<StoredTurn> turns = story.reasoning().turns().stream()
+                                        .filter(turn -> story.tells(turn.index(), turn.role() == Role.SUMMARY))
+                                        .toList();
+                                // The session's own title may tell of other work.
+                                String title = turns.size() == family.root().turnCount() || turns.isEmpty()
+                                        ? family.root().title()
+                                        : Titles.shorten(turns.getFirst().content());
+                                return section(title, family.root(), family.commits(), turns);
+                            })
+                            .toList());
+        } else {
+            sections = Ledger.read(store, ledger -> Conversation.read(ledger, ShowRequest.whole(target)))
+                    .map(found -> section(found.session().title(), found.session(), List.of(), found.turns()))
+                    .stream()
+                    .toList();
+        }
+        return sections.isEmpty() ? Optional.empty() : Optional.of(String.join("\n", sections));
+    }
+
+    /** Each turn is a quotation, so that a fence or a heading in it cannot run on into the next. */
+    private String section(String title, StoredSession session, List<String> commits, List<StoredTurn> turns) {
+        Redactor redactor = Redactor.of(repository);
+        StringBuilder text = new StringBuilder("## " + redactor.redact(title).replace("<", "&lt;") + "\n\n"
+                + session.source() + " session `" + session.shortId() + "`, "
+                + LocalDate.ofInstant(
+                        session.startedAt(), repository.environment().zone())
+                + commits.stream()
+                        .map(sha -> ", " + sha.substring(0, Ulid.SHORT_LENGTH))
+                        .collect(Collectors.joining()) + "\n");
+        for (StoredTurn turn : turns) {
+            text.append("\n**" + turn.role().label() + "** (turn " + turn.index()
+                    + (turn.abandoned() ? ", rewound" : "") + ")\n\n");
+            redactor.redact(turn.content())
+                    .lines()
+                    .forEach(line -> text.append(line.isEmpty() ? ">\n" : "> " + line + "\n"));
+        }
+        return text.toString();
+    }
+}

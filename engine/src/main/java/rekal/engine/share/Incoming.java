@@ -1,0 +1,14 @@
+package rekal.engine.share;
+
+import java.util.List;
+
+/**
+ * What a sync brought.
+ *
+ * @param clones how many others share through the remote
+ * @param sessions how many were new or grew
+ * @param forgotten how many rows lost text that their author has forgotten
+ * @param refused each pack that was not taken, with the reason
+ */
+public record Incoming(
+        String remote, int clones, int packs, int sessions, long turns, int forgotten, List<String> refused) {}

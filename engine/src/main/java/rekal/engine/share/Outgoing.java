@@ -1,0 +1,24 @@
+package rekal.engine.share;
+
+import java.util.List;
+
+/**
+ * What a push sends.
+ *
+ * @param first whether this clone has sent nothing to that remote yet
+ * @param rewrites whether it replaces this clone's packs, because some of their text was forgotten
+ * @param bytes of the packs, compressed
+ */
+public record Outgoing(String remote, String ref, boolean first, boolean rewrites, List<Part> sessions, long bytes) {
+    /**
+     * A session's part.
+     *
+     * @param title as it is sent
+     * @param turns their indexes
+     */
+    public record Part(String sessionId, boolean subagent, String title, List<Integer> turns, int calls) {}
+
+    public int turns() {
+        return sessions.stream().mapToInt(part -> part.turns().size()).sum();
+    }
+}

@@ -1,0 +1,199 @@
+package rekal.engine.share;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rekal.capture.RekalException;
+import rekal.capture.exchange.Merger;
+import rekal.capture.exchange.Pack;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.Canonical;
+import rekal.capture.ledger.Fact;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.Table;
+import rekal.capture.redact.Redactor;
+import rekal.capture.store.PrivateRepository;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import rekal.engine.recall.Stories;
+
+/** One push. Hold the sharing lock. */
+final class Pusher {
+    /** A pack is closed once it has so much text, well below what a reader refuses. */
+    private static final long PACK_CHARACTERS = 16 << 20;
+
+    private static final int ROW_CHARACTERS = 400;
+
+    private final Repository repository;
+    private final Remote remote;
+    private final ShareState state;
+    private final List<List<Fact>> parts = new ArrayList<>();
+    private final Set<Long> signatures = new HashSet<>();
+    private boolean rewrites;
+    private long batch;
+
+    Pusher(Remote remote) {
+        this.remote = remote;
+        repository = remote.repository();
+        state = ShareState.of(remote);
+    }
+
+    /** Empty if it was not approved. With nothing to send, nobody is asked. */
+    Optional<Outgoing> run(Stories stories, Predicate<Outgoing> approved) {
+        String address = remote.pushUrl();
+        Map<String, String> refs = remote.list(address, Remote.PACKS + "*", "refs/heads/*");
+        state.reconcile(refs);
+        String found = refs.getOrDefault(state.ref(), "");
+        Set<Long> sent = state.rows(ShareState.Rows.SENT);
+        boolean first = sent.isEmpty();
+        // The remote has lost the ref, as to a mirror push.
+        rewrites = !state.tip.commit().equals(found);
+
+        List<String> tips = new ArrayList<>(remote.trackedTips());
+        if (remote.name().equals(remote.codeRemote())) {
+            tips.addAll(repository
+                    .resolve(refs.entrySet().stream()
+                            .filter(ref -> ref.getKey().startsWith("refs/heads/"))
+                            .map(Map.Entry::getValue)
+                            .toList())
+                    .values());
+        }
+        List<Stories.Family> families = stories.familiesOf(stories.reachedFrom(tips));
+        Ledger.read(Store.of(repository), ledger -> choose(ledger, stories, families, sent));
+
+        List<byte[]> packs = pack();
+        Outgoing outgoing = new Outgoing(
+                remote.label(),
+                state.ref(),
+                first,
+                rewrites,
+                parts.stream().map(Pusher::describe).toList(),
+                packs.stream().mapToLong(pack -> pack.length).sum());
+        if (packs.isEmpty()) {
+            state.add(ShareState.Rows.SENT, first ? Set.of() : signatures);
+            state.save();
+        } else if (approved.test(outgoing)) {
+            send(address, packs, found);
+        } else {
+            return Optional.empty();
+        }
+        return Optional.of(outgoing);
+    }
+
+    private boolean choose(Ledger ledger, Stories stories, List<Stories.Family> families, Set<Long> sent) {
+        Shareable shareable = new Shareable(ledger, Redactor.of(repository));
+        batch = ledger.lastBatch();
+        rewrites |= Shareable.erasedSince(ledger, state.batch).anyMatch(fact -> Shareable.wasSent(fact, sent));
+        Set<String> sessions = new LinkedHashSet<>(rewrites ? shareable.sessionsAmong(sent) : List.of());
+        Set<Long> told = new HashSet<>();
+        for (Stories.Family family : families) {
+            shareable
+                    .signature(family)
+                    .filter(signature -> !sent.contains(signature))
+                    .ifPresent(signature -> {
+                        signatures.add(signature);
+                        told.addAll(shareable.told(family, stories.of(family, ledger)));
+                        family.members().forEach(member -> sessions.add(member.id()));
+                    });
+        }
+        Set<Long> seen = state.rows(ShareState.Rows.SEEN);
+        return parts.addAll(sessions.stream()
+                .map(id -> shareable.part(
+                        id,
+                        row -> sent.contains(row) ? rewrites : told.contains(row) && !seen.contains(row),
+                        row -> told.contains(row) || sent.contains(row)))
+                .filter(part -> !part.isEmpty())
+                .toList());
+    }
+
+    private List<byte[]> pack() {
+        List<byte[]> packs = new ArrayList<>();
+        Tip start = rewrites ? Tip.NONE : state.tip;
+        List<Fact> facts = new ArrayList<>();
+        long characters = 0;
+        for (int at = 0; at < parts.size(); at++) {
+            facts.addAll(parts.get(at));
+            characters += parts.get(at).stream()
+                    .mapToLong(fact -> ROW_CHARACTERS + fact.text("content").length())
+                    .sum();
+            if (characters > PACK_CHARACTERS || at == parts.size() - 1) {
+                packs.add(new Pack(
+                                state.id,
+                                start.number() + packs.size() + 1,
+                                packs.isEmpty() ? start.hash() : Canonical.hex(packs.getLast()),
+                                rewrites,
+                                facts)
+                        .write());
+                facts.clear();
+                characters = 0;
+            }
+        }
+        return packs;
+    }
+
+    private void send(String address, List<byte[]> packs, String found) {
+        Tip tip = rewrites ? Tip.NONE : state.tip;
+        if (rewrites) {
+            SafeFiles.delete(Store.of(repository).packs());
+        } else if (!found.isEmpty()) {
+            remote.fetch(address, Map.of(state.ref(), found)).values().forEach(reason -> {
+                throw new RekalException("cannot fetch this clone's packs from " + remote.label() + ": " + reason);
+            });
+        }
+        PrivateRepository cache = remote.cache();
+        for (byte[] pack : packs) {
+            String blob = cache.git()
+                    .raw(new String(pack, ISO_8859_1), "hash-object", "-w", "--stdin")
+                    .output()
+                    .strip();
+            String tree = cache.git()
+                    .raw("100644 blob " + blob + "\t" + Remote.FILE + "\n", "mktree")
+                    .output()
+                    .strip();
+            tip = new Tip(
+                    cache.commit(
+                            tree,
+                            Optional.of(tip.commit()).filter(parent -> !parent.isEmpty()),
+                            "Pack " + (tip.number() + 1) + "\n"),
+                    tip.number() + 1,
+                    Canonical.hex(pack));
+        }
+        state.set(
+                ShareState.Rows.PENDING,
+                Stream.concat(
+                                signatures.stream(),
+                                parts.stream().flatMap(List::stream).map(Merger::identity))
+                        .toList());
+        state.pending = tip;
+        state.pendingBatch = batch;
+        state.save();
+        remote.push(address, tip.commit(), state.ref(), found);
+        state.arrived();
+    }
+
+    private static Outgoing.Part describe(List<Fact> part) {
+        Map<Table, List<Fact>> tables = part.stream().collect(Collectors.groupingBy(Fact::table));
+        return new Outgoing.Part(
+                part.getFirst().sessionId(),
+                part.getFirst().get("parent_native_id") != null,
+                tables.getOrDefault(Table.TITLE_RECORDS, List.of()).stream()
+                        .map(title -> title.text("title"))
+                        .findFirst()
+                        .orElse(""),
+                tables.getOrDefault(Table.TURN_RECORDS, List.of()).stream()
+                        .map(turn -> (int) turn.number("turn_index"))
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                tables.getOrDefault(Table.CALL_RECORDS, List.of()).size());
+    }
+}

@@ -1,0 +1,66 @@
+package rekal.engine.share;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.store.Store;
+import rekal.engine.checkpoint.Journal;
+
+/** The pushes and syncs that the hooks ask of the worker. For one thread. */
+public final class ShareRequests {
+    /** The hooks write files whose names start so. */
+    public static final String PREFIX = "share.wanted-";
+
+    /** The pre-push hook runs before the user's push, which may take this long to go through. */
+    private static final Duration WINDOW = Duration.ofMinutes(5);
+
+    /** A push to an address moves no tracking ref, so there is one try in any case. */
+    private static final Duration FIRST_TRY = Duration.ofSeconds(5);
+
+    private final Repository repository;
+    private final Sharing sharing;
+    private final Journal journal;
+    private final Deque<Instant> tries = new ArrayDeque<>();
+    private List<String> tips = List.of();
+
+    public ShareRequests(Repository repository, Sharing sharing) {
+        this.repository = repository;
+        this.sharing = sharing;
+        journal = new Journal(Store.of(repository));
+    }
+
+    /** Does what is due. A failure is logged. Returns whether to call again in a moment. */
+    public boolean step(Runnable onNewTurns) {
+        try {
+            if (take("push")) {
+                tries.clear();
+                Stream.of(FIRST_TRY, WINDOW).map(Instant.now()::plus).forEach(tries::add);
+            }
+            if (take("sync") && repository.settings().share()) {
+                sharing.sync(Progress.NONE).refused().forEach(pack -> journal.log("refused " + pack));
+                onNewTurns.run();
+            }
+            if (!tries.isEmpty()) {
+                List<String> before = tips;
+                tips = sharing.trackedTips();
+                if ((tries.removeIf(Instant.now()::isAfter) || !tips.equals(before))
+                        && repository.settings().share()) {
+                    sharing.push(_ -> true, Progress.NONE);
+                }
+            }
+        } catch (RuntimeException failure) {
+            journal.log("cannot share: " + RekalException.reason(failure));
+        }
+        return !tries.isEmpty();
+    }
+
+    private boolean take(String action) {
+        return Store.of(repository).folder().resolve(PREFIX + action).toFile().delete();
+    }
+}

@@ -1,0 +1,155 @@
+package rekal.engine.share;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.capture.ledger.Ulid;
+import rekal.capture.session.Hashes;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+
+/** What this clone has sent to one remote, and read from it. If it is lost, the clone takes a new id and sends again. */
+final class ShareState {
+    /** Files of row identities, eight bytes each. */
+    enum Rows {
+        /** What this clone's packs hold. */
+        SENT,
+        /** What the packs of a push hold that may or may not have arrived. */
+        PENDING,
+        /** What other clones' packs hold. */
+        SEEN
+    }
+
+    String id;
+    Tip tip;
+    Tip pending;
+
+    /** The ledger's last batch when the packs up to {@link #tip}, and up to {@link #pending}, were made. */
+    long batch;
+
+    long pendingBatch;
+    long syncedAt;
+
+    /** By clone, how far its chain has been added to the ledger. */
+    final Map<String, Tip> read = new TreeMap<>();
+
+    private final Path folder;
+
+    private ShareState(Path folder) {
+        this.folder = folder;
+        Json saved = JsonText.parse(SafeFiles.read(folder.resolve("state")));
+        id = requireNonNullElse(saved.textOrNull("id"), "");
+        tip = Tip.of(saved.get("tip"));
+        pending = Tip.of(saved.get("pending"));
+        batch = saved.number("batch");
+        pendingBatch = saved.number("pending_batch");
+        syncedAt = saved.number("synced_at");
+        saved.get("read").fields().forEach((clone, end) -> read.put(clone, Tip.of(end)));
+    }
+
+    static ShareState of(Remote remote) {
+        return new ShareState(root(remote.repository()).resolve(Long.toHexString(Hashes.text(remote.url()))));
+    }
+
+    static List<ShareState> all(Repository repository) {
+        return SafeFiles.list(root(repository)).stream().map(ShareState::new).toList();
+    }
+
+    private static Path root(Repository repository) {
+        return Store.of(repository).folder().resolve("shares");
+    }
+
+    String ref() {
+        return Remote.PACKS + id;
+    }
+
+    void save() {
+        Map<String, Object> chains = new TreeMap<>();
+        read.forEach((clone, end) -> chains.put(clone, end.toJson()));
+        SafeFiles.replace(
+                SafeFiles.createFolder(folder).resolve("state"),
+                JsonText.write(Json.object(
+                                "id",
+                                id,
+                                "tip",
+                                tip.toJson(),
+                                "pending",
+                                pending.toJson(),
+                                "batch",
+                                batch,
+                                "pending_batch",
+                                pendingBatch,
+                                "synced_at",
+                                syncedAt,
+                                "read",
+                                chains))
+                        + "\n");
+    }
+
+    /** Learns from the remote's refs whether an interrupted push arrived, and whether a copy of this clone has used its id. */
+    void reconcile(Map<String, String> refs) {
+        String found = refs.getOrDefault(ref(), "");
+        if (!pending.commit().isEmpty() && found.equals(pending.commit())) {
+            arrived();
+        } else if (id.isEmpty() || (!found.isEmpty() && !found.equals(tip.commit()))) {
+            id = new Ulid().at(Instant.now());
+            tip = Tip.NONE;
+            pending = Tip.NONE;
+        }
+    }
+
+    void arrived() {
+        add(Rows.SENT, rows(Rows.PENDING));
+        tip = pending;
+        batch = pendingBatch;
+        pending = Tip.NONE;
+        save();
+    }
+
+    Set<Long> rows(Rows kind) {
+        try {
+            Set<Long> rows = new HashSet<>();
+            for (ByteBuffer bytes =
+                            ByteBuffer.wrap(Files.exists(file(kind)) ? Files.readAllBytes(file(kind)) : new byte[0]);
+                    bytes.remaining() >= Long.BYTES; ) {
+                rows.add(bytes.getLong());
+            }
+            return rows;
+        } catch (IOException cause) {
+            throw RekalException.cannot("read " + file(kind), cause);
+        }
+    }
+
+    void add(Rows kind, Collection<Long> more) {
+        Set<Long> rows = rows(kind);
+        if (rows.addAll(more)) {
+            set(kind, rows);
+        }
+    }
+
+    void set(Rows kind, Collection<Long> rows) {
+        ByteBuffer bytes = ByteBuffer.allocate(rows.size() * Long.BYTES);
+        rows.forEach(bytes::putLong);
+        SafeFiles.createFolder(folder);
+        SafeFiles.replace(file(kind), bytes.array(), null);
+    }
+
+    private Path file(Rows kind) {
+        return folder.resolve(kind.name().toLowerCase(Locale.ROOT));
+    }
+}

@@ -1,0 +1,115 @@
+package rekal.engine.share;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.Fact;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import rekal.engine.recall.Stories;
+
+/** Sends this clone's packs to the remote, and takes its teammates'. Nothing else in rekal reaches a remote. */
+public final class Sharing {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private final Repository repository;
+    private final Function<Progress, Stories> stories;
+
+    /** {@code stories} captures first, so that an exchange goes whole. */
+    public Sharing(Repository repository, Function<Progress, Stories> stories) {
+        this.repository = repository;
+        this.stories = stories;
+    }
+
+    /** Sends what is new, if {@code approved} agrees; empty if it does not. With nothing to send, nobody is asked. */
+    public Optional<Outgoing> push(Predicate<Outgoing> approved, Progress progress) {
+        Remote remote = Remote.require(repository);
+        return locked(() -> new Pusher(remote).run(stories.apply(progress), approved));
+    }
+
+    /** Adds the packs that the ledger lacks. Vectors are left pending. */
+    public Incoming sync(Progress progress) {
+        Remote remote = Remote.require(repository);
+        return locked(() -> new Syncer(remote).run(progress));
+    }
+
+    /** The remote that would be used, if there is one. */
+    public Optional<String> remote() {
+        return Remote.find(repository).map(Remote::label);
+    }
+
+    public Optional<Instant> lastSync() {
+        return Remote.find(repository)
+                .map(remote -> ShareState.of(remote).syncedAt)
+                .filter(millis -> millis > 0)
+                .map(Instant::ofEpochMilli);
+    }
+
+    /** Whether a commit is by someone else, whose sessions only a sync can bring. */
+    public boolean isTeammates(String commit) {
+        String author = repository
+                .git()
+                .run("log", "-1", "--no-show-signature", "--format=%ae", commit, "--")
+                .output()
+                .strip();
+        return remote().isPresent()
+                && !author.equalsIgnoreCase(repository.settings().email().orElse(""));
+    }
+
+    /** What the code's remote was last seen to hold. It changes when a push of the user's has gone through. */
+    public List<String> trackedTips() {
+        return Remote.find(repository).map(Remote::trackedTips).orElse(List.of());
+    }
+
+    /** Whether this clone has sent any of some rows, to any remote. */
+    public boolean hasSent(List<Fact> facts) {
+        return ShareState.all(repository).stream()
+                .flatMap(state -> Stream.of(state.rows(ShareState.Rows.SENT), state.rows(ShareState.Rows.PENDING)))
+                .anyMatch(sent -> facts.stream().anyMatch(fact -> Shareable.wasSent(fact, sent)));
+    }
+
+    /** For a ledger that was replaced: the next sync reads every pack, and the next push looks at every erasure. */
+    public void startOver() {
+        for (ShareState state : ShareState.all(repository)) {
+            state.read.clear();
+            state.batch = 0;
+            state.save();
+        }
+    }
+
+    /** Why the last push or sync failed, unless one has worked since. */
+    public static Optional<String> failure(Store store) {
+        return SafeFiles.read(failureFile(store)).lines().findFirst();
+    }
+
+    private static Path failureFile(Store store) {
+        return store.folder().resolve("share.failure");
+    }
+
+    private <T> T locked(Supplier<T> work) {
+        Store store = Store.of(repository);
+        try (FileMutex.Held _ = new FileMutex(store.folder().resolve("share.lock"))
+                .tryExclusive(PATIENCE)
+                .orElseThrow(() -> new RekalException(
+                        "another push or sync is still running. 'rekal stop' ends one in the background."))) {
+            try {
+                T outcome = work.get();
+                SafeFiles.delete(failureFile(store));
+                return outcome;
+            } catch (RekalException failure) {
+                SafeFiles.replace(failureFile(store), RekalException.reason(failure) + "\n");
+                throw failure;
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+package rekal.engine.share;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import rekal.capture.Progress;
+import rekal.capture.exchange.BadInput;
+import rekal.capture.exchange.Merger;
+import rekal.capture.exchange.Pack;
+import rekal.capture.git.Git;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.Batch;
+import rekal.capture.ledger.Canonical;
+import rekal.capture.ledger.ChainHead;
+import rekal.capture.ledger.Erasure;
+import rekal.capture.ledger.Fact;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.redact.Fingerprints;
+import rekal.capture.redact.Redactor;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import rekal.engine.checkpoint.Indexing;
+import rekal.engine.integrity.Purge;
+
+/** One sync. Hold the sharing lock. */
+final class Syncer {
+    private final Repository repository;
+    private final Store store;
+    private final Remote remote;
+    private final ShareState state;
+    private final Erasure erasure = new Erasure();
+    private final List<String> refused = new ArrayList<>();
+    private final Set<Long> seen = new HashSet<>();
+    private int packs;
+
+    Syncer(Remote remote) {
+        this.remote = remote;
+        repository = remote.repository();
+        store = Store.of(repository);
+        state = ShareState.of(remote);
+    }
+
+    Incoming run(Progress progress) {
+        Map<String, String> refs = remote.list(remote.name(), Remote.PACKS + "*");
+        state.reconcile(refs);
+        refs.keySet().removeIf(ref -> !ref.startsWith(Remote.PACKS) || ref.equals(state.ref()));
+        int clones = refs.size();
+        refs.entrySet()
+                .removeIf(ref -> state.read
+                        .getOrDefault(cloneOf(ref.getKey()), Tip.NONE)
+                        .commit()
+                        .equals(ref.getValue()));
+        Incoming incoming = refs.isEmpty()
+                ? new Incoming(remote.label(), clones, 0, 0, 0, 0, List.of())
+                : take(refs, clones, progress);
+        state.syncedAt = System.currentTimeMillis();
+        state.save();
+        return incoming;
+    }
+
+    private static String cloneOf(String ref) {
+        return ref.substring(Remote.PACKS.length());
+    }
+
+    private Incoming take(Map<String, String> refs, int clones, Progress progress) {
+        remote.fetch(remote.url(), refs).forEach((ref, reason) -> {
+            refs.remove(ref);
+            refused.add(ref + ": git cannot fetch it: " + reason);
+        });
+        try (FileMutex.Held _ = store.lock().exclusive()) {
+            Merger merger;
+            boolean holdsForgotten;
+            try (Ledger ledger = Ledger.forWriting(store)) {
+                merger = new Merger(ledger, Redactor.of(repository));
+                for (String ref : refs.keySet()) {
+                    chain(ref, merger, progress);
+                }
+                new ChainHead(repository).advance(ledger);
+                holdsForgotten = Fingerprints.exist(store)
+                        || Shareable.erasedSince(ledger, 0)
+                                .map(Merger::identity)
+                                .anyMatch(state.rows(ShareState.Rows.SEEN)::contains);
+            }
+            if (!erasure.isEmpty()) {
+                Purge.run(repository, erasure, progress);
+            }
+            if (holdsForgotten) {
+                // A teammate's packs may still hold what was forgotten here.
+                SafeFiles.delete(store.packs());
+            }
+            Indexing.catchUp(repository, progress);
+            state.add(ShareState.Rows.SEEN, seen);
+            return new Incoming(
+                    remote.label(),
+                    clones,
+                    packs,
+                    merger.sessions(),
+                    merger.turns(),
+                    erasure.facts().size(),
+                    refused);
+        }
+    }
+
+    /** Takes the packs of one ref that are new. Its state moves on only as far as none was refused. */
+    private void chain(String ref, Merger merger, Progress progress) {
+        Git git = remote.cache().git();
+        Git.Result listed = git.run("rev-list", "--first-parent", "--reverse", ref, "--");
+        List<String> commits = listed.lines();
+        if (commits.isEmpty() || !cloneOf(ref).matches("\\w{1,64}")) {
+            refused.add(ref + ": it is not a chain of packs");
+            return;
+        }
+        Tip known = state.read.getOrDefault(cloneOf(ref), Tip.NONE);
+        Tip tip = commits.indexOf(known.commit()) + 1 == known.number() ? known : Tip.NONE;
+        List<String> fresh = commits.subList((int) tip.number(), commits.size());
+        List<String> blobs = git.feed(
+                        fresh.stream()
+                                .map(commit -> commit + ":" + Remote.FILE + "\n")
+                                .collect(Collectors.joining()),
+                        "cat-file",
+                        "--batch-check")
+                .lines();
+        boolean whole = true;
+        for (int at = 0; at < fresh.size(); at++) {
+            String hash = "none";
+            try {
+                byte[] bytes = read(git, blobs.get(at));
+                hash = Canonical.hex(bytes);
+                add(Pack.read(bytes), cloneOf(ref), tip, merger);
+            } catch (BadInput bad) {
+                refused.add("pack " + (tip.number() + 1) + " of " + ref + ": " + bad.getMessage());
+                whole = false;
+            }
+            tip = new Tip(fresh.get(at), tip.number() + 1, hash);
+            if (whole) {
+                state.read.put(cloneOf(ref), tip);
+            }
+            progress.report("Syncing", at + 1L, fresh.size());
+        }
+    }
+
+    private static byte[] read(Git git, String description) {
+        String[] words = description.split(" ");
+        if (words.length != 3 || !words[1].equals("blob")) {
+            throw new BadInput("it has no " + Remote.FILE);
+        }
+        if (Long.parseLong(words[2]) > Pack.MAX_BYTES) {
+            throw new BadInput("it is larger than " + (Pack.MAX_BYTES >> 20) + " MiB");
+        }
+        return git.raw("", "cat-file", "blob", words[0]).output().getBytes(ISO_8859_1);
+    }
+
+    private void add(Pack pack, String clone, Tip before, Merger merger) {
+        if (!pack.cloneId().equals(clone)
+                || pack.number() != before.number() + 1
+                || !pack.previous().equals(before.hash())) {
+            throw new BadInput("it is off its chain");
+        }
+        List<Fact> facts = merger.merge(pack.facts(), new Batch().from(clone, pack.number()), "sync");
+        facts.stream().map(Merger::identity).forEach(seen::add);
+        if (pack.replaces()) {
+            merger.retract(facts, erasure);
+        }
+        packs++;
+    }
+}
