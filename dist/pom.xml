@@ -23,6 +23,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>rekal</groupId>
       <artifactId>rekal-testkit</artifactId>
       <version>${project.version}</version>

@@ -44,6 +44,7 @@ final class Training {
             "freeze",
             "diff HEAD~1",
             "verify",
+            "report",
             "sync",
             "export",
             "push --dry-run",

@@ -67,6 +67,8 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackage("rekal.models.hub")
+                .and()
+                .doNotHaveSimpleName("PageServer")
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(

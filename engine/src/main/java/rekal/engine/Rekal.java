@@ -1,5 +1,7 @@
 package rekal.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +56,9 @@ import rekal.engine.recall.Linking;
 import rekal.engine.recall.LogEntry;
 import rekal.engine.recall.Searcher;
 import rekal.engine.recall.ShowRequest;
+import rekal.engine.recall.Sources;
 import rekal.engine.recall.Stories;
+import rekal.engine.report.Reports;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
@@ -161,7 +165,7 @@ public final class Rekal implements AutoCloseable {
     }
 
     /** The agents whose transcripts are read, as {@link Filters#source} names them. */
-    public static List<String> sources() {
+    public static List<String> agents() {
         return Stream.concat(Agents.ALL.stream().map(AgentReader::source), Stream.of(Formats.SOURCE))
                 .toList();
     }
@@ -429,6 +433,20 @@ public final class Rekal implements AutoCloseable {
     public Sharing sharing() {
         requireStore();
         return new Sharing(repository, this::stories);
+    }
+
+    /** With no folder, their files are kept in the store. */
+    public Reports reports(@Nullable Path folder) {
+        requireStore();
+        return new Reports(
+                repository,
+                warm.index(),
+                warm.linking(),
+                requireNonNullElse(folder, store.folder().resolve("reports")));
+    }
+
+    public Sources sources() {
+        return new Sources(repository);
     }
 
     public Exports exports() {

@@ -111,24 +111,33 @@ public record History(Repository repository) {
                 reader.accept(patch);
             }
         };
+        read(commits, whole, WITH_LINES, Integer.toString(MAX_FILE_BYTES));
+    }
+
+    /** As {@link #patches}, with the counts that {@code git log --numstat} gives by default. Context lines can change them. */
+    public void counted(List<String> commits, Consumer<Patch> reader) {
+        read(commits, reader, List.of("--numstat", "--patch", "--find-renames"), "512m");
+    }
+
+    private void read(List<String> commits, Consumer<Patch> reader, List<String> options, String largest) {
         for (int done = 0; done < commits.size(); ) {
-            done += diff(commits.subList(done, commits.size()), whole, WITH_LINES);
+            done += diff(commits.subList(done, commits.size()), reader, options, largest);
             if (done < commits.size()) {
                 List<String> suspect = List.of(commits.get(done++));
-                if (diff(suspect, whole, WITH_LINES) == 0) {
-                    diff(suspect, whole, List.of("--no-renames"));
+                if (diff(suspect, reader, options, largest) == 0) {
+                    diff(suspect, reader, List.of("--no-renames"), largest);
                 }
             }
         }
     }
 
-    /** Returns how many of the commits were read to their end. */
-    private int diff(List<String> commits, Consumer<Patch> reader, List<String> options) {
+    /** Returns how many of the commits were read to their end. A file above {@code largest} counts as binary. */
+    private int diff(List<String> commits, Consumer<Patch> reader, List<String> options, String largest) {
         List<String> arguments = new ArrayList<>(List.of(
                 "-c",
                 "core.quotePath=false",
                 "-c",
-                "core.bigFileThreshold=" + MAX_FILE_BYTES,
+                "core.bigFileThreshold=" + largest,
                 "diff-tree",
                 "--stdin",
                 "-r",

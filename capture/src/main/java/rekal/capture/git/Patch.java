@@ -14,8 +14,10 @@ public record Patch(
      * One file's change. Its lines have no white space, and blank ones are left out.
      *
      * @param oldPath differs from {@code path} after a rename
+     * @param insertions with {@code deletions}, as {@code --numstat} counts them; -1 unless they were {@link History#counted}
      */
-    public record FilePatch(String path, String oldPath, List<String> added, List<String> removed) {}
+    public record FilePatch(
+            String path, String oldPath, List<String> added, List<String> removed, int insertions, int deletions) {}
 
     public boolean isByBot() {
         return author.contains("[bot]");

@@ -6,10 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Hashes;
 
@@ -19,6 +22,8 @@ final class PatchParser {
 
     /** What a commit has beyond so many lines is generated or vendored. */
     private static final int MAX_LINES = 200_000;
+
+    private static final Pattern NUMSTAT = Pattern.compile("[-\\d]+\t[-\\d]+\t");
 
     private final InputStream in;
     private final byte[] buffer = new byte[64 << 10];
@@ -56,6 +61,7 @@ final class PatchParser {
 
     private List<Patch.FilePatch> files() throws IOException {
         Map<String, Patch.FilePatch> files = new LinkedHashMap<>();
+        Deque<String> uncounted = new ArrayDeque<>();
         Patch.FilePatch file = null;
         boolean inHunks = false;
         for (int count = 0; line != null && !line.startsWith("\u0001"); count++) {
@@ -74,7 +80,21 @@ final class PatchParser {
                 String path = Git.unquote(fields.getLast());
                 files.put(
                         path,
-                        new Patch.FilePatch(path, Git.unquote(fields.get(1)), new ArrayList<>(), new ArrayList<>()));
+                        new Patch.FilePatch(
+                                path, Git.unquote(fields.get(1)), new ArrayList<>(), new ArrayList<>(), -1, -1));
+                uncounted.add(path);
+            } else if (!uncounted.isEmpty() && NUMSTAT.matcher(text).lookingAt()) {
+                // These lines come in the order of the raw ones. A binary file has dashes.
+                String[] counts = text.replace('-', '0').split("\t", 3);
+                files.computeIfPresent(
+                        uncounted.remove(),
+                        (path, raw) -> new Patch.FilePatch(
+                                path,
+                                raw.oldPath(),
+                                raw.added(),
+                                raw.removed(),
+                                Integer.parseInt(counts[0]),
+                                Integer.parseInt(counts[1])));
             } else if ((text.startsWith("--- ") || text.startsWith("+++ ")) && !text.endsWith(" /dev/null")) {
                 file = files.get(
                         Git.unquote(text.substring(4).replace("\t", "")).substring(2));

@@ -84,6 +84,14 @@ public record Settings(Map<String, List<String>> values) {
         return all("rekal.paths");
     }
 
+    public List<String> reportExcluded() {
+        return all("rekal.report.exclude");
+    }
+
+    public List<String> reportCritical() {
+        return all("rekal.report.critical");
+    }
+
     public List<String> redactions() {
         return all("rekal.redact");
     }

@@ -54,6 +54,8 @@ public final class Cli {
         commands.put("resume", ResumeCommand::new);
         commands.put("log", LogCommand::new);
         commands.put("query", QueryCommand::new);
+        commands.put("report", ReportCommand::new);
+        commands.put("ui", UiCommand::new);
         commands.put("mcp", McpCommand::new);
         commands.put("checkpoint", CheckpointCommand::new);
         commands.put("watch", WatchCommand::new);
@@ -71,6 +73,7 @@ public final class Cli {
         commands.put("model", ModelCommand::new);
         commands.put("stop", StopCommand::new);
         commands.put("clean", CleanCommand::new);
+        commands.put("completion", CompletionCommand::new);
         commands.put("version", VersionCommand::new);
 
         return commands;

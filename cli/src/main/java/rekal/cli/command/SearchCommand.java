@@ -229,7 +229,7 @@ final class SearchCommand extends Action {
                 commit == null ? null : rekal.commit(commit),
                 author,
                 actor == null ? null : oneOf(List.of("human", "agent"), actor, "--actor"),
-                source == null ? null : oneOf(Rekal.sources(), source, "--source"),
+                source == null ? null : oneOf(Rekal.agents(), source, "--source"),
                 branch,
                 role == null ? null : oneOf(Role.values(), role, "--role"),
                 since == null ? null : Times.parse(since, "--since", now).first(),

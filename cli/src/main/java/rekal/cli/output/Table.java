@@ -7,9 +7,17 @@ import java.util.List;
 /** Rows in aligned columns. */
 public final class Table {
     /** A wider cell is printed whole, and pushes the rest of its row along. */
-    private static final int MAX_PADDING = 60;
+    private static final int MAX_PADDING = 72;
 
     private final List<List<String>> rows = new ArrayList<>();
+
+    private boolean numbers;
+
+    /** Aligns all columns but the first to the right. */
+    public Table withNumbers() {
+        numbers = true;
+        return this;
+    }
 
     public Table add(String... cells) {
         rows.add(Arrays.stream(cells).map(Text::oneLine).toList());
@@ -28,10 +36,10 @@ public final class Table {
         for (List<String> row : rows) {
             StringBuilder line = new StringBuilder();
             for (int column = 0; column < row.size(); column++) {
-                line.append(row.get(column))
-                        .repeat(
-                                ' ',
-                                2 + Math.max(0, widths[column] - row.get(column).length()));
+                String padding =
+                        " ".repeat(Math.max(0, widths[column] - row.get(column).length()));
+                line.append(numbers && column > 0 ? padding + row.get(column) : row.get(column) + padding)
+                        .append("  ");
             }
             lines.add(line.toString().stripTrailing());
         }

@@ -66,7 +66,7 @@ public final class Freshness {
     }
 
     /** Brings the index up to the ledger. Returns a note if it has to stay behind. */
-    static Optional<String> awaitIndex(Repository repository, Progress progress) {
+    public static Optional<String> awaitIndex(Repository repository, Progress progress) {
         Store store = Store.of(repository);
         IndexFolder folder = new IndexFolder(store);
         if (folder.isCurrent()) {

@@ -93,7 +93,7 @@ public final class Linking {
         }
     }
 
-    Works works(Repository repository) {
+    public Works works(Repository repository) {
         return index.read(repository, Progress.NONE, (snapshot, _) -> Works.of(snapshot));
     }
 

@@ -1,0 +1,144 @@
+package rekal.cli.command;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import rekal.capture.RekalException;
+import rekal.capture.json.Json;
+import rekal.cli.output.Console;
+import rekal.cli.output.ReportViews;
+import rekal.cli.output.Table;
+import rekal.cli.output.Text;
+import rekal.engine.Rekal;
+import rekal.engine.report.Reports;
+import rekal.engine.report.Standing;
+import rekal.search.report.Period;
+import rekal.search.report.Report;
+import rekal.search.report.ReportTables;
+
+@Command(
+        description = {
+            "Tell how the code gets made: commits, lines by agents, sessions, tokens, rework.",
+            "It reads each commit once, and saves as it goes. The figures describe work, and do not rate people."
+        },
+        customSynopsis = "rekal report [check | status] [OPTIONS]",
+        footer = {
+            "  rekal report",
+            "  rekal report --author dev@example.com --period month",
+            "  rekal report --period 2026-Q1 --markdown",
+            "  rekal report check"
+        })
+final class ReportCommand extends Action {
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "ACTION",
+            description = "check: is the report current? status: list every subject.")
+    @Nullable
+    String action;
+
+    @Option(names = "--author", paramLabel = "EMAIL", description = "One author's work, by the mailmap.")
+    @Nullable
+    String author;
+
+    @Option(
+            names = "--period",
+            paramLabel = "PERIOD",
+            description = "week, month, quarter (default) or year; or one, such as 2026-Q1.")
+    String period = "quarter";
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Keep the reports' files in this folder, not in the store.")
+    @Nullable
+    String out;
+
+    @Option(names = "--markdown", description = "Print the report as Markdown.")
+    boolean markdown;
+
+    @Option(names = "--json", description = "Print the report as JSON.")
+    boolean json;
+
+    @Override
+    int run(Invocation invocation, Console console) {
+        if (json && markdown) {
+            throw new RekalException("give --json or --markdown, not both.");
+        }
+        try (Rekal rekal = invocation.open()) {
+            Reports reports =
+                    rekal.reports(out == null ? null : invocation.environment().resolve(out));
+            if (action != null) {
+                return oneOf(List.of("check", "status"), action, "the action").equals("check")
+                        ? check(reports.check(author), console)
+                        : status(reports.status(), console);
+            }
+            String label = period.toUpperCase(Locale.ROOT);
+            Optional<Period> named = Period.ofLabel(label);
+            rekal.settle().ifPresent(console::note);
+            Report report = reports.run(
+                    author,
+                    named.orElseGet(() -> oneOf(Period.values(), period, "--period")),
+                    named.isPresent() ? label : null,
+                    console.progress());
+            if (json) {
+                console.json(ReportViews.of(report));
+            } else if (report.periods().isEmpty()) {
+                console.note("there is no commit or session" + (author == null ? "" : " of " + author)
+                        + (named.isPresent() ? " in " + label : "") + " to report on.");
+            } else {
+                console.page(
+                        markdown
+                                ? Text.safe(ReportTables.markdown(report))
+                                        .lines()
+                                        .toList()
+                                : ReportViews.lines(report, console));
+            }
+            if (report.partial() > 0) {
+                console.note(
+                        Text.count(report.partial(), "commit") + " count with no lines: this clone lacks their files.");
+            }
+            return report.periods().isEmpty() ? NOTHING : DONE;
+        }
+    }
+
+    private int check(Standing standing, Console console) {
+        Map<String, @Nullable Object> view = ReportViews.of(standing);
+        if (json) {
+            console.json(view);
+        } else {
+            console.print(standing.state().name());
+            Stream.of("status", "last_sha", "last_analyzed", "new_commits")
+                    .forEach(name -> console.print(Text.oneLine(name + "=" + view.get(name))));
+        }
+        if (standing.rewritten()) {
+            console.note(
+                    "the history was rewritten, or this is another branch: HEAD does not reach the last commit analysed.");
+        }
+        return DONE;
+    }
+
+    private int status(List<Standing> subjects, Console console) {
+        if (json) {
+            console.json(Json.object(
+                    "subjects", subjects.stream().map(ReportViews::of).toList()));
+        } else if (subjects.isEmpty()) {
+            console.note("there is no report yet. 'rekal report' makes one.");
+        } else {
+            Table table = new Table().add("subject", "status", "last commit", "analysed", "new commits");
+            subjects.forEach(subject -> table.add(
+                    subject.subject(),
+                    subject.state() + (subject.rewritten() ? " (rewritten)" : ""),
+                    Text.shortHash(subject.lastSha()),
+                    subject.lastAnalyzed(),
+                    Text.grouped(subject.newCommits())));
+            table.lines().forEach(console::print);
+        }
+        return subjects.isEmpty() ? NOTHING : DONE;
+    }
+}

@@ -1,0 +1,5 @@
+/** The local page: a server on loopback, and the JSON that the page asks it for. */
+@NullMarked
+package rekal.cli.ui;
+
+import org.jspecify.annotations.NullMarked;

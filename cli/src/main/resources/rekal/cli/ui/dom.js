@@ -1,0 +1,89 @@
+// What every view needs. Text only ever becomes text nodes, so nothing that is stored can become markup.
+
+/** An element. `name` may carry classes, as in "a.hit", and children may be nested lists or absent. */
+export function h(name, properties, ...children) {
+  const [tag, ...classes] = name.split(".");
+  const element = document.createElement(tag || "div");
+  element.classList.add(...classes);
+  for (const [key, value] of Object.entries(properties ?? {})) {
+    if (key.startsWith("--")) element.style.setProperty(key, value);
+    else if (key.includes("-")) element.setAttribute(key, value);
+    else element[key] = value;
+  }
+  return fill(element, children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) {
+    if (child || child === 0) element.append(child);
+  }
+  return element;
+}
+
+function query(parameters) {
+  return new URLSearchParams(Object.entries(parameters).filter(([, value]) => value || value === 0)).toString();
+}
+
+export function route(view, parameters = {}) {
+  return `#/${view}?${query(parameters)}`.replace(/\?$/, "");
+}
+
+/** Changes the address without leaving the view. */
+export function remember(view, parameters) {
+  history.replaceState(history.state, "", route(view, parameters));
+}
+
+export async function ask(question, parameters = {}) {
+  const response = await fetch(new URL(`api/${question}?${query(parameters)}`, import.meta.url)).catch(() => null);
+  if (!response || response.status === 403) {
+    throw new Error("rekal has stopped. Run 'rekal ui' again, and open the address that it prints.");
+  }
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
+
+export const about = ask("about");
+
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+
+export const day = (time) => (time ? DAY.format(new Date(time)) : "");
+export const clock = (time) => (time ? CLOCK.format(new Date(time)) : "");
+export const moment = (time) => (time ? `${day(time)}, ${clock(time)}` : "");
+export const count = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
+export const shortId = (id) => id.slice(0, 12);
+
+export const facts = (...items) => h(".facts", null, items.flat().filter(Boolean).map((item) => h("span", null, item)));
+export const notice = (title, ...advice) => h(".notice", { role: "status" }, h("strong", null, title), h("p", null, advice));
+export const loading = (what) => h(".notice.loading", { role: "status" }, what);
+export const hash = (sha) => h("a.hash", { href: route("commit", { id: sha }) }, sha.slice(0, 7));
+
+export function select(label, value, choices, onchange) {
+  const options = choices.map(([choice, text]) => h("option", { value: choice, selected: choice === (value ?? "") }, text ?? choice));
+  return h("select", { "aria-label": label, onchange }, options);
+}
+
+/** What became of a session's code. */
+export function fate(code) {
+  if (!code) return null;
+  const text = code.state === "alive" ? `${Math.round((100 * code.alive) / code.written)}% alive` : code.state.replace("-", " ");
+  return h(`span.badge.${code.state}`, { title: `HEAD has ${code.alive} of the ${code.written} lines that it wrote` }, text);
+}
+
+export function quote(session, turn, role, ...text) {
+  return h("a.quote.stop", { href: route("session", { id: session, turn }) }, h(`span.role.${role}`, null, role), h("span", null, text));
+}
+
+/** A session behind some code, as `why` gives it. */
+export function reason(source) {
+  const { session, edit } = source;
+  return h(
+    "article.card",
+    null,
+    h("h3", null, h("a", { href: route("session", { id: edit.session_id, turn: edit.turn }) }, session.title || "Untitled session")),
+    facts(day(edit.ts), session.author, source.evidence.length && `evidence: ${source.evidence.join(", ")}`, fate(session.code)),
+    source.turns.map((turn) => quote(turn.session_id, turn.index, turn.role, turn.snippet)),
+  );
+}

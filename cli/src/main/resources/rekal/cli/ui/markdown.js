@@ -1,0 +1,78 @@
+// Markdown and code as elements. marked and highlight.js only parse: their HTML never reaches the page.
+import { fill, h } from "./dom.js";
+import { marked } from "./marked.js";
+
+// Beyond this, parsing could hold the page up.
+const LONGEST = 60_000;
+const LONGEST_CODE = 400_000;
+const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'" };
+
+/** The nodes of each line of some code, coloured if its language is known. */
+export function coloured(code, language) {
+  if (!globalThis.hljs?.getLanguage(language) || code.length > LONGEST_CODE) return code.split("\n");
+  const lines = [[]];
+  const open = [];
+  for (const [part, kind] of hljs.highlight(code, { language, ignoreIllegals: true }).value.matchAll(/<span class="([^"]*)">|<\/span>|\n|[^<\n]+/g)) {
+    if (kind) open.push(kind);
+    else if (part === "</span>") open.pop();
+    else if (part === "\n") lines.push([]);
+    else {
+      const text = part.replace(/&[^;]+;/g, (entity) => ENTITIES[entity]);
+      lines.at(-1).push(open.length ? h("span", { className: open.at(-1) }, text) : text);
+    }
+  }
+  return lines;
+}
+
+const nearing = new IntersectionObserver((entries) => {
+  for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+    nearing.unobserve(target);
+    fill(target, coloured(target.textContent, target.dataset.language).map((line, at) => [at > 0 && "\n", line]));
+  }
+});
+
+function codeBlock({ text, lang }) {
+  const block = h("pre", { "data-language": lang?.split(/\s/)[0] ?? "" }, text);
+  if (lang) nearing.observe(block);
+  return block;
+}
+
+function link(token, label) {
+  return /^https?:\/\//i.test(token.href) ? h("a", { href: token.href, target: "_blank", rel: "noopener noreferrer" }, label) : token.raw;
+}
+
+function table({ header, rows }) {
+  const row = (cells, tag) => h("tr", null, cells.map((cell) => h(tag, null, nodes(cell.tokens))));
+  return h(".scrolls", null, h("table", null, row(header, "th"), rows.map((cells) => row(cells, "td"))));
+}
+
+const TAGS = { paragraph: "p", blockquote: "blockquote", strong: "strong", em: "em", del: "del", br: "br", hr: "hr" };
+const KINDS = {
+  space: () => null,
+  text: (token) => (token.tokens ? nodes(token.tokens) : token.text),
+  escape: (token) => token.text,
+  heading: (token) => h(token.depth < 3 ? "h4" : "h5", null, nodes(token.tokens)),
+  code: codeBlock,
+  codespan: (token) => h("code", null, token.text),
+  checkbox: (token) => (token.checked ? "☑ " : "☐ "),
+  list: (token) => h(token.ordered ? "ol" : "ul", token.ordered ? { start: token.start } : null, token.items.map((item) => h("li", null, nodes(item.tokens)))),
+  link: (token) => link(token, nodes(token.tokens)),
+  table,
+};
+
+// HTML, images and whatever else is left are shown as they were typed.
+function nodes(tokens = []) {
+  return tokens.map((token) => {
+    if (TAGS[token.type]) return h(TAGS[token.type], null, nodes(token.tokens));
+    return KINDS[token.type] ? KINDS[token.type](token) : h(token.block ? "p.raw" : "span.raw", null, token.raw);
+  });
+}
+
+export function markdown(text) {
+  try {
+    if (text.length <= LONGEST) return h(".prose", null, nodes(marked.lexer(text, { gfm: true, breaks: true })));
+  } catch {
+    // Nested too deeply to parse.
+  }
+  return h(".prose.raw", null, text);
+}

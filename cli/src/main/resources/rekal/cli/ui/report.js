@@ -1,0 +1,78 @@
+// The report as charts.
+import { ask, facts, h, notice, route, select } from "./dom.js";
+
+const SHOWN_PERIODS = 24;
+const compact = new Intl.NumberFormat(undefined, { notation: "compact", maximumSignificantDigits: 3 }).format;
+const percent = (part, whole) => (whole > 0 ? `${Math.round((100 * part) / whole)}%` : "–");
+
+const tile = (value, label) => h(".card.tile", null, h("strong", null, value), label);
+
+/** Columns by period. Each series is a name and a function, and they are stacked from the bottom. */
+function columns(title, periods, ...series) {
+  const sum = (period) => series.reduce((total, [, value]) => total + value(period), 0);
+  const most = Math.max(1, ...periods.map(sum));
+  const every = Math.ceil(periods.length / 5);
+  const column = (period, at) => {
+    const described = `${period.period}: ${series.map(([name, value]) => `${value(period).toLocaleString()} ${name}`).join(", ")}`;
+    const parts = series.map(([, value], number) => h(`.series${number}`, { "--size": value(period) / most }));
+    return h(
+      ".column",
+      { title: described, role: "img", "aria-label": described },
+      h(".stack", null, parts, periods.length <= 12 && h("span", null, compact(sum(period)))),
+      h("span.label", null, (periods.length - 1 - at) % every === 0 && period.period),
+    );
+  };
+  const legend = series.length > 1 && facts(series.map(([name], number) => [h(`i.series${number}`), name]).map((key) => h("span", null, key)));
+  return h("figure.card", null, h("h3", null, title), legend, h(".columns", null, periods.map(column)));
+}
+
+function bars(title, rows, value, label) {
+  const most = Math.max(1, ...rows.map(value));
+  return rows.length > 0 && h("figure.card", null, h("h3", null, title), rows.slice(0, 10).map((row) => h(".bar", { "--size": value(row) / most }, label(row), h("span", null, compact(value(row))))));
+}
+
+export async function report({ period = "month", author = "" }) {
+  const change = (name) => (event) => (location.hash = route("report", { period, author, [name]: event.target.value }));
+  const controls = h(
+    ".filters",
+    null,
+    select("Period", period, ["week", "month", "quarter", "year"].map((kind) => [kind, `By ${kind}`]), change("period")),
+    h("input", { type: "search", value: author, placeholder: "An author's email", "aria-label": "An author's email", onchange: change("author") }),
+  );
+  const heading = h("h1", null, author ? `The work of ${author}` : "How this repository's code gets made");
+  const answer = await ask("report", { period, author }).catch((failure) => ({ periods: [], failure }));
+  if (answer.periods.length === 0) {
+    return { title: "Report", content: [heading, controls, notice("There is nothing to report on", answer.failure?.message ?? "Make a commit, or try another author.")] };
+  }
+  const { total } = answer;
+  const periods = answer.periods.slice(-SHOWN_PERIODS);
+  const path = (file) => h("a.stop", { href: route("file", { id: file.path }), title: file.path }, file.path.split("/").slice(-3).join("/"));
+  const content = [
+    heading,
+    facts("These figures describe work, and do not rate people. Agents' lines are those with a captured session."),
+    controls,
+    h(
+      ".tiles",
+      null,
+      tile(compact(total.commits), "commits"),
+      tile(compact(total.lines_added), "lines added"),
+      tile(compact(total.lines_removed), "lines removed"),
+      tile(percent(total.agent_lines, total.code_lines), "written by agents"),
+      tile(percent(total.agent_lines_alive, total.agent_lines), "of those still alive"),
+      tile(compact(total.sessions), "sessions"),
+    ),
+    h(
+      ".charts",
+      null,
+      columns("Lines added, without blank ones", periods, ["by agents, alive", (each) => each.agent_lines_alive], ["by agents, gone", (each) => each.agent_lines - each.agent_lines_alive], ["other", (each) => each.code_lines - each.agent_lines]),
+      columns("Commits", periods, ["commits", (each) => each.commits]),
+      columns("Sessions", periods, ["sessions", (each) => each.sessions]),
+      columns("Rework", periods, ["fixes within a day", (each) => each.quick_fixes], ["reverts", (each) => each.reverts]),
+      bars("Most discussed, in sessions", total.discussed, (file) => file.sessions, path),
+      bars("Most reworked, in commits", total.reworked, (file) => file.commits, path),
+      bars("Critical paths, in commits", total.critical, (file) => file.commits, path),
+      bars("Tokens by model, cached ones included", total.tokens, (use) => use.input + use.output + use.cache_read + use.cache_write, (use) => h("span", null, use.model)),
+    ),
+  ];
+  return { title: "Report", content };
+}

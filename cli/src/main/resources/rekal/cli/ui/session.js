@@ -1,0 +1,93 @@
+// The conversation reader.
+import { ask, clock, count, day, facts, fate, h, hash, moment, remember, route, shortId } from "./dom.js";
+import { markdown } from "./markdown.js";
+
+const CHARACTERS_A_LINE = 95;
+const LINE_PIXELS = 23;
+
+function calls(list) {
+  const tools = [...Map.groupBy(list, (call) => call.tool)].map(([tool, uses]) => (uses.length > 1 ? `${tool} ×${uses.length}` : tool));
+  const open = ({ target }) => target.append(...list.map((call) => h(".call", null, h("b", null, call.tool), " ", call.target)));
+  const folded = h("details.calls", null, h("summary", null, `${count(list.length, "tool call")}: ${tools.join(", ")}`));
+  folded.addEventListener("toggle", open, { once: true });
+  return folded;
+}
+
+const commitMark = (commit) => h("a.event.made", { href: route("commit", { id: commit.sha }) }, h("span.hash", null, commit.sha.slice(0, 7)), commit.subject);
+const subagentMark = (agent) => h("a.event", { href: route("session", { id: agent.id }) }, h("span.role", null, "subagent"), `${agent.title} (${count(agent.turns, "turn")})`);
+
+/** The index of the last turn up to a time. git's times are whole seconds. */
+function turnAt(turns, time) {
+  const end = Date.parse(time) + 999;
+  return (turns.findLast((turn) => turn.ts && Date.parse(turn.ts) <= end) ?? turns.at(turns[0]?.ts ? 0 : -1))?.index;
+}
+
+function digestOf(text, go) {
+  const lines = text.split("\n").filter(Boolean).slice(1).map((line) => {
+    const [, turn, rest] = line.match(/^(?:- )?\[(\d+)\] (.*)/s) ?? [];
+    if (turn) return h("p", null, go(turn, turn), " ", rest);
+    return h(line.length < 30 ? "h4" : "p", null, line);
+  });
+  return lines.length > 0 && h("details.card.digest", { open: true }, h("summary", null, "Digest"), h("div", null, lines));
+}
+
+export async function session({ id, turn: wanted }) {
+  const { conversation, digest, commits, subagents } = await ask("session", { id });
+  const { session: about, turns } = conversation;
+  const callsAfter = Map.groupBy(conversation.tool_calls, (call) => call.turn);
+  const events = [...commits.map((commit) => [commit.ts, commitMark(commit)]), ...subagents.map((agent) => [agent.ts, subagentMark(agent)])];
+  const eventsAfter = Map.groupBy(events.sort(([a], [b]) => Date.parse(a) - Date.parse(b)), ([time]) => turnAt(turns, time));
+
+  function reveal(index) {
+    document.querySelector(".turn.linked")?.classList.remove("linked");
+    const target = document.getElementById(`turn-${index}`);
+    target?.classList.add("linked");
+    target?.scrollIntoView();
+    target?.focus({ preventScroll: true });
+  }
+
+  function go(index, ...label) {
+    const onclick = (event) => {
+      if (event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      remember("session", { id, turn: index });
+      reveal(index);
+    };
+    return h("a.anchor", { href: route("session", { id, turn: index }), title: `Turn ${index}`, onclick }, label);
+  }
+
+  // Turns out of sight are not laid out, so each has a guess at its height for the scroll bar.
+  const view = (turn, at) => [
+    turn.index > (turns[at - 1]?.index ?? -1) + 1 && h(".gap", null, "Some turns here were not shared"),
+    h(
+      `section.turn.stop.${turn.role}${turn.abandoned ? ".rewound" : ""}`,
+      { id: `turn-${turn.index}`, tabIndex: -1, "--height": `${60 + LINE_PIXELS * (turn.content.length / CHARACTERS_A_LINE + turn.content.split("\n").length / 2)}px` },
+      facts(h(`span.role.${turn.role}`, null, turn.role), day(turn.ts) === day(turns[at - 1]?.ts) ? clock(turn.ts) : moment(turn.ts), turn.abandoned && "rewound", go(turn.index, `#${turn.index}`)),
+      markdown(turn.content),
+      callsAfter.has(turn.index) && calls(callsAfter.get(turn.index)),
+      eventsAfter.get(turn.index)?.map(([, mark]) => mark),
+    ),
+  ];
+
+  const prompts = turns.filter((turn) => turn.role === "human");
+  const outline = h(
+    "aside",
+    null,
+    prompts.length > 1 && [h("h4", null, "Prompts"), prompts.map((turn) => go(turn.index, turn.content.slice(0, 80)))],
+    about.files.length > 0 && [h("h4", null, "Files"), about.files.map((path) => h("a", { href: route("file", { id: path }), title: path }, path.split("/").at(-1)))],
+    h("h4", null, "Go on with it"),
+    h("code", null, `rekal resume ${shortId(conversation.session_id)}`),
+  );
+  const reader = h(
+    "div",
+    null,
+    h("h1", null, about.title || "Untitled session"),
+    facts(
+      about.parent_session_id && h("a", { href: route("session", { id: about.parent_session_id }) }, "A subagent of this session"),
+      moment(about.started_at), about.author, about.source, about.branch, count(turns.length, "turn"), about.commits.slice(0, 8).map(hash), fate(about.code),
+    ),
+    digestOf(digest, go),
+    turns.length > 0 ? turns.map(view) : calls(conversation.tool_calls),
+  );
+  return { title: about.title, content: [reader, outline], shown: () => wanted !== undefined && reveal(wanted) };
+}

@@ -1,0 +1,131 @@
+package rekal.engine.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.capture.git.History;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import rekal.engine.recall.Freshness;
+import rekal.engine.recall.IndexAccess;
+import rekal.engine.recall.Linking;
+import rekal.index.link.Links;
+import rekal.search.report.Activity;
+import rekal.search.report.Authorship;
+import rekal.search.report.CommitRecord;
+import rekal.search.report.Period;
+import rekal.search.report.Profile;
+import rekal.search.report.Report;
+import rekal.search.report.ReportTables;
+import rekal.search.report.Tally;
+
+/** Reports on the history of the caller's HEAD. {@code folder} has a folder for each subject. A null author is the whole repository. */
+public record Reports(Repository repository, IndexAccess index, Linking linking, Path folder) {
+    /** Reads the commits that are new, saving each, and adds everything up. With {@code only}, the report has that one period. */
+    public Report run(@Nullable String author, Period period, @Nullable String only, Progress progress) {
+        Store store = Store.of(repository);
+        Ancestry ancestry = new Ancestry(repository);
+        String subject = subject(author, ancestry);
+        List<String> shas = ancestry.commitsOf(subject);
+        Activity activity = Ledger.read(
+                store,
+                ledger -> Activity.of(
+                        ledger,
+                        email -> author == null || ancestry.canonical(email).equals(subject)));
+        History history = new History(repository);
+        try (FileMutex.Held _ = new FileMutex(store.folder().resolve("report.lock")).exclusive();
+                Profile profile = profile(subject)) {
+            List<String> unread = unread(shas, profile);
+            AtomicInteger done = new AtomicInteger();
+            history.counted(unread.reversed(), patch -> {
+                profile.add(CommitRecord.of(patch));
+                progress.report("Reading commits", done.incrementAndGet(), unread.size());
+            });
+            List<CommitRecord> commits = shas.stream()
+                    .map(sha -> Optional.ofNullable(profile.commits().get(sha))
+                            .orElseThrow(
+                                    () -> new RekalException("git cannot read commit " + sha + ". See 'git fsck'.")))
+                    .toList();
+            Freshness.awaitIndex(repository, progress);
+            Links links = linking.complete(repository, progress).links();
+            Tally tally = new Tally(
+                    commits,
+                    activity,
+                    new Authorship(history, ancestry.head(), linking.works(repository), links, commits),
+                    repository.settings());
+            if (!shas.isEmpty()) {
+                profile.finish(ancestry.head());
+                for (Report.Figures quarter : tally.report(subject, ancestry.head(), Period.QUARTER, null)
+                        .periods()) {
+                    profile.keep(
+                            quarter.label() + ".md",
+                            ReportTables.markdown(new Report(
+                                    subject, ancestry.head(), Period.QUARTER, quarter, List.of(quarter), 0)));
+                }
+            }
+            return tally.report(subject, ancestry.head(), period, only);
+        }
+    }
+
+    public Standing check(@Nullable String author) {
+        Ancestry ancestry = new Ancestry(repository);
+        try (Profile profile = profile(subject(author, ancestry))) {
+            return standing(profile, ancestry);
+        }
+    }
+
+    /** Of every subject that has a report. */
+    public List<Standing> status() {
+        Ancestry ancestry = new Ancestry(repository);
+        return SafeFiles.list(folder).stream()
+                .filter(subject -> Files.exists(subject.resolve(Profile.FILE)))
+                .map(subject ->
+                        standing(new Profile(subject, subject.getFileName().toString()), ancestry))
+                .toList();
+    }
+
+    private static Standing standing(Profile profile, Ancestry ancestry) {
+        int unread = unread(ancestry.commitsOf(profile.subject()), profile).size();
+        boolean rewritten = !profile.lastSha().isEmpty() && !ancestry.has(profile.lastSha());
+        return new Standing(
+                profile.subject(),
+                profile.lastSha().isEmpty() || rewritten
+                        ? Standing.State.FRESH
+                        : unread == 0 ? Standing.State.CURRENT : Standing.State.INCREMENTAL,
+                profile.lastSha(),
+                profile.lastAnalyzed(),
+                unread,
+                rewritten);
+    }
+
+    private static List<String> unread(List<String> commits, Profile profile) {
+        return commits.stream()
+                .filter(sha -> !profile.commits().containsKey(sha))
+                .toList();
+    }
+
+    private static String subject(@Nullable String author, Ancestry ancestry) {
+        if (author != null && author.indexOf('@') < 1) {
+            throw new RekalException("--author takes a whole email address. 'git shortlog -se' lists them.");
+        }
+        return author == null ? Ancestry.EVERYONE : ancestry.canonical(author.strip());
+    }
+
+    private Profile profile(String subject) {
+        return new Profile(
+                folder.resolve(
+                        URLEncoder.encode(subject, UTF_8).replace("%40", "@").replace("%2B", "+")),
+                subject);
+    }
+}

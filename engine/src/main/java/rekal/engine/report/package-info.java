@@ -1,0 +1,5 @@
+/** Keeps reports up to date. */
+@NullMarked
+package rekal.engine.report;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,92 @@
+package rekal.search.report;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.lucene.internal.hppc.IntHashSet;
+import org.apache.lucene.internal.hppc.IntIntHashMap;
+import rekal.capture.git.History;
+import rekal.capture.session.Hashes;
+import rekal.index.link.Attribution;
+import rekal.index.link.Evidence;
+import rekal.index.link.LinkedCommit;
+import rekal.index.link.Links;
+import rekal.index.link.Works;
+
+/** Counts the lines of each change that an agent wrote, and those of them that HEAD has. It reads no diff. */
+public final class Authorship {
+    /** The counts of one change. */
+    record Share(int written, int alive) {}
+
+    private final Map<String, Share> shares = new HashMap<>();
+
+    /** {@code commits} are newest first, so that a line that was added twice is alive for the later one. */
+    public Authorship(History history, String head, Works works, Links links, List<CommitRecord> commits) {
+        Map<String, List<Works.Authored>> edits = new HashMap<>();
+        works.members()
+                .forEach(member -> member.work()
+                        .edits()
+                        .forEach(edit -> links.homesOf(edit.path())
+                                .forEach(home -> edits.computeIfAbsent(home, _ -> new ArrayList<>())
+                                        .add(new Works.Authored(member, edit)))));
+        List<CommitRecord> linked = commits.stream()
+                .filter(commit -> links.commits().containsKey(commit.sha()))
+                .toList();
+        Map<String, IntIntHashMap> present = new HashMap<>();
+        history.files(
+                head,
+                linked.stream()
+                        .flatMap(commit -> commit.files().stream())
+                        .map(CommitRecord.Change::path)
+                        .filter(edits::containsKey)
+                        .flatMap(path -> links.homesOf(path).stream())
+                        .distinct()
+                        .toList(),
+                (path, text) -> text.lines()
+                        .forEach(line -> present.computeIfAbsent(path, _ -> new IntIntHashMap())
+                                .addTo((int) Hashes.line(line), 1)));
+        for (CommitRecord commit : linked) {
+            LinkedCommit link = requireNonNull(links.commits().get(commit.sha()));
+            for (CommitRecord.Change change : commit.files()) {
+                IntHashSet written = new IntHashSet();
+                edits.getOrDefault(change.path(), List.of()).stream()
+                        .filter(authored -> link.of(authored.member().family())
+                                        .filter(part -> part.evidence().contains(Evidence.LINES))
+                                        .isPresent()
+                                && Attribution.precedes(authored.edit(), link))
+                        .forEach(authored ->
+                                Arrays.stream(authored.edit().lines()).forEach(line -> written.add((int) line)));
+                int[] lines =
+                        Arrays.stream(change.lines()).filter(written::contains).toArray();
+                List<IntIntHashMap> homes = links.homesOf(change.path()).stream()
+                        .filter(present::containsKey)
+                        .map(present::get)
+                        .toList();
+                shares.put(commit.sha() + change.path(), new Share(lines.length, take(lines, homes)));
+            }
+        }
+    }
+
+    /** Each line of HEAD counts once. */
+    private static int take(int[] lines, List<IntIntHashMap> files) {
+        int found = 0;
+        for (int line : lines) {
+            for (IntIntHashMap file : files) {
+                if (file.get(line) > 0) {
+                    file.addTo(line, -1);
+                    found++;
+                    break;
+                }
+            }
+        }
+        return found;
+    }
+
+    Share of(CommitRecord commit, CommitRecord.Change change) {
+        return shares.getOrDefault(commit.sha() + change.path(), new Share(0, 0));
+    }
+}

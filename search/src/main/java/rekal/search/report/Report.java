@@ -1,0 +1,61 @@
+package rekal.search.report;
+
+import java.util.List;
+
+/**
+ * The figures of a repository or an author. docs/report.md defines each.
+ *
+ * @param subject {@code repository}, or an email address
+ * @param periods oldest first, without those in which nothing happened
+ * @param partial how many commits count with no lines, because the clone lacks their files
+ */
+public record Report(String subject, String head, Period period, Figures total, List<Figures> periods, int partial) {
+    /** {@code codeLines} are the added lines that are not blank, of which {@code agentLines} are a part. */
+    public record Figures(
+            String label,
+            long commits,
+            long added,
+            long removed,
+            long codeLines,
+            long agentLines,
+            long alive,
+            long sessions,
+            long reverts,
+            long quickFixes,
+            List<Usage> tokens,
+            List<Ranked> discussed,
+            List<Ranked> reworked,
+            List<Critical> critical) {
+        public double agentShare() {
+            return codeLines == 0 ? 0 : (double) agentLines / codeLines;
+        }
+    }
+
+    /** One model's tokens. {@code input} leaves out the cached ones. */
+    public record Usage(String model, long input, long output, long cacheRead, long cacheWrite) {
+        Usage plus(Usage other) {
+            return new Usage(
+                    model,
+                    input + other.input,
+                    output + other.output,
+                    cacheRead + other.cacheRead,
+                    cacheWrite + other.cacheWrite);
+        }
+    }
+
+    /** A file, with its number of sessions or commits. */
+    public record Ranked(String path, long count) {}
+
+    /** What happened to a file that is to be called out. */
+    public record Critical(String path, long commits, long added, long removed, long agentLines, long quickFixes) {
+        Critical plus(Critical other) {
+            return new Critical(
+                    path,
+                    commits + other.commits,
+                    added + other.added,
+                    removed + other.removed,
+                    agentLines + other.agentLines,
+                    quickFixes + other.quickFixes);
+        }
+    }
+}
