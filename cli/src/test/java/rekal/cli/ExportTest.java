@@ -161,4 +161,19 @@ class ExportTest extends Workshop {
                         Stream.concat(Stream.of("jitter"), Stream.of(both)).toArray(String[]::new)))
                 .containsExactlyInAnyOrder(session.id, there.id);
     }
+
+    @Test
+    void aNewLedgerForgetsWhatTheExportHasForgotten() {
+        String export = repository.rekal("export").out();
+        repository.rekal("clean", "--purge", "--yes").succeeded();
+        repository.rekal("init").succeeded();
+        assertThat(repository
+                        .answering(export.replace("jitter", "jotter"), "import", "-")
+                        .err())
+                .contains("was changed");
+        assertThat(repository.everythingStored()).contains("plumtreewinter");
+        repository.answering(export, "import", "-").succeeded();
+        assertThat(repository.everythingStored()).doesNotContain("plumtreewinter");
+        repository.rekal("verify").succeeded();
+    }
 }

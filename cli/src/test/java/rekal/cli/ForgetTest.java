@@ -132,8 +132,25 @@ class ForgetTest extends Workshop {
         }
         assertThat(repository.rekal("forget", "nosuchsession", "--yes").exitCode())
                 .isEqualTo(1);
-        assertThat(repository.answering("never said", "forget", "--text").exitCode())
+        assertThat(repository
+                        .answering("never said", "forget", "--text", "--yes")
+                        .exitCode())
                 .isEqualTo(1);
+        assertThat(repository.answering("request", "forget", "--text").exitCode())
+                .isEqualTo(2);
+        assertThat(repository.rekal("forget", "", "--yes").exitCode()).isEqualTo(2);
         assertThat(repository.capturedTurns()).containsExactly("human|A request");
+    }
+
+    @Test
+    void aPatternTakesTheHalfOfASecretThatWasCutShortAndTamperingStaysVisible() {
+        String secret = "ACME-0123456789abcdef";
+        repository.claude().human("Do not deploy with " + secret).shell("echo ".repeat(37) + secret, "");
+        repository.checkpoint();
+        repository.tamper("UPDATE turn_records SET content = replace(content, 'not ', '')");
+        repository.git("config", "rekal.redact", "ACME-[0-9a-f]{16}");
+        repository.rekal("forget", "--redact", "--yes").succeeded();
+        assertThat(repository.everythingStored()).doesNotContain("ACME");
+        assertThat(repository.rekal("verify").out()).contains("turn 0) was changed");
     }
 }

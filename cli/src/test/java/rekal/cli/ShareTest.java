@@ -256,4 +256,40 @@ class ShareTest extends Team {
                     .anyMatch(fact -> fact.text("content").contains("fixed retry delay"));
         }
     }
+
+    @Test
+    void theSameLinesInAnotherWorktreeAndALaterCommitOfTheExchangeStay() {
+        repository.git("worktree", "add", "--quiet", "../second");
+        ClaudeTranscript session = agentWrites("Retry.java", RETRY);
+        next(repository.claude(repository.root.resolve("second")))
+                .human("A private way")
+                .edit(Sandbox.write(repository.root.resolve("second/Retry.java"), RETRY + CACHE), RETRY + CACHE);
+        commit("Retry");
+        repository.git("push", "--quiet");
+        writes(
+                next(session).assistant("Now for the private part."),
+                "Cache.java",
+                CACHE + "// and a line that is this session's own\n");
+        commit("Cache");
+        push();
+        assertThat(everyPack()).contains("Please write").doesNotContain("private");
+    }
+
+    @Test
+    void forgettingReachesEachRemoteThatHasTheTextAndNoOther() {
+        Path origin = remote;
+        remote = repository.newRepository(repository.root.resolve("vault.git"), "--bare");
+        work(repository.claude(), "plumtreewinter");
+        repository.git("push", "--quiet");
+        for (String address : List.of(remote.toString(), "file://" + remote)) {
+            repository.git("config", "rekal.remote", address);
+            push();
+        }
+        repository.git("config", "--unset", "rekal.remote");
+        repository.answering("plumtreewinter", "forget", "--text", "--yes").succeeded();
+        onRemote("gc", "--quiet", "--prune=now");
+        assertThat(everyPack()).contains("Please write").doesNotContain("plumtreewinter");
+        remote = origin;
+        assertThat(everyPack()).isEmpty();
+    }
 }

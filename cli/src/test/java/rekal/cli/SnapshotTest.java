@@ -9,10 +9,13 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
@@ -220,5 +223,18 @@ class SnapshotTest extends Workshop {
         assertThat(repository.rekal("diff", first, checkpoint).succeeded().out())
                 .contains("zeppelin", "+++ b/Cache.java")
                 .doesNotContain("jitter");
+    }
+
+    @Test
+    void aFileThatTheUndoCouldNotBringBackIsNotOverwritten() throws IOException {
+        type("big", "small");
+        String id = repository.json("freeze").text("id");
+        String text = IntStream.range(0, 50_000).mapToObj(Integer::toString).collect(Collectors.joining("\n"));
+        String blob = repository.git("hash-object", type("big", text).toString());
+        repository.rekal("freeze").succeeded();
+        Path object = repository.store().resolve("snapshots/objects/" + blob.substring(0, 2) + "/" + blob.substring(2));
+        SafeFiles.replace(object, Arrays.copyOf(Files.readAllBytes(object), 2000), null);
+        assertThat(repository.rekal("thaw", id, "--yes").err()).contains("is damaged, so nothing was changed");
+        assertThat(repository.folder.resolve("big")).hasContent(text);
     }
 }

@@ -1,9 +1,11 @@
 package rekal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.cli.command.Cli;
@@ -32,6 +34,12 @@ class UsageTest {
                         .map(option -> option.longestName())
                         .filter(option -> !Set.of("--help", "--json").contains(option))
                         .forEach(option -> assertThat(section).contains(option));
+                Pattern.compile("(?m)^\\| (?:`-\\w`, )?`(--[\\w-]+)")
+                        .matcher(section)
+                        .results()
+                        .forEach(documented -> assertThat(
+                                        command.getCommandSpec().optionsMap())
+                                .containsKey(documented.group(1)));
             }
         });
     }
@@ -53,6 +61,28 @@ class UsageTest {
         repository.folder = repository.home;
         assertError(repository.rekal("status"), "not in a git repository");
         assertThat(repository.rekal("version").out()).matches("rekal \\d+\\.\\d+\\.\\d+\n");
+    }
+
+    @Test
+    void theShellsCompleteCommandsAndOptions() {
+        TestRepository repository = new TestRepository(directory, "repo");
+        Path script = Sandbox.write(
+                repository.root.resolve("completion"),
+                repository.rekal("completion", "bash").succeeded().out());
+        assertThat(repository
+                        .run(
+                                "bash",
+                                "-c",
+                                ". \"$0\"; COMP_WORDS=(rekal thaw --w); COMP_CWORD=2; COMP_LINE='rekal thaw --w'; _complete_rekal; echo ${COMPREPLY[*]}",
+                                script.toString())
+                        .out())
+                .isEqualTo("--worktree\n");
+        assumeTrue(repository.run("sh", "-c", "command -v zsh").exitCode() == 0);
+        Sandbox.write(script, repository.rekal("completion", "zsh").succeeded().out());
+        assertThat(repository
+                        .run("zsh", "-c", ". \"$0\"; echo $_comps[rekal]", script.toString())
+                        .out())
+                .contains("_complete_rekal");
     }
 
     private static void assertError(Output output, String advice) {

@@ -36,7 +36,6 @@ import rekal.capture.store.Store;
 import rekal.engine.agents.Registrar;
 import rekal.engine.agents.Registration;
 import rekal.engine.checkpoint.Checkpointer;
-import rekal.engine.checkpoint.Importer;
 import rekal.engine.checkpoint.Indexing;
 import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.demo.DemoRepository;
@@ -63,6 +62,7 @@ import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
 import rekal.engine.share.Exports;
+import rekal.engine.share.Importer;
 import rekal.engine.share.Sharing;
 import rekal.engine.snapshot.Snapshots;
 import rekal.index.link.Footprint;
@@ -257,6 +257,11 @@ public final class Rekal implements AutoCloseable {
         return new Registrar(repository).removeAll();
     }
 
+    /** False while {@code rekal.enabled} pauses capture. */
+    public boolean isEnabled() {
+        return repository.settings().enabled();
+    }
+
     /** Whether {@link #init} has been run, and {@link #clean} has not since. */
     public boolean isSetUp() {
         return store.exists() && Files.exists(new HookScript(store).file());
@@ -417,6 +422,10 @@ public final class Rekal implements AutoCloseable {
 
     /** Checks the ledger, the snapshots and the index. With {@code accept}, a ledger that is sound in itself becomes the one that the receipt ref names. */
     public Verification verify(boolean accept, Progress progress) {
+        if (!store.exists() && new ChainHead(repository).read().isPresent()) {
+            return Verification.failed("the ledger " + store.ledger()
+                    + " is gone. Restore a copy, or run 'rekal init' and import an export.");
+        }
         settle();
         if (accept) {
             sharing().startOver();
@@ -427,7 +436,7 @@ public final class Rekal implements AutoCloseable {
     /** Captures first, or what is still in a transcript would arrive after it was forgotten. */
     public Forgetting forgetting(Progress progress) {
         capture(progress);
-        return new Forgetting(repository, sharing()::hasSent);
+        return new Forgetting(repository, sharing()::othersHold);
     }
 
     public Sharing sharing() {
@@ -474,7 +483,7 @@ public final class Rekal implements AutoCloseable {
 
     public Status status() {
         requireStore();
-        return new StatusCheck(repository).run(repository.settings(), models(), warm.searcher());
+        return new StatusCheck(repository).run(repository.settings(), models(), warm.searcher(), sharing());
     }
 
     /** Restores the hooks and deletes the caches. The ledger stays, unless {@code purge} is set. Returns whether it stays. */

@@ -11,6 +11,7 @@ import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
 import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.redact.Fingerprints;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.agents.Registrar;
@@ -45,7 +46,7 @@ final class StatusCheck {
         this.store = Store.of(repository);
     }
 
-    Status run(Settings settings, Models models, Searcher searcher) {
+    Status run(Settings settings, Models models, Searcher searcher, Sharing sharing) {
         Freshness.awaitQueue(repository);
         VectorCache.Coverage coverage = new VectorCache.Coverage(0, 0);
         List<Status.Agent> agents = List.of();
@@ -53,6 +54,14 @@ final class StatusCheck {
             readLedger();
             coverage = searcher.coverage(repository, models.find());
             agents = agents();
+            sharing.awaitingRetraction()
+                    .forEach(remote ->
+                            problems.add(remote + " still has text that was forgotten. 'rekal push' takes it back."));
+            Fingerprints.missingKey(store, repository.environment().home())
+                    .ifPresent(
+                            key -> problems.add(
+                                    key
+                                            + " is gone, so forgotten secrets are no longer kept out. Run 'rekal forget --text' for each again."));
         } catch (RekalException failure) {
             problems.add(String.valueOf(failure.getMessage()).replace('\n', ' '));
         }

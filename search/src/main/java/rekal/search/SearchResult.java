@@ -7,8 +7,10 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Ulid;
@@ -135,6 +137,8 @@ public record SearchResult(
                         hit -> requireNonNull(results.get(hit.repository())).weak())
                 .thenComparingDouble(hit -> -hit.score())
                 .thenComparing(hit -> hit.session().endedAt(), Comparator.reverseOrder());
+        // Two clones may have one session.
+        Set<String> listed = new HashSet<>();
         List<Hit> hits = results.entrySet().stream()
                 .flatMap(result -> result.getValue().hits().stream()
                         .map(hit -> new Hit(
@@ -145,6 +149,7 @@ public record SearchResult(
                                 hit.signals(),
                                 result.getKey())))
                 .sorted(order)
+                .filter(hit -> listed.add(hit.session().source() + hit.session().nativeId()))
                 .limit(limit)
                 .toList();
         SearchResult best = hits.isEmpty()

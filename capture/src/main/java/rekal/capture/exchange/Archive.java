@@ -18,11 +18,14 @@ import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.ledger.Batch;
+import rekal.capture.ledger.Erasure;
+import rekal.capture.ledger.Fact;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Reassembly;
 import rekal.capture.ledger.Receipt;
@@ -133,15 +136,37 @@ public final class Archive {
         });
     }
 
-    /** Adds what a ledger lacks. The rows get new seals, and what came from teammates stays theirs. */
-    public void merge(Merger merger) {
-        forEach((receipt, rows) -> {
+    /** Adds what a ledger lacks, if every hash is right. The rows get new seals, and what came from teammates stays theirs. Returns what the export has forgotten and the ledger has not. */
+    public Erasure merge(Merger merger) {
+        Map<Receipt, List<Sealed>> batches = new LinkedHashMap<>();
+        forEach(batches::put);
+        Map<Sealed.Place, String> remains = Erasure.remains(batches.values().stream()
+                .flatMap(List::stream)
+                .filter(row -> row.fact().table() == Table.ERASURES)
+                .toList());
+        batches.forEach((receipt, rows) -> {
+            if (!receipt.equals(receipt.over(rows)) || !rows.stream().allMatch(row -> row.isSound(remains))) {
+                throw new BadInput("it was changed after it was written, in batch " + receipt.batch());
+            }
+        });
+        List<Fact> erased = new ArrayList<>();
+        batches.forEach((receipt, all) -> {
             boolean shared = receipt.kind().equals("sync");
-            merger.merge(
+            List<Sealed> rows = all.stream()
+                    .filter(row -> row.fact().table() != Table.ERASURES)
+                    .toList();
+            List<Fact> merged = merger.merge(
                     rows.stream().map(Sealed::fact).toList(),
                     shared ? new Batch().from(receipt.cloneId(), receipt.number()) : new Batch().at(receipt.commit()),
                     shared ? "sync" : "merge");
+            IntStream.range(0, rows.size())
+                    .filter(at -> remains.containsKey(rows.get(at).place()))
+                    .mapToObj(merged::get)
+                    .forEach(erased::add);
         });
+        Erasure erasure = new Erasure();
+        merger.retract(erased, false, erasure);
+        return erasure;
     }
 
     private void forEach(BiConsumer<Receipt, List<Sealed>> reader) {

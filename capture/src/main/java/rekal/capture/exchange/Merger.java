@@ -91,7 +91,6 @@ public final class Merger {
     /** Writes what is new as one batch. Returns all the rows, with this ledger's ids for their sessions. */
     public List<Fact> merge(List<Fact> incoming, Batch batch, String kind) {
         List<Fact> facts = incoming.stream()
-                .filter(fact -> fact.table() != Table.ERASURES)
                 .map(fact -> localize(fact.mapWords(redactor::redact)))
                 .toList();
         load(facts.stream()
@@ -192,18 +191,15 @@ public final class Merger {
                                                 : Instant.now()));
     }
 
-    /** Has the rows that came by sync lose the text that their author has since forgotten. Takes what {@link #merge} returned. */
-    public void retract(List<Fact> facts, Erasure erasure) {
+    /** Has this ledger's rows lose the text that some of another's have lost. Takes rows that {@link #merge} returned. */
+    public void retract(List<Fact> facts, boolean syncedOnly, Erasure erasure) {
         Map<Long, Fact> current =
-                facts.stream().collect(Collectors.toMap(Merger::identity, fact -> fact, (first, _) -> first));
-        String condition = "session_id IN "
+                facts.stream().collect(Collectors.toMap(Merger::identity, fact -> fact, (_, last) -> last));
+        String condition = " IN "
                 + Ledger.among(facts.stream().map(Fact::sessionId).distinct().toList())
-                + " AND batch IN (SELECT batch FROM batches WHERE kind = 'sync')";
+                + (syncedOnly ? " AND batch IN (SELECT batch FROM batches WHERE kind = 'sync')" : "");
         for (Table table : Pack.TABLES) {
-            for (Sealed row : Rows.where(
-                    ledger,
-                    table,
-                    table == Table.SESSION_RECORDS ? condition.substring("session_".length()) : condition)) {
+            for (Sealed row : Rows.where(ledger, table, table.sessionColumn().orElseThrow() + condition)) {
                 Fact now = current.get(identity(row.fact()));
                 if (now != null) {
                     erasure.replace(row, row.fact().retractedTo(now));

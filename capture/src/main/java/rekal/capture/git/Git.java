@@ -117,6 +117,15 @@ public final class Git {
                 List.of(arguments));
     }
 
+    /** Runs a command for whether it works. Its output is not kept. */
+    public boolean works(String input, String... arguments) {
+        return stream(
+                        input,
+                        output -> Long.toString(output.transferTo(OutputStream.nullOutputStream())),
+                        List.of(arguments))
+                .succeeded();
+    }
+
     /** A text as {@link #raw} takes it. */
     public static String bytesOf(String text) {
         return new String(text.getBytes(UTF_8), ISO_8859_1);

@@ -3,7 +3,6 @@ package rekal.capture.ledger;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -63,8 +62,7 @@ public final class Audit {
 
         BitSet present = new BitSet();
         for (Sealed row : rows) {
-            String expected = remains.getOrDefault(row.place(), HexFormat.of().formatHex(row.hash()));
-            if (!expected.equals(HexFormat.of().formatHex(row.presentHash()))) {
+            if (!row.isSound(remains)) {
                 found.add(name(row) + " was changed, moved or inserted");
             } else if (row.seq() < 0 || row.seq() >= receipt.rows() || present.get(row.seq())) {
                 found.add(name(row) + " was inserted");

@@ -21,11 +21,13 @@ import rekal.capture.store.Store;
  */
 public final class Erasure {
     private final Map<Sealed.Place, Sealed> rows = new LinkedHashMap<>();
+    private final List<Sealed> originals = new ArrayList<>();
     private final List<FileState> cursors = new ArrayList<>();
 
     /** Has a row become another, if that differs. */
     public void replace(Sealed row, Fact remains) {
         if (!remains.isSameAs(row.fact())) {
+            originals.add(row);
             rows.put(row.place(), new Sealed(remains, row.batch(), row.seq(), Batch.salts(1)[0], row.hash()));
         }
     }
@@ -99,12 +101,18 @@ public final class Erasure {
 
     private void seal(Ledger copy) {
         Batch batch = new Batch();
+        // A row that was tampered with must go on failing.
+        Map<Sealed.Place, String> before = remains(copy);
+        Set<Sealed.Place> unsound = originals.stream()
+                .filter(row -> !row.isSound(before))
+                .map(Sealed::place)
+                .collect(Collectors.toSet());
         rows.values()
                 .forEach(row -> batch.add(
                         Table.ERASURES,
                         row.batch(),
                         row.seq(),
-                        HexFormat.of().formatHex(row.presentHash()),
+                        unsound.contains(row.place()) ? null : HexFormat.of().formatHex(row.presentHash()),
                         row.fact().get("record_key")));
         cursors.forEach(batch::put);
         batch.commit(copy, "forget", Instant.now());
@@ -112,8 +120,13 @@ public final class Erasure {
 
     /** For each row that has lost text, the hash of what is left. */
     public static Map<Sealed.Place, String> remains(Ledger ledger) {
+        return remains(Rows.where(ledger, Table.ERASURES, "true"));
+    }
+
+    /** The same from the rows of {@code erasures}, oldest first. */
+    public static Map<Sealed.Place, String> remains(List<Sealed> erasures) {
         Map<Sealed.Place, String> remains = new HashMap<>();
-        for (Sealed row : Rows.where(ledger, Table.ERASURES, "true")) {
+        for (Sealed row : erasures) {
             remains.put(
                     new Sealed.Place(row.fact().number("row_batch"), row.fact().number("row_seq")),
                     row.fact().text("remains"));

@@ -291,7 +291,10 @@ public final class Ledger implements AutoCloseable {
             } catch (SQLException also) {
                 cause.addSuppressed(also);
             }
-            throw RekalException.cannot("close the ledger " + file, cause);
+            throw new RekalException(
+                    "cannot finish writing the ledger " + file
+                            + ": is the disk full? What was captured is safe in its log.",
+                    cause);
         }
     }
 

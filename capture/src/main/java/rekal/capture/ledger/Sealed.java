@@ -1,5 +1,7 @@
 package rekal.capture.ledger;
 
+import java.util.HexFormat;
+import java.util.Map;
 import java.util.UUID;
 
 /**
@@ -18,6 +20,12 @@ public record Sealed(Fact fact, long batch, int seq, UUID salt, byte[] hash) {
 
     public Place place() {
         return new Place(batch, seq);
+    }
+
+    /** Whether it is as it was written, or as the {@link Erasure#remains} have it. */
+    public boolean isSound(Map<Place, String> remains) {
+        return remains.getOrDefault(place(), HexFormat.of().formatHex(hash))
+                .equals(HexFormat.of().formatHex(presentHash()));
     }
 
     /** The hash of the row as it is now. */

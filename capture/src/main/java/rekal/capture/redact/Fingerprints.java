@@ -10,6 +10,7 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.commons.codec.digest.Blake3;
 import rekal.capture.store.SafeFiles;
@@ -40,6 +41,10 @@ public final class Fingerprints {
 
     public static boolean exist(Store store) {
         return Files.exists(file(store));
+    }
+
+    public static Optional<Path> missingKey(Store store, Path home) {
+        return Optional.of(home.resolve(KEY)).filter(key -> exist(store) && !Files.exists(key));
     }
 
     /** Those that the keys in some home folders unmask. */

@@ -98,6 +98,14 @@ public final class Redactor {
         return clean.append(text, copied, text.length()).toString();
     }
 
+    /** The secrets in a text. */
+    public List<String> secretsIn(String text) {
+        return spans(text).stream()
+                .filter(span -> span.replacement().equals(MARK))
+                .map(span -> text.substring(span.start(), span.end()))
+                .toList();
+    }
+
     /** The lines of a text that {@link #redact} would leave as they are. */
     public List<String> untouchedLines(String text) {
         List<Span> spans = spans(text);

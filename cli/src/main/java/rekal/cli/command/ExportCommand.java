@@ -53,7 +53,7 @@ final class ExportCommand extends Action {
     @Option(
             names = "--name",
             paramLabel = "NAME",
-            description = "For Parquet: this repository's name (default: as on origin).")
+            description = "For Parquet: this repository's name (default: OWNER-NAME, from origin).")
     @Nullable
     String name;
 
@@ -90,8 +90,8 @@ final class ExportCommand extends Action {
             } else if (target != null) {
                 Optional<String> text = exports.markdown(target, console.progress());
                 if (text.isEmpty()) {
-                    console.note(
-                            "no recorded session for '" + target + "'. 'rekal log' lists the commits that have one.");
+                    console.note("'" + target
+                            + "' names no session, and no commit that has one. See 'rekal search' and 'rekal log'.");
                     return NOTHING;
                 }
                 write(

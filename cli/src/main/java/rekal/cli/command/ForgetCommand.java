@@ -1,5 +1,6 @@
 package rekal.cli.command;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,39 +68,40 @@ final class ForgetCommand extends Action {
                 console.note(ShowCommand.noSession(String.valueOf(session)));
                 return NOTHING;
             }
-            if (planned.get().rows() > 0
-                    && !consent.isGiven(console, "Forget " + extent(planned.get()) + "? This cannot be undone.")) {
+            boolean stored = planned.get().rows() > 0;
+            if ((stored || text)
+                    && !consent.isGiven(
+                            console,
+                            stored
+                                    ? "Forget " + extent(planned.get()) + "? This cannot be undone."
+                                    : "The ledger does not have that text. Keep it out of all later captures?")) {
                 return NOTHING;
+            }
+            if (!text && !rekal.isEnabled()) {
+                console.note(
+                        "capture is paused, so turns that the ledger lacks will arrive when it resumes. Forget again then.");
             }
             // It has the old index open.
             rekal.stop();
             Forgotten done = forgetting.run(unwanted, console.progress()).orElse(planned.get());
-            tell(done, console);
-            if (done.shared()) {
-                retract(rekal, console);
+            List<String> remotes = rekal.sharing().awaitingRetraction();
+            tell(done, remotes, console);
+            if (!remotes.isEmpty()
+                    && (consent.yes
+                            || console.confirm("This clone has shared some of it. Rewrite its ref on "
+                                            + Text.oneLine(String.join(" and ", remotes)) + " now?")
+                                    .orElse(false))) {
+                PushCommand.retract(rekal, console);
             }
+            rekal.sharing()
+                    .awaitingRetraction()
+                    .forEach(remote ->
+                            console.note(remote + " and your teammates still have it. 'rekal push' takes it back."));
             if (done.rows() > 0) {
                 CheckpointCommand.seeToVectors(rekal, console);
             }
             return done.rows() > 0 || !text ? DONE : NOTHING;
         }
-    }
-
-    private void retract(Rekal rekal, Console console) {
-        if (consent.yes
-                || console.confirm("This clone has shared some of it. Rewrite its ref on the remote now?")
-                        .orElse(false)) {
-            try {
-                rekal.sharing()
-                        .push(_ -> true, console.progress())
-                        .map(PushCommand::summary)
-                        .ifPresent(console::note);
-                return;
-            } catch (RekalException failure) {
-                console.note(RekalException.reason(failure));
-            }
-        }
-        console.note("the remote and your teammates still have it. 'rekal push' takes it back.");
     }
 
     private static String extent(Forgotten forgotten) {
@@ -110,7 +112,7 @@ final class ForgetCommand extends Action {
                 + " of " + Text.count(forgotten.sessions().size(), "session");
     }
 
-    private void tell(Forgotten done, Console console) {
+    private void tell(Forgotten done, List<String> remotes, Console console) {
         if (json) {
             console.json(Json.object(
                     "rows",
@@ -123,8 +125,10 @@ final class ForgetCommand extends Action {
                     done.transcripts(),
                     "snapshots",
                     done.snapshots(),
-                    "shared",
-                    done.shared()));
+                    "shared_on",
+                    remotes,
+                    "other_clones",
+                    done.othersHold()));
             return;
         }
         console.print(
@@ -133,13 +137,17 @@ final class ForgetCommand extends Action {
                         : text
                                 ? "The ledger does not have that text, and later captures will leave it out."
                                 : "There is nothing to forget.");
-        if (!done.transcripts().isEmpty() || !done.snapshots().isEmpty()) {
+        if (!done.transcripts().isEmpty() || !done.snapshots().isEmpty() || done.othersHold()) {
             console.print("These copies remain:");
         }
         done.transcripts().forEach(file -> console.print("  transcript  " + Text.oneLine(file)));
         done.snapshots()
                 .forEach(id -> console.print(
                         "  snapshot    " + Ulid.shorten(id) + "  ('rekal freeze --prune AGE' deletes snapshots)"));
+        if (done.othersHold()) {
+            console.print(
+                    "  packs       of another clone. Forget it there too; if that clone is gone, delete its refs/rekal/packs/ID from the remote.");
+        }
         if (done.rows() > 0 || text) {
             console.print(
                     "If it was a secret, rotate it: the agent's provider, your backups and any export have seen it.");

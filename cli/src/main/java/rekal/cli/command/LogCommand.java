@@ -42,7 +42,10 @@ final class LogCommand extends Action {
         if (json) {
             console.json(JsonViews.ofLog(entries));
         } else if (entries.isEmpty()) {
-            console.note("no commit has a session yet. 'rekal search' lists the sessions.");
+            console.note(
+                    asOf.point != null
+                            ? "no commit had a session by then."
+                            : "no commit has a session yet. 'rekal search' lists the sessions.");
         } else {
             console.page(entries.stream()
                     .flatMap(entry -> lines(entry, console).stream())

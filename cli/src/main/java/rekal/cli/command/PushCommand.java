@@ -1,5 +1,6 @@
 package rekal.cli.command;
 
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -7,6 +8,7 @@ import java.util.StringJoiner;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.ledger.Ulid;
 import rekal.cli.output.Console;
@@ -54,7 +56,7 @@ final class PushCommand extends Action {
                             },
                             console.progress());
             sent.ifPresent(outgoing -> tell(outgoing, console));
-            return sent.isPresent() || dryRun ? DONE : NOTHING;
+            return !dryRun && !retract(rekal, console) ? ERROR : sent.isPresent() || dryRun ? DONE : NOTHING;
         }
     }
 
@@ -94,7 +96,15 @@ final class PushCommand extends Action {
         }
     }
 
-    static String summary(Outgoing outgoing) {
+    /** Takes forgotten text back from every remote that has it. Returns whether that worked. */
+    static boolean retract(Rekal rekal, Console console) {
+        List<RekalException> failures = new ArrayList<>();
+        rekal.sharing().retract(outgoing -> console.note(summary(outgoing)), failures::add);
+        failures.forEach(failure -> console.note(RekalException.reason(failure)));
+        return failures.isEmpty();
+    }
+
+    private static String summary(Outgoing outgoing) {
         String remote = Text.oneLine(outgoing.remote());
         return outgoing.sessions().isEmpty()
                 ? "Nothing new to share. A conversation goes once 'git push' has sent the commit that it made."

@@ -2,6 +2,7 @@ package rekal.cli.command;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -174,7 +175,7 @@ final class SearchCommand extends Action {
                     results.put(folder, search(rekal, request(rekal, console), console));
                 }
             } catch (RekalException failure) {
-                failures.add(name + ": " + RekalException.reason(failure));
+                failures.add((Files.isDirectory(folder) ? name + ": " : "") + RekalException.reason(failure));
             }
         }
         if (results.isEmpty()) {

@@ -95,9 +95,18 @@ final class ShowCommand extends Action {
             console.json(JsonViews.of(conversation, full));
             return DONE;
         }
-        if (conversation.turns().isEmpty() && (offset > 0 || role != null || asOf.point != null)) {
+        if (asOf.point != null
+                && (conversation.totalTurns() == 0
+                        || (turn != null
+                                && role == null
+                                && conversation.turns().stream().noneMatch(each -> turn.equals(each.index()))))) {
+            console.note((turn == null ? "nothing" : "turn " + turn) + " of this session had "
+                    + (turn == null ? "" : "not ") + "been said by then.");
+            return NOTHING;
+        }
+        if (conversation.turns().isEmpty() && (offset > 0 || role != null)) {
             console.note("no turn is left to show, of " + conversation.totalTurns()
-                    + (role == null ? "" : " with that role") + (asOf.point == null ? "." : " by then."));
+                    + (role == null ? "." : " with that role."));
             return NOTHING;
         }
         List<String> lines = new ConversationText(console, turn, full).lines(conversation);

@@ -3,6 +3,7 @@ package rekal.cli.command;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.capture.json.Json;
+import rekal.capture.ledger.ChainHead;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.Rekal;
@@ -52,6 +53,9 @@ final class VerifyCommand extends Action {
         } else {
             console.print("Not valid:");
             found.problems().forEach(problem -> console.print("  " + Text.oneLine(problem)));
+        }
+        if (!found.anchored()) {
+            console.note(ChainHead.REF + " is missing, so a cut-off tail would not show. The next capture writes it.");
         }
         return found.valid() ? DONE : NOTHING;
     }

@@ -25,8 +25,8 @@ import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.snapshot.SnapshotStore;
 
-/** The one exception to append-only. {@code isShared} says whether this clone has pushed any of some rows. */
-public record Forgetting(Repository repository, Predicate<List<Fact>> isShared) {
+/** The one exception to append-only. {@code othersHold} says whether another clone has shared any of some rows. */
+public record Forgetting(Repository repository, Predicate<List<Fact>> othersHold) {
     private static final long MAX_SEARCHED_BYTES = 256 << 20;
 
     /** Changes nothing, and names no copies. Empty when no session has the name. */
@@ -69,7 +69,7 @@ public record Forgetting(Repository repository, Predicate<List<Fact>> isShared) 
                 erasure.sessions(),
                 transcripts,
                 snapshots,
-                !facts.isEmpty() && isShared.test(facts));
+                !facts.isEmpty() && othersHold.test(facts));
     }
 
     /** A secret may also stand in a tool's output, which the ledger never had. */

@@ -9,7 +9,12 @@ import java.util.Set;
  * @param rows turns, titles, tool calls and the like
  * @param transcripts the agents' own files that still have it
  * @param snapshots the ids of those that still have it
- * @param shared whether this clone has pushed any of it
+ * @param othersHold whether another clone's packs on a remote have it
  */
 public record Forgotten(
-        int rows, int turns, Set<String> sessions, List<String> transcripts, List<String> snapshots, boolean shared) {}
+        int rows,
+        int turns,
+        Set<String> sessions,
+        List<String> transcripts,
+        List<String> snapshots,
+        boolean othersHold) {}

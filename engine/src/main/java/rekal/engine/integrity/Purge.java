@@ -39,7 +39,8 @@ public final class Purge {
         new Journal(store).clear();
         SafeFiles.delete(store.seen());
         SafeFiles.list(store.folder()).stream()
-                .filter(file -> file.getFileName().toString().matches("\\.(seen|problems|failure)\\..*"))
+                .filter(file ->
+                        file.getFileName().toString().matches("\\.(seen|problems|failure)\\..*|orphan-\\d+\\.wal"))
                 .forEach(SafeFiles::delete);
     }
 }

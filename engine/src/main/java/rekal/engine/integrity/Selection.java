@@ -2,6 +2,7 @@ package rekal.engine.integrity;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -26,8 +27,7 @@ record Selection(Repository repository, Ledger ledger) {
     /** A title, a command or an error is cut short, perhaps inside a secret. So much of its start counts as the secret there. */
     private static final int CUT_SECRET = 6;
 
-    private static final int CUT_FROM = 50;
-    private static final int CUT_TO = 301;
+    private static final Set<Integer> CUT_LENGTHS = Set.of(199, 200, 299, 300);
 
     /** Empty when no session has the name. */
     Optional<Erasure> of(Unwanted unwanted) {
@@ -36,9 +36,27 @@ record Selection(Repository repository, Ledger ledger) {
                 new Sessions(ledger).resolve(name).map(id -> turn == null ? session(id) : turn(id, turn));
             case Unwanted.Secret(String secret) ->
                 Optional.of(everywhere(text -> without(secret, text), text -> withoutCutOff(secret, text)));
-            case Unwanted.Patterns() ->
-                Optional.of(everywhere(Redactor.of(repository)::redact, UnaryOperator.identity()));
+            case Unwanted.Patterns() -> Optional.of(matches(Redactor.of(repository)));
         };
+    }
+
+    /** No pattern matches half a secret, so the whole ones are gathered first. */
+    private Erasure matches(Redactor redactor) {
+        Set<String> secrets = new HashSet<>();
+        everywhere(
+                text -> {
+                    secrets.addAll(redactor.secretsIn(text));
+                    return text;
+                },
+                UnaryOperator.identity());
+        secrets.removeIf(secret -> secret.contains(Redactor.MARK));
+        return everywhere(
+                redactor::redact,
+                text -> secrets.stream()
+                        .map(secret -> withoutCutOff(secret, text))
+                        .filter(changed -> !changed.equals(text))
+                        .findFirst()
+                        .orElse(text));
     }
 
     private Erasure everywhere(UnaryOperator<String> change, UnaryOperator<String> ofShortened) {
@@ -61,7 +79,7 @@ record Selection(Repository repository, Ledger ledger) {
 
     private static String withoutCutOff(String secret, String text) {
         String kept = text.endsWith("…") ? text.substring(0, text.length() - 1) : text;
-        for (String spelling : text.length() < CUT_FROM || text.length() > CUT_TO
+        for (String spelling : !text.endsWith("…") && !CUT_LENGTHS.contains(text.length())
                 ? List.<String>of()
                 : List.of(secret, oneLine(secret))) {
             for (int length = Math.min(spelling.length(), kept.length()); length >= CUT_SECRET; length--) {
@@ -96,16 +114,17 @@ record Selection(Repository repository, Ledger ledger) {
     }
 
     private Erasure turn(String id, int index) {
-        List<Sealed> revisions = Rows.where(
-                ledger,
-                Table.TURN_RECORDS,
-                "session_id IN " + Ledger.among(List.of(id)) + " AND turn_index = " + index);
+        String itsOwn = "session_id IN " + Ledger.among(List.of(id)) + " AND turn_index = " + index;
+        List<Sealed> revisions = Rows.where(ledger, Table.TURN_RECORDS, itsOwn);
         if (revisions.isEmpty()) {
             throw new RekalException("session " + Ulid.shorten(id) + " has no turn " + index + ". 'rekal show "
                     + Ulid.shorten(id) + "' lists them.");
         }
         Erasure erasure = new Erasure();
         revisions.forEach(row -> erasure.replace(row, row.fact().forgotten()));
+
+        Rows.where(ledger, Table.CALL_RECORDS, itsOwn)
+                .forEach(row -> erasure.replace(row, row.fact().with("cmd_prefix", null)));
         List<String> texts = revisions.stream()
                 .map(row -> oneLine(row.fact().text("content")))
                 .toList();

@@ -8,7 +8,13 @@ import rekal.capture.redact.Redactor;
 /** What is to be forgotten. */
 public sealed interface Unwanted {
     /** A session with its subagents, or one of its turns. {@code name} is any unique prefix of its id. */
-    record Session(String name, @Nullable Integer turn) implements Unwanted {}
+    record Session(String name, @Nullable Integer turn) implements Unwanted {
+        public Session {
+            if (name.isBlank()) {
+                throw new RekalException("the session's name is empty.");
+            }
+        }
+    }
 
     /** A text, wherever it occurs. */
     record Secret(String text) implements Unwanted {

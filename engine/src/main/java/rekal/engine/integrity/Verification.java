@@ -18,6 +18,7 @@ import rekal.index.lucene.IndexCheck;
  * What {@code verify} found.
  *
  * @param head the newest receipt's hash; null while the ledger is empty
+ * @param anchored whether the receipt ref is there, without which a cut-off tail does not show
  * @param problems the earliest first
  */
 public record Verification(
@@ -26,6 +27,7 @@ public record Verification(
         long rows,
         int snapshots,
         @Nullable String head,
+        boolean anchored,
         List<String> problems) {
     public boolean valid() {
         return problems.isEmpty();
@@ -59,16 +61,15 @@ public record Verification(
                     ledger.number("SELECT sum(row_count)::BIGINT FROM batches"),
                     snapshots.count(),
                     last == 0 ? null : ledger.fingerprint(last),
+                    last == 0 || head.read().isPresent(),
                     problems);
         } catch (Ledger.Unreadable failure) {
-            return new Verification(
-                    0,
-                    0,
-                    0,
-                    0,
-                    null,
-                    List.of(String.valueOf(failure.getMessage()).replace('\n', ' ')));
+            return failed(String.valueOf(failure.getMessage()).replace('\n', ' '));
         }
+    }
+
+    public static Verification failed(String problem) {
+        return new Verification(0, 0, 0, 0, null, true, List.of(problem));
     }
 
     private static String mismatch(ChainHead.Mark mark, long last) {

@@ -117,10 +117,15 @@ public final class Stories {
                         + Ledger.among(
                                 family.members().stream().map(StoredSession::id).toList()) + ")",
                 row -> row.text(1));
+        Set<String> existing = repository.resolve(capturedAt).keySet();
+        List<Integer> lost = ledger.select(
+                "SELECT last_turn FROM checkpoint_sessions JOIN checkpoints ON id = checkpoint_id WHERE session_id = ? AND last_turn IS NOT NULL AND git_sha NOT IN "
+                        + Ledger.LIST,
+                row -> row.integer(1),
+                root.id(),
+                Ledger.list(existing));
         List<String> candidates = Stream.of(
-                        family.commits(),
-                        history.leftBehind(root.startedAt()),
-                        List.copyOf(repository.resolve(capturedAt).values()))
+                        family.commits(), history.leftBehind(root.startedAt()), List.copyOf(existing))
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
@@ -135,6 +140,6 @@ public final class Stories {
                 works,
                 root.number(),
                 new Sessions(ledger).turns(Map.of(root.id(), 0)).getOrDefault(root.id(), List.of()));
-        return new Story(reasoning, reasoning.behind(known.values(), Set.copyOf(family.commits())));
+        return new Story(reasoning, reasoning.behind(known.values(), Set.copyOf(family.commits()), lost));
     }
 }

@@ -41,14 +41,15 @@ public record Exports(Repository repository, Function<Progress, Stories> stories
         if (name != null && !name.matches("\\w[\\w.-]*")) {
             throw new RekalException("a repository's name may have letters, digits, '.', '-' and '_'.");
         }
-        String place = repository
-                .settings()
-                .remotes()
-                .getOrDefault("origin", repository.commonDir().toString());
+        // Two owners may each have a repository of one name.
+        String origin = repository.settings().remotes().get("origin");
+        List<String> place =
+                List.of(requireNonNullElse(origin, repository.commonDir().toString())
+                        .replaceFirst("/*(\\.git)?/*$", "")
+                        .split("[/:]"));
         String partition = requireNonNullElse(
                 name,
-                place.replaceFirst("/*(\\.git)?/*$", "")
-                        .replaceFirst(".*[/:]", "")
+                String.join("-", place.subList(Math.max(0, place.size() - (origin == null ? 1 : 2)), place.size()))
                         .replaceAll("[^\\w.-]", "_"));
         return Ledger.read(Store.of(repository), ledger -> Parquet.write(ledger, folder, partition));
     }

@@ -1,6 +1,7 @@
 package rekal.engine.share;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -9,9 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.exchange.Merger;
 import rekal.capture.exchange.Pack;
@@ -35,6 +38,8 @@ final class Pusher {
 
     private final Repository repository;
     private final Remote remote;
+    private final String address;
+    private final Map<String, String> refs;
     private final ShareState state;
     private final List<List<Fact>> parts = new ArrayList<>();
     private final Set<Long> signatures = new HashSet<>();
@@ -44,31 +49,20 @@ final class Pusher {
     Pusher(Remote remote) {
         this.remote = remote;
         repository = remote.repository();
-        state = ShareState.of(remote);
+        address = remote.pushUrl();
+        refs = remote.list(address, Remote.PACKS + "*", Remote.HEADS + "*");
+        state = ShareState.of(remote, refs);
     }
 
-    /** Empty if it was not approved. With nothing to send, nobody is asked. */
-    Optional<Outgoing> run(Stories stories, Predicate<Outgoing> approved) {
-        String address = remote.pushUrl();
-        Map<String, String> refs = remote.list(address, Remote.PACKS + "*", "refs/heads/*");
-        state.reconcile(refs);
+    /** Empty if it was not approved. With nothing to send, nobody is asked. With no stories, it only takes back what was forgotten. */
+    Optional<Outgoing> run(@Nullable Stories stories, Predicate<Outgoing> approved) {
         String found = refs.getOrDefault(state.ref(), "");
         Set<Long> sent = state.rows(ShareState.Rows.SENT);
         boolean first = sent.isEmpty();
         // The remote has lost the ref, as to a mirror push.
         rewrites = !state.tip.commit().equals(found);
 
-        List<String> tips = new ArrayList<>(remote.trackedTips());
-        if (remote.name().equals(remote.codeRemote())) {
-            tips.addAll(repository
-                    .resolve(refs.entrySet().stream()
-                            .filter(ref -> ref.getKey().startsWith("refs/heads/"))
-                            .map(Map.Entry::getValue)
-                            .toList())
-                    .values());
-        }
-        List<Stories.Family> families = stories.familiesOf(stories.reachedFrom(tips));
-        Ledger.read(Store.of(repository), ledger -> choose(ledger, stories, families, sent));
+        Ledger.read(Store.of(repository), choosing(stories, sent));
 
         List<byte[]> packs = pack();
         Outgoing outgoing = new Outgoing(
@@ -80,16 +74,30 @@ final class Pusher {
                 packs.stream().mapToLong(pack -> pack.length).sum());
         if (packs.isEmpty()) {
             state.add(ShareState.Rows.SENT, first ? Set.of() : signatures);
+            state.batch = batch;
+            state.pending = Tip.NONE;
             state.save();
         } else if (approved.test(outgoing)) {
-            send(address, packs, found);
+            send(packs, found);
         } else {
             return Optional.empty();
         }
         return Optional.of(outgoing);
     }
 
-    private boolean choose(Ledger ledger, Stories stories, List<Stories.Family> families, Set<Long> sent) {
+    /** The families are found first, as that may need the store's lock. */
+    private Function<Ledger, Boolean> choosing(@Nullable Stories stories, Set<Long> sent) {
+        List<Stories.Family> families =
+                stories == null ? List.of() : stories.familiesOf(stories.reachedFrom(remote.codeTips(refs)));
+        return ledger ->
+                choose(ledger, families, family -> requireNonNull(stories).of(family, ledger), sent);
+    }
+
+    private boolean choose(
+            Ledger ledger,
+            List<Stories.Family> families,
+            Function<Stories.Family, Stories.Story> stories,
+            Set<Long> sent) {
         Shareable shareable = new Shareable(ledger, Redactor.of(repository));
         batch = ledger.lastBatch();
         rewrites |= Shareable.erasedSince(ledger, state.batch).anyMatch(fact -> Shareable.wasSent(fact, sent));
@@ -101,7 +109,7 @@ final class Pusher {
                     .filter(signature -> !sent.contains(signature))
                     .ifPresent(signature -> {
                         signatures.add(signature);
-                        told.addAll(shareable.told(family, stories.of(family, ledger)));
+                        told.addAll(shareable.told(family, stories.apply(family)));
                         family.members().forEach(member -> sessions.add(member.id()));
                     });
         }
@@ -140,7 +148,7 @@ final class Pusher {
         return packs;
     }
 
-    private void send(String address, List<byte[]> packs, String found) {
+    private void send(List<byte[]> packs, String found) {
         Tip tip = rewrites ? Tip.NONE : state.tip;
         if (rewrites) {
             SafeFiles.delete(Store.of(repository).packs());

@@ -1,5 +1,6 @@
 package rekal.engine.share;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,7 @@ record Remote(
         String url,
         @Nullable String codeRemote) {
     static final String PACKS = "refs/rekal/packs/";
+    static final String HEADS = "refs/heads/";
     static final String FILE = "pack.jsonl.zst";
 
     /** The repository's own settings name its credentials and proxies. */
@@ -57,6 +59,19 @@ record Remote(
                                 "there is no remote to share through. Add 'origin', or name one with 'git config rekal.remote NAME'."));
     }
 
+    /** One that was shared through before, by its name while it has one. */
+    static Remote at(Repository repository, String url) {
+        return new Remote(
+                repository.in(repository.root()),
+                repository.settings().remotes().entrySet().stream()
+                        .filter(remote -> remote.getValue().equals(url))
+                        .map(Map.Entry::getKey)
+                        .findFirst()
+                        .orElse(url),
+                url,
+                null);
+    }
+
     /** Without any password. */
     String label() {
         return name.replaceFirst("//[^/@]*@", "//");
@@ -78,14 +93,34 @@ record Remote(
                 .collect(Collectors.toMap(pair -> pair[1], pair -> pair[0], (first, _) -> first, TreeMap::new));
     }
 
-    /** What the code's remote was last seen to hold. */
-    List<String> trackedTips() {
+    /** What the code's remote was last seen to hold, by branch. */
+    Map<String, String> trackedTips() {
         return codeRemote == null
-                ? List.of()
+                ? Map.of()
                 : repository
                         .git()
-                        .run("for-each-ref", "--format=%(objectname)", "refs/remotes/" + codeRemote + "/")
-                        .lines();
+                        .run("for-each-ref", "--format=%(objectname) %(refname)", "refs/remotes/" + codeRemote + "/")
+                        .lines()
+                        .stream()
+                        .map(line -> line.split(" ", 2))
+                        .collect(Collectors.toMap(
+                                pair -> pair[1].substring(("refs/remotes/" + codeRemote + "/").length()),
+                                pair -> pair[0]));
+    }
+
+    /** The tips of the code's remote. Where {@code refs} are its own, a tracking ref stands in only for a tip that was not fetched yet. */
+    Collection<String> codeTips(Map<String, String> refs) {
+        Map<String, String> tracked = trackedTips();
+        if (!name.equals(codeRemote)) {
+            return tracked.values();
+        }
+        Map<String, String> known = repository.resolve(refs.values());
+        return refs.entrySet().stream()
+                .filter(ref -> ref.getKey().startsWith(HEADS))
+                .flatMap(ref -> Optional.ofNullable(known.get(ref.getValue()))
+                        .or(() -> Optional.ofNullable(tracked.get(ref.getKey().substring(HEADS.length()))))
+                        .stream())
+                .toList();
     }
 
     /** Packs stay out of the user's own object store, where {@code forget} could not reach them. */

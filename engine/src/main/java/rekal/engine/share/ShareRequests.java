@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -27,7 +27,7 @@ public final class ShareRequests {
     private final Sharing sharing;
     private final Journal journal;
     private final Deque<Instant> tries = new ArrayDeque<>();
-    private List<String> tips = List.of();
+    private Map<String, String> tips = Map.of();
 
     public ShareRequests(Repository repository, Sharing sharing) {
         this.repository = repository;
@@ -47,7 +47,7 @@ public final class ShareRequests {
                 onNewTurns.run();
             }
             if (!tries.isEmpty()) {
-                List<String> before = tips;
+                Map<String, String> before = tips;
                 tips = sharing.trackedTips();
                 if ((tries.removeIf(Instant.now()::isAfter) || !tips.equals(before))
                         && repository.settings().share()) {

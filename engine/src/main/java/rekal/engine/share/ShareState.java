@@ -36,6 +36,7 @@ final class ShareState {
     }
 
     String id;
+    String url;
     Tip tip;
     Tip pending;
 
@@ -54,6 +55,7 @@ final class ShareState {
         this.folder = folder;
         Json saved = JsonText.parse(SafeFiles.read(folder.resolve("state")));
         id = requireNonNullElse(saved.textOrNull("id"), "");
+        url = saved.text("url");
         tip = Tip.of(saved.get("tip"));
         pending = Tip.of(saved.get("pending"));
         batch = saved.number("batch");
@@ -64,6 +66,21 @@ final class ShareState {
 
     static ShareState of(Remote remote) {
         return new ShareState(root(remote.repository()).resolve(Long.toHexString(Hashes.text(remote.url()))));
+    }
+
+    /** Brought up to date with the remote's refs. A remote whose address has changed is known by this clone's ref on it. */
+    static ShareState of(Remote remote, Map<String, String> refs) {
+        Path folder = of(remote).folder;
+        if (!Files.exists(folder)) {
+            all(remote.repository()).stream()
+                    .filter(other -> refs.containsKey(other.ref()))
+                    .findFirst()
+                    .ifPresent(moved -> SafeFiles.move(moved.folder, folder));
+        }
+        ShareState state = new ShareState(folder);
+        state.url = remote.url();
+        state.reconcile(refs);
+        return state;
     }
 
     static List<ShareState> all(Repository repository) {
@@ -86,6 +103,8 @@ final class ShareState {
                 JsonText.write(Json.object(
                                 "id",
                                 id,
+                                "url",
+                                url,
                                 "tip",
                                 tip.toJson(),
                                 "pending",
@@ -102,11 +121,13 @@ final class ShareState {
     }
 
     /** Learns from the remote's refs whether an interrupted push arrived, and whether a copy of this clone has used its id. */
-    void reconcile(Map<String, String> refs) {
+    private void reconcile(Map<String, String> refs) {
         String found = refs.getOrDefault(ref(), "");
         if (!pending.commit().isEmpty() && found.equals(pending.commit())) {
             arrived();
         } else if (id.isEmpty() || (!found.isEmpty() && !found.equals(tip.commit()))) {
+            // What was sent stays on a ref that is now another clone's.
+            add(Rows.SEEN, rows(Rows.SENT));
             id = new Ulid().at(Instant.now());
             tip = Tip.NONE;
             pending = Tip.NONE;

@@ -61,7 +61,7 @@ final class Shareable {
                     ? story.tells(
                             (int) fact.number(fact.table() == Table.REWINDS ? "first_turn" : "turn_index"),
                             fact.text("role").equals(Role.SUMMARY.label()))
-                    : story.covers(fact.number("ts") / 1000);
+                    : story.covers(member.startedAt().toEpochMilli()) && story.covers(fact.number("ts") / 1000);
             List<Fact> rows = rowsOf(member.id());
             Map<String, Fact> turns = new HashMap<>();
             Set<Long> calls = new HashSet<>();

@@ -4,15 +4,18 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Fact;
+import rekal.capture.ledger.Ledger;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
@@ -67,15 +70,51 @@ public final class Sharing {
     }
 
     /** What the code's remote was last seen to hold. It changes when a push of the user's has gone through. */
-    public List<String> trackedTips() {
-        return Remote.find(repository).map(Remote::trackedTips).orElse(List.of());
+    public Map<String, String> trackedTips() {
+        return Remote.find(repository).map(Remote::trackedTips).orElse(Map.of());
     }
 
-    /** Whether this clone has sent any of some rows, to any remote. */
-    public boolean hasSent(List<Fact> facts) {
+    /** The remotes on which this clone's ref still has text that was forgotten since. */
+    public List<String> awaitingRetraction() {
+        return stale().stream().map(Remote::label).toList();
+    }
+
+    private List<Remote> stale() {
+        List<ShareState> states = ShareState.all(repository);
+        return states.isEmpty()
+                ? List.of()
+                : Ledger.read(
+                        Store.of(repository),
+                        ledger -> states.stream()
+                                .filter(state -> {
+                                    Set<Long> sent = state.rows(ShareState.Rows.SENT);
+                                    sent.addAll(
+                                            state.pending.equals(Tip.NONE)
+                                                    ? Set.of()
+                                                    : state.rows(ShareState.Rows.PENDING));
+                                    return Shareable.erasedSince(ledger, state.batch)
+                                            .anyMatch(fact -> Shareable.wasSent(fact, sent));
+                                })
+                                .map(state -> Remote.at(repository, state.url))
+                                .toList());
+    }
+
+    /** Writes this clone's ref anew on each of those remotes, and sends nothing new. One that fails does not stop the others. */
+    public void retract(Consumer<Outgoing> done, Consumer<RekalException> failed) {
+        for (Remote remote : stale()) {
+            try {
+                locked(() -> new Pusher(remote).run(null, _ -> true)).ifPresent(done);
+            } catch (RekalException failure) {
+                failed.accept(failure);
+            }
+        }
+    }
+
+    /** Whether another clone's packs are known to hold any of some rows. */
+    public boolean othersHold(List<Fact> facts) {
         return ShareState.all(repository).stream()
-                .flatMap(state -> Stream.of(state.rows(ShareState.Rows.SENT), state.rows(ShareState.Rows.PENDING)))
-                .anyMatch(sent -> facts.stream().anyMatch(fact -> Shareable.wasSent(fact, sent)));
+                .map(state -> state.rows(ShareState.Rows.SEEN))
+                .anyMatch(seen -> facts.stream().anyMatch(fact -> Shareable.wasSent(fact, seen)));
     }
 
     /** For a ledger that was replaced: the next sync reads every pack, and the next push looks at every erasure. */

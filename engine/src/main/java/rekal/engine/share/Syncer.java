@@ -33,6 +33,7 @@ final class Syncer {
     private final Repository repository;
     private final Store store;
     private final Remote remote;
+    private final Map<String, String> refs;
     private final ShareState state;
     private final Erasure erasure = new Erasure();
     private final List<String> refused = new ArrayList<>();
@@ -43,12 +44,11 @@ final class Syncer {
         this.remote = remote;
         repository = remote.repository();
         store = Store.of(repository);
-        state = ShareState.of(remote);
+        refs = remote.list(remote.name(), Remote.PACKS + "*");
+        state = ShareState.of(remote, refs);
     }
 
     Incoming run(Progress progress) {
-        Map<String, String> refs = remote.list(remote.name(), Remote.PACKS + "*");
-        state.reconcile(refs);
         refs.keySet().removeIf(ref -> !ref.startsWith(Remote.PACKS) || ref.equals(state.ref()));
         int clones = refs.size();
         refs.entrySet()
@@ -56,9 +56,8 @@ final class Syncer {
                         .getOrDefault(cloneOf(ref.getKey()), Tip.NONE)
                         .commit()
                         .equals(ref.getValue()));
-        Incoming incoming = refs.isEmpty()
-                ? new Incoming(remote.label(), clones, 0, 0, 0, 0, List.of())
-                : take(refs, clones, progress);
+        Incoming incoming =
+                refs.isEmpty() ? new Incoming(remote.label(), clones, 0, 0, 0, 0, List.of()) : take(clones, progress);
         state.syncedAt = System.currentTimeMillis();
         state.save();
         return incoming;
@@ -68,8 +67,8 @@ final class Syncer {
         return ref.substring(Remote.PACKS.length());
     }
 
-    private Incoming take(Map<String, String> refs, int clones, Progress progress) {
-        remote.fetch(remote.url(), refs).forEach((ref, reason) -> {
+    private Incoming take(int clones, Progress progress) {
+        remote.fetch(remote.url(), Map.copyOf(refs)).forEach((ref, reason) -> {
             refs.remove(ref);
             refused.add(ref + ": git cannot fetch it: " + reason);
         });
@@ -165,7 +164,7 @@ final class Syncer {
         List<Fact> facts = merger.merge(pack.facts(), new Batch().from(clone, pack.number()), "sync");
         facts.stream().map(Merger::identity).forEach(seen::add);
         if (pack.replaces()) {
-            merger.retract(facts, erasure);
+            merger.retract(facts, true, erasure);
         }
         packs++;
     }

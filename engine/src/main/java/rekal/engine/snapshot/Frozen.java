@@ -17,6 +17,7 @@ public record Frozen(
         int files,
         String workTree,
         @Nullable String head,
+        @Nullable String branch,
         String tree) {
     public String shortId() {
         return Ulid.shorten(id);

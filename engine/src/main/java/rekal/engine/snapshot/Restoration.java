@@ -60,12 +60,8 @@ final class Restoration {
                                 .noneMatch(parent -> Files.isSymbolicLink(tree.path(parent))))
                         .toList());
         if (Stream.concat(writes.keySet().stream(), deletions.stream()).anyMatch(Restoration::isRules)) {
-            // A file that the snapshot ignored is not one that it lacked, and one that it had comes back with its
-            // rules.
-            Set<String> afterwards = ignoredBy(
-                    files, Stream.concat(ignored.stream(), deletions.stream()).toList());
-            ignored.retainAll(afterwards);
-            deletions.stream().filter(afterwards::contains).forEach(skipped::add);
+            // A file that the snapshot ignored is not one that it lacked.
+            skipped.addAll(ignoredBy(files, List.copyOf(deletions)));
             deletions.removeAll(skipped);
         }
         lacking.stream()
@@ -121,6 +117,11 @@ final class Restoration {
             }
         }
         return tree.exists(name) && !(tree.isFolder(name) && tree.holdsOnly(name, deletions));
+    }
+
+    /** The present's files that are about to be overwritten or deleted. */
+    List<SnapshotStore.Blob> replacedAmong(Map<String, SnapshotStore.Blob> present) {
+        return present.entrySet().stream().filter(file -> writes.containsKey(file.getKey()) || deletions.contains(file.getKey())).map(Map.Entry::getValue).toList();
     }
 
     void apply(Path current) {

@@ -20,6 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
+import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
 import rekal.capture.json.Json;
@@ -117,13 +118,15 @@ public final class SnapshotStore {
         Map<String, Integer> unusual = new TreeMap<>(present.modes());
         unusual.values().removeIf(mode -> mode == WorkFiles.LINK || usual.contains(mode));
         Instant now = Instant.now();
+        Optional<CommitPoint> head = repository.in(root).head(now);
         Frozen frozen = new Frozen(
                 new Ulid().at(now),
                 now,
                 message,
                 present.modes().size(),
                 root.toString(),
-                repository.in(root).headCommit().orElse(null),
+                head.map(CommitPoint::sha).orElse(null),
+                head.map(CommitPoint::branch).orElse(null),
                 present.tree());
         String commit = objects.commit(
                 present.tree(),
@@ -140,7 +143,9 @@ public final class SnapshotStore {
                                 "worktree",
                                 frozen.workTree(),
                                 "head",
-                                frozen.head()))
+                                frozen.head(),
+                                "branch",
+                                frozen.branch()))
                         + "\n\n" + JsonText.write(Json.object("usual", usual, "modes", unusual)) + "\n");
         objects.git().require("update-ref", REFS + frozen.id(), commit);
         return frozen;
@@ -173,6 +178,7 @@ public final class SnapshotStore {
                                     (int) facts.number("files"),
                                     facts.text("worktree"),
                                     facts.textOrNull("head"),
+                                    facts.textOrNull("branch"),
                                     words[1]);
                         })
                         .sorted(Comparator.comparing(Frozen::time))
@@ -229,12 +235,17 @@ public final class SnapshotStore {
 
     /** Fails unless git can read every one of some files, so that a damaged snapshot changes nothing. */
     void requireWhole(Frozen frozen, Collection<Blob> blobs) {
-        Git.Result result = objects.git()
-                .feed(
-                        blobs.stream().map(blob -> blob.sha() + "\n").collect(Collectors.joining()),
-                        "cat-file",
-                        "--batch-check");
-        if (!result.succeeded() || result.output().contains(" missing")) {
+        String names = blobs.stream().map(blob -> blob.sha() + "\n").collect(Collectors.joining());
+        // Packing reads each to its end, and fails on one that is missing.
+        if (!objects.git()
+                .works(
+                        names,
+                        "pack-objects",
+                        "--quiet",
+                        "--stdout",
+                        "--window=0",
+                        "--compression=0",
+                        "--no-reuse-object")) {
             throw new RekalException(
                     "snapshot " + frozen.shortId() + " is damaged, so nothing was changed. See 'rekal verify'.");
         }

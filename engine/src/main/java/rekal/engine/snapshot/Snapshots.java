@@ -1,6 +1,7 @@
 package rekal.engine.snapshot;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,6 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
-import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Ledger;
@@ -105,7 +105,11 @@ public final class Snapshots {
         Thawed.Moment moment = momentOf(snapshot);
         try (FileMutex.Held _ = store.lock()) {
             Frozen undo = store.take(root(), "before thawing " + snapshot.shortId());
-            Restoration restoration = plan(snapshot, store.files(undo), paths);
+            SortedMap<String, SnapshotStore.Blob> present = store.files(undo);
+            Restoration restoration = plan(snapshot, present, paths);
+            store.requireWhole(
+                    undo,
+                    restoration.replacedAmong(present));
             try {
                 restoration.apply(repository.environment().folder());
             } catch (RekalException failure) {
@@ -175,10 +179,17 @@ public final class Snapshots {
         }
     }
 
-    /** The last thing said by then in one of this clone's sessions, preferring those on the branch that is checked out. */
+    /** The last thing said by then in one of this clone's sessions, preferring those on the snapshot's branch. */
     private Thawed.@Nullable Moment momentOf(Frozen snapshot) {
-        String branch =
-                repository.head(snapshot.time()).map(CommitPoint::branch).orElse("");
+        try {
+            return lastTurn(snapshot, requireNonNullElse(snapshot.branch(), ""));
+        } catch (RekalException _) {
+            // The files can come back without the ledger.
+            return null;
+        }
+    }
+
+    private Thawed.@Nullable Moment lastTurn(Frozen snapshot, String branch) {
         return Ledger.read(
                         Store.of(repository),
                         ledger -> ledger.select(

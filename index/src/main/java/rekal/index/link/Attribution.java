@@ -72,6 +72,7 @@ public final class Attribution {
             file.removed().forEach(line -> removed.addTo(Hashes.text(line), 1));
             file.added().forEach(line -> added.add(Hashes.text(line)));
         });
+        weighCommands();
         for (Patch.FilePatch file : patch.files()) {
             // What a revert brings back, like what a commit only moves or indents, was written for an earlier commit.
             file.added().forEach(line -> weighLine(file, line, removed.addTo(Hashes.text(line), -1) >= 0 || revert));
@@ -80,7 +81,6 @@ public final class Attribution {
                 weighFile(file.oldPath());
             }
         }
-        weighCommands();
     }
 
     private void weighLine(Patch.FilePatch file, String line, boolean old) {
@@ -93,7 +93,9 @@ public final class Attribution {
         Predicate<Works.Authored> here = writer ->
                 writer.edit().path().equals(file.path()) || writer.edit().path().equals(file.oldPath());
         Optional<Works.Authored> found = nearest(
-                writers.stream().filter(old ? here.and(this::isFresh) : here.or(_ -> paths == 1 && weight == 1)),
+                likeliest(writers.stream()
+                        .filter(old ? here.and(this::isFresh) : here.or(_ -> paths == 1 && weight == 1))
+                        .toList()),
                 patch.authored());
         total += old && found.isEmpty() ? 0 : weight;
         found.filter(_ -> weight > 0).ifPresent(writer -> {
@@ -103,6 +105,26 @@ public final class Attribution {
             claim.freshLines += sure ? weight : 0;
             claim.edits.merge(writer, weight, Float::sum);
         });
+    }
+
+    /** Where sessions in two worktrees wrote the same line, the later need not be the one: the commit is nearer to the one that ran it, or whose edit it has whole. */
+    private Stream<Works.Authored> likeliest(List<Works.Authored> writers) {
+        if (writers.stream()
+                        .filter(this::isFresh)
+                        .map(writer -> writer.member().family())
+                        .distinct()
+                        .count()
+                < 2) {
+            return writers.stream();
+        }
+        return Stream.<Predicate<Works.Authored>>of(
+                writer -> claimOf(writer.member()).command != null,
+                writer -> Arrays.stream(writer.edit().lines()).allMatch(added::contains))
+                .map(test -> writers.stream().filter(this::isFresh).filter(test).toList())
+                .filter(found -> !found.isEmpty())
+                .findFirst()
+                .orElse(writers)
+                .stream();
     }
 
     /** The last edit before a time, else the first after it, as after an amend. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +29,8 @@ import rekal.index.link.Works;
  * @param turns its own, in order
  */
 public record Reasoning(History history, Works works, int family, List<StoredTurn> turns) {
-    /** The indexes of the turns behind the {@code wanted} among all the {@code commits} that the family is known to have made. */
-    public BitSet behind(Collection<LinkedCommit> commits, Set<String> wanted) {
+    /** The indexes of the turns behind the {@code wanted} among all the {@code commits} that the family is known to have made. {@code lost} are the turns at which it made some that git no longer has. */
+    public BitSet behind(Collection<LinkedCommit> commits, Set<String> wanted, List<Integer> lost) {
         List<Works.Member> members = works.members().stream()
                 .filter(member -> member.family() == family)
                 .toList();
@@ -41,14 +42,25 @@ public record Reasoning(History history, Works works, int family, List<StoredTur
         members.forEach(member -> member.work()
                 .commands()
                 .forEach(command -> ends.set(turnOf(member.number(), command.turn(), command.time()))));
+        lost.forEach(ends::set);
         BitSet anchors = new BitSet();
-        BitSet others = new BitSet();
+        Map<BitSet, BitSet> unwanted = new HashMap<>();
         history.patches(List.copyOf(own.keySet()), patch -> {
-            BitSet found = anchors(
-                    patch, requireNonNull(own.get(patch.sha())).of(family).orElseThrow(), members);
+            BitSet edits =
+                    edits(patch, requireNonNull(own.get(patch.sha())).of(family).orElseThrow(), members);
+            BitSet found = (BitSet) edits.clone();
+            members.forEach(member -> member.work().commands().stream()
+                    .filter(command -> Attribution.made(command, patch))
+                    .forEach(command -> found.set(turnOf(member.number(), command.turn(), command.time()))));
             ends.set(found.length() - 1);
-            (wanted.contains(patch.sha()) ? anchors : others).or(found);
+            (wanted.contains(patch.sha()) ? anchors : unwanted.computeIfAbsent(edits, _ -> new BitSet())).or(found);
         });
+        // A commit whose every edit is in a wanted one was only amended, rebased or squashed.
+        BitSet others = new BitSet();
+        unwanted.entrySet().stream()
+                .filter(commit -> !commit.getKey().stream().allMatch(anchors::get))
+                .map(Map.Entry::getValue)
+                .forEach(others::or);
 
         BitSet prompts = new BitSet();
         turns.stream().filter(turn -> turn.role() == Role.HUMAN).forEach(turn -> prompts.set(turn.index()));
@@ -60,11 +72,12 @@ public record Reasoning(History history, Works works, int family, List<StoredTur
                     previous >= 0 && prompt >= 0 && prompt <= anchor ? prompt : previous + 1,
                     endOfExchange(prompts, anchor));
         });
-        // Work on another commit may lie in between.
+        // Work on another commit may lie in between, or follow within the exchange.
         others.stream().forEach(other -> {
-            int from = Math.max(0, prompts.previousSetBit(other));
-            if (anchors.get(from, endOfExchange(prompts, other)).isEmpty()) {
-                behind.clear(from, endOfExchange(prompts, other));
+            int end = endOfExchange(prompts, other);
+            int last = anchors.previousSetBit(end - 1);
+            if (last < other) {
+                behind.clear(Math.max(last + 1, prompts.previousSetBit(other)), end);
             }
         });
         return behind;
@@ -77,15 +90,10 @@ public record Reasoning(History history, Works works, int family, List<StoredTur
                 : Math.max(turn, turns.isEmpty() ? 0 : turns.getLast().index()) + 1;
     }
 
-    /** The turns after which the family wrote a commit's lines, or ran the command that made it. */
-    private BitSet anchors(Patch patch, LinkedCommit.Link link, List<Works.Member> members) {
+    /** The turns after which the family wrote a commit's lines. */
+    private BitSet edits(Patch patch, LinkedCommit.Link link, List<Works.Member> members) {
         BitSet anchors = new BitSet();
         anchors.set(turnOf(link.member(), link.turn(), link.time()));
-        for (Works.Member member : members) {
-            member.work().commands().stream()
-                    .filter(command -> Attribution.made(command, patch))
-                    .forEach(command -> anchors.set(turnOf(member.number(), command.turn(), command.time())));
-        }
         Works own = new Works(works.version(), members);
         for (Patch.FilePatch file : patch.files()) {
             LongHashSet added = new LongHashSet();

@@ -1,4 +1,4 @@
-package rekal.engine.checkpoint;
+package rekal.engine.share;
 
 import java.io.BufferedInputStream;
 import java.io.FileInputStream;
@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.exchange.Archive;
 import rekal.capture.exchange.BadInput;
@@ -15,12 +16,14 @@ import rekal.capture.git.Repository;
 import rekal.capture.ingest.Import;
 import rekal.capture.ingest.Imported;
 import rekal.capture.ledger.ChainHead;
+import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.reader.Upload;
 import rekal.capture.redact.Fingerprints;
 import rekal.capture.redact.Redactor;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
+import rekal.engine.integrity.Purge;
 
 /** Imports one file, with the store locked only while it is written. */
 public record Importer(Repository repository) {
@@ -88,13 +91,20 @@ public record Importer(Repository repository) {
     private Imported export(Archive archive) {
         Store store = Store.of(repository);
         try (FileMutex.Held _ = store.lock().exclusive()) {
+            Merger merger = null;
+            Erasure erasure = new Erasure();
             try (Ledger ledger = Ledger.forWriting(store)) {
                 if (ledger.lastBatch() > 0 || Fingerprints.exist(store)) {
-                    Merger merger = new Merger(ledger, Redactor.of(repository));
-                    archive.merge(merger);
+                    merger = new Merger(ledger, Redactor.of(repository));
+                    erasure = archive.merge(merger);
                     new ChainHead(repository).advance(ledger);
-                    return new Imported(EXPORT, merger.sessions(), merger.turns(), 0);
                 }
+            }
+            if (!erasure.isEmpty()) {
+                Purge.run(repository, erasure, Progress.NONE);
+            }
+            if (merger != null) {
+                return new Imported(EXPORT, merger.sessions(), merger.turns(), 0);
             }
             archive.restore(store);
             try (Ledger ledger = Ledger.forReading(store)) {
