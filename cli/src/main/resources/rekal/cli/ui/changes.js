@@ -1,5 +1,5 @@
 // The timeline, and a commit or a snapshot with its diff.
-import { ask, clock, count, day, facts, h, moment, notice, quote, reason, route, shortId } from "./dom.js";
+import { ask, clock, count, day, facts, h, moment, notice, quote, reason, route, shortId, titleOf } from "./dom.js";
 
 const PAGE = 100;
 const OPEN_LINES = 1500;
@@ -68,7 +68,7 @@ export async function snapshot({ id }) {
 
 function entry(kind, time, href, title, details, sessions = []) {
   const chip = (part) =>
-    h("a.chip", { href: route("session", { id: part.session_id, turn: part.first_turn }) }, h("span.dim", null, part.evidence.length > 0 ? "made by " : "captured "), part.title || "Untitled session");
+    h("a.chip", { href: route("session", { id: part.session_id, turn: part.first_turn }) }, h("span.dim", null, part.evidence.length > 0 ? "made by " : "captured "), titleOf(part));
   const element = h(`.entry.${kind}`, null, h("time", null, clock(time)), h("div", null, h("a.stop", { href }, title), facts(details), sessions.slice(0, 4).map(chip)));
   return { time: Date.parse(time), element };
 }

@@ -72,8 +72,23 @@ export function fate(code) {
   return h(`span.badge.${code.state}`, { title: `HEAD has ${code.alive} of the ${code.written} lines that it wrote` }, text);
 }
 
-export function quote(session, turn, role, ...text) {
-  return h("a.quote.stop", { href: route("session", { id: session, turn }) }, h(`span.role.${role}`, null, role), h("span", null, text));
+/** A snippet may start or end inside Markdown, so it is not parsed: code is set as code, and stars go. */
+export function snippet(text, highlights = []) {
+  const spans = [...text.matchAll(/`[^`\s][^`]{0,80}`/g)].map((match) => [match.index, match.index + match[0].length]);
+  const cuts = [...new Set([0, text.length, ...highlights.flat(), ...spans.flat()])].sort((a, b) => a - b);
+  return cuts.slice(1).map((end, at) => {
+    const within = ([from, to]) => from <= cuts[at] && end <= to;
+    const part = text.slice(cuts[at], end);
+    const node = spans.some(within) ? h("span.mono", null, part.replaceAll("`", "")) : part.replaceAll("**", "");
+    return highlights.some(within) ? h("mark", null, node) : node;
+  });
+}
+
+export const titleOf = (session) => snippet(session.title || "Untitled session");
+
+export function quote(session, turn, role, text, highlights) {
+  const link = { href: route("session", { id: session, turn }) };
+  return h("a.quote.stop", link, h(`span.role.${role}`, null, role), h("span", null, snippet(text, highlights)));
 }
 
 /** A session behind some code, as `why` gives it. */
@@ -82,7 +97,7 @@ export function reason(source) {
   return h(
     "article.card",
     null,
-    h("h3", null, h("a", { href: route("session", { id: edit.session_id, turn: edit.turn }) }, session.title || "Untitled session")),
+    h("h3", null, h("a", { href: route("session", { id: edit.session_id, turn: edit.turn }) }, titleOf(session))),
     facts(day(edit.ts), session.author, source.evidence.length && `evidence: ${source.evidence.join(", ")}`, fate(session.code)),
     source.turns.map((turn) => quote(turn.session_id, turn.index, turn.role, turn.snippet)),
   );

@@ -30,7 +30,7 @@ export async function files({ q = "" }) {
 
 function explanation(why, line) {
   return [
-    h("h2", null, `Line ${line}`),
+    h("h2", null, `${why.path.split("/").at(-1)}, line ${line}`),
     why.commit ? facts(hash(why.commit), why.subject) : why.asked > 0 && facts("Not committed yet"),
     why.sessions.length > 0
       ? why.sessions.map(reason)
@@ -83,7 +83,7 @@ export async function file({ id, line: given, text: sought }) {
   const shown = () => {
     if (sought && !wanted) fill(panel, notice("That line has changed since", "Click another to read why.")).classList.add("open");
     if (!rows[wanted - 1]) return;
-    rows[wanted - 1].scrollIntoView({ block: "center" });
+    rows[wanted - 1].scrollIntoView();
     rows[wanted - 1].focus({ preventScroll: true });
     choose(Number(wanted));
   };

@@ -2,7 +2,8 @@
 import { ask, facts, h, notice, route, select } from "./dom.js";
 
 const SHOWN_PERIODS = 24;
-const compact = new Intl.NumberFormat(undefined, { notation: "compact", maximumSignificantDigits: 3 }).format;
+const SHORT = new Intl.NumberFormat(undefined, { notation: "compact", maximumSignificantDigits: 3 });
+const compact = (number) => (number < 10_000 ? number.toLocaleString() : SHORT.format(number));
 const percent = (part, whole) => (whole > 0 ? `${Math.round((100 * part) / whole)}%` : "–");
 
 const tile = (value, label) => h(".card.tile", null, h("strong", null, value), label);

@@ -1,24 +1,18 @@
 // Search as you type.
-import { about, ask, count, day, facts, fate, fill, h, hash, notice, quote, remember, route, select } from "./dom.js";
+import { about, ask, count, day, facts, fate, fill, h, hash, notice, quote, remember, route, select, titleOf } from "./dom.js";
 
 const PAGE = 20;
-
-function marked(text, highlights) {
-  let at = 0;
-  const parts = highlights.map(([start, end]) => [text.slice(at, start), h("mark", null, text.slice(Math.max(at, start), (at = Math.max(at, end))))]);
-  return [parts, text.slice(at)];
-}
 
 function hit({ session, passages }, highlights) {
   const [best] = passages;
   return h(
     "article.card",
     null,
-    h("h3", null, h("a", { href: route("session", { id: best.session_id, turn: best.turn }) }, session.title || "Untitled session")),
+    h("h3", null, h("a", { href: route("session", { id: best.session_id, turn: best.turn }) }, titleOf(session))),
     facts(day(best.ts ?? session.started_at), session.author, session.source, count(session.turn_count, "turn"), session.commits.slice(0, 3).map(hash), fate(session.code)),
     passages
       .slice(0, 2)
-      .map((passage, at) => (at === 0 || highlights[at].length > 0) && quote(passage.session_id, passage.turn, passage.role, marked(passage.snippet, highlights[at]))),
+      .map((passage, at) => (at === 0 || highlights[at].length > 0) && quote(passage.session_id, passage.turn, passage.role, passage.snippet, highlights[at])),
   );
 }
 
@@ -78,7 +72,7 @@ export async function search(state) {
     choice("role", "Any role", [["human"], ["assistant"], ["plan"], ["summary"]]),
     choice("source", "Any agent", (await about).agents.map((agent) => [agent])),
     choice("state", "Any outcome", [["alive"], ["in-progress"], ["reverted"], ["replaced"], ["abandoned"]]),
-    field("input", "file", "File or glob"),
+    field("input", "file", "File"),
     field("input", "author", "Author"),
     field("input", "branch", "Branch"),
   );

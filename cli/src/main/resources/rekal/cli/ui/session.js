@@ -1,5 +1,5 @@
 // The conversation reader.
-import { ask, clock, count, day, facts, fate, h, hash, moment, remember, route, shortId } from "./dom.js";
+import { ask, clock, count, day, facts, fate, h, hash, moment, remember, route, shortId, titleOf } from "./dom.js";
 import { markdown } from "./markdown.js";
 
 const CHARACTERS_A_LINE = 95;
@@ -81,7 +81,7 @@ export async function session({ id, turn: wanted }) {
   const reader = h(
     "div",
     null,
-    h("h1", null, about.title || "Untitled session"),
+    h("h1", null, titleOf(about)),
     facts(
       about.parent_session_id && h("a", { href: route("session", { id: about.parent_session_id }) }, "A subagent of this session"),
       moment(about.started_at), about.author, about.source, about.branch, count(turns.length, "turn"), about.commits.slice(0, 8).map(hash), fate(about.code),

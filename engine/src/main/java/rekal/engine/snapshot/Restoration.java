@@ -121,7 +121,10 @@ final class Restoration {
 
     /** The present's files that are about to be overwritten or deleted. */
     List<SnapshotStore.Blob> replacedAmong(Map<String, SnapshotStore.Blob> present) {
-        return present.entrySet().stream().filter(file -> writes.containsKey(file.getKey()) || deletions.contains(file.getKey())).map(Map.Entry::getValue).toList();
+        return present.entrySet().stream()
+                .filter(file -> writes.containsKey(file.getKey()) || deletions.contains(file.getKey()))
+                .map(Map.Entry::getValue)
+                .toList();
     }
 
     void apply(Path current) {

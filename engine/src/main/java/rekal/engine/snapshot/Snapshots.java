@@ -107,9 +107,7 @@ public final class Snapshots {
             Frozen undo = store.take(root(), "before thawing " + snapshot.shortId());
             SortedMap<String, SnapshotStore.Blob> present = store.files(undo);
             Restoration restoration = plan(snapshot, present, paths);
-            store.requireWhole(
-                    undo,
-                    restoration.replacedAmong(present));
+            store.requireWhole(undo, restoration.replacedAmong(present));
             try {
                 restoration.apply(repository.environment().folder());
             } catch (RekalException failure) {
