@@ -11,6 +11,10 @@
   <artifactId>rekal-cli</artifactId>
   <description>How rekal is asked and shown. Only this module prints or exits.</description>
 
+  <properties>
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>rekal</groupId>
@@ -57,6 +61,15 @@
       <resource>
         <directory>src/main/resources</directory>
         <filtering>true</filtering>
+        <includes>
+          <include>**/version.txt</include>
+        </includes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
+        <excludes>
+          <exclude>**/version.txt</exclude>
+        </excludes>
       </resource>
     </resources>
   </build>

@@ -136,4 +136,15 @@ class ReportTest extends Workshop {
         assertThat(check()).contains("FRESH", "new_commits=1");
         assertThat(repository.json("report").get("total").number("commits")).isEqualTo(7);
     }
+
+    @Test
+    void theRankingsFollowARename() {
+        repository.git("mv", "src/Retry.java", "src/Backoff.java");
+        commit("Rename");
+        Json total = repository.json("report").get("total");
+        assertThat(total.get("reworked").toString())
+                .contains("{\"path\":\"src/Backoff.java\",\"commits\":3}")
+                .doesNotContain("Retry");
+        assertThat(total.get("discussed").toString()).contains("Backoff");
+    }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -69,20 +70,38 @@ class UsageTest {
         Path script = Sandbox.write(
                 repository.root.resolve("completion"),
                 repository.rekal("completion", "bash").succeeded().out());
-        assertThat(repository
-                        .run(
-                                "bash",
-                                "-c",
-                                ". \"$0\"; COMP_WORDS=(rekal thaw --w); COMP_CWORD=2; COMP_LINE='rekal thaw --w'; _complete_rekal; echo ${COMPREPLY[*]}",
-                                script.toString())
-                        .out())
-                .isEqualTo("--worktree\n");
+        Map.of(
+                        "th",
+                        "thaw",
+                        "thaw --w",
+                        "--worktree",
+                        "report status --ma",
+                        "--markdown",
+                        "search --state ab",
+                        "abandoned",
+                        "report ch",
+                        "check",
+                        "export -o x",
+                        "")
+                .forEach((typed, offered) -> assertThat(repository
+                                .run(
+                                        "bash",
+                                        "-c",
+                                        ". \"$0\"; COMP_WORDS=(rekal $1); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _rekal; echo ${COMPREPLY[*]}",
+                                        script.toString(),
+                                        typed)
+                                .out())
+                        .isEqualTo(offered + "\n"));
         assumeTrue(repository.run("sh", "-c", "command -v zsh").exitCode() == 0);
         Sandbox.write(script, repository.rekal("completion", "zsh").succeeded().out());
         assertThat(repository
-                        .run("zsh", "-c", ". \"$0\"; echo $_comps[rekal]", script.toString())
+                        .run(
+                                "zsh",
+                                "-c",
+                                ". \"$0\"; compadd() { echo $@ }; words=(rekal report --period ''); CURRENT=4; $_comps[rekal]",
+                                script.toString())
                         .out())
-                .contains("_complete_rekal");
+                .contains("week month quarter year");
     }
 
     private static void assertError(Output output, String advice) {

@@ -55,7 +55,7 @@ class PageIT {
         sandbox = new Installed(directory, "repo");
         ClaudeTranscript session = sandbox.claude();
         session.time = Instant.now().minusSeconds(60);
-        session.human("Give the zeppelin twelve attempts. " + HOSTILE)
+        session.human("Give the zeppelin twelve attempts in __init__.py. " + HOSTILE)
                 .edit(sandbox.folder.resolve("Retry.java"), CODE)
                 .assistant("**Twelve** attempts, because support promises delivery within the hour.\n\n" + HOSTILE
                         + "\n\n```html\n" + HOSTILE + "\n```");
@@ -129,6 +129,7 @@ class PageIT {
         browser.switchTo().activeElement().sendKeys(Keys.ENTER);
 
         assertThat(find(".turn.linked").getText()).contains(HOSTILE);
+        assertThat(find(".turn.linked").getText()).contains("__init__.py");
         assertThat(find("#turn-1 strong").getText()).isEqualTo("Twelve");
         assertThat(find("#turn-1 pre:has(.hljs-name)").getText()).isEqualTo(HOSTILE);
         find(".calls summary").click();

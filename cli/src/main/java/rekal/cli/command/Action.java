@@ -40,10 +40,15 @@ abstract class Action {
 
     /** The constant that a user's word names. */
     static <E extends Enum<E>> E oneOf(E[] constants, String word, String option) {
-        List<String> names = Arrays.stream(constants)
+        List<String> names = names(constants);
+        return constants[names.indexOf(oneOf(names, word, option))];
+    }
+
+    /** As users write them. */
+    static List<String> names(Enum<?>[] constants) {
+        return Arrays.stream(constants)
                 .map(constant -> constant.name().toLowerCase(Locale.ROOT).replace('_', '-'))
                 .toList();
-        return constants[names.indexOf(oneOf(names, word, option))];
     }
 
     static String oneOf(List<String> choices, String word, String option) {

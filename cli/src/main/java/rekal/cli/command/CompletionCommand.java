@@ -1,10 +1,21 @@
 package rekal.cli.command;
 
+import java.util.LinkedHashMap;
 import java.util.List;
-import picocli.AutoComplete;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
+import rekal.capture.session.Role;
+import rekal.capture.store.SafeFiles;
 import rekal.cli.output.Console;
+import rekal.engine.Rekal;
+import rekal.engine.agents.Registrar;
+import rekal.index.link.Code;
+import rekal.search.Mode;
+import rekal.search.report.Period;
 
 @Command(
         description = "Print the script by which a shell completes rekal's commands and options.",
@@ -13,14 +24,51 @@ import rekal.cli.output.Console;
             "  rekal completion zsh > ~/.rekal.zsh   # and source it in ~/.zshrc"
         })
 final class CompletionCommand extends Action {
+    private static final List<String> SHELLS = List.of("bash", "zsh");
+
     @Parameters(paramLabel = "SHELL", description = "bash or zsh.")
     String shell = "";
 
+    /** picocli's own script takes any word of a query for a command, and offers no file names. */
     @Override
     int run(Invocation invocation, Console console) {
-        // One script serves both: in zsh it turns on the emulation of bash's completion.
-        oneOf(List.of("bash", "zsh"), shell, "SHELL");
-        console.print(AutoComplete.bash("rekal", Cli.everything()));
+        Map<String, CommandLine> commands = Cli.everything().getSubcommands();
+        String script = SafeFiles.resource(CompletionCommand.class, "completion.sh")
+                + SafeFiles.resource(CompletionCommand.class, "completion." + oneOf(SHELLS, shell, "SHELL"));
+        Map<String, List<String>> options = new LinkedHashMap<>();
+        commands.forEach((name, command) -> options.put(
+                name,
+                command.getCommandSpec().options().stream()
+                        .filter(option -> !option.hidden())
+                        .map(option -> option.longestName())
+                        .toList()));
+        console.print(script.replace("@COMMANDS@", String.join(" ", commands.keySet()))
+                .replace("# @OPTIONS@", cases(options))
+                .replace("# @VALUES@", cases(values()))
+                .stripTrailing());
         return DONE;
+    }
+
+    /** By the word before. */
+    private static Map<String, List<String>> values() {
+        return new TreeMap<>(Map.ofEntries(
+                Map.entry("report.report", List.of("check", "status")),
+                Map.entry("model.model", List.of("download", "use")),
+                Map.entry("model.download | model.use", List.of("nomic", "minilm")),
+                Map.entry("completion.completion", SHELLS),
+                Map.entry("*.--agent", Registrar.agents()),
+                Map.entry("*.--source", Rekal.agents()),
+                Map.entry("*.--actor", List.of("human", "agent")),
+                Map.entry("*.--format", ExportCommand.FORMATS),
+                Map.entry("*.--role", names(Role.values())),
+                Map.entry("*.--mode", names(Mode.values())),
+                Map.entry("*.--state", names(Code.State.values())),
+                Map.entry("*.--period", names(Period.values()))));
+    }
+
+    private static String cases(Map<String, List<String>> words) {
+        return words.entrySet().stream()
+                .map(entry -> entry.getKey() + ") echo '" + String.join(" ", entry.getValue()) + "' ;;")
+                .collect(Collectors.joining("\n        "));
     }
 }

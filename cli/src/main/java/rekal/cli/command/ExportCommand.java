@@ -32,6 +32,8 @@ import rekal.engine.share.Exports;
             "  rekal export --format parquet -o ~/lake"
         })
 final class ExportCommand extends Action {
+    static final List<String> FORMATS = List.of("jsonl", "markdown", "parquet");
+
     @Parameters(arity = "0..1", paramLabel = "TARGET", description = "For Markdown: a session, a commit or a range.")
     @Nullable
     String target;
@@ -64,7 +66,7 @@ final class ExportCommand extends Action {
     int run(Invocation invocation, Console console) {
         String kind = format == null
                 ? target == null ? "jsonl" : "markdown"
-                : oneOf(List.of("jsonl", "markdown", "parquet"), format.equals("md") ? "markdown" : format, "--format");
+                : oneOf(FORMATS, format.equals("md") ? "markdown" : format, "--format");
         if (kind.equals("markdown") != (target != null)) {
             throw new RekalException(
                     target == null

@@ -80,6 +80,11 @@ final class ReportCommand extends Action {
             }
             String label = period.toUpperCase(Locale.ROOT);
             Optional<Period> named = Period.ofLabel(label);
+            if (named.isEmpty() && names(Period.values()).stream().noneMatch(period::equalsIgnoreCase)) {
+                throw new RekalException(
+                        "--period is week, month, quarter or year, or one such as 2026-Q1 or 2026-03; not '" + period
+                                + "'.");
+            }
             rekal.settle().ifPresent(console::note);
             Report report = reports.run(
                     author,

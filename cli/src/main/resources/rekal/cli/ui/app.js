@@ -33,8 +33,9 @@ async function show() {
 
 function step(direction) {
   const stops = [...main.querySelectorAll(".stop")];
-  const at = stops.indexOf(document.activeElement.closest(".stop"));
   const top = document.getElementById("bar").offsetHeight;
+  const place = document.activeElement.getBoundingClientRect();
+  const at = place.bottom > top && place.top < innerHeight ? stops.indexOf(document.activeElement.closest(".stop")) : -1;
   const next = at < 0 ? stops.find((stop) => stop.getBoundingClientRect().top >= top) : stops[at + direction];
   (next ?? (direction < 0 && at === 0 ? main.querySelector("input") : null))?.focus();
 }
@@ -62,6 +63,7 @@ function actionFor({ key, target }) {
     j: () => step(1),
     k: () => step(-1),
     t: toggleTheme,
+    Escape: main.querySelector(".why.open .close") && (() => main.querySelector(".close").click()),
     "/": find,
     "?": () => document.getElementById("keys").togglePopover(),
   }[key];

@@ -72,14 +72,15 @@ export function fate(code) {
   return h(`span.badge.${code.state}`, { title: `HEAD has ${code.alive} of the ${code.written} lines that it wrote` }, text);
 }
 
-/** A snippet may start or end inside Markdown, so it is not parsed: code is set as code, and stars go. */
+/** A snippet may start or end inside Markdown, so it is not parsed: code is set as code, and the stars around bold words go. */
 export function snippet(text, highlights = []) {
   const spans = [...text.matchAll(/`[^`\s][^`]{0,80}`/g)].map((match) => [match.index, match.index + match[0].length]);
-  const cuts = [...new Set([0, text.length, ...highlights.flat(), ...spans.flat()])].sort((a, b) => a - b);
+  const stars = [...text.matchAll(/(?<![\w*/])\*\*[\w`][^*]*\*\*(?![\w*/])/g)].flatMap(({ index, 0: bold }) => [[index, index + 2], [index + bold.length - 2, index + bold.length]]);
+  const cuts = [...new Set([0, text.length, ...highlights.flat(), ...stars.flat(), ...spans.flat()])].sort((a, b) => a - b);
   return cuts.slice(1).map((end, at) => {
     const within = ([from, to]) => from <= cuts[at] && end <= to;
     const part = text.slice(cuts[at], end);
-    const node = spans.some(within) ? h("span.mono", null, part.replaceAll("`", "")) : part.replaceAll("**", "");
+    const node = spans.some(within) ? h("span.mono", null, part.replaceAll("`", "")) : !stars.some(within) && part;
     return highlights.some(within) ? h("mark", null, node) : node;
   });
 }

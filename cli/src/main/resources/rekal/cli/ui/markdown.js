@@ -41,7 +41,9 @@ function link(token, label) {
   return /^https?:\/\//i.test(token.href) ? h("a", { href: token.href, target: "_blank", rel: "noopener noreferrer" }, label) : token.raw;
 }
 
-function table({ header, rows }) {
+function table({ header, rows, raw }) {
+  // Markdown drops the cells that a row has beyond its header's.
+  if (raw.split("\n").some((line) => line.trim().replace(/^\||\|$|\\\|/g, "").split("|").length > header.length)) return h("pre", null, raw);
   const row = (cells, tag) => h("tr", null, cells.map((cell) => h(tag, null, nodes(cell.tokens))));
   return h(".scrolls", null, h("table", null, row(header, "th"), rows.map((cells) => row(cells, "td"))));
 }
@@ -66,6 +68,12 @@ function nodes(tokens = []) {
     if (TAGS[token.type]) return h(TAGS[token.type], null, nodes(token.tokens));
     return KINDS[token.type] ? KINDS[token.type](token) : h(token.block ? "p.raw" : "span.raw", null, token.raw);
   });
+}
+
+/** People paste paths, logs and patterns, which Markdown would change. Only their fenced code is set apart. */
+export function typed(text) {
+  const parts = text.split(/^```(\S*)\n([^]*?)\n```$/m);
+  return h(".prose", null, parts.map((part, at) => (at % 3 === 2 ? codeBlock({ text: part, lang: parts[at - 1] }) : at % 3 === 0 && part.trim() && h("p.raw", null, part.replace(/^\n+|\n+$/g, "")))));
 }
 
 export function markdown(text) {

@@ -32,6 +32,25 @@ function bars(title, rows, value, label) {
   return rows.length > 0 && h("figure.card", null, h("h3", null, title), rows.slice(0, 10).map((row) => h(".bar", { "--size": value(row) / most }, label(row), h("span", null, compact(value(row))))));
 }
 
+/** The label before one such as 2026-W01, 2026-03, 2026-Q1 or 2026. */
+function before(label) {
+  const [, year, kind, number] = label.match(/^(\d+)(-[WQ]?)?(\d*)$/);
+  if (!kind) return `${year - 1}`;
+  const weeks = [new Date(Date.UTC(year - 1, 0, 1)), new Date(Date.UTC(year - 1, 11, 31))].some((date) => date.getUTCDay() === 4) ? 53 : 52;
+  const [earlier, last] = number > 1 ? [year, number - 1] : [year - 1, { "-W": weeks, "-Q": 4, "-": 12 }[kind]];
+  return earlier + kind + `${last}`.padStart(number.length, "0");
+}
+
+/** The last periods, with those in which nothing happened. */
+function continuous(periods) {
+  const nothing = Object.fromEntries(Object.keys(periods[0]).map((figure) => [figure, 0]));
+  const shown = [];
+  for (let label = periods.at(-1).period; label >= periods[0].period && shown.length < SHOWN_PERIODS; label = before(label)) {
+    shown.unshift(periods.find(({ period }) => period === label) ?? { ...nothing, period: label });
+  }
+  return shown;
+}
+
 export async function report({ period = "month", author = "" }) {
   const change = (name) => (event) => (location.hash = route("report", { period, author, [name]: event.target.value }));
   const controls = h(
@@ -46,7 +65,7 @@ export async function report({ period = "month", author = "" }) {
     return { title: "Report", content: [heading, controls, notice("There is nothing to report on", answer.failure?.message ?? "Make a commit, or try another author.")] };
   }
   const { total } = answer;
-  const periods = answer.periods.slice(-SHOWN_PERIODS);
+  const periods = continuous(answer.periods);
   const path = (file) => h("a.stop", { href: route("file", { id: file.path }), title: file.path }, file.path.split("/").slice(-3).join("/"));
   const content = [
     heading,
@@ -62,6 +81,7 @@ export async function report({ period = "month", author = "" }) {
       tile(percent(total.agent_lines_alive, total.agent_lines), "of those still alive"),
       tile(compact(total.sessions), "sessions"),
     ),
+    periods[0].period > answer.periods[0].period && facts(`The columns show the last ${SHOWN_PERIODS} ${period}s. The totals and rankings are of all time.`),
     h(
       ".charts",
       null,

@@ -1,9 +1,6 @@
 // The conversation reader.
 import { ask, clock, count, day, facts, fate, h, hash, moment, remember, route, shortId, titleOf } from "./dom.js";
-import { markdown } from "./markdown.js";
-
-const CHARACTERS_A_LINE = 95;
-const LINE_PIXELS = 23;
+import { markdown, typed } from "./markdown.js";
 
 function calls(list) {
   const tools = [...Map.groupBy(list, (call) => call.tool)].map(([tool, uses]) => (uses.length > 1 ? `${tool} ×${uses.length}` : tool));
@@ -11,6 +8,14 @@ function calls(list) {
   const folded = h("details.calls", null, h("summary", null, `${count(list.length, "tool call")}: ${tools.join(", ")}`));
   folded.addEventListener("toggle", open, { once: true });
   return folded;
+}
+
+function rawSwitch(turn) {
+  const onclick = ({ target }) => {
+    target.ariaPressed = target.ariaPressed !== "true";
+    target.closest(".turn").querySelector(".prose").replaceWith(target.ariaPressed === "true" ? h(".prose.raw", null, turn.content) : markdown(turn.content));
+  };
+  return h("button.plain", { onclick, title: "Show it as it was written" }, "raw");
 }
 
 const commitMark = (commit) => h("a.event.made", { href: route("commit", { id: commit.sha }) }, h("span.hash", null, commit.sha.slice(0, 7)), commit.subject);
@@ -26,7 +31,7 @@ function digestOf(text, go) {
   const lines = text.split("\n").filter(Boolean).slice(1).map((line) => {
     const [, turn, rest] = line.match(/^(?:- )?\[(\d+)\] (.*)/s) ?? [];
     if (turn) return h("p", null, go(turn, turn), " ", rest);
-    return h(line.length < 30 ? "h4" : "p", null, line);
+    return h(line.length < 30 && !line.includes(":") ? "h4" : "p", null, line);
   });
   return lines.length > 0 && h("details.card.digest", { open: true }, h("summary", null, "Digest"), h("div", null, lines));
 }
@@ -56,14 +61,13 @@ export async function session({ id, turn: wanted }) {
     return h("a.anchor", { href: route("session", { id, turn: index }), title: `Turn ${index}`, onclick }, label);
   }
 
-  // Turns out of sight are not laid out, so each has a guess at its height for the scroll bar.
   const view = (turn, at) => [
     turn.index > (turns[at - 1]?.index ?? -1) + 1 && h(".gap", null, "Some turns here were not shared"),
     h(
       `section.turn.stop.${turn.role}${turn.abandoned ? ".rewound" : ""}`,
-      { id: `turn-${turn.index}`, tabIndex: -1, "--height": `${60 + LINE_PIXELS * (turn.content.length / CHARACTERS_A_LINE + turn.content.split("\n").length / 2)}px` },
-      facts(h(`span.role.${turn.role}`, null, turn.role), day(turn.ts) === day(turns[at - 1]?.ts) ? clock(turn.ts) : moment(turn.ts), turn.abandoned && "rewound", go(turn.index, `#${turn.index}`)),
-      markdown(turn.content),
+      { id: `turn-${turn.index}`, tabIndex: -1 },
+      facts(h(`span.role.${turn.role}`, null, turn.role), day(turn.ts) === day(turns[at - 1]?.ts) ? clock(turn.ts) : moment(turn.ts), turn.abandoned && "rewound", [[turn.role !== "human" && rawSwitch(turn), go(turn.index, `#${turn.index}`)]]),
+      turn.role === "human" ? typed(turn.content) : markdown(turn.content),
       callsAfter.has(turn.index) && calls(callsAfter.get(turn.index)),
       eventsAfter.get(turn.index)?.map(([, mark]) => mark),
     ),

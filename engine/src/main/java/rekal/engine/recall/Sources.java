@@ -101,7 +101,8 @@ public record Sources(Repository repository) {
         if (!files().contains(path)
                 || !Files.isRegularFile(repository.root().resolve(path), LinkOption.NOFOLLOW_LINKS)) {
             throw new RekalException(
-                    path + " is not a file of this work tree. It may have been moved or deleted since.");
+                    path
+                            + " is not a plain file of this work tree. It may be a link or ignored, or have been moved or deleted.");
         }
         return repository.root().resolve(path);
     }

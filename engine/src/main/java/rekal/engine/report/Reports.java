@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -66,13 +67,11 @@ public record Reports(Repository repository, IndexAccess index, Linking linking,
                     repository.settings());
             if (!shas.isEmpty()) {
                 profile.finish(ancestry.head());
-                for (Report.Figures quarter : tally.report(subject, ancestry.head(), Period.QUARTER, null)
-                        .periods()) {
-                    profile.keep(
-                            quarter.label() + ".md",
-                            ReportTables.markdown(new Report(
-                                    subject, ancestry.head(), Period.QUARTER, quarter, List.of(quarter), 0)));
-                }
+                profile.keepQuarters(tally.report(subject, ancestry.head(), Period.QUARTER, null).periods().stream()
+                        .collect(Collectors.toMap(
+                                Report.Figures::label,
+                                quarter -> ReportTables.markdown(new Report(
+                                        subject, ancestry.head(), Period.QUARTER, quarter, List.of(quarter), 0)))));
             }
             return tally.report(subject, ancestry.head(), period, only);
         }

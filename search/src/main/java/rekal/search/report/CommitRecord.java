@@ -1,5 +1,7 @@
 package rekal.search.report;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -31,7 +33,7 @@ public record CommitRecord(String sha, Instant authored, boolean revert, boolean
      * @param lines those that it adds and that are not blank
      * @param fixed the telling lines that it removes, if the subject speaks of a fix
      */
-    public record Change(String path, int added, int removed, int[] lines, int[] fixed) {}
+    public record Change(String path, String oldPath, int added, int removed, int[] lines, int[] fixed) {}
 
     public static CommitRecord of(Patch patch) {
         boolean revert = patch.saysItReverts();
@@ -46,6 +48,7 @@ public record CommitRecord(String sha, Instant authored, boolean revert, boolean
                             Set<String> kept = fix ? Set.copyOf(file.added()) : Set.of();
                             return new Change(
                                     file.path(),
+                                    file.oldPath(),
                                     Math.max(0, file.insertions()),
                                     Math.max(0, file.deletions()),
                                     hashes(file.added().stream()),
@@ -79,6 +82,8 @@ public record CommitRecord(String sha, Instant authored, boolean revert, boolean
                         .map(file -> Json.object(
                                 "path",
                                 file.path(),
+                                "from",
+                                file.oldPath().equals(file.path()) ? null : file.oldPath(),
                                 "added",
                                 file.added(),
                                 "removed",
@@ -101,6 +106,7 @@ public record CommitRecord(String sha, Instant authored, boolean revert, boolean
                     json.get("files").items().stream()
                             .map(file -> new Change(
                                     file.text("path"),
+                                    requireNonNullElse(file.textOrNull("from"), file.text("path")),
                                     (int) file.number("added"),
                                     (int) file.number("removed"),
                                     decode(file.text("lines")),

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /** A stretch of the calendar, in UTC, so that every teammate gets the same figures. Its labels sort by time. */
 public enum Period {
     WEEK("\\d{4}-W\\d\\d"),
-    MONTH("\\d{4}-\\d\\d"),
+    MONTH("\\d{4}-(0[1-9]|1[0-2])"),
     QUARTER("\\d{4}-Q[1-4]"),
     YEAR("\\d{4}");
 

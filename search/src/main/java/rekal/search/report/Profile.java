@@ -105,8 +105,16 @@ public final class Profile implements AutoCloseable {
         keep("last_sha", head + "\n");
     }
 
-    /** Writes another file of the folder, if it differs. */
-    public void keep(String name, String text) {
+    /** Writes the Markdown of each quarter, and deletes that of one which the history no longer has. */
+    public void keepQuarters(Map<String, String> quarters) {
+        SafeFiles.list(folder).stream()
+                .filter(other -> other.getFileName().toString().matches("\\d{4}-Q\\d\\.md")
+                        && !quarters.containsKey(other.getFileName().toString().replace(".md", "")))
+                .forEach(SafeFiles::delete);
+        quarters.forEach((label, text) -> keep(label + ".md", text));
+    }
+
+    private void keep(String name, String text) {
         if (!SafeFiles.read(folder.resolve(name)).equals(text)) {
             SafeFiles.replace(folder.resolve(name), text);
         }

@@ -37,7 +37,7 @@ public final class ReportTables {
                                                 row.added(),
                                                 row.removed(),
                                                 row.agentLines(),
-                                                Math.round(100 * row.agentShare()) + "%",
+                                                row.codeLines() == 0 ? "-" : Math.round(100 * row.agentShare()) + "%",
                                                 row.alive(),
                                                 row.sessions(),
                                                 row.reverts(),

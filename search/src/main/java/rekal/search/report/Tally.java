@@ -31,8 +31,12 @@ public final class Tally {
     private final Predicate<String> counted;
     private final Predicate<String> critical;
     private final Set<String> known = new HashSet<>();
+    /** The last name of a file: by a commit and the path that it had there, and by any path alone. */
+    private final Map<String, String> names = new HashMap<>();
+
     private final Set<String> quickFixes = new HashSet<>();
 
+    /** {@code commits} are newest first. */
     public Tally(List<CommitRecord> commits, Activity activity, Authorship authorship, Settings settings) {
         this.commits = commits;
         this.activity = activity;
@@ -58,6 +62,17 @@ public final class Tally {
             }
         }
         recent.keySet().stream().filter(counted).forEach(known::add);
+        Map<String, String> renames = new HashMap<>();
+        for (CommitRecord commit : commits) {
+            commit.files()
+                    .forEach(change -> names.put(
+                            commit.sha() + change.path(), renames.getOrDefault(change.path(), change.path())));
+            for (CommitRecord.Change change : commit.files()) {
+                String name = names.getOrDefault(commit.sha() + change.path(), change.path());
+                names.putIfAbsent(change.oldPath(), name);
+                renames.put(change.oldPath(), name);
+            }
+        }
     }
 
     private static Predicate<String> anyOf(List<String> patterns) {
@@ -100,10 +115,10 @@ public final class Tally {
                     .toList()) {
                 Authorship.Share share = authorship.of(commit, change);
                 boolean quick = quickFixes.contains(commit.sha() + change.path());
+                String name = names.getOrDefault(commit.sha() + change.path(), change.path());
                 files.merge(
-                        change.path(),
-                        new Report.Critical(
-                                change.path(), 1, change.added(), change.removed(), share.written(), quick ? 1 : 0),
+                        name,
+                        new Report.Critical(name, 1, change.added(), change.removed(), share.written(), quick ? 1 : 0),
                         Report.Critical::plus);
                 codeLines += change.lines().length;
                 alive += share.alive();
@@ -138,8 +153,10 @@ public final class Tally {
                         .sorted(Comparator.comparingLong(usage -> -usage.output()))
                         .toList(),
                 top(sessions.stream()
-                        .flatMap(session -> session.paths().stream())
-                        .filter(known::contains)
+                        .flatMap(session -> session.paths().stream()
+                                .filter(known::contains)
+                                .map(path -> names.getOrDefault(path, path))
+                                .distinct())
                         .collect(Collectors.groupingBy(path -> path, Collectors.counting()))
                         .entrySet()
                         .stream()
