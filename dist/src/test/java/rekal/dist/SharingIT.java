@@ -21,6 +21,9 @@ class SharingIT {
             Sandbox.script(
                     author.folder.resolve(".git/hooks/pre-push"),
                     "#!/usr/bin/env perl\nopen F, '>" + received + "'; print F <STDIN>;\n");
+            // A pull into an unborn branch runs no hook.
+            author.commit("README");
+            teammate.git("pull", "--quiet", author.folder.toString(), "main");
             for (Installed clone : List.of(author, teammate)) {
                 clone.git("remote", "add", "origin", remote.toString());
                 clone.git("config", "rekal.share", "true");
