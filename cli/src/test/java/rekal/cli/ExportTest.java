@@ -95,7 +95,9 @@ class ExportTest extends Workshop {
                         export.replace("\"role\":\"human\"", "\"role\":7"),
                         "is damaged",
                         export.replace("\"format\":1", "\"format\":2"),
-                        "Upgrade rekal")
+                        "Upgrade rekal",
+                        "[" + String.join(",", export.lines().toList()) + "]",
+                        "unchanged")
                 .forEach((text, reason) ->
                         assertThat(empty.answering(text, "import", "-").err()).contains(reason));
         assertThat(empty.rows("FROM batches")).isEmpty();

@@ -20,6 +20,11 @@ public final class Formats {
             GoToolLedger.read(upload.file().path(), sink);
             return "rekal-cli";
         }
+        // Its turns would pass for one session's messages.
+        if (upload.opensWith(record -> record.text("schema").startsWith("rekal."))) {
+            throw new IOException(
+                    "it is one of rekal's own files, and not as 'rekal export' writes it. Import the export unchanged");
+        }
         for (AgentReader agent : agents) {
             if (agent.importFrom(upload, sink)) {
                 return agent.source();
