@@ -96,7 +96,7 @@ class ExportTest extends Workshop {
                         "is damaged",
                         export.replace("\"format\":1", "\"format\":2"),
                         "Upgrade rekal",
-                        "[" + String.join(",", export.lines().toList()) + "]",
+                        export.replaceFirst("\\{", "{\"sorted\":true,"),
                         "unchanged")
                 .forEach((text, reason) ->
                         assertThat(empty.answering(text, "import", "-").err()).contains(reason));
