@@ -46,8 +46,7 @@ public final class Archive {
     private final Receipt.Origin origin;
     private int line;
 
-    /** Returns how many rows it wrote. */
-    public static long write(Ledger ledger, Consumer<String> lines) {
+    public static void write(Ledger ledger, Consumer<String> lines) {
         Receipt.Origin origin = Receipt.Origin.of(ledger).getFirst();
         Map<String, Object> tables = new LinkedHashMap<>();
         for (Table table : Table.values()) {
@@ -101,7 +100,6 @@ public final class Archive {
             }
         });
         lines.accept(JsonText.write(Json.object("end", true, "batches", receipts.size())));
-        return receipts.stream().mapToLong(Receipt::rows).sum();
     }
 
     /** Whether a stream starts like an export. It is left where it was. */

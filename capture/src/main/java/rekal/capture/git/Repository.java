@@ -84,6 +84,11 @@ public record Repository(
         return List.copyOf(roots);
     }
 
+    /** The git folder of the caller's own worktree. */
+    public Path gitDir() {
+        return Path.of(git().require("rev-parse", "--absolute-git-dir").output().strip());
+    }
+
     /** The git folder of the main worktree, and of each linked one. */
     public List<Path> gitDirs() {
         return Stream.concat(

@@ -1,13 +1,9 @@
 package rekal.capture.ledger;
 
-import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import org.duckdb.DuckDBAppender;
-import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.RekalException;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.Position;
 
@@ -38,8 +34,7 @@ public record FileState(
     }
 
     static void append(Ledger ledger, Collection<FileState> states, long batch) {
-        try (DuckDBAppender appender =
-                ledger.connection().createAppender(DuckDBConnection.DEFAULT_SCHEMA, "checkpoint_state")) {
+        ledger.append("checkpoint_state", appender -> {
             for (FileState state : states) {
                 Position position = state.position();
                 appender.beginRow()
@@ -56,9 +51,6 @@ public record FileState(
                         .append(batch)
                         .endRow();
             }
-            appender.flush();
-        } catch (SQLException cause) {
-            throw RekalException.cannot("write the ledger", cause);
-        }
+        });
     }
 }

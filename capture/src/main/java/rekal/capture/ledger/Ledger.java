@@ -19,6 +19,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import rekal.capture.RekalException;
 import rekal.capture.store.FileMutex;
@@ -119,11 +120,7 @@ public final class Ledger implements AutoCloseable {
         }
         replace(store, ledger -> {
             Instant now = Instant.now();
-            ledger.execute(
-                    "INSERT INTO ledger_info VALUES (?, ?, epoch_ms(?::BIGINT))",
-                    FORMAT,
-                    new Ulid().at(now),
-                    now.toEpochMilli());
+            new Receipt.Origin(new Ulid().at(now), now.toEpochMilli() * 1000).insert(ledger);
             return true;
         });
     }
@@ -270,6 +267,21 @@ public final class Ledger implements AutoCloseable {
             statement.setObject(i + 1, parameters[i]);
         }
         return statement;
+    }
+
+    /** Gives an appender its rows. */
+    interface Appending {
+        void to(DuckDBAppender appender) throws SQLException;
+    }
+
+    void append(String table, Appending rows) {
+        try (DuckDBAppender appender = connection.createAppender(DuckDBConnection.DEFAULT_SCHEMA, table)) {
+            rows.to(appender);
+            // close() would swallow a failure.
+            appender.flush();
+        } catch (SQLException cause) {
+            throw RekalException.cannot("write the ledger", cause);
+        }
     }
 
     DuckDBConnection connection() {

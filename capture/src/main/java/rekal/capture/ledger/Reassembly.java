@@ -22,11 +22,7 @@ public final class Reassembly {
         List<String> problems = new ArrayList<>();
         Ledger.replace(store, ledger -> {
             ledger.transaction(() -> {
-                ledger.execute(
-                        "INSERT INTO ledger_info VALUES (?, ?, make_timestamp(?::BIGINT))",
-                        Ledger.FORMAT,
-                        origin.cloneId(),
-                        origin.micros());
+                origin.insert(ledger);
                 List<Sealed> waiting = new ArrayList<>();
                 source.forEach((receipt, rows) -> {
                     receipt.insert(ledger);

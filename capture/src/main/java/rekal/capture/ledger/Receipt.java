@@ -32,6 +32,11 @@ public record Receipt(
                     row -> new Origin(row.text(1), row.number(2)));
         }
 
+        void insert(Ledger ledger) {
+            ledger.execute(
+                    "INSERT INTO ledger_info VALUES (?, ?, make_timestamp(?::BIGINT))", Ledger.FORMAT, cloneId, micros);
+        }
+
         public String hash() {
             return new Canonical().add(cloneId).add(micros).hex();
         }

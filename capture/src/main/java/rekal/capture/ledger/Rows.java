@@ -11,9 +11,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
-import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.RekalException;
 
 /** Reads and appends whole rows of the growing tables. */
 public final class Rows {
@@ -80,8 +78,7 @@ public final class Rows {
     static void append(Ledger ledger, List<Sealed> rows) {
         rows.stream().collect(Collectors.groupingBy(row -> row.fact().table())).forEach((table, own) -> {
             List<Table.Column> columns = table.columns();
-            try (DuckDBAppender appender =
-                    ledger.connection().createAppender(DuckDBConnection.DEFAULT_SCHEMA, table.label())) {
+            ledger.append(table.label(), appender -> {
                 for (Sealed row : own) {
                     appender.beginRow();
                     for (int at = 0; at < columns.size(); at++) {
@@ -93,11 +90,7 @@ public final class Rows {
                             .append(row.hash())
                             .endRow();
                 }
-                // close() would swallow a failure.
-                appender.flush();
-            } catch (SQLException cause) {
-                throw RekalException.cannot("write the ledger", cause);
-            }
+            });
         });
     }
 

@@ -1,5 +1,7 @@
 package rekal.capture.session;
 
+import java.util.List;
+
 /** Makes a title of any text. */
 public final class Titles {
     private static final int MAX_LENGTH = 100;
@@ -11,6 +13,17 @@ public final class Titles {
         String line = cut(text.strip(), MAX_LENGTH * 4).replaceAll("\\s+", " ");
         int space = line.lastIndexOf(' ', MAX_LENGTH);
         return line.length() <= MAX_LENGTH ? line : cut(line, space > MAX_LENGTH / 2 ? space : MAX_LENGTH) + "…";
+    }
+
+    /** With each run of white space as one space, as in a title. */
+    public static String oneLine(String text) {
+        return text.strip().replaceAll("\\s+", " ");
+    }
+
+    /** Whether a title quotes one of some texts, which are each {@link #oneLine}. */
+    public static boolean quotes(String title, List<String> texts) {
+        String words = title.replaceFirst("…$", "");
+        return texts.stream().anyMatch(text -> text.contains(words));
     }
 
     /** At most so long, and not ending in half a surrogate pair. */

@@ -1,7 +1,5 @@
 package rekal.cli.command;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -141,25 +139,26 @@ final class SearchCommand extends Action {
             return tell(across(invocation, console), console, () -> "nothing found in these repositories.");
         }
         try (Rekal rekal = invocation.open()) {
-            SearchRequest request = request(rekal, console);
-            int exitCode = tell(search(rekal, request, console), console, () -> advice(rekal, request));
+            Instant known = asOf.resolve(rekal, console);
+            SearchRequest request = request(rekal, console, known);
+            int exitCode = tell(search(rekal, request, known, console), console, () -> advice(rekal, request));
             // The next search need not start a JVM.
             rekal.wakeWorker();
             return exitCode;
         }
     }
 
-    private SearchRequest request(Rekal rekal, Console console) {
+    private SearchRequest request(Rekal rekal, Console console, @Nullable Instant known) {
         return new SearchRequest(
                 String.join(" ", words).strip(),
                 oneOf(Mode.values(), mode, "--mode"),
                 atLeast(1, limit, "-n"),
-                filters(rekal, console, asOf.resolve(rekal, console)));
+                filters(rekal, console, known));
     }
 
-    private SearchResult search(Rekal rekal, SearchRequest request, Console console) {
+    private static SearchResult search(Rekal rekal, SearchRequest request, @Nullable Instant known, Console console) {
         SearchResult found = rekal.search(request, console.progress());
-        return asOf.point == null ? found : found.asOf(requireNonNull(asOf.resolve(rekal, console)));
+        return known == null ? found : found.asOf(known);
     }
 
     /** A repository that cannot be searched is named, and the others go on. */
@@ -172,7 +171,8 @@ final class SearchCommand extends Action {
             try (Rekal rekal =
                     invocation.engines().apply(invocation.environment().in(folder))) {
                 if (stores.add(rekal.store())) {
-                    results.put(folder, search(rekal, request(rekal, console), console));
+                    Instant known = asOf.resolve(rekal, console);
+                    results.put(folder, search(rekal, request(rekal, console, known), known, console));
                 }
             } catch (RekalException failure) {
                 failures.add((Files.isDirectory(folder) ? name + ": " : "") + RekalException.reason(failure));

@@ -1,5 +1,7 @@
 package rekal.engine.integrity;
 
+import static rekal.capture.session.Titles.oneLine;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -21,6 +23,7 @@ import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.redact.Redactor;
+import rekal.capture.session.Titles;
 
 /** Finds the rows that hold what is unwanted, and what is to be left of each. */
 record Selection(Repository repository, Ledger ledger) {
@@ -91,10 +94,6 @@ record Selection(Repository repository, Ledger ledger) {
         return text;
     }
 
-    private static String oneLine(String text) {
-        return text.strip().replaceAll("\\s+", " ");
-    }
-
     private Erasure session(String id) {
         Set<String> family = new LinkedHashSet<>(List.of(id));
         for (Deque<String> open = new ArrayDeque<>(family); !open.isEmpty(); ) {
@@ -129,8 +128,7 @@ record Selection(Repository repository, Ledger ledger) {
                 .map(row -> oneLine(row.fact().text("content")))
                 .toList();
         Rows.ofSessions(ledger, Table.TITLE_RECORDS, List.of(id)).stream()
-                .filter(row -> texts.stream()
-                        .anyMatch(text -> text.contains(row.fact().text("title").replaceFirst("…$", ""))))
+                .filter(row -> Titles.quotes(row.fact().text("title"), texts))
                 .forEach(row -> erasure.replace(row, row.fact().forgotten()));
         statesOf(Set.of(id))
                 .forEach(state ->

@@ -2,6 +2,7 @@ package rekal.engine.integrity;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Progress;
@@ -41,14 +42,13 @@ public record Verification(
         try (FileMutex.Held _ = accept ? store.lock().exclusive() : store.lock().shared();
                 Ledger ledger = Ledger.forReading(store)) {
             List<String> problems = new ArrayList<>(Audit.of(ledger, progress));
-            boolean sound = problems.isEmpty();
+
             ChainHead head = new ChainHead(repository);
-            if (accept && sound) {
+            if (accept && problems.isEmpty()) {
                 head.point(ledger);
             }
-            head.read()
-                    .filter(mark -> !mark.isIn(ledger))
-                    .ifPresent(mark -> problems.add(mismatch(mark, ledger.lastBatch())));
+            Optional<ChainHead.Mark> seen = head.read();
+            seen.filter(mark -> !mark.isIn(ledger)).ifPresent(mark -> problems.add(mismatch(mark, ledger.lastBatch())));
             if (problems.isEmpty() && !accept) {
                 IndexCheck.of(store, ledger)
                         .ifPresent(problem -> problems.add(problem + ". 'rekal index' rebuilds it."));
@@ -61,7 +61,7 @@ public record Verification(
                     ledger.number("SELECT sum(row_count)::BIGINT FROM batches"),
                     snapshots.count(),
                     last == 0 ? null : ledger.fingerprint(last),
-                    last == 0 || head.read().isPresent(),
+                    last == 0 || seen.isPresent(),
                     problems);
         } catch (Ledger.Unreadable failure) {
             return failed(String.valueOf(failure.getMessage()).replace('\n', ' '));

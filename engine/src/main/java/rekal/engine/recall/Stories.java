@@ -69,16 +69,15 @@ public final class Stories {
 
     /** The commits with a session that some tips reach. */
     public List<String> reachedFrom(Collection<String> tips) {
-        long since = links.commits().values().stream()
-                .mapToLong(commit -> Math.min(commit.authored(), commit.committed()))
-                .min()
-                .orElse(Long.MAX_VALUE / 2);
-        return links.commits().isEmpty()
-                ? List.of()
-                : history.walk(tips, List.of(), since).orElse(List.of()).stream()
-                        .map(History.Node::sha)
-                        .filter(links.commits()::containsKey)
-                        .toList();
+        return links.commits().values().stream()
+                .map(commit -> Math.min(commit.authored(), commit.committed()))
+                .min(Long::compare)
+                .flatMap(since -> history.walk(tips, List.of(), since))
+                .orElse(List.of())
+                .stream()
+                .map(History.Node::sha)
+                .filter(links.commits()::containsKey)
+                .toList();
     }
 
     /** The commits that a revision or a range names, oldest first. */

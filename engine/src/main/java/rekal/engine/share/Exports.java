@@ -23,6 +23,7 @@ import rekal.capture.ledger.Ulid;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Role;
 import rekal.capture.session.Titles;
+import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.recall.Conversation;
 import rekal.engine.recall.DigestScope;
@@ -31,9 +32,13 @@ import rekal.engine.recall.Stories;
 
 /** The ways out for the data. */
 public record Exports(Repository repository, Function<Progress, Stories> stories) {
-    /** Passes the lines of the whole ledger, which {@code import} restores. Captures wait meanwhile. Returns the number of rows. */
-    public long jsonLines(Consumer<String> lines) {
-        return Ledger.read(Store.of(repository), ledger -> Archive.write(ledger, lines));
+    /** Passes the lines of the whole ledger, which {@code import} restores. Captures wait meanwhile. */
+    public void jsonLines(Consumer<String> lines) {
+        Store store = Store.of(repository);
+        try (FileMutex.Held _ = store.lock().shared();
+                Ledger ledger = Ledger.forReading(store)) {
+            Archive.write(ledger, lines);
+        }
     }
 
     /** Returns the rows of each table. With no {@code name}, the partition has that of the remote's repository, or of this folder. */

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -62,7 +61,10 @@ final class Pusher {
         // The remote has lost the ref, as to a mirror push.
         rewrites = !state.tip.commit().equals(found);
 
-        Ledger.read(Store.of(repository), choosing(stories, sent));
+        // The families are found first, as that may need the store's lock.
+        List<Stories.Family> families =
+                stories == null ? List.of() : stories.familiesOf(stories.reachedFrom(remote.codeTips(refs)));
+        parts.addAll(Ledger.read(Store.of(repository), ledger -> choose(ledger, stories, families, sent)));
 
         List<byte[]> packs = pack();
         Outgoing outgoing = new Outgoing(
@@ -85,19 +87,8 @@ final class Pusher {
         return Optional.of(outgoing);
     }
 
-    /** The families are found first, as that may need the store's lock. */
-    private Function<Ledger, Boolean> choosing(@Nullable Stories stories, Set<Long> sent) {
-        List<Stories.Family> families =
-                stories == null ? List.of() : stories.familiesOf(stories.reachedFrom(remote.codeTips(refs)));
-        return ledger ->
-                choose(ledger, families, family -> requireNonNull(stories).of(family, ledger), sent);
-    }
-
-    private boolean choose(
-            Ledger ledger,
-            List<Stories.Family> families,
-            Function<Stories.Family, Stories.Story> stories,
-            Set<Long> sent) {
+    private List<List<Fact>> choose(
+            Ledger ledger, @Nullable Stories stories, List<Stories.Family> families, Set<Long> sent) {
         Shareable shareable = new Shareable(ledger, Redactor.of(repository));
         batch = ledger.lastBatch();
         rewrites |= Shareable.erasedSince(ledger, state.batch).anyMatch(fact -> Shareable.wasSent(fact, sent));
@@ -109,18 +100,19 @@ final class Pusher {
                     .filter(signature -> !sent.contains(signature))
                     .ifPresent(signature -> {
                         signatures.add(signature);
-                        told.addAll(shareable.told(family, stories.apply(family)));
+                        told.addAll(
+                                shareable.told(family, requireNonNull(stories).of(family, ledger)));
                         family.members().forEach(member -> sessions.add(member.id()));
                     });
         }
         Set<Long> seen = state.rows(ShareState.Rows.SEEN);
-        return parts.addAll(sessions.stream()
+        return sessions.stream()
                 .map(id -> shareable.part(
                         id,
                         row -> sent.contains(row) ? rewrites : told.contains(row) && !seen.contains(row),
                         row -> told.contains(row) || sent.contains(row)))
                 .filter(part -> !part.isEmpty())
-                .toList());
+                .toList();
     }
 
     private List<byte[]> pack() {

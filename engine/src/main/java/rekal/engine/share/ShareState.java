@@ -65,12 +65,16 @@ final class ShareState {
     }
 
     static ShareState of(Remote remote) {
-        return new ShareState(root(remote.repository()).resolve(Long.toHexString(Hashes.text(remote.url()))));
+        return new ShareState(folderOf(remote));
+    }
+
+    private static Path folderOf(Remote remote) {
+        return root(remote.repository()).resolve(Long.toHexString(Hashes.text(remote.url())));
     }
 
     /** Brought up to date with the remote's refs. A remote whose address has changed is known by this clone's ref on it. */
     static ShareState of(Remote remote, Map<String, String> refs) {
-        Path folder = of(remote).folder;
+        Path folder = folderOf(remote);
         if (!Files.exists(folder)) {
             all(remote.repository()).stream()
                     .filter(other -> refs.containsKey(other.ref()))

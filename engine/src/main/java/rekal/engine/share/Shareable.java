@@ -123,14 +123,13 @@ final class Shareable {
                 .forEach(turn -> latest.put(turn.text("id"), turn));
         List<String> texts = latest.values().stream()
                 .filter(turn -> shared.test(Merger.identity(turn)))
-                .map(turn -> redactor.redact(turn.text("content")).strip().replaceAll("\\s+", " "))
+                .map(turn -> Titles.oneLine(redactor.redact(turn.text("content"))))
                 .toList();
         return rows.reversed().stream()
                 .filter(fact -> fact.table() == Table.TITLE_RECORDS)
                 .sorted(Comparator.comparingLong(fact -> -fact.number("rank")))
                 .map(fact -> fact.text("title"))
-                .filter(title -> texts.size() == latest.size()
-                        || texts.stream().anyMatch(text -> text.contains(title.replaceFirst("…$", ""))))
+                .filter(title -> texts.size() == latest.size() || Titles.quotes(title, texts))
                 .findFirst()
                 .or(() -> texts.stream().findFirst().map(Titles::shorten))
                 .map(title -> Fact.of(Table.TITLE_RECORDS, session, TitleKind.REQUEST.ordinal(), title));

@@ -60,13 +60,15 @@ public final class Sharing {
 
     /** Whether a commit is by someone else, whose sessions only a sync can bring. */
     public boolean isTeammates(String commit) {
+        if (remote().isEmpty()) {
+            return false;
+        }
         String author = repository
                 .git()
                 .run("log", "-1", "--no-show-signature", "--format=%ae", commit, "--")
                 .output()
                 .strip();
-        return remote().isPresent()
-                && !author.equalsIgnoreCase(repository.settings().email().orElse(""));
+        return !author.equalsIgnoreCase(repository.settings().email().orElse(""));
     }
 
     /** What the code's remote was last seen to hold. It changes when a push of the user's has gone through. */

@@ -4,7 +4,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -80,13 +79,10 @@ final class Restoration {
         Map<String, SnapshotStore.Blob> rules = new HashMap<>(files);
         rules.keySet().removeIf(name -> !isRules(name));
         snapshots.write(target, rules, SafeFiles.createFolder(scratch));
-        String gitDir = repository
-                .git()
-                .require("rev-parse", "--absolute-git-dir")
-                .output()
-                .strip();
+
         Set<String> ignored = ignored(
-                new Git(repository.environment().in(scratch)).with("--git-dir=" + gitDir, "--work-tree=" + scratch),
+                new Git(repository.environment().in(scratch))
+                        .with("--git-dir=" + repository.gitDir(), "--work-tree=" + scratch),
                 names);
         SafeFiles.delete(scratch);
         return ignored;
@@ -104,7 +100,7 @@ final class Restoration {
                 .fields()
                 .stream()
                 .map(name -> name.substring("./".length()))
-                .collect(Collectors.toCollection(HashSet::new));
+                .collect(Collectors.toSet());
     }
 
     private boolean isBlocked(String name) {

@@ -247,11 +247,7 @@ public final class Snapshots {
     }
 
     private void requireCalm() {
-        Path gitDir = Path.of(repository
-                .git()
-                .require("rev-parse", "--absolute-git-dir")
-                .output()
-                .strip());
+        Path gitDir = repository.gitDir();
         UNFINISHED.forEach((file, action) -> {
             if (Files.exists(gitDir.resolve(file))) {
                 throw new RekalException(
