@@ -20,6 +20,7 @@ import rekal.index.link.LinkedCommit;
 import rekal.index.link.Linker;
 import rekal.index.link.Links;
 import rekal.index.link.Works;
+import rekal.search.why.Deeds;
 import rekal.search.why.Reasoning;
 
 /** Tells which turns led to which commits, for one state of the links. */
@@ -36,16 +37,25 @@ public final class Stories {
     }
 
     /** {@code told} has the stretches of the session that led to the commits. */
-    public record Story(Reasoning reasoning, BitSet told) {
+    public record Story(Reasoning reasoning, BitSet told, Deeds deeds) {
         /** Whether one of the session's own turns is part of it. A summary retells all that came before it, so that must be too. */
         public boolean tells(int turn, boolean isSummary) {
-            return told.get(turn) && (!isSummary || told.nextClearBit(0) > turn);
+            return told.get(turn) && (!isSummary || (told.nextClearBit(0) > turn && !deeds.anotherPrecedes(turn)));
+        }
+
+        /** Whether a call that the session itself made after a turn is part of it. */
+        public boolean tellsCall(int turn, long millis) {
+            return told.get(turn) && !deeds.isForAnother(reasoning.family(), turn, millis);
         }
 
         /** Whether something that a subagent said or did at a time is part of it. */
-        public boolean covers(long millis) {
+        public boolean covers(StoredSession subagent, long millis) {
+            int started = reasoning.turnAt(subagent.startedAt().toEpochMilli());
             int turn = reasoning.turnAt(millis);
-            return turn >= 0 && told.get(turn);
+            return Math.min(started, turn) >= 0
+                    && told.get(started)
+                    && told.get(turn)
+                    && !deeds.isForAnother(subagent.number(), turn, millis);
         }
     }
 
@@ -139,6 +149,7 @@ public final class Stories {
                 works,
                 root.number(),
                 new Sessions(ledger).turns(Map.of(root.id(), 0)).getOrDefault(root.id(), List.of()));
-        return new Story(reasoning, reasoning.behind(known.values(), Set.copyOf(family.commits()), lost));
+        Reasoning.Behind behind = reasoning.behind(known.values(), Set.copyOf(family.commits()), lost);
+        return new Story(reasoning, behind.turns(), behind.deeds());
     }
 }

@@ -57,11 +57,8 @@ final class Shareable {
     Set<Long> told(Stories.Family family, Stories.Story story) {
         Set<Long> told = new HashSet<>();
         for (StoredSession member : family.members()) {
-            Predicate<Fact> isTold = fact -> member.equals(family.root())
-                    ? story.tells(
-                            (int) fact.number(fact.table() == Table.REWINDS ? "first_turn" : "turn_index"),
-                            fact.text("role").equals(Role.SUMMARY.label()))
-                    : story.covers(member.startedAt().toEpochMilli()) && story.covers(fact.number("ts") / 1000);
+            Predicate<Fact> isTold = fact ->
+                    member.equals(family.root()) ? tells(story, fact) : story.covers(member, fact.number("ts") / 1000);
             List<Fact> rows = rowsOf(member.id());
             Map<String, Fact> turns = new HashMap<>();
             Set<Long> calls = new HashSet<>();
@@ -81,6 +78,13 @@ final class Shareable {
                     .forEach(told::add);
         }
         return told;
+    }
+
+    private static boolean tells(Stories.Story story, Fact fact) {
+        int turn = (int) fact.number(fact.table() == Table.REWINDS ? "first_turn" : "turn_index");
+        return fact.table() == Table.CALL_RECORDS
+                ? story.tellsCall(turn, fact.number("ts") / 1000)
+                : story.tells(turn, fact.text("role").equals(Role.SUMMARY.label()));
     }
 
     /** Those that this clone captured, table by table. */

@@ -2,24 +2,31 @@ package rekal.search.why;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.lucene.internal.hppc.LongHashSet;
 import rekal.capture.git.History;
 import rekal.capture.git.Patch;
 import rekal.capture.ledger.StoredTurn;
+import rekal.capture.ledger.Work;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Role;
 import rekal.index.link.Attribution;
 import rekal.index.link.Lines;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Works;
+import rekal.search.why.Deeds.Deed;
 
 /**
  * Finds the turns of a session that led to some of its commits: from its previous commit to the end of the exchange that made
@@ -29,41 +36,81 @@ import rekal.index.link.Works;
  * @param turns its own, in order
  */
 public record Reasoning(History history, Works works, int family, List<StoredTurn> turns) {
-    /** The indexes of the turns behind the {@code wanted} among all the {@code commits} that the family is known to have made. {@code lost} are the turns at which it made some that git no longer has. */
-    public BitSet behind(Collection<LinkedCommit> commits, Set<String> wanted, List<Integer> lost) {
+    /** The indexes of the turns behind some commits, and what tells those commits' work from others' within a turn. */
+    public record Behind(BitSet turns, Deeds deeds) {}
+
+    /**
+     * What a family did for one commit.
+     *
+     * @param edits those that were made for it
+     * @param touching those that wrote any of its lines, if only a few
+     */
+    private record Part(Set<Deed> edits, Set<Deed> touching, Set<Deed> commands) {
+        Set<Deed> deeds() {
+            return Stream.concat(edits.stream(), commands.stream()).collect(Collectors.toSet());
+        }
+    }
+
+    /** What is behind the {@code wanted} among all the {@code commits} that the family is known to have made. {@code lost} are the turns at which it made some that git no longer has. */
+    public Behind behind(Collection<LinkedCommit> commits, Set<String> wanted, List<Integer> lost) {
         List<Works.Member> members = works.members().stream()
                 .filter(member -> member.family() == family)
                 .toList();
-        Map<String, LinkedCommit> own = new LinkedHashMap<>();
-        commits.stream()
-                .filter(commit -> commit.of(family).isPresent())
-                .forEach(commit -> own.put(commit.sha(), commit));
-        BitSet ends = new BitSet();
-        members.forEach(member -> member.work()
-                .commands()
-                .forEach(command -> ends.set(turnOf(member.number(), command.turn(), command.time()))));
+        Map<String, LinkedCommit.Link> links = new LinkedHashMap<>();
+        commits.forEach(commit -> commit.of(family).ifPresent(link -> links.put(commit.sha(), link)));
+        List<Deed> commands = commands(members, _ -> true);
+        BitSet ends = turnsOf(commands);
         lost.forEach(ends::set);
         BitSet anchors = new BitSet();
-        Map<BitSet, BitSet> unwanted = new HashMap<>();
-        history.patches(List.copyOf(own.keySet()), patch -> {
-            BitSet edits =
-                    edits(patch, requireNonNull(own.get(patch.sha())).of(family).orElseThrow(), members);
-            BitSet found = (BitSet) edits.clone();
-            members.forEach(member -> member.work().commands().stream()
-                    .filter(command -> Attribution.made(command, patch))
-                    .forEach(command -> found.set(turnOf(member.number(), command.turn(), command.time()))));
+        Set<Deed> ours = new HashSet<>();
+        List<Part> unwanted = new ArrayList<>();
+        history.patches(List.copyOf(links.keySet()), patch -> {
+            Part part = part(patch, requireNonNull(links.get(patch.sha())), members);
+            BitSet found = turnsOf(part.deeds());
             ends.set(found.length() - 1);
-            (wanted.contains(patch.sha()) ? anchors : unwanted.computeIfAbsent(edits, _ -> new BitSet())).or(found);
+            if (wanted.contains(patch.sha())) {
+                anchors.or(found);
+                ours.addAll(part.deeds());
+                ours.addAll(part.touching());
+            } else {
+                unwanted.add(part);
+            }
         });
         // A commit whose every edit is in a wanted one was only amended, rebased or squashed.
         BitSet others = new BitSet();
-        unwanted.entrySet().stream()
-                .filter(commit -> !commit.getKey().stream().allMatch(anchors::get))
-                .map(Map.Entry::getValue)
-                .forEach(others::or);
-
+        unwanted.stream()
+                .filter(part -> !part.edits().stream().map(Deed::turn).allMatch(anchors::get))
+                .forEach(part -> others.or(turnsOf(part.deeds())));
         BitSet prompts = new BitSet();
         turns.stream().filter(turn -> turn.role() == Role.HUMAN).forEach(turn -> prompts.set(turn.index()));
+        BitSet behind = stretches(prompts, anchors, ends, others);
+        Deeds deeds = deeds(prompts, ours, unwanted, commands);
+        turns.stream()
+                .filter(turn -> behind.get(turn.index()) && !anchors.get(turn.index()) && !prompts.get(turn.index()))
+                .filter(turn -> turn.time() != null
+                        && deeds.isForAnother(family, turn.index(), turn.time().toEpochMilli()))
+                .forEach(turn -> behind.clear(turn.index()));
+        return new Behind(behind, deeds);
+    }
+
+    private Deeds deeds(BitSet prompts, Set<Deed> ours, List<Part> unwanted, List<Deed> commands) {
+        Set<Deed> wanted = new HashSet<>(ours);
+        Set<Deed> others = new HashSet<>();
+        unwanted.forEach(part -> (ours.containsAll(part.edits()) ? wanted : others).addAll(part.deeds()));
+        // A command whose commit git does not have may have been squashed into a wanted one, if that has its edits.
+        long previous = Long.MIN_VALUE;
+        for (Deed command : commands) {
+            long since = previous;
+            if (!wanted.contains(command) && !others.contains(command)) {
+                (ours.stream().anyMatch(deed -> deed.time() > since && deed.time() <= command.time()) ? wanted : others)
+                        .add(command);
+            }
+            previous = command.time();
+        }
+        return new Deeds(family, prompts, wanted, others);
+    }
+
+    private BitSet stretches(BitSet prompts, BitSet anchors, BitSet ends, BitSet others) {
         BitSet behind = new BitSet();
         anchors.stream().forEach(anchor -> {
             int previous = ends.previousSetBit(anchor - 1);
@@ -90,10 +137,25 @@ public record Reasoning(History history, Works works, int family, List<StoredTur
                 : Math.max(turn, turns.isEmpty() ? 0 : turns.getLast().index()) + 1;
     }
 
-    /** The turns after which the family wrote a commit's lines. */
-    private BitSet edits(Patch patch, LinkedCommit.Link link, List<Works.Member> members) {
-        BitSet anchors = new BitSet();
-        anchors.set(turnOf(link.member(), link.turn(), link.time()));
+    private static BitSet turnsOf(Collection<Deed> deeds) {
+        BitSet turns = new BitSet();
+        deeds.forEach(deed -> turns.set(deed.turn()));
+        return turns;
+    }
+
+    /** Oldest first. */
+    private List<Deed> commands(List<Works.Member> members, Predicate<Work.CommitCommand> chosen) {
+        return members.stream()
+                .flatMap(member -> member.work().commands().stream()
+                        .filter(chosen)
+                        .map(command -> deed(member.number(), command.turn(), command.time())))
+                .sorted(Comparator.comparingLong(Deed::time))
+                .toList();
+    }
+
+    private Part part(Patch patch, LinkedCommit.Link link, List<Works.Member> members) {
+        Set<Deed> edits = new HashSet<>(Set.of(deed(link.member(), link.turn(), link.time())));
+        Set<Deed> touching = new HashSet<>();
         Works own = new Works(works.version(), members);
         for (Patch.FilePatch file : patch.files()) {
             LongHashSet added = new LongHashSet();
@@ -110,22 +172,22 @@ public record Reasoning(History history, Works works, int family, List<StoredTur
                             patch.authored())
                             .stream())
                     .distinct()
-                    .filter(writer -> writer.edit().time() > link.time()
-                            || Arrays.stream(writer.edit().lines())
-                                                    .filter(added::contains)
-                                                    .count()
-                                            * 2
-                                    > writer.edit().lines().length)
-                    .forEach(writer -> anchors.set(turnOf(
-                            writer.member().number(),
-                            writer.edit().turn(),
-                            writer.edit().time())));
+                    .forEach(writer -> {
+                        Work.Edit edit = writer.edit();
+                        boolean madeForIt = edit.time() > link.time()
+                                || Arrays.stream(edit.lines())
+                                                        .filter(added::contains)
+                                                        .count()
+                                                * 2
+                                        > edit.lines().length;
+                        (madeForIt ? edits : touching).add(deed(writer.member().number(), edit.turn(), edit.time()));
+                    });
         }
-        return anchors;
+        return new Part(edits, touching, Set.copyOf(commands(members, command -> Attribution.made(command, patch))));
     }
 
-    private int turnOf(int member, int turn, long time) {
-        return member == family ? turn : Math.max(0, turnAt(time));
+    private Deed deed(int member, int turn, long time) {
+        return new Deed(member, member == family ? turn : Math.max(0, turnAt(time)), time);
     }
 
     /** The session's last turn up to a time in epoch milliseconds, or -1. It places what a subagent says and does. */
