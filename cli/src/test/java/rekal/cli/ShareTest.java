@@ -16,6 +16,7 @@ import rekal.capture.Environment;
 import rekal.capture.exchange.Pack;
 import rekal.capture.git.Git;
 import rekal.capture.json.JsonText;
+import rekal.capture.session.Hashes;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
@@ -291,5 +292,73 @@ class ShareTest extends Team {
         assertThat(everyPack()).contains("Please write").doesNotContain("plumtreewinter");
         remote = origin;
         assertThat(everyPack()).isEmpty();
+    }
+
+    @Test
+    void theCallsOfAnUnpushedCommitStayThoughTheyFollowTheSameTurn() {
+        ClaudeTranscript session = agentWrites("Retry.java", RETRY);
+        commit("Retry");
+        repository.git("push", "--quiet");
+        next(session).shell("grep -r privateSearch .", "");
+        writes(
+                next(session.subagent("a1")).human("Write the privateHelper"),
+                "privateHelper.java",
+                "final class HelperWithALongName {}\n");
+        writes(next(session), "privateCache.java", CACHE);
+        String unpushed = commit("privateSubject");
+        next(session).shell("git commit -m privateSubject", "[main " + unpushed.substring(0, 7) + "] privateSubject");
+        next(session).assistant("Both are done, privateCache too.");
+        push();
+        assertThat(everyPack()).contains("Please write", "Retry.java").doesNotContain("private");
+
+        repository.git("push", "--quiet");
+        push();
+        assertThat(everyPack())
+                .contains(
+                        "privateSearch",
+                        "Write the privateHelper",
+                        "privateCache.java",
+                        "privateSubject",
+                        "Both are done");
+    }
+
+    @Test
+    void theCallsOfAnEarlierUnpushedCommitAndOfAnotherRepositoryStay() {
+        repository.git("switch", "--quiet", "--create", "experiment");
+        ClaudeTranscript session = repository.claude();
+        writes(next(session).human("Please try both ways"), "privateCache.java", CACHE);
+        commit("Cache");
+        repository.git("switch", "--quiet", "main");
+        writes(next(session), "Retry.java", RETRY);
+        String pushed = commit("Retry");
+        next(session).shell("git commit -m Retry", "[main " + pushed.substring(0, 7) + "] Retry");
+        next(session).shell("cd ../other && git commit -m privateElsewhere", "[main 1234567] privateElsewhere");
+        repository.git("push", "--quiet");
+        push();
+        assertThat(everyPack())
+                .contains("Please try", "Retry.java", "git commit -m Retry")
+                .doesNotContain("private");
+    }
+
+    @Test
+    void theHashOfALineWithAForgottenSecretLeavesEveryClone() {
+        TestRepository teammate = cloneFor("teammate", "other@example.com");
+        String line = "door.unlockWith(\"plumtreewinter\");";
+        ClaudeTranscript session = agentWrites("Retry.java", RETRY + line + "\n");
+        commit("Retry");
+        repository.git("push", "--quiet");
+        push();
+        synced(teammate);
+        String count = "SELECT count(*) FROM call_records WHERE list_contains(line_hashes, " + Hashes.line(line) + ")";
+        assertThat(teammate.rows(count)).containsExactly("1");
+
+        repository.answering("plumtreewinter", "forget", "--text", "--yes").succeeded();
+
+        for (TestRepository clone : List.of(repository, teammate)) {
+            repository = clone;
+            synced(clone);
+            assertThat(clone.rows(count)).containsExactly("0");
+            assertThat(why("Retry.java:2")).containsExactly(session.id);
+        }
     }
 }

@@ -1,19 +1,24 @@
 package rekal.capture.ingest;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import rekal.capture.git.Repository;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.FileStamp;
 import rekal.capture.reader.Findings;
-import rekal.capture.reader.Position;
 import rekal.capture.session.Event;
+import rekal.capture.session.Hashes;
+import rekal.capture.session.Written;
 
 /** The transcripts that may have to do with a repository, as they are now. Making one reads no conversation, and needs no lock. */
 public final class Survey {
@@ -70,6 +75,36 @@ public final class Survey {
                 .toList();
     }
 
+    /**
+     * By record key, the hashes of the written lines that a change alters. The ledger has only the hashes, so the
+     * {@code captured} transcripts are read again.
+     */
+    public Map<UUID, Set<Long>> linesAlteredBy(UnaryOperator<String> change, Set<String> captured) {
+        Map<UUID, Set<Long>> altered = new HashMap<>();
+        BiConsumer<UUID, Written> check = (key, written) -> {
+            String changed = change.apply(written.text());
+            if (!changed.equals(written.text())) {
+                Set<String> kept = changed.lines().collect(Collectors.toSet());
+                written.text()
+                        .lines()
+                        .filter(line -> !kept.contains(line))
+                        .forEach(line -> altered.computeIfAbsent(key, _ -> new HashSet<>())
+                                .add(Hashes.line(line)));
+            }
+        };
+        transcripts.stream()
+                .filter(transcript -> captured.contains(transcript.name()))
+                .forEach(transcript -> transcript.skim(event -> {
+                    switch (event) {
+                        case Event.ToolCall call ->
+                            check.accept(call.key(), call.use().written());
+                        case Event.ToolResult result -> check.accept(result.key(), result.written());
+                        default -> {}
+                    }
+                }));
+        return altered;
+    }
+
     /** An agent's command to go on with a session, and the folder to run it in; empty where that is unknown. */
     public record Resumption(String command, String folder) {}
 
@@ -78,9 +113,7 @@ public final class Survey {
         for (Transcript transcript : transcripts) {
             if (capturedFrom.contains(transcript.name())) {
                 Evidence evidence = new Evidence(places, transcript.file().created());
-                try {
-                    transcript.agent().read(transcript.file(), Position.START, evidence);
-                } catch (IOException | RuntimeException _) {
+                if (!transcript.skim(evidence)) {
                     continue;
                 }
                 Event.Launch launch = evidence.first();

@@ -1,8 +1,11 @@
 package rekal.capture.ingest;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import rekal.capture.reader.AgentReader;
+import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
+import rekal.capture.reader.Position;
 
 /** A file of one agent. */
 record Transcript(AgentReader agent, Findings.Found file, Scrubber scrubber) {
@@ -13,5 +16,15 @@ record Transcript(AgentReader agent, Findings.Found file, Scrubber scrubber) {
 
     Path path() {
         return file.path();
+    }
+
+    /** Reads it from its start, outside a capture. Returns false if it cannot be read, which is for a capture to report. */
+    boolean skim(EventSink sink) {
+        try {
+            agent.read(file, Position.START, sink);
+            return true;
+        } catch (IOException | RuntimeException _) {
+            return false;
+        }
     }
 }

@@ -3,9 +3,11 @@ package rekal.capture.ledger;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.redact.Redactor;
 
@@ -101,6 +103,21 @@ public record Fact(Table table, @Nullable Object[] values) {
                 .with("line_hashes", null);
     }
 
+    /** Without some of its line hashes. */
+    public Fact withoutLines(Set<Long> hashes) {
+        return hashes.isEmpty()
+                ? this
+                : with(
+                        "line_hashes",
+                        Arrays.stream(lineHashes())
+                                .filter(hash -> !hashes.contains(hash))
+                                .toArray());
+    }
+
+    private long[] lineHashes() {
+        return get("line_hashes") instanceof long[] hashes ? hashes : new long[0];
+    }
+
     /** With the losses that another copy of the row has had. No text is added, except to a title, which is made anew. */
     public Fact retractedTo(Fact other) {
         @Nullable Object[] changed = values.clone();
@@ -111,14 +128,13 @@ public record Fact(Table table, @Nullable Object[] values) {
                     || column.equals("title")
                     || theirs.equals(Redactor.FORGOTTEN)
                     || theirs.contains(Redactor.MARK);
-            if ((WORDS.contains(column) || column.equals("line_hashes"))
-                    && lost
-                    && values[at] != null
-                    && !Redactor.FORGOTTEN.equals(values[at])) {
+            if (WORDS.contains(column) && lost && values[at] != null && !Redactor.FORGOTTEN.equals(values[at])) {
                 changed[at] = other.values[at];
             }
         }
-        return new Fact(table, changed);
+        Set<Long> lostLines = Arrays.stream(lineHashes()).boxed().collect(Collectors.toCollection(HashSet::new));
+        Arrays.stream(other.lineHashes()).forEach(lostLines::remove);
+        return new Fact(table, changed).withoutLines(lostLines);
     }
 
     public boolean isSameAs(Fact other) {

@@ -3,15 +3,20 @@ package rekal.engine.integrity;
 import static rekal.capture.session.Titles.oneLine;
 
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
+import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.Fact;
 import rekal.capture.ledger.FileState;
@@ -46,12 +51,13 @@ record Selection(Repository repository, Ledger ledger) {
     /** No pattern matches half a secret, so the whole ones are gathered first. */
     private Erasure matches(Redactor redactor) {
         Set<String> secrets = new HashSet<>();
-        everywhere(
-                text -> {
+        Rows.byBatch(
+                ledger,
+                Receipt.all(ledger),
+                (_, rows) -> rows.forEach(row -> row.fact().mapWords(text -> {
                     secrets.addAll(redactor.secretsIn(text));
                     return text;
-                },
-                UnaryOperator.identity());
+                })));
         secrets.removeIf(secret -> secret.contains(Redactor.MARK));
         return everywhere(
                 redactor::redact,
@@ -64,15 +70,25 @@ record Selection(Repository repository, Ledger ledger) {
 
     private Erasure everywhere(UnaryOperator<String> change, UnaryOperator<String> ofShortened) {
         Erasure erasure = new Erasure();
+        Collection<FileState> states = FileState.all(ledger);
+        Map<UUID, Set<Long>> lines = Survey.of(repository)
+                .linesAlteredBy(
+                        change,
+                        states.stream()
+                                .filter(state -> state.family() != null)
+                                .map(FileState::path)
+                                .collect(Collectors.toSet()));
         Rows.byBatch(
                 ledger,
                 Receipt.all(ledger),
                 (_, rows) -> rows.forEach(row -> {
-                    Fact changed = row.fact().mapWords(change);
+                    Fact changed = row.fact()
+                            .mapWords(change)
+                            .withoutLines(lines.getOrDefault(row.fact().get("record_key"), Set.of()));
                     erasure.replace(
                             row, changed.table() == Table.TURN_RECORDS ? changed : changed.mapWords(ofShortened));
                 }));
-        FileState.all(ledger).forEach(state -> erasure.replace(state, change));
+        states.forEach(state -> erasure.replace(state, change));
         return erasure;
     }
 
