@@ -109,14 +109,26 @@ class VerifyTest extends Workshop {
         work();
         byte[] sound = Files.readAllBytes(ledger());
         Map.of(
-                        "UPDATE batches SET time_ns = time_ns + 1 WHERE batch = 2", "batch 2 ",
-                        "UPDATE batches SET git_sha = NULL WHERE batch = 3", "batch 3 ",
-                        "UPDATE batches SET ts = ts + INTERVAL 1 DAY WHERE batch = 1", "batch 1 ",
-                        "DELETE FROM batches WHERE batch = 2", "batch 2 before it is missing",
-                        "DELETE FROM batches WHERE batch = 3", "has no receipt",
-                        "UPDATE ledger_info SET clone_id = 'other'", "ledger_info",
-                        "UPDATE turn_records SET turn_index = 1 - turn_index WHERE batch = 2", "turn_records",
-                        "DROP TABLE repeats", "cannot read the ledger")
+                        "UPDATE batches SET time_ns = time_ns + 1 WHERE batch = 2",
+                        "batch 2 ",
+                        "UPDATE batches SET git_sha = NULL WHERE batch = 3",
+                        "batch 3 ",
+                        "UPDATE batches SET ts = ts + INTERVAL 1 DAY WHERE batch = 1",
+                        "batch 1 ",
+                        "DELETE FROM batches WHERE batch = 2",
+                        "batch 2 before it is missing",
+                        "DELETE FROM batches WHERE batch = 3",
+                        "has no receipt",
+                        "UPDATE ledger_info SET clone_id = 'other'",
+                        "ledger_info",
+                        "UPDATE turn_records SET turn_index = 1 - turn_index WHERE batch = 2",
+                        "turn_records",
+                        "CREATE OR REPLACE VIEW turns_ft AS FROM turns WHERE role <> 'human'",
+                        "the view turns_ft",
+                        "DROP VIEW token_usage",
+                        "the view token_usage",
+                        "DROP TABLE repeats",
+                        "cannot read the ledger")
                 .forEach((sql, named) -> {
                     repository.tamper(sql);
                     assertThat(problems()).as(sql).contains(named);

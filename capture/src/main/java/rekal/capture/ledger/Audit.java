@@ -48,6 +48,7 @@ public final class Audit {
             progress.report("Verifying", done.incrementAndGet(), receipts.size());
         });
         audit.checkStrays();
+        audit.checkViews();
         return audit.problems.stream().limit(MAX_PROBLEMS).toList();
     }
 
@@ -101,6 +102,19 @@ public final class Audit {
                         + " HAVING count(*) > 1 LIMIT 1",
                 row -> problems.add(
                         "batch " + row.number(2) + ": " + table.label() + " has " + row.text(1) + " twice.")));
+    }
+
+    /** No receipt covers a view, and one that was changed could hide rows or make some up. */
+    private void checkViews() {
+        Map<String, String> found = ledger.views();
+        try (Ledger fresh = Ledger.blank()) {
+            fresh.views().forEach((name, sql) -> {
+                if (!sql.equals(found.get(name))) {
+                    problems.add("the view " + name
+                            + " was changed or dropped. Import an export into a new ledger to restore it.");
+                }
+            });
+        }
     }
 
     private static String name(Receipt receipt, List<Sealed> rows) {

@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -99,6 +100,13 @@ public final class Ledger implements AutoCloseable {
         Ledger database = new Ledger(file, true, true);
         database.execute("SET enable_external_access = false");
         return database;
+    }
+
+    /** One in memory, with the tables and views of a new ledger. */
+    static Ledger blank() {
+        Ledger ledger = new Ledger(Path.of(":memory:"), false, false);
+        ledger.execute(SCHEMA);
+        return ledger;
     }
 
     public static Ledger forWriting(Store store) {
@@ -224,6 +232,16 @@ public final class Ledger implements AutoCloseable {
     /** Names a batch so that no other ledger has the name, not even a restored copy that grew differently. */
     public String fingerprint(long batch) {
         return String.join("", select("SELECT receipt FROM batches WHERE batch = ?", row -> row.text(1), batch));
+    }
+
+    /** By name, as this DuckDB spells their definitions. */
+    Map<String, String> views() {
+        Map<String, String> views = new TreeMap<>();
+        forEach(
+                "SELECT view_name, sql FROM duckdb_views() WHERE database_name = ? AND schema_name = 'main'",
+                row -> views.put(row.text(1), row.text(2)),
+                name);
+        return views;
     }
 
     /** The number of the newest batch; zero when there is none. */
