@@ -133,6 +133,26 @@ class SnapshotTest extends Workshop {
         String again = repository.json("freeze").text("id");
         SafeFiles.delete(object);
         assertThat(repository.rekal("verify").out()).contains("snapshot " + again.substring(0, 12) + " is damaged");
+        repository.rekal("freeze", "--delete", again).succeeded();
+        repository.rekal("freeze").succeeded();
+        repository.rekal("verify").succeeded();
+    }
+
+    @Test
+    void deletesOnlyTheSnapshotsNamed() {
+        type("notes.txt", "first\n");
+        String first = repository.json("freeze").text("id");
+        type("notes.txt", "second\n");
+        String second = repository.json("freeze").text("id");
+        assertThat(repository.rekal("freeze", "--delete", second, "ZZZZ").exitCode())
+                .isEqualTo(2);
+        assertThat(repository.json("freeze", "--delete", second).get("pruned").items())
+                .hasSize(1);
+        assertThat(repository.rekal("freeze", "--list").out())
+                .contains(first.substring(0, 12))
+                .doesNotContain(second.substring(0, 12));
+        repository.answering("y\n", "thaw", first).succeeded();
+        assertThat(repository.folder.resolve("notes.txt")).hasContent("first");
     }
 
     @Test

@@ -141,9 +141,10 @@ final class ForgetCommand extends Action {
             console.print("These copies remain:");
         }
         done.transcripts().forEach(file -> console.print("  transcript  " + Text.oneLine(file)));
-        done.snapshots()
-                .forEach(id -> console.print(
-                        "  snapshot    " + Ulid.shorten(id) + "  ('rekal freeze --prune AGE' deletes snapshots)"));
+        done.snapshots().forEach(id -> console.print("  snapshot    " + Ulid.shorten(id)));
+        if (!done.snapshots().isEmpty()) {
+            console.print("  'rekal freeze --delete ID...' deletes snapshots.");
+        }
         if (done.othersHold()) {
             console.print(
                     "  packs       of another clone. Forget it there too; if that clone is gone, delete its refs/rekal/packs/ID from the remote.");

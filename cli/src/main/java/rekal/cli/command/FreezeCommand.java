@@ -1,6 +1,7 @@
 package rekal.cli.command;
 
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,6 +16,7 @@ import rekal.cli.output.Table;
 import rekal.cli.output.Text;
 import rekal.engine.Rekal;
 import rekal.engine.snapshot.Frozen;
+import rekal.engine.snapshot.Snapshots;
 
 @Command(
         description = {
@@ -39,25 +41,30 @@ final class FreezeCommand extends Action {
     @Nullable
     String prune;
 
+    @Option(names = "--delete", arity = "1..*", paramLabel = "ID", description = "Delete these snapshots.")
+    List<String> delete = new ArrayList<>();
+
     @Option(names = "--json", description = "Print the snapshot, or the list, as JSON.")
     boolean json;
 
     @Override
     int run(Invocation invocation, Console console) {
-        if (Stream.of(list, prune != null, !message.isEmpty())
+        if (Stream.of(list, prune != null, !delete.isEmpty(), !message.isEmpty())
                         .filter(given -> given)
                         .count()
                 > 1) {
-            throw new RekalException("give one of -m, --list and --prune.");
+            throw new RekalException("give one of -m, --list, --prune and --delete.");
         }
         try (Rekal rekal = invocation.open()) {
             if (list) {
                 return list(rekal.snapshots().list().reversed(), console);
             }
-            if (prune != null) {
-                List<Frozen> deleted = rekal.snapshots()
-                        .prune(Times.parse(prune, "--prune", ZonedDateTime.now(console.zone()))
-                                .first());
+            if (prune != null || !delete.isEmpty()) {
+                List<Frozen> deleted = prune == null
+                        ? deleteNamed(rekal.snapshots())
+                        : rekal.snapshots()
+                                .prune(Times.parse(prune, "--prune", ZonedDateTime.now(console.zone()))
+                                        .first());
                 print(
                         console,
                         Json.object(
@@ -77,6 +84,18 @@ final class FreezeCommand extends Action {
             rekal.wakeWorker();
             return DONE;
         }
+    }
+
+    private List<Frozen> deleteNamed(Snapshots snapshots) {
+        List<Frozen> named = delete.stream()
+                .map(id -> snapshots
+                        .named(id)
+                        .orElseThrow(() -> new RekalException("there is no snapshot '" + id
+                                + "', so none was deleted. 'rekal freeze --list' has their ids.")))
+                .distinct()
+                .toList();
+        snapshots.delete(named);
+        return named;
     }
 
     /** The files matter most here, so a capture that fails is a warning. */

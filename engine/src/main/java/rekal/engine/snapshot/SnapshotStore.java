@@ -306,7 +306,8 @@ public final class SnapshotStore {
         List<String> named = Pattern.compile(REFS + "(\\w+)")
                 .matcher(check.output() + check.errors())
                 .results()
-                .map(match -> "snapshot " + Ulid.shorten(match.group(1)) + " is damaged: " + check.complaint())
+                .map(match -> "snapshot " + Ulid.shorten(match.group(1)) + " is damaged: " + check.complaint()
+                        + " Delete it with 'rekal freeze --delete'.")
                 .distinct()
                 .toList();
         return named.isEmpty() ? List.of("the snapshots are damaged: " + check.complaint()) : named;

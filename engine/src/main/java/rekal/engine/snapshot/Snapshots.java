@@ -71,6 +71,13 @@ public final class Snapshots {
         }
     }
 
+    /** Deletes snapshots, and every file that no other has. */
+    public void delete(List<Frozen> snapshots) {
+        try (FileMutex.Held _ = store.lock()) {
+            store.delete(snapshots);
+        }
+    }
+
     /** The one snapshot whose id starts with a prefix. */
     public Optional<Frozen> named(String prefix) {
         List<Frozen> found = list().stream()
