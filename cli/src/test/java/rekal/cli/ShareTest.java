@@ -348,6 +348,7 @@ class ShareTest extends Team {
         commit("Retry");
         repository.git("push", "--quiet");
         push();
+        teammate.git("pull", "--quiet");
         synced(teammate);
         String count = "SELECT count(*) FROM call_records WHERE list_contains(line_hashes, " + Hashes.line(line) + ")";
         assertThat(teammate.rows(count)).containsExactly("1");
