@@ -18,6 +18,9 @@ import rekal.cli.output.Console;
 public final class Cli {
     private static final Map<String, Supplier<Action>> COMMANDS = commands();
 
+    /** Quick commands that are whole without an argument. Building a parser takes a new process about 40 ms. */
+    private static final Set<String> WHOLE_WHEN_BARE = Set.of("checkpoint", "freeze", "status", "sync", "version");
+
     @Command(
             name = "rekal",
             synopsisSubcommandLabel = "COMMAND",
@@ -130,6 +133,9 @@ public final class Cli {
         }
         // Only the command that was named is built: reflecting on all of them takes longer than a search.
         Action action = command.get();
+        if (rest.isEmpty() && WHOLE_WHEN_BARE.contains(name)) {
+            return action.run(invocation, console);
+        }
         CommandLine parser = new CommandLine(action)
                 .setCommandName("rekal " + name)
                 .setExpandAtFiles(false)

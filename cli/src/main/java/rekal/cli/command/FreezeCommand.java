@@ -73,8 +73,7 @@ final class FreezeCommand extends Action {
                         "Deleted " + Text.count(deleted.size(), "snapshot") + ".");
                 return DONE;
             }
-            capture(rekal, console);
-            Frozen frozen = rekal.snapshots().freeze(message);
+            Frozen frozen = rekal.snapshots().freeze(message, () -> capture(rekal, console));
             print(
                     console,
                     SnapshotViews.of(frozen),

@@ -75,7 +75,8 @@ final class WatchCommand extends Action {
             watch.captured();
             if (freeze
                     && (once || capture.filter(report -> report.sessions() > 0).isPresent())) {
-                console.note("froze " + rekal.snapshots().freeze("watch").shortId());
+                console.note(
+                        "froze " + rekal.snapshots().freeze("watch", () -> {}).shortId());
             }
             CheckpointCommand.finish(
                     rekal,

@@ -3,8 +3,8 @@ package rekal.engine.integrity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.Meanwhile;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Audit;
@@ -38,7 +38,7 @@ public record Verification(
     public static Verification of(Repository repository, boolean accept, Progress progress) {
         Store store = Store.of(repository);
         SnapshotStore snapshots = new SnapshotStore(repository);
-        CompletableFuture<List<String>> damage = CompletableFuture.supplyAsync(snapshots::damage);
+        Meanwhile<List<String>> damage = Meanwhile.start(snapshots::damage);
         try (FileMutex.Held _ = accept ? store.lock().exclusive() : store.lock().shared();
                 Ledger ledger = Ledger.forReading(store)) {
             List<String> problems = new ArrayList<>(Audit.of(ledger, progress));
@@ -53,7 +53,7 @@ public record Verification(
                 IndexCheck.of(store, ledger)
                         .ifPresent(problem -> problems.add(problem + ". 'rekal index' rebuilds it."));
             }
-            problems.addAll(damage.join());
+            problems.addAll(damage.result());
             long last = ledger.lastBatch();
             return new Verification(
                     ledger.number("SELECT count(*) FROM checkpoints"),

@@ -8,14 +8,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import rekal.capture.Meanwhile;
 import rekal.capture.Progress;
-import rekal.capture.RekalException;
 import rekal.capture.git.Blame;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
@@ -44,26 +42,21 @@ public record Explainer(Repository repository, IndexAccess index, Linking linkin
     public Explanation explain(String text, int limit, Progress progress) {
         WhyTarget target = WhyTarget.parse(repository, text);
         // git blames while the links are checked.
-        CompletableFuture<List<Blame>> blaming = CompletableFuture.supplyAsync(
+        Meanwhile<List<Blame>> blaming = Meanwhile.start(
                 () -> target instanceof WhyTarget.Stretch(String path, List<String> file, int first, int last)
                         ? Blame.of(repository, path, file, first, last)
-                        : List.of(),
-                task -> Thread.ofPlatform().daemon().start(task));
+                        : List.of());
         Freshness.awaitIndex(repository, progress);
         Provenance provenance = linking.complete(repository, progress);
-        try {
-            return switch (target) {
-                case WhyTarget.Commits commits -> explain(commits, provenance, limit);
-                case WhyTarget.Stretch stretch ->
-                    explain(
-                            stretch,
-                            blaming.join(),
-                            captureFor(blaming.join()) ? linking.complete(repository, progress) : provenance,
-                            limit);
-            };
-        } catch (CompletionException failure) {
-            throw new RekalException(RekalException.reason(failure), failure);
-        }
+        return switch (target) {
+            case WhyTarget.Commits commits -> explain(commits, provenance, limit);
+            case WhyTarget.Stretch stretch ->
+                explain(
+                        stretch,
+                        blaming.result(),
+                        captureFor(blaming.result()) ? linking.complete(repository, progress) : provenance,
+                        limit);
+        };
     }
 
     /** No commit has captured the conversation behind lines that are not committed. Returns whether anything was new. */

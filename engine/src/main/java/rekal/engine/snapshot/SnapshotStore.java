@@ -13,12 +13,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.Environment;
+import rekal.capture.Meanwhile;
 import rekal.capture.RekalException;
 import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Git;
@@ -80,16 +80,14 @@ public final class SnapshotStore {
     /** Stores the files. Each work tree has an index here, by which git skips those that have not changed. Hold the lock. */
     Present read(Path root) {
         Path index = store.snapshots().resolve("index-" + Long.toHexString(Hashes.text(root.toString())));
-        CompletableFuture<List<String>> listed = CompletableFuture.supplyAsync(
-                () -> repository
-                        .in(root)
-                        .git()
-                        .raw("", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-                        .fields(),
-                Thread.ofPlatform().daemon()::start);
+        Meanwhile<List<String>> listed = Meanwhile.start(() -> repository
+                .in(root)
+                .git()
+                .raw("", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+                .fields());
         Git git = at(root, index);
         Set<String> stale = new HashSet<>(git.raw("", "ls-files", "-z").fields());
-        SortedMap<String, Integer> modes = new WorkFiles(root).modes(listed.join());
+        SortedMap<String, Integer> modes = new WorkFiles(root).modes(listed.result());
         stale.removeAll(modes.keySet());
         if (!stale.isEmpty()) {
             git.raw(zeroEnded(stale), "update-index", "--force-remove", "-z", "--stdin");
@@ -102,9 +100,17 @@ public final class SnapshotStore {
         return names.stream().map(name -> name + "\0").collect(Collectors.joining());
     }
 
-    /** Hold the lock. */
-    Frozen take(Path root, String message) {
-        Present present = read(root);
+    /** Reads the files while {@code beside} runs. The snapshot's time is when both are done. Hold the lock. */
+    Frozen take(Path root, String message, Runnable beside) {
+        Meanwhile<Present> reading = Meanwhile.start(() -> read(root));
+        Meanwhile<Optional<CommitPoint>> finding =
+                Meanwhile.start(() -> repository.in(root).head(Instant.EPOCH));
+        Present present;
+        try {
+            beside.run();
+        } finally {
+            present = reading.result();
+        }
         List<Integer> usual = Stream.of(false, true)
                 .map(executable -> present.modes().values().stream()
                         .filter(mode -> mode != WorkFiles.LINK && isExecutable(mode) == executable)
@@ -118,7 +124,7 @@ public final class SnapshotStore {
         Map<String, Integer> unusual = new TreeMap<>(present.modes());
         unusual.values().removeIf(mode -> mode == WorkFiles.LINK || usual.contains(mode));
         Instant now = Instant.now();
-        Optional<CommitPoint> head = repository.in(root).head(now);
+        Optional<CommitPoint> head = finding.result();
         Frozen frozen = new Frozen(
                 new Ulid().at(now),
                 now,

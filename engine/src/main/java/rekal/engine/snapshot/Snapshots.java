@@ -48,10 +48,10 @@ public final class Snapshots {
         store = new SnapshotStore(repository);
     }
 
-    /** Takes a snapshot. Capture first, so that the ledger has the conversation up to it. */
-    public Frozen freeze(String message) {
+    /** Takes a snapshot. The files are read while {@code capture} brings the conversation up to it. */
+    public Frozen freeze(String message, Runnable capture) {
         try (FileMutex.Held _ = store.lock()) {
-            return store.take(root(), message);
+            return store.take(root(), message, capture);
         }
     }
 
@@ -111,7 +111,7 @@ public final class Snapshots {
         requireCalm();
         Thawed.Moment moment = momentOf(snapshot);
         try (FileMutex.Held _ = store.lock()) {
-            Frozen undo = store.take(root(), "before thawing " + snapshot.shortId());
+            Frozen undo = store.take(root(), "before thawing " + snapshot.shortId(), () -> {});
             SortedMap<String, SnapshotStore.Blob> present = store.files(undo);
             Restoration restoration = plan(snapshot, present, paths);
             store.requireWhole(undo, restoration.replacedAmong(present));
