@@ -81,6 +81,7 @@ class PageIT {
                         .setBinary(onPath("chromium").orElseThrow().toFile())
                         .addArguments(
                                 "--headless",
+                                // Chromium's sandbox does not start as root, or in most containers.
                                 "--no-sandbox",
                                 "--disable-gpu",
                                 "--disable-quic",

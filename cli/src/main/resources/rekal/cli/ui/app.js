@@ -17,7 +17,7 @@ async function show() {
   const [path, query] = location.hash.slice(2).split(/\?(.*)/s);
   const name = Object.hasOwn(VIEWS, path) ? path : "search";
   const own = ++visit;
-  tabs.forEach((tab) => (tab.ariaCurrent = tab.hash === `#/${TABS[name] ?? name}` ? "page" : null));
+  for (const tab of tabs) tab.ariaCurrent = tab.hash === `#/${TABS[name] ?? name}` ? "page" : null;
   fill(main, loading(name === "report" ? "Adding up. The first report reads every commit once." : "Loading…"));
   const view = await VIEWS[name](Object.fromEntries(new URLSearchParams(query))).catch((failure) => ({
     title: "Not shown",
@@ -35,7 +35,8 @@ function step(direction) {
   const stops = [...main.querySelectorAll(".stop")];
   const top = document.getElementById("bar").offsetHeight;
   const place = document.activeElement.getBoundingClientRect();
-  const at = place.bottom > top && place.top < innerHeight ? stops.indexOf(document.activeElement.closest(".stop")) : -1;
+  const at =
+    place.bottom > top && place.top < innerHeight ? stops.indexOf(document.activeElement.closest(".stop")) : -1;
   const next = at < 0 ? stops.find((stop) => stop.getBoundingClientRect().top >= top) : stops[at + direction];
   (next ?? (direction < 0 && at === 0 ? main.querySelector("input") : null))?.focus();
 }
@@ -54,7 +55,11 @@ function find() {
 function actionFor({ key, target }) {
   if (target.matches("select")) return null;
   if (target.matches("input")) {
-    return { Escape: () => target.blur(), ArrowDown: () => step(1), Enter: target.matches(".query") && (() => step(1)) }[key];
+    return {
+      Escape: () => target.blur(),
+      ArrowDown: () => step(1),
+      Enter: target.matches(".query") && (() => step(1)),
+    }[key];
   }
   const arrows = target.matches("a.stop") ? { ArrowDown: () => step(1), ArrowUp: () => step(-1) } : {};
   return {

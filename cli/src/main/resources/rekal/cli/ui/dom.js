@@ -55,28 +55,49 @@ export const moment = (time) => (time ? `${day(time)}, ${clock(time)}` : "");
 export const count = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
 export const shortId = (id) => id.slice(0, 12);
 
-export const facts = (...items) => h(".facts", null, items.flat().filter(Boolean).map((item) => h("span", null, item)));
-export const notice = (title, ...advice) => h(".notice", { role: "status" }, h("strong", null, title), h("p", null, advice));
+export const facts = (...items) =>
+  h(
+    ".facts",
+    null,
+    items
+      .flat()
+      .filter(Boolean)
+      .map((item) => h("span", null, item)),
+  );
+export const notice = (title, ...advice) =>
+  h(".notice", { role: "status" }, h("strong", null, title), h("p", null, advice));
 export const loading = (what) => h(".notice.loading", { role: "status" }, what);
 export const hash = (sha) => h("a.hash", { href: route("commit", { id: sha }) }, sha.slice(0, 7));
 
 export function select(label, value, choices, onchange) {
-  const options = choices.map(([choice, text]) => h("option", { value: choice, selected: choice === (value ?? "") }, text ?? choice));
+  const options = choices.map(([choice, text]) =>
+    h("option", { value: choice, selected: choice === (value ?? "") }, text ?? choice),
+  );
   return h("select", { "aria-label": label, onchange }, options);
 }
 
 /** What became of a session's code. */
 export function fate(code) {
   if (!code) return null;
-  const text = code.state === "alive" ? `${Math.round((100 * code.alive) / code.written)}% alive` : code.state.replace("-", " ");
-  return h(`span.badge.${code.state}`, { title: `HEAD has ${code.alive} of the ${code.written} lines that it wrote` }, text);
+  const text =
+    code.state === "alive" ? `${Math.round((100 * code.alive) / code.written)}% alive` : code.state.replace("-", " ");
+  return h(
+    `span.badge.${code.state}`,
+    { title: `HEAD has ${code.alive} of the ${code.written} lines that it wrote` },
+    text,
+  );
 }
 
 /** A snippet may start or end inside Markdown, so it is not parsed: code is set as code, and the stars around bold words go. */
 export function snippet(text, highlights = []) {
   const spans = [...text.matchAll(/`[^`\s][^`]{0,80}`/g)].map((match) => [match.index, match.index + match[0].length]);
-  const stars = [...text.matchAll(/(?<![\w*/])\*\*[\w`][^*]*\*\*(?![\w*/])/g)].flatMap(({ index, 0: bold }) => [[index, index + 2], [index + bold.length - 2, index + bold.length]]);
-  const cuts = [...new Set([0, text.length, ...highlights.flat(), ...stars.flat(), ...spans.flat()])].sort((a, b) => a - b);
+  const stars = [...text.matchAll(/(?<![\w*/])\*\*[\w`][^*]*\*\*(?![\w*/])/g)].flatMap(({ index, 0: bold }) => [
+    [index, index + 2],
+    [index + bold.length - 2, index + bold.length],
+  ]);
+  const cuts = [...new Set([0, text.length, ...highlights.flat(), ...stars.flat(), ...spans.flat()])].sort(
+    (a, b) => a - b,
+  );
   return cuts.slice(1).map((end, at) => {
     const within = ([from, to]) => from <= cuts[at] && end <= to;
     const part = text.slice(cuts[at], end);
@@ -99,7 +120,12 @@ export function reason(source) {
     "article.card",
     null,
     h("h3", null, h("a", { href: route("session", { id: edit.session_id, turn: edit.turn }) }, titleOf(session))),
-    facts(day(edit.ts), session.author, source.evidence.length && `evidence: ${source.evidence.join(", ")}`, fate(session.code)),
+    facts(
+      day(edit.ts),
+      session.author,
+      source.evidence.length && `evidence: ${source.evidence.join(", ")}`,
+      fate(session.code),
+    ),
     source.turns.map((turn) => quote(turn.session_id, turn.index, turn.role, turn.snippet)),
   );
 }

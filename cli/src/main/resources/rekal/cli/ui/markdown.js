@@ -12,7 +12,9 @@ export function coloured(code, language) {
   if (!globalThis.hljs?.getLanguage(language) || code.length > LONGEST_CODE) return code.split("\n");
   const lines = [[]];
   const open = [];
-  for (const [part, kind] of hljs.highlight(code, { language, ignoreIllegals: true }).value.matchAll(/<span class="([^"]*)">|<\/span>|\n|[^<\n]+/g)) {
+  for (const [part, kind] of hljs
+    .highlight(code, { language, ignoreIllegals: true })
+    .value.matchAll(/<span class="([^"]*)">|<\/span>|\n|[^<\n]+/g)) {
     if (kind) open.push(kind);
     else if (part === "</span>") open.pop();
     else if (part === "\n") lines.push([]);
@@ -27,7 +29,10 @@ export function coloured(code, language) {
 const nearing = new IntersectionObserver((entries) => {
   for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
     nearing.unobserve(target);
-    fill(target, coloured(target.textContent, target.dataset.language).map((line, at) => [at > 0 && "\n", line]));
+    fill(
+      target,
+      coloured(target.textContent, target.dataset.language).map((line, at) => [at > 0 && "\n", line]),
+    );
   }
 });
 
@@ -38,14 +43,39 @@ function codeBlock({ text, lang }) {
 }
 
 function link(token, label) {
-  return /^https?:\/\//i.test(token.href) ? h("a", { href: token.href, target: "_blank", rel: "noopener noreferrer" }, label) : token.raw;
+  return /^https?:\/\//i.test(token.href)
+    ? h("a", { href: token.href, target: "_blank", rel: "noopener noreferrer" }, label)
+    : token.raw;
 }
 
 function table({ header, rows, raw }) {
   // Markdown drops the cells that a row has beyond its header's.
-  if (raw.split("\n").some((line) => line.trim().replace(/^\||\|$|\\\|/g, "").split("|").length > header.length)) return h("pre", null, raw);
-  const row = (cells, tag) => h("tr", null, cells.map((cell) => h(tag, null, nodes(cell.tokens))));
-  return h(".scrolls", null, h("table", null, row(header, "th"), rows.map((cells) => row(cells, "td"))));
+  if (
+    raw.split("\n").some(
+      (line) =>
+        line
+          .trim()
+          .replace(/^\||\|$|\\\|/g, "")
+          .split("|").length > header.length,
+    )
+  )
+    return h("pre", null, raw);
+  const row = (cells, tag) =>
+    h(
+      "tr",
+      null,
+      cells.map((cell) => h(tag, null, nodes(cell.tokens))),
+    );
+  return h(
+    ".scrolls",
+    null,
+    h(
+      "table",
+      null,
+      row(header, "th"),
+      rows.map((cells) => row(cells, "td")),
+    ),
+  );
 }
 
 const TAGS = { paragraph: "p", blockquote: "blockquote", strong: "strong", em: "em", del: "del", br: "br", hr: "hr" };
@@ -57,7 +87,12 @@ const KINDS = {
   code: codeBlock,
   codespan: (token) => h("code", null, token.text),
   checkbox: (token) => (token.checked ? "☑ " : "☐ "),
-  list: (token) => h(token.ordered ? "ol" : "ul", token.ordered ? { start: token.start } : null, token.items.map((item) => h("li", null, nodes(item.tokens)))),
+  list: (token) =>
+    h(
+      token.ordered ? "ol" : "ul",
+      token.ordered ? { start: token.start } : null,
+      token.items.map((item) => h("li", null, nodes(item.tokens))),
+    ),
   link: (token) => link(token, nodes(token.tokens)),
   table,
 };
@@ -72,8 +107,16 @@ function nodes(tokens = []) {
 
 /** People paste paths, logs and patterns, which Markdown would change. Only their fenced code is set apart. */
 export function typed(text) {
-  const parts = text.split(/^```(\S*)\n([^]*?)\n```$/m);
-  return h(".prose", null, parts.map((part, at) => (at % 3 === 2 ? codeBlock({ text: part, lang: parts[at - 1] }) : at % 3 === 0 && part.trim() && h("p.raw", null, part.replace(/^\n+|\n+$/g, "")))));
+  const parts = text.split(/^```(\S*)\n(.*?)\n```$/ms);
+  return h(
+    ".prose",
+    null,
+    parts.map((part, at) =>
+      at % 3 === 2
+        ? codeBlock({ text: part, lang: parts[at - 1] })
+        : at % 3 === 0 && part.trim() && h("p.raw", null, part.replace(/^\n+|\n+$/g, "")),
+    ),
+  );
 }
 
 export function markdown(text) {

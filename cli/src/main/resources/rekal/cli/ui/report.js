@@ -23,20 +23,36 @@ function columns(title, periods, ...series) {
       h("span.label", null, (periods.length - 1 - at) % every === 0 && period.period),
     );
   };
-  const legend = series.length > 1 && facts(series.map(([name], number) => [h(`i.series${number}`), name]).map((key) => h("span", null, key)));
+  const legend =
+    series.length > 1 &&
+    facts(series.map(([name], number) => [h(`i.series${number}`), name]).map((key) => h("span", null, key)));
   return h("figure.card", null, h("h3", null, title), legend, h(".columns", null, periods.map(column)));
 }
 
 function bars(title, rows, value, label) {
   const most = Math.max(1, ...rows.map(value));
-  return rows.length > 0 && h("figure.card", null, h("h3", null, title), rows.slice(0, 10).map((row) => h(".bar", { "--size": value(row) / most }, label(row), h("span", null, compact(value(row))))));
+  return (
+    rows.length > 0 &&
+    h(
+      "figure.card",
+      null,
+      h("h3", null, title),
+      rows
+        .slice(0, 10)
+        .map((row) => h(".bar", { "--size": value(row) / most }, label(row), h("span", null, compact(value(row))))),
+    )
+  );
 }
 
 /** The label before one such as 2026-W01, 2026-03, 2026-Q1 or 2026. */
 function before(label) {
   const [, year, kind, number] = label.match(/^(\d+)(-[WQ]?)?(\d*)$/);
   if (!kind) return `${year - 1}`;
-  const weeks = [new Date(Date.UTC(year - 1, 0, 1)), new Date(Date.UTC(year - 1, 11, 31))].some((date) => date.getUTCDay() === 4) ? 53 : 52;
+  const weeks = [new Date(Date.UTC(year - 1, 0, 1)), new Date(Date.UTC(year - 1, 11, 31))].some(
+    (date) => date.getUTCDay() === 4,
+  )
+    ? 53
+    : 52;
   const [earlier, last] = number > 1 ? [year, number - 1] : [year - 1, { "-W": weeks, "-Q": 4, "-": 12 }[kind]];
   return earlier + kind + `${last}`.padStart(number.length, "0");
 }
@@ -45,7 +61,11 @@ function before(label) {
 function continuous(periods) {
   const nothing = Object.fromEntries(Object.keys(periods[0]).map((figure) => [figure, 0]));
   const shown = [];
-  for (let label = periods.at(-1).period; label >= periods[0].period && shown.length < SHOWN_PERIODS; label = before(label)) {
+  for (
+    let label = periods.at(-1).period;
+    label >= periods[0].period && shown.length < SHOWN_PERIODS;
+    label = before(label)
+  ) {
     shown.unshift(periods.find(({ period }) => period === label) ?? { ...nothing, period: label });
   }
   return shown;
@@ -56,17 +76,36 @@ export async function report({ period = "month", author = "" }) {
   const controls = h(
     ".filters",
     null,
-    select("Period", period, ["week", "month", "quarter", "year"].map((kind) => [kind, `By ${kind}`]), change("period")),
-    h("input", { type: "search", value: author, placeholder: "An author's email", "aria-label": "An author's email", onchange: change("author") }),
+    select(
+      "Period",
+      period,
+      ["week", "month", "quarter", "year"].map((kind) => [kind, `By ${kind}`]),
+      change("period"),
+    ),
+    h("input", {
+      type: "search",
+      value: author,
+      placeholder: "An author's email",
+      "aria-label": "An author's email",
+      onchange: change("author"),
+    }),
   );
   const heading = h("h1", null, author ? `The work of ${author}` : "How this repository's code gets made");
   const answer = await ask("report", { period, author }).catch((failure) => ({ periods: [], failure }));
   if (answer.periods.length === 0) {
-    return { title: "Report", content: [heading, controls, notice("There is nothing to report on", answer.failure?.message ?? "Make a commit, or try another author.")] };
+    return {
+      title: "Report",
+      content: [
+        heading,
+        controls,
+        notice("There is nothing to report on", answer.failure?.message ?? "Make a commit, or try another author."),
+      ],
+    };
   }
   const { total } = answer;
   const periods = continuous(answer.periods);
-  const path = (file) => h("a.stop", { href: route("file", { id: file.path }), title: file.path }, file.path.split("/").slice(-3).join("/"));
+  const path = (file) =>
+    h("a.stop", { href: route("file", { id: file.path }), title: file.path }, file.path.split("/").slice(-3).join("/"));
   const content = [
     heading,
     facts("These figures describe work, and do not rate people. Agents' lines are those with a captured session."),
@@ -81,18 +120,35 @@ export async function report({ period = "month", author = "" }) {
       tile(percent(total.agent_lines_alive, total.agent_lines), "of those still alive"),
       tile(compact(total.sessions), "sessions"),
     ),
-    periods[0].period > answer.periods[0].period && facts(`The columns show the last ${SHOWN_PERIODS} ${period}s. The totals and rankings are of all time.`),
+    periods[0].period > answer.periods[0].period &&
+      facts(`The columns show the last ${SHOWN_PERIODS} ${period}s. The totals and rankings are of all time.`),
     h(
       ".charts",
       null,
-      columns("Lines added, without blank ones", periods, ["by agents, alive", (each) => each.agent_lines_alive], ["by agents, gone", (each) => each.agent_lines - each.agent_lines_alive], ["other", (each) => each.code_lines - each.agent_lines]),
+      columns(
+        "Lines added, without blank ones",
+        periods,
+        ["by agents, alive", (each) => each.agent_lines_alive],
+        ["by agents, gone", (each) => each.agent_lines - each.agent_lines_alive],
+        ["other", (each) => each.code_lines - each.agent_lines],
+      ),
       columns("Commits", periods, ["commits", (each) => each.commits]),
       columns("Sessions", periods, ["sessions", (each) => each.sessions]),
-      columns("Rework", periods, ["fixes within a day", (each) => each.quick_fixes], ["reverts", (each) => each.reverts]),
+      columns(
+        "Rework",
+        periods,
+        ["fixes within a day", (each) => each.quick_fixes],
+        ["reverts", (each) => each.reverts],
+      ),
       bars("Most discussed, in sessions", total.discussed, (file) => file.sessions, path),
       bars("Most reworked, in commits", total.reworked, (file) => file.commits, path),
       bars("Critical paths, in commits", total.critical, (file) => file.commits, path),
-      bars("Tokens by model, cached ones included", total.tokens, (use) => use.input + use.output + use.cache_read + use.cache_write, (use) => h("span", null, use.model)),
+      bars(
+        "Tokens by model, cached ones included",
+        total.tokens,
+        (use) => use.input + use.output + use.cache_read + use.cache_write,
+        (use) => h("span", null, use.model),
+      ),
     ),
   ];
   return { title: "Report", content };

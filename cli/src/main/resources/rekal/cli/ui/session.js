@@ -1,11 +1,33 @@
 // The conversation reader.
-import { ask, clock, count, day, facts, fate, h, hash, moment, remember, route, shortId, titleOf } from "./dom.js";
+import {
+  ask,
+  clock,
+  count,
+  day,
+  facts,
+  fate,
+  h,
+  hash,
+  moment,
+  remember,
+  route,
+  shortId,
+  snippet,
+  titleOf,
+} from "./dom.js";
 import { markdown, typed } from "./markdown.js";
 
 function calls(list) {
-  const tools = [...Map.groupBy(list, (call) => call.tool)].map(([tool, uses]) => (uses.length > 1 ? `${tool} ×${uses.length}` : tool));
-  const open = ({ target }) => target.append(...list.map((call) => h(".call", null, h("b", null, call.tool), " ", call.target)));
-  const folded = h("details.calls", null, h("summary", null, `${count(list.length, "tool call")}: ${tools.join(", ")}`));
+  const tools = [...Map.groupBy(list, (call) => call.tool)].map(([tool, uses]) =>
+    uses.length > 1 ? `${tool} ×${uses.length}` : tool,
+  );
+  const open = ({ target }) =>
+    target.append(...list.map((call) => h(".call", null, h("b", null, call.tool), " ", call.target)));
+  const folded = h(
+    "details.calls",
+    null,
+    h("summary", null, `${count(list.length, "tool call")}: ${tools.join(", ")}`),
+  );
   folded.addEventListener("toggle", open, { once: true });
   return folded;
 }
@@ -13,13 +35,28 @@ function calls(list) {
 function rawSwitch(turn) {
   const onclick = ({ target }) => {
     target.ariaPressed = target.ariaPressed !== "true";
-    target.closest(".turn").querySelector(".prose").replaceWith(target.ariaPressed === "true" ? h(".prose.raw", null, turn.content) : markdown(turn.content));
+    target
+      .closest(".turn")
+      .querySelector(".prose")
+      .replaceWith(target.ariaPressed === "true" ? h(".prose.raw", null, turn.content) : markdown(turn.content));
   };
   return h("button.plain", { onclick, title: "Show it as it was written" }, "raw");
 }
 
-const commitMark = (commit) => h("a.event.made", { href: route("commit", { id: commit.sha }) }, h("span.hash", null, commit.sha.slice(0, 7)), commit.subject);
-const subagentMark = (agent) => h("a.event", { href: route("session", { id: agent.id }) }, h("span.role", null, "subagent"), `${agent.title} (${count(agent.turns, "turn")})`);
+const commitMark = (commit) =>
+  h(
+    "a.event.made",
+    { href: route("commit", { id: commit.sha }) },
+    h("span.hash", null, commit.sha.slice(0, 7)),
+    commit.subject,
+  );
+const subagentMark = (agent) =>
+  h(
+    "a.event",
+    { href: route("session", { id: agent.id }) },
+    h("span.role", null, "subagent"),
+    `${agent.title} (${count(agent.turns, "turn")})`,
+  );
 
 /** The index of the last turn up to a time. git's times are whole seconds. */
 function turnAt(turns, time) {
@@ -28,20 +65,32 @@ function turnAt(turns, time) {
 }
 
 function digestOf(text, go) {
-  const lines = text.split("\n").filter(Boolean).slice(1).map((line) => {
-    const [, turn, rest] = line.match(/^(?:- )?\[(\d+)\] (.*)/s) ?? [];
-    if (turn) return h("p", null, go(turn, turn), " ", rest);
-    return h(line.length < 30 && !line.includes(":") ? "h4" : "p", null, line);
-  });
-  return lines.length > 0 && h("details.card.digest", { open: true }, h("summary", null, "Digest"), h("div", null, lines));
+  const lines = text
+    .split("\n")
+    .filter(Boolean)
+    .slice(1)
+    .map((line) => {
+      const [, turn, rest] = line.match(/^(?:- )?\[(\d+)\] (.*)/s) ?? [];
+      if (turn) return h("p", null, go(turn, turn), " ", snippet(rest));
+      return h(line.length < 30 && !line.includes(":") ? "h4" : "p", null, snippet(line));
+    });
+  return (
+    lines.length > 0 && h("details.card.digest", { open: true }, h("summary", null, "Digest"), h("div", null, lines))
+  );
 }
 
 export async function session({ id, turn: wanted }) {
   const { conversation, digest, commits, subagents } = await ask("session", { id });
   const { session: about, turns } = conversation;
   const callsAfter = Map.groupBy(conversation.tool_calls, (call) => call.turn);
-  const events = [...commits.map((commit) => [commit.ts, commitMark(commit)]), ...subagents.map((agent) => [agent.ts, subagentMark(agent)])];
-  const eventsAfter = Map.groupBy(events.sort(([a], [b]) => Date.parse(a) - Date.parse(b)), ([time]) => turnAt(turns, time));
+  const events = [
+    ...commits.map((commit) => [commit.ts, commitMark(commit)]),
+    ...subagents.map((agent) => [agent.ts, subagentMark(agent)]),
+  ];
+  const eventsAfter = Map.groupBy(
+    events.sort(([a], [b]) => Date.parse(a) - Date.parse(b)),
+    ([time]) => turnAt(turns, time),
+  );
 
   function reveal(index) {
     document.querySelector(".turn.linked")?.classList.remove("linked");
@@ -66,7 +115,12 @@ export async function session({ id, turn: wanted }) {
     h(
       `section.turn.stop.${turn.role}${turn.abandoned ? ".rewound" : ""}`,
       { id: `turn-${turn.index}`, tabIndex: -1 },
-      facts(h(`span.role.${turn.role}`, null, turn.role), day(turn.ts) === day(turns[at - 1]?.ts) ? clock(turn.ts) : moment(turn.ts), turn.abandoned && "rewound", [[turn.role !== "human" && rawSwitch(turn), go(turn.index, `#${turn.index}`)]]),
+      facts(
+        h(`span.role.${turn.role}`, null, turn.role),
+        day(turn.ts) === day(turns[at - 1]?.ts) ? clock(turn.ts) : moment(turn.ts),
+        turn.abandoned && "rewound",
+        [[turn.role !== "human" && rawSwitch(turn), go(turn.index, `#${turn.index}`)]],
+      ),
       turn.role === "human" ? typed(turn.content) : markdown(turn.content),
       callsAfter.has(turn.index) && calls(callsAfter.get(turn.index)),
       eventsAfter.get(turn.index)?.map(([, mark]) => mark),
@@ -78,7 +132,10 @@ export async function session({ id, turn: wanted }) {
     "aside",
     null,
     prompts.length > 1 && [h("h4", null, "Prompts"), prompts.map((turn) => go(turn.index, turn.content.slice(0, 80)))],
-    about.files.length > 0 && [h("h4", null, "Files"), about.files.map((path) => h("a", { href: route("file", { id: path }), title: path }, path.split("/").at(-1)))],
+    about.files.length > 0 && [
+      h("h4", null, "Files"),
+      about.files.map((path) => h("a", { href: route("file", { id: path }), title: path }, path.split("/").at(-1))),
+    ],
     h("h4", null, "Go on with it"),
     h("code", null, `rekal resume ${shortId(conversation.session_id)}`),
   );
@@ -87,8 +144,15 @@ export async function session({ id, turn: wanted }) {
     null,
     h("h1", null, titleOf(about)),
     facts(
-      about.parent_session_id && h("a", { href: route("session", { id: about.parent_session_id }) }, "A subagent of this session"),
-      moment(about.started_at), about.author, about.source, about.branch, count(turns.length, "turn"), about.commits.slice(0, 8).map(hash), fate(about.code),
+      about.parent_session_id &&
+        h("a", { href: route("session", { id: about.parent_session_id }) }, "A subagent of this session"),
+      moment(about.started_at),
+      about.author,
+      about.source,
+      about.branch,
+      count(turns.length, "turn"),
+      about.commits.slice(0, 8).map(hash),
+      fate(about.code),
     ),
     digestOf(digest, go),
     turns.length > 0 ? turns.map(view) : calls(conversation.tool_calls),
