@@ -225,7 +225,10 @@ class SnapshotTest extends Workshop {
         assertThat(repository.found("zeppelin", "--as-of", "HEAD")).containsExactly(session.id);
         assertThat(repository.json("search", "jitter", "--as-of", first).toString())
                 .contains(first)
-                .doesNotContain(second, "zeppelin");
+                .doesNotContain(second, "zeppelin", "Cache.java");
+        assertThat(repository.json("show", session.id, "--as-of", first).toString())
+                .contains("Retry.java", "\"turn_count\":2")
+                .doesNotContain("zeppelin", "Cache.java");
         assertThat(repository
                         .json("show", session.id, "--as-of", first)
                         .get("turns")

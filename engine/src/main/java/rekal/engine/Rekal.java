@@ -27,6 +27,8 @@ import rekal.capture.ingest.Imported;
 import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.UserQuery;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.FileStamp;
@@ -320,6 +322,19 @@ public final class Rekal implements AutoCloseable {
     public SearchResult search(SearchRequest request, Progress progress) {
         requireStore();
         return warm.searcher().search(repository, models(), request, progress);
+    }
+
+    /** A result with its sessions and commits as they were at a moment. */
+    public SearchResult asOf(SearchResult result, Instant moment) {
+        return Ledger.read(
+                store,
+                ledger -> result.asOf(moment, now -> {
+                    StoredSession then =
+                            new Sessions(ledger).family(now.id(), moment).session();
+                    // A budget may have cut the list already.
+                    return then.withFiles(
+                            now.files().stream().filter(then.files()::contains).toList());
+                }));
     }
 
     /** The full hash of a revision, for {@link Filters#commit}. */

@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Ulid;
@@ -109,8 +110,8 @@ public record SearchResult(
     /** The characters of a snippet that match a word of the query, the end excluded. */
     public record Highlight(int start, int end) {}
 
-    /** Naming no commit that was made after a moment. */
-    public SearchResult asOf(Instant moment) {
+    /** Naming no commit that was made after a moment, and with each session as {@code then} gives it. */
+    public SearchResult asOf(Instant moment, UnaryOperator<StoredSession> then) {
         return new SearchResult(
                 query,
                 mode,
@@ -118,7 +119,7 @@ public record SearchResult(
                 weak,
                 hits.stream()
                         .map(hit -> new Hit(
-                                hit.session(),
+                                then.apply(hit.session()),
                                 hit.footprint().asOf(moment),
                                 hit.score(),
                                 hit.passages(),

@@ -51,11 +51,14 @@ final class SessionFacts {
 
     private final Map<String, Facts> facts = new HashMap<>();
     private final Ledger ledger;
+    private final String own;
     private final String wanted;
 
-    SessionFacts(Ledger ledger, Collection<String> ids) {
+    /** With {@code asOf}, what came later does not count. */
+    SessionFacts(Ledger ledger, Collection<String> ids, @Nullable Instant asOf) {
         this.ledger = ledger;
-        wanted = " WHERE session_id IN " + Ledger.among(ids);
+        own = " WHERE session_id IN " + Ledger.among(ids);
+        wanted = asOf == null ? own : own + " AND (ts IS NULL OR NOT " + isAfter(asOf) + ")";
         ledger.forEach(SPAN + "max(turn_index) + 1 FROM turn_records" + wanted + " GROUP BY ALL", row -> {
             Facts session = of(row.text(1));
             session.span(row);
@@ -66,9 +69,7 @@ final class SessionFacts {
             session.span(row);
             session.calls += row.integer(5);
         });
-        ledger.forEach(
-                "SELECT session_id, title FROM title_records" + wanted + " ORDER BY rank, batch",
-                row -> of(row.text(1)).title = row.text(2));
+        readTitles(asOf);
         ledger.forEach(
                 "SELECT session_id, turn_index, epoch_ms(ts), printed_hash, subject FROM session_commits" + wanted
                         + " ORDER BY ts, subject",
@@ -78,11 +79,30 @@ final class SessionFacts {
         readEdits();
     }
 
+    private static String isAfter(Instant moment) {
+        return "epoch_ms(ts) > " + moment.toEpochMilli();
+    }
+
+    /** A title has no time. One that was captured after later turns may tell of them, and stands only for want of another. */
+    private void readTitles(@Nullable Instant asOf) {
+        String late = asOf == null
+                ? "false"
+                : "batch IN (SELECT batch FROM batches WHERE %1$s) AND session_id IN (SELECT session_id FROM turn_records%2$s AND %1$s)"
+                        .formatted(isAfter(asOf), own);
+        ledger.forEach(
+                "SELECT session_id, title, " + late + " FROM title_records" + own + " ORDER BY rank, batch", row -> {
+                    Facts session = of(row.text(1));
+                    if (!row.flag(3) || session.title.isEmpty()) {
+                        session.title = row.text(2);
+                    }
+                });
+    }
+
     private void readEdits() {
         Set<Call> failed = new HashSet<>();
         Map<Call, long[]> reported = new HashMap<>();
         ledger.forEach(
-                "SELECT session_id, call_ref, outcome = 'ok', line_hashes FROM result_records" + wanted
+                "SELECT session_id, call_ref, outcome = 'ok', line_hashes FROM result_records" + own
                         + " AND (outcome <> 'ok' OR line_hashes IS NOT NULL)",
                 row -> {
                     Call call = new Call(row.text(1), row.number(2));

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.session.Role;
@@ -77,7 +78,24 @@ public final class Sessions {
 
     /** Describes sessions, in the order of capture. */
     public List<Described> describe(Collection<String> ids) {
-        SessionFacts facts = new SessionFacts(ledger, ids);
+        return describe(ids, null);
+    }
+
+    /** A session, credited with its subagents' files, and those subagents. */
+    public record Family(StoredSession session, List<StoredSession> subagents) {}
+
+    /** With {@code asOf}, as it was then. */
+    public Family family(String id, @Nullable Instant asOf) {
+        Map<Boolean, List<StoredSession>> members =
+                describe(Stream.concat(subagents(id).stream(), Stream.of(id)).toList(), asOf).stream()
+                        .map(Described::session)
+                        .collect(Collectors.partitioningBy(member -> member.id().equals(id)));
+        List<StoredSession> subagents = members.getOrDefault(false, List.of());
+        return new Family(members.getOrDefault(true, List.of()).getFirst().including(subagents), subagents);
+    }
+
+    private List<Described> describe(Collection<String> ids, @Nullable Instant asOf) {
+        SessionFacts facts = new SessionFacts(ledger, ids, asOf);
         return ledger.select("""
             SELECT s.id, number, s.source, native_id, p.id, actor_type, user_email, branch,
                    epoch_ms(coalesce(started_at, captured_at)), epoch_ms(captured_at)

@@ -158,7 +158,7 @@ final class SearchCommand extends Action {
 
     private static SearchResult search(Rekal rekal, SearchRequest request, @Nullable Instant known, Console console) {
         SearchResult found = rekal.search(request, console.progress());
-        return known == null ? found : found.asOf(known);
+        return known == null ? found : rekal.asOf(found, known);
     }
 
     /** A repository that cannot be searched is named, and the others go on. */

@@ -2,7 +2,6 @@ package rekal.engine.recall;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,14 +52,8 @@ public record Conversation(
     public static Optional<Conversation> read(Ledger ledger, ShowRequest request) {
         Sessions sessions = new Sessions(ledger);
         return sessions.resolve(request.session()).map(id -> {
-            List<String> family = new ArrayList<>(sessions.subagents(id));
-            family.add(id);
-            Map<Boolean, List<StoredSession>> members = sessions.describe(family).stream()
-                    .map(Sessions.Described::session)
-                    .collect(Collectors.partitioningBy(member -> member.id().equals(id)));
-            List<StoredSession> subagents = members.getOrDefault(false, List.of());
-            StoredSession session =
-                    members.getOrDefault(true, List.of()).getFirst().including(subagents);
+            Sessions.Family family = sessions.family(id, request.asOf());
+            StoredSession session = family.session();
             List<StoredTurn> all = sessions.turns(Map.of(id, 0)).getOrDefault(id, List.of()).stream()
                     .filter(turn -> request.role() == null || turn.role() == request.role())
                     .filter(turn -> request.isKnown(requireNonNullElse(turn.time(), session.startedAt())))
@@ -86,7 +79,7 @@ public record Conversation(
             return new Conversation(
                     session,
                     Footprint.NONE,
-                    subagents.stream()
+                    family.subagents().stream()
                             .filter(subagent -> request.isKnown(subagent.startedAt()))
                             .toList(),
                     all.size(),
