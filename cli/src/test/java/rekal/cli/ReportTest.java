@@ -147,4 +147,14 @@ class ReportTest extends Workshop {
                 .doesNotContain("Retry");
         assertThat(total.get("discussed").toString()).contains("Backoff");
     }
+
+    @Test
+    void anOptionThatAnActionWouldIgnoreIsRefused() {
+        assertThat(repository
+                        .rekal("report", "status", "--author", "dev@example.com")
+                        .exitCode())
+                .isEqualTo(2);
+        assertThat(repository.rekal("report", "check", "--period", "month").err())
+                .contains("takes --author, --out and --json");
+    }
 }

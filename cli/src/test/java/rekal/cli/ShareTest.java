@@ -362,4 +362,11 @@ class ShareTest extends Team {
             assertThat(why("Retry.java:2")).containsExactly(session.id);
         }
     }
+
+    @Test
+    void statusTellsThatSharingNeedsTheWorker() {
+        repository.git("config", "rekal.share", "true");
+        repository.git("config", "rekal.background", "false");
+        assertThat(repository.rekal("status").out()).contains("rekal.share does nothing");
+    }
 }

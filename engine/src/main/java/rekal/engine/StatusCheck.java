@@ -67,6 +67,10 @@ final class StatusCheck {
         }
         List<HookState> hooks = new Hooks(repository).states();
         checkHooks(hooks, settings.share());
+        if (settings.share() && !settings.background()) {
+            problems.add(
+                    "rekal.share does nothing while rekal.background is false. Run 'rekal push' and 'rekal sync' yourself.");
+        }
         Sharing.failure(store).ifPresent(failure -> problems.add("the last push or sync failed: " + failure));
         CommitQueue queue = new CommitQueue(store);
         Journal journal = new Journal(store);

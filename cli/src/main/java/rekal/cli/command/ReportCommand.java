@@ -35,6 +35,8 @@ import rekal.search.report.ReportTables;
             "  rekal report check"
         })
 final class ReportCommand extends Action {
+    private static final String USUAL_PERIOD = "quarter";
+
     @Parameters(
             arity = "0..1",
             paramLabel = "ACTION",
@@ -50,7 +52,7 @@ final class ReportCommand extends Action {
             names = "--period",
             paramLabel = "PERIOD",
             description = "week, month, quarter (default) or year; or one, such as 2026-Q1.")
-    String period = "quarter";
+    String period = USUAL_PERIOD;
 
     @Option(
             names = "--out",
@@ -69,6 +71,11 @@ final class ReportCommand extends Action {
     int run(Invocation invocation, Console console) {
         if (json && markdown) {
             throw new RekalException("give --json or --markdown, not both.");
+        }
+        if (action != null
+                && (markdown || !period.equals(USUAL_PERIOD) || (author != null && action.equals("status")))) {
+            throw new RekalException(
+                    "'report check' takes --author, --out and --json, and 'report status' the last two.");
         }
         try (Rekal rekal = invocation.open()) {
             Reports reports =
