@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.Fact;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Event;
 import rekal.capture.session.Hashes;
@@ -15,8 +16,7 @@ import rekal.capture.session.Written;
 
 /** Makes an event fit for the ledger: every text redacted, paths made relative, file contents reduced to hashes. */
 final class Scrubber {
-    private static final int COMMAND_PREFIX = 200;
-    private static final int SHORT_TEXT = 300;
+
     private static final int MAX_PATH = 4096;
     /** Of a failed tool's output, so much is searched for its first line. A private key fits in it. */
     private static final int ERROR_HEAD = 8192;
@@ -57,7 +57,8 @@ final class Scrubber {
                         result.outcome(),
                         result.error() == null ? null : firstLine(result.error()),
                         result.commits().stream()
-                                .map(commit -> new Event.Commit(commit.hash(), cut(text(commit.subject()), SHORT_TEXT)))
+                                .map(commit ->
+                                        new Event.Commit(commit.hash(), cut(text(commit.subject()), Fact.SHORT_TEXT)))
                                 .toList(),
                         hashed(result.written()));
             case Event.Usage usage ->
@@ -74,7 +75,7 @@ final class Scrubber {
                 title.text().isBlank() ? null : new Event.Title(title.session(), title.kind(), text(title.text()));
             case Event.LeafTitle title ->
                 title.text().isBlank() ? null : new Event.LeafTitle(title.leaf(), text(title.text()));
-            case Event.Author author -> new Event.Author(author.session(), cut(text(author.email()), SHORT_TEXT));
+            case Event.Author author -> new Event.Author(author.session(), cut(text(author.email()), Fact.SHORT_TEXT));
             case Event.RolledBack _, Event.Repeat _ -> event;
         };
     }
@@ -102,10 +103,10 @@ final class Scrubber {
 
     private ToolUse use(ToolUse use) {
         return new ToolUse(
-                cut(text(use.tool()), SHORT_TEXT),
+                cut(text(use.tool()), Fact.SHORT_TEXT),
                 use.path() == null ? null : name(places.relative(use.path())),
                 // Cut after redaction, or half a secret would no longer look like one.
-                use.command() == null ? null : cut(text(use.command()), COMMAND_PREFIX),
+                use.command() == null ? null : cut(text(use.command()), Fact.COMMAND_PREFIX),
                 use.edit(),
                 hashed(use.written()));
     }
@@ -124,7 +125,7 @@ final class Scrubber {
                 ? null
                 : cut(
                         lines.getFirst().matches("Exit code \\d+") ? String.join(": ", lines) : lines.getFirst(),
-                        SHORT_TEXT);
+                        Fact.SHORT_TEXT);
     }
 
     private Written hashed(Written written) {

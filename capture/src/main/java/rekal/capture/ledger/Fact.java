@@ -13,6 +13,12 @@ import rekal.capture.redact.Redactor;
 
 /** A row of a growing table, without its seal. Not to be changed. */
 public record Fact(Table table, @Nullable Object[] values) {
+    /** The length to which a command is cut. */
+    public static final int COMMAND_PREFIX = 200;
+
+    /** The length to which a subject, an error or a name is cut. */
+    public static final int SHORT_TEXT = 300;
+
     /** The columns that hold what someone wrote or named, and so may hold a secret. */
     private static final Set<String> WORDS = Set.of(
             "content",

@@ -35,7 +35,9 @@ record Selection(Repository repository, Ledger ledger) {
     /** A title, a command or an error is cut short, perhaps inside a secret. So much of its start counts as the secret there. */
     private static final int CUT_SECRET = 6;
 
-    private static final Set<Integer> CUT_LENGTHS = Set.of(199, 200, 299, 300);
+    /** A cut falls one short where it would split a surrogate pair. */
+    private static final Set<Integer> CUT_LENGTHS =
+            Set.of(Fact.COMMAND_PREFIX - 1, Fact.COMMAND_PREFIX, Fact.SHORT_TEXT - 1, Fact.SHORT_TEXT);
 
     /** Empty when no session has the name. */
     Optional<Erasure> of(Unwanted unwanted) {

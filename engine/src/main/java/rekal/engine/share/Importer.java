@@ -38,28 +38,28 @@ public record Importer(Repository repository) {
             if (Files.isDirectory(file)) {
                 return conversations(Upload.of(file, repository.root().toString()));
             }
-            try (BufferedInputStream input = Upload.unpacked(
-                    Files.isRegularFile(file) || !Files.exists(file)
-                            ? Files.newInputStream(file)
-                            : new FileInputStream(file.toFile()))) {
-                // A pipe can be read only once.
+            if (Files.exists(file) && !Files.isRegularFile(file)) {
+                try (InputStream pipe = new FileInputStream(file.toFile())) {
+                    return readOnce(pipe);
+                }
+            }
+            try (BufferedInputStream input = Upload.unpacked(Files.newInputStream(file))) {
                 return Archive.startsWith(input)
                         ? export(new Archive(input))
-                        : conversations(
-                                Files.isRegularFile(file)
-                                        ? Upload.of(file, repository.root().toString())
-                                        : Upload.of(input, repository.root().toString()));
+                        : conversations(Upload.of(file, repository.root().toString()));
             }
         });
     }
 
     public Imported run(InputStream stream) {
-        return named("the input", () -> {
-            BufferedInputStream input = Upload.unpacked(stream);
-            return Archive.startsWith(input)
-                    ? export(new Archive(input))
-                    : conversations(Upload.of(input, repository.root().toString()));
-        });
+        return named("the input", () -> readOnce(stream));
+    }
+
+    private Imported readOnce(InputStream stream) throws IOException {
+        BufferedInputStream input = Upload.unpacked(stream);
+        return Archive.startsWith(input)
+                ? export(new Archive(input))
+                : conversations(Upload.of(input, repository.root().toString()));
     }
 
     private static Imported named(String name, Work work) {

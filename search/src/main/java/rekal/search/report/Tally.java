@@ -28,7 +28,7 @@ public final class Tally {
     private final List<CommitRecord> commits;
     private final Activity activity;
     private final Authorship authorship;
-    private final Predicate<String> counted;
+
     private final Predicate<String> critical;
     private final Set<String> known = new HashSet<>();
     /** The last name of a file: by a commit and the path that it had there, and by any path alone. */
@@ -41,8 +41,19 @@ public final class Tally {
         this.commits = commits;
         this.activity = activity;
         this.authorship = authorship;
-        counted = anyOf(settings.reportExcluded()).negate();
+
         critical = anyOf(settings.reportCritical());
+        commits.stream()
+                .flatMap(commit -> commit.files().stream())
+                .map(CommitRecord.Change::path)
+                .distinct()
+                .filter(anyOf(settings.reportExcluded()).negate())
+                .forEach(known::add);
+        findQuickFixes();
+        followRenames();
+    }
+
+    private void findQuickFixes() {
         Map<String, Deque<Map.Entry<Instant, int[]>>> recent = new HashMap<>();
         for (CommitRecord commit : commits.reversed().stream()
                 .sorted(Comparator.comparing(CommitRecord::authored))
@@ -61,7 +72,9 @@ public final class Tally {
                 additions.add(Map.entry(commit.authored(), change.lines()));
             }
         }
-        recent.keySet().stream().filter(counted).forEach(known::add);
+    }
+
+    private void followRenames() {
         Map<String, String> renames = new HashMap<>();
         for (CommitRecord commit : commits) {
             commit.files()
