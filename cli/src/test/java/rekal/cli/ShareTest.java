@@ -369,4 +369,22 @@ class ShareTest extends Team {
         repository.git("config", "rekal.background", "false");
         assertThat(repository.rekal("status").out()).contains("rekal.share does nothing");
     }
+
+    @Test
+    void aNewCloneWithTheSameTranscriptsDoesNotShareAForgottenSecretAgain() {
+        next(agentWrites("Retry.java", RETRY)).assistant("It logs in with plumtreewinter.");
+        commit("Retry");
+        repository.git("push", "--quiet");
+        push();
+        repository.answering("plumtreewinter", "forget", "--text", "--yes").succeeded();
+        onRemote("prune", "--expire=now");
+        repository.rekal("clean", "--purge", "--yes").succeeded();
+        repository.rekal("init").succeeded();
+        assertThat(repository.found("plumtreewinter")).hasSize(1);
+
+        work(repository.claude(), "Later");
+        repository.git("push", "--quiet");
+        push();
+        assertThat(everyPack()).contains("It logs in with", "Later").doesNotContain("plumtreewinter");
+    }
 }

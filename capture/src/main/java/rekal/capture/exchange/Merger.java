@@ -123,6 +123,11 @@ public final class Merger {
         return facts;
     }
 
+    /** The {@link #identity} that each of another ledger's rows has here. Writes nothing. */
+    public List<Long> identify(List<Fact> incoming) {
+        return incoming.stream().map(this::localize).map(Merger::identity).toList();
+    }
+
     private Fact localize(Fact fact) {
         if (fact.table() == Table.SESSION_RECORDS) {
             localIds.put(fact.sessionId(), byIdentity.computeIfAbsent(name(fact), _ -> {

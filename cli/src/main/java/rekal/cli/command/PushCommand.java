@@ -110,7 +110,7 @@ final class PushCommand extends Action {
                 ? "Nothing new to share. A conversation goes once 'git push' has sent the commit that it made."
                 : outgoing.rewrites()
                         ? "Wrote this clone's ref on " + remote + " anew, with " + extent(outgoing)
-                                + ". Teammates get it at their next sync."
+                                + ". Teammates' stores follow at their next sync."
                         : "Shared " + extent(outgoing) + " through " + remote + ".";
     }
 

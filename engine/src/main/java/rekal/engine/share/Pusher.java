@@ -10,13 +10,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
+import rekal.capture.exchange.BadInput;
 import rekal.capture.exchange.Merger;
 import rekal.capture.exchange.Pack;
+import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Canonical;
 import rekal.capture.ledger.Fact;
@@ -64,6 +67,9 @@ final class Pusher {
         // The families are found first, as that may need the store's lock.
         List<Stories.Family> families =
                 stories == null ? List.of() : stories.familiesOf(stories.reachedFrom(remote.codeTips(refs)));
+        if (first && !families.isEmpty()) {
+            noteOthersRows();
+        }
         parts.addAll(Ledger.read(Store.of(repository), ledger -> choose(ledger, stories, families, sent)));
 
         List<byte[]> packs = pack();
@@ -85,6 +91,37 @@ final class Pusher {
             return Optional.empty();
         }
         return Optional.of(outgoing);
+    }
+
+    /** An earlier clone may have shared the same turns, and forgotten words of them that the transcripts still have. */
+    private void noteOthersRows() {
+        Map<String, String> unread = new TreeMap<>(refs);
+        unread.keySet().removeIf(ref -> !ref.startsWith(Remote.PACKS) || ref.equals(state.ref()));
+        unread.values().removeAll(state.read.values().stream().map(Tip::commit).toList());
+        if (unread.isEmpty()) {
+            return;
+        }
+        Store store = Store.of(repository);
+        unread.keySet().removeAll(remote.fetch(address, unread).keySet());
+        Git git = remote.cache().git();
+        String files = git.feed(String.join("\n", unread.keySet()) + "\n", "rev-list", "--stdin").lines().stream()
+                .map(commit -> commit + ":" + Remote.FILE + "\n")
+                .collect(Collectors.joining());
+        state.add(ShareState.Rows.SEEN, Ledger.read(store, ledger -> {
+            Merger merger = new Merger(ledger, Redactor.of(repository));
+            List<Long> rows = new ArrayList<>();
+            for (String blob : git.feed(files, "cat-file", "--batch-check").lines()) {
+                try {
+                    rows.addAll(
+                            merger.identify(Pack.read(Syncer.read(git, blob)).facts()));
+                } catch (BadInput _) {
+                    // It is for a sync to name.
+                }
+            }
+            return rows;
+        }));
+        // They may hold what was forgotten here.
+        SafeFiles.delete(store.packs());
     }
 
     private List<List<Fact>> choose(

@@ -144,7 +144,8 @@ final class Syncer {
         }
     }
 
-    private static byte[] read(Git git, String description) {
+    /** The pack that a line of {@code cat-file --batch-check} describes. */
+    static byte[] read(Git git, String description) {
         String[] words = description.split(" ");
         if (words.length != 3 || !words[1].equals("blob")) {
             throw new BadInput("it has no " + Remote.FILE);
