@@ -63,6 +63,7 @@ class PageIT {
         IntStream.range(0, 1000)
                 .forEach(step -> lengthy.human("Step " + step)
                         .assistant("It is done.\n\n" + "- one more point\n".repeat(step % 20)));
+        sandbox.git("commit", "--allow-empty", "--message", "By hand");
         sandbox.commitText("Retry.java", CODE);
         sandbox.rekal("init").succeeded();
         sandbox.rekal("freeze", "-m", "A first try").succeeded();
@@ -159,6 +160,7 @@ class PageIT {
     @Test
     void theTimelineAndTheReportShow() {
         browser.get(address + "#/timeline");
+        assertThat(find(".entry.plain").getText()).contains("By hand");
         find(".entry.frozen a").click();
         assertThat(find("main.snapshot h1").getText()).isEqualTo("A first try");
         find("body").sendKeys("4");

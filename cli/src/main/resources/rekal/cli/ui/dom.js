@@ -88,20 +88,20 @@ export function fate(code) {
   );
 }
 
-/** A snippet may start or end inside Markdown, so it is not parsed: code is set as code, and the stars around bold words go. */
+/** A snippet may start or end inside Markdown, so it is not parsed: code is set as code, and the marks of fences, headings and bold words go. */
 export function snippet(text, highlights = []) {
-  const spans = [...text.matchAll(/`[^`\s][^`]{0,80}`/g)].map((match) => [match.index, match.index + match[0].length]);
-  const stars = [...text.matchAll(/(?<![\w*/])\*\*[\w`][^*]*\*\*(?![\w*/])/g)].flatMap(({ index, 0: bold }) => [
-    [index, index + 2],
-    [index + bold.length - 2, index + bold.length],
-  ]);
-  const cuts = [...new Set([0, text.length, ...highlights.flat(), ...stars.flat(), ...spans.flat()])].sort(
+  const rangesOf = (pattern) => [...text.matchAll(pattern)].map(({ index, 0: match }) => [index, index + match.length]);
+  const spans = rangesOf(/(?<![`\w])`[^`\s][^`]{0,80}`(?![`\w])/g);
+  const marks = rangesOf(/`{3,}\w*|(?<!\S)#{2,6} |(?<![\w*/])\*\*(?=[\w`])|(?<=[\w`:.)?])\*\*(?![\w*/])/g).filter(
+    ([start]) => !spans.some(([from, to]) => from <= start && start < to),
+  );
+  const cuts = [...new Set([0, text.length, ...highlights.flat(), ...marks.flat(), ...spans.flat()])].sort(
     (a, b) => a - b,
   );
   return cuts.slice(1).map((end, at) => {
     const within = ([from, to]) => from <= cuts[at] && end <= to;
     const part = text.slice(cuts[at], end);
-    const node = spans.some(within) ? h("span.mono", null, part.replaceAll("`", "")) : !stars.some(within) && part;
+    const node = spans.some(within) ? h("span.mono", null, part.replaceAll("`", "")) : !marks.some(within) && part;
     return highlights.some(within) ? h("mark", null, node) : node;
   });
 }

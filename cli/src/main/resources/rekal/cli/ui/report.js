@@ -20,7 +20,7 @@ function columns(title, periods, ...series) {
       ".column",
       { title: described, role: "img", "aria-label": described },
       h(".stack", null, parts, periods.length <= 12 && h("span", null, compact(sum(period)))),
-      h("span.label", null, (periods.length - 1 - at) % every === 0 && period.period),
+      h("span.label", null, at % every === 0 && period.period),
     );
   };
   const legend =

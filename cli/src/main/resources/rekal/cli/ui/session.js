@@ -40,7 +40,7 @@ function rawSwitch(turn) {
       .querySelector(".prose")
       .replaceWith(target.ariaPressed === "true" ? h(".prose.raw", null, turn.content) : markdown(turn.content));
   };
-  return h("button.plain", { onclick, title: "Show it as it was written" }, "raw");
+  return h("button.raw-switch", { onclick, title: "Show it as it was written" }, "raw");
 }
 
 const commitMark = (commit) =>
