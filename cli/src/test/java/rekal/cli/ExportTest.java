@@ -8,7 +8,6 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import rekal.capture.reader.Upload;
@@ -152,15 +151,13 @@ class ExportTest extends Workshop {
         TestRepository other = another("other");
         ClaudeTranscript there = other.claude().human("Is there jitter in the zeppelin?");
         other.checkpoint();
-        String[] both = {"--repo", ".", "--repo", other.folder.toString(), "--repo", "nowhere"};
-        Output output = repository
-                .rekal(Stream.concat(Stream.of("search", "zeppelin"), Stream.of(both))
-                        .toArray(String[]::new))
-                .succeeded();
+
+        Output output = repository.rekal(
+                "search", "zeppelin", "--repo", ".", "--repo", other.folder.toString(), "--repo", "nowhere");
+        assertThat(output.exitCode()).isEqualTo(2);
         assertThat(output.out()).contains("cd " + other.folder + " && rekal show");
         assertThat(output.err()).contains("nowhere");
-        assertThat(repository.found(
-                        Stream.concat(Stream.of("jitter"), Stream.of(both)).toArray(String[]::new)))
+        assertThat(repository.found("jitter", "--repo", ".", "--repo", other.folder.toString()))
                 .containsExactlyInAnyOrder(session.id, there.id);
     }
 
@@ -177,5 +174,19 @@ class ExportTest extends Workshop {
         repository.answering(export, "import", "-").succeeded();
         assertThat(repository.everythingStored()).doesNotContain("plumtreewinter");
         repository.rekal("verify").succeeded();
+    }
+
+    @Test
+    void aFilesEndingNamesTheFormat() {
+        ClaudeTranscript session = agentWrites("Retry.java", RETRY);
+        repository.checkpoint();
+        assertThat(repository.rekal("export", "-o", "notes.md").err()).contains("name a session");
+        assertThat(repository.folder.resolve("notes.md")).doesNotExist();
+        repository.rekal("export", "-o", "backup.jsonl").succeeded();
+        assertThat(repository.rekal("export", session.id, "-o", "backup.jsonl").exitCode())
+                .isEqualTo(2);
+        assertThat(repository.folder.resolve("backup.jsonl")).content().contains("rekal.export");
+        assertThat(repository.json("export", "-o", "lake.parquet").text("format"))
+                .isEqualTo("parquet");
     }
 }

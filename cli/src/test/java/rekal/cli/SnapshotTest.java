@@ -146,12 +146,14 @@ class SnapshotTest extends Workshop {
         String second = repository.json("freeze").text("id");
         assertThat(repository.rekal("freeze", "--delete", second, "ZZZZ").exitCode())
                 .isEqualTo(2);
+        assertThat(repository.rekal("freeze", "--prune", "2999-01-01").err()).contains("in the future");
         assertThat(repository.json("freeze", "--delete", second).get("pruned").items())
                 .hasSize(1);
         assertThat(repository.rekal("freeze", "--list").out())
                 .contains(first.substring(0, 12))
                 .doesNotContain(second.substring(0, 12));
-        repository.answering("y\n", "thaw", first).succeeded();
+        repository.git("switch", "--quiet", "--create", "topic");
+        assertThat(repository.answering("y\n", "thaw", first).succeeded().err()).contains("taken on main");
         assertThat(repository.folder.resolve("notes.txt")).hasContent("first");
     }
 

@@ -179,6 +179,11 @@ public record Repository(
         return formatted(commits, "%s");
     }
 
+    /** The authors' addresses, by the mailmap, of those commits that still exist. */
+    public Map<String, String> authors(Collection<String> commits) {
+        return formatted(commits, "%aE");
+    }
+
     private Map<String, String> formatted(Collection<String> commits, String format) {
         Map<String, String> values = new HashMap<>();
         if (!commits.isEmpty()) {

@@ -1,11 +1,14 @@
 package rekal.cli.command;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -41,7 +44,8 @@ final class ExportCommand extends Action {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "jsonl, markdown or parquet (default: markdown with a TARGET, else jsonl).")
+            description =
+                    "jsonl, markdown or parquet (default: by the ending of --out, else markdown with a TARGET and jsonl without).")
     @Nullable
     String format;
 
@@ -65,12 +69,12 @@ final class ExportCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         String kind = format == null
-                ? target == null ? "jsonl" : "markdown"
+                ? impliedFormat()
                 : oneOf(FORMATS, format.equals("md") ? "markdown" : format, "--format");
         if (kind.equals("markdown") != (target != null)) {
             throw new RekalException(
                     target == null
-                            ? "name a session, a commit or a range."
+                            ? "name a session, a commit or a range for Markdown."
                             : "only Markdown takes a TARGET; the other formats have the whole ledger.");
         }
         Path path =
@@ -108,6 +112,16 @@ final class ExportCommand extends Action {
         }
     }
 
+    private String impliedFormat() {
+        String file = requireNonNullElse(out, "").toLowerCase(Locale.ROOT);
+        return switch (file.substring(Math.max(0, file.lastIndexOf('.')))) {
+            case ".md", ".markdown" -> "markdown";
+            case ".jsonl" -> "jsonl";
+            case ".parquet" -> "parquet";
+            default -> target == null ? "jsonl" : "markdown";
+        };
+    }
+
     /** A file is written aside and readable by its owner alone, so that a failure leaves the last backup whole. */
     private void write(@Nullable Path file, String kind, Console console, Consumer<Consumer<String>> source) {
         if (file == null) {
@@ -138,7 +152,8 @@ final class ExportCommand extends Action {
             tell(
                     console,
                     Json.object("format", kind, "path", file),
-                    Text.grouped(Math.ceilDiv(Files.size(file), 1000)) + " KB",
+                    Text.grouped(Math.ceilDiv(Files.size(file), 1000)) + " KB"
+                            + (kind.equals("jsonl") ? ", every session included," : ""),
                     file);
         } catch (IOException cause) {
             throw RekalException.cannot("write " + file, cause);

@@ -1,5 +1,6 @@
 package rekal.cli.command;
 
+import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,9 +63,7 @@ final class FreezeCommand extends Action {
             if (prune != null || !delete.isEmpty()) {
                 List<Frozen> deleted = prune == null
                         ? deleteNamed(rekal.snapshots())
-                        : rekal.snapshots()
-                                .prune(Times.parse(prune, "--prune", ZonedDateTime.now(console.zone()))
-                                        .first());
+                        : rekal.snapshots().prune(past(prune, ZonedDateTime.now(console.zone())));
                 print(
                         console,
                         Json.object(
@@ -83,6 +82,15 @@ final class FreezeCommand extends Action {
             rekal.wakeWorker();
             return DONE;
         }
+    }
+
+    private static Instant past(String age, ZonedDateTime now) {
+        Instant time = Times.parse(age, "--prune", now).first();
+        if (time.isAfter(now.toInstant())) {
+            throw new RekalException(
+                    "'" + age + "' is in the future, so none was deleted. '--prune 0min' deletes all.");
+        }
+        return time;
     }
 
     private List<Frozen> deleteNamed(Snapshots snapshots) {

@@ -136,7 +136,10 @@ final class SearchCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         if (!repositories.isEmpty()) {
-            return tell(across(invocation, console), console, () -> "nothing found in these repositories.");
+            List<String> failures = new ArrayList<>();
+            int exitCode =
+                    tell(across(invocation, console, failures), console, () -> "nothing found in these repositories.");
+            return failures.isEmpty() ? exitCode : ERROR;
         }
         try (Rekal rekal = invocation.open()) {
             Instant known = asOf.resolve(rekal, console);
@@ -161,11 +164,10 @@ final class SearchCommand extends Action {
         return known == null ? found : rekal.asOf(found, known);
     }
 
-    /** A repository that cannot be searched is named, and the others go on. */
-    private SearchResult across(Invocation invocation, Console console) {
+    /** A repository that fails is added to {@code failures}, and the others are searched. */
+    private SearchResult across(Invocation invocation, Console console, List<String> failures) {
         Map<Path, SearchResult> results = new LinkedHashMap<>();
         Set<Path> stores = new HashSet<>();
-        List<String> failures = new ArrayList<>();
         for (String name : repositories) {
             Path folder = invocation.environment().resolve(name);
             try (Rekal rekal =

@@ -72,6 +72,11 @@ final class ThawCommand extends Action {
                         + ". 'rekal freeze --list' shows them.");
                 return NOTHING;
             }
+            snapshots
+                    .otherBranchOf(found.get())
+                    .filter(_ -> worktree == null)
+                    .ifPresent(branch ->
+                            console.note("the snapshot was taken on " + branch + ", and you are not on that branch."));
             Thawed thawed = worktree == null
                     ? snapshots.preview(found.get(), paths)
                     : snapshots.beside(found.get(), invocation.environment().resolve(worktree), dryRun);

@@ -71,6 +71,8 @@ public record LogEntry(
         Map<String, String> subjects = repository.subjects(
                 Stream.concat(captured.stream(), others.stream().map(LinkedCommit::sha))
                         .toList());
+        Map<String, String> authors =
+                repository.authors(others.stream().map(LinkedCommit::sha).toList());
         return index.read(repository, progress, (snapshot, _) -> {
             List<LogEntry> entries = new ArrayList<>();
             for (Checkpoint checkpoint : checkpoints) {
@@ -84,13 +86,13 @@ public record LogEntry(
                         parts(snapshot, links.commits().get(checkpoint.sha()), checkpoint.sessions())));
             }
             for (LinkedCommit commit : others) {
-                StoredSession maker = snapshot.session(commit.links().getFirst().family());
+
                 entries.add(new LogEntry(
                         null,
                         commit.sha(),
                         subjects.get(commit.sha()),
                         null,
-                        maker.author(),
+                        authors.get(commit.sha()),
                         Instant.ofEpochMilli(commit.authored()),
                         parts(snapshot, commit, List.of())));
             }

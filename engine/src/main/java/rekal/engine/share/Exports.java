@@ -55,7 +55,8 @@ public record Exports(Repository repository, Function<Progress, Stories> stories
         String partition = requireNonNullElse(
                 name,
                 String.join("-", place.subList(Math.max(0, place.size() - (origin == null ? 1 : 2)), place.size()))
-                        .replaceAll("[^\\w.-]", "_"));
+                        .replaceAll("[^\\w.-]", "_")
+                        .replaceFirst("^[.-]+(?=.)", ""));
         return Ledger.read(Store.of(repository), ledger -> Parquet.write(ledger, folder, partition));
     }
 

@@ -15,6 +15,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
+import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Ledger;
@@ -96,6 +97,12 @@ public final class Snapshots {
                 .filter(frozen -> frozen.workTree().equals(root().toString())
                         && frozen.time().toEpochMilli() <= time.toEpochMilli())
                 .findFirst();
+    }
+
+    /** The branch that a snapshot was taken on, if the caller is on another. */
+    public Optional<String> otherBranchOf(Frozen snapshot) {
+        String current = repository.head(Instant.EPOCH).map(CommitPoint::branch).orElse("");
+        return Optional.ofNullable(snapshot.branch()).filter(branch -> !branch.equals(current));
     }
 
     /** What {@link #thaw} would do. {@code paths} are files, folders or globs from the caller's folder; none means all. */

@@ -107,14 +107,21 @@ public record CommitRecord(String sha, Instant authored, boolean revert, boolean
                             .map(file -> new Change(
                                     file.text("path"),
                                     requireNonNullElse(file.textOrNull("from"), file.text("path")),
-                                    (int) file.number("added"),
-                                    (int) file.number("removed"),
+                                    count(file.get("added")),
+                                    count(file.get("removed")),
                                     decode(file.text("lines")),
                                     decode(file.text("fixed"))))
                             .toList()));
         } catch (DateTimeParseException | IllegalArgumentException _) {
             return Optional.empty();
         }
+    }
+
+    private static int count(Json field) {
+        if (field.value() instanceof Number number) {
+            return number.intValue();
+        }
+        throw new IllegalArgumentException("not a number");
     }
 
     private static String encode(int[] hashes) {
