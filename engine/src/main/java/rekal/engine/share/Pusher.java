@@ -104,16 +104,16 @@ final class Pusher {
         Store store = Store.of(repository);
         unread.keySet().removeAll(remote.fetch(address, unread).keySet());
         Git git = remote.cache().git();
-        String files = git.feed(String.join("\n", unread.keySet()) + "\n", "rev-list", "--stdin").lines().stream()
-                .map(commit -> commit + ":" + Remote.FILE + "\n")
-                .collect(Collectors.joining());
+        List<PackFile> files = PackFile.of(
+                git,
+                git.feed(String.join("\n", unread.keySet()) + "\n", "rev-list", "--stdin")
+                        .lines());
         state.add(ShareState.Rows.SEEN, Ledger.read(store, ledger -> {
             Merger merger = new Merger(ledger, Redactor.of(repository));
             List<Long> rows = new ArrayList<>();
-            for (String blob : git.feed(files, "cat-file", "--batch-check").lines()) {
+            for (PackFile file : files) {
                 try {
-                    rows.addAll(
-                            merger.identify(Pack.read(Syncer.read(git, blob)).facts()));
+                    rows.addAll(merger.identify(Pack.read(file.read()).facts()));
                 } catch (BadInput _) {
                     // It is for a sync to name.
                 }

@@ -1,13 +1,10 @@
 package rekal.engine.share;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import rekal.capture.Progress;
 import rekal.capture.exchange.BadInput;
 import rekal.capture.exchange.Merger;
@@ -118,18 +115,12 @@ final class Syncer {
         Tip known = state.read.getOrDefault(cloneOf(ref), Tip.NONE);
         Tip tip = commits.indexOf(known.commit()) + 1 == known.number() ? known : Tip.NONE;
         List<String> fresh = commits.subList((int) tip.number(), commits.size());
-        List<String> blobs = git.feed(
-                        fresh.stream()
-                                .map(commit -> commit + ":" + Remote.FILE + "\n")
-                                .collect(Collectors.joining()),
-                        "cat-file",
-                        "--batch-check")
-                .lines();
+        List<PackFile> files = PackFile.of(git, fresh);
         boolean whole = true;
         for (int at = 0; at < fresh.size(); at++) {
             String hash = "none";
             try {
-                byte[] bytes = read(git, blobs.get(at));
+                byte[] bytes = files.get(at).read();
                 hash = Canonical.hex(bytes);
                 add(Pack.read(bytes), cloneOf(ref), tip, merger);
             } catch (BadInput bad) {
@@ -142,18 +133,6 @@ final class Syncer {
             }
             progress.report("Syncing", at + 1L, fresh.size());
         }
-    }
-
-    /** The pack that a line of {@code cat-file --batch-check} describes. */
-    static byte[] read(Git git, String description) {
-        String[] words = description.split(" ");
-        if (words.length != 3 || !words[1].equals("blob")) {
-            throw new BadInput("it has no " + Remote.FILE);
-        }
-        if (Long.parseLong(words[2]) > Pack.MAX_BYTES) {
-            throw new BadInput("it is larger than " + (Pack.MAX_BYTES >> 20) + " MiB");
-        }
-        return git.raw("", "cat-file", "blob", words[0]).output().getBytes(ISO_8859_1);
     }
 
     private void add(Pack pack, String clone, Tip before, Merger merger) {
