@@ -3,7 +3,9 @@ package rekal.search.why;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tells the work on wanted commits from that on others by its time, where one exchange has both. */
@@ -21,6 +23,8 @@ public final class Deeds {
     private final BitSet prompts;
     private final Set<Deed> wanted;
     private final List<Deed> all;
+    /** Oldest first, by the prompt that opens their exchange. */
+    private final Map<Integer, List<Deed>> exchanges;
 
     Deeds(int family, BitSet prompts, Set<Deed> wanted, Set<Deed> others) {
         this.family = family;
@@ -30,14 +34,12 @@ public final class Deeds {
                 .distinct()
                 .sorted(Comparator.comparingLong(Deed::time))
                 .toList();
+        exchanges = all.stream().collect(Collectors.groupingBy(deed -> prompts.previousSetBit(deed.turn())));
     }
 
     /** Whether what a member said or did at a time belongs to another commit. It goes with the exchange's next deed, or else with its last. */
     public boolean isForAnother(int member, int turn, long time) {
-        int start = prompts.previousSetBit(turn);
-        List<Deed> exchange = all.stream()
-                .filter(deed -> prompts.previousSetBit(deed.turn()) == start)
-                .toList();
+        List<Deed> exchange = exchanges.getOrDefault(prompts.previousSetBit(turn), List.of());
         // Subagents work side by side, so each goes by its own deeds if it has any.
         List<Deed> own = exchange.stream()
                 .filter(deed -> member != family && deed.member() == member)
