@@ -28,7 +28,6 @@ import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
-import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.UserQuery;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.FileStamp;
@@ -51,6 +50,7 @@ import rekal.engine.recall.DigestScope;
 import rekal.engine.recall.Embedding;
 import rekal.engine.recall.Explainer;
 import rekal.engine.recall.Freshness;
+import rekal.engine.recall.GivenPath;
 import rekal.engine.recall.Handover;
 import rekal.engine.recall.IndexAccess;
 import rekal.engine.recall.Linking;
@@ -328,13 +328,9 @@ public final class Rekal implements AutoCloseable {
     public SearchResult asOf(SearchResult result, Instant moment) {
         return Ledger.read(
                 store,
-                ledger -> result.asOf(moment, now -> {
-                    StoredSession then =
-                            new Sessions(ledger).family(now.id(), moment).session();
-                    // A budget may have cut the list already.
-                    return then.withFiles(
-                            now.files().stream().filter(then.files()::contains).toList());
-                }));
+                ledger -> result.asOf(
+                        moment,
+                        now -> new Sessions(ledger).family(now.id(), moment).session()));
     }
 
     /** The full hash of a revision, for {@link Filters#commit}. */
@@ -348,19 +344,7 @@ public final class Rekal implements AutoCloseable {
 
     /** A path or glob as {@link Filters#file} takes it. It starts at the caller's folder if it names something there, else at the root. */
     public String path(String given) {
-        Path root = repository.workTree();
-        Environment environment = repository.environment();
-        String fixed = given.replaceFirst("[^/]*[*?{].*", "");
-        if (root == null
-                || fixed.isEmpty()
-                || !(given.startsWith("/")
-                        || given.startsWith("./")
-                        || given.startsWith("../")
-                        || Files.exists(environment.resolve(fixed)))) {
-            return given;
-        }
-        Path path = environment.resolve(given);
-        return path.startsWith(root) ? root.relativize(path).toString() : given;
+        return GivenPath.fromRoot(repository, given);
     }
 
     /** Gives queued commits a moment to be captured, as {@link #search} does by itself. Returns a note on those that are not. */

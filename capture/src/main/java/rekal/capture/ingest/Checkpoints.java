@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.Meanwhile;
 import rekal.capture.git.CommitPoint;
 import rekal.capture.git.FileChange;
 import rekal.capture.git.Repository;
@@ -30,7 +30,7 @@ final class Checkpoints {
     private final List<CommitPoint> commits;
     private final Scrubber scrubber;
     private final @Nullable String email;
-    private final CompletableFuture<List<FileChange>> firstChanges;
+    private final Meanwhile<List<FileChange>> firstChanges;
     private final Map<Integer, String> written = new HashMap<>();
     private final Map<String, Integer> commitOfSession = new HashMap<>();
     private final SortedMap<Integer, Map<String, Range>> unsaved = new TreeMap<>();
@@ -41,11 +41,9 @@ final class Checkpoints {
         this.scrubber = scrubber;
         this.email = email;
         // Most captures are for one commit, whose diff git can make while the transcripts are read.
-        firstChanges = commits.isEmpty()
-                ? CompletableFuture.completedFuture(List.of())
-                : CompletableFuture.supplyAsync(
-                        () -> repository.changes(commits.getFirst().sha()),
-                        task -> Thread.ofPlatform().daemon().start(task));
+        firstChanges = Meanwhile.start(() -> commits.isEmpty()
+                ? List.of()
+                : repository.changes(commits.getFirst().sha()));
     }
 
     /** Notes a new turn, or with no index a new tool call. */
@@ -80,7 +78,7 @@ final class Checkpoints {
         String id = ids.at(commit.time());
         batch.add(Table.CHECKPOINTS, id, commit.sha(), scrubber.name(commit.branch()), email, commit.time());
         for (FileChange change :
-                commit.equals(commits.getFirst()) ? firstChanges.join() : repository.changes(commit.sha())) {
+                commit.equals(commits.getFirst()) ? firstChanges.result() : repository.changes(commit.sha())) {
             String path = scrubber.name(change.path());
             String oldPath = scrubber.name(change.oldPath());
             batch.add(Table.FILES_TOUCHED, id, path, change.type(), oldPath, null);

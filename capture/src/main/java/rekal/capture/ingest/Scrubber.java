@@ -16,7 +16,6 @@ import rekal.capture.session.Written;
 
 /** Makes an event fit for the ledger: every text redacted, paths made relative, file contents reduced to hashes. */
 final class Scrubber {
-
     private static final int MAX_PATH = 4096;
     /** Of a failed tool's output, so much is searched for its first line. A private key fits in it. */
     private static final int ERROR_HEAD = 8192;

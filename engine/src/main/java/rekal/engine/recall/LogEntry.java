@@ -86,7 +86,6 @@ public record LogEntry(
                         parts(snapshot, links.commits().get(checkpoint.sha()), checkpoint.sessions())));
             }
             for (LinkedCommit commit : others) {
-
                 entries.add(new LogEntry(
                         null,
                         commit.sha(),

@@ -28,7 +28,6 @@ public final class Tally {
     private final List<CommitRecord> commits;
     private final Activity activity;
     private final Authorship authorship;
-
     private final Predicate<String> critical;
     private final Set<String> known = new HashSet<>();
     /** The last name of a file: by a commit and the path that it had there, and by any path alone. */
@@ -41,7 +40,6 @@ public final class Tally {
         this.commits = commits;
         this.activity = activity;
         this.authorship = authorship;
-
         critical = anyOf(settings.reportCritical());
         commits.stream()
                 .flatMap(commit -> commit.files().stream())
