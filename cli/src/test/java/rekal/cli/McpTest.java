@@ -13,7 +13,7 @@ import rekal.testkit.ClaudeTranscript;
 
 class McpTest extends InRepository {
     /** Sends all the calls at once, and returns what follows the answer to "initialize". */
-    private List<Json> ask(String... calls) {
+    static List<Json> ask(TestRepository repository, String... calls) {
         repository.variables.remove("REKAL_LAUNCHER");
         StringBuilder input = new StringBuilder("""
                 {'jsonrpc':'2.0','id':0,'method':'initialize','params':{'protocolVersion':'2025-06-18','capabilities':{},'clientInfo':{'name':'t','version':'1'}}}
@@ -55,6 +55,7 @@ class McpTest extends InRepository {
         repository.commitText("a.txt", Fixtures.LINE + "\n");
 
         List<Json> answers = ask(
+                repository,
                 "search {'query':'--retry delay','budget':300}",
                 "why {'target':'a.txt:1','budget':300}",
                 "show {'session':'" + session.id + "','budget':300}",
@@ -76,6 +77,7 @@ class McpTest extends InRepository {
     @Timeout(60)
     void aWrongCallGetsAnErrorAndTheServerGoesOn() {
         List<Json> answers = ask(
+                repository,
                 "garbage",
                 "search {}",
                 "why {'target':'no-such-thing'}",

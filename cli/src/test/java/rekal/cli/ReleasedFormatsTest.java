@@ -1,0 +1,140 @@
+package rekal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.capture.store.SafeFiles;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Sandbox;
+
+/** What a release has stored opens whole in every later build. */
+class ReleasedFormatsTest {
+    @TempDir
+    Path directory;
+
+    /** Every row and column that the release printed. A later build may print more columns. */
+    private static void assertTablesAsPrinted(TestRepository sample, TestRepository opened) {
+        List<Path> printed = Sandbox.filesIn(sample.root.resolve("printed")).stream()
+                .filter(file -> file.toString().endsWith(".jsonl"))
+                .toList();
+        assertThat(printed).hasSize(15);
+        for (Path file : printed) {
+            List<String> rows = Sandbox.read(file).lines().toList();
+            String columns = rows.isEmpty()
+                    ? "*"
+                    : JsonText.parse(rows.getFirst()).fields().keySet().stream()
+                            .map(name -> '"' + name + '"')
+                            .collect(Collectors.joining(", "));
+            String table = file.getFileName().toString().replace(".jsonl", "");
+            assertThat(opened.rekal("query", "--json", "SELECT " + columns + " FROM " + table)
+                            .succeeded()
+                            .out()
+                            .lines())
+                    .as(table)
+                    .containsExactlyInAnyOrderElementsOf(rows);
+        }
+    }
+
+    @Test
+    void theLedgerAndTheExportHaveEveryRow() {
+        TestRepository sample = ReleasedStore.unpack(directory);
+        TestRepository restored = TestRepository.initialized(SafeFiles.createFolder(directory.resolve("restored")));
+        restored.rekal("import", sample.root.resolve("export.jsonl").toString()).succeeded();
+
+        for (TestRepository opened : List.of(sample, restored)) {
+            assertTablesAsPrinted(sample, opened);
+            opened.rekal("verify").succeeded();
+        }
+        assertThat(sample.rekal("why", "Retry.java:2").succeeded().out()).contains("Retry failed deliveries");
+    }
+
+    @Test
+    void theQueueEntryIsCapturedAndTheForgottenSecretStaysOut() {
+        TestRepository sample = ReleasedStore.unpack(directory);
+        ClaudeTranscript later = sample.claude().human("Open it with " + ReleasedStore.FORGOTTEN_SECRET + " again.");
+
+        sample.checkpoint();
+
+        assertThat(sample.capturedAt(sample.git("rev-parse", "HEAD"))).containsExactly(later.id);
+        assertThat(sample.rows("SELECT content FROM turns")).contains("Open it with [REDACTED] again.");
+    }
+
+    @Test
+    void transcriptsThatAreReadAgainDoubleNothing() {
+        TestRepository sample = ReleasedStore.unpackWithTranscripts(directory);
+        sample.git("config", "rekal.paths", "/srv/sample/repo");
+
+        sample.rekal("init").succeeded();
+
+        assertThat(sample.json("status").get("agents").items())
+                .map(agent -> agent.number("transcripts"))
+                .startsWith(2L, 1L);
+        assertThat(sample.json("status").get("problems").items()).isEmpty();
+        for (String table : List.of("turns", "tool_calls", "written_lines", "session_commits", "token_usage")) {
+            assertThat(sample.rows("FROM " + table))
+                    .as(table)
+                    .hasSameSizeAs(Sandbox.read(sample.root.resolve("printed/" + table + ".jsonl"))
+                            .lines()
+                            .toList());
+        }
+    }
+
+    @Test
+    void thePackReachesATeammateAndItsAuthorSendsNothingTwice() {
+        TestRepository sample = ReleasedStore.unpack(directory);
+        TestRepository teammate = TestRepository.initialized(SafeFiles.createFolder(directory.resolve("teammate")));
+        teammate.git(
+                "remote", "add", "origin", sample.root.resolve("remote.git").toString());
+
+        teammate.rekal("sync").succeeded();
+
+        String turns = "SELECT turn_index, role, content, ts, abandoned FROM turns";
+        assertThat(teammate.rows(turns)).containsExactlyInAnyOrderElementsOf(sample.rows(turns));
+        assertThat(sample.json("push").number("turns")).isZero();
+    }
+
+    @Test
+    void theProfileIsReadOnAndTheSnapshotThaws() throws IOException {
+        TestRepository sample = ReleasedStore.unpack(directory);
+        Path profile = sample.store().resolve("reports/repository/profile.jsonl");
+        String before = Sandbox.read(profile);
+        Json printed = JsonText.parse(Sandbox.read(sample.root.resolve("printed/report.json")))
+                .get("total");
+        Json snapshot = JsonText.parse(Sandbox.read(sample.root.resolve("printed/snapshots.json")))
+                .get("snapshots")
+                .items()
+                .getFirst();
+
+        assertThat(sample.json("report", "check").number("new_commits")).isEqualTo(1);
+        Json total = sample.json("report").get("total");
+        sample.rekal("thaw", snapshot.text("id"), "--yes").succeeded();
+
+        assertThat(total.number("commits")).isEqualTo(printed.number("commits") + 1);
+        assertThat(total.number("agent_lines"))
+                .isEqualTo(printed.number("agent_lines"))
+                .isPositive();
+        assertThat(Sandbox.read(profile))
+                .startsWith(before)
+                .hasLineCount((int) before.lines().count() + 2);
+        assertThat(sample.json("freeze", "--list")
+                        .get("snapshots")
+                        .items()
+                        .getLast()
+                        .text("message"))
+                .isEqualTo("before the rewrite");
+        assertThat(sample.folder.resolve("draft.sh")).hasContent("#!/bin/sh\necho draft\n");
+        assertThat(Files.getPosixFilePermissions(sample.folder.resolve("draft.sh")))
+                .isEqualTo(PosixFilePermissions.fromString("rwxr-x---"));
+        assertThat(Files.readSymbolicLink(sample.folder.resolve("link"))).hasToString("Retry.java");
+        assertThat(sample.folder.resolve("notes.txt")).doesNotExist();
+    }
+}
