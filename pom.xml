@@ -145,6 +145,11 @@
         <version>4.53.0</version>
       </dependency>
       <dependency>
+        <groupId>org.commonmark</groupId>
+        <artifactId>commonmark-ext-gfm-tables</artifactId>
+        <version>0.33.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>
         <version>3.27.7</version>
@@ -208,7 +213,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms512m</argLine>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
               <DJL_CACHE_DIR>${rekal.root}/target/djl</DJL_CACHE_DIR>
@@ -267,7 +272,7 @@
   </build>
 
   <profiles>
-    <!-- The formatter and the linter parse Java 25 inside Maven, so this profile needs JAVA_HOME at a JDK 25. -->
+    <!-- The formatter and the linter parse Java 25 inside Maven, so this profile needs JAVA_HOME at a JDK 25. See .ci/run. -->
     <profile>
       <id>lint</id>
       <build>
@@ -323,24 +328,12 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <fork>true</fork>
                   <compilerArgs>
                     <arg>-Werror</arg>
                     <arg>-Xlint:all,-processing,-serial,-try,-classfile,-restricted</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -Xep:ArrayRecordComponent:OFF -Xep:StringSplitter:OFF -Xep:EnumOrdinal:OFF</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
-                    <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
-                    <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
-                    <arg>-J-XX:TieredStopAtLevel=1</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

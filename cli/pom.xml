@@ -11,10 +11,6 @@
   <artifactId>rekal-cli</artifactId>
   <description>How rekal is asked and shown. Only this module prints or exits.</description>
 
-  <properties>
-    <forkCount>2</forkCount>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>rekal</groupId>
@@ -47,6 +43,11 @@
       <groupId>rekal</groupId>
       <artifactId>rekal-testkit</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-tables</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

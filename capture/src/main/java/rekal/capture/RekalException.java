@@ -29,6 +29,7 @@ public class RekalException extends RuntimeException {
         return switch (cause) {
             case UncheckedIOException wrapper when wrapper.getCause() != null -> reason(wrapper.getCause());
             case CompletionException wrapper when wrapper.getCause() != null -> reason(wrapper.getCause());
+            case OutOfMemoryError _ -> "there is not enough memory. REKAL_JAVA_OPTIONS=-Xmx4g gives rekal more";
             case AccessDeniedException denied -> "permission denied for " + denied.getFile();
             case NoSuchFileException missing -> missing.getFile() + " does not exist";
             case NotDirectoryException file -> file.getFile() + " is not a folder";

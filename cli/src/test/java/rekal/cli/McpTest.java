@@ -38,7 +38,7 @@ class McpTest extends InRepository {
                 .toList();
     }
 
-    private static String text(Json answer) {
+    static String text(Json answer) {
         return Fields.content(answer.get("result").get("content"));
     }
 

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import rekal.capture.Environment;
+import rekal.capture.Limit;
 import rekal.capture.imports.Formats;
 import rekal.capture.ingest.Agents;
 import rekal.capture.reader.AgentReader;
@@ -300,11 +301,11 @@ class OtherAgentsTest extends InRepository {
         assertThat(repository.rekal("checkpoint").exitCode()).isZero();
     }
 
-    /** An IOException is a reader's way to name a cause. Any other exception is a fault. */
+    /** These two are a reader's ways to name a cause. Any other exception is a fault. */
     private void readEverywhere(Path file, EventSink sink) {
         try {
             Formats.read(Upload.of(file, "/"), Agents.ALL, sink);
-        } catch (IOException named) {
+        } catch (IOException | Limit.Exceeded named) {
             assertThat(named).hasMessageMatching("(?s).+");
         }
         for (AgentReader agent : Agents.ALL) {
@@ -318,7 +319,7 @@ class OtherAgentsTest extends InRepository {
             for (Findings.Found found : findings.files()) {
                 try {
                     agent.read(found, Position.START, sink);
-                } catch (IOException named) {
+                } catch (IOException | Limit.Exceeded named) {
                     assertThat(named).hasMessageMatching("(?s).+");
                 }
             }

@@ -7,12 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import rekal.capture.Environment;
 import rekal.capture.git.Git;
-import rekal.capture.reader.Upload;
+import rekal.capture.reader.Content;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
@@ -64,16 +65,30 @@ abstract class Team extends Workshop {
 
     /** The text of every pack among the remote's objects, reachable or not. */
     String everyPack() {
+        return String.join("", packs().values());
+    }
+
+    /** The same by the name of each. */
+    Map<String, String> packs() {
         Git git = new Git(new Environment(remote, repository.variables));
-        return git.require("cat-file", "--batch-all-objects", "--batch-check").lines().stream()
-                .filter(line -> line.contains(" blob "))
-                .map(line -> git.raw("", "cat-file", "blob", line.split(" ")[0]).output())
-                .filter(blob -> blob.startsWith("(µ/ý"))
-                .map(blob -> Sandbox.unchecked(() -> new String(
-                        Upload.unpacked(new ByteArrayInputStream(blob.getBytes(ISO_8859_1)))
-                                .readAllBytes(),
-                        UTF_8)))
-                .collect(Collectors.joining());
+        String objects =
+                git.raw("", "cat-file", "--batch-all-objects", "--batch").output();
+        Map<String, String> packs = new TreeMap<>();
+        for (int at = 0; at < objects.length(); ) {
+            int start = objects.indexOf('\n', at) + 1;
+            String[] header = objects.substring(at, start - 1).split(" ");
+            at = start + Integer.parseInt(header[2]) + 1;
+            byte[] content = objects.substring(start, at - 1).getBytes(ISO_8859_1);
+            if (objects.startsWith("(µ/ý", start)) {
+                packs.put(
+                        header[0],
+                        Sandbox.unchecked(() -> new String(
+                                Content.unpacked(new ByteArrayInputStream(content))
+                                        .readAllBytes(),
+                                UTF_8)));
+            }
+        }
+        return packs;
     }
 
     static List<String> synced(TestRepository clone) {

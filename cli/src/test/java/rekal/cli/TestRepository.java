@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -18,6 +19,8 @@ import java.util.stream.Stream;
 import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.store.Store;
 import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
 import rekal.engine.Rekal;
@@ -44,16 +47,14 @@ final class TestRepository extends Sandbox {
     }
 
     Output answering(String input, String... arguments) {
+        return reading(new ByteArrayInputStream(input.getBytes(UTF_8)), arguments);
+    }
+
+    Output reading(InputStream input, String... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int exitCode = Cli.run(new Invocation(
-                List.of(arguments),
-                new Environment(folder, variables),
-                new ByteArrayInputStream(input.getBytes(UTF_8)),
-                out,
-                err,
-                Rekal::open,
-                (_, _) -> false));
+                List.of(arguments), new Environment(folder, variables), input, out, err, Rekal::open, (_, _) -> false));
         return new Output(exitCode, out.toString(UTF_8), err.toString(UTF_8));
     }
 
@@ -111,9 +112,15 @@ final class TestRepository extends Sandbox {
 
     /** Every stored value, to look for what must not be there. */
     String everythingStored() {
-        return rows("SELECT table_name FROM duckdb_tables()").stream()
-                .flatMap(table -> rows("FROM " + table).stream())
-                .collect(Collectors.joining("\n"));
+        rekal("query", "SELECT 1").succeeded();
+        return Ledger.read(
+                new Store(store()),
+                ledger -> ledger.select("SELECT table_name FROM duckdb_tables()", row -> row.text(1)).stream()
+                        .flatMap(
+                                table -> ledger
+                                        .select("SELECT concat_ws('|', *COLUMNS(*)) FROM " + table, row -> row.text(1))
+                                        .stream())
+                        .collect(Collectors.joining("\n")));
     }
 
     /** Changes the ledger as another program would. */

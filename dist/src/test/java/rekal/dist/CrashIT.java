@@ -1,6 +1,7 @@
 package rekal.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,10 +14,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.json.Json;
 import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Sandbox;
 
 /** Whatever is killed, and however many run at once, nothing is lost or doubled. */
 class CrashIT {
     private static final long SEED = 20_261;
+    private static final int KILLED = 137;
 
     @TempDir
     Path directory;
@@ -48,14 +51,18 @@ class CrashIT {
         sandbox.rekal("checkpoint").succeeded();
         long wholeRun = System.nanoTime() - start;
 
-        for (int round = 0; round < 24; round++) {
+        int kills = 0;
+        for (int round = 0; round < 12 || (kills < 6 && round < 60); round++) {
             grow();
             Process process = sandbox.start(round % 3 == 2 ? "index" : "checkpoint");
             process.waitFor(random.nextLong(wholeRun / 5, wholeRun), TimeUnit.NANOSECONDS);
-            assertThat(process.destroyForcibly().waitFor())
-                    .as("seed %d, round %d", SEED, round)
-                    .isIn(0, 137);
+            int exitCode = process.destroyForcibly().waitFor();
+            assertThat(exitCode).as("seed %d, round %d", SEED, round).isIn(0, KILLED);
+            kills += exitCode == KILLED ? 1 : 0;
+            // The machine may be faster now than when the whole run was timed.
+            wholeRun = exitCode == KILLED ? wholeRun : wholeRun * 3 / 4;
         }
+        assertThat(kills).as("kills that landed").isGreaterThanOrEqualTo(6);
         sandbox.rekal("checkpoint").succeeded();
 
         assertWhole();
@@ -85,16 +92,51 @@ class CrashIT {
         long start = System.nanoTime();
         sandbox.rekal("forget", sessions.getFirst().id, "--yes").succeeded();
         long wholeRun = System.nanoTime() - start;
+        int kills = 0;
         for (ClaudeTranscript session : sessions.subList(1, sessions.size())) {
             Process process = sandbox.start("forget", session.id, "--yes");
             process.waitFor(random.nextLong(wholeRun / 2, wholeRun), TimeUnit.NANOSECONDS);
-            process.destroyForcibly().waitFor();
+            boolean landed = process.destroyForcibly().waitFor() == KILLED;
+            kills += landed ? 1 : 0;
+            wholeRun = landed ? wholeRun : wholeRun * 2 / 3;
             sandbox.rekal("verify").succeeded();
             assertThat(sandbox.json("show", session.id).get("turns").items().stream()
                             .map(turn -> turn.text("content").equals("[FORGOTTEN]"))
                             .toList())
                     .as("seed " + SEED)
                     .isIn(List.of(true, true), List.of(false, false));
+        }
+        assertThat(kills).as("kills that landed").isPositive();
+    }
+
+    @Test
+    void whatIsNoCacheIsSyncedBeforeAndAfterItsRename() {
+        assumeTrue(sandbox.run("sh", "-c", "strace -o /dev/null true").exitCode() == 0, "needs strace");
+        sandbox.git("config", "rekal.model", "none");
+        sandbox.claude().human("plumtreewinter");
+        Path trace = sandbox.root.resolve("trace");
+
+        sandbox.run(
+                        "strace",
+                        "-f",
+                        "--seccomp-bpf",
+                        "-y",
+                        "-o",
+                        trace.toString(),
+                        "-e",
+                        "trace=/^(fsync|rename.*)$",
+                        "sh",
+                        "-c",
+                        "rm .git/hooks/post-commit && \"$0\" init && echo plumtreewinter | \"$0\" forget --text --yes",
+                        sandbox.program)
+                .succeeded();
+
+        for (String file : List.of("hooks/post-commit", "rekal/key", "rekal/forgotten", "rekal/data.db")) {
+            String folder = file.substring(0, file.indexOf('/'));
+            assertThat(Sandbox.read(trace))
+                    .as(file)
+                    .containsPattern("(?s)fsync\\(\\d+<([^>\n]+)>.*rename[^\n]*\"\\1\"[^\n]*/" + file
+                            + "\".*fsync\\(\\d+<[^>\n]*/" + folder + ">");
         }
     }
 

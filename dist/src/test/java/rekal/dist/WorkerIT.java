@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -18,6 +20,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.checkpoint.CommitQueue;
 import rekal.testkit.ClaudeTranscript;
@@ -202,6 +205,53 @@ class WorkerIT {
 
         assertThat(sandbox.rekal("search", "albatross").succeeded().out()).contains("human: albatross");
         Installed.await("another has started", () -> sandbox.json("status").number("worker_pid") > 0);
+    }
+
+    @Test
+    void itIsTrustedWithARepositoryThatOnlyTheCommittersVariablesTrust() {
+        sandbox.rekal("init").succeeded();
+        sandbox.rekal("stop").succeeded();
+        sandbox.variables.putAll(Map.of(
+                "GIT_TEST_ASSUME_DIFFERENT_OWNER",
+                "1",
+                "GIT_CONFIG_COUNT",
+                "1",
+                "GIT_CONFIG_KEY_0",
+                "safe.directory",
+                "GIT_CONFIG_VALUE_0",
+                sandbox.folder.toString()));
+        sandbox.claude().human("pelican");
+
+        sandbox.commit("b.txt");
+
+        awaitEmptyQueue();
+        assertThat(sandbox.json("status").number("turns")).isEqualTo(1);
+    }
+
+    @Test
+    void aFreezeThatOutlastsTheWaitForASearchRunsOnce() throws InterruptedException {
+        startWorker();
+        Process freeze;
+        try (FileMutex.Held _ = new FileMutex(store.resolve("snapshots.lock")).exclusive()) {
+            freeze = sandbox.start("freeze");
+            assertThat(freeze.waitFor(11, TimeUnit.SECONDS)).isFalse();
+        }
+
+        assertThat(freeze.waitFor()).isZero();
+        assertThat(sandbox.json("freeze", "--list").get("snapshots").items()).hasSize(1);
+    }
+
+    @Test
+    void itLeavesWhenItCanTakeNoMoreRequests() {
+        assumeTrue(sandbox.run("sh", "-c", "command -v prlimit").exitCode() == 0, "needs prlimit");
+        sandbox.claude().human("pelican");
+        long pid = startWorker();
+        sandbox.rekal("search", "pelican").succeeded();
+
+        sandbox.run("prlimit", "--pid", Long.toString(pid), "--nofile=3").succeeded();
+
+        sandbox.rekal("search", "pelican").succeeded();
+        awaitExit(pid);
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -47,6 +48,14 @@ public final class Background {
         this.models = models;
         this.search = search;
         this.sharing = sharing;
+    }
+
+    /** Leaves word of a worker that could not open its repository, in the store that it was started in. */
+    public static void cannotStart(Environment environment, Throwable failure) {
+        Store store = new Store(environment.folder());
+        if (store.exists()) {
+            new Journal(store).failed(RekalException.cannot("start the worker", failure));
+        }
     }
 
     /** Makes this process the store's one worker. Closing the result gives that up. */

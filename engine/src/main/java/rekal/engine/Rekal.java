@@ -38,6 +38,7 @@ import rekal.engine.agents.Registrar;
 import rekal.engine.agents.Registration;
 import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.checkpoint.Indexing;
+import rekal.engine.checkpoint.UnreportedCommits;
 import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.demo.DemoRepository;
 import rekal.engine.integrity.Forgetting;
@@ -183,14 +184,21 @@ public final class Rekal implements AutoCloseable {
     /** Creates the store, installs the hooks and captures what is there. Safe to repeat. Vectors are left pending. */
     public Setup init(Progress progress) {
         Settings settings = repository.settings();
+        boolean isNew = !isSetUp();
         store.create();
         List<HookState> hooks;
         try (FileMutex.Held _ = store.lock().exclusive()) {
             if (!store.exists()) {
                 Ledger.create(store);
                 sharing().startOver();
+            } else {
+                // Opening it for writing restores its views.
+                Ledger.forWriting(store).close();
             }
             hooks = new Hooks(repository).install();
+            if (isNew) {
+                new UnreportedCommits(repository).startHere();
+            }
         }
         return new Setup(
                 store.folder(),
@@ -221,13 +229,22 @@ public final class Rekal implements AutoCloseable {
 
     /** Adds the conversations in a file of any known format. They are searchable at the next search, or after {@link #updateIndex}. */
     public Imported importFrom(Path file) {
+        return importFrom(file, _ -> {});
+    }
+
+    /** {@code warnings} hears of each message or time that had to be left out. */
+    public Imported importFrom(Path file, Consumer<String> warnings) {
         requireStore();
-        return new Importer(repository).run(file);
+        return new Importer(repository, warnings).run(file);
     }
 
     public Imported importFrom(InputStream input) {
+        return importFrom(input, _ -> {});
+    }
+
+    public Imported importFrom(InputStream input, Consumer<String> warnings) {
         requireStore();
-        return new Importer(repository).run(input);
+        return new Importer(repository, warnings).run(input);
     }
 
     public void updateIndex(Progress progress) {
@@ -497,8 +514,8 @@ public final class Rekal implements AutoCloseable {
         }
         stop();
         try (FileMutex.Held _ = store.lock().exclusive()) {
-            (purge ? List.of(store.folder()) : List.of(store.index(), store.seen(), store.packs()))
-                    .forEach(SafeFiles::delete);
+            List.of(store.index(), store.packs()).forEach(SafeFiles::discard);
+            SafeFiles.delete(purge ? store.folder() : store.seen());
             if (purge) {
                 new ChainHead(repository).delete();
             }

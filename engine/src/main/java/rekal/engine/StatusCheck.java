@@ -1,23 +1,30 @@
 package rekal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
+import rekal.capture.ingest.OtherPaths;
 import rekal.capture.ingest.Survey;
+import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
-import rekal.capture.redact.Fingerprints;
+import rekal.capture.reader.Position;
+import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.agents.Registrar;
 import rekal.engine.checkpoint.CommitQueue;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.integrity.Leftovers;
 import rekal.engine.model.Models;
 import rekal.engine.recall.Freshness;
 import rekal.engine.recall.Searcher;
@@ -37,6 +44,7 @@ final class StatusCheck {
     private final List<String> problems = new ArrayList<>();
     private final Map<String, Long> sessionsOf = new HashMap<>();
     private final Set<String> captured = new HashSet<>();
+    private final List<String> unsurveyed = new ArrayList<>();
     private long sessions;
     private long turns;
     private long damaged;
@@ -54,14 +62,13 @@ final class StatusCheck {
             readLedger();
             coverage = searcher.coverage(repository, models.find());
             agents = agents();
+            problems.addAll(OtherPaths.problems(repository, captured));
             sharing.awaitingRetraction()
                     .forEach(remote ->
                             problems.add(remote + " still has text that was forgotten. 'rekal push' takes it back."));
-            Fingerprints.missingKey(store, repository.environment().home())
-                    .ifPresent(
-                            key -> problems.add(
-                                    key
-                                            + " is gone, so forgotten secrets are no longer kept out. Run 'rekal forget --text' for each again."));
+            new ForgottenSecrets(store, repository.environment().home())
+                    .problem()
+                    .ifPresent(problems::add);
         } catch (RekalException failure) {
             problems.add(String.valueOf(failure.getMessage()).replace('\n', ' '));
         }
@@ -75,7 +82,10 @@ final class StatusCheck {
         CommitQueue queue = new CommitQueue(store);
         Journal journal = new Journal(store);
         journal.failure().ifPresent(failure -> problems.add("the last capture failed: " + failure));
-        problems.addAll(journal.problems());
+        // A survey that fails now is told even if no capture has run since.
+        Stream.concat(journal.problems().stream(), unsurveyed.stream())
+                .distinct()
+                .forEach(problems::add);
         if (queue.setAside() > 0) {
             problems.add(queue.setAside() + " queue entries were set aside in " + queue.aside()
                     + ". 'rekal checkpoint' tries them again.");
@@ -98,7 +108,9 @@ final class StatusCheck {
 
     private List<Status.Agent> agents() {
         List<String> registered = new Registrar(repository).registered();
-        return Survey.of(repository).agents(captured).stream()
+        Survey survey = Survey.of(repository);
+        unsurveyed.addAll(survey.problems());
+        return survey.agents(captured).stream()
                 .map(agent -> new Status.Agent(
                         agent.source(),
                         agent.folders(),
@@ -118,13 +130,22 @@ final class StatusCheck {
             ledger.forEach("SELECT file_path FROM checkpoint_state", row -> captured.add(row.text(1)));
             turns = ledger.number("SELECT count(*) FROM turn_records WHERE revision = 0");
             damaged = ledger.number("SELECT sum(damaged_records + oversized_lines)::BIGINT FROM checkpoint_state");
-            problems.addAll(ledger.select(
-                    "SELECT file_path, damaged_records, oversized_lines FROM checkpoint_state"
-                            + " WHERE damaged_records + oversized_lines > 0 ORDER BY batch DESC, file_path LIMIT ?",
-                    row -> "skipped " + (row.number(2) > 0 ? row.number(2) + " damaged record(s)" : "")
-                            + (row.number(2) > 0 && row.number(3) > 0 ? " and " : "")
-                            + (row.number(3) > 0 ? row.number(3) + " oversized line(s)" : "") + " in " + row.text(1),
-                    MAX_NAMED_FILES));
+            List<String> lossy = ledger.select(
+                    "SELECT file_path FROM checkpoint_state WHERE damaged_records + oversized_lines > 0 OR contains(cursor, ?) ORDER BY batch DESC, file_path",
+                    row -> row.text(1),
+                    '"' + Position.EXCEEDED + "\":");
+            Map<String, FileState> states = FileState.load(ledger, lossy);
+            lossy.stream()
+                    .limit(MAX_NAMED_FILES)
+                    .flatMap(file ->
+                            requireNonNull(states.get(file)).position().lossesSince(Position.START, file).stream())
+                    .forEach(loss ->
+                            problems.add(loss + ". The rest is captured; copy the file if you need that part."));
+            if (lossy.size() > MAX_NAMED_FILES) {
+                problems.add((lossy.size() - MAX_NAMED_FILES)
+                        + " more transcript(s) lost a part. The table checkpoint_state has them all.");
+            }
+            problems.addAll(new Leftovers(repository, ledger).problems());
         }
     }
 

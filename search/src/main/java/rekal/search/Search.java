@@ -1,6 +1,8 @@
 package rekal.search;
 
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -9,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.lucene.util.FixedBitSet;
 import org.apache.lucene.util.IOUtils;
@@ -56,8 +59,13 @@ public final class Search {
                 selections(filters),
                 filters.actor(),
                 filters.role() == null ? List.of(Voice.values()) : List.of(Voice.of(filters.role())),
-                filters.since() == null ? Long.MIN_VALUE : filters.since().toEpochMilli(),
-                filters.until() == null ? Long.MAX_VALUE : filters.until().toEpochMilli());
+                filters.since() == null ? Long.MIN_VALUE : millisOf(filters.since()),
+                filters.until() == null ? Long.MAX_VALUE : millisOf(filters.until()));
+    }
+
+    /** Saturates, so that {@link Instant#MIN} and {@link Instant#MAX} mean no bound. */
+    private static long millisOf(Instant time) {
+        return TimeUnit.MILLISECONDS.convert(Duration.between(Instant.EPOCH, time));
     }
 
     /** Searches. {@code meaning} is asked last, for the text as corrected, so that a model can load meanwhile; without one, words alone rank. */

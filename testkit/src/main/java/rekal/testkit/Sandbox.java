@@ -59,6 +59,7 @@ public class Sandbox {
                 allow = always
                 [rekal]
                 model = none
+                wait = 120
                 """);
         newRepository(folder, initOptions);
     }

@@ -6,7 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -32,6 +34,7 @@ import rekal.capture.ledger.Receipt;
 import rekal.capture.ledger.Rows;
 import rekal.capture.ledger.Sealed;
 import rekal.capture.ledger.Table;
+import rekal.capture.reader.Content;
 import rekal.capture.store.Store;
 
 /** A whole ledger as JSON Lines: a schema, each receipt followed by its rows with their seals, and an end. */
@@ -42,8 +45,9 @@ public final class Archive {
     private static final String RECEIPTS = "batches";
     private static final int HEAD_BYTES = 64;
 
-    private final BufferedReader lines;
+    private final Content content;
     private final Receipt.Origin origin;
+    private BufferedReader lines = new BufferedReader(Reader.nullReader());
     private int line;
 
     public static void write(Ledger ledger, Consumer<String> lines) {
@@ -102,29 +106,40 @@ public final class Archive {
         lines.accept(JsonText.write(Json.object("end", true, "batches", receipts.size())));
     }
 
-    /** Whether a stream starts like an export. It is left where it was. */
-    public static boolean startsWith(BufferedInputStream input) throws IOException {
-        input.mark(HEAD_BYTES);
-        String head = new String(input.readNBytes(HEAD_BYTES), ISO_8859_1);
-        input.reset();
-        return head.replace("\0", "").replace(" ", "").contains("{\"schema\":\"" + SCHEMA + "\"");
+    /** Whether some content starts like an export. */
+    public static boolean startsWith(Content content) throws IOException {
+        try (InputStream input = content.open()) {
+            return new String(input.readNBytes(HEAD_BYTES), ISO_8859_1)
+                    .replace("\0", "")
+                    .replace(" ", "")
+                    .contains("{\"schema\":\"" + SCHEMA + "\"");
+        }
     }
 
-    public Archive(BufferedInputStream input) throws IOException {
+    public Archive(Content content) throws IOException {
+        this.content = content;
+        try (Reader _ = restart()) {
+            Json header = next();
+            RecordCodec.requireFormat(header, SCHEMA, FORMAT);
+            origin = checked(
+                    () -> new Receipt.Origin(header.text("clone_id"), RecordCodec.micros(header.get("created_at"))));
+        }
+    }
+
+    private Reader restart() throws IOException {
+        BufferedInputStream input = content.open();
+        line = 0;
         input.mark(2);
         int first = input.read();
         int second = input.read();
         input.reset();
         // A shell on Windows saves output as UTF-16.
         lines = new BufferedReader(new InputStreamReader(
-                input,
+                new BoundedLines(input),
                 first >= 0xFE
                         ? StandardCharsets.UTF_16
                         : first == 0 ? StandardCharsets.UTF_16BE : second == 0 ? StandardCharsets.UTF_16LE : UTF_8));
-        Json header = next();
-        RecordCodec.requireFormat(header, SCHEMA, FORMAT);
-        origin = checked(
-                () -> new Receipt.Origin(header.text("clone_id"), RecordCodec.micros(header.get("created_at"))));
+        return lines;
     }
 
     /** Replaces an empty ledger with the export's, if every hash is right. Hold the store's lock. */
@@ -136,19 +151,18 @@ public final class Archive {
 
     /** Adds what a ledger lacks, if every hash is right. The rows get new seals, and what came from teammates stays theirs. Returns what the export has forgotten and the ledger has not. */
     public Erasure merge(Merger merger) {
-        Map<Receipt, List<Sealed>> batches = new LinkedHashMap<>();
-        forEach(batches::put);
-        Map<Sealed.Place, String> remains = Erasure.remains(batches.values().stream()
-                .flatMap(List::stream)
+        List<Sealed> erasures = new ArrayList<>();
+        forEach((_, rows) -> rows.stream()
                 .filter(row -> row.fact().table() == Table.ERASURES)
-                .toList());
-        batches.forEach((receipt, rows) -> {
+                .forEach(erasures::add));
+        Map<Sealed.Place, String> remains = Erasure.remains(erasures);
+        forEach((receipt, rows) -> {
             if (!receipt.equals(receipt.over(rows)) || !rows.stream().allMatch(row -> row.isSound(remains))) {
                 throw new BadInput("it was changed after it was written, in batch " + receipt.batch());
             }
         });
         List<Fact> erased = new ArrayList<>();
-        batches.forEach((receipt, all) -> {
+        forEach((receipt, all) -> {
             boolean shared = receipt.kind().equals("sync");
             List<Sealed> rows = all.stream()
                     .filter(row -> row.fact().table() != Table.ERASURES)
@@ -167,7 +181,17 @@ public final class Archive {
         return erasure;
     }
 
+    /** Reads it from its start, with one batch in memory at a time. */
     private void forEach(BiConsumer<Receipt, List<Sealed>> reader) {
+        try (Reader _ = restart()) {
+            next();
+            readBatches(reader);
+        } catch (IOException cause) {
+            throw new BadInput(RekalException.reason(cause), cause);
+        }
+    }
+
+    private void readBatches(BiConsumer<Receipt, List<Sealed>> reader) {
         long batches = 0;
         Json record = next();
         for (; !record.get("end").isTrue(); record = next(), batches++) {

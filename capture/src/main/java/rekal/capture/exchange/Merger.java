@@ -64,8 +64,7 @@ public final class Merger {
             shortIds.add(Ulid.shorten(row.fact().sessionId()));
         }
         checkpoints = Set.copyOf(ledger.select("SELECT id FROM checkpoints", row -> row.text(1)));
-        erasedKeys = Set.copyOf(
-                ledger.select("SELECT record_key FROM erasures WHERE record_key IS NOT NULL", row -> row.text(1)));
+        erasedKeys = Erasure.recordKeys(ledger);
     }
 
     private static String name(Fact session) {
@@ -123,9 +122,9 @@ public final class Merger {
         return facts;
     }
 
-    /** The {@link #identity} that each of another ledger's rows has here. Writes nothing. */
-    public List<Long> identify(List<Fact> incoming) {
-        return incoming.stream().map(this::localize).map(Merger::identity).toList();
+    /** Another ledger's rows, with the ids that their sessions have here. Writes nothing. */
+    public List<Fact> localized(List<Fact> incoming) {
+        return incoming.stream().map(this::localize).toList();
     }
 
     private Fact localize(Fact fact) {

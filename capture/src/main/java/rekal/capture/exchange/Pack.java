@@ -4,13 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import rekal.capture.Limit;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -26,7 +29,7 @@ import rekal.capture.ledger.Table;
  */
 public record Pack(String cloneId, long number, String previous, boolean replaces, List<Fact> facts) {
     public static final int FORMAT = 1;
-    public static final int MAX_BYTES = 128 << 20;
+    public static final int MAX_BYTES = (int) Limit.PACK.most();
     public static final Set<Table> TABLES = Set.of(
             Table.SESSION_RECORDS,
             Table.TITLE_RECORDS,
@@ -74,7 +77,19 @@ public record Pack(String cloneId, long number, String previous, boolean replace
     }
 
     public static Pack read(byte[] compressed) {
-        Iterator<String> lines = unpack(compressed).lines().iterator();
+        try (InputStream measured = new ZstdInputStreamNoFinalizer(new ByteArrayInputStream(compressed));
+                BufferedReader text = new BufferedReader(new InputStreamReader(
+                        new ZstdInputStreamNoFinalizer(new ByteArrayInputStream(compressed)), UTF_8))) {
+            Limit.PACK.checkLength(measured);
+            return read(text.lines().iterator());
+        } catch (IOException cause) {
+            throw new BadInput("it is damaged (" + RekalException.reason(cause) + ")", cause);
+        } catch (Limit.Exceeded | OutOfMemoryError cause) {
+            throw new BadInput(RekalException.reason(cause), cause);
+        }
+    }
+
+    private static Pack read(Iterator<String> lines) {
         Json header = lines.hasNext() ? JsonText.parse(lines.next()) : Json.ABSENT;
         RecordCodec.requireFormat(header, SCHEMA, FORMAT);
         List<Fact> facts = new ArrayList<>();
@@ -96,17 +111,5 @@ public record Pack(String cloneId, long number, String previous, boolean replace
                 header.text("previous"),
                 header.get("replaces").isTrue(),
                 facts);
-    }
-
-    private static String unpack(byte[] compressed) {
-        try (InputStream input = new ZstdInputStreamNoFinalizer(new ByteArrayInputStream(compressed))) {
-            byte[] text = input.readNBytes(MAX_BYTES);
-            if (input.read() >= 0) {
-                throw new BadInput("it is larger than " + (MAX_BYTES >> 20) + " MiB when unpacked");
-            }
-            return new String(text, UTF_8);
-        } catch (IOException cause) {
-            throw new BadInput("it is damaged (" + RekalException.reason(cause) + ")", cause);
-        }
     }
 }

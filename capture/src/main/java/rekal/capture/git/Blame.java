@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.RekalException;
+import rekal.capture.Shell;
 
 /**
  * A line of a file in the work tree, and the commit that last changed more than its white space.
@@ -32,7 +32,11 @@ public record Blame(int number, String text, @Nullable String commit, String pat
         if (!result.succeeded()
                 && !result.errors().contains("no such path")
                 && repository.headCommit().isPresent()) {
-            throw new RekalException("git cannot blame " + path + ": " + result.complaint());
+            throw repository.cannot(
+                    "blame " + path,
+                    result,
+                    "git -C " + Shell.quoted(repository.root().toString()) + " blame -w -- " + Shell.quoted(path)
+                            + " >/dev/null");
         }
         Blame[] blamed = new Blame[last - first + 1];
         Arrays.setAll(blamed, at -> new Blame(first + at, lines.get(first + at - 1), null, path));

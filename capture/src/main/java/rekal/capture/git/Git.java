@@ -11,10 +11,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.Environment;
+import rekal.capture.IoSteps;
 import rekal.capture.RekalException;
 
 /** Runs git in one folder. Unless it is {@link #online}, it never reaches a remote, not even for the missing objects of a partial clone. */
@@ -34,10 +37,24 @@ public final class Git {
             return output.isEmpty() ? List.of() : List.of(output.split("\0"));
         }
 
+        /** Why git failed, in one line. A refused push has its reason below the address, and a server may have added its own. */
         public String complaint() {
-            return errors.strip()
-                    .lines()
+            List<String> lines = errors.lines()
+                    .map(String::strip)
+                    .filter(line -> !line.isEmpty())
+                    .toList();
+            String refusal = lines.stream()
+                    .filter(line -> line.startsWith("! ") || line.matches("remote: .*\\w.*"))
+                    .limit(MAX_REFUSAL_LINES)
+                    .map(line -> line.replaceFirst("^! (\\[[^]]+]).* -> \\S+", "$1"))
+                    .collect(Collectors.joining("; "));
+            if (!refusal.isEmpty()) {
+                return refusal;
+            }
+            return lines.stream()
+                    .filter(line -> !line.matches("(warning|Warning|hint): .*|To \\S+"))
                     .findFirst()
+                    .or(() -> lines.stream().findFirst())
                     .orElse("exit code " + exitCode)
                     .replaceFirst("^(fatal|error): ", "");
         }
@@ -46,6 +63,23 @@ public final class Git {
     interface OutputReader {
         String read(InputStream output) throws IOException;
     }
+
+    private static final int MAX_REFUSAL_LINES = 5;
+    private static final int FATAL = 128;
+
+    /** The commands that rekal runs to change something. */
+    private static final Set<String> WRITERS = Set.of(
+            "init",
+            "hash-object",
+            "mktree",
+            "write-tree",
+            "commit-tree",
+            "update-ref",
+            "update-index",
+            "read-tree",
+            "checkout-index",
+            "fetch",
+            "push");
 
     /** So much input fits any pipe. */
     private static final int PIPE_BYTES = 1000;
@@ -132,6 +166,13 @@ public final class Git {
     }
 
     private Result stream(byte[] input, OutputReader reader, List<String> arguments) {
+        try {
+            if (WRITERS.contains(arguments.getFirst())) {
+                IoSteps.before(IoSteps.Step.WRITE, environment.folder().resolve("git " + arguments.getFirst()));
+            }
+        } catch (IOException cause) {
+            return new Result(FATAL, "", RekalException.reason(cause));
+        }
         List<String> command = new ArrayList<>(List.of("git"));
         command.addAll(options);
         command.addAll(arguments);

@@ -84,7 +84,7 @@ public record History(Repository repository) {
     public List<String> leftBehind(Instant since) {
         return repository
                 .git()
-                .run(
+                .require(
                         "rev-list",
                         "--reverse",
                         "--no-merges",

@@ -100,6 +100,20 @@ public record Repository(
                 .toList();
     }
 
+    /**
+     * The failure of a git command that reads files' contents. rekal never fetches those that a partial clone lacks, so there it names
+     * {@code fetching}, a command of the user's that does.
+     */
+    public RekalException cannot(String action, Git.Result result, String fetching) {
+        boolean partial = settings().values().keySet().stream().anyMatch(key -> key.endsWith(".promisor"));
+        return new RekalException(
+                partial && !fetching.isEmpty()
+                        ? "cannot " + action
+                                + ": this partial clone lacks some of the files, and rekal does not fetch. Run this once, and try again:\n  "
+                                + fetching
+                        : "git cannot " + action + ": " + result.complaint());
+    }
+
     /** The caller's HEAD; empty on an unborn branch. */
     public Optional<CommitPoint> head(Instant now) {
         Git.Result result = git().run("rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--");

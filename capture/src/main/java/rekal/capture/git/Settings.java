@@ -1,5 +1,6 @@
 package rekal.capture.git;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -48,6 +49,16 @@ public record Settings(Map<String, List<String>> values) {
 
     public boolean background() {
         return flag("rekal.background");
+    }
+
+    /** How long a command that reads waits for captures that are under way. */
+    public Duration patience() {
+        String seconds = last("rekal.wait").orElse("2");
+        if (!seconds.matches("\\d{1,6}")) {
+            throw new RekalException(
+                    "rekal.wait is '" + seconds + "'. Set it to a whole number of seconds with 'git config'.");
+        }
+        return Duration.ofSeconds(Long.parseLong(seconds));
     }
 
     public boolean share() {

@@ -2,21 +2,26 @@ package rekal.capture.imports;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.time.Instant;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
+import rekal.capture.reader.Upload;
 import rekal.capture.session.Role;
+import rekal.capture.session.Titles;
 
 /** A text or Markdown log, in which a label such as {@code User:} or a heading such as {@code ## Assistant} starts each turn. */
 final class ChatLog {
@@ -33,14 +38,15 @@ final class ChatLog {
             @Nullable Role role,
             String style,
             String text,
-            @Nullable Instant time) {}
+            String time) {}
 
     private ChatLog() {}
 
     /** Returns false if no line starts a turn. */
-    static boolean read(String log, EventSink sink) {
+    static boolean read(Upload upload, EventSink sink) throws IOException {
         // A terminal leaves colour codes in a log, and a web page spaces that do not break.
-        List<String> lines = log.replaceAll("\\e\\[[\\d;]{0,32}m", "")
+        List<String> lines = upload.text()
+                .replaceAll("\\e\\[[\\d;]{0,32}m", "")
                 .replace('\u00A0', ' ')
                 .lines()
                 .toList();
@@ -62,10 +68,19 @@ final class ChatLog {
                     .replaceFirst("\n[-=*_]{3,80}$", "")
                     .strip();
             if (label.role() != null && !text.isEmpty()) {
-                messages.add(new Message(label.role(), text, label.time(), 0));
+                // Brackets may also hold a model's name.
+                Json time = new Json(label.time());
+                messages.add(new Message(
+                        label.role(),
+                        text,
+                        label.time().matches(".*\\d[:/.-]\\d\\d.*|.*\\b\\d{4}\\b.*")
+                                ? upload.time(time)
+                                : Fields.time(time),
+                        0));
             }
         }
         if (!messages.isEmpty()) {
+            warnOfLeftOut(lines, labels, upload);
             String title = lines.stream()
                     .limit(labels.getFirst().line())
                     .filter(line -> line.codePoints().anyMatch(Character::isLetter))
@@ -74,6 +89,31 @@ final class ChatLog {
             Message.tell(messages, "", title.replaceFirst("(?i)^[#\\s]*(?:title:)?", ""), null, sink);
         }
         return !messages.isEmpty();
+    }
+
+    /** Of what stands above the first turn only a title is kept. A log with one voice has a speaker whose name is not known. */
+    private static void warnOfLeftOut(List<String> lines, List<Label> labels, Upload upload) {
+        List<String> above = lines.subList(0, labels.getFirst().line()).stream()
+                .filter(line -> line.codePoints().anyMatch(Character::isLetter))
+                .toList();
+        Set<Role> roles =
+                labels.stream().map(Label::role).filter(Objects::nonNull).collect(Collectors.toSet());
+        Optional<String> stranger = lines.stream()
+                .map(line -> LABEL.matcher(line.strip()))
+                .filter(label -> label.matches()
+                        && label.group("colon") != null
+                        && Message.roleOf(label.group("name")).isEmpty()
+                        && !Message.isNoSpeaker(label.group("name")))
+                .map(label -> label.group("name"))
+                .findFirst();
+        if (roles.size() < 2 && stranger.isPresent()) {
+            upload.warn(
+                    "'" + stranger.get()
+                            + ":' is not known to start a turn, so what follows it was left out or joined to the turn above. 'User:' and 'Assistant:' are known");
+        } else if (above.size() > 1) {
+            upload.warn("left out " + (above.size() - 1) + " line(s) between its title and its first turn, from '"
+                    + Titles.shorten(above.get(1)) + "' on");
+        }
     }
 
     private static boolean isFence(String line) {
@@ -99,8 +139,7 @@ final class ChatLog {
                             role.orElse(null),
                             styleOf(lines.get(at), label.group("marks")),
                             requireNonNullElse(label.group("text"), ""),
-                            Fields.time(requireNonNullElse(
-                                    label.group("before"), requireNonNullElse(label.group("after"), "")))));
+                            requireNonNullElse(label.group("before"), requireNonNullElse(label.group("after"), ""))));
                 }
             }
         }

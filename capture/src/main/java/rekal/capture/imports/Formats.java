@@ -2,6 +2,7 @@ package rekal.capture.imports;
 
 import java.io.IOException;
 import java.util.List;
+import rekal.capture.Limit;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.EventSink;
@@ -33,21 +34,24 @@ public final class Formats {
         if (MessageList.read(upload, sink)) {
             return "messages";
         }
-        if (ChatLog.read(upload.text(), sink)) {
+        if ((upload.isHeld() || (!upload.isJson() && upload.exceeded().isEmpty())) && ChatLog.read(upload, sink)) {
             return "text";
+        }
+        if (upload.exceeded().isPresent()) {
+            throw new Limit.Exceeded(upload.exceeded().get());
         }
         throw new IOException(cause(upload));
     }
 
     private static String cause(Upload upload) {
-        String text = upload.text().strip();
+        String text = upload.opening().strip();
         if (upload.isSqlite()) {
             return "it is a SQLite database with no conversation of OpenCode, Cursor or Kiro";
         }
         if (text.isEmpty()) {
             return "it is empty";
         }
-        if (!upload.head().isEmpty() || JsonText.parse(text).isPresent()) {
+        if (upload.isJson() || JsonText.parse(text).isPresent()) {
             return "its JSON has no messages with a role (user or assistant) and content";
         }
         return text.matches("(?s)(?:\\{\\s*[\"'“]|\\[\\s*\\{).*")

@@ -17,7 +17,8 @@ import rekal.capture.session.TitleKind;
 
 /** A turn of an imported conversation. {@code tokens} is zero where they were not counted. */
 record Message(Role role, String text, @Nullable Instant time, long tokens) {
-    private static final Set<String> PEOPLE = Set.of("user", "human", "you", "me", "prompt");
+    private static final Set<String> PEOPLE =
+            Set.of("user", "human", "you", "me", "prompt", "customer", "client", "person");
     private static final Set<String> MACHINES = Set.of(
             "assistant",
             "response",
@@ -35,7 +36,10 @@ record Message(Role role, String text, @Nullable Instant time, long tokens) {
             "gemini",
             "copilot",
             "cursor",
-            "codex");
+            "codex",
+            "chatbot",
+            "llm");
+    private static final Set<String> NO_SPEAKERS = Set.of("system", "developer", "tool", "function", "ipython");
 
     /** Empty for the system, a tool, or a name that is not known. */
     static Optional<Role> roleOf(String speaker) {
@@ -43,6 +47,11 @@ record Message(Role role, String text, @Nullable Instant time, long tokens) {
         return PEOPLE.contains(name)
                 ? Optional.of(Role.HUMAN)
                 : MACHINES.contains(name) ? Optional.of(Role.ASSISTANT) : Optional.empty();
+    }
+
+    /** Whether a role is that of instructions or of a tool's output, which are never kept. */
+    static boolean isNoSpeaker(String role) {
+        return NO_SPEAKERS.contains(role.strip().toLowerCase(Locale.ROOT));
     }
 
     /**

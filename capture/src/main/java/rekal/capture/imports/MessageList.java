@@ -1,5 +1,6 @@
 package rekal.capture.imports;
 
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -7,43 +8,62 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import rekal.capture.Limit;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.Tally;
 import rekal.capture.reader.Upload;
+import rekal.capture.session.Role;
+import rekal.capture.session.Titles;
 
 /** JSON messages with a role and content: bare, in an object such as an AICF dump, or a conversation to a line. Names may be in any letter case. */
 final class MessageList implements RecordParser {
+    private final Upload upload;
     private final EventSink sink;
+    private final Map<String, Integer> leftOut = new TreeMap<>();
+    private long looseCharacters;
     private final List<Message> loose = new ArrayList<>();
     private boolean found;
 
-    private MessageList(EventSink sink) {
+    private MessageList(Upload upload, EventSink sink) {
+        this.upload = upload;
         this.sink = sink;
     }
 
     /** Returns false if there is no such message. */
-    static boolean read(Upload upload, EventSink sink) {
-        MessageList list = new MessageList(sink);
+    static boolean read(Upload upload, EventSink sink) throws IOException {
+        MessageList list = new MessageList(upload, sink);
         if (!upload.head().isEmpty()) {
             upload.feed(list);
         }
         list.tell(list.loose, Json.ABSENT);
+        if (list.found) {
+            list.leftOut.forEach((kind, count) -> upload.warn("left out " + count + " message(s) " + kind));
+        }
         return list.found;
     }
 
     @Override
     public Tally.Kind kindOf(Json record) {
         return Tally.Kind.of(
-                message(record).isPresent() || field(record, "messages").isPresent(), false);
+                !speakerOf(record).isEmpty() || field(record, "messages").isPresent(), false);
     }
 
     @Override
     public void accept(Json record) {
-        message(record).ifPresent(loose::add);
-        tell(messagesOf(record).stream().flatMap(item -> message(item).stream()).toList(), record);
+        List<Json> messages = messagesOf(record);
+        if (messages.isEmpty()) {
+            message(record).ifPresent(message -> {
+                looseCharacters += message.text().length();
+                Limit.CONVERSATION.check(looseCharacters);
+                loose.add(message);
+            });
+        }
+        tell(messages.stream().flatMap(item -> message(item).stream()).toList(), record);
     }
 
     /** ChatGPT's export has a tree of messages, of which the branch that was last open counts. */
@@ -56,7 +76,8 @@ final class MessageList implements RecordParser {
             branch.addFirst(node.get("message"));
         }
         return branch.isEmpty()
-                ? field(conversation, "messages", "chatmessages").items()
+                ? field(conversation, "messages", "chatmessages", "conversations")
+                        .items()
                 : List.copyOf(branch);
     }
 
@@ -78,16 +99,47 @@ final class MessageList implements RecordParser {
         }
     }
 
-    private static Optional<Message> message(Json record) {
-        Json content = field(record, "content").isPresent() ? field(record, "content") : field(record, "text");
-        String text = Fields.content(content) + Fields.content(content.get("parts"));
-        return Message.roleOf(field(record, "role", "sender").text()
-                        + record.get("author").text("role"))
-                .filter(_ -> !text.isBlank())
-                .map(role -> new Message(
-                        role,
+    private static String speakerOf(Json record) {
+        Json speaker = field(record, "role", "sender", "speaker", "from", "author");
+        return Titles.cut(speaker.text() + speaker.text("role"), 40).strip();
+    }
+
+    private Optional<Message> message(Json record) {
+        Json content = Stream.of("content", "text", "message", "parts", "value", "body")
+                .map(name -> field(record, name))
+                .filter(Json::isPresent)
+                .findFirst()
+                .orElse(Json.ABSENT);
+        String text = (content.value() instanceof Number ? content.toString() : Fields.content(content))
+                + Fields.content(content.get("parts"));
+        String speaker = speakerOf(record);
+        Optional<Role> role = Message.roleOf(speaker);
+        if (role.isEmpty() && !text.isBlank() && !Message.isNoSpeaker(speaker)) {
+            leftOut.merge(
+                    speaker.isEmpty()
+                            ? "with no role"
+                            : "with the role '" + speaker + "', which is neither user nor assistant",
+                    1,
+                    Integer::sum);
+        } else if (role.isPresent()
+                && !content.isPresent()
+                && !field(record, "toolcalls", "functioncall").isPresent()) {
+            leftOut.merge("with no field 'content'", 1, Integer::sum);
+        }
+        return role.filter(_ -> !text.isBlank())
+                .map(known -> new Message(
+                        known,
                         text,
-                        Fields.time(field(record, "timestamp", "ts", "time", "createdat", "createtime")),
+                        upload.time(field(
+                                record,
+                                "timestamp",
+                                "ts",
+                                "time",
+                                "date",
+                                "datetime",
+                                "created",
+                                "createdat",
+                                "createtime")),
                         field(record, "tokens").number()));
     }
 

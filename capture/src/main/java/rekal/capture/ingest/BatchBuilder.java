@@ -88,10 +88,29 @@ final class BatchBuilder {
     private void add(Input reading) {
         startSessions(reading.events(), reading.fileHash());
         boolean complete = true;
-        for (Event event : reading.events()) {
-            complete &= add(event);
+        List<Event> events = reading.events();
+        int forgotten = lastForgotten(events);
+        for (int at = 0; at < events.size(); at++) {
+            // A newer reader may find more in an old transcript, and must not bring back a part of what was forgotten.
+            if (at > forgotten || !(events.get(at) instanceof Event.Turn || events.get(at) instanceof Event.ToolCall)) {
+                complete &= add(events.get(at));
+            }
         }
         reading.state(complete).ifPresent(batch::put);
+    }
+
+    /** The place of the last turn of a run that was forgotten from the transcript's first on, as when its session was; else -1. */
+    private int lastForgotten(List<Event> events) {
+        int last = -1;
+        for (int at = 0; at < events.size(); at++) {
+            if (events.get(at) instanceof Event.Turn turn && known.sessionOf(turn.key()) != null) {
+                if (known.turn(turn.key()) != null) {
+                    break;
+                }
+                last = at;
+            }
+        }
+        return last;
     }
 
     /** A session exists from its first new turn or tool call. */

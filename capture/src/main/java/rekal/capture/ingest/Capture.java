@@ -8,7 +8,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,7 +25,6 @@ import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerOnDemand;
 import rekal.capture.reader.FileStamp;
-import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
 import rekal.capture.store.Store;
 
@@ -49,6 +47,11 @@ public final class Capture {
 
     /** A first capture of years of transcripts is cut into batches, so that its memory does not follow their size. */
     private static final int EVENTS_PER_BATCH = 20_000;
+
+    private static final long CHARACTERS_PER_BATCH = 16 << 20;
+
+    /** Files are read ahead while together they have fewer bytes than this. A larger one is read alone. */
+    private static final long BYTES_AHEAD = 48 << 20;
 
     private static final int READERS = Math.min(4, Runtime.getRuntime().availableProcessors());
     private static final String TASK = "Capturing";
@@ -90,6 +93,7 @@ public final class Capture {
             ingest(ledger.get(), new Selection(places, seen, now, problems).choose(all, changed, states), progress);
         }
         noteUnknown();
+        all.forEach(transcript -> seen.refusal(transcript.path()).ifPresent(problems::add));
         return new CaptureReport(
                 grown.size(),
                 List.copyOf(warnings),
@@ -115,39 +119,51 @@ public final class Capture {
     /** Reads a few files ahead on other threads, and writes in the order given. */
     private void ingest(Ledger ledger, List<Selection.Chosen> files, Progress progress) {
         BatchBuilder.Context context = surroundings.context(ledger, occasion.commits(), now, grown);
+        Branches branches = new Branches(surroundings.repository(), places, occasion);
         long total = files.stream()
                 .mapToLong(file -> file.transcript().file().stamp().size())
                 .sum();
         long done = 0;
         List<Reading> readings = new ArrayList<>();
         int events = 0;
+        long characters = 0;
         try (ExecutorService readers = Executors.newFixedThreadPool(READERS)) {
+            Deque<Selection.Chosen> waiting = new ArrayDeque<>(files);
             Deque<CompletableFuture<Reading>> ahead = new ArrayDeque<>();
-            for (Iterator<Selection.Chosen> next = files.iterator(); next.hasNext() || !ahead.isEmpty(); ) {
-                while (next.hasNext() && ahead.size() < READERS * 16) {
-                    Selection.Chosen file = next.next();
-                    ahead.add(CompletableFuture.supplyAsync(() -> Reading.of(file, scrubber), readers));
+            long bytesAhead = 0;
+            while (!waiting.isEmpty() || !ahead.isEmpty()) {
+                while (!waiting.isEmpty()
+                        && ahead.size() < READERS * 16
+                        && (ahead.isEmpty()
+                                || bytesAhead + waiting.getFirst().transcript().weight() < BYTES_AHEAD)) {
+                    Selection.Chosen file = waiting.remove();
+                    bytesAhead += file.transcript().weight();
+                    ahead.add(CompletableFuture.supplyAsync(() -> Reading.of(file, scrubber, branches), readers));
                 }
                 progress.report(TASK, done, total);
                 Reading reading = ahead.remove().join();
+                bytesAhead -= reading.chosen().transcript().weight();
                 note(reading);
                 readings.add(
                         readings.size() - (!readings.isEmpty() && reading.isOriginalOf(readings.getLast()) ? 1 : 0),
                         reading);
                 done += reading.chosen().transcript().file().stamp().size();
                 events += reading.events().size();
-                if (events >= EVENTS_PER_BATCH || (ahead.isEmpty() && !next.hasNext())) {
+                characters += reading.weight();
+                boolean full = events >= EVENTS_PER_BATCH || characters >= CHARACTERS_PER_BATCH;
+                if (full || (ahead.isEmpty() && waiting.isEmpty())) {
                     BatchBuilder.build(context, readings)
                             .at(
                                     occasion.commits().isEmpty()
                                             ? null
                                             : occasion.commits().getLast().sha())
                             .commit(ledger, occasion.kind(), Instant.now());
-                    if (events >= EVENTS_PER_BATCH) {
+                    if (full) {
                         ledger.trim();
                     }
                     readings.clear();
                     events = 0;
+                    characters = 0;
                 }
             }
         }
@@ -158,8 +174,9 @@ public final class Capture {
         Selection.Chosen chosen = reading.chosen();
         Transcript transcript = chosen.transcript();
         Position position = reading.position();
-        reading.problem().ifPresent(problems::add);
-        if (position == null) {
+        seen.setRefusal(transcript.path(), reading.problem().filter(_ -> reading.refused()));
+        if (position == null && !reading.refused()) {
+            reading.problem().ifPresent(problems::add);
             seen.forget(transcript.path());
             return;
         }
@@ -172,15 +189,9 @@ public final class Capture {
                         requireNonNullElse(chosen.family(), ""),
                         chosen.subagent(),
                         Position.START));
-        seen.setUnknown(transcript.path(), position.isUnknown());
-        Position before = Reading.start(chosen);
-        if (position.damaged() > before.damaged()) {
-            warnings.add("skipped " + (position.damaged() - before.damaged()) + " damaged record(s) in "
-                    + transcript.name());
-        }
-        if (position.oversized() > before.oversized()) {
-            warnings.add("skipped " + (position.oversized() - before.oversized()) + " line(s) longer than "
-                    + (JsonLines.MAX_LINE_BYTES >> 20) + " MiB in " + transcript.name());
+        if (position != null) {
+            seen.setUnknown(transcript.path(), position.isUnknown());
+            warnings.addAll(position.lossesSince(Reading.start(chosen), transcript.name()));
         }
     }
 }

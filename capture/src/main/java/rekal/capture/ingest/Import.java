@@ -1,5 +1,6 @@
 package rekal.capture.ingest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -9,70 +10,111 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import rekal.capture.git.Repository;
 import rekal.capture.imports.Formats;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.reader.Position;
 import rekal.capture.reader.Upload;
 import rekal.capture.session.Event;
+import rekal.capture.session.Hashes;
 import rekal.capture.session.SessionRef;
 import rekal.capture.session.Titles;
 import rekal.capture.session.ToolUse;
 
-/** One file from anywhere. It is read and redacted first, so that the store need be locked only to {@link #write} it. */
+/** One file from anywhere. It is read and redacted with the store unlocked, and written in one batch unless it is large. */
 public final class Import implements BatchBuilder.Input {
+    /** Past so many characters, what has been read is written when the next conversation starts. */
+    private static final long BATCH_WEIGHT = 8 << 20;
+
     private final Surroundings surroundings;
     private final Upload upload;
-    private final Collected collected;
-    private final String format;
+    private final Consumer<Consumer<Ledger>> writing;
+    private final Set<String> grown = new HashSet<>();
+    private Collected collected;
+    private String hash;
+    private String family = "";
     private String elsewhere = "";
+    private boolean found;
+    private long turns;
 
-    public Import(Repository repository, Upload upload) throws IOException {
+    /** {@code writing} runs some work on the ledger, under the store's lock. */
+    public Import(Repository repository, Upload upload, Consumer<Consumer<Ledger>> writing) throws IOException {
         this.upload = upload;
+        this.writing = writing;
         surroundings = Surroundings.of(repository);
         collected = new Collected(surroundings.scrubber());
-        format = Formats.read(upload, Agents.ALL, this::take);
-        if (events().stream().noneMatch(event -> event instanceof Event.Turn || event instanceof Event.ToolCall)) {
+        hash = upload.hash();
+    }
+
+    /** Adds what the ledger lacks. */
+    public Imported run(Consumer<String> warnings) throws IOException {
+        String format = Formats.read(upload, Agents.ALL, this::take);
+        flush();
+        if (!found) {
             throw new IOException("it is in " + format + "'s format, but has no turns or tool calls");
         }
+        upload.warnings().stream().distinct().map(surroundings.scrubber()::text).forEach(warnings);
+        return new Imported(format, grown.size(), turns, upload.damaged());
+    }
+
+    private void flush() {
+        if (events().stream().anyMatch(event -> event instanceof Event.Turn || event instanceof Event.ToolCall)) {
+            found = true;
+            writing.accept(this::write);
+        }
+        Position.START
+                .noting(collected.exceeded())
+                .lossesSince(Position.START, "it")
+                .forEach(upload::warn);
+        collected = new Collected(surroundings.scrubber());
+        // A file whose hash the ledger has starts no session.
+        hash = Hashes.sha256Hex(hash.getBytes(UTF_8));
     }
 
     /** A conversation from another machine was about this repository, at the path that it had there. */
     private void take(Event event) {
+        if (event instanceof Event.Keyed keyed && !keyed.session().family().equals(family)) {
+            family = keyed.session().family();
+            if (collected.weight() > BATCH_WEIGHT) {
+                flush();
+            }
+        }
         if (event instanceof Event.Launch launch) {
             boolean here = surroundings.places().relation(launch.folder(), Instant.EPOCH) != Places.Relation.ELSEWHERE;
             elsewhere = here || launch.folder().isEmpty() ? "" : launch.folder() + "/";
         }
-        if (event instanceof Event.ToolCall call
-                && call.use().path() != null
-                && call.use().path().startsWith(elsewhere)) {
-            ToolUse use = call.use();
-            collected.accept(new Event.ToolCall(
-                    call.session(),
-                    call.key(),
-                    call.call(),
-                    call.time(),
-                    call.branch(),
-                    new ToolUse(
-                            use.tool(),
-                            call.use().path().substring(elsewhere.length()),
-                            use.command(),
-                            use.edit(),
-                            use.written())));
-        } else {
-            collected.accept(event);
-        }
+        collected.accept(
+                event instanceof Event.ToolCall call && !elsewhere.isEmpty()
+                        ? new Event.ToolCall(
+                                call.session(), call.key(), call.call(), call.time(), call.branch(), moved(call.use()))
+                        : event);
     }
 
-    /** Adds what the ledger lacks, in one batch. */
-    public Imported write(Ledger ledger) {
+    private ToolUse moved(ToolUse use) {
+        String path = use.path();
+        // Its commands ran in folders of that machine, which say nothing here.
+        return new ToolUse(
+                use.tool(),
+                path != null && path.startsWith(elsewhere) ? path.substring(elsewhere.length()) : path,
+                use.command(),
+                use.edit(),
+                use.written());
+    }
+
+    /** One batch. */
+    private void write(Ledger ledger) {
         String count = "SELECT count(*) FROM turn_records WHERE revision = 0";
         long before = ledger.number(count);
         dropCaptured(ledger);
-        BatchBuilder.Context context = surroundings.context(ledger, List.of(), Instant.now(), new HashSet<>());
+        BatchBuilder.Context context = surroundings.context(ledger, List.of(), Instant.now(), grown);
         BatchBuilder.build(context, List.of(this)).commit(ledger, "import", context.now());
-        return new Imported(format, context.grownSessions().size(), ledger.number(count) - before, upload.damaged());
+        turns += ledger.number(count) - before;
+        if (collected.weight() > BATCH_WEIGHT) {
+            ledger.trim();
+        }
     }
 
     /** Another tool's copy of a session has other keys than its transcript, but the same words at the same times. */
@@ -111,7 +153,7 @@ public final class Import implements BatchBuilder.Input {
 
     @Override
     public String fileHash() {
-        return upload.hash();
+        return hash;
     }
 
     @Override

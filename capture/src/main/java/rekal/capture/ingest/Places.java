@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.HashMap;
@@ -14,6 +13,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,7 +21,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
-import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
 import rekal.capture.reader.AgentReader;
@@ -71,7 +70,7 @@ final class Places {
             }
         }
         if (lines.size() > knownCount && store.isWritable()) {
-            append(
+            SafeFiles.append(
                     store.places(),
                     (known.isEmpty() || known.endsWith("\n") ? "" : "\n")
                             + String.join("\n", lines.stream().skip(knownCount).toList()) + "\n");
@@ -87,14 +86,6 @@ final class Places {
             places.current.addAll(List.of(extra, places.real(extra)));
         }
         return places;
-    }
-
-    private static void append(Path file, String text) {
-        try {
-            Files.writeString(file, text, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-        } catch (IOException cause) {
-            throw RekalException.cannot("write " + file, cause);
-        }
     }
 
     private void add(String kind, Path path) {
@@ -147,6 +138,18 @@ final class Places {
         } catch (IOException _) {
             return false;
         }
+    }
+
+    /** Without {@code ..} and {@code ~}; null if it is no absolute path. */
+    @Nullable
+    String absolute(String file) {
+        Path path = parse(file);
+        return path == null ? null : path.toString();
+    }
+
+    /** The work tree that holds a folder, if one does. */
+    Optional<Path> workTreeOf(String folder) {
+        return Optional.ofNullable(parse(folder)).map(this::real).map(this::rootOf);
     }
 
     /** A file's path within its own worktree, or as given when it lies in none. */

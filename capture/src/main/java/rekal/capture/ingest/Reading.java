@@ -11,35 +11,54 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.RekalException;
+import rekal.capture.Limit;
 import rekal.capture.json.Json;
 import rekal.capture.ledger.FileState;
+import rekal.capture.reader.Findings;
 import rekal.capture.reader.Position;
+import rekal.capture.reader.Sqlite;
 import rekal.capture.session.Event;
 
 /**
  * The new events of one transcript, scrubbed, each key once.
  *
  * @param position where to go on next time; null when reading failed, though the events before the failure are here
+ * @param refused whether the transcript is past a limit, so that reading it again is of no use until it changes
  */
 record Reading(
         Selection.Chosen chosen,
         List<Event> events,
         @Nullable Position position,
-        Optional<String> problem) implements BatchBuilder.Input {
+        Optional<String> problem,
+        boolean refused)
+        implements BatchBuilder.Input {
     private static final Duration RESTORED_AFTER = Duration.ofMinutes(1);
 
-    static Reading of(Selection.Chosen chosen, Scrubber scrubber) {
-        Collected sink = new Collected(scrubber);
-        List<Event> events = sink.events();
+    static Reading of(Selection.Chosen chosen, Scrubber scrubber, Branches branches) {
+        Collected collected = new Collected(scrubber);
         Transcript transcript = chosen.transcript();
         try {
-            Position position = transcript.agent().read(transcript.file(), start(chosen), sink);
+            Position position = transcript
+                    .agent()
+                    .read(transcript.file(), start(chosen), branches.filling(transcript, collected))
+                    .noting(collected.exceeded());
             return new Reading(
-                    chosen, events, position.withCursor(position.cursor().mapTexts(scrubber::text)), Optional.empty());
+                    chosen,
+                    collected.events(),
+                    position.withCursor(position.cursor().mapTexts(scrubber::text)),
+                    Optional.empty(),
+                    false);
+        } catch (Limit.Exceeded cause) {
+            return new Reading(chosen, collected.events(), null, problem(transcript, cause), true);
         } catch (IOException | RuntimeException cause) {
-            return new Reading(chosen, events, null, problem(transcript, cause));
+            return new Reading(chosen, collected.events(), null, problem(transcript, cause), false);
+        } catch (OutOfMemoryError | StackOverflowError cause) {
+            return new Reading(chosen, List.of(), null, problem(transcript, cause), false);
         }
+    }
+
+    long weight() {
+        return events.stream().mapToLong(Collected::weightOf).sum();
     }
 
     static Position start(Selection.Chosen chosen) {
@@ -83,9 +102,10 @@ record Reading(
     }
 
     /** A file that vanished was moved or expired, which is no problem. */
-    static Optional<String> problem(Transcript transcript, Exception cause) {
+    static Optional<String> problem(Transcript transcript, Throwable cause) {
         return Files.notExists(transcript.path())
+                        && Sqlite.idOf(transcript.path()).isEmpty()
                 ? Optional.empty()
-                : Optional.of("cannot read " + transcript.name() + ": " + RekalException.reason(cause));
+                : Optional.of(Findings.cannotRead(transcript.name(), cause));
     }
 }

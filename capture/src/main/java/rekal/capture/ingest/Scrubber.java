@@ -2,21 +2,25 @@ package rekal.capture.ingest;
 
 import static rekal.capture.session.Titles.cut;
 
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.Limit;
 import rekal.capture.ledger.Fact;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Event;
 import rekal.capture.session.Hashes;
+import rekal.capture.session.ShellWords;
 import rekal.capture.session.ToolUse;
 import rekal.capture.session.Written;
 
 /** Makes an event fit for the ledger: every text redacted, paths made relative, file contents reduced to hashes. */
 final class Scrubber {
     private static final int MAX_PATH = 4096;
+    private static final String CUT_MARK = "\n[CUT: rekal keeps " + Limit.TURN.description() + "]";
     /** Of a failed tool's output, so much is searched for its first line. A private key fits in it. */
     private static final int ERROR_HEAD = 8192;
 
@@ -40,7 +44,7 @@ final class Scrubber {
                                 turn.session(),
                                 turn.key(),
                                 turn.role(),
-                                text(turn.text()),
+                                turnText(turn.text()),
                                 turn.time(),
                                 name(turn.branch()),
                                 turn.parent());
@@ -79,6 +83,17 @@ final class Scrubber {
         };
     }
 
+    /** A turn is cut after redaction, or half a secret would no longer look like one. */
+    private String turnText(String whole) {
+        int most = (int) Limit.TURN.most();
+        if (whole.length() <= most) {
+            return text(whole);
+        }
+        String start = cut(whole, most + ERROR_HEAD);
+        String redacted = text(start);
+        return cut(redacted, Math.clamp(redacted.length() - (start.length() - most), 1, most)) + CUT_MARK;
+    }
+
     /** Redacts a text, and replaces the halves of surrogate pairs, which UTF-8 cannot hold. */
     String text(String text) {
         char[] mended = null;
@@ -103,11 +118,20 @@ final class Scrubber {
     private ToolUse use(ToolUse use) {
         return new ToolUse(
                 cut(text(use.tool()), Fact.SHORT_TEXT),
-                use.path() == null ? null : name(places.relative(use.path())),
+                name(use.path() == null ? folderElsewhere(use) : places.relative(use.path())),
                 // Cut after redaction, or half a secret would no longer look like one.
                 use.command() == null ? null : cut(text(use.command()), Fact.COMMAND_PREFIX),
                 use.edit(),
                 hashed(use.written()));
+    }
+
+    /** The folder of a command that ran outside the repository. Sharing must know of that, and the command seldom tells. */
+    private @Nullable String folderElsewhere(ToolUse use) {
+        if (use.command() == null || use.folder().isEmpty()) {
+            return null;
+        }
+        String folder = ShellWords.folderOf(use.command(), use.folder());
+        return places.relation(folder, Instant.EPOCH) == Places.Relation.INSIDE ? null : places.absolute(folder);
     }
 
     private @Nullable String firstLine(String error) {

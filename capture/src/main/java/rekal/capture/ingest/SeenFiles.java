@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,7 @@ final class SeenFiles {
         }
     }
 
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     /** A longer cursor may not fit, and its file is searched from the start instead. */
     private static final int MAX_CURSOR = 20_000;
@@ -59,6 +60,7 @@ final class SeenFiles {
     private final long places;
     private final Map<String, Seen> files = new HashMap<>();
     private final Set<String> unknown = new HashSet<>();
+    private final Map<String, String> refusals = new HashMap<>();
     private String savedWith = "";
     private boolean changed;
 
@@ -82,6 +84,10 @@ final class SeenFiles {
             String path = input.readUTF();
             if (input.readBoolean()) {
                 unknown.add(path);
+            }
+            String refusal = input.readUTF();
+            if (!refusal.isEmpty()) {
+                refusals.put(path, refusal);
             }
             Verdict verdict = verdicts[input.readByte()];
             FileStamp stamp =
@@ -117,6 +123,16 @@ final class SeenFiles {
         changed |= isUnknown ? unknown.add(file.toString()) : unknown.remove(file.toString());
     }
 
+    /** The problem of a transcript that is past a limit. It stands until the file changes. */
+    Optional<String> refusal(Path file) {
+        return refusals.isEmpty() ? Optional.empty() : Optional.ofNullable(refusals.get(file.toString()));
+    }
+
+    void setRefusal(Path file, Optional<String> problem) {
+        changed |= !problem.equals(refusal(file));
+        refusals.compute(file.toString(), (_, _) -> problem.orElse(null));
+    }
+
     void forget(Path file) {
         changed |= files.remove(file.toString()) != null;
     }
@@ -136,13 +152,14 @@ final class SeenFiles {
             for (Map.Entry<String, Seen> file : files.entrySet()) {
                 output.writeUTF(file.getKey());
                 output.writeBoolean(unknown.contains(file.getKey()));
+                output.writeUTF(refusals.getOrDefault(file.getKey(), ""));
                 write(file.getValue(), output);
             }
         } catch (IOException _) {
             // An id too long to save; the next capture reads the files instead.
             return;
         }
-        SafeFiles.replace(store.seen(), bytes.toByteArray(), null);
+        SafeFiles.replaceCache(store.seen(), bytes.toByteArray());
     }
 
     private static void write(Seen seen, DataOutputStream output) throws IOException {

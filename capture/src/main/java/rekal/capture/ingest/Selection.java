@@ -8,8 +8,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.Limit;
 import rekal.capture.ledger.FileState;
 import rekal.capture.reader.FileStamp;
 import rekal.capture.reader.Position;
@@ -103,7 +105,11 @@ final class Selection {
             scanned = transcript
                     .agent()
                     .read(transcript.file(), known == null ? Position.START : known.scanned(), evidence);
-        } catch (IOException | RuntimeException cause) {
+            seen.setRefusal(transcript.path(), Optional.empty());
+        } catch (Limit.Exceeded cause) {
+            seen.setRefusal(transcript.path(), Reading.problem(transcript, cause));
+            scanned = Position.START;
+        } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError cause) {
             Reading.problem(transcript, cause).ifPresent(problems::add);
             return;
         }

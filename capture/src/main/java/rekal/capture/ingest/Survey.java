@@ -2,6 +2,7 @@ package rekal.capture.ingest;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -34,13 +35,23 @@ public final class Survey {
     private final List<String> problems = new ArrayList<>();
 
     Survey(Surroundings surroundings) {
+        this(surroundings, surroundings.places().workTrees());
+    }
 
+    /** Of the transcripts that may have to do with some folders. */
+    Survey(Surroundings surroundings, Collection<Path> workTrees) {
         places = surroundings.places();
         for (AgentReader agent : Agents.ALL) {
             Findings findings = new Findings();
-            places.foldersOf(agent).forEach(folder -> agent.find(folder, places.workTrees(), findings));
+            for (Path folder : places.foldersOf(agent)) {
+                try {
+                    agent.find(folder, workTrees, findings);
+                } catch (RuntimeException | OutOfMemoryError | StackOverflowError failure) {
+                    findings.unreadable(folder, failure);
+                }
+            }
             findings.files().forEach(file -> transcripts.add(new Transcript(agent, file, surroundings.scrubber())));
-            problems.addAll(findings.problems());
+            findings.problems().stream().map(surroundings.scrubber()::text).forEach(problems::add);
         }
     }
 
@@ -52,8 +63,17 @@ public final class Survey {
         return transcripts;
     }
 
-    List<String> problems() {
+    /** The folders and databases that could not be looked into. */
+    public List<String> problems() {
         return problems;
+    }
+
+    /** By the name that the ledger has for a transcript, the files that hold its text. */
+    public Map<String, List<Path>> files() {
+        Map<String, List<Path>> files = new HashMap<>();
+        transcripts.forEach(
+                transcript -> files.put(transcript.name(), transcript.agent().filesOf(transcript.path())));
+        return files;
     }
 
     public Map<Path, FileStamp> stamps() {

@@ -2,13 +2,17 @@ package rekal.capture.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.Limit;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -17,6 +21,7 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamFactory;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.core.json.JsonWriteFeature;
@@ -26,6 +31,7 @@ public final class JsonText {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)
+                    .maxNestingDepth((int) Limit.DEPTH.most())
                     .build())
             .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
             .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
@@ -44,57 +50,75 @@ public final class JsonText {
     /** The same for a range of UTF-8 bytes. */
     public static Json only(byte[] bytes, int from, int to) {
         List<Json> values = new ArrayList<>();
-        boolean whole = parse(bytes, from, to, Projection.ALL, values);
-        return whole && values.size() == 1 ? values.getFirst() : Json.ABSENT;
+        try {
+            return parse(bytes, from, to, Projection.ALL, false, values) && values.size() == 1
+                    ? values.getFirst()
+                    : Json.ABSENT;
+        } catch (Limit.Exceeded _) {
+            return Json.ABSENT;
+        }
     }
 
     /**
-     * Adds the values in a range of UTF-8 bytes to a list, up to the first that is malformed.
+     * Adds the records in a range of UTF-8 bytes to a list, up to the first that is malformed. A string that is longer than a turn may
+     * be is cut.
      *
      * @return whether the whole range was well formed
+     * @throws Limit.Exceeded if a record is too deep, or has too many values
      */
     public static boolean parse(byte[] bytes, int from, int to, Projection wanted, List<Json> values) {
+        return parse(bytes, from, to, wanted, to - from > Limit.TURN.most(), values);
+    }
+
+    private static boolean parse(
+            byte[] bytes, int from, int to, Projection wanted, boolean cutsTexts, List<Json> values) {
         try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), bytes, from, to - from)) {
+            ValueReader reader = new ValueReader(parser, cutsTexts);
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-                values.add(new Json(read(parser, token, wanted)));
+                values.add(new Json(reader.read(token, wanted)));
             }
             return true;
-        } catch (JacksonException _) {
+        } catch (JacksonException malformed) {
+            refuseIfTooDeep(malformed);
             return false;
         }
     }
 
-    private static @Nullable Object read(JsonParser parser, JsonToken token, Projection wanted) {
-        return switch (token) {
-            case START_OBJECT -> readObject(parser, wanted);
-            case START_ARRAY -> readArray(parser, wanted);
-            case VALUE_STRING -> parser.getString();
-            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> parser.getNumberValue();
-            case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
-            default -> null;
-        };
+    private static void refuseIfTooDeep(JacksonException failure) {
+        if (failure instanceof StreamConstraintsException
+                && failure.getOriginalMessage().contains("nesting depth")) {
+            throw new Limit.Exceeded(Limit.DEPTH);
+        }
     }
 
-    private static Map<String, @Nullable Object> readObject(JsonParser parser, Projection wanted) {
-        Map<String, @Nullable Object> object = new LinkedHashMap<>();
-        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-            JsonToken token = parser.nextToken();
-            Projection field = wanted.field(name);
-            if (field == null) {
-                parser.skipChildren();
-            } else {
-                object.put(name, read(parser, token, field));
+    /** The number of bytes in the array or object that a stream starts with; -1 if that is malformed. */
+    public static long lengthOfFirst(InputStream input) {
+        try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), input)) {
+            parser.nextToken();
+            parser.skipChildren();
+            return parser.currentLocation().getByteOffset();
+        } catch (JacksonException malformed) {
+            refuseIfTooDeep(malformed);
+            return -1;
+        }
+    }
+
+    /** Passes the items of the array that a stream starts with, one at a time, or else its one object, until there have been enough. */
+    public static void items(InputStream input, Projection wanted, Consumer<Json> action, BooleanSupplier enough)
+            throws IOException {
+        try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), input)) {
+            if (parser.nextToken() != JsonToken.START_ARRAY) {
+                action.accept(new Json(new ValueReader(parser, true).read(parser.currentToken(), wanted)));
+                return;
             }
+            long count = 0;
+            while (!enough.getAsBoolean() && parser.nextToken() != JsonToken.END_ARRAY) {
+                Limit.LINES.check(++count);
+                action.accept(new Json(new ValueReader(parser, true).read(parser.currentToken(), wanted)));
+            }
+        } catch (JacksonException malformed) {
+            throw new IOException("its JSON is malformed, or is not UTF-8", malformed);
         }
-        return object;
-    }
-
-    private static List<@Nullable Object> readArray(JsonParser parser, Projection wanted) {
-        List<@Nullable Object> array = new ArrayList<>();
-        for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
-            array.add(read(parser, token, wanted));
-        }
-        return array;
     }
 
     /** One line of JSON for maps, collections, numbers and booleans; anything else is written as its string. */

@@ -34,6 +34,12 @@ public final class Audit {
 
     /** The first few problems, oldest batch first. */
     public static List<String> of(Ledger ledger, Progress progress) {
+        return Stream.concat(ofRows(ledger, progress).stream(), ofViews(ledger).stream())
+                .limit(MAX_PROBLEMS)
+                .toList();
+    }
+
+    static List<String> ofRows(Ledger ledger, Progress progress) {
         Audit audit = new Audit(ledger);
         List<Receipt.Origin> origins = Receipt.Origin.of(ledger);
         if (origins.size() == 1) {
@@ -48,8 +54,7 @@ public final class Audit {
             progress.report("Verifying", done.incrementAndGet(), receipts.size());
         });
         audit.checkStrays();
-        audit.checkViews();
-        return audit.problems.stream().limit(MAX_PROBLEMS).toList();
+        return audit.problems;
     }
 
     private void check(Receipt receipt, List<Sealed> rows) {
@@ -105,15 +110,15 @@ public final class Audit {
     }
 
     /** No receipt covers a view, and one that was changed could hide rows or make some up. */
-    private void checkViews() {
+    private static List<String> ofViews(Ledger ledger) {
         Map<String, String> found = ledger.views();
         try (Ledger fresh = Ledger.blank()) {
-            fresh.views().forEach((name, sql) -> {
-                if (!sql.equals(found.get(name))) {
-                    problems.add("the view " + name
-                            + " was changed or dropped. Import an export into a new ledger to restore it.");
-                }
-            });
+            return fresh.views().entrySet().stream()
+                    .filter(view -> !view.getValue().equals(found.get(view.getKey())))
+                    .map(
+                            view -> "the view " + view.getKey()
+                                    + " was changed or dropped. rekal goes by its own, and 'rekal init' restores it for other programs.")
+                    .toList();
         }
     }
 

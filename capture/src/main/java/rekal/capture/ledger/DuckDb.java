@@ -3,41 +3,59 @@ package rekal.capture.ledger;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.BlockingDeque;
+import java.util.concurrent.LinkedBlockingDeque;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
-import org.jspecify.annotations.Nullable;
 
-/** Starts DuckDB, with nothing that would fetch an extension or spill into a file. */
+/**
+ * One DuckDB instance, with nothing that would fetch an extension or spill into a file.
+ *
+ * <p>Starting one takes longer than a small capture, so a few are kept for the next ledger. No two ledgers share one at a time: a
+ * query of the catalog starts a transaction in every attached database, which can then be neither checkpointed nor detached.
+ */
 final class DuckDb {
-    /** Starting an instance takes longer than a small capture, so a process keeps one, and attaches ledgers to it. */
-    private static @Nullable DuckDBConnection shared;
+    private static final int KEPT = 6;
+    private static final BlockingDeque<DuckDb> IDLE = new LinkedBlockingDeque<>(KEPT);
 
-    private DuckDb() {}
+    private final DuckDBConnection root;
+    private final boolean reusable;
 
-    /** A connection to the process's instance. */
-    static synchronized DuckDBConnection connect() throws SQLException {
-        if (shared == null) {
-            // One thread: these queries are small, and handing them to others costs more than they do.
-            shared = start(Map.of("threads", "1"));
-        }
-        return shared.duplicate();
-    }
-
-    /** Makes the next connection start a new instance. A fatal error leaves one unusable. */
-    static synchronized void discard() throws SQLException {
-        DuckDBConnection spent = shared;
-        shared = null;
-        if (spent != null) {
-            spent.close();
-        }
-    }
-
-    /** An instance for one connection alone. */
-    static DuckDBConnection start(Map<String, String> more) throws SQLException {
+    private DuckDb(boolean reusable) throws SQLException {
         Properties settings = new Properties();
         settings.putAll(Map.of(
                 "autoinstall_known_extensions", "false", "autoload_known_extensions", "false", "temp_directory", ""));
-        settings.putAll(more);
-        return (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+        if (reusable) {
+            // rekal's own queries are small, and handing them to other threads costs more than they do.
+            settings.put("threads", "1");
+        }
+        this.reusable = reusable;
+        root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+    }
+
+    static DuckDb borrow() throws SQLException {
+        DuckDb idle = IDLE.pollFirst();
+        return idle == null ? new DuckDb(true) : idle;
+    }
+
+    /** One that is used once, so that its settings may be locked. */
+    static DuckDb isolated() throws SQLException {
+        return new DuckDb(false);
+    }
+
+    DuckDBConnection connect() throws SQLException {
+        return root.duplicate();
+    }
+
+    /** Call it once nothing is attached. */
+    void release() throws SQLException {
+        if (!reusable || !IDLE.offerFirst(this)) {
+            discard();
+        }
+    }
+
+    /** A fatal error leaves an instance unusable. */
+    void discard() throws SQLException {
+        root.close();
     }
 }

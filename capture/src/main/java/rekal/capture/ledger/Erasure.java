@@ -59,17 +59,12 @@ public final class Erasure {
 
     /** Replaces the ledger in one step. Hold the store's lock, with the ledger closed. */
     public void apply(Store store) {
-        // A log that was left beside the old file would be replayed onto the new one.
-        try (Ledger old = Ledger.forWriting(store)) {
-            old.execute("CHECKPOINT");
-        }
-        try (Ledger old = Ledger.forReading(store)) {
-            Ledger.replace(store, copy -> {
-                fill(copy, old.name());
-                seal(copy);
-                return true;
-            });
-        }
+        LedgerFile.foldLog(store);
+        LedgerFile.replaceWithNew(store, copy -> {
+            copy.reading(store.ledger(), () -> fill(copy, "old"));
+            seal(copy);
+            return true;
+        });
     }
 
     private void fill(Ledger copy, String old) {
@@ -132,5 +127,11 @@ public final class Erasure {
                     row.fact().text("remains"));
         }
         return remains;
+    }
+
+    /** The keys of the records that have lost text. */
+    public static Set<String> recordKeys(Ledger ledger) {
+        return Set.copyOf(
+                ledger.select("SELECT record_key FROM erasures WHERE record_key IS NOT NULL", row -> row.text(1)));
     }
 }

@@ -1,5 +1,6 @@
 package rekal.capture.ledger;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
@@ -15,13 +16,14 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
+import rekal.capture.IoSteps;
 import rekal.capture.RekalException;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
@@ -43,13 +45,18 @@ public final class Ledger implements AutoCloseable {
     /** So many values of a list are written out. */
     static final int FEW = 5;
 
-    static final String SCHEMA = SafeFiles.resource(Ledger.class, "schema.sql");
+    private static final String NAME = "ledger";
+
+    /** By ledger, its stamp when this process last closed it with the right views. Listing them costs a third of an opening. */
+    private static final Map<Path, String> VIEWS_CHECKED = new ConcurrentHashMap<>();
+
+    /** How DuckDB starts the message of an error that lies in the file, and not in the query or the machine. */
+    private static final Pattern DAMAGE =
+            Pattern.compile("(?:IO|Serialization|FATAL|INTERNAL) Error|Catalog Error: Table|(?i:corrupt|checksum)");
 
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private static final Duration RETRY = Duration.ofMillis(50);
-
-    private static final AtomicLong OPENED = new AtomicLong();
 
     /** The file is damaged, or no ledger. */
     public static final class Unreadable extends RekalException {
@@ -64,22 +71,84 @@ public final class Ledger implements AutoCloseable {
     private final Path file;
     private final DuckDBConnection connection;
 
-    private final String name;
+    private final DuckDb instance;
     private boolean inTransaction;
+    private final boolean readOnly;
+    private long viewsHash;
 
     private Ledger(Path file, boolean readOnly, boolean isolated) {
         this.file = file;
-        name = isolated ? "ledger" : "ledger" + OPENED.incrementAndGet();
+        this.readOnly = readOnly;
         try {
-            connection = isolated ? DuckDb.start(Map.of()) : DuckDb.connect();
+            instance = isolated ? DuckDb.isolated() : DuckDb.borrow();
+            connection = instance.connect();
         } catch (SQLException cause) {
             throw RekalException.cannot("start DuckDB", cause);
         }
-        attach(readOnly);
+        attach();
+    }
+
+    /** With no look at its format or its views. */
+    static Ledger asItIs(Path file, boolean readOnly) {
+        return new Ledger(file, readOnly, false);
+    }
+
+    /** Migrates an earlier format, refuses a newer one, and sees to it that the views are the schema's. */
+    static Ledger open(Store store, Schema schema, boolean readOnly, boolean isolated) {
+        Ledger ledger = new Ledger(store.ledger(), readOnly, isolated);
+        try {
+            long format = ledger.format();
+            if (format > schema.format()) {
+                throw new RekalException("the ledger has format " + format + ", and this rekal knows only "
+                        + schema.format() + ". Upgrade rekal.");
+            }
+            // No format at all is for 'verify' to report.
+            if (format == schema.format() || format < 1) {
+                ledger.useViewsOf(schema);
+                return ledger;
+            }
+        } catch (RekalException refusal) {
+            ledger.close();
+            throw refusal;
+        }
+        ledger.close();
+        new Migration(store, schema).run();
+        return open(store, schema, readOnly, isolated);
+    }
+
+    long format() {
+        return number("SELECT max(format) FROM ledger_info");
+    }
+
+    private void useViewsOf(Schema schema) {
+        viewsHash = schema.viewsHash();
+        if (!stampWithViews().equals(VIEWS_CHECKED.get(file)) && schema.viewsHashOf(this) != viewsHash) {
+            // Temporary views go when the ledger closes.
+            viewsHash = readOnly ? 0 : viewsHash;
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("BEGIN");
+                inTransaction = true;
+                statement.execute(schema.replacingViews(readOnly) + "COMMIT");
+                inTransaction = false;
+            } catch (SQLException cause) {
+                throw failureToRead(cause);
+            }
+        }
+    }
+
+    private String stampWithViews() {
+        return viewsHash + " " + Store.stamp(file) + " "
+                + Store.stamp(file.resolveSibling(file.getFileName() + ".wal"));
+    }
+
+    private RekalException failureToRead(SQLException cause) {
+        return DAMAGE.matcher(String.valueOf(cause.getMessage())).find()
+                ? new Unreadable(file, cause)
+                : RekalException.cannot("query the ledger", cause);
     }
 
     public static Ledger forReading(Store store) {
-        return new Ledger(store.ledger(), true, false).checked();
+        return open(store, Schema.CURRENT, true, false);
     }
 
     /** Reads under the store's shared lock, which the caller must not hold. */
@@ -92,7 +161,7 @@ public final class Ledger implements AutoCloseable {
 
     /** For reading, in a DuckDB of its own whose settings may be locked. */
     static Ledger isolated(Store store) {
-        return new Ledger(store.ledger(), true, true).checked();
+        return open(store, Schema.CURRENT, true, true);
     }
 
     /** Another program's DuckDB database, for reading. Nothing in it can reach another file. */
@@ -105,7 +174,7 @@ public final class Ledger implements AutoCloseable {
     /** One in memory, with the tables and views of a new ledger. */
     static Ledger blank() {
         Ledger ledger = new Ledger(Path.of(":memory:"), false, false);
-        ledger.execute(SCHEMA);
+        ledger.execute(Schema.CURRENT.tables() + Schema.CURRENT.views());
         return ledger;
     }
 
@@ -113,7 +182,7 @@ public final class Ledger implements AutoCloseable {
         if (!store.exists()) {
             throw new RekalException("the ledger " + store.ledger() + " is gone. Run 'rekal init' to start a new one.");
         }
-        return new Ledger(store.ledger(), false, false).checked();
+        return open(store, Schema.CURRENT, false, false);
     }
 
     /** Creates an empty ledger, unless there is one. */
@@ -126,40 +195,21 @@ public final class Ledger implements AutoCloseable {
             // It belongs to a ledger that was moved away, and may hold that one's last batches.
             SafeFiles.move(log, store.folder().resolve("orphan-" + System.currentTimeMillis() + ".wal"));
         }
-        replace(store, ledger -> {
+        LedgerFile.replaceWithNew(store, ledger -> {
             Instant now = Instant.now();
             new Receipt.Origin(new Ulid().at(now), now.toEpochMilli() * 1000).insert(ledger);
             return true;
         });
     }
 
-    /** Fills the empty tables of a new file, which then takes the ledger's place in one step, unless {@code fill} says no. */
-    static void replace(Store store, Predicate<Ledger> fill) {
-        Path aside = store.folder().resolve("data.new");
-        List<Path> leftovers = List.of(aside, store.folder().resolve("data.new.wal"));
-        leftovers.forEach(SafeFiles::delete);
-        try {
-            try (Ledger ledger = new Ledger(aside, false, false)) {
-                ledger.transaction(() -> ledger.execute(SCHEMA));
-                if (!fill.test(ledger)) {
-                    return;
-                }
-                ledger.execute("CHECKPOINT");
-            }
-            SafeFiles.move(aside, store.ledger());
-        } finally {
-            leftovers.forEach(SafeFiles::delete);
-        }
-    }
-
     /** Attached, not named in the URL, where a ';' in the path would end it. */
-    private void attach(boolean readOnly) {
+    private void attach() {
         // Small blocks for a new file: each table keeps a partly filled one, which every commit rewrites.
         // Small row groups: DuckDB holds a whole one in memory to merge it, and skips the others in a scan.
         String options =
                 readOnly ? "READ_ONLY" : "ROW_GROUP_SIZE 8192" + (Files.exists(file) ? "" : ", BLOCK_SIZE 16384");
         String sql =
-                "ATTACH " + quoted(file.toString()) + " AS " + name + " (TYPE duckdb, " + options + "); USE " + name;
+                "ATTACH " + quoted(file.toString()) + " AS " + NAME + " (TYPE duckdb, " + options + "); USE " + NAME;
         for (long deadline = System.nanoTime() + PATIENCE.toNanos(); ; LockSupport.parkNanos(RETRY.toNanos())) {
             try (Statement statement = connection.createStatement()) {
                 statement.execute(sql);
@@ -178,28 +228,16 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    private Ledger checked() {
-        try {
-            long format = number("SELECT max(format) FROM ledger_info");
-            if (format > FORMAT) {
-                throw new RekalException("the ledger has format " + format + ", and this rekal knows only " + FORMAT
-                        + ". Upgrade rekal.");
-            }
-            return this;
-        } catch (RekalException refusal) {
-            close();
-            throw refusal;
-        }
-    }
-
     /** In SQL, a text. */
     static String quoted(String text) {
         return "'" + text.replace("'", "''") + "'";
     }
 
-    /** The name by which another connection of this process reaches it. */
-    String name() {
-        return name;
+    /** Lets queries read another ledger's tables, as {@code old.TABLE}, while some work runs. */
+    void reading(Path old, Runnable work) {
+        execute("ATTACH " + quoted(old.toString()) + " AS old (TYPE duckdb, READ_ONLY)");
+        work.run();
+        execute("DETACH old");
     }
 
     public static String list(Collection<?> values) {
@@ -240,7 +278,7 @@ public final class Ledger implements AutoCloseable {
         forEach(
                 "SELECT view_name, sql FROM duckdb_views() WHERE database_name = ? AND schema_name = 'main'",
                 row -> views.put(row.text(1), row.text(2)),
-                name);
+                NAME);
         return views;
     }
 
@@ -267,16 +305,24 @@ public final class Ledger implements AutoCloseable {
                 action.accept(row);
             }
         } catch (SQLException cause) {
-            throw new Unreadable(file, cause);
+            throw failureToRead(cause);
         }
     }
 
     void execute(String sql, Object... parameters) {
         try (PreparedStatement statement = prepare(sql, parameters)) {
+            if (!readOnly) {
+                IoSteps.before(IoSteps.Step.WRITE, file);
+            }
             statement.execute();
-        } catch (SQLException cause) {
+        } catch (SQLException | IOException cause) {
             throw RekalException.cannot("write the ledger " + file, cause);
         }
+    }
+
+    /** Folds the write-ahead log into the file. Closing does that too, and hides a failure. */
+    void checkpoint() {
+        execute("CHECKPOINT");
     }
 
     private PreparedStatement prepare(String sql, Object... parameters) throws SQLException {
@@ -297,7 +343,8 @@ public final class Ledger implements AutoCloseable {
             rows.to(appender);
             // close() would swallow a failure.
             appender.flush();
-        } catch (SQLException cause) {
+            IoSteps.before(IoSteps.Step.WRITE, file);
+        } catch (SQLException | IOException cause) {
             throw RekalException.cannot("write the ledger", cause);
         }
     }
@@ -309,15 +356,21 @@ public final class Ledger implements AutoCloseable {
     /** Folds the write-ahead log into the file, and lets other processes have it. */
     @Override
     public void close() {
-        try (connection;
-                Statement statement = connection.createStatement()) {
-            if (inTransaction) {
-                statement.execute("ROLLBACK");
+        try {
+            try (connection;
+                    Statement statement = connection.createStatement()) {
+                if (inTransaction) {
+                    statement.execute("ROLLBACK");
+                }
+                statement.execute("USE memory; DETACH DATABASE IF EXISTS old; DETACH DATABASE IF EXISTS " + NAME);
             }
-            statement.execute("USE memory; DETACH DATABASE IF EXISTS " + name);
+            instance.release();
+            if (viewsHash != 0 && !inTransaction) {
+                VIEWS_CHECKED.put(file, stampWithViews());
+            }
         } catch (SQLException cause) {
             try {
-                DuckDb.discard();
+                instance.discard();
             } catch (SQLException also) {
                 cause.addSuppressed(also);
             }
@@ -333,8 +386,16 @@ public final class Ledger implements AutoCloseable {
         execute("BEGIN");
         inTransaction = true;
         writes.run();
-        inTransaction = false;
-        execute("COMMIT");
+        try {
+            IoSteps.before(IoSteps.Step.SYNC, file);
+            // A commit that fails has rolled back by itself.
+            inTransaction = false;
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("COMMIT");
+            }
+        } catch (SQLException | IOException cause) {
+            throw RekalException.cannot("write the ledger " + file, cause);
+        }
     }
 
     /** Drops the blocks that DuckDB has cached, of which it would keep every one that a long run reads or writes. */

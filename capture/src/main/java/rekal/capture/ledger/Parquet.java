@@ -1,11 +1,14 @@
 package rekal.capture.ledger;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
 
 /** Writes the documented tables as Parquet, in the folders that Hive, Spark, Trino and DuckDB take for partitions. */
@@ -41,16 +44,33 @@ public final class Parquet {
             Path target = SafeFiles.createFolder(folder.resolve(table)).resolve("repository=" + repository);
             Path aside = target.resolveSibling("." + repository + ".new");
             SafeFiles.delete(aside);
+            // DuckDB gives its files the usual permissions, so they are written where nobody else can enter.
+            closeToOthers(SafeFiles.createFolder(aside));
             ledger.execute("COPY (SELECT " + columns + ", strftime(coalesce("
                     + (entry.size() > 1 ? "t." + entry.getLast() + ", " : "") + "b.ts), '%Y-%m') AS month FROM " + table
                     + " t JOIN batches b USING (batch)) TO " + Ledger.quoted(aside.toString())
                     + " (FORMAT parquet, COMPRESSION zstd, PARTITION_BY (month))");
             SafeFiles.delete(target);
-            if (Files.exists(aside)) {
+            closeToOthers(aside);
+            if (SafeFiles.list(aside).isEmpty()) {
+                SafeFiles.delete(aside);
+            } else {
                 SafeFiles.move(aside, target);
             }
             counts.put(table, ledger.number("SELECT count(*) FROM " + table));
         }
         return counts;
+    }
+
+    private static void closeToOthers(Path path) {
+        boolean folder = Files.isDirectory(path);
+        try {
+            Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(folder ? "rwx------" : "rw-------"));
+        } catch (IOException cause) {
+            throw RekalException.cannot("write " + path, cause);
+        }
+        if (folder) {
+            SafeFiles.list(path).forEach(Parquet::closeToOthers);
+        }
     }
 }

@@ -20,7 +20,8 @@ public final class Reassembly {
     /** Returns what is wrong with the result. Only if nothing is does it take the ledger's place. Hold the store's lock. */
     public static List<String> run(Store store, Receipt.Origin origin, Source source) {
         List<String> problems = new ArrayList<>();
-        Ledger.replace(store, ledger -> {
+        LedgerFile.foldLog(store);
+        LedgerFile.replaceWithNew(store, ledger -> {
             ledger.transaction(() -> {
                 origin.insert(ledger);
                 List<Sealed> waiting = new ArrayList<>();

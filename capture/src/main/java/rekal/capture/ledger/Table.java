@@ -42,9 +42,10 @@ public enum Table {
     private static final Map<Table, List<Column>> COLUMNS = new EnumMap<>(Table.class);
 
     static {
+        String schema = Schema.CURRENT.tables();
         for (Table table : values()) {
-            int from = Ledger.SCHEMA.indexOf('(', Ledger.SCHEMA.indexOf("CREATE TABLE " + table.label() + " ")) + 1;
-            String columns = Ledger.SCHEMA.substring(from, Ledger.SCHEMA.indexOf(",\n    batch BIGINT, seq", from));
+            int from = schema.indexOf('(', schema.indexOf("CREATE TABLE " + table.label() + " ")) + 1;
+            String columns = schema.substring(from, schema.indexOf(",\n    batch BIGINT, seq", from));
             COLUMNS.put(
                     table,
                     Stream.of(columns.split(","))

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import org.duckdb.DuckDBStruct;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.Limit;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -60,6 +61,7 @@ public final class UserQuery {
 
     /** Call it with the store's shared lock. */
     public static void run(Store store, String sql, Results results) {
+        Limit.SQL.checkQuery(sql);
         try (Ledger ledger = Ledger.isolated(store)) {
             run(ledger, sql, results);
         }
@@ -94,6 +96,9 @@ public final class UserQuery {
         Json parsed =
                 JsonText.parse(ledger.select("SELECT json_serialize_sql(?::VARCHAR)::VARCHAR", row -> row.text(1), sql)
                         .getFirst());
+        if (!parsed.isPresent()) {
+            throw new RekalException("the query is deeper than the limit of " + Limit.DEPTH.description() + ".");
+        }
         if (parsed.text("error_type").equals("parser")) {
             throw new RekalException("the query does not parse: " + parsed.text("error_message"));
         }

@@ -23,6 +23,16 @@ public interface AgentReader {
         return false;
     }
 
+    /** Whether its transcripts name the branch. If not, a capture does. */
+    default boolean recordsBranch() {
+        return false;
+    }
+
+    /** The files that hold a transcript's text, tool output included. */
+    default List<Path> filesOf(Path transcript) {
+        return List.of(Sqlite.idOf(transcript).isPresent() ? Sqlite.databaseOf(transcript) : transcript);
+    }
+
     /** Lists the transcripts in one such folder that may have to do with the given work trees. */
     void find(Path folder, Collection<Path> workTrees, Findings findings);
 

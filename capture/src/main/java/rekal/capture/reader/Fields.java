@@ -14,21 +14,23 @@ import rekal.capture.json.Json;
 public final class Fields {
     private static final Instant LATEST = Instant.ofEpochSecond(7_258_118_400L); // the year 2200
 
+    private static final int LONGEST_TIME = 80;
+
     private Fields() {}
 
     /** A time in words, or a number of seconds, milliseconds or microseconds. */
     public static @Nullable Instant time(Json value) {
-        if (value.isText() && !value.text().matches("\\d{9,16}")) {
+        if (value.isText() && !value.text().matches("\\d{9,16}(?:\\.\\d{1,9})?")) {
             return time(value.text());
         }
-        long number = value.isText() ? Long.parseLong(value.text()) : value.number();
+        long number = value.isText() ? Long.parseLong(value.text().replaceFirst("\\..*", "")) : value.number();
         long millis = number < LATEST.getEpochSecond()
                 ? Math.max(0, number) * 1000
                 : number < LATEST.toEpochMilli() ? number : number / 1000;
         return millis == 0 || millis > LATEST.toEpochMilli() ? null : Instant.ofEpochMilli(millis);
     }
 
-    /** An ISO time, also with a space, slashes or no zone, which is then UTC. Null for anything else. */
+    /** An ISO time, or one as {@link SpeltTimes people write it}. With no zone it is UTC. Null for anything else. */
     public static @Nullable Instant time(String text) {
         try {
             Instant time = isPlainUtc(text)
@@ -48,14 +50,21 @@ public final class Fields {
         }
     }
 
-    private static Instant loose(String text) {
+    private static @Nullable Instant loose(String text) {
+        if (text.length() > LONGEST_TIME) {
+            return null;
+        }
         String iso = text.strip()
                 .replace('/', '-')
                 .replaceFirst(" ", "T")
                 .replace(" ", "")
                 .replaceFirst("(?i)UTC$", "Z")
                 .replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2");
-        return DateTimeFormatter.ISO_DATE_TIME.withZone(ZoneOffset.UTC).parse(iso, Instant::from);
+        try {
+            return DateTimeFormatter.ISO_DATE_TIME.withZone(ZoneOffset.UTC).parse(iso, Instant::from);
+        } catch (DateTimeException _) {
+            return SpeltTimes.parse(text).orElse(null);
+        }
     }
 
     /** Nearly every record has this form, and the general parser takes longer than the rest of the record. */

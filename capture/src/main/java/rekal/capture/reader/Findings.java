@@ -1,6 +1,8 @@
 package rekal.capture.reader;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
+import rekal.capture.Limit;
 import rekal.capture.RekalException;
 
 /** Collects the transcripts that a reader finds, and the folders that it could not look into. */
@@ -20,8 +23,23 @@ public final class Findings {
      * A transcript as it was when it was found.
      *
      * @param folder where it was launched, if its place tells; else empty
+     * @param title what the agent calls it, if that is kept in another file; else empty
      */
-    public record Found(Path path, FileStamp stamp, Instant created, String folder) {}
+    public record Found(Path path, FileStamp stamp, Instant created, String folder, String title) {
+        public Found(Path path, FileStamp stamp, Instant created, String folder) {
+            this(path, stamp, created, folder, "");
+        }
+
+        /** The title goes into the stamp, so that a new one is captured though the transcript has not changed. */
+        public Found titled(String name) {
+            return new Found(
+                    path,
+                    new FileStamp(stamp.size(), stamp.modifiedNanos(), stamp.inode() + name.hashCode()),
+                    created,
+                    folder,
+                    name);
+        }
+    }
 
     private static final int MAX_DEPTH = 8;
 
@@ -98,7 +116,18 @@ public final class Findings {
         }
     }
 
-    void unreadable(Path path, Exception cause) {
-        problems.add("cannot read " + path + ": " + RekalException.reason(cause));
+    public void unreadable(Path path, Throwable cause) {
+        problems.add(cannotRead(path.toString(), cause));
+    }
+
+    /** A problem for {@code status}: the cause, and what to do. */
+    public static String cannotRead(String name, Throwable cause) {
+        String advice = switch (cause) {
+            case Limit.Exceeded _ ->
+                "What lies past that is not captured. Go on in a new session, and import this one in parts";
+            case AccessDeniedException _, FileNotFoundException _ -> "It is captured once you may read it";
+            default -> "Each capture tries again; if the agent's format has changed, upgrade rekal";
+        };
+        return "cannot read " + name + ": " + RekalException.reason(cause) + ". " + advice + ".";
     }
 }

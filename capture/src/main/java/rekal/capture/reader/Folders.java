@@ -11,6 +11,9 @@ import rekal.capture.Environment;
 
 /** Where agents keep things, and which folders may have to do with a repository. */
 public final class Folders {
+    /** A work tree that every transcript has to do with. */
+    public static final Path ANYWHERE = Path.of("/");
+
     private Folders() {}
 
     /** Whether a folder is in a work tree or above one. An unknown one may be. */

@@ -10,10 +10,16 @@ import rekal.capture.json.Projection;
 
 /** The records that one line holds: usually one, but a crashed writer leaves two, or half of one before a whole one. */
 record JsonLine(List<Json> records, boolean damaged) {
+    private static final int LONGEST_MENDED = 16 << 20;
+
     static JsonLine parse(byte[] bytes, int from, int to, Projection fields) {
         List<Json> records = new ArrayList<>(1);
         if (JsonText.parse(bytes, from, to, fields, records) && records.stream().allMatch(Json::isObject)) {
             return new JsonLine(records, false);
+        }
+        // Mending takes copies of the line.
+        if (to - from > LONGEST_MENDED) {
+            return new JsonLine(records.stream().filter(Json::isObject).toList(), true);
         }
         byte[] mended = new String(bytes, from, to - from, UTF_8)
                 .replace("\0", "")

@@ -3,72 +3,103 @@ package rekal.capture.reader;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.Function;
+import rekal.capture.Limit;
 import rekal.capture.json.Json;
-import rekal.capture.json.Projection;
 
 /** Streams the records of a JSON Lines file, plain or compressed, from where the last reading stopped. */
 public final class JsonLines {
     /** The longest line that is read. */
-    public static final int MAX_LINE_BYTES = 128 << 20;
+    public static final int MAX_LINE_BYTES = (int) Limit.RECORD.most();
 
     private static final int BUFFER_BYTES = 64 << 10;
 
+    /** Of a file that is too large, so much is read: enough to tell whose it is. */
+    private static final int HEAD_BYTES = 1 << 20;
+
     private final RecordParser parser;
-    private final EventSink sink;
+    private final BooleanSupplier enough;
     private final Tally tally;
+    private final Set<Limit> exceeded = EnumSet.noneOf(Limit.class);
     private long offset;
+    private long lines;
     private int damaged;
     private int oversized;
 
-    private JsonLines(Position from, Function<Json, RecordParser> parsers, EventSink sink) {
-        this.parser = parsers.apply(from.cursor().get("state"));
-        this.sink = sink;
+    private JsonLines(Position from, RecordParser parser, BooleanSupplier enough) {
+        this.parser = parser;
+        this.enough = enough;
         this.tally = new Tally(from.cursor());
         this.offset = from.cursor().number("offset");
         this.damaged = from.damaged();
         this.oversized = from.oversized();
     }
 
-    /** Reads a file with a parser made from its saved state, which is absent at the start. */
+    /**
+     * Reads a file with a parser made from its saved state, which is absent at the start.
+     *
+     * @throws Limit.Exceeded if the file as a whole is too large. A record that is too large is skipped, and counted
+     */
     public static Position read(Path file, Position from, Function<Json, RecordParser> parsers, EventSink sink)
             throws IOException {
-        boolean compressed = file.getFileName().toString().endsWith(".zst");
+        boolean compressed = isCompressed(file);
         try (HashedInput input = new HashedInput(file)) {
             boolean samePrefix = from.byteSize() > 0 && input.startsWith(from.byteSize(), from.fileHash());
             if (samePrefix && input.isExhausted() && from.cursor().isPresent()) {
                 return from;
             }
             boolean resumes = samePrefix && !compressed && from.cursor().isPresent();
-            JsonLines lines = new JsonLines(resumes ? from : Position.START, parsers, sink);
+            Position start = resumes ? from : Position.START;
+            JsonLines lines = new JsonLines(start, parsers.apply(start.cursor().get("state")), sink::hasEnough);
             if (!resumes) {
                 input.restart();
             }
             input.seek(lines.offset);
+            long most = Files.size(file) > Limit.TRANSCRIPT.most() ? HEAD_BYTES : Limit.TRANSCRIPT.most();
             if (compressed) {
                 // Continuous: a frame that is still being written gives what it has so far.
                 try (InputStream plain = new ZstdInputStreamNoFinalizer(input).setContinuous(true)) {
-                    lines.split(plain);
+                    lines.split(plain, most, false);
                 }
             } else {
-                lines.split(input);
+                lines.split(input, most, false);
             }
             Json cursor = new Json(
                     Json.object("offset", lines.offset, "state", lines.parser.state(), "tally", lines.tally.state()));
-            return new Position(input.hashedBytes(), input.finish(), cursor, lines.damaged, lines.oversized);
+            return new Position(input.hashedBytes(), input.finish(), cursor, lines.damaged, lines.oversized)
+                    .noting(start.exceeded())
+                    .noting(lines.exceeded);
         }
     }
 
-    private void split(InputStream input) throws IOException {
+    public static boolean isCompressed(Path file) {
+        return file.getFileName().toString().endsWith(".zst");
+    }
+
+    /** Reads a stream that nobody is still writing, until there has been enough. The position tells only what was skipped. */
+    static Position readWhole(InputStream input, RecordParser parser, BooleanSupplier enough) throws IOException {
+        JsonLines lines = new JsonLines(Position.START, parser, enough);
+        lines.split(input, Limit.TRANSCRIPT.most(), true);
+        return new Position(lines.offset, "", new Json(Map.of()), lines.damaged, lines.oversized)
+                .noting(lines.exceeded);
+    }
+
+    private void split(InputStream input, long most, boolean finished) throws IOException {
         byte[] buffer = new byte[BUFFER_BYTES];
         int start = 0;
         int filled = 0;
         long dropped = 0;
-        while (!sink.hasEnough()) {
+        for (long read = 0; !enough.getAsBoolean(); ) {
+            if (read > most) {
+                throw new Limit.Exceeded(Limit.TRANSCRIPT);
+            }
             if (filled == buffer.length) {
                 if (start > 0) {
                     System.arraycopy(buffer, start, buffer, 0, filled - start);
@@ -78,21 +109,29 @@ public final class JsonLines {
                     dropped += filled;
                     filled = 0;
                 } else {
-                    buffer = Arrays.copyOf(buffer, Math.min(buffer.length * 2, MAX_LINE_BYTES + 1));
+                    buffer = Arrays.copyOf(
+                            buffer, buffer.length * 2 < MAX_LINE_BYTES ? buffer.length * 2 : MAX_LINE_BYTES + 1);
                 }
             }
             int count = input.read(buffer, filled, Math.min(buffer.length - filled, BUFFER_BYTES));
             if (count <= 0) {
-                if (dropped == 0 && filled > start) {
+                if (dropped > 0) {
+                    // It is counted once it ends, but is known to be too long already.
+                    exceeded.add(Limit.RECORD);
+                    tally.add(Tally.Kind.UNKNOWN);
+                } else if (filled > start && finished) {
+                    line(buffer, start, filled);
+                } else if (filled > start) {
                     lastLine(buffer, start, filled);
                 }
                 return;
             }
+            read += count;
             int end = newline(buffer, filled, filled + count);
             filled += count;
-            while (end >= 0 && !sink.hasEnough()) {
+            while (end >= 0 && !enough.getAsBoolean()) {
                 if (dropped > 0) {
-                    oversized++;
+                    skip(Limit.RECORD);
                 } else {
                     line(buffer, start, end);
                 }
@@ -104,18 +143,9 @@ public final class JsonLines {
         }
     }
 
-    /** Gives the records of some bytes to an action, until there have been enough. Returns how many lines were damaged. */
-    static int each(byte[] bytes, Projection fields, Consumer<Json> action, BooleanSupplier enough) {
-        int damaged = 0;
-        for (int start = 0; start < bytes.length && !enough.getAsBoolean(); ) {
-            int newline = newline(bytes, start, bytes.length);
-            int end = newline < 0 ? bytes.length : newline;
-            JsonLine line = JsonLine.parse(bytes, start, end, fields);
-            line.records().forEach(action);
-            damaged += line.damaged() ? 1 : 0;
-            start = end + 1;
-        }
-        return damaged;
+    private void skip(Limit limit) {
+        oversized++;
+        exceeded.add(limit);
     }
 
     private void parse(Json record) {
@@ -133,7 +163,14 @@ public final class JsonLines {
     }
 
     private void line(byte[] bytes, int from, int to) {
-        JsonLine line = JsonLine.parse(bytes, from, to, parser.fields());
+        Limit.LINES.check(++lines);
+        JsonLine line;
+        try {
+            line = JsonLine.parse(bytes, from, to, parser.fields());
+        } catch (Limit.Exceeded past) {
+            skip(past.limit());
+            return;
+        }
         line.records().forEach(this::parse);
         if (line.damaged()) {
             damaged++;
@@ -143,7 +180,13 @@ public final class JsonLines {
 
     /** A line with no end may be half written, so it counts only if it is whole. */
     private void lastLine(byte[] bytes, int from, int to) {
-        JsonLine line = JsonLine.parse(bytes, from, to, parser.fields());
+        JsonLine line;
+        try {
+            line = JsonLine.parse(bytes, from, to, parser.fields());
+        } catch (Limit.Exceeded past) {
+            exceeded.add(past.limit());
+            return;
+        }
         if (!line.damaged() && !line.records().isEmpty()) {
             line.records().forEach(this::parse);
             offset += to - from;

@@ -23,6 +23,7 @@ public final class Narrator {
     private final String source;
     private final EventSink sink;
     private final ShellCalls shell;
+    private final Dialogs dialogs;
     private SessionRef session;
     private String folder;
     private boolean launched;
@@ -35,6 +36,7 @@ public final class Narrator {
         this.sink = sink;
         this.folder = requireNonNullElse(state.textOrNull("folder"), folder);
         shell = new ShellCalls(state.get("shell"));
+        dialogs = new Dialogs(state.get("dialogs"));
         session = new SessionRef(
                 source, requireNonNullElse(state.textOrNull("id"), id), state.textOrNull("parent"), false);
         launched = state.get("launched").isTrue();
@@ -58,7 +60,9 @@ public final class Narrator {
                 "time",
                 time,
                 "shell",
-                shell.state());
+                shell.state(),
+                "dialogs",
+                dialogs.state());
     }
 
     public String id() {
@@ -66,7 +70,12 @@ public final class Narrator {
     }
 
     public void identify(String id, @Nullable String parentId) {
-        session = new SessionRef(source, id.isEmpty() ? session.nativeId() : id, parentId, false);
+        session = new SessionRef(source, id.isEmpty() ? session.nativeId() : id, parentId, session.headless());
+    }
+
+    /** Says whether a program, not a person, runs the agent. It counts only before the session's first turn. */
+    public void headless(boolean headless) {
+        session = new SessionRef(source, session.nativeId(), session.parentId(), headless);
     }
 
     /** A time that cannot be read leaves the last one standing. */
@@ -106,6 +115,11 @@ public final class Narrator {
         turn(id, role, text, "");
     }
 
+    /** A prompt as the agent got it, of which only what the person typed is kept. */
+    public void prompt(String id, String text) {
+        turn(id, Role.HUMAN, Typed.of(text));
+    }
+
     /** A second prompt that {@code follows} the same record takes back the first. What a subagent is told, an agent said. */
     public void turn(String id, Role role, String text, String follows) {
         sink.accept(new Event.Turn(
@@ -121,6 +135,7 @@ public final class Narrator {
     /** The arguments may be an object, or JSON in a string. */
     public void call(String id, String tool, Json arguments) {
         Json given = Tools.parsed(arguments);
+        turn("question " + id, Role.ASSISTANT, dialogs.started(reference(id), tool, given));
         call(id, Tools.uses(tool, given, folder));
         if (tool.toLowerCase(Locale.ROOT).contains("plan")) {
             turn("plan " + id, Role.PLAN, given.text("plan"));
@@ -138,10 +153,12 @@ public final class Narrator {
     }
 
     public void result(String id, Outcome outcome, String output) {
-        result(id, outcome, output, Written.NOTHING);
+        result(id, outcome, output, Written.NOTHING, Json.ABSENT);
     }
 
-    public void result(String id, Outcome outcome, String output, Written written) {
+    /** {@code answers} are the person's to the call's questions, where the agent keeps them apart from the output. */
+    public void result(String id, Outcome recorded, String output, Written written, Json answers) {
+        Outcome outcome = dialogs.isRejected(reference(id), output) ? Outcome.REFUSED : recorded;
         sink.accept(new Event.ToolResult(
                 session,
                 key("result", id),
@@ -151,6 +168,15 @@ public final class Narrator {
                 outcome == Outcome.ERROR ? output : null,
                 shell.ended(reference(id), outcome, () -> output),
                 written));
+        // Only a person answers, also in a subagent's session.
+        sink.accept(new Event.Turn(
+                session,
+                key("turn", "answer " + id),
+                Role.HUMAN,
+                dialogs.ended(reference(id), outcome, output, answers),
+                time,
+                branch,
+                null));
     }
 
     /** {@code input} excludes cached tokens. An agent that counts none still names its model. */

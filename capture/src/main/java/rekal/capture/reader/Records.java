@@ -6,10 +6,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import rekal.capture.Limit;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.json.Projection;
 import rekal.capture.session.Hashes;
 
 /** Feeds a parser from a source that is read whole each time: a file that is rewritten, or a session's rows in a database. */
@@ -18,6 +23,7 @@ public final class Records {
     private final MessageDigest digest = Hashes.sha256();
     private final Tally tally = new Tally(Json.ABSENT);
     private long bytes;
+    private int damaged;
 
     public Records(RecordParser parser) {
         this.parser = parser;
@@ -25,27 +31,37 @@ public final class Records {
 
     /** Reads a file that is one JSON value. */
     public static Position ofJson(Path file, Position from, Function<Json, RecordParser> parsers) throws IOException {
-        return ofFile(file, from, parsers, JsonText::parse);
+        return ofFile(file, from, parsers, Records::json);
     }
 
     /** Reads a text file, as one record that is a string. */
     public static Position ofText(Path file, Position from, Function<Json, RecordParser> parsers) throws IOException {
-        return ofFile(file, from, parsers, Json::new);
+        return ofFile(file, from, parsers, (content, _) -> new Json(decoded(content)));
+    }
+
+    private static Json json(byte[] content, Projection fields) {
+        List<Json> values = new ArrayList<>();
+        if (JsonText.parse(content, 0, content.length, fields, values)) {
+            return values.size() == 1 ? values.getFirst() : Json.ABSENT;
+        }
+        // A byte order mark, or a byte that is not UTF-8.
+        return JsonText.parse(decoded(content));
     }
 
     private static Position ofFile(
-            Path file, Position from, Function<Json, RecordParser> parsers, Function<String, Json> parse)
+            Path file, Position from, Function<Json, RecordParser> parsers, BiFunction<byte[], Projection, Json> parse)
             throws IOException {
         byte[] content = bytesOf(file);
         String hash = Hashes.sha256Hex(content);
         if (hash.equals(from.fileHash()) && from.cursor().isPresent()) {
             return from;
         }
-        Json record = parse.apply(decoded(content));
+        RecordParser parser = parsers.apply(from.cursor().get("state"));
+        Json record = parse.apply(content, parser.fields());
         if (!record.isPresent()) {
             throw new IOException("it is not whole JSON");
         }
-        Records records = new Records(parsers.apply(from.cursor().get("state")));
+        Records records = new Records(parser);
         records.parse(record);
         return new Position(content.length, hash, records.position().cursor(), 0, 0);
     }
@@ -54,21 +70,27 @@ public final class Records {
     public static Json beside(Path file) {
         try {
             return JsonText.parse(decoded(bytesOf(file)));
-        } catch (IOException _) {
+        } catch (IOException | Limit.Exceeded _) {
             return Json.ABSENT;
         }
     }
 
     private static byte[] bytesOf(Path file) throws IOException {
-        if (Files.size(file) > JsonLines.MAX_LINE_BYTES) {
-            throw new IOException("it is one record of over " + (JsonLines.MAX_LINE_BYTES >> 20) + " MiB");
-        }
+        Limit.RECORD.check(Files.size(file));
         return Files.readAllBytes(file);
     }
 
     private static String decoded(byte[] content) {
         String text = new String(content, UTF_8);
         return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+
+    /** Parses a value of a database's row. One that is not JSON is counted as damaged, and is absent. */
+    public Json parsed(String text) {
+        byte[] content = text.getBytes(UTF_8);
+        Json value = json(content, Projection.ALL);
+        damaged += value.isPresent() ? 0 : 1;
+        return value;
     }
 
     public void accept(Json record) {
@@ -89,7 +111,7 @@ public final class Records {
                 bytes,
                 HexFormat.of().formatHex(digest.digest()),
                 new Json(Json.object("state", parser.state(), "tally", tally.state())),
-                0,
+                damaged,
                 0);
     }
 }

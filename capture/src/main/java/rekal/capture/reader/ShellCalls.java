@@ -63,6 +63,13 @@ public final class ShellCalls {
         return commits;
     }
 
+    /** The commits of a command that is recorded together with its output. */
+    public static List<Event.Commit> commitsOf(String command, Outcome outcome, String output) {
+        ShellCalls calls = new ShellCalls(Json.ABSENT);
+        calls.started(0, command);
+        return calls.ended(0, outcome, () -> output);
+    }
+
     private static List<Event.Commit> announced(String output) {
         List<Event.Commit> commits = new ArrayList<>();
         output.lines().filter(line -> line.startsWith("[")).forEach(line -> {

@@ -25,6 +25,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteLimits;
+import rekal.capture.Limit;
 import rekal.capture.json.Json;
 
 /**
@@ -37,6 +41,8 @@ public final class Sqlite implements AutoCloseable {
     public interface Reading<T> {
         T from(Sqlite database) throws IOException;
     }
+
+    static final String SIGNATURE = "SQLite format 3\0";
 
     private static final int BUSY_MILLIS = 2000;
     private static final int VERSION_BYTE = 18;
@@ -52,6 +58,8 @@ public final class Sqlite implements AutoCloseable {
             connection = settings.createConnection(
                     "jdbc:sqlite:" + file.toUri() + (isAtRest(file) ? "?immutable=1" : "?mode=ro"));
             connection.setAutoCommit(false);
+            connection.unwrap(SQLiteConnection.class).setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, (int)
+                    Limit.RECORD.most());
         } catch (SQLException cause) {
             throw new IOException(cause.getMessage(), cause);
         }
@@ -68,6 +76,13 @@ public final class Sqlite implements AutoCloseable {
         }
     }
 
+    /** Whether a file starts like a database. */
+    public static boolean isDatabase(Path file) throws IOException {
+        try (InputStream input = Files.newInputStream(file)) {
+            return new String(input.readNBytes(SIGNATURE.length()), UTF_8).equals(SIGNATURE);
+        }
+    }
+
     public static <T> T read(Path file, Reading<T> reading) throws IOException {
         try (Sqlite database = new Sqlite(file)) {
             return reading.from(database);
@@ -80,7 +95,7 @@ public final class Sqlite implements AutoCloseable {
             if (file.toFile().length() > 0) {
                 read(file, listing).forEach(findings::add);
             }
-        } catch (IOException cause) {
+        } catch (IOException | Limit.Exceeded cause) {
             findings.unreadable(file, cause);
         }
     }
@@ -106,6 +121,30 @@ public final class Sqlite implements AutoCloseable {
 
     public static Path databaseOf(Path transcript) {
         return requireNonNull(transcript.getParent());
+    }
+
+    /** For a database that lacks what a reader needs. */
+    public static IOException changedFormat(String lack) {
+        return new IOException("it has no " + lack + ", so its format may have changed");
+    }
+
+    /** Whether a text stands in any value of any table. Nothing that the database holds is read out of it. */
+    public boolean holds(String text) throws IOException {
+        for (Json column : rows(
+                "SELECT m.name AS owner, c.name FROM sqlite_master m, pragma_table_info(m.name) c WHERE m.type = 'table' AND m.sql NOT LIKE 'CREATE VIRTUAL%'")) {
+            if (row(
+                            "SELECT 1 FROM " + identifier(column.text("owner")) + " WHERE instr(CAST("
+                                    + identifier(column.text("name")) + " AS TEXT), ?) LIMIT 1",
+                            text)
+                    .isPresent()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static String identifier(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
     }
 
     public boolean has(String table) throws IOException {
@@ -144,6 +183,9 @@ public final class Sqlite implements AutoCloseable {
                 }
             }
         } catch (SQLException cause) {
+            if (cause.getErrorCode() == SQLiteErrorCode.SQLITE_TOOBIG.code) {
+                throw new Limit.Exceeded(Limit.RECORD);
+            }
             throw new IOException(cause.getMessage(), cause);
         }
     }

@@ -81,7 +81,10 @@ public final class Tools {
             }
         }
         if (SHELLS.contains(kind)) {
-            return List.of(ToolUse.plain(tool, null, arguments.textOrNull("command")));
+            String start = Fields.path(
+                    arguments.textOrNull("workdir", "cwd", "dir_path", "directory", "working_directory"), folder);
+            return List.of(
+                    ToolUse.plain(tool, null, arguments.textOrNull("command")).in(requireNonNullElse(start, folder)));
         }
         Json target = arguments.get("operations").items().stream().findFirst().orElse(arguments);
         String path = Fields.path(target.textOrNull(PATHS), folder);

@@ -2,80 +2,127 @@ package rekal.capture.reader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.BufferedInputStream;
-import java.io.FileInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.security.DigestInputStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.HexFormat;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.Limit;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.json.Projection;
 import rekal.capture.session.Hashes;
+import rekal.capture.session.Titles;
 
 /** A file that someone asks to import, in whatever encoding and under whatever name they saved it. */
 public final class Upload {
-    private static final int MAX_BYTES = 1 << 30;
+    /** A file up to this size is held in memory, and may be in any encoding. A larger one is streamed, and must be UTF-8. */
+    private static final int HELD_BYTES = 32 << 20;
+
+    private static final int OPENING_BYTES = 1 << 20;
     private static final int HEAD_RECORDS = 200;
     private static final int HEAD_BYTES = 512;
-    private static final byte[] ZSTD = HexFormat.of().parseHex("28b52ffd");
+
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     private final Findings.Found file;
     private final String signature;
-    private final byte[] utf8;
-    private final Json whole;
-    private final List<Json> head = new ArrayList<>();
-    private int damaged;
+    private final Content utf8;
+    private final boolean held;
+    private final String opening;
 
-    private Upload(Findings.Found file, InputStream input) throws IOException {
+    /** Where its one JSON value starts; -1 if it is not one value. */
+    private final long valueStart;
+
+    private final List<Json> head = new ArrayList<>();
+    private final Set<String> unreadTimes = new LinkedHashSet<>();
+    private final List<String> warnings = new ArrayList<>();
+    private final Set<Limit> exceeded = EnumSet.noneOf(Limit.class);
+    private Position skipped = Position.START;
+
+    private Upload(Findings.Found file, Content content) throws IOException {
         this.file = file;
-        BufferedInputStream bytes = new BufferedInputStream(input);
-        bytes.mark(HEAD_BYTES);
-        signature = new String(bytes.readNBytes(HEAD_BYTES), StandardCharsets.ISO_8859_1);
-        bytes.reset();
-        utf8 = isSqlite() || isDuckDb() ? new byte[0] : asUtf8(contentOf(unpacked(bytes)));
-        whole = parseWhole();
-        if (whole.isPresent()) {
-            head.addAll(records().stream().limit(HEAD_RECORDS).toList());
-        } else if (JsonLines.each(utf8, Projection.ALL, head::add, () -> head.size() >= HEAD_RECORDS) > head.size()) {
-            // A text with some JSON in it.
+        byte[] start;
+        try (InputStream input = content.open()) {
+            input.mark(HEAD_BYTES);
+            signature = new String(input.readNBytes(HEAD_BYTES), StandardCharsets.ISO_8859_1);
+            input.reset();
+            start = isSqlite() || isDuckDb() ? new byte[0] : input.readNBytes(HELD_BYTES);
+        }
+        held = start.length < HELD_BYTES;
+        if (!held) {
+            try (InputStream input = content.open()) {
+                Limit.IMPORT.checkLength(input);
+            }
+            if (signature.contains("\0")) {
+                throw new IOException(
+                        "it is not text in UTF-8, as a file of over " + (HELD_BYTES >> 20) + " MiB must be");
+            }
+        }
+        byte[] text = held ? asUtf8(start) : Arrays.copyOf(start, OPENING_BYTES);
+        utf8 = held ? () -> new BufferedInputStream(new ByteArrayInputStream(text)) : content;
+        opening = new String(text, 0, Math.min(text.length, OPENING_BYTES), UTF_8);
+        valueStart = findValue(text);
+        Position headEnd = read(new Head(head), () -> head.size() >= HEAD_RECORDS);
+        exceeded.addAll(headEnd.exceeded());
+        // A text with some JSON in it has no head.
+        if (headEnd.damaged() > head.size()) {
             head.clear();
+        }
+    }
+
+    /** Keeps records for the readers to recognise, without the ends of their long texts. */
+    private record Head(List<Json> records) implements RecordParser {
+        private static final int TEXT_LENGTH = 100_000;
+
+        @Override
+        public Tally.Kind kindOf(Json record) {
+            return Tally.Kind.BOOKKEEPING;
+        }
+
+        @Override
+        public void accept(Json record) {
+            records.add(record.mapTexts(text -> Titles.cut(text, TEXT_LENGTH)));
         }
     }
 
     /** {@code folder} is where its relative paths start, unless it says otherwise. */
     public static Upload of(Path path, String folder) throws IOException {
         BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-        if (attributes.isDirectory()) {
-            throw new IOException("it is a folder; name the files in it");
-        }
-        try (InputStream input = new FileInputStream(path.toFile())) {
-            return new Upload(
-                    new Findings.Found(
-                            path,
-                            FileStamp.of(attributes),
-                            attributes.creationTime().toInstant(),
-                            folder),
-                    input);
-        }
+        return new Upload(
+                new Findings.Found(
+                        path,
+                        FileStamp.of(attributes),
+                        attributes.creationTime().toInstant(),
+                        folder),
+                Content.of(path));
     }
 
-    public static Upload of(InputStream input, String folder) throws IOException {
+    /** For what came through a pipe. */
+    public static Upload of(Content input, String folder) throws IOException {
         Instant now = Instant.now();
         Upload upload = new Upload(
                 new Findings.Found(
@@ -88,25 +135,6 @@ public final class Upload {
             throw new IOException("it is a database; name its file");
         }
         return upload;
-    }
-
-    /** A stream's content, decompressed if it is zstd. */
-    public static BufferedInputStream unpacked(InputStream input) throws IOException {
-        BufferedInputStream bytes = new BufferedInputStream(input);
-        bytes.mark(ZSTD.length);
-        boolean compressed = Arrays.equals(bytes.readNBytes(ZSTD.length), ZSTD);
-        bytes.reset();
-        return compressed ? new BufferedInputStream(new ZstdInputStreamNoFinalizer(bytes)) : bytes;
-    }
-
-    private static byte[] contentOf(InputStream input) throws IOException {
-        try (input) {
-            byte[] content = input.readNBytes(MAX_BYTES);
-            if (content.length == MAX_BYTES) {
-                throw new IOException("it is larger than " + (MAX_BYTES >> 30) + " GiB");
-            }
-            return content;
-        }
     }
 
     private static byte[] asUtf8(byte[] content) throws IOException {
@@ -139,21 +167,49 @@ public final class Upload {
     }
 
     /** One JSON value, also below a title or inside a Markdown fence. */
-    private Json parseWhole() {
-        Matcher start = Pattern.compile("(?m)^\\s{0,9}[\\[{]")
-                .matcher(new String(utf8, 0, Math.min(utf8.length, HEAD_BYTES), StandardCharsets.ISO_8859_1));
+    private long findValue(byte[] text) throws IOException {
+        Matcher start = Pattern.compile("(?m)^(?:\u00EF\u00BB\u00BF)?\\s{0,9}[\\[{]")
+                .matcher(new String(text, 0, Math.min(text.length, HEAD_BYTES), StandardCharsets.ISO_8859_1));
         if (!start.find()) {
-            return Json.ABSENT;
+            return -1;
         }
-        int end = utf8.length;
-        while (end > 0 && (utf8[end - 1] == '`' || Character.isWhitespace(utf8[end - 1] & 0xFF))) {
-            end--;
+        int from = start.end() - 1;
+        long length;
+        try (InputStream input = openAt(from)) {
+            length = JsonText.lengthOfFirst(input);
+        } catch (Limit.Exceeded past) {
+            // It may be the first of many lines.
+            exceeded.add(past.limit());
+            return -1;
         }
-        return JsonText.only(utf8, start.start(), end);
+        try (InputStream rest = openAt(from + Math.max(0, length))) {
+            int next = rest.read();
+            while (next == '`' || Character.isWhitespace(next)) {
+                next = rest.read();
+            }
+            return length > 0 && next < 0 ? from : -1;
+        }
     }
 
-    private List<Json> records() {
-        return whole.isObject() ? List.of(whole) : whole.items();
+    private InputStream openAt(long offset) throws IOException {
+        InputStream input = utf8.open();
+        try {
+            input.skipNBytes(offset);
+            return input;
+        } catch (IOException cause) {
+            input.close();
+            throw cause;
+        }
+    }
+
+    private Position read(RecordParser parser, BooleanSupplier enough) throws IOException {
+        try (InputStream input = openAt(Math.max(0, valueStart))) {
+            if (valueStart < 0) {
+                return JsonLines.readWhole(input, parser, enough);
+            }
+            JsonText.items(input, parser.fields(), parser::accept, enough);
+            return Position.START;
+        }
     }
 
     public Findings.Found file() {
@@ -161,15 +217,40 @@ public final class Upload {
     }
 
     public boolean isSqlite() {
-        return signature.startsWith("SQLite format 3\0");
+        return signature.startsWith(Sqlite.SIGNATURE);
     }
 
     public boolean isDuckDb() {
         return signature.startsWith("DUCK", 8) && signature.contains("\0");
     }
 
-    public String text() {
-        return new String(utf8, UTF_8);
+    /** The start of its text, by which to recognise it. */
+    public String opening() {
+        return opening;
+    }
+
+    /** The whole of a file that is not JSON. */
+    public String text() throws IOException {
+        if (!held) {
+            throw new Limit.Exceeded(Limit.CONVERSATION);
+        }
+        try (InputStream input = utf8.open()) {
+            return new String(input.readAllBytes(), UTF_8);
+        }
+    }
+
+    /** A limit past which some of its first records had to be skipped. */
+    public Optional<Limit> exceeded() {
+        return exceeded.stream().findFirst();
+    }
+
+    /** Whether it is small enough to be read as {@link #text}. */
+    public boolean isHeld() {
+        return held;
+    }
+
+    public boolean isJson() {
+        return valueStart >= 0 || !head.isEmpty();
     }
 
     /** Its first JSON records: the lines of JSON Lines, the items of an array, or its one object. */
@@ -188,7 +269,7 @@ public final class Upload {
                 ? id.group()
                 : Hashes.key(
                                 head.isEmpty()
-                                        ? text().strip()
+                                        ? opening.strip()
                                                 .lines()
                                                 .limit(4)
                                                 .toList()
@@ -198,22 +279,74 @@ public final class Upload {
     }
 
     /** Gives a parser every record. Returns true, for the reader that has recognised them. */
-    public boolean feed(RecordParser parser) {
-        if (whole.isPresent()) {
-            records().forEach(parser::accept);
-        } else {
-            damaged = JsonLines.each(utf8, parser.fields(), parser::accept, () -> false);
-        }
+    public boolean feed(RecordParser parser) throws IOException {
+        skipped = read(
+                new RecordParser() {
+                    @Override
+                    public Projection fields() {
+                        return parser.fields();
+                    }
+
+                    @Override
+                    public Tally.Kind kindOf(Json record) {
+                        return Tally.Kind.BOOKKEEPING;
+                    }
+
+                    @Override
+                    public void accept(Json record) {
+                        Stream.concat(Stream.of(record), record.get("messages").items().stream())
+                                .forEach(each -> time(each.get("timestamp")));
+                        parser.accept(record);
+                    }
+                },
+                () -> false);
         return true;
     }
 
+    /** Reads a time, and remembers one that cannot be read. */
+    public @Nullable Instant time(Json value) {
+        Instant time = Fields.time(value);
+        String written = value.isText() ? value.text().strip() : value.toString();
+        if (time == null
+                && value.isPresent()
+                && !written.isEmpty()
+                && !written.equals("0")
+                && unreadTimes.size() < HEAD_RECORDS) {
+            unreadTimes.add(Titles.cut(written, 60));
+        }
+        return time;
+    }
+
+    /** Notes something that was left out. */
+    public void warn(String warning) {
+        warnings.add(warning);
+    }
+
+    /** What was left out, beside the {@link #damaged} lines. */
+    public List<String> warnings() {
+        List<String> all = new ArrayList<>(warnings);
+        all.addAll(skipped.lossesSince(new Position(0, "", Json.ABSENT, skipped.damaged(), 0), "it"));
+        if (!unreadTimes.isEmpty()) {
+            all.add("the time '" + unreadTimes.iterator().next() + "'"
+                    + (unreadTimes.size() > 1 ? ", like others in it," : "")
+                    + " is ambiguous or no date, and was left out. Times such as 2026-03-04 10:15 are kept");
+        }
+        return all;
+    }
+
     /** The SHA-256 of its text. A database is not read whole, so there its place and stamp stand for it. */
-    public String hash() {
-        return Hashes.sha256Hex(utf8.length > 0 ? utf8 : file.toString().getBytes(UTF_8));
+    public String hash() throws IOException {
+        if (opening.isEmpty()) {
+            return Hashes.sha256Hex(file.toString().getBytes(UTF_8));
+        }
+        try (DigestInputStream input = new DigestInputStream(utf8.open(), Hashes.sha256())) {
+            input.transferTo(OutputStream.nullOutputStream());
+            return HexFormat.of().formatHex(input.getMessageDigest().digest());
+        }
     }
 
     /** How many lines had to be skipped. */
     public int damaged() {
-        return damaged;
+        return skipped.damaged();
     }
 }

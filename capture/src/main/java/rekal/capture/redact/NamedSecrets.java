@@ -9,7 +9,7 @@ import java.util.Locale;
  * <p>Each search reads a bounded stretch around one trigger word, which keeps the whole linear.
  */
 final class NamedSecrets {
-    static final List<String> TRIGGERS = List.of("pass", "pwd", "secret", "token", "key", "credential", "auth");
+    static final List<String> TRIGGERS = List.of("pass", "pwd", "psk", "secret", "token", "key", "credential", "auth");
 
     private static final int MAX_NAME = 64;
     private static final int MAX_VALUE = 4096;
@@ -138,7 +138,7 @@ final class NamedSecrets {
             return text.startsWith("=", next) || text.startsWith("&", next);
         }
         return Character.isWhitespace(c)
-                || "\"'`,;".indexOf(c) >= 0
+                || "\"'`,;，。；、".indexOf(c) >= 0
                 || text.startsWith("</", at)
                 || text.startsWith("\\n", at);
     }

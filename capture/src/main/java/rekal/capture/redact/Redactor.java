@@ -8,7 +8,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -22,8 +24,10 @@ public final class Redactor {
     /** Stands for a whole text that was forgotten. */
     public static final String FORGOTTEN = "[FORGOTTEN]";
 
-    private static final int NAMED = Long.SIZE - 1;
-    private static final Triggers TRIGGERS = triggers();
+    /** Changes when the rules find more, so that what is stored is looked over again. */
+    public static final int RULES_VERSION = 2;
+
+    private static final Triggers<Object> TRIGGERS = triggers();
 
     private final List<String> homes;
     private final Fingerprints forgotten;
@@ -56,6 +60,11 @@ public final class Redactor {
     /** With the repository's own patterns and forgotten secrets, for the home folders of some callers. */
     public static Redactor of(Repository repository, Settings settings, List<Environment> callers) {
         List<Path> homes = callers.stream().map(Environment::home).distinct().toList();
+        return new Redactor(
+                spellings(homes), settings.redactions(), ForgottenSecrets.ofStore(Store.of(repository), homes));
+    }
+
+    private static List<Path> spellings(List<Path> homes) {
         List<Path> spellings = new ArrayList<>(homes);
         for (Path home : homes) {
             try {
@@ -64,22 +73,28 @@ public final class Redactor {
                 // A home that does not exist has no other spelling.
             }
         }
-        return new Redactor(spellings, settings.redactions(), Fingerprints.of(Store.of(repository), homes));
+        return spellings;
     }
 
     public static Redactor of(Repository repository) {
         return of(repository, repository.settings(), List.of(repository.environment()));
     }
 
-    private static Triggers triggers() {
-        List<Triggers.Trigger> triggers = new ArrayList<>();
-        for (int rule = 0; rule < Rules.ALL.size(); rule++) {
-            for (String word : Rules.ALL.get(rule).triggers()) {
-                triggers.add(new Triggers.Trigger(word, rule));
-            }
-        }
-        NamedSecrets.TRIGGERS.forEach(word -> triggers.add(new Triggers.Trigger(word, NAMED)));
-        return new Triggers(triggers);
+    /** For what is about to leave the machine: also with the secrets that this user has forgotten in other clones. */
+    public static Redactor forLeaving(Repository repository) {
+        Path home = repository.environment().home();
+        return new Redactor(
+                spellings(List.of(home)),
+                repository.settings().redactions(),
+                new ForgottenSecrets(Store.of(repository), home).everywhere());
+    }
+
+    private static Triggers<Object> triggers() {
+        Triggers<Object> triggers = new Triggers<>();
+        Rules.ALL.forEach(rule -> rule.triggers().forEach(word -> triggers.add(word, rule)));
+        SpokenSecrets.NAMES.forEach(name -> triggers.add(name.word(), name));
+        NamedSecrets.TRIGGERS.forEach(word -> triggers.add(word, word));
+        return triggers;
     }
 
     public String redact(String text) {
@@ -151,18 +166,20 @@ public final class Redactor {
     }
 
     private static void findInLine(String text, int start, int end, List<Span> spans) {
-        long rules = 0;
+        Set<Rule> rules = new LinkedHashSet<>();
         int nextName = start;
         for (int at = start; at < end - 1; at++) {
-            long owners = TRIGGERS.ownersAt(text, at);
-            if (owners < 0 && at >= nextName) {
-                nextName = new NamedSecrets(text, spans).find(at);
+            List<Object> owners = TRIGGERS.ownersAt(text, at);
+            for (int index = 0; index < owners.size(); index++) {
+                switch (owners.get(index)) {
+                    case Rule rule -> rules.add(rule);
+                    case SpokenSecrets.Name name -> new SpokenSecrets(text, name).find(at, spans);
+                    default -> nextName = at < nextName ? nextName : new NamedSecrets(text, spans).find(at);
+                }
             }
-            rules |= owners;
         }
-        for (rules &= ~(1L << NAMED); rules != 0; rules &= rules - 1) {
-            Rules.ALL.get(Long.numberOfTrailingZeros(rules)).find(text.substring(start, end), start, spans);
-        }
+        String line = rules.isEmpty() ? "" : text.substring(start, end);
+        rules.forEach(rule -> rule.find(line, start, spans));
     }
 
     private static void findHome(String text, String home, List<Span> spans) {

@@ -4,6 +4,7 @@ import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One kind of secret. The last group of its pattern is the secret. */
@@ -19,7 +20,9 @@ final class Rule {
      * @param confirms tells a secret from code that has its shape
      */
     Rule(String triggers, String regex, Predicate<Matcher> confirms) {
-        this.triggers = List.of(triggers.split(" "));
+        this.triggers = Stream.of(triggers.split(" "))
+                .map(word -> word.replace('␣', ' '))
+                .toList();
         this.regex = regex;
         this.confirms = confirms;
     }

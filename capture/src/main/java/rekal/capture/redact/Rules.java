@@ -1,12 +1,11 @@
 package rekal.capture.redact;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The secrets that can be told by their own shape, or by the protocol or program that takes them. */
 final class Rules {
-    private static final String WORD = "(\"[^\"]+\"|'[^']+'|[^\\s\"'`;|&]+)";
-
-    static final List<Rule> ALL = List.of(
+    private static final List<Rule> BY_SHAPE = List.of(
             // Model providers
             token("sk-", "sk-(?:ant|proj|or|svcacct|admin|lf)-[\\w-]{16,}"),
             random("sk-", "sk-[\\w-]{20,}"),
@@ -55,18 +54,10 @@ final class Rules {
             new Rule(
                     "sig= signature= ?key= &key=",
                     "(?i)[?&](?:[\\w-]*signature|sig|key)=([\\w%+/=-]{16,})",
-                    match -> Values.looksRandom(match.group(1))),
-            // Programs that take a password after a short flag
-            argument("mysql mariadb", "\\b(?:mysql|mariadb)[\\w-]*(?:\\s+[^\\s|;&]+){0,12}?\\s+-p"),
-            argument("sshpass", "\\bsshpass\\s+-p\\s*"),
-            argument(
-                    "login mongo",
-                    "\\b(?:(?:docker|podman|az|registry)\\s+login|mongo(?:sh|dump|restore)?)"
-                            + "(?:\\s+[^\\s|;&]+){0,12}?\\s+-p\\s+"),
-            argument("redis-cli", "\\bredis-cli(?:\\s+[^\\s|;&]+){0,12}?\\s+-a\\s+"),
-            argument("curl", "\\bcurl(?:\\s+[^\\s|;&]+){0,24}?\\s+(?:-u\\s*|--user[ =])[\"']?[^\\s:\"']*:"),
-            argument("-u --user", "^\\s*(?:-u\\s+|--user[ =])[\"']?[a-zA-Z][^\\s:\"']*:"),
-            argument("identified", "(?i)\\b(?:user|to)\\s+\\S+\\s+identified\\s+(?:with\\s+\\w+\\s+)?by\\s+\\B"));
+                    match -> Values.looksRandom(match.group(1))));
+
+    static final List<Rule> ALL =
+            Stream.concat(BY_SHAPE.stream(), Programs.rules().stream()).toList();
 
     private Rules() {}
 
@@ -79,12 +70,8 @@ final class Rules {
         return new Rule(triggers, "(?:\\b|\\\\n|%3D|%20)(" + regex + ")", match -> Values.hasRandomRun(match.group(1)));
     }
 
-    private static Rule argument(String triggers, String before) {
-        return new Rule(triggers, before + WORD, match -> isValue(match.group(1)));
-    }
-
     /** Not a placeholder, a word about secrets, or a port with what follows it. */
-    private static boolean isValue(String text) {
+    static boolean isValue(String text) {
         return !Values.isPlaceholder(text) && !Values.isVocabulary(text) && !text.matches("(?s)\\d{1,5}[:/].*");
     }
 }

@@ -13,74 +13,10 @@ enum SecretName {
     /** Often something harmless, so only a value that is plainly random counts. */
     PERHAPS_KEY;
 
-    private static final List<String> PASSWORD_ENDINGS =
-            List.of("password", "passwd", "passphrase", "storepass", "keypass");
-    private static final List<String> KEY_ENDINGS = List.of(
-            "secret",
-            "token",
-            "apikey",
-            "accesskey",
-            "secretkey",
-            "privatekey",
-            "accountkey",
-            "signingkey",
-            "encryptionkey",
-            "masterkey",
-            "licensekey",
-            "authkey",
-            "appkey",
-            "clientkey",
-            "keybase",
-            "keydata",
-            "credential",
-            "credentials");
-    private static final Set<String> ABOUT_A_SECRET = Set.of(
-            "file",
-            "path",
-            "dir",
-            "url",
-            "uri",
-            "name",
-            "id",
-            "arn",
-            "type",
-            "length",
-            "len",
-            "size",
-            "count",
-            "limit",
-            "max",
-            "min",
-            "ttl",
-            "expiry",
-            "timeout",
-            "header",
-            "env",
-            "var",
-            "field",
-            "prefix",
-            "pattern",
-            "regex",
-            "endpoint",
-            "enabled",
-            "required",
-            "usage",
-            "budget");
-    private static final Set<String> HARMLESS_KEYS = Set.of(
-            "cache",
-            "primary",
-            "foreign",
-            "sort",
-            "partition",
-            "record",
-            "row",
-            "map",
-            "public",
-            "object",
-            "idempotency",
-            "lookup",
-            "commit",
-            "hash");
+    private static final List<String> PASSWORD_ENDINGS = DataTable.words("password-ending");
+    private static final List<String> KEY_ENDINGS = DataTable.words("key-ending");
+    private static final Set<String> ABOUT_A_SECRET = Set.copyOf(DataTable.words("about"));
+    private static final Set<String> HARMLESS_KEYS = Set.copyOf(DataTable.words("harmless"));
 
     /** Null for a name that promises no secret. */
     static @Nullable SecretName of(String name) {

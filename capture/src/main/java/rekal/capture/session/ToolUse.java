@@ -7,9 +7,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path absolute as a reader gives it, when the transcript tells the folder
  * @param edit whether the tool changes that file
+ * @param folder where a command starts, if the transcript tells; else empty
  */
 public record ToolUse(
-        String tool, @Nullable String path, @Nullable String command, boolean edit, Written written) {
+        String tool, @Nullable String path, @Nullable String command, boolean edit, Written written, String folder) {
+    public ToolUse(String tool, @Nullable String path, @Nullable String command, boolean edit, Written written) {
+        this(tool, path, command, edit, written, "");
+    }
+
+    public ToolUse in(String start) {
+        return new ToolUse(tool, path, command, edit, written, start);
+    }
+
     public static ToolUse plain(String tool, @Nullable String path, @Nullable String command) {
         return new ToolUse(tool, path, command, false, Written.NOTHING);
     }

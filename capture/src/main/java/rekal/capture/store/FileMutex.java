@@ -14,7 +14,8 @@ import java.util.concurrent.TimeUnit;
 import rekal.capture.RekalException;
 
 /**
- * A lock among processes and threads, which the system releases when its process dies. It is not reentrant.
+ * A lock among processes and threads, which the system releases when its process dies. A thread that holds it may take it
+ * again to read. To write it may not, and fails at once instead of waiting for itself.
  *
  * <p>Closing any descriptor of a file drops all of a process's locks on it, so the threads of one process take turns
  * before they open the file, even for a shared lock.
@@ -27,6 +28,7 @@ public final class FileMutex {
     }
 
     private static final Map<Path, Semaphore> IN_THIS_PROCESS = new ConcurrentHashMap<>();
+    private static final Map<Path, Thread> HOLDERS = new ConcurrentHashMap<>();
     private static final Duration FOREVER = Duration.ofDays(365);
     private static final int POLL_MILLIS = 5;
 
@@ -50,6 +52,23 @@ public final class FileMutex {
     }
 
     private Optional<Held> acquire(boolean shared, Duration patience) {
+        if (Thread.currentThread().equals(HOLDERS.get(file))) {
+            if (shared) {
+                return Optional.of(() -> {});
+            }
+            throw new RekalException(
+                    "this call writes to the store, so it cannot be made from within another call's callback.");
+        }
+        return awaitTurn(shared, patience).map(held -> {
+            HOLDERS.put(file, Thread.currentThread());
+            return () -> {
+                HOLDERS.remove(file);
+                held.close();
+            };
+        });
+    }
+
+    private Optional<Held> awaitTurn(boolean shared, Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();
         Semaphore threads = IN_THIS_PROCESS.computeIfAbsent(file, _ -> new Semaphore(1, true));
         try {

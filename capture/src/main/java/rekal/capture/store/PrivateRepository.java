@@ -84,7 +84,14 @@ public record PrivateRepository(Repository owner, Path folder) {
 
     /** Makes a commit with no signature, whatever the user's settings say. */
     public String commit(String tree, Optional<String> parent, String message) {
-        return git().raw(
+        return commit(tree, parent, message, Map.of());
+    }
+
+    /** The same in somebody's name, given as git's variables. */
+    public String commit(String tree, Optional<String> parent, String message, Map<String, String> identity) {
+        return in(new Git(environment().with(identity)))
+                .with("-c", "core.fsync=objects")
+                .raw(
                         Git.bytesOf(message),
                         Stream.concat(
                                         Stream.of("commit-tree", "--no-gpg-sign", tree),

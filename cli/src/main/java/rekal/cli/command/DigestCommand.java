@@ -34,8 +34,10 @@ final class DigestCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         Optional<Digest> found;
+        Optional<String> pending;
         try (Rekal rekal = invocation.open()) {
-            rekal.settle().ifPresent(console::note);
+            pending = rekal.settle();
+            pending.ifPresent(console::note);
             found = rekal.digest(target, budget == null ? null : atLeast(1, budget, "--budget"), console.progress());
         }
         found.ifPresentOrElse(
@@ -56,7 +58,10 @@ final class DigestCommand extends Action {
                         console.page(Text.safe(digest.text()).lines().toList());
                     }
                 },
-                () -> console.note("no recorded session for '" + target + "'. 'rekal search' lists the newest."));
+                () -> console.note(
+                        pending.isPresent()
+                                ? WhyCommand.notKnownYet(target)
+                                : "no recorded session for '" + target + "'. 'rekal search' lists the newest."));
         return found.isPresent() ? DONE : NOTHING;
     }
 }

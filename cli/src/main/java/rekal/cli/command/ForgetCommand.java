@@ -1,5 +1,6 @@
 package rekal.cli.command;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,7 +24,7 @@ import rekal.engine.integrity.Unwanted;
             "Take a session, a turn or a secret out of the store for good.",
             "The text leaves the ledger, the index, the vectors and the log, and no capture brings it back. 'rekal verify' still passes."
         },
-        customSynopsis = "rekal forget SESSION [--turn N] | --text | --redact [OPTIONS]",
+        customSynopsis = "rekal forget SESSION [--turn N] | --text | --redact | --lost-key [OPTIONS]",
         footer = {
             "  rekal forget 01KH2M4Q7B9X --turn 14",
             "  rekal forget --text",
@@ -42,8 +43,13 @@ final class ForgetCommand extends Action {
     @Option(names = "--text", description = "Read a secret from stdin, and forget it wherever it occurs.")
     boolean text;
 
-    @Option(names = "--redact", description = "Apply today's patterns, rekal.redact too, to what is stored.")
+    @Option(names = "--redact", description = "Apply today's rules, rekal.redact too, to what is stored.")
     boolean redact;
+
+    @Option(
+            names = "--lost-key",
+            description = "Give up the forgotten secrets whose key is lost, so that sharing can go on.")
+    boolean lostKey;
 
     @Mixin
     Consent consent = new Consent();
@@ -53,13 +59,19 @@ final class ForgetCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        if (Stream.of(session != null, text, redact).filter(given -> given).count() != 1
+        if (Stream.of(session != null, text, redact, lostKey)
+                                .filter(given -> given)
+                                .count()
+                        != 1
                 || (turn != null && session == null)) {
             throw new RekalException(
                     "give a SESSION, --text or --redact. --text reads the secret from stdin, to keep it out of your shell's history.");
         }
         try (Rekal rekal = invocation.open()) {
             Forgetting forgetting = rekal.forgetting(console.progress());
+            if (lostKey) {
+                return giveUpLostSecrets(forgetting, console);
+            }
             Unwanted unwanted = session != null
                     ? new Unwanted.Session(session, turn)
                     : text ? new Unwanted.Secret(console.readSecret()) : new Unwanted.Patterns();
@@ -83,9 +95,12 @@ final class ForgetCommand extends Action {
             }
             // It has the old index open.
             rekal.stop();
-            Forgotten done = forgetting.run(unwanted, console.progress()).orElse(planned.get());
+            List<String> notSearched = new ArrayList<>();
+            Forgotten done = forgetting
+                    .run(unwanted, console.progress(), notSearched::add)
+                    .orElse(planned.get());
             List<String> remotes = rekal.sharing().awaitingRetraction();
-            tell(done, remotes, console);
+            tell(done, remotes, notSearched, console);
             if (!remotes.isEmpty()
                     && (consent.yes
                             || console.confirm("This clone has shared some of it. Rewrite its ref on "
@@ -104,6 +119,27 @@ final class ForgetCommand extends Action {
         }
     }
 
+    private int giveUpLostSecrets(Forgetting forgetting, Console console) {
+        int lost = forgetting.lostSecrets();
+        if (lost == 0) {
+            console.note("no forgotten secret has lost its key.");
+            return NOTHING;
+        }
+        if (!consent.isGiven(
+                console,
+                "Give up " + Text.count(lost, "forgotten secret")
+                        + "? Unless you have forgotten each again, it is stored and shared when it is next said.")) {
+            return NOTHING;
+        }
+        forgetting.dropLostSecrets();
+        if (json) {
+            console.json(Json.object("given_up", lost));
+        } else {
+            console.print("Gave up " + Text.count(lost, "forgotten secret") + ".");
+        }
+        return DONE;
+    }
+
     private static String extent(Forgotten forgotten) {
         return "text in " + Text.count(forgotten.turns(), "turn")
                 + (forgotten.rows() > forgotten.turns()
@@ -112,7 +148,7 @@ final class ForgetCommand extends Action {
                 + " of " + Text.count(forgotten.sessions().size(), "session");
     }
 
-    private void tell(Forgotten done, List<String> remotes, Console console) {
+    private void tell(Forgotten done, List<String> remotes, List<String> notSearched, Console console) {
         if (json) {
             console.json(Json.object(
                     "rows",
@@ -128,7 +164,9 @@ final class ForgetCommand extends Action {
                     "shared_on",
                     remotes,
                     "other_clones",
-                    done.othersHold()));
+                    done.othersHold(),
+                    "not_searched",
+                    notSearched));
             return;
         }
         console.print(
@@ -149,6 +187,7 @@ final class ForgetCommand extends Action {
             console.print(
                     "  packs       of another clone. Forget it there too; if that clone is gone, delete its refs/rekal/packs/ID from the remote.");
         }
+        notSearched.forEach(cause -> console.print("Not searched, so it may be there too: " + Text.oneLine(cause)));
         if (done.rows() > 0 || text) {
             console.print(
                     "If it was a secret, rotate it: the agent's provider, your backups and any export have seen it.");

@@ -33,10 +33,11 @@ final class ImportCommand extends Action {
         try (Rekal rekal = invocation.open()) {
             rekal.settle().ifPresent(console::note);
             for (String file : files) {
+                List<String> warnings = new ArrayList<>();
                 try {
                     Imported imported = file.equals("-")
-                            ? rekal.importFrom(invocation.in())
-                            : rekal.importFrom(invocation.environment().resolve(file));
+                            ? rekal.importFrom(invocation.in(), warnings::add)
+                            : rekal.importFrom(invocation.environment().resolve(file), warnings::add);
                     sessions += imported.sessions();
                     outcomes.add(Json.object(
                             "file",
@@ -49,8 +50,11 @@ final class ImportCommand extends Action {
                             imported.turns(),
                             "damaged_records",
                             imported.damaged(),
+                            "warnings",
+                            warnings,
                             "error",
                             null));
+                    warnings.forEach(warning -> console.note(file + ": " + warning + "."));
                     tell(file, imported, console);
                 } catch (RekalException failure) {
                     failed = true;
@@ -65,6 +69,8 @@ final class ImportCommand extends Action {
                             0,
                             "damaged_records",
                             0,
+                            "warnings",
+                            warnings,
                             "error",
                             failure.getMessage()));
                     console.note(String.valueOf(failure.getMessage()));

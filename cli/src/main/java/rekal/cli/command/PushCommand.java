@@ -9,6 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
+import rekal.capture.Shell;
 import rekal.capture.json.Json;
 import rekal.capture.ledger.Ulid;
 import rekal.cli.output.Console;
@@ -56,6 +57,11 @@ final class PushCommand extends Action {
                             },
                             console.progress());
             sent.ifPresent(outgoing -> tell(outgoing, console));
+            rekal.sharing()
+                    .overlookedRemote()
+                    .ifPresent(other -> console.note("this branch is pushed to " + other
+                            + ", which rekal did not look at. To share there: git config rekal.remote "
+                            + Shell.quoted(other)));
             return !dryRun && !retract(rekal, console) ? ERROR : sent.isPresent() || dryRun ? DONE : NOTHING;
         }
     }
@@ -107,7 +113,8 @@ final class PushCommand extends Action {
     private static String summary(Outgoing outgoing) {
         String remote = Text.oneLine(outgoing.remote());
         return outgoing.sessions().isEmpty()
-                ? "Nothing new to share. A conversation goes once 'git push' has sent the commit that it made."
+                ? "Nothing new to share through " + remote
+                        + ". A conversation goes once 'git push' has sent the commit that it made."
                 : outgoing.rewrites()
                         ? "Wrote this clone's ref on " + remote + " anew, with " + extent(outgoing)
                                 + ". Teammates' stores follow at their next sync."

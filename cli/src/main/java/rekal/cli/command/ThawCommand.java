@@ -89,7 +89,7 @@ final class ThawCommand extends Action {
                     return NOTHING;
                 }
                 FreezeCommand.capture(rekal, console);
-                thawed = snapshots.thaw(found.get(), paths);
+                thawed = snapshots.thaw(thawed, paths);
             } else if (worktree != null && !dryRun) {
                 rekal.refreshAgents();
             }
@@ -107,14 +107,16 @@ final class ThawCommand extends Action {
             SnapshotViews.changes(thawed, Integer.MAX_VALUE).forEach(console::print);
         } else {
             thawed.skipped()
-                    .forEach(path -> console.note("left " + path
-                            + " alone: it is ignored, or something that no snapshot has is in its way."));
+                    .forEach(
+                            path -> console.note(
+                                    "left " + path
+                                            + " alone: it changed meanwhile, it is ignored, or something that no snapshot has is in its way."));
         }
         Frozen undo = thawed.undo();
         console.print(
-                thawed.changesNothing()
+                thawed.changesNothing() && thawed.skipped().isEmpty()
                         ? "The work tree is as in that snapshot already."
-                        : dryRun
+                        : dryRun || thawed.changesNothing()
                                 ? "Nothing was changed."
                                 : undo == null
                                         ? "Opened "

@@ -1,5 +1,6 @@
 package rekal.cli.command;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -45,7 +46,8 @@ final class WhyCommand extends Action {
     int run(Invocation invocation, Console console) {
         int most = limit != null ? atLeast(1, limit, "-n") : json ? Integer.MAX_VALUE : SHOWN;
         try (Rekal rekal = invocation.open()) {
-            rekal.settle().ifPresent(console::note);
+            Optional<String> pending = rekal.settle();
+            pending.ifPresent(console::note);
             Explanation explanation = rekal.why(target, most, console.progress());
             WhyText text = new WhyText(console, target);
             if (json) {
@@ -53,7 +55,9 @@ final class WhyCommand extends Action {
             } else {
                 text.print(explanation);
             }
-            if (explanation.sessions().isEmpty()) {
+            if (explanation.sessions().isEmpty() && pending.isPresent()) {
+                console.note(notKnownYet(target));
+            } else if (explanation.sessions().isEmpty()) {
                 console.note(text.absence(explanation));
                 String commit = explanation.commit();
                 if (commit != null && rekal.sharing().isTeammates(commit)) {
@@ -69,5 +73,11 @@ final class WhyCommand extends Action {
             rekal.wakeWorker();
             return explanation.sessions().isEmpty() ? NOTHING : DONE;
         }
+    }
+
+    /** For a target with no session, while some commits are not captured. */
+    static String notKnownYet(String target) {
+        return "rekal does not know yet whether " + target
+                + " has a session. 'rekal checkpoint' waits for the capture.";
     }
 }

@@ -3,7 +3,7 @@ package rekal.cli.mcp;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import rekal.capture.reader.OwnOutput;
+import rekal.capture.text.RecordTag;
 import rekal.cli.output.Text;
 import rekal.search.prose.Tokens;
 
@@ -34,9 +34,9 @@ record Answers(Commands commands) {
         }
         // Notes name files and commit subjects, which are as little to be trusted as the rest.
         String text = (outcome.err() + "\n" + outcome.out()).strip();
-        int room = budget * Tokens.CHARACTERS - OwnOutput.marked("").length();
+        int room = budget * Tokens.CHARACTERS - RecordTag.around("").length();
         String fitted = text.length() <= room ? text : Text.cut(text, room - CUT.length()) + CUT;
-        return new Answer(outcome.exitCode() >= ERROR ? fitted : OwnOutput.marked(fitted), outcome.exitCode() >= ERROR);
+        return new Answer(outcome.exitCode() >= ERROR ? fitted : RecordTag.around(fitted), outcome.exitCode() >= ERROR);
     }
 
     /** Options that ask for less and less. */

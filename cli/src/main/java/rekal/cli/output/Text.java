@@ -2,29 +2,16 @@ package rekal.cli.output;
 
 import java.util.HexFormat;
 import java.util.List;
-import java.util.regex.Pattern;
+import rekal.capture.text.Terminal;
 
 /** Makes stored text fit for a terminal. */
 public final class Text {
-    private static final Pattern ESCAPE_SEQUENCE = Pattern.compile("\u001B\\[[0-9;?]{0,32}[A-Za-z]");
 
     private Text() {}
 
     /** Without control characters, which could move the cursor, retitle the window or reorder what is read. */
     public static String safe(String text) {
-        String plain = text.indexOf('\u001B') < 0
-                ? text
-                : ESCAPE_SEQUENCE.matcher(text).replaceAll("");
-        StringBuilder safe = new StringBuilder(plain.length());
-        for (int i = 0; i < plain.length(); i++) {
-            char c = plain.charAt(i);
-            if (!isControl(c) || c == '\n' || c == '\t') {
-                safe.append(c);
-            } else if (c != '\r') {
-                safe.append('\uFFFD');
-            }
-        }
-        return safe.toString();
+        return Terminal.safe(text);
     }
 
     /** A line of JSON in which the control characters that JSON allows as they are have been escaped too. */
@@ -32,17 +19,13 @@ public final class Text {
         StringBuilder line = new StringBuilder(json.length());
         for (int i = 0; i < json.length(); i++) {
             char c = json.charAt(i);
-            if (isControl(c) || c == 0x2028 || c == 0x2029) {
+            if (Terminal.isControl(c) || c == 0x2028 || c == 0x2029) {
                 line.append("\\u").append(HexFormat.of().toHexDigits(c));
             } else {
                 line.append(c);
             }
         }
         return line.toString();
-    }
-
-    private static boolean isControl(char c) {
-        return Character.isISOControl(c) || (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
     }
 
     public static String oneLine(String text) {

@@ -21,8 +21,12 @@ final class Embeddings {
         this.onActivity = onActivity;
     }
 
-    void start() {
-        Thread.ofPlatform().daemon().name("embeddings").start(this::work);
+    void start(Thread.UncaughtExceptionHandler onFailure) {
+        Thread.ofPlatform()
+                .daemon()
+                .name("embeddings")
+                .uncaughtExceptionHandler(onFailure)
+                .start(this::work);
     }
 
     void wake() {

@@ -10,14 +10,17 @@ import java.io.OutputStream;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -33,47 +36,62 @@ import rekal.engine.checkpoint.WorkerFiles;
  * launcher run the command itself.
  */
 final class Server implements AutoCloseable {
+    private static final Duration LAST_ANSWERS = Duration.ofMinutes(1);
     private static final int MAX_HEAD = 8 << 10;
     private static final int MAX_BODY = 8 << 20;
     private static final Pattern LENGTH = Pattern.compile("(?i)\r\ncontent-length: *(\\d{1,8})\r\n");
 
     private final @Nullable ServerSocketChannel listener;
     private final Function<Request, Optional<Reply>> commands;
-    private final ExecutorService threads = Executors.newCachedThreadPool(
-            Thread.ofPlatform().daemon().name("request").factory());
+    private final ExecutorService threads;
 
-    private Server(@Nullable ServerSocketChannel listener, Function<Request, Optional<Reply>> commands) {
+    private Server(
+            @Nullable ServerSocketChannel listener,
+            Function<Request, Optional<Reply>> commands,
+            Thread.UncaughtExceptionHandler onFailure) {
         this.listener = listener;
         this.commands = commands;
+        threads = Executors.newCachedThreadPool(Thread.ofPlatform()
+                .daemon()
+                .name("request")
+                .uncaughtExceptionHandler(onFailure)
+                .factory());
     }
 
     /** Where sockets are forbidden, the server is one that never hears anything. */
-    static Server start(Function<Request, Optional<Reply>> commands, Consumer<String> log) {
+    static Server start(
+            Function<Request, Optional<Reply>> commands,
+            Consumer<String> log,
+            Thread.UncaughtExceptionHandler onFailure) {
         Path socket = Path.of(WorkerFiles.SOCKET);
         try {
             Files.deleteIfExists(socket);
             ServerSocketChannel listener =
                     ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket));
             Files.setPosixFilePermissions(socket, PosixFilePermissions.fromString("rw-------"));
-            Server server = new Server(listener, commands);
+            Server server = new Server(listener, commands, onFailure);
             server.threads.execute(() -> server.accept(listener));
             return server;
         } catch (IOException | UnsupportedOperationException refusal) {
             log.accept("searches will not go through the worker: " + RekalException.reason(refusal));
-            return new Server(null, commands);
+            return new Server(null, commands, onFailure);
         }
     }
 
     private void accept(ServerSocketChannel from) {
+        SocketChannel connection;
         try {
-            SocketChannel connection = from.accept();
+            connection = from.accept();
+        } catch (ClosedChannelException _) {
+            // The worker is leaving.
+            return;
+        } catch (IOException cause) {
+            throw RekalException.cannot("accept a request", cause);
+        }
+        try (connection) {
             // This thread answers, and another takes its place: the caller waits for no hand-over.
             threads.execute(() -> accept(from));
-            try (connection) {
-                answer(
-                        new BufferedInputStream(Channels.newInputStream(connection)),
-                        Channels.newOutputStream(connection));
-            }
+            answer(new BufferedInputStream(Channels.newInputStream(connection)), Channels.newOutputStream(connection));
         } catch (IOException | RuntimeException _) {
             // The worker is leaving, the caller has left, or the caller is not the launcher.
         }
@@ -105,10 +123,17 @@ final class Server implements AutoCloseable {
         return head.toString();
     }
 
+    /** Takes no more requests, and answers those that it has. */
     @Override
     public void close() throws IOException {
         if (listener != null) {
             listener.close();
+        }
+        threads.shutdown();
+        try {
+            threads.awaitTermination(LAST_ANSWERS.toSeconds(), TimeUnit.SECONDS);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
         }
     }
 }

@@ -10,19 +10,23 @@ final class Shares {
 
     private final Semaphore wanted = new Semaphore(1);
 
-    void start(ShareRequests requests, Runnable onNewTurns) {
-        Thread.ofPlatform().daemon().name("shares").start(() -> {
-            try {
-                while (true) {
-                    wanted.acquire();
-                    while (requests.step(onNewTurns)) {
-                        Thread.sleep(LOOK);
+    void start(ShareRequests requests, Runnable onNewTurns, Thread.UncaughtExceptionHandler onFailure) {
+        Thread.ofPlatform()
+                .daemon()
+                .name("shares")
+                .uncaughtExceptionHandler(onFailure)
+                .start(() -> {
+                    try {
+                        while (true) {
+                            wanted.acquire();
+                            while (requests.step(onNewTurns)) {
+                                Thread.sleep(LOOK);
+                            }
+                        }
+                    } catch (InterruptedException _) {
+                        Thread.currentThread().interrupt();
                     }
-                }
-            } catch (InterruptedException _) {
-                Thread.currentThread().interrupt();
-            }
-        });
+                });
     }
 
     void wake() {

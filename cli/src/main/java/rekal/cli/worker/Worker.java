@@ -70,7 +70,8 @@ public final class Worker {
                 work(environment, rekal, background, claim.get());
             }
             return 0;
-        } catch (RekalException _) {
+        } catch (RuntimeException | LinkageError | VirtualMachineError failure) {
+            Background.cannotStart(environment, failure);
             return 2;
         }
     }
@@ -79,12 +80,12 @@ public final class Worker {
         try (claim;
                 WatchService events = FileSystems.getDefault().newWatchService()) {
             Worker worker = new Worker(environment, background, events);
-            try (Server _ = Server.start(request -> worker.answer(request, rekal), background::log)) {
+            try (Server _ = Server.start(request -> worker.answer(request, rekal), background::log, worker::fail)) {
                 background.log("the worker ends: " + worker.serve());
             } finally {
                 background.withdraw();
             }
-        } catch (IOException | InterruptedException | RuntimeException failure) {
+        } catch (IOException | InterruptedException | RuntimeException | LinkageError | VirtualMachineError failure) {
             // Such as a system with no file watches left. The commits are captured all the same.
             background.log("the worker cannot stay: " + RekalException.reason(failure));
             background.drain();
@@ -102,8 +103,8 @@ public final class Worker {
                 .toList()) {
             folder.register(events, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
         }
-        embeddings.start();
-        shares.start(background.shareRequests(), embeddings::wake);
+        embeddings.start(this::fail);
+        shares.start(background.shareRequests(), embeddings::wake, this::fail);
         try {
             while (true) {
                 if (!background.isWanted()) {
@@ -179,12 +180,18 @@ public final class Worker {
             return Optional.empty();
         }
         noteActivity();
-        Reply reply = Reply.of(request, rekal::in);
+        // Asked first: the launcher runs a command itself when the worker declines, and one that writes must not run
+        // twice.
         if (!background.isWanted()) {
             leave("the store is gone, or wants no worker");
             return Optional.empty();
         }
-        return Optional.of(reply);
+        return Optional.of(Reply.of(request, rekal::in));
+    }
+
+    /** A worker with a dead thread would take requests and never answer. The next command starts a whole one. */
+    private void fail(Thread thread, Throwable failure) {
+        leave("its thread '" + thread.getName() + "' failed: " + RekalException.reason(failure));
     }
 
     private void leave(String reason) {

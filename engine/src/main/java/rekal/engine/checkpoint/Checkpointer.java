@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ import rekal.capture.ingest.Capture;
 import rekal.capture.ingest.CaptureReport;
 import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.LedgerOnDemand;
+import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.index.lucene.IndexFolder;
@@ -42,21 +44,28 @@ public final class Checkpointer {
 
     /** Captures what is there, at no commit unless some are queued, in batches of the given kind. */
     public CaptureReport withoutCommit(String kind, Progress progress) {
-        return queue.size() > 0
-                ? drain(progress)
-                : locked(() -> capture(repository, kind, List.of(), List.of(), progress));
+        return locked(() -> {
+            new UnreportedCommits(repository).queue();
+            List<CommitQueue.Entry> entries = queue.take(false);
+            return capture(
+                    repository,
+                    entries.isEmpty() ? kind : "checkpoint",
+                    entries.stream().map(CommitQueue.Entry::commit).toList(),
+                    entries,
+                    progress);
+        });
     }
 
     /** Captures at the caller's HEAD, after any queued commits, those that were set aside too. */
     public CaptureReport atHead(Progress progress) {
         return locked(() -> {
+            Optional<CommitPoint> current = repository.head(Instant.now());
+            new UnreportedCommits(repository)
+                    .queueAllBut(current.map(CommitPoint::sha).orElse(""));
             List<CommitQueue.Entry> entries = queue.take(true);
             List<CommitPoint> commits = new ArrayList<>(
                     entries.stream().map(CommitQueue.Entry::commit).toList());
-            repository
-                    .head(Instant.now())
-                    .filter(head ->
-                            commits.isEmpty() || !commits.getLast().sha().equals(head.sha()))
+            current.filter(head -> commits.isEmpty() || !commits.getLast().sha().equals(head.sha()))
                     .ifPresent(commits::add);
             return capture(repository, "checkpoint", commits, entries, progress);
         });
@@ -65,6 +74,8 @@ public final class Checkpointer {
     /** Captures at all queued commits, in one pass. */
     public CaptureReport drain(Progress progress) {
         return locked(() -> {
+            // While the hooks' entries are still there to tell what they have reported.
+            new UnreportedCommits(repository).queue();
             List<CommitQueue.Entry> entries = queue.take(false);
             return entries.isEmpty()
                     ? CaptureReport.NOTHING
@@ -94,6 +105,7 @@ public final class Checkpointer {
         List<String> warnings = new ArrayList<>();
         try {
             Capture capture = prepare(caller == null ? viewpointOf(entries.getLast()) : caller, kind, commits, entries);
+            new ForgottenSecrets(store, repository.environment().home()).vouch();
             CaptureReport report;
             boolean indexed;
             try (LedgerOnDemand ledger = new LedgerOnDemand(store)) {
@@ -112,6 +124,11 @@ public final class Checkpointer {
             }
             return new CaptureReport(report.sessions(), warnings, report.problems());
         } catch (RuntimeException failure) {
+            journal.failed(failure);
+            queue.failed(entries);
+            throw failure;
+        } catch (OutOfMemoryError | StackOverflowError | LinkageError error) {
+            RekalException failure = RekalException.cannot("capture", error);
             journal.failed(failure);
             queue.failed(entries);
             throw failure;
@@ -139,7 +156,7 @@ public final class Checkpointer {
             indexer.catchUp(progress);
             new IndexFolder(store).markClosing();
             return true;
-        } catch (RuntimeException failure) {
+        } catch (RuntimeException | OutOfMemoryError failure) {
             warnings.add(
                     RekalException.reason(failure) + ". The sessions are captured, and the next run indexes them.");
             journal.log(warnings.getLast());

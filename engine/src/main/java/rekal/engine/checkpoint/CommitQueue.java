@@ -6,14 +6,21 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Repository;
@@ -43,6 +50,40 @@ public record CommitQueue(Store store) {
 
     public int size() {
         return files(store.queue()).size();
+    }
+
+    /** The commits that have an entry, also among those set aside. */
+    Set<String> commits() {
+        return Stream.concat(files(store.queue()).stream(), files(aside()).stream())
+                .map(file -> file.getFileName().toString().split("\\.", 2)[0])
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    /** Writes an entry as a hook would have. */
+    void add(String commit, String ref, Path workTree, Instant time, Environment committer) {
+        Path aside = store.folder().resolve(".entry-" + UUID.randomUUID());
+        SafeFiles.replaceCache(
+                aside,
+                "commit=" + commit + "\nref=" + ref + "\nworktree=" + workTree + "\n"
+                        + variables().stream()
+                                .map(name ->
+                                        name + "=" + committer.variable(name).orElse("") + "\n")
+                                .collect(Collectors.joining())
+                        + "end\n");
+        try {
+            Files.setLastModifiedTime(aside, FileTime.from(time));
+            Files.move(
+                    aside,
+                    Files.createDirectories(store.queue()).resolve(commit + ".noticed"),
+                    StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException cause) {
+            throw RekalException.cannot("update the queue", cause);
+        }
+    }
+
+    /** How many whole entries were given up on, because their capture kept failing. */
+    public long givenUp() {
+        return files(aside()).stream().filter(file -> parse(file).isPresent()).count();
     }
 
     /** How many entries were given up on. */

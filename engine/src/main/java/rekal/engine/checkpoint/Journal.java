@@ -59,7 +59,7 @@ public record Journal(Store store) {
     void succeeded(CaptureReport report) {
         SafeFiles.delete(store.folder().resolve("failure"));
         if (!report.problems().equals(problems())) {
-            SafeFiles.replace(
+            SafeFiles.replaceCache(
                     store.folder().resolve("problems"),
                     report.problems().stream().map(line -> line + "\n").collect(Collectors.joining()));
             report.problems().forEach(this::log);
@@ -67,11 +67,12 @@ public record Journal(Store store) {
         report.warnings().forEach(this::log);
     }
 
-    void failed(RuntimeException cause) {
+    /** Leaves a failure for {@code status}, and for the next commit's hook to print. */
+    public void failed(Throwable cause) {
         String reason = RekalException.reason(cause);
         log("capture failed: " + reason);
         try {
-            SafeFiles.replace(store.folder().resolve("failure"), reason + "\n");
+            SafeFiles.replaceCache(store.folder().resolve("failure"), reason + "\n");
         } catch (RekalException unwritable) {
             cause.addSuppressed(unwritable);
         }

@@ -75,7 +75,7 @@ public record WorkerFiles(Path folder) {
         boolean running = pid().isPresent();
         try {
             if (running) {
-                SafeFiles.replace(folder.resolve(NUDGE), "");
+                SafeFiles.replaceCache(folder.resolve(NUDGE), "");
             }
         } catch (RekalException _) {
             // A read-only store; the worker looks after the next commit anyway.
@@ -84,7 +84,7 @@ public record WorkerFiles(Path folder) {
     }
 
     public void announce(long pid) {
-        SafeFiles.replace(folder.resolve("worker.pid"), pid + "\n");
+        SafeFiles.replaceCache(folder.resolve("worker.pid"), pid + "\n");
         SafeFiles.delete(folder.resolve("worker.starting"));
     }
 

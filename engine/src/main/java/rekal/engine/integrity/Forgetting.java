@@ -1,33 +1,37 @@
 package rekal.engine.integrity;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import rekal.capture.Limit;
 import rekal.capture.Progress;
-import rekal.capture.git.Git;
+import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
-import rekal.capture.json.JsonText;
+import rekal.capture.ingest.SecretSearch;
+import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.Fact;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Table;
-import rekal.capture.redact.Fingerprints;
+import rekal.capture.reader.Sqlite;
+import rekal.capture.redact.ForgottenRecords;
+import rekal.capture.redact.ForgottenSecrets;
+import rekal.capture.redact.Redactor;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.snapshot.SnapshotStore;
 
 /** The one exception to append-only. {@code othersHold} says whether another clone has shared any of some rows. */
 public record Forgetting(Repository repository, Predicate<List<Fact>> othersHold) {
-    private static final long MAX_SEARCHED_BYTES = 256 << 20;
 
     /** Changes nothing, and names no copies. Empty when no session has the name. */
     public Optional<Forgotten> preview(Unwanted unwanted) {
@@ -35,8 +39,30 @@ public record Forgetting(Repository repository, Predicate<List<Fact>> othersHold
                 .map(erasure -> describe(erasure, List.of(), List.of()));
     }
 
-    /** Empty when no session has the name. */
+    /** How many forgotten secrets can no longer be recognised, because their key is lost. */
+    public int lostSecrets() {
+        return secrets().lost();
+    }
+
+    /** Stops keeping those out, so that sharing can go on. */
+    public void dropLostSecrets() {
+        try (FileMutex.Held _ = Store.of(repository).lock().exclusive()) {
+            secrets().dropLost();
+        }
+    }
+
+    private ForgottenSecrets secrets() {
+        return new ForgottenSecrets(
+                Store.of(repository), repository.environment().home());
+    }
+
+    /** Empty when no session has the name. A transcript that cannot be searched counts as one that has the text. */
     public Optional<Forgotten> run(Unwanted unwanted, Progress progress) {
+        return run(unwanted, progress, _ -> {});
+    }
+
+    /** {@code notSearched} hears of each such transcript, with the cause. */
+    public Optional<Forgotten> run(Unwanted unwanted, Progress progress, Consumer<String> notSearched) {
         Store store = Store.of(repository);
         Optional<Erasure> erasure;
         try (FileMutex.Held _ = store.lock().exclusive()) {
@@ -44,14 +70,17 @@ public record Forgetting(Repository repository, Predicate<List<Fact>> othersHold
                 erasure = new Selection(repository, ledger).of(unwanted);
             }
             if (unwanted instanceof Unwanted.Secret(String secret)) {
-                Fingerprints.add(store, repository.environment().home(), secret);
+                secrets().add(secret);
                 Purge.notes(store);
             }
-            erasure.filter(found -> !found.isEmpty()).ifPresent(found -> Purge.run(repository, found, progress));
+            erasure.filter(found -> !found.isEmpty()).ifPresent(found -> {
+                keepFromOtherClones(found);
+                Purge.run(repository, found, progress);
+            });
         }
         return erasure.map(done -> describe(
                 done,
-                transcripts(done, unwanted),
+                transcripts(done, unwanted, notSearched),
                 unwanted instanceof Unwanted.Secret(String secret)
                         ? new SnapshotStore(repository).holding(secret)
                         : List.of()));
@@ -73,32 +102,51 @@ public record Forgetting(Repository repository, Predicate<List<Fact>> othersHold
     }
 
     /** A secret may also stand in a tool's output, which the ledger never had. */
-    private List<String> transcripts(Erasure erasure, Unwanted unwanted) {
-        Map<String, Boolean> known = new TreeMap<>();
+    private List<String> transcripts(Erasure erasure, Unwanted unwanted, Consumer<String> notSearched) {
+        Map<String, Boolean> held = new HashMap<>();
         Ledger.read(Store.of(repository), ledger -> {
-                    FileState.all(ledger).forEach(state -> known.put(state.path(), false));
+                    FileState.all(ledger).forEach(state -> held.put(state.path(), false));
                     return new Selection(repository, ledger).statesOf(erasure.sessions());
                 })
-                .forEach(state -> known.put(state.path(), true));
-        return known.entrySet().stream()
-                .filter(entry -> {
-                    Path file = repository.environment().resolve(entry.getKey());
-                    return Files.exists(file)
-                            && (entry.getValue()
-                                    || (unwanted instanceof Unwanted.Secret(String secret) && holds(file, secret)));
-                })
-                .map(entry -> repository.environment().resolve(entry.getKey()).toString())
-                .toList();
+                .forEach(state -> held.put(state.path(), true));
+        Survey survey = Survey.of(repository);
+        Map<String, List<Path>> files = survey.files();
+        Set<Path> copies = new TreeSet<>();
+        Set<Path> others = new TreeSet<>();
+        held.forEach((name, holds) -> {
+            Path path = repository.environment().resolve(name);
+            Path file = Sqlite.idOf(path).isPresent() ? Sqlite.databaseOf(path) : path;
+            (holds ? copies : others).add(file);
+            others.addAll(files.getOrDefault(name, List.of()));
+        });
+        others.removeAll(copies);
+        if (unwanted instanceof Unwanted.Secret(String secret)) {
+            survey.problems().forEach(notSearched);
+            SecretSearch search = new SecretSearch(secret);
+            others.stream().filter(file -> mayHold(file, search, notSearched)).forEach(copies::add);
+        }
+        return copies.stream().filter(Files::exists).map(Path::toString).toList();
     }
 
-    private static boolean holds(Path file, String secret) {
+    private void keepFromOtherClones(Erasure erasure) {
+        List<Fact> keyed = erasure.facts().stream()
+                .filter(fact -> fact.get("record_key") != null)
+                .toList();
+        new ForgottenRecords(repository.environment().home())
+                .add(
+                        keyed.stream().map(fact -> fact.text("record_key")).toList(),
+                        keyed.stream()
+                                .filter(fact -> fact.text("content").equals(Redactor.FORGOTTEN))
+                                .map(fact -> fact.text("record_key"))
+                                .toList());
+    }
+
+    private static boolean mayHold(Path file, SecretSearch search, Consumer<String> notSearched) {
         try {
-            String text = Files.size(file) > MAX_SEARCHED_BYTES ? "" : Files.readString(file, ISO_8859_1);
-            String quoted = JsonText.write(secret);
-            return Stream.of(secret, quoted.substring(1, quoted.length() - 1))
-                    .anyMatch(spelling -> text.contains(Git.bytesOf(spelling)));
-        } catch (IOException _) {
-            return false;
+            return Files.isRegularFile(file) && search.isIn(file);
+        } catch (IOException | Limit.Exceeded cause) {
+            notSearched.accept(file + ": " + RekalException.reason(cause));
+            return true;
         }
     }
 }

@@ -24,7 +24,7 @@ public final class Purge {
         Indexing.catchUp(repository, progress);
         try (FileMutex.Held _ = Backlog.lock(store).exclusive()) {
             VectorPurge.ofSessions(store, erasure.sessions());
-            List.of(store.index(), store.packs()).forEach(SafeFiles::delete);
+            List.of(store.index(), store.packs()).forEach(SafeFiles::discard);
             notes(store);
             erasure.apply(store);
         }

@@ -45,7 +45,8 @@ record Selection(Repository repository, Ledger ledger) {
             case Unwanted.Session(String name, Integer turn) ->
                 new Sessions(ledger).resolve(name).map(id -> turn == null ? session(id) : turn(id, turn));
             case Unwanted.Secret(String secret) ->
-                Optional.of(everywhere(text -> without(secret, text), text -> withoutCutOff(secret, text)));
+                Optional.of(everywhere(
+                        UnaryOperator.identity(), text -> without(secret, text), text -> withoutCutOff(secret, text)));
             case Unwanted.Patterns() -> Optional.of(matches(Redactor.of(repository)));
         };
     }
@@ -62,6 +63,7 @@ record Selection(Repository repository, Ledger ledger) {
                 })));
         secrets.removeIf(secret -> secret.contains(Redactor.MARK));
         return everywhere(
+                new Leftovers(repository, ledger).withoutMisreadText(),
                 redactor::redact,
                 text -> secrets.stream()
                         .map(secret -> withoutCutOff(secret, text))
@@ -70,7 +72,8 @@ record Selection(Repository repository, Ledger ledger) {
                         .orElse(text));
     }
 
-    private Erasure everywhere(UnaryOperator<String> change, UnaryOperator<String> ofShortened) {
+    private Erasure everywhere(
+            UnaryOperator<Fact> first, UnaryOperator<String> change, UnaryOperator<String> ofShortened) {
         Erasure erasure = new Erasure();
         Collection<FileState> states = FileState.all(ledger);
         Map<UUID, Set<Long>> lines = Survey.of(repository)
@@ -84,7 +87,7 @@ record Selection(Repository repository, Ledger ledger) {
                 ledger,
                 Receipt.all(ledger),
                 (_, rows) -> rows.forEach(row -> {
-                    Fact changed = row.fact()
+                    Fact changed = first.apply(row.fact())
                             .mapWords(change)
                             .withoutLines(lines.getOrDefault(row.fact().get("record_key"), Set.of()));
                     erasure.replace(

@@ -33,6 +33,6 @@ public sealed interface Unwanted {
         }
     }
 
-    /** Whatever today's redaction would have kept out. */
+    /** Whatever today's redaction and readers would have kept out. */
     record Patterns() implements Unwanted {}
 }

@@ -13,12 +13,13 @@ import rekal.capture.store.Store;
 import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.checkpoint.CommitQueue;
 import rekal.engine.checkpoint.Indexing;
+import rekal.engine.checkpoint.UnreportedCommits;
 import rekal.engine.checkpoint.WorkerFiles;
 import rekal.index.lucene.IndexFolder;
 
 /** Gives captures a moment to land before a command reads, so that it sees the commit just made. */
 public final class Freshness {
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration CLOSING = Duration.ofSeconds(30);
     private static final Duration POLL = Duration.ofMillis(1);
 
     /** By store, the thread that has emptied the queue and may still be closing the ledger. */
@@ -31,7 +32,7 @@ public final class Freshness {
         Thread draining = FINISHING.remove(store);
         try {
             if (draining != null) {
-                draining.join(PATIENCE);
+                draining.join(CLOSING);
             }
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
@@ -42,9 +43,16 @@ public final class Freshness {
     public static Optional<String> awaitQueue(Repository repository) {
         Store store = Store.of(repository);
         CommitQueue queue = new CommitQueue(store);
-        if (queue.size() == 0) {
-            return Optional.empty();
+        try {
+            new UnreportedCommits(repository).queue();
+        } catch (RekalException failure) {
+            // A sandbox may refuse the write. The next command that can write queues them.
+            return Optional.of("some commits may be waiting to be captured: " + RekalException.reason(failure));
         }
+        if (queue.size() == 0) {
+            return givenUp(queue);
+        }
+        Duration patience = repository.settings().patience();
         Thread draining = Thread.ofPlatform().daemon().name("drain").start(() -> {
             try {
                 new Checkpointer(repository).drain(Progress.NONE);
@@ -52,7 +60,7 @@ public final class Freshness {
                 // The journal has it, or the store cannot be written; the note below tells.
             }
         });
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + patience.toNanos();
         while (queue.size() > 0
                 && System.nanoTime() - deadline < 0
                 && (draining.isAlive() || WorkerFiles.of(store).pid().isPresent())) {
@@ -62,7 +70,14 @@ public final class Freshness {
         if (waiting == 0) {
             FINISHING.put(store, draining);
         }
-        return waiting == 0 ? Optional.empty() : Optional.of(waiting + " commit(s) are still waiting to be captured.");
+        return waiting == 0 ? givenUp(queue) : Optional.of(waiting + " commit(s) are still waiting to be captured.");
+    }
+
+    private static Optional<String> givenUp(CommitQueue queue) {
+        long count = queue.givenUp();
+        return count == 0
+                ? Optional.empty()
+                : Optional.of(count + " commit(s) could not be captured. 'rekal status' says why.");
     }
 
     /** Brings the index up to the ledger. Returns a note if it has to stay behind. */
@@ -77,7 +92,11 @@ public final class Freshness {
             boolean closing = folder.isClosing();
             Optional<FileMutex.Held> lock = folder.stamp().isEmpty()
                     ? Optional.of(store.lock().exclusive())
-                    : store.lock().tryExclusive(closing ? Duration.ZERO : PATIENCE);
+                    : store.lock()
+                            .tryExclusive(
+                                    closing
+                                            ? Duration.ZERO
+                                            : repository.settings().patience());
             if (lock.isEmpty()) {
                 return closing ? Optional.empty() : Optional.of(behind + ": a capture is running.");
             }

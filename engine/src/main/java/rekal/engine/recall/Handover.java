@@ -16,9 +16,9 @@ import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
-import rekal.capture.reader.OwnOutput;
 import rekal.capture.session.Role;
 import rekal.capture.store.Store;
+import rekal.capture.text.RecordTag;
 import rekal.search.why.Gist;
 
 /**
@@ -93,6 +93,6 @@ public record Handover(
                 + (session.branch() == null ? "" : " on branch " + session.branch()) + " up to turn " + turn
                 + ". The files may have changed since, so check them first, then say what is left to do. 'rekal show "
                 + session.shortId() + " --turn N' prints any turn.\n\n"
-                + OwnOutput.marked(record.toString());
+                + RecordTag.around(record.toString());
     }
 }

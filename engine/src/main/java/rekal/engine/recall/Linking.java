@@ -1,6 +1,5 @@
 package rekal.engine.recall;
 
-import java.time.Duration;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -23,8 +22,6 @@ import rekal.search.Provenance;
 public final class Linking {
     /** A search reads so many commits by itself. More are left to the worker, or to a command that is about links. */
     private static final int AT_ONCE = 200;
-
-    private static final Duration PATIENCE = Duration.ofMillis(500);
 
     private final Store store;
     private final IndexAccess index;
@@ -61,7 +58,10 @@ public final class Linking {
     /** Current links, unless they are far behind. */
     Optional<Provenance> quickly(Repository repository) {
         try {
-            if (longRun || !updating.tryLock(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (longRun
+                    || !(updating.tryLock()
+                            || updating.tryLock(
+                                    repository.settings().patience().toMillis() / 4, TimeUnit.MILLISECONDS))) {
                 return Optional.empty();
             }
         } catch (InterruptedException _) {

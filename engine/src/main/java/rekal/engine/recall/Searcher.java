@@ -63,9 +63,11 @@ public final class Searcher {
             // The new commit is read while the worker captures.
             linking.quickly(repository);
         }
-        Freshness.awaitQueue(repository)
-                .or(() -> Freshness.awaitIndex(repository, progress))
-                .ifPresent(notes::add);
+        Freshness.awaitQueue(repository).ifPresent(notes::add);
+        // With commits waiting, whoever has the lock is busy, and has been waited for.
+        if (new CommitQueue(Store.of(repository)).size() == 0) {
+            Freshness.awaitIndex(repository, progress).ifPresent(notes::add);
+        }
 
         Optional<Provenance> linked = request.filters().needLinks()
                 ? Optional.of(linking.complete(repository, progress))

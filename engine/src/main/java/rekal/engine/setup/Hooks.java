@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import rekal.capture.RekalException;
@@ -35,11 +36,28 @@ public final class Hooks {
         store = Store.of(repository);
         root = repository.root();
         defaultFolder = repository.commonDir().resolve("hooks");
-        Git.Result answer = new Git(repository.environment().in(root)).require("rev-parse", "--git-path", "hooks");
-        Path active = root.resolve(answer.lines().getFirst()).normalize();
+        Path active = configuredFolder().orElse(defaultFolder);
         // husky writes its "_" folder anew at each install, and runs the scripts above it.
         husky = active.endsWith("_") && Files.exists(active.resolve("h"));
         folder = husky ? requireNonNull(active.getParent()) : active;
+    }
+
+    /** An empty {@code core.hooksPath} switches hooks off, and names no folder. Nor does /dev/null when it is given for one command. */
+    private Optional<Path> configuredFolder() {
+        List<String> fields = List.of(new Git(repository.environment().in(root))
+                .run("config", "-z", "--show-scope", "--type=path", "--get-all", "core.hooksPath")
+                .output()
+                .split("\0", -1));
+        Optional<Path> configured = Optional.empty();
+        for (int at = 0; at + 1 < fields.size(); at += 2) {
+            String value = fields.get(at + 1);
+            if (!fields.get(at).equals("command") || !(value.isEmpty() || value.equals("/dev/null"))) {
+                configured = value.isEmpty()
+                        ? Optional.empty()
+                        : Optional.of(root.resolve(value).normalize());
+            }
+        }
+        return configured;
     }
 
     public List<HookState> states() {
@@ -70,6 +88,11 @@ public final class Hooks {
     public List<HookState> install() {
         new HookScript(store).write(repository.environment());
         try {
+            // An earlier release took an empty core.hooksPath for the root of the work tree.
+            if (!folder.equals(root) && SafeFiles.read(usedFolders()).lines().anyMatch(root.toString()::equals)) {
+                restore(root);
+                setLines(usedFolders(), root.toString(), false);
+            }
             for (Hook hook : Hook.values()) {
                 HookState state = state(hook);
                 if (!state.installed() && state.lineToAdd() == null) {

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -15,16 +17,17 @@ import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.exchange.Archive;
 import rekal.capture.git.Repository;
+import rekal.capture.ledger.Fact;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Parquet;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
+import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.redact.Redactor;
-import rekal.capture.session.Role;
-import rekal.capture.session.Titles;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
+import rekal.capture.text.Markdown;
 import rekal.engine.recall.Conversation;
 import rekal.engine.recall.DigestScope;
 import rekal.engine.recall.ShowRequest;
@@ -67,21 +70,12 @@ public record Exports(Repository repository, Function<Progress, Stories> stories
         if (target.contains("..") || DigestScope.commitNamed(repository, target).isPresent()) {
             Stories told = stories.apply(progress);
             List<Stories.Family> families = told.familiesOf(told.named(target));
-            sections = Ledger.read(
-                    store,
-                    ledger -> families.stream()
-                            .map(family -> {
-                                Stories.Story story = told.of(family, ledger);
-                                List<StoredTurn> turns = story.reasoning().turns().stream()
-                                        .filter(turn -> story.tells(turn.index(), turn.role() == Role.SUMMARY))
-                                        .toList();
-                                // The session's own title may tell of other work.
-                                String title = turns.size() == family.root().turnCount() || turns.isEmpty()
-                                        ? family.root().title()
-                                        : Titles.shorten(turns.getFirst().content());
-                                return section(title, family.root(), family.commits(), turns);
-                            })
-                            .toList());
+            sections = Ledger.read(store, ledger -> {
+                Gate gate = Gate.open(repository, ledger, true);
+                return families.stream()
+                        .flatMap(family -> section(gate, family, told.of(family, ledger)).stream())
+                        .toList();
+            });
         } else {
             sections = Ledger.read(store, ledger -> Conversation.read(ledger, ShowRequest.whole(target)))
                     .map(found -> section(found.session().title(), found.session(), List.of(), found.turns()))
@@ -91,10 +85,29 @@ public record Exports(Repository repository, Function<Progress, Stories> stories
         return sections.isEmpty() ? Optional.empty() : Optional.of(String.join("\n", sections));
     }
 
-    /** Each turn is a quotation, so that a fence or a heading in it cannot run on into the next. */
+    /** Empty if none of the session's own turns may leave. */
+    private Optional<String> section(Gate gate, Stories.Family family, Stories.Story story) {
+        Set<Long> passing = gate.passing(family, story, _ -> false);
+        String title = "";
+        Map<Integer, String> words = new HashMap<>();
+        for (Fact fact : gate.part(family.root().id(), passing::contains, passing::contains)) {
+            if (fact.table() == Table.TITLE_RECORDS) {
+                title = fact.text("title");
+            } else if (fact.table() == Table.TURN_RECORDS) {
+                words.put((int) fact.number("turn_index"), fact.text("content"));
+            }
+        }
+        List<StoredTurn> turns = story.reasoning().turns().stream()
+                .filter(turn -> words.containsKey(turn.index()))
+                .map(turn -> new StoredTurn(
+                        turn.index(), turn.role(), words.getOrDefault(turn.index(), ""), turn.time(), turn.abandoned()))
+                .toList();
+        return turns.isEmpty() ? Optional.empty() : Optional.of(section(title, family.root(), family.commits(), turns));
+    }
+
     private String section(String title, StoredSession session, List<String> commits, List<StoredTurn> turns) {
-        Redactor redactor = Redactor.of(repository);
-        StringBuilder text = new StringBuilder("## " + redactor.redact(title).replace("<", "&lt;") + "\n\n"
+        Redactor redactor = Redactor.forLeaving(repository);
+        StringBuilder text = new StringBuilder("## " + Markdown.inline(redactor.redact(title)) + "\n\n"
                 + session.source() + " session `" + session.shortId() + "`, "
                 + LocalDate.ofInstant(
                         session.startedAt(), repository.environment().zone())
@@ -104,9 +117,7 @@ public record Exports(Repository repository, Function<Progress, Stories> stories
         for (StoredTurn turn : turns) {
             text.append("\n**" + turn.role().label() + "** (turn " + turn.index()
                     + (turn.abandoned() ? ", rewound" : "") + ")\n\n");
-            redactor.redact(turn.content())
-                    .lines()
-                    .forEach(line -> text.append(line.isEmpty() ? ">\n" : "> " + line + "\n"));
+            text.append(Markdown.quotation(redactor.redact(turn.content())));
         }
         return text.toString();
     }

@@ -1,12 +1,13 @@
 package rekal.engine.share;
 
-import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.function.Consumer;
+import rekal.capture.Limit;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.exchange.Archive;
@@ -18,15 +19,16 @@ import rekal.capture.ingest.Imported;
 import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.reader.Content;
 import rekal.capture.reader.Upload;
-import rekal.capture.redact.Fingerprints;
+import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.redact.Redactor;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.integrity.Purge;
 
-/** Imports one file, with the store locked only while it is written. */
-public record Importer(Repository repository) {
+/** Imports one file, with the store locked only while it is written. {@code warnings} hears of what was left out. */
+public record Importer(Repository repository, Consumer<String> warnings) {
     private static final String EXPORT = "rekal-export";
 
     private interface Work {
@@ -36,18 +38,17 @@ public record Importer(Repository repository) {
     public Imported run(Path file) {
         return named(file.toString(), () -> {
             if (Files.isDirectory(file)) {
-                return conversations(Upload.of(file, repository.root().toString()));
+                throw new IOException("it is a folder; name the files in it");
             }
             if (Files.exists(file) && !Files.isRegularFile(file)) {
                 try (InputStream pipe = new FileInputStream(file.toFile())) {
                     return readOnce(pipe);
                 }
             }
-            try (BufferedInputStream input = Upload.unpacked(Files.newInputStream(file))) {
-                return Archive.startsWith(input)
-                        ? export(new Archive(input))
-                        : conversations(Upload.of(file, repository.root().toString()));
-            }
+            Content content = Content.of(file);
+            return Archive.startsWith(content)
+                    ? export(new Archive(content))
+                    : conversations(Upload.of(file, repository.root().toString()));
         });
     }
 
@@ -56,7 +57,7 @@ public record Importer(Repository repository) {
     }
 
     private Imported readOnce(InputStream stream) throws IOException {
-        BufferedInputStream input = Upload.unpacked(stream);
+        Content input = Content.of(stream);
         return Archive.startsWith(input)
                 ? export(new Archive(input))
                 : conversations(Upload.of(input, repository.root().toString()));
@@ -65,7 +66,7 @@ public record Importer(Repository repository) {
     private static Imported named(String name, Work work) {
         try {
             return work.run();
-        } catch (IOException | BadInput cause) {
+        } catch (IOException | BadInput | Limit.Exceeded | OutOfMemoryError cause) {
             throw new RekalException(
                     "cannot import " + name + ": "
                             + (cause instanceof NoSuchFileException
@@ -77,14 +78,15 @@ public record Importer(Repository repository) {
     }
 
     private Imported conversations(Upload upload) throws IOException {
-        Import read = new Import(repository, upload);
         Store store = Store.of(repository);
-        try (FileMutex.Held _ = store.lock().exclusive();
-                Ledger ledger = Ledger.forWriting(store)) {
-            Imported imported = read.write(ledger);
-            new ChainHead(repository).advance(ledger);
-            return imported;
-        }
+        return new Import(repository, upload, work -> {
+                    try (FileMutex.Held _ = store.lock().exclusive();
+                            Ledger ledger = Ledger.forWriting(store)) {
+                        work.accept(ledger);
+                        new ChainHead(repository).advance(ledger);
+                    }
+                })
+                .run(warnings);
     }
 
     /** An empty ledger becomes the export's, receipts and all, unless that would bring back a secret that was forgotten here. */
@@ -94,7 +96,7 @@ public record Importer(Repository repository) {
             Merger merger = null;
             Erasure erasure = new Erasure();
             try (Ledger ledger = Ledger.forWriting(store)) {
-                if (ledger.lastBatch() > 0 || Fingerprints.exist(store)) {
+                if (ledger.lastBatch() > 0 || ForgottenSecrets.exist(store)) {
                     merger = new Merger(ledger, Redactor.of(repository));
                     erasure = archive.merge(merger);
                     new ChainHead(repository).advance(ledger);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.List;
 import java.util.stream.Collectors;
+import rekal.capture.Limit;
 import rekal.capture.exchange.BadInput;
 import rekal.capture.exchange.Pack;
 import rekal.capture.git.Git;
@@ -13,7 +14,7 @@ record PackFile(Git git, String description) {
     /** One for each commit, in their order. */
     static List<PackFile> of(Git git, List<String> commits) {
         return git
-                .feed(
+                .raw(
                         commits.stream()
                                 .map(commit -> commit + ":" + Remote.FILE + "\n")
                                 .collect(Collectors.joining()),
@@ -31,7 +32,7 @@ record PackFile(Git git, String description) {
             throw new BadInput("it has no " + Remote.FILE);
         }
         if (Long.parseLong(words[2]) > Pack.MAX_BYTES) {
-            throw new BadInput("it is larger than " + (Pack.MAX_BYTES >> 20) + " MiB");
+            throw new BadInput("it is larger than the limit of " + Limit.PACK.description());
         }
         return git.raw("", "cat-file", "blob", words[0]).output().getBytes(ISO_8859_1);
     }

@@ -10,22 +10,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
-import rekal.capture.exchange.BadInput;
 import rekal.capture.exchange.Merger;
 import rekal.capture.exchange.Pack;
-import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Canonical;
 import rekal.capture.ledger.Fact;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Table;
-import rekal.capture.redact.Redactor;
 import rekal.capture.store.PrivateRepository;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
@@ -37,6 +33,7 @@ final class Pusher {
     private static final long PACK_CHARACTERS = 16 << 20;
 
     private static final int ROW_CHARACTERS = 400;
+    private static final long HASH_CHARACTERS = 21;
 
     private final Repository repository;
     private final Remote remote;
@@ -46,6 +43,7 @@ final class Pusher {
     private final List<List<Fact>> parts = new ArrayList<>();
     private final Set<Long> signatures = new HashSet<>();
     private boolean rewrites;
+    private boolean sendsNewRows;
     private long batch;
 
     Pusher(Remote remote) {
@@ -67,10 +65,12 @@ final class Pusher {
         // The families are found first, as that may need the store's lock.
         List<Stories.Family> families =
                 stories == null ? List.of() : stories.familiesOf(stories.reachedFrom(remote.codeTips(refs)));
-        if (first && !families.isEmpty()) {
-            noteOthersRows();
+        Store store = Store.of(repository);
+        List<List<Fact>> chosen = Ledger.read(store, ledger -> choose(ledger, stories, families, sent));
+        if (sendsNewRows && new OthersPacks(remote, address, state).note(refs)) {
+            chosen = Ledger.read(store, ledger -> choose(ledger, stories, families, sent));
         }
-        parts.addAll(Ledger.read(Store.of(repository), ledger -> choose(ledger, stories, families, sent)));
+        parts.addAll(chosen);
 
         List<byte[]> packs = pack();
         Outgoing outgoing = new Outgoing(
@@ -93,100 +93,90 @@ final class Pusher {
         return Optional.of(outgoing);
     }
 
-    /** An earlier clone may have shared the same turns, and forgotten words of them that the transcripts still have. */
-    private void noteOthersRows() {
-        Map<String, String> unread = new TreeMap<>(refs);
-        unread.keySet().removeIf(ref -> !ref.startsWith(Remote.PACKS) || ref.equals(state.ref()));
-        unread.values().removeAll(state.read.values().stream().map(Tip::commit).toList());
-        if (unread.isEmpty()) {
-            return;
-        }
-        Store store = Store.of(repository);
-        unread.keySet().removeAll(remote.fetch(address, unread).keySet());
-        Git git = remote.cache().git();
-        List<PackFile> files = PackFile.of(
-                git,
-                git.feed(String.join("\n", unread.keySet()) + "\n", "rev-list", "--stdin")
-                        .lines());
-        state.add(ShareState.Rows.SEEN, Ledger.read(store, ledger -> {
-            Merger merger = new Merger(ledger, Redactor.of(repository));
-            List<Long> rows = new ArrayList<>();
-            for (PackFile file : files) {
-                try {
-                    rows.addAll(merger.identify(Pack.read(file.read()).facts()));
-                } catch (BadInput _) {
-                    // It is for a sync to name.
-                }
-            }
-            return rows;
-        }));
-        // They may hold what was forgotten here.
-        SafeFiles.delete(store.packs());
-    }
-
     private List<List<Fact>> choose(
             Ledger ledger, @Nullable Stories stories, List<Stories.Family> families, Set<Long> sent) {
-        Shareable shareable = new Shareable(ledger, Redactor.of(repository));
+        Gate gate = stories == null ? Gate.forRetraction(repository, ledger) : Gate.open(repository, ledger, false);
+        Shareable shareable = new Shareable(ledger);
         batch = ledger.lastBatch();
         rewrites |= Shareable.erasedSince(ledger, state.batch).anyMatch(fact -> Shareable.wasSent(fact, sent));
         Set<String> sessions = new LinkedHashSet<>(rewrites ? shareable.sessionsAmong(sent) : List.of());
-        Set<Long> told = new HashSet<>();
+        Set<Long> seen = state.rows(ShareState.Rows.SEEN);
+        // Another clone has sent it, and may since have forgotten words of it that this one still has.
+        Predicate<Fact> othersHave = fact ->
+                !sent.contains(Merger.identity(fact)) && Shareable.marksOf(fact).anyMatch(seen::contains);
+        Set<Long> passing = new HashSet<>();
         for (Stories.Family family : families) {
             shareable
                     .signature(family)
                     .filter(signature -> !sent.contains(signature))
                     .ifPresent(signature -> {
                         signatures.add(signature);
-                        told.addAll(
-                                shareable.told(family, requireNonNull(stories).of(family, ledger)));
+                        passing.addAll(
+                                gate.passing(family, requireNonNull(stories).of(family, ledger), othersHave));
                         family.members().forEach(member -> sessions.add(member.id()));
                     });
         }
-        Set<Long> seen = state.rows(ShareState.Rows.SEEN);
+        passing.removeAll(sent);
+        passing.removeAll(seen);
+        sendsNewRows = !passing.isEmpty();
         return sessions.stream()
-                .map(id -> shareable.part(
+                .map(id -> gate.part(
                         id,
-                        row -> sent.contains(row) ? rewrites : told.contains(row) && !seen.contains(row),
-                        row -> told.contains(row) || sent.contains(row)))
+                        row -> passing.contains(row) || (rewrites && sent.contains(row)),
+                        row -> passing.contains(row) || sent.contains(row)))
                 .filter(part -> !part.isEmpty())
                 .toList();
     }
 
     private List<byte[]> pack() {
         List<byte[]> packs = new ArrayList<>();
-        Tip start = rewrites ? Tip.NONE : state.tip;
         List<Fact> facts = new ArrayList<>();
         long characters = 0;
-        for (int at = 0; at < parts.size(); at++) {
-            facts.addAll(parts.get(at));
-            characters += parts.get(at).stream()
-                    .mapToLong(fact -> ROW_CHARACTERS + fact.text("content").length())
-                    .sum();
-            if (characters > PACK_CHARACTERS || at == parts.size() - 1) {
-                packs.add(new Pack(
-                                state.id,
-                                start.number() + packs.size() + 1,
-                                packs.isEmpty() ? start.hash() : Canonical.hex(packs.getLast()),
-                                rewrites,
-                                facts)
-                        .write());
-                facts.clear();
-                characters = 0;
+        for (List<Fact> part : parts) {
+            for (Fact fact : part) {
+                if (characters > PACK_CHARACTERS) {
+                    close(facts, packs);
+                    characters = 0;
+                    // A session that runs on into the next pack opens it with its own row again.
+                    if (fact.table() != Table.SESSION_RECORDS) {
+                        facts.add(part.getFirst());
+                    }
+                }
+                facts.add(fact);
+                characters += ROW_CHARACTERS
+                        + fact.text("content").length()
+                        + (fact.get("line_hashes") instanceof long[] lines ? HASH_CHARACTERS * lines.length : 0);
             }
         }
+        if (!facts.isEmpty()) {
+            close(facts, packs);
+        }
         return packs;
+    }
+
+    private void close(List<Fact> facts, List<byte[]> packs) {
+        Tip start = rewrites ? Tip.NONE : state.tip;
+        packs.add(new Pack(
+                        state.id,
+                        start.number() + packs.size() + 1,
+                        packs.isEmpty() ? start.hash() : Canonical.hex(packs.getLast()),
+                        rewrites,
+                        facts)
+                .write());
+        facts.clear();
     }
 
     private void send(List<byte[]> packs, String found) {
         Tip tip = rewrites ? Tip.NONE : state.tip;
         if (rewrites) {
-            SafeFiles.delete(Store.of(repository).packs());
+            SafeFiles.discard(Store.of(repository).packs());
         } else if (!found.isEmpty()) {
             remote.fetch(address, Map.of(state.ref(), found)).values().forEach(reason -> {
                 throw new RekalException("cannot fetch this clone's packs from " + remote.label() + ": " + reason);
             });
         }
         PrivateRepository cache = remote.cache();
+        Map<String, String> identity = remote.identity();
         for (byte[] pack : packs) {
             String blob = cache.git()
                     .raw(new String(pack, ISO_8859_1), "hash-object", "-w", "--stdin")
@@ -200,7 +190,8 @@ final class Pusher {
                     cache.commit(
                             tree,
                             Optional.of(tip.commit()).filter(parent -> !parent.isEmpty()),
-                            "Pack " + (tip.number() + 1) + "\n"),
+                            "Pack " + (tip.number() + 1) + "\n",
+                            identity),
                     tip.number() + 1,
                     Canonical.hex(pack));
         }

@@ -1,15 +1,22 @@
 package rekal.engine.share;
 
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.Environment;
 import rekal.capture.RekalException;
+import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
@@ -32,9 +39,15 @@ record Remote(
     static final String HEADS = "refs/heads/";
     static final String FILE = "pack.jsonl.zst";
 
-    /** The repository's own settings name its credentials and proxies. */
+    /** The repository's own settings name its remotes, credentials and proxies. */
     private static final Map<String, String> CACHE =
             Map.of("config", "[include]\npath = ../../config\n[core]\nbare = true\n");
+
+    /** The settings by which git reaches a remote. */
+    private static final Pattern TRANSPORT = Pattern.compile(
+            "(?s)(?:(?:credential|http|url|ssh|protocol)\\.|core\\.(?:sshcommand|gitproxy|askpass)\\n).*");
+
+    private static final Pattern IDENTITY = Pattern.compile("(.*) <(.*)> \\S+ \\S+\\s*");
 
     static Optional<Remote> find(Repository repository) {
         Settings settings = repository.settings();
@@ -108,19 +121,61 @@ record Remote(
                                 pair -> pair[0]));
     }
 
-    /** The tips of the code's remote. Where {@code refs} are its own, a tracking ref stands in only for a tip that was not fetched yet. */
+    /**
+     * The tips of the code's remote, and of this one: its readers can see those commits too. Of this one's {@code refs}, a tracking ref
+     * stands in only for a tip that was not fetched yet.
+     */
     Collection<String> codeTips(Map<String, String> refs) {
         Map<String, String> tracked = trackedTips();
-        if (!name.equals(codeRemote)) {
-            return tracked.values();
-        }
+        boolean isCodeRemote = name.equals(codeRemote);
         Map<String, String> known = repository.resolve(refs.values());
-        return refs.entrySet().stream()
-                .filter(ref -> ref.getKey().startsWith(HEADS))
-                .flatMap(ref -> Optional.ofNullable(known.get(ref.getValue()))
-                        .or(() -> Optional.ofNullable(tracked.get(ref.getKey().substring(HEADS.length()))))
-                        .stream())
-                .toList();
+        List<String> tips = new ArrayList<>(isCodeRemote ? List.of() : tracked.values());
+        refs.forEach((ref, commit) -> {
+            if (ref.startsWith(HEADS)) {
+                Optional.ofNullable(known.get(commit))
+                        .or(() -> Optional.ofNullable(tracked.get(ref.substring(HEADS.length())))
+                                .filter(_ -> isCodeRemote))
+                        .ifPresent(tips::add);
+            }
+        });
+        return tips;
+    }
+
+    /** The remote that the caller's branch is pushed to, if that is neither this one nor the code's. */
+    Optional<String> otherOfBranch() {
+        return repository
+                .head(Instant.EPOCH)
+                .map(CommitPoint::branch)
+                .flatMap(branch ->
+                        repository
+                                .git()
+                                .run("for-each-ref", "--format=%(push:remotename)", HEADS + branch)
+                                .lines()
+                                .stream()
+                                .findFirst())
+                .filter(other -> repository.settings().remotes().containsKey(other)
+                        && !other.equals(name)
+                        && !other.equals(codeRemote));
+    }
+
+    /** The user's name and address as git's variables, since some servers refuse a commit by anyone else. Empty if git has none. */
+    Map<String, String> identity() {
+        Matcher user = IDENTITY.matcher(repository
+                .git()
+                .with("-c", "user.useConfigOnly=true")
+                .run("var", "GIT_COMMITTER_IDENT")
+                .output());
+        return user.matches()
+                ? Map.of(
+                        "GIT_AUTHOR_NAME",
+                        user.group(1),
+                        "GIT_AUTHOR_EMAIL",
+                        user.group(2),
+                        "GIT_COMMITTER_NAME",
+                        user.group(1),
+                        "GIT_COMMITTER_EMAIL",
+                        user.group(2))
+                : Map.of();
     }
 
     /** Packs stay out of the user's own object store, where {@code forget} could not reach them. */
@@ -142,7 +197,7 @@ record Remote(
         Map<String, String> failures = new TreeMap<>();
         if (!refs.isEmpty() && !fetch(cache, address, refs).succeeded()) {
             // A killed git may have left a lock, and one bad ref fails all that are fetched with it.
-            SafeFiles.delete(cache.folder());
+            SafeFiles.discard(cache.folder());
             tips.keySet()
                     .forEach(ref -> Optional.of(fetch(cache(), address, List.of(ref)))
                             .filter(result -> !result.succeeded())
@@ -151,7 +206,7 @@ record Remote(
         return failures;
     }
 
-    private static Git.Result fetch(PrivateRepository cache, String address, List<String> refs) {
+    private Git.Result fetch(PrivateRepository cache, String address, List<String> refs) {
         return online(cache)
                 .feed(
                         refs.stream().map(ref -> "+" + ref + ":" + ref + "\n").collect(Collectors.joining()),
@@ -185,8 +240,30 @@ record Remote(
         cache.git().run("update-ref", ref, commit);
     }
 
-    private static Git online(PrivateRepository cache) {
-        return cache.in(Git.online(cache.environment()));
+    /**
+     * The cache has another git folder and no branch, so a conditional include or a worktree's own settings pass it by. They are added
+     * through variables, which unlike arguments no other user can read.
+     */
+    private Git online(PrivateRepository cache) {
+        List<String> missing = new ArrayList<>(
+                repository.git().require("config", "--list", "-z").fields());
+        cache.git().require("config", "--list", "-z").fields().forEach(missing::remove);
+        Environment environment = cache.environment();
+        int count = environment
+                .variable("GIT_CONFIG_COUNT")
+                .filter(number -> number.matches("\\d{1,6}"))
+                .map(Integer::parseInt)
+                .orElse(0);
+        Map<String, String> variables = new HashMap<>(environment.variables());
+        for (String entry : missing) {
+            if (TRANSPORT.matcher(entry).matches()) {
+                String[] pair = entry.split("\n", 2);
+                variables.put("GIT_CONFIG_KEY_" + count, pair[0]);
+                variables.put("GIT_CONFIG_VALUE_" + count, pair.length > 1 ? pair[1] : "true");
+                variables.put("GIT_CONFIG_COUNT", Integer.toString(++count));
+            }
+        }
+        return cache.in(Git.online(new Environment(environment.folder(), variables)));
     }
 
     private Git.Result checked(String action, Git.Result result) {

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.json.Json;
@@ -49,6 +50,9 @@ final class ShareState {
     /** By clone, how far its chain has been added to the ledger. */
     final Map<String, Tip> read = new TreeMap<>();
 
+    /** The tips of other clones' refs whose rows a push has noted as {@link Rows#SEEN}, though no sync has added them. */
+    final Set<String> examined = new TreeSet<>();
+
     private final Path folder;
 
     private ShareState(Path folder) {
@@ -61,6 +65,7 @@ final class ShareState {
         batch = saved.number("batch");
         pendingBatch = saved.number("pending_batch");
         syncedAt = saved.number("synced_at");
+        examined.addAll(saved.get("examined").texts());
         saved.get("read").fields().forEach((clone, end) -> read.put(clone, Tip.of(end)));
     }
 
@@ -119,6 +124,8 @@ final class ShareState {
                                 pendingBatch,
                                 "synced_at",
                                 syncedAt,
+                                "examined",
+                                examined,
                                 "read",
                                 chains))
                         + "\n");

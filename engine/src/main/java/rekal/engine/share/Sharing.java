@@ -51,6 +51,11 @@ public final class Sharing {
         return Remote.find(repository).map(Remote::label);
     }
 
+    /** The remote that the caller's branch goes to, if {@link #push} does not look at that one. */
+    public Optional<String> overlookedRemote() {
+        return Remote.find(repository).flatMap(Remote::otherOfBranch);
+    }
+
     public Optional<Instant> lastSync() {
         return Remote.find(repository)
                 .map(remote -> ShareState.of(remote).syncedAt)
@@ -116,7 +121,9 @@ public final class Sharing {
     public boolean othersHold(List<Fact> facts) {
         return ShareState.all(repository).stream()
                 .map(state -> state.rows(ShareState.Rows.SEEN))
-                .anyMatch(seen -> facts.stream().anyMatch(fact -> Shareable.wasSent(fact, seen)));
+                .anyMatch(seen -> facts.stream()
+                        .anyMatch(fact -> Shareable.wasSent(fact, seen)
+                                || Shareable.marksOf(fact).anyMatch(seen::contains)));
     }
 
     /** For a ledger that was replaced: the next sync reads every pack, and the next push looks at every erasure. */
@@ -148,7 +155,7 @@ public final class Sharing {
                 SafeFiles.delete(failureFile(store));
                 return outcome;
             } catch (RekalException failure) {
-                SafeFiles.replace(failureFile(store), RekalException.reason(failure) + "\n");
+                SafeFiles.replaceCache(failureFile(store), RekalException.reason(failure) + "\n");
                 throw failure;
             }
         }

@@ -17,7 +17,7 @@ import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.Fact;
 import rekal.capture.ledger.Ledger;
-import rekal.capture.redact.Fingerprints;
+import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.redact.Redactor;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
@@ -78,7 +78,7 @@ final class Syncer {
                     chain(ref, merger, progress);
                 }
                 new ChainHead(repository).advance(ledger);
-                holdsForgotten = Fingerprints.exist(store)
+                holdsForgotten = ForgottenSecrets.exist(store)
                         || Shareable.erasedSince(ledger, 0)
                                 .map(Merger::identity)
                                 .anyMatch(state.rows(ShareState.Rows.SEEN)::contains);
@@ -88,7 +88,7 @@ final class Syncer {
             }
             if (holdsForgotten) {
                 // A teammate's packs may still hold what was forgotten here.
-                SafeFiles.delete(store.packs());
+                SafeFiles.discard(store.packs());
             }
             Indexing.catchUp(repository, progress);
             state.add(ShareState.Rows.SEEN, seen);
@@ -142,7 +142,7 @@ final class Syncer {
             throw new BadInput("it is off its chain");
         }
         List<Fact> facts = merger.merge(pack.facts(), new Batch().from(clone, pack.number()), "sync");
-        facts.stream().map(Merger::identity).forEach(seen::add);
+        facts.stream().flatMap(Shareable::marksOf).forEach(seen::add);
         if (pack.replaces()) {
             merger.retract(facts, true, erasure);
         }

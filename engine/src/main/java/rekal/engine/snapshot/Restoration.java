@@ -1,5 +1,7 @@
 package rekal.engine.snapshot;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -26,6 +28,7 @@ final class Restoration {
     private final SnapshotStore snapshots;
     private final Frozen target;
     private final WorkFiles tree;
+    private final SortedMap<String, SnapshotStore.Blob> present;
     private final SortedMap<String, SnapshotStore.Blob> writes;
     private final NavigableSet<String> deletions;
     private final NavigableSet<String> skipped = new TreeSet<>();
@@ -39,6 +42,7 @@ final class Restoration {
         this.repository = repository;
         this.snapshots = snapshots;
         this.target = target;
+        this.present = present;
         tree = new WorkFiles(repository.root());
         SortedMap<String, SnapshotStore.Blob> files = snapshots.files(target);
         writes = new TreeMap<>(files);
@@ -116,16 +120,51 @@ final class Restoration {
     }
 
     /** The present's files that are about to be overwritten or deleted. */
-    List<SnapshotStore.Blob> replacedAmong(Map<String, SnapshotStore.Blob> present) {
+    List<SnapshotStore.Blob> replaced() {
         return present.entrySet().stream()
                 .filter(file -> writes.containsKey(file.getKey()) || deletions.contains(file.getKey()))
                 .map(Map.Entry::getValue)
                 .toList();
     }
 
+    /** Leaves alone all that an earlier plan did not list, or listed for another fate. */
+    void keepTo(Thawed listed) {
+        Set<String> written = Set.copyOf(listed.written());
+        Set<String> deleted = Set.copyOf(listed.deleted());
+        leave(writes.keySet(), name -> !written.contains(WorkFiles.readable(name)));
+        leave(deletions, name -> !deleted.contains(WorkFiles.readable(name)));
+    }
+
+    /** Each file is looked at just before its turn. One that has changed since the present was frozen is in no snapshot, and stays. */
     void apply(Path current) {
-        deletions.forEach(name -> tree.delete(name, current));
-        snapshots.write(target, writes, tree.root());
+        Path stage = Store.of(repository).snapshots().resolve("stage");
+        SafeFiles.delete(stage);
+        try {
+            snapshots.write(target, writes, SafeFiles.createFolder(stage));
+            leave(deletions, name -> !deleteIfUnchanged(name, current));
+            WorkFiles staged = new WorkFiles(stage);
+            leave(writes.keySet(), name -> !tree.put(staged.path(name), name, present.get(name)));
+        } finally {
+            SafeFiles.delete(stage);
+        }
+    }
+
+    private boolean deleteIfUnchanged(String name, Path current) {
+        boolean unchanged = tree.isStill(name, requireNonNull(present.get(name)));
+        if (unchanged) {
+            tree.delete(name, current);
+        }
+        return unchanged;
+    }
+
+    /** Moves the names that a test picks, taken in order, among the skipped. */
+    private void leave(Set<String> names, Predicate<String> picked) {
+        for (String name : List.copyOf(names)) {
+            if (picked.test(name)) {
+                names.remove(name);
+                skipped.add(name);
+            }
+        }
     }
 
     Thawed outcome(@Nullable Frozen undo, Thawed.@Nullable Moment moment) {

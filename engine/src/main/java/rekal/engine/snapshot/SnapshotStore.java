@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -38,6 +39,7 @@ public final class SnapshotStore {
     record Blob(String sha, int mode) {}
 
     private static final int FORMAT = 1;
+    private static final int NO_MATCH = 1;
     private static final String REFS = "refs/snapshots/";
 
     /** These outrank every {@code .gitattributes}, so that git neither converts nor filters a byte. */
@@ -45,6 +47,9 @@ public final class SnapshotStore {
             "info/attributes", "* -text -eol -crlf -filter -ident -working-tree-encoding\n",
             "config",
                     "[core]\nautocrlf = false\nsymlinks = true\nsparseCheckout = false\nsplitIndex = false\nignoreStat = false\nprotectNTFS = false\n");
+
+    /** git leaves loose objects to the system by default, and a snapshot may be a file's only copy. Versions before 2.36 ignore this. */
+    private static final String[] DURABLE = {"-c", "core.fsync=objects,reference", "-c", "core.fsyncMethod=batch"};
 
     private final Repository repository;
     private final Store store;
@@ -71,6 +76,7 @@ public final class SnapshotStore {
     private Git at(Path root, Path index) {
         SafeFiles.delete(index.resolveSibling(index.getFileName() + ".lock"));
         return objects.in(new Git(objects.environment().in(root).with(Map.of("GIT_INDEX_FILE", index.toString()))))
+                .with(DURABLE)
                 .with("--work-tree=" + root);
     }
 
@@ -153,7 +159,7 @@ public final class SnapshotStore {
                                 "branch",
                                 frozen.branch()))
                         + "\n\n" + JsonText.write(Json.object("usual", usual, "modes", unusual)) + "\n");
-        objects.git().require("update-ref", REFS + frozen.id(), commit);
+        objects.git().with(DURABLE).require("update-ref", REFS + frozen.id(), commit);
         return frozen;
     }
 
@@ -263,10 +269,20 @@ public final class SnapshotStore {
                 .with(Map.of(
                         "GIT_ALTERNATE_OBJECT_DIRECTORIES",
                         JsonText.write(repository.commonDir().resolve("objects").toString())));
-        return objects.in(new Git(both))
+        Git.Result diff = objects.in(new Git(both))
                 .with("-c", "core.quotePath=false")
-                .require("diff-tree", "-r", "--patch", "--find-renames", from, to)
-                .output();
+                .run("diff-tree", "-r", "--patch", "--find-renames", from, to);
+        if (!diff.succeeded()) {
+            List<String> commits = List.copyOf(
+                    new TreeSet<>(repository.resolve(List.of(from, to)).values()));
+            throw repository.cannot(
+                    "compare the two",
+                    diff,
+                    commits.stream()
+                            .map(commit -> "git archive " + commit.substring(0, Ulid.SHORT_LENGTH) + " >/dev/null")
+                            .collect(Collectors.joining(" && ")));
+        }
+        return diff.output();
     }
 
     /** Deletes snapshots, and every file that no other has. Hold the lock. */
@@ -285,7 +301,7 @@ public final class SnapshotStore {
         objects.git().require("prune", "--expire=now");
     }
 
-    /** The ids of the snapshots that have a text's longest line in a file, or in their message. */
+    /** The ids of the snapshots that have a text's longest line in a file or in their message, or that git cannot search. */
     public List<String> holding(String text) {
         String line = text.lines().max(Comparator.comparingInt(String::length)).orElse(text);
         Map<String, Boolean> trees = new HashMap<>();
@@ -294,8 +310,16 @@ public final class SnapshotStore {
                         || trees.computeIfAbsent(
                                 frozen.tree(),
                                 tree -> objects.git()
-                                        .feed(line + "\n", "grep", "--quiet", "--fixed-strings", "-f", "-", tree)
-                                        .succeeded()))
+                                                .feed(
+                                                        line + "\n",
+                                                        "grep",
+                                                        "--quiet",
+                                                        "--fixed-strings",
+                                                        "-f",
+                                                        "-",
+                                                        tree)
+                                                .exitCode()
+                                        != NO_MATCH))
                 .map(Frozen::id)
                 .toList();
     }

@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -113,15 +114,25 @@ public final class Snapshots {
         }
     }
 
-    /** Freezes the present, then restores a snapshot. */
+    /** Freezes the present, then restores a snapshot. A file that changes in between is left alone. */
     public Thawed thaw(Frozen snapshot, List<String> paths) {
+        return thaw(snapshot, paths, _ -> {});
+    }
+
+    /** The same, but changes no file that a {@link #preview} of the same paths did not list. */
+    public Thawed thaw(Thawed listed, List<String> paths) {
+        return thaw(listed.snapshot(), paths, restoration -> restoration.keepTo(listed));
+    }
+
+    private Thawed thaw(Frozen snapshot, List<String> paths, Consumer<Restoration> narrowing) {
         requireCalm();
         Thawed.Moment moment = momentOf(snapshot);
         try (FileMutex.Held _ = store.lock()) {
             Frozen undo = store.take(root(), "before thawing " + snapshot.shortId(), () -> {});
             SortedMap<String, SnapshotStore.Blob> present = store.files(undo);
             Restoration restoration = plan(snapshot, present, paths);
-            store.requireWhole(undo, restoration.replacedAmong(present));
+            narrowing.accept(restoration);
+            store.requireWhole(undo, restoration.replaced());
             try {
                 restoration.apply(repository.environment().folder());
             } catch (RekalException failure) {

@@ -7,7 +7,7 @@ import rekal.capture.ledger.Ulid;
 /**
  * What a thaw does, or did, by paths from the root.
  *
- * @param skipped those that differ and are left alone: they are ignored, or something that no snapshot has is in their way
+ * @param skipped those that differ and are left alone: they changed meanwhile, are ignored, or something that no snapshot has is in their way
  * @param undo the snapshot of what was there before; null until the thaw is done, and in a new worktree
  * @param moment where the conversation stood at the snapshot
  */

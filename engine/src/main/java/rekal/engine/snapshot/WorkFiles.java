@@ -3,31 +3,43 @@ package rekal.engine.snapshot;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.MessageDigest;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.IoSteps;
 import rekal.capture.RekalException;
+import rekal.capture.store.SafeFiles;
 
 /** The files of a work tree, by names that have one character for each byte, as {@link Git#raw} gives them. */
 record WorkFiles(Path root) {
     /** What a snapshot takes for a link's mode. */
     static final int LINK = 0;
 
+    private static final int SHA_1_DIGITS = 40;
+    private static final String STAMP = "unix:size,ino,ctime";
     private static final int TYPE = 0xF000;
     private static final int REGULAR = 0x8000;
     private static final int SYMBOLIC = 0xA000;
@@ -100,9 +112,81 @@ record WorkFiles(Path root) {
         }
     }
 
+    /** Whether a file has, right now, the bytes and the mode that a snapshot has of it. */
+    boolean isStill(String name, SnapshotStore.Blob frozen) {
+        Path file = path(name);
+        try {
+            Map<String, Object> before = Files.readAttributes(file, STAMP, LinkOption.NOFOLLOW_LINKS);
+            return Objects.equals(modes(List.of(name)).get(name), frozen.mode())
+                    && hash(file, frozen).equals(frozen.sha())
+                    && before.equals(Files.readAttributes(file, STAMP, LinkOption.NOFOLLOW_LINKS));
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
+    /** As git names a blob, with the kind of hash that another has. */
+    private static String hash(Path file, SnapshotStore.Blob like) throws IOException {
+        MessageDigest digest =
+                like.sha().length() == SHA_1_DIGITS ? DigestUtils.getSha1Digest() : DigestUtils.getSha256Digest();
+        byte[] link =
+                like.mode() == LINK ? Files.readSymbolicLink(file).toString().getBytes(UTF_8) : null;
+        digest.update(("blob " + (link == null ? Files.size(file) : link.length) + "\0").getBytes(UTF_8));
+        try (InputStream content = link == null ? Files.newInputStream(file) : new ByteArrayInputStream(link)) {
+            return HexFormat.of().formatHex(DigestUtils.digest(digest, content));
+        }
+    }
+
+    /**
+     * Moves a file in by one rename, unless what stands there at the last moment is not what is {@code expected}: a frozen file, or with
+     * null nothing but empty folders. Returns whether it did.
+     */
+    boolean put(Path staged, String name, SnapshotStore.@Nullable Blob expected) {
+        Path target = path(name);
+        Path beside = target.resolveSibling(".rekal-thaw-" + UUID.randomUUID());
+        try {
+            for (String parent : parentsOf(name)) {
+                if (!exists(parent)) {
+                    Files.createDirectory(path(parent));
+                } else if (!isFolder(parent)) {
+                    return false;
+                }
+            }
+            try {
+                IoSteps.before(IoSteps.Step.WRITE, target);
+                // The store may be on another file system.
+                Files.move(staged, beside);
+                IoSteps.before(IoSteps.Step.RENAME, target);
+                boolean free = expected == null ? removeEmptyFolders(target) : isStill(name, expected);
+                if (free) {
+                    Files.move(beside, target, StandardCopyOption.ATOMIC_MOVE);
+                }
+                return free;
+            } finally {
+                Files.deleteIfExists(beside);
+            }
+        } catch (IOException cause) {
+            throw RekalException.cannot("write " + readable(name), cause);
+        }
+    }
+
+    /** Returns whether nothing is left at a path. */
+    private static boolean removeEmptyFolders(Path path) throws IOException {
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            for (Path entry : SafeFiles.list(path)) {
+                if (!removeEmptyFolders(entry)) {
+                    return false;
+                }
+            }
+            Files.delete(path);
+        }
+        return !Files.exists(path, LinkOption.NOFOLLOW_LINKS);
+    }
+
     /** Deletes a file, and the folders that this leaves empty, but for the one that the user is in. */
     void delete(String name, Path current) {
         try {
+            IoSteps.before(IoSteps.Step.DELETE, path(name));
             Files.deleteIfExists(path(name));
             for (String folder : parentsOf(name).reversed()) {
                 if (!current.startsWith(path(folder))) {

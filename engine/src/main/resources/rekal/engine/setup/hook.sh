@@ -20,8 +20,15 @@ wake() {
     if is_running "$store/worker.pid" || is_running "$store/worker.starting"; then
         return
     fi
-    cd "$store" || return
-    unset GIT_CONFIG_PARAMETERS GIT_CONFIG_COUNT
+    work_tree=$PWD
+    cd -P "$store" || return
+    # The worker outlasts the settings that were given for this one command. Only git's trust in this repository goes on,
+    # which may have come from them.
+    unset GIT_CONFIG_PARAMETERS
+    export GIT_CONFIG_COUNT=4 GIT_CONFIG_KEY_0=safe.bareRepository GIT_CONFIG_VALUE_0=all \
+        GIT_CONFIG_KEY_1=safe.directory GIT_CONFIG_VALUE_1="${PWD%/*}" \
+        GIT_CONFIG_KEY_2=safe.directory GIT_CONFIG_VALUE_2="${PWD%/*/*}" \
+        GIT_CONFIG_KEY_3=safe.directory GIT_CONFIG_VALUE_3="$work_tree"
     # The worker gets a session of its own, and none of the caller's streams.
     if command -v setsid; then
         set -- setsid "$launcher" worker

@@ -43,7 +43,7 @@ public record CacheFile(Path path, int format) {
             writer.write(out);
             byte[] bytes = out.toArrayCopy();
             BitUtil.VH_LE_INT.set(bytes, 0, checksum(bytes));
-            SafeFiles.replace(path, bytes, null);
+            SafeFiles.replaceCache(path, bytes);
         } catch (IOException | RekalException _) {
             // A read-only or full store: the next process works it out again.
         }

@@ -33,9 +33,7 @@ public final class IndexCheck {
             return Optional.empty();
         }
         try (Snapshot snapshot = Snapshot.open(folder)) {
-            for (Snapshot.Leaf leaf : snapshot.leaves()) {
-                IndexFolder.verify((SegmentReader) leaf.reader());
-            }
+            verifyChecksums(snapshot);
             Map<String, String> reached =
                     ((DirectoryReader) snapshot.reader()).getIndexCommit().getUserData();
             long batch = Long.parseLong(reached.getOrDefault("batch", ""));
@@ -44,6 +42,22 @@ public final class IndexCheck {
                     : Optional.of("the index was made from a batch " + batch + " that the ledger does not have");
         } catch (IOException | IllegalArgumentException | IllegalStateException | IndexOutOfBoundsException damage) {
             return Optional.of("the index is damaged (" + RekalException.reason(damage) + ")");
+        }
+    }
+
+    /** Why the index cannot be read, if it cannot: it is missing, or a file of it fails its checksum. Needs no lock. */
+    public static Optional<String> damage(Store store) {
+        try (Snapshot snapshot = Snapshot.open(new IndexFolder(store))) {
+            verifyChecksums(snapshot);
+            return Optional.empty();
+        } catch (IOException | RuntimeException | InternalError damage) {
+            return Optional.of(RekalException.reason(damage));
+        }
+    }
+
+    private static void verifyChecksums(Snapshot snapshot) throws IOException {
+        for (Snapshot.Leaf leaf : snapshot.leaves()) {
+            IndexFolder.verify((SegmentReader) leaf.reader());
         }
     }
 

@@ -13,9 +13,11 @@ import org.apache.lucene.store.FSDirectory;
 import org.apache.lucene.store.FilterDirectory;
 import org.apache.lucene.store.IOContext;
 import org.apache.lucene.store.IndexInput;
+import org.apache.lucene.store.IndexOutput;
 import org.apache.lucene.store.MMapDirectory;
 import org.apache.lucene.store.NIOFSDirectory;
 import org.apache.lucene.store.NoLockFactory;
+import rekal.capture.IoSteps;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
@@ -45,6 +47,18 @@ public record IndexFolder(Store store) {
 
             @Override
             public void syncMetaData() {}
+
+            @Override
+            public IndexOutput createOutput(String name, IOContext context) throws IOException {
+                IoSteps.before(IoSteps.Step.WRITE, store.index().resolve(name));
+                return super.createOutput(name, context);
+            }
+
+            @Override
+            public void rename(String from, String to) throws IOException {
+                IoSteps.before(IoSteps.Step.RENAME, store.index().resolve(to));
+                super.rename(from, to);
+            }
         };
     }
 
@@ -60,12 +74,12 @@ public record IndexFolder(Store store) {
 
     /** Call it with the ledger closed and the store still locked. */
     public void markCurrent() {
-        SafeFiles.replace(stampFile(), state() + System.nanoTime() + "\n");
+        SafeFiles.replaceCache(stampFile(), state() + System.nanoTime() + "\n");
     }
 
     /** Says that the index has all of a ledger that is still open, and whose stamp is therefore about to change. */
     public void markClosing() {
-        SafeFiles.replace(stampFile(), CLOSING + System.nanoTime() + "\n");
+        SafeFiles.replaceCache(stampFile(), CLOSING + System.nanoTime() + "\n");
     }
 
     /** To be believed only while the writer still holds the store's lock. */

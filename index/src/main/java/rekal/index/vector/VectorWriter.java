@@ -41,7 +41,7 @@ public final class VectorWriter implements Closeable {
             }
         }
         if (!usable) {
-            SafeFiles.replace(path, layout.header(), null);
+            SafeFiles.replaceCache(path, layout.header());
         }
         FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE);
         // The first record overwrites the half that a crash may have left.

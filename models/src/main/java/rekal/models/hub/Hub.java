@@ -68,6 +68,7 @@ public final class Hub {
                 }
                 download(spec, progress);
             }
+            keepFromPruning(spec);
             return find(spec).orElseThrow();
         } catch (IOException cause) {
             String reason = cause instanceof UnknownHostException
@@ -78,6 +79,17 @@ public final class Hub {
                             + settings.endpoint().getHost() + ": " + reason
                             + "\nRun 'rekal model download' to go on from here. HF_ENDPOINT and HTTPS_PROXY are honoured.",
                     cause);
+        }
+    }
+
+    /** The hub's own tools prune a revision that no ref names. "main" is theirs, and may have moved on from the pinned one. */
+    private void keepFromPruning(ModelSpec spec) throws IOException {
+        Path ref = folder(spec).resolve("refs/rekal");
+        boolean named = Files.exists(ref) && Files.readString(ref).equals(spec.revision());
+        // A cache that is shared read-only is not pruned from here either.
+        if (!named && Files.isWritable(folder(spec))) {
+            Files.createDirectories(ref.getParent());
+            Files.writeString(ref, spec.revision());
         }
     }
 

@@ -99,6 +99,16 @@ class HubTest {
     }
 
     @Test
+    void aRefNamesTheRevisionSoThatTheHubsToolsDoNotPruneIt() {
+        ModelSpec spec = served(ModelSpec.MINILM, TINY);
+
+        Path snapshot = hub().fetch(spec, _ -> {}).tokenizer().getParent();
+
+        assertThat(snapshot.resolve("../../refs/rekal"))
+                .hasContent(snapshot.getFileName().toString());
+    }
+
+    @Test
     void longTextIsCutAtTheModelsLimit() {
         try (Embedder embedder = Embedder.load(hub().fetch(served(ModelSpec.NOMIC, TINY), _ -> {}))) {
             embedder.document("cake \ud83d \0 ".repeat(3000));

@@ -116,7 +116,7 @@ public final class Profile implements AutoCloseable {
 
     private void keep(String name, String text) {
         if (!SafeFiles.read(folder.resolve(name)).equals(text)) {
-            SafeFiles.replace(folder.resolve(name), text);
+            SafeFiles.replaceCache(folder.resolve(name), text);
         }
     }
 

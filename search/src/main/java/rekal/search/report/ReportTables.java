@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rekal.capture.text.Markdown;
 
 /** A report as tables, which a terminal and Markdown lay out alike. */
 public final class ReportTables {
@@ -89,14 +90,12 @@ public final class ReportTables {
     }
 
     public static String markdown(Report report) {
-        StringBuilder text = new StringBuilder("# " + title(report) + "\n");
+        StringBuilder text = new StringBuilder("# " + Markdown.inline(title(report)) + "\n");
         for (Section section : of(report)) {
             text.append(section.title().isEmpty() ? "\n" : "\n## " + section.title() + "\n\n");
             for (int row = 0; row < section.rows().size(); row++) {
                 List<String> cells = section.rows().get(row);
-                text.append(cells.stream()
-                        .map(cell -> cell.replaceAll("[\\\\|*_<\\[`]", "\\\\$0").replaceAll("\\p{Cntrl}", " "))
-                        .collect(Collectors.joining(" | ", "| ", " |\n")));
+                text.append(cells.stream().map(Markdown::inline).collect(Collectors.joining(" | ", "| ", " |\n")));
                 text.append(row == 0 ? "|---" + "|--:".repeat(cells.size() - 1) + "|\n" : "");
             }
         }

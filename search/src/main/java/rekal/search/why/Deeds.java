@@ -60,4 +60,11 @@ public final class Deeds {
     public boolean anotherPrecedes(int turn) {
         return all.stream().anyMatch(deed -> deed.turn() < turn && !wanted.contains(deed));
     }
+
+    /** The session's turns whose edits or commands went into a wanted commit. */
+    public BitSet wantedTurns() {
+        BitSet turns = new BitSet();
+        wanted.forEach(deed -> turns.set(deed.turn()));
+        return turns;
+    }
 }

@@ -50,11 +50,13 @@ public final class AiderReader implements AgentReader {
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) {
+    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
         HistoryParser parser = new HistoryParser(upload.file(), Json.ABSENT, sink);
-        Json text = new Json(upload.text());
-        parser.accept(text);
-        return parser.kindOf(text) != Tally.Kind.UNKNOWN;
+        if (upload.isJson() || parser.kindOf(new Json(upload.opening())) == Tally.Kind.UNKNOWN) {
+            return false;
+        }
+        parser.accept(new Json(upload.text()));
+        return true;
     }
 
     /** Aider can only load the whole history, not one run. */

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.reader.AgentReader;
@@ -48,6 +49,19 @@ public final class ClaudeCodeReader implements AgentReader {
     }
 
     @Override
+    public boolean recordsBranch() {
+        return true;
+    }
+
+    @Override
+    public List<Path> filesOf(Path transcript) {
+        // Long output of a tool is saved beside the transcript.
+        Path outputs = transcript.resolveSibling(Folders.stem(transcript)).resolve("tool-results");
+        return Stream.concat(Stream.of(transcript), new Findings().list(outputs).stream())
+                .toList();
+    }
+
+    @Override
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
         for (Path project : findings.list(folder)) {
             String name = project.getFileName().toString();
@@ -79,7 +93,7 @@ public final class ClaudeCodeReader implements AgentReader {
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) {
+    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
         return upload.opensWith(record -> ClaudeParser.isMessage(record)
                         || record.get("leafUuid").isText()
                         || ClaudeParser.BOOKKEEPING.contains(record.text("type")))
@@ -101,7 +115,7 @@ public final class ClaudeCodeReader implements AgentReader {
 
     /** A session is named by its file. If that has been renamed, its records still tell. */
     private static String idOf(Upload upload) {
-        return upload.text().contains('"' + upload.id() + '"')
+        return upload.opening().contains('"' + upload.id() + '"')
                 ? upload.id()
                 : upload.head().reversed().stream()
                         .map(record -> record.text("sessionId"))

@@ -9,6 +9,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.json.Projection;
+import rekal.capture.reader.Dialogs;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.RecordParser;
@@ -48,6 +49,8 @@ final class ClaudeParser implements RecordParser {
     private final ShellCalls shell;
     private boolean launched;
     private boolean moved;
+    private boolean prompted;
+    private boolean linked;
     private @Nullable String branch;
     private long recordsWithoutId;
 
@@ -60,6 +63,8 @@ final class ClaudeParser implements RecordParser {
         shell = new ShellCalls(state.get("shell"));
         launched = state.get("launched").isTrue();
         moved = state.get("moved").isTrue();
+        prompted = state.get("prompted").isTrue();
+        linked = state.get("linked").isTrue();
         branch = state.textOrNull("branch");
         recordsWithoutId = state.number("recordsWithoutId");
     }
@@ -84,6 +89,10 @@ final class ClaudeParser implements RecordParser {
                 launched,
                 "moved",
                 moved,
+                "prompted",
+                prompted,
+                "linked",
+                linked,
                 "branch",
                 branch,
                 "recordsWithoutId",
@@ -110,6 +119,7 @@ final class ClaudeParser implements RecordParser {
             branch = json.text("gitBranch").equals("HEAD") ? null : json.textOrNull("gitBranch");
         }
         ClaudeRecord record = new ClaudeRecord(json, session, id(json), Fields.time(json.text("timestamp")), branch);
+        linked |= json.get("parentUuid").isText();
         locate(record);
         if (sessions.isWarmup(session, json)) {
             return;
@@ -202,7 +212,9 @@ final class ClaudeParser implements RecordParser {
         } else if (!text.isEmpty() && Plans.isHandover(record.json(), text)) {
             plans.handOver(record, text, sink);
         } else {
-            sink.accept(record.prompt(text));
+            // Where records name their parents, a second prompt that has none takes the place of the first.
+            sink.accept(record.prompt(text, !prompted || linked));
+            prompted |= !text.isEmpty();
         }
     }
 
@@ -262,16 +274,40 @@ final class ClaudeParser implements RecordParser {
         Json usage = message.get("usage");
         if (usage.isPresent() || message.get("model").isText()) {
             String response = requireNonNullElse(message.textOrNull("id"), record.id());
-            sink.accept(new Event.Usage(
-                    record.session(),
+            sink.accept(usage(
+                    record,
                     ClaudeRecord.key(response, "usage", record.session().family()),
-                    record.time(),
                     message.textOrNull("model"),
-                    usage.number("input_tokens"),
-                    usage.number("output_tokens"),
-                    usage.number("cache_read_input_tokens"),
-                    usage.number("cache_creation_input_tokens")));
+                    usage));
+            advisors(record, response, usage.get("iterations").items());
         }
+    }
+
+    /** The usage of a response sums its own model's iterations, and leaves out those in which another model advised it. */
+    private void advisors(ClaudeRecord record, String response, List<Json> iterations) {
+        for (int at = 0; at < iterations.size(); at++) {
+            Json usage = iterations.get(at);
+            if (usage.text("type").equals("advisor_message")) {
+                sink.accept(usage(
+                        record,
+                        ClaudeRecord.key(
+                                response, "advisor" + at, record.session().family()),
+                        usage.textOrNull("model"),
+                        usage));
+            }
+        }
+    }
+
+    private static Event.Usage usage(ClaudeRecord record, UUID key, @Nullable String model, Json counts) {
+        return new Event.Usage(
+                record.session(),
+                key,
+                record.time(),
+                model,
+                counts.number("input_tokens"),
+                counts.number("output_tokens"),
+                counts.number("cache_read_input_tokens"),
+                counts.number("cache_creation_input_tokens"));
     }
 
     private void toolCall(ClaudeRecord record, int block, Json content) {
@@ -280,7 +316,7 @@ final class ClaudeParser implements RecordParser {
         switch (tool) {
             case "ExitPlanMode", "exit_plan_mode" -> plans.offer(record, block + ":plan", input.text("plan"), sink);
             case "AskUserQuestion" ->
-                sink.accept(record.turn(block + ":question", Role.ASSISTANT, ClaudeTools.questions(input)));
+                sink.accept(record.turn(block + ":question", Role.ASSISTANT, Dialogs.questions(input)));
             case "Write" ->
                 plans.offer(
                         record,

@@ -30,8 +30,12 @@ record ClaudeRecord(
         return new Event.Turn(session, key(block, text), role, text, time, branch, null);
     }
 
-    Event.Turn prompt(String text) {
+    /** With {@code mayBeRoot}, a prompt whose parent is null follows the start of the session. */
+    Event.Turn prompt(String text, boolean mayBeRoot) {
         String parent = json.textOrNull("parentUuid");
+        if (parent == null && mayBeRoot && json.fields().containsKey("parentUuid")) {
+            parent = session.identity();
+        }
         return new Event.Turn(
                 session, key("0", text), Role.HUMAN, text, time, branch, parent == null ? null : Hashes.key(parent));
     }

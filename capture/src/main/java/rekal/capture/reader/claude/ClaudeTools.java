@@ -1,7 +1,5 @@
 package rekal.capture.reader.claude;
 
-import java.util.ArrayList;
-import java.util.List;
 import rekal.capture.json.Json;
 import rekal.capture.reader.Fields;
 import rekal.capture.session.ToolUse;
@@ -19,7 +17,7 @@ final class ClaudeTools {
                 ToolUse.editing(tool, path, Written.of(joined(input, "new_string"), joined(input, "old_string")));
             case "Write" -> ToolUse.editing(tool, path, Written.of(input.text("content"), ""));
             case "NotebookEdit" -> ToolUse.editing(tool, path, Written.of(input.text("new_source"), ""));
-            default -> ToolUse.plain(tool, path, input.textOrNull("command"));
+            default -> ToolUse.plain(tool, path, input.textOrNull("command")).in(folder);
         };
     }
 
@@ -47,19 +45,6 @@ final class ClaudeTools {
             }
         }
         return added.isEmpty() ? Written.NOTHING : Written.of(added.toString(), context.toString());
-    }
-
-    /** The questions of an {@code AskUserQuestion} call, with the choices offered. */
-    static String questions(Json input) {
-        List<String> lines = new ArrayList<>();
-        for (Json question : input.get("questions").items()) {
-            lines.add(question.text("question"));
-            for (Json option : question.get("options").items()) {
-                String description = option.text("description");
-                lines.add("- " + option.text("label") + (description.isEmpty() ? "" : ": " + description));
-            }
-        }
-        return String.join("\n", lines);
     }
 
     static String answers(Json result) {

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.stream.IntStream;
+import rekal.capture.reader.Folders;
 
 /** How Claude Code names the folder for a launch directory. Names collide, so they serve only to shortlist. */
 final class ProjectFolders {
@@ -19,6 +20,9 @@ final class ProjectFolders {
 
     /** Whether the folder could be that of the work tree, of a folder in it, or of one above it. */
     static boolean mayConcern(String folderName, Path workTree) {
+        if (workTree.equals(Folders.ANYWHERE)) {
+            return true;
+        }
         if (!folderName.startsWith("-")) {
             // Named by CLAUDE_CODE_PROJECT_DIR_NAME, which says nothing about the place.
             return true;

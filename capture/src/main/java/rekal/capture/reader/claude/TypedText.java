@@ -3,6 +3,7 @@ package rekal.capture.reader.claude;
 import java.util.List;
 import rekal.capture.json.Json;
 import rekal.capture.reader.Fields;
+import rekal.capture.reader.Typed;
 
 /** Separates what a person typed from what Claude Code put around it, or in its place. */
 final class TypedText {
@@ -63,7 +64,7 @@ final class TypedText {
                         || text.equals("Tool loaded.")
                         || MACHINE_OPENINGS.stream().anyMatch(text::startsWith)
                 ? ""
-                : text;
+                : Typed.of(text);
     }
 
     private static String withoutInjections(String block) {

@@ -6,24 +6,22 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.json.Projection;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.RecordParser;
-import rekal.capture.reader.ShellCalls;
 import rekal.capture.reader.Tally;
+import rekal.capture.reader.Typed;
 import rekal.capture.session.Event;
 import rekal.capture.session.Hashes;
-import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 import rekal.capture.session.SessionRef;
 import rekal.capture.session.TitleKind;
-import rekal.capture.session.ToolUse;
-import rekal.capture.session.Written;
 
 /** Turns the records of one rollout into events. Text comes from response items alone, which every layout has. */
 final class CodexParser implements RecordParser {
@@ -31,8 +29,9 @@ final class CodexParser implements RecordParser {
     private static final Projection FIELDS = Projection.of(ITEM + " timestamp git.branch cwd"
             + (" " + ITEM + """
              timestamp cwd git.branch source forked_from_id parent_thread_id turn_id model info.total_token_usage
-            info.last_token_usage success stderr status thread_name num_turns message item.type item.id item.status
+            info.last_token_usage success stderr status thread_name num_turns message changes item.type item.id item.status item.changes item.stderr item.command item.cwd item.exit_code item.aggregated_output
             """).stripTrailing().replaceAll("\\s+", " payload."));
+    /** With {@link #IDE_REQUEST}, this decides the text that a prompt's key is made of, so it cannot grow. {@link Typed} takes out the rest. */
     private static final List<String> INJECTED = List.of(
             "<environment_context>",
             "<user_instructions>",
@@ -50,14 +49,16 @@ final class CodexParser implements RecordParser {
             "<recommended_plugins>",
             "Warning: apply_patch was requested via",
             "Warning: The maximum number of unified exec");
+
     private static final String IDE_REQUEST = "## My request for Codex:";
     private static final String PLAN = "proposed_plan";
 
     private final EventSink sink;
     private final RolloutKeys keys;
-    private final ShellCalls shell;
+    private final CodexCalls calls;
     private SessionRef session;
     private boolean identified;
+    private boolean helper;
     private boolean launched;
     private String folder;
     private @Nullable String branch;
@@ -68,7 +69,8 @@ final class CodexParser implements RecordParser {
     CodexParser(Path file, Json state, EventSink sink) {
         this.sink = sink;
         keys = new RolloutKeys(state.get("keys"));
-        shell = new ShellCalls(state.get("shell"));
+        calls = new CodexCalls(keys, state, sink);
+        helper = state.get("helper").isTrue();
         session = new SessionRef(
                 CodexReader.SOURCE,
                 requireNonNullElse(state.textOrNull("id"), idInName(file)),
@@ -87,7 +89,7 @@ final class CodexParser implements RecordParser {
     }
 
     /** For a rollout whose header is damaged. */
-    private static String idInName(Path file) {
+    static String idInName(Path file) {
         return file.getFileName().toString().replaceAll("^rollout-[\\d-]+T\\d\\d-\\d\\d-\\d\\d-|[_.].*$", "");
     }
 
@@ -98,11 +100,12 @@ final class CodexParser implements RecordParser {
 
     @Override
     public Object state() {
-        return Json.object(
+        Map<String, @Nullable Object> state = calls.state();
+        state.putAll(Json.object(
                 "keys",
                 keys.state(),
-                "shell",
-                shell.state(),
+                "helper",
+                helper,
                 "id",
                 session.nativeId(),
                 "parent",
@@ -122,7 +125,8 @@ final class CodexParser implements RecordParser {
                 "lastTotal",
                 lastTotal,
                 "time",
-                time);
+                time));
+        return state;
     }
 
     @Override
@@ -137,6 +141,9 @@ final class CodexParser implements RecordParser {
 
     @Override
     public void accept(Json record) {
+        if (helper) {
+            return;
+        }
         // The old layout times only its header, which then stands for every record.
         Instant stamped = Fields.time(record.text("timestamp"));
         time = stamped == null ? time : stamped;
@@ -170,6 +177,7 @@ final class CodexParser implements RecordParser {
             identified = true;
             session = new SessionRef(
                     CodexReader.SOURCE, id, parent, header.text("source").equals("exec") || subagent.isPresent());
+            helper = Helpers.isOne(header.get("source"));
             branch = header.get("git").textOrNull("branch");
             moveTo(header.text("cwd"), parent != null || !origin.equals(id));
         }
@@ -200,9 +208,9 @@ final class CodexParser implements RecordParser {
                     "local_shell_call",
                     "web_search_call",
                     "tool_search_call",
-                    "image_generation_call" -> toolCall(item);
+                    "image_generation_call" -> calls.call(item, moment());
             case "function_call_output", "custom_tool_call_output", "local_shell_call_output" ->
-                toolResult("output", item.text("call_id"), ToolOutput.of(item.get("output")));
+                calls.output(item.text("call_id"), ToolOutput.of(item.get("output")), moment());
             default -> {}
         }
     }
@@ -222,11 +230,23 @@ final class CodexParser implements RecordParser {
             }
         }
         String text = String.join("\n\n", typed).strip();
-        if (!text.isEmpty()) {
+        helper = session.isSubagent() && Helpers.replaysToolOutput(text);
+        if (!text.isEmpty() && !helper) {
             keys.prompt(text);
             // The key leaves out the role, which depends on the file that replays the message.
             Role role = session.isSubagent() && !isReplay() ? Role.ASSISTANT : Role.HUMAN;
-            sink.accept(new Event.Turn(session, keys.counted("prompt", text), role, text, time, branch, null));
+            String words = typed.stream()
+                    .map(Typed::of)
+                    .filter(block -> !block.isEmpty())
+                    .collect(Collectors.joining("\n\n"));
+            sink.accept(new Event.Turn(
+                    session,
+                    keys.counted("prompt", text),
+                    role,
+                    role == Role.HUMAN ? words : text,
+                    time,
+                    branch,
+                    null));
         }
     }
 
@@ -251,33 +271,8 @@ final class CodexParser implements RecordParser {
         }
     }
 
-    private void toolCall(Json item) {
-        String id = requireNonNullElse(item.textOrNull("call_id", "id"), "");
-        long call = keys.call(id);
-        List<ToolUse> uses = CodexTools.uses(item, folder);
-        List<String> commands = new ArrayList<>();
-        for (int use = 0; use < uses.size(); use++) {
-            sink.accept(
-                    new Event.ToolCall(session, keys.identified("call" + use, id), call, time, branch, uses.get(use)));
-            Optional.ofNullable(uses.get(use).command()).ifPresent(commands::add);
-        }
-        // A command that outlasts its call prints the rest of its output into a later write_stdin.
-        if (!commands.isEmpty() || item.text("name").equals("write_stdin")) {
-            shell.started(call, String.join("\n", commands));
-        }
-    }
-
-    private void toolResult(String kind, String id, ToolOutput output) {
-        long call = keys.call(id);
-        sink.accept(new Event.ToolResult(
-                session,
-                keys.identified(kind, id),
-                call,
-                time,
-                output.outcome(),
-                output.outcome() == Outcome.ERROR ? output.text() : null,
-                kind.equals("output") ? shell.ended(call, output.outcome(), output::text) : List.of(),
-                Written.NOTHING));
+    private CodexCalls.Moment moment() {
+        return new CodexCalls.Moment(session, folder, time, branch);
     }
 
     private void event(Json event) {
@@ -289,22 +284,12 @@ final class CodexParser implements RecordParser {
             case "thread_rolled_back" ->
                 sink.accept(
                         new Event.RolledBack(session, keys.counted("rollback", ""), (int) event.number("num_turns")));
-            case "patch_apply_end" ->
-                patchEnded(event.text("call_id"), event.get("success").isTrue(), event);
-            case "item_completed" -> {
-                Json item = event.get("item");
-                if (item.text("type").equals("FileChange")) {
-                    patchEnded(item.text("id"), !Set.of("failed", "declined").contains(item.text("status")), item);
-                }
-            }
+            case "patch_apply_end" -> calls.completed("FileChange", event.text("call_id"), event, moment());
+            case "item_completed" ->
+                calls.completed(
+                        event.get("item").text("type"), event.get("item").text("id"), event.get("item"), moment());
             default -> {}
         }
-    }
-
-    private void patchEnded(String id, boolean applied, Json details) {
-        Outcome outcome =
-                applied ? Outcome.OK : details.text("status").equals("declined") ? Outcome.REFUSED : Outcome.ERROR;
-        toolResult("patch", id, new ToolOutput(outcome, details.text("stderr")));
     }
 
     private void usage(Json info) {

@@ -1,20 +1,31 @@
 package rekal.capture.reader.codex;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import rekal.capture.Environment;
 import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.Upload;
+import rekal.capture.session.Event;
+import rekal.capture.session.SessionRef;
+import rekal.capture.session.TitleKind;
 
 /** Finds and reads Codex's rollouts. They are filed by date, so only their first records tell where they ran. */
 public final class CodexReader implements AgentReader {
@@ -37,6 +48,11 @@ public final class CodexReader implements AgentReader {
     }
 
     @Override
+    public boolean recordsBranch() {
+        return true;
+    }
+
+    @Override
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
         findings.walk(folder, _ -> false, file -> {
             String name = file.getFileName().toString();
@@ -44,15 +60,44 @@ public final class CodexReader implements AgentReader {
                     || (name.endsWith(".jsonl.zst")
                             && !Files.exists(file.resolveSibling(name.substring(0, name.length() - ".zst".length()))));
         });
+        Map<String, String> names = threadNames(folder.resolveSibling("session_index.jsonl"), findings);
+        if (!names.isEmpty()) {
+            findings.files()
+                    .replaceAll(found -> found.title().isEmpty()
+                            ? found.titled(names.getOrDefault(CodexParser.idInName(found.path()), ""))
+                            : found);
+        }
+    }
+
+    /** By id. A thread that is renamed gets another line. */
+    private static Map<String, String> threadNames(Path index, Findings findings) {
+        Map<String, String> names = new HashMap<>();
+        try (BufferedReader reader = new BufferedReader(new InputStreamReader(Files.newInputStream(index), UTF_8))) {
+            reader.lines()
+                    .map(JsonText::parse)
+                    .forEach(entry -> names.put(entry.text("id"), entry.text("thread_name")));
+        } catch (NoSuchFileException _) {
+            // No thread has a name.
+        } catch (IOException cause) {
+            findings.unreadable(index, cause);
+        }
+        return names;
     }
 
     @Override
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
-        return JsonLines.read(transcript.path(), from, state -> new CodexParser(transcript.path(), state, sink), sink);
+        Position end =
+                JsonLines.read(transcript.path(), from, state -> new CodexParser(transcript.path(), state, sink), sink);
+        Json state = end.cursor().get("state");
+        sink.accept(new Event.Title(
+                new SessionRef(SOURCE, state.text("id"), state.textOrNull("parent"), false),
+                TitleKind.CUSTOM,
+                transcript.title()));
+        return end;
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) {
+    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
         return upload.opensWith(record ->
                         Set.of("session_meta", "response_item", "event_msg").contains(record.text("type"))
                                 || record.get("record_type").isText())

@@ -1,20 +1,28 @@
 package rekal.capture.reader.codex;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.Patches;
+import rekal.capture.reader.Tools;
 import rekal.capture.session.ToolUse;
+import rekal.capture.session.Written;
 
 /** What the calls of Codex's tools mean. */
 final class CodexTools {
+    /** The tool whose input is a script. */
+    static final String SCRIPT = "exec";
+
     private static final Set<String> SHELL_FLAGS = Set.of("-c", "-lc", "-ic", "-Command");
     private static final Pattern SCRIPT_COMMAND =
             Pattern.compile("\\b(?:cmd|command)[\"']?\\s{0,9}:\\s{0,9}(?=[\"'`])");
@@ -31,7 +39,7 @@ final class CodexTools {
         String folder = requireNonNullElse(
                 Fields.path(arguments.textOrNull("workdir", "working_directory"), sessionFolder), sessionFolder);
         List<ToolUse> uses = new ArrayList<>();
-        if (tool.equals("exec")) {
+        if (tool.equals(SCRIPT)) {
             script(call.text("input"), folder, uses);
         } else if (tool.equals(Patches.TOOL)) {
             uses.addAll(Patches.edits(call.text("input") + arguments.text("input") + arguments.text("patch"), folder));
@@ -41,6 +49,35 @@ final class CodexTools {
         return uses.isEmpty()
                 ? List.of(ToolUse.plain(tool, Fields.path(arguments.textOrNull("path", "file_path"), folder), null))
                 : uses;
+    }
+
+    /** The uses that a {@code FileChange} or a {@code CommandExecution} records. A move names two files, and its lines go to the new one. */
+    static List<ToolUse> recorded(Json item, String sessionFolder) {
+        if (item.get("command").isPresent()) {
+            String folder = item.text("cwd");
+            return List.of(ToolUse.plain(SCRIPT, null, command(item))
+                    .in(
+                            folder.startsWith("file://")
+                                    ? URLDecoder.decode(
+                                            folder.substring("file://".length())
+                                                    .replace("+", "%2B")
+                                                    .replaceAll("%(?!\\p{XDigit}{2})", "%25"),
+                                            UTF_8)
+                                    : requireNonNullElse(item.textOrNull("cwd"), sessionFolder)));
+        }
+        List<ToolUse> edits = new ArrayList<>();
+        new TreeMap<>(item.get("changes").fields()).forEach((path, change) -> {
+            Written written = change.text("type").equals("add")
+                    ? Written.of(change.text("content"), "")
+                    : Tools.written(change.text("unified_diff"));
+            String moved = change.textOrNull("move_path");
+            edits.add(ToolUse.editing(
+                    Patches.TOOL, Fields.path(path, sessionFolder), moved == null ? written : Written.NOTHING));
+            if (moved != null) {
+                edits.add(ToolUse.editing(Patches.TOOL, Fields.path(moved, sessionFolder), written));
+            }
+        });
+        return edits;
     }
 
     private static String command(Json arguments) {
@@ -66,7 +103,7 @@ final class CodexTools {
         // The body of a patch is a file's content, which is not kept; a command after it is.
         String rest = edits.isEmpty() ? command : afterPatch(command);
         if (!rest.isBlank()) {
-            uses.add(ToolUse.plain(tool, null, rest));
+            uses.add(ToolUse.plain(tool, null, rest).in(folder));
         }
     }
 
@@ -95,7 +132,7 @@ final class CodexTools {
             StringBuilder literal = new StringBuilder();
             int end = literal(script, at, literal);
             if (command.region(Math.max(code, at - 32), at).find() && command.end() == at) {
-                command("exec", literal.toString(), folder, uses);
+                command(SCRIPT, literal.toString(), folder, uses);
             } else {
                 uses.addAll(Patches.edits(literal.toString(), folder));
             }

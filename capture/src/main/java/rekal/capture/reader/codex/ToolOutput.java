@@ -1,5 +1,7 @@
 package rekal.capture.reader.codex;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -9,7 +11,7 @@ import rekal.capture.reader.Fields;
 import rekal.capture.session.Outcome;
 
 /** A tool's output without the header or the JSON that Codex wraps it in. */
-record ToolOutput(Outcome outcome, String text) {
+record ToolOutput(Outcome outcome, String text, boolean running) {
     private static final String BODY = "\nOutput:\n";
     private static final int MAX_HEADER = 20_000;
     private static final Pattern EXIT_CODE =
@@ -25,6 +27,22 @@ record ToolOutput(Outcome outcome, String text) {
             "unsupported call",
             "Script failed",
             "Script error");
+
+    ToolOutput(Outcome outcome, String text) {
+        this(outcome, text, false);
+    }
+
+    /** How a {@code FileChange} or a {@code CommandExecution} ended, or the event of an older rollout that stands for one. */
+    static ToolOutput ofItem(Json item) {
+        String text = requireNonNullElse(item.textOrNull("aggregated_output", "stderr"), "");
+        if (item.text("status").equals("declined")) {
+            return new ToolOutput(Outcome.REFUSED, text);
+        }
+        boolean failed = item.text("status").equals("failed")
+                || item.number("exit_code") != 0
+                || Boolean.FALSE.equals(item.get("success").value());
+        return new ToolOutput(failed ? Outcome.ERROR : Outcome.OK, text);
+    }
 
     static ToolOutput of(Json output) {
         String text =
@@ -46,6 +64,8 @@ record ToolOutput(Outcome outcome, String text) {
             failed |= exit.find() && !exit.group(1).equals("0");
         }
         return new ToolOutput(
-                failed ? Outcome.ERROR : Outcome.OK, body < 0 ? text : text.substring(body + BODY.length()));
+                failed ? Outcome.ERROR : Outcome.OK,
+                body < 0 ? text : text.substring(body + BODY.length()),
+                text.startsWith("Script running"));
     }
 }

@@ -14,6 +14,7 @@ import rekal.capture.reader.Narrator;
 import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.Tally;
 import rekal.capture.reader.Tools;
+import rekal.capture.reader.Typed;
 import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
@@ -22,7 +23,7 @@ import rekal.capture.session.TitleKind;
 final class CopilotParser implements RecordParser {
     private static final Projection FIELDS =
             Projection.of("type id parentId timestamp agentId" + " " + """
-            sessionId context content source model outputTokens toolCallId toolName arguments success result.content error
+            sessionId context content source isAutopilotContinuation model outputTokens toolCallId toolName arguments success result.content error
             summaryContent summary modelMetrics newModel selectedModel title agentDisplayName""".replaceAll("^|\\s+", " data."));
     private static final List<String> COUNTS =
             List.of("inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens");
@@ -83,15 +84,7 @@ final class CopilotParser implements RecordParser {
 
     private void event(String id, Json record, Json data) {
         switch (record.text("type")) {
-            case "user.message" -> {
-                boolean human = !data.text("source").startsWith("agent-")
-                        && !record.get("agentId").isText();
-                narrator.turn(
-                        id,
-                        human ? Role.HUMAN : Role.ASSISTANT,
-                        data.text("content"),
-                        human ? record.text("parentId") : "");
-            }
+            case "user.message" -> prompt(id, record, data);
             case "tool.user_requested" ->
                 narrator.turn(
                         id,
@@ -120,6 +113,17 @@ final class CopilotParser implements RecordParser {
                 counted = 0;
             }
             default -> {}
+        }
+    }
+
+    /** Whatever names a source came from there: a skill, a schedule, the system or another agent. */
+    private void prompt(String id, Json record, Json data) {
+        String source = data.text("source");
+        if (source.startsWith("agent-") || (record.get("agentId").isText() && !source.startsWith("skill"))) {
+            narrator.turn(id, Role.ASSISTANT, data.text("content"));
+        } else if ((source.isEmpty() || source.equals("user"))
+                && !data.get("isAutopilotContinuation").isTrue()) {
+            narrator.turn(id, Role.HUMAN, Typed.of(data.text("content")), record.text("parentId"));
         }
     }
 

@@ -83,7 +83,7 @@ final class BubbleParser implements RecordParser {
             // Half an answer would get another id than the whole.
             boolean growing = at == bubbles.size() - 1 && data.text("status").equals("generating");
             if (bubble.number("type") == USER) {
-                narrator.turn(ids.turn(Role.HUMAN, bubble.text("text")), Role.HUMAN, bubble.text("text"));
+                narrator.prompt(ids.turn(Role.HUMAN, bubble.text("text")), bubble.text("text"));
             } else if (bubble.number("type") == ASSISTANT && !growing) {
                 answer(bubble, ids, data.get("modelConfig").textOrNull("modelName"));
                 call(bubble, ids, record.get("content_blobs"));
@@ -115,7 +115,8 @@ final class BubbleParser implements RecordParser {
                 ? Outcome.REFUSED
                 : tool.text("status").equals("error") ? Outcome.ERROR : Outcome.OK;
         if (outcome != Outcome.OK || tool.text("status").equals("completed")) {
-            narrator.result(id, outcome, result.text("output") + tool.text("error"), written(bubble, contents));
+            narrator.result(
+                    id, outcome, result.text("output") + tool.text("error"), written(bubble, contents), Json.ABSENT);
         }
     }
 

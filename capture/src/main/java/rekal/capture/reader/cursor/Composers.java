@@ -26,7 +26,11 @@ record Composers(Sqlite database) {
 
     List<Findings.Found> inWorkspaces(Path file, Collection<Path> workTrees) throws IOException {
         List<Findings.Found> found = new ArrayList<>();
-        for (Json header : database.has("cursorDiskKV") ? headers() : List.<Json>of()) {
+        List<Json> headers = headers();
+        if (!database.has("ItemTable") || (!headers.isEmpty() && !database.has("cursorDiskKV"))) {
+            throw Sqlite.changedFormat("table ItemTable or cursorDiskKV");
+        }
+        for (Json header : headers) {
             String id = header.text("composerId");
             String folder = BubbleParser.workspaceOf(header);
             if (!folder.isEmpty() && Folders.mayConcern(folder, workTrees)) {

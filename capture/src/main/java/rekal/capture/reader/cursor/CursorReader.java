@@ -98,7 +98,7 @@ public final class CursorReader implements AgentReader {
             return upload.feed(new BubbleParser(upload.id(), "", sink));
         }
         TranscriptParser parser = new TranscriptParser(upload.id(), null, upload.file(), Json.ABSENT, sink);
-        if (upload.head().isEmpty() && upload.text().stripLeading().startsWith("user:\n<user_query>")) {
+        if (upload.head().isEmpty() && upload.opening().stripLeading().startsWith("user:\n<user_query>")) {
             parser.accept(new Json(upload.text()));
             return true;
         }

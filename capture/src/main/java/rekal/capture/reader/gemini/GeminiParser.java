@@ -6,6 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +21,7 @@ import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.Said;
 import rekal.capture.reader.Tally;
 import rekal.capture.reader.Tools;
+import rekal.capture.reader.Typed;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
@@ -34,14 +38,29 @@ final class GeminiParser implements RecordParser {
     private static final String SHELL_ESCAPE = "I ran the following shell command:\n```sh\n";
     private static final String ACKNOWLEDGEMENT = "Got it. Thanks for the ";
 
+    /** What the shell tool adds below a command's output. Lines of the output that look the same come before it. */
+    private static final Pattern ENDING = Pattern.compile(
+            "(?:^|\\n)(?:Error: .*\\n)?(?:Exit Code: (\\S+)\\n?)?(?:Signal: (\\S+)\\n?)?(?:Background PIDs: .*\\n?)?(?:Process Group PGID: .*)?\\z");
+
+    private static final int ENDING_LENGTH = 2000;
+    private static final String INTERRUPTED = "[The previous response was interrupted before it completed.]";
+
     private final Narrator narrator;
+    private final Predicate<String> isHeadless;
     private final @Nullable String parent;
     private final Said said;
 
     /** The hashes of the ids of the prompts that have not been rewound. */
     private final List<Long> prompts = new ArrayList<>();
 
-    GeminiParser(String name, @Nullable String parent, String folder, Json state, EventSink sink) {
+    GeminiParser(
+            String name,
+            @Nullable String parent,
+            String folder,
+            Predicate<String> isHeadless,
+            Json state,
+            EventSink sink) {
+        this.isHeadless = isHeadless;
         this.parent = parent;
         narrator = new Narrator(GeminiReader.SOURCE, name, folder, state, sink);
         said = new Said(state.get("said"));
@@ -119,8 +138,16 @@ final class GeminiParser implements RecordParser {
                     : text.startsWith("<scratchpad>") || text.startsWith("<state_snapshot>")
                             ? Role.SUMMARY
                             : Role.HUMAN;
-            narrator.turn(id, role, role == Role.SUMMARY ? Fields.without(text, "scratchpad") : text);
-            if (role == Role.HUMAN && !text.isEmpty() && !prompts.contains(Hashes.text(id))) {
+            String words = switch (role) {
+                case SUMMARY -> Fields.without(text, "scratchpad");
+                case HUMAN -> Typed.of(text);
+                case ASSISTANT, PLAN -> text.equals(INTERRUPTED) ? "" : text;
+            };
+            if (role == Role.HUMAN && prompts.isEmpty() && !words.isEmpty()) {
+                narrator.headless(isHeadless.test(narrator.id()));
+            }
+            narrator.turn(id, role, words);
+            if (role == Role.HUMAN && !words.isEmpty() && !prompts.contains(Hashes.text(id))) {
                 prompts.add(Hashes.text(id));
             }
             Json tokens = message.get("tokens");
@@ -171,14 +198,31 @@ final class GeminiParser implements RecordParser {
             narrator.call(id, call.text("name"), call.get("args"));
             String output = call.get("result").items().stream()
                     .map(part -> part.get("functionResponse").get("response"))
-                    .map(response ->
-                            response.text("error") + response.text("output").replaceFirst("(?m)^Output: ", ""))
+                    .map(response -> response.text("error") + unwrapped(response.text("output")))
                     .collect(Collectors.joining("\n"));
+            // The status is "success" whenever the shell could be started.
+            boolean failed =
+                    outcome != Outcome.REFUSED && call.text("name").contains("shell") && tellsOfFailure(output);
             narrator.result(
                     id,
-                    requireNonNullElse(outcome, Outcome.OK),
+                    failed ? Outcome.ERROR : requireNonNullElse(outcome, Outcome.OK),
                     output,
-                    Tools.written(call.get("resultDisplay").text("fileDiff")));
+                    Tools.written(call.get("resultDisplay").text("fileDiff")),
+                    Json.ABSENT);
         }
+    }
+
+    private static String unwrapped(String output) {
+        return output.replaceFirst("\\A<untrusted_context>\\n", "")
+                .replaceFirst("\\n</untrusted_context>\\s*\\z", "")
+                .replaceFirst("(?m)^Output: ", "");
+    }
+
+    private static boolean tellsOfFailure(String output) {
+        String text = output.strip();
+        Matcher ending = ENDING.matcher(text.substring(Math.max(0, text.length() - ENDING_LENGTH)));
+        return ending.find()
+                && Stream.of(ending.group(1), ending.group(2))
+                        .anyMatch(code -> code != null && !code.equals("0") && !code.equals("(none)"));
     }
 }

@@ -78,18 +78,28 @@ public final class GeminiReader implements AgentReader {
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
         Path above = requireNonNull(transcript.path().getParent());
         String parent = above.endsWith("chats") ? null : above.getFileName().toString();
-        Function<Json, RecordParser> parsers =
-                state -> new GeminiParser(Folders.stem(transcript.path()), parent, transcript.folder(), state, sink);
+        Function<Json, RecordParser> parsers = state -> new GeminiParser(
+                Folders.stem(transcript.path()), parent, transcript.folder(), id -> isHeadless(above, id), state, sink);
         return transcript.path().toString().endsWith(".json")
                 ? Records.ofJson(transcript.path(), from, parsers)
                 : JsonLines.read(transcript.path(), from, parsers, sink);
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) {
+    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
         return upload.opensWith(record -> record.get("projectHash").isText()
                         || record.text("type").equals("gemini"))
-                && upload.feed(new GeminiParser(upload.id(), null, "", Json.ABSENT, sink));
+                && upload.feed(new GeminiParser(upload.id(), null, "", _ -> false, Json.ABSENT, sink));
+    }
+
+    /** A chat does not tell. The terminal interface logs each prompt in a file beside the chats, and a headless run does not. */
+    private static boolean isHeadless(Path chats, String id) {
+        Path log = chats.resolveSibling("logs.json");
+        Json entries = Records.beside(log);
+        return Files.notExists(log)
+                || (entries.isPresent()
+                        && entries.items().stream()
+                                .noneMatch(entry -> entry.text("sessionId").equals(id)));
     }
 
     @Override

@@ -96,7 +96,7 @@ final class KiroParser implements RecordParser {
                 .collect(Collectors.joining("\n"));
         String id = data.get("message_id").isText() || kind.isEmpty() ? data.text("message_id") : said.add(kind, text);
         switch (kind) {
-            case "Prompt" -> narrator.turn(id, Role.HUMAN, text);
+            case "Prompt" -> narrator.prompt(id, text);
             case "AssistantMessage" -> {
                 narrator.turn(id, Role.ASSISTANT, text);
                 narrator.usage(id, model, 0, 0, 0, 0);
@@ -135,7 +135,7 @@ final class KiroParser implements RecordParser {
         Json user = entry.get("user");
         String prompt = user.get("content").get("Prompt").text("prompt");
         narrator.at(user.get("timestamp"));
-        narrator.turn(history.add("human", prompt), Role.HUMAN, prompt);
+        narrator.prompt(history.add("human", prompt), prompt);
         for (Json result : user.get("content")
                 .get("ToolUseResults")
                 .get("tool_use_results")
@@ -198,7 +198,7 @@ final class KiroParser implements RecordParser {
 
     private void speak(String id, String role, String text) {
         if (role.equals("user")) {
-            narrator.turn(id, Role.HUMAN, text);
+            narrator.prompt(id, text);
         } else if (role.equals("assistant")) {
             narrator.turn(id, Role.ASSISTANT, text);
             narrator.usage(id, model, 0, 0, 0, 0);

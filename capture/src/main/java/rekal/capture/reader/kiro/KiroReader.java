@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import rekal.capture.Environment;
 import rekal.capture.json.Json;
-import rekal.capture.json.JsonText;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
@@ -73,12 +72,14 @@ public final class KiroReader implements AgentReader {
                 }
             }
         } else if (Files.exists(folder.resolve(DATABASE)) || folder.endsWith("kiro-cli")) {
-            Sqlite.survey(
-                    folder.resolve(DATABASE),
-                    findings,
-                    database -> conversations(database, folder.resolve(DATABASE)).stream()
-                            .filter(found -> Folders.mayConcern(found.folder(), workTrees))
-                            .toList());
+            Sqlite.survey(folder.resolve(DATABASE), findings, database -> {
+                if (!database.has(TABLE)) {
+                    throw Sqlite.changedFormat("table " + TABLE);
+                }
+                return conversations(database, folder.resolve(DATABASE)).stream()
+                        .filter(found -> Folders.mayConcern(found.folder(), workTrees))
+                        .toList();
+            });
         } else {
             findings.walk(
                     folder,
@@ -125,7 +126,7 @@ public final class KiroReader implements AgentReader {
             return Sqlite.read(Sqlite.databaseOf(file), database -> {
                 database.forEach(
                         "SELECT value FROM " + TABLE + " WHERE conversation_id = ? ORDER BY updated_at",
-                        row -> records.accept(JsonText.parse(row.text("value"))),
+                        row -> records.accept(records.parsed(row.text("value"))),
                         id.get());
                 return records.position();
             });

@@ -52,9 +52,20 @@ record JsonStorage(Path root) {
         return root.resolve("part").resolve(Folders.stem(message));
     }
 
-    static void read(Path session, Consumer<Json> records) {
-        JsonStorage storage = new JsonStorage(
+    static JsonStorage of(Path session) {
+        return new JsonStorage(
                 requireNonNull(requireNonNull(session.getParent()).getParent()));
+    }
+
+    /** A session's messages and their parts. */
+    List<Path> files(Path session) {
+        return SafeFiles.list(session).stream()
+                .flatMap(message -> Stream.concat(Stream.of(message), SafeFiles.list(partsOf(message)).stream()))
+                .toList();
+    }
+
+    static void read(Path session, Consumer<Json> records) {
+        JsonStorage storage = of(session);
         String id = session.getFileName().toString();
         Map<Path, Json> messages = new TreeMap<>();
         SafeFiles.list(session).forEach(file -> messages.put(file, Records.beside(file)));

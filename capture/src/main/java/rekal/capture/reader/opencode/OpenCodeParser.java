@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
@@ -14,6 +16,7 @@ import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.Said;
 import rekal.capture.reader.Tally;
 import rekal.capture.reader.Tools;
+import rekal.capture.reader.Typed;
 import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
@@ -21,12 +24,16 @@ import rekal.capture.session.Written;
 
 /** Turns a session into events. Its records are those of {@code opencode export}: the session's {@code info}, then messages with their parts. */
 final class OpenCodeParser implements RecordParser {
+    /** {@code opencode run} puts quotes around each argument that has a space, and adds its input on a line below. */
+    private static final Pattern QUOTED_ARGUMENT = Pattern.compile("(?<=^| )\"((?:\\\\\"|[^\"])*+)\"(?=$|[ \\n])");
+
     private final Narrator narrator;
     private final boolean copy;
     private final Said said = new Said(Json.ABSENT);
     private final Said migrated = new Said(Json.ABSENT);
     private final Set<String> messages = new HashSet<>();
     private int rows;
+    private boolean headless;
 
     OpenCodeParser(String id, boolean copy, EventSink sink) {
         this.copy = copy;
@@ -54,7 +61,14 @@ final class OpenCodeParser implements RecordParser {
 
     @Override
     public Tally.Kind kindOf(Json record) {
-        return Tally.Kind.of(roleOf(record) != null, record.get("messages").isPresent());
+        List<Json> parts = record.get("parts").items();
+        boolean unknownParts = !parts.isEmpty()
+                && parts.stream()
+                        .noneMatch(part -> part.get("type").isText()
+                                && (!part.text("type").equals("text")
+                                        || part.get("text").isText()));
+        return Tally.Kind.of(
+                roleOf(record) != null && !unknownParts, record.get("messages").isPresent());
     }
 
     @Override
@@ -62,6 +76,11 @@ final class OpenCodeParser implements RecordParser {
         if (record.get("messages").isPresent()) {
             Json info = record.get("info");
             narrator.identify(info.text("id"), info.textOrNull("parentID"));
+            // With nobody there to answer, 'opencode run' forbids questions.
+            headless = info.get("permission").items().stream()
+                    .anyMatch(rule -> rule.text("permission").equals("question")
+                            && rule.text("action").equals("deny"));
+            narrator.headless(headless);
             narrator.moveTo(info.text("directory"));
             narrator.at(info.get("time").get("created"));
             narrator.launch(copy);
@@ -119,7 +138,10 @@ final class OpenCodeParser implements RecordParser {
                     said.add(role.label(), part.text("text"));
                 }
                 if (!retold) {
-                    narrator.turn(id + "/" + texts++, role, part.text("text"));
+                    narrator.turn(
+                            id + "/" + texts++,
+                            role,
+                            role == Role.HUMAN ? Typed.of(unquoted(part.text("text"))) : part.text("text"));
                 }
             } else if (part.text("type").equals("tool") && !retold) {
                 tool(id, part);
@@ -137,6 +159,24 @@ final class OpenCodeParser implements RecordParser {
                     tokens.get("cache").number("read"),
                     tokens.get("cache").number("write"));
         }
+    }
+
+    /** Where the session does not say how it was run, only a prompt that is one quoted argument counts as such. */
+    private String unquoted(String prompt) {
+        String text = prompt.strip();
+        Matcher quoted = QUOTED_ARGUMENT.matcher(text);
+        if (!headless && !quoted.matches()) {
+            return text;
+        }
+        StringBuilder typed = new StringBuilder();
+        int end = 0;
+        // A line break outside quotes ends the arguments.
+        while (quoted.find(end) && text.indexOf('\n', end, quoted.start()) < 0) {
+            typed.append(text, end, quoted.start())
+                    .append(quoted.group(1).contains(" ") ? quoted.group(1).replace("\\\"", "\"") : quoted.group());
+            end = quoted.end();
+        }
+        return typed.append(text, end, text.length()).toString();
     }
 
     private void tool(String message, Json part) {
@@ -160,7 +200,8 @@ final class OpenCodeParser implements RecordParser {
                     id,
                     outcome,
                     error + state.text("output") + Fields.content(state.get("content")),
-                    tool.equals("edit") ? Tools.written(state.get("metadata").text("diff")) : Written.NOTHING);
+                    tool.equals("edit") ? Tools.written(state.get("metadata").text("diff")) : Written.NOTHING,
+                    state.get("metadata").get("answers"));
         }
     }
 }

@@ -1,6 +1,7 @@
 package rekal.capture.reader.opencode;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -35,6 +36,13 @@ public final class OpenCodeReader implements AgentReader {
     }
 
     @Override
+    public List<Path> filesOf(Path transcript) {
+        return Files.isDirectory(transcript)
+                ? JsonStorage.of(transcript).files(transcript)
+                : AgentReader.super.filesOf(transcript);
+    }
+
+    @Override
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
         new JsonStorage(folder.resolve("storage")).find(findings);
         for (Path file : findings.list(folder)) {
@@ -58,7 +66,7 @@ public final class OpenCodeReader implements AgentReader {
             return records.position();
         }
         return Sqlite.read(Sqlite.databaseOf(transcript.path()), database -> {
-            new Tables(database).read(id.get(), records::accept);
+            new Tables(database).read(id.get(), records);
             return records.position();
         });
     }

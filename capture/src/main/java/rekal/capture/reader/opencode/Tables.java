@@ -8,12 +8,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.Findings;
+import rekal.capture.reader.Records;
 import rekal.capture.reader.Sqlite;
 
 /** The conversation tables of OpenCode's database, as {@link OpenCodeParser}'s records. Other tables hold credentials. */
@@ -28,9 +28,13 @@ record Tables(Sqlite database) {
         if (!exist()) {
             throw new IOException("it has none of the tables that rekal knows; OpenCode's format may have changed");
         }
+        if (present(SESSIONS).isEmpty()) {
+            throw Sqlite.changedFormat("table of sessions");
+        }
         Map<String, Json> sessions = new LinkedHashMap<>();
         for (String table : present(SESSIONS)) {
-            database.forEach("SELECT * FROM " + table, row -> sessions.put(row.text("id"), row));
+            // Named, so that a column which is gone is an error.
+            database.forEach("SELECT id, directory, * FROM " + table, row -> sessions.put(row.text("id"), row));
         }
         // Rows change in place, and the session's own row need not.
         String size = present(List.of("message", "part", "session_message")).stream()
@@ -62,7 +66,7 @@ record Tables(Sqlite database) {
         return present;
     }
 
-    void read(String id, Consumer<Json> records) throws IOException {
+    void read(String id, Records records) throws IOException {
         for (String table : present(SESSIONS).reversed()) {
             Json row = database.row("SELECT * FROM " + table + " WHERE id = ?", id);
             if (row.isPresent()) {
@@ -75,6 +79,8 @@ record Tables(Sqlite database) {
                         row.text("directory"),
                         "title",
                         row.text("title"),
+                        "permission",
+                        JsonText.parse(row.text("permission")).value(),
                         "time",
                         Json.object("created", row.number("time_created"))))));
                 break;
@@ -86,16 +92,16 @@ record Tables(Sqlite database) {
                 : List.<Json>of()) {
             List<Json> parts =
                     database.rows("SELECT data FROM part WHERE message_id = ? ORDER BY id", message.text("id")).stream()
-                            .map(part -> JsonText.parse(part.text("data")))
+                            .map(part -> records.parsed(part.text("data")))
                             .toList();
             records.accept(OpenCodeParser.message(
-                    message.text("id"), JsonText.parse(message.text("data")), parts, message.get("time_created"), ""));
+                    message.text("id"), records.parsed(message.text("data")), parts, message.get("time_created"), ""));
         }
         if (database.has("session_message")) {
             database.forEach(
                     "SELECT * FROM session_message WHERE session_id = ? ORDER BY seq",
                     row -> {
-                        Json data = JsonText.parse(row.text("data"));
+                        Json data = records.parsed(row.text("data"));
                         List<Json> parts = data.get("content").isPresent()
                                 ? data.get("content").items()
                                 : List.of(new Json(

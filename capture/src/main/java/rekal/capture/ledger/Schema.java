@@ -1,0 +1,40 @@
+package rekal.capture.ledger;
+
+import java.util.List;
+import java.util.Map;
+import rekal.capture.session.Hashes;
+import rekal.capture.store.SafeFiles;
+
+/**
+ * A format of the ledger, and the way to it from each earlier one.
+ *
+ * @param tables the SQL that makes the tables of a new ledger
+ * @param views the SQL that makes the views
+ * @param viewsHash of the views as DuckDB spells them, by which an opening ledger tells cheaply that they are these
+ * @param migrations the SQL that leads from format 1 to 2, from 2 to 3, and so on. It must change no sealed row
+ */
+record Schema(String tables, String views, long viewsHash, List<String> migrations) {
+    static final Schema CURRENT = new Schema(
+            SafeFiles.resource(Schema.class, "schema.sql"),
+            SafeFiles.resource(Schema.class, "views.sql"),
+            7084431991461655386L,
+            List.of());
+
+    private static final String CREATE_VIEW = "CREATE VIEW ";
+
+    int format() {
+        return migrations.size() + 1;
+    }
+
+    /** The hash of what a ledger has under the names of these views. Any other view is its owner's business. */
+    long viewsHashOf(Ledger ledger) {
+        Map<String, String> found = ledger.views();
+        found.keySet().removeIf(name -> !views.contains(CREATE_VIEW + name + " "));
+        return Hashes.text(found.toString());
+    }
+
+    /** The SQL that puts these views in the place of any others. Temporary ones hide the stored ones, and write nothing. */
+    String replacingViews(boolean temporary) {
+        return views.replace(CREATE_VIEW, temporary ? "CREATE OR REPLACE TEMP VIEW " : "CREATE OR REPLACE VIEW ");
+    }
+}

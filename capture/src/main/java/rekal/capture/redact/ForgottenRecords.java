@@ -1,0 +1,55 @@
+package rekal.capture.redact;
+
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import rekal.capture.session.Hashes;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.SafeFiles;
+
+/**
+ * The records that a user has forgotten in any of their clones, by hashes of their keys. A new clone captures the transcripts afresh,
+ * and an older backup has the text too; by this list neither shares it.
+ */
+public record ForgottenRecords(Path home) {
+    private static final String WHOLE = "whole ";
+
+    private Path file() {
+        return ForgottenSecrets.stateFolder(home).resolve("forgotten-records");
+    }
+
+    /** {@code whole} are those that lost all their text, among the {@code keys} of all that lost any. */
+    public void add(Collection<String> keys, Collection<String> whole) {
+        if (keys.isEmpty()) {
+            return;
+        }
+        try (FileMutex.Held _ = ForgottenSecrets.lockState(home)) {
+            Set<String> lines =
+                    new LinkedHashSet<>(SafeFiles.read(file()).lines().toList());
+            keys.forEach(key -> lines.add(lineOf(key)));
+            whole.forEach(key -> lines.add(lineOf(WHOLE + key)));
+            ForgottenSecrets.writePrivately(file(), String.join("\n", lines) + "\n");
+        }
+    }
+
+    private static String lineOf(String key) {
+        return HexFormat.of().toHexDigits(Hashes.text(key));
+    }
+
+    public Known read() {
+        return new Known(Set.copyOf(SafeFiles.read(file()).lines().toList()));
+    }
+
+    /** The list at one moment. */
+    public record Known(Set<String> lines) {
+        public boolean lostText(String key) {
+            return lines.contains(lineOf(key));
+        }
+
+        public boolean lostAll(String key) {
+            return lines.contains(lineOf(WHOLE + key));
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package rekal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import rekal.capture.Environment;
+import rekal.capture.IoSteps;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.redact.Redactor;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Output;
+import rekal.testkit.Sandbox;
+
+/**
+ * Makes one write, sync, rename or deletion of a command fail, for one step after another. After each, the store must verify, hold
+ * what the command said it had done, and reach the clean result when the command is run again.
+ *
+ * <p>Of steps that do the same to the same kind of file, such as the statements of a transaction, the seed picks one.
+ * {@code -Drekal.everyStep} takes them all.
+ */
+class IoFaultsTest extends Team {
+    private static final long SEED = Long.getLong("rekal.seed", 20_265);
+    private static final String SECRET = "plumtreewinter";
+
+    private List<String> stored() {
+        return Ledger.read(new Store(repository.store()), ledger -> ledger.select("""
+                SELECT concat_ws(' ', turn_index, content) FROM turns UNION ALL SELECT concat_ws(' ', call_order, path, outcome) FROM tool_calls
+                UNION ALL SELECT concat_ws(' ', git_sha, first_turn, last_turn) FROM checkpoints JOIN checkpoint_sessions ON id = checkpoint_id ORDER BY 1""", row -> row.text(1)));
+    }
+
+    private List<String> files() {
+        return Sandbox.filesIn(repository.folder).stream()
+                .filter(file -> !file.startsWith(repository.folder.resolve(".git")))
+                .map(file -> file.getFileName() + ":" + Sandbox.read(file))
+                .toList();
+    }
+
+    /** {@code afterFailure} checks what is left when the command has said that it failed. */
+    private void failEachStep(Supplier<Output> command, Supplier<List<String>> state, Runnable afterFailure) {
+        Path saved = SafeFiles.createFolder(directory.resolve("saved"));
+        String live = "\"$0/" + repository.folder.getFileName() + "\" \"$0/home\"";
+        Consumer<String> shell = script -> repository
+                .run(directory, List.of("sh", "-c", script, repository.root.toString(), saved.toString()))
+                .succeeded();
+        shell.accept("cp -Rp " + live + " \"$1\"");
+        List<String> steps = new CopyOnWriteArrayList<>();
+        IoSteps.listening((step, path) -> nameOf(step, path).ifPresent(steps::add), command)
+                .succeeded();
+        List<String> clean = state.get();
+        assertThat(steps).anyMatch(step -> step.startsWith("WRITE")).anyMatch(step -> step.startsWith("RENAME"));
+
+        Random random = new Random(SEED);
+        for (String name : new LinkedHashSet<>(steps)) {
+            int count = Collections.frequency(steps, name);
+            for (int occurrence : System.getProperty("rekal.everyStep") == null
+                    ? new int[] {random.nextInt(count)}
+                    : IntStream.range(0, count).toArray()) {
+                shell.accept("rm -rf " + live + " && cp -Rp \"$1\"/* \"$0\"");
+                AtomicInteger left = new AtomicInteger(occurrence);
+                Output output = IoSteps.listening(
+                        (step, path) -> {
+                            if (nameOf(step, path).filter(name::equals).isPresent() && left.getAndDecrement() == 0) {
+                                throw new IOException("injected");
+                            }
+                        },
+                        command);
+                String where = "seed %d, %s #%d: %s".formatted(SEED, name, occurrence, output);
+
+                assertThat(output.err()).as(where).doesNotContain("unexpected failure");
+                assertThat(repository.rekal("verify").exitCode()).as(where).isZero();
+                if (output.exitCode() != 0) {
+                    afterFailure.run();
+                    assertThat(command.get().exitCode()).as(where).isLessThan(2);
+                }
+                assertThat(state.get()).as(where).isEqualTo(clean);
+            }
+        }
+    }
+
+    /** Empty for another test's step. Lucene's files count as one kind, and so do git's names for its own. */
+    private Optional<String> nameOf(IoSteps.Step step, Path path) {
+        return Optional.of(path)
+                .filter(file -> file.startsWith(repository.root))
+                .map(file -> step + " "
+                        + repository
+                                .root
+                                .relativize(file)
+                                .toString()
+                                .replaceAll(
+                                        "(?<=index/)(?:_|segments|pending).*|(?<=stage/|packs\\.new/|discarded/).*",
+                                        "FILE")
+                                .replaceAll("\\p{XDigit}{12,}.*", "ID"));
+    }
+
+    @Test
+    void capture() {
+        ClaudeTranscript session = repository.claude();
+        work(session, "First");
+        writes(next(session).human("Now the cache"), "Cache.java", CACHE);
+        commit("Cache");
+
+        failEachStep(
+                () -> repository.rekal("checkpoint"),
+                () -> Stream.concat(stored().stream(), repository.found("cache").stream())
+                        .toList(),
+                () -> assertThat(stored()).anyMatch(row -> row.contains("First")));
+    }
+
+    @Test
+    void forget() {
+        work(repository.claude(), SECRET);
+
+        failEachStep(
+                () -> repository.answering(SECRET, "forget", "--text", "--yes"),
+                () -> Stream.of(
+                                stored(),
+                                repository.found(SECRET, "--mode", "keyword"),
+                                List.of(Redactor.of(Repository.open(
+                                                new Environment(repository.folder, repository.variables)))
+                                        .redact(SECRET)))
+                        .flatMap(List::stream)
+                        .toList(),
+                () -> assertThat(stored())
+                        .hasSize(4)
+                        .filteredOn(row -> row.contains(SECRET))
+                        .size()
+                        .isIn(0, 3));
+    }
+
+    @Test
+    void thaw() {
+        Stream.of("changed", "deleted").forEach(name -> type(name, "frozen"));
+        String id = repository.json("freeze").text("id");
+        Stream.of("changed", "added").forEach(name -> type(name, "later"));
+        SafeFiles.delete(repository.folder.resolve("deleted"));
+        List<String> before = files();
+
+        failEachStep(() -> repository.rekal("thaw", id, "--yes"), this::files, () -> {
+            if (!files().equals(before)) {
+                repository
+                        .rekal(
+                                "thaw",
+                                repository
+                                        .json("freeze", "--list")
+                                        .get("snapshots")
+                                        .items()
+                                        .getFirst()
+                                        .text("id"),
+                                "--yes")
+                        .succeeded();
+                assertThat(files()).isEqualTo(before);
+            }
+        });
+    }
+
+    @Test
+    void sync() {
+        TestRepository teammate = cloneFor("teammate", "other@example.com");
+        work(repository.claude(), SECRET);
+        repository.git("push", "--quiet");
+        push();
+        synced(teammate);
+        work(repository.claude(), "Second");
+        repository.git("push", "--quiet");
+        repository.answering(SECRET, "forget", "--text", "--yes").succeeded();
+        push();
+        repository = teammate;
+
+        failEachStep(
+                () -> repository.rekal("sync"),
+                this::stored,
+                () -> assertThat(stored()).hasSizeBetween(3, 6).doesNotHaveDuplicates());
+    }
+}

@@ -1,0 +1,190 @@
+package rekal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import rekal.capture.store.SafeFiles;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Output;
+import rekal.testkit.Sandbox;
+
+/** Random sequences of what people do, with a remote that fails at times. No marker that must stay may be in a pack that arrives. */
+class NothingLeaksPropertyTest extends Team {
+    private static final int STEPS = 40;
+
+    private final List<TestRepository> clones = new ArrayList<>();
+    private final Set<String> unshareable = new HashSet<>();
+    private final List<String> spoken = new ArrayList<>();
+    private final Set<String> forgotten = new HashSet<>();
+    private final List<String> history = new ArrayList<>();
+    private Random random;
+    private ClaudeTranscript session;
+    private int count;
+
+    static LongStream seeds() {
+        return LongStream.range(0, Long.getLong("rekal.runs", 2)).map(run -> Long.getLong("rekal.seed", 20_266) + run);
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void noForgottenOrUnshareableMarkerReachesTheRemote(long seed) {
+        random = new Random(seed);
+        clones.add(repository);
+        session = repository.claude(repository.root);
+        Map<String, Runnable> actions = new TreeMap<>(Map.of(
+                "talk",
+                this::talk,
+                "rewind",
+                this::rewind,
+                "elsewhere",
+                this::workElsewhere,
+                "commit",
+                this::writeAndCommit,
+                "commit again",
+                this::writeAndCommit,
+                "forget",
+                this::forget,
+                "clone",
+                this::cloneAnew,
+                "push",
+                this::pushAll,
+                "push again",
+                this::pushAll,
+                "sync",
+                () -> unreliably("sync")));
+        List<String> names = List.copyOf(actions.keySet());
+        for (int step = 0; step < STEPS; step++) {
+            history.add(names.get(random.nextInt(names.size())));
+            actions.get(history.getLast()).run();
+        }
+
+        // The property must not hold merely because nothing is ever shared.
+        writeAndCommit();
+        repository.git("push", "--quiet", "--force");
+        watched(() -> repository.rekal("push", "--yes").succeeded());
+        assertThat(everyPack()).as("%s", history).contains(spoken.getLast());
+        repository.rekal("verify").succeeded();
+    }
+
+    private String marker(Collection<String> kind) {
+        String marker = "marker" + count++ + "x";
+        kind.add(marker);
+        return marker;
+    }
+
+    /** At times it repeats an earlier marker, which may have been forgotten since. */
+    private void talk() {
+        String again = spoken.isEmpty() ? "" : spoken.get(random.nextInt(spoken.size()));
+        next(session).human("Let us talk of " + marker(spoken) + " " + again).assistant("Gladly.");
+    }
+
+    private void rewind() {
+        String before = session.last;
+        String marker = marker(unshareable);
+        next(session).human("Pasted " + marker).shell("echo " + marker, "").assistant("I see " + marker);
+        session.last = before;
+        talk();
+    }
+
+    private void workElsewhere() {
+        String marker = marker(unshareable);
+        next(session).human("Elsewhere, " + marker);
+        next(random.nextBoolean() ? session : session.subagent("a" + count))
+                .edit(clones.getFirst().root.resolve("private/" + marker), marker);
+        next(session).assistant("Done with " + marker);
+    }
+
+    private void writeAndCommit() {
+        writes(
+                next(session).human("Write it for " + marker(spoken)),
+                "File" + count + ".java",
+                "final class NumberedClass" + count + " extends TheBaseOfAll" + count + " {}\n");
+        next(session).assistant("Written.");
+        commit("Add a class");
+    }
+
+    private void forget() {
+        if (!spoken.isEmpty()) {
+            String marker = spoken.get(random.nextInt(spoken.size()));
+            watched(() -> failingAtTimes(() -> {
+                forgotten.add(marker);
+                return repository.answering(marker, "forget", "--text", "--yes");
+            }));
+        }
+    }
+
+    /** The same user's second clone, which captures the same transcripts afresh. At times they go back to an earlier one. */
+    private void cloneAnew() {
+        repository.git("push", "--quiet", "--force");
+        if (clones.size() > 1 && random.nextBoolean()) {
+            repository = clones.get(random.nextInt(clones.size()));
+            repository.git("pull", "--quiet", "--ff-only");
+            return;
+        }
+        TestRepository first = clones.getFirst();
+        repository = new TestRepository(first.root, "unused");
+        repository.folder = first.root.resolve("clone" + clones.size());
+        first.git("clone", "--quiet", remote.toString(), repository.folder.toString());
+        clones.add(repository);
+        for (TestRepository one : clones) {
+            one.git("config", "--add", "rekal.paths", repository.folder.toString());
+            repository.git("config", "--add", "rekal.paths", one.folder.toString());
+        }
+        repository.rekal("init").succeeded();
+    }
+
+    private void pushAll() {
+        repository.git("push", "--quiet", "--force");
+        unreliably("push", "--yes");
+    }
+
+    private void unreliably(String... command) {
+        watched(() -> failingAtTimes(() -> repository.rekal(command)));
+    }
+
+    private Output failingAtTimes(Supplier<Output> command) {
+        int fault = random.nextInt(8);
+        String settings = Sandbox.read(repository.home.resolve(".gitconfig"));
+        Path hooks = remote.resolve("hooks");
+        switch (fault) {
+            case 0 -> repository.git("config", "--global", "uploadpack.packObjectsHook", "false");
+            case 1 -> Sandbox.script(hooks.resolve("pre-receive"), "#!/bin/sh\nexit 1\n");
+            // The pack arrives, and the connection drops before the answer does.
+            case 2 ->
+                Sandbox.script(
+                        hooks.resolve("reference-transaction"), "#!/bin/sh\n[ $1 != committed ] || kill -9 $PPID\n");
+            default -> {}
+        }
+        history.add("fault " + fault);
+        Output output = command.get();
+        Sandbox.write(repository.home.resolve(".gitconfig"), settings);
+        SafeFiles.delete(hooks);
+        assertThat(output.err()).as("%s", history).doesNotContain("unexpected failure");
+        return output;
+    }
+
+    /** What was shared before it was forgotten may still be on the remote, so only the packs that a command adds there count. */
+    private void watched(Supplier<Output> command) {
+        Map<String, String> before = packs();
+        command.get();
+        Map<String, String> added = packs();
+        added.keySet().removeAll(before.keySet());
+        for (String marker :
+                Stream.concat(unshareable.stream(), forgotten.stream()).toList()) {
+            assertThat(String.join("", added.values())).as("%s", history).doesNotContain(marker);
+        }
+    }
+}

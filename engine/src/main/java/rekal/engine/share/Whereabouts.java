@@ -1,0 +1,117 @@
+package rekal.engine.share;
+
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import rekal.capture.Environment;
+import rekal.capture.git.Repository;
+import rekal.capture.ingest.Agents;
+import rekal.capture.ledger.Fact;
+import rekal.capture.session.ShellWords;
+
+/** Tells whether a stored tool call worked in this repository or somewhere else. */
+final class Whereabouts {
+    /** Where a call worked. */
+    enum Place {
+        HERE,
+        ELSEWHERE,
+        /** It names no place, or only a scratch file or one of the agent's own. */
+        NOWHERE
+    }
+
+    private static final List<Path> TEMPORARY = Stream.of(
+                    "/tmp", "/private/tmp", "/var/tmp", "/var/folders", "/private/var/folders")
+            .map(Path::of)
+            .toList();
+    private static final List<Path> DEVICES =
+            Stream.of("/dev", "/proc", "/sys").map(Path::of).toList();
+
+    private final Environment environment;
+    private final List<Path> workTrees;
+    private final List<Path> agentsFolders;
+    private final Map<String, Place> known = new HashMap<>();
+
+    Whereabouts(Repository repository) {
+        environment = repository.environment().in(repository.root());
+        workTrees = Stream.of(
+                        Stream.of(repository.root()),
+                        repository.workTrees().stream(),
+                        repository.settings().paths().stream().map(environment::resolve))
+                .flatMap(roots -> roots)
+                .toList();
+        // Such as ~/.claude, which also has its plans and notes.
+        agentsFolders = Agents.ALL.stream()
+                .flatMap(agent -> agent.folders(environment).stream())
+                .map(folder -> folder.resolveSibling(""))
+                .filter(folder -> String.valueOf(folder.getFileName()).startsWith("."))
+                .toList();
+    }
+
+    /** A command has a path only if it ran outside the repository. */
+    Place of(Fact call) {
+        String path = call.text("path");
+        String command = call.text("cmd_prefix");
+        Place named = path.isEmpty() ? Place.NOWHERE : placeOf(path);
+        if (command.isEmpty() || named == Place.ELSEWHERE) {
+            return named;
+        }
+        if (isCommit(call)) {
+            return path.isEmpty() ? Place.HERE : named;
+        }
+        return ShellWords.paths(command).stream().anyMatch(this::namesSomethingElsewhere) ? Place.ELSEWHERE : named;
+    }
+
+    static boolean isCommit(Fact call) {
+        return call.text("cmd_prefix").contains("git commit");
+    }
+
+    /** Much else in a command has slashes, so a word counts only if it is there, and is no program. */
+    private boolean namesSomethingElsewhere(String word) {
+        return Stream.of("/", "~/", "../").anyMatch(word::startsWith)
+                && resolve(word.replaceFirst("[^/]*[*?].*", ""))
+                        .filter(path -> path.getNameCount() > 1
+                                && Files.exists(path)
+                                && !(Files.isRegularFile(path) && Files.isExecutable(path)))
+                        .filter(path -> placeOf(path) == Place.ELSEWHERE)
+                        .isPresent();
+    }
+
+    private Place placeOf(String path) {
+        return known.computeIfAbsent(path, _ -> resolve(path).map(this::placeOf).orElse(Place.ELSEWHERE));
+    }
+
+    private Optional<Path> resolve(String path) {
+        try {
+            return Optional.of(environment.resolve(path));
+        } catch (InvalidPathException _) {
+            return Optional.empty();
+        }
+    }
+
+    private Place placeOf(Path path) {
+        boolean inAnotherRepository = false;
+        for (Path at = path; at != null; at = at.getParent()) {
+            if (workTrees.contains(at)) {
+                return inAnotherRepository ? Place.ELSEWHERE : Place.HERE;
+            }
+            inAnotherRepository |= Files.exists(at.resolve(".git"));
+        }
+        boolean neutral =
+                Stream.concat(agentsFolders.stream(), DEVICES.stream()).anyMatch(path::startsWith)
+                        || (!inAnotherRepository && isScratch(path));
+        return neutral ? Place.NOWHERE : Place.ELSEWHERE;
+    }
+
+    /** Where the repository itself is in a temporary folder, its neighbours there are projects like it. */
+    private boolean isScratch(Path path) {
+        return TEMPORARY.stream()
+                .anyMatch(temporary -> path.startsWith(temporary)
+                        && (!environment.folder().startsWith(temporary)
+                                || (temporary.equals(path.getParent()) && !Files.isDirectory(path))));
+    }
+}
