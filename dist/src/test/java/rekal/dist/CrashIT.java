@@ -33,7 +33,6 @@ class CrashIT {
     void initialize() {
         sandbox = new Installed(directory, "repo");
         sandbox.git("config", "rekal.background", "false");
-        sandbox.useRealModel();
         sandbox.commit("a.txt");
         sandbox.rekal("init").succeeded();
         IntStream.range(0, 8).forEach(_ -> sessions.add(sandbox.claude()));
@@ -46,6 +45,7 @@ class CrashIT {
 
     @Test
     void killingAtRandomMoments() throws InterruptedException {
+        sandbox.useRealModel();
         grow();
         long start = System.nanoTime();
         sandbox.rekal("checkpoint").succeeded();
@@ -70,6 +70,7 @@ class CrashIT {
 
     @Test
     void eightAtOnce() throws InterruptedException {
+        sandbox.useRealModel();
         for (int round = 0; round < 2; round++) {
             grow();
             for (Process process : IntStream.range(0, 8)
@@ -86,7 +87,7 @@ class CrashIT {
 
     @Test
     void aForgetThatIsKilledLeavesTheOldLedgerOrTheNew() throws InterruptedException {
-        sandbox.git("config", "rekal.model", "none");
+
         grow();
         sandbox.rekal("checkpoint").succeeded();
         long start = System.nanoTime();
@@ -112,7 +113,7 @@ class CrashIT {
     @Test
     void whatIsNoCacheIsSyncedBeforeAndAfterItsRename() {
         assumeTrue(sandbox.run("sh", "-c", "strace -o /dev/null true").exitCode() == 0, "needs strace");
-        sandbox.git("config", "rekal.model", "none");
+
         sandbox.claude().human("plumtreewinter");
         Path trace = sandbox.root.resolve("trace");
 

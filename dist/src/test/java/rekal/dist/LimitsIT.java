@@ -66,7 +66,7 @@ class LimitsIT {
         }
         Path rollouts = sandbox.home.resolve(".codex/sessions");
         packed(rollouts.resolve("rollout-zeros.jsonl.zst"), "\0", 3000);
-        packed(rollouts.resolve("rollout-lines.jsonl.zst"), "{}\n", 100);
+        packed(rollouts.resolve("rollout-lines.jsonl.zst"), "\n", 100);
         sandbox.claude().human("pelican");
 
         String said = sandbox.rekal("init").succeeded().err();

@@ -17,6 +17,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
@@ -26,6 +28,7 @@ import org.openqa.selenium.chrome.ChromeOptions;
 import rekal.testkit.ClaudeTranscript;
 
 /** The installed page in a headless Chromium. */
+@Execution(ExecutionMode.SAME_THREAD)
 class PageIT {
     private static final String HOSTILE =
             "<script>document.title='run'</script> <img src=x onerror=\"document.title='run'\"> [click](javascript:alert(1)) ![pixel](http://127.0.0.1:9/pixel.png)";

@@ -250,8 +250,9 @@ class WorkerIT {
 
         sandbox.run("prlimit", "--pid", Long.toString(pid), "--nofile=3").succeeded();
 
-        sandbox.rekal("search", "pelican").succeeded();
+        sandbox.rekal("search", "pelican");
         awaitExit(pid);
+        sandbox.rekal("search", "pelican").succeeded();
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.json.Projection;
@@ -13,6 +14,16 @@ record JsonLine(List<Json> records, boolean damaged) {
     private static final int LONGEST_MENDED = 16 << 20;
 
     static JsonLine parse(byte[] bytes, int from, int to, Projection fields) {
+        // A parser takes far longer to fail than to succeed, and a text may have a million lines.
+        if (from == to || (bytes[from] != '{' && IntStream.range(from, to).noneMatch(at -> bytes[at] == '{'))) {
+            return new JsonLine(
+                    List.of(),
+                    to - from > LONGEST_MENDED
+                            || !new String(bytes, from, to - from, UTF_8)
+                                    .replace("\0", "")
+                                    .replace("\uFEFF", "")
+                                    .isBlank());
+        }
         List<Json> records = new ArrayList<>(1);
         if (JsonText.parse(bytes, from, to, fields, records) && records.stream().allMatch(Json::isObject)) {
             return new JsonLine(records, false);

@@ -30,6 +30,7 @@ public final class JsonLines {
     private final Set<Limit> exceeded = EnumSet.noneOf(Limit.class);
     private long offset;
     private long lines;
+    private int mostDamaged = Integer.MAX_VALUE;
     private int damaged;
     private int oversized;
 
@@ -83,12 +84,18 @@ public final class JsonLines {
         return file.getFileName().toString().endsWith(".zst");
     }
 
-    /** Reads a stream that nobody is still writing, until there has been enough. The position tells only what was skipped. */
-    static Position readWhole(InputStream input, RecordParser parser, BooleanSupplier enough) throws IOException {
+    /** Reads a stream that nobody is still writing, until there has been enough or too much damage. The position tells only what was skipped. */
+    static Position readWhole(InputStream input, RecordParser parser, BooleanSupplier enough, int mostDamaged)
+            throws IOException {
         JsonLines lines = new JsonLines(Position.START, parser, enough);
+        lines.mostDamaged = mostDamaged;
         lines.split(input, Limit.TRANSCRIPT.most(), true);
         return new Position(lines.offset, "", new Json(Map.of()), lines.damaged, lines.oversized)
                 .noting(lines.exceeded);
+    }
+
+    private boolean hasEnough() {
+        return damaged > mostDamaged || enough.getAsBoolean();
     }
 
     private void split(InputStream input, long most, boolean finished) throws IOException {
@@ -96,7 +103,7 @@ public final class JsonLines {
         int start = 0;
         int filled = 0;
         long dropped = 0;
-        for (long read = 0; !enough.getAsBoolean(); ) {
+        for (long read = 0; !hasEnough(); ) {
             if (read > most) {
                 throw new Limit.Exceeded(Limit.TRANSCRIPT);
             }
@@ -129,7 +136,7 @@ public final class JsonLines {
             read += count;
             int end = newline(buffer, filled, filled + count);
             filled += count;
-            while (end >= 0 && !enough.getAsBoolean()) {
+            while (end >= 0 && !hasEnough()) {
                 if (dropped > 0) {
                     skip(Limit.RECORD);
                 } else {

@@ -86,7 +86,7 @@ public final class Upload {
         utf8 = held ? () -> new BufferedInputStream(new ByteArrayInputStream(text)) : content;
         opening = new String(text, 0, Math.min(text.length, OPENING_BYTES), UTF_8);
         valueStart = findValue(text);
-        Position headEnd = read(new Head(head), () -> head.size() >= HEAD_RECORDS);
+        Position headEnd = read(new Head(head), () -> head.size() >= HEAD_RECORDS, HEAD_RECORDS);
         exceeded.addAll(headEnd.exceeded());
         // A text with some JSON in it has no head.
         if (headEnd.damaged() > head.size()) {
@@ -202,10 +202,10 @@ public final class Upload {
         }
     }
 
-    private Position read(RecordParser parser, BooleanSupplier enough) throws IOException {
+    private Position read(RecordParser parser, BooleanSupplier enough, int mostDamaged) throws IOException {
         try (InputStream input = openAt(Math.max(0, valueStart))) {
             if (valueStart < 0) {
-                return JsonLines.readWhole(input, parser, enough);
+                return JsonLines.readWhole(input, parser, enough, mostDamaged);
             }
             JsonText.items(input, parser.fields(), parser::accept, enough);
             return Position.START;
@@ -299,7 +299,8 @@ public final class Upload {
                         parser.accept(record);
                     }
                 },
-                () -> false);
+                () -> false,
+                Integer.MAX_VALUE);
         return true;
     }
 
