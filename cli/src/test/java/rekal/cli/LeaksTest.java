@@ -96,6 +96,23 @@ class LeaksTest extends Team {
     }
 
     @Test
+    void aPushedCommitWithTheSameSubjectSharesNothing() {
+        repository.git("switch", "--quiet", "--create", "experiment");
+        ClaudeTranscript session = writes(next(repository.claude()).human("Try privateIdea"), "Retry.java", RETRY);
+        String experiment = commit("wip");
+        session.time = now;
+        session.shell("git commit -am wip", "[experiment " + experiment.substring(0, 7) + "] wip\n 1 file changed");
+        repository.git("switch", "--quiet", "main");
+        type("NOTES", "Typed by a person.\n");
+        commit("wip");
+
+        assertThat(why("HEAD")).isEmpty();
+        assertThat(why(experiment)).containsExactly(session.id);
+        pushCodeAndConversations();
+        assertThat(everyPack()).doesNotContain("privateIdea");
+    }
+
+    @Test
     void anExchangeThatWorkedOnlyElsewhereStays() {
         Path diary = Sandbox.write(repository.root.resolve("private/privateDiary.md"), "Dear diary\n");
         Path nested = repository.newRepository(repository.folder.resolve("vendor/privateTool"));
@@ -108,6 +125,31 @@ class LeaksTest extends Team {
                 .assistant("Done, privateReply.");
         next(session).human("And who is privateTalk?").assistant("Nobody.");
         next(session).human("Count privateLines").shell("ls private", "");
+        Path link = Sandbox.unchecked(
+                () -> Files.createSymbolicLink(repository.folder.resolve("vendor/link"), diary.getParent()));
+        session.common.put("cwd", repository.folder.toString());
+        for (Runnable elsewhere : List.<Runnable>of(
+                () -> session.shell("cat > $PWD/../private/gone.txt <<E\nprivateBody\nE", ""),
+                () -> session.shell("echo " + "x".repeat(200) + " >> ../private/privateDiary.md", ""),
+                () -> session.call("mcp__files__read", "paths", List.of(diary.toString())),
+                () -> session.call(
+                        "Read", "file_path", link.resolve("privateDiary.md").toString()))) {
+            next(session)
+                    .human("Look here")
+                    .call(
+                            "Read",
+                            "file_path",
+                            repository.folder.resolve("README").toString());
+            next(session).human("Another privateErrand");
+            elsewhere.run();
+            next(session)
+                    .human("Look here again")
+                    .call(
+                            "Read",
+                            "file_path",
+                            repository.folder.resolve("README").toString());
+        }
+        session.common.put("cwd", repository.root.toString());
         next(session).human("Mend the privateNested tool").edit(nested.resolve("a.c"), "int a;");
         next(session)
                 .human("Now write the retry class, and note it")

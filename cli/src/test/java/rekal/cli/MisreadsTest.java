@@ -79,6 +79,22 @@ class MisreadsTest extends InRepository {
     }
 
     @Test
+    void aQuestionThatAnEarlierReleasePassedOverIsNotAppendedToALaterExchange() {
+        CodexRollout rollout = repository
+                .codex()
+                .meta()
+                .turn()
+                .function("unknown_then", object("question", "Which store?"), "User responded: SQLite")
+                .turn()
+                .exchange("Next task.", "Done.");
+        repository.checkpoint();
+
+        Sandbox.write(rollout.file, Sandbox.read(rollout.file).replace("unknown_then", "request_user_input"));
+
+        assertThat(repository.capturedTurns()).containsExactly("human|Next task.", "assistant|Done.");
+    }
+
+    @Test
     void geminisAnswersAndItsPlansRejectionAreThePersons() {
         gemini(
                 "gem-1",

@@ -191,13 +191,13 @@ public final class Rekal implements AutoCloseable {
             if (!store.exists()) {
                 Ledger.create(store);
                 sharing().startOver();
-            } else {
-                // Opening it for writing restores its views.
-                Ledger.forWriting(store).close();
             }
             hooks = new Hooks(repository).install();
             if (isNew) {
                 new UnreportedCommits(repository).startHere();
+            } else {
+                // Opening it for writing restores its views.
+                Ledger.forWriting(store).close();
             }
         }
         return new Setup(

@@ -188,6 +188,18 @@ public record Repository(
                         Map.Entry::getKey, time -> Instant.ofEpochSecond(Long.parseLong(time.getValue()))));
     }
 
+    /** The author's times of those revisions that name a commit here. */
+    public Map<String, Instant> authorTimes(Collection<String> revisions) {
+        Map<String, String> commits = resolve(revisions);
+        Map<String, String> seconds = formatted(commits.values(), "%at");
+        return commits.entrySet().stream()
+                .filter(commit -> !seconds.getOrDefault(commit.getValue(), "").isEmpty())
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey,
+                        commit ->
+                                Instant.ofEpochSecond(Long.parseLong(requireNonNull(seconds.get(commit.getValue()))))));
+    }
+
     /** The subjects of those commits that still exist. */
     public Map<String, String> subjects(Collection<String> commits) {
         return formatted(commits, "%s");

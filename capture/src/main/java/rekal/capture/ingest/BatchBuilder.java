@@ -50,6 +50,7 @@ final class BatchBuilder {
     private final Context context;
     private final Batch batch = new Batch();
     private final Map<SessionRef, String> authors = new HashMap<>();
+    private final Set<UUID> onlyInOrder = new HashSet<>();
     private final KnownRecords known;
     private final SessionRoll sessions;
 
@@ -67,6 +68,7 @@ final class BatchBuilder {
                     case Event.Title title -> named.add(title.session());
                     case Event.LeafTitle title -> context.leafTitles().put(title.leaf(), title.text());
                     case Event.Author author -> authors.put(author.session(), author.email());
+                    case Event.OnlyInOrder mark -> onlyInOrder.add(mark.key());
                     case Event.Launch _ -> {}
                 }
             }
@@ -89,28 +91,22 @@ final class BatchBuilder {
         startSessions(reading.events(), reading.fileHash());
         boolean complete = true;
         List<Event> events = reading.events();
-        int forgotten = lastForgotten(events);
+        int lastKnown = lastKnownTurn(events);
         for (int at = 0; at < events.size(); at++) {
-            // A newer reader may find more in an old transcript, and must not bring back a part of what was forgotten.
-            if (at > forgotten || !(events.get(at) instanceof Event.Turn || events.get(at) instanceof Event.ToolCall)) {
+            if (at > lastKnown || !(events.get(at) instanceof Event.Keyed keyed && onlyInOrder.contains(keyed.key()))) {
                 complete &= add(events.get(at));
             }
         }
         reading.state(complete).ifPresent(batch::put);
     }
 
-    /** The place of the last turn of a run that was forgotten from the transcript's first on, as when its session was; else -1. */
-    private int lastForgotten(List<Event> events) {
-        int last = -1;
-        for (int at = 0; at < events.size(); at++) {
-            if (events.get(at) instanceof Event.Turn turn && known.sessionOf(turn.key()) != null) {
-                if (known.turn(turn.key()) != null) {
-                    break;
-                }
-                last = at;
-            }
+    /** The place of the last turn that the ledger has; else -1. */
+    private int lastKnownTurn(List<Event> events) {
+        int at = events.size() - 1;
+        while (at >= 0 && !(events.get(at) instanceof Event.Turn turn && known.sessionOf(turn.key()) != null)) {
+            at--;
         }
-        return last;
+        return at;
     }
 
     /** A session exists from its first new turn or tool call. */

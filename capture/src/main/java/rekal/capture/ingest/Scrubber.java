@@ -1,7 +1,9 @@
 package rekal.capture.ingest;
 
+import static java.util.Objects.requireNonNullElse;
 import static rekal.capture.session.Titles.cut;
 
+import java.io.File;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,6 +22,7 @@ import rekal.capture.session.Written;
 /** Makes an event fit for the ledger: every text redacted, paths made relative, file contents reduced to hashes. */
 final class Scrubber {
     private static final int MAX_PATH = 4096;
+    private static final int MAX_PATHS = 100;
     private static final String CUT_MARK = "\n[CUT: rekal keeps " + Limit.TURN.description() + "]";
     /** Of a failed tool's output, so much is searched for its first line. A private key fits in it. */
     private static final int ERROR_HEAD = 8192;
@@ -79,7 +82,7 @@ final class Scrubber {
             case Event.LeafTitle title ->
                 title.text().isBlank() ? null : new Event.LeafTitle(title.leaf(), text(title.text()));
             case Event.Author author -> new Event.Author(author.session(), cut(text(author.email()), Fact.SHORT_TEXT));
-            case Event.RolledBack _, Event.Repeat _ -> event;
+            case Event.RolledBack _, Event.Repeat _, Event.OnlyInOrder _ -> event;
         };
     }
 
@@ -118,20 +121,40 @@ final class Scrubber {
     private ToolUse use(ToolUse use) {
         return new ToolUse(
                 cut(text(use.tool()), Fact.SHORT_TEXT),
-                name(use.path() == null ? folderElsewhere(use) : places.relative(use.path())),
+                name(use.path() == null ? placeElsewhere(use) : places.relative(use.path())),
                 // Cut after redaction, or half a secret would no longer look like one.
                 use.command() == null ? null : cut(text(use.command()), Fact.COMMAND_PREFIX),
                 use.edit(),
                 hashed(use.written()));
     }
 
-    /** The folder of a command that ran outside the repository. Sharing must know of that, and the command seldom tells. */
-    private @Nullable String folderElsewhere(ToolUse use) {
-        if (use.command() == null || use.folder().isEmpty()) {
+    /** Where a call with no path of its own worked, if that is outside the repository. Sharing must know, and no other column tells. */
+    private @Nullable String placeElsewhere(ToolUse use) {
+        String command = requireNonNullElse(use.command(), "");
+        if (use.folder().isEmpty()) {
             return null;
         }
-        String folder = ShellWords.folderOf(use.command(), use.folder());
-        return places.relation(folder, Instant.EPOCH) == Places.Relation.INSIDE ? null : places.absolute(folder);
+        String folder = ShellWords.folderOf(command, use.folder());
+        if (isOutside(folder)) {
+            return places.absolute(folder);
+        }
+        // The paths in a command's start are stored with it.
+        return command.length() <= Fact.COMMAND_PREFIX || command.contains("git commit")
+                ? null
+                : ShellWords.paths(command).stream()
+                        .limit(MAX_PATHS)
+                        .filter(word -> word.matches("(?:\\.\\.|~)/.*|/(?!dev/|tmp/[^/]*$).*/.*"))
+                        .map(word -> places.absolute(word.startsWith("..") ? folder + "/" + word : word))
+                        .filter(path -> path != null
+                                && new File(path).isFile()
+                                && !new File(path).canExecute()
+                                && isOutside(path))
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    private boolean isOutside(String path) {
+        return places.relation(path, Instant.EPOCH) != Places.Relation.INSIDE;
     }
 
     private @Nullable String firstLine(String error) {
@@ -143,11 +166,13 @@ final class Scrubber {
                 .filter(line -> !line.isEmpty())
                 .limit(2)
                 .toList();
-        // A shell's "Exit code 1" is only a heading.
+        // A shell's "Exit code 1" is only a heading, and so is Codex's for a script.
         return lines.isEmpty()
                 ? null
                 : cut(
-                        lines.getFirst().matches("Exit code \\d+") ? String.join(": ", lines) : lines.getFirst(),
+                        lines.getFirst().matches("Exit code \\d+|Script error:")
+                                ? String.join(": ", lines).replace(":: ", ": ")
+                                : lines.getFirst(),
                         Fact.SHORT_TEXT);
     }
 

@@ -135,7 +135,7 @@ public final class Narrator {
     /** The arguments may be an object, or JSON in a string. */
     public void call(String id, String tool, Json arguments) {
         Json given = Tools.parsed(arguments);
-        turn("question " + id, Role.ASSISTANT, dialogs.started(reference(id), tool, given));
+        dialog("question " + id, Role.ASSISTANT, dialogs.started(reference(id), tool, given));
         call(id, Tools.uses(tool, given, folder));
         if (tool.toLowerCase(Locale.ROOT).contains("plan")) {
             turn("plan " + id, Role.PLAN, given.text("plan"));
@@ -168,15 +168,15 @@ public final class Narrator {
                 outcome == Outcome.ERROR ? output : null,
                 shell.ended(reference(id), outcome, () -> output),
                 written));
-        // Only a person answers, also in a subagent's session.
-        sink.accept(new Event.Turn(
-                session,
-                key("turn", "answer " + id),
-                Role.HUMAN,
-                dialogs.ended(reference(id), outcome, output, answers),
-                time,
-                branch,
-                null));
+        dialog("answer " + id, Role.HUMAN, dialogs.ended(reference(id), outcome, output, answers));
+    }
+
+    /** Only a person answers a question, also in a subagent's session. */
+    private void dialog(String id, Role role, String text) {
+        if (!text.isBlank()) {
+            sink.accept(new Event.OnlyInOrder(key("turn", id)));
+            sink.accept(new Event.Turn(session, key("turn", id), role, text.strip(), time, branch, null));
+        }
     }
 
     /** {@code input} excludes cached tokens. An agent that counts none still names its model. */

@@ -2,10 +2,12 @@ package rekal.capture.reader;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.File;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.session.ToolUse;
@@ -63,6 +65,8 @@ public final class Tools {
     };
     private static final String[] OLD_TEXTS = {"old_string", "oldString", "old_str", "oldStr"};
 
+    private static final int MAX_PATH = 4096;
+
     private Tools() {}
 
     /** A value that some versions of an agent write as JSON in a string. */
@@ -89,11 +93,21 @@ public final class Tools {
         Json target = arguments.get("operations").items().stream().findFirst().orElse(arguments);
         String path = Fields.path(target.textOrNull(PATHS), folder);
         if (!EDITORS.contains(kind) || arguments.text("command").equals("view")) {
-            return List.of(ToolUse.plain(tool, path, null));
+            return List.of(ToolUse.plain(tool, path, null).in(placeIn(arguments)));
         }
         List<Json> edits =
                 arguments.get("edits").isPresent() ? arguments.get("edits").items() : List.of(arguments);
         return List.of(ToolUse.editing(tool, path, Written.of(joined(edits, NEW_TEXTS), joined(edits, OLD_TEXTS))));
+    }
+
+    /** The first absolute path among the arguments of a tool that rekal does not know; else empty. */
+    public static String placeIn(Json arguments) {
+        return arguments.fields().values().stream()
+                .flatMap(value -> value.isText() ? Stream.of(value.text()) : value.texts().stream())
+                .filter(text -> text.length() < MAX_PATH && text.matches("(?:~|/[\\w.-]+)/[^\\n]*"))
+                .filter(text -> text.startsWith("~") || new File(text.substring(0, text.indexOf('/', 1))).isDirectory())
+                .findFirst()
+                .orElse("");
     }
 
     /** What a unified diff adds. It has whole lines, where an edit's arguments may have parts. */

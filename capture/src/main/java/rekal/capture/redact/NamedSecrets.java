@@ -9,7 +9,7 @@ import java.util.Locale;
  * <p>Each search reads a bounded stretch around one trigger word, which keeps the whole linear.
  */
 final class NamedSecrets {
-    static final List<String> TRIGGERS = List.of("pass", "pwd", "psk", "secret", "token", "key", "credential", "auth");
+    static final List<String> TRIGGERS = List.of("pass", "pw", "psk", "secret", "token", "key", "credential", "auth");
 
     private static final int MAX_NAME = 64;
     private static final int MAX_VALUE = 4096;

@@ -24,7 +24,7 @@ final class Programs {
                 case "option" -> List.of(program + ARGUMENTS + option + WORD);
                 case "operand" -> List.of(program + "\\s+" + option + WORD);
                 case "stdin" -> List.of(ECHO + WORD + "\\s*\\|[^|;&]*?" + reading, reading + "[^|;&]*?<<<\\s*" + WORD);
-                default -> List.of(row.get(2));
+                default -> List.of("(?m)" + row.get(2));
             };
             patterns.forEach(pattern ->
                     rules.add(new Rule(row.get(1), pattern, match -> isPassword(match.group(match.groupCount())))));

@@ -146,6 +146,10 @@ public final class Redactor {
         forgotten.find(text, spans);
         for (int start = 0; start < text.length(); ) {
             int end = endOfLine(text, start);
+            // A command may go on in the next line.
+            while (end > start && end < text.length() && text.charAt(end - 1) == '\\') {
+                end = endOfLine(text, end + 1);
+            }
             findInLine(text, start, end, spans);
             start = end + 1;
         }

@@ -30,7 +30,7 @@ enum SecretName {
         if (endsWithAny(joined, PASSWORD_ENDINGS) || (variable && words.contains("password"))) {
             return PASSWORD;
         }
-        if (last.equals("pass") || last.equals("pwd")) {
+        if (last.equals("pass") || last.equals("pwd") || last.equals("pw")) {
             return variable ? PASSWORD : name.equals("PASS") ? null : KEY;
         }
         if (endsWithAny(joined, KEY_ENDINGS) || (variable && words.contains("secret"))) {

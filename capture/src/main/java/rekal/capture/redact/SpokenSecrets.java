@@ -30,6 +30,7 @@ final class SpokenSecrets {
     private static final String OPENING_QUOTES = "\"'`«„“‘「『";
     private static final String CLOSING_QUOTES = "\"'`»“”’」』";
     private static final String CLAUSE_ENDS = ".,;!?()[]{}<>|\n。，；！？";
+    private static final char LATIN_END = 0x250;
     private static final int MAX_ENDING = 4;
     private static final int MAX_QUALIFIER = 40;
     private static final int MAX_VALUE = 200;
@@ -53,7 +54,7 @@ final class SpokenSecrets {
     /** Looks at what follows the name, which starts at {@code start}. */
     void find(int start, List<Span> found) {
         int end = start + name.word().length();
-        boolean latin = name.word().charAt(0) < '\u0250';
+        boolean latin = name.word().charAt(0) < LATIN_END;
         if (latin
                 && name.word().length() < COMPOUNDING
                 && isWordPart(start - 1)
@@ -71,6 +72,15 @@ final class SpokenSecrets {
             }
         }
         int next = skip(end, BLANKS + "\"'`*]");
+        if (is(next, "|") && name.password()) {
+            // The next cell of a table.
+            value(next + 1, false, found);
+            return;
+        }
+        if (is(next, ":：") && name.password() && is(skip(next + 1, BLANKS + "*\r"), "\n")) {
+            value(skip(next + 1, BLANKS + "*\r\n"), false, found);
+            return;
+        }
         if (is(next, SIGNS)) {
             // An identifier before a plain sign is code, which NamedSecrets knows better.
             boolean identifier = text.charAt(next) < 128
@@ -84,8 +94,16 @@ final class SpokenSecrets {
         }
         int joint = afterJoint(end, name.password() ? MAX_QUALIFIER : next - end + 1);
         boolean adjacent = name.password() && (next > end || isUnspaced(stem - 1));
-        if (!(adjacent && value(end, false, found)) && joint > 0) {
-            value(joint, false, found);
+        if (!(adjacent && value(end, false, found))
+                && !(joint > 0 && value(joint, false, found))
+                && adjacent
+                && !latin) {
+            // Such a language may need no verb, and a word in Latin letters stands out in it.
+            int at = end;
+            while (at < end + MAX_QUALIFIER && (is(at, BLANKS) || (isWordPart(at) && text.charAt(at) >= LATIN_END))) {
+                at++;
+            }
+            value(at, false, found);
         }
     }
 

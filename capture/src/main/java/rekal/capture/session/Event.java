@@ -94,6 +94,12 @@ public sealed interface Event {
     /** A record that repeats a turn stored under another key. A copy of it must not become a turn. */
     record Repeat(SessionRef session, UUID key) implements Keyed {}
 
+    /**
+     * Marks a turn or a call that an earlier release did not read. A session only grows at its end, so where later turns are stored
+     * already it is left out: appended, it would become part of another exchange, and be shared with that.
+     */
+    record OnlyInOrder(UUID key) implements Event {}
+
     record Title(SessionRef session, TitleKind kind, String text) implements Event {}
 
     /** Who ran a session, where that is not the one who captures it. */

@@ -31,7 +31,8 @@ public final class ShellWords {
     /** The words that may name a file or a folder by more than a plain name. */
     public static List<String> paths(String command) {
         return SEPARATORS
-                .splitAsStream(command.replaceAll("\\$\\{?HOME}?", "~"))
+                .splitAsStream(command.replaceAll("\\$\\{?HOME}?", "~")
+                        .replaceAll("\\$(?:\\{?PWD}?|\\(pwd\\))/|(?<![\\w.])\\./", ""))
                 .filter(word -> word.contains("/") || word.equals(".."))
                 .toList();
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path absolute as a reader gives it, when the transcript tells the folder
  * @param edit whether the tool changes that file
- * @param folder where a command starts, if the transcript tells; else empty
+ * @param folder where a command starts, or what another call with no path works on, if the transcript tells; else empty
  */
 public record ToolUse(
         String tool, @Nullable String path, @Nullable String command, boolean edit, Written written, String folder) {

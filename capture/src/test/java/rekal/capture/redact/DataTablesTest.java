@@ -76,6 +76,12 @@ class DataTablesTest {
                 "unzip -qP § a.zip",
                 "zip -r -P § a.zip src",
                 "wpa-psk=§",
+                "mysql -u root \\\n  -p§",
+                "Password:\n§",
+                "| password | § |",
+                "пароль от базы §",
+                "pw: §7",
+                "htpasswd -b f bob §",
                 "sqlplus scott/§@db",
                 "ssh-keygen -N \"§\" -f key"
             })

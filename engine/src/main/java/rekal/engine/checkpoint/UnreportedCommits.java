@@ -90,6 +90,9 @@ public record UnreportedCommits(Repository repository) {
 
     /** Returns what names the newest entry. */
     private long queueNew(Path gitDir, Json known, Predicate<String> wanted) {
+        CommitQueue queue = new CommitQueue(Store.of(repository));
+        // Before and after git runs: meanwhile a capture may take an entry, and a hook may add one.
+        Set<String> queued = queue.commits();
         Git git = repository.git().with("--git-dir=" + gitDir);
         List<String> entries = git.run(
                         "log",
@@ -109,8 +112,7 @@ public record UnreportedCommits(Repository repository) {
                 .limit(known.isPresent() ? MOST : 1)
                 .takeWhile(entry -> Hashes.text(entry) != known.number("last"))
                 .toList();
-        CommitQueue queue = new CommitQueue(Store.of(repository));
-        Set<String> queued = queue.commits();
+        queued.addAll(queue.commits());
         Supplier<String> ref =
                 () -> git.run("symbolic-ref", "--quiet", "HEAD").output().strip();
         for (String line : fresh) {

@@ -1,5 +1,8 @@
 package rekal.engine.share;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -70,14 +73,20 @@ final class Whereabouts {
         return call.text("cmd_prefix").contains("git commit");
     }
 
-    /** Much else in a command has slashes, so a word counts only if it is there, and is no program. */
+    /** Much else in a command has slashes, such as a web route. What it names may be gone by now, so only its start must be there. */
     private boolean namesSomethingElsewhere(String word) {
-        return Stream.of("/", "~/", "../").anyMatch(word::startsWith)
-                && resolve(word.replaceFirst("[^/]*[*?].*", ""))
+        String fixed = word.replaceFirst("[^/]*[*?].*", "");
+        if (fixed.startsWith("../")) {
+            // The command may have run in a subfolder, from where this leads back into the work tree.
+            String inside = fixed.replaceFirst("^(?:\\.\\./)+", "");
+            return resolve(inside).filter(Files::exists).isEmpty() && placeOf(fixed) == Place.ELSEWHERE;
+        }
+        return (fixed.startsWith("/") || fixed.startsWith("~/"))
+                && resolve(fixed)
                         .filter(path -> path.getNameCount() > 1
-                                && Files.exists(path)
-                                && !(Files.isRegularFile(path) && Files.isExecutable(path)))
-                        .filter(path -> placeOf(path) == Place.ELSEWHERE)
+                                && Files.exists(path.getRoot().resolve(path.getName(0))))
+                        .filter(path -> !(Files.isRegularFile(path) && Files.isExecutable(path))
+                                && placeOf(path) == Place.ELSEWHERE)
                         .isPresent();
     }
 
@@ -97,14 +106,34 @@ final class Whereabouts {
         boolean inAnotherRepository = false;
         for (Path at = path; at != null; at = at.getParent()) {
             if (workTrees.contains(at)) {
-                return inAnotherRepository ? Place.ELSEWHERE : Place.HERE;
+                return inAnotherRepository || leadsOut(path) ? Place.ELSEWHERE : Place.HERE;
             }
             inAnotherRepository |= Files.exists(at.resolve(".git"));
         }
         boolean neutral =
                 Stream.concat(agentsFolders.stream(), DEVICES.stream()).anyMatch(path::startsWith)
-                        || (!inAnotherRepository && isScratch(path));
+                        || (!inAnotherRepository && (isScratch(path) || isAnAgentsInAnotherHome(path)));
         return neutral ? Place.NOWHERE : Place.ELSEWHERE;
+    }
+
+    /** Whether a link takes a path of the work tree out of it. */
+    private boolean leadsOut(Path path) {
+        for (Path at = path; !workTrees.contains(at); at = requireNonNull(at.getParent())) {
+            try {
+                if (Files.isSymbolicLink(at)) {
+                    return workTrees.stream().noneMatch(at.toRealPath()::startsWith);
+                }
+            } catch (IOException _) {
+                // Its target is gone, so nobody can tell.
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** As when the agent ran in a container. */
+    private boolean isAnAgentsInAnotherHome(Path path) {
+        return agentsFolders.stream().anyMatch(folder -> path.toString().contains("/" + folder.getFileName() + "/"));
     }
 
     /** Where the repository itself is in a temporary folder, its neighbours there are projects like it. */

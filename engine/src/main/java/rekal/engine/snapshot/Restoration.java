@@ -137,7 +137,7 @@ final class Restoration {
 
     /** Each file is looked at just before its turn. One that has changed since the present was frozen is in no snapshot, and stays. */
     void apply(Path current) {
-        Path stage = Store.of(repository).snapshots().resolve("stage");
+        Path stage = snapshots.stage();
         SafeFiles.delete(stage);
         try {
             snapshots.write(target, writes, SafeFiles.createFolder(stage));

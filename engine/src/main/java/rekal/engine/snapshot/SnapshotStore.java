@@ -80,6 +80,11 @@ public final class SnapshotStore {
                 .with("--work-tree=" + root);
     }
 
+    /** Where a thaw prepares its files. One that was killed leaves some. */
+    Path stage() {
+        return store.snapshots().resolve("stage");
+    }
+
     /** A work tree as it is now. */
     record Present(String tree, SortedMap<String, Integer> modes) {}
 
@@ -295,7 +300,7 @@ public final class SnapshotStore {
                         "update-ref",
                         "--stdin");
         SafeFiles.list(store.snapshots()).stream()
-                .filter(file -> file.getFileName().toString().startsWith("index-"))
+                .filter(file -> file.getFileName().toString().startsWith("index-") || file.equals(stage()))
                 .forEach(SafeFiles::delete);
         objects.git().require("repack", "-a", "-d", "-q");
         objects.git().require("prune", "--expire=now");

@@ -170,22 +170,9 @@ public final class Attribution {
     private void weighCommands() {
         for (Linker.Ran ran : lookup.commandsOf(patch)) {
             Work.CommitCommand command = ran.command();
-            if (made(command, patch)) {
-                claimOf(ran.member()).command = new LinkedCommit.Link(
-                        ran.member().family(), Set.of(), 0, ran.member().number(), command.turn(), command.time());
-            }
+            claimOf(ran.member()).command = new LinkedCommit.Link(
+                    ran.member().family(), Set.of(), 0, ran.member().number(), command.turn(), command.time());
         }
-    }
-
-    /** Whether a command made a commit. A rebase changes the hash, and keeps the subject and the author's time. */
-    public static boolean made(Work.CommitCommand command, Patch patch) {
-        return (!command.hash().isEmpty() && patch.sha().startsWith(command.hash()))
-                || (command.subject().equals(patch.subject())
-                        && (isAround(command, patch.authored()) || isAround(command, patch.committed())));
-    }
-
-    private static boolean isAround(Work.CommitCommand command, long time) {
-        return command.time() > time - SKEW && command.time() < time + COMMAND_TIME;
     }
 
     private Claim claimOf(Works.Member member) {

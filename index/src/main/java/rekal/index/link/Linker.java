@@ -42,6 +42,7 @@ public final class Linker {
     private final History history;
     private final Works works;
     private final Links links;
+    private final CommitCommands commitCommands;
     private final Map<Integer, List<LinkedCommit>> byFamily = new HashMap<>();
     private final Map<String, List<Ran>> commands = new HashMap<>();
     private final LongHashSet fingerprints = new LongHashSet();
@@ -50,6 +51,7 @@ public final class Linker {
     private Linker(History history, Works works, Links old, SortedSet<String> tips, Set<String> dropped) {
         this.history = history;
         this.works = works;
+        commitCommands = new CommitCommands(history.repository(), works.members());
         links = new Links(
                 works.version(),
                 tips,
@@ -300,6 +302,7 @@ public final class Linker {
         List<Ran> commandsOf(Patch patch) {
             return Stream.of(patch.subject(), patch.sha().substring(0, SHORT_HASH))
                     .flatMap(key -> commands.getOrDefault(key, List.of()).stream())
+                    .filter(ran -> commitCommands.made(ran.command(), patch))
                     .toList();
         }
 

@@ -18,7 +18,7 @@ import rekal.index.lucene.CacheFile;
 
 /** Keeps a store's {@link Links}. Raise the format with any change to the layout or to {@link Attribution}. */
 public record LinksFile(Store store) {
-    private static final int FORMAT = 2;
+    private static final int FORMAT = 3;
 
     private CacheFile file() {
         return new CacheFile(store.index().resolve("links"), FORMAT);

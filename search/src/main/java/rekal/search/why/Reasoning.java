@@ -23,6 +23,7 @@ import rekal.capture.ledger.Work;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Role;
 import rekal.index.link.Attribution;
+import rekal.index.link.CommitCommands;
 import rekal.index.link.Lines;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Works;
@@ -64,8 +65,9 @@ public record Reasoning(History history, Works works, int family, List<StoredTur
         BitSet anchors = new BitSet();
         Set<Deed> ours = new HashSet<>();
         List<Part> unwanted = new ArrayList<>();
+        CommitCommands commitCommands = new CommitCommands(history.repository(), members);
         history.patches(List.copyOf(links.keySet()), patch -> {
-            Part part = part(patch, requireNonNull(links.get(patch.sha())), members);
+            Part part = part(patch, requireNonNull(links.get(patch.sha())), members, commitCommands);
             BitSet found = turnsOf(part.deeds());
             ends.set(found.length() - 1);
             if (wanted.contains(patch.sha())) {
@@ -153,7 +155,7 @@ public record Reasoning(History history, Works works, int family, List<StoredTur
                 .toList();
     }
 
-    private Part part(Patch patch, LinkedCommit.Link link, List<Works.Member> members) {
+    private Part part(Patch patch, LinkedCommit.Link link, List<Works.Member> members, CommitCommands commitCommands) {
         Set<Deed> edits = new HashSet<>(Set.of(deed(link.member(), link.turn(), link.time())));
         Set<Deed> touching = new HashSet<>();
         Works own = new Works(works.version(), members);
@@ -183,7 +185,7 @@ public record Reasoning(History history, Works works, int family, List<StoredTur
                         (madeForIt ? edits : touching).add(deed(writer.member().number(), edit.turn(), edit.time()));
                     });
         }
-        return new Part(edits, touching, Set.copyOf(commands(members, command -> Attribution.made(command, patch))));
+        return new Part(edits, touching, Set.copyOf(commands(members, command -> commitCommands.made(command, patch))));
     }
 
     private Deed deed(int member, int turn, long time) {

@@ -2,6 +2,7 @@ package rekal.capture.reader.claude;
 
 import rekal.capture.json.Json;
 import rekal.capture.reader.Fields;
+import rekal.capture.reader.Tools;
 import rekal.capture.session.ToolUse;
 import rekal.capture.session.Written;
 
@@ -17,7 +18,9 @@ final class ClaudeTools {
                 ToolUse.editing(tool, path, Written.of(joined(input, "new_string"), joined(input, "old_string")));
             case "Write" -> ToolUse.editing(tool, path, Written.of(input.text("content"), ""));
             case "NotebookEdit" -> ToolUse.editing(tool, path, Written.of(input.text("new_source"), ""));
-            default -> ToolUse.plain(tool, path, input.textOrNull("command")).in(folder);
+            default ->
+                ToolUse.plain(tool, path, input.textOrNull("command"))
+                        .in(input.get("command").isText() ? folder : Tools.placeIn(input));
         };
     }
 

@@ -127,8 +127,9 @@ final class CodexCalls {
         Optional<Scripts.Step> step = scripts.settle(use);
         long call = step.map(Scripts.Step::call).orElseGet(() -> keys.call("item " + item) + index);
         if (step.isEmpty()) {
-            sink.accept(new Event.ToolCall(
-                    at.session(), keys.identified("item" + index, item), call, at.time(), at.branch(), use));
+            UUID key = keys.identified("item" + index, item);
+            sink.accept(new Event.OnlyInOrder(key));
+            sink.accept(new Event.ToolCall(at.session(), key, call, at.time(), at.branch(), use));
         }
         result(
                 step.map(this::resultKey).orElseGet(() -> keys.identified("item result" + index, item)),
@@ -161,8 +162,9 @@ final class CodexCalls {
 
     private void turn(String kind, String id, Role role, String text, Moment at) {
         if (!text.isBlank()) {
-            sink.accept(
-                    new Event.Turn(at.session(), keys.identified(kind, id), role, text, at.time(), at.branch(), null));
+            UUID key = keys.identified(kind, id);
+            sink.accept(new Event.OnlyInOrder(key));
+            sink.accept(new Event.Turn(at.session(), key, role, text, at.time(), at.branch(), null));
         }
     }
 }

@@ -47,7 +47,8 @@ final class CodexTools {
             command(tool, command(arguments), folder, uses);
         }
         return uses.isEmpty()
-                ? List.of(ToolUse.plain(tool, Fields.path(arguments.textOrNull("path", "file_path"), folder), null))
+                ? List.of(ToolUse.plain(tool, Fields.path(arguments.textOrNull("path", "file_path"), folder), null)
+                        .in(Tools.placeIn(arguments)))
                 : uses;
     }
 

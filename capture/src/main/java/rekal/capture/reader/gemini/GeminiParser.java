@@ -206,16 +206,14 @@ final class GeminiParser implements RecordParser {
             narrator.result(
                     id,
                     failed ? Outcome.ERROR : requireNonNullElse(outcome, Outcome.OK),
-                    output,
+                    output.replaceFirst("(?m)^Output: (?:\\(empty\\))?", ""),
                     Tools.written(call.get("resultDisplay").text("fileDiff")),
                     Json.ABSENT);
         }
     }
 
     private static String unwrapped(String output) {
-        return output.replaceFirst("\\A<untrusted_context>\\n", "")
-                .replaceFirst("\\n</untrusted_context>\\s*\\z", "")
-                .replaceFirst("(?m)^Output: ", "");
+        return output.replaceFirst("\\A<untrusted_context>\\n", "").replaceFirst("\\n</untrusted_context>\\s*\\z", "");
     }
 
     private static boolean tellsOfFailure(String output) {
