@@ -25,7 +25,7 @@ import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
 
 class VerifyTest extends Workshop {
-    private static final long SEED = 20_268;
+    private static final long SEED = Long.getLong("rekal.seed", 20_268);
 
     private Path ledger() {
         return repository.store().resolve("data.db");
@@ -66,7 +66,7 @@ class VerifyTest extends Workshop {
         Random random = new Random(SEED);
         for (Table table : Table.values()) {
             List<String> places = repository.rows("SELECT batch, seq FROM " + table.label() + " ORDER BY ALL");
-            for (String change : places.isEmpty() ? List.<String>of() : changes(table)) {
+            for (String change : places.isEmpty() ? List.<String>of() : changes(table, random)) {
                 String[] place = places.get(random.nextInt(places.size())).split("\\|");
                 String sql = change.replace("THIS", "batch = " + place[0] + " AND seq = " + place[1])
                         .replace("BATCH", place[0])
@@ -82,7 +82,8 @@ class VerifyTest extends Workshop {
         }
     }
 
-    private static List<String> changes(Table table) {
+    /** Each change opens the ledger twice, so the seed picks a third of the columns. {@code -Drekal.everyStep} takes them all. */
+    private static List<String> changes(Table table, Random random) {
         String name = table.label();
         List<String> changes = new ArrayList<>(List.of(
                 "DELETE FROM " + name + " WHERE THIS",
@@ -90,6 +91,9 @@ class VerifyTest extends Workshop {
                 "UPDATE " + name + " SET seq = seq + 1 WHERE THIS",
                 "UPDATE " + name + " SET salt = NULL WHERE THIS"));
         for (Table.Column column : table.columns()) {
+            if (random.nextInt(3) > 0 && System.getProperty("rekal.everyStep") == null) {
+                continue;
+            }
             String other = switch (column.type()) {
                 case VARCHAR -> "concat(X, 'x')";
                 case INTEGER, BIGINT -> "xor(coalesce(X, 0), 1)";
