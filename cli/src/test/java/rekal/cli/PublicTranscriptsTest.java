@@ -17,10 +17,8 @@ import rekal.testkit.Sandbox;
 
 /** Reads other projects' real transcripts, where they lie beside the checkout. */
 class PublicTranscriptsTest extends InRepository {
-    /** The other test reads all of these agents' files, so a seeded sample of them is imported. */
-    private static final List<String> READ_BY_CAPTURE = List.of("claude-code", "codex");
-
-    private final Random random = new Random(Long.getLong("rekal.seed", 7));
+    /** Claude Code's files are many, and the other test reads them all, so a sample of them is imported. */
+    private final Random random = new Random(7);
 
     /** What is left out describes a session, or is one part of OpenCode's storage, which is read whole below. */
     @Test
@@ -32,7 +30,7 @@ class PublicTranscriptsTest extends InRepository {
             List<String> files = Sandbox.filesIn(transcripts.resolve(agent)).stream()
                     .filter(file -> file.toFile().length() > 0)
                     .map(Path::toString)
-                    .filter(file -> !READ_BY_CAPTURE.contains(agent) || random.nextInt(8) == 0)
+                    .filter(file -> !agent.equals("claude-code") || random.nextInt(8) == 0)
                     .filter(file -> !file.matches(".*(\\.meta\\.json|/transcript\\.json|\\.sql|/opencode-storage/.*)"))
                     .toList();
             Output output = repository.rekal(
@@ -70,7 +68,7 @@ class PublicTranscriptsTest extends InRepository {
         Path transcripts = Sandbox.shared().resolve("transcripts");
         assumeTrue(Files.isDirectory(transcripts), "no public transcripts at " + transcripts);
         int staged = 0;
-        for (String agent : READ_BY_CAPTURE) {
+        for (String agent : List.of("claude-code", "codex")) {
             for (Path file : Sandbox.filesIn(transcripts.resolve(agent))) {
                 String name = file.getFileName().toString().replace("transcript", "session-" + staged++);
                 Path folder = agent.equals("codex")
