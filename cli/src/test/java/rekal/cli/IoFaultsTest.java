@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Environment;
 import rekal.capture.IoSteps;
@@ -123,6 +124,7 @@ class IoFaultsTest extends Team {
     }
 
     @Test
+    @Tag("long")
     void forget() {
         work(repository.claude(), SECRET);
 
@@ -170,6 +172,7 @@ class IoFaultsTest extends Team {
     }
 
     @Test
+    @Tag("long")
     void sync() {
         TestRepository teammate = cloneFor("teammate", "other@example.com");
         work(repository.claude(), SECRET);

@@ -7,8 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.JsonText;
 import rekal.testkit.ClaudeTranscript;
@@ -17,11 +17,9 @@ import rekal.testkit.Sandbox;
 
 /** Reads other projects' real transcripts, where they lie beside the checkout. */
 class PublicTranscriptsTest extends InRepository {
-    /** Claude Code's files are many, and the other test reads them all, so a sample of them is imported. */
-    private final Random random = new Random(7);
-
     /** What is left out describes a session, or is one part of OpenCode's storage, which is read whole below. */
     @Test
+    @Tag("long")
     void everyFileImportsOrIsKnownToHoldNoTurns() {
         Path transcripts = Sandbox.shared().resolve("transcripts");
         assumeTrue(Files.isDirectory(transcripts), "no public transcripts at " + transcripts);
@@ -30,7 +28,6 @@ class PublicTranscriptsTest extends InRepository {
             List<String> files = Sandbox.filesIn(transcripts.resolve(agent)).stream()
                     .filter(file -> file.toFile().length() > 0)
                     .map(Path::toString)
-                    .filter(file -> !agent.equals("claude-code") || random.nextInt(8) == 0)
                     .filter(file -> !file.matches(".*(\\.meta\\.json|/transcript\\.json|\\.sql|/opencode-storage/.*)"))
                     .toList();
             Output output = repository.rekal(

@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -25,7 +26,7 @@ import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
 
 class VerifyTest extends Workshop {
-    private static final long SEED = Long.getLong("rekal.seed", 20_268);
+    private static final long SEED = 20_268;
 
     private Path ledger() {
         return repository.store().resolve("data.db");
@@ -60,13 +61,14 @@ class VerifyTest extends Workshop {
     }
 
     @Test
+    @Tag("long")
     void anyOneChangeToARowFailsAndIsNamed() throws IOException {
         work();
         byte[] sound = Files.readAllBytes(ledger());
         Random random = new Random(SEED);
         for (Table table : Table.values()) {
             List<String> places = repository.rows("SELECT batch, seq FROM " + table.label() + " ORDER BY ALL");
-            for (String change : places.isEmpty() ? List.<String>of() : changes(table, random)) {
+            for (String change : places.isEmpty() ? List.<String>of() : changes(table)) {
                 String[] place = places.get(random.nextInt(places.size())).split("\\|");
                 String sql = change.replace("THIS", "batch = " + place[0] + " AND seq = " + place[1])
                         .replace("BATCH", place[0])
@@ -82,8 +84,7 @@ class VerifyTest extends Workshop {
         }
     }
 
-    /** Each change opens the ledger twice, so the seed picks a third of the columns. {@code -Drekal.everyStep} takes them all. */
-    private static List<String> changes(Table table, Random random) {
+    private static List<String> changes(Table table) {
         String name = table.label();
         List<String> changes = new ArrayList<>(List.of(
                 "DELETE FROM " + name + " WHERE THIS",
@@ -91,9 +92,6 @@ class VerifyTest extends Workshop {
                 "UPDATE " + name + " SET seq = seq + 1 WHERE THIS",
                 "UPDATE " + name + " SET salt = NULL WHERE THIS"));
         for (Table.Column column : table.columns()) {
-            if (random.nextInt(3) > 0 && System.getProperty("rekal.everyStep") == null) {
-                continue;
-            }
             String other = switch (column.type()) {
                 case VARCHAR -> "concat(X, 'x')";
                 case INTEGER, BIGINT -> "xor(coalesce(X, 0), 1)";

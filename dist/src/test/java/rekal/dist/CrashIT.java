@@ -10,6 +10,7 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.json.Json;
@@ -69,6 +70,7 @@ class CrashIT {
     }
 
     @Test
+    @Tag("long")
     void eightAtOnce() throws InterruptedException {
         sandbox.useRealModel();
         for (int round = 0; round < 2; round++) {
@@ -86,6 +88,7 @@ class CrashIT {
     }
 
     @Test
+    @Tag("long")
     void aForgetThatIsKilledLeavesTheOldLedgerOrTheNew() throws InterruptedException {
 
         grow();

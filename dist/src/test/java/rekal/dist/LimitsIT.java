@@ -13,6 +13,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.Limit;
@@ -53,6 +54,7 @@ class LimitsIT {
     }
 
     @Test
+    @Tag("long")
     void capture() throws IOException {
         String prompt = "{\"type\":\"user\",\"message\":{\"content\":";
         ClaudeTranscript records = sandbox.claude().human("before");
