@@ -30,6 +30,8 @@
   </modules>
 
   <properties>
+    <!-- The slowest tests run with -Pall. -->
+    <excludedGroups>long</excludedGroups>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <lucene.version>10.5.2</lucene.version>
@@ -272,6 +274,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>all</id>
+      <properties>
+        <excludedGroups>none</excludedGroups>
+      </properties>
+    </profile>
     <!-- The formatter and the linter parse Java 25 inside Maven, so this profile needs JAVA_HOME at a JDK 25. -->
     <profile>
       <id>lint</id>
