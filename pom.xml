@@ -20,6 +20,7 @@
   <modules>
     <module>testkit</module>
     <module>capture</module>
+    <module>agents</module>
     <module>models</module>
     <module>index</module>
     <module>search</module>
@@ -34,7 +35,7 @@
     <excludedGroups>long</excludedGroups>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <lucene.version>10.5.2</lucene.version>
+    <lucene.version>10.6.0</lucene.version>
     <rekal.root>${maven.multiModuleProjectDirectory}</rekal.root>
     <!-- Public transcripts for the tests that read real files; they are skipped when it is absent. -->
     <rekal.shared>${rekal.root}/../shared</rekal.shared>
@@ -112,6 +113,26 @@
         <version>${lucene.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.lucene</groupId>
+        <artifactId>lucene-analysis-icu</artifactId>
+        <version>${lucene.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.ibm.icu</groupId>
+        <artifactId>icu4j</artifactId>
+        <version>77.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.carrotsearch</groupId>
+        <artifactId>hppc</artifactId>
+        <version>0.13.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.commonmark</groupId>
+        <artifactId>commonmark</artifactId>
+        <version>0.33.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.ejml</groupId>
         <artifactId>ejml-dsparse</artifactId>
         <version>0.46.1</version>
@@ -177,6 +198,11 @@
       <version>1.0.1</version>
     </dependency>
     <dependency>
+      <groupId>org.apiguardian</groupId>
+      <artifactId>apiguardian-api</artifactId>
+      <version>1.1.2</version>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <scope>test</scope>
@@ -210,6 +236,13 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <!-- Where javac is a process of its own, it ends before the optimising compiler has paid off. -->
+            <compilerArgs>
+              <arg>-J-XX:TieredStopAtLevel=1</arg>
+              <arg>-J-XX:+UseSerialGC</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

@@ -9,12 +9,20 @@
   </parent>
 
   <artifactId>rekal-capture</artifactId>
-  <description>What was said and done: readers, redaction, git and the ledger.</description>
+  <description>What was said and done: reading, redaction, git and the ledger.</description>
 
   <dependencies>
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>

@@ -92,6 +92,8 @@
           <systemPropertyVariables>
             <rekal.root>${rekal.root}</rekal.root>
             <rekal.shared>${rekal.shared}</rekal.shared>
+            <rekal.version>${project.version}</rekal.version>
+            <rekal.localRepository>${settings.localRepository}</rekal.localRepository>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -19,6 +19,11 @@
     </dependency>
     <dependency>
       <groupId>rekal</groupId>
+      <artifactId>rekal-agents</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>rekal</groupId>
       <artifactId>rekal-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -18,6 +18,14 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-analysis-icu</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.carrotsearch</groupId>
+      <artifactId>hppc</artifactId>
+    </dependency>
+    <dependency>
       <groupId>rekal</groupId>
       <artifactId>rekal-models</artifactId>
       <version>${project.version}</version>

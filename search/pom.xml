@@ -18,6 +18,10 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark</artifactId>
+    </dependency>
+    <dependency>
       <groupId>rekal</groupId>
       <artifactId>rekal-testkit</artifactId>
       <version>${project.version}</version>

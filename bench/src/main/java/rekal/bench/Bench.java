@@ -16,7 +16,7 @@ import rekal.bench.corpus.Corpus;
 import rekal.bench.corpus.Recordings;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.Part;
-import rekal.bench.measure.Report;
+import rekal.bench.measure.ResultTable;
 import rekal.bench.quality.DigestQuality;
 import rekal.bench.quality.LinkAccuracy;
 import rekal.bench.quality.Retrieval;
@@ -96,7 +96,7 @@ public final class Bench implements Callable<Integer> {
         }
         Path folder =
                 (work == null ? Files.createTempDirectory("rekal-bench-") : Files.createDirectories(work)).toRealPath();
-        Report report = new Report(System.out);
+        ResultTable report = new ResultTable(System.out);
         try {
             Speed.Programs programs = new Speed.Programs(
                     rekal.contains("/") ? Path.of(rekal).toAbsolutePath().toString() : rekal,

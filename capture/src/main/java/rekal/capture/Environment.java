@@ -24,6 +24,11 @@ public record Environment(Path folder, Map<String, String> variables) {
         return variable(name).map(this::resolve);
     }
 
+    /** The path that the {@code rekal} program was started by, which stays valid across upgrades. Empty where rekal is used as a library. */
+    public Optional<String> launcher() {
+        return variable("REKAL_LAUNCHER");
+    }
+
     public Path home() {
         return variable("HOME")
                 .map(home -> folder.resolve(home).normalize())

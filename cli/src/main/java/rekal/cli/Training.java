@@ -1,14 +1,17 @@
 package rekal.cli;
 
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
-import rekal.capture.git.Git;
+import rekal.capture.RekalException;
 import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
 import rekal.engine.Rekal;
@@ -48,7 +51,7 @@ final class Training {
             "sync",
             "export",
             "push --dry-run",
-            "init --agent claude-code",
+            "init --agent " + Rekal.registrableAgents().getFirst(),
             "query FROM/**/turns",
             "stop");
 
@@ -67,7 +70,7 @@ final class Training {
                         "REKAL_LAUNCHER",
                         "/usr/bin/true"));
         Environment demo = Rekal.demo(scratch, Optional.of(process.folder()), _ -> {});
-        new Git(demo).require("config", "rekal.remote", ".");
+        shareWithItself(demo);
         try (Rekal rekal = Rekal.open(demo)) {
             String session = rekal.search(SearchRequest.of(""), Progress.NONE)
                     .hits()
@@ -86,6 +89,14 @@ final class Training {
                         Rekal::open,
                         (_, _) -> false));
             }
+        }
+    }
+
+    private static void shareWithItself(Environment demo) {
+        try {
+            Files.writeString(demo.folder().resolve(".git/config"), "[rekal]\nremote = .\n", StandardOpenOption.APPEND);
+        } catch (IOException cause) {
+            throw RekalException.cannot("set up the training run", cause);
         }
     }
 }

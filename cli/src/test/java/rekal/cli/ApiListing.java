@@ -13,36 +13,36 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import rekal.capture.RekalException;
+import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.UserQuery;
+import rekal.capture.store.FileMutex;
 import rekal.engine.Rekal;
 
 /** The Java API as lines: {@code Rekal}, and every type that it takes or returns, directly or through another. */
 final class ApiListing {
-    /** Plumbing that is public only so that the modules can reach it. A member that names one of these is no part of the API. */
-    private static final Set<String> INTERNAL = Set.of(
-            "Repository",
-            "Store",
-            "Settings",
-            "Ledger",
-            "Fact",
-            "IndexAccess",
-            "Linking",
-            "Stories",
-            "Snapshot",
-            "Embedders",
-            "Provenance",
-            "Links",
-            "LinkedCommit",
-            "Works");
+
+    /** Released types keep their names, so these stay inside classes that are no part of the API. */
+    private static final Set<Class<?>> NESTED_IN_PLUMBING =
+            Set.of(Sessions.StoredCall.class, UserQuery.Results.class, FileMutex.Held.class);
 
     private final Set<Class<?>> reached = new HashSet<>();
     private final SortedSet<String> lines = new TreeSet<>();
 
     static SortedSet<String> lines() {
+        return whole().lines;
+    }
+
+    static Set<Class<?>> types() {
+        return whole().reached;
+    }
+
+    private static ApiListing whole() {
         ApiListing listing = new ApiListing();
         listing.list(Rekal.class);
         listing.list(RekalException.class);
-        return listing.lines;
+        return listing;
     }
 
     private void list(Class<?> type) {
@@ -94,8 +94,10 @@ final class ApiListing {
         }
     }
 
+    /** Plumbing is public only so that the modules can reach it. A member that names any is no part of the API. */
     private static boolean isInternal(Class<?> type) {
-        return INTERNAL.contains(type.getNestHost().getSimpleName());
+        return type.isAnnotationPresent(API.class)
+                || (type.getNestHost().isAnnotationPresent(API.class) && !NESTED_IN_PLUMBING.contains(type));
     }
 
     private static Stream<Class<?>> classesIn(Type type) {

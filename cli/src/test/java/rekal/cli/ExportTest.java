@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import rekal.capture.reader.Content;
+import rekal.capture.reader.ImportBytes;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
@@ -134,7 +134,7 @@ class ExportTest extends Workshop {
         TestRepository restored = another("restored");
         TestRepository opened = another("opened");
         try (InputStream export = getClass().getResourceAsStream("/formats/export-1.jsonl");
-                InputStream ledger = Content.unpacked(getClass().getResourceAsStream("/formats/ledger-1.db.zst"))) {
+                InputStream ledger = ImportBytes.unpacked(getClass().getResourceAsStream("/formats/ledger-1.db.zst"))) {
             restored.answering(new String(export.readAllBytes(), UTF_8), "import", "-")
                     .succeeded();
             Sandbox.write(opened.store().resolve("data.db"), ledger.readAllBytes());

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import rekal.capture.session.Hashes;
+import org.apache.commons.codec.digest.DigestUtils;
 import rekal.testkit.Sandbox;
 
 /** One made-up conversation as each agent would write it: a request, an edit of a.txt, and an answer. Single quotes stand for double. */
@@ -126,7 +126,8 @@ final class Fixtures {
 
     Path geminiObject() {
         String hash = HexFormat.of()
-                .formatHex(Hashes.sha256().digest(repository.folder.toString().getBytes(UTF_8)));
+                .formatHex(DigestUtils.getSha256Digest()
+                        .digest(repository.folder.toString().getBytes(UTF_8)));
         return write(
                 ".gemini/tmp/" + hash + "/chats/session-1.json",
                 "{'sessionId':'gem-1','projectHash':'x','startTime':'$TIME','messages':[\n" + GEMINI_USER + ",\n"

@@ -20,10 +20,8 @@ import org.junit.jupiter.api.Test;
 import rekal.capture.Environment;
 import rekal.capture.IoSteps;
 import rekal.capture.git.Repository;
-import rekal.capture.ledger.Ledger;
 import rekal.capture.redact.Redactor;
 import rekal.capture.store.SafeFiles;
-import rekal.capture.store.Store;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
@@ -40,9 +38,9 @@ class IoFaultsTest extends Team {
     private static final String SECRET = "plumtreewinter";
 
     private List<String> stored() {
-        return Ledger.read(new Store(repository.store()), ledger -> ledger.select("""
+        return repository.texts("""
                 SELECT concat_ws(' ', turn_index, content) FROM turns UNION ALL SELECT concat_ws(' ', call_order, path, outcome) FROM tool_calls
-                UNION ALL SELECT concat_ws(' ', git_sha, first_turn, last_turn) FROM checkpoints JOIN checkpoint_sessions ON id = checkpoint_id ORDER BY 1""", row -> row.text(1)));
+                UNION ALL SELECT concat_ws(' ', git_sha, first_turn, last_turn) FROM checkpoints JOIN checkpoint_sessions ON id = checkpoint_id ORDER BY 1""");
     }
 
     private List<String> files() {

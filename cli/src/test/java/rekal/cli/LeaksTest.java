@@ -21,7 +21,11 @@ import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.Ledger;
-import rekal.capture.ledger.Table;
+import rekal.capture.ledger.NewRows;
+import rekal.capture.session.Event;
+import rekal.capture.session.Role;
+import rekal.capture.session.SessionRef;
+import rekal.capture.session.TitleKind;
 import rekal.capture.session.Titles;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
@@ -218,9 +222,12 @@ class LeaksTest extends Team {
                         "human|пароль: Xk29ab!q")
                 .forEach((id, turn) -> {
                     String[] parts = turn.split("\\|");
-                    batch.add(Table.SESSION_RECORDS, id, id, "codex", id, null, parts[0], null, null, null, now, now);
-                    batch.add(Table.TURN_RECORDS, id, id, 0, "human", parts[1], now, null, UUID.randomUUID(), null, 0);
-                    batch.add(Table.TITLE_RECORDS, id, 1, Titles.shorten(parts[1]));
+                    SessionRef session = new SessionRef("codex", id, null, parts[0].equals("agent"));
+                    batch.add(NewRows.session(id, session, id, null, null, now, now));
+                    batch.add(NewRows.turn(
+                            new NewRows.TurnPlace(id, id, 0, 0),
+                            new Event.Turn(session, UUID.randomUUID(), Role.HUMAN, parts[1], now, null, null)));
+                    batch.add(NewRows.title(id, TitleKind.REQUEST, Titles.shorten(parts[1])));
                 });
         repository.checkpoint();
         try (Ledger ledger = Ledger.forWriting(new Store(repository.store()))) {

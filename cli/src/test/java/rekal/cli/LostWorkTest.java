@@ -179,7 +179,8 @@ class LostWorkTest extends Workshop {
         commit("Queued");
         ClaudeTranscript session = repository.claude().human("pelican");
         Thread watch = Thread.ofPlatform().unstarted(() -> repository.rekal("watch", "--once"));
-        try (FileMutex.Held _ = new Store(repository.store()).lock().exclusive()) {
+        try (FileMutex.Held _ =
+                new Store(repository.store()).lock(Store.Lock.LEDGER).exclusive()) {
             watch.start();
             while (Stream.of(watch.getStackTrace())
                     .noneMatch(frame -> frame.getClassName().endsWith("FileMutex"))) {

@@ -22,11 +22,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import rekal.agents.Agent;
+import rekal.agents.Agents;
+import rekal.agents.imports.ImportFormats;
 import rekal.capture.Environment;
 import rekal.capture.Limit;
-import rekal.capture.imports.Formats;
-import rekal.capture.ingest.Agents;
-import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Position;
@@ -304,11 +304,11 @@ class OtherAgentsTest extends InRepository {
     /** These two are a reader's ways to name a cause. Any other exception is a fault. */
     private void readEverywhere(Path file, EventSink sink) {
         try {
-            Formats.read(Upload.of(file, "/"), Agents.ALL, sink);
+            ImportFormats.read(Upload.of(file, "/"), Agents.ALL, sink);
         } catch (IOException | Limit.Exceeded named) {
             assertThat(named).hasMessageMatching("(?s).+");
         }
-        for (AgentReader agent : Agents.ALL) {
+        for (Agent agent : Agents.ALL) {
             Findings findings = new Findings();
             (agent.writesInWorkTree()
                             ? List.of(repository.folder)

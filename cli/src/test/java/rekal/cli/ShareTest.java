@@ -13,11 +13,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Environment;
-import rekal.capture.exchange.Pack;
 import rekal.capture.git.Git;
 import rekal.capture.json.JsonText;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.SafeFiles;
+import rekal.engine.share.Pack;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
@@ -253,8 +253,8 @@ class ShareTest extends Team {
     @Test
     void theStoredSamplePackOpens() throws IOException {
         try (InputStream sample = getClass().getResourceAsStream("/formats/pack-1.jsonl.zst")) {
-            assertThat(Pack.read(sample.readAllBytes()).facts())
-                    .anyMatch(fact -> fact.text("content").contains("fixed retry delay"));
+            assertThat(Pack.read(sample.readAllBytes()).records())
+                    .anyMatch(record -> record.content().contains("fixed retry delay"));
         }
     }
 

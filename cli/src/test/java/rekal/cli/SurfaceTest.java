@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
-import rekal.capture.store.SafeFiles;
+import rekal.capture.text.Resources;
 import rekal.cli.command.Cli;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
@@ -26,7 +26,7 @@ class SurfaceTest {
     Path directory;
 
     private static List<String> pinned(String name) {
-        return SafeFiles.resource(SurfaceTest.class, "/surface/" + name + ".txt")
+        return Resources.text(SurfaceTest.class, "/surface/" + name + ".txt")
                 .lines()
                 .toList();
     }

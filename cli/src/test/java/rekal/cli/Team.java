@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import rekal.capture.Environment;
 import rekal.capture.git.Git;
-import rekal.capture.reader.Content;
+import rekal.capture.reader.ImportBytes;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
@@ -83,7 +83,7 @@ abstract class Team extends Workshop {
                 packs.put(
                         header[0],
                         Sandbox.unchecked(() -> new String(
-                                Content.unpacked(new ByteArrayInputStream(content))
+                                ImportBytes.unpacked(new ByteArrayInputStream(content))
                                         .readAllBytes(),
                                 UTF_8)));
             }

@@ -20,6 +20,7 @@ import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerProbe;
 import rekal.capture.store.Store;
 import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
@@ -113,14 +114,14 @@ final class TestRepository extends Sandbox {
     /** Every stored value, to look for what must not be there. */
     String everythingStored() {
         rekal("query", "SELECT 1").succeeded();
-        return Ledger.read(
-                new Store(store()),
-                ledger -> ledger.select("SELECT table_name FROM duckdb_tables()", row -> row.text(1)).stream()
-                        .flatMap(
-                                table -> ledger
-                                        .select("SELECT concat_ws('|', *COLUMNS(*)) FROM " + table, row -> row.text(1))
-                                        .stream())
-                        .collect(Collectors.joining("\n")));
+        return texts("SELECT table_name FROM duckdb_tables()").stream()
+                .flatMap(table -> texts("SELECT concat_ws('|', *COLUMNS(*)) FROM " + table).stream())
+                .collect(Collectors.joining("\n"));
+    }
+
+    /** The first column of a query, with no command run before it. */
+    List<String> texts(String sql) {
+        return Ledger.read(new Store(store()), ledger -> LedgerProbe.texts(ledger, sql));
     }
 
     /** Changes the ledger as another program would. */

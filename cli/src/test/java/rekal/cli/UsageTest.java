@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.cli.command.Cli;
@@ -26,7 +28,8 @@ class UsageTest {
         Cli.everything().getSubcommands().forEach((name, command) -> {
             if (!command.getCommandSpec().usageMessage().hidden()) {
                 assertThat(repository.rekal(name, "--help").succeeded().out())
-                        .contains("Usage: rekal " + name, "Examples:\n  rekal " + name);
+                        .contains("Usage: rekal " + name, "Examples:\n  rekal " + name)
+                        .doesNotContain("${");
                 assertThat(repository.rekal("--help").out()).contains("\n  " + name + " ");
                 assertThat(manual).contains("## " + name + "\n");
                 String section = manual.split("## " + name + "\n")[1].split("\n## ")[0];
@@ -109,5 +112,29 @@ class UsageTest {
         assertThat(output.out()).isEmpty();
         assertThat(output.err()).startsWith("rekal: ").contains(advice);
         assertThat(output.err().lines().count()).isLessThanOrEqualTo(2);
+    }
+
+    @Test
+    void everyLinkOfTheManualLeadsSomewhere() {
+        Path root = Path.of(System.getProperty("rekal.root"));
+        Stream.concat(Stream.of(root.resolve("README.md")), Sandbox.filesIn(root.resolve("docs")).stream())
+                .filter(page -> page.toString().endsWith(".md"))
+                .forEach(page -> Pattern.compile("]\\((?!https:)([^)#]*)(?:#([^)]*))?\\)")
+                        .matcher(Sandbox.read(page))
+                        .results()
+                        .forEach(link -> {
+                            Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+                            assertThat(target).as(page + link.group()).exists();
+                            if (link.group(2) != null) {
+                                assertThat(Sandbox.read(target)
+                                                .lines()
+                                                .filter(line -> line.startsWith("#"))
+                                                .map(heading -> heading.toLowerCase(Locale.ROOT)
+                                                        .replaceAll("^#+ |[^\\w -]", "")
+                                                        .replace(' ', '-')))
+                                        .as(page + link.group())
+                                        .contains(link.group(2));
+                            }
+                        }));
     }
 }

@@ -10,7 +10,7 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import rekal.capture.reader.FileStamp;
-import rekal.engine.checkpoint.Watch;
+import rekal.cli.watch.CaptureSchedule;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
 
@@ -21,7 +21,7 @@ class WatchTest extends InRepository {
 
     @Test
     void aCaptureIsDueAfterEnoughGrowthOrEnoughQuiet() {
-        Watch watch = new Watch(100, Duration.ofSeconds(30));
+        CaptureSchedule watch = new CaptureSchedule(100, Duration.ofSeconds(30));
         Instant start = Instant.EPOCH;
         assertThat(watch.isDue(sized(1000), start)).isTrue();
         watch.captured();

@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
@@ -17,37 +16,30 @@ import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.checkpoint.CommitQueue;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.index.StoreCaches;
 import rekal.engine.model.Models;
-import rekal.engine.recall.Embedding;
-import rekal.engine.recall.Linking;
+import rekal.engine.search.Searcher;
 import rekal.engine.setup.HookScript;
 import rekal.engine.share.ShareRequests;
 import rekal.engine.share.Sharing;
+import rekal.search.SearchRequest;
 
-/** The steps of a store's background process. A failure is logged, never thrown: nobody is there to catch it. */
+/**
+ * The services that a store's background process needs. {@code rekal worker} is built on these alone.
+ *
+ * <p>Such a process first {@link #claim claims} the store. Whenever the {@link #queue} changes it calls {@link #drain}, then {@link #link},
+ * and then {@link #embed} until that has no more to do. Before it leaves it calls {@link #withdraw}, closes its claim, and calls {@link
+ * #handOver}. A step that fails is logged and throws nothing, since nobody is there to catch it.
+ */
 public final class Background {
     private final Repository repository;
     private final Store store;
-    private final Embedding embedding;
-    private final Linking linking;
-    private final Supplier<Models> models;
-    private final Runnable search;
-    private final Sharing sharing;
+    private final StoreCaches caches;
 
-    Background(
-            Repository repository,
-            Embedding embedding,
-            Linking linking,
-            Sharing sharing,
-            Supplier<Models> models,
-            Runnable search) {
+    Background(Repository repository, StoreCaches caches) {
         this.repository = repository;
-        this.store = Store.of(repository);
-        this.embedding = embedding;
-        this.linking = linking;
-        this.models = models;
-        this.search = search;
-        this.sharing = sharing;
+        this.store = caches.store();
+        this.caches = caches;
     }
 
     /** Leaves word of a worker that could not open its repository, in the store that it was started in. */
@@ -60,11 +52,11 @@ public final class Background {
 
     /** Makes this process the store's one worker. Closing the result gives that up. */
     public Optional<FileMutex.Held> claim(long pid) {
-        WorkerFiles files = WorkerFiles.of(store);
+        WorkerFiles files = new WorkerFiles(store);
         // A worker that has withdrawn holds the lock for a moment longer.
-        Optional<FileMutex.Held> lock = files.lock().tryExclusive(Duration.ZERO);
+        Optional<FileMutex.Held> lock = store.lock(Store.Lock.WORKER).tryExclusive(Duration.ZERO);
         for (int tries = 0; lock.isEmpty() && tries < 100 && !files.isAnnounced(); tries++) {
-            lock = files.lock().tryExclusive(Duration.ofMillis(100));
+            lock = store.lock(Store.Lock.WORKER).tryExclusive(Duration.ofMillis(100));
         }
         if (lock.isPresent()) {
             files.announce(pid);
@@ -75,7 +67,7 @@ public final class Background {
 
     /** Tells hooks that this process takes no more work. */
     public void withdraw() {
-        WorkerFiles.of(store).withdraw();
+        new WorkerFiles(store).withdraw();
     }
 
     /** Starts the next worker, if commits came in while this one was leaving. */
@@ -86,9 +78,20 @@ public final class Background {
     }
 
     public ShareRequests shareRequests() {
-        return new ShareRequests(repository, sharing);
+        return new ShareRequests(repository, new Sharing(repository, caches));
     }
 
+    /** Where the launcher looks for the worker. */
+    public Path socket() {
+        return store.workerSocket();
+    }
+
+    /** The file that a command writes when there may be new passages to embed. */
+    public Path nudge() {
+        return store.workerNudge();
+    }
+
+    /** The folder in which hooks leave the commits to capture. */
     public Path queue() {
         return store.queue();
     }
@@ -109,9 +112,10 @@ public final class Background {
     public boolean isWanted() {
         try {
             return store.exists()
-                    && Files.exists(new HookScript(store).file())
+                    && Files.exists(store.hookScript())
                     && repository.settings().background();
-        } catch (RekalException _) {
+        } catch (RekalException failure) {
+            log("cannot read the settings: " + RekalException.reason(failure));
             return false;
         }
     }
@@ -119,7 +123,7 @@ public final class Background {
     /** Opens the index and loads the model, so that the first search finds them ready. */
     public void warmUp() {
         try {
-            search.run();
+            new Searcher(repository, caches).search(SearchRequest.of("why was this changed"), Progress.NONE);
         } catch (RuntimeException failure) {
             log("cannot search: " + RekalException.reason(failure));
         }
@@ -139,7 +143,7 @@ public final class Background {
     /** Links the new commits, and counts what is left of each session's lines. */
     public void link() {
         try {
-            linking.prepare(repository, Progress.NONE);
+            caches.links().prepare(repository, Progress.NONE);
         } catch (RuntimeException failure) {
             log("cannot link commits: " + RekalException.reason(failure));
         }
@@ -148,7 +152,7 @@ public final class Background {
     /** Embeds for a moment, on threads from the factory. Returns whether there may be more to do. */
     public boolean embed(ThreadFactory threads) {
         try {
-            return embedding.slice(models.get().find(), threads);
+            return caches.vectors().slice(Models.of(repository).find(), threads);
         } catch (RuntimeException failure) {
             log("cannot embed: " + RekalException.reason(failure));
             return false;

@@ -3,15 +3,14 @@ package rekal.engine;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rekal.agents.Agents;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -19,56 +18,47 @@ import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Git;
 import rekal.capture.git.KnownWorkTrees;
 import rekal.capture.git.Repository;
+import rekal.capture.git.Revisions;
 import rekal.capture.git.Settings;
-import rekal.capture.imports.Formats;
-import rekal.capture.ingest.Agents;
 import rekal.capture.ingest.CaptureReport;
 import rekal.capture.ingest.Imported;
 import rekal.capture.ingest.Survey;
-import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Ledger;
-import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.Ulid;
 import rekal.capture.ledger.UserQuery;
-import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.FileStamp;
-import rekal.capture.store.FileMutex;
-import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.agents.Registrar;
 import rekal.engine.agents.Registration;
 import rekal.engine.checkpoint.Checkpointer;
-import rekal.engine.checkpoint.Indexing;
-import rekal.engine.checkpoint.UnreportedCommits;
 import rekal.engine.checkpoint.WorkerFiles;
-import rekal.engine.demo.DemoRepository;
+import rekal.engine.digest.SessionDigests;
+import rekal.engine.index.Freshness;
+import rekal.engine.index.IndexUpdater;
+import rekal.engine.index.StoreCaches;
 import rekal.engine.integrity.Forgetting;
 import rekal.engine.integrity.Verification;
-import rekal.engine.model.Embedders;
+import rekal.engine.integrity.Verifier;
+import rekal.engine.log.CommitLog;
 import rekal.engine.model.ModelStatus;
 import rekal.engine.model.Models;
 import rekal.engine.recall.Conversation;
-import rekal.engine.recall.DigestScope;
 import rekal.engine.recall.Embedding;
-import rekal.engine.recall.Explainer;
-import rekal.engine.recall.Freshness;
-import rekal.engine.recall.GivenPath;
 import rekal.engine.recall.Handover;
-import rekal.engine.recall.IndexAccess;
-import rekal.engine.recall.Linking;
 import rekal.engine.recall.LogEntry;
-import rekal.engine.recall.Searcher;
 import rekal.engine.recall.ShowRequest;
 import rekal.engine.recall.Sources;
-import rekal.engine.recall.Stories;
 import rekal.engine.report.Reports;
-import rekal.engine.setup.HookScript;
+import rekal.engine.resume.Resumer;
+import rekal.engine.search.GivenPath;
+import rekal.engine.search.Searcher;
 import rekal.engine.setup.HookState;
-import rekal.engine.setup.Hooks;
 import rekal.engine.share.Exports;
 import rekal.engine.share.Importer;
 import rekal.engine.share.Sharing;
+import rekal.engine.show.ConversationReader;
 import rekal.engine.snapshot.Snapshots;
-import rekal.index.link.Footprint;
+import rekal.engine.why.Explainer;
 import rekal.search.Filters;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
@@ -93,53 +83,36 @@ public final class Rekal implements AutoCloseable {
     public record Setup(
             Path store, List<HookState> hooks, @Nullable CaptureReport capture) {}
 
-    /** What is costly to open, and shared by all callers of one store. */
-    private record Warm(
-            Embedders embedders,
-            IndexAccess index,
-            Linking linking,
-            Searcher searcher,
-            Embedding embedding,
-            KnownWorkTrees repositories) {}
+    /** The newest format of the ledger that this build reads and writes. */
+    public static final int LEDGER_FORMAT = Ledger.FORMAT;
 
     private final Repository repository;
-    private final Store store;
-    private final Warm warm;
-    private final boolean owner;
+    private final StoreCaches caches;
+    private final KnownWorkTrees workTrees;
+    private final boolean ownsCaches;
 
-    private Rekal(Repository repository, Warm warm, boolean owner) {
+    private Rekal(Repository repository, StoreCaches caches, KnownWorkTrees workTrees, boolean ownsCaches) {
         this.repository = repository;
-        this.store = Store.of(repository);
-        this.warm = warm;
-        this.owner = owner;
+        this.caches = caches;
+        this.workTrees = workTrees;
+        this.ownsCaches = ownsCaches;
+    }
+
+    private Rekal(Repository repository) {
+        this(repository, StoreCaches.of(Store.of(repository)), new KnownWorkTrees(), true);
     }
 
     /** Opens the repository that holds the environment's folder. */
     public static Rekal open(Environment environment) {
-        return open(Repository.open(environment));
-    }
-
-    private static Rekal open(Repository repository) {
-        Store store = Store.of(repository);
-        Embedders embedders = new Embedders();
-        IndexAccess index = new IndexAccess(store);
-        Linking linking = new Linking(store, index);
-        return new Rekal(
-                repository,
-                new Warm(
-                        embedders,
-                        index,
-                        linking,
-                        new Searcher(index, linking, embedders),
-                        new Embedding(store, embedders),
-                        new KnownWorkTrees()),
-                true);
+        return new Rekal(Repository.open(environment));
     }
 
     /** For another caller. In the same repository it shares what this instance has loaded, and must be closed before it. */
     public Rekal in(Environment environment) {
-        Repository other = warm.repositories().open(environment);
-        return other.commonDir().equals(repository.commonDir()) ? new Rekal(other, warm, false) : open(other);
+        Repository other = workTrees.open(environment);
+        return other.commonDir().equals(repository.commonDir())
+                ? new Rekal(other, caches, workTrees, false)
+                : new Rekal(other);
     }
 
     /** Shows, downloads and switches models. Needs no repository. */
@@ -154,77 +127,52 @@ public final class Rekal implements AutoCloseable {
      * @return the environment to open it with
      */
     public static Environment demo(Environment user, Optional<Path> folder, Consumer<String> committed) {
-        DemoRepository demo = DemoRepository.create(user, folder, models(user).status(List.of()));
-        try (Rekal rekal = open(demo.environment())) {
-            rekal.init(Progress.NONE);
-            demo.replay(subject -> {
-                rekal.checkpoint(Progress.NONE);
-                committed.accept(subject);
-            });
-            rekal.stop();
-            rekal.embed(Progress.NONE);
-        }
-        return demo.environment();
+        return Demo.run(user, folder, committed);
     }
 
     /** The agents whose transcripts are read, as {@link Filters#source} names them. */
     public static List<String> agents() {
-        return Stream.concat(Agents.ALL.stream().map(AgentReader::source), Stream.of(Formats.SOURCE))
-                .toList();
+        return Agents.sources();
     }
 
+    /** The agents that {@link #register} takes. */
+    public static List<String> registrableAgents() {
+        return Agents.withSettings();
+    }
+
+    /** The twelve characters of an id that output shows. */
+    public static String shortId(String id) {
+        return Ulid.shorten(id);
+    }
+
+    /** The model that this repository uses. */
     public ModelStatus modelStatus() {
-        return models().status(List.of());
+        return Models.of(repository).status(List.of());
     }
 
+    /** The folder that holds the ledger and its caches, or will after {@link #init}. */
     public Path store() {
-        return store.folder();
+        return caches.store().folder();
     }
 
     /** Creates the store, installs the hooks and captures what is there. Safe to repeat. Vectors are left pending. */
     public Setup init(Progress progress) {
-        Settings settings = repository.settings();
-        boolean isNew = !isSetUp();
-        store.create();
-        List<HookState> hooks;
-        try (FileMutex.Held _ = store.lock().exclusive()) {
-            if (!store.exists()) {
-                Ledger.create(store);
-                sharing().startOver();
-            }
-            hooks = new Hooks(repository).install();
-            if (isNew) {
-                new UnreportedCommits(repository).startHere();
-            } else {
-                // Opening it for writing restores its views.
-                Ledger.forWriting(store).close();
-            }
-        }
-        return new Setup(
-                store.folder(),
-                hooks,
-                settings.enabled() ? new Checkpointer(repository).withoutCommit("init", progress) : null);
+        return new Installation(repository, caches).init(progress);
     }
 
     /** Captures and indexes what is new, at HEAD. Empty when capture is paused. Vectors are left pending. */
     public Optional<CaptureReport> checkpoint(Progress progress) {
-        requireStore();
-        Settings settings = repository.settings();
-        return settings.enabled() ? Optional.of(new Checkpointer(repository).atHead(progress)) : Optional.empty();
+        return new Checkpointer(ready()).atHead(progress);
     }
 
     /** As {@link #checkpoint}, at no commit. */
     public Optional<CaptureReport> capture(Progress progress) {
-        requireStore();
-        return repository.settings().enabled()
-                ? Optional.of(new Checkpointer(repository).withoutCommit("watch", progress))
-                : Optional.empty();
+        return new Checkpointer(ready()).ifEnabled("watch", progress);
     }
 
-    /** The transcripts that may belong here, as they are now, for a {@link Watch}. */
+    /** The transcripts that may belong here, as they are now. A stamp that has changed means that there is something to capture. */
     public Map<Path, FileStamp> transcripts() {
-        requireStore();
-        return Survey.of(repository).stamps();
+        return Survey.of(ready(), Agents.ALL).stamps();
     }
 
     /** Adds the conversations in a file of any known format. They are searchable at the next search, or after {@link #updateIndex}. */
@@ -234,36 +182,32 @@ public final class Rekal implements AutoCloseable {
 
     /** {@code warnings} hears of each message or time that had to be left out. */
     public Imported importFrom(Path file, Consumer<String> warnings) {
-        requireStore();
-        return new Importer(repository, warnings).run(file);
+        return new Importer(ready(), warnings).run(file);
     }
 
+    /** As for a file. The stream is read to its end. */
     public Imported importFrom(InputStream input) {
         return importFrom(input, _ -> {});
     }
 
+    /** As for a file. The stream is read to its end. */
     public Imported importFrom(InputStream input, Consumer<String> warnings) {
-        requireStore();
-        return new Importer(repository, warnings).run(input);
+        return new Importer(ready(), warnings).run(input);
     }
 
+    /** Brings the index up to the ledger now, so that the next search need not. */
     public void updateIndex(Progress progress) {
-        requireStore();
-        try (FileMutex.Held _ = store.lock().exclusive()) {
-            Indexing.catchUp(repository, progress);
-        }
+        IndexUpdater.lockAndCatchUp(ready(), progress);
     }
 
-    /** Tells one of {@link Registrar#agents} about rekal. Without {@code shared}, no tracked file changes. */
+    /** Tells one of the {@link #registrableAgents} about rekal. Without {@code shared}, no tracked file changes. */
     public Registration register(String agent, boolean shared) {
-        requireStore();
-        return new Registrar(repository).add(agent, shared);
+        return new Registrar(ready()).add(agent, shared);
     }
 
     /** Gives worktrees that are new the agents' private settings. */
     public void refreshAgents() {
-        requireStore();
-        new Registrar(repository).refresh();
+        new Registrar(ready()).refresh();
     }
 
     /** The agents that seem to be in use on this machine, and have not been told about rekal. */
@@ -283,80 +227,52 @@ public final class Rekal implements AutoCloseable {
 
     /** Whether {@link #init} has been run, and {@link #clean} has not since. */
     public boolean isSetUp() {
-        return store.exists() && Files.exists(new HookScript(store).file());
+        return new Installation(repository, caches).isSetUp();
     }
 
     /** Rebuilds the index, the links and the topics from the ledger; searches go on meanwhile. A model's vectors are kept. */
     public void reindex(Progress progress) {
-        requireStore();
-        Freshness.awaitQueue(repository);
-        try (FileMutex.Held _ = store.lock().exclusive()) {
-            Indexing.rebuild(repository, progress);
-        }
-        warm.linking().discard();
-        link(progress);
-        warm.embedding().fitTopics();
+        caches.rebuild(ready(), progress);
     }
 
     /** Returns when every commit is linked. Commands do this by themselves when they need it. */
     public void link(Progress progress) {
-        requireStore();
-        warm.linking().prepare(repository, progress);
+        caches.links().prepare(ready(), progress);
     }
 
     /** Returns when every passage has its vector, or at once when there are neither a model nor topics. */
     public Embedding.Work embed(Progress progress) {
-        requireStore();
-        return warm.embedding().all(models().find(), progress);
+        return caches.vectors().all(Models.of(ready()).find(), progress);
     }
 
     /** The work that follows a commit, for a long-lived process. */
     public Background background() {
-        requireStore();
-        return new Background(
-                repository,
-                warm.embedding(),
-                warm.linking(),
-                sharing(),
-                this::models,
-                () -> search(SearchRequest.of("why was this changed"), Progress.NONE));
+        return new Background(ready(), caches);
     }
 
     /** Starts the background process, or has it look for work, if the settings allow one. Returns whether they do. */
     public boolean wakeWorker() {
-        boolean allowed = repository.settings().background();
-        if (allowed && owner && !WorkerFiles.of(store).nudge()) {
-            new HookScript(store).wake(repository.environment());
-        }
-        return allowed;
+        return new Installation(repository, caches).allowsWorker(ownsCaches);
     }
 
     /** Ends the background process. Returns whether there was one. */
     public boolean stop() {
-        return WorkerFiles.of(store).stop();
+        return new WorkerFiles(caches.store()).stop();
     }
 
+    /** Finds sessions by words and by meaning. It sees the commit just made, or says in a note that it does not. */
     public SearchResult search(SearchRequest request, Progress progress) {
-        requireStore();
-        return warm.searcher().search(repository, models(), request, progress);
+        return new Searcher(ready(), caches).search(request, progress);
     }
 
     /** A result with its sessions and commits as they were at a moment. */
     public SearchResult asOf(SearchResult result, Instant moment) {
-        return Ledger.read(
-                store,
-                ledger -> result.asOf(
-                        moment,
-                        now -> new Sessions(ledger).family(now.id(), moment).session()));
+        return new Searcher(repository, caches).asOf(result, moment);
     }
 
     /** The full hash of a revision, for {@link Filters#commit}. */
     public String commit(String revision) {
-        String hash = repository.resolve(List.of(revision)).get(revision);
-        if (hash == null) {
-            throw new RekalException("'" + revision + "' is not a commit of this repository.");
-        }
-        return hash;
+        return new Revisions(repository).requireCommit(revision);
     }
 
     /** A path or glob as {@link Filters#file} takes it. It starts at the caller's folder if it names something there, else at the root. */
@@ -366,17 +282,12 @@ public final class Rekal implements AutoCloseable {
 
     /** Gives queued commits a moment to be captured, as {@link #search} does by itself. Returns a note on those that are not. */
     public Optional<String> settle() {
-        requireStore();
-        return Freshness.awaitQueue(repository);
+        return Freshness.awaitQueue(ready());
     }
 
     /** Empty when no session has that name. */
     public Optional<Conversation> show(ShowRequest request, Progress progress) {
-        requireStore();
-        return Ledger.read(store, ledger -> Conversation.read(ledger, request)).map(found -> {
-            Footprint footprint = warm.searcher().footprint(repository, found.session(), progress);
-            return found.with(request.asOf() == null ? footprint : footprint.asOf(request.asOf()));
-        });
+        return new ConversationReader(ready()).show(request, caches, progress);
     }
 
     /**
@@ -385,37 +296,17 @@ public final class Rekal implements AutoCloseable {
      * @param budget in tokens; null for 600 in each 10,000
      */
     public Optional<Digest> digest(String target, @Nullable Integer budget, Progress progress) {
-        Optional<String> commit = DigestScope.commitNamed(repository, target);
-        if (commit.isEmpty()) {
-            return whole(target).map(found -> DigestScope.of(repository, found.session(), found.turns(), budget));
-        }
-        return why(commit.get(), 1, progress).sessions().stream()
-                .findFirst()
-                .flatMap(source -> whole(source.session().id())
-                        .map(found -> DigestScope.of(
-                                repository, found.session(), DigestScope.leadingTo(source, found.turns()), budget)));
+        return new SessionDigests(ready()).of(target, budget, caches, progress);
     }
 
     /** How to go on with a session, from its end or from a turn. Empty when no session has that name. */
     public Optional<Handover> resume(String session, @Nullable Integer turn, boolean briefOnly) {
-        return whole(session).map(found -> Handover.of(repository, found, turn, briefOnly));
-    }
-
-    private Optional<Conversation> whole(String session) {
-        requireStore();
-        return Ledger.read(store, ledger -> Conversation.read(ledger, ShowRequest.whole(session)));
+        return new Resumer(ready()).resume(session, turn, briefOnly);
     }
 
     /** The newest commits that a session made or was captured at, newest first. With {@code asOf}, those up to then. */
     public List<LogEntry> log(int limit, @Nullable Instant asOf, Progress progress) {
-        requireStore();
-        return LogEntry.newest(
-                repository,
-                warm.index(),
-                warm.linking(),
-                limit,
-                asOf == null ? Long.MAX_VALUE : asOf.toEpochMilli(),
-                progress);
+        return new CommitLog(ready(), caches).newest(limit, asOf, progress);
     }
 
     /**
@@ -424,29 +315,17 @@ public final class Rekal implements AutoCloseable {
      * @param target {@code FILE:LINE}, {@code FILE:FIRST-LAST}, {@code FILE}, a commit or a range
      */
     public Explanation why(String target, int limit, Progress progress) {
-        requireStore();
-        return new Explainer(repository, warm.index(), warm.linking()).explain(target, limit, progress);
+        return new Explainer(ready(), caches).explain(target, limit, progress);
     }
 
     /** Runs one SELECT. Captures wait while it runs, so {@code results} should not dawdle. */
     public void query(String sql, UserQuery.Results results) {
-        requireStore();
-        try (FileMutex.Held _ = store.lock().shared()) {
-            UserQuery.run(store, sql, results);
-        }
+        UserQuery.run(caches.store().require(), sql, results);
     }
 
     /** Checks the ledger, the snapshots and the index. With {@code accept}, a ledger that is sound in itself becomes the one that the receipt ref names. */
     public Verification verify(boolean accept, Progress progress) {
-        if (!store.exists() && new ChainHead(repository).read().isPresent()) {
-            return Verification.failed("the ledger " + store.ledger()
-                    + " is gone. Restore a copy, or run 'rekal init' and import an export.");
-        }
-        settle();
-        if (accept) {
-            sharing().startOver();
-        }
-        return Verification.of(repository, accept, progress);
+        return Verifier.verify(repository, accept, () -> sharing().startOver(), progress);
     }
 
     /** Captures first, or what is still in a transcript would arrive after it was forgotten. */
@@ -455,41 +334,30 @@ public final class Rekal implements AutoCloseable {
         return new Forgetting(repository, sharing()::othersHold);
     }
 
+    /** Pushes to teammates, and syncs from them. */
     public Sharing sharing() {
-        requireStore();
-        return new Sharing(repository, this::stories);
+        return new Sharing(ready(), caches);
     }
 
     /** With no folder, their files are kept in the store. */
     public Reports reports(@Nullable Path folder) {
-        requireStore();
         return new Reports(
-                repository,
-                warm.index(),
-                warm.linking(),
-                requireNonNullElse(folder, store.folder().resolve("reports")));
+                ready(), caches, requireNonNullElse(folder, caches.store().reports()));
     }
 
+    /** The repository's own commits and files. */
     public Sources sources() {
         return new Sources(repository);
     }
 
+    /** Writes the ledger out, as JSON Lines, Markdown or Parquet. */
     public Exports exports() {
-        requireStore();
-        return new Exports(repository, this::stories);
+        return new Exports(ready(), caches);
     }
 
-    /** Captures first, so that the last exchange is whole. */
-    private Stories stories(Progress progress) {
-        if (store.isWritable()) {
-            capture(progress);
-        }
-        return new Stories(repository, warm.index(), warm.linking(), progress);
-    }
-
+    /** Freezes and thaws the work tree. */
     public Snapshots snapshots() {
-        requireStore();
-        return new Snapshots(repository);
+        return new Snapshots(ready());
     }
 
     /** The committer's time of a revision, if it names a commit. */
@@ -497,49 +365,26 @@ public final class Rekal implements AutoCloseable {
         return repository.committedAt(revision).map(CommitPoint::time);
     }
 
+    /** What is captured, what is pending, and what needs attention. */
     public Status status() {
-        requireStore();
-        return new StatusCheck(repository).run(repository.settings(), models(), warm.searcher(), sharing());
+        return new StatusCheck(ready(), caches).run();
     }
 
     /** Restores the hooks and deletes the caches. The ledger stays, unless {@code purge} is set. Returns whether it stays. */
     public boolean clean(boolean purge) {
-        unregister();
-        new Hooks(repository).remove();
-        if (!Files.isDirectory(store.folder())) {
-            return false;
-        }
-        if (!purge && store.exists()) {
-            Freshness.awaitQueue(repository);
-        }
-        stop();
-        try (FileMutex.Held _ = store.lock().exclusive()) {
-            List.of(store.index(), store.packs()).forEach(SafeFiles::discard);
-            SafeFiles.delete(purge ? store.folder() : store.seen());
-            if (purge) {
-                new ChainHead(repository).delete();
-            }
-        }
-        return store.exists();
+        return new Installation(repository, caches).clean(purge);
     }
 
-    private Models models() {
-        return new Models(repository.environment().in(repository.root()), repository.settings());
-    }
-
-    private void requireStore() {
-        if (!store.exists()) {
-            throw new RekalException("rekal is not set up in this repository. Run 'rekal init'.");
-        }
+    /** The repository, for work that needs a ledger. */
+    private Repository ready() {
+        caches.store().require();
+        return repository;
     }
 
     @Override
     public void close() {
-        if (owner) {
-            Freshness.finish(store);
-            warm.index().close();
-            warm.embedding().close();
-            warm.embedders().close();
+        if (ownsCaches) {
+            caches.close();
         }
     }
 }

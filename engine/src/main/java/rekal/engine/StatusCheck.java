@@ -1,14 +1,15 @@
 package rekal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import rekal.agents.Agents;
+import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
@@ -16,6 +17,7 @@ import rekal.capture.ingest.OtherPaths;
 import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerCounts;
 import rekal.capture.reader.Position;
 import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.store.FileMutex;
@@ -24,16 +26,18 @@ import rekal.engine.agents.Registrar;
 import rekal.engine.checkpoint.CommitQueue;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.index.Freshness;
+import rekal.engine.index.StoreCaches;
 import rekal.engine.integrity.Leftovers;
 import rekal.engine.model.Models;
-import rekal.engine.recall.Freshness;
-import rekal.engine.recall.Searcher;
 import rekal.engine.setup.Hook;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
 import rekal.engine.share.Sharing;
-import rekal.index.vector.VectorCache;
+import rekal.index.vector.Coverage;
+import rekal.index.vector.Vectors;
+import rekal.models.LocalModel;
 
 /** Looks a store over. A part that cannot be read becomes a problem, and the rest is still reported. */
 final class StatusCheck {
@@ -41,6 +45,7 @@ final class StatusCheck {
 
     private final Repository repository;
     private final Store store;
+    private final StoreCaches caches;
     private final List<String> problems = new ArrayList<>();
     private final Map<String, Long> sessionsOf = new HashMap<>();
     private final Set<String> captured = new HashSet<>();
@@ -49,21 +54,25 @@ final class StatusCheck {
     private long turns;
     private long damaged;
 
-    StatusCheck(Repository repository) {
+    StatusCheck(Repository repository, StoreCaches caches) {
+        this.caches = caches;
         this.repository = repository;
         this.store = Store.of(repository);
     }
 
-    Status run(Settings settings, Models models, Searcher searcher, Sharing sharing) {
+    Status run() {
+        Settings settings = repository.settings();
+        Models models = Models.of(repository);
         Freshness.awaitQueue(repository);
-        VectorCache.Coverage coverage = new VectorCache.Coverage(0, 0);
+        Coverage coverage = new Coverage(0, 0);
         List<Status.Agent> agents = List.of();
         try {
             readLedger();
-            coverage = searcher.coverage(repository, models.find());
+            coverage = coverage(models.find());
             agents = agents();
-            problems.addAll(OtherPaths.problems(repository, captured));
-            sharing.awaitingRetraction()
+            problems.addAll(OtherPaths.problems(repository, Agents.ALL, captured));
+            new Sharing(repository, caches)
+                    .awaitingRetraction()
                     .forEach(remote ->
                             problems.add(remote + " still has text that was forgotten. 'rekal push' takes it back."));
             new ForgottenSecrets(store, repository.environment().home())
@@ -98,7 +107,7 @@ final class StatusCheck {
                 coverage.passages(),
                 coverage.embedded(),
                 models.status(List.of()),
-                WorkerFiles.of(store).pid().orElse(null),
+                new WorkerFiles(store).pid().orElse(null),
                 hooks,
                 settings.enabled(),
                 damaged,
@@ -106,9 +115,21 @@ final class StatusCheck {
                 List.copyOf(problems));
     }
 
+    private Coverage coverage(Optional<LocalModel> model) {
+        Freshness.awaitIndex(repository, Progress.NONE);
+        return caches.index()
+                .read(
+                        repository,
+                        Progress.NONE,
+                        (snapshot, view) -> (model.isPresent()
+                                        ? view.vectors(model.get().id())
+                                        : Vectors.none())
+                                .coverage(snapshot));
+    }
+
     private List<Status.Agent> agents() {
         List<String> registered = new Registrar(repository).registered();
-        Survey survey = Survey.of(repository);
+        Survey survey = Survey.of(repository, Agents.ALL);
         unsurveyed.addAll(survey.problems());
         return survey.agents(captured).stream()
                 .map(agent -> new Status.Agent(
@@ -121,24 +142,18 @@ final class StatusCheck {
     }
 
     private void readLedger() {
-        try (FileMutex.Held _ = store.lock().shared();
+        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).shared();
                 Ledger ledger = Ledger.forReading(store)) {
-            sessions = ledger.number("SELECT count(*) FROM session_records");
-            ledger.forEach(
-                    "SELECT source, count(*) FROM session_records GROUP BY ALL",
-                    row -> sessionsOf.put(row.text(1), row.number(2)));
-            ledger.forEach("SELECT file_path FROM checkpoint_state", row -> captured.add(row.text(1)));
-            turns = ledger.number("SELECT count(*) FROM turn_records WHERE revision = 0");
-            damaged = ledger.number("SELECT sum(damaged_records + oversized_lines)::BIGINT FROM checkpoint_state");
-            List<String> lossy = ledger.select(
-                    "SELECT file_path FROM checkpoint_state WHERE damaged_records + oversized_lines > 0 OR contains(cursor, ?) ORDER BY batch DESC, file_path",
-                    row -> row.text(1),
-                    '"' + Position.EXCEEDED + "\":");
-            Map<String, FileState> states = FileState.load(ledger, lossy);
+            LedgerCounts counts = new LedgerCounts(ledger);
+            sessions = counts.sessions();
+            sessionsOf.putAll(counts.sessionsBySource());
+            turns = counts.turns();
+            damaged = counts.skippedRecords();
+            captured.addAll(FileState.paths(ledger));
+            List<FileState> lossy = FileState.withLosses(ledger);
             lossy.stream()
                     .limit(MAX_NAMED_FILES)
-                    .flatMap(file ->
-                            requireNonNull(states.get(file)).position().lossesSince(Position.START, file).stream())
+                    .flatMap(file -> file.position().lossesSince(Position.START, file.path()).stream())
                     .forEach(loss ->
                             problems.add(loss + ". The rest is captured; copy the file if you need that part."));
             if (lossy.size() > MAX_NAMED_FILES) {

@@ -1,4 +1,13 @@
-/** What one operation does, start to end. {@link rekal.engine.Rekal}, with the types it takes and returns, is the Java API. */
+/**
+ * What one operation does, start to end. {@link rekal.engine.Rekal}, with the types that it takes and returns, is the
+ * Java API. It only hands each call to the package of that feature.
+ *
+ * <p>May use {@code engine.agents}, {@code engine.checkpoint}, {@code engine.demo}, {@code engine.digest},
+ * {@code engine.index}, {@code engine.integrity}, {@code engine.log}, {@code engine.model}, {@code engine.recall},
+ * {@code engine.report}, {@code engine.resume}, {@code engine.search}, {@code engine.setup}, {@code engine.share},
+ * {@code engine.show}, {@code engine.snapshot} and {@code engine.why}, and the modules {@code capture}, {@code agents},
+ * {@code models}, {@code index} and {@code search}.
+ */
 @NullMarked
 package rekal.engine;
 

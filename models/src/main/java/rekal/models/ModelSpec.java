@@ -9,6 +9,7 @@ import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** A model on the Hugging Face hub, pinned to a revision and to checksums. */
 public record ModelSpec(
@@ -19,7 +20,7 @@ public record ModelSpec(
             if (Files.size(file) != size) {
                 return false;
             }
-            MessageDigest digest = Digests.sha256();
+            MessageDigest digest = DigestUtils.getSha256Digest();
             try (InputStream input = Files.newInputStream(file)) {
                 input.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
             }

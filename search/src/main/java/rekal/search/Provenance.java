@@ -1,46 +1,50 @@
 package rekal.search;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.lucene.util.FixedBitSet;
+import org.apiguardian.api.API;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.index.link.Code;
+import rekal.index.link.EditCatalog;
 import rekal.index.link.Evidence;
-import rekal.index.link.Fates;
 import rekal.index.link.Footprint;
+import rekal.index.link.FootprintCounter;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Linker;
 import rekal.index.link.Links;
-import rekal.index.link.Works;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.Snapshot;
 
 /** What ties a snapshot's sessions to the caller's repository. */
-public record Provenance(Repository repository, Links links, Fates fates) {
+@API(status = INTERNAL)
+public record Provenance(Repository repository, Links links, FootprintCounter counter) {
     /** The footprints of some groups of sessions, each given as the numbers of its members, its head first. */
     public List<Footprint> footprints(Snapshot snapshot, List<List<Integer>> groups) throws IOException {
         if (links.version().isEmpty()) {
             return Collections.nCopies(groups.size(), Footprint.NONE);
         }
-        List<List<Works.Member>> members = new ArrayList<>();
+        List<List<EditCatalog.Member>> members = new ArrayList<>();
         for (List<Integer> group : groups) {
             members.add(new ArrayList<>());
             for (int number : group) {
-                members.getLast().add(Works.member(snapshot, number));
+                members.getLast().add(EditCatalog.member(snapshot, number));
             }
         }
-        return fates.of(repository, links, members);
+        return counter.of(repository, links, members);
     }
 
     /** The sessions that made a commit. */
     FixedBitSet madeBy(Snapshot snapshot, String commit) throws IOException {
         FixedBitSet sessions = new FixedBitSet(snapshot.families().size());
         History history = new History(repository);
-        Linker.linksOf(history, Works.of(snapshot), links, history.withMerged(commit))
+        Linker.linksOf(history, EditCatalog.of(snapshot), links, history.withMerged(commit))
                 .forEach(linked -> linked.links().forEach(link -> sessions.set(link.member())));
         return sessions;
     }

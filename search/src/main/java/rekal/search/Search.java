@@ -1,5 +1,7 @@
 package rekal.search;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,11 +17,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.lucene.util.FixedBitSet;
 import org.apache.lucene.util.IOUtils;
+import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Voice;
-import rekal.index.vector.VectorCache;
+import rekal.index.vector.Vectors;
 import rekal.search.query.DateHint;
 import rekal.search.query.ParsedQuery;
 import rekal.search.query.PathPattern;
@@ -30,13 +33,14 @@ import rekal.search.rank.Ranking;
 import rekal.search.rank.Scope;
 
 /** Runs one request against one snapshot. */
+@API(status = INTERNAL)
 public final class Search {
     /**
      * The vectors to search, and the query's own.
      *
      * @param fitted whether they come from the ledger's own topics, and not from a model
      */
-    public record Meaning(VectorCache vectors, float[] query, boolean fitted) {}
+    public record Meaning(Vectors vectors, float[] query, boolean fitted) {}
 
     /** Topics are made of the same words that BM25 has scored, so they add less than a model. */
     private static final float FITTED_WEIGHT = 0.25f;

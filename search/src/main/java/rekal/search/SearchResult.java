@@ -17,10 +17,9 @@ import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Ulid;
 import rekal.index.link.Footprint;
 import rekal.index.lucene.CodeAnalyzer;
-import rekal.index.passage.Piece;
-import rekal.index.passage.Voice;
 import rekal.search.query.Correction;
 import rekal.search.rank.Signal;
+import rekal.search.reason.Snippet;
 
 /**
  * The answer to a search.
@@ -102,13 +101,19 @@ public record SearchResult(
             highlights.forEach(match -> CodeAnalyzer.INSTANCE
                     .words(snippet.substring(match.start(), match.end()))
                     .forEach(word -> matches.put(word.term(), 1f)));
-            Snippet shorter = Snippet.of(new Piece(turn, Voice.ASSISTANT, time, snippet), matches, length);
-            return new Excerpt(sessionId, turn, role, time, shorter.text(), shorter.highlights());
+            Snippet shorter = Snippet.of(snippet, matches, length);
+            return new Excerpt(sessionId, turn, role, time, shorter.text(), Highlight.in(shorter));
         }
     }
 
     /** The characters of a snippet that match a word of the query, the end excluded. */
-    public record Highlight(int start, int end) {}
+    public record Highlight(int start, int end) {
+        static List<Highlight> in(Snippet snippet) {
+            return snippet.highlights().stream()
+                    .map(match -> new Highlight(match.start(), match.end()))
+                    .toList();
+        }
+    }
 
     /** Naming no commit that was made after a moment, and with each session as {@code then} gives it. */
     public SearchResult asOf(Instant moment, UnaryOperator<StoredSession> then) {

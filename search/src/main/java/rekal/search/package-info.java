@@ -1,4 +1,9 @@
-/** What answers a question. {@link rekal.search.Search} runs one request against one snapshot of the index. */
+/**
+ * What answers a question. {@link rekal.search.Search} runs one request against one snapshot of the index.
+ *
+ * <p>May use {@code search.query}, {@code search.rank} and {@code search.reason}, and the modules {@code capture} and
+ * {@code index}.
+ */
 @NullMarked
 package rekal.search;
 

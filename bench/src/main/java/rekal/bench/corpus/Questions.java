@@ -4,14 +4,14 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import rekal.capture.json.JsonText;
-import rekal.capture.store.SafeFiles;
+import rekal.capture.text.Resources;
 
 /** 150 model-labelled questions about the transcripts of entireio/cli. */
 public final class Questions {
     private Questions() {}
 
     public static List<Question> all() {
-        return SafeFiles.resource(Questions.class, "entireio-cli.model-labelled.jsonl")
+        return Resources.text(Questions.class, "entireio-cli.model-labelled.jsonl")
                 .lines()
                 .map(JsonText::parse)
                 .map(line -> new Question(

@@ -12,12 +12,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.bench.corpus.Questions;
 import rekal.bench.measure.Driver;
-import rekal.bench.measure.Report;
+import rekal.bench.measure.ResultTable;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 
 /** Holds the digests of long sessions against the terms that they keep returning to, and against the questions. */
-public record DigestQuality(Driver driver, Report report) {
+public record DigestQuality(Driver driver, ResultTable report) {
     private static final int LONG_SESSION_TOKENS = 8000;
     private static final int TURNS_OF_A_KEY_TERM = 3;
 

@@ -6,13 +6,13 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Predicate;
 import rekal.bench.measure.Driver;
-import rekal.bench.measure.Report;
+import rekal.bench.measure.ResultTable;
 import rekal.bench.measure.Samples;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 
 /** Holds {@code rekal why} against the sessions that the repository's own capture tool recorded for each commit. */
-public record LinkAccuracy(Driver driver, Report report) {
+public record LinkAccuracy(Driver driver, ResultTable report) {
     private static final int BLAMED_LINES = 150;
     private static final int BLAME_ALLOWANCE_MILLIS = 50;
     private static final long SEED = 5;

@@ -11,10 +11,10 @@ import rekal.bench.corpus.LoCoMo;
 import rekal.bench.corpus.Question;
 import rekal.bench.corpus.Questions;
 import rekal.bench.measure.Driver;
-import rekal.bench.measure.Report;
+import rekal.bench.measure.ResultTable;
 
 /** Asks labelled questions of the installed program, of plain BM25 and of the peer. */
-public record Retrieval(String rekal, Optional<Path> peer, Report report) {
+public record Retrieval(String rekal, Optional<Path> peer, ResultTable report) {
     private static final String KEYWORD = "keyword";
     private static final String HYBRID = "hybrid";
     private static final int DEFAULT_TOKENS = 1000;

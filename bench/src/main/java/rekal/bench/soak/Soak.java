@@ -12,7 +12,7 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import rekal.bench.measure.Driver;
-import rekal.bench.measure.Report;
+import rekal.bench.measure.ResultTable;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
@@ -30,13 +30,13 @@ public final class Soak {
             "SELECT native_id, turn_index, role, content, t.ts FROM turns t JOIN sessions s ON s.id = session_id ORDER BY ALL";
 
     private final Driver driver;
-    private final Report report;
+    private final ResultTable report;
     private final AtomicInteger commits = new AtomicInteger();
     private final AtomicInteger searches = new AtomicInteger();
     private final AtomicInteger failures = new AtomicInteger();
     private volatile boolean running = true;
 
-    public Soak(Driver driver, Report report) {
+    public Soak(Driver driver, ResultTable report) {
         this.driver = driver;
         this.report = report;
     }

@@ -2,13 +2,13 @@ package rekal.bench.soak;
 
 import java.nio.file.Path;
 import rekal.bench.measure.Driver;
-import rekal.bench.measure.Report;
+import rekal.bench.measure.ResultTable;
 import rekal.bench.measure.Samples;
 import rekal.capture.RekalException;
 import rekal.testkit.Sandbox;
 
 /** Times {@code verify} and {@code freeze} on the real corpus. */
-public record TrustCost(Driver driver, Report report) {
+public record TrustCost(Driver driver, ResultTable report) {
     public void run() {
         driver.set("rekal.model", "none");
         driver.cool();

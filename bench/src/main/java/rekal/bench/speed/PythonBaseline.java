@@ -7,8 +7,8 @@ import java.util.List;
 import rekal.bench.measure.Driver;
 import rekal.capture.RekalException;
 import rekal.capture.json.JsonText;
-import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.capture.text.Resources;
 import rekal.models.LocalModel;
 import rekal.testkit.Sandbox;
 
@@ -21,8 +21,7 @@ final class PythonBaseline {
                 .texts().stream().map(JsonText::write).toList();
         Path folder = driver.corpus().folder();
         LocalModel model = Passages.miniLm();
-        Path script =
-                Sandbox.write(folder.resolve("baseline.py"), SafeFiles.resource(PythonBaseline.class, "baseline.py"));
+        Path script = Sandbox.write(folder.resolve("baseline.py"), Resources.text(PythonBaseline.class, "baseline.py"));
         String speed = driver.run(
                         python.toString(),
                         script.toString(),

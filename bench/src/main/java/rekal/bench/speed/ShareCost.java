@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import rekal.bench.measure.Driver;
-import rekal.bench.measure.Report;
+import rekal.bench.measure.ResultTable;
 import rekal.bench.measure.Samples;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
@@ -16,7 +16,7 @@ import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
 /** What sharing puts on the remote, and what a sync with nothing new costs. */
-public record ShareCost(Driver driver, Report report) {
+public record ShareCost(Driver driver, ResultTable report) {
     private static final int COMMITS = 100;
     private static final int TURNS_A_COMMIT = 10;
     private static final int LINES_A_COMMIT = 20;

@@ -16,7 +16,7 @@ import rekal.bench.corpus.Questions;
 import rekal.bench.corpus.Seeded;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.Part;
-import rekal.bench.measure.Report;
+import rekal.bench.measure.ResultTable;
 import rekal.bench.measure.Samples;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
@@ -42,11 +42,11 @@ public final class Speed {
     private final Path clone;
     private final Path work;
     private final Programs programs;
-    private final Report report;
+    private final ResultTable report;
     private final List<String> questions = Questions.texts();
     private double peerMillis;
 
-    public Speed(Path clone, Path work, Programs programs, Report report) {
+    public Speed(Path clone, Path work, Programs programs, ResultTable report) {
         this.clone = clone;
         this.work = work;
         this.programs = programs;

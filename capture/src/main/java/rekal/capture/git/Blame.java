@@ -1,11 +1,13 @@
 package rekal.capture.git;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.Arrays;
 import java.util.List;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.Shell;
+import rekal.capture.text.Shell;
 
 /**
  * A line of a file in the work tree, and the commit that last changed more than its white space.
@@ -13,6 +15,7 @@ import rekal.capture.Shell;
  * @param commit null for a line that is not committed yet
  * @param path what the file was called in that commit
  */
+@API(status = INTERNAL)
 public record Blame(int number, String text, @Nullable String commit, String path) {
     /** Blames the lines from {@code first} to {@code last} of a file whose lines are given. */
     public static List<Blame> of(Repository repository, String path, List<String> lines, int first, int last) {

@@ -1,6 +1,7 @@
 package rekal.capture.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.BufferedInputStream;
 import java.io.InputStream;
@@ -19,8 +20,10 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /** Reads commits and their files. It uses plumbing, which the user's diff settings do not change. */
+@API(status = INTERNAL)
 public record History(Repository repository) {
     /** Larger files are data, and are not read. */
     public static final int MAX_FILE_BYTES = 2 << 20;

@@ -1,5 +1,7 @@
 package rekal.capture.git;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,10 +9,12 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 
 /** Opens repositories for a long-lived process, and asks git only once about each work tree. Safe for many threads. */
+@API(status = INTERNAL)
 public final class KnownWorkTrees {
     private static final List<String> OVERRIDES =
             List.of("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_CEILING_DIRECTORIES");

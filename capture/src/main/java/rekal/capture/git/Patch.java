@@ -1,12 +1,16 @@
 package rekal.capture.git;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.List;
+import org.apiguardian.api.API;
 
 /**
  * A commit and what it changed. A merge has no files. Times are epoch milliseconds.
  *
  * @param author the name and the address
  */
+@API(status = INTERNAL)
 public record Patch(
         String sha, long authored, long committed, String author, String subject, String body, List<FilePatch> files) {
 

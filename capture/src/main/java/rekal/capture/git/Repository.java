@@ -2,6 +2,7 @@ package rekal.capture.git;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.File;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
@@ -29,6 +31,7 @@ import rekal.capture.RekalException;
  * @param commonDir the git folder that all worktrees share
  * @param workTree the root of the caller's work tree; null in a bare repository or inside the git folder
  */
+@API(status = INTERNAL)
 public record Repository(
         Environment environment, Path commonDir, @Nullable Path workTree) {
     public static Repository open(Environment environment) {

@@ -14,14 +14,14 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.FileState;
+import rekal.capture.ledger.KnownRecords;
 import rekal.capture.ledger.Ledger;
-import rekal.capture.ledger.Table;
+import rekal.capture.ledger.NewRows;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Event;
 import rekal.capture.session.SessionRef;
 import rekal.capture.session.TitleKind;
-import rekal.capture.session.ToolUse;
 
 /** Turns readings into the rows of one batch, leaving out every record that the ledger has. */
 final class BatchBuilder {
@@ -40,7 +40,7 @@ final class BatchBuilder {
     record Context(
             Ledger ledger,
             Scrubber scrubber,
-            Checkpoints checkpoints,
+            CheckpointBuilder checkpoints,
             Ulid ids,
             @Nullable String email,
             Instant now,
@@ -52,7 +52,7 @@ final class BatchBuilder {
     private final Map<SessionRef, String> authors = new HashMap<>();
     private final Set<UUID> onlyInOrder = new HashSet<>();
     private final KnownRecords known;
-    private final SessionRoll sessions;
+    private final BatchSessions sessions;
 
     private BatchBuilder(Context context, List<? extends Input> readings) {
         this.context = context;
@@ -75,7 +75,7 @@ final class BatchBuilder {
         }
         keys.addAll(context.leafTitles().keySet());
         known = new KnownRecords(context.ledger(), keys);
-        sessions = new SessionRoll(context.ledger(), context.scrubber(), context.ids(), named);
+        sessions = new BatchSessions(context.ledger(), context.scrubber(), context.ids(), named);
     }
 
     static Batch build(Context context, List<? extends Input> readings) {
@@ -169,47 +169,17 @@ final class BatchBuilder {
                 grow(session, turn.time(), index);
             }
             case Event.ToolCall call -> {
-                ToolUse use = call.use();
-                batch.add(
-                        Table.CALL_RECORDS,
-                        newId(call.time()),
-                        session.id(),
-                        session.nextCall(),
-                        session.lastTurn(),
-                        call.time(),
-                        use.tool(),
-                        use.path(),
-                        use.command(),
-                        use.edit(),
-                        use.written().lineHashes(),
-                        call.branch(),
-                        call.call(),
-                        call.key());
+                batch.add(NewRows.call(newId(call.time()), session.id(), session.nextCall(), session.lastTurn(), call));
                 grow(session, call.time(), null);
             }
             case Event.ToolResult result -> {
-                batch.add(
-                        Table.RESULT_RECORDS,
-                        session.id(),
-                        result.call(),
-                        result.time(),
-                        result.outcome().label(),
-                        result.error(),
-                        result.written().lineHashes(),
-                        result.key());
+                batch.add(NewRows.result(session.id(), result));
                 result.commits()
-                        .forEach(commit -> batch.add(
-                                Table.SESSION_COMMITS,
-                                session.id(),
-                                result.call(),
-                                session.lastTurn(),
-                                result.time(),
-                                commit.hash(),
-                                commit.subject()));
+                        .forEach(commit -> batch.add(NewRows.commit(session.id(), session.lastTurn(), result, commit)));
             }
             case Event.Usage usage -> write(usage, session.id());
             case Event.RolledBack rollback -> session.rollBack(rollback.prompts(), rollback.key(), batch);
-            case Event.Repeat repeat -> batch.add(Table.REPEATS, session.id(), repeat.key());
+            case Event.Repeat repeat -> batch.add(NewRows.repeat(session.id(), repeat.key()));
         }
     }
 
@@ -234,32 +204,12 @@ final class BatchBuilder {
 
     private void write(Event.Turn turn, KnownRecords.Turn row) {
         known.add(turn.key(), row);
-        batch.add(
-                Table.TURN_RECORDS,
-                row.id(),
-                row.sessionId(),
-                row.index(),
-                turn.role().label(),
-                turn.text(),
-                turn.time(),
-                turn.branch(),
-                turn.key(),
-                turn.parent(),
-                row.revision());
+        batch.add(NewRows.turn(new NewRows.TurnPlace(row.id(), row.sessionId(), row.index(), row.revision()), turn));
     }
 
     private void write(Event.Usage usage, String sessionId) {
         known.addUsage(usage.key(), sessionId, usage.output());
-        batch.add(
-                Table.USAGE_RECORDS,
-                sessionId,
-                usage.time(),
-                usage.model(),
-                usage.input(),
-                usage.output(),
-                usage.cacheRead(),
-                usage.cacheWrite(),
-                usage.key());
+        batch.add(NewRows.usage(sessionId, usage));
     }
 
     private void grow(OpenSession session, @Nullable Instant time, @Nullable Integer turn) {

@@ -1,6 +1,7 @@
 package rekal.capture.ingest;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.file.Path;
 import java.time.Instant;
@@ -16,14 +17,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Repository;
-import rekal.capture.git.Settings;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerOnDemand;
+import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.FileStamp;
 import rekal.capture.reader.Position;
 import rekal.capture.store.Store;
@@ -34,6 +36,7 @@ import rekal.capture.store.Store;
  * <p>Each batch holds its files' new rows and cursors together, so a capture that dies at any moment loses and doubles
  * nothing. The ledger is not even opened when no transcript has changed.
  */
+@API(status = INTERNAL)
 public final class Capture {
     /**
      * Why a capture runs.
@@ -56,7 +59,7 @@ public final class Capture {
     private static final int READERS = Math.min(4, Runtime.getRuntime().availableProcessors());
     private static final String TASK = "Capturing";
 
-    private final Surroundings surroundings;
+    private final CaptureContext shared;
     private final Occasion occasion;
     private final Instant now = Instant.now();
     private final Places places;
@@ -68,17 +71,17 @@ public final class Capture {
     private final Set<String> grown = new HashSet<>();
     private List<Transcript> all = List.of();
 
-    public Capture(Repository repository, Settings settings, Occasion occasion) {
+    public Capture(Repository repository, List<? extends AgentReader> agents, Occasion occasion) {
         this.occasion = occasion;
-        surroundings = Surroundings.of(repository, settings, occasion.callers(), occasion.workTrees());
-        places = surroundings.places();
-        scrubber = surroundings.scrubber();
+        shared = CaptureContext.of(repository, agents, occasion.callers(), occasion.workTrees());
+        places = shared.places();
+        scrubber = shared.scrubber();
         seen = new SeenFiles(Store.of(repository), places.workTrees());
     }
 
     /** Captures. Call {@link #remember} once the ledger is closed. */
     public CaptureReport run(LedgerOnDemand ledger, Progress progress) {
-        Survey survey = new Survey(surroundings);
+        Survey survey = new Survey(shared);
         all = survey.transcripts();
         problems.addAll(survey.problems());
         List<Transcript> changed = all.stream()
@@ -90,7 +93,10 @@ public final class Capture {
         if (!changed.isEmpty()) {
             Map<String, FileState> states = FileState.load(
                     ledger.get(), changed.stream().map(Transcript::name).toList());
-            ingest(ledger.get(), new Selection(places, seen, now, problems).choose(all, changed, states), progress);
+            ingest(
+                    ledger.get(),
+                    new TranscriptSelection(places, seen, now, problems).choose(all, changed, states),
+                    progress);
         }
         noteUnknown();
         all.forEach(transcript -> seen.refusal(transcript.path()).ifPresent(problems::add));
@@ -117,31 +123,32 @@ public final class Capture {
     }
 
     /** Reads a few files ahead on other threads, and writes in the order given. */
-    private void ingest(Ledger ledger, List<Selection.Chosen> files, Progress progress) {
-        BatchBuilder.Context context = surroundings.context(ledger, occasion.commits(), now, grown);
-        Branches branches = new Branches(surroundings.repository(), places, occasion);
+    private void ingest(Ledger ledger, List<TranscriptSelection.Chosen> files, Progress progress) {
+        BatchBuilder.Context context = shared.context(ledger, occasion.commits(), now, grown);
+        BranchFiller branches = new BranchFiller(shared.repository(), places, occasion);
         long total = files.stream()
                 .mapToLong(file -> file.transcript().file().stamp().size())
                 .sum();
         long done = 0;
-        List<Reading> readings = new ArrayList<>();
+        List<TranscriptReading> readings = new ArrayList<>();
         int events = 0;
         long characters = 0;
         try (ExecutorService readers = Executors.newFixedThreadPool(READERS)) {
-            Deque<Selection.Chosen> waiting = new ArrayDeque<>(files);
-            Deque<CompletableFuture<Reading>> ahead = new ArrayDeque<>();
+            Deque<TranscriptSelection.Chosen> waiting = new ArrayDeque<>(files);
+            Deque<CompletableFuture<TranscriptReading>> ahead = new ArrayDeque<>();
             long bytesAhead = 0;
             while (!waiting.isEmpty() || !ahead.isEmpty()) {
                 while (!waiting.isEmpty()
                         && ahead.size() < READERS * 16
                         && (ahead.isEmpty()
                                 || bytesAhead + waiting.getFirst().transcript().weight() < BYTES_AHEAD)) {
-                    Selection.Chosen file = waiting.remove();
+                    TranscriptSelection.Chosen file = waiting.remove();
                     bytesAhead += file.transcript().weight();
-                    ahead.add(CompletableFuture.supplyAsync(() -> Reading.of(file, scrubber, branches), readers));
+                    ahead.add(CompletableFuture.supplyAsync(
+                            () -> TranscriptReading.of(file, scrubber, branches), readers));
                 }
                 progress.report(TASK, done, total);
-                Reading reading = ahead.remove().join();
+                TranscriptReading reading = ahead.remove().join();
                 bytesAhead -= reading.chosen().transcript().weight();
                 note(reading);
                 readings.add(
@@ -170,8 +177,8 @@ public final class Capture {
         progress.report(TASK, total, total);
     }
 
-    private void note(Reading reading) {
-        Selection.Chosen chosen = reading.chosen();
+    private void note(TranscriptReading reading) {
+        TranscriptSelection.Chosen chosen = reading.chosen();
         Transcript transcript = chosen.transcript();
         Position position = reading.position();
         seen.setRefusal(transcript.path(), reading.problem().filter(_ -> reading.refused()));
@@ -191,7 +198,7 @@ public final class Capture {
                         Position.START));
         if (position != null) {
             seen.setUnknown(transcript.path(), position.isUnknown());
-            warnings.addAll(position.lossesSince(Reading.start(chosen), transcript.name()));
+            warnings.addAll(position.lossesSince(TranscriptReading.start(chosen), transcript.name()));
         }
     }
 }

@@ -1,6 +1,7 @@
 package rekal.capture.ingest;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.File;
 import java.nio.file.Path;
@@ -12,20 +13,23 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import rekal.capture.Shell;
+import org.apiguardian.api.API;
 import rekal.capture.git.Git;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
+import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Folders;
 import rekal.capture.session.Event;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.ToolUse;
+import rekal.capture.text.Shell;
 
 /**
  * Finds transcripts that seem to be this repository's under a path that it never had here, as in a container: they were launched in
  * a folder that this machine lacks, and their edits fit files of the work tree. That is a guess, so it is told and not acted on.
  */
+@API(status = INTERNAL)
 public final class OtherPaths {
     /** Of the newest transcripts so many are looked at, and of those whose folder is missing so many are read on. */
     private static final int LOOKED_AT = 300;
@@ -34,20 +38,21 @@ public final class OtherPaths {
     private static final int EDITS = 20;
     private static final int TELLING_LINE = 12;
 
-    private final Surroundings surroundings;
+    private final CaptureContext capture;
     private final Path root;
     private final Map<String, Integer> transcriptsByRoot = new TreeMap<>();
     private int read;
 
-    private OtherPaths(Repository repository) {
-        surroundings = Surroundings.of(repository);
+    private OtherPaths(Repository repository, List<? extends AgentReader> agents) {
+        capture = CaptureContext.of(repository, agents);
         root = repository.root();
     }
 
     /** One for each such path. {@code captured} are the transcripts that the ledger has. */
-    public static List<String> problems(Repository repository, Set<String> captured) {
-        OtherPaths search = new OtherPaths(repository);
-        new Survey(search.surroundings, List.of(Folders.ANYWHERE))
+    public static List<String> problems(
+            Repository repository, List<? extends AgentReader> agents, Set<String> captured) {
+        OtherPaths search = new OtherPaths(repository, agents);
+        new Survey(search.capture, List.of(Folders.ANYWHERE))
                 .transcripts().stream()
                         .filter(transcript -> !captured.contains(transcript.name()))
                         .sorted(Comparator.comparingLong(
@@ -75,7 +80,7 @@ public final class OtherPaths {
                     && !launch.folder().isEmpty()) {
                 launched = true;
                 done = new File(launch.folder()).exists()
-                        || surroundings.places().relation(launch.folder(), Instant.EPOCH) == Places.Relation.INSIDE;
+                        || capture.places().relation(launch.folder(), Instant.EPOCH) == Places.Relation.INSIDE;
                 read += done ? 0 : 1;
             } else if (!done
                     && launched

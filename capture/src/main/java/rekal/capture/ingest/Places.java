@@ -1,6 +1,7 @@
 package rekal.capture.ingest;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,6 +9,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -19,6 +21,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.git.Repository;
@@ -33,7 +36,8 @@ import rekal.capture.store.Store;
  * <p>The store's {@code places} file has a line for each: a kind, a space and a path. It is only appended to, by the
  * hooks too.
  */
-final class Places {
+@API(status = INTERNAL)
+public final class Places {
     /** Where a folder lies, seen from the repository. */
     enum Relation {
         INSIDE,
@@ -43,7 +47,6 @@ final class Places {
     }
 
     private static final String WORK_TREE = "worktree";
-    private static final Path CLAUDE_WORKTREES = Path.of(".claude", "worktrees");
 
     private final Environment environment;
     private final Set<Path> current = new HashSet<>();
@@ -51,21 +54,38 @@ final class Places {
     private final Map<String, Set<Path>> agentFolders = new HashMap<>();
     private final Map<Path, Path> realFolders = new ConcurrentHashMap<>();
 
+    private final List<Path> ownWorkTreeFolders = new ArrayList<>();
+
     private Places(Environment environment) {
         this.environment = environment;
     }
 
+    /** Every path that a worktree has had, also of those that are gone. */
+    public static List<Path> workTreesSeen(Store store) {
+        return SafeFiles.read(store.places())
+                .lines()
+                .filter(line -> line.startsWith(WORK_TREE + " "))
+                .map(line -> Path.of(line.substring(WORK_TREE.length() + 1)))
+                .toList();
+    }
+
     /** Loads the places and remembers those that are new. */
     static Places update(
-            Store store, Repository repository, Settings settings, List<Environment> callers, List<Path> committedIn) {
+            Repository repository,
+            List<? extends AgentReader> agents,
+            Settings settings,
+            List<Environment> callers,
+            List<Path> committedIn) {
         Places places = new Places(repository.environment());
+        agents.forEach(agent -> places.ownWorkTreeFolders.addAll(agent.ownWorkTreeFolders()));
+        Store store = Store.of(repository);
         String known = SafeFiles.read(store.places());
         Set<String> lines = new LinkedHashSet<>(known.lines().toList());
         int knownCount = lines.size();
         places.current.addAll(repository.workTrees());
         Stream.concat(places.current.stream(), committedIn.stream()).forEach(root -> lines.add(WORK_TREE + " " + root));
         for (Environment caller : callers) {
-            for (AgentReader agent : Agents.ALL) {
+            for (AgentReader agent : agents) {
                 agent.folders(caller).forEach(folder -> lines.add(agent.source() + " " + folder));
             }
         }
@@ -166,9 +186,11 @@ final class Places {
             return file;
         }
         Path within = root.relativize(path);
-        // Claude Code removes its own worktrees, often before any capture has seen them.
-        if (within.startsWith(CLAUDE_WORKTREES) && within.getNameCount() > 3) {
-            within = within.subpath(3, within.getNameCount());
+        for (Path folder : ownWorkTreeFolders) {
+            int depth = folder.getNameCount() + 1;
+            if (within.startsWith(folder) && within.getNameCount() > depth) {
+                within = within.subpath(depth, within.getNameCount());
+            }
         }
         return path.equals(root) ? "." : within.toString();
     }

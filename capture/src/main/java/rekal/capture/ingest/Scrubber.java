@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Limit;
-import rekal.capture.ledger.Fact;
+import rekal.capture.ledger.LedgerRow;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Event;
 import rekal.capture.session.Hashes;
@@ -63,8 +63,8 @@ final class Scrubber {
                         result.outcome(),
                         result.error() == null ? null : firstLine(result.error()),
                         result.commits().stream()
-                                .map(commit ->
-                                        new Event.Commit(commit.hash(), cut(text(commit.subject()), Fact.SHORT_TEXT)))
+                                .map(commit -> new Event.Commit(
+                                        commit.hash(), cut(text(commit.subject()), LedgerRow.SHORT_TEXT)))
                                 .toList(),
                         hashed(result.written()));
             case Event.Usage usage ->
@@ -81,7 +81,8 @@ final class Scrubber {
                 title.text().isBlank() ? null : new Event.Title(title.session(), title.kind(), text(title.text()));
             case Event.LeafTitle title ->
                 title.text().isBlank() ? null : new Event.LeafTitle(title.leaf(), text(title.text()));
-            case Event.Author author -> new Event.Author(author.session(), cut(text(author.email()), Fact.SHORT_TEXT));
+            case Event.Author author ->
+                new Event.Author(author.session(), cut(text(author.email()), LedgerRow.SHORT_TEXT));
             case Event.RolledBack _, Event.Repeat _, Event.OnlyInOrder _ -> event;
         };
     }
@@ -120,10 +121,10 @@ final class Scrubber {
 
     private ToolUse use(ToolUse use) {
         return new ToolUse(
-                cut(text(use.tool()), Fact.SHORT_TEXT),
+                cut(text(use.tool()), LedgerRow.SHORT_TEXT),
                 name(use.path() == null ? placeElsewhere(use) : places.relative(use.path())),
                 // Cut after redaction, or half a secret would no longer look like one.
-                use.command() == null ? null : cut(text(use.command()), Fact.COMMAND_PREFIX),
+                use.command() == null ? null : cut(text(use.command()), LedgerRow.COMMAND_PREFIX),
                 use.edit(),
                 hashed(use.written()));
     }
@@ -139,7 +140,7 @@ final class Scrubber {
             return places.absolute(folder);
         }
         // The paths in a command's start are stored with it.
-        return command.length() <= Fact.COMMAND_PREFIX || command.contains("git commit")
+        return command.length() <= LedgerRow.COMMAND_PREFIX || command.contains("git commit")
                 ? null
                 : ShellWords.paths(command).stream()
                         .limit(MAX_PATHS)
@@ -166,14 +167,14 @@ final class Scrubber {
                 .filter(line -> !line.isEmpty())
                 .limit(2)
                 .toList();
-        // A shell's "Exit code 1" is only a heading, and so is Codex's for a script.
+        // These two are only headings, above the line that says what went wrong.
         return lines.isEmpty()
                 ? null
                 : cut(
                         lines.getFirst().matches("Exit code \\d+|Script error:")
                                 ? String.join(": ", lines).replace(":: ", ": ")
                                 : lines.getFirst(),
-                        Fact.SHORT_TEXT);
+                        LedgerRow.SHORT_TEXT);
     }
 
     private Written hashed(Written written) {

@@ -1,6 +1,7 @@
 package rekal.capture.ingest;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,14 +12,16 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import rekal.capture.Limit;
 import rekal.capture.git.Git;
 import rekal.capture.json.JsonText;
-import rekal.capture.reader.Content;
+import rekal.capture.reader.ImportBytes;
 import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Sqlite;
 
 /** Looks for a secret in the agents' own files, of any size, plain, compressed or a database. */
+@API(status = INTERNAL)
 public final class SecretSearch {
     private static final int BUFFER_BYTES = 1 << 20;
 
@@ -75,7 +78,7 @@ public final class SecretSearch {
     private boolean isInBytesOf(Path file) throws IOException {
         List<String> needles = spellings.stream().map(Git::bytesOf).toList();
         int overlap = needles.stream().mapToInt(String::length).max().orElseThrow();
-        try (InputStream input = Content.of(file).open()) {
+        try (InputStream input = ImportBytes.of(file).open()) {
             String window = "";
             long length = 0;
             for (byte[] bytes = input.readNBytes(BUFFER_BYTES);

@@ -1,12 +1,7 @@
 package rekal.capture.ingest;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,12 +10,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.lucene.store.DataInput;
+import org.apache.lucene.store.DataOutput;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.FileStamp;
 import rekal.capture.reader.Position;
 import rekal.capture.session.Hashes;
-import rekal.capture.store.SafeFiles;
+import rekal.capture.store.CacheFile;
 import rekal.capture.store.Store;
 
 /**
@@ -51,9 +48,9 @@ final class SeenFiles {
         }
     }
 
-    private static final int VERSION = 3;
+    private static final int FORMAT = 4;
 
-    /** A longer cursor may not fit, and its file is searched from the start instead. */
+    /** A longer cursor is not kept, and its file is searched from the start instead. */
     private static final int MAX_CURSOR = 20_000;
 
     private final Store store;
@@ -67,43 +64,43 @@ final class SeenFiles {
     SeenFiles(Store store, Collection<Path> workTrees) {
         this.store = store;
         this.places = Hashes.text(workTrees.toString());
-        try (DataInputStream input = new DataInputStream(new ByteArrayInputStream(Files.readAllBytes(store.seen())))) {
-            // The stamps say "the ledger has this", so they hold only for the ledger they were saved with.
-            savedWith = input.readInt() == VERSION ? input.readUTF() : "";
-            if (savedWith.equals(store.ledgerStamp())) {
-                load(input, input.readLong() == places);
-            }
-        } catch (IOException | IndexOutOfBoundsException _) {
-            files.clear();
-        }
+        savedWith = cache().read(this::load).orElse("");
     }
 
-    private void load(DataInputStream input, boolean samePlaces) throws IOException {
-        Verdict[] verdicts = Verdict.values();
-        for (int count = input.readInt(); count > 0; count--) {
-            String path = input.readUTF();
-            if (input.readBoolean()) {
-                unknown.add(path);
-            }
-            String refusal = input.readUTF();
-            if (!refusal.isEmpty()) {
-                refusals.put(path, refusal);
-            }
-            Verdict verdict = verdicts[input.readByte()];
-            FileStamp stamp =
-                    input.readBoolean() ? new FileStamp(input.readLong(), input.readLong(), input.readLong()) : null;
-            Seen seen = new Seen(
-                    verdict,
-                    stamp,
-                    input.readUTF(),
-                    input.readBoolean(),
-                    verdict == Verdict.UNDECIDED
-                            ? new Position(input.readLong(), input.readUTF(), JsonText.parse(input.readUTF()), 0, 0)
-                            : Position.START);
-            if (samePlaces || verdict == Verdict.OURS) {
+    private CacheFile cache() {
+        return new CacheFile(store.seen(), FORMAT);
+    }
+
+    /** Returns the stamp of the ledger that the file was saved with. It says "the ledger has this", so it holds for no other. */
+    private String load(DataInput in) throws IOException {
+        String ledger = in.readString();
+        if (!ledger.equals(store.ledgerStamp())) {
+            return ledger;
+        }
+        boolean samePlaces = in.readLong() == places;
+        unknown.addAll(in.readSetOfStrings());
+        refusals.putAll(in.readMapOfStrings());
+        for (int count = in.readVInt(); count > 0; count--) {
+            String path = in.readString();
+            Seen seen = read(in);
+            if (samePlaces || seen.verdict() == Verdict.OURS) {
                 files.put(path, seen);
             }
         }
+        return ledger;
+    }
+
+    private static Seen read(DataInput in) throws IOException {
+        Verdict verdict = Verdict.values()[in.readByte()];
+        FileStamp stamp = in.readByte() == 1 ? new FileStamp(in.readLong(), in.readLong(), in.readLong()) : null;
+        return new Seen(
+                verdict,
+                stamp,
+                in.readString(),
+                in.readByte() == 1,
+                verdict == Verdict.UNDECIDED
+                        ? new Position(in.readLong(), in.readString(), JsonText.parse(in.readString()), 0, 0)
+                        : Position.START);
     }
 
     @Nullable
@@ -143,45 +140,41 @@ final class SeenFiles {
             return;
         }
         files.keySet().retainAll(existing.stream().map(Path::toString).collect(Collectors.toSet()));
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (DataOutputStream output = new DataOutputStream(bytes)) {
-            output.writeInt(VERSION);
-            output.writeUTF(store.ledgerStamp());
-            output.writeLong(places);
-            output.writeInt(files.size());
+        unknown.retainAll(files.keySet());
+        refusals.keySet().retainAll(files.keySet());
+        cache().write(out -> {
+            out.writeString(store.ledgerStamp());
+            out.writeLong(places);
+            out.writeSetOfStrings(unknown);
+            out.writeMapOfStrings(refusals);
+            out.writeVInt(files.size());
             for (Map.Entry<String, Seen> file : files.entrySet()) {
-                output.writeUTF(file.getKey());
-                output.writeBoolean(unknown.contains(file.getKey()));
-                output.writeUTF(refusals.getOrDefault(file.getKey(), ""));
-                write(file.getValue(), output);
+                out.writeString(file.getKey());
+                write(file.getValue(), out);
             }
-        } catch (IOException _) {
-            // An id too long to save; the next capture reads the files instead.
-            return;
-        }
-        SafeFiles.replaceCache(store.seen(), bytes.toByteArray());
+        });
     }
 
-    private static void write(Seen seen, DataOutputStream output) throws IOException {
-        output.writeByte(seen.verdict().ordinal());
+    private static void write(Seen seen, DataOutput out) throws IOException {
+        out.writeByte((byte) seen.verdict().ordinal());
         FileStamp stamp = seen.stamp();
-        output.writeBoolean(stamp != null);
+        out.writeByte((byte) (stamp != null ? 1 : 0));
         if (stamp != null) {
-            output.writeLong(stamp.size());
-            output.writeLong(stamp.modifiedNanos());
-            output.writeLong(stamp.inode());
+            out.writeLong(stamp.size());
+            out.writeLong(stamp.modifiedNanos());
+            out.writeLong(stamp.inode());
         }
-        output.writeUTF(seen.family());
-        output.writeBoolean(seen.subagent());
+        out.writeString(seen.family());
+        out.writeByte((byte) (seen.subagent() ? 1 : 0));
         if (seen.verdict() == Verdict.UNDECIDED) {
-            output.writeLong(seen.scanned().byteSize());
-            output.writeUTF(seen.scanned().fileHash());
+            out.writeLong(seen.scanned().byteSize());
+            out.writeString(seen.scanned().fileHash());
             // The search needs the cursor's folders alone, and another project's words must not be kept.
             String cursor = seen.scanned()
                     .cursor()
                     .mapTexts(text -> text.startsWith("/") && new File(text).isDirectory() ? text : "")
                     .toString();
-            output.writeUTF(cursor.length() > MAX_CURSOR ? "" : cursor);
+            out.writeString(cursor.length() > MAX_CURSOR ? "" : cursor);
         }
     }
 }

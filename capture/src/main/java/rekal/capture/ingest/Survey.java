@@ -1,5 +1,7 @@
 package rekal.capture.ingest;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -7,12 +9,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.FileStamp;
@@ -22,26 +25,29 @@ import rekal.capture.session.Hashes;
 import rekal.capture.session.Written;
 
 /** The transcripts that may have to do with a repository, as they are now. Making one reads no conversation, and needs no lock. */
+@API(status = INTERNAL)
 public final class Survey {
     /**
      * Where one agent's transcripts were looked for.
      *
      * @param transcripts how many of those there belong to the repository, as far as captures have seen
      */
-    public record Agent(String source, List<Path> folders, long transcripts) {}
+    public record AgentFiles(String source, List<Path> folders, long transcripts) {}
 
+    private final List<? extends AgentReader> agents;
     private final Places places;
     private final List<Transcript> transcripts = new ArrayList<>();
     private final List<String> problems = new ArrayList<>();
 
-    Survey(Surroundings surroundings) {
-        this(surroundings, surroundings.places().workTrees());
+    Survey(CaptureContext capture) {
+        this(capture, capture.places().workTrees());
     }
 
     /** Of the transcripts that may have to do with some folders. */
-    Survey(Surroundings surroundings, Collection<Path> workTrees) {
-        places = surroundings.places();
-        for (AgentReader agent : Agents.ALL) {
+    Survey(CaptureContext capture, Collection<Path> workTrees) {
+        agents = capture.agents();
+        places = capture.places();
+        for (AgentReader agent : agents) {
             Findings findings = new Findings();
             for (Path folder : places.foldersOf(agent)) {
                 try {
@@ -50,13 +56,13 @@ public final class Survey {
                     findings.unreadable(folder, failure);
                 }
             }
-            findings.files().forEach(file -> transcripts.add(new Transcript(agent, file, surroundings.scrubber())));
-            findings.problems().stream().map(surroundings.scrubber()::text).forEach(problems::add);
+            findings.files().forEach(file -> transcripts.add(new Transcript(agent, file, capture.scrubber())));
+            findings.problems().stream().map(capture.scrubber()::text).forEach(problems::add);
         }
     }
 
-    public static Survey of(Repository repository) {
-        return new Survey(Surroundings.of(repository));
+    public static Survey of(Repository repository, List<? extends AgentReader> agents) {
+        return new Survey(CaptureContext.of(repository, agents));
     }
 
     List<Transcript> transcripts() {
@@ -83,9 +89,9 @@ public final class Survey {
     }
 
     /** {@code captured} are the paths that the ledger has a state for. */
-    public List<Agent> agents(Set<String> captured) {
-        return Agents.ALL.stream()
-                .map(agent -> new Agent(
+    public List<AgentFiles> agents(Set<String> captured) {
+        return agents.stream()
+                .map(agent -> new AgentFiles(
                         agent.source(),
                         List.copyOf(places.foldersOf(agent)),
                         transcripts.stream()
@@ -125,24 +131,20 @@ public final class Survey {
         return altered;
     }
 
-    /** An agent's command to go on with a session, and the folder to run it in; empty where that is unknown. */
-    public record Resumption(String command, String folder) {}
+    /** The transcript that a session began in, and the folder that it was launched in; empty where that is unknown. */
+    public record Origin(Path transcript, String folder) {}
 
-    /** Empty unless one of the files that the session was captured from is still there. */
-    public Optional<Resumption> resumption(String nativeId, Set<String> capturedFrom) {
-        for (Transcript transcript : transcripts) {
-            if (capturedFrom.contains(transcript.name())) {
-                Evidence evidence = new Evidence(places, transcript.file().created());
-                if (!transcript.skim(evidence)) {
-                    continue;
-                }
-                Event.Launch launch = evidence.first();
-                Optional<String> command = transcript.agent().resumeCommand(transcript.path(), nativeId);
-                if (launch != null && launch.session().nativeId().equals(nativeId) && command.isPresent()) {
-                    return Optional.of(new Resumption(command.get(), launch.folder()));
-                }
-            }
-        }
-        return Optional.empty();
+    /** Those of the files that a session was captured from which are still there, and begin with that session. */
+    public Stream<Origin> originsOf(String nativeId, Set<String> capturedFrom) {
+        return transcripts.stream()
+                .filter(transcript -> capturedFrom.contains(transcript.name()))
+                .flatMap(transcript -> {
+                    OwnershipProbe probe =
+                            new OwnershipProbe(places, transcript.file().created());
+                    Event.Launch launch = transcript.skim(probe) ? probe.first() : null;
+                    return launch != null && launch.session().nativeId().equals(nativeId)
+                            ? Stream.of(new Origin(transcript.path(), launch.folder()))
+                            : Stream.empty();
+                });
     }
 }

@@ -1,6 +1,7 @@
 package rekal.capture.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Limit;
 import tools.jackson.core.JacksonException;
@@ -27,8 +29,9 @@ import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.core.json.JsonWriteFeature;
 
 /** Reads and writes the text of JSON values. */
+@API(status = INTERNAL)
 public final class JsonText {
-    private static final JsonFactory FACTORY = JsonFactory.builder()
+    static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)
                     .maxNestingDepth((int) Limit.DEPTH.most())
@@ -121,7 +124,7 @@ public final class JsonText {
         }
     }
 
-    /** One line of JSON for maps, collections, numbers and booleans; anything else is written as its string. */
+    /** One line of JSON for records, maps, collections, numbers and booleans; anything else is written as its string. */
     public static String write(@Nullable Object value) {
         StringWriter text = new StringWriter();
         try (JsonGenerator generator = FACTORY.createGenerator(ObjectWriteContext.empty(), text)) {
@@ -144,6 +147,7 @@ public final class JsonText {
                 }
                 generator.writeEndObject();
             }
+            case Record record -> write(RecordFields.of(record), generator);
             case Collection<?> array -> {
                 generator.writeStartArray();
                 for (Object item : array) {

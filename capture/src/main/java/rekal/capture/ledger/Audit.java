@@ -1,5 +1,7 @@
 package rekal.capture.ledger;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumMap;
@@ -8,9 +10,11 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import rekal.capture.Progress;
 
 /** Recomputes every hash of a ledger and walks its chain. */
+@API(status = INTERNAL)
 public final class Audit {
     private static final int MAX_PROBLEMS = 20;
 
@@ -22,7 +26,7 @@ public final class Audit {
             Table.CHECKPOINTS, "id"));
 
     private final Ledger ledger;
-    private final Map<Sealed.Place, String> remains;
+    private final Map<SealedRow.Place, String> remains;
     private final List<String> problems = new ArrayList<>();
     private String previous = "";
     private long last;
@@ -49,7 +53,7 @@ public final class Audit {
         }
         List<Receipt> receipts = Receipt.all(ledger);
         AtomicInteger done = new AtomicInteger();
-        Rows.byBatch(ledger, receipts, (receipt, rows) -> {
+        SealedRows.byBatch(ledger, receipts, (receipt, rows) -> {
             audit.check(receipt, rows);
             progress.report("Verifying", done.incrementAndGet(), receipts.size());
         });
@@ -57,7 +61,7 @@ public final class Audit {
         return audit.problems;
     }
 
-    private void check(Receipt receipt, List<Sealed> rows) {
+    private void check(Receipt receipt, List<SealedRow> rows) {
         List<String> found = new ArrayList<>();
         if (receipt.batch() != last + 1) {
             found.add(
@@ -67,7 +71,7 @@ public final class Audit {
         }
 
         BitSet present = new BitSet();
-        for (Sealed row : rows) {
+        for (SealedRow row : rows) {
             if (!row.isSound(remains)) {
                 found.add(name(row) + " was changed, moved or inserted");
             } else if (row.seq() < 0 || row.seq() >= receipt.rows() || present.get(row.seq())) {
@@ -94,7 +98,7 @@ public final class Audit {
 
     private void checkStrays() {
         for (Table table : Table.values()) {
-            Rows.where(
+            SealedRows.where(
                             ledger,
                             table,
                             "batch IS NULL OR batch NOT IN (SELECT batch FROM batches WHERE batch IS NOT NULL)")
@@ -122,25 +126,25 @@ public final class Audit {
         }
     }
 
-    private static String name(Receipt receipt, List<Sealed> rows) {
+    private static String name(Receipt receipt, List<SealedRow> rows) {
         String commit = receipt.commit();
         return "batch " + receipt.batch() + " ("
                 + rows.stream()
-                        .map(Sealed::fact)
-                        .filter(fact -> fact.table() == Table.CHECKPOINTS)
+                        .map(SealedRow::record)
+                        .filter(record -> record.table() == Table.CHECKPOINTS)
                         .findFirst()
-                        .map(fact -> "checkpoint " + fact.text("id"))
+                        .map(record -> "checkpoint " + record.text("id"))
                         .orElse(receipt.kind())
                 + (commit == null ? "" : ", commit " + commit.substring(0, Math.min(commit.length(), 12))) + ")";
     }
 
-    private static String name(Sealed row) {
-        Fact fact = row.fact();
+    private static String name(SealedRow row) {
+        LedgerRow record = row.record();
         return "row " + row.seq() + " ("
                 + Stream.of(
-                                fact.table().label() + (fact.get("id") == null ? "" : " " + fact.text("id")),
-                                fact.get("session_id") == null ? "" : "session " + Ulid.shorten(fact.sessionId()),
-                                fact.get("turn_index") == null ? "" : "turn " + fact.number("turn_index"))
+                                record.table().label() + (record.get("id") == null ? "" : " " + record.text("id")),
+                                record.get("session_id") == null ? "" : "session " + Ulid.shorten(record.sessionId()),
+                                record.get("turn_index") == null ? "" : "turn " + record.number("turn_index"))
                         .filter(part -> !part.isEmpty())
                         .collect(Collectors.joining(", "))
                 + ")";

@@ -1,6 +1,7 @@
 package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
@@ -13,25 +14,22 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one transaction. They are gathered in memory, and {@link #commit} writes all of them with their receipt, or none. */
+@API(status = INTERNAL)
 public final class Batch {
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    private final List<Fact> facts = new ArrayList<>();
+    private final List<LedgerRow> records = new ArrayList<>();
     private final Map<String, FileState> states = new LinkedHashMap<>();
     private @Nullable String commit;
     private @Nullable String clone;
     private long pack;
 
-    /** Takes the values in the order of the table's columns. */
-    public void add(Table table, @Nullable Object... values) {
-        add(Fact.of(table, values));
-    }
-
-    public void add(Fact fact) {
-        facts.add(fact);
+    public void add(LedgerRow record) {
+        records.add(record);
     }
 
     public void put(FileState state) {
@@ -53,19 +51,19 @@ public final class Batch {
 
     /** Writes the batch. One that only moves cursors gets no receipt. */
     public void commit(Ledger ledger, String kind, Instant time) {
-        if (!facts.isEmpty() || !states.isEmpty()) {
+        if (!records.isEmpty() || !states.isEmpty()) {
             ledger.transaction(() -> write(ledger, kind, time));
         }
     }
 
     private void write(Ledger ledger, String kind, Instant time) {
         long last = ledger.lastBatch();
-        long number = facts.isEmpty() ? last : last + 1;
-        if (!facts.isEmpty()) {
+        long number = records.isEmpty() ? last : last + 1;
+        if (!records.isEmpty()) {
             Receipt.Origin origin = Receipt.Origin.of(ledger).getFirst();
-            UUID[] salts = salts(facts.size());
-            List<Sealed> rows = IntStream.range(0, facts.size())
-                    .mapToObj(seq -> Sealed.of(facts.get(seq), number, seq, salts[seq]))
+            UUID[] salts = salts(records.size());
+            List<SealedRow> rows = IntStream.range(0, records.size())
+                    .mapToObj(seq -> SealedRow.of(records.get(seq), number, seq, salts[seq]))
                     .toList();
             long nanos = ChronoUnit.NANOS.between(Instant.EPOCH, time);
             new Receipt(
@@ -81,7 +79,7 @@ public final class Batch {
                             "")
                     .over(rows)
                     .insert(ledger);
-            Rows.append(ledger, rows);
+            SealedRows.append(ledger, rows);
         }
         if (!states.isEmpty()) {
             ledger.execute(

@@ -1,15 +1,20 @@
 package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A commit at which something was captured.  */
+@API(status = INTERNAL)
 public record Checkpoint(
         String id,
         String sha,
@@ -18,6 +23,8 @@ public record Checkpoint(
         @Nullable String author,
         Instant time,
         List<Part> sessions) {
+    private static final String COLUMNS = "SELECT id, git_sha, git_branch, user_email, epoch_ms(ts) FROM ";
+
     /** The turns that the checkpoint added to a session. Both ends are null when it added tool calls alone. */
     public record Part(
             String sessionId,
@@ -42,14 +49,40 @@ public record Checkpoint(
                 limit);
 
         return ledger.select(
-                "SELECT id, git_sha, git_branch, user_email, epoch_ms(ts) FROM (" + newest + ")",
-                row -> new Checkpoint(
-                        row.text(1),
-                        row.text(2),
-                        row.textOrNull(3),
-                        row.textOrNull(4),
-                        requireNonNull(row.time(5)),
-                        parts.getOrDefault(row.text(1), List.of())),
-                limit);
+                COLUMNS + "(" + newest + ")", row -> of(row, parts.getOrDefault(row.text(1), List.of())), limit);
+    }
+
+    /** The ids of all. */
+    public static Set<String> ids(Ledger ledger) {
+        return Set.copyOf(ledger.select("SELECT id FROM checkpoints", row -> row.text(1)));
+    }
+
+    /** Those whose id starts with a prefix, without their sessions. */
+    public static List<Checkpoint> startingWith(Ledger ledger, String prefix) {
+        return ledger.select(
+                COLUMNS + "checkpoints WHERE starts_with(id, upper(?))", row -> of(row, List.of()), prefix);
+    }
+
+    private static Checkpoint of(QueryRow row, List<Part> sessions) {
+        return new Checkpoint(
+                row.text(1), row.text(2), row.textOrNull(3), row.textOrNull(4), requireNonNull(row.time(5)), sessions);
+    }
+
+    /** The commits at which something of some sessions was captured. */
+    public static List<String> commitsOf(Ledger ledger, Collection<String> sessions) {
+        return ledger.select(
+                "SELECT DISTINCT git_sha FROM checkpoints WHERE id IN (SELECT checkpoint_id FROM checkpoint_sessions WHERE session_id IN "
+                        + Ledger.among(sessions) + ")",
+                row -> row.text(1));
+    }
+
+    /** A session's last turn at each of its checkpoints, but for those at some commits. */
+    public static List<Integer> lastTurnsOutside(Ledger ledger, String session, Collection<String> commits) {
+        return ledger.select(
+                "SELECT last_turn FROM checkpoint_sessions JOIN checkpoints ON id = checkpoint_id WHERE session_id = ? AND last_turn IS NOT NULL AND git_sha NOT IN "
+                        + Ledger.LIST,
+                row -> row.integer(1),
+                session,
+                Ledger.list(commits));
     }
 }

@@ -1,5 +1,7 @@
 package rekal.capture.ledger;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,8 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.store.Store;
@@ -19,16 +23,17 @@ import rekal.capture.store.Store;
  * Takes text out of stored rows. DuckDB leaves what is deleted in its free pages, so the ledger is copied to a new file that
  * never sees the text. Each row keeps its hash; a new salt and a row of {@code erasures} seal what is left of it.
  */
+@API(status = INTERNAL)
 public final class Erasure {
-    private final Map<Sealed.Place, Sealed> rows = new LinkedHashMap<>();
-    private final List<Sealed> originals = new ArrayList<>();
+    private final Map<SealedRow.Place, SealedRow> rows = new LinkedHashMap<>();
+    private final List<SealedRow> originals = new ArrayList<>();
     private final List<FileState> cursors = new ArrayList<>();
 
     /** Has a row become another, if that differs. */
-    public void replace(Sealed row, Fact remains) {
-        if (!remains.isSameAs(row.fact())) {
+    public void replace(SealedRow row, LedgerRow remains) {
+        if (!remains.isSameAs(row.record())) {
             originals.add(row);
-            rows.put(row.place(), new Sealed(remains, row.batch(), row.seq(), Batch.salts(1)[0], row.hash()));
+            rows.put(row.place(), new SealedRow(remains, row.batch(), row.seq(), Batch.salts(1)[0], row.hash()));
         }
     }
 
@@ -45,14 +50,14 @@ public final class Erasure {
     }
 
     /** As they will be. */
-    public List<Fact> facts() {
-        return rows.values().stream().map(Sealed::fact).toList();
+    public List<LedgerRow> records() {
+        return rows.values().stream().map(SealedRow::record).toList();
     }
 
     /** The ids of the sessions that lose text. */
     public Set<String> sessions() {
-        return facts().stream()
-                .map(Fact::sessionId)
+        return records().stream()
+                .map(LedgerRow::sessionId)
                 .filter(id -> !id.isEmpty())
                 .collect(Collectors.toCollection(TreeSet::new));
     }
@@ -84,7 +89,7 @@ public final class Erasure {
                     places);
             copy.trim();
         }
-        Rows.append(copy, List.copyOf(rows.values()));
+        SealedRows.append(copy, List.copyOf(rows.values()));
         for (Table table : Table.values()) {
             String count = "SELECT count(*) FROM ";
             if (copy.number(count + table.label()) != copy.number(count + old + "." + table.label())) {
@@ -97,41 +102,39 @@ public final class Erasure {
     private void seal(Ledger copy) {
         Batch batch = new Batch();
         // A row that was tampered with must go on failing.
-        Map<Sealed.Place, String> before = remains(copy);
-        Set<Sealed.Place> unsound = originals.stream()
+        Map<SealedRow.Place, String> before = remains(copy);
+        Set<SealedRow.Place> unsound = originals.stream()
                 .filter(row -> !row.isSound(before))
-                .map(Sealed::place)
+                .map(SealedRow::place)
                 .collect(Collectors.toSet());
         rows.values()
-                .forEach(row -> batch.add(
-                        Table.ERASURES,
-                        row.batch(),
-                        row.seq(),
-                        unsound.contains(row.place()) ? null : HexFormat.of().formatHex(row.presentHash()),
-                        row.fact().get("record_key")));
+                .forEach(row -> batch.add(NewRows.erasure(
+                        row,
+                        unsound.contains(row.place()) ? null : HexFormat.of().formatHex(row.presentHash()))));
         cursors.forEach(batch::put);
         batch.commit(copy, "forget", Instant.now());
     }
 
     /** For each row that has lost text, the hash of what is left. */
-    public static Map<Sealed.Place, String> remains(Ledger ledger) {
-        return remains(Rows.where(ledger, Table.ERASURES, "true"));
+    public static Map<SealedRow.Place, String> remains(Ledger ledger) {
+        return remains(SealedRows.all(ledger, Table.ERASURES));
     }
 
     /** The same from the rows of {@code erasures}, oldest first. */
-    public static Map<Sealed.Place, String> remains(List<Sealed> erasures) {
-        Map<Sealed.Place, String> remains = new HashMap<>();
-        for (Sealed row : erasures) {
+    public static Map<SealedRow.Place, String> remains(List<SealedRow> erasures) {
+        Map<SealedRow.Place, String> remains = new HashMap<>();
+        for (SealedRow row : erasures) {
             remains.put(
-                    new Sealed.Place(row.fact().number("row_batch"), row.fact().number("row_seq")),
-                    row.fact().text("remains"));
+                    new SealedRow.Place(
+                            row.record().number("row_batch"), row.record().number("row_seq")),
+                    row.record().text("remains"));
         }
         return remains;
     }
 
     /** The keys of the records that have lost text. */
-    public static Set<String> recordKeys(Ledger ledger) {
+    public static Set<UUID> recordKeys(Ledger ledger) {
         return Set.copyOf(
-                ledger.select("SELECT record_key FROM erasures WHERE record_key IS NOT NULL", row -> row.text(1)));
+                ledger.select("SELECT record_key FROM erasures WHERE record_key IS NOT NULL", row -> row.key(1)));
     }
 }

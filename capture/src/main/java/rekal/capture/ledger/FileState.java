@@ -1,8 +1,13 @@
 package rekal.capture.ledger;
 
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.Position;
@@ -12,11 +17,31 @@ import rekal.capture.reader.Position;
  *
  * @param family its session and that session's subagents; null until a record shows that the file belongs here
  */
+@API(status = INTERNAL)
 public record FileState(
         String path, Position position, @Nullable String family) {
     public static Collection<FileState> all(Ledger ledger) {
-        return load(ledger, ledger.select("SELECT file_path FROM checkpoint_state", row -> row.text(1)))
-                .values();
+        return load(ledger, paths(ledger)).values();
+    }
+
+    /** The transcripts that have been captured. */
+    public static List<String> paths(Ledger ledger) {
+        return ledger.select("SELECT file_path FROM checkpoint_state", row -> row.text(1));
+    }
+
+    /** The transcripts of one {@link SessionRef#family}. */
+    public static List<String> pathsOf(Ledger ledger, String family) {
+        return ledger.select("SELECT file_path FROM checkpoint_state WHERE family = ?", row -> row.text(1), family);
+    }
+
+    /** Those of the transcripts that lost a part, last captured first. */
+    public static List<FileState> withLosses(Ledger ledger) {
+        List<String> paths = ledger.select(
+                "SELECT file_path FROM checkpoint_state WHERE damaged_records + oversized_lines > 0 OR contains(cursor, ?) ORDER BY batch DESC, file_path",
+                row -> row.text(1),
+                '"' + Position.EXCEEDED + "\":");
+        Map<String, FileState> states = load(ledger, paths);
+        return paths.stream().map(path -> requireNonNull(states.get(path))).toList();
     }
 
     public static Map<String, FileState> load(Ledger ledger, Collection<String> paths) {

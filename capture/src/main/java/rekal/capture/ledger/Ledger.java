@@ -1,5 +1,7 @@
 package rekal.capture.ledger;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +23,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.apiguardian.api.API;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import rekal.capture.IoSteps;
@@ -35,12 +38,13 @@ import rekal.capture.store.Store;
  * <p>DuckDB admits one writing process or many reading ones, so hold the store's lock while a ledger is open, and close
  * it soon. A batch that was committed survives any crash; one that was not leaves nothing.
  */
+@API(status = INTERNAL)
 public final class Ledger implements AutoCloseable {
     /** The newest format that this build reads and writes. */
     public static final int FORMAT = 1;
 
     /** In SQL, the values of a parameter made by {@link #list}. One string crosses JNI faster than an array does. */
-    public static final String LIST = "(SELECT unnest(string_split(?, chr(31))))";
+    static final String LIST = "(SELECT unnest(string_split(?, chr(31))))";
 
     /** So many values of a list are written out. */
     static final int FEW = 5;
@@ -137,8 +141,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     private String stampWithViews() {
-        return viewsHash + " " + Store.stamp(file) + " "
-                + Store.stamp(file.resolveSibling(file.getFileName() + ".wal"));
+        return viewsHash + " " + Store.stamp(file) + " " + Store.stamp(Store.writeAheadLog(file));
     }
 
     private RekalException failureToRead(SQLException cause) {
@@ -153,7 +156,7 @@ public final class Ledger implements AutoCloseable {
 
     /** Reads under the store's shared lock, which the caller must not hold. */
     public static <T> T read(Store store, Function<Ledger, T> reading) {
-        try (FileMutex.Held _ = store.lock().shared();
+        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).shared();
                 Ledger ledger = forReading(store)) {
             return reading.apply(ledger);
         }
@@ -165,7 +168,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     /** Another program's DuckDB database, for reading. Nothing in it can reach another file. */
-    public static Ledger foreign(Path file) {
+    static Ledger foreign(Path file) {
         Ledger database = new Ledger(file, true, true);
         database.execute("SET enable_external_access = false");
         return database;
@@ -190,10 +193,10 @@ public final class Ledger implements AutoCloseable {
         if (store.exists()) {
             return;
         }
-        Path log = store.folder().resolve("data.db.wal");
+        Path log = Store.writeAheadLog(store.ledger());
         if (Files.exists(log)) {
             // It belongs to a ledger that was moved away, and may hold that one's last batches.
-            SafeFiles.move(log, store.folder().resolve("orphan-" + System.currentTimeMillis() + ".wal"));
+            SafeFiles.move(log, store.orphanedLog(System.currentTimeMillis()));
         }
         LedgerFile.replaceWithNew(store, ledger -> {
             Instant now = Instant.now();
@@ -240,19 +243,19 @@ public final class Ledger implements AutoCloseable {
         execute("DETACH old");
     }
 
-    public static String list(Collection<?> values) {
+    static String list(Collection<?> values) {
         StringJoiner joined = new StringJoiner("\u001F");
         values.forEach(value -> joined.add(value.toString()));
         return joined.toString();
     }
 
     /** In SQL, a list of ids. A few are written out, so that DuckDB can skip the blocks that cannot hold them. */
-    public static String among(Collection<String> ids) {
+    static String among(Collection<String> ids) {
         return among(ids, "VARCHAR");
     }
 
     /** In SQL, a list of record keys. */
-    public static String amongKeys(Collection<UUID> keys) {
+    static String amongKeys(Collection<UUID> keys) {
         return among(keys, "UUID");
     }
 
@@ -287,20 +290,20 @@ public final class Ledger implements AutoCloseable {
         return number("SELECT max(batch) FROM batches");
     }
 
-    public long number(String sql, Object... parameters) {
+    long number(String sql, Object... parameters) {
         return select(sql, row -> row.number(1), parameters).getFirst();
     }
 
-    public <T> List<T> select(String sql, Function<Row, T> mapper, Object... parameters) {
+    <T> List<T> select(String sql, Function<QueryRow, T> mapper, Object... parameters) {
         List<T> values = new ArrayList<>();
         forEach(sql, row -> values.add(mapper.apply(row)), parameters);
         return values;
     }
 
-    public void forEach(String sql, Consumer<Row> action, Object... parameters) {
+    void forEach(String sql, Consumer<QueryRow> action, Object... parameters) {
         try (PreparedStatement statement = prepare(sql, parameters);
                 ResultSet results = statement.executeQuery()) {
-            Row row = new Row(results);
+            QueryRow row = new QueryRow(results);
             while (results.next()) {
                 action.accept(row);
             }

@@ -19,8 +19,8 @@ final class LedgerFile {
 
     /** Has {@code write} make a file, which then takes the ledger's place, unless {@code write} says no. */
     static void replace(Store store, Predicate<Path> write) {
-        Path aside = store.folder().resolve("data.new");
-        List<Path> leftovers = List.of(aside, store.folder().resolve("data.new.wal"));
+        Path aside = store.nextLedger();
+        List<Path> leftovers = List.of(aside, Store.writeAheadLog(aside));
         leftovers.forEach(SafeFiles::delete);
         try {
             if (write.test(aside)) {

@@ -25,7 +25,7 @@ record Migration(Store store, Schema schema) {
                     + " is read-only here. Run 'rekal verify' where it is not.");
         }
         // The store's lock admits many readers, each of whom may have found the earlier format.
-        try (FileMutex.Held _ = new FileMutex(store.folder().resolve("migration.lock")).exclusive()) {
+        try (FileMutex.Held _ = store.lock(Store.Lock.MIGRATION).exclusive()) {
             try (Ledger ledger = Ledger.asItIs(store.ledger(), true)) {
                 if (ledger.format() >= schema.format()) {
                     return;

@@ -1,18 +1,22 @@
 package rekal.capture.ledger;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.store.Store;
 
 /** Puts a ledger together from receipts and rows that are sealed already. */
+@API(status = INTERNAL)
 public final class Reassembly {
     private static final int ROWS_AT_A_TIME = 20_000;
 
     /** Passes each batch, oldest first. */
     public interface Source {
-        void forEach(BiConsumer<Receipt, List<Sealed>> reader);
+        void forEach(BiConsumer<Receipt, List<SealedRow>> reader);
     }
 
     private Reassembly() {}
@@ -24,16 +28,16 @@ public final class Reassembly {
         LedgerFile.replaceWithNew(store, ledger -> {
             ledger.transaction(() -> {
                 origin.insert(ledger);
-                List<Sealed> waiting = new ArrayList<>();
+                List<SealedRow> waiting = new ArrayList<>();
                 source.forEach((receipt, rows) -> {
                     receipt.insert(ledger);
                     waiting.addAll(rows);
                     if (waiting.size() >= ROWS_AT_A_TIME) {
-                        Rows.append(ledger, waiting);
+                        SealedRows.append(ledger, waiting);
                         waiting.clear();
                     }
                 });
-                Rows.append(ledger, waiting);
+                SealedRows.append(ledger, waiting);
             });
             problems.addAll(Audit.of(ledger, Progress.NONE));
             return problems.isEmpty();

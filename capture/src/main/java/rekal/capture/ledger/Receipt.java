@@ -1,8 +1,10 @@
 package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.List;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param micros its time as the {@code ts} column has it
  * @param previous the hash of the receipt before, or of the ledger's {@link Origin}
  */
+@API(status = INTERNAL)
 public record Receipt(
         long batch,
         String cloneId,
@@ -60,7 +63,7 @@ public record Receipt(
     }
 
     /** This receipt with the hash that it has for these rows, which are in their order. */
-    public Receipt over(List<Sealed> sealed) {
+    public Receipt over(List<SealedRow> sealed) {
         Canonical encoding = new Canonical()
                 .add(previous)
                 .add(batch)

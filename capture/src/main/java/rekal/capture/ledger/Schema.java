@@ -3,7 +3,7 @@ package rekal.capture.ledger;
 import java.util.List;
 import java.util.Map;
 import rekal.capture.session.Hashes;
-import rekal.capture.store.SafeFiles;
+import rekal.capture.text.Resources;
 
 /**
  * A format of the ledger, and the way to it from each earlier one.
@@ -15,8 +15,8 @@ import rekal.capture.store.SafeFiles;
  */
 record Schema(String tables, String views, long viewsHash, List<String> migrations) {
     static final Schema CURRENT = new Schema(
-            SafeFiles.resource(Schema.class, "schema.sql"),
-            SafeFiles.resource(Schema.class, "views.sql"),
+            Resources.text(Schema.class, "schema.sql"),
+            Resources.text(Schema.class, "views.sql"),
             7084431991461655386L,
             List.of());
 

@@ -2,6 +2,7 @@ package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -10,50 +11,26 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.RekalException;
 import rekal.capture.session.Role;
 
 /** Reads sessions and their conversations from a ledger. */
+@API(status = INTERNAL)
 public final class Sessions {
     /** A tool call that names a path or a command. */
     public record StoredCall(int order, int turn, @Nullable Instant time, String tool, String target) {}
 
     /** A session, and what it did to the code. */
-    public record Described(StoredSession session, Work work) {}
-
-    private static final int MAX_CANDIDATES = 4;
+    public record Described(StoredSession session, CodeChanges work) {}
 
     private final Ledger ledger;
 
     public Sessions(Ledger ledger) {
         this.ledger = ledger;
-    }
-
-    /** The id of the one session whose id or native id starts with a prefix. */
-    public Optional<String> resolve(String prefix) {
-        List<String> exact = ledger.select(
-                "SELECT id FROM session_records WHERE native_id = ? ORDER BY id", row -> row.text(1), prefix);
-        List<String> ids = !exact.isEmpty()
-                ? exact
-                : ledger.select(
-                        "SELECT id FROM session_records WHERE starts_with(id, upper($1)) OR starts_with(lower(native_id), lower($1)) ORDER BY id",
-                        row -> row.text(1),
-                        prefix);
-        if (ids.size() > 1) {
-            throw new RekalException("'" + prefix + "' names " + ids.size() + " sessions. Give more of the id, such as "
-                    + String.join(
-                            ", ",
-                            ids.stream()
-                                    .limit(MAX_CANDIDATES)
-                                    .map(Ulid::shorten)
-                                    .toList()) + ".");
-        }
-        return ids.stream().findFirst();
     }
 
     /** The sessions whose description changed after a batch, in the order of capture. */
@@ -95,17 +72,17 @@ public final class Sessions {
     }
 
     private List<Described> describe(Collection<String> ids, @Nullable Instant asOf) {
-        SessionFacts facts = new SessionFacts(ledger, ids, asOf);
+        SessionTotals totals = new SessionTotals(ledger, ids, asOf);
         return ledger.select("""
             SELECT s.id, number, s.source, native_id, p.id, actor_type, user_email, branch,
                    epoch_ms(coalesce(started_at, captured_at)), epoch_ms(captured_at)
             FROM (SELECT *, row_number() OVER (ORDER BY batch, id) - 1 AS number FROM session_records) s
             LEFT JOIN (SELECT source, native_id AS parent_native_id, min(id) AS id FROM session_records GROUP BY ALL) p
                  USING (source, parent_native_id)
-            WHERE s.id IN %s ORDER BY number""".formatted(Ledger.among(ids)), row -> describe(row, facts.of(row.text(1))));
+            WHERE s.id IN %s ORDER BY number""".formatted(Ledger.among(ids)), row -> describe(row, totals.of(row.text(1))));
     }
 
-    private static Described describe(Row row, SessionFacts.Facts facts) {
+    private static Described describe(QueryRow row, SessionTotals.Totals totals) {
         Instant captured = requireNonNull(row.time(10));
         return new Described(
                 new StoredSession(
@@ -117,19 +94,19 @@ public final class Sessions {
                         row.text(6),
                         row.textOrNull(7),
                         row.textOrNull(8),
-                        facts.title,
+                        totals.title,
                         requireNonNull(row.time(9)),
-                        requireNonNullElse(facts.ended, captured),
+                        requireNonNullElse(totals.ended, captured),
                         captured,
-                        facts.turns,
-                        facts.calls,
-                        facts.branches(),
-                        facts.edits.stream()
-                                .map(Work.Edit::path)
+                        totals.turns,
+                        totals.calls,
+                        totals.branches(),
+                        totals.edits.stream()
+                                .map(CodeChanges.Edit::path)
                                 .distinct()
                                 .sorted()
                                 .toList()),
-                new Work(facts.edits, facts.commands));
+                new CodeChanges(totals.edits, totals.commands));
     }
 
     /** The turns of each session, from the given index on. */
@@ -183,5 +160,15 @@ public final class Sessions {
     /** The ids of a session's subagents, oldest first. */
     public List<String> subagents(String id) {
         return ledger.select("SELECT id FROM sessions WHERE parent_session_id = ? ORDER BY id", row -> row.text(1), id);
+    }
+
+    /** The files that a session changed among some of its turns. */
+    public List<String> filesEdited(String id, int firstTurn, int lastTurn) {
+        return ledger.select(
+                "SELECT DISTINCT path FROM tool_calls WHERE session_id = ? AND is_edit AND path IS NOT NULL AND coalesce(outcome, 'ok') = 'ok' AND turn_index BETWEEN ? AND ? ORDER BY path",
+                row -> row.text(1),
+                id,
+                firstTurn,
+                lastTurn);
     }
 }

@@ -1,6 +1,7 @@
 package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.EnumMap;
 import java.util.List;
@@ -8,8 +9,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /** The tables that only grow. Their columns are those of {@code schema.sql}, without the seal. */
+@API(status = INTERNAL)
 public enum Table {
     SESSION_RECORDS,
     TITLE_RECORDS,
@@ -25,7 +28,7 @@ public enum Table {
     FILES_TOUCHED,
     ERASURES;
 
-    /** In a {@link Fact}, numbers and times are longs, the latter in microseconds. */
+    /** In a {@link LedgerRow}, numbers and times are longs, the latter in microseconds. */
     public enum Type {
         VARCHAR,
         INTEGER,

@@ -1,5 +1,7 @@
 package rekal.capture.ledger;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.PreparedStatement;
@@ -16,15 +18,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.apiguardian.api.API;
 import org.duckdb.DuckDBStruct;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Limit;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 
 /** Runs a user's SELECT, on a connection that cannot write, read other files or load extensions. */
+@API(status = INTERNAL)
 public final class UserQuery {
     /** Takes the names of the columns once, then each row. */
     public interface Results {
@@ -59,10 +64,11 @@ public final class UserQuery {
 
     private UserQuery() {}
 
-    /** Call it with the store's shared lock. */
+    /** Holds the store's shared lock meanwhile. */
     public static void run(Store store, String sql, Results results) {
         Limit.SQL.checkQuery(sql);
-        try (Ledger ledger = Ledger.isolated(store)) {
+        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).shared();
+                Ledger ledger = Ledger.isolated(store)) {
             run(ledger, sql, results);
         }
     }

@@ -1,13 +1,16 @@
 package rekal.capture.reader;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
+import org.apiguardian.api.API;
 import rekal.capture.Environment;
 
 /** Knows where one agent keeps its transcripts and what they mean. Implementations are stateless. */
+@API(status = INTERNAL)
 public interface AgentReader {
     /** The agent's name in the ledger. */
     String source();
@@ -48,9 +51,13 @@ public interface AgentReader {
      */
     Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException;
 
-    /** Streams the events of a file from anywhere. Returns false if it is not this agent's. */
-    boolean importFrom(Upload upload, EventSink sink) throws IOException;
+    /** The folders, from a work tree's root, in which the agent makes worktrees of its own. It may remove them before any capture has seen them. */
+    default List<Path> ownWorkTreeFolders() {
+        return List.of();
+    }
 
-    /** The agent's own command to go on with the session in a transcript, if it has one. */
-    Optional<String> resumeCommand(Path transcript, String nativeId);
+    /** Whether a stored turn, of a session that no person ran, shows it to be a helper that was given its parent's tool output. */
+    default boolean replaysToolOutput(String turn) {
+        return false;
+    }
 }

@@ -1,5 +1,7 @@
 package rekal.capture.reader;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
@@ -7,9 +9,11 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import rekal.capture.Environment;
 
 /** Where agents keep things, and which folders may have to do with a repository. */
+@API(status = INTERNAL)
 public final class Folders {
     /** A work tree that every transcript has to do with. */
     public static final Path ANYWHERE = Path.of("/");

@@ -10,7 +10,7 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.CRC32C;
-import rekal.capture.session.Hashes;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** A file's bytes, with the SHA-256 of all that were read. Reading a byte again does not hash it again. */
 final class HashedInput extends InputStream {
@@ -24,7 +24,7 @@ final class HashedInput extends InputStream {
 
     private final RandomAccessFile file;
     private final CRC32C checksum = new CRC32C();
-    private MessageDigest digest = Hashes.sha256();
+    private MessageDigest digest = DigestUtils.getSha256Digest();
     private long position;
     private long hashed;
 

@@ -1,5 +1,7 @@
 package rekal.capture.reader;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,10 +13,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.apiguardian.api.API;
 import rekal.capture.Limit;
 import rekal.capture.json.Json;
 
 /** Streams the records of a JSON Lines file, plain or compressed, from where the last reading stopped. */
+@API(status = INTERNAL)
 public final class JsonLines {
     /** The longest line that is read. */
     public static final int MAX_LINE_BYTES = (int) Limit.RECORD.most();
@@ -26,7 +30,7 @@ public final class JsonLines {
 
     private final RecordParser parser;
     private final BooleanSupplier enough;
-    private final Tally tally;
+    private final RecordCounts recordCounts;
     private final Set<Limit> exceeded = EnumSet.noneOf(Limit.class);
     private long offset;
     private long lines;
@@ -37,7 +41,7 @@ public final class JsonLines {
     private JsonLines(Position from, RecordParser parser, BooleanSupplier enough) {
         this.parser = parser;
         this.enough = enough;
-        this.tally = new Tally(from.cursor());
+        this.recordCounts = new RecordCounts(from.cursor());
         this.offset = from.cursor().number("offset");
         this.damaged = from.damaged();
         this.oversized = from.oversized();
@@ -72,8 +76,8 @@ public final class JsonLines {
             } else {
                 lines.split(input, most, false);
             }
-            Json cursor = new Json(
-                    Json.object("offset", lines.offset, "state", lines.parser.state(), "tally", lines.tally.state()));
+            Json cursor = new Json(Json.object(
+                    "offset", lines.offset, "state", lines.parser.state(), "tally", lines.recordCounts.state()));
             return new Position(input.hashedBytes(), input.finish(), cursor, lines.damaged, lines.oversized)
                     .noting(start.exceeded())
                     .noting(lines.exceeded);
@@ -125,7 +129,7 @@ public final class JsonLines {
                 if (dropped > 0) {
                     // It is counted once it ends, but is known to be too long already.
                     exceeded.add(Limit.RECORD);
-                    tally.add(Tally.Kind.UNKNOWN);
+                    recordCounts.add(RecordCounts.Kind.UNKNOWN);
                 } else if (filled > start && finished) {
                     line(buffer, start, filled);
                 } else if (filled > start) {
@@ -156,7 +160,7 @@ public final class JsonLines {
     }
 
     private void parse(Json record) {
-        tally.add(parser.kindOf(record));
+        recordCounts.add(parser.kindOf(record));
         parser.accept(record);
     }
 
@@ -181,7 +185,7 @@ public final class JsonLines {
         line.records().forEach(this::parse);
         if (line.damaged()) {
             damaged++;
-            tally.add(Tally.Kind.UNKNOWN);
+            recordCounts.add(RecordCounts.Kind.UNKNOWN);
         }
     }
 
@@ -199,7 +203,7 @@ public final class JsonLines {
             offset += to - from;
         } else if (offset == 0 && bytes[from] == '[') {
             // A transcript that has become one array.
-            tally.add(Tally.Kind.UNKNOWN);
+            recordCounts.add(RecordCounts.Kind.UNKNOWN);
         }
     }
 }

@@ -1,5 +1,7 @@
 package rekal.capture.reader;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -7,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import rekal.capture.Limit;
 import rekal.capture.json.Json;
 
@@ -19,6 +22,7 @@ import rekal.capture.json.Json;
  * @param damaged records that could not be parsed
  * @param oversized records that were past a {@link Limit}
  */
+@API(status = INTERNAL)
 public record Position(long byteSize, String fileHash, Json cursor, int damaged, int oversized) {
     /** The field of a cursor that names limits. */
     public static final String EXCEEDED = "exceeded";
@@ -27,7 +31,7 @@ public record Position(long byteSize, String fileHash, Json cursor, int damaged,
 
     /** Whether the transcript has records, and hardly any that its reader knows. */
     public boolean isUnknown() {
-        return new Tally(cursor).isUnknown();
+        return new RecordCounts(cursor).isUnknown();
     }
 
     public Position withCursor(Json other) {

@@ -1,16 +1,20 @@
 package rekal.capture.reader;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.Map;
+import org.apiguardian.api.API;
 import rekal.capture.json.Json;
 import rekal.capture.json.Projection;
 
 /** Gives meaning to the records of one JSON Lines transcript, in order. */
+@API(status = INTERNAL)
 public interface RecordParser {
     default Projection fields() {
         return Projection.ALL;
     }
 
-    Tally.Kind kindOf(Json record);
+    RecordCounts.Kind kindOf(Json record);
 
     void accept(Json record);
 

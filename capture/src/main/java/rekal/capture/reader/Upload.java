@@ -1,13 +1,16 @@
 package rekal.capture.reader;
+import java.nio.charset.Charset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
+import com.ibm.icu.text.CharsetDetector;
+import com.ibm.icu.text.CharsetMatch;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,8 +30,9 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Limit;
 import rekal.capture.json.Json;
@@ -38,6 +42,7 @@ import rekal.capture.session.Hashes;
 import rekal.capture.session.Titles;
 
 /** A file that someone asks to import, in whatever encoding and under whatever name they saved it. */
+@API(status = INTERNAL)
 public final class Upload {
     /** A file up to this size is held in memory, and may be in any encoding. A larger one is streamed, and must be UTF-8. */
     private static final int HELD_BYTES = 32 << 20;
@@ -46,11 +51,14 @@ public final class Upload {
     private static final int HEAD_RECORDS = 200;
     private static final int HEAD_BYTES = 512;
 
+    /** The confidence that ICU gives UTF-16 for any bytes at all. */
+    private static final int NO_EVIDENCE = 10;
+
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     private final Findings.Found file;
     private final String signature;
-    private final Content utf8;
+    private final ImportBytes utf8;
     private final boolean held;
     private final String opening;
 
@@ -63,7 +71,7 @@ public final class Upload {
     private final Set<Limit> exceeded = EnumSet.noneOf(Limit.class);
     private Position skipped = Position.START;
 
-    private Upload(Findings.Found file, Content content) throws IOException {
+    private Upload(Findings.Found file, ImportBytes content) throws IOException {
         this.file = file;
         byte[] start;
         try (InputStream input = content.open()) {
@@ -99,8 +107,8 @@ public final class Upload {
         private static final int TEXT_LENGTH = 100_000;
 
         @Override
-        public Tally.Kind kindOf(Json record) {
-            return Tally.Kind.BOOKKEEPING;
+        public RecordCounts.Kind kindOf(Json record) {
+            return RecordCounts.Kind.BOOKKEEPING;
         }
 
         @Override
@@ -118,11 +126,11 @@ public final class Upload {
                         FileStamp.of(attributes),
                         attributes.creationTime().toInstant(),
                         folder),
-                Content.of(path));
+                ImportBytes.of(path));
     }
 
     /** For what came through a pipe. */
-    public static Upload of(Content input, String folder) throws IOException {
+    public static Upload of(ImportBytes input, String folder) throws IOException {
         Instant now = Instant.now();
         Upload upload = new Upload(
                 new Findings.Found(
@@ -148,22 +156,9 @@ public final class Upload {
                 .getBytes(UTF_8);
     }
 
-    /** By its byte order mark, else by where its zero bytes are. What is far from UTF-8 was saved on Windows. */
+    /** ICU's guesses from the frequency of letters can outrank valid UTF-8, and would garble it. So only UTF-8 and UTF-16 count. */
     private static Charset encodingOf(byte[] content) {
-        int[] zeros = new int[2];
-        int length = Math.min(content.length, HEAD_BYTES);
-        IntStream.range(0, length).filter(at -> content[at] == 0).forEach(at -> zeros[at % 2]++);
-        if (length > 1 && (content[0] & content[1] & 0xFE) == 0xFE) {
-            return StandardCharsets.UTF_16;
-        }
-        if (Math.abs(zeros[0] - zeros[1]) > length / 4) {
-            return zeros[0] > zeros[1] ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_16LE;
-        }
-        String text = new String(content, UTF_8);
-        long broken = text.chars().filter(c -> c == '\uFFFD').count();
-        return broken > 0 && text.chars().noneMatch(c -> c > 0x7F && c != '\uFFFD' && c != '\uFEFF')
-                ? Charset.forName("windows-1252")
-                : UTF_8;
+        return Charset.forName(Stream.of(new CharsetDetector().setText(content).detectAll()).filter(match -> match.getName().matches("UTF-(?:8|16..)") && match.getConfidence() > NO_EVIDENCE).map(CharsetMatch::getName).findFirst().orElse("windows-1252"));
     }
 
     /** One JSON value, also below a title or inside a Markdown fence. */
@@ -288,8 +283,8 @@ public final class Upload {
                     }
 
                     @Override
-                    public Tally.Kind kindOf(Json record) {
-                        return Tally.Kind.BOOKKEEPING;
+                    public RecordCounts.Kind kindOf(Json record) {
+                        return RecordCounts.Kind.BOOKKEEPING;
                     }
 
                     @Override
@@ -340,7 +335,7 @@ public final class Upload {
         if (opening.isEmpty()) {
             return Hashes.sha256Hex(file.toString().getBytes(UTF_8));
         }
-        try (DigestInputStream input = new DigestInputStream(utf8.open(), Hashes.sha256())) {
+        try (DigestInputStream input = new DigestInputStream(utf8.open(), DigestUtils.getSha256Digest())) {
             input.transferTo(OutputStream.nullOutputStream());
             return HexFormat.of().formatHex(input.getMessageDigest().digest());
         }

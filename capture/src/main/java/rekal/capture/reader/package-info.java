@@ -1,8 +1,12 @@
 /**
- * Turns agents' transcripts into neutral events.
+ * The contract between a capture and an agent, and the kinds of file that agents write.
  *
- * <p>A reader finds its agent's files and streams their events from a cursor of its own. It neither redacts nor
- * deduplicates, and knows nothing of repositories or the ledger.
+ * <p>An {@link rekal.capture.reader.AgentReader} finds its transcripts and streams their events from a saved position.
+ * It does not redact, and knows nothing of the ledger. It can build on {@link rekal.capture.reader.JsonLines} for a log
+ * that grows, {@link rekal.capture.reader.WholeRecords} for a file that is rewritten, and
+ * {@link rekal.capture.reader.Sqlite} for a database.
+ *
+ * <p>May use {@code capture}, {@code capture.json}, {@code capture.session} and {@code capture.text}.
  */
 @NullMarked
 package rekal.capture.reader;

@@ -3,7 +3,7 @@ package rekal.capture.redact;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import rekal.capture.store.SafeFiles;
+import rekal.capture.text.Resources;
 
 /** The tables that say what a secret is: files beside this class, with a tab between columns and {@code #} before a comment. */
 final class DataTable {
@@ -13,7 +13,7 @@ final class DataTable {
 
     static List<List<String>> rows(String file) {
         List<List<String>> rows = new ArrayList<>();
-        for (String line : SafeFiles.resource(DataTable.class, file).split("\n")) {
+        for (String line : Resources.text(DataTable.class, file).split("\n")) {
             if (!line.startsWith("#")) {
                 rows.add(List.of(line.split("\t")));
             }

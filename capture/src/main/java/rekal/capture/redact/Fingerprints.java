@@ -3,8 +3,8 @@ package rekal.capture.redact;
 import java.util.List;
 
 /** Recognises some secrets in any text, without holding them. {@link ForgottenSecrets} stores them. */
-public final class Fingerprints {
-    public static final Fingerprints NONE = new Fingerprints(List.of());
+final class Fingerprints {
+    static final Fingerprints NONE = new Fingerprints(List.of());
 
     /** A polynomial hash of so many characters, which can roll over a text. */
     record Print(int length, long base, long hash) {

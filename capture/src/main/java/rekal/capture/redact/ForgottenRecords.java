@@ -1,10 +1,14 @@
 package rekal.capture.redact;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.UUID;
+import org.apiguardian.api.API;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
@@ -13,6 +17,7 @@ import rekal.capture.store.SafeFiles;
  * The records that a user has forgotten in any of their clones, by hashes of their keys. A new clone captures the transcripts afresh,
  * and an older backup has the text too; by this list neither shares it.
  */
+@API(status = INTERNAL)
 public record ForgottenRecords(Path home) {
     private static final String WHOLE = "whole ";
 
@@ -21,14 +26,14 @@ public record ForgottenRecords(Path home) {
     }
 
     /** {@code whole} are those that lost all their text, among the {@code keys} of all that lost any. */
-    public void add(Collection<String> keys, Collection<String> whole) {
+    public void add(Collection<UUID> keys, Collection<UUID> whole) {
         if (keys.isEmpty()) {
             return;
         }
         try (FileMutex.Held _ = ForgottenSecrets.lockState(home)) {
             Set<String> lines =
                     new LinkedHashSet<>(SafeFiles.read(file()).lines().toList());
-            keys.forEach(key -> lines.add(lineOf(key)));
+            keys.forEach(key -> lines.add(lineOf(key.toString())));
             whole.forEach(key -> lines.add(lineOf(WHOLE + key)));
             ForgottenSecrets.writePrivately(file(), String.join("\n", lines) + "\n");
         }
@@ -44,11 +49,11 @@ public record ForgottenRecords(Path home) {
 
     /** The list at one moment. */
     public record Known(Set<String> lines) {
-        public boolean lostText(String key) {
-            return lines.contains(lineOf(key));
+        public boolean lostText(UUID key) {
+            return lines.contains(lineOf(key.toString()));
         }
 
-        public boolean lostAll(String key) {
+        public boolean lostAll(UUID key) {
             return lines.contains(lineOf(WHOLE + key));
         }
     }

@@ -1,6 +1,7 @@
 package rekal.capture.redact;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.Blake3;
+import org.apiguardian.api.API;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
@@ -31,9 +33,9 @@ import rekal.capture.store.Store;
  * <p>A list has a line {@code LENGTH NONCE MASKED} for each secret, and a line {@code key NONCE CHECK} by which a key is known to be
  * the one that masked it. Hold the store's lock to change one.
  */
+@API(status = INTERNAL)
 public record ForgottenSecrets(Store store, Path home) {
     private static final int KEY_BYTES = 32;
-    private static final String FILE = "forgotten";
 
     /** One secret. {@code check} is empty if an earlier release wrote it, and nobody has vouched for its key since. */
     private record Entry(int length, String nonce, long masked, String check) {
@@ -58,14 +60,13 @@ public record ForgottenSecrets(Store store, Path home) {
     }
 
     public static boolean exist(Store store) {
-        return Files.exists(store.folder().resolve(FILE));
+        return Files.exists(store.forgottenSecrets());
     }
 
     /** Those of the store that the key in one of some home folders unmasks. */
     static Fingerprints ofStore(Store store, List<Path> homes) {
         return new Fingerprints(homes.stream()
-                .flatMap(home -> new ForgottenSecrets(store, home)
-                        .unmasked(store.folder().resolve(FILE)).stream())
+                .flatMap(home -> new ForgottenSecrets(store, home).unmasked(store.forgottenSecrets()).stream())
                 .toList());
     }
 
@@ -184,7 +185,7 @@ public record ForgottenSecrets(Store store, Path home) {
 
     /** The store's, then the user's. */
     private List<Path> lists() {
-        return List.of(store.folder().resolve(FILE), stateFolder(home).resolve(FILE));
+        return List.of(store.forgottenSecrets(), stateFolder(home).resolve("forgotten"));
     }
 
     private Path keyFile() {

@@ -1,5 +1,7 @@
 package rekal.capture.redact;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
@@ -11,6 +13,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -18,6 +21,7 @@ import rekal.capture.git.Settings;
 import rekal.capture.store.Store;
 
 /** Replaces secrets with a mark, and the home folder with {@code ~}. Immutable, and safe for many threads. */
+@API(status = INTERNAL)
 public final class Redactor {
     public static final String MARK = "[REDACTED]";
 

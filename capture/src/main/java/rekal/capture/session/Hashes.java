@@ -1,15 +1,16 @@
 package rekal.capture.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.UUID;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apiguardian.api.API;
 
 /** The hashes that the ledger stores. Changing one changes the ledger's format. */
+@API(status = INTERNAL)
 public final class Hashes {
     private Hashes() {}
 
@@ -42,14 +43,6 @@ public final class Hashes {
     }
 
     public static String sha256Hex(byte[] content) {
-        return HexFormat.of().formatHex(sha256().digest(content));
-    }
-
-    public static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException cause) {
-            throw new AssertionError("every JDK has SHA-256", cause);
-        }
+        return DigestUtils.sha256Hex(content);
     }
 }

@@ -1,8 +1,12 @@
 package rekal.capture.session;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.List;
+import org.apiguardian.api.API;
 
 /** Makes a title of any text. */
+@API(status = INTERNAL)
 public final class Titles {
     private static final int MAX_LENGTH = 100;
 

@@ -1,5 +1,8 @@
 package rekal.capture.session;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param edit whether the tool changes that file
  * @param folder where a command starts, or what another call with no path works on, if the transcript tells; else empty
  */
+@API(status = INTERNAL)
 public record ToolUse(
         String tool, @Nullable String path, @Nullable String command, boolean edit, Written written, String folder) {
     public ToolUse(String tool, @Nullable String path, @Nullable String command, boolean edit, Written written) {

@@ -1,5 +1,7 @@
 package rekal.capture.store;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -11,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 
 /**
@@ -20,6 +23,7 @@ import rekal.capture.RekalException;
  * <p>Closing any descriptor of a file drops all of a process's locks on it, so the threads of one process take turns
  * before they open the file, even for a shared lock.
  */
+@API(status = INTERNAL)
 public final class FileMutex {
     /** A lock that is held. */
     public interface Held extends AutoCloseable {
@@ -27,15 +31,24 @@ public final class FileMutex {
         void close();
     }
 
+    private record Holder(Thread thread, int rank) {}
+
     private static final Map<Path, Semaphore> IN_THIS_PROCESS = new ConcurrentHashMap<>();
-    private static final Map<Path, Thread> HOLDERS = new ConcurrentHashMap<>();
+    private static final Map<Path, Holder> HOLDERS = new ConcurrentHashMap<>();
     private static final Duration FOREVER = Duration.ofDays(365);
     private static final int POLL_MILLIS = 5;
 
     private final Path file;
+    private final int rank;
 
+    /** One outside the store, which comes after all of the store's in their order. */
     public FileMutex(Path file) {
+        this(file, Integer.MAX_VALUE);
+    }
+
+    FileMutex(Path file, int rank) {
         this.file = file;
+        this.rank = rank;
     }
 
     public Held exclusive() {
@@ -52,20 +65,27 @@ public final class FileMutex {
     }
 
     private Optional<Held> acquire(boolean shared, Duration patience) {
-        if (Thread.currentThread().equals(HOLDERS.get(file))) {
+        Holder holder = HOLDERS.get(file);
+        if (holder != null && holder.thread().equals(Thread.currentThread())) {
             if (shared) {
                 return Optional.of(() -> {});
             }
             throw new RekalException(
                     "this call writes to the store, so it cannot be made from within another call's callback.");
         }
+        assert isInOrder() : file + " is taken after a lock that comes later in Store.Lock";
         return awaitTurn(shared, patience).map(held -> {
-            HOLDERS.put(file, Thread.currentThread());
+            HOLDERS.put(file, new Holder(Thread.currentThread(), rank));
             return () -> {
                 HOLDERS.remove(file);
                 held.close();
             };
         });
+    }
+
+    private boolean isInOrder() {
+        return HOLDERS.values().stream()
+                .noneMatch(holder -> holder.thread().equals(Thread.currentThread()) && holder.rank() > rank);
     }
 
     private Optional<Held> awaitTurn(boolean shared, Duration patience) {

@@ -2,9 +2,9 @@ package rekal.capture.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -18,11 +18,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.IoSteps;
 import rekal.capture.RekalException;
 
 /** File operations that leave either the old state or the new, also after a power cut. */
+@API(status = INTERNAL)
 public final class SafeFiles {
     private SafeFiles() {}
 
@@ -164,15 +166,6 @@ public final class SafeFiles {
         if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
             move(folder, aside);
             delete(aside);
-        }
-    }
-
-    /** A text that is bundled beside a class. */
-    public static String resource(Class<?> owner, String name) {
-        try (InputStream stream = requireNonNull(owner.getResourceAsStream(name), name)) {
-            return new String(stream.readAllBytes(), UTF_8);
-        } catch (IOException cause) {
-            throw RekalException.cannot("read rekal's own " + name, cause);
         }
     }
 }

@@ -1,8 +1,12 @@
 package rekal.capture.text;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.regex.Pattern;
+import org.apiguardian.api.API;
 
 /** Keeps text from steering a terminal. */
+@API(status = INTERNAL)
 public final class Terminal {
     private static final Pattern ESCAPE_SEQUENCE = Pattern.compile("\u001B\\[[0-9;?]{0,32}[A-Za-z]");
 

@@ -1,4 +1,9 @@
-/** One function for each place that users' text goes, which keeps it text there. */
+/**
+ * Plain helpers for text, which hold no state. Each place that users' text goes has one function here that keeps it
+ * text: a terminal, a shell, Markdown, and an agent's context.
+ *
+ * <p>May use {@code capture}.
+ */
 @NullMarked
 package rekal.capture.text;
 

@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import rekal.capture.IoSteps;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
+import rekal.capture.session.TitleKind;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
@@ -46,7 +47,7 @@ class SchemaTest {
         try (Ledger ledger = Ledger.forWriting(store)) {
             for (int number = 0; number < 3; number++) {
                 Batch batch = new Batch();
-                batch.add(Table.TITLE_RECORDS, "session", 0, "Title " + number);
+                batch.add(NewRows.title("session", TitleKind.OPENING, "Title " + number));
                 batch.commit(ledger, "checkpoint", Instant.now());
             }
         }

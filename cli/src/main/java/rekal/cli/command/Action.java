@@ -1,8 +1,5 @@
 package rekal.cli.command;
 
-import java.util.Arrays;
-import java.util.List;
-import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
@@ -36,26 +33,5 @@ abstract class Action {
             throw new RekalException(option + " must be " + least + " or more.");
         }
         return value;
-    }
-
-    /** The constant that a user's word names. */
-    static <E extends Enum<E>> E oneOf(E[] constants, String word, String option) {
-        List<String> names = names(constants);
-        return constants[names.indexOf(oneOf(names, word, option))];
-    }
-
-    /** As users write them. */
-    static List<String> names(Enum<?>[] constants) {
-        return Arrays.stream(constants)
-                .map(constant -> constant.name().toLowerCase(Locale.ROOT).replace('_', '-'))
-                .toList();
-    }
-
-    static String oneOf(List<String> choices, String word, String option) {
-        return choices.stream()
-                .filter(word::equalsIgnoreCase)
-                .findFirst()
-                .orElseThrow(() -> new RekalException(
-                        option + " is one of " + String.join(", ", choices) + "; not '" + word + "'."));
     }
 }

@@ -1,14 +1,15 @@
 package rekal.cli.command;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
+import rekal.cli.request.Choices;
 import rekal.engine.Rekal;
-import rekal.engine.agents.Registrar;
 import rekal.engine.agents.Registration;
 
 /** The part of {@code init} that tells agents about rekal. */
@@ -17,8 +18,8 @@ final class AgentSetup {
             names = "--agent",
             paramLabel = "NAME",
             split = ",",
-            description =
-                    "Give this agent rekal's MCP server and a skill: claude-code, codex, gemini-cli, copilot-cli, cursor, opencode or kiro.")
+            completionCandidates = AgentNames.class,
+            description = "Give this agent rekal's MCP server and a skill: ${COMPLETION-CANDIDATES}.")
     List<String> names = new ArrayList<>();
 
     @Option(names = "--shared", description = "With --agent: write files to commit for the team, tracked ones too.")
@@ -29,25 +30,34 @@ final class AgentSetup {
             description = "Set up every agent that is found, without asking.")
     boolean yes;
 
-    /** The agents that were named. "claude" will do for claude-code. */
+    /** For the help, which alone lists them. */
+    static final class AgentNames implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Rekal.registrableAgents().iterator();
+        }
+    }
+
+    /** The agents that were named. */
     List<String> named() {
         if (shared && names.isEmpty()) {
             throw new RekalException("--shared needs --agent NAME.");
         }
-        if (names.stream().anyMatch("aider"::equalsIgnoreCase)) {
-            throw new RekalException(
-                    "Aider has neither MCP nor skills. Plain 'rekal init' captures its conversations.");
+        return names.stream().map(AgentSetup::agentCalled).distinct().toList();
+    }
+
+    /** The first word of an agent's name will do. */
+    private static String agentCalled(String given) {
+        String name = given.toLowerCase(Locale.ROOT);
+        List<String> known = Rekal.registrableAgents();
+        if (!known.contains(name) && !name.equals("import") && Rekal.agents().contains(name)) {
+            throw new RekalException(Character.toUpperCase(name.charAt(0)) + name.substring(1)
+                    + " has neither MCP nor skills. Plain 'rekal init' captures its conversations.");
         }
-        return names.stream()
-                .map(name -> Action.oneOf(
-                        Registrar.agents(),
-                        Registrar.agents().stream()
-                                .filter(agent -> agent.startsWith(name.toLowerCase(Locale.ROOT) + "-"))
-                                .findFirst()
-                                .orElse(name),
-                        "--agent"))
-                .distinct()
-                .toList();
+        return known.stream()
+                .filter(agent -> agent.startsWith(name + "-"))
+                .findFirst()
+                .orElseGet(() -> Choices.oneOf(known, given, "--agent"));
     }
 
     List<Registration> run(Rekal rekal, Console console, boolean quiet) {

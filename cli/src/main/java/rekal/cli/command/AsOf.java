@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
 import rekal.cli.output.Console;
+import rekal.cli.request.Times;
 import rekal.engine.Rekal;
 
 /** The option that leaves out all that came after a moment. */

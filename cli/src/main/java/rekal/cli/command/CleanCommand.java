@@ -1,10 +1,10 @@
 package rekal.cli.command;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import rekal.capture.json.Json;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.Rekal;
@@ -25,6 +25,8 @@ final class CleanCommand extends Action {
     @Option(names = "--json", description = "Print the outcome as JSON.")
     boolean json;
 
+    private record View(Path store, boolean ledgerKept) {}
+
     @Override
     int run(Invocation invocation, Console console) {
         try (Rekal rekal = invocation.open()) {
@@ -40,7 +42,7 @@ final class CleanCommand extends Action {
             rekal.unregister().forEach(console::note);
             boolean kept = rekal.clean(purge);
             if (json) {
-                console.json(Json.object("store", rekal.store(), "ledger_kept", kept));
+                console.json(new View(rekal.store(), kept));
             } else if (kept) {
                 console.print("The hooks are as they were. The ledger is still in "
                         + Text.safe(rekal.store().toString()) + "; 'rekal clean --purge' deletes it.");

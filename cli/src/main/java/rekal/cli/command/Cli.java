@@ -153,6 +153,7 @@ public final class Cli {
         }
         if (action.help) {
             console.print(parser.setSeparator(" ")
+                    .setInterpolateVariables(true)
                     .getUsageMessage(CommandLine.Help.Ansi.OFF)
                     .stripTrailing());
             return Action.DONE;

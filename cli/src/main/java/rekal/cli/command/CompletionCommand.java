@@ -9,10 +9,10 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import rekal.capture.session.Role;
-import rekal.capture.store.SafeFiles;
+import rekal.capture.text.Resources;
 import rekal.cli.output.Console;
+import rekal.cli.request.Choices;
 import rekal.engine.Rekal;
-import rekal.engine.agents.Registrar;
 import rekal.index.link.Code;
 import rekal.search.Mode;
 import rekal.search.report.Period;
@@ -33,8 +33,8 @@ final class CompletionCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         Map<String, CommandLine> commands = Cli.everything().getSubcommands();
-        String script = SafeFiles.resource(CompletionCommand.class, "completion.sh")
-                + SafeFiles.resource(CompletionCommand.class, "completion." + oneOf(SHELLS, shell, "SHELL"));
+        String script = Resources.text(CompletionCommand.class, "completion.sh")
+                + Resources.text(CompletionCommand.class, "completion." + Choices.oneOf(SHELLS, shell, "SHELL"));
         Map<String, List<String>> options = new LinkedHashMap<>();
         commands.forEach((name, command) -> options.put(
                 name,
@@ -56,14 +56,14 @@ final class CompletionCommand extends Action {
                 Map.entry("model.model", List.of("download", "use")),
                 Map.entry("model.download | model.use", List.of("nomic", "minilm")),
                 Map.entry("completion.completion", SHELLS),
-                Map.entry("*.--agent", Registrar.agents()),
+                Map.entry("*.--agent", Rekal.registrableAgents()),
                 Map.entry("*.--source", Rekal.agents()),
                 Map.entry("*.--actor", List.of("human", "agent")),
                 Map.entry("*.--format", ExportCommand.FORMATS),
-                Map.entry("*.--role", names(Role.values())),
-                Map.entry("*.--mode", names(Mode.values())),
-                Map.entry("*.--state", names(Code.State.values())),
-                Map.entry("*.--period", names(Period.values()))));
+                Map.entry("*.--role", Choices.names(Role.values())),
+                Map.entry("*.--mode", Choices.names(Mode.values())),
+                Map.entry("*.--state", Choices.names(Code.State.values())),
+                Map.entry("*.--period", Choices.names(Period.values()))));
     }
 
     private static String cases(Map<String, List<String>> words) {

@@ -6,7 +6,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
-import rekal.capture.Shell;
+import rekal.capture.text.Shell;
 import rekal.cli.output.Console;
 import rekal.cli.output.SearchText;
 import rekal.cli.output.Style;

@@ -5,7 +5,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.cli.output.Console;
-import rekal.cli.output.SnapshotViews;
+import rekal.cli.output.SnapshotText;
+import rekal.cli.view.DiffView;
 import rekal.engine.Rekal;
 import rekal.engine.snapshot.Difference;
 
@@ -41,11 +42,11 @@ final class DiffCommand extends Action {
             difference = rekal.snapshots().diff(from, to);
         }
         if (json) {
-            console.json(SnapshotViews.of(difference));
+            console.json(DiffView.of(difference));
         } else if (difference.patch().isEmpty() && difference.sessions().isEmpty()) {
             console.note("nothing was said or changed in between.");
         } else {
-            console.page(SnapshotViews.lines(difference, console));
+            console.page(SnapshotText.lines(difference, console));
         }
         return DONE;
     }

@@ -1,11 +1,11 @@
 package rekal.cli.command;
 
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import rekal.capture.json.Json;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.Rekal;
@@ -31,6 +31,8 @@ final class DigestCommand extends Action {
     @Option(names = "--json", description = "Print the digest as JSON.")
     boolean json;
 
+    private record View(String sessionId, int sourceTokens, int tokens, String text, List<Integer> turns) {}
+
     @Override
     int run(Invocation invocation, Console console) {
         Optional<Digest> found;
@@ -43,16 +45,11 @@ final class DigestCommand extends Action {
         found.ifPresentOrElse(
                 digest -> {
                     if (json) {
-                        console.json(Json.object(
-                                "session_id",
+                        console.json(new View(
                                 digest.sessionId(),
-                                "source_tokens",
                                 digest.sourceTokens(),
-                                "tokens",
                                 digest.tokens(),
-                                "text",
                                 digest.text(),
-                                "turns",
                                 digest.turns()));
                     } else {
                         console.page(Text.safe(digest.text()).lines().toList());

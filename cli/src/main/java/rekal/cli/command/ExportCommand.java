@@ -2,10 +2,6 @@ package rekal.cli.command;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -17,10 +13,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
-import rekal.capture.json.Json;
-import rekal.capture.store.SafeFiles;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
+import rekal.cli.request.Choices;
 import rekal.engine.Rekal;
 import rekal.engine.share.Exports;
 
@@ -66,11 +61,15 @@ final class ExportCommand extends Action {
     @Option(names = "--json", description = "With --out: print the outcome as JSON.")
     boolean json;
 
+    private record ParquetView(String format, Path path, Map<String, Long> tables) {}
+
+    private record FileView(String format, Path path) {}
+
     @Override
     int run(Invocation invocation, Console console) {
         String kind = format == null
                 ? impliedFormat()
-                : oneOf(FORMATS, format.equals("md") ? "markdown" : format, "--format");
+                : Choices.oneOf(FORMATS, format.equals("md") ? "markdown" : format, "--format");
         if (kind.equals("markdown") != (target != null)) {
             throw new RekalException(
                     target == null
@@ -89,7 +88,7 @@ final class ExportCommand extends Action {
                 Map<String, Long> tables = exports.parquet(path, name);
                 tell(
                         console,
-                        Json.object("format", kind, "path", path, "tables", tables),
+                        new ParquetView(kind, path, tables),
                         Text.count(tables.getOrDefault("turns", 0L), "turn") + " of "
                                 + Text.count(tables.getOrDefault("sessions", 0L), "session"),
                         path);
@@ -101,12 +100,18 @@ final class ExportCommand extends Action {
                     return NOTHING;
                 }
                 write(
+                        exports,
                         path,
                         kind,
                         console,
                         lines -> Text.safe(text.get()).lines().forEach(lines));
             } else {
-                write(path, kind, console, lines -> exports.jsonLines(line -> lines.accept(Text.escaped(line))));
+                write(
+                        exports,
+                        path,
+                        kind,
+                        console,
+                        lines -> exports.jsonLines(line -> lines.accept(Text.escaped(line))));
             }
             return DONE;
         }
@@ -122,8 +127,8 @@ final class ExportCommand extends Action {
         };
     }
 
-    /** A file is written aside and readable by its owner alone, so that a failure leaves the last backup whole. */
-    private void write(@Nullable Path file, String kind, Console console, Consumer<Consumer<String>> source) {
+    private void write(
+            Exports exports, @Nullable Path file, String kind, Console console, Consumer<Consumer<String>> source) {
         if (file == null) {
             source.accept(console::print);
             if (!console.flush()) {
@@ -131,33 +136,13 @@ final class ExportCommand extends Action {
             }
             return;
         }
-        try {
-            boolean special = Files.exists(file) && !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS);
-            Path aside = special
-                    ? file
-                    : Files.createTempFile(SafeFiles.createFolder(file.resolveSibling("")), ".rekal-", ".tmp");
-            try (PrintWriter writer = new PrintWriter(Files.newBufferedWriter(aside))) {
-                source.accept(line -> writer.append(line).append('\n'));
-                if (writer.checkError()) {
-                    throw new IOException("is the disk full?");
-                }
-                if (!special) {
-                    SafeFiles.move(aside, file);
-                }
-            } finally {
-                if (!special) {
-                    Files.deleteIfExists(aside);
-                }
-            }
-            tell(
-                    console,
-                    Json.object("format", kind, "path", file),
-                    Text.grouped(Math.ceilDiv(Files.size(file), 1000)) + " KB"
-                            + (kind.equals("jsonl") ? ", every session included," : ""),
-                    file);
-        } catch (IOException cause) {
-            throw RekalException.cannot("write " + file, cause);
-        }
+        exports.toFile(file, source);
+        tell(
+                console,
+                new FileView(kind, file),
+                Text.grouped(Math.ceilDiv(file.toFile().length(), 1000)) + " KB"
+                        + (kind.equals("jsonl") ? ", every session included," : ""),
+                file);
     }
 
     private void tell(Console console, Object view, String what, Path path) {

@@ -3,6 +3,7 @@ package rekal.cli.command;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -10,8 +11,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
-import rekal.capture.json.Json;
-import rekal.capture.ledger.Ulid;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.Rekal;
@@ -56,6 +55,18 @@ final class ForgetCommand extends Action {
 
     @Option(names = "--json", description = "Print the outcome as JSON.")
     boolean json;
+
+    private record LostKeyView(int givenUp) {}
+
+    private record View(
+            int rows,
+            int turns,
+            Set<String> sessions,
+            List<String> transcripts,
+            List<String> snapshots,
+            List<String> sharedOn,
+            boolean otherClones,
+            List<String> notSearched) {}
 
     @Override
     int run(Invocation invocation, Console console) {
@@ -133,7 +144,7 @@ final class ForgetCommand extends Action {
         }
         forgetting.dropLostSecrets();
         if (json) {
-            console.json(Json.object("given_up", lost));
+            console.json(new LostKeyView(lost));
         } else {
             console.print("Gave up " + Text.count(lost, "forgotten secret") + ".");
         }
@@ -150,22 +161,14 @@ final class ForgetCommand extends Action {
 
     private void tell(Forgotten done, List<String> remotes, List<String> notSearched, Console console) {
         if (json) {
-            console.json(Json.object(
-                    "rows",
+            console.json(new View(
                     done.rows(),
-                    "turns",
                     done.turns(),
-                    "sessions",
                     done.sessions(),
-                    "transcripts",
                     done.transcripts(),
-                    "snapshots",
                     done.snapshots(),
-                    "shared_on",
                     remotes,
-                    "other_clones",
                     done.othersHold(),
-                    "not_searched",
                     notSearched));
             return;
         }
@@ -179,7 +182,7 @@ final class ForgetCommand extends Action {
             console.print("These copies remain:");
         }
         done.transcripts().forEach(file -> console.print("  transcript  " + Text.oneLine(file)));
-        done.snapshots().forEach(id -> console.print("  snapshot    " + Ulid.shorten(id)));
+        done.snapshots().forEach(id -> console.print("  snapshot    " + Rekal.shortId(id)));
         if (!done.snapshots().isEmpty()) {
             console.print("  'rekal freeze --delete ID...' deletes snapshots.");
         }

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
-import rekal.capture.json.Json;
 import rekal.cli.output.Console;
-import rekal.cli.output.SnapshotViews;
-import rekal.cli.output.Table;
 import rekal.cli.output.Text;
+import rekal.cli.output.TextTable;
+import rekal.cli.request.Times;
+import rekal.cli.view.SnapshotView;
 import rekal.engine.Rekal;
 import rekal.engine.snapshot.Frozen;
 import rekal.engine.snapshot.Snapshots;
@@ -48,6 +48,10 @@ final class FreezeCommand extends Action {
     @Option(names = "--json", description = "Print the snapshot, or the list, as JSON.")
     boolean json;
 
+    private record PrunedView(List<SnapshotView> pruned) {}
+
+    private record ListView(List<SnapshotView> snapshots) {}
+
     @Override
     int run(Invocation invocation, Console console) {
         if (Stream.of(list, prune != null, !delete.isEmpty(), !message.isEmpty())
@@ -66,16 +70,14 @@ final class FreezeCommand extends Action {
                         : rekal.snapshots().prune(past(prune, ZonedDateTime.now(console.zone())));
                 print(
                         console,
-                        Json.object(
-                                "pruned",
-                                deleted.stream().map(SnapshotViews::of).toList()),
+                        new PrunedView(SnapshotView.of(deleted)),
                         "Deleted " + Text.count(deleted.size(), "snapshot") + ".");
                 return DONE;
             }
             Frozen frozen = rekal.snapshots().freeze(message, () -> capture(rekal, console));
             print(
                     console,
-                    SnapshotViews.of(frozen),
+                    SnapshotView.of(frozen),
                     "Froze " + Text.count(frozen.files(), "file") + ". 'rekal thaw " + frozen.shortId()
                             + "' brings them back.");
             console.flush();
@@ -128,14 +130,13 @@ final class FreezeCommand extends Action {
 
     private int list(List<Frozen> snapshots, Console console) {
         if (json) {
-            console.json(Json.object(
-                    "snapshots", snapshots.stream().map(SnapshotViews::of).toList()));
+            console.json(new ListView(SnapshotView.of(snapshots)));
         } else if (snapshots.isEmpty()) {
             console.note("there is no snapshot yet. 'rekal freeze' takes one.");
         } else {
             boolean several =
                     snapshots.stream().map(Frozen::workTree).distinct().count() > 1;
-            Table table = new Table();
+            TextTable table = new TextTable();
             snapshots.forEach(frozen -> table.add(
                     frozen.shortId(),
                     console.dateTime(frozen.time()),

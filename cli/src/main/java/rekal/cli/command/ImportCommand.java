@@ -2,12 +2,12 @@ package rekal.cli.command;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
 import rekal.capture.ingest.Imported;
-import rekal.capture.json.Json;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.Rekal;
@@ -25,9 +25,20 @@ final class ImportCommand extends Action {
     @Option(names = "--json", description = "Print the outcome as JSON.")
     boolean json;
 
+    private record FileView(
+            String file,
+            @Nullable String format,
+            int sessions,
+            long turns,
+            int damagedRecords,
+            List<String> warnings,
+            @Nullable String error) {}
+
+    private record View(List<FileView> files) {}
+
     @Override
     int run(Invocation invocation, Console console) {
-        List<Object> outcomes = new ArrayList<>();
+        List<FileView> outcomes = new ArrayList<>();
         int sessions = 0;
         boolean failed = false;
         try (Rekal rekal = invocation.open()) {
@@ -39,45 +50,24 @@ final class ImportCommand extends Action {
                             ? rekal.importFrom(invocation.in(), warnings::add)
                             : rekal.importFrom(invocation.environment().resolve(file), warnings::add);
                     sessions += imported.sessions();
-                    outcomes.add(Json.object(
-                            "file",
+                    outcomes.add(new FileView(
                             file,
-                            "format",
                             imported.format(),
-                            "sessions",
                             imported.sessions(),
-                            "turns",
                             imported.turns(),
-                            "damaged_records",
                             imported.damaged(),
-                            "warnings",
                             warnings,
-                            "error",
                             null));
                     warnings.forEach(warning -> console.note(file + ": " + warning + "."));
                     tell(file, imported, console);
                 } catch (RekalException failure) {
                     failed = true;
-                    outcomes.add(Json.object(
-                            "file",
-                            file,
-                            "format",
-                            null,
-                            "sessions",
-                            0,
-                            "turns",
-                            0,
-                            "damaged_records",
-                            0,
-                            "warnings",
-                            warnings,
-                            "error",
-                            failure.getMessage()));
+                    outcomes.add(new FileView(file, null, 0, 0, 0, warnings, failure.getMessage()));
                     console.note(String.valueOf(failure.getMessage()));
                 }
             }
             if (json) {
-                console.json(Json.object("files", outcomes));
+                console.json(new View(outcomes));
             }
             if (sessions > 0) {
                 rekal.updateIndex(console.progress());

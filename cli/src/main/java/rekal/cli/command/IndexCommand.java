@@ -1,8 +1,8 @@
 package rekal.cli.command;
 
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import rekal.capture.json.Json;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.Rekal;
@@ -19,6 +19,15 @@ final class IndexCommand extends Action {
     @Option(names = "--json", description = "Print the outcome as JSON.")
     boolean json;
 
+    private record View(
+            long sessions,
+            int passages,
+            int embedded,
+            @Nullable String model,
+            int newVectors,
+            long tokens,
+            double embeddingSeconds) {}
+
     @Override
     int run(Invocation invocation, Console console) {
         try (Rekal rekal = invocation.open()) {
@@ -31,20 +40,13 @@ final class IndexCommand extends Action {
                         + status.model().note());
             }
             if (json) {
-                console.json(Json.object(
-                        "sessions",
+                console.json(new View(
                         status.sessions(),
-                        "passages",
                         status.passages(),
-                        "embedded",
                         status.embedded(),
-                        "model",
                         model,
-                        "new_vectors",
                         work.texts(),
-                        "tokens",
                         work.tokens(),
-                        "embedding_seconds",
                         work.took().toMillis() / 1000.0));
             } else {
                 console.print("Indexed " + Text.count(status.sessions(), "session") + " as "

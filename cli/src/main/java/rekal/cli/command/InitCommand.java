@@ -1,16 +1,17 @@
 package rekal.cli.command;
 
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import rekal.capture.ingest.CaptureReport;
-import rekal.capture.json.Json;
 import rekal.cli.output.Console;
-import rekal.cli.output.JsonViews;
 import rekal.cli.output.Text;
+import rekal.cli.view.StatusView;
 import rekal.engine.Rekal;
 import rekal.engine.agents.Registration;
 import rekal.engine.model.ModelStatus;
@@ -21,7 +22,7 @@ import rekal.engine.setup.HookState;
             "Set rekal up in this repository, and capture the transcripts already there.",
             "Installs git hooks beside your own. Returns as soon as keyword search works; vectors follow in the background. Safe to repeat."
         },
-        footer = {"  rekal init", "  rekal init --agent claude-code", "  rekal init --agent cursor --shared"})
+        footer = {"  rekal init", "  rekal init --agent NAME", "  rekal init --agent NAME --shared"})
 final class InitCommand extends Action {
     @Mixin
     AgentSetup agents = new AgentSetup();
@@ -32,6 +33,8 @@ final class InitCommand extends Action {
 
     @Option(names = "--json", description = "Print the outcome as JSON.")
     boolean json;
+
+    private record View(Path store, int captured, Map<String, Boolean> hooks, List<Registration> agents) {}
 
     @Override
     int run(Invocation invocation, Console console) {
@@ -75,18 +78,11 @@ final class InitCommand extends Action {
                 SyncCommand.offer(rekal, console);
             }
             if (json) {
-                console.json(Json.object(
-                        "store",
+                console.json(new View(
                         setup.store(),
-                        "captured",
                         capture == null ? 0 : capture.sessions(),
-                        "hooks",
-                        JsonViews.ofHooks(setup.hooks()),
-                        "agents",
-                        registered.stream()
-                                .map(done -> Json.object(
-                                        "agent", done.agent(), "files", done.files(), "notes", done.notes()))
-                                .toList()));
+                        StatusView.installed(setup.hooks()),
+                        registered));
             }
 
             return DONE;

@@ -9,9 +9,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import rekal.cli.output.Console;
-import rekal.cli.output.JsonViews;
 import rekal.cli.output.Style;
 import rekal.cli.output.Text;
+import rekal.cli.view.LogView;
 import rekal.engine.Rekal;
 import rekal.engine.recall.LogEntry;
 import rekal.index.link.Evidence;
@@ -40,7 +40,7 @@ final class LogCommand extends Action {
             entries = rekal.log(atLeast(1, limit, "-n"), asOf.resolve(rekal, console), console.progress());
         }
         if (json) {
-            console.json(JsonViews.ofLog(entries));
+            console.json(LogView.of(entries));
         } else if (entries.isEmpty()) {
             console.note(
                     asOf.point != null

@@ -13,7 +13,6 @@ import rekal.capture.RekalException;
 import rekal.cli.mcp.Commands;
 import rekal.cli.mcp.McpService;
 import rekal.cli.output.Console;
-import rekal.engine.setup.HookScript;
 
 @Command(
         description = {
@@ -36,7 +35,7 @@ final class McpCommand extends Action {
             throw new RekalException(environment.folder() + " is not a folder.");
         }
         Commands commands = environment
-                .variable(HookScript.LAUNCHER_VARIABLE)
+                .launcher()
                 .map(launcher -> Commands.launchedBy(launcher, environment))
                 .orElse(arguments -> here(arguments, environment, invocation));
         try {

@@ -10,8 +10,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
 import rekal.cli.output.Console;
-import rekal.cli.output.JsonViews;
-import rekal.cli.output.Table;
+import rekal.cli.output.TextTable;
+import rekal.cli.request.Choices;
+import rekal.cli.view.ModelView;
 import rekal.engine.Rekal;
 import rekal.engine.model.ModelStatus;
 import rekal.engine.model.Models;
@@ -53,7 +54,7 @@ final class ModelCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         Models models = Rekal.models(invocation.environment());
-        String verb = action == null ? "show" : oneOf(List.of("download", "use", "show"), action, "the action");
+        String verb = action == null ? "show" : Choices.oneOf(List.of("download", "use", "show"), action, "the action");
         ModelStatus status = switch (verb) {
             case "download" -> models.download(Optional.ofNullable(model), console.progress());
             case "use" ->
@@ -67,10 +68,10 @@ final class ModelCommand extends Action {
         };
         status.notices().forEach(console::note);
         if (json) {
-            console.json(JsonViews.of(status));
+            console.json(ModelView.of(status));
             return DONE;
         }
-        Table table = new Table()
+        TextTable table = new TextTable()
                 .add("in use", summary(status))
                 .add("cache", status.cache().toString());
         status.known()

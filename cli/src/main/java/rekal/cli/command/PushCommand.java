@@ -9,12 +9,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
-import rekal.capture.Shell;
-import rekal.capture.json.Json;
-import rekal.capture.ledger.Ulid;
+import rekal.capture.text.Shell;
 import rekal.cli.output.Console;
-import rekal.cli.output.Table;
 import rekal.cli.output.Text;
+import rekal.cli.output.TextTable;
 import rekal.engine.Rekal;
 import rekal.engine.share.Outgoing;
 
@@ -37,6 +35,17 @@ final class PushCommand extends Action {
 
     @Option(names = "--json", description = "Print what was sent as JSON.")
     boolean json;
+
+    private record PartView(String sessionId, String title, List<Integer> turns, int toolCalls) {}
+
+    private record View(
+            String remote,
+            String ref,
+            boolean dryRun,
+            boolean rewritten,
+            long turns,
+            long bytes,
+            List<PartView> sessions) {}
 
     @Override
     int run(Invocation invocation, Console console) {
@@ -68,30 +77,15 @@ final class PushCommand extends Action {
 
     private void tell(Outgoing outgoing, Console console) {
         if (json) {
-            console.json(Json.object(
-                    "remote",
+            console.json(new View(
                     outgoing.remote(),
-                    "ref",
                     outgoing.ref(),
-                    "dry_run",
                     dryRun,
-                    "rewritten",
                     outgoing.rewrites(),
-                    "turns",
                     outgoing.turns(),
-                    "bytes",
                     outgoing.bytes(),
-                    "sessions",
                     outgoing.sessions().stream()
-                            .map(part -> Json.object(
-                                    "session_id",
-                                    part.sessionId(),
-                                    "title",
-                                    part.title(),
-                                    "turns",
-                                    part.turns(),
-                                    "tool_calls",
-                                    part.calls()))
+                            .map(part -> new PartView(part.sessionId(), part.title(), part.turns(), part.calls()))
                             .toList()));
         } else if (dryRun && !outgoing.sessions().isEmpty()) {
             lines(outgoing).forEach(console::print);
@@ -128,11 +122,11 @@ final class PushCommand extends Action {
     }
 
     private static List<String> lines(Outgoing outgoing) {
-        Table table = new Table();
+        TextTable table = new TextTable();
         outgoing.sessions()
                 .forEach(part -> table.add(
                         "",
-                        Ulid.shorten(part.sessionId()),
+                        Rekal.shortId(part.sessionId()),
                         ranges(part.turns()),
                         Text.count(part.calls(), "tool call"),
                         (part.subagent() ? "subagent: " : "") + part.title()));

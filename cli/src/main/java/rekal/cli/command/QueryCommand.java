@@ -10,9 +10,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.ledger.UserQuery;
 import rekal.cli.output.Console;
-import rekal.cli.output.JsonViews;
 import rekal.cli.output.Style;
-import rekal.cli.output.Table;
+import rekal.cli.output.TextTable;
+import rekal.cli.view.JsonTimes;
 import rekal.engine.Rekal;
 
 @Command(
@@ -56,7 +56,7 @@ final class QueryCommand extends Action {
                 console.json(object(names, row));
             }
         } else {
-            Table table = new Table().add(names.toArray(String[]::new));
+            TextTable table = new TextTable().add(names.toArray(String[]::new));
             rows.forEach(row -> table.add(row.stream().map(QueryCommand::cell).toArray(String[]::new)));
             List<String> lines = table.lines();
             lines.set(0, console.styled(Style.BOLD, lines.getFirst()));
@@ -68,12 +68,12 @@ final class QueryCommand extends Action {
     private static Map<String, @Nullable Object> object(List<String> names, List<@Nullable Object> row) {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
         for (int column = 0; column < names.size(); column++) {
-            object.put(names.get(column), JsonViews.cell(row.get(column)));
+            object.put(names.get(column), JsonTimes.cell(row.get(column)));
         }
         return object;
     }
 
     private static String cell(@Nullable Object value) {
-        return value == null ? "NULL" : String.valueOf(JsonViews.cell(value));
+        return value == null ? "NULL" : String.valueOf(JsonTimes.cell(value));
     }
 }

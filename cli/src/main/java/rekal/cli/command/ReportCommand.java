@@ -2,7 +2,6 @@ package rekal.cli.command;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -10,17 +9,18 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
-import rekal.capture.json.Json;
 import rekal.cli.output.Console;
-import rekal.cli.output.ReportViews;
-import rekal.cli.output.Table;
+import rekal.cli.output.ReportText;
 import rekal.cli.output.Text;
+import rekal.cli.output.TextTable;
+import rekal.cli.request.Choices;
+import rekal.cli.view.ReportView;
+import rekal.cli.view.StandingView;
 import rekal.engine.Rekal;
 import rekal.engine.report.Reports;
 import rekal.engine.report.Standing;
 import rekal.search.report.Period;
 import rekal.search.report.Report;
-import rekal.search.report.ReportTables;
 
 @Command(
         description = {
@@ -67,6 +67,8 @@ final class ReportCommand extends Action {
     @Option(names = "--json", description = "Print the report as JSON.")
     boolean json;
 
+    private record StatusList(List<StandingView> subjects) {}
+
     @Override
     int run(Invocation invocation, Console console) {
         if (json && markdown) {
@@ -81,13 +83,14 @@ final class ReportCommand extends Action {
             Reports reports =
                     rekal.reports(out == null ? null : invocation.environment().resolve(out));
             if (action != null) {
-                return oneOf(List.of("check", "status"), action, "the action").equals("check")
+                return Choices.oneOf(List.of("check", "status"), action, "the action")
+                                .equals("check")
                         ? check(reports.check(author), console)
                         : status(reports.status(), console);
             }
             String label = period.toUpperCase(Locale.ROOT);
             Optional<Period> named = Period.ofLabel(label);
-            if (named.isEmpty() && names(Period.values()).stream().noneMatch(period::equalsIgnoreCase)) {
+            if (named.isEmpty() && Choices.names(Period.values()).stream().noneMatch(period::equalsIgnoreCase)) {
                 throw new RekalException(
                         "--period is week, month, quarter or year, or one such as 2026-Q1 or 2026-03; not '" + period
                                 + "'.");
@@ -95,21 +98,17 @@ final class ReportCommand extends Action {
             rekal.settle().ifPresent(console::note);
             Report report = reports.run(
                     author,
-                    named.orElseGet(() -> oneOf(Period.values(), period, "--period")),
+                    named.orElseGet(() -> Choices.oneOf(Period.values(), period, "--period")),
                     named.isPresent() ? label : null,
                     console.progress());
             if (json) {
-                console.json(ReportViews.of(report));
+                console.json(ReportView.of(report));
             } else if (report.periods().isEmpty()) {
                 console.note("there is no commit or session" + (author == null ? "" : " of " + author)
                         + (named.isPresent() ? " in " + label : "") + " to report on.");
             } else {
                 console.page(
-                        markdown
-                                ? Text.safe(ReportTables.markdown(report))
-                                        .lines()
-                                        .toList()
-                                : ReportViews.lines(report, console));
+                        markdown ? Text.safe(report.markdown()).lines().toList() : ReportText.lines(report, console));
             }
             if (report.partial() > 0) {
                 console.note(
@@ -120,13 +119,18 @@ final class ReportCommand extends Action {
     }
 
     private int check(Standing standing, Console console) {
-        Map<String, @Nullable Object> view = ReportViews.of(standing);
+        StandingView view = StandingView.of(standing);
         if (json) {
             console.json(view);
         } else {
             console.print(standing.state().name());
-            Stream.of("status", "last_sha", "last_analyzed", "new_commits")
-                    .forEach(name -> console.print(Text.oneLine(name + "=" + view.get(name))));
+            Stream.of(
+                            "status=" + view.status(),
+                            "last_sha=" + view.lastSha(),
+                            "last_analyzed=" + view.lastAnalyzed(),
+                            "new_commits=" + view.newCommits())
+                    .map(Text::oneLine)
+                    .forEach(console::print);
         }
         if (standing.rewritten()) {
             console.note(
@@ -137,12 +141,11 @@ final class ReportCommand extends Action {
 
     private int status(List<Standing> subjects, Console console) {
         if (json) {
-            console.json(Json.object(
-                    "subjects", subjects.stream().map(ReportViews::of).toList()));
+            console.json(new StatusList(subjects.stream().map(StandingView::of).toList()));
         } else if (subjects.isEmpty()) {
             console.note("there is no report yet. 'rekal report' makes one.");
         } else {
-            Table table = new Table().add("subject", "status", "last commit", "analysed", "new commits");
+            TextTable table = new TextTable().add("subject", "status", "last commit", "analysed", "new commits");
             subjects.forEach(subject -> table.add(
                     subject.subject(),
                     subject.state() + (subject.rewritten() ? " (rewritten)" : ""),

@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import rekal.capture.json.Json;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.Rekal;
@@ -21,7 +20,7 @@ import rekal.engine.recall.Handover;
         footer = {
             "  rekal resume 01KH2M4Q7B9X",
             "  rekal resume 01KH2M4Q7B9X --turn 14",
-            "  codex \"$(rekal resume 81bc --brief)\""
+            "  rekal resume 81bc --brief | pbcopy"
         })
 final class ResumeCommand extends Action {
     @Parameters(paramLabel = "SESSION", description = "Any unique prefix of its id, or of the agent's own id for it.")
@@ -47,13 +46,7 @@ final class ResumeCommand extends Action {
         found.ifPresentOrElse(
                 handover -> {
                     if (json) {
-                        console.json(Json.object(
-                                "session_id",
-                                handover.sessionId(),
-                                "command",
-                                handover.command(),
-                                "brief",
-                                handover.brief()));
+                        console.json(handover);
                     } else {
                         console.print(
                                 Text.safe(requireNonNullElse(handover.command(), String.valueOf(handover.brief()))));

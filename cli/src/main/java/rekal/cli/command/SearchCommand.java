@@ -3,15 +3,11 @@ package rekal.cli.command;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -22,13 +18,13 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
-import rekal.capture.session.Role;
 import rekal.cli.output.Budget;
 import rekal.cli.output.Console;
-import rekal.cli.output.JsonViews;
 import rekal.cli.output.SearchText;
+import rekal.cli.request.Choices;
+import rekal.cli.request.FilterWords;
+import rekal.cli.view.SearchView;
 import rekal.engine.Rekal;
-import rekal.index.link.Code;
 import rekal.search.Filters;
 import rekal.search.Mode;
 import rekal.search.SearchRequest;
@@ -56,57 +52,8 @@ final class SearchCommand extends Action {
             description = "Show at most N sessions (default: 5).")
     int limit = SearchRequest.DEFAULT_LIMIT;
 
-    @Option(
-            names = "--file",
-            paramLabel = "PATH|GLOB",
-            description = "Sessions that changed this file, or one in this folder.")
-    @Nullable
-    String file;
-
-    @Option(names = "--commit", paramLabel = "REV", description = "Sessions that made this commit.")
-    @Nullable
-    String commit;
-
-    @Option(
-            names = "--author",
-            paramLabel = "EMAIL",
-            description = "Sessions of this author; a part of the address will do.")
-    @Nullable
-    String author;
-
-    @Option(names = "--actor", paramLabel = "ACTOR", description = "human, or agent for subagents and headless runs.")
-    @Nullable
-    String actor;
-
-    @Option(
-            names = "--source",
-            paramLabel = "AGENT",
-            description = "claude-code, codex, gemini-cli, copilot-cli, cursor, opencode, kiro, aider or import.")
-    @Nullable
-    String source;
-
-    @Option(names = "--branch", paramLabel = "BRANCH", description = "Sessions that worked on this branch.")
-    @Nullable
-    String branch;
-
-    @Option(names = "--role", paramLabel = "ROLE", description = "Only human, assistant, plan or summary turns.")
-    @Nullable
-    String role;
-
-    @Option(names = "--since", paramLabel = "TIME", description = "Only turns from then on: 2026-03-01, yesterday, 3d.")
-    @Nullable
-    String since;
-
-    @Option(names = "--until", paramLabel = "TIME", description = "Only turns up to then; a day counts whole.")
-    @Nullable
-    String until;
-
-    @Option(
-            names = "--state",
-            paramLabel = "STATE",
-            description = "Sessions whose code is alive, in-progress, reverted, replaced or abandoned.")
-    @Nullable
-    String state;
+    @Mixin
+    FilterWords filters = new FilterWords();
 
     @Option(
             names = "--repo",
@@ -154,9 +101,9 @@ final class SearchCommand extends Action {
     private SearchRequest request(Rekal rekal, Console console, @Nullable Instant known) {
         return new SearchRequest(
                 String.join(" ", words).strip(),
-                oneOf(Mode.values(), mode, "--mode"),
+                Choices.oneOf(Mode.values(), mode, "--mode"),
                 atLeast(1, limit, "-n"),
-                filters(rekal, console, known));
+                filters.parse(rekal, known, console::zone));
     }
 
     private static SearchResult search(Rekal rekal, SearchRequest request, @Nullable Instant known, Console console) {
@@ -210,7 +157,7 @@ final class SearchCommand extends Action {
 
     private void print(SearchResult result, Console console) {
         if (json) {
-            console.json(JsonViews.of(result, explain));
+            console.json(SearchView.of(result, explain));
         } else {
             new SearchText(console, explain).print(result);
         }
@@ -221,32 +168,6 @@ final class SearchCommand extends Action {
                 + (word.applied()
                         ? "; searched for '" + word.meant() + "'."
                         : ". Did you mean '" + word.meant() + "'?");
-    }
-
-    private Filters filters(Rekal rekal, Console console, @Nullable Instant known) {
-        ZonedDateTime now = since == null && until == null
-                ? Instant.EPOCH.atZone(ZoneOffset.UTC)
-                : ZonedDateTime.now(console.zone());
-        return new Filters(
-                file == null ? null : rekal.path(file),
-                commit == null ? null : rekal.commit(commit),
-                author,
-                actor == null ? null : oneOf(List.of("human", "agent"), actor, "--actor"),
-                source == null ? null : oneOf(Rekal.agents(), source, "--source"),
-                branch,
-                role == null ? null : oneOf(Role.values(), role, "--role"),
-                since == null ? null : Times.parse(since, "--since", now).first(),
-                Stream.of(
-                                until == null
-                                        ? null
-                                        : Times.parse(until, "--until", now).last(),
-                                known)
-                        .filter(Objects::nonNull)
-                        .min(Comparator.naturalOrder())
-                        .orElse(null),
-                state == null
-                        ? null
-                        : oneOf(Code.State.values(), state.replace('_', '-').replace(' ', '-'), "--state"));
     }
 
     private static String advice(Rekal rekal, SearchRequest request) {

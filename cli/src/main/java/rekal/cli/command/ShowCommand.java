@@ -11,9 +11,10 @@ import rekal.capture.RekalException;
 import rekal.capture.session.Role;
 import rekal.cli.output.Console;
 import rekal.cli.output.ConversationText;
-import rekal.cli.output.JsonViews;
 import rekal.cli.output.Style;
 import rekal.cli.output.Text;
+import rekal.cli.request.Choices;
+import rekal.cli.view.ConversationView;
 import rekal.engine.Rekal;
 import rekal.engine.recall.Conversation;
 import rekal.engine.recall.ShowRequest;
@@ -80,7 +81,7 @@ final class ShowCommand extends Action {
                     atLeast(0, context, "--context"),
                     atLeast(0, offset, "--offset"),
                     most,
-                    role == null ? null : oneOf(Role.values(), role, "--role"),
+                    role == null ? null : Choices.oneOf(Role.values(), role, "--role"),
                     full,
                     asOf.resolve(rekal, console));
             rekal.settle().ifPresent(console::note);
@@ -92,7 +93,7 @@ final class ShowCommand extends Action {
         }
         Conversation conversation = found.get();
         if (json) {
-            console.json(JsonViews.of(conversation, full));
+            console.json(ConversationView.of(conversation, full));
             return DONE;
         }
         if (asOf.point != null

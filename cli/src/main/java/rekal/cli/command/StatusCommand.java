@@ -6,9 +6,9 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.cli.output.Console;
-import rekal.cli.output.JsonViews;
-import rekal.cli.output.Table;
 import rekal.cli.output.Text;
+import rekal.cli.output.TextTable;
+import rekal.cli.view.StatusView;
 import rekal.engine.Rekal;
 import rekal.engine.Status;
 import rekal.engine.setup.HookState;
@@ -27,14 +27,14 @@ final class StatusCommand extends Action {
             status = rekal.status();
         }
         if (json) {
-            console.json(JsonViews.of(status));
+            console.json(StatusView.of(status));
             return DONE;
         }
         List<String> hooks = status.hooks().stream()
                 .filter(HookState::installed)
                 .map(state -> state.hook().fileName())
                 .toList();
-        Table table = new Table()
+        TextTable table = new TextTable()
                 .add("store", status.store().toString())
                 .add(
                         "captured",

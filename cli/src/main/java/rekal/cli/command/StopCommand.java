@@ -2,7 +2,6 @@ package rekal.cli.command;
 
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import rekal.capture.json.Json;
 import rekal.cli.output.Console;
 import rekal.engine.Rekal;
 
@@ -16,12 +15,14 @@ final class StopCommand extends Action {
     @Option(names = "--json", description = "Print the outcome as JSON.")
     boolean json;
 
+    private record View(boolean stopped) {}
+
     @Override
     int run(Invocation invocation, Console console) {
         try (Rekal rekal = invocation.open()) {
             boolean stopped = rekal.stop();
             if (json) {
-                console.json(Json.object("stopped", stopped));
+                console.json(new View(stopped));
             } else {
                 console.print(stopped ? "The worker has stopped." : "No worker was running.");
             }

@@ -1,9 +1,9 @@
 package rekal.cli.command;
 
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
-import rekal.capture.json.Json;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.Rekal;
@@ -20,6 +20,9 @@ final class SyncCommand extends Action {
     @Option(names = "--json", description = "Print the outcome as JSON.")
     boolean json;
 
+    private record View(
+            String remote, int clones, int packs, int sessions, long turns, int forgotten, List<String> refused) {}
+
     @Override
     int run(Invocation invocation, Console console) {
         try (Rekal rekal = invocation.open()) {
@@ -32,20 +35,13 @@ final class SyncCommand extends Action {
         incoming.refused().forEach(pack -> console.note("refused " + pack + "."));
         String remote = Text.oneLine(incoming.remote());
         if (json) {
-            console.json(Json.object(
-                    "remote",
+            console.json(new View(
                     incoming.remote(),
-                    "clones",
                     incoming.clones(),
-                    "packs",
                     incoming.packs(),
-                    "sessions",
                     incoming.sessions(),
-                    "turns",
                     incoming.turns(),
-                    "forgotten",
                     incoming.forgotten(),
-                    "refused",
                     incoming.refused()));
         } else {
             console.print((incoming.sessions() > 0

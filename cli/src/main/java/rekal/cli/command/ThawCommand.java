@@ -11,8 +11,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
 import rekal.cli.output.Console;
-import rekal.cli.output.SnapshotViews;
+import rekal.cli.output.SnapshotText;
 import rekal.cli.output.Text;
+import rekal.cli.request.Times;
+import rekal.cli.view.ThawView;
 import rekal.engine.Rekal;
 import rekal.engine.snapshot.Frozen;
 import rekal.engine.snapshot.Snapshots;
@@ -83,7 +85,7 @@ final class ThawCommand extends Action {
             if (worktree == null && !dryRun && !thawed.changesNothing()) {
                 if (!consent.isGiven(
                         console,
-                        String.join("\n", SnapshotViews.changes(thawed, SnapshotViews.FEW)) + "\nRestore snapshot "
+                        String.join("\n", SnapshotText.changes(thawed, SnapshotText.FEW)) + "\nRestore snapshot "
                                 + found.get().shortId() + " of "
                                 + console.dateTime(found.get().time()) + "?")) {
                     return NOTHING;
@@ -100,11 +102,11 @@ final class ThawCommand extends Action {
 
     private void tell(Thawed thawed, Console console) {
         if (json) {
-            console.json(SnapshotViews.of(thawed, dryRun));
+            console.json(ThawView.of(thawed, dryRun));
             return;
         }
         if (dryRun) {
-            SnapshotViews.changes(thawed, Integer.MAX_VALUE).forEach(console::print);
+            SnapshotText.changes(thawed, Integer.MAX_VALUE).forEach(console::print);
         } else {
             thawed.skipped()
                     .forEach(

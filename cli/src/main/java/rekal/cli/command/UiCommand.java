@@ -5,7 +5,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
-import rekal.capture.json.Json;
 import rekal.cli.output.Console;
 import rekal.cli.ui.PageServer;
 import rekal.engine.Rekal;
@@ -28,6 +27,8 @@ final class UiCommand extends Action {
     @Option(names = "--json", description = "Print the address as JSON.")
     boolean json;
 
+    private record View(String url) {}
+
     @Override
     int run(Invocation invocation, Console console) {
         if (port < 0 || port > LAST_PORT) {
@@ -37,7 +38,7 @@ final class UiCommand extends Action {
             rekal.settle().ifPresent(console::note);
             try (PageServer server = new PageServer(rekal, console.zone(), port)) {
                 if (json) {
-                    console.json(Json.object("url", server.address()));
+                    console.json(new View(server.address()));
                 } else {
                     console.print(server.address());
                 }

@@ -1,9 +1,9 @@
 package rekal.cli.command;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import rekal.capture.json.Json;
-import rekal.capture.ledger.ChainHead;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.Rekal;
@@ -24,6 +24,15 @@ final class VerifyCommand extends Action {
     @Option(names = "--json", description = "Print the outcome as JSON.")
     boolean json;
 
+    private record View(
+            boolean valid,
+            long checkpoints,
+            List<String> problems,
+            long batches,
+            long rows,
+            int snapshots,
+            @Nullable String head) {}
+
     @Override
     int run(Invocation invocation, Console console) {
         Verification found;
@@ -31,20 +40,13 @@ final class VerifyCommand extends Action {
             found = rekal.verify(accept, console.progress());
         }
         if (json) {
-            console.json(Json.object(
-                    "valid",
+            console.json(new View(
                     found.valid(),
-                    "checkpoints",
                     found.checkpoints(),
-                    "problems",
                     found.problems(),
-                    "batches",
                     found.batches(),
-                    "rows",
                     found.rows(),
-                    "snapshots",
                     found.snapshots(),
-                    "head",
                     found.head()));
         } else if (found.valid()) {
             console.print("Valid: " + Text.count(found.checkpoints(), "checkpoint") + ", "
@@ -55,7 +57,8 @@ final class VerifyCommand extends Action {
             found.problems().forEach(problem -> console.print("  " + Text.oneLine(problem)));
         }
         if (!found.anchored()) {
-            console.note(ChainHead.REF + " is missing, so a cut-off tail would not show. The next capture writes it.");
+            console.note(Verification.RECEIPT_REF
+                    + " is missing, so a cut-off tail would not show. The next capture writes it.");
         }
         return found.valid() ? DONE : NOTHING;
     }

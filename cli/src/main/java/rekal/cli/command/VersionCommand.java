@@ -2,21 +2,22 @@ package rekal.cli.command;
 
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import rekal.capture.json.Json;
-import rekal.capture.ledger.Ledger;
-import rekal.capture.store.SafeFiles;
+import rekal.capture.text.Resources;
 import rekal.cli.output.Console;
+import rekal.engine.Rekal;
 
 @Command(description = "Show rekal's version.", footer = "  rekal version")
 final class VersionCommand extends Action {
     @Option(names = "--json", description = "Print the version and the ledger's format as JSON.")
     boolean json;
 
+    private record View(String version, int ledgerFormat) {}
+
     @Override
     int run(Invocation invocation, Console console) {
         String version = version();
         if (json) {
-            console.json(Json.object("version", version, "ledger_format", Ledger.FORMAT));
+            console.json(new View(version, Rekal.LEDGER_FORMAT));
         } else {
             console.print("rekal " + version);
         }
@@ -24,6 +25,6 @@ final class VersionCommand extends Action {
     }
 
     static String version() {
-        return SafeFiles.resource(VersionCommand.class, "version.txt").strip();
+        return Resources.text(VersionCommand.class, "version.txt").strip();
     }
 }

@@ -9,8 +9,8 @@ import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
 import rekal.capture.ingest.CaptureReport;
 import rekal.cli.output.Console;
+import rekal.cli.watch.CaptureSchedule;
 import rekal.engine.Rekal;
-import rekal.engine.checkpoint.Watch;
 
 @Command(
         description = {
@@ -44,7 +44,8 @@ final class WatchCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        Watch watch = new Watch(atLeast(1, tokens, "--tokens"), Duration.ofSeconds(atLeast(1, seconds, "--quiet-for")));
+        CaptureSchedule watch = new CaptureSchedule(
+                atLeast(1, tokens, "--tokens"), Duration.ofSeconds(atLeast(1, seconds, "--quiet-for")));
         try (Rekal rekal = invocation.open()) {
             look(rekal, watch, console);
             if (!once) {
@@ -67,7 +68,7 @@ final class WatchCommand extends Action {
     }
 
     /** A problem that lasts is told once. */
-    private void look(Rekal rekal, Watch watch, Console console) {
+    private void look(Rekal rekal, CaptureSchedule watch, Console console) {
         if (watch.isDue(rekal.transcripts(), Instant.now())) {
             Optional<CaptureReport> capture = rekal.capture(console.progress());
             List<String> known = problems;

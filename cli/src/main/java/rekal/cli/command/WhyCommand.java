@@ -6,8 +6,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.cli.output.Console;
-import rekal.cli.output.JsonViews;
 import rekal.cli.output.WhyText;
+import rekal.cli.view.WhyView;
 import rekal.engine.Rekal;
 import rekal.search.why.Explanation;
 
@@ -51,7 +51,7 @@ final class WhyCommand extends Action {
             Explanation explanation = rekal.why(target, most, console.progress());
             WhyText text = new WhyText(console, target);
             if (json) {
-                console.json(JsonViews.of(explanation));
+                console.json(WhyView.of(explanation));
             } else {
                 text.print(explanation);
             }

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import rekal.capture.text.RecordTag;
+import rekal.capture.text.Tokens;
 import rekal.cli.output.Text;
-import rekal.search.prose.Tokens;
 
 /** Answers a tool call within its budget, with all that is recalled marked as a record. */
 record Answers(Commands commands) {

@@ -32,6 +32,10 @@ final class ClientStreams {
     private boolean owed;
     private boolean initialized;
 
+    private record ErrorBody(int code, String message) {}
+
+    private record ErrorResponse(String jsonrpc, @Nullable Object id, ErrorBody error) {}
+
     ClientStreams(InputStream in, OutputStream out) {
         lines = new BufferedReader(new InputStreamReader(in, UTF_8));
         this.out = out;
@@ -60,8 +64,8 @@ final class ClientStreams {
     /** The next message, once the last has been answered. Empty at the end. */
     private String next() {
         try {
-            if (owed && !answered.tryAcquire(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
-                owed = false;
+            if (owed) {
+                boolean _ = answered.tryAcquire(PATIENCE_SECONDS, TimeUnit.SECONDS);
             }
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 Json message = JsonText.parse(line);
@@ -94,10 +98,7 @@ final class ClientStreams {
     }
 
     private void refuse(@Nullable Object id, int code, String reason) throws IOException {
-        out.write((JsonText.write(Json.object(
-                                "jsonrpc", "2.0", "id", id, "error", Json.object("code", code, "message", reason)))
-                        + "\n")
-                .getBytes(UTF_8));
+        out.write((JsonText.write(new ErrorResponse("2.0", id, new ErrorBody(code, reason))) + "\n").getBytes(UTF_8));
         out.flush();
     }
 

@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import rekal.capture.Limit;
+import rekal.search.SearchRequest;
 
 /** The tools. Each is a command of the same name, whose first parameter is its operand and whose others are its options. */
 enum Tool {
@@ -102,7 +102,7 @@ enum Tool {
     /** The command line for some arguments. The operand comes after {@code --}, so that it is never taken for an option. */
     List<String> command(Map<String, Object> arguments, List<String> more) {
         // The system would refuse to pass it on, in words of its own.
-        arguments.values().forEach(value -> Limit.QUERY.checkQuery(String.valueOf(value)));
+        arguments.values().forEach(value -> SearchRequest.requireWithinLimit(String.valueOf(value)));
         List<String> command = new ArrayList<>(List.of(label()));
         parameters.stream()
                 .skip(1)

@@ -1,4 +1,8 @@
-/** Serves rekal's answers to agents over the Model Context Protocol. */
+/**
+ * Serves rekal's answers to agents over the Model Context Protocol.
+ *
+ * <p>May use {@code cli.output}, and the modules {@code capture} and {@code search}.
+ */
 @NullMarked
 package rekal.cli.mcp;
 

@@ -6,8 +6,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import rekal.capture.RekalException;
+import rekal.capture.text.Tokens;
 import rekal.search.SearchResult;
-import rekal.search.prose.Tokens;
 
 /** Fits output to a number of tokens.  */
 public record Budget(int tokens) {

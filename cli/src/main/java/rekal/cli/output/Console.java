@@ -194,7 +194,8 @@ public final class Console {
             return Optional.ofNullable(answer)
                     .map(word -> word.strip().toLowerCase(Locale.ROOT))
                     .map(word -> word.equals("y") || word.equals("yes"));
-        } catch (IOException _) {
+        } catch (IOException cause) {
+            note("cannot read the answer: " + RekalException.reason(cause));
             return Optional.empty();
         }
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
-import rekal.capture.ledger.Ulid;
+import rekal.engine.Rekal;
 import rekal.engine.recall.Conversation;
 import rekal.index.link.Code;
 
@@ -74,7 +74,7 @@ public record ConversationText(Console console, @Nullable Integer focus, boolean
                         Text.count(session.toolCallCount(), "tool call"))
                 .filter(Objects::nonNull)
                 .collect(Collectors.joining("  "))));
-        list("subagent of", session.parentId() == null ? List.of() : List.of(Ulid.shorten(session.parentId())), lines);
+        list("subagent of", session.parentId() == null ? List.of() : List.of(Rekal.shortId(session.parentId())), lines);
         list(
                 "commits",
                 conversation.footprint().commits().stream()

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
-import rekal.capture.Shell;
+import rekal.capture.text.Shell;
 import rekal.index.link.Code;
 import rekal.index.link.Footprint;
 import rekal.search.SearchResult;

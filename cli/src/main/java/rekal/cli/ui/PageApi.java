@@ -2,29 +2,28 @@ package rekal.cli.ui;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.nio.file.Path;
+import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
-import rekal.capture.json.Json;
-import rekal.capture.session.Role;
-import rekal.capture.store.SafeFiles;
-import rekal.cli.output.JsonViews;
-import rekal.cli.output.ReportViews;
-import rekal.cli.output.SnapshotViews;
+import rekal.cli.request.FilterWords;
+import rekal.cli.view.ConversationView;
+import rekal.cli.view.DiffView;
+import rekal.cli.view.LogView;
+import rekal.cli.view.ReportView;
+import rekal.cli.view.SearchView;
+import rekal.cli.view.SnapshotView;
+import rekal.cli.view.WhyView;
 import rekal.engine.Rekal;
 import rekal.engine.recall.Conversation;
 import rekal.engine.recall.ShowRequest;
 import rekal.engine.recall.Sources;
 import rekal.engine.snapshot.Difference;
 import rekal.engine.snapshot.Frozen;
-import rekal.index.link.Code;
 import rekal.index.link.Footprint;
 import rekal.search.Filters;
 import rekal.search.Mode;
@@ -38,25 +37,46 @@ record PageApi(Rekal rekal, ZoneId zone) {
     private static final int MAX_PATCH = 1 << 20;
     private static final int MAX_LIMIT = 5000;
 
+    private record About(String name, List<String> agents) {}
+
+    private record SearchPage(SearchView found, List<List<List<List<Integer>>>> highlights) {}
+
+    private record Subagent(String id, String title, Instant ts, int turns) {}
+
+    private record SessionPage(
+            ConversationView conversation, String digest, List<Commit> commits, List<Subagent> subagents) {}
+
+    private record Commit(String sha, String author, Instant ts, String subject, String body) {}
+
+    private record PatchText(String text, boolean cut) {}
+
+    private record CommitPage(Commit commit, WhyView why, PatchText patch) {}
+
+    private record FilePage(WhyView why, String text) {}
+
+    private record TimelinePage(List<Commit> commits, LogView log, List<SnapshotView> snapshots) {}
+
+    private record SnapshotPage(SnapshotView snapshot, DiffView difference, PatchText patch) {}
+
     Object answer(String question, Map<String, String> query) {
         String id = query.getOrDefault("id", "");
         int limit = Math.clamp(Integer.parseInt(query.getOrDefault("limit", "20")), 1, MAX_LIMIT);
         return switch (question) {
-            case "about" -> Json.object("name", rekal.sources().name(), "agents", Rekal.agents());
+            case "about" -> new About(rekal.sources().name(), Rekal.agents());
             case "search" -> search(query, limit);
             case "session" -> session(id);
             case "commit" -> commit(rekal.commit(id));
             case "files" -> rekal.sources().files();
-            case "file" -> file(rekal.sources().file(id));
+            case "file" -> file(id);
             case "why" ->
-                JsonViews.of(rekal.why(
+                WhyView.of(rekal.why(
                         rekal.sources().file(id) + ":" + Integer.parseInt(query.getOrDefault("line", "1")),
                         1,
                         Progress.NONE));
             case "timeline" -> timeline(limit);
             case "snapshot" -> snapshot(id);
             case "report" ->
-                ReportViews.of(rekal.reports(null)
+                ReportView.of(rekal.reports(null)
                         .run(
                                 query.get("author"),
                                 Period.valueOf(
@@ -68,30 +88,11 @@ record PageApi(Rekal rekal, ZoneId zone) {
     }
 
     private Object search(Map<String, String> query, int limit) {
-        Filters filters = new Filters(
-                query.get("file"),
-                null,
-                query.get("author"),
-                null,
-                query.get("source"),
-                query.get("branch"),
-                Optional.ofNullable(query.get("role")).map(Role::of).orElse(null),
-                Optional.ofNullable(query.get("days"))
-                        .map(days -> ZonedDateTime.now(zone)
-                                .minusDays(Integer.parseInt(days))
-                                .toInstant())
-                        .orElse(null),
-                null,
-                Optional.ofNullable(query.get("state"))
-                        .map(state -> Code.State.valueOf(
-                                state.toUpperCase(Locale.ROOT).replace('-', '_')))
-                        .orElse(null));
+        Filters filters = FilterWords.of(query).parse(rekal, null, () -> zone);
         SearchResult result = rekal.search(
                 new SearchRequest(query.getOrDefault("q", "").strip(), Mode.HYBRID, limit, filters), Progress.NONE);
-        return Json.object(
-                "found",
-                JsonViews.of(result, false),
-                "highlights",
+        return new SearchPage(
+                SearchView.of(result, false),
                 result.hits().stream()
                         .map(hit -> hit.passages().stream()
                                 .map(passage -> passage.highlights().stream()
@@ -105,14 +106,11 @@ record PageApi(Rekal rekal, ZoneId zone) {
         Conversation conversation = rekal.show(
                         new ShowRequest(id, null, 0, 0, Integer.MAX_VALUE, null, true, null), Progress.NONE)
                 .orElseThrow(() -> new RekalException("no session's id starts with '" + id + "'."));
-        return Json.object(
-                "conversation",
-                JsonViews.of(conversation, true),
-                "digest",
+        return new SessionPage(
+                ConversationView.of(conversation, true),
                 rekal.digest(conversation.session().id(), null, Progress.NONE)
                         .map(Digest::text)
                         .orElse(""),
-                "commits",
                 rekal
                         .sources()
                         .commits(conversation.footprint().commits().stream()
@@ -121,70 +119,42 @@ record PageApi(Rekal rekal, ZoneId zone) {
                         .stream()
                         .map(PageApi::view)
                         .toList(),
-                "subagents",
                 conversation.subagents().stream()
-                        .map(subagent -> Json.object(
-                                "id",
-                                subagent.id(),
-                                "title",
-                                subagent.title(),
-                                "ts",
-                                subagent.startedAt(),
-                                "turns",
-                                subagent.turnCount()))
+                        .map(subagent -> new Subagent(
+                                subagent.id(), subagent.title(), subagent.startedAt(), subagent.turnCount()))
                         .toList());
     }
 
     private Object commit(String sha) {
-        return Json.object(
-                "commit",
+        return new CommitPage(
                 view(rekal.sources().commits(List.of(sha)).getFirst()),
-                "why",
-                JsonViews.of(rekal.why(sha, Integer.MAX_VALUE, Progress.NONE)),
-                "patch",
+                WhyView.of(rekal.why(sha, Integer.MAX_VALUE, Progress.NONE)),
                 patch(rekal.sources().patch(sha)));
     }
 
-    private static Object view(Sources.Commit commit) {
-        return Json.object(
-                "sha",
-                commit.sha(),
-                "author",
-                commit.author(),
-                "ts",
-                commit.time(),
-                "subject",
-                commit.subject(),
-                "body",
-                commit.body());
+    private static Commit view(Sources.Commit commit) {
+        return new Commit(commit.sha(), commit.author(), commit.time(), commit.subject(), commit.body());
     }
 
-    private static Object patch(String text) {
-        return Json.object(
-                "text",
+    private static PatchText patch(String text) {
+        return new PatchText(
                 text.length() <= MAX_PATCH ? text : text.substring(0, text.lastIndexOf('\n', MAX_PATCH)),
-                "cut",
                 text.length() > MAX_PATCH);
     }
 
     /** The explanation comes first: it refuses a file that is not text, or is too large. */
-    private Object file(Path file) {
-        return Json.object(
-                "why",
-                JsonViews.of(rekal.why(file.toString(), Integer.MAX_VALUE, Progress.NONE)),
-                "text",
-                SafeFiles.read(file));
+    private Object file(String path) {
+        return new FilePage(
+                WhyView.of(rekal.why(rekal.sources().file(path).toString(), Integer.MAX_VALUE, Progress.NONE)),
+                rekal.sources().text(path));
     }
 
     private Object timeline(int limit) {
         rekal.settle();
-        return Json.object(
-                "commits",
+        return new TimelinePage(
                 rekal.sources().newest(limit).stream().map(PageApi::view).toList(),
-                "log",
-                JsonViews.ofLog(rekal.log(limit, null, Progress.NONE)),
-                "snapshots",
-                rekal.snapshots().list().stream().map(SnapshotViews::of).toList());
+                LogView.of(rekal.log(limit, null, Progress.NONE)),
+                SnapshotView.of(rekal.snapshots().list()));
     }
 
     /** Against the snapshot before it on the same commit, or else that commit. */
@@ -200,12 +170,9 @@ record PageApi(Rekal rekal, ZoneId zone) {
                 .map(Frozen::id)
                 .orElse(requireNonNullElse(frozen.head(), frozen.id()));
         Difference difference = rekal.snapshots().diff(before, frozen.id());
-        return Json.object(
-                "snapshot",
-                SnapshotViews.of(frozen),
-                "difference",
-                SnapshotViews.of(new Difference(difference.from(), difference.to(), "", difference.sessions())),
-                "patch",
+        return new SnapshotPage(
+                SnapshotView.of(frozen),
+                DiffView.of(new Difference(difference.from(), difference.to(), "", difference.sessions())),
                 patch(difference.patch()));
     }
 }

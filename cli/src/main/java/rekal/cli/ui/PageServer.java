@@ -21,9 +21,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
-import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
-import rekal.capture.store.SafeFiles;
+import rekal.capture.text.Resources;
 import rekal.engine.Rekal;
 
 /** Serves the page, on loopback, to whoever has this run's token. */
@@ -52,6 +51,8 @@ public final class PageServer implements AutoCloseable {
             "txt",
             "text/plain");
     private static final int TOKEN_BYTES = 16;
+
+    private record Failure(String error) {}
 
     private record Answer(int status, String extension, String body) {}
 
@@ -125,7 +126,7 @@ public final class PageServer implements AutoCloseable {
             return new Answer(
                     failure instanceof RekalException || failure instanceof IllegalArgumentException ? 400 : 500,
                     "json",
-                    JsonText.write(Json.object("error", RekalException.reason(failure))));
+                    JsonText.write(new Failure(RekalException.reason(failure))));
         }
     }
 
@@ -144,13 +145,13 @@ public final class PageServer implements AutoCloseable {
             default -> name;
         };
         return name.matches("[a-z]+\\.(html|js|css|svg)") && PageServer.class.getResource(path) != null
-                ? Optional.of(SafeFiles.resource(PageServer.class, path))
+                ? Optional.of(Resources.text(PageServer.class, path))
                 : Optional.empty();
     }
 
     private static String webJar(String group, String artifact) {
         return "/META-INF/resources/webjars/" + artifact + "/"
-                + SafeFiles.resource(PageServer.class, "/META-INF/maven/" + group + "/" + artifact + "/pom.properties")
+                + Resources.text(PageServer.class, "/META-INF/maven/" + group + "/" + artifact + "/pom.properties")
                         .replaceFirst("(?s).*version=(\\S+).*", "$1")
                 + "/";
     }

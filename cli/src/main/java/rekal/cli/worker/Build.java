@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import rekal.capture.Environment;
-import rekal.engine.setup.HookScript;
 
 /**
  * Which rekal a launcher starts. A worker answers only for its own build, and leaves when that has been replaced.
@@ -14,7 +13,7 @@ import rekal.engine.setup.HookScript;
  */
 record Build(Path launcher, String identity) {
     static Build of(Environment environment) {
-        Path launcher = environment.path(HookScript.LAUNCHER_VARIABLE).orElse(environment.folder());
+        Path launcher = environment.launcher().map(environment::resolve).orElse(environment.folder());
         return new Build(launcher, identify(launcher));
     }
 

@@ -27,7 +27,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
-import rekal.engine.checkpoint.WorkerFiles;
 
 /**
  * Answers the launcher on a Unix socket in the current folder, which only the store's owner can enter.
@@ -43,12 +42,15 @@ final class Server implements AutoCloseable {
 
     private final @Nullable ServerSocketChannel listener;
     private final Function<Request, Optional<Reply>> commands;
+    private final Consumer<String> log;
     private final ExecutorService threads;
 
     private Server(
             @Nullable ServerSocketChannel listener,
             Function<Request, Optional<Reply>> commands,
+            Consumer<String> log,
             Thread.UncaughtExceptionHandler onFailure) {
+        this.log = log;
         this.listener = listener;
         this.commands = commands;
         threads = Executors.newCachedThreadPool(Thread.ofPlatform()
@@ -60,21 +62,23 @@ final class Server implements AutoCloseable {
 
     /** Where sockets are forbidden, the server is one that never hears anything. */
     static Server start(
+            Path place,
             Function<Request, Optional<Reply>> commands,
             Consumer<String> log,
             Thread.UncaughtExceptionHandler onFailure) {
-        Path socket = Path.of(WorkerFiles.SOCKET);
+        // A socket's path may be only about 100 bytes long.
+        Path socket = place.getFileName();
         try {
             Files.deleteIfExists(socket);
             ServerSocketChannel listener =
                     ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket));
             Files.setPosixFilePermissions(socket, PosixFilePermissions.fromString("rw-------"));
-            Server server = new Server(listener, commands, onFailure);
+            Server server = new Server(listener, commands, log, onFailure);
             server.threads.execute(() -> server.accept(listener));
             return server;
         } catch (IOException | UnsupportedOperationException refusal) {
             log.accept("searches will not go through the worker: " + RekalException.reason(refusal));
-            return new Server(null, commands, onFailure);
+            return new Server(null, commands, log, onFailure);
         }
     }
 
@@ -92,8 +96,8 @@ final class Server implements AutoCloseable {
             // This thread answers, and another takes its place: the caller waits for no hand-over.
             threads.execute(() -> accept(from));
             answer(new BufferedInputStream(Channels.newInputStream(connection)), Channels.newOutputStream(connection));
-        } catch (IOException | RuntimeException _) {
-            // The worker is leaving, the caller has left, or the caller is not the launcher.
+        } catch (IOException | RuntimeException failure) {
+            log.accept("a request got no answer: " + RekalException.reason(failure));
         }
     }
 

@@ -22,7 +22,6 @@ import rekal.capture.store.FileMutex;
 import rekal.cli.command.Cli;
 import rekal.engine.Background;
 import rekal.engine.Rekal;
-import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.share.ShareRequests;
 
 /** The worker's life: it sleeps on the file system's events, and leaves when it is idle, unwanted or out of date. */
@@ -40,8 +39,8 @@ public final class Worker {
     private final Build build;
     private final Duration idle;
     private final WatchService events;
-    private final Embeddings embeddings;
-    private final Shares shares = new Shares();
+    private final IndexingThread indexing;
+    private final SharingThread sharing = new SharingThread();
     private volatile long lastActive = System.nanoTime();
     private volatile boolean resting;
     private volatile @Nullable String farewell;
@@ -56,7 +55,7 @@ public final class Worker {
                 .map(Long::parseLong)
                 .map(Duration::ofSeconds)
                 .orElse(IDLE);
-        embeddings = new Embeddings(background, this::noteActivity);
+        indexing = new IndexingThread(background, this::noteActivity);
     }
 
     /** Runs in the store's folder until it is time to go, unless another worker is there. Returns the exit code. */
@@ -80,7 +79,8 @@ public final class Worker {
         try (claim;
                 WatchService events = FileSystems.getDefault().newWatchService()) {
             Worker worker = new Worker(environment, background, events);
-            try (Server _ = Server.start(request -> worker.answer(request, rekal), background::log, worker::fail)) {
+            try (Server _ = Server.start(
+                    background.socket(), request -> worker.answer(request, rekal), background::log, worker::fail)) {
                 background.log("the worker ends: " + worker.serve());
             } finally {
                 background.withdraw();
@@ -103,8 +103,8 @@ public final class Worker {
                 .toList()) {
             folder.register(events, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
         }
-        embeddings.start(this::fail);
-        shares.start(background.shareRequests(), embeddings::wake, this::fail);
+        indexing.start(this::fail);
+        sharing.start(background.shareRequests(), indexing::wake, this::fail);
         try {
             while (true) {
                 if (!background.isWanted()) {
@@ -134,7 +134,7 @@ public final class Worker {
         }
         boolean drained = background.drain();
         noteActivity();
-        embeddings.wake();
+        indexing.wake();
         if (!drained) {
             Thread.sleep(RETRY);
         }
@@ -157,11 +157,11 @@ public final class Worker {
         for (WatchEvent<?> event : key.pollEvents()) {
             // An entry may also have been drained by a search, whose turns still want their vectors.
             if (key.watchable().equals(background.queue())
-                    || String.valueOf(event.context()).equals(WorkerFiles.NUDGE)) {
-                embeddings.wake();
+                    || background.nudge().getFileName().equals(event.context())) {
+                indexing.wake();
             } else if (String.valueOf(event.context()).startsWith(ShareRequests.PREFIX)) {
                 noteActivity();
-                shares.wake();
+                sharing.wake();
             }
         }
         key.reset();

@@ -3,6 +3,8 @@
  * launcher with the index open and the model loaded.
  *
  * <p>It is only a cache: it can be killed at any moment, and every command gives the same result without it.
+ *
+ * <p>May use {@code cli.command} and {@code cli.output}, and the modules {@code capture} and {@code engine}.
  */
 @NullMarked
 package rekal.cli.worker;

@@ -123,11 +123,11 @@ export async function search(state) {
   const filters = h(
     ".filters",
     null,
-    choice("days", "Any time", [
-      ["1", "Past day"],
-      ["7", "Past week"],
-      ["30", "Past month"],
-      ["365", "Past year"],
+    choice("since", "Any time", [
+      ["1d", "Past day"],
+      ["7d", "Past week"],
+      ["30d", "Past month"],
+      ["365d", "Past year"],
     ]),
     choice("role", "Any role", [["human"], ["assistant"], ["plan"], ["summary"]]),
     choice(

@@ -2,6 +2,7 @@ package rekal.engine.agents;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
@@ -10,23 +11,28 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.agents.Agent;
+import rekal.agents.Agents;
+import rekal.agents.settings.AgentSettings;
+import rekal.agents.settings.SettingsEntry;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
-import rekal.capture.ingest.Agents;
-import rekal.capture.reader.AgentReader;
+import rekal.capture.ingest.Places;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.setup.Excludes;
-import rekal.engine.setup.HookScript;
 
 /**
  * Puts rekal into agents' settings and takes it out again. Private entries go into every worktree; shared ones reach the
  * others through git. The store's {@code agents} file has a line for each registration.
  */
+@API(status = INTERNAL)
 public final class Registrar {
     private static final String SHARED = " shared";
 
@@ -35,12 +41,7 @@ public final class Registrar {
 
     public Registrar(Repository repository) {
         this.repository = repository;
-        list = Store.of(repository).folder().resolve("agents");
-    }
-
-    /** The agents that can be told. Aider has neither MCP nor skills. */
-    public static List<String> agents() {
-        return Recipes.AGENTS;
+        list = Store.of(repository).registeredAgents();
     }
 
     public List<String> registered() {
@@ -53,8 +54,8 @@ public final class Registrar {
         return Agents.ALL.stream()
                 .filter(agent ->
                         agent.folders(repository.environment()).stream().anyMatch(Files::isDirectory))
-                .map(AgentReader::source)
-                .filter(source -> agents().contains(source) && !told.contains(source))
+                .map(Agent::source)
+                .filter(source -> Agents.withSettings().contains(source) && !told.contains(source))
                 .toList();
     }
 
@@ -92,17 +93,13 @@ public final class Registrar {
     }
 
     private Registration add(String agent, Path root, boolean shared, boolean mayChangeTracked) {
-        Recipes recipes = recipes(root, shared);
+        AgentSettings settings = settings(root, shared);
+        Map<String, SettingsEntry> alternatives = shared ? Map.of() : alternatives(agent, settings, root);
         Set<String> files = new LinkedHashSet<>();
         Set<String> notes = new LinkedHashSet<>();
-        for (Entry wanted : recipes.of(agent)) {
+        for (SettingsEntry wanted : entries(agent, settings)) {
             boolean barred = !mayChangeTracked && isTracked(root, wanted.file());
-            Entry entry = barred
-                            && !shared
-                            && agent.equals("claude-code")
-                            && wanted.file().equals(".mcp.json")
-                    ? recipes.claudeLocalServer(repository.environment(), root)
-                    : wanted;
+            SettingsEntry entry = barred ? alternatives.getOrDefault(wanted.file(), wanted) : wanted;
             try {
                 Path file = root.resolve(entry.file());
                 String text = read(file);
@@ -111,7 +108,7 @@ public final class Registrar {
                     continue;
                 }
                 // A file that is shared already stays so.
-                if ((!barred || !entry.equals(wanted)) && (shared || !isShared(entry, root))) {
+                if ((!barred || !entry.equals(wanted)) && (shared || !isShared(entry))) {
                     write(root, file, text, entry.addTo(text));
                     Excludes excludes = new Excludes(repository.in(root));
                     if (shared) {
@@ -128,10 +125,10 @@ public final class Registrar {
         return new Registration(agent, List.copyOf(files), List.copyOf(notes));
     }
 
-    private boolean isShared(Entry entry, Path root) {
+    private boolean isShared(SettingsEntry entry) {
         return lines().stream()
                 .filter(line -> line.endsWith(SHARED))
-                .flatMap(line -> recipes(root, true).of(line.replace(SHARED, "")).stream())
+                .flatMap(line -> entries(line.replace(SHARED, ""), AgentSettings.SHARED).stream())
                 .anyMatch(other -> other.file().equals(entry.file()));
     }
 
@@ -148,22 +145,18 @@ public final class Registrar {
     }
 
     private void remove(String agent, Path root, boolean shared, List<String> notes) {
-        Recipes recipes = recipes(root, shared);
-        List<Entry> entries = new ArrayList<>(recipes.of(agent).stream()
+        AgentSettings settings = settings(root, shared);
+        List<SettingsEntry> entries = new ArrayList<>(entries(agent, settings).stream()
                 .filter(entry -> shared || !isTracked(root, entry.file()))
                 .toList());
-        if (!shared && agent.equals("claude-code")) {
+        if (!shared) {
             // Also those of worktrees that are gone.
-            Stream.concat(
-                            Stream.of(root),
-                            SafeFiles.read(Store.of(repository).places())
-                                    .lines()
-                                    .filter(line -> line.startsWith("worktree "))
-                                    .map(line -> Path.of(line.substring("worktree ".length()))))
+            Stream.concat(Stream.of(root), Places.workTreesSeen(Store.of(repository)).stream())
                     .distinct()
-                    .forEach(tree -> entries.add(recipes.claudeLocalServer(repository.environment(), tree)));
+                    .forEach(tree ->
+                            entries.addAll(alternatives(agent, settings, tree).values()));
         }
-        for (Entry entry : entries.reversed()) {
+        for (SettingsEntry entry : entries.reversed()) {
             try {
                 String text = read(root.resolve(entry.file()));
                 write(root, root.resolve(entry.file()), text, entry.removeFrom(text));
@@ -175,19 +168,22 @@ public final class Registrar {
     }
 
     /** An agent started from a desktop may have neither the user's PATH nor the project for its folder. */
-    private Recipes recipes(Path root, boolean shared) {
-        return new Recipes(
-                shared
-                        ? List.of("rekal", "mcp")
-                        : List.of(
-                                repository
-                                        .environment()
-                                        .variable(HookScript.LAUNCHER_VARIABLE)
-                                        .orElse("rekal"),
-                                "mcp",
-                                "--repo",
-                                root.toString()),
-                shared);
+    private AgentSettings settings(Path root, boolean shared) {
+        String launcher = repository.environment().launcher().orElse("rekal");
+        return shared
+                ? AgentSettings.SHARED
+                : new AgentSettings(List.of(launcher, "mcp", "--repo", root.toString()), false);
+    }
+
+    /** None for a name that this build does not know. */
+    private static List<SettingsEntry> entries(String agent, AgentSettings settings) {
+        return Agents.named(agent).map(known -> known.settings(settings)).orElse(List.of());
+    }
+
+    private Map<String, SettingsEntry> alternatives(String agent, AgentSettings settings, Path root) {
+        return Agents.named(agent)
+                .map(known -> known.privateAlternatives(settings, repository.environment(), root))
+                .orElse(Map.of());
     }
 
     private List<Path> workTrees() {

@@ -1,4 +1,9 @@
-/** Tells coding agents about rekal: its MCP server, a short skill, and hooks. */
+/**
+ * Writes the agents' settings into each worktree, keeps them from git, and takes them out again. What each agent needs
+ * comes from the module {@code agents}.
+ *
+ * <p>May use {@code engine.setup}, and the modules {@code capture} and {@code agents}.
+ */
 @NullMarked
 package rekal.engine.agents;
 

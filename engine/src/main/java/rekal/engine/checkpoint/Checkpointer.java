@@ -1,5 +1,7 @@
 package rekal.engine.checkpoint;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -9,7 +11,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
+import rekal.agents.Agents;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -27,6 +31,7 @@ import rekal.index.lucene.IndexFolder;
 import rekal.index.lucene.Indexer;
 
 /** Captures, then indexes, under the store's lock. Any number may be started at once; they take turns. */
+@API(status = INTERNAL)
 public final class Checkpointer {
     private static final KnownWorkTrees WORK_TREES = new KnownWorkTrees();
 
@@ -42,8 +47,7 @@ public final class Checkpointer {
         journal = new Journal(store);
     }
 
-    /** Captures what is there, at no commit unless some are queued, in batches of the given kind. */
-    public CaptureReport withoutCommit(String kind, Progress progress) {
+    private CaptureReport withoutCommit(String kind, Progress progress) {
         return locked(() -> {
             new UnreportedCommits(repository).queue();
             List<CommitQueue.Entry> entries = queue.take(false);
@@ -56,9 +60,17 @@ public final class Checkpointer {
         });
     }
 
-    /** Captures at the caller's HEAD, after any queued commits, those that were set aside too. */
-    public CaptureReport atHead(Progress progress) {
-        return locked(() -> {
+    /** Captures what is there, at no commit unless some are queued, in batches of the given kind. Empty while capture is paused. */
+    public Optional<CaptureReport> ifEnabled(String kind, Progress progress) {
+        return repository.settings().enabled() ? Optional.of(withoutCommit(kind, progress)) : Optional.empty();
+    }
+
+    /** Captures at the caller's HEAD, after any queued commits, those that were set aside too. Empty while capture is paused. */
+    public Optional<CaptureReport> atHead(Progress progress) {
+        if (!repository.settings().enabled()) {
+            return Optional.empty();
+        }
+        return Optional.of(locked(() -> {
             Optional<CommitPoint> current = repository.head(Instant.now());
             new UnreportedCommits(repository)
                     .queueAllBut(current.map(CommitPoint::sha).orElse(""));
@@ -68,7 +80,7 @@ public final class Checkpointer {
             current.filter(head -> commits.isEmpty() || !commits.getLast().sha().equals(head.sha()))
                     .ifPresent(commits::add);
             return capture(repository, "checkpoint", commits, entries, progress);
-        });
+        }));
     }
 
     /** Captures at all queued commits, in one pass. */
@@ -89,7 +101,7 @@ public final class Checkpointer {
     }
 
     private CaptureReport locked(Supplier<CaptureReport> work) {
-        try (FileMutex.Held _ = store.lock().exclusive()) {
+        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
             return work.get();
         }
     }
@@ -146,7 +158,7 @@ public final class Checkpointer {
                 .filter(Path::isAbsolute)
                 .distinct()
                 .toList();
-        return new Capture(viewpoint, viewpoint.settings(), new Capture.Occasion(kind, commits, callers, workTrees));
+        return new Capture(viewpoint, Agents.ALL, new Capture.Occasion(kind, commits, callers, workTrees));
     }
 
     /** Returns whether it worked. If not, the capture still stands. */

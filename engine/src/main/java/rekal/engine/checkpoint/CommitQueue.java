@@ -1,6 +1,7 @@
 package rekal.engine.checkpoint;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,14 +18,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.agents.Agents;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Repository;
-import rekal.capture.ingest.Agents;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
@@ -32,6 +33,7 @@ import rekal.capture.store.Store;
  * The commits that await a capture, one file each. A hook writes {@code name=value} lines and then {@code end}; the file's
  * time is the commit's. An entry is removed only after its transaction commits.
  */
+@API(status = INTERNAL)
 public record CommitQueue(Store store) {
     /** A commit, and the variables of the one who made it. */
     record Entry(Path file, CommitPoint commit, String workTree, Map<String, String> variables) {}
@@ -61,7 +63,7 @@ public record CommitQueue(Store store) {
 
     /** Writes an entry as a hook would have. */
     void add(String commit, String ref, Path workTree, Instant time, Environment committer) {
-        Path aside = store.folder().resolve(".entry-" + UUID.randomUUID());
+        Path aside = store.unfinishedQueueEntry();
         SafeFiles.replaceCache(
                 aside,
                 "commit=" + commit + "\nref=" + ref + "\nworktree=" + workTree + "\n"
@@ -92,7 +94,7 @@ public record CommitQueue(Store store) {
     }
 
     public Path aside() {
-        return store.queue().resolve("failed");
+        return store.failedQueue();
     }
 
     private List<Path> files(Path folder) {

@@ -1,8 +1,9 @@
 package rekal.engine.checkpoint;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
@@ -10,28 +11,25 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.ingest.CaptureReport;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
 /** What background work has to tell: a bounded log, the last capture's problems, and its failure for the hook to print. */
+@API(status = INTERNAL)
 public record Journal(Store store) {
     private static final long MAX_LOG_BYTES = 256 << 10;
-
-    public Path logFile() {
-        return store.folder().resolve("log");
-    }
 
     /** Never fails: there is nowhere left to report that. */
     public void log(String message) {
         try {
-            if (logFile().toFile().length() > MAX_LOG_BYTES) {
-                Files.move(logFile(), store.folder().resolve("log.old"), StandardCopyOption.REPLACE_EXISTING);
+            if (store.log().toFile().length() > MAX_LOG_BYTES) {
+                Files.move(store.log(), store.oldLog(), StandardCopyOption.REPLACE_EXISTING);
             }
             Files.writeString(
-                    logFile(),
+                    store.log(),
                     Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + message + "\n",
                     StandardOpenOption.CREATE,
                     StandardOpenOption.APPEND);
@@ -42,25 +40,24 @@ public record Journal(Store store) {
 
     /** Deletes all that it has. */
     public void clear() {
-        Stream.of("log", "log.old", "problems", "failure")
-                .map(store.folder()::resolve)
+        List.of(store.log(), store.oldLog(), store.captureProblems(), store.captureFailure())
                 .forEach(SafeFiles::delete);
     }
 
     /** The files and folders that the last capture could not read. */
     public List<String> problems() {
-        return SafeFiles.read(store.folder().resolve("problems")).lines().toList();
+        return SafeFiles.read(store.captureProblems()).lines().toList();
     }
 
     public Optional<String> failure() {
-        return SafeFiles.read(store.folder().resolve("failure")).lines().findFirst();
+        return SafeFiles.read(store.captureFailure()).lines().findFirst();
     }
 
     void succeeded(CaptureReport report) {
-        SafeFiles.delete(store.folder().resolve("failure"));
+        SafeFiles.delete(store.captureFailure());
         if (!report.problems().equals(problems())) {
             SafeFiles.replaceCache(
-                    store.folder().resolve("problems"),
+                    store.captureProblems(),
                     report.problems().stream().map(line -> line + "\n").collect(Collectors.joining()));
             report.problems().forEach(this::log);
         }
@@ -72,7 +69,7 @@ public record Journal(Store store) {
         String reason = RekalException.reason(cause);
         log("capture failed: " + reason);
         try {
-            SafeFiles.replaceCache(store.folder().resolve("failure"), reason + "\n");
+            SafeFiles.replaceCache(store.captureFailure(), reason + "\n");
         } catch (RekalException unwritable) {
             cause.addSuppressed(unwritable);
         }

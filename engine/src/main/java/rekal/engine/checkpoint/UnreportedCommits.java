@@ -1,6 +1,7 @@
 package rekal.engine.checkpoint;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +16,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
 import rekal.capture.json.Json;
@@ -29,6 +31,7 @@ import rekal.capture.store.Store;
  * <p>Each worktree's reflog of HEAD has them. The store remembers how far each was read, and its size and time then, so that a look
  * which finds nothing starts no process. That note is a cache. Two looks at once can only queue a commit twice, which is harmless.
  */
+@API(status = INTERNAL)
 public record UnreportedCommits(Repository repository) {
     /** Turns of commits before so many go to the first of these. */
     private static final int MOST = 200;
@@ -55,7 +58,7 @@ public record UnreportedCommits(Repository repository) {
 
     private void look(Predicate<String> wanted) {
         Store store = Store.of(repository);
-        Path note = store.folder().resolve("reflogs");
+        Path note = store.reflogPositions();
         Json before = JsonText.parse(SafeFiles.read(note));
         Map<String, Json> now = new TreeMap<>();
         for (Path gitDir : repository.gitDirs()) {
@@ -65,7 +68,7 @@ public record UnreportedCommits(Repository repository) {
             if (stamp.equals(known.text("stamp"))) {
                 now.put(name, known);
             } else if (store.isWritable()
-                    && Files.exists(store.folder().resolve("hook"))
+                    && Files.exists(store.hookScript())
                     && repository.settings().enabled()) {
                 now.put(name, new Json(Json.object("stamp", stamp, "last", queueNew(gitDir, known, wanted))));
             } else {

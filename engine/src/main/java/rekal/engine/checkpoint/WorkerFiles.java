@@ -1,5 +1,7 @@
 package rekal.engine.checkpoint;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,8 +10,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import rekal.capture.RekalException;
-import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
@@ -19,34 +21,24 @@ import rekal.capture.store.Store;
  * <p>The lock makes it the only one. The hook writes {@code worker.starting} as it starts a process, so that a burst of
  * commits starts one; that process writes {@code worker.pid} once it has the lock.
  */
-public record WorkerFiles(Path folder) {
-    /** The launcher reaches the worker here. */
-    public static final String SOCKET = "worker.sock";
-    /** The worker watches for this file to be written. */
-    public static final String NUDGE = "worker.nudge";
+@API(status = INTERNAL)
+public record WorkerFiles(Store store) {
 
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    public static WorkerFiles of(Store store) {
-        return new WorkerFiles(store.folder());
-    }
-
-    public FileMutex lock() {
-        return new FileMutex(folder.resolve("worker.lock"));
-    }
-
     public Optional<Long> pid() {
-        return process("worker.pid").or(() -> process("worker.starting")).map(ProcessHandle::pid);
+        return process(store.workerPid())
+                .or(() -> process(store.workerStarting()))
+                .map(ProcessHandle::pid);
     }
 
     public boolean isAnnounced() {
-        return process("worker.pid").isPresent();
+        return process(store.workerPid()).isPresent();
     }
 
-    private Optional<ProcessHandle> process(String file) {
+    private Optional<ProcessHandle> process(Path file) {
         try {
-            return ProcessHandle.of(
-                            Long.parseLong(SafeFiles.read(folder.resolve(file)).strip()))
+            return ProcessHandle.of(Long.parseLong(SafeFiles.read(file).strip()))
                     .filter(this::isWorker);
         } catch (NumberFormatException _) {
             return Optional.empty();
@@ -58,7 +50,7 @@ public record WorkerFiles(Path folder) {
         try {
             Path proc = Path.of("/proc", Long.toString(process.pid()));
             return Files.isDirectory(Path.of("/proc/self"))
-                    ? Files.isSameFile(proc.resolve("cwd"), folder)
+                    ? Files.isSameFile(proc.resolve("cwd"), store.folder())
                             && SafeFiles.read(proc.resolve("cmdline"))
                                     .matches("(?s).*\0(worker|wake|pre-push.*|post-\\w+.*)\0")
                     : process.info()
@@ -75,7 +67,7 @@ public record WorkerFiles(Path folder) {
         boolean running = pid().isPresent();
         try {
             if (running) {
-                SafeFiles.replaceCache(folder.resolve(NUDGE), "");
+                SafeFiles.replaceCache(store.workerNudge(), "");
             }
         } catch (RekalException _) {
             // A read-only store; the worker looks after the next commit anyway.
@@ -84,20 +76,19 @@ public record WorkerFiles(Path folder) {
     }
 
     public void announce(long pid) {
-        SafeFiles.replaceCache(folder.resolve("worker.pid"), pid + "\n");
-        SafeFiles.delete(folder.resolve("worker.starting"));
+        SafeFiles.replaceCache(store.workerPid(), pid + "\n");
+        SafeFiles.delete(store.workerStarting());
     }
 
     /** From here on a hook starts a new worker. */
     public void withdraw() {
-        Stream.of(SOCKET, NUDGE, "worker.pid", "worker.starting")
-                .map(folder::resolve)
+        List.of(store.workerSocket(), store.workerNudge(), store.workerPid(), store.workerStarting())
                 .forEach(SafeFiles::delete);
     }
 
     /** Ends the worker, and waits until it is gone. Returns whether there was one. */
     public boolean stop() {
-        List<ProcessHandle> workers = Stream.of("worker.starting", "worker.pid")
+        List<ProcessHandle> workers = Stream.of(store.workerStarting(), store.workerPid())
                 .flatMap(file -> process(file).stream())
                 .toList();
         workers.forEach(ProcessHandle::destroy);
@@ -111,7 +102,7 @@ public record WorkerFiles(Path folder) {
         }
         if (!workers.isEmpty()) {
             // A process stops looking like a worker a moment before its locks are released.
-            lock().tryExclusive(Duration.ofSeconds(1)).ifPresent(unclaimed -> {
+            store.lock(Store.Lock.WORKER).tryExclusive(Duration.ofSeconds(1)).ifPresent(unclaimed -> {
                 try (unclaimed) {
                     withdraw();
                 }

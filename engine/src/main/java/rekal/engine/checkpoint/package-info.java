@@ -1,4 +1,8 @@
-/** From a commit to the index: the queue that hooks write, and the checkpoint that empties it. */
+/**
+ * From a commit to the index: the queue that hooks write, and the checkpoint that empties it.
+ *
+ * <p>May use the modules {@code capture}, {@code agents} and {@code index}.
+ */
 @NullMarked
 package rekal.engine.checkpoint;
 

@@ -1,5 +1,7 @@
 package rekal.engine.demo;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,10 +10,14 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apiguardian.api.API;
+import rekal.agents.Agents;
+import rekal.agents.demo.Scene;
+import rekal.agents.demo.SceneWriter;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
-import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
 import rekal.engine.checkpoint.CommitQueue;
@@ -21,6 +27,7 @@ import rekal.engine.model.ModelStatus;
  * The demo's repository. It has a home folder of its own inside its git folder, so that neither the user's agents nor the
  * user's git settings come into it; only the model is shared.
  */
+@API(status = INTERNAL)
 public final class DemoRepository {
     private final Environment environment;
 
@@ -78,15 +85,8 @@ public final class DemoRepository {
     /** Plays each conversation and commits its edits, which runs the hook, or drops them. */
     public void replay(Consumer<String> committed) {
         Git git = new Git(environment);
-        Instant now = Instant.now();
-        for (Json story : JsonText.parse(SafeFiles.resource(DemoRepository.class, "story.json"))
-                .items()) {
-            Scene scene = new Scene(story, environment.folder(), now);
-            try {
-                scene.play(environment.home());
-            } catch (IOException cause) {
-                throw RekalException.cannot("write the demo's files", cause);
-            }
+        for (Scene scene : Scene.all(environment.folder(), Instant.now())) {
+            play(scene);
             scene.commitMessage()
                     .ifPresentOrElse(
                             message -> {
@@ -96,5 +96,23 @@ public final class DemoRepository {
                             },
                             () -> git.require("clean", "--force", "--quiet"));
         }
+    }
+
+    private void play(Scene scene) {
+        for (Scene.Step step : scene.steps()) {
+            if (step instanceof Scene.Wrote file) {
+                write(environment.folder().resolve(file.path()), file.content());
+            }
+        }
+        SceneWriter.DemoFile transcript =
+                ((SceneWriter) Agents.named(scene.agent()).orElseThrow()).transcriptOf(scene);
+        write(
+                environment.home().resolve(transcript.path()),
+                transcript.records().stream().map(JsonText::write).collect(Collectors.joining("\n", "", "\n")));
+    }
+
+    private static void write(Path file, String text) {
+        SafeFiles.createFolder(file.resolveSibling(""));
+        SafeFiles.replaceCache(file, text);
     }
 }

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import rekal.agents.Agents;
 import rekal.capture.Limit;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -18,9 +19,9 @@ import rekal.capture.git.Repository;
 import rekal.capture.ingest.SecretSearch;
 import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.Erasure;
-import rekal.capture.ledger.Fact;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.Table;
 import rekal.capture.reader.Sqlite;
 import rekal.capture.redact.ForgottenRecords;
@@ -31,11 +32,11 @@ import rekal.capture.store.Store;
 import rekal.engine.snapshot.SnapshotStore;
 
 /** The one exception to append-only. {@code othersHold} says whether another clone has shared any of some rows. */
-public record Forgetting(Repository repository, Predicate<List<Fact>> othersHold) {
+public record Forgetting(Repository repository, Predicate<List<LedgerRow>> othersHold) {
 
     /** Changes nothing, and names no copies. Empty when no session has the name. */
     public Optional<Forgotten> preview(Unwanted unwanted) {
-        return Ledger.read(Store.of(repository), ledger -> new Selection(repository, ledger).of(unwanted))
+        return Ledger.read(Store.of(repository), ledger -> new ErasurePlanner(repository, ledger).of(unwanted))
                 .map(erasure -> describe(erasure, List.of(), List.of()));
     }
 
@@ -46,7 +47,7 @@ public record Forgetting(Repository repository, Predicate<List<Fact>> othersHold
 
     /** Stops keeping those out, so that sharing can go on. */
     public void dropLostSecrets() {
-        try (FileMutex.Held _ = Store.of(repository).lock().exclusive()) {
+        try (FileMutex.Held _ = Store.of(repository).lock(Store.Lock.LEDGER).exclusive()) {
             secrets().dropLost();
         }
     }
@@ -65,9 +66,9 @@ public record Forgetting(Repository repository, Predicate<List<Fact>> othersHold
     public Optional<Forgotten> run(Unwanted unwanted, Progress progress, Consumer<String> notSearched) {
         Store store = Store.of(repository);
         Optional<Erasure> erasure;
-        try (FileMutex.Held _ = store.lock().exclusive()) {
+        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
             try (Ledger ledger = Ledger.forReading(store)) {
-                erasure = new Selection(repository, ledger).of(unwanted);
+                erasure = new ErasurePlanner(repository, ledger).of(unwanted);
             }
             if (unwanted instanceof Unwanted.Secret(String secret)) {
                 secrets().add(secret);
@@ -87,18 +88,18 @@ public record Forgetting(Repository repository, Predicate<List<Fact>> othersHold
     }
 
     private Forgotten describe(Erasure erasure, List<String> transcripts, List<String> snapshots) {
-        List<Fact> facts = erasure.facts();
+        List<LedgerRow> records = erasure.records();
         return new Forgotten(
-                facts.size(),
-                (int) facts.stream()
-                        .filter(fact -> fact.table() == Table.TURN_RECORDS)
-                        .map(fact -> fact.text("id"))
+                records.size(),
+                (int) records.stream()
+                        .filter(record -> record.table() == Table.TURN_RECORDS)
+                        .map(record -> record.id())
                         .distinct()
                         .count(),
                 erasure.sessions(),
                 transcripts,
                 snapshots,
-                !facts.isEmpty() && othersHold.test(facts));
+                !records.isEmpty() && othersHold.test(records));
     }
 
     /** A secret may also stand in a tool's output, which the ledger never had. */
@@ -106,10 +107,10 @@ public record Forgetting(Repository repository, Predicate<List<Fact>> othersHold
         Map<String, Boolean> held = new HashMap<>();
         Ledger.read(Store.of(repository), ledger -> {
                     FileState.all(ledger).forEach(state -> held.put(state.path(), false));
-                    return new Selection(repository, ledger).statesOf(erasure.sessions());
+                    return new ErasurePlanner(repository, ledger).statesOf(erasure.sessions());
                 })
                 .forEach(state -> held.put(state.path(), true));
-        Survey survey = Survey.of(repository);
+        Survey survey = Survey.of(repository, Agents.ALL);
         Map<String, List<Path>> files = survey.files();
         Set<Path> copies = new TreeSet<>();
         Set<Path> others = new TreeSet<>();
@@ -129,15 +130,13 @@ public record Forgetting(Repository repository, Predicate<List<Fact>> othersHold
     }
 
     private void keepFromOtherClones(Erasure erasure) {
-        List<Fact> keyed = erasure.facts().stream()
-                .filter(fact -> fact.get("record_key") != null)
-                .toList();
+        List<LedgerRow> rows = erasure.records();
         new ForgottenRecords(repository.environment().home())
                 .add(
-                        keyed.stream().map(fact -> fact.text("record_key")).toList(),
-                        keyed.stream()
-                                .filter(fact -> fact.text("content").equals(Redactor.FORGOTTEN))
-                                .map(fact -> fact.text("record_key"))
+                        rows.stream().flatMap(row -> row.recordKey().stream()).toList(),
+                        rows.stream()
+                                .filter(row -> row.content().equals(Redactor.FORGOTTEN))
+                                .flatMap(row -> row.recordKey().stream())
                                 .toList());
     }
 

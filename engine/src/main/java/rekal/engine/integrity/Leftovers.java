@@ -1,5 +1,7 @@
 package rekal.engine.integrity;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,16 +13,18 @@ import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
+import rekal.agents.MisreadRows;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
-import rekal.capture.ingest.Misread;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
-import rekal.capture.ledger.Fact;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerCounts;
+import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.Receipt;
-import rekal.capture.ledger.Rows;
-import rekal.capture.ledger.Sealed;
+import rekal.capture.ledger.SealedRow;
+import rekal.capture.ledger.SealedRows;
 import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.redact.ForgottenSecrets;
@@ -34,18 +38,19 @@ import rekal.capture.store.Store;
  * Finds stored rows that today's rules would not have kept: secrets that a newer pattern knows, text that a client injected into a
  * prompt, and the sessions of helpers that replay tool output. Each batch is looked over once for each state of the rules.
  */
+@API(status = INTERNAL)
 public record Leftovers(Repository repository, Ledger ledger) {
-    private static final String FILE = "leftovers";
+
     private static final int NAMED = 3;
 
     /** One for each kind that there is, with the command that forgets it. */
     public List<String> problems() {
         Store store = Store.of(repository);
-        Path note = store.folder().resolve(FILE);
+        Path note = store.leftovers();
         String rules = Redactor.RULES_VERSION + " "
                 + Hashes.text(repository.settings().redactions().toString()) + " "
                 + new ForgottenSecrets(store, repository.environment().home()).stamp() + " "
-                + ledger.number("SELECT count(*) FROM erasures");
+                + new LedgerCounts(ledger).erasures();
         Json saved = JsonText.parse(SafeFiles.read(note));
         boolean holds = saved.text("rules").equals(rules)
                 && ledger.fingerprint(saved.number("batch")).equals(saved.text("receipt"));
@@ -57,15 +62,15 @@ public record Leftovers(Repository repository, Ledger ledger) {
         if (last > before.number("batch")) {
             Redactor redactor = Redactor.of(repository);
             forEachRow(before.number("batch"), (session, row) -> {
-                Fact fact = row.fact();
-                if (Misread.replaysToolOutput(session, fact)) {
-                    helpers.add(fact.sessionId());
-                } else if (!Misread.typed(session, fact).equals(fact.text("content"))) {
-                    injected.add(fact.sessionId());
-                } else if (!fact.mapWords(
+                LedgerRow record = row.record();
+                if (MisreadRows.replaysToolOutput(session, record)) {
+                    helpers.add(record.sessionId());
+                } else if (!MisreadRows.typed(session, record).equals(record.content())) {
+                    injected.add(record.sessionId());
+                } else if (!record.mapWords(
                                 text -> redactor.secretsIn(text).stream().allMatch(Leftovers::isMark) ? text : "")
-                        .isSameAs(fact)) {
-                    secrets.add(fact.sessionId());
+                        .isSameAs(record)) {
+                    secrets.add(record.sessionId());
                 }
             });
             save(
@@ -95,7 +100,7 @@ public record Leftovers(Repository repository, Ledger ledger) {
                 problems);
         describe(
                 helpers,
-                "tool output, which Codex replayed to its reviewer of approvals. 'rekal forget SESSION' takes out one, and 'rekal forget --redact' all.",
+                "tool output, which an agent replayed to a helper, such as its reviewer of approvals. 'rekal forget SESSION' takes out one, and 'rekal forget --redact' all.",
                 problems);
         return problems;
     }
@@ -124,18 +129,18 @@ public record Leftovers(Repository repository, Ledger ledger) {
     }
 
     /** Passes each row after a batch that is about a session, with that session's row. */
-    private void forEachRow(long after, BiConsumer<Fact, Sealed> reader) {
-        Map<String, Fact> sessions = new HashMap<>();
-        Rows.where(ledger, Table.SESSION_RECORDS, "true")
-                .forEach(row -> sessions.put(row.fact().sessionId(), row.fact()));
-        Rows.byBatch(
+    private void forEachRow(long after, BiConsumer<LedgerRow, SealedRow> reader) {
+        Map<String, LedgerRow> sessions = new HashMap<>();
+        SealedRows.all(ledger, Table.SESSION_RECORDS)
+                .forEach(row -> sessions.put(row.record().sessionId(), row.record()));
+        SealedRows.byBatch(
                 ledger,
                 Receipt.all(ledger).stream()
                         .filter(receipt -> receipt.batch() > after)
                         .toList(),
                 (_, rows) -> {
-                    for (Sealed row : rows) {
-                        Fact session = sessions.get(row.fact().sessionId());
+                    for (SealedRow row : rows) {
+                        LedgerRow session = sessions.get(row.record().sessionId());
                         if (session != null) {
                             reader.accept(session, row);
                         }
@@ -144,39 +149,39 @@ public record Leftovers(Repository repository, Ledger ledger) {
     }
 
     /** What is to be left of each row, once the injected text and the helpers' sessions are gone. */
-    UnaryOperator<Fact> withoutMisreadText() {
+    UnaryOperator<LedgerRow> withoutMisreadText() {
         Set<String> helpers = new HashSet<>();
         Map<String, Map<String, String>> typedBySession = new HashMap<>();
         forEachRow(0, (session, row) -> {
-            Fact fact = row.fact();
-            String typed = Misread.typed(session, fact);
-            if (Misread.replaysToolOutput(session, fact)) {
-                helpers.add(fact.sessionId());
-            } else if (!typed.equals(fact.text("content"))) {
+            LedgerRow record = row.record();
+            String typed = MisreadRows.typed(session, record);
+            if (MisreadRows.replaysToolOutput(session, record)) {
+                helpers.add(record.sessionId());
+            } else if (!typed.equals(record.content())) {
                 typedBySession
-                        .computeIfAbsent(fact.sessionId(), _ -> new HashMap<>())
-                        .put(fact.text("content"), typed);
+                        .computeIfAbsent(record.sessionId(), _ -> new HashMap<>())
+                        .put(record.content(), typed);
             }
         });
-        return fact -> helpers.contains(fact.sessionId())
-                ? fact.forgotten()
-                : asTyped(fact, typedBySession.getOrDefault(fact.sessionId(), Map.of()));
+        return record -> helpers.contains(record.sessionId())
+                ? record.forgotten()
+                : asTyped(record, typedBySession.getOrDefault(record.sessionId(), Map.of()));
     }
 
     /** {@code typed} has what was typed of each text that has more. The mark tells a teammate's copy to lose the same. */
-    private static Fact asTyped(Fact fact, Map<String, String> typed) {
-        String own = typed.get(fact.text("content"));
+    private static LedgerRow asTyped(LedgerRow record, Map<String, String> typed) {
+        String own = typed.get(record.content());
         if (own != null) {
-            return fact.with("content", own.isEmpty() ? Redactor.FORGOTTEN : Redactor.MARK + "\n\n" + own);
+            return record.withContent(own.isEmpty() ? Redactor.FORGOTTEN : Redactor.MARK + "\n\n" + own);
         }
         for (Map.Entry<String, String> turn :
-                fact.table() == Table.TITLE_RECORDS ? typed.entrySet() : Set.<Map.Entry<String, String>>of()) {
-            String title = fact.text("title");
+                record.table() == Table.TITLE_RECORDS ? typed.entrySet() : Set.<Map.Entry<String, String>>of()) {
+            String title = record.title();
             if (Titles.quotes(title, List.of(Titles.oneLine(turn.getKey())))
                     && !Titles.quotes(title, List.of(Titles.oneLine(turn.getValue())))) {
-                return fact.with("title", turn.getValue().isEmpty() ? Redactor.MARK : Titles.shorten(turn.getValue()));
+                return record.withTitle(turn.getValue().isEmpty() ? Redactor.MARK : Titles.shorten(turn.getValue()));
             }
         }
-        return fact;
+        return record;
     }
 }

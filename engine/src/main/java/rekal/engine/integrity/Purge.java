@@ -1,6 +1,9 @@
 package rekal.engine.integrity;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.List;
+import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.ChainHead;
@@ -9,20 +12,20 @@ import rekal.capture.ledger.Ledger;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import rekal.engine.checkpoint.Indexing;
 import rekal.engine.checkpoint.Journal;
-import rekal.index.vector.Backlog;
+import rekal.engine.index.IndexUpdater;
 import rekal.index.vector.VectorPurge;
 
 /** Carries an erasure out in every file of the store. The caller holds the store's lock, with the ledger closed. */
+@API(status = INTERNAL)
 public final class Purge {
     private Purge() {}
 
     /** The caches go first, so that whenever this is killed, none has more than the ledger does. */
     public static void run(Repository repository, Erasure erasure, Progress progress) {
         Store store = Store.of(repository);
-        Indexing.catchUp(repository, progress);
-        try (FileMutex.Held _ = Backlog.lock(store).exclusive()) {
+        IndexUpdater.catchUp(repository, progress);
+        try (FileMutex.Held _ = store.lock(Store.Lock.VECTORS).exclusive()) {
             VectorPurge.ofSessions(store, erasure.sessions());
             List.of(store.index(), store.packs()).forEach(SafeFiles::discard);
             notes(store);
@@ -31,16 +34,13 @@ public final class Purge {
         try (Ledger ledger = Ledger.forReading(store)) {
             new ChainHead(repository).advance(ledger);
         }
-        Indexing.rebuild(repository, progress);
+        IndexUpdater.rebuild(repository, progress);
     }
 
     /** Deletes the small files that may quote a transcript, and the halves of files that a killed process left. */
     static void notes(Store store) {
         new Journal(store).clear();
         SafeFiles.delete(store.seen());
-        SafeFiles.list(store.folder()).stream()
-                .filter(file ->
-                        file.getFileName().toString().matches("\\.(seen|problems|failure)\\..*|orphan-\\d+\\.wal"))
-                .forEach(SafeFiles::delete);
+        store.remnants().forEach(SafeFiles::delete);
     }
 }

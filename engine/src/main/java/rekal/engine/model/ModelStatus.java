@@ -19,5 +19,6 @@ public record ModelStatus(
         Path cache,
         List<Known> known,
         List<String> notices) {
+    /** A model that rekal can download. */
     public record Known(String name, long bytes, boolean downloaded) {}
 }

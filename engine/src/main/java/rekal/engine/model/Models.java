@@ -1,12 +1,16 @@
 package rekal.engine.model;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
+import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
+import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
 import rekal.models.LocalModel;
 import rekal.models.ModelException;
@@ -24,6 +28,12 @@ public final class Models {
     private final ModelChoice choice;
     private final Optional<String> setting;
 
+    @API(status = INTERNAL)
+    public static Models of(Repository repository) {
+        return new Models(repository.environment().in(repository.root()), repository.settings());
+    }
+
+    @API(status = INTERNAL)
     public Models(Environment environment, Settings settings) {
         this(environment, settings.model());
     }

@@ -1,4 +1,8 @@
-/** Chooses, downloads and loads the embedding model. */
+/**
+ * Chooses, downloads and loads the embedding model.
+ *
+ * <p>May use the modules {@code capture} and {@code models}.
+ */
 @NullMarked
 package rekal.engine.model;
 

@@ -1,33 +1,9 @@
 package rekal.engine.recall;
 
-import java.io.IOException;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.concurrent.ThreadFactory;
-import java.util.function.BooleanSupplier;
-import java.util.function.Function;
-import rekal.capture.Progress;
-import rekal.capture.RekalException;
-import rekal.capture.store.FileMutex;
-import rekal.capture.store.Store;
-import rekal.engine.model.Embedders;
-import rekal.index.topic.TopicFit;
-import rekal.index.topic.Topics;
-import rekal.index.vector.Backlog;
-import rekal.index.vector.VectorWriter;
-import rekal.models.LocalModel;
-import rekal.models.ModelException;
-import rekal.models.embed.Embedder;
 
-/** Works off the passages that lack a vector. One process embeds at a time; searches and captures do not wait for it. */
-public final class Embedding implements AutoCloseable {
-    /** Background work goes in slices, between which newer passages move to the front and a waiting command takes over. */
-    private static final Duration SLICE = Duration.ofSeconds(2);
-
-    private static final int CORES = Runtime.getRuntime().availableProcessors();
-    private static final int MAX_THREADS = 8;
-    private static final int MAX_BACKGROUND_THREADS = 2;
-
+/** The outcome of giving passages their vectors. */
+public final class Embedding {
     /**
      * What a run did.
      *
@@ -39,89 +15,5 @@ public final class Embedding implements AutoCloseable {
         public static final Work NONE = new Work(0, 0, Duration.ZERO);
     }
 
-    private final Store store;
-    private final IndexView view;
-    private final Embedders embedders;
-
-    public Embedding(Store store, Embedders embedders) {
-        this.store = store;
-        this.view = new IndexView(store);
-        this.embedders = embedders;
-    }
-
-    /** Fits the topics anew. No capture does this, so a word that is newer than the fit is found by keyword alone. */
-    public void fitTopics() {
-        try (FileMutex.Held _ = Backlog.lock(store).exclusive()) {
-            fitTopicsLocked();
-        }
-    }
-
-    private synchronized void fitTopicsLocked() {
-        try {
-            Optional<Topics> topics = TopicFit.of(view.snapshot());
-            if (topics.isPresent()) {
-                topics.get().write(store);
-            }
-        } catch (IOException cause) {
-            view.drop();
-            throw RekalException.cannot("store the topics", cause);
-        }
-    }
-
-    /** Embeds all that is pending, on every core: with the model, or else with the topics if they have been fitted. */
-    public Work all(Optional<LocalModel> model, Progress progress) {
-        try (FileMutex.Held _ = Backlog.lock(store).exclusive()) {
-            return embed(
-                    model, Math.min(CORES, MAX_THREADS), Thread.ofPlatform().factory(), () -> true, progress);
-        }
-    }
-
-    /** Embeds for a moment, leaving a core free. Returns whether there may be more to do. */
-    public boolean slice(Optional<LocalModel> model, ThreadFactory threads) {
-        Optional<FileMutex.Held> lock = Backlog.lock(store).tryExclusive(SLICE);
-        if (lock.isEmpty()) {
-            return true;
-        }
-        try (FileMutex.Held _ = lock.get()) {
-            long deadline = System.nanoTime() + SLICE.toNanos();
-            BooleanSupplier inTime = () -> System.nanoTime() - deadline < 0;
-            Work work = embed(model, Math.clamp(CORES - 1, 1, MAX_BACKGROUND_THREADS), threads, inTime, Progress.NONE);
-            return work.texts() > 0 || !inTime.getAsBoolean();
-        }
-    }
-
-    private synchronized Work embed(
-            Optional<LocalModel> model, int count, ThreadFactory threads, BooleanSupplier goOn, Progress progress) {
-        Optional<Topics> topics = model.isPresent() ? Optional.empty() : view.topics();
-        Optional<String> space = model.map(LocalModel::id).or(() -> topics.map(Topics::id));
-        if (space.isEmpty()) {
-            return Work.NONE;
-        }
-        try (VectorWriter writer = new VectorWriter(store, space.get())) {
-            Backlog backlog = new Backlog(view.snapshot(), view.vectors(space.get()));
-            if (backlog.isEmpty()) {
-                return Work.NONE;
-            }
-            Optional<Embedder> embedder = model.map(embedders::trusted);
-            Function<String, float[]> toVector =
-                    embedder.isPresent() ? embedder.get()::document : topics.orElseThrow()::project;
-            long tokens = embedder.map(Embedder::tokens).orElse(0L);
-            long start = System.nanoTime();
-            int texts = backlog.embed(toVector, writer, count, threads, goOn, progress);
-            return new Work(
-                    texts,
-                    embedder.map(Embedder::tokens).orElse(0L) - tokens,
-                    Duration.ofNanos(System.nanoTime() - start));
-        } catch (IOException cause) {
-            view.drop();
-            throw RekalException.cannot("store the vectors", cause);
-        } catch (ModelException cause) {
-            throw new RekalException(String.valueOf(cause.getMessage()), cause);
-        }
-    }
-
-    @Override
-    public synchronized void close() {
-        view.close();
-    }
+    private Embedding() {}
 }

@@ -28,10 +28,6 @@ public record ShowRequest(
         }
     }
 
-    boolean isKnown(@Nullable Instant time) {
-        return asOf == null || time == null || !time.isAfter(asOf);
-    }
-
     public static ShowRequest whole(String session) {
         return new ShowRequest(session, null, 0, 0, Integer.MAX_VALUE, null, false, null);
     }

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
+import rekal.capture.store.SafeFiles;
 
 /** The repository's commits and files, for a page that shows them beside the conversations. */
 public record Sources(Repository repository) {
@@ -105,6 +106,11 @@ public record Sources(Repository repository) {
                             + " is not a plain file of this work tree. It may be a link or ignored, or have been moved or deleted.");
         }
         return repository.root().resolve(path);
+    }
+
+    /** The text of one of {@link #files}. */
+    public String text(String path) {
+        return SafeFiles.read(file(path));
     }
 
     public String name() {

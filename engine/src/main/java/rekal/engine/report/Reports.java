@@ -14,25 +14,22 @@ import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
+import rekal.capture.ledger.Activity;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import rekal.engine.recall.Freshness;
-import rekal.engine.recall.IndexAccess;
-import rekal.engine.recall.Linking;
+import rekal.engine.index.StoreCaches;
 import rekal.index.link.Links;
-import rekal.search.report.Activity;
 import rekal.search.report.Authorship;
 import rekal.search.report.CommitRecord;
 import rekal.search.report.Period;
 import rekal.search.report.Profile;
 import rekal.search.report.Report;
-import rekal.search.report.ReportTables;
-import rekal.search.report.Tally;
+import rekal.search.report.ReportBuilder;
 
 /** Reports on the history of the caller's HEAD. {@code folder} has a folder for each subject. A null author is the whole repository. */
-public record Reports(Repository repository, IndexAccess index, Linking linking, Path folder) {
+public record Reports(Repository repository, StoreCaches caches, Path folder) {
     /** Reads the commits that are new, saving each, and adds everything up. With {@code only}, the report has that one period. */
     public Report run(@Nullable String author, Period period, @Nullable String only, Progress progress) {
         Store store = Store.of(repository);
@@ -45,7 +42,7 @@ public record Reports(Repository repository, IndexAccess index, Linking linking,
                         ledger,
                         email -> author == null || ancestry.canonical(email).equals(subject)));
         History history = new History(repository);
-        try (FileMutex.Held _ = new FileMutex(store.folder().resolve("report.lock")).exclusive();
+        try (FileMutex.Held _ = store.lock(Store.Lock.REPORTS).exclusive();
                 Profile profile = profile(subject)) {
             List<String> unread = unread(shas, profile);
             AtomicInteger done = new AtomicInteger();
@@ -58,22 +55,22 @@ public record Reports(Repository repository, IndexAccess index, Linking linking,
                             .orElseThrow(
                                     () -> new RekalException("git cannot read commit " + sha + ". See 'git fsck'.")))
                     .toList();
-            Freshness.awaitIndex(repository, progress);
-            Links links = linking.complete(repository, progress).links();
-            Tally tally = new Tally(
+            Links links = caches.provenance(repository, progress).links();
+            ReportBuilder builder = new ReportBuilder(
                     commits,
                     activity,
-                    new Authorship(history, ancestry.head(), linking.works(repository), links, commits),
+                    new Authorship(history, ancestry.head(), caches.links().catalog(repository), links, commits),
                     repository.settings());
             if (!shas.isEmpty()) {
                 profile.finish(ancestry.head());
-                profile.keepQuarters(tally.report(subject, ancestry.head(), Period.QUARTER, null).periods().stream()
+                profile.keepQuarters(builder.report(subject, ancestry.head(), Period.QUARTER, null).periods().stream()
                         .collect(Collectors.toMap(
                                 Report.Figures::label,
-                                quarter -> ReportTables.markdown(new Report(
-                                        subject, ancestry.head(), Period.QUARTER, quarter, List.of(quarter), 0)))));
+                                quarter -> new Report(
+                                                subject, ancestry.head(), Period.QUARTER, quarter, List.of(quarter), 0)
+                                        .markdown())));
             }
-            return tally.report(subject, ancestry.head(), period, only);
+            return builder.report(subject, ancestry.head(), period, only);
         }
     }
 

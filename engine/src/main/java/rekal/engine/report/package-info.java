@@ -1,4 +1,8 @@
-/** Keeps reports up to date. */
+/**
+ * Keeps reports up to date: it reads each new commit once into a profile, and says how far a report has come.
+ *
+ * <p>May use {@code engine.index}, and the modules {@code capture}, {@code index} and {@code search}.
+ */
 @NullMarked
 package rekal.engine.report;
 

@@ -1,12 +1,16 @@
 package rekal.engine.setup;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.store.SafeFiles;
 
 /** The entries in {@code info/exclude} that keep rekal's own files out of {@code git status}. */
+@API(status = INTERNAL)
 public record Excludes(Repository repository) {
     private static final String COMMENT = HookFile.MARK.strip() + "\n";
 

@@ -1,24 +1,23 @@
 package rekal.engine.setup;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.capture.text.Resources;
 import rekal.engine.checkpoint.CommitQueue;
 import rekal.engine.checkpoint.Journal;
 
 /** The script in the store that every hook calls. It knows where rekal is, so hooks need no PATH and never change. */
+@API(status = INTERNAL)
 public record HookScript(Store store) {
-    /** Set by the launcher to the path it was called by, which stays valid across upgrades. */
-    public static final String LAUNCHER_VARIABLE = "REKAL_LAUNCHER";
-
-    public Path file() {
-        return store.folder().resolve("hook");
-    }
 
     void write(Environment environment) {
         String variables = String.join(
@@ -26,26 +25,24 @@ public record HookScript(Store store) {
                 CommitQueue.variables().stream()
                         .map(name -> "\"" + name + "=${" + name + ":-}\"")
                         .toList());
-        String script = SafeFiles.resource(HookScript.class, "hook.sh")
+        String script = Resources.text(HookScript.class, "hook.sh")
                 .replace("@VARIABLES@", variables)
-                .replace(
-                        "@LAUNCHER@",
-                        "'" + environment.variable(LAUNCHER_VARIABLE).orElse("").replace("'", "'\\''") + "'");
-        if (!script.equals(SafeFiles.read(file()))) {
-            SafeFiles.replace(file(), script);
+                .replace("@LAUNCHER@", "'" + environment.launcher().orElse("").replace("'", "'\\''") + "'");
+        if (!script.equals(SafeFiles.read(store.hookScript()))) {
+            SafeFiles.replace(store.hookScript(), script);
         }
     }
 
     /** Brings a script that is there up to this version, and points it at this launcher if its own is gone. */
     public void refresh(Environment environment) {
-        if (Files.exists(file()) && environment.variable(LAUNCHER_VARIABLE).isPresent()) {
+        if (Files.exists(store.hookScript()) && environment.launcher().isPresent()) {
             write(environment);
         }
     }
 
     /** The launcher that the script names, if that is no longer there. */
     public Optional<String> missingLauncher() {
-        return SafeFiles.read(file())
+        return SafeFiles.read(store.hookScript())
                 .lines()
                 .filter(line -> line.startsWith("launcher='"))
                 .findFirst()
@@ -56,12 +53,13 @@ public record HookScript(Store store) {
 
     /** Starts the background process, unless it runs. Where that cannot be done, the next command does its work. */
     public void wake(Environment environment) {
-        if (!Files.exists(file())
+        if (!Files.exists(store.hookScript())
                 || !store.isWritable()
-                || environment.variable(LAUNCHER_VARIABLE).isEmpty()) {
+                || environment.launcher().isEmpty()) {
             return;
         }
-        ProcessBuilder builder = new ProcessBuilder("/bin/sh", file().toString(), "wake")
+        ProcessBuilder builder = new ProcessBuilder(
+                        "/bin/sh", store.hookScript().toString(), "wake")
                 .directory(store.folder().toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD);

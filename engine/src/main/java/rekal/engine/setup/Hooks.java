@@ -1,6 +1,7 @@
 package rekal.engine.setup;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
@@ -19,6 +21,7 @@ import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
 /** Finds where each of git's hooks can call rekal without a tracked file changing, or a hook manager undoing it. */
+@API(status = INTERNAL)
 public final class Hooks {
 
     /** In a hooks folder that several repositories share: those of them that use rekal. */
@@ -71,7 +74,7 @@ public final class Hooks {
         boolean byHand = !called && (isTracked(file.path()) || !isWritable());
         return new HookState(
                 hook,
-                called && Files.exists(new HookScript(store).file()),
+                called && Files.exists(store.hookScript()),
                 file.path(),
                 byHand ? portableLine(hook) : null,
                 called && isInWorkTree(file.path()) && file.wasCreated() && !isTracked(file.path()));
@@ -89,9 +92,10 @@ public final class Hooks {
         new HookScript(store).write(repository.environment());
         try {
             // An earlier release took an empty core.hooksPath for the root of the work tree.
-            if (!folder.equals(root) && SafeFiles.read(usedFolders()).lines().anyMatch(root.toString()::equals)) {
+            if (!folder.equals(root)
+                    && SafeFiles.read(store.hookFolders()).lines().anyMatch(root.toString()::equals)) {
                 restore(root);
-                setLines(usedFolders(), root.toString(), false);
+                setLines(store.hookFolders(), root.toString(), false);
             }
             for (Hook hook : Hook.values()) {
                 HookState state = state(hook);
@@ -120,7 +124,7 @@ public final class Hooks {
             excludes.add(file.twin());
         }
         if (!folder.equals(defaultFolder)) {
-            setLines(usedFolders(), folder.toString(), true);
+            setLines(store.hookFolders(), folder.toString(), true);
         }
     }
 
@@ -136,8 +140,8 @@ public final class Hooks {
     /** Takes rekal out of every hooks folder that it was put in. */
     public void remove() {
         Set<Path> folders = new LinkedHashSet<>(List.of(folder, defaultFolder));
-        SafeFiles.read(usedFolders()).lines().map(Path::of).forEach(folders::add);
-        SafeFiles.delete(new HookScript(store).file());
+        SafeFiles.read(store.hookFolders()).lines().map(Path::of).forEach(folders::add);
+        SafeFiles.delete(store.hookScript());
         try {
             for (Path used : folders) {
                 if (Files.isDirectory(used) && !isNeededByOthers(used)) {
@@ -149,7 +153,7 @@ public final class Hooks {
         }
         repository.workTrees().forEach(Lefthook::remove);
         new Excludes(repository).removeAll();
-        SafeFiles.delete(usedFolders());
+        SafeFiles.delete(store.hookFolders());
     }
 
     private void restore(Path used) throws IOException {
@@ -167,7 +171,7 @@ public final class Hooks {
     private boolean isNeededByOthers(Path used) {
         return Files.exists(used.resolve(USERS))
                 && setLines(used.resolve(USERS), repository.commonDir().toString(), false).stream()
-                        .anyMatch(other -> Files.exists(Path.of(other, "rekal", "hook")));
+                        .anyMatch(other -> Files.exists(Store.in(Path.of(other)).hookScript()));
     }
 
     private static Set<String> setLines(Path file, String line, boolean present) {
@@ -176,10 +180,6 @@ public final class Hooks {
             SafeFiles.replace(file, lines.stream().map(kept -> kept + "\n").collect(Collectors.joining()));
         }
         return lines;
-    }
-
-    private Path usedFolders() {
-        return store.folder().resolve("hook-folders");
     }
 
     private boolean isInWorkTree(Path path) {

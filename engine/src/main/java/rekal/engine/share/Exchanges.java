@@ -19,9 +19,9 @@ final class Exchanges {
      * @param turn the session's own turn that it followed
      * @param changes whether it is an edit or a commit
      */
-    record Call(int turn, Whereabouts.Place place, boolean changes) {
+    record Call(int turn, CallLocator.Place place, boolean changes) {
         boolean isElsewhere() {
-            return place == Whereabouts.Place.ELSEWHERE;
+            return place == CallLocator.Place.ELSEWHERE;
         }
     }
 
@@ -42,7 +42,7 @@ final class Exchanges {
         closed.or(rewound);
         wroteWanted.stream().forEach(turn -> closed.clear(startOf(turn), endOf(turn)));
         NavigableMap<Integer, List<Call>> byExchange = calls.stream()
-                .filter(call -> call.place() != Whereabouts.Place.NOWHERE)
+                .filter(call -> call.place() != CallLocator.Place.NOWHERE)
                 .collect(Collectors.groupingBy(call -> startOf(call.turn()), TreeMap::new, Collectors.toList()));
         for (int start = 0; start < turnCount; start = endOf(start)) {
             List<Call> own = byExchange.get(start);
@@ -60,7 +60,7 @@ final class Exchanges {
     /** Whether some calls worked only elsewhere. What they changed counts before what they looked at. */
     static boolean isElsewhere(List<Call> calls) {
         List<Call> placed = calls.stream()
-                .filter(call -> call.place() != Whereabouts.Place.NOWHERE)
+                .filter(call -> call.place() != CallLocator.Place.NOWHERE)
                 .toList();
         List<Call> changes = placed.stream().filter(Call::changes).toList();
         return !placed.isEmpty()

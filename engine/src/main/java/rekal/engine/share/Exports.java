@@ -2,6 +2,10 @@ package rekal.engine.share;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.HashMap;
@@ -10,15 +14,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
-import rekal.capture.exchange.Archive;
 import rekal.capture.git.Repository;
-import rekal.capture.ledger.Fact;
+import rekal.capture.git.Revisions;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.Parquet;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
@@ -26,21 +29,48 @@ import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.redact.Redactor;
 import rekal.capture.store.FileMutex;
+import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.capture.text.Markdown;
-import rekal.engine.recall.Conversation;
-import rekal.engine.recall.DigestScope;
-import rekal.engine.recall.ShowRequest;
-import rekal.engine.recall.Stories;
+import rekal.engine.index.StoreCaches;
+import rekal.engine.show.ConversationReader;
 
 /** The ways out for the data. */
-public record Exports(Repository repository, Function<Progress, Stories> stories) {
+public record Exports(Repository repository, StoreCaches caches) {
     /** Passes the lines of the whole ledger, which {@code import} restores. Captures wait meanwhile. */
     public void jsonLines(Consumer<String> lines) {
         Store store = Store.of(repository);
-        try (FileMutex.Held _ = store.lock().shared();
+        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).shared();
                 Ledger ledger = Ledger.forReading(store)) {
             Archive.write(ledger, lines);
+        }
+    }
+
+    /**
+     * Writes the lines that {@code source} passes on to a file that only its owner can read. A failure leaves an earlier file of that name
+     * whole. A link, a pipe or a device is written to as it is.
+     */
+    public void toFile(Path file, Consumer<Consumer<String>> source) {
+        try {
+            boolean special = Files.exists(file) && !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS);
+            Path aside = special
+                    ? file
+                    : Files.createTempFile(SafeFiles.createFolder(file.resolveSibling("")), ".rekal-", ".tmp");
+            try (PrintWriter writer = new PrintWriter(Files.newBufferedWriter(aside))) {
+                source.accept(line -> writer.append(line).append('\n'));
+                if (writer.checkError()) {
+                    throw new IOException("is the disk full?");
+                }
+                if (!special) {
+                    SafeFiles.move(aside, file);
+                }
+            } finally {
+                if (!special) {
+                    Files.deleteIfExists(aside);
+                }
+            }
+        } catch (IOException cause) {
+            throw RekalException.cannot("write " + file, cause);
         }
     }
 
@@ -67,9 +97,10 @@ public record Exports(Repository repository, Function<Progress, Stories> stories
     public Optional<String> markdown(String target, Progress progress) {
         Store store = Store.of(repository);
         List<String> sections;
-        if (target.contains("..") || DigestScope.commitNamed(repository, target).isPresent()) {
-            Stories told = stories.apply(progress);
-            List<Stories.Family> families = told.familiesOf(told.named(target));
+        if (target.contains("..")
+                || new Revisions(repository).commitRatherThanSession(target).isPresent()) {
+            CommitStories told = new CommitStories(repository, caches, progress);
+            List<CommitStories.Family> families = told.familiesOf(told.named(target));
             sections = Ledger.read(store, ledger -> {
                 Gate gate = Gate.open(repository, ledger, true);
                 return families.stream()
@@ -77,27 +108,28 @@ public record Exports(Repository repository, Function<Progress, Stories> stories
                         .toList();
             });
         } else {
-            sections = Ledger.read(store, ledger -> Conversation.read(ledger, ShowRequest.whole(target)))
-                    .map(found -> section(found.session().title(), found.session(), List.of(), found.turns()))
-                    .stream()
-                    .toList();
+            sections = new ConversationReader(repository)
+                            .whole(target)
+                            .map(found -> section(found.session().title(), found.session(), List.of(), found.turns()))
+                            .stream()
+                            .toList();
         }
         return sections.isEmpty() ? Optional.empty() : Optional.of(String.join("\n", sections));
     }
 
     /** Empty if none of the session's own turns may leave. */
-    private Optional<String> section(Gate gate, Stories.Family family, Stories.Story story) {
+    private Optional<String> section(Gate gate, CommitStories.Family family, CommitStories.Story story) {
         Set<Long> passing = gate.passing(family, story, _ -> false);
         String title = "";
         Map<Integer, String> words = new HashMap<>();
-        for (Fact fact : gate.part(family.root().id(), passing::contains, passing::contains)) {
-            if (fact.table() == Table.TITLE_RECORDS) {
-                title = fact.text("title");
-            } else if (fact.table() == Table.TURN_RECORDS) {
-                words.put((int) fact.number("turn_index"), fact.text("content"));
+        for (LedgerRow record : gate.part(family.root().id(), passing::contains, passing::contains)) {
+            if (record.table() == Table.TITLE_RECORDS) {
+                title = record.title();
+            } else if (record.table() == Table.TURN_RECORDS) {
+                words.put(record.turnIndex(), record.content());
             }
         }
-        List<StoredTurn> turns = story.reasoning().turns().stream()
+        List<StoredTurn> turns = story.session().turns().stream()
                 .filter(turn -> words.containsKey(turn.index()))
                 .map(turn -> new StoredTurn(
                         turn.index(), turn.role(), words.getOrDefault(turn.index(), ""), turn.time(), turn.abandoned()))

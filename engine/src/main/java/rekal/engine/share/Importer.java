@@ -1,5 +1,7 @@
 package rekal.engine.share;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -7,19 +9,20 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import org.apiguardian.api.API;
+import rekal.agents.Agents;
+import rekal.agents.imports.ImportFormats;
 import rekal.capture.Limit;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
-import rekal.capture.exchange.Archive;
-import rekal.capture.exchange.BadInput;
-import rekal.capture.exchange.Merger;
 import rekal.capture.git.Repository;
-import rekal.capture.ingest.Import;
+import rekal.capture.ingest.FileImport;
 import rekal.capture.ingest.Imported;
 import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.Ledger;
-import rekal.capture.reader.Content;
+import rekal.capture.ledger.LedgerCounts;
+import rekal.capture.reader.ImportBytes;
 import rekal.capture.reader.Upload;
 import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.redact.Redactor;
@@ -28,6 +31,7 @@ import rekal.capture.store.Store;
 import rekal.engine.integrity.Purge;
 
 /** Imports one file, with the store locked only while it is written. {@code warnings} hears of what was left out. */
+@API(status = INTERNAL)
 public record Importer(Repository repository, Consumer<String> warnings) {
     private static final String EXPORT = "rekal-export";
 
@@ -45,7 +49,7 @@ public record Importer(Repository repository, Consumer<String> warnings) {
                     return readOnce(pipe);
                 }
             }
-            Content content = Content.of(file);
+            ImportBytes content = ImportBytes.of(file);
             return Archive.startsWith(content)
                     ? export(new Archive(content))
                     : conversations(Upload.of(file, repository.root().toString()));
@@ -57,7 +61,7 @@ public record Importer(Repository repository, Consumer<String> warnings) {
     }
 
     private Imported readOnce(InputStream stream) throws IOException {
-        Content input = Content.of(stream);
+        ImportBytes input = ImportBytes.of(stream);
         return Archive.startsWith(input)
                 ? export(new Archive(input))
                 : conversations(Upload.of(input, repository.root().toString()));
@@ -79,20 +83,20 @@ public record Importer(Repository repository, Consumer<String> warnings) {
 
     private Imported conversations(Upload upload) throws IOException {
         Store store = Store.of(repository);
-        return new Import(repository, upload, work -> {
-                    try (FileMutex.Held _ = store.lock().exclusive();
+        return new FileImport(repository, Agents.ALL, upload, work -> {
+                    try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive();
                             Ledger ledger = Ledger.forWriting(store)) {
                         work.accept(ledger);
                         new ChainHead(repository).advance(ledger);
                     }
                 })
-                .run(warnings);
+                .run((file, sink) -> ImportFormats.read(file, Agents.ALL, sink), warnings);
     }
 
     /** An empty ledger becomes the export's, receipts and all, unless that would bring back a secret that was forgotten here. */
     private Imported export(Archive archive) {
         Store store = Store.of(repository);
-        try (FileMutex.Held _ = store.lock().exclusive()) {
+        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
             Merger merger = null;
             Erasure erasure = new Erasure();
             try (Ledger ledger = Ledger.forWriting(store)) {
@@ -111,11 +115,8 @@ public record Importer(Repository repository, Consumer<String> warnings) {
             archive.restore(store);
             try (Ledger ledger = Ledger.forReading(store)) {
                 new ChainHead(repository).advance(ledger);
-                return new Imported(
-                        EXPORT,
-                        (int) ledger.number("SELECT count(*) FROM session_records"),
-                        ledger.number("SELECT count(*) FROM turns"),
-                        0);
+                LedgerCounts counts = new LedgerCounts(ledger);
+                return new Imported(EXPORT, (int) counts.sessions(), counts.distinctTurns(), 0);
             }
         }
     }

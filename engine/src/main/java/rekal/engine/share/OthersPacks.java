@@ -8,10 +8,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import rekal.capture.RekalException;
-import rekal.capture.Shell;
-import rekal.capture.exchange.BadInput;
-import rekal.capture.exchange.Merger;
-import rekal.capture.exchange.Pack;
 import rekal.capture.git.Git;
 import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.Ledger;
@@ -19,6 +15,7 @@ import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.redact.Redactor;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.capture.text.Shell;
 
 /**
  * Learns which rows the other clones' packs on a remote hold, before a push sends any. An earlier clone may have shared the same
@@ -69,8 +66,8 @@ record OthersPacks(Remote remote, String address, ShareState state) {
                     git,
                     git.raw(revisions, "rev-list", "--ignore-missing", "--stdin")
                             .lines())) {
-                merger.localized(Pack.read(file.read()).facts()).stream()
-                        .flatMap(Shareable::marksOf)
+                merger.localized(Pack.read(file.read()).records()).stream()
+                        .flatMap(UnsharedChanges::marksOf)
                         .forEach(marks::add);
             }
         } catch (BadInput bad) {

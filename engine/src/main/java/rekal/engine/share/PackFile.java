@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.List;
 import java.util.stream.Collectors;
 import rekal.capture.Limit;
-import rekal.capture.exchange.BadInput;
-import rekal.capture.exchange.Pack;
 import rekal.capture.git.Git;
 
 /** The pack of one commit in the cache, unread. {@code description} is its line of {@code cat-file --batch-check}. */

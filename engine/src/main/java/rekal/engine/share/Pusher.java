@@ -15,17 +15,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
-import rekal.capture.exchange.Merger;
-import rekal.capture.exchange.Pack;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Canonical;
-import rekal.capture.ledger.Fact;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.Table;
 import rekal.capture.store.PrivateRepository;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import rekal.engine.recall.Stories;
 
 /** One push. Hold the sharing lock. */
 final class Pusher {
@@ -40,7 +37,7 @@ final class Pusher {
     private final String address;
     private final Map<String, String> refs;
     private final ShareState state;
-    private final List<List<Fact>> parts = new ArrayList<>();
+    private final List<List<LedgerRow>> parts = new ArrayList<>();
     private final Set<Long> signatures = new HashSet<>();
     private boolean rewrites;
     private boolean sendsNewRows;
@@ -55,7 +52,7 @@ final class Pusher {
     }
 
     /** Empty if it was not approved. With nothing to send, nobody is asked. With no stories, it only takes back what was forgotten. */
-    Optional<Outgoing> run(@Nullable Stories stories, Predicate<Outgoing> approved) {
+    Optional<Outgoing> run(@Nullable CommitStories stories, Predicate<Outgoing> approved) {
         String found = refs.getOrDefault(state.ref(), "");
         Set<Long> sent = state.rows(ShareState.Rows.SENT);
         boolean first = sent.isEmpty();
@@ -63,10 +60,10 @@ final class Pusher {
         rewrites = !state.tip.commit().equals(found);
 
         // The families are found first, as that may need the store's lock.
-        List<Stories.Family> families =
+        List<CommitStories.Family> families =
                 stories == null ? List.of() : stories.familiesOf(stories.reachedFrom(remote.codeTips(refs)));
         Store store = Store.of(repository);
-        List<List<Fact>> chosen = Ledger.read(store, ledger -> choose(ledger, stories, families, sent));
+        List<List<LedgerRow>> chosen = Ledger.read(store, ledger -> choose(ledger, stories, families, sent));
         if (sendsNewRows && new OthersPacks(remote, address, state).note(refs)) {
             chosen = Ledger.read(store, ledger -> choose(ledger, stories, families, sent));
         }
@@ -93,19 +90,20 @@ final class Pusher {
         return Optional.of(outgoing);
     }
 
-    private List<List<Fact>> choose(
-            Ledger ledger, @Nullable Stories stories, List<Stories.Family> families, Set<Long> sent) {
+    private List<List<LedgerRow>> choose(
+            Ledger ledger, @Nullable CommitStories stories, List<CommitStories.Family> families, Set<Long> sent) {
         Gate gate = stories == null ? Gate.forRetraction(repository, ledger) : Gate.open(repository, ledger, false);
-        Shareable shareable = new Shareable(ledger);
+        UnsharedChanges shareable = new UnsharedChanges(ledger);
         batch = ledger.lastBatch();
-        rewrites |= Shareable.erasedSince(ledger, state.batch).anyMatch(fact -> Shareable.wasSent(fact, sent));
+        rewrites |= UnsharedChanges.erasedSince(ledger, state.batch)
+                .anyMatch(record -> UnsharedChanges.wasSent(record, sent));
         Set<String> sessions = new LinkedHashSet<>(rewrites ? shareable.sessionsAmong(sent) : List.of());
         Set<Long> seen = state.rows(ShareState.Rows.SEEN);
         // Another clone has sent it, and may since have forgotten words of it that this one still has.
-        Predicate<Fact> othersHave = fact ->
-                !sent.contains(Merger.identity(fact)) && Shareable.marksOf(fact).anyMatch(seen::contains);
+        Predicate<LedgerRow> othersHave = record -> !sent.contains(record.identity())
+                && UnsharedChanges.marksOf(record).anyMatch(seen::contains);
         Set<Long> passing = new HashSet<>();
-        for (Stories.Family family : families) {
+        for (CommitStories.Family family : families) {
             shareable
                     .signature(family)
                     .filter(signature -> !sent.contains(signature))
@@ -130,40 +128,38 @@ final class Pusher {
 
     private List<byte[]> pack() {
         List<byte[]> packs = new ArrayList<>();
-        List<Fact> facts = new ArrayList<>();
+        List<LedgerRow> records = new ArrayList<>();
         long characters = 0;
-        for (List<Fact> part : parts) {
-            for (Fact fact : part) {
+        for (List<LedgerRow> part : parts) {
+            for (LedgerRow record : part) {
                 if (characters > PACK_CHARACTERS) {
-                    close(facts, packs);
+                    close(records, packs);
                     characters = 0;
                     // A session that runs on into the next pack opens it with its own row again.
-                    if (fact.table() != Table.SESSION_RECORDS) {
-                        facts.add(part.getFirst());
+                    if (record.table() != Table.SESSION_RECORDS) {
+                        records.add(part.getFirst());
                     }
                 }
-                facts.add(fact);
-                characters += ROW_CHARACTERS
-                        + fact.text("content").length()
-                        + (fact.get("line_hashes") instanceof long[] lines ? HASH_CHARACTERS * lines.length : 0);
+                records.add(record);
+                characters += ROW_CHARACTERS + record.content().length() + HASH_CHARACTERS * record.lineHashes().length;
             }
         }
-        if (!facts.isEmpty()) {
-            close(facts, packs);
+        if (!records.isEmpty()) {
+            close(records, packs);
         }
         return packs;
     }
 
-    private void close(List<Fact> facts, List<byte[]> packs) {
+    private void close(List<LedgerRow> records, List<byte[]> packs) {
         Tip start = rewrites ? Tip.NONE : state.tip;
         packs.add(new Pack(
                         state.id,
                         start.number() + packs.size() + 1,
                         packs.isEmpty() ? start.hash() : Canonical.hex(packs.getLast()),
                         rewrites,
-                        facts)
+                        records)
                 .write());
-        facts.clear();
+        records.clear();
     }
 
     private void send(List<byte[]> packs, String found) {
@@ -199,7 +195,7 @@ final class Pusher {
                 ShareState.Rows.PENDING,
                 Stream.concat(
                                 signatures.stream(),
-                                parts.stream().flatMap(List::stream).map(Merger::identity))
+                                parts.stream().flatMap(List::stream).map(LedgerRow::identity))
                         .toList());
         state.pending = tip;
         state.pendingBatch = batch;
@@ -208,17 +204,17 @@ final class Pusher {
         state.arrived();
     }
 
-    private static Outgoing.Part describe(List<Fact> part) {
-        Map<Table, List<Fact>> tables = part.stream().collect(Collectors.groupingBy(Fact::table));
+    private static Outgoing.Part describe(List<LedgerRow> part) {
+        Map<Table, List<LedgerRow>> tables = part.stream().collect(Collectors.groupingBy(LedgerRow::table));
         return new Outgoing.Part(
                 part.getFirst().sessionId(),
-                part.getFirst().get("parent_native_id") != null,
+                part.getFirst().isSubagent(),
                 tables.getOrDefault(Table.TITLE_RECORDS, List.of()).stream()
-                        .map(title -> title.text("title"))
+                        .map(title -> title.title())
                         .findFirst()
                         .orElse(""),
                 tables.getOrDefault(Table.TURN_RECORDS, List.of()).stream()
-                        .map(turn -> (int) turn.number("turn_index"))
+                        .map(turn -> turn.turnIndex())
                         .distinct()
                         .sorted()
                         .toList(),

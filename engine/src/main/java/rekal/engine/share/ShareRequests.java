@@ -15,7 +15,7 @@ import rekal.engine.checkpoint.Journal;
 /** The pushes and syncs that the hooks ask of the worker. For one thread. */
 public final class ShareRequests {
     /** The hooks write files whose names start so. */
-    public static final String PREFIX = "share.wanted-";
+    public static final String PREFIX = Store.SHARE_REQUEST;
 
     /** The pre-push hook runs before the user's push, which may take this long to go through. */
     private static final Duration WINDOW = Duration.ofMinutes(5);
@@ -61,6 +61,6 @@ public final class ShareRequests {
     }
 
     private boolean take(String action) {
-        return Store.of(repository).folder().resolve(PREFIX + action).toFile().delete();
+        return Store.of(repository).shareRequest(action).toFile().delete();
     }
 }

@@ -74,7 +74,7 @@ final class ShareState {
     }
 
     private static Path folderOf(Remote remote) {
-        return root(remote.repository()).resolve(Long.toHexString(Hashes.text(remote.url())));
+        return Store.of(remote.repository()).share(Long.toHexString(Hashes.text(remote.url())));
     }
 
     /** Brought up to date with the remote's refs. A remote whose address has changed is known by this clone's ref on it. */
@@ -93,11 +93,9 @@ final class ShareState {
     }
 
     static List<ShareState> all(Repository repository) {
-        return SafeFiles.list(root(repository)).stream().map(ShareState::new).toList();
-    }
-
-    private static Path root(Repository repository) {
-        return Store.of(repository).folder().resolve("shares");
+        return SafeFiles.list(Store.of(repository).shares()).stream()
+                .map(ShareState::new)
+                .toList();
     }
 
     String ref() {

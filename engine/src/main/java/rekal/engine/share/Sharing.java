@@ -1,6 +1,7 @@
 package rekal.engine.share;
 
-import java.nio.file.Path;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -8,36 +9,36 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
-import rekal.capture.ledger.Fact;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerRow;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import rekal.engine.recall.Stories;
+import rekal.engine.index.StoreCaches;
 
 /** Sends this clone's packs to the remote, and takes its teammates'. Nothing else in rekal reaches a remote. */
 public final class Sharing {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final Repository repository;
-    private final Function<Progress, Stories> stories;
+    private final StoreCaches caches;
 
-    /** {@code stories} captures first, so that an exchange goes whole. */
-    public Sharing(Repository repository, Function<Progress, Stories> stories) {
+    @API(status = INTERNAL)
+    public Sharing(Repository repository, StoreCaches caches) {
         this.repository = repository;
-        this.stories = stories;
+        this.caches = caches;
     }
 
     /** Sends what is new, if {@code approved} agrees; empty if it does not. With nothing to send, nobody is asked. */
     public Optional<Outgoing> push(Predicate<Outgoing> approved, Progress progress) {
         Remote remote = Remote.require(repository);
-        return locked(() -> new Pusher(remote).run(stories.apply(progress), approved));
+        return locked(() -> new Pusher(remote).run(new CommitStories(repository, caches, progress), approved));
     }
 
     /** Adds the packs that the ledger lacks. Vectors are left pending. */
@@ -99,8 +100,8 @@ public final class Sharing {
                                             state.pending.equals(Tip.NONE)
                                                     ? Set.of()
                                                     : state.rows(ShareState.Rows.PENDING));
-                                    return Shareable.erasedSince(ledger, state.batch)
-                                            .anyMatch(fact -> Shareable.wasSent(fact, sent));
+                                    return UnsharedChanges.erasedSince(ledger, state.batch)
+                                            .anyMatch(record -> UnsharedChanges.wasSent(record, sent));
                                 })
                                 .map(state -> Remote.at(repository, state.url))
                                 .toList());
@@ -118,12 +119,12 @@ public final class Sharing {
     }
 
     /** Whether another clone's packs are known to hold any of some rows. */
-    public boolean othersHold(List<Fact> facts) {
+    public boolean othersHold(List<LedgerRow> records) {
         return ShareState.all(repository).stream()
                 .map(state -> state.rows(ShareState.Rows.SEEN))
-                .anyMatch(seen -> facts.stream()
-                        .anyMatch(fact -> Shareable.wasSent(fact, seen)
-                                || Shareable.marksOf(fact).anyMatch(seen::contains)));
+                .anyMatch(seen -> records.stream()
+                        .anyMatch(record -> UnsharedChanges.wasSent(record, seen)
+                                || UnsharedChanges.marksOf(record).anyMatch(seen::contains)));
     }
 
     /** For a ledger that was replaced: the next sync reads every pack, and the next push looks at every erasure. */
@@ -137,25 +138,21 @@ public final class Sharing {
 
     /** Why the last push or sync failed, unless one has worked since. */
     public static Optional<String> failure(Store store) {
-        return SafeFiles.read(failureFile(store)).lines().findFirst();
-    }
-
-    private static Path failureFile(Store store) {
-        return store.folder().resolve("share.failure");
+        return SafeFiles.read(store.shareFailure()).lines().findFirst();
     }
 
     private <T> T locked(Supplier<T> work) {
         Store store = Store.of(repository);
-        try (FileMutex.Held _ = new FileMutex(store.folder().resolve("share.lock"))
+        try (FileMutex.Held _ = store.lock(Store.Lock.SHARING)
                 .tryExclusive(PATIENCE)
                 .orElseThrow(() -> new RekalException(
                         "another push or sync is still running. 'rekal stop' ends one in the background."))) {
             try {
                 T outcome = work.get();
-                SafeFiles.delete(failureFile(store));
+                SafeFiles.delete(store.shareFailure());
                 return outcome;
             } catch (RekalException failure) {
-                SafeFiles.replaceCache(failureFile(store), RekalException.reason(failure) + "\n");
+                SafeFiles.replaceCache(store.shareFailure(), RekalException.reason(failure) + "\n");
                 throw failure;
             }
         }

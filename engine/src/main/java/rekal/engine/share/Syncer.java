@@ -6,23 +6,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import rekal.capture.Progress;
-import rekal.capture.exchange.BadInput;
-import rekal.capture.exchange.Merger;
-import rekal.capture.exchange.Pack;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.Canonical;
 import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Erasure;
-import rekal.capture.ledger.Fact;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.SealedRows;
 import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.redact.Redactor;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import rekal.engine.checkpoint.Indexing;
+import rekal.engine.index.IndexUpdater;
 import rekal.engine.integrity.Purge;
 
 /** One sync. Hold the sharing lock. */
@@ -69,7 +67,7 @@ final class Syncer {
             refs.remove(ref);
             refused.add(ref + ": git cannot fetch it: " + reason);
         });
-        try (FileMutex.Held _ = store.lock().exclusive()) {
+        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
             Merger merger;
             boolean holdsForgotten;
             try (Ledger ledger = Ledger.forWriting(store)) {
@@ -79,8 +77,8 @@ final class Syncer {
                 }
                 new ChainHead(repository).advance(ledger);
                 holdsForgotten = ForgottenSecrets.exist(store)
-                        || Shareable.erasedSince(ledger, 0)
-                                .map(Merger::identity)
+                        || UnsharedChanges.erasedSince(ledger, 0)
+                                .map(LedgerRow::identity)
                                 .anyMatch(state.rows(ShareState.Rows.SEEN)::contains);
             }
             if (!erasure.isEmpty()) {
@@ -90,7 +88,7 @@ final class Syncer {
                 // A teammate's packs may still hold what was forgotten here.
                 SafeFiles.discard(store.packs());
             }
-            Indexing.catchUp(repository, progress);
+            IndexUpdater.catchUp(repository, progress);
             state.add(ShareState.Rows.SEEN, seen);
             return new Incoming(
                     remote.label(),
@@ -98,7 +96,7 @@ final class Syncer {
                     packs,
                     merger.sessions(),
                     merger.turns(),
-                    erasure.facts().size(),
+                    erasure.records().size(),
                     refused);
         }
     }
@@ -141,10 +139,10 @@ final class Syncer {
                 || !pack.previous().equals(before.hash())) {
             throw new BadInput("it is off its chain");
         }
-        List<Fact> facts = merger.merge(pack.facts(), new Batch().from(clone, pack.number()), "sync");
-        facts.stream().flatMap(Shareable::marksOf).forEach(seen::add);
+        List<LedgerRow> records = merger.merge(pack.records(), new Batch().from(clone, pack.number()), "sync");
+        records.stream().flatMap(UnsharedChanges::marksOf).forEach(seen::add);
         if (pack.replaces()) {
-            merger.retract(facts, true, erasure);
+            merger.retract(records, SealedRows.Origin.TEAMMATES, erasure);
         }
         packs++;
     }

@@ -3,8 +3,6 @@ package rekal.engine.snapshot;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,6 +11,7 @@ import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
+import rekal.capture.ledger.TurnTimes;
 
 /** The code and the conversation between two points. {@code patch} is a unified diff. */
 public record Difference(Point from, Point to, String patch, List<Said> sessions) {
@@ -28,13 +27,8 @@ public record Difference(Point from, Point to, String patch, List<Said> sessions
     public record Said(StoredSession session, List<StoredTurn> turns) {}
 
     static List<Said> said(Ledger ledger, Instant one, Instant other) {
-        Map<String, Set<Integer>> between = new HashMap<>();
-        ledger.forEach(
-                "SELECT session_id, turn_index FROM turn_records t JOIN batches b USING (batch) WHERE epoch_ms(coalesce(t.ts, b.ts)) BETWEEN ? + 1 AND ?",
-                row -> between.computeIfAbsent(row.text(1), _ -> new HashSet<>())
-                        .add(row.integer(2)),
-                Math.min(one.toEpochMilli(), other.toEpochMilli()),
-                Math.max(one.toEpochMilli(), other.toEpochMilli()));
+        TurnTimes times = new TurnTimes(ledger);
+        Map<String, Set<Integer>> between = one.isBefore(other) ? times.between(one, other) : times.between(other, one);
         Sessions sessions = new Sessions(ledger);
         Map<String, List<StoredTurn>> turns = sessions.turns(between.entrySet().stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, entry -> Collections.min(entry.getValue()))));

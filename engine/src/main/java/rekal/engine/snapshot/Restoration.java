@@ -78,7 +78,7 @@ final class Restoration {
     }
 
     private Set<String> ignoredBy(Map<String, SnapshotStore.Blob> files, List<String> names) {
-        Path scratch = Store.of(repository).snapshots().resolve("rules");
+        Path scratch = Store.of(repository).thawIgnoreRules();
         SafeFiles.delete(scratch);
         Map<String, SnapshotStore.Blob> rules = new HashMap<>(files);
         rules.keySet().removeIf(name -> !isRules(name));

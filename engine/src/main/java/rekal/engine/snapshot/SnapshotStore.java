@@ -1,5 +1,7 @@
 package rekal.engine.snapshot;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -18,8 +20,9 @@ import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.capture.AsyncTask;
 import rekal.capture.Environment;
-import rekal.capture.Meanwhile;
 import rekal.capture.RekalException;
 import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Git;
@@ -27,13 +30,13 @@ import rekal.capture.git.Repository;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.ledger.Ulid;
-import rekal.capture.session.Hashes;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.PrivateRepository;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
 /** The git repository of snapshots: a ref to a commit for each. The commit's message is a line of JSON, and one with the files' modes. */
+@API(status = INTERNAL)
 public final class SnapshotStore {
     /** A file of a snapshot. */
     record Blob(String sha, int mode) {}
@@ -63,7 +66,7 @@ public final class SnapshotStore {
 
     /** Orders all who write snapshots or the work tree. Captures do not wait for it. */
     FileMutex.Held lock() {
-        FileMutex.Held held = new FileMutex(store.folder().resolve("snapshots.lock")).exclusive();
+        FileMutex.Held held = store.lock(Store.Lock.SNAPSHOTS).exclusive();
         try {
             objects.create(RAW);
             return held;
@@ -82,7 +85,7 @@ public final class SnapshotStore {
 
     /** Where a thaw prepares its files. One that was killed leaves some. */
     Path stage() {
-        return store.snapshots().resolve("stage");
+        return store.thawStage();
     }
 
     /** A work tree as it is now. */
@@ -90,8 +93,8 @@ public final class SnapshotStore {
 
     /** Stores the files. Each work tree has an index here, by which git skips those that have not changed. Hold the lock. */
     Present read(Path root) {
-        Path index = store.snapshots().resolve("index-" + Long.toHexString(Hashes.text(root.toString())));
-        Meanwhile<List<String>> listed = Meanwhile.start(() -> repository
+        Path index = store.snapshotIndex(root);
+        AsyncTask<List<String>> listed = AsyncTask.start(() -> repository
                 .in(root)
                 .git()
                 .raw("", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
@@ -113,9 +116,9 @@ public final class SnapshotStore {
 
     /** Reads the files while {@code beside} runs. The snapshot's time is when both are done. Hold the lock. */
     Frozen take(Path root, String message, Runnable beside) {
-        Meanwhile<Present> reading = Meanwhile.start(() -> read(root));
-        Meanwhile<Optional<CommitPoint>> finding =
-                Meanwhile.start(() -> repository.in(root).head(Instant.EPOCH));
+        AsyncTask<Present> reading = AsyncTask.start(() -> read(root));
+        AsyncTask<Optional<CommitPoint>> finding =
+                AsyncTask.start(() -> repository.in(root).head(Instant.EPOCH));
         Present present;
         try {
             beside.run();
@@ -241,7 +244,7 @@ public final class SnapshotStore {
 
     /** Writes some of a snapshot's files below a folder, over whatever is in their way. Hold the lock. */
     void write(Frozen frozen, Map<String, Blob> files, Path root) {
-        Path index = store.snapshots().resolve("thawing");
+        Path index = store.thawIndex();
         SafeFiles.delete(index);
         Git git = at(root, index);
         git.require("read-tree", frozen.tree());
@@ -299,9 +302,8 @@ public final class SnapshotStore {
                                 .collect(Collectors.joining()),
                         "update-ref",
                         "--stdin");
-        SafeFiles.list(store.snapshots()).stream()
-                .filter(file -> file.getFileName().toString().startsWith("index-") || file.equals(stage()))
-                .forEach(SafeFiles::delete);
+        store.snapshotIndexes().forEach(SafeFiles::delete);
+        SafeFiles.delete(stage());
         objects.git().require("repack", "-a", "-d", "-q");
         objects.git().require("prune", "--expire=now");
     }

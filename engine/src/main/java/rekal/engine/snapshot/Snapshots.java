@@ -1,6 +1,5 @@
 package rekal.engine.snapshot;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Files;
@@ -19,7 +18,9 @@ import rekal.capture.RekalException;
 import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
+import rekal.capture.ledger.Checkpoint;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.TurnTimes;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
@@ -205,28 +206,16 @@ public final class Snapshots {
     /** The last thing said by then in one of this clone's sessions, preferring those on the snapshot's branch. */
     private Thawed.@Nullable Moment momentOf(Frozen snapshot) {
         try {
-            return lastTurn(snapshot, requireNonNullElse(snapshot.branch(), ""));
+            return Ledger.read(
+                            Store.of(repository),
+                            ledger -> new TurnTimes(ledger)
+                                    .lastOwn(snapshot.time(), requireNonNullElse(snapshot.branch(), "")))
+                    .map(place -> new Thawed.Moment(place.sessionId(), place.turn()))
+                    .orElse(null);
         } catch (RekalException _) {
             // The files can come back without the ledger.
             return null;
         }
-    }
-
-    private Thawed.@Nullable Moment lastTurn(Frozen snapshot, String branch) {
-        return Ledger.read(
-                        Store.of(repository),
-                        ledger -> ledger.select(
-                                """
-                SELECT session_id, turn_index FROM turn_records t JOIN batches b USING (batch)
-                WHERE epoch_ms(coalesce(t.ts, b.ts)) <= $1 AND b.kind <> 'sync'
-                  AND session_id IN (SELECT id FROM session_records WHERE parent_native_id IS NULL)
-                ORDER BY coalesce(t.branch = $2 AND epoch_ms(t.ts) > $1 - 3600000, false) DESC, coalesce(t.ts, b.ts) DESC, turn_index DESC LIMIT 1""",
-                                row -> new Thawed.Moment(row.text(1), row.integer(2)),
-                                snapshot.time().toEpochMilli(),
-                                branch))
-                .stream()
-                .findFirst()
-                .orElse(null);
     }
 
     /** Each point is a snapshot, a checkpoint or a commit. With no second, it is the work tree as it is now. */
@@ -258,17 +247,13 @@ public final class Snapshots {
     }
 
     private Optional<Difference.Point> checkpoint(String prefix) {
-        List<Difference.Point> found = Ledger.read(
-                Store.of(repository),
-                ledger -> ledger.select(
-                        "SELECT id, epoch_ms(ts), git_sha FROM checkpoints WHERE starts_with(id, upper(?))",
-                        row -> new Difference.Point(
-                                "checkpoint", row.text(1), requireNonNull(row.time(2)), row.text(3)),
-                        prefix));
+        List<Checkpoint> found = Ledger.read(Store.of(repository), ledger -> Checkpoint.startingWith(ledger, prefix));
         if (found.size() > 1) {
             throw new RekalException("'" + prefix + "' names " + found.size() + " checkpoints. Give more of the id.");
         }
-        return found.stream().findFirst();
+        return found.stream()
+                .findFirst()
+                .map(only -> new Difference.Point("checkpoint", only.id(), only.time(), only.sha()));
     }
 
     private void requireCalm() {

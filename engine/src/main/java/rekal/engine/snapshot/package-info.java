@@ -1,4 +1,8 @@
-/** Snapshots of the work tree, each tied to a moment of the conversation. */
+/**
+ * Snapshots of the work tree, each tied to a moment of the conversation.
+ *
+ * <p>May use the modules {@code capture} and {@code search}.
+ */
 @NullMarked
 package rekal.engine.snapshot;
 

@@ -1,7 +1,10 @@
 package rekal.index.link;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
+import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongIntHashMap;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,14 +20,14 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.lucene.internal.hppc.LongHashSet;
-import org.apache.lucene.internal.hppc.LongIntHashMap;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Patch;
-import rekal.capture.ledger.Work;
+import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
 
 /** Weighs the evidence for one commit. */
+@API(status = INTERNAL)
 public final class Attribution {
     /** git keeps whole seconds. */
     public static final long SECOND = 1000;
@@ -46,8 +49,8 @@ public final class Attribution {
 
     /** What speaks for one family. */
     private static final class Claim {
-        final Map<Works.Authored, Float> edits = new LinkedHashMap<>();
-        final Map<String, Works.Authored> files = new HashMap<>();
+        final Map<EditCatalog.Authored, Float> edits = new LinkedHashMap<>();
+        final Map<String, EditCatalog.Authored> files = new HashMap<>();
         float lines;
         float freshLines;
         LinkedCommit.@Nullable Link command;
@@ -59,7 +62,7 @@ public final class Attribution {
     private final Linker.Lookup lookup;
     private final boolean revert;
     private final SortedMap<Integer, Claim> claims = new TreeMap<>();
-    private final Map<Works.Authored, Boolean> fresh = new HashMap<>();
+    private final Map<EditCatalog.Authored, Boolean> fresh = new HashMap<>();
     private final LongHashSet added = new LongHashSet();
     private float total;
 
@@ -67,6 +70,9 @@ public final class Attribution {
         this.patch = patch;
         this.lookup = lookup;
         this.revert = revert;
+    }
+
+    private void weighEvidence() {
         LongIntHashMap removed = new LongIntHashMap();
         patch.files().forEach(file -> {
             file.removed().forEach(line -> removed.addTo(Hashes.text(line), 1));
@@ -83,32 +89,46 @@ public final class Attribution {
         }
     }
 
+    /** An {@code old} line was in the repository before, so only a fresh edit of this very file can claim it. */
     private void weighLine(Patch.FilePatch file, String line, boolean old) {
-        float weight = Lines.weight(line);
-        List<Works.Authored> writers = lookup.writersOf(line).stream()
+        float weight = LineWeights.weight(line);
+        List<EditCatalog.Authored> writers = lookup.writersOf(line).stream()
                 .filter(writer -> precedes(writer.edit()))
                 .toList();
         long paths =
                 writers.stream().map(writer -> writer.edit().path()).distinct().count();
-        Predicate<Works.Authored> here = writer ->
-                writer.edit().path().equals(file.path()) || writer.edit().path().equals(file.oldPath());
-        Optional<Works.Authored> found = nearest(
-                likeliest(writers.stream()
-                        .filter(old ? here.and(this::isFresh) : here.or(_ -> paths == 1 && weight == 1))
-                        .toList()),
-                patch.authored());
-        total += old && found.isEmpty() ? 0 : weight;
-        found.filter(_ -> weight > 0).ifPresent(writer -> {
-            boolean sure = here.test(writer) && isFresh(writer);
+        // A long line that was written to one file alone may have been moved from there.
+        boolean mayHaveMoved = paths == 1 && weight == 1;
+        List<EditCatalog.Authored> candidates = new ArrayList<>();
+        for (EditCatalog.Authored writer : writers) {
+            if (old ? isFreshIn(file, writer) : (mayHaveMoved || isIn(file, writer))) {
+                candidates.add(writer);
+            }
+        }
+        Optional<EditCatalog.Authored> found = nearest(likeliest(candidates), patch.authored());
+        if (!old || found.isPresent()) {
+            total += weight;
+        }
+        if (found.isPresent() && weight > 0) {
+            EditCatalog.Authored writer = found.get();
+            boolean sure = isFreshIn(file, writer);
             Claim claim = claimOf(writer.member());
             claim.lines += sure ? weight : weight / paths;
             claim.freshLines += sure ? weight : 0;
             claim.edits.merge(writer, weight, Float::sum);
-        });
+        }
+    }
+
+    private static boolean isIn(Patch.FilePatch file, EditCatalog.Authored writer) {
+        return writer.edit().path().equals(file.path()) || writer.edit().path().equals(file.oldPath());
+    }
+
+    private boolean isFreshIn(Patch.FilePatch file, EditCatalog.Authored writer) {
+        return isIn(file, writer) && isFresh(writer);
     }
 
     /** Where sessions in two worktrees wrote the same line, the later need not be the one: the commit is nearer to the one that ran it, or whose edit it has whole. */
-    private Stream<Works.Authored> likeliest(List<Works.Authored> writers) {
+    private Stream<EditCatalog.Authored> likeliest(List<EditCatalog.Authored> writers) {
         if (writers.stream()
                         .filter(this::isFresh)
                         .map(writer -> writer.member().family())
@@ -117,7 +137,7 @@ public final class Attribution {
                 < 2) {
             return writers.stream();
         }
-        return Stream.<Predicate<Works.Authored>>of(
+        return Stream.<Predicate<EditCatalog.Authored>>of(
                 writer -> claimOf(writer.member()).command != null,
                 writer -> Arrays.stream(writer.edit().lines()).allMatch(added::contains))
                 .map(test -> writers.stream().filter(this::isFresh).filter(test).toList())
@@ -128,26 +148,26 @@ public final class Attribution {
     }
 
     /** The last edit before a time, else the first after it, as after an amend. */
-    public static Optional<Works.Authored> nearest(Stream<Works.Authored> edits, long time) {
-        return edits.max(Comparator.<Works.Authored, Boolean>comparing(
+    public static Optional<EditCatalog.Authored> nearest(Stream<EditCatalog.Authored> edits, long time) {
+        return edits.max(Comparator.<EditCatalog.Authored, Boolean>comparing(
                         authored -> authored.edit().time() < time + SECOND)
                 .thenComparingLong(
                         authored -> -Math.abs(time + SECOND - authored.edit().time())));
     }
 
     /** An edit that seems a little late counts only if the commit has all of it: it may have rewritten the whole file since. */
-    private boolean precedes(Work.Edit edit) {
+    private boolean precedes(CodeChanges.Edit edit) {
         return edit.time() < patch.committed() + SECOND
                 || (edit.time() < patch.committed() + SKEW
                         && Arrays.stream(edit.lines()).allMatch(added::contains));
     }
 
     /** Whether an edit may be in a commit that its family is linked to. */
-    public static boolean precedes(Work.Edit edit, LinkedCommit commit) {
+    public static boolean precedes(CodeChanges.Edit edit, LinkedCommit commit) {
         return edit.time() < commit.committed() + SKEW;
     }
 
-    private boolean isFresh(Works.Authored authored) {
+    private boolean isFresh(EditCatalog.Authored authored) {
         return fresh.computeIfAbsent(
                 authored,
                 _ -> !Links.isSpent(
@@ -155,7 +175,7 @@ public final class Attribution {
     }
 
     private void weighFile(String path) {
-        for (Works.Authored authored : lookup.editsOf(path)) {
+        for (EditCatalog.Authored authored : lookup.editsOf(path)) {
             if (isRecent(authored.edit(), patch.authored()) && isFresh(authored)) {
                 claimOf(authored.member()).files.put(path, authored);
             }
@@ -163,24 +183,25 @@ public final class Attribution {
     }
 
     /** Whether an edit was made shortly before a commit. */
-    public static boolean isRecent(Work.Edit edit, long authored) {
+    public static boolean isRecent(CodeChanges.Edit edit, long authored) {
         return edit.time() < authored + SECOND && edit.time() > authored - SHORTLY;
     }
 
     private void weighCommands() {
         for (Linker.Ran ran : lookup.commandsOf(patch)) {
-            Work.CommitCommand command = ran.command();
+            CodeChanges.CommitCommand command = ran.command();
             claimOf(ran.member()).command = new LinkedCommit.Link(
                     ran.member().family(), Set.of(), 0, ran.member().number(), command.turn(), command.time());
         }
     }
 
-    private Claim claimOf(Works.Member member) {
+    private Claim claimOf(EditCatalog.Member member) {
         return claims.computeIfAbsent(member.family(), _ -> new Claim());
     }
 
-    /** Best first. */
+    /** Best first. Call it once. */
     List<LinkedCommit.Link> links() {
+        weighEvidence();
         List<Scored> scored = new ArrayList<>();
         claims.forEach((family, claim) -> {
             Set<Evidence> evidence = evidence(claim);
@@ -247,24 +268,24 @@ public final class Attribution {
     private boolean mayHold(Claim claim) {
         return total == 0
                 || claim.files.values().stream()
-                        .map(Works.Authored::edit)
+                        .map(EditCatalog.Authored::edit)
                         .anyMatch(edit -> edit.lines().length == 0
                                 || Arrays.stream(edit.lines()).anyMatch(added::contains)
                                 || isWithinALine(edit));
     }
 
     /** An edit may replace a few words of a line, and not every transcript has the whole line. */
-    private boolean isWithinALine(Work.Edit edit) {
+    private boolean isWithinALine(CodeChanges.Edit edit) {
         return edit.lines().length == 1
                 && patch.files().stream()
                         .filter(file -> file.path().equals(edit.path()))
                         .flatMap(file -> file.added().stream())
                         .limit(SEARCHED_LINES)
-                        .anyMatch(line -> Lines.hasPart(line, edit.lines()[0]));
+                        .anyMatch(line -> LineWeights.hasPart(line, edit.lines()[0]));
     }
 
     private static LinkedCommit.Link link(int family, Set<Evidence> evidence, Claim claim) {
-        Optional<Works.Authored> edit = claim.edits.entrySet().stream()
+        Optional<EditCatalog.Authored> edit = claim.edits.entrySet().stream()
                 .max(Map.Entry.comparingByValue())
                 .map(Map.Entry::getKey)
                 .filter(_ -> evidence.contains(Evidence.LINES))

@@ -1,39 +1,43 @@
 package rekal.index.link;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Patch;
 import rekal.capture.git.Repository;
-import rekal.capture.ledger.Work;
+import rekal.capture.ledger.CodeChanges;
 
 /** Tells which commit a session's commit command made. */
+@API(status = INTERNAL)
 public final class CommitCommands {
     private final Repository repository;
-    private final List<Works.Member> members;
+    private final List<EditCatalog.Member> members;
     private @Nullable Map<String, Instant> authorTimes;
 
     /** For the commands of these sessions. */
-    public CommitCommands(Repository repository, List<Works.Member> members) {
+    public CommitCommands(Repository repository, List<EditCatalog.Member> members) {
         this.repository = repository;
         this.members = members;
     }
 
     /** A rebase or an amend changes the hash, and keeps the subject and the author's time. */
-    public boolean made(Work.CommitCommand command, Patch patch) {
+    public boolean made(CodeChanges.CommitCommand command, Patch patch) {
         return (!command.hash().isEmpty() && patch.sha().startsWith(command.hash()))
                 || (command.subject().equals(patch.subject())
                         && (isAround(command, patch.authored()) || isAround(command, patch.committed()))
                         && !madeANamesake(command, patch));
     }
 
-    private static boolean isAround(Work.CommitCommand command, long time) {
+    private static boolean isAround(CodeChanges.CommitCommand command, long time) {
         return command.time() > time - Attribution.SKEW && command.time() < time + Attribution.COMMAND_TIME;
     }
 
     /** Two commits called "wip" may be minutes apart. While git has the one that the command printed, it tells them apart. */
-    private boolean madeANamesake(Work.CommitCommand command, Patch patch) {
+    private boolean madeANamesake(CodeChanges.CommitCommand command, Patch patch) {
         Instant printed = command.hash().isEmpty() ? null : authorTimes().get(command.hash());
         return printed != null && printed.toEpochMilli() != patch.authored();
     }
@@ -42,7 +46,7 @@ public final class CommitCommands {
         if (authorTimes == null) {
             authorTimes = repository.authorTimes(members.stream()
                     .flatMap(member -> member.work().commands().stream())
-                    .map(Work.CommitCommand::hash)
+                    .map(CodeChanges.CommitCommand::hash)
                     .filter(hash -> !hash.isEmpty())
                     .toList());
         }

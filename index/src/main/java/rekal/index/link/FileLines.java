@@ -1,8 +1,8 @@
 package rekal.index.link;
 
+import com.carrotsearch.hppc.LongHashSet;
 import java.util.List;
-import org.apache.lucene.internal.hppc.LongHashSet;
-import rekal.capture.ledger.Work;
+import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
 
 /** The lines of a file, by hash. */
@@ -16,7 +16,7 @@ final class FileLines {
     FileLines(String text) {
         text.lines().forEach(line -> {
             long hash = Hashes.line(line);
-            float weight = Lines.weight(line);
+            float weight = LineWeights.weight(line);
             if (weight < DISTINCT || (weight < 1 && (distinct.remove(hash) || common.contains(hash)))) {
                 common.add(hash);
             } else {
@@ -29,9 +29,9 @@ final class FileLines {
      * The lines of some edits that these files have. A brace is in every file, so such a line counts only if the nearest
      * line before or after it that is not so common does.
      */
-    static LongHashSet surviving(List<Work.Edit> edits, List<FileLines> files) {
+    static LongHashSet surviving(List<CodeChanges.Edit> edits, List<FileLines> files) {
         LongHashSet alive = new LongHashSet();
-        for (Work.Edit edit : edits) {
+        for (CodeChanges.Edit edit : edits) {
             long[] lines = edit.lines();
             int last = -1;
             boolean lastAlive = false;
@@ -62,7 +62,7 @@ final class FileLines {
         return false;
     }
 
-    static int distinctLines(List<Work.Edit> edits) {
+    static int distinctLines(List<CodeChanges.Edit> edits) {
         LongHashSet lines = new LongHashSet();
         edits.forEach(edit -> lines.addAll(edit.lines()));
         return lines.size();

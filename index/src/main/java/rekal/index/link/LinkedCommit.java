@@ -1,14 +1,18 @@
 package rekal.index.link;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.apiguardian.api.API;
 
 /**
  * A commit, and the families that made it, best first. Times are epoch milliseconds.
  *
  * @param fingerprint the sum of its added lines' hashes less that of its removed ones, so that its inverse is known
  */
+@API(status = INTERNAL)
 public record LinkedCommit(
         String sha, long authored, long committed, long fingerprint, List<String> files, List<Link> links) {
     /**

@@ -1,5 +1,8 @@
 package rekal.index.link;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,17 +21,18 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.apache.lucene.internal.hppc.LongHashSet;
+import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.git.History;
 import rekal.capture.git.Patch;
-import rekal.capture.ledger.Work;
+import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
 
 /** Brings links up to date. It reads the commits that are new, and those that are not older than new evidence. */
+@API(status = INTERNAL)
 public final class Linker {
     /** A commit command, and who ran it. */
-    record Ran(Works.Member member, Work.CommitCommand command) {}
+    record Ran(EditCatalog.Member member, CodeChanges.CommitCommand command) {}
 
     private static final String TASK = "Linking commits";
     private static final int LINES_AT_A_TIME = 50_000;
@@ -40,7 +44,7 @@ public final class Linker {
     private static final int SHORT_HASH = 7;
 
     private final History history;
-    private final Works works;
+    private final EditCatalog catalog;
     private final Links links;
     private final CommitCommands commitCommands;
     private final Map<Integer, List<LinkedCommit>> byFamily = new HashMap<>();
@@ -48,14 +52,14 @@ public final class Linker {
     private final LongHashSet fingerprints = new LongHashSet();
 
     /** Works on a copy of the links. */
-    private Linker(History history, Works works, Links old, SortedSet<String> tips, Set<String> dropped) {
+    private Linker(History history, EditCatalog catalog, Links old, SortedSet<String> tips, Set<String> dropped) {
         this.history = history;
-        this.works = works;
-        commitCommands = new CommitCommands(history.repository(), works.members());
+        this.catalog = catalog;
+        commitCommands = new CommitCommands(history.repository(), catalog.members());
         links = new Links(
-                works.version(),
+                catalog.version(),
                 tips,
-                works.members().stream().map(Links.Seen::of).toList(),
+                catalog.members().stream().map(Links.Seen::of).toList(),
                 new LinkedHashMap<>(),
                 new HashMap<>(old.undone()),
                 new HashMap<>(old.moves()));
@@ -63,8 +67,8 @@ public final class Linker {
         old.commits().values().stream()
                 .filter(commit -> !dropped.contains(commit.sha()))
                 .forEach(this::keep);
-        for (Works.Member member : works.members()) {
-            for (Work.CommitCommand command : member.work().commands()) {
+        for (EditCatalog.Member member : catalog.members()) {
+            for (CodeChanges.CommitCommand command : member.work().commands()) {
                 Stream.of(
                                 command.subject(),
                                 command.hash()
@@ -81,23 +85,23 @@ public final class Linker {
 
     /** The links for these works and tips; empty if that would mean reading more than {@code most} commits. */
     public static Optional<Links> update(
-            History history, Works works, SortedSet<String> tips, Links old, int most, Progress progress) {
-        OptionalLong first = works.members().stream()
+            History history, EditCatalog catalog, SortedSet<String> tips, Links old, int most, Progress progress) {
+        OptionalLong first = catalog.members().stream()
                 .flatMapToLong(member -> times(member.work(), 0, 0))
                 .min();
         long start = first.orElse(0);
         Optional<List<History.Node>> added =
                 first.isEmpty() ? Optional.of(List.of()) : history.walk(tips, old.tips(), start);
         Optional<List<History.Node>> gone = added.flatMap(nodes -> gone(history, old, tips, nodes));
-        if (gone.isEmpty() || !continues(works, old)) {
+        if (gone.isEmpty() || !continues(catalog, old)) {
             // git has pruned what the links were made from, or the ledger is another.
             return old.version().isEmpty()
                     ? Optional.empty()
-                    : update(history, works, tips, Links.none(), most, progress);
+                    : update(history, catalog, tips, Links.none(), most, progress);
         }
         OptionalLong since = old.tips().isEmpty()
                 ? OptionalLong.empty()
-                : works.members().stream()
+                : catalog.members().stream()
                         .flatMapToLong(member -> unseen(member, old))
                         .min();
         List<History.Node> again = since.isEmpty()
@@ -111,19 +115,19 @@ public final class Linker {
         }
         Set<String> dropped = new HashSet<>(wanted);
         gone.get().forEach(node -> dropped.add(node.sha()));
-        Linker linker = new Linker(history, works, old, tips, dropped);
+        Linker linker = new Linker(history, catalog, old, tips, dropped);
         linker.read(List.copyOf(wanted), progress);
         return Optional.of(linker.links);
     }
 
     /** The links of any commits, also those that no branch has. Those without a link are left out. */
-    public static List<LinkedCommit> linksOf(History history, Works works, Links known, List<String> commits) {
+    public static List<LinkedCommit> linksOf(History history, EditCatalog catalog, Links known, List<String> commits) {
         List<String> unknown = commits.stream()
                 .filter(sha -> !known.commits().containsKey(sha))
                 .toList();
         Links all = known;
         if (!unknown.isEmpty()) {
-            Linker linker = new Linker(history, works, known, known.tips(), Set.of());
+            Linker linker = new Linker(history, catalog, known, known.tips(), Set.of());
             linker.read(unknown, Progress.NONE);
             all = linker.links;
         }
@@ -141,17 +145,17 @@ public final class Linker {
         return history.walk(left, tips, 0);
     }
 
-    private static boolean continues(Works works, Links old) {
-        return old.seen().size() <= works.members().size()
+    private static boolean continues(EditCatalog catalog, Links old) {
+        return old.seen().size() <= catalog.members().size()
                 && IntStream.range(0, old.seen().size()).allMatch(number -> {
-                    Works.Member member = works.members().get(number);
+                    EditCatalog.Member member = catalog.members().get(number);
                     return old.seen().get(number).key() == member.key()
                             && old.seen().get(number).family() == member.family();
                 });
     }
 
     /** The earliest times of the commits that a session's new work may be evidence for. */
-    private static LongStream unseen(Works.Member member, Links old) {
+    private static LongStream unseen(EditCatalog.Member member, Links old) {
         Links.Seen seen = member.number() < old.seen().size() ? old.seen().get(member.number()) : null;
         // An edit is taken back when its failure is captured later.
         return seen == null || seen.edits() > member.work().edits().size()
@@ -159,7 +163,7 @@ public final class Linker {
                 : times(member.work(), seen.edits(), seen.commands());
     }
 
-    private static LongStream times(Work work, int seenEdits, int seenCommands) {
+    private static LongStream times(CodeChanges work, int seenEdits, int seenCommands) {
         return LongStream.concat(
                 work.edits().stream().skip(seenEdits).mapToLong(edit -> edit.time() - Attribution.SKEW),
                 work.commands().stream()
@@ -229,10 +233,10 @@ public final class Linker {
         for (Patch.FilePatch file : patch.files()) {
             file.removed()
                     .forEach(line -> familiesOf(line, file, patch, lookup)
-                            .forEach(family -> removed.merge(family, Lines.weight(line), Float::sum)));
+                            .forEach(family -> removed.merge(family, LineWeights.weight(line), Float::sum)));
             file.added()
                     .forEach(line -> familiesOf(line, file, patch, lookup)
-                            .forEach(family -> removed.merge(family, -Lines.weight(line), Float::sum)));
+                            .forEach(family -> removed.merge(family, -LineWeights.weight(line), Float::sum)));
         }
         return removed;
     }
@@ -240,7 +244,7 @@ public final class Linker {
     private static Stream<Integer> familiesOf(String line, Patch.FilePatch file, Patch patch, Lookup lookup) {
         return lookup.writersOf(line).stream()
                 .filter(writer -> writer.edit().time() < patch.committed()
-                        && (writer.edit().path().equals(file.oldPath()) || Lines.weight(line) == 1))
+                        && (writer.edit().path().equals(file.oldPath()) || LineWeights.weight(line) == 1))
                 .map(writer -> writer.member().family())
                 .distinct();
     }
@@ -250,9 +254,9 @@ public final class Linker {
         for (Patch.FilePatch file : patch.files()) {
             Map<String, Float> from = new HashMap<>(Map.of(file.oldPath(), MOVED_LINES));
             for (String line : file.added()) {
-                List<Works.Authored> writers = lookup.writersOf(line);
+                List<EditCatalog.Authored> writers = lookup.writersOf(line);
                 if (!writers.isEmpty()
-                        && Lines.weight(line) == 1
+                        && LineWeights.weight(line) == 1
                         && writers.stream()
                                 .allMatch(writer -> writer.edit()
                                         .path()
@@ -278,24 +282,24 @@ public final class Linker {
 
     /** The work that bears on some commits, gathered in one pass over all of it. */
     final class Lookup {
-        private final Map<Long, List<Works.Authored>> writers;
-        private final Map<String, List<Works.Authored>> edits;
+        private final Map<Long, List<EditCatalog.Authored>> writers;
+        private final Map<String, List<EditCatalog.Authored>> edits;
 
         private Lookup(List<Patch> patches) {
             LongHashSet lines = new LongHashSet();
             patches.forEach(patch -> patch.files()
                     .forEach(file -> Stream.concat(file.added().stream(), file.removed().stream())
-                            .filter(line -> Lines.weight(line) > 0)
+                            .filter(line -> LineWeights.weight(line) > 0)
                             .forEach(line -> lines.add(Hashes.text(line)))));
-            writers = works.writersOf(lines);
-            edits = works.editsOf(patches.stream().flatMap(Linker::pathsOf).collect(Collectors.toSet()));
+            writers = catalog.writersOf(lines);
+            edits = catalog.editsOf(patches.stream().flatMap(Linker::pathsOf).collect(Collectors.toSet()));
         }
 
-        List<Works.Authored> writersOf(String line) {
+        List<EditCatalog.Authored> writersOf(String line) {
             return writers.getOrDefault(Hashes.text(line), List.of());
         }
 
-        List<Works.Authored> editsOf(String path) {
+        List<EditCatalog.Authored> editsOf(String path) {
             return edits.getOrDefault(path, List.of());
         }
 

@@ -1,5 +1,7 @@
 package rekal.index.link;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,17 +11,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import rekal.capture.ledger.Work;
+import org.apiguardian.api.API;
+import rekal.capture.ledger.CodeChanges;
 
 /**
  * The links of one state of the ledger and of the refs. Only {@link Linker} changes one, before it hands it out.
  *
- * @param version that of the {@link Works} it was made from
+ * @param version that of the {@link EditCatalog} it was made from
  * @param seen for each session, what of its work has been taken into account
  * @param commits by hash, the commits with a link that some tip reaches
  * @param undone by the hash of a revert, the weight of each family's lines that it removed, less those that it restored
  * @param moves by path, the files to which some of its lines have gone
  */
+@API(status = INTERNAL)
 public record Links(
         String version,
         SortedSet<String> tips,
@@ -29,7 +33,7 @@ public record Links(
         Map<String, Set<String>> moves) {
     /** So many edits and commands of a session in a family. */
     record Seen(long key, int family, int edits, int commands) {
-        static Seen of(Works.Member member) {
+        static Seen of(EditCatalog.Member member) {
             return new Seen(
                     member.key(),
                     member.family(),
@@ -67,7 +71,7 @@ public record Links(
     }
 
     /** Whether one of a family's commits, made by the given time, has changed the file since the edit. */
-    public static boolean isSpent(Work.Edit edit, List<LinkedCommit> familyCommits, long by) {
+    public static boolean isSpent(CodeChanges.Edit edit, List<LinkedCommit> familyCommits, long by) {
         return familyCommits.stream()
                 .anyMatch(commit -> commit.authored() <= by
                         && edit.time() < commit.authored() + Attribution.SECOND

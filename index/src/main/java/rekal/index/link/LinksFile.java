@@ -1,5 +1,7 @@
 package rekal.index.link;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -12,16 +14,18 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.lucene.store.DataInput;
 import org.apache.lucene.store.DataOutput;
+import org.apiguardian.api.API;
+import rekal.capture.store.CacheFile;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import rekal.index.lucene.CacheFile;
 
 /** Keeps a store's {@link Links}. Raise the format with any change to the layout or to {@link Attribution}. */
+@API(status = INTERNAL)
 public record LinksFile(Store store) {
     private static final int FORMAT = 3;
 
     private CacheFile file() {
-        return new CacheFile(store.index().resolve("links"), FORMAT);
+        return new CacheFile(store.links(), FORMAT);
     }
 
     /** Changes whenever the file does. */

@@ -2,6 +2,7 @@ package rekal.index.link;
 
 import static java.util.Objects.requireNonNull;
 
+import com.carrotsearch.hppc.LongHashSet;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,14 +14,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.lucene.internal.hppc.LongHashSet;
 import org.apache.lucene.store.DataInput;
 import org.apache.lucene.store.DataOutput;
 import rekal.capture.git.History;
-import rekal.capture.ledger.Work;
+import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
+import rekal.capture.store.CacheFile;
 import rekal.capture.store.Store;
-import rekal.index.lucene.CacheFile;
 
 /**
  * Counts how many of a family's lines a commit has. Counts are kept for each file that a family edited, so when HEAD moves
@@ -28,15 +28,15 @@ import rekal.index.lucene.CacheFile;
  */
 final class Survival {
     /** The lines written, and those of them that are there. */
-    record Tally(int written, int alive) {
-        Tally plus(Tally other) {
-            return new Tally(written + other.written, alive + other.alive);
+    record LineCounts(int written, int alive) {
+        LineCounts plus(LineCounts other) {
+            return new LineCounts(written + other.written, alive + other.alive);
         }
     }
 
     /** A family's edits of one file, and where their lines may be. */
-    record Part(long key, List<Work.Edit> edits, List<String> homes) {
-        static Part of(long family, List<Work.Edit> edits, List<String> homes) {
+    record Part(long key, List<CodeChanges.Edit> edits, List<String> homes) {
+        static Part of(long family, List<CodeChanges.Edit> edits, List<String> homes) {
             return new Part(
                     Hashes.text(
                             family + " " + edits.size() + " " + edits.getLast().time() + " " + homes),
@@ -45,7 +45,7 @@ final class Survival {
         }
     }
 
-    private record Counted(Tally tally, long[] homes) {}
+    private record Counted(LineCounts counts, long[] homes) {}
 
     private static final int FORMAT = 1;
     private static final int FILES_AT_A_TIME = 200;
@@ -61,7 +61,7 @@ final class Survival {
     }
 
     static CacheFile fileOf(Store store) {
-        return new CacheFile(store.index().resolve("survival"), FORMAT);
+        return new CacheFile(store.survival(), FORMAT);
     }
 
     /** Counts the parts that are not yet counted at a commit. With none, as on an unborn branch, no line is there. */
@@ -113,7 +113,7 @@ final class Survival {
             counted.put(
                     part.key(),
                     new Counted(
-                            new Tally(FileLines.distinctLines(part.edits()), alive),
+                            new LineCounts(FileLines.distinctLines(part.edits()), alive),
                             part.homes().stream().mapToLong(Hashes::text).toArray()));
             unsaved = true;
         }
@@ -122,8 +122,8 @@ final class Survival {
     }
 
     /** Of a part that has been counted. */
-    Tally of(Part part) {
-        return requireNonNull(counted.get(part.key())).tally();
+    LineCounts of(Part part) {
+        return requireNonNull(counted.get(part.key())).counts();
     }
 
     /** Forgets all but these parts. */
@@ -142,8 +142,8 @@ final class Survival {
         out.writeVInt(counted.size());
         for (Map.Entry<Long, Counted> entry : counted.entrySet()) {
             out.writeLong(entry.getKey());
-            out.writeVInt(entry.getValue().tally().written());
-            out.writeVInt(entry.getValue().tally().alive());
+            out.writeVInt(entry.getValue().counts().written());
+            out.writeVInt(entry.getValue().counts().alive());
             out.writeVInt(entry.getValue().homes().length);
             for (long home : entry.getValue().homes()) {
                 out.writeLong(home);
@@ -155,7 +155,7 @@ final class Survival {
     private String read(DataInput in) throws IOException {
         for (int count = in.readVInt(); count > 0; count--) {
             long key = in.readLong();
-            Counted known = new Counted(new Tally(in.readVInt(), in.readVInt()), new long[in.readVInt()]);
+            Counted known = new Counted(new LineCounts(in.readVInt(), in.readVInt()), new long[in.readVInt()]);
             in.readLongs(known.homes(), 0, known.homes().length);
             counted.put(key, known);
         }

@@ -1,5 +1,7 @@
 package rekal.index.lucene;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -9,12 +11,13 @@ import org.apache.lucene.analysis.LowerCaseFilter;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.Tokenizer;
 import org.apache.lucene.analysis.en.PorterStemFilter;
-import org.apache.lucene.analysis.miscellaneous.ASCIIFoldingFilter;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
 import org.apache.lucene.analysis.tokenattributes.TypeAttribute;
+import org.apiguardian.api.API;
 
 /** Code-aware words, folded to lower case without accents, and stemmed as English. */
+@API(status = INTERNAL)
 public final class CodeAnalyzer extends Analyzer {
     /** Safe for many threads. */
     public static final CodeAnalyzer INSTANCE = new CodeAnalyzer();
@@ -33,7 +36,7 @@ public final class CodeAnalyzer extends Analyzer {
     protected TokenStreamComponents createComponents(String field) {
         Tokenizer tokenizer = new CodeTokenizer();
         return new TokenStreamComponents(
-                tokenizer, new PorterStemFilter(new LowerCaseFilter(new ASCIIFoldingFilter(tokenizer))));
+                tokenizer, new PorterStemFilter(new LowerCaseFilter(new UnicodeFoldingFilter(tokenizer))));
     }
 
     /** No phrase runs from one piece of a passage into the next. */

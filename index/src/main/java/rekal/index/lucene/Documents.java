@@ -1,6 +1,7 @@
 package rekal.index.lucene;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.time.Instant;
@@ -19,8 +20,9 @@ import org.apache.lucene.store.ByteArrayDataInput;
 import org.apache.lucene.store.ByteBuffersDataOutput;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.Version;
+import org.apiguardian.api.API;
+import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.StoredSession;
-import rekal.capture.ledger.Work;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Hashes;
 import rekal.index.passage.Passage;
@@ -28,11 +30,12 @@ import rekal.index.passage.Piece;
 import rekal.index.passage.Voice;
 
 /** How passages and sessions are laid out as Lucene documents. Raise {@link #FORMAT} with any change to it or to analysis. */
+@API(status = INTERNAL)
 public final class Documents {
     /** The words of a session's title. */
     public static final String TITLE = "words.title";
 
-    static final String FORMAT = "4/" + Version.LATEST;
+    static final String FORMAT = "5/" + Version.LATEST;
     /** The numbers that ranking needs of every document: see {@link Segment}. */
     static final String NUMBERS = "numbers";
 
@@ -123,7 +126,7 @@ public final class Documents {
         return pieces;
     }
 
-    static Document of(Entry entry, Work work) throws IOException {
+    static Document of(Entry entry, CodeChanges work) throws IOException {
         StoredSession session = entry.session();
         Document document = new Document();
         document.add(new StringField(ID, session.id(), Field.Store.NO));

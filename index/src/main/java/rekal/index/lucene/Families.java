@@ -1,13 +1,17 @@
 package rekal.index.lucene;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apiguardian.api.API;
 
 /** The sessions of a snapshot by number, and which of them are subagents of which. */
+@API(status = INTERNAL)
 public final class Families {
     /** Subagents of subagents are followed so far, which also ends a cycle in damaged input. */
     private static final int MAX_DEPTH = 16;

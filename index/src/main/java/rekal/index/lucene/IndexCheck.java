@@ -1,5 +1,7 @@
 package rekal.index.lucene;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.SegmentReader;
+import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
@@ -21,6 +24,7 @@ import rekal.index.passage.Packer;
 import rekal.index.passage.Passage;
 
 /** Compares the index with the ledger. Hold the store's lock. */
+@API(status = INTERNAL)
 public final class IndexCheck {
     private static final int SESSIONS_AT_A_TIME = 150;
 

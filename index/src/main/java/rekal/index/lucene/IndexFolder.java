@@ -1,9 +1,10 @@
 package rekal.index.lucene;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import org.apache.lucene.codecs.CodecUtil;
@@ -17,6 +18,7 @@ import org.apache.lucene.store.IndexOutput;
 import org.apache.lucene.store.MMapDirectory;
 import org.apache.lucene.store.NIOFSDirectory;
 import org.apache.lucene.store.NoLockFactory;
+import org.apiguardian.api.API;
 import rekal.capture.IoSteps;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
@@ -27,6 +29,7 @@ import rekal.capture.store.Store;
  * <p>The stamp names the state of the ledger that the index reflects, so that a search can tell from two small reads
  * whether it is current.
  */
+@API(status = INTERNAL)
 public record IndexFolder(Store store) {
     /** Small files are not flushed to the disk: a crash that tears one fails its checksum, and the index is rebuilt. */
     private static final long FLUSHED_BYTES = 1 << 20;
@@ -64,7 +67,7 @@ public record IndexFolder(Store store) {
 
     /** Empty when there is no index. */
     public String stamp() {
-        return Files.isDirectory(store.index()) ? SafeFiles.read(stampFile()) : "";
+        return Files.isDirectory(store.index()) ? SafeFiles.read(store.indexStamp()) : "";
     }
 
     /** Whether the index reflects the ledger as it is now. */
@@ -74,12 +77,12 @@ public record IndexFolder(Store store) {
 
     /** Call it with the ledger closed and the store still locked. */
     public void markCurrent() {
-        SafeFiles.replaceCache(stampFile(), state() + System.nanoTime() + "\n");
+        SafeFiles.replaceCache(store.indexStamp(), state() + System.nanoTime() + "\n");
     }
 
     /** Says that the index has all of a ledger that is still open, and whose stamp is therefore about to change. */
     public void markClosing() {
-        SafeFiles.replaceCache(stampFile(), CLOSING + System.nanoTime() + "\n");
+        SafeFiles.replaceCache(store.indexStamp(), CLOSING + System.nanoTime() + "\n");
     }
 
     /** To be believed only while the writer still holds the store's lock. */
@@ -104,9 +107,5 @@ public record IndexFolder(Store store) {
 
     private String state() {
         return Documents.FORMAT + " " + store.ledgerStamp() + " ";
-    }
-
-    private Path stampFile() {
-        return store.index().resolve("stamp");
     }
 }

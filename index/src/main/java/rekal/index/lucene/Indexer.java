@@ -1,5 +1,7 @@
 package rekal.index.lucene;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
@@ -20,15 +22,16 @@ import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.store.Directory;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
+import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
-import rekal.capture.ledger.Work;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.index.passage.Packer;
@@ -40,6 +43,7 @@ import rekal.index.passage.Passage;
  * <p>Everything becomes visible in one Lucene commit, which records the batch it reaches. Until then searches read the
  * index as it was, also during a rebuild, and a run that dies leaves it so.
  */
+@API(status = INTERNAL)
 public final class Indexer {
     private static final String TASK = "Indexing";
     private static final int SESSIONS_AT_A_TIME = 150;
@@ -175,7 +179,7 @@ public final class Indexer {
     /** The turns and calls of a session from the start of its last indexed passages, or from its beginning. */
     private record Update(
             StoredSession session,
-            Work work,
+            CodeChanges work,
             Documents.@Nullable Entry indexed,
             boolean replaces,
             List<StoredTurn> turns,

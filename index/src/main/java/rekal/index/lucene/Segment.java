@@ -1,5 +1,7 @@
 package rekal.index.lucene;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -13,7 +15,8 @@ import org.apache.lucene.index.SegmentReader;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.store.ByteArrayDataInput;
 import org.apache.lucene.util.BytesRef;
-import rekal.capture.ledger.Work;
+import org.apiguardian.api.API;
+import rekal.capture.ledger.CodeChanges;
 
 /**
  * The numbers of one Lucene segment's documents, in arrays. They never change, so later snapshots share them.
@@ -21,6 +24,7 @@ import rekal.capture.ledger.Work;
  * <p>For a passage: its session's number, its voices, its length, the key of its vector, and its first and last time.
  * For a session, which has no voices: its number, the keys of its id and of its parent's, and when it ended.
  */
+@API(status = INTERNAL)
 public final class Segment {
     /** The key of a passage that gets no vector. */
     public static final long NO_KEY = 0;
@@ -35,7 +39,7 @@ public final class Segment {
     private final long[] keys;
     private final long[] firsts;
     private final long[] lasts;
-    private final Map<Integer, Work> works = new HashMap<>();
+    private final Map<Integer, CodeChanges> works = new HashMap<>();
 
     Segment(LeafReader reader) throws IOException {
         int size = reader.maxDoc();
@@ -75,8 +79,8 @@ public final class Segment {
     }
 
     /** What a session did to the code. It is read when it is first asked for. */
-    synchronized Work work(LeafReader reader, int doc) throws IOException {
-        Work work = works.get(doc);
+    synchronized CodeChanges work(LeafReader reader, int doc) throws IOException {
+        CodeChanges work = works.get(doc);
         if (work == null) {
             BinaryDocValues values = DocValues.getBinary(reader, Documents.WORK);
             if (!values.advanceExact(doc)) {
@@ -115,5 +119,9 @@ public final class Segment {
 
     public long last(int doc) {
         return lasts[doc];
+    }
+
+    public boolean wantsVector(int doc) {
+        return voices[doc] != 0 && keys[doc] != NO_KEY;
     }
 }

@@ -1,5 +1,7 @@
 package rekal.index.lucene;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,12 +29,19 @@ import org.apache.lucene.util.Bits;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
 import org.apache.lucene.util.IOUtils;
+import org.apiguardian.api.API;
+import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.StoredSession;
-import rekal.capture.ledger.Work;
 import rekal.index.passage.Piece;
 import rekal.index.passage.Voice;
 
-/** One unchanging state of the index. Documents are numbered as in its reader, and sessions by {@link StoredSession#number}. */
+/**
+ * One unchanging state of the index. Documents are numbered as in its reader, and sessions by {@link StoredSession#number}.
+ *
+ * <p>Safe for many threads. Each that {@link #retain retains} it can read it until it {@link #release releases} it, also after its opener has
+ * closed it.
+ */
+@API(status = INTERNAL)
 public final class Snapshot implements Closeable {
     /** A segment within this snapshot; its documents are numbered from {@code base}. */
     public record Leaf(LeafReader reader, Segment segment, int base) {
@@ -98,7 +107,7 @@ public final class Snapshot implements Closeable {
         }
     }
 
-    /** The newest state, which shares the unchanged segments. If it is not this snapshot, this one is spent. */
+    /** The newest state, which shares the unchanged segments. If it is not this snapshot, this one is closed. */
     public Snapshot refreshed() throws IOException {
         DirectoryReader newer = DirectoryReader.openIfChanged(reader);
         if (newer == null) {
@@ -118,6 +127,15 @@ public final class Snapshot implements Closeable {
             IOUtils.closeWhileHandlingException(newer);
             throw failure;
         }
+    }
+
+    public Snapshot retain() {
+        reader.incRef();
+        return this;
+    }
+
+    public void release() throws IOException {
+        reader.decRef();
     }
 
     public IndexReader reader() {
@@ -185,7 +203,7 @@ public final class Snapshot implements Closeable {
         return leaf.segment().key(families.document(number) - leaf.base());
     }
 
-    public Work work(int number) throws IOException {
+    public CodeChanges work(int number) throws IOException {
         Leaf leaf = leafOf(families.document(number));
         return leaf.segment().work(leaf.reader(), families.document(number) - leaf.base());
     }

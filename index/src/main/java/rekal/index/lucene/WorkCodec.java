@@ -7,16 +7,16 @@ import java.util.List;
 import org.apache.lucene.store.ByteArrayDataInput;
 import org.apache.lucene.store.ByteBuffersDataOutput;
 import org.apache.lucene.util.BytesRef;
-import rekal.capture.ledger.Work;
+import rekal.capture.ledger.CodeChanges;
 
 /** The stored bytes of what a session did to the code. */
 final class WorkCodec {
     private WorkCodec() {}
 
-    static byte[] write(Work work) {
+    static byte[] write(CodeChanges work) {
         ByteBuffersDataOutput out = new ByteBuffersDataOutput();
         out.writeInt(work.edits().size());
-        for (Work.Edit edit : work.edits()) {
+        for (CodeChanges.Edit edit : work.edits()) {
             out.writeInt(edit.turn());
             out.writeLong(edit.time());
             out.writeString(edit.path());
@@ -24,7 +24,7 @@ final class WorkCodec {
             Arrays.stream(edit.lines()).forEach(out::writeLong);
         }
         out.writeInt(work.commands().size());
-        for (Work.CommitCommand command : work.commands()) {
+        for (CodeChanges.CommitCommand command : work.commands()) {
             out.writeInt(command.turn());
             out.writeLong(command.time());
             out.writeString(command.hash());
@@ -33,18 +33,19 @@ final class WorkCodec {
         return out.toArrayCopy();
     }
 
-    static Work read(BytesRef bytes) throws IOException {
+    static CodeChanges read(BytesRef bytes) throws IOException {
         ByteArrayDataInput in = new ByteArrayDataInput(bytes.bytes, bytes.offset, bytes.length);
-        List<Work.Edit> edits = new ArrayList<>();
+        List<CodeChanges.Edit> edits = new ArrayList<>();
         for (int count = in.readInt(); count > 0; count--) {
-            Work.Edit edit = new Work.Edit(in.readInt(), in.readLong(), in.readString(), new long[in.readInt()]);
+            CodeChanges.Edit edit =
+                    new CodeChanges.Edit(in.readInt(), in.readLong(), in.readString(), new long[in.readInt()]);
             in.readLongs(edit.lines(), 0, edit.lines().length);
             edits.add(edit);
         }
-        List<Work.CommitCommand> commands = new ArrayList<>();
+        List<CodeChanges.CommitCommand> commands = new ArrayList<>();
         for (int count = in.readInt(); count > 0; count--) {
-            commands.add(new Work.CommitCommand(in.readInt(), in.readLong(), in.readString(), in.readString()));
+            commands.add(new CodeChanges.CommitCommand(in.readInt(), in.readLong(), in.readString(), in.readString()));
         }
-        return new Work(edits, commands);
+        return new CodeChanges(edits, commands);
     }
 }

@@ -1,9 +1,13 @@
 package rekal.index.passage;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.Locale;
+import org.apiguardian.api.API;
 import rekal.capture.session.Role;
 
 /** Where the words of a piece come from: a turn's role, or a tool call's path and command. */
+@API(status = INTERNAL)
 public enum Voice {
     HUMAN,
     ASSISTANT,

@@ -1,5 +1,8 @@
 package rekal.index.topic;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import com.carrotsearch.hppc.LongIntHashMap;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,7 +16,7 @@ import java.util.Random;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import org.apache.lucene.internal.hppc.LongIntHashMap;
+import org.apiguardian.api.API;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.data.DMatrixSparseCSC;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -28,6 +31,7 @@ import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Passage;
 
 /** Fits {@link Topics}: a truncated SVD of the TF-IDF matrix, by the randomized method of Halko, Martinsson and Tropp. */
+@API(status = INTERNAL)
 public final class TopicFit {
     private static final int MAX_PASSAGES = 10_000;
     private static final int MAX_TERMS = 12_000;

@@ -1,20 +1,25 @@
 package rekal.index.topic;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import com.carrotsearch.hppc.LongIntHashMap;
+import com.carrotsearch.hppc.cursors.LongIntCursor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.lucene.internal.hppc.LongIntHashMap;
+import org.apiguardian.api.API;
 import rekal.capture.session.Hashes;
+import rekal.capture.store.CacheFile;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import rekal.index.lucene.CacheFile;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.StopWords;
 
 /** A vector for each word of a corpus. Any text, also one written after the fit, is the weighted sum of its words. */
+@API(status = INTERNAL)
 public final class Topics {
     private static final String FILE = "topics";
     private static final int FORMAT = 1;
@@ -44,7 +49,7 @@ public final class Topics {
     /** A vector of length one, or of zeros if the fit knows none of the words. */
     public float[] project(String text) {
         float[] vector = new float[dimensions];
-        for (LongIntHashMap.LongIntCursor term : count(text)) {
+        for (LongIntCursor term : count(text)) {
             int at = Arrays.binarySearch(terms, term.key);
             float weight = damped(term.value);
             for (int i = 0; at >= 0 && i < dimensions; i++) {
@@ -75,7 +80,7 @@ public final class Topics {
     }
 
     private static CacheFile file(Store store) {
-        return new CacheFile(store.vectors().resolve(FILE), FORMAT);
+        return new CacheFile(store.topics(), FORMAT);
     }
 
     /** Whether a file among the vectors is a fit, or was made with one. */

@@ -1,4 +1,8 @@
-/** Latent semantic analysis: meaning from the words that occur together in this ledger, for when there is no model. */
+/**
+ * Latent semantic analysis: meaning from the words that occur together in this ledger, for when there is no model.
+ *
+ * <p>May use {@code index.lucene} and {@code index.passage}, and the module {@code capture}.
+ */
 @NullMarked
 package rekal.index.topic;
 

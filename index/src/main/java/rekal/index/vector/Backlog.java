@@ -1,5 +1,8 @@
 package rekal.index.vector;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import com.carrotsearch.hppc.LongHashSet;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,16 +17,15 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import org.apache.lucene.internal.hppc.LongHashSet;
 import org.apache.lucene.util.IOUtils;
+import org.apiguardian.api.API;
 import rekal.capture.Progress;
-import rekal.capture.store.FileMutex;
-import rekal.capture.store.Store;
 import rekal.index.lucene.Segment;
 import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Passage;
 
 /** The passages of a snapshot that still lack a vector: each text once, newest first. */
+@API(status = INTERNAL)
 public final class Backlog {
     private static final String TASK = "Embedding";
 
@@ -32,15 +34,15 @@ public final class Backlog {
     private final Snapshot snapshot;
     private final List<Pending> pending = new ArrayList<>();
 
-    public Backlog(Snapshot snapshot, VectorCache cache) {
+    public Backlog(Snapshot snapshot, Vectors vectors) {
         this.snapshot = snapshot;
         LongHashSet keys = new LongHashSet();
         for (Snapshot.Leaf leaf : snapshot.leaves()) {
             Segment segment = leaf.segment();
-            int[] slots = cache.slots(segment);
+            int[] slots = vectors.slots(segment);
             for (int doc = 0; doc < segment.size(); doc++) {
-                if (slots[doc] == VectorCache.MISSING
-                        && VectorCache.wantsVector(segment, doc)
+                if (slots[doc] == Vectors.MISSING
+                        && segment.wantsVector(doc)
                         && snapshot.passages().get(leaf.base() + doc)
                         && keys.add(segment.key(doc))) {
                     pending.add(new Pending(leaf.base() + doc, segment.key(doc), segment.last(doc)));
@@ -48,11 +50,6 @@ public final class Backlog {
             }
         }
         pending.sort(Comparator.comparingLong(Pending::time).reversed());
-    }
-
-    /** Held by the one process that embeds. It is not the store's lock, so captures and searches go on meanwhile. */
-    public static FileMutex lock(Store store) {
-        return new FileMutex(store.folder().resolve("embedding.lock"));
     }
 
     public boolean isEmpty() {

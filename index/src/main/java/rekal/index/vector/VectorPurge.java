@@ -1,5 +1,8 @@
 package rekal.index.vector;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import com.carrotsearch.hppc.LongHashSet;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,7 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.lucene.internal.hppc.LongHashSet;
+import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.SafeFiles;
@@ -18,7 +21,8 @@ import rekal.index.lucene.IndexFolder;
 import rekal.index.lucene.Snapshot;
 import rekal.index.topic.Topics;
 
-/** Takes vectors out of the cache, which otherwise only grows. Hold {@link Backlog#lock}. */
+/** Takes vectors out of the cache, which otherwise only grows. Hold {@link Store.Lock#VECTORS}. */
+@API(status = INTERNAL)
 public final class VectorPurge {
     private VectorPurge() {}
 
@@ -48,7 +52,7 @@ public final class VectorPurge {
 
     private static void retain(Store store, LongHashSet keys) throws IOException {
         for (Path path : SafeFiles.list(store.vectors())) {
-            Path aside = path.resolveSibling(".retained");
+            Path aside = store.retainedVectors();
             if (!Topics.owns(path) && !path.equals(aside) && copy(path, aside, keys)) {
                 SafeFiles.move(aside, path);
             } else {

@@ -1,6 +1,7 @@
 package rekal.models.hub;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.net.URI;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import rekal.models.LocalModel;
 import rekal.models.ModelException;
 import rekal.models.ModelSpec;
@@ -28,6 +30,7 @@ import rekal.models.embed.Embedder;
  * <p>A model appears in the cache only when its files have their checksums and it has passed its check. Downloads of one
  * model by several processes take turns.
  */
+@API(status = INTERNAL)
 public final class Hub {
     private static final Object DOWNLOADING = new Object();
 

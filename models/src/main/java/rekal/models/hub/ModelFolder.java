@@ -2,6 +2,7 @@ package rekal.models.hub;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -11,13 +12,15 @@ import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
-import rekal.models.Digests;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apiguardian.api.API;
 import rekal.models.LocalModel;
 import rekal.models.ModelException;
 import rekal.models.ModelSpec;
 import rekal.models.Recipe;
 
 /** A model in a folder of the user's choice: {@code tokenizer.json} and an ONNX file. */
+@API(status = INTERNAL)
 public final class ModelFolder {
     private static final List<String> WEIGHTS =
             List.of("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx");
@@ -62,7 +65,7 @@ public final class ModelFolder {
 
     /** Samples are enough, as training changes weights everywhere, and every search has to compute this. */
     private static String fingerprint(Path... files) throws IOException {
-        MessageDigest digest = Digests.sha256();
+        MessageDigest digest = DigestUtils.getSha256Digest();
         for (Path file : files) {
             try (FileChannel channel = FileChannel.open(file)) {
                 digest.update(Long.toString(channel.size()).getBytes(UTF_8));

@@ -15,11 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import rekal.models.Digests;
 import rekal.models.LocalModel;
 import rekal.models.ModelSpec;
 import rekal.models.embed.Embedder;
@@ -69,7 +69,7 @@ class HubTest {
         return new ModelSpec.Pinned(
                 like.path(),
                 content.length,
-                HexFormat.of().formatHex(Digests.sha256().digest(content)));
+                HexFormat.of().formatHex(DigestUtils.getSha256Digest().digest(content)));
     }
 
     @Test

@@ -1,7 +1,7 @@
 package rekal.search.digest;
 
 import java.util.List;
-import rekal.search.prose.Tokens;
+import rekal.capture.text.Tokens;
 
 /**
  * A conversation in few words, all of them its own.

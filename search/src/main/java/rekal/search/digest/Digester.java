@@ -1,22 +1,27 @@
 package rekal.search.digest;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.Set;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.reader.OwnOutput;
 import rekal.capture.session.Role;
-import rekal.search.prose.Tokens;
+import rekal.capture.text.Tokens;
 
 /** Picks sentences greedily: each time the one that adds most for its length, in new names and in story. */
+@API(status = INTERNAL)
 public final class Digester {
     private static final int TOKENS_IN_10000 = 600;
 
@@ -34,16 +39,16 @@ public final class Digester {
 
     private static final int LABEL_LENGTH = "- [999] human: \n".length();
 
-    private record Offer(Line line, double worth) {}
+    private record Offer(DigestLine line, double worth) {}
 
     private final String header;
-    private final Terms terms;
-    private final List<Line> chosen = new ArrayList<>();
+    private final RecurringTerms terms;
+    private final List<DigestLine> chosen = new ArrayList<>();
     private final Set<String> named = new HashSet<>();
     private final Map<Integer, Integer> quoted = new HashMap<>();
     private String files = "";
 
-    private Digester(String header, Terms terms) {
+    private Digester(String header, RecurringTerms terms) {
         this.header = header;
         this.terms = terms;
     }
@@ -57,7 +62,8 @@ public final class Digester {
                 * (budget != null ? budget : Math.max(LEAST_TOKENS, (long) source * TOKENS_IN_10000 / 10_000));
         String header = OwnOutput.DIGEST + session.shortId() + ": " + session.title() + "\n";
         Digester digester = new Digester(
-                header.length() <= room / 4 ? header : OwnOutput.DIGEST + session.shortId() + ":\n", new Terms(turns));
+                header.length() <= room / 4 ? header : OwnOutput.DIGEST + session.shortId() + ":\n",
+                new RecurringTerms(turns));
         if (digester.header.length() > room) {
             throw new RekalException(
                     "a budget of " + budget + " is too small for a digest. Give it 100 tokens or more.");
@@ -76,11 +82,11 @@ public final class Digester {
     }
 
     /** A request is quoted even if it is one endless sentence. */
-    private static Line shortened(Line line, int length) {
+    private static DigestLine shortened(DigestLine line, int length) {
         int space = line.text().lastIndexOf(' ', length);
         return line.text().length() <= length
                 ? line
-                : new Line(
+                : new DigestLine(
                         line.turn(),
                         line.number(),
                         line.text().substring(0, space > 0 ? space : line.text().offsetByCodePoints(0, length / 2))
@@ -107,23 +113,23 @@ public final class Digester {
     }
 
     /** A line's worth only falls as others are taken, so it is weighed again only when it comes to the front. */
-    private void fill(List<Line> lines, long room) {
+    private void fill(List<DigestLine> lines, long room) {
         PriorityQueue<Offer> offers =
                 new PriorityQueue<>(Comparator.comparingDouble(Offer::worth).reversed());
         lines.forEach(line -> offers.add(new Offer(line, worth(line))));
         for (long left = room - render().length(); !offers.isEmpty(); ) {
             Offer offer = offers.remove();
-            Line line = offer.line();
+            DigestLine line = offer.line();
             double worth = line.text().length() < left ? worth(line) : 0;
             if (worth > 0 && worth < offer.worth()) {
                 offers.add(new Offer(line, worth));
             } else if (worth > 0 && chosen.stream().noneMatch(other -> repeats(line, other))) {
-                left = room - takeIfItFits(line, room);
+                left = takeIfItFits(line, room).orElse(left);
             }
         }
     }
 
-    private double worth(Line line) {
+    private double worth(DigestLine line) {
         long fresh = line.names().stream().filter(name -> !named.contains(name)).count();
         double story = line.merit()
                 * Math.pow(SAME_TURN, quoted.getOrDefault(line.turn().index(), 0));
@@ -132,7 +138,7 @@ public final class Digester {
                 / Math.pow(line.text().length() + 2 * LABEL_LENGTH, LENGTH_POWER);
     }
 
-    private boolean repeats(Line line, Line other) {
+    private boolean repeats(DigestLine line, DigestLine other) {
         return line.text().equals(other.text())
                 || (line.turn().index() == other.turn().index() && line.number() == other.number())
                 || (line.topics().size() > 2
@@ -144,26 +150,26 @@ public final class Digester {
                                 > line.topics().size() * 3L);
     }
 
-    /** Returns the length of the digest afterwards. */
-    private int takeIfItFits(Line line, long room) {
+    /** Returns the room that is left, if the line was taken. */
+    private OptionalLong takeIfItFits(DigestLine line, long room) {
         chosen.add(line);
-        int length = render().length();
-        if (length > room) {
+        long left = room - render().length();
+        if (left < 0) {
             chosen.removeLast();
-            return render().length();
+            return OptionalLong.empty();
         }
         named.addAll(line.names());
         quoted.merge(line.turn().index(), 1, Integer::sum);
-        return length;
+        return OptionalLong.of(left);
     }
 
     private String render() {
         StringBuilder text = new StringBuilder(header);
-        Line last = null;
-        for (Line line : chosen.stream()
-                .sorted(Comparator.comparing(Line::section)
+        DigestLine last = null;
+        for (DigestLine line : chosen.stream()
+                .sorted(Comparator.comparing(DigestLine::section)
                         .thenComparingInt(line -> line.turn().index())
-                        .thenComparingInt(Line::number))
+                        .thenComparingInt(DigestLine::number))
                 .toList()) {
             if (last != null
                     && last.section() == line.section()

@@ -1,5 +1,7 @@
 package rekal.search.query;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -7,6 +9,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 import rekal.index.lucene.CodeAnalyzer;
 
 /**
@@ -16,6 +19,7 @@ import rekal.index.lucene.CodeAnalyzer;
  * @param terms the terms that a passage with it has in a row
  * @param plain whether it is an ordinary word that was the whole query
  */
+@API(status = INTERNAL)
 public record Literal(String text, String bare, List<String> terms, boolean plain) {
     /** How well a text holds it, worst first. */
     public enum Match {

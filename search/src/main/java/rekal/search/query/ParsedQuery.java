@@ -1,11 +1,14 @@
 package rekal.search.query;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Gatherers;
+import org.apiguardian.api.API;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.StopWords;
 
@@ -18,6 +21,7 @@ import rekal.index.lucene.StopWords;
  * @param pairs the terms that follow one another, across any stop words
  * @param literals what a session may be the only one to have, letter for letter
  */
+@API(status = INTERNAL)
 public record ParsedQuery(
         List<String> terms,
         List<List<String>> phrases,

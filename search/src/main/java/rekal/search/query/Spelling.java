@@ -1,5 +1,7 @@
 package rekal.search.query;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,6 +18,7 @@ import org.apache.lucene.index.Term;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.util.BytesRef;
+import org.apiguardian.api.API;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.Documents;
 import rekal.index.lucene.Snapshot;
@@ -29,6 +32,7 @@ import rekal.index.passage.Voice;
  * <p>The index holds stems, and a slip can change a stem by many letters, so Lucene's fuzzy matching would miss it. Here
  * the word is varied first and stemmed afterwards.
  */
+@API(status = INTERNAL)
 public record Spelling(String text, List<Correction> corrections) {
     private static final int SHORTEST = 4;
     private static final int LONGEST = 30;
@@ -49,7 +53,7 @@ public record Spelling(String text, List<Correction> corrections) {
                     || !isPlainWord(typed)
                     || StopWords.has(word, query)
                     || isKnown(word.term(), snapshot)
-                    || English.has(typed.toLowerCase(Locale.ROOT))) {
+                    || EnglishWords.has(typed.toLowerCase(Locale.ROOT))) {
                 continue;
             }
             Optional<String> meant =

@@ -1,4 +1,9 @@
-/** Reads the text of a query. */
+/**
+ * Reads the text of a query: its words, quoted phrases, exact names, dates and misspellings. It also matches the
+ * patterns of paths that filters take.
+ *
+ * <p>May use the module {@code index}.
+ */
 @NullMarked
 package rekal.search.query;
 

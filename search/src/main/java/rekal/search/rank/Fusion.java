@@ -33,47 +33,74 @@ final class Fusion {
     private final Map<Integer, Float> pairs;
     private final Map<Integer, List<Integer>> exact;
     private final FixedBitSet strong;
-    private final double lift;
+    private final float strongFrom;
     private final BestPassages best;
     private final FixedBitSet found;
+    private double lift;
 
-    Fusion(Scope scope, Ranking.Clues clues, int limit) throws IOException {
+    private Fusion(Scope scope, Ranking.Clues clues) throws IOException {
         this.scope = scope;
         KeywordScores keywords = clues.keywords();
         meanings = clues.meanings();
-        boolean quoted = !clues.query().phrases().isEmpty();
         words = keywords == null ? new float[scope.passages().length()] : keywords.passages();
         wordSpread = keywords == null ? new Spread(0, 0) : keywords.passageSpread();
         sessions = new SessionSignals(scope, keywords, clues.date());
         exact = ExactMatches.of(scope, clues.query().literals());
         best = new BestPassages(scope.groupCount());
         found = new FixedBitSet(scope.groupCount());
-        FixedBitSet rest = quoted
-                ? scope.passages().clone()
-                : keywords == null
-                        ? new FixedBitSet(words.length)
-                        : keywords.matched().clone();
-        if (quoted) {
+        strongFrom = Math.max(Float.MIN_NORMAL, kthLargest(words, STRONG));
+        strong = atLeast(strongFrom);
+        pairs = Pairs.score(scope, clues.query().pairs(), strong);
+    }
+
+    /** The scores of the first {@code limit} sessions are exact. */
+    static Fusion of(Scope scope, Ranking.Clues clues, int limit) throws IOException {
+        Fusion fusion = new Fusion(scope, clues);
+        fusion.findSessions(clues);
+        fusion.offerStrong();
+        fusion.offerRest(
+                fusion.weakPassages(clues),
+                fusion.contenders(KEYWORD_WEIGHT * fusion.wordSpread.standardize(fusion.strongFrom), limit));
+        fusion.lift = fusion.lift();
+        return fusion;
+    }
+
+    /** A session matches by a quoted phrase, by any word, by an exact name, or by being near in meaning. */
+    private void findSessions(Ranking.Clues clues) {
+        if (!clues.query().phrases().isEmpty()) {
             scope.forEach((segment, doc, _) -> found.set(scope.group(segment.session(doc))));
         }
+        KeywordScores keywords = clues.keywords();
         for (int group = 0; keywords != null && group < scope.groupCount(); group++) {
             if (keywords.groups()[group] > 0) {
                 found.set(group);
             }
         }
-        float strongFrom = Math.max(Float.MIN_NORMAL, kthLargest(words, STRONG));
-        strong = atLeast(strongFrom);
-        pairs = Pairs.score(scope, clues.query().pairs(), strong);
         exact.keySet().forEach(found::set);
+        if (meanings != null) {
+            meanings.nearest().forEach(global -> found.set(scope.groupOf(global)));
+        }
+    }
+
+    private void offerStrong() throws IOException {
         exact.values().forEach(passages -> passages.forEach(strong::set));
         if (meanings != null) {
             meanings.shortlist().forEach(strong::set);
-            meanings.nearest().forEach(global -> found.set(scope.groupOf(global)));
         }
         strong.forEach(0, strong.length(), 0, global -> offer(global, meaning(global) + pairShare(global)));
-        rest.andNot(strong);
-        offerRest(rest, contenders(KEYWORD_WEIGHT * wordSpread.standardize(strongFrom), limit));
-        lift = lift();
+    }
+
+    /** Those that match and are not strong. With a quoted phrase, every passage of the scope matches. */
+    private FixedBitSet weakPassages(Ranking.Clues clues) {
+        FixedBitSet weak = new FixedBitSet(words.length);
+        KeywordScores keywords = clues.keywords();
+        if (!clues.query().phrases().isEmpty()) {
+            weak.or(scope.passages());
+        } else if (keywords != null) {
+            weak.or(keywords.matched());
+        }
+        weak.andNot(strong);
+        return weak;
     }
 
     /** What puts every session with an exact match ahead of all others. */

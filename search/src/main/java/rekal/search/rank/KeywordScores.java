@@ -1,5 +1,7 @@
 package rekal.search.rank;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -10,6 +12,7 @@ import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.FixedBitSet;
+import org.apiguardian.api.API;
 import rekal.index.lucene.Documents;
 import rekal.index.lucene.Segment;
 import rekal.index.lucene.Snapshot;
@@ -22,6 +25,7 @@ import rekal.search.query.ParsedQuery;
  * <p>Adding up a session's counts here means that a grown session need not be indexed again. Statistics cover the scope
  * alone, never deleted documents, so a score does not depend on how the index was built.
  */
+@API(status = INTERNAL)
 public final class KeywordScores {
 
     /** A path or command that names a thing says less than a sentence about it. */

@@ -1,12 +1,15 @@
 package rekal.search.rank;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apiguardian.api.API;
 import rekal.index.lucene.Snapshot;
-import rekal.index.vector.VectorCache;
+import rekal.index.vector.Vectors;
 
 /**
  * How near passages are to a query in meaning, in deviations from the scope's mean.
@@ -14,26 +17,27 @@ import rekal.index.vector.VectorCache;
  * <p>The sign bits of every vector in the scope give a shortlist, and only the shortlist is compared in full. So filters
  * are exact, and there is no graph to build.
  */
+@API(status = INTERNAL)
 public final class MeaningScores {
 
     /** So many of the nearest passages count as found, whatever their words. */
     private static final int FOUND = 50;
 
     private final Scope scope;
-    private final VectorCache cache;
-    private final VectorCache.Probe probe;
+    private final Vectors vectors;
+    private final Vectors.Probe probe;
     private final Map<Integer, Float> cosines = new HashMap<>();
     private final float weight;
     private final int embedded;
     private final Spread spread;
     private final List<Integer> nearest;
 
-    public MeaningScores(Scope scope, VectorCache cache, float[] query, float weight) throws IOException {
+    public MeaningScores(Scope scope, Vectors vectors, float[] query, float weight) throws IOException {
         this.weight = weight;
         this.scope = scope;
-        this.cache = cache;
-        probe = cache.probe(query);
-        Shortlist shortlist = new Shortlist(scope, cache, probe);
+        this.vectors = vectors;
+        probe = vectors.probe(query);
+        Shortlist shortlist = new Shortlist(scope, vectors, probe);
         embedded = shortlist.embedded();
         for (Shortlist.Entry entry : shortlist.near()) {
             cosines.put(entry.global(), probe.cosine(entry.slot()));
@@ -67,8 +71,8 @@ public final class MeaningScores {
             return weight * spread.standardize(known);
         }
         Snapshot.Leaf leaf = scope.snapshot().leafOf(global);
-        int slot = cache.slots(leaf.segment())[global - leaf.base()];
-        return slot == VectorCache.MISSING ? 0 : weight * spread.standardize(probe.cosine(slot));
+        int slot = vectors.slots(leaf.segment())[global - leaf.base()];
+        return slot == Vectors.MISSING ? 0 : weight * spread.standardize(probe.cosine(slot));
     }
 
     /** Whether the nearest passage is nearer than the nearest of so many unrelated ones would be by chance, at this weight. */

@@ -1,5 +1,7 @@
 package rekal.search.rank;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -8,6 +10,7 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.stream.IntStream;
 import org.apache.lucene.util.FixedBitSet;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.Families;
 import rekal.index.lucene.Segment;
@@ -20,6 +23,7 @@ import rekal.search.query.ParsedQuery;
  *
  * @param total how many sessions matched
  */
+@API(status = INTERNAL)
 public record Ranking(int total, List<Ranked> sessions) {
     /** A passage, by its document. */
     public record Scored(int document, float score) {}
@@ -35,7 +39,7 @@ public record Ranking(int total, List<Ranked> sessions) {
             @Nullable DateHint date) {}
 
     public static Ranking of(Scope scope, Clues clues, int limit) throws IOException {
-        Fusion fusion = new Fusion(scope, clues, limit);
+        Fusion fusion = Fusion.of(scope, clues, limit);
         double[] scores = IntStream.range(0, scope.groupCount())
                 .mapToDouble(fusion::score)
                 .toArray();

@@ -1,5 +1,7 @@
 package rekal.search.rank;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,6 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.FixedBitSet;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.Facet;
@@ -24,6 +27,7 @@ import rekal.search.query.DateHint;
 import rekal.search.query.ParsedQuery;
 
 /** The passages that a search may return, and the session that each counts for. */
+@API(status = INTERNAL)
 public final class Scope {
     /** The group of a session that the filters exclude. */
     static final int EXCLUDED = -1;
@@ -37,6 +41,7 @@ public final class Scope {
     private final long since;
     private final long until;
     private FixedBitSet passages;
+    private long @Nullable [] groupLengths;
 
     /**
      * @param selections sets of sessions, each of which must hold some member of a family
@@ -191,8 +196,15 @@ public final class Scope {
         }
     }
 
-    /** The characters in each group's passages. */
+    /** The characters in each group's passages. Ask once the scope is narrowed. Not to be changed. */
     long[] groupLengths() {
+        if (groupLengths == null) {
+            groupLengths = sumLengths();
+        }
+        return groupLengths;
+    }
+
+    private long[] sumLengths() {
         long[] lengths = new long[groups.length];
         if (passages.equals(snapshot.passages())) {
             for (int session = 0; session < groups.length; session++) {

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.lucene.util.FixedBitSet;
 import rekal.index.lucene.Snapshot;
-import rekal.index.vector.VectorCache;
+import rekal.index.vector.Vectors;
 
 /**
  * The passages of a scope whose vectors are worth comparing in full: the nearest by their sign bits, and a sample of all.
@@ -28,11 +28,11 @@ final class Shortlist {
     private long sampledKeys = Long.MAX_VALUE;
     private int embedded;
 
-    Shortlist(Scope scope, VectorCache cache, VectorCache.Probe probe) {
+    Shortlist(Scope scope, Vectors vectors, Vectors.Probe probe) {
         distances = probe.distances();
         cutoff = probe.maxDistance();
         histogram = new int[cutoff + 1];
-        scope.snapshot().leaves().forEach(leaf -> scan(leaf, cache.slots(leaf.segment()), scope.passages()));
+        scope.snapshot().leaves().forEach(leaf -> scan(leaf, vectors.slots(leaf.segment()), scope.passages()));
         tightenSample();
         near.removeIf(entry -> distances[entry.slot()] > cutoff);
         sample.removeIf(entry -> entry.key() >>> 1 > sampledKeys);
@@ -40,7 +40,7 @@ final class Shortlist {
 
     private void scan(Snapshot.Leaf leaf, int[] slots, FixedBitSet passages) {
         for (int doc = 0; doc < slots.length; doc++) {
-            if (slots[doc] != VectorCache.MISSING && passages.get(leaf.base() + doc)) {
+            if (slots[doc] != Vectors.MISSING && passages.get(leaf.base() + doc)) {
                 embedded++;
                 if (distances[slots[doc]] <= cutoff || leaf.segment().key(doc) >>> 1 <= sampledKeys) {
                     offer(new Entry(

@@ -1,23 +1,26 @@
 package rekal.search.report;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
+import com.carrotsearch.hppc.IntHashSet;
+import com.carrotsearch.hppc.IntIntHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.lucene.internal.hppc.IntHashSet;
-import org.apache.lucene.internal.hppc.IntIntHashMap;
+import org.apiguardian.api.API;
 import rekal.capture.git.History;
 import rekal.capture.session.Hashes;
 import rekal.index.link.Attribution;
+import rekal.index.link.EditCatalog;
 import rekal.index.link.Evidence;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
-import rekal.index.link.Works;
 
 /** Counts the lines of each change that an agent wrote, and those of them that HEAD has. It reads no diff. */
+@API(status = INTERNAL)
 public final class Authorship {
     /** The counts of one change. */
     record Share(int written, int alive) {}
@@ -25,14 +28,14 @@ public final class Authorship {
     private final Map<String, Share> shares = new HashMap<>();
 
     /** {@code commits} are newest first, so that a line that was added twice is alive for the later one. */
-    public Authorship(History history, String head, Works works, Links links, List<CommitRecord> commits) {
-        Map<String, List<Works.Authored>> edits = new HashMap<>();
-        works.members()
+    public Authorship(History history, String head, EditCatalog catalog, Links links, List<CommitRecord> commits) {
+        Map<String, List<EditCatalog.Authored>> edits = new HashMap<>();
+        catalog.members()
                 .forEach(member -> member.work()
                         .edits()
                         .forEach(edit -> links.homesOf(edit.path())
                                 .forEach(home -> edits.computeIfAbsent(home, _ -> new ArrayList<>())
-                                        .add(new Works.Authored(member, edit)))));
+                                        .add(new EditCatalog.Authored(member, edit)))));
         List<CommitRecord> linked = commits.stream()
                 .filter(commit -> links.commits().containsKey(commit.sha()))
                 .toList();

@@ -1,6 +1,7 @@
 package rekal.search.report;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -11,16 +12,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import rekal.capture.git.Patch;
 import rekal.capture.json.Json;
 import rekal.capture.session.Hashes;
-import rekal.index.link.Lines;
+import rekal.index.link.LineWeights;
 
 /**
  * What a report keeps of a commit. It depends on the commit alone, so no later setting or session makes it stale.
  *
  * @param partial whether the clone lacked its files, so that its lines are unknown
  */
+@API(status = INTERNAL)
 public record CommitRecord(String sha, Instant authored, boolean revert, boolean partial, List<Change> files) {
     private static final Pattern FIX = Pattern.compile("(?i)\\b(?:hot|bug)?fix(?:e[sd]|ing|up)?\\b");
 
@@ -53,8 +56,9 @@ public record CommitRecord(String sha, Instant authored, boolean revert, boolean
                                     Math.max(0, file.deletions()),
                                     hashes(file.added().stream()),
                                     hashes(file.removed().stream()
-                                            .filter(line ->
-                                                    fix && Lines.weight(line) >= TELLING && !kept.contains(line))));
+                                            .filter(line -> fix
+                                                    && LineWeights.weight(line) >= TELLING
+                                                    && !kept.contains(line))));
                         })
                         .toList());
     }

@@ -1,6 +1,7 @@
 package rekal.search.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.lucene.util.IOUtils;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
@@ -21,6 +23,7 @@ import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
 
 /** One subject's folder: {@code profile.jsonl}, which only grows, and {@code last_sha}. For one writer at a time. */
+@API(status = INTERNAL)
 public final class Profile implements AutoCloseable {
     public static final String FILE = "profile.jsonl";
 

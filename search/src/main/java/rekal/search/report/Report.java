@@ -10,6 +10,26 @@ import java.util.List;
  * @param partial how many commits count with no lines, because the clone lacks their files
  */
 public record Report(String subject, String head, Period period, Figures total, List<Figures> periods, int partial) {
+    /** What to show below the figures. */
+    public static final String CAVEAT =
+            "These figures describe work, and do not rate people. Agents' lines are those with a captured session.";
+
+    public String title() {
+        return ReportTables.title(this);
+    }
+
+    /** The figures as tables, for any layout. */
+    public List<Section> sections() {
+        return ReportTables.of(this);
+    }
+
+    public String markdown() {
+        return ReportTables.markdown(this);
+    }
+
+    /** A table. The first row names the columns. The first column holds names, and the others numbers. */
+    public record Section(String title, List<List<String>> rows) {}
+
     /** {@code codeLines} are the added lines that are not blank, of which {@code agentLines} are a part. */
     public record Figures(
             String label,

@@ -7,22 +7,17 @@ import java.util.stream.Stream;
 import rekal.capture.text.Markdown;
 
 /** A report as tables, which a terminal and Markdown lay out alike. */
-public final class ReportTables {
-    public static final String CAVEAT =
-            "These figures describe work, and do not rate people. Agents' lines are those with a captured session.";
-
-    /** The first row names the columns. The first column holds names, and the others numbers. */
-    public record Section(String title, List<List<String>> rows) {}
+final class ReportTables {
 
     private ReportTables() {}
 
-    public static String title(Report report) {
+    static String title(Report report) {
         return report.subject().contains("@")
                 ? "The work of " + report.subject()
                 : "How this repository's code gets made";
     }
 
-    public static List<Section> of(Report report) {
+    static List<Report.Section> of(Report report) {
         Report.Figures total = report.total();
         return Stream.of(
                         section(
@@ -76,8 +71,8 @@ public final class ReportTables {
                 .toList();
     }
 
-    private static Section section(String title, String header, Stream<List<String>> rows) {
-        return new Section(
+    private static Report.Section section(String title, String header, Stream<List<String>> rows) {
+        return new Report.Section(
                 title,
                 Stream.concat(Stream.of(List.of(header.split(","))), rows).toList());
     }
@@ -89,9 +84,9 @@ public final class ReportTables {
                 .toList();
     }
 
-    public static String markdown(Report report) {
+    static String markdown(Report report) {
         StringBuilder text = new StringBuilder("# " + Markdown.inline(title(report)) + "\n");
-        for (Section section : of(report)) {
+        for (Report.Section section : of(report)) {
             text.append(section.title().isEmpty() ? "\n" : "\n## " + section.title() + "\n\n");
             for (int row = 0; row < section.rows().size(); row++) {
                 List<String> cells = section.rows().get(row);
@@ -99,6 +94,6 @@ public final class ReportTables {
                 text.append(row == 0 ? "|---" + "|--:".repeat(cells.size() - 1) + "|\n" : "");
             }
         }
-        return text + "\n" + CAVEAT + "\n";
+        return text + "\n" + Report.CAVEAT + "\n";
     }
 }

@@ -1,22 +1,26 @@
 package rekal.search.why;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 import rekal.capture.git.History;
 import rekal.capture.git.Patch;
 import rekal.index.link.Attribution;
+import rekal.index.link.EditCatalog;
 import rekal.index.link.Linker;
 import rekal.index.link.Links;
-import rekal.index.link.Works;
 
 /** Finds the sessions behind commits. */
-public record CommitOrigins(History history, Works works, Links links) {
+@API(status = INTERNAL)
+public record CommitOrigins(History history, EditCatalog catalog, Links links) {
     /** A finding for each link of each commit. */
     public List<Finding> of(List<String> commits, Map<String, String> subjects) {
-        return Linker.linksOf(history, works, links, commits).stream()
+        return Linker.linksOf(history, catalog, links, commits).stream()
                 .flatMap(commit -> commit.links().stream()
                         .map(link -> new Finding(
                                 link, List.of(commit.sha()), List.of(), subjects.getOrDefault(commit.sha(), ""))))
@@ -29,7 +33,7 @@ public record CommitOrigins(History history, Works works, Links links) {
         history.patches(
                 List.of(commit),
                 patch -> Attribution.nearest(
-                                works
+                                catalog
                                         .editsOf(patch.files().stream()
                                                 .map(Patch.FilePatch::oldPath)
                                                 .collect(Collectors.toSet()))

@@ -1,5 +1,7 @@
 package rekal.search.why;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -10,6 +12,7 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apiguardian.api.API;
 import rekal.index.link.Evidence;
 import rekal.index.link.LinkedCommit;
 
@@ -20,6 +23,7 @@ import rekal.index.link.LinkedCommit;
  * @param lines the numbers of its lines, in order
  * @param words what a quote should be about
  */
+@API(status = INTERNAL)
 public record Finding(LinkedCommit.Link link, List<String> commits, List<Integer> lines, String words) {
     /** Joins the findings of each family. Those with more lines come first, and otherwise the order is kept. */
     public static List<Finding> byFamily(List<Finding> findings) {

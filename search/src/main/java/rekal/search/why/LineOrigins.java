@@ -1,5 +1,8 @@
 package rekal.search.why;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -15,19 +18,20 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.lucene.internal.hppc.LongHashSet;
+import org.apiguardian.api.API;
 import rekal.capture.git.Blame;
 import rekal.capture.git.History;
 import rekal.capture.git.Patch;
 import rekal.capture.session.Hashes;
 import rekal.index.link.Attribution;
+import rekal.index.link.EditCatalog;
 import rekal.index.link.Evidence;
-import rekal.index.link.Lines;
+import rekal.index.link.LineWeights;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
-import rekal.index.link.Works;
 
 /** Finds the edit that wrote each of some lines of a file. A line counts only if an edit wrote that very text. */
+@API(status = INTERNAL)
 public final class LineOrigins {
     /** A line that no commit's link vouches for must weigh this much. */
     private static final float TELLS_ALONE = 0.4f;
@@ -42,16 +46,16 @@ public final class LineOrigins {
     private static final int COMPANY = 2;
 
     private final History history;
-    private final Works works;
+    private final EditCatalog catalog;
     private final Links links;
     private final String path;
     private final List<String> dense;
     private final LongHashSet writtenHere = new LongHashSet();
 
     /** {@code lines} is the whole file. */
-    public LineOrigins(History history, Works works, Links links, String path, List<String> lines) {
+    public LineOrigins(History history, EditCatalog catalog, Links links, String path, List<String> lines) {
         this.history = history;
-        this.works = works;
+        this.catalog = catalog;
         this.links = links;
         this.path = path;
         dense = lines.stream().map(Hashes::dense).toList();
@@ -61,7 +65,7 @@ public final class LineOrigins {
     public List<Finding> of(List<Blame> blamed) {
         Set<String> paths =
                 Stream.concat(Stream.of(path), blamed.stream().map(Blame::path)).collect(Collectors.toSet());
-        works.editsOf(paths)
+        catalog.editsOf(paths)
                 .values()
                 .forEach(edits -> edits.forEach(
                         authored -> writtenHere.addAll(authored.edit().lines())));
@@ -71,7 +75,7 @@ public final class LineOrigins {
                 .forEach(line -> spellings.put(line, spellings(line.number() - 1)));
         LongHashSet hashes = new LongHashSet();
         spellings.values().forEach(texts -> texts.forEach(text -> hashes.add(Hashes.text(text))));
-        Map<Long, List<Works.Authored>> writers = works.writersOf(hashes);
+        Map<Long, List<EditCatalog.Authored>> writers = catalog.writersOf(hashes);
 
         List<Finding> findings = new ArrayList<>();
         Map<String, List<Candidate>> unlinked = new LinkedHashMap<>();
@@ -100,15 +104,16 @@ public final class LineOrigins {
     }
 
     /** A line, the text by which an edit may have written it, and the edits that wrote that text anywhere. */
-    private record Candidate(Blame line, String text, List<Works.Authored> writers) {}
+    private record Candidate(Blame line, String text, List<EditCatalog.Authored> writers) {}
 
     /** Of the edits that wrote a line's text, the nearest in time among those that wrote it in the same company. */
-    private Optional<Works.Authored> choose(Candidate candidate, Stream<Works.Authored> writers, long time) {
+    private Optional<EditCatalog.Authored> choose(
+            Candidate candidate, Stream<EditCatalog.Authored> writers, long time) {
         int at = candidate.line().number() - 1;
         long[] before = company(at, -1);
         long[] after = company(at, 1);
         long hash = Hashes.text(candidate.text());
-        NavigableMap<Integer, List<Works.Authored>> byFit = writers.collect(Collectors.groupingBy(
+        NavigableMap<Integer, List<EditCatalog.Authored>> byFit = writers.collect(Collectors.groupingBy(
                 writer -> {
                     long[] lines = writer.edit().lines();
                     return IntStream.range(0, lines.length)
@@ -146,7 +151,8 @@ public final class LineOrigins {
     /** The line itself; else a longer line that a formatter broke, or the first of several that it joined. */
     private List<String> spellings(int at) {
         String own = dense.get(at);
-        if (writtenHere.isEmpty() || (writtenHere.contains(Hashes.text(own)) && Lines.weight(own) >= TELLS_ALONE)) {
+        if (writtenHere.isEmpty()
+                || (writtenHere.contains(Hashes.text(own)) && LineWeights.weight(own) >= TELLS_ALONE)) {
             return List.of(own);
         }
         for (int first = at; first >= 0 && first > at - MAX_WRAPPED; first--) {
@@ -179,7 +185,7 @@ public final class LineOrigins {
     }
 
     private Optional<Finding> uncommitted(Candidate candidate) {
-        boolean telling = Lines.weight(candidate.text()) == 1;
+        boolean telling = LineWeights.weight(candidate.text()) == 1;
         // A telling line that was committed before has been moved, or copied.
         return choose(
                         candidate,
@@ -198,7 +204,7 @@ public final class LineOrigins {
         if (commit == null) {
             return Optional.empty();
         }
-        Predicate<Works.Authored> itsOwn = writer ->
+        Predicate<EditCatalog.Authored> itsOwn = writer ->
                 commit.of(writer.member().family()).isPresent() && Attribution.precedes(writer.edit(), commit);
         return choose(candidate, plausible(candidate).filter(itsOwn), commit.authored())
                 // The file was written under another name.
@@ -206,7 +212,7 @@ public final class LineOrigins {
                         candidate,
                         candidate.writers().stream()
                                 .filter(itsOwn)
-                                .filter(writer -> Lines.weight(candidate.text()) == 1),
+                                .filter(writer -> LineWeights.weight(candidate.text()) == 1),
                         commit.authored()))
                 .map(writer -> finding(
                         candidate,
@@ -220,7 +226,7 @@ public final class LineOrigins {
         return choose(
                         candidate,
                         plausible(candidate)
-                                .filter(writer -> Lines.weight(candidate.text()) >= TELLS_ALONE
+                                .filter(writer -> LineWeights.weight(candidate.text()) >= TELLS_ALONE
                                         && writer.edit().time() < patch.committed() + Attribution.SECOND),
                         patch.authored())
                 .map(writer -> finding(
@@ -235,8 +241,8 @@ public final class LineOrigins {
     }
 
     /** The edits of this file under any of its names, or of the only file that a telling line was ever written to. */
-    private Stream<Works.Authored> plausible(Candidate candidate) {
-        boolean unique = Lines.weight(candidate.text()) == 1
+    private Stream<EditCatalog.Authored> plausible(Candidate candidate) {
+        boolean unique = LineWeights.weight(candidate.text()) == 1
                 && candidate.writers().stream()
                                 .map(writer -> writer.edit().path())
                                 .distinct()
@@ -250,11 +256,11 @@ public final class LineOrigins {
     }
 
     private static Finding finding(
-            Candidate candidate, Works.Authored writer, Set<Evidence> more, List<String> commits) {
+            Candidate candidate, EditCatalog.Authored writer, Set<Evidence> more, List<String> commits) {
         Set<Evidence> evidence = EnumSet.of(Evidence.LINES);
         evidence.addAll(more);
         return new Finding(
-                writer.link(evidence, Lines.weight(candidate.text())),
+                writer.link(evidence, LineWeights.weight(candidate.text())),
                 commits,
                 List.of(candidate.line().number()),
                 candidate.line().text());

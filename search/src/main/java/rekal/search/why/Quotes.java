@@ -1,16 +1,23 @@
 package rekal.search.why;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.apiguardian.api.API;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
-import rekal.search.prose.Speech;
+import rekal.index.passage.Voice;
 import rekal.search.query.ParsedQuery;
+import rekal.search.reason.Scorer;
+import rekal.search.reason.Shortener;
+import rekal.search.reason.Wording;
 
 /** Chooses the turns that explain an edit: the request, the reasoning that led to it, and the closing explanation. */
+@API(status = INTERNAL)
 public final class Quotes {
     /** A session's turns. */
     public record Dialogue(String sessionId, List<StoredTurn> turns) {}
@@ -67,7 +74,7 @@ public final class Quotes {
                 .max()
                 .orElse(-1);
         Optional<StoredTurn> request = prompts.stream()
-                .filter(turn -> Speech.isRequest(turn.content()))
+                .filter(turn -> Wording.isRequest(turn.content()))
                 .findFirst()
                 .or(() -> plan < 0 && !prompts.isEmpty() ? Optional.of(prompts.getLast()) : Optional.empty());
         request.ifPresent(turn -> quote(dialogue, turn, Set.of()));
@@ -75,7 +82,7 @@ public final class Quotes {
         live.stream()
                 .filter(turn -> turn.index() > from
                         && (turn.role() == Role.PLAN
-                                || (turn.role() == Role.ASSISTANT && Speech.explains(turn.content()))))
+                                || (turn.role() == Role.ASSISTANT && Wording.explains(turn.content()))))
                 .map(turn -> new Weighed(turn, merit(turn)))
                 .max(Comparator.comparingDouble(Weighed::merit)
                         .thenComparingInt(weighed -> weighed.turn().index()))
@@ -83,8 +90,7 @@ public final class Quotes {
     }
 
     private double merit(StoredTurn turn) {
-        return Gist.merit(Gist.of(turn.content(), terms, LENGTH), terms)
-                + (turn.role() == Role.PLAN ? 1 : 0)
+        return Scorer.forCode(terms).weigh(Shortener.of(turn.content(), terms, LENGTH), Voice.of(turn.role()))
                 + (turn.content().length() >= FULL ? 0.5 : 0);
     }
 
@@ -93,10 +99,10 @@ public final class Quotes {
         List<StoredTurn> answers = new ArrayList<>();
         for (StoredTurn turn :
                 dialogue.turns().stream().filter(turn -> turn.index() > edit).toList()) {
-            if (turn.role() == Role.HUMAN && (!answers.isEmpty() || Speech.isRequest(turn.content()))) {
+            if (turn.role() == Role.HUMAN && (!answers.isEmpty() || Wording.isRequest(turn.content()))) {
                 break;
             }
-            if (turn.role() == Role.ASSISTANT && Speech.explains(turn.content())) {
+            if (turn.role() == Role.ASSISTANT && Wording.explains(turn.content())) {
                 answers.add(turn);
             }
         }
@@ -112,6 +118,6 @@ public final class Quotes {
         quotes.add(new Explanation.Quote(
                 new Explanation.Place(dialogue.sessionId(), turn.index(), turn.time()),
                 turn.role(),
-                Gist.of(turn.content(), about, LENGTH)));
+                Shortener.of(turn.content(), about, LENGTH)));
     }
 }

@@ -1,4 +1,9 @@
-/** From a line or a commit to the turns that explain it. */
+/**
+ * From a line or a commit to the turns that explain it. The origins are found first, from the links, and then the turns
+ * to quote around each edit.
+ *
+ * <p>May use {@code search.query} and {@code search.reason}, and the modules {@code capture} and {@code index}.
+ */
 @NullMarked
 package rekal.search.why;
 

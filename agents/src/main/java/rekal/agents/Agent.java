@@ -1,0 +1,46 @@
+package rekal.agents;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apiguardian.api.API;
+import rekal.agents.settings.AgentSettings;
+import rekal.agents.settings.SettingsEntry;
+import rekal.capture.Environment;
+import rekal.capture.reader.AgentReader;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Upload;
+
+/**
+ * All that rekal knows of one coding agent: its transcripts, its settings and its own commands.
+ *
+ * <p>An implementation is public, has a public constructor without parameters, and holds no state. It is registered by a line in
+ * {@code META-INF/services/rekal.agents.Agent}.
+ */
+@API(status = INTERNAL)
+public interface Agent extends AgentReader {
+    /** Streams the events of a file from anywhere. Returns false if it is not this agent's. */
+    default boolean importFrom(Upload upload, EventSink sink) throws IOException {
+        return false;
+    }
+
+    /** The agent's own command to go on with the session in a transcript, if it has one. */
+    default Optional<String> resumeCommand(Path transcript, String nativeId) {
+        return Optional.empty();
+    }
+
+    /** What its files need so that it can ask rekal. Empty for an agent that has neither MCP nor skills. */
+    default List<SettingsEntry> settings(AgentSettings settings) {
+        return List.of();
+    }
+
+    /** By the file of one of its {@link #settings}, an entry outside the work tree that serves where git tracks that file. */
+    default Map<String, SettingsEntry> privateAlternatives(
+            AgentSettings settings, Environment environment, Path workTree) {
+        return Map.of();
+    }
+}

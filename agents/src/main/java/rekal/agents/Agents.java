@@ -1,0 +1,39 @@
+package rekal.agents;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.agents.settings.AgentSettings;
+import rekal.capture.session.SessionRef;
+
+/** The agents that are registered on the class path, in the order of their registration. */
+@API(status = INTERNAL)
+public final class Agents {
+    public static final List<Agent> ALL = ServiceLoader.load(Agent.class, Agent.class.getClassLoader()).stream()
+            .map(ServiceLoader.Provider::get)
+            .toList();
+
+    private Agents() {}
+
+    public static Optional<Agent> named(String source) {
+        return ALL.stream().filter(agent -> agent.source().equals(source)).findFirst();
+    }
+
+    /** Every name that a session's source can have. */
+    public static List<String> sources() {
+        return Stream.concat(ALL.stream().map(Agent::source), Stream.of(SessionRef.IMPORTED))
+                .toList();
+    }
+
+    /** The names of those that can be given rekal's MCP server. */
+    public static List<String> withSettings() {
+        return ALL.stream()
+                .filter(agent -> !agent.settings(AgentSettings.SHARED).isEmpty())
+                .map(Agent::source)
+                .toList();
+    }
+}

@@ -1,0 +1,64 @@
+package rekal.agents.aider;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import org.apiguardian.api.API;
+import rekal.agents.Agent;
+import rekal.capture.Environment;
+import rekal.capture.json.Json;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.Position;
+import rekal.capture.reader.RecordCounts;
+import rekal.capture.reader.Upload;
+import rekal.capture.reader.WholeRecords;
+
+/** Reads Aider's chat history, which lies in the work tree and holds every run. */
+@API(status = INTERNAL)
+public final class Aider implements Agent {
+    static final String SOURCE = "aider";
+
+    @Override
+    public String source() {
+        return SOURCE;
+    }
+
+    @Override
+    public List<String> variables() {
+        return List.of();
+    }
+
+    @Override
+    public List<Path> folders(Environment environment) {
+        return List.of();
+    }
+
+    @Override
+    public boolean writesInWorkTree() {
+        return true;
+    }
+
+    @Override
+    public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        findings.add(folder.resolve(".aider.chat.history.md"), folder.toString());
+    }
+
+    @Override
+    public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
+        return WholeRecords.ofText(transcript.path(), from, state -> new HistoryParser(transcript, state, sink));
+    }
+
+    @Override
+    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
+        HistoryParser parser = new HistoryParser(upload.file(), Json.ABSENT, sink);
+        if (upload.isJson() || parser.kindOf(new Json(upload.opening())) == RecordCounts.Kind.UNKNOWN) {
+            return false;
+        }
+        parser.accept(new Json(upload.text()));
+        return true;
+    }
+}

@@ -1,0 +1,125 @@
+package rekal.agents.aider;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import rekal.agents.events.SessionTracker;
+import rekal.capture.reader.Fields;
+import rekal.capture.session.Outcome;
+import rekal.capture.session.Role;
+import rekal.capture.session.ToolUse;
+
+/** One run of Aider: what was typed, what the model answered, and Aider's own notices. */
+final class RunParser {
+    private static final String TYPED = "#### ";
+    private static final String END = "  ";
+    private static final Pattern MODEL = Pattern.compile("(?:Models?|Main model): (\\S+?),?(?: .*)?");
+    private static final Pattern COMMIT = Pattern.compile("Commit (\\p{XDigit}{7,40}) (.*)");
+    private static final Pattern COUNT = Pattern.compile(
+            "(?<![\\d.,])(\\d[\\d,]{0,12}(?:\\.\\d{1,3})?)([kM]?) (sent|received|cache hit|cache write)");
+    private static final Pattern WORDED_COMMAND =
+            Pattern.compile("(?s)/(?:ask|code|architect|context|help|commit|git|test) .*");
+
+    private final SessionTracker tracker;
+    private final List<String> typed = new ArrayList<>();
+    private final List<String> answered = new ArrayList<>();
+    private ReplyParser reply = ReplyParser.of(List.of());
+    private @Nullable String model;
+    private int number;
+
+    RunParser(SessionTracker tracker) {
+        this.tracker = tracker;
+    }
+
+    void read(String text) {
+        // Two spaces tell Aider's lines from the model's own headings and quotes, unless an editor has trimmed them.
+        boolean marked =
+                text.lines().anyMatch(line -> line.endsWith(END) && (line.startsWith(TYPED) || line.startsWith("> ")));
+        boolean fenced = false;
+        for (String line : text.lines().toList()) {
+            boolean own = marked ? line.endsWith(END) || (answered.isEmpty() && line.startsWith(">")) : !fenced;
+            if (own && (line + " ").startsWith(TYPED)) {
+                endAnswer();
+                typed.add(line.substring(TYPED.length() - 1).strip());
+            } else if (own && (line + " ").startsWith("> ")) {
+                endPrompt();
+                endAnswer();
+                notice(line.substring(1).strip());
+            } else if (!line.isBlank() || !answered.isEmpty()) {
+                endPrompt();
+                answered.add(line);
+                fenced ^= line.startsWith("```");
+            } else {
+                endPrompt();
+            }
+        }
+        endPrompt();
+        endAnswer();
+    }
+
+    private String nextId() {
+        return Integer.toString(number++);
+    }
+
+    private void endPrompt() {
+        String text = String.join("\n", typed).replaceFirst("^/run ", "!");
+        if (!typed.isEmpty()) {
+            boolean setting = text.matches("(?s)/[a-z-]+(?:\\s.*)?")
+                    && !WORDED_COMMAND.matcher(text).matches();
+            tracker.turn(nextId(), Role.HUMAN, setting || text.equals("<blank>") ? "" : text);
+            typed.clear();
+        }
+    }
+
+    private void endAnswer() {
+        if (!answered.isEmpty()) {
+            reply = ReplyParser.of(answered);
+            tracker.turn(nextId(), Role.ASSISTANT, reply.prose());
+            answered.clear();
+        }
+    }
+
+    private void notice(String line) {
+        Matcher named = MODEL.matcher(line);
+        Matcher commit = COMMIT.matcher(line);
+        if (named.matches()) {
+            model = named.group(1);
+        } else if (line.startsWith("Applied edit to ")) {
+            String path = line.substring("Applied edit to ".length());
+            String id = nextId();
+            tracker.call(
+                    id, List.of(ToolUse.editing("edit", Fields.path(path, tracker.folder()), reply.writtenTo(path))));
+            tracker.result(id, Outcome.OK, "");
+        } else if (commit.matches()) {
+            String id = nextId();
+            tracker.call(id, List.of(ToolUse.plain("commit", null, "git commit")));
+            tracker.result(id, Outcome.OK, "[HEAD " + commit.group(1) + "] " + commit.group(2));
+        } else if (line.startsWith("Running ")) {
+            tracker.call(nextId(), List.of(ToolUse.plain("shell", null, line.substring("Running ".length()))));
+        } else if (line.startsWith("Tokens: ")) {
+            Map<String, Long> counts = new HashMap<>();
+            COUNT.matcher(line)
+                    .results()
+                    .forEach(count -> counts.put(
+                            count.group(3),
+                            Math.round(Double.parseDouble(count.group(1).replace(",", ""))
+                                    * Math.pow(
+                                            1000,
+                                            "kM".indexOf(count.group(2))
+                                                    + count.group(2).length()))));
+            long cached = counts.getOrDefault("cache hit", 0L);
+            long written = counts.getOrDefault("cache write", 0L);
+            tracker.usage(
+                    nextId(),
+                    model,
+                    counts.getOrDefault("sent", 0L) - cached - written,
+                    counts.getOrDefault("received", 0L),
+                    cached,
+                    written);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+package rekal.agents.claude;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.agents.Agent;
+import rekal.agents.demo.Scene;
+import rekal.agents.demo.SceneWriter;
+import rekal.agents.settings.AgentSettings;
+import rekal.agents.settings.SettingsEntry;
+import rekal.capture.Environment;
+import rekal.capture.json.Json;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.Folders;
+import rekal.capture.reader.JsonLines;
+import rekal.capture.reader.Position;
+import rekal.capture.reader.Upload;
+
+/** Finds and reads Claude Code's transcripts. */
+@API(status = INTERNAL)
+public final class ClaudeCode implements Agent, SceneWriter {
+    static final String SOURCE = "claude-code";
+
+    private static final String SERVERS_FILE = ".mcp.json";
+    private static final Set<String> NOT_TRANSCRIPTS = Set.of("memory", "tool-results", "journal.jsonl");
+
+    @Override
+    public String source() {
+        return SOURCE;
+    }
+
+    @Override
+    public List<String> variables() {
+        return List.of("CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME");
+    }
+
+    @Override
+    public List<Path> folders(Environment environment) {
+        Path home = environment.home();
+        return List.of(
+                environment
+                        .path("CLAUDE_CONFIG_DIR")
+                        .orElse(home.resolve(".claude"))
+                        .resolve("projects"),
+                environment
+                        .path("XDG_CONFIG_HOME")
+                        .orElse(home.resolve(".config"))
+                        .resolve("claude/projects"));
+    }
+
+    @Override
+    public boolean recordsBranch() {
+        return true;
+    }
+
+    @Override
+    public List<Path> filesOf(Path transcript) {
+        // Long output of a tool is saved beside the transcript.
+        Path outputs = transcript.resolveSibling(Folders.stem(transcript)).resolve("tool-results");
+        return Stream.concat(Stream.of(transcript), new Findings().list(outputs).stream())
+                .toList();
+    }
+
+    @Override
+    public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        for (Path project : findings.list(folder)) {
+            String name = project.getFileName().toString();
+            boolean strayFile = !name.startsWith("-") && Files.isRegularFile(project);
+            if (!strayFile && workTrees.stream().anyMatch(workTree -> ProjectFolders.mayConcern(name, workTree))) {
+                findings.walk(
+                        project, ClaudeCode::isNoise, file -> file.toString().endsWith(".jsonl"));
+            }
+        }
+    }
+
+    /** The helpers that compact a context or suggest a prompt only replay their parent. */
+    private static boolean isNoise(String name) {
+        return NOT_TRANSCRIPTS.contains(name)
+                || name.startsWith("agent-acompact-")
+                || name.startsWith("agent-aprompt_suggestion-");
+    }
+
+    @Override
+    public boolean isFiledUnder(Findings.Found transcript, Path workTree) {
+        return ProjectFolders.isFor(ProjectFolders.of(transcript.path()), workTree.toString());
+    }
+
+    @Override
+    public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
+        return JsonLines.read(transcript.path(), from, state -> new ClaudeParser(transcript.path(), state, sink), sink);
+    }
+
+    @Override
+    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
+        return upload.opensWith(record -> ClaudeParser.isMessage(record)
+                        || record.get("leafUuid").isText()
+                        || ClaudeParser.BOOKKEEPING.contains(record.text("type")))
+                && !upload.opensWith(record ->
+                        record.get("content").isPresent() && record.get("role").isText())
+                && upload.feed(new ClaudeParser(originalPath(upload), Json.ABSENT, sink));
+    }
+
+    private static Path originalPath(Upload upload) {
+        Path file = upload.file().path();
+        String name = Folders.stem(file).matches("agent-\\w+") ? Folders.stem(file) : idOf(upload);
+        return file.resolveSibling(name + ".jsonl");
+    }
+
+    @Override
+    public Optional<String> resumeCommand(Path transcript, String nativeId) {
+        return Optional.of("claude --resume " + nativeId);
+    }
+
+    /** A session is named by its file. If that has been renamed, its records still tell. */
+    private static String idOf(Upload upload) {
+        return upload.opening().contains('"' + upload.id() + '"')
+                ? upload.id()
+                : upload.head().reversed().stream()
+                        .map(record -> record.text("sessionId"))
+                        .filter(id -> id.matches("[\\w-]+"))
+                        .findFirst()
+                        .orElse(upload.id());
+    }
+
+    @Override
+    public List<SettingsEntry> settings(AgentSettings settings) {
+        String hooks = settings.shared() ? ".claude/settings.json" : ".claude/settings.local.json";
+        return List.of(
+                settings.server(SERVERS_FILE),
+                AgentSettings.skill(".claude"),
+                new ClaudeHook(hooks, "SessionEnd"),
+                new ClaudeHook(hooks, "PreCompact"));
+    }
+
+    /** Claude Code also takes a project's servers from the user's own file. */
+    @Override
+    public Map<String, SettingsEntry> privateAlternatives(
+            AgentSettings settings, Environment environment, Path workTree) {
+        Path file =
+                environment.path("CLAUDE_CONFIG_DIR").orElse(environment.home()).resolve(".claude.json");
+        return Map.of(SERVERS_FILE, settings.server(file.toString(), "projects", workTree.toString()));
+    }
+
+    @Override
+    public List<Path> ownWorkTreeFolders() {
+        return List.of(Path.of(".claude", "worktrees"));
+    }
+
+    @Override
+    public DemoFile transcriptOf(Scene scene) {
+        return new ClaudeScene(scene).transcript();
+    }
+}

@@ -1,0 +1,125 @@
+package rekal.agents.cursor;
+
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.agents.Agent;
+import rekal.agents.settings.AgentSettings;
+import rekal.agents.settings.SettingsEntry;
+import rekal.capture.Environment;
+import rekal.capture.json.Json;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.Folders;
+import rekal.capture.reader.JsonLines;
+import rekal.capture.reader.Position;
+import rekal.capture.reader.RecordParser;
+import rekal.capture.reader.Sqlite;
+import rekal.capture.reader.Upload;
+import rekal.capture.reader.WholeRecords;
+
+/** Finds and reads Cursor's conversations. One may be both a transcript and rows of the database, which knows more and is read first. */
+@API(status = INTERNAL)
+public final class Cursor implements Agent {
+    static final String SOURCE = "cursor";
+
+    private static final String DATABASE = "state.vscdb";
+
+    @Override
+    public String source() {
+        return SOURCE;
+    }
+
+    @Override
+    public List<String> variables() {
+        return List.of("XDG_CONFIG_HOME");
+    }
+
+    @Override
+    public List<Path> folders(Environment environment) {
+        return Stream.concat(
+                        Stream.of(environment.home().resolve(".cursor/projects")),
+                        Folders.globalStorage("Cursor", environment))
+                .toList();
+    }
+
+    @Override
+    public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        if (folder.endsWith("globalStorage")) {
+            Path file = folder.resolve(DATABASE);
+            Sqlite.survey(file, findings, database -> new Composers(database).inWorkspaces(file, workTrees));
+            return;
+        }
+        for (Path project : findings.list(folder)) {
+            ProjectSlugs.workspaceOf(project, workTrees)
+                    .ifPresent(launch -> findings.walk(
+                            project.resolve("agent-transcripts"),
+                            launch,
+                            file -> file.toString().endsWith(".jsonl")
+                                    || file.toString().endsWith(".txt")));
+        }
+    }
+
+    @Override
+    public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
+        Path file = transcript.path();
+        Optional<String> id = Sqlite.idOf(file);
+        if (id.isPresent()) {
+            return Sqlite.read(
+                    Sqlite.databaseOf(file), database -> new Composers(database).read(id.get(), transcript, sink));
+        }
+        Path above = requireNonNull(file.getParent());
+        String parent = above.endsWith("subagents")
+                ? requireNonNull(above.getParent()).getFileName().toString()
+                : null;
+        Function<Json, RecordParser> parsers =
+                state -> new TranscriptParser(Folders.stem(file), parent, transcript, state, sink);
+        return file.toString().endsWith(".txt")
+                ? WholeRecords.ofText(file, from, parsers)
+                : JsonLines.read(file, from, parsers, sink);
+    }
+
+    @Override
+    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
+        if (upload.isSqlite()) {
+            return Sqlite.read(upload.file().path(), database -> {
+                Composers composers = new Composers(database);
+                List<String> ids = composers.all();
+                for (String id : ids) {
+                    composers.read(id, upload.file(), sink);
+                }
+                return !ids.isEmpty();
+            });
+        }
+        if (upload.opensWith(record -> record.get("bubbles").isPresent())) {
+            return upload.feed(new BubbleParser(upload.id(), "", sink));
+        }
+        TranscriptParser parser = new TranscriptParser(upload.id(), null, upload.file(), Json.ABSENT, sink);
+        if (upload.head().isEmpty() && upload.opening().stripLeading().startsWith("user:\n<user_query>")) {
+            parser.accept(new Json(upload.text()));
+            return true;
+        }
+        return upload.opensWith(TranscriptParser::isMessage) && upload.feed(parser);
+    }
+
+    @Override
+    public Optional<String> resumeCommand(Path transcript, String nativeId) {
+        return Optional.of("cursor-agent --resume " + nativeId)
+                .filter(_ -> Sqlite.idOf(transcript).isEmpty());
+    }
+
+    @Override
+    public List<SettingsEntry> settings(AgentSettings settings) {
+        return List.of(
+                settings.server(".cursor/mcp.json"),
+                AgentSettings.rules(".cursor/rules/rekal.mdc", AgentSettings.DESCRIPTION + "alwaysApply: false\n"));
+    }
+}

@@ -1,0 +1,54 @@
+package rekal.agents.events;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apiguardian.api.API;
+import rekal.capture.reader.Fields;
+import rekal.capture.session.ToolUse;
+import rekal.capture.session.Written;
+
+/** Reads the patches of {@code apply_patch}, wherever in a call they stand. */
+@API(status = INTERNAL)
+public final class ApplyPatch {
+    public static final String TOOL = "apply_patch";
+
+    private static final String BEGIN = "*** Begin Patch";
+    private static final List<String> FILE_HEADERS =
+            List.of("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ");
+
+    private ApplyPatch() {}
+
+    /** One edit for each file that the patches in a text name. A move names two, and its lines go to the new name. */
+    public static List<ToolUse> edits(String text, String folder) {
+        int begin = text.indexOf(BEGIN);
+        if (begin < 0) {
+            return List.of();
+        }
+        List<ToolUse> edits = new ArrayList<>();
+        String path = null;
+        StringBuilder after = new StringBuilder();
+        StringBuilder before = new StringBuilder();
+        for (String line : (text.substring(begin) + "\n*** End Patch").lines().toList()) {
+            String header =
+                    FILE_HEADERS.stream().filter(line::startsWith).findFirst().orElse(null);
+            if (header != null || line.startsWith("*** End Patch")) {
+                if (path != null) {
+                    edits.add(ToolUse.editing(
+                            TOOL, Fields.path(path, folder), Written.of(after.toString(), before.toString())));
+                }
+                path = header == null ? null : line.substring(header.length()).strip();
+                after.setLength(0);
+                before.setLength(0);
+            }
+            if (line.startsWith("+") || line.startsWith(" ")) {
+                after.append(line, 1, line.length()).append('\n');
+            }
+            if (line.startsWith("-") || line.startsWith(" ")) {
+                before.append(line, 1, line.length()).append('\n');
+            }
+        }
+        return edits;
+    }
+}

@@ -1,0 +1,107 @@
+package rekal.agents.events;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.reader.EventSink;
+import rekal.capture.session.Event;
+import rekal.capture.session.Outcome;
+import rekal.capture.session.Role;
+import rekal.capture.session.SessionRef;
+import rekal.capture.session.TitleKind;
+import rekal.capture.session.ToolUse;
+import rekal.capture.session.Written;
+
+/**
+ * Emits the events of one moment in one session. Every reader tells what it has read through this.
+ *
+ * <p>A key must be the same wherever its record is repeated, and must never change, since ledgers store it. {@link SessionTracker} makes
+ * keys for the agents whose records all have ids.
+ */
+@API(status = INTERNAL)
+public record EventEmitter(
+        EventSink sink,
+        SessionRef session,
+        @Nullable Instant time,
+        @Nullable String branch) {
+    /** For a fact about a session that has no time, such as a title that is kept in another file. */
+    public EventEmitter(EventSink sink, SessionRef session) {
+        this(sink, session, null, null);
+    }
+
+    /** The same moment in another session. */
+    public EventEmitter in(SessionRef other) {
+        return new EventEmitter(sink, other, time, branch);
+    }
+
+    /** See {@link Event.Launch}. */
+    public void launch(String folder, boolean settled, boolean copy) {
+        sink.accept(new Event.Launch(session, folder, time, settled, copy));
+    }
+
+    public void title(TitleKind kind, String text) {
+        sink.accept(new Event.Title(session, kind, text));
+    }
+
+    /** A title for whichever session holds the record with this key. */
+    public void titleOfHolder(UUID key, String text) {
+        sink.accept(new Event.LeafTitle(key, text));
+    }
+
+    public void author(String email) {
+        sink.accept(new Event.Author(session, email));
+    }
+
+    public void turn(UUID key, Role role, String text) {
+        turn(key, role, text, null);
+    }
+
+    /** A second prompt with the same {@code parent} takes back the first. */
+    public void turn(UUID key, Role role, String text, @Nullable UUID parent) {
+        sink.accept(new Event.Turn(session, key, role, text, time, branch, parent));
+    }
+
+    /** A question to the person, or their answer, if there is any text. */
+    public void dialogTurn(UUID key, Role role, String text) {
+        if (!text.isBlank()) {
+            onlyInOrder(key);
+            turn(key, role, text);
+        }
+    }
+
+    /** See {@link Event.OnlyInOrder}. */
+    public void onlyInOrder(UUID key) {
+        sink.accept(new Event.OnlyInOrder(key));
+    }
+
+    /** A record that repeats a turn which was told under another key. */
+    public void repeat(UUID key) {
+        sink.accept(new Event.Repeat(session, key));
+    }
+
+    /** {@code call} pairs it with its result. */
+    public void call(UUID key, long call, ToolUse use) {
+        sink.accept(new Event.ToolCall(session, key, call, time, branch, use));
+    }
+
+    /** The output is passed on only if the call failed. */
+    public void result(
+            UUID key, long call, Outcome outcome, String output, List<Event.Commit> commits, Written written) {
+        sink.accept(new Event.ToolResult(
+                session, key, call, time, outcome, outcome == Outcome.ERROR ? output : null, commits, written));
+    }
+
+    /** {@code input} excludes cached tokens. */
+    public void usage(UUID key, @Nullable String model, long input, long output, long cacheRead, long cacheWrite) {
+        sink.accept(new Event.Usage(session, key, time, model, input, output, cacheRead, cacheWrite));
+    }
+
+    /** The person took back so many prompts, and all that followed them. */
+    public void rollBack(UUID key, int prompts) {
+        sink.accept(new Event.RolledBack(session, key, prompts));
+    }
+}

@@ -1,0 +1,138 @@
+package rekal.agents.events;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.File;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.capture.reader.Fields;
+import rekal.capture.session.ToolUse;
+import rekal.capture.session.Written;
+
+/** What tool calls mean. Agents have copied one another's tools, so one vocabulary serves them all. */
+@API(status = INTERNAL)
+public final class Tools {
+    /** Names in lower case, without separators or a version. */
+    private static final Set<String> EDITORS = Set.of(
+            "write",
+            "writefile",
+            "create",
+            "createfile",
+            "edit",
+            "editfile",
+            "multiedit",
+            "replace",
+            "strreplace",
+            "strreplaceeditor",
+            "searchreplace",
+            "insert",
+            "delete",
+            "deletefile",
+            "fswrite",
+            "fsappend",
+            "notebookedit",
+            "editnotebook");
+
+    private static final Set<String> SHELLS = Set.of(
+            "bash",
+            "shell",
+            "powershell",
+            "localshell",
+            "runshellcommand",
+            "runterminalcmd",
+            "runterminalcommand",
+            "executebash",
+            "executecmd");
+
+    private static final String[] PATHS = {
+        "file_path",
+        "filePath",
+        "path",
+        "absolute_path",
+        "relativeWorkspacePath",
+        "targetFile",
+        "target_file",
+        "notebook_path",
+        "dir_path",
+        "targetDirectory",
+        "target_directory"
+    };
+    private static final String[] NEW_TEXTS = {
+        "content", "contents", "file_text", "new_string", "newString", "new_str", "newStr", "text"
+    };
+    private static final String[] OLD_TEXTS = {"old_string", "oldString", "old_str", "oldStr"};
+
+    private static final int MAX_PATH = 4096;
+
+    private Tools() {}
+
+    /** A value that some versions of an agent write as JSON in a string. */
+    public static Json parsed(Json value) {
+        return value.text().startsWith("{") ? JsonText.parse(value.text()) : value;
+    }
+
+    /** One use, or one for each file of a patch. */
+    public static List<ToolUse> uses(String tool, Json arguments, String folder) {
+        String kind = tool.toLowerCase(Locale.ROOT).replaceAll("_v\\d+$|[^a-z]", "");
+        if (kind.endsWith("patch")) {
+            List<ToolUse> edits =
+                    ApplyPatch.edits(arguments.text() + text(arguments, "patchText", "patch", "input"), folder);
+            if (!edits.isEmpty()) {
+                return edits;
+            }
+        }
+        if (SHELLS.contains(kind)) {
+            String start = Fields.path(
+                    arguments.textOrNull("workdir", "cwd", "dir_path", "directory", "working_directory"), folder);
+            return List.of(
+                    ToolUse.plain(tool, null, arguments.textOrNull("command")).in(requireNonNullElse(start, folder)));
+        }
+        Json target = arguments.get("operations").items().stream().findFirst().orElse(arguments);
+        String path = Fields.path(target.textOrNull(PATHS), folder);
+        if (!EDITORS.contains(kind) || arguments.text("command").equals("view")) {
+            return List.of(ToolUse.plain(tool, path, null).in(placeIn(arguments)));
+        }
+        List<Json> edits =
+                arguments.get("edits").isPresent() ? arguments.get("edits").items() : List.of(arguments);
+        return List.of(ToolUse.editing(tool, path, Written.of(joined(edits, NEW_TEXTS), joined(edits, OLD_TEXTS))));
+    }
+
+    /** The first absolute path among the arguments of a tool that rekal does not know; else empty. */
+    public static String placeIn(Json arguments) {
+        return arguments.fields().values().stream()
+                .flatMap(value -> value.isText() ? Stream.of(value.text()) : value.texts().stream())
+                .filter(text -> text.length() < MAX_PATH && text.matches("(?:~|/[\\w.-]+)/[^\\n]*"))
+                .filter(text -> text.startsWith("~") || new File(text.substring(0, text.indexOf('/', 1))).isDirectory())
+                .findFirst()
+                .orElse("");
+    }
+
+    /** What a unified diff adds. It has whole lines, where an edit's arguments may have parts. */
+    public static Written written(String diff) {
+        List<String> hunks =
+                diff.lines().dropWhile(line -> !line.startsWith("@@")).toList();
+        return Written.of(marked(hunks, "+"), marked(hunks, "-"));
+    }
+
+    private static String marked(List<String> lines, String mark) {
+        return lines.stream()
+                .filter(line -> line.startsWith(mark))
+                .map(line -> line.substring(1))
+                .collect(Collectors.joining("\n"));
+    }
+
+    private static String joined(List<Json> edits, String... names) {
+        return edits.stream().map(edit -> text(edit, names)).collect(Collectors.joining("\n"));
+    }
+
+    private static String text(Json object, String... names) {
+        return requireNonNullElse(object.textOrNull(names), "");
+    }
+}

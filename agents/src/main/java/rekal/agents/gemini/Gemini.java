@@ -1,0 +1,119 @@
+package rekal.agents.gemini;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.agents.Agent;
+import rekal.agents.settings.AgentSettings;
+import rekal.agents.settings.SettingsEntry;
+import rekal.capture.Environment;
+import rekal.capture.git.Git;
+import rekal.capture.json.Json;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.Folders;
+import rekal.capture.reader.JsonLines;
+import rekal.capture.reader.Position;
+import rekal.capture.reader.RecordParser;
+import rekal.capture.reader.Upload;
+import rekal.capture.reader.WholeRecords;
+import rekal.capture.session.Hashes;
+
+/** Finds and reads Gemini CLI's chats. They name no folder, so the project folder that holds them must. */
+@API(status = INTERNAL)
+public final class Gemini implements Agent {
+    static final String SOURCE = "gemini-cli";
+
+    @Override
+    public String source() {
+        return SOURCE;
+    }
+
+    @Override
+    public List<String> variables() {
+        return List.of("GEMINI_CLI_HOME");
+    }
+
+    @Override
+    public List<Path> folders(Environment environment) {
+        return List.of(
+                environment.path("GEMINI_CLI_HOME").orElse(environment.home()).resolve(".gemini/tmp"));
+    }
+
+    @Override
+    public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        List<Path> projects = findings.list(folder);
+        if (projects.isEmpty()) {
+            return;
+        }
+        Map<String, String> launches = new HashMap<>();
+        Json registry = WholeRecords.beside(folder.resolveSibling("projects.json"));
+        Stream.concat(
+                        Folders.andAbove(workTrees).map(Path::toString),
+                        registry.get("projects").fields().keySet().stream())
+                .forEach(path -> launches.put(Hashes.sha256Hex(path.getBytes(UTF_8)), path));
+        registry.get("projects").fields().forEach((path, slug) -> launches.put(slug.text(), path));
+        for (Path project : projects) {
+            String launch = Git.linesOf(project.resolve(".project_root")).stream()
+                    .findFirst()
+                    .map(String::strip)
+                    .orElse(launches.getOrDefault(project.getFileName().toString(), ""));
+            if (Folders.mayConcern(launch, workTrees) && Files.isDirectory(project)) {
+                findings.walk(
+                        project.resolve("chats"),
+                        launch,
+                        file -> file.toString().matches("(?s).*\\.jsonl?"));
+            }
+        }
+    }
+
+    @Override
+    public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
+        Path above = requireNonNull(transcript.path().getParent());
+        String parent = above.endsWith("chats") ? null : above.getFileName().toString();
+        Function<Json, RecordParser> parsers = state -> new GeminiParser(
+                Folders.stem(transcript.path()), parent, transcript.folder(), id -> isHeadless(above, id), state, sink);
+        return transcript.path().toString().endsWith(".json")
+                ? WholeRecords.ofJson(transcript.path(), from, parsers)
+                : JsonLines.read(transcript.path(), from, parsers, sink);
+    }
+
+    @Override
+    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
+        return upload.opensWith(record -> record.get("projectHash").isText()
+                        || record.text("type").equals("gemini"))
+                && upload.feed(new GeminiParser(upload.id(), null, "", _ -> false, Json.ABSENT, sink));
+    }
+
+    /** A chat does not tell. The terminal interface logs each prompt in a file beside the chats, and a headless run does not. */
+    private static boolean isHeadless(Path chats, String id) {
+        Path log = chats.resolveSibling("logs.json");
+        Json entries = WholeRecords.beside(log);
+        return Files.notExists(log)
+                || (entries.isPresent()
+                        && entries.items().stream()
+                                .noneMatch(entry -> entry.text("sessionId").equals(id)));
+    }
+
+    @Override
+    public Optional<String> resumeCommand(Path transcript, String nativeId) {
+        return Optional.of("gemini --resume " + nativeId);
+    }
+
+    @Override
+    public List<SettingsEntry> settings(AgentSettings settings) {
+        return List.of(settings.server(".gemini/settings.json"), AgentSettings.skill(".gemini"));
+    }
+}

@@ -1,0 +1,226 @@
+package rekal.agents.gemini;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rekal.agents.events.SessionTracker;
+import rekal.agents.events.TextCounts;
+import rekal.agents.events.Tools;
+import rekal.capture.json.Json;
+import rekal.capture.json.Projection;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Fields;
+import rekal.capture.reader.RecordCounts;
+import rekal.capture.reader.RecordParser;
+import rekal.capture.reader.TypedWords;
+import rekal.capture.session.Hashes;
+import rekal.capture.session.Outcome;
+import rekal.capture.session.Role;
+import rekal.capture.session.TitleKind;
+
+/** Turns a chat's records into events. A chat that is one object is a header with a list of messages. */
+final class GeminiParser implements RecordParser {
+    private static final String MESSAGE = """
+            id timestamp type model tokens content.text content.thought displayContent toolCalls.id toolCalls.name toolCalls.args
+            toolCalls.status toolCalls.timestamp toolCalls.result.functionResponse.response toolCalls.resultDisplay.fileDiff""";
+    private static final Projection FIELDS = Projection.of("sessionId startTime summary $rewindTo $set.summary "
+            + MESSAGE + (" " + MESSAGE).replaceAll("\\s+", " messages.")
+            + (" " + MESSAGE).replaceAll("\\s+", " \\$set.messages."));
+    private static final String SHELL_ESCAPE = "I ran the following shell command:\n```sh\n";
+    private static final String ACKNOWLEDGEMENT = "Got it. Thanks for the ";
+
+    /** What the shell tool adds below a command's output. Lines of the output that look the same come before it. */
+    private static final Pattern ENDING = Pattern.compile(
+            "(?:^|\\n)(?:Error: .*\\n)?(?:Exit Code: (\\S+)\\n?)?(?:Signal: (\\S+)\\n?)?(?:Background PIDs: .*\\n?)?(?:Process Group PGID: .*)?\\z");
+
+    private static final int ENDING_LENGTH = 2000;
+    private static final String INTERRUPTED = "[The previous response was interrupted before it completed.]";
+
+    private final SessionTracker tracker;
+    private final Predicate<String> isHeadless;
+    private final @Nullable String parent;
+    private final TextCounts said;
+
+    /** The hashes of the ids of the prompts that have not been rewound. */
+    private final List<Long> prompts = new ArrayList<>();
+
+    GeminiParser(
+            String name,
+            @Nullable String parent,
+            String folder,
+            Predicate<String> isHeadless,
+            Json state,
+            EventSink sink) {
+        this.isHeadless = isHeadless;
+        this.parent = parent;
+        tracker = new SessionTracker(Gemini.SOURCE, name, folder, state, sink);
+        said = new TextCounts(state.get("said"));
+        state.get("prompts").items().forEach(prompt -> prompts.add(prompt.number()));
+    }
+
+    @Override
+    public Projection fields() {
+        return FIELDS;
+    }
+
+    @Override
+    public Object state() {
+        Map<String, @Nullable Object> state = tracker.state();
+        state.putAll(Json.object("said", said.state(), "prompts", prompts));
+        return state;
+    }
+
+    @Override
+    public RecordCounts.Kind kindOf(Json record) {
+        return RecordCounts.Kind.of(
+                isMessage(record) || record.get("messages").items().stream().anyMatch(GeminiParser::isMessage),
+                record.get("messages").items().stream().allMatch(GeminiParser::isNotice)
+                        && (isNotice(record)
+                                || Stream.of("sessionId", "$set", "$rewindTo")
+                                        .anyMatch(name -> record.get(name).isPresent())));
+    }
+
+    private static boolean isMessage(Json record) {
+        return Set.of("user", "gemini").contains(record.text("type"));
+    }
+
+    private static boolean isNotice(Json record) {
+        return Set.of("info", "error", "warning").contains(record.text("type"));
+    }
+
+    @Override
+    public void accept(Json record) {
+        if (record.get("sessionId").isText()) {
+            tracker.identify(record.text("sessionId"), parent);
+            tracker.at(record.get("startTime"));
+        }
+        tracker.launch(false);
+        for (Json header : List.of(record, record.get("$set"))) {
+            TextCounts retelling = new TextCounts(Json.ABSENT);
+            for (Json message : header.get("messages").items()) {
+                message(
+                        message,
+                        text(message).isEmpty()
+                                ? header.equals(record)
+                                : said.isNews(retelling, message.text("type"), text(message)));
+            }
+            tracker.title(TitleKind.GENERATED, header.text("summary"));
+        }
+        int rewound = prompts.indexOf(Hashes.text(record.text("$rewindTo")));
+        if (record.get("$rewindTo").isText() && rewound >= 0) {
+            tracker.rollBack(record.text("$rewindTo"), prompts.size() - rewound);
+            prompts.subList(rewound, prompts.size()).clear();
+        }
+        message(record, true);
+    }
+
+    /** A message that is no news may have a new id, so only its calls, which keep theirs, are told again. */
+    private void message(Json message, boolean news) {
+        if (!isMessage(message)) {
+            return;
+        }
+        String text = text(message);
+        tracker.at(message.get("timestamp"));
+        if (news) {
+            String counted = said.add(message.text("type"), text);
+            String id = requireNonNullElse(message.textOrNull("id"), counted);
+            Role role = message.text("type").equals("gemini")
+                    ? Role.ASSISTANT
+                    : text.startsWith("<scratchpad>") || text.startsWith("<state_snapshot>")
+                            ? Role.SUMMARY
+                            : Role.HUMAN;
+            String words = switch (role) {
+                case SUMMARY -> Fields.without(text, "scratchpad");
+                case HUMAN -> TypedWords.of(text);
+                case ASSISTANT, PLAN -> text.equals(INTERRUPTED) ? "" : text;
+            };
+            if (role == Role.HUMAN && prompts.isEmpty() && !words.isEmpty()) {
+                tracker.headless(isHeadless.test(tracker.id()));
+            }
+            tracker.turn(id, role, words);
+            if (role == Role.HUMAN && !words.isEmpty() && !prompts.contains(Hashes.text(id))) {
+                prompts.add(Hashes.text(id));
+            }
+            Json tokens = message.get("tokens");
+            if (tokens.isPresent() || message.get("model").isText()) {
+                tracker.usage(
+                        id,
+                        message.textOrNull("model"),
+                        tokens.number("input") - tokens.number("cached") + tokens.number("tool"),
+                        tokens.number("output") + tokens.number("thoughts"),
+                        tokens.number("cached"),
+                        0);
+            }
+        }
+        message.get("toolCalls").items().forEach(call -> call(call, message));
+    }
+
+    private static String text(Json message) {
+        Json content =
+                message.get(Fields.content(message.get("displayContent")).isBlank() ? "content" : "displayContent");
+        String text = content.isText()
+                ? content.text()
+                : content.items().stream()
+                        .filter(part -> !part.get("thought").isTrue())
+                        .map(Fields::content)
+                        // Files named with @ are appended to the prompt.
+                        .takeWhile(part -> !part.strip().startsWith("--- Content from referenced files"))
+                        .collect(Collectors.joining("\n"));
+        if (text.startsWith(SHELL_ESCAPE)) {
+            return "!" + text.substring(SHELL_ESCAPE.length()).split("\n```", 2)[0];
+        }
+        return (text.startsWith(ACKNOWLEDGEMENT) && text.endsWith("context!")) || text.matches("/\\w+\\s*")
+                ? ""
+                : Fields.without(Fields.without(text, "session_context"), "system_note")
+                        .strip();
+    }
+
+    private void call(Json call, Json message) {
+        Outcome outcome = switch (call.text("status")) {
+            case "success" -> Outcome.OK;
+            case "error" -> Outcome.ERROR;
+            case "cancelled" -> Outcome.REFUSED;
+            default -> null;
+        };
+        // One that awaits approval is written again when it has ended.
+        if (outcome != null || !call.get("status").isPresent()) {
+            String id = requireNonNullElse(call.textOrNull("id"), message.text("id") + call.get("args"));
+            tracker.at(call.get("timestamp"));
+            tracker.call(id, call.text("name"), call.get("args"));
+            String output = call.get("result").items().stream()
+                    .map(part -> part.get("functionResponse").get("response"))
+                    .map(response -> response.text("error") + unwrapped(response.text("output")))
+                    .collect(Collectors.joining("\n"));
+            // The status is "success" whenever the shell could be started.
+            boolean failed =
+                    outcome != Outcome.REFUSED && call.text("name").contains("shell") && tellsOfFailure(output);
+            tracker.result(
+                    id,
+                    failed ? Outcome.ERROR : requireNonNullElse(outcome, Outcome.OK),
+                    output.replaceFirst("(?m)^Output: (?:\\(empty\\))?", ""),
+                    Tools.written(call.get("resultDisplay").text("fileDiff")),
+                    Json.ABSENT);
+        }
+    }
+
+    private static String unwrapped(String output) {
+        return output.replaceFirst("\\A<untrusted_context>\\n", "").replaceFirst("\\n</untrusted_context>\\s*\\z", "");
+    }
+
+    private static boolean tellsOfFailure(String output) {
+        String text = output.strip();
+        Matcher ending = ENDING.matcher(text.substring(Math.max(0, text.length() - ENDING_LENGTH)));
+        return ending.find()
+                && Stream.of(ending.group(1), ending.group(2))
+                        .anyMatch(code -> code != null && !code.equals("0") && !code.equals("(none)"));
+    }
+}

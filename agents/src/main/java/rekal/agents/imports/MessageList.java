@@ -1,0 +1,154 @@
+package rekal.agents.imports;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import rekal.agents.events.SessionTracker;
+import rekal.capture.Limit;
+import rekal.capture.json.Json;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Fields;
+import rekal.capture.reader.RecordCounts;
+import rekal.capture.reader.RecordParser;
+import rekal.capture.reader.Upload;
+import rekal.capture.session.Role;
+import rekal.capture.session.Titles;
+
+/** JSON messages with a role and content: bare, in an object such as an AICF dump, or a conversation to a line. Names may be in any letter case. */
+final class MessageList implements RecordParser {
+    private final Upload upload;
+    private final EventSink sink;
+    private final Map<String, Integer> leftOut = new TreeMap<>();
+    private long looseCharacters;
+    private final List<Message> loose = new ArrayList<>();
+    private boolean found;
+
+    private MessageList(Upload upload, EventSink sink) {
+        this.upload = upload;
+        this.sink = sink;
+    }
+
+    /** Returns false if there is no such message. */
+    static boolean read(Upload upload, EventSink sink) throws IOException {
+        MessageList list = new MessageList(upload, sink);
+        if (!upload.head().isEmpty()) {
+            upload.feed(list);
+        }
+        list.tell(list.loose, Json.ABSENT);
+        if (list.found) {
+            list.leftOut.forEach((kind, count) -> upload.warn("left out " + count + " message(s) " + kind));
+        }
+        return list.found;
+    }
+
+    @Override
+    public RecordCounts.Kind kindOf(Json record) {
+        return RecordCounts.Kind.CONVERSATION;
+    }
+
+    @Override
+    public void accept(Json record) {
+        List<Json> messages = messagesOf(record);
+        if (messages.isEmpty()) {
+            message(record).ifPresent(message -> {
+                looseCharacters += message.text().length();
+                Limit.CONVERSATION.check(looseCharacters);
+                loose.add(message);
+            });
+        }
+        tell(messages.stream().flatMap(item -> message(item).stream()).toList(), record);
+    }
+
+    /** ChatGPT's export has a tree of messages, of which the branch that was last open counts. */
+    private static List<Json> messagesOf(Json conversation) {
+        Map<String, Json> tree = conversation.get("mapping").fields();
+        Deque<Json> branch = new ArrayDeque<>();
+        for (Json node = tree.remove(conversation.text("current_node"));
+                node != null;
+                node = tree.remove(node.text("parent"))) {
+            branch.addFirst(node.get("message"));
+        }
+        return branch.isEmpty()
+                ? field(conversation, "messages", "chatmessages", "conversations")
+                        .items()
+                : List.copyOf(branch);
+    }
+
+    private void tell(List<Message> messages, Json about) {
+        if (!messages.isEmpty()) {
+            found = true;
+            Json model = field(
+                    field(about, "metadata").isPresent()
+                                    && !field(about, "model").isPresent()
+                            ? field(about, "metadata")
+                            : about,
+                    "model");
+            SessionTracker tracker = Message.trackerOf(
+                    messages,
+                    field(about, "sessionid", "conversationid", "uuid").text(),
+                    sink);
+            Message.tell(messages, field(about, "title", "name").text(), model.isText() ? model.text() : null, tracker);
+        }
+    }
+
+    private static String speakerOf(Json record) {
+        Json speaker = field(record, "role", "sender", "speaker", "from", "author");
+        return Titles.cut(speaker.text() + speaker.text("role"), 40).strip();
+    }
+
+    private Optional<Message> message(Json record) {
+        Json content = Stream.of("content", "text", "message", "parts", "value", "body")
+                .map(name -> field(record, name))
+                .filter(Json::isPresent)
+                .findFirst()
+                .orElse(Json.ABSENT);
+        String text = (content.value() instanceof Number ? content.toString() : Fields.content(content))
+                + Fields.content(content.get("parts"));
+        String speaker = speakerOf(record);
+        Optional<Role> role = Message.roleOf(speaker);
+        if (role.isEmpty() && !text.isBlank() && !Message.isNoSpeaker(speaker)) {
+            leftOut.merge(
+                    speaker.isEmpty()
+                            ? "with no role"
+                            : "with the role '" + speaker + "', which is neither user nor assistant",
+                    1,
+                    Integer::sum);
+        } else if (role.isPresent()
+                && !content.isPresent()
+                && !field(record, "toolcalls", "functioncall").isPresent()) {
+            leftOut.merge("with no field 'content'", 1, Integer::sum);
+        }
+        return role.filter(_ -> !text.isBlank())
+                .map(known -> new Message(
+                        known,
+                        text,
+                        upload.time(field(
+                                record,
+                                "timestamp",
+                                "ts",
+                                "time",
+                                "date",
+                                "datetime",
+                                "created",
+                                "createdat",
+                                "createtime")),
+                        field(record, "tokens").number()));
+    }
+
+    /** The first field with one of these names, which are in lower case and without separators. */
+    private static Json field(Json object, String... names) {
+        return object.fields().entrySet().stream()
+                .filter(field -> List.of(names)
+                        .contains(field.getKey().toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "")))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(Json.ABSENT);
+    }
+}

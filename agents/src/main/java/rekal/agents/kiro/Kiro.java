@@ -1,0 +1,188 @@
+package rekal.agents.kiro;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.agents.Agent;
+import rekal.agents.settings.AgentSettings;
+import rekal.agents.settings.SettingsEntry;
+import rekal.capture.Environment;
+import rekal.capture.json.Json;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.Folders;
+import rekal.capture.reader.JsonLines;
+import rekal.capture.reader.Position;
+import rekal.capture.reader.Sqlite;
+import rekal.capture.reader.Upload;
+import rekal.capture.reader.WholeRecords;
+
+/** Finds and reads Kiro's conversations: the CLI's logs and database, and the IDE's older and newer files. */
+@API(status = INTERNAL)
+public final class Kiro implements Agent {
+    static final String SOURCE = "kiro";
+
+    private static final String DATABASE = "data.sqlite3";
+    private static final String WORKSPACES = "workspace-sessions";
+    private static final String TABLE = "conversations_v2";
+    private static final String MESSAGES = "messages.jsonl";
+
+    @Override
+    public String source() {
+        return SOURCE;
+    }
+
+    @Override
+    public List<String> variables() {
+        return List.of("KIRO_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME");
+    }
+
+    @Override
+    public List<Path> folders(Environment environment) {
+        return Stream.concat(
+                        Stream.of(
+                                environment
+                                        .path("KIRO_HOME")
+                                        .orElse(environment.home().resolve(".kiro"))
+                                        .resolve("sessions"),
+                                Folders.data(environment).resolve("kiro-cli"),
+                                Folders.applicationSupport(environment).resolve("kiro-cli")),
+                        Folders.globalStorage("Kiro", environment)
+                                .map(storage ->
+                                        storage.resolve("kiro.kiroagent").resolve(WORKSPACES)))
+                .toList();
+    }
+
+    @Override
+    public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        if (folder.endsWith(WORKSPACES)) {
+            for (Path workspace : findings.list(folder)) {
+                String launch = decoded(workspace.getFileName().toString());
+                if (Folders.mayConcern(launch, workTrees) && Files.isDirectory(workspace)) {
+                    findings.walk(
+                            workspace,
+                            launch,
+                            file -> file.toString().endsWith(".json") && !file.endsWith("sessions.json"));
+                }
+            }
+        } else if (Files.exists(folder.resolve(DATABASE)) || folder.endsWith("kiro-cli")) {
+            Sqlite.survey(folder.resolve(DATABASE), findings, database -> {
+                if (!database.has(TABLE)) {
+                    throw Sqlite.changedFormat("table " + TABLE);
+                }
+                return conversations(database, folder.resolve(DATABASE)).stream()
+                        .filter(found -> Folders.mayConcern(found.folder(), workTrees))
+                        .toList();
+            });
+        } else {
+            findings.walk(
+                    folder,
+                    "",
+                    file -> file.endsWith(MESSAGES)
+                            || (file.toString().endsWith(".jsonl")
+                                    && folder.resolve("cli").equals(file.getParent())));
+        }
+    }
+
+    /** The IDE pads base64url with underscores. */
+    private static String decoded(String name) {
+        try {
+            String path = new String(Base64.getUrlDecoder().decode(name.replaceFirst("[_=]{1,2}$", "")), UTF_8);
+            return path.startsWith("/") ? path : "";
+        } catch (IllegalArgumentException _) {
+            return "";
+        }
+    }
+
+    private static List<Findings.Found> conversations(Sqlite database, Path file) throws IOException {
+        return !database.has(TABLE)
+                ? List.of()
+                : database
+                        .rows("SELECT key, conversation_id, created_at, updated_at, octet_length(value) AS size FROM "
+                                + TABLE)
+                        .stream()
+                        .map(row -> Sqlite.session(
+                                file,
+                                row.text("conversation_id"),
+                                row.text("key"),
+                                row.get("created_at"),
+                                row.number("size"),
+                                row.get("updated_at")))
+                        .toList();
+    }
+
+    @Override
+    public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
+        Path file = transcript.path();
+        Optional<String> id = Sqlite.idOf(file);
+        if (id.isPresent()) {
+            WholeRecords records =
+                    new WholeRecords(new KiroParser(id.get(), transcript, Json.ABSENT, Json.ABSENT, sink));
+            return Sqlite.read(Sqlite.databaseOf(file), database -> {
+                database.forEach(
+                        "SELECT value FROM " + TABLE + " WHERE conversation_id = ? ORDER BY updated_at",
+                        row -> records.accept(records.parsed(row.text("value"))),
+                        id.get());
+                return records.position();
+            });
+        }
+        String name = Folders.stem(file.endsWith(MESSAGES) ? requireNonNull(file.getParent()) : file);
+        return file.toString().endsWith(".json")
+                ? WholeRecords.ofJson(file, from, state -> new KiroParser(name, transcript, Json.ABSENT, state, sink))
+                : JsonLines.read(
+                        file, from, state -> new KiroParser(name, transcript, description(file), state, sink), sink);
+    }
+
+    private static Json description(Path log) {
+        return WholeRecords.beside(
+                log.resolveSibling((log.endsWith(MESSAGES) ? "session" : Folders.stem(log)) + ".json"));
+    }
+
+    @Override
+    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
+        Path file = upload.file().path();
+        if (upload.isSqlite()) {
+            List<Findings.Found> found = Sqlite.read(file, database -> conversations(database, file));
+            for (Findings.Found conversation : found) {
+                read(conversation, Position.START, sink);
+            }
+            return !found.isEmpty();
+        }
+        if (upload.opensWith(record -> record.get("session_state").isObject())) {
+            throw new IOException("it only describes a Kiro session; import the .jsonl file of the same name");
+        }
+        Json description = description(file);
+        return upload.opensWith(KiroParser::isConversation)
+                && upload.feed(new KiroParser(
+                        requireNonNullElse(description.textOrNull("session_id", "id"), upload.id()),
+                        upload.file(),
+                        description,
+                        Json.ABSENT,
+                        sink));
+    }
+
+    @Override
+    public Optional<String> resumeCommand(Path transcript, String nativeId) {
+        return Optional.of("kiro-cli chat --resume-id " + nativeId)
+                .filter(_ ->
+                        !transcript.endsWith(MESSAGES) && !transcript.toString().endsWith(".json"));
+    }
+
+    @Override
+    public List<SettingsEntry> settings(AgentSettings settings) {
+        return List.of(
+                settings.server(".kiro/settings/mcp.json"),
+                AgentSettings.rules(".kiro/steering/rekal.md", "inclusion: always\n"));
+    }
+}

@@ -1,0 +1,117 @@
+package rekal.agents.opencode;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.apiguardian.api.API;
+import rekal.agents.Agent;
+import rekal.agents.settings.AgentSettings;
+import rekal.agents.settings.SettingsEntry;
+import rekal.capture.Environment;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.Folders;
+import rekal.capture.reader.Position;
+import rekal.capture.reader.Sqlite;
+import rekal.capture.reader.Upload;
+import rekal.capture.reader.WholeRecords;
+
+/** Finds and reads OpenCode's sessions. Its generations of storage coexist and share ids, by which they are merged. */
+@API(status = INTERNAL)
+public final class OpenCode implements Agent {
+    static final String SOURCE = "opencode";
+
+    private record LocalServer(String type, List<String> command) {}
+
+    @Override
+    public String source() {
+        return SOURCE;
+    }
+
+    @Override
+    public List<String> variables() {
+        return List.of("XDG_DATA_HOME");
+    }
+
+    @Override
+    public List<Path> folders(Environment environment) {
+        return List.of(Folders.data(environment).resolve("opencode"));
+    }
+
+    @Override
+    public List<Path> filesOf(Path transcript) {
+        return Files.isDirectory(transcript)
+                ? JsonStorage.of(transcript).files(transcript)
+                : Agent.super.filesOf(transcript);
+    }
+
+    @Override
+    public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        new JsonStorage(folder.resolve("storage")).find(findings);
+        for (Path file : findings.list(folder)) {
+            if (file.getFileName().toString().matches("opencode.*\\.db")) {
+                Sqlite.survey(
+                        file,
+                        findings,
+                        database -> new SessionTables(database)
+                                .sessions(file, launch -> Folders.mayConcern(launch, workTrees)));
+            }
+        }
+    }
+
+    @Override
+    public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
+        Optional<String> id = Sqlite.idOf(transcript.path());
+        // Of two generations the database is read last, and so has the last word.
+        WholeRecords records = new WholeRecords(new OpenCodeParser("", id.isPresent(), sink));
+        if (id.isEmpty()) {
+            JsonStorage.read(transcript.path(), records::accept);
+            return records.position();
+        }
+        return Sqlite.read(Sqlite.databaseOf(transcript.path()), database -> {
+            new SessionTables(database).read(id.get(), records);
+            return records.position();
+        });
+    }
+
+    @Override
+    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
+        if (!upload.isSqlite()) {
+            return upload.opensWith(record -> record.get("_role").isText()
+                            || (record.get("info").get("id").isText()
+                                    && record.get("messages").isPresent()))
+                    && upload.feed(new OpenCodeParser(upload.id(), false, sink));
+        }
+        Path file = upload.file().path();
+        List<Findings.Found> sessions = Sqlite.read(
+                file,
+                database -> new SessionTables(database).exist()
+                        ? new SessionTables(database).sessions(file, _ -> true)
+                        : List.of());
+        for (Findings.Found session : sessions) {
+            read(session, Position.START, sink);
+        }
+        return !sessions.isEmpty();
+    }
+
+    @Override
+    public Optional<String> resumeCommand(Path transcript, String nativeId) {
+        return Optional.of("opencode --session " + nativeId);
+    }
+
+    @Override
+    public List<SettingsEntry> settings(AgentSettings settings) {
+        return List.of(
+                new SettingsEntry.Server(
+                        "opencode.json",
+                        List.of("mcp"),
+                        AgentSettings.NAME,
+                        new LocalServer("local", settings.command())),
+                AgentSettings.skill(".opencode"));
+    }
+}

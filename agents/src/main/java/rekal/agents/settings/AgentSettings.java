@@ -1,0 +1,66 @@
+package rekal.agents.settings;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.capture.json.JsonText;
+import rekal.capture.text.Resources;
+
+/**
+ * Makes the entries that most agents' settings have in common.
+ *
+ * @param command the MCP server's command line
+ * @param shared whether the files are for committing
+ */
+@API(status = INTERNAL)
+public record AgentSettings(List<String> command, boolean shared) {
+    /** For files that a team commits: they name no path of one machine. */
+    public static final AgentSettings SHARED = new AgentSettings(List.of("rekal", "mcp"), true);
+
+    /** The name of the server, and of the skill. */
+    public static final String NAME = "rekal";
+
+    /** The line of a skill's front matter by which an agent decides to use it. */
+    public static final String DESCRIPTION =
+            "description: Recall why code is as it is, from the recorded agent conversations of this repository. Use it before changing unfamiliar code, and when asked what was decided or tried.\n";
+
+    /** The shell command by which an agent's hook asks for a capture. It never fails, since that can block the agent, and it does nothing in a clone without rekal. */
+    public static final String CAPTURE =
+            "sh \"$(git rev-parse --git-common-dir)/rekal/hook\" agent >/dev/null 2>&1 || true";
+
+    private record Launch(String command, List<String> args) {}
+
+    /** The server, in the {@code mcpServers} of a JSON file. {@code parents} are the objects that lie around that one. */
+    public SettingsEntry server(String file, String... parents) {
+        return new SettingsEntry.Server(
+                file,
+                Stream.concat(Stream.of(parents), Stream.of("mcpServers")).toList(),
+                NAME,
+                new Launch(command.getFirst(), arguments()));
+    }
+
+    /** The server, below a table of a TOML file. */
+    public SettingsEntry tomlServer(String file, String table) {
+        return new SettingsEntry.TomlTable(
+                file,
+                table + "." + NAME,
+                "command = " + JsonText.write(command.getFirst()) + "\nargs = " + JsonText.write(arguments()) + "\n");
+    }
+
+    private List<String> arguments() {
+        return command.subList(1, command.size());
+    }
+
+    /** The skill, below an agent's folder in the work tree. */
+    public static SettingsEntry skill(String folder) {
+        return rules(folder + "/skills/rekal/SKILL.md", "name: " + NAME + "\n" + DESCRIPTION);
+    }
+
+    /** The skill's text, for an agent that has rules in place of skills. */
+    public static SettingsEntry rules(String file, String frontMatter) {
+        return new SettingsEntry.OwnFile(
+                file, "---\n" + frontMatter + "---\n\n" + Resources.text(AgentSettings.class, "skill.md"));
+    }
+}

@@ -1,0 +1,90 @@
+package rekal.agents.settings;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apiguardian.api.API;
+import rekal.capture.json.JsonText;
+
+/** Something of rekal's in one of an agent's files. An empty text stands for no file. */
+@API(status = INTERNAL)
+public interface SettingsEntry {
+    /** From the root of a work tree, unless it is absolute. */
+    String file();
+
+    String addTo(String text) throws IOException;
+
+    String removeFrom(String text) throws IOException;
+
+    /** A file that is rekal's alone. One of the user's by that name is left alone. */
+    record OwnFile(String file, String content) implements SettingsEntry {
+        static final String MARK = "<!-- Written by 'rekal init --agent'. -->";
+
+        @Override
+        public String addTo(String text) throws IOException {
+            if (!removeFrom(text).isEmpty()) {
+                throw new IOException("rekal did not write it");
+            }
+            return content + "\n" + MARK + "\n";
+        }
+
+        @Override
+        public String removeFrom(String text) {
+            return text.contains(MARK) ? "" : text;
+        }
+    }
+
+    /** A server in a JSON file. One that the user has written or added to is theirs, and stays. */
+    record Server(String file, List<String> path, String name, Record value) implements SettingsEntry {
+        @Override
+        public String addTo(String text) throws IOException {
+            JsonEdit without = JsonEdit.of(removeFrom(text));
+            if (!without.remove(path, (key, _) -> key.equals(name)).equals(without)) {
+                throw new IOException("it has a server named " + name + " of your own");
+            }
+            return text.contains(JsonText.write(value)) && !removeFrom(text).equals(text)
+                    ? text
+                    : without.add(path, name, value).text();
+        }
+
+        @Override
+        public String removeFrom(String text) throws IOException {
+            return JsonEdit.without(
+                    text,
+                    path,
+                    (key, member) -> key.equals(name)
+                            && member.contains("\"mcp\"")
+                            && JsonText.parse(member)
+                                    .fields()
+                                    .keySet()
+                                    .equals(JsonText.parse(JsonText.write(value))
+                                            .fields()
+                                            .keySet()));
+        }
+    }
+
+    /** A table at the end of a TOML file. One that the user has added to is theirs, and stays. */
+    record TomlTable(String file, String name, String body) implements SettingsEntry {
+        @Override
+        public String addTo(String text) throws IOException {
+            String without = removeFrom(text);
+            if (without.contains("[" + name + "]")
+                    || without.matches("(?s).*(?m:^)\\s*(?:\\Q" + name + "\\E\\b|" + name.replaceFirst("\\..*", "")
+                            + "\\s*=).*")) {
+                throw new IOException("it defines " + name + " in another way");
+            }
+            return without + (without.isEmpty() ? "" : "\n") + "[" + name + "]\n" + body;
+        }
+
+        @Override
+        public String removeFrom(String text) {
+            return text.replaceFirst(
+                    "(?m)\\R?^\\[" + Pattern.quote(name)
+                            + "]\\Rcommand = .*\\Rargs = .*+\\R?(?=(?:\\s|#.*)*+(?:\\z|\\[(?!" + Pattern.quote(name)
+                            + "\\.)))",
+                    "");
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package rekal.capture;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import org.apiguardian.api.API;
+
+/** Work on a thread of its own, which keeps no process alive. */
+@API(status = INTERNAL)
+public final class AsyncTask<T> {
+    private final CompletableFuture<T> outcome;
+
+    private AsyncTask(Supplier<T> work) {
+        outcome = CompletableFuture.supplyAsync(work, Thread.ofPlatform().daemon()::start);
+    }
+
+    public static <T> AsyncTask<T> start(Supplier<T> work) {
+        return new AsyncTask<>(work);
+    }
+
+    /** Waits for the work, and fails as it did. */
+    public T result() {
+        try {
+            return outcome.join();
+        } catch (CompletionException wrapper) {
+            throw wrapper.getCause() instanceof RuntimeException failure ? failure : wrapper;
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package rekal.capture.ingest;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.Batch;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.NewRows;
+import rekal.capture.ledger.SessionEnd;
+import rekal.capture.ledger.SessionNames;
+import rekal.capture.ledger.Ulid;
+import rekal.capture.session.SessionRef;
+
+/** The sessions that one batch touches: those that the ledger has, and those that the batch starts. */
+final class BatchSessions {
+    private final Ledger ledger;
+    private final Scrubber scrubber;
+    private final Ulid ids;
+    private final Map<String, String> idsByIdentity = new HashMap<>();
+    private final Map<String, OpenSession> open = new LinkedHashMap<>();
+    private final Set<String> shortIds = new HashSet<>();
+    private final Set<String> fileHashes = new HashSet<>();
+    private boolean knowsAll;
+
+    BatchSessions(Ledger ledger, Scrubber scrubber, Ulid ids, Collection<SessionRef> sessions) {
+        this.ledger = ledger;
+        this.scrubber = scrubber;
+        this.ids = ids;
+        Map<String, String> stored = new SessionNames(ledger)
+                .byIdentity(sessions.stream()
+                        .map(session -> asStored(session).nativeId())
+                        .toList());
+        for (SessionRef session : sessions) {
+            String id = stored.get(asStored(session).identity());
+            if (id != null) {
+                idsByIdentity.put(session.identity(), id);
+            }
+        }
+        SessionEnd.of(ledger, idsByIdentity.values()).forEach((id, end) -> open.put(id, new OpenSession(id, end)));
+    }
+
+    /** As the ledger has it, which differs only if a pattern matches an id. */
+    private SessionRef asStored(SessionRef session) {
+        return new SessionRef(
+                session.source(),
+                scrubber.text(session.nativeId()),
+                scrubber.name(session.parentId()),
+                session.headless());
+    }
+
+    @Nullable
+    OpenSession find(SessionRef session) {
+        return open.get(idsByIdentity.get(session.identity()));
+    }
+
+    OpenSession byId(String id) {
+        return open.computeIfAbsent(
+                id,
+                _ -> new OpenSession(
+                        id, requireNonNull(SessionEnd.of(ledger, List.of(id)).get(id))));
+    }
+
+    /** Whether some session was first captured from a file with exactly this content. */
+    boolean hasContent(String fileHash) {
+        loadAll();
+        return fileHashes.contains(fileHash);
+    }
+
+    OpenSession start(
+            SessionRef session,
+            String fileHash,
+            @Nullable String email,
+            @Nullable String branch,
+            @Nullable Instant time,
+            Instant now,
+            Batch batch) {
+        loadAll();
+        Instant idTime = requireNonNullElse(time, now);
+        String id = ids.at(idTime);
+        while (!shortIds.add(Ulid.shorten(id))) {
+            idTime = idTime.plusMillis(1);
+            id = ids.at(idTime);
+        }
+        batch.add(NewRows.session(id, asStored(session), fileHash, email, branch, time, now));
+        fileHashes.add(fileHash);
+        idsByIdentity.put(session.identity(), id);
+        OpenSession started = new OpenSession(id, SessionEnd.EMPTY);
+        open.put(id, started);
+        return started;
+    }
+
+    private void loadAll() {
+        if (!knowsAll) {
+            knowsAll = true;
+            new SessionNames(ledger).fileHashes().forEach((id, hash) -> {
+                shortIds.add(Ulid.shorten(id));
+                fileHashes.add(hash);
+            });
+        }
+    }
+
+    void saveTitles(Batch batch) {
+        open.values().forEach(session -> session.saveTitles(batch));
+    }
+}

@@ -1,0 +1,31 @@
+package rekal.capture.ledger;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apiguardian.api.API;
+
+/** Another program's DuckDB database, open for reading. Nothing in it can reach another file. */
+@API(status = INTERNAL)
+public final class ForeignDatabase implements AutoCloseable {
+    private final Ledger database;
+
+    public ForeignDatabase(Path file) {
+        database = Ledger.foreign(file);
+    }
+
+    public Set<String> tables() {
+        return Set.copyOf(database.select("SELECT table_name FROM duckdb_tables()", row -> row.text(1)));
+    }
+
+    public void forEach(String sql, Consumer<QueryRow> action) {
+        database.forEach(sql, action);
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}

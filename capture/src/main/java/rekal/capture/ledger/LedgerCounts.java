@@ -1,0 +1,51 @@
+package rekal.capture.ledger;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.apiguardian.api.API;
+
+/** How much a ledger holds. */
+@API(status = INTERNAL)
+public record LedgerCounts(Ledger ledger) {
+    public long sessions() {
+        return ledger.number("SELECT count(*) FROM session_records");
+    }
+
+    public Map<String, Long> sessionsBySource() {
+        Map<String, Long> counts = new HashMap<>();
+        ledger.forEach(
+                "SELECT source, count(*) FROM session_records GROUP BY ALL",
+                row -> counts.put(row.text(1), row.number(2)));
+        return counts;
+    }
+
+    /** As they were first captured. A later revision does not count again. */
+    public long turns() {
+        return ledger.number("SELECT count(*) FROM turn_records WHERE revision = 0");
+    }
+
+    /** Also those of which only a later revision is here, as a teammate may have shared. */
+    public long distinctTurns() {
+        return ledger.number("SELECT count(*) FROM turns");
+    }
+
+    public long checkpoints() {
+        return ledger.number("SELECT count(*) FROM checkpoints");
+    }
+
+    /** Of all growing tables, as their receipts have it. */
+    public long rows() {
+        return ledger.number("SELECT sum(row_count)::BIGINT FROM batches");
+    }
+
+    public long erasures() {
+        return ledger.number("SELECT count(*) FROM erasures");
+    }
+
+    /** The records of transcripts that were damaged or too large. */
+    public long skippedRecords() {
+        return ledger.number("SELECT sum(damaged_records + oversized_lines)::BIGINT FROM checkpoint_state");
+    }
+}

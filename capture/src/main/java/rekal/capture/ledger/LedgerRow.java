@@ -1,0 +1,318 @@
+package rekal.capture.ledger;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.redact.Redactor;
+import rekal.capture.session.Hashes;
+import rekal.capture.session.Role;
+import rekal.capture.session.SessionRef;
+
+/**
+ * A row of a growing table, without its seal. Not to be changed.
+ *
+ * <p>One type serves all tables, because sealing, redacting and forgetting treat them alike. An accessor gives an empty text or zero for NULL,
+ * and for a column that the table lacks. {@link NewRows} makes rows.
+ */
+@API(status = INTERNAL)
+public record LedgerRow(Table table, @Nullable Object[] values) {
+    /** The length to which a command is cut. */
+    public static final int COMMAND_PREFIX = 200;
+
+    /** The length to which a subject, an error or a name is cut. */
+    public static final int SHORT_TEXT = 300;
+
+    /** The columns that hold what someone wrote or named, and so may hold a secret. */
+    private static final Set<String> WORDS = Set.of(
+            "content",
+            "title",
+            "path",
+            "cmd_prefix",
+            "error",
+            "subject",
+            "tool",
+            "model",
+            "branch",
+            "git_branch",
+            "user_email",
+            "file_path",
+            "renamed_from",
+            "renamed_to");
+
+    /** Takes the values in the order of the columns. */
+    static LedgerRow of(Table table, @Nullable Object... given) {
+        @Nullable Object[] values = new Object[given.length];
+        for (int at = 0; at < given.length; at++) {
+            values[at] = stored(given[at]);
+        }
+        return new LedgerRow(table, values);
+    }
+
+    /** From the values of a file, whose types have been checked against the table's columns. */
+    public static LedgerRow decoded(Table table, @Nullable Object[] values) {
+        return of(table, values);
+    }
+
+    private static @Nullable Object stored(@Nullable Object value) {
+        return switch (value) {
+            case Integer number -> number.longValue();
+            case Instant time -> ChronoUnit.MICROS.between(Instant.EPOCH, time);
+            case long[] list when list.length == 0 -> null;
+            case null, default -> value;
+        };
+    }
+
+    /** Null also if the table has no such column. */
+    @Nullable
+    Object get(String column) {
+        int at = table.indexOf(column);
+        return at < 0 ? null : values[at];
+    }
+
+    /** Empty for NULL. */
+    String text(String column) {
+        return Objects.toString(get(column), "");
+    }
+
+    /** Zero for NULL. */
+    long number(String column) {
+        return get(column) instanceof Long number ? number : 0;
+    }
+
+    /** Empty if it is not about a session. */
+    public String sessionId() {
+        return table.sessionColumn().map(this::text).orElse("");
+    }
+
+    public String id() {
+        return text("id");
+    }
+
+    /** The same in every file and clone that has the record. */
+    public Optional<UUID> recordKey() {
+        return Optional.ofNullable((UUID) get("record_key"));
+    }
+
+    public Optional<Instant> time() {
+        return Optional.ofNullable((Long) get("ts")).map(micros -> Instant.EPOCH.plus(micros, ChronoUnit.MICROS));
+    }
+
+    public long epochMillis() {
+        return number("ts") / 1000;
+    }
+
+    public String source() {
+        return text("source");
+    }
+
+    /** Of a session's own row: its {@link SessionRef#identity}. */
+    public String sessionIdentity() {
+        return SessionRef.identity(source(), text("native_id"), text("parent_native_id"));
+    }
+
+    public boolean isSubagent() {
+        return get("parent_native_id") != null;
+    }
+
+    public boolean isRunByAgent() {
+        return text("actor_type").equals("agent");
+    }
+
+    public String title() {
+        return text("title");
+    }
+
+    public long titleRank() {
+        return number("rank");
+    }
+
+    public String content() {
+        return text("content");
+    }
+
+    public boolean hasRole(Role role) {
+        return text("role").equals(role.label());
+    }
+
+    /** A turn's own index, or that of the turn which a call followed. */
+    public int turnIndex() {
+        return (int) number("turn_index");
+    }
+
+    public int firstTurn() {
+        return (int) number("first_turn");
+    }
+
+    public int lastTurn() {
+        return (int) number("last_turn");
+    }
+
+    public int callOrder() {
+        return (int) number("call_order");
+    }
+
+    /** Pairs a call with its result and its commits. */
+    public long callRef() {
+        return number("call_ref");
+    }
+
+    public String path() {
+        return text("path");
+    }
+
+    public String command() {
+        return text("cmd_prefix");
+    }
+
+    public boolean isEdit() {
+        return Boolean.TRUE.equals(get("is_edit"));
+    }
+
+    public String checkpointId() {
+        return text(table == Table.CHECKPOINTS ? "id" : "checkpoint_id");
+    }
+
+    /** Tells a row from the others of its ledger, whatever text it has lost. Clones store these for the rows that they have shared. */
+    public long identity() {
+        List<String> columns = switch (table) {
+            case SESSION_RECORDS, ERASURES -> List.of();
+            case TITLE_RECORDS -> List.of("rank");
+            case TURN_RECORDS, CALL_RECORDS, USAGE_RECORDS, REPEATS ->
+                List.of("record_key", "revision", "output_tokens");
+            case RESULT_RECORDS, SESSION_COMMITS -> List.of("call_ref", "ts", "outcome", "printed_hash");
+            case REWINDS, CHECKPOINTS, CHECKPOINT_SESSIONS, FILES_TOUCHED ->
+                List.of("id", "checkpoint_id", "first_turn", "last_turn");
+        };
+        return Hashes.text(columns.stream()
+                .map(this::text)
+                .collect(Collectors.joining(" ", table.label() + " " + sessionId() + " ", "")));
+    }
+
+    /** The {@link #identity} of a session's own row. */
+    public static long identityOfSession(String id) {
+        return new LedgerRow(
+                        Table.SESSION_RECORDS,
+                        new Object[Table.SESSION_RECORDS.columns().size()])
+                .withId(id)
+                .identity();
+    }
+
+    public LedgerRow withId(String id) {
+        return with("id", id);
+    }
+
+    public LedgerRow inSession(String id) {
+        return table.sessionColumn().map(column -> with(column, id)).orElse(this);
+    }
+
+    /** A turn at another index, or a call at another place in the order. */
+    public LedgerRow numbered(int number) {
+        return with(table == Table.TURN_RECORDS ? "turn_index" : "call_order", number);
+    }
+
+    public LedgerRow withContent(String content) {
+        return with("content", content);
+    }
+
+    public LedgerRow withTitle(String title) {
+        return with("title", title);
+    }
+
+    public LedgerRow withoutCommand() {
+        return with("cmd_prefix", null);
+    }
+
+    /** Without its session's id, and the ids and hashes that another ledger has no use for. */
+    public LedgerRow withoutLocalIds() {
+        LedgerRow lean = switch (table) {
+            case SESSION_RECORDS -> with("session_hash", null);
+            case TURN_RECORDS, CALL_RECORDS -> with("id", null).with("parent_key", null);
+            default -> with("record_key", null);
+        };
+        return lean.with("session_id", null);
+    }
+
+    /** The same row, if the table has no such column. */
+    LedgerRow with(String column, @Nullable Object value) {
+        int at = table.indexOf(column);
+        if (at < 0) {
+            return this;
+        }
+        @Nullable Object[] changed = values.clone();
+        changed[at] = stored(value);
+        return new LedgerRow(table, changed);
+    }
+
+    /** With each text that people or agents wrote changed. Ids, roles and the like stay. */
+    public LedgerRow mapWords(UnaryOperator<String> change) {
+        @Nullable Object[] changed = values.clone();
+        for (int at = 0; at < values.length; at++) {
+            if (values[at] instanceof String text
+                    && WORDS.contains(table.columns().get(at).name())) {
+                changed[at] = change.apply(text);
+            }
+        }
+        return new LedgerRow(table, changed);
+    }
+
+    /** Without any of the conversation. What is left tells a capture that the ledger has had the record. */
+    public LedgerRow forgotten() {
+        return with("content", Redactor.FORGOTTEN)
+                .with("title", Redactor.FORGOTTEN)
+                .with("subject", Redactor.FORGOTTEN)
+                .with("path", null)
+                .with("cmd_prefix", null)
+                .with("error", null)
+                .with("line_hashes", null);
+    }
+
+    /** Without some of its line hashes. */
+    public LedgerRow withoutLines(Set<Long> hashes) {
+        return hashes.isEmpty()
+                ? this
+                : with(
+                        "line_hashes",
+                        Arrays.stream(lineHashes())
+                                .filter(hash -> !hashes.contains(hash))
+                                .toArray());
+    }
+
+    public long[] lineHashes() {
+        return get("line_hashes") instanceof long[] hashes ? hashes : new long[0];
+    }
+
+    /** With the losses that another copy of the row has had. No text is added, except to a title, which is made anew. */
+    public LedgerRow retractedTo(LedgerRow other) {
+        @Nullable Object[] changed = values.clone();
+        for (int at = 0; at < values.length; at++) {
+            String column = table.columns().get(at).name();
+            String theirs = other.text(column);
+            boolean lost = other.values[at] == null
+                    || column.equals("title")
+                    || theirs.equals(Redactor.FORGOTTEN)
+                    || theirs.contains(Redactor.MARK);
+            if (WORDS.contains(column) && lost && values[at] != null && !Redactor.FORGOTTEN.equals(values[at])) {
+                changed[at] = other.values[at];
+            }
+        }
+        Set<Long> lostLines = Arrays.stream(lineHashes()).boxed().collect(Collectors.toCollection(HashSet::new));
+        Arrays.stream(other.lineHashes()).forEach(lostLines::remove);
+        return new LedgerRow(table, changed).withoutLines(lostLines);
+    }
+
+    public boolean isSameAs(LedgerRow other) {
+        return table == other.table && Arrays.deepEquals(values, other.values);
+    }
+}

@@ -1,0 +1,166 @@
+package rekal.capture.ledger;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.sql.Array;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import org.duckdb.DuckDBAppender;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and appends whole rows of the growing tables. */
+@API(status = INTERNAL)
+public final class SealedRows {
+    private static final int AT_A_TIME = 20_000;
+    private static final UUID NO_SALT = new UUID(0, 0);
+
+    private SealedRows() {}
+
+    /** The rows that meet a condition in SQL, in the order of the ledger. */
+    static List<SealedRow> where(Ledger ledger, Table table, String condition) {
+        List<Table.Column> columns = table.columns();
+        String selected = columns.stream()
+                .map(column ->
+                        column.type() == Table.Type.TIMESTAMP ? "epoch_us(" + column.name() + ")" : column.name())
+                .collect(Collectors.joining(", "));
+        int seal = columns.size();
+        return ledger.select(
+                "SELECT " + selected + ", batch, coalesce(seq, -1), salt, hash FROM " + table.label() + " WHERE "
+                        + condition + " ORDER BY batch, seq",
+                row -> {
+                    @Nullable Object[] values = new Object[seal];
+                    for (int at = 0; at < seal; at++) {
+                        values[at] = switch (row.value(at + 1)) {
+                            case null -> null;
+                            case Number number -> number.longValue();
+                            case Array _ -> row.numbers(at + 1);
+                            case Object other -> other;
+                        };
+                    }
+                    return new SealedRow(
+                            new LedgerRow(table, values),
+                            row.number(seal + 1),
+                            row.integer(seal + 2),
+                            row.value(seal + 3) instanceof UUID salt ? salt : NO_SALT,
+                            row.bytes(seal + 4));
+                });
+    }
+
+    /** Whose rows are wanted. */
+    public enum Origin {
+        ANY,
+        /** Captured or imported here. */
+        THIS_CLONE,
+        /** Brought by a sync. */
+        TEAMMATES
+    }
+
+    public static List<SealedRow> all(Ledger ledger, Table table) {
+        return where(ledger, table, "true");
+    }
+
+    /** The rows of one table that are about some sessions. */
+    public static List<SealedRow> ofSessions(Ledger ledger, Table table, Collection<String> ids) {
+        return ofSessions(ledger, table, ids, Origin.ANY);
+    }
+
+    public static List<SealedRow> ofSessions(Ledger ledger, Table table, Collection<String> ids, Origin origin) {
+        String batches = switch (origin) {
+            case ANY -> "";
+            case THIS_CLONE -> " AND batch IN (SELECT batch FROM batches WHERE kind <> 'sync')";
+            case TEAMMATES -> " AND batch IN (SELECT batch FROM batches WHERE kind = 'sync')";
+        };
+        return table.sessionColumn()
+                .map(column -> where(ledger, table, column + " IN " + Ledger.among(ids) + batches))
+                .orElse(List.of());
+    }
+
+    /** The revisions of one turn, or the calls that followed it. */
+    public static List<SealedRow> ofTurn(Ledger ledger, Table table, String sessionId, int index) {
+        return where(ledger, table, "session_id IN " + Ledger.among(List.of(sessionId)) + " AND turn_index = " + index);
+    }
+
+    /** The rows of one table that lost text after a batch. */
+    public static List<SealedRow> erasedSince(Ledger ledger, Table table, long batch) {
+        return where(
+                ledger,
+                table,
+                "(batch, seq) IN (SELECT (row_batch, row_seq) FROM erasures WHERE batch > " + batch + ")");
+    }
+
+    /** By session, the last batch in which this clone itself added to it. */
+    public static Map<String, Long> lastOwnBatches(Ledger ledger) {
+        Map<String, Long> batches = new HashMap<>();
+        ledger.forEach("""
+                SELECT session_id, max(batch) FROM (SELECT session_id, batch FROM turn_records
+                    UNION ALL SELECT session_id, batch FROM call_records UNION ALL SELECT session_id, batch FROM result_records)
+                WHERE batch IN (SELECT batch FROM batches WHERE kind <> 'sync') GROUP BY ALL""", row -> batches.put(row.text(1), row.number(2)));
+        return batches;
+    }
+
+    /** Passes each batch with its rows in their order. Only a few batches are in memory at a time. */
+    public static void byBatch(Ledger ledger, List<Receipt> receipts, BiConsumer<Receipt, List<SealedRow>> reader) {
+        for (int from = 0, to = 0; from < receipts.size(); from = to) {
+            for (long rows = 0; to < receipts.size() && rows < AT_A_TIME; to++) {
+                rows += receipts.get(to).rows();
+            }
+            String range = "batch BETWEEN " + receipts.get(from).batch() + " AND "
+                    + receipts.get(to - 1).batch();
+            Map<Long, List<SealedRow>> batches = Stream.of(Table.values())
+                    .flatMap(table -> where(ledger, table, range).stream())
+                    .sorted(Comparator.comparingInt(SealedRow::seq))
+                    .collect(Collectors.groupingBy(SealedRow::batch));
+            receipts.subList(from, to)
+                    .forEach(receipt -> reader.accept(receipt, batches.getOrDefault(receipt.batch(), List.of())));
+            ledger.trim();
+        }
+    }
+
+    static void append(Ledger ledger, List<SealedRow> rows) {
+        rows.stream()
+                .collect(Collectors.groupingBy(row -> row.record().table()))
+                .forEach((table, own) -> {
+                    List<Table.Column> columns = table.columns();
+                    ledger.append(table.label(), appender -> {
+                        for (SealedRow row : own) {
+                            appender.beginRow();
+                            for (int at = 0; at < columns.size(); at++) {
+                                append(
+                                        appender,
+                                        columns.get(at).type(),
+                                        row.record().values()[at]);
+                            }
+                            appender.append(row.batch())
+                                    .append(row.seq())
+                                    .append(row.salt())
+                                    .append(row.hash())
+                                    .endRow();
+                        }
+                    });
+                });
+    }
+
+    private static DuckDBAppender append(DuckDBAppender appender, Table.Type type, @Nullable Object value)
+            throws SQLException {
+        return value == null
+                ? appender.appendNull()
+                : switch (type) {
+                    case VARCHAR -> appender.append((String) value);
+                    case INTEGER -> appender.append(((Long) value).intValue());
+                    case BIGINT -> appender.append(((Long) value).longValue());
+                    case TIMESTAMP -> appender.appendEpochMicros((Long) value);
+                    case BOOLEAN -> appender.append(((Boolean) value).booleanValue());
+                    case UUID -> appender.append((UUID) value);
+                    case LIST -> appender.append((long[]) value);
+                };
+    }
+}

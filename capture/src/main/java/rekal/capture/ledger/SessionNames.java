@@ -1,0 +1,77 @@
+package rekal.capture.ledger;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.apiguardian.api.API;
+import rekal.capture.RekalException;
+import rekal.capture.session.SessionRef;
+
+/** Translates between rekal's ids for sessions, and the names that their agents and transcripts have for them. */
+@API(status = INTERNAL)
+public record SessionNames(Ledger ledger) {
+    private static final int MAX_CANDIDATES = 4;
+
+    /** The id of the one session whose id or native id starts with a prefix. */
+    public Optional<String> resolve(String prefix) {
+        List<String> exact = ledger.select(
+                "SELECT id FROM session_records WHERE native_id = ? ORDER BY id", row -> row.text(1), prefix);
+        List<String> ids = !exact.isEmpty()
+                ? exact
+                : ledger.select(
+                        "SELECT id FROM session_records WHERE starts_with(id, upper($1)) OR starts_with(lower(native_id), lower($1)) ORDER BY id",
+                        row -> row.text(1),
+                        prefix);
+        if (ids.size() > 1) {
+            throw new RekalException("'" + prefix + "' names " + ids.size() + " sessions. Give more of the id, such as "
+                    + String.join(
+                            ", ",
+                            ids.stream()
+                                    .limit(MAX_CANDIDATES)
+                                    .map(Ulid::shorten)
+                                    .toList()) + ".");
+        }
+        return ids.stream().findFirst();
+    }
+
+    /** By {@link SessionRef#identity}, the ids of the sessions that have one of some native ids. */
+    public Map<String, String> byIdentity(Collection<String> nativeIds) {
+        Map<String, String> ids = new HashMap<>();
+        ledger.forEach(
+                "SELECT id, source, native_id, parent_native_id FROM session_records WHERE native_id IN " + Ledger.LIST,
+                row -> ids.put(SessionRef.identity(row.text(2), row.text(3), row.textOrNull(4)), row.text(1)),
+                Ledger.list(nativeIds));
+        return ids;
+    }
+
+    /** By id, the hash of the transcript that each session was first captured from. */
+    public Map<String, String> fileHashes() {
+        Map<String, String> hashes = new HashMap<>();
+        ledger.forEach("SELECT id, session_hash FROM session_records", row -> hashes.put(row.text(1), row.text(2)));
+        return hashes;
+    }
+
+    /** The {@link SessionRef#family} of each of some sessions. */
+    public Set<String> familiesOf(Collection<String> ids) {
+        return Set.copyOf(ledger.select(
+                "SELECT source || '/' || coalesce(parent_native_id, native_id) FROM session_records WHERE id IN "
+                        + Ledger.among(ids),
+                row -> row.text(1)));
+    }
+
+    /** By key, the session that holds each of some turns or calls. */
+    public Map<UUID, String> holders(Table table, Collection<UUID> keys) {
+        Map<UUID, String> holders = new HashMap<>();
+        ledger.forEach(
+                "SELECT record_key, session_id FROM " + table.label() + " WHERE record_key IN "
+                        + Ledger.amongKeys(keys),
+                row -> holders.put(row.key(1), row.text(2)));
+        return holders;
+    }
+}

@@ -1,0 +1,67 @@
+package rekal.cli.output;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import rekal.engine.snapshot.Difference;
+import rekal.engine.snapshot.Thawed;
+
+/** Snapshots, thaws and differences as text. */
+public final class SnapshotText {
+    /** So many paths go before a question. */
+    public static final int FEW = 20;
+
+    private static final int MAX_TURN = 400;
+
+    private SnapshotText() {}
+
+    public static List<String> changes(Thawed thawed, int most) {
+        List<String> lines = Stream.of(
+                        thawed.written().stream().map(path -> "  restore  " + path),
+                        thawed.deleted().stream().map(path -> "  delete   " + path),
+                        thawed.skipped().stream().map(path -> "  leave    " + path))
+                .flatMap(paths -> paths)
+                .map(Text::oneLine)
+                .toList();
+        return lines.size() <= most
+                ? lines
+                : Stream.concat(
+                                lines.stream().limit(most),
+                                Stream.of("  and " + (lines.size() - most) + " more, which --dry-run lists"))
+                        .toList();
+    }
+
+    public static List<String> lines(Difference difference, Console console) {
+        List<String> lines = new ArrayList<>();
+        SessionText text = new SessionText(console);
+        for (Difference.Said said : difference.sessions()) {
+            lines.add(text.heading(
+                    said.session(),
+                    requireNonNullElse(
+                            said.turns().getFirst().time(), said.session().startedAt()),
+                    null));
+            said.turns()
+                    .forEach(turn -> lines.addAll(text.passage(
+                            turn.role().label(), Text.cut(Text.oneLine(turn.content()), MAX_TURN), List.of())));
+            lines.add(SessionText.INDENT
+                    + console.styled(
+                            Style.DIM,
+                            "rekal show " + said.session().shortId() + " --turn "
+                                    + said.turns().getFirst().index()));
+            lines.add("");
+        }
+        Text.safe(difference.patch())
+                .lines()
+                .map(line -> line.matches("(diff|index|---|\\+\\+\\+) .*")
+                        ? console.styled(Style.BOLD, line)
+                        : line.startsWith("@@")
+                                ? console.styled(Style.NAME, line)
+                                : line.startsWith("+")
+                                        ? console.styled(Style.ADDED, line)
+                                        : line.startsWith("-") ? console.styled(Style.REMOVED, line) : line)
+                .forEach(lines::add);
+        return lines;
+    }
+}

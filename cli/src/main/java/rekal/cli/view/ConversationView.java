@@ -1,0 +1,41 @@
+package rekal.cli.view;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import rekal.engine.recall.Conversation;
+
+/** The JSON of {@code show}. */
+public record ConversationView(
+        String sessionId,
+        SessionView session,
+        int totalTurns,
+        boolean hasMore,
+        List<TurnView> turns,
+        List<Subagent> subagents,
+        Optional<List<Call>> toolCalls) {
+    record Subagent(String sessionId, String title) {}
+
+    record Call(
+            int order,
+            int turn,
+            String tool,
+            String target,
+            @Nullable String ts) {}
+
+    public static ConversationView of(Conversation conversation, boolean withCalls) {
+        List<Call> calls = conversation.calls().stream()
+                .map(call -> new Call(call.order(), call.turn(), call.tool(), call.target(), JsonTimes.of(call.time())))
+                .toList();
+        return new ConversationView(
+                conversation.session().id(),
+                SessionView.of(conversation.session(), conversation.footprint()),
+                conversation.totalTurns(),
+                conversation.hasMore(),
+                conversation.turns().stream().map(TurnView::of).toList(),
+                conversation.subagents().stream()
+                        .map(subagent -> new Subagent(subagent.id(), subagent.title()))
+                        .toList(),
+                withCalls ? Optional.of(calls) : Optional.empty());
+    }
+}

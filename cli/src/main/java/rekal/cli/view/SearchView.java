@@ -1,0 +1,74 @@
+package rekal.cli.view;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import rekal.search.SearchResult;
+
+/** The JSON of {@code search}. */
+public record SearchView(
+        String query,
+        String mode,
+        int total,
+        boolean weak,
+        List<Hit> results,
+        List<Misspelling> corrections,
+        boolean trimmed,
+        List<String> notes) {
+    record Hit(
+            String sessionId,
+            double score,
+            String snippet,
+            int snippetTurnIndex,
+            String snippetRole,
+            List<Quote> passages,
+            SessionView session,
+            Optional<Path> repository,
+            Optional<Map<String, Double>> explain) {}
+
+    record Quote(int turn, String role, @Nullable String ts, String snippet, String sessionId) {}
+
+    record Misspelling(String typed, String meant, boolean applied) {}
+
+    public static SearchView of(SearchResult result, boolean explain) {
+        return new SearchView(
+                result.query(),
+                result.mode().label(),
+                result.total(),
+                result.weak(),
+                result.hits().stream().map(hit -> hit(hit, explain)).toList(),
+                result.corrections().stream()
+                        .map(word -> new Misspelling(word.typed(), word.meant(), word.applied()))
+                        .toList(),
+                result.trimmed(),
+                result.notes());
+    }
+
+    private static Hit hit(SearchResult.Hit hit, boolean explain) {
+        SearchResult.Excerpt best = hit.passages().getFirst();
+        return new Hit(
+                hit.session().id(),
+                hit.score(),
+                best.snippet(),
+                best.turn(),
+                best.role(),
+                hit.passages().stream().map(SearchView::quote).toList(),
+                SessionView.of(hit.session(), hit.footprint()),
+                Optional.ofNullable(hit.repository()),
+                explain ? Optional.of(shares(hit)) : Optional.empty());
+    }
+
+    private static Quote quote(SearchResult.Excerpt passage) {
+        return new Quote(
+                passage.turn(), passage.role(), JsonTimes.of(passage.time()), passage.snippet(), passage.sessionId());
+    }
+
+    private static Map<String, Double> shares(SearchResult.Hit hit) {
+        Map<String, Double> shares = new LinkedHashMap<>();
+        hit.signals().forEach((signal, share) -> shares.put(signal.label(), Math.round(share * 1000) / 1000.0));
+        return shares;
+    }
+}

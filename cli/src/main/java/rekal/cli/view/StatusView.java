@@ -1,0 +1,51 @@
+package rekal.cli.view;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import rekal.engine.Status;
+import rekal.engine.setup.HookState;
+
+/** The JSON of {@code status}. */
+public record StatusView(
+        Path store,
+        long sessions,
+        long turns,
+        int queued,
+        int passages,
+        int embedded,
+        @Nullable String model,
+        @Nullable String modelNote,
+        @Nullable Long workerPid,
+        Map<String, Boolean> hooks,
+        boolean enabled,
+        long damagedRecords,
+        List<Status.Agent> agents,
+        List<String> problems) {
+    public static StatusView of(Status status) {
+        return new StatusView(
+                status.store(),
+                status.sessions(),
+                status.turns(),
+                status.queued(),
+                status.passages(),
+                status.embedded(),
+                status.model().inUse(),
+                status.model().note(),
+                status.workerPid(),
+                installed(status.hooks()),
+                status.enabled(),
+                status.damagedRecords(),
+                status.agents(),
+                status.problems());
+    }
+
+    /** By the name of each hook. */
+    public static Map<String, Boolean> installed(List<HookState> hooks) {
+        Map<String, Boolean> installed = new LinkedHashMap<>();
+        hooks.forEach(state -> installed.put(state.hook().fileName(), state.installed()));
+        return installed;
+    }
+}

@@ -1,0 +1,147 @@
+package rekal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import rekal.capture.json.Json;
+import rekal.search.rank.Signal;
+import rekal.testkit.ClaudeTranscript;
+
+/** For each signal, a question that is answered rightly with it and wrongly without it. */
+class SignalsTest extends InRepository {
+    /** Long enough to end a passage. */
+    private static final String OTHER_WORK =
+            "We also tidied the imports, renamed some helpers and ran the whole suite again. ".repeat(8);
+
+    private record Question(String query, String mode, String session) {}
+
+    @Test
+    void eachSignalDecidesAQuestion() {
+        Map<Signal, Question> questions = new EnumMap<>(Signal.class);
+
+        questions.put(
+                Signal.MEANING,
+                new Question(
+                        "money arithmetic mistakes",
+                        "hybrid",
+                        session("Invoice totals were a cent off, since a double cannot hold prices exactly.")));
+
+        questions.put(
+                Signal.WORDS,
+                new Question(
+                        "webhook signature",
+                        "keyword",
+                        session("The signature is checked before any parsing of the webhook.", OTHER_WORK, "Done.")));
+        session("The webhook is new.", OTHER_WORK, "The signature is new.");
+
+        questions.put(
+                Signal.PAIRS,
+                new Question(
+                        "connection pool",
+                        "keyword",
+                        session("The connection pool was too small for the nightly import.")));
+        session("The pool had no free worker for that connection.");
+
+        questions.put(
+                Signal.SESSION,
+                new Question(
+                        "cron overlap lease",
+                        "keyword",
+                        session(
+                                "The cron ran twice today, as the log shows.",
+                                OTHER_WORK,
+                                "An overlap did it today, as the log shows.",
+                                OTHER_WORK,
+                                "A lease stops that today, as the log shows.")));
+        session(
+                "The cron ran, the cron failed, the cron ran again.",
+                OTHER_WORK,
+                "That cron is fine, and so is the next cron.",
+                OTHER_WORK,
+                "That stops it today, as the log shows and the next night will prove.");
+
+        ClaudeTranscript titled = repository
+                .claude()
+                .human("Thumbnail sizes")
+                .assistant("Each thumbnail is made once and then kept for a while.");
+        questions.put(Signal.TITLE, new Question("thumbnail", "keyword", titled.id));
+        session("A thumbnail is a thumbnail of a thumbnail.");
+
+        questions.put(
+                Signal.LENGTH,
+                new Question(
+                        "quota",
+                        "keyword",
+                        session("The quota is counted for each tenant, not for each user. "
+                                + "Tenants share their users, their seats and their bills. ".repeat(3))));
+        session(
+                "The quota was shown, as was the next quota.",
+                "x".repeat(690),
+                OTHER_WORK,
+                "Was that quota the right quota, or the old quota?",
+                "y".repeat(690),
+                OTHER_WORK,
+                OTHER_WORK + "Then lunch.",
+                OTHER_WORK + "Then tea.");
+
+        ClaudeTranscript inMarch = repository.claude();
+        inMarch.time = Instant.parse("2025-03-10T10:00:00Z");
+        questions.put(
+                Signal.DATE,
+                new Question(
+                        "sitemap in March 2025",
+                        "keyword",
+                        inMarch.human("Please have a look")
+                                .assistant("We mended the sitemap, among other things.")
+                                .id));
+        session("The sitemap, the sitemap.");
+
+        questions.put(
+                Signal.EXACT,
+                new Question(
+                        "retryBudget",
+                        "keyword",
+                        session("Among other things we set retryBudget, and went on with the rest of the work.")));
+        session("retry_budget, retry_budget: the retry budget.");
+
+        repository.useRealModel();
+        repository.checkpoint();
+        repository.rekal("index").succeeded();
+
+        assertThat(questions).containsOnlyKeys(Signal.values()).allSatisfy((signal, question) -> {
+            List<Json> hits = repository
+                    .json("search", "--explain", "--mode", question.mode(), question.query())
+                    .get("results")
+                    .items();
+            Json firstWithout = Collections.max(hits, Comparator.comparingDouble(hit -> scoreWithout(signal, hit)));
+            String shares = signal + " in "
+                    + hits.stream().map(hit -> hit.get("explain")).toList();
+            assertThat(hits.getFirst().get("session").text("native_id"))
+                    .as(shares)
+                    .isEqualTo(question.session());
+            assertThat(firstWithout.get("session").text("native_id"))
+                    .as("without " + shares)
+                    .isNotEqualTo(question.session());
+        });
+    }
+
+    private String session(String... answers) {
+        ClaudeTranscript session = repository.claude().human("Please have a look");
+        Stream.of(answers).forEach(session::assistant);
+        return session.id;
+    }
+
+    private static double scoreWithout(Signal signal, Json hit) {
+        return hit.get("explain").fields().entrySet().stream()
+                .filter(share -> !share.getKey().equals(signal.label()))
+                .mapToDouble(share -> Double.parseDouble(share.getValue().toString()))
+                .sum();
+    }
+}

@@ -1,0 +1,85 @@
+package rekal.engine;
+
+import java.nio.file.Files;
+import java.util.List;
+import rekal.capture.Progress;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.ChainHead;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import rekal.engine.agents.Registrar;
+import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.checkpoint.UnreportedCommits;
+import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.index.Freshness;
+import rekal.engine.index.StoreCaches;
+import rekal.engine.setup.HookScript;
+import rekal.engine.setup.HookState;
+import rekal.engine.setup.Hooks;
+import rekal.engine.share.Sharing;
+
+/** Puts rekal into a repository, and takes it out again. */
+record Installation(Repository repository, StoreCaches caches) {
+    boolean isSetUp() {
+        return caches.store().exists() && Files.exists(caches.store().hookScript());
+    }
+
+    Rekal.Setup init(Progress progress) {
+        Store store = caches.store();
+        // Settings that cannot be read end it before anything is written.
+        repository.settings();
+        boolean isNew = !isSetUp();
+        store.create();
+        List<HookState> hooks;
+        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
+            if (!store.exists()) {
+                Ledger.create(store);
+                new Sharing(repository, caches).startOver();
+            }
+            hooks = new Hooks(repository).install();
+            if (isNew) {
+                new UnreportedCommits(repository).startHere();
+            } else {
+                // Opening it for writing restores its views.
+                Ledger.forWriting(store).close();
+            }
+        }
+        return new Rekal.Setup(
+                store.folder(),
+                hooks,
+                new Checkpointer(repository).ifEnabled("init", progress).orElse(null));
+    }
+
+    /** Returns whether the ledger stays. */
+    boolean clean(boolean purge) {
+        Store store = caches.store();
+        new Registrar(repository).removeAll();
+        new Hooks(repository).remove();
+        if (!Files.isDirectory(store.folder())) {
+            return false;
+        }
+        if (!purge && store.exists()) {
+            Freshness.awaitQueue(repository);
+        }
+        new WorkerFiles(store).stop();
+        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
+            List.of(store.index(), store.packs()).forEach(SafeFiles::discard);
+            SafeFiles.delete(purge ? store.folder() : store.seen());
+            if (purge) {
+                new ChainHead(repository).delete();
+            }
+        }
+        return store.exists();
+    }
+
+    /** With {@code wake} it starts the worker, or has it look for work. Returns whether the settings allow one. */
+    boolean allowsWorker(boolean wake) {
+        boolean allowed = repository.settings().background();
+        if (allowed && wake && !new WorkerFiles(caches.store()).nudge()) {
+            new HookScript(caches.store()).wake(repository.environment());
+        }
+        return allowed;
+    }
+}

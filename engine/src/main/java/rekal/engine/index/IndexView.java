@@ -1,0 +1,97 @@
+package rekal.engine.index;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.lucene.util.IOUtils;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.store.Store;
+import rekal.index.lucene.IndexFolder;
+import rekal.index.lucene.Snapshot;
+import rekal.index.topic.Topics;
+import rekal.index.vector.VectorCache;
+import rekal.index.vector.Vectors;
+
+/** The newest snapshot, vectors and topics of a store, kept open and renewed when their files change. Safe for many threads. */
+@API(status = INTERNAL)
+public final class IndexView implements Closeable {
+    /** Two callers may use different models. More than that are the remains of a switch, or of earlier topics. */
+    private static final int MOST_SPACES = 2;
+
+    private final IndexFolder folder;
+    private @Nullable Snapshot snapshot;
+    private String stamp = "";
+    private final Map<String, VectorCache> vectors = new HashMap<>();
+
+    private Optional<Topics> topics = Optional.empty();
+    private String topicsStamp = "";
+
+    IndexView(Store store) {
+        folder = new IndexFolder(store);
+    }
+
+    /** Runs a reading on the newest snapshot. Readings take turns only to get it. */
+    <T> T read(SharedIndex.Reading<T> reading) throws IOException {
+        Snapshot retained = retainNewest();
+        try {
+            return reading.from(retained, this);
+        } finally {
+            retained.release();
+        }
+    }
+
+    private synchronized Snapshot retainNewest() throws IOException {
+        String now = folder.stamp();
+        if (snapshot != null && !now.equals(stamp)) {
+            try {
+                snapshot = snapshot.refreshed();
+            } catch (IOException | RuntimeException _) {
+                // The folder was replaced, not added to.
+                drop();
+            }
+        }
+        snapshot = snapshot == null ? Snapshot.open(folder) : snapshot;
+        stamp = now;
+        return snapshot.retain();
+    }
+
+    public synchronized Vectors vectors(String space) throws IOException {
+
+        if (!vectors.containsKey(space) && vectors.size() == MOST_SPACES) {
+            closeVectors();
+        }
+        return vectors.computeIfAbsent(space, _ -> new VectorCache(folder.store(), space))
+                .current();
+    }
+
+    public synchronized Optional<Topics> topics() {
+        String now = Topics.stamp(folder.store());
+        if (!now.equals(topicsStamp)) {
+            topics = Topics.read(folder.store());
+            topicsStamp = now;
+        }
+        return topics;
+    }
+
+    /** The next reading opens the index anew. */
+    synchronized void drop() {
+        IOUtils.closeWhileHandlingException(snapshot);
+        snapshot = null;
+    }
+
+    @Override
+    public synchronized void close() {
+        drop();
+        closeVectors();
+    }
+
+    private void closeVectors() {
+        IOUtils.closeWhileHandlingException(vectors.values());
+        vectors.clear();
+    }
+}

@@ -1,0 +1,77 @@
+package rekal.engine.index;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import org.apiguardian.api.API;
+import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.Store;
+import rekal.engine.checkpoint.Journal;
+import rekal.index.lucene.IndexCheck;
+import rekal.index.lucene.Snapshot;
+
+/**
+ * Reads one store's index, keeps it open between readings, and rebuilds it if it is damaged.
+ *
+ * <p>Any number of readings run side by side, each on the snapshot that was newest when it began.
+ */
+@API(status = INTERNAL)
+public final class SharedIndex implements AutoCloseable {
+    /** What to do with a snapshot. It may be run twice, and must not keep the snapshot. */
+    public interface Reading<T> {
+        T from(Snapshot snapshot, IndexView view) throws IOException;
+    }
+
+    private final IndexView view;
+
+    public SharedIndex(Store store) {
+        view = new IndexView(store);
+    }
+
+    public <T> T read(Repository repository, Progress progress, Reading<T> reading) {
+        try {
+            return view.read(reading);
+        } catch (RekalException known) {
+            throw known;
+        } catch (IOException | RuntimeException | InternalError suspicious) {
+            // Damage shows in any of these ways, and so does an index that was replaced. Another cause shows again.
+            view.drop();
+            return readAgain(repository, progress, reading, suspicious);
+        }
+    }
+
+    private <T> T readAgain(Repository repository, Progress progress, Reading<T> reading, Throwable first) {
+        try {
+            if (IndexCheck.damage(Store.of(repository)).isPresent()) {
+                rebuild(repository, progress);
+            }
+            return view.read(reading);
+        } catch (IOException cause) {
+            cause.addSuppressed(first);
+            throw RekalException.cannot("read the search index", cause);
+        }
+    }
+
+    private static void rebuild(Repository repository, Progress progress) {
+        Store store = Store.of(repository);
+        if (!store.isWritable()) {
+            throw new RekalException("the search index is missing or damaged, and " + store.folder()
+                    + " is read-only here. Run 'rekal index' where it is not.");
+        }
+        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
+            // Whoever held the lock may have been rebuilding it.
+            IndexCheck.damage(store).ifPresent(damage -> {
+                new Journal(store).log("rebuilding the search index: " + damage);
+                IndexUpdater.rebuild(repository, progress);
+            });
+        }
+    }
+
+    @Override
+    public void close() {
+        view.close();
+    }
+}

@@ -1,0 +1,123 @@
+package rekal.engine.log;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.Progress;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.Checkpoint;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.StoredSession;
+import rekal.capture.store.Store;
+import rekal.engine.index.StoreCaches;
+import rekal.engine.recall.LogEntry;
+import rekal.index.link.LinkedCommit;
+import rekal.index.link.Links;
+import rekal.index.lucene.Snapshot;
+
+/** Lists the commits that a session made, or at which something was captured. */
+@API(status = INTERNAL)
+public record CommitLog(Repository repository, StoreCaches caches) {
+    /** Newest first. With {@code asOf}, those up to then. */
+    public List<LogEntry> newest(int limit, @Nullable Instant asOf, Progress progress) {
+        long until = asOf == null ? Long.MAX_VALUE : asOf.toEpochMilli();
+        Links links = caches.provenance(repository, progress).links();
+        List<Checkpoint> checkpoints = checkpoints(limit, until);
+        Set<String> captured = checkpoints.stream().map(Checkpoint::sha).collect(Collectors.toSet());
+        List<LinkedCommit> others = List.copyOf(links.commits().values()).reversed().stream()
+                .filter(commit -> !captured.contains(commit.sha()) && commit.committed() <= until)
+                .sorted(Comparator.comparingLong(LinkedCommit::authored).reversed())
+                .limit(limit)
+                .toList();
+        Map<String, String> subjects = repository.subjects(
+                Stream.concat(captured.stream(), others.stream().map(LinkedCommit::sha))
+                        .toList());
+        Map<String, String> authors =
+                repository.authors(others.stream().map(LinkedCommit::sha).toList());
+        return caches.index().read(repository, progress, (snapshot, _) -> {
+            List<LogEntry> entries = new ArrayList<>();
+            for (Checkpoint checkpoint : checkpoints) {
+                entries.add(new LogEntry(
+                        checkpoint.id(),
+                        checkpoint.sha(),
+                        subjects.get(checkpoint.sha()),
+                        checkpoint.branch(),
+                        checkpoint.author(),
+                        checkpoint.time(),
+                        parts(snapshot, links.commits().get(checkpoint.sha()), checkpoint.sessions())));
+            }
+            for (LinkedCommit commit : others) {
+                entries.add(new LogEntry(
+                        null,
+                        commit.sha(),
+                        subjects.get(commit.sha()),
+                        null,
+                        authors.get(commit.sha()),
+                        Instant.ofEpochMilli(commit.authored()),
+                        parts(snapshot, commit, List.of())));
+            }
+            return entries.stream()
+                    .sorted(Comparator.comparing(LogEntry::time).reversed())
+                    .limit(limit)
+                    .toList();
+        });
+    }
+
+    /** A checkpoint is written a moment after its commit, so it goes by the commit's time while git has that. */
+    private List<Checkpoint> checkpoints(int limit, long until) {
+        boolean cut = until < Long.MAX_VALUE;
+        List<Checkpoint> all =
+                Ledger.read(Store.of(repository), ledger -> Checkpoint.newest(ledger, cut ? Integer.MAX_VALUE : limit));
+        Map<String, Instant> times =
+                repository.commitTimes(cut ? all.stream().map(Checkpoint::sha).toList() : List.of());
+        return all.stream()
+                .filter(checkpoint ->
+                        times.getOrDefault(checkpoint.sha(), checkpoint.time()).toEpochMilli() <= until)
+                .limit(limit)
+                .toList();
+    }
+
+    /** Those that made the commit come first. */
+    private static List<LogEntry.Part> parts(
+            Snapshot snapshot, @Nullable LinkedCommit commit, List<Checkpoint.Part> captured) throws IOException {
+        Map<String, LogEntry.Part> parts = new LinkedHashMap<>();
+        for (LinkedCommit.Link link : commit == null ? List.<LinkedCommit.Link>of() : commit.links()) {
+            StoredSession session = snapshot.session(link.family());
+            parts.put(
+                    session.id(),
+                    new LogEntry.Part(
+                            session.id(),
+                            session.nativeId(),
+                            session.source(),
+                            session.title(),
+                            link.evidence(),
+                            null,
+                            null));
+        }
+        for (Checkpoint.Part part : captured) {
+            LogEntry.Part maker = parts.get(part.sessionId());
+            parts.put(
+                    part.sessionId(),
+                    new LogEntry.Part(
+                            part.sessionId(),
+                            part.nativeId(),
+                            part.source(),
+                            part.title(),
+                            maker == null ? Set.of() : maker.evidence(),
+                            part.firstTurn(),
+                            part.lastTurn()));
+        }
+        return List.copyOf(parts.values());
+    }
+}

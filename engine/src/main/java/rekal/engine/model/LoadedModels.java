@@ -1,0 +1,49 @@
+package rekal.engine.model;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.apiguardian.api.API;
+import rekal.models.LocalModel;
+import rekal.models.embed.Embedder;
+
+/** Loads each model once, and keeps it until closed. Safe for many threads. */
+@API(status = INTERNAL)
+public final class LoadedModels implements AutoCloseable {
+    private final Map<String, Embedder> loaded = new ConcurrentHashMap<>();
+    private final Set<String> checked = ConcurrentHashMap.newKeySet();
+    private final ExecutorService threads = Executors.newCachedThreadPool(
+            Thread.ofPlatform().daemon().name("model").factory());
+
+    /** Embeds a query on another thread, so that the caller can do something else meanwhile. */
+    public CompletableFuture<float[]> query(LocalModel model, String text) {
+        return CompletableFuture.supplyAsync(() -> get(model).query(text), threads);
+    }
+
+    /** For vectors that will be kept: the files have their checksums, and the model has passed its check. */
+    public Embedder trusted(LocalModel model) {
+        if (!checked.contains(model.id())) {
+            model.verify();
+            get(model).check();
+            checked.add(model.id());
+        }
+        return get(model);
+    }
+
+    private Embedder get(LocalModel model) {
+        return loaded.computeIfAbsent(model.id(), _ -> Embedder.load(model));
+    }
+
+    @Override
+    public void close() {
+        // A query may still be inside a model.
+        threads.close();
+        loaded.values().forEach(Embedder::close);
+        loaded.clear();
+    }
+}

@@ -1,0 +1,10 @@
+/**
+ * Tells how to go on with a session: its agent's own command, or a brief that any agent can start from.
+ *
+ * <p>May use {@code engine.digest}, {@code engine.recall} and {@code engine.show}, and the modules {@code capture},
+ * {@code agents} and {@code search}.
+ */
+@NullMarked
+package rekal.engine.resume;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,161 @@
+package rekal.engine.search;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apiguardian.api.API;
+import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.Sessions;
+import rekal.engine.checkpoint.CommitQueue;
+import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.index.Freshness;
+import rekal.engine.index.IndexView;
+import rekal.engine.index.StoreCaches;
+import rekal.engine.model.Models;
+import rekal.index.link.FootprintCounter;
+import rekal.index.link.Links;
+import rekal.index.lucene.Snapshot;
+import rekal.index.topic.Topics;
+import rekal.index.vector.Coverage;
+import rekal.index.vector.Vectors;
+import rekal.models.LocalModel;
+import rekal.search.Filters;
+import rekal.search.Mode;
+import rekal.search.Provenance;
+import rekal.search.Search;
+import rekal.search.SearchRequest;
+import rekal.search.SearchResult;
+import rekal.search.query.DateHint;
+
+/** Searches one store, for one caller. */
+@API(status = INTERNAL)
+public record Searcher(Repository repository, StoreCaches caches) {
+    private static final String KEYWORD_ONLY = "searching by keyword only: ";
+
+    public SearchResult search(SearchRequest request, Progress progress) {
+        Models models = Models.of(repository);
+        Optional<DateHint> date = DateHint.in(
+                request.query(),
+                () -> ZonedDateTime.now(repository.environment().zone()));
+        String subject = date.map(DateHint::rest).orElse(request.query());
+        boolean wantsMeaning = request.mode() != Mode.KEYWORD && !subject.isBlank();
+        Optional<LocalModel> model = wantsMeaning ? models.find() : Optional.empty();
+        // The model loads and runs while this thread opens the index and scores the words.
+        Optional<CompletableFuture<float[]>> vector =
+                model.map(found -> caches.models().query(found, subject));
+        List<String> notes = new ArrayList<>();
+        date.ifPresent(days ->
+                notes.add("'" + days.words() + "' was taken for a date. Put it in quotes to search for the words."));
+        awaitCaptures(progress, notes);
+        Provenance provenance = provenance(request.filters(), progress, notes);
+        return caches.index().read(repository, progress, (snapshot, view) -> {
+            List<String> all = new ArrayList<>(notes);
+            Function<String, Optional<Search.Meaning>> meaning = text -> {
+                if (model.isEmpty()) {
+                    return byTopics(snapshot, view, text, models, all);
+                }
+                return byModel(
+                        snapshot,
+                        view,
+                        model.get(),
+                        text.equals(subject)
+                                ? vector.orElseThrow()
+                                : caches.models().query(model.get(), text),
+                        all);
+            };
+            return Search.run(snapshot, provenance, request, date, meaning).withNotes(all);
+        });
+    }
+
+    private void awaitCaptures(Progress progress, List<String> notes) {
+        CommitQueue queue = new CommitQueue(caches.store());
+        if (queue.size() > 0 && new WorkerFiles(caches.store()).isAnnounced()) {
+            // The new commit is read while the worker captures.
+            caches.links().quickly(repository);
+        }
+        Freshness.awaitQueue(repository).ifPresent(notes::add);
+        // With commits waiting, whoever has the lock is busy, and has been waited for.
+        if (queue.size() == 0) {
+            Freshness.awaitIndex(repository, progress).ifPresent(notes::add);
+        }
+    }
+
+    private Provenance provenance(Filters filters, Progress progress, List<String> notes) {
+        if (filters.needLinks()) {
+            return caches.links().complete(repository, progress);
+        }
+        return caches.links().quickly(repository).orElseGet(() -> {
+            notes.add("commits are still being linked, so none is shown. 'rekal log' waits for them.");
+            return new Provenance(repository, Links.none(), new FootprintCounter(caches.store()));
+        });
+    }
+
+    /** A result with its sessions and commits as they were at a moment. */
+    public SearchResult asOf(SearchResult result, Instant moment) {
+        return Ledger.read(
+                caches.store(),
+                ledger -> result.asOf(
+                        moment,
+                        now -> new Sessions(ledger).family(now.id(), moment).session()));
+    }
+
+    private static Optional<Search.Meaning> byModel(
+            Snapshot snapshot, IndexView view, LocalModel model, CompletableFuture<float[]> query, List<String> notes) {
+        try {
+            return vectors(snapshot, view, model.id(), notes)
+                    .map(vectors -> new Search.Meaning(vectors, query.join(), false));
+        } catch (CompletionException failure) {
+            notes.add(KEYWORD_ONLY + RekalException.reason(failure));
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<Search.Meaning> byTopics(
+            Snapshot snapshot, IndexView view, String query, Models models, List<String> notes) {
+        Optional<Topics> topics = view.topics();
+        if (topics.isEmpty()) {
+            notes.add(KEYWORD_ONLY + models.absence());
+            return Optional.empty();
+        }
+        if (!models.isOff()) {
+            notes.add("searching without a model: " + models.absence());
+        }
+        float[] vector = topics.get().project(query);
+        boolean known = IntStream.range(0, vector.length).anyMatch(at -> vector[at] != 0);
+        if (!known) {
+            notes.add(KEYWORD_ONLY + "there is no model, and the topics have none of these words.");
+        }
+        return known
+                ? vectors(snapshot, view, topics.get().id(), notes)
+                        .map(vectors -> new Search.Meaning(vectors, vector, true))
+                : Optional.empty();
+    }
+
+    /** Empty while no passage has its vector. */
+    private static Optional<Vectors> vectors(Snapshot snapshot, IndexView view, String space, List<String> notes) {
+        try {
+            Vectors vectors = view.vectors(space);
+            Coverage coverage = vectors.coverage(snapshot);
+            if (coverage.pending() > 0) {
+                notes.add((coverage.embedded() == 0 ? KEYWORD_ONLY : "") + coverage.pending() + " of "
+                        + coverage.passages() + " passages have no vector yet. 'rekal index' waits for them.");
+            }
+            return coverage.embedded() == 0 ? Optional.empty() : Optional.of(vectors);
+        } catch (IOException failure) {
+            notes.add(KEYWORD_ONLY + RekalException.reason(failure));
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,225 @@
+package rekal.engine.share;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonStream;
+import rekal.capture.json.JsonText;
+import rekal.capture.ledger.Batch;
+import rekal.capture.ledger.Erasure;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.Reassembly;
+import rekal.capture.ledger.Receipt;
+import rekal.capture.ledger.SealedRow;
+import rekal.capture.ledger.SealedRows;
+import rekal.capture.ledger.Table;
+import rekal.capture.reader.ImportBytes;
+import rekal.capture.store.Store;
+
+/** A whole ledger as JSON Lines: a schema, each receipt followed by its rows with their seals, and an end. */
+final class Archive {
+    static final int FORMAT = 1;
+
+    private static final String SCHEMA = "rekal.export";
+    private static final String RECEIPTS = "batches";
+    private static final int HEAD_BYTES = 256;
+
+    private final ImportBytes content;
+    private final Receipt.Origin origin;
+
+    static void write(Ledger ledger, Consumer<String> lines) {
+        Receipt.Origin origin = Receipt.Origin.of(ledger).getFirst();
+        Map<String, Object> tables = new LinkedHashMap<>();
+        for (Table table : Table.values()) {
+            tables.put(
+                    table.label(),
+                    table.columns().stream()
+                            .map(column -> column.name() + " " + column.type())
+                            .toList());
+        }
+        lines.accept(JsonText.write(Json.object(
+                "schema",
+                SCHEMA,
+                "format",
+                FORMAT,
+                "clone_id",
+                origin.cloneId(),
+                "created_at",
+                RecordCodec.time(origin.micros()),
+                "tables",
+                tables)));
+        List<Receipt> receipts = Receipt.all(ledger);
+        SealedRows.byBatch(ledger, receipts, (receipt, rows) -> {
+            lines.accept(JsonText.write(Json.object(
+                    "table",
+                    RECEIPTS,
+                    "batch",
+                    receipt.batch(),
+                    "clone_id",
+                    receipt.cloneId(),
+                    "number",
+                    receipt.number(),
+                    "kind",
+                    receipt.kind(),
+                    "ts",
+                    RecordCodec.time(receipt.micros()),
+                    "time_ns",
+                    receipt.nanos(),
+                    "git_sha",
+                    receipt.commit(),
+                    "row_count",
+                    receipt.rows(),
+                    "previous",
+                    receipt.previous(),
+                    "receipt",
+                    receipt.hash())));
+            for (SealedRow row : rows) {
+                Map<String, @Nullable Object> record = RecordCodec.write(row.record());
+                record.putAll(
+                        Json.object("salt", row.salt(), "hash", HexFormat.of().formatHex(row.hash())));
+                lines.accept(JsonText.write(record));
+            }
+        });
+        lines.accept(JsonText.write(Json.object("end", true, "batches", receipts.size())));
+    }
+
+    /** Whether some content starts like an export. */
+    static boolean startsWith(ImportBytes content) throws IOException {
+        try (InputStream input = content.open()) {
+            return JsonStream.opensWith(input.readNBytes(HEAD_BYTES), "schema", SCHEMA);
+        }
+    }
+
+    Archive(ImportBytes content) throws IOException {
+        this.content = content;
+        try (JsonStream lines = open()) {
+            Json header = next(lines);
+            RecordCodec.requireFormat(header, SCHEMA, FORMAT);
+            origin = checked(
+                    lines,
+                    () -> new Receipt.Origin(header.text("clone_id"), RecordCodec.micros(header.get("created_at"))));
+        }
+    }
+
+    private JsonStream open() throws IOException {
+        return new JsonStream(new BoundedLines(content.open()));
+    }
+
+    /** Replaces an empty ledger with the export's, if every hash is right. Hold the store's lock. */
+    void restore(Store store) {
+        Reassembly.run(store, origin, this::forEach).stream().findFirst().ifPresent(problem -> {
+            throw new BadInput("it was changed after it was written: " + problem.replaceFirst("\\.$", ""));
+        });
+    }
+
+    /** Adds what a ledger lacks, if every hash is right. The rows get new seals, and what came from teammates stays theirs. Returns what the export has forgotten and the ledger has not. */
+    Erasure merge(Merger merger) {
+        List<SealedRow> erasures = new ArrayList<>();
+        forEach((_, rows) -> rows.stream()
+                .filter(row -> row.record().table() == Table.ERASURES)
+                .forEach(erasures::add));
+        Map<SealedRow.Place, String> remains = Erasure.remains(erasures);
+        forEach((receipt, rows) -> {
+            if (!receipt.equals(receipt.over(rows)) || !rows.stream().allMatch(row -> row.isSound(remains))) {
+                throw new BadInput("it was changed after it was written, in batch " + receipt.batch());
+            }
+        });
+        List<LedgerRow> erased = new ArrayList<>();
+        forEach((receipt, all) -> {
+            boolean shared = receipt.kind().equals("sync");
+            List<SealedRow> rows = all.stream()
+                    .filter(row -> row.record().table() != Table.ERASURES)
+                    .toList();
+            List<LedgerRow> merged = merger.merge(
+                    rows.stream().map(SealedRow::record).toList(),
+                    shared ? new Batch().from(receipt.cloneId(), receipt.number()) : new Batch().at(receipt.commit()),
+                    shared ? "sync" : "merge");
+            IntStream.range(0, rows.size())
+                    .filter(at -> remains.containsKey(rows.get(at).place()))
+                    .mapToObj(merged::get)
+                    .forEach(erased::add);
+        });
+        Erasure erasure = new Erasure();
+        merger.retract(erased, SealedRows.Origin.ANY, erasure);
+        return erasure;
+    }
+
+    /** Reads it from its start, with one batch in memory at a time. */
+    private void forEach(BiConsumer<Receipt, List<SealedRow>> reader) {
+        try (JsonStream lines = open()) {
+            next(lines);
+            readBatches(lines, reader);
+        } catch (IOException cause) {
+            throw new BadInput(RekalException.reason(cause), cause);
+        }
+    }
+
+    private static void readBatches(JsonStream lines, BiConsumer<Receipt, List<SealedRow>> reader) throws IOException {
+        long batches = 0;
+        Json record = next(lines);
+        for (; !record.get("end").isTrue(); record = next(lines), batches++) {
+            Receipt receipt = receipt(lines, record);
+            List<SealedRow> rows = new ArrayList<>();
+            while (rows.size() < receipt.rows()) {
+                Json row = next(lines);
+                rows.add(checked(
+                        lines,
+                        () -> new SealedRow(
+                                RecordCodec.read(row),
+                                receipt.batch(),
+                                rows.size(),
+                                UUID.fromString(row.text("salt")),
+                                HexFormat.of().parseHex(row.text("hash")))));
+            }
+            reader.accept(receipt, rows);
+        }
+        if (batches != record.number("batches")) {
+            throw new BadInput("it has " + batches + " batches of " + record.number("batches"));
+        }
+    }
+
+    private static Receipt receipt(JsonStream lines, Json record) {
+        return checked(lines, () -> {
+            if (!record.text("table").equals(RECEIPTS)) {
+                throw new BadInput("a receipt should stand here");
+            }
+            return new Receipt(
+                    record.number("batch"),
+                    record.text("clone_id"),
+                    record.number("number"),
+                    record.text("kind"),
+                    RecordCodec.micros(record.get("ts")),
+                    record.number("time_ns"),
+                    record.textOrNull("git_sha"),
+                    record.number("row_count"),
+                    record.text("previous"),
+                    record.text("receipt"));
+        });
+    }
+
+    private static <T> T checked(JsonStream lines, Supplier<T> reading) {
+        try {
+            return reading.get();
+        } catch (BadInput | IllegalArgumentException | DateTimeParseException wrong) {
+            throw new BadInput("line " + lines.line() + " is damaged: " + wrong.getMessage(), wrong);
+        }
+    }
+
+    private static Json next(JsonStream lines) throws IOException {
+        return lines.next().orElseThrow(() -> new BadInput("it is cut short after line " + lines.line()));
+    }
+}

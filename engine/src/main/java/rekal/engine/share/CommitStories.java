@@ -1,0 +1,154 @@
+package rekal.engine.share;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import rekal.capture.Progress;
+import rekal.capture.git.History;
+import rekal.capture.git.Repository;
+import rekal.capture.git.Revisions;
+import rekal.capture.ledger.Checkpoint;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredSession;
+import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.index.SharedIndex;
+import rekal.engine.index.StoreCaches;
+import rekal.index.link.EditCatalog;
+import rekal.index.link.LinkedCommit;
+import rekal.index.link.Linker;
+import rekal.index.link.Links;
+
+/** Tells which turns led to which commits, for one state of the links. */
+final class CommitStories {
+    /**
+     * A session with its subagents, and those of its commits that are asked about.
+     *
+     * @param members the session first
+     */
+    record Family(List<StoredSession> members, List<String> commits) {
+        public StoredSession root() {
+            return members.getFirst();
+        }
+    }
+
+    /** {@code told} has the stretches of the session that led to the commits. */
+    record Story(TurnsBehindCommits session, BitSet told, WorkTimeline timeline) {
+        /** Whether one of the session's own turns is part of it. A summary retells all that came before it, so that must be too. */
+        public boolean tells(int turn, boolean isSummary) {
+            return told.get(turn) && (!isSummary || (told.nextClearBit(0) > turn && !timeline.anotherPrecedes(turn)));
+        }
+
+        /** Whether a call that the session itself made after a turn is part of it. */
+        public boolean tellsCall(int turn, long millis) {
+            return told.get(turn) && !timeline.isForAnother(session.family(), turn, millis);
+        }
+
+        /** Whether something that a subagent said or did at a time is part of it. */
+        public boolean covers(StoredSession subagent, long millis) {
+            int started = session.turnAt(subagent.startedAt().toEpochMilli());
+            int turn = session.turnAt(millis);
+            return Math.min(started, turn) >= 0
+                    && told.get(started)
+                    && told.get(turn)
+                    && !timeline.isForAnother(subagent.number(), turn, millis);
+        }
+    }
+
+    private final Repository repository;
+    private final SharedIndex index;
+    private final History history;
+    private final Links links;
+    private final EditCatalog catalog;
+    private final Set<String> examined = new HashSet<>();
+    private final Map<String, LinkedCommit> known;
+
+    /** Captures first, so that the last exchange is whole. */
+    CommitStories(Repository repository, StoreCaches caches, Progress progress) {
+        if (caches.store().isWritable()) {
+            new Checkpointer(repository).ifEnabled("watch", progress);
+        }
+        this.repository = repository;
+        index = caches.index();
+        history = new History(repository);
+        links = caches.provenance(repository, progress).links();
+        catalog = caches.links().catalog(repository);
+        known = new LinkedHashMap<>(links.commits());
+    }
+
+    /** The commits with a session that some tips reach. */
+    List<String> reachedFrom(Collection<String> tips) {
+        return links.commits().values().stream()
+                .map(commit -> Math.min(commit.authored(), commit.committed()))
+                .min(Long::compare)
+                .flatMap(since -> history.walk(tips, List.of(), since))
+                .orElse(List.of())
+                .stream()
+                .map(History.Node::sha)
+                .filter(links.commits()::containsKey)
+                .toList();
+    }
+
+    /** The commits that a revision or a range names, oldest first. */
+    List<String> named(String target) {
+        return new Revisions(repository)
+                .commit(target)
+                .map(history::withMerged)
+                .or(() -> target.contains("..") ? history.range(target) : Optional.empty())
+                .orElse(List.of());
+    }
+
+    /** Those that made some commits, in the order of their first. */
+    List<Family> familiesOf(List<String> commits) {
+        Map<Integer, List<String>> made = new LinkedHashMap<>();
+        Linker.linksOf(history, catalog, links, commits)
+                .forEach(commit -> commit.links()
+                        .forEach(link -> made.computeIfAbsent(link.family(), _ -> new ArrayList<>())
+                                .add(commit.sha())));
+        return index.read(repository, Progress.NONE, (snapshot, _) -> {
+            List<Family> families = new ArrayList<>();
+            for (Map.Entry<Integer, List<String>> family : made.entrySet()) {
+                List<StoredSession> members = new ArrayList<>();
+                for (int number : snapshot.families().group(family.getKey())) {
+                    members.add(snapshot.session(number));
+                }
+                families.add(new Family(members, family.getValue()));
+            }
+            return families;
+        });
+    }
+
+    Story of(Family family, Ledger ledger) {
+        StoredSession root = family.root();
+        // A commit that no branch has any more, such as a dropped experiment, still ends a stretch of the session.
+        List<String> capturedAt = Checkpoint.commitsOf(
+                ledger, family.members().stream().map(StoredSession::id).toList());
+        Set<String> existing = repository.resolve(capturedAt).keySet();
+        List<Integer> lost = Checkpoint.lastTurnsOutside(ledger, root.id(), existing);
+        List<String> candidates = Stream.of(
+                        family.commits(), history.leftBehind(root.startedAt()), List.copyOf(existing))
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        Linker.linksOf(
+                        history,
+                        catalog,
+                        links,
+                        candidates.stream().filter(examined::add).toList())
+                .forEach(commit -> known.put(commit.sha(), commit));
+        TurnsBehindCommits session = new TurnsBehindCommits(
+                history,
+                catalog,
+                root.number(),
+                new Sessions(ledger).turns(Map.of(root.id(), 0)).getOrDefault(root.id(), List.of()));
+        TurnsBehindCommits.Behind behind = session.behind(known.values(), Set.copyOf(family.commits()), lost);
+        return new Story(session, behind.turns(), behind.timeline());
+    }
+}

@@ -1,0 +1,196 @@
+package rekal.engine.share;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import rekal.capture.ledger.Batch;
+import rekal.capture.ledger.Checkpoint;
+import rekal.capture.ledger.Erasure;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.SealedRow;
+import rekal.capture.ledger.SealedRows;
+import rekal.capture.ledger.SessionNames;
+import rekal.capture.ledger.Table;
+import rekal.capture.ledger.Ulid;
+import rekal.capture.redact.Redactor;
+
+/** Adds the rows of another ledger that this one lacks, redacted by this one's rules. For one open ledger. */
+final class Merger {
+    /** The rows that a session has, by {@link LedgerRow#identity}, and the numbers that its turns and calls take. */
+    private static final class Held {
+        final Set<Long> rows = new HashSet<>();
+        final Map<UUID, LedgerRow> turns = new HashMap<>();
+        final BitSet turnIndexes = new BitSet();
+        final BitSet callOrders = new BitSet();
+
+        void note(LedgerRow record) {
+            rows.add(record.identity());
+            if (record.table() == Table.TURN_RECORDS) {
+                turns.put(record.recordKey().orElseThrow(), record.withContent(""));
+                turnIndexes.set(record.turnIndex());
+            } else if (record.table() == Table.CALL_RECORDS) {
+                callOrders.set(record.callOrder());
+            }
+        }
+    }
+
+    private final Ledger ledger;
+    private final Redactor redactor;
+    private final Ulid ids = new Ulid();
+    private final Map<String, String> byIdentity = new HashMap<>();
+    private final Set<String> shortIds = new HashSet<>();
+    private final Map<String, String> localIds = new HashMap<>();
+    private final Map<String, Held> held = new HashMap<>();
+    private final Set<String> checkpoints;
+    private final Set<UUID> erasedKeys;
+    private final Set<String> grown = new HashSet<>();
+    private long turns;
+
+    Merger(Ledger ledger, Redactor redactor) {
+        this.ledger = ledger;
+        this.redactor = redactor;
+        for (SealedRow row : SealedRows.all(ledger, Table.SESSION_RECORDS)) {
+            byIdentity.put(row.record().sessionIdentity(), row.record().sessionId());
+            shortIds.add(Ulid.shorten(row.record().sessionId()));
+        }
+        checkpoints = Checkpoint.ids(ledger);
+        erasedKeys = Erasure.recordKeys(ledger);
+    }
+
+    /** Writes what is new as one batch. Returns all the rows, with this ledger's ids for their sessions. */
+    List<LedgerRow> merge(List<LedgerRow> incoming, Batch batch, String kind) {
+        List<LedgerRow> records = incoming.stream()
+                .map(record -> localize(record.mapWords(redactor::redact)))
+                .toList();
+        load(records.stream()
+                .map(LedgerRow::sessionId)
+                .filter(id -> !id.isEmpty() && !held.containsKey(id))
+                .collect(Collectors.toSet()));
+        Map<Table, Map<UUID, String>> holders = holders(records);
+        Set<Long> added = new HashSet<>();
+        for (LedgerRow record : records) {
+            Held session = held.computeIfAbsent(record.sessionId(), _ -> new Held());
+            Map<UUID, String> holdersInTable = holders.get(record.table());
+            if (isNew(record, session, added) && (holdersInTable == null || claim(record, holdersInTable))) {
+                LedgerRow placed = holdersInTable == null ? record : place(record, session);
+                batch.add(placed);
+                session.note(placed);
+                added.add(record.identity());
+            }
+        }
+        batch.commit(ledger, kind, Instant.now());
+        return records;
+    }
+
+    private boolean isNew(LedgerRow record, Held session, Set<Long> added) {
+        // One command can make two commits that differ in their subjects alone.
+        boolean twin = (record.table() == Table.SESSION_COMMITS || record.table() == Table.FILES_TOUCHED)
+                && added.contains(record.identity());
+        return (twin || !session.rows.contains(record.identity()))
+                && record.recordKey().filter(erasedKeys::contains).isEmpty()
+                && !checkpoints.contains(record.checkpointId());
+    }
+
+    /** Gives a turn or a call to its session, unless another holds it. */
+    private static boolean claim(LedgerRow record, Map<UUID, String> holders) {
+        return holders.computeIfAbsent(record.recordKey().orElseThrow(), _ -> record.sessionId())
+                .equals(record.sessionId());
+    }
+
+    /** Another ledger's rows, with the ids that their sessions have here. Writes nothing. */
+    List<LedgerRow> localized(List<LedgerRow> incoming) {
+        return incoming.stream().map(this::localize).toList();
+    }
+
+    private LedgerRow localize(LedgerRow record) {
+        if (record.table() == Table.SESSION_RECORDS) {
+            localIds.put(record.sessionId(), byIdentity.computeIfAbsent(record.sessionIdentity(), _ -> {
+                String id = record.sessionId();
+                while (!shortIds.add(Ulid.shorten(id))) {
+                    id = ids.at(Instant.now());
+                }
+                return id;
+            }));
+        }
+        if (record.table().sessionColumn().isEmpty()) {
+            return record;
+        }
+        return record.inSession(Optional.ofNullable(localIds.get(record.sessionId()))
+                .orElseThrow(() -> new BadInput("a row names a session that it does not have")));
+    }
+
+    private void load(Set<String> sessions) {
+        sessions.forEach(id -> held.put(id, new Held()));
+        for (Table table : sessions.isEmpty() ? new Table[0] : Table.values()) {
+            for (SealedRow row : SealedRows.ofSessions(ledger, table, sessions)) {
+                Held session = requireNonNull(held.get(row.record().sessionId()));
+
+                session.note(row.record());
+            }
+        }
+    }
+
+    /** A resumed session repeats another's records, and two clones need not agree on which had them first. */
+    private Map<Table, Map<UUID, String>> holders(List<LedgerRow> records) {
+        Map<Table, Map<UUID, String>> holders = new EnumMap<>(Table.class);
+        for (Table table : List.of(Table.TURN_RECORDS, Table.CALL_RECORDS)) {
+            List<UUID> keys = records.stream()
+                    .filter(record -> record.table() == table)
+                    .flatMap(record -> record.recordKey().stream())
+                    .toList();
+            holders.put(table, new SessionNames(ledger).holders(table, keys));
+        }
+        return holders;
+    }
+
+    /** A turn or call keeps its number, unless another has that here. A revision takes its turn's. */
+    private LedgerRow place(LedgerRow record, Held session) {
+        grown.add(record.sessionId());
+        boolean isTurn = record.table() == Table.TURN_RECORDS;
+        LedgerRow earlier = isTurn ? session.turns.get(record.recordKey().orElseThrow()) : null;
+        if (earlier != null) {
+            return record.withId(earlier.id()).numbered(earlier.turnIndex());
+        }
+        turns += isTurn ? 1 : 0;
+        BitSet taken = isTurn ? session.turnIndexes : session.callOrders;
+        LedgerRow numbered =
+                taken.get(isTurn ? record.turnIndex() : record.callOrder()) ? record.numbered(taken.length()) : record;
+        return record.id().isEmpty() ? numbered.withId(ids.at(record.time().orElseGet(Instant::now))) : numbered;
+    }
+
+    /** Has this ledger's rows lose the text that some of another's have lost. Takes rows that {@link #merge} returned. */
+    void retract(List<LedgerRow> records, SealedRows.Origin origin, Erasure erasure) {
+        Map<Long, LedgerRow> current =
+                records.stream().collect(Collectors.toMap(LedgerRow::identity, record -> record, (_, last) -> last));
+        List<String> sessions =
+                records.stream().map(LedgerRow::sessionId).distinct().toList();
+        for (Table table : Pack.TABLES) {
+            for (SealedRow row : SealedRows.ofSessions(ledger, table, sessions, origin)) {
+                LedgerRow now = current.get(row.record().identity());
+                if (now != null) {
+                    erasure.replace(row, row.record().retractedTo(now));
+                }
+            }
+        }
+    }
+
+    /** The sessions that are new or grew. */
+    int sessions() {
+        return grown.size();
+    }
+
+    long turns() {
+        return turns;
+    }
+}

@@ -1,0 +1,113 @@
+package rekal.engine.share;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import com.github.luben.zstd.ZstdCompressCtx;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.apiguardian.api.API;
+import rekal.capture.Limit;
+import rekal.capture.RekalException;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.Table;
+
+/**
+ * Rows for teammates, as zstd-compressed JSON Lines. Each session's rows follow its own.
+ *
+ * @param number its place in its clone's chain, from 1
+ * @param previous the BLAKE3 hash of the bytes of the pack before; empty for the first
+ * @param replaces whether its rows take the place of those that were sent before, as after a {@code forget}
+ */
+@API(status = INTERNAL)
+public record Pack(String cloneId, long number, String previous, boolean replaces, List<LedgerRow> records) {
+    public static final int FORMAT = 1;
+    public static final int MAX_BYTES = (int) Limit.PACK.most();
+    public static final Set<Table> TABLES = Set.of(
+            Table.SESSION_RECORDS,
+            Table.TITLE_RECORDS,
+            Table.TURN_RECORDS,
+            Table.CALL_RECORDS,
+            Table.RESULT_RECORDS,
+            Table.SESSION_COMMITS,
+            Table.REWINDS);
+
+    private static final String SCHEMA = "rekal.pack";
+    private static final int LEVEL = 15;
+
+    public byte[] write() {
+        StringBuilder lines = new StringBuilder(JsonText.write(Json.object(
+                        "schema",
+                        SCHEMA,
+                        "format",
+                        FORMAT,
+                        "clone_id",
+                        cloneId,
+                        "number",
+                        number,
+                        "previous",
+                        previous,
+                        "replaces",
+                        replaces,
+                        "records",
+                        records.size())))
+                .append('\n');
+        for (LedgerRow record : records) {
+            // Random bytes do not compress, so those that a teammate has no use for stay behind.
+            lines.append(JsonText.write(RecordCodec.write(record.withoutLocalIds())))
+                    .append('\n');
+        }
+        try (ZstdCompressCtx zstd = new ZstdCompressCtx()) {
+            return zstd.setLevel(LEVEL)
+                    .setChecksum(true)
+                    .compress(lines.toString().getBytes(UTF_8));
+        }
+    }
+
+    public static Pack read(byte[] compressed) {
+        try (InputStream measured = new ZstdInputStreamNoFinalizer(new ByteArrayInputStream(compressed));
+                BufferedReader text = new BufferedReader(new InputStreamReader(
+                        new ZstdInputStreamNoFinalizer(new ByteArrayInputStream(compressed)), UTF_8))) {
+            Limit.PACK.checkLength(measured);
+            return read(text.lines().iterator());
+        } catch (IOException cause) {
+            throw new BadInput("it is damaged (" + RekalException.reason(cause) + ")", cause);
+        } catch (Limit.Exceeded | OutOfMemoryError cause) {
+            throw new BadInput(RekalException.reason(cause), cause);
+        }
+    }
+
+    private static Pack read(Iterator<String> lines) {
+        Json header = lines.hasNext() ? JsonText.parse(lines.next()) : Json.ABSENT;
+        RecordCodec.requireFormat(header, SCHEMA, FORMAT);
+        List<LedgerRow> records = new ArrayList<>();
+        String session = "";
+        while (lines.hasNext()) {
+            LedgerRow record = RecordCodec.read(JsonText.parse(lines.next()));
+            session = record.table() == Table.SESSION_RECORDS ? record.sessionId() : session;
+            if (session.isEmpty() || !TABLES.contains(record.table())) {
+                throw new BadInput("a row of " + record.table().label() + " is out of place");
+            }
+            records.add(record.inSession(session));
+        }
+        if (records.size() != header.number("records")) {
+            throw new BadInput("it has " + records.size() + " records of " + header.number("records"));
+        }
+        return new Pack(
+                header.text("clone_id"),
+                header.number("number"),
+                header.text("previous"),
+                header.get("replaces").isTrue(),
+                records);
+    }
+}

@@ -1,0 +1,204 @@
+package rekal.engine.share;
+
+import static java.util.Objects.requireNonNull;
+
+import com.carrotsearch.hppc.LongHashSet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rekal.capture.git.History;
+import rekal.capture.git.Patch;
+import rekal.capture.ledger.CodeChanges;
+import rekal.capture.ledger.StoredTurn;
+import rekal.capture.session.Hashes;
+import rekal.capture.session.Role;
+import rekal.engine.share.WorkTimeline.Step;
+import rekal.index.link.Attribution;
+import rekal.index.link.CommitCommands;
+import rekal.index.link.EditCatalog;
+import rekal.index.link.LineWeights;
+import rekal.index.link.LinkedCommit;
+
+/**
+ * Finds the turns of a session that led to some of its commits: from its previous commit to the end of the exchange that made
+ * each. It goes by the turns that the edits and commands followed, so the clocks of git and of the agent need not agree.
+ *
+ * @param family the number of the session
+ * @param turns its own, in order
+ */
+record TurnsBehindCommits(History history, EditCatalog catalog, int family, List<StoredTurn> turns) {
+    /** The indexes of the turns behind some commits, and what tells those commits' work from others' within a turn. */
+    record Behind(BitSet turns, WorkTimeline timeline) {}
+
+    /**
+     * What a family did for one commit.
+     *
+     * @param edits those that were made for it
+     * @param touching those that wrote any of its lines, if only a few
+     */
+    private record Part(Set<Step> edits, Set<Step> touching, Set<Step> commands) {
+        Set<Step> steps() {
+            return Stream.concat(edits.stream(), commands.stream()).collect(Collectors.toSet());
+        }
+    }
+
+    /** What is behind the {@code wanted} among all the {@code commits} that the family is known to have made. {@code lost} are the turns at which it made some that git no longer has. */
+    Behind behind(Collection<LinkedCommit> commits, Set<String> wanted, List<Integer> lost) {
+        List<EditCatalog.Member> members = catalog.members().stream()
+                .filter(member -> member.family() == family)
+                .toList();
+        Map<String, LinkedCommit.Link> links = new LinkedHashMap<>();
+        commits.forEach(commit -> commit.of(family).ifPresent(link -> links.put(commit.sha(), link)));
+        List<Step> commands = commands(members, _ -> true);
+        BitSet ends = turnsOf(commands);
+        lost.forEach(ends::set);
+        BitSet anchors = new BitSet();
+        Set<Step> ours = new HashSet<>();
+        List<Part> unwanted = new ArrayList<>();
+        CommitCommands commitCommands = new CommitCommands(history.repository(), members);
+        history.patches(List.copyOf(links.keySet()), patch -> {
+            Part part = part(patch, requireNonNull(links.get(patch.sha())), members, commitCommands);
+            BitSet found = turnsOf(part.steps());
+            ends.set(found.length() - 1);
+            if (wanted.contains(patch.sha())) {
+                anchors.or(found);
+                ours.addAll(part.steps());
+                ours.addAll(part.touching());
+            } else {
+                unwanted.add(part);
+            }
+        });
+        // A commit whose every edit is in a wanted one was only amended, rebased or squashed.
+        BitSet others = new BitSet();
+        unwanted.stream()
+                .filter(part -> !part.edits().stream().map(Step::turn).allMatch(anchors::get))
+                .forEach(part -> others.or(turnsOf(part.steps())));
+        BitSet prompts = new BitSet();
+        turns.stream().filter(turn -> turn.role() == Role.HUMAN).forEach(turn -> prompts.set(turn.index()));
+        BitSet behind = stretches(prompts, anchors, ends, others);
+        WorkTimeline steps = steps(prompts, ours, unwanted, commands);
+        turns.stream()
+                .filter(turn -> behind.get(turn.index()) && !anchors.get(turn.index()) && !prompts.get(turn.index()))
+                .filter(turn -> turn.time() != null
+                        && steps.isForAnother(family, turn.index(), turn.time().toEpochMilli()))
+                .forEach(turn -> behind.clear(turn.index()));
+        return new Behind(behind, steps);
+    }
+
+    private WorkTimeline steps(BitSet prompts, Set<Step> ours, List<Part> unwanted, List<Step> commands) {
+        Set<Step> wanted = new HashSet<>(ours);
+        Set<Step> others = new HashSet<>();
+        unwanted.forEach(part -> (ours.containsAll(part.edits()) ? wanted : others).addAll(part.steps()));
+        // A command whose commit git does not have may have been squashed into a wanted one, if that has its edits.
+        long previous = Long.MIN_VALUE;
+        for (Step command : commands) {
+            long since = previous;
+            if (!wanted.contains(command) && !others.contains(command)) {
+                (ours.stream().anyMatch(step -> step.time() > since && step.time() <= command.time()) ? wanted : others)
+                        .add(command);
+            }
+            previous = command.time();
+        }
+        return new WorkTimeline(family, prompts, wanted, others);
+    }
+
+    private BitSet stretches(BitSet prompts, BitSet anchors, BitSet ends, BitSet others) {
+        BitSet behind = new BitSet();
+        anchors.stream().forEach(anchor -> {
+            int previous = ends.previousSetBit(anchor - 1);
+            int prompt = prompts.nextSetBit(previous + 1);
+            behind.set(
+                    previous >= 0 && prompt >= 0 && prompt <= anchor ? prompt : previous + 1,
+                    endOfExchange(prompts, anchor));
+        });
+        // Work on another commit may lie in between, or follow within the exchange.
+        others.stream().forEach(other -> {
+            int end = endOfExchange(prompts, other);
+            int last = anchors.previousSetBit(end - 1);
+            if (last < other) {
+                behind.clear(Math.max(last + 1, prompts.previousSetBit(other)), end);
+            }
+        });
+        return behind;
+    }
+
+    private int endOfExchange(BitSet prompts, int turn) {
+        int next = prompts.nextSetBit(turn + 1);
+        return next >= 0
+                ? next
+                : Math.max(turn, turns.isEmpty() ? 0 : turns.getLast().index()) + 1;
+    }
+
+    private static BitSet turnsOf(Collection<Step> steps) {
+        BitSet turns = new BitSet();
+        steps.forEach(step -> turns.set(step.turn()));
+        return turns;
+    }
+
+    /** Oldest first. */
+    private List<Step> commands(List<EditCatalog.Member> members, Predicate<CodeChanges.CommitCommand> chosen) {
+        return members.stream()
+                .flatMap(member -> member.work().commands().stream()
+                        .filter(chosen)
+                        .map(command -> step(member.number(), command.turn(), command.time())))
+                .sorted(Comparator.comparingLong(Step::time))
+                .toList();
+    }
+
+    private Part part(
+            Patch patch, LinkedCommit.Link link, List<EditCatalog.Member> members, CommitCommands commitCommands) {
+        Set<Step> edits = new HashSet<>(Set.of(step(link.member(), link.turn(), link.time())));
+        Set<Step> touching = new HashSet<>();
+        EditCatalog own = new EditCatalog(catalog.version(), members);
+        for (Patch.FilePatch file : patch.files()) {
+            LongHashSet added = new LongHashSet();
+            file.added().forEach(line -> added.add(Hashes.text(line)));
+            LongHashSet telling = new LongHashSet();
+            file.added().stream()
+                    .filter(line -> LineWeights.weight(line) == 1)
+                    .forEach(line -> telling.add(Hashes.text(line)));
+            own.writersOf(telling).values().stream()
+                    .flatMap(writers -> Attribution.nearest(
+                            writers.reversed().stream()
+                                    .filter(writer -> writer.edit().path().equals(file.path())
+                                            && writer.edit().time() < patch.committed() + Attribution.SECOND),
+                            patch.authored())
+                            .stream())
+                    .distinct()
+                    .forEach(writer -> {
+                        CodeChanges.Edit edit = writer.edit();
+                        boolean madeForIt = edit.time() > link.time()
+                                || Arrays.stream(edit.lines())
+                                                        .filter(added::contains)
+                                                        .count()
+                                                * 2
+                                        > edit.lines().length;
+                        (madeForIt ? edits : touching).add(step(writer.member().number(), edit.turn(), edit.time()));
+                    });
+        }
+        return new Part(edits, touching, Set.copyOf(commands(members, command -> commitCommands.made(command, patch))));
+    }
+
+    private Step step(int member, int turn, long time) {
+        return new Step(member, member == family ? turn : Math.max(0, turnAt(time)), time);
+    }
+
+    /** The session's last turn up to a time in epoch milliseconds, or -1. It places what a subagent says and does. */
+    int turnAt(long time) {
+        return turns.reversed().stream()
+                .filter(turn -> turn.time() != null && turn.time().toEpochMilli() <= time)
+                .findFirst()
+                .map(StoredTurn::index)
+                .orElse(-1);
+    }
+}

@@ -1,0 +1,36 @@
+package rekal.index.link;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.stream.IntStream;
+import org.apiguardian.api.API;
+import rekal.capture.session.Hashes;
+
+/** How much a line of code says about who wrote it. */
+@API(status = INTERNAL)
+public final class LineWeights {
+    /** With so many letters and digits, a line is seldom typed twice by chance. */
+    private static final int TELLING = 20;
+
+    /** The time to try every part of a line grows with the square of this. */
+    private static final int MAX_SEARCHED_LENGTH = 120;
+
+    private LineWeights() {}
+
+    /** Whether some stretch of a line without white space has this hash. */
+    static boolean hasPart(String line, long hash) {
+        return line.length() <= MAX_SEARCHED_LENGTH
+                && IntStream.range(0, line.length())
+                        .anyMatch(from -> IntStream.rangeClosed(from + 2, line.length())
+                                .anyMatch(to -> Hashes.text(line.substring(from, to)) == hash));
+    }
+
+    /** From 0 for punctuation alone to 1 for a telling line. */
+    public static float weight(String line) {
+        int letters = 0;
+        for (int at = 0; at < line.length() && letters < TELLING; at++) {
+            letters += Character.isLetterOrDigit(line.charAt(at)) ? 1 : 0;
+        }
+        return (float) letters / TELLING;
+    }
+}

@@ -1,0 +1,69 @@
+package rekal.index.vector;
+
+import com.carrotsearch.hppc.LongIntHashMap;
+import java.util.Map;
+import java.util.WeakHashMap;
+import rekal.index.lucene.Segment;
+import rekal.index.lucene.Snapshot;
+
+/** Where each passage's vector lies in one file. Safe for many threads. */
+final class SlotTable {
+    /** A segment's slots among so many records. */
+    private record Resolved(int[] slots, int count) {}
+
+    /** A snapshot's coverage by so many records. */
+    private record Counted(Coverage coverage, int count) {}
+
+    private final LongIntHashMap byKey = new LongIntHashMap();
+    private final Map<Segment, Resolved> resolved = new WeakHashMap<>();
+    private final Map<Snapshot, Counted> counted = new WeakHashMap<>();
+
+    synchronized void put(long key, int slot) {
+        byKey.put(key, slot);
+    }
+
+    /** The slot of each document among the first {@code count} records. An array that was handed out never changes. */
+    synchronized int[] slots(Segment segment, int count) {
+        Resolved known = resolved.get(segment);
+        if (known != null && known.count() == count) {
+            return known.slots();
+        }
+        int[] earlier = known != null && known.count() < count ? known.slots() : null;
+        int[] slots = new int[segment.size()];
+        for (int doc = 0; doc < slots.length; doc++) {
+            slots[doc] =
+                    earlier != null && earlier[doc] != Vectors.MISSING ? earlier[doc] : lookUp(segment, doc, count);
+        }
+        resolved.put(segment, new Resolved(slots, count));
+        return slots;
+    }
+
+    private int lookUp(Segment segment, int doc, int count) {
+        int slot = segment.wantsVector(doc) ? byKey.getOrDefault(segment.key(doc), Vectors.MISSING) : Vectors.MISSING;
+        return slot < count ? slot : Vectors.MISSING;
+    }
+
+    synchronized Coverage coverage(Snapshot snapshot, int count) {
+        Counted known = counted.get(snapshot);
+        if (known == null || known.count() != count) {
+            known = new Counted(countCovered(snapshot, count), count);
+            counted.put(snapshot, known);
+        }
+        return known.coverage();
+    }
+
+    private Coverage countCovered(Snapshot snapshot, int count) {
+        int passages = 0;
+        int embedded = 0;
+        for (Snapshot.Leaf leaf : snapshot.leaves()) {
+            int[] slots = slots(leaf.segment(), count);
+            for (int doc = 0; doc < slots.length; doc++) {
+                if (leaf.segment().wantsVector(doc) && snapshot.passages().get(leaf.base() + doc)) {
+                    passages++;
+                    embedded += slots[doc] == Vectors.MISSING ? 0 : 1;
+                }
+            }
+        }
+        return new Coverage(passages, embedded);
+    }
+}

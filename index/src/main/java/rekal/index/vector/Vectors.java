@@ -1,0 +1,154 @@
+package rekal.index.vector;
+
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.Arrays;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+import rekal.index.lucene.Segment;
+import rekal.index.lucene.Snapshot;
+
+/** One unchanging state of a {@link VectorCache}: the first so many records of its file. Safe for many threads. */
+@API(status = INTERNAL)
+public final class Vectors {
+    /** The slot of a passage that has no vector. */
+    public static final int MISSING = -1;
+
+    private final VectorFile layout;
+    private final @Nullable FileChannel file;
+    private final MemorySegment mapped;
+    private final SlotTable table;
+    private final long[] signs;
+    private final int count;
+
+    Vectors(
+            VectorFile layout,
+            @Nullable FileChannel file,
+            MemorySegment mapped,
+            SlotTable table,
+            long[] signs,
+            int count) {
+        this.layout = layout;
+        this.file = file;
+        this.mapped = mapped;
+        this.table = table;
+        this.signs = signs;
+        this.count = count;
+    }
+
+    public static Vectors none() {
+        return new Vectors(new VectorFile(0), null, MemorySegment.NULL, new SlotTable(), new long[0], 0);
+    }
+
+    VectorFile layout() {
+        return layout;
+    }
+
+    @Nullable
+    FileChannel file() {
+        return file;
+    }
+
+    MemorySegment mapped() {
+        return mapped;
+    }
+
+    SlotTable table() {
+        return table;
+    }
+
+    long[] signs() {
+        return signs;
+    }
+
+    int count() {
+        return count;
+    }
+
+    /** The slot of each document of a segment. Not to be changed. */
+    public int[] slots(Segment segment) {
+        return table.slots(segment, count);
+    }
+
+    public Coverage coverage(Snapshot snapshot) {
+        return table.coverage(snapshot, count);
+    }
+
+    public Probe probe(float[] query) {
+        return new Probe(query);
+    }
+
+    /** A query, prepared for many comparisons by one thread. */
+    public final class Probe {
+        private final byte[] query;
+        private final float scale;
+        private final long[] querySigns;
+        private final ByteBuffer record = ByteBuffer.allocate(layout.recordBytes());
+
+        private Probe(float[] query) {
+            float[] fitted = Arrays.copyOf(query, layout.dimensions());
+            ByteBuffer encoded = layout.encode(Segment.NO_KEY, fitted);
+            this.query = new byte[fitted.length];
+            encoded.get(layout.valuesOffset(), this.query);
+            scale = encoded.getFloat(Long.BYTES);
+            querySigns = layout.signs(fitted);
+        }
+
+        public int maxDistance() {
+            return layout.dimensions();
+        }
+
+        /** By slot, in how many dimensions the signs differ: a rough measure, which takes a few nanoseconds each when read in order. */
+        public short[] distances() {
+            short[] distances = new short[count];
+            for (int slot = 0; slot < distances.length; slot++) {
+                distances[slot] = (short) distance(slot);
+            }
+            return distances;
+        }
+
+        private int distance(int slot) {
+            int distance = 0;
+            int at = slot * querySigns.length;
+            int word = 0;
+            // Setting up so short a loop costs more than its body. Six words are 384 dimensions.
+            for (; word + 6 <= querySigns.length; word += 6) {
+                distance += differing(at, word)
+                        + differing(at, word + 1)
+                        + differing(at, word + 2)
+                        + differing(at, word + 3)
+                        + differing(at, word + 4)
+                        + differing(at, word + 5);
+            }
+            for (; word < querySigns.length; word++) {
+                distance += differing(at, word);
+            }
+            return distance;
+        }
+
+        private int differing(int at, int word) {
+            return Long.bitCount(signs[at + word] ^ querySigns[word]);
+        }
+
+        public float cosine(int slot) throws IOException {
+            byte[] bytes = record.array();
+            if (layout.position(slot + 1) <= mapped.byteSize()) {
+                MemorySegment.copy(mapped, ValueLayout.JAVA_BYTE, layout.position(slot), bytes, 0, bytes.length);
+            } else {
+                requireNonNull(file).read(record.clear(), layout.position(slot));
+            }
+            int values = layout.valuesOffset();
+            int sum = 0;
+            for (int i = 0; i < query.length; i++) {
+                sum += query[i] * bytes[values + i];
+            }
+            return sum * scale * record.getFloat(Long.BYTES);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package rekal.search.reason;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apiguardian.api.API;
+
+/** Tells what a turn or a sentence is by its English wording. In another language every turn of some length counts as saying something. */
+@API(status = INTERNAL)
+public final class Wording {
+    private static final Set<String> FILLER = Set.of("""
+            a again agree agreed ahead all also alright and apply approved both can carry change changes commit continue cool could \
+            d do done everything fine fix for go going good great implement is it just keep let lets lgtm like ll look looks make makes me \
+            next nice no now ok okay on one perfect plan please pls pr proceed push right s sense so sound sounds start sure thank \
+            thanks that the them then these this those to too try up us we with work works y ya yea yeah yep yes you yup""".split(" "));
+
+    private static final Pattern NARRATION = Pattern.compile(
+            "(?i)(?:^|[.!,:—-]\\s+)(?:(?:now|next|first|then|finally),? (?:i|we|let|add|update|run|fix|check|for|to|the)\\b|let me\\b|let['’]s\\b|i['’]ll\\b|i (?:will|need to|should)\\b|i['’]m going to\\b)");
+    private static final Pattern REASON = Pattern.compile(
+            "(?i)\\b(?:because|since|instead|rather than|so that|otherwise|avoids?|would|the (?:issue|problem|bug|fix|cause|reason)|root cause|trade-?off)\\b");
+    private static final Pattern BULLET = Pattern.compile("^(?:[-*+•>] |\\d+[.)] )+(?:\\[.] )?");
+    private static final Pattern PLAIN_WORD =
+            Pattern.compile("(?<!\\S)[(\"]?\\p{L}[\\p{Ll}'’-]*+[,.;:!?)\"]*+(?!\\S)|\\p{IsHan}|\\p{IsHiragana}");
+    private static final Pattern NOT_PROSE = Pattern.compile(
+            "^[^\\p{L}\\p{N}\\p{So}\"'(./_-]|^-[-\\w]|^[❯✓✗●⎿│]|[{};]$|:=|\\|\\|| \\| |^\\d{4}-\\d\\d|^(?:git|func|if|return|var|import) \\S+ ?[-(=:/]");
+    private static final Pattern LEANING =
+            Pattern.compile("(?i)(?:but|so|however|this|that|these|those|it|they|and|or|also|which|otherwise)\\b");
+    private static final Pattern DECISION = Pattern.compile(
+            "(?i)\\b(?:because|instead of|rather than|so that|root cause|the (?:real |actual )?(?:issue|problem|bug|fix|cause|reason) (?:is|was)|that['’]s why|which (?:is why|means)|decided|chose|I['’]d (?:avoid|recommend))\\b|, so ");
+    private static final Pattern REJECTION = Pattern.compile(
+            "(?i)\\b(?:rejected (?:because|as|the idea)|decided (?:against|not)|ruled out|not worth|overkill|over-engineer\\w*|(?:won['’]t|wouldn['’]t|would not) (?:work|help|scale)|I['’]d avoid|reverted|dead end|not (?:going to|needed))\\b");
+    private static final Pattern REFUSAL = Pattern.compile(
+            "(?i)^(?:(?:ok|fine|hmm|actually|wait),? )?(?:no\\b|nah\\b|nope\\b|don['’]t\\b|do not\\b|let['’]s not\\b|revert\\b|undo\\b|I don['’]t (?:want|like))");
+    private static final Pattern OPEN = Pattern.compile(
+            "(?i)\\b(?:todo|follow[- ]up|next steps?|not yet|still (?:needs?|fails?|failing|open|missing)|remains? to|remaining|left to do|for later|revisit|out of scope|separate (?:PR|issue|ticket)|haven['’]t|untested|want me to|would you like)\\b");
+    private static final Pattern WHY = Pattern.compile("(?i)\\b(?:why|how come|reason)\\b");
+    private static final Pattern SEPARATOR = Pattern.compile("[^\\p{L}\\p{N}_]+");
+
+    /** A longer text says more than what the agent is about to do. */
+    private static final int NARRATION_LENGTH = 200;
+
+    private static final int SHORTEST_EXPLANATION = 20;
+    private static final int SHORTEST_UNSPACED = 6;
+
+    private Wording() {}
+
+    /** Whether a person's turn asks for something in particular, unlike "yes" or "commit and push". */
+    public static boolean isRequest(String text) {
+        if (text.startsWith("!") || text.startsWith("[Request interrupted")) {
+            return false;
+        }
+        List<String> words = SEPARATOR
+                .splitAsStream(text.toLowerCase(Locale.ROOT))
+                .filter(word -> word.length() > 1 && !FILLER.contains(word))
+                .limit(2)
+                .toList();
+        return words.size() == 2
+                || words.stream()
+                        .anyMatch(word -> word.length() >= SHORTEST_UNSPACED
+                                && word.codePoints().anyMatch(Character::isIdeographic));
+    }
+
+    /** Whether an agent's turn says more than "Let me check" or "Done". */
+    public static boolean explains(String text) {
+        boolean announces =
+                text.length() < NARRATION_LENGTH && (text.stripTrailing().endsWith(":") || announces(text));
+        return text.length() >= SHORTEST_EXPLANATION && (!announces || givesReason(text));
+    }
+
+    /** Whether a text says what the agent is about to do. */
+    public static boolean announces(String text) {
+        return NARRATION.matcher(text).find();
+    }
+
+    public static boolean asksWhy(String question) {
+        return WHY.matcher(question).find();
+    }
+
+    public static boolean givesReason(String text) {
+        return REASON.matcher(text).find();
+    }
+
+    public static boolean decides(String sentence) {
+        return DECISION.matcher(sentence).find();
+    }
+
+    /** Whether an agent, or a pasted text, turns an idea down. */
+    public static boolean rejects(String sentence) {
+        return REJECTION.matcher(sentence).find() && !sentence.endsWith("?");
+    }
+
+    /** Whether a person says no. */
+    public static boolean refuses(String sentence) {
+        return REFUSAL.matcher(sentence).find() && !sentence.endsWith("?");
+    }
+
+    public static boolean leavesOpen(String sentence) {
+        return OPEN.matcher(sentence).find();
+    }
+
+    /** Whether a sentence needs the one before it. */
+    public static boolean leans(String sentence) {
+        return LEANING.matcher(sentence).lookingAt();
+    }
+
+    /** Whether a sentence has at least so many plain words, and does not look like code or a log. */
+    public static boolean isProse(String sentence, int words) {
+        return !NOT_PROSE.matcher(sentence).find()
+                && PLAIN_WORD.matcher(sentence).results().limit(words).count() == words;
+    }
+
+    /** Without a list's bullet, and without backticks. */
+    public static String plain(String sentence) {
+        return BULLET.matcher(sentence).replaceFirst("").replace("`", "").strip();
+    }
+}

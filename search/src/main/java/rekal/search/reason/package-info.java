@@ -1,0 +1,14 @@
+/**
+ * The one place that cuts a turn into statements and weighs them.
+ *
+ * <p>{@link rekal.search.reason.Statements} finds a turn's paragraphs, list items and sentences.
+ * {@link rekal.search.reason.Wording} has the English cues, and {@link rekal.search.reason.Scorer} weighs them for a
+ * line of code, a query or a digest. {@link rekal.search.reason.Shortener} and {@link rekal.search.reason.Snippet} fit
+ * a text to a length.
+ *
+ * <p>May use the module {@code index}.
+ */
+@NullMarked
+package rekal.search.reason;
+
+import org.jspecify.annotations.NullMarked;
