@@ -1,5 +1,4 @@
 package rekal.capture.reader;
-import java.nio.charset.Charset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
@@ -11,6 +10,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -158,7 +158,11 @@ public final class Upload {
 
     /** ICU's guesses from the frequency of letters can outrank valid UTF-8, and would garble it. So only UTF-8 and UTF-16 count. */
     private static Charset encodingOf(byte[] content) {
-        return Charset.forName(Stream.of(new CharsetDetector().setText(content).detectAll()).filter(match -> match.getName().matches("UTF-(?:8|16..)") && match.getConfidence() > NO_EVIDENCE).map(CharsetMatch::getName).findFirst().orElse("windows-1252"));
+        return Charset.forName(Stream.of(new CharsetDetector().setText(content).detectAll())
+                .filter(match -> match.getName().matches("UTF-(?:8|16..)") && match.getConfidence() > NO_EVIDENCE)
+                .map(CharsetMatch::getName)
+                .findFirst()
+                .orElse("windows-1252"));
     }
 
     /** One JSON value, also below a title or inside a Markdown fence. */
