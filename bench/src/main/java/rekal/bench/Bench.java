@@ -19,9 +19,11 @@ import rekal.bench.measure.Part;
 import rekal.bench.measure.ResultTable;
 import rekal.bench.quality.DigestQuality;
 import rekal.bench.quality.LinkAccuracy;
+import rekal.bench.quality.ReasonQuality;
 import rekal.bench.quality.Retrieval;
 import rekal.bench.soak.Soak;
 import rekal.bench.soak.TrustCost;
+import rekal.bench.speed.AgainstEarlier;
 import rekal.bench.speed.ShareCost;
 import rekal.bench.speed.Speed;
 import rekal.capture.RekalException;
@@ -43,6 +45,10 @@ public final class Bench implements Callable<Integer> {
             paramLabel = "PATH",
             description = "The program to measure (default: rekal on the PATH).")
     String rekal = "rekal";
+
+    @Option(names = "--earlier", paramLabel = "PATH", description = "An earlier build of rekal, to time against.")
+    @Nullable
+    Path earlier;
 
     @Option(names = "--peer", paramLabel = "PATH", description = "The deja program of github.com/vshulcz/deja-vu.")
     @Nullable
@@ -109,6 +115,9 @@ public final class Bench implements Callable<Integer> {
                     new LinkAccuracy(driver, report).run(Recordings.labels(source, real));
                 }
             }
+            if (parts.contains(Part.REASONS)) {
+                reasons(real, programs.rekal(), folder, report);
+            }
             if (parts.contains(Part.DIGESTS)) {
                 try (Driver driver = new Driver(real, programs.rekal())) {
                     new DigestQuality(driver, report).run();
@@ -151,5 +160,19 @@ public final class Bench implements Callable<Integer> {
             }
         }
         return report.allMet() ? 0 : 1;
+    }
+
+    private void reasons(Corpus real, String program, Path folder, ResultTable report) {
+        try (Driver driver = new Driver(real, program)) {
+            new ReasonQuality(driver, report).run();
+            if (earlier != null) {
+                Path source = clone.toAbsolutePath();
+                try (Driver other = new Driver(
+                        Corpus.obtain(folder.resolve("copy"), source, corpus -> Recordings.stage(source, corpus)),
+                        earlier.toAbsolutePath().toString())) {
+                    new AgainstEarlier(driver, other, report).run();
+                }
+            }
+        }
     }
 }

@@ -30,13 +30,14 @@ class WhyTest extends Workshop {
         assertThat(repository.rekal("why", "src/Retry.java:6").succeeded().out())
                 .containsSubsequence(
                         "Retry",
-                        "Deliveries are lost",
+                        "| long ceiling",
                         "needs jitter",
-                        "random below",
                         "evidence: lines",
                         "100% alive",
                         "rekal show",
-                        "--turn 4");
+                        "--turn 4")
+                .contains("Deliveries are lost", "random below")
+                .doesNotContain("Let me", "billing");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +25,7 @@ import rekal.capture.ingest.CaptureReport;
 import rekal.capture.ingest.Imported;
 import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.ledger.UserQuery;
 import rekal.capture.reader.FileStamp;
@@ -58,12 +60,17 @@ import rekal.engine.share.Importer;
 import rekal.engine.share.Sharing;
 import rekal.engine.show.ConversationReader;
 import rekal.engine.snapshot.Snapshots;
+import rekal.engine.why.DroppedWork;
 import rekal.engine.why.Explainer;
+import rekal.index.link.Code;
+import rekal.search.Days;
 import rekal.search.Filters;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
 import rekal.search.digest.Digest;
 import rekal.search.why.Explanation;
+import rekal.search.why.WhyAnswer;
+import rekal.search.why.WhyRequest;
 
 /**
  * rekal, for one repository as seen from one folder.
@@ -143,6 +150,11 @@ public final class Rekal implements AutoCloseable {
     /** The twelve characters of an id that output shows. */
     public static String shortId(String id) {
         return Ulid.shorten(id);
+    }
+
+    /** The days that a text names, such as "last week". */
+    public static Optional<Days> days(String text, ZonedDateTime now) {
+        return Days.named(text, now);
     }
 
     /** The model that this repository uses. */
@@ -316,6 +328,16 @@ public final class Rekal implements AutoCloseable {
      */
     public Explanation why(String target, int limit, Progress progress) {
         return new Explainer(ready(), caches).explain(target, limit, progress);
+    }
+
+    /** The reasons for some code, with the sessions behind it. */
+    public WhyAnswer why(WhyRequest request, Progress progress) {
+        return new Explainer(ready(), caches).answer(request, _ -> true, progress);
+    }
+
+    /** For a session whose code is {@link Code.State#ABANDONED}: whether it was dropped here, and is not just on a branch that this clone lacks. */
+    public boolean wasDropped(StoredSession session) {
+        return new DroppedWork(ready(), caches).isOf(session);
     }
 
     /** Runs one SELECT. Captures wait while it runs, so {@code results} should not dawdle. */

@@ -34,6 +34,10 @@ public record Filters(
         return file != null || commit != null || state != null;
     }
 
+    public Filters between(@Nullable Instant first, @Nullable Instant last) {
+        return new Filters(file, commit, author, actor, source, branch, role, first, last, state);
+    }
+
     public Filters inState(Code.State wanted) {
         return new Filters(file, commit, author, actor, source, branch, role, since, until, wanted);
     }

@@ -24,8 +24,8 @@ record Hits(Snapshot snapshot, Scope scope, Provenance provenance, Excerpts exce
             hits.add(new SearchResult.Hit(
                     snapshot.family(groups.get(at)),
                     footprints.get(at),
-                    excerpts.query().isBlank() ? 0 : shown(ranked.score()),
-                    excerpts.of(ranked.passages()),
+                    excerpts.isListing() ? 0 : shown(ranked.score()),
+                    excerpts.of(ranked.passages(), at),
                     ranked.signals(),
                     null));
         }

@@ -85,7 +85,20 @@ public final class Search {
         if (onlyDate) {
             search.scope.require(date.get());
         }
-        return request.query().isBlank() || onlyDate ? search.list() : search.rank(date, meaning);
+        if (request.query().isBlank() || onlyDate) {
+            return search.list();
+        }
+        String words = date.map(DateHint::rest).orElse(request.query());
+        SearchResult result = search.rank(words, date, meaning);
+        return result.total() > 0
+                        || ParsedQuery.parse(words).phrases().isEmpty()
+                        || !ParsedQuery.asksBesidePhrases(words)
+                ? result
+                : new Search(snapshot, provenance, request)
+                        .rank(ParsedQuery.unquoted(words), date, meaning)
+                        .withNotes(
+                                List.of(
+                                        "no session has the quoted words in that order, so they were searched for as plain words."));
     }
 
     /** For each filter on sessions, those that pass it. */
@@ -126,14 +139,15 @@ public final class Search {
                 Mode.KEYWORD,
                 ranking.total(),
                 false,
-                hits(ranking, Map.of(), ""),
+                hits(ranking, new Excerpts(scope, snapshot, Map.of(), List.of(), "")),
                 List.of(),
                 false,
                 List.of());
     }
 
-    private SearchResult rank(Optional<DateHint> date, Function<String, Optional<Meaning>> source) throws IOException {
-        Spelling spelling = Spelling.of(date.map(DateHint::rest).orElse(request.query()), snapshot);
+    private SearchResult rank(String words, Optional<DateHint> date, Function<String, Optional<Meaning>> source)
+            throws IOException {
+        Spelling spelling = Spelling.of(words, snapshot);
         ParsedQuery query = ParsedQuery.parse(spelling.text());
         scope.require(query.phrases());
         scope.requireInTime(query);
@@ -168,7 +182,7 @@ public final class Search {
                 mode,
                 ranking.total(),
                 weak,
-                hits(ranking, keywords.weights(), request.query()),
+                hits(ranking, new Excerpts(scope, snapshot, keywords.weights(), query.literals(), request.query())),
                 spelling.corrections(),
                 false,
                 List.of());
@@ -187,7 +201,7 @@ public final class Search {
         }
     }
 
-    private List<SearchResult.Hit> hits(Ranking ranking, Map<String, Float> weights, String query) throws IOException {
-        return new Hits(snapshot, scope, provenance, new Excerpts(scope, snapshot, weights, query)).of(ranking);
+    private List<SearchResult.Hit> hits(Ranking ranking, Excerpts excerpts) throws IOException {
+        return new Hits(snapshot, scope, provenance, excerpts).of(ranking);
     }
 }

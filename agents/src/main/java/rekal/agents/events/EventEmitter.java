@@ -9,6 +9,7 @@ import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.reader.EventSink;
 import rekal.capture.session.Event;
+import rekal.capture.session.Hashes;
 import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 import rekal.capture.session.SessionRef;
@@ -83,9 +84,14 @@ public record EventEmitter(
         sink.accept(new Event.Repeat(session, key));
     }
 
-    /** {@code call} pairs it with its result. */
+    /** {@code call} pairs it with its result. A shell command is followed by an edit for each file that it writes with a text of its own. */
     public void call(UUID key, long call, ToolUse use) {
         sink.accept(new Event.ToolCall(session, key, call, time, branch, use));
+        List<ToolUse> writes = ShellWrites.of(use);
+        for (int at = 0; at < writes.size(); at++) {
+            sink.accept(new Event.ToolCall(
+                    session, Hashes.key(key.toString(), "write" + at), call, time, branch, writes.get(at)));
+        }
     }
 
     /** The output is passed on only if the call failed. */

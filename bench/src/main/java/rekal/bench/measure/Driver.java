@@ -112,6 +112,11 @@ public final class Driver implements AutoCloseable {
         copyFiles(store().resolve("vectors"), kept);
     }
 
+    /** Spares embedding the same transcripts twice. */
+    public void takeVectorsOf(Driver other) {
+        copyFiles(other.store().resolve("vectors"), corpus.folder().resolve("vectors"));
+    }
+
     private static void copyFiles(Path from, Path to) {
         for (Path file : SafeFiles.list(from)) {
             Sandbox.unchecked(() -> Files.copy(

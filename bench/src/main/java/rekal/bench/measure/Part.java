@@ -12,6 +12,7 @@ public enum Part {
     THOUSAND,
     MILLION,
     LINKS,
+    REASONS,
     DIGESTS,
     RETRIEVAL,
     TRUST,

@@ -1,8 +1,8 @@
 package rekal.capture.git;
 
-import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apiguardian.api.API;
@@ -10,28 +10,25 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.text.Shell;
 
 /**
- * A line of a file in the work tree, and the commit that last changed more than its white space.
+ * A line of a file, and the commit that last changed more than its white space.
  *
  * @param commit null for a line that is not committed yet
  * @param path what the file was called in that commit
+ * @param numberThen the number that the line had in that commit
  */
 @API(status = INTERNAL)
-public record Blame(int number, String text, @Nullable String commit, String path) {
-    /** Blames the lines from {@code first} to {@code last} of a file whose lines are given. */
-    public static List<Blame> of(Repository repository, String path, List<String> lines, int first, int last) {
-        Git root = new Git(repository.environment().in(requireNonNull(repository.workTree())));
-        Git.Result result = root.run(
-                "-c",
-                "core.quotePath=false",
-                "blame",
-                "-w",
-                "--incremental",
-                "--no-textconv",
-                "--no-ignore-revs-file",
-                "-L",
-                first + "," + last,
-                "--",
-                path);
+public record Blame(int number, String text, @Nullable String commit, String path, int numberThen) {
+    /** Blames the lines from {@code first} to {@code last} of a file whose lines are given, at a commit or else in the work tree. */
+    public static List<Blame> of(
+            Repository repository, @Nullable String at, String path, List<String> lines, int first, int last) {
+        List<String> arguments = new ArrayList<>(List.of(
+                "blame", "-w", "--incremental", "--no-textconv", "--no-ignore-revs-file", "-L", first + "," + last));
+        arguments.addAll(at == null ? List.of("--", path) : List.of(at, "--", path));
+        Git.Result result = repository
+                .in(repository.root())
+                .git()
+                .with("-c", "core.quotePath=false")
+                .run(arguments.toArray(String[]::new));
         if (!result.succeeded()
                 && !result.errors().contains("no such path")
                 && repository.headCommit().isPresent()) {
@@ -42,7 +39,8 @@ public record Blame(int number, String text, @Nullable String commit, String pat
                             + " >/dev/null");
         }
         Blame[] blamed = new Blame[last - first + 1];
-        Arrays.setAll(blamed, at -> new Blame(first + at, lines.get(first + at - 1), null, path));
+        Arrays.setAll(
+                blamed, place -> new Blame(first + place, lines.get(first + place - 1), null, path, first + place));
         List<String> group = List.of();
         for (String line : result.lines()) {
             if (group.isEmpty()) {
@@ -52,7 +50,11 @@ public record Blame(int number, String text, @Nullable String commit, String pat
                 String commit = group.getFirst().matches("0+") ? null : group.getFirst();
                 for (int number = from; number < from + Integer.parseInt(group.get(3)) && number <= last; number++) {
                     blamed[number - first] = new Blame(
-                            number, lines.get(number - 1), commit, Git.unquote(line.substring("filename ".length())));
+                            number,
+                            lines.get(number - 1),
+                            commit,
+                            Git.unquote(line.substring("filename ".length())),
+                            Integer.parseInt(group.get(1)) + number - from);
                 }
                 group = List.of();
             }

@@ -10,7 +10,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
@@ -28,7 +30,8 @@ public record History(Repository repository) {
     /** Larger files are data, and are not read. */
     public static final int MAX_FILE_BYTES = 2 << 20;
 
-    private static final List<String> WITH_LINES = List.of("--patch", "--unified=0", "--find-renames");
+    private static final long BEFORE_GIT = Instant.parse("2005-01-01T00:00:00Z").getEpochSecond();
+    private static final List<String> WITH_LINES = List.of("--cc", "--patch", "--unified=0", "--find-renames");
 
     /** A commit's place in the graph. */
     public record Node(String sha, List<String> parents) {}
@@ -59,22 +62,63 @@ public record History(Repository repository) {
         }
         String revisions = Stream.concat(from.stream(), except.stream().map(sha -> "^" + sha))
                 .collect(Collectors.joining("\n", "", "\n"));
+        long seconds = Math.max(0, since / 1000);
+        // git stops at the first commit that is too old. Where no other commits bound the walk, that saves reading the
+        // whole history.
+        Optional<List<Node>> recent = except.isEmpty() && seconds > 0
+                ? list(revisions, seconds, "--max-age=" + seconds)
+                        .filter(found -> !endsAtAWrongDate(from, found, seconds))
+                : Optional.empty();
+        return recent.or(() -> list(revisions, seconds, "--max-age=0"));
+    }
+
+    private Optional<List<Node>> list(String revisions, long since, String bound) {
         Git.Result result = repository
                 .git()
                 .feed(
                         revisions,
                         "rev-list",
+                        "--timestamp",
                         "--parents",
                         "--author-date-order",
                         "--reverse",
-                        "--max-age=" + Math.max(0, since / 1000),
+                        bound,
                         "--stdin");
-        return result.succeeded()
-                ? Optional.of(result.lines().stream()
+        return !result.succeeded()
+                ? Optional.empty()
+                : Optional.of(result.lines().stream()
                         .map(line -> List.of(line.split(" ")))
-                        .map(shas -> new Node(shas.getFirst(), shas.subList(1, shas.size())))
-                        .toList())
-                : Optional.empty();
+                        .filter(fields -> Long.parseUnsignedLong(fields.getFirst()) >= since)
+                        .map(fields -> new Node(fields.get(1), fields.subList(2, fields.size())))
+                        .toList());
+    }
+
+    /** Whether a commit at which a walk ended is dated before git existed, or has a parent that is recent. */
+    private boolean endsAtAWrongDate(Collection<String> from, List<Node> found, long since) {
+        Set<String> reached = found.stream().map(Node::sha).collect(Collectors.toSet());
+        String ends = Stream.concat(from.stream(), found.stream().flatMap(node -> node.parents().stream()))
+                .filter(sha -> !reached.contains(sha))
+                .map(sha -> sha + "\n" + sha + "^@\n")
+                .collect(Collectors.joining());
+        return !ends.isEmpty()
+                && repository.git().feed(ends, "rev-list", "--timestamp", "--no-walk", "--stdin").lines().stream()
+                        .map(line -> line.split(" "))
+                        .filter(fields -> !reached.contains(fields[1]))
+                        .mapToLong(fields -> Long.parseUnsignedLong(fields[0]))
+                        .anyMatch(time -> time < BEFORE_GIT || time >= since);
+    }
+
+    /** The commits at which a shallow clone's history is cut off. */
+    public Set<String> cutOff() {
+        return Set.copyOf(Git.linesOf(repository.commonDir().resolve("shallow")));
+    }
+
+    /** Those of some commits that are merges. */
+    public Set<String> merges(List<String> commits) {
+        return Set.copyOf(repository
+                .git()
+                .feed(String.join("\n", commits) + "\n", "rev-list", "--no-walk", "--merges", "--stdin")
+                .lines());
     }
 
     /** The commits that a range such as {@code main..topic} names, oldest first. Empty if it is no range. */
@@ -108,7 +152,7 @@ public record History(Repository repository) {
     /** Reads the commits in the order given. One whose files a partial clone lacks is read without its lines. */
     public void patches(List<String> commits, Consumer<Patch> reader) {
         // The first commit of a shallow clone seems to add every file.
-        Set<String> cutOff = Set.copyOf(Git.linesOf(repository.commonDir().resolve("shallow")));
+        Set<String> cutOff = cutOff();
         Consumer<Patch> whole = patch -> {
             if (!cutOff.contains(patch.sha())) {
                 reader.accept(patch);
@@ -179,6 +223,25 @@ public record History(Repository repository) {
         Git.Result result =
                 repository.git().run("diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to, "--");
         return result.succeeded() ? Optional.of(Set.copyOf(result.fields())) : Optional.empty();
+    }
+
+    /** By path, the ids of the files that a commit has directly in some folders. The root is the empty name. */
+    public Map<String, String> filesIn(String commit, Collection<String> folders) {
+        Map<String, String> files = new LinkedHashMap<>();
+        for (String entry : repository
+                .git()
+                .with("--literal-pathspecs")
+                .run(Stream.concat(
+                                Stream.of("ls-tree", "--full-tree", "-z", commit, "--"),
+                                folders.stream().map(folder -> "./" + folder))
+                        .toArray(String[]::new))
+                .fields()) {
+            String[] fields = entry.split("[ \t]", 4);
+            if (fields[1].equals("blob")) {
+                files.put(fields[3], fields[2]);
+            }
+        }
+        return files;
     }
 
     /** Reads those of the files that a commit has. */

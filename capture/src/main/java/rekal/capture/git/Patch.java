@@ -3,10 +3,11 @@ package rekal.capture.git;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apiguardian.api.API;
 
 /**
- * A commit and what it changed. A merge has no files. Times are epoch milliseconds.
+ * A commit and what it changed. A merge has only the files that were not merged by themselves, with the lines that no parent has. Times are epoch milliseconds.
  *
  * @param author the name and the address
  */
@@ -22,6 +23,17 @@ public record Patch(
      */
     public record FilePatch(
             String path, String oldPath, List<String> added, List<String> removed, int insertions, int deletions) {}
+
+    public Patch with(UnaryOperator<FilePatch> change) {
+        return new Patch(
+                sha,
+                authored,
+                committed,
+                author,
+                subject,
+                body,
+                files.stream().map(change).toList());
+    }
 
     public boolean isByBot() {
         return author.contains("[bot]");

@@ -64,17 +64,22 @@ final class PatchParser {
         Deque<String> uncounted = new ArrayDeque<>();
         Patch.FilePatch file = null;
         boolean inHunks = false;
+        // A hunk has a column of marks for each parent.
+        int parents = 1;
         for (int count = 0; line != null && !line.startsWith("\u0001"); count++) {
             String text = take();
-            if (text.startsWith("diff --git ")) {
+            if (text.startsWith("diff --cc ")) {
+                String path = Git.unquote(text.substring("diff --cc ".length()));
+                files.put(path, new Patch.FilePatch(path, path, new ArrayList<>(), new ArrayList<>(), -1, -1));
+                inHunks = false;
+            } else if (text.startsWith("diff --git ")) {
                 inHunks = false;
             } else if (inHunks) {
-                if (file != null && count < MAX_LINES && (text.startsWith("+") || text.startsWith("-"))) {
-                    String dense = Hashes.dense(text).substring(1);
-                    if (!dense.isEmpty()) {
-                        (text.startsWith("+") ? file.added() : file.removed()).add(dense);
-                    }
+                if (file != null && count < MAX_LINES) {
+                    add(text, parents, file);
                 }
+            } else if (text.startsWith("::")) {
+                parents = text.lastIndexOf(':', text.indexOf(' ')) + 1;
             } else if (text.startsWith(":")) {
                 List<String> fields = List.of(text.split("\t"));
                 String path = Git.unquote(fields.getLast());
@@ -103,6 +108,16 @@ final class PatchParser {
             }
         }
         return List.copyOf(files.values());
+    }
+
+    private static void add(String marked, int parents, Patch.FilePatch file) {
+        boolean added = marked.startsWith("+".repeat(parents));
+        if (added || marked.startsWith("-".repeat(parents))) {
+            String dense = Hashes.dense(marked).substring(parents);
+            if (!dense.isEmpty()) {
+                (added ? file.added() : file.removed()).add(dense);
+            }
+        }
     }
 
     private String take() throws IOException {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.session.ToolUse;
 
 /**
  * What some sessions' rows add up to. Each table has a plain query of its own: DuckDB takes longer to plan one that joins
@@ -21,6 +22,7 @@ final class SessionTotals {
         final Map<String, Long> branches = new HashMap<>();
         final List<CodeChanges.Edit> edits = new ArrayList<>();
         final List<CodeChanges.CommitCommand> commands = new ArrayList<>();
+        final List<Sessions.Rewind> rewinds = new ArrayList<>();
         String title = "";
         int turns;
         int calls;
@@ -76,6 +78,9 @@ final class SessionTotals {
                 row -> of(row.text(1))
                         .commands
                         .add(new CodeChanges.CommitCommand(row.integer(2), row.number(3), row.text(4), row.text(5))));
+        ledger.forEach(
+                "SELECT session_id, first_turn, last_turn FROM rewinds" + own,
+                row -> of(row.text(1)).rewinds.add(new Sessions.Rewind(row.integer(2), row.integer(3))));
         readEdits();
     }
 
@@ -100,24 +105,26 @@ final class SessionTotals {
 
     private void readEdits() {
         Set<Call> failed = new HashSet<>();
+        Set<Call> refused = new HashSet<>();
         Map<Call, long[]> reported = new HashMap<>();
         ledger.forEach(
-                "SELECT session_id, call_ref, outcome = 'ok', line_hashes FROM result_records" + own
-                        + " AND (outcome <> 'ok' OR line_hashes IS NOT NULL)",
+                "SELECT session_id, call_ref, outcome = 'ok', line_hashes, outcome = 'refused' FROM result_records"
+                        + own + " AND (outcome <> 'ok' OR line_hashes IS NOT NULL)",
                 row -> {
                     Call call = new Call(row.text(1), row.number(2));
                     if (row.flag(3)) {
                         reported.put(call, row.numbers(4));
                     } else {
-                        failed.add(call);
+                        (row.flag(5) ? refused : failed).add(call);
                     }
                 });
         ledger.forEach(
-                "SELECT session_id, call_ref, turn_index, epoch_ms(ts), path, line_hashes FROM call_records" + wanted
-                        + " AND is_edit AND path IS NOT NULL ORDER BY call_order",
+                "SELECT session_id, call_ref, turn_index, epoch_ms(ts), path, line_hashes, tool FROM call_records"
+                        + wanted + " AND is_edit AND path IS NOT NULL ORDER BY call_order",
                 row -> {
                     Call call = new Call(row.text(1), row.number(2));
-                    if (!failed.contains(call)) {
+                    if (!refused.contains(call)
+                            && (!failed.contains(call) || row.text(7).equals(ToolUse.SHELL_WRITE))) {
                         long[] lines = reported.get(call);
                         of(call.session())
                                 .edits

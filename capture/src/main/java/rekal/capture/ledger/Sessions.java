@@ -24,8 +24,15 @@ public final class Sessions {
     /** A tool call that names a path or a command. */
     public record StoredCall(int order, int turn, @Nullable Instant time, String tool, String target) {}
 
-    /** A session, and what it did to the code. */
-    public record Described(StoredSession session, CodeChanges work) {}
+    /** A session, what it did to the code, and what was taken back. */
+    public record Described(StoredSession session, CodeChanges work, List<Rewind> rewinds) {}
+
+    /** Some turns that the user took back, both ends included. */
+    public record Rewind(int firstTurn, int lastTurn) {
+        public boolean has(int turn) {
+            return turn >= firstTurn && turn <= lastTurn;
+        }
+    }
 
     private final Ledger ledger;
 
@@ -41,6 +48,7 @@ public final class Sessions {
                     SELECT session_id FROM turn_records WHERE batch > $1
                     UNION ALL SELECT session_id FROM call_records WHERE batch > $1
                     UNION ALL SELECT session_id FROM result_records WHERE batch > $1
+                    UNION ALL SELECT session_id FROM rewinds WHERE batch > $1
                     UNION ALL SELECT session_id FROM title_records WHERE batch > $1)
                 ORDER BY batch, id""", row -> row.text(1), batch);
     }
@@ -106,7 +114,8 @@ public final class Sessions {
                                 .distinct()
                                 .sorted()
                                 .toList()),
-                new CodeChanges(totals.edits, totals.commands));
+                new CodeChanges(totals.edits, totals.commands),
+                totals.rewinds);
     }
 
     /** The turns of each session, from the given index on. */

@@ -5,6 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apiguardian.api.API;
 import rekal.capture.text.RecordTag;
 
@@ -15,9 +16,11 @@ public final class OwnOutput {
     /** How a digest starts. */
     public static final String DIGEST = "Digest of session ";
 
-    private static final Pattern READ_ON =
-            Pattern.compile("\\s+rekal show [0-9A-Z]{12} --turn \\d+(?: --full)?(?: +#.*)?\\s*");
+    private static final Pattern READ_ON = Pattern.compile(
+            "\\s+(?:rekal show [0-9A-Z]{12} --turn \\d+(?: --full)?(?: +#.*)?|git show [0-9a-f]{7}  # \\d{4}-.*)\\s*");
     private static final Pattern HEADING = Pattern.compile("\\s*\\d{4}-\\d\\d-\\d\\d  .*");
+    private static final Pattern REASON = Pattern.compile(
+            "\\s*(?:related, |later, )?(?:human|assistant|plan|summary|commit message)(?:, of an earlier form)?: .*");
     private static final Pattern DIGEST_HEADING = Pattern.compile("\\s*" + DIGEST + "[0-9A-Z]{12}:.*");
     private static final Pattern DIGEST_LINE = Pattern.compile(
             "\\s*(?:Request|Decisions and reasons|Rejected|Open ends|Files changed: .*|- \\[\\d+] .*|)\\s*");
@@ -33,7 +36,7 @@ public final class OwnOutput {
     }
 
     public static String without(String text) {
-        if (!text.contains("rekal") && !text.contains(DIGEST)) {
+        if (!text.contains("rekal") && !text.contains("commit message: ") && !text.contains(DIGEST)) {
             return text;
         }
         List<String> kept = new ArrayList<>();
@@ -51,7 +54,7 @@ public final class OwnOutput {
         return String.join("\n", kept);
     }
 
-    /** A result is a heading, indented lines, and the command to read on. */
+    /** A result is a heading, indented lines, and the command to read on. A reason starts with its speaker in place of a heading. */
     private static int headingIn(List<String> lines) {
         int at = lines.size() - 1;
         while (at > Math.max(0, lines.size() - LONGEST_RESULT)
@@ -59,6 +62,12 @@ public final class OwnOutput {
                 && !HEADING.matcher(lines.get(at)).matches()) {
             at--;
         }
-        return at >= 0 && HEADING.matcher(lines.get(at)).matches() ? at : -1;
+        if (at >= 0 && HEADING.matcher(lines.get(at)).matches()) {
+            return at;
+        }
+        return IntStream.range(Math.max(0, at), lines.size())
+                .filter(line -> REASON.matcher(lines.get(line)).matches())
+                .findFirst()
+                .orElse(-1);
     }
 }

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 @API(status = INTERNAL)
 public record ToolUse(
         String tool, @Nullable String path, @Nullable String command, boolean edit, Written written, String folder) {
+    /** The tool that is named for a file which a shell command wrote. Such an edit stands even if a later part of its command failed. */
+    public static final String SHELL_WRITE = "shell-write";
+
     public ToolUse(String tool, @Nullable String path, @Nullable String command, boolean edit, Written written) {
         this(tool, path, command, edit, written, "");
     }

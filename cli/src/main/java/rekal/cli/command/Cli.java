@@ -18,6 +18,11 @@ import rekal.cli.output.Console;
 public final class Cli {
     private static final Map<String, Supplier<Action>> COMMANDS = commands();
 
+    /** What other tools call a command. */
+    private static final Map<String, String> OTHER_NAMES = Map.of(
+            "blame", "why", "explain", "why", "find", "search", "grep", "search", "ask", "search", "pull", "sync",
+            "fetch", "sync", "summary", "digest", "history", "log", "setup", "init");
+
     /** Quick commands that are whole without an argument. Building a parser takes a new process about 40 ms. */
     private static final Set<String> WHOLE_WHEN_BARE = Set.of("checkpoint", "freeze", "status", "sync", "version");
 
@@ -126,8 +131,9 @@ public final class Cli {
         }
         Supplier<Action> command = COMMANDS.get(name.equals("--version") || name.equals("-V") ? "version" : name);
         if (command == null) {
-            List<String> near =
-                    new CommandLine.UnmatchedArgumentException(everything(), List.of(name)).getSuggestions();
+            List<String> near = OTHER_NAMES.containsKey(name)
+                    ? List.of(OTHER_NAMES.get(name))
+                    : new CommandLine.UnmatchedArgumentException(everything(), List.of(name)).getSuggestions();
             throw new RekalException("'" + name + "' is not a command. "
                     + (near.isEmpty() ? "" : "Did you mean '" + near.getFirst() + "'? ") + "See 'rekal --help'.");
         }

@@ -17,6 +17,7 @@ import rekal.index.link.Code;
 import rekal.search.Filters;
 import rekal.search.Mode;
 import rekal.search.SearchRequest;
+import rekal.search.why.WhyRequest;
 
 @Command(
         description = {
@@ -45,9 +46,9 @@ final class DemoCommand extends Action {
         try (Rekal rekal = Rekal.open(demo)) {
             search(rekal, console, "Ask why the code is as it is:", "why not a fixed retry delay");
             command(console, "Or go from a line to the conversation that wrote it:", "why " + LINE);
-            new WhyText(console, LINE).print(rekal.why(LINE, 1, Progress.NONE));
+            new WhyText(console, rekal.why(WhyRequest.of(LINE), Progress.NONE), rekal::wasDropped).print();
             command(console, "Find what was tried and dropped:", "search --state abandoned");
-            new SearchText(console, false)
+            new SearchText(console, false, rekal::wasDropped)
                     .print(rekal.search(
                             new SearchRequest("", Mode.HYBRID, 1, Filters.NONE.inState(Code.State.ABANDONED)),
                             Progress.NONE));
@@ -74,7 +75,7 @@ final class DemoCommand extends Action {
 
     private static void search(Rekal rekal, Console console, String caption, String query) {
         command(console, caption, "search -n 1 " + query);
-        new SearchText(console, false)
+        new SearchText(console, false, rekal::wasDropped)
                 .print(rekal.search(new SearchRequest(query, Mode.HYBRID, 1, Filters.NONE), Progress.NONE));
         console.flush();
     }

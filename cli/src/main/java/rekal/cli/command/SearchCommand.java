@@ -3,12 +3,14 @@ package rekal.cli.command;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
+import rekal.capture.ledger.StoredSession;
 import rekal.cli.output.Budget;
 import rekal.cli.output.Console;
 import rekal.cli.output.SearchText;
@@ -84,14 +87,21 @@ final class SearchCommand extends Action {
     int run(Invocation invocation, Console console) {
         if (!repositories.isEmpty()) {
             List<String> failures = new ArrayList<>();
-            int exitCode =
-                    tell(across(invocation, console, failures), console, () -> "nothing found in these repositories.");
+            int exitCode = tell(
+                    across(invocation, console, failures),
+                    console,
+                    _ -> false,
+                    () -> "nothing found in these repositories.");
             return failures.isEmpty() ? exitCode : ERROR;
         }
         try (Rekal rekal = invocation.open()) {
             Instant known = asOf.resolve(rekal, console);
             SearchRequest request = request(rekal, console, known);
-            int exitCode = tell(search(rekal, request, known, console), console, () -> advice(rekal, request));
+            int exitCode = tell(
+                    search(rekal, request, known, console),
+                    console,
+                    rekal::wasDropped,
+                    () -> advice(rekal, request, console));
             // The next search need not start a JVM.
             rekal.wakeWorker();
             return exitCode;
@@ -135,13 +145,15 @@ final class SearchCommand extends Action {
                 Stream.concat(failures.stream(), joined.notes().stream()).toList());
     }
 
-    private int tell(SearchResult result, Console console, Supplier<String> advice) {
+    private int tell(
+            SearchResult result, Console console, Predicate<StoredSession> wasDropped, Supplier<String> advice) {
         print(
                 budget == null
                         ? result
                         : new Budget(atLeast(1, budget, "--budget"))
-                                .fit(result, part -> console.rehearse(stage -> print(part, stage))),
-                console);
+                                .fit(result, part -> console.rehearse(stage -> print(part, stage, wasDropped))),
+                console,
+                wasDropped);
         if (!json) {
             result.corrections().stream().map(SearchCommand::describe).forEach(console::note);
         }
@@ -155,11 +167,11 @@ final class SearchCommand extends Action {
         return result.hits().isEmpty() ? NOTHING : DONE;
     }
 
-    private void print(SearchResult result, Console console) {
+    private void print(SearchResult result, Console console, Predicate<StoredSession> wasDropped) {
         if (json) {
             console.json(SearchView.of(result, explain));
         } else {
-            new SearchText(console, explain).print(result);
+            new SearchText(console, explain, wasDropped).print(result);
         }
     }
 
@@ -170,12 +182,23 @@ final class SearchCommand extends Action {
                         : ". Did you mean '" + word.meant() + "'?");
     }
 
-    private static String advice(Rekal rekal, SearchRequest request) {
-        if (rekal.search(SearchRequest.of(""), Progress.NONE).total() == 0) {
+    private static String advice(Rekal rekal, SearchRequest request, Console console) {
+        List<SearchResult.Hit> newest = rekal.search(
+                        new SearchRequest("", Mode.KEYWORD, 1, Filters.NONE), Progress.NONE)
+                .hits();
+        if (newest.isEmpty()) {
             return "nothing has been captured here yet. Work with a coding agent in this repository, then commit.";
         }
-        return request.filters().equals(Filters.NONE)
-                ? "nothing found. Try other words."
-                : "nothing found. Try fewer filters.";
+        Filters filters = request.filters();
+        boolean onlyTime = filters.equals(Filters.NONE.between(filters.since(), filters.until()));
+        if (onlyTime
+                && (request.query().isBlank()
+                        || Rekal.days(request.query(), ZonedDateTime.now(console.zone()))
+                                .isPresent())) {
+            StoredSession session = newest.getFirst().session();
+            return "no sessions then; the newest is of " + console.date(session.endedAt()) + ": rekal show "
+                    + session.shortId();
+        }
+        return filters.equals(Filters.NONE) ? "nothing found. Try other words." : "nothing found. Try fewer filters.";
     }
 }

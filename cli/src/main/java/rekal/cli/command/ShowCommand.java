@@ -18,6 +18,7 @@ import rekal.cli.view.ConversationView;
 import rekal.engine.Rekal;
 import rekal.engine.recall.Conversation;
 import rekal.engine.recall.ShowRequest;
+import rekal.index.link.Code;
 
 @Command(
         description = {
@@ -74,6 +75,7 @@ final class ShowCommand extends Action {
         int most =
                 limit != null ? atLeast(1, limit, "--limit") : full || json || turn != null ? Integer.MAX_VALUE : PAGE;
         Optional<Conversation> found;
+        boolean dropped;
         try (Rekal rekal = invocation.open()) {
             ShowRequest request = new ShowRequest(
                     session,
@@ -86,6 +88,7 @@ final class ShowCommand extends Action {
                     asOf.resolve(rekal, console));
             rekal.settle().ifPresent(console::note);
             found = rekal.show(request, console.progress());
+            dropped = !json && found.filter(shown -> isDropped(shown, rekal)).isPresent();
         }
         if (found.isEmpty()) {
             console.note(noSession(session));
@@ -110,7 +113,7 @@ final class ShowCommand extends Action {
                     + (role == null ? "." : " with that role."));
             return NOTHING;
         }
-        List<String> lines = new ConversationText(console, turn, full).lines(conversation);
+        List<String> lines = new ConversationText(console, turn, full, dropped).lines(conversation);
         if (conversation.hasMore()) {
             int next = conversation.offset() + conversation.turns().size();
             lines.addAll(List.of(
@@ -128,5 +131,10 @@ final class ShowCommand extends Action {
 
     static String noSession(String name) {
         return "no session's id starts with '" + name + "'. 'rekal search' lists the newest.";
+    }
+
+    private static boolean isDropped(Conversation conversation, Rekal rekal) {
+        Code code = conversation.footprint().code();
+        return code != null && code.state() == Code.State.ABANDONED && rekal.wasDropped(conversation.session());
     }
 }

@@ -10,15 +10,18 @@ import rekal.cli.output.WhyText;
 import rekal.cli.view.WhyView;
 import rekal.engine.Rekal;
 import rekal.search.why.Explanation;
+import rekal.search.why.WhyAnswer;
+import rekal.search.why.WhyRequest;
 
 @Command(
         description = {
-            "Show the conversation that wrote a line, a file or a commit.",
-            "Quotes the request and the agent's explanation, names the evidence, and says whether that code is still there."
+            "Tell why a line, a function, a file or a commit is as it is.",
+            "Quotes the best reasons from the conversations and the commit's message, then names the sessions that made it."
         },
         footer = {
             "  rekal why src/Retry.java:42",
-            "  rekal why src/Retry.java:40-55",
+            "  rekal why nextDelay",
+            "  rekal why src/Retry.java:40-55 --at v1.2",
             "  rekal why src/Retry.java",
             "  rekal why HEAD~2",
             "  rekal why main..topic --json"
@@ -29,7 +32,8 @@ final class WhyCommand extends Action {
     @Parameters(
             arity = "0..1",
             paramLabel = "TARGET",
-            description = "FILE:LINE, FILE:FIRST-LAST, FILE, a commit or a range (default: HEAD).")
+            description =
+                    "FILE:LINE, FILE:FIRST-LAST, FILE, a function, type or constant, a commit or a range (default: HEAD).")
     String target = "HEAD";
 
     @Option(
@@ -39,7 +43,14 @@ final class WhyCommand extends Action {
     @Nullable
     Integer limit;
 
-    @Option(names = "--json", description = "Print the sessions as JSON.")
+    @Option(
+            names = "--at",
+            paramLabel = "REV",
+            description = "Ask about the file or the name as it was at that commit.")
+    @Nullable
+    String at;
+
+    @Option(names = "--json", description = "Print the reasons and the sessions as JSON.")
     boolean json;
 
     @Override
@@ -48,17 +59,18 @@ final class WhyCommand extends Action {
         try (Rekal rekal = invocation.open()) {
             Optional<String> pending = rekal.settle();
             pending.ifPresent(console::note);
-            Explanation explanation = rekal.why(target, most, console.progress());
-            WhyText text = new WhyText(console, target);
+            WhyAnswer answer = rekal.why(new WhyRequest(target, at, most), console.progress());
+            Explanation explanation = answer.explanation();
+            WhyText text = new WhyText(console, answer, rekal::wasDropped);
             if (json) {
-                console.json(WhyView.of(explanation));
+                console.json(WhyView.of(answer));
             } else {
-                text.print(explanation);
+                text.print();
             }
             if (explanation.sessions().isEmpty() && pending.isPresent()) {
                 console.note(notKnownYet(target));
             } else if (explanation.sessions().isEmpty()) {
-                console.note(text.absence(explanation));
+                console.note(text.absence());
                 String commit = explanation.commit();
                 if (commit != null && rekal.sharing().isTeammates(commit)) {
                     console.note("its author may have shared one. 'rekal sync' "

@@ -34,9 +34,12 @@ enum Tool {
             Parameter.text("role", "Only human, assistant, plan or summary turns.")),
     WHY(
             1000,
-            "Show the conversation that wrote a line, a file or a commit: the request, the reason, and whether that code is still there.",
-            Parameter.text("target", "FILE:LINE, FILE:FIRST-LAST, FILE, a commit or a range."),
-            Parameter.number("limit", "At most so many sessions (default 5).")),
+            "Tell why a line, a function, a file or a commit is as it is: the best reasons from recorded conversations and the commit's message, and the sessions that wrote it.",
+            Parameter.text(
+                    "target",
+                    "FILE:LINE, FILE:FIRST-LAST, FILE, the name of a function, type or constant, a commit or a range."),
+            Parameter.number("limit", "At most so many sessions (default 5)."),
+            Parameter.text("at", "Look the file or the name up as it was at this commit.")),
     DIGEST(
             1500,
             "Compress a recorded conversation to its request, decisions, rejected ideas, changed files and open ends.",

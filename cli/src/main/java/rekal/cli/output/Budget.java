@@ -25,7 +25,11 @@ public record Budget(int tokens) {
     public SearchResult fit(SearchResult result, Function<SearchResult, String> render) {
         List<SearchResult> stages = new ArrayList<>(List.of(result));
         stages.add(eachHit(stages.getLast(), hit -> hit.naming(FEW_NAMES)));
-        stages.add(eachHit(stages.getLast(), hit -> hit.with(hit.passages().subList(0, 1))));
+        for (int most : List.of(4, 2, 1)) {
+            stages.add(eachHit(
+                    stages.getLast(),
+                    hit -> hit.with(hit.passages().stream().limit(most).toList())));
+        }
         SearchResult lean = stages.getLast();
         for (int count = mostThatCouldFit(lean); count > 0; count--) {
             stages.add(lean.trimmedTo(lean.hits().subList(0, count)));

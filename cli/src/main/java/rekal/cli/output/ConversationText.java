@@ -19,8 +19,9 @@ import rekal.index.link.Code;
  *
  * @param focus the turn that was asked for, which is never shortened
  * @param full whether no turn is
+ * @param dropped whether its code, if no branch has it, is known to have been dropped
  */
-public record ConversationText(Console console, @Nullable Integer focus, boolean full) {
+public record ConversationText(Console console, @Nullable Integer focus, boolean full, boolean dropped) {
     private static final int MAX_TURN = 1500;
     private static final int MAX_LISTED = 6;
 
@@ -83,7 +84,7 @@ public record ConversationText(Console console, @Nullable Integer focus, boolean
                 lines);
         Code code = conversation.footprint().code();
         if (code != null) {
-            lines.add(SessionText.of(code));
+            lines.add(SessionText.of(code, () -> dropped));
         }
         list("files", session.files(), lines);
         list(

@@ -43,8 +43,8 @@ public final class SnapshotText {
                             said.turns().getFirst().time(), said.session().startedAt()),
                     null));
             said.turns()
-                    .forEach(turn -> lines.addAll(text.passage(
-                            turn.role().label(), Text.cut(Text.oneLine(turn.content()), MAX_TURN), List.of())));
+                    .forEach(turn -> lines.addAll(new QuoteText(console)
+                            .lines(turn.role().label(), Text.cut(Text.oneLine(turn.content()), MAX_TURN), List.of())));
             lines.add(SessionText.INDENT
                     + console.styled(
                             Style.DIM,

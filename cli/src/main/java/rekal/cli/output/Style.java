@@ -7,6 +7,7 @@ public enum Style {
     MATCH("1;31"),
     COMMIT("33"),
     NAME("36"),
+    CODE("35"),
     ADDED("32"),
     REMOVED("31");
 

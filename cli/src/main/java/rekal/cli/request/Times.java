@@ -11,9 +11,12 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rekal.capture.RekalException;
+import rekal.engine.Rekal;
+import rekal.search.Days;
 
 /** Reads the times that people give to {@code --since} and {@code --until}. */
 public final class Times {
@@ -43,6 +46,10 @@ public final class Times {
                 LocalDate month = YearMonth.parse(word).atDay(1);
                 return between(month, month.plusMonths(1), now.getZone());
             }
+            Optional<Days> days = word.matches("\\d{4}-.*") ? Optional.empty() : Rekal.days(word, now);
+            if (days.isPresent()) {
+                return between(days.get().first(), days.get().last().plusDays(1), now.getZone());
+            }
             TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parseBest(
                     text.strip().replaceFirst(" ", "T"), ZonedDateTime::from, LocalDateTime::from);
             return at((time instanceof LocalDateTime local ? local.atZone(now.getZone()) : ZonedDateTime.from(time))
@@ -50,7 +57,7 @@ public final class Times {
         } catch (DateTimeException cause) {
             throw new RekalException(
                     option + " '" + text
-                            + "' is not a time. Try 2026-03-01, 2026-03-01T14:30, yesterday, 3d or '2 weeks ago'.",
+                            + "' is not a time. Try 2026-03-01, 2026-03-01T14:30, yesterday, 3d, 'last week' or '2 weeks ago'.",
                     cause);
         }
     }

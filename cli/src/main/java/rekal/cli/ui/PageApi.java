@@ -31,11 +31,13 @@ import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
 import rekal.search.digest.Digest;
 import rekal.search.report.Period;
+import rekal.search.why.WhyRequest;
 
 /** Answers the page's questions. This JSON is the page's own, and no promise to other programs. */
 record PageApi(Rekal rekal, ZoneId zone) {
     private static final int MAX_PATCH = 1 << 20;
     private static final int MAX_LIMIT = 5000;
+    private static final int LINE_SESSIONS = 4;
 
     private record About(String name, List<String> agents) {}
 
@@ -69,10 +71,7 @@ record PageApi(Rekal rekal, ZoneId zone) {
             case "files" -> rekal.sources().files();
             case "file" -> file(id);
             case "why" ->
-                WhyView.of(rekal.why(
-                        rekal.sources().file(id) + ":" + Integer.parseInt(query.getOrDefault("line", "1")),
-                        1,
-                        Progress.NONE));
+                why(rekal.sources().file(id) + ":" + Integer.parseInt(query.getOrDefault("line", "1")), LINE_SESSIONS);
             case "timeline" -> timeline(limit);
             case "snapshot" -> snapshot(id);
             case "report" ->
@@ -125,10 +124,14 @@ record PageApi(Rekal rekal, ZoneId zone) {
                         .toList());
     }
 
+    private WhyView why(String target, int limit) {
+        return WhyView.of(rekal.why(new WhyRequest(target, null, limit), Progress.NONE));
+    }
+
     private Object commit(String sha) {
         return new CommitPage(
                 view(rekal.sources().commits(List.of(sha)).getFirst()),
-                WhyView.of(rekal.why(sha, Integer.MAX_VALUE, Progress.NONE)),
+                why(sha, Integer.MAX_VALUE),
                 patch(rekal.sources().patch(sha)));
     }
 
@@ -145,7 +148,7 @@ record PageApi(Rekal rekal, ZoneId zone) {
     /** The explanation comes first: it refuses a file that is not text, or is too large. */
     private Object file(String path) {
         return new FilePage(
-                WhyView.of(rekal.why(rekal.sources().file(path).toString(), Integer.MAX_VALUE, Progress.NONE)),
+                why(rekal.sources().file(path).toString(), Integer.MAX_VALUE),
                 rekal.sources().text(path));
     }
 

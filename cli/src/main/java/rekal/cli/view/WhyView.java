@@ -2,11 +2,17 @@ package rekal.cli.view;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.session.Role;
 import rekal.index.link.Evidence;
 import rekal.search.why.Explanation;
+import rekal.search.why.Reason;
+import rekal.search.why.WhyAnswer;
 
 /** The JSON of {@code why}. */
 public record WhyView(
+        @Nullable String code,
+        List<Stated> reasons,
+        @Nullable String origin,
         @Nullable String commit,
         @Nullable String subject,
         @Nullable String path,
@@ -15,6 +21,17 @@ public record WhyView(
         int total,
         List<Source> sessions,
         List<Source> nearby) {
+    record Stated(
+            String text,
+            String source,
+            @Nullable String role,
+            @Nullable String sessionId,
+            @Nullable Integer turn,
+            @Nullable String ts,
+            @Nullable String commit,
+            @Nullable String author,
+            boolean earlier) {}
+
     record Source(
             String sessionId,
             String nativeId,
@@ -29,8 +46,12 @@ public record WhyView(
 
     record Edit(String sessionId, int turn, @Nullable String ts) {}
 
-    public static WhyView of(Explanation why) {
+    public static WhyView of(WhyAnswer answer) {
+        Explanation why = answer.explanation();
         return new WhyView(
+                answer.code(),
+                answer.reasons().stream().map(WhyView::stated).toList(),
+                answer.origin() == null ? null : answer.origin().commit(),
                 why.commit(),
                 why.subject(),
                 why.path(),
@@ -39,6 +60,21 @@ public record WhyView(
                 why.total(),
                 why.sessions().stream().map(WhyView::source).toList(),
                 why.nearby().stream().map(WhyView::source).toList());
+    }
+
+    private static Stated stated(Reason reason) {
+        Explanation.Place place = reason.place();
+        Role role = reason.role();
+        return new Stated(
+                reason.text(),
+                reason.kind().label(),
+                role == null ? null : role.label(),
+                place == null ? null : place.sessionId(),
+                place == null ? null : place.turn(),
+                JsonTimes.of(reason.time()),
+                reason.commit(),
+                reason.author(),
+                reason.earlier());
     }
 
     private static Source source(Explanation.Source source) {

@@ -1,5 +1,5 @@
 // The timeline, and a commit or a snapshot with its diff.
-import { ask, clock, count, day, facts, h, moment, notice, quote, reason, route, shortId, titleOf } from "./dom.js";
+import { ask, clock, count, day, facts, h, moment, notice, quote, maker, reasons, route, shortId, titleOf } from "./dom.js";
 
 const PAGE = 100;
 const OPEN_LINES = 1500;
@@ -73,8 +73,9 @@ export async function commit({ id }) {
     facts(h("span.hash", null, shown.sha.slice(0, 12)), shown.author, moment(shown.ts)),
     shown.body && h("p.raw.message", null, shown.body),
     h("h2", null, "Why"),
+    reasons(why),
     why.sessions.length > 0
-      ? why.sessions.map(reason)
+      ? why.sessions.map(maker)
       : notice(
           "No recorded session made this commit",
           "If it is a teammate's, ",

@@ -80,7 +80,7 @@ export function select(label, value, choices, onchange) {
 export function fate(code) {
   if (!code) return null;
   const text =
-    code.state === "alive" ? `${Math.round((100 * code.alive) / code.written)}% alive` : code.state.replace("-", " ");
+    code.state === "alive" ? `${Math.round((100 * code.alive) / code.written)}% alive` : code.state.replace("-", " ").replace("abandoned", "abandoned, or not in this clone");
   return h(
     `span.badge.${code.state}`,
     { title: `HEAD has ${code.alive} of the ${code.written} lines that it wrote` },
@@ -113,8 +113,29 @@ export function quote(session, turn, role, text, highlights) {
   return h("a.quote.stop", link, h(`span.role.${role}`, null, role), h("span", null, snippet(text, highlights)));
 }
 
+const SOURCES = { discussed: "related: names this code, but did not write it", later: "said later" };
+
+/** The reasons that `why` gives, best first. */
+export function reasons(why) {
+  return why.reasons.map((stated) =>
+    h(
+      "article.card.reason",
+      null,
+      stated.session_id
+        ? quote(stated.session_id, stated.turn, stated.role, stated.text)
+        : h(
+            "a.quote.stop",
+            { href: route("commit", { id: stated.commit }) },
+            h("span.role", null, "commit"),
+            h("span", null, snippet(stated.text)),
+          ),
+      facts(day(stated.ts), stated.author, SOURCES[stated.source], stated.earlier && "of an earlier form"),
+    ),
+  );
+}
+
 /** A session behind some code, as `why` gives it. */
-export function reason(source) {
+export function maker(source) {
   const { session, edit } = source;
   return h(
     "article.card",
@@ -126,6 +147,5 @@ export function reason(source) {
       source.evidence.length && `evidence: ${source.evidence.join(", ")}`,
       fate(session.code),
     ),
-    source.turns.map((turn) => quote(turn.session_id, turn.index, turn.role, turn.snippet)),
   );
 }

@@ -1,5 +1,5 @@
 // The list of files, and a file with each line's session in the gutter.
-import { ask, count, facts, fill, h, hash, loading, notice, reason, remember, route } from "./dom.js";
+import { ask, count, facts, fill, h, hash, loading, notice, maker, reasons, remember, route } from "./dom.js";
 import { coloured } from "./markdown.js";
 
 const LISTED = 300;
@@ -50,14 +50,15 @@ function explanation(why, line) {
   return [
     h("h2", null, `${why.path.split("/").at(-1)}, line ${line}`),
     why.commit ? facts(hash(why.commit), why.subject) : why.asked > 0 && facts("Not committed yet"),
+    reasons(why),
     why.sessions.length > 0
-      ? why.sessions.map(reason)
+      ? why.sessions.map(maker)
       : [
           notice(
             why.asked > 0 ? "No recorded session wrote this line" : "This line is blank",
             why.asked > 0 && "It was typed by hand, or its conversation was not captured or shared.",
           ),
-          why.nearby.length > 0 && [h("h4", null, "A session with a part in that commit"), reason(why.nearby[0])],
+          why.nearby.length > 0 && [h("h4", null, "A session that came close"), maker(why.nearby[0])],
         ],
   ];
 }

@@ -117,6 +117,7 @@ public final class LinkUpdater {
             links = file.read();
         }
         if (links.tips().equals(tips)
+                && links.cutOff().equals(history.cutOff())
                 && links.version().equals(index.read(repository, Progress.NONE, (snapshot, _) -> snapshot.version()))) {
             return true;
         }

@@ -95,7 +95,7 @@ public record Resumer(Repository repository) {
                         .limit(1))
                 .sorted(Comparator.comparingInt(StoredTurn::index))
                 .forEach(each -> record.append("\n[" + each.index() + "] "
-                        + each.role().label() + ": " + Shortener.of(each.content(), Set.of(), LAST_TURN_LENGTH)));
+                        + each.role().label() + ": " + Shortener.of(each.content(), LAST_TURN_LENGTH)));
         return "Take over the work in this record, of a session with " + session.source()
                 + (session.branch() == null ? "" : " on branch " + session.branch()) + " up to turn " + turn
                 + ". The files may have changed since, so check them first, then say what is left to do. 'rekal show "

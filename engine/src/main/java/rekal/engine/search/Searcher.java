@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -75,7 +76,10 @@ public record Searcher(Repository repository, StoreCaches caches) {
                                 : caches.models().query(model.get(), text),
                         all);
             };
-            return Search.run(snapshot, provenance, request, date, meaning).withNotes(all);
+            SearchResult result = Search.run(snapshot, provenance, request, date, meaning);
+            return result.withNotes(Stream.concat(all.stream(), result.notes().stream())
+                    .distinct()
+                    .toList());
         });
     }
 

@@ -9,12 +9,14 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -28,12 +30,17 @@ import rekal.capture.ledger.StoredTurn;
 import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.redact.Redactor;
+import rekal.capture.session.Role;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.capture.text.Markdown;
 import rekal.engine.index.StoreCaches;
 import rekal.engine.show.ConversationReader;
+import rekal.engine.why.Explainer;
+import rekal.search.why.Explanation;
+import rekal.search.why.Reason;
+import rekal.search.why.WhyRequest;
 
 /** The ways out for the data. */
 public record Exports(Repository repository, StoreCaches caches) {
@@ -101,12 +108,17 @@ public record Exports(Repository repository, StoreCaches caches) {
                 || new Revisions(repository).commitRatherThanSession(target).isPresent()) {
             CommitStories told = new CommitStories(repository, caches, progress);
             List<CommitStories.Family> families = told.familiesOf(told.named(target));
-            sections = Ledger.read(store, ledger -> {
+            Set<String> quotable = new HashSet<>();
+            List<String> stories = Ledger.read(store, ledger -> {
                 Gate gate = Gate.open(repository, ledger, true);
                 return families.stream()
-                        .flatMap(family -> section(gate, family, told.of(family, ledger)).stream())
+                        .flatMap(family -> section(gate, family, told.of(family, ledger), quotable).stream())
                         .toList();
             });
+            sections = stories.isEmpty()
+                    ? stories
+                    : Stream.concat(reasons(target, quotable, progress).stream(), stories.stream())
+                            .toList();
         } else {
             sections = new ConversationReader(repository)
                             .whole(target)
@@ -117,8 +129,36 @@ public record Exports(Repository repository, StoreCaches caches) {
         return sections.isEmpty() ? Optional.empty() : Optional.of(String.join("\n", sections));
     }
 
-    /** Empty if none of the session's own turns may leave. */
-    private Optional<String> section(Gate gate, CommitStories.Family family, CommitStories.Story story) {
+    /** As {@code why} gives them, but only from the turns that leave as they are stored. */
+    private Optional<String> reasons(String target, Set<String> quotable, Progress progress) {
+        Redactor redactor = Redactor.forLeaving(repository);
+        List<Reason> reasons = new Explainer(repository, caches)
+                .answer(
+                        new WhyRequest(target, null, 0),
+                        reason -> reason.place() == null
+                                || quotable.contains(reason.place().sessionId() + "/"
+                                        + reason.place().turn()),
+                        progress)
+                .reasons();
+        return reasons.isEmpty()
+                ? Optional.empty()
+                : Optional.of(reasons.stream()
+                        .map(reason -> "- " + Markdown.inline(redactor.redact(reason.text())) + " (" + sourceOf(reason)
+                                + ")\n")
+                        .collect(Collectors.joining("", "## Why\n\n", "")));
+    }
+
+    private static String sourceOf(Reason reason) {
+        Explanation.Place place = reason.place();
+        Role role = reason.role();
+        return place == null || role == null
+                ? "the commit's message"
+                : role.label() + ", session `" + place.shortId() + "`, turn " + place.turn();
+    }
+
+    /** Empty if none of the session's own turns may leave. Those that leave unchanged are added to {@code quotable}. */
+    private Optional<String> section(
+            Gate gate, CommitStories.Family family, CommitStories.Story story, Set<String> quotable) {
         Set<Long> passing = gate.passing(family, story, _ -> false);
         String title = "";
         Map<Integer, String> words = new HashMap<>();
@@ -129,6 +169,11 @@ public record Exports(Repository repository, StoreCaches caches) {
                 words.put(record.turnIndex(), record.content());
             }
         }
+        Redactor redactor = Redactor.forLeaving(repository);
+        story.session().turns().stream()
+                .filter(turn -> turn.content().equals(words.get(turn.index()))
+                        && turn.content().equals(redactor.redact(turn.content())))
+                .forEach(turn -> quotable.add(family.root().id() + "/" + turn.index()));
         List<StoredTurn> turns = story.session().turns().stream()
                 .filter(turn -> words.containsKey(turn.index()))
                 .map(turn -> new StoredTurn(

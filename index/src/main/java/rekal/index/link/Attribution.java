@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
@@ -45,16 +46,24 @@ public final class Attribution {
 
     private static final float ENOUGH_LINES = 10;
     private static final float ENOUGH_FRESH_LINES = 3;
+    /** In a large commit, a few lines match those of some old edit by chance. */
+    private static final float LEAST_FRESH_SHARE = 0.02f;
+
     private static final int SEARCHED_LINES = 20;
 
     /** What speaks for one family. */
     private static final class Claim {
         final Map<EditCatalog.Authored, Float> edits = new LinkedHashMap<>();
         final Map<String, EditCatalog.Authored> files = new HashMap<>();
+        /** By the hash of each of its lines, what that line counts for. */
+        final Map<Long, Counted> counted = new HashMap<>();
+
         float lines;
         float freshLines;
         LinkedCommit.@Nullable Link command;
     }
+
+    private record Counted(float weight, boolean fresh) {}
 
     private record Scored(LinkedCommit.Link link, double score) {}
 
@@ -65,6 +74,7 @@ public final class Attribution {
     private final Map<EditCatalog.Authored, Boolean> fresh = new HashMap<>();
     private final LongHashSet added = new LongHashSet();
     private float total;
+    private @Nullable LongPredicate known;
 
     Attribution(Patch patch, Linker.Lookup lookup, boolean revert) {
         this.patch = patch;
@@ -116,6 +126,7 @@ public final class Attribution {
             claim.lines += sure ? weight : weight / paths;
             claim.freshLines += sure ? weight : 0;
             claim.edits.merge(writer, weight, Float::sum);
+            claim.counted.put(Hashes.text(line), new Counted(sure ? weight : weight / paths, sure));
         }
     }
 
@@ -242,13 +253,34 @@ public final class Attribution {
             evidence.add(Evidence.FILES);
         }
         boolean enough =
-                (claim.lines >= total * ENOUGH_SHARE && (claim.freshLines > 0 || claim.lines >= Math.min(total, 2)))
-                        || claim.lines >= ENOUGH_LINES
-                        || claim.freshLines >= ENOUGH_FRESH_LINES;
+                isEnough(claim.lines, claim.freshLines) && (!evidence.isEmpty() || isMoreThanBoilerplate(claim));
         if (claim.lines > 0 && (enough || (claim.freshLines > 0 && !evidence.isEmpty()))) {
             evidence.add(Evidence.LINES);
         }
         return evidence;
+    }
+
+    private boolean isEnough(float lines, float freshLines) {
+        return (lines >= total * ENOUGH_SHARE && (freshLines > 0 || lines >= Math.min(total, 2)))
+                || lines >= ENOUGH_LINES
+                || freshLines >= ENOUGH_FRESH_LINES;
+    }
+
+    /** Unless a claim is most of the commit, it must be enough without the lines that the repository had already, and without repeats. */
+    private boolean isMoreThanBoilerplate(Claim claim) {
+        if (claim.freshLines * 2 > total || (claim.lines * 2 > total && claim.lines >= ENOUGH_LINES)) {
+            return true;
+        }
+        known = known == null ? lookup.knownBefore(patch) : known;
+        float lines = 0;
+        float freshLines = 0;
+        for (Map.Entry<Long, Counted> line : claim.counted.entrySet()) {
+            if (!known.test(line.getKey())) {
+                lines += line.getValue().weight();
+                freshLines += line.getValue().fresh() ? line.getValue().weight() : 0;
+            }
+        }
+        return lines > 0 && isEnough(lines, freshLines < total * LEAST_FRESH_SHARE ? 0 : freshLines);
     }
 
     /** Whether all that the commit shares with some larger edits is a short line, such as one that any loop has. */

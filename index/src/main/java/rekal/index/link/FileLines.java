@@ -13,16 +13,20 @@ final class FileLines {
     private final LongHashSet distinct = new LongHashSet();
     private final LongHashSet common = new LongHashSet();
 
-    FileLines(String text) {
-        text.lines().forEach(line -> {
-            long hash = Hashes.line(line);
-            float weight = LineWeights.weight(line);
-            if (weight < DISTINCT || (weight < 1 && (distinct.remove(hash) || common.contains(hash)))) {
-                common.add(hash);
-            } else {
-                distinct.add(hash);
-            }
-        });
+    FileLines(String path, String text) {
+        text.lines()
+                .flatMap(line -> Spellings.code(path, Hashes.dense(line)).stream())
+                .forEach(line -> {
+                    float weight = LineWeights.weight(line);
+                    for (String spelling : Spellings.of(line)) {
+                        long hash = Hashes.text(spelling);
+                        if (weight < DISTINCT || (weight < 1 && (distinct.remove(hash) || common.contains(hash)))) {
+                            common.add(hash);
+                        } else {
+                            distinct.add(hash);
+                        }
+                    }
+                });
     }
 
     /**

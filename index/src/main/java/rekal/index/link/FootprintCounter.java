@@ -214,7 +214,7 @@ public final class FootprintCounter {
         try {
             Path file = root.resolve(path);
             if (!Files.isRegularFile(file) || Files.size(file) > History.MAX_FILE_BYTES) {
-                return new FileLines("");
+                return new FileLines(path, "");
             }
             String stamp = Store.stamp(file);
             WorkingFile known = workingFiles.get(file);
@@ -222,12 +222,12 @@ public final class FootprintCounter {
                 if (workingFiles.size() >= REMEMBERED_FILES) {
                     workingFiles.clear();
                 }
-                known = new WorkingFile(stamp, new FileLines(new String(Files.readAllBytes(file), UTF_8)));
+                known = new WorkingFile(stamp, new FileLines(path, new String(Files.readAllBytes(file), UTF_8)));
                 workingFiles.put(file, known);
             }
             return known.lines();
         } catch (IOException | InvalidPathException _) {
-            return new FileLines("");
+            return new FileLines(path, "");
         }
     }
 }

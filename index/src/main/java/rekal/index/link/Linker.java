@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -47,6 +48,7 @@ public final class Linker {
     private final EditCatalog catalog;
     private final Links links;
     private final CommitCommands commitCommands;
+    private final KnownLines knownLines;
     private final Map<Integer, List<LinkedCommit>> byFamily = new HashMap<>();
     private final Map<String, List<Ran>> commands = new HashMap<>();
     private final LongHashSet fingerprints = new LongHashSet();
@@ -56,9 +58,11 @@ public final class Linker {
         this.history = history;
         this.catalog = catalog;
         commitCommands = new CommitCommands(history.repository(), catalog.members());
+        knownLines = new KnownLines(history);
         links = new Links(
                 catalog.version(),
                 tips,
+                history.cutOff(),
                 catalog.members().stream().map(Links.Seen::of).toList(),
                 new LinkedHashMap<>(),
                 new HashMap<>(old.undone()),
@@ -93,8 +97,10 @@ public final class Linker {
         Optional<List<History.Node>> added =
                 first.isEmpty() ? Optional.of(List.of()) : history.walk(tips, old.tips(), start);
         Optional<List<History.Node>> gone = added.flatMap(nodes -> gone(history, old, tips, nodes));
-        if (gone.isEmpty() || !continues(catalog, old)) {
-            // git has pruned what the links were made from, or the ledger is another.
+        if (gone.isEmpty()
+                || !continues(catalog, old)
+                || !(old.version().isEmpty() || old.cutOff().equals(history.cutOff()))) {
+            // git has pruned what the links were made from, the ledger is another, or a shallow clone was deepened.
             return old.version().isEmpty()
                     ? Optional.empty()
                     : update(history, catalog, tips, Links.none(), most, progress);
@@ -187,8 +193,17 @@ public final class Linker {
         link(patches);
     }
 
-    private void link(List<Patch> patches) {
-        Lookup lookup = new Lookup(patches);
+    private void link(List<Patch> read) {
+        Map<String, List<EditCatalog.Authored>> edits =
+                catalog.editsOf(read.stream().flatMap(Linker::pathsOf).collect(Collectors.toSet()));
+        Map<String, LongHashSet> written = new HashMap<>();
+        edits.forEach((path, authored) -> authored.forEach(each -> written.computeIfAbsent(path, _ -> new LongHashSet())
+                .addAll(each.edit().lines())));
+        LongHashSet nothing = new LongHashSet();
+        List<Patch> patches = read.stream()
+                .map(patch -> patch.with(file -> Spellings.asWritten(file, written.getOrDefault(file.path(), nothing))))
+                .toList();
+        Lookup lookup = new Lookup(patches, edits);
         for (Patch patch : patches) {
             long fingerprint = patch.files().stream()
                     .mapToLong(file -> sum(file.added()) - sum(file.removed()))
@@ -285,14 +300,18 @@ public final class Linker {
         private final Map<Long, List<EditCatalog.Authored>> writers;
         private final Map<String, List<EditCatalog.Authored>> edits;
 
-        private Lookup(List<Patch> patches) {
+        private Lookup(List<Patch> patches, Map<String, List<EditCatalog.Authored>> edits) {
             LongHashSet lines = new LongHashSet();
             patches.forEach(patch -> patch.files()
                     .forEach(file -> Stream.concat(file.added().stream(), file.removed().stream())
                             .filter(line -> LineWeights.weight(line) > 0)
                             .forEach(line -> lines.add(Hashes.text(line)))));
             writers = catalog.writersOf(lines);
-            edits = catalog.editsOf(patches.stream().flatMap(Linker::pathsOf).collect(Collectors.toSet()));
+            this.edits = edits;
+        }
+
+        LongPredicate knownBefore(Patch patch) {
+            return knownLines.before(patch);
         }
 
         List<EditCatalog.Authored> writersOf(String line) {

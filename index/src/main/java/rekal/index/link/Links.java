@@ -18,6 +18,7 @@ import rekal.capture.ledger.CodeChanges;
  * The links of one state of the ledger and of the refs. Only {@link Linker} changes one, before it hands it out.
  *
  * @param version that of the {@link EditCatalog} it was made from
+ * @param cutOff where the history ended, in a shallow clone
  * @param seen for each session, what of its work has been taken into account
  * @param commits by hash, the commits with a link that some tip reaches
  * @param undone by the hash of a revert, the weight of each family's lines that it removed, less those that it restored
@@ -27,6 +28,7 @@ import rekal.capture.ledger.CodeChanges;
 public record Links(
         String version,
         SortedSet<String> tips,
+        Set<String> cutOff,
         List<Seen> seen,
         Map<String, LinkedCommit> commits,
         Map<String, Map<Integer, Float>> undone,
@@ -46,7 +48,8 @@ public record Links(
     private static final int MAX_HOMES = 16;
 
     public static Links none() {
-        return new Links("", new TreeSet<>(), List.of(), new LinkedHashMap<>(), new HashMap<>(), new HashMap<>());
+        return new Links(
+                "", new TreeSet<>(), Set.of(), List.of(), new LinkedHashMap<>(), new HashMap<>(), new HashMap<>());
     }
 
     /** A family's commits, oldest first. */

@@ -22,7 +22,7 @@ import rekal.capture.store.Store;
 /** Keeps a store's {@link Links}. Raise the format with any change to the layout or to {@link Attribution}. */
 @API(status = INTERNAL)
 public record LinksFile(Store store) {
-    private static final int FORMAT = 3;
+    private static final int FORMAT = 4;
 
     private CacheFile file() {
         return new CacheFile(store.links(), FORMAT);
@@ -49,6 +49,7 @@ public record LinksFile(Store store) {
     private static void write(Links links, DataOutput out) throws IOException {
         out.writeString(links.version());
         out.writeSetOfStrings(links.tips());
+        out.writeSetOfStrings(links.cutOff());
         out.writeVInt(links.seen().size());
         for (Links.Seen seen : links.seen()) {
             out.writeLong(seen.key());
@@ -99,6 +100,7 @@ public record LinksFile(Store store) {
         Links links = new Links(
                 in.readString(),
                 new TreeSet<>(in.readSetOfStrings()),
+                in.readSetOfStrings(),
                 new ArrayList<>(),
                 new LinkedHashMap<>(),
                 new HashMap<>(),

@@ -47,7 +47,7 @@ final class Survival {
 
     private record Counted(LineCounts counts, long[] homes) {}
 
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
     private static final int FILES_AT_A_TIME = 200;
 
     private final CacheFile file;
@@ -100,7 +100,7 @@ final class Survival {
     private void countNow(History history, List<Part> parts, Set<String> paths) {
         Map<String, FileLines> files = new HashMap<>();
         if (!head.isEmpty()) {
-            history.files(head, paths, (path, text) -> files.put(path, new FileLines(text)));
+            history.files(head, paths, (path, text) -> files.put(path, new FileLines(path, text)));
         }
         for (Part part : parts) {
             int alive = FileLines.surviving(

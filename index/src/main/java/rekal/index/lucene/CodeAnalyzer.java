@@ -16,7 +16,7 @@ import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
 import org.apache.lucene.analysis.tokenattributes.TypeAttribute;
 import org.apiguardian.api.API;
 
-/** Code-aware words, folded to lower case without accents, and stemmed as English. */
+/** Code-aware words, folded to lower case without accents, and stemmed as English unless their script tells another language. */
 @API(status = INTERNAL)
 public final class CodeAnalyzer extends Analyzer {
     /** Safe for many threads. */
@@ -36,7 +36,8 @@ public final class CodeAnalyzer extends Analyzer {
     protected TokenStreamComponents createComponents(String field) {
         Tokenizer tokenizer = new CodeTokenizer();
         return new TokenStreamComponents(
-                tokenizer, new PorterStemFilter(new LowerCaseFilter(new UnicodeFoldingFilter(tokenizer))));
+                tokenizer,
+                new PorterStemFilter(new LowerCaseFilter(new UnicodeFoldingFilter(new ScriptStemFilter(tokenizer)))));
     }
 
     /** No phrase runs from one piece of a passage into the next. */

@@ -22,6 +22,7 @@ import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.Version;
 import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
+import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Hashes;
@@ -35,7 +36,7 @@ public final class Documents {
     /** The words of a session's title. */
     public static final String TITLE = "words.title";
 
-    static final String FORMAT = "5/" + Version.LATEST;
+    static final String FORMAT = "6/" + Version.LATEST;
     /** The numbers that ranking needs of every document: see {@link Segment}. */
     static final String NUMBERS = "numbers";
 
@@ -54,8 +55,8 @@ public final class Documents {
         WORDS.freeze();
     }
 
-    /** A session, and the start of its last passage of turns and of calls. */
-    record Entry(StoredSession session, Passage.Start turns, Passage.Start calls) {}
+    /** A session, the start of its last passage of turns and of calls, and the turns that were rewound. */
+    record Entry(StoredSession session, Passage.Start turns, Passage.Start calls, List<Sessions.Rewind> rewinds) {}
 
     private Documents() {}
 
@@ -74,11 +75,12 @@ public final class Documents {
     }
 
     static Term passageId(String sessionId, Passage passage) {
-        String kind = passage.pieces().getFirst().voice() == Voice.TOOL ? "/calls/" : "/turns/";
-        return new Term(
-                ID,
-                sessionId + kind + passage.start().item() + "/"
-                        + passage.start().piece());
+        return passageId(
+                sessionId, passage.pieces().getFirst().voice() == Voice.TOOL ? "calls" : "turns", passage.start());
+    }
+
+    static Term passageId(String sessionId, String kind, Passage.Start start) {
+        return new Term(ID, sessionId + "/" + kind + "/" + start.item() + "/" + start.piece());
     }
 
     static Term passagesOf(String sessionId) {
@@ -101,6 +103,8 @@ public final class Documents {
             body.writeVInt(piece.voice().ordinal());
             body.writeLong(piece.time() == null ? NO_TIME : piece.time().toEpochMilli());
             body.writeString(piece.text());
+            body.writeVInt(piece.part());
+            body.writeString(piece.gap());
         }
         passage.seams().forEach(seam -> document.add(new Field(seamField(seam.voice()), seam.text(), WORDS)));
         String text = Passage.text(passage.pieces());
@@ -121,7 +125,13 @@ public final class Documents {
             int turn = body.readVInt();
             Voice voice = Voice.values()[body.readVInt()];
             long time = body.readLong();
-            pieces.add(new Piece(turn, voice, time == NO_TIME ? null : Instant.ofEpochMilli(time), body.readString()));
+            pieces.add(new Piece(
+                    turn,
+                    voice,
+                    time == NO_TIME ? null : Instant.ofEpochMilli(time),
+                    body.readString(),
+                    body.readVInt(),
+                    body.readString()));
         }
         return pieces;
     }

@@ -10,6 +10,7 @@ import java.util.List;
 import org.apache.lucene.store.ByteBuffersDataOutput;
 import org.apache.lucene.store.DataInput;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.index.passage.Passage;
 
@@ -43,6 +44,11 @@ final class EntryCodec {
             out.writeVInt(start.item());
             out.writeVInt(start.piece());
         }
+        out.writeVInt(entry.rewinds().size());
+        for (Sessions.Rewind rewind : entry.rewinds()) {
+            out.writeVInt(rewind.firstTurn());
+            out.writeVInt(rewind.lastTurn());
+        }
         return out.toArrayCopy();
     }
 
@@ -72,7 +78,16 @@ final class EntryCodec {
         return new Documents.Entry(
                 session,
                 new Passage.Start(in.readVInt(), in.readVInt()),
-                new Passage.Start(in.readVInt(), in.readVInt()));
+                new Passage.Start(in.readVInt(), in.readVInt()),
+                rewinds(in));
+    }
+
+    private static List<Sessions.Rewind> rewinds(DataInput in) throws IOException {
+        List<Sessions.Rewind> rewinds = new ArrayList<>();
+        for (int count = in.readVInt(); count > 0; count--) {
+            rewinds.add(new Sessions.Rewind(in.readVInt(), in.readVInt()));
+        }
+        return rewinds;
     }
 
     private static @Nullable String optional(DataInput in) throws IOException {

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
-import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
@@ -162,8 +161,7 @@ public final class Indexer {
         Map<String, List<Sessions.StoredCall>> calls = sessions.calls(firstCalls);
         return sessions.describe(ids).stream()
                 .map(described -> new Update(
-                        described.session(),
-                        described.work(),
+                        described,
                         indexed.get(described.session().id()),
                         before != null,
                         turns.getOrDefault(described.session().id(), List.of()),
@@ -178,13 +176,13 @@ public final class Indexer {
 
     /** The turns and calls of a session from the start of its last indexed passages, or from its beginning. */
     private record Update(
-            StoredSession session,
-            CodeChanges work,
+            Sessions.Described described,
             Documents.@Nullable Entry indexed,
             boolean replaces,
             List<StoredTurn> turns,
             List<Sessions.StoredCall> calls) {
         void writeTo(IndexWriter writer) {
+            StoredSession session = described.session();
             try {
                 if (replaces && indexed == null) {
                     writer.deleteDocuments(Documents.passagesOf(session.id()));
@@ -194,13 +192,16 @@ public final class Indexer {
                 Passage.Start lastCalls = add(Packer.calls(calls), writer);
                 writer.updateDocument(
                         replaces ? Documents.sessionId(session.id()) : null,
-                        Documents.of(new Documents.Entry(session, lastTurns, lastCalls), work));
+                        Documents.of(
+                                new Documents.Entry(session, lastTurns, lastCalls, described.rewinds()),
+                                described.work()));
             } catch (IOException cause) {
                 throw new UncheckedIOException(cause);
             }
         }
 
         private Passage.Start add(List<Passage> passages, IndexWriter writer) throws IOException {
+            StoredSession session = described.session();
             for (int i = 0; i < passages.size(); i++) {
                 Passage passage = passages.get(i);
                 writer.updateDocument(

@@ -20,6 +20,7 @@ import org.apache.lucene.index.MultiTerms;
 import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.index.ReaderUtil;
 import org.apache.lucene.index.SegmentInfos;
+import org.apache.lucene.index.Term;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.search.DocIdSetIterator;
@@ -184,8 +185,20 @@ public final class Snapshot implements Closeable {
     }
 
     public StoredSession session(int number) throws IOException {
-        return Documents.entry(reader.storedFields().document(families.document(number)))
-                .session();
+        return entry(number).session();
+    }
+
+    Documents.Entry entry(int number) throws IOException {
+        return Documents.entry(reader.storedFields().document(families.document(number)));
+    }
+
+    /** About how many passages of turns have a term. Those that were replaced count until their segment is merged. */
+    public int frequency(String term) throws IOException {
+        int count = 0;
+        for (Voice voice : Voice.values()) {
+            count += voice == Voice.TOOL ? 0 : reader.docFreq(new Term(Documents.field(voice), term));
+        }
+        return count;
     }
 
     /** The first of some sessions, credited with what the others did. */

@@ -43,12 +43,19 @@ public final class Packer {
     public static List<Passage> turns(List<StoredTurn> turns, Passage.Start from) {
         Packer packer = new Packer();
         for (StoredTurn turn : turns) {
-            List<String> texts =
-                    turn.content().equals(Redactor.FORGOTTEN) ? List.of() : split(OwnOutput.without(turn.content()));
+            String whole = turn.content().equals(Redactor.FORGOTTEN) ? "" : OwnOutput.without(turn.content());
+            List<String> texts = split(whole);
+            List<String> gaps = gaps(whole, texts);
             for (int piece = turn.index() == from.item() ? from.piece() : 0; piece < texts.size(); piece++) {
                 packer.add(
                         new Passage.Start(turn.index(), piece),
-                        new Piece(turn.index(), Voice.of(turn.role()), turn.time(), texts.get(piece)),
+                        new Piece(
+                                turn.index(),
+                                Voice.of(turn.role()),
+                                turn.time(),
+                                texts.get(piece),
+                                piece,
+                                gaps.get(piece)),
                         piece < MEANINGFUL_PIECES_OF_A_TURN);
                 if (piece > 0) {
                     packer.seams.add(new Piece(
@@ -60,6 +67,17 @@ public final class Packer {
             }
         }
         return packer.finish();
+    }
+
+    private static List<String> gaps(String whole, List<String> pieces) {
+        List<String> gaps = new ArrayList<>();
+        int end = 0;
+        for (String piece : pieces) {
+            int start = whole.indexOf(piece, end);
+            gaps.add(whole.substring(end, start));
+            end = start + piece.length();
+        }
+        return gaps;
     }
 
     public static List<Passage> calls(List<Sessions.StoredCall> calls) {

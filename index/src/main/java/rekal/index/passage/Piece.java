@@ -11,6 +11,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param turn the index of its turn, or of the turn that the call followed
  * @param time null where the transcript gave none
+ * @param part its place among the pieces of its turn
+ * @param gap the white space before it in its turn
  */
 @API(status = INTERNAL)
-public record Piece(int turn, Voice voice, @Nullable Instant time, String text) {}
+public record Piece(int turn, Voice voice, @Nullable Instant time, String text, int part, String gap) {
+    /** A piece that is all of its turn or call. */
+    Piece(int turn, Voice voice, @Nullable Instant time, String text) {
+        this(turn, voice, time, text, 0, "");
+    }
+}

@@ -24,6 +24,11 @@ public enum Voice {
         };
     }
 
+    /** A tool call has none. */
+    public Role role() {
+        return Role.valueOf(name());
+    }
+
     /** The name in output. */
     public String label() {
         return name().toLowerCase(Locale.ROOT);

@@ -22,7 +22,7 @@ class CodeAnalyzerTest {
                 "__init__ --dry-run|init dry dryrun run",
                 "sha256 a3f9c2|sha256 a3f9c2",
                 "Retrying cafés|retri cafe",
-                "отчёт Gebu\u0308hr Ｒｅｄｉｓ ΟΔΌΣ|отчет gebuhr redi οδοσ",
+                "отчёт Gebu\u0308hr Ｒｅｄｉｓ ΟΔΌΣ|отчет gebuhr redi οδ",
                 "src/Retry.java|src retri java",
                 "用Redis缓存|用 redi 缓 缓存 存"
             })

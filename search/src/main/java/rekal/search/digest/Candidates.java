@@ -103,7 +103,7 @@ final class Candidates {
         boolean typed = isTyped(turn);
         boolean narrates = turn.role() != Role.HUMAN && Wording.announces(text) && !Wording.decides(text);
         double telling = 0.2
-                + scorer.weigh(text)
+                + scorer.wording(text, "")
                 + (section == Section.STORY ? 0 : 2)
                 + (typed && number == 0 && Wording.isRequest(text) ? 1.2 : 0);
         double merit = (narrates ? 0 : telling)

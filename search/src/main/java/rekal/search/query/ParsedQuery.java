@@ -3,6 +3,7 @@ package rekal.search.query;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -67,6 +68,21 @@ public record ParsedQuery(
                 compounds.stream().limit(MAX_PHRASES).toList(),
                 pairs(text),
                 literals.stream().limit(MAX_PHRASES).toList());
+    }
+
+    /** Of terms that have been analysed already. */
+    public static ParsedQuery ofTerms(Collection<String> terms) {
+        return new ParsedQuery(terms.stream().limit(MAX_TERMS).toList(), List.of(), List.of(), List.of(), List.of());
+    }
+
+    /** A query with its phrases as plain words. */
+    public static String unquoted(String text) {
+        return text.replaceAll("[" + QUOTES + "]", " ");
+    }
+
+    /** Whether a query has a word of its own outside its phrases. */
+    public static boolean asksBesidePhrases(String text) {
+        return namesAnything(text.replaceAll("[" + QUOTES + "][^" + QUOTES + "]*[" + QUOTES + "]", " "));
     }
 
     /** Whether a place in a query is between a pair of quotation marks. */

@@ -27,7 +27,7 @@ import rekal.index.passage.Passage;
 import rekal.index.passage.Voice;
 
 /**
- * A query in which each word that occurs nowhere, and is not English, has given way to the commonest word one slip of the finger away.
+ * A query in which each word that occurs nowhere, and is not English, has given way to the commonest word one slip of the finger away, or to another form of itself.
  *
  * <p>The index holds stems, and a slip can change a stem by many letters, so Lucene's fuzzy matching would miss it. Here
  * the word is varied first and stemmed afterwards.
@@ -56,8 +56,9 @@ public record Spelling(String text, List<Correction> corrections) {
                     || EnglishWords.has(typed.toLowerCase(Locale.ROOT))) {
                 continue;
             }
-            Optional<String> meant =
-                    tries++ < MAX_TRIES ? nearest(typed.toLowerCase(Locale.ROOT), snapshot) : Optional.empty();
+            Optional<String> meant = tries++ < MAX_TRIES
+                    ? meant(typed.toLowerCase(Locale.ROOT), word.term(), snapshot)
+                    : Optional.empty();
             if (meant.isPresent()) {
                 Correction correction =
                         new Correction(typed, inCaseOf(typed, meant.get()), !ParsedQuery.isQuoted(query, word.start()));
@@ -74,7 +75,7 @@ public record Spelling(String text, List<Correction> corrections) {
     private static boolean isPlainWord(String word) {
         return word.length() >= SHORTEST
                 && word.length() <= LONGEST
-                && word.chars().allMatch(c -> c < 128 && Character.isLetter(c));
+                && word.chars().allMatch(c -> Character.UnicodeScript.of(c) == Character.UnicodeScript.LATIN);
     }
 
     private static boolean isKnown(String term, Snapshot snapshot) throws IOException {
@@ -84,6 +85,14 @@ public record Spelling(String text, List<Correction> corrections) {
             }
         }
         return snapshot.reader().docFreq(new Term(Documents.TITLE, term)) > 0;
+    }
+
+    private static Optional<String> meant(String word, String term, Snapshot snapshot) throws IOException {
+        Optional<String> found = word.chars().allMatch(c -> c < 128) ? nearest(word, snapshot) : Optional.empty();
+        for (String form : found.isPresent() ? Set.<String>of() : OtherForms.of(term, snapshot)) {
+            found = found.isPresent() ? found : asWritten(form, Set.of(), snapshot);
+        }
+        return found;
     }
 
     private static Optional<String> nearest(String word, Snapshot snapshot) throws IOException {

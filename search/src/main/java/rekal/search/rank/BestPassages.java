@@ -6,7 +6,7 @@ import rekal.index.lucene.Segment;
 
 /** The few best passages of each session. Of two that score the same, the earlier is better, and a text said twice counts once. */
 final class BestPassages {
-    private static final int KEPT = 6;
+    private static final int KEPT = 8;
 
     private final int[] counts;
     private final int[] documents;

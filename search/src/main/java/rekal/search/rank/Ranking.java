@@ -26,7 +26,12 @@ import rekal.search.query.ParsedQuery;
 @API(status = INTERNAL)
 public record Ranking(int total, List<Ranked> sessions) {
     /** A passage, by its document. */
-    public record Scored(int document, float score) {}
+    public record Scored(int document, float score) {
+        /** Whether it alone has an identifier or a phrase of the query, which outweighs any score. */
+        public boolean isExact() {
+            return score == Float.MAX_VALUE;
+        }
+    }
 
     /** A session, by its number. */
     public record Ranked(int session, double score, List<Scored> passages, Map<Signal, Double> signals) {}

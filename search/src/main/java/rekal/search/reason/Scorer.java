@@ -2,72 +2,130 @@ package rekal.search.reason;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apiguardian.api.API;
-import rekal.index.lucene.CodeAnalyzer;
-import rekal.index.passage.Voice;
 
 /** Weighs how much a text tells, for one purpose. The purposes look for the same cues, and differ in their weights. */
 @API(status = INTERNAL)
 public final class Scorer {
-    /** What a text gains for each cue that it has. */
-    private record Weights(double reason, double decision, double plan, double summary) {}
+    /** What a text may show by its wording or its form. */
+    enum Cue {
+        REASON,
+        DECISION,
+        FAULT,
+        NARRATION,
+        PROGRESS,
+        FRAGMENT,
+        CODE,
+        HEADING;
 
-    private static final Weights CODE = new Weights(1, 0, 1, 0);
-
-    /** A compaction summary matches everything, and retells what a turn said at first hand. */
-    private static final Weights QUERY = new Weights(0, 0, 0, -2);
-
-    private static final Weights QUERY_FOR_A_REASON = new Weights(1, 0, 0, -2);
-    private static final Weights DIGEST = new Weights(0.6, 1.5, 0, 0);
-
-    /** With no words to go by, a reason may be one for anything. */
-    private static final Weights UNKNOWN_CODE = new Weights(0, 0, 1, 0);
-
-    private final Set<String> terms;
-    private final Weights weights;
-
-    private Scorer(Set<String> terms, Weights weights) {
-        this.terms = terms;
-        this.weights = weights;
+        boolean isIn(String text, String heading) {
+            return switch (this) {
+                case REASON -> Wording.givesPurpose(text);
+                case DECISION -> Wording.decides(text);
+                case FAULT -> Wording.findsFault(text);
+                case NARRATION -> text.length() < SHORT_REMARK && Wording.announces(text);
+                case PROGRESS -> Wording.reportsProgress(text);
+                case FRAGMENT -> text.length() < SHORTEST_WHOLE || text.endsWith(":") || text.startsWith("…");
+                case CODE -> !Wording.readsAsProse(text);
+                case HEADING -> Wording.headsAReason(heading);
+            };
+        }
     }
 
-    /** For the reason of a line or a commit, given the terms of its code. */
-    public static Scorer forCode(Set<String> terms) {
-        return new Scorer(terms, terms.isEmpty() ? UNKNOWN_CODE : CODE);
+    /** A topic, and what covering all of it is worth. */
+    public record Aspect(Topic topic, double weight) {}
+
+    private static final int SHORT_REMARK = 200;
+    private static final int SHORTEST_WHOLE = 60;
+
+    private static final Map<Cue, Double> FOR_CODE = Map.of(
+            Cue.REASON,
+            0.7,
+            Cue.DECISION,
+            0.5,
+            Cue.FAULT,
+            0.8,
+            Cue.NARRATION,
+            -0.7,
+            Cue.PROGRESS,
+            -1.3,
+            Cue.FRAGMENT,
+            -0.5,
+            Cue.CODE,
+            -0.6,
+            Cue.HEADING,
+            1.2);
+    private static final Map<Cue, Double> FOR_A_QUERY =
+            Map.of(Cue.NARRATION, -0.6, Cue.PROGRESS, -0.3, Cue.FRAGMENT, -0.8, Cue.CODE, -0.5);
+    private static final Map<Cue, Double> FOR_A_QUERY_WHY = Map.of(
+            Cue.REASON,
+            0.5,
+            Cue.FAULT,
+            0.3,
+            Cue.NARRATION,
+            -0.6,
+            Cue.PROGRESS,
+            -0.3,
+            Cue.FRAGMENT,
+            -0.8,
+            Cue.CODE,
+            -0.5);
+    private static final Map<Cue, Double> FOR_A_DIGEST = Map.of(Cue.REASON, 0.6, Cue.DECISION, 1.5);
+    private static final double QUERY_WORDS = 3;
+
+    private final List<Aspect> aspects;
+    private final Map<Cue, Double> cues;
+
+    private Scorer(List<Aspect> aspects, Map<Cue, Double> cues) {
+        this.aspects = aspects;
+        this.cues = new EnumMap<>(cues);
     }
 
-    /** For what to add to a passage's score, which has the query's words already. */
-    public static Scorer forQuery(String query) {
-        return new Scorer(Set.of(), Wording.asksWhy(query) ? QUERY_FOR_A_REASON : QUERY);
+    /** For the reason of some code, given its line, its comment and the like. */
+    public static Scorer forCode(List<Aspect> aspects) {
+        return new Scorer(aspects, FOR_CODE);
+    }
+
+    public static Scorer forQuery(String query, Topic words) {
+        return new Scorer(
+                List.of(new Aspect(words, QUERY_WORDS)), Wording.asksWhy(query) ? FOR_A_QUERY_WHY : FOR_A_QUERY);
     }
 
     public static Scorer forDigest() {
-        return new Scorer(Set.of(), DIGEST);
+        return new Scorer(List.of(), FOR_A_DIGEST);
     }
 
-    /** By its words alone. */
-    public double weigh(String text) {
-        double worth = Math.sqrt((double) sharedTerms(text));
-        worth += weights.reason() != 0 && Wording.givesReason(text) ? weights.reason() : 0;
-        worth += weights.decision() != 0 && Wording.decides(text) ? weights.decision() : 0;
-        return worth;
+    public double weigh(Extract extract) {
+        return relevance(extract.terms()) + wording(extract.text(), extract.heading());
     }
 
-    /** By its words, and by who said them. */
-    public double weigh(String text, Voice voice) {
-        return weigh(text)
-                + (voice == Voice.PLAN ? weights.plan() : 0)
-                + (voice == Voice.SUMMARY ? weights.summary() : 0);
+    /** The part of the weight that is quick to find. */
+    public double relevance(Set<String> terms) {
+        double sum = 0;
+        for (Aspect aspect : aspects) {
+            sum += aspect.weight() * aspect.topic().coverage(terms);
+        }
+        return sum;
     }
 
-    private long sharedTerms(String text) {
-        return terms.isEmpty()
-                ? 0
-                : CodeAnalyzer.INSTANCE.words(text).stream()
-                        .map(CodeAnalyzer.Word::term)
-                        .filter(terms::contains)
-                        .distinct()
-                        .count();
+    public double wording(String text, String heading) {
+        double sum = 0;
+        for (Map.Entry<Cue, Double> cue : cues.entrySet()) {
+            sum += cue.getKey().isIn(text, heading) ? cue.getValue() : 0;
+        }
+        return sum;
+    }
+
+    /** The best way to quote a turn. A turn that is all code is cut to the length. */
+    public String bestOf(String turn, int length) {
+        return Extracts.of(turn, length).stream()
+                .max(Comparator.comparingDouble(this::weigh))
+                .map(Extract::text)
+                .orElseGet(() -> Snippet.of(turn, Map.of(), length).text());
     }
 }

@@ -51,6 +51,18 @@ public record Snippet(String text, List<Match> highlights, float weight) {
                 best);
     }
 
+    /** A line in parts of at most some length, cut at spaces, with a mark at each cut. */
+    static List<String> parts(String line, int length) {
+        List<String> parts = new ArrayList<>();
+        int from = 0;
+        do {
+            int to = endAfter(line, from, length);
+            parts.add((from > 0 ? CUT : "") + line.substring(from, to).strip() + (to < line.length() ? CUT : ""));
+            from = to;
+        } while (from < line.length());
+        return parts;
+    }
+
     private static String oneLine(String text) {
         StringBuilder line = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {

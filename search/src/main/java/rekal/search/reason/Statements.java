@@ -33,6 +33,8 @@ public final class Statements {
     /** A rule, the line below a table's head, or the fence of some code. */
     private static final Pattern NO_WORDS = Pattern.compile("[-|: *_=]*|(?:```|~~~).*");
 
+    private static final Pattern QUOTED = Pattern.compile("^>[> ]*+");
+
     private final List<String> source;
     private final List<Statement> statements = new ArrayList<>();
     private String heading = "";
@@ -69,12 +71,15 @@ public final class Statements {
     private void add(Node block) {
         Statement.Kind kind = kindOf(block);
         List<String> lines = block.getSourceSpans().stream()
-                .map(span -> source.get(span.getLineIndex()).strip())
+                .map(span ->
+                        QUOTED.matcher(source.get(span.getLineIndex()).strip()).replaceFirst(""))
                 .filter(line -> !NO_WORDS.matcher(line).matches())
                 .toList();
         for (int from = 0, to = 0; from < lines.size(); from = to) {
             boolean table = isRow(lines.get(from), kind);
-            while (to < lines.size() && isRow(lines.get(to), kind) == table) {
+            to++;
+            // Each row of a table is a statement of its own.
+            while (!table && to < lines.size() && !isRow(lines.get(to), kind)) {
                 to++;
             }
             statements.add(new Statement(table ? Statement.Kind.TABLE : kind, heading, lines.subList(from, to)));

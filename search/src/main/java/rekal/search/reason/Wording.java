@@ -4,8 +4,11 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apiguardian.api.API;
 
 /** Tells what a turn or a sentence is by its English wording. In another language every turn of some length counts as saying something. */
@@ -36,6 +39,21 @@ public final class Wording {
             "(?i)^(?:(?:ok|fine|hmm|actually|wait),? )?(?:no\\b|nah\\b|nope\\b|don['’]t\\b|do not\\b|let['’]s not\\b|revert\\b|undo\\b|I don['’]t (?:want|like))");
     private static final Pattern OPEN = Pattern.compile(
             "(?i)\\b(?:todo|follow[- ]up|next steps?|not yet|still (?:needs?|fails?|failing|open|missing)|remains? to|remaining|left to do|for later|revisit|out of scope|separate (?:PR|issue|ticket)|haven['’]t|untested|want me to|would you like)\\b");
+    private static final Pattern PROGRESS = Pattern.compile(
+            "(?i)\\b(?:(?:tests?|checks?|lint|ci|build) (?:now |all |are )?(?:pass\\w*|clean|green|succeed\\w*)|all (?:\\d+ )?(?:done|pass\\w*|green)|(?:committed|pushed) (?:as|to|and)|(?:here['’]s|here is) (?:a |the |what )(?:summary|was|I)|summary of (?:the |all )?changes|files? (?:changed|modified))\\b");
+    private static final Pattern FAULT = Pattern.compile(
+            "(?i)\\b(?:bugs?|fail(?:s|ed|ing|ure)?|br(?:eaks?|oken?)|wrong(?:ly)?|incorrect(?:ly)?|silently|miss(?:ing|es|ed)|los[te]s?|crash(?:es|ed)?|leak(?:s|ed)?|race|stale|risk|misleading|confusing|caus(?:es?|ed|ing)|never|(?:does|did|is|was|wo|ca|could)n['’]t|(?:does|did|could|can) ?not|could)\\b");
+    private static final Pattern PURPOSE = Pattern.compile(
+            "(?i)\\b(?:prevent(?:s|ing)?|ensur(?:es?|ing)|in order to|in case|to (?:keep|stop|make sure|protect|allow|handle|support)|purpose|rationale|intentional(?:ly)?|on purpose|by design|needed (?:to|for)|so (?:we|it|the|they|you))\\b|, so ");
+    private static final Pattern OBJECTION = Pattern.compile(
+            "(?i)\\b(?:(?:is|has|a real|critical) (?:a )?bug|bug(?: in|:)|is (?:wrong|broken|incorrect|dead code|redundant|misleading|too \\w+)|incorrectly|silently|race condition|(?:should|must|needs? to) (?:be (?:changed|removed|replaced|fixed|raised|lowered)|change|remove|replace)|(?:we|I) (?:should|will|plan to) (?:change|remove|replace|drop|fix|raise|lower))\\b");
+    private static final Pattern EXPLAINING_HEADING = Pattern.compile(
+            "(?i)\\b(?:context|problem|why|cause|issue|bug|motivation|background|rationale|goal|finding)s?\\b");
+    private static final Pattern CHOICE = Pattern.compile("(?<![\\w'’.])(?:\\d\\d?|[A-Eb-e]|a(?=\\W*$))(?![\\w'’])");
+    private static final Pattern LABEL =
+            Pattern.compile("(?i)(?:[-*] )?(?:option |approach |issue |#|\\()?(\\d\\d?|[a-e])(?:[.):]| [-–—(])");
+    private static final double PROSE_SHARE = 0.4;
+    private static final int LONGEST_CHOICE = 60;
     private static final Pattern WHY = Pattern.compile("(?i)\\b(?:why|how come|reason)\\b");
     private static final Pattern SEPARATOR = Pattern.compile("[^\\p{L}\\p{N}_]+");
 
@@ -67,7 +85,11 @@ public final class Wording {
     public static boolean explains(String text) {
         boolean announces =
                 text.length() < NARRATION_LENGTH && (text.stripTrailing().endsWith(":") || announces(text));
-        return text.length() >= SHORTEST_EXPLANATION && (!announces || givesReason(text));
+        return text.length() >= SHORTEST_EXPLANATION && (!announces || (givesReason(text) && !isOnlyNarration(text)));
+    }
+
+    private static boolean isOnlyNarration(String text) {
+        return text.length() < NARRATION_LENGTH / 2 && opensWithNarration(text) && !decides(text);
     }
 
     /** Whether a text says what the agent is about to do. */
@@ -110,6 +132,66 @@ public final class Wording {
     public static boolean isProse(String sentence, int words) {
         return !NOT_PROSE.matcher(sentence).find()
                 && PLAIN_WORD.matcher(sentence).results().limit(words).count() == words;
+    }
+
+    /** Whether words, and not code or a log, make up most of a text. */
+    public static boolean readsAsProse(String text) {
+        return !NOT_PROSE.matcher(text.replace("`", "")).find()
+                && PLAIN_WORD
+                                .matcher(text)
+                                .results()
+                                .mapToInt(word -> word.end() - word.start() + 1)
+                                .sum()
+                        >= PROSE_SHARE * text.length();
+    }
+
+    static String withoutBullet(String sentence) {
+        return BULLET.matcher(sentence).replaceFirst("");
+    }
+
+    static boolean opensWithNarration(String sentence) {
+        return NARRATION.matcher(sentence).lookingAt();
+    }
+
+    /** Whether a text reports progress, as in "All tests pass". */
+    public static boolean reportsProgress(String text) {
+        return PROGRESS.matcher(text).find();
+    }
+
+    /** Whether a text tells of something that is wrong, or that would be. */
+    public static boolean findsFault(String text) {
+        return FAULT.matcher(text).find();
+    }
+
+    /** Whether a text says what something is for, or what it guards against. */
+    public static boolean givesPurpose(String text) {
+        return givesReason(text) || PURPOSE.matcher(text).find();
+    }
+
+    /** Whether a text says that some code is wrong as it stands, or is to be changed. */
+    public static boolean objects(String text) {
+        return OBJECTION.matcher(text).find();
+    }
+
+    /** Whether a heading is one below which people explain. */
+    static boolean headsAReason(String heading) {
+        return EXPLAINING_HEADING.matcher(heading).find();
+    }
+
+    /** The labels of the items that a short reply picks from a list, such as "b" in "do b". */
+    public static Set<String> choices(String reply) {
+        return reply.length() > LONGEST_CHOICE
+                ? Set.of()
+                : CHOICE.matcher(reply)
+                        .results()
+                        .map(label -> label.group().toLowerCase(Locale.ROOT))
+                        .collect(Collectors.toSet());
+    }
+
+    /** The label that an item of a list starts with, such as "2" or "b". */
+    static Optional<String> labelOf(String item) {
+        Matcher label = LABEL.matcher(item);
+        return label.lookingAt() ? Optional.of(label.group(1).toLowerCase(Locale.ROOT)) : Optional.empty();
     }
 
     /** Without a list's bullet, and without backticks. */

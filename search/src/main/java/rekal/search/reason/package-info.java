@@ -6,7 +6,7 @@
  * line of code, a query or a digest. {@link rekal.search.reason.Shortener} and {@link rekal.search.reason.Snippet} fit
  * a text to a length.
  *
- * <p>May use the module {@code index}.
+ * <p>May use the modules {@code capture} and {@code index}.
  */
 @NullMarked
 package rekal.search.reason;

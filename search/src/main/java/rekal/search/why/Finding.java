@@ -13,6 +13,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 import rekal.index.link.Evidence;
 import rekal.index.link.LinkedCommit;
 
@@ -21,10 +22,14 @@ import rekal.index.link.LinkedCommit;
  *
  * @param link its evidence, and the edit that counts most
  * @param lines the numbers of its lines, in order
- * @param words what a quote should be about
+ * @param writtenTo the file of the edit that counts most; null for a commit
  */
 @API(status = INTERNAL)
-public record Finding(LinkedCommit.Link link, List<String> commits, List<Integer> lines, String words) {
+public record Finding(
+        LinkedCommit.Link link,
+        List<String> commits,
+        List<Integer> lines,
+        @Nullable String writtenTo) {
     /** Joins the findings of each family. Those with more lines come first, and otherwise the order is kept. */
     public static List<Finding> byFamily(List<Finding> findings) {
         Map<Integer, List<Finding>> families = findings.stream()
@@ -54,10 +59,7 @@ public record Finding(LinkedCommit.Link link, List<String> commits, List<Integer
                         .distinct()
                         .toList(),
                 parts.stream().flatMap(part -> part.lines().stream()).sorted().toList(),
-                parts.stream()
-                        .filter(part -> part.place().equals(main.place()))
-                        .map(Finding::words)
-                        .collect(Collectors.joining(" ")));
+                main.writtenTo());
     }
 
     private List<Integer> place() {

@@ -4,6 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,6 +30,7 @@ import rekal.index.link.Evidence;
 import rekal.index.link.LineWeights;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
+import rekal.index.link.Spellings;
 
 /** Finds the edit that wrote each of some lines of a file. A line counts only if an edit wrote that very text. */
 @API(status = INTERNAL)
@@ -44,6 +46,7 @@ public final class LineOrigins {
 
     private static final int MAX_JOINED_LENGTH = 200;
     private static final int COMPANY = 2;
+    private static final int SURELY_THE_SAME = 3;
 
     private final History history;
     private final EditCatalog catalog;
@@ -96,9 +99,16 @@ public final class LineOrigins {
                     .flatMap(file -> file.removed().stream())
                     .collect(Collectors.joining());
             boolean restores = patch.saysItReverts() || links.undone().containsKey(patch.sha());
-            unlinked.getOrDefault(patch.sha(), List.of()).stream()
-                    .filter(candidate -> restores || removed.contains(candidate.text()))
-                    .forEach(candidate -> carriedOver(candidate, patch).ifPresent(findings::add));
+            for (Candidate candidate : unlinked.getOrDefault(patch.sha(), List.of())) {
+                boolean old = restores
+                        || removed.contains(candidate.text())
+                        || patch.files().stream()
+                                .anyMatch(file -> file.removed().stream()
+                                        .anyMatch(line -> Spellings.among(writtenHere, line)
+                                                .equals(candidate.text())));
+                carriedOver(candidate, patch, old ? _ -> true : writer -> isCopiedFrom(candidate, writer))
+                        .ifPresent(findings::add);
+            }
         });
         return findings;
     }
@@ -109,22 +119,27 @@ public final class LineOrigins {
     /** Of the edits that wrote a line's text, the nearest in time among those that wrote it in the same company. */
     private Optional<EditCatalog.Authored> choose(
             Candidate candidate, Stream<EditCatalog.Authored> writers, long time) {
-        int at = candidate.line().number() - 1;
-        long[] before = company(at, -1);
-        long[] after = company(at, 1);
-        long hash = Hashes.text(candidate.text());
-        NavigableMap<Integer, List<EditCatalog.Authored>> byFit = writers.collect(Collectors.groupingBy(
-                writer -> {
-                    long[] lines = writer.edit().lines();
-                    return IntStream.range(0, lines.length)
-                            .filter(place -> lines[place] == hash)
-                            .map(place -> fit(lines, place, -1, before) + fit(lines, place, 1, after))
-                            .max()
-                            .orElse(0);
-                },
-                TreeMap::new,
-                Collectors.toList()));
+        NavigableMap<Integer, List<EditCatalog.Authored>> byFit = new TreeMap<>();
+        writers.forEach(writer -> {
+            int fit = fit(candidate, writer);
+            // The same line among other lines of another file is a coincidence.
+            if (fit >= 0 || isOfThisFile(candidate, writer)) {
+                byFit.computeIfAbsent(fit, _ -> new ArrayList<>()).add(writer);
+            }
+        });
         return byFit.isEmpty() ? Optional.empty() : Attribution.nearest(byFit.lastEntry().getValue().stream(), time);
+    }
+
+    private int fit(Candidate candidate, EditCatalog.Authored writer) {
+        long[] before = company(candidate.line().number() - 1, -1);
+        long[] after = company(candidate.line().number() - 1, 1);
+        long hash = Hashes.text(candidate.text());
+        long[] lines = writer.edit().lines();
+        return IntStream.range(0, lines.length)
+                .filter(place -> lines[place] == hash)
+                .map(place -> fit(lines, place, -1, before) + fit(lines, place, 1, after))
+                .max()
+                .orElse(0);
     }
 
     /** The next few lines in one direction that are not blank. */
@@ -133,6 +148,7 @@ public final class LineOrigins {
                 .mapToObj(dense::get)
                 .filter(line -> !line.isEmpty())
                 .limit(COMPANY)
+                .map(line -> Spellings.among(writtenHere, line))
                 .mapToLong(Hashes::text)
                 .toArray();
     }
@@ -150,7 +166,11 @@ public final class LineOrigins {
 
     /** The line itself; else a longer line that a formatter broke, or the first of several that it joined. */
     private List<String> spellings(int at) {
-        String own = dense.get(at);
+        String own = Spellings.code(path, dense.get(at)).stream()
+                .map(code -> Spellings.among(writtenHere, code))
+                .max(Comparator.<String, Boolean>comparing(code -> writtenHere.contains(Hashes.text(code)))
+                        .thenComparingInt(String::length))
+                .orElseThrow();
         if (writtenHere.isEmpty()
                 || (writtenHere.contains(Hashes.text(own)) && LineWeights.weight(own) >= TELLS_ALONE)) {
             return List.of(own);
@@ -158,8 +178,10 @@ public final class LineOrigins {
         for (int first = at; first >= 0 && first > at - MAX_WRAPPED; first--) {
             for (int last = Math.max(at, first + 1); last < dense.size() && last < first + MAX_WRAPPED; last++) {
                 String joined = String.join("", dense.subList(first, last + 1));
-                for (String whole :
-                        List.of(joined, TRAILING_COMMA.matcher(joined).replaceAll(""))) {
+                for (String whole : List.of(
+                        Spellings.among(writtenHere, joined),
+                        Spellings.among(
+                                writtenHere, TRAILING_COMMA.matcher(joined).replaceAll("")))) {
                     if (writtenHere.contains(Hashes.text(whole))) {
                         return List.of(whole, own);
                     }
@@ -221,11 +243,32 @@ public final class LineOrigins {
                         List.of(sha)));
     }
 
-    /** The commit only moved, wrapped or restored the line, so it was written for an earlier one. */
-    private Optional<Finding> carriedOver(Candidate candidate, Patch patch) {
+    /** Whether a telling line and its neighbours are what one family alone wrote and had committed. */
+    private boolean isCopiedFrom(Candidate candidate, EditCatalog.Authored writer) {
+        return LineWeights.weight(candidate.text()) == 1
+                && fit(candidate, writer) >= SURELY_THE_SAME
+                && candidate.writers().stream()
+                        .allMatch(other ->
+                                other.member().family() == writer.member().family())
+                && isCommitted(writer);
+    }
+
+    private boolean isCommitted(EditCatalog.Authored writer) {
+        return Links.isSpent(writer.edit(), links.commitsOf(writer.member().family()), Long.MAX_VALUE);
+    }
+
+    private boolean isOfThisFile(Candidate candidate, EditCatalog.Authored writer) {
+        return writer.edit().path().equals(path)
+                || writer.edit().path().equals(candidate.line().path());
+    }
+
+    /** The commit only moved, wrapped, restored or copied the line, so it was written for an earlier one. */
+    private Optional<Finding> carriedOver(Candidate candidate, Patch patch, Predicate<EditCatalog.Authored> source) {
         return choose(
                         candidate,
                         plausible(candidate)
+                                .filter(source)
+                                .filter(writer -> isOfThisFile(candidate, writer) || isCommitted(writer))
                                 .filter(writer -> LineWeights.weight(candidate.text()) >= TELLS_ALONE
                                         && writer.edit().time() < patch.committed() + Attribution.SECOND),
                         patch.authored())
@@ -263,6 +306,6 @@ public final class LineOrigins {
                 writer.link(evidence, LineWeights.weight(candidate.text())),
                 commits,
                 List.of(candidate.line().number()),
-                candidate.line().text());
+                writer.edit().path());
     }
 }

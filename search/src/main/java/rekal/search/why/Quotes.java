@@ -2,43 +2,54 @@ package rekal.search.why;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apiguardian.api.API;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
-import rekal.index.passage.Voice;
-import rekal.search.query.ParsedQuery;
+import rekal.capture.session.Titles;
+import rekal.index.lucene.IndexedTurns;
+import rekal.index.lucene.Snapshot;
 import rekal.search.reason.Scorer;
 import rekal.search.reason.Shortener;
+import rekal.search.reason.Topic;
 import rekal.search.reason.Wording;
 
 /** Chooses the turns that explain an edit: the request, the reasoning that led to it, and the closing explanation. */
 @API(status = INTERNAL)
 public final class Quotes {
     /** A session's turns. */
-    public record Dialogue(String sessionId, List<StoredTurn> turns) {}
-
-    private record Weighed(StoredTurn turn, double merit) {}
+    private record Dialogue(String sessionId, List<StoredTurn> turns) {
+        static Dialogue of(Snapshot snapshot, int session, long time) throws IOException {
+            return new Dialogue(snapshot.session(session).id(), new IndexedTurns(snapshot).of(session, time));
+        }
+    }
 
     private static final int LENGTH = 420;
+    private static final int LOOKED_BACK = 20;
 
     /** A closing remark shorter than this, such as "All tests pass now", gives way to an earlier, fuller one. */
     private static final int FULL = 100;
 
-    private final Set<String> terms;
+    private final Scorer scorer;
     private final List<Explanation.Quote> quotes = new ArrayList<>();
 
-    private Quotes(String words) {
-        terms = Set.copyOf(ParsedQuery.parse(words.replace('"', ' ')).terms());
+    private Quotes(Scorer scorer) {
+        this.scorer = scorer;
     }
 
-    /** {@code member} made the edit, and may be a subagent of {@code family}. */
-    public static List<Explanation.Quote> of(Finding finding, Dialogue family, Dialogue member) {
-        Quotes chosen = new Quotes(finding.words());
+    public static List<Explanation.Quote> of(Snapshot snapshot, Finding finding, CodeContext context)
+            throws IOException {
+        Quotes chosen = new Quotes(CodeTopics.of(context, snapshot).scorer(""));
+        Dialogue family =
+                Dialogue.of(snapshot, finding.link().family(), finding.link().time());
+        Dialogue member = finding.link().member() == finding.link().family()
+                ? family
+                : Dialogue.of(snapshot, finding.link().member(), finding.link().time());
         int turn = finding.link().turn();
         if (member.sessionId().equals(family.sessionId())) {
             chosen.lead(family, turn);
@@ -77,21 +88,23 @@ public final class Quotes {
                 .filter(turn -> Wording.isRequest(turn.content()))
                 .findFirst()
                 .or(() -> plan < 0 && !prompts.isEmpty() ? Optional.of(prompts.getLast()) : Optional.empty());
-        request.ifPresent(turn -> quote(dialogue, turn, Set.of()));
+        request.ifPresent(turn -> quote(dialogue, turn, Shortener.of(turn.content(), LENGTH)));
         int from = request.map(StoredTurn::index).orElse(-1);
-        live.stream()
+        live.reversed().stream()
                 .filter(turn -> turn.index() > from
                         && (turn.role() == Role.PLAN
                                 || (turn.role() == Role.ASSISTANT && Wording.explains(turn.content()))))
-                .map(turn -> new Weighed(turn, merit(turn)))
-                .max(Comparator.comparingDouble(Weighed::merit)
-                        .thenComparingInt(weighed -> weighed.turn().index()))
-                .ifPresent(best -> quote(dialogue, best.turn(), terms));
+                .limit(LOOKED_BACK)
+                .map(turn -> Map.entry(turn, merit(turn)))
+                .max(Map.Entry.comparingByValue())
+                .ifPresent(best -> quote(
+                        dialogue, best.getKey(), scorer.bestOf(best.getKey().content(), LENGTH)));
     }
 
     private double merit(StoredTurn turn) {
-        return Scorer.forCode(terms).weigh(Shortener.of(turn.content(), terms, LENGTH), Voice.of(turn.role()))
-                + (turn.content().length() >= FULL ? 0.5 : 0);
+        return scorer.relevance(Topic.termsOf(turn.content()))
+                + (turn.role() == Role.PLAN ? 1 : 0)
+                + (Wording.givesReason(Titles.cut(turn.content(), LENGTH)) ? 1 : 0);
     }
 
     /** Returns whether there was a closing explanation. */
@@ -110,14 +123,12 @@ public final class Quotes {
                 .max(Comparator.<StoredTurn>comparingInt(
                                 turn -> Math.min(FULL, turn.content().length()))
                         .thenComparingInt(StoredTurn::index))
-                .ifPresent(turn -> quote(dialogue, turn, terms));
+                .ifPresent(turn -> quote(dialogue, turn, scorer.bestOf(turn.content(), LENGTH)));
         return !answers.isEmpty();
     }
 
-    private void quote(Dialogue dialogue, StoredTurn turn, Set<String> about) {
+    private void quote(Dialogue dialogue, StoredTurn turn, String text) {
         quotes.add(new Explanation.Quote(
-                new Explanation.Place(dialogue.sessionId(), turn.index(), turn.time()),
-                turn.role(),
-                Shortener.of(turn.content(), about, LENGTH)));
+                new Explanation.Place(dialogue.sessionId(), turn.index(), turn.time()), turn.role(), text));
     }
 }

@@ -1,0 +1,108 @@
+package rekal.bench.quality;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import rekal.bench.corpus.LabelledLine;
+import rekal.bench.corpus.Phrase;
+import rekal.bench.corpus.Question;
+import rekal.bench.corpus.Questions;
+import rekal.bench.measure.Driver;
+import rekal.bench.measure.ResultTable;
+import rekal.capture.session.Titles;
+import rekal.capture.text.Tokens;
+
+/** Reads the default text of {@code why} and {@code search} for the labelled reason. The weights were chosen on the even-numbered labels. */
+public record ReasonQuality(Driver driver, ResultTable report) {
+    private static final int RUN = 8;
+    private static final int RUNS_OF_THE_TURN = 12;
+    private static final int SEARCH_TOKENS = 1000;
+
+    /** {@code number} is its place among the labels. */
+    private record Outcome(int number, boolean right, String printed) {}
+
+    public void run() {
+        prepare(driver);
+        List<LabelledLine> lines = LabelledLine.all();
+        Map<String, List<Outcome>> byKind = new HashMap<>();
+        for (int number = 0; number < lines.size(); number++) {
+            LabelledLine line = lines.get(number);
+            String printed = driver.rekal("why", line.target()).output();
+            byKind.computeIfAbsent(line.kind(), _ -> new ArrayList<>())
+                    .add(new Outcome(number, Phrase.anyIn(line.phrases(), printed), printed));
+        }
+        List<Outcome> written = byKind.getOrDefault("written", List.of());
+        List<Outcome> none = byKind.getOrDefault("none", List.of());
+        inHalves("`why` prints the reason, of `written` lines", written, 0.88);
+        inHalves("`why` prints the reason, of `elsewhere` lines", byKind.getOrDefault("elsewhere", List.of()), 0.35);
+        report.count(
+                "a `discussed` reason is claimed, of `none` lines",
+                none.stream()
+                        .filter(outcome -> outcome.printed().contains("\n  related, "))
+                        .count(),
+                none.size(),
+                none.size() / 5);
+        report.limit("`why FILE:LINE` on `written` lines, mean", meanTokens(written), "tokens", 350);
+        report.alone(
+                "the same on all lines",
+                meanTokens(byKind.values().stream().flatMap(List::stream).toList()),
+                "tokens");
+        inHalves("`search` prints the answering turn", searches(), 0.5);
+    }
+
+    /** With vectors, and with a worker running. */
+    public static void prepare(Driver driver) {
+        driver.set("rekal.model", "minilm");
+        driver.cool();
+        driver.rekal("clean", "--purge", "--yes");
+        driver.rekal("init");
+        driver.embed();
+        driver.warm();
+    }
+
+    private List<Outcome> searches() {
+        Map<String, List<String>> turns = new Contestants(driver)
+                .texts(
+                        "SELECT native_id || ' ' || epoch_ms(ts) AS native_id, content AS text FROM turns JOIN sessions s ON s.id = session_id");
+        List<Outcome> outcomes = new ArrayList<>();
+        for (Question question :
+                Questions.all().stream().filter(Question::isAnswerable).toList()) {
+            String printed = Titles.cut(
+                    driver.rekal("search", "--", question.text()).output(), SEARCH_TOKENS * Tokens.CHARACTERS);
+            Set<String> runs = Phrase.runs(printed, RUN);
+            boolean right = question.sessions().stream()
+                    .flatMap(session -> question.turns().stream().map(time -> session + " " + time.toEpochMilli()))
+                    .flatMap(turn -> turns.getOrDefault(turn, List.of()).stream())
+                    .anyMatch(turn -> Phrase.runs(turn, RUN).stream()
+                                    .filter(runs::contains)
+                                    .count()
+                            >= RUNS_OF_THE_TURN);
+            outcomes.add(new Outcome(outcomes.size(), right, printed));
+        }
+        return outcomes;
+    }
+
+    private void inHalves(String what, List<Outcome> outcomes, double target) {
+        report.share(what, outcomes.stream().filter(Outcome::right).count(), outcomes.size(), target);
+        for (int half = 0; half < 2; half++) {
+            int parity = half;
+            List<Outcome> some = outcomes.stream()
+                    .filter(outcome -> outcome.number() % 2 == parity)
+                    .toList();
+            report.share(
+                    half == 0 ? "the half that was tuned on" : "the other half",
+                    some.stream().filter(Outcome::right).count(),
+                    some.size(),
+                    0);
+        }
+    }
+
+    private static double meanTokens(List<Outcome> outcomes) {
+        return outcomes.stream()
+                .mapToInt(outcome -> Tokens.of(outcome.printed().length()))
+                .average()
+                .orElse(0);
+    }
+}

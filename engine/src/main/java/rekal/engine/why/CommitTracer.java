@@ -1,0 +1,76 @@
+package rekal.engine.why;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import rekal.capture.git.CommitDiff;
+import rekal.capture.git.History;
+import rekal.index.link.EditCatalog;
+import rekal.index.link.Links;
+import rekal.search.why.CodeContext;
+import rekal.search.why.CodeWriter;
+import rekal.search.why.CommitOrigins;
+import rekal.search.why.Explanation;
+import rekal.search.why.Finding;
+import rekal.search.why.Reasons;
+
+/** Traces commits. */
+record CommitTracer(History history, EditCatalog catalog, Links links) {
+    Trace trace(WhyTarget.Commits target) {
+        CommitOrigins origins = new CommitOrigins(history, catalog, links);
+        List<Finding> each = origins.of(target.commits());
+        List<Finding> findings = Finding.byFamily(each);
+        Set<String> linked =
+                each.stream().flatMap(finding -> finding.commits().stream()).collect(Collectors.toSet());
+        // A merge that changed nothing itself is no commit to explain, so a merge and its range count the same.
+        Set<String> merges = target.commits().size() > 1 ? history.merges(target.commits()) : Set.of();
+        int asked = (int) target.commits().stream()
+                .filter(sha -> linked.contains(sha) || !merges.contains(sha))
+                .count();
+        String named = target.named();
+        Optional<CommitDiff> commit =
+                named == null ? Optional.empty() : CommitDiff.of(history.repository(), named, null);
+        CodeContext context = CodeContext.ofCommits(
+                target.commits().size() == 1 && commit.isPresent()
+                        ? commit.get().subject()
+                        : String.join(
+                                "\n",
+                                new TreeSet<>(history.repository()
+                                        .subjects(target.commits())
+                                        .values())),
+                commit.map(CommitDiff::body).orElse(""));
+        List<CodeWriter> writers = IntStream.range(0, Math.min(findings.size(), Trace.MOST_WRITERS))
+                .mapToObj(rank -> Trace.writer(
+                        findings.get(rank),
+                        catalog,
+                        origins.editsIn(findings.get(rank)),
+                        false,
+                        rank * Trace.RANK_COST))
+                .toList();
+        return new Trace(
+                new Explanation(
+                        named,
+                        commit.map(CommitDiff::subject).orElse(null),
+                        null,
+                        asked,
+                        linked.size(),
+                        findings.size(),
+                        List.of(),
+                        List.of()),
+                findings,
+                findings.isEmpty() && named != null ? origins.near(named) : List.of(),
+                Map.of(),
+                new Reasons(
+                        context,
+                        writers,
+                        commit.stream()
+                                .map(only -> new Reasons.Message(only, false))
+                                .toList(),
+                        false),
+                _ -> false);
+    }
+}

@@ -1,0 +1,201 @@
+package rekal.engine.why;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.git.Blame;
+import rekal.capture.git.CommitDiff;
+import rekal.capture.git.History;
+import rekal.capture.git.Repository;
+import rekal.index.link.EditCatalog;
+import rekal.index.link.LineWeights;
+import rekal.index.link.Links;
+import rekal.search.why.Anchor;
+import rekal.search.why.CodeContext;
+import rekal.search.why.CodeWriter;
+import rekal.search.why.CommitOrigins;
+import rekal.search.why.Explanation;
+import rekal.search.why.Finding;
+import rekal.search.why.LineOrigins;
+import rekal.search.why.Lineage;
+import rekal.search.why.Reasons;
+import rekal.search.why.WhyAnswer;
+
+/** Traces lines of a file. */
+record LineTracer(History history, EditCatalog catalog, Links links) {
+    /** The session of an earlier form loses up to this much, the more the line has changed. */
+    private static final double CHANGE_COST = 3;
+    /** A session that only touched a line up loses this much. */
+    private static final double TOUCH_UP_COST = 0.5;
+
+    /** What git alone tells: each line's commit, and the past of the most telling line. */
+    record Blamed(List<Blame> lines, List<Lineage.Form> forms) {
+        static Blamed of(Repository repository, WhyTarget.Stretch target) {
+            List<Blame> lines =
+                    Blame.of(repository, target.at(), target.path(), target.file(), target.first(), target.last());
+            Map<String, Long> shares = lines.stream()
+                    .collect(Collectors.groupingBy(line -> String.valueOf(line.commit()), Collectors.counting()));
+            Blame telling = lines.stream()
+                    .max(Comparator.<Blame>comparingLong(line -> shares.getOrDefault(String.valueOf(line.commit()), 0L))
+                            .thenComparingDouble(line -> LineWeights.weight(line.text())))
+                    .orElseThrow();
+            return new Blamed(
+                    lines,
+                    telling.text().isBlank()
+                            ? List.of()
+                            : Lineage.of(repository, target.path(), target.file(), telling));
+        }
+    }
+
+    private record Origin(Lineage.Form form, Finding finding) {
+        boolean isChanged() {
+            return form.likeness() < 1;
+        }
+    }
+
+    Trace trace(WhyTarget.Stretch target, Blamed blamed) {
+        List<Finding> each = new LineOrigins(history, catalog, links, target.path(), target.file()).of(blamed.lines());
+        List<Finding> own = Finding.byFamily(each);
+        List<Origin> origins = blamed.forms().stream()
+                .skip(1)
+                .flatMap(form -> new LineOrigins(history, catalog, links, form.path(), form.file())
+                        .of(List.of(form.line())).stream().map(finding -> new Origin(form, finding)))
+                .toList();
+
+        Map<Integer, WhyAnswer.Detour> detours = new HashMap<>();
+        own.stream()
+                .filter(finding -> otherFile(finding, target) != null
+                        && blamed.lines().stream().noneMatch(line -> line.path().equals(finding.writtenTo())))
+                .forEach(finding ->
+                        detours.put(finding.link().family(), new WhyAnswer.Detour(finding.writtenTo(), false)));
+        Map<Integer, Finding> all = new LinkedHashMap<>();
+        own.forEach(finding -> all.put(finding.link().family(), finding));
+        for (Origin origin : origins) {
+            Finding finding = origin.finding();
+            if (all.putIfAbsent(
+                            finding.link().family(),
+                            new Finding(finding.link(), finding.commits(), List.of(), finding.writtenTo()))
+                    == null) {
+                detours.put(
+                        finding.link().family(), new WhyAnswer.Detour(otherFile(finding, target), origin.isChanged()));
+            }
+        }
+
+        // A line that a person has changed since is not a session's, though the session may still have its reason.
+        List<Finding> made = own.isEmpty() ? List.of() : List.copyOf(all.values());
+        String commit = onlyCommit(
+                blamed.lines(),
+                own.size() == 1 && each.size() == blamed.lines().size()
+                        ? own.getFirst().commits()
+                        : List.of());
+        String subject = commit == null ? null : subjectOf(commit, blamed);
+        List<Finding> nearby = !own.isEmpty()
+                ? List.of()
+                : !all.isEmpty() || commit == null
+                        ? List.copyOf(all.values())
+                        : Finding.byFamily(new CommitOrigins(history, catalog, links).of(List.of(commit)));
+        return new Trace(
+                new Explanation(
+                        commit,
+                        subject,
+                        target.path(),
+                        (int) blamed.lines().stream()
+                                .filter(line -> !line.text().isBlank())
+                                .count(),
+                        each.size(),
+                        made.size(),
+                        List.of(),
+                        List.of()),
+                made,
+                nearby,
+                detours,
+                new Reasons(
+                        CodeContext.ofLines(
+                                target.path(),
+                                target.file(),
+                                target.first(),
+                                target.last(),
+                                requireNonNullElse(subject, "")),
+                        writers(target, blamed, own, origins),
+                        messages(blamed),
+                        true),
+                number -> target.file().get(number - 1).isBlank());
+    }
+
+    private static @Nullable String otherFile(Finding finding, WhyTarget.Stretch target) {
+        return target.path().equals(finding.writtenTo()) ? null : finding.writtenTo();
+    }
+
+    /** Where a later commit only moved or wrapped the lines, the one that they were written for is meant. */
+    private static @Nullable String onlyCommit(List<Blame> lines, List<String> writtenFor) {
+        List<String> commits = writtenFor.isEmpty()
+                ? lines.stream()
+                        .map(line -> requireNonNullElse(line.commit(), ""))
+                        .distinct()
+                        .toList()
+                : writtenFor;
+        return commits.size() == 1 && !commits.getFirst().isEmpty() ? commits.getFirst() : null;
+    }
+
+    private @Nullable String subjectOf(String commit, Blamed blamed) {
+        return messages(blamed).stream()
+                .map(Reasons.Message::commit)
+                .filter(diff -> diff.sha().equals(commit))
+                .map(CommitDiff::subject)
+                .findFirst()
+                .orElseGet(() -> history.repository().subjects(List.of(commit)).get(commit));
+    }
+
+    private static List<Reasons.Message> messages(Blamed blamed) {
+        return blamed.forms().stream()
+                .flatMap(form -> Stream.ofNullable(form.commit())
+                        .map(commit -> new Reasons.Message(commit, form.likeness() < 1)))
+                .toList();
+    }
+
+    private List<CodeWriter> writers(WhyTarget.Stretch target, Blamed blamed, List<Finding> own, List<Origin> origins) {
+        Set<String> paths = Stream.concat(
+                        Stream.of(target.path()), blamed.lines().stream().map(Blame::path))
+                .collect(Collectors.toSet());
+        List<CodeWriter> writers = new ArrayList<>();
+        for (Finding finding : own.subList(0, Math.min(own.size(), Trace.MOST_WRITERS))) {
+            writers.add(Trace.writer(
+                    finding,
+                    catalog,
+                    Anchor.near(
+                            target.file(),
+                            finding.lines(),
+                            paths,
+                            finding.link().time()),
+                    false,
+                    writers.size() * Trace.RANK_COST + (origins.isEmpty() ? 0 : TOUCH_UP_COST)));
+        }
+        for (Origin origin : origins) {
+            Finding finding = origin.finding();
+            if (own.stream()
+                    .noneMatch(same -> same.link().family() == finding.link().family()
+                            && same.link().turn() == finding.link().turn())) {
+                writers.add(Trace.writer(
+                        finding,
+                        catalog,
+                        Anchor.near(
+                                origin.form().file(),
+                                finding.lines(),
+                                Set.of(origin.form().line().path()),
+                                finding.link().time()),
+                        origin.isChanged(),
+                        CHANGE_COST * (1 - origin.form().likeness())));
+            }
+        }
+        return writers;
+    }
+}

@@ -1,0 +1,160 @@
+package rekal.engine.why;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
+import rekal.capture.git.History;
+import rekal.capture.git.Repository;
+import rekal.capture.git.Revisions;
+import rekal.capture.session.Titles;
+import rekal.search.SearchRequest;
+import rekal.search.why.Declarations;
+import rekal.search.why.WhyRequest;
+
+/** Reads what {@code rekal why} is given. A file goes before a commit of the same name, and a commit before a symbol. */
+final class TargetParser {
+    /** {@code FILE:12}, {@code FILE:12-20}, {@code FILE:12,20}, a compiler's {@code FILE:12:5}, or a code host's {@code FILE#L12-L20}. */
+    private static final Pattern PLACE = Pattern.compile("(.+?)(?::|#L)(\\d{1,9})(?:[-,]L?(\\d{1,9})|:\\d*:?)?");
+    /** {@code name}, {@code name()}, {@code Type.name}, {@code Type::name}, {@code Type#name} or {@code FILE:name}. */
+    private static final Pattern SYMBOL =
+            Pattern.compile("(?:(.+?)(?:::?|[.#]))??([\\p{L}_$][\\p{L}\\p{N}_$]*)(?:\\(\\))?");
+
+    private static final int MOST_CHOICES = 15;
+
+    private final Repository repository;
+    private final SourceFiles files;
+
+    private TargetParser(Repository repository, @Nullable String at) {
+        this.repository = repository;
+        files = new SourceFiles(repository, at);
+    }
+
+    static WhyTarget parse(Repository repository, WhyRequest request) {
+        SearchRequest.requireWithinLimit(request.target());
+        return new TargetParser(
+                        repository, request.at() == null ? null : new Revisions(repository).requireCommit(request.at()))
+                .parse(request.target());
+    }
+
+    private WhyTarget parse(String text) {
+        Matcher place = PLACE.matcher(text);
+        String name = place.matches() ? place.group(1) : text;
+        Function<String, WhyTarget> asked = path -> place.matches()
+                ? stretch(
+                        path,
+                        Integer.parseInt(place.group(2)),
+                        Integer.parseInt(requireNonNullElse(place.group(3), place.group(2))))
+                : stretch(path, 1, Integer.MAX_VALUE);
+        return files.find(text)
+                .<WhyTarget>map(path -> stretch(path, 1, Integer.MAX_VALUE))
+                .or(() -> place.matches() ? files.find(name).map(asked) : Optional.empty())
+                .or(() -> commits(text))
+                .or(() -> onlyFileCalled(name).map(asked))
+                .or(() -> symbol(text))
+                .orElseThrow(() -> unknown(name));
+    }
+
+    private RekalException unknown(String name) {
+        if (Files.isDirectory(repository.environment().resolve(name))) {
+            return new RekalException(
+                    name + " is a folder. 'rekal search --file " + name + "' lists the sessions that changed it.");
+        }
+        return new RekalException(
+                "'" + name + "' is neither a file nor a commit " + (files.at() == null ? "here" : "at that commit")
+                        + ", and no function, type or constant has that name. To ask in words, use 'rekal search'.");
+    }
+
+    private Optional<WhyTarget> commits(String text) {
+        History history = new History(repository);
+        String commit = repository.resolve(List.of(text)).get(text);
+        Optional<WhyTarget> found = commit != null
+                ? Optional.of(new WhyTarget.Commits(commit, history.withMerged(commit)))
+                : (text.contains("..") ? history.range(text) : Optional.<List<String>>empty())
+                        .map(range -> new WhyTarget.Commits(null, range));
+        if (found.isPresent() && files.at() != null) {
+            throw new RekalException("--at goes with a file or a name, and '" + text + "' is a commit.");
+        }
+        return found;
+    }
+
+    private Optional<String> onlyFileCalled(String name) {
+        List<String> paths = files.endingIn(name);
+        if (paths.size() > 1) {
+            throw choices(paths.size() + " files are called " + name, paths);
+        }
+        return paths.stream().findFirst();
+    }
+
+    private Optional<WhyTarget> symbol(String text) {
+        Matcher symbol = SYMBOL.matcher(text);
+        if (!symbol.matches()) {
+            return Optional.empty();
+        }
+        String name = symbol.group(2);
+        String owner = symbol.group(1);
+        Optional<String> file =
+                owner == null ? Optional.empty() : files.find(owner).or(() -> onlyFileCalled(owner));
+        List<SourceFiles.Match> uses = files.withWord(name, file.orElse(null));
+        List<SourceFiles.Match> declared = uses.stream()
+                .filter(use -> Declarations.declares(use.text(), name))
+                .toList();
+        List<SourceFiles.Match> found = (declared.isEmpty()
+                        ? uses.stream().filter(use -> Declarations.assigns(use.text(), name))
+                        : declared.stream())
+                .filter(use -> owner == null || file.isPresent() || belongsTo(use, owner))
+                .toList();
+        if (found.size() > 1) {
+            throw choices(
+                    name + " is declared in " + found.size() + " places",
+                    found.stream()
+                            .map(each -> each.path() + ":" + each.number() + "  "
+                                    + Titles.cut(each.text().strip(), 100))
+                            .toList());
+        }
+        return found.stream().findFirst().map(only -> {
+            List<String> lines = files.lines(only.path());
+            return new WhyTarget.Stretch(
+                    files.at(),
+                    only.path(),
+                    lines,
+                    only.number(),
+                    Declarations.endOf(lines, only.number() - 1) + 1,
+                    name);
+        });
+    }
+
+    /** Whether a declaration names its owner, stands in it, or lies in a file or folder that is called so. */
+    private boolean belongsTo(SourceFiles.Match declaration, String owner) {
+        Pattern word = Pattern.compile("(?<!\\w)" + Pattern.quote(owner.replaceFirst(".*[.:]", "")) + "(?!\\w)");
+        return word.matcher(declaration.path() + " " + declaration.text()).find()
+                || Declarations.ownerOf(files.lines(declaration.path()), declaration.number() - 1)
+                        .filter(name -> word.matcher(name).matches())
+                        .isPresent();
+    }
+
+    private static RekalException choices(String problem, List<String> choices) {
+        return new RekalException(problem + ". Ask about one:"
+                + choices.stream()
+                        .limit(MOST_CHOICES)
+                        .map(choice -> "\n  " + choice)
+                        .collect(Collectors.joining())
+                + (choices.size() > MOST_CHOICES ? "\n  and " + (choices.size() - MOST_CHOICES) + " more" : ""));
+    }
+
+    private WhyTarget.Stretch stretch(String path, int first, int last) {
+        List<String> lines = files.lines(path);
+        if (first < 1 || first > lines.size() || last < first) {
+            throw new RekalException(path + " has lines 1 to " + lines.size() + ". Give one, or a range such as " + path
+                    + ":1-" + lines.size() + ".");
+        }
+        return new WhyTarget.Stretch(files.at(), path, lines, first, Math.min(last, lines.size()), null);
+    }
+}

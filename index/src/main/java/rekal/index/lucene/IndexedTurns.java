@@ -1,0 +1,142 @@
+package rekal.index.lucene;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.lucene.index.MultiTerms;
+import org.apache.lucene.index.PostingsEnum;
+import org.apache.lucene.index.StoredFields;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.search.BooleanClause;
+import org.apache.lucene.search.BooleanQuery;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.ScoreDoc;
+import org.apache.lucene.search.TermQuery;
+import org.apiguardian.api.API;
+import rekal.capture.ledger.StoredTurn;
+import rekal.index.passage.Passage;
+import rekal.index.passage.Piece;
+import rekal.index.passage.Voice;
+
+/** Puts turns together again from their passages, so that quoting them needs no ledger. Pasted output of rekal is not among them. */
+@API(status = INTERNAL)
+public record IndexedTurns(Snapshot snapshot) {
+    /** Of a longer session, only so many passages are read: about 400 KB. */
+    private static final int MOST_PASSAGES = 800;
+
+    private static final int PLAN_SAMPLE = 100;
+    private static final int PLAN_WORDS = 10;
+    private static final int MOST_PLANS = 6;
+
+    private record Near(int document, long distance) {}
+
+    /** A session's turns, in order. Of a very long one, its plans and the turns that are nearest to a time. */
+    public List<StoredTurn> of(int session, long time) throws IOException {
+        Documents.Entry entry = snapshot.entry(session);
+        List<Near> passages = new ArrayList<>();
+        for (int document : documentsWith(Documents.passagesOf(entry.session().id()))) {
+            Snapshot.Leaf leaf = snapshot.leafOf(document);
+            int voices = leaf.segment().voices(document - leaf.base());
+            if (voices != Voice.TOOL.bit()) {
+                passages.add(new Near(
+                        document,
+                        (voices & Voice.PLAN.bit()) != 0
+                                ? 0
+                                : Math.abs(leaf.segment().first(document - leaf.base()) - time)));
+            }
+        }
+        StoredFields fields = snapshot.reader().storedFields();
+        SortedMap<Integer, SortedMap<Integer, Piece>> turns = new TreeMap<>();
+        for (int document : passages.stream()
+                .sorted(Comparator.comparingLong(Near::distance))
+                .limit(MOST_PASSAGES)
+                .mapToInt(Near::document)
+                .sorted()
+                .toArray()) {
+            Documents.pieces(fields.document(document))
+                    .forEach(piece -> turns.computeIfAbsent(piece.turn(), _ -> new TreeMap<>())
+                            .put(piece.part(), piece));
+        }
+        return turns.values().stream()
+                .map(pieces -> joined(List.copyOf(pieces.values()), entry))
+                .toList();
+    }
+
+    private static StoredTurn joined(List<Piece> pieces, Documents.Entry entry) {
+        Piece first = pieces.getFirst();
+        return new StoredTurn(
+                first.turn(),
+                first.voice().role(),
+                pieces.stream().map(piece -> piece.gap() + piece.text()).collect(Collectors.joining()),
+                first.time(),
+                entry.rewinds().stream().anyMatch(rewind -> rewind.has(first.turn())));
+    }
+
+    /** The start of the turn that follows a passage whose last turn is {@code turn}. */
+    public Optional<Piece> after(String sessionId, int turn) throws IOException {
+        List<Integer> found = documentsWith(Documents.passageId(sessionId, "turns", new Passage.Start(turn + 1, 0)));
+        return found.isEmpty()
+                ? Optional.empty()
+                : Optional.of(snapshot.pieces(found.getFirst()).getFirst());
+    }
+
+    /** A turn of a session, and its time. */
+    public record TurnOf(int session, int turn, long time) {}
+
+    /** The plans, up to the time of this one, that have the same words in their middle. A session that is handed a plan adds words around it. */
+    public List<TurnOf> plansLike(StoredTurn plan) throws IOException {
+        String text = plan.content().strip();
+        int middle = text.length() / 2;
+        String sample = text.substring(middle, Math.min(text.length(), middle + PLAN_SAMPLE));
+        BooleanQuery.Builder words = new BooleanQuery.Builder();
+        CodeAnalyzer.INSTANCE.words(sample).stream()
+                .filter(word -> word.start() > 0 && word.end() < sample.length() && !word.joined())
+                .skip(1)
+                .limit(PLAN_WORDS)
+                .forEach(word -> words.add(
+                        new TermQuery(new Term(Documents.field(Voice.PLAN), word.term())), BooleanClause.Occur.FILTER));
+        IndexSearcher searcher = new IndexSearcher(snapshot.reader());
+        searcher.setQueryCache(null);
+        List<TurnOf> found = new ArrayList<>();
+        for (ScoreDoc hit : searcher.search(words.build(), MOST_PLANS).scoreDocs) {
+            Snapshot.Leaf leaf = snapshot.leafOf(hit.doc);
+            for (Piece piece : snapshot.pieces(hit.doc)) {
+                if (piece.voice() == Voice.PLAN
+                        && piece.text().contains(sample.strip())
+                        && piece.time() != null
+                        && plan.time() != null
+                        && !piece.time().isAfter(plan.time())) {
+                    found.add(new TurnOf(
+                            leaf.segment().session(hit.doc - leaf.base()),
+                            piece.turn(),
+                            piece.time().toEpochMilli()));
+                }
+            }
+        }
+        return found;
+    }
+
+    public boolean isRewound(int session, int turn) throws IOException {
+        return snapshot.entry(session).rewinds().stream().anyMatch(rewind -> rewind.has(turn));
+    }
+
+    private List<Integer> documentsWith(Term term) throws IOException {
+        List<Integer> found = new ArrayList<>();
+        PostingsEnum documents =
+                MultiTerms.getTermPostingsEnum(snapshot.reader(), term.field(), term.bytes(), PostingsEnum.NONE);
+        while (documents != null && documents.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
+            if (snapshot.passages().get(documents.docID())) {
+                found.add(documents.docID());
+            }
+        }
+        return found;
+    }
+}

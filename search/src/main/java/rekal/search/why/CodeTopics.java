@@ -1,0 +1,75 @@
+package rekal.search.why;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import rekal.index.lucene.CodeAnalyzer;
+import rekal.index.lucene.Snapshot;
+import rekal.search.reason.Scorer;
+import rekal.search.reason.Topic;
+
+/** The parts of a {@link CodeContext}, with each word weighted by how seldom the conversations use it. */
+record CodeTopics(
+        Topic code, Topic comment, Topic declaration, Topic around, Topic change, ToDoubleFunction<String> rarity) {
+    /** With few conversations, every word counts as rather rare. */
+    private static final int LEAST_PASSAGES = 400;
+
+    static CodeTopics of(CodeContext context, Snapshot snapshot) {
+        int passages = snapshot.passages().cardinality() + LEAST_PASSAGES;
+        Map<String, Double> known = new HashMap<>();
+        ToDoubleFunction<String> rarity = term -> known.computeIfAbsent(term, _ -> {
+            try {
+                return Math.max(0, Math.log(passages / (snapshot.frequency(term) + 2.0)));
+            } catch (IOException cause) {
+                throw new UncheckedIOException(cause);
+            }
+        });
+        Function<String, Topic> topic = text -> Topic.of(CodeContext.termsOf(text), rarity);
+        return new CodeTopics(
+                topic.apply(context.code()),
+                topic.apply(context.comment()),
+                topic.apply(context.declaration()),
+                topic.apply(context.around()),
+                topic.apply(context.change()),
+                rarity);
+    }
+
+    /** {@code lead} is what was said just before the edit, which names its task. */
+    Scorer scorer(String lead) {
+        return Scorer.forCode(List.of(
+                new Scorer.Aspect(code, 2.5),
+                new Scorer.Aspect(comment, 3.5),
+                new Scorer.Aspect(declaration, 0.7),
+                new Scorer.Aspect(around, 3.5),
+                new Scorer.Aspect(change, 2),
+                new Scorer.Aspect(Topic.of(Topic.termsOf(lead), rarity), 2)));
+    }
+
+    /** For texts that are not known to be about the code, and so must show it by the code's own words. */
+    Scorer scorerOfMessages() {
+        return Scorer.forCode(List.of(
+                new Scorer.Aspect(code, 2),
+                new Scorer.Aspect(comment, 2.5),
+                new Scorer.Aspect(declaration, 0.5),
+                new Scorer.Aspect(around, 2.5)));
+    }
+
+    /** Where a text names the code itself. */
+    List<Reason.Mark> marks(String text) {
+        List<Reason.Mark> marks = new ArrayList<>();
+        for (CodeAnalyzer.Word word : CodeAnalyzer.INSTANCE.words(text)) {
+            boolean names = (word.joined() || Character.isDigit(word.term().charAt(0)))
+                    && (code.weights().containsKey(word.term())
+                            || declaration.weights().containsKey(word.term()));
+            if (names && (marks.isEmpty() || marks.getLast().end() <= word.start())) {
+                marks.add(new Reason.Mark(word.start(), word.end()));
+            }
+        }
+        return marks;
+    }
+}

@@ -1,0 +1,49 @@
+package rekal.search.why;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds the comments that belong to a line of code. */
+final class Comments {
+    private static final Pattern OPENING = Pattern.compile("//|/\\*|\\*(?: |/|$)|#(?: |#|$)|-- |<!--|;; |\"\"\"");
+    private static final Pattern TRAILING = Pattern.compile("\\s(?://|# |-- |/\\*)(.*)");
+    private static final int MOST_LINES = 8;
+    /** A comment is often a line or two above the one that it is about. */
+    private static final int FARTHEST = 3;
+
+    private Comments() {}
+
+    static boolean isComment(String stripped) {
+        return OPENING.matcher(stripped).lookingAt();
+    }
+
+    /** Its own comment and the nearest block above it, or else the one that it opens. The place is from 0. */
+    static String of(List<String> file, int line) {
+        Matcher own = TRAILING.matcher(file.get(line));
+        for (int at = line; at >= Math.max(0, line - FARTHEST) && !file.get(at).isBlank(); at--) {
+            if (isComment(file.get(at).strip())) {
+                return (own.find() ? own.group(1) + "\n" : "") + block(file, at);
+            }
+        }
+        return own.find()
+                ? own.group(1)
+                : line + 1 < file.size() && isComment(file.get(line + 1).strip()) ? block(file, line + 1) : "";
+    }
+
+    private static String block(List<String> file, int line) {
+        int first = line;
+        int last = line;
+        while (first > 0
+                && line - first < MOST_LINES
+                && isComment(file.get(first - 1).strip())) {
+            first--;
+        }
+        while (last + 1 < file.size()
+                && last - line < MOST_LINES
+                && isComment(file.get(last + 1).strip())) {
+            last++;
+        }
+        return String.join("\n", file.subList(first, last + 1));
+    }
+}

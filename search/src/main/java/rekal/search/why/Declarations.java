@@ -1,0 +1,119 @@
+package rekal.search.why;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+
+/** Tells by a line's shape what it declares, in the languages that most code is written in. */
+@API(status = INTERNAL)
+public final class Declarations {
+    private static final int LONGEST_LINE = 400;
+    private static final int LONGEST_BLOCK = 2000;
+    private static final String NAME = "([\\p{L}_$][\\p{L}\\p{N}_$]*+)";
+    private static final String MODIFIERS =
+            "(?:(?:export|default|pub(?:\\(\\w+\\))?|public|private|protected|internal|static|final|abstract|async|unsafe|sealed|data|open|override|suspend|inline|extern|declare|local|const(?= fn)|@\\w+) )*+";
+    private static final Pattern BY_KEYWORD = Pattern.compile(MODIFIERS
+            + "(?:func(?: \\([^)]*\\))?|function\\*?|def|defp|fn|fun|sub|class|struct|interface|enum(?: class)?|trait|type|typealias|record|object|module|protocol|#define) (?:<[^>]*> )?(?:\\w+\\.)*"
+            + NAME);
+    private static final Pattern BY_TYPE = Pattern.compile(
+            "(?!(?:return|else|new|throw|await|yield|case|go|defer|if|for|while|switch|with|assert|raise|print|import|from|not)\\b)(?:[\\w@<\\[][\\w<>\\[\\],.?*&:@]*+ [*&]*+){1,8}(?:\\w+::)*"
+                    + NAME + " ?\\([^;]*(?<!\\.)$");
+    private static final Pattern BY_BRACE =
+            Pattern.compile(MODIFIERS + "(?!(?:if|for|while|switch|catch|func|function|synchronized|try)\\b)" + NAME
+                    + " ?\\([^()\"']*\\)(?:: [^{]+)? ?\\{$");
+    private static final Pattern VALUE =
+            Pattern.compile(MODIFIERS + "(?:(?:const|let|var|val|readonly|type) )?(?:[\\w<>\\[\\],.?]+ ){0,3}?" + NAME
+                    + "(?:: ?[^=]+?| +[\\w.*\\[\\]]+)? *=(?![=~>]).*");
+    private static final Pattern CONSTANT = Pattern.compile("\\b(?:const|static|final|readonly|export)\\b");
+
+    private Declarations() {}
+
+    /** The function or type that a line declares. */
+    static Optional<String> blockIn(String line) {
+        String text = line.strip();
+        return text.length() > LONGEST_LINE || Comments.isComment(text)
+                ? Optional.empty()
+                : Stream.of(BY_KEYWORD, BY_TYPE, BY_BRACE)
+                        .map(form -> form.matcher(text))
+                        .filter(Matcher::lookingAt)
+                        .map(found -> found.group(1))
+                        .findFirst();
+    }
+
+    /** Whether a line declares a function, a type or a constant of this name. */
+    public static boolean declares(String line, String name) {
+        return blockIn(line).filter(name::equals).isPresent()
+                || (assigns(line, name)
+                        && (indent(line) == 0 || CONSTANT.matcher(line).find()));
+    }
+
+    /** Whether a line gives this name a value, as in a block of constants. */
+    public static boolean assigns(String line, String name) {
+        String text = line.strip();
+        if (text.length() > LONGEST_LINE || Comments.isComment(text)) {
+            return false;
+        }
+        return VALUE.matcher(text).matches()
+                && List.of(text.substring(0, text.indexOf('='))
+                                .replaceFirst(":.*", "")
+                                .strip()
+                                .split(" +"))
+                        .contains(name)
+                && !text.matches("[^=]*:=.*");
+    }
+
+    /** The place, from 0, of the declaration that a line stands in or is. */
+    static OptionalInt around(List<String> file, int line) {
+        return above(file, line, indent(file.get(line)) + 1);
+    }
+
+    /** The name of the type or function that a declaration stands in. */
+    public static Optional<String> ownerOf(List<String> file, int line) {
+        return above(file, line, indent(file.get(line))).stream()
+                .mapToObj(file::get)
+                .findFirst()
+                .flatMap(Declarations::blockIn);
+    }
+
+    private static OptionalInt above(List<String> file, int line, int shallowerThan) {
+        int depth = shallowerThan;
+        for (int at = line; at >= Math.max(0, line - LONGEST_BLOCK) && depth > 0; at--) {
+            String text = file.get(at);
+            if (!text.isBlank()
+                    && indent(text) < depth
+                    && !text.strip().matches("[)\\]{].*")
+                    && !Comments.isComment(text.strip())) {
+                if (blockIn(text).isPresent()) {
+                    return OptionalInt.of(at);
+                }
+                depth = indent(text);
+            }
+        }
+        return OptionalInt.empty();
+    }
+
+    /** The place of the last line of what is declared at a place: all that is indented further, and a bracket that closes it. */
+    public static int endOf(List<String> file, int start) {
+        int end = start;
+        for (int at = start + 1; at < Math.min(file.size(), start + LONGEST_BLOCK); at++) {
+            String text = file.get(at);
+            boolean closes =
+                    indent(text) == indent(file.get(start)) && text.strip().matches("[)\\]{}].*|end");
+            if (!text.isBlank() && indent(text) <= indent(file.get(start)) && !closes) {
+                break;
+            }
+            end = text.isBlank() ? end : at;
+        }
+        return end;
+    }
+
+    private static int indent(String line) {
+        return line.length() - line.stripLeading().length();
+    }
+}
