@@ -1,8 +1,11 @@
 package rekal.search;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +64,7 @@ final class Excerpts {
     private final List<Literal> literals;
     private final Scorer scorer;
     private final boolean listing;
+    private final Map<Integer, String> ids = new HashMap<>();
 
     Excerpts(Scope scope, Snapshot snapshot, Map<String, Float> weights, List<Literal> literals, String query) {
         this.scope = scope;
@@ -79,17 +83,17 @@ final class Excerpts {
     List<SearchResult.Excerpt> of(List<Ranking.Scored> passages, int rank) throws IOException {
         int most = listing ? 1 : rank < QUOTES.size() ? QUOTES.get(rank) : QUOTES_OF_THE_REST;
         List<Quote> candidates = new ArrayList<>();
-        for (Ranking.Scored passage : passages.subList(0, Math.min(passages.size(), most + 2))) {
+        for (Ranking.Scored passage : passages.subList(0, Math.min(passages.size(), rank < 2 ? most + 2 : most))) {
             candidates.addAll(quotesOf(passage));
         }
         List<Quote> chosen = new ArrayList<>();
-        double whole = words.shared(words.weights().keySet());
+
         // A quote with every word of the query goes first, whatever its passage scored.
         Optional<Quote> next = listing
                 ? candidates.stream().findFirst()
                 : candidates.stream()
                         .max(Comparator.<Quote, Boolean>comparing(quote -> quote.worth() == Double.MAX_VALUE
-                                        || words.shared(quote.extract().terms()) >= whole * 0.999)
+                                        || words.shared(quote.extract().terms()) >= words.whole() * 0.999)
                                 .thenComparingDouble(Quote::worth));
         double least = candidates.stream()
                         .mapToDouble(Quote::worth)
@@ -116,7 +120,7 @@ final class Excerpts {
         for (Quote quote : chosen) {
             Snippet marked = Snippet.of(quote.extract().text(), words.weights(), Integer.MAX_VALUE / 2);
             excerpts.add(new SearchResult.Excerpt(
-                    snapshot.session(quote.session()).id(),
+                    idOf(quote.session()),
                     quote.piece().turn(),
                     quote.piece().voice().label(),
                     quote.piece().time(),
@@ -214,9 +218,7 @@ final class Excerpts {
                 .filter(piece -> piece.turn() > question.piece().turn())
                 .toList());
         new IndexedTurns(snapshot)
-                .after(
-                        snapshot.session(question.session()).id(),
-                        question.pieces().getLast().turn())
+                .after(idOf(question.session()), question.pieces().getLast().turn())
                 .ifPresent(following::add);
         return following.stream()
                 .takeWhile(piece -> piece.voice() == Voice.ASSISTANT)
@@ -226,5 +228,12 @@ final class Excerpts {
                                 || question.piece().text().contains("?")))
                 .findFirst()
                 .map(piece -> new Quote(question.session(), piece, List.of(piece), bestOf(piece), question.worth()));
+    }
+
+    private String idOf(int session) throws IOException {
+        if (!ids.containsKey(session)) {
+            ids.put(session, snapshot.session(session).id());
+        }
+        return requireNonNull(ids.get(session));
     }
 }

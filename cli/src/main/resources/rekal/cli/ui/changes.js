@@ -1,5 +1,20 @@
 // The timeline, and a commit or a snapshot with its diff.
-import { ask, clock, count, day, facts, h, moment, notice, quote, maker, reasons, route, shortId, titleOf } from "./dom.js";
+import {
+  ask,
+  clock,
+  count,
+  day,
+  facts,
+  h,
+  maker,
+  moment,
+  notice,
+  quote,
+  reasons,
+  route,
+  shortId,
+  titleOf,
+} from "./dom.js";
 
 const PAGE = 100;
 const OPEN_LINES = 1500;

@@ -80,7 +80,9 @@ export function select(label, value, choices, onchange) {
 export function fate(code) {
   if (!code) return null;
   const text =
-    code.state === "alive" ? `${Math.round((100 * code.alive) / code.written)}% alive` : code.state.replace("-", " ").replace("abandoned", "abandoned, or not in this clone");
+    code.state === "alive"
+      ? `${Math.round((100 * code.alive) / code.written)}% alive`
+      : code.state.replace("-", " ").replace("abandoned", "abandoned, or not in this clone");
   return h(
     `span.badge.${code.state}`,
     { title: `HEAD has ${code.alive} of the ${code.written} lines that it wrote` },

@@ -1,5 +1,5 @@
 // The list of files, and a file with each line's session in the gutter.
-import { ask, count, facts, fill, h, hash, loading, notice, maker, reasons, remember, route } from "./dom.js";
+import { ask, count, facts, fill, h, hash, loading, maker, notice, reasons, remember, route } from "./dom.js";
 import { coloured } from "./markdown.js";
 
 const LISTED = 300;

@@ -41,9 +41,12 @@ public record Explainer(Repository repository, StoreCaches caches) {
     /** The sessions alone. */
     public Explanation explain(String target, int limit, Progress progress) {
         Trace trace = trace(TargetParser.parse(repository, new WhyRequest(target, null, limit)), progress);
-        Provenance provenance = caches.links().complete(repository, progress);
+        return explanationOf(trace, limit, caches.links().complete(repository, progress));
+    }
+
+    private Explanation explanationOf(Trace trace, int limit, Provenance provenance) {
         return caches.index()
-                .read(repository, progress, (snapshot, _) -> explanation(trace, limit, snapshot, provenance));
+                .read(repository, Progress.NONE, (snapshot, _) -> explanation(trace, limit, snapshot, provenance));
     }
 
     /** Only the reasons that pass a test are given. */
@@ -51,16 +54,19 @@ public record Explainer(Repository repository, StoreCaches caches) {
         WhyTarget target = TargetParser.parse(repository, request);
         Trace trace = trace(target, progress);
         Provenance provenance = caches.links().complete(repository, progress);
+        // The sessions are described while the reasons are weighed.
+        AsyncTask<Explanation> described = AsyncTask.start(() -> explanationOf(trace, request.limit(), provenance));
         return caches.index().read(repository, progress, (snapshot, _) -> {
             Map<String, WhyAnswer.Detour> detours = new HashMap<>();
             for (Map.Entry<Integer, WhyAnswer.Detour> detour : trace.detours().entrySet()) {
                 detours.put(snapshot.session(detour.getKey()).id(), detour.getValue());
             }
+
             return new WhyAnswer(
                     target instanceof WhyTarget.Stretch stretch ? stretch.place() : request.target(),
                     target instanceof WhyTarget.Stretch stretch ? codeOf(stretch) : null,
                     trace.outline().asked() == 0 ? List.of() : trace.reasons().in(snapshot, allowed),
-                    explanation(trace, request.limit(), snapshot, provenance),
+                    described.result(),
                     detours,
                     originOf(trace));
         });

@@ -100,9 +100,7 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
         String subject = commit == null ? null : subjectOf(commit, blamed);
         List<Finding> nearby = !own.isEmpty()
                 ? List.of()
-                : !all.isEmpty() || commit == null
-                        ? List.copyOf(all.values())
-                        : Finding.byFamily(new CommitOrigins(history, catalog, links).of(List.of(commit)));
+                : !all.isEmpty() || commit == null ? List.copyOf(all.values()) : linkedTo(commit);
         return new Trace(
                 new Explanation(
                         commit,
@@ -129,6 +127,12 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
                         messages(blamed),
                         true),
                 number -> target.file().get(number - 1).isBlank());
+    }
+
+    private List<Finding> linkedTo(String commit) {
+        return links.commits().containsKey(commit)
+                ? new CommitOrigins(history, catalog, links).of(List.of(commit))
+                : List.of();
     }
 
     private static @Nullable String otherFile(Finding finding, WhyTarget.Stretch target) {

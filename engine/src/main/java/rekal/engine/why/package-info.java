@@ -1,6 +1,6 @@
 /**
- * Answers {@code why}: it reads the target, has git blame its lines, and fetches the turns of the sessions that are
- * linked to them.
+ * Answers {@code why}: it reads the target, has git blame its lines, traces them to sessions, and has their reasons
+ * weighed.
  *
  * <p>May use {@code engine.checkpoint} and {@code engine.index}, and the modules {@code capture}, {@code index} and
  * {@code search}.

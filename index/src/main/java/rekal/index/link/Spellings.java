@@ -3,9 +3,7 @@ package rekal.index.link;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.carrotsearch.hppc.LongHashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,13 +45,13 @@ public final class Spellings {
     static List<String> of(String line) {
         boolean closed = line.endsWith(";") || line.endsWith(",");
         String open = closed ? line.substring(0, line.length() - 1) : line;
-        Set<String> spellings = new LinkedHashSet<>(List.of(line));
-        for (String quoted :
-                open.isEmpty() ? List.<String>of() : List.of(open, open.replace('"', '\''), open.replace('\'', '"'))) {
-            spellings.add(quoted + line.substring(open.length()));
-            spellings.add(closed ? quoted : quoted + ";");
+        if (open.indexOf('"') < 0 && open.indexOf('\'') < 0) {
+            return open.isEmpty() ? List.of(line) : List.of(line, closed ? open : open + ";");
         }
-        return List.copyOf(spellings);
+        return Stream.of(open, open.replace('"', '\''), open.replace('\'', '"'))
+                .distinct()
+                .flatMap(quoted -> Stream.of(quoted + line.substring(open.length()), closed ? quoted : quoted + ";"))
+                .toList();
     }
 
     /** The spelling of a line that is among some written ones; the line itself if none is. */

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexReader;
@@ -53,6 +54,9 @@ public final class Snapshot implements Closeable {
         }
     }
 
+    private static final int REMEMBERED_TERMS = 10_000;
+
+    private final Map<String, Integer> frequencies = new ConcurrentHashMap<>();
     private final Directory directory;
     private final DirectoryReader reader;
     private final List<Leaf> leaves = new ArrayList<>();
@@ -194,9 +198,16 @@ public final class Snapshot implements Closeable {
 
     /** About how many passages of turns have a term. Those that were replaced count until their segment is merged. */
     public int frequency(String term) throws IOException {
+        Integer known = frequencies.get(term);
+        if (known != null) {
+            return known;
+        }
         int count = 0;
         for (Voice voice : Voice.values()) {
             count += voice == Voice.TOOL ? 0 : reader.docFreq(new Term(Documents.field(voice), term));
+        }
+        if (frequencies.size() < REMEMBERED_TERMS) {
+            frequencies.put(term, count);
         }
         return count;
     }

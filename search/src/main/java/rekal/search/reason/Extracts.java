@@ -19,7 +19,7 @@ public final class Extracts {
     private static final int TELLS_ALONE = 150;
 
     private static final int SHORT = 70;
-    private static final double OTHER_STATEMENT_COST = 1;
+    private static final double OTHER_STATEMENT_COST = 1.5;
     /** The rest of a turn is a pasted log. */
     public static final int MOST_CHARACTERS = 40_000;
 
@@ -69,11 +69,11 @@ public final class Extracts {
                 .toList();
     }
 
-    /** One of these extracts, with as many of the sentences around it as fit and bear on the matter, the most telling first. */
+    /** One of these extracts, with as many of the sentences around it as bear on the matter, the most telling first. It may grow by a third of the length. */
     public Extract widened(Extract extract, ToDoubleFunction<Set<String>> relevance) {
         int first = extract.first();
         int last = extract.last();
-        for (int room = length - extract.text().length(); ; ) {
+        for (int room = length + length / 3 - extract.text().length(); ; ) {
             double before = gain(first - 1, first, room, relevance);
             double after = gain(last + 1, last + 1, room, relevance);
             if (Math.max(before, after) <= 0) {
@@ -96,7 +96,7 @@ public final class Extracts {
         return apart || sentence.text().length() >= room || (number == second && dangles(sentence.text()))
                 ? 0
                 : relevance.applyAsDouble(sentence.terms())
-                        - (sentences.get(second).opens() ? OTHER_STATEMENT_COST : -1);
+                        - (sentences.get(second).opens() ? OTHER_STATEMENT_COST : -OTHER_STATEMENT_COST);
     }
 
     private boolean canStart(int number) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rekal.capture.session.Titles;
 
 /**
  * A paragraph, an item of a list or another block of a turn.
@@ -22,11 +23,11 @@ record Statement(Kind kind, String heading, List<String> lines) {
         TABLE
     }
 
-    private static final Pattern SENTENCE_END =
-            Pattern.compile("(?<=[^\\s][.!?])(?<!e\\.g\\.|i\\.e\\.|vs\\.|\\.\\.\\.|^\\d\\.|^\\d\\d\\.)\\s+|(?<=[。？！])");
+    private static final Pattern NO_END = Pattern.compile("(?:e\\.g|i\\.e|vs|\\.\\.|^\\d\\d?)\\.$");
+    private static final int LONGEST_LABEL = 30;
     /** A code span, which stays; a link, of which the words stay; or a mark of a heading or of emphasis. */
     private static final Pattern MARKUP = Pattern.compile(
-            "(`[^`]{1,200}+`)|\\[([^]\\[]{1,200}+)]\\([^)\\s]{1,500}+\\)|(?<![\\w*])\\*(\\p{L}[^*`]{0,80}+)\\*(?![\\w*])|^#+\\s+|(?<!/)\\*\\*(?!/)");
+            "(?=[`\\[*#])(?:(`[^`]{1,200}+`)|\\[([^]\\[]{1,200}+)]\\([^)\\s]{1,500}+\\)|(?<![\\w*])\\*(\\p{L}[^*`]{0,80}+)\\*(?![\\w*])|^#+\\s+|(?<!/)\\*\\*(?!/))");
 
     private static final Pattern SPACE = Pattern.compile("\\s+");
 
@@ -35,7 +36,11 @@ record Statement(Kind kind, String heading, List<String> lines) {
 
     /** That of the item, such as "2" or "b", or else that of its heading. */
     String label() {
-        return Wording.labelOf(plain(lines.getFirst()))
+        return Wording.labelOf(Titles.cut(lines.getFirst(), LONGEST_LABEL)
+                        .replace("*", "")
+                        .replace("# ", "")
+                        .replace("#", "")
+                        .strip())
                 .or(() -> Wording.labelOf(heading))
                 .orElse("");
     }
@@ -57,9 +62,27 @@ record Statement(Kind kind, String heading, List<String> lines) {
         }
         return joined.stream()
                 .map(line -> plain(line.toString()))
-                .flatMap(SENTENCE_END::splitAsStream)
+                .flatMap(line -> split(line).stream())
                 .filter(sentence -> !sentence.isBlank())
                 .toList();
+    }
+
+    private static List<String> split(String line) {
+        List<String> sentences = new ArrayList<>();
+        int start = 0;
+        for (int at = 1; at < line.length(); at++) {
+            char c = line.charAt(at);
+            boolean stop = (c == '.' || c == '!' || c == '?')
+                    && line.startsWith(" ", at + 1)
+                    && line.charAt(at - 1) != ' '
+                    && !NO_END.matcher(line).region(Math.max(0, at - 3), at + 1).find();
+            if (stop || c == '。' || c == '？' || c == '！') {
+                sentences.add(line.substring(start, at + 1).strip());
+                start = at + 1;
+            }
+        }
+        sentences.add(line.substring(start).strip());
+        return sentences;
     }
 
     private static boolean runsOn(CharSequence before, String line) {
@@ -69,13 +92,16 @@ record Statement(Kind kind, String heading, List<String> lines) {
     }
 
     private String plain(String line) {
-        String text = kind == Kind.CODE ? line : MARKUP.matcher(line).replaceAll("$1$2$3");
+        String text = kind == Kind.CODE || !(line.contains("*") || line.contains("](") || line.startsWith("#"))
+                ? line
+                : MARKUP.matcher(line).replaceAll("$1$2$3");
         if (kind == Kind.TABLE) {
             text = Stream.of(text.split("\\|"))
                     .map(String::strip)
                     .filter(cell -> !cell.isEmpty())
                     .collect(Collectors.joining(" — "));
         }
-        return SPACE.matcher(text).replaceAll(" ") + (kind == Kind.HEADING && !line.endsWith(":") ? ":" : "");
+        return (text.contains("  ") || text.contains("\t") ? SPACE.matcher(text).replaceAll(" ") : text)
+                + (kind == Kind.HEADING && !line.endsWith(":") ? ":" : "");
     }
 }

@@ -12,15 +12,18 @@ import org.apiguardian.api.API;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.StopWords;
 
-/** The terms that something is about, each weighted by its rarity. */
+/** The terms that something is about, each weighted by its rarity. {@code whole} is the sum of the weights. */
 @API(status = INTERNAL)
-public record Topic(Map<String, Float> weights) {
-    public static final Topic NONE = new Topic(Map.of());
+public record Topic(Map<String, Float> weights, double whole) {
 
     /** About the weight of one rare word. A topic of a few common words cannot be covered well. */
     private static final double ONE_RARE_WORD = 6;
 
     private static final int MOST_TERMS = 80;
+
+    public Topic(Map<String, Float> weights) {
+        this(weights, weights.values().stream().mapToDouble(Float::doubleValue).sum());
+    }
 
     /** The terms of a text's words, without those that every sentence has. */
     public static Set<String> termsOf(String text) {
@@ -49,6 +52,6 @@ public record Topic(Map<String, Float> weights) {
 
     /** How much of it some terms cover, from 0 to nearly 1. The first that they share count most. */
     public double coverage(Set<String> terms) {
-        return Math.sqrt(shared(terms) / (shared(weights.keySet()) + ONE_RARE_WORD));
+        return Math.sqrt(shared(terms) / (whole + ONE_RARE_WORD));
     }
 }

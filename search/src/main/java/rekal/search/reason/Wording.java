@@ -21,9 +21,9 @@ public final class Wording {
             thanks that the them then these this those to too try up us we with work works y ya yea yeah yep yes you yup""".split(" "));
 
     private static final Pattern NARRATION = Pattern.compile(
-            "(?i)(?:^|[.!,:—-]\\s+)(?:(?:now|next|first|then|finally),? (?:i|we|let|add|update|run|fix|check|for|to|the)\\b|let me\\b|let['’]s\\b|i['’]ll\\b|i (?:will|need to|should)\\b|i['’]m going to\\b)");
-    private static final Pattern REASON = Pattern.compile(
-            "(?i)\\b(?:because|since|instead|rather than|so that|otherwise|avoids?|would|the (?:issue|problem|bug|fix|cause|reason)|root cause|trade-?off)\\b");
+            "(?i)(?:^|[.!,:—-]\\s+)(?:(?:now|next|first|then|finally),? (?:i|we|let|add|apply|update|run|fix|check|write|create|remove|for|to|the)\\b|let me\\b|let['’]s\\b|i['’]ll\\b|i (?:will|need to|should)\\b|i['’]m going to\\b)");
+    private static final Phrases REASON = new Phrases(
+            "because|since|instead|rather than|so that|otherwise|avoids?|would|the (?:issue|problem|bug|fix|cause|reason)|root cause|trade-?off");
     private static final Pattern BULLET = Pattern.compile("^(?:[-*+•>] |\\d+[.)] )+(?:\\[.] )?");
     private static final Pattern PLAIN_WORD =
             Pattern.compile("(?<!\\S)[(\"]?\\p{L}[\\p{Ll}'’-]*+[,.;:!?)\"]*+(?!\\S)|\\p{IsHan}|\\p{IsHiragana}");
@@ -31,24 +31,24 @@ public final class Wording {
             "^[^\\p{L}\\p{N}\\p{So}\"'(./_-]|^-[-\\w]|^[❯✓✗●⎿│]|[{};]$|:=|\\|\\|| \\| |^\\d{4}-\\d\\d|^(?:git|func|if|return|var|import) \\S+ ?[-(=:/]");
     private static final Pattern LEANING =
             Pattern.compile("(?i)(?:but|so|however|this|that|these|those|it|they|and|or|also|which|otherwise)\\b");
-    private static final Pattern DECISION = Pattern.compile(
-            "(?i)\\b(?:because|instead of|rather than|so that|root cause|the (?:real |actual )?(?:issue|problem|bug|fix|cause|reason) (?:is|was)|that['’]s why|which (?:is why|means)|decided|chose|I['’]d (?:avoid|recommend))\\b|, so ");
-    private static final Pattern REJECTION = Pattern.compile(
-            "(?i)\\b(?:rejected (?:because|as|the idea)|decided (?:against|not)|ruled out|not worth|overkill|over-engineer\\w*|(?:won['’]t|wouldn['’]t|would not) (?:work|help|scale)|I['’]d avoid|reverted|dead end|not (?:going to|needed))\\b");
+    private static final Phrases DECISION = new Phrases(
+            "because|instead of|rather than|so that|root cause|the (?:real |actual )?(?:issue|problem|bug|fix|cause|reason) (?:is|was)|that['’]s why|which (?:is why|means)|decided|chose|I['’]d (?:avoid|recommend)");
+    private static final Phrases REJECTION = new Phrases(
+            "rejected (?:because|as|the idea)|decided (?:against|not)|ruled out|not worth|overkill|over-engineer\\w*|(?:won['’]t|wouldn['’]t|would not) (?:work|help|scale)|I['’]d avoid|reverted|dead end|not (?:going to|needed)");
     private static final Pattern REFUSAL = Pattern.compile(
             "(?i)^(?:(?:ok|fine|hmm|actually|wait),? )?(?:no\\b|nah\\b|nope\\b|don['’]t\\b|do not\\b|let['’]s not\\b|revert\\b|undo\\b|I don['’]t (?:want|like))");
-    private static final Pattern OPEN = Pattern.compile(
-            "(?i)\\b(?:todo|follow[- ]up|next steps?|not yet|still (?:needs?|fails?|failing|open|missing)|remains? to|remaining|left to do|for later|revisit|out of scope|separate (?:PR|issue|ticket)|haven['’]t|untested|want me to|would you like)\\b");
-    private static final Pattern PROGRESS = Pattern.compile(
-            "(?i)\\b(?:(?:tests?|checks?|lint|ci|build) (?:now |all |are )?(?:pass\\w*|clean|green|succeed\\w*)|all (?:\\d+ )?(?:done|pass\\w*|green)|(?:committed|pushed) (?:as|to|and)|(?:here['’]s|here is) (?:a |the |what )(?:summary|was|I)|summary of (?:the |all )?changes|files? (?:changed|modified))\\b");
-    private static final Pattern FAULT = Pattern.compile(
-            "(?i)\\b(?:bugs?|fail(?:s|ed|ing|ure)?|br(?:eaks?|oken?)|wrong(?:ly)?|incorrect(?:ly)?|silently|miss(?:ing|es|ed)|los[te]s?|crash(?:es|ed)?|leak(?:s|ed)?|race|stale|risk|misleading|confusing|caus(?:es?|ed|ing)|never|(?:does|did|is|was|wo|ca|could)n['’]t|(?:does|did|could|can) ?not|could)\\b");
-    private static final Pattern PURPOSE = Pattern.compile(
-            "(?i)\\b(?:prevent(?:s|ing)?|ensur(?:es?|ing)|in order to|in case|to (?:keep|stop|make sure|protect|allow|handle|support)|purpose|rationale|intentional(?:ly)?|on purpose|by design|needed (?:to|for)|so (?:we|it|the|they|you))\\b|, so ");
-    private static final Pattern OBJECTION = Pattern.compile(
-            "(?i)\\b(?:(?:is|has|a real|critical) (?:a )?bug|bug(?: in|:)|is (?:wrong|broken|incorrect|dead code|redundant|misleading|too \\w+)|incorrectly|silently|race condition|(?:should|must|needs? to) (?:be (?:changed|removed|replaced|fixed|raised|lowered)|change|remove|replace)|(?:we|I) (?:should|will|plan to) (?:change|remove|replace|drop|fix|raise|lower))\\b");
-    private static final Pattern EXPLAINING_HEADING = Pattern.compile(
-            "(?i)\\b(?:context|problem|why|cause|issue|bug|motivation|background|rationale|goal|finding)s?\\b");
+    private static final Phrases OPEN = new Phrases(
+            "todo|follow[- ]up|next steps?|not yet|still (?:needs?|fails?|failing|open|missing)|remains? to|remaining|left to do|for later|revisit|out of scope|separate (?:PR|issue|ticket)|haven['’]t|untested|want me to|would you like");
+    private static final Phrases PROGRESS = new Phrases(
+            "(?:tests?|checks?|lint|ci|build) (?:now |all |are )?(?:pass\\w*|clean|green|succeed\\w*)|all (?:\\d+ )?(?:done|pass\\w*|green)|(?:committed|pushed) (?:as|to|and)|(?:here['’]s|here is) (?:a |the |what )(?:summary|was|I)|summary of (?:the |all )?changes|files? (?:changed|modified)");
+    private static final Phrases FAULT = new Phrases(
+            "bugs?|fail(?:s|ed|ing|ure)?|br(?:eaks?|oken?)|wrong(?:ly)?|incorrect(?:ly)?|silently|miss(?:ing|es|ed)|los[te]s?|crash(?:es|ed)?|leak(?:s|ed)?|race|stale|risk|misleading|confusing|caus(?:es?|ed|ing)|never|(?:does|did|is|was|wo|ca|could)n['’]t|(?:does|did|could|can) ?not|could");
+    private static final Phrases PURPOSE = new Phrases(
+            "prevent(?:s|ing)?|ensur(?:es?|ing)|in order to|in case|to (?:keep|stop|make sure|protect|allow|handle|support)|purpose|rationale|intentional(?:ly)?|on purpose|by design|needed (?:to|for)|so (?:we|it|the|they|you)");
+    private static final Phrases OBJECTION = new Phrases(
+            "(?:is|has|a real|critical) (?:a )?bug|bug(?: in|:)|is (?:wrong|broken|incorrect|dead code|redundant|misleading|too \\w+)|incorrectly|silently|race condition|(?:should|must|needs? to) (?:be (?:changed|removed|replaced|fixed|raised|lowered)|change|remove|replace)|(?:we|I) (?:should|will|plan to) (?:change|remove|replace|drop|fix|raise|lower)");
+    private static final Phrases EXPLAINING_HEADING =
+            new Phrases("(?:context|problem|why|cause|issue|bug|motivation|background|rationale|goal|finding)s?");
     private static final Pattern CHOICE = Pattern.compile("(?<![\\w'’.])(?:\\d\\d?|[A-Eb-e]|a(?=\\W*$))(?![\\w'’])");
     private static final Pattern LABEL =
             Pattern.compile("(?i)(?:[-*] )?(?:option |approach |issue |#|\\()?(\\d\\d?|[a-e])(?:[.):]| [-–—(])");
@@ -102,16 +102,16 @@ public final class Wording {
     }
 
     public static boolean givesReason(String text) {
-        return REASON.matcher(text).find();
+        return REASON.occurIn(text);
     }
 
     public static boolean decides(String sentence) {
-        return DECISION.matcher(sentence).find();
+        return DECISION.occurIn(sentence) || sentence.contains(", so ");
     }
 
     /** Whether an agent, or a pasted text, turns an idea down. */
     public static boolean rejects(String sentence) {
-        return REJECTION.matcher(sentence).find() && !sentence.endsWith("?");
+        return REJECTION.occurIn(sentence) && !sentence.endsWith("?");
     }
 
     /** Whether a person says no. */
@@ -120,7 +120,7 @@ public final class Wording {
     }
 
     public static boolean leavesOpen(String sentence) {
-        return OPEN.matcher(sentence).find();
+        return OPEN.occurIn(sentence);
     }
 
     /** Whether a sentence needs the one before it. */
@@ -136,13 +136,26 @@ public final class Wording {
 
     /** Whether words, and not code or a log, make up most of a text. */
     public static boolean readsAsProse(String text) {
-        return !NOT_PROSE.matcher(text.replace("`", "")).find()
-                && PLAIN_WORD
-                                .matcher(text)
-                                .results()
-                                .mapToInt(word -> word.end() - word.start() + 1)
-                                .sum()
-                        >= PROSE_SHARE * text.length();
+        int plain = 0;
+        for (int start = 0, end = 0; start < text.length(); start = ++end) {
+            int odd = 0;
+            for (; end < text.length() && text.charAt(end) != ' '; end++) {
+                char c = text.charAt(end);
+                boolean edge = end == start || end + 1 == text.length() || text.charAt(end + 1) == ' ';
+                odd += Character.isLowerCase(c)
+                                || Character.getType(c) == Character.OTHER_LETTER
+                                || "'’-、。，".indexOf(c) >= 0
+                                || (edge && (Character.isLetter(c) || ",.;:!?()\"".indexOf(c) >= 0))
+                        ? 0
+                        : 1;
+            }
+            plain += odd == 0 ? end - start + 1 : 0;
+        }
+        return plain >= PROSE_SHARE * text.length()
+                && !text.contains(" := ")
+                && !text.endsWith("{")
+                && !text.endsWith("}")
+                && !text.endsWith(";");
     }
 
     static String withoutBullet(String sentence) {
@@ -155,27 +168,27 @@ public final class Wording {
 
     /** Whether a text reports progress, as in "All tests pass". */
     public static boolean reportsProgress(String text) {
-        return PROGRESS.matcher(text).find();
+        return PROGRESS.occurIn(text);
     }
 
     /** Whether a text tells of something that is wrong, or that would be. */
     public static boolean findsFault(String text) {
-        return FAULT.matcher(text).find();
+        return FAULT.occurIn(text);
     }
 
     /** Whether a text says what something is for, or what it guards against. */
     public static boolean givesPurpose(String text) {
-        return givesReason(text) || PURPOSE.matcher(text).find();
+        return givesReason(text) || PURPOSE.occurIn(text) || text.contains(", so ");
     }
 
     /** Whether a text says that some code is wrong as it stands, or is to be changed. */
     public static boolean objects(String text) {
-        return OBJECTION.matcher(text).find();
+        return OBJECTION.occurIn(text);
     }
 
     /** Whether a heading is one below which people explain. */
     static boolean headsAReason(String heading) {
-        return EXPLAINING_HEADING.matcher(heading).find();
+        return EXPLAINING_HEADING.occurIn(heading);
     }
 
     /** The labels of the items that a short reply picks from a list, such as "b" in "do b". */

@@ -3,8 +3,8 @@
  *
  * <p>{@link rekal.search.reason.Statements} finds a turn's paragraphs, list items and sentences.
  * {@link rekal.search.reason.Wording} has the English cues, and {@link rekal.search.reason.Scorer} weighs them for a
- * line of code, a query or a digest. {@link rekal.search.reason.Shortener} and {@link rekal.search.reason.Snippet} fit
- * a text to a length.
+ * line of code, a query or a digest. {@link rekal.search.reason.Extracts} finds the ways to quote a turn in whole
+ * sentences.
  *
  * <p>May use the modules {@code capture} and {@code index}.
  */

@@ -13,9 +13,15 @@ import rekal.index.lucene.Snapshot;
 import rekal.search.reason.Scorer;
 import rekal.search.reason.Topic;
 
-/** The parts of a {@link CodeContext}, with each word weighted by how seldom the conversations use it. */
+/** The parts of a {@link CodeContext}, with each word weighted by how seldom the conversations use it. {@code names} are the code's whole identifiers. */
 record CodeTopics(
-        Topic code, Topic comment, Topic declaration, Topic around, Topic change, ToDoubleFunction<String> rarity) {
+        Topic code,
+        Topic names,
+        Topic comment,
+        Topic declaration,
+        Topic around,
+        Topic change,
+        ToDoubleFunction<String> rarity) {
     /** With few conversations, every word counts as rather rare. */
     private static final int LEAST_PASSAGES = 400;
 
@@ -32,6 +38,12 @@ record CodeTopics(
         Function<String, Topic> topic = text -> Topic.of(CodeContext.termsOf(text), rarity);
         return new CodeTopics(
                 topic.apply(context.code()),
+                Topic.of(
+                        CodeAnalyzer.INSTANCE.words(context.code()).stream()
+                                .filter(CodeAnalyzer.Word::joined)
+                                .map(CodeAnalyzer.Word::term)
+                                .toList(),
+                        rarity),
                 topic.apply(context.comment()),
                 topic.apply(context.declaration()),
                 topic.apply(context.around()),
@@ -43,6 +55,7 @@ record CodeTopics(
     Scorer scorer(String lead) {
         return Scorer.forCode(List.of(
                 new Scorer.Aspect(code, 2.5),
+                new Scorer.Aspect(names, 1),
                 new Scorer.Aspect(comment, 3.5),
                 new Scorer.Aspect(declaration, 0.7),
                 new Scorer.Aspect(around, 3.5),

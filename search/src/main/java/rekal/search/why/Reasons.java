@@ -29,7 +29,7 @@ public record Reasons(CodeContext context, List<CodeWriter> writers, List<Messag
     /** A statement that is worth so much less than the best only dilutes it. */
     private static final double FAR_BEHIND = 5;
     /** The characters of all reasons together, and of one. */
-    private static final int ROOM = 1000;
+    private static final int ROOM = 1050;
 
     private static final int LONGEST = 560;
     /** A second stretch of a turn is quoted if it is worth at most so much less than the best of all. */
@@ -67,8 +67,9 @@ public record Reasons(CodeContext context, List<CodeWriter> writers, List<Messag
                     topics,
                     writers.stream().map(CodeWriter::family).collect(Collectors.toSet()),
                     commits.isEmpty()
-                            ? Instant.MAX
-                            : commits.getFirst().commit().time());
+                            ? Instant.now()
+                            : commits.getFirst().commit().time(),
+                    !unexplained);
             if (unexplained) {
                 chosen.addAll(Weighed.best(
                         related.discussed().stream().filter(passes).toList(), chosen, MOST - chosen.size()));

@@ -29,7 +29,7 @@ import rekal.search.reason.Wording;
 
 /** Finds statements of other sessions that name some code, and give its purpose or find fault with it. */
 final class RelatedReasons {
-    private static final int SESSIONS = 8;
+    private static final int SESSIONS = 6;
     /** A statement must have this much of the line's own words, or it may be about the line next to it. */
     private static final double OF_THE_LINE = 0.55;
     /** Unless one statement is worth this much, none is given. */
@@ -48,6 +48,7 @@ final class RelatedReasons {
     private final CodeTopics topics;
     private final Instant written;
     private final Set<String> names = new HashSet<>();
+    private final Set<Integer> naming = new HashSet<>();
     private final List<String> literals = new ArrayList<>();
     private final Scorer scorer;
     private final List<Weighed> discussed = new ArrayList<>();
@@ -62,7 +63,12 @@ final class RelatedReasons {
 
     /** {@code written} is when the code got its present form. The families of {@code writers} are left out. */
     static RelatedReasons of(
-            Snapshot snapshot, CodeContext context, CodeTopics topics, Set<Integer> writers, Instant written)
+            Snapshot snapshot,
+            CodeContext context,
+            CodeTopics topics,
+            Set<Integer> writers,
+            Instant written,
+            boolean onlyLater)
             throws IOException {
         RelatedReasons reasons = new RelatedReasons(snapshot, topics, written);
         reasons.findNames(context);
@@ -72,7 +78,7 @@ final class RelatedReasons {
                     List.of(),
                     null,
                     List.of(Voice.HUMAN, Voice.ASSISTANT, Voice.PLAN, Voice.SUMMARY),
-                    Long.MIN_VALUE,
+                    onlyLater ? written.toEpochMilli() : Long.MIN_VALUE,
                     Long.MAX_VALUE);
             ParsedQuery query = ParsedQuery.ofTerms(
                     CodeContext.termsOf(context.code() + "\n" + context.declaration() + "\n" + context.comment()));
@@ -110,8 +116,8 @@ final class RelatedReasons {
         for (CodeAnalyzer.Word word : CodeAnalyzer.INSTANCE.words(code)) {
             // Talk of a function that the line calls on something else, such as a library, is about that function.
             int count = word.joined() && !isQualifiedCall(code, word) ? snapshot.frequency(word.term()) : 0;
-            if (count > 0 && count <= most) {
-                names.add(word.term());
+            if (count > 0 && count <= most && names.add(word.term())) {
+                naming.addAll(snapshot.somePassagesWith(word.term(), most));
             }
         }
         for (MatchResult literal : LITERAL.matcher(context.code()).results().toList()) {
@@ -136,10 +142,16 @@ final class RelatedReasons {
     }
 
     private void read(int passage) throws IOException {
+        if (literals.isEmpty() && !naming.contains(passage)) {
+            return;
+        }
         Snapshot.Leaf leaf = snapshot.leafOf(passage);
         int number = leaf.segment().session(passage - leaf.base());
         for (Piece piece : snapshot.pieces(passage)) {
-            if (names(piece.text(), Topic.termsOf(piece.text()))
+            Set<String> terms =
+                    naming.contains(passage) || names(piece.text(), Set.of()) ? Topic.termsOf(piece.text()) : Set.of();
+            if (names(piece.text(), terms)
+                    && topics.code().coverage(terms) >= OF_THE_LINE
                     && !new IndexedTurns(snapshot).isRewound(number, piece.turn())) {
                 read(piece, snapshot.session(number));
             }

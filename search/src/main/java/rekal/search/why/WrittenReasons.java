@@ -25,7 +25,7 @@ import rekal.search.reason.Wording;
 
 /** Weighs the statements of a family that wrote the code, by their words and by where they stand to its edits. */
 final class WrittenReasons {
-    private static final int TURNS_CUT = 16;
+    private static final int TURNS_CUT = 12;
     private static final int EXTRACTS_READ = 64;
     private static final int EXTRACTS_OF_A_TURN = 14;
     private static final int MOST_SUBAGENTS = 12;

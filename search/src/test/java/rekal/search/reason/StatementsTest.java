@@ -2,6 +2,10 @@ package rekal.search.reason;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.Random;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class StatementsTest {
@@ -50,5 +54,20 @@ class StatementsTest {
                 .singleElement()
                 .asString()
                 .endsWith("deep");
+    }
+
+    @Test
+    void phrasesAreFoundAsTheirExpressionFindsThem() {
+        String alternatives = "so that|is|isn['’]t|fail(?:s|ed)?|a bug";
+        Phrases phrases = new Phrases(alternatives);
+        Pattern plain = Pattern.compile("(?i)\\b(?:" + alternatives + ")\\b");
+        List<String> parts = List.of("so", "That", "IS", "n't", "fail", "ed", "a", "bug", "x_", " ", " ", " ", ".");
+        Random random = new Random(16);
+        for (int run = 0; run < 5000; run++) {
+            String text = random.ints(6, 0, parts.size()).mapToObj(parts::get).collect(Collectors.joining());
+            assertThat(phrases.occurIn(text))
+                    .as(text)
+                    .isEqualTo(plain.matcher(text).find());
+        }
     }
 }
