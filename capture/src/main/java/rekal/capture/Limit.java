@@ -20,7 +20,8 @@ public enum Limit {
     PIPE(64 << 20, "64 MiB, compressed, for an import from a pipe"),
     PACK(128 << 20, "128 MiB for an unpacked pack"),
     QUERY(50_000, "50,000 characters for a query"),
-    SQL(1_000_000, "1,000,000 characters of SQL");
+    SQL(1_000_000, "1,000,000 characters of SQL"),
+    DIGEST(100_000, "100,000 turns for a digest");
 
     /** An input is past a limit. The message is a reason that can follow the input's name. */
     public static final class Exceeded extends RekalException {

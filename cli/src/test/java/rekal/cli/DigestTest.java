@@ -34,13 +34,11 @@ class DigestTest extends InRepository {
 
         assertThat(digest.text("text"))
                 .containsSubsequence(
-                        "Request\n- [1] human: Please add retries to the webhook client. Deliveries get lost.\n",
-                        "Decisions and reasons\n",
+                        "Goals\n- [1] human: Please add retries to the webhook client. Deliveries get lost.\n",
                         "- [62] The webhook client needs maxRetries because deliveries fail in bursts.\n",
                         "Rejected\n- [63] human: No, don't",
-                        "Open ends\n- [65] Metrics",
-                        "Files changed: src/Retry.java\n")
-                .doesNotContain("x = y", "Let me look");
+                        "Open ends\n- [65] Metrics")
+                .doesNotContain("x = y", "Let me look", "Files changed");
         assertThat(digest.number("tokens")).isLessThanOrEqualTo(digest.number("source_tokens") * 6 / 100);
         for (int budget : List.of(10, 40, 75, 120)) {
             assertThat(repository
@@ -68,7 +66,7 @@ class DigestTest extends InRepository {
         }
 
         assertThat(repository.json("digest", commits.get(1)).text("text").split("\n", 2)[1])
-                .contains("mend the clock", "clock broke", "changed: clock")
+                .contains("mend the clock", "clock broke")
                 .doesNotContain("cache", "queue");
         assertThat(repository.rekal("digest", repository.commit("by-hand")).exitCode())
                 .isEqualTo(1);
@@ -97,7 +95,13 @@ class DigestTest extends InRepository {
         String id = story().id;
         repository.commitText("src/Retry.java", Fixtures.LINE + "\n");
         ClaudeTranscript later = repository.claude().shell("rekal search webhook", "");
-        for (String command : List.of("search webhook", "why HEAD", "digest " + id, "resume --brief " + id)) {
+        for (String command : List.of(
+                "search webhook",
+                "why HEAD",
+                "digest " + id,
+                "digest --markdown HEAD",
+                "digest --corrections",
+                "resume --brief " + id)) {
             later.human("A pelican asks:\n"
                     + repository.rekal(command.split(" ")).succeeded().out() + "\nand a heron");
         }

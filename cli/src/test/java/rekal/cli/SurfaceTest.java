@@ -31,10 +31,15 @@ class SurfaceTest {
                 .toList();
     }
 
+    /** A call that had to give something still works once it need not. */
+    private static String madeOptional(String line) {
+        return line.replaceFirst("(operand \\d takes) 1$", "$1 0..1").replaceFirst("requires \\[.*", "requires []");
+    }
+
     private static void assertPinned(String name, Collection<String> found) {
         Sandbox.write(Path.of("target/surface", name + ".txt"), String.join("\n", found) + "\n");
         assertThat(pinned(name))
-                .filteredOn(line -> !found.contains(line))
+                .filteredOn(line -> !found.contains(line) && !found.contains(madeOptional(line)))
                 .as("released, and now gone or changed")
                 .isEmpty();
         assertThat(found)

@@ -161,6 +161,17 @@ class PageIT {
     }
 
     @Test
+    void aDigestLeadsToItsTurnsAndIsOfferedAsMarkdown() {
+        browser.get(address + "#/digest?target=HEAD");
+        assertThat(find("main.digest .card").getText()).contains("support promises delivery");
+        assertOnlyText();
+        find("button.more").click();
+        assertThat(find("textarea").getDomProperty("value")).contains("### Goals", "support promises delivery");
+        find("main.digest .card a").click();
+        assertThat(find(".turn.linked").getText()).contains("Give the zeppelin");
+    }
+
+    @Test
     void theTimelineAndTheReportShow() {
         browser.get(address + "#/timeline");
         assertThat(find(".entry.plain").getText()).contains("By hand");

@@ -34,7 +34,7 @@ import rekal.engine.agents.Registrar;
 import rekal.engine.agents.Registration;
 import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.checkpoint.WorkerFiles;
-import rekal.engine.digest.SessionDigests;
+import rekal.engine.digest.Digests;
 import rekal.engine.index.Freshness;
 import rekal.engine.index.IndexUpdater;
 import rekal.engine.index.StoreCaches;
@@ -68,6 +68,8 @@ import rekal.search.Filters;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
 import rekal.search.digest.Digest;
+import rekal.search.digest.DigestPage;
+import rekal.search.digest.DigestRequest;
 import rekal.search.why.Explanation;
 import rekal.search.why.WhyAnswer;
 import rekal.search.why.WhyRequest;
@@ -308,7 +310,12 @@ public final class Rekal implements AutoCloseable {
      * @param budget in tokens; null for 600 in each 10,000
      */
     public Optional<Digest> digest(String target, @Nullable Integer budget, Progress progress) {
-        return new SessionDigests(ready()).of(target, budget, caches, progress);
+        return digest(DigestRequest.of(target, budget), progress).asDigest();
+    }
+
+    /** One page for a session, some commits, a time, a file or a topic. */
+    public DigestPage digest(DigestRequest request, Progress progress) {
+        return new Digests(ready(), caches).of(request, progress);
     }
 
     /** How to go on with a session, from its end or from a turn. Empty when no session has that name. */
@@ -318,7 +325,12 @@ public final class Rekal implements AutoCloseable {
 
     /** The newest commits that a session made or was captured at, newest first. With {@code asOf}, those up to then. */
     public List<LogEntry> log(int limit, @Nullable Instant asOf, Progress progress) {
-        return new CommitLog(ready(), caches).newest(limit, asOf, progress);
+        return log(Filters.NONE.between(null, asOf), limit, progress);
+    }
+
+    /** Those whose sessions pass some filters. The file and the times are the commit's own. */
+    public List<LogEntry> log(Filters filters, int limit, Progress progress) {
+        return new CommitLog(ready(), caches).newest(limit, filters, progress);
     }
 
     /**

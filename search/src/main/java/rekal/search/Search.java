@@ -3,29 +3,20 @@ package rekal.search;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import org.apache.lucene.util.FixedBitSet;
 import org.apache.lucene.util.IOUtils;
 import org.apiguardian.api.API;
 import rekal.capture.RekalException;
-import rekal.index.lucene.Facet;
 import rekal.index.lucene.Snapshot;
-import rekal.index.passage.Voice;
 import rekal.index.vector.Vectors;
 import rekal.search.query.DateHint;
 import rekal.search.query.ParsedQuery;
-import rekal.search.query.PathPattern;
 import rekal.search.query.Spelling;
 import rekal.search.rank.KeywordScores;
 import rekal.search.rank.MeaningScores;
@@ -57,19 +48,7 @@ public final class Search {
         this.provenance = provenance;
         this.snapshot = snapshot;
         this.request = request;
-        Filters filters = request.filters();
-        scope = new Scope(
-                snapshot,
-                selections(filters),
-                filters.actor(),
-                filters.role() == null ? List.of(Voice.values()) : List.of(Voice.of(filters.role())),
-                filters.since() == null ? Long.MIN_VALUE : millisOf(filters.since()),
-                filters.until() == null ? Long.MAX_VALUE : millisOf(filters.until()));
-    }
-
-    /** Saturates, so that {@link Instant#MIN} and {@link Instant#MAX} mean no bound. */
-    private static long millisOf(Instant time) {
-        return TimeUnit.MILLISECONDS.convert(Duration.between(Instant.EPOCH, time));
+        scope = new SessionFilter(snapshot, provenance).scopeOf(request.filters());
     }
 
     /** Searches. {@code meaning} is asked last, for the text as corrected, so that a model can load meanwhile; without one, words alone rank. */
@@ -99,37 +78,6 @@ public final class Search {
                         .withNotes(
                                 List.of(
                                         "no session has the quoted words in that order, so they were searched for as plain words."));
-    }
-
-    /** For each filter on sessions, those that pass it. */
-    private List<FixedBitSet> selections(Filters filters) throws IOException {
-        List<FixedBitSet> selections = new ArrayList<>();
-        if (filters.file() != null) {
-            selections.add(provenance.changed(snapshot, new PathPattern(filters.file())));
-        }
-        if (filters.commit() != null) {
-            selections.add(provenance.madeBy(snapshot, filters.commit()));
-        }
-        if (filters.state() != null) {
-            selections.add(provenance.inState(snapshot, filters.state()));
-        }
-        if (filters.source() != null) {
-            selections.add(snapshot.sessionsWith(Facet.SOURCE, filters.source()::equals));
-        }
-        if (filters.branch() != null) {
-            selections.add(snapshot.sessionsWith(Facet.BRANCH, filters.branch()::equals));
-        }
-        if (filters.author() != null) {
-            String author = filters.author().toLowerCase(Locale.ROOT);
-            selections.add(
-                    snapshot.sessionsWith(Facet.AUTHOR, email -> isAuthor(email.toLowerCase(Locale.ROOT), author)));
-        }
-        return selections;
-    }
-
-    /** A whole address must match whole, or ann@example.com would find joann@example.com. */
-    private static boolean isAuthor(String email, String wanted) {
-        return wanted.indexOf('@') > 0 ? email.startsWith(wanted) : email.contains(wanted);
     }
 
     private SearchResult list() throws IOException {

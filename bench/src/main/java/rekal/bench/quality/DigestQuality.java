@@ -1,107 +1,149 @@
 package rekal.bench.quality;
 
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import rekal.bench.corpus.Questions;
+import rekal.bench.corpus.Phrase;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.ResultTable;
+import rekal.bench.measure.Samples;
+import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.session.Titles;
+import rekal.capture.text.Resources;
+import rekal.capture.text.Tokens;
 
-/** Holds the digests of long sessions against the terms that they keep returning to, and against the questions. */
+/**
+ * Counts the model-labelled points that a session's digest keeps, and times a digest of many sessions against that of one. The weights
+ * were chosen on the even-numbered sessions.
+ */
 public record DigestQuality(Driver driver, ResultTable report) {
-    private static final int LONG_SESSION_TOKENS = 8000;
-    private static final int TURNS_OF_A_KEY_TERM = 3;
+    private static final int TOKENS = 600;
+    private static final int MANY = 50;
+    private static final int ROUNDS = 9;
 
-    /** Identifiers with a hump or an underscore, paths and names of files, and numbers of two digits or more. */
-    private static final List<Pattern> TERMS = Stream.of(
-                    "\\b\\w*(?:[a-z][A-Z]|[A-Za-z0-9]_[A-Za-z0-9])\\w*\\b",
-                    "\\b(?:[\\w.-]+/)*[\\w.-]*\\w\\w\\.[a-z]{2,4}(?![\\w/-]|\\.\\w)",
-                    "\\b\\d{2,}\\b")
-            .map(Pattern::compile)
-            .toList();
+    private record Outcome(int half, String kind, boolean byDigest, boolean byOpening, boolean byClosing) {}
 
     public void run() {
         driver.set("rekal.model", "none");
         driver.rekal("clean", "--purge", "--yes");
         driver.rekal("init");
         driver.warm();
-        long terms = 0;
-        long kept = 0;
-        long keptByOpening = 0;
-        List<Boolean> withinBudget = new ArrayList<>();
-        List<Boolean> quoted = new ArrayList<>();
-        for (Map.Entry<String, List<String>> session :
-                new Contestants(driver).turns().entrySet()) {
-            String whole = String.join("", session.getValue());
-            if (whole.length() >= 4 * LONG_SESSION_TOKENS) {
-                Json digest = JsonText.parse(
-                        driver.rekal("digest", "--json", session.getKey()).output());
-                Set<String> key = keyTerms(session.getValue());
-                terms += key.size();
-                // A turn's number in the margin is not one of the conversation's.
-                kept += termsOf(digest.text("text").replaceAll("(?m)^- \\[\\d+]", ""))
-                        .filter(key::contains)
-                        .count();
-                keptByOpening += termsOf(whole.substring(0, digest.text("text").length()))
-                        .filter(key::contains)
-                        .count();
-                withinBudget.add(digest.text("text").length() <= whole.length() * 0.06);
-                quoted.addAll(answers(session.getKey(), digest));
-            }
-        }
-        report.share(
-                "digests of long sessions within 600 tokens for each 10,000",
-                count(withinBudget),
-                withinBudget.size(),
-                1);
-        report.share("key terms that they keep", kept, terms, 0.85);
-        report.share("the same for as much of each session's opening", keptByOpening, terms, 0);
-        report.share("`why` questions whose answering turn they quote", count(quoted), quoted.size(), 0.5);
-    }
-
-    private List<Boolean> answers(String session, Json digest) {
-        List<Json> turns = JsonText.parse(
-                        driver.rekal("show", "--json", session).output())
-                .get("turns")
-                .items();
-        Set<Long> shown = digest.get("turns").items().stream().map(Json::number).collect(Collectors.toSet());
-        return Questions.all().stream()
-                .filter(question ->
-                        question.kind().equals("why") && question.sessions().contains(session))
-                .map(question -> turns.stream()
-                        .filter(turn ->
-                                turn.get("ts").isText() && question.turns().contains(Instant.parse(turn.text("ts"))))
-                        .toList())
-                .filter(answering -> !answering.isEmpty())
-                .map(answering -> answering.stream().anyMatch(turn -> shown.contains(turn.number("index"))))
+        List<Json> labels = Resources.text(Phrase.class, "entireio-cli-points.model-labelled.jsonl")
+                .lines()
+                .map(JsonText::parse)
                 .toList();
+        List<Outcome> outcomes = IntStream.range(0, labels.size())
+                .boxed()
+                .flatMap(number -> outcomes(labels.get(number), number % 2))
+                .toList();
+        report.share(
+                "points that a digest of 600 tokens keeps",
+                outcomes.stream().filter(Outcome::byDigest).count(),
+                outcomes.size(),
+                0.7);
+        StringBuilder table = new StringBuilder(
+                "| points kept in 600 tokens | digest | the opening | the closing summary |\n|---|---|---|---|\n");
+        for (int half = 0; half < 2; half++) {
+            int parity = half;
+            List<Outcome> some = outcomes.stream()
+                    .filter(outcome -> outcome.half() == parity)
+                    .toList();
+            table.append(row(half == 0 ? "the half that was tuned on" : "the other half", some));
+            some.stream()
+                    .collect(Collectors.groupingBy(Outcome::kind, TreeMap::new, Collectors.toList()))
+                    .forEach((kind, own) -> table.append(row(kind, own)));
+        }
+        report.append(table.toString());
+        time(labels.stream().map(label -> label.text("session")).toList());
     }
 
-    private static long count(List<Boolean> outcomes) {
-        return Collections.frequency(outcomes, true);
+    private Stream<Outcome> outcomes(Json label, int half) {
+        String digest = driver.rekal("digest", label.text("session"), "--budget", String.valueOf(TOKENS))
+                .output();
+        if (digest.length() > TOKENS * Tokens.CHARACTERS) {
+            throw new RekalException("the digest of " + label.text("session") + " is over its budget.");
+        }
+        List<Json> turns =
+                json("show", "--full", label.text("session")).get("turns").items();
+        String opening = Titles.cut(
+                turns.stream().map(turn -> turn.text("content")).collect(Collectors.joining("\n")),
+                TOKENS * Tokens.CHARACTERS);
+        String closing = Titles.cut(
+                turns.reversed().stream()
+                        .filter(turn -> turn.text("role").equals("assistant"))
+                        .map(turn -> turn.text("content"))
+                        .collect(Collectors.joining("\n")),
+                TOKENS * Tokens.CHARACTERS);
+        return label.get("points").items().stream().map(point -> {
+            List<Phrase> phrases = Phrase.allOf(point);
+            return new Outcome(
+                    half,
+                    point.text("kind"),
+                    Phrase.anyIn(phrases, digest),
+                    Phrase.anyIn(phrases, opening),
+                    Phrase.anyIn(phrases, closing));
+        });
     }
 
-    private static Set<String> keyTerms(List<String> turns) {
-        Map<String, Long> counts = turns.stream()
-                .flatMap(DigestQuality::termsOf)
-                .collect(Collectors.groupingBy(term -> term, Collectors.counting()));
-        counts.values().removeIf(count -> count < TURNS_OF_A_KEY_TERM);
-        return counts.keySet();
+    private static String row(String what, List<Outcome> outcomes) {
+        return Stream.<Predicate<Outcome>>of(Outcome::byDigest, Outcome::byOpening, Outcome::byClosing)
+                .map(kept -> outcomes.stream().filter(kept).count() + " of " + outcomes.size())
+                .collect(Collectors.joining(" | ", "| " + what + " | ", " |\n"));
     }
 
-    private static Stream<String> termsOf(String text) {
-        return TERMS.stream()
-                .flatMap(pattern -> pattern.matcher(text).results())
-                .map(MatchResult::group)
-                .distinct();
+    private void time(List<String> sessions) {
+        List<Json> newest =
+                json("search", "-n", String.valueOf(MANY)).get("results").items();
+        String since = newest.stream()
+                .map(hit -> hit.get("session").text("ended_at"))
+                .min(Comparator.comparing(Instant::parse))
+                .orElseThrow();
+        String range = IntStream.iterate(1, back -> back + 1)
+                .mapToObj(back -> "HEAD~" + back + "..HEAD")
+                .filter(some -> sessionsOf(some) >= MANY)
+                .findFirst()
+                .orElseThrow();
+        Samples one = new Samples();
+        Samples ofTime = new Samples();
+        Samples ofRange = new Samples();
+        for (int round = 0; round < ROUNDS; round++) {
+            sessions.forEach(session -> one.add(driver.rekal("digest", session).millis()));
+            ofTime.add(driver.rekal("digest", "--since", since).millis());
+            ofRange.add(driver.rekal("digest", range).millis());
+        }
+        report.atMost(
+                "`digest --since`, " + sessionsOf("--since=" + since) + " sessions, worker warm",
+                ofTime.median(),
+                "one session",
+                one.median(),
+                "ms",
+                10);
+        report.atMost(
+                "`digest A..B`, " + sessionsOf(range) + " sessions, worker warm",
+                ofRange.median(),
+                "one session",
+                one.median(),
+                "ms",
+                10);
+    }
+
+    private int sessionsOf(String argument) {
+        String printed = driver.rekal("digest", "--json", argument).output();
+        return printed.isBlank()
+                ? 0
+                : JsonText.parse(printed).get("sessions").items().size();
+    }
+
+    private Json json(String... arguments) {
+        return JsonText.parse(driver.rekal(
+                        Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray(String[]::new))
+                .output());
     }
 }

@@ -57,10 +57,19 @@ public record Settings(Map<String, List<String>> values) {
 
     /** How long a command that reads waits for captures that are under way. */
     public Duration patience() {
-        String seconds = last("rekal.wait").orElse("2");
+        return seconds("rekal.wait", 2);
+    }
+
+    /** How long a digest's writer may take. */
+    public Duration writerLimit() {
+        return seconds("rekal.writerTimeout", 120);
+    }
+
+    private Duration seconds(String key, int usual) {
+        String seconds = last(key.toLowerCase(Locale.ROOT)).orElse(String.valueOf(usual));
         if (!seconds.matches("\\d{1,6}")) {
             throw new RekalException(
-                    "rekal.wait is '" + seconds + "'. Set it to a whole number of seconds with 'git config'.");
+                    key + " is '" + seconds + "'. Set it to a whole number of seconds with 'git config'.");
         }
         return Duration.ofSeconds(Long.parseLong(seconds));
     }

@@ -42,9 +42,14 @@ record TranscriptReading(
                     .agent()
                     .read(transcript.file(), start(chosen), branches.filling(transcript, collected))
                     .noting(collected.exceeded());
+            List<Event> events = WriterSessions.without(collected.events());
+            if (events.size() < collected.events().size() && events.stream().noneMatch(Event.Keyed.class::isInstance)) {
+                // The writer's answer may still be coming, and is known only by the prompt before it.
+                return new TranscriptReading(chosen, List.of(), start(chosen), Optional.empty(), false);
+            }
             return new TranscriptReading(
                     chosen,
-                    collected.events(),
+                    events,
                     position.withCursor(position.cursor().mapTexts(scrubber::text)),
                     Optional.empty(),
                     false);

@@ -68,21 +68,14 @@ public record Checkpoint(
                 row.text(1), row.text(2), row.textOrNull(3), row.textOrNull(4), requireNonNull(row.time(5)), sessions);
     }
 
-    /** The commits at which something of some sessions was captured. */
-    public static List<String> commitsOf(Ledger ledger, Collection<String> sessions) {
-        return ledger.select(
-                "SELECT DISTINCT git_sha FROM checkpoints WHERE id IN (SELECT checkpoint_id FROM checkpoint_sessions WHERE session_id IN "
-                        + Ledger.among(sessions) + ")",
-                row -> row.text(1));
-    }
+    /** A commit at which a session was captured, and its last turn then; null if only calls were new. */
+    public record Captured(
+            String sessionId, String commit, @Nullable Integer lastTurn) {}
 
-    /** A session's last turn at each of its checkpoints, but for those at some commits. */
-    public static List<Integer> lastTurnsOutside(Ledger ledger, String session, Collection<String> commits) {
+    public static List<Captured> capturesOf(Ledger ledger, Collection<String> sessions) {
         return ledger.select(
-                "SELECT last_turn FROM checkpoint_sessions JOIN checkpoints ON id = checkpoint_id WHERE session_id = ? AND last_turn IS NOT NULL AND git_sha NOT IN "
-                        + Ledger.LIST,
-                row -> row.integer(1),
-                session,
-                Ledger.list(commits));
+                "SELECT session_id, git_sha, last_turn FROM checkpoint_sessions JOIN checkpoints ON id = checkpoint_id WHERE session_id IN "
+                        + Ledger.among(sessions),
+                row -> new Captured(row.text(1), row.text(2), row.value(3) == null ? null : row.integer(3)));
     }
 }

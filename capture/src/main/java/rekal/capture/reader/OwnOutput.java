@@ -14,16 +14,21 @@ import rekal.capture.text.RecordTag;
 public final class OwnOutput {
 
     /** How a digest starts. */
-    public static final String DIGEST = "Digest of session ";
+    public static final String DIGEST = "Digest of ";
+
+    /** How the prompt for a digest's writer starts. */
+    public static final String WRITER_PROMPT = "rekal asks for a digest.";
 
     private static final Pattern READ_ON = Pattern.compile(
             "\\s+(?:rekal show [0-9A-Z]{12} --turn \\d+(?: --full)?(?: +#.*)?|git show [0-9a-f]{7}  # \\d{4}-.*)\\s*");
     private static final Pattern HEADING = Pattern.compile("\\s*\\d{4}-\\d\\d-\\d\\d  .*");
     private static final Pattern REASON = Pattern.compile(
             "\\s*(?:related, |later, )?(?:human|assistant|plan|summary|commit message)(?:, of an earlier form)?: .*");
-    private static final Pattern DIGEST_HEADING = Pattern.compile("\\s*" + DIGEST + "[0-9A-Z]{12}:.*");
+    private static final Pattern DIGEST_HEADING =
+            Pattern.compile("\\s*(?:## )?" + DIGEST + "(?:session [0-9A-Z]{12}|\\d+ sessions)(?::.*)?\\s*");
+
     private static final Pattern DIGEST_LINE = Pattern.compile(
-            "\\s*(?:Request|Decisions and reasons|Rejected|Open ends|Files changed: .*|- \\[\\d+] .*|)\\s*");
+            "\\s*(?:(?:### )?(?:Request|Goals|Causes found|Decisions and reasons|Rejected|Open ends|Said more than once|Rules|Pushback|(?:Branch \\S+|Session [0-9A-Z]{12})(?:: .*)?)|Files changed: .*|- \\[(?:[0-9A-Z]{12} )?\\d+[],].*|- .* turn \\d+(?: and \\d+ more)?\\)|)\\s*");
     private static final Pattern QUESTION =
             Pattern.compile("(?:^|[\\s/;&|(])rekal (?:search|why|show|digest|resume)\\b");
     private static final int LONGEST_RESULT = 40;

@@ -21,6 +21,11 @@ public final class Markdown {
     private static final Pattern FENCE = Pattern.compile("( *)(?:(`{3,})([^`]*)|(~{3,})(.*))");
     private static final Pattern ITEM = Pattern.compile("\\s*(?:[-*+]|\\d{1,9}[.)])\\s");
     private static final Pattern BACKTICKS = Pattern.compile("`+");
+    /** A code span, which stays; or a person, a team or an issue as forges spell them. */
+    private static final Pattern MENTION =
+            Pattern.compile("(`[^`]{1,2000}+`)|(?<![\\w.`])@[\\w-]++(?:/[\\w-]++)?|(?<![&`])(?:#|\\bGH-)\\d++\\b");
+
+    private static final Pattern BLOCK_MARK = Pattern.compile("^(\\d{1,9}(?=[.)] )|(?=[-+>#\\[=]))(.)");
     private static final int LONGEST_SPAN = 2000;
 
     private Markdown() {}
@@ -98,6 +103,14 @@ public final class Markdown {
     /** Any text as part of a heading, a sentence or a table's cell. */
     public static String inline(String text) {
         return escaped(Terminal.safe(text).replace('\n', ' '), true);
+    }
+
+    /** As {@link #inline}, where it may open a block too. A forge would notify whoever it mentions, and close the issue that it "fixes". */
+    public static String forPullRequest(String text) {
+        String inert = MENTION.matcher(text.strip())
+                .replaceAll(found ->
+                        Matcher.quoteReplacement(found.group(1) != null ? found.group() : "`" + found.group() + "`"));
+        return BLOCK_MARK.matcher(inline(inert)).replaceFirst("$1\\\\$2");
     }
 
     private static String escaped(String line, boolean inCell) {

@@ -97,7 +97,9 @@ public final class Cli {
     /** Whether the worker may run these arguments for a launcher: commands that should answer at once, and never ask. */
     public static boolean isForwarded(List<String> arguments) {
         return !arguments.isEmpty()
-                && Set.of("search", "why", "show", "digest", "log", "freeze").contains(arguments.getFirst());
+                && Set.of("search", "why", "show", "digest", "log", "freeze").contains(arguments.getFirst())
+                // A command that gets no answer in time is run again, and a writer must run once.
+                && arguments.stream().noneMatch(argument -> argument.startsWith(DigestCommand.WRITE));
     }
 
     public static int run(Invocation invocation) {

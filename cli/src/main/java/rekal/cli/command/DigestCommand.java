@@ -1,64 +1,122 @@
 package rekal.cli.command;
 
-import java.util.List;
+import java.util.EnumSet;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import rekal.capture.RekalException;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
+import rekal.cli.request.FilterWords;
+import rekal.cli.view.DigestView;
 import rekal.engine.Rekal;
-import rekal.search.digest.Digest;
+import rekal.search.Filters;
+import rekal.search.digest.DigestPage;
+import rekal.search.digest.DigestRequest;
 
 @Command(
         description = {
-            "Compress a conversation to what a colleague needs.",
-            "Quotes the request, decisions with their reasons, what was rejected and open ends, each with its turn, and names the files changed."
+            "Tell on one page what was settled: in a session, a commit or a range, at a time, on a file or a topic.",
+            "Quotes goals, causes found, decisions with their reasons, what was rejected and open ends, each with its session and turn. The filters combine."
         },
-        footer = {"  rekal digest 01KH2M4Q7B9X", "  rekal digest HEAD --budget 300"})
+        footer = {
+            "  rekal digest main..HEAD --markdown",
+            "  rekal digest --since 1w",
+            "  rekal digest --file src/Retry.java",
+            "  rekal digest --about 'webhook retries' --budget 300",
+            "  rekal digest --corrections"
+        })
 final class DigestCommand extends Action {
-    @Parameters(paramLabel = "SESSION|COMMIT", description = "A session, or a commit for the turns that led to it.")
-    String target = "";
+    static final String WRITE = "--write";
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "SESSION|COMMIT|A..B",
+            description = "A session, or commits for the turns that led to them. A merge stands for its branch.")
+    @Nullable
+    String target;
+
+    @Option(names = "--about", paramLabel = "QUERY", description = "Only what was said on this topic.")
+    @Nullable
+    String about;
+
+    @Mixin
+    FilterWords filters = new FilterWords();
 
     @Option(
             names = "--budget",
             paramLabel = "TOKENS",
-            description = "At most this long (default: 600 tokens for each 10,000).")
+            description =
+                    "At most this long (default: 600 for each 10,000 of one session, and up to 1,500 for several).")
     @Nullable
     Integer budget;
+
+    @Option(names = "--corrections", description = "List the times that a person pushed back or stated a rule.")
+    boolean corrections;
+
+    @Option(
+            names = "--markdown",
+            description = "For a pull request. Of commits it has only what 'rekal push' would share.")
+    boolean markdown;
+
+    @Option(
+            names = WRITE,
+            description = "Have the command in rekal.writer shorten it. That command gets the statements.")
+    boolean write;
 
     @Option(names = "--json", description = "Print the digest as JSON.")
     boolean json;
 
-    private record View(String sessionId, int sourceTokens, int tokens, String text, List<Integer> turns) {}
-
     @Override
     int run(Invocation invocation, Console console) {
-        Optional<Digest> found;
+        DigestPage page;
         Optional<String> pending;
         try (Rekal rekal = invocation.open()) {
+            DigestRequest request = request(rekal, console);
             pending = rekal.settle();
             pending.ifPresent(console::note);
-            found = rekal.digest(target, budget == null ? null : atLeast(1, budget, "--budget"), console.progress());
+            page = rekal.digest(request, console.progress());
         }
-        found.ifPresentOrElse(
-                digest -> {
-                    if (json) {
-                        console.json(new View(
-                                digest.sessionId(),
-                                digest.sourceTokens(),
-                                digest.tokens(),
-                                digest.text(),
-                                digest.turns()));
-                    } else {
-                        console.page(Text.safe(digest.text()).lines().toList());
+        if (page.sessions().isEmpty() && pending.isPresent() && target != null) {
+            console.note(WhyCommand.notKnownYet(target));
+            return NOTHING;
+        }
+        if (json) {
+            page.asDigest().ifPresent(digest -> console.json(DigestView.of(digest, page)));
+        } else if (!page.sessions().isEmpty()) {
+            console.page(Text.safe(page.text()).lines().toList());
+        }
+        page.notes().forEach(console::note);
+        return page.sessions().isEmpty() || (page.points().isEmpty() && (target == null || corrections))
+                ? NOTHING
+                : DONE;
+    }
+
+    private DigestRequest request(Rekal rekal, Console console) {
+        Set<DigestRequest.Option> options = EnumSet.noneOf(DigestRequest.Option.class);
+        Map.of(
+                        DigestRequest.Option.CORRECTIONS,
+                        corrections,
+                        DigestRequest.Option.MARKDOWN,
+                        markdown,
+                        DigestRequest.Option.WRITE,
+                        write)
+                .forEach((option, given) -> {
+                    if (given) {
+                        options.add(option);
                     }
-                },
-                () -> console.note(
-                        pending.isPresent()
-                                ? WhyCommand.notKnownYet(target)
-                                : "no recorded session for '" + target + "'. 'rekal search' lists the newest."));
-        return found.isPresent() ? DONE : NOTHING;
+                });
+        Filters parsed = filters.parse(rekal, null, console::zone);
+        if (target == null && about == null && parsed.equals(Filters.NONE) && !corrections) {
+            throw new RekalException(
+                    "say what to digest: a session, a commit, main..HEAD, --since 1w, --file PATH or --about WORDS.");
+        }
+        return new DigestRequest(
+                target, about, parsed, budget == null ? null : atLeast(1, budget, "--budget"), options);
     }
 }

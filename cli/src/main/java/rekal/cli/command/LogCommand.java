@@ -11,20 +11,28 @@ import picocli.CommandLine.Option;
 import rekal.cli.output.Console;
 import rekal.cli.output.Style;
 import rekal.cli.output.Text;
+import rekal.cli.request.FilterWords;
 import rekal.cli.view.LogView;
 import rekal.engine.Rekal;
 import rekal.engine.recall.LogEntry;
 import rekal.index.link.Evidence;
+import rekal.search.Filters;
 
 @Command(
-        description = "List the commits that sessions made or were captured at, newest first.",
-        footer = {"  rekal log", "  rekal log -n 3 --json"})
+        description = {
+            "List the commits that sessions made or were captured at, newest first.",
+            "--file, --since and --until go by the commit, and the other filters by its sessions."
+        },
+        footer = {"  rekal log", "  rekal log --file src --since 2w", "  rekal log -n 3 --json"})
 final class LogCommand extends Action {
     @Option(
             names = {"-n", "--limit"},
             paramLabel = "N",
             description = "Show at most N commits (default: 20).")
     int limit = 20;
+
+    @Mixin
+    FilterWords filters = new FilterWords();
 
     @Mixin
     AsOf asOf = new AsOf();
@@ -35,17 +43,21 @@ final class LogCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         List<LogEntry> entries;
+        Filters wanted;
         try (Rekal rekal = invocation.open()) {
             rekal.settle().ifPresent(console::note);
-            entries = rekal.log(atLeast(1, limit, "-n"), asOf.resolve(rekal, console), console.progress());
+            wanted = filters.parse(rekal, asOf.resolve(rekal, console), console::zone);
+            entries = rekal.log(wanted, atLeast(1, limit, "-n"), console.progress());
         }
         if (json) {
             console.json(LogView.of(entries));
         } else if (entries.isEmpty()) {
             console.note(
-                    asOf.point != null
-                            ? "no commit had a session by then."
-                            : "no commit has a session yet. 'rekal search' lists the sessions.");
+                    !wanted.equals(Filters.NONE.between(null, wanted.until()))
+                            ? "no commit with a session passes these filters."
+                            : wanted.until() != null
+                                    ? "no commit had a session by then."
+                                    : "no commit has a session yet. 'rekal search' lists the sessions.");
         } else {
             console.page(entries.stream()
                     .flatMap(entry -> lines(entry, console).stream())

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import rekal.search.SearchRequest;
 
 /** The tools. Each is a command of the same name, whose first parameter is its operand and whose others are its options. */
@@ -42,13 +43,23 @@ enum Tool {
             Parameter.text("at", "Look the file or the name up as it was at this commit.")),
     DIGEST(
             1500,
-            "Compress a recorded conversation to its request, decisions, rejected ideas, changed files and open ends.",
-            Parameter.text("session", "A session's id, or a commit."));
+            "Tell on one page what recorded conversations settled: goals, causes found, decisions with their reasons, what was rejected, and open ends. Give a session, commits, a time, a file or a topic; they combine.",
+            Parameter.text("session", "A session's id, a commit, or a range such as main..HEAD."),
+            Parameter.text("about", "Only what was said on this topic."),
+            Parameter.text("file", "Only the work on this path or glob."),
+            Parameter.text("since", "Only turns from then on: 2026-03-01, yesterday, 3d."),
+            Parameter.text("until", "Only turns up to then."),
+            Parameter.flag("corrections", "List the times that a person pushed back or stated a rule instead."),
+            Parameter.flag("markdown", "Lay it out for a pull request."));
 
     /** An argument of a tool. */
     record Parameter(String name, String type, String description) {
         static Parameter text(String name, String description) {
             return new Parameter(name, "string", description);
+        }
+
+        static Parameter flag(String name, String description) {
+            return new Parameter(name, "boolean", description);
         }
 
         static Parameter number(String name, String description) {
@@ -97,7 +108,7 @@ enum Tool {
                 "properties",
                 properties,
                 "required",
-                List.of(parameters.getFirst().name()),
+                this == DIGEST ? List.of() : List.of(parameters.getFirst().name()),
                 "additionalProperties",
                 false);
     }
@@ -112,9 +123,9 @@ enum Tool {
                 .filter(parameter -> arguments.get(parameter.name()) != null)
                 .forEach(parameter -> command.add("--" + parameter.name() + "=" + arguments.get(parameter.name())));
         command.addAll(more);
-        command.addAll(List.of(
-                "--",
-                String.valueOf(arguments.get(parameters.getFirst().name())).replace('\0', ' ')));
+        Optional.ofNullable(arguments.get(parameters.getFirst().name()))
+                .ifPresent(operand ->
+                        command.addAll(List.of("--", String.valueOf(operand).replace('\0', ' '))));
         return command;
     }
 }

@@ -8,11 +8,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.cli.request.FilterWords;
 import rekal.cli.view.ConversationView;
 import rekal.cli.view.DiffView;
+import rekal.cli.view.DigestView;
 import rekal.cli.view.LogView;
 import rekal.cli.view.ReportView;
 import rekal.cli.view.SearchView;
@@ -29,7 +33,8 @@ import rekal.search.Filters;
 import rekal.search.Mode;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
-import rekal.search.digest.Digest;
+import rekal.search.digest.DigestPage;
+import rekal.search.digest.DigestRequest;
 import rekal.search.report.Period;
 import rekal.search.why.WhyRequest;
 
@@ -46,7 +51,12 @@ record PageApi(Rekal rekal, ZoneId zone) {
     private record Subagent(String id, String title, Instant ts, int turns) {}
 
     private record SessionPage(
-            ConversationView conversation, String digest, List<Commit> commits, List<Subagent> subagents) {}
+            ConversationView conversation,
+            List<DigestView.Statement> digest,
+            List<Commit> commits,
+            List<Subagent> subagents) {}
+
+    private record DigestAnswer(String text, int sessions, List<DigestView.Statement> statements, List<String> notes) {}
 
     private record Commit(String sha, String author, Instant ts, String subject, String body) {}
 
@@ -66,6 +76,7 @@ record PageApi(Rekal rekal, ZoneId zone) {
         return switch (question) {
             case "about" -> new About(rekal.sources().name(), Rekal.agents());
             case "search" -> search(query, limit);
+            case "digest" -> digest(query);
             case "session" -> session(id);
             case "commit" -> commit(rekal.commit(id));
             case "files" -> rekal.sources().files();
@@ -101,15 +112,30 @@ record PageApi(Rekal rekal, ZoneId zone) {
                         .toList());
     }
 
+    /** The page starts no writer: it runs no command of the user's. */
+    private Object digest(Map<String, String> query) {
+        Set<DigestRequest.Option> options = Stream.of(DigestRequest.Option.CORRECTIONS, DigestRequest.Option.MARKDOWN)
+                .filter(option -> query.containsKey(option.name().toLowerCase(Locale.ROOT)))
+                .collect(Collectors.toSet());
+        DigestPage page = rekal.digest(
+                new DigestRequest(
+                        query.get("target"),
+                        query.get("about"),
+                        FilterWords.of(query).parse(rekal, null, () -> zone),
+                        null,
+                        options),
+                Progress.NONE);
+        return new DigestAnswer(page.text(), page.sessions().size(), DigestView.Statement.allOf(page), page.notes());
+    }
+
     private Object session(String id) {
         Conversation conversation = rekal.show(
                         new ShowRequest(id, null, 0, 0, Integer.MAX_VALUE, null, true, null), Progress.NONE)
                 .orElseThrow(() -> new RekalException("no session's id starts with '" + id + "'."));
         return new SessionPage(
                 ConversationView.of(conversation, true),
-                rekal.digest(conversation.session().id(), null, Progress.NONE)
-                        .map(Digest::text)
-                        .orElse(""),
+                DigestView.Statement.allOf(
+                        rekal.digest(DigestRequest.of(conversation.session().id(), null), Progress.NONE)),
                 rekal
                         .sources()
                         .commits(conversation.footprint().commits().stream()
@@ -156,7 +182,7 @@ record PageApi(Rekal rekal, ZoneId zone) {
         rekal.settle();
         return new TimelinePage(
                 rekal.sources().newest(limit).stream().map(PageApi::view).toList(),
-                LogView.of(rekal.log(limit, null, Progress.NONE)),
+                LogView.of(rekal.log(Filters.NONE, limit, Progress.NONE)),
                 SnapshotView.of(rekal.snapshots().list()));
     }
 

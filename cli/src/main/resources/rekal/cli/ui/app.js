@@ -1,12 +1,13 @@
 // Chooses the view for the address, and handles the keys.
 import { commit, snapshot, timeline } from "./changes.js";
+import { digest } from "./digest.js";
 import { about, fill, loading, notice } from "./dom.js";
 import { file, files } from "./files.js";
 import { report } from "./report.js";
 import { search } from "./search.js";
 import { session } from "./session.js";
 
-const VIEWS = { search, session, files, file, timeline, commit, snapshot, report };
+const VIEWS = { search, session, files, file, timeline, commit, snapshot, report, digest };
 const TABS = { session: "search", file: "files", commit: "timeline", snapshot: "timeline" };
 const main = document.querySelector("main");
 const tabs = [...document.querySelectorAll("nav a")];

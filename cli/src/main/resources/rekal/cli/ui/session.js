@@ -1,20 +1,6 @@
 // The conversation reader.
-import {
-  ask,
-  clock,
-  count,
-  day,
-  facts,
-  fate,
-  h,
-  hash,
-  moment,
-  remember,
-  route,
-  shortId,
-  snippet,
-  titleOf,
-} from "./dom.js";
+import { statements } from "./digest.js";
+import { ask, clock, count, day, facts, fate, h, hash, moment, remember, route, shortId, titleOf } from "./dom.js";
 import { markdown, typed } from "./markdown.js";
 
 function calls(list) {
@@ -64,16 +50,8 @@ function turnAt(turns, time) {
   return (turns.findLast((turn) => turn.ts && Date.parse(turn.ts) <= end) ?? turns.at(turns[0]?.ts ? 0 : -1))?.index;
 }
 
-function digestOf(text, go) {
-  const lines = text
-    .split("\n")
-    .filter(Boolean)
-    .slice(1)
-    .map((line) => {
-      const [, turn, rest] = line.match(/^(?:- )?\[(\d+)\] (.*)/s) ?? [];
-      if (turn) return h("p", null, go(turn, turn), " ", snippet(rest));
-      return h(line.length < 30 && !line.includes(":") ? "h4" : "p", null, snippet(line));
-    });
+function digestOf(digest, go) {
+  const lines = statements(digest, ({ turn }) => go(turn, turn));
   return (
     lines.length > 0 && h("details.card.digest", { open: true }, h("summary", null, "Digest"), h("div", null, lines))
   );

@@ -25,18 +25,25 @@ import rekal.engine.recall.LogEntry;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
 import rekal.index.lucene.Snapshot;
+import rekal.search.Filters;
+import rekal.search.Provenance;
 
 /** Lists the commits that a session made, or at which something was captured. */
 @API(status = INTERNAL)
 public record CommitLog(Repository repository, StoreCaches caches) {
-    /** Newest first. With {@code asOf}, those up to then. */
-    public List<LogEntry> newest(int limit, @Nullable Instant asOf, Progress progress) {
-        long until = asOf == null ? Long.MAX_VALUE : asOf.toEpochMilli();
-        Links links = caches.provenance(repository, progress).links();
-        List<Checkpoint> checkpoints = checkpoints(limit, until);
+    /** Newest first. */
+    public List<LogEntry> newest(int limit, Filters filters, Progress progress) {
+        Provenance provenance = caches.provenance(repository, progress);
+        Links links = provenance.links();
+        LogFilter filter =
+                caches.index().read(repository, progress, (snapshot, _) -> LogFilter.of(filters, snapshot, provenance));
+        List<Checkpoint> all = Ledger.read(
+                Store.of(repository),
+                ledger -> Checkpoint.newest(ledger, filters.equals(Filters.NONE) ? limit : Integer.MAX_VALUE));
+        List<Checkpoint> checkpoints = passing(all, filter, links).limit(limit).toList();
         Set<String> captured = checkpoints.stream().map(Checkpoint::sha).collect(Collectors.toSet());
         List<LinkedCommit> others = List.copyOf(links.commits().values()).reversed().stream()
-                .filter(commit -> !captured.contains(commit.sha()) && commit.committed() <= until)
+                .filter(commit -> !captured.contains(commit.sha()) && filter.accepts(commit))
                 .sorted(Comparator.comparingLong(LinkedCommit::authored).reversed())
                 .limit(limit)
                 .toList();
@@ -75,17 +82,14 @@ public record CommitLog(Repository repository, StoreCaches caches) {
     }
 
     /** A checkpoint is written a moment after its commit, so it goes by the commit's time while git has that. */
-    private List<Checkpoint> checkpoints(int limit, long until) {
-        boolean cut = until < Long.MAX_VALUE;
-        List<Checkpoint> all =
-                Ledger.read(Store.of(repository), ledger -> Checkpoint.newest(ledger, cut ? Integer.MAX_VALUE : limit));
-        Map<String, Instant> times =
-                repository.commitTimes(cut ? all.stream().map(Checkpoint::sha).toList() : List.of());
+    private Stream<Checkpoint> passing(List<Checkpoint> all, LogFilter filter, Links links) {
+        Map<String, Instant> times = repository.commitTimes(
+                filter.hasTimes() ? all.stream().map(Checkpoint::sha).toList() : List.of());
         return all.stream()
-                .filter(checkpoint ->
-                        times.getOrDefault(checkpoint.sha(), checkpoint.time()).toEpochMilli() <= until)
-                .limit(limit)
-                .toList();
+                .filter(checkpoint -> filter.accepts(
+                        checkpoint,
+                        times.getOrDefault(checkpoint.sha(), checkpoint.time()),
+                        links.commits().get(checkpoint.sha())));
     }
 
     /** Those that made the commit come first. */

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -18,22 +19,26 @@ import rekal.capture.git.Repository;
 import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
 import rekal.capture.store.Store;
 import rekal.capture.text.RecordTag;
 import rekal.capture.text.Shell;
-import rekal.engine.digest.SessionDigests;
 import rekal.engine.recall.Conversation;
 import rekal.engine.recall.Handover;
 import rekal.engine.show.ConversationReader;
+import rekal.search.digest.DigestRequest;
+import rekal.search.digest.Digester;
+import rekal.search.digest.Stretch;
 import rekal.search.reason.Shortener;
 
 /** Works out how to go on with a session: by its agent's own command, or else with a brief. */
 @API(status = INTERNAL)
 public record Resumer(Repository repository) {
     private static final int DIGEST_TOKENS = 1200;
+    private static final int MOST_FILES = 12;
     private static final int LAST_TURN_LENGTH = 1000;
 
     /** With no {@code turn} it goes on from the end. Empty when no session has that name. */
@@ -84,9 +89,11 @@ public record Resumer(Repository repository) {
         List<StoredTurn> turns = conversation.turns().stream()
                 .filter(each -> each.index() <= turn)
                 .toList();
-        StringBuilder record = new StringBuilder(new SessionDigests(repository)
-                        .of(session, turns, DIGEST_TOKENS)
+        StringBuilder record = new StringBuilder(new Digester(
+                                "", List.of(Stretch.of(session, turns)), DigestRequest.of(session.id(), DIGEST_TOKENS))
+                        .quoted()
                         .text())
+                .append(filesChanged(session, turn))
                 .append("\nWhere it stood");
         Stream.of(true, false)
                 .flatMap(human -> turns.reversed().stream()
@@ -101,5 +108,21 @@ public record Resumer(Repository repository) {
                 + ". The files may have changed since, so check them first, then say what is left to do. 'rekal show "
                 + session.shortId() + " --turn N' prints any turn.\n\n"
                 + RecordTag.around(record.toString());
+    }
+
+    private String filesChanged(StoredSession session, int turn) {
+        List<String> files = turn >= ConversationReader.lastTurn(session)
+                ? session.files()
+                : Ledger.read(Store.of(repository), ledger -> new Sessions(ledger).filesEdited(session.id(), 0, turn));
+        // Notes outside the repository come last.
+        return files.isEmpty()
+                ? ""
+                : files.stream()
+                        .sorted(Comparator.comparing(file -> file.startsWith("~") || file.startsWith("/")))
+                        .limit(MOST_FILES)
+                        .collect(Collectors.joining(
+                                ", ",
+                                "\nFiles changed: ",
+                                files.size() > MOST_FILES ? " and " + (files.size() - MOST_FILES) + " more\n" : "\n"));
     }
 }

@@ -1,14 +1,20 @@
 package rekal.engine.share;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.Progress;
 import rekal.capture.git.History;
@@ -18,6 +24,7 @@ import rekal.capture.ledger.Checkpoint;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
+import rekal.capture.ledger.StoredTurn;
 import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.index.SharedIndex;
 import rekal.engine.index.StoreCaches;
@@ -126,29 +133,76 @@ final class CommitStories {
     }
 
     Story of(Family family, Ledger ledger) {
-        StoredSession root = family.root();
+        return of(List.of(family), ledger).getFirst();
+    }
+
+    /** Several at once, which takes as few runs of git as one. */
+    List<Story> of(List<Family> families, Ledger ledger) {
         // A commit that no branch has any more, such as a dropped experiment, still ends a stretch of the session.
-        List<String> capturedAt = Checkpoint.commitsOf(
-                ledger, family.members().stream().map(StoredSession::id).toList());
-        Set<String> existing = repository.resolve(capturedAt).keySet();
-        List<Integer> lost = Checkpoint.lastTurnsOutside(ledger, root.id(), existing);
+        List<Checkpoint.Captured> captures = Checkpoint.capturesOf(
+                ledger,
+                families.stream()
+                        .flatMap(family -> family.members().stream())
+                        .map(StoredSession::id)
+                        .toList());
+        Set<String> existing = repository
+                .resolve(captures.stream()
+                        .map(Checkpoint.Captured::commit)
+                        .distinct()
+                        .toList())
+                .keySet();
+        Instant start = families.stream()
+                .map(family -> family.root().startedAt())
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
         List<String> candidates = Stream.of(
-                        family.commits(), history.leftBehind(root.startedAt()), List.copyOf(existing))
+                        families.stream()
+                                .flatMap(family -> family.commits().stream())
+                                .toList(),
+                        history.leftBehind(start),
+                        List.copyOf(existing))
                 .flatMap(List::stream)
-                .distinct()
+                .filter(examined::add)
                 .toList();
-        Linker.linksOf(
+        Linker.linksOf(history, catalog, links, candidates).forEach(commit -> known.put(commit.sha(), commit));
+
+        Map<String, List<StoredTurn>> turns = new Sessions(ledger)
+                .turns(families.stream()
+                        .collect(Collectors.toMap(family -> family.root().id(), _ -> 0)));
+        Map<Integer, TurnsBehindCommits> sessions = new LinkedHashMap<>();
+        families.forEach(family -> sessions.put(
+                family.root().number(),
+                new TurnsBehindCommits(
                         history,
                         catalog,
-                        links,
-                        candidates.stream().filter(examined::add).toList())
-                .forEach(commit -> known.put(commit.sha(), commit));
-        TurnsBehindCommits session = new TurnsBehindCommits(
-                history,
-                catalog,
-                root.number(),
-                new Sessions(ledger).turns(Map.of(root.id(), 0)).getOrDefault(root.id(), List.of()));
-        TurnsBehindCommits.Behind behind = session.behind(known.values(), Set.copyOf(family.commits()), lost);
-        return new Story(session, behind.turns(), behind.timeline());
+                        family.root().number(),
+                        turns.getOrDefault(family.root().id(), List.of()))));
+        history.patches(
+                known.values().stream()
+                        .filter(commit -> commit.links().stream()
+                                .map(LinkedCommit.Link::family)
+                                .anyMatch(sessions::containsKey))
+                        .map(LinkedCommit::sha)
+                        .toList(),
+                patch -> requireNonNull(known.get(patch.sha())).links().stream()
+                        .filter(link -> sessions.containsKey(link.family()))
+                        .forEach(link ->
+                                requireNonNull(sessions.get(link.family())).add(patch, link)));
+        return families.stream()
+                .map(family -> {
+                    TurnsBehindCommits session =
+                            requireNonNull(sessions.get(family.root().number()));
+                    TurnsBehindCommits.Behind behind = session.behind(
+                            Set.copyOf(family.commits()),
+                            captures.stream()
+                                    .filter(capture -> capture.sessionId()
+                                                    .equals(family.root().id())
+                                            && !existing.contains(capture.commit()))
+                                    .map(Checkpoint.Captured::lastTurn)
+                                    .filter(Objects::nonNull)
+                                    .toList());
+                    return new Story(session, behind.turns(), behind.timeline());
+                })
+                .toList();
     }
 }

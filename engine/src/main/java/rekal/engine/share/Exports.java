@@ -8,8 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.LocalDate;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,11 +21,9 @@ import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Revisions;
 import rekal.capture.ledger.Ledger;
-import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.Parquet;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
-import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Role;
@@ -102,19 +98,19 @@ public record Exports(Repository repository, StoreCaches caches) {
 
     /** A session whole, or the turns that led to a commit or a range, redacted again. Empty when there are none. */
     public Optional<String> markdown(String target, Progress progress) {
-        Store store = Store.of(repository);
         List<String> sections;
         if (target.contains("..")
                 || new Revisions(repository).commitRatherThanSession(target).isPresent()) {
-            CommitStories told = new CommitStories(repository, caches, progress);
-            List<CommitStories.Family> families = told.familiesOf(told.named(target));
-            Set<String> quotable = new HashSet<>();
-            List<String> stories = Ledger.read(store, ledger -> {
-                Gate gate = Gate.open(repository, ledger, true);
-                return families.stream()
-                        .flatMap(family -> section(gate, family, told.of(family, ledger), quotable).stream())
-                        .toList();
-            });
+            List<CommitTurns> found = CommitTurns.behind(
+                            target, CommitTurns.Use.PASSING_ON, _ -> true, repository, caches, progress)
+                    .sessions();
+            Set<String> quotable = found.stream()
+                    .flatMap(told ->
+                            told.unchanged().stream().map(turn -> told.session().id() + "/" + turn))
+                    .collect(Collectors.toSet());
+            List<String> stories = found.stream()
+                    .map(told -> section(told.title(), told.session(), told.commits(), told.turns()))
+                    .toList();
             sections = stories.isEmpty()
                     ? stories
                     : Stream.concat(reasons(target, quotable, progress).stream(), stories.stream())
@@ -154,32 +150,6 @@ public record Exports(Repository repository, StoreCaches caches) {
         return place == null || role == null
                 ? "the commit's message"
                 : role.label() + ", session `" + place.shortId() + "`, turn " + place.turn();
-    }
-
-    /** Empty if none of the session's own turns may leave. Those that leave unchanged are added to {@code quotable}. */
-    private Optional<String> section(
-            Gate gate, CommitStories.Family family, CommitStories.Story story, Set<String> quotable) {
-        Set<Long> passing = gate.passing(family, story, _ -> false);
-        String title = "";
-        Map<Integer, String> words = new HashMap<>();
-        for (LedgerRow record : gate.part(family.root().id(), passing::contains, passing::contains)) {
-            if (record.table() == Table.TITLE_RECORDS) {
-                title = record.title();
-            } else if (record.table() == Table.TURN_RECORDS) {
-                words.put(record.turnIndex(), record.content());
-            }
-        }
-        Redactor redactor = Redactor.forLeaving(repository);
-        story.session().turns().stream()
-                .filter(turn -> turn.content().equals(words.get(turn.index()))
-                        && turn.content().equals(redactor.redact(turn.content())))
-                .forEach(turn -> quotable.add(family.root().id() + "/" + turn.index()));
-        List<StoredTurn> turns = story.session().turns().stream()
-                .filter(turn -> words.containsKey(turn.index()))
-                .map(turn -> new StoredTurn(
-                        turn.index(), turn.role(), words.getOrDefault(turn.index(), ""), turn.time(), turn.abandoned()))
-                .toList();
-        return turns.isEmpty() ? Optional.empty() : Optional.of(section(title, family.root(), family.commits(), turns));
     }
 
     private String section(String title, StoredSession session, List<String> commits, List<StoredTurn> turns) {

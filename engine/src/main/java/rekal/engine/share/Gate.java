@@ -1,5 +1,7 @@
 package rekal.engine.share;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -12,6 +14,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.agents.MisreadRows;
 import rekal.capture.RekalException;
@@ -47,6 +50,7 @@ final class Gate {
     private final CallLocator whereabouts;
     private final ForgottenRecords.Known forgotten;
     private final Set<UUID> erasedHere;
+    private Map<String, List<LedgerRow>> held = Map.of();
 
     private Gate(Repository repository, Ledger ledger, boolean withTeammates) {
         this.ledger = ledger;
@@ -65,6 +69,11 @@ final class Gate {
                     throw new RekalException(problem);
                 });
         return new Gate(repository, ledger, withTeammates);
+    }
+
+    /** For turns that only the user reads, chosen as those that could leave. */
+    static Gate forReading(Repository repository, Ledger ledger) {
+        return new Gate(repository, ledger, true);
     }
 
     /** For writing anew what has left already, with less text than before. That is safe whatever else is unknown. */
@@ -192,20 +201,38 @@ final class Gate {
         return List.copyOf(latest.values());
     }
 
+    /** Reads the rows of several sessions at once, and keeps them in place of those that it held. */
+    void hold(List<String> sessions) {
+        held = read(sessions);
+    }
+
     private LedgerRow sessionRow(String id) {
-        return SealedRows.ofSessions(ledger, Table.SESSION_RECORDS, List.of(id))
-                .getFirst()
-                .record();
+        return allRowsOf(id).getFirst();
     }
 
     /** Table by table, so that calls come before their results. */
     private List<LedgerRow> rowsOf(String session) {
+        List<LedgerRow> all = allRowsOf(session);
+        return all.subList(1, all.size());
+    }
+
+    private List<LedgerRow> allRowsOf(String session) {
+        if (!held.containsKey(session)) {
+            hold(List.of(session));
+        }
+        return requireNonNull(held.get(session));
+    }
+
+    /** Each session's own row comes first. */
+    private Map<String, List<LedgerRow>> read(List<String> sessions) {
         SealedRows.Origin origin = withTeammates ? SealedRows.Origin.ANY : SealedRows.Origin.THIS_CLONE;
-        return Stream.of(Table.values())
-                .filter(table -> Pack.TABLES.contains(table) && table != Table.SESSION_RECORDS)
-                .flatMap(table -> SealedRows.ofSessions(ledger, table, List.of(session), origin).stream())
+        return Stream.concat(
+                        SealedRows.ofSessions(ledger, Table.SESSION_RECORDS, sessions).stream(),
+                        Stream.of(Table.values())
+                                .filter(table -> Pack.TABLES.contains(table) && table != Table.SESSION_RECORDS)
+                                .flatMap(table -> SealedRows.ofSessions(ledger, table, sessions, origin).stream()))
                 .map(SealedRow::record)
-                .toList();
+                .collect(Collectors.groupingBy(LedgerRow::sessionId));
     }
 
     /**
@@ -227,6 +254,16 @@ final class Gate {
                 .flatMap(records -> records)
                 .map(record -> asItLeaves(session, record))
                 .toList();
+    }
+
+    /** The title and the turns of such a part. */
+    List<LedgerRow> words(String id, Predicate<Long> passing) {
+        Set<Long> turns = rowsOf(id).stream()
+                .filter(record -> record.table() == Table.TURN_RECORDS)
+                .map(LedgerRow::identity)
+                .filter(passing)
+                .collect(Collectors.toSet());
+        return part(id, turns::contains, passing);
     }
 
     private LedgerRow asItLeaves(LedgerRow session, LedgerRow record) {

@@ -1,7 +1,5 @@
 package rekal.engine.share;
 
-import static java.util.Objects.requireNonNull;
-
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,11 +30,8 @@ import rekal.index.link.LinkedCommit;
 /**
  * Finds the turns of a session that led to some of its commits: from its previous commit to the end of the exchange that made
  * each. It goes by the turns that the edits and commands followed, so the clocks of git and of the agent need not agree.
- *
- * @param family the number of the session
- * @param turns its own, in order
  */
-record TurnsBehindCommits(History history, EditCatalog catalog, int family, List<StoredTurn> turns) {
+final class TurnsBehindCommits {
     /** The indexes of the turns behind some commits, and what tells those commits' work from others' within a turn. */
     record Behind(BitSet turns, WorkTimeline timeline) {}
 
@@ -52,25 +47,52 @@ record TurnsBehindCommits(History history, EditCatalog catalog, int family, List
         }
     }
 
-    /** What is behind the {@code wanted} among all the {@code commits} that the family is known to have made. {@code lost} are the turns at which it made some that git no longer has. */
-    Behind behind(Collection<LinkedCommit> commits, Set<String> wanted, List<Integer> lost) {
-        List<EditCatalog.Member> members = catalog.members().stream()
-                .filter(member -> member.family() == family)
-                .toList();
-        Map<String, LinkedCommit.Link> links = new LinkedHashMap<>();
-        commits.forEach(commit -> commit.of(family).ifPresent(link -> links.put(commit.sha(), link)));
-        List<Step> commands = commands(members, _ -> true);
+    private final int family;
+    private final List<StoredTurn> turns;
+    private final EditCatalog own;
+    private final CommitCommands commitCommands;
+    private final Map<String, Part> parts = new LinkedHashMap<>();
+
+    /**
+     * @param family the number of the session
+     * @param turns its own, in order
+     */
+    TurnsBehindCommits(History history, EditCatalog catalog, int family, List<StoredTurn> turns) {
+        this.family = family;
+        this.turns = turns;
+        own = new EditCatalog(
+                catalog.version(),
+                catalog.members().stream()
+                        .filter(member -> member.family() == family)
+                        .toList());
+        commitCommands = new CommitCommands(history.repository(), own.members());
+    }
+
+    int family() {
+        return family;
+    }
+
+    List<StoredTurn> turns() {
+        return turns;
+    }
+
+    /** Takes note of a commit that the family made. It must hear of all that are known. */
+    void add(Patch patch, LinkedCommit.Link link) {
+        parts.put(patch.sha(), part(patch, link));
+    }
+
+    /** What is behind some of the commits that were added. {@code lost} are the turns at which the family made some that git no longer has. */
+    Behind behind(Set<String> wanted, List<Integer> lost) {
+        List<Step> commands = commands(_ -> true);
         BitSet ends = turnsOf(commands);
         lost.forEach(ends::set);
         BitSet anchors = new BitSet();
         Set<Step> ours = new HashSet<>();
         List<Part> unwanted = new ArrayList<>();
-        CommitCommands commitCommands = new CommitCommands(history.repository(), members);
-        history.patches(List.copyOf(links.keySet()), patch -> {
-            Part part = part(patch, requireNonNull(links.get(patch.sha())), members, commitCommands);
+        parts.forEach((commit, part) -> {
             BitSet found = turnsOf(part.steps());
             ends.set(found.length() - 1);
-            if (wanted.contains(patch.sha())) {
+            if (wanted.contains(commit)) {
                 anchors.or(found);
                 ours.addAll(part.steps());
                 ours.addAll(part.touching());
@@ -146,8 +168,8 @@ record TurnsBehindCommits(History history, EditCatalog catalog, int family, List
     }
 
     /** Oldest first. */
-    private List<Step> commands(List<EditCatalog.Member> members, Predicate<CodeChanges.CommitCommand> chosen) {
-        return members.stream()
+    private List<Step> commands(Predicate<CodeChanges.CommitCommand> chosen) {
+        return own.members().stream()
                 .flatMap(member -> member.work().commands().stream()
                         .filter(chosen)
                         .map(command -> step(member.number(), command.turn(), command.time())))
@@ -155,11 +177,10 @@ record TurnsBehindCommits(History history, EditCatalog catalog, int family, List
                 .toList();
     }
 
-    private Part part(
-            Patch patch, LinkedCommit.Link link, List<EditCatalog.Member> members, CommitCommands commitCommands) {
+    private Part part(Patch patch, LinkedCommit.Link link) {
         Set<Step> edits = new HashSet<>(Set.of(step(link.member(), link.turn(), link.time())));
         Set<Step> touching = new HashSet<>();
-        EditCatalog own = new EditCatalog(catalog.version(), members);
+
         for (Patch.FilePatch file : patch.files()) {
             LongHashSet added = new LongHashSet();
             file.added().forEach(line -> added.add(Hashes.text(line)));
@@ -186,7 +207,7 @@ record TurnsBehindCommits(History history, EditCatalog catalog, int family, List
                         (madeForIt ? edits : touching).add(step(writer.member().number(), edit.turn(), edit.time()));
                     });
         }
-        return new Part(edits, touching, Set.copyOf(commands(members, command -> commitCommands.made(command, patch))));
+        return new Part(edits, touching, Set.copyOf(commands(command -> commitCommands.made(command, patch))));
     }
 
     private Step step(int member, int turn, long time) {

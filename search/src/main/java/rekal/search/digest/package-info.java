@@ -1,7 +1,7 @@
 /**
- * Compresses a conversation to the sentences that a colleague needs.
+ * Chooses the statements of some conversations that a colleague needs, and lays them out on a page.
  *
- * <p>May use {@code search.reason}, and the module {@code capture}.
+ * <p>May use {@code search} and {@code search.reason}, and the module {@code capture}.
  */
 @NullMarked
 package rekal.search.digest;

@@ -7,9 +7,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.lucene.search.DocIdSetIterator;
@@ -216,6 +218,15 @@ public final class Scope {
             forEach((segment, doc, _) -> lengths[groups[segment.session(doc)]] += segment.length(doc));
         }
         return lengths;
+    }
+
+    /** The groups that still have a passage, in order. */
+    public Set<Integer> groups() {
+        long[] lengths = groupLengths();
+        return IntStream.range(0, lengths.length)
+                .filter(group -> lengths[group] > 0)
+                .boxed()
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     /** Whether a piece of an accepted passage is itself accepted. */

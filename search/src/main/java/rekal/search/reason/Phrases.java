@@ -35,6 +35,8 @@ final class Phrases {
         return false;
     }
 
+    // Only hitEnd tells whether more text could have made a match.
+    @SuppressWarnings("JdkObsolete")
     private boolean canStart(String text, int at) {
         int key = 0;
         for (int next = at; next < at + PREFIX; next++) {

@@ -21,7 +21,13 @@ public final class Scorer {
         PROGRESS,
         FRAGMENT,
         CODE,
-        HEADING;
+        HEADING,
+        CAUSE,
+        OUTCOME,
+        REJECTION,
+        CHORE,
+        HEDGE,
+        PASSING_DETAIL;
 
         boolean isIn(String text, String heading) {
             return switch (this) {
@@ -33,6 +39,12 @@ public final class Scorer {
                 case FRAGMENT -> text.length() < SHORTEST_WHOLE || text.endsWith(":") || text.startsWith("…");
                 case CODE -> !Wording.readsAsProse(text);
                 case HEADING -> Wording.headsAReason(heading);
+                case CAUSE -> Stance.namesACause(text);
+                case OUTCOME -> Stance.settles(text);
+                case REJECTION -> Stance.rejects(text);
+                case HEDGE -> Stance.hedges(text);
+                case PASSING_DETAIL -> Stance.pointsElsewhere(text);
+                case CHORE -> Stance.isAboutChores(text);
             };
         }
     }
@@ -75,7 +87,25 @@ public final class Scorer {
             -0.8,
             Cue.CODE,
             -0.5);
-    private static final Map<Cue, Double> FOR_A_DIGEST = Map.of(Cue.REASON, 0.6, Cue.DECISION, 1.5);
+    private static final Map<Cue, Double> FOR_A_DIGEST = Map.of(
+            Cue.REASON,
+            0.4,
+            Cue.FAULT,
+            0.25,
+            Cue.CAUSE,
+            0.4,
+            Cue.OUTCOME,
+            0.6,
+            Cue.REJECTION,
+            1.3,
+            Cue.CHORE,
+            -1.3,
+            Cue.HEADING,
+            0.35,
+            Cue.HEDGE,
+            -0.5,
+            Cue.PASSING_DETAIL,
+            -0.6);
     private static final double QUERY_WORDS = 3;
 
     private final List<Aspect> aspects;

@@ -25,20 +25,15 @@ public final class Wording {
     private static final Phrases REASON = new Phrases(
             "because|since|instead|rather than|so that|otherwise|avoids?|would|the (?:issue|problem|bug|fix|cause|reason)|root cause|trade-?off");
     private static final Pattern BULLET = Pattern.compile("^(?:[-*+•>] |\\d+[.)] )+(?:\\[.] )?");
-    private static final Pattern PLAIN_WORD =
-            Pattern.compile("(?<!\\S)[(\"]?\\p{L}[\\p{Ll}'’-]*+[,.;:!?)\"]*+(?!\\S)|\\p{IsHan}|\\p{IsHiragana}");
+
     private static final Pattern NOT_PROSE = Pattern.compile(
             "^[^\\p{L}\\p{N}\\p{So}\"'(./_-]|^-[-\\w]|^[❯✓✗●⎿│]|[{};]$|:=|\\|\\|| \\| |^\\d{4}-\\d\\d|^(?:git|func|if|return|var|import) \\S+ ?[-(=:/]");
     private static final Pattern LEANING =
             Pattern.compile("(?i)(?:but|so|however|this|that|these|those|it|they|and|or|also|which|otherwise)\\b");
     private static final Phrases DECISION = new Phrases(
             "because|instead of|rather than|so that|root cause|the (?:real |actual )?(?:issue|problem|bug|fix|cause|reason) (?:is|was)|that['’]s why|which (?:is why|means)|decided|chose|I['’]d (?:avoid|recommend)");
-    private static final Phrases REJECTION = new Phrases(
-            "rejected (?:because|as|the idea)|decided (?:against|not)|ruled out|not worth|overkill|over-engineer\\w*|(?:won['’]t|wouldn['’]t|would not) (?:work|help|scale)|I['’]d avoid|reverted|dead end|not (?:going to|needed)");
-    private static final Pattern REFUSAL = Pattern.compile(
-            "(?i)^(?:(?:ok|fine|hmm|actually|wait),? )?(?:no\\b|nah\\b|nope\\b|don['’]t\\b|do not\\b|let['’]s not\\b|revert\\b|undo\\b|I don['’]t (?:want|like))");
-    private static final Phrases OPEN = new Phrases(
-            "todo|follow[- ]up|next steps?|not yet|still (?:needs?|fails?|failing|open|missing)|remains? to|remaining|left to do|for later|revisit|out of scope|separate (?:PR|issue|ticket)|haven['’]t|untested|want me to|would you like");
+    private static final Pattern POINTER = Pattern.compile(
+            "(?i)\\b(?:following|follows|here|below|these|like|e\\.g|example)\\b|\\b(?:is|are|was|be|since|because|to|that|this|with|by|either|of|for|and|if|shows?|has|have|does|it)\\W*:$");
     private static final Phrases PROGRESS = new Phrases(
             "(?:tests?|checks?|lint|ci|build) (?:now |all |are )?(?:pass\\w*|clean|green|succeed\\w*)|all (?:\\d+ )?(?:done|pass\\w*|green)|(?:committed|pushed) (?:as|to|and)|(?:here['’]s|here is) (?:a |the |what )(?:summary|was|I)|summary of (?:the |all )?changes|files? (?:changed|modified)");
     private static final Phrases FAULT = new Phrases(
@@ -109,29 +104,9 @@ public final class Wording {
         return DECISION.occurIn(sentence) || sentence.contains(", so ");
     }
 
-    /** Whether an agent, or a pasted text, turns an idea down. */
-    public static boolean rejects(String sentence) {
-        return REJECTION.occurIn(sentence) && !sentence.endsWith("?");
-    }
-
-    /** Whether a person says no. */
-    public static boolean refuses(String sentence) {
-        return REFUSAL.matcher(sentence).find() && !sentence.endsWith("?");
-    }
-
-    public static boolean leavesOpen(String sentence) {
-        return OPEN.occurIn(sentence);
-    }
-
     /** Whether a sentence needs the one before it. */
     public static boolean leans(String sentence) {
         return LEANING.matcher(sentence).lookingAt();
-    }
-
-    /** Whether a sentence has at least so many plain words, and does not look like code or a log. */
-    public static boolean isProse(String sentence, int words) {
-        return !NOT_PROSE.matcher(sentence).find()
-                && PLAIN_WORD.matcher(sentence).results().limit(words).count() == words;
     }
 
     /** Whether words, and not code or a log, make up most of a text. */
@@ -156,6 +131,16 @@ public final class Wording {
                 && !text.endsWith("{")
                 && !text.endsWith("}")
                 && !text.endsWith(";");
+    }
+
+    /** Whether a text that ends in a colon says nothing without what follows. */
+    static boolean pointsAhead(String text) {
+        return POINTER.matcher(text).find();
+    }
+
+    /** Whether a line starts or ends as code, a command or a log does. */
+    public static boolean looksPasted(String text) {
+        return NOT_PROSE.matcher(text).find();
     }
 
     static String withoutBullet(String sentence) {
@@ -187,7 +172,7 @@ public final class Wording {
     }
 
     /** Whether a heading is one below which people explain. */
-    static boolean headsAReason(String heading) {
+    public static boolean headsAReason(String heading) {
         return EXPLAINING_HEADING.occurIn(heading);
     }
 
@@ -205,10 +190,5 @@ public final class Wording {
     static Optional<String> labelOf(String item) {
         Matcher label = LABEL.matcher(item);
         return label.lookingAt() ? Optional.of(label.group(1).toLowerCase(Locale.ROOT)) : Optional.empty();
-    }
-
-    /** Without a list's bullet, and without backticks. */
-    public static String plain(String sentence) {
-        return BULLET.matcher(sentence).replaceFirst("").replace("`", "").strip();
     }
 }

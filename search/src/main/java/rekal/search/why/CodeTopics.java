@@ -1,14 +1,11 @@
 package rekal.search.why;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import rekal.index.lucene.CodeAnalyzer;
+import rekal.index.lucene.Rarity;
 import rekal.index.lucene.Snapshot;
 import rekal.search.reason.Scorer;
 import rekal.search.reason.Topic;
@@ -22,19 +19,9 @@ record CodeTopics(
         Topic around,
         Topic change,
         ToDoubleFunction<String> rarity) {
-    /** With few conversations, every word counts as rather rare. */
-    private static final int LEAST_PASSAGES = 400;
 
     static CodeTopics of(CodeContext context, Snapshot snapshot) {
-        int passages = snapshot.passages().cardinality() + LEAST_PASSAGES;
-        Map<String, Double> known = new HashMap<>();
-        ToDoubleFunction<String> rarity = term -> known.computeIfAbsent(term, _ -> {
-            try {
-                return Math.max(0, Math.log(passages / (snapshot.frequency(term) + 2.0)));
-            } catch (IOException cause) {
-                throw new UncheckedIOException(cause);
-            }
-        });
+        ToDoubleFunction<String> rarity = new Rarity(snapshot);
         Function<String, Topic> topic = text -> Topic.of(CodeContext.termsOf(text), rarity);
         return new CodeTopics(
                 topic.apply(context.code()),

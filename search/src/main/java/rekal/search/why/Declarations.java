@@ -35,7 +35,7 @@ public final class Declarations {
     private Declarations() {}
 
     /** The function or type that a line declares. */
-    static Optional<String> blockIn(String line) {
+    public static Optional<String> blockIn(String line) {
         String text = line.strip();
         return text.length() > LONGEST_LINE || Comments.isComment(text)
                 ? Optional.empty()

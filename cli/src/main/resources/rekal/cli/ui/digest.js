@@ -1,0 +1,91 @@
+// One page for some commits, a time, a file or a topic.
+import { ask, count, facts, fill, h, notice, remember, route, shortId, snippet } from "./dom.js";
+
+const FIELDS = [
+  ["target", "Commit or range, such as main..HEAD"],
+  ["about", "Topic"],
+  ["file", "File"],
+  ["since", "Since, such as 1w"],
+  ["until", "Until"],
+];
+
+// `link` makes what leads to a statement's source.
+export function statements(all, link) {
+  return [...Map.groupBy(all, (statement) => statement.heading)].map(([heading, below]) => [
+    h("h4", null, heading),
+    below.map(({ text, answering, sources }) =>
+      h(
+        "p",
+        null,
+        sources.slice(0, 4).map((source) => [link(source), " "]),
+        sources[0].role === "human" && "human: ",
+        snippet(text),
+        answering && [" (answering: ", snippet(answering), ")"],
+      ),
+    ),
+  ]);
+}
+
+const toTurn = ({ session_id: id, turn }) =>
+  h("a.stop", { href: route("session", { id, turn }) }, `${shortId(id)} ${turn}`);
+
+function page(answer, state) {
+  if (answer.statements.length === 0) return notice("Nothing to tell", answer.notes.join(" "));
+  const markdown = h("div");
+  async function showMarkdown() {
+    const shared = await ask("digest", { ...state, markdown: "yes" }).catch((failure) => ({
+      notes: [failure.message],
+    }));
+    const box =
+      shared.text && h("textarea", { readOnly: true, rows: 12, value: shared.text, "aria-label": "Markdown" });
+    fill(markdown, facts(shared.notes), box);
+    box?.select?.();
+  }
+  return [
+    facts(count(answer.sessions, "session"), answer.notes),
+    h("article.card.digest", null, h("div", null, statements(answer.statements, toTurn))),
+    h("button.more", { onclick: showMarkdown }, "As Markdown"),
+    markdown,
+  ];
+}
+
+export async function digest(given) {
+  const list = h(".results", { "aria-live": "polite" });
+  let state = Object.keys(given).length > 0 ? given : { since: "1w" };
+
+  async function update() {
+    const asked = state;
+    list.ariaBusy = "true";
+    const content = await ask("digest", asked).then(
+      (answer) => page(answer, asked),
+      (failure) => notice("The digest failed", failure.message),
+    );
+    if (asked !== state) return;
+    fill(list, content);
+    list.ariaBusy = "false";
+  }
+
+  function submit(event) {
+    event.preventDefault();
+    state = Object.fromEntries([...new FormData(event.currentTarget)].filter(([, value]) => value.trim()));
+    remember("digest", state);
+    return update();
+  }
+
+  const form = h(
+    "form.filters",
+    { onsubmit: submit },
+    FIELDS.map(([name, placeholder]) =>
+      h("input", { name, value: state[name] ?? "", placeholder, "aria-label": placeholder, spellcheck: false }),
+    ),
+    h(
+      "label",
+      null,
+      h("input", { type: "checkbox", name: "corrections", checked: !!state.corrections }),
+      " Corrections",
+    ),
+    h("button", null, "Show"),
+  );
+  await update();
+  return { title: "Digest", content: [form, list] };
+}

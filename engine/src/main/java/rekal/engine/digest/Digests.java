@@ -1,0 +1,83 @@
+package rekal.engine.digest;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.redact.Redactor;
+import rekal.engine.index.StoreCaches;
+import rekal.search.Filters;
+import rekal.search.digest.DigestPage;
+import rekal.search.digest.DigestRequest;
+import rekal.search.digest.Digester;
+import rekal.search.digest.Stretch;
+
+/** Answers a request for a digest. */
+@API(status = INTERNAL)
+public record Digests(Repository repository, StoreCaches caches) {
+    public DigestPage of(DigestRequest request, Progress progress) {
+        if (request.about() != null && request.about().isBlank()) {
+            throw new RekalException("the topic is empty. Give a few words, as for a search.");
+        }
+        Optional<WriterCommand> writer =
+                request.has(DigestRequest.Option.WRITE) ? Optional.of(WriterCommand.of(repository)) : Optional.empty();
+        Stretches.Found found = new Stretches(repository, caches, request, progress).find();
+        if (found.stretches().isEmpty()) {
+            return new DigestPage("", 0, List.of(), List.of(), found.notes());
+        }
+        boolean markdown = request.has(DigestRequest.Option.MARKDOWN);
+        List<String> notes = new ArrayList<>(found.notes());
+        if (markdown && !found.throughTheGate()) {
+            notes.add("this may quote turns that 'rekal push' would not share. Read it before you pass it on.");
+        }
+        Digester digester = new Digester(
+                subjectOf(request),
+                (markdown || writer.isPresent()) && !found.throughTheGate()
+                        ? redacted(found.stretches())
+                        : found.stretches(),
+                request);
+        return writer.map(command -> new WrittenDigest(digester, command, Redactor.forLeaving(repository)).page())
+                .orElseGet(digester::quoted)
+                .noting(notes);
+    }
+
+    /** By today's rules, which may take more than those at the time of capture. */
+    private List<Stretch> redacted(List<Stretch> stretches) {
+        Redactor redactor = Redactor.forLeaving(repository);
+        return stretches.stream()
+                .map(stretch -> stretch.rewritten(redactor::redact))
+                .toList();
+    }
+
+    private String subjectOf(DigestRequest request) {
+        Filters filters = request.filters();
+        String target = request.target();
+        return Stream.of(
+                        request.has(DigestRequest.Option.CORRECTIONS) ? "corrections" : null,
+                        target != null && target.contains("..") ? target : null,
+                        request.about() == null ? null : "about " + request.about(),
+                        filters.file(),
+                        filters.branch() == null ? null : "branch " + filters.branch(),
+                        filters.author() == null ? null : "by " + filters.author(),
+                        filters.since() == null ? null : "since " + dayOf(filters.since()),
+                        filters.until() == null ? null : "until " + dayOf(filters.until()))
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(", "));
+    }
+
+    private String dayOf(Instant time) {
+        return time.equals(Instant.MIN) || time.equals(Instant.MAX)
+                ? "any time"
+                : LocalDate.ofInstant(time, repository.environment().zone()).toString();
+    }
+}

@@ -1,0 +1,116 @@
+package rekal.engine.digest;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import rekal.capture.RekalException;
+import rekal.capture.reader.OwnOutput;
+import rekal.capture.redact.Redactor;
+import rekal.capture.text.RecordTag;
+import rekal.capture.text.Resources;
+import rekal.search.digest.DigestPage;
+import rekal.search.digest.Digester;
+import rekal.search.digest.Point;
+
+/** Has the user's writer shorten a digest, and keeps only the lines of its reply that cite what it was given. */
+record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor) {
+    /** The writer chooses from so many times the budget. */
+    private static final int MATERIAL = 4;
+
+    /** About what a line takes, with its sources. */
+    private static final int TOKENS_OF_A_LINE = 45;
+
+    private static final Pattern CITATION = Pattern.compile("\\s*\\[(S\\d{1,6}(?:[,;] ?S?\\d{1,6})*+)]");
+    private static final Pattern NUMBER = Pattern.compile("\\d+");
+    private static final Pattern MARKS = Pattern.compile(
+            "(?i)^(?:[-*•]|\\d+[.)])?\\s*+(?:\\(?\\**(?:goal|cause|decision|rejected|open|rule|pushback)(?:, \\w+)?[):*]+\\s*)?");
+
+    DigestPage page() {
+        List<Point> material = digester.material(MATERIAL);
+        if (material.isEmpty()) {
+            return digester.quoted();
+        }
+        List<String> lines;
+        try {
+            lines = redactor.redact(writer.answer(prompt(material)))
+                    .lines()
+                    .filter(line -> !line.isBlank())
+                    .toList();
+        } catch (RekalException failure) {
+            return quoted(RekalException.reason(failure));
+        }
+        List<Point> written = lines.stream()
+                .map(line -> pointIn(line, material))
+                .flatMap(Optional::stream)
+                .distinct()
+                .toList();
+        if (written.isEmpty()) {
+            return quoted(
+                    lines.isEmpty()
+                            ? "the writer printed nothing"
+                            : "none of the writer's " + lines.size() + " line(s) cites a statement that it was given");
+        }
+        long dropped =
+                lines.stream().filter(line -> pointIn(line, material).isEmpty()).count();
+        return digester.of(written)
+                .noting(Stream.concat(
+                                dropped == 0
+                                        ? Stream.empty()
+                                        : Stream.of("dropped " + dropped + " of the writer's " + lines.size()
+                                                + " lines: they cite nothing, or a statement that it was not given."),
+                                Stream.of(
+                                        "these are your writer's words, not quotes. Each line names the turns that it cited."))
+                        .toList());
+    }
+
+    private DigestPage quoted(String failure) {
+        return digester.quoted().noting(List.of(failure.replaceFirst("\\.$", "") + ". This is the quoted digest."));
+    }
+
+    private String prompt(List<Point> material) {
+        String statements = IntStream.range(0, material.size())
+                .mapToObj(number -> {
+                    Point point = material.get(number);
+                    return "[S" + (number + 1) + "] (" + point.kind().label() + ", "
+                            + point.sources().getFirst().role().label() + ") "
+                            + withoutCitations(point.text()
+                                    + (point.answering() == null ? "" : " (answering: " + point.answering() + ")"));
+                })
+                .collect(Collectors.joining("\n"));
+        return Resources.text(WrittenDigest.class, "prompt.txt")
+                .formatted(
+                        OwnOutput.WRITER_PROMPT,
+                        RecordTag.around(statements),
+                        Math.max(1, digester.budget() / TOKENS_OF_A_LINE));
+    }
+
+    private static String withoutCitations(String text) {
+        return CITATION.matcher(text).replaceAll("");
+    }
+
+    private static Optional<Point> pointIn(String line, List<Point> material) {
+        List<Integer> cited = CITATION.matcher(line)
+                .results()
+                .flatMap(citation -> NUMBER.matcher(citation.group(1)).results())
+                .map(number -> Integer.parseInt(number.group()) - 1)
+                .toList();
+        String text =
+                MARKS.matcher(withoutCitations(line).strip()).replaceFirst("").strip();
+        if (cited.isEmpty()
+                || cited.stream().anyMatch(number -> number < 0 || number >= material.size())
+                || text.codePoints().noneMatch(Character::isLetter)) {
+            return Optional.empty();
+        }
+        return Optional.of(new Point(
+                material.get(cited.getFirst()).kind(),
+                text,
+                cited.stream()
+                        .flatMap(number -> material.get(number).sources().stream())
+                        .distinct()
+                        .toList(),
+                null));
+    }
+}

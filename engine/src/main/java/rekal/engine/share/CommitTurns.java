@@ -1,0 +1,109 @@
+package rekal.engine.share;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
+import org.apiguardian.api.API;
+import rekal.capture.Progress;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.StoredSession;
+import rekal.capture.ledger.StoredTurn;
+import rekal.capture.ledger.Table;
+import rekal.capture.redact.Redactor;
+import rekal.engine.index.StoreCaches;
+
+/**
+ * The turns of one session that led to some commits, in the words in which they may leave the machine.
+ *
+ * @param title one that may leave with them
+ * @param unchanged the indexes of the turns that leave as they are stored
+ */
+@API(status = INTERNAL)
+public record CommitTurns(
+        StoredSession session, String title, List<String> commits, List<StoredTurn> turns, Set<Integer> unchanged) {
+    /** Whether the turns are for the user's own eyes, or may be passed on. Only then must it be known what other clones have forgotten. */
+    public enum Use {
+        READING,
+        PASSING_ON
+    }
+
+    /** {@code commits} are those that the target names. */
+    public record Found(List<String> commits, List<CommitTurns> sessions) {}
+
+    /** For a commit, with all that it merged, or for a range. Of the sessions that made them, it reads those that are {@code wanted}. */
+    public static Found behind(
+            String target,
+            Use use,
+            Predicate<StoredSession> wanted,
+            Repository repository,
+            StoreCaches caches,
+            Progress progress) {
+        CommitStories stories = new CommitStories(repository, caches, progress);
+        List<String> commits = stories.named(target);
+        List<CommitStories.Family> families = stories.familiesOf(commits).stream()
+                .filter(family -> wanted.test(family.root()))
+                .toList();
+        return new Found(commits, Ledger.read(caches.store(), ledger -> {
+            Gate gate = use == Use.READING ? Gate.forReading(repository, ledger) : Gate.open(repository, ledger, true);
+            Redactor redactor = Redactor.forLeaving(repository);
+            return families.stream()
+                    .gather(Gatherers.windowFixed(AT_A_TIME))
+                    .flatMap(some -> {
+                        gate.hold(some.stream()
+                                .flatMap(family -> family.members().stream())
+                                .map(StoredSession::id)
+                                .toList());
+                        List<CommitStories.Story> told = stories.of(some, ledger);
+                        return IntStream.range(0, some.size())
+                                .mapToObj(at -> of(gate, redactor, some.get(at), told.get(at)));
+                    })
+                    .filter(found -> !found.turns().isEmpty())
+                    .toList();
+        }));
+    }
+
+    /** So many families share their queries and their runs of git. */
+    private static final int AT_A_TIME = 64;
+
+    private static CommitTurns of(
+            Gate gate, Redactor redactor, CommitStories.Family family, CommitStories.Story story) {
+        Set<Long> passing = gate.passing(family, story, _ -> false);
+        String title = "";
+        Map<Integer, String> words = new HashMap<>();
+        for (LedgerRow record : gate.words(family.root().id(), passing::contains)) {
+            if (record.table() == Table.TITLE_RECORDS) {
+                title = record.title();
+            } else if (record.table() == Table.TURN_RECORDS) {
+                words.put(record.turnIndex(), record.content());
+            }
+        }
+        List<StoredTurn> stored = story.session().turns().stream()
+                .filter(turn -> words.containsKey(turn.index()))
+                .toList();
+        return new CommitTurns(
+                family.root(),
+                redactor.redact(title),
+                family.commits(),
+                stored.stream()
+                        .map(turn -> new StoredTurn(
+                                turn.index(),
+                                turn.role(),
+                                words.getOrDefault(turn.index(), ""),
+                                turn.time(),
+                                turn.abandoned()))
+                        .toList(),
+                stored.stream()
+                        .filter(turn -> turn.content().equals(words.get(turn.index())))
+                        .map(StoredTurn::index)
+                        .collect(Collectors.toSet()));
+    }
+}

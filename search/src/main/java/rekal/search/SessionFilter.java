@@ -1,0 +1,74 @@
+package rekal.search;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.apache.lucene.util.FixedBitSet;
+import org.apiguardian.api.API;
+import rekal.index.lucene.Facet;
+import rekal.index.lucene.Snapshot;
+import rekal.index.passage.Voice;
+import rekal.search.query.PathPattern;
+import rekal.search.rank.Scope;
+
+/** Applies filters to the sessions of one snapshot. */
+@API(status = INTERNAL)
+public record SessionFilter(Snapshot snapshot, Provenance provenance) {
+    /** The numbers of the sessions that have a passage which passes. A subagent counts for its parent, unless agents are asked for. */
+    public Set<Integer> passing(Filters filters) throws IOException {
+        return scopeOf(filters).groups();
+    }
+
+    Scope scopeOf(Filters filters) throws IOException {
+        return new Scope(
+                snapshot,
+                selections(filters),
+                filters.actor(),
+                filters.role() == null ? List.of(Voice.values()) : List.of(Voice.of(filters.role())),
+                filters.since() == null ? Long.MIN_VALUE : millisOf(filters.since()),
+                filters.until() == null ? Long.MAX_VALUE : millisOf(filters.until()));
+    }
+
+    /** For each filter on sessions, those that pass it. */
+    private List<FixedBitSet> selections(Filters filters) throws IOException {
+        List<FixedBitSet> selections = new ArrayList<>();
+        if (filters.file() != null) {
+            selections.add(provenance.changed(snapshot, new PathPattern(filters.file())));
+        }
+        if (filters.commit() != null) {
+            selections.add(provenance.madeBy(snapshot, filters.commit()));
+        }
+        if (filters.state() != null) {
+            selections.add(provenance.inState(snapshot, filters.state()));
+        }
+        if (filters.source() != null) {
+            selections.add(snapshot.sessionsWith(Facet.SOURCE, filters.source()::equals));
+        }
+        if (filters.branch() != null) {
+            selections.add(snapshot.sessionsWith(Facet.BRANCH, filters.branch()::equals));
+        }
+        if (filters.author() != null) {
+            String author = filters.author().toLowerCase(Locale.ROOT);
+            selections.add(
+                    snapshot.sessionsWith(Facet.AUTHOR, email -> isAuthor(email.toLowerCase(Locale.ROOT), author)));
+        }
+        return selections;
+    }
+
+    /** A whole address must match whole, or ann@example.com would find joann@example.com. */
+    private static boolean isAuthor(String email, String wanted) {
+        return wanted.indexOf('@') > 0 ? email.startsWith(wanted) : email.contains(wanted);
+    }
+
+    /** Saturates, so that {@link Instant#MIN} and {@link Instant#MAX} mean no bound. */
+    private static long millisOf(Instant time) {
+        return TimeUnit.MILLISECONDS.convert(Duration.between(Instant.EPOCH, time));
+    }
+}

@@ -1,0 +1,56 @@
+package rekal.search.digest;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import rekal.capture.text.Tokens;
+
+/**
+ * What some sessions settled, on one page.
+ *
+ * @param text empty if no session has the turns that were asked for; a note then says so
+ * @param sourceTokens the length of the turns that it stands for
+ * @param sessions the ids of those that it stands for, oldest first
+ * @param sections those of the text, none of them empty
+ * @param notes what the reader should be told beside it
+ */
+public record DigestPage(
+        String text, int sourceTokens, List<String> sessions, List<Section> sections, List<String> notes) {
+    /** The statements of one kind, or of one piece of work. */
+    public record Section(String heading, List<Point> points) {}
+
+    /** In the order of the text. */
+    public List<Point> points() {
+        return sections.stream().flatMap(section -> section.points().stream()).toList();
+    }
+
+    public int tokens() {
+        return Tokens.of(text.length());
+    }
+
+    /** The same text, with the turns that it quotes of its first session. Empty if it has no session. */
+    public Optional<Digest> asDigest() {
+        return sessions.stream()
+                .findFirst()
+                .map(id -> new Digest(
+                        id,
+                        sourceTokens,
+                        text,
+                        points().stream()
+                                .flatMap(point -> point.sources().stream())
+                                .filter(source -> source.sessionId().equals(id))
+                                .map(Point.Source::turn)
+                                .distinct()
+                                .sorted()
+                                .toList()));
+    }
+
+    public DigestPage noting(List<String> more) {
+        return new DigestPage(
+                text,
+                sourceTokens,
+                sessions,
+                sections,
+                Stream.concat(notes.stream(), more.stream()).toList());
+    }
+}

@@ -1,0 +1,50 @@
+package rekal.search.digest;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.StoredSession;
+import rekal.capture.ledger.StoredTurn;
+import rekal.capture.ledger.Ulid;
+import rekal.capture.session.Role;
+
+/**
+ * One statement of a digest.
+ *
+ * @param sources where it was said; several if it was repeated, or if a writer drew on several
+ * @param answering what the agent had said, where a person's words make no sense without it
+ */
+public record Point(
+        Kind kind,
+        String text,
+        List<Source> sources,
+        @Nullable String answering) {
+    /** What a statement tells. A page has them in this order. */
+    public enum Kind {
+        GOAL,
+        CAUSE,
+        DECISION,
+        REJECTED,
+        OPEN,
+        RULE,
+        PUSHBACK;
+
+        /** As JSON has it. */
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** A turn of a session. {@code rewound} says that the user took it back. */
+    public record Source(
+            String sessionId, int turn, Role role, @Nullable Instant time, boolean rewound) {
+        static Source of(StoredSession session, StoredTurn turn) {
+            return new Source(session.id(), turn.index(), turn.role(), turn.time(), turn.abandoned());
+        }
+
+        public String shortId() {
+            return Ulid.shorten(sessionId);
+        }
+    }
+}
