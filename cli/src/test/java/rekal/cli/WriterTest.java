@@ -54,7 +54,7 @@ class WriterTest extends Workshop {
                         "Goals\n- [0, 1] A class was asked for\n", "- [1] Retries back off to spare the endpoint.\n")
                 .doesNotContain("Sure", "Redis");
         assertThat(output.err()).contains("dropped 2 of the writer's 4 lines", "not quotes");
-        assertThat(writtenBy("for n in $(seq 200); do echo \"Line $n [S1]\"; done")
+        assertThat(writtenBy("for n in $(seq 200); do echo \"This is line number $n [S1]\"; done")
                         .out())
                 .hasSizeLessThanOrEqualTo(4 * 300);
     }
@@ -66,7 +66,7 @@ class WriterTest extends Workshop {
                         "exit code 3: no credit left",
                         "true",
                         "printed nothing",
-                        "echo 'Invented. [S7]'",
+                        "echo 'The team chose Redis. [S7]'",
                         "none of the writer's 1 line(s) cites",
                         "yes",
                         "limit of 1 MiB",

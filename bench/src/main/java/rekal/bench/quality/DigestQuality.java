@@ -26,7 +26,7 @@ import rekal.capture.text.Tokens;
 public record DigestQuality(Driver driver, ResultTable report) {
     private static final int TOKENS = 600;
     private static final int MANY = 50;
-    private static final int ROUNDS = 9;
+    private static final int ROUNDS = 7;
 
     private record Outcome(int half, String kind, boolean byDigest, boolean byOpening, boolean byClosing) {}
 
@@ -102,8 +102,10 @@ public record DigestQuality(Driver driver, ResultTable report) {
         List<Json> newest =
                 json("search", "-n", String.valueOf(MANY)).get("results").items();
         String since = newest.stream()
-                .map(hit -> hit.get("session").text("ended_at"))
-                .min(Comparator.comparing(Instant::parse))
+                .map(hit -> hit.get("session").text("started_at"))
+                .sorted(Comparator.<String, Instant>comparing(Instant::parse).reversed())
+                .filter(time -> sessionsOf("--since=" + time) >= MANY)
+                .findFirst()
                 .orElseThrow();
         String range = IntStream.iterate(1, back -> back + 1)
                 .mapToObj(back -> "HEAD~" + back + "..HEAD")

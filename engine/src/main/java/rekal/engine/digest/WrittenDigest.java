@@ -23,6 +23,9 @@ record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor)
     /** About what a line takes, with its sources. */
     private static final int TOKENS_OF_A_LINE = 45;
 
+    /** Fewer are what is left of a line that the writer broke off. */
+    private static final int FEWEST_LETTERS = 12;
+
     private static final Pattern CITATION = Pattern.compile("\\s*\\[(S\\d{1,6}(?:[,;] ?S?\\d{1,6})*+)]");
     private static final Pattern NUMBER = Pattern.compile("\\d+");
     private static final Pattern MARKS = Pattern.compile(
@@ -101,7 +104,7 @@ record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor)
                 MARKS.matcher(withoutCitations(line).strip()).replaceFirst("").strip();
         if (cited.isEmpty()
                 || cited.stream().anyMatch(number -> number < 0 || number >= material.size())
-                || text.codePoints().noneMatch(Character::isLetter)) {
+                || text.codePoints().filter(Character::isLetter).count() < FEWEST_LETTERS) {
             return Optional.empty();
         }
         return Optional.of(new Point(

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rekal.capture.AsyncTask;
 import rekal.capture.Progress;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
@@ -115,7 +116,7 @@ final class CommitStories {
     /** Those that made some commits, in the order of their first. */
     List<Family> familiesOf(List<String> commits) {
         Map<Integer, List<String>> made = new LinkedHashMap<>();
-        Linker.linksOf(history, catalog, links, commits)
+        Linker.linksOf(history, catalog, links, withoutThoseKnownToHaveNoLink(commits))
                 .forEach(commit -> commit.links()
                         .forEach(link -> made.computeIfAbsent(link.family(), _ -> new ArrayList<>())
                                 .add(commit.sha())));
@@ -132,19 +133,43 @@ final class CommitStories {
         });
     }
 
-    Story of(Family family, Ledger ledger) {
-        return of(List.of(family), ledger).getFirst();
+    /** The links cover all that their tips reach, and reading a range's commits again takes longer than all the rest. */
+    private List<String> withoutThoseKnownToHaveNoLink(List<String> commits) {
+        List<String> unlinked = commits.stream()
+                .filter(sha -> !links.commits().containsKey(sha))
+                .toList();
+        if (unlinked.size() < 2) {
+            return commits;
+        }
+        Set<String> unexamined = history.walk(unlinked, links.tips(), 0)
+                .map(nodes -> nodes.stream().map(History.Node::sha).collect(Collectors.toSet()))
+                .orElseGet(() -> Set.copyOf(unlinked));
+        return commits.stream()
+                .filter(sha -> links.commits().containsKey(sha) || unexamined.contains(sha))
+                .toList();
     }
 
-    /** Several at once, which takes as few runs of git as one. */
-    List<Story> of(List<Family> families, Ledger ledger) {
-        // A commit that no branch has any more, such as a dropped experiment, still ends a stretch of the session.
+    Story of(Family family, Ledger ledger) {
+        return start(List.of(family), ledger).result().getFirst();
+    }
+
+    /** Several at once, with as few runs of git as for one. The ledger is read before this returns, so the caller may use it meanwhile. */
+    AsyncTask<List<Story>> start(List<Family> families, Ledger ledger) {
         List<Checkpoint.Captured> captures = Checkpoint.capturesOf(
                 ledger,
                 families.stream()
                         .flatMap(family -> family.members().stream())
                         .map(StoredSession::id)
                         .toList());
+        Map<String, List<StoredTurn>> turns = new Sessions(ledger)
+                .turns(families.stream()
+                        .collect(Collectors.toMap(family -> family.root().id(), _ -> 0)));
+        return AsyncTask.start(() -> of(families, captures, turns));
+    }
+
+    private List<Story> of(
+            List<Family> families, List<Checkpoint.Captured> captures, Map<String, List<StoredTurn>> turns) {
+        // A commit that no branch has any more, such as a dropped experiment, still ends a stretch of the session.
         Set<String> existing = repository
                 .resolve(captures.stream()
                         .map(Checkpoint.Captured::commit)
@@ -166,9 +191,6 @@ final class CommitStories {
                 .toList();
         Linker.linksOf(history, catalog, links, candidates).forEach(commit -> known.put(commit.sha(), commit));
 
-        Map<String, List<StoredTurn>> turns = new Sessions(ledger)
-                .turns(families.stream()
-                        .collect(Collectors.toMap(family -> family.root().id(), _ -> 0)));
         Map<Integer, TurnsBehindCommits> sessions = new LinkedHashMap<>();
         families.forEach(family -> sessions.put(
                 family.root().number(),

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import org.apiguardian.api.API;
+import rekal.capture.AsyncTask;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Ledger;
@@ -58,11 +59,12 @@ public record CommitTurns(
             return families.stream()
                     .gather(Gatherers.windowFixed(AT_A_TIME))
                     .flatMap(some -> {
+                        AsyncTask<List<CommitStories.Story>> telling = stories.start(some, ledger);
                         gate.hold(some.stream()
                                 .flatMap(family -> family.members().stream())
                                 .map(StoredSession::id)
                                 .toList());
-                        List<CommitStories.Story> told = stories.of(some, ledger);
+                        List<CommitStories.Story> told = telling.result();
                         return IntStream.range(0, some.size())
                                 .mapToObj(at -> of(gate, redactor, some.get(at), told.get(at)));
                     })

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.reader.OwnOutput;
 import rekal.capture.session.Role;
@@ -45,7 +46,7 @@ final class Candidates {
     private static final double DECLINED_OFFER = 0.3;
     private static final double OPEN = 0.9;
 
-    private static final Pattern FILE = Pattern.compile("[\\w/.-]*\\w\\.[a-z]{1,4}(?![\\w(])(?::[\\d-]+)?");
+    private static final Pattern FILE = Pattern.compile("\\w\\.[a-z]{1,4}(?![\\w(])");
     private static final Pattern PLAN_WORD = Pattern.compile("(?i)^(?:implementation )?plan ?[:–—-] ");
 
     private final Stretch stretch;
@@ -191,13 +192,13 @@ final class Candidates {
     }
 
     private static boolean listsFiles(String text) {
-        return text.indexOf('.') < text.length() - 1
-                && FILE.matcher(text)
-                                        .results()
-                                        .mapToInt(file -> file.end() - file.start())
-                                        .sum()
-                                * 3
-                        > text.length();
+        return Stream.of(text.split(" "))
+                                .filter(word -> word.indexOf('.') > 0
+                                        && FILE.matcher(word).find())
+                                .mapToInt(String::length)
+                                .sum()
+                        * 3
+                > text.length();
     }
 
     private Point.Kind kindOf(int at, Remark remark, String text, int place) {

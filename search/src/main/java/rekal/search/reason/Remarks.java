@@ -21,7 +21,7 @@ public final class Remarks {
     private static final int SHORTEST_HEADING = 18;
     /** It announces a list, and tells nothing itself. */
     private static final Pattern EMPTY_LEAD = Pattern.compile(
-            "(?i)^.{0,40}\\b(?:changes?|changed|summary|fixes|improvements|updates|things|issues|categories|findings|severity|results?|files?|done|made|modified|verification|steps?)\\b.{0,20}:$");
+            "(?i)^.{0,40}\\b(?:options?|changes?|changed|summary|fixes|improvements|updates|things|issues|categories|findings|severity|results?|files?|done|made|modified|verification|steps?)\\b.{0,20}:$");
 
     private static final Pattern GOES_ON =
             Pattern.compile("(?:Both|Instead|Now it|Without (?:this|it|that)|Then|Therefore|If so|Not)\\b");

@@ -60,17 +60,22 @@ public final class Stance {
             "remaining|next steps?|follow[- ]ups?|open (?:questions?|issues?|items?)|limitations?|caveats?|out of scope|not (?:done|addressed)");
 
     private static final Phrases OFFER =
-            new Phrases("want me to|would you like|shall I|should I|do you want|let me know|if you want");
+            new Phrases("want me to|would you (?:like|prefer)|shall I|should I|do you want|let me know|if you want");
 
     private static final Phrases CHORE = new Phrases(
-            "tests?(?! (?:repo|director))|test(?-i:[A-Z])\\w+|test\\w*(?=\\.)|\\w+_test|lint\\w*|nolint|fmt|gofmt|formatter|import(?:s|ed)?(?! cycle)|compil(?:es?|ation)|docstrings?|typos?|unused|threads|comments?|repl(?:y|ies|ied|ying)|conflicts?|rebased?|merged? (?:with|main|in|from)|pushed|commit (?:and|&) push|(?:create|open|update)d? (?:a |the )?(?:draft )?PR|lines? \\d+|looks? (?:good|fine|correct)|task list|linear issue|working tree|successfully");
+            "tests?(?! (?:repo|director))|test(?-i:[A-Z])\\w+|test\\w*(?=\\.)|\\w+_test|lint\\w*|nolint|fmt|gofmt|formatter|import(?:s|ed)?(?! cycle)|compil(?:es?|ation)|docstrings?|typos?|unused|threads|comments?|repl(?:y|ies|ied|ying)|conflicts?|rebased?|merged? (?:with|main|in|from)|pushed|commit (?:and|&) push|(?:create|open|update)d? (?:a |the )?(?:draft )?PR|lines? \\d+|looks? (?:good|fine|correct)|verify|task list|linear issue|working tree|successfully");
 
     private static final Phrases HEDGE = new Phrases(
             "might|may (?:be|have)|likely|probably|possibly|perhaps|question is|could (?:be|also|add|use)|consider|looks like|seems|not sure|if you");
 
-    /** An item of an earlier list, an example, a hash or a time of day. */
-    private static final Pattern PASSING_DETAIL = Pattern.compile(
-            "(?i)(?<!PR )#\\d\\b|\\b(?:task|thread|session|comment|step|scenario) #?\\d\\b|^(?:example|location|before|after|old|new|test)\\b[^:]{0,12}:|\\b(?=[a-f]*\\d)[0-9a-f]{7,}\\b|\\d\\d:\\d\\d:\\d\\d|\\b(?:above|here in)\\b");
+    /** An item of an earlier list, a time of day or a hash. */
+    private static final Pattern PASSING_DETAIL =
+            Pattern.compile("(?=[#\\d])(?:(?<!PR )#\\d\\b|\\d\\d:\\d\\d:\\d\\d|\\d[0-9a-f]{5,}\\b)");
+
+    private static final Phrases POINTER =
+            new Phrases("(?:task|thread|session|comment|step|scenario) #?\\d|above|here in");
+    private static final Pattern EXAMPLE =
+            Pattern.compile("(?i)(?:example|location|before|after|old|new|test)\\b[^:]{0,12}:");
 
     private static final Phrases NEGATION = new Phrases("not|no|never|without|\\w+n['’]t");
 
@@ -150,7 +155,10 @@ public final class Stance {
 
     /** Whether a text points to something that only those in the conversation had before them. */
     public static boolean pointsElsewhere(String text) {
-        return PASSING_DETAIL.matcher(text).find();
+        return EXAMPLE.matcher(text).lookingAt()
+                || POINTER.occurIn(text)
+                || (text.chars().anyMatch(Character::isDigit)
+                        && PASSING_DETAIL.matcher(text).find());
     }
 
     public static boolean negates(String text) {
