@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,9 @@ final class Gate {
     private final ForgottenRecords.Known forgotten;
     private final Set<UUID> erasedHere;
     private Map<String, List<LedgerRow>> held = Map.of();
+
+    /** The held rows that have been redacted. A title needs them again. */
+    private final IdentityHashMap<LedgerRow, LedgerRow> leaving = new IdentityHashMap<>();
 
     private Gate(Repository repository, Ledger ledger, boolean withTeammates) {
         this.ledger = ledger;
@@ -204,6 +208,7 @@ final class Gate {
     /** Reads the rows of several sessions at once, and keeps them in place of those that it held. */
     void hold(List<String> sessions) {
         held = read(sessions);
+        leaving.clear();
     }
 
     private LedgerRow sessionRow(String id) {
@@ -270,7 +275,9 @@ final class Gate {
         if (wasForgottenElsewhere(record)) {
             return record.forgotten();
         }
-        return record.withContent(MisreadRows.typed(session, record)).mapWords(redactor::redact);
+        return leaving.computeIfAbsent(
+                record,
+                _ -> record.withContent(MisreadRows.typed(session, record)).mapWords(redactor::redact));
     }
 
     /** A title can be made from any turn, so it goes only with the words that it quotes, or with all. */
