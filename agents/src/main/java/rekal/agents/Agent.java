@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apiguardian.api.API;
+import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.Environment;
@@ -42,5 +43,15 @@ public interface Agent extends AgentReader {
     default Map<String, SettingsEntry> privateAlternatives(
             AgentSettings settings, Environment environment, Path workTree) {
         return Map.of();
+    }
+
+    /** How its hooks speak, if it has any. */
+    default Optional<HookDialect> hooks() {
+        return Optional.empty();
+    }
+
+    /** What the user must still do in the agent before its {@link #settings} take effect. */
+    default Optional<String> approval() {
+        return Optional.empty();
     }
 }

@@ -18,6 +18,8 @@ import rekal.bench.measure.Driver;
 import rekal.bench.measure.Part;
 import rekal.bench.measure.ResultTable;
 import rekal.bench.quality.DigestQuality;
+import rekal.bench.quality.ErrorSearch;
+import rekal.bench.quality.HookReplay;
 import rekal.bench.quality.LinkAccuracy;
 import rekal.bench.quality.ReasonQuality;
 import rekal.bench.quality.Retrieval;
@@ -121,6 +123,15 @@ public final class Bench implements Callable<Integer> {
             if (parts.contains(Part.DIGESTS)) {
                 try (Driver driver = new Driver(real, programs.rekal())) {
                     new DigestQuality(driver, report).run();
+                }
+            }
+            if (parts.contains(Part.HOOKS)) {
+                SafeFiles.delete(folder.resolve("replay"));
+                try (Driver driver = new Driver(
+                        Corpus.obtain(folder.resolve("replay"), source, corpus -> Recordings.stage(source, corpus)),
+                        programs.rekal())) {
+                    new HookReplay(driver, report).run();
+                    new ErrorSearch(driver, report).run();
                 }
             }
             if (parts.contains(Part.TRUST)) {

@@ -2,8 +2,11 @@ package rekal.capture;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apiguardian.api.API;
 
@@ -27,5 +30,14 @@ public final class AsyncTask<T> {
         } catch (CompletionException wrapper) {
             throw wrapper.getCause() instanceof RuntimeException failure ? failure : wrapper;
         }
+    }
+
+    /** As {@link #result}, but empty if the work takes longer. It then goes on unheard. */
+    public Optional<T> resultWithin(Duration patience) {
+        return outcome.handle((_, _) -> true)
+                        .completeOnTimeout(false, patience.toNanos(), TimeUnit.NANOSECONDS)
+                        .join()
+                ? Optional.of(result())
+                : Optional.empty();
     }
 }

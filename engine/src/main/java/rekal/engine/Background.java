@@ -96,8 +96,10 @@ public final class Background {
         return store.queue();
     }
 
+    /** Whether commits wait, or an agent's hook has asked for a capture. */
     public boolean hasQueue() {
-        return new CommitQueue(store).size() > 0;
+        CommitQueue queue = new CommitQueue(store);
+        return queue.size() > 0 || queue.isCaptureWanted();
     }
 
     /** Whether git is in a rebase or a series of picks, in any worktree, so that more commits are on their way. */
@@ -133,6 +135,11 @@ public final class Background {
     public boolean drain() {
         try {
             new Checkpointer(repository).drain(Progress.NONE);
+            CommitQueue queue = new CommitQueue(store);
+            if (queue.isCaptureWanted()) {
+                new Checkpointer(Repository.open(queue.takeCaptureRequest(repository.environment())))
+                        .ifEnabled("watch", Progress.NONE);
+            }
             return true;
         } catch (RuntimeException failure) {
             log("cannot drain the queue: " + RekalException.reason(failure));

@@ -65,7 +65,7 @@ record Installation(Repository repository, StoreCaches caches) {
         }
         new WorkerFiles(store).stop();
         try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
-            List.of(store.index(), store.packs()).forEach(SafeFiles::discard);
+            List.of(store.index(), store.packs(), store.recall()).forEach(SafeFiles::discard);
             SafeFiles.delete(purge ? store.folder() : store.seen());
             if (purge) {
                 new ChainHead(repository).delete();

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import rekal.agents.Agent;
 import rekal.agents.Agents;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
@@ -42,6 +43,9 @@ import rekal.engine.integrity.Forgetting;
 import rekal.engine.integrity.Verification;
 import rekal.engine.integrity.Verifier;
 import rekal.engine.log.CommitLog;
+import rekal.engine.memory.HookAnswers;
+import rekal.engine.memory.RecallHistory;
+import rekal.engine.memory.RecallLog;
 import rekal.engine.model.ModelStatus;
 import rekal.engine.model.Models;
 import rekal.engine.recall.Conversation;
@@ -350,6 +354,24 @@ public final class Rekal implements AutoCloseable {
     /** For a session whose code is {@link Code.State#ABANDONED}: whether it was dropped here, and is not just on a branch that this clone lacks. */
     public boolean wasDropped(StoredSession session) {
         return new DroppedWork(ready(), caches).isOf(session);
+    }
+
+    /**
+     * Answers an event of an agent's hook, in that agent's dialect. Empty for silence. Where the settings allow a background process, only that
+     * process speaks, and any other caller starts it.
+     */
+    public Optional<String> hook(String agent, String event) {
+        return new HookAnswers(ready(), caches, !ownsCaches).to(agent, event);
+    }
+
+    /** Whether agents' hooks have fired, and what they said lately. */
+    public RecallHistory recallHistory() {
+        return new RecallLog(caches.store()).history();
+    }
+
+    /** What the user must still approve in one of the {@link #registrableAgents}, before it takes rekal's settings. */
+    public static Optional<String> approvalIn(String agent) {
+        return Agents.named(agent).flatMap(Agent::approval);
     }
 
     /** Runs one SELECT. Captures wait while it runs, so {@code results} should not dawdle. */

@@ -63,6 +63,11 @@ final class StatusCheck {
     Status run() {
         Settings settings = repository.settings();
         Models models = Models.of(repository);
+        try {
+            Settings.Recall _ = settings.recall();
+        } catch (RekalException wrong) {
+            problems.add(RekalException.reason(wrong));
+        }
         Freshness.awaitQueue(repository);
         Coverage coverage = new Coverage(0, 0);
         List<Status.Agent> agents = List.of();

@@ -106,6 +106,10 @@ public final class ClaudeTranscript {
         return result(call("Write", "file_path", path.toString(), "content", text), "File created", false);
     }
 
+    public ClaudeTranscript failing(String command, String output) {
+        return result(call("Bash", "command", command), output, true);
+    }
+
     public ClaudeTranscript shell(String command, String output) {
         return result(call("Bash", "command", command), output, false);
     }

@@ -15,6 +15,8 @@ import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.demo.Scene;
 import rekal.agents.demo.SceneWriter;
+import rekal.agents.hooks.CommonDialect;
+import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.Environment;
@@ -32,6 +34,12 @@ public final class ClaudeCode implements Agent, SceneWriter {
     static final String SOURCE = "claude-code";
 
     private static final String SERVERS_FILE = ".mcp.json";
+    private static final int HOOK_SECONDS = 60;
+    private static final CommonDialect HOOKS = new CommonDialect(
+            new CommonDialect.Tool("PreToolUse", "Edit|MultiEdit"),
+            new CommonDialect.Tool("PostToolUseFailure", "Bash"),
+            event -> Optional.of(event.text("error")),
+            List.of("Stop", "SessionEnd", "PreCompact"));
     private static final Set<String> NOT_TRANSCRIPTS = Set.of("memory", "tool-results", "journal.jsonl");
 
     @Override
@@ -135,11 +143,16 @@ public final class ClaudeCode implements Agent, SceneWriter {
     @Override
     public List<SettingsEntry> settings(AgentSettings settings) {
         String hooks = settings.shared() ? ".claude/settings.json" : ".claude/settings.local.json";
-        return List.of(
-                settings.server(SERVERS_FILE),
-                AgentSettings.skill(".claude"),
-                new ClaudeHook(hooks, "SessionEnd"),
-                new ClaudeHook(hooks, "PreCompact"));
+        // A hook runs wherever the agent's shell has gone.
+        return Stream.concat(
+                        Stream.of(settings.eagerServer(SERVERS_FILE), AgentSettings.skill(".claude")),
+                        HOOKS
+                                .entries(
+                                        hooks,
+                                        "cd \"${CLAUDE_PROJECT_DIR:-.}\" && " + AgentSettings.hookCommand(SOURCE),
+                                        HOOK_SECONDS)
+                                .stream())
+                .toList();
     }
 
     /** Claude Code also takes a project's servers from the user's own file. */
@@ -148,7 +161,7 @@ public final class ClaudeCode implements Agent, SceneWriter {
             AgentSettings settings, Environment environment, Path workTree) {
         Path file =
                 environment.path("CLAUDE_CONFIG_DIR").orElse(environment.home()).resolve(".claude.json");
-        return Map.of(SERVERS_FILE, settings.server(file.toString(), "projects", workTree.toString()));
+        return Map.of(SERVERS_FILE, settings.eagerServer(file.toString(), "projects", workTree.toString()));
     }
 
     @Override
@@ -159,5 +172,15 @@ public final class ClaudeCode implements Agent, SceneWriter {
     @Override
     public DemoFile transcriptOf(Scene scene) {
         return new ClaudeScene(scene).transcript();
+    }
+
+    @Override
+    public Optional<HookDialect> hooks() {
+        return Optional.of(HOOKS);
+    }
+
+    @Override
+    public Optional<String> approval() {
+        return Optional.of("approve the rekal server when it asks, and allow its tools (mcp__rekal) in /permissions");
     }
 }

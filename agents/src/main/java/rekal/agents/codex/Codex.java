@@ -15,11 +15,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.demo.Scene;
 import rekal.agents.demo.SceneWriter;
+import rekal.agents.events.ApplyPatch;
 import rekal.agents.events.EventEmitter;
+import rekal.agents.hooks.CommonDialect;
+import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.Environment;
@@ -37,6 +41,21 @@ import rekal.capture.session.TitleKind;
 @API(status = INTERNAL)
 public final class Codex implements Agent, SceneWriter {
     static final String SOURCE = "codex";
+
+    private static final String SETTINGS = ".codex/config.toml";
+
+    /** So long its first request may wait for the server. Marking the server as required would stop Codex where rekal is gone. */
+    private static final int SERVER_MILLIS = 15_000;
+
+    /** The most that it allows at a session's end. */
+    private static final int HOOK_SECONDS = 3;
+
+    /** It tells a hook no exit code, so only the output can show that a command failed. */
+    private static final CommonDialect HOOKS = new CommonDialect(
+            new CommonDialect.Tool("PreToolUse", ApplyPatch.TOOL),
+            new CommonDialect.Tool("PostToolUse", "Bash"),
+            event -> Optional.of(event.text("tool_response")),
+            List.of("Stop", "SessionEnd", "PreCompact"));
 
     @Override
     public String source() {
@@ -116,7 +135,13 @@ public final class Codex implements Agent, SceneWriter {
 
     @Override
     public List<SettingsEntry> settings(AgentSettings settings) {
-        return List.of(settings.tomlServer(".codex/config.toml", "mcp_servers"), AgentSettings.skill(".agents"));
+        return Stream.concat(
+                        Stream.of(
+                                settings.tomlServer(SETTINGS, "mcp_servers"),
+                                new SettingsEntry.TomlKey(SETTINGS, "mcp_optional_startup_grace_ms", SERVER_MILLIS),
+                                AgentSettings.skill(".agents")),
+                        HOOKS.entries(".codex/hooks.json", AgentSettings.hookCommand(SOURCE), HOOK_SECONDS).stream())
+                .toList();
     }
 
     @Override
@@ -127,5 +152,16 @@ public final class Codex implements Agent, SceneWriter {
     @Override
     public DemoFile transcriptOf(Scene scene) {
         return CodexScene.transcriptOf(scene);
+    }
+
+    @Override
+    public Optional<HookDialect> hooks() {
+        return Optional.of(HOOKS);
+    }
+
+    @Override
+    public Optional<String> approval() {
+        return Optional.of(
+                "trust this project, and then rekal's hooks in /hooks; until then it skips them without a word");
     }
 }

@@ -13,6 +13,7 @@ import java.util.Set;
 import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.events.EventEmitter;
+import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.Environment;
@@ -117,6 +118,16 @@ public final class Copilot implements Agent {
 
     @Override
     public List<SettingsEntry> settings(AgentSettings settings) {
-        return List.of(settings.server(".mcp.json"), AgentSettings.skill(".github"));
+        return List.of(settings.server(".mcp.json"), AgentSettings.skill(".github"), CopilotHooks.entry());
+    }
+
+    @Override
+    public Optional<HookDialect> hooks() {
+        return Optional.of(new CopilotHooks());
+    }
+
+    @Override
+    public Optional<String> approval() {
+        return Optional.of("trust this folder. Its hooks follow its manual, and have not been run");
     }
 }

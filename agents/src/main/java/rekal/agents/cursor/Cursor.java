@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.agents.Agent;
+import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.Environment;
@@ -118,8 +119,22 @@ public final class Cursor implements Agent {
 
     @Override
     public List<SettingsEntry> settings(AgentSettings settings) {
-        return List.of(
-                settings.server(".cursor/mcp.json"),
-                AgentSettings.rules(".cursor/rules/rekal.mdc", AgentSettings.DESCRIPTION + "alwaysApply: false\n"));
+        return Stream.concat(
+                        Stream.of(
+                                settings.server(".cursor/mcp.json"),
+                                AgentSettings.rules(
+                                        ".cursor/rules/rekal.mdc", AgentSettings.DESCRIPTION + "alwaysApply: false\n")),
+                        CursorHooks.entries())
+                .toList();
+    }
+
+    @Override
+    public Optional<HookDialect> hooks() {
+        return Optional.of(new CursorHooks());
+    }
+
+    @Override
+    public Optional<String> approval() {
+        return Optional.of("trust this workspace. Its hooks follow its manual, and have not been run");
     }
 }

@@ -89,8 +89,9 @@ public record EventEmitter(
         sink.accept(new Event.ToolCall(session, key, call, time, branch, use));
         List<ToolUse> writes = ShellWrites.of(use);
         for (int at = 0; at < writes.size(); at++) {
-            sink.accept(new Event.ToolCall(
-                    session, Hashes.key(key.toString(), "write" + at), call, time, branch, writes.get(at)));
+            UUID write = Hashes.key(key.toString(), "write" + at);
+            onlyInOrder(write);
+            sink.accept(new Event.ToolCall(session, write, call, time, branch, writes.get(at)));
         }
     }
 

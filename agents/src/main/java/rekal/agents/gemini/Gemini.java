@@ -13,15 +13,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.agents.Agent;
+import rekal.agents.hooks.CommonDialect;
+import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.Environment;
 import rekal.capture.git.Git;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Fields;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
 import rekal.capture.reader.JsonLines;
@@ -35,6 +39,17 @@ import rekal.capture.session.Hashes;
 @API(status = INTERNAL)
 public final class Gemini implements Agent {
     static final String SOURCE = "gemini-cli";
+    private static final String SETTINGS = ".gemini/settings.json";
+    private static final int HOOK_MILLIS = 60_000;
+    private static final Pattern FAILED = Pattern.compile("(?m)^Exit Code: (?!0$)\\d");
+
+    /** What a hook says before a tool does not reach the model. */
+    private static final CommonDialect HOOKS = new CommonDialect(
+            new CommonDialect.Tool("AfterTool", "replace"),
+            new CommonDialect.Tool("AfterTool", "run_shell_command"),
+            event -> Optional.of(Fields.content(event.get("tool_response").get("llmContent")))
+                    .filter(FAILED.asPredicate()),
+            List.of("AfterAgent", "SessionEnd", "PreCompress"));
 
     @Override
     public String source() {
@@ -114,6 +129,20 @@ public final class Gemini implements Agent {
 
     @Override
     public List<SettingsEntry> settings(AgentSettings settings) {
-        return List.of(settings.server(".gemini/settings.json"), AgentSettings.skill(".gemini"));
+        return Stream.concat(
+                        Stream.of(settings.server(SETTINGS), AgentSettings.skill(".gemini")),
+                        HOOKS.entries(SETTINGS, AgentSettings.hookCommand(SOURCE), HOOK_MILLIS).stream())
+                .toList();
+    }
+
+    @Override
+    public Optional<HookDialect> hooks() {
+        return Optional.of(HOOKS);
+    }
+
+    @Override
+    public Optional<String> approval() {
+        return Optional.of(
+                "trust this folder. A headless run hides the tools unless you add \"trust\": true to the rekal server in .gemini/settings.json");
     }
 }

@@ -213,7 +213,10 @@ final class GeminiParser implements RecordParser {
     }
 
     private static String unwrapped(String output) {
-        return output.replaceFirst("\\A<untrusted_context>\\n", "").replaceFirst("\\n</untrusted_context>\\s*\\z", "");
+        // What a hook adds comes after all that the tool said.
+        return output.replaceFirst("\\n\\n<hook_context>[^<]*+</hook_context>\\s*\\z", "")
+                .replaceFirst("\\A<untrusted_context>\\n", "")
+                .replaceFirst("\\n</untrusted_context>\\s*\\z", "");
     }
 
     private static boolean tellsOfFailure(String output) {

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.agents.Agent;
+import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.Environment;
@@ -183,6 +184,17 @@ public final class Kiro implements Agent {
     public List<SettingsEntry> settings(AgentSettings settings) {
         return List.of(
                 settings.server(".kiro/settings/mcp.json"),
-                AgentSettings.rules(".kiro/steering/rekal.md", "inclusion: always\n"));
+                AgentSettings.rules(".kiro/steering/rekal.md", "inclusion: always\n"),
+                KiroHooks.entry());
+    }
+
+    @Override
+    public Optional<HookDialect> hooks() {
+        return Optional.of(new KiroHooks());
+    }
+
+    @Override
+    public Optional<String> approval() {
+        return Optional.of("use version 3 or later. Its hooks follow its manual, and have not been run");
     }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apiguardian.api.API;
 import rekal.agents.Agent;
+import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.Environment;
@@ -20,6 +21,7 @@ import rekal.capture.reader.Position;
 import rekal.capture.reader.Sqlite;
 import rekal.capture.reader.Upload;
 import rekal.capture.reader.WholeRecords;
+import rekal.capture.text.Resources;
 
 /** Finds and reads OpenCode's sessions. Its generations of storage coexist and share ids, by which they are merged. */
 @API(status = INTERNAL)
@@ -107,11 +109,18 @@ public final class OpenCode implements Agent {
     @Override
     public List<SettingsEntry> settings(AgentSettings settings) {
         return List.of(
+                new SettingsEntry.Companion("opencode.json", "$schema", null),
+                new SettingsEntry.OwnHooks(".opencode/plugins/rekal.js", Resources.text(OpenCode.class, "plugin.js")),
                 new SettingsEntry.Server(
                         "opencode.json",
                         List.of("mcp"),
                         AgentSettings.NAME,
                         new LocalServer("local", settings.command())),
                 AgentSettings.skill(".opencode"));
+    }
+
+    @Override
+    public Optional<HookDialect> hooks() {
+        return Optional.of(new PluginDialect());
     }
 }

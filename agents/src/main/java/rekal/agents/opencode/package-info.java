@@ -2,7 +2,8 @@
  * OpenCode: where its transcripts lie, how they are read, its settings, and its command to resume a session. It has had
  * three generations of storage, which can lie side by side.
  *
- * <p>May use {@code agents}, {@code agents.events} and {@code agents.settings}, and the module {@code capture}.
+ * <p>May use {@code agents}, {@code agents.events}, {@code agents.hooks} and {@code agents.settings}, and the module
+ * {@code capture}.
  */
 @NullMarked
 package rekal.agents.opencode;

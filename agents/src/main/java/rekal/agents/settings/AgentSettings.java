@@ -19,6 +19,9 @@ public record AgentSettings(List<String> command, boolean shared) {
     /** For files that a team commits: they name no path of one machine. */
     public static final AgentSettings SHARED = new AgentSettings(List.of("rekal", "mcp"), true);
 
+    /** Those that tell where the model is. An agent may pass a server only the variables that its settings name. */
+    private static final List<String> VARIABLES = List.of("HF_HOME", "HF_HUB_CACHE", "XDG_CACHE_HOME");
+
     /** The name of the server, and of the skill. */
     public static final String NAME = "rekal";
 
@@ -26,19 +29,32 @@ public record AgentSettings(List<String> command, boolean shared) {
     public static final String DESCRIPTION =
             "description: Recall why code is as it is, from the recorded agent conversations of this repository. Use it before changing unfamiliar code, and when asked what was decided or tried.\n";
 
-    /** The shell command by which an agent's hook asks for a capture. It never fails, since that can block the agent, and it does nothing in a clone without rekal. */
-    public static final String CAPTURE =
-            "sh \"$(git rev-parse --git-common-dir)/rekal/hook\" agent >/dev/null 2>&1 || true";
+    /** Every hook of rekal's has this in its command, and no other does. */
+    static final String HOOK_SCRIPT = "/rekal/hook";
+
+    /** The shell command of an agent's hooks. It never fails, since that can block the agent, and it does nothing in a clone without rekal. */
+    public static String hookCommand(String agent) {
+        return "sh \"$(git rev-parse --git-common-dir 2>/dev/null)" + HOOK_SCRIPT + "\" hook --agent " + agent
+                + " 2>/dev/null || true";
+    }
 
     private record Launch(String command, List<String> args) {}
 
+    private record EagerLaunch(String command, List<String> args, boolean alwaysLoad) {}
+
     /** The server, in the {@code mcpServers} of a JSON file. {@code parents} are the objects that lie around that one. */
     public SettingsEntry server(String file, String... parents) {
+        return server(file, parents, new Launch(command.getFirst(), arguments()));
+    }
+
+    /** As {@link #server}, for an agent that waits for a server's tools only if it is told to. */
+    public SettingsEntry eagerServer(String file, String... parents) {
+        return server(file, parents, new EagerLaunch(command.getFirst(), arguments(), true));
+    }
+
+    private static SettingsEntry server(String file, String[] parents, Record launch) {
         return new SettingsEntry.Server(
-                file,
-                Stream.concat(Stream.of(parents), Stream.of("mcpServers")).toList(),
-                NAME,
-                new Launch(command.getFirst(), arguments()));
+                file, Stream.concat(Stream.of(parents), Stream.of("mcpServers")).toList(), NAME, launch);
     }
 
     /** The server, below a table of a TOML file. */
@@ -46,7 +62,8 @@ public record AgentSettings(List<String> command, boolean shared) {
         return new SettingsEntry.TomlTable(
                 file,
                 table + "." + NAME,
-                "command = " + JsonText.write(command.getFirst()) + "\nargs = " + JsonText.write(arguments()) + "\n");
+                "command = " + JsonText.write(command.getFirst()) + "\nargs = " + JsonText.write(arguments())
+                        + "\nenv_vars = " + JsonText.write(VARIABLES) + "\n");
     }
 
     private List<String> arguments() {

@@ -4,8 +4,10 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.json.JsonText;
 
 /** Something of rekal's in one of an agent's files. An empty text stands for no file. */
@@ -36,6 +38,37 @@ public interface SettingsEntry {
         }
     }
 
+    /** A file of hooks that is rekal's alone, and can have no comment. */
+    record OwnHooks(String file, String content) implements SettingsEntry {
+        @Override
+        public String addTo(String text) throws IOException {
+            if (!removeFrom(text).isEmpty()) {
+                throw new IOException("rekal did not write it");
+            }
+            return content;
+        }
+
+        @Override
+        public String removeFrom(String text) {
+            return text.contains(AgentSettings.HOOK_SCRIPT) ? "" : text;
+        }
+    }
+
+    /** A field that a JSON file must have, or that its agent adds by itself. It goes once it is all that the file has. */
+    record Companion(String file, String name, @Nullable Object value) implements SettingsEntry {
+        @Override
+        public String addTo(String text) throws IOException {
+            return value == null || JsonText.parse(text).get(name).isPresent() || text.contains('"' + name + '"')
+                    ? text
+                    : JsonEdit.of(text).add(List.of(), name, value).text();
+        }
+
+        @Override
+        public String removeFrom(String text) {
+            return JsonText.parse(text).fields().keySet().equals(Set.of(name)) ? "" : text;
+        }
+    }
+
     /** A server in a JSON file. One that the user has written or added to is theirs, and stays. */
     record Server(String file, List<String> path, String name, Record value) implements SettingsEntry {
         @Override
@@ -56,12 +89,25 @@ public interface SettingsEntry {
                     path,
                     (key, member) -> key.equals(name)
                             && member.contains("\"mcp\"")
-                            && JsonText.parse(member)
+                            && JsonText.parse(JsonText.write(value))
                                     .fields()
                                     .keySet()
-                                    .equals(JsonText.parse(JsonText.write(value))
-                                            .fields()
-                                            .keySet()));
+                                    .containsAll(JsonText.parse(member).fields().keySet()));
+        }
+    }
+
+    /** A key at the top of a TOML file. If the user has set it, theirs stands. */
+    record TomlKey(String file, String name, long value) implements SettingsEntry {
+        private static final String MARK = " # for rekal's server";
+
+        @Override
+        public String addTo(String text) {
+            return text.contains(name) ? text : name + " = " + value + MARK + "\n" + text;
+        }
+
+        @Override
+        public String removeFrom(String text) {
+            return text.replaceFirst("(?m)^" + Pattern.quote(name) + " = \\d+" + MARK + "\\R", "");
         }
     }
 
@@ -82,7 +128,8 @@ public interface SettingsEntry {
         public String removeFrom(String text) {
             return text.replaceFirst(
                     "(?m)\\R?^\\[" + Pattern.quote(name)
-                            + "]\\Rcommand = .*\\Rargs = .*+\\R?(?=(?:\\s|#.*)*+(?:\\z|\\[(?!" + Pattern.quote(name)
+                            + "]\\Rcommand = .*\\Rargs = .*+(?:\\Renv_vars = \\[\"HF_HOME\".*+)?\\R?(?=(?:\\s|#.*)*+(?:\\z|\\[(?!"
+                            + Pattern.quote(name)
                             + "\\.)))",
                     "");
         }

@@ -52,12 +52,23 @@ public final class Driver implements AutoCloseable {
         return run(false, program, arguments);
     }
 
+    /** With a text on stdin. */
+    public Run feeding(String input, String... arguments) {
+        return run(
+                false,
+                builder(corpus.repository(), rekal, arguments)
+                        .redirectInput(Sandbox.write(corpus.folder().resolve("input"), input)
+                                .toFile()));
+    }
+
     private Run run(boolean watched, String program, String... arguments) {
+        return run(watched, builder(corpus.repository(), program, arguments));
+    }
+
+    private Run run(boolean watched, ProcessBuilder builder) {
         Path output = corpus.folder().resolve("output");
         Path errors = corpus.folder().resolve("errors");
-        ProcessBuilder builder = builder(corpus.repository(), program, arguments)
-                .redirectOutput(output.toFile())
-                .redirectError(errors.toFile());
+        builder.redirectOutput(output.toFile()).redirectError(errors.toFile());
         return Sandbox.unchecked(() -> {
             double peak = 0;
             long start = System.nanoTime();

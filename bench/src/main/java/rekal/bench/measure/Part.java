@@ -14,6 +14,7 @@ public enum Part {
     LINKS,
     REASONS,
     DIGESTS,
+    HOOKS,
     RETRIEVAL,
     TRUST,
     SHARE,

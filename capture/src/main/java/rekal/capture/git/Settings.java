@@ -78,6 +78,25 @@ public record Settings(Map<String, List<String>> values) {
         return values.containsKey("rekal.share") && flag("rekal.share");
     }
 
+    /** Whose sessions an agent's hook draws on. */
+    public enum Recall {
+        OWN,
+        TEAM,
+        OFF
+    }
+
+    public Recall recall() {
+        String value = last("rekal.recall").orElse("own");
+        return switch (value.toLowerCase(Locale.ROOT)) {
+            case "own", "true", "on" -> Recall.OWN;
+            case "team" -> Recall.TEAM;
+            case "off", "false", "no" -> Recall.OFF;
+            default ->
+                throw new RekalException(
+                        "rekal.recall is '" + value + "'. Set it to own, team or off with 'git config'.");
+        };
+    }
+
     public Optional<String> remote() {
         return last("rekal.remote");
     }

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,11 +14,14 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Batch;
+import rekal.capture.ledger.Failures;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.KnownRecords;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.NewRows;
 import rekal.capture.ledger.Ulid;
+import rekal.capture.reader.ErrorLines;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Event;
 import rekal.capture.session.SessionRef;
@@ -51,6 +55,8 @@ final class BatchBuilder {
     private final Batch batch = new Batch();
     private final Map<SessionRef, String> authors = new HashMap<>();
     private final Set<UUID> onlyInOrder = new HashSet<>();
+    private final List<Event.Diagnostics> diagnosed = new ArrayList<>();
+    private final Map<Failures.Call, String> commands = new HashMap<>();
     private final KnownRecords known;
     private final BatchSessions sessions;
 
@@ -81,6 +87,7 @@ final class BatchBuilder {
     static Batch build(Context context, List<? extends Input> readings) {
         BatchBuilder builder = new BatchBuilder(context, readings);
         readings.forEach(builder::add);
+        builder.placeDiagnostics();
         builder.placeLeafTitles();
         builder.sessions.saveTitles(builder.batch);
         context.checkpoints().save(builder.batch, context.ids());
@@ -147,6 +154,10 @@ final class BatchBuilder {
         if (!(event instanceof Event.Keyed keyed)) {
             return true;
         }
+        if (keyed instanceof Event.Diagnostics failure) {
+            diagnosed.add(failure);
+            return true;
+        }
         OpenSession session = sessions.find(keyed.session());
         String holder = known.sessionOf(keyed.key());
         if (holder != null) {
@@ -171,6 +182,11 @@ final class BatchBuilder {
             case Event.ToolCall call -> {
                 batch.add(NewRows.call(newId(call.time()), session.id(), session.nextCall(), session.lastTurn(), call));
                 grow(session, call.time(), null);
+                if (call.use().command() != null) {
+                    commands.put(
+                            new Failures.Call(session.id(), call.call()),
+                            call.use().command());
+                }
             }
             case Event.ToolResult result -> {
                 batch.add(NewRows.result(session.id(), result));
@@ -178,6 +194,7 @@ final class BatchBuilder {
                         .forEach(commit -> batch.add(NewRows.commit(session.id(), session.lastTurn(), result, commit)));
             }
             case Event.Usage usage -> write(usage, session.id());
+            case Event.Diagnostics _ -> {}
             case Event.RolledBack rollback -> session.rollBack(rollback.prompts(), rollback.key(), batch);
             case Event.Repeat repeat -> batch.add(NewRows.repeat(session.id(), repeat.key()));
         }
@@ -215,6 +232,30 @@ final class BatchBuilder {
     private void grow(OpenSession session, @Nullable Instant time, @Nullable Integer turn) {
         context.grownSessions().add(session.id());
         context.checkpoints().add(session.id(), time, turn);
+    }
+
+    /** They go with their result, and only while the ledger has its command: what was forgotten does not come back by its output. */
+    private void placeDiagnostics() {
+        Map<Failures.Call, Event.Diagnostics> fresh = new LinkedHashMap<>();
+        for (Event.Diagnostics failure : diagnosed) {
+            String holder = known.sessionOf(failure.result());
+            if (holder != null && known.sessionOf(failure.key()) == null) {
+                fresh.putIfAbsent(new Failures.Call(holder, failure.call()), failure);
+            }
+        }
+        commands.putAll(new Failures(context.ledger())
+                .undiagnosedCommands(fresh.keySet().stream()
+                        .filter(call -> !commands.containsKey(call))
+                        .toList()));
+        fresh.forEach((call, failure) -> {
+            String command = commands.get(call);
+            // The rest of a command that was cut may have shown a file.
+            if (command != null
+                    && (failure.commandSeen()
+                            || (command.length() < LedgerRow.COMMAND_PREFIX - 1 && !ErrorLines.showsFiles(command)))) {
+                NewRows.diagnostics(call.sessionId(), failure).forEach(batch::add);
+            }
+        });
     }
 
     private void placeLeafTitles() {

@@ -1,5 +1,7 @@
 package rekal.capture.ingest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -7,9 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.Limit;
 import rekal.capture.reader.EventSink;
 import rekal.capture.session.Event;
+import rekal.capture.session.Hashes;
 
 /** The events of one source, scrubbed, each key once. */
 final class EventCollector implements EventSink {
@@ -21,6 +25,10 @@ final class EventCollector implements EventSink {
     private final Map<UUID, Integer> places = new HashMap<>();
 
     private final Set<Limit> exceeded = EnumSet.noneOf(Limit.class);
+
+    /** By call, those that await their result. */
+    private final Map<Long, String> commands = new HashMap<>();
+
     private long weight;
 
     EventCollector(Scrubber scrubber) {
@@ -40,6 +48,30 @@ final class EventCollector implements EventSink {
             events.add(event);
         } else if (event != null && earlier != null && supersedes(event, events.get(earlier))) {
             events.set(earlier, event);
+        }
+        if (raw instanceof Event.ToolCall call) {
+            commands.merge(
+                    call.call(),
+                    requireNonNullElse(call.use().command(), ""),
+                    (first, second) -> first.isEmpty() ? second : first);
+        } else if (raw instanceof Event.ToolResult result) {
+            diagnose(result, commands.remove(result.call()));
+        }
+    }
+
+    /** {@code command} is empty for another tool, and null if the call was in an earlier reading. */
+    private void diagnose(Event.ToolResult result, @Nullable String command) {
+        List<String> lines = result.error() == null || "".equals(command)
+                ? List.of()
+                : scrubber.diagnostics(requireNonNullElse(command, ""), result.error());
+        if (!lines.isEmpty()) {
+            accept(new Event.Diagnostics(
+                    result.session(),
+                    Hashes.key(result.key().toString(), "diagnostics"),
+                    result.key(),
+                    result.call(),
+                    lines,
+                    command != null));
         }
     }
 

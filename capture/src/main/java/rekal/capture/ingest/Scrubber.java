@@ -12,9 +12,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Limit;
 import rekal.capture.ledger.LedgerRow;
+import rekal.capture.reader.ErrorLines;
+import rekal.capture.reader.OwnOutput;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Event;
 import rekal.capture.session.Hashes;
+import rekal.capture.session.Role;
 import rekal.capture.session.ShellWords;
 import rekal.capture.session.ToolUse;
 import rekal.capture.session.Written;
@@ -41,13 +44,13 @@ final class Scrubber {
         return switch (event) {
             case Event.Launch _ -> null;
             case Event.Turn turn ->
-                turn.text().isBlank()
+                typed(turn).isBlank()
                         ? null
                         : new Event.Turn(
                                 turn.session(),
                                 turn.key(),
                                 turn.role(),
-                                turnText(turn.text()),
+                                turnText(typed(turn)),
                                 turn.time(),
                                 name(turn.branch()),
                                 turn.parent());
@@ -83,8 +86,20 @@ final class Scrubber {
                 title.text().isBlank() ? null : new Event.LeafTitle(title.leaf(), text(title.text()));
             case Event.Author author ->
                 new Event.Author(author.session(), cut(text(author.email()), LedgerRow.SHORT_TEXT));
-            case Event.RolledBack _, Event.Repeat _, Event.OnlyInOrder _ -> event;
+            case Event.RolledBack _, Event.Repeat _, Event.OnlyInOrder _, Event.Diagnostics _ -> event;
         };
+    }
+
+    /** Some agents record what a hook told them as the person's words. */
+    private static String typed(Event.Turn turn) {
+        return turn.role() == Role.HUMAN ? OwnOutput.withoutRecalled(turn.text()) : turn.text();
+    }
+
+    /** Cut after redaction, or half a secret would no longer look like one. */
+    List<String> diagnostics(String command, String output) {
+        return ErrorLines.of(command, output, this::text).stream()
+                .map(line -> cut(line, LedgerRow.SHORT_TEXT))
+                .toList();
     }
 
     /** A turn is cut after redaction, or half a secret would no longer look like one. */

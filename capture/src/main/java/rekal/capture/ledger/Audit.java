@@ -97,7 +97,7 @@ public final class Audit {
     }
 
     private void checkStrays() {
-        for (Table table : Table.values()) {
+        for (Table table : Table.of(ledger)) {
             SealedRows.where(
                             ledger,
                             table,

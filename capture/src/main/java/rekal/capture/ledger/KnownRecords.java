@@ -32,6 +32,7 @@ public final class KnownRecords {
                     UNION ALL SELECT record_key, session_id, 'usage', output_tokens FROM usage_records
                     UNION ALL SELECT record_key, session_id, NULL, NULL FROM call_records
                     UNION ALL SELECT record_key, session_id, NULL, NULL FROM result_records
+                    UNION ALL SELECT record_key, session_id, NULL, NULL FROM diagnostic_records
                     UNION ALL SELECT record_key, session_id, NULL, NULL FROM rewinds
                     UNION ALL SELECT record_key, session_id, NULL, NULL FROM repeats)
                 WHERE record_key IN %s ORDER BY amount""".formatted(Ledger.amongKeys(keys)), row -> {

@@ -23,6 +23,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
@@ -41,7 +42,7 @@ import rekal.capture.store.Store;
 @API(status = INTERNAL)
 public final class Ledger implements AutoCloseable {
     /** The newest format that this build reads and writes. */
-    public static final int FORMAT = 1;
+    public static final int FORMAT = 2;
 
     /** In SQL, the values of a parameter made by {@link #list}. One string crosses JNI faster than an array does. */
     static final String LIST = "(SELECT unnest(string_split(?, chr(31))))";
@@ -107,7 +108,11 @@ public final class Ledger implements AutoCloseable {
                         + schema.format() + ". Upgrade rekal.");
             }
             // No format at all is for 'verify' to report.
-            if (format == schema.format() || format < 1) {
+            if (format == schema.format() || format < 1 || (readOnly && !store.isWritable())) {
+                // Where an earlier format cannot be migrated, it is read as if its missing tables were empty.
+                Stream.of(Table.values())
+                        .filter(table -> !table.isIn(format))
+                        .forEach(table -> ledger.execute(table.temporary()));
                 ledger.useViewsOf(schema);
                 return ledger;
             }

@@ -189,6 +189,7 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
         List<String> columns = switch (table) {
             case SESSION_RECORDS, ERASURES -> List.of();
             case TITLE_RECORDS -> List.of("rank");
+            case DIAGNOSTIC_RECORDS -> List.of("call_ref", "line_number");
             case TURN_RECORDS, CALL_RECORDS, USAGE_RECORDS, REPEATS ->
                 List.of("record_key", "revision", "output_tokens");
             case RESULT_RECORDS, SESSION_COMMITS -> List.of("call_ref", "ts", "outcome", "printed_hash");

@@ -5,6 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.CommitPoint;
@@ -93,6 +94,19 @@ public final class NewRows {
                 result.error(),
                 result.written().lineHashes(),
                 result.key());
+    }
+
+    /** A row for each line. */
+    public static List<LedgerRow> diagnostics(String sessionId, Event.Diagnostics failure) {
+        return IntStream.range(0, failure.lines().size())
+                .mapToObj(number -> LedgerRow.of(
+                        Table.DIAGNOSTIC_RECORDS,
+                        sessionId,
+                        failure.call(),
+                        number,
+                        failure.lines().get(number),
+                        failure.key()))
+                .toList();
     }
 
     public static LedgerRow commit(String sessionId, int afterTurn, Event.ToolResult result, Event.Commit commit) {

@@ -17,8 +17,8 @@ record Schema(String tables, String views, long viewsHash, List<String> migratio
     static final Schema CURRENT = new Schema(
             Resources.text(Schema.class, "schema.sql"),
             Resources.text(Schema.class, "views.sql"),
-            7084431991461655386L,
-            List.of());
+            8615827525406065642L,
+            List.of(Resources.text(Schema.class, "format-2.sql")));
 
     private static final String CREATE_VIEW = "CREATE VIEW ";
 

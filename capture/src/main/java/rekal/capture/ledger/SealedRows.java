@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.duckdb.DuckDBAppender;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +63,10 @@ public final class SealedRows {
         TEAMMATES
     }
 
+    public static boolean hasAny(Ledger ledger, Table table) {
+        return ledger.number("SELECT count(*) FROM " + table.label()) > 0;
+    }
+
     public static List<SealedRow> all(Ledger ledger, Table table) {
         return where(ledger, table, "true");
     }
@@ -109,13 +112,14 @@ public final class SealedRows {
 
     /** Passes each batch with its rows in their order. Only a few batches are in memory at a time. */
     public static void byBatch(Ledger ledger, List<Receipt> receipts, BiConsumer<Receipt, List<SealedRow>> reader) {
+        List<Table> tables = Table.of(ledger);
         for (int from = 0, to = 0; from < receipts.size(); from = to) {
             for (long rows = 0; to < receipts.size() && rows < AT_A_TIME; to++) {
                 rows += receipts.get(to).rows();
             }
             String range = "batch BETWEEN " + receipts.get(from).batch() + " AND "
                     + receipts.get(to - 1).batch();
-            Map<Long, List<SealedRow>> batches = Stream.of(Table.values())
+            Map<Long, List<SealedRow>> batches = tables.stream()
                     .flatMap(table -> where(ledger, table, range).stream())
                     .sorted(Comparator.comparingInt(SealedRow::seq))
                     .collect(Collectors.groupingBy(SealedRow::batch));

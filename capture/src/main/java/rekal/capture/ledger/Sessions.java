@@ -48,6 +48,7 @@ public final class Sessions {
                     SELECT session_id FROM turn_records WHERE batch > $1
                     UNION ALL SELECT session_id FROM call_records WHERE batch > $1
                     UNION ALL SELECT session_id FROM result_records WHERE batch > $1
+                    UNION ALL SELECT session_id FROM diagnostic_records WHERE batch > $1
                     UNION ALL SELECT session_id FROM rewinds WHERE batch > $1
                     UNION ALL SELECT session_id FROM title_records WHERE batch > $1)
                 ORDER BY batch, id""", row -> row.text(1), batch);
@@ -164,6 +165,14 @@ public final class Sessions {
                         .map(start -> " AND (" + column + " >= " + start.getKey() + " OR session_id NOT IN "
                                 + Ledger.among(start.getValue()) + ")")
                         .collect(Collectors.joining());
+    }
+
+    /** Those of some sessions that a sync brought. */
+    public Set<String> synced(Collection<String> ids) {
+        return Set.copyOf(ledger.select(
+                "SELECT id FROM session_records WHERE batch IN (SELECT batch FROM batches WHERE kind = 'sync') AND id IN "
+                        + Ledger.among(ids),
+                row -> row.text(1)));
     }
 
     /** The ids of a session's subagents, oldest first. */

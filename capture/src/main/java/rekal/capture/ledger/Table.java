@@ -26,7 +26,8 @@ public enum Table {
     CHECKPOINTS,
     CHECKPOINT_SESSIONS,
     FILES_TOUCHED,
-    ERASURES;
+    ERASURES,
+    DIAGNOSTIC_RECORDS;
 
     /** In a {@link LedgerRow}, numbers and times are longs, the latter in microseconds. */
     public enum Type {
@@ -61,6 +62,23 @@ public enum Table {
 
     public String label() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** A ledger that names no format is taken to have the newest. */
+    public boolean isIn(long format) {
+        return this != DIAGNOSTIC_RECORDS || format != 1;
+    }
+
+    static List<Table> of(Ledger ledger) {
+        long format = ledger.format();
+        return Stream.of(values()).filter(table -> table.isIn(format)).toList();
+    }
+
+    /** The SQL that makes it for one connection. */
+    String temporary() {
+        String schema = Schema.CURRENT.tables();
+        int from = schema.indexOf("TABLE " + label() + " ");
+        return "CREATE OR REPLACE TEMP " + schema.substring(from, schema.indexOf(';', from));
     }
 
     public List<Column> columns() {

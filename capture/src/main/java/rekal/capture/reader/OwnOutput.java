@@ -19,6 +19,15 @@ public final class OwnOutput {
     /** How the prompt for a digest's writer starts. */
     public static final String WRITER_PROMPT = "rekal asks for a digest.";
 
+    /** How the words of a hook start, within their tag. */
+    public static final String RECALLED = "rekal recalls";
+
+    /** An agent may escape the tags, and put its own around them. */
+    private static final Pattern RECALL = Pattern.compile("(?s)(?:<|&lt;)" + RecordTag.NAME + "(?:>|&gt;).{0,200}?"
+            + RECALLED + ".{0,4000}?(?:<|&lt;)/" + RecordTag.NAME + "(?:>|&gt;)");
+
+    private static final Pattern EMPTY_ELEMENT = Pattern.compile("<([\\w-]{1,40}+)>\\s*+</\\1>");
+
     private static final Pattern READ_ON = Pattern.compile(
             "\\s+(?:rekal show [0-9A-Z]{12} --turn \\d+(?: --full)?(?: +#.*)?|git show [0-9a-f]{7}  # \\d{4}-.*)\\s*");
     private static final Pattern HEADING = Pattern.compile("\\s*\\d{4}-\\d\\d-\\d\\d  .*");
@@ -38,6 +47,16 @@ public final class OwnOutput {
     /** Whether a command asks rekal something. It would match the same question ever after. */
     public static boolean isQuestion(String command) {
         return command.contains("rekal ") && QUESTION.matcher(command).find() && !command.contains("git commit");
+    }
+
+    /** Without what rekal's hook said. */
+    public static String withoutRecalled(String text) {
+        return text.contains(RECALLED) && text.contains(RecordTag.NAME)
+                ? EMPTY_ELEMENT
+                        .matcher(RECALL.matcher(text).replaceAll(""))
+                        .replaceAll("")
+                        .strip()
+                : text;
     }
 
     public static String without(String text) {

@@ -77,6 +77,15 @@ public sealed interface Event {
             Written written)
             implements Keyed {}
 
+    /**
+     * The lines of a failed command's output that say what went wrong. A capture makes it from a {@link ToolResult}; no reader does.
+     *
+     * @param result the key of that result
+     * @param commandSeen whether the call was in the same reading, and so is known to be a command that shows no file
+     */
+    record Diagnostics(SessionRef session, UUID key, UUID result, long call, List<String> lines, boolean commandSeen)
+            implements Keyed {}
+
     /** A commit that a command made. A quiet command prints no hash. */
     record Commit(@Nullable String hash, String subject) {}
 

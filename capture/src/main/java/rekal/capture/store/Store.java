@@ -281,6 +281,16 @@ public record Store(Path folder) {
         return folder.resolve("worker.starting");
     }
 
+    /** An agent's hook leaves this when there is something to capture that no commit brings. */
+    public Path captureRequest() {
+        return folder.resolve("capture.wanted");
+    }
+
+    /** Which agents' hooks have fired, and what each session was told. */
+    public Path recall() {
+        return folder.resolve("recall");
+    }
+
     /** The worker looks for work when this is written. */
     public Path workerNudge() {
         return folder.resolve("worker.nudge");

@@ -1,4 +1,4 @@
--- Format 1. Times are UTC. Growing tables have no keys or indexes: with one, DuckDB rewrites the
+-- Format 2. Times are UTC. Growing tables have no keys or indexes: with one, DuckDB rewrites the
 -- table's last row group at every commit. Each ends in a row's seal: its batch, its place in that
 -- batch, its salt and its hash. docs/ledger.md describes each table.
 
@@ -66,6 +66,10 @@ CREATE TABLE files_touched (
 
 CREATE TABLE erasures (
     row_batch BIGINT, row_seq INTEGER, remains VARCHAR, record_key UUID,
+    batch BIGINT, seq INTEGER, salt UUID, hash BLOB);
+
+CREATE TABLE diagnostic_records (
+    session_id VARCHAR, call_ref BIGINT, line_number INTEGER, error VARCHAR, record_key UUID,
     batch BIGINT, seq INTEGER, salt UUID, hash BLOB);
 
 CREATE TABLE checkpoint_state (

@@ -30,6 +30,12 @@ SELECT c.id, c.session_id, c.call_order, c.turn_index, c.ts, c.tool, c.path, c.c
        o.outcome, o.error, c.is_edit, c.branch, c.record_key, c.batch
 FROM call_records c LEFT JOIN call_outcomes o USING (session_id, call_ref);
 
+CREATE VIEW diagnostics AS
+SELECT c.id AS tool_call_id, c.session_id, c.turn_index, c.ts, c.cmd_prefix, d.line_number, d.error
+FROM diagnostic_records d
+JOIN call_records c ON c.session_id = d.session_id AND c.call_ref = d.call_ref AND c.cmd_prefix IS NOT NULL
+WHERE d.error IS NOT NULL;
+
 CREATE VIEW written_lines AS
 SELECT c.id AS tool_call_id, c.session_id, c.path, o.outcome,
        unnest(coalesce(r.line_hashes, c.line_hashes)) AS line_hash

@@ -11,6 +11,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,7 +38,8 @@ class SchemaTest {
                 "",
                 Schema.CURRENT.views() + "CREATE VIEW note_count AS SELECT count(*) FROM notes;",
                 0,
-                List.of(migration));
+                Stream.concat(Schema.CURRENT.migrations().stream(), Stream.of(migration))
+                        .toList());
     }
 
     private Store withThreeBatches(String name) {
@@ -82,7 +84,7 @@ class SchemaTest {
             assertThat(stored.number("FROM note_count")).isZero();
         }
         assertThatThrownBy(() -> Ledger.forWriting(store))
-                .hasMessageContaining("has format 2, and this rekal knows only 1");
+                .hasMessageContaining("has format 3, and this rekal knows only 2");
     }
 
     @Test

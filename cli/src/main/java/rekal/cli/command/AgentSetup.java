@@ -19,7 +19,7 @@ final class AgentSetup {
             paramLabel = "NAME",
             split = ",",
             completionCandidates = AgentNames.class,
-            description = "Give this agent rekal's MCP server and a skill: ${COMPLETION-CANDIDATES}.")
+            description = "Give this agent rekal's MCP server, hooks and a skill: ${COMPLETION-CANDIDATES}.")
     List<String> names = new ArrayList<>();
 
     @Option(names = "--shared", description = "With --agent: write files to commit for the team, tracked ones too.")
@@ -47,7 +47,7 @@ final class AgentSetup {
     }
 
     /** The first word of an agent's name will do. */
-    private static String agentCalled(String given) {
+    static String agentCalled(String given) {
         String name = given.toLowerCase(Locale.ROOT);
         List<String> known = Rekal.registrableAgents();
         if (!known.contains(name) && !name.equals("import") && Rekal.agents().contains(name)) {
@@ -70,6 +70,8 @@ final class AgentSetup {
                 console.print(Text.safe("For " + registration.agent() + ", from its next start: "
                         + String.join(", ", registration.files())
                         + (shared ? " (commit these)" : " (hidden from git)")));
+                Rekal.approvalIn(registration.agent())
+                        .ifPresent(step -> console.print("  In the agent, " + step + "."));
             }
         }
         return done;

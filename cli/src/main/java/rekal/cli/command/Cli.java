@@ -65,6 +65,7 @@ public final class Cli {
         commands.put("report", ReportCommand::new);
         commands.put("ui", UiCommand::new);
         commands.put("mcp", McpCommand::new);
+        commands.put(HookCommand.NAME, HookCommand::new);
         commands.put("checkpoint", CheckpointCommand::new);
         commands.put("watch", WatchCommand::new);
         commands.put("import", ImportCommand::new);
@@ -97,12 +98,19 @@ public final class Cli {
     /** Whether the worker may run these arguments for a launcher: commands that should answer at once, and never ask. */
     public static boolean isForwarded(List<String> arguments) {
         return !arguments.isEmpty()
-                && Set.of("search", "why", "show", "digest", "log", "freeze").contains(arguments.getFirst())
+                && Set.of("search", "why", "show", "digest", "log", "freeze", HookCommand.NAME)
+                        .contains(arguments.getFirst())
                 // A command that gets no answer in time is run again, and a writer must run once.
                 && arguments.stream().noneMatch(argument -> argument.startsWith(DigestCommand.WRITE));
     }
 
     public static int run(Invocation invocation) {
+        int exitCode = runToTheEnd(invocation);
+        // To an agent, another exit code of a hook may mean that its tool must not run.
+        return invocation.arguments().indexOf(HookCommand.NAME) == 0 ? Action.DONE : exitCode;
+    }
+
+    private static int runToTheEnd(Invocation invocation) {
         Console console = new Console(
                 invocation.environment(), invocation.in(), invocation.out(), invocation.err(), invocation.pager());
         try {

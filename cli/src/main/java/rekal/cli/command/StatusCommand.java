@@ -2,6 +2,7 @@ package rekal.cli.command;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -11,6 +12,7 @@ import rekal.cli.output.TextTable;
 import rekal.cli.view.StatusView;
 import rekal.engine.Rekal;
 import rekal.engine.Status;
+import rekal.engine.memory.RecallHistory;
 import rekal.engine.setup.HookState;
 
 @Command(
@@ -23,11 +25,13 @@ final class StatusCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         Status status;
+        RecallHistory recalled;
         try (Rekal rekal = invocation.open()) {
             status = rekal.status();
+            recalled = rekal.recallHistory();
         }
         if (json) {
-            console.json(StatusView.of(status));
+            console.json(StatusView.of(status, recalled));
             return DONE;
         }
         List<String> hooks = status.hooks().stream()
@@ -50,7 +54,19 @@ final class StatusCommand extends Action {
                 .add("hooks", hooks.isEmpty() ? "none" : String.join(", ", hooks));
         status.agents()
                 .forEach(agent -> table.add(
-                        agent.source(), describe(agent, invocation.environment().home())));
+                        agent.source(),
+                        describe(agent, invocation.environment().home()) + hooksOf(agent, recalled, console)));
+        recalled.said()
+                .forEach(said -> table.add(
+                        "recalled",
+                        console.dateTime(said.time()) + " to " + said.agent() + ", "
+                                + switch (said.trigger()) {
+                                    case FAILURE -> "how a failure was mended";
+                                    case EDIT -> "why some lines were written";
+                                    case COMPACTION -> "what its session had settled";
+                                    case BRANCH -> "unfinished work";
+                                }
+                                + ": rekal show " + Rekal.shortId(said.sessionId()) + " --turn " + said.turn()));
         status.problems().forEach(problem -> table.add("problem", problem));
         table.lines().forEach(console::print);
         return DONE;
@@ -71,5 +87,12 @@ final class StatusCommand extends Action {
                 + (existing.isEmpty() ? "not found: " : Text.count(agent.transcripts(), "transcript") + " in ")
                 + folders
                 + (agent.registered() ? "; has the MCP server" : "");
+    }
+
+    private static String hooksOf(Status.Agent agent, RecallHistory recalled, Console console) {
+        Instant fired = recalled.fired().get(agent.source());
+        return fired != null
+                ? "; hooks last fired " + console.dateTime(fired)
+                : agent.registered() ? "; hooks have never fired" : "";
     }
 }

@@ -1,11 +1,13 @@
 package rekal.cli.view;
 
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rekal.engine.Status;
+import rekal.engine.memory.RecallHistory;
 import rekal.engine.setup.HookState;
 
 /** The JSON of {@code status}. */
@@ -23,8 +25,12 @@ public record StatusView(
         boolean enabled,
         long damagedRecords,
         List<Status.Agent> agents,
-        List<String> problems) {
-    public static StatusView of(Status status) {
+        List<String> problems,
+        Map<String, Instant> hooksFired,
+        List<Recalled> recalled) {
+    public record Recalled(Instant ts, String source, String trigger, String sessionId, int turn) {}
+
+    public static StatusView of(Status status, RecallHistory history) {
         return new StatusView(
                 status.store(),
                 status.sessions(),
@@ -39,7 +45,12 @@ public record StatusView(
                 status.enabled(),
                 status.damagedRecords(),
                 status.agents(),
-                status.problems());
+                status.problems(),
+                history.fired(),
+                history.said().stream()
+                        .map(said -> new Recalled(
+                                said.time(), said.agent(), said.trigger().label(), said.sessionId(), said.turn()))
+                        .toList());
     }
 
     /** By the name of each hook. */

@@ -1,9 +1,10 @@
 package rekal.cli.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.InputStream;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -16,6 +17,9 @@ import rekal.engine.Rekal;
 
 /** What a command printed, in the lines that the launcher takes apart. */
 final class Reply implements Pager {
+    /** The launcher sends a hook's stdin as if it were this variable. */
+    private static final String INPUT = "REKAL_INPUT";
+
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
     private final ByteArrayOutputStream err = new ByteArrayOutputStream();
     private String pager = "";
@@ -27,11 +31,12 @@ final class Reply implements Pager {
         Reply reply = new Reply();
         // A progress bar would arrive only after the work it shows.
         Map<String, String> variables = new HashMap<>(request.environment().variables());
+        String input = requireNonNullElse(variables.remove(INPUT), "");
         variables.computeIfPresent("REKAL_TERMINAL", (_, streams) -> streams.replace("err", ""));
         reply.exitCode = Cli.run(new Invocation(
                 request.arguments(),
                 new Environment(request.environment().folder(), variables),
-                InputStream.nullInputStream(),
+                new ByteArrayInputStream(input.getBytes(UTF_8)),
                 reply.out,
                 reply.err,
                 engines,

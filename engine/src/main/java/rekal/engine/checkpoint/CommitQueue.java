@@ -26,6 +26,8 @@ import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Repository;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
@@ -120,6 +122,38 @@ public record CommitQueue(Store store) {
         }
         entries.sort(Comparator.comparing(entry -> entry.commit().time()));
         return entries;
+    }
+
+    /** Leaves word of the caller, for a capture at no commit. A later request takes the place of an earlier. */
+    public void askForCapture(Repository caller) {
+        SafeFiles.replaceCache(
+                store.captureRequest(),
+                JsonText.write(new CaptureRequest(
+                        caller.root().toString(),
+                        variables().stream()
+                                .collect(Collectors.toMap(
+                                        name -> name,
+                                        name -> caller.environment()
+                                                .variable(name)
+                                                .orElse(""))))));
+    }
+
+    private record CaptureRequest(String folder, Map<String, String> variables) {}
+
+    public boolean isCaptureWanted() {
+        return Files.exists(store.captureRequest());
+    }
+
+    /** Takes the request, and returns the environment of whoever left it. */
+    public Environment takeCaptureRequest(Environment own) {
+        Json request = JsonText.parse(SafeFiles.read(store.captureRequest()));
+        SafeFiles.delete(store.captureRequest());
+        Path folder = Path.of(request.text("folder"));
+        return (folder.isAbsolute() && Files.isDirectory(folder) ? own.in(folder) : own)
+                .with(variables().stream()
+                        .filter(name -> !request.get("variables").text(name).isEmpty())
+                        .collect(Collectors.toMap(
+                                name -> name, name -> request.get("variables").text(name))));
     }
 
     private static Optional<Entry> parse(Path file) {

@@ -145,8 +145,13 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
         Erasure erasure = new Erasure();
         revisions.forEach(row -> erasure.replace(row, row.record().forgotten()));
 
-        SealedRows.ofTurn(ledger, Table.CALL_RECORDS, id, index)
-                .forEach(row -> erasure.replace(row, row.record().withoutCommand()));
+        List<SealedRow> calls = SealedRows.ofTurn(ledger, Table.CALL_RECORDS, id, index);
+        calls.forEach(row -> erasure.replace(row, row.record().withoutCommand()));
+        SealedRows.ofSessions(ledger, Table.DIAGNOSTIC_RECORDS, List.of(id)).stream()
+                .filter(row -> calls.stream()
+                        .anyMatch(
+                                call -> call.record().callRef() == row.record().callRef()))
+                .forEach(row -> erasure.replace(row, row.record().forgotten()));
         List<String> texts =
                 revisions.stream().map(row -> oneLine(row.record().content())).toList();
         SealedRows.ofSessions(ledger, Table.TITLE_RECORDS, List.of(id)).stream()

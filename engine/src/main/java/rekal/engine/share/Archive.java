@@ -13,6 +13,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
@@ -32,7 +33,8 @@ import rekal.capture.store.Store;
 
 /** A whole ledger as JSON Lines: a schema, each receipt followed by its rows with their seals, and an end. */
 final class Archive {
-    static final int FORMAT = 1;
+    /** It is that of the ledger. One that needs none of the newer tables is written in format 1, which earlier releases read. */
+    static final int FORMAT = Ledger.FORMAT;
 
     private static final String SCHEMA = "rekal.export";
     private static final String RECEIPTS = "batches";
@@ -44,7 +46,9 @@ final class Archive {
     static void write(Ledger ledger, Consumer<String> lines) {
         Receipt.Origin origin = Receipt.Origin.of(ledger).getFirst();
         Map<String, Object> tables = new LinkedHashMap<>();
-        for (Table table : Table.values()) {
+        int format = SealedRows.hasAny(ledger, Table.DIAGNOSTIC_RECORDS) ? FORMAT : 1;
+        for (Table table :
+                Stream.of(Table.values()).filter(each -> each.isIn(format)).toList()) {
             tables.put(
                     table.label(),
                     table.columns().stream()
@@ -55,7 +59,7 @@ final class Archive {
                 "schema",
                 SCHEMA,
                 "format",
-                FORMAT,
+                format,
                 "clone_id",
                 origin.cloneId(),
                 "created_at",

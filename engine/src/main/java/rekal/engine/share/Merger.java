@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.Checkpoint;
 import rekal.capture.ledger.Erasure;
@@ -175,7 +176,8 @@ final class Merger {
                 records.stream().collect(Collectors.toMap(LedgerRow::identity, record -> record, (_, last) -> last));
         List<String> sessions =
                 records.stream().map(LedgerRow::sessionId).distinct().toList();
-        for (Table table : Pack.TABLES) {
+        for (Table table : Stream.concat(Pack.TABLES.stream(), Stream.of(Table.DIAGNOSTIC_RECORDS))
+                .toList()) {
             for (SealedRow row : SealedRows.ofSessions(ledger, table, sessions, origin)) {
                 LedgerRow now = current.get(row.record().identity());
                 if (now != null) {

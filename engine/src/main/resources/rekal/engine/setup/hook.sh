@@ -62,8 +62,12 @@ case $1 in
         "$launcher" init --new-worktree </dev/null
         exit 0
         ;;
+    hook)
+        # An agent's own hook, with its event on stdin.
+        exec "$launcher" "$@"
+        ;;
     agent)
-        # An agent's own hook: its session ends, or is about to be compacted.
+        # The same, as an earlier release wrote it into an agent's settings.
         "$launcher" watch --once </dev/null
         exit 0
         ;;

@@ -36,7 +36,7 @@ public final class Documents {
     /** The words of a session's title. */
     public static final String TITLE = "words.title";
 
-    static final String FORMAT = "6/" + Version.LATEST;
+    static final String FORMAT = "7/" + Version.LATEST;
     /** The numbers that ranking needs of every document: see {@link Segment}. */
     static final String NUMBERS = "numbers";
 
@@ -87,9 +87,18 @@ public final class Documents {
         return new Term(SESSION, sessionId);
     }
 
+    /** All passages of a session's diagnostics have this one id, since they are replaced together. */
+    static Term diagnosticsOf(String sessionId) {
+        return new Term(ID, sessionId + "/diagnostics");
+    }
+
     static Document of(StoredSession session, Passage passage) throws IOException {
+        return of(session, passage, passageId(session.id(), passage));
+    }
+
+    static Document of(StoredSession session, Passage passage, Term id) throws IOException {
         Document document = new Document();
-        document.add(new StringField(ID, passageId(session.id(), passage).text(), Field.Store.NO));
+        document.add(new StringField(ID, id.text(), Field.Store.NO));
         document.add(new StringField(SESSION, session.id(), Field.Store.NO));
         ByteBuffersDataOutput body = new ByteBuffersDataOutput();
         body.writeVInt(passage.pieces().size());

@@ -15,6 +15,7 @@ import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.SegmentReader;
 import org.apiguardian.api.API;
 import rekal.capture.RekalException;
+import rekal.capture.ledger.Failures;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredTurn;
@@ -42,7 +43,7 @@ public final class IndexCheck {
                     ((DirectoryReader) snapshot.reader()).getIndexCommit().getUserData();
             long batch = Long.parseLong(reached.getOrDefault("batch", ""));
             return ledger.fingerprint(batch).equals(reached.get("ledger"))
-                    ? compare(snapshot, new Sessions(ledger), batch)
+                    ? compare(snapshot, ledger, batch)
                     : Optional.of("the index was made from a batch " + batch + " that the ledger does not have");
         } catch (IOException | IllegalArgumentException | IllegalStateException | IndexOutOfBoundsException damage) {
             return Optional.of("the index is damaged (" + RekalException.reason(damage) + ")");
@@ -65,7 +66,8 @@ public final class IndexCheck {
         }
     }
 
-    private static Optional<String> compare(Snapshot snapshot, Sessions sessions, long batch) throws IOException {
+    private static Optional<String> compare(Snapshot snapshot, Ledger ledger, long batch) throws IOException {
+        Sessions sessions = new Sessions(ledger);
         Map<String, Long> indexed = new HashMap<>();
         long[] sums = new long[snapshot.families().size()];
         for (Snapshot.Leaf leaf : snapshot.leaves()) {
@@ -86,9 +88,11 @@ public final class IndexCheck {
             ids.subList(done, Math.min(ids.size(), done + SESSIONS_AT_A_TIME)).forEach(id -> whole.put(id, 0));
             Map<String, List<StoredTurn>> turns = sessions.turns(whole);
             Map<String, List<Sessions.StoredCall>> calls = sessions.calls(whole);
+            Map<String, List<Failures.Step>> steps = new Failures(ledger).stepsOf(whole.keySet());
             for (String id : whole.keySet()) {
                 long sum = sum(Packer.turns(turns.getOrDefault(id, List.of()), Passage.Start.FIRST))
-                        + sum(Packer.calls(calls.getOrDefault(id, List.of())));
+                        + sum(Packer.calls(calls.getOrDefault(id, List.of())))
+                        + sum(Packer.diagnostics(steps.getOrDefault(id, List.of())));
                 if (!Objects.equals(indexed.get(id), sum)) {
                     return Optional.of("the index differs from the ledger in session " + Ulid.shorten(id));
                 }

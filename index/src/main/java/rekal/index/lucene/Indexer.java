@@ -4,6 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,10 +14,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.lucene.document.Document;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.SerialMergeScheduler;
+import org.apache.lucene.index.Term;
 import org.apache.lucene.index.TieredMergePolicy;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.ScoreDoc;
@@ -27,12 +30,14 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
+import rekal.capture.ledger.Failures;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.index.passage.Mend;
 import rekal.index.passage.Packer;
 import rekal.index.passage.Passage;
 
@@ -159,13 +164,17 @@ public final class Indexer {
         Map<String, List<StoredTurn>> turns = sessions.turns(firstTurns);
 
         Map<String, List<Sessions.StoredCall>> calls = sessions.calls(firstCalls);
+        Map<String, List<Failures.Step>> steps = new Failures(ledger).stepsOf(ids);
+        Set<String> synced = sessions.synced(ids);
         return sessions.describe(ids).stream()
                 .map(described -> new Update(
                         described,
                         indexed.get(described.session().id()),
                         before != null,
                         turns.getOrDefault(described.session().id(), List.of()),
-                        calls.getOrDefault(described.session().id(), List.of())))
+                        calls.getOrDefault(described.session().id(), List.of()),
+                        steps.getOrDefault(described.session().id(), List.of()),
+                        synced.contains(described.session().id())))
                 .toList();
     }
 
@@ -180,7 +189,9 @@ public final class Indexer {
             Documents.@Nullable Entry indexed,
             boolean replaces,
             List<StoredTurn> turns,
-            List<Sessions.StoredCall> calls) {
+            List<Sessions.StoredCall> calls,
+            List<Failures.Step> steps,
+            boolean synced) {
         void writeTo(IndexWriter writer) {
             StoredSession session = described.session();
             try {
@@ -190,13 +201,24 @@ public final class Indexer {
                 Passage.Start lastTurns =
                         add(Packer.turns(turns, indexed == null ? Passage.Start.FIRST : indexed.turns()), writer);
                 Passage.Start lastCalls = add(Packer.calls(calls), writer);
-                writer.updateDocument(
-                        replaces ? Documents.sessionId(session.id()) : null,
-                        Documents.of(
-                                new Documents.Entry(session, lastTurns, lastCalls, described.rewinds()),
-                                described.work()));
+                addDiagnostics(writer);
+                Document document = Documents.of(
+                        new Documents.Entry(session, lastTurns, lastCalls, described.rewinds()), described.work());
+                Memories.describe(session, synced, Mend.among(steps), document);
+                writer.updateDocument(replaces ? Documents.sessionId(session.id()) : null, document);
             } catch (IOException cause) {
                 throw new UncheckedIOException(cause);
+            }
+        }
+
+        private void addDiagnostics(IndexWriter writer) throws IOException {
+            Term id = Documents.diagnosticsOf(described.session().id());
+            List<Document> documents = new ArrayList<>();
+            for (Passage passage : Packer.diagnostics(steps)) {
+                documents.add(Documents.of(described.session(), passage, id));
+            }
+            if (!documents.isEmpty()) {
+                writer.updateDocuments(id, documents);
             }
         }
 

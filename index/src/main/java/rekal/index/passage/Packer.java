@@ -5,9 +5,12 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.Failures;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.reader.OwnOutput;
@@ -91,6 +94,20 @@ public final class Packer {
                         new Piece(call.turn(), Voice.TOOL, call.time(), call.target()),
                         false);
             }
+        }
+        return packer.finish();
+    }
+
+    /** Each line once, and each failure in a passage of its own. */
+    public static List<Passage> diagnostics(List<Failures.Step> steps) {
+        Packer packer = new Packer();
+        Set<String> packed = new HashSet<>();
+        for (Failures.Step step : steps) {
+            step.diagnostics().stream()
+                    .filter(packed::add)
+                    .forEach(line -> packer.add(
+                            Passage.Start.FIRST, new Piece(step.turn(), Voice.TOOL, step.time(), line), false));
+            packer.finish();
         }
         return packer.finish();
     }

@@ -6,7 +6,7 @@ import java.util.Locale;
 import org.apiguardian.api.API;
 import rekal.capture.session.Role;
 
-/** Where the words of a piece come from: a turn's role, or a tool call's path and command. */
+/** Where the words of a piece come from: a turn's role, or a tool call's path, command and diagnostics. */
 @API(status = INTERNAL)
 public enum Voice {
     HUMAN,

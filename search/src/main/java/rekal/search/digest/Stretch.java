@@ -62,10 +62,12 @@ public record Stretch(StoredSession session, String title, List<StoredTurn> turn
         return turns.isEmpty() ? session.startedAt() : timeOf(turns.getFirst());
     }
 
+    public static boolean isTrunk(String branch) {
+        return TRUNKS.contains(branch);
+    }
+
     Optional<String> topicBranch() {
-        return session.branches().stream()
-                .filter(branch -> !TRUNKS.contains(branch))
-                .findFirst();
+        return session.branches().stream().filter(branch -> !isTrunk(branch)).findFirst();
     }
 
     /** The same for all sessions of one piece of work. */

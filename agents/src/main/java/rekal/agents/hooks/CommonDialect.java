@@ -1,0 +1,76 @@
+package rekal.agents.hooks;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.agents.settings.HookEntry;
+import rekal.agents.settings.SettingsEntry;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+
+/**
+ * The hooks that name their event in {@code hook_event_name}, and take {@code hookSpecificOutput} for an answer.
+ *
+ * @param edit the event at which an edit's reason is told
+ * @param result the event that follows a failed command
+ * @param failure finds the output in such an event, unless the command passed
+ * @param pauses the events that ask for a capture
+ */
+@API(status = INTERNAL)
+public record CommonDialect(Tool edit, Tool result, Function<Json, Optional<String>> failure, List<String> pauses)
+        implements HookDialect {
+    private static final String START = "SessionStart";
+
+    /** An event of the tools whose names a pattern matches. */
+    public record Tool(String event, String matcher) {}
+
+    @Override
+    public HookEvent read(Json event, String folder) {
+        return new HookEvent(
+                event.text("session_id"), occasionOf(event, requireNonNullElse(event.textOrNull("cwd"), folder)));
+    }
+
+    private HookEvent.Occasion occasionOf(Json event, String folder) {
+        String name = event.text("hook_event_name");
+        if (name.equals(START)) {
+            return switch (event.text("source")) {
+                case "compact" -> new HookEvent.Compacted();
+                case "resume" -> new HookEvent.Other();
+                default -> new HookEvent.Started();
+            };
+        }
+        if (name.equals(edit.event()) || name.equals(result.event())) {
+            return HookEvent.ofTool(
+                    event.text("tool_name"),
+                    event.get("tool_input"),
+                    folder,
+                    name.equals(result.event()) ? failure.apply(event) : Optional.empty());
+        }
+        return pauses.contains(name) ? new HookEvent.Paused() : new HookEvent.Other();
+    }
+
+    @Override
+    public String answer(Json event, String text) {
+        return JsonText.write(Map.of(
+                "hookSpecificOutput",
+                Json.object("hookEventName", event.text("hook_event_name"), "additionalContext", text)));
+    }
+
+    /** An entry for each event, in a file of settings. {@code timeout} is in the agent's own unit. */
+    public List<SettingsEntry> entries(String file, String command, int timeout) {
+        List<Tool> tools = edit.event().equals(result.event())
+                ? List.of(new Tool(edit.event(), edit.matcher() + "|" + result.matcher()))
+                : List.of(edit, result);
+        return Stream.concat(
+                        Stream.concat(Stream.of(START), pauses.stream()).map(event -> new Tool(event, "")),
+                        tools.stream())
+                .<SettingsEntry>map(tool -> HookEntry.grouped(file, tool.event(), tool.matcher(), command, timeout))
+                .toList();
+    }
+}

@@ -1,0 +1,193 @@
+package rekal.engine.memory;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.lucene.util.FixedBitSet;
+import rekal.agents.hooks.HookEvent;
+import rekal.capture.Progress;
+import rekal.capture.git.CommitPoint;
+import rekal.capture.git.Repository;
+import rekal.capture.git.Settings;
+import rekal.capture.ledger.StoredSession;
+import rekal.capture.reader.ErrorLines;
+import rekal.capture.redact.Redactor;
+import rekal.capture.session.Hashes;
+import rekal.capture.session.ToolUse;
+import rekal.engine.digest.Digests;
+import rekal.engine.index.StoreCaches;
+import rekal.index.lucene.Facet;
+import rekal.index.lucene.Families;
+import rekal.index.lucene.Memories;
+import rekal.index.lucene.Snapshot;
+import rekal.search.digest.DigestPage;
+import rekal.search.digest.DigestRequest;
+import rekal.search.digest.Point;
+import rekal.search.digest.Stretch;
+import rekal.search.memory.LineMemory;
+import rekal.search.memory.Memory;
+import rekal.search.memory.MendMemory;
+import rekal.search.reason.Shortener;
+
+/**
+ * Looks up what to tell one session of an agent.
+ *
+ * @param session the agent's own id for it
+ */
+record Recollection(Repository repository, StoreCaches caches, String session) {
+    /** Work that was left longer ago has been given up. */
+    private static final Duration UNFINISHED_FOR = Duration.ofDays(21);
+
+    private static final int LONGEST_LINE = 140;
+
+    private interface Lookup<T> {
+        Optional<T> in(Snapshot snapshot, IntPredicate allowed) throws IOException;
+    }
+
+    Optional<Memory> ofFailure(HookEvent.Failed failure) {
+        List<String> lines = ErrorLines.of(failure.command(), failure.output(), Redactor.of(repository)::redact);
+        return lines.isEmpty()
+                ? Optional.empty()
+                : among((snapshot, allowed) -> new MendMemory(snapshot, allowed).of(lines));
+    }
+
+    Optional<Memory> ofEdits(List<ToolUse> edits) {
+        return among((snapshot, allowed) -> {
+            for (ToolUse edit : edits) {
+                Optional<String> path = Optional.ofNullable(edit.path()).flatMap(this::fromRoot);
+                Optional<Memory> memory = path.isEmpty()
+                        ? Optional.empty()
+                        : new LineMemory(snapshot, allowed).of(path.get(), edit.written());
+                if (memory.isPresent()) {
+                    return memory;
+                }
+            }
+            return Optional.empty();
+        });
+    }
+
+    private Optional<String> fromRoot(String path) {
+        Path file = repository.environment().resolve(path).normalize();
+        return Optional.of(file)
+                .filter(_ -> file.startsWith(repository.root()))
+                .map(inside -> repository.root().relativize(inside).toString());
+    }
+
+    /** The session's own digest, in at most so many tokens. */
+    Optional<Memory> ofItself(int tokens) {
+        return caches.index()
+                .read(repository, Progress.NONE, (snapshot, _) -> {
+                    Set<Integer> numbers = new Memories(snapshot).named(session);
+                    numbers.removeAll(new Memories(snapshot).synced());
+                    return numbers.isEmpty()
+                            ? Optional.<StoredSession>empty()
+                            : Optional.of(snapshot.session(numbers.iterator().next()));
+                })
+                .flatMap(own -> {
+                    DigestPage page =
+                            new Digests(repository, caches).of(DigestRequest.of(own.id(), tokens), Progress.NONE);
+                    return page.points().stream()
+                            .findFirst()
+                            .map(first -> new Memory(
+                                    Hashes.text("compacted " + own.turnCount()),
+                                    "what this session settled, with each turn's number:"
+                                            + page.text()
+                                                    .substring(page.text().indexOf('\n'))
+                                                    .replace("\n\n", "\n")
+                                                    .stripTrailing(),
+                                    own.id(),
+                                    first.sources().getFirst().turn()));
+                });
+    }
+
+    /** The last session that edited files on this branch, if the branch is not the main one or those edits are not committed. */
+    Optional<Memory> ofTheBranch() {
+        String branch = repository.head(Instant.now()).map(CommitPoint::branch).orElse("");
+        return among((snapshot, allowed) -> {
+                    FixedBitSet onIt = snapshot.sessionsWith(Facet.BRANCH, branch::equals);
+                    Families families = snapshot.families();
+                    for (int number : IntStream.range(0, onIt.length())
+                            .filter(onIt::get)
+                            .filter(each -> families.root(each) == each
+                                    && families.ended(each)
+                                            > Instant.now()
+                                                    .minus(UNFINISHED_FOR)
+                                                    .toEpochMilli())
+                            .filter(allowed)
+                            .boxed()
+                            .sorted(Comparator.comparingLong(each -> -families.ended(each)))
+                            .toList()) {
+                        StoredSession last = snapshot.family(families.group(number));
+                        if (!last.files().isEmpty()) {
+                            return Optional.of(last);
+                        }
+                    }
+                    return Optional.<StoredSession>empty();
+                })
+                .filter(last -> !Stretch.isTrunk(branch) || hasUncommittedEdits(last))
+                .flatMap(this::whereItStood);
+    }
+
+    private boolean hasUncommittedEdits(StoredSession last) {
+        return repository
+                .git()
+                .run("--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+                .fields()
+                .stream()
+                .anyMatch(entry -> last.files().contains(entry.substring("XY ".length())));
+    }
+
+    private Optional<Memory> whereItStood(StoredSession last) {
+        List<Point> points = new Digests(repository, caches)
+                .of(DigestRequest.of(last.id(), null), Progress.NONE)
+                .points();
+        String lines = Stream.of(Point.Kind.GOAL, Point.Kind.DECISION, Point.Kind.OPEN)
+                .flatMap(kind -> (kind == Point.Kind.GOAL ? points : points.reversed())
+                        .stream().filter(point -> point.kind() == kind).limit(1))
+                .map(point -> "\n"
+                        + (point.kind() == Point.Kind.GOAL
+                                ? "Goal: "
+                                : point.kind() == Point.Kind.OPEN ? "Open: " : "Last: ")
+                        + Shortener.of(point.text(), LONGEST_LINE))
+                .collect(Collectors.joining());
+        return lines.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Memory(
+                        Hashes.text("branch"),
+                        "unfinished work on this branch:" + lines,
+                        last.id(),
+                        Math.max(0, last.turnCount() - 1)));
+    }
+
+    /** Among the sessions that {@code rekal.recall} allows, other than this one. */
+    private <T> Optional<T> among(Lookup<T> lookup) {
+        Settings settings = repository.settings();
+        return caches.index().read(repository, Progress.NONE, (snapshot, _) -> {
+            Memories memories = new Memories(snapshot);
+            Set<Integer> itself = memories.named(session);
+            Set<Integer> others = new HashSet<>();
+            if (settings.recall() == Settings.Recall.OWN) {
+                others.addAll(memories.synced());
+                FixedBitSet byOthers = snapshot.sessionsWith(
+                        Facet.AUTHOR,
+                        author -> !author.equalsIgnoreCase(settings.email().orElse(author)));
+                IntStream.range(0, byOthers.length()).filter(byOthers::get).forEach(others::add);
+            }
+            return lookup.in(
+                    snapshot,
+                    number -> !itself.contains(snapshot.families().root(number))
+                            && !itself.contains(number)
+                            && !others.contains(number));
+        });
+    }
+}

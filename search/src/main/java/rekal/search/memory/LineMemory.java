@@ -1,0 +1,141 @@
+package rekal.search.memory;
+
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import com.carrotsearch.hppc.LongHashSet;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.lucene.util.FixedBitSet;
+import org.apiguardian.api.API;
+import rekal.capture.ledger.CodeChanges;
+import rekal.capture.session.Hashes;
+import rekal.capture.session.Written;
+import rekal.index.link.EditCatalog;
+import rekal.index.link.LineWeights;
+import rekal.index.lucene.Facet;
+import rekal.index.lucene.Rarity;
+import rekal.index.lucene.Snapshot;
+import rekal.search.reason.Extracts;
+import rekal.search.reason.Stance;
+import rekal.search.reason.Topic;
+import rekal.search.reason.Wording;
+import rekal.search.why.Anchor;
+import rekal.search.why.CodeContext;
+import rekal.search.why.CodeWriter;
+import rekal.search.why.Explanation;
+import rekal.search.why.Reason;
+import rekal.search.why.Reasons;
+
+/**
+ * Recalls why the lines that an edit replaces were written.
+ *
+ * @param allowed tests the number of a session
+ */
+@API(status = INTERNAL)
+public record LineMemory(Snapshot snapshot, IntPredicate allowed) {
+    private static final int LONGEST = 330;
+    private static final int MOST_LINES = 40;
+
+    /** The reason must have about so many rare words of the lines. */
+    private static final double NAMES_THEM = 14;
+
+    /** It goes by the lines' hashes, so it needs no git, and works after the edit as before it. */
+    public Optional<Memory> of(String path, Written edit) throws IOException {
+        Set<Long> kept = edit.text().lines().map(Hashes::line).collect(Collectors.toSet());
+        List<String> removed = edit.replaced()
+                .lines()
+                .filter(line -> LineWeights.weight(line) == 1 && !kept.contains(Hashes.line(line)))
+                .toList();
+        // Who replaces a whole block means to, and no one reason speaks of it all.
+        Optional<EditCatalog.Authored> writer =
+                removed.isEmpty() || removed.size() > MOST_LINES ? Optional.empty() : writerOf(path, removed);
+        if (writer.isEmpty()) {
+            return Optional.empty();
+        }
+        CodeChanges.Edit first = writer.get().edit();
+        Set<Long> written = Arrays.stream(first.lines()).boxed().collect(Collectors.toSet());
+        List<String> lines = removed.stream()
+                .filter(line -> written.contains(Hashes.line(line)))
+                .toList();
+        EditCatalog.Member member = writer.get().member();
+        Topic code = Topic.of(Topic.termsOf(String.join("\n", lines)), new Rarity(snapshot));
+        record Told(Reason reason, String text, double shared) {}
+        return new Reasons(
+                        CodeContext.ofLines(path, lines, 1, lines.size(), ""),
+                        List.of(new CodeWriter(
+                                member.family(),
+                                List.of(new Anchor(member.number(), first.turn(), first.time(), 0)),
+                                null,
+                                false,
+                                0)),
+                        List.of(),
+                        false)
+                .in(snapshot, reason -> reason.kind() == Reason.Kind.WRITTEN).stream()
+                        .flatMap(reason -> Stream.of(reason.text().split(" … "))
+                                .flatMap(part -> Extracts.of(part, LONGEST).stream())
+                                .filter(extract -> extract.text().length() <= LONGEST && givesAReason(extract.text()))
+                                .map(extract -> new Told(reason, extract.text(), code.shared(extract.terms()))))
+                        .filter(told -> told.shared() >= NAMES_THEM)
+                        .max(Comparator.comparingDouble(Told::shared))
+                        .map(told -> {
+                            Explanation.Place place =
+                                    requireNonNull(told.reason().place());
+                            return new Memory(
+                                    Hashes.text(place.sessionId() + place.turn()),
+                                    "why the lines that this edit replaces in "
+                                            + path.substring(path.lastIndexOf('/') + 1) + " were written:\n"
+                                            + Stance.withoutAssent(told.text()),
+                                    place.sessionId(),
+                                    place.turn());
+                        });
+    }
+
+    private static boolean givesAReason(String text) {
+        return Wording.givesPurpose(text)
+                && Wording.readsAsProse(text)
+                && !Stance.narrates(text)
+                && !Wording.reportsProgress(text)
+                && !Wording.leans(text)
+                && !text.endsWith("?");
+    }
+
+    /** The edit that wrote most of the lines, and of several the first. None if a session that is not allowed has written them since. */
+    private Optional<EditCatalog.Authored> writerOf(String path, List<String> lines) throws IOException {
+        LongHashSet hashes =
+                LongHashSet.from(lines.stream().mapToLong(Hashes::line).toArray());
+        FixedBitSet editors = snapshot.sessionsWith(Facet.FILE, path::equals);
+        List<EditCatalog.Member> members = new ArrayList<>();
+        for (int number = 0; number < editors.length(); number++) {
+            if (editors.get(number)) {
+                members.add(EditCatalog.member(snapshot, number));
+            }
+        }
+        return new EditCatalog("", members)
+                .writersOf(hashes).values().stream()
+                        .map(edits -> edits.stream()
+                                .filter(each -> each.edit().path().equals(path))
+                                .sorted(Comparator.comparingLong(
+                                        each -> each.edit().time()))
+                                .toList())
+                        .filter(edits -> !edits.isEmpty()
+                                && edits.stream()
+                                        .allMatch(each ->
+                                                allowed.test(each.member().family())))
+                        .collect(Collectors.groupingBy(List::getFirst, Collectors.counting()))
+                        .entrySet()
+                        .stream()
+                        .max(Map.Entry.<EditCatalog.Authored, Long>comparingByValue()
+                                .thenComparingLong(each -> -each.getKey().edit().time()))
+                        .map(Map.Entry::getKey);
+    }
+}

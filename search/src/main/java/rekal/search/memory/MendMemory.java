@@ -1,0 +1,121 @@
+package rekal.search.memory;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import org.apiguardian.api.API;
+import rekal.capture.reader.ErrorLines;
+import rekal.capture.session.Role;
+import rekal.capture.session.Titles;
+import rekal.index.lucene.IndexedTurns;
+import rekal.index.lucene.Memories;
+import rekal.index.lucene.Snapshot;
+import rekal.index.passage.Mend;
+import rekal.search.reason.Extract;
+import rekal.search.reason.Extracts;
+import rekal.search.reason.Scorer;
+import rekal.search.reason.Shortener;
+import rekal.search.reason.Stance;
+import rekal.search.reason.Topic;
+
+/**
+ * Recalls how a failure was mended before.
+ *
+ * @param allowed tests the number of a session
+ */
+@API(status = INTERNAL)
+public record MendMemory(Snapshot snapshot, IntPredicate allowed) {
+    private static final int LONGEST_ERROR = 70;
+    private static final int LONGEST_CAUSE = 230;
+    private static final int LONGEST_COMMAND = 130;
+    private static final int MOST_TRIED = 3;
+
+    /** A cause must have so many terms that the error has not, or the agent can read it there. */
+    private static final int NEW_TERMS = 5;
+
+    private static final int SHARED_TERMS = 2;
+
+    private record Found(int session, Mend mend) {}
+
+    /** For a failure's lines, the most telling first. Of several mends it takes the latest that has something to tell. */
+    public Optional<Memory> of(List<String> diagnostics) throws IOException {
+        for (String line : diagnostics) {
+            OptionalLong signature = ErrorLines.signatureOf(line);
+            Map<Integer, List<Mend>> mends =
+                    signature.isEmpty() ? Map.of() : new Memories(snapshot).mendsOf(signature.getAsLong());
+            for (Found found : mends.entrySet().stream()
+                    .filter(session -> allowed.test(session.getKey()))
+                    .flatMap(session -> session.getValue().stream().map(mend -> new Found(session.getKey(), mend)))
+                    .sorted(Comparator.comparingLong(each -> -each.mend().time()))
+                    .limit(MOST_TRIED)
+                    .toList()) {
+                Optional<Memory> memory = tell(found);
+                if (memory.isPresent()) {
+                    return memory;
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private record Cause(int turn, String text) {}
+
+    private Optional<Memory> tell(Found found) throws IOException {
+        Mend mend = found.mend();
+        Optional<Cause> cause = causeOf(found);
+        if (cause.isEmpty() && mend.command().isEmpty()) {
+            return Optional.empty();
+        }
+        String fix = mend.command().isEmpty()
+                ? "an edit of "
+                        + mend.edited().stream()
+                                .map(path -> path.substring(path.lastIndexOf('/') + 1))
+                                .collect(Collectors.joining(", "))
+                : "the command: " + Titles.oneLine(mend.command());
+        String error = mend.diagnostics().getFirst().replaceFirst("^\\S*:\\d+:? ", "");
+        return Optional.of(new Memory(
+                mend.signature().orElseThrow(),
+                "that \"" + Shortener.of(error, LONGEST_ERROR) + "\" was mended before."
+                        + cause.map(stated -> "\nCause: " + stated.text()).orElse("") + "\nIt passed after "
+                        + Titles.cut(fix, cause.isPresent() ? LONGEST_COMMAND : LONGEST_COMMAND + LONGEST_CAUSE),
+                snapshot.session(found.session()).id(),
+                cause.map(Cause::turn).orElse(mend.failedAt())));
+    }
+
+    /** What was said between the two runs, is about this error, and adds to it. */
+    private Optional<Cause> causeOf(Found found) throws IOException {
+        Mend mend = found.mend();
+        Set<String> error = Topic.termsOf(mend.diagnostics().getFirst().replaceFirst("^\\S*:\\d+:? ", ""));
+        Scorer scorer = Scorer.forDigest();
+        return new IndexedTurns(snapshot)
+                .of(found.session(), mend.time()).stream()
+                        .filter(turn -> turn.index() > mend.failedAt()
+                                && turn.index() <= mend.passedAt()
+                                && turn.role() == Role.ASSISTANT
+                                && !turn.abandoned())
+                        .flatMap(turn -> Extracts.of(turn.content(), LONGEST_CAUSE).stream()
+                                .filter(extract -> extract.text().length() <= LONGEST_CAUSE && explains(extract, error))
+                                .map(extract -> new Cause(
+                                        turn.index(),
+                                        Stance.withoutAssent(extract.text()).replaceFirst(":$", "."))))
+                        .max(Comparator.comparingDouble(cause -> scorer.wording(cause.text(), "")
+                                + Math.log1p((double) Topic.termsOf(cause.text()).stream()
+                                        .filter(error::contains)
+                                        .count())));
+    }
+
+    private static boolean explains(Extract extract, Set<String> error) {
+        long shared = extract.terms().stream().filter(error::contains).count();
+        return extract.terms().size() - shared >= NEW_TERMS
+                && !Stance.narrates(Stance.withoutAssent(extract.text()).split("(?<=[.!]) ", 2)[0])
+                && (shared >= SHARED_TERMS || Stance.namesACause(extract.text()));
+    }
+}
