@@ -1,4 +1,5 @@
 package rekal.agents.settings;
+import rekal.capture.json.Json;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -40,7 +41,7 @@ public record AgentSettings(List<String> command, boolean shared) {
 
     private record Launch(String command, List<String> args) {}
 
-    private record EagerLaunch(String command, List<String> args, boolean alwaysLoad) {}
+    
 
     /** The server, in the {@code mcpServers} of a JSON file. {@code parents} are the objects that lie around that one. */
     public SettingsEntry server(String file, String... parents) {
@@ -49,10 +50,10 @@ public record AgentSettings(List<String> command, boolean shared) {
 
     /** As {@link #server}, for an agent that waits for a server's tools only if it is told to. */
     public SettingsEntry eagerServer(String file, String... parents) {
-        return server(file, parents, new EagerLaunch(command.getFirst(), arguments(), true));
+        return server(file, parents, Json.object("command", command.getFirst(), "args", arguments(), "alwaysLoad", true));
     }
 
-    private static SettingsEntry server(String file, String[] parents, Record launch) {
+    private static SettingsEntry server(String file, String[] parents, Object launch) {
         return new SettingsEntry.Server(
                 file, Stream.concat(Stream.of(parents), Stream.of("mcpServers")).toList(), NAME, launch);
     }

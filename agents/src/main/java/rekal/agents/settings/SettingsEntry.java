@@ -70,7 +70,7 @@ public interface SettingsEntry {
     }
 
     /** A server in a JSON file. One that the user has written or added to is theirs, and stays. */
-    record Server(String file, List<String> path, String name, Record value) implements SettingsEntry {
+    record Server(String file, List<String> path, String name, Object value) implements SettingsEntry {
         @Override
         public String addTo(String text) throws IOException {
             JsonEdit without = JsonEdit.of(removeFrom(text));
