@@ -29,11 +29,7 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
-    <dependency>
-      <groupId>io.modelcontextprotocol.sdk</groupId>
-      <artifactId>mcp</artifactId>
-    </dependency>
-    <!-- The MCP SDK logs through SLF4J, which without a provider complains on stderr. -->
+    <!-- DJL and sqlite-jdbc log through SLF4J, which without a provider complains on stderr. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

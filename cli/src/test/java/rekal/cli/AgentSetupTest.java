@@ -60,7 +60,7 @@ class AgentSetupTest extends InRepository {
                 .containsExactly("mcp", "--repo", other.toString());
         assertThat(root.resolve(".codex/config.toml"))
                 .content()
-                .startsWith("model = \"m\"\n[mcp_servers.rekal]\ncommand = ");
+                .contains("\nmodel = \"m\"\n[mcp_servers.rekal]\ncommand = ");
         assertThat(other.resolve(".claude/skills/rekal/SKILL.md"))
                 .content()
                 .startsWith("---\nname: rekal\ndescription: ");
@@ -80,16 +80,17 @@ class AgentSetupTest extends InRepository {
         Sandbox.write(settings, Sandbox.read(settings).replace("60}]", "60},{\"command\":\"mine\"}]"));
         Sandbox.write(servers, Sandbox.read(servers).replace("\"args\"", "\"env\":{},\"args\""));
         Sandbox.append(toml, "\n# slow\nstartup_timeout_sec = 30\n");
-        List<String> own = List.of(Sandbox.read(servers), Sandbox.read(toml));
+        List<String> own = List.of(Sandbox.read(servers), Sandbox.read(toml).replaceFirst("mcp_optional.*\n", ""));
 
         assertThat(repository.rekal("init", "--agent", "claude,codex").err()).contains("of your own", "in another way");
         repository.rekal("clean").succeeded();
 
         assertThat(List.of(Sandbox.read(servers), Sandbox.read(toml))).isEqualTo(own);
-        assertThat(read(settings).toString())
-                .isEqualTo(
-                        "{'hooks':{'PreCompact':[{'hooks':[{'command':'mine'}]}],'SessionEnd':[{'hooks':[{'command':'mine'}]}]}}"
-                                .replace('\'', '"'));
+        assertThat(read(settings).get("hooks").fields())
+                .hasSize(6)
+                .allSatisfy((_, groups) -> assertThat(
+                                groups.items().getFirst().get("hooks").toString())
+                        .isEqualTo("[{\"command\":\"mine\"}]"));
     }
 
     @Test

@@ -93,7 +93,7 @@ class ExportTest extends Workshop {
                         "cut short",
                         export.replace("\"role\":\"human\"", "\"role\":7"),
                         "is damaged",
-                        export.replace("\"format\":1", "\"format\":2"),
+                        export.replace("\"format\":1", "\"format\":3"),
                         "Upgrade rekal",
                         export.replaceFirst("\\{", "{\"sorted\":true,"),
                         "unchanged")

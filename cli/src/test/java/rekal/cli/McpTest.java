@@ -1,14 +1,20 @@
 package rekal.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.Fields;
+import rekal.cli.mcp.Commands;
+import rekal.cli.mcp.McpService;
 import rekal.testkit.ClaudeTranscript;
 
 class McpTest extends InRepository {
@@ -91,5 +97,41 @@ class McpTest extends InRepository {
         assertThat(answers.get(4).get("result").get("tools").items())
                 .map(tool -> tool.text("name"))
                 .containsExactly("search", "show", "why", "digest");
+    }
+
+    @Test
+    @Timeout(60)
+    void aClientWithNoHandshakeIsServedAndAPingOrACancellationIsHeardDuringACall() {
+        String meta = "'_meta':{'io.modelcontextprotocol/protocolVersion':'2026-07-28'}";
+        String input = """
+                {'jsonrpc':'2.0','id':1,'method':'tools/call','params':{'name':'search','arguments':{'query':'slow'},%1$s}}
+                {'jsonrpc':'2.0','id':2,'method':'tools/call','params':{'name':'search','arguments':{'query':'unwanted'},%1$s}}
+                {'jsonrpc':'2.0','method':'notifications/cancelled','params':{'requestId':2}}
+                {'jsonrpc':'2.0','id':3,'method':'ping'}
+                {'jsonrpc':'2.0','id':4,'method':'server/discover','params':{%1$s}}
+                {'jsonrpc':'2.0','id':5,'method':'tools/list','params':{'_meta':{'io.modelcontextprotocol/protocolVersion':'2099-01-01'}}}
+                """.formatted(meta).replace('\'', '"');
+        CompletableFuture<Boolean> pinged = new CompletableFuture<>();
+        ByteArrayOutputStream out = new ByteArrayOutputStream() {
+            @Override
+            public void flush() {
+                pinged.complete(true);
+            }
+        };
+
+        // The first call ends only once something else has been answered.
+        McpService.serve(
+                "1",
+                arguments -> new Commands.Outcome(0, pinged.join() + " " + arguments.getLast(), ""),
+                new ByteArrayInputStream(input.getBytes(UTF_8)),
+                out);
+
+        List<Json> answers = out.toString(UTF_8).lines().map(JsonText::parse).toList();
+        assertThat(answers).map(answer -> answer.number("id")).containsExactly(3L, 1L, 4L, 5L);
+        assertThat(text(answers.get(1))).contains("slow");
+        assertThat(answers.get(1).get("result").text("resultType")).isEqualTo("complete");
+        assertThat(answers.get(2).get("result").get("supportedVersions").texts())
+                .contains("2026-07-28", "2025-06-18");
+        assertThat(answers.get(3).get("error").number("code")).isEqualTo(-32022);
     }
 }

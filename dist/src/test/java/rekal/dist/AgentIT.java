@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,7 +55,16 @@ class AgentIT {
                     {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"search","arguments":{"query":"pelican"}}}
                     """);
 
-            sandbox.run(later, List.of("sh", "-c", hook.text("command"))).succeeded();
+            sandbox.run(
+                            later,
+                            List.of(
+                                    "sh",
+                                    "-c",
+                                    "echo '{\"hook_event_name\":\"SessionEnd\"}' | { " + hook.text("command") + "; }"))
+                    .succeeded();
+            Installed.await(
+                    "the hook's request is captured",
+                    () -> sandbox.json("status").number("sessions") == 1);
             Output answers = sandbox.run(
                     sandbox.home,
                     Stream.concat(
@@ -72,6 +82,46 @@ class AgentIT {
             assertThat(sandbox.run(later, List.of("git", "status", "--porcelain"))
                             .out())
                     .isEmpty();
+        }
+    }
+
+    @Test
+    void aHookStartsTheWorkerInSilenceAndThenSpeaksThroughIt() {
+        try (Installed sandbox = new Installed(directory, "repo")) {
+            String error = "error: the ledger schema is missing column tenant_id";
+            sandbox.variables.put("REKAL_HOOK_SECONDS", "600");
+            sandbox.claude()
+                    .human("Make the check pass")
+                    .failing("make check", error)
+                    .assistant(
+                            "The check fails because the schema lacks the tenant_id column, which the loader reads before every migration.")
+                    .edit(sandbox.folder.resolve("schema.sql"), "tenant_id")
+                    .shell("make check", "ok");
+            sandbox.rekal("init").succeeded();
+            sandbox.rekal("stop");
+            Path event = Sandbox.write(
+                    sandbox.root.resolve("event"),
+                    JsonText.write(Json.object(
+                            "session_id",
+                            "s",
+                            "hook_event_name",
+                            "PostToolUseFailure",
+                            "tool_name",
+                            "Bash",
+                            "tool_input",
+                            Map.of("command", "make check"),
+                            "error",
+                            "$(touch ran) `größe`\n".repeat(20_000) + error)));
+            List<String> hook =
+                    List.of("sh", "-c", "\"$0\" hook --agent claude-code <\"$1\"", sandbox.program, event.toString());
+
+            assertThat(sandbox.run(sandbox.folder, hook)).isEqualTo(new Output(0, "", ""));
+            Installed.await(
+                    "the worker listens", () -> Files.exists(sandbox.store().resolve("worker.sock")));
+
+            assertThat(sandbox.run(sandbox.folder, hook).succeeded().out()).contains("because the schema lacks");
+            assertThat(sandbox.run(sandbox.folder, hook)).isEqualTo(new Output(0, "", ""));
+            assertThat(sandbox.folder.resolve("ran")).doesNotExist();
         }
     }
 }

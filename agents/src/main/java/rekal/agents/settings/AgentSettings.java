@@ -1,11 +1,11 @@
 package rekal.agents.settings;
-import rekal.capture.json.Json;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.List;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
+import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.text.Resources;
 
@@ -41,8 +41,6 @@ public record AgentSettings(List<String> command, boolean shared) {
 
     private record Launch(String command, List<String> args) {}
 
-    
-
     /** The server, in the {@code mcpServers} of a JSON file. {@code parents} are the objects that lie around that one. */
     public SettingsEntry server(String file, String... parents) {
         return server(file, parents, new Launch(command.getFirst(), arguments()));
@@ -50,7 +48,8 @@ public record AgentSettings(List<String> command, boolean shared) {
 
     /** As {@link #server}, for an agent that waits for a server's tools only if it is told to. */
     public SettingsEntry eagerServer(String file, String... parents) {
-        return server(file, parents, Json.object("command", command.getFirst(), "args", arguments(), "alwaysLoad", true));
+        return server(
+                file, parents, Json.object("command", command.getFirst(), "args", arguments(), "alwaysLoad", true));
     }
 
     private static SettingsEntry server(String file, String[] parents, Object launch) {

@@ -14,6 +14,7 @@ import org.apache.lucene.store.DataInput;
 import org.apache.lucene.store.DataOutput;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.JsonText;
+import rekal.capture.ledger.Ledger;
 import rekal.capture.reader.FileStamp;
 import rekal.capture.reader.Position;
 import rekal.capture.session.Hashes;
@@ -48,7 +49,8 @@ final class SeenFiles {
         }
     }
 
-    private static final int FORMAT = 4;
+    /** A new format of the ledger may want more of the transcripts, so it makes them all unseen. */
+    private static final int FORMAT = 4 + Ledger.FORMAT;
 
     /** A longer cursor is not kept, and its file is searched from the start instead. */
     private static final int MAX_CURSOR = 20_000;

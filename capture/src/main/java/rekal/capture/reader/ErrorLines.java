@@ -45,6 +45,12 @@ public final class ErrorLines {
     private static final Pattern BANNER = Pattern.compile(
             "(?i)(?:(?:process |command )?exit(?:ed with)? (?:code|status):? -?\\d+|error: \\(none\\)|FAIL(?:ED)?(?:\\s+\\S+(?:\\s+(?:[\\d.]+s|\\[\\w+ failed]))?)?|(?:ERROR )?task failed|BUILD FAIL\\w+.*|(?:found )?\\d+ (?:issues?|errors?|problems?|failed|passed)\\b.*|tests?(?: suites)?(?: run)?: .*|(?:ok|PASS|SKIP)\\b.*|(?:=== |--- (?:PASS|SKIP)|hint: |\\$ |\\* \\w+: \\d|\\? |# |at |File \"|Traceback |make(?:\\[\\d+])?: \\*\\*\\*|npm (?:ERR!|error) (?:code|errno|A complete log)|[✓✔]).*|.*(?:--verbose|--help|--stacktrace|-X switch|-e switch|\\[Help \\d]).*|</?[\\w-]+>|(?:wall time|output|chunk id|process group pgid|original token count|script error)\\b.*|\\[Request interrupted.*|[\\W\\d]*)");
 
+    /** A program logs such lines also when all goes well. */
+    private static final Pattern ROUTINE =
+            Pattern.compile("\\b(?:INFO|DEBUG|TRACE|WARN|WARNING)\\b|^[Ww]arning:|\\boutput:");
+
+    private static final Pattern EXPECTATION =
+            Pattern.compile("(?i)\\b(?:expected|want|should|must)\\b|\\([a-z]++\\)$");
     private static final Pattern NAME_ALONE = Pattern.compile("(?:--- FAIL:|FAILED|FAIL:|●) \\S+(?: \\([\\d.]+s\\))?");
     private static final Pattern STEPS = Pattern.compile("&&|\\|\\||[;\\n(`]");
 
@@ -60,9 +66,11 @@ public final class ErrorLines {
 
     /** How much a line tells. */
     private enum Worth {
+        TELLS_WHERE,
         TELLS,
         PLACES,
         NAMES,
+        WARNS,
         NOTHING
     }
 
@@ -116,7 +124,8 @@ public final class ErrorLines {
     public static OptionalLong signatureOf(String line) {
         String essence = essenceOf(line);
         return essence.replace(" ", "").length() < LETTERS_OF_A_SIGNATURE
-                        || NAME_ALONE.matcher(line).matches()
+                        || worthOf(line) == Worth.NAMES
+                        || ROUTINE.matcher(line).find()
                 ? OptionalLong.empty()
                 : OptionalLong.of(Hashes.text(essence));
     }
@@ -137,7 +146,14 @@ public final class ErrorLines {
                 && (line.endsWith("{")
                         || line.contains(" := ")
                         || line.matches("(?:return|if|throw|raise|catch|except|func|def)\\b.*"));
-        return !isCode && COMPLAINT.matcher(line).find() ? Worth.TELLS : placed ? Worth.PLACES : Worth.NOTHING;
+        boolean complains = !isCode && COMPLAINT.matcher(line).find();
+        if (ROUTINE.matcher(line).find()) {
+            return complains ? Worth.WARNS : Worth.NOTHING;
+        }
+        if (placed) {
+            return complains || EXPECTATION.matcher(line).find() ? Worth.TELLS_WHERE : Worth.PLACES;
+        }
+        return complains ? Worth.TELLS : Worth.NOTHING;
     }
 
     /** Whole lines, so that no secret is cut before it is redacted. */

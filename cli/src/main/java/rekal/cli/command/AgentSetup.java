@@ -52,7 +52,7 @@ final class AgentSetup {
         List<String> known = Rekal.registrableAgents();
         if (!known.contains(name) && !name.equals("import") && Rekal.agents().contains(name)) {
             throw new RekalException(Character.toUpperCase(name.charAt(0)) + name.substring(1)
-                    + " has neither MCP nor skills. Plain 'rekal init' captures its conversations.");
+                    + " cannot be set up by rekal. Plain 'rekal init' captures its conversations.");
         }
         return known.stream()
                 .filter(agent -> agent.startsWith(name + "-"))

@@ -38,11 +38,7 @@ final class McpCommand extends Action {
                 .launcher()
                 .map(launcher -> Commands.launchedBy(launcher, environment))
                 .orElse(arguments -> here(arguments, environment, invocation));
-        try {
-            McpService.serve(VersionCommand.version(), commands, invocation.in(), invocation.out());
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-        }
+        McpService.serve(VersionCommand.version(), commands, invocation.in(), invocation.out());
         return DONE;
     }
 

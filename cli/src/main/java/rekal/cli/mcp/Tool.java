@@ -1,11 +1,14 @@
 package rekal.cli.mcp;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import rekal.capture.RekalException;
+import rekal.capture.json.Json;
 import rekal.search.SearchRequest;
 
 /** The tools. Each is a command of the same name, whose first parameter is its operand and whose others are its options. */
@@ -103,14 +106,39 @@ enum Tool {
                         "description",
                         "At most so many tokens (default " + defaultBudget + ")."));
         return Map.of(
-                "type",
-                "object",
-                "properties",
-                properties,
-                "required",
-                this == DIGEST ? List.of() : List.of(parameters.getFirst().name()),
-                "additionalProperties",
-                false);
+                "type", "object", "properties", properties, "required", required(), "additionalProperties", false);
+    }
+
+    private List<String> required() {
+        return this == DIGEST ? List.of() : List.of(parameters.getFirst().name());
+    }
+
+    /** A call's arguments, if they fit the {@link #schema}. One that is null counts as not given. */
+    Map<String, Object> checked(Json given) {
+        Map<String, String> types = new LinkedHashMap<>();
+        parameters.forEach(parameter -> types.put(parameter.name(), parameter.type()));
+        types.put(BUDGET, "integer");
+        Map<String, Object> arguments = new HashMap<>();
+        given.fields()
+                .forEach((name, field) -> Optional.ofNullable(field.value()).ifPresent(value -> {
+                    String type = switch (value) {
+                        case String _ -> "string";
+                        case Boolean _ -> "boolean";
+                        case Number number when number.doubleValue() == number.longValue() -> "integer";
+                        default -> "other";
+                    };
+                    if (!type.equals(types.get(name))) {
+                        throw new RekalException(
+                                types.containsKey(name)
+                                        ? name + " must be of the type " + types.get(name) + "."
+                                        : label() + " takes only " + String.join(", ", types.keySet()) + ".");
+                    }
+                    arguments.put(name, value instanceof Number number ? (Object) number.longValue() : value);
+                }));
+        if (!arguments.keySet().containsAll(required())) {
+            throw new RekalException(label() + " needs " + required().getFirst() + ".");
+        }
+        return arguments;
     }
 
     /** The command line for some arguments. The operand comes after {@code --}, so that it is never taken for an option. */

@@ -35,6 +35,7 @@ public record Mend(
     private static final double CORRECTED = 0.5;
 
     private static final Pattern ASIDES = Pattern.compile("\\s*2>&1|\\s*2>/dev/null|^cd \\S+ && ");
+    private static final Pattern MISSING_FILE = Pattern.compile("(?i)no such file|did not match any file");
     private static final Pattern SEPARATOR = Pattern.compile("[\\s/=]+");
     private static final Pattern ONLY_LOOKS = Pattern.compile("(?:ls|pwd|which|echo|find|wc|git (?:status|branch))\\b");
 
@@ -56,7 +57,10 @@ public record Mend(
         OptionalLong signature = ErrorLines.signatureOf(failure.diagnostics().getFirst());
         Set<String> edited = new LinkedHashSet<>();
         String remedy = "";
-        for (Failures.Step step : signature.isEmpty() ? List.<Failures.Step>of() : later) {
+        // Where a file was missing, its path was all the news.
+        boolean isTelling = signature.isPresent()
+                && !MISSING_FILE.matcher(failure.diagnostics().getFirst()).find();
+        for (Failures.Step step : !isTelling ? List.<Failures.Step>of() : later) {
             if (!step.edited().isEmpty()) {
                 edited.addAll(step.passed() ? List.of(step.edited()) : List.of());
             } else if (step.diagnostics().stream().map(ErrorLines::signatureOf).anyMatch(signature::equals)) {

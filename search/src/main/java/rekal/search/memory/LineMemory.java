@@ -13,19 +13,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.lucene.util.FixedBitSet;
 import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
+import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Written;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.LineWeights;
 import rekal.index.lucene.Facet;
+import rekal.index.lucene.IndexedTurns;
 import rekal.index.lucene.Rarity;
 import rekal.index.lucene.Snapshot;
-import rekal.search.reason.Extracts;
+import rekal.search.reason.Remark;
+import rekal.search.reason.Remarks;
 import rekal.search.reason.Stance;
 import rekal.search.reason.Topic;
 import rekal.search.reason.Wording;
@@ -44,13 +47,23 @@ import rekal.search.why.Reasons;
 @API(status = INTERNAL)
 public record LineMemory(Snapshot snapshot, IntPredicate allowed) {
     private static final int LONGEST = 330;
-    private static final int MOST_LINES = 40;
+    private static final int MOST_LINES = 15;
+
+    /** A reason must have so many terms that the lines have not, or the agent can read it there. */
+    private static final int NEW_TERMS = 6;
+
+    /** A test is changed to follow its code, and the two sides of a conflict to join them. Neither undoes a decision. */
+    private static final Pattern TEST =
+            Pattern.compile("(?:^|/)(?:tests?|__tests__|spec)/|(?:^|/)test_|[._](?:test|spec)\\.|Tests?\\.\\w+$");
 
     /** The reason must have about so many rare words of the lines. */
-    private static final double NAMES_THEM = 14;
+    private static final double NAMES_THEM = 12;
 
     /** It goes by the lines' hashes, so it needs no git, and works after the edit as before it. */
     public Optional<Memory> of(String path, Written edit) throws IOException {
+        if (TEST.matcher(path).find() || edit.replaced().contains("<<<<<<<")) {
+            return Optional.empty();
+        }
         Set<Long> kept = edit.text().lines().map(Hashes::line).collect(Collectors.toSet());
         List<String> removed = edit.replaced()
                 .lines()
@@ -69,8 +82,8 @@ public record LineMemory(Snapshot snapshot, IntPredicate allowed) {
                 .toList();
         EditCatalog.Member member = writer.get().member();
         Topic code = Topic.of(Topic.termsOf(String.join("\n", lines)), new Rarity(snapshot));
-        record Told(Reason reason, String text, double shared) {}
-        return new Reasons(
+        List<Told> told = new ArrayList<>();
+        for (Reason reason : new Reasons(
                         CodeContext.ofLines(path, lines, 1, lines.size(), ""),
                         List.of(new CodeWriter(
                                 member.family(),
@@ -80,31 +93,57 @@ public record LineMemory(Snapshot snapshot, IntPredicate allowed) {
                                 0)),
                         List.of(),
                         false)
-                .in(snapshot, reason -> reason.kind() == Reason.Kind.WRITTEN).stream()
-                        .flatMap(reason -> Stream.of(reason.text().split(" … "))
-                                .flatMap(part -> Extracts.of(part, LONGEST).stream())
-                                .filter(extract -> extract.text().length() <= LONGEST && givesAReason(extract.text()))
-                                .map(extract -> new Told(reason, extract.text(), code.shared(extract.terms()))))
-                        .filter(told -> told.shared() >= NAMES_THEM)
-                        .max(Comparator.comparingDouble(Told::shared))
-                        .map(told -> {
-                            Explanation.Place place =
-                                    requireNonNull(told.reason().place());
-                            return new Memory(
-                                    Hashes.text(place.sessionId() + place.turn()),
-                                    "why the lines that this edit replaces in "
-                                            + path.substring(path.lastIndexOf('/') + 1) + " were written:\n"
-                                            + Stance.withoutAssent(told.text()),
-                                    place.sessionId(),
-                                    place.turn());
-                        });
+                .in(snapshot, reason -> reason.kind() == Reason.Kind.WRITTEN)) {
+            Explanation.Place place = requireNonNull(reason.place());
+            for (Remark remark : Remarks.of(turnAt(place, member))) {
+                Set<String> terms = Topic.termsOf(remark.text());
+                if (givesAReason(remark)
+                        && terms.stream()
+                                        .filter(term -> !code.weights().containsKey(term))
+                                        .count()
+                                >= NEW_TERMS) {
+                    told.add(new Told(place, Stance.withoutAssent(remark.text()), code.shared(terms)));
+                }
+            }
+        }
+        return told.stream()
+                .filter(each -> each.shared() >= Math.min(NAMES_THEM, code.whole() / 2))
+                .max(Comparator.comparingDouble(Told::shared))
+                .map(best -> new Memory(
+                        Hashes.text(best.place().sessionId() + best.place().turn()),
+                        "why the lines that this edit replaces in " + path.substring(path.lastIndexOf('/') + 1)
+                                + " were written:\n" + best.text(),
+                        best.place().sessionId(),
+                        best.place().turn()));
     }
 
-    private static boolean givesAReason(String text) {
-        return Wording.givesPurpose(text)
+    private record Told(Explanation.Place place, String text, double shared) {}
+
+    /** Empty if it is in another family's session, such as the one that made the plan. */
+    private String turnAt(Explanation.Place place, EditCatalog.Member writer) throws IOException {
+        for (int member : snapshot.families().group(writer.family())) {
+            if (snapshot.session(member).id().equals(place.sessionId())) {
+                return new IndexedTurns(snapshot)
+                        .of(member, place.time() == null ? 0 : place.time().toEpochMilli()).stream()
+                                .filter(turn -> turn.index() == place.turn())
+                                .map(StoredTurn::content)
+                                .findFirst()
+                                .orElse("");
+            }
+        }
+        return "";
+    }
+
+    private static boolean givesAReason(Remark remark) {
+        String text = remark.text();
+        return text.length() <= LONGEST
+                && remark.form() != Remark.Form.LIST
+                && Stance.justifies(text)
                 && Wording.readsAsProse(text)
                 && !Stance.narrates(text)
-                && !Wording.reportsProgress(text)
+                && !Stance.isAboutChores(text)
+                && !Stance.hedges(text)
+                && !Stance.pointsElsewhere(text)
                 && !Wording.leans(text)
                 && !text.endsWith("?");
     }

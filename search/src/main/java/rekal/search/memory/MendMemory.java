@@ -10,6 +10,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apiguardian.api.API;
 import rekal.capture.reader.ErrorLines;
@@ -43,27 +45,38 @@ public record MendMemory(Snapshot snapshot, IntPredicate allowed) {
 
     private static final int SHARED_TERMS = 2;
 
+    private static final Pattern STYLE_RULE =
+            Pattern.compile("(?:\\S*/)?([^/\\s:]++):\\d.* [(\\[][a-z][\\w/-]*+[)\\]]");
+
     private record Found(int session, Mend mend) {}
 
-    /** For a failure's lines, the most telling first. Of several mends it takes the latest that has something to tell. */
+    /** For a failure's lines, of which the first must match. Of several mends it takes the latest that has something to tell. */
     public Optional<Memory> of(List<String> diagnostics) throws IOException {
-        for (String line : diagnostics) {
-            OptionalLong signature = ErrorLines.signatureOf(line);
-            Map<Integer, List<Mend>> mends =
-                    signature.isEmpty() ? Map.of() : new Memories(snapshot).mendsOf(signature.getAsLong());
-            for (Found found : mends.entrySet().stream()
-                    .filter(session -> allowed.test(session.getKey()))
-                    .flatMap(session -> session.getValue().stream().map(mend -> new Found(session.getKey(), mend)))
-                    .sorted(Comparator.comparingLong(each -> -each.mend().time()))
-                    .limit(MOST_TRIED)
-                    .toList()) {
-                Optional<Memory> memory = tell(found);
-                if (memory.isPresent()) {
-                    return memory;
-                }
+        OptionalLong signature =
+                diagnostics.isEmpty() ? OptionalLong.empty() : ErrorLines.signatureOf(diagnostics.getFirst());
+        Map<Integer, List<Mend>> mends =
+                signature.isEmpty() ? Map.of() : new Memories(snapshot).mendsOf(signature.getAsLong());
+        for (Found found : mends.entrySet().stream()
+                .filter(session -> allowed.test(session.getKey()))
+                .flatMap(session -> session.getValue().stream()
+                        .filter(mend -> fileOfAStyleRule(mend.diagnostics().getFirst())
+                                .equals(fileOfAStyleRule(diagnostics.getFirst())))
+                        .map(mend -> new Found(session.getKey(), mend)))
+                .sorted(Comparator.comparingLong(each -> -each.mend().time()))
+                .limit(MOST_TRIED)
+                .toList()) {
+            Optional<Memory> memory = tell(found);
+            if (memory.isPresent()) {
+                return memory;
             }
         }
         return Optional.empty();
+    }
+
+    /** A linter's rule is broken all over, each time for another cause, so only the same file counts. Empty for any other line. */
+    private static String fileOfAStyleRule(String line) {
+        Matcher rule = STYLE_RULE.matcher(line);
+        return rule.matches() ? rule.group(1) : "";
     }
 
     private record Cause(int turn, String text) {}
@@ -78,12 +91,13 @@ public record MendMemory(Snapshot snapshot, IntPredicate allowed) {
                 ? "an edit of "
                         + mend.edited().stream()
                                 .map(path -> path.substring(path.lastIndexOf('/') + 1))
+                                .distinct()
                                 .collect(Collectors.joining(", "))
                 : "the command: " + Titles.oneLine(mend.command());
-        String error = mend.diagnostics().getFirst().replaceFirst("^\\S*:\\d+:? ", "");
+
         return Optional.of(new Memory(
                 mend.signature().orElseThrow(),
-                "that \"" + Shortener.of(error, LONGEST_ERROR) + "\" was mended before."
+                "that \"" + Shortener.of(messageOf(mend), LONGEST_ERROR) + "\" was mended before."
                         + cause.map(stated -> "\nCause: " + stated.text()).orElse("") + "\nIt passed after "
                         + Titles.cut(fix, cause.isPresent() ? LONGEST_COMMAND : LONGEST_COMMAND + LONGEST_CAUSE),
                 snapshot.session(found.session()).id(),
@@ -93,7 +107,7 @@ public record MendMemory(Snapshot snapshot, IntPredicate allowed) {
     /** What was said between the two runs, is about this error, and adds to it. */
     private Optional<Cause> causeOf(Found found) throws IOException {
         Mend mend = found.mend();
-        Set<String> error = Topic.termsOf(mend.diagnostics().getFirst().replaceFirst("^\\S*:\\d+:? ", ""));
+        Set<String> error = Topic.termsOf(messageOf(mend));
         Scorer scorer = Scorer.forDigest();
         return new IndexedTurns(snapshot)
                 .of(found.session(), mend.time()).stream()
@@ -102,7 +116,12 @@ public record MendMemory(Snapshot snapshot, IntPredicate allowed) {
                                 && turn.role() == Role.ASSISTANT
                                 && !turn.abandoned())
                         .flatMap(turn -> Extracts.of(turn.content(), LONGEST_CAUSE).stream()
-                                .filter(extract -> extract.text().length() <= LONGEST_CAUSE && explains(extract, error))
+                                .filter(extract -> extract.text().length() <= LONGEST_CAUSE
+                                        && explains(
+                                                extract,
+                                                error,
+                                                turn.index() == mend.failedAt() + 1
+                                                        && mend.diagnostics().size() == 1))
                                 .map(extract -> new Cause(
                                         turn.index(),
                                         Stance.withoutAssent(extract.text()).replaceFirst(":$", "."))))
@@ -112,10 +131,16 @@ public record MendMemory(Snapshot snapshot, IntPredicate allowed) {
                                         .count())));
     }
 
-    private static boolean explains(Extract extract, Set<String> error) {
+    /** {@code isTheReply} says that it came right after a failure with one complaint, and so can be about no other. */
+    private static boolean explains(Extract extract, Set<String> error, boolean isTheReply) {
         long shared = extract.terms().stream().filter(error::contains).count();
         return extract.terms().size() - shared >= NEW_TERMS
                 && !Stance.narrates(Stance.withoutAssent(extract.text()).split("(?<=[.!]) ", 2)[0])
-                && (shared >= SHARED_TERMS || Stance.namesACause(extract.text()));
+                && (shared >= SHARED_TERMS || (isTheReply && Stance.namesACause(extract.text())));
+    }
+
+    /** Without the file and the line. */
+    private static String messageOf(Mend mend) {
+        return mend.diagnostics().getFirst().replaceFirst("^\\S*:\\d+:? ", "");
     }
 }

@@ -77,6 +77,9 @@ public final class Stance {
     private static final Pattern EXAMPLE =
             Pattern.compile("(?i)(?:example|location|before|after|old|new|test)\\b[^:]{0,12}:");
 
+    private static final Phrases JUSTIFICATION = new Phrases(
+            "because|since|so that|so (?:we|it|the|they|a)|otherwise|to (?:avoid|prevent|keep|ensure)|avoids?|prevents?|ensures?|without this|root cause|caus(?:es|ed|ing)|intentional(?:ly)?|would (?:\\w+ )?(?:fail|break|lose|miss|cause)");
+
     private static final Phrases NEGATION = new Phrases("not|no|never|without|\\w+n['’]t");
 
     /** What follows these words is what a statement does away with. */
@@ -159,6 +162,11 @@ public final class Stance {
                 || POINTER.occurIn(text)
                 || (text.chars().anyMatch(Character::isDigit)
                         && PASSING_DETAIL.matcher(text).find());
+    }
+
+    /** Whether a text says outright why, as a bare "instead" does not. */
+    public static boolean justifies(String text) {
+        return JUSTIFICATION.occurIn(text);
     }
 
     public static boolean negates(String text) {
