@@ -38,7 +38,9 @@ public final class Tools {
             "fswrite",
             "fsappend",
             "notebookedit",
-            "editnotebook");
+            "editnotebook",
+            "editor",
+            "replacestringinfile");
 
     private static final Set<String> SHELLS = Set.of(
             "bash",
@@ -65,9 +67,18 @@ public final class Tools {
         "target_directory"
     };
     private static final String[] NEW_TEXTS = {
-        "content", "contents", "file_text", "new_string", "newString", "new_str", "newStr", "text"
+        "content",
+        "contents",
+        "file_text",
+        "new_string",
+        "newString",
+        "new_str",
+        "newStr",
+        "new_text",
+        "newText",
+        "text"
     };
-    private static final String[] OLD_TEXTS = {"old_string", "oldString", "old_str", "oldStr"};
+    private static final String[] OLD_TEXTS = {"old_string", "oldString", "old_str", "oldStr", "old_text", "oldText"};
 
     private static final int MAX_PATH = 4096;
 
@@ -119,6 +130,11 @@ public final class Tools {
         List<String> hunks =
                 diff.lines().dropWhile(line -> !line.startsWith("@@")).toList();
         return Written.of(marked(hunks, "+"), marked(hunks, "-"));
+    }
+
+    /** What a diff without hunks adds. {@code number} matches the line number between each line's sign and its text. */
+    public static Written writtenInNumbered(String diff, String number) {
+        return written("@@\n" + diff.replaceAll("(?m)^([+-])" + number, "$1"));
     }
 
     private static String marked(List<String> lines, String mark) {
