@@ -28,9 +28,20 @@ public final class OpenCode implements Agent {
 
     private record LocalServer(String type, List<String> command) {}
 
+    private final String source;
+
+    public OpenCode() {
+        this(SOURCE);
+    }
+
+    /** For a fork, which keeps the same storage under its own name. */
+    OpenCode(String source) {
+        this.source = source;
+    }
+
     @Override
     public String source() {
-        return SOURCE;
+        return source;
     }
 
     @Override
@@ -40,7 +51,7 @@ public final class OpenCode implements Agent {
 
     @Override
     public List<Path> folders(Environment environment) {
-        return List.of(Folders.data(environment).resolve("opencode"));
+        return List.of(Folders.data(environment).resolve(source));
     }
 
     @Override
@@ -54,7 +65,7 @@ public final class OpenCode implements Agent {
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
         new JsonStorage(folder.resolve("storage")).find(findings);
         for (Path file : findings.list(folder)) {
-            if (file.getFileName().toString().matches("opencode.*\\.db")) {
+            if (file.getFileName().toString().matches(source + ".*\\.db")) {
                 Sqlite.survey(
                         file,
                         findings,
@@ -68,7 +79,7 @@ public final class OpenCode implements Agent {
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
         Optional<String> id = Sqlite.idOf(transcript.path());
         // Of two generations the database is read last, and so has the last word.
-        WholeRecords records = new WholeRecords(new OpenCodeParser("", id.isPresent(), sink));
+        WholeRecords records = new WholeRecords(new OpenCodeParser(source, "", id.isPresent(), sink));
         if (id.isEmpty()) {
             JsonStorage.read(transcript.path(), records::accept);
             return records.position();
@@ -85,7 +96,7 @@ public final class OpenCode implements Agent {
             return upload.opensWith(record -> record.get("_role").isText()
                             || (record.get("info").get("id").isText()
                                     && record.get("messages").isPresent()))
-                    && upload.feed(new OpenCodeParser(upload.id(), false, sink));
+                    && upload.feed(new OpenCodeParser(source, upload.id(), false, sink));
         }
         Path file = upload.file().path();
         List<Findings.Found> sessions = Sqlite.read(

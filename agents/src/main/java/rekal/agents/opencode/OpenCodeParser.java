@@ -35,9 +35,9 @@ final class OpenCodeParser implements RecordParser {
     private int rows;
     private boolean headless;
 
-    OpenCodeParser(String id, boolean copy, EventSink sink) {
+    OpenCodeParser(String source, String id, boolean copy, EventSink sink) {
         this.copy = copy;
-        tracker = new SessionTracker(OpenCode.SOURCE, id, "", Json.ABSENT, sink);
+        tracker = new SessionTracker(source, id, "", Json.ABSENT, sink);
     }
 
     static Json session(Json info) {

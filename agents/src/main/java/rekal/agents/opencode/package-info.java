@@ -1,6 +1,7 @@
 /**
  * OpenCode: where its transcripts lie, how they are read, its settings, and its command to resume a session. It has had
- * three generations of storage, which can lie side by side.
+ * three generations of storage, which can lie side by side. Its fork Kilo stores sessions in the same way, and so
+ * is read here too.
  *
  * <p>May use {@code agents}, {@code agents.events} and {@code agents.settings}, and the module {@code capture}.
  */
