@@ -1,0 +1,68 @@
+package rekal.agents.pi;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.apiguardian.api.API;
+import rekal.agents.Agent;
+import rekal.capture.Environment;
+import rekal.capture.json.Json;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.Folders;
+import rekal.capture.reader.JsonLines;
+import rekal.capture.reader.Position;
+import rekal.capture.reader.Upload;
+
+/** Finds and reads Pi's sessions. The first line of each names its folder. */
+@API(status = INTERNAL)
+public final class Pi implements Agent {
+    static final String SOURCE = "pi";
+    private static final String HOME = "PI_CODING_AGENT_DIR";
+
+    @Override
+    public String source() {
+        return SOURCE;
+    }
+
+    @Override
+    public List<String> variables() {
+        return List.of(HOME);
+    }
+
+    @Override
+    public List<Path> folders(Environment environment) {
+        return List.of(environment
+                .path(HOME)
+                .orElse(environment.home().resolve(".pi/agent"))
+                .resolve("sessions"));
+    }
+
+    @Override
+    public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        findings.walk(folder, "", file -> file.toString().endsWith(".jsonl"));
+    }
+
+    @Override
+    public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
+        return JsonLines.read(
+                transcript.path(), from, state -> new PiParser(Folders.stem(transcript.path()), state, sink), sink);
+    }
+
+    @Override
+    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
+        return upload.opensWith(record -> record.text("type").equals("session")
+                        && record.get("cwd").isText())
+                && upload.opensWith(PiParser::isMessage)
+                && upload.feed(new PiParser(upload.id(), Json.ABSENT, sink));
+    }
+
+    @Override
+    public Optional<String> resumeCommand(Path transcript, String nativeId) {
+        return Optional.of("pi --session " + nativeId);
+    }
+}

@@ -1,0 +1,137 @@
+package rekal.agents.pi;
+
+import java.io.File;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import rekal.agents.events.SessionTracker;
+import rekal.agents.events.Tools;
+import rekal.capture.json.Json;
+import rekal.capture.json.Projection;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Fields;
+import rekal.capture.reader.RecordCounts;
+import rekal.capture.reader.RecordParser;
+import rekal.capture.reader.TypedWords;
+import rekal.capture.session.Hashes;
+import rekal.capture.session.Outcome;
+import rekal.capture.session.Role;
+import rekal.capture.session.TitleKind;
+
+/** Turns a session's entries into events. The entries form a tree, in which each names the one that it follows. */
+final class PiParser implements RecordParser {
+    private static final Projection FIELDS =
+            Projection.of("type id parentId timestamp cwd parentSession branchedFrom summary name "
+                    + """
+            role timestamp model usage stopReason command toolCallId isError details.diff content.type content.text
+            content.id content.name content.arguments""".replaceAll("^|\\s+", " message."));
+    private static final Set<String> BOOKKEEPING = Set.of(
+            "session", "session_info", "model_change", "thinking_level_change", "label", "custom", "custom_message");
+    private static final Pattern SKILL = Pattern.compile("(?s)\\A<skill name=\"([^\"]+)\" location=.*?\\n</skill>\\s*");
+    private static final String FILE_END = "</file>\n";
+
+    private final SessionTracker tracker;
+
+    /** A fork opens with a copy of its original's entries. Those before this moment are left to the original. */
+    private @Nullable Instant forked;
+
+    PiParser(String id, Json state, EventSink sink) {
+        tracker = new SessionTracker(Pi.SOURCE, id, "", state, sink);
+        forked = Fields.time(state.text("forked"));
+    }
+
+    @Override
+    public Projection fields() {
+        return FIELDS;
+    }
+
+    @Override
+    public Object state() {
+        Map<String, @Nullable Object> state = tracker.state();
+        state.put("forked", forked);
+        return state;
+    }
+
+    static boolean isMessage(Json record) {
+        return record.text("type").equals("message")
+                && record.get("message").get("role").isText();
+    }
+
+    @Override
+    public RecordCounts.Kind kindOf(Json record) {
+        return RecordCounts.Kind.of(isMessage(record), BOOKKEEPING.contains(record.text("type")));
+    }
+
+    @Override
+    public void accept(Json record) {
+        Instant time = Fields.time(record.get("timestamp"));
+        if (forked != null && time != null && time.isBefore(forked)) {
+            return;
+        }
+        tracker.at(time);
+        // Pi gives the entries of an old file ids when it next opens it, so a key is made of what they had before.
+        String id = record.text("timestamp") + "/" + record.get("message").number("timestamp");
+        switch (record.text("type")) {
+            case "session" -> {
+                tracker.identify(record.text("id"), null);
+                tracker.moveTo(record.text("cwd"));
+                String original = record.textOrNull("parentSession", "branchedFrom");
+                forked = original != null && new File(original).isFile() ? time : null;
+                tracker.launch(false);
+            }
+            case "session_info" -> tracker.title(TitleKind.CUSTOM, record.text("name"));
+            case "compaction", "branch_summary" -> tracker.turn("summary " + id, Role.SUMMARY, record.text("summary"));
+            case "message" -> message(id, record.get("message"), record.text("parentId"));
+            default -> {}
+        }
+    }
+
+    private void message(String moment, Json message, String follows) {
+        String text = Fields.content(message.get("content"));
+        String id = moment + "/" + Hashes.text(message.text("role") + text);
+        switch (message.text("role")) {
+            case "user" -> tracker.turn(id, Role.HUMAN, typed(text), follows);
+            case "bashExecution" -> tracker.turn(id, Role.HUMAN, "!" + message.text("command"));
+            case "assistant" -> answer(id, text, message);
+            case "toolResult" ->
+                tracker.result(
+                        message.text("toolCallId"),
+                        message.get("isError").isTrue() ? Outcome.ERROR : Outcome.OK,
+                        text,
+                        Tools.writtenInNumbered(message.get("details").text("diff"), " *\\d+ "),
+                        Json.ABSENT);
+            default -> {}
+        }
+    }
+
+    /** Pi puts the files that its command line names in front of a prompt, and a skill's text in place of its command. */
+    private static String typed(String prompt) {
+        int start = 0;
+        while (prompt.startsWith("<file name=\"", start) && prompt.indexOf(FILE_END, start) >= 0) {
+            start = prompt.indexOf(FILE_END, start) + FILE_END.length();
+        }
+        return TypedWords.of(SKILL.matcher(prompt.substring(start)).replaceFirst("/skill:$1 "));
+    }
+
+    private void answer(String id, String text, Json message) {
+        tracker.turn(id, Role.ASSISTANT, text);
+        // The calls of a response that broke off are never run.
+        if (!Set.of("aborted", "error").contains(message.text("stopReason"))) {
+            for (Json block : message.get("content").items()) {
+                if (block.text("type").equals("toolCall")) {
+                    tracker.call(block.text("id"), block.text("name"), block.get("arguments"));
+                }
+            }
+        }
+        Json usage = message.get("usage");
+        tracker.usage(
+                id,
+                message.textOrNull("model"),
+                usage.number("input"),
+                usage.number("output"),
+                usage.number("cacheRead"),
+                usage.number("cacheWrite"));
+    }
+}
