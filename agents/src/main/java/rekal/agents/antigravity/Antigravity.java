@@ -1,0 +1,102 @@
+package rekal.agents.antigravity;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.agents.Agent;
+import rekal.capture.Environment;
+import rekal.capture.json.Json;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.Folders;
+import rekal.capture.reader.JsonLines;
+import rekal.capture.reader.Position;
+import rekal.capture.reader.Upload;
+
+/** Finds and reads Antigravity's transcripts. They name no folder, so the history of prompts must, or else their edits. */
+@API(status = INTERNAL)
+public final class Antigravity implements Agent {
+    static final String SOURCE = "antigravity";
+    private static final String CLI = "antigravity-cli";
+    private static final String LOGS = ".system_generated/logs";
+
+    @Override
+    public String source() {
+        return SOURCE;
+    }
+
+    @Override
+    public List<String> variables() {
+        return List.of();
+    }
+
+    @Override
+    public List<Path> folders(Environment environment) {
+        return Stream.of(CLI, "antigravity", "antigravity-ide")
+                .map(product ->
+                        environment.home().resolve(".gemini").resolve(product).resolve("brain"))
+                .toList();
+    }
+
+    @Override
+    public List<Path> filesOf(Path transcript) {
+        return Stream.of("transcript_full.jsonl", "transcript.jsonl")
+                .map(transcript::resolveSibling)
+                .filter(Files::exists)
+                .toList();
+    }
+
+    @Override
+    public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        Map<String, String> workspaces = PromptHistory.beside(folder).workspaces();
+        for (Path conversation : findings.list(folder)) {
+            String launch = workspaces.getOrDefault(conversation.getFileName().toString(), "");
+            if (Files.isDirectory(conversation) && Folders.mayConcern(launch, workTrees)) {
+                // The other transcript has the same steps, with their long texts cut.
+                Path full = conversation.resolve(LOGS).resolve("transcript_full.jsonl");
+                findings.add(full.toFile().length() > 0 ? full : full.resolveSibling("transcript.jsonl"), launch);
+            }
+        }
+    }
+
+    @Override
+    public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
+        Path conversation = conversationOf(transcript.path());
+        PromptHistory history = PromptHistory.beside(conversation.resolve("..").normalize());
+        return JsonLines.read(
+                transcript.path(),
+                from,
+                state -> new StepParser(
+                        Folders.stem(conversation), transcript.folder(), history::workspaceOf, state, sink),
+                sink);
+    }
+
+    private static Path conversationOf(Path transcript) {
+        return transcript.resolve("../../..").normalize();
+    }
+
+    @Override
+    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
+        if (!upload.opensWith(StepParser::isMessage)) {
+            return false;
+        }
+        Path file = upload.file().path().toAbsolutePath();
+        String id = file.resolve("..").normalize().endsWith(LOGS) ? Folders.stem(conversationOf(file)) : upload.id();
+        return upload.feed(new StepParser(id, "", (_, _) -> "", Json.ABSENT, sink));
+    }
+
+    @Override
+    public Optional<String> resumeCommand(Path transcript, String nativeId) {
+        return Optional.of("agy --conversation " + nativeId)
+                .filter(_ ->
+                        conversationOf(transcript).resolve("../..").normalize().endsWith(CLI));
+    }
+}

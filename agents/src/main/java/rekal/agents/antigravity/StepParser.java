@@ -1,0 +1,135 @@
+package rekal.agents.antigravity;
+
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import rekal.agents.events.SessionTracker;
+import rekal.capture.json.Json;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Fields;
+import rekal.capture.reader.RecordCounts;
+import rekal.capture.reader.RecordParser;
+import rekal.capture.session.Role;
+import rekal.capture.session.TitleKind;
+
+/** Turns a conversation's numbered steps into events. Calls have no ids: their results are the steps after the response. */
+final class StepParser implements RecordParser {
+    private static final Pattern MODEL = Pattern.compile("`Model Selection` from .{1,80}? to (.{1,80}?)\\.(?:\\s|$)");
+    private static final Pattern OBJECTIVE = Pattern.compile("# USER Objective:\\n#* *(.+)");
+
+    private final SessionTracker tracker;
+    private final BiFunction<String, Instant, String> workspaceOfPrompt;
+
+    /** The calls that await their result, by the number of the step that should hold it. */
+    private final Map<String, String> open = new LinkedHashMap<>();
+
+    private @Nullable String model;
+    private boolean prompted;
+
+    StepParser(
+            String id,
+            String folder,
+            BiFunction<String, Instant, String> workspaceOfPrompt,
+            Json state,
+            EventSink sink) {
+        this.workspaceOfPrompt = workspaceOfPrompt;
+        tracker = new SessionTracker(Antigravity.SOURCE, id, folder, state, sink);
+        state.get("open").fields().forEach((step, call) -> open.put(step, call.text()));
+        model = state.textOrNull("model");
+        prompted = state.get("prompted").isTrue();
+    }
+
+    @Override
+    public Object state() {
+        Map<String, @Nullable Object> state = tracker.state();
+        state.putAll(Json.object("open", open, "model", model, "prompted", prompted));
+        return state;
+    }
+
+    static boolean isMessage(Json step) {
+        return step.get("step_index").isPresent()
+                && Set.of("USER_INPUT", "PLANNER_RESPONSE").contains(step.text("type"));
+    }
+
+    @Override
+    public RecordCounts.Kind kindOf(Json step) {
+        return RecordCounts.Kind.of(isMessage(step), step.text("source").equals("SYSTEM"));
+    }
+
+    @Override
+    public void accept(Json step) {
+        tracker.at(step.get("created_at"));
+        // A conversation that is taken back to an earlier step uses the numbers again.
+        String id = step.number("step_index") + "/" + step.text("created_at");
+        switch (step.text("type")) {
+            case "USER_INPUT" -> prompt(id, step);
+            case "PLANNER_RESPONSE" -> response(id, step);
+            case "CHECKPOINT" ->
+                OBJECTIVE
+                        .matcher(step.text("content"))
+                        .results()
+                        .limit(1)
+                        .forEach(objective -> tracker.title(TitleKind.GENERATED, objective.group(1)));
+            default -> result(step);
+        }
+    }
+
+    private void prompt(String id, Json step) {
+        String content = step.text("content");
+        String typed = content.contains("<USER_REQUEST>")
+                ? Fields.between(content, "USER_REQUEST")
+                : Fields.without(Fields.without(content, "ADDITIONAL_METADATA"), "USER_SETTINGS_CHANGE")
+                        .strip();
+        Instant time = Fields.time(step.get("created_at"));
+        if (!prompted && time != null && tracker.folder().isEmpty()) {
+            tracker.moveTo(workspaceOfPrompt.apply(typed, time));
+        }
+        prompted = true;
+        tracker.launch(false);
+        Matcher chosen = MODEL.matcher(Fields.between(content, "USER_SETTINGS_CHANGE"));
+        model = chosen.find() ? chosen.group(1) : model;
+        if (step.text("source").equals("USER_EXPLICIT")) {
+            tracker.prompt(id, typed);
+        }
+    }
+
+    private void response(String id, Json step) {
+        tracker.launch(false);
+        tracker.turn(id, Role.ASSISTANT, step.text("content"));
+        tracker.usage(id, model, 0, 0, 0, 0);
+        open.clear();
+        long next = step.number("step_index");
+        for (Json call : step.get("tool_calls").items()) {
+            next++;
+            String callId = id + "/" + next;
+            Json arguments = StepTools.arguments(call);
+            open.put(Long.toString(next), callId);
+            tracker.call(callId, List.of(StepTools.use(call.text("name"), arguments, tracker.folder())));
+            if (arguments.text("TargetFile").matches(".*/brain/[^/]+/implementation_plan\\.md")) {
+                tracker.turn("plan " + callId, Role.PLAN, arguments.text("CodeContent"));
+            }
+        }
+    }
+
+    private void result(Json step) {
+        boolean ofTool = step.text("source").equals("MODEL");
+        if (open.isEmpty() || !(ofTool || step.text("type").equals("ERROR_MESSAGE"))) {
+            return;
+        }
+        String call = open.remove(Long.toString(step.number("step_index")));
+        if (call == null && ofTool) {
+            // Some other step came between.
+            call = open.remove(open.keySet().iterator().next());
+        }
+        if (call != null && !step.text("status").equals("RUNNING")) {
+            String output = StepTools.output(step);
+            tracker.result(call, StepTools.outcome(step, output), output, StepTools.written(step, output), Json.ABSENT);
+        }
+    }
+}
