@@ -1,0 +1,241 @@
+package rekal.agents.cline;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rekal.agents.events.SessionTracker;
+import rekal.agents.events.TextCounts;
+import rekal.agents.events.Tools;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Fields;
+import rekal.capture.reader.RecordCounts;
+import rekal.capture.reader.RecordParser;
+import rekal.capture.reader.TypedWords;
+import rekal.capture.session.Outcome;
+import rekal.capture.session.Role;
+import rekal.capture.session.TitleKind;
+import rekal.capture.session.ToolUse;
+import rekal.capture.session.Written;
+import rekal.capture.text.Shell;
+
+/** Turns a session's file of messages into events. Its one record is the whole file. */
+final class SessionParser implements RecordParser {
+    private static final String LINE_NUMBER = "\\d+: ";
+    private static final Pattern DIFF = Pattern.compile("(?s)\\n```diff\\n(.*)\\n```\\z");
+    private static final Pattern COMMAND = Pattern.compile("(?s)<user_command slash=\"([^\"]*)\">(.*?)</user_command>");
+    private static final Pattern EXIT =
+            Pattern.compile("\\ACommand exited with code (\\d+)(?:\\s*\\[Command exited with code \\d+])?");
+    private static final Pattern REFUSAL = Pattern.compile("(?i)user (?:rejected|denied)|denied by |was not approved");
+
+    private final SessionTracker tracker;
+    private final Json manifest;
+    private final long copiedUntil;
+    private final TextCounts said = new TextCounts(Json.ABSENT);
+
+    /** By call, how many commands it runs. Each is stored as a call of its own, since each has its own outcome. */
+    private final Map<String, Integer> commandCounts = new HashMap<>();
+
+    private boolean headless;
+
+    /** {@code copiedUntil} is when a fork left its original, which has the messages up to then; else zero. */
+    SessionParser(String id, Json manifest, long copiedUntil, EventSink sink) {
+        this.manifest = manifest;
+        this.copiedUntil = copiedUntil;
+        tracker = new SessionTracker(Cline.SOURCE, id, manifest.text("cwd"), Json.ABSENT, sink);
+    }
+
+    @Override
+    public Object state() {
+        return Json.object("copiedUntil", copiedUntil);
+    }
+
+    static boolean isSession(Json record) {
+        return Set.of("lead", "subagent", "teammate").contains(record.text("agent"))
+                && record.get("sessionId").isText()
+                && record.get("messages").isPresent();
+    }
+
+    @Override
+    public RecordCounts.Kind kindOf(Json record) {
+        Json messages = record.get("messages");
+        return RecordCounts.Kind.of(
+                messages.items().stream()
+                        .anyMatch(message -> message.get("role").isText()),
+                messages.isPresent() && messages.items().isEmpty());
+    }
+
+    @Override
+    public void accept(Json record) {
+        boolean helper = Set.of("subagent", "teammate").contains(record.text("agent"));
+        String lead = requireNonNullElse(
+                manifest.textOrNull("session_id"), record.text("sessionId").split("__", 2)[0]);
+        if (helper) {
+            tracker.identify(
+                    record.text("sessionId").equals(lead) ? lead + "__" + tracker.id() : record.text("sessionId"),
+                    lead);
+        } else {
+            tracker.identify(record.text("sessionId"), null);
+            headless = manifest.get("interactive").isPresent()
+                    && !manifest.get("interactive").isTrue();
+            tracker.headless(headless);
+        }
+        tracker.at(manifest.get("started_at"));
+        tracker.launch(false);
+        List<Json> messages = record.get("messages").items();
+        int firstOwn = messages.size();
+        while (firstOwn > 0 && !isCopied(messages.get(firstOwn - 1))) {
+            firstOwn--;
+        }
+        messages.subList(firstOwn, messages.size()).forEach(this::message);
+        if (!helper) {
+            tracker.title(TitleKind.GENERATED, manifest.get("metadata").text("title"));
+        }
+    }
+
+    private boolean isCopied(Json message) {
+        return message.number("ts") > 0 && message.number("ts") <= copiedUntil;
+    }
+
+    private void message(Json message) {
+        tracker.at(message.get("ts"));
+        String text = Fields.content(message.get("content"));
+        String id = requireNonNullElseGet(message.textOrNull("id"), () -> said.add(message.text("role"), text));
+        Json metadata = message.get("metadata");
+        if (metadata.text("kind").equals("compaction_summary")) {
+            tracker.turn(id, Role.SUMMARY, text);
+        } else if (message.text("role").equals("assistant")) {
+            tracker.turn(id, Role.ASSISTANT, text);
+            usage(id, message);
+        } else if (message.text("role").equals("user") && !isClinesOwn(metadata)) {
+            tracker.turn(id, Role.HUMAN, typed(text));
+        }
+        for (Json block : message.get("content").items()) {
+            switch (block.text("type")) {
+                case "tool_use" -> call(block.text("id"), block.text("name"), block.get("input"));
+                case "tool_result" -> result(block);
+                default -> {}
+            }
+        }
+    }
+
+    /** A reminder or a notice, which the model gets in the person's name. */
+    private static boolean isClinesOwn(Json metadata) {
+        return Set.of("system", "status").contains(metadata.text("displayRole"))
+                || (metadata.get("userRunSpan").isPresent() && metadata.number("userRunSpan") == 0);
+    }
+
+    private static String typed(String text) {
+        // A task that is resumed as a session brings its messages along.
+        if (text.contains(TaskText.ENVIRONMENT)) {
+            return TaskText.typed(text);
+        }
+        return TypedWords.of(
+                COMMAND.matcher(Fields.without(text, "mode_notice")).replaceFirst("/$1 $2"));
+    }
+
+    private void usage(String id, Json message) {
+        Json metrics = message.get("metrics");
+        long read = metrics.number("cacheReadTokens");
+        long written = metrics.number("cacheWriteTokens");
+        tracker.usage(
+                id,
+                message.get("modelInfo").textOrNull("id"),
+                metrics.number("inputTokens") - read - written,
+                metrics.number("outputTokens"),
+                read,
+                written);
+    }
+
+    private void call(String id, String tool, Json input) {
+        switch (tool) {
+            case "run_commands" -> {
+                List<Json> commands = oneOrMany(input.get("commands").isPresent() ? input.get("commands") : input);
+                commandCounts.put(id, commands.size());
+                for (int at = 0; at < commands.size(); at++) {
+                    tracker.call(
+                            id + "/" + at,
+                            List.of(ToolUse.plain(tool, null, commandLine(commands.get(at)))
+                                    .in(tracker.folder())));
+                }
+            }
+            case "read_files" ->
+                tracker.call(
+                        id,
+                        oneOrMany(input.get("files").isPresent() ? input.get("files") : input).stream()
+                                .map(file -> ToolUse.plain(
+                                        tool,
+                                        Fields.path(
+                                                file.isText() ? file.text() : file.textOrNull("path"),
+                                                tracker.folder()),
+                                        null))
+                                .toList());
+            case "submit_and_exit" -> tracker.turn(id, Role.ASSISTANT, input.text("summary"));
+            default -> tracker.call(id, tool, input);
+        }
+    }
+
+    private static List<Json> oneOrMany(Json value) {
+        return value.items().isEmpty() ? List.of(value) : value.items();
+    }
+
+    private static String commandLine(Json command) {
+        String program = requireNonNullElse(command.textOrNull("command", "cmd"), command.text());
+        return Stream.concat(
+                        Stream.of(program), command.get("args").texts().stream().map(Shell::quoted))
+                .collect(Collectors.joining(" "));
+    }
+
+    private void result(Json block) {
+        String id = block.text("tool_use_id");
+        Json content = block.get("content");
+        Json parsed = content.text().startsWith("[{") ? JsonText.parse(content.text()) : Tools.parsed(content);
+        List<Json> reports =
+                oneOrMany(parsed.get("query").isPresent() || !parsed.items().isEmpty() ? parsed : content);
+        Integer commands = commandCounts.get(id);
+        if (commands == null) {
+            ended(id, block, reports);
+            return;
+        }
+        for (int at = 0; at < commands; at++) {
+            ended(id + "/" + at, block, reports.size() == commands ? List.of(reports.get(at)) : reports);
+        }
+    }
+
+    /** A tool reports on each thing that it was asked for, and the block around the reports need not say that one failed. */
+    private void ended(String id, Json block, List<Json> reports) {
+        String output = reports.stream()
+                .map(report -> (report.text("error") + "\n" + report.text("result") + Fields.content(report)).strip())
+                .map(text -> EXIT.matcher(text).replaceFirst("Exit code $1"))
+                .collect(Collectors.joining("\n"));
+        Outcome outcome = Outcome.OK;
+        if (block.get("is_error").isTrue()) {
+            outcome = REFUSAL.matcher(output).find() ? Outcome.REFUSED : Outcome.ERROR;
+        } else if (reports.stream()
+                .anyMatch(report -> report.get("success").isPresent()
+                        && !report.get("success").isTrue())) {
+            outcome = Outcome.ERROR;
+        }
+        // The output of a question is its answer. With nobody there, Cline chooses one itself.
+        Json answers = outcome == Outcome.OK && !headless ? new Json(List.of(output)) : Json.ABSENT;
+        tracker.result(
+                id, outcome, output, block.text("name").equals("editor") ? written(output) : Written.NOTHING, answers);
+    }
+
+    /** The lines that an edit's result shows, unless some of them were left out. */
+    private static Written written(String output) {
+        Matcher diff = DIFF.matcher(output);
+        return diff.find() && diff.group(1).lines().allMatch(line -> line.startsWith("+") || line.startsWith("-"))
+                ? Tools.writtenInNumbered(diff.group(1), LINE_NUMBER)
+                : Written.NOTHING;
+    }
+}
