@@ -1,0 +1,190 @@
+package rekal.agents.vscode;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import rekal.agents.events.SessionTracker;
+import rekal.agents.events.Tools;
+import rekal.capture.json.Json;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.RecordCounts;
+import rekal.capture.reader.RecordParser;
+import rekal.capture.session.Hashes;
+import rekal.capture.session.Role;
+import rekal.capture.session.TitleKind;
+import rekal.capture.session.ToolUse;
+import rekal.capture.session.Written;
+
+/**
+ * Turns a saved chat into events. Its one record is the whole chat, a list of requests.
+ *
+ * <p>A request holds its response twice: as the rounds between the model and its tools, and as the parts that the editor
+ * showed. Only the rounds have the calls' arguments, so the parts are read where there are no rounds.
+ */
+final class ChatParser implements RecordParser {
+    private final SessionTracker tracker;
+    private final Conversation conversation;
+
+    ChatParser(String id, String folder, EventSink sink) {
+        tracker = new SessionTracker(CopilotChat.SOURCE, id, folder, Json.ABSENT, sink);
+        conversation = new Conversation(tracker, Json.ABSENT);
+    }
+
+    static boolean hasRequests(Json chat) {
+        return chat.get("requests").items().stream()
+                .anyMatch(request -> request.get("message").get("text").isText());
+    }
+
+    @Override
+    public RecordCounts.Kind kindOf(Json chat) {
+        return RecordCounts.Kind.of(
+                hasRequests(chat),
+                chat.get("requests").isPresent() && chat.get("requests").items().isEmpty());
+    }
+
+    @Override
+    public void accept(Json chat) {
+        List<Json> requests = chat.get("requests").items();
+        if (requests.isEmpty()) {
+            return;
+        }
+        tracker.identify(idOf(chat, requests.getFirst()), null);
+        tracker.at(chat.get("creationDate"));
+        tracker.launch(false);
+        String previous = "start";
+        for (int at = 0; at < requests.size(); at++) {
+            Json request = requests.get(at);
+            tracker.at(request.get("timestamp"));
+            // A click on a button, or a notice from a terminal, is sent as a request too.
+            if (!request.get("confirmation").isPresent()
+                    && !request.get("isSystemInitiated").isTrue()) {
+                conversation.prompt(request.get("message").text("text"), previous);
+            }
+            // The rounds come with the result. Read before then, a response would be stored in both of its forms.
+            if (request.get("result").isPresent() || at < requests.size() - 1) {
+                response(request);
+            }
+            previous = request.text("requestId");
+        }
+        tracker.title(TitleKind.GENERATED, chat.text("customTitle"));
+    }
+
+    /** An exported chat has no id of its own. */
+    private String idOf(Json chat, Json first) {
+        String id = requireNonNullElse(chat.textOrNull("sessionId"), tracker.id());
+        return id.isEmpty()
+                ? requireNonNullElse(
+                        first.textOrNull("requestId"),
+                        Hashes.key(first.toString()).toString())
+                : id;
+    }
+
+    private void response(Json request) {
+        Json result = request.get("result");
+        Json metadata = result.get("metadata");
+        List<Json> parts = request.get("response").items();
+        if (metadata.get("toolCallRounds").items().isEmpty()) {
+            shownParts(request.text("requestId"), parts);
+        } else {
+            rounds(metadata, parts);
+        }
+        conversation.turn(Role.SUMMARY, metadata.get("summary").text("text"));
+        tracker.usage(
+                request.text("requestId"),
+                request.get("modelId").isText() ? request.text("modelId").replaceFirst("^copilot/", "") : null,
+                Math.max(result.get("usage").number("promptTokens"), metadata.number("promptTokens")),
+                Math.max(result.get("usage").number("completionTokens"), metadata.number("outputTokens")),
+                0,
+                0);
+    }
+
+    private void rounds(Json metadata, List<Json> parts) {
+        List<Invocation> shown = parts.stream()
+                .filter(Invocation::isOne)
+                .map(Invocation::new)
+                .collect(Collectors.toCollection(ArrayList::new));
+        for (Json round : metadata.get("toolCallRounds").items()) {
+            tracker.at(round.get("timestamp"));
+            conversation.turn(Role.ASSISTANT, round.text("response"));
+            for (Json call : round.get("toolCalls").items()) {
+                String id = conversation.call(call.text("id"), call.text("name"), call.get("arguments"));
+                Json result = metadata.get("toolCallResults").get(call.text("id"));
+                Invocation invocation = take(shown, call);
+                if (result.isPresent() || invocation.part().isPresent()) {
+                    String told = result.get("content").items().stream()
+                            .map(item -> textOf(item.get("value")))
+                            .collect(Collectors.joining("\n"))
+                            .strip();
+                    tracker.result(id, invocation.outcome(told), invocation.output(told));
+                }
+            }
+        }
+    }
+
+    /** Older editors show a call under an id of their own. Then a command is known by its text, less a leading "cd". */
+    private static Invocation take(List<Invocation> shown, Json call) {
+        String id = Conversation.modelsId(call.text("id"));
+        String command = Tools.parsed(call.get("arguments")).text("command");
+        for (int at = 0; at < shown.size(); at++) {
+            Invocation invocation = shown.get(at);
+            if (Conversation.modelsId(invocation.id()).equals(id)
+                    || (!invocation.command().isEmpty() && command.endsWith(invocation.command()))) {
+                return shown.remove(at);
+            }
+        }
+        return Invocation.NONE;
+    }
+
+    /** A tool's output is a string, or a tree with strings at its leaves. */
+    private static String textOf(Json value) {
+        Json node = value.get("node").isPresent() ? value.get("node") : value;
+        return node.text()
+                + node.text("text")
+                + node.get("children").items().stream().map(ChatParser::textOf).collect(Collectors.joining());
+    }
+
+    private void shownParts(String request, List<Json> parts) {
+        StringBuilder answer = new StringBuilder();
+        for (int at = 0; at < parts.size(); at++) {
+            Json part = parts.get(at);
+            switch (part.text("kind")) {
+                case "" -> answer.append(part.text("value"));
+                case "markdownContent" -> answer.append(part.get("content").text("value"));
+                case "inlineReference" -> answer.append(nameOf(part.get("inlineReference")));
+                case "textEditGroup" -> shownEdit(request + "/" + at, part);
+                case "toolInvocationSerialized" -> {
+                    answer.append("\n\n");
+                    shownCall(new Invocation(part));
+                }
+                default -> {}
+            }
+        }
+        // An edit is shown inside a code block, which is empty without it.
+        conversation.turn(
+                Role.ASSISTANT,
+                answer.toString().replaceAll("(?m)^`{3,}\\w*\\n\\s*^`{3,}$", "").replaceAll("\\n{3,}", "\n\n"));
+    }
+
+    private static String nameOf(Json reference) {
+        String path = reference.text("path") + reference.get("uri").text("path");
+        return requireNonNullElse(reference.textOrNull("name"), path.substring(path.lastIndexOf('/') + 1));
+    }
+
+    private void shownEdit(String id, Json part) {
+        String text = part.get("edits").items().stream()
+                .flatMap(group -> group.items().stream())
+                .map(edit -> edit.text("text"))
+                .collect(Collectors.joining("\n"));
+        tracker.call(
+                id, List.of(ToolUse.editing("textEdit", part.get("uri").textOrNull("path"), Written.of(text, ""))));
+    }
+
+    private void shownCall(Invocation invocation) {
+        String command = invocation.command();
+        String tool = command.isEmpty() ? invocation.part().text("toolId") : "run_in_terminal";
+        String id = conversation.call(invocation.id(), tool, new Json(Json.object("command", command)));
+        tracker.result(id, invocation.outcome(""), invocation.output(""));
+    }
+}

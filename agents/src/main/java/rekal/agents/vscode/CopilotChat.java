@@ -1,0 +1,125 @@
+package rekal.agents.vscode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.agents.Agent;
+import rekal.capture.Environment;
+import rekal.capture.json.Json;
+import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Findings;
+import rekal.capture.reader.Folders;
+import rekal.capture.reader.JsonLines;
+import rekal.capture.reader.Position;
+import rekal.capture.reader.Upload;
+import rekal.capture.reader.WholeRecords;
+
+/** Finds and reads the chats that VS Code keeps for each workspace. */
+@API(status = INTERNAL)
+public final class CopilotChat implements Agent {
+    static final String SOURCE = "copilot-chat";
+    private static final String CHATS = "chatSessions";
+    private static final String EVENT_LOGS = "GitHub.copilot-chat/transcripts";
+
+    @Override
+    public String source() {
+        return SOURCE;
+    }
+
+    @Override
+    public List<String> variables() {
+        return List.of("XDG_CONFIG_HOME");
+    }
+
+    @Override
+    public List<Path> folders(Environment environment) {
+        return Stream.concat(
+                        Stream.of("Code", "Code - Insiders")
+                                .flatMap(editor -> Folders.globalStorage(editor, environment))
+                                .map(storage -> storage.resolveSibling("workspaceStorage")),
+                        Stream.of(environment.home().resolve(".vscode-server/data/User/workspaceStorage")))
+                .toList();
+    }
+
+    @Override
+    public void find(Path folder, Collection<Path> workTrees, Findings findings) {
+        for (Path workspace : findings.list(folder)) {
+            if (Files.isDirectory(workspace.resolve(CHATS)) || Files.isDirectory(workspace.resolve(EVENT_LOGS))) {
+                String launch = folderOf(workspace);
+                if (Folders.mayConcern(launch, workTrees)) {
+                    findIn(workspace, launch, findings);
+                }
+            }
+        }
+    }
+
+    /** Empty for a workspace of several folders. One on another machine stays an address, and so concerns no work tree. */
+    private static String folderOf(Path workspace) {
+        String address =
+                WholeRecords.beside(workspace.resolve("workspace.json")).text("folder");
+        try {
+            return address.startsWith("file:///")
+                    ? URLDecoder.decode(address.substring("file://".length()).replace("+", "%2B"), UTF_8)
+                    : address;
+        } catch (IllegalArgumentException _) {
+            return address;
+        }
+    }
+
+    /** Of a conversation's files, the one that tells most: the editor's log, its older copy, or the extension's events. */
+    private static void findIn(Path workspace, String launch, Findings findings) {
+        Set<String> found = new HashSet<>();
+        for (String place : List.of(CHATS, EVENT_LOGS)) {
+            // Backwards, a ".jsonl" comes before the ".json" of the same name.
+            for (Path file : findings.list(workspace.resolve(place)).reversed()) {
+                if (file.toString().matches("(?s).*\\.jsonl?") && found.add(Folders.stem(file))) {
+                    findings.add(file, launch);
+                }
+            }
+        }
+    }
+
+    @Override
+    public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
+        Path file = transcript.path();
+        String id = Folders.stem(file);
+        if (requireNonNull(file.getParent()).endsWith(EVENT_LOGS)) {
+            return JsonLines.read(file, from, state -> new EventLogParser(id, transcript.folder(), state, sink), sink);
+        }
+        ChatParser chat = new ChatParser(id, transcript.folder(), sink);
+        if (file.toString().endsWith(".json")) {
+            return WholeRecords.ofJson(file, from, _ -> chat);
+        }
+        // An operation can change any part of the chat, so the log is always read from its start.
+        OperationLog log = new OperationLog();
+        Position end = JsonLines.read(file, Position.START, _ -> log, sink);
+        chat.accept(log.chat());
+        return end;
+    }
+
+    @Override
+    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
+        if (upload.opensWith(record -> record.text("type").equals("session.start")
+                && record.get("data").get("vscodeVersion").isText())) {
+            return upload.feed(new EventLogParser(upload.id(), "", Json.ABSENT, sink));
+        }
+        if (upload.opensWith(OperationLog::isStart)) {
+            OperationLog log = new OperationLog();
+            upload.feed(log);
+            new ChatParser("", "", sink).accept(log.chat());
+            return true;
+        }
+        return upload.opensWith(ChatParser::hasRequests) && upload.feed(new ChatParser("", "", sink));
+    }
+}
