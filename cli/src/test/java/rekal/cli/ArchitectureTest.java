@@ -111,6 +111,8 @@ class ArchitectureTest {
         String names = Agents.ALL.stream()
                 .map(agent -> agent.source().replaceFirst("-.*", ""))
                 .filter(name -> !name.equals("cursor"))
+                // These are also parts of common words, such as "API" and "decline".
+                .map(name -> Set.of("pi", "cline", "droid", "kilo").contains(name) ? "\\b" + name + "\\b" : name)
                 .collect(Collectors.joining("|"));
         // A reader's place in a file is a cursor too, so that one name counts only as it is written of the product.
         assertThat(linesMatching("(?i:" + names + ")|\\bCursor\\b|\\.cursor/|cursor-agent", "agents/src/"))
