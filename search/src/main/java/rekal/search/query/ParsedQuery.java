@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Gatherers;
@@ -21,6 +22,7 @@ import rekal.index.lucene.StopWords;
  * @param compounds such as {@code src/Retry.java}: unquoted, but their words count more when they stand together
  * @param pairs the terms that follow one another, across any stop words
  * @param literals what a session may be the only one to have, letter for letter
+ * @param whole all of it, if it has enough words to be a pasted line of an error
  */
 @API(status = INTERNAL)
 public record ParsedQuery(
@@ -28,11 +30,14 @@ public record ParsedQuery(
         List<List<String>> phrases,
         List<List<String>> compounds,
         List<List<String>> pairs,
-        List<Literal> literals) {
+        List<Literal> literals,
+        Optional<Literal> whole) {
     static final int MAX_TERMS = 64;
     private static final int MAX_PHRASES = 16;
     private static final Set<String> DOINGS = Set.of("work", "done", "happen", "chang", "session", "discuss");
     private static final String QUOTES = "\"“”";
+
+    private static final int WORDS_OF_A_LINE = 4;
 
     public static ParsedQuery parse(String text) {
         Set<String> terms = new LinkedHashSet<>();
@@ -67,12 +72,13 @@ public record ParsedQuery(
                 phrases.stream().limit(MAX_PHRASES).toList(),
                 compounds.stream().limit(MAX_PHRASES).toList(),
                 pairs(text),
-                literals.stream().limit(MAX_PHRASES).toList());
+                literals.stream().limit(MAX_PHRASES).toList(),
+                Literal.of(text, true, false).filter(all -> all.terms().size() >= WORDS_OF_A_LINE));
     }
 
     /** Of terms that have been analysed already. */
     public static ParsedQuery ofTerms(Collection<String> terms) {
-        return new ParsedQuery(terms.stream().limit(MAX_TERMS).toList(), List.of(), List.of(), List.of(), List.of());
+        return new ParsedQuery(terms.stream().limit(MAX_TERMS).toList(), List.of(), List.of(), List.of(), List.of(), Optional.empty());
     }
 
     /** A query with its phrases as plain words. */

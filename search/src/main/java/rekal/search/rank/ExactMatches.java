@@ -10,7 +10,9 @@ import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.BitSetIterator;
 import org.apache.lucene.util.FixedBitSet;
 import rekal.index.passage.Passage;
+import rekal.index.passage.Voice;
 import rekal.search.query.Literal;
+import rekal.search.query.ParsedQuery;
 
 /** Finds the sessions that alone have an identifier or a phrase as it was typed. The index folds spellings, so the text is read. */
 final class ExactMatches {
@@ -24,7 +26,30 @@ final class ExactMatches {
     private ExactMatches() {}
 
     /** By such a session, its passages with the text. */
-    static Map<Integer, List<Integer>> of(Scope scope, List<Literal> literals) throws IOException {
+    static Map<Integer, List<Integer>> of(Scope scope, ParsedQuery query) throws IOException {
+        Map<Integer, List<Integer>> printers = query.whole().isEmpty()
+                ? Map.of()
+                : printers(scope, query.whole().get());
+        return printers.isEmpty() ? soleHolders(scope, query.literals()) : printers;
+    }
+
+    /** All sessions in which a command printed the whole query, or was it. */
+    private static Map<Integer, List<Integer>> printers(Scope scope, Literal whole) throws IOException {
+        Map<Integer, List<Integer>> printers = new HashMap<>();
+        DocIdSetIterator passages =
+                new BitSetIterator(new Occurrences(scope.snapshot()).inPassages(scope, whole.terms()), 0);
+        for (int left = MAX_READ_FOR_A_WORD; left > 0 && passages.nextDoc() != DocIdSetIterator.NO_MORE_DOCS; left--) {
+            if (scope.snapshot().pieces(passages.docID()).stream()
+                    .anyMatch(
+                            piece -> piece.voice() == Voice.TOOL && piece.text().contains(whole.text()))) {
+                printers.computeIfAbsent(scope.groupOf(passages.docID()), _ -> new ArrayList<>())
+                        .add(passages.docID());
+            }
+        }
+        return printers;
+    }
+
+    private static Map<Integer, List<Integer>> soleHolders(Scope scope, List<Literal> literals) throws IOException {
         Map<Integer, List<Integer>> sole = new HashMap<>();
         Occurrences occurrences = literals.isEmpty() ? null : new Occurrences(scope.snapshot());
         for (int at = 0; occurrences != null && at < literals.size(); at++) {

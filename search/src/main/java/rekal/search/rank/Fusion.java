@@ -45,7 +45,7 @@ final class Fusion {
         words = keywords == null ? new float[scope.passages().length()] : keywords.passages();
         wordSpread = keywords == null ? new Spread(0, 0) : keywords.passageSpread();
         sessions = new SessionSignals(scope, keywords, clues.date());
-        exact = ExactMatches.of(scope, clues.query().literals());
+        exact = ExactMatches.of(scope, clues.query());
         best = new BestPassages(scope.groupCount());
         found = new FixedBitSet(scope.groupCount());
         strongFrom = Math.max(Float.MIN_NORMAL, kthLargest(words, STRONG));
