@@ -313,6 +313,22 @@
         <excludedGroups>none</excludedGroups>
       </properties>
     </profile>
+    <!-- Runs the tests with real agents, which are in dist, and no others. -->
+    <profile>
+      <id>agents</id>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-surefire-plugin</artifactId>
+              <configuration>
+                <skipTests>true</skipTests>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
     <!-- The formatter and the linter parse Java 25 inside Maven, so this profile needs JAVA_HOME at a JDK 25. -->
     <profile>
       <id>lint</id>

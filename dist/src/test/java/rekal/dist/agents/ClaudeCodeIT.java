@@ -1,0 +1,7 @@
+package rekal.dist.agents;
+
+class ClaudeCodeIT extends AgentChecks {
+    ClaudeCodeIT() {
+        super(new ClaudeCode());
+    }
+}

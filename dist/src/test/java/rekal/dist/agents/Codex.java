@@ -1,0 +1,160 @@
+package rekal.dist.agents;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static rekal.capture.json.Json.object;
+import static rekal.dist.agents.StandIn.namedEvent;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.testkit.Sandbox;
+
+/** Codex, which speaks OpenAI's Responses API. Its model calls every tool from JavaScript. */
+final class Codex implements RealAgent {
+    private static final String SETTINGS = ".codex/config.toml";
+    private static final Pattern LISTED = Pattern.compile("(?m)^- (\\w+):");
+
+    @Override
+    public String name() {
+        return "codex";
+    }
+
+    @Override
+    public String npmPackage() {
+        return "@openai/codex@0.177.3";
+    }
+
+    @Override
+    public void configure(Sandbox sandbox, String url) {
+        sandbox.variables.put("STAND_IN_KEY", MADE_UP_KEY);
+        Sandbox.write(sandbox.home.resolve(SETTINGS), """
+                model_provider = "stand-in"
+                check_for_update_on_startup = false
+                web_search = "disabled"
+                analytics.enabled = false
+                feedback.enabled = false
+                otel = { exporter = "none", trace_exporter = "none", metrics_exporter = "none" }
+
+                [features]
+                plugins = false
+                apps = false
+
+                [model_providers.stand-in]
+                name = "stand-in"
+                base_url = "%s/v1"
+                env_key = "STAND_IN_KEY"
+                wire_api = "responses"
+                """.formatted(url));
+    }
+
+    /** Saves what the question about the project and the {@code /hooks} screen save. */
+    @Override
+    public void approveRekal(Sandbox sandbox, Path modules) {
+        Path settings = sandbox.home.resolve(SETTINGS);
+        Sandbox.append(settings, table("projects", sandbox.folder.toString(), "trust_level", "trusted"));
+        for (Json hook : Sandbox.unchecked(() -> listHooks(sandbox, modules))) {
+            Sandbox.append(settings, table("hooks.state", hook.text("key"), "trusted_hash", hook.text("currentHash")));
+        }
+    }
+
+    private static String table(String parent, String name, String key, String value) {
+        return "\n[%s.%s]\n%s = %s\n".formatted(parent, JsonText.write(name), key, JsonText.write(value));
+    }
+
+    /** A hook is trusted by a hash that only Codex can compute, so its server is asked for it. */
+    private static List<Json> listHooks(Sandbox sandbox, Path modules) throws IOException {
+        Process server = sandbox.builder(sandbox.folder, List.of(program(modules), "app-server"))
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        // The server ends when its input is closed.
+        try (BufferedReader answers = server.inputReader(UTF_8);
+                Writer questions = server.outputWriter(UTF_8)) {
+            questions.write("""
+                    {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "test", "version": "1"}}}
+                    {"method": "initialized"}
+                    {"id": 2, "method": "hooks/list", "params": {"cwds": [%s]}}
+                    """.formatted(JsonText.write(sandbox.folder)));
+            questions.flush();
+            Json answer = answers.lines()
+                    .map(JsonText::parse)
+                    .filter(message -> message.number("id") == 2)
+                    .findFirst()
+                    .orElseThrow();
+            return answer.get("result")
+                    .get("data")
+                    .items()
+                    .getFirst()
+                    .get("hooks")
+                    .items();
+        }
+    }
+
+    @Override
+    public List<String> command(Path modules, String prompt) {
+        // Its own sandbox makes .git read-only, so it could not commit there.
+        return List.of(program(modules), "exec", "--trust", "-s", "danger-full-access", prompt);
+    }
+
+    private static String program(Path modules) {
+        return modules.resolve("@openai/codex/bin/codex.js").toString();
+    }
+
+    /** Codex offers namespaces of tools. Those of MCP servers are listed in a message, for the model to look into. */
+    @Override
+    public List<String> offeredTools(Json request) {
+        List<String> names = new ArrayList<>();
+        for (Json item : request.get("input").items()) {
+            item.get("tools").items().forEach(namespace -> names.add(namespace.text("name")));
+            for (Json part : item.get("content").items()) {
+                if (part.text("text").contains("<tools>")) {
+                    LISTED.matcher(part.text("text")).results().forEach(match -> names.add(match.group(1)));
+                }
+            }
+        }
+        return names;
+    }
+
+    @Override
+    public String rekalTool() {
+        return "mcp__rekal";
+    }
+
+    @Override
+    public String reply(Step step, String id, Path repository) {
+        String call = switch (step) {
+            case Step.Run run -> exec(id, "exec_command", object("cmd", run.command()));
+            case Step.Read read -> exec(id, "exec_command", object("cmd", "cat " + read.file()));
+            case Step.Edit edit -> exec(id, "apply_patch", """
+                            *** Begin Patch
+                            *** Update File: %s
+                            @@
+                            -%s
+                            +%s
+                            *** End Patch
+                            """.formatted(edit.file(), edit.oldLine(), edit.newLine()));
+            case Step.Finish _ -> "";
+        };
+        List<?> content = List.of(object("type", "output_text", "text", step.words()));
+        Map<String, Object> usage = object("input_tokens", 10, "output_tokens", 10, "total_tokens", 20);
+        return namedEvent("response.created", "response", object("id", id))
+                + item(object("type", "message", "id", "msg_" + id, "role", "assistant", "content", content))
+                + call
+                + namedEvent("response.completed", "response", object("id", id, "usage", usage));
+    }
+
+    private static String exec(String id, String tool, Object argument) {
+        String script = "text(await tools.%s(%s))".formatted(tool, JsonText.write(argument));
+        return item(object("type", "custom_tool_call", "call_id", "call_" + id, "name", "exec", "input", script));
+    }
+
+    private static String item(Map<String, Object> item) {
+        return namedEvent("response.output_item.done", "item", item);
+    }
+}

@@ -1,0 +1,7 @@
+package rekal.dist.agents;
+
+class CodexIT extends AgentChecks {
+    CodexIT() {
+        super(new Codex());
+    }
+}

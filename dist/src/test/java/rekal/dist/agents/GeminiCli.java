@@ -1,0 +1,105 @@
+package rekal.dist.agents;
+
+import static rekal.capture.json.Json.object;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.testkit.Sandbox;
+
+/** Gemini CLI, which speaks the Gemini API. */
+final class GeminiCli implements RealAgent {
+    @Override
+    public String name() {
+        return "gemini-cli";
+    }
+
+    @Override
+    public String npmPackage() {
+        return "@google/gemini-cli@0.72.0";
+    }
+
+    @Override
+    public void configure(Sandbox sandbox, String url) {
+        sandbox.variables.putAll(Map.of("GOOGLE_GEMINI_BASE_URL", url, "GEMINI_API_KEY", MADE_UP_KEY));
+        Sandbox.write(sandbox.home.resolve(".gemini/settings.json"), """
+                {
+                  "security": {"auth": {"selectedType": "gemini-api-key"}},
+                  "privacy": {"usageStatisticsEnabled": false},
+                  "telemetry": {"enabled": false},
+                  "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}
+                }
+                """);
+    }
+
+    @Override
+    public void approveRekal(Sandbox sandbox, Path modules) {
+        sandbox.variables.put("GEMINI_CLI_TRUST_WORKSPACE", "true");
+        Path file = sandbox.folder.resolve(".gemini/settings.json");
+        Sandbox.write(
+                file,
+                with(JsonText.parse(Sandbox.read(file)), List.of("mcpServers", "rekal", "trust"), true)
+                        .toString());
+    }
+
+    /** A copy of the settings with a value at a path. */
+    private static Json with(Json settings, List<String> path, Object value) {
+        if (path.isEmpty()) {
+            return new Json(value);
+        }
+        Map<String, Json> fields = settings.fields();
+        fields.put(path.getFirst(), with(settings.get(path.getFirst()), path.subList(1, path.size()), value));
+        return new Json(fields);
+    }
+
+    @Override
+    public List<String> command(Path modules, String prompt) {
+        Path program = modules.resolve("@google/gemini-cli/bundle/gemini.js");
+        return List.of("node", program.toString(), "-m", "gemini-2.5-pro", "--approval-mode", "yolo", "-p", prompt);
+    }
+
+    @Override
+    public List<String> offeredTools(Json request) {
+        return request.get("tools").items().stream()
+                .flatMap(group -> group.get("functionDeclarations").items().stream())
+                .map(tool -> tool.text("name"))
+                .toList();
+    }
+
+    @Override
+    public String rekalTool() {
+        return "mcp_rekal_why";
+    }
+
+    @Override
+    public String reply(Step step, String id, Path repository) {
+        Map<String, Object> words = object("text", step.words());
+        List<?> parts = switch (step) {
+            case Step.Run run -> List.of(words, call("run_shell_command", "command", run.command()));
+            case Step.Read read -> List.of(words, call("read_file", "file_path", read.file()));
+            case Step.Edit edit ->
+                List.of(
+                        words,
+                        call(
+                                "replace",
+                                "file_path",
+                                edit.file(),
+                                "instruction",
+                                "Change the line.",
+                                "old_string",
+                                edit.oldLine(),
+                                "new_string",
+                                edit.newLine()));
+            case Step.Finish _ -> List.of(words);
+        };
+        Map<String, Object> candidate =
+                object("content", object("role", "model", "parts", parts), "finishReason", "STOP");
+        return StandIn.event(object("candidates", List.of(candidate)));
+    }
+
+    private static Map<String, Object> call(String tool, Object... arguments) {
+        return object("functionCall", object("name", tool, "args", object(arguments)));
+    }
+}

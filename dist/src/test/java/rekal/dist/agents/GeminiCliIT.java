@@ -1,0 +1,7 @@
+package rekal.dist.agents;
+
+class GeminiCliIT extends AgentChecks {
+    GeminiCliIT() {
+        super(new GeminiCli());
+    }
+}

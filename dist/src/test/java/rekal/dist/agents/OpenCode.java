@@ -1,0 +1,103 @@
+package rekal.dist.agents;
+
+import static rekal.capture.json.Json.object;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.testkit.Sandbox;
+
+/** OpenCode, with a provider that speaks OpenAI's Chat Completions API. */
+final class OpenCode implements RealAgent {
+    @Override
+    public String name() {
+        return "opencode";
+    }
+
+    @Override
+    public String npmPackage() {
+        return "opencode-ai@1.19.5";
+    }
+
+    @Override
+    public void configure(Sandbox sandbox, String url) {
+        sandbox.variables.putAll(Map.of(
+                "OPENCODE_DISABLE_AUTOUPDATE", "1",
+                "OPENCODE_DISABLE_MODELS_FETCH", "1",
+                "OPENCODE_DISABLE_DEFAULT_PLUGINS", "1",
+                "OPENCODE_DISABLE_LSP_DOWNLOAD", "1",
+                "npm_config_offline", "true"));
+        Sandbox.write(sandbox.home.resolve(".config/opencode/opencode.json"), """
+                {
+                  "model": "stand-in/scripted",
+                  "share": "disabled",
+                  "autoupdate": false,
+                  "provider": {
+                    "stand-in": {
+                      "npm": "@ai-sdk/openai-compatible",
+                      "options": {"baseURL": "%s/v1", "apiKey": "%s"},
+                      "models": {"scripted": {}}
+                    }
+                  }
+                }
+                """.formatted(url, MADE_UP_KEY));
+    }
+
+    @Override
+    public void approveRekal(Sandbox sandbox, Path modules) {
+        // OpenCode asks for no approval.
+    }
+
+    @Override
+    public List<String> command(Path modules, String prompt) {
+        Path program = modules.resolve("opencode-linux-" + RealAgent.processor() + "/bin/opencode");
+        return List.of(program.toString(), "run", prompt);
+    }
+
+    @Override
+    public List<String> offeredTools(Json request) {
+        return request.get("tools").items().stream()
+                .map(tool -> tool.get("function").text("name"))
+                .toList();
+    }
+
+    @Override
+    public String rekalTool() {
+        return "rekal_why";
+    }
+
+    @Override
+    public String reply(Step step, String id, Path repository) {
+        String call = switch (step) {
+            case Step.Run run -> call(id, "bash", "command", run.command(), "description", "Runs a command");
+            case Step.Read read -> call(id, "read", "filePath", repository.resolve(read.file()));
+            case Step.Edit edit ->
+                call(
+                        id,
+                        "edit",
+                        "filePath",
+                        repository.resolve(edit.file()),
+                        "oldString",
+                        edit.oldLine(),
+                        "newString",
+                        edit.newLine());
+            case Step.Finish _ -> "";
+        };
+        return chunk(id, "delta", object("role", "assistant", "content", step.words()))
+                + call
+                + chunk(id, "delta", Map.of(), "finish_reason", call.isEmpty() ? "stop" : "tool_calls")
+                + "data: [DONE]\n\n";
+    }
+
+    private static String call(String id, String tool, Object... arguments) {
+        Map<String, Object> function = object("name", tool, "arguments", JsonText.write(object(arguments)));
+        Map<String, Object> call = object("index", 0, "id", "call_" + id, "type", "function", "function", function);
+        return chunk(id, "delta", object("tool_calls", List.of(call)));
+    }
+
+    private static String chunk(String id, Object... choice) {
+        return StandIn.event(object("id", id, "choices", List.of(object(choice))));
+    }
+}

@@ -1,0 +1,7 @@
+package rekal.dist.agents;
+
+class OpenCodeIT extends AgentChecks {
+    OpenCodeIT() {
+        super(new OpenCode());
+    }
+}

@@ -1,0 +1,170 @@
+package rekal.dist.agents;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BooleanSupplier;
+import rekal.capture.json.JsonText;
+import rekal.testkit.Output;
+import rekal.testkit.Sandbox;
+
+/**
+ * The program that runs inside the {@link Isolation}. It hosts the stand-in, has an agent work twice in a new
+ * repository, and leaves what the model received and what rekal answered in files, for {@link AgentChecks} to judge.
+ */
+final class TwoSessions {
+    static final String FIRST_PROMPT = "Make the check pass, and then limit the size of uploads.";
+    static final String SECOND_PROMPT = "Please carry on with the work.";
+    private static final String CHECK = "sh check.sh";
+    static final String ERROR = "error: the ledger schema is missing column tenant_id";
+    static final String CAUSE =
+            "The check fails because the schema lacks the tenant_id column, which the loader reads first.";
+    static final String REASON = "I set upload_batch_limit to 48 because the billing gateway rejects any larger batch.";
+    static final String SUBJECT = "Add the tenant and limit uploads";
+
+    private static final String BROKEN_SCHEMA = "create table ledger (id integer);";
+    private static final String FIXED_SCHEMA = "create table ledger (id integer, tenant_id integer);";
+    private static final String EXPLAINED_LINE = "upload_batch_limit = min(pending_invoices, 48)";
+    private static final Duration PATIENCE = Duration.ofSeconds(90);
+
+    static final Step FAIL_AGAIN = new Step.Run("I will run the check.", CHECK);
+    static final Step EDIT_EXPLAINED_LINE =
+            new Step.Edit("I will raise it.", "upload.py", EXPLAINED_LINE, "upload_batch_limit = 500");
+
+    private static final List<Step> FIRST = List.of(
+            new Step.Run("I will run the check.", CHECK),
+            new Step.Read("I will read the schema.", "schema.sql"),
+            new Step.Edit(CAUSE, "schema.sql", BROKEN_SCHEMA, FIXED_SCHEMA),
+            new Step.Run("I will run the check again.", CHECK),
+            new Step.Read("Now for the uploads.", "upload.py"),
+            new Step.Edit(REASON, "upload.py", "pass", EXPLAINED_LINE),
+            new Step.Run("I will commit.", "git commit --all --message '" + SUBJECT + "'"),
+            new Step.Finish("Both changes are committed."));
+
+    static final List<Step> SECOND = List.of(
+            FAIL_AGAIN,
+            new Step.Read("I will read the uploader.", "upload.py"),
+            EDIT_EXPLAINED_LINE,
+            new Step.Finish("That is all for now."));
+
+    /** What is left behind, each in a file. */
+    enum Result {
+        WHY,
+        CHECKS,
+        FIRST_REQUESTS,
+        SECOND_REQUESTS,
+        HUMAN_TURNS;
+
+        Path in(Path results) {
+            return results.resolve(name().toLowerCase(Locale.ROOT));
+        }
+    }
+
+    private final RealAgent agent;
+    private final Path modules;
+    private final String program;
+    private final Sandbox sandbox;
+    private final Path results;
+
+    private TwoSessions(RealAgent agent, Path modules, String program, Path scratch, Path results) {
+        this.results = results;
+        this.agent = agent;
+        this.modules = modules;
+        this.program = program;
+        sandbox = new Sandbox(scratch, "repo");
+    }
+
+    /** Takes the agent's name, its {@code node_modules}, rekal's launcher, a scratch folder and one for the results. */
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        new TwoSessions(
+                        RealAgent.named(arguments[0]),
+                        Path.of(arguments[1]),
+                        arguments[2],
+                        Path.of(arguments[3]),
+                        Path.of(arguments[4]))
+                .run();
+    }
+
+    private void run() throws IOException, InterruptedException {
+        try (StandIn model = new StandIn(agent, sandbox.folder)) {
+            setUp(model);
+            firstSession(model);
+            secondSession(model);
+        } finally {
+            sandbox.run(program, "stop");
+        }
+    }
+
+    private void setUp(StandIn model) throws IOException {
+        sandbox.variables.put(
+                "TMPDIR", Files.createDirectories(sandbox.root.resolve("tmp")).toString());
+        // So that no result depends on the machine's speed.
+        sandbox.variables.put("REKAL_HOOK_SECONDS", "60");
+        sandbox.commitText("check.sh", "grep -q tenant_id schema.sql && exit\necho '" + ERROR + "' >&2\nexit 1\n");
+        sandbox.commitText("schema.sql", BROKEN_SCHEMA + "\n");
+        sandbox.commitText("upload.py", "from billing import pending_invoices\npass\n");
+        agent.configure(sandbox, model.url());
+        rekal("init", "--agent", agent.name());
+        agent.approveRekal(sandbox, modules);
+        // A worker that init has left could capture the first session without any hook.
+        rekal("stop");
+    }
+
+    private void firstSession(StandIn model) throws InterruptedException {
+        save(Result.FIRST_REQUESTS, converse(model, FIRST_PROMPT, FIRST));
+        // Nothing here asks for a capture: the hooks must have done so.
+        String linked =
+                "SELECT 1 FROM checkpoint_sessions s JOIN checkpoints c ON c.id = s.checkpoint_id WHERE c.git_sha = '%s'"
+                        .formatted(sandbox.git("rev-parse", "HEAD"));
+        await("the commit is captured", () -> !query(linked).isBlank());
+        save(Result.WHY, rekal("why", "upload.py:2"));
+    }
+
+    private void secondSession(StandIn model) throws InterruptedException {
+        Sandbox.write(sandbox.folder.resolve("schema.sql"), BROKEN_SCHEMA + "\n");
+        // The hooks speak only while the worker runs, and a search starts it.
+        rekal("search", "schema");
+        Path socket = sandbox.store().resolve("worker.sock");
+        await("the worker listens", () -> Files.exists(socket));
+        save(Result.SECOND_REQUESTS, converse(model, SECOND_PROMPT, SECOND));
+        rekal("watch", "--once");
+        save(
+                Result.CHECKS,
+                query("SELECT outcome, error FROM tool_calls WHERE cmd_prefix = '" + CHECK + "' ORDER BY ts"));
+        save(Result.HUMAN_TURNS, query("SELECT content FROM turns WHERE role = 'human' ORDER BY ts"));
+    }
+
+    /** Runs one session, and returns the model's requests as a JSON array. */
+    private String converse(StandIn model, String prompt, List<Step> script) {
+        model.play(script);
+        Output output =
+                sandbox.run(sandbox.folder, agent.command(modules, prompt)).succeeded();
+        System.out.println(output.out() + output.err());
+        return JsonText.write(model.requests());
+    }
+
+    private String query(String sql) {
+        return rekal("query", sql, "--json");
+    }
+
+    private String rekal(String... arguments) {
+        return sandbox.run(program, arguments).succeeded().out();
+    }
+
+    private void save(Result result, String text) {
+        Sandbox.write(result.in(results), text);
+    }
+
+    private static void await(String what, BooleanSupplier happened) throws InterruptedException {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (!happened.getAsBoolean()) {
+            if (System.nanoTime() - deadline > 0) {
+                throw new AssertionError("gave up waiting until " + what);
+            }
+            Thread.sleep(Duration.ofSeconds(1));
+        }
+    }
+}
