@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
@@ -28,7 +28,7 @@ public record RecordedCalls(Path file, String session, Instant start, Instant en
     public static RecordedCalls of(Path file) {
         Map<String, Json> commands = new HashMap<>();
         List<Event> events = new ArrayList<>();
-        SortedSet<Instant> times = new TreeSet<>();
+        NavigableSet<Instant> times = new TreeSet<>();
         String session = Folders.stem(file);
         Sandbox.read(file).lines().map(JsonText::parse).forEach(record -> {
             Optional.ofNullable(Fields.time(record.get("timestamp"))).ifPresent(times::add);

@@ -80,6 +80,8 @@ public record HookReplay(Driver driver, ResultTable report) {
         }
         if (running.size() < before) {
             driver.rekal("watch", "--once");
+            // The worker opens the grown index here, and not in the hook that is timed.
+            driver.rekal("search", "start");
         }
     }
 

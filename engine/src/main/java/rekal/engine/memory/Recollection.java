@@ -19,6 +19,7 @@ import rekal.capture.Progress;
 import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
+import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.reader.ErrorLines;
 import rekal.capture.redact.Redactor;
@@ -129,22 +130,41 @@ record Recollection(Repository repository, StoreCaches caches, String session) {
                             .toList()) {
                         StoredSession last = snapshot.family(families.group(number));
                         if (!last.files().isEmpty()) {
-                            return Optional.of(last);
+                            return !Stretch.isTrunk(branch)
+                                            || hasUncommittedEdits(
+                                                    snapshot.work(number).edits())
+                                    ? Optional.of(last)
+                                    : Optional.<StoredSession>empty();
                         }
                     }
                     return Optional.<StoredSession>empty();
                 })
-                .filter(last -> !Stretch.isTrunk(branch) || hasUncommittedEdits(last))
                 .flatMap(this::whereItStood);
     }
 
-    private boolean hasUncommittedEdits(StoredSession last) {
-        return repository
-                .git()
-                .run("--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-                .fields()
-                .stream()
-                .anyMatch(entry -> last.files().contains(entry.substring("XY ".length())));
+    /** A file that was edited before the last commit, and differs from it, may have been changed by anyone. */
+    private boolean hasUncommittedEdits(List<CodeChanges.Edit> edits) {
+        long committed = repository
+                .committedAt("HEAD")
+                .map(head -> head.time().plusSeconds(1).toEpochMilli())
+                .orElse(0L);
+        Set<String> since = edits.stream()
+                .filter(edit -> edit.time() >= committed)
+                .map(CodeChanges.Edit::path)
+                .collect(Collectors.toSet());
+        return !since.isEmpty()
+                && repository
+                        .git()
+                        .run(
+                                "--no-optional-locks",
+                                "status",
+                                "--porcelain",
+                                "-z",
+                                "--no-renames",
+                                "--untracked-files=all")
+                        .fields()
+                        .stream()
+                        .anyMatch(entry -> since.contains(entry.substring("XY ".length())));
     }
 
     private Optional<Memory> whereItStood(StoredSession last) {
@@ -166,7 +186,10 @@ record Recollection(Repository repository, StoreCaches caches, String session) {
                         Hashes.text("branch"),
                         "unfinished work on this branch:" + lines,
                         last.id(),
-                        Math.max(0, last.turnCount() - 1)));
+                        points.stream()
+                                .mapToInt(point -> point.sources().getFirst().turn())
+                                .max()
+                                .orElse(0)));
     }
 
     /** Among the sessions that {@code rekal.recall} allows, other than this one. */

@@ -78,7 +78,8 @@ public record ParsedQuery(
 
     /** Of terms that have been analysed already. */
     public static ParsedQuery ofTerms(Collection<String> terms) {
-        return new ParsedQuery(terms.stream().limit(MAX_TERMS).toList(), List.of(), List.of(), List.of(), List.of(), Optional.empty());
+        return new ParsedQuery(
+                terms.stream().limit(MAX_TERMS).toList(), List.of(), List.of(), List.of(), List.of(), Optional.empty());
     }
 
     /** A query with its phrases as plain words. */
