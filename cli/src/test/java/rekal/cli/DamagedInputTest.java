@@ -10,6 +10,7 @@ import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.List;
 import java.util.UUID;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.reader.JsonLines;
 import rekal.testkit.ClaudeTranscript;
@@ -56,6 +57,7 @@ class DamagedInputTest extends InRepository {
     }
 
     @Test
+    @Tag("long")
     void aLongLineIsReadAndAnEndlessOneIsSkippedWithAWarning() throws IOException {
         ClaudeTranscript session = repository
                 .claude()

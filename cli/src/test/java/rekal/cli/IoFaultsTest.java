@@ -144,6 +144,7 @@ class IoFaultsTest extends Team {
     }
 
     @Test
+    @Tag("long")
     void thaw() {
         Stream.of("changed", "deleted").forEach(name -> type(name, "frozen"));
         String id = repository.json("freeze").text("id");

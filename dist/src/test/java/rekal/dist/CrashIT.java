@@ -45,6 +45,7 @@ class CrashIT {
     }
 
     @Test
+    @Tag("long")
     void killingAtRandomMoments() throws InterruptedException {
         sandbox.useRealModel();
         grow();

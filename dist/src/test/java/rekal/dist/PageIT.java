@@ -144,7 +144,7 @@ class PageIT {
         find(".event.made").click();
         assertThat(find("main.commit .added").getText()).contains("<b>not bold</b>");
         find(".added + .added a").click();
-        assertThat(find(".why .card.reason").getText()).contains("support promises delivery");
+        assertThat(find(".why:has(.card.reason)").getText()).contains("support promises delivery");
         assertThat(find(".line.linked").getText()).contains("attemptsBeforeGivingUpForGood");
         assertOnlyText();
     }

@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.store.FileMutex;
@@ -256,6 +257,7 @@ class WorkerIT {
     }
 
     @Test
+    @Tag("long")
     void aLongRebaseIsOnePass() {
         sandbox.run(
                         "sh",

@@ -291,6 +291,10 @@ public record Store(Path folder) {
         return folder.resolve("recall");
     }
 
+    public Path recall(String name) {
+        return recall().resolve(name);
+    }
+
     /** The worker looks for work when this is written. */
     public Path workerNudge() {
         return folder.resolve("worker.nudge");

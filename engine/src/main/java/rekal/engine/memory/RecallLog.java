@@ -31,12 +31,13 @@ public record RecallLog(Store store) {
     private static final Object WRITING = new Object();
 
     void fired(String agent) {
-        SafeFiles.replaceCache(SafeFiles.createFolder(store.recall()).resolve(FIRED + agent), "");
+        SafeFiles.createFolder(store.recall());
+        SafeFiles.replaceCache(store.recall(FIRED + agent), "");
     }
 
     /** Returns false, and notes nothing, if the session has been told of this already. */
     boolean claim(String agent, String session, RecallHistory.Trigger trigger, Memory memory) {
-        Path file = store.recall().resolve(SAID + Long.toHexString(Hashes.text(agent + " " + session)));
+        Path file = store.recall(SAID + Long.toHexString(Hashes.text(agent + " " + session)));
         String about = " " + Long.toHexString(memory.about()) + "\n";
         synchronized (WRITING) {
             if (SafeFiles.read(file).contains(about)) {

@@ -39,7 +39,7 @@ public final class Stance {
 
     private static final Pattern REFUSAL = Pattern.compile(
             "(?i)" + INTERJECTIONS
-                    + "(?:no(?=[^\\w ]|$| (?:I|we|you|it|that|this|don|do|let|just|but|not|need|please|the|use|keep|\\W))|nah\\b|nope\\b|don['’]?t\\b(?! (?:we|you|they|forget))|do not\\b|let['’]?s not\\b|revert\\b|undo\\b|skip\\b|ignore\\b|stop\\b(?! hook)|(?:I|we) (?:don['’]?t|do not) (?:want|like|need|think))");
+                    + "(?:no(?=[^\\w ]|$| (?:I|we|you|it|that|this|don|do|let|just|but|not|need|please|the|use|keep|\\W))|no (?!worries|problem|idea|rush)\\w++(?:[.!]|$)|nah\\b|nope\\b|don['’]?t\\b(?! (?:we|you|they|forget))|do not\\b|let['’]?s not\\b|revert\\b|undo\\b|skip\\b|ignore\\b|stop\\b(?! hook)|(?:I|we) (?:don['’]?t|do not) (?:want|like|need|think))");
 
     private static final Phrases OBJECTION = new Phrases(
             "that['’]?s (?:not (?:right|correct|what|true|how)|wrong)|(?:this|that) is (?:wrong|not (?:right|correct|what))|not what I|I (?:said|meant|told you|asked (?:you|for))|you (?:forgot|missed|broke|shouldn['’]t|should not|didn['’]t|did not)|why (?:did|are|would) you|(?:we|you) (?:shouldn['’]t|should not)|too (?:complicated|complex|verbose)|overkill");
