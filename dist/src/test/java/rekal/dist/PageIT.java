@@ -60,8 +60,8 @@ class PageIT {
         session.time = Instant.now().minusSeconds(60);
         session.human("Give the zeppelin twelve attempts in __init__.py. " + HOSTILE)
                 .edit(sandbox.folder.resolve("Retry.java"), CODE)
-                .assistant("**Twelve** attempts, because support promises delivery within the hour.\n\n" + HOSTILE
-                        + "\n\n```html\n" + HOSTILE + "\n```");
+                .assistant("**Twelve** attempts, because support promises delivery within the hour.\n\n```html\n"
+                        + HOSTILE + "\n```\n\n" + HOSTILE);
         lengthy = sandbox.claude();
         IntStream.range(0, 1000)
                 .forEach(step -> lengthy.human("Step " + step)
