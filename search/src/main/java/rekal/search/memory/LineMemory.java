@@ -50,7 +50,7 @@ public record LineMemory(Snapshot snapshot, IntPredicate allowed) {
     private static final int MOST_LINES = 15;
 
     /** A reason must have so many terms that the lines have not, or the agent can read it there. */
-    private static final int NEW_TERMS = 6;
+    private static final int NEW_TERMS = 3;
 
     /** A test is changed to follow its code, and the two sides of a conflict to join them. Neither undoes a decision. */
     private static final Pattern TEST =
