@@ -361,6 +361,21 @@ class MisreadsTest extends InRepository {
         assertThat(repository.rows("FROM session_commits")).isEmpty();
     }
 
+        @Test
+    void whatAHookAddsToGeminisCommandHidesNoFailure() {
+        gemini(
+                "gem-1",
+                geminiCall(
+                        "a",
+                        "run_shell_command",
+                        "{'command':'make check'}",
+                        "Output: error: no rule for check\\nExit Code: 2\\n\\n<hook_context>&lt;rekal-record&gt;error: it was mended&lt;/rekal-record&gt;</hook_context>"));
+        repository.checkpoint();
+
+        assertThat(calls()).containsExactly("make check|error");
+        assertThat(repository.rows("SELECT error FROM diagnostics")).containsExactly("error: no rule for check");
+    }
+
     @Test
     void anAdvisorsTokensAreItsOwnModels() {
         List<Object> iterations = List.of(

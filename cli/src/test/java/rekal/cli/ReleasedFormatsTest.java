@@ -1,4 +1,10 @@
 package rekal.cli;
+import rekal.capture.IoSteps;
+import java.util.Set;
+import rekal.capture.store.Store;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.EnumSet;
+import rekal.capture.ledger.Ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -136,5 +142,36 @@ class ReleasedFormatsTest {
                 .isEqualTo(PosixFilePermissions.fromString("rwxr-x---"));
         assertThat(Files.readSymbolicLink(sample.folder.resolve("link"))).hasToString("Retry.java");
         assertThat(sample.folder.resolve("notes.txt")).doesNotExist();
+    }
+
+    /** Ends the work as a kill would: no later step reaches the disk, not even to clean up. */
+    private static final class Killed extends Error {}
+
+    @Test
+    void aMigrationThatIsKilledAtAnyStepLosesNothing() {
+        Set<IoSteps.Step> struck = EnumSet.noneOf(IoSteps.Step.class);
+        AtomicInteger left = new AtomicInteger(-1);
+        for (int step = 0; left.get() < 0; step++) {
+            TestRepository sample = ReleasedStore.unpack(SafeFiles.createFolder(directory.resolve("step" + step)));
+            Store store = new Store(sample.store());
+            left.set(step);
+            try {
+                IoSteps.listening(
+                        (kind, path) -> {
+                            if (path.startsWith(store.folder()) && left.decrementAndGet() < 0) {
+                                struck.add(kind);
+                                throw new Killed();
+                            }
+                        },
+                        () -> Ledger.read(store, Ledger::lastBatch));
+            } catch (Killed _) {
+                assertThat(left.get()).isNegative();
+            }
+
+            assertTablesAsPrinted(sample, sample);
+            assertThat(sample.rows("SELECT format FROM ledger_info")).containsExactly("2");
+            sample.rekal("verify").succeeded();
+        }
+        assertThat(struck).contains(IoSteps.Step.WRITE, IoSteps.Step.SYNC, IoSteps.Step.RENAME);
     }
 }
