@@ -41,4 +41,9 @@ public record Filters(
     public Filters inState(Code.State wanted) {
         return new Filters(file, commit, author, actor, source, branch, role, since, until, wanted);
     }
+
+    /** Whether a time is within {@link #since} and {@link #until}. */
+    public boolean includes(Instant time) {
+        return (since == null || !time.isBefore(since)) && (until == null || !time.isAfter(until));
+    }
 }

@@ -1,4 +1,6 @@
 package rekal.engine.digest;
+import rekal.index.link.LinkedCommit;
+import java.util.function.Supplier;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -71,56 +73,58 @@ record Stretches(Repository repository, StoreCaches caches, DigestRequest reques
 
     Found find() {
         List<String> notes = new ArrayList<>();
-        String target =
-                request.target() != null ? request.target() : request.filters().commit();
-        boolean ofCommits = target != null
-                && (target.contains("..")
-                        || new Revisions(repository)
-                                .commitRatherThanSession(target)
-                                .isPresent());
-        Optional<Map<Integer, Narrowing>> passing =
-                request.about() == null && request.filters().equals(Filters.NONE) && target != null
-                        ? Optional.empty()
-                        : Optional.of(passing(notes));
-        Predicate<StoredSession> passes = session ->
-                passing.map(found -> found.containsKey(session.number())).orElse(true);
+        String target = request.target() != null ? request.target() : request.filters().commit();
+        if (target == null) {
+            Map<Integer, Narrowing> passing = passing(notes);
+            return ofSessions(narrowed(read(passing.values()), Optional.of(passing)), this::nothingPasses, notes);
+        }
+        Optional<Map<Integer, Narrowing>> passing = request.about() == null && request.filters().equals(Filters.NONE)
+                ? Optional.empty()
+                : Optional.of(passing(notes));
+        Supplier<String> absence = () -> passing.isEmpty()
+                ? "no recorded session for '" + target + "'. 'rekal search' lists the newest."
+                : nothingPasses();
+        if (target.contains("..") || new Revisions(repository).commitRatherThanSession(target).isPresent()) {
+            return ofCommits(target, passing, absence, notes);
+        }
+        List<Stretch> whole = new ConversationReader(repository)
+                .whole(target)
+                .filter(found -> passes(found.session(), passing))
+                .map(found -> Stretch.of(found.session(), found.turns()))
+                .stream()
+                .toList();
+        return ofSessions(narrowed(whole, passing), absence, notes);
+    }
 
-        Set<String> commits = new HashSet<>();
-        List<Stretch> whole = target == null
-                ? read(passing.orElseThrow().values())
-                : ofCommits
-                        ? behind(target, passes, commits, notes)
-                        : new ConversationReader(repository)
-                                        .whole(target)
-                                        .filter(found -> passes.test(found.session()))
-                                        .map(found -> Stretch.of(found.session(), found.turns()))
-                                        .stream()
-                                        .toList();
-        List<Stretch> stretches = passing.map(found -> whole.parallelStream()
-                        .map(stretch -> requireNonNull(
-                                        found.get(stretch.session().number()))
-                                .apply(stretch))
-                        .filter(stretch -> !stretch.turns().isEmpty())
-                        .toList())
-                .orElse(whole);
-        if (stretches.isEmpty() && (notes.isEmpty() || !ofCommits)) {
-            notes.add(
-                    passing.isEmpty()
-                            ? "no recorded session for '" + target + "'. 'rekal search' lists the newest."
-                            : nothingPasses());
+    private Found ofSessions(List<Stretch> stretches, Supplier<String> absence, List<String> notes) {
+        if (stretches.isEmpty()) {
+            notes.add(absence.get());
         }
         return new Found(
-                stretches.size() < 2 || request.has(DigestRequest.Option.CORRECTIONS)
-                        ? stretches
-                        : new Yields(repository, caches)
-                                .weigh(
-                                        stretches,
-                                        commit -> ofCommits
-                                                ? commits.contains(commit.sha())
-                                                : isInTime(Instant.ofEpochMilli(commit.authored())),
-                                        progress),
+                weighed(stretches, commit -> request.filters().includes(Instant.ofEpochMilli(commit.authored()))),
                 notes,
-                ofCommits);
+                false);
+    }
+
+    /** {@code passing} is empty where nothing narrows the target. */
+    private static boolean passes(StoredSession session, Optional<Map<Integer, Narrowing>> passing) {
+        return passing.map(found -> found.containsKey(session.number())).orElse(true);
+    }
+
+    private static List<Stretch> narrowed(List<Stretch> whole, Optional<Map<Integer, Narrowing>> passing) {
+        if (passing.isEmpty()) {
+            return whole;
+        }
+        return whole.parallelStream()
+                .map(stretch -> requireNonNull(passing.get().get(stretch.session().number())).apply(stretch))
+                .filter(stretch -> !stretch.turns().isEmpty())
+                .toList();
+    }
+
+    private List<Stretch> weighed(List<Stretch> stretches, Predicate<LinkedCommit> inQuestion) {
+        return stretches.size() < 2 || request.has(DigestRequest.Option.CORRECTIONS)
+                ? stretches
+                : new Yields(repository, caches).weigh(stretches, inQuestion, progress);
     }
 
     /** A session that passes the filters, and what cuts it down to the turns that do. */
@@ -160,15 +164,11 @@ record Stretches(Repository repository, StoreCaches caches, DigestRequest reques
     }
 
     private boolean accepts(StoredSession session, StoredTurn turn) {
-        return isInTime(requireNonNullElse(turn.time(), session.startedAt()))
+        return request.filters().includes(requireNonNullElse(turn.time(), session.startedAt()))
                 && (request.filters().role() == null || request.filters().role() == turn.role());
     }
 
-    private boolean isInTime(Instant time) {
-        Filters filters = request.filters();
-        return (filters.since() == null || !time.isBefore(filters.since()))
-                && (filters.until() == null || !time.isAfter(filters.until()));
-    }
+
 
     private SearchResult search(String about, List<String> notes) {
         // With a target, the best sessions of the whole history may all lie outside it.
@@ -272,9 +272,7 @@ record Stretches(Repository repository, StoreCaches caches, DigestRequest reques
                 .toList();
     }
 
-    /** Adds those that the target names to {@code commits}. */
-    private List<Stretch> behind(
-            String target, Predicate<StoredSession> wanted, Set<String> commits, List<String> notes) {
+    private Found ofCommits(String target, Optional<Map<Integer, Narrowing>> passing, Supplier<String> absence, List<String> notes) {
         if (target.contains("..") && new History(repository).range(target).isEmpty()) {
             throw new RekalException("'" + target + "' is not a range of this repository's commits. Try main..topic.");
         }
@@ -282,10 +280,7 @@ record Stretches(Repository repository, StoreCaches caches, DigestRequest reques
         CommitTurns.Found found = CommitTurns.behind(
                 target,
                 leaves ? CommitTurns.Use.PASSING_ON : CommitTurns.Use.READING,
-                wanted,
-                repository,
-                caches,
-                progress);
+                session -> passes(session, passing), repository, caches, progress);
         if (found.commits().isEmpty()) {
             notes.add("the range '" + target
                     + "' has no commits. For a branch that is merged already, give its merge commit.");
@@ -296,10 +291,16 @@ record Stretches(Repository repository, StoreCaches caches, DigestRequest reques
             notes.add(
                     "no recorded session made any of the " + found.commits().size() + " commits of '" + target + "'.");
         }
-        commits.addAll(found.commits());
-        return found.sessions().stream()
-                .map(told -> new Stretch(told.session(), told.title(), told.turns(), List.of(), Focus.EVERYTHING))
-                .toList();
+        List<Stretch> stretches = narrowed(
+                found.sessions().stream()
+                        .map(told -> new Stretch(told.session(), told.title(), told.turns(), List.of(), Focus.EVERYTHING))
+                        .toList(),
+                passing);
+        if (stretches.isEmpty() && notes.isEmpty()) {
+            notes.add(absence.get());
+        }
+        Set<String> commits = Set.copyOf(found.commits());
+        return new Found(weighed(stretches, commit -> commits.contains(commit.sha())), notes, true);
     }
 
     private String nothingPasses() {

@@ -45,19 +45,18 @@ record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor)
         } catch (RekalException failure) {
             return quoted(RekalException.reason(failure));
         }
-        List<Point> written = lines.stream()
+        List<Point> citing = lines.stream()
                 .map(line -> pointIn(line, material))
                 .flatMap(Optional::stream)
-                .distinct()
                 .toList();
+        List<Point> written = citing.stream().distinct().toList();
         if (written.isEmpty()) {
             return quoted(
                     lines.isEmpty()
                             ? "the writer printed nothing"
                             : "none of the writer's " + lines.size() + " line(s) cites a statement that it was given");
         }
-        long dropped =
-                lines.stream().filter(line -> pointIn(line, material).isEmpty()).count();
+        int dropped = lines.size() - citing.size();
         return digester.of(written)
                 .noting(Stream.concat(
                                 dropped == 0

@@ -78,8 +78,7 @@ record LogFilter(
 
     private boolean isAsked(String commit, Instant committed, @Nullable LinkedCommit linked) {
         return (commits == null || commits.contains(commit))
-                && (filters.since() == null || !committed.isBefore(filters.since()))
-                && (filters.until() == null || !committed.isAfter(filters.until()))
+                && filters.includes(committed)
                 && (filters.file() == null
                         || (linked != null && linked.files().stream().anyMatch(file)));
     }

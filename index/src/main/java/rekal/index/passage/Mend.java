@@ -58,9 +58,10 @@ public record Mend(
         Set<String> edited = new LinkedHashSet<>();
         String remedy = "";
         // Where a file was missing, its path was all the news.
-        boolean isTelling = signature.isPresent()
-                && !MISSING_FILE.matcher(failure.diagnostics().getFirst()).find();
-        for (Failures.Step step : !isTelling ? List.<Failures.Step>of() : later) {
+        if (signature.isEmpty() || MISSING_FILE.matcher(failure.diagnostics().getFirst()).find()) {
+            return Optional.empty();
+        }
+        for (Failures.Step step : later) {
             if (!step.edited().isEmpty()) {
                 edited.addAll(step.passed() ? List.of(step.edited()) : List.of());
             } else if (step.diagnostics().stream().map(ErrorLines::signatureOf).anyMatch(signature::equals)) {
