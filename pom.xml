@@ -148,6 +148,17 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
+        <groupId>org.eclipse.lsp4j</groupId>
+        <artifactId>org.eclipse.lsp4j</artifactId>
+        <version>1.0.0</version>
+      </dependency>
+      <!-- LSP4J names a range of versions. -->
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.13.2</version>
+      </dependency>
+      <dependency>
         <groupId>org.webjars.npm</groupId>
         <artifactId>marked</artifactId>
         <version>18.1.3</version>

@@ -48,7 +48,7 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <!-- Only DJL's loader needs these, and the image holds the tokenizer's library unpacked. -->
-              <excludeGroupIds>com.google.code.gson,net.java.dev.jna,org.apache.commons,commons-io,com.google.errorprone</excludeGroupIds>
+              <excludeGroupIds>net.java.dev.jna,org.apache.commons,commons-io,com.google.errorprone</excludeGroupIds>
               <excludeArtifactIds>api</excludeArtifactIds>
               <outputFile>${project.build.directory}/classpath</outputFile>
             </configuration>

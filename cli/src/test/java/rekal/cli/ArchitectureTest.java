@@ -179,8 +179,7 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackage("rekal.capture.store")
-                .and()
-                .doNotHaveSimpleName("ForgottenSecrets")
+                
                 .should()
                 .callConstructor(FileMutex.class, Path.class)
                 .check(CLASSES);

@@ -155,7 +155,7 @@ class ExportTest extends Workshop {
         Output output = repository.rekal(
                 "search", "zeppelin", "--repo", ".", "--repo", other.folder.toString(), "--repo", "nowhere");
         assertThat(output.exitCode()).isEqualTo(2);
-        assertThat(output.out()).contains("cd " + other.folder + " && rekal show");
+        assertThat(output.out()).contains("rekal -C " + other.folder + " show");
         assertThat(output.err()).contains("nowhere");
         assertThat(repository.found("jitter", "--repo", ".", "--repo", other.folder.toString()))
                 .containsExactlyInAnyOrder(session.id, there.id);

@@ -1,4 +1,5 @@
 package rekal.engine;
+import rekal.engine.setup.KnownRepositories;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,6 +62,10 @@ public final class Background {
         if (lock.isPresent()) {
             files.announce(pid);
             new HookScript(store).refresh(repository.environment());
+            // It may have moved, or been set up before there was a list.
+            if (Files.exists(store.hookScript())) {
+                KnownRepositories.add(repository);
+            }
         }
         return lock;
     }

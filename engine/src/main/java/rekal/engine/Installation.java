@@ -1,4 +1,5 @@
 package rekal.engine;
+import rekal.engine.setup.KnownRepositories;
 
 import java.nio.file.Files;
 import java.util.List;
@@ -46,7 +47,8 @@ record Installation(Repository repository, StoreCaches caches) {
                 Ledger.forWriting(store).close();
             }
         }
-        return new Rekal.Setup(
+        KnownRepositories.add(repository);
+return new Rekal.Setup(
                 store.folder(),
                 hooks,
                 new Checkpointer(repository).ifEnabled("init", progress).orElse(null));
@@ -64,6 +66,7 @@ record Installation(Repository repository, StoreCaches caches) {
             Freshness.awaitQueue(repository);
         }
         new WorkerFiles(store).stop();
+KnownRepositories.remove(repository);
         try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
             List.of(store.index(), store.packs(), store.recall()).forEach(SafeFiles::discard);
             SafeFiles.delete(purge ? store.folder() : store.seen());

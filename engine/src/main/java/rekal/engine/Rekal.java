@@ -1,4 +1,9 @@
 package rekal.engine;
+import rekal.engine.search.JointSearch;
+import rekal.engine.model.LoadedModels;
+import java.util.function.BiConsumer;
+import java.util.LinkedHashMap;
+import rekal.engine.setup.KnownRepositories;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -111,21 +116,20 @@ public final class Rekal implements AutoCloseable {
         this.ownsCaches = ownsCaches;
     }
 
-    private Rekal(Repository repository) {
-        this(repository, StoreCaches.of(Store.of(repository)), new KnownWorkTrees(), true);
+    private Rekal(Repository repository, LoadedModels models) { this(repository, StoreCaches.of(Store.of(repository), models), new KnownWorkTrees(), true);
     }
 
     /** Opens the repository that holds the environment's folder. */
     public static Rekal open(Environment environment) {
-        return new Rekal(Repository.open(environment));
+        return new Rekal(Repository.open(environment), new LoadedModels());
     }
 
-    /** For another caller. In the same repository it shares what this instance has loaded, and must be closed before it. */
+    /** For another caller. In the same repository it shares what this instance has loaded, and must be closed before it. In another it shares the model. */
     public Rekal in(Environment environment) {
         Repository other = workTrees.open(environment);
         return other.commonDir().equals(repository.commonDir())
                 ? new Rekal(other, caches, workTrees, false)
-                : new Rekal(other);
+                : new Rekal(other, caches.models().shared());
     }
 
     /** Shows, downloads and switches models. Needs no repository. */
@@ -243,6 +247,11 @@ public final class Rekal implements AutoCloseable {
         return repository.settings().enabled();
     }
 
+    /** Whether there is a ledger to read. {@link #clean} may leave one. */
+    public boolean hasLedger() {
+        return caches.store().exists();
+    }
+
     /** Whether {@link #init} has been run, and {@link #clean} has not since. */
     public boolean isSetUp() {
         return new Installation(repository, caches).isSetUp();
@@ -281,6 +290,23 @@ public final class Rekal implements AutoCloseable {
     /** Finds sessions by words and by meaning. It sees the commit just made, or says in a note that it does not. */
     public SearchResult search(SearchRequest request, Progress progress) {
         return new Searcher(ready(), caches).search(request, progress);
+    }
+
+    /**
+     * Searches several repositories, and ranks their sessions as if they were in one. A hit names the folder that its instance was opened in.
+     *
+     * @param requests for each repository; they may differ in their filters alone
+     * @param failures hears of each repository that cannot be searched. The result is empty if none can
+     */
+    public static Optional<SearchResult> searchTogether(Map<Rekal, SearchRequest> requests, BiConsumer<Path, RekalException> failures, Progress progress) {
+        Map<Searcher, SearchRequest> searchers = new LinkedHashMap<>();
+        requests.forEach((rekal, request) -> searchers.put(new Searcher(rekal.ready(), rekal.caches), request));
+        return searchers.isEmpty() ? Optional.empty() : new JointSearch(searchers, failures, progress).run();
+    }
+
+    /** The folders in which this user has run {@link #init}, and not {@link #clean} since. Some may have moved or gone. */
+    public static List<Path> repositories(Environment environment) {
+        return new KnownRepositories(environment.home()).list();
     }
 
     /** A result with its sessions and commits as they were at a moment. */

@@ -1,4 +1,11 @@
 package rekal.search;
+import java.util.stream.IntStream;
+import java.util.Comparator;
+import java.util.Optional;
+import rekal.capture.ledger.StoredSession;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.HashSet;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -8,28 +15,84 @@ import rekal.index.lucene.Snapshot;
 import rekal.search.rank.Ranking;
 import rekal.search.rank.Scope;
 
-/** Turns ranked sessions into what a caller is shown. */
-record Hits(Snapshot snapshot, Scope scope, Provenance provenance, Excerpts excerpts) {
+/** Joins the rankings of a search's shards, and turns the first sessions into what a caller is shown. */
+final class Hits {
     /** A raw score of so many deviations is shown as 0.5. */
     private static final double HALF_SCORE = 4;
 
-    List<SearchResult.Hit> of(Ranking ranking) throws IOException {
-        List<List<Integer>> groups = ranking.sessions().stream()
-                .map(ranked -> scope.membersOf(ranked.session()))
-                .toList();
-        List<Footprint> footprints = provenance.footprints(snapshot, groups);
-        List<SearchResult.Hit> hits = new ArrayList<>();
-        for (int at = 0; at < groups.size(); at++) {
-            Ranking.Ranked ranked = ranking.sessions().get(at);
-            hits.add(new SearchResult.Hit(
-                    snapshot.family(groups.get(at)),
-                    footprints.get(at),
-                    excerpts.isListing() ? 0 : shown(ranked.score()),
-                    excerpts.of(ranked.passages(), at),
-                    ranked.signals(),
-                    null));
+    /** A shard's share of a search. */
+    record Part(Search.Shard shard, Scope scope, Ranking ranking, Excerpts excerpts) {}
+
+    /** A ranked session of the part with that number. */
+    record Found(int part, Ranking.Ranked ranked) {}
+
+    private final List<Part> parts;
+    private final List<Found> first;
+
+    Hits(List<Part> parts, int limit) throws IOException {
+        this.parts = parts;
+        List<Found> all = new ArrayList<>();
+        for (int part = 0; part < parts.size(); part++) {
+            for (Ranking.Ranked ranked : parts.get(part).ranking().sessions()) {
+                all.add(new Found(part, ranked));
+            }
         }
-        return hits;
+        first = parts.size() == 1 ? all : merged(all, limit);
+    }
+
+    private List<Found> merged(List<Found> all, int limit) throws IOException {
+        all.sort(Comparator.<Found>comparingDouble(found -> -found.ranked().score())
+                .thenComparingLong(found -> -snapshotOf(found).families().ended(found.ranked().session())));
+        List<Found> kept = new ArrayList<>();
+        // Two clones may have one session.
+        Set<String> listed = new HashSet<>();
+        for (int at = 0; at < all.size() && kept.size() < limit; at++) {
+            StoredSession session = snapshotOf(all.get(at)).session(all.get(at).ranked().session());
+            if (listed.add(session.source() + session.nativeId())) {
+                kept.add(all.get(at));
+            }
+        }
+        return kept;
+    }
+
+    private Snapshot snapshotOf(Found found) {
+        return parts.get(found.part()).shard().snapshot();
+    }
+
+    Optional<Found> best() {
+        return first.stream().findFirst();
+    }
+
+    int total() {
+        return parts.stream().mapToInt(part -> part.ranking().total()).sum();
+    }
+
+    List<SearchResult.Hit> shown() throws IOException {
+        SearchResult.Hit[] hits = new SearchResult.Hit[first.size()];
+        for (int part = 0; part < parts.size(); part++) {
+            fill(part, hits);
+        }
+        return List.of(hits);
+    }
+
+    /** Puts one part's hits at their ranks. */
+    private void fill(int number, SearchResult.Hit[] hits) throws IOException {
+        Part part = parts.get(number);
+        int[] ranks = IntStream.range(0, hits.length).filter(rank -> first.get(rank).part() == number).toArray();
+        List<List<Integer>> groups = Arrays.stream(ranks)
+                .mapToObj(rank -> part.scope().membersOf(first.get(rank).ranked().session()))
+                .toList();
+        List<Footprint> footprints = part.shard().provenance().footprints(part.shard().snapshot(), groups);
+        for (int at = 0; at < ranks.length; at++) {
+            Ranking.Ranked ranked = first.get(ranks[at]).ranked();
+            hits[ranks[at]] = new SearchResult.Hit(
+                    part.shard().snapshot().family(groups.get(at)),
+                    footprints.get(at),
+                    part.excerpts().isListing() ? 0 : shown(ranked.score()),
+                    part.excerpts().of(ranked.passages(), ranks[at]),
+                    ranked.signals(),
+                    part.shard().repository());
+        }
     }
 
     /** Maps any score into (0, 1), in order. */

@@ -1,4 +1,5 @@
 package rekal.capture.redact;
+import rekal.capture.store.UserState;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -22,7 +23,7 @@ public record ForgottenRecords(Path home) {
     private static final String WHOLE = "whole ";
 
     private Path file() {
-        return ForgottenSecrets.stateFolder(home).resolve("forgotten-records");
+        return new UserState(home).file("forgotten-records");
     }
 
     /** {@code whole} are those that lost all their text, among the {@code keys} of all that lost any. */
@@ -30,12 +31,12 @@ public record ForgottenRecords(Path home) {
         if (keys.isEmpty()) {
             return;
         }
-        try (FileMutex.Held _ = ForgottenSecrets.lockState(home)) {
+        try (FileMutex.Held _ = new UserState(home).lock()) {
             Set<String> lines =
                     new LinkedHashSet<>(SafeFiles.read(file()).lines().toList());
             keys.forEach(key -> lines.add(lineOf(key.toString())));
             whole.forEach(key -> lines.add(lineOf(WHOLE + key)));
-            ForgottenSecrets.writePrivately(file(), String.join("\n", lines) + "\n");
+            UserState.writePrivately(file(), String.join("\n", lines) + "\n");
         }
     }
 

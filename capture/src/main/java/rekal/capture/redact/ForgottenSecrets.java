@@ -1,4 +1,5 @@
 package rekal.capture.redact;
+import rekal.capture.store.UserState;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
@@ -54,10 +55,7 @@ public record ForgottenSecrets(Store store, Path home) {
         }
     }
 
-    /** Where rekal keeps what belongs to a user, and not to one clone. */
-    static Path stateFolder(Path home) {
-        return home.resolve(".local/state/rekal");
-    }
+
 
     public static boolean exist(Store store) {
         return Files.exists(store.forgottenSecrets());
@@ -110,7 +108,7 @@ public record ForgottenSecrets(Store store, Path home) {
 
     /** Gives up those that cannot be recognised. */
     public void dropLost() {
-        try (FileMutex.Held _ = lockState(home)) {
+        try (FileMutex.Held _ = new UserState(home).lock()) {
             String key = key();
             for (Path list : lists()) {
                 String kept = entries(list).stream()
@@ -120,7 +118,7 @@ public record ForgottenSecrets(Store store, Path home) {
                 if (kept.isEmpty()) {
                     SafeFiles.delete(list);
                 } else {
-                    writePrivately(list, kept);
+                    UserState.writePrivately(list, kept);
                 }
             }
         }
@@ -150,13 +148,13 @@ public record ForgottenSecrets(Store store, Path home) {
     }
 
     public void add(String secret) {
-        try (FileMutex.Held _ = lockState(home)) {
+        try (FileMutex.Held _ = new UserState(home).lock()) {
             // Before a new key is made, or it would pass for the lost one.
             noteKey(key());
             if (!isWhole(key())) {
                 byte[] random = new byte[KEY_BYTES];
                 new SecureRandom().nextBytes(random);
-                writePrivately(keyFile(), HexFormat.of().formatHex(random));
+                UserState.writePrivately(keyFile(), HexFormat.of().formatHex(random));
             }
             String key = key();
             String nonce = UUID.randomUUID().toString();
@@ -168,28 +166,23 @@ public record ForgottenSecrets(Store store, Path home) {
                     checkOf(key, nonce));
             for (Path list : lists()) {
                 if (unmasked(list).stream().noneMatch(print -> print.isOf(secret))) {
-                    writePrivately(list, SafeFiles.read(list) + entry.lines());
+                    UserState.writePrivately(list, SafeFiles.read(list) + entry.lines());
                 }
             }
         }
     }
 
-    /** Other clones write the user's list too. */
-    static FileMutex.Held lockState(Path home) {
-        return new FileMutex(SafeFiles.createFolder(stateFolder(home)).resolve("lock")).exclusive();
-    }
 
-    static void writePrivately(Path file, String text) {
-        SafeFiles.replace(file, text.getBytes(UTF_8), PosixFilePermissions.fromString("rw-------"));
-    }
+
+
 
     /** The store's, then the user's. */
     private List<Path> lists() {
-        return List.of(store.forgottenSecrets(), stateFolder(home).resolve("forgotten"));
+        return List.of(store.forgottenSecrets(), new UserState(home).file("forgotten"));
     }
 
     private Path keyFile() {
-        return stateFolder(home).resolve("key");
+        return new UserState(home).file("key");
     }
 
     /** An editor may have ended its line. */

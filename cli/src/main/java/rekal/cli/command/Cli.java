@@ -1,4 +1,5 @@
 package rekal.cli.command;
+import java.nio.file.Files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -29,7 +30,7 @@ public final class Cli {
     @Command(
             name = "rekal",
             synopsisSubcommandLabel = "COMMAND",
-            customSynopsis = "rekal COMMAND [OPTIONS]",
+            customSynopsis = "rekal [-C DIR] COMMAND [OPTIONS]",
             commandListHeading = "%nCommands:%n",
             description =
                     "Keeps your coding agents' conversations at every commit, and finds why the code is as it is.",
@@ -104,8 +105,9 @@ public final class Cli {
                 && arguments.stream().noneMatch(argument -> argument.startsWith(DigestCommand.WRITE));
     }
 
-    public static int run(Invocation invocation) {
-        int exitCode = runToTheEnd(invocation);
+    public static int run(Invocation given) {
+Invocation invocation = given.relocated();
+ int exitCode = runToTheEnd(invocation);
         // To an agent, another exit code of a hook may mean that its tool must not run.
         return invocation.arguments().indexOf(HookCommand.NAME) == 0 ? Action.DONE : exitCode;
     }
@@ -133,6 +135,12 @@ public final class Cli {
 
     private static int dispatch(Invocation invocation, Console console, List<String> arguments) {
         String name = arguments.isEmpty() ? "help" : arguments.getFirst();
+        if (name.equals("-C")) {
+            throw new RekalException("-C needs a folder, and then a command.");
+        }
+        if (!Files.isDirectory(invocation.environment().folder())) {
+            throw new RekalException(invocation.environment().folder() + " is not a folder.");
+        }
         List<String> rest = arguments.isEmpty() ? arguments : arguments.subList(1, arguments.size());
         if (name.equals("help") || name.equals("--help") || name.equals("-h")) {
             return rest.isEmpty()

@@ -48,7 +48,7 @@ final class DemoCommand extends Action {
             command(console, "Or go from a line to the conversation that wrote it:", "why " + LINE);
             new WhyText(console, rekal.why(WhyRequest.of(LINE), Progress.NONE), rekal::wasDropped).print();
             command(console, "Find what was tried and dropped:", "search --state abandoned");
-            new SearchText(console, false, rekal::wasDropped)
+            new SearchText(console, false, hit -> rekal.wasDropped(hit.session()))
                     .print(rekal.search(
                             new SearchRequest("", Mode.HYBRID, 1, Filters.NONE.inState(Code.State.ABANDONED)),
                             Progress.NONE));
@@ -75,7 +75,7 @@ final class DemoCommand extends Action {
 
     private static void search(Rekal rekal, Console console, String caption, String query) {
         command(console, caption, "search -n 1 " + query);
-        new SearchText(console, false, rekal::wasDropped)
+        new SearchText(console, false, hit -> rekal.wasDropped(hit.session()))
                 .print(rekal.search(new SearchRequest(query, Mode.HYBRID, 1, Filters.NONE), Progress.NONE));
         console.flush();
     }

@@ -21,6 +21,18 @@ public record Invocation(
         OutputStream err,
         Function<Environment, Rekal> engines,
         Pager pager) {
+    /** As if it had been started in the folder that a leading {@code -C DIR} names, as git does it. */
+    Invocation relocated() {
+        if (arguments.size() < 2 || !arguments.getFirst().equals("-C")) {
+            return this;
+        }
+        return new Invocation(
+                        arguments.subList(2, arguments.size()),
+                        environment.in(environment.resolve(arguments.get(1))),
+                        in, out, err, engines, pager)
+                .relocated();
+    }
+
     Rekal open() {
         return engines.apply(environment);
     }

@@ -1,4 +1,6 @@
 package rekal.cli.command;
+import java.util.Optional;
+import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +45,8 @@ import rekal.search.query.Correction;
             "  rekal search why not a fixed retry delay",
             "  rekal search '\"connection reset\"' --since 2w",
             "  rekal search --file 'src/**/*.java' --role human -n 10",
-            "  rekal search getUserById --mode keyword --json"
+            "  rekal search --all flaky certificate test",
+"  rekal search getUserById --mode keyword --json"
         })
 final class SearchCommand extends Action {
     @Parameters(paramLabel = "QUERY", description = "Words, a question or an identifier.")
@@ -63,6 +66,9 @@ final class SearchCommand extends Action {
             paramLabel = "DIR",
             description = "Search this repository instead. Repeat it to search several at once.")
     List<String> repositories = new ArrayList<>();
+
+    @Option(names = "--all", description = "Search every repository in which you have run 'rekal init'.")
+    boolean all;
 
     @Option(names = "--mode", paramLabel = "MODE", description = "hybrid (default), keyword or semantic.")
     String mode = Mode.HYBRID.label();
@@ -85,22 +91,25 @@ final class SearchCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        if (!repositories.isEmpty()) {
-            List<String> failures = new ArrayList<>();
-            int exitCode = tell(
-                    across(invocation, console, failures),
-                    console,
-                    _ -> false,
-                    () -> "nothing found in these repositories.");
-            return failures.isEmpty() ? exitCode : ERROR;
+        if (all && !repositories.isEmpty()) {
+            throw new RekalException("give --all or --repo, not both.");
+        }
+        if (all || !repositories.isEmpty()) {
+            try (SeveralRepositories several = all ? SeveralRepositories.all(invocation) : SeveralRepositories.named(repositories, invocation)) {
+                int exitCode = tell(
+                        across(several, console),
+                        console,
+                        hit -> several.in(hit.repository()).wasDropped(hit.session()),
+                        () -> "nothing found in these repositories.");
+                return all || several.failures().isEmpty() ? exitCode : ERROR;
+            }
         }
         try (Rekal rekal = invocation.open()) {
             Instant known = asOf.resolve(rekal, console);
             SearchRequest request = request(rekal, console, known);
             int exitCode = tell(
                     search(rekal, request, known, console),
-                    console,
-                    rekal::wasDropped,
+                    console, hit -> rekal.wasDropped(hit.session()),
                     () -> advice(rekal, request, console));
             // The next search need not start a JVM.
             rekal.wakeWorker();
@@ -121,32 +130,37 @@ final class SearchCommand extends Action {
         return known == null ? found : rekal.asOf(found, known);
     }
 
-    /** A repository that fails is added to {@code failures}, and the others are searched. */
-    private SearchResult across(Invocation invocation, Console console, List<String> failures) {
-        Map<Path, SearchResult> results = new LinkedHashMap<>();
-        Set<Path> stores = new HashSet<>();
-        for (String name : repositories) {
-            Path folder = invocation.environment().resolve(name);
-            try (Rekal rekal =
-                    invocation.engines().apply(invocation.environment().in(folder))) {
-                if (stores.add(rekal.store())) {
-                    Instant known = asOf.resolve(rekal, console);
-                    results.put(folder, search(rekal, request(rekal, console, known), known, console));
-                }
-            } catch (RekalException failure) {
-                failures.add((Files.isDirectory(folder) ? name + ": " : "") + RekalException.reason(failure));
+    /** A repository that fails is named in a note, and the others are searched. */
+    private SearchResult across(SeveralRepositories several, Console console) {
+        Map<Rekal, SearchRequest> requests = new LinkedHashMap<>();
+        Map<Path, Optional<Instant>> moments = several.each(rekal -> {
+            if (!rekal.hasLedger()) {
+                throw new RekalException("rekal is not set up in this repository. Run 'rekal init'.");
             }
-        }
-        if (results.isEmpty()) {
-            throw new RekalException(failures.getFirst());
-        }
-        SearchResult joined = SearchResult.across(results, limit);
-        return joined.withNotes(
-                Stream.concat(failures.stream(), joined.notes().stream()).toList());
+            Instant known = asOf.resolve(rekal, console);
+            requests.put(rekal, request(rekal, console, known));
+            return Optional.ofNullable(known);
+        });
+        SearchResult found = Rekal.searchTogether(requests, several::fail, console.progress())
+                .orElseThrow(() -> new RekalException(several.failures().getFirst()));
+        List<SearchResult.Hit> hits = found.hits().stream()
+                .map(hit -> requireNonNull(moments.get(hit.repository()))
+                        .map(moment -> several.in(hit.repository()).asOf(found.trimmedTo(List.of(hit)), moment).hits().getFirst())
+                        .orElse(hit))
+                .toList();
+        return new SearchResult(
+                found.query(),
+                found.mode(),
+                found.total(),
+                found.weak(),
+                hits,
+                found.corrections(),
+                false,
+                Stream.concat(several.failures().stream(), found.notes().stream()).toList());
     }
 
     private int tell(
-            SearchResult result, Console console, Predicate<StoredSession> wasDropped, Supplier<String> advice) {
+            SearchResult result, Console console, Predicate<SearchResult.Hit> wasDropped, Supplier<String> advice) {
         print(
                 budget == null
                         ? result
@@ -167,7 +181,7 @@ final class SearchCommand extends Action {
         return result.hits().isEmpty() ? NOTHING : DONE;
     }
 
-    private void print(SearchResult result, Console console, Predicate<StoredSession> wasDropped) {
+    private void print(SearchResult result, Console console, Predicate<SearchResult.Hit> wasDropped) {
         if (json) {
             console.json(SearchView.of(result, explain));
         } else {

@@ -17,13 +17,23 @@ import rekal.engine.setup.HookState;
 
 @Command(
         description = "Show what is captured, what is pending, and what needs attention.",
-        footer = {"  rekal status", "  rekal status --json"})
+        footer = {"  rekal status", "  rekal status --all", "  rekal status --json"})
 final class StatusCommand extends Action {
+    @Option(names = "--all", description = "Sum up every repository in which you have run 'rekal init'.")
+    boolean all;
+
     @Option(names = "--json", description = "Print the status as JSON.")
     boolean json;
 
+    private record Entry(Path repository, StatusView status) {}
+
+    private record AllView(List<Entry> repositories, List<String> notes) {}
+
     @Override
     int run(Invocation invocation, Console console) {
+        if (all) {
+            return ofAll(invocation, console);
+        }
         Status status;
         RecallHistory recalled;
         try (Rekal rekal = invocation.open()) {
@@ -72,6 +82,39 @@ final class StatusCommand extends Action {
         return DONE;
     }
 
+    private int ofAll(Invocation invocation, Console console) {
+        try (SeveralRepositories several = SeveralRepositories.all(invocation)) {
+            List<Entry> entries = several.each(rekal -> StatusView.of(rekal.status(), rekal.recallHistory())).entrySet().stream()
+                    .map(each -> new Entry(each.getKey(), each.getValue()))
+                    .toList();
+            if (json) {
+                console.json(new AllView(entries, several.failures()));
+            } else {
+                TextTable table = new TextTable();
+                entries.forEach(entry -> {
+                    table.add(shown(entry.repository(), invocation.environment().home()), summary(entry.status()));
+                    entry.status().problems().forEach(problem -> table.add("  problem", problem));
+                });
+                table.lines().forEach(console::print);
+            }
+            several.failures().forEach(console::note);
+            return entries.isEmpty() ? ERROR : DONE;
+        }
+    }
+
+    private static String summary(StatusView status) {
+        return Text.count(status.sessions(), "session") + ", " + Text.count(status.turns(), "turn")
+                + (status.queued() > 0 ? ", " + Text.count(status.queued(), "commit") + " queued" : "")
+                + (status.model() != null && status.embedded() < status.passages()
+                        ? ", " + Text.count(status.passages() - status.embedded(), "vector") + " pending"
+                        : "")
+                + (status.enabled() ? "" : " (paused by rekal.enabled)");
+    }
+
+    private static String shown(Path folder, Path home) {
+        return folder.startsWith(home) ? "~/" + home.relativize(folder) : folder.toString();
+    }
+
     /** Names the folders that exist, or else all that were tried. */
     private static String describe(Status.Agent agent, Path home) {
         List<Path> existing =
@@ -79,8 +122,7 @@ final class StatusCommand extends Action {
         String folders = Text.listed(
                 (existing.isEmpty() ? agent.folders() : existing)
                         .stream()
-                                .map(folder ->
-                                        folder.startsWith(home) ? "~/" + home.relativize(folder) : folder.toString())
+                                .map(folder -> shown(folder, home))
                                 .toList(),
                 existing.isEmpty() ? 1 : 3);
         return (agent.sessions() == 0 ? "" : Text.count(agent.sessions(), "session") + "; ")

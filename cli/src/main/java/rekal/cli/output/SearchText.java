@@ -1,4 +1,5 @@
 package rekal.cli.output;
+import java.nio.file.Path;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -21,7 +22,7 @@ import rekal.search.SearchResult;
  * A search's results for a person. Each has a heading, quotes, and the command to read on. The first results get the most quotes, since the
  * answer is most likely there.
  */
-public record SearchText(Console console, boolean explain, Predicate<StoredSession> wasDropped) {
+public record SearchText(Console console, boolean explain, Predicate<SearchResult.Hit> wasDropped) {
     /** A shorter quote is printed again rather than referred to. */
     private static final int FOLDED_FROM = 80;
     /** The characters that five results fill: a little under 1,000 tokens. */
@@ -93,14 +94,14 @@ public record SearchText(Console console, boolean explain, Predicate<StoredSessi
         QuoteText text = new QuoteText(console);
         SearchResult.Excerpt best = quotes.getFirst();
         Instant time = requireNonNullElse(best.time(), hit.session().startedAt());
-        console.print(new SessionText(console)
-                .heading(
+        Path repository = hit.repository();
+        String place = repository == null ? "" : Text.oneLine(String.valueOf(repository.getFileName())) + "  ";
+        console.print(console.styled(Style.NAME, place) + new SessionText(console).heading(
                         hit.session(),
                         time,
                         hit.footprint()
                                 .commitAfter(time)
-                                .map(Footprint.Made::sha)
-                                .orElse(null)));
+                                .map(Footprint.Made::sha).orElse(null), console.width() - place.length()));
         for (SearchResult.Excerpt quote : quotes) {
             boolean fresh = shown.add(quote.snippet()) || quote.snippet().length() < FOLDED_FROM;
             text.lines(
@@ -116,16 +117,11 @@ public record SearchText(Console console, boolean explain, Predicate<StoredSessi
         console.print(SessionText.INDENT
                 + console.styled(
                         Style.DIM,
-                        (hit.repository() == null
-                                        ? ""
-                                        : "cd "
-                                                + Text.oneLine(Shell.quoted(
-                                                        hit.repository().toString())) + " && ")
-                                + "rekal show " + best.shortId() + " --turn " + best.turn()
+                        "rekal " + (repository == null ? "" : "-C " + Text.oneLine(Shell.quoted(repository.toString())) + " ") + "show " + best.shortId() + " --turn " + best.turn()
                                 + (best.role().equals("tool") ? " --full" : "")
                                 + (code == null
                                         ? ""
-                                        : "  # " + SessionText.of(code, () -> wasDropped.test(hit.session())))));
+                                        : "  # " + SessionText.of(code, () -> wasDropped.test(hit)))));
     }
 
     /** The command to read on names the first quote's turn, so the others name their own. */

@@ -15,8 +15,7 @@ import rekal.search.Provenance;
 public record StoreCaches(Store store, LoadedModels models, SharedIndex index, LinkUpdater links, VectorUpdater vectors)
         implements AutoCloseable {
     /** Opens nothing yet. */
-    public static StoreCaches of(Store store) {
-        LoadedModels models = new LoadedModels();
+    public static StoreCaches of(Store store, LoadedModels models) {
         SharedIndex index = new SharedIndex(store);
         return new StoreCaches(store, models, index, new LinkUpdater(store, index), new VectorUpdater(store, models));
     }

@@ -1,4 +1,5 @@
 package rekal.engine.model;
+import java.util.concurrent.atomic.AtomicInteger;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -12,13 +13,21 @@ import org.apiguardian.api.API;
 import rekal.models.LocalModel;
 import rekal.models.embed.Embedder;
 
-/** Loads each model once, and keeps it until closed. Safe for many threads. */
+/** Loads each model once, and keeps it until the last of its users has closed it. Safe for many threads. */
 @API(status = INTERNAL)
 public final class LoadedModels implements AutoCloseable {
     private final Map<String, Embedder> loaded = new ConcurrentHashMap<>();
     private final Set<String> checked = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads = Executors.newCachedThreadPool(
             Thread.ofPlatform().daemon().name("model").factory());
+
+    private final AtomicInteger users = new AtomicInteger(1);
+
+    /** For one more user, who closes it too. */
+    public LoadedModels shared() {
+        users.incrementAndGet();
+        return this;
+    }
 
     /** Embeds a query on another thread, so that the caller can do something else meanwhile. */
     public CompletableFuture<float[]> query(LocalModel model, String text) {
@@ -41,6 +50,10 @@ public final class LoadedModels implements AutoCloseable {
 
     @Override
     public void close() {
+if (users.decrementAndGet() > 0) {
+return;
+}
+
         // A query may still be inside a model.
         threads.close();
         loaded.values().forEach(Embedder::close);

@@ -1,4 +1,6 @@
 package rekal.engine.search;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -45,42 +47,53 @@ import rekal.search.query.DateHint;
 public record Searcher(Repository repository, StoreCaches caches) {
     private static final String KEYWORD_ONLY = "searching by keyword only: ";
 
+    /** A search of this store that has all but the index. */
+    record Prepared(Searcher searcher, Filters filters, Provenance provenance, Models models, Optional<LocalModel> model, QueryVectors vectors, List<String> notes) {
+        /** What the search has to do without is added to the notes. */
+        Search.Shard on(Snapshot snapshot, IndexView view, @Nullable Path name) {
+            return new Search.Shard(
+                    snapshot,
+                    provenance,
+                    filters,
+                    text -> model.isEmpty()
+                            ? byTopics(snapshot, view, text, models, notes)
+                            : byModel(snapshot, view, model.get(), vectors.of(model.get(), text), notes),
+                    name);
+        }
+    }
+
     public SearchResult search(SearchRequest request, Progress progress) {
-        Models models = Models.of(repository);
-        Optional<DateHint> date = DateHint.in(
-                request.query(),
-                () -> ZonedDateTime.now(repository.environment().zone()));
-        String subject = date.map(DateHint::rest).orElse(request.query());
-        boolean wantsMeaning = request.mode() != Mode.KEYWORD && !subject.isBlank();
-        Optional<LocalModel> model = wantsMeaning ? models.find() : Optional.empty();
-        // The model loads and runs while this thread opens the index and scores the words.
-        Optional<CompletableFuture<float[]>> vector =
-                model.map(found -> caches.models().query(found, subject));
-        List<String> notes = new ArrayList<>();
-        date.ifPresent(days ->
-                notes.add("'" + days.words() + "' was taken for a date. Put it in quotes to search for the words."));
-        awaitCaptures(progress, notes);
-        Provenance provenance = provenance(request.filters(), progress, notes);
+        Optional<DateHint> date = dateIn(request);
+        Prepared prepared = prepare(request, date, new QueryVectors(caches.models()), progress);
         return caches.index().read(repository, progress, (snapshot, view) -> {
-            List<String> all = new ArrayList<>(notes);
-            Function<String, Optional<Search.Meaning>> meaning = text -> {
-                if (model.isEmpty()) {
-                    return byTopics(snapshot, view, text, models, all);
-                }
-                return byModel(
-                        snapshot,
-                        view,
-                        model.get(),
-                        text.equals(subject)
-                                ? vector.orElseThrow()
-                                : caches.models().query(model.get(), text),
-                        all);
-            };
-            SearchResult result = Search.run(snapshot, provenance, request, date, meaning);
-            return result.withNotes(Stream.concat(all.stream(), result.notes().stream())
-                    .distinct()
-                    .toList());
+            SearchResult result = Search.run(List.of(prepared.on(snapshot, view, null)), request, date);
+            return withNotes(result, date, prepared.notes());
         });
+    }
+
+    Optional<DateHint> dateIn(SearchRequest request) {
+        return DateHint.in(request.query(), () -> ZonedDateTime.now(repository.environment().zone()));
+    }
+
+    Prepared prepare(SearchRequest request, Optional<DateHint> date, QueryVectors vectors, Progress progress) {
+        Models models = Models.of(repository);
+        String subject = date.map(DateHint::rest).orElse(request.query());
+        Optional<LocalModel> model = request.mode() != Mode.KEYWORD && !subject.isBlank() ? models.find() : Optional.empty();
+        // The model loads and runs while this thread opens the index and scores the words.
+        model.ifPresent(found -> vectors.start(found, subject));
+        List<String> notes = new ArrayList<>();
+        awaitCaptures(progress, notes);
+        return new Prepared(this, request.filters(), provenance(request.filters(), progress, notes), models, model, vectors, notes);
+    }
+
+    static SearchResult withNotes(SearchResult result, Optional<DateHint> date, List<String> notes) {
+        return result.withNotes(Stream.of(
+                        date.map(days -> "'" + days.words() + "' was taken for a date. Put it in quotes to search for the words.").stream(),
+                        notes.stream(),
+                        result.notes().stream())
+                .flatMap(Function.identity())
+                .distinct()
+                .toList());
     }
 
     private void awaitCaptures(Progress progress, List<String> notes) {
@@ -119,7 +132,7 @@ public record Searcher(Repository repository, StoreCaches caches) {
             Snapshot snapshot, IndexView view, LocalModel model, CompletableFuture<float[]> query, List<String> notes) {
         try {
             return vectors(snapshot, view, model.id(), notes)
-                    .map(vectors -> new Search.Meaning(vectors, query.join(), false));
+                    .map(vectors -> new Search.Meaning(vectors, model.id(), query.join(), false));
         } catch (CompletionException failure) {
             notes.add(KEYWORD_ONLY + RekalException.reason(failure));
             return Optional.empty();
@@ -143,7 +156,7 @@ public record Searcher(Repository repository, StoreCaches caches) {
         }
         return known
                 ? vectors(snapshot, view, topics.get().id(), notes)
-                        .map(vectors -> new Search.Meaning(vectors, vector, true))
+                        .map(vectors -> new Search.Meaning(vectors, topics.get().id(), vector, true))
                 : Optional.empty();
     }
 

@@ -42,7 +42,8 @@ public record Spelling(String text, List<Correction> corrections) {
     /** A shorter word shares a stem with some variant by chance. */
     private static final int TELLING_LENGTH = 8;
 
-    public static Spelling of(String query, Snapshot snapshot) throws IOException {
+    /** A word that any of the snapshots has is left alone. The first that has a likely word for it decides. */
+public static Spelling of(String query, List<Snapshot> snapshots) throws IOException {
         StringBuilder text = new StringBuilder();
         List<Correction> corrections = new ArrayList<>();
         int copied = 0;
@@ -52,13 +53,14 @@ public record Spelling(String text, List<Correction> corrections) {
             if (word.joined()
                     || !isPlainWord(typed)
                     || StopWords.has(word, query)
-                    || isKnown(word.term(), snapshot)
+                    || isKnown(word.term(), snapshots)
                     || EnglishWords.has(typed.toLowerCase(Locale.ROOT))) {
                 continue;
             }
-            Optional<String> meant = tries++ < MAX_TRIES
-                    ? meant(typed.toLowerCase(Locale.ROOT), word.term(), snapshot)
-                    : Optional.empty();
+            Optional<String> meant = Optional.empty();
+            for (Snapshot snapshot : tries++ < MAX_TRIES ? snapshots : List.<Snapshot>of()) {
+                meant = meant.isPresent() ? meant : meant(typed.toLowerCase(Locale.ROOT), word.term(), snapshot);
+            }
             if (meant.isPresent()) {
                 Correction correction =
                         new Correction(typed, inCaseOf(typed, meant.get()), !ParsedQuery.isQuoted(query, word.start()));
@@ -76,6 +78,15 @@ public record Spelling(String text, List<Correction> corrections) {
         return word.length() >= SHORTEST
                 && word.length() <= LONGEST
                 && word.chars().allMatch(c -> Character.UnicodeScript.of(c) == Character.UnicodeScript.LATIN);
+    }
+
+    private static boolean isKnown(String term, List<Snapshot> snapshots) throws IOException {
+        for (Snapshot snapshot : snapshots) {
+            if (isKnown(term, snapshot)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean isKnown(String term, Snapshot snapshot) throws IOException {

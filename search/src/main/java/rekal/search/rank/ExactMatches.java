@@ -1,4 +1,6 @@
 package rekal.search.rank;
+import java.util.stream.IntStream;
+import java.util.Comparator;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -25,12 +27,21 @@ final class ExactMatches {
 
     private ExactMatches() {}
 
-    /** By such a session, its passages with the text. */
-    static Map<Integer, List<Integer>> of(Scope scope, ParsedQuery query) throws IOException {
-        Map<Integer, List<Integer>> printers = query.whole().isEmpty()
-                ? Map.of()
-                : printers(scope, query.whole().get());
-        return printers.isEmpty() ? soleHolders(scope, query.literals()) : printers;
+    /** The sessions that have the best match of a text, each with its passages. */
+    private record Holders(Literal.Match match, Map<Integer, List<Integer>> passages) {}
+
+    /** For each scope: by such a session, its passages with the text. A session is alone only if no other scope has the text either. */
+    static List<Map<Integer, List<Integer>>> of(List<Scope> scopes, ParsedQuery query) throws IOException {
+        List<Map<Integer, List<Integer>>> found = new ArrayList<>();
+        for (Scope scope : scopes) {
+            found.add(query.whole().isEmpty() ? new HashMap<>() : printers(scope, query.whole().get()));
+        }
+        if (found.stream().allMatch(Map::isEmpty)) {
+            for (Literal literal : query.literals()) {
+                addSoleHolder(scopes, literal, found);
+            }
+        }
+        return found;
     }
 
     /** All sessions in which a command printed the whole query, or was it. */
@@ -49,25 +60,24 @@ final class ExactMatches {
         return printers;
     }
 
-    private static Map<Integer, List<Integer>> soleHolders(Scope scope, List<Literal> literals) throws IOException {
-        Map<Integer, List<Integer>> sole = new HashMap<>();
-        Occurrences occurrences = literals.isEmpty() ? null : new Occurrences(scope.snapshot());
-        for (int at = 0; occurrences != null && at < literals.size(); at++) {
-            Map<Integer, List<Integer>> holders = holders(
-                    scope,
-                    literals.get(at),
-                    occurrences.inPassages(scope, literals.get(at).terms()));
-            if (holders.size() == 1) {
-                // Any form of an ordinary word is as good to quote.
-                boolean plain = literals.get(at).plain();
-                holders.forEach((group, passages) -> sole.merge(
-                        group, plain ? List.of() : passages, (first, next) -> first.isEmpty() ? next : first));
-            }
+    private static void addSoleHolder(List<Scope> scopes, Literal literal, List<Map<Integer, List<Integer>>> sole) throws IOException {
+        List<Holders> all = new ArrayList<>();
+        for (Scope scope : scopes) {
+            all.add(holders(scope, literal, new Occurrences(scope.snapshot()).inPassages(scope, literal.terms())));
         }
-        return sole;
+        Literal.Match best = all.stream().map(Holders::match).max(Comparator.naturalOrder()).orElseThrow();
+        List<Integer> holding = IntStream.range(0, all.size())
+                .filter(at -> all.get(at).match() == best && !all.get(at).passages().isEmpty())
+                .boxed()
+                .toList();
+        if (holding.size() == 1 && all.get(holding.getFirst()).passages().size() == 1) {
+            // Any form of an ordinary word is as good to quote.
+            all.get(holding.getFirst()).passages().forEach((group, passages) -> sole.get(holding.getFirst())
+                    .merge(group, literal.plain() ? List.of() : passages, (first, next) -> first.isEmpty() ? next : first));
+        }
     }
 
-    private static Map<Integer, List<Integer>> holders(Scope scope, Literal literal, FixedBitSet candidates)
+    private static Holders holders(Scope scope, Literal literal, FixedBitSet candidates)
             throws IOException {
         Function<String, Literal.Match> matcher = literal.matcher();
         Map<Integer, List<Integer>> holders = new HashMap<>();
@@ -93,6 +103,5 @@ final class ExactMatches {
                 break;
             }
         }
-        return holders;
-    }
+        return new Holders(best, holders); }
 }

@@ -1,4 +1,7 @@
 package rekal.search.rank;
+import java.util.ArrayList;
+import rekal.search.query.ParsedQuery;
+import java.util.OptionalDouble;
 
 import java.io.IOException;
 import java.util.EnumMap;
@@ -22,47 +25,62 @@ final class Fusion {
     private static final float SECOND_PASSAGE_WEIGHT = 0.3f;
     private static final float PAIR_WEIGHT = 0.25f;
 
-    /** So many of the best passages by words are strong, and are also compared by meaning. */
-    private static final int STRONG = 300;
+    
 
     private final Scope scope;
     private final float[] words;
     private final Spread wordSpread;
     private final @Nullable MeaningScores meanings;
     private final SessionSignals sessions;
-    private final Map<Integer, Float> pairs;
+    
     private final Map<Integer, List<Integer>> exact;
     private final FixedBitSet strong;
     private final float strongFrom;
     private final BestPassages best;
     private final FixedBitSet found;
-    private double lift;
+    private Map<Integer, Float> pairs = Map.of();
+private double lift;
 
-    private Fusion(Scope scope, Ranking.Clues clues) throws IOException {
-        this.scope = scope;
+    private Fusion(Ranking.Clues clues, Yardsticks yardsticks, Map<Integer, List<Integer>> exact) {
+        this.exact = exact;
+        scope = clues.scope();
         KeywordScores keywords = clues.keywords();
         meanings = clues.meanings();
         words = keywords == null ? new float[scope.passages().length()] : keywords.passages();
-        wordSpread = keywords == null ? new Spread(0, 0) : keywords.passageSpread();
-        sessions = new SessionSignals(scope, keywords, clues.date());
-        exact = ExactMatches.of(scope, clues.query());
+        wordSpread = keywords == null ? Spread.NONE : yardsticks.words();
+        sessions = new SessionSignals(scope, keywords, clues.date(), yardsticks);
         best = new BestPassages(scope.groupCount());
         found = new FixedBitSet(scope.groupCount());
-        strongFrom = Math.max(Float.MIN_NORMAL, kthLargest(words, STRONG));
+        strongFrom = yardsticks.strongFrom();
         strong = atLeast(strongFrom);
-        pairs = Pairs.score(scope, clues.query().pairs(), strong);
     }
 
-    /** The scores of the first {@code limit} sessions are exact. */
-    static Fusion of(Scope scope, Ranking.Clues clues, int limit) throws IOException {
-        Fusion fusion = new Fusion(scope, clues);
-        fusion.findSessions(clues);
-        fusion.offerStrong();
-        fusion.offerRest(
-                fusion.weakPassages(clues),
-                fusion.contenders(KEYWORD_WEIGHT * fusion.wordSpread.standardize(fusion.strongFrom), limit));
-        fusion.lift = fusion.lift();
-        return fusion;
+    /** One for each scope, all on one scale. The scores of each one's first {@code limit} sessions are exact. */
+    static List<Fusion> of(List<Ranking.Clues> clues, int limit) throws IOException {
+        ParsedQuery query = clues.getFirst().query();
+        List<Scope> scopes = clues.stream().map(Ranking.Clues::scope).toList();
+        Yardsticks yardsticks = Yardsticks.of(clues);
+        List<Map<Integer, List<Integer>>> exact = ExactMatches.of(scopes, query);
+        List<Fusion> fusions = new ArrayList<>();
+        List<List<Map<Integer, Integer>>> pairs = new ArrayList<>();
+        for (int at = 0; at < clues.size(); at++) {
+            fusions.add(new Fusion(clues.get(at), yardsticks, exact.get(at)));
+            pairs.add(Pairs.count(scopes.get(at), query.pairs(), fusions.getLast().strong));
+        }
+        int passages = scopes.stream().mapToInt(scope -> scope.passages().cardinality()).sum();
+        for (int at = 0; at < clues.size(); at++) {
+            fusions.get(at).pairs = Pairs.score(pairs.get(at), pairs, passages);
+            fusions.get(at).offerAll(clues.get(at), limit);
+        }
+        double lift = lift(fusions);
+        fusions.forEach(fusion -> fusion.lift = lift);
+        return fusions;
+    }
+
+    private void offerAll(Ranking.Clues clues, int limit) throws IOException {
+        findSessions(clues);
+        offerStrong();
+        offerRest(weakPassages(clues), contenders(KEYWORD_WEIGHT * wordSpread.standardize(strongFrom), limit));
     }
 
     /** A session matches by a quoted phrase, by any word, by an exact name, or by being near in meaning. */
@@ -104,14 +122,17 @@ final class Fusion {
     }
 
     /** What puts every session with an exact match ahead of all others. */
-    private double lift() {
-        if (exact.isEmpty()) {
+    private static double lift(List<Fusion> fusions) {
+        OptionalDouble worst = fusions.stream()
+                .flatMapToDouble(fusion -> fusion.exact.keySet().stream().mapToDouble(fusion::unlifted))
+                .min();
+        if (worst.isEmpty()) {
             return 0;
         }
-        double worst = exact.keySet().stream().mapToDouble(this::unlifted).min().orElseThrow();
-        return IntStream.range(0, scope.groupCount())
-                .filter(group -> found.get(group) && !exact.containsKey(group))
-                .mapToDouble(group -> unlifted(group) + 1 - worst)
+        return fusions.stream()
+                .flatMapToDouble(fusion -> IntStream.range(0, fusion.scope.groupCount())
+                        .filter(group -> fusion.found.get(group) && !fusion.exact.containsKey(group))
+                        .mapToDouble(group -> fusion.unlifted(group) + 1 - worst.getAsDouble()))
                 .reduce(0, Math::max);
     }
 
@@ -228,15 +249,5 @@ final class Fusion {
         return found;
     }
 
-    private static float kthLargest(float[] values, int k) {
-        PriorityQueue<Float> largest = new PriorityQueue<>();
-        float threshold = 0;
-        for (float value : values) {
-            if (value > threshold) {
-                largest.add(value);
-                threshold = largest.size() > k ? largest.remove() : threshold;
-            }
-        }
-        return threshold;
-    }
+
 }

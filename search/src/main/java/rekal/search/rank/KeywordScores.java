@@ -1,4 +1,7 @@
 package rekal.search.rank;
+import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -41,10 +44,14 @@ public final class KeywordScores {
     private final float[] covered;
     private final FixedBitSet matched;
     private final Map<String, Float> weights = new HashMap<>();
-    private final int passageCount;
+    private final Census own;
+
+/** That of all scopes which are searched together. */
+private final Census whole;
+
     private final float averageLength;
     private final long[] groupLengths;
-    private final int groupCount;
+    
     private final float averageGroupLength;
     private float absent;
     // Scratch space for one term.
@@ -52,6 +59,10 @@ public final class KeywordScores {
     private final int[] groupCounts;
 
     public KeywordScores(Scope scope, ParsedQuery query) throws IOException {
+        this(scope, query, null);
+    }
+
+    private KeywordScores(Scope scope, ParsedQuery query, @Nullable Census together) throws IOException {
         this.scope = scope;
         passages = new float[scope.passages().length()];
         matched = new FixedBitSet(passages.length);
@@ -61,12 +72,10 @@ public final class KeywordScores {
         covered = new float[groups.length];
         groupCounts = new int[groups.length];
         groupLengths = scope.groupLengths();
-        long length = Arrays.stream(groupLengths).sum();
-        passageCount = scope.passages().cardinality();
-        groupCount = (int)
-                Arrays.stream(groupLengths).filter(characters -> characters > 0).count();
-        averageLength = (float) length / Math.max(1, passageCount);
-        averageGroupLength = (float) length / Math.max(1, groupCount);
+        own = Census.of(scope);
+        whole = requireNonNullElse(together, own);
+        averageLength = (float) whole.length() / Math.max(1, whole.passages());
+        averageGroupLength = (float) whole.length() / Math.max(1, whole.groups());
         for (String term : query.terms()) {
             countTitles(term);
             weights.put(term, add(List.of(term), true));
@@ -75,6 +84,26 @@ public final class KeywordScores {
                 .toList()) {
             add(phrase, false);
         }
+    }
+
+    /** For each scope, the scores that it would have if all were one. With several, a first walk only counts. */
+    public static List<KeywordScores> together(List<Scope> scopes, ParsedQuery query) throws IOException {
+        List<KeywordScores> scores = new ArrayList<>();
+        for (Scope scope : scopes) {
+            scores.add(new KeywordScores(scope, query));
+        }
+        Census whole = scores.stream().map(each -> each.own).reduce(Census::plus).orElseThrow();
+        for (int at = 0; at < scopes.size() && scopes.size() > 1; at++) {
+            scores.set(at, new KeywordScores(scopes.get(at), query, whole));
+        }
+        return scores;
+    }
+
+    /** Notes how many of a unit have some words here, and returns how many do in all scopes. */
+    private int holders(Census.Unit unit, List<String> words, int here) {
+        Census.Holders key = new Census.Holders(unit, words);
+        own.holders().put(key, here);
+        return whole.holders().getOrDefault(key, here);
     }
 
     private void countTitles(String term) throws IOException {
@@ -93,27 +122,28 @@ public final class KeywordScores {
                 }
             }
         }
-        float weight = groupRarity();
+        float weight = groupRarity(Census.Unit.TITLES, List.of(term));
         for (int group = 0; group < groups.length; group++) {
             this.titles[group] += weight * Bm25.saturated(groupCounts[group], 1);
         }
     }
 
-    private float groupRarity() {
-        return Bm25.rarity(
-                (int) Arrays.stream(groupCounts).filter(count -> count > 0).count(), groupCount);
+    private float groupRarity(Census.Unit unit, List<String> words) {
+        int here = (int) Arrays.stream(groupCounts).filter(count -> count > 0).count();
+        return Bm25.rarity(holders(unit, words, here), whole.groups());
     }
 
     /** Adds the scores for a term or phrase, and returns its weight. */
     private float add(List<String> words, boolean isTerm) throws IOException {
         FixedBitSet matches = occurrences.inPassages(scope, words);
         matched.or(matches);
-        float weight = Bm25.rarity(matches.cardinality(), passageCount);
+        int matching = holders(Census.Unit.PASSAGES, words, matches.cardinality());
+float weight = Bm25.rarity(matching, whole.passages());
         for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
             add(leaf, matches, weight);
         }
-        absent += isTerm && matches.scanIsEmpty() ? weight : 0;
-        float groupWeight = groupRarity();
+        absent += isTerm && matching == 0 ? weight : 0;
+        float groupWeight = groupRarity(isTerm ? Census.Unit.GROUPS_WITH_A_TERM : Census.Unit.GROUPS_WITH_A_PHRASE, words);
         for (int group = 0; group < groups.length; group++) {
             if (groupCounts[group] > 0) {
                 groups[group] +=
@@ -158,7 +188,15 @@ public final class KeywordScores {
     }
 
     Spread passageSpread() {
-        return Spread.of(passages, passageCount);
+        return Spread.of(passages, own.passages());
+    }
+
+    Spread groupSpread() {
+        return Spread.of(groups, own.groups());
+    }
+
+    Spread titleSpread() {
+        return Spread.of(titles, own.groups());
     }
 
     float[] titles() {
@@ -167,7 +205,7 @@ public final class KeywordScores {
 
     /** The share of the query's weight that a session holds, less the share that no passage of a large scope does. */
     public double support(int group) {
-        double whole = weights.values().stream().mapToDouble(Float::doubleValue).sum();
-        return whole == 0 ? 0 : (covered[group] - absent * passageCount / (passageCount + TELLING_SIZE)) / whole;
+        double all = weights.values().stream().mapToDouble(Float::doubleValue).sum();
+        return all == 0 ? 0 : (covered[group] - absent * whole.passages() / (whole.passages() + TELLING_SIZE)) / all;
     }
 }

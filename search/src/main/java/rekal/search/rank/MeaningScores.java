@@ -28,9 +28,7 @@ public final class MeaningScores {
     private final Vectors.Probe probe;
     private final Map<Integer, Float> cosines = new HashMap<>();
     private final float weight;
-    private final int embedded;
-    private final Spread spread;
-    private final List<Integer> nearest;
+    private Spread spread;
 
     public MeaningScores(Scope scope, Vectors vectors, float[] query, float weight) throws IOException {
         this.weight = weight;
@@ -38,7 +36,7 @@ public final class MeaningScores {
         this.vectors = vectors;
         probe = vectors.probe(query);
         Shortlist shortlist = new Shortlist(scope, vectors, probe);
-        embedded = shortlist.embedded();
+        
         for (Shortlist.Entry entry : shortlist.near()) {
             cosines.put(entry.global(), probe.cosine(entry.slot()));
         }
@@ -46,18 +44,23 @@ public final class MeaningScores {
         for (int i = 0; i < values.length; i++) {
             values[i] = probe.cosine(shortlist.sample().get(i).slot());
         }
-        spread = Spread.of(values, values.length);
-        nearest = cosines.entrySet().stream()
+        spread = Spread.of(values, values.length).standingFor(shortlist.embedded());
+    }
+
+    /** Has the scores of several scopes count from their common mean. Their vectors must be of one model. */
+    public static void pool(List<MeaningScores> scores) {
+        Spread common = scores.stream().map(each -> each.spread).reduce(Spread::plus).orElse(Spread.NONE);
+        scores.forEach(each -> each.spread = common);
+    }
+
+    /** The passages that count as found by meaning, nearest first. */
+    List<Integer> nearest() {
+        return cosines.entrySet().stream()
                 .filter(entry -> spread.standardize(entry.getValue()) >= 0)
                 .sorted(Map.Entry.<Integer, Float>comparingByValue().reversed())
                 .limit(FOUND)
                 .map(Map.Entry::getKey)
                 .toList();
-    }
-
-    /** The passages that count as found by meaning, nearest first. */
-    List<Integer> nearest() {
-        return nearest;
     }
 
     Set<Integer> shortlist() {
@@ -77,6 +80,7 @@ public final class MeaningScores {
 
     /** Whether the nearest passage is nearer than the nearest of so many unrelated ones would be by chance, at this weight. */
     public boolean standsOut() throws IOException {
-        return !nearest.isEmpty() && score(nearest.getFirst()) > Math.sqrt(2 * Math.log(embedded));
+        List<Integer> nearest = nearest();
+return !nearest.isEmpty() && score(nearest.getFirst()) > Math.sqrt(2 * Math.log(spread.count()));
     }
 }

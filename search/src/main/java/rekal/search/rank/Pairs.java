@@ -27,8 +27,8 @@ final class Pairs {
 
     private Pairs() {}
 
-    /** Scores on the scale of BM25, by document. */
-    static Map<Integer, Float> score(Scope scope, List<List<String>> pairs, FixedBitSet strong) throws IOException {
+    /** For each pair, how often each strong passage has it. */
+    static List<Map<Integer, Integer>> count(Scope scope, List<List<String>> pairs, FixedBitSet strong) throws IOException {
         List<Map<Integer, Integer>> counts = new ArrayList<>();
         pairs.forEach(_ -> counts.add(new HashMap<>()));
         for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
@@ -36,11 +36,19 @@ final class Pairs {
                 count(leaf, voice, pairs, strong, counts);
             }
         }
-        int passages = scope.passages().cardinality();
+        return counts;
+    }
+
+    /** Scores on the scale of BM25, by document. {@code all} has the counts of every scope, which hold so many passages. */
+    static Map<Integer, Float> score(List<Map<Integer, Integer>> own, List<List<Map<Integer, Integer>>> all, int passages) {
         Map<Integer, Float> scores = new HashMap<>();
-        for (Map<Integer, Integer> ofPair : counts) {
-            float rarity = Bm25.rarity(ofPair.size(), passages);
-            ofPair.forEach((global, count) -> scores.merge(global, rarity * Bm25.saturated(count, 1), Float::sum));
+        for (int pair = 0; pair < own.size(); pair++) {
+            int holders = 0;
+            for (List<Map<Integer, Integer>> counts : all) {
+                holders += counts.get(pair).size();
+            }
+            float rarity = Bm25.rarity(holders, passages);
+            own.get(pair).forEach((global, count) -> scores.merge(global, rarity * Bm25.saturated(count, 1), Float::sum));
         }
         return scores;
     }

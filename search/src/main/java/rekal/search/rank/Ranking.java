@@ -37,14 +37,21 @@ public record Ranking(int total, List<Ranked> sessions) {
     public record Ranked(int session, double score, List<Scored> passages, Map<Signal, Double> signals) {}
 
     /** What there is to rank by. */
-    public record Clues(
-            ParsedQuery query,
+    public record Clues(Scope scope, ParsedQuery query,
             @Nullable KeywordScores keywords,
             @Nullable MeaningScores meanings,
             @Nullable DateHint date) {}
 
-    public static Ranking of(Scope scope, Clues clues, int limit) throws IOException {
-        Fusion fusion = Fusion.of(scope, clues, limit);
+    /** One for each scope. Their scores compare as if the scopes were one. */
+    public static List<Ranking> of(List<Clues> clues, int limit) throws IOException {
+        List<Ranking> rankings = new ArrayList<>();
+        for (Fusion fusion : Fusion.of(clues, limit)) {
+            rankings.add(of(clues.get(rankings.size()).scope(), fusion, limit));
+        }
+        return rankings;
+    }
+
+    private static Ranking of(Scope scope, Fusion fusion, int limit) throws IOException {
         double[] scores = IntStream.range(0, scope.groupCount())
                 .mapToDouble(fusion::score)
                 .toArray();

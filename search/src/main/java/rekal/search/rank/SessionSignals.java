@@ -27,15 +27,14 @@ final class SessionSignals {
     private final Map<Signal, float[]> shares = new EnumMap<>(Signal.class);
     private final float[] sums;
 
-    SessionSignals(Scope scope, @Nullable KeywordScores keywords, @Nullable DateHint date) {
-        sums = new float[scope.groupCount()];
+    SessionSignals(Scope scope, @Nullable KeywordScores keywords, @Nullable DateHint date, Yardsticks yardsticks) { sums = new float[scope.groupCount()];
         long[] lengths = scope.groupLengths();
-        int count = (int) Arrays.stream(lengths).filter(length -> length > 0).count();
+        
         if (keywords != null) {
-            addStandardized(Signal.SESSION, WHOLE_WEIGHT, keywords.groups(), count);
-            addStandardized(Signal.TITLE, TITLE_WEIGHT, keywords.titles(), count);
+            addStandardized(Signal.SESSION, WHOLE_WEIGHT, keywords.groups(), yardsticks.sessions());
+            addStandardized(Signal.TITLE, TITLE_WEIGHT, keywords.titles(), yardsticks.titles());
         }
-        double usual = (double) Arrays.stream(lengths).sum() / Math.max(1, count) + Packer.MAX_CHARACTERS;
+        double usual = yardsticks.usualLength() + Packer.MAX_CHARACTERS;
         add(Signal.LENGTH, group -> LENGTH_WEIGHT * Math.log(usual / (lengths[group] + Packer.MAX_CHARACTERS)));
         if (date != null) {
             double[] distances = distances(scope, date);
@@ -43,8 +42,7 @@ final class SessionSignals {
         }
     }
 
-    private void addStandardized(Signal signal, float weight, float[] values, int count) {
-        Spread spread = Spread.of(values, count);
+    private void addStandardized(Signal signal, float weight, float[] values, Spread spread) {
         add(signal, group -> weight * spread.standardize(values[group]));
     }
 

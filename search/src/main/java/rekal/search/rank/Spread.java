@@ -1,7 +1,10 @@
 package rekal.search.rank;
 
-/** The mean and deviation of a signal. Scores are compared in deviations, so that none depends on a model's range. */
-record Spread(double mean, double deviation) {
+
+/** The mean and deviation of a signal's {@code count} values. Scores are compared in deviations, so that none depends on a model's range. */
+record Spread(double mean, double deviation, int count) {
+    static final Spread NONE = new Spread(0, 0, 0);
+
     /** Of {@code count} values, of which the array holds at least all that are not zero. */
     static Spread of(float[] values, int count) {
         double sum = 0;
@@ -10,8 +13,26 @@ record Spread(double mean, double deviation) {
             sum += value;
             squares += (double) value * value;
         }
+        return of(sum, squares, count);
+    }
+
+    private static Spread of(double sum, double squares, int count) {
         double mean = sum / Math.max(1, count);
-        return new Spread(mean, Math.sqrt(Math.max(0, squares / Math.max(1, count) - mean * mean)));
+        return new Spread(mean, Math.sqrt(Math.max(0, squares / Math.max(1, count) - mean * mean)), count);
+    }
+
+    /** Of the values of both. */
+    Spread plus(Spread other) {
+        return of(mean * count + other.mean * other.count, squares() + other.squares(), count + other.count);
+    }
+
+    private double squares() {
+        return (deviation * deviation + mean * mean) * count;
+    }
+
+    /** For a sample that stands for so many values. */
+    Spread standingFor(int all) {
+        return new Spread(mean, deviation, all);
     }
 
     float standardize(float value) {

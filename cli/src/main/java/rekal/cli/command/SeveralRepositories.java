@@ -1,0 +1,95 @@
+package rekal.cli.command;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import rekal.engine.Rekal;
+import rekal.capture.Environment;
+import java.util.ArrayList;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.LinkedHashMap;
+import java.util.HashSet;
+import rekal.capture.RekalException;
+import java.util.List;
+import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
+/** The repositories of one command, open side by side and sharing one model. One that cannot be used costs a line. */
+final class SeveralRepositories implements AutoCloseable {
+    private static final String LIST = "~/.local/state/rekal/repositories";
+
+    private final Map<Path, Rekal> open = new LinkedHashMap<>();
+    private final Set<Path> stores = new HashSet<>();
+    private final List<String> failures = new ArrayList<>();
+
+    private SeveralRepositories() {}
+
+    static SeveralRepositories named(List<String> folders, Invocation invocation) {
+        SeveralRepositories several = new SeveralRepositories();
+        folders.forEach(name -> several.add(invocation.environment().resolve(name), invocation));
+        return several;
+    }
+
+    /** Those in which {@code init} was run. */
+    static SeveralRepositories all(Invocation invocation) {
+        List<Path> folders = Rekal.repositories(invocation.environment());
+        if (folders.isEmpty()) {
+            throw new RekalException("rekal knows of no repository yet. Run 'rekal init' in each, also where it has been run before.");
+        }
+        SeveralRepositories several = new SeveralRepositories();
+        for (Path folder : folders) {
+            // Without its own git folder, it would stand for a repository around it.
+            if (Files.exists(folder.resolve(".git")) || Files.isDirectory(folder.resolve("rekal"))) {
+                several.add(folder, invocation);
+            } else {
+                several.failures.add(folder + " has moved or gone. Run 'rekal init' where it is now, and delete its line in " + LIST + ".");
+            }
+        }
+        return several;
+    }
+
+    private void add(Path folder, Invocation invocation) {
+        // A git hook's variables would lead every folder to one repository.
+        Environment environment = invocation.environment().in(folder).with(Map.of("GIT_DIR", "", "GIT_WORK_TREE", "", "GIT_COMMON_DIR", "", "GIT_INDEX_FILE", ""));
+        try {
+            Rekal rekal = open.isEmpty() ? invocation.engines().apply(environment) : open.values().iterator().next().in(environment);
+            if (stores.add(rekal.store())) {
+                open.put(folder, rekal);
+            } else {
+                rekal.close();
+            }
+        } catch (RekalException failure) {
+            fail(folder, failure);
+        }
+    }
+
+    void fail(Path folder, RekalException failure) {
+        failures.add((Files.isDirectory(folder) ? folder + ": " : "") + RekalException.reason(failure));
+    }
+
+    /** What some work gives in each repository where it does not fail. */
+    <T> Map<Path, T> each(Function<Rekal, T> work) {
+        Map<Path, T> results = new LinkedHashMap<>();
+        open.forEach((folder, rekal) -> {
+            try {
+                results.put(folder, work.apply(rekal));
+            } catch (RekalException failure) {
+                fail(folder, failure);
+            }
+        });
+        return results;
+    }
+
+    Rekal in(@Nullable Path folder) {
+        return requireNonNull(open.get(folder));
+    }
+
+    List<String> failures() {
+        return failures;
+    }
+
+    @Override
+    public void close() {
+        List.copyOf(open.values()).reversed().forEach(Rekal::close);
+    }
+}

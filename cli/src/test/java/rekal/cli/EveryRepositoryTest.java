@@ -1,0 +1,98 @@
+package rekal.cli;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import rekal.testkit.Sandbox;
+import java.util.List;
+import rekal.testkit.Output;
+import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Commands across all of a user's repositories. */
+class EveryRepositoryTest extends InRepository {
+    private static final List<String> SAID = List.of(
+            "The certificate test is flaky because the clock of the runner drifts.",
+            "Rename the certificate loader.",
+            "The retry delay has jitter, so that clients do not wake together.",
+            "Add a test for the invoice totals.",
+            "The runner needs more memory for the invoice test.",
+            "Explain the loader, and then the retry delay.");
+
+    private Path add(String name, List<String> prompts) {
+        Path first = repository.folder;
+        Path added = repository.newRepository(repository.root.resolve(name));
+        repository.folder = added;
+        prompts.forEach(prompt -> repository.claude().human(prompt));
+        repository.rekal("init").succeeded();
+        repository.folder = first;
+        return added;
+    }
+
+    private List<String> ranked(String... arguments) {
+        return repository.json(arguments).get("results").items().stream()
+                .map(hit -> hit.get("score") + " " + hit.text("snippet"))
+                .toList();
+    }
+
+    @Test
+    void scoresAreThoseOfOneRepositoryWithAllTheSessions() {
+        add("small", SAID.subList(0, 1));
+        add("large", SAID.subList(1, SAID.size()));
+        List<String> queries = List.of("flaky certificate test", "retry delay", "runner memory", "loader jittr");
+        List<List<String>> split = queries.stream().map(query -> ranked("search", "--all", "--mode", "keyword", query)).toList();
+        repository.folder = add("whole", SAID);
+
+        assertThat(split)
+                .allMatch(results -> results.size() > 1)
+                .isEqualTo(queries.stream().map(query -> ranked("search", "--mode", "keyword", query)).toList());
+    }
+
+    @Test
+    void theCommandThatAResultPrintsWorksFromAnyFolder() {
+        Path other = add("my app", SAID);
+        repository.folder = repository.home;
+
+        String found = repository.rekal("search", "--all", "jitter").succeeded().out();
+
+        assertThat(found).startsWith("my app  ").contains("rekal -C '" + other + "' show ");
+        String id = found.replaceFirst("(?s).* show (\\w+) .*", "$1");
+        assertThat(repository.rekal("-C", "..", "-C", "my app", "show", id).succeeded().out()).contains("jitter");
+        assertThat(repository.rekal("-C", "nowhere", "status").err()).contains("nowhere is not a folder");
+        assertThat(repository.rekal("-C").exitCode()).isEqualTo(2);
+    }
+
+    @Test
+    void withoutAllNothingCrosses() {
+        add("other", SAID);
+
+        assertThat(repository.found("jitter")).isEmpty();
+        assertThat(repository.found("--all", "jitter")).hasSize(1);
+    }
+
+    @Test
+    void aRepositoryThatHasMovedCostsOneLineAndOneThatWasCleanedNone() throws IOException {
+        add("stays", SAID);
+        Path moved = add("moves", SAID.subList(0, 1));
+        repository.rekal("-C", add("cleaned", SAID.subList(2, 3)).toString(), "clean").succeeded();
+        Files.move(moved, moved.resolveSibling("elsewhere"));
+
+        for (Output output : List.of(repository.rekal("search", "--all", "--mode", "keyword", "jitter"), repository.rekal("status", "--all"))) {
+            assertThat(output.succeeded().out()).contains("stays").doesNotContain("cleaned");
+            assertThat(output.err()).hasLineCount(1).contains(moved + " has moved or gone");
+        }
+        assertThat(repository.json("status", "--all").get("repositories").items())
+                .map(entry -> entry.get("status").number("sessions"))
+                .containsExactly(0L, 6L);
+    }
+
+    @Test
+    void aListThatWasEditedByHandIsRead() {
+        Path other = add("other", SAID);
+        Sandbox.write(repository.home.resolve(".local/state/rekal/repositories"), "\uFEFF# mine\r\n\r\n " + other + "/ \r\n~/../other\r\n");
+
+        Output status = repository.rekal("status", "--all").succeeded();
+
+        assertThat(status.out()).hasLineCount(1).contains("6 sessions");
+        assertThat(status.err()).isEmpty();
+    }
+}

@@ -1,0 +1,84 @@
+package rekal.engine.search;
+import java.io.IOException;
+import org.apache.lucene.util.IOUtils;
+import rekal.search.Search;
+import java.util.Optional;
+import java.util.ArrayList;
+import static org.apiguardian.api.API.Status.INTERNAL;
+import java.util.LinkedHashMap;
+import java.util.List;
+import rekal.search.SearchRequest;
+import rekal.search.query.DateHint;
+import java.util.function.BiConsumer;
+import rekal.capture.RekalException;
+import org.apiguardian.api.API;
+import rekal.engine.index.IndexView;
+import java.util.Map;
+import java.nio.file.Path;
+import rekal.capture.Progress;
+import rekal.index.lucene.Snapshot;
+import rekal.search.SearchResult;
+import static java.util.Objects.requireNonNull;
+import java.io.Closeable;
+
+/**
+ * Searches several stores as one.
+ *
+ * @param requests differ only in their filters
+ * @param failures hears of each repository that is left out, and why
+ */
+@API(status = INTERNAL)
+public record JointSearch(Map<Searcher, SearchRequest> requests, BiConsumer<Path, RekalException> failures, Progress progress) {
+    private record Opened(Searcher.Prepared prepared, Snapshot snapshot, IndexView view) {
+        Path name() {
+            return prepared.searcher().repository().environment().folder();
+        }
+    }
+
+    /** Empty if no store could be read. */
+    public Optional<SearchResult> run() {
+        Searcher first = requests.keySet().iterator().next();
+        SearchRequest request = requireNonNull(requests.get(first));
+        Optional<DateHint> date = first.dateIn(request);
+        QueryVectors vectors = new QueryVectors(first.caches().models());
+        List<Opened> opened = new ArrayList<>();
+        try {
+            requests.forEach((searcher, own) -> {
+                try {
+                    Searcher.Prepared prepared = searcher.prepare(own, date, vectors, progress);
+                    opened.add(searcher.caches().index().read(searcher.repository(), progress, (snapshot, view) -> new Opened(prepared, snapshot.retain(), view)));
+                } catch (RekalException failure) {
+                    failures.accept(searcher.repository().environment().folder(), failure);
+                }
+            });
+            return opened.isEmpty() ? Optional.empty() : Optional.of(search(opened, request, date));
+        } finally {
+            IOUtils.closeWhileHandlingException(opened.stream().<Closeable>map(each -> each.snapshot()::release).toList());
+        }
+    }
+
+    private static SearchResult search(List<Opened> opened, SearchRequest request, Optional<DateHint> date) {
+        try {
+            SearchResult result = Search.run(
+                    opened.stream().map(each -> each.prepared().on(each.snapshot(), each.view(), each.name())).toList(),
+                    request,
+                    date);
+            return Searcher.withNotes(result, date, notesOf(opened));
+        } catch (IOException cause) {
+            throw new RekalException(
+                    "cannot read one of the search indexes: " + RekalException.reason(cause) + ". 'rekal index' in that repository rebuilds it.",
+                    cause);
+        }
+    }
+
+    /** A note names its repository, unless it holds for several. */
+    private static List<String> notesOf(List<Opened> opened) {
+        Map<String, List<Path>> places = new LinkedHashMap<>();
+        opened.forEach(each -> each.prepared().notes().stream()
+                .distinct()
+                .forEach(note -> places.computeIfAbsent(note, _ -> new ArrayList<>()).add(each.name())));
+        return places.entrySet().stream()
+                .map(note -> (note.getValue().size() == 1 && opened.size() > 1 ? note.getValue().getFirst() + ": " : "") + note.getKey())
+                .toList();
+    }
+}
