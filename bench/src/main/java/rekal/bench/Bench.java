@@ -1,4 +1,6 @@
 package rekal.bench;
+import rekal.bench.quality.SplitRetrieval;
+import rekal.bench.speed.EditorCost;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -132,6 +134,17 @@ public final class Bench implements Callable<Integer> {
                         programs.rekal())) {
                     new HookReplay(driver, report).run();
                     new ErrorSearch(driver, report).run();
+                }
+            }
+            if (parts.contains(Part.EDITOR)) {
+                try (Driver driver = new Driver(real, programs.rekal())) {
+                    ReasonQuality.prepare(driver);
+                    new EditorCost(driver, report).run();
+                }
+            }
+            if (parts.contains(Part.SPLIT)) {
+                try (Driver driver = new Driver(real, programs.rekal())) {
+                    new SplitRetrieval(driver, folder.resolve("split"), report).run();
                 }
             }
             if (parts.contains(Part.TRUST)) {

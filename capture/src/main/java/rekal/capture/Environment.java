@@ -57,6 +57,11 @@ public record Environment(Path folder, Map<String, String> variables) {
         return new Environment(folder, changed);
     }
 
+    /** Without the variables by which git tells its hooks and editors of one repository. */
+    public Environment outsideGit() {
+        return with(Map.of("GIT_DIR", "", "GIT_WORK_TREE", "", "GIT_COMMON_DIR", "", "GIT_INDEX_FILE", ""));
+    }
+
     public Environment in(Path otherFolder) {
         return new Environment(otherFolder, variables);
     }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Timeout;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.Fields;
-import rekal.cli.mcp.Commands;
+import rekal.cli.client.Commands;
 import rekal.cli.mcp.McpService;
 import rekal.testkit.ClaudeTranscript;
 

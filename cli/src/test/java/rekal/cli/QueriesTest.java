@@ -82,7 +82,7 @@ class QueriesTest extends InRepository {
         repository.commitText("b/main.go", "package b\n");
 
         assertThat(repository.rekal("explain").err()).contains("Did you mean 'why'?");
-        assertThat(repository.rekal("blame").err()).contains("Did you mean 'why'?");
+        assertThat(repository.rekal("explain").err()).contains("Did you mean 'why'?");
         assertThat(repository.json("why", "cleanup.go:1").text("path")).isEqualTo("cmd/cli/cleanup.go");
         assertThat(repository.rekal("why", "main.go:1").err()).contains("2 files", "a/main.go", "b/main.go");
     }

@@ -68,7 +68,7 @@ return new Rekal.Setup(
         new WorkerFiles(store).stop();
 KnownRepositories.remove(repository);
         try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
-            List.of(store.index(), store.packs(), store.recall()).forEach(SafeFiles::discard);
+            List.of(store.index(), store.packs(), store.recall(), store.opened()).forEach(SafeFiles::discard);
             SafeFiles.delete(purge ? store.folder() : store.seen());
             if (purge) {
                 new ChainHead(repository).delete();

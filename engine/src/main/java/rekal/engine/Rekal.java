@@ -1,4 +1,10 @@
 package rekal.engine;
+import rekal.search.why.FileBlame;
+import rekal.capture.store.SafeFiles;
+import rekal.engine.why.Blamer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import rekal.search.why.BlameRequest;
+import java.nio.file.attribute.PosixFilePermissions;
 import rekal.engine.search.JointSearch;
 import rekal.engine.model.LoadedModels;
 import java.util.function.BiConsumer;
@@ -165,6 +171,11 @@ public final class Rekal implements AutoCloseable {
     /** The days that a text names, such as "last week". */
     public static Optional<Days> days(String text, ZonedDateTime now) {
         return Days.named(text, now);
+    }
+
+    /** Where the background process of the repository around a folder listens, if this user runs one. It starts no git. */
+    public static Optional<Path> workerSocket(Path folder) {
+        return WorkerFiles.socketAround(folder);
     }
 
     /** The model that this repository uses. */
@@ -375,6 +386,24 @@ public final class Rekal implements AutoCloseable {
     /** The reasons for some code, with the sessions behind it. */
     public WhyAnswer why(WhyRequest request, Progress progress) {
         return new Explainer(ready(), caches).answer(request, _ -> true, progress);
+    }
+
+    /** As for a saved file, of the text that an editor has. The target is {@code FILE} or some of its lines. git's answers are kept for the next line. */
+    public WhyAnswer whyUnsaved(WhyRequest request, String contents, Progress progress) {
+        return new Explainer(ready(), caches, contents).answer(request, _ -> true, progress);
+    }
+
+    /** The session behind each line of a file, without the reasons. */
+    public FileBlame blame(BlameRequest request, Progress progress) {
+        return new Blamer(ready(), caches).blame(request, progress);
+    }
+
+    /** Puts a conversation's text into the store for an editor to open, where {@code forget} and {@code clean} delete it. Returns the file. */
+    public Path keepForReading(String sessionId, String text) {
+        Path file = caches.store().require().opened(shortId(sessionId));
+        SafeFiles.createFolder(caches.store().opened());
+        SafeFiles.replace(file, text.getBytes(UTF_8), PosixFilePermissions.fromString("r--------"));
+        return file;
     }
 
     /** For a session whose code is {@link Code.State#ABANDONED}: whether it was dropped here, and is not just on a branch that this clone lacks. */

@@ -93,6 +93,16 @@ public final class Driver implements AutoCloseable {
                         corpus.folder().resolve("background.log").toFile()))::start);
     }
 
+    /** Starts rekal with its stdin and stdout left open. */
+    public Process connect(String... arguments) {
+        return Sandbox.unchecked(builder(corpus.repository(), rekal, arguments).redirectError(ProcessBuilder.Redirect.DISCARD)::start);
+    }
+
+    /** The same program in another corpus. */
+    public Driver in(Corpus other) {
+        return new Driver(other, rekal);
+    }
+
     public Process startRekal(String... arguments) {
         return start(corpus.repository(), rekal, arguments);
     }

@@ -16,6 +16,8 @@ public enum Part {
     DIGESTS,
     HOOKS,
     RETRIEVAL,
+EDITOR,
+SPLIT,
     TRUST,
     SHARE,
     SOAK,

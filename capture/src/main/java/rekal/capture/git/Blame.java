@@ -1,4 +1,5 @@
 package rekal.capture.git;
+import static java.util.Objects.requireNonNullElse;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -18,17 +19,25 @@ import rekal.capture.text.Shell;
  */
 @API(status = INTERNAL)
 public record Blame(int number, String text, @Nullable String commit, String path, int numberThen) {
-    /** Blames the lines from {@code first} to {@code last} of a file whose lines are given, at a commit or else in the work tree. */
-    public static List<Blame> of(
-            Repository repository, @Nullable String at, String path, List<String> lines, int first, int last) {
-        List<String> arguments = new ArrayList<>(List.of(
-                "blame", "-w", "--incremental", "--no-textconv", "--no-ignore-revs-file", "-L", first + "," + last));
-        arguments.addAll(at == null ? List.of("--", path) : List.of(at, "--", path));
+    /**
+     * Blames the lines from {@code first} to {@code last} of a file whose lines are given, at a commit or else in the work tree. Where git's
+     * answers are kept, it is asked about the whole file, and the lines need not have been saved.
+     */
+    public static List<Blame> of(Repository repository, @Nullable String at, String path, List<String> lines, int first, int last) {
+        boolean kept = repository.memory() != null;
+        List<String> arguments = new ArrayList<>(List.of("blame", "-w", "--incremental", "--no-textconv", "--no-ignore-revs-file"));
+        if (!kept) {
+            arguments.addAll(List.of("-L", first + "," + last));
+        }
+        if (at != null || kept) {
+            arguments.add(requireNonNullElse(at, "--contents=-"));
+        }
+        arguments.addAll(List.of("--", path));
         Git.Result result = repository
                 .in(repository.root())
                 .git()
                 .with("-c", "core.quotePath=false")
-                .run(arguments.toArray(String[]::new));
+                .feed(kept && at == null ? String.join("\n", lines) + "\n" : "", arguments.toArray(String[]::new));
         if (!result.succeeded()
                 && !result.errors().contains("no such path")
                 && repository.headCommit().isPresent()) {
@@ -48,13 +57,15 @@ public record Blame(int number, String text, @Nullable String commit, String pat
             } else if (line.startsWith("filename ")) {
                 int from = Integer.parseInt(group.get(2));
                 String commit = group.getFirst().matches("0+") ? null : group.getFirst();
-                for (int number = from; number < from + Integer.parseInt(group.get(3)) && number <= last; number++) {
+                String then = Git.unquote(line.substring("filename ".length()));
+                int end = Math.min(last + 1, from + Integer.parseInt(group.get(3)));
+                int shift = Integer.parseInt(group.get(1)) - from;
+                for (int number = Math.max(first, from); number < end; number++) {
                     blamed[number - first] = new Blame(
                             number,
                             lines.get(number - 1),
                             commit,
-                            Git.unquote(line.substring("filename ".length())),
-                            Integer.parseInt(group.get(1)) + number - from);
+                            then, number + shift);
                 }
                 group = List.of();
             }

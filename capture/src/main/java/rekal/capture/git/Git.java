@@ -1,4 +1,5 @@
 package rekal.capture.git;
+import org.jspecify.annotations.Nullable;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -90,25 +91,31 @@ public final class Git {
     private final Environment environment;
 
     private final List<String> options;
+private final GitMemory.@Nullable AtHead memory;
 
     public Git(Environment environment) {
-        this(environment, List.of("-c", "protocol.allow=never"));
+        this(environment, List.of("-c", "protocol.allow=never"), null);
     }
 
-    private Git(Environment environment, List<String> options) {
+    private Git(Environment environment, List<String> options, GitMemory.@Nullable AtHead memory) {
+this.memory = memory;
         this.environment = environment;
         this.options = options;
     }
 
     /** The one kind that may reach a remote. */
     public static Git online(Environment environment) {
-        return new Git(environment, List.of());
+        return new Git(environment, List.of(), null);
     }
 
     /** With more options before each command. */
     public Git with(String... more) {
         return new Git(
-                environment, Stream.concat(options.stream(), Stream.of(more)).toList());
+                environment, Stream.concat(options.stream(), Stream.of(more)).toList(), memory);
+    }
+
+    Git remembering(GitMemory.@Nullable AtHead answers) {
+        return new Git(environment, options, answers);
     }
 
     /** For rekal's own refs, which are none of the user's hooks' business. */
@@ -169,6 +176,16 @@ public final class Git {
     }
 
     private Result stream(byte[] input, OutputReader reader, List<String> arguments) {
+        return memory == null
+                ? start(input, reader, arguments)
+                : memory.answer(
+                        Stream.of(List.of(environment.folder().toString()), options, arguments).flatMap(List::stream).toList(),
+                        input,
+                        reader,
+                        copying -> start(input, copying, arguments));
+    }
+
+    private Result start(byte[] input, OutputReader reader, List<String> arguments) {
         try {
             if (WRITERS.contains(arguments.getFirst())) {
                 IoSteps.before(IoSteps.Step.WRITE, environment.folder().resolve("git " + arguments.getFirst()));
@@ -226,7 +243,7 @@ public final class Git {
     }
 
     /** A path as git prints it, in quotes and with C's escapes if it has an unusual character. */
-    static String unquote(String path) {
+    public static String unquote(String path) {
         return path.startsWith("\"")
                 ? path.substring(1, path.length() - 1)
                         .replace("\\\\", "\0")

@@ -30,10 +30,18 @@ import rekal.capture.RekalException;
  *
  * @param commonDir the git folder that all worktrees share
  * @param workTree the root of the caller's work tree; null in a bare repository or inside the git folder
+ * @param memory null unless git's answers are kept
  */
 @API(status = INTERNAL)
 public record Repository(
-        Environment environment, Path commonDir, @Nullable Path workTree) {
+        Environment environment, Path commonDir, @Nullable Path workTree, GitMemory.@Nullable AtHead memory) {
+    /** So many bytes of packed refs are read sooner than git starts. */
+    private static final int FEW_REFS = 200_000;
+
+    public Repository(Environment environment, Path commonDir, @Nullable Path workTree) {
+        this(environment, commonDir, workTree, null);
+    }
+
     public static Repository open(Environment environment) {
         Git.Result result =
                 new Git(environment).run("rev-parse", "--path-format=absolute", "--git-common-dir", "--show-toplevel");
@@ -52,7 +60,12 @@ public record Repository(
 
     /** The same repository, seen from the root of one of its work trees. */
     public Repository in(Path root) {
-        return new Repository(environment.in(root), commonDir, root);
+        return new Repository(environment.in(root), commonDir, root, memory);
+    }
+
+    /** The same, with each question put to git only once. */
+    public Repository remembering(GitMemory answers) {
+        return new Repository(environment, commonDir, workTree, new GitMemory.AtHead(answers, headCommit().orElse("")));
     }
 
     /** The root of the work tree, or else the git folder. */
@@ -61,8 +74,7 @@ public record Repository(
     }
 
     public Git git() {
-        return new Git(environment);
-    }
+        return new Git(environment).remembering(memory); }
 
     public Settings settings() {
         return SettingsCache.of(this);
@@ -126,7 +138,7 @@ public record Repository(
                 : Optional.empty();
     }
 
-    /** The commit at the caller's HEAD. Reading a loose ref spares a process. */
+    /** The commit at the caller's HEAD. Reading the ref's file spares a process. */
     public Optional<String> headCommit() {
         if (workTree != null && !environment.variables().containsKey("GIT_DIR")) {
             Path link = workTree.resolve(".git");
@@ -136,7 +148,7 @@ public record Repository(
                     .orElse(link);
             Optional<String> commit = Git.linesOf(gitDir.resolve("HEAD")).stream()
                     .flatMap(head -> head.startsWith("ref: ")
-                            ? Git.linesOf(commonDir.resolve(head.substring("ref: ".length()))).stream()
+                            ? valueOf(head.substring("ref: ".length()))
                             : Stream.of(head))
                     .filter(line -> line.length() >= 40 && line.chars().allMatch(HexFormat::isHexDigit))
                     .findFirst();
@@ -145,6 +157,13 @@ public record Repository(
             }
         }
         return head(Instant.EPOCH).map(CommitPoint::sha);
+    }
+
+    private Stream<String> valueOf(String ref) {
+        Path packed = commonDir.resolve("packed-refs");
+        return Files.exists(commonDir.resolve(ref)) || packed.toFile().length() > FEW_REFS
+                ? Git.linesOf(commonDir.resolve(ref)).stream()
+                : Git.linesOf(packed).stream().filter(line -> line.endsWith(" " + ref)).map(line -> line.substring(0, line.indexOf(' ')));
     }
 
     /** The branch that a full ref names, if it is one. */

@@ -295,6 +295,15 @@ public record Store(Path folder) {
         return recall().resolve(name);
     }
 
+    /** Copies of the conversations that an editor has open. */
+    public Path opened() {
+        return folder.resolve("opened");
+    }
+
+    public Path opened(String session) {
+        return opened().resolve(session + ".rekal.txt");
+    }
+
     /** The worker looks for work when this is written. */
     public Path workerNudge() {
         return folder.resolve("worker.nudge");

@@ -21,7 +21,7 @@ public final class Cli {
 
     /** What other tools call a command. */
     private static final Map<String, String> OTHER_NAMES = Map.of(
-            "blame", "why", "explain", "why", "find", "search", "grep", "search", "ask", "search", "pull", "sync",
+            "annotate", "blame", "explain", "why", "find", "search", "grep", "search", "ask", "search", "pull", "sync",
             "fetch", "sync", "summary", "digest", "history", "log", "setup", "init");
 
     /** Quick commands that are whole without an argument. Building a parser takes a new process about 40 ms. */
@@ -58,7 +58,8 @@ public final class Cli {
         commands.put("demo", DemoCommand::new);
         commands.put("search", SearchCommand::new);
         commands.put("why", WhyCommand::new);
-        commands.put("show", ShowCommand::new);
+        commands.put("blame", BlameCommand::new);
+commands.put("show", ShowCommand::new);
         commands.put("digest", DigestCommand::new);
         commands.put("resume", ResumeCommand::new);
         commands.put("log", LogCommand::new);
@@ -66,7 +67,8 @@ public final class Cli {
         commands.put("report", ReportCommand::new);
         commands.put("ui", UiCommand::new);
         commands.put("mcp", McpCommand::new);
-        commands.put(HookCommand.NAME, HookCommand::new);
+        commands.put("lsp", LspCommand::new);
+commands.put(HookCommand.NAME, HookCommand::new);
         commands.put("checkpoint", CheckpointCommand::new);
         commands.put("watch", WatchCommand::new);
         commands.put("import", ImportCommand::new);
@@ -97,12 +99,14 @@ public final class Cli {
     }
 
     /** Whether the worker may run these arguments for a launcher: commands that should answer at once, and never ask. */
-    public static boolean isForwarded(List<String> arguments) {
+    public static boolean isForwarded(List<String> arguments, boolean hasInput) {
         return !arguments.isEmpty()
-                && Set.of("search", "why", "show", "digest", "log", "freeze", HookCommand.NAME)
+                && Set.of("search", "why", "blame", "show", "digest", "log", "freeze", HookCommand.NAME)
                         .contains(arguments.getFirst())
                 // A command that gets no answer in time is run again, and a writer must run once.
-                && arguments.stream().noneMatch(argument -> argument.startsWith(DigestCommand.WRITE));
+                && arguments.stream().noneMatch(argument -> argument.startsWith(DigestCommand.WRITE))
+                // The worker cannot read its caller's streams.
+                && (hasInput || arguments.stream().noneMatch(argument -> argument.startsWith(Contents.OPTION)));
     }
 
     public static int run(Invocation given) {

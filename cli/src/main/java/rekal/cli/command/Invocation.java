@@ -1,4 +1,8 @@
 package rekal.cli.command;
+import java.io.ByteArrayOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import rekal.cli.client.Commands;
+import java.io.ByteArrayInputStream;
 
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -31,6 +35,16 @@ public record Invocation(
                         environment.in(environment.resolve(arguments.get(1))),
                         in, out, err, engines, pager)
                 .relocated();
+    }
+
+    /** For a server. Where rekal has no launcher, they run in this process. */
+    Commands commands() {
+        return environment.launcher().map(Commands::launchedBy).orElse((place, words, input) -> {
+            ByteArrayOutputStream printed = new ByteArrayOutputStream();
+            ByteArrayOutputStream noted = new ByteArrayOutputStream();
+            int exitCode = Cli.run(new Invocation(words, place, new ByteArrayInputStream(input.getBytes(UTF_8)), printed, noted, engines, (_, _) -> false));
+            return new Commands.Outcome(exitCode, printed.toString(UTF_8), noted.toString(UTF_8));
+        });
     }
 
     Rekal open() {

@@ -1,4 +1,5 @@
 package rekal.cli.command;
+import rekal.cli.client.Commands;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,7 +11,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
-import rekal.cli.mcp.Commands;
 import rekal.cli.mcp.McpService;
 import rekal.cli.output.Console;
 
@@ -34,19 +34,10 @@ final class McpCommand extends Action {
         if (!Files.isDirectory(environment.folder())) {
             throw new RekalException(environment.folder() + " is not a folder.");
         }
-        Commands commands = environment
-                .launcher()
-                .map(launcher -> Commands.launchedBy(launcher, environment))
-                .orElse(arguments -> here(arguments, environment, invocation));
-        McpService.serve(VersionCommand.version(), commands, invocation.in(), invocation.out());
+        Commands commands = invocation.commands();
+        McpService.serve(VersionCommand.version(), arguments -> commands.run(environment, arguments, ""), invocation.in(), invocation.out());
         return DONE;
     }
 
-    private static Commands.Outcome here(List<String> arguments, Environment environment, Invocation server) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int exitCode = Cli.run(new Invocation(
-                arguments, environment, InputStream.nullInputStream(), out, err, server.engines(), (_, _) -> false));
-        return new Commands.Outcome(exitCode, out.toString(UTF_8), err.toString(UTF_8));
-    }
+
 }

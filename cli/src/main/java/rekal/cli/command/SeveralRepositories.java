@@ -49,8 +49,7 @@ final class SeveralRepositories implements AutoCloseable {
     }
 
     private void add(Path folder, Invocation invocation) {
-        // A git hook's variables would lead every folder to one repository.
-        Environment environment = invocation.environment().in(folder).with(Map.of("GIT_DIR", "", "GIT_WORK_TREE", "", "GIT_COMMON_DIR", "", "GIT_INDEX_FILE", ""));
+        Environment environment = invocation.environment().in(folder).outsideGit();
         try {
             Rekal rekal = open.isEmpty() ? invocation.engines().apply(environment) : open.values().iterator().next().in(environment);
             if (stores.add(rekal.store())) {

@@ -1,4 +1,5 @@
 package rekal.cli.command;
+import picocli.CommandLine.Mixin;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,10 @@ final class WhyCommand extends Action {
     @Nullable
     String at;
 
-    @Option(names = "--json", description = "Print the reasons and the sessions as JSON.")
+    @Mixin
+Contents contents = new Contents();
+
+@Option(names = "--json", description = "Print the reasons and the sessions as JSON.")
     boolean json;
 
     @Override
@@ -59,7 +63,9 @@ final class WhyCommand extends Action {
         try (Rekal rekal = invocation.open()) {
             Optional<String> pending = rekal.settle();
             pending.ifPresent(console::note);
-            WhyAnswer answer = rekal.why(new WhyRequest(target, at, most), console.progress());
+            WhyRequest request = new WhyRequest(target, at, most);
+            String unsaved = contents.read(invocation);
+            WhyAnswer answer = unsaved == null ? rekal.why(request, console.progress()) : rekal.whyUnsaved(request, unsaved, console.progress());
             Explanation explanation = answer.explanation();
             WhyText text = new WhyText(console, answer, rekal::wasDropped);
             if (json) {
@@ -72,7 +78,7 @@ final class WhyCommand extends Action {
             } else if (explanation.sessions().isEmpty()) {
                 console.note(text.absence());
                 String commit = explanation.commit();
-                if (commit != null && rekal.sharing().isTeammates(commit)) {
+                if (commit != null && unsaved == null && rekal.sharing().isTeammates(commit)) {
                     console.note("its author may have shared one. 'rekal sync' "
                             + rekal.sharing()
                                     .lastSync()

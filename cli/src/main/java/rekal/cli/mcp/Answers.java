@@ -1,4 +1,6 @@
 package rekal.cli.mcp;
+import rekal.cli.client.Commands;
+import java.util.function.Function;
 
 import java.util.List;
 import java.util.Map;
@@ -8,7 +10,7 @@ import rekal.capture.text.Tokens;
 import rekal.cli.output.Text;
 
 /** Answers a tool call within its budget, with all that is recalled marked as a record. */
-record Answers(Commands commands) {
+record Answers(Function<List<String>, Commands.Outcome> commands) {
     /** What an agent is told. Finding nothing is no error. */
     record Answer(String text, boolean error) {}
 
@@ -27,7 +29,7 @@ record Answers(Commands commands) {
                 Tool.MOST_BUDGET);
         Commands.Outcome outcome = new Commands.Outcome(ERROR, "", "");
         for (List<String> options : attempts(tool, arguments, budget - FRAME_TOKENS)) {
-            outcome = commands.run(tool.command(arguments, options));
+            outcome = commands.apply(tool.command(arguments, options));
             if (Tokens.of(outcome.out().length()) <= budget - FRAME_TOKENS) {
                 break;
             }

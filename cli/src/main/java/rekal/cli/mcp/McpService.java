@@ -1,4 +1,7 @@
 package rekal.cli.mcp;
+import java.util.List;
+import rekal.cli.client.Commands;
+import java.util.function.Function;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -31,7 +34,7 @@ public final class McpService {
     }
 
     /** Returns when the client has closed its end, and has been answered. */
-    public static void serve(String version, Commands commands, InputStream in, OutputStream out) {
+    public static void serve(String version, Function<List<String>, Commands.Outcome> commands, InputStream in, OutputStream out) {
         McpService service = new McpService(new Protocol(version, new Answers(commands)), out);
         try (ExecutorService inOrder = Executors.newSingleThreadExecutor()) {
             new BufferedReader(new InputStreamReader(in, UTF_8))

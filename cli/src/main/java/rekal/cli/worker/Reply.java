@@ -1,4 +1,5 @@
 package rekal.cli.worker;
+import rekal.cli.client.WorkerClient;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -17,8 +18,7 @@ import rekal.engine.Rekal;
 
 /** What a command printed, in the lines that the launcher takes apart. */
 final class Reply implements Pager {
-    /** The launcher sends a hook's stdin as if it were this variable. */
-    private static final String INPUT = "REKAL_INPUT";
+    
 
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
     private final ByteArrayOutputStream err = new ByteArrayOutputStream();
@@ -31,7 +31,7 @@ final class Reply implements Pager {
         Reply reply = new Reply();
         // A progress bar would arrive only after the work it shows.
         Map<String, String> variables = new HashMap<>(request.environment().variables());
-        String input = requireNonNullElse(variables.remove(INPUT), "");
+        String input = requireNonNullElse(variables.remove(WorkerClient.INPUT), "");
         variables.computeIfPresent("REKAL_TERMINAL", (_, streams) -> streams.replace("err", ""));
         reply.exitCode = Cli.run(new Invocation(
                 request.arguments(),

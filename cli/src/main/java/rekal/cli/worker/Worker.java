@@ -1,4 +1,5 @@
 package rekal.cli.worker;
+import rekal.cli.client.WorkerClient;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -174,7 +175,7 @@ public final class Worker {
     }
 
     private Optional<Reply> answer(Request request, Rekal rekal) {
-        if (!Cli.isForwarded(request.arguments())
+        if (!Cli.isForwarded(request.arguments(), request.environment().variables().containsKey(WorkerClient.INPUT))
                 || !build.isSameAs(Build.of(request.environment()))
                 || request.environment().variable("HOME").isEmpty()) {
             return Optional.empty();

@@ -1,4 +1,5 @@
 package rekal.engine.checkpoint;
+import rekal.capture.git.Git;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -25,6 +26,37 @@ import rekal.capture.store.Store;
 public record WorkerFiles(Store store) {
 
     private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    /** Found as the launcher finds it. Another user's socket is not trusted with a command's environment. */
+    public static Optional<Path> socketAround(Path folder) {
+        Path root = folder;
+        while (root != null && !Files.exists(root.resolve(".git"))) {
+            root = root.getParent();
+        }
+        if (root == null) {
+            return Optional.empty();
+        }
+        Path gitDir = followed(root.resolve(".git"), root.resolve(".git"));
+        Path socket = Store.in(followed(gitDir.resolve("commondir"), gitDir)).workerSocket();
+        try {
+            return Optional.of(socket.toRealPath()).filter(WorkerFiles::isOwn);
+        } catch (IOException _) {
+            return Optional.empty();
+        }
+    }
+
+    /** The folder that one of git's small files names. */
+    private static Path followed(Path file, Path otherwise) {
+        return Git.linesOf(file).stream().findFirst().map(line -> file.resolveSibling(line.replaceFirst("^gitdir: ", ""))).orElse(otherwise);
+    }
+
+    private static boolean isOwn(Path file) {
+        try {
+            return Files.getOwner(file).getName().equals(ProcessHandle.current().info().user().orElse(""));
+        } catch (IOException _) {
+            return false;
+        }
+    }
 
     public Optional<Long> pid() {
         return process(store.workerPid())

@@ -33,14 +33,22 @@ import rekal.search.why.Reasons;
 import rekal.search.why.WhyAnswer;
 import rekal.search.why.WhyRequest;
 
-/** Answers "why", for one caller. */
+/**
+ * Answers "why", for one caller.
+ *
+ * @param contents the text that an editor has of the file in question; null for the one that is saved
+ */
 @API(status = INTERNAL)
-public record Explainer(Repository repository, StoreCaches caches) {
+public record Explainer(Repository repository, StoreCaches caches, @Nullable String contents) {
     private static final int MOST_CODE_LINES = 6;
+
+    public Explainer(Repository repository, StoreCaches caches) {
+        this(repository, caches, null);
+    }
 
     /** The sessions alone. */
     public Explanation explain(String target, int limit, Progress progress) {
-        Trace trace = trace(TargetParser.parse(repository, new WhyRequest(target, null, limit)), progress);
+        Trace trace = trace(TargetParser.parse(repository, new WhyRequest(target, null, limit), contents), progress);
         return explanationOf(trace, limit, caches.links().complete(repository, progress));
     }
 
@@ -51,7 +59,7 @@ public record Explainer(Repository repository, StoreCaches caches) {
 
     /** Only the reasons that pass a test are given. */
     public WhyAnswer answer(WhyRequest request, Predicate<Reason> allowed, Progress progress) {
-        WhyTarget target = TargetParser.parse(repository, request);
+        WhyTarget target = TargetParser.parse(repository, request, contents);
         Trace trace = trace(target, progress);
         Provenance provenance = caches.links().complete(repository, progress);
         // The sessions are described while the reasons are weighed.
@@ -102,27 +110,16 @@ public record Explainer(Repository repository, StoreCaches caches) {
                 yield new CommitTracer(history, caches.links().catalog(repository), links).trace(commits);
             }
             case WhyTarget.Stretch stretch -> {
+                LineEvidence evidence = LineEvidence.of(repository, caches, contents != null);
                 // git blames while the links are checked.
-                AsyncTask<LineTracer.Blamed> blaming = AsyncTask.start(() -> LineTracer.Blamed.of(repository, stretch));
-                Links links = caches.provenance(repository, progress).links();
-                if (captureFor(blaming.result().lines())) {
-                    links = caches.links().complete(repository, progress).links();
-                }
-                yield new LineTracer(history, caches.links().catalog(repository), links)
-                        .trace(stretch, blaming.result());
+                AsyncTask<LineTracer.Blamed> blaming = AsyncTask.start(() -> LineTracer.Blamed.of(evidence.past(), stretch));
+                Links links = evidence.linksFor(() -> blaming.result().lines(), progress);
+                yield new LineTracer(new History(evidence.past()), caches.links().catalog(repository), links).trace(stretch, blaming.result());
             }
         };
     }
 
-    /** No commit has captured the conversation behind lines that are not committed. Returns whether anything was new. */
-    private boolean captureFor(List<Blame> lines) {
-        return lines.stream().anyMatch(line -> line.commit() == null)
-                && Store.of(repository).isWritable()
-                && new Checkpointer(repository)
-                        .ifEnabled("why", Progress.NONE)
-                        .filter(report -> report.sessions() > 0)
-                        .isPresent();
-    }
+
 
     private static Explanation explanation(Trace trace, int limit, Snapshot snapshot, Provenance provenance)
             throws IOException {

@@ -17,8 +17,8 @@ import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.capture.store.SafeFiles;
 
-/** The files of the work tree, or of the commit {@code at}. Paths start at the root. */
-record SourceFiles(Repository repository, @Nullable String at) {
+/** The files of the work tree, or of the commit {@code at}. Paths start at the root. {@code contents} stands for the text of the file that is asked about. */
+record SourceFiles(Repository repository, @Nullable String at, @Nullable String contents) {
     /** A line that has some word. */
     record Match(String path, int number, String text) {}
 
@@ -84,6 +84,9 @@ record SourceFiles(Repository repository, @Nullable String at) {
     }
 
     private String text(String path) {
+        if (contents != null) {
+            return contents.length() > History.MAX_FILE_BYTES ? "\0" : contents;
+        }
         if (at == null) {
             Path file = repository.root().resolve(path);
             return file.toFile().length() > History.MAX_FILE_BYTES ? "\0" : SafeFiles.read(file);

@@ -1,4 +1,5 @@
 package rekal.engine.why;
+import rekal.search.why.BlameRequest;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -32,16 +33,36 @@ final class TargetParser {
     private final Repository repository;
     private final SourceFiles files;
 
-    private TargetParser(Repository repository, @Nullable String at) {
+    private TargetParser(Repository repository, @Nullable String at, @Nullable String contents) {
         this.repository = repository;
-        files = new SourceFiles(repository, at);
+        files = new SourceFiles(repository, at, contents);
     }
 
-    static WhyTarget parse(Repository repository, WhyRequest request) {
+    static WhyTarget parse(Repository repository, WhyRequest request, @Nullable String contents) {
         SearchRequest.requireWithinLimit(request.target());
-        return new TargetParser(
-                        repository, request.at() == null ? null : new Revisions(repository).requireCommit(request.at()))
-                .parse(request.target());
+        return of(repository, request.at(), contents).parse(request.target());
+    }
+
+    /** Some lines of a file, whose name is taken as it stands. */
+    static WhyTarget.Stretch parse(Repository repository, BlameRequest request) {
+        TargetParser parser = of(repository, request.at(), request.contents());
+        return parser.stretch(
+                parser.files.find(request.path()).or(() -> parser.onlyFileCalled(request.path())).orElseThrow(() -> parser.noFile(request.path())),
+                request.first(),
+                request.last());
+    }
+
+    private static TargetParser of(Repository repository, @Nullable String at, @Nullable String contents) {
+        if (at != null && contents != null) {
+            throw new RekalException("give --at or --contents, not both.");
+        }
+        return new TargetParser(repository, at == null ? null : new Revisions(repository).requireCommit(at), contents);
+    }
+
+    private RekalException noFile(String name) {
+        return Files.isDirectory(repository.environment().resolve(name))
+                ? unknown(name)
+                : new RekalException("there is no file '" + name + "' " + (files.at() == null ? "here." : "at that commit."));
     }
 
     private WhyTarget parse(String text) {
@@ -53,10 +74,12 @@ final class TargetParser {
                         Integer.parseInt(place.group(2)),
                         Integer.parseInt(requireNonNullElse(place.group(3), place.group(2))))
                 : stretch(path, 1, Integer.MAX_VALUE);
-        return files.find(text)
-                .<WhyTarget>map(path -> stretch(path, 1, Integer.MAX_VALUE))
-                .or(() -> place.matches() ? files.find(name).map(asked) : Optional.empty())
-                .or(() -> commits(text))
+        Optional<WhyTarget> file = files.find(text).<WhyTarget>map(path -> stretch(path, 1, Integer.MAX_VALUE))
+                .or(() -> place.matches() ? files.find(name).map(asked) : Optional.empty());
+        if (files.contents() != null) {
+            return file.orElseThrow(() -> noFile(name));
+        }
+        return file.or(() -> commits(text))
                 .or(() -> onlyFileCalled(name).map(asked))
                 .or(() -> symbol(text))
                 .orElseThrow(() -> unknown(name));

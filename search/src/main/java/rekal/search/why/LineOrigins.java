@@ -1,4 +1,7 @@
 package rekal.search.why;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import java.util.IdentityHashMap;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -55,6 +58,12 @@ public final class LineOrigins {
     private final List<String> dense;
     private final LongHashSet writtenHere = new LongHashSet();
 
+    /** By an edit's lines, the place that fitted last. The next line of the file is mostly the next of the edit. */
+    private final IdentityHashMap<long[], Integer> lastFit = new IdentityHashMap<>();
+
+    private final Map<List<String>, List<EditCatalog.Authored>> plausible = new HashMap<>();
+    private final Map<Integer, List<LinkedCommit>> commits = new HashMap<>();
+
     /** {@code lines} is the whole file. */
     public LineOrigins(History history, EditCatalog catalog, Links links, String path, List<String> lines) {
         this.history = history;
@@ -72,42 +81,33 @@ public final class LineOrigins {
                 .values()
                 .forEach(edits -> edits.forEach(
                         authored -> writtenHere.addAll(authored.edit().lines())));
-        Map<Blame, List<String>> spellings = new LinkedHashMap<>();
-        blamed.stream()
-                .filter(line -> !line.text().isBlank())
-                .forEach(line -> spellings.put(line, spellings(line.number() - 1)));
-        LongHashSet hashes = new LongHashSet();
-        spellings.values().forEach(texts -> texts.forEach(text -> hashes.add(Hashes.text(text))));
+        List<Blame> lines = blamed.stream().filter(line -> !line.text().isBlank()).toList();
+        List<List<String>> spellings = lines.stream().map(line -> spellings(line.number() - 1)).toList();
+        LongHashSet hashes = new LongHashSet(lines.size());
+        spellings.forEach(texts -> texts.forEach(text -> hashes.add(Hashes.text(text))));
         Map<Long, List<EditCatalog.Authored>> writers = catalog.writersOf(hashes);
 
         List<Finding> findings = new ArrayList<>();
         Map<String, List<Candidate>> unlinked = new LinkedHashMap<>();
-        spellings.forEach((line, texts) -> texts.stream()
-                .filter(text -> writers.containsKey(Hashes.text(text)))
-                .findFirst()
-                .ifPresent(text -> {
-                    Candidate candidate = new Candidate(line, text, writers.getOrDefault(Hashes.text(text), List.of()));
-                    String commit = line.commit();
-                    Optional<Finding> found = commit == null ? uncommitted(candidate) : linked(candidate, commit);
-                    found.ifPresent(findings::add);
-                    if (found.isEmpty() && commit != null) {
-                        unlinked.computeIfAbsent(commit, _ -> new ArrayList<>()).add(candidate);
-                    }
-                }));
+        for (int at = 0; at < lines.size(); at++) {
+            Candidate candidate = candidate(lines.get(at), spellings.get(at), writers);
+            String commit = lines.get(at).commit();
+            if (candidate != null) {
+                Optional<Finding> found = commit == null ? uncommitted(candidate) : linked(candidate, commit);
+                found.ifPresent(findings::add);
+                if (found.isEmpty() && commit != null && mayBeCarriedOver(candidate)) {
+                    unlinked.computeIfAbsent(commit, _ -> new ArrayList<>()).add(candidate);
+                }
+            }
+        }
         history.patches(List.copyOf(unlinked.keySet()), patch -> {
-            String removed = patch.files().stream()
-                    .flatMap(file -> file.removed().stream())
-                    .collect(Collectors.joining());
+            List<String> gone = patch.files().stream().flatMap(file -> file.removed().stream()).toList();
+            String removed = String.join("", gone);
+            Set<String> asWritten = gone.stream().map(line -> Spellings.among(writtenHere, line)).collect(Collectors.toSet());
             boolean restores = patch.saysItReverts() || links.undone().containsKey(patch.sha());
             for (Candidate candidate : unlinked.getOrDefault(patch.sha(), List.of())) {
-                boolean old = restores
-                        || removed.contains(candidate.text())
-                        || patch.files().stream()
-                                .anyMatch(file -> file.removed().stream()
-                                        .anyMatch(line -> Spellings.among(writtenHere, line)
-                                                .equals(candidate.text())));
-                carriedOver(candidate, patch, old ? _ -> true : writer -> isCopiedFrom(candidate, writer))
-                        .ifPresent(findings::add);
+                boolean old = restores || asWritten.contains(candidate.text()) || removed.contains(candidate.text());
+                carriedOver(candidate, patch, old ? _ -> true : writer -> isCopiedFrom(candidate, writer)).ifPresent(findings::add);
             }
         });
         return findings;
@@ -116,9 +116,23 @@ public final class LineOrigins {
     /** A line, the text by which an edit may have written it, and the edits that wrote that text anywhere. */
     private record Candidate(Blame line, String text, List<EditCatalog.Authored> writers) {}
 
+    private static @Nullable Candidate candidate(Blame line, List<String> spellings, Map<Long, List<EditCatalog.Authored>> writers) {
+        for (String text : spellings) {
+            List<EditCatalog.Authored> edits = writers.get(Hashes.text(text));
+            if (edits != null) {
+                return new Candidate(line, text, edits);
+            }
+        }
+        return null;
+    }
+
     /** Of the edits that wrote a line's text, the nearest in time among those that wrote it in the same company. */
     private Optional<EditCatalog.Authored> choose(
-            Candidate candidate, Stream<EditCatalog.Authored> writers, long time) {
+            Candidate candidate, Stream<EditCatalog.Authored> among, long time) {
+List<EditCatalog.Authored> writers = among.toList();
+        if (writers.size() == 1 && isOfThisFile(candidate, writers.getFirst())) {
+            return Attribution.nearest(writers.stream(), time);
+        }
         NavigableMap<Integer, List<EditCatalog.Authored>> byFit = new TreeMap<>();
         writers.forEach(writer -> {
             int fit = fit(candidate, writer);
@@ -135,22 +149,29 @@ public final class LineOrigins {
         long[] after = company(candidate.line().number() - 1, 1);
         long hash = Hashes.text(candidate.text());
         long[] lines = writer.edit().lines();
-        return IntStream.range(0, lines.length)
-                .filter(place -> lines[place] == hash)
-                .map(place -> fit(lines, place, -1, before) + fit(lines, place, 1, after))
-                .max()
-                .orElse(0);
+        int best = Integer.MIN_VALUE;
+        int start = lastFit.getOrDefault(lines, 0);
+        for (int step = 0; step < lines.length && best < before.length + after.length; step++) {
+            int place = start + step < lines.length ? start + step : start + step - lines.length;
+            int fit = lines[place] == hash ? fit(lines, place, -1, before) + fit(lines, place, 1, after) : Integer.MIN_VALUE;
+            if (fit > best) {
+                best = fit;
+                lastFit.put(lines, place);
+            }
+        }
+        return best == Integer.MIN_VALUE ? 0 : best;
     }
 
     /** The next few lines in one direction that are not blank. */
     private long[] company(int at, int step) {
-        return IntStream.iterate(at + step, near -> near >= 0 && near < dense.size(), near -> near + step)
-                .mapToObj(dense::get)
-                .filter(line -> !line.isEmpty())
-                .limit(COMPANY)
-                .map(line -> Spellings.among(writtenHere, line))
-                .mapToLong(Hashes::text)
-                .toArray();
+        long[] company = new long[COMPANY];
+        int count = 0;
+        for (int near = at + step; count < COMPANY && near >= 0 && near < dense.size(); near += step) {
+            if (!dense.get(near).isEmpty()) {
+                company[count++] = Hashes.text(Spellings.among(writtenHere, dense.get(near)));
+            }
+        }
+        return Arrays.copyOf(company, count);
     }
 
     /** How many of an edit's next lines in one direction are the file's too, less how many are not. */
@@ -215,7 +236,7 @@ public final class LineOrigins {
                                 .filter(writer -> telling
                                         || !Links.isSpent(
                                                 writer.edit(),
-                                                links.commitsOf(writer.member().family()),
+                                                commitsOf(writer),
                                                 Long.MAX_VALUE)),
                         Long.MAX_VALUE / 2)
                 .map(writer -> finding(candidate, writer, Set.of(), List.of()));
@@ -254,12 +275,22 @@ public final class LineOrigins {
     }
 
     private boolean isCommitted(EditCatalog.Authored writer) {
-        return Links.isSpent(writer.edit(), links.commitsOf(writer.member().family()), Long.MAX_VALUE);
+        return Links.isSpent(writer.edit(), commitsOf(writer), Long.MAX_VALUE);
     }
 
     private boolean isOfThisFile(Candidate candidate, EditCatalog.Authored writer) {
         return writer.edit().path().equals(path)
                 || writer.edit().path().equals(candidate.line().path());
+    }
+
+    private List<LinkedCommit> commitsOf(EditCatalog.Authored writer) {
+        return commits.computeIfAbsent(writer.member().family(), links::commitsOf);
+    }
+
+    /** Spares reading a commit for a line that could not count anyway. */
+    private boolean mayBeCarriedOver(Candidate candidate) {
+        return LineWeights.weight(candidate.text()) >= TELLS_ALONE
+                && plausible(candidate).anyMatch(writer -> isOfThisFile(candidate, writer) || isCommitted(writer));
     }
 
     /** The commit only moved, wrapped, restored or copied the line, so it was written for an earlier one. */
@@ -269,14 +300,13 @@ public final class LineOrigins {
                         plausible(candidate)
                                 .filter(source)
                                 .filter(writer -> isOfThisFile(candidate, writer) || isCommitted(writer))
-                                .filter(writer -> LineWeights.weight(candidate.text()) >= TELLS_ALONE
-                                        && writer.edit().time() < patch.committed() + Attribution.SECOND),
+                                .filter(writer -> writer.edit().time() < patch.committed() + Attribution.SECOND),
                         patch.authored())
                 .map(writer -> finding(
                         candidate,
                         writer,
                         Set.of(),
-                        links.commitsOf(writer.member().family()).stream()
+                        commitsOf(writer).stream()
                                 .filter(commit -> Links.isSpent(writer.edit(), List.of(commit), Long.MAX_VALUE))
                                 .limit(1)
                                 .map(LinkedCommit::sha)
@@ -285,17 +315,19 @@ public final class LineOrigins {
 
     /** The edits of this file under any of its names, or of the only file that a telling line was ever written to. */
     private Stream<EditCatalog.Authored> plausible(Candidate candidate) {
-        boolean unique = LineWeights.weight(candidate.text()) == 1
-                && candidate.writers().stream()
-                                .map(writer -> writer.edit().path())
-                                .distinct()
-                                .count()
-                        == 1;
-        return candidate.writers().stream()
-                .filter(writer -> unique
-                        || links.homesOf(writer.edit().path()).stream()
-                                .anyMatch(home -> home.equals(path)
-                                        || home.equals(candidate.line().path())));
+        List<EditCatalog.Authored> writers = candidate.writers();
+        if (writers.size() == 1 && isOfThisFile(candidate, writers.getFirst())) {
+            return writers.stream();
+        }
+        return plausible.computeIfAbsent(List.of(candidate.text(), candidate.line().path()), _ -> {
+                    boolean unique = LineWeights.weight(candidate.text()) == 1
+                            && writers.stream().map(writer -> writer.edit().path()).distinct().count() == 1;
+                    return writers.stream()
+                            .filter(writer -> unique
+                                    || links.homesOf(writer.edit().path()).stream().anyMatch(home -> home.equals(path) || home.equals(candidate.line().path())))
+                            .toList();
+                })
+                .stream();
     }
 
     private static Finding finding(

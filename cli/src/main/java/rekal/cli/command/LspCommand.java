@@ -1,0 +1,28 @@
+package rekal.cli.command;
+import rekal.cli.output.Console;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import rekal.cli.lsp.Workspace;
+import rekal.cli.lsp.EditorServer;
+
+@Command(
+        description = {
+            "Serve reasons to an editor, as a language server.",
+            "It speaks on stdin and stdout. A hover gives a line's reasons, and a code lens names the session of each block."
+        },
+        footer = "  rekal lsp")
+final class LspCommand extends Action {
+    /** Editors pass it unasked. */
+    @Option(names = "--stdio", hidden = true)
+    boolean stdio;
+
+    @Override
+    int run(Invocation invocation, Console console) {
+        boolean orderly = EditorServer.serve(
+                VersionCommand.version(),
+                new Workspace(invocation.environment(), invocation.engines(), invocation.commands()),
+                invocation.in(),
+                invocation.out());
+        return orderly ? DONE : NOTHING;
+    }
+}

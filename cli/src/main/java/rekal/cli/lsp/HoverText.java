@@ -1,0 +1,88 @@
+package rekal.cli.lsp;
+import java.util.Optional;
+import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.time.LocalDate;
+import java.util.stream.Collectors;
+import rekal.capture.json.Json;
+import java.time.Instant;
+import rekal.engine.Rekal;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.stream.Stream;
+import java.nio.file.Path;
+import rekal.capture.json.JsonText;
+import rekal.capture.text.Markdown;
+import rekal.cli.output.Text;
+import java.net.URLEncoder;
+
+/**
+ * The JSON of {@code why} as a hover.
+ *
+ * @param links whether the editor follows links to the server's commands
+ */
+record HoverText(Path root, ZoneId zone, boolean markdown, boolean links) {
+    private static final int LONGEST_TITLE = 70;
+
+    /** Empty if there is nothing to say. A commit's subject alone is what git tells already. */
+    Optional<String> of(Json why) {
+        List<String> parts = new ArrayList<>();
+        for (Json reason : why.get("reasons").items()) {
+            if (!reason.text("source").equals("commit") || !reason.text("text").equals(why.text("subject"))) {
+                parts.add(quoted(reason.text("text")) + "\n" + origin(reason));
+            }
+        }
+        for (Json source : why.get("sessions").items().stream().limit(1).toList()) {
+            Json edit = source.get("edit");
+            parts.add(joined(
+                    "Written in " + plain("“" + Text.cut(Text.oneLine(source.get("session").text("title")), LONGEST_TITLE) + "”"),
+                    day(edit.text("ts")),
+                    code(Text.shortHash(why.text("commit"))),
+                    readOn(edit.text("session_id"), edit.number("turn"))));
+        }
+        return parts.isEmpty() ? Optional.empty() : Optional.of(String.join(markdown ? "\n\n---\n\n" : "\n\n", parts));
+    }
+
+    private String origin(Json reason) {
+        boolean ofACommit = !reason.get("session_id").isText();
+        String speaker = ofACommit ? "commit message" : reason.text("role");
+        String label = switch (reason.text("source")) {
+            case "discussed" -> speaker + ", in a session that names this code but did not write it";
+            case "later" -> speaker + ", later";
+            default -> reason.get("earlier").isTrue() ? speaker + ", of an earlier form" : speaker;
+        };
+        return joined(
+                plain(label),
+                ofACommit || speaker.equals("human") ? plain(reason.text("author")) : "",
+                day(reason.text("ts")),
+                ofACommit ? code("git show " + Text.shortHash(reason.text("commit"))) : readOn(reason.text("session_id"), reason.number("turn")));
+    }
+
+    private String readOn(String session, long turn) {
+        if (!markdown || !links) {
+            return code("rekal show " + Rekal.shortId(session) + " --turn " + turn);
+        }
+        String arguments = JsonText.write(ConversationFiles.arguments(root, session, turn));
+        return "[Open the conversation](command:" + ConversationFiles.OPEN + "?" + URLEncoder.encode(arguments, UTF_8).replace("+", "%20").replace("*", "%2A") + ")";
+    }
+
+    private String day(String time) {
+        return time.isEmpty() ? "" : LocalDate.ofInstant(Instant.parse(time), zone).toString();
+    }
+
+    private String quoted(String text) {
+        return markdown ? Markdown.quotation(text) : Text.safe(text);
+    }
+
+    private String plain(String text) {
+        return markdown ? Markdown.inline(text) : Text.oneLine(text);
+    }
+
+    private String code(String text) {
+        return markdown && !text.isEmpty() ? "`" + text + "`" : text;
+    }
+
+    private static String joined(String... parts) {
+        return Stream.of(parts).filter(part -> !part.isEmpty()).collect(Collectors.joining(" · "));
+    }
+}

@@ -1,0 +1,9 @@
+/**
+ * The language server. It keeps the editor's texts, and has {@code why} and {@code blame} run on them by each store's worker.
+ *
+ * <p>May use the modules {@code capture}, {@code index}, {@code search} and {@code engine}.
+ */
+@NullMarked
+package rekal.cli.lsp;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,58 @@
+package rekal.cli;
+import java.util.Map;
+import rekal.capture.json.JsonText;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import java.util.stream.Collectors;
+import rekal.capture.json.Json;
+import java.util.Set;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class BlameTest extends Workshop {
+    private List<String> writers(Json blame) {
+        Map<String, String> nativeIds = blame.get("sessions").items().stream().collect(Collectors.toMap(session -> session.text("session_id"), session -> session.text("native_id")));
+        return blame.get("lines").items().stream().map(line -> nativeIds.getOrDefault(line.text("session_id"), "")).toList();
+    }
+
+    @Test
+    void eachLineHasTheSessionThatWhyGives() {
+        String first = agentWrites("Both.java", CACHE).id;
+        String before = commit("Cache");
+        type("Both.java", "// by hand\n" + CACHE + RETRY);
+        next(repository.claude()).human("Add retries").edit(repository.folder.resolve("Both.java"), RETRY);
+        commit("Retry");
+        repository.checkpoint();
+
+        List<String> writers = writers(repository.json("blame", "Both.java"));
+
+        assertThat(Set.copyOf(writers)).hasSize(3);
+        for (int line = 1; line <= writers.size(); line++) {
+            assertThat(writers.get(line - 1)).isEqualTo(repository.json("why", "Both.java:" + line).get("sessions").items().stream()
+                    .map(session -> session.text("native_id")).findFirst().orElse(""));
+        }
+        assertThat(repository.rekal("blame", "-L", "1,+2", "Both.java").succeeded().out())
+                .matches("\\w{7} \\( +1\\) // by hand\n" + before.substring(0, 7) + " \\(\\w{12} Please write the class in Both.java 2\\) final class AccountCache \\{\n");
+        assertThat(writers(repository.json("blame", "Both.java", "--at", before, "-L", ",2"))).containsExactly(first, first);
+    }
+
+    @Test
+    void aTextThatIsNotSavedIsBlamedAsItIs() {
+        String session = agentWrites("Cache.java", CACHE).id;
+        commit("Cache");
+        repository.checkpoint();
+
+        Json blame = JsonText.parse(repository.answering("new\u001B]0;x\n" + CACHE, "blame", "Cache.java", "--contents", "-", "-L1,2", "--json").succeeded().out());
+
+        assertThat(writers(blame)).containsExactly("", session);
+        assertThat(blame.get("lines").items()).map(line -> line.get("commit").isPresent()).containsExactly(false, true);
+        assertThat(repository.answering("new\u001B]0;x\n", "blame", "Cache.java", "--contents", "-").out()).isEqualTo("0000000 (1) new\uFFFD]0;x\n");
+    }
+
+    @Test
+    void aFileThatNoSessionWroteAndWrongUsageHaveTheirExitCodes() {
+        assertThat(repository.rekal("blame", "README").exitCode()).isEqualTo(1);
+        assertThat(repository.rekal("blame", "README", "-L", "5,9").err()).contains("has lines 1 to 1");
+        assertThat(repository.rekal("blame", "README", "-L", ":main").err()).contains("-L takes line numbers");
+        assertThat(repository.rekal("blame", "HEAD").err()).contains("there is no file 'HEAD' here");
+    }
+}
