@@ -37,6 +37,22 @@ final class SessionParser implements RecordParser {
             Pattern.compile("\\ACommand exited with code (\\d+)(?:\\s*\\[Command exited with code \\d+])?");
     private static final Pattern REFUSAL = Pattern.compile("(?i)user (?:rejected|denied)|denied by |was not approved");
 
+    private static final Pattern WRAPPED = Pattern.compile("\\s*<(?:user_input|user_command|mode_notice)[ >]");
+    private static final Pattern TASK_ENVIRONMENT = Pattern.compile("(?m)^" + TaskText.ENVIRONMENT);
+
+    /** The prompts that Cline writes itself and does not mark as its own. */
+    private static final Pattern UNMARKED = Pattern.compile(String.join(
+            "|",
+            "\\[TASK RESUMPTION]",
+            "The user approved switching to act mode\\. Continue with the approved plan now\\.\\z",
+            "Detected \\d+ consecutive identical calls to `[^`]*`; ",
+            "Stopped after \\d+/\\d+ consecutive mistakes \\(",
+            "mistake_limit_reached: retry with a different approach, validate tool parameters",
+            "Warning: this is a legacy conversation, which means tool names may have changed\\."));
+
+    /** Cline puts this before the advice that the person gives after too many mistakes. */
+    private static final Pattern ADVICE_MARK = Pattern.compile("\\Amistake_limit_reached: ");
+
     private final SessionTracker tracker;
     private final Json manifest;
     private final long copiedUntil;
@@ -117,7 +133,7 @@ final class SessionParser implements RecordParser {
             tracker.turn(id, Role.ASSISTANT, text);
             usage(id, message);
         } else if (message.text("role").equals("user") && !isClinesOwn(metadata)) {
-            tracker.turn(id, Role.HUMAN, typed(text));
+            tracker.turn(id, Role.HUMAN, typed(message.get("content")));
         }
         for (Json block : message.get("content").items()) {
             switch (block.text("type")) {
@@ -128,19 +144,24 @@ final class SessionParser implements RecordParser {
         }
     }
 
-    /** A reminder or a notice, which the model gets in the person's name. */
+    /** A reminder or a notice, which the model gets in the person's name. Only Cline's own messages have a kind. */
     private static boolean isClinesOwn(Json metadata) {
-        return Set.of("system", "status").contains(metadata.text("displayRole"))
+        return metadata.get("kind").isText()
+                || Set.of("system", "status", "error").contains(metadata.text("displayRole"))
                 || (metadata.get("userRunSpan").isPresent() && metadata.number("userRunSpan") == 0);
     }
 
-    private static String typed(String text) {
+    private static String typed(Json content) {
+        String text = Fields.content(content);
         // A task that is resumed as a session brings its messages along.
-        if (text.contains(TaskText.ENVIRONMENT)) {
-            return TaskText.typed(text);
+        if (!WRAPPED.matcher(text).lookingAt() && TASK_ENVIRONMENT.matcher(text).find()) {
+            return TaskPrompts.typed(Fields.blocks(content));
         }
-        return TypedWords.of(
+        String typed = TypedWords.of(
                 COMMAND.matcher(Fields.without(text, "mode_notice")).replaceFirst("/$1 $2"));
+        return UNMARKED.matcher(typed).lookingAt()
+                ? ""
+                : ADVICE_MARK.matcher(typed).replaceFirst("");
     }
 
     private void usage(String id, Json message) {

@@ -86,7 +86,7 @@ final class TaskParser implements RecordParser {
                         block.text("tool_use_id"),
                         TaskText.RESULT.matcher(output).replaceFirst(""),
                         block.get("is_error").isTrue());
-                turn(Role.HUMAN, TaskText.typed(output));
+                turn(Role.HUMAN, TaskPrompts.typed(Fields.blocks(block.get("content"))));
             }
         }
         String text = Fields.without(Fields.content(content), "environment_details");
@@ -95,7 +95,7 @@ final class TaskParser implements RecordParser {
         if (!open.isEmpty() && result.find()) {
             result(open.removeFirst(), text.substring(result.end()), false);
         }
-        turn(Role.HUMAN, TaskText.typed(text));
+        turn(Role.HUMAN, TaskPrompts.typed(Fields.blocks(content)));
     }
 
     private void result(String id, String output, boolean failed) {

@@ -4,41 +4,29 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import rekal.capture.json.Json;
 import rekal.capture.reader.Fields;
 import rekal.capture.session.Written;
 
-/** Reads the markup in a task's messages: the person's words among tool output, and calls among the model's words. */
+/** Reads the markup in a task's messages: where a tool's output starts, and the calls among the model's words. */
 final class TaskText {
     static final String ENVIRONMENT = "<environment_details>";
 
     /** What starts a tool's output. */
     static final Pattern RESULT = Pattern.compile("(?m)^\\[\\w+(?: for '(?s:.{0,2000}?))?] Result:\\s*");
 
-    private static final Pattern TYPED = Pattern.compile(
-            "(?s)(?:\\A|(?:feedback|Result|instructions[^\\n]{0,100}|message[^\\n]{0,100}):\\s*)<(task|feedback|answer|user_message)>(.*?)</\\1>");
-    private static final Pattern CALL = Pattern.compile(
-            "(?s)<(execute_command|read_file|write_to_file|replace_in_file|apply_patch|search_files"
-                    + "|list_files|list_code_definition_names|browser_action|use_mcp_tool|access_mcp_resource|web_fetch|web_search|new_task"
-                    + "|ask_followup_question|attempt_completion|plan_mode_respond|act_mode_respond)>(.*?)(?:</\\1>|\\z)");
+    /** A call's tag has a line of its own or a parameter after it. Any other is a sentence that names the tool. */
+    private static final Pattern CALL = Pattern.compile("(?sm)(?:^(?=<\\w+>$)|(?=<\\w+>\\s*<))"
+            + "<(execute_command|read_file|write_to_file|replace_in_file|apply_patch|search_files"
+            + "|list_files|list_code_definition_names|browser_action|use_mcp_tool|access_mcp_resource|web_fetch|web_search|new_task"
+            + "|ask_followup_question|attempt_completion|plan_mode_respond|act_mode_respond)>(.*?)(?:</\\1>|\\z)");
+
     private static final List<String> PARAMETERS =
             List.of("path", "content", "diff", "input", "command", "question", "result", "response");
 
     record Call(String tool, Json input) {}
 
     private TaskText() {}
-
-    /** What the person typed in a message. Tags inside a file that a tool has read do not count. */
-    static String typed(String text) {
-        if (text.startsWith("[read_file") && !text.contains("provided the following feedback:")) {
-            return "";
-        }
-        return TYPED.matcher(text)
-                .results()
-                .map(typed -> typed.group(2).strip().replaceAll("'([^'\\n]+)' \\(see below for \\w+ content\\)", "@$1"))
-                .collect(Collectors.joining("\n"));
-    }
 
     /** The model's words without its calls, which hold the text of files. */
     static String spoken(String text) {
