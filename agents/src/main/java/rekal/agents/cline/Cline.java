@@ -20,6 +20,7 @@ import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
+import rekal.capture.reader.FileStamp;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
 import rekal.capture.reader.Position;
@@ -56,32 +57,73 @@ public final class Cline implements Agent {
 
     @Override
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
-        boolean tasks = folder.endsWith("tasks");
-        Map<String, Json> history = tasks ? taskHistory(folder) : Map.of();
-        for (Path conversation : findings.list(folder)) {
-            String launch = tasks
-                    ? history.getOrDefault(nameOf(conversation), Json.ABSENT).text("cwdOnTaskInitialization")
-                    : manifestIn(conversation).text("cwd");
-            if (Files.isDirectory(conversation) && Folders.mayConcern(launch, workTrees)) {
-                if (tasks) {
-                    findings.add(conversation.resolve(TASK), launch);
-                } else {
-                    findings.walk(conversation, launch, file -> file.toString().endsWith(MESSAGES));
-                }
+        if (folder.endsWith("tasks")) {
+            findTasks(folder, workTrees, findings);
+        } else {
+            findSessions(folder, workTrees, findings);
+        }
+    }
+
+    private static void findTasks(Path folder, Collection<Path> workTrees, Findings findings) {
+        Map<String, Json> history = byId(description(historyOf(folder), findings));
+        for (Path task : findings.list(folder)) {
+            Json listed = history.getOrDefault(nameOf(task), Json.ABSENT);
+            String launch = listed.text("cwdOnTaskInitialization");
+            if (Files.isDirectory(task) && Folders.mayConcern(launch, workTrees)) {
+                int first = findings.files().size();
+                findings.add(task.resolve(TASK), launch);
+                stampFrom(first, listed, findings);
             }
         }
     }
 
-    private static Map<String, Json> taskHistory(Path tasks) {
+    private static void findSessions(Path folder, Collection<Path> workTrees, Findings findings) {
+        for (Path session : findings.list(folder)) {
+            Json manifest = description(manifestOf(session), findings);
+            String launch = manifest.text("cwd");
+            if (Files.isDirectory(session) && Folders.mayConcern(launch, workTrees)) {
+                int first = findings.files().size();
+                findings.walk(session, launch, file -> file.toString().endsWith(MESSAGES));
+                stampFrom(first, manifest, findings);
+            }
+        }
+    }
+
+    /** Nothing else tells whose a conversation is, so damage to this file is a problem in every repository. */
+    private static Json description(Path file, Findings findings) {
+        Json description = WholeRecords.beside(file);
+        if (!description.isPresent() && Files.isRegularFile(file)) {
+            findings.unreadable(file, new IOException("it should name a conversation's folder, but is not whole JSON"));
+        }
+        return description;
+    }
+
+    /** Puts a description into the stamps of the files that were just found, so that they are read again when it changes. */
+    private static void stampFrom(int first, Json description, Findings findings) {
+        int hash = description.toString().hashCode();
+        findings.files().subList(first, findings.files().size()).replaceAll(found -> {
+            FileStamp own = found.stamp();
+            FileStamp stamp = new FileStamp(own.size(), own.modifiedNanos(), own.inode() + hash);
+            return new Findings.Found(found.path(), stamp, found.created(), found.folder());
+        });
+    }
+
+    private static Path historyOf(Path tasks) {
+        return tasks.resolveSibling("state/taskHistory.json");
+    }
+
+    private static Map<String, Json> byId(Json history) {
         Map<String, Json> byId = new HashMap<>();
-        WholeRecords.beside(tasks.resolveSibling("state/taskHistory.json"))
-                .items()
-                .forEach(task -> byId.put(task.text("id"), task));
+        history.items().forEach(task -> byId.put(task.text("id"), task));
         return byId;
     }
 
+    private static Path manifestOf(Path session) {
+        return session.resolve(nameOf(session) + ".json");
+    }
+
     private static Json manifestIn(Path session) {
-        return WholeRecords.beside(session.resolve(nameOf(session) + ".json"));
+        return WholeRecords.beside(manifestOf(session));
     }
 
     private static String nameOf(Path path) {
@@ -97,14 +139,16 @@ public final class Cline implements Agent {
         Path folder = parentOf(transcript.path());
         return WholeRecords.ofJson(
                 transcript.path(),
-                from,
+                // Without its hash, since the same messages mean more once their description is mended.
+                Position.START.withCursor(from.cursor()),
                 state -> transcript.path().endsWith(TASK)
                         ? taskParser(nameOf(folder), transcript, state, sink)
                         : sessionParser(transcript.path(), manifestIn(folder), state, sink));
     }
 
     private static TaskParser taskParser(String id, Findings.Found file, Json state, EventSink sink) {
-        Json listed = taskHistory(parentOf(parentOf(file.path()))).getOrDefault(id, Json.ABSENT);
+        Json listed = byId(WholeRecords.beside(historyOf(parentOf(parentOf(file.path())))))
+                .getOrDefault(id, Json.ABSENT);
         return new TaskParser(id, listed, EstimatedTimes.estimate(file, state), sink);
     }
 
