@@ -46,6 +46,11 @@ public final class Droid implements Agent {
     }
 
     @Override
+    public boolean isFiledUnder(Findings.Found transcript, Path workTree) {
+        return transcript.path().resolveSibling("").endsWith(workTree.toString().replace('/', '-'));
+    }
+
+    @Override
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
         Path file = transcript.path();
         Function<Json, DroidParser> parsers = state -> new DroidParser(Folders.stem(file), state, sink);

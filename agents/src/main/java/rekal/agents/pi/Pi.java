@@ -48,9 +48,16 @@ public final class Pi implements Agent {
     }
 
     @Override
+    public boolean isFiledUnder(Findings.Found transcript, Path workTree) {
+        String name = "-" + workTree.toString().replaceAll("[/\\\\:]", "-") + "--";
+        return transcript.path().resolveSibling("").endsWith(name);
+    }
+
+    @Override
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
-        return JsonLines.read(
-                transcript.path(), from, state -> new PiParser(Folders.stem(transcript.path()), state, sink), sink);
+        // The name is a time and the id, so a session keeps its id if its first line is damaged.
+        String id = Folders.stem(transcript.path()).replaceFirst("^[^_]*_", "");
+        return JsonLines.read(transcript.path(), from, state -> new PiParser(id, state, sink), sink);
     }
 
     @Override

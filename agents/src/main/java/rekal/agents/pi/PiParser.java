@@ -4,6 +4,7 @@ import java.io.File;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.events.SessionTracker;
@@ -30,7 +31,9 @@ final class PiParser implements RecordParser {
     private static final Set<String> BOOKKEEPING = Set.of(
             "session", "session_info", "model_change", "thinking_level_change", "label", "custom", "custom_message");
     private static final Pattern SKILL = Pattern.compile("(?s)\\A<skill name=\"([^\"]+)\" location=.*?\\n</skill>\\s*");
-    private static final String FILE_END = "</file>\n";
+
+    /** Ends an attached text on a line of its own, and an image on the line that it starts on. */
+    private static final Pattern FILE_END = Pattern.compile("(?m)^(?:<file name=\".*)?</file>$");
 
     private final SessionTracker tracker;
 
@@ -83,9 +86,15 @@ final class PiParser implements RecordParser {
             }
             case "session_info" -> tracker.title(TitleKind.CUSTOM, record.text("name"));
             case "compaction", "branch_summary" -> tracker.turn("summary " + id, Role.SUMMARY, record.text("summary"));
-            case "message" -> message(id, record.get("message"), record.text("parentId"));
+            case "message" -> message(id, record.get("message"), parentOf(record));
             default -> {}
         }
+    }
+
+    /** An entry with an id and no parent follows the tree's root. Those of an old file have neither, and form no tree. */
+    private static String parentOf(Json entry) {
+        String parent = entry.text("parentId");
+        return parent.isEmpty() && entry.get("id").isText() ? "root" : parent;
     }
 
     private void message(String moment, Json message, String follows) {
@@ -93,7 +102,7 @@ final class PiParser implements RecordParser {
         String id = moment + "/" + Hashes.text(message.text("role") + text);
         switch (message.text("role")) {
             case "user" -> tracker.turn(id, Role.HUMAN, typed(text), follows);
-            case "bashExecution" -> tracker.turn(id, Role.HUMAN, "!" + message.text("command"));
+            case "bashExecution" -> tracker.turn(id, Role.HUMAN, "!" + message.text("command"), follows);
             case "assistant" -> answer(id, text, message);
             case "toolResult" ->
                 tracker.result(
@@ -109,10 +118,14 @@ final class PiParser implements RecordParser {
     /** Pi puts the files that its command line names in front of a prompt, and a skill's text in place of its command. */
     private static String typed(String prompt) {
         int start = 0;
-        while (prompt.startsWith("<file name=\"", start) && prompt.indexOf(FILE_END, start) >= 0) {
-            start = prompt.indexOf(FILE_END, start) + FILE_END.length();
+        if (prompt.startsWith("<file name=\"")) {
+            // A file's text is not escaped and may hold the closing tag, so only the last one is sure to be Pi's.
+            Matcher end = FILE_END.matcher(prompt);
+            while (end.find()) {
+                start = end.end();
+            }
         }
-        return TypedWords.of(SKILL.matcher(prompt.substring(start)).replaceFirst("/skill:$1 "));
+        return TypedWords.of(SKILL.matcher(prompt.substring(start).strip()).replaceFirst("/skill:$1 "));
     }
 
     private void answer(String id, String text, Json message) {
