@@ -27,6 +27,11 @@ public final class TextCounts {
         return hash + "/" + counts.merge(hash, 1, Integer::sum);
     }
 
+    /** The id that {@link #add} returns when it counts this for the given time. */
+    public static String id(long occurrence, String... parts) {
+        return hash(parts) + "/" + occurrence;
+    }
+
     public int count(String... parts) {
         return counts.getOrDefault(hash(parts), 0);
     }

@@ -25,11 +25,18 @@ import rekal.capture.session.Written;
  */
 final class ChatParser implements RecordParser {
     private final SessionTracker tracker;
+    private final RequestKeys keys;
     private final Conversation conversation;
 
-    ChatParser(String id, String folder, EventSink sink) {
+    ChatParser(String id, String folder, Json state, EventSink sink) {
         tracker = new SessionTracker(CopilotChat.SOURCE, id, folder, Json.ABSENT, sink);
-        conversation = new Conversation(tracker, Json.ABSENT);
+        keys = new RequestKeys(state);
+        conversation = new Conversation(tracker, keys::idOf);
+    }
+
+    @Override
+    public Object state() {
+        return keys.state();
     }
 
     static boolean hasRequests(Json chat) {
@@ -56,6 +63,7 @@ final class ChatParser implements RecordParser {
         String previous = "start";
         for (int at = 0; at < requests.size(); at++) {
             Json request = requests.get(at);
+            keys.startRequest(request.text("requestId"));
             tracker.at(request.get("timestamp"));
             // A click on a button, or a notice from a terminal, is sent as a request too.
             if (!request.get("confirmation").isPresent()

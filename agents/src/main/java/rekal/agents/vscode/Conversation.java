@@ -1,9 +1,10 @@
 package rekal.agents.vscode;
 
 import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import rekal.agents.events.SessionTracker;
-import rekal.agents.events.TextCounts;
 import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
 import rekal.capture.reader.Fields;
@@ -14,27 +15,29 @@ import rekal.capture.session.Written;
 
 /** Tells a chat's turns and calls under keys that both of its files agree on. They share no ids but those of calls. */
 final class Conversation {
+    /** The editor sends a terminal's news, with its output, in the person's name. */
+    private static final Pattern TERMINAL_NOTICE = Pattern.compile("\\s*\\[Terminal(?: \\S+)? notification: ");
+
     private final SessionTracker tracker;
-    private final TextCounts said;
+    private final BinaryOperator<String> ids;
 
-    Conversation(SessionTracker tracker, Json state) {
+    /** {@code ids} counts one more text of a kind, and returns an id for it. */
+    Conversation(SessionTracker tracker, BinaryOperator<String> ids) {
         this.tracker = tracker;
-        said = new TextCounts(state);
-    }
-
-    Object state() {
-        return said.state();
+        this.ids = ids;
     }
 
     /** A second prompt that {@code follows} the same request takes back the first. */
     void prompt(String text, String follows) {
-        String typed = TypedWords.of(text);
-        tracker.turn(said.add(Role.HUMAN.label(), typed), Role.HUMAN, typed, follows);
+        if (!TERMINAL_NOTICE.matcher(text).lookingAt()) {
+            String typed = TypedWords.of(text);
+            tracker.turn(ids.apply(Role.HUMAN.label(), typed), Role.HUMAN, typed, follows);
+        }
     }
 
     void turn(Role role, String text) {
         if (!text.isBlank()) {
-            tracker.turn(said.add(role.label(), text.strip()), role, text);
+            tracker.turn(ids.apply(role.label(), text.strip()), role, text);
         }
     }
 
@@ -45,7 +48,7 @@ final class Conversation {
 
     /** Returns the id under which to tell its result. */
     String call(String call, String tool, Json given) {
-        String id = said.add("call", modelsId(call));
+        String id = ids.apply("call", modelsId(call));
         Json arguments = Tools.parsed(given);
         String folder = tracker.folder();
         switch (tool) {

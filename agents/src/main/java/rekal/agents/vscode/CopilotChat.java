@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
@@ -64,16 +65,16 @@ public final class CopilotChat implements Agent {
         }
     }
 
-    /** Empty for a workspace of several folders. One on another machine stays an address, and so concerns no work tree. */
+    /** Empty for a workspace of several folders or on another machine. Only its edits can tell whose such a chat is. */
     private static String folderOf(Path workspace) {
         String address =
                 WholeRecords.beside(workspace.resolve("workspace.json")).text("folder");
         try {
             return address.startsWith("file:///")
                     ? URLDecoder.decode(address.substring("file://".length()).replace("+", "%2B"), UTF_8)
-                    : address;
+                    : "";
         } catch (IllegalArgumentException _) {
-            return address;
+            return "";
         }
     }
 
@@ -97,7 +98,7 @@ public final class CopilotChat implements Agent {
         if (requireNonNull(file.getParent()).endsWith(EVENT_LOGS)) {
             return JsonLines.read(file, from, state -> new EventLogParser(id, transcript.folder(), state, sink), sink);
         }
-        ChatParser chat = new ChatParser(id, transcript.folder(), sink);
+        ChatParser chat = new ChatParser(id, transcript.folder(), from.cursor().get("state"), sink);
         if (file.toString().endsWith(".json")) {
             return WholeRecords.ofJson(file, from, _ -> chat);
         }
@@ -105,7 +106,9 @@ public final class CopilotChat implements Agent {
         OperationLog log = new OperationLog();
         Position end = JsonLines.read(file, Position.START, _ -> log, sink);
         chat.accept(log.chat());
-        return end;
+        Map<String, Json> cursor = end.cursor().fields();
+        cursor.put("state", new Json(chat.state()));
+        return end.withCursor(new Json(cursor));
     }
 
     @Override
@@ -117,9 +120,9 @@ public final class CopilotChat implements Agent {
         if (upload.opensWith(OperationLog::isStart)) {
             OperationLog log = new OperationLog();
             upload.feed(log);
-            new ChatParser("", "", sink).accept(log.chat());
+            new ChatParser("", "", Json.ABSENT, sink).accept(log.chat());
             return true;
         }
-        return upload.opensWith(ChatParser::hasRequests) && upload.feed(new ChatParser("", "", sink));
+        return upload.opensWith(ChatParser::hasRequests) && upload.feed(new ChatParser("", "", Json.ABSENT, sink));
     }
 }

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.events.SessionTracker;
+import rekal.agents.events.TextCounts;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.RecordCounts;
@@ -15,6 +16,7 @@ import rekal.capture.session.Role;
 /** Turns the extension's log of a conversation into events. It has no tool output, and no exit codes. */
 final class EventLogParser implements RecordParser {
     private final SessionTracker tracker;
+    private final TextCounts said;
     private final Conversation conversation;
 
     /** By the model's id, the calls that await their result. */
@@ -22,14 +24,15 @@ final class EventLogParser implements RecordParser {
 
     EventLogParser(String id, String folder, Json state, EventSink sink) {
         tracker = new SessionTracker(CopilotChat.SOURCE, id, folder, state, sink);
-        conversation = new Conversation(tracker, state.get("said"));
+        said = new TextCounts(state.get("said"));
+        conversation = new Conversation(tracker, said::add);
         state.get("open").fields().forEach((call, told) -> open.put(call, told.text()));
     }
 
     @Override
     public Object state() {
         Map<String, @Nullable Object> state = tracker.state();
-        state.putAll(Json.object("said", conversation.state(), "open", open));
+        state.putAll(Json.object("said", said.state(), "open", open));
         return state;
     }
 

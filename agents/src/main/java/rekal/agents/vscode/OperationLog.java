@@ -32,7 +32,11 @@ final class OperationLog implements RecordParser {
 
     @Override
     public RecordCounts.Kind kindOf(Json record) {
-        return RecordCounts.Kind.of(isStart(record), false);
+        // The operations show the format too, where the first line is damaged.
+        List<Json> path = record.get("k").items();
+        boolean operation = !path.isEmpty() && record.number("kind") >= SET && record.number("kind") <= DELETE;
+        return RecordCounts.Kind.of(
+                isStart(record) || (operation && path.getFirst().text().equals("requests")), operation);
     }
 
     @Override
