@@ -1,4 +1,6 @@
 package rekal.cli;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.ByteArrayInputStream;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,6 +41,9 @@ final class Training {
             "why src/Retry.java:6",
             "why src/Retry.java --json",
             "why HEAD",
+"blame src/Retry.java",
+"blame src/Retry.java --json",
+"status --all",
             "why HEAD~2..HEAD",
             "show 01",
             "digest HEAD",
@@ -86,10 +91,24 @@ final class Training {
                         InputStream.nullInputStream(),
                         OutputStream.nullOutputStream(),
                         OutputStream.nullOutputStream(),
-                        Rekal::open,
-                        (_, _) -> false));
+                        Rekal::open, (_, _) -> false));
             }
         }
+        greetServers(demo);
+    }
+
+    /** Each ends when its input does. */
+    private static void greetServers(Environment demo) {
+        String call = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"initialize\",\"params\":{\"capabilities\":{}}}";
+        Map.of("mcp", call + "\n", "lsp", "Content-Length: " + call.length() + "\r\n\r\n" + call)
+                .forEach((server, greeting) -> Cli.run(new Invocation(
+                        List.of(server),
+                        demo,
+                        new ByteArrayInputStream(greeting.getBytes(UTF_8)),
+                        OutputStream.nullOutputStream(),
+                        OutputStream.nullOutputStream(),
+                        Rekal::open,
+                        (_, _) -> false)));
     }
 
     private static void shareWithItself(Environment demo) {

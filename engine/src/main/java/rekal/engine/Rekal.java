@@ -1,4 +1,6 @@
 package rekal.engine;
+import rekal.capture.ledger.CallDetail;
+import rekal.capture.ledger.Sessions;
 import rekal.search.why.FileBlame;
 import rekal.capture.store.SafeFiles;
 import rekal.engine.why.Blamer;
@@ -343,6 +345,11 @@ public final class Rekal implements AutoCloseable {
     /** Empty when no session has that name. */
     public Optional<Conversation> show(ShowRequest request, Progress progress) {
         return new ConversationReader(ready()).show(request, caches, progress);
+    }
+
+    /** How each tool call of a session ended, by its order. It takes the whole id. */
+    public Map<Integer, CallDetail> callDetails(String sessionId) {
+        return Ledger.read(caches.store().require(), ledger -> new Sessions(ledger).details(sessionId));
     }
 
     /**

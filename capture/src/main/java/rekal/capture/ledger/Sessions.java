@@ -1,4 +1,6 @@
 package rekal.capture.ledger;
+import java.util.Locale;
+import rekal.capture.session.Outcome;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -21,7 +23,7 @@ import rekal.capture.session.Role;
 /** Reads sessions and their conversations from a ledger. */
 @API(status = INTERNAL)
 public final class Sessions {
-    /** A tool call that names a path or a command. */
+    /** A tool call. Its target is the path or the command that it names, if any. */
     public record StoredCall(int order, int turn, @Nullable Instant time, String tool, String target) {}
 
     /** A session, what it did to the code, and what was taken back. */
@@ -134,11 +136,37 @@ public final class Sessions {
 
     /** The calls of each session that name a path or a command, from the given order on. */
     public Map<String, List<StoredCall>> calls(Map<String, Integer> from) {
+        return calls(from, " AND target <> ''");
+    }
+
+    /** Also those that name neither, whose target is empty. */
+    public List<StoredCall> allCalls(String session) {
+        return calls(Map.of(session, 0), "").getOrDefault(session, List.of());
+    }
+
+    /** By the order of each call of a session. */
+    public Map<Integer, CallDetail> details(String session) {
+        String own = " WHERE session_id IN " + Ledger.among(List.of(session));
+        Map<String, List<String>> errors = new HashMap<>();
+        ledger.forEach(
+                "SELECT tool_call_id, error FROM diagnostics" + own + " ORDER BY line_number",
+                row -> errors.computeIfAbsent(row.text(1), _ -> new ArrayList<>()).add(row.text(2)));
+        Map<Integer, CallDetail> details = new HashMap<>();
+        ledger.forEach("SELECT id, call_order, outcome, coalesce(cmd_prefix, '') FROM tool_calls" + own, row -> details.put(
+                row.integer(2),
+                new CallDetail(
+                        row.value(3) == null ? null : Outcome.valueOf(row.text(3).toUpperCase(Locale.ROOT)),
+                        row.text(4).length() >= LedgerRow.COMMAND_PREFIX,
+                        errors.getOrDefault(row.text(1), List.of()))));
+        return details;
+    }
+
+    private Map<String, List<StoredCall>> calls(Map<String, Integer> from, String condition) {
         Map<String, List<StoredCall>> calls = new HashMap<>();
         ledger.forEach(
                 "SELECT session_id, call_order, turn_index, epoch_ms(ts), tool, concat_ws(' ', path, cmd_prefix) AS target"
                         + " FROM call_records" + since("call_order", from)
-                        + withinBatches("call_records", from.keySet()) + " AND target <> ''",
+                        + withinBatches("call_records", from.keySet()) + condition,
                 row -> calls.computeIfAbsent(row.text(1), _ -> new ArrayList<>())
                         .add(new StoredCall(row.integer(2), row.integer(3), row.time(4), row.text(5), row.text(6))));
         calls.values().forEach(list -> list.sort(Comparator.comparingInt(StoredCall::order)));

@@ -1,4 +1,6 @@
 package rekal.cli.command;
+import java.util.Map;
+import rekal.capture.ledger.CallDetail;
 
 import java.util.List;
 import java.util.Optional;
@@ -76,7 +78,8 @@ final class ShowCommand extends Action {
                 limit != null ? atLeast(1, limit, "--limit") : full || json || turn != null ? Integer.MAX_VALUE : PAGE;
         Optional<Conversation> found;
         boolean dropped;
-        try (Rekal rekal = invocation.open()) {
+Map<Integer, CallDetail> details;
+ try (Rekal rekal = invocation.open()) {
             ShowRequest request = new ShowRequest(
                     session,
                     turn,
@@ -88,7 +91,8 @@ final class ShowCommand extends Action {
                     asOf.resolve(rekal, console));
             rekal.settle().ifPresent(console::note);
             found = rekal.show(request, console.progress());
-            dropped = !json && found.filter(shown -> isDropped(shown, rekal)).isPresent();
+            details = found.filter(_ -> full).map(shown -> rekal.callDetails(shown.session().id())).orElse(Map.of());
+dropped = !json && found.filter(shown -> isDropped(shown, rekal)).isPresent();
         }
         if (found.isEmpty()) {
             console.note(noSession(session));
@@ -96,7 +100,7 @@ final class ShowCommand extends Action {
         }
         Conversation conversation = found.get();
         if (json) {
-            console.json(ConversationView.of(conversation, full));
+            console.json(ConversationView.of(conversation, full, details));
             return DONE;
         }
         if (asOf.point != null
@@ -113,7 +117,7 @@ final class ShowCommand extends Action {
                     + (role == null ? "." : " with that role."));
             return NOTHING;
         }
-        List<String> lines = new ConversationText(console, turn, full, dropped).lines(conversation);
+        List<String> lines = new ConversationText(console, turn, full, dropped, details).lines(conversation);
         if (conversation.hasMore()) {
             int next = conversation.offset() + conversation.turns().size();
             lines.addAll(List.of(

@@ -1,4 +1,7 @@
 package rekal.cli.output;
+import rekal.capture.ledger.CallDetail;
+import static java.util.Objects.requireNonNullElse;
+import rekal.capture.session.Outcome;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -20,8 +23,9 @@ import rekal.index.link.Code;
  * @param focus the turn that was asked for, which is never shortened
  * @param full whether no turn is
  * @param dropped whether its code, if no branch has it, is known to have been dropped
+ * @param details of its calls, by their order
  */
-public record ConversationText(Console console, @Nullable Integer focus, boolean full, boolean dropped) {
+public record ConversationText(Console console, @Nullable Integer focus, boolean full, boolean dropped, Map<Integer, CallDetail> details) {
     private static final int MAX_TURN = 1500;
     private static final int MAX_LISTED = 6;
 
@@ -58,7 +62,17 @@ public record ConversationText(Console console, @Nullable Integer focus, boolean
     }
 
     private String call(Sessions.StoredCall call) {
-        return console.styled(Style.DIM, "  > " + Text.oneLine(call.tool() + " " + call.target()));
+        CallDetail detail = details.getOrDefault(call.order(), CallDetail.NONE);
+        String outcome = switch (requireNonNullElse(detail.outcome(), Outcome.OK)) {
+            case OK -> "";
+            case ERROR -> " (failed)";
+            case REFUSED -> " (refused)";
+        };
+        String target = Text.safe(call.target()).replace("\n", "\n    ") + (detail.cut() ? "…" : "");
+        return console.styled(
+                Style.DIM,
+                ("  > " + Text.oneLine(call.tool()) + outcome + " " + target).stripTrailing()
+                        + detail.errors().stream().map(error -> "\n    ! " + Text.oneLine(error)).collect(Collectors.joining()));
     }
 
     private List<String> header(Conversation conversation) {

@@ -1,4 +1,5 @@
 package rekal.cli.request;
+import java.util.stream.Collectors;
 
 import java.time.Instant;
 import java.time.ZoneId;
@@ -74,7 +75,11 @@ public final class FilterWords {
     String state;
 
     /** By the names of the options, without their dashes. */
-    public static FilterWords of(Map<String, String> words) {
+    public static FilterWords of(Map<String, String> fields) {
+        // A shell drops the spaces around a word, and a field keeps them.
+        Map<String, String> words = fields.entrySet().stream()
+                .filter(field -> !field.getValue().isBlank())
+                .collect(Collectors.toMap(Map.Entry::getKey, field -> field.getValue().strip()));
         FilterWords given = new FilterWords();
         given.file = words.get("file");
         given.commit = words.get("commit");

@@ -1,4 +1,5 @@
 package rekal.cli.ui;
+import rekal.cli.request.Choices;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -40,9 +41,7 @@ import rekal.search.why.WhyRequest;
 
 /** Answers the page's questions. This JSON is the page's own, and no promise to other programs. */
 record PageApi(Rekal rekal, ZoneId zone) {
-    private static final int MAX_PATCH = 1 << 20;
-    private static final int MAX_LIMIT = 5000;
-    private static final int LINE_SESSIONS = 4;
+    private static final int MOST_RESULTS = 5000;
 
     private record About(String name, List<String> agents) {}
 
@@ -53,48 +52,55 @@ record PageApi(Rekal rekal, ZoneId zone) {
     private record SessionPage(
             ConversationView conversation,
             List<DigestView.Statement> digest,
-            List<Commit> commits,
+            List<CodePages.Commit> commits,
             List<Subagent> subagents) {}
 
     private record DigestAnswer(String text, int sessions, List<DigestView.Statement> statements, List<String> notes) {}
 
-    private record Commit(String sha, String author, Instant ts, String subject, String body) {}
 
-    private record PatchText(String text, boolean cut) {}
 
-    private record CommitPage(Commit commit, WhyView why, PatchText patch) {}
 
-    private record FilePage(WhyView why, String text) {}
 
-    private record TimelinePage(List<Commit> commits, LogView log, List<SnapshotView> snapshots) {}
 
-    private record SnapshotPage(SnapshotView snapshot, DiffView difference, PatchText patch) {}
+
+
+
+
+
+
 
     Object answer(String question, Map<String, String> query) {
         String id = query.getOrDefault("id", "");
-        int limit = Math.clamp(Integer.parseInt(query.getOrDefault("limit", "20")), 1, MAX_LIMIT);
+        CodePages code = new CodePages(rekal);
         return switch (question) {
             case "about" -> new About(rekal.sources().name(), Rekal.agents());
-            case "search" -> search(query, limit);
+            case "search" -> search(query, Math.min(number(query, "limit", 20), MOST_RESULTS));
             case "digest" -> digest(query);
             case "session" -> session(id);
-            case "commit" -> commit(rekal.commit(id));
+            case "commit" -> code.commit(rekal.commit(id));
+            case "merged" -> code.merged(rekal.commit(id));
             case "files" -> rekal.sources().files();
-            case "file" -> file(id);
-            case "why" ->
-                why(rekal.sources().file(id) + ":" + Integer.parseInt(query.getOrDefault("line", "1")), LINE_SESSIONS);
-            case "timeline" -> timeline(limit);
-            case "snapshot" -> snapshot(id);
+            case "file" -> code.file(id, query.get("at"));
+            case "why" -> code.line(id, query.get("at"), query.get("version"), number(query, "line", 1));
+            case "timeline" -> code.timeline(number(query, "limit", 100));
+            case "snapshot" -> code.snapshot(id);
             case "report" ->
                 ReportView.of(rekal.reports(null)
                         .run(
                                 query.get("author"),
-                                Period.valueOf(
-                                        query.getOrDefault("period", "quarter").toUpperCase(Locale.ROOT)),
+                                Choices.oneOf(Period.values(), query.getOrDefault("period", "quarter"), "period"),
                                 null,
                                 Progress.NONE));
             default -> throw new RekalException("there is no such view.");
         };
+    }
+
+    private static int number(Map<String, String> query, String name, int otherwise) {
+        String given = query.getOrDefault(name, Integer.toString(otherwise)).strip();
+        if (!given.matches("[1-9]\\d{0,8}")) {
+            throw new RekalException(name + " is a number from 1 on; not '" + given + "'.");
+        }
+        return Integer.parseInt(given);
     }
 
     private Object search(Map<String, String> query, int limit) {
@@ -133,7 +139,7 @@ record PageApi(Rekal rekal, ZoneId zone) {
                         new ShowRequest(id, null, 0, 0, Integer.MAX_VALUE, null, true, null), Progress.NONE)
                 .orElseThrow(() -> new RekalException("no session's id starts with '" + id + "'."));
         return new SessionPage(
-                ConversationView.of(conversation, true),
+                ConversationView.of(conversation, true, rekal.callDetails(conversation.session().id())),
                 DigestView.Statement.allOf(
                         rekal.digest(DigestRequest.of(conversation.session().id(), null), Progress.NONE)),
                 rekal
@@ -142,7 +148,7 @@ record PageApi(Rekal rekal, ZoneId zone) {
                                 .map(Footprint.Made::sha)
                                 .toList())
                         .stream()
-                        .map(PageApi::view)
+                        .map(CodePages.Commit::of)
                         .toList(),
                 conversation.subagents().stream()
                         .map(subagent -> new Subagent(
@@ -150,58 +156,17 @@ record PageApi(Rekal rekal, ZoneId zone) {
                         .toList());
     }
 
-    private WhyView why(String target, int limit) {
-        return WhyView.of(rekal.why(new WhyRequest(target, null, limit), Progress.NONE));
-    }
 
-    private Object commit(String sha) {
-        return new CommitPage(
-                view(rekal.sources().commits(List.of(sha)).getFirst()),
-                why(sha, Integer.MAX_VALUE),
-                patch(rekal.sources().patch(sha)));
-    }
 
-    private static Commit view(Sources.Commit commit) {
-        return new Commit(commit.sha(), commit.author(), commit.time(), commit.subject(), commit.body());
-    }
 
-    private static PatchText patch(String text) {
-        return new PatchText(
-                text.length() <= MAX_PATCH ? text : text.substring(0, text.lastIndexOf('\n', MAX_PATCH)),
-                text.length() > MAX_PATCH);
-    }
 
-    /** The explanation comes first: it refuses a file that is not text, or is too large. */
-    private Object file(String path) {
-        return new FilePage(
-                why(rekal.sources().file(path).toString(), Integer.MAX_VALUE),
-                rekal.sources().text(path));
-    }
 
-    private Object timeline(int limit) {
-        rekal.settle();
-        return new TimelinePage(
-                rekal.sources().newest(limit).stream().map(PageApi::view).toList(),
-                LogView.of(rekal.log(Filters.NONE, limit, Progress.NONE)),
-                SnapshotView.of(rekal.snapshots().list()));
-    }
 
-    /** Against the snapshot before it on the same commit, or else that commit. */
-    private Object snapshot(String id) {
-        Frozen frozen = rekal.snapshots()
-                .named(id)
-                .orElseThrow(() -> new RekalException("no snapshot's id starts with '" + id + "'."));
-        String before = rekal.snapshots().list().reversed().stream()
-                .filter(other -> other.time().isBefore(frozen.time())
-                        && other.workTree().equals(frozen.workTree())
-                        && Objects.equals(other.head(), frozen.head()))
-                .findFirst()
-                .map(Frozen::id)
-                .orElse(requireNonNullElse(frozen.head(), frozen.id()));
-        Difference difference = rekal.snapshots().diff(before, frozen.id());
-        return new SnapshotPage(
-                SnapshotView.of(frozen),
-                DiffView.of(new Difference(difference.from(), difference.to(), "", difference.sessions())),
-                patch(difference.patch()));
-    }
+
+
+
+
+
+
+
 }

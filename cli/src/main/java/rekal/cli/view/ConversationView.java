@@ -1,4 +1,7 @@
 package rekal.cli.view;
+import java.util.Map;
+import rekal.capture.ledger.CallDetail;
+import rekal.capture.ledger.Sessions;
 
 import java.util.List;
 import java.util.Optional;
@@ -21,11 +24,11 @@ public record ConversationView(
             int turn,
             String tool,
             String target,
-            @Nullable String ts) {}
+            @Nullable String ts, @Nullable String outcome, boolean cut, List<String> errors) {}
 
-    public static ConversationView of(Conversation conversation, boolean withCalls) {
+    public static ConversationView of(Conversation conversation, boolean withCalls, Map<Integer, CallDetail> details) {
         List<Call> calls = conversation.calls().stream()
-                .map(call -> new Call(call.order(), call.turn(), call.tool(), call.target(), JsonTimes.of(call.time())))
+                .map(call -> call(call, details.getOrDefault(call.order(), CallDetail.NONE)))
                 .toList();
         return new ConversationView(
                 conversation.session().id(),
@@ -37,5 +40,11 @@ public record ConversationView(
                         .map(subagent -> new Subagent(subagent.id(), subagent.title()))
                         .toList(),
                 withCalls ? Optional.of(calls) : Optional.empty());
+    }
+
+    private static Call call(Sessions.StoredCall call, CallDetail detail) {
+        return new Call(
+                call.order(), call.turn(), call.tool(), call.target(), JsonTimes.of(call.time()),
+                detail.outcome() == null ? null : detail.outcome().label(), detail.cut(), detail.errors());
     }
 }

@@ -3,6 +3,7 @@ import { commit, snapshot, timeline } from "./changes.js";
 import { digest } from "./digest.js";
 import { about, fill, loading, notice } from "./dom.js";
 import { file, files } from "./files.js";
+import { returnTo } from "./place.js";
 import { report } from "./report.js";
 import { search } from "./search.js";
 import { session } from "./session.js";
@@ -18,6 +19,8 @@ async function show() {
   const [path, query] = location.hash.slice(2).split(/\?(.*)/s);
   const name = Object.hasOwn(VIEWS, path) ? path : "search";
   const own = ++visit;
+  const place = history.state?.place;
+  main.ariaBusy = "true";
   for (const tab of tabs) tab.ariaCurrent = tab.hash === `#/${TABS[name] ?? name}` ? "page" : null;
   fill(main, loading(name === "report" ? "Adding up. The first report reads every commit once." : "Loading…"));
   const view = await VIEWS[name](Object.fromEntries(new URLSearchParams(query))).catch((failure) => ({
@@ -28,8 +31,10 @@ async function show() {
   document.title = `${view.title} · rekal`;
   main.className = name;
   fill(main, view.content);
-  scrollTo(0, history.state?.scroll ?? 0);
+  scrollTo(0, 0);
   view.shown?.();
+  if (place) returnTo(place);
+  main.ariaBusy = "false";
 }
 
 function step(direction) {
@@ -47,6 +52,12 @@ function toggleTheme() {
   document.documentElement.style.colorScheme = localStorage.theme = now === "dark" ? "light" : "dark";
 }
 
+/** The results of the whole text, however fast it was typed. */
+async function enter(input) {
+  await input.refresh?.();
+  if (document.activeElement === input) step(1);
+}
+
 function find() {
   const input = main.querySelector("input.query");
   if (input) input.focus();
@@ -59,7 +70,7 @@ function actionFor({ key, target }) {
     return {
       Escape: () => target.blur(),
       ArrowDown: () => step(1),
-      Enter: target.matches(".query") && (() => step(1)),
+      Enter: target.matches(".query") && (() => enter(target)),
     }[key];
   }
   const arrows = target.matches("a.stop") ? { ArrowDown: () => step(1), ArrowUp: () => step(-1) } : {};
@@ -82,9 +93,15 @@ addEventListener("keydown", (event) => {
     action();
   }
 });
-addEventListener("click", () => history.replaceState({ scroll: scrollY }, ""), true);
+for (const tab of tabs) {
+  tab.addEventListener("click", () => {
+    if (tab.hash !== location.hash) return;
+    history.replaceState(null, "");
+    show();
+  });
+}
 addEventListener("hashchange", show);
-history.scrollRestoration = "manual";
+
 document.getElementById("theme").onclick = toggleTheme;
 document.documentElement.style.colorScheme = localStorage.theme ?? "";
 about.then(({ name }) => (document.getElementById("repository").textContent = name));

@@ -5,39 +5,25 @@ import {
   count,
   day,
   facts,
+  folded,
   h,
   maker,
   moment,
   notice,
   quote,
   reasons,
+  remember,
   route,
   shortId,
   titleOf,
+  unfold,
 } from "./dom.js";
 
 const PAGE = 100;
 const OPEN_LINES = 1500;
 
-function parse(patch) {
-  return patch
-    .split(/^diff --git /m)
-    .slice(1)
-    .map((section) => {
-      const lines = section.replace(/\n$/, "").split("\n");
-      const start = lines.findIndex((line) => line.startsWith("@@"));
-      const header = start < 0 ? lines : lines.slice(0, start);
-      const path =
-        header
-          .find((line) => line.startsWith("+++ b/"))
-          ?.slice(6)
-          .replace(/\t$/, "") ?? lines[0].replace(/.* "?b\//, "");
-      return { path, lines: start < 0 ? header.slice(1).map((line) => `\\ ${line}`) : lines.slice(start) };
-    });
-}
-
-/** An added line leads to the file as it is now, where the same text may stand elsewhere. */
-function hunks({ path, lines }) {
+/** A commit's line leads to the file as it was then. A snapshot's leads to the same text in the file as it is now. */
+function hunks({ path, lines }, at) {
   let number = 0;
   return lines.map((line) => {
     const text = h("span.code", null, line.slice(1));
@@ -47,42 +33,45 @@ function hunks({ path, lines }) {
     if (line[0] === "-") return h(".line.removed", null, h("span.number", null, "−"), text);
     const link = h(
       "a.number",
-      { href: route("file", { id: path, line: ++number, text: line.slice(1, 200) }), title: "Why this line?" },
+      {
+        href: route("file", { id: path, at, line: ++number, text: !at && line.slice(1, 200) }),
+        title: "Why this line?",
+      },
       number,
     );
     return h(line[0] === "+" ? ".line.added" : ".line", null, link, text);
   });
 }
 
-function diff({ text, cut }) {
+function diff(changes, at) {
   let room = OPEN_LINES;
-  const sections = parse(text).map((change) => {
-    const tally = (sign) => change.lines.filter((line) => line[0] === sign).length;
-    const section = h(
+  const sections = changes.map((change) => {
+    const section = folded(
       "details.card.source",
-      null,
-      h(
-        "summary",
-        null,
+      [
         h("span.path", null, change.path),
-        h("span.plus", null, `+${tally("+")}`),
-        h("span.minus", null, `−${tally("-")}`),
-      ),
+        h("span.plus", null, `+${change.added}`),
+        h("span.minus", null, `−${change.removed}`),
+      ],
+      () => [
+        hunks(change, at),
+        change.cut &&
+          notice(
+            "The rest is too long to show",
+            h("a", { href: route("file", { id: change.path, at }) }, "Open the file"),
+            ", or read it with git.",
+          ),
+      ],
     );
-    section.addEventListener("toggle", () => section.append(h("div", null, hunks(change))), { once: true });
-    section.open = room >= change.lines.length;
-    room -= section.open ? change.lines.length : 0;
+    unfold(section, room >= change.lines.length && !change.cut);
+    room -= section.open ? change.lines.length + 1 : 0;
     return section;
   });
-  return [
-    h("h2", null, `${count(sections.length, "file")} changed`),
-    sections,
-    cut && notice("The rest is too long to show", "Read it with git."),
-  ];
+  return [h("h2", null, `${count(sections.length, "file")} changed`), sections];
 }
 
 export async function commit({ id }) {
-  const { commit: shown, why, patch } = await ask("commit", { id });
+  const { commit: shown, why, changes } = await ask("commit", { id });
   const content = [
     h("h1", null, shown.subject),
     facts(h("span.hash", null, shown.sha.slice(0, 12)), shown.author, moment(shown.ts)),
@@ -97,13 +86,13 @@ export async function commit({ id }) {
           h("code", null, "rekal sync"),
           " may bring one.",
         ),
-    diff(patch),
+    diff(changes, shown.sha),
   ];
   return { title: shown.subject, content };
 }
 
 export async function snapshot({ id }) {
-  const { snapshot: shown, difference, patch } = await ask("snapshot", { id });
+  const { snapshot: shown, difference, changes } = await ask("snapshot", { id });
   const said = ({ session_id: session, title, turns }) =>
     h(
       "article.card",
@@ -120,19 +109,36 @@ export async function snapshot({ id }) {
       h("code", null, `rekal thaw ${shortId(shown.id)}`),
     ),
     difference.sessions.length > 0 && [h("h2", null, "Last said in between"), difference.sessions.slice(-5).map(said)],
-    diff(patch),
+    diff(changes),
   ];
   return { title: "Snapshot", content };
 }
 
-function entry(kind, time, href, title, details, sessions = []) {
-  const chip = (part) =>
-    h(
-      "a.chip",
-      { href: route("session", { id: part.session_id, turn: part.first_turn }) },
-      h("span.dim", null, part.evidence.length > 0 ? "made by " : "captured "),
-      titleOf(part),
+const chip = (part) =>
+  h(
+    "a.chip",
+    { href: route("session", { id: part.session_id, turn: part.first_turn }) },
+    h("span.dim", null, part.evidence.length > 0 ? "made by " : "captured "),
+    titleOf(part),
+  );
+
+// A merge's sessions are those of all that it brought in. They are asked for once it is in view.
+const merges = new IntersectionObserver((entries) => {
+  for (const { target } of entries.filter((each) => each.isIntersecting)) {
+    merges.unobserve(target);
+    ask("merged", { id: target.dataset.sha }).then(
+      (sessions) => {
+        if (sessions.length === 0) return;
+        for (const old of target.querySelectorAll(".chip")) old.remove();
+        target.lastChild.append(...sessions.map(chip));
+        target.classList.replace("plain", "told");
+      },
+      (failure) => target.lastChild.append(facts(failure.message)),
     );
+  }
+});
+
+function entry(kind, time, href, title, details, sessions = []) {
   const element = h(
     `.entry.${kind}`,
     null,
@@ -143,7 +149,8 @@ function entry(kind, time, href, title, details, sessions = []) {
 }
 
 export async function timeline({ limit = PAGE }) {
-  const { commits, log, snapshots } = await ask("timeline", { limit });
+  const { commits, log, snapshots, ...kinds } = await ask("timeline", { limit });
+  const [merging, replaced] = [new Set(kinds.merges), new Set(kinds.replaced)];
   const known = Map.groupBy(log.checkpoints, (checkpoint) => checkpoint.git_sha);
   const listed = new Set(commits.map((each) => each.sha));
   const more = commits.length >= limit;
@@ -154,15 +161,20 @@ export async function timeline({ limit = PAGE }) {
       h("span.hash", null, sha.slice(0, 7)),
       author,
       records.some((record) => record.id) && h("span.badge", null, "checkpoint"),
+      replaced.has(sha) &&
+        h("span.badge.replaced", { title: "It was amended, rebased or dropped: no branch has it" }, "replaced"),
     ];
-    return entry(
-      records.length > 0 ? "told" : "plain",
+    const made = entry(
+      replaced.has(sha) ? "gone" : records.length > 0 ? "told" : "plain",
       time,
       route("commit", { id: sha }),
       subject ?? "A commit that git no longer has",
       details,
       records.flatMap((record) => record.sessions),
     );
+    made.element.dataset.sha = sha;
+    if (merging.has(sha)) merges.observe(made.element);
+    return made;
   };
   const entries = [
     ...commits.map((each) => ofCommit(each.sha, each.ts, each.subject, each.author)),
@@ -183,7 +195,7 @@ export async function timeline({ limit = PAGE }) {
     own.map((each) => each.element),
   ]);
   const onclick = ({ target }) => {
-    history.replaceState({ scroll: scrollY }, "", route("timeline", { limit: limit * 2 }));
+    remember("timeline", { limit: limit * 2 });
     target.disabled = true;
     dispatchEvent(new Event("hashchange"));
   };

@@ -21,6 +21,19 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** Details whose content is made when they are first unfolded. */
+export function folded(name, summary, content) {
+  const details = h(name, null, h("summary", null, summary));
+  details.fillIn = () => details.children.length === 1 && details.append(h("div", null, content()));
+  details.addEventListener("toggle", details.fillIn);
+  return details;
+}
+
+export function unfold(details, open = true) {
+  if (open) details.fillIn?.();
+  details.open = open;
+}
+
 function query(parameters) {
   return new URLSearchParams(Object.entries(parameters).filter(([, value]) => value || value === 0)).toString();
 }
@@ -70,7 +83,9 @@ export const loading = (what) => h(".notice.loading", { role: "status" }, what);
 export const hash = (sha) => h("a.hash", { href: route("commit", { id: sha }) }, sha.slice(0, 7));
 
 export function select(label, value, choices, onchange) {
-  const options = choices.map(([choice, text]) =>
+  // The address may name what is not on offer, and the answer then says what is wrong with it.
+  const all = !value || choices.some(([choice]) => choice === value) ? choices : [...choices, [value]];
+  const options = all.map(([choice, text]) =>
     h("option", { value: choice, selected: choice === (value ?? "") }, text ?? choice),
   );
   return h("select", { "aria-label": label, onchange }, options);
@@ -111,7 +126,9 @@ export function snippet(text, highlights = []) {
 export const titleOf = (session) => snippet(session.title || "Untitled session");
 
 export function quote(session, turn, role, text, highlights) {
-  const link = { href: route("session", { id: session, turn }) };
+  const link = {
+    href: route("session", { id: session, turn, quote: text.slice(0, 320), call: role === "tool" && "1" }),
+  };
   return h("a.quote.stop", link, h(`span.role.${role}`, null, role), h("span", null, snippet(text, highlights)));
 }
 

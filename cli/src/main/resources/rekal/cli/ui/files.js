@@ -3,6 +3,7 @@ import { ask, count, facts, fill, h, hash, loading, maker, notice, reasons, reme
 import { coloured } from "./markdown.js";
 
 const LISTED = 300;
+const STRETCH = 200;
 const GOLDEN_ANGLE = 137.5;
 
 export async function files({ q = "" }) {
@@ -69,36 +70,52 @@ function nearest(text, line, wanted) {
   return numbers.sort((a, b) => Math.abs(a - line) - Math.abs(b - line))[0];
 }
 
-export async function file({ id, line: given, text: sought }) {
-  const { text, why } = await ask("file", { id });
-  const wanted = sought ? nearest(text, given, sought) : given;
-  const owners = new Map();
-  for (const [number, source] of why.sessions.entries()) {
-    for (const [first, last] of source.lines) {
-      for (let line = first; line <= last; line++) owners.set(line, { source, hue: 170 + number * GOLDEN_ANGLE });
-    }
+/** A session's lines run on over blank ones. */
+function bridged(writers, lines) {
+  const owners = [...writers];
+  let last = -1;
+  for (const [at, writer] of writers.entries()) {
+    if (writer >= 0 && writer === writers[last]) owners.fill(writer, last, at);
+    if (lines[at].trim()) last = at;
   }
+  return owners;
+}
+
+export async function file({ id, at: commit, line: given, text: sought }) {
+  const { text, version, writers, titles } = await ask("file", { id, at: commit });
+  const wanted = sought ? nearest(text, given, sought) : given;
+  const lines = text.split("\n");
+  const owners = bridged(writers, lines);
   const panel = h(
     "aside.why",
     { "aria-live": "polite" },
     notice(
       "Click a line to read why",
-      why.total > 0
+      titles.length > 0
         ? "A colour in the gutter is the session that wrote it."
         : "No recorded session wrote any line of this file.",
     ),
   );
   let chosen;
 
+  function changed(line) {
+    const again = route("file", { id, line, text: lines[line - 1].slice(0, 199) });
+    return notice(
+      "This file has changed since it was opened",
+      h("a.reload", { href: again }, "Reload it"),
+      " to read why.",
+    );
+  }
+
   async function choose(line) {
     rows[chosen - 1]?.classList.remove("linked");
     chosen = line;
     rows[line - 1].classList.add("linked");
-    remember("file", { id, line });
+    remember("file", { id, at: commit, line });
     panel.classList.add("open");
     fill(panel, loading("Asking git and the ledger…"));
-    const content = await ask("why", { id, line }).then(
-      (answer) => explanation(answer, line),
+    const content = await ask("why", { id, at: commit, version, line }).then(
+      (answer) => (answer.changed ? changed(line) : explanation(answer, line)),
       (failure) => notice("No answer", failure.message),
     );
     if (chosen === line)
@@ -109,38 +126,47 @@ export async function file({ id, line: given, text: sought }) {
       );
   }
 
-  const rows = coloured(text.replace(/\r?\n$/, "").replaceAll("\r", ""), id.split(/[./]/).at(-1)).map((code, at) => {
-    const owner = owners.get(at + 1);
-    const title = owner?.source.session.title ?? "";
+  const rows = coloured(text.replaceAll("\r", ""), id.split(/[./]/).at(-1)).map((code, at) => {
+    const title = titles[owners[at]] ?? "";
     return h(
-      `.line.stop${owner ? ".owned" : ""}`,
+      `.line.stop${owners[at] >= 0 ? ".owned" : ""}`,
       {
         id: `line-${at + 1}`,
         tabIndex: -1,
-        "--hue": owner?.hue ?? 0,
+        "--hue": 170 + owners[at] * GOLDEN_ANGLE,
         onclick: () => choose(at + 1),
         onkeydown: ({ key }) => key === "Enter" && choose(at + 1),
       },
-      h("span.gutter", { title }, owners.get(at)?.source !== owner?.source && title),
+      h("span.gutter", { title }, owners[at - 1] !== owners[at] && title),
       h("span.number", null, at + 1),
       h("span.code", null, code),
     );
   });
+  // The browser lays out only the stretches that are in view.
+  const stretches = Array.from({ length: Math.ceil(rows.length / STRETCH) }, (_, at) => {
+    const own = rows.slice(at * STRETCH, (at + 1) * STRETCH);
+    return h(".stretch", { "--lines": own.length }, own);
+  });
   const shown = () => {
     if (sought && !wanted)
       fill(panel, notice("That line has changed since", "Click another to read why.")).classList.add("open");
+    else if (wanted && !rows[wanted - 1])
+      fill(panel, notice(`There is no line ${wanted}`, `This file has ${count(rows.length, "line")}.`)).classList.add(
+        "open",
+      );
     if (!rows[wanted - 1]) return;
     rows[wanted - 1].scrollIntoView();
     rows[wanted - 1].focus({ preventScroll: true });
     choose(Number(wanted));
   };
   const summary = facts(
-    `${why.explained.toLocaleString()} of ${count(why.asked, "line")} from ${count(why.total, "session")}`,
+    commit && [h("span", null, "As it was at ", hash(commit)), h("a", { href: route("file", { id }) }, "As it is now")],
+    `${writers.filter((writer) => writer >= 0).length.toLocaleString()} of ${count(lines.filter((line) => line.trim()).length, "line")} from ${count(titles.length, "session")}`,
     h("a", { href: route("search", { file: id }) }, "Sessions that changed it"),
   );
   return {
     title: id,
-    content: [h("div", null, h("h1.path", null, id), summary, h(".card.source", null, rows)), panel],
+    content: [h("div", null, h("h1.path", null, id), summary, h(".card.source", null, stretches)), panel],
     shown,
   };
 }

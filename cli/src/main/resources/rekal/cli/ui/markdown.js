@@ -29,6 +29,8 @@ export function coloured(code, language) {
 const nearing = new IntersectionObserver((entries) => {
   for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
     nearing.unobserve(target);
+    // Colours would wipe out the mark of a quote.
+    if (target.querySelector("mark")) continue;
     fill(
       target,
       coloured(target.textContent, target.dataset.language).map((line, at) => [at > 0 && "\n", line]),
@@ -82,7 +84,7 @@ const TAGS = { paragraph: "p", blockquote: "blockquote", strong: "strong", em: "
 const KINDS = {
   space: () => null,
   text: (token) => (token.tokens ? nodes(token.tokens) : token.text),
-  escape: (token) => token.text,
+  escape: (token) => token.raw,
   heading: (token) => h(token.depth < 3 ? "h4" : "h5", null, nodes(token.tokens)),
   code: codeBlock,
   codespan: (token) => h("code", null, token.text),
@@ -97,9 +99,23 @@ const KINDS = {
   table,
 };
 
+/** Whether Markdown's marks are meant as such, and are not part of a name, a glob, a sum or a home folder. */
+function isEmphasis({ raw, text }, before = "", after = "") {
+  return (
+    /^(\*|~~)/.test(raw) &&
+    !/[\p{L}\p{N}/.]$/u.test(before) &&
+    !/^([\p{L}\p{N}/]|\.\w)/u.test(after) &&
+    !/^[./]|\/$/.test(text)
+  );
+}
+
 // HTML, images and whatever else is left are shown as they were typed.
 function nodes(tokens = []) {
-  return tokens.map((token) => {
+  return tokens.map((token, at) => {
+    if (["strong", "em", "del"].includes(token.type) && !isEmphasis(token, tokens[at - 1]?.raw, tokens[at + 1]?.raw)) {
+      const marks = token.raw.slice(0, (token.raw.length - token.text.length) / 2);
+      return [marks, nodes(token.tokens), marks];
+    }
     if (TAGS[token.type]) return h(TAGS[token.type], null, nodes(token.tokens));
     return KINDS[token.type] ? KINDS[token.type](token) : h(token.block ? "p.raw" : "span.raw", null, token.raw);
   });

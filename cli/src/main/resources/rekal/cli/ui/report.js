@@ -8,10 +8,16 @@ const percent = (part, whole) => (whole > 0 ? `${Math.round((100 * part) / whole
 
 const tile = (value, label) => h(".card.tile", null, h("strong", null, value), label);
 
+/** The next number that halves well, for the top of an axis. */
+function roundedUp(number) {
+  const unit = 10 ** Math.floor(Math.log10(number));
+  return unit * [1, 2, 4, 6, 8, 10].find((step) => step * unit >= number);
+}
+
 /** Columns by period. Each series is a name and a function, and they are stacked from the bottom. */
 function columns(title, periods, ...series) {
   const sum = (period) => series.reduce((total, [, value]) => total + value(period), 0);
-  const most = Math.max(1, ...periods.map(sum));
+  const most = roundedUp(Math.max(2, ...periods.map(sum)));
   const every = Math.ceil(periods.length / 5);
   const column = (period, at) => {
     const described = `${period.period}: ${series.map(([name, value]) => `${value(period).toLocaleString()} ${name}`).join(", ")}`;
@@ -26,7 +32,22 @@ function columns(title, periods, ...series) {
   const legend =
     series.length > 1 &&
     facts(series.map(([name], number) => [h(`i.series${number}`), name]).map((key) => h("span", null, key)));
-  return h("figure.card", null, h("h3", null, title), legend, h(".columns", null, periods.map(column)));
+  return h(
+    "figure.card",
+    null,
+    h("h3", null, title),
+    legend,
+    h(
+      ".plot",
+      null,
+      h(
+        ".axis",
+        null,
+        [most, most / 2, 0].map((tick) => h("span", null, compact(tick))),
+      ),
+      h(".columns", null, periods.map(column)),
+    ),
+  );
 }
 
 function bars(title, rows, value, label) {

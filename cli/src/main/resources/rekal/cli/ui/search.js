@@ -18,8 +18,9 @@ import {
 } from "./dom.js";
 
 const PAGE = 20;
+const QUOTES = [4, 3, 2];
 
-function hit({ session, passages }, highlights) {
+function hit({ session, passages }, highlights, rank) {
   const [best] = passages;
   return h(
     "article.card",
@@ -34,12 +35,9 @@ function hit({ session, passages }, highlights) {
       fate(session.code),
     ),
     passages
-      .slice(0, 2)
-      .map(
-        (passage, at) =>
-          (at === 0 || highlights[at].length > 0) &&
-          quote(passage.session_id, passage.turn, passage.role, passage.snippet, highlights[at]),
-      ),
+      // As in the terminal, the first results get the most quotes: a reason seldom repeats the question's words.
+      .slice(0, QUOTES[rank] ?? 1)
+      .map((passage, at) => quote(passage.session_id, passage.turn, passage.role, passage.snippet, highlights[at])),
   );
 }
 
@@ -63,34 +61,38 @@ function results({ found, highlights }, state, more) {
       ),
       found.notes,
     ),
-    found.results.map((result, at) => hit(result, highlights[at])),
+    found.results.map((result, at) => hit(result, highlights[at], at)),
     found.total > found.results.length && h("button.more", { onclick: more }, "Show more"),
   ];
 }
 
-export async function search(state) {
+const TIMES = ["today", "yesterday", "7d", "30d", "last month", "1y"];
+
+export async function search({ days, ...state }) {
+  // An earlier release's addresses had a number of days.
+  if (days) state.since ??= /^\d+$/.test(days) ? `${days}d` : days;
   const list = h(".results", { "aria-live": "polite" });
-  let running = false;
+  let running;
   let stale = false;
 
   // One search at a time: keys that come meanwhile are answered together.
-  async function update() {
+  function update() {
     stale = true;
-    if (running) return;
-    running = true;
+    running ??= catchUp();
+    return running;
+  }
+
+  async function catchUp() {
     list.ariaBusy = "true";
     while (stale) {
       stale = false;
-
-      fill(
-        list,
-        await ask("search", state).then(
-          (answer) => results(answer, state, more),
-          (failure) => notice("The search failed", failure.message),
-        ),
+      const answer = await ask("search", state).then(
+        (found) => results(found, state, more),
+        (failure) => notice("The search failed", failure.message),
       );
+      fill(list, answer);
     }
-    running = false;
+    running = undefined;
     list.ariaBusy = "false";
   }
 
@@ -110,6 +112,7 @@ export async function search(state) {
 
   const field = (kind, name, placeholder) =>
     h(kind, {
+      name,
       type: "search",
       value: state[name] ?? "",
       placeholder,
@@ -120,15 +123,23 @@ export async function search(state) {
   const choice = (name, any, choices) =>
     select(any, state[name], [["", any], ...choices], (event) => change(name, event.target.value));
   const input = field("input.query", "q", "Ask why the code is as it is");
+  input.refresh = update;
+  const time = (name, placeholder) => {
+    const box = field("input", name, placeholder);
+    box.title = "A day such as 2026-03-01, a month, or an age such as 3d";
+    box.setAttribute("list", "times");
+    return box;
+  };
   const filters = h(
     ".filters",
     null,
-    choice("since", "Any time", [
-      ["1d", "Past day"],
-      ["7d", "Past week"],
-      ["30d", "Past month"],
-      ["365d", "Past year"],
-    ]),
+    time("since", "Since"),
+    time("until", "Until"),
+    h(
+      "datalist",
+      { id: "times" },
+      TIMES.map((value) => h("option", { value })),
+    ),
     choice("role", "Any role", [["human"], ["assistant"], ["plan"], ["summary"]]),
     choice(
       "source",

@@ -1,21 +1,50 @@
 // The conversation reader.
 import { statements } from "./digest.js";
-import { ask, clock, count, day, facts, fate, h, hash, moment, remember, route, shortId, titleOf } from "./dom.js";
+import {
+  ask,
+  clock,
+  count,
+  day,
+  facts,
+  fate,
+  folded,
+  h,
+  hash,
+  moment,
+  notice,
+  remember,
+  route,
+  shortId,
+  titleOf,
+  unfold,
+} from "./dom.js";
 import { markdown, typed } from "./markdown.js";
+import { markQuote } from "./quoted.js";
+
+const OUTCOMES = { error: "failed", refused: "refused" };
 
 function calls(list) {
   const tools = [...Map.groupBy(list, (call) => call.tool)].map(([tool, uses]) =>
     uses.length > 1 ? `${tool} ×${uses.length}` : tool,
   );
-  const open = ({ target }) =>
-    target.append(...list.map((call) => h(".call", null, h("b", null, call.tool), " ", call.target)));
-  const folded = h(
-    "details.calls",
-    null,
-    h("summary", null, `${count(list.length, "tool call")}: ${tools.join(", ")}`),
+  const ended = Object.entries(OUTCOMES)
+    .map(([outcome, word]) => [list.filter((call) => call.outcome === outcome).length, word])
+    .filter(([number]) => number > 0)
+    .map(([number, word]) => h("span.badge.reverted", null, `${number} ${word}`));
+  return folded("details.calls", [`${count(list.length, "tool call")}: ${tools.join(", ")} `, ended], () =>
+    list.map((call) =>
+      h(
+        ".call",
+        null,
+        h("b", null, call.tool),
+        " ",
+        OUTCOMES[call.outcome] && [h("span.badge.reverted", null, OUTCOMES[call.outcome]), " "],
+        call.target,
+        call.cut && "…",
+        call.errors.map((error) => h(".minus", null, error)),
+      ),
+    ),
   );
-  folded.addEventListener("toggle", open, { once: true });
-  return folded;
 }
 
 function rawSwitch(turn) {
@@ -57,7 +86,7 @@ function digestOf(digest, go) {
   );
 }
 
-export async function session({ id, turn: wanted }) {
+export async function session({ id, turn: wanted, quote, call }) {
   const { conversation, digest, commits, subagents } = await ask("session", { id });
   const { session: about, turns } = conversation;
   const callsAfter = Map.groupBy(conversation.tool_calls, (call) => call.turn);
@@ -76,6 +105,14 @@ export async function session({ id, turn: wanted }) {
     target?.classList.add("linked");
     target?.scrollIntoView();
     target?.focus({ preventScroll: true });
+  }
+
+  function revealQuote() {
+    const turn = document.getElementById(`turn-${wanted}`) ?? (turns.length === 0 ? reader : null);
+    const part = turn?.querySelector(call ? ".calls" : ".prose");
+    if (!part) return;
+    if (call) unfold(part);
+    markQuote(part, quote)?.scrollIntoView({ block: "center" });
   }
 
   function go(index, ...label) {
@@ -132,8 +169,16 @@ export async function session({ id, turn: wanted }) {
       about.commits.slice(0, 8).map(hash),
       fate(about.code),
     ),
+    wanted !== undefined &&
+      turns.length > 0 &&
+      !turns.some((turn) => `${turn.index}` === wanted) &&
+      notice(`This session has no turn ${wanted} here`, `Its last is ${turns.at(-1).index}.`),
     digestOf(digest, go),
     turns.length > 0 ? turns.map(view) : calls(conversation.tool_calls),
   );
-  return { title: about.title, content: [reader, outline], shown: () => wanted !== undefined && reveal(wanted) };
+  const shown = () => {
+    if (wanted !== undefined) reveal(wanted);
+    if (quote) revealQuote();
+  };
+  return { title: about.title, content: [reader, outline], shown };
 }

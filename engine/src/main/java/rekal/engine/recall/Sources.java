@@ -1,4 +1,7 @@
 package rekal.engine.recall;
+import rekal.capture.git.History;
+import java.util.Set;
+import java.util.HashSet;
 
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -65,6 +68,31 @@ public record Sources(Repository repository) {
                 .toList();
     }
 
+    /** The files of a unified diff, such as {@link #patch} gives. */
+    public List<FileDiff> filesOf(String patch) {
+        return FileDiff.allIn(patch);
+    }
+
+    /** Those of some commits that are merges. */
+    public Set<String> merges(List<String> shas) {
+        return new History(repository).merges(shas);
+    }
+
+    /** Those of some commits that no branch has any more, since they were amended, rebased or dropped. */
+    public Set<String> leftBehind(Collection<String> shas) {
+        Set<String> left = new HashSet<>(repository.git()
+                .feed(shas.stream().map(sha -> sha + "\n").collect(Collectors.joining()),
+                        "rev-list", "--ignore-missing", "--stdin", "--not", "HEAD", "--branches", "--remotes", "--")
+                .lines());
+        Set<String> existing = repository.resolve(shas).keySet();
+        return shas.stream().filter(sha -> left.contains(sha) || !existing.contains(sha)).collect(Collectors.toSet());
+    }
+
+    /** Where a path of the repository lies, or would lie. */
+    public Path place(String path) {
+        return repository.root().resolve(path);
+    }
+
     /** A unified diff against the commit's first parent. */
     public String patch(String sha) {
         return repository
@@ -84,23 +112,24 @@ public record Sources(Repository repository) {
                 .output();
     }
 
-    /** The work tree's files that are not ignored. */
+    /** The work tree's plain files that are not ignored. */
     public List<String> files() {
-        return repository
-                .in(repository.root())
-                .git()
-                .run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-                .fields()
-                .stream()
+        return filesAt(".");
+    }
+
+    private List<String> filesAt(String path) {
+        return repository.in(repository.root()).git().with("--literal-pathspecs")
+                .run("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", path)
+                .fields().stream()
                 .distinct()
+                .filter(file -> Files.isRegularFile(place(file), LinkOption.NOFOLLOW_LINKS))
                 .sorted()
                 .toList();
     }
 
     /** The place of one of {@link #files}. Nothing else is given out, nor what a link points to. */
     public Path file(String path) {
-        if (!files().contains(path)
-                || !Files.isRegularFile(repository.root().resolve(path), LinkOption.NOFOLLOW_LINKS)) {
+        if (!filesAt(path).contains(path)) {
             throw new RekalException(
                     path
                             + " is not a plain file of this work tree. It may be a link or ignored, or have been moved or deleted.");

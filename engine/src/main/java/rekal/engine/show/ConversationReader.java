@@ -98,7 +98,7 @@ public record ConversationReader(Repository repository) {
     private static List<Sessions.StoredCall> callsAmong(
             List<StoredTurn> turns, StoredSession session, Sessions sessions, ShowRequest request) {
         Set<Integer> shown = turns.stream().map(StoredTurn::index).collect(Collectors.toSet());
-        return sessions.calls(Map.of(session.id(), 0)).getOrDefault(session.id(), List.of()).stream()
+        return sessions.allCalls(session.id()).stream()
                 .filter(call -> session.turnCount() == 0 || shown.contains(call.turn()))
                 .filter(call -> wasKnown(call.time(), request))
                 .toList();

@@ -1,0 +1,162 @@
+package rekal.cli.ui;
+import java.io.IOException;
+import java.util.Set;
+import rekal.engine.recall.FileDiff;
+import rekal.index.link.Evidence;
+import java.util.Map;
+import rekal.engine.Rekal;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import rekal.search.why.FileBlame;
+import java.util.List;
+import java.util.HashMap;
+import org.jspecify.annotations.Nullable;
+import rekal.engine.recall.LogEntry;
+import rekal.engine.snapshot.Frozen;
+import rekal.cli.view.DiffView;
+import rekal.search.why.WhyRequest;
+import rekal.search.Filters;
+import java.nio.file.Path;
+import rekal.engine.recall.Sources;
+import rekal.engine.snapshot.Difference;
+import rekal.cli.view.SnapshotView;
+import rekal.capture.RekalException;
+import rekal.cli.view.WhyView;
+import java.nio.file.Files;
+import rekal.cli.view.LogView;
+import java.time.Instant;
+import rekal.capture.Progress;
+import rekal.search.why.BlameRequest;
+import java.util.Objects;
+import static java.util.Objects.requireNonNullElse;
+
+/** The page's views of files, commits and snapshots. */
+record CodePages(Rekal rekal) {
+    /** The characters of a diff that are sent. Every file is named and counted all the same. */
+    private static final int MAX_PATCH = 1 << 20;
+
+    private static final int LINE_SESSIONS = 4;
+
+    record Commit(String sha, String author, Instant ts, String subject, String body) {
+        static Commit of(Sources.Commit commit) {
+            return new Commit(commit.sha(), commit.author(), commit.time(), commit.subject(), commit.body());
+        }
+    }
+
+    private record Change(String path, int added, int removed, List<String> lines, boolean cut) {}
+
+    private record CommitPage(Commit commit, WhyView why, List<Change> changes) {}
+
+    /** {@code version} changes with the text, and {@code writers} has each line's place among the {@code titles}, or -1. */
+    private record FilePage(String text, String version, List<Integer> writers, List<String> titles) {}
+
+    private record Changed(boolean changed) {}
+
+    private record TimelinePage(List<Commit> commits, Set<String> merges, Set<String> replaced, LogView log, List<SnapshotView> snapshots) {}
+
+    private record Maker(String sessionId, int firstTurn, String title, List<String> evidence) {}
+
+    private record SnapshotPage(SnapshotView snapshot, DiffView difference, List<Change> changes) {}
+
+    Object commit(String sha) {
+        return new CommitPage(
+                Commit.of(rekal.sources().commits(List.of(sha)).getFirst()),
+                WhyView.of(rekal.why(new WhyRequest(sha, null, Integer.MAX_VALUE), Progress.NONE)),
+                changes(rekal.sources().patch(sha)));
+    }
+
+    private List<Change> changes(String patch) {
+        List<Change> changes = new ArrayList<>();
+        int room = MAX_PATCH;
+        for (FileDiff file : rekal.sources().filesOf(patch)) {
+            // One large file leaves room for the others.
+            int share = room / 2;
+            int count = 0;
+            for (; count < file.lines().size() && file.lines().get(count).length() < share; count++) {
+                share -= file.lines().get(count).length() + 1;
+            }
+            room -= room / 2 - share;
+            changes.add(new Change(file.path(), file.added(), file.removed(), file.lines().subList(0, count), count < file.lines().size()));
+        }
+        return changes;
+    }
+
+    /** As it is in the work tree, or at a commit. */
+    Object file(String path, @Nullable String at) {
+        // Taken first: if the file changes meanwhile, a click is told so.
+        String version = at == null ? versionOf(path) : "";
+        FileBlame blame = rekal.blame(new BlameRequest(placeOf(path, at), at, null, 1, Integer.MAX_VALUE), Progress.NONE);
+        Map<String, Integer> numbers = new HashMap<>();
+        List<String> titles = new ArrayList<>();
+        List<Integer> writers = new ArrayList<>();
+        for (FileBlame.Line line : blame.lines()) {
+            FileBlame.Writer writer = line.writer();
+            writers.add(writer == null ? -1 : numbers.computeIfAbsent(writer.session().id(), _ -> {
+                titles.add(writer.session().title());
+                return titles.size() - 1;
+            }));
+        }
+        return new FilePage(blame.lines().stream().map(FileBlame.Line::text).collect(Collectors.joining("\n")), version, writers, titles);
+    }
+
+    Object line(String path, @Nullable String at, @Nullable String version, int line) {
+        if (at == null && version != null && !version.equals(versionOf(path))) {
+            return new Changed(true);
+        }
+        // As a range, the number cannot be taken for a part of the file's name.
+        return WhyView.of(rekal.why(new WhyRequest(placeOf(path, at) + ":" + line + "-" + line, at, LINE_SESSIONS), Progress.NONE));
+    }
+
+    private String placeOf(String path, @Nullable String at) {
+        return (at == null ? rekal.sources().file(path) : rekal.sources().place(path)).toString();
+    }
+
+    private String versionOf(String path) {
+        Path file = rekal.sources().file(path);
+        try {
+            return Files.size(file) + "@" + Files.getLastModifiedTime(file);
+        } catch (IOException cause) {
+            throw RekalException.cannot("read " + path, cause);
+        }
+    }
+
+    Object timeline(int limit) {
+        rekal.settle();
+        Sources sources = rekal.sources();
+        List<Sources.Commit> commits = sources.newest(limit);
+        List<LogEntry> log = rekal.log(Filters.NONE, limit, Progress.NONE);
+        return new TimelinePage(
+                commits.stream().map(Commit::of).toList(),
+                sources.merges(commits.stream().map(Sources.Commit::sha).toList()),
+                sources.leftBehind(log.stream().map(LogEntry::sha).toList()),
+                LogView.of(log),
+                SnapshotView.of(rekal.snapshots().list()));
+    }
+
+    /** The sessions of the commits that a merge brought in. */
+    Object merged(String sha) {
+        return rekal.why(sha, LINE_SESSIONS, Progress.NONE).sessions().stream()
+                .map(source -> new Maker(source.place().sessionId(), source.place().turn(), source.session().title(), source.evidence().stream().map(Evidence::label).toList()))
+                .toList();
+    }
+
+    /** Against the snapshot before it on the same commit, or else that commit. */
+    Object snapshot(String id) {
+        Frozen frozen = rekal.snapshots()
+                .named(id)
+                .orElseThrow(() -> new RekalException("no snapshot's id starts with '" + id + "'."));
+        String before = rekal.snapshots().list().reversed().stream()
+                .filter(other -> other.time().isBefore(frozen.time())
+                        && other.workTree().equals(frozen.workTree())
+                        && Objects.equals(other.head(), frozen.head()))
+                .findFirst()
+                .map(Frozen::id)
+                .orElse(requireNonNullElse(frozen.head(), frozen.id()));
+        Difference difference = rekal.snapshots().diff(before, frozen.id());
+        return new SnapshotPage(
+                SnapshotView.of(frozen),
+                DiffView.of(new Difference(difference.from(), difference.to(), "", difference.sessions())),
+                changes(difference.patch()));
+    }
+
+}
