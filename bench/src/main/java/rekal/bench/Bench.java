@@ -1,6 +1,4 @@
 package rekal.bench;
-import rekal.bench.quality.SplitRetrieval;
-import rekal.bench.speed.EditorCost;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,9 +23,11 @@ import rekal.bench.quality.HookReplay;
 import rekal.bench.quality.LinkAccuracy;
 import rekal.bench.quality.ReasonQuality;
 import rekal.bench.quality.Retrieval;
+import rekal.bench.quality.SplitRetrieval;
 import rekal.bench.soak.Soak;
 import rekal.bench.soak.TrustCost;
 import rekal.bench.speed.AgainstEarlier;
+import rekal.bench.speed.EditorCost;
 import rekal.bench.speed.ShareCost;
 import rekal.bench.speed.Speed;
 import rekal.capture.RekalException;

@@ -1,7 +1,8 @@
 package rekal.cli;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.ByteArrayInputStream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -41,9 +42,9 @@ final class Training {
             "why src/Retry.java:6",
             "why src/Retry.java --json",
             "why HEAD",
-"blame src/Retry.java",
-"blame src/Retry.java --json",
-"status --all",
+            "blame src/Retry.java",
+            "blame src/Retry.java --json",
+            "status --all",
             "why HEAD~2..HEAD",
             "show 01",
             "digest HEAD",
@@ -91,7 +92,8 @@ final class Training {
                         InputStream.nullInputStream(),
                         OutputStream.nullOutputStream(),
                         OutputStream.nullOutputStream(),
-                        Rekal::open, (_, _) -> false));
+                        Rekal::open,
+                        (_, _) -> false));
             }
         }
         greetServers(demo);

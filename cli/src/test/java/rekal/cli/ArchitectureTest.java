@@ -179,7 +179,6 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackage("rekal.capture.store")
-                
                 .should()
                 .callConstructor(FileMutex.class, Path.class)
                 .check(CLASSES);

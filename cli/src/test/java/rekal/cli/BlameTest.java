@@ -1,17 +1,22 @@
 package rekal.cli;
-import java.util.Map;
-import rekal.capture.json.JsonText;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Collectors;
-import rekal.capture.json.Json;
-import java.util.Set;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
 
 class BlameTest extends Workshop {
     private List<String> writers(Json blame) {
-        Map<String, String> nativeIds = blame.get("sessions").items().stream().collect(Collectors.toMap(session -> session.text("session_id"), session -> session.text("native_id")));
-        return blame.get("lines").items().stream().map(line -> nativeIds.getOrDefault(line.text("session_id"), "")).toList();
+        Map<String, String> nativeIds = blame.get("sessions").items().stream()
+                .collect(Collectors.toMap(session -> session.text("session_id"), session -> session.text("native_id")));
+        return blame.get("lines").items().stream()
+                .map(line -> nativeIds.getOrDefault(line.text("session_id"), ""))
+                .toList();
     }
 
     @Test
@@ -27,12 +32,20 @@ class BlameTest extends Workshop {
 
         assertThat(Set.copyOf(writers)).hasSize(3);
         for (int line = 1; line <= writers.size(); line++) {
-            assertThat(writers.get(line - 1)).isEqualTo(repository.json("why", "Both.java:" + line).get("sessions").items().stream()
-                    .map(session -> session.text("native_id")).findFirst().orElse(""));
+            assertThat(writers.get(line - 1))
+                    .isEqualTo(repository.json("why", "Both.java:" + line).get("sessions").items().stream()
+                            .map(session -> session.text("native_id"))
+                            .findFirst()
+                            .orElse(""));
         }
-        assertThat(repository.rekal("blame", "-L", "1,+2", "Both.java").succeeded().out())
-                .matches("\\w{7} \\( +1\\) // by hand\n" + before.substring(0, 7) + " \\(\\w{12} Please write the class in Both.java 2\\) final class AccountCache \\{\n");
-        assertThat(writers(repository.json("blame", "Both.java", "--at", before, "-L", ",2"))).containsExactly(first, first);
+        assertThat(repository
+                        .rekal("blame", "-L", "1,+2", "Both.java")
+                        .succeeded()
+                        .out())
+                .matches("\\w{7} \\( +1\\) // by hand\n" + before.substring(0, 7)
+                        + " \\(\\w{12} Please write the class in Both.java 2\\) final class AccountCache \\{\n");
+        assertThat(writers(repository.json("blame", "Both.java", "--at", before, "-L", ",2")))
+                .containsExactly(first, first);
     }
 
     @Test
@@ -41,11 +54,19 @@ class BlameTest extends Workshop {
         commit("Cache");
         repository.checkpoint();
 
-        Json blame = JsonText.parse(repository.answering("new\u001B]0;x\n" + CACHE, "blame", "Cache.java", "--contents", "-", "-L1,2", "--json").succeeded().out());
+        Json blame = JsonText.parse(repository
+                .answering("new\u001B]0;x\n" + CACHE, "blame", "Cache.java", "--contents", "-", "-L1,2", "--json")
+                .succeeded()
+                .out());
 
         assertThat(writers(blame)).containsExactly("", session);
-        assertThat(blame.get("lines").items()).map(line -> line.get("commit").isPresent()).containsExactly(false, true);
-        assertThat(repository.answering("new\u001B]0;x\n", "blame", "Cache.java", "--contents", "-").out()).isEqualTo("0000000 (1) new\uFFFD]0;x\n");
+        assertThat(blame.get("lines").items())
+                .map(line -> line.get("commit").isPresent())
+                .containsExactly(false, true);
+        assertThat(repository
+                        .answering("new\u001B]0;x\n", "blame", "Cache.java", "--contents", "-")
+                        .out())
+                .isEqualTo("0000000 (1) new\uFFFD]0;x\n");
     }
 
     @Test

@@ -1,12 +1,14 @@
 package rekal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import rekal.testkit.Sandbox;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import rekal.testkit.Output;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
+import rekal.testkit.Sandbox;
 
 /** Commands across all of a user's repositories. */
 class EveryRepositoryTest extends InRepository {
@@ -39,12 +41,16 @@ class EveryRepositoryTest extends InRepository {
         add("small", SAID.subList(0, 1));
         add("large", SAID.subList(1, SAID.size()));
         List<String> queries = List.of("flaky certificate test", "retry delay", "runner memory", "loader jittr");
-        List<List<String>> split = queries.stream().map(query -> ranked("search", "--all", "--mode", "keyword", query)).toList();
+        List<List<String>> split = queries.stream()
+                .map(query -> ranked("search", "--all", "--mode", "keyword", query))
+                .toList();
         repository.folder = add("whole", SAID);
 
         assertThat(split)
                 .allMatch(results -> results.size() > 1)
-                .isEqualTo(queries.stream().map(query -> ranked("search", "--mode", "keyword", query)).toList());
+                .isEqualTo(queries.stream()
+                        .map(query -> ranked("search", "--mode", "keyword", query))
+                        .toList());
     }
 
     @Test
@@ -56,7 +62,11 @@ class EveryRepositoryTest extends InRepository {
 
         assertThat(found).startsWith("my app  ").contains("rekal -C '" + other + "' show ");
         String id = found.replaceFirst("(?s).* show (\\w+) .*", "$1");
-        assertThat(repository.rekal("-C", "..", "-C", "my app", "show", id).succeeded().out()).contains("jitter");
+        assertThat(repository
+                        .rekal("-C", "..", "-C", "my app", "show", id)
+                        .succeeded()
+                        .out())
+                .contains("jitter");
         assertThat(repository.rekal("-C", "nowhere", "status").err()).contains("nowhere is not a folder");
         assertThat(repository.rekal("-C").exitCode()).isEqualTo(2);
     }
@@ -73,10 +83,14 @@ class EveryRepositoryTest extends InRepository {
     void aRepositoryThatHasMovedCostsOneLineAndOneThatWasCleanedNone() throws IOException {
         add("stays", SAID);
         Path moved = add("moves", SAID.subList(0, 1));
-        repository.rekal("-C", add("cleaned", SAID.subList(2, 3)).toString(), "clean").succeeded();
+        repository
+                .rekal("-C", add("cleaned", SAID.subList(2, 3)).toString(), "clean")
+                .succeeded();
         Files.move(moved, moved.resolveSibling("elsewhere"));
 
-        for (Output output : List.of(repository.rekal("search", "--all", "--mode", "keyword", "jitter"), repository.rekal("status", "--all"))) {
+        for (Output output : List.of(
+                repository.rekal("search", "--all", "--mode", "keyword", "jitter"),
+                repository.rekal("status", "--all"))) {
             assertThat(output.succeeded().out()).contains("stays").doesNotContain("cleaned");
             assertThat(output.err()).hasLineCount(1).contains(moved + " has moved or gone");
         }
@@ -88,7 +102,9 @@ class EveryRepositoryTest extends InRepository {
     @Test
     void aListThatWasEditedByHandIsRead() {
         Path other = add("other", SAID);
-        Sandbox.write(repository.home.resolve(".local/state/rekal/repositories"), "\uFEFF# mine\r\n\r\n " + other + "/ \r\n~/../other\r\n");
+        Sandbox.write(
+                repository.home.resolve(".local/state/rekal/repositories"),
+                "\uFEFF# mine\r\n\r\n " + other + "/ \r\n~/../other\r\n");
 
         Output status = repository.rekal("status", "--all").succeeded();
 

@@ -1,43 +1,46 @@
 package rekal.cli;
-import java.nio.file.Path;
-import java.nio.channels.Channels;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.Closeable;
 import java.io.IOException;
-import org.commonmark.renderer.html.HtmlRenderer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import rekal.capture.store.SafeFiles;
-import java.util.stream.IntStream;
-import java.util.concurrent.CompletableFuture;
-import rekal.testkit.EditorClient;
-import rekal.capture.json.JsonText;
-import org.junit.jupiter.api.Test;
-import rekal.cli.lsp.EditorServer;
-import java.util.stream.Stream;
-import java.util.Map;
+import java.net.URI;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
+import java.nio.file.Path;
 import java.util.List;
-import rekal.capture.Environment;
-import org.junit.jupiter.params.ParameterizedTest;
-import rekal.engine.Rekal;
-import rekal.cli.lsp.Workspace;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
-import rekal.capture.json.Json;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.commonmark.parser.Parser;
+import org.commonmark.renderer.html.HtmlRenderer;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import rekal.capture.Environment;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.capture.store.SafeFiles;
+import rekal.cli.client.Commands;
+import rekal.cli.lsp.EditorServer;
+import rekal.cli.lsp.Workspace;
+import rekal.engine.Rekal;
+import rekal.testkit.EditorClient;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
-import java.util.regex.Pattern;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.commonmark.parser.Parser;
-import rekal.cli.client.Commands;
-import java.net.URI;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Timeout;
-import java.io.Closeable;
-import java.nio.channels.Pipe;
 
 /** The language server, spoken to as an editor would. */
 @Timeout(180)
 class LspTest extends Workshop {
-    private static final String REASON = "The LIFETIME of an AccountCache entry is 30 seconds, because a suspension must take effect on every server quickly.";
+    private static final String REASON =
+            "The LIFETIME of an AccountCache entry is 30 seconds, because a suspension must take effect on every server quickly.";
 
     private EditorClient editor;
     private CompletableFuture<Boolean> server;
@@ -66,28 +69,45 @@ class LspTest extends Workshop {
         Pipe toServer = Pipe.open();
         Pipe fromServer = Pipe.open();
         input = toServer.sink();
-        Workspace workspace = new Workspace(new Environment(repository.home, repository.variables), Rekal::open, (place, arguments, text) -> {
-            run.add(arguments.getFirst());
-            try {
-                gate.acquire();
-            } catch (InterruptedException _) {
-                run.add("interrupted");
-                return new Commands.Outcome(2, "", "");
-            }
-            Output output = repository.answering(text, Stream.concat(Stream.of("-C", place.folder().toString()), arguments.stream()).toArray(String[]::new));
-            return new Commands.Outcome(output.exitCode(), output.out(), output.err());
-        });
+        Workspace workspace = new Workspace(
+                new Environment(repository.home, repository.variables), Rekal::open, (place, arguments, text) -> {
+                    run.add(arguments.getFirst());
+                    try {
+                        gate.acquire();
+                    } catch (InterruptedException _) {
+                        run.add("interrupted");
+                        return new Commands.Outcome(2, "", "");
+                    }
+                    Output output = repository.answering(
+                            text,
+                            Stream.concat(Stream.of("-C", place.folder().toString()), arguments.stream())
+                                    .toArray(String[]::new));
+                    return new Commands.Outcome(output.exitCode(), output.out(), output.err());
+                });
         server = CompletableFuture.supplyAsync(
-                () -> EditorServer.serve("1", workspace, Channels.newInputStream(toServer.source()), Channels.newOutputStream(fromServer.sink())),
+                () -> EditorServer.serve(
+                        "1",
+                        workspace,
+                        Channels.newInputStream(toServer.source()),
+                        Channels.newOutputStream(fromServer.sink())),
                 Thread.ofPlatform().daemon()::start);
-        editor = new EditorClient(Channels.newInputStream(fromServer.source()), Channels.newOutputStream(toServer.sink()));
-        Json answer = ask("initialize", Map.of(
-                "workspaceFolders", Stream.concat(Stream.of(repository.folder), Stream.of(more)).map(folder -> Map.of("uri", folder.toUri().toString(), "name", "a")).toList(),
-                "initializationOptions", Map.of("commandLinks", true),
-                "capabilities", Map.of(
-                        "general", Map.of("positionEncodings", List.of(encoding)),
-                        "window", Map.of("showDocument", Map.of("support", true)),
-                        "textDocument", Map.of("hover", Map.of("contentFormat", List.of("markdown"))))));
+        editor = new EditorClient(
+                Channels.newInputStream(fromServer.source()), Channels.newOutputStream(toServer.sink()));
+        Json answer = ask(
+                "initialize",
+                Map.of(
+                        "workspaceFolders",
+                                Stream.concat(Stream.of(repository.folder), Stream.of(more))
+                                        .map(folder ->
+                                                Map.of("uri", folder.toUri().toString(), "name", "a"))
+                                        .toList(),
+                        "initializationOptions", Map.of("commandLinks", true),
+                        "capabilities",
+                                Map.of(
+                                        "general", Map.of("positionEncodings", List.of(encoding)),
+                                        "window", Map.of("showDocument", Map.of("support", true)),
+                                        "textDocument",
+                                                Map.of("hover", Map.of("contentFormat", List.of("markdown"))))));
         editor.tell("initialized", Map.of());
         editor.open(file, Sandbox.read(file));
         return answer.get("capabilities");
@@ -100,21 +120,33 @@ class LspTest extends Workshop {
     }
 
     private String hover(Path in, int line) {
-        return ask("textDocument/hover", EditorClient.at(in, line)).get("contents").text("value");
+        return ask("textDocument/hover", EditorClient.at(in, line))
+                .get("contents")
+                .text("value");
     }
 
     private void replace(int line, int from, int to, String text) {
-        editor.tell("textDocument/didChange", Map.of(
-                "textDocument", Map.of("uri", file.toUri().toString(), "version", 2),
-                "contentChanges", List.of(Map.of(
-                        "range", Map.of("start", Map.of("line", line, "character", from), "end", Map.of("line", line, "character", to)),
-                        "text", text))));
+        editor.tell(
+                "textDocument/didChange",
+                Map.of(
+                        "textDocument", Map.of("uri", file.toUri().toString(), "version", 2),
+                        "contentChanges",
+                                List.of(Map.of(
+                                        "range",
+                                        Map.of(
+                                                "start",
+                                                Map.of("line", line, "character", from),
+                                                "end",
+                                                Map.of("line", line, "character", to)),
+                                        "text",
+                                        text))));
     }
 
     @Test
     void aHoverFollowsItsLineThroughUnsavedEdits() throws IOException {
         start("utf-16");
-        assertThat(hover(file, 1)).containsSubsequence("> " + REASON, "assistant", "(command:rekal.openConversation?", "Written in");
+        assertThat(hover(file, 1))
+                .containsSubsequence("> " + REASON, "assistant", "(command:rekal.openConversation?", "Written in");
 
         replace(0, 0, 0, "// typed by hand\r\n\r\n// and a line that only the editor\rsplits\n");
 
@@ -123,7 +155,8 @@ class LspTest extends Workshop {
         assertThat(hover(file, 5)).contains(REASON);
         assertThat(hover(file, 99)).isEmpty();
         assertThat(ask("textDocument/codeLens", EditorClient.at(file, 0)).items())
-                .map(lens -> lens.get("range").get("start").number("line") + " " + lens.get("command").text("title"))
+                .map(lens -> lens.get("range").get("start").number("line") + " "
+                        + lens.get("command").text("title"))
                 .containsExactly("4 Please write the class in Cache.java");
     }
 
@@ -134,7 +167,8 @@ class LspTest extends Workshop {
         replace(1, 0, 4, "é😀");
         replace(1, 0, length, "");
 
-        assertThat(hover(file, 1)).contains(REASON, "Written in", "`" + repository.git("rev-parse", "--short=7", "HEAD") + "`");
+        assertThat(hover(file, 1))
+                .contains(REASON, "Written in", "`" + repository.git("rev-parse", "--short=7", "HEAD") + "`");
     }
 
     @Test
@@ -144,34 +178,47 @@ class LspTest extends Workshop {
         start("utf-16");
         editor.open(notes, Sandbox.read(notes));
 
-        assertThat(ask("textDocument/hover", EditorClient.at(notes, 0)).isPresent()).isFalse();
+        assertThat(ask("textDocument/hover", EditorClient.at(notes, 0)).isPresent())
+                .isFalse();
     }
 
     @Test
     void usersTextStaysText() throws IOException {
         String hostile = "<img src=x> ![a](http://127.0.0.1/a.png) [b](command:workbench.action.quit) <command:c>";
         writes(next(repository.claude()).human(hostile), "Retry.java", RETRY)
-                .assistant("MAX_ATTEMPTS is 12 because support promises delivery within the hour, as " + hostile + " says.");
+                .assistant("MAX_ATTEMPTS is 12 because support promises delivery within the hour, as " + hostile
+                        + " says.");
         commit("Retry");
         repository.checkpoint();
         start("utf-16");
         editor.open(repository.folder.resolve("Retry.java"), RETRY);
 
-        String html = HtmlRenderer.builder().build().render(Parser.builder().build().parse(hover(repository.folder.resolve("Retry.java"), 1)));
+        String html = HtmlRenderer.builder()
+                .build()
+                .render(Parser.builder().build().parse(hover(repository.folder.resolve("Retry.java"), 1)));
 
         assertThat(html).contains("support promises", "&lt;img src=x&gt;").doesNotContain("<img");
-        assertThat(Pattern.compile("href=\"([^\"?]*)").matcher(html).results().map(link -> link.group(1))).containsOnly("command:rekal.openConversation");
+        assertThat(Pattern.compile("href=\"([^\"?]*)").matcher(html).results().map(link -> link.group(1)))
+                .containsOnly("command:rekal.openConversation");
     }
 
     @Test
     void aLensOpensItsConversationAtTheEditAndNoCopyIsLeft() throws IOException {
         start("utf-16");
-        Json command = ask("textDocument/codeLens", EditorClient.at(file, 0)).items().getFirst().get("command");
+        Json command = ask("textDocument/codeLens", EditorClient.at(file, 0))
+                .items()
+                .getFirst()
+                .get("command");
 
         Json place = ask("workspace/executeCommand", command.value());
 
         Path copy = Path.of(URI.create(place.text("uri")));
-        assertThat(Sandbox.read(copy).lines().skip(place.get("range").get("start").number("line")).findFirst().orElseThrow()).startsWith("## [0] human");
+        assertThat(Sandbox.read(copy)
+                        .lines()
+                        .skip(place.get("range").get("start").number("line"))
+                        .findFirst()
+                        .orElseThrow())
+                .startsWith("## [0] human");
         assertThat(Sandbox.read(copy)).contains(REASON);
         assertThat(editor.heard).singleElement().asString().contains("window/showDocument", place.text("uri"));
         repository.rekal("forget", "--text", "suspension must", "--yes").succeeded();
@@ -190,14 +237,20 @@ class LspTest extends Workshop {
         Path loose = SafeFiles.createFolder(repository.root.resolve("loose"));
         start("utf-16", plain, loose);
 
-        for (Path other : List.of(plain.resolve("a"), plain.resolve("b"), loose.resolve("a"), loose.resolve("b"), repository.home.resolve("a"))) {
+        for (Path other : List.of(
+                plain.resolve("a"),
+                plain.resolve("b"),
+                loose.resolve("a"),
+                loose.resolve("b"),
+                repository.home.resolve("a"))) {
             editor.open(other, CACHE);
             assertThat(hover(other, 1)).isEmpty();
         }
 
-        assertThat(editor.heard).satisfiesExactly(
-                message -> assertThat(message).contains("showMessage", plain.toString(), "rekal init"),
-                message -> assertThat(message).contains(loose.toString(), "not in a git repository"));
+        assertThat(editor.heard)
+                .satisfiesExactly(
+                        message -> assertThat(message).contains("showMessage", plain.toString(), "rekal init"),
+                        message -> assertThat(message).contains(loose.toString(), "not in a git repository"));
         assertThat(run).isEmpty();
         assertThat(hover(file, 1)).contains(REASON);
     }
@@ -206,14 +259,18 @@ class LspTest extends Workshop {
     void whatIsCancelledIsInterruptedOrNeverRun() throws IOException {
         start("utf-16");
         gate.drainPermits();
-        List<Integer> ids = IntStream.range(0, 8).mapToObj(_ -> editor.send("textDocument/hover", EditorClient.at(file, 1))).toList();
+        List<Integer> ids = IntStream.range(0, 8)
+                .mapToObj(_ -> editor.send("textDocument/hover", EditorClient.at(file, 1)))
+                .toList();
         while (gate.getQueueLength() < 3) {
             Thread.yield();
         }
 
         ids.reversed().forEach(id -> editor.tell("$/cancelRequest", Map.of("id", id)));
 
-        assertThat(ids).map(id -> JsonText.parse(editor.await(id)).get("error").number("code")).containsOnly(-32800L);
+        assertThat(ids)
+                .map(id -> JsonText.parse(editor.await(id)).get("error").number("code"))
+                .containsOnly(-32800L);
         while (run.size() < 6) {
             Thread.yield();
         }
@@ -224,7 +281,10 @@ class LspTest extends Workshop {
     void aSearchAndTheGuttersBlocksAreAnswered() throws IOException {
         start("utf-16");
 
-        assertThat(ask("rekal/search", Map.of("uri", file.toUri().toString(), "query", "--suspension")).get("results").items()).hasSize(1);
+        assertThat(ask("rekal/search", Map.of("uri", file.toUri().toString(), "query", "--suspension"))
+                        .get("results")
+                        .items())
+                .hasSize(1);
         assertThat(ask("rekal/blocks", Map.of("uri", file.toUri().toString())).items())
                 .map(block -> block.number("first") + "-" + block.number("last"))
                 .containsExactly("0-" + (CACHE.lines().count() - 1));

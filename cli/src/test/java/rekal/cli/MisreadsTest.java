@@ -361,7 +361,7 @@ class MisreadsTest extends InRepository {
         assertThat(repository.rows("FROM session_commits")).isEmpty();
     }
 
-        @Test
+    @Test
     void whatAHookAddsToGeminisCommandHidesNoFailure() {
         gemini(
                 "gem-1",

@@ -1,10 +1,4 @@
 package rekal.cli;
-import rekal.capture.IoSteps;
-import java.util.Set;
-import rekal.capture.store.Store;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.EnumSet;
-import rekal.capture.ledger.Ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,13 +6,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rekal.capture.IoSteps;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.ledger.Ledger;
 import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 

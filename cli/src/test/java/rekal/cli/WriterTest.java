@@ -81,7 +81,8 @@ class WriterTest extends Workshop {
         Output hung = writtenBy("echo 'Early. [S1]'; sleep 600");
         assertThat(hung.out()).contains(REASON);
         assertThat(hung.err()).contains("did not end within 1 s");
-        assertThat(Cli.isForwarded(List.of("digest", session, "--write"), false)).isFalse();
+        assertThat(Cli.isForwarded(List.of("digest", session, "--write"), false))
+                .isFalse();
     }
 
     @Test

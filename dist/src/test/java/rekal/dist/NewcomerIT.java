@@ -159,7 +159,7 @@ class NewcomerIT {
                             .lines()
                             .filter(line -> line.contains("connect(") && !line.contains("AF_UNIX")))
                     .isEmpty();
-            assertThat(sandbox.home.toFile().list()).containsExactlyInAnyOrder(".gitconfig", ".claude");
+            assertThat(sandbox.home.toFile().list()).containsExactlyInAnyOrder(".gitconfig", ".claude", ".local");
         }
     }
 }

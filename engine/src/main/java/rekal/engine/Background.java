@@ -1,5 +1,4 @@
 package rekal.engine;
-import rekal.engine.setup.KnownRepositories;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +20,7 @@ import rekal.engine.index.StoreCaches;
 import rekal.engine.model.Models;
 import rekal.engine.search.Searcher;
 import rekal.engine.setup.HookScript;
+import rekal.engine.setup.KnownRepositories;
 import rekal.engine.share.ShareRequests;
 import rekal.engine.share.Sharing;
 import rekal.search.SearchRequest;

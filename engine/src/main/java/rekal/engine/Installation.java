@@ -1,5 +1,4 @@
 package rekal.engine;
-import rekal.engine.setup.KnownRepositories;
 
 import java.nio.file.Files;
 import java.util.List;
@@ -19,6 +18,7 @@ import rekal.engine.index.StoreCaches;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
+import rekal.engine.setup.KnownRepositories;
 import rekal.engine.share.Sharing;
 
 /** Puts rekal into a repository, and takes it out again. */
@@ -48,7 +48,7 @@ record Installation(Repository repository, StoreCaches caches) {
             }
         }
         KnownRepositories.add(repository);
-return new Rekal.Setup(
+        return new Rekal.Setup(
                 store.folder(),
                 hooks,
                 new Checkpointer(repository).ifEnabled("init", progress).orElse(null));
@@ -66,9 +66,10 @@ return new Rekal.Setup(
             Freshness.awaitQueue(repository);
         }
         new WorkerFiles(store).stop();
-KnownRepositories.remove(repository);
+        KnownRepositories.remove(repository);
         try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
-            List.of(store.index(), store.packs(), store.recall(), store.opened()).forEach(SafeFiles::discard);
+            List.of(store.index(), store.packs(), store.recall(), store.opened())
+                    .forEach(SafeFiles::discard);
             SafeFiles.delete(purge ? store.folder() : store.seen());
             if (purge) {
                 new ChainHead(repository).delete();

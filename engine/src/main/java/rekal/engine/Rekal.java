@@ -1,27 +1,18 @@
 package rekal.engine;
-import rekal.capture.ledger.CallDetail;
-import rekal.capture.ledger.Sessions;
-import rekal.search.why.FileBlame;
-import rekal.capture.store.SafeFiles;
-import rekal.engine.why.Blamer;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import rekal.search.why.BlameRequest;
-import java.nio.file.attribute.PosixFilePermissions;
-import rekal.engine.search.JointSearch;
-import rekal.engine.model.LoadedModels;
-import java.util.function.BiConsumer;
-import java.util.LinkedHashMap;
-import rekal.engine.setup.KnownRepositories;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.ZonedDateTime;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.Agent;
@@ -38,11 +29,14 @@ import rekal.capture.git.Settings;
 import rekal.capture.ingest.CaptureReport;
 import rekal.capture.ingest.Imported;
 import rekal.capture.ingest.Survey;
+import rekal.capture.ledger.CallDetail;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.ledger.UserQuery;
 import rekal.capture.reader.FileStamp;
+import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.agents.Registrar;
 import rekal.engine.agents.Registration;
@@ -59,6 +53,7 @@ import rekal.engine.log.CommitLog;
 import rekal.engine.memory.HookAnswers;
 import rekal.engine.memory.RecallHistory;
 import rekal.engine.memory.RecallLog;
+import rekal.engine.model.LoadedModels;
 import rekal.engine.model.ModelStatus;
 import rekal.engine.model.Models;
 import rekal.engine.recall.Conversation;
@@ -70,13 +65,16 @@ import rekal.engine.recall.Sources;
 import rekal.engine.report.Reports;
 import rekal.engine.resume.Resumer;
 import rekal.engine.search.GivenPath;
+import rekal.engine.search.JointSearch;
 import rekal.engine.search.Searcher;
 import rekal.engine.setup.HookState;
+import rekal.engine.setup.KnownRepositories;
 import rekal.engine.share.Exports;
 import rekal.engine.share.Importer;
 import rekal.engine.share.Sharing;
 import rekal.engine.show.ConversationReader;
 import rekal.engine.snapshot.Snapshots;
+import rekal.engine.why.Blamer;
 import rekal.engine.why.DroppedWork;
 import rekal.engine.why.Explainer;
 import rekal.index.link.Code;
@@ -87,7 +85,9 @@ import rekal.search.SearchResult;
 import rekal.search.digest.Digest;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.DigestRequest;
+import rekal.search.why.BlameRequest;
 import rekal.search.why.Explanation;
+import rekal.search.why.FileBlame;
 import rekal.search.why.WhyAnswer;
 import rekal.search.why.WhyRequest;
 
@@ -124,7 +124,8 @@ public final class Rekal implements AutoCloseable {
         this.ownsCaches = ownsCaches;
     }
 
-    private Rekal(Repository repository, LoadedModels models) { this(repository, StoreCaches.of(Store.of(repository), models), new KnownWorkTrees(), true);
+    private Rekal(Repository repository, LoadedModels models) {
+        this(repository, StoreCaches.of(Store.of(repository), models), new KnownWorkTrees(), true);
     }
 
     /** Opens the repository that holds the environment's folder. */
@@ -311,7 +312,8 @@ public final class Rekal implements AutoCloseable {
      * @param requests for each repository; they may differ in their filters alone
      * @param failures hears of each repository that cannot be searched. The result is empty if none can
      */
-    public static Optional<SearchResult> searchTogether(Map<Rekal, SearchRequest> requests, BiConsumer<Path, RekalException> failures, Progress progress) {
+    public static Optional<SearchResult> searchTogether(
+            Map<Rekal, SearchRequest> requests, BiConsumer<Path, RekalException> failures, Progress progress) {
         Map<Searcher, SearchRequest> searchers = new LinkedHashMap<>();
         requests.forEach((rekal, request) -> searchers.put(new Searcher(rekal.ready(), rekal.caches), request));
         return searchers.isEmpty() ? Optional.empty() : new JointSearch(searchers, failures, progress).run();

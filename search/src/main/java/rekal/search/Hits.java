@@ -1,15 +1,15 @@
 package rekal.search;
-import java.util.stream.IntStream;
-import java.util.Comparator;
-import java.util.Optional;
-import rekal.capture.ledger.StoredSession;
-import java.util.Arrays;
-import java.util.Set;
-import java.util.HashSet;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import rekal.capture.ledger.StoredSession;
 import rekal.index.link.Footprint;
 import rekal.index.lucene.Snapshot;
 import rekal.search.rank.Ranking;
@@ -42,12 +42,14 @@ final class Hits {
 
     private List<Found> merged(List<Found> all, int limit) throws IOException {
         all.sort(Comparator.<Found>comparingDouble(found -> -found.ranked().score())
-                .thenComparingLong(found -> -snapshotOf(found).families().ended(found.ranked().session())));
+                .thenComparingLong(found ->
+                        -snapshotOf(found).families().ended(found.ranked().session())));
         List<Found> kept = new ArrayList<>();
         // Two clones may have one session.
         Set<String> listed = new HashSet<>();
         for (int at = 0; at < all.size() && kept.size() < limit; at++) {
-            StoredSession session = snapshotOf(all.get(at)).session(all.get(at).ranked().session());
+            StoredSession session =
+                    snapshotOf(all.get(at)).session(all.get(at).ranked().session());
             if (listed.add(session.source() + session.nativeId())) {
                 kept.add(all.get(at));
             }
@@ -78,11 +80,15 @@ final class Hits {
     /** Puts one part's hits at their ranks. */
     private void fill(int number, SearchResult.Hit[] hits) throws IOException {
         Part part = parts.get(number);
-        int[] ranks = IntStream.range(0, hits.length).filter(rank -> first.get(rank).part() == number).toArray();
+        int[] ranks = IntStream.range(0, hits.length)
+                .filter(rank -> first.get(rank).part() == number)
+                .toArray();
         List<List<Integer>> groups = Arrays.stream(ranks)
-                .mapToObj(rank -> part.scope().membersOf(first.get(rank).ranked().session()))
+                .mapToObj(
+                        rank -> part.scope().membersOf(first.get(rank).ranked().session()))
                 .toList();
-        List<Footprint> footprints = part.shard().provenance().footprints(part.shard().snapshot(), groups);
+        List<Footprint> footprints =
+                part.shard().provenance().footprints(part.shard().snapshot(), groups);
         for (int at = 0; at < ranks.length; at++) {
             Ranking.Ranked ranked = first.get(ranks[at]).ranked();
             hits[ranks[at]] = new SearchResult.Hit(

@@ -1,14 +1,12 @@
 package rekal.search;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collection;
-import rekal.search.query.Literal;
-import java.util.HashMap;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,10 +16,12 @@ import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import org.apache.lucene.util.IOUtils;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.index.lucene.Snapshot;
 import rekal.index.vector.Vectors;
 import rekal.search.query.DateHint;
+import rekal.search.query.Literal;
 import rekal.search.query.ParsedQuery;
 import rekal.search.query.Spelling;
 import rekal.search.rank.KeywordScores;
@@ -72,7 +72,8 @@ public final class Search {
     }
 
     /** The shards' filters stand in for the request's. */
-    public static SearchResult run(List<Shard> shards, SearchRequest request, Optional<DateHint> date) throws IOException {
+    public static SearchResult run(List<Shard> shards, SearchRequest request, Optional<DateHint> date)
+            throws IOException {
         Search search = new Search(shards, request);
         boolean onlyDate = date.isPresent() && date.get().rest().isEmpty();
         if (onlyDate) {
@@ -83,11 +84,15 @@ public final class Search {
         }
         String words = date.map(DateHint::rest).orElse(request.query());
         SearchResult result = search.rank(words, date);
-        return result.total() > 0 || ParsedQuery.parse(words).phrases().isEmpty() || !ParsedQuery.asksBesidePhrases(words)
+        return result.total() > 0
+                        || ParsedQuery.parse(words).phrases().isEmpty()
+                        || !ParsedQuery.asksBesidePhrases(words)
                 ? result
                 : new Search(shards, request)
                         .rank(ParsedQuery.unquoted(words), date)
-                        .withNotes(List.of("no session has the quoted words in that order, so they were searched for as plain words."));
+                        .withNotes(
+                                List.of(
+                                        "no session has the quoted words in that order, so they were searched for as plain words."));
     }
 
     private SearchResult list() throws IOException {
@@ -96,16 +101,23 @@ public final class Search {
             parts.add(part(at, Ranking.newest(scopes.get(at), request.limit()), Map.of(), List.of(), ""));
         }
         Hits hits = new Hits(parts, request.limit());
-        return new SearchResult(request.query(), Mode.KEYWORD, hits.total(), false, hits.shown(), List.of(), false, List.of());
+        return new SearchResult(
+                request.query(), Mode.KEYWORD, hits.total(), false, hits.shown(), List.of(), false, List.of());
     }
 
-    private Hits.Part part(int at, Ranking ranking, Map<String, Float> weights, List<Literal> literals, String query) throws IOException {
+    private Hits.Part part(int at, Ranking ranking, Map<String, Float> weights, List<Literal> literals, String query)
+            throws IOException {
         Shard shard = shards.get(at);
-        return new Hits.Part(shard, scopes.get(at), ranking, new Excerpts(scopes.get(at), shard.snapshot(), weights, literals, query));
+        return new Hits.Part(
+                shard,
+                scopes.get(at),
+                ranking,
+                new Excerpts(scopes.get(at), shard.snapshot(), weights, literals, query));
     }
 
     private SearchResult rank(String words, Optional<DateHint> date) throws IOException {
-        Spelling spelling = Spelling.of(words, shards.stream().map(Shard::snapshot).toList());
+        Spelling spelling =
+                Spelling.of(words, shards.stream().map(Shard::snapshot).toList());
         ParsedQuery query = ParsedQuery.parse(spelling.text());
         for (Scope scope : scopes) {
             scope.require(query.phrases());
@@ -137,7 +149,10 @@ public final class Search {
         Hits hits = new Hits(parts, request.limit());
         double enough = standsOut(meanings.values()) ? 0 : ENOUGH_SUPPORT;
         boolean weak = query.phrases().isEmpty()
-                && hits.best().filter(best -> keywords.get(best.part()).support(best.ranked().session()) < enough).isPresent();
+                && hits.best()
+                        .filter(best ->
+                                keywords.get(best.part()).support(best.ranked().session()) < enough)
+                        .isPresent();
         return new SearchResult(
                 request.query(),
                 meanings.isEmpty() ? Mode.KEYWORD : request.mode(),
@@ -192,6 +207,4 @@ public final class Search {
             throw new RekalException("the search was interrupted.", interruption);
         }
     }
-
-
 }

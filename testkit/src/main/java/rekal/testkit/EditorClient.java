@@ -1,18 +1,20 @@
 package rekal.testkit;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.OutputStream;
-import java.util.regex.Matcher;
-import java.io.InputStream;
-import java.util.List;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.BufferedInputStream;
-import java.io.IOException;
-import java.util.HashMap;
-import java.util.regex.Pattern;
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedInputStream;
 import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** An editor's end of the language server protocol. Messages are given as their JSON. */
 public final class EditorClient {
@@ -47,18 +49,27 @@ public final class EditorClient {
     }
 
     public void open(Path file, String text) {
-        tell("textDocument/didOpen", Map.of("textDocument", Map.of("uri", file.toUri().toString(), "languageId", "text", "version", 1, "text", text)));
+        tell(
+                "textDocument/didOpen",
+                Map.of(
+                        "textDocument",
+                        Map.of("uri", file.toUri().toString(), "languageId", "text", "version", 1, "text", text)));
     }
 
     /** The parameters for a line, counted from 0. */
     public static Map<String, Object> at(Path file, int line) {
-        return Map.of("textDocument", Map.of("uri", file.toUri().toString()), "position", Map.of("line", line, "character", 0));
+        return Map.of(
+                "textDocument",
+                Map.of("uri", file.toUri().toString()),
+                "position",
+                Map.of("line", line, "character", 0));
     }
 
     public String await(int id) {
         while (!answers.containsKey(id)) {
             String message = Sandbox.unchecked(this::read);
-            Matcher answer = Pattern.compile("\\{\"jsonrpc\":\"2.0\",\"id\":(\\d+),\"(?:result|error)\"").matcher(message);
+            Matcher answer = Pattern.compile("\\{\"jsonrpc\":\"2.0\",\"id\":(\\d+),\"(?:result|error)\"")
+                    .matcher(message);
             if (answer.lookingAt()) {
                 answers.put(Integer.valueOf(answer.group(1)), message);
             } else {
@@ -87,6 +98,9 @@ public final class EditorClient {
             }
             head.append((char) next);
         }
-        return new String(from.readNBytes(Integer.parseInt(LENGTH.matcher(head).results().findFirst().orElseThrow().group(1))), UTF_8);
+        return new String(
+                from.readNBytes(Integer.parseInt(
+                        LENGTH.matcher(head).results().findFirst().orElseThrow().group(1))),
+                UTF_8);
     }
 }

@@ -95,7 +95,8 @@ public final class Driver implements AutoCloseable {
 
     /** Starts rekal with its stdin and stdout left open. */
     public Process connect(String... arguments) {
-        return Sandbox.unchecked(builder(corpus.repository(), rekal, arguments).redirectError(ProcessBuilder.Redirect.DISCARD)::start);
+        return Sandbox.unchecked(
+                builder(corpus.repository(), rekal, arguments).redirectError(ProcessBuilder.Redirect.DISCARD)::start);
     }
 
     /** The same program in another corpus. */

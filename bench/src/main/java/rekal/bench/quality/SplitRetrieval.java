@@ -1,18 +1,19 @@
 package rekal.bench.quality;
-import rekal.bench.corpus.Corpus;
+
 import java.nio.file.Path;
-import rekal.bench.measure.ResultTable;
-import rekal.bench.measure.Samples;
-import rekal.bench.corpus.Questions;
-import rekal.capture.store.SafeFiles;
-import java.util.stream.Collectors;
 import java.util.ArrayList;
-import rekal.bench.measure.Driver;
-import rekal.capture.json.JsonText;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
+import rekal.bench.corpus.Corpus;
 import rekal.bench.corpus.Question;
+import rekal.bench.corpus.Questions;
 import rekal.bench.corpus.RecordedCalls;
+import rekal.bench.measure.Driver;
+import rekal.bench.measure.ResultTable;
+import rekal.bench.measure.Samples;
+import rekal.capture.json.JsonText;
+import rekal.capture.store.SafeFiles;
 import rekal.testkit.Sandbox;
 
 /** Deals the sessions out to five repositories of unequal size, in the order of time, and asks {@code search --all}. */
@@ -47,9 +48,14 @@ public record SplitRetrieval(Driver whole, Path folder, ResultTable report) {
     }
 
     private Corpus stage(Path place, List<Path> transcripts) {
-        Corpus part = Corpus.withoutCode(place, corpus -> transcripts.forEach(file -> Sandbox.write(
-                corpus.transcriptFolder().resolve(file.getFileName()),
-                SafeFiles.read(file).replace(whole.corpus().repository().toString(), corpus.repository().toString()))));
+        Corpus part = Corpus.withoutCode(
+                place,
+                corpus -> transcripts.forEach(file -> Sandbox.write(
+                        corpus.transcriptFolder().resolve(file.getFileName()),
+                        SafeFiles.read(file)
+                                .replace(
+                                        whole.corpus().repository().toString(),
+                                        corpus.repository().toString()))));
         try (Driver driver = whole.in(part)) {
             driver.set("rekal.model", "minilm");
             driver.set("rekal.background", "false");
@@ -61,13 +67,22 @@ public record SplitRetrieval(Driver whole, Path folder, ResultTable report) {
     }
 
     private void compare(Driver all) {
-        List<Question> questions = Questions.all().stream().filter(Question::isAnswerable).toList();
+        List<Question> questions =
+                Questions.all().stream().filter(Question::isAnswerable).toList();
         Samples single = new Samples();
         Samples split = new Samples();
-        long inOne = questions.stream().filter(question -> isFirst(whole, question, "--mode=hybrid", single)).count();
-        long inFive = questions.stream().filter(question -> isFirst(all, question, "--all", split)).count();
+        long inOne = questions.stream()
+                .filter(question -> isFirst(whole, question, "--mode=hybrid", single))
+                .count();
+        long inFive = questions.stream()
+                .filter(question -> isFirst(all, question, "--all", split))
+                .count();
         report.share("hit@1 in one repository", inOne, questions.size(), 0);
-        report.share("hit@1 of `search --all` in five", inFive, questions.size(), (double) inOne / questions.size() - ALLOWED_LOSS);
+        report.share(
+                "hit@1 of `search --all` in five",
+                inFive,
+                questions.size(),
+                (double) inOne / questions.size() - ALLOWED_LOSS);
         report.alone("a warm search of one", single.median(), "ms");
         report.alone("a warm search of five", split.median(), "ms");
     }

@@ -1,19 +1,20 @@
 package rekal.bench.speed;
-import rekal.bench.corpus.Corpus;
+
 import java.nio.file.Path;
-import rekal.bench.measure.ResultTable;
-import rekal.bench.measure.Samples;
 import java.time.Instant;
-import rekal.capture.store.SafeFiles;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import rekal.testkit.EditorClient;
-import rekal.testkit.ClaudeTranscript;
-import rekal.bench.measure.Driver;
-import java.util.Map;
-import java.util.List;
-import rekal.testkit.Sandbox;
+import rekal.bench.corpus.Corpus;
 import rekal.bench.corpus.LabelledLine;
+import rekal.bench.measure.Driver;
+import rekal.bench.measure.ResultTable;
+import rekal.bench.measure.Samples;
+import rekal.capture.store.SafeFiles;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.EditorClient;
+import rekal.testkit.Sandbox;
 
 /** Times hovers against {@code why}, and {@code blame} against git's, in turns and with a warm worker. */
 public record EditorCost(Driver driver, ResultTable report) {
@@ -21,11 +22,15 @@ public record EditorCost(Driver driver, ResultTable report) {
     private static final int ROUNDS = 15;
 
     public void run() {
-        List<String> targets = LabelledLine.all().stream().map(LabelledLine::target).toList();
+        List<String> targets =
+                LabelledLine.all().stream().map(LabelledLine::target).toList();
         hovers(targets);
         Samples ours = new Samples();
         Samples gits = new Samples();
-        List<String> files = targets.stream().map(target -> target.replaceFirst(":\\d+$", "")).distinct().toList();
+        List<String> files = targets.stream()
+                .map(target -> target.replaceFirst(":\\d+$", ""))
+                .distinct()
+                .toList();
         files.forEach(file -> driver.rekal("blame", file));
         files.forEach(file -> blame(driver, file, ours, gits));
         report.atMost("`blame` of " + files.size() + " files", ours.median(), "`git blame`", gits.median(), "ms", 3);
@@ -45,7 +50,9 @@ public record EditorCost(Driver driver, ResultTable report) {
                 Path file = driver.corpus().repository().resolve(target.replaceFirst(":\\d+$", ""));
                 editor.open(file, SafeFiles.read(file));
                 long start = System.nanoTime();
-                editor.ask("textDocument/hover", EditorClient.at(file, Integer.parseInt(target.replaceFirst(".*:", "")) - 1));
+                editor.ask(
+                        "textDocument/hover",
+                        EditorClient.at(file, Integer.parseInt(target.replaceFirst(".*:", "")) - 1));
                 hovers.add((System.nanoTime() - start) / 1e6);
                 whys.add(driver.rekal("why", target).millis());
             }
@@ -64,14 +71,16 @@ public record EditorCost(Driver driver, ResultTable report) {
     /** The real files' lines, which one edit writes and one commit adds. That is the least work for git. */
     private void largeFile(List<String> files) {
         String text = files.stream()
-                .flatMap(file -> SafeFiles.read(driver.corpus().repository().resolve(file)).lines())
+                .flatMap(file -> SafeFiles.read(driver.corpus().repository().resolve(file))
+                        .lines())
                 .limit(LARGE_FILE)
                 .collect(Collectors.joining("\n", "", "\n"));
         Path folder = driver.corpus().folder().resolveSibling("large-file");
         SafeFiles.delete(folder);
         try (Driver large = driver.in(Corpus.withoutCode(folder, _ -> {}))) {
             Path file = Sandbox.write(large.corpus().repository().resolve("large.go"), text);
-            ClaudeTranscript session = ClaudeTranscript.launched(large.corpus().home(), large.corpus().repository());
+            ClaudeTranscript session = ClaudeTranscript.launched(
+                    large.corpus().home(), large.corpus().repository());
             session.time = Instant.now().minusSeconds(60);
             session.human("Write all of it into one file").edit(file, text);
             large.run("git", "add", ".");
@@ -83,7 +92,13 @@ public record EditorCost(Driver driver, ResultTable report) {
             Samples ours = new Samples();
             Samples gits = new Samples();
             IntStream.range(0, ROUNDS).forEach(_ -> blame(large, "large.go", ours, gits));
-            report.atMost("`blame` of " + text.lines().count() + " lines from one edit", ours.median(), "`git blame`", gits.median(), "ms", 3);
+            report.atMost(
+                    "`blame` of " + text.lines().count() + " lines from one edit",
+                    ours.median(),
+                    "`git blame`",
+                    gits.median(),
+                    "ms",
+                    3);
         }
     }
 }

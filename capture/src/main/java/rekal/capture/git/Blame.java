@@ -1,6 +1,6 @@
 package rekal.capture.git;
-import static java.util.Objects.requireNonNullElse;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.ArrayList;
@@ -23,9 +23,11 @@ public record Blame(int number, String text, @Nullable String commit, String pat
      * Blames the lines from {@code first} to {@code last} of a file whose lines are given, at a commit or else in the work tree. Where git's
      * answers are kept, it is asked about the whole file, and the lines need not have been saved.
      */
-    public static List<Blame> of(Repository repository, @Nullable String at, String path, List<String> lines, int first, int last) {
+    public static List<Blame> of(
+            Repository repository, @Nullable String at, String path, List<String> lines, int first, int last) {
         boolean kept = repository.memory() != null;
-        List<String> arguments = new ArrayList<>(List.of("blame", "-w", "--incremental", "--no-textconv", "--no-ignore-revs-file"));
+        List<String> arguments =
+                new ArrayList<>(List.of("blame", "-w", "--incremental", "--no-textconv", "--no-ignore-revs-file"));
         if (!kept) {
             arguments.addAll(List.of("-L", first + "," + last));
         }
@@ -61,11 +63,7 @@ public record Blame(int number, String text, @Nullable String commit, String pat
                 int end = Math.min(last + 1, from + Integer.parseInt(group.get(3)));
                 int shift = Integer.parseInt(group.get(1)) - from;
                 for (int number = Math.max(first, from); number < end; number++) {
-                    blamed[number - first] = new Blame(
-                            number,
-                            lines.get(number - 1),
-                            commit,
-                            then, number + shift);
+                    blamed[number - first] = new Blame(number, lines.get(number - 1), commit, then, number + shift);
                 }
                 group = List.of();
             }

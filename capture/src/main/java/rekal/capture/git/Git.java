@@ -1,5 +1,4 @@
 package rekal.capture.git;
-import org.jspecify.annotations.Nullable;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -19,6 +18,7 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.IoSteps;
 import rekal.capture.RekalException;
@@ -91,14 +91,14 @@ public final class Git {
     private final Environment environment;
 
     private final List<String> options;
-private final GitMemory.@Nullable AtHead memory;
+    private final GitMemory.@Nullable AtHead memory;
 
     public Git(Environment environment) {
         this(environment, List.of("-c", "protocol.allow=never"), null);
     }
 
     private Git(Environment environment, List<String> options, GitMemory.@Nullable AtHead memory) {
-this.memory = memory;
+        this.memory = memory;
         this.environment = environment;
         this.options = options;
     }
@@ -179,7 +179,9 @@ this.memory = memory;
         return memory == null
                 ? start(input, reader, arguments)
                 : memory.answer(
-                        Stream.of(List.of(environment.folder().toString()), options, arguments).flatMap(List::stream).toList(),
+                        Stream.of(List.of(environment.folder().toString()), options, arguments)
+                                .flatMap(List::stream)
+                                .toList(),
                         input,
                         reader,
                         copying -> start(input, copying, arguments));

@@ -1,20 +1,22 @@
 package rekal.capture.git;
-import org.apiguardian.api.API;
-import java.io.ByteArrayInputStream;
-import org.jspecify.annotations.Nullable;
-import java.util.LinkedHashMap;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.ByteArrayOutputStream;
 import static org.apiguardian.api.API.Status.INTERNAL;
-import java.time.Duration;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.UUID;
-import rekal.capture.RekalException;
 import java.io.InputStream;
-import rekal.capture.session.Hashes;
-import java.util.function.Function;
+import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
+import java.util.UUID;
+import java.util.function.Function;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
+import rekal.capture.session.Hashes;
 
 /**
  * Keeps what git answered, for a caller that asks about one line after another. It is only for questions whose answer follows from their
@@ -33,7 +35,11 @@ public final class GitMemory {
 
     /** The memory while HEAD is at one commit. */
     public record AtHead(GitMemory memory, String head) {
-        Git.Result answer(List<String> command, byte[] input, Git.OutputReader reader, Function<Git.OutputReader, Git.Result> git) {
+        Git.Result answer(
+                List<String> command,
+                byte[] input,
+                Git.OutputReader reader,
+                Function<Git.OutputReader, Git.Result> git) {
             return memory.answer(Hashes.key(head, String.join("\0", command), new String(input, UTF_8)), reader, git);
         }
     }
@@ -45,7 +51,8 @@ public final class GitMemory {
         Answer known = recall(question);
         if (known != null) {
             try {
-                return new Git.Result(known.exitCode(), reader.read(new ByteArrayInputStream(known.output())), known.errors());
+                return new Git.Result(
+                        known.exitCode(), reader.read(new ByteArrayInputStream(known.output())), known.errors());
             } catch (IOException cause) {
                 throw RekalException.cannot("read git's output", cause);
             }
@@ -71,7 +78,9 @@ public final class GitMemory {
     }
 
     private void dropOldest() {
-        while (!answers.isEmpty() && (bytes > MOST_BYTES || System.nanoTime() - answers.firstEntry().getValue().time() > KEPT.toNanos())) {
+        while (!answers.isEmpty()
+                && (bytes > MOST_BYTES
+                        || System.nanoTime() - answers.firstEntry().getValue().time() > KEPT.toNanos())) {
             bytes -= answers.pollFirstEntry().getValue().output().length;
         }
     }

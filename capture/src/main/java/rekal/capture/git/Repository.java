@@ -65,7 +65,11 @@ public record Repository(
 
     /** The same, with each question put to git only once. */
     public Repository remembering(GitMemory answers) {
-        return new Repository(environment, commonDir, workTree, new GitMemory.AtHead(answers, headCommit().orElse("")));
+        return new Repository(
+                environment,
+                commonDir,
+                workTree,
+                new GitMemory.AtHead(answers, headCommit().orElse("")));
     }
 
     /** The root of the work tree, or else the git folder. */
@@ -74,7 +78,8 @@ public record Repository(
     }
 
     public Git git() {
-        return new Git(environment).remembering(memory); }
+        return new Git(environment).remembering(memory);
+    }
 
     public Settings settings() {
         return SettingsCache.of(this);
@@ -147,9 +152,8 @@ public record Repository(
                     .map(line -> link.resolveSibling(line.replaceFirst("^gitdir: ", "")))
                     .orElse(link);
             Optional<String> commit = Git.linesOf(gitDir.resolve("HEAD")).stream()
-                    .flatMap(head -> head.startsWith("ref: ")
-                            ? valueOf(head.substring("ref: ".length()))
-                            : Stream.of(head))
+                    .flatMap(head ->
+                            head.startsWith("ref: ") ? valueOf(head.substring("ref: ".length())) : Stream.of(head))
                     .filter(line -> line.length() >= 40 && line.chars().allMatch(HexFormat::isHexDigit))
                     .findFirst();
             if (commit.isPresent()) {
@@ -163,7 +167,9 @@ public record Repository(
         Path packed = commonDir.resolve("packed-refs");
         return Files.exists(commonDir.resolve(ref)) || packed.toFile().length() > FEW_REFS
                 ? Git.linesOf(commonDir.resolve(ref)).stream()
-                : Git.linesOf(packed).stream().filter(line -> line.endsWith(" " + ref)).map(line -> line.substring(0, line.indexOf(' ')));
+                : Git.linesOf(packed).stream()
+                        .filter(line -> line.endsWith(" " + ref))
+                        .map(line -> line.substring(0, line.indexOf(' ')));
     }
 
     /** The branch that a full ref names, if it is one. */

@@ -1,7 +1,8 @@
 package rekal.capture.ledger;
-import rekal.capture.session.Outcome;
-import org.jspecify.annotations.Nullable;
+
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.session.Outcome;
 
 /**
  * What is known of a tool call beside its path or command.

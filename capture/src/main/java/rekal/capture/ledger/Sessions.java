@@ -1,6 +1,4 @@
 package rekal.capture.ledger;
-import java.util.Locale;
-import rekal.capture.session.Outcome;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -12,12 +10,14 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 
 /** Reads sessions and their conversations from a ledger. */
@@ -150,14 +150,19 @@ public final class Sessions {
         Map<String, List<String>> errors = new HashMap<>();
         ledger.forEach(
                 "SELECT tool_call_id, error FROM diagnostics" + own + " ORDER BY line_number",
-                row -> errors.computeIfAbsent(row.text(1), _ -> new ArrayList<>()).add(row.text(2)));
+                row -> errors.computeIfAbsent(row.text(1), _ -> new ArrayList<>())
+                        .add(row.text(2)));
         Map<Integer, CallDetail> details = new HashMap<>();
-        ledger.forEach("SELECT id, call_order, outcome, coalesce(cmd_prefix, '') FROM tool_calls" + own, row -> details.put(
-                row.integer(2),
-                new CallDetail(
-                        row.value(3) == null ? null : Outcome.valueOf(row.text(3).toUpperCase(Locale.ROOT)),
-                        row.text(4).length() >= LedgerRow.COMMAND_PREFIX,
-                        errors.getOrDefault(row.text(1), List.of()))));
+        ledger.forEach(
+                "SELECT id, call_order, outcome, coalesce(cmd_prefix, '') FROM tool_calls" + own,
+                row -> details.put(
+                        row.integer(2),
+                        new CallDetail(
+                                row.value(3) == null
+                                        ? null
+                                        : Outcome.valueOf(row.text(3).toUpperCase(Locale.ROOT)),
+                                row.text(4).length() >= LedgerRow.COMMAND_PREFIX,
+                                errors.getOrDefault(row.text(1), List.of()))));
         return details;
     }
 

@@ -1,5 +1,4 @@
 package rekal.capture.redact;
-import rekal.capture.store.UserState;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -13,6 +12,7 @@ import org.apiguardian.api.API;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
+import rekal.capture.store.UserState;
 
 /**
  * The records that a user has forgotten in any of their clones, by hashes of their keys. A new clone captures the transcripts afresh,

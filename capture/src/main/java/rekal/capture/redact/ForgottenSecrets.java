@@ -1,5 +1,4 @@
 package rekal.capture.redact;
-import rekal.capture.store.UserState;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
@@ -7,7 +6,6 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,6 +21,7 @@ import org.apiguardian.api.API;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.capture.store.UserState;
 
 /**
  * The fingerprints of forgotten secrets, on disk.
@@ -54,8 +53,6 @@ public record ForgottenSecrets(Store store, Path home) {
                     + (check.isEmpty() ? "" : "key " + nonce + " " + check + "\n");
         }
     }
-
-
 
     public static boolean exist(Store store) {
         return Files.exists(store.forgottenSecrets());
@@ -171,10 +168,6 @@ public record ForgottenSecrets(Store store, Path home) {
             }
         }
     }
-
-
-
-
 
     /** The store's, then the user's. */
     private List<Path> lists() {

@@ -1,7 +1,9 @@
 package rekal.capture.store;
-import java.nio.file.Path;
-import static org.apiguardian.api.API.Status.INTERNAL;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.apiguardian.api.API;
 

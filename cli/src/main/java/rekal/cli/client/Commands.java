@@ -1,14 +1,16 @@
 package rekal.cli.client;
-import rekal.capture.Environment;
-import java.util.List;
-import java.io.IOException;
-import java.util.concurrent.FutureTask;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import rekal.capture.RekalException;
+
+import java.io.IOException;
 import java.io.InputStream;
-import java.util.stream.Stream;
-import java.util.concurrent.ExecutionException;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+import rekal.capture.Environment;
+import rekal.capture.RekalException;
 
 /** Runs one of rekal's commands for a server that stays small. An interrupt gives the command up. */
 public interface Commands {
@@ -24,7 +26,8 @@ public interface Commands {
     }
 
     private static Outcome launch(String launcher, Environment environment, List<String> arguments, String input) {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(launcher), arguments.stream()).toList())
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.concat(Stream.of(launcher), arguments.stream()).toList())
                 .directory(environment.folder().toFile());
         builder.environment().clear();
         builder.environment().putAll(environment.variables());
@@ -39,7 +42,8 @@ public interface Commands {
             } finally {
                 process.destroy();
             }
-        } catch (IOException | ExecutionException cause) { throw RekalException.cannot("run " + launcher, cause);
+        } catch (IOException | ExecutionException cause) {
+            throw RekalException.cannot("run " + launcher, cause);
         } catch (InterruptedException cause) {
             Thread.currentThread().interrupt();
             throw new RekalException("the call was interrupted.", cause);

@@ -1,11 +1,13 @@
 package rekal.cli.client;
-import java.io.IOException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.file.Files;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** A name for a socket that is short enough to bind or connect to. A socket's path may be only about 100 bytes long. */
 public final class ShortPath implements AutoCloseable {

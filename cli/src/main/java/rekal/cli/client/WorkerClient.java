@@ -1,21 +1,23 @@
 package rekal.cli.client;
-import rekal.capture.Environment;
-import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
-import java.nio.channels.Channels;
 import java.io.IOException;
-import java.util.Map;
-import java.util.regex.Pattern;
-import rekal.engine.Rekal;
-import rekal.capture.RekalException;
-import java.util.stream.Stream;
-import java.util.regex.Matcher;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.channels.SocketChannel;
+import java.nio.channels.Channels;
 import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import rekal.capture.Environment;
+import rekal.capture.RekalException;
+import rekal.engine.Rekal;
 
 /** Asks a store's worker as the launcher does, but starts no process. Only for commands that may be run twice. */
 public final class WorkerClient {
@@ -29,7 +31,8 @@ public final class WorkerClient {
     /** Empty if there is no worker, or it declines, or it ends before it has answered. */
     static Optional<Commands.Outcome> ask(Environment environment, List<String> arguments, String input) {
         Optional<Path> socket = Rekal.workerSocket(environment.folder());
-        if (socket.isEmpty() || Stream.concat(arguments.stream(), Stream.of(input)).anyMatch(text -> text.contains("\0"))) {
+        if (socket.isEmpty()
+                || Stream.concat(arguments.stream(), Stream.of(input)).anyMatch(text -> text.contains("\0"))) {
             return Optional.empty();
         }
         try (ShortPath path = ShortPath.of(socket.get());
@@ -47,7 +50,10 @@ public final class WorkerClient {
         StringJoiner fields = new StringJoiner("\0");
         fields.add(environment.folder().toString()).add(Integer.toString(arguments.size()));
         arguments.forEach(fields::add);
-        environment.with(Map.of("REKAL_TERMINAL", "")).variables().forEach((name, value) -> fields.add(name + "=" + value));
+        environment
+                .with(Map.of("REKAL_TERMINAL", ""))
+                .variables()
+                .forEach((name, value) -> fields.add(name + "=" + value));
         byte[] body = fields.add(INPUT + "=" + input).toString().getBytes(UTF_8);
         ByteArrayOutputStream request = new ByteArrayOutputStream();
         request.writeBytes(("POST / HTTP/1.0\r\nContent-Length: " + body.length + "\r\n\r\n").getBytes(UTF_8));

@@ -1,7 +1,7 @@
 /**
  * Has commands run elsewhere, for the servers that agents and editors keep open.
  *
- * <p>May use the modules {@code capture}, {@code index}, {@code search} and {@code engine}.
+ * <p>May use the modules {@code capture} and {@code engine}.
  */
 @NullMarked
 package rekal.cli.client;

@@ -1,32 +1,40 @@
 package rekal.cli.command;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Parameters;
-import rekal.cli.output.Console;
-import rekal.search.why.FileBlame;
-import picocli.CommandLine.Option;
-import java.util.regex.Pattern;
-import rekal.engine.Rekal;
-import rekal.capture.RekalException;
+
 import java.util.regex.Matcher;
-import rekal.cli.view.BlameView;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import rekal.capture.RekalException;
 import rekal.cli.output.BlameText;
+import rekal.cli.output.Console;
+import rekal.cli.view.BlameView;
+import rekal.engine.Rekal;
 import rekal.search.why.BlameRequest;
+import rekal.search.why.FileBlame;
 
 @Command(
         description = {
             "Print each line of a file with the session that wrote it.",
             "A line has its commit, its session's id and title, and its number. 'rekal why FILE:LINE' gives the reasons."
         },
-        footer = {"  rekal blame src/Retry.java", "  rekal blame -L 40,+15 src/Retry.java", "  rekal blame src/Retry.java --at v1.2 --json"})
+        footer = {
+            "  rekal blame src/Retry.java",
+            "  rekal blame -L 40,+15 src/Retry.java",
+            "  rekal blame src/Retry.java --at v1.2 --json"
+        })
 final class BlameCommand extends Action {
     private static final Pattern LINES = Pattern.compile("(\\d{1,9})?(?:[,-](\\+)?(\\d{1,9})?)?");
 
     @Parameters(paramLabel = "FILE", description = "A file of this repository.")
     String file = "";
 
-    @Option(names = {"-L", "--lines"}, paramLabel = "FIRST,LAST", description = "Only these lines: 40,55 or 40,+15. Either end may be left out.")
+    @Option(
+            names = {"-L", "--lines"},
+            paramLabel = "FIRST,LAST",
+            description = "Only these lines: 40,55 or 40,+15. Either end may be left out.")
     String lines = "";
 
     @Option(names = "--at", paramLabel = "REV", description = "Take the file as it was at that commit.")
@@ -63,10 +71,13 @@ final class BlameCommand extends Action {
     private BlameRequest request(Invocation invocation) {
         Matcher range = LINES.matcher(lines.replace(" ", ""));
         if (!range.matches()) {
-            throw new RekalException("-L takes line numbers, such as 40,55 or 40,+15; not '" + lines + "'. For a function, use 'rekal why NAME'.");
+            throw new RekalException("-L takes line numbers, such as 40,55 or 40,+15; not '" + lines
+                    + "'. For a function, use 'rekal why NAME'.");
         }
         int first = range.group(1) == null ? 1 : Integer.parseInt(range.group(1));
-        int last = range.group(3) == null ? Integer.MAX_VALUE : Integer.parseInt(range.group(3)) + (range.group(2) == null ? 0 : first - 1);
+        int last = range.group(3) == null
+                ? Integer.MAX_VALUE
+                : Integer.parseInt(range.group(3)) + (range.group(2) == null ? 0 : first - 1);
         return new BlameRequest(file, at, contents.read(invocation), first, last);
     }
 }

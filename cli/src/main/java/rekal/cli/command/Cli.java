@@ -1,9 +1,9 @@
 package rekal.cli.command;
-import java.nio.file.Files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +21,26 @@ public final class Cli {
 
     /** What other tools call a command. */
     private static final Map<String, String> OTHER_NAMES = Map.of(
-            "annotate", "blame", "explain", "why", "find", "search", "grep", "search", "ask", "search", "pull", "sync",
-            "fetch", "sync", "summary", "digest", "history", "log", "setup", "init");
+            "annotate",
+            "blame",
+            "explain",
+            "why",
+            "find",
+            "search",
+            "grep",
+            "search",
+            "ask",
+            "search",
+            "pull",
+            "sync",
+            "fetch",
+            "sync",
+            "summary",
+            "digest",
+            "history",
+            "log",
+            "setup",
+            "init");
 
     /** Quick commands that are whole without an argument. Building a parser takes a new process about 40 ms. */
     private static final Set<String> WHOLE_WHEN_BARE = Set.of("checkpoint", "freeze", "status", "sync", "version");
@@ -59,7 +77,7 @@ public final class Cli {
         commands.put("search", SearchCommand::new);
         commands.put("why", WhyCommand::new);
         commands.put("blame", BlameCommand::new);
-commands.put("show", ShowCommand::new);
+        commands.put("show", ShowCommand::new);
         commands.put("digest", DigestCommand::new);
         commands.put("resume", ResumeCommand::new);
         commands.put("log", LogCommand::new);
@@ -68,7 +86,7 @@ commands.put("show", ShowCommand::new);
         commands.put("ui", UiCommand::new);
         commands.put("mcp", McpCommand::new);
         commands.put("lsp", LspCommand::new);
-commands.put(HookCommand.NAME, HookCommand::new);
+        commands.put(HookCommand.NAME, HookCommand::new);
         commands.put("checkpoint", CheckpointCommand::new);
         commands.put("watch", WatchCommand::new);
         commands.put("import", ImportCommand::new);
@@ -110,8 +128,8 @@ commands.put(HookCommand.NAME, HookCommand::new);
     }
 
     public static int run(Invocation given) {
-Invocation invocation = given.relocated();
- int exitCode = runToTheEnd(invocation);
+        Invocation invocation = given.relocated();
+        int exitCode = runToTheEnd(invocation);
         // To an agent, another exit code of a hook may mean that its tool must not run.
         return invocation.arguments().indexOf(HookCommand.NAME) == 0 ? Action.DONE : exitCode;
     }

@@ -1,14 +1,15 @@
 package rekal.cli.command;
-import java.io.ByteArrayOutputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import rekal.cli.client.Commands;
-import java.io.ByteArrayInputStream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.function.Function;
 import rekal.capture.Environment;
+import rekal.cli.client.Commands;
 import rekal.cli.output.Pager;
 import rekal.engine.Rekal;
 
@@ -33,7 +34,11 @@ public record Invocation(
         return new Invocation(
                         arguments.subList(2, arguments.size()),
                         environment.in(environment.resolve(arguments.get(1))),
-                        in, out, err, engines, pager)
+                        in,
+                        out,
+                        err,
+                        engines,
+                        pager)
                 .relocated();
     }
 
@@ -42,7 +47,14 @@ public record Invocation(
         return environment.launcher().map(Commands::launchedBy).orElse((place, words, input) -> {
             ByteArrayOutputStream printed = new ByteArrayOutputStream();
             ByteArrayOutputStream noted = new ByteArrayOutputStream();
-            int exitCode = Cli.run(new Invocation(words, place, new ByteArrayInputStream(input.getBytes(UTF_8)), printed, noted, engines, (_, _) -> false));
+            int exitCode = Cli.run(new Invocation(
+                    words,
+                    place,
+                    new ByteArrayInputStream(input.getBytes(UTF_8)),
+                    printed,
+                    noted,
+                    engines,
+                    (_, _) -> false));
             return new Commands.Outcome(exitCode, printed.toString(UTF_8), noted.toString(UTF_8));
         });
     }

@@ -1,9 +1,10 @@
 package rekal.cli.command;
-import rekal.cli.output.Console;
+
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import rekal.cli.lsp.Workspace;
 import rekal.cli.lsp.EditorServer;
+import rekal.cli.lsp.Workspace;
+import rekal.cli.output.Console;
 
 @Command(
         description = {

@@ -1,16 +1,11 @@
 package rekal.cli.command;
-import rekal.cli.client.Commands;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayOutputStream;
-import java.io.InputStream;
 import java.nio.file.Files;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
+import rekal.cli.client.Commands;
 import rekal.cli.mcp.McpService;
 import rekal.cli.output.Console;
 
@@ -35,9 +30,11 @@ final class McpCommand extends Action {
             throw new RekalException(environment.folder() + " is not a folder.");
         }
         Commands commands = invocation.commands();
-        McpService.serve(VersionCommand.version(), arguments -> commands.run(environment, arguments, ""), invocation.in(), invocation.out());
+        McpService.serve(
+                VersionCommand.version(),
+                arguments -> commands.run(environment, arguments, ""),
+                invocation.in(),
+                invocation.out());
         return DONE;
     }
-
-
 }

@@ -1,17 +1,15 @@
 package rekal.cli.command;
-import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -46,7 +44,7 @@ import rekal.search.query.Correction;
             "  rekal search '\"connection reset\"' --since 2w",
             "  rekal search --file 'src/**/*.java' --role human -n 10",
             "  rekal search --all flaky certificate test",
-"  rekal search getUserById --mode keyword --json"
+            "  rekal search getUserById --mode keyword --json"
         })
 final class SearchCommand extends Action {
     @Parameters(paramLabel = "QUERY", description = "Words, a question or an identifier.")
@@ -95,7 +93,8 @@ final class SearchCommand extends Action {
             throw new RekalException("give --all or --repo, not both.");
         }
         if (all || !repositories.isEmpty()) {
-            try (SeveralRepositories several = all ? SeveralRepositories.all(invocation) : SeveralRepositories.named(repositories, invocation)) {
+            try (SeveralRepositories several =
+                    all ? SeveralRepositories.all(invocation) : SeveralRepositories.named(repositories, invocation)) {
                 int exitCode = tell(
                         across(several, console),
                         console,
@@ -109,7 +108,8 @@ final class SearchCommand extends Action {
             SearchRequest request = request(rekal, console, known);
             int exitCode = tell(
                     search(rekal, request, known, console),
-                    console, hit -> rekal.wasDropped(hit.session()),
+                    console,
+                    hit -> rekal.wasDropped(hit.session()),
                     () -> advice(rekal, request, console));
             // The next search need not start a JVM.
             rekal.wakeWorker();
@@ -145,7 +145,10 @@ final class SearchCommand extends Action {
                 .orElseThrow(() -> new RekalException(several.failures().getFirst()));
         List<SearchResult.Hit> hits = found.hits().stream()
                 .map(hit -> requireNonNull(moments.get(hit.repository()))
-                        .map(moment -> several.in(hit.repository()).asOf(found.trimmedTo(List.of(hit)), moment).hits().getFirst())
+                        .map(moment -> several.in(hit.repository())
+                                .asOf(found.trimmedTo(List.of(hit)), moment)
+                                .hits()
+                                .getFirst())
                         .orElse(hit))
                 .toList();
         return new SearchResult(
@@ -156,7 +159,8 @@ final class SearchCommand extends Action {
                 hits,
                 found.corrections(),
                 false,
-                Stream.concat(several.failures().stream(), found.notes().stream()).toList());
+                Stream.concat(several.failures().stream(), found.notes().stream())
+                        .toList());
     }
 
     private int tell(

@@ -1,18 +1,20 @@
 package rekal.cli.command;
-import org.jspecify.annotations.Nullable;
+
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
-import rekal.engine.Rekal;
-import rekal.capture.Environment;
 import java.util.ArrayList;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.LinkedHashMap;
 import java.util.HashSet;
-import rekal.capture.RekalException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.Environment;
+import rekal.capture.RekalException;
+import rekal.engine.Rekal;
 
 /** The repositories of one command, open side by side and sharing one model. One that cannot be used costs a line. */
 final class SeveralRepositories implements AutoCloseable {
@@ -34,7 +36,8 @@ final class SeveralRepositories implements AutoCloseable {
     static SeveralRepositories all(Invocation invocation) {
         List<Path> folders = Rekal.repositories(invocation.environment());
         if (folders.isEmpty()) {
-            throw new RekalException("rekal knows of no repository yet. Run 'rekal init' in each, also where it has been run before.");
+            throw new RekalException(
+                    "rekal knows of no repository yet. Run 'rekal init' in each, also where it has been run before.");
         }
         SeveralRepositories several = new SeveralRepositories();
         for (Path folder : folders) {
@@ -42,7 +45,8 @@ final class SeveralRepositories implements AutoCloseable {
             if (Files.exists(folder.resolve(".git")) || Files.isDirectory(folder.resolve("rekal"))) {
                 several.add(folder, invocation);
             } else {
-                several.failures.add(folder + " has moved or gone. Run 'rekal init' where it is now, and delete its line in " + LIST + ".");
+                several.failures.add(folder
+                        + " has moved or gone. Run 'rekal init' where it is now, and delete its line in " + LIST + ".");
             }
         }
         return several;
@@ -51,7 +55,9 @@ final class SeveralRepositories implements AutoCloseable {
     private void add(Path folder, Invocation invocation) {
         Environment environment = invocation.environment().in(folder).outsideGit();
         try {
-            Rekal rekal = open.isEmpty() ? invocation.engines().apply(environment) : open.values().iterator().next().in(environment);
+            Rekal rekal = open.isEmpty()
+                    ? invocation.engines().apply(environment)
+                    : open.values().iterator().next().in(environment);
             if (stores.add(rekal.store())) {
                 open.put(folder, rekal);
             } else {

@@ -1,8 +1,7 @@
 package rekal.cli.command;
-import java.util.Map;
-import rekal.capture.ledger.CallDetail;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -10,6 +9,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
+import rekal.capture.ledger.CallDetail;
 import rekal.capture.session.Role;
 import rekal.cli.output.Console;
 import rekal.cli.output.ConversationText;
@@ -78,8 +78,8 @@ final class ShowCommand extends Action {
                 limit != null ? atLeast(1, limit, "--limit") : full || json || turn != null ? Integer.MAX_VALUE : PAGE;
         Optional<Conversation> found;
         boolean dropped;
-Map<Integer, CallDetail> details;
- try (Rekal rekal = invocation.open()) {
+        Map<Integer, CallDetail> details;
+        try (Rekal rekal = invocation.open()) {
             ShowRequest request = new ShowRequest(
                     session,
                     turn,
@@ -91,8 +91,10 @@ Map<Integer, CallDetail> details;
                     asOf.resolve(rekal, console));
             rekal.settle().ifPresent(console::note);
             found = rekal.show(request, console.progress());
-            details = found.filter(_ -> full).map(shown -> rekal.callDetails(shown.session().id())).orElse(Map.of());
-dropped = !json && found.filter(shown -> isDropped(shown, rekal)).isPresent();
+            details = found.filter(_ -> full)
+                    .map(shown -> rekal.callDetails(shown.session().id()))
+                    .orElse(Map.of());
+            dropped = !json && found.filter(shown -> isDropped(shown, rekal)).isPresent();
         }
         if (found.isEmpty()) {
             console.note(noSession(session));

@@ -84,9 +84,10 @@ final class StatusCommand extends Action {
 
     private int ofAll(Invocation invocation, Console console) {
         try (SeveralRepositories several = SeveralRepositories.all(invocation)) {
-            List<Entry> entries = several.each(rekal -> StatusView.of(rekal.status(), rekal.recallHistory())).entrySet().stream()
-                    .map(each -> new Entry(each.getKey(), each.getValue()))
-                    .toList();
+            List<Entry> entries =
+                    several.each(rekal -> StatusView.of(rekal.status(), rekal.recallHistory())).entrySet().stream()
+                            .map(each -> new Entry(each.getKey(), each.getValue()))
+                            .toList();
             if (json) {
                 console.json(new AllView(entries, several.failures()));
             } else {
@@ -121,9 +122,7 @@ final class StatusCommand extends Action {
                 agent.folders().stream().filter(Files::isDirectory).toList();
         String folders = Text.listed(
                 (existing.isEmpty() ? agent.folders() : existing)
-                        .stream()
-                                .map(folder -> shown(folder, home))
-                                .toList(),
+                        .stream().map(folder -> shown(folder, home)).toList(),
                 existing.isEmpty() ? 1 : 3);
         return (agent.sessions() == 0 ? "" : Text.count(agent.sessions(), "session") + "; ")
                 + (existing.isEmpty() ? "not found: " : Text.count(agent.transcripts(), "transcript") + " in ")

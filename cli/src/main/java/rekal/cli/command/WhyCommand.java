@@ -1,9 +1,9 @@
 package rekal.cli.command;
-import picocli.CommandLine.Mixin;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.cli.output.Console;
@@ -52,9 +52,9 @@ final class WhyCommand extends Action {
     String at;
 
     @Mixin
-Contents contents = new Contents();
+    Contents contents = new Contents();
 
-@Option(names = "--json", description = "Print the reasons and the sessions as JSON.")
+    @Option(names = "--json", description = "Print the reasons and the sessions as JSON.")
     boolean json;
 
     @Override
@@ -65,7 +65,9 @@ Contents contents = new Contents();
             pending.ifPresent(console::note);
             WhyRequest request = new WhyRequest(target, at, most);
             String unsaved = contents.read(invocation);
-            WhyAnswer answer = unsaved == null ? rekal.why(request, console.progress()) : rekal.whyUnsaved(request, unsaved, console.progress());
+            WhyAnswer answer = unsaved == null
+                    ? rekal.why(request, console.progress())
+                    : rekal.whyUnsaved(request, unsaved, console.progress());
             Explanation explanation = answer.explanation();
             WhyText text = new WhyText(console, answer, rekal::wasDropped);
             if (json) {

@@ -1,12 +1,13 @@
 package rekal.cli.lsp;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import rekal.capture.json.Json;
-import java.util.ArrayList;
-import java.nio.file.Path;
-import rekal.cli.output.Text;
 import org.eclipse.lsp4j.Command;
+import rekal.capture.json.Json;
+import rekal.cli.output.Text;
 
 /**
  * Lines in a row that one session wrote, counted as the editor does, both ends included.
@@ -22,7 +23,10 @@ public record Block(int first, int last, String title, String session, long turn
     /** From the JSON of {@code blame}. A line without a word, such as a brace, neither starts nor ends one. */
     static List<Block> allIn(Json blame, Document document) {
         Map<String, String> titles = new HashMap<>();
-        blame.get("sessions").items().forEach(session -> titles.put(session.text("session_id"), Text.cut(Text.oneLine(session.text("title")), LONGEST_TITLE)));
+        blame.get("sessions")
+                .items()
+                .forEach(session -> titles.put(
+                        session.text("session_id"), Text.cut(Text.oneLine(session.text("title")), LONGEST_TITLE)));
         int[] editorLines = document.editorLines();
         List<Block> blocks = new ArrayList<>();
         String open = "";
@@ -36,7 +40,12 @@ public record Block(int first, int last, String title, String session, long turn
                 between = 0;
             } else if (!session.isEmpty() && hasAWord) {
                 Json edit = line.get("edit");
-                blocks.add(new Block(number, number, titles.getOrDefault(session, ""), edit.text("session_id"), edit.number("turn")));
+                blocks.add(new Block(
+                        number,
+                        number,
+                        titles.getOrDefault(session, ""),
+                        edit.text("session_id"),
+                        edit.number("turn")));
                 open = session;
                 between = 0;
             } else if (hasAWord) {
@@ -52,6 +61,9 @@ public record Block(int first, int last, String title, String session, long turn
 
     Command opening(String label, Path root) {
         // VS Code would show "$(name)" as an icon.
-        return new Command(label.replace("$(", "$\u200B("), ConversationFiles.OPEN, ConversationFiles.arguments(root, session, turn));
+        return new Command(
+                label.replace("$(", "$\u200B("),
+                ConversationFiles.OPEN,
+                ConversationFiles.arguments(root, session, turn));
     }
 }

@@ -1,18 +1,19 @@
 package rekal.cli.lsp;
-import java.time.LocalDateTime;
-import java.util.List;
-import java.util.concurrent.ConcurrentHashMap;
-import rekal.capture.json.Json;
-import java.time.Instant;
-import rekal.engine.Rekal;
-import java.util.Set;
-import java.util.ArrayList;
+
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
-import rekal.cli.output.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.eclipse.lsp4j.Location;
 import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.Range;
-import org.eclipse.lsp4j.Location;
+import rekal.capture.json.Json;
+import rekal.cli.output.Text;
+import rekal.engine.Rekal;
 
 /** Writes conversations out for the editor to open, and deletes them at the end. They are plain text, so no preview runs anything in them. */
 final class ConversationFiles {
@@ -37,17 +38,21 @@ final class ConversationFiles {
         List<String> lines = new ArrayList<>(List.of(
                 "# " + Text.oneLine(about.text("title")),
                 "",
-                Text.oneLine(String.join("  ", about.text("source"), about.text("author"), about.text("branch"))).strip(),
+                Text.oneLine(String.join("  ", about.text("source"), about.text("author"), about.text("branch")))
+                        .strip(),
                 "To go on with it: rekal resume " + Rekal.shortId(conversation.text("session_id"))));
         int start = 0;
         for (Json each : conversation.get("turns").items()) {
             lines.add("");
             start = each.number("index") <= turn ? lines.size() : start;
-            lines.add("## [" + each.number("index") + "] " + each.text("role") + timeOf(each) + (each.get("abandoned").isTrue() ? "  (rewound)" : ""));
+            lines.add("## [" + each.number("index") + "] " + each.text("role") + timeOf(each)
+                    + (each.get("abandoned").isTrue() ? "  (rewound)" : ""));
             lines.add("");
             Text.safe(each.text("content")).lines().forEach(lines::add);
         }
-        Path file = workspace.repositoryAt(root).keepForReading(conversation.text("session_id"), String.join("\n", lines) + "\n");
+        Path file = workspace
+                .repositoryAt(root)
+                .keepForReading(conversation.text("session_id"), String.join("\n", lines) + "\n");
         written.add(file);
         return new Location(file.toUri().toString(), new Range(new Position(start, 0), new Position(start, 0)));
     }
@@ -55,7 +60,11 @@ final class ConversationFiles {
     private String timeOf(Json turn) {
         return turn.text("ts").isEmpty()
                 ? ""
-                : "  " + LocalDateTime.ofInstant(Instant.parse(turn.text("ts")), workspace.zone()).truncatedTo(ChronoUnit.MINUTES).toString().replace('T', ' ');
+                : "  "
+                        + LocalDateTime.ofInstant(Instant.parse(turn.text("ts")), workspace.zone())
+                                .truncatedTo(ChronoUnit.MINUTES)
+                                .toString()
+                                .replace('T', ' ');
     }
 
     /** One that cannot be deleted now goes at the next {@code forget} or {@code clean}. */

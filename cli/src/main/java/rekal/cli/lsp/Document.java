@@ -1,12 +1,14 @@
 package rekal.cli.lsp;
-import java.util.stream.IntStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.OptionalInt;
+
 import java.nio.file.Path;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.PositionEncodingKind;
 import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.TextDocumentContentChangeEvent;
-import org.eclipse.lsp4j.Position;
 
 /** The text that an editor has of a file. The protocol ends a line at a carriage return too, and git does not. */
 record Document(Path file, String text) {
@@ -17,12 +19,17 @@ record Document(Path file, String text) {
             return new Document(file, change.getText());
         }
         int start = offsetOf(range.getStart(), encoding);
-        return new Document(file, text.substring(0, start) + change.getText() + text.substring(Math.max(start, offsetOf(range.getEnd(), encoding))));
+        return new Document(
+                file,
+                text.substring(0, start)
+                        + change.getText()
+                        + text.substring(Math.max(start, offsetOf(range.getEnd(), encoding))));
     }
 
     private int offsetOf(Position position, String encoding) {
         int at = startOf(position.getLine());
-        for (int left = position.getCharacter(); left > 0 && at < text.length() && text.charAt(at) != '\n' && text.charAt(at) != '\r'; ) {
+        for (int left = position.getCharacter();
+                left > 0 && at < text.length() && text.charAt(at) != '\n' && text.charAt(at) != '\r'; ) {
             int character = text.codePointAt(at);
             at += Character.charCount(character);
             left -= switch (encoding) {
@@ -52,7 +59,11 @@ record Document(Path file, String text) {
         int end = offsetOf(new Position(line, Integer.MAX_VALUE), PositionEncodingKind.UTF16);
         return text.substring(start, end).isBlank()
                 ? OptionalInt.empty()
-                : OptionalInt.of(1 + (int) text.chars().limit(start).filter(character -> character == '\n').count());
+                : OptionalInt.of(1
+                        + (int) text.chars()
+                                .limit(start)
+                                .filter(character -> character == '\n')
+                                .count());
     }
 
     /** The editor's line for each of git's, from the first on. */

@@ -1,37 +1,38 @@
 package rekal.cli.lsp;
-import java.util.Optional;
-import java.util.List;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import java.util.OptionalInt;
-import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import rekal.capture.RekalException;
-import java.util.function.Supplier;
+
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
-import org.eclipse.lsp4j.Hover;
-import org.eclipse.lsp4j.DidSaveTextDocumentParams;
+import java.util.function.Supplier;
+import org.eclipse.lsp4j.CodeAction;
+import org.eclipse.lsp4j.CodeActionParams;
+import org.eclipse.lsp4j.CodeActionTriggerKind;
+import org.eclipse.lsp4j.CodeLens;
+import org.eclipse.lsp4j.CodeLensParams;
 import org.eclipse.lsp4j.Command;
 import org.eclipse.lsp4j.DidChangeTextDocumentParams;
-import org.eclipse.lsp4j.CodeLensParams;
-import org.eclipse.lsp4j.Position;
-import org.eclipse.lsp4j.MarkupContent;
-import org.eclipse.lsp4j.HoverParams;
-import org.eclipse.lsp4j.CodeActionParams;
-import org.eclipse.lsp4j.TextDocumentIdentifier;
 import org.eclipse.lsp4j.DidCloseTextDocumentParams;
-import org.eclipse.lsp4j.CodeActionTriggerKind;
-import org.eclipse.lsp4j.CodeAction;
-import org.eclipse.lsp4j.TextDocumentItem;
+import org.eclipse.lsp4j.DidOpenTextDocumentParams;
+import org.eclipse.lsp4j.DidSaveTextDocumentParams;
+import org.eclipse.lsp4j.Hover;
+import org.eclipse.lsp4j.HoverParams;
+import org.eclipse.lsp4j.MarkupContent;
+import org.eclipse.lsp4j.MarkupKind;
+import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.Range;
+import org.eclipse.lsp4j.TextDocumentContentChangeEvent;
+import org.eclipse.lsp4j.TextDocumentIdentifier;
+import org.eclipse.lsp4j.TextDocumentItem;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
 import org.eclipse.lsp4j.services.TextDocumentService;
-import org.eclipse.lsp4j.MarkupKind;
-import org.eclipse.lsp4j.CodeLens;
-import org.eclipse.lsp4j.TextDocumentContentChangeEvent;
-import org.eclipse.lsp4j.DidOpenTextDocumentParams;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
 
 /** Follows the files that the editor has open, and answers for their lines. */
 final class Documents implements TextDocumentService {
@@ -63,7 +64,9 @@ final class Documents implements TextDocumentService {
     @Override
     public void didChange(DidChangeTextDocumentParams changed) {
         for (TextDocumentContentChangeEvent change : changed.getContentChanges()) {
-            open.computeIfPresent(changed.getTextDocument().getUri(), (_, document) -> document.changed(change, editor.get().encoding()));
+            open.computeIfPresent(
+                    changed.getTextDocument().getUri(),
+                    (_, document) -> document.changed(change, editor.get().encoding()));
         }
     }
 
@@ -88,32 +91,41 @@ final class Documents implements TextDocumentService {
             Editor reader = editor.get();
             return new HoverText(root, workspace.zone(), reader.markdown(), reader.followsCommandLinks())
                     .of(workspace.ask(root, document.text(), "why", "--json", "-n", "1", "--contents=-", "--", target))
-                    .map(text -> new Hover(new MarkupContent(reader.markdown() ? MarkupKind.MARKDOWN : MarkupKind.PLAINTEXT, text)))
+                    .map(text -> new Hover(
+                            new MarkupContent(reader.markdown() ? MarkupKind.MARKDOWN : MarkupKind.PLAINTEXT, text)))
                     .orElse(null);
         });
     }
 
     @Override
     public CompletableFuture<List<? extends CodeLens>> codeLens(CodeLensParams asked) {
-        return about(asked.getTextDocument(), List.of(), (document, root) -> blocksOf(asked.getTextDocument(), document, root).stream()
-                .map(block -> {
-                    Position start = new Position(block.first(), 0);
-                    return new CodeLens(new Range(start, start), block.opening(block.title(), root), null);
-                })
-                .toList());
+        return about(
+                asked.getTextDocument(),
+                List.of(),
+                (document, root) -> blocksOf(asked.getTextDocument(), document, root).stream()
+                        .map(block -> {
+                            Position start = new Position(block.first(), 0);
+                            return new CodeLens(new Range(start, start), block.opening(block.title(), root), null);
+                        })
+                        .toList());
     }
 
     /** For editors without a lens. Those that ask at each move of the cursor get none, or they would show a bulb on every line. */
     @Override
     public CompletableFuture<List<Either<Command, CodeAction>>> codeAction(CodeActionParams asked) {
-        if (asked.getContext().getTriggerKind() == CodeActionTriggerKind.Automatic || asked.getContext().getOnly() != null) {
+        if (asked.getContext().getTriggerKind() == CodeActionTriggerKind.Automatic
+                || asked.getContext().getOnly() != null) {
             return CompletableFuture.completedFuture(List.of());
         }
         int line = asked.getRange().getStart().getLine();
-        return about(asked.getTextDocument(), List.of(), (document, root) -> blocksOf(asked.getTextDocument(), document, root).stream()
-                .filter(block -> block.first() <= line && line <= block.last())
-                .map(block -> Either.<Command, CodeAction>forLeft(block.opening("Open the conversation: " + block.title(), root)))
-                .toList());
+        return about(
+                asked.getTextDocument(),
+                List.of(),
+                (document, root) -> blocksOf(asked.getTextDocument(), document, root).stream()
+                        .filter(block -> block.first() <= line && line <= block.last())
+                        .map(block -> Either.<Command, CodeAction>forLeft(
+                                block.opening("Open the conversation: " + block.title(), root)))
+                        .toList());
     }
 
     CompletableFuture<List<Block>> blocks(TextDocumentIdentifier asked) {
@@ -122,16 +134,28 @@ final class Documents implements TextDocumentService {
 
     private List<Block> blocksOf(TextDocumentIdentifier name, Document document, Path root) {
         KnownBlocks last = known.get(name.getUri());
-        if (last != null && last.text().equals(document.text()) && System.nanoTime() - last.time() < BLOCKS_KEPT.toNanos()) {
+        if (last != null
+                && last.text().equals(document.text())
+                && System.nanoTime() - last.time() < BLOCKS_KEPT.toNanos()) {
             return last.blocks();
         }
-        List<Block> blocks = Block.allIn(workspace.ask(root, document.text(), "blame", "--json", "--contents=-", "--", document.file().toString()), document);
+        List<Block> blocks = Block.allIn(
+                workspace.ask(
+                        root,
+                        document.text(),
+                        "blame",
+                        "--json",
+                        "--contents=-",
+                        "--",
+                        document.file().toString()),
+                document);
         known.put(name.getUri(), new KnownBlocks(document.text(), blocks, System.nanoTime()));
         return blocks;
     }
 
     /** Answers for the text as it is at the request. What goes wrong is only logged: a message at each line would be worse than no answer. */
-    private <T extends @Nullable Object> CompletableFuture<T> about(TextDocumentIdentifier name, T nothing, BiFunction<Document, Path, T> answer) {
+    private <T extends @Nullable Object> CompletableFuture<T> about(
+            TextDocumentIdentifier name, T nothing, BiFunction<Document, Path, T> answer) {
         Document document = open.get(name.getUri());
         return answering.start(() -> {
             if (document == null || document.text().isBlank() || !open.containsKey(name.getUri())) {

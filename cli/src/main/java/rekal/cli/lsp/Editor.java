@@ -1,36 +1,42 @@
 package rekal.cli.lsp;
-import java.util.Optional;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.Set;
-import java.nio.file.Path;
-import rekal.capture.json.JsonText;
+
 import java.net.URI;
-import rekal.cli.output.Text;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.eclipse.lsp4j.ClientCapabilities;
-import org.eclipse.lsp4j.MessageParams;
-import org.eclipse.lsp4j.WindowClientCapabilities;
-import org.eclipse.lsp4j.ShowDocumentParams;
-import org.eclipse.lsp4j.MessageType;
-import org.eclipse.lsp4j.HoverCapabilities;
-import org.eclipse.lsp4j.ShowDocumentCapabilities;
-import org.eclipse.lsp4j.TextDocumentClientCapabilities;
-import org.eclipse.lsp4j.services.LanguageClient;
 import org.eclipse.lsp4j.GeneralClientCapabilities;
-import org.eclipse.lsp4j.PositionEncodingKind;
+import org.eclipse.lsp4j.HoverCapabilities;
 import org.eclipse.lsp4j.InitializeParams;
 import org.eclipse.lsp4j.Location;
 import org.eclipse.lsp4j.MarkupKind;
+import org.eclipse.lsp4j.MessageParams;
+import org.eclipse.lsp4j.MessageType;
+import org.eclipse.lsp4j.PositionEncodingKind;
+import org.eclipse.lsp4j.ShowDocumentCapabilities;
+import org.eclipse.lsp4j.ShowDocumentParams;
+import org.eclipse.lsp4j.TextDocumentClientCapabilities;
+import org.eclipse.lsp4j.WindowClientCapabilities;
+import org.eclipse.lsp4j.services.LanguageClient;
+import rekal.capture.json.JsonText;
+import rekal.cli.output.Text;
 
 /** The editor at the other end, and what it has said that it can do. */
-record Editor(LanguageClient client, String encoding, boolean markdown, boolean followsCommandLinks, boolean showsDocuments) {
+record Editor(
+        LanguageClient client, String encoding, boolean markdown, boolean followsCommandLinks, boolean showsDocuments) {
     static Editor of(LanguageClient client, InitializeParams start) {
         Optional<ClientCapabilities> can = Optional.ofNullable(start.getCapabilities());
         return new Editor(
                 client,
                 can.map(ClientCapabilities::getGeneral).map(GeneralClientCapabilities::getPositionEncodings).stream()
                         .flatMap(List::stream)
-                        .filter(Set.of(PositionEncodingKind.UTF8, PositionEncodingKind.UTF16, PositionEncodingKind.UTF32)::contains)
+                        .filter(
+                                Set.of(
+                                        PositionEncodingKind.UTF8,
+                                        PositionEncodingKind.UTF16,
+                                        PositionEncodingKind.UTF32)::contains)
                         .findFirst()
                         .orElse(PositionEncodingKind.UTF16),
                 can.map(ClientCapabilities::getTextDocument)
@@ -38,8 +44,13 @@ record Editor(LanguageClient client, String encoding, boolean markdown, boolean 
                         .map(HoverCapabilities::getContentFormat)
                         .filter(formats -> formats.contains(MarkupKind.MARKDOWN))
                         .isPresent(),
-                JsonText.parse(String.valueOf(start.getInitializationOptions())).get("commandLinks").isTrue(),
-                can.map(ClientCapabilities::getWindow).map(WindowClientCapabilities::getShowDocument).map(ShowDocumentCapabilities::isSupport).orElse(false));
+                JsonText.parse(String.valueOf(start.getInitializationOptions()))
+                        .get("commandLinks")
+                        .isTrue(),
+                can.map(ClientCapabilities::getWindow)
+                        .map(WindowClientCapabilities::getShowDocument)
+                        .map(ShowDocumentCapabilities::isSupport)
+                        .orElse(false));
     }
 
     void tell(String message) {
@@ -52,7 +63,8 @@ record Editor(LanguageClient client, String encoding, boolean markdown, boolean 
 
     void show(Location place) {
         if (!showsDocuments) {
-            tell("The conversation is in " + Path.of(URI.create(place.getUri())) + ", from line " + (place.getRange().getStart().getLine() + 1) + ".");
+            tell("The conversation is in " + Path.of(URI.create(place.getUri())) + ", from line "
+                    + (place.getRange().getStart().getLine() + 1) + ".");
             return;
         }
         ShowDocumentParams shown = new ShowDocumentParams(place.getUri());

@@ -1,46 +1,48 @@
 package rekal.cli.lsp;
-import rekal.capture.json.Json;
-import java.util.concurrent.ExecutionException;
-import org.jspecify.annotations.Nullable;
-import java.io.BufferedOutputStream;
-import java.io.BufferedInputStream;
-import java.util.concurrent.Executors;
-import java.util.function.UnaryOperator;
-import java.util.concurrent.CompletableFuture;
-import rekal.capture.RekalException;
-import java.io.InputStream;
-import java.util.stream.Stream;
-import rekal.capture.json.JsonText;
-import java.io.OutputStream;
-import java.util.List;
-import java.nio.file.Path;
+
 import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import org.eclipse.lsp4j.TextDocumentSyncOptions;
-import org.eclipse.lsp4j.ExecuteCommandOptions;
-import org.eclipse.lsp4j.TextDocumentSyncKind;
-import org.eclipse.lsp4j.InitializeResult;
-import org.eclipse.lsp4j.SetTraceParams;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.eclipse.lsp4j.CodeLensOptions;
-import org.eclipse.lsp4j.launch.LSPLauncher;
-import org.eclipse.lsp4j.TextDocumentIdentifier;
-import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 import org.eclipse.lsp4j.DidChangeConfigurationParams;
 import org.eclipse.lsp4j.DidChangeWatchedFilesParams;
-import org.eclipse.lsp4j.services.LanguageClient;
-import org.eclipse.lsp4j.InitializeParams;
-import org.eclipse.lsp4j.services.WorkspaceService;
-import org.eclipse.lsp4j.services.LanguageServer;
-import org.eclipse.lsp4j.WorkspaceFolder;
-import org.eclipse.lsp4j.ServerCapabilities;
-import org.eclipse.lsp4j.jsonrpc.Launcher;
-import org.eclipse.lsp4j.services.TextDocumentService;
-import org.eclipse.lsp4j.Location;
 import org.eclipse.lsp4j.DidChangeWorkspaceFoldersParams;
-import org.eclipse.lsp4j.WorkspaceServerCapabilities;
-import org.eclipse.lsp4j.WorkspaceFoldersOptions;
+import org.eclipse.lsp4j.ExecuteCommandOptions;
 import org.eclipse.lsp4j.ExecuteCommandParams;
+import org.eclipse.lsp4j.InitializeParams;
+import org.eclipse.lsp4j.InitializeResult;
+import org.eclipse.lsp4j.Location;
+import org.eclipse.lsp4j.ServerCapabilities;
 import org.eclipse.lsp4j.ServerInfo;
+import org.eclipse.lsp4j.SetTraceParams;
+import org.eclipse.lsp4j.TextDocumentIdentifier;
+import org.eclipse.lsp4j.TextDocumentSyncKind;
+import org.eclipse.lsp4j.TextDocumentSyncOptions;
+import org.eclipse.lsp4j.WorkspaceFolder;
+import org.eclipse.lsp4j.WorkspaceFoldersOptions;
+import org.eclipse.lsp4j.WorkspaceServerCapabilities;
+import org.eclipse.lsp4j.jsonrpc.Launcher;
+import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
+import org.eclipse.lsp4j.launch.LSPLauncher;
+import org.eclipse.lsp4j.services.LanguageClient;
+import org.eclipse.lsp4j.services.LanguageServer;
+import org.eclipse.lsp4j.services.TextDocumentService;
+import org.eclipse.lsp4j.services.WorkspaceService;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
 
 /** The language server's life, its commands, and the two requests that it adds to the protocol. */
 public final class EditorServer implements LanguageServer {
@@ -71,7 +73,8 @@ public final class EditorServer implements LanguageServer {
                 server,
                 new BufferedInputStream(in),
                 new BufferedOutputStream(out),
-                Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("listening").factory()),
+                Executors.newSingleThreadExecutor(
+                        Thread.ofPlatform().daemon().name("listening").factory()),
                 UnaryOperator.identity());
         server.client.complete(launcher.getRemoteProxy());
         Future<Void> listening = launcher.startListening();
@@ -106,7 +109,11 @@ public final class EditorServer implements LanguageServer {
     @SuppressWarnings("deprecation") // Some editors name only a root.
     public CompletableFuture<InitializeResult> initialize(InitializeParams start) {
         editor = Editor.of(client.join(), start);
-        Stream.concat(Stream.ofNullable(start.getRootUri()), Stream.ofNullable(start.getWorkspaceFolders()).flatMap(List::stream).map(WorkspaceFolder::getUri))
+        Stream.concat(
+                        Stream.ofNullable(start.getRootUri()),
+                        Stream.ofNullable(start.getWorkspaceFolders())
+                                .flatMap(List::stream)
+                                .map(WorkspaceFolder::getUri))
                 .flatMap(address -> Workspace.pathOf(address).stream())
                 .forEach(workspace.folders()::add);
 
@@ -128,21 +135,32 @@ public final class EditorServer implements LanguageServer {
     }
 
     private Path rootAt(@Nullable String address) {
-        Path place = Workspace.pathOf(address).orElseThrow(() -> new RekalException("open a folder or a file of a repository first."));
-        return workspace.rootOf(place, _ -> {}).orElseThrow(() -> new RekalException("rekal is not set up in " + place + ". Run 'rekal init' there."));
+        Path place = Workspace.pathOf(address)
+                .orElseThrow(() -> new RekalException("open a folder or a file of a repository first."));
+        return workspace
+                .rootOf(place, _ -> {})
+                .orElseThrow(() -> new RekalException("rekal is not set up in " + place + ". Run 'rekal init' there."));
     }
 
     /** Each block of an open file, with its first and last line, for a gutter. */
     @JsonRequest("rekal/blocks")
     public CompletableFuture<List<Block>> blocks(TextDocumentIdentifier document) {
-return documents.blocks(document);
+        return documents.blocks(document);
     }
 
     /** The JSON of {@code rekal search}. */
     @JsonRequest("rekal/search")
     public CompletableFuture<Object> search(SearchParams search) {
         return answering.start(() -> requireNonNull(workspace
-                .ask(search.all() ? workspace.home() : rootAt(search.uri()), "", "search", "--json", "--limit=20", search.all() ? "--all" : "--mode=hybrid", "--", search.query())
+                .ask(
+                        search.all() ? workspace.home() : rootAt(search.uri()),
+                        "",
+                        "search",
+                        "--json",
+                        "--limit=20",
+                        search.all() ? "--all" : "--mode=hybrid",
+                        "--",
+                        search.query())
                 .value()));
     }
 
@@ -172,31 +190,39 @@ return documents.blocks(document);
     }
 
     private final class WorkspaceEvents implements WorkspaceService {
-    /** Takes a folder's address, a session and a turn. Gives the place too, for a client that opens it by itself. */
-    @Override
-    public CompletableFuture<Object> executeCommand(ExecuteCommandParams command) {
-        List<Json> arguments = JsonText.parse(String.valueOf(command.getArguments())).items();
-        return answering.start(() -> {
-            if (!command.getCommand().equals(ConversationFiles.OPEN) || arguments.size() != 3) {
-                throw new RekalException("the one command is " + ConversationFiles.OPEN + ". It takes a folder's address, a session and a turn.");
-            }
-            Location place = conversations.write(rootAt(arguments.get(0).text()), arguments.get(1).text(), arguments.get(2).number());
-            editor().show(place);
-            return place;
-        });
-    }
+        /** Takes a folder's address, a session and a turn. Gives the place too, for a client that opens it by itself. */
+        @Override
+        public CompletableFuture<Object> executeCommand(ExecuteCommandParams command) {
+            List<Json> arguments =
+                    JsonText.parse(String.valueOf(command.getArguments())).items();
+            return answering.start(() -> {
+                if (!command.getCommand().equals(ConversationFiles.OPEN) || arguments.size() != 3) {
+                    throw new RekalException("the one command is " + ConversationFiles.OPEN
+                            + ". It takes a folder's address, a session and a turn.");
+                }
+                Location place = conversations.write(
+                        rootAt(arguments.get(0).text()),
+                        arguments.get(1).text(),
+                        arguments.get(2).number());
+                editor().show(place);
+                return place;
+            });
+        }
 
-    @Override
-    public void didChangeWorkspaceFolders(DidChangeWorkspaceFoldersParams change) {
-        change.getEvent().getRemoved().forEach(folder -> Workspace.pathOf(folder.getUri()).ifPresent(workspace.folders()::remove));
-        change.getEvent().getAdded().forEach(folder -> Workspace.pathOf(folder.getUri()).ifPresent(workspace.folders()::add));
-    }
+        @Override
+        public void didChangeWorkspaceFolders(DidChangeWorkspaceFoldersParams change) {
+            change.getEvent()
+                    .getRemoved()
+                    .forEach(folder -> Workspace.pathOf(folder.getUri()).ifPresent(workspace.folders()::remove));
+            change.getEvent()
+                    .getAdded()
+                    .forEach(folder -> Workspace.pathOf(folder.getUri()).ifPresent(workspace.folders()::add));
+        }
 
-    @Override
-    public void didChangeConfiguration(DidChangeConfigurationParams change) {}
+        @Override
+        public void didChangeConfiguration(DidChangeConfigurationParams change) {}
 
-    @Override
-    public void didChangeWatchedFiles(DidChangeWatchedFilesParams change) {}
-
+        @Override
+        public void didChangeWatchedFiles(DidChangeWatchedFilesParams change) {}
     }
 }

@@ -1,20 +1,22 @@
 package rekal.cli.lsp;
-import java.util.Optional;
-import java.util.List;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.time.LocalDate;
-import java.util.stream.Collectors;
-import rekal.capture.json.Json;
+
+import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.time.Instant;
-import rekal.engine.Rekal;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.nio.file.Path;
+import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.text.Markdown;
 import rekal.cli.output.Text;
-import java.net.URLEncoder;
+import rekal.engine.Rekal;
 
 /**
  * The JSON of {@code why} as a hover.
@@ -35,7 +37,10 @@ record HoverText(Path root, ZoneId zone, boolean markdown, boolean links) {
         for (Json source : why.get("sessions").items().stream().limit(1).toList()) {
             Json edit = source.get("edit");
             parts.add(joined(
-                    "Written in " + plain("“" + Text.cut(Text.oneLine(source.get("session").text("title")), LONGEST_TITLE) + "”"),
+                    "Written in "
+                            + plain("“"
+                                    + Text.cut(
+                                            Text.oneLine(source.get("session").text("title")), LONGEST_TITLE) + "”"),
                     day(edit.text("ts")),
                     code(Text.shortHash(why.text("commit"))),
                     readOn(edit.text("session_id"), edit.number("turn"))));
@@ -55,7 +60,9 @@ record HoverText(Path root, ZoneId zone, boolean markdown, boolean links) {
                 plain(label),
                 ofACommit || speaker.equals("human") ? plain(reason.text("author")) : "",
                 day(reason.text("ts")),
-                ofACommit ? code("git show " + Text.shortHash(reason.text("commit"))) : readOn(reason.text("session_id"), reason.number("turn")));
+                ofACommit
+                        ? code("git show " + Text.shortHash(reason.text("commit")))
+                        : readOn(reason.text("session_id"), reason.number("turn")));
     }
 
     private String readOn(String session, long turn) {
@@ -63,11 +70,14 @@ record HoverText(Path root, ZoneId zone, boolean markdown, boolean links) {
             return code("rekal show " + Rekal.shortId(session) + " --turn " + turn);
         }
         String arguments = JsonText.write(ConversationFiles.arguments(root, session, turn));
-        return "[Open the conversation](command:" + ConversationFiles.OPEN + "?" + URLEncoder.encode(arguments, UTF_8).replace("+", "%20").replace("*", "%2A") + ")";
+        return "[Open the conversation](command:" + ConversationFiles.OPEN + "?"
+                + URLEncoder.encode(arguments, UTF_8).replace("+", "%20").replace("*", "%2A") + ")";
     }
 
     private String day(String time) {
-        return time.isEmpty() ? "" : LocalDate.ofInstant(Instant.parse(time), zone).toString();
+        return time.isEmpty()
+                ? ""
+                : LocalDate.ofInstant(Instant.parse(time), zone).toString();
     }
 
     private String quoted(String text) {

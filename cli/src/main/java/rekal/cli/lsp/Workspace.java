@@ -1,25 +1,26 @@
 package rekal.cli.lsp;
-import java.util.Optional;
-import rekal.capture.Environment;
-import java.util.concurrent.ConcurrentHashMap;
-import rekal.capture.json.Json;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import rekal.cli.client.Commands;
-import java.time.ZoneId;
-import java.util.Set;
-import java.util.Map;
-import java.nio.file.Files;
-import rekal.engine.Rekal;
-import java.util.function.Consumer;
-import rekal.capture.RekalException;
-import java.util.stream.Stream;
-import rekal.capture.json.JsonText;
-import java.util.function.Function;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Comparator;
+
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.Environment;
+import rekal.capture.RekalException;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.cli.client.Commands;
+import rekal.engine.Rekal;
 
 /** The folders that an editor has open, and the repositories in them. Safe for many threads. */
 public final class Workspace {
@@ -42,7 +43,11 @@ public final class Workspace {
     /** Empty for anything but a local file. */
     static Optional<Path> pathOf(@Nullable String address) {
         try {
-            return Optional.ofNullable(address).filter(text -> text.startsWith("file:")).map(text -> Path.of(URI.create(text.replace(" ", "%20").replace("[", "%5B").replace("]", "%5D")).getPath()));
+            return Optional.ofNullable(address)
+                    .filter(text -> text.startsWith("file:"))
+                    .map(text -> Path.of(URI.create(
+                                    text.replace(" ", "%20").replace("[", "%5B").replace("]", "%5D"))
+                            .getPath()));
         } catch (IllegalArgumentException _) {
             return Optional.empty();
         }
@@ -53,10 +58,10 @@ public final class Workspace {
     }
 
     Path home() {
-return environment.home();
-}
+        return environment.home();
+    }
 
-ZoneId zone() {
+    ZoneId zone() {
         return environment.zone();
     }
 
@@ -76,7 +81,9 @@ ZoneId zone() {
             problem = RekalException.reason(failure);
         }
         // A library's file that the user only looks into is no news, and nor is one of git's own.
-        Optional<Path> folder = folders.isEmpty() ? root : folders.stream().filter(place::startsWith).max(Comparator.comparingInt(Path::getNameCount));
+        Optional<Path> folder = folders.isEmpty()
+                ? root
+                : folders.stream().filter(place::startsWith).max(Comparator.comparingInt(Path::getNameCount));
         if (folder.isPresent() && !place.toString().contains("/.git/") && told.add(folder.get())) {
             complaints.accept("rekal has nothing for " + root.orElse(folder.get()) + ": " + problem);
         }

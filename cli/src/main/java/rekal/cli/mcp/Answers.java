@@ -1,12 +1,12 @@
 package rekal.cli.mcp;
-import rekal.cli.client.Commands;
-import java.util.function.Function;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import rekal.capture.text.RecordTag;
 import rekal.capture.text.Tokens;
+import rekal.cli.client.Commands;
 import rekal.cli.output.Text;
 
 /** Answers a tool call within its budget, with all that is recalled marked as a record. */

@@ -1,7 +1,4 @@
 package rekal.cli.mcp;
-import java.util.List;
-import rekal.cli.client.Commands;
-import java.util.function.Function;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,15 +7,18 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.cli.client.Commands;
 
 /** The MCP server, on a pair of streams. Requests are answered in order, but a ping or a cancellation is heard at once. */
 public final class McpService {
@@ -34,7 +34,8 @@ public final class McpService {
     }
 
     /** Returns when the client has closed its end, and has been answered. */
-    public static void serve(String version, Function<List<String>, Commands.Outcome> commands, InputStream in, OutputStream out) {
+    public static void serve(
+            String version, Function<List<String>, Commands.Outcome> commands, InputStream in, OutputStream out) {
         McpService service = new McpService(new Protocol(version, new Answers(commands)), out);
         try (ExecutorService inOrder = Executors.newSingleThreadExecutor()) {
             new BufferedReader(new InputStreamReader(in, UTF_8))

@@ -1,10 +1,12 @@
 package rekal.cli.output;
-import rekal.search.why.FileBlame;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.ArrayList;
-import static java.util.Objects.requireNonNullElse;
+import rekal.search.why.FileBlame;
 
 /** A file's lines for a person, each after its commit, its session and its number. */
 public record BlameText(Console console) {
@@ -16,7 +18,10 @@ public record BlameText(Console console) {
         for (FileBlame.Line line : blame.lines()) {
             FileBlame.Writer writer = line.writer();
             if (writer != null) {
-                labels.computeIfAbsent(writer.session().id(), _ -> writer.session().shortId() + " " + Text.cut(Text.oneLine(writer.session().title()), LONGEST_TITLE));
+                labels.computeIfAbsent(
+                        writer.session().id(),
+                        _ -> writer.session().shortId() + " "
+                                + Text.cut(Text.oneLine(writer.session().title()), LONGEST_TITLE));
             }
         }
         int width = labels.values().stream().mapToInt(String::length).max().orElse(0);
@@ -29,8 +34,11 @@ public record BlameText(Console console) {
         for (FileBlame.Line line : blame.lines()) {
             FileBlame.Writer writer = line.writer();
             String number = Integer.toString(line.number());
-            lines.add(commits.computeIfAbsent(requireNonNullElse(line.commit(), NOT_COMMITTED), sha -> console.styled(Style.COMMIT, Text.shortHash(sha)))
-                    + " (" + (writer == null ? nobody : labels.get(writer.session().id()))
+            lines.add(commits.computeIfAbsent(
+                            requireNonNullElse(line.commit(), NOT_COMMITTED),
+                            sha -> console.styled(Style.COMMIT, Text.shortHash(sha)))
+                    + " ("
+                    + (writer == null ? nobody : labels.get(writer.session().id()))
                     + " ".repeat(digits - number.length()) + number + ") " + Text.safe(line.text()));
         }
         return lines;

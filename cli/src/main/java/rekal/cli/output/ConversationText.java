@@ -1,7 +1,6 @@
 package rekal.cli.output;
-import rekal.capture.ledger.CallDetail;
+
 import static java.util.Objects.requireNonNullElse;
-import rekal.capture.session.Outcome;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -10,9 +9,11 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.CallDetail;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
+import rekal.capture.session.Outcome;
 import rekal.engine.Rekal;
 import rekal.engine.recall.Conversation;
 import rekal.index.link.Code;
@@ -25,7 +26,8 @@ import rekal.index.link.Code;
  * @param dropped whether its code, if no branch has it, is known to have been dropped
  * @param details of its calls, by their order
  */
-public record ConversationText(Console console, @Nullable Integer focus, boolean full, boolean dropped, Map<Integer, CallDetail> details) {
+public record ConversationText(
+        Console console, @Nullable Integer focus, boolean full, boolean dropped, Map<Integer, CallDetail> details) {
     private static final int MAX_TURN = 1500;
     private static final int MAX_LISTED = 6;
 
@@ -72,7 +74,9 @@ public record ConversationText(Console console, @Nullable Integer focus, boolean
         return console.styled(
                 Style.DIM,
                 ("  > " + Text.oneLine(call.tool()) + outcome + " " + target).stripTrailing()
-                        + detail.errors().stream().map(error -> "\n    ! " + Text.oneLine(error)).collect(Collectors.joining()));
+                        + detail.errors().stream()
+                                .map(error -> "\n    ! " + Text.oneLine(error))
+                                .collect(Collectors.joining()));
     }
 
     private List<String> header(Conversation conversation) {

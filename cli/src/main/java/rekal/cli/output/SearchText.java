@@ -1,8 +1,8 @@
 package rekal.cli.output;
-import java.nio.file.Path;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -11,7 +11,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import rekal.capture.ledger.StoredSession;
 import rekal.capture.text.Shell;
 import rekal.index.link.Code;
 import rekal.index.link.Footprint;
@@ -96,12 +95,16 @@ public record SearchText(Console console, boolean explain, Predicate<SearchResul
         Instant time = requireNonNullElse(best.time(), hit.session().startedAt());
         Path repository = hit.repository();
         String place = repository == null ? "" : Text.oneLine(String.valueOf(repository.getFileName())) + "  ";
-        console.print(console.styled(Style.NAME, place) + new SessionText(console).heading(
-                        hit.session(),
-                        time,
-                        hit.footprint()
-                                .commitAfter(time)
-                                .map(Footprint.Made::sha).orElse(null), console.width() - place.length()));
+        console.print(console.styled(Style.NAME, place)
+                + new SessionText(console)
+                        .heading(
+                                hit.session(),
+                                time,
+                                hit.footprint()
+                                        .commitAfter(time)
+                                        .map(Footprint.Made::sha)
+                                        .orElse(null),
+                                console.width() - place.length()));
         for (SearchResult.Excerpt quote : quotes) {
             boolean fresh = shown.add(quote.snippet()) || quote.snippet().length() < FOLDED_FROM;
             text.lines(
@@ -117,11 +120,13 @@ public record SearchText(Console console, boolean explain, Predicate<SearchResul
         console.print(SessionText.INDENT
                 + console.styled(
                         Style.DIM,
-                        "rekal " + (repository == null ? "" : "-C " + Text.oneLine(Shell.quoted(repository.toString())) + " ") + "show " + best.shortId() + " --turn " + best.turn()
-                                + (best.role().equals("tool") ? " --full" : "")
-                                + (code == null
+                        "rekal "
+                                + (repository == null
                                         ? ""
-                                        : "  # " + SessionText.of(code, () -> wasDropped.test(hit)))));
+                                        : "-C " + Text.oneLine(Shell.quoted(repository.toString())) + " ")
+                                + "show " + best.shortId() + " --turn " + best.turn()
+                                + (best.role().equals("tool") ? " --full" : "")
+                                + (code == null ? "" : "  # " + SessionText.of(code, () -> wasDropped.test(hit)))));
     }
 
     /** The command to read on names the first quote's turn, so the others name their own. */

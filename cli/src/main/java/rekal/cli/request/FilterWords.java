@@ -1,5 +1,4 @@
 package rekal.cli.request;
-import java.util.stream.Collectors;
 
 import java.time.Instant;
 import java.time.ZoneId;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -79,7 +79,8 @@ public final class FilterWords {
         // A shell drops the spaces around a word, and a field keeps them.
         Map<String, String> words = fields.entrySet().stream()
                 .filter(field -> !field.getValue().isBlank())
-                .collect(Collectors.toMap(Map.Entry::getKey, field -> field.getValue().strip()));
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, field -> field.getValue().strip()));
         FilterWords given = new FilterWords();
         given.file = words.get("file");
         given.commit = words.get("commit");

@@ -1,34 +1,36 @@
 package rekal.cli.ui;
+
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
-import java.util.Set;
-import rekal.engine.recall.FileDiff;
-import rekal.index.link.Evidence;
-import java.util.Map;
-import rekal.engine.Rekal;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import rekal.search.why.FileBlame;
-import java.util.List;
-import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
-import rekal.engine.recall.LogEntry;
-import rekal.engine.snapshot.Frozen;
-import rekal.cli.view.DiffView;
-import rekal.search.why.WhyRequest;
-import rekal.search.Filters;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.cli.view.DiffView;
+import rekal.cli.view.LogView;
+import rekal.cli.view.SnapshotView;
+import rekal.cli.view.WhyView;
+import rekal.engine.Rekal;
+import rekal.engine.recall.FileDiff;
+import rekal.engine.recall.LogEntry;
 import rekal.engine.recall.Sources;
 import rekal.engine.snapshot.Difference;
-import rekal.cli.view.SnapshotView;
-import rekal.capture.RekalException;
-import rekal.cli.view.WhyView;
-import java.nio.file.Files;
-import rekal.cli.view.LogView;
-import java.time.Instant;
-import rekal.capture.Progress;
+import rekal.engine.snapshot.Frozen;
+import rekal.index.link.Evidence;
+import rekal.search.Filters;
 import rekal.search.why.BlameRequest;
-import java.util.Objects;
-import static java.util.Objects.requireNonNullElse;
+import rekal.search.why.FileBlame;
+import rekal.search.why.WhyRequest;
 
 /** The page's views of files, commits and snapshots. */
 record CodePages(Rekal rekal) {
@@ -52,7 +54,12 @@ record CodePages(Rekal rekal) {
 
     private record Changed(boolean changed) {}
 
-    private record TimelinePage(List<Commit> commits, Set<String> merges, Set<String> replaced, LogView log, List<SnapshotView> snapshots) {}
+    private record TimelinePage(
+            List<Commit> commits,
+            Set<String> merges,
+            Set<String> replaced,
+            LogView log,
+            List<SnapshotView> snapshots) {}
 
     private record Maker(String sessionId, int firstTurn, String title, List<String> evidence) {}
 
@@ -76,7 +83,12 @@ record CodePages(Rekal rekal) {
                 share -= file.lines().get(count).length() + 1;
             }
             room -= room / 2 - share;
-            changes.add(new Change(file.path(), file.added(), file.removed(), file.lines().subList(0, count), count < file.lines().size()));
+            changes.add(new Change(
+                    file.path(),
+                    file.added(),
+                    file.removed(),
+                    file.lines().subList(0, count),
+                    count < file.lines().size()));
         }
         return changes;
     }
@@ -85,18 +97,26 @@ record CodePages(Rekal rekal) {
     Object file(String path, @Nullable String at) {
         // Taken first: if the file changes meanwhile, a click is told so.
         String version = at == null ? versionOf(path) : "";
-        FileBlame blame = rekal.blame(new BlameRequest(placeOf(path, at), at, null, 1, Integer.MAX_VALUE), Progress.NONE);
+        FileBlame blame =
+                rekal.blame(new BlameRequest(placeOf(path, at), at, null, 1, Integer.MAX_VALUE), Progress.NONE);
         Map<String, Integer> numbers = new HashMap<>();
         List<String> titles = new ArrayList<>();
         List<Integer> writers = new ArrayList<>();
         for (FileBlame.Line line : blame.lines()) {
             FileBlame.Writer writer = line.writer();
-            writers.add(writer == null ? -1 : numbers.computeIfAbsent(writer.session().id(), _ -> {
-                titles.add(writer.session().title());
-                return titles.size() - 1;
-            }));
+            writers.add(
+                    writer == null
+                            ? -1
+                            : numbers.computeIfAbsent(writer.session().id(), _ -> {
+                                titles.add(writer.session().title());
+                                return titles.size() - 1;
+                            }));
         }
-        return new FilePage(blame.lines().stream().map(FileBlame.Line::text).collect(Collectors.joining("\n")), version, writers, titles);
+        return new FilePage(
+                blame.lines().stream().map(FileBlame.Line::text).collect(Collectors.joining("\n")),
+                version,
+                writers,
+                titles);
     }
 
     Object line(String path, @Nullable String at, @Nullable String version, int line) {
@@ -104,7 +124,8 @@ record CodePages(Rekal rekal) {
             return new Changed(true);
         }
         // As a range, the number cannot be taken for a part of the file's name.
-        return WhyView.of(rekal.why(new WhyRequest(placeOf(path, at) + ":" + line + "-" + line, at, LINE_SESSIONS), Progress.NONE));
+        return WhyView.of(rekal.why(
+                new WhyRequest(placeOf(path, at) + ":" + line + "-" + line, at, LINE_SESSIONS), Progress.NONE));
     }
 
     private String placeOf(String path, @Nullable String at) {
@@ -136,7 +157,11 @@ record CodePages(Rekal rekal) {
     /** The sessions of the commits that a merge brought in. */
     Object merged(String sha) {
         return rekal.why(sha, LINE_SESSIONS, Progress.NONE).sessions().stream()
-                .map(source -> new Maker(source.place().sessionId(), source.place().turn(), source.session().title(), source.evidence().stream().map(Evidence::label).toList()))
+                .map(source -> new Maker(
+                        source.place().sessionId(),
+                        source.place().turn(),
+                        source.session().title(),
+                        source.evidence().stream().map(Evidence::label).toList()))
                 .toList();
     }
 
@@ -158,5 +183,4 @@ record CodePages(Rekal rekal) {
                 DiffView.of(new Difference(difference.from(), difference.to(), "", difference.sessions())),
                 changes(difference.patch()));
     }
-
 }

@@ -1,34 +1,24 @@
 package rekal.cli.ui;
-import rekal.cli.request.Choices;
-
-import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
+import rekal.cli.request.Choices;
 import rekal.cli.request.FilterWords;
 import rekal.cli.view.ConversationView;
-import rekal.cli.view.DiffView;
 import rekal.cli.view.DigestView;
-import rekal.cli.view.LogView;
 import rekal.cli.view.ReportView;
 import rekal.cli.view.SearchView;
-import rekal.cli.view.SnapshotView;
-import rekal.cli.view.WhyView;
 import rekal.engine.Rekal;
 import rekal.engine.recall.Conversation;
 import rekal.engine.recall.ShowRequest;
-import rekal.engine.recall.Sources;
-import rekal.engine.snapshot.Difference;
-import rekal.engine.snapshot.Frozen;
 import rekal.index.link.Footprint;
 import rekal.search.Filters;
 import rekal.search.Mode;
@@ -37,7 +27,6 @@ import rekal.search.SearchResult;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.DigestRequest;
 import rekal.search.report.Period;
-import rekal.search.why.WhyRequest;
 
 /** Answers the page's questions. This JSON is the page's own, and no promise to other programs. */
 record PageApi(Rekal rekal, ZoneId zone) {
@@ -56,18 +45,6 @@ record PageApi(Rekal rekal, ZoneId zone) {
             List<Subagent> subagents) {}
 
     private record DigestAnswer(String text, int sessions, List<DigestView.Statement> statements, List<String> notes) {}
-
-
-
-
-
-
-
-
-
-
-
-
 
     Object answer(String question, Map<String, String> query) {
         String id = query.getOrDefault("id", "");
@@ -139,7 +116,10 @@ record PageApi(Rekal rekal, ZoneId zone) {
                         new ShowRequest(id, null, 0, 0, Integer.MAX_VALUE, null, true, null), Progress.NONE)
                 .orElseThrow(() -> new RekalException("no session's id starts with '" + id + "'."));
         return new SessionPage(
-                ConversationView.of(conversation, true, rekal.callDetails(conversation.session().id())),
+                ConversationView.of(
+                        conversation,
+                        true,
+                        rekal.callDetails(conversation.session().id())),
                 DigestView.Statement.allOf(
                         rekal.digest(DigestRequest.of(conversation.session().id(), null), Progress.NONE)),
                 rekal
@@ -155,18 +135,4 @@ record PageApi(Rekal rekal, ZoneId zone) {
                                 subagent.id(), subagent.title(), subagent.startedAt(), subagent.turnCount()))
                         .toList());
     }
-
-
-
-
-
-
-
-
-
-
-
-
-
-
 }

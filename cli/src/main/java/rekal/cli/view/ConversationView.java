@@ -1,11 +1,11 @@
 package rekal.cli.view;
-import java.util.Map;
-import rekal.capture.ledger.CallDetail;
-import rekal.capture.ledger.Sessions;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.CallDetail;
+import rekal.capture.ledger.Sessions;
 import rekal.engine.recall.Conversation;
 
 /** The JSON of {@code show}. */
@@ -24,7 +24,10 @@ public record ConversationView(
             int turn,
             String tool,
             String target,
-            @Nullable String ts, @Nullable String outcome, boolean cut, List<String> errors) {}
+            @Nullable String ts,
+            @Nullable String outcome,
+            boolean cut,
+            List<String> errors) {}
 
     public static ConversationView of(Conversation conversation, boolean withCalls, Map<Integer, CallDetail> details) {
         List<Call> calls = conversation.calls().stream()
@@ -44,7 +47,13 @@ public record ConversationView(
 
     private static Call call(Sessions.StoredCall call, CallDetail detail) {
         return new Call(
-                call.order(), call.turn(), call.tool(), call.target(), JsonTimes.of(call.time()),
-                detail.outcome() == null ? null : detail.outcome().label(), detail.cut(), detail.errors());
+                call.order(),
+                call.turn(),
+                call.tool(),
+                call.target(),
+                JsonTimes.of(call.time()),
+                detail.outcome() == null ? null : detail.outcome().label(),
+                detail.cut(),
+                detail.errors());
     }
 }

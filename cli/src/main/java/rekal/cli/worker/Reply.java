@@ -1,5 +1,4 @@
 package rekal.cli.worker;
-import rekal.cli.client.WorkerClient;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import rekal.capture.Environment;
+import rekal.cli.client.WorkerClient;
 import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
 import rekal.cli.output.Pager;
@@ -18,7 +18,6 @@ import rekal.engine.Rekal;
 
 /** What a command printed, in the lines that the launcher takes apart. */
 final class Reply implements Pager {
-    
 
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
     private final ByteArrayOutputStream err = new ByteArrayOutputStream();

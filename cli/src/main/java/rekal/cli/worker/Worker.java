@@ -1,5 +1,4 @@
 package rekal.cli.worker;
-import rekal.cli.client.WorkerClient;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -20,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.store.FileMutex;
+import rekal.cli.client.WorkerClient;
 import rekal.cli.command.Cli;
 import rekal.engine.Background;
 import rekal.engine.Rekal;
@@ -175,7 +175,8 @@ public final class Worker {
     }
 
     private Optional<Reply> answer(Request request, Rekal rekal) {
-        if (!Cli.isForwarded(request.arguments(), request.environment().variables().containsKey(WorkerClient.INPUT))
+        if (!Cli.isForwarded(
+                        request.arguments(), request.environment().variables().containsKey(WorkerClient.INPUT))
                 || !build.isSameAs(Build.of(request.environment()))
                 || request.environment().variable("HOME").isEmpty()) {
             return Optional.empty();

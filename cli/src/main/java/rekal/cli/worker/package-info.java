@@ -4,7 +4,8 @@
  *
  * <p>It is only a cache: it can be killed at any moment, and every command gives the same result without it.
  *
- * <p>May use {@code cli.command} and {@code cli.output}, and the modules {@code capture} and {@code engine}.
+ * <p>May use {@code cli.client}, {@code cli.command} and {@code cli.output}, and the modules {@code capture} and
+ * {@code engine}.
  */
 @NullMarked
 package rekal.cli.worker;

@@ -1,5 +1,4 @@
 package rekal.engine.checkpoint;
-import rekal.capture.git.Git;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -13,6 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.capture.RekalException;
+import rekal.capture.git.Git;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
@@ -47,12 +47,17 @@ public record WorkerFiles(Store store) {
 
     /** The folder that one of git's small files names. */
     private static Path followed(Path file, Path otherwise) {
-        return Git.linesOf(file).stream().findFirst().map(line -> file.resolveSibling(line.replaceFirst("^gitdir: ", ""))).orElse(otherwise);
+        return Git.linesOf(file).stream()
+                .findFirst()
+                .map(line -> file.resolveSibling(line.replaceFirst("^gitdir: ", "")))
+                .orElse(otherwise);
     }
 
     private static boolean isOwn(Path file) {
         try {
-            return Files.getOwner(file).getName().equals(ProcessHandle.current().info().user().orElse(""));
+            return Files.getOwner(file)
+                    .getName()
+                    .equals(ProcessHandle.current().info().user().orElse(""));
         } catch (IOException _) {
             return false;
         }

@@ -1,6 +1,4 @@
 package rekal.engine.digest;
-import rekal.index.link.LinkedCommit;
-import java.util.function.Supplier;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -19,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -38,6 +37,7 @@ import rekal.engine.index.StoreCaches;
 import rekal.engine.search.Searcher;
 import rekal.engine.share.CommitTurns;
 import rekal.engine.show.ConversationReader;
+import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
 import rekal.index.lucene.Rarity;
 import rekal.index.lucene.Snapshot;
@@ -73,26 +73,29 @@ record Stretches(Repository repository, StoreCaches caches, DigestRequest reques
 
     Found find() {
         List<String> notes = new ArrayList<>();
-        String target = request.target() != null ? request.target() : request.filters().commit();
+        String target =
+                request.target() != null ? request.target() : request.filters().commit();
         if (target == null) {
             Map<Integer, Narrowing> passing = passing(notes);
             return ofSessions(narrowed(read(passing.values()), Optional.of(passing)), this::nothingPasses, notes);
         }
-        Optional<Map<Integer, Narrowing>> passing = request.about() == null && request.filters().equals(Filters.NONE)
-                ? Optional.empty()
-                : Optional.of(passing(notes));
+        Optional<Map<Integer, Narrowing>> passing =
+                request.about() == null && request.filters().equals(Filters.NONE)
+                        ? Optional.empty()
+                        : Optional.of(passing(notes));
         Supplier<String> absence = () -> passing.isEmpty()
                 ? "no recorded session for '" + target + "'. 'rekal search' lists the newest."
                 : nothingPasses();
-        if (target.contains("..") || new Revisions(repository).commitRatherThanSession(target).isPresent()) {
+        if (target.contains("..")
+                || new Revisions(repository).commitRatherThanSession(target).isPresent()) {
             return ofCommits(target, passing, absence, notes);
         }
         List<Stretch> whole = new ConversationReader(repository)
-                .whole(target)
-                .filter(found -> passes(found.session(), passing))
-                .map(found -> Stretch.of(found.session(), found.turns()))
-                .stream()
-                .toList();
+                        .whole(target)
+                        .filter(found -> passes(found.session(), passing))
+                        .map(found -> Stretch.of(found.session(), found.turns()))
+                        .stream()
+                        .toList();
         return ofSessions(narrowed(whole, passing), absence, notes);
     }
 
@@ -116,7 +119,9 @@ record Stretches(Repository repository, StoreCaches caches, DigestRequest reques
             return whole;
         }
         return whole.parallelStream()
-                .map(stretch -> requireNonNull(passing.get().get(stretch.session().number())).apply(stretch))
+                .map(stretch -> requireNonNull(
+                                passing.get().get(stretch.session().number()))
+                        .apply(stretch))
                 .filter(stretch -> !stretch.turns().isEmpty())
                 .toList();
     }
@@ -167,8 +172,6 @@ record Stretches(Repository repository, StoreCaches caches, DigestRequest reques
         return request.filters().includes(requireNonNullElse(turn.time(), session.startedAt()))
                 && (request.filters().role() == null || request.filters().role() == turn.role());
     }
-
-
 
     private SearchResult search(String about, List<String> notes) {
         // With a target, the best sessions of the whole history may all lie outside it.
@@ -272,7 +275,8 @@ record Stretches(Repository repository, StoreCaches caches, DigestRequest reques
                 .toList();
     }
 
-    private Found ofCommits(String target, Optional<Map<Integer, Narrowing>> passing, Supplier<String> absence, List<String> notes) {
+    private Found ofCommits(
+            String target, Optional<Map<Integer, Narrowing>> passing, Supplier<String> absence, List<String> notes) {
         if (target.contains("..") && new History(repository).range(target).isEmpty()) {
             throw new RekalException("'" + target + "' is not a range of this repository's commits. Try main..topic.");
         }
@@ -280,7 +284,10 @@ record Stretches(Repository repository, StoreCaches caches, DigestRequest reques
         CommitTurns.Found found = CommitTurns.behind(
                 target,
                 leaves ? CommitTurns.Use.PASSING_ON : CommitTurns.Use.READING,
-                session -> passes(session, passing), repository, caches, progress);
+                session -> passes(session, passing),
+                repository,
+                caches,
+                progress);
         if (found.commits().isEmpty()) {
             notes.add("the range '" + target
                     + "' has no commits. For a branch that is merged already, give its merge commit.");
@@ -293,7 +300,8 @@ record Stretches(Repository repository, StoreCaches caches, DigestRequest reques
         }
         List<Stretch> stretches = narrowed(
                 found.sessions().stream()
-                        .map(told -> new Stretch(told.session(), told.title(), told.turns(), List.of(), Focus.EVERYTHING))
+                        .map(told ->
+                                new Stretch(told.session(), told.title(), told.turns(), List.of(), Focus.EVERYTHING))
                         .toList(),
                 passing);
         if (stretches.isEmpty() && notes.isEmpty()) {

@@ -1,11 +1,11 @@
 package rekal.engine.index;
-import java.time.Duration;
-import rekal.capture.git.GitMemory;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.time.Duration;
 import org.apiguardian.api.API;
 import rekal.capture.Progress;
+import rekal.capture.git.GitMemory;
 import rekal.capture.git.Repository;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
@@ -14,11 +14,26 @@ import rekal.search.Provenance;
 
 /** What is costly to open, and so is shared by all callers of one store. Safe for many threads. */
 @API(status = INTERNAL)
-public record StoreCaches(Store store, LoadedModels models, SharedIndex index, LinkUpdater links, VectorUpdater vectors, GitMemory gitAnswers, Throttle editorCaptures) implements AutoCloseable {
+public record StoreCaches(
+        Store store,
+        LoadedModels models,
+        SharedIndex index,
+        LinkUpdater links,
+        VectorUpdater vectors,
+        GitMemory gitAnswers,
+        Throttle editorCaptures)
+        implements AutoCloseable {
     /** Opens nothing yet. */
     public static StoreCaches of(Store store, LoadedModels models) {
         SharedIndex index = new SharedIndex(store);
-        return new StoreCaches(store, models, index, new LinkUpdater(store, index), new VectorUpdater(store, models), new GitMemory(), new Throttle(Duration.ofSeconds(10)));
+        return new StoreCaches(
+                store,
+                models,
+                index,
+                new LinkUpdater(store, index),
+                new VectorUpdater(store, models),
+                new GitMemory(),
+                new Throttle(Duration.ofSeconds(10)));
     }
 
     /** Links that are current with the index, which is brought up to the ledger first. */

@@ -1,7 +1,9 @@
 package rekal.engine.index;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.time.Duration;
 import org.apiguardian.api.API;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 /** Lets something happen at most once in a while. Safe for many threads. */
 @API(status = INTERNAL)

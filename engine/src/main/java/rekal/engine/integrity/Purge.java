@@ -41,7 +41,7 @@ public final class Purge {
     static void notes(Store store) {
         new Journal(store).clear();
         SafeFiles.delete(store.seen());
-SafeFiles.delete(store.opened());
+        SafeFiles.delete(store.opened());
         store.remnants().forEach(SafeFiles::delete);
     }
 }

@@ -1,5 +1,4 @@
 package rekal.engine.model;
-import java.util.concurrent.atomic.AtomicInteger;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -9,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apiguardian.api.API;
 import rekal.models.LocalModel;
 import rekal.models.embed.Embedder;
@@ -50,9 +50,9 @@ public final class LoadedModels implements AutoCloseable {
 
     @Override
     public void close() {
-if (users.decrementAndGet() > 0) {
-return;
-}
+        if (users.decrementAndGet() > 0) {
+            return;
+        }
 
         // A query may still be inside a model.
         threads.close();

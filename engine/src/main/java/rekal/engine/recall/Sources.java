@@ -1,19 +1,19 @@
 package rekal.engine.recall;
-import rekal.capture.git.History;
-import java.util.Set;
-import java.util.HashSet;
 
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
+import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.capture.store.SafeFiles;
 
@@ -80,12 +80,23 @@ public record Sources(Repository repository) {
 
     /** Those of some commits that no branch has any more, since they were amended, rebased or dropped. */
     public Set<String> leftBehind(Collection<String> shas) {
-        Set<String> left = new HashSet<>(repository.git()
-                .feed(shas.stream().map(sha -> sha + "\n").collect(Collectors.joining()),
-                        "rev-list", "--ignore-missing", "--stdin", "--not", "HEAD", "--branches", "--remotes", "--")
+        Set<String> left = new HashSet<>(repository
+                .git()
+                .feed(
+                        shas.stream().map(sha -> sha + "\n").collect(Collectors.joining()),
+                        "rev-list",
+                        "--ignore-missing",
+                        "--stdin",
+                        "--not",
+                        "HEAD",
+                        "--branches",
+                        "--remotes",
+                        "--")
                 .lines());
         Set<String> existing = repository.resolve(shas).keySet();
-        return shas.stream().filter(sha -> left.contains(sha) || !existing.contains(sha)).collect(Collectors.toSet());
+        return shas.stream()
+                .filter(sha -> left.contains(sha) || !existing.contains(sha))
+                .collect(Collectors.toSet());
     }
 
     /** Where a path of the repository lies, or would lie. */
@@ -118,9 +129,13 @@ public record Sources(Repository repository) {
     }
 
     private List<String> filesAt(String path) {
-        return repository.in(repository.root()).git().with("--literal-pathspecs")
+        return repository
+                .in(repository.root())
+                .git()
+                .with("--literal-pathspecs")
                 .run("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", path)
-                .fields().stream()
+                .fields()
+                .stream()
                 .distinct()
                 .filter(file -> Files.isRegularFile(place(file), LinkOption.NOFOLLOW_LINKS))
                 .sorted()

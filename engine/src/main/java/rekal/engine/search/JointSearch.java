@@ -1,25 +1,27 @@
 package rekal.engine.search;
-import java.io.IOException;
-import org.apache.lucene.util.IOUtils;
-import rekal.search.Search;
-import java.util.Optional;
-import java.util.ArrayList;
+
+import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import rekal.search.SearchRequest;
-import rekal.search.query.DateHint;
-import java.util.function.BiConsumer;
-import rekal.capture.RekalException;
-import org.apiguardian.api.API;
-import rekal.engine.index.IndexView;
 import java.util.Map;
-import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.apache.lucene.util.IOUtils;
+import org.apiguardian.api.API;
 import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.engine.index.IndexView;
 import rekal.index.lucene.Snapshot;
+import rekal.search.Search;
+import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
-import static java.util.Objects.requireNonNull;
-import java.io.Closeable;
+import rekal.search.query.DateHint;
 
 /**
  * Searches several stores as one.
@@ -28,7 +30,8 @@ import java.io.Closeable;
  * @param failures hears of each repository that is left out, and why
  */
 @API(status = INTERNAL)
-public record JointSearch(Map<Searcher, SearchRequest> requests, BiConsumer<Path, RekalException> failures, Progress progress) {
+public record JointSearch(
+        Map<Searcher, SearchRequest> requests, BiConsumer<Path, RekalException> failures, Progress progress) {
     private record Opened(Searcher.Prepared prepared, Snapshot snapshot, IndexView view) {
         Path name() {
             return prepared.searcher().repository().environment().folder();
@@ -46,27 +49,37 @@ public record JointSearch(Map<Searcher, SearchRequest> requests, BiConsumer<Path
             requests.forEach((searcher, own) -> {
                 try {
                     Searcher.Prepared prepared = searcher.prepare(own, date, vectors, progress);
-                    opened.add(searcher.caches().index().read(searcher.repository(), progress, (snapshot, view) -> new Opened(prepared, snapshot.retain(), view)));
+                    opened.add(searcher.caches()
+                            .index()
+                            .read(
+                                    searcher.repository(),
+                                    progress,
+                                    (snapshot, view) -> new Opened(prepared, snapshot.retain(), view)));
                 } catch (RekalException failure) {
                     failures.accept(searcher.repository().environment().folder(), failure);
                 }
             });
             return opened.isEmpty() ? Optional.empty() : Optional.of(search(opened, request, date));
         } finally {
-            IOUtils.closeWhileHandlingException(opened.stream().<Closeable>map(each -> each.snapshot()::release).toList());
+            IOUtils.closeWhileHandlingException(opened.stream()
+                    .<Closeable>map(each -> each.snapshot()::release)
+                    .toList());
         }
     }
 
     private static SearchResult search(List<Opened> opened, SearchRequest request, Optional<DateHint> date) {
         try {
             SearchResult result = Search.run(
-                    opened.stream().map(each -> each.prepared().on(each.snapshot(), each.view(), each.name())).toList(),
+                    opened.stream()
+                            .map(each -> each.prepared().on(each.snapshot(), each.view(), each.name()))
+                            .toList(),
                     request,
                     date);
             return Searcher.withNotes(result, date, notesOf(opened));
         } catch (IOException cause) {
             throw new RekalException(
-                    "cannot read one of the search indexes: " + RekalException.reason(cause) + ". 'rekal index' in that repository rebuilds it.",
+                    "cannot read one of the search indexes: " + RekalException.reason(cause)
+                            + ". 'rekal index' in that repository rebuilds it.",
                     cause);
         }
     }
@@ -76,9 +89,13 @@ public record JointSearch(Map<Searcher, SearchRequest> requests, BiConsumer<Path
         Map<String, List<Path>> places = new LinkedHashMap<>();
         opened.forEach(each -> each.prepared().notes().stream()
                 .distinct()
-                .forEach(note -> places.computeIfAbsent(note, _ -> new ArrayList<>()).add(each.name())));
+                .forEach(note ->
+                        places.computeIfAbsent(note, _ -> new ArrayList<>()).add(each.name())));
         return places.entrySet().stream()
-                .map(note -> (note.getValue().size() == 1 && opened.size() > 1 ? note.getValue().getFirst() + ": " : "") + note.getKey())
+                .map(note -> (note.getValue().size() == 1 && opened.size() > 1
+                                ? note.getValue().getFirst() + ": "
+                                : "")
+                        + note.getKey())
                 .toList();
     }
 }

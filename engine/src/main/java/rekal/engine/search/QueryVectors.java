@@ -1,11 +1,13 @@
 package rekal.engine.search;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CompletableFuture;
-import rekal.engine.model.LoadedModels;
-import rekal.models.LocalModel;
+
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import rekal.engine.model.LoadedModels;
+import rekal.models.LocalModel;
 
 /** Embeds each text of one search once, however many repositories use the model. */
 final class QueryVectors {

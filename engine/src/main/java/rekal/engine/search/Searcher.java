@@ -1,10 +1,9 @@
 package rekal.engine.search;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -16,6 +15,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -48,7 +48,14 @@ public record Searcher(Repository repository, StoreCaches caches) {
     private static final String KEYWORD_ONLY = "searching by keyword only: ";
 
     /** A search of this store that has all but the index. */
-    record Prepared(Searcher searcher, Filters filters, Provenance provenance, Models models, Optional<LocalModel> model, QueryVectors vectors, List<String> notes) {
+    record Prepared(
+            Searcher searcher,
+            Filters filters,
+            Provenance provenance,
+            Models models,
+            Optional<LocalModel> model,
+            QueryVectors vectors,
+            List<String> notes) {
         /** What the search has to do without is added to the notes. */
         Search.Shard on(Snapshot snapshot, IndexView view, @Nullable Path name) {
             return new Search.Shard(
@@ -72,23 +79,30 @@ public record Searcher(Repository repository, StoreCaches caches) {
     }
 
     Optional<DateHint> dateIn(SearchRequest request) {
-        return DateHint.in(request.query(), () -> ZonedDateTime.now(repository.environment().zone()));
+        return DateHint.in(
+                request.query(),
+                () -> ZonedDateTime.now(repository.environment().zone()));
     }
 
     Prepared prepare(SearchRequest request, Optional<DateHint> date, QueryVectors vectors, Progress progress) {
         Models models = Models.of(repository);
         String subject = date.map(DateHint::rest).orElse(request.query());
-        Optional<LocalModel> model = request.mode() != Mode.KEYWORD && !subject.isBlank() ? models.find() : Optional.empty();
+        Optional<LocalModel> model =
+                request.mode() != Mode.KEYWORD && !subject.isBlank() ? models.find() : Optional.empty();
         // The model loads and runs while this thread opens the index and scores the words.
         model.ifPresent(found -> vectors.start(found, subject));
         List<String> notes = new ArrayList<>();
         awaitCaptures(progress, notes);
-        return new Prepared(this, request.filters(), provenance(request.filters(), progress, notes), models, model, vectors, notes);
+        return new Prepared(
+                this, request.filters(), provenance(request.filters(), progress, notes), models, model, vectors, notes);
     }
 
     static SearchResult withNotes(SearchResult result, Optional<DateHint> date, List<String> notes) {
         return result.withNotes(Stream.of(
-                        date.map(days -> "'" + days.words() + "' was taken for a date. Put it in quotes to search for the words.").stream(),
+                        date
+                                .map(days -> "'" + days.words()
+                                        + "' was taken for a date. Put it in quotes to search for the words.")
+                                .stream(),
                         notes.stream(),
                         result.notes().stream())
                 .flatMap(Function.identity())

@@ -1,22 +1,24 @@
 package rekal.engine.setup;
+
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
-import rekal.capture.store.Store;
-import rekal.capture.git.Repository;
-import rekal.capture.store.UserState;
-import rekal.capture.store.FileMutex;
-import rekal.capture.Environment;
-import java.util.stream.Stream;
-import static org.apiguardian.api.API.Status.INTERNAL;
-import rekal.capture.store.SafeFiles;
-import rekal.capture.git.Git;
-import java.util.stream.Collectors;
-import rekal.engine.checkpoint.Journal;
 import java.util.List;
-import rekal.capture.RekalException;
-import org.apiguardian.api.API;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.capture.Environment;
+import rekal.capture.RekalException;
+import rekal.capture.git.Git;
+import rekal.capture.git.Repository;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import rekal.capture.store.UserState;
+import rekal.engine.checkpoint.Journal;
 
 /** The list of a user's repositories, one folder on each line. Users may edit it. */
 @API(status = INTERNAL)
@@ -47,13 +49,15 @@ public record KnownRepositories(Path home) {
     /** A home that cannot be written costs only {@code --all}, so that is logged and no more. */
     private static void set(Repository repository, boolean listed) {
         try {
-            KnownRepositories known = new KnownRepositories(repository.environment().home());
+            KnownRepositories known =
+                    new KnownRepositories(repository.environment().home());
             Path folder = folderOf(repository);
             if (known.list().contains(folder) != listed) {
                 known.rewrite(folder, listed);
             }
         } catch (RekalException failure) {
-            new Journal(Store.of(repository)).log("cannot update the list of repositories: " + RekalException.reason(failure));
+            new Journal(Store.of(repository))
+                    .log("cannot update the list of repositories: " + RekalException.reason(failure));
         }
     }
 
@@ -61,7 +65,9 @@ public record KnownRepositories(Path home) {
         try (FileMutex.Held _ = new UserState(home).lock()) {
             UserState.writePrivately(
                     file(),
-                    Stream.concat(list().stream().filter(other -> !other.equals(folder)), listed ? Stream.of(folder) : Stream.empty())
+                    Stream.concat(
+                                    list().stream().filter(other -> !other.equals(folder)),
+                                    listed ? Stream.of(folder) : Stream.empty())
                             .map(each -> each + "\n")
                             .collect(Collectors.joining()));
         }
@@ -73,9 +79,10 @@ public record KnownRepositories(Path home) {
         if (common.endsWith(".git")) {
             return requireNonNull(common.getParent());
         }
-        return new Git(repository.environment().in(common)).run("config", "--local", "core.worktree").lines().stream()
-                .findFirst()
-                .map(tree -> common.resolve(tree).normalize())
-                .orElse(common);
+        return new Git(repository.environment().in(common))
+                .run("config", "--local", "core.worktree").lines().stream()
+                        .findFirst()
+                        .map(tree -> common.resolve(tree).normalize())
+                        .orElse(common);
     }
 }

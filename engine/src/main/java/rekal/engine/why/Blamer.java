@@ -1,27 +1,28 @@
 package rekal.engine.why;
-import rekal.index.link.Links;
-import org.apiguardian.api.API;
-import rekal.capture.git.History;
-import org.jspecify.annotations.Nullable;
-import rekal.engine.index.StoreCaches;
+
 import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
+import rekal.capture.Progress;
+import rekal.capture.git.Blame;
+import rekal.capture.git.History;
+import rekal.capture.git.Repository;
+import rekal.engine.index.StoreCaches;
 import rekal.index.link.LinkedCommit;
+import rekal.index.link.Links;
+import rekal.index.lucene.Snapshot;
+import rekal.search.why.BlameRequest;
+import rekal.search.why.Explanation;
 import rekal.search.why.FileBlame;
 import rekal.search.why.Finding;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import rekal.search.why.Explanation;
-import rekal.capture.git.Blame;
-import java.util.List;
-import rekal.capture.Progress;
 import rekal.search.why.LineOrigins;
-import java.io.Writer;
-import rekal.search.why.BlameRequest;
-import java.time.Instant;
-import rekal.capture.git.Repository;
-import rekal.index.lucene.Snapshot;
 
 /** Names the session behind each line of a file. It reads no conversation. */
 @API(status = INTERNAL)
@@ -31,28 +32,44 @@ public record Blamer(Repository repository, StoreCaches caches) {
     public FileBlame blame(BlameRequest request, Progress progress) {
         WhyTarget.Stretch target = TargetParser.parse(repository, request);
         LineEvidence evidence = LineEvidence.of(repository, caches, request.contents() != null);
-        AsyncTask<List<Blame>> blaming = AsyncTask.start(() -> Blame.of(evidence.past(), target.at(), target.path(), target.file(), target.first(), target.last()));
+        AsyncTask<List<Blame>> blaming = AsyncTask.start(() ->
+                Blame.of(evidence.past(), target.at(), target.path(), target.file(), target.first(), target.last()));
         Links links = evidence.linksFor(blaming::result, progress);
-        List<Finding> findings = new LineOrigins(new History(evidence.past()), caches.links().catalog(repository), links, target.path(), target.file())
+        List<Finding> findings = new LineOrigins(
+                        new History(evidence.past()),
+                        caches.links().catalog(repository),
+                        links,
+                        target.path(),
+                        target.file())
                 .of(blaming.result());
 
-        FileBlame.@Nullable Writer[] writers = caches.index().read(repository, progress, (snapshot, _) -> writersOf(findings, target.last(), snapshot));
+        FileBlame.@Nullable Writer[] writers = caches.index()
+                .read(repository, progress, (snapshot, _) -> writersOf(findings, target.last(), snapshot));
         return new FileBlame(
                 target.path(),
-                blaming.result().stream().map(line -> new FileBlame.Line(line.number(), line.text(), line.commit(), writers[line.number()])).toList());
+                blaming.result().stream()
+                        .map(line ->
+                                new FileBlame.Line(line.number(), line.text(), line.commit(), writers[line.number()]))
+                        .toList());
     }
 
     /** By the number of the line. */
-    private static FileBlame.@Nullable Writer[] writersOf(List<Finding> findings, int lastLine, Snapshot snapshot) throws IOException {
+    private static FileBlame.@Nullable Writer[] writersOf(List<Finding> findings, int lastLine, Snapshot snapshot)
+            throws IOException {
         FileBlame.@Nullable Writer[] writers = new FileBlame.Writer[lastLine + 1];
         Map<Edit, FileBlame.Writer> known = new HashMap<>();
         for (Finding finding : findings) {
             LinkedCommit.Link link = finding.link();
             Edit edit = new Edit(link.member(), link.turn(), link.time());
             if (!known.containsKey(edit)) {
-                known.put(edit, new FileBlame.Writer(
-                        snapshot.session(link.family()),
-                        new Explanation.Place(snapshot.session(link.member()).id(), link.turn(), link.time() == 0 ? null : Instant.ofEpochMilli(link.time()))));
+                known.put(
+                        edit,
+                        new FileBlame.Writer(
+                                snapshot.session(link.family()),
+                                new Explanation.Place(
+                                        snapshot.session(link.member()).id(),
+                                        link.turn(),
+                                        link.time() == 0 ? null : Instant.ofEpochMilli(link.time()))));
             }
             writers[finding.lines().getFirst()] = known.get(edit);
         }

@@ -14,11 +14,8 @@ import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
 import rekal.capture.Progress;
-import rekal.capture.git.Blame;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
-import rekal.capture.store.Store;
-import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.index.StoreCaches;
 import rekal.index.link.Footprint;
 import rekal.index.link.LinkedCommit;
@@ -39,7 +36,8 @@ import rekal.search.why.WhyRequest;
  * @param contents the text that an editor has of the file in question; null for the one that is saved
  */
 @API(status = INTERNAL)
-public record Explainer(Repository repository, StoreCaches caches, @Nullable String contents) {
+public record Explainer(
+        Repository repository, StoreCaches caches, @Nullable String contents) {
     private static final int MOST_CODE_LINES = 6;
 
     public Explainer(Repository repository, StoreCaches caches) {
@@ -112,14 +110,15 @@ public record Explainer(Repository repository, StoreCaches caches, @Nullable Str
             case WhyTarget.Stretch stretch -> {
                 LineEvidence evidence = LineEvidence.of(repository, caches, contents != null);
                 // git blames while the links are checked.
-                AsyncTask<LineTracer.Blamed> blaming = AsyncTask.start(() -> LineTracer.Blamed.of(evidence.past(), stretch));
+                AsyncTask<LineTracer.Blamed> blaming =
+                        AsyncTask.start(() -> LineTracer.Blamed.of(evidence.past(), stretch));
                 Links links = evidence.linksFor(() -> blaming.result().lines(), progress);
-                yield new LineTracer(new History(evidence.past()), caches.links().catalog(repository), links).trace(stretch, blaming.result());
+                yield new LineTracer(
+                                new History(evidence.past()), caches.links().catalog(repository), links)
+                        .trace(stretch, blaming.result());
             }
         };
     }
-
-
 
     private static Explanation explanation(Trace trace, int limit, Snapshot snapshot, Provenance provenance)
             throws IOException {

@@ -18,7 +18,10 @@ import rekal.capture.git.Repository;
 import rekal.capture.store.SafeFiles;
 
 /** The files of the work tree, or of the commit {@code at}. Paths start at the root. {@code contents} stands for the text of the file that is asked about. */
-record SourceFiles(Repository repository, @Nullable String at, @Nullable String contents) {
+record SourceFiles(
+        Repository repository,
+        @Nullable String at,
+        @Nullable String contents) {
     /** A line that has some word. */
     record Match(String path, int number, String text) {}
 

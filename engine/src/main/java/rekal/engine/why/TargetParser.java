@@ -1,5 +1,4 @@
 package rekal.engine.why;
-import rekal.search.why.BlameRequest;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,6 +16,7 @@ import rekal.capture.git.Repository;
 import rekal.capture.git.Revisions;
 import rekal.capture.session.Titles;
 import rekal.search.SearchRequest;
+import rekal.search.why.BlameRequest;
 import rekal.search.why.Declarations;
 import rekal.search.why.WhyRequest;
 
@@ -47,7 +47,10 @@ final class TargetParser {
     static WhyTarget.Stretch parse(Repository repository, BlameRequest request) {
         TargetParser parser = of(repository, request.at(), request.contents());
         return parser.stretch(
-                parser.files.find(request.path()).or(() -> parser.onlyFileCalled(request.path())).orElseThrow(() -> parser.noFile(request.path())),
+                parser.files
+                        .find(request.path())
+                        .or(() -> parser.onlyFileCalled(request.path()))
+                        .orElseThrow(() -> parser.noFile(request.path())),
                 request.first(),
                 request.last());
     }
@@ -62,7 +65,8 @@ final class TargetParser {
     private RekalException noFile(String name) {
         return Files.isDirectory(repository.environment().resolve(name))
                 ? unknown(name)
-                : new RekalException("there is no file '" + name + "' " + (files.at() == null ? "here." : "at that commit."));
+                : new RekalException(
+                        "there is no file '" + name + "' " + (files.at() == null ? "here." : "at that commit."));
     }
 
     private WhyTarget parse(String text) {
@@ -74,7 +78,8 @@ final class TargetParser {
                         Integer.parseInt(place.group(2)),
                         Integer.parseInt(requireNonNullElse(place.group(3), place.group(2))))
                 : stretch(path, 1, Integer.MAX_VALUE);
-        Optional<WhyTarget> file = files.find(text).<WhyTarget>map(path -> stretch(path, 1, Integer.MAX_VALUE))
+        Optional<WhyTarget> file = files.find(text)
+                .<WhyTarget>map(path -> stretch(path, 1, Integer.MAX_VALUE))
                 .or(() -> place.matches() ? files.find(name).map(asked) : Optional.empty());
         if (files.contents() != null) {
             return file.orElseThrow(() -> noFile(name));

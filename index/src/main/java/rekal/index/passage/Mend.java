@@ -58,7 +58,8 @@ public record Mend(
         Set<String> edited = new LinkedHashSet<>();
         String remedy = "";
         // Where a file was missing, its path was all the news.
-        if (signature.isEmpty() || MISSING_FILE.matcher(failure.diagnostics().getFirst()).find()) {
+        if (signature.isEmpty()
+                || MISSING_FILE.matcher(failure.diagnostics().getFirst()).find()) {
             return Optional.empty();
         }
         for (Failures.Step step : later) {

@@ -43,7 +43,7 @@ public record Spelling(String text, List<Correction> corrections) {
     private static final int TELLING_LENGTH = 8;
 
     /** A word that any of the snapshots has is left alone. The first that has a likely word for it decides. */
-public static Spelling of(String query, List<Snapshot> snapshots) throws IOException {
+    public static Spelling of(String query, List<Snapshot> snapshots) throws IOException {
         StringBuilder text = new StringBuilder();
         List<Correction> corrections = new ArrayList<>();
         int copied = 0;

@@ -1,4 +1,5 @@
 package rekal.search.rank;
+
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +26,9 @@ record Census(int passages, int groups, long length, Map<Holders, Integer> holde
     static Census of(Scope scope) {
         return new Census(
                 scope.passages().cardinality(),
-                (int) Arrays.stream(scope.groupLengths()).filter(characters -> characters > 0).count(),
+                (int) Arrays.stream(scope.groupLengths())
+                        .filter(characters -> characters > 0)
+                        .count(),
                 Arrays.stream(scope.groupLengths()).sum(),
                 new HashMap<>());
     }

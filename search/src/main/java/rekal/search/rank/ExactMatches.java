@@ -1,13 +1,13 @@
 package rekal.search.rank;
-import java.util.stream.IntStream;
-import java.util.Comparator;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.BitSetIterator;
 import org.apache.lucene.util.FixedBitSet;
@@ -34,7 +34,10 @@ final class ExactMatches {
     static List<Map<Integer, List<Integer>>> of(List<Scope> scopes, ParsedQuery query) throws IOException {
         List<Map<Integer, List<Integer>>> found = new ArrayList<>();
         for (Scope scope : scopes) {
-            found.add(query.whole().isEmpty() ? new HashMap<>() : printers(scope, query.whole().get()));
+            found.add(
+                    query.whole().isEmpty()
+                            ? new HashMap<>()
+                            : printers(scope, query.whole().get()));
         }
         if (found.stream().allMatch(Map::isEmpty)) {
             for (Literal literal : query.literals()) {
@@ -60,25 +63,32 @@ final class ExactMatches {
         return printers;
     }
 
-    private static void addSoleHolder(List<Scope> scopes, Literal literal, List<Map<Integer, List<Integer>>> sole) throws IOException {
+    private static void addSoleHolder(List<Scope> scopes, Literal literal, List<Map<Integer, List<Integer>>> sole)
+            throws IOException {
         List<Holders> all = new ArrayList<>();
         for (Scope scope : scopes) {
             all.add(holders(scope, literal, new Occurrences(scope.snapshot()).inPassages(scope, literal.terms())));
         }
-        Literal.Match best = all.stream().map(Holders::match).max(Comparator.naturalOrder()).orElseThrow();
+        Literal.Match best =
+                all.stream().map(Holders::match).max(Comparator.naturalOrder()).orElseThrow();
         List<Integer> holding = IntStream.range(0, all.size())
-                .filter(at -> all.get(at).match() == best && !all.get(at).passages().isEmpty())
+                .filter(at ->
+                        all.get(at).match() == best && !all.get(at).passages().isEmpty())
                 .boxed()
                 .toList();
         if (holding.size() == 1 && all.get(holding.getFirst()).passages().size() == 1) {
             // Any form of an ordinary word is as good to quote.
-            all.get(holding.getFirst()).passages().forEach((group, passages) -> sole.get(holding.getFirst())
-                    .merge(group, literal.plain() ? List.of() : passages, (first, next) -> first.isEmpty() ? next : first));
+            all.get(holding.getFirst())
+                    .passages()
+                    .forEach((group, passages) -> sole.get(holding.getFirst())
+                            .merge(
+                                    group,
+                                    literal.plain() ? List.of() : passages,
+                                    (first, next) -> first.isEmpty() ? next : first));
         }
     }
 
-    private static Holders holders(Scope scope, Literal literal, FixedBitSet candidates)
-            throws IOException {
+    private static Holders holders(Scope scope, Literal literal, FixedBitSet candidates) throws IOException {
         Function<String, Literal.Match> matcher = literal.matcher();
         Map<Integer, List<Integer>> holders = new HashMap<>();
         Literal.Match best = Literal.Match.BARE;
@@ -103,5 +113,6 @@ final class ExactMatches {
                 break;
             }
         }
-        return new Holders(best, holders); }
+        return new Holders(best, holders);
+    }
 }

@@ -1,19 +1,18 @@
 package rekal.search.rank;
-import java.util.ArrayList;
-import rekal.search.query.ParsedQuery;
-import java.util.OptionalDouble;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.Segment;
 import rekal.index.lucene.Snapshot;
+import rekal.search.query.ParsedQuery;
 
 /**
  * Scores sessions by their passages. The strongest passages go first; the many others are looked at only for the sessions
@@ -25,21 +24,19 @@ final class Fusion {
     private static final float SECOND_PASSAGE_WEIGHT = 0.3f;
     private static final float PAIR_WEIGHT = 0.25f;
 
-    
-
     private final Scope scope;
     private final float[] words;
     private final Spread wordSpread;
     private final @Nullable MeaningScores meanings;
     private final SessionSignals sessions;
-    
+
     private final Map<Integer, List<Integer>> exact;
     private final FixedBitSet strong;
     private final float strongFrom;
     private final BestPassages best;
     private final FixedBitSet found;
     private Map<Integer, Float> pairs = Map.of();
-private double lift;
+    private double lift;
 
     private Fusion(Ranking.Clues clues, Yardsticks yardsticks, Map<Integer, List<Integer>> exact) {
         this.exact = exact;
@@ -67,7 +64,9 @@ private double lift;
             fusions.add(new Fusion(clues.get(at), yardsticks, exact.get(at)));
             pairs.add(Pairs.count(scopes.get(at), query.pairs(), fusions.getLast().strong));
         }
-        int passages = scopes.stream().mapToInt(scope -> scope.passages().cardinality()).sum();
+        int passages = scopes.stream()
+                .mapToInt(scope -> scope.passages().cardinality())
+                .sum();
         for (int at = 0; at < clues.size(); at++) {
             fusions.get(at).pairs = Pairs.score(pairs.get(at), pairs, passages);
             fusions.get(at).offerAll(clues.get(at), limit);
@@ -248,6 +247,4 @@ private double lift;
     FixedBitSet found() {
         return found;
     }
-
-
 }

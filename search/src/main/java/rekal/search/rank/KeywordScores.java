@@ -1,11 +1,10 @@
 package rekal.search.rank;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import static java.util.Objects.requireNonNullElse;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +15,7 @@ import org.apache.lucene.index.Term;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.FixedBitSet;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.Documents;
 import rekal.index.lucene.Segment;
 import rekal.index.lucene.Snapshot;
@@ -46,12 +46,12 @@ public final class KeywordScores {
     private final Map<String, Float> weights = new HashMap<>();
     private final Census own;
 
-/** That of all scopes which are searched together. */
-private final Census whole;
+    /** That of all scopes which are searched together. */
+    private final Census whole;
 
     private final float averageLength;
     private final long[] groupLengths;
-    
+
     private final float averageGroupLength;
     private float absent;
     // Scratch space for one term.
@@ -92,7 +92,8 @@ private final Census whole;
         for (Scope scope : scopes) {
             scores.add(new KeywordScores(scope, query));
         }
-        Census whole = scores.stream().map(each -> each.own).reduce(Census::plus).orElseThrow();
+        Census whole =
+                scores.stream().map(each -> each.own).reduce(Census::plus).orElseThrow();
         for (int at = 0; at < scopes.size() && scopes.size() > 1; at++) {
             scores.set(at, new KeywordScores(scopes.get(at), query, whole));
         }
@@ -138,12 +139,13 @@ private final Census whole;
         FixedBitSet matches = occurrences.inPassages(scope, words);
         matched.or(matches);
         int matching = holders(Census.Unit.PASSAGES, words, matches.cardinality());
-float weight = Bm25.rarity(matching, whole.passages());
+        float weight = Bm25.rarity(matching, whole.passages());
         for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
             add(leaf, matches, weight);
         }
         absent += isTerm && matching == 0 ? weight : 0;
-        float groupWeight = groupRarity(isTerm ? Census.Unit.GROUPS_WITH_A_TERM : Census.Unit.GROUPS_WITH_A_PHRASE, words);
+        float groupWeight =
+                groupRarity(isTerm ? Census.Unit.GROUPS_WITH_A_TERM : Census.Unit.GROUPS_WITH_A_PHRASE, words);
         for (int group = 0; group < groups.length; group++) {
             if (groupCounts[group] > 0) {
                 groups[group] +=

@@ -36,7 +36,7 @@ public final class MeaningScores {
         this.vectors = vectors;
         probe = vectors.probe(query);
         Shortlist shortlist = new Shortlist(scope, vectors, probe);
-        
+
         for (Shortlist.Entry entry : shortlist.near()) {
             cosines.put(entry.global(), probe.cosine(entry.slot()));
         }
@@ -49,7 +49,8 @@ public final class MeaningScores {
 
     /** Has the scores of several scopes count from their common mean. Their vectors must be of one model. */
     public static void pool(List<MeaningScores> scores) {
-        Spread common = scores.stream().map(each -> each.spread).reduce(Spread::plus).orElse(Spread.NONE);
+        Spread common =
+                scores.stream().map(each -> each.spread).reduce(Spread::plus).orElse(Spread.NONE);
         scores.forEach(each -> each.spread = common);
     }
 
@@ -81,6 +82,6 @@ public final class MeaningScores {
     /** Whether the nearest passage is nearer than the nearest of so many unrelated ones would be by chance, at this weight. */
     public boolean standsOut() throws IOException {
         List<Integer> nearest = nearest();
-return !nearest.isEmpty() && score(nearest.getFirst()) > Math.sqrt(2 * Math.log(spread.count()));
+        return !nearest.isEmpty() && score(nearest.getFirst()) > Math.sqrt(2 * Math.log(spread.count()));
     }
 }

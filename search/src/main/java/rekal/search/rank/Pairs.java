@@ -28,7 +28,8 @@ final class Pairs {
     private Pairs() {}
 
     /** For each pair, how often each strong passage has it. */
-    static List<Map<Integer, Integer>> count(Scope scope, List<List<String>> pairs, FixedBitSet strong) throws IOException {
+    static List<Map<Integer, Integer>> count(Scope scope, List<List<String>> pairs, FixedBitSet strong)
+            throws IOException {
         List<Map<Integer, Integer>> counts = new ArrayList<>();
         pairs.forEach(_ -> counts.add(new HashMap<>()));
         for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
@@ -40,7 +41,8 @@ final class Pairs {
     }
 
     /** Scores on the scale of BM25, by document. {@code all} has the counts of every scope, which hold so many passages. */
-    static Map<Integer, Float> score(List<Map<Integer, Integer>> own, List<List<Map<Integer, Integer>>> all, int passages) {
+    static Map<Integer, Float> score(
+            List<Map<Integer, Integer>> own, List<List<Map<Integer, Integer>>> all, int passages) {
         Map<Integer, Float> scores = new HashMap<>();
         for (int pair = 0; pair < own.size(); pair++) {
             int holders = 0;
@@ -48,7 +50,8 @@ final class Pairs {
                 holders += counts.get(pair).size();
             }
             float rarity = Bm25.rarity(holders, passages);
-            own.get(pair).forEach((global, count) -> scores.merge(global, rarity * Bm25.saturated(count, 1), Float::sum));
+            own.get(pair)
+                    .forEach((global, count) -> scores.merge(global, rarity * Bm25.saturated(count, 1), Float::sum));
         }
         return scores;
     }

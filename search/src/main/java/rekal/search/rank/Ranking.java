@@ -37,7 +37,9 @@ public record Ranking(int total, List<Ranked> sessions) {
     public record Ranked(int session, double score, List<Scored> passages, Map<Signal, Double> signals) {}
 
     /** What there is to rank by. */
-    public record Clues(Scope scope, ParsedQuery query,
+    public record Clues(
+            Scope scope,
+            ParsedQuery query,
             @Nullable KeywordScores keywords,
             @Nullable MeaningScores meanings,
             @Nullable DateHint date) {}

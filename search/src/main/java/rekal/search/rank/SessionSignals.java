@@ -27,9 +27,10 @@ final class SessionSignals {
     private final Map<Signal, float[]> shares = new EnumMap<>(Signal.class);
     private final float[] sums;
 
-    SessionSignals(Scope scope, @Nullable KeywordScores keywords, @Nullable DateHint date, Yardsticks yardsticks) { sums = new float[scope.groupCount()];
+    SessionSignals(Scope scope, @Nullable KeywordScores keywords, @Nullable DateHint date, Yardsticks yardsticks) {
+        sums = new float[scope.groupCount()];
         long[] lengths = scope.groupLengths();
-        
+
         if (keywords != null) {
             addStandardized(Signal.SESSION, WHOLE_WEIGHT, keywords.groups(), yardsticks.sessions());
             addStandardized(Signal.TITLE, TITLE_WEIGHT, keywords.titles(), yardsticks.titles());

@@ -1,6 +1,5 @@
 package rekal.search.rank;
 
-
 /** The mean and deviation of a signal's {@code count} values. Scores are compared in deviations, so that none depends on a model's range. */
 record Spread(double mean, double deviation, int count) {
     static final Spread NONE = new Spread(0, 0, 0);

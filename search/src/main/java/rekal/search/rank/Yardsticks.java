@@ -1,8 +1,9 @@
 package rekal.search.rank;
-import java.util.PriorityQueue;
-import java.util.stream.Stream;
-import java.util.function.Function;
+
 import java.util.List;
+import java.util.PriorityQueue;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * What the signals of all scopes that are searched together are measured against.
@@ -15,8 +16,13 @@ record Yardsticks(Spread words, float strongFrom, Spread sessions, Spread titles
     private static final int STRONG = 300;
 
     static Yardsticks of(List<Ranking.Clues> clues) {
-        List<KeywordScores> keywords = clues.stream().flatMap(each -> Stream.ofNullable(each.keywords())).toList();
-        Census census = clues.stream().map(each -> Census.of(each.scope())).reduce(Census::plus).orElseThrow();
+        List<KeywordScores> keywords = clues.stream()
+                .flatMap(each -> Stream.ofNullable(each.keywords()))
+                .toList();
+        Census census = clues.stream()
+                .map(each -> Census.of(each.scope()))
+                .reduce(Census::plus)
+                .orElseThrow();
         return new Yardsticks(
                 pooled(keywords, KeywordScores::passageSpread),
                 Math.max(Float.MIN_NORMAL, kthLargest(keywords, STRONG)),

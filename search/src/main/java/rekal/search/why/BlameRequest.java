@@ -1,4 +1,5 @@
 package rekal.search.why;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param contents the file's text where it is not the one that is saved, as in an editor
  * @param first with {@code last}, the lines, counted from 1; {@code last} may lie beyond the end
  */
-public record BlameRequest(String path, @Nullable String at, @Nullable String contents, int first, int last) {
+public record BlameRequest(
+        String path, @Nullable String at, @Nullable String contents, int first, int last) {
     public static BlameRequest of(String path) {
         return new BlameRequest(path, null, null, 1, Integer.MAX_VALUE);
     }

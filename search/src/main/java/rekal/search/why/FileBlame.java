@@ -1,6 +1,7 @@
 package rekal.search.why;
-import org.jspecify.annotations.Nullable;
+
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredSession;
 
 /**
@@ -15,7 +16,11 @@ public record FileBlame(String path, List<Line> lines) {
      * @param commit the last that changed more than its white space; null if it is not committed
      * @param writer null if no recorded edit wrote it
      */
-    public record Line(int number, String text, @Nullable String commit, @Nullable Writer writer) {}
+    public record Line(
+            int number,
+            String text,
+            @Nullable String commit,
+            @Nullable Writer writer) {}
 
     /** A session with its subagents, and the turn before its edit. */
     public record Writer(StoredSession session, Explanation.Place place) {}

@@ -1,15 +1,14 @@
 package rekal.search.why;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import java.util.IdentityHashMap;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +19,9 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Blame;
 import rekal.capture.git.History;
 import rekal.capture.git.Patch;
@@ -81,8 +80,10 @@ public final class LineOrigins {
                 .values()
                 .forEach(edits -> edits.forEach(
                         authored -> writtenHere.addAll(authored.edit().lines())));
-        List<Blame> lines = blamed.stream().filter(line -> !line.text().isBlank()).toList();
-        List<List<String>> spellings = lines.stream().map(line -> spellings(line.number() - 1)).toList();
+        List<Blame> lines =
+                blamed.stream().filter(line -> !line.text().isBlank()).toList();
+        List<List<String>> spellings =
+                lines.stream().map(line -> spellings(line.number() - 1)).toList();
         LongHashSet hashes = new LongHashSet(lines.size());
         spellings.forEach(texts -> texts.forEach(text -> hashes.add(Hashes.text(text))));
         Map<Long, List<EditCatalog.Authored>> writers = catalog.writersOf(hashes);
@@ -101,13 +102,18 @@ public final class LineOrigins {
             }
         }
         history.patches(List.copyOf(unlinked.keySet()), patch -> {
-            List<String> gone = patch.files().stream().flatMap(file -> file.removed().stream()).toList();
+            List<String> gone = patch.files().stream()
+                    .flatMap(file -> file.removed().stream())
+                    .toList();
             String removed = String.join("", gone);
-            Set<String> asWritten = gone.stream().map(line -> Spellings.among(writtenHere, line)).collect(Collectors.toSet());
+            Set<String> asWritten = gone.stream()
+                    .map(line -> Spellings.among(writtenHere, line))
+                    .collect(Collectors.toSet());
             boolean restores = patch.saysItReverts() || links.undone().containsKey(patch.sha());
             for (Candidate candidate : unlinked.getOrDefault(patch.sha(), List.of())) {
                 boolean old = restores || asWritten.contains(candidate.text()) || removed.contains(candidate.text());
-                carriedOver(candidate, patch, old ? _ -> true : writer -> isCopiedFrom(candidate, writer)).ifPresent(findings::add);
+                carriedOver(candidate, patch, old ? _ -> true : writer -> isCopiedFrom(candidate, writer))
+                        .ifPresent(findings::add);
             }
         });
         return findings;
@@ -116,7 +122,8 @@ public final class LineOrigins {
     /** A line, the text by which an edit may have written it, and the edits that wrote that text anywhere. */
     private record Candidate(Blame line, String text, List<EditCatalog.Authored> writers) {}
 
-    private static @Nullable Candidate candidate(Blame line, List<String> spellings, Map<Long, List<EditCatalog.Authored>> writers) {
+    private static @Nullable Candidate candidate(
+            Blame line, List<String> spellings, Map<Long, List<EditCatalog.Authored>> writers) {
         for (String text : spellings) {
             List<EditCatalog.Authored> edits = writers.get(Hashes.text(text));
             if (edits != null) {
@@ -127,9 +134,8 @@ public final class LineOrigins {
     }
 
     /** Of the edits that wrote a line's text, the nearest in time among those that wrote it in the same company. */
-    private Optional<EditCatalog.Authored> choose(
-            Candidate candidate, Stream<EditCatalog.Authored> among, long time) {
-List<EditCatalog.Authored> writers = among.toList();
+    private Optional<EditCatalog.Authored> choose(Candidate candidate, Stream<EditCatalog.Authored> among, long time) {
+        List<EditCatalog.Authored> writers = among.toList();
         if (writers.size() == 1 && isOfThisFile(candidate, writers.getFirst())) {
             return Attribution.nearest(writers.stream(), time);
         }
@@ -153,7 +159,9 @@ List<EditCatalog.Authored> writers = among.toList();
         int start = lastFit.getOrDefault(lines, 0);
         for (int step = 0; step < lines.length && best < before.length + after.length; step++) {
             int place = start + step < lines.length ? start + step : start + step - lines.length;
-            int fit = lines[place] == hash ? fit(lines, place, -1, before) + fit(lines, place, 1, after) : Integer.MIN_VALUE;
+            int fit = lines[place] == hash
+                    ? fit(lines, place, -1, before) + fit(lines, place, 1, after)
+                    : Integer.MIN_VALUE;
             if (fit > best) {
                 best = fit;
                 lastFit.put(lines, place);
@@ -233,11 +241,8 @@ List<EditCatalog.Authored> writers = among.toList();
         return choose(
                         candidate,
                         plausible(candidate)
-                                .filter(writer -> telling
-                                        || !Links.isSpent(
-                                                writer.edit(),
-                                                commitsOf(writer),
-                                                Long.MAX_VALUE)),
+                                .filter(writer ->
+                                        telling || !Links.isSpent(writer.edit(), commitsOf(writer), Long.MAX_VALUE)),
                         Long.MAX_VALUE / 2)
                 .map(writer -> finding(candidate, writer, Set.of(), List.of()));
     }
@@ -319,12 +324,20 @@ List<EditCatalog.Authored> writers = among.toList();
         if (writers.size() == 1 && isOfThisFile(candidate, writers.getFirst())) {
             return writers.stream();
         }
-        return plausible.computeIfAbsent(List.of(candidate.text(), candidate.line().path()), _ -> {
+        return plausible
+                .computeIfAbsent(List.of(candidate.text(), candidate.line().path()), _ -> {
                     boolean unique = LineWeights.weight(candidate.text()) == 1
-                            && writers.stream().map(writer -> writer.edit().path()).distinct().count() == 1;
+                            && writers.stream()
+                                            .map(writer -> writer.edit().path())
+                                            .distinct()
+                                            .count()
+                                    == 1;
                     return writers.stream()
                             .filter(writer -> unique
-                                    || links.homesOf(writer.edit().path()).stream().anyMatch(home -> home.equals(path) || home.equals(candidate.line().path())))
+                                    || links.homesOf(writer.edit().path()).stream()
+                                            .anyMatch(home -> home.equals(path)
+                                                    || home.equals(
+                                                            candidate.line().path())))
                             .toList();
                 })
                 .stream();

@@ -83,7 +83,9 @@ final class RelatedReasons {
             ParsedQuery query = ParsedQuery.ofTerms(
                     CodeContext.termsOf(context.code() + "\n" + context.declaration() + "\n" + context.comment()));
             for (Ranking.Ranked session : Ranking.of(
-                            List.of(new Ranking.Clues(scope, query, new KeywordScores(scope, query), null, null)), SESSIONS).getFirst()
+                            List.of(new Ranking.Clues(scope, query, new KeywordScores(scope, query), null, null)),
+                            SESSIONS)
+                    .getFirst()
                     .sessions()) {
                 for (Ranking.Scored passage :
                         writers.contains(session.session()) ? List.<Ranking.Scored>of() : session.passages()) {
