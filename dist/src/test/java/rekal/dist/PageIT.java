@@ -1,18 +1,12 @@
 package rekal.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -23,8 +17,6 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 import rekal.testkit.ClaudeTranscript;
 
 /** The installed page in a headless Chromium. */
@@ -32,30 +24,27 @@ import rekal.testkit.ClaudeTranscript;
 class PageIT {
     private static final String HOSTILE =
             "<script>document.title='run'</script> <img src=x onerror=\"document.title='run'\"> [click](javascript:alert(1)) ![pixel](http://127.0.0.1:9/pixel.png)";
-    private static final String CODE = "// <b>not bold</b>\nint attemptsBeforeGivingUpForGood = 12;\n";
+    private static final String NAMES = "pkg/__init__.py, src/*.js and lib/*.js, 2*3*4";
+private static final String CODE = "// <b>not bold</b>\nint attemptsBeforeGivingUpForGood = 12;\n";
 
     @TempDir
     static Path directory;
 
-    private static Installed sandbox;
     private static ClaudeTranscript lengthy;
-    private static Process server;
+private static ClaudeTranscript reading;
+    private static OpenPage page;
     private static String address;
     private static ChromeDriver browser;
 
-    private static Optional<Path> onPath(String program) {
-        return Stream.of(System.getenv("PATH").split(":"))
-                .map(folder -> Path.of(folder, program))
-                .filter(Files::isExecutable)
-                .findFirst();
+    @BeforeAll
+    static void open() {
+        page = OpenPage.of(directory, PageIT::work);
+        page.sandbox().rekal("freeze", "-m", "A first try").succeeded();
+        address = page.address();
+        browser = page.browser().driver();
     }
 
-    @BeforeAll
-    static void open() throws IOException {
-        assumeTrue(
-                onPath("chromium").isPresent() && onPath("chromedriver").isPresent(),
-                "needs chromium and chromedriver");
-        sandbox = new Installed(directory, "repo");
+    private static void work(Installed sandbox) {
         ClaudeTranscript session = sandbox.claude();
         session.time = Instant.now().minusSeconds(60);
         session.human("Give the zeppelin twelve attempts in __init__.py. " + HOSTILE)
@@ -66,49 +55,24 @@ class PageIT {
         IntStream.range(0, 1000)
                 .forEach(step -> lengthy.human("Step " + step)
                         .assistant("It is done.\n\n" + "- one more point\n".repeat(step % 20)));
+        reading = sandbox.claude().human("Tidy the kiln");
+        reading.failing("make kiln", "Exit code 2\nerror: the kiln is cold")
+                .result(reading.call("Bash", "command", "rm -r kiln"), "The user doesn't want to proceed with this tool use.", true)
+                .shell("cat <<END\nquince\nEND", "quince")
+                .shell("echo " + "ember ".repeat(400), "")
+                .assistant("See " + NAMES + " for that.")
+                .assistant("One more step of the plan.\n\n".repeat(150) + "Then we switch to marzipan folders, counted from zero.\n\n" + "And a last step.\n\n".repeat(50));
         sandbox.git("commit", "--allow-empty", "--message", "By hand");
         sandbox.commitText("Retry.java", CODE);
-        sandbox.rekal("init").succeeded();
-        sandbox.rekal("freeze", "-m", "A first try").succeeded();
-        server = sandbox.builder(sandbox.folder, List.of(sandbox.program, "ui", "--no-open"))
-                .start();
-        address = server.inputReader().readLine();
-
-        // With the driver named, Selenium looks for none on the network.
-        browser = new ChromeDriver(
-                new ChromeDriverService.Builder()
-                        .usingDriverExecutable(
-                                onPath("chromedriver").orElseThrow().toFile())
-                        .withEnvironment(Map.of("HOME", sandbox.home.toString()))
-                        .build(),
-                new ChromeOptions()
-                        .setBinary(onPath("chromium").orElseThrow().toFile())
-                        .addArguments(
-                                "--headless",
-                                // Chromium's sandbox does not start as root, or in most containers.
-                                "--no-sandbox",
-                                "--disable-gpu",
-                                "--disable-quic",
-                                "--disable-dev-shm-usage",
-                                "--no-first-run",
-                                "--disable-background-networking",
-                                "--disable-component-update",
-                                "--disable-sync",
-                                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                                "--window-size=1280,900",
-                                "--user-data-dir=" + directory.resolve("chromium")));
-        browser.manage().timeouts().implicitlyWait(Duration.ofSeconds(30));
     }
 
     @AfterAll
     static void close() {
-        Optional.ofNullable(browser).ifPresent(ChromeDriver::quit);
-        Optional.ofNullable(server).ifPresent(Process::destroy);
-        Optional.ofNullable(sandbox).ifPresent(Installed::close);
+        Optional.ofNullable(page).ifPresent(OpenPage::close);
     }
 
     private static WebElement find(String selector) {
-        return browser.findElement(By.cssSelector(selector));
+        return page.find(selector);
     }
 
     private static void assertOnlyText() {
@@ -181,4 +145,72 @@ class PageIT {
         assertThat(find(".tiles").getText()).contains("100%");
         assertOnlyText();
     }
+
+
+    @Test
+    void filtersAreReadAsTheCommandLineReadsThem() {
+        for (String file : List.of("./Retry.java", page.sandbox().folder + "/Retry.java", "Retry.java%20")) {
+            assertThat(page.open("search?file=" + file)).contains("1 session", "zeppelin");
+        }
+        for (String filter : List.of("state=dead", "since=abc", "source=clod")) {
+            String refusal = page.sandbox().rekal("search", "--" + filter).err();
+            assertThat(page.open("search?" + filter)).contains(refusal.strip().replace("rekal: ", ""));
+        }
+        assertThat(browser.manage().logs().get("browser").getAll()).hasSize(3).allMatch(entry -> entry.getMessage().contains("400"));
+        assertThat(page.open("search?since=2026-02-01&until=2026-02-02")).contains("2 sessions").doesNotContain("zeppelin");
+    }
+
+    @Test
+    void enterWaitsForTheWholeTextAndTheQuoteOpensInViewAndMarked() {
+        page.open("search");
+        find("input.query").sendKeys("marzipan folders", Keys.ENTER);
+        assertThat(find("a.quote:focus").getText()).contains("marzipan");
+        page.browser().press(Keys.ENTER);
+        page.awaitInView(".turn.linked mark");
+        assertThat(String.join("", page.texts("mark"))).contains("switch to marzipan folders");
+
+        page.open("search?q=quince");
+        find("a.quote").click();
+        page.awaitInView(".calls[open] mark");
+    }
+
+    @Test
+    void thePlaceAndTheKeyboardSurviveBackAndReload() {
+        page.open("search?q=zeppelin");
+        String quote = find("a.quote").getText();
+        find("a.quote").click();
+        page.shown("session");
+        browser.navigate().back();
+        assertThat(find("a.quote:focus").getText()).isEqualTo(quote);
+
+        page.open("session?id=" + lengthy.id);
+        page.browser().value("document.getElementById('turn-900').scrollIntoView({block: 'center'})");
+        page.browser().await("history.state?.place?.scroll > 1000");
+        page.awaitInView("#turn-900");
+        browser.navigate().refresh();
+        page.shown("session");
+        page.awaitInView("#turn-900");
+        assertThat(page.texts(".turn.linked")).isEmpty();
+    }
+
+    @Test
+    void callsShowTheirOutcomeTheirLinesAndWhereTheyAreCut() {
+        page.open("session?id=" + reading.id);
+        find(".calls summary").click();
+        find(".call");
+
+        assertThat(find(".calls summary").getText()).contains("4 tool calls", "1 failed", "1 refused");
+        assertThat(page.texts(".call")).satisfiesExactly(
+                call -> assertThat(call).contains("failed make kiln", "the kiln is cold"),
+                call -> assertThat(call).contains("refused rm -r kiln"),
+                call -> assertThat(call).isEqualTo("Bash cat <<END\nquince\nEND"),
+                call -> assertThat(call).endsWith("…"));
+        assertThat(find(".call:nth-child(3)").getText()).hasLineCount(3);
+    }
+
+    @Test
+    void markdownEatsNoCharacterOfANameAndAMissingTurnIsNamed() {
+        assertThat(page.open("session?turn=999&id=" + reading.id)).contains(NAMES, "no turn 999");
+    }
+
 }
