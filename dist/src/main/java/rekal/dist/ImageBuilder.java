@@ -1,27 +1,17 @@
 package rekal.dist;
 
-import java.io.BufferedOutputStream;
+import java.util.stream.Stream;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.jar.Attributes;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
-import java.util.zip.ZipOutputStream;
 
 /** Builds {@code dist/target/rekal} and its archive. Maven runs it on the JDK that the image is cut from. */
 public final class ImageBuilder {
     private static final String MODULES =
-            "java.base,java.sql,java.naming,jdk.httpserver,jdk.management,jdk.unsupported";
+            "java.base,java.sql,jdk.httpserver,jdk.management,jdk.unsupported";
 
     private final Platform platform = Platform.current();
     private final Path checkout;
@@ -53,18 +43,16 @@ public final class ImageBuilder {
                 "--add-modules",
                 MODULES,
                 "--strip-java-debug-attributes",
-                "--no-header-files",
+                "--compress=zip-9",
+"--exclude-resources=@" + Files.write(target.resolve("unused"), Unused.inTheRuntime()),
+"--no-header-files",
                 "--no-man-pages",
                 "--output",
                 "rekal/runtime");
-        List<String> jars = new ArrayList<>();
-        for (String jar : Files.readString(target.resolve("classpath")).strip().split(File.pathSeparator)) {
-            jars.add(repack(Path.of(jar)));
-        }
-        Manifest manifest = new Manifest();
-        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, String.join(" ", jars));
-        new JarOutputStream(Files.newOutputStream(image.resolve("lib/rekal.jar")), manifest).close();
+        run("rm", "rekal/runtime/bin/keytool", "rekal/runtime/bin/jwebserver", "rekal/runtime/lib/classlist", "rekal/runtime/lib/jrt-fs.jar");
+new Libraries(Stream.of(Files.readString(target.resolve("classpath")).strip().split(File.pathSeparator)).map(Path::of).toList(), platform, image).copy();
+slimNativeLibraries();
+
         Path scripts = checkout.resolve("dist/src/main/sh");
         for (String file : List.of("java.options", "capture.options", "hashing.json")) {
             Files.copy(scripts.resolve(file), image.resolve("lib").resolve(file));
@@ -78,13 +66,14 @@ public final class ImageBuilder {
         train();
     }
 
-    /** Records the classes that commands load, and how their methods run, so that each start can skip that work. */
+    /** Records the classes that commands load, so that each start can skip that work. */
     private void train() throws IOException, InterruptedException {
         run("rm", "-rf", "training");
         run(
                 image.resolve("runtime/bin/java").toString(),
                 "@rekal/lib/java.options",
                 "-XX:AOTCacheOutput=rekal/lib/rekal.aot",
+"-XX:-AOTRecordTraining",
                 "-Drekal.home=" + image,
                 "-Djava.library.path=" + image.resolve("native"),
                 "-cp",
@@ -95,29 +84,12 @@ public final class ImageBuilder {
         run("rm", "-rf", "training");
     }
 
-    /** Copies a jar without its native libraries, which it would otherwise unpack at every start. */
-    private String repack(Path jar) throws IOException {
-        String name = jar.getFileName().toString();
-        try (ZipFile from = new ZipFile(jar.toFile());
-                ZipOutputStream to = new ZipOutputStream(new BufferedOutputStream(
-                        Files.newOutputStream(image.resolve("lib").resolve(name))))) {
-            OldClasses oldClasses = new OldClasses(from);
-            for (ZipEntry entry : Collections.list(from.entries())) {
-                try (InputStream content = from.getInputStream(entry)) {
-                    Optional<String> unpacked = platform.unpackedName(entry.getName());
-                    if (!Platform.isNative(entry.getName())) {
-                        to.putNextEntry(new ZipEntry(entry.getName()));
-                        to.write(
-                                entry.getName().endsWith(".class")
-                                        ? oldClasses.renew(content.readAllBytes())
-                                        : content.readAllBytes());
-                    } else if (unpacked.isPresent()) {
-                        Files.copy(content, image.resolve("native").resolve(unpacked.get()));
-                    }
-                }
-            }
-        }
-        return name;
+    /** DuckDB for macOS has code for both processors, and the libraries for Linux have their symbols. Without the tool, they stay. */
+    private void slimNativeLibraries() throws IOException, InterruptedException {
+        String duckdb = "rekal/native/libduckdb_java.dylib";
+        run("sh", "-c", platform.mac()
+                ? "! command -v lipo >/dev/null || lipo -thin " + (platform.arm() ? "arm64" : "x86_64") + " -output " + duckdb + " " + duckdb
+                : "! command -v strip >/dev/null || strip --strip-unneeded rekal/native/* rekal/runtime/lib/*.so rekal/runtime/lib/server/*.so");
     }
 
     private void run(String... command) throws IOException, InterruptedException {

@@ -1,0 +1,80 @@
+package rekal.dist;
+
+import java.nio.file.Files;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.List;
+import java.util.Collections;
+import java.util.zip.ZipOutputStream;
+import java.nio.file.Path;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.Optional;
+import java.io.BufferedOutputStream;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipEntry;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+
+/** Copies the jars into an image. Their native libraries are set beside them, since they would otherwise be unpacked at every start. */
+record Libraries(List<Path> jars, Platform platform, Path image) {
+    void copy() throws IOException {
+        List<URL> addresses = new ArrayList<>();
+        Map<String, byte[]> classes = new HashMap<>();
+        for (Path jar : jars) {
+            addresses.add(jar.toUri().toURL());
+            try (ZipFile from = new ZipFile(jar.toFile())) {
+                for (ZipEntry entry : Collections.list(from.entries())) {
+                    if (entry.getName().endsWith(".class")) {
+                        classes.put(entry.getName().replaceFirst("\\.class$", ""), from.getInputStream(entry).readAllBytes());
+                    }
+                }
+            }
+        }
+        Unused unused = new Unused(classes);
+        try (URLClassLoader loader = new URLClassLoader(addresses.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+            LeanClasses lean = new LeanClasses(loader);
+            jars.parallelStream().forEach(jar -> repack(jar, unused, lean));
+        }
+        Manifest manifest = new Manifest();
+        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, jars.stream().map(jar -> jar.getFileName().toString()).collect(Collectors.joining(" ")));
+        new JarOutputStream(Files.newOutputStream(image.resolve("lib/rekal.jar")), manifest).close();
+    }
+
+    private void repack(Path jar, Unused unused, LeanClasses lean) {
+        try (ZipFile from = new ZipFile(jar.toFile());
+                ZipOutputStream to = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(image.resolve("lib").resolve(jar.getFileName()))))) {
+            for (ZipEntry entry : Collections.list(from.entries())) {
+                String name = entry.getName();
+                try (InputStream content = from.getInputStream(entry)) {
+                    Optional<String> unpacked = platform.unpackedName(name);
+                    if (Platform.isNative(name) && unpacked.isPresent()) {
+                        Files.copy(content, image.resolve("native").resolve(unpacked.get()));
+                    } else if (!Platform.isNative(name) && !entry.isDirectory() && !unused.includes(name)) {
+                        to.putNextEntry(new ZipEntry(name));
+                        if (name.equals(JarFile.MANIFEST_NAME)) {
+                            withoutDigests(new Manifest(content)).write(to);
+                        } else {
+                            to.write(name.endsWith(".class") ? lean.rewrite(name, content.readAllBytes()) : content.readAllBytes());
+                        }
+                    }
+                }
+            }
+        } catch (IOException cause) {
+            throw new UncheckedIOException(cause);
+        }
+    }
+
+    private static Manifest withoutDigests(Manifest manifest) {
+        manifest.getEntries().keySet().removeIf(name -> !name.endsWith("/"));
+        return manifest;
+    }
+}
