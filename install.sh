@@ -1,12 +1,14 @@
 #!/bin/sh
-# Builds rekal from this checkout and installs it.
+# Installs rekal from an archive, or builds it from this checkout first.
 set -eu
 
 usage() {
     cat <<'USAGE'
-usage: ./install.sh [--prefix DIR] [--demo] [--no-model]
+usage: ./install.sh [--prefix DIR] [--demo] [--no-model] [ARCHIVE [--sha256 SUM]]
        ./install.sh [--prefix DIR] --uninstall
 
+  ARCHIVE        a file or URL of rekal-VERSION-PLATFORM.tar.gz (default: build this checkout)
+  --sha256 SUM   its checksum (default: read from ARCHIVE.sha256)
   --prefix DIR   install DIR/bin/rekal and DIR/lib/rekal (default: ~/.local)
   --demo         run 'rekal demo' afterwards
   --no-model     do not download the embedding model
@@ -19,7 +21,7 @@ fail() {
     exit 2
 }
 
-prefix=${HOME:-}/.local demo=false model=true uninstall=false
+prefix=${HOME:-}/.local demo=false model=true uninstall=false archive='' sum=''
 while [ $# -gt 0 ]; do
     case $1 in
         --prefix)
@@ -28,14 +30,25 @@ while [ $# -gt 0 ]; do
             shift
             ;;
         --prefix=*) prefix=${1#*=} ;;
+        --sha256)
+            [ $# -gt 1 ] || fail "--sha256 needs a checksum."
+            sum=$2
+            shift
+            ;;
+        --sha256=*) sum=${1#*=} ;;
         --demo) demo=true ;;
         --no-model) model=false ;;
         --uninstall) uninstall=true ;;
         -h | --help) usage && exit 0 ;;
-        *) fail "unknown option '$1'. See ./install.sh --help." ;;
+        -* | '') fail "unknown option '$1'. See ./install.sh --help." ;;
+        *)
+            [ -z "$archive" ] || fail "name one archive, not also '$1'."
+            archive=$1
+            ;;
     esac
     shift
 done
+[ -n "$archive" ] || [ -z "$sum" ] || fail "--sha256 needs an archive to check."
 case $prefix in
     '') fail "--prefix needs a folder." ;;
     /*) ;;
@@ -71,9 +84,43 @@ command -v git >/dev/null || fail "rekal needs git 2.31 or newer. Install it fir
 mkdir -p "$prefix/bin" "$versions" || fail "cannot write to $prefix. Choose another --prefix."
 versions=$(cd -P "$versions" && pwd)
 
-# REKAL_IMAGE names a program that is already built, such as an unpacked archive.
-image=${REKAL_IMAGE:-}
-if [ -z "$image" ]; then
+# Each version has a folder of its own and the link moves in one step, so a running command keeps its files.
+version=$(mktemp -d "$versions/$(date +%Y%m%d)-XXXXXX")
+trap 'rm -rf "$version" "$version.part"' EXIT
+trap 'exit 2' HUP INT TERM
+
+obtain() {
+    case $1 in
+        http://* | https://* | file://*)
+            command -v curl >/dev/null || fail "downloading needs curl. Install it, or download the archive yourself."
+            # A download that stalls for a minute counts as cut.
+            curl --fail --location --silent --show-error --globoff --speed-limit 1 --speed-time 60 --output "$2" "$1"
+            ;;
+        *) [ -f "$1" ] && cat <"$1" >"$2" ;;
+    esac
+}
+
+unpack() {
+    mkdir "$version.part"
+    download=$version.part/archive
+    obtain "$archive" "$download" || fail "cannot get all of $archive. Nothing was changed."
+    if [ -z "$sum" ]; then
+        obtain "$archive.sha256" "$download.sha256" ||
+            fail "cannot get $archive.sha256. Put it there, or give the checksum with --sha256."
+        # NULs are those of a file that was saved as UTF-16.
+        sum=$(LC_ALL=C tr -d '\000' <"$download.sha256")
+    fi
+    actual=$({ sha256sum || shasum -a 256; } <"$download" 2>/dev/null) || fail "checking the archive needs sha256sum or shasum."
+    printf '%s\n' "$sum" | LC_ALL=C grep -qi "${actual%% *}" ||
+        fail "$archive does not match its checksum: it is damaged, cut short or another file. Nothing was changed."
+    tar -xzf "$download" -C "$version" --strip-components 1 --no-same-owner || fail "cannot unpack $archive. Nothing was changed."
+    [ -f "$version/bin/rekal" ] || fail "$archive is not an archive of rekal's program. Nothing was changed."
+    rm -rf "$version.part"
+}
+
+build() {
+    [ -f "$checkout/scripts/find-jdk" ] || fail "name an archive to install. See ./install.sh --help."
+
     JAVA_HOME=$(sh "$checkout/scripts/find-jdk") || exit 2
     export JAVA_HOME
     command -v mvn >/dev/null ||
@@ -86,16 +133,22 @@ if [ -z "$image" ]; then
         fail "the build failed. Its whole log is in $log."
     fi
     rm -f "$log"
-    image=$checkout/dist/target/rekal
-fi
+}
 
-# Each version has a folder of its own and the link moves in one step, so a running command keeps its files.
-version=$(mktemp -d "$versions/$(date +%Y%m%d)-XXXXXX")
+if [ -n "$archive" ]; then
+    unpack
+else
+    # REKAL_IMAGE names a program that is already built.
+    [ -n "${REKAL_IMAGE:-}" ] || build
+    cp -Rp "${REKAL_IMAGE:-$checkout/dist/target/rekal}/." "$version"
+fi
 chmod 755 "$version"
-cp -Rp "$image/." "$version"
-"$version/bin/rekal" version >/dev/null || fail "the program that was built does not start."
+"$version/bin/rekal" version >/dev/null </dev/null ||
+    fail "this build of rekal does not start here, on $(uname -sm). Nothing was changed."
+
 previous=$(readlink "$command" || true)
 ln -sf "$version/bin/rekal" "$command.new"
+trap - EXIT
 mv -f "$command.new" "$command"
 
 processes=$(ps -Aww -o args= 2>/dev/null || cat /proc/[0-9]*/cmdline 2>/dev/null | tr '\0' ' ')

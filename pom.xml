@@ -335,6 +335,22 @@
         </pluginManagement>
       </build>
     </profile>
+    <!-- Runs the tests with real editors, which are in bench, and no others. -->
+    <profile>
+      <id>editors</id>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-surefire-plugin</artifactId>
+              <configuration>
+                <skipTests>true</skipTests>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
     <!-- The formatter and the linter parse Java 25 inside Maven, so this profile needs JAVA_HOME at a JDK 25. -->
     <profile>
       <id>lint</id>

@@ -114,6 +114,19 @@
 
   <profiles>
     <profile>
+      <id>editors</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>agents</id>
       <properties>
         <rekal.archive>false</rekal.archive>

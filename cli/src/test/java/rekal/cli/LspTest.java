@@ -221,7 +221,7 @@ class LspTest extends Workshop {
                 .startsWith("## [0] human");
         assertThat(Sandbox.read(copy)).contains(REASON);
         assertThat(editor.heard).singleElement().asString().contains("window/showDocument", place.text("uri"));
-        repository.rekal("forget", "--text", "suspension must", "--yes").succeeded();
+        repository.answering("suspension must", "forget", "--text", "--yes").succeeded();
         assertThat(copy).doesNotExist();
 
         ask("workspace/executeCommand", command.value());

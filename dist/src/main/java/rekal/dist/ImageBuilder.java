@@ -1,5 +1,8 @@
 package rekal.dist;
 
+import java.util.HexFormat;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.stream.Stream;
 import java.io.File;
 import java.io.IOException;
@@ -25,12 +28,18 @@ public final class ImageBuilder {
     }
 
     /** Takes the checkout, the version, and whether to make the archive. */
-    public static void main(String[] arguments) throws IOException, InterruptedException {
+    public static void main(String[] arguments) throws IOException, InterruptedException, NoSuchAlgorithmException {
         ImageBuilder builder = new ImageBuilder(Path.of(arguments[0]).toRealPath());
         builder.build();
         if (Boolean.parseBoolean(arguments[2])) {
-            builder.run("tar", "-czf", "rekal-" + arguments[1] + "-" + builder.platform.name() + ".tar.gz", "rekal");
+            builder.archive("rekal-" + arguments[1] + "-" + builder.platform.name() + ".tar.gz");
         }
+    }
+
+    private void archive(String name) throws IOException, InterruptedException, NoSuchAlgorithmException {
+        run("tar", "-czf", name, "rekal");
+        byte[] sum = MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(target.resolve(name)));
+        Files.writeString(target.resolve(name + ".sha256"), HexFormat.of().formatHex(sum) + "  " + name + "\n");
     }
 
     private void build() throws IOException, InterruptedException {

@@ -1,0 +1,51 @@
+package rekal.bench.editors;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import rekal.bench.corpus.Recordings;
+import rekal.bench.corpus.Corpus;
+import rekal.bench.corpus.Phrase;
+import rekal.bench.corpus.LabelledLine;
+import rekal.bench.measure.Driver;
+import java.nio.file.Path;
+import java.util.List;
+/** entireio/cli with its published sessions and the built rekal, in a scratch home. Only {@code mvn verify -Peditors} uses it. */
+record Staged(Driver driver) implements AutoCloseable {
+    static final Path CHECKOUT = Path.of(System.getProperty("rekal.root"));
+    static final Path PROGRAM = CHECKOUT.resolve("dist/target/rekal/bin/rekal");
+
+    /** A line whose model-labelled reason {@code why} finds. */
+    record Line(Path file, int number, List<Phrase> reason) {
+        void assertExplainedBy(String hover) {
+            assertThat(Phrase.anyIn(reason, hover)).as("the reason is in: %s", hover).isTrue();
+        }
+    }
+
+    static Staged in(Path folder) {
+        Path clone = Path.of(System.getProperty("rekal.clone", "")).toAbsolutePath();
+        assertThat(System.getProperty("rekal.clone")).as("-Drekal.clone=DIR, a clone of entireio/cli").isNotBlank();
+        Driver driver = new Driver(Corpus.obtain(folder.resolve("real"), clone, corpus -> Recordings.stage(clone, corpus)), PROGRAM.toString());
+        driver.set("rekal.model", "none");
+        driver.rekal("init");
+        driver.warm();
+        return new Staged(driver);
+    }
+
+    Line explainedLine() {
+        LabelledLine line = LabelledLine.all().stream()
+                .filter(each -> each.kind().equals("written") && Phrase.anyIn(each.phrases(), driver.rekal("why", each.target()).output()))
+                .findFirst()
+                .orElseThrow();
+        String[] place = line.target().split(":");
+        return new Line(driver.corpus().repository().resolve(place[0]), Integer.parseInt(place[1]), line.phrases());
+    }
+
+    /** For {@code env}, so that an editor finds rekal as it would an installed one. */
+    static String pathWithRekal() {
+        return "PATH=" + PROGRAM.getParent() + ":" + System.getenv("PATH");
+    }
+
+    @Override
+    public void close() {
+        driver.close();
+    }
+}
