@@ -24,7 +24,7 @@ class NeovimIT {
                     Sandbox.read(Staged.CHECKOUT.resolve("docs/editors.md")).replaceFirst("(?s).*```lua\n(.*?)```.*", "$1"));
             Path script = Sandbox.write(directory.resolve("user.lua"), Resources.text(NeovimIT.class, "user.lua"));
 
-            Json seen = JsonText.parse(driver.run("env", Staged.pathWithRekal(), "nvim", "--headless", "-n", "+" + line.number(), line.file().toString(), "-S", script.toString()).output());
+            Json seen = JsonText.parse(driver.run("env", "PATH=" + Staged.PROGRAM.getParent() + ":" + System.getenv("PATH"), "nvim", "--headless", "-n", "+" + line.number(), line.file().toString(), "-S", script.toString()).output());
 
             assertThat(seen.text("error")).isEmpty();
             line.assertExplainedBy(seen.text("saved"));

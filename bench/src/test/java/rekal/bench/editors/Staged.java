@@ -39,10 +39,7 @@ record Staged(Driver driver) implements AutoCloseable {
         return new Line(driver.corpus().repository().resolve(place[0]), Integer.parseInt(place[1]), line.phrases());
     }
 
-    /** For {@code env}, so that an editor finds rekal as it would an installed one. */
-    static String pathWithRekal() {
-        return "PATH=" + PROGRAM.getParent() + ":" + System.getenv("PATH");
-    }
+
 
     @Override
     public void close() {

@@ -58,7 +58,7 @@ record HoverText(Path root, ZoneId zone, boolean markdown, boolean links) {
         };
         return joined(
                 plain(label),
-                ofACommit || speaker.equals("human") ? plain(reason.text("author")) : "",
+                ofACommit || speaker.equals("human") ? address(reason.text("author")) : "",
                 day(reason.text("ts")),
                 ofACommit
                         ? code("git show " + Text.shortHash(reason.text("commit")))
@@ -88,7 +88,12 @@ record HoverText(Path root, ZoneId zone, boolean markdown, boolean links) {
         return markdown ? Markdown.inline(text) : Text.oneLine(text);
     }
 
-    private String code(String text) {
+    /** An editor would make a link of it. */
+private String address(String author) {
+return markdown ? plain(author).replace("@", "&#64;") : plain(author);
+}
+
+private String code(String text) {
         return markdown && !text.isEmpty() ? "`" + text + "`" : text;
     }
 
