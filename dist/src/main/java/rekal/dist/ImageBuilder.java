@@ -1,20 +1,19 @@
 package rekal.dist;
 
-import java.util.HexFormat;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.stream.Stream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Builds {@code dist/target/rekal} and its archive. Maven runs it on the JDK that the image is cut from. */
 public final class ImageBuilder {
-    private static final String MODULES =
-            "java.base,java.sql,jdk.httpserver,jdk.management,jdk.unsupported";
+    private static final String MODULES = "java.base,java.sql,jdk.httpserver,jdk.management,jdk.unsupported";
 
     private final Platform platform = Platform.current();
     private final Path checkout;
@@ -53,14 +52,27 @@ public final class ImageBuilder {
                 MODULES,
                 "--strip-java-debug-attributes",
                 "--compress=zip-9",
-"--exclude-resources=@" + Files.write(target.resolve("unused"), Unused.inTheRuntime()),
-"--no-header-files",
+                "--exclude-resources=@" + Files.write(target.resolve("unused"), Unused.inTheRuntime()),
+                "--no-header-files",
                 "--no-man-pages",
                 "--output",
                 "rekal/runtime");
-        run("rm", "rekal/runtime/bin/keytool", "rekal/runtime/bin/jwebserver", "rekal/runtime/lib/classlist", "rekal/runtime/lib/jrt-fs.jar");
-new Libraries(Stream.of(Files.readString(target.resolve("classpath")).strip().split(File.pathSeparator)).map(Path::of).toList(), platform, image).copy();
-slimNativeLibraries();
+        run(
+                "rm",
+                "rekal/runtime/bin/keytool",
+                "rekal/runtime/bin/jwebserver",
+                "rekal/runtime/lib/classlist",
+                "rekal/runtime/lib/jrt-fs.jar");
+        new Libraries(
+                        Stream.of(Files.readString(target.resolve("classpath"))
+                                        .strip()
+                                        .split(File.pathSeparator))
+                                .map(Path::of)
+                                .toList(),
+                        platform,
+                        image)
+                .copy();
+        slimNativeLibraries();
 
         Path scripts = checkout.resolve("dist/src/main/sh");
         for (String file : List.of("java.options", "capture.options", "hashing.json")) {
@@ -82,7 +94,7 @@ slimNativeLibraries();
                 image.resolve("runtime/bin/java").toString(),
                 "@rekal/lib/java.options",
                 "-XX:AOTCacheOutput=rekal/lib/rekal.aot",
-"-XX:-AOTRecordTraining",
+                "-XX:-AOTRecordTraining",
                 "-Drekal.home=" + image,
                 "-Djava.library.path=" + image.resolve("native"),
                 "-cp",
@@ -96,9 +108,13 @@ slimNativeLibraries();
     /** DuckDB for macOS has code for both processors, and the libraries for Linux have their symbols. Without the tool, they stay. */
     private void slimNativeLibraries() throws IOException, InterruptedException {
         String duckdb = "rekal/native/libduckdb_java.dylib";
-        run("sh", "-c", platform.mac()
-                ? "! command -v lipo >/dev/null || lipo -thin " + (platform.arm() ? "arm64" : "x86_64") + " -output " + duckdb + " " + duckdb
-                : "! command -v strip >/dev/null || strip --strip-unneeded rekal/native/* rekal/runtime/lib/*.so rekal/runtime/lib/server/*.so");
+        run(
+                "sh",
+                "-c",
+                platform.mac()
+                        ? "! command -v lipo >/dev/null || lipo -thin " + (platform.arm() ? "arm64" : "x86_64")
+                                + " -output " + duckdb + " " + duckdb
+                        : "! command -v strip >/dev/null || strip --strip-unneeded rekal/native/* rekal/runtime/lib/*.so rekal/runtime/lib/server/*.so");
     }
 
     private void run(String... command) throws IOException, InterruptedException {

@@ -1,27 +1,27 @@
 package rekal.dist;
 
-import java.nio.file.Files;
-import java.io.UncheckedIOException;
-import java.util.Map;
-import java.util.List;
-import java.util.Collections;
-import java.util.zip.ZipOutputStream;
-import java.nio.file.Path;
-import java.io.InputStream;
-import java.util.HashMap;
-import java.util.Optional;
 import java.io.BufferedOutputStream;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.zip.ZipFile;
-import java.util.zip.ZipEntry;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.stream.Collectors;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
 
 /** Copies the jars into an image. Their native libraries are set beside them, since they would otherwise be unpacked at every start. */
 record Libraries(List<Path> jars, Platform platform, Path image) {
@@ -33,25 +33,32 @@ record Libraries(List<Path> jars, Platform platform, Path image) {
             try (ZipFile from = new ZipFile(jar.toFile())) {
                 for (ZipEntry entry : Collections.list(from.entries())) {
                     if (entry.getName().endsWith(".class")) {
-                        classes.put(entry.getName().replaceFirst("\\.class$", ""), from.getInputStream(entry).readAllBytes());
+                        classes.put(
+                                entry.getName().replaceFirst("\\.class$", ""),
+                                from.getInputStream(entry).readAllBytes());
                     }
                 }
             }
         }
         Unused unused = new Unused(classes);
-        try (URLClassLoader loader = new URLClassLoader(addresses.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+        try (URLClassLoader loader =
+                new URLClassLoader(addresses.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
             LeanClasses lean = new LeanClasses(loader);
             jars.parallelStream().forEach(jar -> repack(jar, unused, lean));
         }
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, jars.stream().map(jar -> jar.getFileName().toString()).collect(Collectors.joining(" ")));
+        manifest.getMainAttributes()
+                .put(
+                        Attributes.Name.CLASS_PATH,
+                        jars.stream().map(jar -> jar.getFileName().toString()).collect(Collectors.joining(" ")));
         new JarOutputStream(Files.newOutputStream(image.resolve("lib/rekal.jar")), manifest).close();
     }
 
     private void repack(Path jar, Unused unused, LeanClasses lean) {
         try (ZipFile from = new ZipFile(jar.toFile());
-                ZipOutputStream to = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(image.resolve("lib").resolve(jar.getFileName()))))) {
+                ZipOutputStream to = new ZipOutputStream(new BufferedOutputStream(
+                        Files.newOutputStream(image.resolve("lib").resolve(jar.getFileName()))))) {
             for (ZipEntry entry : Collections.list(from.entries())) {
                 String name = entry.getName();
                 try (InputStream content = from.getInputStream(entry)) {
@@ -63,7 +70,10 @@ record Libraries(List<Path> jars, Platform platform, Path image) {
                         if (name.equals(JarFile.MANIFEST_NAME)) {
                             withoutDigests(new Manifest(content)).write(to);
                         } else {
-                            to.write(name.endsWith(".class") ? lean.rewrite(name, content.readAllBytes()) : content.readAllBytes());
+                            to.write(
+                                    name.endsWith(".class")
+                                            ? lean.rewrite(name, content.readAllBytes())
+                                            : content.readAllBytes());
                         }
                     }
                 }

@@ -1,35 +1,41 @@
 package rekal.dist;
 
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
-import rekal.testkit.Sandbox;
+
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
-import java.util.stream.Stream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Files;
-import com.sun.net.httpserver.HttpServer;
-import java.net.InetSocketAddress;
-import java.net.InetAddress;
-import java.nio.file.Path;
-import rekal.testkit.Output;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import java.nio.charset.StandardCharsets;
+import rekal.testkit.Output;
+import rekal.testkit.Sandbox;
 
 /** Installing from the archive, as someone does who has only {@code install.sh} and no Java. */
 class ArchiveIT {
-    private static final String TOOLS = "sh git curl tar gzip sha256sum shasum perl mktemp date mkdir rm mv ln cp cat chmod readlink dirname grep tr ps uname env true";
+    private static final String TOOLS =
+            "sh git curl tar gzip sha256sum shasum perl mktemp date mkdir rm mv ln cp cat chmod readlink dirname grep tr ps uname env true";
 
     @TempDir
     Path directory;
 
     private static Path archive() {
-        return Installed.CHECKOUT.resolve("dist/target/rekal-" + System.getProperty("rekal.version") + "-" + Platform.current().name() + ".tar.gz");
+        return Installed.CHECKOUT.resolve("dist/target/rekal-" + System.getProperty("rekal.version") + "-"
+                + Platform.current().name() + ".tar.gz");
     }
 
     private static Output install(Installed sandbox, String... arguments) {
-        return sandbox.run(sandbox.root, Stream.concat(Stream.of("sh", "install.sh", "--no-model"), Stream.of(arguments)).toList());
+        return sandbox.run(
+                sandbox.root,
+                Stream.concat(Stream.of("sh", "install.sh", "--no-model"), Stream.of(arguments))
+                        .toList());
     }
 
     /** Serves the archive and its checksum. Below {@code /cut} it hangs up early, and below {@code /wrong} a byte differs. */
@@ -44,7 +50,8 @@ class ArchiveIT {
                     file[file.length / 2]++;
                 }
                 exchange.sendResponseHeaders(200, file.length);
-                exchange.getResponseBody().write(file, 0, !checksum && path.startsWith("/cut") ? file.length / 2 : file.length);
+                exchange.getResponseBody()
+                        .write(file, 0, !checksum && path.startsWith("/cut") ? file.length / 2 : file.length);
                 exchange.getResponseBody().flush();
             }
         });
@@ -57,12 +64,18 @@ class ArchiveIT {
         HttpServer server = serve();
         try (Installed sandbox = new Installed(directory, "repo")) {
             Files.copy(Installed.CHECKOUT.resolve("install.sh"), sandbox.root.resolve("install.sh"));
-            sandbox.run("sh", "-c", "mkdir ../tools && for tool in " + TOOLS + "; do ln -s $(which $tool) ../tools; done; :");
+            sandbox.run(
+                    "sh",
+                    "-c",
+                    "mkdir ../tools && for tool in " + TOOLS + "; do ln -s $(which $tool) ../tools; done; :");
             sandbox.variables.put("PATH", sandbox.root.resolve("tools").toString());
             sandbox.variables.put("no_proxy", "127.0.0.1");
             String address = "http://127.0.0.1:" + server.getAddress().getPort();
 
-            assertThat(install(sandbox, address + "/rekal.tar.gz", "--demo").succeeded().out()).contains("Installed", "avoid a fixed");
+            assertThat(install(sandbox, address + "/rekal.tar.gz", "--demo")
+                            .succeeded()
+                            .out())
+                    .contains("Installed", "avoid a fixed");
             Path command = sandbox.home.resolve(".local/bin/rekal");
             Path installed = command.toRealPath();
 
@@ -70,16 +83,22 @@ class ArchiveIT {
             assertRefused(install(sandbox, address + "/cut/rekal.tar.gz"), "cannot get all of");
             assertRefused(install(sandbox, "missing.tar.gz"), "cannot get all of");
             assertRefused(install(sandbox), "name an archive");
-            sandbox.run(sandbox.root, List.of("tar", "-czf", "other.tar.gz", "home/.gitconfig")).succeeded();
+            sandbox.run(sandbox.root, List.of("tar", "-czf", "other.tar.gz", "home/.gitconfig"))
+                    .succeeded();
             assertRefused(install(sandbox, "other.tar.gz"), "--sha256");
             assertRefused(install(sandbox, "other.tar.gz", "--sha256", "0".repeat(64)), "does not match its checksum");
-            String sum = sandbox.run(sandbox.root, List.of("sh", "-c", "sha256sum other.tar.gz || shasum -a 256 other.tar.gz")).out();
-            Sandbox.write(sandbox.root.resolve("other.tar.gz.sha256"), ("SHA256 hash:\r\n" + sum.toUpperCase(Locale.ROOT)).getBytes(StandardCharsets.UTF_16));
+            String sum = sandbox.run(
+                            sandbox.root, List.of("sh", "-c", "sha256sum other.tar.gz || shasum -a 256 other.tar.gz"))
+                    .out();
+            Sandbox.write(
+                    sandbox.root.resolve("other.tar.gz.sha256"),
+                    ("SHA256 hash:\r\n" + sum.toUpperCase(Locale.ROOT)).getBytes(StandardCharsets.UTF_16));
             assertRefused(install(sandbox, "other.tar.gz"), "not an archive of rekal");
 
             assertThat(command.toRealPath()).isEqualTo(installed);
             assertThat(sandbox.home.resolve(".local/lib/rekal").toFile().list()).hasSize(1);
-            assertThat(sandbox.run(command.toString(), "version").succeeded().out()).startsWith("rekal ");
+            assertThat(sandbox.run(command.toString(), "version").succeeded().out())
+                    .startsWith("rekal ");
         } finally {
             server.stop(0);
         }
@@ -90,19 +109,24 @@ class ArchiveIT {
         assertThat(output.exitCode()).isEqualTo(2);
     }
 
-
     @Test
     void theFormulaHasEachPlatformsAddressAndChecksum() {
         Sandbox sandbox = new Sandbox(directory, "release");
         String formula = Installed.CHECKOUT.resolve("scripts/formula").toString();
-        Map<String, String> sums = Map.of("linux-x64", "1".repeat(64), "linux-aarch64", "2".repeat(64), "macos-aarch64", "3".repeat(64));
-        sums.forEach((platform, sum) -> Sandbox.write(sandbox.folder.resolve("rekal-1.2.3-" + platform + ".tar.gz.sha256"), sum + "  its name\n"));
+        Map<String, String> sums =
+                Map.of("linux-x64", "1".repeat(64), "linux-aarch64", "2".repeat(64), "macos-aarch64", "3".repeat(64));
+        sums.forEach((platform, sum) -> Sandbox.write(
+                sandbox.folder.resolve("rekal-1.2.3-" + platform + ".tar.gz.sha256"), sum + "  its name\n"));
 
-        String written = sandbox.run(formula, ".", "1.2.3", "https://example.com/rekal").succeeded().out();
+        String written = sandbox.run(formula, ".", "1.2.3", "https://example.com/rekal")
+                .succeeded()
+                .out();
 
-        sums.forEach((platform, sum) -> assertThat(written).containsIgnoringWhitespaces(
-                "url \"https://example.com/rekal/releases/download/v1.2.3/rekal-1.2.3-" + platform + ".tar.gz\" sha256 \"" + sum));
-        assertThat(sandbox.run(formula, ".", "1.2.4", "https://example.com/rekal").exitCode()).isEqualTo(2);
+        sums.forEach((platform, sum) -> assertThat(written)
+                .containsIgnoringWhitespaces("url \"https://example.com/rekal/releases/download/v1.2.3/rekal-1.2.3-"
+                        + platform + ".tar.gz\" sha256 \"" + sum));
+        assertThat(sandbox.run(formula, ".", "1.2.4", "https://example.com/rekal")
+                        .exitCode())
+                .isEqualTo(2);
     }
-
 }

@@ -1,10 +1,10 @@
 package rekal.dist;
 
-import java.nio.charset.StandardCharsets;
-import java.nio.charset.Charset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -165,18 +165,22 @@ class NewcomerIT {
         }
     }
 
-
     /** The image leaves out classes and data that rekal never loads. These are the uses that come nearest to them. */
     @Test
     void theImageHasWhatOtherLanguagesAndEncodingsNeed() {
         try (Installed sandbox = new Installed(directory, "repo")) {
             sandbox.rekal("init").succeeded();
-            Sandbox.write(sandbox.folder.resolve("wide.md"), "User: Ｆüße ﬁnden задержки καθυστερήσεις المكتبات գրքերը किताबें বইগুলি புத்தகங்கள் పుస్తకాలు 重试延迟 ประเทศไทย\nAssistant: Häuser chevaux\n".getBytes(StandardCharsets.UTF_16));
-            Sandbox.write(sandbox.folder.resolve("old.md"), "User: Un café à 2 €\nAssistant: Voilà\n".getBytes(Charset.forName("windows-1252")));
+            Sandbox.write(
+                    sandbox.folder.resolve("wide.md"),
+                    "User: Ｆüße ﬁnden задержки καθυστερήσεις المكتبات գրքերը किताबें বইগুলি புத்தகங்கள் పుస్తకాలు 重试延迟 ประเทศไทย\nAssistant: Häuser chevaux\n"
+                            .getBytes(StandardCharsets.UTF_16));
+            Sandbox.write(
+                    sandbox.folder.resolve("old.md"),
+                    "User: Un café à 2 €\nAssistant: Voilà\n".getBytes(Charset.forName("windows-1252")));
             sandbox.rekal("import", "wide.md", "old.md").succeeded();
 
-            assertThat(List.of("fusse finden", "задержка", "重试", "haus cheval", "cafe")).allMatch(words -> sandbox.json("search", words).number("total") == 1);
+            assertThat(List.of("fusse finden", "задержка", "重试", "haus cheval", "cafe"))
+                    .allMatch(words -> sandbox.json("search", words).number("total") == 1);
         }
     }
-
 }

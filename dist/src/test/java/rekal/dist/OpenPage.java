@@ -1,14 +1,15 @@
 package rekal.dist;
 
-import java.util.function.Consumer;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Path;
 import java.util.List;
-import rekal.testkit.Browser;
-import rekal.testkit.Sandbox;
+import java.util.function.Consumer;
 import org.openqa.selenium.WebElement;
 import rekal.capture.json.Json;
-import java.nio.file.Path;
 import rekal.capture.json.JsonText;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import rekal.testkit.Browser;
+import rekal.testkit.Sandbox;
 
 /** The installed page, served for a sandbox and open in a browser. */
 record OpenPage(Installed sandbox, Process server, String address, Browser browser) implements AutoCloseable {
@@ -17,7 +18,8 @@ record OpenPage(Installed sandbox, Process server, String address, Browser brows
         Installed sandbox = new Installed(directory, "repo");
         history.accept(sandbox);
         sandbox.rekal("init").succeeded();
-        Process server = Sandbox.unchecked(sandbox.builder(sandbox.folder, List.of(sandbox.program, "ui", "--no-open"))::start);
+        Process server =
+                Sandbox.unchecked(sandbox.builder(sandbox.folder, List.of(sandbox.program, "ui", "--no-open"))::start);
         Browser browser = Browser.start(directory);
         return new OpenPage(sandbox, server, Sandbox.unchecked(server.inputReader()::readLine), browser);
     }
@@ -41,11 +43,17 @@ record OpenPage(Installed sandbox, Process server, String address, Browser brows
 
     /** The texts of all that is there now. */
     List<String> texts(String selector) {
-        return JsonText.parse(browser.value("JSON.stringify([...document.querySelectorAll(`" + selector + "`)].map(each => each.textContent))")).items().stream().map(Json::text).toList();
+        return JsonText.parse(browser.value("JSON.stringify([...document.querySelectorAll(`" + selector
+                        + "`)].map(each => each.textContent))"))
+                .items()
+                .stream()
+                .map(Json::text)
+                .toList();
     }
 
     void awaitInView(String selector) {
-        browser.await("(top => top > 40 && top < innerHeight)(document.querySelector(`" + selector + "`)?.getBoundingClientRect().top)");
+        browser.await("(top => top > 40 && top < innerHeight)(document.querySelector(`" + selector
+                + "`)?.getBoundingClientRect().top)");
     }
 
     @Override

@@ -2,23 +2,24 @@ package rekal.dist;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
-import java.util.stream.Collectors;
-import rekal.testkit.Sandbox;
+
 import java.net.URLEncoder;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import java.util.Optional;
+import java.nio.file.Path;
 import java.time.Instant;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
-import rekal.testkit.ClaudeTranscript;
-import java.time.ZonedDateTime;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Sandbox;
 
 /** The page's files, diffs, timeline and report, on a history with all that has misled them. */
 @Execution(ExecutionMode.SAME_THREAD)
@@ -44,19 +45,36 @@ class PageCodeIT {
 
     private static void work(Installed sandbox) {
         importOldCommits(sandbox);
-        first = written(sandbox, "Limit the attempts", "Retry.java", LIMIT, "Twelve, because support promises delivery within the hour.");
+        first = written(
+                sandbox,
+                "Limit the attempts",
+                "Retry.java",
+                LIMIT,
+                "Twelve, because support promises delivery within the hour.");
         sandbox.git("rm", "--quiet", "Retry.java");
         sandbox.commitText("Other.java", "// by hand\n");
 
         sandbox.git("switch", "--quiet", "--create", "side");
-        written(sandbox, "Pause between attempts", "Pause.java", PAUSE, "Thirty, because the bank allows two calls a minute.");
+        written(
+                sandbox,
+                "Pause between attempts",
+                "Pause.java",
+                PAUSE,
+                "Thirty, because the bank allows two calls a minute.");
         sandbox.git("switch", "--quiet", "main");
         sandbox.git("merge", "--quiet", "--no-ff", "side");
         merge = sandbox.git("rev-parse", "HEAD");
 
         Sandbox.write(sandbox.folder.resolve("z-last.txt"), "one\ntwo\n");
         sandbox.git("add", ".");
-        large = written(sandbox, "Write the table", "table.txt", IntStream.range(0, 25_000).mapToObj(row -> "the row of the large table whose number is " + row + "\n").collect(Collectors.joining()), "It is written.");
+        large = written(
+                sandbox,
+                "Write the table",
+                "table.txt",
+                IntStream.range(0, 25_000)
+                        .mapToObj(row -> "the row of the large table whose number is " + row + "\n")
+                        .collect(Collectors.joining()),
+                "It is written.");
 
         ODD_NAMES.forEach(name -> Sandbox.write(sandbox.folder.resolve(name), "the text of " + name + "\n"));
         sandbox.run("ln", "-s", "Other.java", "link").succeeded();
@@ -68,9 +86,12 @@ class PageCodeIT {
     /** Over fourteen months, so that the report has more periods than can carry a number. */
     private static void importOldCommits(Installed sandbox) {
         long start = ZonedDateTime.now(ZoneOffset.UTC).minusMonths(15).toEpochSecond();
-        Sandbox.write(sandbox.root.resolve("commits"), IntStream.range(0, OLD_COMMITS)
-                .mapToObj(number -> "commit refs/heads/main\ncommitter Dev <dev@example.com> " + (start + number * 7000L) + " +0000\ndata <<END\nOld commit " + number + ".\nEND\n")
-                .collect(Collectors.joining()));
+        Sandbox.write(
+                sandbox.root.resolve("commits"),
+                IntStream.range(0, OLD_COMMITS)
+                        .mapToObj(number -> "commit refs/heads/main\ncommitter Dev <dev@example.com> "
+                                + (start + number * 7000L) + " +0000\ndata <<END\nOld commit " + number + ".\nEND\n")
+                        .collect(Collectors.joining()));
         sandbox.run("sh", "-c", "git fast-import --quiet <../commits").succeeded();
     }
 
@@ -134,12 +155,14 @@ class PageCodeIT {
         page.open("timeline");
         assertThat(page.find("[data-sha='" + merge + "'] .chip").getText()).contains("Pause between attempts");
 
-        String amended = written(page.sandbox(), "Add a note", "note.txt", "a note that is long enough to count\n", "Added.");
+        String amended =
+                written(page.sandbox(), "Add a note", "note.txt", "a note that is long enough to count\n", "Added.");
         page.sandbox().rekal("log").succeeded();
         page.sandbox().git("commit", "--quiet", "--amend", "--message", "Worded anew");
         page.find("nav a[aria-current=page]").click();
 
-        assertThat(page.find("[data-sha='" + amended + "'] .badge.replaced").getText()).isEqualTo("replaced");
+        assertThat(page.find("[data-sha='" + amended + "'] .badge.replaced").getText())
+                .isEqualTo("replaced");
         assertThat(page.texts(".entry:not(.gone) a.stop")).contains("Worded anew");
     }
 
@@ -151,6 +174,9 @@ class PageCodeIT {
 
         page.open("report");
         assertThat(page.texts("figure:first-of-type .column")).hasSizeGreaterThan(12);
-        assertThat(page.texts("figure:first-of-type .axis span")).hasSize(3).endsWith("0").doesNotHaveDuplicates();
+        assertThat(page.texts("figure:first-of-type .axis span"))
+                .hasSize(3)
+                .endsWith("0")
+                .doesNotHaveDuplicates();
     }
 }

@@ -13,7 +13,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -25,13 +24,13 @@ class PageIT {
     private static final String HOSTILE =
             "<script>document.title='run'</script> <img src=x onerror=\"document.title='run'\"> [click](javascript:alert(1)) ![pixel](http://127.0.0.1:9/pixel.png)";
     private static final String NAMES = "pkg/__init__.py, src/*.js and lib/*.js, 2*3*4";
-private static final String CODE = "// <b>not bold</b>\nint attemptsBeforeGivingUpForGood = 12;\n";
+    private static final String CODE = "// <b>not bold</b>\nint attemptsBeforeGivingUpForGood = 12;\n";
 
     @TempDir
     static Path directory;
 
     private static ClaudeTranscript lengthy;
-private static ClaudeTranscript reading;
+    private static ClaudeTranscript reading;
     private static OpenPage page;
     private static String address;
     private static ChromeDriver browser;
@@ -57,11 +56,16 @@ private static ClaudeTranscript reading;
                         .assistant("It is done.\n\n" + "- one more point\n".repeat(step % 20)));
         reading = sandbox.claude().human("Tidy the kiln");
         reading.failing("make kiln", "Exit code 2\nerror: the kiln is cold")
-                .result(reading.call("Bash", "command", "rm -r kiln"), "The user doesn't want to proceed with this tool use.", true)
+                .result(
+                        reading.call("Bash", "command", "rm -r kiln"),
+                        "The user doesn't want to proceed with this tool use.",
+                        true)
                 .shell("cat <<END\nquince\nEND", "quince")
                 .shell("echo " + "ember ".repeat(400), "")
                 .assistant("See " + NAMES + " for that.")
-                .assistant("One more step of the plan.\n\n".repeat(150) + "Then we switch to marzipan folders, counted from zero.\n\n" + "And a last step.\n\n".repeat(50));
+                .assistant("One more step of the plan.\n\n".repeat(150)
+                        + "Then we switch to marzipan folders, counted from zero.\n\n"
+                        + "And a last step.\n\n".repeat(50));
         sandbox.git("commit", "--allow-empty", "--message", "By hand");
         sandbox.commitText("Retry.java", CODE);
     }
@@ -146,7 +150,6 @@ private static ClaudeTranscript reading;
         assertOnlyText();
     }
 
-
     @Test
     void filtersAreReadAsTheCommandLineReadsThem() {
         for (String file : List.of("./Retry.java", page.sandbox().folder + "/Retry.java", "Retry.java%20")) {
@@ -156,8 +159,12 @@ private static ClaudeTranscript reading;
             String refusal = page.sandbox().rekal("search", "--" + filter).err();
             assertThat(page.open("search?" + filter)).contains(refusal.strip().replace("rekal: ", ""));
         }
-        assertThat(browser.manage().logs().get("browser").getAll()).hasSize(3).allMatch(entry -> entry.getMessage().contains("400"));
-        assertThat(page.open("search?since=2026-02-01&until=2026-02-02")).contains("2 sessions").doesNotContain("zeppelin");
+        assertThat(browser.manage().logs().get("browser").getAll())
+                .hasSize(3)
+                .allMatch(entry -> entry.getMessage().contains("400"));
+        assertThat(page.open("search?since=2026-02-01&until=2026-02-02"))
+                .contains("2 sessions")
+                .doesNotContain("zeppelin");
     }
 
     @Test
@@ -200,11 +207,12 @@ private static ClaudeTranscript reading;
         find(".call");
 
         assertThat(find(".calls summary").getText()).contains("4 tool calls", "1 failed", "1 refused");
-        assertThat(page.texts(".call")).satisfiesExactly(
-                call -> assertThat(call).contains("failed make kiln", "the kiln is cold"),
-                call -> assertThat(call).contains("refused rm -r kiln"),
-                call -> assertThat(call).isEqualTo("Bash cat <<END\nquince\nEND"),
-                call -> assertThat(call).endsWith("…"));
+        assertThat(page.texts(".call"))
+                .satisfiesExactly(
+                        call -> assertThat(call).contains("failed make kiln", "the kiln is cold"),
+                        call -> assertThat(call).contains("refused rm -r kiln"),
+                        call -> assertThat(call).isEqualTo("Bash cat <<END\nquince\nEND"),
+                        call -> assertThat(call).endsWith("…"));
         assertThat(find(".call:nth-child(3)").getText()).hasLineCount(3);
     }
 
@@ -212,5 +220,4 @@ private static ClaudeTranscript reading;
     void markdownEatsNoCharacterOfANameAndAMissingTurnIsNamed() {
         assertThat(page.open("session?turn=999&id=" + reading.id)).contains(NAMES, "no turn 999");
     }
-
 }

@@ -1,12 +1,12 @@
 package rekal.testkit;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.time.Duration;
-import java.util.Objects;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -31,7 +31,8 @@ public record Browser(ChromeDriver driver) implements AutoCloseable {
         // With the driver named, Selenium looks for none on the network.
         ChromeDriver driver = new ChromeDriver(
                 new ChromeDriverService.Builder()
-                        .usingDriverExecutable(onPath("chromedriver").orElseThrow().toFile())
+                        .usingDriverExecutable(
+                                onPath("chromedriver").orElseThrow().toFile())
                         .withEnvironment(Map.of("HOME", folder.toString()))
                         .build(),
                 new ChromeOptions()
@@ -66,7 +67,8 @@ public record Browser(ChromeDriver driver) implements AutoCloseable {
 
     /** Waits until a JavaScript expression is true. */
     public void await(String condition) {
-        driver.executeAsyncScript("const look = () => (" + condition + ") ? arguments[0]() : setTimeout(look, 10); look()");
+        driver.executeAsyncScript(
+                "const look = () => (" + condition + ") ? arguments[0]() : setTimeout(look, 10); look()");
     }
 
     /** Types into whatever has the keyboard. */

@@ -31,7 +31,12 @@ public record EditorCost(Driver driver, ResultTable report) {
                 .map(target -> target.replaceFirst(":\\d+$", ""))
                 .distinct()
                 .toList();
-        files.forEach(file -> driver.rekal("blame", file));
+        // The worker warms up on other files.
+        driver.run("git", "ls-files", "*.go")
+                .output()
+                .lines()
+                .filter(file -> !files.contains(file))
+                .forEach(file -> driver.rekal("blame", file));
         files.forEach(file -> blame(driver, file, ours, gits));
         report.atMost("`blame` of " + files.size() + " files", ours.median(), "`git blame`", gits.median(), "ms", 3);
         largeFile(files);

@@ -1,14 +1,16 @@
 package rekal.bench.editors;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import rekal.capture.json.JsonText;
-import rekal.capture.json.Json;
-import rekal.capture.text.Resources;
 import rekal.bench.measure.Driver;
-import java.nio.file.Path;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.capture.text.Resources;
 import rekal.testkit.Sandbox;
+
 /** Real Neovim, set up with the lines of the manual. */
 class NeovimIT {
     @TempDir
@@ -21,10 +23,21 @@ class NeovimIT {
             Staged.Line line = staged.explainedLine();
             Sandbox.write(
                     driver.corpus().home().resolve(".config/nvim/init.lua"),
-                    Sandbox.read(Staged.CHECKOUT.resolve("docs/editors.md")).replaceFirst("(?s).*```lua\n(.*?)```.*", "$1"));
+                    Sandbox.read(Staged.CHECKOUT.resolve("docs/editors.md"))
+                            .replaceFirst("(?s).*```lua\n(.*?)```.*", "$1"));
             Path script = Sandbox.write(directory.resolve("user.lua"), Resources.text(NeovimIT.class, "user.lua"));
 
-            Json seen = JsonText.parse(driver.run("env", "PATH=" + Staged.PROGRAM.getParent() + ":" + System.getenv("PATH"), "nvim", "--headless", "-n", "+" + line.number(), line.file().toString(), "-S", script.toString()).output());
+            Json seen = JsonText.parse(driver.run(
+                            "env",
+                            "PATH=" + Staged.PROGRAM.getParent() + ":" + System.getenv("PATH"),
+                            "nvim",
+                            "--headless",
+                            "-n",
+                            "+" + line.number(),
+                            line.file().toString(),
+                            "-S",
+                            script.toString())
+                    .output());
 
             assertThat(seen.text("error")).isEmpty();
             line.assertExplainedBy(seen.text("saved"));

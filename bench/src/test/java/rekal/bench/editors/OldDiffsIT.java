@@ -1,18 +1,20 @@
 package rekal.bench.editors;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import rekal.capture.json.JsonText;
-import rekal.capture.json.Json;
-import rekal.bench.measure.Driver;
+import java.util.Collections;
+import java.util.List;
 import java.util.Random;
-import rekal.testkit.Browser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import java.util.Collections;
-import java.nio.file.Path;
-import java.util.List;
+import rekal.bench.measure.Driver;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.testkit.Browser;
+
 /** Follows the link of every added line in the page's diffs of seeded old commits, and compares with {@code why --at}. */
 class OldDiffsIT {
     private static final int COMMITS = 30;
@@ -36,12 +38,18 @@ class OldDiffsIT {
         try (Staged staged = Staged.in(directory);
                 Browser browser = Browser.start(directory)) {
             Driver driver = staged.driver();
-            List<String> commits = new ArrayList<>(driver.run("git", "rev-list", "--no-merges", "HEAD~1").output().lines().toList());
+            List<String> commits = new ArrayList<>(driver.run("git", "rev-list", "--no-merges", "HEAD~1")
+                    .output()
+                    .lines()
+                    .toList());
             Collections.shuffle(commits, new Random(1));
             Process server = driver.connect("ui", "--no-open");
             try {
                 String address = server.inputReader().readLine();
-                long lines = commits.stream().limit(COMMITS).mapToLong(commit -> compare(driver, browser, address, commit)).sum();
+                long lines = commits.stream()
+                        .limit(COMMITS)
+                        .mapToLong(commit -> compare(driver, browser, address, commit))
+                        .sum();
                 assertThat(lines).isGreaterThan(COMMITS);
                 System.out.println(lines + " added lines gave the same in the page as in the terminal.");
             } finally {
@@ -52,18 +60,29 @@ class OldDiffsIT {
 
     private static int compare(Driver driver, Browser browser, String address, String commit) {
         browser.driver().get(address + "#/commit?id=" + commit);
-        browser.await("document.querySelector('main.commit[aria-busy=false] .hash')?.textContent == '" + commit.substring(0, 12) + "'");
+        browser.await("document.querySelector('main.commit[aria-busy=false] .hash')?.textContent == '"
+                + commit.substring(0, 12) + "'");
         List<Json> lines = JsonText.parse(browser.value(ADDED_LINES)).items();
-        assertThat(lines).as(commit).hasSize(driver.run("git", "show", "--format=", "--numstat", commit).output().lines()
-                .filter(file -> !file.startsWith("-"))
-                .mapToInt(file -> Integer.parseInt(file.split("\t")[0]))
-                .sum());
+        assertThat(lines)
+                .as(commit)
+                .hasSize(driver.run("git", "show", "--format=", "--numstat", commit)
+                        .output()
+                        .lines()
+                        .filter(file -> !file.startsWith("-"))
+                        .mapToInt(file -> Integer.parseInt(file.split("\t")[0]))
+                        .sum());
         for (Json line : lines) {
             String target = line.text("path") + ":" + line.text("number");
-            browser.driver().executeScript("document.querySelector('main').replaceChildren(); location.hash = arguments[0]", line.text("link"));
-            Json why = JsonText.parse(driver.rekal("why", "--json", "--at", commit, "--", target).output());
+            browser.driver()
+                    .executeScript(
+                            "document.querySelector('main').replaceChildren(); location.hash = arguments[0]",
+                            line.text("link"));
+            Json why = JsonText.parse(
+                    driver.rekal("why", "--json", "--at", commit, "--", target).output());
             browser.await("document.querySelector('.why .close')");
-            assertThat(browser.value(ANSWER)).as("%s at %s", target, commit).isEqualTo(expected(line.text("text"), why));
+            assertThat(browser.value(ANSWER))
+                    .as("%s at %s", target, commit)
+                    .isEqualTo(expected(line.text("text"), why));
         }
         return lines.size();
     }
@@ -75,12 +94,15 @@ class OldDiffsIT {
         }
         for (Json reason : why.get("reasons").items()) {
             String text = reason.text("text");
-            parts.add(reason.get("session_id").isText()
-                    ? reason.text("session_id") + " " + reason.number("turn") + " " + text.substring(0, Math.min(40, text.length()))
-                    : reason.text("commit") + "  ");
+            parts.add(
+                    reason.get("session_id").isText()
+                            ? reason.text("session_id") + " " + reason.number("turn") + " "
+                                    + text.substring(0, Math.min(40, text.length()))
+                            : reason.text("commit") + "  ");
         }
         parts.add(why.get("sessions").items().stream()
-                .map(source -> "#/session?id=" + source.get("edit").text("session_id") + "&turn=" + source.get("edit").number("turn"))
+                .map(source -> "#/session?id=" + source.get("edit").text("session_id") + "&turn="
+                        + source.get("edit").number("turn"))
                 .findFirst()
                 .orElse(""));
         return String.join("\n", parts);

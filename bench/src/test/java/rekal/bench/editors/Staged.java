@@ -1,13 +1,15 @@
 package rekal.bench.editors;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import rekal.bench.corpus.Recordings;
-import rekal.bench.corpus.Corpus;
-import rekal.bench.corpus.Phrase;
-import rekal.bench.corpus.LabelledLine;
-import rekal.bench.measure.Driver;
+
 import java.nio.file.Path;
 import java.util.List;
+import rekal.bench.corpus.Corpus;
+import rekal.bench.corpus.LabelledLine;
+import rekal.bench.corpus.Phrase;
+import rekal.bench.corpus.Recordings;
+import rekal.bench.measure.Driver;
+
 /** entireio/cli with its published sessions and the built rekal, in a scratch home. Only {@code mvn verify -Peditors} uses it. */
 record Staged(Driver driver) implements AutoCloseable {
     static final Path CHECKOUT = Path.of(System.getProperty("rekal.root"));
@@ -16,14 +18,20 @@ record Staged(Driver driver) implements AutoCloseable {
     /** A line whose model-labelled reason {@code why} finds. */
     record Line(Path file, int number, List<Phrase> reason) {
         void assertExplainedBy(String hover) {
-            assertThat(Phrase.anyIn(reason, hover)).as("the reason is in: %s", hover).isTrue();
+            assertThat(Phrase.anyIn(reason, hover))
+                    .as("the reason is in: %s", hover)
+                    .isTrue();
         }
     }
 
     static Staged in(Path folder) {
         Path clone = Path.of(System.getProperty("rekal.clone", "")).toAbsolutePath();
-        assertThat(System.getProperty("rekal.clone")).as("-Drekal.clone=DIR, a clone of entireio/cli").isNotBlank();
-        Driver driver = new Driver(Corpus.obtain(folder.resolve("real"), clone, corpus -> Recordings.stage(clone, corpus)), PROGRAM.toString());
+        assertThat(System.getProperty("rekal.clone"))
+                .as("-Drekal.clone=DIR, a clone of entireio/cli")
+                .isNotBlank();
+        Driver driver = new Driver(
+                Corpus.obtain(folder.resolve("real"), clone, corpus -> Recordings.stage(clone, corpus)),
+                PROGRAM.toString());
         driver.set("rekal.model", "none");
         driver.rekal("init");
         driver.warm();
@@ -32,14 +40,15 @@ record Staged(Driver driver) implements AutoCloseable {
 
     Line explainedLine() {
         LabelledLine line = LabelledLine.all().stream()
-                .filter(each -> each.kind().equals("written") && Phrase.anyIn(each.phrases(), driver.rekal("why", each.target()).output()))
+                .filter(each -> each.kind().equals("written")
+                        && Phrase.anyIn(
+                                each.phrases(),
+                                driver.rekal("why", each.target()).output()))
                 .findFirst()
                 .orElseThrow();
         String[] place = line.target().split(":");
         return new Line(driver.corpus().repository().resolve(place[0]), Integer.parseInt(place[1]), line.phrases());
     }
-
-
 
     @Override
     public void close() {

@@ -151,6 +151,18 @@ public record History(Repository repository) {
 
     /** Reads the commits in the order given. One whose files a partial clone lacks is read without its lines. */
     public void patches(List<String> commits, Consumer<Patch> reader) {
+        readWhole(commits, reader, WITH_LINES);
+    }
+
+    /** As {@link #patches}, without the files that a commit only added. They are most of the lines of most large commits. */
+    public void removals(List<String> commits, Consumer<Patch> reader) {
+        readWhole(
+                commits,
+                reader,
+                Stream.concat(WITH_LINES.stream(), Stream.of("--diff-filter=a")).toList());
+    }
+
+    private void readWhole(List<String> commits, Consumer<Patch> reader, List<String> options) {
         // The first commit of a shallow clone seems to add every file.
         Set<String> cutOff = cutOff();
         Consumer<Patch> whole = patch -> {
@@ -158,7 +170,7 @@ public record History(Repository repository) {
                 reader.accept(patch);
             }
         };
-        read(commits, whole, WITH_LINES, Integer.toString(MAX_FILE_BYTES));
+        read(commits, whole, options, Integer.toString(MAX_FILE_BYTES));
     }
 
     /** As {@link #patches}, with the counts that {@code git log --numstat} gives by default. Context lines can change them. */

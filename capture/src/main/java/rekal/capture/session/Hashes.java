@@ -33,13 +33,14 @@ public final class Hashes {
 
     /** A line without its white space. */
     public static String dense(String line) {
-        StringBuilder dense = new StringBuilder(line.length());
-        for (int i = 0; i < line.length(); i++) {
-            if (!Character.isWhitespace(line.charAt(i))) {
-                dense.append(line.charAt(i));
+        char[] dense = line.toCharArray();
+        int length = 0;
+        for (char character : dense) {
+            if ((character > ' ' && character < 0x80) || !Character.isWhitespace(character)) {
+                dense[length++] = character;
             }
         }
-        return dense.toString();
+        return new String(dense, 0, length);
     }
 
     public static String sha256Hex(byte[] content) {

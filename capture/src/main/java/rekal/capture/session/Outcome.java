@@ -1,6 +1,5 @@
 package rekal.capture.session;
 
-
 import java.util.Locale;
 
 /** How a tool call ended. */

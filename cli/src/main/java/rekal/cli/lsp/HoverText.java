@@ -89,11 +89,11 @@ record HoverText(Path root, ZoneId zone, boolean markdown, boolean links) {
     }
 
     /** An editor would make a link of it. */
-private String address(String author) {
-return markdown ? plain(author).replace("@", "&#64;") : plain(author);
-}
+    private String address(String author) {
+        return markdown ? plain(author).replace("@", "&#64;") : plain(author);
+    }
 
-private String code(String text) {
+    private String code(String text) {
         return markdown && !text.isEmpty() ? "`" + text + "`" : text;
     }
 

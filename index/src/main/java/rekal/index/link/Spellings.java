@@ -3,7 +3,9 @@ package rekal.index.link;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.carrotsearch.hppc.LongHashSet;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -48,20 +50,33 @@ public final class Spellings {
         if (open.indexOf('"') < 0 && open.indexOf('\'') < 0) {
             return open.isEmpty() ? List.of(line) : List.of(line, closed ? open : open + ";");
         }
-        return Stream.of(open, open.replace('"', '\''), open.replace('\'', '"'))
-                .distinct()
-                .flatMap(quoted -> Stream.of(quoted + line.substring(open.length()), closed ? quoted : quoted + ";"))
-                .toList();
+        List<String> spellings = new ArrayList<>(6);
+        for (String quoted : List.of(open, open.replace('"', '\''), open.replace('\'', '"'))) {
+            if (spellings.isEmpty() || !quoted.equals(open)) {
+                spellings.add(quoted + line.substring(open.length()));
+                spellings.add(closed ? quoted : quoted + ";");
+            }
+        }
+        return spellings;
     }
 
     /** The spelling of a line that is among some written ones; the line itself if none is. */
     public static String among(LongHashSet written, String line) {
-        return written.isEmpty() || written.contains(Hashes.text(line))
-                ? line
-                : of(line).stream()
-                        .filter(spelling -> written.contains(Hashes.text(spelling)))
-                        .findFirst()
-                        .orElse(line);
+        return written.isEmpty() ? line : find(written, line).orElse(line);
+    }
+
+    /** The spelling of a line that is among some written ones. */
+    public static Optional<String> find(LongHashSet written, String line) {
+        if (written.contains(Hashes.text(line))) {
+            return Optional.of(line);
+        }
+        List<String> spellings = of(line);
+        for (String spelling : spellings.subList(1, spellings.size())) {
+            if (written.contains(Hashes.text(spelling))) {
+                return Optional.of(spelling);
+            }
+        }
+        return Optional.empty();
     }
 
     /** A file's change, with its lines as they were written. Of a notebook, only the code and what was written count. */

@@ -2,6 +2,7 @@ package rekal.search.why;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -56,6 +57,7 @@ public final class LineOrigins {
     private final String path;
     private final List<String> dense;
     private final LongHashSet writtenHere = new LongHashSet();
+    private final IntObjectHashMap<String> wrapped = new IntObjectHashMap<>();
 
     /** By an edit's lines, the place that fitted last. The next line of the file is mostly the next of the edit. */
     private final IdentityHashMap<long[], Integer> lastFit = new IdentityHashMap<>();
@@ -101,7 +103,7 @@ public final class LineOrigins {
                 }
             }
         }
-        history.patches(List.copyOf(unlinked.keySet()), patch -> {
+        history.removals(List.copyOf(unlinked.keySet()), patch -> {
             List<String> gone = patch.files().stream()
                     .flatMap(file -> file.removed().stream())
                     .toList();
@@ -195,29 +197,46 @@ public final class LineOrigins {
 
     /** The line itself; else a longer line that a formatter broke, or the first of several that it joined. */
     private List<String> spellings(int at) {
-        String own = Spellings.code(path, dense.get(at)).stream()
-                .map(code -> Spellings.among(writtenHere, code))
-                .max(Comparator.<String, Boolean>comparing(code -> writtenHere.contains(Hashes.text(code)))
-                        .thenComparingInt(String::length))
-                .orElseThrow();
+        List<String> codes = Spellings.code(path, dense.get(at));
+        String own = codes.size() == 1
+                ? Spellings.among(writtenHere, codes.getFirst())
+                : codes.stream()
+                        .map(code -> Spellings.among(writtenHere, code))
+                        .max(Comparator.<String, Boolean>comparing(code -> writtenHere.contains(Hashes.text(code)))
+                                .thenComparingInt(String::length))
+                        .orElseThrow();
         if (writtenHere.isEmpty()
                 || (writtenHere.contains(Hashes.text(own)) && LineWeights.weight(own) >= TELLS_ALONE)) {
             return List.of(own);
         }
         for (int first = at; first >= 0 && first > at - MAX_WRAPPED; first--) {
             for (int last = Math.max(at, first + 1); last < dense.size() && last < first + MAX_WRAPPED; last++) {
-                String joined = String.join("", dense.subList(first, last + 1));
-                for (String whole : List.of(
-                        Spellings.among(writtenHere, joined),
-                        Spellings.among(
-                                writtenHere, TRAILING_COMMA.matcher(joined).replaceAll("")))) {
-                    if (writtenHere.contains(Hashes.text(whole))) {
-                        return List.of(whole, own);
-                    }
+                String whole = joined(first, last);
+                if (!whole.isEmpty()) {
+                    return List.of(whole, own);
                 }
             }
         }
         return Stream.concat(Stream.of(own), longestPart(own).stream()).toList();
+    }
+
+    /** The line that an edit wrote for some of the file's; empty if none did. Each of those lines asks, so the answer is kept. */
+    private String joined(int first, int last) {
+        int place = first * MAX_WRAPPED + last - first;
+        String known = wrapped.get(place);
+        if (known == null) {
+            String whole = String.join("", dense.subList(first, last + 1));
+            known = written(whole);
+            if (known.isEmpty() && (whole.contains(",)") || whole.contains(",]") || whole.contains(",}"))) {
+                known = written(TRAILING_COMMA.matcher(whole).replaceAll(""));
+            }
+            wrapped.put(place, known);
+        }
+        return known;
+    }
+
+    private String written(String line) {
+        return Spellings.find(writtenHere, line).orElse("");
     }
 
     private Optional<String> longestPart(String line) {
