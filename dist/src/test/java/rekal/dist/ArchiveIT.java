@@ -99,6 +99,8 @@ class ArchiveIT {
             assertThat(sandbox.home.resolve(".local/lib/rekal").toFile().list()).hasSize(1);
             assertThat(sandbox.run(command.toString(), "version").succeeded().out())
                     .startsWith("rekal ");
+sandbox.variables.put("PATH", System.getenv("PATH"));
+sandbox.run("rm", "-r", "../tools");
         } finally {
             server.stop(0);
         }

@@ -172,14 +172,14 @@ class NewcomerIT {
             sandbox.rekal("init").succeeded();
             Sandbox.write(
                     sandbox.folder.resolve("wide.md"),
-                    "User: Ｆüße ﬁnden задержки καθυστερήσεις المكتبات գրքերը किताबें বইগুলি புத்தகங்கள் పుస్తకాలు 重试延迟 ประเทศไทย\nAssistant: Häuser chevaux\n"
+                    "User: Ｆüße ﬁnden задержки καθυστερήσεις المكتبات գրքերը किताबें বইগুলি புத்தகங்கள் పుస్తకాలు 重试延迟 ประเทศไทย\nAssistant: Verzögerungen connexions\n"
                             .getBytes(StandardCharsets.UTF_16));
             Sandbox.write(
                     sandbox.folder.resolve("old.md"),
                     "User: Un café à 2 €\nAssistant: Voilà\n".getBytes(Charset.forName("windows-1252")));
             sandbox.rekal("import", "wide.md", "old.md").succeeded();
 
-            assertThat(List.of("fusse finden", "задержка", "重试", "haus cheval", "cafe"))
+            assertThat(List.of("fusse finden", "задержка", "重试", "verzögerung", "connexion", "cafe"))
                     .allMatch(words -> sandbox.json("search", words).number("total") == 1);
         }
     }
