@@ -8,7 +8,7 @@ usage: ./install.sh [--prefix DIR] [--demo] [--no-model] [ARCHIVE [--sha256 SUM]
        ./install.sh [--prefix DIR] --uninstall
 
   ARCHIVE        a file or URL of rekal-VERSION-PLATFORM.tar.gz (default: build this checkout)
-  --sha256 SUM   its checksum (default: read from ARCHIVE.sha256)
+  --sha256 SUM   its checksum, or a file that has it (default: ARCHIVE.sha256)
   --prefix DIR   install DIR/bin/rekal and DIR/lib/rekal (default: ~/.local)
   --demo         run 'rekal demo' afterwards
   --no-model     do not download the embedding model
@@ -55,6 +55,7 @@ case $prefix in
     [~]/*) prefix=$HOME/${prefix#??} ;;
     *) prefix=$PWD/$prefix ;;
 esac
+prefix=${prefix%/}
 command=$prefix/bin/rekal
 versions=$prefix/lib/rekal
 checkout=$(CDPATH='' cd "$(dirname "$0")" && pwd)
@@ -96,7 +97,7 @@ obtain() {
             # A download that stalls for a minute counts as cut.
             curl --fail --location --silent --show-error --globoff --speed-limit 1 --speed-time 60 --output "$2" "$1"
             ;;
-        *) [ -f "$1" ] && cat <"$1" >"$2" ;;
+        *) cat -- "$1" >"$2" ;;
     esac
 }
 
@@ -104,12 +105,18 @@ unpack() {
     mkdir "$version.part"
     download=$version.part/archive
     obtain "$archive" "$download" || fail "cannot get all of $archive. Nothing was changed."
-    if [ -z "$sum" ]; then
-        obtain "$archive.sha256" "$download.sha256" ||
-            fail "cannot get $archive.sha256. Put it there, or give the checksum with --sha256."
+    if [ -z "$sum" ] || [ -f "$sum" ]; then
+        case $archive in
+            http*://*[?]*) beside="${archive%%[?]*}.sha256?${archive#*[?]}" ;;
+            *) beside=$archive.sha256 ;;
+        esac
+        obtain "${sum:-$beside}" "$download.sha256" ||
+            fail "cannot get $beside. Put it there, or give the checksum with --sha256."
         # NULs are those of a file that was saved as UTF-16.
         sum=$(LC_ALL=C tr -d '\000' <"$download.sha256")
     fi
+    printf '%s\n' "$sum" | LC_ALL=C grep -Eq '[0-9A-Fa-f]{64}' ||
+        fail "that is no SHA-256 checksum, which has 64 hexadecimal digits. Give one with --sha256."
     actual=$({ sha256sum || shasum -a 256; } <"$download" 2>/dev/null) || fail "checking the archive needs sha256sum or shasum."
     printf '%s\n' "$sum" | LC_ALL=C grep -qi "${actual%% *}" ||
         fail "$archive does not match its checksum: it is damaged, cut short or another file. Nothing was changed."

@@ -44,6 +44,15 @@ class BlameTest extends Workshop {
                         .out())
                 .matches("\\w{7} \\( +1\\) // by hand\n" + before.substring(0, 7)
                         + " \\(\\w{12} Please write the class in Both.java 2\\) final class AccountCache \\{\n");
+        assertThat(repository
+                        .json("blame", "Both.java", "-L4,4", "-L1,2")
+                        .get("lines")
+                        .items())
+                .map(line -> line.number("line"))
+                .containsExactly(1L, 2L, 4L);
+        assertThat(repository.json("blame", before, "Both.java"))
+                .hasToString(
+                        repository.json("blame", "Both.java", "--at", before).toString());
         assertThat(writers(repository.json("blame", "Both.java", "--at", before, "-L", ",2")))
                 .containsExactly(first, first);
     }
@@ -72,7 +81,8 @@ class BlameTest extends Workshop {
     @Test
     void aFileThatNoSessionWroteAndWrongUsageHaveTheirExitCodes() {
         assertThat(repository.rekal("blame", "README").exitCode()).isEqualTo(1);
-        assertThat(repository.rekal("blame", "README", "-L", "5,9").err()).contains("has lines 1 to 1");
+        assertThat(repository.rekal("blame", "README", "-L", "5,9").err()).contains("has lines 1 to 1", "-L 1,1");
+        assertThat(repository.rekal("blame", "README", "-L", "5,2").err()).contains("ends before it starts");
         assertThat(repository.rekal("blame", "README", "-L", ":main").err()).contains("-L takes line numbers");
         assertThat(repository.rekal("blame", "HEAD").err()).contains("there is no file 'HEAD' here");
     }

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import rekal.capture.store.SafeFiles;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
 
@@ -97,6 +98,8 @@ class EveryRepositoryTest extends InRepository {
         assertThat(repository.json("status", "--all").get("repositories").items())
                 .map(entry -> entry.get("status").number("sessions"))
                 .containsExactly(0L, 6L);
+        repository.rekal("-C", "../elsewhere", "init").succeeded();
+        assertThat(repository.rekal("status", "--all").succeeded().err()).isEmpty();
     }
 
     @Test
@@ -104,11 +107,32 @@ class EveryRepositoryTest extends InRepository {
         Path other = add("other", SAID);
         Sandbox.write(
                 repository.home.resolve(".local/state/rekal/repositories"),
-                "\uFEFF# mine\r\n\r\n " + other + "/ \r\n~/../other\r\n");
+                "\uFEFF# mine\r\n\r\n " + other + "/ \r\n~/../other\r\n\"$HOME/../other\"\r\n");
 
         Output status = repository.rekal("status", "--all").succeeded();
 
         assertThat(status.out()).hasLineCount(1).contains("6 sessions");
         assertThat(status.err()).isEmpty();
+        Path added = add("added", List.of());
+        assertThat(Sandbox.read(repository.home.resolve(".local/state/rekal/repositories")))
+                .contains("# mine\n", "~/../other\n")
+                .endsWith(added + "\n");
+    }
+
+    @Test
+    void aPathWithDotsIsTheCallersAndAWrongFilterIsNoRepositorysFault() {
+        add("other", SAID);
+        repository.claude().human("Write the notes").edit(repository.folder.resolve("src/notes.txt"), "x");
+        repository.checkpoint();
+        Path root = repository.folder;
+        repository.folder = SafeFiles.createFolder(root.resolve("src"));
+
+        Output found = repository
+                .rekal("search", "--all", "--file", "../src/notes.txt")
+                .succeeded();
+        assertThat(found.out()).contains("Write the notes");
+        assertThat(found.err()).isEmpty();
+        assertThat(repository.rekal("search", "--repo", ".").out()).startsWith(root.getFileName() + "  ");
+        assertThat(repository.rekal("search", "--all", "--since", "junk").err()).startsWith("rekal: --since 'junk'");
     }
 }

@@ -72,7 +72,7 @@ class ArchiveIT {
             sandbox.variables.put("no_proxy", "127.0.0.1");
             String address = "http://127.0.0.1:" + server.getAddress().getPort();
 
-            assertThat(install(sandbox, address + "/rekal.tar.gz", "--demo")
+            assertThat(install(sandbox, address + "/rekal.tar.gz?download=1", "--demo")
                             .succeeded()
                             .out())
                     .contains("Installed", "avoid a fixed");
@@ -87,6 +87,7 @@ class ArchiveIT {
                     .succeeded();
             assertRefused(install(sandbox, "other.tar.gz"), "--sha256");
             assertRefused(install(sandbox, "other.tar.gz", "--sha256", "0".repeat(64)), "does not match its checksum");
+            assertRefused(install(sandbox, "other.tar.gz", "--sha256", "abc"), "no SHA-256 checksum");
             String sum = sandbox.run(
                             sandbox.root, List.of("sh", "-c", "sha256sum other.tar.gz || shasum -a 256 other.tar.gz"))
                     .out();
@@ -99,8 +100,8 @@ class ArchiveIT {
             assertThat(sandbox.home.resolve(".local/lib/rekal").toFile().list()).hasSize(1);
             assertThat(sandbox.run(command.toString(), "version").succeeded().out())
                     .startsWith("rekal ");
-sandbox.variables.put("PATH", System.getenv("PATH"));
-sandbox.run("rm", "-r", "../tools");
+            sandbox.variables.put("PATH", System.getenv("PATH"));
+            sandbox.run("rm", "-r", "../tools");
         } finally {
             server.stop(0);
         }

@@ -1,5 +1,7 @@
 package rekal.cli.command;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,14 +30,19 @@ import rekal.search.why.FileBlame;
 final class BlameCommand extends Action {
     private static final Pattern LINES = Pattern.compile("(\\d{1,9})?(?:[,-](\\+)?(\\d{1,9})?)?");
 
-    @Parameters(paramLabel = "FILE", description = "A file of this repository.")
+    @Parameters(index = "0", paramLabel = "FILE", description = "A file of this repository.")
     String file = "";
+
+    /** git takes a commit before the file. */
+    @Parameters(index = "1", arity = "0..1", hidden = true)
+    @Nullable
+    String fileAfterCommit;
 
     @Option(
             names = {"-L", "--lines"},
             paramLabel = "FIRST,LAST",
-            description = "Only these lines: 40,55 or 40,+15. Either end may be left out.")
-    String lines = "";
+            description = "Only these lines: 40,55 or 40,+15. Either end may be left out. It can be repeated.")
+    List<String> ranges = new ArrayList<>();
 
     @Option(names = "--at", paramLabel = "REV", description = "Take the file as it was at that commit.")
     @Nullable
@@ -49,10 +56,17 @@ final class BlameCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        BlameRequest request = request(invocation);
+        List<Range> wanted = (ranges.isEmpty() ? List.of("") : ranges)
+                .stream().map(Range::of).toList();
+        BlameRequest request = request(invocation, wanted);
         try (Rekal rekal = invocation.open()) {
             rekal.settle().ifPresent(console::note);
-            FileBlame blame = rekal.blame(request, console.progress());
+            FileBlame whole = rekal.blame(request, console.progress());
+            FileBlame blame = new FileBlame(
+                    whole.path(),
+                    whole.lines().stream()
+                            .filter(line -> wanted.stream().anyMatch(range -> range.has(line.number())))
+                            .toList());
             if (json) {
                 console.json(BlameView.of(blame));
             } else {
@@ -68,16 +82,37 @@ final class BlameCommand extends Action {
         }
     }
 
-    private BlameRequest request(Invocation invocation) {
-        Matcher range = LINES.matcher(lines.replace(" ", ""));
-        if (!range.matches()) {
-            throw new RekalException("-L takes line numbers, such as 40,55 or 40,+15; not '" + lines
-                    + "'. For a function, use 'rekal why NAME'.");
+    private BlameRequest request(Invocation invocation, List<Range> wanted) {
+        if (fileAfterCommit != null && at != null) {
+            throw new RekalException("give one file. See 'rekal blame --help'.");
         }
-        int first = range.group(1) == null ? 1 : Integer.parseInt(range.group(1));
-        int last = range.group(3) == null
-                ? Integer.MAX_VALUE
-                : Integer.parseInt(range.group(3)) + (range.group(2) == null ? 0 : first - 1);
-        return new BlameRequest(file, at, contents.read(invocation), first, last);
+        return new BlameRequest(
+                fileAfterCommit == null ? file : fileAfterCommit,
+                fileAfterCommit == null ? at : file,
+                contents.read(invocation),
+                wanted.stream().mapToInt(Range::first).min().orElseThrow(),
+                wanted.stream().mapToInt(Range::last).max().orElseThrow());
+    }
+
+    private record Range(int first, int last) {
+        static Range of(String text) {
+            Matcher range = LINES.matcher(text.replace(" ", ""));
+            if (!range.matches()) {
+                throw new RekalException("-L takes line numbers, such as 40,55 or 40,+15; not '" + text
+                        + "'. For a function, use 'rekal why NAME'.");
+            }
+            int first = range.group(1) == null ? 1 : Integer.parseInt(range.group(1));
+            int last = range.group(3) == null
+                    ? Integer.MAX_VALUE
+                    : Integer.parseInt(range.group(3)) + (range.group(2) == null ? 0 : first - 1);
+            if (last < first) {
+                throw new RekalException("-L " + text + " ends before it starts.");
+            }
+            return new Range(first, last);
+        }
+
+        boolean has(int line) {
+            return first <= line && line <= last;
+        }
     }
 }

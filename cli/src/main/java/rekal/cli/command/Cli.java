@@ -194,6 +194,7 @@ public final class Cli {
             boolean dashed = name.equals("search") && wrong instanceof CommandLine.UnmatchedArgumentException;
             throw new RekalException(
                     wrong.getMessage() + "\nSee 'rekal " + name + " --help'."
+                            + (rest.contains("-C") ? " -C DIR goes before the command." : "")
                             + (dashed ? " To search for words that start with a dash, put -- before them." : ""),
                     wrong);
         }

@@ -92,6 +92,9 @@ final class SearchCommand extends Action {
         if (all && !repositories.isEmpty()) {
             throw new RekalException("give --all or --repo, not both.");
         }
+        if (all) {
+            filters.anchorIn(invocation.environment());
+        }
         if (all || !repositories.isEmpty()) {
             try (SeveralRepositories several =
                     all ? SeveralRepositories.all(invocation) : SeveralRepositories.named(repositories, invocation)) {
@@ -142,7 +145,7 @@ final class SearchCommand extends Action {
             return Optional.ofNullable(known);
         });
         SearchResult found = Rekal.searchTogether(requests, several::fail, console.progress())
-                .orElseThrow(() -> new RekalException(several.failures().getFirst()));
+                .orElseThrow(several::failure);
         List<SearchResult.Hit> hits = found.hits().stream()
                 .map(hit -> requireNonNull(moments.get(hit.repository()))
                         .map(moment -> several.in(hit.repository())

@@ -23,6 +23,7 @@ final class SeveralRepositories implements AutoCloseable {
     private final Map<Path, Rekal> open = new LinkedHashMap<>();
     private final Set<Path> stores = new HashSet<>();
     private final List<String> failures = new ArrayList<>();
+    private final List<String> reasons = new ArrayList<>();
 
     private SeveralRepositories() {}
 
@@ -46,7 +47,7 @@ final class SeveralRepositories implements AutoCloseable {
                 several.add(folder, invocation);
             } else {
                 several.failures.add(folder
-                        + " has moved or gone. Run 'rekal init' where it is now, and delete its line in " + LIST + ".");
+                        + " has moved or gone. Run 'rekal init' where it is now, or delete its line in " + LIST + ".");
             }
         }
         return several;
@@ -68,7 +69,16 @@ final class SeveralRepositories implements AutoCloseable {
         }
     }
 
+    /** For when none could be used. What all have said is about the command, and not about one of them. */
+    RekalException failure() {
+        return new RekalException(
+                reasons.size() > 1 && Set.copyOf(reasons).size() == 1
+                        ? reasons.getFirst().replace("this repository", "these repositories")
+                        : failures.getLast());
+    }
+
     void fail(Path folder, RekalException failure) {
+        reasons.add(RekalException.reason(failure));
         failures.add((Files.isDirectory(folder) ? folder + ": " : "") + RekalException.reason(failure));
     }
 

@@ -1,5 +1,6 @@
 package rekal.cli.lsp;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -163,7 +164,7 @@ final class Documents implements TextDocumentService {
             }
             try {
                 Optional<Path> root = workspace.rootOf(document.file(), editor.get()::tell);
-                return root.isEmpty() ? nothing : answer.apply(document, root.get());
+                return root.isEmpty() || !Files.exists(document.file()) ? nothing : answer.apply(document, root.get());
             } catch (RekalException failure) {
                 // A cancelled request is interrupted, and an interrupted thread must not write to the editor.
                 if (!Thread.currentThread().isInterrupted()) {

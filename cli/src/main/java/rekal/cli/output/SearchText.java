@@ -2,15 +2,18 @@ package rekal.cli.output;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rekal.capture.text.Shell;
 import rekal.index.link.Code;
 import rekal.index.link.Footprint;
@@ -94,7 +97,7 @@ public record SearchText(Console console, boolean explain, Predicate<SearchResul
         SearchResult.Excerpt best = quotes.getFirst();
         Instant time = requireNonNullElse(best.time(), hit.session().startedAt());
         Path repository = hit.repository();
-        String place = repository == null ? "" : Text.oneLine(String.valueOf(repository.getFileName())) + "  ";
+        String place = repository == null ? "" : Text.oneLine(nameOf(repository)) + "  ";
         console.print(console.styled(Style.NAME, place)
                 + new SessionText(console)
                         .heading(
@@ -150,5 +153,14 @@ public record SearchText(Console console, boolean explain, Predicate<SearchResul
                                         .mapToDouble(Double::doubleValue)
                                         .sum()),
                         ""));
+    }
+
+    /** {@code --repo} may name a folder within it. */
+    private static String nameOf(Path repository) {
+        return String.valueOf(Stream.iterate(repository, Objects::nonNull, Path::getParent)
+                .filter(folder -> Files.exists(folder.resolve(".git")))
+                .findFirst()
+                .orElse(repository)
+                .getFileName());
     }
 }

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import rekal.capture.Environment;
 import rekal.capture.session.Role;
 import rekal.engine.Rekal;
 import rekal.index.link.Code;
@@ -93,6 +94,13 @@ public final class FilterWords {
         given.until = words.get("until");
         given.state = words.get("state");
         return given;
+    }
+
+    /** A path that starts with dots then means the caller's file, whichever repository is asked. */
+    public void anchorIn(Environment caller) {
+        if (file != null && (file.startsWith("./") || file.startsWith("../"))) {
+            file = caller.resolve(file).toString();
+        }
     }
 
     /** {@code asOf} leaves out all that came later. */

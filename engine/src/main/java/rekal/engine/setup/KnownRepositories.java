@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
@@ -28,14 +30,21 @@ public record KnownRepositories(Path home) {
     }
 
     public List<Path> list() {
+        return rows().stream().flatMap(row -> folderIn(row).stream()).distinct().toList();
+    }
+
+    private List<String> rows() {
+        return SafeFiles.read(file()).replace("\uFEFF", "").lines().toList();
+    }
+
+    /** Empty for a comment. */
+    private Optional<Path> folderIn(String row) {
+        if (row.isBlank() || row.strip().startsWith("#") || row.contains("\0")) {
+            return Optional.empty();
+        }
         Environment user = new Environment(home, Map.of("HOME", home.toString()));
-        return SafeFiles.read(file())
-                .replace("\uFEFF", "")
-                .lines()
-                .filter(line -> !line.isBlank() && !line.startsWith("#") && !line.contains("\0"))
-                .map(line -> Files.exists(user.resolve(line)) ? user.resolve(line) : user.resolve(line.strip()))
-                .distinct()
-                .toList();
+        String typed = row.strip().replaceFirst("^([\"'])(.*)\\1$", "$2").replaceFirst("^\\$HOME/", "~/");
+        return Optional.of(user.resolve(Files.exists(user.resolve(row)) ? row : typed));
     }
 
     public static void add(Repository repository) {
@@ -46,14 +55,18 @@ public record KnownRepositories(Path home) {
         set(repository, false);
     }
 
-    /** A home that cannot be written costs only {@code --all}, so that is logged and no more. */
+    /** Where the repository was before it moved is taken out. A home that cannot be written costs only {@code --all}, so that is logged and no more. */
     private static void set(Repository repository, boolean listed) {
         try {
             KnownRepositories known =
                     new KnownRepositories(repository.environment().home());
             Path folder = folderOf(repository);
-            if (known.list().contains(folder) != listed) {
-                known.rewrite(folder, listed);
+            List<String> places =
+                    SafeFiles.read(Store.of(repository).places()).lines().toList();
+            Predicate<Path> outdated = other ->
+                    other.equals(folder) ? !listed : places.contains("worktree " + other) && !Files.exists(other);
+            if (known.list().contains(folder) != listed || known.list().stream().anyMatch(outdated)) {
+                known.rewrite(outdated, listed ? Optional.of(folder) : Optional.empty());
             }
         } catch (RekalException failure) {
             new Journal(Store.of(repository))
@@ -61,14 +74,18 @@ public record KnownRepositories(Path home) {
         }
     }
 
-    private void rewrite(Path folder, boolean listed) {
+    /** The other rows stay as they were typed. */
+    private void rewrite(Predicate<Path> outdated, Optional<Path> wanted) {
         try (FileMutex.Held _ = new UserState(home).lock()) {
             UserState.writePrivately(
                     file(),
                     Stream.concat(
-                                    list().stream().filter(other -> !other.equals(folder)),
-                                    listed ? Stream.of(folder) : Stream.empty())
-                            .map(each -> each + "\n")
+                                    rows().stream()
+                                            .filter(row -> folderIn(row)
+                                                    .filter(outdated)
+                                                    .isEmpty()),
+                                    wanted.filter(folder -> !list().contains(folder)).map(Path::toString).stream())
+                            .map(row -> row + "\n")
                             .collect(Collectors.joining()));
         }
     }

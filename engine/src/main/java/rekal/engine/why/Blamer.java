@@ -48,8 +48,13 @@ public record Blamer(Repository repository, StoreCaches caches) {
         return new FileBlame(
                 target.path(),
                 blaming.result().stream()
-                        .map(line ->
-                                new FileBlame.Line(line.number(), line.text(), line.commit(), writers[line.number()]))
+                        .map(line -> new FileBlame.Line(
+                                line.number(),
+                                line.text().endsWith("\r")
+                                        ? line.text().substring(0, line.text().length() - 1)
+                                        : line.text(),
+                                line.commit(),
+                                writers[line.number()]))
                         .toList());
     }
 

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -46,13 +47,12 @@ final class TargetParser {
     /** Some lines of a file, whose name is taken as it stands. */
     static WhyTarget.Stretch parse(Repository repository, BlameRequest request) {
         TargetParser parser = of(repository, request.at(), request.contents());
+        String path = parser.files
+                .find(request.path())
+                .or(() -> parser.onlyFileCalled(request.path()))
+                .orElseThrow(() -> parser.noFile(request.path()));
         return parser.stretch(
-                parser.files
-                        .find(request.path())
-                        .or(() -> parser.onlyFileCalled(request.path()))
-                        .orElseThrow(() -> parser.noFile(request.path())),
-                request.first(),
-                request.last());
+                path, request.first(), request.last(), count -> "Give some of those, such as -L 1," + count + ".");
     }
 
     private static TargetParser of(Repository repository, @Nullable String at, @Nullable String contents) {
@@ -178,10 +178,13 @@ final class TargetParser {
     }
 
     private WhyTarget.Stretch stretch(String path, int first, int last) {
+        return stretch(path, first, last, count -> "Give one, or a range such as " + path + ":1-" + count + ".");
+    }
+
+    private WhyTarget.Stretch stretch(String path, int first, int last, IntFunction<String> advice) {
         List<String> lines = files.lines(path);
         if (first < 1 || first > lines.size() || last < first) {
-            throw new RekalException(path + " has lines 1 to " + lines.size() + ". Give one, or a range such as " + path
-                    + ":1-" + lines.size() + ".");
+            throw new RekalException(path + " has lines 1 to " + lines.size() + ". " + advice.apply(lines.size()));
         }
         return new WhyTarget.Stretch(files.at(), path, lines, first, Math.min(last, lines.size()), null);
     }
