@@ -27,6 +27,7 @@ import rekal.bench.quality.SplitRetrieval;
 import rekal.bench.soak.Soak;
 import rekal.bench.soak.TrustCost;
 import rekal.bench.speed.AgainstEarlier;
+import rekal.bench.speed.BackgroundCost;
 import rekal.bench.speed.EditorCost;
 import rekal.bench.speed.ShareCost;
 import rekal.bench.speed.Speed;
@@ -145,6 +146,12 @@ public final class Bench implements Callable<Integer> {
             if (parts.contains(Part.SPLIT)) {
                 try (Driver driver = new Driver(real, programs.rekal())) {
                     new SplitRetrieval(driver, folder.resolve("split"), report).run();
+                }
+            }
+            if (parts.contains(Part.BACKGROUND)) {
+                try (Driver driver = new Driver(real, programs.rekal())) {
+                    ReasonQuality.prepare(driver);
+                    new BackgroundCost(driver, source, report).run();
                 }
             }
             if (parts.contains(Part.TRUST)) {

@@ -9,7 +9,7 @@ import rekal.capture.Environment;
 import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
 import rekal.cli.output.Pager;
-import rekal.cli.worker.Worker;
+import rekal.cli.worker.Host;
 import rekal.engine.Rekal;
 
 /** The process. */
@@ -29,7 +29,7 @@ public final class Main {
         }
         Heap.watch();
         int exitCode = List.of(arguments).equals(List.of("worker"))
-                ? Worker.run(environment, ProcessHandle.current().pid())
+                ? Host.run(environment, ProcessHandle.current().pid())
                 : Cli.run(new Invocation(
                         List.of(arguments),
                         environment,

@@ -3,6 +3,7 @@ package rekal.engine;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.stream.Stream;
@@ -10,8 +11,11 @@ import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
+import rekal.capture.session.Hashes;
 import rekal.capture.store.FileMutex;
+import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.capture.store.UserState;
 import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.checkpoint.CommitQueue;
 import rekal.engine.checkpoint.Journal;
@@ -36,6 +40,7 @@ public final class Background {
     private final Repository repository;
     private final Store store;
     private final StoreCaches caches;
+    private volatile boolean cutShort;
 
     Background(Repository repository, StoreCaches caches) {
         this.repository = repository;
@@ -48,7 +53,35 @@ public final class Background {
         Store store = new Store(environment.folder());
         if (store.exists()) {
             new Journal(store).failed(RekalException.cannot("start the worker", failure));
+            SafeFiles.delete(store.workerStarting());
         }
+    }
+
+    /** Where one process listens for all of a user's repositories. Processes that must not mix give different names. */
+    public static Path hostSocket(Environment environment, String name) {
+        return new UserState(environment.home())
+                .privateFolder("workers")
+                .resolve(Long.toHexString(Hashes.text(name)) + ".sock");
+    }
+
+    /** Makes this process the one that listens there, unless another is. Closing the result deletes the socket. */
+    public static Optional<FileMutex.Held> claimHostSocket(Path socket) {
+        Path lock = Path.of(socket + ".lock");
+        return new FileMutex(lock).tryExclusive(Duration.ZERO).map(held -> () -> {
+            try (held) {
+                List.of(socket, lock).forEach(SafeFiles::delete);
+            }
+        });
+    }
+
+    /** Whether {@code rekal stop} waits for this store's claim to be given up. */
+    public boolean isStopped() {
+        return Files.exists(store.workerStop());
+    }
+
+    /** Has {@link #link} give up, now and from now on. */
+    public void cutShort() {
+        cutShort = true;
     }
 
     /** Makes this process the store's one worker. Closing the result gives that up. */
@@ -155,7 +188,11 @@ public final class Background {
     /** Links the new commits, and counts what is left of each session's lines. */
     public void link() {
         try {
-            caches.links().prepare(repository, Progress.NONE);
+            caches.links().prepare(repository, (_, _, _) -> {
+                if (cutShort) {
+                    throw new RekalException("the worker is leaving.");
+                }
+            });
         } catch (RuntimeException failure) {
             log("cannot link commits: " + RekalException.reason(failure));
         }

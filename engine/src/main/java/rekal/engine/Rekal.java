@@ -141,6 +141,11 @@ public final class Rekal implements AutoCloseable {
                 : new Rekal(other, caches.models().shared());
     }
 
+    /** Opens any repository anew, and shares only the model with this instance. Either may be closed first. */
+    public Rekal beside(Environment environment) {
+        return new Rekal(Repository.open(environment), caches.models().shared());
+    }
+
     /** Shows, downloads and switches models. Needs no repository. */
     public static Models models(Environment environment) {
         return new Models(environment, Settings.read(new Git(environment)));

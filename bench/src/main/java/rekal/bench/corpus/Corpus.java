@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.git.Git;
 import rekal.capture.store.SafeFiles;
@@ -45,6 +46,20 @@ public record Corpus(Path folder) {
             corpus.git(folder).require("init", "--quiet", "repo");
             writeTranscripts.accept(corpus);
         });
+    }
+
+    /** Another repository of the same user, beside this one. With {@code clone} null it is empty. */
+    public Corpus sibling(String name, @Nullable Path clone) {
+        Corpus other = new Corpus(folder.resolveSibling(name));
+        SafeFiles.delete(other.folder);
+        Sandbox.unchecked(() ->
+                Files.createSymbolicLink(Files.createDirectories(other.folder).resolve("home"), home()));
+        if (clone == null) {
+            other.git(other.folder).require("init", "--quiet", "repo");
+        } else {
+            other.checkOut(clone);
+        }
+        return other;
     }
 
     private static Corpus make(Path folder, Consumer<Corpus> fill) {

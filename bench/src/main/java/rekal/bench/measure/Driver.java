@@ -116,7 +116,7 @@ public final class Driver implements AutoCloseable {
         builder.environment()
                 .putAll(Map.of(
                         "HOME",
-                        corpus.home().toString(),
+                        Sandbox.unchecked(() -> corpus.home().toRealPath()).toString(),
                         "HF_HOME",
                         Sandbox.modelHome().toString(),
                         "DEJA_OFFLINE",
@@ -132,6 +132,15 @@ public final class Driver implements AutoCloseable {
         copyFiles(kept, store().resolve("vectors"));
         rekal("index");
         copyFiles(store().resolve("vectors"), kept);
+    }
+
+    /** Leaves no worker. The model is named last, or {@code init} would compute the vectors that are there to be taken. */
+    public void initWithVectorsOf(Driver other) {
+        set("rekal.background", "false");
+        set("rekal.model", "none");
+        rekal("init");
+        set("rekal.model", "minilm");
+        copyFiles(other.corpus().folder().resolve("vectors"), store().resolve("vectors"));
     }
 
     /** Spares embedding the same transcripts twice. */

@@ -18,6 +18,7 @@ public enum Part {
     RETRIEVAL,
     EDITOR,
     SPLIT,
+    BACKGROUND,
     TRUST,
     SHARE,
     SOAK,

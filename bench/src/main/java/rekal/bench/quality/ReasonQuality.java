@@ -54,10 +54,9 @@ public record ReasonQuality(Driver driver, ResultTable report) {
 
     /** With vectors, and with a worker running. */
     public static void prepare(Driver driver) {
-        driver.set("rekal.model", "minilm");
         driver.cool();
         driver.rekal("clean", "--purge", "--yes");
-        driver.rekal("init");
+        driver.initWithVectorsOf(driver);
         driver.embed();
         driver.warm();
     }

@@ -57,10 +57,7 @@ public record SplitRetrieval(Driver whole, Path folder, ResultTable report) {
                                         whole.corpus().repository().toString(),
                                         corpus.repository().toString()))));
         try (Driver driver = whole.in(part)) {
-            driver.set("rekal.model", "minilm");
-            driver.set("rekal.background", "false");
-            driver.takeVectorsOf(whole);
-            driver.rekal("init");
+            driver.initWithVectorsOf(whole);
             driver.embed();
         }
         return part;

@@ -19,17 +19,18 @@ import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
-/** Kills the worker and commands at random while four worktrees commit and searches run, then compares with one clean capture. */
+/** Kills the worker and commands at random while four worktrees of two repositories commit and searches run, then compares with one clean capture. */
 public final class Soak {
     private static final long SEED = 20_268;
     private static final int KILLS = 200;
-    private static final int WORKTREES = 4;
+    private static final int WORKTREES = 2;
     private static final List<String> COMMANDS =
             List.of("checkpoint", "index", "freeze", "verify", "watch --once", "forget --redact --yes");
     private static final String TURNS =
             "SELECT native_id, turn_index, role, content, t.ts FROM turns t JOIN sessions s ON s.id = session_id ORDER BY ALL";
 
     private final Driver driver;
+    private final List<Driver> repositories;
     private final ResultTable report;
     private final AtomicInteger commits = new AtomicInteger();
     private final AtomicInteger searches = new AtomicInteger();
@@ -39,17 +40,21 @@ public final class Soak {
     public Soak(Driver driver, ResultTable report) {
         this.driver = driver;
         this.report = report;
+        repositories = List.of(driver, driver.in(driver.corpus().sibling("soak2", null)));
     }
 
     public void run() {
-        driver.set("rekal.model", "minilm");
-        driver.run("git", "commit", "--quiet", "--allow-empty", "-m", "Begin");
-        driver.rekal("init");
-        List<Thread> threads = new ArrayList<>(List.of(Thread.ofPlatform().start(this::search)));
-        for (int number = 0; number < WORKTREES; number++) {
-            Path root = driver.corpus().folder().resolve("worktree" + number);
-            driver.run("git", "worktree", "add", "--quiet", root.toString());
-            threads.add(Thread.ofPlatform().start(() -> commit(root)));
+        List<Thread> threads = new ArrayList<>();
+        for (Driver repository : repositories) {
+            repository.set("rekal.model", "minilm");
+            repository.run("git", "commit", "--quiet", "--allow-empty", "-m", "Begin");
+            repository.rekal("init");
+            threads.add(Thread.ofPlatform().start(() -> search(repository)));
+            for (int number = 0; number < WORKTREES; number++) {
+                Path root = repository.corpus().folder().resolve("worktree" + number);
+                repository.run("git", "worktree", "add", "--quiet", root.toString());
+                threads.add(Thread.ofPlatform().start(() -> commit(root)));
+            }
         }
         try {
             kill();
@@ -58,6 +63,13 @@ public final class Soak {
         }
         threads.forEach(thread -> Sandbox.unchecked(() -> thread.join(Duration.ofMinutes(1))));
 
+        repositories.forEach(this::compare);
+        report.count(
+                "commits and searches that failed meanwhile", failures.get(), commits.get() + (long) searches.get(), 0);
+        repositories.forEach(Driver::close);
+    }
+
+    private void compare(Driver driver) {
         driver.rekal("checkpoint");
         Json verdict = JsonText.parse(driver.rekal("verify", "--json").output());
         List<String> survived =
@@ -79,8 +91,6 @@ public final class Soak {
                         .count(),
                 clean.size(),
                 0);
-        report.count(
-                "commits and searches that failed meanwhile", failures.get(), commits.get() + (long) searches.get(), 0);
     }
 
     private void commit(Path root) {
@@ -98,11 +108,11 @@ public final class Soak {
         }
     }
 
-    private void search() {
+    private void search(Driver driver) {
         while (running) {
             searches.incrementAndGet();
             finish(driver.startRekal("search", "why does it wait for the cache"), 1);
-            Driver.pause(200);
+            Driver.pause(400);
         }
     }
 
@@ -116,11 +126,12 @@ public final class Soak {
     private void kill() {
         Random random = new Random(SEED);
         for (int killed = 0; killed < KILLS; ) {
+            Driver driver = repositories.get(random.nextInt(repositories.size()));
             Process command = random.nextBoolean()
                     ? driver.startRekal(
                             COMMANDS.get(random.nextInt(COMMANDS.size())).split(" "))
                     : null;
-            Optional<ProcessHandle> victim = command != null ? Optional.of(command.toHandle()) : worker();
+            Optional<ProcessHandle> victim = command != null ? Optional.of(command.toHandle()) : worker(driver);
             Driver.pause(random.nextInt(command == null ? 2500 : 1500));
             killed += victim.filter(process -> process.isAlive() && process.destroyForcibly())
                             .isPresent()
@@ -130,12 +141,13 @@ public final class Soak {
     }
 
     /** The id in the file may since have gone to another process, which must never be signalled. */
-    private Optional<ProcessHandle> worker() {
+    private static Optional<ProcessHandle> worker(Driver driver) {
         try {
-            long pid = Long.parseLong(
-                    SafeFiles.read(driver.store().resolve("worker.pid")).strip());
-            Optional<ProcessHandle> process = ProcessHandle.of(pid);
-            return Files.isSameFile(Path.of("/proc/" + pid + "/cwd"), driver.store()) ? process : Optional.empty();
+            String held = SafeFiles.read(driver.store().resolve("worker.held")).strip();
+            Optional<ProcessHandle> process = ProcessHandle.of(Long.parseLong(held.replaceFirst("/.*", "")));
+            return Files.isSameFile(Path.of("/proc", held), driver.store().resolve("worker.lock"))
+                    ? process
+                    : Optional.empty();
         } catch (IOException | NumberFormatException _) {
             return Optional.empty();
         }

@@ -277,6 +277,20 @@ public record Store(Path folder) {
         return folder.resolve("worker.pid");
     }
 
+    /** Names the descriptor by which the worker has its lock open, below {@code /proc}. */
+    public Path workerHeld() {
+        return folder.resolve("worker.held");
+    }
+
+    /** The worker leaves when this is written. */
+    public Path workerStop() {
+        return folder.resolve("worker.stop");
+    }
+
+    public Path workerLock() {
+        return folder.resolve(Lock.WORKER.file);
+    }
+
     public Path workerStarting() {
         return folder.resolve("worker.starting");
     }

@@ -26,6 +26,9 @@ public final class ShortPath implements AutoCloseable {
         if (socket.toString().getBytes(UTF_8).length <= LONGEST) {
             return new ShortPath(socket, null);
         }
+        if (Files.isDirectory(Path.of(".")) && Files.isSameFile(Path.of("."), socket.getParent())) {
+            return new ShortPath(socket.getFileName(), null);
+        }
         // TMPDIR may be long too.
         Path link = Files.createTempDirectory(Path.of("/tmp"), "rekal").resolve("to");
         return new ShortPath(Files.createSymbolicLink(link, socket.getParent()).resolve(socket.getFileName()), link);

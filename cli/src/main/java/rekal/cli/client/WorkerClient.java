@@ -30,12 +30,16 @@ public final class WorkerClient {
 
     /** Empty if there is no worker, or it declines, or it ends before it has answered. */
     static Optional<Commands.Outcome> ask(Environment environment, List<String> arguments, String input) {
-        Optional<Path> socket = Rekal.workerSocket(environment.folder());
-        if (socket.isEmpty()
-                || Stream.concat(arguments.stream(), Stream.of(input)).anyMatch(text -> text.contains("\0"))) {
+        return Rekal.workerSocket(environment.folder()).flatMap(socket -> ask(socket, environment, arguments, input));
+    }
+
+    /** The same, on a given socket. */
+    public static Optional<Commands.Outcome> ask(
+            Path socket, Environment environment, List<String> arguments, String input) {
+        if (Stream.concat(arguments.stream(), Stream.of(input)).anyMatch(text -> text.contains("\0"))) {
             return Optional.empty();
         }
-        try (ShortPath path = ShortPath.of(socket.get());
+        try (ShortPath path = ShortPath.of(socket);
                 SocketChannel worker = SocketChannel.open(path.address())) {
             Channels.newOutputStream(worker).write(request(environment, arguments, input));
             return outcome(new String(Channels.newInputStream(worker).readAllBytes(), UTF_8));

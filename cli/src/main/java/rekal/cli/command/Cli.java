@@ -43,7 +43,8 @@ public final class Cli {
             "init");
 
     /** Quick commands that are whole without an argument. Building a parser takes a new process about 40 ms. */
-    private static final Set<String> WHOLE_WHEN_BARE = Set.of("checkpoint", "freeze", "status", "sync", "version");
+    private static final Set<String> WHOLE_WHEN_BARE =
+            Set.of("checkpoint", "freeze", "mcp", "lsp", "status", "sync", "version");
 
     @Command(
             name = "rekal",

@@ -3,6 +3,7 @@ package rekal.cli.worker;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import rekal.engine.Background;
 
 /** The worker's thread for links and vectors. It sleeps until it is told that there may be new passages. */
@@ -13,24 +14,34 @@ final class IndexingThread {
     private static final Duration DELAY = Duration.ofMillis(200);
 
     private final Background background;
+    private final Semaphore turn;
     private final Runnable onActivity;
     private final Semaphore wanted = new Semaphore(1);
+    private final Thread thread =
+            Thread.ofPlatform().daemon().name("embeddings").unstarted(this::work);
+    private volatile boolean ended;
 
-    IndexingThread(Background background, Runnable onActivity) {
+    /** It embeds only while it has the {@code turn}. */
+    IndexingThread(Background background, Semaphore turn, Runnable onActivity) {
         this.background = background;
+        this.turn = turn;
         this.onActivity = onActivity;
     }
 
     void start(Thread.UncaughtExceptionHandler onFailure) {
-        Thread.ofPlatform()
-                .daemon()
-                .name("embeddings")
-                .uncaughtExceptionHandler(onFailure)
-                .start(this::work);
+        thread.setUncaughtExceptionHandler(onFailure);
+        thread.start();
     }
 
     void wake() {
         wanted.release();
+    }
+
+    /** Waits for the step that it is in. An interrupt would close the files that it is writing. */
+    void end() throws InterruptedException {
+        ended = true;
+        wake();
+        thread.join();
     }
 
     private void work() {
@@ -41,18 +52,32 @@ final class IndexingThread {
                 });
         try {
             background.warmUp();
-            while (true) {
-                wanted.acquire();
+            for (wanted.acquire(); !ended; wanted.acquire()) {
                 Thread.sleep(DELAY);
                 wanted.drainPermits();
                 background.link();
-                while (background.embed(humble)) {
+                while (!ended && embed(humble)) {
                     onActivity.run();
                     Thread.sleep(BREATH);
+                }
+                if (ended) {
+                    return;
                 }
             }
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Returns whether there may be more to do. */
+    private boolean embed(ThreadFactory threads) throws InterruptedException {
+        if (!turn.tryAcquire(DELAY.toMillis(), TimeUnit.MILLISECONDS)) {
+            return true;
+        }
+        try {
+            return background.embed(threads);
+        } finally {
+            turn.release();
         }
     }
 }

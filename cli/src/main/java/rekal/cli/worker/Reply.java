@@ -26,6 +26,13 @@ final class Reply implements Pager {
 
     private Reply() {}
 
+    /** That of a command which prints nothing. */
+    static Reply ending(int exitCode) {
+        Reply reply = new Reply();
+        reply.exitCode = exitCode;
+        return reply;
+    }
+
     static Reply of(Request request, Function<Environment, Rekal> engines) {
         Reply reply = new Reply();
         // A progress bar would arrive only after the work it shows.

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ServerSocketChannel;
@@ -27,9 +26,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
+import rekal.cli.client.ShortPath;
 
 /**
- * Answers the launcher on a Unix socket in the current folder, which only the store's owner can enter.
+ * Answers the launcher on a Unix socket, in a folder that only its owner can enter.
  *
  * <p>It speaks as much HTTP as that takes; the JDK's server cannot listen on such a socket. Any answer but 200 makes the
  * launcher run the command itself.
@@ -62,16 +62,14 @@ final class Server implements AutoCloseable {
 
     /** Where sockets are forbidden, the server is one that never hears anything. */
     static Server start(
-            Path place,
+            Path socket,
             Function<Request, Optional<Reply>> commands,
             Consumer<String> log,
             Thread.UncaughtExceptionHandler onFailure) {
-        // A socket's path may be only about 100 bytes long.
-        Path socket = place.getFileName();
-        try {
+        try (ShortPath path = ShortPath.of(socket)) {
             Files.deleteIfExists(socket);
             ServerSocketChannel listener =
-                    ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket));
+                    ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(path.address());
             Files.setPosixFilePermissions(socket, PosixFilePermissions.fromString("rw-------"));
             Server server = new Server(listener, commands, log, onFailure);
             server.threads.execute(() -> server.accept(listener));
@@ -127,12 +125,20 @@ final class Server implements AutoCloseable {
         return head.toString();
     }
 
+    void stopListening() {
+        try {
+            if (listener != null) {
+                listener.close();
+            }
+        } catch (IOException failure) {
+            log.accept("cannot stop listening: " + RekalException.reason(failure));
+        }
+    }
+
     /** Takes no more requests, and answers those that it has. */
     @Override
-    public void close() throws IOException {
-        if (listener != null) {
-            listener.close();
-        }
+    public void close() {
+        stopListening();
         threads.shutdown();
         try {
             threads.awaitTermination(LAST_ANSWERS.toSeconds(), TimeUnit.SECONDS);

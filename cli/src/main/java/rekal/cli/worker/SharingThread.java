@@ -2,6 +2,7 @@ package rekal.cli.worker;
 
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 import rekal.engine.share.ShareRequests;
 
 /** The worker's thread for pushes and syncs, so that a slow remote holds up no capture. */
@@ -9,17 +10,18 @@ final class SharingThread {
     private static final Duration LOOK = Duration.ofSeconds(1);
 
     private final Semaphore wanted = new Semaphore(1);
+    private @Nullable Thread thread;
+    private volatile boolean ended;
 
     void start(ShareRequests requests, Runnable onNewTurns, Thread.UncaughtExceptionHandler onFailure) {
-        Thread.ofPlatform()
+        thread = Thread.ofPlatform()
                 .daemon()
                 .name("shares")
                 .uncaughtExceptionHandler(onFailure)
                 .start(() -> {
                     try {
-                        while (true) {
-                            wanted.acquire();
-                            while (requests.step(onNewTurns)) {
+                        for (wanted.acquire(); !ended; wanted.acquire()) {
+                            while (!ended && requests.step(onNewTurns)) {
                                 Thread.sleep(LOOK);
                             }
                         }
@@ -31,5 +33,14 @@ final class SharingThread {
 
     void wake() {
         wanted.release();
+    }
+
+    /** Waits for a push or a sync that is under way. */
+    void end() throws InterruptedException {
+        ended = true;
+        wake();
+        if (thread != null) {
+            thread.join();
+        }
     }
 }

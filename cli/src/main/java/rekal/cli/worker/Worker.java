@@ -25,17 +25,17 @@ import rekal.engine.Background;
 import rekal.engine.Rekal;
 import rekal.engine.share.ShareRequests;
 
-/** The worker's life: it sleeps on the file system's events, and leaves when it is idle, unwanted or out of date. */
-public final class Worker {
+/** The life of one repository's worker: it sleeps on the file system's events, and leaves when it is idle, unwanted or out of date. */
+final class Worker {
     private static final Duration IDLE = Duration.ofMinutes(10);
     /** The commits of a rebase come faster than this, and so share one pass. A command that reads does not wait for it. */
     private static final Duration QUIET = Duration.ofMillis(500);
 
     private static final Duration LONGEST_BURST = Duration.ofSeconds(10);
     private static final Duration RETRY = Duration.ofSeconds(5);
-    /** After so long without work, memory goes back to the system. */
-    private static final Duration SETTLED = Duration.ofSeconds(3);
+    private static final String STOPPED = "it was stopped";
 
+    private final Host host;
     private final Background background;
     private final Build build;
     private final Duration idle;
@@ -46,53 +46,64 @@ public final class Worker {
     private volatile boolean resting;
     private volatile @Nullable String farewell;
 
-    private Worker(Environment environment, Background background, WatchService events) {
+    private Worker(Host host, Environment environment, Background background, WatchService events) {
+        this.host = host;
         this.background = background;
         this.events = events;
         build = Build.of(environment);
-        idle = environment
-                .variable("REKAL_IDLE_SECONDS")
-                .filter(seconds -> seconds.matches("\\d{1,6}"))
-                .map(Long::parseLong)
+        idle = Host.number(environment, "REKAL_IDLE_SECONDS")
                 .map(Duration::ofSeconds)
                 .orElse(IDLE);
-        indexing = new IndexingThread(background, this::noteActivity);
+        indexing = new IndexingThread(background, host.embedding, this::noteActivity);
     }
 
-    /** Runs in the store's folder until it is time to go, unless another worker is there. Returns the exit code. */
-    public static int run(Environment environment, long pid) {
-        try {
-            // Never closed: the process ends next, and a thread may still be inside the model.
-            Rekal rekal = Rekal.open(environment);
-            Background background = rekal.background();
-            Optional<FileMutex.Held> claim = background.claim(pid);
-            if (claim.isPresent()) {
-                work(environment, rekal, background, claim.get());
-            }
-            return 0;
-        } catch (RuntimeException | LinkageError | VirtualMachineError failure) {
-            Background.cannotStart(environment, failure);
-            return 2;
+    /** Serves a store until it is time to go, unless another worker does. {@code onStart} hears when one of them does. */
+    static void run(Host host, Environment environment, Rekal rekal, Runnable onStart) {
+        Background background = rekal.background();
+        Optional<FileMutex.Held> claim = background.claim(host.pid());
+        onStart.run();
+        if (claim.isEmpty()) {
+            rekal.close();
+            return;
         }
-    }
-
-    private static void work(Environment environment, Rekal rekal, Background background, FileMutex.Held claim) {
-        try (claim;
-                WatchService events = FileSystems.getDefault().newWatchService()) {
-            Worker worker = new Worker(environment, background, events);
-            try (Server _ = Server.start(
-                    background.socket(), request -> worker.answer(request, rekal), background::log, worker::fail)) {
-                background.log("the worker ends: " + worker.serve());
-            } finally {
-                background.withdraw();
-            }
+        try (WatchService events = FileSystems.getDefault().newWatchService()) {
+            new Worker(host, environment, background, events).work(rekal, claim.get());
         } catch (IOException | InterruptedException | RuntimeException | LinkageError | VirtualMachineError failure) {
             // Such as a system with no file watches left. The commits are captured all the same.
             background.log("the worker cannot stay: " + RekalException.reason(failure));
+            background.withdraw();
+            claim.get().close();
             background.drain();
-            return;
         }
-        background.handOver();
+    }
+
+    private void work(Rekal rekal, FileMutex.Held claim) throws IOException, InterruptedException {
+        host.enter(this);
+        boolean stopped;
+        boolean last;
+        try (Server _ =
+                Server.start(background.socket(), request -> answer(request, rekal), background::log, this::fail)) {
+            String reason = serve();
+            background.log("the worker ends: " + reason);
+            stopped = reason.equals(STOPPED);
+        } finally {
+            background.withdraw();
+            last = host.retire(this);
+            // The last one's threads and files end with the process.
+            if (!last) {
+                background.cutShort();
+                indexing.end();
+                sharing.end();
+                rekal.close();
+            }
+        }
+        // Whoever stopped the last waits for the claim, and so for the end of the process.
+        if (!last || !stopped) {
+            claim.close();
+        }
+        if (!stopped) {
+            background.handOver();
+        }
     }
 
     private String serve() throws IOException, InterruptedException {
@@ -108,13 +119,16 @@ public final class Worker {
         sharing.start(background.shareRequests(), indexing::wake, this::fail);
         try {
             while (true) {
+                if (background.isStopped()) {
+                    return STOPPED;
+                }
                 if (!background.isWanted()) {
                     return "the store is gone, or wants no worker";
                 }
                 if (build.isReplaced()) {
                     return "rekal was upgraded or removed";
                 }
-                Duration left = idle.minusNanos(System.nanoTime() - lastActive);
+                Duration left = idle.minus(unusedFor());
                 if (background.hasQueue()) {
                     drain();
                 } else if (left.isPositive()) {
@@ -130,23 +144,26 @@ public final class Worker {
 
     private void drain() throws InterruptedException {
         long deadline = System.nanoTime() + LONGEST_BURST.toNanos();
-        while (await(background.isReplaying() ? QUIET : Duration.ZERO) && System.nanoTime() - deadline < 0) {
+        while (await(background.isReplaying() ? QUIET : Duration.ZERO)
+                && System.nanoTime() - deadline < 0
+                && !background.isStopped()) {
             noteActivity();
         }
         boolean drained = background.drain();
         noteActivity();
         indexing.wake();
-        if (!drained) {
-            Thread.sleep(RETRY);
+        for (long retry = System.nanoTime() + RETRY.toNanos();
+                !drained && System.nanoTime() - retry < 0 && !background.isStopped(); ) {
+            await(QUIET);
         }
     }
 
     private void sleep(Duration left) throws InterruptedException {
-        if (!resting && System.nanoTime() - lastActive > SETTLED.toNanos()) {
+        if (!resting && System.nanoTime() - lastActive > Host.SETTLED.toNanos()) {
             resting = true;
-            OperatingSystem.releaseMemory();
+            host.rest();
         }
-        await(resting || left.compareTo(SETTLED) < 0 ? left : SETTLED);
+        await(resting || left.compareTo(Host.SETTLED) < 0 ? left : Host.SETTLED);
     }
 
     /** Returns whether anything happened in that time. */
@@ -172,6 +189,11 @@ public final class Worker {
     private void noteActivity() {
         lastActive = System.nanoTime();
         resting = false;
+        host.noteActivity();
+    }
+
+    Duration unusedFor() {
+        return Duration.ofNanos(System.nanoTime() - lastActive);
     }
 
     private Optional<Reply> answer(Request request, Rekal rekal) {
@@ -196,7 +218,7 @@ public final class Worker {
         leave("its thread '" + thread.getName() + "' failed: " + RekalException.reason(failure));
     }
 
-    private void leave(String reason) {
+    void leave(String reason) {
         farewell = reason;
         try {
             events.close();

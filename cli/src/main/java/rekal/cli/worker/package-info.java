@@ -1,5 +1,5 @@
 /**
- * The one background process of a store. It captures queued commits, embeds at low priority, and runs searches for the
+ * A user's background process, with a worker for each store in use. That captures queued commits, embeds at low priority, and runs searches for the
  * launcher with the index open and the model loaded.
  *
  * <p>It is only a cache: it can be killed at any moment, and every command gives the same result without it.

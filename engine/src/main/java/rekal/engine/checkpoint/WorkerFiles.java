@@ -9,10 +9,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
+import java.util.function.BooleanSupplier;
 import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
+import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
@@ -20,7 +21,8 @@ import rekal.capture.store.Store;
  * How the one background process of a store is found and ended.
  *
  * <p>The lock makes it the only one. The hook writes {@code worker.starting} as it starts a process, so that a burst of
- * commits starts one; that process writes {@code worker.pid} once it has the lock.
+ * commits starts one. That process, or the user's host that it passes the store to, writes {@code worker.pid} once it has the
+ * lock. A host serves other stores too, so it is asked to leave this one, and is killed only if it does not.
  */
 @API(status = INTERNAL)
 public record WorkerFiles(Store store) {
@@ -87,14 +89,28 @@ public record WorkerFiles(Store store) {
         try {
             Path proc = Path.of("/proc", Long.toString(process.pid()));
             return Files.isDirectory(Path.of("/proc/self"))
-                    ? Files.isSameFile(proc.resolve("cwd"), store.folder())
-                            && SafeFiles.read(proc.resolve("cmdline"))
-                                    .matches("(?s).*\0(worker|wake|pre-push.*|post-\\w+.*)\0")
+                    ? holdsTheLock(proc)
+                            || (Files.isSameFile(proc.resolve("cwd"), store.folder())
+                                    && SafeFiles.read(proc.resolve("cmdline"))
+                                            .matches("(?s).*\0(worker|wake|pre-push.*|post-\\w+.*)\0"))
                     : process.info()
                             .commandLine()
                             .filter(line -> line.endsWith(" worker"))
                             .isPresent();
         } catch (IOException | RekalException _) {
+            return false;
+        }
+    }
+
+    private boolean holdsTheLock(Path proc) {
+        Path held = Path.of("/proc", SafeFiles.read(store.workerHeld()).strip());
+        return held.startsWith(proc) && isTheLock(held);
+    }
+
+    private boolean isTheLock(Path descriptor) {
+        try {
+            return Files.isSameFile(descriptor, store.workerLock());
+        } catch (IOException _) {
             return false;
         }
     }
@@ -113,31 +129,41 @@ public record WorkerFiles(Store store) {
     }
 
     public void announce(long pid) {
+        SafeFiles.delete(store.workerStop());
+        SafeFiles.replaceCache(
+                store.workerHeld(),
+                SafeFiles.list(Path.of("/proc/self/fd")).stream()
+                                .filter(this::isTheLock)
+                                .findFirst()
+                                .map(descriptor -> pid + "/fd/" + descriptor.getFileName())
+                                .orElse("")
+                        + "\n");
         SafeFiles.replaceCache(store.workerPid(), pid + "\n");
         SafeFiles.delete(store.workerStarting());
     }
 
     /** From here on a hook starts a new worker. */
     public void withdraw() {
-        List.of(store.workerSocket(), store.workerNudge(), store.workerPid(), store.workerStarting())
+        List.of(
+                        store.workerSocket(),
+                        store.workerNudge(),
+                        store.workerPid(),
+                        store.workerHeld(),
+                        store.workerStarting(),
+                        store.workerStop())
                 .forEach(SafeFiles::delete);
     }
 
     /** Ends the worker, and waits until it is gone. Returns whether there was one. */
     public boolean stop() {
-        List<ProcessHandle> workers = Stream.of(store.workerStarting(), store.workerPid())
-                .flatMap(file -> process(file).stream())
-                .toList();
-        workers.forEach(ProcessHandle::destroy);
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (workers.stream().anyMatch(this::isWorker)) {
-            if (System.nanoTime() - deadline > 0) {
-                workers.forEach(ProcessHandle::destroyForcibly);
-                break;
-            }
-            LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
-        }
-        if (!workers.isEmpty()) {
+        Optional<ProcessHandle> starting = process(store.workerStarting());
+        // It may have passed the store on already, and killing it would not take that back.
+        starting.filter(starter -> !await(() -> isAnnounced() || !isWorker(starter)))
+                .ifPresent(ProcessHandle::destroyForcibly);
+        Optional<ProcessHandle> worker = process(store.workerPid());
+        worker.ifPresent(this::end);
+        if (starting.isPresent() || worker.isPresent()) {
+
             // A process stops looking like a worker a moment before its locks are released.
             store.lock(Store.Lock.WORKER).tryExclusive(Duration.ofSeconds(1)).ifPresent(unclaimed -> {
                 try (unclaimed) {
@@ -145,6 +171,37 @@ public record WorkerFiles(Store store) {
                 }
             });
         }
-        return !workers.isEmpty();
+        return starting.isPresent() || worker.isPresent();
+    }
+
+    private void end(ProcessHandle worker) {
+        // An earlier release's worker has a process of its own, and knows no other way.
+        if (Files.exists(store.workerHeld())) {
+            SafeFiles.replaceCache(store.workerStop(), "");
+        } else {
+            worker.destroy();
+        }
+        BooleanSupplier replaced =
+                () -> Files.exists(store.workerHeld()) && !Files.exists(store.workerStop()) && isAnnounced();
+        if (!await(() -> isUnclaimed() || replaced.getAsBoolean())) {
+            worker.destroyForcibly();
+        }
+    }
+
+    private boolean isUnclaimed() {
+        Optional<FileMutex.Held> lock = store.lock(Store.Lock.WORKER).tryExclusive(Duration.ZERO);
+        lock.ifPresent(FileMutex.Held::close);
+        return lock.isPresent();
+    }
+
+    /** Returns whether it happened in time. */
+    private static boolean await(BooleanSupplier happened) {
+        for (long deadline = System.nanoTime() + PATIENCE.toNanos(); !happened.getAsBoolean(); ) {
+            if (System.nanoTime() - deadline > 0) {
+                return false;
+            }
+            LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+        }
+        return true;
     }
 }

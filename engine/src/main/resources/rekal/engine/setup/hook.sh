@@ -5,7 +5,13 @@
 store=${0%/*}
 launcher=@LAUNCHER@
 
-# Where /proc exists, the worker's folder tells it from a process that reused its id.
+# Whether some process has the worker's lock open. Only /proc can tell.
+is_held() {
+    # shellcheck disable=SC3013
+    read -r held <"$store/worker.held" && [ "/proc/$held" -ef "$store/worker.lock" ]
+} 2>/dev/null
+
+# Where /proc exists, its folder tells a process that was started here from one that reused its id.
 is_running() {
     [ -f "$1" ] && read -r pid <"$1" && kill -0 "$pid" &&
         if [ -d /proc/self ]; then
@@ -17,7 +23,7 @@ is_running() {
 } 2>/dev/null
 
 wake() {
-    if is_running "$store/worker.pid" || is_running "$store/worker.starting"; then
+    if is_held || is_running "$store/worker.pid" || is_running "$store/worker.starting"; then
         return
     fi
     work_tree=$PWD

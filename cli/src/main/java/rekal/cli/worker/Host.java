@@ -1,0 +1,144 @@
+package rekal.cli.worker;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import rekal.capture.Environment;
+import rekal.engine.Background;
+import rekal.engine.Rekal;
+
+/**
+ * The process in which a user's workers run, one for each repository in use. They share the JVM and the model. It ends
+ * with its last worker.
+ */
+public final class Host {
+    /** After so long without work in any repository, memory goes back to the system. */
+    static final Duration SETTLED = Duration.ofSeconds(3);
+
+    private static final int MOST_REPOSITORIES = 16;
+
+    /** Holds the model, and is never closed: the process ends next, and a thread may still be inside the model. */
+    private final Rekal first;
+
+    private final long pid;
+    private final long mostRepositories;
+    private final Entrance entrance;
+    private final Set<Worker> serving = new HashSet<>();
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+
+    /** One repository embeds at a time, so that together they take no more of the machine than one. */
+    final Semaphore embedding = new Semaphore(1, true);
+
+    /** The workers that have a thread, from before they claim their store until they have given it up. */
+    private int alive;
+
+    private boolean closed;
+    private volatile long lastActive = System.nanoTime();
+    private volatile boolean resting;
+
+    private Host(Environment environment, Entrance entrance, long pid) {
+        this.entrance = entrance;
+        this.pid = pid;
+        first = Rekal.open(environment);
+        mostRepositories =
+                Math.max(1, number(environment, "REKAL_OPEN_REPOSITORIES").orElse((long) MOST_REPOSITORIES));
+    }
+
+    static Optional<Long> number(Environment environment, String variable) {
+        return environment
+                .variable(variable)
+                .filter(text -> text.matches("\\d{1,6}"))
+                .map(Long::parseLong);
+    }
+
+    /** Runs in a store's folder. It has the user's host serve that store, or else becomes one. Returns the exit code. */
+    public static int run(Environment environment, long pid) {
+        try (Entrance entrance = new Entrance(environment)) {
+            if (!entrance.passOn()) {
+                Host host = new Host(environment, entrance, pid);
+                CompletableFuture<Boolean> _ = host.start(environment);
+                host.listen();
+                host.ended.join();
+            }
+            return 0;
+        } catch (RuntimeException | LinkageError | VirtualMachineError failure) {
+            Background.cannotStart(environment, failure);
+            return 2;
+        }
+    }
+
+    private synchronized void listen() {
+        if (!closed) {
+            entrance.listen(environment -> start(environment).join());
+        }
+    }
+
+    /** The result comes once the store has a worker. It is false if this process cannot be that. */
+    private synchronized CompletableFuture<Boolean> start(Environment environment) {
+        if (closed) {
+            return CompletableFuture.completedFuture(false);
+        }
+        alive++;
+        CompletableFuture<Boolean> started = new CompletableFuture<>();
+        Thread.ofPlatform().daemon().name("worker").start(() -> {
+            try {
+                Worker.run(this, environment, first.beside(environment), () -> started.complete(true));
+            } catch (RuntimeException | LinkageError | VirtualMachineError failure) {
+                Background.cannotStart(environment, failure);
+            } finally {
+                started.complete(false);
+                finish();
+            }
+        });
+        return started;
+    }
+
+    private synchronized void finish() {
+        if (--alive == 0) {
+            closed = true;
+            ended.complete(true);
+        }
+    }
+
+    long pid() {
+        return pid;
+    }
+
+    /** Makes room for it, if need be. */
+    synchronized void enter(Worker worker) {
+        if (serving.size() >= mostRepositories) {
+            Worker longestUnused = Collections.max(serving, Comparator.comparing(Worker::unusedFor));
+            serving.remove(longestUnused);
+            longestUnused.leave("other repositories were used more lately");
+        }
+        serving.add(worker);
+    }
+
+    /** Returns whether it is the last, in which case the process takes no other. */
+    synchronized boolean retire(Worker worker) {
+        serving.remove(worker);
+        if (alive == 1) {
+            closed = true;
+            entrance.close();
+        }
+        return closed;
+    }
+
+    void noteActivity() {
+        lastActive = System.nanoTime();
+        resting = false;
+    }
+
+    /** A full collection pauses every worker, so it waits until all are quiet. */
+    void rest() {
+        if (!resting && System.nanoTime() - lastActive > SETTLED.toNanos()) {
+            resting = true;
+            OperatingSystem.releaseMemory();
+        }
+    }
+}
