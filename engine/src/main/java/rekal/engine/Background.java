@@ -66,10 +66,9 @@ public final class Background {
 
     /** Makes this process the one that listens there, unless another is. Closing the result deletes the socket. */
     public static Optional<FileMutex.Held> claimHostSocket(Path socket) {
-        Path lock = Path.of(socket + ".lock");
-        return new FileMutex(lock).tryExclusive(Duration.ZERO).map(held -> () -> {
+        return UserState.lockOf(socket).tryExclusive(Duration.ZERO).map(held -> () -> {
             try (held) {
-                List.of(socket, lock).forEach(SafeFiles::delete);
+                List.of(socket, Path.of(socket + UserState.LOCK)).forEach(SafeFiles::delete);
             }
         });
     }

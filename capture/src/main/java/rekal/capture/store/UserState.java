@@ -13,6 +13,8 @@ import rekal.capture.RekalException;
 /** Where rekal keeps what belongs to a user, and not to one clone. */
 @API(status = INTERNAL)
 public record UserState(Path home) {
+    public static final String LOCK = ".lock";
+
     public Path file(String name) {
         return folder().resolve(name);
     }
@@ -29,6 +31,11 @@ public record UserState(Path home) {
         } catch (IOException cause) {
             throw RekalException.cannot("create " + file(name), cause);
         }
+    }
+
+    /** The lock of one of its files, which is a file of the same name with {@link #LOCK} added. */
+    public static FileMutex lockOf(Path file) {
+        return new FileMutex(Path.of(file + LOCK));
     }
 
     /** Other clones write these files too. */
