@@ -156,7 +156,7 @@
       <dependency>
         <groupId>com.google.code.gson</groupId>
         <artifactId>gson</artifactId>
-        <version>2.13.2</version>
+        <version>2.13.1</version>
       </dependency>
       <dependency>
         <groupId>org.webjars.npm</groupId>

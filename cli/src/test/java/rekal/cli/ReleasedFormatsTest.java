@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.IoSteps;
@@ -148,6 +149,7 @@ class ReleasedFormatsTest {
     private static final class Killed extends Error {}
 
     @Test
+    @Tag("long")
     void aMigrationThatIsKilledAtAnyStepLosesNothing() {
         Set<IoSteps.Step> struck = EnumSet.noneOf(IoSteps.Step.class);
         AtomicInteger left = new AtomicInteger(-1);

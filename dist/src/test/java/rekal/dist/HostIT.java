@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.store.FileMutex;
@@ -94,6 +95,7 @@ class HostIT {
     }
 
     @Test
+    @Tag("long")
     void theLongestUnusedMakesRoomAndAnotherBuildOrASandboxGetsAProcessOfItsOwn() {
         sandbox.variables.put("REKAL_OPEN_REPOSITORIES", "2");
         long pid = add("first");

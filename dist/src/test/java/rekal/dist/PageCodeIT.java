@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -167,6 +168,7 @@ class PageCodeIT {
     }
 
     @Test
+    @Tag("long")
     void theOldestCommitCanBeReachedAndTheReportHasAnAxis() {
         assertThat(page.open("timeline?limit=3200")).doesNotContain("Old commit 0.");
         page.browser().value("document.querySelector('button.more').click()");
