@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.bench.corpus.Corpus;
+import rekal.bench.corpus.LongHistory;
 import rekal.bench.corpus.Recordings;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.Part;
@@ -29,6 +30,8 @@ import rekal.bench.soak.TrustCost;
 import rekal.bench.speed.AgainstEarlier;
 import rekal.bench.speed.BackgroundCost;
 import rekal.bench.speed.EditorCost;
+import rekal.bench.speed.HistoryCost;
+import rekal.bench.speed.ModelCost;
 import rekal.bench.speed.ShareCost;
 import rekal.bench.speed.Speed;
 import rekal.capture.RekalException;
@@ -70,6 +73,10 @@ public final class Bench implements Callable<Integer> {
     @Nullable
     Path locomo;
 
+    @Option(names = "--model", paramLabel = "DIR", description = "The folder of a model, to time against MiniLM.")
+    @Nullable
+    Path model;
+
     @Option(
             names = "--parts",
             split = ",",
@@ -104,6 +111,9 @@ public final class Bench implements Callable<Integer> {
     public Integer call() throws IOException {
         if (parts.equals(Set.of(Part.LOCOMO)) && locomo == null) {
             throw new RekalException("the locomo part needs --locomo PATH.");
+        }
+        if (parts.equals(Set.of(Part.MODEL)) && model == null) {
+            throw new RekalException("the model part needs --model DIR.");
         }
         Path folder =
                 (work == null ? Files.createTempDirectory("rekal-bench-") : Files.createDirectories(work)).toRealPath();
@@ -152,6 +162,21 @@ public final class Bench implements Callable<Integer> {
                 try (Driver driver = new Driver(real, programs.rekal())) {
                     ReasonQuality.prepare(driver);
                     new BackgroundCost(driver, source, report).run();
+                }
+            }
+            if (parts.contains(Part.HISTORY)) {
+                try (Driver few = new Driver(
+                                LongHistory.obtain(folder.resolve("few"), HistoryCost.FEW), programs.rekal());
+                        Driver many = few.in(LongHistory.obtain(folder.resolve("many"), HistoryCost.MANY))) {
+                    new HistoryCost(few, many, report).run();
+                }
+            }
+            if (parts.contains(Part.MODEL) && model != null) {
+                try (Driver driver = new Driver(real, programs.rekal());
+                        Driver other = driver.in(Corpus.obtain(
+                                folder.resolve("model"), source, corpus -> Recordings.stage(source, corpus)))) {
+                    ReasonQuality.prepare(driver);
+                    new ModelCost(driver, other, model.toAbsolutePath(), report).run();
                 }
             }
             if (parts.contains(Part.TRUST)) {

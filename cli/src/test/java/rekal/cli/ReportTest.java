@@ -13,8 +13,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import rekal.capture.Environment;
+import rekal.capture.git.Repository;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.store.SafeFiles;
+import rekal.search.report.CommitGraph;
 import rekal.testkit.Sandbox;
 
 class ReportTest extends Workshop {
@@ -156,5 +160,37 @@ class ReportTest extends Workshop {
                 .isEqualTo(2);
         assertThat(repository.rekal("report", "check", "--period", "month").err())
                 .contains("takes --author, --out and --json");
+    }
+
+    @Test
+    void aReportAfterEachStepOfATangledHistoryEqualsAFreshOne() {
+        Random random = new Random(20_291);
+        List<String> branches = List.of("main", "topic");
+        for (int step = 0; step < 14; step++) {
+            repository.git("switch", "--quiet", branches.get(random.nextInt(2)));
+            pass(Duration.ofHours(random.nextInt(12) - 4));
+            String file = "shared" + random.nextInt(2);
+            type(file, "retryTheWholeRequest(" + random.nextInt(3) + ");\n");
+            commit("Fix step " + step);
+            if (step % 4 == 3) {
+                later("merge", "--quiet", "--no-edit", "--strategy=ours", "main", "topic");
+            } else if (step % 5 == 4) {
+                repository.git("mv", file, "moved" + step);
+                later("commit", "--quiet", "--amend", "--no-edit", "--allow-empty");
+            }
+            repository.rekal("report").succeeded();
+        }
+        Json kept = repository.json("report");
+        String head = repository.git("rev-parse", "HEAD");
+        CommitGraph graph =
+                CommitGraph.upTo(head, Repository.open(new Environment(repository.folder, repository.variables)));
+        assertThat(Arrays.stream(graph.ancestry(head)).mapToObj(graph::sha))
+                .containsExactlyElementsOf(repository
+                        .git("rev-list", "--date-order", "HEAD")
+                        .lines()
+                        .toList());
+        SafeFiles.delete(repository.store().resolve("index"));
+        assertThat(kept.get("total").number("quick_fixes")).isGreaterThan(2);
+        assertThat(repository.json("report", "--out", "../fresh").toString()).isEqualTo(kept.toString());
     }
 }

@@ -45,6 +45,7 @@ import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.digest.Digests;
 import rekal.engine.index.Freshness;
 import rekal.engine.index.IndexUpdater;
+import rekal.engine.index.LinkSource;
 import rekal.engine.index.StoreCaches;
 import rekal.engine.integrity.Forgetting;
 import rekal.engine.integrity.Verification;
@@ -116,6 +117,7 @@ public final class Rekal implements AutoCloseable {
     private final StoreCaches caches;
     private final KnownWorkTrees workTrees;
     private final boolean ownsCaches;
+    private @Nullable Consumer<String> meanwhile;
 
     private Rekal(Repository repository, StoreCaches caches, KnownWorkTrees workTrees, boolean ownsCaches) {
         this.repository = repository;
@@ -351,7 +353,7 @@ public final class Rekal implements AutoCloseable {
 
     /** Empty when no session has that name. */
     public Optional<Conversation> show(ShowRequest request, Progress progress) {
-        return new ConversationReader(ready()).show(request, caches, progress);
+        return new ConversationReader(ready()).show(request, links(), progress);
     }
 
     /** How each tool call of a session ended, by its order. It takes the whole id. */
@@ -394,22 +396,22 @@ public final class Rekal implements AutoCloseable {
      * @param target {@code FILE:LINE}, {@code FILE:FIRST-LAST}, {@code FILE}, a commit or a range
      */
     public Explanation why(String target, int limit, Progress progress) {
-        return new Explainer(ready(), caches).explain(target, limit, progress);
+        return new Explainer(links(), null).explain(target, limit, progress);
     }
 
     /** The reasons for some code, with the sessions behind it. */
     public WhyAnswer why(WhyRequest request, Progress progress) {
-        return new Explainer(ready(), caches).answer(request, _ -> true, progress);
+        return new Explainer(links(), null).answer(request, _ -> true, progress);
     }
 
     /** As for a saved file, of the text that an editor has. The target is {@code FILE} or some of its lines. git's answers are kept for the next line. */
     public WhyAnswer whyUnsaved(WhyRequest request, String contents, Progress progress) {
-        return new Explainer(ready(), caches, contents).answer(request, _ -> true, progress);
+        return new Explainer(links(), contents).answer(request, _ -> true, progress);
     }
 
     /** The session behind each line of a file, without the reasons. */
     public FileBlame blame(BlameRequest request, Progress progress) {
-        return new Blamer(ready(), caches).blame(request, progress);
+        return new Blamer(links()).blame(request, progress);
     }
 
     /** Puts a conversation's text into the store for an editor to open, where {@code forget} and {@code clean} delete it. Returns the file. */
@@ -501,6 +503,20 @@ public final class Rekal implements AutoCloseable {
     }
 
     /** The repository, for work that needs a ledger. */
+    /**
+     * A view whose {@code why}, {@code blame} and {@code show} do not wait until a long history is linked. They read the commits in
+     * question, and pass on a note that the answer may be incomplete. It needs no closing.
+     */
+    public Rekal meanwhile(Consumer<String> notes) {
+        Rekal view = new Rekal(repository, caches, workTrees, false);
+        view.meanwhile = notes;
+        return view;
+    }
+
+    private LinkSource links() {
+        return new LinkSource(ready(), caches, meanwhile);
+    }
+
     private Repository ready() {
         caches.store().require();
         return repository;

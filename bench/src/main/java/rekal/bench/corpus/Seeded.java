@@ -95,31 +95,36 @@ public final class Seeded {
 
     /** Writes so many turns, drawn from real ones with some words swapped, in sessions without tool calls. */
     public static void draw(List<String> realTurns, Corpus corpus, int turns) {
-        IntStream.range(0, turns / TURNS_A_SESSION).parallel().forEach(number -> {
-            Random random = new Random(SEED + number);
-            String id = new UUID(random.nextLong(), random.nextLong()).toString();
-            int first = random.nextInt(realTurns.size());
-            StringBuilder lines = new StringBuilder();
-            for (int turn = 0; turn < TURNS_A_SESSION; turn++) {
-                byte[] text = realTurns.get((first + turn) % realTurns.size()).getBytes(UTF_8);
-                swapWords(text, 0, text.length, random);
-                lines.append(Jsons.write(object(
-                                "type",
-                                turn % 6 == 0 ? "user" : "assistant",
-                                "uuid",
-                                new UUID(random.nextLong(), random.nextLong()).toString(),
-                                "sessionId",
-                                id,
-                                "cwd",
-                                corpus.repository().toString(),
-                                "timestamp",
-                                Instant.ofEpochMilli(1_700_000_000_001L + number * 1_800_000L + turn * 30_000L)
-                                        .toString(),
-                                "message",
-                                object("content", "In round " + number + ": " + new String(text, UTF_8)))))
-                        .append('\n');
-            }
-            Sandbox.write(corpus.transcriptFolder().resolve(id + ".jsonl"), lines.toString());
-        });
+        IntStream.range(0, turns / TURNS_A_SESSION)
+                .parallel()
+                .forEach(number -> drawSession(realTurns, corpus, number, TURNS_A_SESSION));
+    }
+
+    /** Writes one such session. Its number seeds it. */
+    public static void drawSession(List<String> realTurns, Corpus corpus, int number, int turns) {
+        Random random = new Random(SEED + number);
+        String id = new UUID(random.nextLong(), random.nextLong()).toString();
+        int first = random.nextInt(realTurns.size());
+        StringBuilder lines = new StringBuilder();
+        for (int turn = 0; turn < turns; turn++) {
+            byte[] text = realTurns.get((first + turn) % realTurns.size()).getBytes(UTF_8);
+            swapWords(text, 0, text.length, random);
+            lines.append(Jsons.write(object(
+                            "type",
+                            turn % 6 == 0 ? "user" : "assistant",
+                            "uuid",
+                            new UUID(random.nextLong(), random.nextLong()).toString(),
+                            "sessionId",
+                            id,
+                            "cwd",
+                            corpus.repository().toString(),
+                            "timestamp",
+                            Instant.ofEpochMilli(1_700_000_000_001L + number * 1_800_000L + turn * 30_000L)
+                                    .toString(),
+                            "message",
+                            object("content", "In round " + number + ": " + new String(text, UTF_8)))))
+                    .append('\n');
+        }
+        Sandbox.write(corpus.transcriptFolder().resolve(id + ".jsonl"), lines.toString());
     }
 }

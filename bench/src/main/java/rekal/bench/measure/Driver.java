@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rekal.bench.corpus.Corpus;
 import rekal.capture.RekalException;
@@ -46,6 +47,21 @@ public final class Driver implements AutoCloseable {
     /** Also watches the memory, which takes a little of the processor. */
     public Run watched(String... arguments) {
         return run(true, rekal, arguments);
+    }
+
+    /** The processor time of a command and of the programs that it waits for. */
+    public double processorSeconds(String command) {
+        // The shell's second line is its children's time, in user mode and in the kernel.
+        String children = run("sh", "-c", "\"$0\" \"$1\" >/dev/null; times", rekal, command)
+                .output()
+                .lines()
+                .toList()
+                .getLast();
+        return Pattern.compile("(\\d+)m([\\d.]+)s")
+                .matcher(children)
+                .results()
+                .mapToDouble(time -> 60 * Double.parseDouble(time.group(1)) + Double.parseDouble(time.group(2)))
+                .sum();
     }
 
     public Run run(String program, String... arguments) {

@@ -10,6 +10,7 @@ public enum Part {
     BACKLOG,
     TENFOLD,
     THOUSAND,
+    SESSION,
     MILLION,
     LINKS,
     REASONS,
@@ -19,9 +20,12 @@ public enum Part {
     EDITOR,
     SPLIT,
     BACKGROUND,
+    HISTORY,
     TRUST,
     SHARE,
     SOAK,
+    /** Needs its folder. */
+    MODEL,
     /** Needs its data file. */
     LOCOMO;
 

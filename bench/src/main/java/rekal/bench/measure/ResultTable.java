@@ -41,6 +41,25 @@ public final class ResultTable {
                 value <= baseline * target);
     }
 
+    /** Compares the medians. */
+    public void atMost(String what, InTurns taken, String against, String unit, double target) {
+        atMost(what, taken.measured().median(), against, taken.baseline().median(), unit, target);
+    }
+
+    /** A ratio with no target. */
+    public void beside(String what, InTurns taken, String against, String unit) {
+        double value = taken.measured().median();
+        double baseline = taken.baseline().median();
+        out.println("| "
+                + String.join(
+                        " | ",
+                        what,
+                        amount(value, unit),
+                        against + ": " + amount(baseline, unit),
+                        ratio(value / baseline))
+                + " | | |");
+    }
+
     public void atLeast(String what, double value, String against, double baseline, String unit, double target) {
         row(
                 what,

@@ -2,10 +2,18 @@ package rekal.bench.measure;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** The measurements of one thing. */
 public final class Samples {
     private final List<Double> values = new ArrayList<>();
+
+    public static Samples of(int rounds, IntToDoubleFunction trial) {
+        Samples samples = new Samples();
+        IntStream.range(0, rounds).forEach(round -> samples.add(trial.applyAsDouble(round)));
+        return samples;
+    }
 
     public void add(double value) {
         values.add(value);

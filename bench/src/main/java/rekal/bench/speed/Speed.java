@@ -2,19 +2,14 @@ package rekal.bench.speed;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import rekal.bench.corpus.Corpus;
 import rekal.bench.corpus.Questions;
-import rekal.bench.corpus.Seeded;
 import rekal.bench.measure.Driver;
+import rekal.bench.measure.InTurns;
 import rekal.bench.measure.Part;
 import rekal.bench.measure.ResultTable;
 import rekal.bench.measure.Samples;
@@ -22,11 +17,6 @@ import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
-import rekal.capture.store.Store;
-import rekal.models.LocalModel;
-import rekal.models.hub.ModelFolder;
-import rekal.testkit.ClaudeTranscript;
-import rekal.testkit.TinyModel;
 
 /** The run: which measurements are made, and what each is held against. */
 public final class Speed {
@@ -36,15 +26,13 @@ public final class Speed {
 
     private static final int RUNS = 3;
     private static final int COLD_SAMPLE = 3;
-    private static final int PEAK_MEGABYTES = 600;
-    private static final int MINILM_DIMENSIONS = 384;
+    static final int PEAK_MEGABYTES = 600;
 
     private final Path clone;
     private final Path work;
     private final Programs programs;
     private final ResultTable report;
     private final List<String> questions = Questions.texts();
-    private double peerMillis;
 
     public Speed(Path clone, Path work, Programs programs, ResultTable report) {
         this.clone = clone;
@@ -54,7 +42,7 @@ public final class Speed {
     }
 
     public void run(Corpus real, Set<Part> parts) throws IOException {
-        LocalModel model = Passages.miniLm();
+
         try (Driver driver = new Driver(real, programs.rekal())) {
 
             Trials trials = new Trials(driver);
@@ -69,12 +57,12 @@ public final class Speed {
             }
             driver.embed();
             double warm = warmSearch(driver, trials);
-            double append = trials.appendCommitFind(false).median();
+            double append = Samples.of(Trials.APPENDS, trials.appending(false)).median();
             report.alone(
                     "append a turn and an edit, commit, find",
-                    trials.appendCommitFind(true).median(),
+                    Samples.of(Trials.APPENDS, trials.appending(true)).median(),
                     "ms");
-            workerMemory(driver, "");
+            workerMemory(driver, "", report);
             if (parts.contains(Part.COMMIT)) {
                 commits(trials);
             }
@@ -83,39 +71,49 @@ public final class Speed {
             } else {
                 report.alone("append, commit, find", append, "ms");
             }
+            Growth growth = new Growth(driver, trials, clone, work, report);
+            if (parts.contains(Part.TENFOLD)) {
+                growth.tenfold(init);
+            }
+            if (parts.contains(Part.MILLION)) {
+                growth.millionTurns(turns);
+            }
             if (parts.contains(Part.BACKLOG)) {
                 searchDuringBacklog(driver, trials, warm);
             }
             driver.cool();
             SafeFiles.delete(trials.growing());
-            if (parts.contains(Part.TENFOLD)) {
-                tenfold(real, model, turns.size(), init, warm, append);
-            }
             if (parts.contains(Part.THOUSAND)) {
-                thousandCommits();
+                growth.thousandCommits();
             }
-            if (parts.contains(Part.MILLION)) {
-                millionTurns(turns, warm);
+            if (parts.contains(Part.SESSION)) {
+                growth.longSession(turns);
             }
         }
     }
 
     private Trials.Init firstCapture(Driver driver, Trials trials) {
-        Trials.Init init = trials.init(RUNS);
-        String what = "first `init`, " + driver.status().number("sessions") + " sessions";
-        programs.peer()
-                .ifPresentOrElse(
-                        peer -> {
-                            Samples seconds = new Samples();
-                            for (int run = 0; run < RUNS; run++) {
-                                SafeFiles.delete(driver.peerIndex());
-                                seconds.add(driver.run(peer.toString(), "index").millis() / 1000);
-                            }
-                            report.atMost(what, init.seconds(), "peer's `index`", seconds.median(), "s", 1.0 / 3);
-                        },
-                        () -> report.alone(what, init.seconds(), "s"));
-        report.limit("its peak memory", init.megabytes(), "MB", PEAK_MEGABYTES);
-        return init;
+        Samples seconds = new Samples();
+        Samples memory = new Samples();
+        for (int run = 1; run <= RUNS; run++) {
+            Trials.Init init = trials.init();
+            seconds.add(init.seconds());
+            memory.add(init.megabytes());
+            String what = "first `init`, " + driver.status().number("sessions") + " sessions, run " + run;
+            SafeFiles.delete(driver.peerIndex());
+            programs.peer()
+                    .ifPresentOrElse(
+                            peer -> report.atMost(
+                                    what,
+                                    init.seconds(),
+                                    "peer's `index`",
+                                    driver.run(peer.toString(), "index").millis() / 1000,
+                                    "s",
+                                    0.33),
+                            () -> report.alone(what, init.seconds(), "s"));
+        }
+        report.limit("its peak memory", memory.median(), "MB", PEAK_MEGABYTES);
+        return new Trials.Init(seconds.median(), memory.median());
     }
 
     private void embedding(Driver driver) throws IOException {
@@ -125,8 +123,7 @@ public final class Speed {
         Driver.Run index = driver.watched("index", "--json");
         Json work = JsonText.parse(index.output());
         String what = "embedding in `rekal index`, " + work.number("new_vectors") + " passages";
-        double speed = work.number("tokens")
-                / Double.parseDouble(work.get("embedding_seconds").toString());
+        double speed = tokensPerSecond(work);
         if (python.isPresent()) {
             report.atLeast(what, speed, "Python", baseline, "tokens/s", 0.9);
         } else {
@@ -135,25 +132,31 @@ public final class Speed {
         report.limit("its peak memory", index.peakMegabytes(), "MB", PEAK_MEGABYTES);
     }
 
-    private double warmSearch(Driver driver, Trials trials) {
-        double warm = trials.warmSearches(questions).median();
-        Samples java = new Samples();
-        questions.forEach(_ -> java.add(driver.run(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-version")
-                .millis()));
-        report.atMost("hybrid `search`, worker warm", warm, "`java -version`", java.median(), "ms", 1);
-        programs.peer()
-                .ifPresent(peer -> report.atMost("the same", warm, "peer", peerSearch(driver, peer), "ms", 1.0 / 25));
-        return warm;
+    static double tokensPerSecond(Json work) {
+        return work.number("tokens")
+                / Double.parseDouble(work.get("embedding_seconds").toString());
     }
 
-    private double peerSearch(Driver driver, Path peer) {
-        Samples samples = new Samples();
-        sample().forEach(question ->
-                samples.add(driver.run(peer.toString(), "search", "--json", "--limit", "10", question)
-                        .millis()));
-        peerMillis = samples.median();
-        return peerMillis;
+    private double warmSearch(Driver driver, Trials trials) {
+        trials.warmUp(questions);
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        InTurns taken = InTurns.take(
+                questions.size(),
+                number -> trials.search(questions.get(number)),
+                _ -> driver.run(java, "-version").millis());
+        report.atMost("hybrid `search`, worker warm", taken, "`java -version`", "ms", 1);
+        programs.peer()
+                .ifPresent(peer -> report.atMost("the same", againstPeer(driver, trials, peer), "peer", "ms", 0.027));
+        return taken.measured().median();
+    }
+
+    private InTurns againstPeer(Driver driver, Trials trials, Path peer) {
+        List<String> asked = sample();
+        return InTurns.take(
+                asked.size(),
+                number -> trials.search(asked.get(number)),
+                number -> driver.run(peer.toString(), "search", "--json", "--limit", "10", asked.get(number))
+                        .millis());
     }
 
     /** For commands that take a second each: every third question. */
@@ -164,7 +167,7 @@ public final class Speed {
                 .toList();
     }
 
-    private void workerMemory(Driver driver, String corpus) {
+    static void workerMemory(Driver driver, String corpus, ResultTable report) {
         long pid = driver.status().number("worker_pid");
         Driver.pause(8000);
         report.limit("the worker's peak memory" + corpus, Driver.megabytes(pid, "VmHWM"), "MB", PEAK_MEGABYTES);
@@ -187,12 +190,13 @@ public final class Speed {
     private void coldSearch(Driver driver, Trials trials, double append) {
         driver.cool();
         driver.rekal("index");
-        double cold = trials.searches(sample()).median();
         String what = "hybrid `search`, no worker";
-        programs.peer()
-                .ifPresentOrElse(
-                        _ -> report.atMost(what, cold, "peer", peerMillis, "ms", 1),
-                        () -> report.alone(what, cold, "ms"));
+        Optional<InTurns> taken = programs.peer().map(peer -> againstPeer(driver, trials, peer));
+        double cold = taken.map(InTurns::measured)
+                .orElseGet(() -> Samples.of(sample().size(), number -> trials.search(sample().get(number))))
+                .median();
+        taken.ifPresentOrElse(
+                both -> report.atMost(what, both, "peer", "ms", 0.3), () -> report.alone(what, cold, "ms"));
         report.atMost("append, commit, find", append, "that search", cold, "ms", 0.3);
     }
 
@@ -209,114 +213,5 @@ public final class Speed {
             throw new RekalException("the backlog was gone before the searches were");
         }
         report.atMost("`search` while embedding, 95th percentile", busy, "idle median", idle, "ms", 4);
-    }
-
-    private void tenfold(Corpus real, LocalModel model, int realTurns, Trials.Init init, double warm, double append)
-            throws IOException {
-        try (Driver driver = new Driver(
-                Corpus.obtain(work.resolve("tenfold"), clone, corpus -> Seeded.multiply(real, corpus, 10)),
-                programs.rekal())) {
-            Trials trials = new Trials(driver);
-            Trials.Init large = trials.init(1);
-            String size = String.format(
-                    Locale.ROOT,
-                    "%.1f times the turns",
-                    (double) driver.status().number("turns") / realTurns);
-            report.atMost(size + ": first `init`", large.seconds(), "real corpus", init.seconds(), "s", 11);
-            report.atMost("its peak memory", large.megabytes(), "real corpus", init.megabytes(), "MB", 1.5);
-            new Passages(new Store(driver.store())).generateVectors(model, MINILM_DIMENSIONS);
-            report.atMost(
-                    size + ", generated vectors: `search`, worker warm",
-                    trials.warmSearches(questions).median(),
-                    "real corpus",
-                    warm,
-                    "ms",
-                    1.5);
-            report.atMost(
-                    size + ": append, commit, find",
-                    trials.appendCommitFind(false).median(),
-                    "real corpus",
-                    append,
-                    "ms",
-                    1.5);
-            workerMemory(driver, " there");
-        }
-    }
-
-    private void thousandCommits() {
-        SafeFiles.delete(work.resolve("thousand"));
-        try (Driver driver = new Driver(Corpus.obtain(work.resolve("thousand"), clone, _ -> {}), programs.rekal())) {
-            Trials trials = new Trials(driver);
-            trials.init(1);
-            driver.warm();
-            List<Samples> hundreds = Stream.generate(Samples::new).limit(10).toList();
-            ClaudeTranscript session = ClaudeTranscript.launched(
-                    driver.corpus().home(), driver.corpus().repository());
-            for (int commit = 0; commit < 1000; commit++) {
-                session = commit % 20 == 0
-                        ? ClaudeTranscript.launched(
-                                driver.corpus().home(), driver.corpus().repository())
-                        : session;
-                session.time = Instant.now();
-                session.assistant("The cache was read before it was filled, so step " + commit + " now waits for it.")
-                        .edit(driver.corpus().repository().resolve("step.txt"), "wait(" + commit + ");");
-                hundreds.get(commit / 100).add(trials.appendCommitFind(session));
-            }
-            double last = hundreds.getLast().median();
-            report.atMost(
-                    "1,000 small commits: the last hundred",
-                    last,
-                    "the first",
-                    hundreds.getFirst().median(),
-                    "ms",
-                    1.5);
-            report.atMost(
-                    "the same",
-                    last,
-                    "the fastest hundred",
-                    hundreds.stream().mapToDouble(Samples::median).min().orElseThrow(),
-                    "ms",
-                    1.5);
-            driver.cool();
-            report.limit(
-                    "`data.db` after them",
-                    driver.store().resolve("data.db").toFile().length() / 1e6,
-                    "MB",
-                    20);
-        }
-    }
-
-    private void millionTurns(List<String> turns, double warm) throws IOException {
-        try (Driver driver = new Driver(
-                Corpus.obtain(work.resolve("million"), clone, corpus -> Seeded.draw(turns, corpus, 1_000_000)),
-                programs.rekal())) {
-            Trials trials = new Trials(driver);
-            Trials.Init init = trials.init(1);
-            report.alone(
-                    "a million turns: first `init`, " + driver.status().number("passages") + " passages",
-                    init.seconds(),
-                    "s");
-            report.alone("its peak memory", init.megabytes(), "MB");
-            Set<String> words = questions.stream()
-                    .flatMap(question ->
-                            Stream.of(question.toLowerCase(Locale.ROOT).split("[^a-z]+")))
-                    .collect(Collectors.toCollection(TreeSet::new));
-            Path model =
-                    new TinyModel(1, 1, words).writeTo(driver.corpus().folder().resolve("model"));
-            driver.set("rekal.model", model.toString());
-            new Passages(new Store(driver.store()))
-                    .generateVectors(ModelFolder.open(model, List.of()), TinyModel.WIDTH);
-            report.atMost(
-                    "a million turns, generated 768-dimension vectors: `search`, worker warm",
-                    trials.warmSearches(questions).median(),
-                    "real corpus",
-                    warm,
-                    "ms",
-                    3);
-            report.alone(
-                    "the worker's peak memory there",
-                    Driver.megabytes(driver.status().number("worker_pid"), "VmHWM"),
-                    "MB");
-        }
     }
 }

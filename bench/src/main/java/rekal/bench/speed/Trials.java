@@ -3,6 +3,8 @@ package rekal.bench.speed;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.Samples;
@@ -17,7 +19,7 @@ final class Trials {
     record Init(double seconds, double megabytes) {}
 
     private static final int COMMITS = 60;
-    private static final int APPENDS = 40;
+    static final int APPENDS = 40;
     private static final int LARGE_TRANSCRIPT = 30 << 20;
     private static final int OUTPUT_BYTES = 30_000;
 
@@ -29,20 +31,14 @@ final class Trials {
     }
 
     /** Runs {@code rekal init} on no store, as a newcomer does, and stops the worker that it starts. */
-    Init init(int runs) {
-        Samples seconds = new Samples();
-        Samples memory = new Samples();
+    Init init() {
         driver.set("rekal.model", "minilm");
         driver.set("rekal.background", "true");
         SafeFiles.delete(growing());
-        for (int run = 0; run < runs; run++) {
-            driver.rekal("clean", "--purge", "--yes");
-            Driver.Run init = driver.watched("init");
-            driver.rekal("stop");
-            seconds.add(init.millis() / 1000);
-            memory.add(init.peakMegabytes());
-        }
-        return new Init(seconds.median(), memory.median());
+        driver.rekal("clean", "--purge", "--yes");
+        Driver.Run init = driver.watched("init");
+        driver.rekal("stop");
+        return new Init(init.millis() / 1000, init.peakMegabytes());
     }
 
     /** Times an empty commit without hooks and with them, in turn. Returns the two. */
@@ -73,30 +69,29 @@ final class Trials {
                 .millis();
     }
 
-    /** Asks every question once. Each answer must have come from words and meaning together. */
-    Samples searches(List<String> questions) {
-        Samples samples = new Samples();
-        for (String question : questions) {
-            Driver.Run search = driver.rekal("search", "--json", "-n", "10", "--", question);
-            if (!JsonText.parse(search.output()).text("mode").equals("hybrid")) {
-                throw new RekalException("a search was not hybrid: " + search.output());
-            }
-            samples.add(search.millis());
+    /** The answer must have come from words and meaning together. */
+    double search(String question) {
+        Driver.Run search = driver.rekal("search", "--json", "-n", "10", "--", question);
+        if (!JsonText.parse(search.output()).text("mode").equals("hybrid")) {
+            throw new RekalException("a search was not hybrid: " + search.output());
         }
-        return samples;
+        return search.millis();
     }
 
-    /** With a worker that has answered a round of other questions: the same words, backwards. */
-    Samples warmSearches(List<String> questions) {
+    /** Has a worker answer a round of other questions: the same words, backwards. */
+    void warmUp(List<String> questions) {
         driver.warm();
-        searches(questions.stream()
-                .map(question -> String.join(" ", List.of(question.split(" ")).reversed()))
-                .toList());
-        return searches(questions);
+        questions.forEach(
+                question -> search(String.join(" ", List.of(question.split(" ")).reversed())));
     }
 
-    /** Appends a turn to a 30 MB transcript, commits, and finds the turn. With an edit, links have to be renewed too. */
-    Samples appendCommitFind(boolean withEdit) {
+    Samples warmSearches(List<String> questions) {
+        warmUp(questions);
+        return Samples.of(questions.size(), number -> search(questions.get(number)));
+    }
+
+    /** Each trial appends a turn to a 30 MB transcript, commits, and finds the turn. With an edit, links have to be renewed too. */
+    IntToDoubleFunction appending(boolean withEdit) {
         ClaudeTranscript session =
                 new ClaudeTranscript(growing(), "growing", driver.corpus().repository());
         while (growing().toFile().length() < LARGE_TRANSCRIPT) {
@@ -104,20 +99,18 @@ final class Trials {
                     .shell("cat notes.txt", "a line of output\n".repeat(OUTPUT_BYTES / 18));
         }
         driver.warm();
-        Samples samples = new Samples();
-        for (int round = -APPENDS / 4; round < APPENDS; round++) {
+        IntToDoubleFunction trial = round -> {
             session.time = Instant.now();
             if (withEdit) {
                 session.edit(
                         driver.corpus().repository().resolve("README.md"), "Round " + round + " of the measurement.");
             }
             double millis = appendCommitFind(session);
-            if (round >= 0) {
-                samples.add(millis);
-            }
             Driver.pause(500);
-        }
-        return samples;
+            return millis;
+        };
+        IntStream.range(-APPENDS / 4, 0).forEach(trial::applyAsDouble);
+        return trial;
     }
 
     double appendCommitFind(ClaudeTranscript session) {

@@ -24,9 +24,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 
-/** Reads commits and their files. It uses plumbing, which the user's diff settings do not change. */
+/**
+ * Reads commits and their files. It uses plumbing, which the user's diff settings do not change.
+ *
+ * @param mostFiles reading the patch of a commit that changes more ends with {@link HugeCommit}
+ */
 @API(status = INTERNAL)
-public record History(Repository repository) {
+public record History(Repository repository, int mostFiles) {
+    /** A commit changes more files than the reader has time for. */
+    public static final class HugeCommit extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
     /** Larger files are data, and are not read. */
     public static final int MAX_FILE_BYTES = 2 << 20;
 
@@ -35,6 +44,10 @@ public record History(Repository repository) {
 
     /** A commit's place in the graph. */
     public record Node(String sha, List<String> parents) {}
+
+    public History(Repository repository) {
+        this(repository, Integer.MAX_VALUE);
+    }
 
     /** What the branches, the remote branches and every worktree's HEAD point to. */
     public SortedSet<String> tips() {
@@ -70,6 +83,33 @@ public record History(Repository repository) {
                         .filter(found -> !endsAtAWrongDate(from, found, seconds))
                 : Optional.empty();
         return recent.or(() -> list(revisions, seconds, "--max-age=0"));
+    }
+
+    /** Whether some commits reach more than so many since a time. It reads no more than those. */
+    public boolean hasMoreThan(int most, Collection<String> from, long since) {
+        return most < Integer.MAX_VALUE
+                && !from.isEmpty()
+                && !repository
+                        .git()
+                        .feed(
+                                String.join("\n", from) + "\n",
+                                "rev-list",
+                                "--skip=" + most,
+                                "--max-count=1",
+                                "--max-age=" + Math.max(0, since / 1000),
+                                "--stdin")
+                        .output()
+                        .isEmpty();
+    }
+
+    /** Some commits, oldest first. */
+    public List<String> inOrder(Collection<String> commits) {
+        return commits.size() < 2
+                ? List.copyOf(commits)
+                : repository
+                        .git()
+                        .feed(String.join("\n", commits) + "\n", "rev-list", "--no-walk", "--reverse", "--stdin")
+                        .lines();
     }
 
     private Optional<List<Node>> list(String revisions, long since, String bound) {
@@ -211,7 +251,7 @@ public record History(Repository repository) {
         Git.Result result = repository.git().stream(
                 String.join("\n", commits) + "\n",
                 output -> {
-                    PatchParser parser = new PatchParser(output);
+                    PatchParser parser = new PatchParser(output, mostFiles);
                     for (Patch patch = parser.next(); patch != null; patch = parser.next()) {
                         held.add(patch);
                         if (held.size() > 1) {

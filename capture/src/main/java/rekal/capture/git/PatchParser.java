@@ -26,13 +26,15 @@ final class PatchParser {
     private static final Pattern NUMSTAT = Pattern.compile("[-\\d]+\t[-\\d]+\t");
 
     private final InputStream in;
+    private final int mostFiles;
     private final byte[] buffer = new byte[64 << 10];
     private final ByteArrayOutputStream carried = new ByteArrayOutputStream();
     private int at;
     private int filled;
     private @Nullable String line;
 
-    PatchParser(InputStream in) throws IOException {
+    PatchParser(InputStream in, int mostFiles) throws IOException {
+        this.mostFiles = mostFiles;
         this.in = in;
         advance();
     }
@@ -88,6 +90,9 @@ final class PatchParser {
                         new Patch.FilePatch(
                                 path, Git.unquote(fields.get(1)), new ArrayList<>(), new ArrayList<>(), -1, -1));
                 uncounted.add(path);
+                if (files.size() > mostFiles) {
+                    throw new History.HugeCommit();
+                }
             } else if (!uncounted.isEmpty() && NUMSTAT.matcher(text).lookingAt()) {
                 // These lines come in the order of the raw ones. A binary file has dashes.
                 String[] counts = text.replace('-', '0').split("\t", 3);

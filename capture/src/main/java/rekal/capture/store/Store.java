@@ -202,6 +202,18 @@ public record Store(Path folder) {
         return index().resolve("survival");
     }
 
+    /** The commits that reports have walked. */
+    public Path commitGraph() {
+        return index().resolve("commits");
+    }
+
+    /** The counts of a report's profile, which may lie anywhere. */
+    public Path tally(Path profile) {
+        return index().resolve("tally-"
+                + Long.toHexString(
+                        Hashes.text(profile.toAbsolutePath().normalize().toString())));
+    }
+
     public Path vectors() {
         return folder.resolve("vectors");
     }

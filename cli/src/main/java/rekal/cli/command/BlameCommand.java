@@ -61,7 +61,7 @@ final class BlameCommand extends Action {
         BlameRequest request = request(invocation, wanted);
         try (Rekal rekal = invocation.open()) {
             rekal.settle().ifPresent(console::note);
-            FileBlame whole = rekal.blame(request, console.progress());
+            FileBlame whole = rekal.meanwhile(console::note).blame(request, console.progress());
             FileBlame blame = new FileBlame(
                     whole.path(),
                     whole.lines().stream()

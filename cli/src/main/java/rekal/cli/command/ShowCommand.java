@@ -90,7 +90,7 @@ final class ShowCommand extends Action {
                     full,
                     asOf.resolve(rekal, console));
             rekal.settle().ifPresent(console::note);
-            found = rekal.show(request, console.progress());
+            found = rekal.meanwhile(console::note).show(request, console.progress());
             details = found.filter(_ -> full)
                     .map(shown -> rekal.callDetails(shown.session().id()))
                     .orElse(Map.of());

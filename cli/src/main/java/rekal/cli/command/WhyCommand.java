@@ -66,8 +66,8 @@ final class WhyCommand extends Action {
             WhyRequest request = new WhyRequest(target, at, most);
             String unsaved = contents.read(invocation);
             WhyAnswer answer = unsaved == null
-                    ? rekal.why(request, console.progress())
-                    : rekal.whyUnsaved(request, unsaved, console.progress());
+                    ? rekal.meanwhile(console::note).why(request, console.progress())
+                    : rekal.meanwhile(console::note).whyUnsaved(request, unsaved, console.progress());
             Explanation explanation = answer.explanation();
             WhyText text = new WhyText(console, answer, rekal::wasDropped);
             if (json) {

@@ -1,11 +1,15 @@
 package rekal.engine.index;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.time.Duration;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +20,9 @@ import rekal.capture.git.Repository;
 import rekal.capture.store.Store;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.FootprintCounter;
-import rekal.index.link.Linker;
 import rekal.index.link.Links;
 import rekal.index.link.LinksFile;
+import rekal.index.link.Relinking;
 import rekal.search.Provenance;
 
 /** Keeps one store's links in step with its index and its refs. Safe for many threads, but not from within an {@link SharedIndex} reading. */
@@ -27,16 +31,29 @@ public final class LinkUpdater {
     /** A search reads so many commits by itself. More are left to the worker, or to a command that is about links. */
     private static final int AT_ONCE = 200;
 
+    private static final long POLL_MILLIS = 20;
+
+    /** A backlog is saved each second, unless that would take more than a twentieth of the time. */
+    private static final long SAVING_NANOS = Duration.ofSeconds(1).toNanos();
+
+    private static final int WORK_A_SAVING = 20;
+
     private final Store store;
     private final SharedIndex index;
     private final LinksFile file;
     private final RefWatch refs = new RefWatch();
     private final ReentrantLock updating = new ReentrantLock();
+    private final AtomicReference<@Nullable FootprintCounter> counter = new AtomicReference<>();
+
     private SortedSet<String> tips = new TreeSet<>();
     private String stamp = "";
     private Links links = Links.none();
-    private @Nullable FootprintCounter counter;
+    private long nextSaving = System.nanoTime();
+    private boolean unsaved;
     private volatile boolean longRun;
+
+    /** What others may use while a thread works off a backlog. */
+    private volatile @Nullable Links meanwhile;
 
     public LinkUpdater(Store store, SharedIndex index) {
         this.store = store;
@@ -44,38 +61,70 @@ public final class LinkUpdater {
         file = new LinksFile(store);
     }
 
-    /** Current links, however long that takes. */
+    /** Complete links, however long that takes. What is done is kept, even if the process is killed. */
     public Provenance complete(Repository repository, Progress progress) {
         updating.lock();
         try {
-            if (!update(repository, AT_ONCE, Progress.NONE)) {
-                longRun = true;
+            if (!catchUp(repository, progress)) {
+                meanwhile = Links.none();
                 update(repository, Integer.MAX_VALUE, progress);
             }
-            return provenance(repository);
+            while (links.backlog().hasCommits()) {
+                meanwhile = links;
+                links = relinking(repository).advance(links, progress);
+                unsaved = true;
+                if (System.nanoTime() - nextSaving > 0) {
+                    save();
+                }
+                update(repository, Integer.MAX_VALUE, Progress.NONE);
+            }
+            return provenance(repository, links);
+        } finally {
+            if (unsaved) {
+                save();
+            }
+            meanwhile = null;
+            longRun = false;
+            updating.unlock();
+        }
+    }
+
+    /** Complete links if they take no more than one step, and else what there is. */
+    Provenance soon(Repository repository, Progress progress) {
+        while (!tryLock(POLL_MILLIS)) {
+            Links some = meanwhile;
+            if (some != null || Thread.currentThread().isInterrupted()) {
+                return provenance(repository, requireNonNullElse(some, Links.none()));
+            }
+        }
+        try {
+            return provenance(repository, catchUp(repository, progress) ? links : Links.none());
         } finally {
             longRun = false;
             updating.unlock();
         }
     }
 
-    /** Current links, unless they are far behind. */
-    public Optional<Provenance> quickly(Repository repository) {
-        try {
-            if (longRun
-                    || !(updating.tryLock()
-                            || updating.tryLock(
-                                    repository.settings().patience().toMillis() / 4, TimeUnit.MILLISECONDS))) {
-                return Optional.empty();
-            }
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-            return Optional.empty();
+    /** Complete links, unless they are far behind. */
+    public Provenance quickly(Repository repository) {
+        if (longRun
+                || !(updating.tryLock()
+                        || tryLock(repository.settings().patience().toMillis() / 4))) {
+            return provenance(repository, requireNonNullElse(meanwhile, Links.none()));
         }
         try {
-            return update(repository, AT_ONCE, Progress.NONE) ? Optional.of(provenance(repository)) : Optional.empty();
+            return provenance(repository, update(repository, AT_ONCE, Progress.NONE) ? links : Links.none());
         } finally {
             updating.unlock();
+        }
+    }
+
+    private boolean tryLock(long millis) {
+        try {
+            return updating.tryLock(millis, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            return false;
         }
     }
 
@@ -91,7 +140,7 @@ public final class LinkUpdater {
         try {
             file.delete();
             links = Links.none();
-            counter = null;
+            counter.set(null);
         } finally {
             updating.unlock();
         }
@@ -101,9 +150,22 @@ public final class LinkUpdater {
         return index.read(repository, Progress.NONE, (snapshot, _) -> EditCatalog.of(snapshot));
     }
 
-    private Provenance provenance(Repository repository) {
-        counter = counter == null ? new FootprintCounter(store) : counter;
-        return new Provenance(repository, links, counter);
+    private Relinking relinking(Repository repository) {
+        return new Relinking(new History(repository), catalog(repository));
+    }
+
+    private Provenance provenance(Repository repository, Links found) {
+        return new Provenance(
+                repository,
+                found,
+                requireNonNull(counter.updateAndGet(known -> known == null ? new FootprintCounter(store) : known)));
+    }
+
+    /** Reads what is new, unless that is more than one step. Searches stop waiting once it is more than a few commits. */
+    private boolean catchUp(Repository repository, Progress progress) {
+        boolean few = update(repository, AT_ONCE, Progress.NONE);
+        longRun = !few || !links.isComplete();
+        return few || update(repository, Relinking.STEP, progress);
     }
 
     private boolean update(Repository repository, int most, Progress progress) {
@@ -115,18 +177,26 @@ public final class LinkUpdater {
         if (!now.equals(stamp)) {
             stamp = now;
             links = file.read();
+            unsaved = false;
         }
         if (links.tips().equals(tips)
                 && links.cutOff().equals(history.cutOff())
                 && links.version().equals(index.read(repository, Progress.NONE, (snapshot, _) -> snapshot.version()))) {
             return true;
         }
-        Optional<Links> updated = Linker.update(history, catalog(repository), tips, links, most, progress);
+        Optional<Links> updated = relinking(repository).update(tips, links, most, progress);
         updated.ifPresent(current -> {
             links = current;
-            file.write(current);
-            stamp = file.stamp();
+            save();
         });
         return updated.isPresent();
+    }
+
+    private void save() {
+        long start = System.nanoTime();
+        file.write(links);
+        unsaved = false;
+        stamp = file.stamp();
+        nextSaving = start + Math.max(SAVING_NANOS, WORK_A_SAVING * (System.nanoTime() - start));
     }
 }

@@ -6,10 +6,10 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.AsyncTask;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.History;
@@ -21,7 +21,7 @@ import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.index.StoreCaches;
 import rekal.index.link.Links;
-import rekal.search.report.Authorship;
+import rekal.search.report.Changes;
 import rekal.search.report.CommitRecord;
 import rekal.search.report.Period;
 import rekal.search.report.Profile;
@@ -33,44 +33,45 @@ public record Reports(Repository repository, StoreCaches caches, Path folder) {
     /** Reads the commits that are new, saving each, and adds everything up. With {@code only}, the report has that one period. */
     public Report run(@Nullable String author, Period period, @Nullable String only, Progress progress) {
         Store store = Store.of(repository);
-        Ancestry ancestry = new Ancestry(repository);
-        String subject = subject(author, ancestry);
-        List<String> shas = ancestry.commitsOf(subject);
-        Activity activity = Ledger.read(
+        AsyncTask<Ancestry> walking = AsyncTask.start(() -> new Ancestry(repository));
+        // The ledger takes as long to open as a long history takes to add up.
+        AsyncTask<Activity> activity = AsyncTask.start(() -> Ledger.read(
                 store,
                 ledger -> Activity.of(
-                        ledger,
-                        email -> author == null || ancestry.canonical(email).equals(subject)));
+                        ledger, email -> author == null || walking.result().isSamePerson(email, author.strip()))));
+        Ancestry ancestry = walking.result();
+        String subject = subject(author, ancestry);
+        int[] own = ancestry.commitsOf(subject);
         History history = new History(repository);
         try (FileMutex.Held _ = store.lock(Store.Lock.REPORTS).exclusive();
                 Profile profile = profile(subject)) {
-            List<String> unread = unread(shas, profile);
+            List<String> unread = profile.lacking(ancestry.graph(), own);
             AtomicInteger done = new AtomicInteger();
             history.counted(unread.reversed(), patch -> {
                 profile.add(CommitRecord.of(patch));
                 progress.report("Reading commits", done.incrementAndGet(), unread.size());
             });
-            List<CommitRecord> commits = shas.stream()
-                    .map(sha -> Optional.ofNullable(profile.commits().get(sha))
-                            .orElseThrow(
-                                    () -> new RekalException("git cannot read commit " + sha + ". See 'git fsck'.")))
-                    .toList();
+
+            Changes commits = new Changes(profile, ancestry.graph(), own);
             Links links = caches.provenance(repository, progress).links();
             ReportBuilder builder = new ReportBuilder(
                     commits,
-                    activity,
-                    new Authorship(history, ancestry.head(), caches.links().catalog(repository), links, commits),
+                    activity.result(),
+                    commits.authorship(history, ancestry.head(), caches.links().catalog(repository), links),
                     repository.settings());
-            if (!shas.isEmpty()) {
+            Report quarters = builder.report(subject, ancestry.head(), Period.QUARTER, null);
+            if (own.length > 0) {
                 profile.finish(ancestry.head());
-                profile.keepQuarters(builder.report(subject, ancestry.head(), Period.QUARTER, null).periods().stream()
+                profile.keepQuarters(quarters.periods().stream()
                         .collect(Collectors.toMap(
                                 Report.Figures::label,
                                 quarter -> new Report(
                                                 subject, ancestry.head(), Period.QUARTER, quarter, List.of(quarter), 0)
                                         .markdown())));
             }
-            return builder.report(subject, ancestry.head(), period, only);
+            return period == Period.QUARTER && only == null
+                    ? quarters
+                    : builder.report(subject, ancestry.head(), period, only);
         }
     }
 
@@ -87,12 +88,13 @@ public record Reports(Repository repository, StoreCaches caches, Path folder) {
         return SafeFiles.list(folder).stream()
                 .filter(subject -> Files.exists(subject.resolve(Profile.FILE)))
                 .map(subject ->
-                        standing(new Profile(subject, subject.getFileName().toString()), ancestry))
+                        standing(new Profile(subject, subject.getFileName().toString(), caches.store()), ancestry))
                 .toList();
     }
 
     private static Standing standing(Profile profile, Ancestry ancestry) {
-        int unread = unread(ancestry.commitsOf(profile.subject()), profile).size();
+        int unread = profile.lacking(ancestry.graph(), ancestry.commitsOf(profile.subject()))
+                .size();
         boolean rewritten = !profile.lastSha().isEmpty() && !ancestry.has(profile.lastSha());
         return new Standing(
                 profile.subject(),
@@ -103,12 +105,6 @@ public record Reports(Repository repository, StoreCaches caches, Path folder) {
                 profile.lastAnalyzed(),
                 unread,
                 rewritten);
-    }
-
-    private static List<String> unread(List<String> commits, Profile profile) {
-        return commits.stream()
-                .filter(sha -> !profile.commits().containsKey(sha))
-                .toList();
     }
 
     private static String subject(@Nullable String author, Ancestry ancestry) {
@@ -122,6 +118,7 @@ public record Reports(Repository repository, StoreCaches caches, Path folder) {
         return new Profile(
                 folder.resolve(
                         URLEncoder.encode(subject, UTF_8).replace("%40", "@").replace("%2B", "+")),
-                subject);
+                subject,
+                caches.store());
     }
 }

@@ -27,8 +27,6 @@ import rekal.engine.index.Freshness;
 import rekal.engine.index.IndexView;
 import rekal.engine.index.StoreCaches;
 import rekal.engine.model.Models;
-import rekal.index.link.FootprintCounter;
-import rekal.index.link.Links;
 import rekal.index.lucene.Snapshot;
 import rekal.index.topic.Topics;
 import rekal.index.vector.Coverage;
@@ -127,10 +125,13 @@ public record Searcher(Repository repository, StoreCaches caches) {
         if (filters.needLinks()) {
             return caches.links().complete(repository, progress);
         }
-        return caches.links().quickly(repository).orElseGet(() -> {
-            notes.add("commits are still being linked, so none is shown. 'rekal log' waits for them.");
-            return new Provenance(repository, Links.none(), new FootprintCounter(caches.store()));
-        });
+        Provenance provenance = caches.links().quickly(repository);
+        if (!provenance.links().isComplete()) {
+            notes.add("commits are still being linked, so "
+                    + (provenance.links().commits().isEmpty() ? "none is" : "not all are")
+                    + " shown. 'rekal log' waits for them.");
+        }
+        return provenance;
     }
 
     /** A result with its sessions and commits as they were at a moment. */

@@ -20,7 +20,7 @@ import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.store.Store;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.index.LinkSource;
 import rekal.engine.recall.Conversation;
 import rekal.engine.recall.ShowRequest;
 import rekal.index.link.Footprint;
@@ -30,9 +30,9 @@ import rekal.search.Provenance;
 @API(status = INTERNAL)
 public record ConversationReader(Repository repository) {
     /** With what became of the session's code. */
-    public Optional<Conversation> show(ShowRequest request, StoreCaches caches, Progress progress) {
+    public Optional<Conversation> show(ShowRequest request, LinkSource links, Progress progress) {
         return read(request).map(found -> {
-            Footprint footprint = footprint(found.session(), caches, progress);
+            Footprint footprint = footprint(found.session(), links, progress);
             return found.with(request.asOf() == null ? footprint : footprint.asOf(request.asOf()));
         });
     }
@@ -42,9 +42,10 @@ public record ConversationReader(Repository repository) {
         return read(ShowRequest.whole(session));
     }
 
-    private Footprint footprint(StoredSession session, StoreCaches caches, Progress progress) {
-        Provenance provenance = caches.provenance(repository, progress);
-        return caches.index()
+    private Footprint footprint(StoredSession session, LinkSource links, Progress progress) {
+        Provenance provenance = links.covering(links.current(progress), List::of);
+        return links.caches()
+                .index()
                 .read(
                         repository,
                         progress,

@@ -14,6 +14,7 @@ import rekal.capture.Progress;
 import rekal.capture.git.Blame;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
+import rekal.engine.index.LinkSource;
 import rekal.engine.index.StoreCaches;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
@@ -26,15 +27,17 @@ import rekal.search.why.LineOrigins;
 
 /** Names the session behind each line of a file. It reads no conversation. */
 @API(status = INTERNAL)
-public record Blamer(Repository repository, StoreCaches caches) {
+public record Blamer(LinkSource source) {
     private record Edit(int member, int turn, long time) {}
 
     public FileBlame blame(BlameRequest request, Progress progress) {
+        Repository repository = source.repository();
+        StoreCaches caches = source.caches();
         WhyTarget.Stretch target = TargetParser.parse(repository, request);
-        LineEvidence evidence = LineEvidence.of(repository, caches, request.contents() != null);
+        LineEvidence evidence = LineEvidence.of(source, request.contents() != null);
         AsyncTask<List<Blame>> blaming = AsyncTask.start(() ->
                 Blame.of(evidence.past(), target.at(), target.path(), target.file(), target.first(), target.last()));
-        Links links = evidence.linksFor(blaming::result, progress);
+        Links links = evidence.linksFor(blaming::result, List::of, progress).links();
         List<Finding> findings = new LineOrigins(
                         new History(evidence.past()),
                         caches.links().catalog(repository),

@@ -16,14 +16,16 @@ import rekal.capture.AsyncTask;
 import rekal.capture.Progress;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
+import rekal.engine.index.LinkSource;
 import rekal.engine.index.StoreCaches;
+import rekal.index.link.EditCatalog;
 import rekal.index.link.Footprint;
 import rekal.index.link.LinkedCommit;
-import rekal.index.link.Links;
 import rekal.index.lucene.Snapshot;
 import rekal.search.Provenance;
 import rekal.search.why.Explanation;
 import rekal.search.why.Finding;
+import rekal.search.why.Lineage;
 import rekal.search.why.Quotes;
 import rekal.search.why.Reason;
 import rekal.search.why.Reasons;
@@ -36,33 +38,39 @@ import rekal.search.why.WhyRequest;
  * @param contents the text that an editor has of the file in question; null for the one that is saved
  */
 @API(status = INTERNAL)
-public record Explainer(
-        Repository repository, StoreCaches caches, @Nullable String contents) {
+public record Explainer(LinkSource source, @Nullable String contents) {
+    private record Traced(Trace trace, Provenance provenance) {}
+
     private static final int MOST_CODE_LINES = 6;
 
     public Explainer(Repository repository, StoreCaches caches) {
-        this(repository, caches, null);
+        this(new LinkSource(repository, caches, null), null);
     }
 
     /** The sessions alone. */
     public Explanation explain(String target, int limit, Progress progress) {
-        Trace trace = trace(TargetParser.parse(repository, new WhyRequest(target, null, limit), contents), progress);
-        return explanationOf(trace, limit, caches.links().complete(repository, progress));
+        return explanationOf(
+                trace(TargetParser.parse(source.repository(), new WhyRequest(target, null, limit), contents), progress),
+                limit);
     }
 
-    private Explanation explanationOf(Trace trace, int limit, Provenance provenance) {
-        return caches.index()
-                .read(repository, Progress.NONE, (snapshot, _) -> explanation(trace, limit, snapshot, provenance));
+    private Explanation explanationOf(Traced traced, int limit) {
+        return source.caches()
+                .index()
+                .read(
+                        source.repository(),
+                        Progress.NONE,
+                        (snapshot, _) -> explanation(traced.trace(), limit, snapshot, traced.provenance()));
     }
 
     /** Only the reasons that pass a test are given. */
     public WhyAnswer answer(WhyRequest request, Predicate<Reason> allowed, Progress progress) {
-        WhyTarget target = TargetParser.parse(repository, request, contents);
-        Trace trace = trace(target, progress);
-        Provenance provenance = caches.links().complete(repository, progress);
+        WhyTarget target = TargetParser.parse(source.repository(), request, contents);
+        Traced traced = trace(target, progress);
+        Trace trace = traced.trace();
         // The sessions are described while the reasons are weighed.
-        AsyncTask<Explanation> described = AsyncTask.start(() -> explanationOf(trace, request.limit(), provenance));
-        return caches.index().read(repository, progress, (snapshot, _) -> {
+        AsyncTask<Explanation> described = AsyncTask.start(() -> explanationOf(traced, request.limit()));
+        return source.caches().index().read(source.repository(), progress, (snapshot, _) -> {
             Map<String, WhyAnswer.Detour> detours = new HashMap<>();
             for (Map.Entry<Integer, WhyAnswer.Detour> detour : trace.detours().entrySet()) {
                 detours.put(snapshot.session(detour.getKey()).id(), detour.getValue());
@@ -100,24 +108,36 @@ public record Explainer(
                         .stripIndent();
     }
 
-    private Trace trace(WhyTarget target, Progress progress) {
-        History history = new History(repository);
+    private Traced trace(WhyTarget target, Progress progress) {
         return switch (target) {
             case WhyTarget.Commits commits -> {
-                Links links = caches.provenance(repository, progress).links();
-                yield new CommitTracer(history, caches.links().catalog(repository), links).trace(commits);
+                Provenance provenance = source.covering(source.current(progress), commits::commits);
+                yield new Traced(
+                        new CommitTracer(new History(source.repository()), catalog(), provenance.links())
+                                .trace(commits),
+                        provenance);
             }
             case WhyTarget.Stretch stretch -> {
-                LineEvidence evidence = LineEvidence.of(repository, caches, contents != null);
+                LineEvidence evidence = LineEvidence.of(source, contents != null);
                 // git blames while the links are checked.
                 AsyncTask<LineTracer.Blamed> blaming =
                         AsyncTask.start(() -> LineTracer.Blamed.of(evidence.past(), stretch));
-                Links links = evidence.linksFor(() -> blaming.result().lines(), progress);
-                yield new LineTracer(
-                                new History(evidence.past()), caches.links().catalog(repository), links)
-                        .trace(stretch, blaming.result());
+                Provenance provenance = evidence.linksFor(
+                        () -> blaming.result().lines(),
+                        () -> blaming.result().forms().stream()
+                                .map(Lineage.Form::line)
+                                .toList(),
+                        progress);
+                yield new Traced(
+                        new LineTracer(new History(evidence.past()), catalog(), provenance.links())
+                                .trace(stretch, blaming.result()),
+                        provenance);
             }
         };
+    }
+
+    private EditCatalog catalog() {
+        return source.caches().links().catalog(source.repository());
     }
 
     private static Explanation explanation(Trace trace, int limit, Snapshot snapshot, Provenance provenance)

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.git.History;
 import rekal.capture.git.RefWatch;
 import rekal.capture.git.Repository;
@@ -126,13 +127,16 @@ public final class FootprintCounter {
             List<Survival.Part> parts,
             List<LinkedCommit> commits) {}
 
-    private Code code(Case work) {
+    private @Nullable Code code(Case work) {
         Survival.LineCounts counts = work.parts().stream()
                 .map(survival::of)
                 .reduce(Survival.LineCounts::plus)
                 .orElseThrow();
-        Code.State state = counts.alive() * 2 > counts.written() ? Code.State.ALIVE : state(work, counts);
-        return new Code(state, counts.written(), counts.alive());
+        if (counts.alive() * 2 > counts.written()) {
+            return new Code(Code.State.ALIVE, counts.written(), counts.alive());
+        }
+        // Any commit that is still to be read may have taken or reverted the work.
+        return work.links().isComplete() ? new Code(state(work, counts), counts.written(), counts.alive()) : null;
     }
 
     private Code.State state(Case work, Survival.LineCounts counts) {

@@ -5,37 +5,29 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.SequencedSet;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
-import rekal.capture.Progress;
 import rekal.capture.git.History;
 import rekal.capture.git.Patch;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
 
-/** Brings links up to date. It reads the commits that are new, and those that are not older than new evidence. */
+/** Reads commits, and links them in the order given. */
 @API(status = INTERNAL)
 public final class Linker {
     /** A commit command, and who ran it. */
     record Ran(EditCatalog.Member member, CodeChanges.CommitCommand command) {}
 
-    private static final String TASK = "Linking commits";
     private static final int LINES_AT_A_TIME = 50_000;
 
     /** A file whose lines turn up in another has moved there from this weight on. */
@@ -53,8 +45,14 @@ public final class Linker {
     private final Map<String, List<Ran>> commands = new HashMap<>();
     private final LongHashSet fingerprints = new LongHashSet();
 
-    /** Works on a copy of the links. */
-    private Linker(History history, EditCatalog catalog, Links old, SortedSet<String> tips, Set<String> dropped) {
+    /** Works on a copy of the links. Those of the {@code later} commits are kept, but have no say in the new ones. */
+    Linker(
+            History history,
+            EditCatalog catalog,
+            Links old,
+            SortedSet<String> tips,
+            Set<String> dropped,
+            Set<String> later) {
         this.history = history;
         this.catalog = catalog;
         commitCommands = new CommitCommands(history.repository(), catalog.members());
@@ -66,11 +64,18 @@ public final class Linker {
                 catalog.members().stream().map(Links.Seen::of).toList(),
                 new LinkedHashMap<>(),
                 new HashMap<>(old.undone()),
-                new HashMap<>(old.moves()));
+                new HashMap<>(old.moves()),
+                old.backlog());
         links.undone().keySet().removeAll(dropped);
         old.commits().values().stream()
                 .filter(commit -> !dropped.contains(commit.sha()))
-                .forEach(this::keep);
+                .forEach(commit -> {
+                    if (later.contains(commit.sha())) {
+                        links.commits().put(commit.sha(), commit);
+                    } else {
+                        keep(commit);
+                    }
+                });
         for (EditCatalog.Member member : catalog.members()) {
             for (CodeChanges.CommitCommand command : member.work().commands()) {
                 Stream.of(
@@ -87,113 +92,52 @@ public final class Linker {
         }
     }
 
-    /** The links for these works and tips; empty if that would mean reading more than {@code most} commits. */
-    public static Optional<Links> update(
-            History history, EditCatalog catalog, SortedSet<String> tips, Links old, int most, Progress progress) {
-        OptionalLong first = catalog.members().stream()
-                .flatMapToLong(member -> times(member.work(), 0, 0))
-                .min();
-        long start = first.orElse(0);
-        Optional<List<History.Node>> added =
-                first.isEmpty() ? Optional.of(List.of()) : history.walk(tips, old.tips(), start);
-        Optional<List<History.Node>> gone = added.flatMap(nodes -> gone(history, old, tips, nodes));
-        if (gone.isEmpty()
-                || !continues(catalog, old)
-                || !(old.version().isEmpty() || old.cutOff().equals(history.cutOff()))) {
-            // git has pruned what the links were made from, the ledger is another, or a shallow clone was deepened.
-            return old.version().isEmpty()
-                    ? Optional.empty()
-                    : update(history, catalog, tips, Links.none(), most, progress);
+    /** A copy of some links that also has those of further commits, given oldest first. */
+    public static Links including(History history, EditCatalog catalog, Links known, List<String> commits) {
+        List<String> unknown = commits.stream()
+                .filter(sha -> !known.commits().containsKey(sha))
+                .toList();
+        if (unknown.isEmpty()) {
+            return known;
         }
-        OptionalLong since = old.tips().isEmpty()
-                ? OptionalLong.empty()
-                : catalog.members().stream()
-                        .flatMapToLong(member -> unseen(member, old))
-                        .min();
-        List<History.Node> again = since.isEmpty()
-                ? List.of()
-                : history.walk(tips, List.of(), since.getAsLong()).orElse(List.of());
-        SequencedSet<String> wanted = new LinkedHashSet<>();
-        added.get().forEach(node -> wanted.add(node.sha()));
-        again.forEach(node -> wanted.addLast(node.sha()));
-        if (wanted.size() > most) {
-            return Optional.empty();
-        }
-        Set<String> dropped = new HashSet<>(wanted);
-        gone.get().forEach(node -> dropped.add(node.sha()));
-        Linker linker = new Linker(history, catalog, old, tips, dropped);
-        linker.read(List.copyOf(wanted), progress);
-        return Optional.of(linker.links);
+        Linker linker = new Linker(history, catalog, known, known.tips(), Set.of(), Set.of());
+        linker.read(unknown, _ -> {});
+        return linker.links;
     }
 
     /** The links of any commits, also those that no branch has. Those without a link are left out. */
     public static List<LinkedCommit> linksOf(History history, EditCatalog catalog, Links known, List<String> commits) {
-        List<String> unknown = commits.stream()
-                .filter(sha -> !known.commits().containsKey(sha))
-                .toList();
-        Links all = known;
-        if (!unknown.isEmpty()) {
-            Linker linker = new Linker(history, catalog, known, known.tips(), Set.of());
-            linker.read(unknown, Progress.NONE);
-            all = linker.links;
-        }
+        Links all = including(history, catalog, known, commits);
         return commits.stream()
                 .filter(all.commits()::containsKey)
                 .map(all.commits()::get)
                 .toList();
     }
 
-    private static Optional<List<History.Node>> gone(
-            History history, Links old, Set<String> tips, List<History.Node> added) {
-        Set<String> left = new HashSet<>(old.tips());
-        left.removeAll(tips);
-        added.forEach(node -> node.parents().forEach(left::remove));
-        return history.walk(left, tips, 0);
+    Links links() {
+        return links;
     }
 
-    private static boolean continues(EditCatalog catalog, Links old) {
-        return old.seen().size() <= catalog.members().size()
-                && IntStream.range(0, old.seen().size()).allMatch(number -> {
-                    EditCatalog.Member member = catalog.members().get(number);
-                    return old.seen().get(number).key() == member.key()
-                            && old.seen().get(number).family() == member.family();
-                });
-    }
-
-    /** The earliest times of the commits that a session's new work may be evidence for. */
-    private static LongStream unseen(EditCatalog.Member member, Links old) {
-        Links.Seen seen = member.number() < old.seen().size() ? old.seen().get(member.number()) : null;
-        // An edit is taken back when its failure is captured later.
-        return seen == null || seen.edits() > member.work().edits().size()
-                ? times(member.work(), 0, 0)
-                : times(member.work(), seen.edits(), seen.commands());
-    }
-
-    private static LongStream times(CodeChanges work, int seenEdits, int seenCommands) {
-        return LongStream.concat(
-                work.edits().stream().skip(seenEdits).mapToLong(edit -> edit.time() - Attribution.SKEW),
-                work.commands().stream()
-                        .skip(seenCommands)
-                        .mapToLong(command -> command.time() - Attribution.COMMAND_TIME));
-    }
-
-    private void read(List<String> commits, Progress progress) {
+    /** Returns those of the commits that some session's work bears on. */
+    List<String> read(List<String> commits, IntConsumer progress) {
+        List<String> concerned = new ArrayList<>();
         List<Patch> patches = new ArrayList<>();
         AtomicInteger lines = new AtomicInteger();
         AtomicInteger done = new AtomicInteger();
         history.patches(commits, patch -> {
             patches.add(patch);
-            progress.report(TASK, done.incrementAndGet(), commits.size());
+            progress.accept(done.incrementAndGet());
             if (lines.addAndGet(patch.lineCount() + 1) > LINES_AT_A_TIME) {
-                link(patches);
+                link(patches, concerned);
                 patches.clear();
                 lines.set(0);
             }
         });
-        link(patches);
+        link(patches, concerned);
+        return concerned;
     }
 
-    private void link(List<Patch> read) {
+    private void link(List<Patch> read, List<String> concerned) {
         Map<String, List<EditCatalog.Authored>> edits =
                 catalog.editsOf(read.stream().flatMap(Linker::pathsOf).collect(Collectors.toSet()));
         Map<String, LongHashSet> written = new HashMap<>();
@@ -205,6 +149,9 @@ public final class Linker {
                 .toList();
         Lookup lookup = new Lookup(patches, edits);
         for (Patch patch : patches) {
+            if (lookup.bearsOn(patch)) {
+                concerned.add(patch.sha());
+            }
             long fingerprint = patch.files().stream()
                     .mapToLong(file -> sum(file.added()) - sum(file.removed()))
                     .sum();
@@ -308,6 +255,14 @@ public final class Linker {
                             .forEach(line -> lines.add(Hashes.text(line)))));
             writers = catalog.writersOf(lines);
             this.edits = edits;
+        }
+
+        private boolean bearsOn(Patch patch) {
+            return pathsOf(patch).anyMatch(edits::containsKey)
+                    || !commandsOf(patch).isEmpty()
+                    || patch.files().stream()
+                            .flatMap(file -> Stream.concat(file.added().stream(), file.removed().stream()))
+                            .anyMatch(line -> !writersOf(line).isEmpty());
         }
 
         LongPredicate knownBefore(Patch patch) {

@@ -32,7 +32,8 @@ public record Links(
         List<Seen> seen,
         Map<String, LinkedCommit> commits,
         Map<String, Map<Integer, Float>> undone,
-        Map<String, Set<String>> moves) {
+        Map<String, Set<String>> moves,
+        LinkBacklog backlog) {
     /** So many edits and commands of a session in a family. */
     record Seen(long key, int family, int edits, int commands) {
         static Seen of(EditCatalog.Member member) {
@@ -49,7 +50,23 @@ public record Links(
 
     public static Links none() {
         return new Links(
-                "", new TreeSet<>(), Set.of(), List.of(), new LinkedHashMap<>(), new HashMap<>(), new HashMap<>());
+                "",
+                new TreeSet<>(),
+                Set.of(),
+                List.of(),
+                new LinkedHashMap<>(),
+                new HashMap<>(),
+                new HashMap<>(),
+                LinkBacklog.UNLISTED);
+    }
+
+    /** Whether every commit has been read, and its links are final. */
+    public boolean isComplete() {
+        return backlog.total() >= 0 && !backlog.hasCommits();
+    }
+
+    Links with(LinkBacklog left) {
+        return new Links(version, tips, cutOff, seen, commits, undone, moves, left);
     }
 
     /** A family's commits, oldest first. */

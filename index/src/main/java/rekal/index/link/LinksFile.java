@@ -22,7 +22,7 @@ import rekal.capture.store.Store;
 /** Keeps a store's {@link Links}. Raise the format with any change to the layout or to {@link Attribution}. */
 @API(status = INTERNAL)
 public record LinksFile(Store store) {
-    private static final int FORMAT = 4;
+    private static final int FORMAT = 5;
 
     private CacheFile file() {
         return new CacheFile(store.links(), FORMAT);
@@ -50,6 +50,9 @@ public record LinksFile(Store store) {
         out.writeString(links.version());
         out.writeSetOfStrings(links.tips());
         out.writeSetOfStrings(links.cutOff());
+        write(links.backlog().unread(), out);
+        write(links.backlog().unsettled(), out);
+        out.writeInt(links.backlog().total());
         out.writeVInt(links.seen().size());
         for (Links.Seen seen : links.seen()) {
             out.writeLong(seen.key());
@@ -96,6 +99,21 @@ public record LinksFile(Store store) {
         }
     }
 
+    private static void write(List<String> commits, DataOutput out) throws IOException {
+        out.writeVInt(commits.size());
+        for (String sha : commits) {
+            out.writeString(sha);
+        }
+    }
+
+    private static List<String> readList(DataInput in) throws IOException {
+        List<String> commits = new ArrayList<>();
+        for (int count = in.readVInt(); count > 0; count--) {
+            commits.add(in.readString());
+        }
+        return commits;
+    }
+
     private static Links read(DataInput in) throws IOException {
         Links links = new Links(
                 in.readString(),
@@ -104,7 +122,8 @@ public record LinksFile(Store store) {
                 new ArrayList<>(),
                 new LinkedHashMap<>(),
                 new HashMap<>(),
-                new HashMap<>());
+                new HashMap<>(),
+                new LinkBacklog(readList(in), readList(in), in.readInt()));
         for (int count = in.readVInt(); count > 0; count--) {
             links.seen().add(new Links.Seen(in.readLong(), in.readVInt(), in.readVInt(), in.readVInt()));
         }

@@ -22,13 +22,14 @@ import rekal.index.link.Links;
 /** Counts the lines of each change that an agent wrote, and those of them that HEAD has. It reads no diff. */
 @API(status = INTERNAL)
 public final class Authorship {
-    /** The counts of one change. */
-    record Share(int written, int alive) {}
 
-    private final Map<String, Share> shares = new HashMap<>();
+    private final int[] written;
+    private final int[] alive;
 
-    /** {@code commits} are newest first, so that a line that was added twice is alive for the later one. */
-    public Authorship(History history, String head, EditCatalog catalog, Links links, List<CommitRecord> commits) {
+    /** The linked commits are newest first, so that a line that was added twice is alive for the later one. */
+    Authorship(History history, String head, EditCatalog catalog, Links links, Tally tally, List<CommitRecord> linked) {
+        written = new int[tally.paths.size()];
+        alive = new int[written.length];
         Map<String, List<EditCatalog.Authored>> edits = new HashMap<>();
         catalog.members()
                 .forEach(member -> member.work()
@@ -36,9 +37,7 @@ public final class Authorship {
                         .forEach(edit -> links.homesOf(edit.path())
                                 .forEach(home -> edits.computeIfAbsent(home, _ -> new ArrayList<>())
                                         .add(new EditCatalog.Authored(member, edit)))));
-        List<CommitRecord> linked = commits.stream()
-                .filter(commit -> links.commits().containsKey(commit.sha()))
-                .toList();
+
         Map<String, IntIntHashMap> present = new HashMap<>();
         history.files(
                 head,
@@ -54,22 +53,24 @@ public final class Authorship {
                                 .addTo((int) Hashes.line(line), 1)));
         for (CommitRecord commit : linked) {
             LinkedCommit link = requireNonNull(links.commits().get(commit.sha()));
+            int number = tally.firstChange(tally.commit(CommitGraph.idOf(commit.sha())));
             for (CommitRecord.Change change : commit.files()) {
-                IntHashSet written = new IntHashSet();
+                IntHashSet theirs = new IntHashSet();
                 edits.getOrDefault(change.path(), List.of()).stream()
                         .filter(authored -> link.of(authored.member().family())
                                         .filter(part -> part.evidence().contains(Evidence.LINES))
                                         .isPresent()
                                 && Attribution.precedes(authored.edit(), link))
                         .forEach(authored ->
-                                Arrays.stream(authored.edit().lines()).forEach(line -> written.add((int) line)));
+                                Arrays.stream(authored.edit().lines()).forEach(line -> theirs.add((int) line)));
                 int[] lines =
-                        Arrays.stream(change.lines()).filter(written::contains).toArray();
+                        Arrays.stream(change.lines()).filter(theirs::contains).toArray();
                 List<IntIntHashMap> homes = links.homesOf(change.path()).stream()
                         .filter(present::containsKey)
                         .map(present::get)
                         .toList();
-                shares.put(commit.sha() + change.path(), new Share(lines.length, take(lines, homes)));
+                written[number] = lines.length;
+                alive[number++] = take(lines, homes);
             }
         }
     }
@@ -89,7 +90,11 @@ public final class Authorship {
         return found;
     }
 
-    Share of(CommitRecord commit, CommitRecord.Change change) {
-        return shares.getOrDefault(commit.sha() + change.path(), new Share(0, 0));
+    int written(int change) {
+        return written[change];
+    }
+
+    int alive(int change) {
+        return alive[change];
     }
 }

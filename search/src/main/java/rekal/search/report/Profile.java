@@ -3,24 +3,28 @@ package rekal.search.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.InputStream;
 import java.io.RandomAccessFile;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.lucene.store.DataInput;
 import org.apache.lucene.util.IOUtils;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.store.CacheFile;
 import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
 
 /** One subject's folder: {@code profile.jsonl}, which only grows, and {@code last_sha}. For one writer at a time. */
 @API(status = INTERNAL)
@@ -29,30 +33,80 @@ public final class Profile implements AutoCloseable {
 
     private static final String SCHEMA = "rekal.profile";
     private static final int FORMAT = 1;
+    private static final int TALLY_FORMAT = 1;
+    private static final int BUFFER_BYTES = 64 << 10;
 
     private final Path folder;
-    private final Map<String, CommitRecord> commits = new HashMap<>();
+    private final CacheFile cache;
+    private final Tally tally;
+    private int withQuickFixes;
     private String subject;
     private String lastSha = "";
     private String lastAnalyzed = "";
+    private String cachedStamp = "";
     private boolean started;
     private @Nullable RandomAccessFile file;
 
-    /** Reads what is there. A line that is torn or damaged counts as absent. */
-    public Profile(Path folder, String subject) {
+    /** Reads what is there, unless the store has its tally. A line that is torn or damaged counts as absent. */
+    public Profile(Path folder, String subject, Store store) {
         this.folder = folder;
         this.subject = subject;
-        if (Files.exists(folder.resolve(FILE))) {
-            try (BufferedReader lines =
-                    new BufferedReader(new InputStreamReader(Files.newInputStream(folder.resolve(FILE)), UTF_8))) {
-                lines.lines().filter(line -> !line.isBlank()).forEach(line -> take(line.replace("\uFEFF", "")));
-            } catch (IOException | UncheckedIOException cause) {
-                throw RekalException.cannot("read " + folder.resolve(FILE), cause);
-            }
+        cache = new CacheFile(store.tally(folder.resolve(FILE)), TALLY_FORMAT);
+        Optional<Tally> kept = cache.read(this::readCache).flatMap(found -> found);
+        tally = kept.orElseGet(Tally::new);
+        withQuickFixes = tally.ids.size();
+        if (kept.isEmpty() && Files.exists(folder.resolve(FILE))) {
+            readLines();
         }
     }
 
-    private void take(String line) {
+    private Optional<Tally> readCache(DataInput in) throws IOException {
+        String stamp = in.readString();
+        if (!stamp.equals(Store.stamp(folder.resolve(FILE)))) {
+            return Optional.empty();
+        }
+        cachedStamp = stamp;
+        started = true;
+        subject = in.readString();
+        lastSha = in.readString();
+        lastAnalyzed = in.readString();
+        return Optional.of(Tally.read(in));
+    }
+
+    private void readLines() {
+        try (InputStream in = Files.newInputStream(folder.resolve(FILE))) {
+            ByteArrayOutputStream line = new ByteArrayOutputStream();
+            byte[] buffer = new byte[BUFFER_BYTES];
+            long offset = 0;
+            for (int count = in.read(buffer); count > 0; count = in.read(buffer)) {
+                int start = 0;
+                for (int at = 0; at < count; at++) {
+                    if (buffer[at] == '\n' || buffer[at] == '\r') {
+                        line.write(buffer, start, at - start);
+                        take(line.toByteArray(), offset);
+                        offset += line.size() + 1;
+                        line.reset();
+                        start = at + 1;
+                    }
+                }
+                line.write(buffer, start, count - start);
+            }
+            take(line.toByteArray(), offset);
+
+        } catch (IOException cause) {
+            throw RekalException.cannot("read " + folder.resolve(FILE), cause);
+        }
+    }
+
+    private static String textOf(byte[] line) {
+        return new String(line, UTF_8).replace("\uFEFF", "");
+    }
+
+    private void take(byte[] bytes, long offset) {
+        String line = textOf(bytes);
+        if (line.isBlank()) {
+            return;
+        }
         Json record = JsonText.parse(line);
         if (record.text("schema").equals(SCHEMA)) {
             if (record.number("format") > FORMAT) {
@@ -69,7 +123,13 @@ public final class Profile implements AutoCloseable {
             }
         } else if (record.text("type").equals("run")
                 || CommitRecord.of(record)
-                        .map(commit -> commits.put(commit.sha(), commit) == null)
+                        .map(commit -> {
+                            boolean first = tally.commit(CommitGraph.idOf(commit.sha())) < 0;
+                            if (first) {
+                                tally.add(commit, offset, bytes.length);
+                            }
+                            return first;
+                        })
                         .orElse(false)) {
             lastSha = record.text("sha");
             lastAnalyzed = record.text("ts");
@@ -80,8 +140,33 @@ public final class Profile implements AutoCloseable {
         return subject;
     }
 
-    public Map<String, CommitRecord> commits() {
-        return commits;
+    /** Those of some commits that it does not have. */
+    public List<String> lacking(CommitGraph graph, int[] commits) {
+        return Arrays.stream(commits)
+                .filter(commit -> tally.commit(graph.id(commit)) < 0)
+                .mapToObj(graph::sha)
+                .toList();
+    }
+
+    /** With the quick fixes of all that has been added. */
+    Tally tally() {
+        new QuickFixes(tally, withQuickFixes, this::recordOf).note();
+        withQuickFixes = tally.ids.size();
+        return tally;
+    }
+
+    CommitRecord recordOf(int number) {
+        try (RandomAccessFile in = new RandomAccessFile(folder.resolve(FILE).toFile(), "r")) {
+            byte[] line = new byte[tally.lengths.get(number)];
+            in.seek(tally.offsets.get(number));
+            in.readFully(line);
+            return CommitRecord.of(JsonText.parse(textOf(line)))
+                    .filter(commit -> CommitGraph.idOf(commit.sha()) == tally.ids.get(number))
+                    .orElseThrow(() -> new IOException("it has changed meanwhile. Run the report again"));
+        } catch (IOException cause) {
+            SafeFiles.delete(cache.path());
+            throw RekalException.cannot("read " + folder.resolve(FILE), cause);
+        }
     }
 
     /** The HEAD of the last run, or the last commit that an interrupted one read; empty before the first. */
@@ -95,17 +180,29 @@ public final class Profile implements AutoCloseable {
 
     /** The record is in the file when this returns. */
     public void add(CommitRecord commit) {
-        commits.put(commit.sha(), commit);
         lastSha = "";
-        append(commit.toJson(now()));
+        byte[] line = lineOf(commit.toJson(now()));
+        tally.add(commit, append(line), line.length);
     }
 
     /** Notes that all up to a commit has been read. */
     public void finish(String head) {
         if (!head.equals(lastSha)) {
-            append(Json.object("type", "run", "ts", now(), "sha", head));
+            Instant now = now();
+            append(lineOf(Json.object("type", "run", "ts", now, "sha", head)));
+            lastSha = head;
+            lastAnalyzed = now.toString();
         }
         keep("last_sha", head + "\n");
+        String stamp = Store.stamp(folder.resolve(FILE));
+        if (!stamp.equals(cachedStamp)) {
+            cache.write(out -> {
+                for (String text : List.of(stamp, subject, lastSha, lastAnalyzed)) {
+                    out.writeString(text);
+                }
+                tally().write(out);
+            });
+        }
     }
 
     /** Writes the Markdown of each quarter, and deletes that of one which the history no longer has. */
@@ -127,12 +224,19 @@ public final class Profile implements AutoCloseable {
         return Instant.now().truncatedTo(ChronoUnit.SECONDS);
     }
 
-    private void append(Object record) {
+    private static byte[] lineOf(Object record) {
+        return (JsonText.write(record) + "\n").getBytes(UTF_8);
+    }
+
+    /** Returns where the line starts. */
+    private long append(byte[] line) {
         try {
             if (file == null) {
                 file = open();
             }
-            file.write((JsonText.write(record) + "\n").getBytes(UTF_8));
+            long offset = file.getFilePointer();
+            file.write(line);
+            return offset;
         } catch (IOException cause) {
             throw RekalException.cannot("write " + folder.resolve(FILE), cause);
         }
@@ -158,10 +262,7 @@ public final class Profile implements AutoCloseable {
             opened.setLength(end);
         }
         if (opened.length() == 0) {
-            opened.write(
-                    (JsonText.write(Json.object("schema", SCHEMA, "format", FORMAT, "ts", now(), "subject", subject))
-                                    + "\n")
-                            .getBytes(UTF_8));
+            opened.write(lineOf(Json.object("schema", SCHEMA, "format", FORMAT, "ts", now(), "subject", subject)));
         }
         return opened;
     }

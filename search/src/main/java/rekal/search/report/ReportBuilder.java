@@ -2,20 +2,21 @@ package rekal.search.report;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import com.carrotsearch.hppc.IntHashSet;
+import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.LongObjectHashMap;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
@@ -28,67 +29,31 @@ import rekal.search.query.PathPattern;
 @API(status = INTERNAL)
 public final class ReportBuilder {
     private static final int RANKED = 10;
-    private static final Duration QUICK = Duration.ofDays(1);
+    private static final long DAY = Duration.ofDays(1).toSeconds();
 
-    private final List<CommitRecord> commits;
+    /** What some commits did to one file. */
+    private static final class FileSums {
+        long commits;
+        long added;
+        long removed;
+        long agentLines;
+        long quickFixes;
+    }
+
+    private final Changes changes;
+    private final Tally tally;
     private final Activity activity;
     private final Authorship authorship;
     private final Predicate<String> critical;
-    private final Set<String> known = new HashSet<>();
-    /** The last name of a file: by a commit and the path that it had there, and by any path alone. */
-    private final Map<String, String> names = new HashMap<>();
+    private final BitSet known;
 
-    private final Set<String> quickFixes = new HashSet<>();
-
-    /** {@code commits} are newest first. */
-    public ReportBuilder(List<CommitRecord> commits, Activity activity, Authorship authorship, Settings settings) {
-        this.commits = commits;
+    public ReportBuilder(Changes changes, Activity activity, Authorship authorship, Settings settings) {
+        this.changes = changes;
+        tally = changes.tally;
         this.activity = activity;
         this.authorship = authorship;
         critical = anyOf(settings.reportCritical());
-        commits.stream()
-                .flatMap(commit -> commit.files().stream())
-                .map(CommitRecord.Change::path)
-                .distinct()
-                .filter(anyOf(settings.reportExcluded()).negate())
-                .forEach(known::add);
-        findQuickFixes();
-        followRenames();
-    }
-
-    private void findQuickFixes() {
-        Map<String, Deque<Map.Entry<Instant, int[]>>> recent = new HashMap<>();
-        for (CommitRecord commit : commits.reversed().stream()
-                .sorted(Comparator.comparing(CommitRecord::authored))
-                .toList()) {
-            for (CommitRecord.Change change : commit.files()) {
-                Deque<Map.Entry<Instant, int[]>> additions =
-                        recent.computeIfAbsent(change.path(), _ -> new ArrayDeque<>());
-                additions.removeIf(addition -> addition.getKey().plus(QUICK).isBefore(commit.authored()));
-                IntHashSet fixed = IntHashSet.from(change.fixed());
-                if (!fixed.isEmpty()
-                        && additions.stream()
-                                .anyMatch(addition ->
-                                        Arrays.stream(addition.getValue()).anyMatch(fixed::contains))) {
-                    quickFixes.add(commit.sha() + change.path());
-                }
-                additions.add(Map.entry(commit.authored(), change.lines()));
-            }
-        }
-    }
-
-    private void followRenames() {
-        Map<String, String> renames = new HashMap<>();
-        for (CommitRecord commit : commits) {
-            commit.files()
-                    .forEach(change -> names.put(
-                            commit.sha() + change.path(), renames.getOrDefault(change.path(), change.path())));
-            for (CommitRecord.Change change : commit.files()) {
-                String name = names.getOrDefault(commit.sha() + change.path(), change.path());
-                names.putIfAbsent(change.oldPath(), name);
-                renames.put(change.oldPath(), name);
-            }
-        }
+        known = changes.paths(anyOf(settings.reportExcluded()).negate());
     }
 
     private static Predicate<String> anyOf(List<String> patterns) {
@@ -97,52 +62,95 @@ public final class ReportBuilder {
 
     /** With {@code only}, the report has that one period. */
     public Report report(String subject, String head, Period period, @Nullable String only) {
-        List<Report.Figures> periods = Stream.of(
-                        commits.stream().map(CommitRecord::authored),
+        SortedMap<String, Sums> byLabel = sumsBy(period);
+        Stream.concat(
                         activity.sessions().stream().map(Activity.Session::started),
                         activity.tokens().stream().map(Activity.Spent::day))
-                .flatMap(times -> times)
-                .map(period::label)
-                .distinct()
-                .sorted()
-                .filter(label -> only == null || label.equals(only))
-                .map(label -> figures(label, time -> period.label(time).equals(label)))
-                .toList();
+                .forEach(time -> byLabel.computeIfAbsent(period.label(time), _ -> new Sums()));
+        byLabel.keySet().removeIf(label -> only != null && !label.equals(only));
         return new Report(
                 subject,
                 head,
                 period,
-                figures("total", time -> only == null || period.label(time).equals(only)),
-                periods,
-                (int) commits.stream().filter(CommitRecord::partial).count());
+                figures(
+                        "total",
+                        byLabel.values(),
+                        time -> only == null || period.label(time).equals(only)),
+                byLabel.entrySet().stream()
+                        .map(own -> figures(
+                                own.getKey(),
+                                List.of(own.getValue()),
+                                time -> period.label(time).equals(own.getKey())))
+                        .toList(),
+                (int) Arrays.stream(changes.commits).filter(tally::isPartial).count());
     }
 
-    private Report.Figures figures(String label, Predicate<Instant> within) {
-        List<CommitRecord> own = commits.stream()
-                .filter(commit -> within.test(commit.authored()))
-                .toList();
-        Map<String, Report.Critical> files = new TreeMap<>();
-        long codeLines = 0;
-        long alive = 0;
-        Set<String> fixes = new HashSet<>();
-        for (CommitRecord commit : own) {
-            for (CommitRecord.Change change : commit.files().stream()
-                    .filter(file -> known.contains(file.path()))
-                    .toList()) {
-                Authorship.Share share = authorship.of(commit, change);
-                boolean quick = quickFixes.contains(commit.sha() + change.path());
-                String name = names.getOrDefault(commit.sha() + change.path(), change.path());
-                files.merge(
-                        name,
-                        new Report.Critical(name, 1, change.added(), change.removed(), share.written(), quick ? 1 : 0),
-                        Report.Critical::plus);
-                codeLines += change.lines().length;
-                alive += share.alive();
-                if (quick) {
-                    fixes.add(commit.sha());
+    private SortedMap<String, Sums> sumsBy(Period period) {
+        SortedMap<String, Sums> byLabel = new TreeMap<>();
+        LongObjectHashMap<Sums> byDay = new LongObjectHashMap<>();
+        for (int commit : changes.commits) {
+            long day = Math.floorDiv(tally.authored.get(commit), DAY);
+            Sums sums = byDay.get(day);
+            if (sums == null) {
+                sums = byLabel.computeIfAbsent(period.label(Instant.ofEpochSecond(day * DAY)), _ -> new Sums());
+                byDay.put(day, sums);
+            }
+            sums.add(commit);
+        }
+        return byLabel;
+    }
+
+    /** What some commits add up to. */
+    private final class Sums {
+        final IntObjectHashMap<FileSums> files = new IntObjectHashMap<>();
+        int count;
+        long codeLines;
+        long alive;
+        long reverts;
+        int fixes;
+
+        void add(int commit) {
+            boolean fix = false;
+            for (int change = tally.firstChange(commit); change < tally.firstChange(commit + 1); change++) {
+                if (known.get(tally.paths.get(change))) {
+                    FileSums file = files.get(changes.nameOf(change));
+                    if (file == null) {
+                        file = new FileSums();
+                        files.put(changes.nameOf(change), file);
+                    }
+                    boolean quick = changes.isQuickFix(change);
+                    file.commits++;
+                    file.added += tally.added.get(change);
+                    file.removed += tally.removed.get(change);
+                    file.agentLines += authorship.written(change);
+                    file.quickFixes += quick ? 1 : 0;
+                    codeLines += tally.lines.get(change);
+                    alive += authorship.alive(change);
+                    fix |= quick;
                 }
             }
+            count++;
+            reverts += tally.isRevert(commit) ? 1 : 0;
+            fixes += fix ? 1 : 0;
         }
+    }
+
+    private Report.Figures figures(String label, Collection<Sums> parts, Predicate<Instant> within) {
+        Map<String, Report.Critical> files = new HashMap<>();
+        parts.forEach(part -> part.files
+                .iterator()
+                .forEachRemaining(file -> files.merge(
+                        tally.pathNames.get(file.key),
+                        new Report.Critical(
+                                tally.pathNames.get(file.key),
+                                file.value.commits,
+                                file.value.added,
+                                file.value.removed,
+                                file.value.agentLines,
+                                file.value.quickFixes),
+                        Report.Critical::plus)));
+        ToLongFunction<ToLongFunction<Sums>> total =
+                figure -> parts.stream().mapToLong(figure).sum();
         Report.Critical sum =
                 files.values().stream().reduce(new Report.Critical("", 0, 0, 0, 0, 0), Report.Critical::plus);
         List<Activity.Session> sessions = activity.sessions().stream()
@@ -150,15 +158,15 @@ public final class ReportBuilder {
                 .toList();
         return new Report.Figures(
                 label,
-                own.size(),
+                total.applyAsLong(part -> part.count),
                 sum.added(),
                 sum.removed(),
-                codeLines,
+                total.applyAsLong(part -> part.codeLines),
                 sum.agentLines(),
-                alive,
+                total.applyAsLong(part -> part.alive),
                 sessions.size(),
-                own.stream().filter(CommitRecord::revert).count(),
-                fixes.size(),
+                total.applyAsLong(part -> part.reverts),
+                total.applyAsLong(part -> part.fixes),
                 activity.tokens().stream()
                         .filter(spent -> within.test(spent.day()))
                         .map(spent -> new Report.Usage(
@@ -171,8 +179,7 @@ public final class ReportBuilder {
                         .toList(),
                 top(sessions.stream()
                         .flatMap(session -> session.paths().stream()
-                                .filter(known::contains)
-                                .map(path -> names.getOrDefault(path, path))
+                                .flatMap(path -> changes.lastName(path, known).stream())
                                 .distinct())
                         .collect(Collectors.groupingBy(path -> path, Collectors.counting()))
                         .entrySet()
@@ -183,7 +190,8 @@ public final class ReportBuilder {
                         .map(file -> new Report.Ranked(file.path(), file.commits()))),
                 files.values().stream()
                         .filter(file -> critical.test(file.path()))
-                        .sorted(Comparator.comparingLong(file -> -file.commits()))
+                        .sorted(Comparator.<Report.Critical>comparingLong(file -> -file.commits())
+                                .thenComparing(Report.Critical::path))
                         .toList());
     }
 
