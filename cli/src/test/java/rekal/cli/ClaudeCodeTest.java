@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static rekal.testkit.Jsons.object;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import rekal.capture.session.Hashes;
+import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
@@ -368,5 +371,33 @@ class ClaudeCodeTest extends InRepository {
 
         assertThat(repository.rows("SELECT actor_type, user_email, branch FROM sessions"))
                 .containsExactly("agent|dev@example.com|main");
+    }
+
+    @Test
+    void theFilterOfKeysLetsNoCopyInAfterTheLedgerIsSwapped() throws Exception {
+        Path ledger = repository.store().resolve("data.db");
+        Path keys = repository.store().resolve("keys");
+        byte[] empty = Files.readAllBytes(ledger);
+        List<byte[]> filters = new ArrayList<>();
+        ClaudeTranscript session = null;
+        for (int round = 0; round < 2; round++) {
+            Files.write(ledger, empty);
+            SafeFiles.delete(repository.home.resolve(".claude"));
+            session = repository.claude();
+            for (int turn = 0; turn < 600; turn++) {
+                session.human("Step " + turn);
+            }
+            repository.checkpoint();
+            session.human("The last step");
+            repository.checkpoint();
+            filters.add(Files.readAllBytes(keys));
+        }
+
+        for (byte[] filter : filters) {
+            Files.write(keys, filter);
+            session.copy().human("In a copy");
+            repository.checkpoint();
+        }
+        assertThat(repository.rows("SELECT count(*) AS n FROM turns")).containsExactly("603");
     }
 }

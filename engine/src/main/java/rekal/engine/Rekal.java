@@ -132,7 +132,7 @@ public final class Rekal implements AutoCloseable {
 
     /** Opens the repository that holds the environment's folder. */
     public static Rekal open(Environment environment) {
-        return new Rekal(Repository.open(environment), new LoadedModels());
+        return new Rekal(Repository.open(environment), new LoadedModels(environment));
     }
 
     /** For another caller. In the same repository it shares what this instance has loaded, and must be closed before it. In another it shares the model. */

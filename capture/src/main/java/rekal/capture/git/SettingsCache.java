@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,9 +15,8 @@ import rekal.capture.Environment;
 /** Spares a long-lived process a run of {@code git config} for as long as no file that git would read has changed. */
 final class SettingsCache {
     private static final int MAX_ENTRIES = 64;
-    private static final Map<Key, Entry> ENTRIES = new ConcurrentHashMap<>();
-
-    private record Key(Path root, Map<String, String> variables) {}
+    /** By root and variables. As a record, that key would cost a new process 10 ms. */
+    private static final Map<List<Object>, Entry> ENTRIES = new ConcurrentHashMap<>();
 
     private record Entry(Settings settings, Map<Path, String> stamps) {
         boolean isCurrent() {
@@ -32,7 +32,7 @@ final class SettingsCache {
         variables
                 .keySet()
                 .removeIf(name -> !name.startsWith("GIT_") && !name.equals("HOME") && !name.equals("XDG_CONFIG_HOME"));
-        Key key = new Key(repository.root(), variables);
+        List<Object> key = List.of(repository.root(), variables);
         Entry entry = ENTRIES.get(key);
         if (entry != null && entry.isCurrent()) {
             return entry.settings();
@@ -43,8 +43,8 @@ final class SettingsCache {
         return read(repository, key);
     }
 
-    private static Settings read(Repository repository, Key key) {
-        Environment environment = repository.environment().in(key.root());
+    private static Settings read(Repository repository, List<Object> key) {
+        Environment environment = repository.environment().in(repository.root());
         Map<Path, String> stamps = new HashMap<>();
         // Stamped before git reads them, so that a change in between shows next time.
         Stream.of(

@@ -21,7 +21,8 @@ public final class KnownRecords {
     private final Map<UUID, Turn> turns = new HashMap<>();
     private final Map<UUID, Long> outputTokens = new HashMap<>();
 
-    public KnownRecords(Ledger ledger, Collection<UUID> keys) {
+    public KnownRecords(Ledger ledger, Collection<UUID> wanted) {
+        Collection<UUID> keys = KeyFilter.possiblyKnown(ledger, wanted);
         if (keys.isEmpty()) {
             return;
         }

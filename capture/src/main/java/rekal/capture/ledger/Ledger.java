@@ -357,6 +357,10 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
+    Store store() {
+        return new Store(file.resolveSibling(""));
+    }
+
     DuckDBConnection connection() {
         return connection;
     }

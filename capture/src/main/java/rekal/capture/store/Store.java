@@ -148,6 +148,11 @@ public record Store(Path folder) {
         return folder.resolve("seen");
     }
 
+    /** Tells which records the ledger cannot have. */
+    public Path recordKeys() {
+        return folder.resolve("keys");
+    }
+
     public Path forgottenSecrets() {
         return folder.resolve("forgotten");
     }

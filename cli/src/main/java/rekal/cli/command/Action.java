@@ -1,5 +1,6 @@
 package rekal.cli.command;
 
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
@@ -24,6 +25,11 @@ abstract class Action {
             usageHelp = true,
             description = "Show this help.")
     boolean help;
+
+    /** Fills in the options, if they are of the usual few that need no parser. If not, it changes nothing. */
+    boolean takeIfPlain(List<String> arguments) {
+        return false;
+    }
 
     /** Returns the exit code. */
     abstract int run(Invocation invocation, Console console);

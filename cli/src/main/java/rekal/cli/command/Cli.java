@@ -42,7 +42,7 @@ public final class Cli {
             "setup",
             "init");
 
-    /** Quick commands that are whole without an argument. Building a parser takes a new process about 40 ms. */
+    /** Quick commands that are whole without an argument. */
     private static final Set<String> WHOLE_WHEN_BARE =
             Set.of("checkpoint", "freeze", "mcp", "lsp", "status", "sync", "version");
 
@@ -180,14 +180,11 @@ public final class Cli {
         }
         // Only the command that was named is built: reflecting on all of them takes longer than a search.
         Action action = command.get();
-        if (rest.isEmpty() && WHOLE_WHEN_BARE.contains(name)) {
+        // Building a parser takes a new process about 40 ms.
+        if ((rest.isEmpty() && WHOLE_WHEN_BARE.contains(name)) || action.takeIfPlain(rest)) {
             return action.run(invocation, console);
         }
-        CommandLine parser = new CommandLine(action)
-                .setCommandName("rekal " + name)
-                .setExpandAtFiles(false)
-                .setOverwrittenOptionsAllowed(true)
-                .setInterpolateVariables(false);
+        CommandLine parser = parser(name, action);
         try {
             // Help shows "--limit N", and "--limit=N" works too.
             parser.setSeparator("=").parseArgs(asWords(rest));
@@ -216,5 +213,13 @@ public final class Cli {
                         ? " " + argument
                         : argument)
                 .toArray(String[]::new);
+    }
+
+    static CommandLine parser(String name, Action action) {
+        return new CommandLine(action)
+                .setCommandName("rekal " + name)
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setInterpolateVariables(false);
     }
 }

@@ -88,6 +88,32 @@ final class SearchCommand extends Action {
     boolean json;
 
     @Override
+    boolean takeIfPlain(List<String> arguments) {
+        List<String> query = new ArrayList<>();
+        int most = limit;
+        for (int at = 0; at < arguments.size(); at++) {
+            String argument = arguments.get(at);
+            if (argument.equals("--")) {
+                if (arguments.subList(at + 1, arguments.size()).stream().anyMatch(word -> word.startsWith("-"))) {
+                    return false;
+                }
+            } else if (argument.equals("-n")
+                    && at + 1 < arguments.size()
+                    && arguments.get(at + 1).matches("[1-9]\\d{0,3}")) {
+                most = Integer.parseInt(arguments.get(++at));
+            } else if (!argument.startsWith("-")) {
+                query.add(argument);
+            } else if (!argument.equals("--json")) {
+                return false;
+            }
+        }
+        words = query;
+        limit = most;
+        json = arguments.contains("--json");
+        return true;
+    }
+
+    @Override
     int run(Invocation invocation, Console console) {
         if (all && !repositories.isEmpty()) {
             throw new RekalException("give --all or --repo, not both.");

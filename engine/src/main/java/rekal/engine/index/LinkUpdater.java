@@ -51,6 +51,7 @@ public final class LinkUpdater {
     private long nextSaving = System.nanoTime();
     private boolean unsaved;
     private volatile boolean longRun;
+    private volatile @Nullable EditCatalog catalog;
 
     /** What others may use while a thread works off a backlog. */
     private volatile @Nullable Links meanwhile;
@@ -140,6 +141,8 @@ public final class LinkUpdater {
         try {
             file.delete();
             links = Links.none();
+            catalog = null;
+            unsaved = false;
             counter.set(null);
         } finally {
             updating.unlock();
@@ -147,7 +150,14 @@ public final class LinkUpdater {
     }
 
     public EditCatalog catalog(Repository repository) {
-        return index.read(repository, Progress.NONE, (snapshot, _) -> EditCatalog.of(snapshot));
+        return index.read(repository, Progress.NONE, (snapshot, _) -> {
+            EditCatalog known = catalog;
+            if (known == null || !known.version().equals(snapshot.version())) {
+                known = EditCatalog.of(snapshot);
+                catalog = known;
+            }
+            return known;
+        });
     }
 
     private Relinking relinking(Repository repository) {
@@ -186,8 +196,13 @@ public final class LinkUpdater {
         }
         Optional<Links> updated = relinking(repository).update(tips, links, most, progress);
         updated.ifPresent(current -> {
+            // Where no commit had to be read, saving takes longer than working it out again, and can wait.
+            unsaved = true;
+            boolean read = !current.hasTheCommitsOf(links);
             links = current;
-            save();
+            if (read) {
+                save();
+            }
         });
         return updated.isPresent();
     }

@@ -31,6 +31,11 @@ public final class SharedIndex implements AutoCloseable {
         view = new IndexView(store);
     }
 
+    /** For a reader that does not mend the index. */
+    IndexView view() {
+        return view;
+    }
+
     public <T> T read(Repository repository, Progress progress, Reading<T> reading) {
         try {
             return view.read(reading);

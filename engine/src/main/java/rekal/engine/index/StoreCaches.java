@@ -31,7 +31,7 @@ public record StoreCaches(
                 models,
                 index,
                 new LinkUpdater(store, index),
-                new VectorUpdater(store, models),
+                new VectorUpdater(store, index.view(), models),
                 new GitMemory(),
                 new Throttle(Duration.ofSeconds(10)));
     }
@@ -56,8 +56,8 @@ public record StoreCaches(
     @Override
     public void close() {
         Freshness.finish(store);
-        index.close();
         vectors.close();
+        index.close();
         models.close();
     }
 }

@@ -37,9 +37,9 @@ public final class VectorUpdater implements AutoCloseable {
     private final IndexView view;
     private final LoadedModels loadedModels;
 
-    public VectorUpdater(Store store, LoadedModels loadedModels) {
+    VectorUpdater(Store store, IndexView view, LoadedModels loadedModels) {
         this.store = store;
-        this.view = new IndexView(store);
+        this.view = view;
         this.loadedModels = loadedModels;
     }
 
@@ -119,6 +119,6 @@ public final class VectorUpdater implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        view.close();
+        // Being synchronized, this waits for the slice that is under way.
     }
 }

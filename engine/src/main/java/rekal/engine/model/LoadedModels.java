@@ -2,7 +2,9 @@ package rekal.engine.model;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -10,8 +12,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apiguardian.api.API;
+import rekal.capture.Environment;
 import rekal.models.LocalModel;
 import rekal.models.embed.Embedder;
+import rekal.models.hub.HubSettings;
 
 /** Loads each model once, and keeps it until the last of its users has closed it. Safe for many threads. */
 @API(status = INTERNAL)
@@ -22,6 +26,17 @@ public final class LoadedModels implements AutoCloseable {
             Thread.ofPlatform().daemon().name("model").factory());
 
     private final AtomicInteger users = new AtomicInteger(1);
+
+    private final Environment environment;
+
+    /** The environment says where prepared copies are kept. */
+    public LoadedModels(Environment environment) {
+        this.environment = environment;
+    }
+
+    private Path cache() {
+        return new HubSettings(environment.variables(), environment.home()).assets();
+    }
 
     /** For one more user, who closes it too. */
     public LoadedModels shared() {
@@ -38,6 +53,10 @@ public final class LoadedModels implements AutoCloseable {
     public Embedder trusted(LocalModel model) {
         if (!checked.contains(model.id())) {
             model.verify();
+            if (Embedder.prepare(model, cache())) {
+                // It is not closed, since a query may be inside it.
+                loaded.remove(model.id());
+            }
             get(model).check();
             checked.add(model.id());
         }
@@ -45,7 +64,7 @@ public final class LoadedModels implements AutoCloseable {
     }
 
     private Embedder get(LocalModel model) {
-        return loaded.computeIfAbsent(model.id(), _ -> Embedder.load(model));
+        return loaded.computeIfAbsent(model.id(), _ -> Embedder.load(model, Optional.of(cache())));
     }
 
     @Override

@@ -102,6 +102,7 @@ public final class Models {
                 return status(List.of());
             }
             ModelChoice.Fetched fetched = choice.fetchDefault(spec -> reporter(spec, progress));
+            Embedder.prepare(fetched.model(), hub.assets());
             return status(fetched.refusals().stream()
                     .map(refusal -> refusal + "; using " + fetched.model().name() + " instead.")
                     .toList());
@@ -136,9 +137,9 @@ public final class Models {
     private String obtain(String word, Progress progress) {
         Optional<ModelSpec> spec = choice.named(word);
         if (spec.isPresent()) {
-            return choice.hub()
-                    .fetch(spec.get(), reporter(spec.get(), progress))
-                    .name();
+            LocalModel model = choice.hub().fetch(spec.get(), reporter(spec.get(), progress));
+            Embedder.prepare(model, hub.assets());
+            return model.name();
         }
         Optional<LocalModel> inFolder = choice.find(Optional.of(word), environment::resolve);
         if (inFolder.isEmpty()) {
@@ -148,6 +149,7 @@ public final class Models {
         try (Embedder embedder = Embedder.load(inFolder.get())) {
             embedder.check();
         }
+        Embedder.prepare(inFolder.get(), hub.assets());
         return environment.resolve(word).toString();
     }
 

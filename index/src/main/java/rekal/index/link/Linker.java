@@ -42,7 +42,7 @@ public final class Linker {
     private final CommitCommands commitCommands;
     private final KnownLines knownLines;
     private final Map<Integer, List<LinkedCommit>> byFamily = new HashMap<>();
-    private final Map<String, List<Ran>> commands = new HashMap<>();
+
     private final LongHashSet fingerprints = new LongHashSet();
 
     /** Works on a copy of the links. Those of the {@code later} commits are kept, but have no say in the new ones. */
@@ -61,7 +61,7 @@ public final class Linker {
                 catalog.version(),
                 tips,
                 history.cutOff(),
-                catalog.members().stream().map(Links.Seen::of).toList(),
+                Links.seenIn(catalog),
                 new LinkedHashMap<>(),
                 new HashMap<>(old.undone()),
                 new HashMap<>(old.moves()),
@@ -76,20 +76,6 @@ public final class Linker {
                         keep(commit);
                     }
                 });
-        for (EditCatalog.Member member : catalog.members()) {
-            for (CodeChanges.CommitCommand command : member.work().commands()) {
-                Stream.of(
-                                command.subject(),
-                                command.hash()
-                                        .substring(
-                                                0,
-                                                Math.min(
-                                                        SHORT_HASH,
-                                                        command.hash().length())))
-                        .forEach(key -> commands.computeIfAbsent(key, _ -> new ArrayList<>())
-                                .add(new Ran(member, command)));
-            }
-        }
     }
 
     /** A copy of some links that also has those of further commits, given oldest first. */
@@ -177,6 +163,10 @@ public final class Linker {
         return lines.stream().mapToLong(Hashes::text).sum();
     }
 
+    private static Stream<String> namesOf(Patch patch) {
+        return Stream.of(patch.subject(), patch.sha().substring(0, SHORT_HASH));
+    }
+
     private static Stream<String> pathsOf(Patch patch) {
         return patch.files().stream().flatMap(file -> Stream.of(file.path(), file.oldPath()));
     }
@@ -247,6 +237,9 @@ public final class Linker {
         private final Map<Long, List<EditCatalog.Authored>> writers;
         private final Map<String, List<EditCatalog.Authored>> edits;
 
+        /** By the subject and by the short hash of each commit. */
+        private final Map<String, List<Ran>> commands = new HashMap<>();
+
         private Lookup(List<Patch> patches, Map<String, List<EditCatalog.Authored>> edits) {
             LongHashSet lines = new LongHashSet();
             patches.forEach(patch -> patch.files()
@@ -255,6 +248,26 @@ public final class Linker {
                             .forEach(line -> lines.add(Hashes.text(line)))));
             writers = catalog.writersOf(lines);
             this.edits = edits;
+            patches.stream().flatMap(Linker::namesOf).forEach(name -> commands.put(name, new ArrayList<>()));
+            for (EditCatalog.Member member : patches.isEmpty() ? List.<EditCatalog.Member>of() : catalog.members()) {
+                for (CodeChanges.CommitCommand command : member.work().commands()) {
+                    noteIfNamed(command.subject(), member, command);
+                    noteIfNamed(
+                            command.hash()
+                                    .substring(
+                                            0,
+                                            Math.min(SHORT_HASH, command.hash().length())),
+                            member,
+                            command);
+                }
+            }
+        }
+
+        private void noteIfNamed(String name, EditCatalog.Member member, CodeChanges.CommitCommand command) {
+            List<Ran> named = commands.get(name);
+            if (named != null) {
+                named.add(new Ran(member, command));
+            }
         }
 
         private boolean bearsOn(Patch patch) {
@@ -278,7 +291,7 @@ public final class Linker {
         }
 
         List<Ran> commandsOf(Patch patch) {
-            return Stream.of(patch.subject(), patch.sha().substring(0, SHORT_HASH))
+            return namesOf(patch)
                     .flatMap(key -> commands.getOrDefault(key, List.of()).stream())
                     .filter(ran -> commitCommands.made(ran.command(), patch))
                     .toList();

@@ -65,6 +65,16 @@ public record Links(
         return backlog.total() >= 0 && !backlog.hasCommits();
     }
 
+    static List<Seen> seenIn(EditCatalog catalog) {
+        return catalog.members().stream().map(Seen::of).toList();
+    }
+
+    /** Whether these were made from some others without reading or dropping a commit. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean hasTheCommitsOf(Links others) {
+        return commits == others.commits;
+    }
+
     Links with(LinkBacklog left) {
         return new Links(version, tips, cutOff, seen, commits, undone, moves, left);
     }

@@ -11,7 +11,6 @@ import java.util.SequencedSet;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.git.History;
@@ -30,9 +29,7 @@ public record Relinking(History history, EditCatalog catalog) {
 
     /** The links for these tips; empty if that would mean reading more than {@code most} further commits. */
     public Optional<Links> update(SortedSet<String> tips, Links old, int most, Progress progress) {
-        OptionalLong first = catalog.members().stream()
-                .flatMapToLong(member -> times(member.work(), 0, 0))
-                .min();
+        OptionalLong first = earliestConcerned(List.of());
         if (first.isPresent() && old.tips().isEmpty() && history.hasMoreThan(most, tips, first.getAsLong())) {
             return Optional.empty();
         }
@@ -60,6 +57,17 @@ public record Relinking(History history, EditCatalog catalog) {
     private Links with(
             List<String> commits, Set<String> dropped, SortedSet<String> tips, Links old, Progress progress) {
         LinkBacklog left = old.backlog().without(dropped);
+        if (dropped.isEmpty()) {
+            return new Links(
+                    catalog.version(),
+                    tips,
+                    history.cutOff(),
+                    Links.seenIn(catalog),
+                    old.commits(),
+                    old.undone(),
+                    old.moves(),
+                    left.withRead(List.of()));
+        }
         if (commits.size() <= STEP) {
             try {
                 Linker linker = new Linker(
@@ -100,11 +108,7 @@ public record Relinking(History history, EditCatalog catalog) {
     }
 
     private List<History.Node> underNewEvidence(SortedSet<String> tips, Links old) {
-        OptionalLong since = old.tips().isEmpty()
-                ? OptionalLong.empty()
-                : catalog.members().stream()
-                        .flatMapToLong(member -> unseen(member, old))
-                        .min();
+        OptionalLong since = old.tips().isEmpty() ? OptionalLong.empty() : earliestConcerned(old.seen());
         return since.isEmpty()
                 ? List.of()
                 : history.walk(tips, List.of(), since.getAsLong()).orElse(List.of());
@@ -126,20 +130,22 @@ public record Relinking(History history, EditCatalog catalog) {
                 });
     }
 
-    /** The earliest times of the commits that a session's new work may be evidence for. */
-    private static LongStream unseen(EditCatalog.Member member, Links old) {
-        Links.Seen seen = member.number() < old.seen().size() ? old.seen().get(member.number()) : null;
-        // An edit is taken back when its failure is captured later.
-        return seen == null || seen.edits() > member.work().edits().size()
-                ? times(member.work(), 0, 0)
-                : times(member.work(), seen.edits(), seen.commands());
-    }
-
-    private static LongStream times(CodeChanges work, int seenEdits, int seenCommands) {
-        return LongStream.concat(
-                work.edits().stream().skip(seenEdits).mapToLong(edit -> edit.time() - Attribution.SKEW),
-                work.commands().stream()
-                        .skip(seenCommands)
-                        .mapToLong(command -> command.time() - Attribution.COMMAND_TIME));
+    /** The earliest time of a commit that any work beyond what has been seen may be evidence for. */
+    private OptionalLong earliestConcerned(List<Links.Seen> seen) {
+        long earliest = Long.MAX_VALUE;
+        for (EditCatalog.Member member : catalog.members()) {
+            List<CodeChanges.Edit> edits = member.work().edits();
+            List<CodeChanges.CommitCommand> commands = member.work().commands();
+            // An edit is taken back when its failure is captured later.
+            boolean goesOn =
+                    member.number() < seen.size() && seen.get(member.number()).edits() <= edits.size();
+            for (int at = goesOn ? seen.get(member.number()).edits() : 0; at < edits.size(); at++) {
+                earliest = Math.min(earliest, edits.get(at).time() - Attribution.SKEW);
+            }
+            for (int at = goesOn ? seen.get(member.number()).commands() : 0; at < commands.size(); at++) {
+                earliest = Math.min(earliest, commands.get(at).time() - Attribution.COMMAND_TIME);
+            }
+        }
+        return earliest == Long.MAX_VALUE ? OptionalLong.empty() : OptionalLong.of(earliest);
     }
 }

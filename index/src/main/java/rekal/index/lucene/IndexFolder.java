@@ -2,18 +2,23 @@ package rekal.index.lucene;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.io.DataInputStream;
 import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import org.apache.lucene.codecs.CodecUtil;
+import java.util.zip.CRC32;
+import org.apache.lucene.codecs.Codec;
+import org.apache.lucene.index.CorruptIndexException;
 import org.apache.lucene.index.SegmentReader;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FSDirectory;
 import org.apache.lucene.store.FilterDirectory;
 import org.apache.lucene.store.IOContext;
-import org.apache.lucene.store.IndexInput;
 import org.apache.lucene.store.IndexOutput;
 import org.apache.lucene.store.MMapDirectory;
 import org.apache.lucene.store.NIOFSDirectory;
@@ -36,9 +41,26 @@ public record IndexFolder(Store store) {
 
     private static final String CLOSING = "closing ";
 
+    private static volatile boolean brief;
+
+    /** For a process that answers one question. Mapping files takes it longer to set up than it then saves. */
+    public static void readWithoutMapping() {
+        brief = true;
+    }
+
+    /** Sets up what the first opening of an index would have to. */
+    public static void loadLibrary() {
+        Codec _ = Codec.getDefault();
+
+        CodeAnalyzer.INSTANCE.words("starting");
+    }
+
     Directory open() throws IOException {
         // The store's lock orders the writers; Lucene's own would keep a second one from replacing a damaged index.
-        return new FilterDirectory(new MMapDirectory(store.index(), NoLockFactory.INSTANCE)) {
+        return new FilterDirectory(
+                brief
+                        ? new NIOFSDirectory(store.index(), NoLockFactory.INSTANCE)
+                        : new MMapDirectory(store.index(), NoLockFactory.INSTANCE)) {
             @Override
             public void sync(Collection<String> names) throws IOException {
                 for (String name : names) {
@@ -92,16 +114,31 @@ public record IndexFolder(Store store) {
 
     /** Checks a segment's checksums. Reading through the reader's own mapping would make the whole of it resident. */
     static void verify(SegmentReader segment) throws IOException {
-        try (Directory unmapped = new NIOFSDirectory(
-                ((FSDirectory) FilterDirectory.unwrap(segment.directory())).getDirectory(), NoLockFactory.INSTANCE)) {
+        Path folder = ((FSDirectory) FilterDirectory.unwrap(segment.directory())).getDirectory();
+        try {
             for (String name : segment.getSegmentInfo().info.files()) {
-                try (IndexInput file = unmapped.openInput(name, IOContext.READONCE)) {
-                    CodecUtil.checksumEntireFile(file);
-                }
+                verify(folder.resolve(name));
             }
         } catch (NoSuchFileException _) {
             // A writer has merged it away since it was opened.
             segment.checkIntegrity();
+        }
+    }
+
+    /** A file ends with the CRC-32 of all before. Lucene's own check reads a kilobyte at a time, which is slow in a new process. */
+    private static void verify(Path file) throws IOException {
+        try (SeekableByteChannel channel = Files.newByteChannel(file);
+                DataInputStream in = new DataInputStream(Channels.newInputStream(channel))) {
+            CRC32 checksum = new CRC32();
+            byte[] buffer = new byte[64 << 10];
+            for (long left = channel.size() - Long.BYTES; left > 0; left -= buffer.length) {
+                int count = (int) Math.min(left, buffer.length);
+                in.readFully(buffer, 0, count);
+                checksum.update(buffer, 0, count);
+            }
+            if (in.readLong() != checksum.getValue()) {
+                throw new CorruptIndexException("checksum failed", file.toString());
+            }
         }
     }
 

@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -53,7 +54,7 @@ public final class Embedder implements AutoCloseable {
     private final NativeTokenizer tokenizer;
     private final LongAdder tokens = new LongAdder();
 
-    private Embedder(LocalModel model) throws OrtException, IOException {
+    private Embedder(LocalModel model, Optional<Path> cache) throws OrtException, IOException {
         this.model = model;
         CompletableFuture<NativeTokenizer> loading = CompletableFuture.supplyAsync(
                 () -> {
@@ -65,18 +66,32 @@ public final class Embedder implements AutoCloseable {
                     }
                 },
                 task -> Thread.ofPlatform().daemon().start(task));
-        runtime = OrtEnvironment.getEnvironment(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
-        runtime.setTelemetry(false);
-        removeTemporaryFolder();
-        try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
-            options.setIntraOpNumThreads(1);
-            options.setSessionLogLevel(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
-            // A plan for each length of input would be kept for ever.
-            options.setMemoryPatternOptimization(false);
-            session = runtime.createSession(model.weights().toString(), options);
+        runtime = runtime();
+        Optional<OrtSession> prepared =
+                cache.flatMap(folder -> PreparedModel.of(model, folder, runtime).load(runtime));
+        try (OrtSession.SessionOptions options = options()) {
+            session = prepared.isPresent()
+                    ? prepared.get()
+                    : runtime.createSession(model.weights().toString(), options);
         }
         inputs = session.getInputNames();
         tokenizer = loading.join();
+    }
+
+    private static OrtEnvironment runtime() throws OrtException {
+        OrtEnvironment runtime = OrtEnvironment.getEnvironment(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
+        runtime.setTelemetry(false);
+        removeTemporaryFolder();
+        return runtime;
+    }
+
+    static OrtSession.SessionOptions options() throws OrtException {
+        OrtSession.SessionOptions options = new OrtSession.SessionOptions();
+        options.setIntraOpNumThreads(1);
+        options.setSessionLogLevel(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
+        // A plan for each length of input would be kept for ever.
+        options.setMemoryPatternOptimization(false);
+        return options;
     }
 
     /** ONNX Runtime makes one even with nothing to unpack, and a process that is halted or killed would leave it behind. */
@@ -93,13 +108,31 @@ public final class Embedder implements AutoCloseable {
     }
 
     public static Embedder load(LocalModel model) {
+        return load(model, Optional.empty());
+    }
+
+    /** From the copy that was prepared in a cache, if there is one. */
+    public static Embedder load(LocalModel model, Optional<Path> cache) {
         try {
-            return new Embedder(model);
+            return new Embedder(model, cache);
         } catch (OrtException | IOException | RuntimeException | LinkageError cause) {
-            Throwable reason =
-                    cause instanceof CompletionException && cause.getCause() != null ? cause.getCause() : cause;
-            throw new ModelException("cannot load the model " + model.name() + ": " + firstLine(reason), cause);
+            throw cannotLoad(model, cause);
         }
+    }
+
+    /** Keeps a copy that loads sooner, where the cache can be written. Returns whether it has found a damaged one, which may be loaded. */
+    public static boolean prepare(LocalModel model, Path cache) {
+        try {
+            OrtEnvironment runtime = runtime();
+            return PreparedModel.of(model, cache, runtime).renew(model, runtime);
+        } catch (OrtException | RuntimeException | LinkageError cause) {
+            throw cannotLoad(model, cause);
+        }
+    }
+
+    private static ModelException cannotLoad(LocalModel model, Throwable cause) {
+        Throwable reason = cause instanceof CompletionException && cause.getCause() != null ? cause.getCause() : cause;
+        return new ModelException("cannot load the model " + model.name() + ": " + firstLine(reason), cause);
     }
 
     private static String firstLine(Throwable cause) {

@@ -26,10 +26,20 @@ public record HubSettings(Map<String, String> variables, Path home) {
     }
 
     public Path cache() {
-        return folder("HF_HUB_CACHE")
-                .or(() -> folder("HF_HOME").map(hub -> hub.resolve("hub")))
+        return folder("HF_HUB_CACHE").orElseGet(() -> root().resolve("hub"));
+    }
+
+    /** Where the hub's tools have a library keep what it makes from its downloads. */
+    public Path assets() {
+        return folder("HF_ASSETS_CACHE")
+                .orElseGet(() -> root().resolve("assets"))
+                .resolve("rekal");
+    }
+
+    private Path root() {
+        return folder("HF_HOME")
                 .orElseGet(() ->
-                        folder("XDG_CACHE_HOME").orElse(home.resolve(".cache")).resolve("huggingface/hub"));
+                        folder("XDG_CACHE_HOME").orElse(home.resolve(".cache")).resolve("huggingface"));
     }
 
     private Optional<Path> folder(String name) {

@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import rekal.models.LocalModel;
 import rekal.models.ModelException;
 import rekal.models.ModelSpec;
@@ -56,5 +60,34 @@ class RealModelsTest {
 
     private static double dot(float[] a, float[] b) {
         return IntStream.range(0, a.length).mapToDouble(i -> a[i] * b[i]).sum();
+    }
+
+    @Test
+    void aPreparedCopyGivesTheSameVectorsAndADamagedOneIsReplaced(@TempDir Path cache) throws IOException {
+        LocalModel model = hub().fetch(ModelSpec.MINILM, _ -> {});
+        float[] plain = vectorOf(model, Optional.empty());
+        assertThat(Embedder.prepare(model, cache)).isFalse();
+        assertThat(vectorOf(model, Optional.of(cache))).isEqualTo(plain);
+
+        Path weights = Sandbox.filesIn(cache).stream()
+                .filter(file -> file.endsWith("weights"))
+                .findFirst()
+                .orElseThrow();
+        Files.write(weights, new byte[(int) Files.size(weights)]);
+        assertThat(vectorOf(model, Optional.of(cache)))
+                .as("the copy is what is loaded")
+                .isNotEqualTo(plain);
+        assertThat(Embedder.prepare(model, cache)).isTrue();
+        assertThat(vectorOf(model, Optional.of(cache))).isEqualTo(plain);
+
+        Files.write(weights, new byte[9]);
+        assertThat(vectorOf(model, Optional.of(cache))).isEqualTo(plain);
+        assertThat(weights).doesNotExist();
+    }
+
+    private static float[] vectorOf(LocalModel model, Optional<Path> cache) {
+        try (Embedder embedder = Embedder.load(model, cache)) {
+            return embedder.query("money arithmetic mistakes");
+        }
     }
 }

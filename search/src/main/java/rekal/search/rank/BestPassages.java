@@ -2,6 +2,7 @@ package rekal.search.rank;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.lucene.util.ArrayUtil;
 import rekal.index.lucene.Segment;
 
 /** The few best passages of each session. Of two that score the same, the earlier is better, and a text said twice counts once. */
@@ -9,17 +10,23 @@ final class BestPassages {
     private static final int KEPT = 8;
 
     private final int[] counts;
-    private final int[] documents;
-    private final float[] scores;
-    private final long[] times;
-    private final long[] keys;
+
+    /** Where each session's passages start in the other arrays. Most sessions never get any, and share the first place, which stays empty. */
+    private final int[] starts;
+
+    private int end = KEPT;
+    private int[] documents;
+    private float[] scores;
+    private long[] times;
+    private long[] keys;
 
     BestPassages(int groups) {
         counts = new int[groups];
-        documents = new int[groups * KEPT];
-        scores = new float[groups * KEPT];
-        times = new long[groups * KEPT];
-        keys = new long[groups * KEPT];
+        starts = new int[groups];
+        documents = new int[KEPT];
+        scores = new float[KEPT];
+        times = new long[KEPT];
+        keys = new long[KEPT];
     }
 
     boolean hasAny(int group) {
@@ -27,7 +34,7 @@ final class BestPassages {
     }
 
     void offer(int group, int document, float score, long time, long key) {
-        int first = group * KEPT;
+        int first = placeFor(group);
         for (int kept = first; kept < first + counts[group] && key != Segment.NO_KEY; kept++) {
             if (keys[kept] == key && scores[kept] == score) {
                 if (time < times[kept]) {
@@ -49,6 +56,18 @@ final class BestPassages {
         }
     }
 
+    private int placeFor(int group) {
+        if (starts[group] == 0) {
+            starts[group] = end;
+            end += KEPT;
+            documents = ArrayUtil.grow(documents, end);
+            scores = ArrayUtil.grow(scores, end);
+            times = ArrayUtil.grow(times, end);
+            keys = ArrayUtil.grow(keys, end);
+        }
+        return starts[group];
+    }
+
     private void set(int at, int document, float score, long time, long key) {
         keys[at] = key;
         documents[at] = document;
@@ -58,11 +77,11 @@ final class BestPassages {
 
     /** The score of a session's best passage, or second best; zero when it has none. */
     float score(int group, int place) {
-        return scores[group * KEPT + place];
+        return scores[starts[group] + place];
     }
 
     List<Ranking.Scored> of(int group) {
-        return IntStream.range(group * KEPT, group * KEPT + counts[group])
+        return IntStream.range(starts[group], starts[group] + counts[group])
                 .mapToObj(at -> new Ranking.Scored(documents[at], scores[at]))
                 .toList();
     }

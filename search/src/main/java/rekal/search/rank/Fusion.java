@@ -192,15 +192,29 @@ final class Fusion {
     }
 
     private void offerRest(FixedBitSet passages, FixedBitSet contenders) {
+        boolean[] contending = new boolean[scope.groupCount()];
+        for (int session = 0; session < contending.length; session++) {
+            contending[session] = scope.group(session) != Scope.EXCLUDED && contenders.get(scope.group(session));
+        }
         for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
             Segment segment = leaf.segment();
-            for (int doc = 0; doc < segment.size(); doc++) {
-                int group = scope.group(segment.session(doc));
-                if (group != Scope.EXCLUDED && contenders.get(group) && passages.get(leaf.base() + doc)) {
+            for (int doc = nextOf(contending, segment, 0);
+                    doc < segment.size();
+                    doc = nextOf(contending, segment, doc + 1)) {
+                if (passages.get(leaf.base() + doc)) {
                     offer(leaf.base() + doc, 0);
                 }
             }
         }
+    }
+
+    /** A loop with no call in it is compiled far tighter. */
+    private static int nextOf(boolean[] sessions, Segment segment, int from) {
+        int doc = from;
+        while (doc < segment.size() && !sessions[segment.session(doc)]) {
+            doc++;
+        }
+        return doc;
     }
 
     double score(int group) {

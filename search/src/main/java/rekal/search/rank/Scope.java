@@ -238,12 +238,13 @@ public final class Scope {
 
     /** A session, then the subagents that count for it. */
     public List<Integer> membersOf(int group) {
-        return IntStream.concat(
-                        IntStream.of(group),
-                        IntStream.range(0, groups.length)
-                                .filter(session -> session != group && groups[session] == group))
-                .boxed()
-                .toList();
+        List<Integer> members = new ArrayList<>(List.of(group));
+        for (int session = 0; session < groups.length; session++) {
+            if (groups[session] == group && session != group) {
+                members.add(session);
+            }
+        }
+        return members;
     }
 
     /** Whether scoring it is worth a second thread. */
