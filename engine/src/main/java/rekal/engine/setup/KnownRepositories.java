@@ -65,7 +65,8 @@ public record KnownRepositories(Path home) {
                     SafeFiles.read(Store.of(repository).places()).lines().toList();
             Predicate<Path> outdated = other ->
                     other.equals(folder) ? !listed : places.contains("worktree " + other) && !Files.exists(other);
-            if (known.list().contains(folder) != listed || known.list().stream().anyMatch(outdated)) {
+            List<Path> folders = known.list();
+            if (folders.contains(folder) != listed || folders.stream().anyMatch(outdated)) {
                 known.rewrite(outdated, listed ? Optional.of(folder) : Optional.empty());
             }
         } catch (RekalException failure) {
