@@ -502,7 +502,6 @@ public final class Rekal implements AutoCloseable {
         return new Installation(repository, caches).clean(purge);
     }
 
-    /** The repository, for work that needs a ledger. */
     /**
      * A view whose {@code why}, {@code blame} and {@code show} do not wait until a long history is linked. They read the commits in
      * question, and pass on a note that the answer may be incomplete. It needs no closing.
@@ -517,6 +516,7 @@ public final class Rekal implements AutoCloseable {
         return new LinkSource(ready(), caches, meanwhile);
     }
 
+    /** The repository, for work that needs a ledger. */
     private Repository ready() {
         caches.store().require();
         return repository;

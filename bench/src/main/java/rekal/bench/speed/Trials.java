@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.Samples;
@@ -109,7 +108,7 @@ final class Trials {
             Driver.pause(500);
             return millis;
         };
-        IntStream.range(-APPENDS / 4, 0).forEach(trial::applyAsDouble);
+        Samples _ = Samples.of(APPENDS / 4, round -> trial.applyAsDouble(-round));
         return trial;
     }
 

@@ -17,35 +17,35 @@ record Columns(List<LongArrayList> longs, List<IntArrayList> ints) {
     private static final int AT_A_TIME = 4096;
 
     void write(DataOutput out) throws IOException {
-        ByteBuffer bytes = buffer();
+        byte[] bytes = new byte[AT_A_TIME * Long.BYTES];
         for (LongArrayList column : longs) {
             out.writeVInt(column.size());
             for (int at = 0; at < column.size(); at += AT_A_TIME) {
                 int count = Math.min(AT_A_TIME, column.size() - at);
-                bytes.asLongBuffer().put(column.buffer, at, count);
-                out.writeBytes(bytes.array(), count * Long.BYTES);
+                view(bytes).asLongBuffer().put(column.buffer, at, count);
+                out.writeBytes(bytes, count * Long.BYTES);
             }
         }
         for (IntArrayList column : ints) {
             out.writeVInt(column.size());
             for (int at = 0; at < column.size(); at += AT_A_TIME) {
                 int count = Math.min(AT_A_TIME, column.size() - at);
-                bytes.asIntBuffer().put(column.buffer, at, count);
-                out.writeBytes(bytes.array(), count * Integer.BYTES);
+                view(bytes).asIntBuffer().put(column.buffer, at, count);
+                out.writeBytes(bytes, count * Integer.BYTES);
             }
         }
     }
 
     /** Replaces what the lists have. */
     void read(DataInput in) throws IOException {
-        ByteBuffer bytes = buffer();
+        byte[] bytes = new byte[AT_A_TIME * Long.BYTES];
         for (LongArrayList column : longs) {
             column.elementsCount = in.readVInt();
             column.buffer = new long[column.size() + ROOM];
             for (int at = 0; at < column.size(); at += AT_A_TIME) {
                 int count = Math.min(AT_A_TIME, column.size() - at);
-                in.readBytes(bytes.array(), 0, count * Long.BYTES);
-                bytes.asLongBuffer().get(column.buffer, at, count);
+                in.readBytes(bytes, 0, count * Long.BYTES);
+                view(bytes).asLongBuffer().get(column.buffer, at, count);
             }
         }
         for (IntArrayList column : ints) {
@@ -53,13 +53,13 @@ record Columns(List<LongArrayList> longs, List<IntArrayList> ints) {
             column.buffer = new int[column.size() + ROOM];
             for (int at = 0; at < column.size(); at += AT_A_TIME) {
                 int count = Math.min(AT_A_TIME, column.size() - at);
-                in.readBytes(bytes.array(), 0, count * Integer.BYTES);
-                bytes.asIntBuffer().get(column.buffer, at, count);
+                in.readBytes(bytes, 0, count * Integer.BYTES);
+                view(bytes).asIntBuffer().get(column.buffer, at, count);
             }
         }
     }
 
-    private static ByteBuffer buffer() {
-        return ByteBuffer.allocate(AT_A_TIME * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private static ByteBuffer view(byte[] bytes) {
+        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 }
