@@ -1,5 +1,6 @@
 package rekal.bench;
 
+import rekal.bench.speed.Floors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -179,7 +180,13 @@ public final class Bench implements Callable<Integer> {
                     new ModelCost(driver, other, model.toAbsolutePath(), report).run();
                 }
             }
-            if (parts.contains(Part.TRUST)) {
+            if (parts.contains(Part.FLOORS)) {
+    try (Driver driver = new Driver(real, programs.rekal())) {
+        ReasonQuality.prepare(driver);
+        new Floors(driver, report).run();
+    }
+}
+if (parts.contains(Part.TRUST)) {
                 try (Driver driver = new Driver(real, programs.rekal())) {
                     new TrustCost(driver, report).run();
                 }

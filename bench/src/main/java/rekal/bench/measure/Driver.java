@@ -68,20 +68,22 @@ public final class Driver implements AutoCloseable {
         return run(false, program, arguments);
     }
 
-    /** With a text on stdin. */
+    /** A command that is to end with a usage error. */
+public Run refused(String... arguments) {
+return run(false, 2, builder(corpus.repository(), rekal, arguments));
+}
+
+/** With a text on stdin. */
     public Run feeding(String input, String... arguments) {
-        return run(
-                false,
-                builder(corpus.repository(), rekal, arguments)
-                        .redirectInput(Sandbox.write(corpus.folder().resolve("input"), input)
+        return run(false, 1, builder(corpus.repository(), rekal, arguments).redirectInput(Sandbox.write(corpus.folder().resolve("input"), input)
                                 .toFile()));
     }
 
     private Run run(boolean watched, String program, String... arguments) {
-        return run(watched, builder(corpus.repository(), program, arguments));
+        return run(watched, 1, builder(corpus.repository(), program, arguments));
     }
 
-    private Run run(boolean watched, ProcessBuilder builder) {
+    private Run run(boolean watched, int highestExitCode, ProcessBuilder builder) {
         Path output = corpus.folder().resolve("output");
         Path errors = corpus.folder().resolve("errors");
         builder.redirectOutput(output.toFile()).redirectError(errors.toFile());
@@ -94,7 +96,7 @@ public final class Driver implements AutoCloseable {
             }
             int exitCode = process.waitFor();
             double millis = (System.nanoTime() - start) / 1e6;
-            if (exitCode > 1) {
+            if (exitCode > highestExitCode) {
                 throw new IOException(builder.command() + " failed: " + SafeFiles.read(errors));
             }
             return new Run(millis, peak, SafeFiles.read(output));

@@ -21,6 +21,7 @@ public enum Part {
     SPLIT,
     BACKGROUND,
     HISTORY,
+FLOORS,
     TRUST,
     SHARE,
     SOAK,

@@ -58,7 +58,7 @@ final class Trials {
         return List.of(bare, hooked);
     }
 
-    private double commit(String... settings) {
+    double commit(String... settings) {
         return driver.run(
                         "git",
                         Stream.concat(

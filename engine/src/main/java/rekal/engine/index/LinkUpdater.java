@@ -207,8 +207,12 @@ public final class LinkUpdater {
         return updated.isPresent();
     }
 
-    private void save() {
-        long start = System.nanoTime();
+    /** Not over another process's change: that may have deleted the links because a session was forgotten. */
+private void save() {
+if (!file.stamp().equals(stamp)) {
+return;
+}
+long start = System.nanoTime();
         file.write(links);
         unsaved = false;
         stamp = file.stamp();

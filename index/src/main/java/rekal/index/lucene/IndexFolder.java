@@ -1,5 +1,6 @@
 package rekal.index.lucene;
 
+import org.apache.lucene.store.IndexInput;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.DataInputStream;
@@ -41,7 +42,10 @@ public record IndexFolder(Store store) {
 
     private static final String CLOSING = "closing ";
 
-    private static volatile boolean brief;
+    /** A large segment's texts are read here and there, and its numbers once. Mapped, they would be most of a worker's memory. */
+private static final List<String> UNMAPPED = List.of(".fdt", ".dvd");
+
+private static volatile boolean brief;
 
     /** For a process that answers one question. Mapping files takes it longer to set up than it then saves. */
     public static void readWithoutMapping() {
@@ -57,10 +61,13 @@ public record IndexFolder(Store store) {
 
     Directory open() throws IOException {
         // The store's lock orders the writers; Lucene's own would keep a second one from replacing a damaged index.
-        return new FilterDirectory(
-                brief
-                        ? new NIOFSDirectory(store.index(), NoLockFactory.INSTANCE)
-                        : new MMapDirectory(store.index(), NoLockFactory.INSTANCE)) {
+        Directory unmapped = new NIOFSDirectory(store.index(), NoLockFactory.INSTANCE);
+return new FilterDirectory(brief ? unmapped : new MMapDirectory(store.index(), NoLockFactory.INSTANCE)) {
+@Override
+public IndexInput openInput(String name, IOContext context) throws IOException {
+    return (UNMAPPED.stream().anyMatch(name::endsWith) ? unmapped : in).openInput(name, context);
+}
+
             @Override
             public void sync(Collection<String> names) throws IOException {
                 for (String name : names) {
