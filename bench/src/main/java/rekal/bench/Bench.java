@@ -1,6 +1,5 @@
 package rekal.bench;
 
-import rekal.bench.speed.Floors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +30,7 @@ import rekal.bench.soak.TrustCost;
 import rekal.bench.speed.AgainstEarlier;
 import rekal.bench.speed.BackgroundCost;
 import rekal.bench.speed.EditorCost;
+import rekal.bench.speed.Floors;
 import rekal.bench.speed.HistoryCost;
 import rekal.bench.speed.ModelCost;
 import rekal.bench.speed.ShareCost;
@@ -181,12 +181,12 @@ public final class Bench implements Callable<Integer> {
                 }
             }
             if (parts.contains(Part.FLOORS)) {
-    try (Driver driver = new Driver(real, programs.rekal())) {
-        ReasonQuality.prepare(driver);
-        new Floors(driver, report).run();
-    }
-}
-if (parts.contains(Part.TRUST)) {
+                try (Driver driver = new Driver(real, programs.rekal())) {
+                    ReasonQuality.prepare(driver);
+                    new Floors(driver, report).run();
+                }
+            }
+            if (parts.contains(Part.TRUST)) {
                 try (Driver driver = new Driver(real, programs.rekal())) {
                     new TrustCost(driver, report).run();
                 }

@@ -69,13 +69,17 @@ public final class Driver implements AutoCloseable {
     }
 
     /** A command that is to end with a usage error. */
-public Run refused(String... arguments) {
-return run(false, 2, builder(corpus.repository(), rekal, arguments));
-}
+    public Run refused(String... arguments) {
+        return run(false, 2, builder(corpus.repository(), rekal, arguments));
+    }
 
-/** With a text on stdin. */
+    /** With a text on stdin. */
     public Run feeding(String input, String... arguments) {
-        return run(false, 1, builder(corpus.repository(), rekal, arguments).redirectInput(Sandbox.write(corpus.folder().resolve("input"), input)
+        return run(
+                false,
+                1,
+                builder(corpus.repository(), rekal, arguments)
+                        .redirectInput(Sandbox.write(corpus.folder().resolve("input"), input)
                                 .toFile()));
     }
 

@@ -21,7 +21,7 @@ public enum Part {
     SPLIT,
     BACKGROUND,
     HISTORY,
-FLOORS,
+    FLOORS,
     TRUST,
     SHARE,
     SOAK,

@@ -208,11 +208,11 @@ public final class LinkUpdater {
     }
 
     /** Not over another process's change: that may have deleted the links because a session was forgotten. */
-private void save() {
-if (!file.stamp().equals(stamp)) {
-return;
-}
-long start = System.nanoTime();
+    private void save() {
+        if (!file.stamp().equals(stamp)) {
+            return;
+        }
+        long start = System.nanoTime();
         file.write(links);
         unsaved = false;
         stamp = file.stamp();

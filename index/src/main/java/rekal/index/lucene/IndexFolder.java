@@ -1,6 +1,5 @@
 package rekal.index.lucene;
 
-import org.apache.lucene.store.IndexInput;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.DataInputStream;
@@ -20,6 +19,7 @@ import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FSDirectory;
 import org.apache.lucene.store.FilterDirectory;
 import org.apache.lucene.store.IOContext;
+import org.apache.lucene.store.IndexInput;
 import org.apache.lucene.store.IndexOutput;
 import org.apache.lucene.store.MMapDirectory;
 import org.apache.lucene.store.NIOFSDirectory;
@@ -43,9 +43,9 @@ public record IndexFolder(Store store) {
     private static final String CLOSING = "closing ";
 
     /** A large segment's texts are read here and there, and its numbers once. Mapped, they would be most of a worker's memory. */
-private static final List<String> UNMAPPED = List.of(".fdt", ".dvd");
+    private static final List<String> UNMAPPED = List.of(".fdt", ".dvd");
 
-private static volatile boolean brief;
+    private static volatile boolean brief;
 
     /** For a process that answers one question. Mapping files takes it longer to set up than it then saves. */
     public static void readWithoutMapping() {
@@ -62,11 +62,11 @@ private static volatile boolean brief;
     Directory open() throws IOException {
         // The store's lock orders the writers; Lucene's own would keep a second one from replacing a damaged index.
         Directory unmapped = new NIOFSDirectory(store.index(), NoLockFactory.INSTANCE);
-return new FilterDirectory(brief ? unmapped : new MMapDirectory(store.index(), NoLockFactory.INSTANCE)) {
-@Override
-public IndexInput openInput(String name, IOContext context) throws IOException {
-    return (UNMAPPED.stream().anyMatch(name::endsWith) ? unmapped : in).openInput(name, context);
-}
+        return new FilterDirectory(brief ? unmapped : new MMapDirectory(store.index(), NoLockFactory.INSTANCE)) {
+            @Override
+            public IndexInput openInput(String name, IOContext context) throws IOException {
+                return (UNMAPPED.stream().anyMatch(name::endsWith) ? unmapped : in).openInput(name, context);
+            }
 
             @Override
             public void sync(Collection<String> names) throws IOException {
