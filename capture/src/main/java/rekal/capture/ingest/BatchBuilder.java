@@ -21,7 +21,7 @@ import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.NewRows;
 import rekal.capture.ledger.Ulid;
-import rekal.capture.reader.ErrorLines;
+import rekal.capture.reader.KeptOutput;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Event;
 import rekal.capture.session.SessionRef;
@@ -57,6 +57,7 @@ final class BatchBuilder {
     private final Set<UUID> onlyInOrder = new HashSet<>();
     private final List<Event.Diagnostics> diagnosed = new ArrayList<>();
     private final Map<Failures.Call, String> commands = new HashMap<>();
+    private final Map<UUID, String> lateOutputs = new HashMap<>();
     private final KnownRecords known;
     private final BatchSessions sessions;
 
@@ -75,6 +76,7 @@ final class BatchBuilder {
                     case Event.LeafTitle title -> context.leafTitles().put(title.leaf(), title.text());
                     case Event.Author author -> authors.put(author.session(), author.email());
                     case Event.OnlyInOrder mark -> onlyInOrder.add(mark.key());
+                    case Event.LateOutput late -> lateOutputs.put(late.result(), late.output());
                     case Event.Launch _ -> {}
                 }
             }
@@ -91,6 +93,7 @@ final class BatchBuilder {
         builder.placeLeafTitles();
         builder.sessions.saveTitles(builder.batch);
         context.checkpoints().save(builder.batch, context.ids());
+        builder.batch.leaveOut(context.scrubber().forgotten(), context.ledger());
         return builder.batch;
     }
 
@@ -189,7 +192,7 @@ final class BatchBuilder {
                 }
             }
             case Event.ToolResult result -> {
-                batch.add(NewRows.result(session.id(), result));
+                batch.add(NewRows.result(session.id(), withLateOutput(result, session.id())));
                 result.commits()
                         .forEach(commit -> batch.add(NewRows.commit(session.id(), session.lastTurn(), result, commit)));
             }
@@ -198,6 +201,22 @@ final class BatchBuilder {
             case Event.RolledBack rollback -> session.rollBack(rollback.prompts(), rollback.key(), batch);
             case Event.Repeat repeat -> batch.add(NewRows.repeat(session.id(), repeat.key()));
         }
+    }
+
+    /** The ledger has only the start of a command. The rest of one that was cut may have shown a file. */
+    private Event.ToolResult withLateOutput(Event.ToolResult result, String sessionId) {
+        String output = lateOutputs.get(result.key());
+        if (output == null) {
+            return result;
+        }
+        Failures.Call call = new Failures.Call(sessionId, result.call());
+        String command = Optional.ofNullable(commands.get(call))
+                .or(() -> new Failures(context.ledger()).commandOf(call))
+                .filter(start -> start.length() < LedgerRow.COMMAND_PREFIX - 1)
+                .orElse(KeptOutput.UNKNOWN_COMMAND);
+        KeptOutput kept = context.scrubber().kept(command, output);
+        diagnosed.add(new Event.Diagnostics(result, kept.diagnostics()));
+        return result.withError(kept.error());
     }
 
     /** A known record adds a row only for a late fact: more tokens, or new words in its own session. */
@@ -248,11 +267,7 @@ final class BatchBuilder {
                         .filter(call -> !commands.containsKey(call))
                         .toList()));
         fresh.forEach((call, failure) -> {
-            String command = commands.get(call);
-            // The rest of a command that was cut may have shown a file.
-            if (command != null
-                    && (failure.commandSeen()
-                            || (command.length() < LedgerRow.COMMAND_PREFIX - 1 && !ErrorLines.showsFiles(command)))) {
+            if (commands.containsKey(call)) {
                 NewRows.diagnostics(call.sessionId(), failure).forEach(batch::add);
             }
         });

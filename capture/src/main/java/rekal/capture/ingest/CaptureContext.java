@@ -10,10 +10,12 @@ import rekal.capture.Environment;
 import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
+import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.redact.Redactor;
+import rekal.capture.store.Store;
 
 /** What any writer of conversations must know of the repository: its places, its redaction and its user. */
 record CaptureContext(
@@ -34,7 +36,10 @@ record CaptureContext(
             List<Path> committedIn) {
         Settings settings = repository.settings();
         Places places = Places.update(repository, agents, settings, callers, committedIn);
-        Scrubber scrubber = new Scrubber(Redactor.of(repository, settings, callers), places);
+        ForgottenHere forgotten = ForgottenHere.of(
+                Store.of(repository),
+                callers.stream().map(Environment::home).distinct().toList());
+        Scrubber scrubber = new Scrubber(Redactor.of(repository, settings, callers), forgotten, places);
         Environment environment = repository.environment();
         return new CaptureContext(
                 repository,

@@ -12,8 +12,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Limit;
 import rekal.capture.reader.EventSink;
+import rekal.capture.reader.KeptOutput;
 import rekal.capture.session.Event;
-import rekal.capture.session.Hashes;
 
 /** The events of one source, scrubbed, each key once. */
 final class EventCollector implements EventSink {
@@ -41,6 +41,34 @@ final class EventCollector implements EventSink {
             exceeded.add(Limit.TURN);
         }
         Event event = scrubber.scrub(raw);
+        if (raw instanceof Event.ToolCall call) {
+            commands.merge(
+                    call.call(),
+                    requireNonNullElse(call.use().command(), ""),
+                    (first, second) -> first.isEmpty() ? second : first);
+        }
+        if (raw instanceof Event.ToolResult whole && event instanceof Event.ToolResult result) {
+            add(result, whole.error(), commands.remove(result.call()));
+        } else {
+            add(event);
+        }
+    }
+
+    /** {@code command} is empty for another tool, and null if the call was in an earlier reading. */
+    private void add(Event.ToolResult result, @Nullable String output, @Nullable String command) {
+        if (output == null) {
+            add(result);
+        } else if (command == null) {
+            add(result);
+            add(new Event.LateOutput(result.key(), KeptOutput.bounded(output)));
+        } else {
+            KeptOutput kept = scrubber.kept(command, output);
+            add(result.withError(kept.error()));
+            add(kept.diagnostics().isEmpty() ? null : new Event.Diagnostics(result, kept.diagnostics()));
+        }
+    }
+
+    private void add(@Nullable Event event) {
         Integer earlier = event instanceof Event.Keyed keyed ? places.putIfAbsent(keyed.key(), events.size()) : null;
         if (event != null && earlier == null) {
             weight += weightOf(event);
@@ -48,30 +76,6 @@ final class EventCollector implements EventSink {
             events.add(event);
         } else if (event != null && earlier != null && supersedes(event, events.get(earlier))) {
             events.set(earlier, event);
-        }
-        if (raw instanceof Event.ToolCall call) {
-            commands.merge(
-                    call.call(),
-                    requireNonNullElse(call.use().command(), ""),
-                    (first, second) -> first.isEmpty() ? second : first);
-        } else if (raw instanceof Event.ToolResult result) {
-            diagnose(result, commands.remove(result.call()));
-        }
-    }
-
-    /** {@code command} is empty for another tool, and null if the call was in an earlier reading. */
-    private void diagnose(Event.ToolResult result, @Nullable String command) {
-        List<String> lines = result.error() == null || "".equals(command)
-                ? List.of()
-                : scrubber.diagnostics(requireNonNullElse(command, ""), result.error());
-        if (!lines.isEmpty()) {
-            accept(new Event.Diagnostics(
-                    result.session(),
-                    Hashes.key(result.key().toString(), "diagnostics"),
-                    result.key(),
-                    result.call(),
-                    lines,
-                    command != null));
         }
     }
 
@@ -101,6 +105,7 @@ final class EventCollector implements EventSink {
                     case Event.Turn turn -> turn.text().length();
                     case Event.ToolCall call -> call.use().written().lineHashes().length * (long) Long.BYTES;
                     case Event.ToolResult result -> result.written().lineHashes().length * (long) Long.BYTES;
+                    case Event.LateOutput late -> late.output().length();
                     default -> 0;
                 };
     }

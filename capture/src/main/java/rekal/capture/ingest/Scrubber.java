@@ -11,8 +11,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Limit;
+import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.LedgerRow;
-import rekal.capture.reader.ErrorLines;
+import rekal.capture.reader.KeptOutput;
 import rekal.capture.reader.OwnOutput;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Event;
@@ -27,18 +28,25 @@ final class Scrubber {
     private static final int MAX_PATH = 4096;
     private static final int MAX_PATHS = 100;
     private static final String CUT_MARK = "\n[CUT: rekal keeps " + Limit.TURN.description() + "]";
-    /** Of a failed tool's output, so much is searched for its first line. A private key fits in it. */
-    private static final int ERROR_HEAD = 8192;
+    /** So much is redacted beyond where a turn is cut. A private key fits in it. */
+    private static final int CUT_MARGIN = 8192;
 
     private final Redactor redactor;
+    private final ForgottenHere forgotten;
     private final Places places;
 
-    Scrubber(Redactor redactor, Places places) {
+    Scrubber(Redactor redactor, ForgottenHere forgotten, Places places) {
         this.redactor = redactor;
+        this.forgotten = forgotten;
         this.places = places;
     }
 
-    /** The event as it is stored; null when it has nothing to store. */
+    /** It goes by whole rows, and so comes after the events are scrubbed. */
+    ForgottenHere forgotten() {
+        return forgotten;
+    }
+
+    /** The event as it is stored; null when it has nothing to store. A result loses its output: see {@link #kept}. */
     @Nullable
     Event scrub(Event event) {
         return switch (event) {
@@ -64,7 +72,7 @@ final class Scrubber {
                         result.call(),
                         result.time(),
                         result.outcome(),
-                        result.error() == null ? null : firstLine(result.error()),
+                        null,
                         result.commits().stream()
                                 .map(commit -> new Event.Commit(
                                         commit.hash(), cut(text(commit.subject()), LedgerRow.SHORT_TEXT)))
@@ -86,7 +94,7 @@ final class Scrubber {
                 title.text().isBlank() ? null : new Event.LeafTitle(title.leaf(), text(title.text()));
             case Event.Author author ->
                 new Event.Author(author.session(), cut(text(author.email()), LedgerRow.SHORT_TEXT));
-            case Event.RolledBack _, Event.Repeat _, Event.OnlyInOrder _, Event.Diagnostics _ -> event;
+            case Event.RolledBack _, Event.Repeat _, Event.OnlyInOrder _, Event.Diagnostics _, Event.LateOutput _ -> event;
         };
     }
 
@@ -95,11 +103,9 @@ final class Scrubber {
         return turn.role() == Role.HUMAN ? OwnOutput.withoutRecalled(turn.text()) : turn.text();
     }
 
-    /** Cut after redaction, or half a secret would no longer look like one. */
-    List<String> diagnostics(String command, String output) {
-        return ErrorLines.of(command, output, this::text).stream()
-                .map(line -> cut(line, LedgerRow.SHORT_TEXT))
-                .toList();
+    /** {@code command} is empty for a tool that is no shell. */
+    KeptOutput kept(String command, String output) {
+        return KeptOutput.of(command, output, this::text);
     }
 
     /** A turn is cut after redaction, or half a secret would no longer look like one. */
@@ -108,7 +114,7 @@ final class Scrubber {
         if (whole.length() <= most) {
             return text(whole);
         }
-        String start = cut(whole, most + ERROR_HEAD);
+        String start = cut(whole, most + CUT_MARGIN);
         String redacted = text(start);
         return cut(redacted, Math.clamp(redacted.length() - (start.length() - most), 1, most)) + CUT_MARK;
     }
@@ -171,25 +177,6 @@ final class Scrubber {
 
     private boolean isOutside(String path) {
         return places.relation(path, Instant.EPOCH) != Places.Relation.INSIDE;
-    }
-
-    private @Nullable String firstLine(String error) {
-        List<String> lines = text(cut(error, ERROR_HEAD))
-                .replace("<tool_use_error>", "")
-                .replace("</tool_use_error>", "")
-                .lines()
-                .map(String::strip)
-                .filter(line -> !line.isEmpty())
-                .limit(2)
-                .toList();
-        // These two are only headings, above the line that says what went wrong.
-        return lines.isEmpty()
-                ? null
-                : cut(
-                        lines.getFirst().matches("Exit code \\d+|Script error:")
-                                ? String.join(": ", lines).replace(":: ", ": ")
-                                : lines.getFirst(),
-                        LedgerRow.SHORT_TEXT);
     }
 
     private Written hashed(Written written) {

@@ -36,6 +36,13 @@ public final class Batch {
         states.put(state.path(), state);
     }
 
+    /** Takes out of its rows what the user has forgotten. */
+    public void leaveOut(ForgottenHere forgotten, Ledger ledger) {
+        List<LedgerRow> remains = forgotten.remainsOf(List.copyOf(records), ledger);
+        records.clear();
+        records.addAll(remains);
+    }
+
     /** Names the commit that is its occasion. */
     public Batch at(@Nullable String sha) {
         commit = sha;

@@ -1,22 +1,28 @@
 package rekal.capture.ledger;
 
+import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
+import rekal.capture.redact.ForgottenRecords;
+import rekal.capture.redact.Redactor;
 import rekal.capture.store.Store;
 
 /**
@@ -52,6 +58,41 @@ public final class Erasure {
     /** As they will be. */
     public List<LedgerRow> records() {
         return rows.values().stream().map(SealedRow::record).toList();
+    }
+
+    /** What each record with a key loses. {@code secretsIn} finds the pieces of a text that another clone's rules might not. */
+    public List<ForgottenRecords.Loss> losses(Function<String, List<String>> secretsIn) {
+        return originals.stream()
+                .filter(row -> row.record().recordKey().isPresent())
+                .map(row -> lossOf(row.record(), requireNonNull(rows.get(row.place())).record(), secretsIn))
+                .toList();
+    }
+
+    private static ForgottenRecords.Loss lossOf(
+            LedgerRow before, LedgerRow after, Function<String, List<String>> secretsIn) {
+        UUID key = before.recordKey().orElseThrow();
+        if (after.isForgotten()) {
+            return new ForgottenRecords.Loss(key, true, Set.of(), Set.of());
+        }
+        Set<String> pieces = new HashSet<>();
+        List<String> left = after.words();
+        for (int at = 0; at < left.size(); at++) {
+            String text = before.words().get(at);
+            if (!text.equals(left.get(at))) {
+                pieces.addAll(secretsIn.apply(text));
+                cutOffEnd(text, left.get(at)).ifPresent(pieces::add);
+            }
+        }
+        pieces.removeIf(piece -> piece.isEmpty() || piece.contains(Redactor.MARK));
+        return new ForgottenRecords.Loss(key, false, pieces, before.linesLostIn(after));
+    }
+
+    /** A command or an error that was cut short may end in half a secret, which no rule knows. */
+    private static Optional<String> cutOffEnd(String text, String left) {
+        int kept = left.length() - Redactor.MARK.length();
+        return left.endsWith(Redactor.MARK) && text.regionMatches(0, left, 0, kept)
+                ? Optional.of(text.substring(kept))
+                : Optional.empty();
     }
 
     /** The ids of the sessions that lose text. */

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,27 @@ public record Failures(Ledger ledger) {
                                     .toList()),
                     row -> commands.put(new Call(row.text(1), row.number(2)), row.text(3)));
         }
+        return commands;
+    }
+
+    /** The start of a call's command, which is empty for another tool. Absent if the ledger lacks the call. */
+    public Optional<String> commandOf(Call call) {
+        return ledger
+                .select(
+                        "SELECT coalesce(cmd_prefix, '') FROM call_records WHERE session_id = ? AND call_ref = ? ORDER BY 1 DESC",
+                        row -> row.text(1),
+                        call.sessionId(),
+                        call.ref())
+                .stream()
+                .findFirst();
+    }
+
+    /** The start of the command of each call that failed. */
+    public Map<Call, String> failedCommands() {
+        Map<Call, String> commands = new HashMap<>();
+        ledger.forEach(
+                "SELECT session_id, call_ref, cmd_prefix FROM call_records SEMI JOIN (FROM result_records WHERE outcome = 'error') USING (session_id, call_ref) WHERE cmd_prefix IS NOT NULL",
+                row -> commands.put(new Call(row.text(1), row.number(2)), row.text(3)));
         return commands;
     }
 

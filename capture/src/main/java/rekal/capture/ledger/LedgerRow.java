@@ -113,6 +113,11 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
         return number("ts") / 1000;
     }
 
+    /** Of a session's own row. Zero if that is unknown. */
+    public long startedMillis() {
+        return number("started_at") / 1000;
+    }
+
     public String source() {
         return text("source");
     }
@@ -176,6 +181,14 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
         return text("cmd_prefix");
     }
 
+    public String error() {
+        return text("error");
+    }
+
+    public String subject() {
+        return text("subject");
+    }
+
     public boolean isEdit() {
         return Boolean.TRUE.equals(get("is_edit"));
     }
@@ -231,8 +244,8 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
         return with("title", title);
     }
 
-    public LedgerRow withoutCommand() {
-        return with("cmd_prefix", null);
+    public LedgerRow withError(@Nullable String error) {
+        return with("error", error);
     }
 
     /** Without its session's id, and the ids and hashes that another ledger has no use for. */
@@ -256,6 +269,15 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
         return new LedgerRow(table, changed);
     }
 
+    /** The texts that people or agents wrote, which {@link #mapWords} changes. */
+    public List<String> words() {
+        return table.columns().stream()
+                .map(Table.Column::name)
+                .filter(WORDS::contains)
+                .map(this::text)
+                .toList();
+    }
+
     /** With each text that people or agents wrote changed. Ids, roles and the like stay. */
     public LedgerRow mapWords(UnaryOperator<String> change) {
         @Nullable Object[] changed = values.clone();
@@ -277,6 +299,11 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
                 .with("cmd_prefix", null)
                 .with("error", null)
                 .with("line_hashes", null);
+    }
+
+    /** Whether it holds none of the conversation. */
+    public boolean isForgotten() {
+        return isSameAs(forgotten());
     }
 
     /** Without some of its line hashes. */
@@ -308,9 +335,14 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
                 changed[at] = other.values[at];
             }
         }
-        Set<Long> lostLines = Arrays.stream(lineHashes()).boxed().collect(Collectors.toCollection(HashSet::new));
-        Arrays.stream(other.lineHashes()).forEach(lostLines::remove);
-        return new LedgerRow(table, changed).withoutLines(lostLines);
+        return new LedgerRow(table, changed).withoutLines(linesLostIn(other));
+    }
+
+    /** The line hashes that another copy of the row lacks. */
+    Set<Long> linesLostIn(LedgerRow other) {
+        Set<Long> lost = Arrays.stream(lineHashes()).boxed().collect(Collectors.toCollection(HashSet::new));
+        Arrays.stream(other.lineHashes()).forEach(lost::remove);
+        return lost;
     }
 
     public boolean isSameAs(LedgerRow other) {

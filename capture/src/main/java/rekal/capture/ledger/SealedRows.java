@@ -87,9 +87,11 @@ public final class SealedRows {
                 .orElse(List.of());
     }
 
-    /** The revisions of one turn, or the calls that followed it. */
-    public static List<SealedRow> ofTurn(Ledger ledger, Table table, String sessionId, int index) {
-        return where(ledger, table, "session_id IN " + Ledger.among(List.of(sessionId)) + " AND turn_index = " + index);
+    /** All rows about one session, table by table. */
+    public static List<SealedRow> ofSession(Ledger ledger, String id) {
+        return Table.of(ledger).stream()
+                .flatMap(table -> ofSessions(ledger, table, List.of(id)).stream())
+                .toList();
     }
 
     /** The rows of one table that lost text after a batch. */

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.Blake3;
 import org.apiguardian.api.API;
@@ -27,8 +29,8 @@ import rekal.capture.store.UserState;
  * The fingerprints of forgotten secrets, on disk.
  *
  * <p>Whatever can recognise a password can also confirm a guess. So each fingerprint is masked with a key from the user's state
- * folder, and the store alone tells only a length. The store's list keeps the secrets out of its ledger. The user's own list has
- * those of all their clones, and keeps them from leaving any.
+ * folder, and the store alone tells only a length. The store's list has those that were forgotten in it, and the user's own
+ * list those of all their clones. Both are kept out of the ledger.
  *
  * <p>A list has a line {@code LENGTH NONCE MASKED} for each secret, and a line {@code key NONCE CHECK} by which a key is known to be
  * the one that masked it. Hold the store's lock to change one.
@@ -54,27 +56,33 @@ public record ForgottenSecrets(Store store, Path home) {
         }
     }
 
-    public static boolean exist(Store store) {
-        return Files.exists(store.forgottenSecrets());
-    }
-
-    /** Those of the store that the key in one of some home folders unmasks. */
-    static Fingerprints ofStore(Store store, List<Path> homes) {
+    /** Those of the store and of the users with these home folders, as far as their keys unmask them. */
+    static Fingerprints of(Store store, List<Path> homes) {
         return new Fingerprints(homes.stream()
-                .flatMap(home -> new ForgottenSecrets(store, home).unmasked(store.forgottenSecrets()).stream())
-                .toList());
-    }
-
-    Fingerprints everywhere() {
-        return new Fingerprints(lists().stream()
-                .flatMap(list -> unmasked(list).stream())
+                .map(home -> new ForgottenSecrets(store, home))
+                .flatMap(secrets -> secrets.lists().stream().flatMap(list -> secrets.unmasked(list).stream()))
                 .distinct()
                 .toList());
     }
 
+    /** Puts a mark in place of those secrets, and changes nothing else. */
+    public static UnaryOperator<String> remover(Store store, List<Path> homes) {
+        Fingerprints secrets = of(store, homes);
+        return text -> {
+            List<Span> spans = new ArrayList<>();
+            secrets.find(text, spans);
+            return Redactor.replace(text, spans);
+        };
+    }
+
+    /** Whether the user has forgotten any secret, in this clone or another. */
+    public boolean exist() {
+        return lists().stream().anyMatch(Files::exists);
+    }
+
     /** Changes whenever what is recognised may have. */
     public String stamp() {
-        return Store.stamp(lists().getFirst()) + Store.stamp(keyFile());
+        return lists().stream().map(Store::stamp).collect(Collectors.joining()) + Store.stamp(keyFile());
     }
 
     /** Why some forgotten secrets can no longer be recognised, and what to do. */
@@ -123,9 +131,7 @@ public record ForgottenSecrets(Store store, Path home) {
 
     /** Notes the present key for those that have no check yet, so that its loss shows. */
     public void vouch() {
-        if (exist(store)
-                && entries(lists().getFirst()).stream()
-                        .anyMatch(entry -> entry.check().isEmpty())) {
+        if (entries(lists().getFirst()).stream().anyMatch(entry -> entry.check().isEmpty())) {
             String key = key();
             if (isWhole(key)) {
                 noteKey(key);

@@ -32,6 +32,8 @@ public final class Redactor {
     public static final int RULES_VERSION = 2;
 
     private static final Triggers<Object> TRIGGERS = triggers();
+    private static final Comparator<Span> IN_ORDER =
+            Comparator.comparingInt(Span::start).thenComparingInt(span -> -span.end());
 
     private final List<String> homes;
     private final Fingerprints forgotten;
@@ -61,11 +63,11 @@ public final class Redactor {
         }
     }
 
-    /** With the repository's own patterns and forgotten secrets, for the home folders of some callers. */
+    /** With the repository's own patterns, and the home folders and forgotten secrets of some callers. */
     public static Redactor of(Repository repository, Settings settings, List<Environment> callers) {
         List<Path> homes = callers.stream().map(Environment::home).distinct().toList();
         return new Redactor(
-                spellings(homes), settings.redactions(), ForgottenSecrets.ofStore(Store.of(repository), homes));
+                spellings(homes), settings.redactions(), ForgottenSecrets.of(Store.of(repository), homes));
     }
 
     private static List<Path> spellings(List<Path> homes) {
@@ -84,15 +86,6 @@ public final class Redactor {
         return of(repository, repository.settings(), List.of(repository.environment()));
     }
 
-    /** For what is about to leave the machine: also with the secrets that this user has forgotten in other clones. */
-    public static Redactor forLeaving(Repository repository) {
-        Path home = repository.environment().home();
-        return new Redactor(
-                spellings(List.of(home)),
-                repository.settings().redactions(),
-                new ForgottenSecrets(Store.of(repository), home).everywhere());
-    }
-
     private static Triggers<Object> triggers() {
         Triggers<Object> triggers = new Triggers<>();
         Rules.ALL.forEach(rule -> rule.triggers().forEach(word -> triggers.add(word, rule)));
@@ -102,10 +95,14 @@ public final class Redactor {
     }
 
     public String redact(String text) {
-        List<Span> spans = spans(text);
+        return replace(text, spans(text));
+    }
+
+    static String replace(String text, List<Span> spans) {
         if (spans.isEmpty()) {
             return text;
         }
+        spans.sort(IN_ORDER);
         StringBuilder clean = new StringBuilder(text.length());
         int copied = 0;
         for (Span span : spans) {
@@ -145,6 +142,12 @@ public final class Redactor {
     }
 
     private List<Span> spans(String text) {
+        List<Span> spans = TerminalCodes.search(text, this::search);
+        spans.sort(IN_ORDER);
+        return spans;
+    }
+
+    private List<Span> search(String text) {
         List<Span> spans = new ArrayList<>();
         PrivateKeys.find(text, spans);
         forgotten.find(text, spans);
@@ -166,9 +169,6 @@ public final class Redactor {
         }
         for (String home : homes) {
             findHome(text, home, spans);
-        }
-        if (spans.size() > 1) {
-            spans.sort(Comparator.comparingInt(Span::start).thenComparingInt(span -> -span.end()));
         }
         return spans;
     }

@@ -75,16 +75,28 @@ public sealed interface Event {
             @Nullable String error,
             List<Commit> commits,
             Written written)
-            implements Keyed {}
+            implements Keyed {
+        public ToolResult withError(@Nullable String other) {
+            return new ToolResult(session, key, call, time, outcome, other, commits, written);
+        }
+    }
 
     /**
      * The lines of a failed command's output that say what went wrong. A capture makes it from a {@link ToolResult}; no reader does.
      *
      * @param result the key of that result
-     * @param commandSeen whether the call was in the same reading, and so is known to be a command that shows no file
      */
-    record Diagnostics(SessionRef session, UUID key, UUID result, long call, List<String> lines, boolean commandSeen)
-            implements Keyed {}
+    record Diagnostics(SessionRef session, UUID key, UUID result, long call, List<String> lines) implements Keyed {
+        public Diagnostics(ToolResult result, List<String> lines) {
+            this(result.session(), Hashes.key(result.key().toString(), "diagnostics"), result.key(), result.call(), lines);
+        }
+    }
+
+    /**
+     * The output of a failed call that was in an earlier reading. What may be kept of it depends on the command, which only the
+     * ledger has by now. A capture makes it from a {@link ToolResult}; no reader does.
+     */
+    record LateOutput(UUID result, String output) implements Event {}
 
     /** A commit that a command made. A quiet command prints no hash. */
     record Commit(@Nullable String hash, String subject) {}

@@ -3,6 +3,7 @@ package rekal.capture.session;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.List;
+import java.util.Map;
 import org.apiguardian.api.API;
 
 /** Makes a title of any text. */
@@ -28,6 +29,16 @@ public final class Titles {
     public static boolean quotes(String title, List<String> texts) {
         String words = title.replaceFirst("…$", "");
         return texts.stream().anyMatch(text -> text.contains(words));
+    }
+
+    /** A title after some texts have changed, each into its value. One that quoted what went is made anew. */
+    public static String following(String title, Map<String, String> changed) {
+        return changed.entrySet().stream()
+                .filter(text -> quotes(title, List.of(oneLine(text.getKey())))
+                        && !quotes(title, List.of(oneLine(text.getValue()))))
+                .findFirst()
+                .map(text -> shorten(text.getValue()))
+                .orElse(title);
     }
 
     /** At most so long, and not ending in half a surrogate pair. */

@@ -8,13 +8,15 @@ import org.apiguardian.api.API;
 /** Keeps text from steering a terminal. */
 @API(status = INTERNAL)
 public final class Terminal {
-    private static final Pattern ESCAPE_SEQUENCE = Pattern.compile("\u001B\\[[0-9;?]{0,32}[A-Za-z]");
+    /** A control sequence such as a colour, a string such as a link or a title, or a change of the character set. */
+    public static final Pattern ESCAPE_SEQUENCE = Pattern.compile(
+            "(?:\\e\\[|\\x9B)[0-9;:?]{0,32}+[A-Za-z]|\\e][^\\e\\a\\n]{0,2000}+(?:\\a|\\e\\\\)|\\e[()][0-9A-Z]");
 
     private Terminal() {}
 
     /** Without control characters, which could move the cursor, retitle the window or reorder what is read. */
     public static String safe(String text) {
-        String plain = text.indexOf('\u001B') < 0
+        String plain = text.indexOf('\u001B') < 0 && text.indexOf('\u009B') < 0
                 ? text
                 : ESCAPE_SEQUENCE.matcher(text).replaceAll("");
         StringBuilder safe = new StringBuilder(plain.length());

@@ -46,14 +46,14 @@ public record Digests(Repository repository, StoreCaches caches) {
                         ? redacted(found.stretches())
                         : found.stretches(),
                 request);
-        return writer.map(command -> new WrittenDigest(digester, command, Redactor.forLeaving(repository)).page())
+        return writer.map(command -> new WrittenDigest(digester, command, Redactor.of(repository)).page())
                 .orElseGet(digester::quoted)
                 .noting(notes);
     }
 
     /** By today's rules, which may take more than those at the time of capture. */
     private List<Stretch> redacted(List<Stretch> stretches) {
-        Redactor redactor = Redactor.forLeaving(repository);
+        Redactor redactor = Redactor.of(repository);
         return stretches.stream()
                 .map(stretch -> stretch.rewritten(redactor::redact))
                 .toList();

@@ -10,14 +10,18 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import rekal.agents.Agents;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.Survey;
+import rekal.capture.ledger.DerivedRows;
 import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
@@ -30,7 +34,6 @@ import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.redact.Redactor;
-import rekal.capture.session.Titles;
 
 /** Finds the rows that hold what is unwanted, and what is to be left of each. */
 record ErasurePlanner(Repository repository, Ledger ledger) {
@@ -48,7 +51,7 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
                 new SessionNames(ledger).resolve(name).map(id -> turn == null ? session(id) : turn(id, turn));
             case Unwanted.Secret(String secret) ->
                 Optional.of(everywhere(
-                        UnaryOperator.identity(), text -> without(secret, text), text -> withoutCutOff(secret, text)));
+                        SealedRow::record, text -> without(secret, text), text -> withoutCutOff(secret, text)));
             case Unwanted.Patterns() -> Optional.of(matches(Redactor.of(repository)));
         };
     }
@@ -65,7 +68,7 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
                 })));
         secrets.removeIf(secret -> secret.contains(Redactor.MARK));
         return everywhere(
-                new Leftovers(repository, ledger).withoutMisreadText(),
+                new Leftovers(repository, ledger).remains(),
                 redactor::redact,
                 text -> secrets.stream()
                         .map(secret -> withoutCutOff(secret, text))
@@ -75,7 +78,7 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
     }
 
     private Erasure everywhere(
-            UnaryOperator<LedgerRow> first, UnaryOperator<String> change, UnaryOperator<String> ofShortened) {
+            Function<SealedRow, LedgerRow> first, UnaryOperator<String> change, UnaryOperator<String> ofShortened) {
         Erasure erasure = new Erasure();
         Collection<FileState> states = FileState.all(ledger);
         Map<UUID, Set<Long>> lines = Survey.of(repository, Agents.ALL)
@@ -89,7 +92,7 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
                 ledger,
                 Receipt.all(ledger),
                 (_, rows) -> rows.forEach(row -> {
-                    LedgerRow changed = first.apply(row.record())
+                    LedgerRow changed = first.apply(row)
                             .mapWords(change)
                             .withoutLines(
                                     row.record().recordKey().map(lines::get).orElse(Set.of()));
@@ -119,16 +122,8 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
     }
 
     private Erasure session(String id) {
-        Set<String> family = new LinkedHashSet<>(List.of(id));
-        for (Deque<String> open = new ArrayDeque<>(family); !open.isEmpty(); ) {
-            new Sessions(ledger)
-                    .subagents(open.remove()).stream().filter(family::add).forEach(open::add);
-        }
         Erasure erasure = new Erasure();
-        for (Table table : Table.values()) {
-            SealedRows.ofSessions(ledger, table, family)
-                    .forEach(row -> erasure.replace(row, row.record().forgotten()));
-        }
+        forgetFamily(id, erasure);
         // What a cursor holds beside prompts is ids and paths.
         statesOf(Set.of(id))
                 .forEach(state ->
@@ -136,31 +131,52 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
         return erasure;
     }
 
+    private void forgetFamily(String id, Erasure erasure) {
+        Set<String> family = new LinkedHashSet<>(List.of(id));
+        for (Deque<String> open = new ArrayDeque<>(family); !open.isEmpty(); ) {
+            new Sessions(ledger)
+                    .subagents(open.remove()).stream().filter(family::add).forEach(open::add);
+        }
+        for (Table table : Table.values()) {
+            SealedRows.ofSessions(ledger, table, family)
+                    .forEach(row -> erasure.replace(row, row.record().forgotten()));
+        }
+    }
+
     private Erasure turn(String id, int index) {
-        List<SealedRow> revisions = SealedRows.ofTurn(ledger, Table.TURN_RECORDS, id, index);
-        if (revisions.isEmpty()) {
+        List<SealedRow> stored = SealedRows.ofSession(ledger, id);
+        List<LedgerRow> rows = stored.stream().map(SealedRow::record).toList();
+        List<LedgerRow> turns =
+                rows.stream().filter(row -> row.table() == Table.TURN_RECORDS).toList();
+        List<String> texts = turns.stream()
+                .filter(turn -> turn.turnIndex() == index)
+                .map(turn -> oneLine(turn.content()))
+                .toList();
+        if (texts.isEmpty()) {
             throw new RekalException("session " + Ulid.shorten(id) + " has no turn " + index + ". 'rekal show "
                     + Ulid.shorten(id) + "' lists them.");
         }
         Erasure erasure = new Erasure();
-        revisions.forEach(row -> erasure.replace(row, row.record().forgotten()));
-
-        List<SealedRow> calls = SealedRows.ofTurn(ledger, Table.CALL_RECORDS, id, index);
-        calls.forEach(row -> erasure.replace(row, row.record().withoutCommand()));
-        SealedRows.ofSessions(ledger, Table.DIAGNOSTIC_RECORDS, List.of(id)).stream()
-                .filter(row -> calls.stream()
-                        .anyMatch(
-                                call -> call.record().callRef() == row.record().callRef()))
-                .forEach(row -> erasure.replace(row, row.record().forgotten()));
-        List<String> texts =
-                revisions.stream().map(row -> oneLine(row.record().content())).toList();
-        SealedRows.ofSessions(ledger, Table.TITLE_RECORDS, List.of(id)).stream()
-                .filter(row -> Titles.quotes(row.record().title(), texts))
-                .forEach(row -> erasure.replace(row, row.record().forgotten()));
+        List<LedgerRow> remains = DerivedRows.forget(rows, row -> row.turnIndex() == index);
+        IntStream.range(0, rows.size()).forEach(at -> erasure.replace(stored.get(at), remains.get(at)));
+        subagentsStartedAfter(index, id, turns).forEach(subagent -> forgetFamily(subagent, erasure));
         statesOf(Set.of(id))
                 .forEach(state ->
                         erasure.replace(state, text -> texts.contains(oneLine(text)) ? Redactor.FORGOTTEN : text));
         return erasure;
+    }
+
+    /** No record ties a subagent to the call that started it, so its turn is the last one before its start. */
+    private List<String> subagentsStartedAfter(int index, String id, List<LedgerRow> turns) {
+        return SealedRows.ofSessions(ledger, Table.SESSION_RECORDS, new Sessions(ledger).subagents(id)).stream()
+                .map(SealedRow::record)
+                .filter(subagent -> turns.stream()
+                        .filter(turn -> turn.time().isPresent() && turn.epochMillis() <= subagent.startedMillis())
+                        .mapToInt(LedgerRow::turnIndex)
+                        .max()
+                        .equals(OptionalInt.of(index)))
+                .map(LedgerRow::sessionId)
+                .toList();
     }
 
     /** The transcripts that some sessions were captured from. */

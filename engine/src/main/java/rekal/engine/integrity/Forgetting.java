@@ -75,7 +75,7 @@ public record Forgetting(Repository repository, Predicate<List<LedgerRow>> other
                 Purge.notes(store);
             }
             erasure.filter(found -> !found.isEmpty()).ifPresent(found -> {
-                keepFromOtherClones(found);
+                keepFromOtherClones(found, unwanted);
                 Purge.run(repository, found, progress);
             });
         }
@@ -129,15 +129,14 @@ public record Forgetting(Repository repository, Predicate<List<LedgerRow>> other
         return copies.stream().filter(Files::exists).map(Path::toString).toList();
     }
 
-    private void keepFromOtherClones(Erasure erasure) {
-        List<LedgerRow> rows = erasure.records();
-        new ForgottenRecords(repository.environment().home())
-                .add(
-                        rows.stream().flatMap(row -> row.recordKey().stream()).toList(),
-                        rows.stream()
-                                .filter(row -> row.content().equals(Redactor.FORGOTTEN))
-                                .flatMap(row -> row.recordKey().stream())
-                                .toList());
+    /** Every clone has today's rules and a typed secret's fingerprint. It may lack {@code rekal.redact}, so its matches are listed. */
+    private void keepFromOtherClones(Erasure erasure, Unwanted unwanted) {
+        List<ForgottenRecords.Loss> losses = unwanted instanceof Unwanted.Patterns
+                ? erasure.losses(Redactor.of(repository)::secretsIn).stream()
+                        .filter(loss -> !loss.pieces().isEmpty() || !loss.lines().isEmpty())
+                        .toList()
+                : erasure.losses(_ -> List.of());
+        new ForgottenRecords(repository.environment().home()).add(losses);
     }
 
     private static boolean mayHold(Path file, SecretSearch search, Consumer<String> notSearched) {

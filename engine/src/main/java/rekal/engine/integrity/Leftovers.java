@@ -1,24 +1,30 @@
 package rekal.engine.integrity;
 
+import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 import rekal.agents.MisreadRows;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.ledger.Failures;
+import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerCounts;
 import rekal.capture.ledger.LedgerRow;
@@ -27,6 +33,8 @@ import rekal.capture.ledger.SealedRow;
 import rekal.capture.ledger.SealedRows;
 import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
+import rekal.capture.reader.KeptOutput;
+import rekal.capture.redact.ForgottenRecords;
 import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Hashes;
@@ -34,75 +42,101 @@ import rekal.capture.session.Titles;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
-/**
- * Finds stored rows that today's rules would not have kept: secrets that a newer pattern knows, text that a client injected into a
- * prompt, and the sessions of helpers that replay tool output. Each batch is looked over once for each state of the rules.
- */
+/** Finds stored rows that today's rules would not have kept. Each batch is looked over once for each state of the rules. */
 @API(status = INTERNAL)
 public record Leftovers(Repository repository, Ledger ledger) {
-
     private static final int NAMED = 3;
+    /** Changes when a kind is added or finds more, so that what is stored is looked over again. */
+    private static final int VERSION = 2;
+
+    private enum Kind {
+        SECRET("a secret that today's patterns would have kept out. 'rekal forget --redact' takes it out."),
+        INJECTED(
+                "a client's own text as if a person or the agent had said it. 'rekal forget --redact' takes it out, and keeps what was said."),
+        HELPER(
+                "tool output, which an agent replayed to a helper, such as its reviewer of approvals. 'rekal forget SESSION' takes out one, and 'rekal forget --redact' all."),
+        OUTPUT(
+                "a line of a failed command's output that is no error message, and may be from a file. 'rekal forget --redact' takes it out."),
+        FORGOTTEN(
+                "text that you have forgotten in another clone, or that came from a forgotten turn. 'rekal forget --redact' takes it out.");
+
+        final String problem;
+
+        Kind(String problem) {
+            this.problem = problem;
+        }
+    }
 
     /** One for each kind that there is, with the command that forgets it. */
     public List<String> problems() {
-        Store store = Store.of(repository);
-        Path note = store.leftovers();
-        String rules = Redactor.RULES_VERSION + " "
-                + Hashes.text(repository.settings().redactions().toString()) + " "
-                + new ForgottenSecrets(store, repository.environment().home()).stamp() + " "
-                + new LedgerCounts(ledger).erasures();
+        List<String> problems = new ArrayList<>();
+        sessionsByKind().forEach((kind, sessions) -> {
+            if (!sessions.isEmpty()) {
+                String named = sessions.stream().limit(NAMED).map(Ulid::shorten).collect(Collectors.joining(", "));
+                problems.add(sessions.size() + " session(s) (" + named + (sessions.size() > NAMED ? ", …" : "")
+                        + ") hold " + kind.problem);
+            }
+        });
+        return problems;
+    }
+
+    private Map<Kind, Set<String>> sessionsByKind() {
+        Path note = Store.of(repository).leftovers();
+        String rules = rules();
         Json saved = JsonText.parse(SafeFiles.read(note));
         boolean holds = saved.text("rules").equals(rules)
                 && ledger.fingerprint(saved.number("batch")).equals(saved.text("receipt"));
         Json before = holds ? saved : Json.ABSENT;
-        Set<String> secrets = new TreeSet<>(before.get("secrets").texts());
-        Set<String> injected = new TreeSet<>(before.get("injected").texts());
-        Set<String> helpers = new TreeSet<>(before.get("helpers").texts());
+        Map<Kind, Set<String>> found = new EnumMap<>(Kind.class);
+        for (Kind kind : Kind.values()) {
+            found.put(kind, new TreeSet<>(before.get(kind.name()).texts()));
+        }
         long last = ledger.lastBatch();
         if (last > before.number("batch")) {
+            if (!holds) {
+                // A row that is written while the rules stay the same has passed this already.
+                ForgottenHere.of(repository).remainsIn(ledger).values().stream()
+                        .map(LedgerRow::sessionId)
+                        .forEach(requireNonNull(found.get(Kind.FORGOTTEN))::add);
+            }
             Redactor redactor = Redactor.of(repository);
-            forEachRow(before.number("batch"), (session, row) -> {
-                LedgerRow record = row.record();
-                if (MisreadRows.replaysToolOutput(session, record)) {
-                    helpers.add(record.sessionId());
-                } else if (!MisreadRows.typed(session, record).equals(record.content())) {
-                    injected.add(record.sessionId());
-                } else if (!record.mapWords(
-                                text -> redactor.secretsIn(text).stream().allMatch(Leftovers::isMark) ? text : "")
-                        .isSameAs(record)) {
-                    secrets.add(record.sessionId());
-                }
-            });
-            save(
-                    note,
-                    Json.object(
-                            "rules",
-                            rules,
-                            "batch",
-                            last,
-                            "receipt",
-                            ledger.fingerprint(last),
-                            "secrets",
-                            secrets,
-                            "injected",
-                            injected,
-                            "helpers",
-                            helpers));
+            Map<Failures.Call, String> commands = new Failures(ledger).failedCommands();
+            forEachRow(
+                    before.number("batch"),
+                    (session, row) -> kindOf(session, row, redactor, commands)
+                            .map(found::get)
+                            .ifPresent(sessions -> sessions.add(row.sessionId())));
+            Map<String, @Nullable Object> fields =
+                    Json.object("rules", rules, "batch", last, "receipt", ledger.fingerprint(last));
+            found.forEach((kind, sessions) -> fields.put(kind.name(), sessions));
+            save(note, fields);
         }
-        List<String> problems = new ArrayList<>();
-        describe(
-                secrets,
-                "a secret that today's patterns would have kept out. 'rekal forget --redact' takes it out.",
-                problems);
-        describe(
-                injected,
-                "a client's own text as if a person had typed it. 'rekal forget --redact' takes it out, and keeps what was typed.",
-                problems);
-        describe(
-                helpers,
-                "tool output, which an agent replayed to a helper, such as its reviewer of approvals. 'rekal forget SESSION' takes out one, and 'rekal forget --redact' all.",
-                problems);
-        return problems;
+        return found;
+    }
+
+    private String rules() {
+        Path home = repository.environment().home();
+        return VERSION + " " + Redactor.RULES_VERSION + " "
+                + Hashes.text(repository.settings().redactions().toString()) + " "
+                + new ForgottenSecrets(Store.of(repository), home).stamp() + " "
+                + new ForgottenRecords(home).stamp() + " "
+                + new LedgerCounts(ledger).erasures();
+    }
+
+    private static Optional<Kind> kindOf(
+            LedgerRow session, LedgerRow row, Redactor redactor, Map<Failures.Call, String> commands) {
+        if (MisreadRows.replaysToolOutput(session, row)) {
+            return Optional.of(Kind.HELPER);
+        }
+        if (!MisreadRows.typed(session, row).equals(row.content())) {
+            return Optional.of(Kind.INJECTED);
+        }
+        if (!row.words().stream()
+                .flatMap(text -> redactor.secretsIn(text).stream())
+                .allMatch(Leftovers::isMark)) {
+            return Optional.of(Kind.SECRET);
+        }
+        return Optional.of(Kind.OUTPUT).filter(_ -> !withKeptOutput(row, commands).isSameAs(row));
     }
 
     /** A pattern may match what is left of a secret, or the start of its mark where a command was cut. */
@@ -110,6 +144,18 @@ public record Leftovers(Repository repository, Ledger ledger) {
         return secret.contains(Redactor.MARK)
                 || Redactor.MARK.startsWith(secret)
                 || secret.contains(Redactor.FORGOTTEN);
+    }
+
+    private static LedgerRow withKeptOutput(LedgerRow row, Map<Failures.Call, String> commands) {
+        if (row.error().isEmpty()) {
+            return row;
+        }
+        String command = commands.getOrDefault(new Failures.Call(row.sessionId(), row.callRef()), "");
+        if (command.length() >= LedgerRow.COMMAND_PREFIX - 1) {
+            // Where it was cut after "cat", it may have gone on to write a file, and not to show one.
+            command = command.replaceFirst("\\S*\\z", ">");
+        }
+        return row.withError(KeptOutput.ofStored(command, row.error()));
     }
 
     private static void save(Path note, Object found) {
@@ -120,16 +166,8 @@ public record Leftovers(Repository repository, Ledger ledger) {
         }
     }
 
-    private static void describe(Set<String> sessions, String what, List<String> problems) {
-        if (!sessions.isEmpty()) {
-            String named = sessions.stream().limit(NAMED).map(Ulid::shorten).collect(Collectors.joining(", "));
-            problems.add(sessions.size() + " session(s) (" + named + (sessions.size() > NAMED ? ", …" : "") + ") hold "
-                    + what);
-        }
-    }
-
     /** Passes each row after a batch that is about a session, with that session's row. */
-    private void forEachRow(long after, BiConsumer<LedgerRow, SealedRow> reader) {
+    private void forEachRow(long after, BiConsumer<LedgerRow, LedgerRow> reader) {
         Map<String, LedgerRow> sessions = new HashMap<>();
         SealedRows.all(ledger, Table.SESSION_RECORDS)
                 .forEach(row -> sessions.put(row.record().sessionId(), row.record()));
@@ -142,46 +180,46 @@ public record Leftovers(Repository repository, Ledger ledger) {
                     for (SealedRow row : rows) {
                         LedgerRow session = sessions.get(row.record().sessionId());
                         if (session != null) {
-                            reader.accept(session, row);
+                            reader.accept(session, row.record());
                         }
                     }
                 });
     }
 
-    /** What is to be left of each row, once the injected text and the helpers' sessions are gone. */
-    UnaryOperator<LedgerRow> withoutMisreadText() {
+    /** What is to be left of each row once all kinds are gone but secrets, which the redactor takes out. */
+    Function<SealedRow, LedgerRow> remains() {
         Set<String> helpers = new HashSet<>();
         Map<String, Map<String, String>> typedBySession = new HashMap<>();
         forEachRow(0, (session, row) -> {
-            LedgerRow record = row.record();
-            String typed = MisreadRows.typed(session, record);
-            if (MisreadRows.replaysToolOutput(session, record)) {
-                helpers.add(record.sessionId());
-            } else if (!typed.equals(record.content())) {
+            String typed = MisreadRows.typed(session, row);
+            if (MisreadRows.replaysToolOutput(session, row)) {
+                helpers.add(row.sessionId());
+            } else if (!typed.equals(row.content())) {
                 typedBySession
-                        .computeIfAbsent(record.sessionId(), _ -> new HashMap<>())
-                        .put(record.content(), typed);
+                        .computeIfAbsent(row.sessionId(), _ -> new HashMap<>())
+                        .put(row.content(), typed);
             }
         });
-        return record -> helpers.contains(record.sessionId())
-                ? record.forgotten()
-                : asTyped(record, typedBySession.getOrDefault(record.sessionId(), Map.of()));
+        Map<SealedRow.Place, LedgerRow> forgotten = ForgottenHere.of(repository).remainsIn(ledger);
+        Map<Failures.Call, String> commands = new Failures(ledger).failedCommands();
+        return stored -> {
+            LedgerRow row = forgotten.getOrDefault(stored.place(), stored.record());
+            return helpers.contains(row.sessionId())
+                    ? row.forgotten()
+                    : asTyped(withKeptOutput(row, commands), typedBySession.getOrDefault(row.sessionId(), Map.of()));
+        };
     }
 
     /** {@code typed} has what was typed of each text that has more. The mark tells a teammate's copy to lose the same. */
-    private static LedgerRow asTyped(LedgerRow record, Map<String, String> typed) {
-        String own = typed.get(record.content());
+    private static LedgerRow asTyped(LedgerRow row, Map<String, String> typed) {
+        String own = typed.get(row.content());
         if (own != null) {
-            return record.withContent(own.isEmpty() ? Redactor.FORGOTTEN : Redactor.MARK + "\n\n" + own);
+            return row.withContent(own.isEmpty() ? Redactor.FORGOTTEN : Redactor.MARK + "\n\n" + own);
         }
-        for (Map.Entry<String, String> turn :
-                record.table() == Table.TITLE_RECORDS ? typed.entrySet() : Set.<Map.Entry<String, String>>of()) {
-            String title = record.title();
-            if (Titles.quotes(title, List.of(Titles.oneLine(turn.getKey())))
-                    && !Titles.quotes(title, List.of(Titles.oneLine(turn.getValue())))) {
-                return record.withTitle(turn.getValue().isEmpty() ? Redactor.MARK : Titles.shorten(turn.getValue()));
-            }
+        if (row.table() != Table.TITLE_RECORDS) {
+            return row;
         }
-        return record;
+        String title = Titles.following(row.title(), typed);
+        return row.withTitle(title.isEmpty() ? Redactor.MARK : title);
     }
 }

@@ -125,7 +125,7 @@ public record HookAnswers(Repository repository, StoreCaches caches, boolean inW
                         * Tokens.CHARACTERS
                 - RecordTag.briefly(readOn).length()
                 - 2;
-        String text = Terminal.safe(Redactor.forLeaving(repository).redact(OwnOutput.RECALLED + " " + memory.text()));
+        String text = Terminal.safe(Redactor.of(repository).redact(OwnOutput.RECALLED + " " + memory.text()));
         return RecordTag.briefly((text.length() <= room ? text : Titles.cut(text, room) + "…") + readOn);
     }
 }

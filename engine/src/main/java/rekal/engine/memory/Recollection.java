@@ -21,7 +21,7 @@ import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.StoredSession;
-import rekal.capture.reader.ErrorLines;
+import rekal.capture.reader.KeptOutput;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.ToolUse;
@@ -56,7 +56,8 @@ record Recollection(Repository repository, StoreCaches caches, String session) {
     }
 
     Optional<Memory> ofFailure(HookEvent.Failed failure) {
-        List<String> lines = ErrorLines.of(failure.command(), failure.output(), Redactor.of(repository)::redact);
+        List<String> lines = KeptOutput.of(failure.command(), failure.output(), Redactor.of(repository)::redact)
+                .diagnostics();
         return lines.isEmpty()
                 ? Optional.empty()
                 : among((snapshot, allowed) -> new MendMemory(snapshot, allowed).of(lines));

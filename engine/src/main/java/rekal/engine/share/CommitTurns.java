@@ -55,7 +55,7 @@ public record CommitTurns(
                 .toList();
         return new Found(commits, Ledger.read(caches.store(), ledger -> {
             Gate gate = use == Use.READING ? Gate.forReading(repository, ledger) : Gate.open(repository, ledger, true);
-            Redactor redactor = Redactor.forLeaving(repository);
+            Redactor redactor = Redactor.of(repository);
             return families.stream()
                     .gather(Gatherers.windowFixed(AT_A_TIME))
                     .flatMap(some -> {

@@ -127,7 +127,7 @@ public record Exports(Repository repository, StoreCaches caches) {
 
     /** As {@code why} gives them, but only from the turns that leave as they are stored. */
     private Optional<String> reasons(String target, Set<String> quotable, Progress progress) {
-        Redactor redactor = Redactor.forLeaving(repository);
+        Redactor redactor = Redactor.of(repository);
         List<Reason> reasons = new Explainer(repository, caches)
                 .answer(
                         new WhyRequest(target, null, 0),
@@ -153,7 +153,7 @@ public record Exports(Repository repository, StoreCaches caches) {
     }
 
     private String section(String title, StoredSession session, List<String> commits, List<StoredTurn> turns) {
-        Redactor redactor = Redactor.forLeaving(repository);
+        Redactor redactor = Redactor.of(repository);
         StringBuilder text = new StringBuilder("## " + Markdown.inline(redactor.redact(title)) + "\n\n"
                 + session.source() + " session `" + session.shortId() + "`, "
                 + LocalDate.ofInstant(

@@ -59,9 +59,9 @@ final class Gate {
     private Gate(Repository repository, Ledger ledger, boolean withTeammates) {
         this.ledger = ledger;
         this.withTeammates = withTeammates;
-        redactor = Redactor.forLeaving(repository);
+        redactor = Redactor.of(repository);
         whereabouts = new CallLocator(repository);
-        forgotten = new ForgottenRecords(repository.environment().home()).read();
+        forgotten = ForgottenRecords.read(List.of(repository.environment().home()));
         erasedHere = Erasure.recordKeys(ledger);
     }
 

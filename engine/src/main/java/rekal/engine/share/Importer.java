@@ -25,7 +25,6 @@ import rekal.capture.ledger.LedgerCounts;
 import rekal.capture.reader.ImportBytes;
 import rekal.capture.reader.Upload;
 import rekal.capture.redact.ForgottenSecrets;
-import rekal.capture.redact.Redactor;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.integrity.Purge;
@@ -100,8 +99,8 @@ public record Importer(Repository repository, Consumer<String> warnings) {
             Merger merger = null;
             Erasure erasure = new Erasure();
             try (Ledger ledger = Ledger.forWriting(store)) {
-                if (ledger.lastBatch() > 0 || ForgottenSecrets.exist(store)) {
-                    merger = new Merger(ledger, Redactor.of(repository));
+                if (ledger.lastBatch() > 0 || new ForgottenSecrets(store, repository.environment().home()).exist()) {
+                    merger = new Merger(ledger, repository);
                     erasure = archive.merge(merger);
                     new ChainHead(repository).advance(ledger);
                 }

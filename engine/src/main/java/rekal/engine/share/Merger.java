@@ -14,9 +14,11 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rekal.capture.git.Repository;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.Checkpoint;
 import rekal.capture.ledger.Erasure;
+import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.SealedRow;
@@ -26,7 +28,7 @@ import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.redact.Redactor;
 
-/** Adds the rows of another ledger that this one lacks, redacted by this one's rules. For one open ledger. */
+/** Adds the rows of another ledger that this one lacks, redacted by this one's rules and without what the user has forgotten. For one open ledger. */
 final class Merger {
     /** The rows that a session has, by {@link LedgerRow#identity}, and the numbers that its turns and calls take. */
     private static final class Held {
@@ -48,6 +50,7 @@ final class Merger {
 
     private final Ledger ledger;
     private final Redactor redactor;
+    private final ForgottenHere forgotten;
     private final Ulid ids = new Ulid();
     private final Map<String, String> byIdentity = new HashMap<>();
     private final Set<String> shortIds = new HashSet<>();
@@ -58,9 +61,10 @@ final class Merger {
     private final Set<String> grown = new HashSet<>();
     private long turns;
 
-    Merger(Ledger ledger, Redactor redactor) {
+    Merger(Ledger ledger, Repository repository) {
         this.ledger = ledger;
-        this.redactor = redactor;
+        redactor = Redactor.of(repository);
+        forgotten = ForgottenHere.of(repository);
         for (SealedRow row : SealedRows.all(ledger, Table.SESSION_RECORDS)) {
             byIdentity.put(row.record().sessionIdentity(), row.record().sessionId());
             shortIds.add(Ulid.shorten(row.record().sessionId()));
@@ -71,9 +75,11 @@ final class Merger {
 
     /** Writes what is new as one batch. Returns all the rows, with this ledger's ids for their sessions. */
     List<LedgerRow> merge(List<LedgerRow> incoming, Batch batch, String kind) {
-        List<LedgerRow> records = incoming.stream()
-                .map(record -> localize(record.mapWords(redactor::redact)))
-                .toList();
+        List<LedgerRow> records = forgotten.remainsOf(
+                incoming.stream()
+                        .map(record -> localize(record.mapWords(redactor::redact)))
+                        .toList(),
+                ledger);
         load(records.stream()
                 .map(LedgerRow::sessionId)
                 .filter(id -> !id.isEmpty() && !held.containsKey(id))

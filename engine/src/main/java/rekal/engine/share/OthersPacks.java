@@ -12,7 +12,6 @@ import rekal.capture.git.Git;
 import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.redact.ForgottenSecrets;
-import rekal.capture.redact.Redactor;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.capture.text.Shell;
@@ -39,7 +38,7 @@ record OthersPacks(Remote remote, String address, ShareState state) {
         });
         Store store = Store.of(remote.repository());
         boolean hasForgotten = Ledger.read(store, ledger -> {
-            Merger merger = new Merger(ledger, Redactor.of(remote.repository()));
+            Merger merger = new Merger(ledger, remote.repository());
             state.add(
                     ShareState.Rows.SEEN,
                     unread.keySet().stream()
@@ -49,7 +48,7 @@ record OthersPacks(Remote remote, String address, ShareState state) {
         });
         state.examined.addAll(unread.values());
         state.examined.retainAll(refs.values());
-        if (hasForgotten || ForgottenSecrets.exist(store)) {
+        if (hasForgotten || new ForgottenSecrets(store, remote.repository().environment().home()).exist()) {
             // They may hold what was forgotten here.
             SafeFiles.discard(store.packs());
         }

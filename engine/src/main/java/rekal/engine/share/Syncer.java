@@ -16,7 +16,6 @@ import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.SealedRows;
 import rekal.capture.redact.ForgottenSecrets;
-import rekal.capture.redact.Redactor;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
@@ -71,12 +70,12 @@ final class Syncer {
             Merger merger;
             boolean holdsForgotten;
             try (Ledger ledger = Ledger.forWriting(store)) {
-                merger = new Merger(ledger, Redactor.of(repository));
+                merger = new Merger(ledger, repository);
                 for (String ref : refs.keySet()) {
                     chain(ref, merger, progress);
                 }
                 new ChainHead(repository).advance(ledger);
-                holdsForgotten = ForgottenSecrets.exist(store)
+                holdsForgotten = new ForgottenSecrets(store, repository.environment().home()).exist()
                         || UnsharedChanges.erasedSince(ledger, 0)
                                 .map(LedgerRow::identity)
                                 .anyMatch(state.rows(ShareState.Rows.SEEN)::contains);
