@@ -33,7 +33,7 @@ class ReleasedFormatsTest {
         List<Path> printed = Sandbox.filesIn(sample.root.resolve("printed")).stream()
                 .filter(file -> file.toString().endsWith(".jsonl"))
                 .toList();
-        assertThat(printed).hasSize(15);
+        assertThat(printed).hasSizeGreaterThanOrEqualTo(15);
         for (Path file : printed) {
             List<String> rows = Sandbox.read(file).lines().toList();
             String columns = rows.isEmpty()
@@ -65,6 +65,51 @@ class ReleasedFormatsTest {
     }
 
     @Test
+    void theLedgerAndTheExportOfFormat2HaveEveryRow() {
+        TestRepository sample = ReleasedStore.unpack(directory, 2);
+        TestRepository restored = TestRepository.initialized(SafeFiles.createFolder(directory.resolve("restored")));
+        restored.rekal("import", sample.root.resolve("export.jsonl").toString()).succeeded();
+
+        for (TestRepository opened : List.of(sample, restored)) {
+            assertTablesAsPrinted(sample, opened);
+            opened.rekal("verify").succeeded();
+        }
+        assertThat(sample.root.resolve("printed/diagnostics.jsonl")).isNotEmptyFile();
+        assertThat(sample.rekal("why", "Retry.java:2").succeeded().out()).contains("give up after twelve attempts");
+        assertThat(sample.json("report", "check").number("new_commits")).isZero();
+    }
+
+    @Test
+    void whatTheReleaseShouldNotHaveStoredOrSharedIsAProblemUntilItIsTakenBack() {
+        TestRepository sample = ReleasedStore.unpack(directory, 2);
+        sample.rekal("init").succeeded();
+        TestRepository teammate = TestRepository.initialized(SafeFiles.createFolder(directory.resolve("teammate")));
+        teammate.git(
+                "remote", "add", "origin", sample.root.resolve("remote.git").toString());
+        teammate.rekal("sync").succeeded();
+        assertThat(teammate.everythingStored()).contains("sabbatical").doesNotContain("quincejelly", "damsonkey");
+
+        assertThat(String.join("\n", sample.json("status").get("problems").texts()))
+                .hasLineCount(3)
+                .contains(
+                        "may be from a file. 'rekal forget --redact'",
+                        "came from a forgotten turn. 'rekal forget --redact'",
+                        "origin has lines of tool output");
+        String rewritten = sample.rekal("push", "--dry-run", "--full").out();
+        sample.rekal("push").succeeded();
+        sample.rekal("forget", "--redact", "--yes").succeeded();
+        teammate.rekal("sync").succeeded();
+
+        assertThat(rewritten).contains("Twelve attempts").doesNotContain("sabbatical", "Exit code");
+        assertThat(teammate.everythingStored()).contains("Twelve attempts").doesNotContain("sabbatical");
+        assertThat(sample.everythingStored())
+                .contains("sabbatical", "cannot find symbol")
+                .doesNotContain("quincejelly", "damsonkey");
+        assertThat(sample.json("status").get("problems").items()).isEmpty();
+        sample.rekal("verify").succeeded();
+    }
+
+    @Test
     void theQueueEntryIsCapturedAndTheForgottenSecretStaysOut() {
         TestRepository sample = ReleasedStore.unpack(directory);
         ClaudeTranscript later = sample.claude().human("Open it with " + ReleasedStore.FORGOTTEN_SECRET + " again.");
@@ -85,7 +130,10 @@ class ReleasedFormatsTest {
         assertThat(sample.json("status").get("agents").items())
                 .map(agent -> agent.number("transcripts"))
                 .startsWith(2L, 1L);
-        assertThat(sample.json("status").get("problems").items()).isEmpty();
+        assertThat(sample.json("status").get("problems").texts())
+                .singleElement()
+                .asString()
+                .startsWith("origin has lines of tool output");
         for (String table : List.of("turns", "tool_calls", "written_lines", "session_commits", "token_usage")) {
             assertThat(sample.rows("FROM " + table))
                     .as(table)
@@ -106,7 +154,11 @@ class ReleasedFormatsTest {
 
         String turns = "SELECT turn_index, role, content, ts, abandoned FROM turns";
         assertThat(teammate.rows(turns)).containsExactlyInAnyOrderElementsOf(sample.rows(turns));
+        // The pack has the line of an error, so it is written anew once.
+        assertThat(sample.json("push").get("rewritten").isTrue()).isTrue();
         assertThat(sample.json("push").number("turns")).isZero();
+        teammate.rekal("sync").succeeded();
+        assertThat(teammate.rows(turns)).containsExactlyInAnyOrderElementsOf(sample.rows(turns));
     }
 
     @Test

@@ -24,8 +24,17 @@ final class ReleasedStore {
     }
 
     static TestRepository unpackWithTranscripts(Path directory) {
+        return unpack(directory, 1);
+    }
+
+    /**
+     * With its transcripts. The sample of format 2 has a ledger with diagnostics, its export, a pack, a profile, the hooks, and a
+     * forgotten secret and turn. Its pack has what that release should not have shared.
+     */
+    static TestRepository unpack(Path directory, int format) {
         TestRepository repository = new TestRepository(directory, "unused");
-        Path archive = Path.of(System.getProperty("rekal.root"), "cli/src/test/resources/formats/store-1.tar.gz");
+        Path archive =
+                Path.of(System.getProperty("rekal.root"), "cli/src/test/resources/formats/store-" + format + ".tar.gz");
         repository
                 .run(repository.root, List.of("tar", "--no-same-owner", "-xzpf", archive.toString()))
                 .succeeded();

@@ -380,7 +380,7 @@ class ShareTest extends Team {
         onRemote("prune", "--expire=now");
         repository.rekal("clean", "--purge", "--yes").succeeded();
         repository.rekal("init").succeeded();
-        assertThat(repository.found("plumtreewinter")).hasSize(1);
+        assertThat(repository.found("plumtreewinter")).isEmpty();
 
         work(repository.claude(), "Later");
         repository.git("push", "--quiet");

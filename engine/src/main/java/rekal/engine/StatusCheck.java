@@ -76,10 +76,7 @@ final class StatusCheck {
             coverage = coverage(models.find());
             agents = agents();
             problems.addAll(OtherPaths.problems(repository, Agents.ALL, captured));
-            new Sharing(repository, caches)
-                    .awaitingRetraction()
-                    .forEach(remote ->
-                            problems.add(remote + " still has text that was forgotten. 'rekal push' takes it back."));
+            problems.addAll(new Sharing(repository, caches).problems());
             new ForgottenSecrets(store, repository.environment().home())
                     .problem()
                     .ifPresent(problems::add);

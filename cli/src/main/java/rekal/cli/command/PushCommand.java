@@ -23,12 +23,18 @@ import rekal.engine.share.Outgoing;
         },
         footer = {
             "  rekal push --dry-run",
+            "  rekal push --dry-run --full | less",
             "  rekal push",
             "  git config rekal.share true   # from now on, with every git push"
         })
 final class PushCommand extends Action {
     @Option(names = "--dry-run", description = "Show what would leave, and send nothing.")
     boolean dryRun;
+
+    @Option(
+            names = "--full",
+            description = "With --dry-run: print every line of the packs that would leave, as JSON Lines.")
+    boolean full;
 
     @Mixin
     Consent consent = new Consent();
@@ -49,30 +55,49 @@ final class PushCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
+        if (full && !dryRun) {
+            throw new RekalException("--full goes with --dry-run.");
+        }
         try (Rekal rekal = invocation.open()) {
-            Optional<Outgoing> sent = rekal.sharing()
-                    .push(
-                            outgoing -> {
-                                if (dryRun) {
-                                    tell(outgoing, console);
-                                    return false;
-                                }
-                                return !outgoing.first()
-                                        || consent.isGiven(
-                                                console,
-                                                String.join("\n", lines(outgoing)) + "\nShare " + extent(outgoing)
-                                                        + " with everyone who can read "
-                                                        + Text.oneLine(outgoing.remote()) + "?");
-                            },
-                            console.progress());
-            sent.ifPresent(outgoing -> tell(outgoing, console));
+            int exitCode = dryRun ? preview(rekal, console) : push(rekal, console);
             rekal.sharing()
                     .overlookedRemote()
                     .ifPresent(other -> console.note("this branch is pushed to " + other
                             + ", which rekal did not look at. To share there: git config rekal.remote "
                             + Shell.quoted(other)));
-            return !dryRun && !retract(rekal, console) ? ERROR : sent.isPresent() || dryRun ? DONE : NOTHING;
+            return exitCode;
         }
+    }
+
+    private int preview(Rekal rekal, Console console) {
+        if (!full) {
+            tell(rekal.sharing().preview(_ -> {}, console.progress()), console);
+            return DONE;
+        }
+        Outgoing outgoing = rekal.sharing().preview(line -> console.print(Text.escaped(line)), console.progress());
+        console.note(
+                outgoing.sessions().isEmpty()
+                        ? summary(outgoing)
+                        : "these lines would go to " + outgoing.ref() + " on " + outgoing.remote()
+                                + ", compressed, in commits that carry your git name and address.");
+        return DONE;
+    }
+
+    private int push(Rekal rekal, Console console) {
+        Optional<Outgoing> sent = rekal.sharing()
+                .push(
+                        outgoing -> !outgoing.first()
+                                || consent.isGiven(
+                                        console,
+                                        String.join("\n", lines(outgoing)) + "\nShare " + extent(outgoing)
+                                                + " with everyone who can read " + Text.oneLine(outgoing.remote())
+                                                + "?"),
+                        console.progress());
+        sent.ifPresent(outgoing -> tell(outgoing, console));
+        if (!retract(rekal, console)) {
+            return ERROR;
+        }
+        return sent.isPresent() ? DONE : NOTHING;
     }
 
     private void tell(Outgoing outgoing, Console console) {
@@ -90,7 +115,7 @@ final class PushCommand extends Action {
         } else if (dryRun && !outgoing.sessions().isEmpty()) {
             lines(outgoing).forEach(console::print);
             console.print("Would share " + extent(outgoing) + " through " + Text.oneLine(outgoing.remote())
-                    + ". 'rekal show SESSION' reads them.");
+                    + ". 'rekal push --dry-run --full' prints every line.");
         } else {
             console.print(summary(outgoing));
         }

@@ -47,8 +47,14 @@ final class CommitStories {
         }
     }
 
-    /** {@code told} has the stretches of the session that led to the commits. */
-    record Story(TurnsBehindCommits session, BitSet told, WorkTimeline timeline) {
+    /**
+     * What led to some commits.
+     *
+     * @param told the stretches of the session that did
+     * @param subjects those of the commits
+     * @param words the commits' messages and paths, and some of their lines
+     */
+    record Story(TurnsBehindCommits session, BitSet told, WorkTimeline timeline, Set<String> subjects, String words) {
         /** Whether one of the session's own turns is part of it. A summary retells all that came before it, so that must be too. */
         public boolean tells(int turn, boolean isSummary) {
             return told.get(turn) && (!isSummary || (told.nextClearBit(0) > turn && !timeline.anotherPrecedes(turn)));
@@ -115,12 +121,22 @@ final class CommitStories {
 
     /** Those that made some commits, in the order of their first. */
     List<Family> familiesOf(List<String> commits) {
+        return familiesOf(commits, Set.of());
+    }
+
+    /** Also the families of some sessions, even if they made none of the commits. */
+    List<Family> familiesOf(List<String> commits, Set<String> sessions) {
         Map<Integer, List<String>> made = new LinkedHashMap<>();
         Linker.linksOf(history, catalog, links, withoutThoseKnownToHaveNoLink(commits))
                 .forEach(commit -> commit.links()
                         .forEach(link -> made.computeIfAbsent(link.family(), _ -> new ArrayList<>())
                                 .add(commit.sha())));
         return index.read(repository, Progress.NONE, (snapshot, _) -> {
+            for (int number = 0; !sessions.isEmpty() && number < snapshot.families().size(); number++) {
+                if (sessions.contains(snapshot.session(number).id())) {
+                    made.putIfAbsent(snapshot.families().root(number), List.of());
+                }
+            }
             List<Family> families = new ArrayList<>();
             for (Map.Entry<Integer, List<String>> family : made.entrySet()) {
                 List<StoredSession> members = new ArrayList<>();
@@ -223,7 +239,7 @@ final class CommitStories {
                                     .map(Checkpoint.Captured::lastTurn)
                                     .filter(Objects::nonNull)
                                     .toList());
-                    return new Story(session, behind.turns(), behind.timeline());
+                    return new Story(session, behind.turns(), behind.timeline(), behind.subjects(), behind.words());
                 })
                 .toList();
     }

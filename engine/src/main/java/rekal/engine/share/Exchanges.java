@@ -1,16 +1,21 @@
 package rekal.engine.share;
 
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rekal.capture.ledger.LedgerRow;
+import rekal.capture.redact.Redactor;
+import rekal.capture.session.Role;
 
 /**
  * The exchanges of one session, each from a prompt to the next, and which of their turns are nobody else's business: those that the
- * user took back, and those that served work outside this repository.
+ * user took back, those that served work outside this repository, and talk about other things.
  */
 final class Exchanges {
     /**
@@ -18,29 +23,51 @@ final class Exchanges {
      *
      * @param turn the session's own turn that it followed
      * @param changes whether it is an edit or a commit
+     * @param words its command and its path
      */
-    record Call(int turn, CallLocator.Place place, boolean changes) {
+    record Call(int turn, CallLocator.Place place, boolean changes, String words) {
+        static Call of(LedgerRow call, int turn, CallLocator locator) {
+            return new Call(
+                    turn,
+                    locator.of(call),
+                    call.isEdit() || CallLocator.isCommit(call),
+                    call.command() + " " + call.path());
+        }
+
         boolean isElsewhere() {
             return place == CallLocator.Place.ELSEWHERE;
         }
     }
 
-    private final BitSet prompts;
+    private final List<LedgerRow> turns;
+    private final List<Call> calls;
+    private final BitSet prompts = new BitSet();
     private final int turnCount;
     private final BitSet closed = new BitSet();
+    /** Those of the closed turns that are taken back if they have left already. */
+    private final BitSet withdrawn = new BitSet();
+
+    private final BitSet work = new BitSet();
     private final BitSet replies = new BitSet();
     private int firstElsewhere = Integer.MAX_VALUE;
 
     /**
+     * @param turns the session's own, in order
      * @param calls oldest first
      * @param rewound the turns that the user took back
      * @param wroteWanted the turns whose calls went into the commits that are told of
      */
-    Exchanges(BitSet prompts, int turnCount, List<Call> calls, BitSet rewound, BitSet wroteWanted) {
-        this.prompts = prompts;
-        this.turnCount = turnCount;
+    Exchanges(List<LedgerRow> turns, List<Call> calls, BitSet rewound, BitSet wroteWanted) {
+        this.turns = turns;
+        this.calls = calls;
+        turns.forEach(turn -> prompts.set(turn.turnIndex(), turn.hasRole(Role.HUMAN)));
+        turnCount = turns.stream().mapToInt(LedgerRow::turnIndex).max().orElse(-1) + 1;
         closed.or(rewound);
-        wroteWanted.stream().forEach(turn -> closed.clear(startOf(turn), endOf(turn)));
+        wroteWanted.stream().forEach(turn -> {
+            closed.clear(startOf(turn), endOf(turn));
+            work.set(startOf(turn));
+        });
+        withdrawn.or(closed);
         NavigableMap<Integer, List<Call>> byExchange = calls.stream()
                 .filter(call -> call.place() != CallLocator.Place.NOWHERE)
                 .collect(Collectors.groupingBy(call -> startOf(call.turn()), TreeMap::new, Collectors.toList()));
@@ -49,12 +76,52 @@ final class Exchanges {
             if (own == null ? adjoinsWorkElsewhere(byExchange, start) : isElsewhere(own)) {
                 closed.set(start, endOf(start));
             } else if (own != null) {
+                work.set(start);
                 withholdReplies(start, own);
             }
         }
         calls.stream()
                 .filter(call -> call.isElsewhere() && call.changes())
                 .forEach(call -> firstElsewhere = Math.min(firstElsewhere, call.turn()));
+    }
+
+    /**
+     * Closes the talk that does not {@link Relevance bear on} the work among some turns. Returns whether there was any.
+     *
+     * @param commits the words of the commits that they led to
+     */
+    boolean closeUnrelated(BitSet shared, String commits) {
+        NavigableMap<Integer, StringBuilder> texts = new TreeMap<>();
+        Map<Integer, String> openings = new HashMap<>();
+        BiConsumer<Integer, String> note = (turn, words) -> {
+            if (shared.get(turn) && !closed.get(turn)) {
+                texts.computeIfAbsent(startOf(turn), _ -> new StringBuilder())
+                        .append(words.replace(Redactor.FORGOTTEN, "").replace(Redactor.MARK, ""))
+                        .append('\n');
+            }
+        };
+        for (LedgerRow turn : turns) {
+            if (!turn.hasRole(Role.SUMMARY) && !replies.get(turn.turnIndex())) {
+                note.accept(turn.turnIndex(), turn.content());
+                openings.put(turn.turnIndex(), turn.content());
+            }
+        }
+        calls.stream().filter(call -> !call.isElsewhere()).forEach(call -> note.accept(call.turn(), call.words()));
+        BitSet unrelated = new Relevance(
+                        texts.entrySet().stream()
+                                .map(text -> new Relevance.Exchange(
+                                        text.getKey(),
+                                        openings.getOrDefault(text.getKey(), ""),
+                                        text.getValue().toString(),
+                                        work.get(text.getKey())))
+                                .toList(),
+                        commits)
+                .unrelated();
+        unrelated.stream().forEach(start -> {
+            closed.set(start, endOf(start));
+            withdrawn.set(start, endOf(start));
+        });
+        return !unrelated.isEmpty();
     }
 
     /** Whether some calls worked only elsewhere. What they changed counts before what they looked at. */
@@ -67,7 +134,7 @@ final class Exchanges {
                 && (changes.isEmpty() ? placed : changes).stream().allMatch(Call::isElsewhere);
     }
 
-    /** Nothing tells what mere talk was about, so it stays if the work before or after it was elsewhere. */
+    /** Talk beside work elsewhere is likely about that, whatever words it has in common with the work here. */
     private static boolean adjoinsWorkElsewhere(NavigableMap<Integer, List<Call>> byExchange, int start) {
         return Stream.of(byExchange.lowerEntry(start), byExchange.higherEntry(start))
                 .anyMatch(neighbour -> neighbour != null && isElsewhere(neighbour.getValue()));
@@ -99,6 +166,11 @@ final class Exchanges {
     /** Whether all that followed a turn stays: its calls, and what subagents did meanwhile. */
     boolean isClosed(int turn) {
         return turn >= 0 && closed.get(turn);
+    }
+
+    /** Whether a turn was rewound or is unrelated, or is a summary that retells such a one. */
+    boolean withdraws(int turn, boolean isSummary) {
+        return turn >= 0 && (isSummary ? withdrawn.previousSetBit(turn) >= 0 : withdrawn.get(turn));
     }
 
     /** A summary retells all that came before it. */

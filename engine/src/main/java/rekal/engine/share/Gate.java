@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import rekal.agents.MisreadRows;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
+import rekal.capture.ledger.DerivedRows;
 import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
@@ -27,7 +28,6 @@ import rekal.capture.ledger.NewRows;
 import rekal.capture.ledger.SealedRow;
 import rekal.capture.ledger.SealedRows;
 import rekal.capture.ledger.StoredSession;
-import rekal.capture.ledger.StoredTurn;
 import rekal.capture.ledger.Table;
 import rekal.capture.redact.ForgottenRecords;
 import rekal.capture.redact.ForgottenSecrets;
@@ -40,13 +40,18 @@ import rekal.capture.store.Store;
 /**
  * Decides what may leave the machine for some commits, by a push or in an export, and in what words. No other class does.
  *
- * <p>A row passes if it is part of the {@link CommitStories.Story story} of those commits, was not {@link Exchanges rewound or spent on
- * work elsewhere}, and was not forgotten in any of this user's clones. It leaves redacted by today's rules. When the gate cannot
+ * <p>A row passes if it is part of the {@link CommitStories.Story story} of those commits, was not {@link Exchanges rewound, spent on
+ * work elsewhere or about other things}, and was not forgotten in any of this user's clones. It leaves redacted by today's rules, and
+ * without tool output. When the gate cannot
  * know what was forgotten, it refuses to open. For one open ledger.
  */
 final class Gate {
+    /** Changes when less may pass, so that what has left is judged again. Release 0.1.0 had none, which counts as 0. */
+    static final int RULES = 1;
+
     private final Ledger ledger;
     private final boolean withTeammates;
+    private final boolean judgesTalk;
     private final Redactor redactor;
     private final CallLocator whereabouts;
     private final ForgottenRecords.Known forgotten;
@@ -56,8 +61,9 @@ final class Gate {
     /** The held rows that have been redacted. A title needs them again. */
     private final IdentityHashMap<LedgerRow, LedgerRow> leaving = new IdentityHashMap<>();
 
-    private Gate(Repository repository, Ledger ledger, boolean withTeammates) {
+    private Gate(Repository repository, Ledger ledger, boolean withTeammates, boolean judgesTalk) {
         this.ledger = ledger;
+        this.judgesTalk = judgesTalk;
         this.withTeammates = withTeammates;
         redactor = Redactor.of(repository);
         whereabouts = new CallLocator(repository);
@@ -72,24 +78,29 @@ final class Gate {
                 .ifPresent(problem -> {
                     throw new RekalException(problem);
                 });
-        return new Gate(repository, ledger, withTeammates);
+        return new Gate(repository, ledger, withTeammates, true);
     }
 
-    /** For turns that only the user reads, chosen as those that could leave. */
+    /** For turns that only the user reads, chosen as those that could leave, but with all the talk among them. */
     static Gate forReading(Repository repository, Ledger ledger) {
-        return new Gate(repository, ledger, true);
+        return new Gate(repository, ledger, true, false);
     }
 
     /** For writing anew what has left already, with less text than before. That is safe whatever else is unknown. */
     static Gate forRetraction(Repository repository, Ledger ledger) {
-        return new Gate(repository, ledger, false);
+        return new Gate(repository, ledger, false, true);
     }
 
     /** The identities of a family's rows that may leave, at their latest revisions. {@code barred} keeps back more, with what depends on it. */
     Set<Long> passing(CommitStories.Family family, CommitStories.Story story, Predicate<LedgerRow> barred) {
-        Map<StoredSession, List<LedgerRow>> rows = new LinkedHashMap<>();
-        family.members().forEach(member -> rows.put(member, rowsOf(member.id())));
+        Map<StoredSession, List<LedgerRow>> rows = rowsOf(family);
         Exchanges exchanges = exchanges(family.root(), story, rows);
+        if (judgesTalk) {
+            exchanges.closeUnrelated(story.told(), story.words());
+        }
+        Set<String> subjects = story.subjects().stream()
+                .map(subject -> Titles.cut(redactor.redact(subject), LedgerRow.SHORT_TEXT))
+                .collect(Collectors.toSet());
         Set<Long> passing = new HashSet<>();
         rows.forEach((member, own) -> {
             LedgerRow session = sessionRow(member.id());
@@ -98,20 +109,52 @@ final class Gate {
                 Predicate<LedgerRow> isTold = isRoot
                         ? record -> tells(story, exchanges, record)
                         : record -> covers(story, exchanges, member, record.epochMillis());
-                pass(session, own, isTold.and(barred.negate()).and(record -> !wasForgottenElsewhere(record)), passing);
+                Predicate<LedgerRow> allowed = isTold.and(barred.negate()).and(record -> !wasForgottenElsewhere(record));
+                pass(session, own, allowed, subjects, passing);
             }
         });
         return passing;
     }
 
+    /**
+     * The turns and calls of a family that have left, and are to be taken back: those that were rewound, and with {@code talkToo} those
+     * of unrelated talk. That a commit has left the remote is no reason.
+     */
+    Set<Long> withdrawn(CommitStories.Family family, CommitStories.Story story, Set<Long> sent, boolean talkToo) {
+        Map<StoredSession, List<LedgerRow>> rows = rowsOf(family);
+        Exchanges exchanges = exchanges(family.root(), story, rows);
+        if (talkToo) {
+            BitSet shared = (BitSet) story.told().clone();
+            latestTurns(rowsOf(family.root().id())).stream()
+                    .filter(turn -> sent.contains(turn.identity()))
+                    .forEach(turn -> shared.set(turn.turnIndex()));
+            exchanges.closeUnrelated(shared, story.words());
+        }
+        Set<Long> withdrawn = new HashSet<>();
+        rows.forEach((member, own) -> {
+            int started = story.session().turnAt(member.startedAt().toEpochMilli());
+            own.stream()
+                    .filter(row -> row.table() == Table.TURN_RECORDS || row.table() == Table.CALL_RECORDS)
+                    .filter(row -> member.equals(family.root())
+                            ? exchanges.withdraws(row.turnIndex(), row.hasRole(Role.SUMMARY))
+                            : exchanges.withdraws(started, false))
+                    .map(LedgerRow::identity)
+                    .filter(sent::contains)
+                    .forEach(withdrawn::add);
+        });
+        return withdrawn;
+    }
+
+    private Map<StoredSession, List<LedgerRow>> rowsOf(CommitStories.Family family) {
+        Map<StoredSession, List<LedgerRow>> rows = new LinkedHashMap<>();
+        family.members().forEach(member -> rows.put(member, rowsOf(member.id())));
+        return rows;
+    }
+
     private Exchanges exchanges(
             StoredSession root, CommitStories.Story story, Map<StoredSession, List<LedgerRow>> rows) {
-        BitSet prompts = new BitSet();
         BitSet rewound = new BitSet();
-        for (StoredTurn turn : story.session().turns()) {
-            prompts.set(turn.index(), turn.role() == Role.HUMAN);
-            rewound.set(turn.index(), turn.abandoned());
-        }
+        story.session().turns().forEach(turn -> rewound.set(turn.index(), turn.abandoned()));
         List<Exchanges.Call> calls = new ArrayList<>();
         rows.forEach((member, own) -> calls.addAll(calls(
                 own,
@@ -119,14 +162,13 @@ final class Gate {
                         ? call.turnIndex()
                         : Math.max(0, story.session().turnAt(call.epochMillis())))));
         return new Exchanges(
-                prompts, root.turnCount(), calls, rewound, story.timeline().wantedTurns());
+                latestTurns(requireNonNull(rows.get(root))), calls, rewound, story.timeline().wantedTurns());
     }
 
     private List<Exchanges.Call> calls(List<LedgerRow> rows, ToIntFunction<LedgerRow> turnOf) {
         return rows.stream()
                 .filter(record -> record.table() == Table.CALL_RECORDS)
-                .map(call -> new Exchanges.Call(
-                        turnOf.applyAsInt(call), whereabouts.of(call), call.isEdit() || CallLocator.isCommit(call)))
+                .map(call -> Exchanges.Call.of(call, turnOf.applyAsInt(call), whereabouts))
                 .toList();
     }
 
@@ -152,8 +194,16 @@ final class Gate {
                 && !exchanges.isClosed(story.session().turnAt(millis));
     }
 
-    /** Turns and calls are judged. A result and a commit go with their call, and a rewind with any of its turns. */
-    private void pass(LedgerRow session, List<LedgerRow> rows, Predicate<LedgerRow> allowed, Set<Long> passing) {
+    /**
+     * Turns and calls are judged. A result goes with its call, and a rewind with any of its turns. What a command printed of a commit is
+     * tool output, and so goes only if it is among the {@code subjects} that git has made public already.
+     */
+    private void pass(
+            LedgerRow session,
+            List<LedgerRow> rows,
+            Predicate<LedgerRow> allowed,
+            Set<String> subjects,
+            Set<Long> passing) {
         BitSet turns = new BitSet();
         boolean anyKeptBack = false;
         for (LedgerRow turn : latestTurns(rows)) {
@@ -170,14 +220,24 @@ final class Gate {
         Set<Long> callsKeptBack = new HashSet<>();
         for (LedgerRow record : rows) {
             long call = record.callRef();
+            boolean callPasses = calls.contains(call) && !callsKeptBack.contains(call);
+            // With no default, a new table does not compile until it is known whether its rows may leave.
             boolean passes = switch (record.table()) {
                 case CALL_RECORDS -> allowed.test(record) && whereabouts.of(record) != CallLocator.Place.ELSEWHERE;
-                case RESULT_RECORDS, SESSION_COMMITS ->
-                    calls.contains(call) && !callsKeptBack.contains(call) && !wasForgottenElsewhere(record);
+                case RESULT_RECORDS -> callPasses && !wasForgottenElsewhere(record);
+                case SESSION_COMMITS -> callPasses && subjects.contains(redactor.redact(record.subject()));
                 case REWINDS ->
                     !turns.get(record.firstTurn(), Math.max(record.firstTurn(), record.lastTurn() + 1))
                             .isEmpty();
-                default -> false;
+                // Turns have been judged, and a part adds its session's row and its title.
+                case TURN_RECORDS, SESSION_RECORDS, TITLE_RECORDS -> false;
+                case DIAGNOSTIC_RECORDS,
+                        USAGE_RECORDS,
+                        REPEATS,
+                        CHECKPOINTS,
+                        CHECKPOINT_SESSIONS,
+                        FILES_TOUCHED,
+                        ERASURES -> false;
             };
             if (record.table() == Table.CALL_RECORDS) {
                 (passes ? calls : callsKeptBack).add(call);
@@ -245,9 +305,13 @@ final class Gate {
      *
      * @param wanted those that have passed, now or earlier, and are to go
      * @param shared those that the reader will have afterwards
+     * @param withdrawn the turns and calls that go without their text, so that the reader's copies lose it
      */
-    List<LedgerRow> part(String id, Predicate<Long> wanted, Predicate<Long> shared) {
+    List<LedgerRow> part(String id, Predicate<Long> wanted, Predicate<Long> shared, Set<Long> withdrawn) {
         List<LedgerRow> rows = rowsOf(id);
+        if (!withdrawn.isEmpty()) {
+            rows = DerivedRows.forget(rows, row -> withdrawn.contains(row.identity()));
+        }
         LedgerRow session = sessionRow(id);
         List<LedgerRow> chosen = rows.stream()
                 .filter(record -> record.table() != Table.TITLE_RECORDS && wanted.test(record.identity()))
@@ -268,7 +332,7 @@ final class Gate {
                 .map(LedgerRow::identity)
                 .filter(passing)
                 .collect(Collectors.toSet());
-        return part(id, turns::contains, passing);
+        return part(id, turns::contains, passing, Set.of());
     }
 
     private LedgerRow asItLeaves(LedgerRow session, LedgerRow record) {
@@ -277,7 +341,9 @@ final class Gate {
         }
         return leaving.computeIfAbsent(
                 record,
-                _ -> record.withContent(MisreadRows.typed(session, record)).mapWords(redactor::redact));
+                _ -> record.withContent(MisreadRows.typed(session, record))
+                        .withError(null)
+                        .mapWords(redactor::redact));
     }
 
     /** A title can be made from any turn, so it goes only with the words that it quotes, or with all. */
@@ -290,16 +356,19 @@ final class Gate {
             if (leaves) {
                 texts.add(Titles.oneLine(words));
             }
-            whole &= words.equals(turn.content());
+            whole &= words.equals(turn.content()) && !turn.isForgotten();
         }
         boolean any = whole;
         return rows.reversed().stream()
                 .filter(record -> record.table() == Table.TITLE_RECORDS)
                 .sorted(Comparator.comparingLong(record -> -record.titleRank()))
                 .map(record -> record.title())
+                .filter(title -> !title.equals(Redactor.FORGOTTEN))
                 .filter(title -> any || Titles.quotes(redactor.redact(title), texts))
                 .findFirst()
-                .or(() -> texts.stream().findFirst().map(Titles::shorten))
+                .or(() -> texts.stream()
+                        .min(Comparator.comparing(Redactor.FORGOTTEN::equals))
+                        .map(Titles::shorten))
                 .map(title -> NewRows.title(session.sessionId(), TitleKind.REQUEST, title));
     }
 }

@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.capture.Limit;
 import rekal.capture.RekalException;
@@ -46,32 +48,33 @@ public record Pack(String cloneId, long number, String previous, boolean replace
     private static final int LEVEL = 15;
 
     public byte[] write() {
-        StringBuilder lines = new StringBuilder(JsonText.write(Json.object(
-                        "schema",
-                        SCHEMA,
-                        "format",
-                        FORMAT,
-                        "clone_id",
-                        cloneId,
-                        "number",
-                        number,
-                        "previous",
-                        previous,
-                        "replaces",
-                        replaces,
-                        "records",
-                        records.size())))
-                .append('\n');
-        for (LedgerRow record : records) {
-            // Random bytes do not compress, so those that a teammate has no use for stay behind.
-            lines.append(JsonText.write(RecordCodec.write(record.withoutLocalIds())))
-                    .append('\n');
-        }
         try (ZstdCompressCtx zstd = new ZstdCompressCtx()) {
             return zstd.setLevel(LEVEL)
                     .setChecksum(true)
-                    .compress(lines.toString().getBytes(UTF_8));
+                    .compress(lines().collect(Collectors.joining("\n", "", "\n")).getBytes(UTF_8));
         }
+    }
+
+    /** All that {@link #write} compresses. */
+    Stream<String> lines() {
+        Object header = Json.object(
+                "schema",
+                SCHEMA,
+                "format",
+                FORMAT,
+                "clone_id",
+                cloneId,
+                "number",
+                number,
+                "previous",
+                previous,
+                "replaces",
+                replaces,
+                "records",
+                records.size());
+        // Random bytes do not compress, so those that a teammate has no use for stay behind.
+        return Stream.concat(Stream.of(header), records.stream().map(record -> RecordCodec.write(record.withoutLocalIds())))
+                .map(JsonText::write);
     }
 
     public static Pack read(byte[] compressed) {
@@ -98,7 +101,8 @@ public record Pack(String cloneId, long number, String previous, boolean replace
             if (session.isEmpty() || !TABLES.contains(record.table())) {
                 throw new BadInput("a row of " + record.table().label() + " is out of place");
             }
-            records.add(record.inSession(session));
+            // Release 0.1.0 shared the first line of each error, which is tool output.
+            records.add(record.inSession(session).withError(null));
         }
         if (records.size() != header.number("records")) {
             throw new BadInput("it has " + records.size() + " records of " + header.number("records"));

@@ -37,8 +37,12 @@ final class Pusher {
     private final String address;
     private final Map<String, String> refs;
     private final ShareState state;
+    private final Set<Long> sent;
     private final List<List<LedgerRow>> parts = new ArrayList<>();
+    private final List<Pack> packs = new ArrayList<>();
+    private final List<byte[]> files = new ArrayList<>();
     private final Set<Long> signatures = new HashSet<>();
+    private final Set<Long> withdrawn;
     private boolean rewrites;
     private boolean sendsNewRows;
     private long batch;
@@ -49,91 +53,115 @@ final class Pusher {
         address = remote.pushUrl();
         refs = remote.list(address, Remote.PACKS + "*", Remote.HEADS + "*");
         state = ShareState.of(remote, refs);
+        sent = state.rows(ShareState.Rows.SENT);
+        withdrawn = state.rows(ShareState.Rows.WITHDRAWN);
+        if (sent.isEmpty()) {
+            state.rules = Gate.RULES;
+        }
     }
 
     /** Empty if it was not approved. With nothing to send, nobody is asked. With no stories, it only takes back what was forgotten. */
     Optional<Outgoing> run(@Nullable CommitStories stories, Predicate<Outgoing> approved) {
         String found = refs.getOrDefault(state.ref(), "");
-        Set<Long> sent = state.rows(ShareState.Rows.SENT);
         boolean first = sent.isEmpty();
         // The remote has lost the ref, as to a mirror push.
         rewrites = !state.tip.commit().equals(found);
-
+        Store store = Store.of(repository);
+        Set<String> inDoubt = stories == null
+                ? Set.of()
+                : Ledger.read(store, ledger -> new Withdrawals(ledger, state, sent).sessionsInDoubt());
         // The families are found first, as that may need the store's lock.
         List<CommitStories.Family> families =
-                stories == null ? List.of() : stories.familiesOf(stories.reachedFrom(remote.codeTips(refs)));
-        Store store = Store.of(repository);
-        List<List<LedgerRow>> chosen = Ledger.read(store, ledger -> choose(ledger, stories, families, sent));
+                stories == null ? List.of() : stories.familiesOf(stories.reachedFrom(remote.codeTips(refs)), inDoubt);
+        List<List<LedgerRow>> chosen = Ledger.read(store, ledger -> choose(ledger, stories, families, inDoubt));
         if (sendsNewRows && new OthersPacks(remote, address, state).note(refs)) {
-            chosen = Ledger.read(store, ledger -> choose(ledger, stories, families, sent));
+            chosen = Ledger.read(store, ledger -> choose(ledger, stories, families, inDoubt));
         }
         parts.addAll(chosen);
-
-        List<byte[]> packs = pack();
+        pack();
         Outgoing outgoing = new Outgoing(
                 remote.label(),
                 state.ref(),
                 first,
                 rewrites,
                 parts.stream().map(Pusher::describe).toList(),
-                packs.stream().mapToLong(pack -> pack.length).sum());
+                files.stream().mapToLong(file -> file.length).sum());
         if (packs.isEmpty()) {
             state.add(ShareState.Rows.SENT, first ? Set.of() : signatures);
             state.batch = batch;
             state.pending = Tip.NONE;
-            state.save();
         } else if (approved.test(outgoing)) {
-            send(packs, found);
+            send(found);
         } else {
+            // With the same id, the next push sends the very bytes that were shown.
+            state.save();
             return Optional.empty();
         }
+        if (stories != null) {
+            // Only now, so that after an interrupted push the same rows are found again.
+            state.add(ShareState.Rows.WITHDRAWN, withdrawn);
+            state.rules = Gate.RULES;
+            state.judged = batch;
+        }
+        state.save();
         return Optional.of(outgoing);
     }
 
+    /** The lines of the packs that {@link #run} has made, as they are before compression. */
+    Stream<String> lines() {
+        return packs.stream().flatMap(Pack::lines);
+    }
+
     private List<List<LedgerRow>> choose(
-            Ledger ledger, @Nullable CommitStories stories, List<CommitStories.Family> families, Set<Long> sent) {
+            Ledger ledger, @Nullable CommitStories stories, List<CommitStories.Family> families, Set<String> inDoubt) {
         Gate gate = stories == null ? Gate.forRetraction(repository, ledger) : Gate.open(repository, ledger, false);
         UnsharedChanges shareable = new UnsharedChanges(ledger);
         batch = ledger.lastBatch();
         rewrites |= UnsharedChanges.erasedSince(ledger, state.batch)
                 .anyMatch(record -> UnsharedChanges.wasSent(record, sent));
-        Set<String> sessions = new LinkedHashSet<>(rewrites ? shareable.sessionsAmong(sent) : List.of());
+        Withdrawals withdrawals = new Withdrawals(ledger, state, sent);
+        rewrites |= withdrawals.holdToolOutput();
+        Set<String> grown = new LinkedHashSet<>();
         Set<Long> seen = state.rows(ShareState.Rows.SEEN);
         // Another clone has sent it, and may since have forgotten words of it that this one still has.
         Predicate<LedgerRow> othersHave = record -> !sent.contains(record.identity())
                 && UnsharedChanges.marksOf(record).anyMatch(seen::contains);
         Set<Long> passing = new HashSet<>();
         for (CommitStories.Family family : families) {
-            shareable
-                    .signature(family)
-                    .filter(signature -> !sent.contains(signature))
-                    .ifPresent(signature -> {
-                        signatures.add(signature);
-                        passing.addAll(
-                                gate.passing(family, requireNonNull(stories).of(family, ledger), othersHave));
-                        family.members().forEach(member -> sessions.add(member.id()));
-                    });
+            Optional<Long> signature = shareable.signature(family).filter(known -> !sent.contains(known));
+            boolean isInDoubt = family.members().stream().anyMatch(member -> inDoubt.contains(member.id()));
+            if (signature.isEmpty() && !isInDoubt) {
+                continue;
+            }
+            CommitStories.Story story = requireNonNull(stories).of(family, ledger);
+            if (isInDoubt) {
+                rewrites |= withdrawn.addAll(gate.withdrawn(family, story, sent, withdrawals.areOfEarlierRules()));
+            }
+            signature.ifPresent(signatures::add);
+            passing.addAll(gate.passing(family, story, othersHave));
+            family.members().forEach(member -> grown.add(member.id()));
         }
         passing.removeAll(sent);
         passing.removeAll(seen);
         sendsNewRows = !passing.isEmpty();
-        return sessions.stream()
+        return Stream.concat(rewrites ? shareable.sessionsAmong(sent).stream() : Stream.empty(), grown.stream())
+                .distinct()
                 .map(id -> gate.part(
                         id,
                         row -> passing.contains(row) || (rewrites && sent.contains(row)),
-                        row -> passing.contains(row) || sent.contains(row)))
+                        row -> passing.contains(row) || sent.contains(row),
+                        withdrawn))
                 .filter(part -> !part.isEmpty())
                 .toList();
     }
 
-    private List<byte[]> pack() {
-        List<byte[]> packs = new ArrayList<>();
+    private void pack() {
         List<LedgerRow> records = new ArrayList<>();
         long characters = 0;
         for (List<LedgerRow> part : parts) {
             for (LedgerRow record : part) {
                 if (characters > PACK_CHARACTERS) {
-                    close(records, packs);
+                    close(records);
                     characters = 0;
                     // A session that runs on into the next pack opens it with its own row again.
                     if (record.table() != Table.SESSION_RECORDS) {
@@ -145,24 +173,23 @@ final class Pusher {
             }
         }
         if (!records.isEmpty()) {
-            close(records, packs);
+            close(records);
         }
-        return packs;
     }
 
-    private void close(List<LedgerRow> records, List<byte[]> packs) {
+    private void close(List<LedgerRow> records) {
         Tip start = rewrites ? Tip.NONE : state.tip;
         packs.add(new Pack(
-                        state.id,
-                        start.number() + packs.size() + 1,
-                        packs.isEmpty() ? start.hash() : Canonical.hex(packs.getLast()),
-                        rewrites,
-                        records)
-                .write());
+                state.id,
+                start.number() + packs.size() + 1,
+                files.isEmpty() ? start.hash() : Canonical.hex(files.getLast()),
+                rewrites,
+                List.copyOf(records)));
+        files.add(packs.getLast().write());
         records.clear();
     }
 
-    private void send(List<byte[]> packs, String found) {
+    private void send(String found) {
         Tip tip = rewrites ? Tip.NONE : state.tip;
         if (rewrites) {
             SafeFiles.discard(Store.of(repository).packs());
@@ -173,7 +200,7 @@ final class Pusher {
         }
         PrivateRepository cache = remote.cache();
         Map<String, String> identity = remote.identity();
-        for (byte[] pack : packs) {
+        for (byte[] pack : files) {
             String blob = cache.git()
                     .raw(new String(pack, ISO_8859_1), "hash-object", "-w", "--stdin")
                     .output()

@@ -33,7 +33,9 @@ final class ShareState {
         /** What the packs of a push hold that may or may not have arrived. */
         PENDING,
         /** What other clones' packs hold. */
-        SEEN
+        SEEN,
+        /** What this clone's packs hold without its text, though the ledger has that. */
+        WITHDRAWN
     }
 
     String id;
@@ -46,6 +48,10 @@ final class ShareState {
 
     long pendingBatch;
     long syncedAt;
+    /** The {@link Gate#RULES} by which the packs were last judged, and the ledger's last batch at that time. */
+    long rules;
+
+    long judged;
 
     /** By clone, how far its chain has been added to the ledger. */
     final Map<String, Tip> read = new TreeMap<>();
@@ -65,6 +71,8 @@ final class ShareState {
         batch = saved.number("batch");
         pendingBatch = saved.number("pending_batch");
         syncedAt = saved.number("synced_at");
+        rules = saved.number("rules");
+        judged = saved.number("judged");
         examined.addAll(saved.get("examined").texts());
         saved.get("read").fields().forEach((clone, end) -> read.put(clone, Tip.of(end)));
     }
@@ -122,6 +130,10 @@ final class ShareState {
                                 pendingBatch,
                                 "synced_at",
                                 syncedAt,
+                                "rules",
+                                rules,
+                                "judged",
+                                judged,
                                 "examined",
                                 examined,
                                 "read",

@@ -4,6 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +40,21 @@ public final class Sharing {
     public Optional<Outgoing> push(Predicate<Outgoing> approved, Progress progress) {
         Remote remote = Remote.require(repository);
         return locked(() -> new Pusher(remote).run(new CommitStories(repository, caches, progress), approved));
+    }
+
+    /** What {@link #push} would send now. {@code lines} gets every line of its packs, as it is before compression. */
+    public Outgoing preview(Consumer<String> lines, Progress progress) {
+        Remote remote = Remote.require(repository);
+        return locked(() -> {
+            Pusher pusher = new Pusher(remote);
+            List<Outgoing> refused = new ArrayList<>();
+            Optional<Outgoing> nothing = pusher.run(new CommitStories(repository, caches, progress), outgoing -> {
+                refused.add(outgoing);
+                return false;
+            });
+            pusher.lines().forEach(lines);
+            return nothing.orElseGet(refused::getFirst);
+        });
     }
 
     /** Adds the packs that the ledger lacks. Vectors are left pending. */
@@ -87,6 +103,24 @@ public final class Sharing {
         return stale().stream().map(Remote::label).toList();
     }
 
+    /** For each remote whose packs of this clone hold what should not be there: what that is, and how it is taken back. */
+    @API(status = INTERNAL)
+    public List<String> problems() {
+        List<String> problems = new ArrayList<>();
+        awaitingRetraction()
+                .forEach(remote ->
+                        problems.add(remote + " still has text that was forgotten. 'rekal push' takes it back."));
+        for (ShareState state : ShareState.all(repository)) {
+            Ledger.read(
+                            Store.of(repository),
+                            ledger -> new Withdrawals(ledger, state, state.rows(ShareState.Rows.SENT))
+                                    .describe(repository))
+                    .ifPresent(held -> problems.add(Remote.at(repository, state.url).label() + " has " + held
+                            + ". 'rekal push' takes back what should not be there."));
+        }
+        return problems;
+    }
+
     private List<Remote> stale() {
         List<ShareState> states = ShareState.all(repository);
         return states.isEmpty()
@@ -132,6 +166,7 @@ public final class Sharing {
         for (ShareState state : ShareState.all(repository)) {
             state.read.clear();
             state.batch = 0;
+            state.judged = 0;
             state.save();
         }
     }

@@ -33,19 +33,23 @@ import rekal.index.link.LinkedCommit;
  */
 final class TurnsBehindCommits {
     /** The indexes of the turns behind some commits, and what tells those commits' work from others' within a turn. */
-    record Behind(BitSet turns, WorkTimeline timeline) {}
+    record Behind(BitSet turns, WorkTimeline timeline, Set<String> subjects, String words) {}
 
     /**
      * What a family did for one commit.
      *
      * @param edits those that were made for it
      * @param touching those that wrote any of its lines, if only a few
+     * @param words the commit's message and paths, and the first of its lines
      */
-    private record Part(Set<Step> edits, Set<Step> touching, Set<Step> commands) {
+    private record Part(Set<Step> edits, Set<Step> touching, Set<Step> commands, String subject, String words) {
         Set<Step> steps() {
             return Stream.concat(edits.stream(), commands.stream()).collect(Collectors.toSet());
         }
     }
+
+    /** Enough to tell what a small commit is about. A larger one's exchanges say so themselves. */
+    private static final int MOST_LINES = 20;
 
     private final int family;
     private final List<StoredTurn> turns;
@@ -114,7 +118,15 @@ final class TurnsBehindCommits {
                 .filter(turn -> turn.time() != null
                         && steps.isForAnother(family, turn.index(), turn.time().toEpochMilli()))
                 .forEach(turn -> behind.clear(turn.index()));
-        return new Behind(behind, steps);
+        List<Part> told = parts.entrySet().stream()
+                .filter(part -> wanted.contains(part.getKey()))
+                .map(Map.Entry::getValue)
+                .toList();
+        return new Behind(
+                behind,
+                steps,
+                told.stream().map(Part::subject).collect(Collectors.toSet()),
+                told.stream().map(Part::words).collect(Collectors.joining("\n")));
     }
 
     private WorkTimeline steps(BitSet prompts, Set<Step> ours, List<Part> unwanted, List<Step> commands) {
@@ -207,7 +219,20 @@ final class TurnsBehindCommits {
                         (madeForIt ? edits : touching).add(step(writer.member().number(), edit.turn(), edit.time()));
                     });
         }
-        return new Part(edits, touching, Set.copyOf(commands(command -> commitCommands.made(command, patch))));
+        return new Part(
+                edits,
+                touching,
+                Set.copyOf(commands(command -> commitCommands.made(command, patch))),
+                patch.subject(),
+                wordsOf(patch));
+    }
+
+    private static String wordsOf(Patch patch) {
+        Stream<String> paths = patch.files().stream().map(Patch.FilePatch::path);
+        Stream<String> lines = patch.files().stream().flatMap(file -> file.added().stream());
+        return Stream.of(Stream.of(patch.subject(), patch.body()), paths.limit(MOST_LINES), lines.limit(MOST_LINES))
+                .flatMap(words -> words)
+                .collect(Collectors.joining("\n"));
     }
 
     private Step step(int member, int turn, long time) {
