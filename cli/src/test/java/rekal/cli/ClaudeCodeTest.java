@@ -167,7 +167,7 @@ class ClaudeCodeTest extends InRepository {
                 .containsExactly(
                         "Edit|a.txt|refused|null",
                         "AskUserQuestion|null|ok|null",
-                        "Bash|null|error|Exit code 1: the user said: not really");
+                        "Bash|null|error|Exit code 1");
         assertThat(repository.found("--file", "a.txt")).isEmpty();
     }
 

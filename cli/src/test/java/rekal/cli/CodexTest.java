@@ -110,7 +110,7 @@ class CodexTest extends InRepository {
                 .function(
                         "shell",
                         object("command", List.of("bash", "-lc", "false")),
-                        "{\"output\":\"boom\\nmore\",\"metadata\":{\"exit_code\":1}}")
+                        "{\"output\":\"cannot start\\nmore\",\"metadata\":{\"exit_code\":1}}")
                 .function(
                         "exec_command",
                         object("cmd", "git commit -m Fix"),
@@ -134,7 +134,7 @@ class CodexTest extends InRepository {
         assertThat(repository.rows("SELECT path, line_hash FROM written_lines WHERE outcome = 'ok'"))
                 .containsExactlyInAnyOrder("b.txt|" + Hashes.line("y"), "c.txt|" + Hashes.line("z"));
         assertThat(repository.rows("SELECT error FROM tool_calls WHERE cmd_prefix = 'false'"))
-                .containsExactly("boom");
+                .containsExactly("cannot start");
         assertThat(repository.rows("SELECT printed_hash, subject FROM session_commits"))
                 .containsExactly("1a2b3c4|Fix");
     }

@@ -1,5 +1,6 @@
 package rekal.cli;
 
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -27,6 +28,7 @@ class NothingLeaksPropertyTest extends Team {
 
     private final List<TestRepository> clones = new ArrayList<>();
     private final Set<String> unshareable = new HashSet<>();
+    private final Set<String> neverStored = new HashSet<>();
     private final List<String> spoken = new ArrayList<>();
     private final Set<String> forgotten = new HashSet<>();
     private final List<String> history = new ArrayList<>();
@@ -44,27 +46,20 @@ class NothingLeaksPropertyTest extends Team {
         random = new Random(seed);
         clones.add(repository);
         session = repository.claude(repository.root);
-        Map<String, Runnable> actions = new TreeMap<>(Map.of(
-                "talk",
-                this::talk,
-                "rewind",
-                this::rewind,
-                "elsewhere",
-                this::workElsewhere,
-                "commit",
-                this::writeAndCommit,
-                "commit again",
-                this::writeAndCommit,
-                "forget",
-                this::forget,
-                "clone",
-                this::cloneAnew,
-                "push",
-                this::pushAll,
-                "push again",
-                this::pushAll,
-                "sync",
-                () -> unreliably("sync")));
+        Map<String, Runnable> actions = new TreeMap<>(Map.<String, Runnable>ofEntries(
+                entry("talk", this::talk),
+                entry("stray", this::stray),
+                entry("fail", this::fail),
+                entry("rewind", this::rewind),
+                entry("elsewhere", this::workElsewhere),
+                entry("commit", this::writeAndCommit),
+                entry("commit again", this::writeAndCommit),
+                entry("forget", this::forget),
+                entry("forget a turn", this::forgetATurn),
+                entry("clone", this::cloneAnew),
+                entry("push", this::pushAll),
+                entry("push again", this::pushAll),
+                entry("sync", () -> unreliably("sync"))));
         List<String> names = List.copyOf(actions.keySet());
         for (int step = 0; step < STEPS; step++) {
             history.add(names.get(random.nextInt(names.size())));
@@ -76,6 +71,7 @@ class NothingLeaksPropertyTest extends Team {
         repository.git("push", "--quiet", "--force");
         watched(() -> repository.rekal("push", "--yes").succeeded());
         assertThat(everyPack()).as("%s", history).contains(spoken.getLast());
+        assertNone(repository.everythingStored(), neverStored);
         repository.rekal("verify").succeeded();
     }
 
@@ -89,6 +85,47 @@ class NothingLeaksPropertyTest extends Team {
     private void talk() {
         String again = spoken.isEmpty() ? "" : spoken.get(random.nextInt(spoken.size()));
         next(session).human("Let us talk of " + marker(spoken) + " " + again).assistant("Gladly.");
+    }
+
+    private void stray() {
+        String word = "stray" + (char) ('a' + random.nextInt(26));
+        unshareable.add(word);
+        next(session)
+                .human("Tell the personnel office of my sabbatical in " + word)
+                .assistant("Dear colleagues, I leave for " + word + " in autumn.");
+    }
+
+    /** Within an exchange that is shared. */
+    private void fail() {
+        String marker = marker(unshareable);
+        String secret = marker(neverStored);
+        String token = "ghp_" + (secret + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8").substring(0, 36);
+        writeAndCommit(() -> next(session)
+                .failing("cat .vault-pass && ./deploy.sh", "Exit code 1\nerror: " + secret)
+                .failing("./deploy.sh", "Exit code 1\n" + secret + "\nerror: no host " + marker)
+                .failing("./login " + token, "Exit code 1\nerror: \u001b[31m" + token + "\u001b[0m was refused")
+                .shell("make notes", "[main 1234abc] " + marker + "\n 1 file changed"));
+    }
+
+    /** At times it has been shared by then. */
+    private void forgetATurn() {
+        String marker = marker(new ArrayList<>());
+        writeAndCommit(() -> next(session)
+                .assistant("Now " + marker)
+                .failing("./sign " + marker, "Exit code 1\nerror: " + marker + " was refused")
+                .shell("git commit -m " + marker, "[main 1234abc] " + marker));
+        if (random.nextBoolean()) {
+            pushAll();
+        }
+        repository.checkpoint();
+        String turn = repository
+                .rows("SELECT turn_index FROM turns WHERE content = 'Now " + marker + "'")
+                .getFirst();
+        watched(() -> failingAtTimes(() -> {
+            forgotten.add(marker);
+            return repository.rekal("forget", session.id, "--turn", turn, "--yes");
+        }));
+        assertThat(repository.everythingStored()).as("%s", history).doesNotContain(marker);
     }
 
     private void rewind() {
@@ -108,10 +145,15 @@ class NothingLeaksPropertyTest extends Team {
     }
 
     private void writeAndCommit() {
+        writeAndCommit(() -> {});
+    }
+
+    private void writeAndCommit(Runnable afterTheEdit) {
         writes(
                 next(session).human("Write it for " + marker(spoken)),
                 "File" + count + ".java",
                 "final class NumberedClass" + count + " extends TheBaseOfAll" + count + " {}\n");
+        afterTheEdit.run();
         next(session).assistant("Written.");
         commit("Add a class");
     }
@@ -144,6 +186,11 @@ class NothingLeaksPropertyTest extends Team {
             repository.git("config", "--add", "rekal.paths", one.folder.toString());
         }
         repository.rekal("init").succeeded();
+        assertNone(repository.everythingStored(), forgotten);
+    }
+
+    private void assertNone(String text, Set<String> markers) {
+        markers.forEach(marker -> assertThat(text).as("%s", history).doesNotContain(marker));
     }
 
     private void pushAll() {
@@ -182,9 +229,7 @@ class NothingLeaksPropertyTest extends Team {
         command.get();
         Map<String, String> added = packs();
         added.keySet().removeAll(before.keySet());
-        for (String marker :
-                Stream.concat(unshareable.stream(), forgotten.stream()).toList()) {
-            assertThat(String.join("", added.values())).as("%s", history).doesNotContain(marker);
-        }
+        Stream.of(unshareable, neverStored, forgotten)
+                .forEach(markers -> assertNone(String.join("", added.values()), markers));
     }
 }

@@ -41,7 +41,7 @@ public final class ErrorLines {
             "(?i)(?:error|exception)\\b|\\b(?:fatal|panic|fail(?:ed|ure)?|conflict|denied|refused|rejected|not (?:found|permitted|a \\w+|installed|defined|allowed)|no such|no matches|cannot|can['’]t|could ?n[o'’]t|unable to|undefined|unresolved|invalid|unknown|unexpected|unrecognized|missing|timed out|already exists|does not exist|segmentation fault|out of memory|assert\\w*)\\b|^E {2,}|^[✗✘×❌]");
 
     private static final Pattern WEAK_COMPLAINT = Pattern.compile(
-            "(?i)(?<![\\w-])(?:no|not|nothing|\\w+n['’]t|must|requires?|required|usage:|expected|exceed(?:s|ed)|too (?:many|large|long)|timeout|killed|abort(?:ed|ing)?|interrupted|blocked|bad|illegal|unsupported|unauthorized|forbidden|already|would be|has been|(?:found|has) \\d+ matches)(?= |\\.?$)");
+            "(?i)(?<![\\w-])(?:no|not|nothing|\\w+n['’]t|must|requires?|required|usage:|expected|exceed(?:s|ed)|too (?:many|large|long)|timeout|errored|killed|abort(?:ed|ing)?|interrupted|blocked|bad|illegal|unsupported|unauthorized|forbidden|already|would be|has been|(?:found|has) \\d+ matches)(?= |\\.?$)");
     /** Many programs put their name before a message, in any language. */
     private static final Pattern SPEAKER = Pattern.compile("(?:\\S*/)?([\\w.-]++): \\S++ \\S.*");
     /** It says that something failed, or passed, and not why. */
@@ -66,7 +66,7 @@ public final class ErrorLines {
             + PRINTERS
             + ")(?![\\w.-])(?! *+(?:>(?!&)|<<))|git (?:-C \\S+ |--no-pager )*+(?:show|diff|log|grep|blame|cat-file)\\b|< *+[^<\\s])|.*(?:xargs|-exec) (?:-\\S+ )*+(?:cat|grep|head|sed)\\b");
     private static final Pattern PROGRAMS_COMPLAINT = Pattern.compile(
-            "(?:\\S*/)?(?:z?cat|head|tail|grep|rg|sed|awk|jq|diff|ls|cd|find|(?:ba|z|da)?sh|\\(eval\\)|fatal):.*(?i:no such file|not found|is a directory|permission denied|not a git|unknown revision|bad (?:revision|object)|does not exist|no matches).*");
+            "(?:\\S*/)?(?:z?cat|head|tail|grep|rg|sed|awk|jq|diff|ls|cd|find|(?:ba|z|da)?sh|\\(eval\\)|fatal):.*(?i:no such file|not found|is a directory|permission denied|not a git|unknown revision|bad (?:revision|object)|does not exist|no matches|(?:parse|syntax) error|unrecognized (?:argument|option)|(?:illegal|invalid) option).*");
 
     private static final Pattern CARET = Pattern.compile("[\\d\\s|]*+[\\^~]++.*");
     private static final Pattern NUMBERED = Pattern.compile(">? ?\\d++ *+\\|.*");

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Titles;
@@ -15,7 +16,7 @@ import rekal.capture.text.Terminal;
  * All that is kept of a failed tool's output, and the one way by which any of it reaches the ledger. Output may be a
  * file or a password that nothing marks as such, so a line is kept only if it says what went wrong.
  *
- * @param error the exit code, where the output starts with one, and the first such line
+ * @param error the exit code, where the output starts with one, and the most telling line
  * @param diagnostics of a shell command, up to eight such lines, the most telling first
  */
 @API(status = INTERNAL)
@@ -53,10 +54,11 @@ public record KeptOutput(@Nullable String error, List<String> diagnostics) {
         Matcher first = HEADING.matcher(lines.isEmpty() ? "" : lines.getFirst());
         String heading = first.matches() ? first.group(1) : null;
         String start = heading == null ? "" : heading + ": ";
-        return errors.complaints(lines.stream()
-                        .skip(heading == null ? 0 : 1)
-                        .map(line -> Titles.cut(line, LONGEST_LINE - start.length()))
-                        .toList())
+        List<String> rest = lines.stream()
+                .skip(heading == null ? 0 : 1)
+                .map(line -> Titles.cut(line, LONGEST_LINE - start.length()))
+                .toList();
+        return Stream.concat(errors.mostTelling(rest).stream(), errors.complaints(rest))
                 .findFirst()
                 .map(start::concat)
                 .orElse(heading);

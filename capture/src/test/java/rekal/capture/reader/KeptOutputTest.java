@@ -67,7 +67,7 @@ class KeptOutputTest {
             ''                | File has not been read yet.
             ''                | String to replace not found in file.
             """)
-    void theFirstLineThatSaysWhatWentWrongIsTheError(String command, String line) {
+    void theLineThatSaysWhatWentWrongIsTheError(String command, String line) {
         KeptOutput kept = kept(command, "Exit code 1\n> app@1.0 build\n\u001b[31m" + line + "\u001b(B\u001b[m");
 
         assertThat(kept.error()).isEqualTo("Exit code 1: " + line);
