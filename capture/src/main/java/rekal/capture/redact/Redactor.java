@@ -29,7 +29,7 @@ public final class Redactor {
     public static final String FORGOTTEN = "[FORGOTTEN]";
 
     /** Changes when the rules find more, so that what is stored is looked over again. */
-    public static final int RULES_VERSION = 2;
+    public static final int RULES_VERSION = 3;
 
     private static final Triggers<Object> TRIGGERS = triggers();
 

@@ -27,9 +27,11 @@ final class Rules {
             new Rule("@tcp( @unix(", "\\w:([^\\s\"'/]+)@(?:tcp|unix)\\(", match -> isValue(match.group(1))),
             new Rule("://", "://(\\w{20,})(?::x-oauth-basic)?@", match -> Values.looksRandom(match.group(1))),
             new Rule(
-                    "sig= signature= ?key= &key=",
-                    "(?i)[?&](?:[\\w-]*signature|sig|key)=([\\w%+/=-]{16,})",
-                    match -> Values.looksRandom(match.group(1))));
+                    "sig= signature= key= key%3d token= appid=",
+                    "(?i)(?:[?&#]|&amp;|\\\\u0026|%3F|%26)"
+                            + "(?:[\\w-]*signature|sig|appid|(?:(?:api|access|app|auth|subscription)[_-]?)?(?:key|token))"
+                            + "(?:=|%3D)([\\w%+/=.~:-]{7,}[\\w=-])",
+                    match -> isKeyInAddress(match.group(1))));
 
     static final List<Rule> ALL = Stream.of(
                     DataTable.rows("tokens.tsv").stream().map(Rules::token),
@@ -47,6 +49,18 @@ final class Rules {
                 row.get(1),
                 "(?:\\b|\\\\n|%3D|%20)(" + row.get(2) + ")",
                 match -> always || Values.hasRandomRun(match.group(1)));
+    }
+
+    /** An address also has names, paths and numbers after {@code key=}. A long value that is none of these is a key. */
+    private static boolean isKeyInAddress(String value) {
+        boolean named = Stream.of(value.split("[-_./:+]|%\\p{XDigit}{2}|(?<=[a-z])(?=[A-Z][a-z]{2})"))
+                .allMatch(part -> part.matches("[A-Za-z]?(?:[a-z]{0,14}|[A-Z]{0,14})\\d{0,8}"));
+        return !Values.isPlaceholder(value) && !named && (value.length() >= 16 || isJumbled(value));
+    }
+
+    /** Whether digits turn up among the letters more than once, as they do in few names. */
+    private static boolean isJumbled(String value) {
+        return Values.hasRandomRun(value) || value.matches(".*\\d[A-Za-z]+\\d.*");
     }
 
     /** Not a placeholder, a word about secrets, or a port with what follows it. */
