@@ -11,7 +11,8 @@ import java.util.stream.Collectors;
 import org.apiguardian.api.API;
 
 /**
- * Puts users' text into a Markdown document, so that no renderer makes HTML, an image or a link with other words of it.
+ * Puts users' text into a Markdown document, so that no renderer makes HTML, an image or a link of it, and no forge notifies a
+ * person or closes an issue because of it. Mentions, references and addresses are set as code.
  *
  * <p>Code, lists, headings and bold text keep their look. Renderers differ in what they take for code, so nothing is left to them:
  * each fence and each code span is written anew, and every other backtick is escaped.
@@ -21,9 +22,19 @@ public final class Markdown {
     private static final Pattern FENCE = Pattern.compile("( *)(?:(`{3,})([^`]*)|(~{3,})(.*))");
     private static final Pattern ITEM = Pattern.compile("\\s*(?:[-*+]|\\d{1,9}[.)])\\s");
     private static final Pattern BACKTICKS = Pattern.compile("`+");
-    /** A code span, which stays; or a person, a team or an issue as forges spell them. */
-    private static final Pattern MENTION =
-            Pattern.compile("(`[^`]{1,2000}+`)|(?<![\\w.`])@[\\w-]++(?:/[\\w-]++)?|(?<![&`])(?:#|\\bGH-)\\d++\\b");
+    /** What a forge acts on, unless it is code. */
+    private static final Pattern REFERENCE = Pattern.compile(String.join(
+            "|",
+            // Any address may be an issue's, on a forge or in a tracker that is connected to it.
+            "(?i:[a-z]{0,20}+://|www\\.)(?:[^\\s`|<>\\[\\]]{0,2000}[^\\s`|<>\\[\\].,;:!?'\")*])?",
+            // A person or a team.
+            "(?<![A-Za-z0-9])@\\w(?:[\\w./-]{0,255}\\w)?",
+            // An issue, a merge request or an epic, here or in another repository.
+            "(?:(?:(?<![\\w./-])[\\w./-]{1,255}+)?[#!]|(?<![A-Za-z0-9])(?:&|(?i:GH-|GL-)))\\d++(?![A-Za-z])",
+            // A tracker's key, where a word before it would close it.
+            "(?<=(?i:clos|fix|resolv|complet|implement)[a-zA-Z]{0,3}:? )[A-Z][A-Z0-9_]{1,20}+-\\d++",
+            // One of GitLab's quick actions.
+            "^/[a-z_]++(?!\\S)"));
 
     private static final Pattern BLOCK_MARK = Pattern.compile("^(\\d{1,9}(?=[.)] )|(?=[-+>#\\[=]))(.)");
     private static final int LONGEST_SPAN = 2000;
@@ -105,27 +116,31 @@ public final class Markdown {
         return escaped(Terminal.safe(text).replace('\n', ' '), true);
     }
 
-    /** As {@link #inline}, where it may open a block too. A forge would notify whoever it mentions, and close the issue that it "fixes". */
-    public static String forPullRequest(String text) {
-        String inert = MENTION.matcher(text.strip())
-                .replaceAll(found ->
-                        Matcher.quoteReplacement(found.group(1) != null ? found.group() : "`" + found.group() + "`"));
-        return BLOCK_MARK.matcher(inline(inert)).replaceFirst("$1\\\\$2");
+    /** As {@link #inline}, where it may open a block too. */
+    public static String paragraph(String text) {
+        return BLOCK_MARK.matcher(inline(text.strip())).replaceFirst("$1\\\\$2");
     }
 
     private static String escaped(String line, boolean inCell) {
         StringBuilder safe = new StringBuilder(line.length());
-        // A renderer that links bare addresses takes all up to the next space or "<" into the link, a backtick too.
-        boolean inAddress = false;
+        Matcher reference = REFERENCE.matcher(line);
+        boolean found = reference.find();
         for (int at = 0; at < line.length(); ) {
+            found = found && (reference.start() >= at || reference.find(at));
+            if (found && reference.start() == at) {
+                // A backtick or a backslash that touched the new span would undo it.
+                safe.append(at > 0 && "`\\".indexOf(safe.charAt(safe.length() - 1)) >= 0 ? " `" : "`")
+                        .append(reference.group())
+                        .append(line.startsWith("`", reference.end()) ? "` " : "`");
+                at = reference.end();
+                continue;
+            }
             char c = line.charAt(at);
-            inAddress =
-                    c != ' ' && (inAddress || line.startsWith("://", at) || line.regionMatches(true, at, "www.", 0, 4));
             int run = "`*_~".indexOf(c) < 0 ? 1 : runAt(line, at);
-            int span = c == '`' && !inAddress ? endOfSpan(line, at, run, inCell) : -1;
+            int span = c == '`' ? endOfSpan(line, at, run, inCell) : -1;
             int end = span < 0 ? at + run : span;
             if (span < 0) {
-                safe.append(escape(line, at, end, inAddress, inCell).repeat(run));
+                safe.append(escape(line, at, end, inCell).repeat(run));
             } else {
                 safe.append(line, at, end);
             }
@@ -135,7 +150,7 @@ public final class Markdown {
     }
 
     /** What stands for each character of a run of equal ones. */
-    private static String escape(String line, int start, int end, boolean inAddress, boolean inCell) {
+    private static String escape(String line, int start, int end, boolean inCell) {
         char c = line.charAt(start);
         char before = start == 0 ? ' ' : line.charAt(start - 1);
         char after = end == line.length() ? ' ' : line.charAt(end);
@@ -150,7 +165,7 @@ public final class Markdown {
             case '|' -> inCell;
             default -> false;
         };
-        if (c == '<' || (c == '&' && (after == '#' || Character.isLetter(after)) && !inAddress)) {
+        if (c == '<' || (c == '&' && (after == '#' || Character.isLetter(after)))) {
             return c == '<' ? "&lt;" : "&amp;";
         }
         return active ? "\\" + c : String.valueOf(c);

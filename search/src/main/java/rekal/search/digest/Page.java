@@ -189,7 +189,7 @@ final class Page {
 
     private String shown(String text) {
         return markdown
-                ? Markdown.forPullRequest(text)
+                ? Markdown.paragraph(text)
                 : Terminal.safe(Titles.oneLine(text)).replace("`", "");
     }
 }
