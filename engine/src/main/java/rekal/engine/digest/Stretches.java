@@ -49,7 +49,6 @@ import rekal.search.SearchResult;
 import rekal.search.SessionFilter;
 import rekal.search.digest.DigestRequest;
 import rekal.search.digest.FileFocus;
-import rekal.search.digest.Focus;
 import rekal.search.digest.Stretch;
 import rekal.search.digest.TopicFocus;
 import rekal.search.query.Correction;
@@ -300,8 +299,7 @@ record Stretches(Repository repository, StoreCaches caches, DigestRequest reques
         }
         List<Stretch> stretches = narrowed(
                 found.sessions().stream()
-                        .map(told ->
-                                new Stretch(told.session(), told.title(), told.turns(), List.of(), Focus.EVERYTHING))
+                        .map(told -> Stretch.of(told.session(), told.title(), told.turns()))
                         .toList(),
                 passing);
         if (stretches.isEmpty() && notes.isEmpty()) {

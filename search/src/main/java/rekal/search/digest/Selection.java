@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.stream.IntStream;
 import rekal.search.reason.Remark;
 
 /** Picks candidates greedily: from the piece of work that is furthest behind its share, the one that adds most for its length. */
@@ -20,7 +21,7 @@ final class Selection {
     private static final double ECHOES_FROM = 0.2;
     private static final int MOST_ECHOES = 6;
 
-    /** Below these a remark is filler, and the page rather stays short. One of several sessions must earn its place. */
+    /** Below these a remark is filler, and the page rather stays short. Among several sessions, the likelier ones go first. */
     private static final double LEAST_MERIT = 0.1;
 
     private static final double LEAST_CHANCE = 0.05;
@@ -66,15 +67,16 @@ final class Selection {
     private final List<Candidate> chosen = new ArrayList<>();
     private final Map<Point.Source, List<Remark>> quoted = new HashMap<>();
     private final Page page;
-    private final double leastChance;
+
+    /** Whether remarks compete with those of other sessions, or are judged as for their own session's digest. */
+    private boolean amongSeveral;
 
     private Selection(List<Stretch> stretches, Page page) {
         this.page = page;
-        leastChance = stretches.size() == 1 ? LEAST_CHANCE : LEAST_CHANCE_AMONG_SEVERAL;
         stretches.parallelStream().map(Candidates::of).forEachOrdered(candidates::addAll);
         for (Stretch stretch : stretches) {
             Candidates.request(stretch)
-                    .filter(request -> request.focus() > 0 && (request.merit() > 0 || stretches.size() == 1))
+                    .filter(request -> request.focus() > 0)
                     .ifPresent(request -> {
                         requests.add(candidates.size());
                         candidates.add(request);
@@ -84,30 +86,42 @@ final class Selection {
         chances = new double[candidates.size()];
         novelty = new double[candidates.size()];
         Arrays.fill(novelty, 1);
-        for (int number = 0; number < candidates.size(); number++) {
-            offer(number);
-        }
     }
 
     /** As many as the page has room for, in the order in which they were said. */
     static List<Point> of(List<Stretch> stretches, Page page) {
         Selection selection = new Selection(stretches, page);
-        selection.fill();
+        if (stretches.size() > 1) {
+            selection.fill(true);
+        }
+        // The room that is left goes to what each session's own digest would have.
+        selection.fill(false);
         return selection.joined();
+    }
+
+    private double leastChance() {
+        return amongSeveral ? LEAST_CHANCE_AMONG_SEVERAL : LEAST_CHANCE;
     }
 
     private void offer(int number) {
         Candidate candidate = candidates.get(number);
-        Piece piece = pieces.computeIfAbsent(page.pieceOf(candidate.stretch()), _ -> new Piece());
+        Stretch stretch = candidate.stretch();
+        if (amongSeveral && requests.contains(number) && candidate.merit() <= 0) {
+            return;
+        }
+        Piece piece = pieces.computeIfAbsent(
+                amongSeveral ? page.pieceOf(stretch) : stretch.session().id(), _ -> new Piece());
+        double focus = candidate.focus()
+                * (amongSeveral ? stretch.weight().on(candidate.turn(), candidate.text(), candidate.terms()) : 1);
         double merit = candidate.merit() + (candidate.merit() >= LEAST_MERIT ? ECHO * echo(number) : 0);
         double odds = Math.exp(
                 BASE_ODDS + merit + LENGTH_ODDS * Math.log(Math.min(LONG_ENOUGH, lengthOf(candidate)) / USUAL_LENGTH));
-        chances[number] = candidate.focus() * odds / (1 + candidate.focus() * odds);
+        chances[number] = focus * odds / (1 + focus * odds);
         if ((requests.contains(number) || candidate.remark().form() == Remark.Form.TITLE)
-                && candidate.focus() >= LEAST_FOCUS_OF_A_GOAL) {
+                && focus >= LEAST_FOCUS_OF_A_GOAL) {
             piece.goals.add(number);
         }
-        if (chances[number] >= leastChance && candidate.merit() >= LEAST_MERIT && !requests.contains(number)) {
+        if (chances[number] >= leastChance() && candidate.merit() >= LEAST_MERIT && !requests.contains(number)) {
             piece.offers.add(new Offer(number, worth(number)));
             piece.substance += chances[number];
         }
@@ -136,7 +150,7 @@ final class Selection {
 
     private double worth(int number) {
         Candidate candidate = candidates.get(number);
-        return chances[number] * novelty[number] < leastChance / 4
+        return chances[number] * novelty[number] < leastChance() / 4
                 ? 0
                 : chances[number]
                         * novelty[number]
@@ -147,7 +161,10 @@ final class Selection {
                         / Math.sqrt(lengthOf(candidate) + USUAL_LENGTH / 3);
     }
 
-    private void fill() {
+    private void fill(boolean several) {
+        amongSeveral = several;
+        pieces.clear();
+        IntStream.range(0, candidates.size()).forEach(this::offer);
         PriorityQueue<Piece> waiting =
                 new PriorityQueue<>(Comparator.comparingDouble(Piece::claim).reversed());
         waiting.addAll(pieces.values());
@@ -162,7 +179,7 @@ final class Selection {
     /** A piece of work opens with what it was for. Among several, a plan's title tells that better than a first prompt. */
     private boolean takeGoal(Piece piece) {
         List<Integer> goals = piece.goals.stream()
-                .sorted(Comparator.comparing((Integer goal) -> leastChance > LEAST_CHANCE && requests.contains(goal))
+                .sorted(Comparator.comparing((Integer goal) -> amongSeveral && requests.contains(goal))
                         .thenComparing(candidates::get, Candidate.IN_TIME))
                 .toList();
         piece.goals.clear();

@@ -19,22 +19,28 @@ import rekal.capture.ledger.StoredTurn;
  * @param title one that may be shown with these turns
  * @param turns in order, not always consecutive
  * @param subjects those of the commits that came of them, as far as they were looked up
+ * @param weight how much more or less a statement counts among those of several sessions
  */
 @API(status = INTERNAL)
-public record Stretch(StoredSession session, String title, List<StoredTurn> turns, List<String> subjects, Focus focus) {
+public record Stretch(
+        StoredSession session, String title, List<StoredTurn> turns, List<String> subjects, Focus focus, Focus weight) {
     /** Work on these has nothing in common but the place. */
     private static final Set<String> TRUNKS = Set.of("main", "master", "trunk", "develop", "dev", "HEAD");
 
     public static Stretch of(StoredSession session, List<StoredTurn> turns) {
-        return new Stretch(session, session.title(), turns, List.of(), Focus.EVERYTHING);
+        return of(session, session.title(), turns);
+    }
+
+    public static Stretch of(StoredSession session, String title, List<StoredTurn> turns) {
+        return new Stretch(session, title, turns, List.of(), Focus.EVERYTHING, Focus.EVERYTHING);
     }
 
     public Stretch keeping(Predicate<StoredTurn> wanted) {
-        return new Stretch(session, title, turns.stream().filter(wanted).toList(), subjects, focus);
+        return new Stretch(session, title, turns.stream().filter(wanted).toList(), subjects, focus, weight);
     }
 
     public Stretch focusedOn(Focus more) {
-        return new Stretch(session, title, turns, subjects, focus.and(more));
+        return new Stretch(session, title, turns, subjects, focus.and(more), weight);
     }
 
     /** With all its words changed in one way. */
@@ -47,7 +53,8 @@ public record Stretch(StoredSession session, String title, List<StoredTurn> turn
                                 turn.index(), turn.role(), change.apply(turn.content()), turn.time(), turn.abandoned()))
                         .toList(),
                 subjects.stream().map(change).toList(),
-                focus);
+                focus,
+                weight);
     }
 
     long length() {

@@ -36,20 +36,15 @@ public record Yield(List<String> messages, Set<Integer> edited) {
         prompts.add(-1);
         Set<Integer> working = edited.stream().map(prompts::floor).collect(Collectors.toSet());
         Set<String> said = Topic.termsOf(String.join("\n", messages));
-        return new Stretch(
-                        stretch.session(),
-                        stretch.title(),
-                        stretch.turns(),
-                        messages.stream()
-                                .map(message -> message.lines().findFirst().orElse(""))
-                                .toList(),
-                        stretch.focus())
-                .focusedOn((turn, _, terms) -> {
-                    double retold = terms.stream().filter(said::contains).count() / (terms.size() + 2.0);
-                    return (turn.role() == Role.PLAN
-                                    ? PLAN
-                                    : working.contains(prompts.floor(turn.index())) ? 1 : ONLY_TALK)
-                            * ((said.size() < FEWEST_TERMS ? 1 : NOT_IN_A_MESSAGE) + RETOLD * retold * retold);
-                });
+        Focus weight = (turn, _, terms) -> {
+            double retold = terms.stream().filter(said::contains).count() / (terms.size() + 2.0);
+            double done = working.contains(prompts.floor(turn.index())) ? 1 : ONLY_TALK;
+            return (turn.role() == Role.PLAN ? PLAN : done)
+                    * ((said.size() < FEWEST_TERMS ? 1 : NOT_IN_A_MESSAGE) + RETOLD * retold * retold);
+        };
+        List<String> subjects = messages.stream()
+                .map(message -> message.lines().findFirst().orElse(""))
+                .toList();
+        return new Stretch(stretch.session(), stretch.title(), stretch.turns(), subjects, stretch.focus(), weight);
     }
 }
