@@ -52,9 +52,7 @@ class ImportTest extends InRepository {
         for (byte[] saved : List.of(
                 ("\uFEFF" + text.replace("\n", "\r\n")).getBytes(UTF_8),
                 text.getBytes(StandardCharsets.UTF_16),
-                text.getBytes(StandardCharsets.UTF_16LE),
                 ("\uFEFF" + text).getBytes(StandardCharsets.UTF_16LE),
-                text.getBytes(StandardCharsets.ISO_8859_1),
                 ("My chat\n\n" + text).getBytes(UTF_8),
                 (text.contains("{")
                                 ? text

@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 
 /** Builds {@code dist/target/rekal} and its archive. Maven runs it on the JDK that the image is cut from. */
 public final class ImageBuilder {
-    private static final String MODULES = "java.base,java.sql,jdk.httpserver,jdk.management,jdk.unsupported";
+    private static final String MODULES =
+            "java.base,java.sql,jdk.charsets,jdk.httpserver,jdk.management,jdk.unsupported";
 
     private final Platform platform = Platform.current();
     private final Path checkout;

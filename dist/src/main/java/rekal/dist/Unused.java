@@ -29,14 +29,14 @@ final class Unused {
             "META-INF/[^/]+\\.(SF|RSA|DSA)",
             "META-INF/services/org.apache.lucene.analysis.*",
             "META-INF/maven/.*pom\\.xml",
-            // rekal uses ICU to fold letters and to tell encodings, and neither needs a locale, a name or a dictionary.
+            // rekal uses ICU only to fold letters, which needs no locale, name or dictionary.
             "com/ibm/icu/impl/data/icudata/(.*\\.res|.*/.*|unames\\.icu|uts46\\.nrm|.*\\.(cfu|spp))",
             "META-INF/resources/webjars/(?!.*/(highlight\\.min\\.js|marked\\.esm\\.js|LICENSE)$).*"));
 
     /** Large libraries, of which rekal uses little and which find no class by its name. */
     private static final Pattern PRUNED = Pattern.compile(
-            "(?:com/ibm/icu|com/carrotsearch/hppc|com/dynatrace/hash4j|org/ejml|org/apache/commons/codec|org/tartarus"
-                    + "|org/apache/lucene/analysis/(?!tokenattributes/)\\w+)/[\\w/$]+");
+            "(?:com/ibm/icu|com/carrotsearch/hppc|com/dynatrace/hash4j|org/ejml|org/tartarus"
+                    + "|org/apache/commons/(?:codec|io)|org/apache/lucene/analysis/(?!tokenattributes/)\\w+)/[\\w/$]+");
 
     private final Set<String> reached = new HashSet<>();
 

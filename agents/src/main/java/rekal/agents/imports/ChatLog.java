@@ -90,7 +90,7 @@ final class ChatLog {
                     messages,
                     title.replaceFirst("(?i)^[#\\s]*(?:title:)?", ""),
                     null,
-                    Message.trackerOf(messages, "", sink));
+                    Message.trackerOf(messages, "", upload, sink));
         }
         return !messages.isEmpty();
     }

@@ -3,7 +3,6 @@ package rekal.agents.imports;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +15,7 @@ import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.ledger.ForeignDatabase;
 import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Upload;
 import rekal.capture.session.ToolUse;
 import rekal.capture.session.Written;
 
@@ -23,8 +23,8 @@ import rekal.capture.session.Written;
 final class GoToolLedger {
     private GoToolLedger() {}
 
-    static void read(Path file, EventSink sink) throws IOException {
-        try (ForeignDatabase database = new ForeignDatabase(file)) {
+    static void read(Upload upload, EventSink sink) throws IOException {
+        try (ForeignDatabase database = new ForeignDatabase(upload.file().path())) {
             Set<String> tables = database.tables();
             if (!tables.containsAll(Set.of("sessions", "turns", "tool_calls"))) {
                 throw new IOException(
@@ -59,6 +59,7 @@ final class GoToolLedger {
                             calls.getOrDefault(row.text(1), List.of()),
                             named(row.text(2)),
                             named(row.text(3)),
+                            upload,
                             sink));
         } catch (RekalException failure) {
             throw new IOException(
@@ -73,11 +74,16 @@ final class GoToolLedger {
 
     /** Its calls have no place among the turns, so they follow those of the first copy that has them. */
     private static void tell(
-            List<Message> turns, List<ToolUse> calls, @Nullable String email, @Nullable String branch, EventSink sink) {
+            List<Message> turns,
+            List<ToolUse> calls,
+            @Nullable String email,
+            @Nullable String branch,
+            Upload upload,
+            EventSink sink) {
         if (turns.isEmpty()) {
             return;
         }
-        SessionTracker tracker = Message.trackerOf(turns, "", sink);
+        SessionTracker tracker = Message.trackerOf(turns, "", upload, sink);
         tracker.onBranch(branch);
         Message.tell(turns, "", null, tracker);
         for (int order = 0; order < calls.size(); order++) {

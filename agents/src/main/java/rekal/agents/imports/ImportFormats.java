@@ -4,6 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.capture.Limit;
@@ -20,7 +21,7 @@ public final class ImportFormats {
     /** Returns the name of the format. */
     public static String read(Upload upload, List<Agent> agents, EventSink sink) throws IOException {
         if (upload.isDuckDb()) {
-            GoToolLedger.read(upload.file().path(), sink);
+            GoToolLedger.read(upload, sink);
             return "rekal-cli";
         }
         // Its turns would pass for one session's messages.
@@ -28,10 +29,15 @@ public final class ImportFormats {
             throw new IOException(
                     "it is one of rekal's own files, and not as 'rekal export' writes it. Import the export unchanged");
         }
-        for (Agent agent : agents) {
-            if (agent.importFrom(upload, sink)) {
-                return agent.source();
-            }
+        if (upload.isNamedByOpening() && upload.namesakes().isTaken(upload.id())) {
+            upload.rename(upload.namesakes().idFor(upload.id(), (tried, trial) -> {
+                upload.rename(tried);
+                readTranscript(upload, agents, trial);
+            }));
+        }
+        Optional<String> source = readTranscript(upload, agents, sink);
+        if (source.isPresent()) {
+            return source.get();
         }
         if (MessageList.read(upload, sink)) {
             return "messages";
@@ -43,6 +49,17 @@ public final class ImportFormats {
             throw new Limit.Exceeded(upload.exceeded().get());
         }
         throw new IOException(cause(upload));
+    }
+
+    /** Returns the name of the agent whose it is. */
+    private static Optional<String> readTranscript(Upload upload, List<Agent> agents, EventSink sink)
+            throws IOException {
+        for (Agent agent : agents) {
+            if (agent.importFrom(upload, sink)) {
+                return Optional.of(agent.source());
+            }
+        }
+        return Optional.empty();
     }
 
     private static String cause(Upload upload) {

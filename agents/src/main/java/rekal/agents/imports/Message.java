@@ -11,6 +11,7 @@ import rekal.agents.events.SessionTracker;
 import rekal.agents.events.TextCounts;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Upload;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Role;
 import rekal.capture.session.SessionRef;
@@ -56,8 +57,17 @@ record Message(Role role, String text, @Nullable Instant time, long tokens) {
     }
 
     /** With no id of its own a conversation is named by its opening, so that a longer copy adds to it. */
-    static SessionTracker trackerOf(List<Message> messages, String id, EventSink sink) {
-        return new SessionTracker(SessionRef.IMPORTED, id.isEmpty() ? idOf(messages) : id, "", Json.ABSENT, sink);
+    static SessionTracker trackerOf(List<Message> messages, String id, Upload upload, EventSink sink) {
+        return tracker(
+                id.isEmpty()
+                        ? upload.namesakes()
+                                .idFor(idOf(messages), (tried, trial) -> tell(messages, "", null, tracker(tried, trial)))
+                        : id,
+                sink);
+    }
+
+    private static SessionTracker tracker(String id, EventSink sink) {
+        return new SessionTracker(SessionRef.IMPORTED, id, "", Json.ABSENT, sink);
     }
 
     static void tell(List<Message> messages, String title, @Nullable String model, SessionTracker tracker) {
@@ -75,7 +85,7 @@ record Message(Role role, String text, @Nullable Instant time, long tokens) {
         tracker.title(TitleKind.CUSTOM, title);
     }
 
-    /** A time settles it at once. Many conversations open with "hi", so without one the first request and its answer do. */
+    /** Of the first message if it has a time. Many conversations open with "hi", so else up to the answer to the first request. */
     private static String idOf(List<Message> messages) {
         List<String> opening = new ArrayList<>();
         boolean asked = false;

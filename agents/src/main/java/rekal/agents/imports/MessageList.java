@@ -93,6 +93,7 @@ final class MessageList implements RecordParser {
             SessionTracker tracker = Message.trackerOf(
                     messages,
                     field(about, "sessionid", "conversationid", "uuid").text(),
+                    upload,
                     sink);
             Message.tell(messages, field(about, "title", "name").text(), model.isText() ? model.text() : null, tracker);
         }

@@ -6,21 +6,26 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerCounts;
+import rekal.capture.ledger.SessionNames;
+import rekal.capture.ledger.TurnPrints;
 import rekal.capture.ledger.TurnTimes;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.EventSink;
+import rekal.capture.reader.Namesakes;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.Upload;
 import rekal.capture.session.Event;
@@ -63,6 +68,16 @@ public final class FileImport implements BatchBuilder.Input {
         capture = CaptureContext.of(repository, agents);
         collected = new EventCollector(capture.scrubber());
         hash = upload.hash();
+        upload.among(new Namesakes(
+                id -> !read(ledger -> new SessionNames(ledger).byIdentity(List.of(id)))
+                        .isEmpty(),
+                source -> read(ledger -> new TurnPrints(ledger).of(source))));
+    }
+
+    private <T> T read(Function<Ledger, T> query) {
+        List<T> answer = new ArrayList<>();
+        writing.accept(ledger -> answer.add(query.apply(ledger)));
+        return answer.getFirst();
     }
 
     /** Adds what the ledger lacks. */

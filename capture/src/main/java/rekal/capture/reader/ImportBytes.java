@@ -1,5 +1,6 @@
 package rekal.capture.reader;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
@@ -9,11 +10,18 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.Charsets;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
 import org.apiguardian.api.API;
 import rekal.capture.Limit;
 
@@ -42,6 +50,29 @@ public interface ImportBytes {
         }
         byte[] packed = kept.toByteArray();
         return () -> unpacked(new ByteArrayInputStream(packed));
+    }
+
+    /**
+     * The text in UTF-8. A byte order mark tells the encoding, or else {@code encoding} does. Reading bytes that are not valid in it fails
+     * with a {@link CharacterCodingException}.
+     */
+    default ImportBytes decoded(Charset encoding) {
+        return () -> {
+            BOMInputStream input = BOMInputStream.builder()
+                    .setInputStream(open())
+                    .setByteOrderMarks(
+                            ByteOrderMark.UTF_8,
+                            ByteOrderMark.UTF_16LE,
+                            ByteOrderMark.UTF_16BE,
+                            ByteOrderMark.UTF_32LE,
+                            ByteOrderMark.UTF_32BE)
+                    .get();
+            Charset charset = Charsets.toCharset(input.getBOMCharsetName(), encoding);
+            return new BufferedInputStream(ReaderInputStream.builder()
+                    .setReader(new InputStreamReader(input, charset.newDecoder()))
+                    .setCharset(UTF_8)
+                    .get());
+        };
     }
 
     /** A stream's content, decompressed if it is zstd. */

@@ -3,13 +3,12 @@ package rekal.capture.reader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import com.ibm.icu.text.CharsetDetector;
-import com.ibm.icu.text.CharsetMatch;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -23,6 +22,7 @@ import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -30,6 +30,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apiguardian.api.API;
@@ -41,18 +42,18 @@ import rekal.capture.json.Projection;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Titles;
 
-/** A file that someone asks to import, in whatever encoding and under whatever name they saved it. */
+/** A file that someone asks to import, under whatever name they saved it. */
 @API(status = INTERNAL)
 public final class Upload {
-    /** A file up to this size is held in memory, and may be in any encoding. A larger one is streamed, and must be UTF-8. */
+    /** A file up to this size is held in memory. A larger one is streamed. */
     private static final int HELD_BYTES = 32 << 20;
 
     private static final int OPENING_BYTES = 1 << 20;
     private static final int HEAD_RECORDS = 200;
     private static final int HEAD_BYTES = 512;
 
-    /** The confidence that ICU gives UTF-16 for any bytes at all. */
-    private static final int NO_EVIDENCE = 10;
+    private static final String NOT_TEXT = "it is not text in the expected encoding, which is UTF-8 unless a byte order mark or"
+            + " --encoding names another. Name the right one, as in --encoding shift_jis or --encoding windows-1252";
 
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
@@ -70,28 +71,19 @@ public final class Upload {
     private final List<String> warnings = new ArrayList<>();
     private final Set<Limit> exceeded = EnumSet.noneOf(Limit.class);
     private Position skipped = Position.START;
+    private Namesakes namesakes = new Namesakes(_ -> false, _ -> Map.of());
+    private @Nullable String chosenId;
 
-    private Upload(Findings.Found file, ImportBytes content) throws IOException {
+    private Upload(Findings.Found file, ImportBytes content, Charset encoding) throws IOException {
         this.file = file;
-        byte[] start;
         try (InputStream input = content.open()) {
-            input.mark(HEAD_BYTES);
             signature = new String(input.readNBytes(HEAD_BYTES), StandardCharsets.ISO_8859_1);
-            input.reset();
-            start = isSqlite() || isDuckDb() ? new byte[0] : input.readNBytes(HELD_BYTES);
         }
+        ImportBytes decoded = content.decoded(encoding);
+        byte[] start = isSqlite() || isDuckDb() ? new byte[0] : checkedStart(decoded);
         held = start.length < HELD_BYTES;
-        if (!held) {
-            try (InputStream input = content.open()) {
-                Limit.IMPORT.checkLength(input);
-            }
-            if (signature.contains("\0")) {
-                throw new IOException(
-                        "it is not text in UTF-8, as a file of over " + (HELD_BYTES >> 20) + " MiB must be");
-            }
-        }
-        byte[] text = held ? asUtf8(start) : Arrays.copyOf(start, OPENING_BYTES);
-        utf8 = held ? () -> new BufferedInputStream(new ByteArrayInputStream(text)) : content;
+        byte[] text = held ? withPlainLineEnds(start) : Arrays.copyOf(start, OPENING_BYTES);
+        utf8 = held ? () -> new BufferedInputStream(new ByteArrayInputStream(text)) : decoded;
         opening = new String(text, 0, Math.min(text.length, OPENING_BYTES), UTF_8);
         valueStart = findValue(text);
         Position headEnd = read(new Head(head), () -> head.size() >= HEAD_RECORDS, HEAD_RECORDS);
@@ -119,6 +111,11 @@ public final class Upload {
 
     /** {@code folder} is where its relative paths start, unless it says otherwise. */
     public static Upload of(Path path, String folder) throws IOException {
+        return of(path, folder, UTF_8);
+    }
+
+    /** {@code encoding} is that of a file with no byte order mark. */
+    public static Upload of(Path path, String folder, Charset encoding) throws IOException {
         BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
         return new Upload(
                 new Findings.Found(
@@ -126,11 +123,12 @@ public final class Upload {
                         FileStamp.of(attributes),
                         attributes.creationTime().toInstant(),
                         folder),
-                ImportBytes.of(path));
+                ImportBytes.of(path),
+                encoding);
     }
 
     /** For what came through a pipe. */
-    public static Upload of(ImportBytes input, String folder) throws IOException {
+    public static Upload of(ImportBytes input, String folder, Charset encoding) throws IOException {
         Instant now = Instant.now();
         Upload upload = new Upload(
                 new Findings.Found(
@@ -138,36 +136,44 @@ public final class Upload {
                         new FileStamp(0, TimeUnit.MILLISECONDS.toNanos(now.toEpochMilli()), 0),
                         now,
                         folder),
-                input);
+                input,
+                encoding);
         if (upload.isSqlite() || upload.isDuckDb()) {
             throw new IOException("it is a database; name its file");
         }
         return upload;
     }
 
-    private static byte[] asUtf8(byte[] content) throws IOException {
-        String text = new String(content, encodingOf(content));
-        if (text.chars().limit(HEAD_BYTES).filter(c -> c < '\t').count() > 2) {
-            throw new IOException("it is not text. Save the conversation as text, Markdown or JSON");
+    /** As much as is held. All the rest is read too, so that nothing is stored of a file that is refused. */
+    private static byte[] checkedStart(ImportBytes decoded) throws IOException {
+        try (InputStream input = decoded.open();
+                InputStream whole = decoded.open()) {
+            Limit.IMPORT.checkLength(whole);
+            byte[] start = input.readNBytes(HELD_BYTES);
+            long controls = IntStream.range(0, Math.min(start.length, HEAD_BYTES))
+                    .filter(at -> start[at] >= 0 && start[at] < '\t')
+                    .count();
+            if (controls > 2) {
+                throw new IOException(NOT_TEXT);
+            }
+            return start;
+        } catch (CharacterCodingException cause) {
+            throw new IOException(NOT_TEXT, cause);
         }
-        return text.replace("\uFEFF", "")
+    }
+
+    /** Files that were joined may each have brought a byte order mark. */
+    private static byte[] withPlainLineEnds(byte[] content) {
+        return new String(content, UTF_8)
+                .replace("\uFEFF", "")
                 .replace("\r\n", "\n")
                 .replace('\r', '\n')
                 .getBytes(UTF_8);
     }
 
-    /** ICU's guesses from the frequency of letters can outrank valid UTF-8, and would garble it. So only UTF-8 and UTF-16 count. */
-    private static Charset encodingOf(byte[] content) {
-        return Charset.forName(Stream.of(new CharsetDetector().setText(content).detectAll())
-                .filter(match -> match.getName().matches("UTF-(?:8|16..)") && match.getConfidence() > NO_EVIDENCE)
-                .map(CharsetMatch::getName)
-                .findFirst()
-                .orElse("windows-1252"));
-    }
-
     /** One JSON value, also below a title or inside a Markdown fence. */
     private long findValue(byte[] text) throws IOException {
-        Matcher start = Pattern.compile("(?m)^(?:\u00EF\u00BB\u00BF)?\\s{0,9}[\\[{]")
+        Matcher start = Pattern.compile("(?m)^\\s{0,9}[\\[{]")
                 .matcher(new String(text, 0, Math.min(text.length, HEAD_BYTES), StandardCharsets.ISO_8859_1));
         if (!start.find()) {
             return -1;
@@ -263,6 +269,9 @@ public final class Upload {
 
     /** For a session that its agent names by its file: the name if that is still an id, else one made from how it opens. */
     public String id() {
+        if (chosenId != null) {
+            return chosenId;
+        }
         Matcher id = UUID_FORM.matcher(Folders.stem(file.path()));
         return id.find()
                 ? id.group()
@@ -275,6 +284,25 @@ public final class Upload {
                                                 .toString()
                                         : head.stream().limit(2).toList().toString())
                         .toString();
+    }
+
+    /** Gives it another {@link #id}, because a different conversation has that one. */
+    public void rename(String id) {
+        chosenId = id;
+    }
+
+    /** Whether its {@link #id} is made from how it opens, and so may be another conversation's too. */
+    public boolean isNamedByOpening() {
+        return !UUID_FORM.matcher(Folders.stem(file.path())).find();
+    }
+
+    public Namesakes namesakes() {
+        return namesakes;
+    }
+
+    /** Tells it of the conversations among which it will be stored. */
+    public void among(Namesakes stored) {
+        namesakes = stored;
     }
 
     /** Gives a parser every record. Returns true, for the reader that has recognised them. */

@@ -1,5 +1,8 @@
 package rekal.cli.command;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,12 @@ final class ImportCommand extends Action {
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "A file, or - for stdin.")
     List<String> files = new ArrayList<>();
 
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            description = "That of files with no byte order mark, such as shift_jis or windows-1252 (default: UTF-8).")
+    String encoding = UTF_8.name();
+
     @Option(names = "--json", description = "Print the outcome as JSON.")
     boolean json;
 
@@ -38,6 +47,7 @@ final class ImportCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
+        Charset charset = charset();
         List<FileView> outcomes = new ArrayList<>();
         int sessions = 0;
         boolean failed = false;
@@ -47,8 +57,8 @@ final class ImportCommand extends Action {
                 List<String> warnings = new ArrayList<>();
                 try {
                     Imported imported = file.equals("-")
-                            ? rekal.importFrom(invocation.in(), warnings::add)
-                            : rekal.importFrom(invocation.environment().resolve(file), warnings::add);
+                            ? rekal.importFrom(invocation.in(), charset, warnings::add)
+                            : rekal.importFrom(invocation.environment().resolve(file), charset, warnings::add);
                     sessions += imported.sessions();
                     outcomes.add(new FileView(
                             file,
@@ -75,6 +85,16 @@ final class ImportCommand extends Action {
             }
         }
         return failed ? ERROR : DONE;
+    }
+
+    private Charset charset() {
+        try {
+            return Charset.forName(encoding);
+        } catch (IllegalArgumentException cause) {
+            throw new RekalException(
+                    "--encoding knows no '" + encoding + "'. Try one such as shift_jis, gbk, utf-16le or windows-1252.",
+                    cause);
+        }
     }
 
     private void tell(String file, Imported imported, Console console) {

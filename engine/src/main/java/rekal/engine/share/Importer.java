@@ -5,6 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -30,9 +31,14 @@ import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.integrity.Purge;
 
-/** Imports one file, with the store locked only while it is written. {@code warnings} hears of what was left out. */
+/**
+ * Imports one file, with the store locked only while it is written.
+ *
+ * @param encoding that of a text with no byte order mark
+ * @param warnings hears of what was left out
+ */
 @API(status = INTERNAL)
-public record Importer(Repository repository, Consumer<String> warnings) {
+public record Importer(Repository repository, Charset encoding, Consumer<String> warnings) {
     private static final String EXPORT = "rekal-export";
 
     private interface Work {
@@ -52,7 +58,7 @@ public record Importer(Repository repository, Consumer<String> warnings) {
             ImportBytes content = ImportBytes.of(file);
             return Archive.startsWith(content)
                     ? export(new Archive(content))
-                    : conversations(Upload.of(file, repository.root().toString()));
+                    : conversations(Upload.of(file, repository.root().toString(), encoding));
         });
     }
 
@@ -64,7 +70,7 @@ public record Importer(Repository repository, Consumer<String> warnings) {
         ImportBytes input = ImportBytes.of(stream);
         return Archive.startsWith(input)
                 ? export(new Archive(input))
-                : conversations(Upload.of(input, repository.root().toString()));
+                : conversations(Upload.of(input, repository.root().toString(), encoding));
     }
 
     private static Imported named(String name, Work work) {
