@@ -148,11 +148,6 @@ public record History(Repository repository, int mostFiles) {
                         .anyMatch(time -> time < BEFORE_GIT || time >= since);
     }
 
-    /** The commits at which a shallow clone's history is cut off. */
-    public Set<String> cutOff() {
-        return Set.copyOf(Git.linesOf(repository.commonDir().resolve("shallow")));
-    }
-
     /** Those of some commits that are merges. */
     public Set<String> merges(List<String> commits) {
         return Set.copyOf(repository
@@ -204,7 +199,7 @@ public record History(Repository repository, int mostFiles) {
 
     private void readWhole(List<String> commits, Consumer<Patch> reader, List<String> options) {
         // The first commit of a shallow clone seems to add every file.
-        Set<String> cutOff = cutOff();
+        Set<String> cutOff = new HistoryView(repository).cutOff();
         Consumer<Patch> whole = patch -> {
             if (!cutOff.contains(patch.sha())) {
                 reader.accept(patch);
@@ -224,7 +219,7 @@ public record History(Repository repository, int mostFiles) {
             if (done < commits.size()) {
                 List<String> suspect = List.of(commits.get(done++));
                 if (diff(suspect, reader, options, largest) == 0) {
-                    diff(suspect, reader, List.of("--no-renames"), largest);
+                    diff(suspect, patch -> reader.accept(patch.asPartial()), List.of("--no-renames"), largest);
                 }
             }
         }

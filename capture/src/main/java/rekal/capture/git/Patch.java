@@ -10,10 +10,18 @@ import org.apiguardian.api.API;
  * A commit and what it changed. A merge has only the files that were not merged by themselves, with the lines that no parent has. Times are epoch milliseconds.
  *
  * @param author the name and the address
+ * @param partial whether the clone lacks its files, so that its lines are unknown
  */
 @API(status = INTERNAL)
 public record Patch(
-        String sha, long authored, long committed, String author, String subject, String body, List<FilePatch> files) {
+        String sha,
+        long authored,
+        long committed,
+        String author,
+        String subject,
+        String body,
+        boolean partial,
+        List<FilePatch> files) {
 
     /**
      * One file's change. Its lines have no white space, and blank ones are left out.
@@ -32,7 +40,12 @@ public record Patch(
                 author,
                 subject,
                 body,
+                partial,
                 files.stream().map(change).toList());
+    }
+
+    Patch asPartial() {
+        return new Patch(sha, authored, committed, author, subject, body, true, files);
     }
 
     public boolean isByBot() {

@@ -53,7 +53,14 @@ final class PatchParser {
             body.append(text).append('\n');
         }
         return new Patch(
-                header.get(0), millis(header.get(1)), millis(header.get(2)), author, subject, body.toString(), files());
+                header.get(0),
+                millis(header.get(1)),
+                millis(header.get(2)),
+                author,
+                subject,
+                body.toString(),
+                false,
+                files());
     }
 
     /** git prints nothing for a date that it cannot read. */

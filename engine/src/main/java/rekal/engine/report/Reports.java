@@ -6,7 +6,6 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
@@ -22,9 +21,9 @@ import rekal.capture.store.Store;
 import rekal.engine.index.StoreCaches;
 import rekal.index.link.Links;
 import rekal.search.report.Changes;
-import rekal.search.report.CommitRecord;
 import rekal.search.report.Period;
 import rekal.search.report.Profile;
+import rekal.search.report.ProfileUpdater;
 import rekal.search.report.Report;
 import rekal.search.report.ReportBuilder;
 
@@ -45,13 +44,7 @@ public record Reports(Repository repository, StoreCaches caches, Path folder) {
         History history = new History(repository);
         try (FileMutex.Held _ = store.lock(Store.Lock.REPORTS).exclusive();
                 Profile profile = profile(subject)) {
-            List<String> unread = profile.lacking(ancestry.graph(), own);
-            AtomicInteger done = new AtomicInteger();
-            history.counted(unread.reversed(), patch -> {
-                profile.add(CommitRecord.of(patch));
-                progress.report("Reading commits", done.incrementAndGet(), unread.size());
-            });
-
+            new ProfileUpdater(profile, ancestry.graph(), repository).update(own, progress);
             Changes commits = new Changes(profile, ancestry.graph(), own);
             Links links = caches.provenance(repository, progress).links();
             ReportBuilder builder = new ReportBuilder(
@@ -92,8 +85,9 @@ public record Reports(Repository repository, StoreCaches caches, Path folder) {
                 .toList();
     }
 
-    private static Standing standing(Profile profile, Ancestry ancestry) {
-        int unread = profile.lacking(ancestry.graph(), ancestry.commitsOf(profile.subject()))
+    private Standing standing(Profile profile, Ancestry ancestry) {
+        int unread = new ProfileUpdater(profile, ancestry.graph(), repository)
+                .unread(ancestry.commitsOf(profile.subject()))
                 .size();
         boolean rewritten = !profile.lastSha().isEmpty() && !ancestry.has(profile.lastSha());
         return new Standing(

@@ -1,6 +1,7 @@
 package rekal.index.link;
 
 import com.carrotsearch.hppc.LongHashSet;
+import java.util.Arrays;
 import java.util.List;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
@@ -27,6 +28,19 @@ final class FileLines {
                         }
                     }
                 });
+    }
+
+    /** Also with those of some written lines that a formatter has broken or joined. */
+    FileLines(String path, String text, LongHashSet written) {
+        this(path, text);
+        if (Arrays.stream(written.toArray()).anyMatch(line -> !distinct.contains(line) && !common.contains(line))) {
+            WrittenLines.in(path, text, written).forEach(line -> {
+                long hash = Hashes.text(line);
+                if (!common.contains(hash)) {
+                    (LineWeights.weight(line) < DISTINCT ? common : distinct).add(hash);
+                }
+            });
+        }
     }
 
     /**

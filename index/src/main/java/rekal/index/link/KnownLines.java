@@ -11,7 +11,6 @@ import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import rekal.capture.git.History;
 import rekal.capture.git.Patch;
-import rekal.capture.session.Hashes;
 
 /** The lines that the repository had before a commit, in the folders that it changes. Anybody might have written or copied those. */
 final class KnownLines {
@@ -54,9 +53,7 @@ final class KnownLines {
                 (path, text) -> byBlob.put(
                         blobs.get(path),
                         LongHashSet.from(text.lines()
-                                .map(Hashes::dense)
-                                .flatMap(line -> Spellings.of(line).stream())
-                                .mapToLong(Hashes::text)
+                                .flatMapToLong(line -> Spellings.hashes(path, line))
                                 .toArray())));
         List<LongHashSet> files = paths.stream()
                 .map(path -> byBlob.get(blobs.get(path)))

@@ -3,6 +3,7 @@ package rekal.index.link;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apiguardian.api.API;
@@ -11,10 +12,18 @@ import org.apiguardian.api.API;
  * A commit, and the families that made it, best first. Times are epoch milliseconds.
  *
  * @param fingerprint the sum of its added lines' hashes less that of its removed ones, so that its inverse is known
+ * @param respelt for each added line that an edit wrote in {@linkplain WrittenLines another form}, the hash of that by the hash of
+ *     the line. Both are cut to 32 bits, as reports keep them
  */
 @API(status = INTERNAL)
 public record LinkedCommit(
-        String sha, long authored, long committed, long fingerprint, List<String> files, List<Link> links) {
+        String sha,
+        long authored,
+        long committed,
+        long fingerprint,
+        List<String> files,
+        Map<Integer, Integer> respelt,
+        List<Link> links) {
     /**
      * A family's part in a commit.
      *

@@ -60,7 +60,8 @@ public final class Linker {
         links = new Links(
                 catalog.version(),
                 tips,
-                history.cutOff(),
+                old.view(),
+                old.lacking().without(dropped),
                 Links.seenIn(catalog),
                 new LinkedHashMap<>(),
                 new HashMap<>(old.undone()),
@@ -134,7 +135,11 @@ public final class Linker {
                 .map(patch -> patch.with(file -> Spellings.asWritten(file, written.getOrDefault(file.path(), nothing))))
                 .toList();
         Lookup lookup = new Lookup(patches, edits);
-        for (Patch patch : patches) {
+        for (int at = 0; at < patches.size(); at++) {
+            Patch patch = patches.get(at);
+            if (patch.partial()) {
+                links.lacking().commits().add(patch.sha());
+            }
             if (lookup.bearsOn(patch)) {
                 concerned.add(patch.sha());
             }
@@ -154,6 +159,7 @@ public final class Linker {
                         patch.committed(),
                         fingerprint,
                         pathsOf(patch).distinct().toList(),
+                        WrittenLines.respelt(read.get(at), written),
                         found));
             }
         }

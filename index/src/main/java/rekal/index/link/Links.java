@@ -5,6 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,13 +13,16 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.apiguardian.api.API;
+import rekal.capture.git.History;
+import rekal.capture.git.HistoryView;
 import rekal.capture.ledger.CodeChanges;
+import rekal.capture.store.Store;
 
 /**
  * The links of one state of the ledger and of the refs. Only {@link Linker} changes one, before it hands it out.
  *
  * @param version that of the {@link EditCatalog} it was made from
- * @param cutOff where the history ended, in a shallow clone
+ * @param view the {@link HistoryView#stamp} under which the commits were read
  * @param seen for each session, what of its work has been taken into account
  * @param commits by hash, the commits with a link that some tip reaches
  * @param undone by the hash of a revert, the weight of each family's lines that it removed, less those that it restored
@@ -28,7 +32,8 @@ import rekal.capture.ledger.CodeChanges;
 public record Links(
         String version,
         SortedSet<String> tips,
-        Set<String> cutOff,
+        String view,
+        Lacking lacking,
         List<Seen> seen,
         Map<String, LinkedCommit> commits,
         Map<String, Map<Integer, Float>> undone,
@@ -45,6 +50,27 @@ public record Links(
         }
     }
 
+    /**
+     * The commits that were read without their lines, because a partial clone lacked their files.
+     *
+     * @param packs changes when the clone fetches something
+     */
+    record Lacking(Set<String> commits, String packs) {
+        static String packsOf(History history) {
+            return Store.stamp(history.repository().commonDir().resolve("objects/pack"));
+        }
+
+        boolean mayHaveArrived(History history) {
+            return !commits.isEmpty() && !packs.equals(packsOf(history));
+        }
+
+        Lacking without(Set<String> others) {
+            Set<String> left = new HashSet<>(commits);
+            left.removeAll(others);
+            return new Lacking(left, packs);
+        }
+    }
+
     /** Lines that are moved again and again are followed through so many files. */
     private static final int MAX_HOMES = 16;
 
@@ -52,7 +78,8 @@ public record Links(
         return new Links(
                 "",
                 new TreeSet<>(),
-                Set.of(),
+                "",
+                new Lacking(Set.of(), ""),
                 List.of(),
                 new LinkedHashMap<>(),
                 new HashMap<>(),
@@ -76,7 +103,17 @@ public record Links(
     }
 
     Links with(LinkBacklog left) {
-        return new Links(version, tips, cutOff, seen, commits, undone, moves, left);
+        return new Links(version, tips, view, lacking, seen, commits, undone, moves, left);
+    }
+
+    Links under(String newView, String packs) {
+        return new Links(
+                version, tips, newView, new Lacking(lacking.commits(), packs), seen, commits, undone, moves, backlog);
+    }
+
+    /** Whether git still shows the commits as it did when they were read. */
+    public boolean agreesWith(History history) {
+        return view.equals(new HistoryView(history.repository()).stamp()) && !lacking.mayHaveArrived(history);
     }
 
     /** A family's commits, oldest first. */

@@ -22,7 +22,7 @@ import rekal.capture.store.Store;
 /** Keeps a store's {@link Links}. Raise the format with any change to the layout or to {@link Attribution}. */
 @API(status = INTERNAL)
 public record LinksFile(Store store) {
-    private static final int FORMAT = 5;
+    private static final int FORMAT = 6;
 
     private CacheFile file() {
         return new CacheFile(store.links(), FORMAT);
@@ -49,7 +49,9 @@ public record LinksFile(Store store) {
     private static void write(Links links, DataOutput out) throws IOException {
         out.writeString(links.version());
         out.writeSetOfStrings(links.tips());
-        out.writeSetOfStrings(links.cutOff());
+        out.writeString(links.view());
+        out.writeSetOfStrings(links.lacking().commits());
+        out.writeString(links.lacking().packs());
         write(links.backlog().unread(), out);
         write(links.backlog().unsettled(), out);
         out.writeInt(links.backlog().total());
@@ -86,6 +88,11 @@ public record LinksFile(Store store) {
         out.writeLong(commit.committed());
         out.writeLong(commit.fingerprint());
         out.writeSetOfStrings(new LinkedHashSet<>(commit.files()));
+        out.writeVInt(commit.respelt().size());
+        for (Map.Entry<Integer, Integer> line : commit.respelt().entrySet()) {
+            out.writeInt(line.getKey());
+            out.writeInt(line.getValue());
+        }
         out.writeVInt(commit.links().size());
         for (LinkedCommit.Link link : commit.links()) {
             out.writeVInt(link.family());
@@ -118,7 +125,8 @@ public record LinksFile(Store store) {
         Links links = new Links(
                 in.readString(),
                 new TreeSet<>(in.readSetOfStrings()),
-                in.readSetOfStrings(),
+                in.readString(),
+                new Links.Lacking(in.readSetOfStrings(), in.readString()),
                 new ArrayList<>(),
                 new LinkedHashMap<>(),
                 new HashMap<>(),
@@ -146,9 +154,18 @@ public record LinksFile(Store store) {
 
     private static LinkedCommit readCommit(DataInput in) throws IOException {
         LinkedCommit commit = new LinkedCommit(
-                in.readString(), in.readLong(), in.readLong(), in.readLong(), new ArrayList<>(), new ArrayList<>());
+                in.readString(),
+                in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                new ArrayList<>(),
+                new HashMap<>(),
+                new ArrayList<>());
         for (int count = in.readVInt(); count > 0; count--) {
             commit.files().add(in.readString());
+        }
+        for (int count = in.readVInt(); count > 0; count--) {
+            commit.respelt().put(in.readInt(), in.readInt());
         }
         for (int count = in.readVInt(); count > 0; count--) {
             int family = in.readVInt();

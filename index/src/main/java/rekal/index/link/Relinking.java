@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.git.History;
+import rekal.capture.git.HistoryView;
 import rekal.capture.ledger.CodeChanges;
 
 /** Brings links up to date. It reads the commits that are new, and those that are not older than new evidence. */
@@ -36,22 +37,31 @@ public record Relinking(History history, EditCatalog catalog) {
         Optional<List<History.Node>> added =
                 first.isEmpty() ? Optional.of(List.of()) : history.walk(tips, old.tips(), first.getAsLong());
         Optional<List<History.Node>> gone = added.flatMap(nodes -> gone(old, tips, nodes));
+        HistoryView view = new HistoryView(history.repository());
+        String stamp = view.stamp();
+        String packs = Links.Lacking.packsOf(history);
         if (gone.isEmpty()
                 || !continues(old)
-                || !(old.version().isEmpty() || old.cutOff().equals(history.cutOff()))) {
-            // git has pruned what the links were made from, the ledger is another, or a shallow clone was deepened.
+                || !(old.version().isEmpty() || old.view().equals(stamp))) {
+            // git has pruned what the links were made from, the ledger is another, or git shows the commits otherwise.
             return old.version().isEmpty() ? Optional.empty() : update(tips, Links.none(), most, progress);
         }
 
         SequencedSet<String> wanted = new LinkedHashSet<>();
+        if (old.lacking().mayHaveArrived(history)) {
+            wanted.addAll(history.inOrder(view.withAllFiles(old.lacking().commits())));
+        }
         added.get().forEach(node -> wanted.add(node.sha()));
         underNewEvidence(tips, old).forEach(node -> wanted.addLast(node.sha()));
         if (wanted.size() > most) {
             return Optional.empty();
         }
         Set<String> dropped = new HashSet<>(wanted);
-        gone.get().forEach(node -> dropped.add(node.sha()));
-        return Optional.of(with(List.copyOf(wanted), dropped, tips, old, progress));
+        gone.get().forEach(node -> {
+            dropped.add(node.sha());
+            wanted.remove(node.sha());
+        });
+        return Optional.of(with(List.copyOf(wanted), dropped, tips, old.under(stamp, packs), progress));
     }
 
     private Links with(
@@ -61,7 +71,8 @@ public record Relinking(History history, EditCatalog catalog) {
             return new Links(
                     catalog.version(),
                     tips,
-                    history.cutOff(),
+                    old.view(),
+                    old.lacking(),
                     Links.seenIn(catalog),
                     old.commits(),
                     old.undone(),

@@ -47,7 +47,7 @@ final class Survival {
 
     private record Counted(LineCounts counts, long[] homes) {}
 
-    private static final int FORMAT = 2;
+    private static final int FORMAT = 3;
     private static final int FILES_AT_A_TIME = 200;
 
     private final CacheFile file;
@@ -100,7 +100,8 @@ final class Survival {
     private void countNow(History history, List<Part> parts, Set<String> paths) {
         Map<String, FileLines> files = new HashMap<>();
         if (!head.isEmpty()) {
-            history.files(head, paths, (path, text) -> files.put(path, new FileLines(path, text)));
+            history.files(
+                    head, paths, (path, text) -> files.put(path, new FileLines(path, text, writtenTo(path, parts))));
         }
         for (Part part : parts) {
             int alive = FileLines.surviving(
@@ -119,6 +120,15 @@ final class Survival {
         }
         parts.clear();
         paths.clear();
+    }
+
+    private static LongHashSet writtenTo(String home, List<Part> parts) {
+        LongHashSet written = new LongHashSet();
+        parts.stream()
+                .filter(part -> part.homes().contains(home))
+                .flatMap(part -> part.edits().stream())
+                .forEach(edit -> written.addAll(edit.lines()));
+        return written;
     }
 
     /** Of a part that has been counted. */

@@ -6,7 +6,6 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import com.carrotsearch.hppc.LongHashSet;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +22,7 @@ import rekal.capture.session.Hashes;
 import rekal.capture.session.Written;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.LineWeights;
+import rekal.index.link.Spellings;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.IndexedTurns;
 import rekal.index.lucene.Rarity;
@@ -64,10 +64,12 @@ public record LineMemory(Snapshot snapshot, IntPredicate allowed) {
         if (TEST.matcher(path).find() || edit.replaced().contains("<<<<<<<")) {
             return Optional.empty();
         }
-        Set<Long> kept = edit.text().lines().map(Hashes::line).collect(Collectors.toSet());
+        LongHashSet kept = LongHashSet.from(
+                edit.text().lines().flatMapToLong(line -> Spellings.hashes(path, line)).toArray());
         List<String> removed = edit.replaced()
                 .lines()
-                .filter(line -> LineWeights.weight(line) == 1 && !kept.contains(Hashes.line(line)))
+                .filter(line -> LineWeights.weight(line) == 1
+                        && Spellings.hashes(path, line).noneMatch(kept::contains))
                 .toList();
         // Who replaces a whole block means to, and no one reason speaks of it all.
         Optional<EditCatalog.Authored> writer =
@@ -76,9 +78,9 @@ public record LineMemory(Snapshot snapshot, IntPredicate allowed) {
             return Optional.empty();
         }
         CodeChanges.Edit first = writer.get().edit();
-        Set<Long> written = Arrays.stream(first.lines()).boxed().collect(Collectors.toSet());
+        LongHashSet written = LongHashSet.from(first.lines());
         List<String> lines = removed.stream()
-                .filter(line -> written.contains(Hashes.line(line)))
+                .filter(line -> Spellings.hashes(path, line).anyMatch(written::contains))
                 .toList();
         EditCatalog.Member member = writer.get().member();
         Topic code = Topic.of(Topic.termsOf(String.join("\n", lines)), new Rarity(snapshot));
@@ -150,8 +152,8 @@ public record LineMemory(Snapshot snapshot, IntPredicate allowed) {
 
     /** The edit that wrote most of the lines, and of several the first. None if a session that is not allowed has written them since. */
     private Optional<EditCatalog.Authored> writerOf(String path, List<String> lines) throws IOException {
-        LongHashSet hashes =
-                LongHashSet.from(lines.stream().mapToLong(Hashes::line).toArray());
+        LongHashSet hashes = LongHashSet.from(
+                lines.stream().flatMapToLong(line -> Spellings.hashes(path, line)).toArray());
         FixedBitSet editors = snapshot.sessionsWith(Facet.FILE, path::equals);
         List<EditCatalog.Member> members = new ArrayList<>();
         for (int number = 0; number < editors.length(); number++) {

@@ -5,6 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntIntHashMap;
+import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import rekal.index.link.EditCatalog;
 import rekal.index.link.Evidence;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
+import rekal.index.link.WrittenLines;
 
 /** Counts the lines of each change that an agent wrote, and those of them that HEAD has. It reads no diff. */
 @API(status = INTERNAL)
@@ -48,9 +50,7 @@ public final class Authorship {
                         .flatMap(path -> links.homesOf(path).stream())
                         .distinct()
                         .toList(),
-                (path, text) -> text.lines()
-                        .forEach(line -> present.computeIfAbsent(path, _ -> new IntIntHashMap())
-                                .addTo((int) Hashes.line(line), 1)));
+                (path, text) -> present.put(path, linesOf(path, text, edits.getOrDefault(path, List.of()))));
         for (CommitRecord commit : linked) {
             LinkedCommit link = requireNonNull(links.commits().get(commit.sha()));
             int number = tally.firstChange(tally.commit(CommitGraph.idOf(commit.sha())));
@@ -63,8 +63,10 @@ public final class Authorship {
                                 && Attribution.precedes(authored.edit(), link))
                         .forEach(authored ->
                                 Arrays.stream(authored.edit().lines()).forEach(line -> theirs.add((int) line)));
-                int[] lines =
-                        Arrays.stream(change.lines()).filter(theirs::contains).toArray();
+                int[] lines = Arrays.stream(change.lines())
+                        .map(line -> theirs.contains(line) ? line : link.respelt().getOrDefault(line, line))
+                        .filter(theirs::contains)
+                        .toArray();
                 List<IntIntHashMap> homes = links.homesOf(change.path()).stream()
                         .filter(present::containsKey)
                         .map(present::get)
@@ -73,6 +75,15 @@ public final class Authorship {
                 alive[number++] = take(lines, homes);
             }
         }
+    }
+
+    /** How often a file has each line, as the edits wrote it. */
+    private static IntIntHashMap linesOf(String path, String text, List<EditCatalog.Authored> edits) {
+        LongHashSet written = new LongHashSet();
+        edits.forEach(authored -> written.addAll(authored.edit().lines()));
+        IntIntHashMap counts = new IntIntHashMap();
+        WrittenLines.in(path, text, written).forEach(line -> counts.addTo((int) Hashes.text(line), 1));
+        return counts;
     }
 
     /** Each line of HEAD counts once. */

@@ -11,13 +11,13 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.PriorityQueue;
-import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.apache.lucene.store.DataInput;
 import org.apache.lucene.store.DataOutput;
 import org.apache.lucene.util.ArrayUtil;
 import org.apiguardian.api.API;
 import rekal.capture.git.Git;
-import rekal.capture.git.History;
+import rekal.capture.git.HistoryView;
 import rekal.capture.git.Repository;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.CacheFile;
@@ -58,9 +58,7 @@ public final class CommitGraph {
     /** With all that a commit reaches. An unborn branch has an empty head. */
     public static CommitGraph upTo(String head, Repository repository) {
         Git git = repository.git();
-        String grafts = new TreeSet<>(new History(repository).cutOff())
-                + git.run("for-each-ref", "refs/replace").output()
-                + Git.linesOf(repository.commonDir().resolve("info/grafts"));
+        String grafts = new HistoryView(repository).parentage();
         CacheFile file = new CacheFile(Store.of(repository).commitGraph(), FORMAT);
         CommitGraph graph = file.read(CommitGraph::read)
                 .filter(kept -> kept.grafts.equals(grafts))
@@ -130,6 +128,11 @@ public final class CommitGraph {
 
     public long id(int commit) {
         return ids.get(commit);
+    }
+
+    IntStream parentsOf(int commit) {
+        return IntStream.range(firstParents.get(commit), firstParents.get(commit + 1))
+                .map(parents::get);
     }
 
     /** The same for all commits whose authors have one name and address. */

@@ -19,12 +19,17 @@ import rekal.capture.session.Hashes;
 import rekal.index.link.LineWeights;
 
 /**
- * What a report keeps of a commit. It depends on the commit alone, so no later setting or session makes it stale.
+ * What a report keeps of a commit. No setting of rekal's and no later session makes it stale.
  *
  * @param partial whether the clone lacked its files, so that its lines are unknown
+ * @param basis a hash of how git showed the commit; see {@link ProfileUpdater}
  */
 @API(status = INTERNAL)
-public record CommitRecord(String sha, Instant authored, boolean revert, boolean partial, List<Change> files) {
+public record CommitRecord(
+        String sha, Instant authored, boolean revert, boolean partial, int basis, List<Change> files) {
+    /** The basis of a record that names none. */
+    static final int UNKNOWN = -1;
+
     private static final Pattern FIX = Pattern.compile("(?i)\\b(?:hot|bug)?fix(?:e[sd]|ing|up)?\\b");
 
     /** A line must weigh this much to be known again by its text. */
@@ -38,14 +43,15 @@ public record CommitRecord(String sha, Instant authored, boolean revert, boolean
      */
     public record Change(String path, String oldPath, int added, int removed, int[] lines, int[] fixed) {}
 
-    public static CommitRecord of(Patch patch) {
+    static CommitRecord of(Patch patch) {
         boolean revert = patch.saysItReverts();
         boolean fix = !revert && FIX.matcher(patch.subject()).find();
         return new CommitRecord(
                 patch.sha(),
                 Instant.ofEpochMilli(patch.authored()),
                 revert && !patch.files().isEmpty(),
-                patch.files().stream().anyMatch(file -> file.insertions() < 0),
+                patch.partial(),
+                UNKNOWN,
                 patch.files().stream()
                         .map(file -> {
                             Set<String> kept = fix ? Set.copyOf(file.added()) : Set.of();
@@ -61,6 +67,10 @@ public record CommitRecord(String sha, Instant authored, boolean revert, boolean
                                                     && !kept.contains(line))));
                         })
                         .toList());
+    }
+
+    CommitRecord on(int newBasis) {
+        return new CommitRecord(sha, authored, revert, partial, newBasis, files);
     }
 
     private static int[] hashes(Stream<String> lines) {
@@ -81,6 +91,8 @@ public record CommitRecord(String sha, Instant authored, boolean revert, boolean
                 revert,
                 "partial",
                 partial,
+                "basis",
+                basis,
                 "files",
                 files.stream()
                         .map(file -> Json.object(
@@ -107,6 +119,7 @@ public record CommitRecord(String sha, Instant authored, boolean revert, boolean
                     Instant.parse(json.text("authored")),
                     json.get("revert").isTrue(),
                     json.get("partial").isTrue(),
+                    json.get("basis").isPresent() ? count(json.get("basis")) : UNKNOWN,
                     json.get("files").items().stream()
                             .map(file -> new Change(
                                     file.text("path"),

@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,12 +32,12 @@ public final class Profile implements AutoCloseable {
 
     private static final String SCHEMA = "rekal.profile";
     private static final int FORMAT = 1;
-    private static final int TALLY_FORMAT = 1;
+    private static final int TALLY_FORMAT = 2;
     private static final int BUFFER_BYTES = 64 << 10;
 
     private final Path folder;
     private final CacheFile cache;
-    private final Tally tally;
+    final Tally tally;
     private int withQuickFixes;
     private String subject;
     private String lastSha = "";
@@ -121,31 +120,18 @@ public final class Profile implements AutoCloseable {
                 throw new RekalException(folder.resolve(FILE)
                         + " is not a profile of rekal's in UTF-8. Move it away, or name another --out.");
             }
-        } else if (record.text("type").equals("run")
-                || CommitRecord.of(record)
-                        .map(commit -> {
-                            boolean first = tally.commit(CommitGraph.idOf(commit.sha())) < 0;
-                            if (first) {
-                                tally.add(commit, offset, bytes.length);
-                            }
-                            return first;
-                        })
-                        .orElse(false)) {
-            lastSha = record.text("sha");
-            lastAnalyzed = record.text("ts");
+        } else {
+            Optional<CommitRecord> commit = CommitRecord.of(record);
+            commit.ifPresent(found -> tally.add(found, offset, bytes.length));
+            if (commit.isPresent() || record.text("type").equals("run")) {
+                lastSha = record.text("sha");
+                lastAnalyzed = record.text("ts");
+            }
         }
     }
 
     public String subject() {
         return subject;
-    }
-
-    /** Those of some commits that it does not have. */
-    public List<String> lacking(CommitGraph graph, int[] commits) {
-        return Arrays.stream(commits)
-                .filter(commit -> tally.commit(graph.id(commit)) < 0)
-                .mapToObj(graph::sha)
-                .toList();
     }
 
     /** With the quick fixes of all that has been added. */
@@ -179,7 +165,7 @@ public final class Profile implements AutoCloseable {
     }
 
     /** The record is in the file when this returns. */
-    public void add(CommitRecord commit) {
+    void add(CommitRecord commit) {
         lastSha = "";
         byte[] line = lineOf(commit.toJson(now()));
         tally.add(commit, append(line), line.length);

@@ -49,23 +49,19 @@ final class QuickFixes {
         return tally.authored.get(commit);
     }
 
-    private IntStream changesOf(int commit) {
-        return IntStream.range(tally.firstChange(commit), tally.firstChange(commit + 1));
-    }
-
     private void sweep(List<Integer> commits) {
         int entered = 0;
         int left = 0;
         for (int commit : commits) {
             for (; entered < commits.size() && time(commits.get(entered)) <= time(commit); entered++) {
                 int next = commits.get(entered);
-                changesOf(next).forEach(change -> recentIn(change).add(new Addition(next, change)));
+                tally.changesOf(next).forEach(change -> recentIn(change).add(new Addition(next, change)));
             }
             for (; time(commits.get(left)) + QUICK < time(commit); left++) {
-                changesOf(commits.get(left)).forEach(change -> recentIn(change).remove());
+                tally.changesOf(commits.get(left)).forEach(change -> recentIn(change).remove());
                 loaded.remove(commits.get(left));
             }
-            changesOf(commit)
+            tally.changesOf(commit)
                     .filter(change -> tally.fixed.get(change) > 0)
                     .forEach(change -> noteMended(commit, change));
         }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.lucene.store.DataInput;
 import org.apache.lucene.store.DataOutput;
 
@@ -17,12 +18,17 @@ import org.apache.lucene.store.DataOutput;
 final class Tally {
     private static final int REVERT = 1;
     private static final int PARTIAL = 2;
+    private static final int READ_AGAIN = 4;
 
     // For each commit. The offset and the length say where the profile has its record. Times are epoch seconds.
     final LongArrayList ids = new LongArrayList();
     final LongArrayList offsets = new LongArrayList();
     final IntArrayList lengths = new IntArrayList();
     final LongArrayList authored = new LongArrayList();
+    final IntArrayList bases = new IntArrayList();
+    /** The record that took its place when the commit was read again, or -1. */
+    private final IntArrayList successors = new IntArrayList();
+
     private final IntArrayList flags = new IntArrayList();
     private final IntArrayList firstChanges = IntArrayList.from(0);
 
@@ -43,15 +49,34 @@ final class Tally {
     private final CommitNumbers commitNumbers = new CommitNumbers(ids);
     private final Columns columns = new Columns(
             List.of(ids, offsets, authored),
-            List.of(lengths, flags, firstChanges, paths, oldPaths, added, removed, lines, fixed, mends));
+            List.of(
+                    lengths,
+                    bases,
+                    successors,
+                    flags,
+                    firstChanges,
+                    paths,
+                    oldPaths,
+                    added,
+                    removed,
+                    lines,
+                    fixed,
+                    mends));
 
     void add(CommitRecord commit, long offset, int length) {
 
-        ids.add(CommitGraph.idOf(commit.sha()));
+        long id = CommitGraph.idOf(commit.sha());
+        int earlier = commit(id);
+        if (earlier >= 0) {
+            successors.set(earlier, ids.size());
+        }
+        ids.add(id);
+        successors.add(-1);
+        bases.add(commit.basis());
         offsets.add(offset);
         lengths.add(length);
         authored.add(commit.authored().getEpochSecond());
-        flags.add((commit.revert() ? REVERT : 0) | (commit.partial() ? PARTIAL : 0));
+        flags.add((commit.revert() ? REVERT : 0) | (commit.partial() ? PARTIAL : 0) | (earlier >= 0 ? READ_AGAIN : 0));
         for (CommitRecord.Change file : commit.files()) {
             paths.add(number(file.path()));
             oldPaths.add(number(file.oldPath()));
@@ -70,9 +95,13 @@ final class Tally {
         });
     }
 
-    /** Negative if it has none with the id. */
+    /** The newest record of a commit. Negative if it has none. */
     int commit(long id) {
-        return commitNumbers.of(id);
+        int number = commitNumbers.of(id);
+        while (number >= 0 && successors.get(number) >= 0) {
+            number = successors.get(number);
+        }
+        return number;
     }
 
     /** Negative if no commit has the path. */
@@ -85,8 +114,16 @@ final class Tally {
         return firstChanges.get(commit);
     }
 
+    IntStream changesOf(int commit) {
+        return IntStream.range(firstChange(commit), firstChange(commit + 1));
+    }
+
     boolean isRevert(int commit) {
         return (flags.get(commit) & REVERT) != 0;
+    }
+
+    boolean wasReadAgain(int commit) {
+        return (flags.get(commit) & READ_AGAIN) != 0;
     }
 
     boolean isPartial(int commit) {

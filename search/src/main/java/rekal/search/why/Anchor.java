@@ -11,10 +11,10 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
-import rekal.capture.session.Hashes;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.LineWeights;
 import rekal.index.link.LinkedCommit;
+import rekal.index.link.Spellings;
 
 /**
  * An edit near which a reason is looked for.
@@ -55,7 +55,8 @@ public record Anchor(int member, int turn, long time, double cost) {
         lines.forEach(line ->
                 file.subList(Math.max(0, line - 1 - NEIGHBOURS), Math.min(file.size(), line + NEIGHBOURS)).stream()
                         .filter(text -> LineWeights.weight(text) >= TELLING)
-                        .forEach(text -> hashes.add(Hashes.line(text))));
+                        .flatMapToLong(text -> paths.stream().flatMapToLong(path -> Spellings.hashes(path, text)))
+                        .forEach(hashes::add));
         return edit -> edit.time() <= until
                 && Arrays.stream(edit.lines())
                                 .filter(hashes::contains)

@@ -2,11 +2,9 @@ package rekal.search.why;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -18,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
@@ -34,6 +31,7 @@ import rekal.index.link.LineWeights;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
 import rekal.index.link.Spellings;
+import rekal.index.link.WrittenLines;
 
 /** Finds the edit that wrote each of some lines of a file. A line counts only if an edit wrote that very text. */
 @API(status = INTERNAL)
@@ -41,13 +39,6 @@ public final class LineOrigins {
     /** A line that no commit's link vouches for must weigh this much. */
     private static final float TELLS_ALONE = 0.4f;
 
-    /** A formatter may have broken one line into so many. */
-    private static final int MAX_WRAPPED = 6;
-
-    /** Some formatters add one when they break a list. */
-    private static final Pattern TRAILING_COMMA = Pattern.compile(",(?=[)\\]}])");
-
-    private static final int MAX_JOINED_LENGTH = 200;
     private static final int COMPANY = 2;
     private static final int SURELY_THE_SAME = 3;
 
@@ -57,7 +48,6 @@ public final class LineOrigins {
     private final String path;
     private final List<String> dense;
     private final LongHashSet writtenHere = new LongHashSet();
-    private final IntObjectHashMap<String> wrapped = new IntObjectHashMap<>();
 
     /** By an edit's lines, the place that fitted last. The next line of the file is mostly the next of the edit. */
     private final IdentityHashMap<long[], Integer> lastFit = new IdentityHashMap<>();
@@ -84,8 +74,9 @@ public final class LineOrigins {
                         authored -> writtenHere.addAll(authored.edit().lines())));
         List<Blame> lines =
                 blamed.stream().filter(line -> !line.text().isBlank()).toList();
+        WrittenLines written = new WrittenLines(path, dense, writtenHere);
         List<List<String>> spellings =
-                lines.stream().map(line -> spellings(line.number() - 1)).toList();
+                lines.stream().map(line -> written.candidates(line.number() - 1)).toList();
         LongHashSet hashes = new LongHashSet(lines.size());
         spellings.forEach(texts -> texts.forEach(text -> hashes.add(Hashes.text(text))));
         Map<Long, List<EditCatalog.Authored>> writers = catalog.writersOf(hashes);
@@ -108,9 +99,7 @@ public final class LineOrigins {
                     .flatMap(file -> file.removed().stream())
                     .toList();
             String removed = String.join("", gone);
-            Set<String> asWritten = gone.stream()
-                    .map(line -> Spellings.among(writtenHere, line))
-                    .collect(Collectors.toSet());
+            Set<String> asWritten = gone.stream().map(this::asWritten).collect(Collectors.toSet());
             boolean restores = patch.saysItReverts() || links.undone().containsKey(patch.sha());
             for (Candidate candidate : unlinked.getOrDefault(patch.sha(), List.of())) {
                 boolean old = restores || asWritten.contains(candidate.text()) || removed.contains(candidate.text());
@@ -178,7 +167,7 @@ public final class LineOrigins {
         int count = 0;
         for (int near = at + step; count < COMPANY && near >= 0 && near < dense.size(); near += step) {
             if (!dense.get(near).isEmpty()) {
-                company[count++] = Hashes.text(Spellings.among(writtenHere, dense.get(near)));
+                company[count++] = Hashes.text(asWritten(dense.get(near)));
             }
         }
         return Arrays.copyOf(company, count);
@@ -195,63 +184,8 @@ public final class LineOrigins {
         return fit;
     }
 
-    /** The line itself; else a longer line that a formatter broke, or the first of several that it joined. */
-    private List<String> spellings(int at) {
-        List<String> codes = Spellings.code(path, dense.get(at));
-        String own = codes.size() == 1
-                ? Spellings.among(writtenHere, codes.getFirst())
-                : codes.stream()
-                        .map(code -> Spellings.among(writtenHere, code))
-                        .max(Comparator.<String, Boolean>comparing(code -> writtenHere.contains(Hashes.text(code)))
-                                .thenComparingInt(String::length))
-                        .orElseThrow();
-        if (writtenHere.isEmpty()
-                || (writtenHere.contains(Hashes.text(own)) && LineWeights.weight(own) >= TELLS_ALONE)) {
-            return List.of(own);
-        }
-        for (int first = at; first >= 0 && first > at - MAX_WRAPPED; first--) {
-            for (int last = Math.max(at, first + 1); last < dense.size() && last < first + MAX_WRAPPED; last++) {
-                String whole = joined(first, last);
-                if (!whole.isEmpty()) {
-                    return List.of(whole, own);
-                }
-            }
-        }
-        return Stream.concat(Stream.of(own), longestPart(own).stream()).toList();
-    }
-
-    /** The line that an edit wrote for some of the file's; empty if none did. Each of those lines asks, so the answer is kept. */
-    private String joined(int first, int last) {
-        int place = first * MAX_WRAPPED + last - first;
-        String known = wrapped.get(place);
-        if (known == null) {
-            String whole = String.join("", dense.subList(first, last + 1));
-            known = written(whole);
-            if (known.isEmpty() && (whole.contains(",)") || whole.contains(",]") || whole.contains(",}"))) {
-                known = written(TRAILING_COMMA.matcher(whole).replaceAll(""));
-            }
-            wrapped.put(place, known);
-        }
-        return known;
-    }
-
-    private String written(String line) {
-        return Spellings.find(writtenHere, line).orElse("");
-    }
-
-    private Optional<String> longestPart(String line) {
-        // By length: the longest part of a way to make up that much of the line from written ones.
-        Map<Integer, String> reached = new HashMap<>(Map.of(0, ""));
-        for (int from = 0; from < line.length() && line.length() <= MAX_JOINED_LENGTH; from++) {
-            String longest = reached.get(from);
-            for (int to = from + 1; longest != null && to <= line.length(); to++) {
-                String part = line.substring(from, to);
-                if (writtenHere.contains(Hashes.text(part))) {
-                    reached.putIfAbsent(to, part.length() > longest.length() ? part : longest);
-                }
-            }
-        }
-        return Optional.ofNullable(reached.get(line.length()));
+    private String asWritten(String line) {
+        return Spellings.asWritten(path, line, writtenHere);
     }
 
     private Optional<Finding> uncommitted(Candidate candidate) {

@@ -1,0 +1,137 @@
+package rekal.index.link;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.LongHashSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.capture.git.Patch;
+import rekal.capture.session.Hashes;
+
+/**
+ * Finds some consecutive lines of a file among those that edits wrote: in another {@linkplain Spellings spelling}, or broken or joined by
+ * a formatter. Lines here are without white space. For one thread.
+ */
+@API(status = INTERNAL)
+public final class WrittenLines {
+    /** A written line of this weight is taken as it stands, and not for a piece of another. */
+    private static final float WHOLE = 0.4f;
+
+    /** A formatter may have broken one line into so many. */
+    private static final int MAX_WRAPPED = 6;
+
+    /** Some formatters add one when they break a list. */
+    private static final Pattern TRAILING_COMMA = Pattern.compile(",(?=[)\\]}])");
+
+    private static final int MAX_JOINED_LENGTH = 200;
+
+    private final String path;
+    private final List<String> lines;
+    private final LongHashSet written;
+    private final IntObjectHashMap<String> wrapped = new IntObjectHashMap<>();
+
+    /** {@code written} has the hashes of what edits wrote to the file. */
+    public WrittenLines(String path, List<String> lines, LongHashSet written) {
+        this.path = path;
+        this.lines = lines;
+        this.written = written;
+    }
+
+    /** Every written line that a file's text has, once for each of its lines that stands for it. */
+    public static Stream<String> in(String path, String text, LongHashSet written) {
+        List<String> lines =
+                text.lines().map(Hashes::dense).filter(line -> !line.isEmpty()).toList();
+        WrittenLines file = new WrittenLines(path, lines, written);
+        return IntStream.range(0, lines.size()).mapToObj(file::writtenAt).flatMap(List::stream);
+    }
+
+    /** See {@link LinkedCommit#respelt}. */
+    static Map<Integer, Integer> respelt(Patch patch, Map<String, LongHashSet> writtenByPath) {
+        Map<Integer, Integer> respelt = new HashMap<>();
+        for (Patch.FilePatch change : patch.files()) {
+            LongHashSet written = writtenByPath.get(change.path());
+            if (written == null) {
+                continue;
+            }
+            WrittenLines added = new WrittenLines(change.path(), change.added(), written);
+            for (int at = 0; at < change.added().size(); at++) {
+                String line = change.added().get(at);
+                List<String> found = added.writtenAt(at);
+                if (!found.isEmpty() && !found.getFirst().equals(line)) {
+                    respelt.put((int) Hashes.text(line), (int) Hashes.text(found.getFirst()));
+                }
+            }
+        }
+        return respelt;
+    }
+
+    /** Those of the {@link #candidates} that were written, best first. */
+    private List<String> writtenAt(int at) {
+        return candidates(at).stream().filter(this::wasWritten).distinct().toList();
+    }
+
+    /** What a line may have been written as, best first: a longer line that was broken, itself, or the lines that were joined to it. */
+    public List<String> candidates(int at) {
+        String own = Spellings.asWritten(path, lines.get(at), written);
+        if (written.isEmpty() || (wasWritten(own) && LineWeights.weight(own) >= WHOLE)) {
+            return List.of(own);
+        }
+        for (int first = at; first >= 0 && first > at - MAX_WRAPPED; first--) {
+            for (int last = Math.max(at, first + 1); last < lines.size() && last < first + MAX_WRAPPED; last++) {
+                String whole = joined(first, last);
+                if (!whole.isEmpty()) {
+                    return List.of(whole, own);
+                }
+            }
+        }
+        return Stream.concat(
+                        Stream.of(own),
+                        partsOf(own).stream()
+                                .sorted(Comparator.comparingInt(String::length).reversed()))
+                .toList();
+    }
+
+    private boolean wasWritten(String line) {
+        return written.contains(Hashes.text(line));
+    }
+
+    /** The line that an edit wrote for some of the file's; empty if none did. Each of those lines asks, so the answer is kept. */
+    private String joined(int first, int last) {
+        int place = first * MAX_WRAPPED + last - first;
+        String known = wrapped.get(place);
+        if (known == null) {
+            String whole = Spellings.unmarked(String.join("", lines.subList(first, last + 1)));
+            known = Spellings.find(written, whole).orElse("");
+            if (known.isEmpty() && (whole.contains(",)") || whole.contains(",]") || whole.contains(",}"))) {
+                known = Spellings.find(written, TRAILING_COMMA.matcher(whole).replaceAll(""))
+                        .orElse("");
+            }
+            wrapped.put(place, known);
+        }
+        return known;
+    }
+
+    /** Written lines that make up a line; none if there is no such way. */
+    private List<String> partsOf(String line) {
+        // By length: a way to make up that much of the line.
+        Map<Integer, List<String>> reached = new HashMap<>(Map.of(0, List.of()));
+        for (int from = 0; from < line.length() && line.length() <= MAX_JOINED_LENGTH; from++) {
+            List<String> before = reached.get(from);
+            for (int to = from + 1; before != null && to <= line.length(); to++) {
+                String part = line.substring(from, to);
+                if (wasWritten(part)) {
+                    reached.putIfAbsent(
+                            to, Stream.concat(before.stream(), Stream.of(part)).toList());
+                }
+            }
+        }
+        return reached.getOrDefault(line.length(), List.of());
+    }
+}

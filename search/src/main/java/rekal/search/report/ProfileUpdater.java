@@ -1,0 +1,139 @@
+package rekal.search.report;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import com.carrotsearch.hppc.LongHashSet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.capture.Progress;
+import rekal.capture.git.History;
+import rekal.capture.git.HistoryView;
+import rekal.capture.git.Repository;
+import rekal.capture.session.Hashes;
+
+/**
+ * Reads the commits that a profile lacks, and those that git would now count otherwise.
+ *
+ * <p>Each record has a <em>basis</em>: a hash of the replacements that were in effect, of whether a shallow clone ended at the commit,
+ * and of which of its files were declared binary. A record is out of date if its basis is no longer today's.
+ */
+@API(status = INTERNAL)
+public final class ProfileUpdater {
+    /** The basis where none of that applies. */
+    private static final int PLAIN = 0;
+
+    /** git is asked about the attributes of so many commits' files at once. */
+    private static final int AT_A_TIME = 500;
+
+    private final Profile profile;
+    private final Tally tally;
+    private final CommitGraph graph;
+    private final HistoryView view;
+    private final String replacements;
+    private final LongHashSet cutOff = new LongHashSet();
+    private final Map<String, Boolean> declaredBinary;
+
+    public ProfileUpdater(Profile profile, CommitGraph graph, Repository repository) {
+        this.profile = profile;
+        this.graph = graph;
+        tally = profile.tally;
+        view = new HistoryView(repository);
+        replacements = view.replacements();
+        view.cutOff().forEach(sha -> cutOff.add(CommitGraph.idOf(sha)));
+        declaredBinary = view.declaredBinary(tally.pathNames);
+    }
+
+    /** Those of some of the graph's commits that have to be read, in the same order. */
+    public List<String> unread(int[] commits) {
+        Set<String> arrived = Set.copyOf(view.withAllFiles(Arrays.stream(commits)
+                .filter(commit -> recordOf(commit) >= 0 && tally.isPartial(recordOf(commit)))
+                .mapToObj(graph::sha)
+                .toList()));
+        return Arrays.stream(commits)
+                .filter(commit -> !isCurrent(commit) || (!arrived.isEmpty() && arrived.contains(graph.sha(commit))))
+                .mapToObj(graph::sha)
+                .toList();
+    }
+
+    private int recordOf(int commit) {
+        return tally.commit(graph.id(commit));
+    }
+
+    private boolean isCurrent(int commit) {
+        int record = recordOf(commit);
+        if (record < 0) {
+            return false;
+        }
+        int basis = basisOf(
+                graph.id(commit),
+                () -> tally.changesOf(record)
+                        .flatMap(change -> IntStream.of(tally.paths.get(change), tally.oldPaths.get(change)))
+                        .mapToObj(tally.pathNames::get));
+        return tally.bases.get(record) == CommitRecord.UNKNOWN
+                ? basis == PLAIN && looksPlain(commit, record)
+                : basis == tally.bases.get(record);
+    }
+
+    /** A record with no basis is doubted if it counts no lines of a file, or if it only adds and was read before a parent. */
+    private boolean looksPlain(int commit, int record) {
+        boolean uncounted = !tally.isPartial(record)
+                && tally.changesOf(record)
+                        .anyMatch(change -> tally.added.get(change) + tally.removed.get(change) == 0
+                                && tally.paths.get(change) == tally.oldPaths.get(change));
+        boolean likeARoot = tally.changesOf(record).allMatch(change -> tally.removed.get(change) == 0)
+                && graph.parentsOf(commit)
+                        .map(this::recordOf)
+                        .anyMatch(parent -> parent < 0 || (parent > record && !tally.wasReadAgain(parent)));
+        return !uncounted && !likeARoot;
+    }
+
+    private int basisOf(long commit, Supplier<Stream<String>> paths) {
+        String binary = declaredBinary.isEmpty()
+                ? ""
+                : paths.get()
+                        .filter(declaredBinary::containsKey)
+                        .map(path -> path + declaredBinary.get(path))
+                        .collect(Collectors.joining());
+        return replacements.isEmpty() && binary.isEmpty() && !cutOff.contains(commit)
+                ? PLAIN
+                : (int) Hashes.text(replacements + cutOff.contains(commit) + binary) & Integer.MAX_VALUE;
+    }
+
+    /** Reads the {@link #unread} commits, oldest first, and saves them as it goes. */
+    public void update(int[] commits, Progress progress) {
+        List<String> unread = unread(commits);
+        List<CommitRecord> read = new ArrayList<>();
+        AtomicInteger done = new AtomicInteger();
+        new History(view.repository()).counted(unread.reversed(), patch -> {
+            read.add(CommitRecord.of(patch));
+            progress.report("Reading commits", done.incrementAndGet(), unread.size());
+            if (read.size() == AT_A_TIME) {
+                save(read);
+            }
+        });
+        save(read);
+    }
+
+    private void save(List<CommitRecord> read) {
+        declaredBinary.putAll(view.declaredBinary(read.stream()
+                .flatMap(ProfileUpdater::pathsOf)
+                .filter(path -> tally.path(path) < 0)
+                .distinct()
+                .toList()));
+        read.forEach(commit -> profile.add(commit.on(basisOf(CommitGraph.idOf(commit.sha()), () -> pathsOf(commit)))));
+        read.clear();
+    }
+
+    private static Stream<String> pathsOf(CommitRecord commit) {
+        return commit.files().stream().flatMap(file -> Stream.of(file.path(), file.oldPath()));
+    }
+}
