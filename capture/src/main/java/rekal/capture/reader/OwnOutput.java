@@ -28,8 +28,10 @@ public final class OwnOutput {
 
     private static final Pattern EMPTY_ELEMENT = Pattern.compile("<([\\w-]{1,40}+)>\\s*+</\\1>");
 
-    private static final Pattern READ_ON = Pattern.compile(
-            "\\s+(?:rekal show [0-9A-Z]{12} --turn \\d+(?: --full)?(?: +#.*)?|git show [0-9a-f]{7}  # \\d{4}-.*)\\s*");
+    private static final String FOLDER = "(?: -C (?:'.{1,1000}'|\\S++))?";
+    private static final Pattern READ_ON = Pattern.compile("\\s+(?:rekal" + FOLDER
+            + " show [0-9A-Z]{12} --turn \\d+(?: --full)?(?: +#.*)?|git" + FOLDER
+            + " show [0-9a-f]{7}  # \\d{4}-.*)\\s*");
     private static final Pattern HEADING = Pattern.compile("\\s*\\d{4}-\\d\\d-\\d\\d  .*");
     private static final Pattern REASON = Pattern.compile(
             "\\s*(?:related, |later, )?(?:human|assistant|plan|summary|commit message)(?:, of an earlier form)?: .*");
@@ -39,7 +41,7 @@ public final class OwnOutput {
     private static final Pattern DIGEST_LINE = Pattern.compile(
             "\\s*(?:(?:### )?(?:Request|Goals|Causes found|Decisions and reasons|Rejected|Open ends|Said more than once|Rules|Pushback|(?:Branch \\S+|Session [0-9A-Z]{12})(?:: .*)?)|Files changed: .*|- \\[(?:[0-9A-Z]{12} )?\\d+[],].*|- .* turn \\d+(?: and \\d+ more)?\\)|)\\s*");
     private static final Pattern QUESTION =
-            Pattern.compile("(?:^|[\\s/;&|(])rekal (?:search|why|show|digest|resume)\\b");
+            Pattern.compile("(?:^|[\\s/;&|(])rekal" + FOLDER + " (?:search|why|show|digest|resume)\\b");
     private static final int LONGEST_RESULT = 40;
 
     private OwnOutput() {}

@@ -72,6 +72,11 @@ final class BlameCommand extends Action {
             } else {
                 console.page(new BlameText(console).lines(blame));
             }
+            int last = whole.lines().getLast().number();
+            wanted.stream()
+                    .filter(range -> range.first() > last)
+                    .forEach(range -> console.note(
+                            "-L " + range.typed() + " is past the end: " + whole.path() + " has lines 1 to " + last + "."));
             boolean found = blame.lines().stream().anyMatch(line -> line.writer() != null);
             if (!found) {
                 console.note("no recorded session wrote any of these lines.");
@@ -94,7 +99,7 @@ final class BlameCommand extends Action {
                 wanted.stream().mapToInt(Range::last).max().orElseThrow());
     }
 
-    private record Range(int first, int last) {
+    private record Range(String typed, int first, int last) {
         static Range of(String text) {
             Matcher range = LINES.matcher(text.replace(" ", ""));
             if (!range.matches()) {
@@ -108,7 +113,7 @@ final class BlameCommand extends Action {
             if (last < first) {
                 throw new RekalException("-L " + text + " ends before it starts.");
             }
-            return new Range(first, last);
+            return new Range(text, first, last);
         }
 
         boolean has(int line) {

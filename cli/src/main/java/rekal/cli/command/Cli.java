@@ -46,6 +46,10 @@ public final class Cli {
     private static final Set<String> WHOLE_WHEN_BARE =
             Set.of("checkpoint", "freeze", "mcp", "lsp", "status", "sync", "version");
 
+    /** Commands that quote no conversation and no file. */
+    private static final Set<String> IN_OWN_WORDS =
+            Set.of("init", "status", "freeze", "thaw", "verify", "sync", "index", "model", "clean");
+
     @Command(
             name = "rekal",
             synopsisSubcommandLabel = "COMMAND",
@@ -177,6 +181,9 @@ public final class Cli {
                     : new CommandLine.UnmatchedArgumentException(everything(), List.of(name)).getSuggestions();
             throw new RekalException("'" + name + "' is not a command. "
                     + (near.isEmpty() ? "" : "Did you mean '" + near.getFirst() + "'? ") + "See 'rekal --help'.");
+        }
+        if (IN_OWN_WORDS.contains(name) && !rest.contains("--help") && !rest.contains("-h")) {
+            console.printsOwnWordsOnly();
         }
         // Only the command that was named is built: reflecting on all of them takes longer than a search.
         Action action = command.get();

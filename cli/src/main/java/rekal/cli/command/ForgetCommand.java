@@ -184,7 +184,7 @@ final class ForgetCommand extends Action {
         done.transcripts().forEach(file -> console.print("  transcript  " + Text.oneLine(file)));
         done.snapshots().forEach(id -> console.print("  snapshot    " + Rekal.shortId(id)));
         if (!done.snapshots().isEmpty()) {
-            console.print("  'rekal freeze --delete ID...' deletes snapshots.");
+            console.print(console.pasteable().within("  'rekal freeze --delete ID...' deletes snapshots."));
         }
         if (done.othersHold()) {
             console.print(

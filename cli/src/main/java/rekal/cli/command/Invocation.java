@@ -7,9 +7,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import rekal.capture.Environment;
 import rekal.cli.client.Commands;
+import rekal.cli.output.Console;
 import rekal.cli.output.Pager;
 import rekal.engine.Rekal;
 
@@ -33,7 +35,7 @@ public record Invocation(
         }
         return new Invocation(
                         arguments.subList(2, arguments.size()),
-                        environment.in(environment.resolve(arguments.get(1))),
+                        environment.in(environment.resolve(arguments.get(1))).with(Map.of(Console.RELOCATED, "1")),
                         in,
                         out,
                         err,

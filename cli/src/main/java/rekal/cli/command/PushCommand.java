@@ -90,7 +90,7 @@ final class PushCommand extends Action {
         } else if (dryRun && !outgoing.sessions().isEmpty()) {
             lines(outgoing).forEach(console::print);
             console.print("Would share " + extent(outgoing) + " through " + Text.oneLine(outgoing.remote())
-                    + ". 'rekal show SESSION' reads them.");
+                    + console.pasteable().within(". 'rekal show SESSION' reads them."));
         } else {
             console.print(summary(outgoing));
         }

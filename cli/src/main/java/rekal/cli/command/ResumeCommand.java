@@ -1,7 +1,5 @@
 package rekal.cli.command;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -48,8 +46,11 @@ final class ResumeCommand extends Action {
                     if (json) {
                         console.json(handover);
                     } else {
-                        console.print(
-                                Text.safe(requireNonNullElse(handover.command(), String.valueOf(handover.brief()))));
+                        String command = handover.command();
+                        console.print(Text.safe(
+                                command == null
+                                        ? String.valueOf(handover.brief())
+                                        : console.pasteable().elsewhere(command)));
                     }
                 },
                 () -> console.note(ShowCommand.noSession(session)));

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -23,6 +24,7 @@ import rekal.capture.RekalException;
 import rekal.capture.ledger.StoredSession;
 import rekal.cli.output.Budget;
 import rekal.cli.output.Console;
+import rekal.cli.output.Pasteable;
 import rekal.cli.output.SearchText;
 import rekal.cli.request.Choices;
 import rekal.cli.request.FilterWords;
@@ -188,8 +190,19 @@ final class SearchCommand extends Action {
                 hits,
                 found.corrections(),
                 false,
-                Stream.concat(several.failures().stream(), found.notes().stream())
+                Stream.concat(
+                                several.failures().stream(),
+                                found.notes().stream().map(note -> located(note, moments.keySet())))
                         .toList());
+    }
+
+    /** A note that is about one repository starts with its folder, unless that is the only one. */
+    private static String located(String note, Set<Path> folders) {
+        return folders.stream()
+                .filter(folder -> folders.size() == 1 || note.startsWith(folder + ": "))
+                .findFirst()
+                .map(folder -> new Pasteable(folder).within(note))
+                .orElse(note);
     }
 
     private int tell(

@@ -14,6 +14,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
+import rekal.cli.output.Pasteable;
 import rekal.engine.Rekal;
 
 /** The repositories of one command, open side by side and sharing one model. One that cannot be used costs a line. */
@@ -79,7 +80,8 @@ final class SeveralRepositories implements AutoCloseable {
 
     void fail(Path folder, RekalException failure) {
         reasons.add(RekalException.reason(failure));
-        failures.add((Files.isDirectory(folder) ? folder + ": " : "") + RekalException.reason(failure));
+        String reason = new Pasteable(folder).within(RekalException.reason(failure));
+        failures.add((Files.isDirectory(folder) ? folder + ": " : "") + reason);
     }
 
     /** What some work gives in each repository where it does not fail. */

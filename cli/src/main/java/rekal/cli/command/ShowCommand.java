@@ -11,6 +11,7 @@ import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
 import rekal.capture.ledger.CallDetail;
 import rekal.capture.session.Role;
+import rekal.capture.text.Shell;
 import rekal.cli.output.Console;
 import rekal.cli.output.ConversationText;
 import rekal.cli.output.Style;
@@ -126,9 +127,10 @@ final class ShowCommand extends Action {
                     "",
                     console.styled(
                             Style.DIM,
-                            Text.count(conversation.totalTurns() - next, "more turn") + ": rekal show "
+                            Text.count(conversation.totalTurns() - next, "more turn") + ": "
+                                    + console.pasteable().command("rekal", "show ")
                                     + conversation.session().shortId() + (role == null ? "" : " --role " + role)
-                                    + (asOf.point == null ? "" : " --as-of '" + Text.oneLine(asOf.point) + "'")
+                                    + (asOf.point == null ? "" : " --as-of " + Text.oneLine(Shell.quoted(asOf.point)))
                                     + " --offset " + next)));
         }
         console.page(lines);

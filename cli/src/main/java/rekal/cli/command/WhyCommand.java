@@ -86,7 +86,7 @@ final class WhyCommand extends Action {
             if (explanation.sessions().isEmpty() && pending.isPresent()) {
                 console.note(notKnownYet(target));
             } else if (explanation.sessions().isEmpty()) {
-                console.note(text.absence());
+                console.noteVerbatim(text.absence());
                 String commit = explanation.commit();
                 if (commit != null && unsaved == null && rekal.sharing().isTeammates(commit)) {
                     console.note("its author may have shared one. 'rekal sync' "

@@ -30,6 +30,9 @@ import rekal.capture.json.JsonText;
 
 /** A command's streams. Results go to stdout; progress, notes and questions to stderr. */
 public final class Console {
+    /** The variable that is set when {@code -C} has led to the folder, so that the user's shell is elsewhere. */
+    public static final String RELOCATED = "REKAL_RELOCATED";
+
     private static final int DEFAULT_WIDTH = 80;
     private static final int NARROWEST = 30;
 
@@ -39,9 +42,13 @@ public final class Console {
     private final PrintStream err;
     private final Pager pager;
     private final ProgressBar bar;
+    private final Pasteable pasteable;
     private boolean inputSpent;
+    private boolean ownWordsOnly;
 
     public Console(Environment environment, InputStream in, OutputStream out, OutputStream err, Pager pager) {
+        this.pasteable = new Pasteable(
+                environment.variable(RELOCATED).map(_ -> environment.folder()).orElse(null));
         this.environment = environment;
         this.in = in;
         this.out = new PrintStream(new BufferedOutputStream(out), false, UTF_8);
@@ -98,13 +105,27 @@ public final class Console {
 
     /** Prints a line that the caller has made {@link Text#safe}. */
     public void print(String line) {
+        write(ownWordsOnly ? pasteable.within(line) : line);
+    }
+
+    private void write(String line) {
         bar.clear();
         out.append(line).append('\n');
     }
 
+    /** Says that nothing that will be printed quotes a conversation or a file, so that every command in it is rekal's advice. */
+    public void printsOwnWordsOnly() {
+        ownWordsOnly = true;
+    }
+
+    /** For advice among quotations. Notes need none of this. */
+    public Pasteable pasteable() {
+        return pasteable;
+    }
+
     /** Prints one line of JSON. */
     public void json(@Nullable Object value) {
-        print(Text.escaped(JsonText.write(value)));
+        write(Text.escaped(JsonText.write(value)));
     }
 
     /** What some printing would send to stdout, without colour. */
@@ -134,6 +155,11 @@ public final class Console {
     }
 
     public void note(String message) {
+        noteVerbatim(pasteable.within(message));
+    }
+
+    /** For a note that quotes someone. */
+    public void noteVerbatim(String message) {
         flush();
         err.print("rekal: " + Text.safe(message) + "\n");
     }

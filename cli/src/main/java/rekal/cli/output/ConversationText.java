@@ -53,8 +53,8 @@ public record ConversationText(
                             : Text.cut(text, MAX_TURN) + "\n"
                                     + console.styled(
                                             Style.DIM,
-                                            "(the rest: rekal show " + session.shortId() + " --turn " + turn.index()
-                                                    + ")"));
+                                            "(the rest: " + console.pasteable().command("rekal", "show ")
+                                                    + session.shortId() + " --turn " + turn.index() + ")"));
             calls.getOrDefault(turn.index(), List.of()).forEach(call -> lines.add(call(call)));
         }
         if (session.turnCount() == 0) {

@@ -14,7 +14,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rekal.capture.text.Shell;
 import rekal.index.link.Code;
 import rekal.index.link.Footprint;
 import rekal.search.SearchRequest;
@@ -120,14 +119,11 @@ public record SearchText(Console console, boolean explain, Predicate<SearchResul
             text.lines("score", shares(hit), List.of()).forEach(console::print);
         }
         Code code = hit.footprint().code();
+        Pasteable pasteable = repository == null ? console.pasteable() : new Pasteable(repository);
         console.print(SessionText.INDENT
                 + console.styled(
                         Style.DIM,
-                        "rekal "
-                                + (repository == null
-                                        ? ""
-                                        : "-C " + Text.oneLine(Shell.quoted(repository.toString())) + " ")
-                                + "show " + best.shortId() + " --turn " + best.turn()
+                        pasteable.command("rekal", "show " + best.shortId() + " --turn " + best.turn())
                                 + (best.role().equals("tool") ? " --full" : "")
                                 + (code == null ? "" : "  # " + SessionText.of(code, () -> wasDropped.test(hit)))));
     }

@@ -116,7 +116,8 @@ public record WhyText(Console console, WhyAnswer answer, Predicate<StoredSession
                         reason.kind() == Reason.Kind.DISCUSSED ? "names this code, but did not write it" : null)
                 .filter(Objects::nonNull)
                 .collect(Collectors.joining(", "));
-        detail((place == null ? "git show " + Text.shortHash(requireNonNullElse(reason.commit(), "")) : readOn(place))
+        String commit = Text.shortHash(requireNonNullElse(reason.commit(), ""));
+        detail((place == null ? console.pasteable().command("git", "show " + commit) : readOn(place))
                 + (about.isEmpty() ? "" : "  # " + Text.oneLine(about)));
     }
 
@@ -155,8 +156,8 @@ public record WhyText(Console console, WhyAnswer answer, Predicate<StoredSession
         detail(readOn(place));
     }
 
-    private static String readOn(Explanation.Place place) {
-        return "rekal show " + place.shortId() + " --turn " + place.turn();
+    private String readOn(Explanation.Place place) {
+        return console.pasteable().command("rekal", "show " + place.shortId() + " --turn " + place.turn());
     }
 
     private void detail(String line) {
@@ -184,6 +185,7 @@ public record WhyText(Console console, WhyAnswer answer, Predicate<StoredSession
         return none
                 + (answer.detours().containsKey(near.session().id())
                         ? ".\nA session wrote the line that it grew from: " + readOn(near.place())
-                        : ".\nA session had a part in that commit: rekal why " + Text.shortHash(commit));
+                        : ".\nA session had a part in that commit: "
+                                + console.pasteable().command("rekal", "why " + Text.shortHash(commit)));
     }
 }
