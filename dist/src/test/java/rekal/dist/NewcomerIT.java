@@ -177,7 +177,8 @@ class NewcomerIT {
             Sandbox.write(
                     sandbox.folder.resolve("old.md"),
                     "User: Un café à 2 €\nAssistant: Voilà\n".getBytes(Charset.forName("windows-1252")));
-            sandbox.rekal("import", "wide.md", "old.md").succeeded();
+            sandbox.rekal("import", "--encoding", "windows-1252", "wide.md", "old.md")
+                    .succeeded();
 
             assertThat(List.of("fusse finden", "задержка", "重试", "verzögerung", "connexion", "cafe"))
                     .allMatch(words -> sandbox.json("search", words).number("total") == 1);
