@@ -4,6 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongHashSet;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -32,13 +33,25 @@ public final class WrittenLines {
 
     private static final int MAX_JOINED_LENGTH = 200;
 
+    /** What a formatter usually breaks a line after, and before. */
+    private static final String BREAKS_AFTER = "([{,=+&|?:>";
+
+    private static final String BREAKS_BEFORE = ")]}.+&|?:";
+
     private final String path;
     private final List<String> lines;
     private final LongHashSet written;
+    private final boolean anyBreak;
     private final IntObjectHashMap<String> wrapped = new IntObjectHashMap<>();
 
     /** {@code written} has the hashes of what edits wrote to the file. */
     public WrittenLines(String path, List<String> lines, LongHashSet written) {
+        this(path, lines, written, true);
+    }
+
+    /** To try a break at any place takes several times as long. Counts over many files try only the usual places. */
+    private WrittenLines(String path, List<String> lines, LongHashSet written, boolean anyBreak) {
+        this.anyBreak = anyBreak;
         this.path = path;
         this.lines = lines;
         this.written = written;
@@ -48,7 +61,7 @@ public final class WrittenLines {
     public static Stream<String> in(String path, String text, LongHashSet written) {
         List<String> lines =
                 text.lines().map(Hashes::dense).filter(line -> !line.isEmpty()).toList();
-        WrittenLines file = new WrittenLines(path, lines, written);
+        WrittenLines file = new WrittenLines(path, lines, written, false);
         return IntStream.range(0, lines.size()).mapToObj(file::writtenAt).flatMap(List::stream);
     }
 
@@ -60,7 +73,7 @@ public final class WrittenLines {
             if (written == null) {
                 continue;
             }
-            WrittenLines added = new WrittenLines(change.path(), change.added(), written);
+            WrittenLines added = new WrittenLines(change.path(), change.added(), written, false);
             for (int at = 0; at < change.added().size(); at++) {
                 String line = change.added().get(at);
                 List<String> found = added.writtenAt(at);
@@ -74,7 +87,9 @@ public final class WrittenLines {
 
     /** Those of the {@link #candidates} that were written, best first. */
     private List<String> writtenAt(int at) {
-        return candidates(at).stream().filter(this::wasWritten).distinct().toList();
+        List<String> found = new ArrayList<>(candidates(at));
+        found.removeIf(line -> !wasWritten(line));
+        return found;
     }
 
     /** What a line may have been written as, best first: a longer line that was broken, itself, or the lines that were joined to it. */
@@ -83,19 +98,37 @@ public final class WrittenLines {
         if (written.isEmpty() || (wasWritten(own) && LineWeights.weight(own) >= WHOLE)) {
             return List.of(own);
         }
-        for (int first = at; first >= 0 && first > at - MAX_WRAPPED; first--) {
-            for (int last = Math.max(at, first + 1); last < lines.size() && last < first + MAX_WRAPPED; last++) {
+        int start = at;
+        while (start > 0 && start > at - MAX_WRAPPED + 1 && goesOn(start - 1)) {
+            start--;
+        }
+        int end = at;
+        while (end + 1 < lines.size() && end < at + MAX_WRAPPED - 1 && goesOn(end)) {
+            end++;
+        }
+        for (int first = at; first >= start; first--) {
+            for (int last = Math.max(at, first + 1); last <= end && last < first + MAX_WRAPPED; last++) {
                 String whole = joined(first, last);
                 if (!whole.isEmpty()) {
                     return List.of(whole, own);
                 }
             }
         }
-        return Stream.concat(
-                        Stream.of(own),
-                        partsOf(own).stream()
-                                .sorted(Comparator.comparingInt(String::length).reversed()))
-                .toList();
+        List<String> found = new ArrayList<>(partsOf(own));
+        found.remove(own);
+        found.sort(Comparator.comparingInt(String::length).reversed());
+        found.addFirst(own);
+        return found;
+    }
+
+    /** Whether a line and the next may have been one. */
+    private boolean goesOn(int at) {
+        String line = lines.get(at);
+        return anyBreak || isUsualBreak(line.charAt(line.length() - 1), lines.get(at + 1).charAt(0));
+    }
+
+    private static boolean isUsualBreak(char before, char after) {
+        return BREAKS_AFTER.indexOf(before) >= 0 || BREAKS_BEFORE.indexOf(after) >= 0;
     }
 
     private boolean wasWritten(String line) {
@@ -125,8 +158,9 @@ public final class WrittenLines {
         for (int from = 0; from < line.length() && line.length() <= MAX_JOINED_LENGTH; from++) {
             List<String> before = reached.get(from);
             for (int to = from + 1; before != null && to <= line.length(); to++) {
-                String part = line.substring(from, to);
-                if (wasWritten(part)) {
+                boolean mayEnd = anyBreak || to == line.length() || isUsualBreak(line.charAt(to - 1), line.charAt(to));
+                if (mayEnd && wasWritten(line.substring(from, to))) {
+                    String part = line.substring(from, to);
                     reached.putIfAbsent(
                             to, Stream.concat(before.stream(), Stream.of(part)).toList());
                 }
