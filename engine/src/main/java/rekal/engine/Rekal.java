@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
@@ -225,7 +226,12 @@ public final class Rekal implements AutoCloseable {
 
     /** {@code warnings} hears of each message or time that had to be left out. */
     public Imported importFrom(Path file, Consumer<String> warnings) {
-        return new Importer(ready(), warnings).run(file);
+        return importFrom(file, UTF_8, warnings);
+    }
+
+    /** {@code encoding} is that of a text with no byte order mark. A text that is not valid in it is refused. */
+    public Imported importFrom(Path file, Charset encoding, Consumer<String> warnings) {
+        return new Importer(ready(), encoding, warnings).run(file);
     }
 
     /** As for a file. The stream is read to its end. */
@@ -235,7 +241,12 @@ public final class Rekal implements AutoCloseable {
 
     /** As for a file. The stream is read to its end. */
     public Imported importFrom(InputStream input, Consumer<String> warnings) {
-        return new Importer(ready(), warnings).run(input);
+        return importFrom(input, UTF_8, warnings);
+    }
+
+    /** As for a file. The stream is read to its end. */
+    public Imported importFrom(InputStream input, Charset encoding, Consumer<String> warnings) {
+        return new Importer(ready(), encoding, warnings).run(input);
     }
 
     /** Brings the index up to the ledger now, so that the next search need not. */

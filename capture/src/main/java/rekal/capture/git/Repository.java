@@ -69,7 +69,7 @@ public record Repository(
                 environment,
                 commonDir,
                 workTree,
-                new GitMemory.AtHead(answers, headCommit().orElse("")));
+                new GitMemory.AtHead(answers, headCommit().orElse("") + new HistoryView(this).parentage()));
     }
 
     /** The root of the work tree, or else the git folder. */

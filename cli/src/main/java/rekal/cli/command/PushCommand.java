@@ -115,7 +115,7 @@ final class PushCommand extends Action {
         } else if (dryRun && !outgoing.sessions().isEmpty()) {
             lines(outgoing).forEach(console::print);
             console.print("Would share " + extent(outgoing) + " through " + Text.oneLine(outgoing.remote())
-                    + ". 'rekal push --dry-run --full' prints every line.");
+                    + console.pasteable().within(". 'rekal push --dry-run --full' prints every line."));
         } else {
             console.print(summary(outgoing));
         }

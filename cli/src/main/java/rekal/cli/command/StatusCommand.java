@@ -7,6 +7,7 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.cli.output.Console;
+import rekal.cli.output.Pasteable;
 import rekal.cli.output.Text;
 import rekal.cli.output.TextTable;
 import rekal.cli.view.StatusView;
@@ -94,7 +95,8 @@ final class StatusCommand extends Action {
                 TextTable table = new TextTable();
                 entries.forEach(entry -> {
                     table.add(shown(entry.repository(), invocation.environment().home()), summary(entry.status()));
-                    entry.status().problems().forEach(problem -> table.add("  problem", problem));
+                    Pasteable there = new Pasteable(entry.repository());
+                    entry.status().problems().forEach(problem -> table.add("  problem", there.within(problem)));
                 });
                 table.lines().forEach(console::print);
             }

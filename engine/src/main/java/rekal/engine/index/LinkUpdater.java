@@ -190,7 +190,7 @@ public final class LinkUpdater {
             unsaved = false;
         }
         if (links.tips().equals(tips)
-                && links.cutOff().equals(history.cutOff())
+                && links.agreesWith(history)
                 && links.version().equals(index.read(repository, Progress.NONE, (snapshot, _) -> snapshot.version()))) {
             return true;
         }
