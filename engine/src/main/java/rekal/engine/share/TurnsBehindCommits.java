@@ -18,7 +18,6 @@ import rekal.capture.git.History;
 import rekal.capture.git.Patch;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.StoredTurn;
-import rekal.capture.session.Hashes;
 import rekal.capture.session.Role;
 import rekal.engine.share.WorkTimeline.Step;
 import rekal.index.link.Attribution;
@@ -26,6 +25,7 @@ import rekal.index.link.CommitCommands;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.LineWeights;
 import rekal.index.link.LinkedCommit;
+import rekal.index.link.Spellings;
 
 /**
  * Finds the turns of a session that led to some of its commits: from its previous commit to the end of the exchange that made
@@ -195,11 +195,14 @@ final class TurnsBehindCommits {
 
         for (Patch.FilePatch file : patch.files()) {
             LongHashSet added = new LongHashSet();
-            file.added().forEach(line -> added.add(Hashes.text(line)));
             LongHashSet telling = new LongHashSet();
-            file.added().stream()
-                    .filter(line -> LineWeights.weight(line) == 1)
-                    .forEach(line -> telling.add(Hashes.text(line)));
+            for (String line : file.added()) {
+                long[] spellings = Spellings.hashes(file.path(), line).toArray();
+                added.addAll(spellings);
+                if (LineWeights.weight(line) == 1) {
+                    telling.addAll(spellings);
+                }
+            }
             own.writersOf(telling).values().stream()
                     .flatMap(writers -> Attribution.nearest(
                             writers.reversed().stream()
