@@ -14,7 +14,9 @@ import rekal.agents.settings.SettingsEntry;
 import rekal.capture.Environment;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.EventSink;
+import rekal.capture.reader.TypedWords;
 import rekal.capture.reader.Upload;
+import rekal.capture.session.Role;
 
 /**
  * All that rekal knows of one coding agent: its transcripts, its settings and its own commands.
@@ -27,6 +29,21 @@ public interface Agent extends AgentReader {
     /** Streams the events of a file from anywhere. Returns false if it is not this agent's. */
     default boolean importFrom(Upload upload, EventSink sink) throws IOException {
         return false;
+    }
+
+    /** The tags that it puts around a person's words. */
+    default TypedWords typedWords() {
+        return TypedWords.without();
+    }
+
+    /** What the person typed of a message in their name, which another agent copied from its transcript. */
+    default String typedInCopy(String message) {
+        return typedWords().of(message);
+    }
+
+    /** A stored turn's text, without what today's reader would leave out of it. */
+    default String reread(Role role, String text) {
+        return role == Role.HUMAN ? typedWords().of(text) : text;
     }
 
     /** The agent's own command to go on with the session in a transcript, if it has one. */

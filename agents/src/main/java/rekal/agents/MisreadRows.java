@@ -4,23 +4,24 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import org.apiguardian.api.API;
 import rekal.capture.ledger.LedgerRow;
-import rekal.capture.reader.TypedWords;
 import rekal.capture.session.Role;
-import rekal.capture.session.SessionRef;
 
 /** What an earlier release stored as a person's or an agent's words, and today's readers would leave out. */
 @API(status = INTERNAL)
 public final class MisreadRows {
     private MisreadRows() {}
 
-    /** A stored turn's text without what a client injected. {@code session} is its session's row. */
+    /**
+     * A stored turn's text without what its agent injected, or copied from another agent's tools. {@code session} is its
+     * session's row.
+     */
     public static String typed(LedgerRow session, LedgerRow turn) {
         String content = turn.content();
-        if (!turn.hasRole(Role.HUMAN) || session.source().equals(SessionRef.IMPORTED)) {
-            return content;
-        }
-        String typed = TypedWords.of(content);
-        return typed.length() == content.strip().length() ? content : typed;
+        Role role = turn.hasRole(Role.HUMAN) ? Role.HUMAN : Role.ASSISTANT;
+        String kept = Agents.named(session.source())
+                .map(agent -> agent.reread(role, content).strip())
+                .orElse(content);
+        return kept.length() >= content.strip().length() ? content : kept;
     }
 
     /** Whether a stored turn shows its session to be that of a helper, which replays tool output. */

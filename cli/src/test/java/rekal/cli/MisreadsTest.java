@@ -175,14 +175,14 @@ class MisreadsTest extends InRepository {
                 .codex()
                 .meta()
                 .turn()
-                .message("user", "<some_new_app_state>{}</some_new_app_state>")
+                .message("user", "<current_time_reminder>noon</current_time_reminder>")
                 .message(
                         "user",
                         "# Context from my IDE setup:\n\n## Active selection:\nx = 1\n\n## My request:\nTyped in Codex");
         repository
                 .claude()
                 .human(
-                        "<future-context kind=\"x\">\nInjected\n</future-context>\nTyped in Claude\n\n<other_reminder>Injected</other_reminder>");
+                        "<ide_selection kind=\"x\">\nInjected\n</ide_selection>\nTyped in Claude\n\n<system-reminder>Injected</system-reminder>");
 
         assertThat(repository.capturedTurns())
                 .containsExactlyInAnyOrder("human|Typed in Copilot", "human|Typed in Codex", "human|Typed in Claude");

@@ -14,14 +14,26 @@ public final class CodexRollout {
     private static final AtomicLong CLOCK =
             new AtomicLong(Instant.parse("2026-03-01T10:00:00.001Z").toEpochMilli());
 
-    public final String id = newId();
+    public final String id;
     public final Path file;
     private final Path cwd;
     private long totalTokens;
 
     CodexRollout(Path home, Path cwd) {
+        id = newId();
         this.cwd = cwd;
         file = home.resolve(".codex/sessions/2026/03/01/rollout-2026-03-01T10-00-00-" + id + ".jsonl");
+    }
+
+    private CodexRollout(CodexRollout first) {
+        id = newId();
+        cwd = first.cwd;
+        file = first.file.resolveSibling("rollout-2026-03-01T10-00-00-" + first.id + "_" + id + ".jsonl");
+    }
+
+    /** The rollout in which this thread goes on after a revert. With no base, the revert is to its start. */
+    public CodexRollout reverted(Map<String, Object> base) {
+        return new CodexRollout(this).meta("id", id, "history_base", base);
     }
 
     /** A version 7 UUID, later than all before it. */

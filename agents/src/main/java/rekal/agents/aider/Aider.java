@@ -49,12 +49,13 @@ public final class Aider implements Agent {
 
     @Override
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
-        return WholeRecords.ofText(transcript.path(), from, state -> new HistoryParser(transcript, state, sink));
+        return WholeRecords.ofText(
+                transcript.path(), from, state -> new HistoryParser(transcript, from.byteSize() == 0, state, sink));
     }
 
     @Override
     public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        HistoryParser parser = new HistoryParser(upload.file(), Json.ABSENT, sink);
+        HistoryParser parser = new HistoryParser(upload.file(), true, Json.ABSENT, sink);
         if (upload.isJson() || parser.kindOf(new Json(upload.opening())) == RecordCounts.Kind.UNKNOWN) {
             return false;
         }

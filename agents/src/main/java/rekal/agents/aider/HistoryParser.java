@@ -22,12 +22,15 @@ final class HistoryParser implements RecordParser {
     private static final Pattern START = Pattern.compile("(?im)^# aider chat started at (\\S+) (\\S+)\\s*?$");
 
     private final Findings.Found file;
+    private final boolean everyRun;
     private final Json state;
     private final EventSink sink;
     private int length;
     private long hash;
 
-    HistoryParser(Findings.Found file, Json state, EventSink sink) {
+    /** With {@code everyRun}, also those that have been read before. */
+    HistoryParser(Findings.Found file, boolean everyRun, Json state, EventSink sink) {
+        this.everyRun = everyRun;
         this.file = file;
         this.state = state;
         this.sink = sink;
@@ -54,7 +57,7 @@ final class HistoryParser implements RecordParser {
         for (int at = 0; at < starts.size(); at++) {
             MatchResult start = starts.get(at);
             int end = at + 1 < starts.size() ? starts.get(at + 1).start() : length;
-            if (end > known) {
+            if (everyRun || end > known) {
                 String run = text.substring(start.end(), end);
                 String prompt = run.lines()
                         .filter(line -> line.startsWith("#### "))

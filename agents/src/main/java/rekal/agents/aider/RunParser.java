@@ -2,8 +2,10 @@ package rekal.agents.aider;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +21,21 @@ final class RunParser {
     private static final String END = "  ";
     private static final Pattern MODEL = Pattern.compile("(?:Models?|Main model): (\\S+?),?(?: .*)?");
     private static final Pattern COMMIT = Pattern.compile("Commit (\\p{XDigit}{7,40}) (.*)");
+    private static final Pattern UNDO = Pattern.compile("Removed: (\\p{XDigit}{7,40})\\b.*");
     private static final Pattern COUNT = Pattern.compile(
             "(?<![\\d.,])(\\d[\\d,]{0,12}(?:\\.\\d{1,3})?)([kM]?) (sent|received|cache hit|cache write)");
     private static final Pattern WORDED_COMMAND =
             Pattern.compile("(?s)/(?:ask|code|architect|context|help|commit|git|test) .*");
 
+    /** The ids of the turns from one prompt to the next, and the commits of its edits that have not been undone. */
+    private static final class Exchange {
+        final List<String> turns = new ArrayList<>();
+        final Set<String> commits = new HashSet<>();
+        boolean edited;
+    }
+
     private final SessionTracker tracker;
+    private final List<Exchange> exchanges = new ArrayList<>(List.of(new Exchange()));
     private final List<String> typed = new ArrayList<>();
     private final List<String> answered = new ArrayList<>();
     private ReplyParser reply = ReplyParser.of(List.of());
@@ -70,7 +81,8 @@ final class RunParser {
         if (!typed.isEmpty()) {
             boolean setting = text.matches("(?s)/[a-z-]+(?:\\s.*)?")
                     && !WORDED_COMMAND.matcher(text).matches();
-            tracker.turn(nextId(), Role.HUMAN, setting || text.equals("<blank>") ? "" : text);
+            exchanges.add(new Exchange());
+            turn(Role.HUMAN, setting || text.equals("<blank>") ? "" : text);
             typed.clear();
         }
     }
@@ -78,23 +90,46 @@ final class RunParser {
     private void endAnswer() {
         if (!answered.isEmpty()) {
             reply = ReplyParser.of(answered);
-            tracker.turn(nextId(), Role.ASSISTANT, reply.prose());
+            turn(Role.ASSISTANT, reply.prose());
             answered.clear();
         }
     }
 
+    private void turn(Role role, String text) {
+        String id = nextId();
+        exchanges.getLast().turns.add(id);
+        tracker.turn(id, role, text);
+    }
+
+    /** {@code /undo} removes one commit. An exchange is taken back with the last of its commits. */
+    private void undo(String commit) {
+        for (Exchange exchange : exchanges) {
+            if (exchange.commits.remove(commit) && exchange.commits.isEmpty()) {
+                tracker.undone(exchange.turns);
+            }
+        }
+    }
+
     private void notice(String line) {
+        Matcher undo = UNDO.matcher(line);
         Matcher named = MODEL.matcher(line);
         Matcher commit = COMMIT.matcher(line);
         if (named.matches()) {
             model = named.group(1);
+        } else if (undo.matches()) {
+            undo(undo.group(1));
         } else if (line.startsWith("Applied edit to ")) {
+            exchanges.getLast().edited = true;
             String path = line.substring("Applied edit to ".length());
             String id = nextId();
             tracker.call(
                     id, List.of(ToolUse.editing("edit", Fields.path(path, tracker.folder()), reply.writtenTo(path))));
             tracker.result(id, Outcome.OK, "");
         } else if (commit.matches()) {
+            // Before it edits a file, Aider commits the person's own changes to it.
+            if (exchanges.getLast().edited) {
+                exchanges.getLast().commits.add(commit.group(1));
+            }
             String id = nextId();
             tracker.call(id, List.of(ToolUse.plain("commit", null, "git commit")));
             tracker.result(id, Outcome.OK, "[HEAD " + commit.group(1) + "] " + commit.group(2));

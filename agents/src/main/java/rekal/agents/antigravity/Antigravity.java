@@ -12,14 +12,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.agents.Agent;
+import rekal.agents.events.PathTracker;
 import rekal.capture.Environment;
-import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
-import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.Upload;
+import rekal.capture.session.Coverage;
 
 /** Finds and reads Antigravity's transcripts. They name no folder, so the history of prompts must, or else their edits. */
 @API(status = INTERNAL)
@@ -71,11 +71,12 @@ public final class Antigravity implements Agent {
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
         Path conversation = conversationOf(transcript.path());
         PromptHistory history = PromptHistory.beside(conversation.resolve("..").normalize());
-        return JsonLines.read(
+        return PathTracker.readLog(
                 transcript.path(),
                 from,
-                state -> new StepParser(
-                        Folders.stem(conversation), transcript.folder(), history::workspaceOf, state, sink),
+                Coverage.RECENT,
+                (state, path) -> new StepParser(
+                        Folders.stem(conversation), transcript.folder(), history::workspaceOf, state, path),
                 sink);
     }
 
@@ -90,7 +91,7 @@ public final class Antigravity implements Agent {
         }
         Path file = upload.file().path().toAbsolutePath();
         String id = file.resolve("..").normalize().endsWith(LOGS) ? Folders.stem(conversationOf(file)) : upload.id();
-        return upload.feed(new StepParser(id, "", (_, _) -> "", Json.ABSENT, sink));
+        return PathTracker.feed(upload, (state, path) -> new StepParser(id, "", (_, _) -> "", state, path), sink);
     }
 
     @Override

@@ -4,14 +4,17 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.capture.json.Json;
-import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
@@ -24,31 +27,38 @@ final class StepParser implements RecordParser {
     private static final Pattern OBJECTIVE = Pattern.compile("# USER Objective:\\n#* *(.+)");
 
     private final SessionTracker tracker;
+    private final PathTracker path;
+
+    /** By their step numbers, the ids of the prompts on the live path. Only the last number is saved. */
+    private final NavigableMap<Long, String> prompts = new TreeMap<>();
+
     private final BiFunction<String, Instant, String> workspaceOfPrompt;
 
     /** The calls that await their result, by the number of the step that should hold it. */
     private final Map<String, String> open = new LinkedHashMap<>();
 
     private @Nullable String model;
-    private boolean prompted;
 
     StepParser(
             String id,
             String folder,
             BiFunction<String, Instant, String> workspaceOfPrompt,
             Json state,
-            EventSink sink) {
+            PathTracker path) {
+        this.path = path;
         this.workspaceOfPrompt = workspaceOfPrompt;
-        tracker = new SessionTracker(Antigravity.SOURCE, id, folder, state, sink);
+        tracker = new SessionTracker(Antigravity.SOURCE, id, folder, state, path);
         state.get("open").fields().forEach((step, call) -> open.put(step, call.text()));
         model = state.textOrNull("model");
-        prompted = state.get("prompted").isTrue();
+        if (state.get("lastPrompt").isPresent()) {
+            prompts.put(state.number("lastPrompt"), "");
+        }
     }
 
     @Override
     public Object state() {
         Map<String, @Nullable Object> state = tracker.state();
-        state.putAll(Json.object("open", open, "model", model, "prompted", prompted));
+        state.putAll(Json.object("open", open, "model", model, "lastPrompt", prompts.isEmpty() ? null : prompts.lastKey()));
         return state;
     }
 
@@ -83,20 +93,31 @@ final class StepParser implements RecordParser {
     private void prompt(String id, Json step) {
         String content = step.text("content");
         String typed = content.contains("<USER_REQUEST>")
-                ? Fields.between(content, "USER_REQUEST")
+                ? Fields.within(content, "USER_REQUEST")
                 : Fields.without(Fields.without(content, "ADDITIONAL_METADATA"), "USER_SETTINGS_CHANGE")
                         .strip();
         Instant time = Fields.time(step.get("created_at"));
-        if (!prompted && time != null && tracker.folder().isEmpty()) {
+        if (prompts.isEmpty() && time != null && tracker.folder().isEmpty()) {
             tracker.moveTo(workspaceOfPrompt.apply(typed, time));
         }
-        prompted = true;
+        follow(step.number("step_index"), id);
         tracker.launch(false);
         Matcher chosen = MODEL.matcher(Fields.between(content, "USER_SETTINGS_CHANGE"));
         model = chosen.find() ? chosen.group(1) : model;
         if (step.text("source").equals("USER_EXPLICIT")) {
             tracker.prompt(id, typed);
         }
+    }
+
+    /** A prompt takes the place of those with its number or a later one. */
+    private void follow(long number, String id) {
+        SortedMap<Long, String> replaced = prompts.tailMap(number);
+        if (!replaced.isEmpty() && !replaced.containsValue(id)) {
+            path.backTo(replaced.firstEntry().getValue());
+            replaced.clear();
+        }
+        prompts.put(number, id);
+        path.mark(id);
     }
 
     private void response(String id, Json step) {

@@ -15,18 +15,19 @@ import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.demo.Scene;
 import rekal.agents.demo.SceneWriter;
+import rekal.agents.events.PathTracker;
 import rekal.agents.hooks.CommonDialect;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.Environment;
-import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
-import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
+import rekal.capture.reader.TypedWords;
 import rekal.capture.reader.Upload;
+import rekal.capture.session.Coverage;
 
 /** Finds and reads Claude Code's transcripts. */
 @API(status = INTERNAL)
@@ -45,6 +46,11 @@ public final class ClaudeCode implements Agent, SceneWriter {
     @Override
     public String source() {
         return SOURCE;
+    }
+
+    @Override
+    public TypedWords typedWords() {
+        return TypedText.WORDS;
     }
 
     @Override
@@ -105,7 +111,9 @@ public final class ClaudeCode implements Agent, SceneWriter {
 
     @Override
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
-        return JsonLines.read(transcript.path(), from, state -> new ClaudeParser(transcript.path(), state, sink), sink);
+        Path file = transcript.path();
+        return PathTracker.readLog(
+                file, from, Coverage.SOME, (state, path) -> new ClaudeParser(file, state, path), sink);
     }
 
     @Override
@@ -115,7 +123,12 @@ public final class ClaudeCode implements Agent, SceneWriter {
                         || ClaudeParser.BOOKKEEPING.contains(record.text("type")))
                 && !upload.opensWith(record ->
                         record.get("content").isPresent() && record.get("role").isText())
-                && upload.feed(new ClaudeParser(originalPath(upload), Json.ABSENT, sink));
+                && PathTracker.feed(upload, (state, path) -> new ClaudeParser(originalPath(upload), state, path), sink);
+    }
+
+    @Override
+    public String typedInCopy(String message) {
+        return TypedText.ofBlock(message);
     }
 
     private static Path originalPath(Upload upload) {

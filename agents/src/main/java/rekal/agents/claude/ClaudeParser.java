@@ -9,6 +9,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.events.Dialogs;
 import rekal.agents.events.EventEmitter;
+import rekal.agents.events.PathTracker;
+import rekal.agents.events.PromptTree;
 import rekal.agents.events.ShellCalls;
 import rekal.capture.json.Json;
 import rekal.capture.json.Projection;
@@ -28,7 +30,7 @@ final class ClaudeParser implements RecordParser {
     private static final Projection FIELDS = Projection.of("""
             type subtype uuid parentUuid sessionId agentId timestamp cwd gitBranch entrypoint isSidechain forkedFrom
             isMeta isCompactSummary isApiErrorMessage origin promptSource planContent operation content
-            customTitle aiTitle summary leafUuid relocatedCwd worktreeSession.originalCwd worktreeSession.worktreePath
+            customTitle aiTitle summary leafUuid rewound relocatedCwd worktreeSession.originalCwd worktreeSession.worktreePath
             attachment.type attachment.commandMode attachment.prompt attachment.origin attachment.isMeta
             attachment.planFilePath
             message.id message.model message.usage message.content.type message.content.text message.content.id
@@ -44,6 +46,7 @@ final class ClaudeParser implements RecordParser {
     private final String projectFolder;
     private final EventSink sink;
     private final ClaudeSessions sessions;
+    private final PromptTree tree;
     private final TypingQueue queue;
     private final Plans plans;
     private final ShellCalls shell;
@@ -54,8 +57,14 @@ final class ClaudeParser implements RecordParser {
     private @Nullable String branch;
     private long recordsWithoutId;
 
-    ClaudeParser(Path file, Json state, EventSink sink) {
-        this.sink = sink;
+    /** The hash of the last caveat's id. Older versions write it once, and name it as the parent of each local command. */
+    private long caveat;
+
+    private boolean caveatUsed;
+
+    ClaudeParser(Path file, Json state, PathTracker path) {
+        sink = path;
+        tree = new PromptTree(path, state.get("tree"));
         projectFolder = ProjectFolders.of(file);
         sessions = new ClaudeSessions(file, state.get("sessions"));
         queue = new TypingQueue(state.get("queue"));
@@ -67,6 +76,8 @@ final class ClaudeParser implements RecordParser {
         linked = state.get("linked").isTrue();
         branch = state.textOrNull("branch");
         recordsWithoutId = state.number("recordsWithoutId");
+        caveat = state.number("caveat");
+        caveatUsed = state.get("caveatUsed").isTrue();
     }
 
     @Override
@@ -79,6 +90,8 @@ final class ClaudeParser implements RecordParser {
         return Json.object(
                 "sessions",
                 sessions.state(),
+                "tree",
+                tree.state(),
                 "queue",
                 queue.state(),
                 "plans",
@@ -96,7 +109,11 @@ final class ClaudeParser implements RecordParser {
                 "branch",
                 branch,
                 "recordsWithoutId",
-                recordsWithoutId);
+                recordsWithoutId,
+                "caveat",
+                caveat,
+                "caveatUsed",
+                caveatUsed);
     }
 
     static boolean isMessage(Json record) {
@@ -134,12 +151,27 @@ final class ClaudeParser implements RecordParser {
             case "custom-title" -> record.events().title(TitleKind.CUSTOM, json.text("customTitle"));
             case "ai-title" -> record.events().title(TitleKind.GENERATED, json.text("aiTitle"));
             case "summary" -> summary(record);
+            case "last-prompt" -> leaf(json);
             case "relocated" -> launch(record, json.text("relocatedCwd"));
             case "worktree-state" -> {
                 launch(record, json.get("worktreeSession").text("originalCwd"));
                 launch(record, json.get("worktreeSession").text("worktreePath"));
             }
             default -> {}
+        }
+        if (json.get("uuid").isText() && !isInlineSubagent(record)) {
+            tree.afterRecord(json.text("uuid"), json.text("parentUuid"));
+        }
+    }
+
+    private boolean isInlineSubagent(ClaudeRecord record) {
+        return record.session().isSubagent() && !sessions.isSubagentFile();
+    }
+
+    /** A rewind that a program asked for is written down at once. One in the terminal shows only in the next prompt. */
+    private void leaf(Json json) {
+        if (json.get("rewound").isTrue()) {
+            tree.backTo(json.text("leafUuid"));
         }
     }
 
@@ -213,12 +245,35 @@ final class ClaudeParser implements RecordParser {
         } else if (!record.json().get("isMeta").isTrue()
                 && queue.arrived(record.content(), !text.isEmpty(), this::queued)) {
             record.events().repeat(record.key("0", text));
-        } else if (!text.isEmpty() && Plans.isHandover(record.json(), text)) {
+        } else {
+            message(record, text);
+        }
+    }
+
+    /** {@code text} is empty for a command, and for a message that no person wrote. */
+    private void message(ClaudeRecord record, String text) {
+        followParent(record, !text.isEmpty());
+        if (!text.isEmpty() && Plans.isHandover(record.json(), text)) {
             plans.handOver(record, text);
         } else {
-            // Where records name their parents, a second prompt that has none takes the place of the first.
-            record.prompt(text, !prompted || linked);
+            record.prompt(text);
             prompted |= !text.isEmpty();
+        }
+    }
+
+    private void followParent(ClaudeRecord record, boolean typed) {
+        Json json = record.json();
+        String id = requireNonNullElse(json.textOrNull("uuid"), record.id());
+        String parent = json.text("parentUuid");
+        // Where records name their parents, a second prompt that has none takes the place of the first.
+        boolean isRoot = typed && (!prompted || linked) && json.fields().containsKey("parentUuid");
+        if (TypedText.isCaveat(record.content())) {
+            caveat = Hashes.text(id);
+            caveatUsed = false;
+        } else if ((isRoot || !parent.isEmpty()) && !TypedText.isFromMachine(json)) {
+            boolean followsCaveat = Hashes.text(parent) == caveat;
+            tree.beforeMessage(id, followsCaveat && caveatUsed ? null : parent, typed);
+            caveatUsed |= followsCaveat;
         }
     }
 

@@ -27,12 +27,8 @@ record ClaudeRecord(Json json, String id, EventEmitter events) {
         events.turn(key(block, text), role, text);
     }
 
-    /** With {@code mayBeRoot}, a prompt whose parent is null follows the start of the session. */
-    void prompt(String text, boolean mayBeRoot) {
+    void prompt(String text) {
         String parent = json.textOrNull("parentUuid");
-        if (parent == null && mayBeRoot && json.fields().containsKey("parentUuid")) {
-            parent = session().identity();
-        }
         events.turn(key("0", text), Role.HUMAN, text, parent == null ? null : Hashes.key(parent));
     }
 

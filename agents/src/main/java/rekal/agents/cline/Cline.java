@@ -1,5 +1,7 @@
 package rekal.agents.cline;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -12,20 +14,26 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Scanner;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.events.EstimatedTimes;
+import rekal.agents.events.PathTracker;
+import rekal.agents.events.RewindCopies;
 import rekal.capture.Environment;
 import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
-import rekal.capture.reader.FileStamp;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
 import rekal.capture.reader.Position;
+import rekal.capture.reader.TypedWords;
 import rekal.capture.reader.Upload;
 import rekal.capture.reader.WholeRecords;
+import rekal.capture.session.Coverage;
 
 /** Finds and reads Cline's sessions and its older tasks. Both are rewritten whole, and another file names their folder. */
 @API(status = INTERNAL)
@@ -33,10 +41,19 @@ public final class Cline implements Agent {
     static final String SOURCE = "cline";
     private static final String MESSAGES = ".messages.json";
     private static final String TASK = "api_conversation_history.json";
+    private static final Pattern FOLDER =
+            Pattern.compile("(?:\"cwd\":\\s*\"|Working Directory: )(/[^\"\\\\]*)(?:\"|\\\\n)"
+                    + "|# Current Working Directory \\((/[^\"\\\\]*?)\\) Files");
+    private static final int FOLDER_HORIZON = 16 << 20;
 
     @Override
     public String source() {
         return SOURCE;
+    }
+
+    @Override
+    public TypedWords typedWords() {
+        return SessionParser.WORDS;
     }
 
     @Override
@@ -65,22 +82,34 @@ public final class Cline implements Agent {
     }
 
     private static void findTasks(Path folder, Collection<Path> workTrees, Findings findings) {
-        Map<String, Json> history = byId(description(historyOf(folder), findings));
+        Json history = WholeRecords.beside(historyOf(folder));
+        Map<String, Json> tasks = byId(history);
+        boolean anyUnplaced = false;
         for (Path task : findings.list(folder)) {
-            Json listed = history.getOrDefault(nameOf(task), Json.ABSENT);
+            Json listed = tasks.getOrDefault(nameOf(task), Json.ABSENT);
             String launch = listed.text("cwdOnTaskInitialization");
+            if (isDamaged(history, historyOf(folder))) {
+                launch = folderNamedIn(task.resolve(TASK));
+                anyUnplaced |= launch.isEmpty();
+            }
             if (Files.isDirectory(task) && Folders.mayConcern(launch, workTrees)) {
                 int first = findings.files().size();
                 findings.add(task.resolve(TASK), launch);
                 stampFrom(first, listed, findings);
             }
         }
+        if (anyUnplaced) {
+            reportDamage(historyOf(folder), findings);
+        }
     }
 
     private static void findSessions(Path folder, Collection<Path> workTrees, Findings findings) {
         for (Path session : findings.list(folder)) {
-            Json manifest = description(manifestOf(session), findings);
+            Json manifest = manifestIn(session);
             String launch = manifest.text("cwd");
+            if (isDamaged(manifest, manifestOf(session))) {
+                reportDamage(manifestOf(session), findings);
+            }
             if (Files.isDirectory(session) && Folders.mayConcern(launch, workTrees)) {
                 int first = findings.files().size();
                 findings.walk(session, launch, file -> file.toString().endsWith(MESSAGES));
@@ -89,23 +118,33 @@ public final class Cline implements Agent {
         }
     }
 
-    /** Nothing else tells whose a conversation is, so damage to this file is a problem in every repository. */
-    private static Json description(Path file, Findings findings) {
-        Json description = WholeRecords.beside(file);
-        if (!description.isPresent() && Files.isRegularFile(file)) {
-            findings.unreadable(file, new IOException("it should name a conversation's folder, but is not whole JSON"));
+    private static boolean isDamaged(Json description, Path file) {
+        return !description.isPresent() && Files.isRegularFile(file);
+    }
+
+    /** For a conversation that may be any repository's. */
+    private static void reportDamage(Path file, Findings findings) {
+        findings.unreadable(file, new IOException("it should name a conversation's folder, but is not whole JSON"));
+    }
+
+    /** The folder in what is left of a damaged manifest, or in what Cline told the model. Empty if there is none. */
+    private static String folderNamedIn(Path file) {
+        try (Scanner text = new Scanner(file, ISO_8859_1)) {
+            if (text.findWithinHorizon(FOLDER, FOLDER_HORIZON) == null) {
+                return "";
+            }
+            String escaped = requireNonNullElse(text.match().group(1), text.match().group(2));
+            return JsonText.parse('"' + new String(escaped.getBytes(ISO_8859_1), UTF_8) + '"').text();
+        } catch (IOException _) {
+            return "";
         }
-        return description;
     }
 
     /** Puts a description into the stamps of the files that were just found, so that they are read again when it changes. */
     private static void stampFrom(int first, Json description, Findings findings) {
-        int hash = description.toString().hashCode();
-        findings.files().subList(first, findings.files().size()).replaceAll(found -> {
-            FileStamp own = found.stamp();
-            FileStamp stamp = new FileStamp(own.size(), own.modifiedNanos(), own.inode() + hash);
-            return new Findings.Found(found.path(), stamp, found.created(), found.folder());
-        });
+        findings.files()
+                .subList(first, findings.files().size())
+                .replaceAll(found -> found.alsoChangedBy(description.toString()));
     }
 
     private static Path historyOf(Path tasks) {
@@ -122,34 +161,54 @@ public final class Cline implements Agent {
         return session.resolve(nameOf(session) + ".json");
     }
 
-    private static Json manifestIn(Path session) {
-        return WholeRecords.beside(manifestOf(session));
+    /** In place of a damaged one, just the folder, if that can still be told. */
+    static Json manifestIn(Path session) {
+        Json manifest = WholeRecords.beside(manifestOf(session));
+        if (!isDamaged(manifest, manifestOf(session))) {
+            return manifest;
+        }
+        return Stream.of(manifestOf(session), messagesIn(session))
+                .map(Cline::folderNamedIn)
+                .filter(folder -> !folder.isEmpty())
+                .findFirst()
+                .map(folder -> new Json(Json.object("cwd", folder)))
+                .orElse(Json.ABSENT);
+    }
+
+    static Path messagesIn(Path session) {
+        return session.resolve(nameOf(session) + MESSAGES);
     }
 
     private static String nameOf(Path path) {
         return String.valueOf(path.getFileName());
     }
 
-    private static Path parentOf(Path path) {
+    static Path parentOf(Path path) {
         return path.toAbsolutePath().resolve("..").normalize();
     }
 
     @Override
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
         Path folder = parentOf(transcript.path());
-        return WholeRecords.ofJson(
+        PathTracker path = new PathTracker(sink);
+        Position end = WholeRecords.ofJson(
                 transcript.path(),
                 // Without its hash, since the same messages mean more once their description is mended.
                 Position.START.withCursor(from.cursor()),
                 state -> transcript.path().endsWith(TASK)
-                        ? taskParser(nameOf(folder), transcript, state, sink)
-                        : sessionParser(transcript.path(), manifestIn(folder), state, sink));
+                        ? taskParser(nameOf(folder), transcript, state, path)
+                        : sessionParser(transcript.path(), manifestIn(folder), state, path));
+        path.tell(end.isUnknown() ? Coverage.SOME : Coverage.RECENT);
+        if (from.byteSize() == 0 && transcript.path().equals(messagesIn(folder))) {
+            RewindCopies.tell(transcript.path(), new RestoredSessions(), sink);
+        }
+        return end;
     }
 
     private static TaskParser taskParser(String id, Findings.Found file, Json state, EventSink sink) {
         Json listed = byId(WholeRecords.beside(historyOf(parentOf(parentOf(file.path())))))
                 .getOrDefault(id, Json.ABSENT);
-        return new TaskParser(id, listed, EstimatedTimes.estimate(file, state), sink);
+        return new TaskParser(id, listed, file.folder(), EstimatedTimes.estimate(file, state), sink);
     }
 
     private static SessionParser sessionParser(Path file, Json manifest, Json state, EventSink sink) {

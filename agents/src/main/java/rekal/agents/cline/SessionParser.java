@@ -53,6 +53,11 @@ final class SessionParser implements RecordParser {
     /** Cline puts this before the advice that the person gives after too many mistakes. */
     private static final Pattern ADVICE_MARK = Pattern.compile("\\Amistake_limit_reached: ");
 
+    static final TypedWords WORDS =
+            TypedWords.without("mode_notice", "environment_details", "file_content", "hook_context");
+
+    private static final TypedWords IN_WRAPPER = WORDS.within("user_input");
+
     private final SessionTracker tracker;
     private final Json manifest;
     private final long copiedUntil;
@@ -157,7 +162,7 @@ final class SessionParser implements RecordParser {
         if (!WRAPPED.matcher(text).lookingAt() && TASK_ENVIRONMENT.matcher(text).find()) {
             return TaskPrompts.typed(Fields.blocks(content));
         }
-        String typed = TypedWords.of(
+        String typed = IN_WRAPPER.of(
                 COMMAND.matcher(Fields.without(text, "mode_notice")).replaceFirst("/$1 $2"));
         return UNMARKED.matcher(typed).lookingAt()
                 ? ""

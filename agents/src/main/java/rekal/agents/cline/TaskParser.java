@@ -33,9 +33,10 @@ final class TaskParser implements RecordParser {
     private final Deque<String> open = new ArrayDeque<>();
 
     /** {@code listed} is the task's entry in the list of tasks, and {@code time} serves for messages that have none. */
-    TaskParser(String id, Json listed, Instant time, EventSink sink) {
+    TaskParser(String id, Json listed, String folder, Instant time, EventSink sink) {
         this.listed = listed;
-        tracker = new SessionTracker(Cline.SOURCE, id, listed.text("cwdOnTaskInitialization"), Json.ABSENT, sink);
+        tracker = new SessionTracker(Cline.SOURCE, id, folder, Json.ABSENT, sink);
+        tracker.moveTo(listed.text("cwdOnTaskInitialization"));
         tracker.at(time);
     }
 

@@ -22,6 +22,7 @@ import rekal.agents.demo.Scene;
 import rekal.agents.demo.SceneWriter;
 import rekal.agents.events.ApplyPatch;
 import rekal.agents.events.EventEmitter;
+import rekal.agents.events.PathTracker;
 import rekal.agents.hooks.CommonDialect;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
@@ -31,9 +32,11 @@ import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
-import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
+import rekal.capture.reader.TypedWords;
 import rekal.capture.reader.Upload;
+import rekal.capture.session.Coverage;
+import rekal.capture.session.Role;
 import rekal.capture.session.SessionRef;
 import rekal.capture.session.TitleKind;
 
@@ -42,6 +45,7 @@ import rekal.capture.session.TitleKind;
 public final class Codex implements Agent, SceneWriter {
     static final String SOURCE = "codex";
 
+    private static final List<String> FOLDERS = List.of("sessions", "archived_sessions");
     private static final String SETTINGS = ".codex/config.toml";
 
     /** So long its first request may wait for the server. Marking the server as required would stop Codex where rekal is gone. */
@@ -63,14 +67,38 @@ public final class Codex implements Agent, SceneWriter {
     }
 
     @Override
+    public TypedWords typedWords() {
+        return CodexPrompts.words();
+    }
+
+    @Override
     public List<String> variables() {
         return List.of("CODEX_HOME");
     }
 
     @Override
     public List<Path> folders(Environment environment) {
-        Path root = environment.path("CODEX_HOME").orElse(environment.home().resolve(".codex"));
-        return List.of(root.resolve("sessions"), root.resolve("archived_sessions"));
+        return foldersIn(environment.path("CODEX_HOME").orElse(environment.home().resolve(".codex")));
+    }
+
+    static List<Path> foldersIn(Path home) {
+        return FOLDERS.stream().map(home::resolve).toList();
+    }
+
+    static Path homeOf(Path rollout) {
+        Path folder = rollout;
+        while (folder.getParent() != null && FOLDERS.stream().noneMatch(folder::endsWith)) {
+            folder = folder.getParent();
+        }
+        return folder.getParent() == null ? rollout : folder.getParent();
+    }
+
+    /** Of a compressed rollout and its plain twin, the twin is the one that goes on. */
+    static boolean isRollout(Path file) {
+        String name = file.getFileName().toString();
+        return name.endsWith(".jsonl")
+                || (name.endsWith(".jsonl.zst")
+                        && !Files.exists(file.resolveSibling(name.substring(0, name.length() - ".zst".length()))));
     }
 
     @Override
@@ -80,12 +108,7 @@ public final class Codex implements Agent, SceneWriter {
 
     @Override
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
-        findings.walk(folder, _ -> false, file -> {
-            String name = file.getFileName().toString();
-            return name.endsWith(".jsonl")
-                    || (name.endsWith(".jsonl.zst")
-                            && !Files.exists(file.resolveSibling(name.substring(0, name.length() - ".zst".length()))));
-        });
+        findings.walk(folder, _ -> false, Codex::isRollout);
         Map<String, String> names = threadNames(folder.resolveSibling("session_index.jsonl"), findings);
         if (!names.isEmpty()) {
             findings.files()
@@ -112,12 +135,26 @@ public final class Codex implements Agent, SceneWriter {
 
     @Override
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
-        Position end =
-                JsonLines.read(transcript.path(), from, state -> new CodexParser(transcript.path(), state, sink), sink);
+        Path file = transcript.path();
+        Position end = PathTracker.readLog(
+                file, from, Coverage.SOME_UNDONE, (state, path) -> new CodexParser(file, state, path), sink);
         Json state = end.cursor().get("state");
-        new EventEmitter(sink, new SessionRef(SOURCE, state.text("id"), state.textOrNull("parent"), false))
-                .title(TitleKind.CUSTOM, transcript.title());
+        String thread = state.text("id");
+        EventEmitter events = new EventEmitter(sink, new SessionRef(SOURCE, thread, state.textOrNull("parent"), false));
+        events.title(TitleKind.CUSTOM, transcript.title());
+        if (state.get("imported").isTrue()) {
+            ImportedTurns.originalOf(thread, homeOf(file)).ifPresent(events::copyOf);
+        }
+        boolean headerIsNew = from.byteSize() == 0 || !from.cursor().get("state").get("identified").isTrue();
+        if (headerIsNew && Reverts.isOne(file) && !sink.hasEnough()) {
+            events.undone(Reverts.undoneBy(file, thread));
+        }
         return end;
+    }
+
+    @Override
+    public String reread(Role role, String text) {
+        return role == Role.HUMAN ? CodexPrompts.typed(text) : ImportedTurns.withoutTools(text);
     }
 
     @Override
@@ -125,7 +162,7 @@ public final class Codex implements Agent, SceneWriter {
         return upload.opensWith(record ->
                         Set.of("session_meta", "response_item", "event_msg").contains(record.text("type"))
                                 || record.get("record_type").isText())
-                && upload.feed(new CodexParser(Path.of(upload.id()), Json.ABSENT, sink));
+                && PathTracker.feed(upload, (state, path) -> new CodexParser(Path.of(upload.id()), state, path), sink);
     }
 
     @Override

@@ -8,16 +8,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.events.EventEmitter;
+import rekal.agents.events.PathTracker;
 import rekal.capture.json.Json;
 import rekal.capture.json.Projection;
-import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
-import rekal.capture.reader.TypedWords;
+import rekal.capture.session.Event;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Role;
 import rekal.capture.session.SessionRef;
@@ -28,32 +28,12 @@ final class CodexParser implements RecordParser {
     private static final String ITEM = "type id role content.text name call_id arguments input action output";
     private static final Projection FIELDS = Projection.of(ITEM + " timestamp git.branch cwd"
             + (" " + ITEM + """
-             timestamp cwd git.branch source forked_from_id parent_thread_id turn_id model info.total_token_usage
+             timestamp cwd git.branch source history_base forked_from_id parent_thread_id turn_id model info.total_token_usage
             info.last_token_usage success stderr status thread_name num_turns message changes item.type item.id item.status item.changes item.stderr item.command item.cwd item.exit_code item.aggregated_output
             """).stripTrailing().replaceAll("\\s+", " payload."));
-    /** With {@link #IDE_REQUEST}, this decides the text that a prompt's key is made of, so it cannot grow. {@link TypedWords} takes out the rest. */
-    private static final List<String> INJECTED = List.of(
-            "<environment_context>",
-            "<user_instructions>",
-            "# AGENTS.md instructions",
-            "<turn_aborted>",
-            "<user_shell_command>",
-            "<subagent_notification>",
-            "<skill>",
-            "<user_action>",
-            "<permissions instructions>",
-            "<collaboration_mode>",
-            "<hook_prompt",
-            "<goal_context>",
-            "<codex_internal_context",
-            "<recommended_plugins>",
-            "Warning: apply_patch was requested via",
-            "Warning: The maximum number of unified exec");
-
-    private static final String IDE_REQUEST = "## My request for Codex:";
     private static final String PLAN = "proposed_plan";
 
-    private final EventSink sink;
+    private final PathTracker path;
     private final RolloutKeys keys;
     private final CodexCalls calls;
     private SessionRef session;
@@ -64,10 +44,14 @@ final class CodexParser implements RecordParser {
     private @Nullable String branch;
     private @Nullable String model;
     private long lastTotal;
+    private final List<String> livePrompts = new ArrayList<>();
+    private boolean imported;
+    private Json historyBase = Json.ABSENT;
     private @Nullable Instant time;
 
-    CodexParser(Path file, Json state, EventSink sink) {
-        this.sink = sink;
+    CodexParser(Path file, Json state, PathTracker path) {
+        this.path = path;
+        imported = state.get("imported").isTrue();
         keys = new RolloutKeys(state.get("keys"));
         calls = new CodexCalls(keys, state);
         helper = state.get("helper").isTrue();
@@ -122,6 +106,8 @@ final class CodexParser implements RecordParser {
                 branch,
                 "model",
                 model,
+                "imported",
+                imported,
                 "lastTotal",
                 lastTotal,
                 "time",
@@ -175,12 +161,18 @@ final class CodexParser implements RecordParser {
         keys.thread(origin);
         if (!identified) {
             identified = true;
+            historyBase = header.get("history_base");
             session = new SessionRef(
                     Codex.SOURCE, id, parent, header.text("source").equals("exec") || subagent.isPresent());
             helper = HelperSessions.isOne(header.get("source"));
             branch = header.get("git").textOrNull("branch");
             moveTo(header.text("cwd"), parent != null || !origin.equals(id));
         }
+    }
+
+    /** Of the header, if this reading has passed it. */
+    Json historyBase() {
+        return historyBase;
     }
 
     private void moveTo(String newFolder, boolean copy) {
@@ -216,30 +208,49 @@ final class CodexParser implements RecordParser {
     }
 
     private void user(List<String> blocks) {
-        List<String> typed = new ArrayList<>();
-        for (String block : blocks) {
-            String text = block.strip();
-            if (text.startsWith("<environment_context>")) {
-                moveTo(Fields.between(text, "cwd"), false);
-            } else if (INJECTED.stream().noneMatch(text::startsWith) && !text.matches("</?image[^>]*>")) {
-                int request = text.startsWith("#") ? text.indexOf(IDE_REQUEST) : -1;
-                typed.add(
-                        request < 0
-                                ? text
-                                : text.substring(request + IDE_REQUEST.length()).strip());
-            }
-        }
-        String text = String.join("\n\n", typed).strip();
+        blocks.stream()
+                .filter(block -> block.strip().startsWith("<environment_context>"))
+                .forEach(block -> moveTo(Fields.between(block, "cwd"), false));
+        String text = CodexPrompts.keyText(blocks);
         helper = session.isSubagent() && HelperSessions.replaysToolOutput(text);
-        if (!text.isEmpty() && !helper) {
+        String typed = isImported() ? ImportedTurns.typed(text) : CodexPrompts.typed(blocks);
+        if (helper || (text.isEmpty() && typed.isEmpty())) {
+            return;
+        }
+        if (!text.isEmpty()) {
             keys.prompt(text);
-            // The key leaves out the role, which depends on the file that replays the message.
-            Role role = session.isSubagent() && !isReplay() ? Role.ASSISTANT : Role.HUMAN;
-            String words = typed.stream()
-                    .map(TypedWords::of)
-                    .filter(block -> !block.isEmpty())
-                    .collect(Collectors.joining("\n\n"));
-            events().turn(keys.counted("prompt", text), role, role == Role.HUMAN ? words : text);
+        }
+        // The key leaves out the role, which depends on the file that replays the message.
+        UUID key = keys.counted("prompt", text.isEmpty() ? typed : text);
+        if (!typed.isEmpty()) {
+            path.mark(key.toString());
+            livePrompts.add(key.toString());
+        }
+        if (isImported()) {
+            copy(key, ImportedTurns.roleOfPrompt(typed), typed);
+        } else if (session.isSubagent() && !isReplay()) {
+            events().turn(key, Role.ASSISTANT, text);
+        } else {
+            events().turn(key, Role.HUMAN, typed);
+        }
+    }
+
+    private boolean isImported() {
+        return ImportedTurns.isOne(keys.turnId());
+    }
+
+    private void copy(UUID key, Role role, String text) {
+        imported = true;
+        events().turn(key, role, text, Event.Turn.COPIED);
+    }
+
+    private void rollBack(long count) {
+        path.needWholeLog();
+        List<String> undone = livePrompts.subList(
+                Math.clamp(livePrompts.size() - count, 0, livePrompts.size()), livePrompts.size());
+        if (!undone.isEmpty()) {
+            path.backTo(undone.getFirst());
+            undone.clear();
         }
     }
 
@@ -259,8 +270,14 @@ final class CodexParser implements RecordParser {
     }
 
     private void turn(Role role, String text) {
-        if (!text.isEmpty()) {
-            events().turn(keys.counted(role.label(), text), role, text);
+        if (text.isEmpty()) {
+            return;
+        }
+        UUID key = keys.counted(role.label(), text);
+        if (role == Role.ASSISTANT && isImported()) {
+            copy(key, role, ImportedTurns.spoken(text));
+        } else {
+            events().turn(key, role, ImportedTurns.withoutTools(text));
         }
     }
 
@@ -269,7 +286,7 @@ final class CodexParser implements RecordParser {
     }
 
     private EventEmitter events() {
-        return new EventEmitter(sink, session, time, branch);
+        return new EventEmitter(path, session, time, branch);
     }
 
     private void event(Json event) {
@@ -277,8 +294,7 @@ final class CodexParser implements RecordParser {
             case "task_started", "turn_started" -> keys.turn(event.text("turn_id"));
             case "token_count" -> usage(event.get("info"));
             case "thread_name_updated" -> events().title(TitleKind.CUSTOM, event.text("thread_name"));
-            case "thread_rolled_back" ->
-                events().rollBack(keys.counted("rollback", ""), (int) event.number("num_turns"));
+            case "thread_rolled_back" -> rollBack(event.number("num_turns"));
             case "patch_apply_end" -> calls.completed("FileChange", event.text("call_id"), event, moment());
             case "item_completed" ->
                 calls.completed(
@@ -290,7 +306,7 @@ final class CodexParser implements RecordParser {
     private void usage(Json info) {
         Json last = info.get("last_token_usage");
         long total = Hashes.text(info.get("total_token_usage").toString());
-        if (last.isPresent() && total != lastTotal) {
+        if (last.isPresent() && total != lastTotal && !isImported()) {
             lastTotal = total;
             long cached = last.number("cached_input_tokens");
             events().usage(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -13,19 +14,20 @@ import java.util.Set;
 import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.events.EventEmitter;
+import rekal.agents.events.PathTracker;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.Environment;
 import rekal.capture.git.Git;
-import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
-import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
+import rekal.capture.reader.TypedWords;
 import rekal.capture.reader.Upload;
+import rekal.capture.session.Coverage;
 import rekal.capture.session.SessionRef;
 import rekal.capture.session.TitleKind;
 
@@ -39,6 +41,11 @@ public final class Copilot implements Agent {
     @Override
     public String source() {
         return SOURCE;
+    }
+
+    @Override
+    public TypedWords typedWords() {
+        return CopilotParser.WORDS;
     }
 
     @Override
@@ -96,7 +103,10 @@ public final class Copilot implements Agent {
         Path file = transcript.path();
         String id = Folders.stem(file.endsWith(EVENTS) ? requireNonNull(file.getParent()) : file);
         String folder = workspace(file, "cwd");
-        Position end = JsonLines.read(file, from, state -> new CopilotParser(id, folder, state, sink), sink);
+        // A rewind removes lines. A log in the older place lacks those that its successor has got since.
+        Coverage coverage = Files.exists(file.resolveSibling(id).resolve(EVENTS)) ? Coverage.SOME : Coverage.ALL;
+        Position end = PathTracker.readLog(
+                file, from, coverage, (state, path) -> new CopilotParser(id, folder, state, path), sink);
         String session = requireNonNullElse(end.cursor().get("state").textOrNull("id"), id);
         new EventEmitter(sink, new SessionRef(SOURCE, session, null, false))
                 .title(TitleKind.GENERATED, transcript.title());
@@ -108,7 +118,7 @@ public final class Copilot implements Agent {
         return upload.opensWith(record -> record.get("data").isObject()
                         && Set.of("session.start", "user.message", "assistant.message")
                                 .contains(record.text("type")))
-                && upload.feed(new CopilotParser(upload.id(), "", Json.ABSENT, sink));
+                && PathTracker.feed(upload, (state, path) -> new CopilotParser(upload.id(), "", state, path), sink);
     }
 
     @Override

@@ -7,11 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import rekal.agents.events.PathTracker;
+import rekal.agents.events.PromptTree;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
 import rekal.capture.json.Projection;
-import rekal.capture.reader.EventSink;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.TypedWords;
@@ -28,15 +29,20 @@ final class CopilotParser implements RecordParser {
     private static final List<String> COUNTS =
             List.of("inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens");
 
+    static final TypedWords WORDS =
+            TypedWords.without("system_reminder", "system_notification", "current_datetime", "skill-context");
+
     private final SessionTracker tracker;
+    private final PromptTree tree;
     private final Map<String, Json> totals;
     private @Nullable String model;
 
     /** The output that messages have reported since the last shutdown, whose totals include it. */
     private long counted;
 
-    CopilotParser(String id, String folder, Json state, EventSink sink) {
-        tracker = new SessionTracker(Copilot.SOURCE, id, folder, state, sink);
+    CopilotParser(String id, String folder, Json state, PathTracker path) {
+        tracker = new SessionTracker(Copilot.SOURCE, id, folder, state, path);
+        tree = new PromptTree(path, state.get("tree"));
         totals = new LinkedHashMap<>(state.get("totals").fields());
         model = state.textOrNull("model");
         counted = state.number("counted");
@@ -50,7 +56,7 @@ final class CopilotParser implements RecordParser {
     @Override
     public Object state() {
         Map<String, @Nullable Object> state = tracker.state();
-        state.putAll(Json.object("totals", totals, "model", model, "counted", counted));
+        state.putAll(Json.object("totals", totals, "model", model, "counted", counted, "tree", tree.state()));
         return state;
     }
 
@@ -80,6 +86,7 @@ final class CopilotParser implements RecordParser {
         }
         event(requireNonNullElseGet(record.textOrNull("id"), record::toString), record, data);
         tracker.identify(session, null);
+        tree.afterRecord(record.text("id"), record.text("parentId"));
     }
 
     private void event(String id, Json record, Json data) {
@@ -123,7 +130,11 @@ final class CopilotParser implements RecordParser {
             tracker.turn(id, Role.ASSISTANT, data.text("content"));
         } else if ((source.isEmpty() || source.equals("user"))
                 && !data.get("isAutopilotContinuation").isTrue()) {
-            tracker.turn(id, Role.HUMAN, TypedWords.of(data.text("content")), record.text("parentId"));
+            String parent = record.text("parentId");
+            if (!parent.isEmpty()) {
+                tree.beforeMessage(id, parent, true);
+            }
+            tracker.turn(id, Role.HUMAN, WORDS.of(data.text("content")), parent);
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.TextCounts;
 import rekal.agents.events.Tools;
@@ -17,6 +18,7 @@ import rekal.capture.json.Projection;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
+import rekal.capture.session.Coverage;
 import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
@@ -30,10 +32,18 @@ final class BubbleParser implements RecordParser {
     private static final int USER = 1;
     private static final int ASSISTANT = 2;
 
+    private final PathTracker path;
     private final SessionTracker tracker;
+    private boolean whole = true;
 
     BubbleParser(String id, String folder, EventSink sink) {
-        tracker = new SessionTracker(Cursor.SOURCE, id, folder, Json.ABSENT, sink);
+        path = new PathTracker(sink);
+        tracker = new SessionTracker(Cursor.SOURCE, id, folder, Json.ABSENT, path);
+    }
+
+    /** Call it after the last record. Restoring a checkpoint, or editing a prompt, cuts the list of bubbles. */
+    void tellPath() {
+        path.tell(whole ? Coverage.ALL_PROMPTS : Coverage.SOME);
     }
 
     static String workspaceOf(Json header) {
@@ -77,13 +87,17 @@ final class BubbleParser implements RecordParser {
         tracker.title(TitleKind.GENERATED, data.text("name"));
         CursorIds ids = new CursorIds(new TextCounts(Json.ABSENT));
         List<Json> bubbles = record.get("bubbles").items();
+        // A chat with no bubbles may be kept in its transcript alone.
+        whole &= record.get("parent").isPresent()
+                || (data.isPresent() && !bubbles.isEmpty() && bubbles.stream().allMatch(Json::isPresent));
         for (int at = 0; at < bubbles.size(); at++) {
             Json bubble = bubbles.get(at);
             tracker.at(bubble.get("createdAt"));
             // Half an answer would get another id than the whole.
             boolean growing = at == bubbles.size() - 1 && data.text("status").equals("generating");
             if (bubble.number("type") == USER) {
-                tracker.prompt(ids.turn(Role.HUMAN, bubble.text("text")), bubble.text("text"));
+                String text = bubble.text("text");
+                tracker.turn(ids.turn(Role.HUMAN, text), Role.HUMAN, CursorPrompts.WORDS.of(text));
             } else if (bubble.number("type") == ASSISTANT && !growing) {
                 answer(bubble, ids, data.get("modelConfig").textOrNull("modelName"));
                 call(bubble, ids, record.get("content_blobs"));

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,18 +22,24 @@ import rekal.capture.reader.WholeRecords;
 
 /** The conversations in the editor's database. Its other keys hold login tokens, so each query names the keys that it wants. */
 record Composers(Sqlite database) {
+    private static final String HEADERS = "composerHeaders";
     private static final String BUBBLES =
             " FROM cursorDiskKV WHERE key > 'bubbleId:' || ?1 || ':' AND key < 'bubbleId:' || ?1 || ';'";
 
     List<Findings.Found> inWorkspaces(Path file, Collection<Path> workTrees) throws IOException {
         List<Findings.Found> found = new ArrayList<>();
         List<Json> headers = headers();
-        if (!database.has("ItemTable") || (!headers.isEmpty() && !database.has("cursorDiskKV"))) {
+        Map<String, String> folders = new HashMap<>();
+        if (!(database.has("ItemTable") || database.has(HEADERS))
+                || (!headers.isEmpty() && !database.has("cursorDiskKV"))) {
             throw Sqlite.changedFormat("table ItemTable or cursorDiskKV");
         }
         for (Json header : headers) {
             String id = header.text("composerId");
             String folder = BubbleParser.workspaceOf(header);
+            if (folder.isEmpty()) {
+                folder = folders.computeIfAbsent(header.text("workspaceId"), workspace -> folderOf(workspace, file));
+            }
             if (!folder.isEmpty() && Folders.mayConcern(folder, workTrees)) {
                 long size = database.row(
                                 "SELECT total(octet_length(value)) + (SELECT total(octet_length(value)) FROM cursorDiskKV"
@@ -45,7 +52,30 @@ record Composers(Sqlite database) {
         return found;
     }
 
+    private static String folderOf(String workspace, Path database) {
+        return workspace.matches("[\\w-]+")
+                ? Folders.ofWorkspace(database.resolve("../../workspaceStorage").normalize().resolve(workspace))
+                : "";
+    }
+
+    /** Since 3.12 they are rows of a table. The older list may stay beside it, with chats that the table lacks. */
     private List<Json> headers() throws IOException {
+        Map<String, Json> headers = new LinkedHashMap<>();
+        listedHeaders().forEach(header -> headers.put(header.text("composerId"), header));
+        for (Json row : database.has(HEADERS) ? database.rows("SELECT * FROM " + HEADERS) : List.<Json>of()) {
+            String id = row.text("composerId");
+            Map<String, Json> header = headers.getOrDefault(id, Json.ABSENT).fields();
+            header.putAll(JsonText.parse(row.text("value")).fields());
+            row.fields().forEach((column, value) -> header.compute(column, (_, old) -> value.isPresent() ? value : old));
+            // A subagent is read with its parent.
+            if (row.number("isSubagent") == 0) {
+                headers.put(id, new Json(header));
+            }
+        }
+        return List.copyOf(headers.values());
+    }
+
+    private List<Json> listedHeaders() throws IOException {
         return !database.has("ItemTable")
                 ? List.of()
                 : JsonText.parse(database.row("SELECT value FROM ItemTable WHERE key = 'composer.composerHeaders'")
@@ -70,12 +100,14 @@ record Composers(Sqlite database) {
     }
 
     Position read(String id, Findings.Found found, EventSink sink) throws IOException {
-        WholeRecords records = new WholeRecords(new BubbleParser(id, found.folder(), sink));
+        BubbleParser parser = new BubbleParser(id, found.folder(), sink);
+        WholeRecords records = new WholeRecords(parser);
         Json data = value("composerData:" + id);
         records.accept(composer(id, null, data));
         for (String subagent : data.get("subagentComposerIds").texts()) {
             records.accept(composer(subagent, id, value("composerData:" + subagent)));
         }
+        parser.tellPath();
         return records.position();
     }
 

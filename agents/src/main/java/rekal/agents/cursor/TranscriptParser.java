@@ -1,5 +1,7 @@
 package rekal.agents.cursor;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -7,6 +9,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.events.EstimatedTimes;
+import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.TextCounts;
 import rekal.agents.events.Tools;
@@ -14,8 +17,12 @@ import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.Findings;
+import rekal.capture.reader.Folders;
+import rekal.capture.reader.Position;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
+import rekal.capture.reader.WholeRecords;
+import rekal.capture.session.Coverage;
 import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 
@@ -32,6 +39,23 @@ final class TranscriptParser implements RecordParser {
         tracker.identify(id, parent);
         tracker.at(EstimatedTimes.estimate(file, state));
         ids = new CursorIds(new TextCounts(state.get("said")));
+    }
+
+    /** Cursor writes a transcript anew after a checkpoint is restored, or a prompt is edited. */
+    static Position read(Findings.Found transcript, @Nullable String parent, Position from, EventSink sink)
+            throws IOException {
+        Path file = transcript.path();
+        // A file that is seen for the first time has lost nothing, and may lag behind the database.
+        Coverage coverage = from.cursor().isPresent() ? Coverage.RECENT_PROMPTS : Coverage.SOME;
+        PathTracker.Parsers parsers =
+                (state, path) -> new TranscriptParser(Folders.stem(file), parent, transcript, state, path);
+        if (!file.toString().endsWith(".txt")) {
+            return PathTracker.readLog(file, from, coverage, parsers, sink);
+        }
+        PathTracker path = new PathTracker(sink);
+        Position end = WholeRecords.ofText(file, from, state -> parsers.apply(state, path));
+        path.tell(coverage);
+        return end;
     }
 
     static boolean isMessage(Json record) {
@@ -70,9 +94,7 @@ final class TranscriptParser implements RecordParser {
     }
 
     private void prompt(String text, CursorIds names) {
-        String typed = text.contains("<user_query>")
-                ? Fields.between(text, "user_query")
-                : text.stripLeading().startsWith("<") ? "" : text;
+        String typed = CursorPrompts.typed(text);
         tracker.turn(names.turn(Role.HUMAN, typed), Role.HUMAN, typed);
     }
 

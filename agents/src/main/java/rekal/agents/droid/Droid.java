@@ -7,9 +7,10 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.apiguardian.api.API;
 import rekal.agents.Agent;
+import rekal.agents.events.PathTracker;
+import rekal.agents.events.RewindCopies;
 import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
@@ -17,8 +18,10 @@ import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
 import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
+import rekal.capture.reader.TypedWords;
 import rekal.capture.reader.Upload;
 import rekal.capture.reader.WholeRecords;
+import rekal.capture.session.Coverage;
 
 /** Finds and reads Droid's sessions. The first line of each names its folder, and a file beside it counts its tokens. */
 @API(status = INTERNAL)
@@ -28,6 +31,11 @@ public final class Droid implements Agent {
     @Override
     public String source() {
         return SOURCE;
+    }
+
+    @Override
+    public TypedWords typedWords() {
+        return DroidParser.WORDS;
     }
 
     @Override
@@ -53,10 +61,29 @@ public final class Droid implements Agent {
     @Override
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
         Path file = transcript.path();
-        Function<Json, DroidParser> parsers = state -> new DroidParser(Folders.stem(file), state, sink);
-        Position end = JsonLines.read(file, from, parsers::apply, sink);
-        parsers.apply(end.cursor().get("state")).total(settingsOf(file));
+        String id = Folders.stem(file);
+        Position end = PathTracker.readLog(
+                file, from, Coverage.ALL_UNDONE, (state, path) -> new DroidParser(id, state, path), sink);
+        new DroidParser(id, end.cursor().get("state"), sink).total(settingsOf(file));
+        if (from.byteSize() == 0) {
+            RewindCopies.tell(file, new Sessions(), sink);
+        }
         return end;
+    }
+
+    /** {@code /rewind} goes on in a new session, which names the old one as its parent. */
+    private static final class Sessions implements RewindCopies.Transcripts {
+        @Override
+        public void read(Path file, EventSink sink) throws IOException {
+            JsonLines.readStart(file, Long.MAX_VALUE, new DroidParser(Folders.stem(file), Json.ABSENT, sink));
+        }
+
+        @Override
+        public Optional<Path> originalOf(Path file) throws IOException {
+            DroidParser header = new DroidParser("", Json.ABSENT, _ -> {});
+            JsonLines.readStart(file, 1, header);
+            return header.rewoundFrom().filter(id -> id.matches("[\\w-]+")).map(id -> file.resolveSibling(id + ".jsonl"));
+        }
     }
 
     private static Json settingsOf(Path transcript) {

@@ -3,9 +3,11 @@ package rekal.agents.droid;
 import static java.util.Objects.requireNonNullElseGet;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import rekal.agents.events.SessionTracker;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
@@ -30,7 +32,10 @@ final class DroidParser implements RecordParser {
             Pattern.compile("(?:Error: )?Tool execution (?:was )?(?:cancelled|denied|rejected)");
     private static final Pattern FAILED_COMMAND = Pattern.compile("\\AError: Command failed \\(exit code: (-?\\d+)\\)");
 
+    static final TypedWords WORDS = TypedWords.without("system-reminder", "system-notification");
+
     private final SessionTracker tracker;
+    private @Nullable String rewoundFrom;
 
     DroidParser(String id, Json state, EventSink sink) {
         tracker = new SessionTracker(Droid.SOURCE, id, "", state, sink);
@@ -63,7 +68,13 @@ final class DroidParser implements RecordParser {
         }
     }
 
+    /** The session that this one was cut from, if this reading has passed the header. */
+    Optional<String> rewoundFrom() {
+        return Optional.ofNullable(rewoundFrom);
+    }
+
     private void start(Json header) {
+        rewoundFrom = header.fields().containsKey("forkedAtMessageId") ? header.textOrNull("parent") : null;
         tracker.identify(header.text("id"), header.textOrNull("callingSessionId"));
         tracker.moveTo(header.text("cwd"));
         tracker.launch(false);
@@ -95,7 +106,7 @@ final class DroidParser implements RecordParser {
 
     private static String typed(Json content) {
         return Fields.blocks(content).stream()
-                .map(TypedWords::of)
+                .map(WORDS::of)
                 .filter(text -> !text.isEmpty() && !NOT_TYPED.matcher(text).lookingAt())
                 .collect(Collectors.joining("\n"));
     }

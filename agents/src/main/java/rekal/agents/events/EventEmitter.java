@@ -8,6 +8,7 @@ import java.util.UUID;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.reader.EventSink;
+import rekal.capture.session.Coverage;
 import rekal.capture.session.Event;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Outcome;
@@ -61,7 +62,7 @@ public record EventEmitter(
         turn(key, role, text, null);
     }
 
-    /** A second prompt with the same {@code parent} takes back the first. */
+    /** See {@link Event.Turn} for {@code parent}. */
     public void turn(UUID key, Role role, String text, @Nullable UUID parent) {
         sink.accept(new Event.Turn(session, key, role, text, time, branch, parent));
     }
@@ -107,8 +108,25 @@ public record EventEmitter(
         sink.accept(new Event.Usage(session, key, time, model, input, output, cacheRead, cacheWrite));
     }
 
-    /** The person took back so many prompts, and all that followed them. */
-    public void rollBack(UUID key, int prompts) {
-        sink.accept(new Event.RolledBack(session, key, prompts));
+    /** The person took back these turns. Most readers leave it to a {@link PathTracker} to find them. */
+    public void undone(List<UUID> turns) {
+        livePath(List.of(), turns, Coverage.SOME_UNDONE);
+    }
+
+    void livePath(List<UUID> live, List<UUID> undone, Coverage coverage) {
+        sink.accept(new Event.LivePath(session, live, undone, coverage));
+    }
+
+    static void startOver(EventSink sink) {
+        sink.accept(new Event.StartOver());
+    }
+
+    static void passOn(Event event, EventSink sink) {
+        sink.accept(event);
+    }
+
+    /** The turns that were copied came from this session of another agent. */
+    public void copyOf(String nativeId) {
+        sink.accept(new Event.CopyOf(nativeId));
     }
 }

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
-import rekal.capture.reader.TypedWords;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
@@ -123,12 +122,12 @@ public final class SessionTracker {
         turn(id, role, text, "");
     }
 
-    /** A prompt as the agent got it, of which only what the person typed is kept. */
+    /** A prompt that is all the person's. */
     public void prompt(String id, String text) {
-        turn(id, Role.HUMAN, TypedWords.of(text));
+        turn(id, Role.HUMAN, text);
     }
 
-    /** A second prompt that {@code follows} the same record takes back the first. What a subagent is told, an agent said. */
+    /** A prompt may name the record that it {@code follows}. What a subagent is told, an agent said. */
     public void turn(String id, Role role, String text, String follows) {
         events().turn(
                         key("turn", id),
@@ -186,8 +185,14 @@ public final class SessionTracker {
         }
     }
 
-    public void rollBack(String id, int prompts) {
-        events().rollBack(key("rollback", id), prompts);
+    /** The person took back the turns with these ids. */
+    public void undone(List<String> ids) {
+        events().undone(ids.stream().map(id -> key("turn", id)).toList());
+    }
+
+    /** Keeps a turn on the live path without telling it again. */
+    public void keep(String id, PathTracker path) {
+        path.add(session, key("turn", id));
     }
 
     public String folder() {

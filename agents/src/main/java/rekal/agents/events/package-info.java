@@ -1,7 +1,8 @@
 /**
  * What all readers share in turning records into events. {@link rekal.agents.events.EventEmitter} emits them, and
- * {@link rekal.agents.events.SessionTracker} keeps a session's folder, branch and time. The other classes know the
- * tools that agents have copied from one another.
+ * {@link rekal.agents.events.SessionTracker} keeps a session's folder, branch and time.
+ * {@link rekal.agents.events.PathTracker} follows rewinds. The other classes know the tools that agents have copied
+ * from one another.
  *
  * <p>May use the module {@code capture}.
  */

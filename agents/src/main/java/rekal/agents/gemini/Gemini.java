@@ -12,11 +12,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.agents.Agent;
+import rekal.agents.events.PathTracker;
 import rekal.agents.hooks.CommonDialect;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
@@ -28,11 +28,11 @@ import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
-import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
-import rekal.capture.reader.RecordParser;
+import rekal.capture.reader.TypedWords;
 import rekal.capture.reader.Upload;
 import rekal.capture.reader.WholeRecords;
+import rekal.capture.session.Coverage;
 import rekal.capture.session.Hashes;
 
 /** Finds and reads Gemini CLI's chats. They name no folder, so the project folder that holds them must. */
@@ -54,6 +54,11 @@ public final class Gemini implements Agent {
     @Override
     public String source() {
         return SOURCE;
+    }
+
+    @Override
+    public TypedWords typedWords() {
+        return GeminiParser.WORDS;
     }
 
     @Override
@@ -98,18 +103,27 @@ public final class Gemini implements Agent {
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
         Path above = requireNonNull(transcript.path().getParent());
         String parent = above.endsWith("chats") ? null : above.getFileName().toString();
-        Function<Json, RecordParser> parsers = state -> new GeminiParser(
-                Folders.stem(transcript.path()), parent, transcript.folder(), id -> isHeadless(above, id), state, sink);
-        return transcript.path().toString().endsWith(".json")
-                ? WholeRecords.ofJson(transcript.path(), from, parsers)
-                : JsonLines.read(transcript.path(), from, parsers, sink);
+        Path file = transcript.path();
+        PathTracker.Parsers parsers = (state, path) -> new GeminiParser(
+                Folders.stem(file), parent, transcript.folder(), id -> isHeadless(above, id), state, path);
+        if (!file.toString().endsWith(".json")) {
+            return PathTracker.readLog(file, from, Coverage.SOME, parsers, sink);
+        }
+        PathTracker path = new PathTracker(sink);
+        Position end = WholeRecords.ofJson(file, from, state -> parsers.apply(state, path));
+        // A chat that is resumed goes on in a log, and this file stays behind.
+        if (Files.notExists(file.resolveSibling(file.getFileName() + "l"))) {
+            path.tell(Coverage.RECENT);
+        }
+        return end;
     }
 
     @Override
     public boolean importFrom(Upload upload, EventSink sink) throws IOException {
         return upload.opensWith(record -> record.get("projectHash").isText()
                         || record.text("type").equals("gemini"))
-                && upload.feed(new GeminiParser(upload.id(), null, "", _ -> false, Json.ABSENT, sink));
+                && PathTracker.feed(
+                        upload, (state, path) -> new GeminiParser(upload.id(), null, "", _ -> false, state, path), sink);
     }
 
     /** A chat does not tell. The terminal interface logs each prompt in a file beside the chats, and a headless run does not. */

@@ -2,7 +2,7 @@ package rekal.agents.gemini;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,12 +12,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.TextCounts;
 import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
 import rekal.capture.json.Projection;
-import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
@@ -36,6 +36,7 @@ final class GeminiParser implements RecordParser {
             + MESSAGE + (" " + MESSAGE).replaceAll("\\s+", " messages.")
             + (" " + MESSAGE).replaceAll("\\s+", " \\$set.messages."));
     private static final String SHELL_ESCAPE = "I ran the following shell command:\n```sh\n";
+    private static final String SNAPSHOT = "<state_snapshot>";
     private static final String ACKNOWLEDGEMENT = "Got it. Thanks for the ";
 
     /** What the shell tool adds below a command's output. Lines of the output that look the same come before it. */
@@ -45,13 +46,22 @@ final class GeminiParser implements RecordParser {
     private static final int ENDING_LENGTH = 2000;
     private static final String INTERRUPTED = "[The previous response was interrupted before it completed.]";
 
+    /** With this, a message's text decides whether it has been told, so it cannot grow. */
+    private static final TypedWords CONTEXT = TypedWords.without("session_context", "system_note");
+
+    static final TypedWords WORDS =
+            TypedWords.without("session_context", "loaded_context", "hook_context", "system_note");
+
     private final SessionTracker tracker;
+    private final PathTracker path;
     private final Predicate<String> isHeadless;
     private final @Nullable String parent;
     private final TextCounts said;
 
-    /** The hashes of the ids of the prompts that have not been rewound. */
-    private final List<Long> prompts = new ArrayList<>();
+    /** By the hash of its text, the id under which a message was last told. A compaction repeats it under another. */
+    private final Map<Long, String> toldAs = new HashMap<>();
+
+    private boolean prompted;
 
     GeminiParser(
             String name,
@@ -59,12 +69,13 @@ final class GeminiParser implements RecordParser {
             String folder,
             Predicate<String> isHeadless,
             Json state,
-            EventSink sink) {
+            PathTracker path) {
+        this.path = path;
         this.isHeadless = isHeadless;
         this.parent = parent;
-        tracker = new SessionTracker(Gemini.SOURCE, name, folder, state, sink);
+        tracker = new SessionTracker(Gemini.SOURCE, name, folder, state, path);
         said = new TextCounts(state.get("said"));
-        state.get("prompts").items().forEach(prompt -> prompts.add(prompt.number()));
+        prompted = state.get("prompted").isTrue();
     }
 
     @Override
@@ -75,7 +86,7 @@ final class GeminiParser implements RecordParser {
     @Override
     public Object state() {
         Map<String, @Nullable Object> state = tracker.state();
-        state.putAll(Json.object("said", said.state(), "prompts", prompts));
+        state.putAll(Json.object("said", said.state(), "prompted", prompted));
         return state;
     }
 
@@ -115,10 +126,8 @@ final class GeminiParser implements RecordParser {
             }
             tracker.title(TitleKind.GENERATED, header.text("summary"));
         }
-        int rewound = prompts.indexOf(Hashes.text(record.text("$rewindTo")));
-        if (record.get("$rewindTo").isText() && rewound >= 0) {
-            tracker.rollBack(record.text("$rewindTo"), prompts.size() - rewound);
-            prompts.subList(rewound, prompts.size()).clear();
+        if (record.get("$rewindTo").isText()) {
+            path.backTo(record.text("$rewindTo"));
         }
         message(record, true);
     }
@@ -126,6 +135,9 @@ final class GeminiParser implements RecordParser {
     /** A message that is no news may have a new id, so only its calls, which keep theirs, are told again. */
     private void message(Json message, boolean news) {
         if (!isMessage(message)) {
+            if (message.get("id").isText()) {
+                path.mark(message.text("id"));
+            }
             return;
         }
         String text = text(message);
@@ -133,23 +145,19 @@ final class GeminiParser implements RecordParser {
         if (news) {
             String counted = said.add(message.text("type"), text);
             String id = requireNonNullElse(message.textOrNull("id"), counted);
-            Role role = message.text("type").equals("gemini")
-                    ? Role.ASSISTANT
-                    : text.startsWith("<scratchpad>") || text.startsWith("<state_snapshot>")
-                            ? Role.SUMMARY
-                            : Role.HUMAN;
+            path.mark(id);
+            toldAs.put(Hashes.text(text), id);
+            Role role = roleOf(message, text);
             String words = switch (role) {
                 case SUMMARY -> Fields.without(text, "scratchpad");
-                case HUMAN -> TypedWords.of(text);
+                case HUMAN -> WORDS.of(text);
                 case ASSISTANT, PLAN -> text.equals(INTERRUPTED) ? "" : text;
             };
-            if (role == Role.HUMAN && prompts.isEmpty() && !words.isEmpty()) {
+            if (role == Role.HUMAN && !prompted && !words.isEmpty()) {
+                prompted = true;
                 tracker.headless(isHeadless.test(tracker.id()));
             }
             tracker.turn(id, role, words);
-            if (role == Role.HUMAN && !words.isEmpty() && !prompts.contains(Hashes.text(id))) {
-                prompts.add(Hashes.text(id));
-            }
             Json tokens = message.get("tokens");
             if (tokens.isPresent() || message.get("model").isText()) {
                 tracker.usage(
@@ -160,8 +168,20 @@ final class GeminiParser implements RecordParser {
                         tokens.number("cached"),
                         0);
             }
+        } else {
+            path.alias(message.text("id"), text.isEmpty() ? "" : toldAs.getOrDefault(Hashes.text(text), ""));
+            tracker.keep(message.text("id"), path);
         }
         message.get("toolCalls").items().forEach(call -> call(call, message));
+    }
+
+    private static Role roleOf(Json message, String text) {
+        if (message.text("type").equals("gemini")) {
+            return Role.ASSISTANT;
+        }
+        return text.startsWith(SNAPSHOT) || (text.startsWith("<scratchpad>") && text.contains(SNAPSHOT))
+                ? Role.SUMMARY
+                : Role.HUMAN;
     }
 
     private static String text(Json message) {
@@ -180,8 +200,7 @@ final class GeminiParser implements RecordParser {
         }
         return (text.startsWith(ACKNOWLEDGEMENT) && text.endsWith("context!")) || text.matches("/\\w+\\s*")
                 ? ""
-                : Fields.without(Fields.without(text, "session_context"), "system_note")
-                        .strip();
+                : CONTEXT.of(text);
     }
 
     private void call(Json call, Json message) {

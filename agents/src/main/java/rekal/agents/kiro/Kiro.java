@@ -15,6 +15,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.agents.Agent;
+import rekal.agents.events.PathTracker;
+import rekal.agents.events.RewindCopies;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
@@ -28,6 +30,7 @@ import rekal.capture.reader.Position;
 import rekal.capture.reader.Sqlite;
 import rekal.capture.reader.Upload;
 import rekal.capture.reader.WholeRecords;
+import rekal.capture.session.Coverage;
 
 /** Finds and reads Kiro's conversations: the CLI's logs and database, and the IDE's older and newer files. */
 @API(status = INTERNAL)
@@ -127,22 +130,60 @@ public final class Kiro implements Agent {
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
         Path file = transcript.path();
         Optional<String> id = Sqlite.idOf(file);
-        if (id.isPresent()) {
-            WholeRecords records =
-                    new WholeRecords(new KiroParser(id.get(), transcript, Json.ABSENT, Json.ABSENT, sink));
-            return Sqlite.read(Sqlite.databaseOf(file), database -> {
-                database.forEach(
-                        "SELECT value FROM " + TABLE + " WHERE conversation_id = ? ORDER BY updated_at",
-                        row -> records.accept(records.parsed(row.text("value"))),
-                        id.get());
-                return records.position();
-            });
+        if (id.isEmpty() && !file.toString().endsWith(".json")) {
+            return readLog(transcript, from, sink);
         }
-        String name = Folders.stem(file.endsWith(MESSAGES) ? requireNonNull(file.getParent()) : file);
-        return file.toString().endsWith(".json")
-                ? WholeRecords.ofJson(file, from, state -> new KiroParser(name, transcript, Json.ABSENT, state, sink))
-                : JsonLines.read(
-                        file, from, state -> new KiroParser(name, transcript, description(file), state, sink), sink);
+        PathTracker path = new PathTracker(sink);
+        Position end = id.isPresent()
+                ? readRows(id.get(), transcript, path)
+                : WholeRecords.ofJson(
+                        file, from, state -> new KiroParser(Folders.stem(file), transcript, Json.ABSENT, state, path));
+        path.tell(end.damaged() == 0 && !end.isUnknown() ? Coverage.RECENT : Coverage.SOME);
+        return end;
+    }
+
+    private static Position readRows(String id, Findings.Found transcript, PathTracker path) throws IOException {
+        WholeRecords records = new WholeRecords(new KiroParser(id, transcript, Json.ABSENT, Json.ABSENT, path));
+        return Sqlite.read(Sqlite.databaseOf(transcript.path()), database -> {
+            database.forEach(
+                    "SELECT value FROM " + TABLE + " WHERE conversation_id = ? ORDER BY updated_at",
+                    row -> records.accept(records.parsed(row.text("value"))),
+                    id);
+            return records.position();
+        });
+    }
+
+    private static Position readLog(Findings.Found transcript, Position from, EventSink sink) throws IOException {
+        Path file = transcript.path();
+        Logs logs = new Logs(transcript);
+        Position end = PathTracker.readLog(
+                file, from, Coverage.ALL_UNDONE, (state, path) -> logs.parser(file, state, path), sink);
+        if (from.byteSize() == 0) {
+            RewindCopies.tell(file, logs, sink);
+        }
+        return end;
+    }
+
+    /** The CLI's {@code /rewind} goes on in a new session, whose description names the old one. */
+    private record Logs(Findings.Found transcript) implements RewindCopies.Transcripts {
+        KiroParser parser(Path file, Json state, PathTracker path) {
+            String name = Folders.stem(file.endsWith(MESSAGES) ? requireNonNull(file.getParent()) : file);
+            return new KiroParser(name, transcript, description(file), state, path);
+        }
+
+        @Override
+        public void read(Path file, EventSink sink) throws IOException {
+            JsonLines.readStart(file, Long.MAX_VALUE, parser(file, Json.ABSENT, new PathTracker(sink)));
+        }
+
+        @Override
+        public Optional<Path> originalOf(Path file) {
+            Json description = description(file);
+            String parent = description.text("parent_session_id");
+            return description.text("session_created_reason").equalsIgnoreCase("rewind") && parent.matches("[\\w-]+")
+                    ? Optional.of(file.resolveSibling(parent + ".jsonl"))
+                    : Optional.empty();
+        }
     }
 
     private static Json description(Path log) {
@@ -164,13 +205,10 @@ public final class Kiro implements Agent {
             throw new IOException("it only describes a Kiro session; import the .jsonl file of the same name");
         }
         Json description = description(file);
+        String id = requireNonNullElse(description.textOrNull("session_id", "id"), upload.id());
         return upload.opensWith(KiroParser::isConversation)
-                && upload.feed(new KiroParser(
-                        requireNonNullElse(description.textOrNull("session_id", "id"), upload.id()),
-                        upload.file(),
-                        description,
-                        Json.ABSENT,
-                        sink));
+                && PathTracker.feed(
+                        upload, (state, path) -> new KiroParser(id, upload.file(), description, state, path), sink);
     }
 
     @Override

@@ -9,10 +9,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.events.EstimatedTimes;
+import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.TextCounts;
 import rekal.capture.json.Json;
-import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.RecordCounts;
@@ -24,15 +24,24 @@ import rekal.capture.session.TitleKind;
 /** Turns any of Kiro's four shapes of record into events. */
 final class KiroParser implements RecordParser {
     private final SessionTracker tracker;
+    private final PathTracker path;
     private final Json description;
     private final TextCounts said;
     private final Instant estimate;
     private final @Nullable String model;
+    private long entries;
+    private boolean afterPrompt;
+    private boolean wentBack;
 
     /** {@code description} is the file beside a log. */
-    KiroParser(String id, Findings.Found file, Json description, Json state, EventSink sink) {
+    KiroParser(String id, Findings.Found file, Json description, Json state, PathTracker path) {
         this.description = description;
-        tracker = new SessionTracker(Kiro.SOURCE, id, file.folder(), state, sink);
+        this.path = path;
+        if (state.get("wentBack").isTrue()) {
+            // Only the whole log tells its own rewinds from those into another session, which new turns take back.
+            path.needWholeLog();
+        }
+        tracker = new SessionTracker(Kiro.SOURCE, id, file.folder(), state, path);
         tracker.moveTo(
                 description.get("workspacePaths").texts().stream().findFirst().orElse(description.text("cwd")));
         tracker.at(description.get(description.get("createdAt").isPresent() ? "createdAt" : "created_at"));
@@ -57,6 +66,7 @@ final class KiroParser implements RecordParser {
     public Object state() {
         Map<String, @Nullable Object> state = tracker.state();
         state.put("said", said.state());
+        state.put("wentBack", wentBack);
         return EstimatedTimes.noted(state);
     }
 
@@ -75,9 +85,14 @@ final class KiroParser implements RecordParser {
         tracker.at(record.get("timestamp"));
         tracker.launch(false);
         tracker.title(TitleKind.GENERATED, (record.get("history").isPresent() ? record : description).text("title"));
+        followLog(record);
         line(record.text("kind"), record.get("data"));
         payload(record);
         TextCounts history = new TextCounts(Json.ABSENT);
+        // The database keeps it in place of the history that was compacted.
+        Fields.blocks(record.get("latest_summary")).stream()
+                .limit(1)
+                .forEach(summary -> tracker.turn(history.add("summary", summary), Role.SUMMARY, summary));
         for (Json entry : record.get("history").items()) {
             if (entry.get("message").isObject()) {
                 editorMessage(entry.get("message"), history);
@@ -85,6 +100,28 @@ final class KiroParser implements RecordParser {
                 exchange(entry, history, record.get("model_info").textOrNull("model_id"));
             }
         }
+    }
+
+    /** The CLI's log goes back to an entry by its number, and the newer IDE's by its id. */
+    private void followLog(Json record) {
+        String kind = record.text("kind");
+        Json payload = record.get("payload");
+        path.mark(Long.toString(entries));
+        path.mark("id " + record.text("id"));
+        if (kind.equals("ResetTo")) {
+            backTo(Long.toString(record.get("data").number("target_index")));
+        } else if (kind.equals("CancelledPrompt")) {
+            backTo(Long.toString(afterPrompt ? entries - 1 : entries));
+        } else if (payload.text("type").equals("tombstone") && payload.text("kind").equals("checkpoint_revert")) {
+            backTo("id " + payload.text("effectiveFromMessageId"));
+        }
+        afterPrompt = kind.equals("Prompt");
+        entries++;
+    }
+
+    private void backTo(String mark) {
+        wentBack = true;
+        path.backTo(mark);
     }
 
     /** A line of the CLI's log. Only prompts are timed. */

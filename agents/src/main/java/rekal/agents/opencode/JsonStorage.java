@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,6 +25,13 @@ import rekal.capture.store.SafeFiles;
 /** OpenCode's storage before 1.2: a file for each session, message and part. A session's transcript is its folder of messages. */
 record JsonStorage(Path root) {
     void find(Findings findings) {
+        // An undo changes only the session's own file.
+        Map<String, Long> described = new HashMap<>();
+        for (Path project : findings.list(root.resolve("session"))) {
+            for (Path file : Files.isDirectory(project) ? findings.list(project) : List.<Path>of()) {
+                described.put(Folders.stem(file), file.toFile().lastModified());
+            }
+        }
         for (Path session : findings.list(root.resolve("message"))) {
             List<Path> messages = Files.isDirectory(session) ? findings.list(session) : List.of();
             if (!messages.isEmpty()) {
@@ -34,8 +42,9 @@ record JsonStorage(Path root) {
                 List<File> files = Stream.concat(Stream.of(last), findings.list(partsOf(last)).stream())
                         .map(Path::toFile)
                         .toList();
-                long changed =
-                        files.stream().mapToLong(File::lastModified).max().orElseThrow();
+                long changed = Math.max(
+                        files.stream().mapToLong(File::lastModified).max().orElseThrow(),
+                        described.getOrDefault(Folders.stem(session), 0L));
                 findings.add(new Findings.Found(
                         session,
                         new FileStamp(

@@ -14,6 +14,7 @@ import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
 import rekal.capture.reader.Position;
+import rekal.capture.reader.TypedWords;
 import rekal.capture.reader.Upload;
 
 /** Finds and reads Kilo's sessions. Kilo is a fork of OpenCode, and stores them in the same way. */
@@ -24,6 +25,11 @@ public final class Kilo implements Agent {
     @Override
     public String source() {
         return STORAGE.source();
+    }
+
+    @Override
+    public TypedWords typedWords() {
+        return STORAGE.typedWords();
     }
 
     @Override

@@ -19,8 +19,11 @@ import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.Sqlite;
+import rekal.capture.reader.TypedWords;
 import rekal.capture.reader.Upload;
 import rekal.capture.reader.WholeRecords;
+import rekal.capture.session.Coverage;
+import rekal.capture.store.SafeFiles;
 import rekal.capture.text.Resources;
 
 /** Finds and reads OpenCode's sessions. Its generations of storage coexist and share ids, by which they are merged. */
@@ -47,6 +50,11 @@ public final class OpenCode implements Agent {
     }
 
     @Override
+    public TypedWords typedWords() {
+        return OpenCodeParser.WORDS;
+    }
+
+    @Override
     public List<String> variables() {
         return List.of("XDG_DATA_HOME");
     }
@@ -67,7 +75,7 @@ public final class OpenCode implements Agent {
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
         new JsonStorage(folder.resolve("storage")).find(findings);
         for (Path file : findings.list(folder)) {
-            if (file.getFileName().toString().matches(source + ".*\\.db")) {
+            if (isDatabase(file)) {
                 Sqlite.survey(
                         file,
                         findings,
@@ -81,24 +89,52 @@ public final class OpenCode implements Agent {
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
         Optional<String> id = Sqlite.idOf(transcript.path());
         // Of two generations the database is read last, and so has the last word.
-        WholeRecords records = new WholeRecords(new OpenCodeParser(source, "", id.isPresent(), sink));
+        OpenCodeParser parser = new OpenCodeParser(source, "", id.isPresent(), sink);
+        WholeRecords records = new WholeRecords(parser);
         if (id.isEmpty()) {
             JsonStorage.read(transcript.path(), records::accept);
+            if (!sink.hasEnough() && !isMigrated(transcript.path())) {
+                parser.tellPath(Coverage.ALL);
+            }
             return records.position();
         }
         return Sqlite.read(Sqlite.databaseOf(transcript.path()), database -> {
             new SessionTables(database).read(id.get(), records);
+            parser.tellPath(Coverage.ALL);
             return records.position();
         });
+    }
+
+    private boolean isDatabase(Path file) {
+        return file.getFileName().toString().matches(source + ".*\\.db");
+    }
+
+    /** A session that has moved to a database goes on there, and its files stay as they were. */
+    private boolean isMigrated(Path messages) {
+        String id = messages.getFileName().toString();
+        for (Path file : SafeFiles.list(JsonStorage.of(messages).root().resolveSibling(""))) {
+            try {
+                if (isDatabase(file) && Sqlite.read(file, database -> new SessionTables(database).has(id))) {
+                    return true;
+                }
+            } catch (IOException _) {
+                // The search for sessions reports it. It may hold this one.
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override
     public boolean importFrom(Upload upload, EventSink sink) throws IOException {
         if (!upload.isSqlite()) {
-            return upload.opensWith(record -> record.get("_role").isText()
+            OpenCodeParser parser = new OpenCodeParser(source, upload.id(), false, sink);
+            boolean read = upload.opensWith(record -> record.get("_role").isText()
                             || (record.get("info").get("id").isText()
                                     && record.get("messages").isPresent()))
-                    && upload.feed(new OpenCodeParser(source, upload.id(), false, sink));
+                    && upload.feed(parser);
+            parser.tellPath(Coverage.SOME);
+            return read;
         }
         Path file = upload.file().path();
         List<Findings.Found> sessions = Sqlite.read(

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.TextCounts;
 import rekal.agents.events.Tools;
@@ -17,6 +19,7 @@ import rekal.capture.reader.Fields;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.TypedWords;
+import rekal.capture.session.Coverage;
 import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
@@ -27,17 +30,38 @@ final class OpenCodeParser implements RecordParser {
     /** {@code opencode run} puts quotes around each argument that has a space, and adds its input on a line below. */
     private static final Pattern QUOTED_ARGUMENT = Pattern.compile("(?<=^| )\"((?:\\\\\"|[^\"])*+)\"(?=$|[ \\n])");
 
+    /** The field for the id of a part in the database, whose data lacks it. */
+    static final String PART_ID = "partID";
+
+    static final TypedWords WORDS = TypedWords.without("system-reminder");
+
     private final SessionTracker tracker;
+    private final PathTracker path;
     private final boolean copy;
     private final TextCounts said = new TextCounts(Json.ABSENT);
     private final TextCounts migrated = new TextCounts(Json.ABSENT);
     private final Set<String> messages = new HashSet<>();
+    private Json revert = Json.ABSENT;
+    private boolean damaged;
     private int rows;
     private boolean headless;
 
     OpenCodeParser(String source, String id, boolean copy, EventSink sink) {
         this.copy = copy;
-        tracker = new SessionTracker(source, id, "", Json.ABSENT, sink);
+        path = new PathTracker(sink);
+        tracker = new SessionTracker(source, id, "", Json.ABSENT, path);
+    }
+
+    /**
+     * Call it after the last record. An undo marks the session as reverted to a message. A redo lifts that mark, and the
+     * next prompt deletes the messages from there on.
+     */
+    void tellPath(Coverage coverage) {
+        if (revert.isPresent()) {
+            path.alias(revert.text("partID"), revert.text("messageID"));
+            path.backTo(revert.text("partID"));
+        }
+        path.tell(damaged ? Coverage.SOME : coverage);
     }
 
     static Json session(Json info) {
@@ -76,6 +100,7 @@ final class OpenCodeParser implements RecordParser {
         if (record.get("messages").isPresent()) {
             Json info = record.get("info");
             tracker.identify(info.text("id"), info.textOrNull("parentID"));
+            revert = info.get("revert");
             // With nobody there to answer, 'opencode run' forbids questions.
             headless = info.get("permission").items().stream()
                     .anyMatch(rule -> rule.text("permission").equals("question")
@@ -115,11 +140,13 @@ final class OpenCodeParser implements RecordParser {
 
     private void message(Json message) {
         Json info = message.get("info");
+        String id = requireNonNullElse(message.textOrNull("id"), info.text("id"));
+        path.mark(id);
+        damaged |= !info.isPresent() || message.get("parts").items().stream().anyMatch(part -> !part.isPresent());
         Role role = roleOf(message);
         if (role == null) {
             return;
         }
-        String id = requireNonNullElse(message.textOrNull("id"), info.text("id"));
         boolean second = !message.text("type").isEmpty();
         boolean sameId = !messages.add(id);
         boolean retold = false;
@@ -128,6 +155,7 @@ final class OpenCodeParser implements RecordParser {
         tracker.moveTo(info.get("path").text("cwd"));
         int texts = 0;
         for (Json part : message.get("parts").items()) {
+            Optional.ofNullable(part.textOrNull(PART_ID, "id")).ifPresent(path::mark);
             if (part.text("type").equals("text")
                     && !part.get("synthetic").isTrue()
                     && !part.get("ignored").isTrue()) {
@@ -140,7 +168,7 @@ final class OpenCodeParser implements RecordParser {
                     tracker.turn(
                             id + "/" + texts++,
                             role,
-                            role == Role.HUMAN ? TypedWords.of(unquoted(part.text("text"))) : part.text("text"));
+                            role == Role.HUMAN ? WORDS.of(unquoted(part.text("text"))) : part.text("text"));
                 }
             } else if (part.text("type").equals("tool") && !retold) {
                 tool(id, part);

@@ -50,7 +50,8 @@ record SessionTables(Sqlite database) {
                         session.get("time_created"),
                         database.row(size, session.text("id")).number("size")
                                 + session.text("title").length(),
-                        session.get("time_updated")));
+                        session.get("time_updated"))
+                        .alsoChangedBy(session.text("revert")));
             }
         }
         return found;
@@ -64,6 +65,21 @@ record SessionTables(Sqlite database) {
             }
         }
         return present;
+    }
+
+    boolean has(String id) throws IOException {
+        for (String table : present(SESSIONS)) {
+            if (database.row("SELECT 1 FROM " + table + " WHERE id = ?", id).isPresent()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static Json withId(Json part, Json id) {
+        Map<String, Json> fields = part.fields();
+        fields.put(OpenCodeParser.PART_ID, id);
+        return part.isObject() ? new Json(fields) : part;
     }
 
     void read(String id, WholeRecords records) throws IOException {
@@ -81,6 +97,8 @@ record SessionTables(Sqlite database) {
                         row.text("title"),
                         "permission",
                         JsonText.parse(row.text("permission")).value(),
+                        "revert",
+                        JsonText.parse(row.text("revert")).value(),
                         "time",
                         Json.object("created", row.number("time_created"))))));
                 break;
@@ -91,8 +109,8 @@ record SessionTables(Sqlite database) {
                         "SELECT id, time_created, data FROM message WHERE session_id = ? ORDER BY time_created, id", id)
                 : List.<Json>of()) {
             List<Json> parts =
-                    database.rows("SELECT data FROM part WHERE message_id = ? ORDER BY id", message.text("id")).stream()
-                            .map(part -> records.parsed(part.text("data")))
+                    database.rows("SELECT id, data FROM part WHERE message_id = ? ORDER BY id", message.text("id")).stream()
+                            .map(part -> withId(records.parsed(part.text("data")), part.get("id")))
                             .toList();
             records.accept(OpenCodeParser.message(
                     message.text("id"), records.parsed(message.text("data")), parts, message.get("time_created"), ""));

@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.Optional;
 import org.apiguardian.api.API;
 import rekal.agents.Agent;
+import rekal.agents.events.PathTracker;
 import rekal.capture.Environment;
-import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
-import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.Upload;
+import rekal.capture.session.Coverage;
 
 /** Finds and reads Pi's sessions. The first line of each names its folder. */
 @API(status = INTERNAL)
@@ -57,7 +57,9 @@ public final class Pi implements Agent {
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
         // The name is a time and the id, so a session keeps its id if its first line is damaged.
         String id = Folders.stem(transcript.path()).replaceFirst("^[^_]*_", "");
-        return JsonLines.read(transcript.path(), from, state -> new PiParser(id, state, sink), sink);
+        boolean isFork = from.cursor().get("state").get("forked").isPresent();
+        return PathTracker.readLog(
+                transcript.path(), from, Coverage.SOME, (state, path) -> new PiParser(id, isFork, state, path), sink);
     }
 
     @Override
@@ -65,7 +67,7 @@ public final class Pi implements Agent {
         return upload.opensWith(record -> record.text("type").equals("session")
                         && record.get("cwd").isText())
                 && upload.opensWith(PiParser::isMessage)
-                && upload.feed(new PiParser(upload.id(), Json.ABSENT, sink));
+                && PathTracker.feed(upload, (state, path) -> new PiParser(upload.id(), false, state, path), sink);
     }
 
     @Override

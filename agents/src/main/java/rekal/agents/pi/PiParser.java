@@ -7,15 +7,14 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
 import rekal.capture.json.Projection;
-import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
-import rekal.capture.reader.TypedWords;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
@@ -35,13 +34,25 @@ final class PiParser implements RecordParser {
     /** Ends an attached text on a line of its own, and an image on the line that it starts on. */
     private static final Pattern FILE_END = Pattern.compile("(?m)^(?:<file name=\".*)?</file>$");
 
+    private static final String ROOT = "root";
+
     private final SessionTracker tracker;
+    private final PathTracker path;
+    private final boolean leftToOriginal;
+
+    /** The hash of the last entry's id. The conversation goes on from that entry, whatever its branch. */
+    private long leaf;
 
     /** A fork opens with a copy of its original's entries. Those before this moment are left to the original. */
     private @Nullable Instant forked;
 
-    PiParser(String id, Json state, EventSink sink) {
-        tracker = new SessionTracker(Pi.SOURCE, id, "", state, sink);
+    /** {@code leftToOriginal} says that an earlier reading found the original, which may be gone by now. */
+    PiParser(String id, boolean leftToOriginal, Json state, PathTracker path) {
+        this.leftToOriginal = leftToOriginal;
+        this.path = path;
+        tracker = new SessionTracker(Pi.SOURCE, id, "", state, path);
+        leaf = state.number("leaf");
+        path.mark(ROOT);
         forked = Fields.time(state.text("forked"));
     }
 
@@ -54,6 +65,7 @@ final class PiParser implements RecordParser {
     public Object state() {
         Map<String, @Nullable Object> state = tracker.state();
         state.put("forked", forked);
+        state.put("leaf", leaf);
         return state;
     }
 
@@ -69,6 +81,18 @@ final class PiParser implements RecordParser {
 
     @Override
     public void accept(Json record) {
+        boolean inTree = record.get("id").isText() && !record.text("type").equals("session");
+        if (inTree && Hashes.text(parentOf(record)) != leaf) {
+            path.backTo(parentOf(record));
+        }
+        entry(record);
+        if (inTree) {
+            path.mark(record.text("id"));
+            leaf = Hashes.text(record.text("id"));
+        }
+    }
+
+    private void entry(Json record) {
         Instant time = Fields.time(record.get("timestamp"));
         if (forked != null && time != null && time.isBefore(forked)) {
             return;
@@ -81,7 +105,7 @@ final class PiParser implements RecordParser {
                 tracker.identify(record.text("id"), null);
                 tracker.moveTo(record.text("cwd"));
                 String original = record.textOrNull("parentSession", "branchedFrom");
-                forked = original != null && new File(original).isFile() ? time : null;
+                forked = leftToOriginal || (original != null && new File(original).isFile()) ? time : null;
                 tracker.launch(false);
             }
             case "session_info" -> tracker.title(TitleKind.CUSTOM, record.text("name"));
@@ -94,7 +118,7 @@ final class PiParser implements RecordParser {
     /** An entry with an id and no parent follows the tree's root. Those of an old file have neither, and form no tree. */
     private static String parentOf(Json entry) {
         String parent = entry.text("parentId");
-        return parent.isEmpty() && entry.get("id").isText() ? "root" : parent;
+        return parent.isEmpty() && entry.get("id").isText() ? ROOT : parent;
     }
 
     private void message(String moment, Json message, String follows) {
@@ -125,7 +149,7 @@ final class PiParser implements RecordParser {
                 start = end.end();
             }
         }
-        return TypedWords.of(SKILL.matcher(prompt.substring(start).strip()).replaceFirst("/skill:$1 "));
+        return SKILL.matcher(prompt.substring(start).strip()).replaceFirst("/skill:$1 ");
     }
 
     private void answer(String id, String text, Json message) {

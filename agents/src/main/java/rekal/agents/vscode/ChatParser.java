@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import rekal.agents.events.PathTracker;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
+import rekal.capture.session.Coverage;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
@@ -24,12 +26,16 @@ import rekal.capture.session.Written;
  * showed. Only the rounds have the calls' arguments, so the parts are read where there are no rounds.
  */
 final class ChatParser implements RecordParser {
+    private static final String UNDONE = "undone";
+
     private final SessionTracker tracker;
+    private final PathTracker path;
     private final RequestKeys keys;
     private final Conversation conversation;
 
     ChatParser(String id, String folder, Json state, EventSink sink) {
-        tracker = new SessionTracker(CopilotChat.SOURCE, id, folder, Json.ABSENT, sink);
+        path = new PathTracker(sink);
+        tracker = new SessionTracker(CopilotChat.SOURCE, id, folder, Json.ABSENT, path);
         keys = new RequestKeys(state);
         conversation = new Conversation(tracker, keys::idOf);
     }
@@ -53,30 +59,41 @@ final class ChatParser implements RecordParser {
 
     @Override
     public void accept(Json chat) {
-        List<Json> requests = chat.get("requests").items();
-        if (requests.isEmpty()) {
+        read(chat, Coverage.ALL_PROMPTS);
+    }
+
+    /** A request that is retried, edited or deleted leaves the list. */
+    void read(Json chat, Coverage coverage) {
+        if (!chat.get("requests").isPresent()) {
             return;
         }
-        tracker.identify(idOf(chat, requests.getFirst()), null);
+        List<Json> requests = chat.get("requests").items();
+        tracker.identify(idOf(chat, requests.isEmpty() ? Json.ABSENT : requests.getFirst()), null);
         tracker.at(chat.get("creationDate"));
         tracker.launch(false);
-        String previous = "start";
         for (int at = 0; at < requests.size(); at++) {
             Json request = requests.get(at);
+            // Restoring a checkpoint only marks the later requests, so that it can be redone.
+            Json removal = request.get("shouldBeRemovedOnSend");
+            if ((removal.isObject() && !removal.get("afterUndoStop").isText())
+                    || request.get("isHidden").isTrue()) {
+                path.mark(UNDONE);
+            }
             keys.startRequest(request.text("requestId"));
             tracker.at(request.get("timestamp"));
             // A click on a button, or a notice from a terminal, is sent as a request too.
             if (!request.get("confirmation").isPresent()
                     && !request.get("isSystemInitiated").isTrue()) {
-                conversation.prompt(request.get("message").text("text"), previous);
+                conversation.prompt(request.get("message").text("text"));
             }
             // The rounds come with the result. Read before then, a response would be stored in both of its forms.
             if (request.get("result").isPresent() || at < requests.size() - 1) {
                 response(request);
             }
-            previous = request.text("requestId");
         }
         tracker.title(TitleKind.GENERATED, chat.text("customTitle"));
+        path.backTo(UNDONE);
+        path.tell(hasRequests(chat) || requests.isEmpty() ? coverage : Coverage.SOME);
     }
 
     /** An exported chat has no id of its own. */
@@ -176,8 +193,8 @@ final class ChatParser implements RecordParser {
     }
 
     private static String nameOf(Json reference) {
-        String path = reference.text("path") + reference.get("uri").text("path");
-        return requireNonNullElse(reference.textOrNull("name"), path.substring(path.lastIndexOf('/') + 1));
+        String file = reference.text("path") + reference.get("uri").text("path");
+        return requireNonNullElse(reference.textOrNull("name"), file.substring(file.lastIndexOf('/') + 1));
     }
 
     private void shownEdit(String id, Json part) {

@@ -8,7 +8,6 @@ import rekal.agents.events.SessionTracker;
 import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
 import rekal.capture.reader.Fields;
-import rekal.capture.reader.TypedWords;
 import rekal.capture.session.Role;
 import rekal.capture.session.ToolUse;
 import rekal.capture.session.Written;
@@ -27,11 +26,9 @@ final class Conversation {
         this.ids = ids;
     }
 
-    /** A second prompt that {@code follows} the same request takes back the first. */
-    void prompt(String text, String follows) {
+    void prompt(String text) {
         if (!TERMINAL_NOTICE.matcher(text).lookingAt()) {
-            String typed = TypedWords.of(text);
-            tracker.turn(ids.apply(Role.HUMAN.label(), typed), Role.HUMAN, typed, follows);
+            tracker.turn(ids.apply(Role.HUMAN.label(), text.strip()), Role.HUMAN, text);
         }
     }
 

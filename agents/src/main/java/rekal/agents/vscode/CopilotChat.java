@@ -1,17 +1,14 @@
 package rekal.agents.vscode;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
-import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
@@ -25,6 +22,7 @@ import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.Upload;
 import rekal.capture.reader.WholeRecords;
+import rekal.capture.session.Coverage;
 
 /** Finds and reads the chats that VS Code keeps for each workspace. */
 @API(status = INTERNAL)
@@ -57,24 +55,11 @@ public final class CopilotChat implements Agent {
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
         for (Path workspace : findings.list(folder)) {
             if (Files.isDirectory(workspace.resolve(CHATS)) || Files.isDirectory(workspace.resolve(EVENT_LOGS))) {
-                String launch = folderOf(workspace);
+                String launch = Folders.ofWorkspace(workspace);
                 if (Folders.mayConcern(launch, workTrees)) {
                     findIn(workspace, launch, findings);
                 }
             }
-        }
-    }
-
-    /** Empty for a workspace of several folders or on another machine. Only its edits can tell whose such a chat is. */
-    private static String folderOf(Path workspace) {
-        String address =
-                WholeRecords.beside(workspace.resolve("workspace.json")).text("folder");
-        try {
-            return address.startsWith("file:///")
-                    ? URLDecoder.decode(address.substring("file://".length()).replace("+", "%2B"), UTF_8)
-                    : "";
-        } catch (IllegalArgumentException _) {
-            return "";
         }
     }
 
@@ -105,10 +90,10 @@ public final class CopilotChat implements Agent {
         // An operation can change any part of the chat, so the log is always read from its start.
         OperationLog log = new OperationLog();
         Position end = JsonLines.read(file, Position.START, _ -> log, sink);
-        chat.accept(log.chat());
-        Map<String, Json> cursor = end.cursor().fields();
-        cursor.put("state", new Json(chat.state()));
-        return end.withCursor(new Json(cursor));
+        boolean whole = end.damaged() + end.oversized() <= from.damaged() + from.oversized()
+                && !JsonLines.endsInHalfALine(end);
+        chat.read(log.chat(), whole ? Coverage.ALL_PROMPTS : Coverage.SOME);
+        return end.withField("state", chat.state());
     }
 
     @Override

@@ -54,7 +54,7 @@ final class EventLogParser implements RecordParser {
         // Its hash, because the strings of a saved state are redacted.
         String call = Long.toString(Hashes.text(data.text("toolCallId")) >>> 1, Character.MAX_RADIX);
         switch (record.text("type")) {
-            case "user.message" -> conversation.prompt(data.text("content"), "");
+            case "user.message" -> conversation.prompt(data.text("content"));
             case "assistant.message" -> conversation.turn(Role.ASSISTANT, data.text("content"));
             case "tool.execution_start" ->
                 open.put(

@@ -38,6 +38,11 @@ final class BatchBuilder {
 
         /** What to remember of the file; {@code complete} says whether every event found its session. */
         Optional<FileState> state(boolean complete);
+
+        /** Whether it is an agent's own transcript as it is now. */
+        default boolean isCurrent() {
+            return false;
+        }
     }
 
     /** What the batches of one capture share. Titles wait here until the session that holds their record is known. */
@@ -57,6 +62,8 @@ final class BatchBuilder {
     private final Set<UUID> onlyInOrder = new HashSet<>();
     private final List<Event.Diagnostics> diagnosed = new ArrayList<>();
     private final Map<Failures.Call, String> commands = new HashMap<>();
+    private final Map<OpenSession, List<Rewinding.Told>> paths = new LinkedHashMap<>();
+    private final CopiedTurns copies;
     private final KnownRecords known;
     private final BatchSessions sessions;
 
@@ -75,11 +82,13 @@ final class BatchBuilder {
                     case Event.LeafTitle title -> context.leafTitles().put(title.leaf(), title.text());
                     case Event.Author author -> authors.put(author.session(), author.email());
                     case Event.OnlyInOrder mark -> onlyInOrder.add(mark.key());
-                    case Event.Launch _ -> {}
+                    case Event.LivePath path -> named.add(path.session());
+                    case Event.Launch _, Event.StartOver _, Event.CopyOf _ -> {}
                 }
             }
         }
         keys.addAll(context.leafTitles().keySet());
+        copies = new CopiedTurns(context.ledger(), readings);
         known = new KnownRecords(context.ledger(), keys);
         sessions = new BatchSessions(context.ledger(), context.scrubber(), context.ids(), named);
     }
@@ -87,6 +96,10 @@ final class BatchBuilder {
     static Batch build(Context context, List<? extends Input> readings) {
         BatchBuilder builder = new BatchBuilder(context, readings);
         readings.forEach(builder::add);
+        builder.paths.forEach((session, told) -> Rewinding.apply(session, told, builder.batch));
+        if (builder.sessions.anyStarted()) {
+            builder.copies.replaceStored(builder.batch, builder.known);
+        }
         builder.placeDiagnostics();
         builder.placeLeafTitles();
         builder.sessions.saveTitles(builder.batch);
@@ -95,16 +108,48 @@ final class BatchBuilder {
     }
 
     private void add(Input reading) {
-        startSessions(reading.events(), reading.fileHash());
+        List<Event> events = copies.hasOriginal(reading)
+                ? reading.events().stream().map(this::leftToOriginal).toList()
+                : reading.events();
+        startSessions(events, reading.fileHash());
         boolean complete = true;
-        List<Event> events = reading.events();
+        boolean retold = !events.isEmpty() && events.getFirst() instanceof Event.StartOver;
         int lastKnown = lastKnownTurn(events);
         for (int at = 0; at < events.size(); at++) {
-            if (at > lastKnown || !(events.get(at) instanceof Event.Keyed keyed && onlyInOrder.contains(keyed.key()))) {
-                complete &= add(events.get(at));
+            Event event = events.get(at);
+            if (event instanceof Event.LivePath path) {
+                note(new Rewinding.Told(path, reading.isCurrent(), retold));
+            } else if (at > lastKnown) {
+                complete &= add(event);
+            } else if (retold && event instanceof Event.Turn turn && wasPassedOver(turn)) {
+                complete &= add(new Event.Repeat(turn.session(), turn.key()));
+            } else if (!(event instanceof Event.Keyed keyed && onlyInOrder.contains(keyed.key()))) {
+                complete &= add(event);
             }
         }
         reading.state(complete).ifPresent(batch::put);
+    }
+
+    private Event leftToOriginal(Event event) {
+        if (!(event instanceof Event.Turn turn && turn.isCopy())) {
+            return event;
+        }
+        return known.turn(turn.key()) == null
+                ? new Event.Repeat(turn.session(), turn.key())
+                : turn.withText(Redactor.FORGOTTEN);
+    }
+
+    /** Whether an earlier reading left this turn out, or stored it under another key. See {@link Event.OnlyInOrder}. */
+    private boolean wasPassedOver(Event.Turn turn) {
+        OpenSession session = sessions.find(turn.session());
+        return known.sessionOf(turn.key()) == null && session != null && session.endsAfter(turn.time());
+    }
+
+    private void note(Rewinding.Told told) {
+        OpenSession session = sessions.find(told.path().session());
+        if (session != null) {
+            paths.computeIfAbsent(session, _ -> new ArrayList<>()).add(told);
+        }
     }
 
     /** The place of the last turn that the ledger has; else -1. */
@@ -172,9 +217,6 @@ final class BatchBuilder {
     private void append(Event.Keyed event, OpenSession session) {
         switch (event) {
             case Event.Turn turn -> {
-                if (turn.parent() != null) {
-                    session.rewindTo(turn.parent(), batch);
-                }
                 int index = session.add(turn);
                 write(turn, new KnownRecords.Turn(newId(turn.time()), session.id(), index, turn.text(), 0));
                 grow(session, turn.time(), index);
@@ -195,7 +237,6 @@ final class BatchBuilder {
             }
             case Event.Usage usage -> write(usage, session.id());
             case Event.Diagnostics _ -> {}
-            case Event.RolledBack rollback -> session.rollBack(rollback.prompts(), rollback.key(), batch);
             case Event.Repeat repeat -> batch.add(NewRows.repeat(session.id(), repeat.key()));
         }
     }

@@ -30,6 +30,7 @@ final class BatchSessions {
     private final Set<String> shortIds = new HashSet<>();
     private final Set<String> fileHashes = new HashSet<>();
     private boolean knowsAll;
+    private boolean anyStarted;
 
     BatchSessions(Ledger ledger, Scrubber scrubber, Ulid ids, Collection<SessionRef> sessions) {
         this.ledger = ledger;
@@ -45,7 +46,7 @@ final class BatchSessions {
                 idsByIdentity.put(session.identity(), id);
             }
         }
-        SessionEnd.of(ledger, idsByIdentity.values()).forEach((id, end) -> open.put(id, new OpenSession(id, end)));
+        SessionEnd.of(ledger, idsByIdentity.values()).forEach((id, end) -> open.put(id, new OpenSession(id, end, ledger)));
     }
 
     /** As the ledger has it, which differs only if a pattern matches an id. */
@@ -66,7 +67,7 @@ final class BatchSessions {
         return open.computeIfAbsent(
                 id,
                 _ -> new OpenSession(
-                        id, requireNonNull(SessionEnd.of(ledger, List.of(id)).get(id))));
+                        id, requireNonNull(SessionEnd.of(ledger, List.of(id)).get(id)), ledger));
     }
 
     /** Whether some session was first captured from a file with exactly this content. */
@@ -93,8 +94,9 @@ final class BatchSessions {
         batch.add(NewRows.session(id, asStored(session), fileHash, email, branch, time, now));
         fileHashes.add(fileHash);
         idsByIdentity.put(session.identity(), id);
-        OpenSession started = new OpenSession(id, SessionEnd.EMPTY);
+        OpenSession started = new OpenSession(id, SessionEnd.empty(), ledger);
         open.put(id, started);
+        anyStarted = true;
         return started;
     }
 
@@ -106,6 +108,11 @@ final class BatchSessions {
                 fileHashes.add(hash);
             });
         }
+    }
+
+    /** Whether the batch has started a session. */
+    boolean anyStarted() {
+        return anyStarted;
     }
 
     void saveTitles(Batch batch) {

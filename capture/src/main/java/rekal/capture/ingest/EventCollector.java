@@ -37,6 +37,12 @@ final class EventCollector implements EventSink {
 
     @Override
     public void accept(Event raw) {
+        if (raw instanceof Event.StartOver) {
+            events.clear();
+            places.clear();
+            commands.clear();
+            weight = 0;
+        }
         if (raw instanceof Event.Turn turn && turn.text().length() > Limit.TURN.most()) {
             exceeded.add(Limit.TURN);
         }

@@ -2,17 +2,21 @@ package rekal.capture.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Batch;
+import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.NewRows;
+import rekal.capture.ledger.Rewinds;
 import rekal.capture.ledger.SessionEnd;
+import rekal.capture.ledger.TurnOutline;
 import rekal.capture.reader.OwnOutput;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Event;
@@ -20,25 +24,30 @@ import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
 import rekal.capture.session.Titles;
 
-/** What must be known of a session to add to it: where it ends, its prompts and its titles. */
+/** What must be known of a session to add to it: where it ends, what was rewound, and its titles. */
 final class OpenSession {
 
     private static final int REQUEST_WORDS = 3;
     private static final int REQUEST_LENGTH = 12;
 
     private final String id;
-    private final List<SessionEnd.Prompt> prompts = new ArrayList<>();
+    private final Ledger ledger;
+    private final Rewinds rewinds;
+    private final List<TurnOutline> added = new ArrayList<>();
     private final Map<TitleKind, String> titles = new EnumMap<>(TitleKind.class);
     private final Set<TitleKind> unsavedTitles = EnumSet.noneOf(TitleKind.class);
+    private @Nullable List<TurnOutline> stored;
     private int turns;
     private int calls;
 
-    OpenSession(String id, SessionEnd end) {
+    OpenSession(String id, SessionEnd end, Ledger ledger) {
         this.id = id;
+        this.ledger = ledger;
         turns = end.turns();
         calls = end.calls();
         titles.putAll(end.titles());
-        prompts.addAll(end.prompts());
+        rewinds = end.rewinds();
+        stored = turns == 0 ? List.of() : null;
     }
 
     String id() {
@@ -56,9 +65,7 @@ final class OpenSession {
 
     /** Takes a turn, and returns its index. */
     int add(Event.Turn turn) {
-        if (turn.role() == Role.HUMAN) {
-            prompts.add(new SessionEnd.Prompt(turns, turn.parent()));
-        }
+        added.add(new TurnOutline(turns, turn.key(), turn.role(), turn.time(), TurnOutline.NEW));
         if (turns == 0) {
             suggest(TitleKind.OPENING, turn.text());
         }
@@ -101,21 +108,30 @@ final class OpenSession {
         unsavedTitles.clear();
     }
 
-    /** Abandons all since the prompt with this parent, if there is one: a new prompt takes its place. */
-    void rewindTo(UUID parent, Batch batch) {
-        rewind(prompts.stream().map(SessionEnd.Prompt::parent).toList().indexOf(parent), null, batch);
+    Rewinds rewinds() {
+        return rewinds;
     }
 
-    void rollBack(int count, UUID key, Batch batch) {
-        rewind(count <= 0 || prompts.isEmpty() ? -1 : Math.max(0, prompts.size() - count), key, batch);
+    /** Whether this batch has given it a turn. */
+    boolean hasGrown() {
+        return !added.isEmpty();
     }
 
-    private void rewind(int prompt, @Nullable UUID key, Batch batch) {
-        if (prompt >= 0) {
-            batch.add(NewRows.rewind(id, prompts.get(prompt).index(), turns - 1, key));
-            prompts.subList(prompt, prompts.size()).clear();
-        } else if (key != null) {
-            batch.add(NewRows.repeat(id, key));
+    /** Its turns in order, with those of this batch. Few captures need them, so they are read on demand. */
+    List<TurnOutline> outline() {
+        return Stream.concat(stored().stream(), added.stream()).toList();
+    }
+
+    /** Whether the last turn that the ledger has is later than a moment. */
+    boolean endsAfter(@Nullable Instant time) {
+        Instant end = stored().isEmpty() ? null : stored().getLast().time();
+        return time != null && end != null && time.isBefore(end);
+    }
+
+    private List<TurnOutline> stored() {
+        if (stored == null) {
+            stored = TurnOutline.of(ledger, id);
         }
+        return stored;
     }
 }

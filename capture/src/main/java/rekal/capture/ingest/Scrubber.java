@@ -86,7 +86,8 @@ final class Scrubber {
                 title.text().isBlank() ? null : new Event.LeafTitle(title.leaf(), text(title.text()));
             case Event.Author author ->
                 new Event.Author(author.session(), cut(text(author.email()), LedgerRow.SHORT_TEXT));
-            case Event.RolledBack _, Event.Repeat _, Event.OnlyInOrder _, Event.Diagnostics _ -> event;
+            case Event.LivePath _, Event.StartOver _, Event.CopyOf _ -> event;
+            case Event.Repeat _, Event.OnlyInOrder _, Event.Diagnostics _ -> event;
         };
     }
 

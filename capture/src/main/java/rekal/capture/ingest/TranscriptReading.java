@@ -34,9 +34,17 @@ record TranscriptReading(
         implements BatchBuilder.Input {
     private static final Duration RESTORED_AFTER = Duration.ofMinutes(1);
 
+    /** Raise it when readers learn to see more. Each transcript that earlier ones read is then read once again. */
+    private static final int READERS_VERSION = 1;
+
+    private static final String VERSION_FIELD = "readers";
+
     static TranscriptReading of(TranscriptSelection.Chosen chosen, Scrubber scrubber, BranchFiller branches) {
         EventCollector collected = new EventCollector(scrubber);
         Transcript transcript = chosen.transcript();
+        if (chosen.previous() != null && isOutdated(chosen.previous().position())) {
+            collected.accept(new Event.StartOver());
+        }
         try {
             Position position = transcript
                     .agent()
@@ -50,7 +58,7 @@ record TranscriptReading(
             return new TranscriptReading(
                     chosen,
                     events,
-                    position.withCursor(position.cursor().mapTexts(scrubber::text)),
+                    position.withField(VERSION_FIELD, READERS_VERSION).mapTexts(scrubber::text),
                     Optional.empty(),
                     false);
         } catch (Limit.Exceeded cause) {
@@ -67,7 +75,20 @@ record TranscriptReading(
     }
 
     static Position start(TranscriptSelection.Chosen chosen) {
-        return chosen.previous() == null ? Position.START : chosen.previous().position();
+        if (chosen.previous() == null) {
+            return Position.START;
+        }
+        Position previous = chosen.previous().position();
+        return isOutdated(previous) ? previous.toReadAgain() : previous;
+    }
+
+    private static boolean isOutdated(Position position) {
+        return position.cursor().isPresent() && position.cursor().number(VERSION_FIELD) < READERS_VERSION;
+    }
+
+    @Override
+    public boolean isCurrent() {
+        return true;
     }
 
     /**

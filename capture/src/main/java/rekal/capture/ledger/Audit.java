@@ -115,6 +115,9 @@ public final class Audit {
 
     /** No receipt covers a view, and one that was changed could hide rows or make some up. */
     private static List<String> ofViews(Ledger ledger) {
+        if (Schema.CURRENT.viewsHashOf(ledger) == Schema.EARLIER_VIEWS_HASH) {
+            return List.of();
+        }
         Map<String, String> found = ledger.views();
         try (Ledger fresh = Ledger.blank()) {
             return fresh.views().entrySet().stream()

@@ -194,11 +194,17 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
                 List.of("record_key", "revision", "output_tokens");
             case RESULT_RECORDS, SESSION_COMMITS -> List.of("call_ref", "ts", "outcome", "printed_hash");
             case REWINDS, CHECKPOINTS, CHECKPOINT_SESSIONS, FILES_TOUCHED ->
-                List.of("id", "checkpoint_id", "first_turn", "last_turn");
+                List.of(isRepeatedRewind() ? "record_key" : "id", "checkpoint_id", "first_turn", "last_turn");
         };
         return Hashes.text(columns.stream()
                 .map(this::text)
                 .collect(Collectors.joining(" ", table.label() + " " + sessionId() + " ", "")));
+    }
+
+    /** The same turns can be taken back, or restored, again. Only its key tells such a row from the first. */
+    private boolean isRepeatedRewind() {
+        return table == Table.REWINDS
+                && recordKey().filter(key -> key.getMostSignificantBits() == 0).isPresent();
     }
 
     /** The {@link #identity} of a session's own row. */
@@ -240,7 +246,7 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
         LedgerRow lean = switch (table) {
             case SESSION_RECORDS -> with("session_hash", null);
             case TURN_RECORDS, CALL_RECORDS -> with("id", null).with("parent_key", null);
-            default -> with("record_key", null);
+            default -> isRepeatedRewind() ? this : with("record_key", null);
         };
         return lean.with("session_id", null);
     }

@@ -20,7 +20,11 @@ public final class NewRows {
     private NewRows() {}
 
     /** Where a turn stands in the ledger. A turn that was rewritten gets another row, with the next revision. */
-    public record TurnPlace(String id, String sessionId, int index, int revision) {}
+    public record TurnPlace(String id, String sessionId, int index, int revision) {
+        public TurnPlace revised() {
+            return new TurnPlace(id, sessionId, index, revision + 1);
+        }
+    }
 
     /** {@code fileHash} is that of the transcript which the session is first captured from. */
     public static LedgerRow session(
@@ -133,8 +137,9 @@ public final class NewRows {
                 usage.key());
     }
 
-    public static LedgerRow rewind(String sessionId, int firstTurn, int lastTurn, @Nullable UUID key) {
-        return LedgerRow.of(Table.REWINDS, sessionId, firstTurn, lastTurn, key);
+    /** See {@link Rewinds}. {@code earlier} counts the session's rows with the same turns, which its key tells it from. */
+    static LedgerRow rewind(String sessionId, int firstTurn, int lastTurn, int earlier) {
+        return LedgerRow.of(Table.REWINDS, sessionId, firstTurn, lastTurn, earlier == 0 ? null : new UUID(0, earlier));
     }
 
     /** Notes a record that was read, and needs no row of its own. */

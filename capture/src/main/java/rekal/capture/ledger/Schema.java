@@ -17,8 +17,11 @@ record Schema(String tables, String views, long viewsHash, List<String> migratio
     static final Schema CURRENT = new Schema(
             Resources.text(Schema.class, "schema.sql"),
             Resources.text(Schema.class, "views.sql"),
-            8615827525406065642L,
+            -865643833871435293L,
             List.of(Resources.text(Schema.class, "format-2.sql")));
+
+    /** The views of release 0.1, which a ledger keeps until it is next written. */
+    static final long EARLIER_VIEWS_HASH = 8615827525406065642L;
 
     private static final String CREATE_VIEW = "CREATE VIEW ";
 

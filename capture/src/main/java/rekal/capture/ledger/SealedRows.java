@@ -105,7 +105,8 @@ public final class SealedRows {
         Map<String, Long> batches = new HashMap<>();
         ledger.forEach("""
                 SELECT session_id, max(batch) FROM (SELECT session_id, batch FROM turn_records
-                    UNION ALL SELECT session_id, batch FROM call_records UNION ALL SELECT session_id, batch FROM result_records)
+                    UNION ALL SELECT session_id, batch FROM call_records UNION ALL SELECT session_id, batch FROM result_records
+                    UNION ALL SELECT session_id, batch FROM rewinds)
                 WHERE batch IN (SELECT batch FROM batches WHERE kind <> 'sync') GROUP BY ALL""", row -> batches.put(row.text(1), row.number(2)));
         return batches;
     }

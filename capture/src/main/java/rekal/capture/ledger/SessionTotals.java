@@ -22,7 +22,7 @@ final class SessionTotals {
         final Map<String, Long> branches = new HashMap<>();
         final List<CodeChanges.Edit> edits = new ArrayList<>();
         final List<CodeChanges.CommitCommand> commands = new ArrayList<>();
-        final List<Sessions.Rewind> rewinds = new ArrayList<>();
+        final Rewinds rewinds = new Rewinds();
         String title = "";
         int turns;
         int calls;
@@ -80,7 +80,7 @@ final class SessionTotals {
                         .add(new CodeChanges.CommitCommand(row.integer(2), row.number(3), row.text(4), row.text(5))));
         ledger.forEach(
                 "SELECT session_id, first_turn, last_turn FROM rewinds" + own,
-                row -> of(row.text(1)).rewinds.add(new Sessions.Rewind(row.integer(2), row.integer(3))));
+                row -> of(row.text(1)).rewinds.add(row.integer(2), row.integer(3)));
         readEdits();
     }
 

@@ -118,7 +118,7 @@ public final class Sessions {
                                 .sorted()
                                 .toList()),
                 new CodeChanges(totals.edits, totals.commands),
-                totals.rewinds);
+                totals.rewinds.ranges());
     }
 
     /** The turns of each session, from the given index on. */

@@ -123,6 +123,13 @@ public final class Fields {
         return text.substring(start, end < 0 ? text.length() : end).strip();
     }
 
+    /** As {@link #between}, but up to the last closing tag, for a text that may itself hold the tag. */
+    public static String within(String text, String tag) {
+        int start = text.indexOf('<' + tag + '>') + tag.length() + 2;
+        int end = text.lastIndexOf("</" + tag + '>');
+        return text.substring(start, end < start ? text.length() : end).strip();
+    }
+
     /** A text without its closed {@code <tag>} spans. */
     public static String without(String text, String tag) {
         String opening = '<' + tag + '>';

@@ -36,12 +36,17 @@ public final class Findings {
 
         /** The title goes into the stamp, so that a new one is captured though the transcript has not changed. */
         public Found titled(String name) {
+            return new Found(path, stamp, created, folder, name).alsoChangedBy(name);
+        }
+
+        /** Puts a fact from outside the transcript into its stamp, so that it is read again when the fact changes. */
+        public Found alsoChangedBy(String fact) {
             return new Found(
                     path,
-                    new FileStamp(stamp.size(), stamp.modifiedNanos(), stamp.inode() + name.hashCode()),
+                    new FileStamp(stamp.size(), stamp.modifiedNanos(), stamp.inode() + fact.hashCode()),
                     created,
                     folder,
-                    name);
+                    title);
         }
     }
 

@@ -1,9 +1,11 @@
 package rekal.capture.reader;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.URLDecoder;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -65,5 +67,17 @@ public final class Folders {
     /** A file's name without its extension. */
     public static String stem(Path file) {
         return file.getFileName().toString().replaceFirst("\\.[^.]*$", "");
+    }
+
+    /** The folder that one of an editor's {@code workspaceStorage} stands for. Empty for several, or one on another machine. */
+    public static String ofWorkspace(Path storage) {
+        String address = WholeRecords.beside(storage.resolve("workspace.json")).text("folder");
+        try {
+            return address.startsWith("file:///")
+                    ? URLDecoder.decode(address.substring("file://".length()).replace("+", "%2B"), UTF_8)
+                    : "";
+        } catch (IllegalArgumentException _) {
+            return "";
+        }
     }
 }

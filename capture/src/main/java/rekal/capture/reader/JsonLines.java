@@ -33,6 +33,7 @@ public final class JsonLines {
     private final RecordCounts recordCounts;
     private final Set<Limit> exceeded = EnumSet.noneOf(Limit.class);
     private long offset;
+    private long lastOffset = Long.MAX_VALUE;
     private long lines;
     private int mostDamaged = Integer.MAX_VALUE;
     private int damaged;
@@ -84,6 +85,21 @@ public final class JsonLines {
         }
     }
 
+    /** Gives a parser the records in the first bytes of a file. Of a compressed one, the unpacked bytes count. */
+    public static void readStart(Path file, long bytes, RecordParser parser) throws IOException {
+        JsonLines lines = new JsonLines(Position.START, parser, () -> false);
+        lines.lastOffset = bytes;
+        try (InputStream input = Files.newInputStream(file);
+                InputStream plain = isCompressed(file) ? new ZstdInputStreamNoFinalizer(input) : input) {
+            lines.split(plain, Limit.TRANSCRIPT.most(), false);
+        }
+    }
+
+    /** Whether the reading that gave a position stopped before a line that is still being written. */
+    public static boolean endsInHalfALine(Position position) {
+        return position.cursor().number("offset") < position.byteSize();
+    }
+
     public static boolean isCompressed(Path file) {
         return file.getFileName().toString().endsWith(".zst");
     }
@@ -99,7 +115,7 @@ public final class JsonLines {
     }
 
     private boolean hasEnough() {
-        return damaged > mostDamaged || enough.getAsBoolean();
+        return offset >= lastOffset || damaged > mostDamaged || enough.getAsBoolean();
     }
 
     private void split(InputStream input, long most, boolean finished) throws IOException {

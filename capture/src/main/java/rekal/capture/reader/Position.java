@@ -7,6 +7,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
@@ -38,6 +39,23 @@ public record Position(long byteSize, String fileHash, Json cursor, int damaged,
         return new Position(byteSize, fileHash, other, damaged, oversized);
     }
 
+    /** With one more field in its cursor. */
+    public Position withField(String name, Object value) {
+        Map<String, Json> fields = cursor.fields();
+        fields.put(name, new Json(value));
+        return withCursor(new Json(fields));
+    }
+
+    /** With each text of its cursor changed. */
+    public Position mapTexts(UnaryOperator<String> change) {
+        return withCursor(cursor.mapTexts(change));
+    }
+
+    /** One that fits no file, so that the next reading starts anew. A reader of whole files keeps what it has counted. */
+    public Position toReadAgain() {
+        return new Position(0, "", cursor, damaged, oversized);
+    }
+
     /** The limits past which records were skipped, or turns cut. */
     public Set<Limit> exceeded() {
         List<String> names = cursor.get(EXCEEDED).texts();
@@ -53,9 +71,7 @@ public record Position(long byteSize, String fileHash, Json cursor, int damaged,
         }
         Set<Limit> all = exceeded();
         all.addAll(limits);
-        Map<String, Json> fields = cursor.fields();
-        fields.put(EXCEEDED, new Json(all.stream().map(Limit::name).toList()));
-        return withCursor(new Json(fields));
+        return withField(EXCEEDED, all.stream().map(Limit::name).toList());
     }
 
     /** What has been lost of a transcript since an earlier position, each as a sentence that ends in its name. */

@@ -5,54 +5,33 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apiguardian.api.API;
 
 /**
- * Tells what a person typed from what a client put around it.
+ * Tells what a person typed from what one agent puts around it.
  *
- * <p>Clients keep inventing tags, so this goes by their form. An element at the start or the end of a prompt is a client's if its
- * name is made of several words, as no name of HTML is, and either has a word that clients use or is in snake case and stands on
- * lines of its own. Markup that people paste, such as {@code <div>} or {@code <my-button>}, stays, and so does all in the middle of
- * a prompt or in a code block.
+ * <p>People use tags too, so only the agent's own are dropped, and only where agents put them: at the start or the end
+ * of a prompt. All else stays.
+ *
+ * @param injected the names of the elements that hold the agent's text
+ * @param wrappers the names of those that hold the person's
  */
 @API(status = INTERNAL)
-public final class TypedWords {
-    private static final Pattern OPENING =
-            Pattern.compile("<([a-z][a-z0-9]{0,30}(?:[_-][a-z0-9]{1,30}){1,8})(?:\\s[^<>]{0,1000})?>");
-    private static final Pattern CLOSING = Pattern.compile("</([a-z][a-z0-9]{0,30}(?:[_-][a-z0-9]{1,30}){1,8})>");
-    private static final Set<String> CLIENT_WORDS = Set.of(
-            "context",
-            "reminder",
-            "notification",
-            "instruction",
-            "instructions",
-            "hook",
-            "system",
-            "ide",
-            "environment",
-            "skill",
-            "internal",
-            "diagnostics");
-
-    /** Around the person's own words. */
-    private static final Pattern WRAPPER =
-            Pattern.compile("user[_-](?:query|request|input|message|prompt|feedback|answer)");
-
-    /** Names that people give the parts of a prompt, or that mark what they pasted, or that are components of a page. */
-    private static final Pattern PERSONS = Pattern.compile(
-            "(?:pasted|example|examples|my)[_-].*|.*[_-](?:description|example|examples|format|criteria|requirements|constraints|log|logs|trace|menu)");
-
-    /** An editor lists its open files and its selection under a heading, and then names the request. */
-    private static final Pattern REQUEST = Pattern.compile("(?m)^## My request(?: for [\\w ]{1,30})?:");
-
+public record TypedWords(Set<String> injected, Set<String> wrappers) {
+    private static final Pattern OPENING = Pattern.compile("<([\\w-]{1,80})(?:\\s[^<>]{0,1000})?>");
     private static final int MAX_ELEMENTS = 50;
-    private static final int LONGEST_TAG = 300;
 
-    private TypedWords() {}
+    /** For an agent that injects these elements, and wraps the person's words in none. */
+    public static TypedWords without(String... injected) {
+        return new TypedWords(Set.of(injected), Set.of());
+    }
+
+    public TypedWords within(String... names) {
+        return new TypedWords(injected, Set.of(names));
+    }
 
     /** Empty if the person typed none of it. */
-    public static String of(String prompt) {
+    public String of(String prompt) {
         String text = prompt.strip();
         for (int round = 0; round < MAX_ELEMENTS; round++) {
             String shorter = withoutLast(withoutFirst(text));
@@ -61,45 +40,34 @@ public final class TypedWords {
             }
             text = shorter;
         }
-        Matcher request = REQUEST.matcher(text);
-        return text.startsWith("#") && request.find()
-                ? text.substring(request.end()).strip()
-                : text;
+        return text;
     }
 
-    private static String withoutFirst(String text) {
+    private String withoutFirst(String text) {
         Matcher opening = OPENING.matcher(text);
         if (!opening.lookingAt()) {
             return text;
         }
-        String closing = "</" + opening.group(1) + ">";
+        String name = opening.group(1);
+        String closing = "</" + name + ">";
         int close = text.indexOf(closing, opening.end());
         if (close < 0) {
             return text;
         }
         String rest = text.substring(close + closing.length());
-        if (WRAPPER.matcher(opening.group(1)).matches()) {
+        if (wrappers.contains(name)) {
             return (text.substring(opening.end(), close) + rest).strip();
         }
-        return isClients(opening.group(1), !rest.startsWith(" ")) ? rest.strip() : text;
+        return injected.contains(name) ? rest.strip() : text;
     }
 
-    private static String withoutLast(String text) {
+    private String withoutLast(String text) {
         int close = text.endsWith(">") ? text.lastIndexOf("</") : -1;
-        Matcher closing = CLOSING.matcher(text.substring(Math.max(close, Math.max(0, text.length() - LONGEST_TAG))));
-        if (close < 0 || !closing.matches()) {
+        String name = close < 0 ? "" : text.substring(close + 2, text.length() - 1);
+        if (!injected.contains(name)) {
             return text;
         }
-        int open = text.lastIndexOf("\n<" + closing.group(1), close);
-        // After a person's words, an element is more likely what they pasted, so its name must give it away.
-        return open >= 0 && isClients(closing.group(1), false)
-                ? text.substring(0, open).strip()
-                : text;
-    }
-
-    private static boolean isClients(String name, boolean standsAlone) {
-        return !PERSONS.matcher(name).matches()
-                && ((standsAlone && name.contains("_"))
-                        || Stream.of(name.split("[_-]")).anyMatch(CLIENT_WORDS::contains));
+        int open = Math.max(text.lastIndexOf("<" + name + ">", close), text.lastIndexOf("<" + name + " ", close));
+        return open < 0 ? text : text.substring(0, open).strip();
     }
 }

@@ -36,7 +36,7 @@ public sealed interface Event {
     /**
      * A piece of the conversation.
      *
-     * @param parent for a prompt, the record it follows; a second prompt with the same parent rewinds the first
+     * @param parent for a prompt, the record that it follows; {@link #COPIED} for any turn that is a copy
      */
     record Turn(
             SessionRef session,
@@ -46,7 +46,21 @@ public sealed interface Event {
             @Nullable Instant time,
             @Nullable String branch,
             @Nullable UUID parent)
-            implements Keyed {}
+            implements Keyed {
+        /** The parent of a turn that its agent copied from another agent's session. */
+        public static final UUID COPIED = new UUID(0, 0);
+
+        public boolean isCopy() {
+            return COPIED.equals(parent);
+        }
+
+        public Turn withText(String other) {
+            return new Turn(session, key, role, other, time, branch, parent);
+        }
+    }
+
+    /** Names the session from which a transcript's {@link Turn#isCopy copied} turns came. */
+    record CopyOf(String nativeId) implements Event {}
 
     /**
      * A use of a tool, on at most one file.
@@ -101,8 +115,17 @@ public sealed interface Event {
             long cacheWrite)
             implements Keyed {}
 
-    /** The user took back the last few prompts and all that followed them. */
-    record RolledBack(SessionRef session, UUID key, int prompts) implements Keyed {}
+    /**
+     * Which turns a conversation goes on from, now that the person may have taken some back.
+     *
+     * @param live the keys of turns on that path, in order
+     * @param undone the keys of turns that are off it
+     * @param coverage what follows for a stored turn that neither list has
+     */
+    record LivePath(SessionRef session, List<UUID> live, List<UUID> undone, Coverage coverage) implements Event {}
+
+    /** The transcript is told again from its start, so the events so far do not count. */
+    record StartOver() implements Event {}
 
     /** A record that repeats a turn stored under another key. A copy of it must not become a turn. */
     record Repeat(SessionRef session, UUID key) implements Keyed {}

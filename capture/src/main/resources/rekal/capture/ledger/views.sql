@@ -16,7 +16,9 @@ SELECT t.id, t.session_id, t.turn_index, t.role, t.content, t.ts, t.branch,
 FROM turn_records t
 ANTI JOIN (SELECT id, revision FROM turn_records WHERE revision > 0) newer
        ON newer.id = t.id AND newer.revision > t.revision
-LEFT JOIN (SELECT DISTINCT session_id, unnest(range(first_turn, last_turn + 1))::INTEGER AS turn_index FROM rewinds) w
+LEFT JOIN (SELECT DISTINCT * FROM (
+    SELECT session_id, unnest(range(first_turn, last_turn + 1))::INTEGER AS turn_index FROM rewinds
+    EXCEPT ALL SELECT session_id, unnest(range(last_turn, first_turn))::INTEGER FROM rewinds)) w
        ON w.session_id = t.session_id AND w.turn_index = t.turn_index;
 
 -- A call can be reported twice. Then the worse outcome counts: "refused", "error", "ok".

@@ -175,7 +175,9 @@ final class Gate {
                 case RESULT_RECORDS, SESSION_COMMITS ->
                     calls.contains(call) && !callsKeptBack.contains(call) && !wasForgottenElsewhere(record);
                 case REWINDS ->
-                    !turns.get(record.firstTurn(), Math.max(record.firstTurn(), record.lastTurn() + 1))
+                    !turns.get(
+                                    Math.min(record.firstTurn(), record.lastTurn()),
+                                    Math.max(record.firstTurn(), record.lastTurn() + 1))
                             .isEmpty();
                 default -> false;
             };

@@ -1,0 +1,56 @@
+package rekal.capture.ledger;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.Collection;
+import java.util.List;
+import org.apiguardian.api.API;
+import rekal.capture.redact.Redactor;
+import rekal.capture.session.Event;
+import rekal.capture.session.Role;
+import rekal.capture.session.SessionRef;
+
+/** Finds the turns that one agent copied from another's session, and their originals. */
+@API(status = INTERNAL)
+public record StoredCopies(Ledger ledger) {
+    /** A copied turn, at its newest revision. */
+    public record Copy(NewRows.TurnPlace place, Event.Turn turn) {}
+
+    /** Those that still have their text. */
+    public List<Copy> all() {
+        // Most ledgers have none, and need not have their texts read.
+        List<String> sessions = ledger.select(
+                "SELECT DISTINCT session_id FROM turn_records WHERE parent_key IN "
+                        + Ledger.amongKeys(List.of(Event.Turn.COPIED)),
+                row -> row.text(1));
+        if (sessions.isEmpty()) {
+            return List.of();
+        }
+        return ledger.select(
+                """
+                SELECT t.id, session_id, turn_index, revision, source, native_id, record_key, role, content, epoch_ms(ts), t.branch
+                FROM turn_records t JOIN session_records s ON s.id = session_id WHERE session_id IN %s AND parent_key IN %s
+                QUALIFY revision = max(revision) OVER (PARTITION BY t.id) AND content <> ?""".formatted(Ledger.among(sessions), Ledger.amongKeys(List.of(Event.Turn.COPIED))),
+                row -> new Copy(
+                        new NewRows.TurnPlace(row.text(1), row.text(2), row.integer(3), row.integer(4)),
+                        new Event.Turn(
+                                new SessionRef(row.text(5), row.text(6), null, false),
+                                row.key(7),
+                                Role.of(row.text(8)),
+                                row.text(9),
+                                row.time(10),
+                                row.textOrNull(11),
+                                Event.Turn.COPIED)),
+                Redactor.FORGOTTEN);
+    }
+
+    /** Those of some texts that are turns of any agent but one. */
+    public List<String> saidByOthers(String source, Collection<String> texts) {
+        return ledger.select(
+                "SELECT DISTINCT content FROM turn_records WHERE content IN " + Ledger.LIST
+                        + " AND session_id IN (SELECT id FROM session_records WHERE source <> ?)",
+                row -> row.text(1),
+                Ledger.list(texts),
+                source);
+    }
+}
