@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.agents.Agent;
@@ -20,12 +19,10 @@ import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
-import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
-import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.Sqlite;
+import rekal.capture.reader.TypedWords;
 import rekal.capture.reader.Upload;
-import rekal.capture.reader.WholeRecords;
 
 /** Finds and reads Cursor's conversations. One may be both a transcript and rows of the database, which knows more and is read first. */
 @API(status = INTERNAL)
@@ -37,6 +34,11 @@ public final class Cursor implements Agent {
     @Override
     public String source() {
         return SOURCE;
+    }
+
+    @Override
+    public TypedWords typedWords() {
+        return CursorPrompts.WORDS;
     }
 
     @Override
@@ -81,11 +83,7 @@ public final class Cursor implements Agent {
         String parent = above.endsWith("subagents")
                 ? requireNonNull(above.getParent()).getFileName().toString()
                 : null;
-        Function<Json, RecordParser> parsers =
-                state -> new TranscriptParser(Folders.stem(file), parent, transcript, state, sink);
-        return file.toString().endsWith(".txt")
-                ? WholeRecords.ofText(file, from, parsers)
-                : JsonLines.read(file, from, parsers, sink);
+        return TranscriptParser.read(transcript, parent, from, sink);
     }
 
     @Override

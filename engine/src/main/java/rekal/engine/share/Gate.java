@@ -227,7 +227,9 @@ final class Gate {
                 case RESULT_RECORDS -> callPasses && !wasForgottenElsewhere(record);
                 case SESSION_COMMITS -> callPasses && subjects.contains(redactor.redact(record.subject()));
                 case REWINDS ->
-                    !turns.get(record.firstTurn(), Math.max(record.firstTurn(), record.lastTurn() + 1))
+                    !turns.get(
+                                    Math.min(record.firstTurn(), record.lastTurn()),
+                                    Math.max(record.firstTurn(), record.lastTurn() + 1))
                             .isEmpty();
                 // Turns have been judged, and a part adds its session's row and its title.
                 case TURN_RECORDS, SESSION_RECORDS, TITLE_RECORDS -> false;
