@@ -4,8 +4,10 @@ import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,7 @@ class NothingLeaksPropertyTest extends Team {
     private final List<String> spoken = new ArrayList<>();
     private final Set<String> forgotten = new HashSet<>();
     private final List<String> history = new ArrayList<>();
+    private final List<String> layouts = new ArrayList<>(RewindingAgents.LAYOUTS.keySet());
     private Random random;
     private ClaudeTranscript session;
     private int count;
@@ -44,6 +47,8 @@ class NothingLeaksPropertyTest extends Team {
     @MethodSource("seeds")
     void noForgottenOrUnshareableMarkerReachesTheRemote(long seed) {
         random = new Random(seed);
+        Collections.shuffle(layouts, random);
+        Sandbox.write(repository.home.resolve(".config/git/ignore"), ".aider*\n");
         clones.add(repository);
         session = repository.claude(repository.root);
         Map<String, Runnable> actions = new TreeMap<>(Map.<String, Runnable>ofEntries(
@@ -51,6 +56,7 @@ class NothingLeaksPropertyTest extends Team {
                 entry("stray", this::stray),
                 entry("fail", this::fail),
                 entry("rewind", this::rewind),
+                entry("rewind in another agent", this::rewindInTheNextAgent),
                 entry("elsewhere", this::workElsewhere),
                 entry("commit", this::writeAndCommit),
                 entry("commit again", this::writeAndCommit),
@@ -66,11 +72,14 @@ class NothingLeaksPropertyTest extends Team {
             actions.get(history.getLast()).run();
         }
 
+        while (!layouts.isEmpty()) {
+            rewindInTheNextAgent();
+        }
         // The property must not hold merely because nothing is ever shared.
         writeAndCommit();
         repository.git("push", "--quiet", "--force");
         watched(() -> repository.rekal("push", "--yes").succeeded());
-        assertThat(everyPack()).as("%s", history).contains(spoken.getLast());
+        assertThat(everyPack()).as("%s", history).contains(spoken.getLast(), "Write the numbered class");
         assertNone(repository.everythingStored(), neverStored);
         repository.rekal("verify").succeeded();
     }
@@ -136,6 +145,29 @@ class NothingLeaksPropertyTest extends Team {
         talk();
     }
 
+    /** The prompt has the words of the work that follows it, so that nothing but the rewind keeps it back. */
+    private void rewindInTheNextAgent() {
+        if (layouts.isEmpty()) {
+            return;
+        }
+        history.add(layouts.getLast());
+        String marker = marker(unshareable);
+        Runnable between = random.nextInt(3) == 0 ? repository::checkpoint : () -> {};
+        pass(Duration.ofMinutes(1));
+        new RewindingAgents(repository, now)
+                .keeping("Look at the numbered class " + count, "It is numbered " + count)
+                .takingBack("Write the numbered class for " + marker, "Numbered for " + marker, between)
+                .thenWriting(
+                        "Write the numbered class for " + marker(spoken), "Numbered.", "File" + count + ".java", code())
+                .as(layouts.removeLast());
+        pass(Duration.ofMinutes(1));
+        commit("Add a class");
+    }
+
+    private String code() {
+        return "final class NumberedClass" + count + " extends TheBaseOfAll" + count + " {}\n";
+    }
+
     private void workElsewhere() {
         String marker = marker(unshareable);
         next(session).human("Elsewhere, " + marker);
@@ -149,10 +181,7 @@ class NothingLeaksPropertyTest extends Team {
     }
 
     private void writeAndCommit(Runnable afterTheEdit) {
-        writes(
-                next(session).human("Write it for " + marker(spoken)),
-                "File" + count + ".java",
-                "final class NumberedClass" + count + " extends TheBaseOfAll" + count + " {}\n");
+        writes(next(session).human("Write it for " + marker(spoken)), "File" + count + ".java", code());
         afterTheEdit.run();
         next(session).assistant("Written.");
         commit("Add a class");

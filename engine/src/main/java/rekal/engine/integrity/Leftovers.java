@@ -52,7 +52,7 @@ public record Leftovers(Repository repository, Ledger ledger) {
     private enum Kind {
         SECRET("a secret that today's patterns would have kept out. 'rekal forget --redact' takes it out."),
         INJECTED(
-                "a client's own text as if a person or the agent had said it. 'rekal forget --redact' takes it out, and keeps what was said."),
+                "a client's own text or tool output, as if a person or the agent had said it. 'rekal forget --redact' takes it out, and keeps what was said."),
         HELPER(
                 "tool output, which an agent replayed to a helper, such as its reviewer of approvals. 'rekal forget SESSION' takes out one, and 'rekal forget --redact' all."),
         OUTPUT(
