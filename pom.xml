@@ -335,6 +335,22 @@
         </pluginManagement>
       </build>
     </profile>
+    <!-- Runs the tests with the real git-lfs and jj, which are in dist, and no others. -->
+    <profile>
+      <id>tools</id>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-surefire-plugin</artifactId>
+              <configuration>
+                <skipTests>true</skipTests>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
     <!-- Runs the tests with real editors, which are in bench, and no others. -->
     <profile>
       <id>editors</id>

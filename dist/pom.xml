@@ -88,6 +88,7 @@
         <configuration>
           <!-- The tests with real agents run only with -Pagents. -->
           <excludes>
+            <exclude>rekal/dist/RealToolsIT.java</exclude>
             <exclude>rekal/dist/agents/**</exclude>
           </excludes>
           <environmentVariables>
@@ -139,6 +140,22 @@
               <excludes combine.self="override"/>
               <includes>
                 <include>rekal/dist/agents/*IT.java</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>tools</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <excludes combine.self="override"/>
+              <includes>
+                <include>rekal/dist/RealToolsIT.java</include>
               </includes>
             </configuration>
           </plugin>

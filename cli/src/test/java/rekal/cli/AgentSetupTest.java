@@ -46,7 +46,7 @@ class AgentSetupTest extends InRepository {
         repository.rekal("init", "--agent", ALL).succeeded();
 
         assertThat(contents(root)).isEqualTo(after);
-        assertThat(repository.git("status", "--porcelain", "-uall")).isEmpty();
+        assertThat(repository.git("status", "--porcelain", "-uall")).isEqualTo(status);
         assertThat(read(root.resolve(".claude/settings.local.json"))
                         .get("hooks")
                         .get("SessionEnd")
@@ -55,9 +55,8 @@ class AgentSetupTest extends InRepository {
         assertThat(read(other.resolve(".mcp.json"))
                         .get("mcpServers")
                         .get("rekal")
-                        .get("args")
-                        .texts())
-                .containsExactly("mcp", "--repo", other.toString());
+                        .text("command"))
+                .isEqualTo("sh");
         assertThat(root.resolve(".codex/config.toml"))
                 .content()
                 .contains("\nmodel = \"m\"\n[mcp_servers.rekal]\ncommand = ");

@@ -138,8 +138,8 @@ class LostWorkTest extends Workshop {
 
         repository.rekal("init").succeeded();
 
-        assertThat(repository.folder.resolve("post-commit")).doesNotExist();
-        assertThat(repository.folder.resolve(".git/hooks/post-commit")).isExecutable();
+        assertThat(repository.folder.resolve("reference-transaction")).doesNotExist();
+        assertThat(repository.folder.resolve(".git/hooks/reference-transaction")).isExecutable();
     }
 
     @Test

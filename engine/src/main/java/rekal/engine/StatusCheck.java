@@ -34,6 +34,7 @@ import rekal.engine.setup.Hook;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
+import rekal.engine.setup.LargeFiles;
 import rekal.engine.share.Sharing;
 import rekal.index.vector.Coverage;
 import rekal.index.vector.Vectors;
@@ -86,6 +87,8 @@ final class StatusCheck {
         } catch (RekalException failure) {
             problems.add(String.valueOf(failure.getMessage()).replace('\n', ' '));
         }
+        Upkeep.beforeStatus(repository).ifPresent(problems::add);
+        LargeFiles.problem(repository).ifPresent(problems::add);
         List<HookState> hooks = new Hooks(repository).states();
         checkHooks(hooks, settings.share());
         if (settings.share() && !settings.background()) {
@@ -172,10 +175,13 @@ final class StatusCheck {
     private void checkHooks(List<HookState> hooks, boolean shares) {
         for (HookState state : hooks) {
             if (!state.installed() && (state.hook().isNeeded() || (shares && state.hook() == Hook.PRE_PUSH))) {
-                problems.add("the " + state.hook().fileName() + " hook does not call rekal. "
+                String problem = "the " + state.file().getFileName() + " hook does not call rekal. "
                         + (state.lineToAdd() == null
                                 ? "Run 'rekal init'."
-                                : "Add this line to " + state.file() + ": " + state.lineToAdd()));
+                                : "Add this line to " + state.file() + ": " + state.lineToAdd());
+                if (!problems.contains(problem)) {
+                    problems.add(problem);
+                }
             }
         }
         new HookScript(store)

@@ -17,7 +17,7 @@ import rekal.capture.text.Resources;
  */
 @API(status = INTERNAL)
 public record AgentSettings(List<String> command, boolean shared) {
-    /** For files that a team commits: they name no path of one machine. */
+    /** For files that a team commits. Each teammate's PATH says where rekal is. */
     public static final AgentSettings SHARED = new AgentSettings(List.of("rekal", "mcp"), true);
 
     /** Those that tell where the model is. An agent may pass a server only the variables that its settings name. */
@@ -30,13 +30,27 @@ public record AgentSettings(List<String> command, boolean shared) {
     public static final String DESCRIPTION =
             "description: Recall why code is as it is, from the recorded agent conversations of this repository. Use it before changing unfamiliar code, and when asked what was decided or tried.\n";
 
-    /** Every hook of rekal's has this in its command, and no other does. */
+    /** Every hook and private server of rekal's has this in its command, and no other does. */
     static final String HOOK_SCRIPT = "/rekal/hook";
+
+    /** Runs the script in the store of the repository that the agent works in. It knows where rekal is, so no PATH is needed. */
+    private static final String RUN_SCRIPT = "sh \"$(git rev-parse --git-common-dir 2>/dev/null)" + HOOK_SCRIPT + "\"";
+
+    /** For one user's files. They name no path, so they are right in a copy of the repository too, and tell nothing if committed. */
+    public static final AgentSettings PRIVATE =
+            new AgentSettings(List.of("sh", "-c", "exec " + RUN_SCRIPT + " mcp"), false);
 
     /** The shell command of an agent's hooks. It never fails, since that can block the agent, and it does nothing in a clone without rekal. */
     public static String hookCommand(String agent) {
-        return "sh \"$(git rev-parse --git-common-dir 2>/dev/null)" + HOOK_SCRIPT + "\" hook --agent " + agent
-                + " 2>/dev/null || true";
+        return RUN_SCRIPT + " hook --agent " + agent + " 2>/dev/null || true";
+    }
+
+    /** For an agent that may start a server in any folder, but replaces {@code variable} in its arguments by the project's. */
+    public AgentSettings startedIn(String variable) {
+        return shared
+                ? this
+                : new AgentSettings(
+                        List.of("sh", "-c", "cd \"$0\" 2>/dev/null; " + command.getLast(), variable), false);
     }
 
     private record Launch(String command, List<String> args) {}

@@ -20,37 +20,38 @@ public interface SettingsEntry {
 
     String removeFrom(String text) throws IOException;
 
-    /** A file that is rekal's alone. One of the user's by that name is left alone. */
+    /** A file that is rekal's alone. One of the user's by that name is left alone, and so is one that they have edited. */
     record OwnFile(String file, String content) implements SettingsEntry {
         static final String MARK = "<!-- Written by 'rekal init --agent'. -->";
 
+        private OwnHooks marked() {
+            return new OwnHooks(file, content + "\n" + MARK + "\n");
+        }
+
         @Override
         public String addTo(String text) throws IOException {
-            if (!removeFrom(text).isEmpty()) {
-                throw new IOException("rekal did not write it");
-            }
-            return content + "\n" + MARK + "\n";
+            return marked().addTo(text);
         }
 
         @Override
         public String removeFrom(String text) {
-            return text.contains(MARK) ? "" : text;
+            return marked().removeFrom(text);
         }
     }
 
-    /** A file of hooks that is rekal's alone, and can have no comment. */
+    /** A file of hooks that is rekal's alone, and can have no comment. It too is the user's once it differs by more than spacing. */
     record OwnHooks(String file, String content) implements SettingsEntry {
         @Override
         public String addTo(String text) throws IOException {
             if (!removeFrom(text).isEmpty()) {
-                throw new IOException("rekal did not write it");
+                throw new IOException("it is not as rekal writes it");
             }
             return content;
         }
 
         @Override
         public String removeFrom(String text) {
-            return text.contains(AgentSettings.HOOK_SCRIPT) ? "" : text;
+            return text.replaceAll("\\s", "").equals(content.replaceAll("\\s", "")) ? "" : text;
         }
     }
 
@@ -88,7 +89,7 @@ public interface SettingsEntry {
                     text,
                     path,
                     (key, member) -> key.equals(name)
-                            && member.contains("\"mcp\"")
+                            && (member.contains("\"mcp\"") || member.contains(AgentSettings.HOOK_SCRIPT))
                             && JsonText.parse(JsonText.write(value))
                                     .fields()
                                     .keySet()

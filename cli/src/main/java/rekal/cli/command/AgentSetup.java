@@ -69,12 +69,20 @@ final class AgentSetup {
             if (!quiet && !registration.files().isEmpty()) {
                 console.print(Text.safe("For " + registration.agent() + ", from its next start: "
                         + String.join(", ", registration.files())
-                        + (shared ? " (commit these)" : " (hidden from git)")));
+                        + remarkOn(registration)));
                 Rekal.approvalIn(registration.agent())
                         .ifPresent(step -> console.print("  In the agent, " + step + "."));
             }
         }
         return done;
+    }
+
+    private String remarkOn(Registration registration) {
+        if (shared) {
+            return " (commit these)";
+        }
+        // There is a note for each file that git sees.
+        return registration.notes().isEmpty() ? " (hidden from git)" : "";
     }
 
     private List<String> offer(List<String> found, Console console, boolean quiet) {

@@ -8,6 +8,7 @@ import rekal.capture.RekalException;
 import rekal.cli.client.Commands;
 import rekal.cli.mcp.McpService;
 import rekal.cli.output.Console;
+import rekal.engine.agents.ServedFolder;
 
 @Command(
         description = {
@@ -24,8 +25,7 @@ final class McpCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        Environment environment =
-                invocation.environment().in(invocation.environment().resolve(folder));
+        Environment environment = invocation.environment().in(ServedFolder.of(invocation.environment(), folder));
         if (!Files.isDirectory(environment.folder())) {
             throw new RekalException(environment.folder() + " is not a folder.");
         }

@@ -7,11 +7,13 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,9 +26,11 @@ import rekal.capture.RekalException;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.Places;
+import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.setup.Excludes;
+import rekal.engine.setup.SetupLock;
 
 /**
  * Puts rekal into agents' settings and takes it out again. Private entries go into every worktree; shared ones reach the
@@ -37,11 +41,13 @@ public final class Registrar {
     private static final String SHARED = " shared";
 
     private final Repository repository;
+    private final Store store;
     private final Path list;
 
     public Registrar(Repository repository) {
         this.repository = repository;
-        list = Store.of(repository).registeredAgents();
+        store = Store.of(repository);
+        list = store.registeredAgents();
     }
 
     public List<String> registered() {
@@ -64,6 +70,10 @@ public final class Registrar {
     }
 
     public Registration add(String agent, boolean shared) {
+        return SetupLock.call(store, () -> register(agent, shared));
+    }
+
+    private Registration register(String agent, boolean shared) {
         Path root = repository.workTree();
         if (root == null) {
             throw new RekalException("there is no work tree here to set " + agent + " up in.");
@@ -81,20 +91,104 @@ public final class Registrar {
                                 Stream.of(agent + (nowShared ? SHARED : "")))
                         .collect(Collectors.joining("\n", "", "\n")));
         Registration done = add(agent, root, nowShared, shared);
-        refresh();
-        return done;
+        addEverywhere();
+        return shared ? done : withWhatGitSees(done, root);
+    }
+
+    /** A project's own rules outrank {@code info/exclude}, and the user's files are never listed there. So only git can tell. */
+    private Registration withWhatGitSees(Registration done, Path root) {
+        List<String> notes = new ArrayList<>(done.notes());
+        for (String name : done.files()) {
+            Path file = root.resolve(name);
+            if (file.startsWith(root) && !Path.of(name).isAbsolute() && !new Excludes(repository).isIgnored(file)) {
+                notes.add("git sees " + name + ", so 'git add -A' stages it. rekal's part names no path of this machine.");
+            }
+        }
+        return new Registration(done.agent(), done.files(), List.copyOf(notes));
     }
 
     /** Gives every worktree the private entries. */
     public void refresh() {
-        lines().stream()
-                .filter(line -> !line.endsWith(SHARED))
-                .forEach(agent -> workTrees().forEach(tree -> add(agent, tree, false, false)));
+        SetupLock.run(store, this::addEverywhere);
+    }
+
+    private void addEverywhere() {
+        privateAgents().forEach(agent -> workTrees().forEach(tree -> add(agent, tree, false, false)));
+        showWhatIsNotRekals();
+    }
+
+    private List<String> privateAgents() {
+        return lines().stream().filter(line -> !line.endsWith(SHARED)).toList();
+    }
+
+    /** Brings the private entries that are there up to this release, and adds none. Lets git see the files that have become the user's. */
+    public void mend() {
+        SetupLock.run(store, () -> {
+            for (String agent : privateAgents()) {
+                workTrees().forEach(tree -> update(agent, tree));
+            }
+            showWhatIsNotRekals();
+        });
+    }
+
+    private void update(String agent, Path root) {
+        for (SettingsEntry entry : privateEntries(agent, root)) {
+            try {
+                Path file = root.resolve(entry.file());
+                String text = read(file);
+                String updated = entry.removeFrom(text).equals(text) ? text : entry.addTo(text);
+                if (!updated.equals(text) && !isShared(entry) && !isTracked(root, entry.file())) {
+                    write(root, file, text, updated);
+                }
+            } catch (IOException _) {
+                // The file stays as it is, and 'init --agent' says why.
+            }
+        }
+    }
+
+    private List<SettingsEntry> privateEntries(String agent, Path root) {
+        return Stream.concat(
+                        entries(agent, AgentSettings.PRIVATE).stream(),
+                        alternatives(agent, root).values().stream())
+                .toList();
+    }
+
+    private void showWhatIsNotRekals() {
+        new Excludes(repository)
+                .keepOnly((root, file) -> withoutRekal(root, file).filter(String::isEmpty).isPresent());
+    }
+
+    /** A file's text without the private entries. Empty if it cannot be read as the agent would. */
+    private Optional<String> withoutRekal(Path root, Path file) {
+        try {
+            String text = read(file);
+            for (String agent : privateAgents()) {
+                for (SettingsEntry entry : entries(agent, AgentSettings.PRIVATE).reversed()) {
+                    text = root.resolve(entry.file()).equals(file) ? entry.removeFrom(text) : text;
+                }
+            }
+            return Optional.of(text);
+        } catch (IOException _) {
+            return Optional.empty();
+        }
+    }
+
+    /** Whether an entry of rekal's in the caller's work tree has this argument. One that the user wrote does not count. */
+    boolean wrote(String argument) {
+        Path root = repository.root();
+        String quoted = JsonText.write(argument);
+        return privateAgents().stream()
+                .flatMap(agent -> entries(agent, AgentSettings.PRIVATE).stream())
+                .map(entry -> root.resolve(entry.file()))
+                .anyMatch(file -> SafeFiles.read(file).contains(quoted)
+                        && withoutRekal(root, file)
+                                .filter(rest -> !rest.contains(quoted))
+                                .isPresent());
     }
 
     private Registration add(String agent, Path root, boolean shared, boolean mayChangeTracked) {
-        AgentSettings settings = settings(root, shared);
-        Map<String, SettingsEntry> alternatives = shared ? Map.of() : alternatives(agent, settings, root);
+        AgentSettings settings = settings(shared);
+        Map<String, SettingsEntry> alternatives = shared ? Map.of() : alternatives(agent, root);
         Set<String> files = new LinkedHashSet<>();
         Set<String> notes = new LinkedHashSet<>();
         for (SettingsEntry wanted : entries(agent, settings)) {
@@ -109,13 +203,14 @@ public final class Registrar {
                 }
                 // A file that is shared already stays so.
                 if ((!barred || !entry.equals(wanted)) && (shared || !isShared(entry))) {
-                    write(root, file, text, entry.addTo(text));
                     Excludes excludes = new Excludes(repository.in(root));
+                    String added = entry.addTo(text);
                     if (shared) {
                         excludes.remove(file);
-                    } else {
-                        excludes.add(file);
+                    } else if (!added.isEmpty() && !Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+                        excludes.addNew(file);
                     }
+                    write(root, file, text, added);
                 }
                 files.add(entry.file());
             } catch (IOException cause) {
@@ -134,6 +229,10 @@ public final class Registrar {
 
     /** Takes out all that was added. Returns what could not be, each with the reason. */
     public List<String> removeAll() {
+        return SetupLock.call(store, this::unregister);
+    }
+
+    private List<String> unregister() {
         List<String> notes = new ArrayList<>();
         for (String line : lines()) {
             boolean shared = line.endsWith(SHARED);
@@ -141,20 +240,19 @@ public final class Registrar {
                     .forEach(tree -> remove(line.replace(SHARED, ""), tree, shared, notes));
         }
         SafeFiles.delete(list);
+        showWhatIsNotRekals();
         return notes;
     }
 
     private void remove(String agent, Path root, boolean shared, List<String> notes) {
-        AgentSettings settings = settings(root, shared);
-        List<SettingsEntry> entries = new ArrayList<>(entries(agent, settings).stream()
+        List<SettingsEntry> entries = new ArrayList<>(entries(agent, settings(shared)).stream()
                 .filter(entry -> shared || !isTracked(root, entry.file()))
                 .toList());
         if (!shared) {
-            // Also those of worktrees that are gone.
-            Stream.concat(Stream.of(root), Places.workTreesSeen(Store.of(repository)).stream())
-                    .distinct()
-                    .forEach(tree ->
-                            entries.addAll(alternatives(agent, settings, tree).values()));
+            // Also those of worktrees that are gone. One that is still there may be the original of this copy.
+            Stream<Path> gone = Places.workTreesSeen(store).stream().filter(Files::notExists);
+            Stream.concat(Stream.of(root), gone)
+                    .forEach(tree -> entries.addAll(alternatives(agent, tree).values()));
         }
         for (SettingsEntry entry : entries.reversed()) {
             try {
@@ -167,12 +265,8 @@ public final class Registrar {
         }
     }
 
-    /** An agent started from a desktop may have neither the user's PATH nor the project for its folder. */
-    private AgentSettings settings(Path root, boolean shared) {
-        String launcher = repository.environment().launcher().orElse("rekal");
-        return shared
-                ? AgentSettings.SHARED
-                : new AgentSettings(List.of(launcher, "mcp", "--repo", root.toString()), false);
+    private static AgentSettings settings(boolean shared) {
+        return shared ? AgentSettings.SHARED : AgentSettings.PRIVATE;
     }
 
     /** None for a name that this build does not know. */
@@ -180,9 +274,9 @@ public final class Registrar {
         return Agents.named(agent).map(known -> known.settings(settings)).orElse(List.of());
     }
 
-    private Map<String, SettingsEntry> alternatives(String agent, AgentSettings settings, Path root) {
+    private Map<String, SettingsEntry> alternatives(String agent, Path root) {
         return Agents.named(agent)
-                .map(known -> known.privateAlternatives(settings, repository.environment(), root))
+                .map(known -> known.privateAlternatives(AgentSettings.PRIVATE, repository.environment(), root))
                 .orElse(Map.of());
     }
 

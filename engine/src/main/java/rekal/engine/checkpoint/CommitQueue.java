@@ -5,6 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
@@ -34,6 +35,8 @@ import rekal.capture.store.Store;
 /**
  * The commits that await a capture, one file each. A hook writes {@code name=value} lines and then {@code end}; the file's
  * time is the commit's. An entry is removed only after its transaction commits.
+ *
+ * <p>A hook only knows that HEAD has moved. Its entry is a <em>move</em> until {@link UnreportedCommits} confirms or drops it.
  */
 @API(status = INTERNAL)
 public record CommitQueue(Store store) {
@@ -42,6 +45,7 @@ public record CommitQueue(Store store) {
 
     private static final int MAX_ATTEMPTS = 3;
     private static final String FAILED_ONCE = ".failed";
+    private static final String MOVED = ".moved";
     /** An entry with no end is still being written, until it is this old. */
     private static final Duration WRITING = Duration.ofSeconds(10);
 
@@ -56,11 +60,43 @@ public record CommitQueue(Store store) {
         return files(store.queue()).size();
     }
 
-    /** The commits that have an entry, also among those set aside. */
+    /** The commits that have an entry other than a move, also among those set aside. */
     Set<String> commits() {
-        return Stream.concat(files(store.queue()).stream(), files(aside()).stream())
-                .map(file -> file.getFileName().toString().split("\\.", 2)[0])
+        return Stream.concat(confirmed().stream(), files(aside()).stream())
+                .map(CommitQueue::commitOf)
                 .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    static String commitOf(Path entry) {
+        return entry.getFileName().toString().split("\\.", 2)[0];
+    }
+
+    private List<Path> confirmed() {
+        return files(store.queue()).stream().filter(file -> !isMove(file)).toList();
+    }
+
+    private static boolean isMove(Path file) {
+        return file.toString().endsWith(MOVED);
+    }
+
+    /** Oldest first. */
+    List<Path> moves() {
+        return files(store.queue()).stream()
+                .filter(CommitQueue::isMove)
+                .sorted(Comparator.comparingLong(file -> file.toFile().lastModified()))
+                .toList();
+    }
+
+    /** Makes a move an entry like any other, with its time. */
+    void confirm(Path move) {
+        String name = move.toString();
+        try {
+            Files.move(move, Path.of(name.substring(0, name.length() - MOVED.length())), StandardCopyOption.ATOMIC_MOVE);
+        } catch (NoSuchFileException _) {
+            // Another process has looked at the same time.
+        } catch (IOException cause) {
+            throw RekalException.cannot("update the queue", cause);
+        }
     }
 
     /** Writes an entry as a hook would have. */
@@ -108,7 +144,7 @@ public record CommitQueue(Store store) {
     /** The whole entries, oldest first. Call it with the store locked; it sets damaged ones aside. */
     List<Entry> take(boolean alsoSetAside) {
         List<Entry> entries = new ArrayList<>();
-        for (Path file : files(store.queue())) {
+        for (Path file : confirmed()) {
             parse(file).ifPresentOrElse(entries::add, () -> {
                 if (file.toFile().length() > 0
                         || file.toFile().lastModified() < System.currentTimeMillis() - WRITING.toMillis()) {

@@ -2,7 +2,10 @@ package rekal.engine.setup;
 
 import java.util.Locale;
 
-/** The git hooks that rekal uses. */
+/**
+ * What rekal needs to hear of, named after git's hook for it. rekal leaves those four hooks to other tools, and hears of it all
+ * through {@code reference-transaction}.
+ */
 public enum Hook {
     POST_COMMIT,
     POST_MERGE,

@@ -7,30 +7,28 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Arrays;
-import java.util.Set;
 import java.util.regex.Pattern;
+import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
 import rekal.capture.store.SafeFiles;
+import rekal.capture.text.Resources;
 
-/**
- * One hook file, into which rekal's line goes and out of which it comes again.
- *
- * <p>A shell script gains the line below its first, ahead of any {@code exit}. Anything else moves to a twin of its folder,
- * {@code hooks.rekal}, and is run from a new script. There it keeps its name, its depth and links to its neighbours, since
- * hooks find their way by all three.
- */
+/** One hook file. rekal's call goes below a shell script's first line, ahead of any {@code exit}, and comes out again. */
 record HookFile(Path path) {
-    static final String MARK = " # added by rekal";
+    /** The one hook that rekal writes to. */
+    static final String NAME = "reference-transaction";
 
-    private static final String SHEBANG = "#!/bin/sh\n";
-    private static final String CREATED = "# 'rekal clean' removes this file, unless you add to it." + MARK + "\n";
+    static final String MARK = " # added by rekal";
+    static final String NOTICE = "# 'rekal clean' removes this file, unless you add to it." + MARK + "\n";
+    static final String SHEBANG = "#!/bin/sh\n";
+
+    /** The call, or one of the marked lines that were the call in earlier releases. */
+    private static final Pattern REKALS = Pattern.compile("(?md)^# rekal: begin(?s:.*?)^# rekal: end\n|^.*" + MARK + "\n");
+
     private static final Pattern SHELL =
             Pattern.compile("#! ?\\S*/(?:env (?:-S )?)?(?:ba|da|k|z)?sh(?: [^\\n]*)?\\n(?![\"']|[^\\n]*\\\\\\n)");
-    private static final Set<PosixFilePermission> EXECUTABLE = PosixFilePermissions.fromString("rwxr-xr-x");
 
     boolean exists() {
         return Files.exists(path, LinkOption.NOFOLLOW_LINKS);
@@ -45,8 +43,13 @@ record HookFile(Path path) {
         }
     }
 
-    boolean wasCreated() {
-        return text().contains(CREATED);
+    String withoutRekal() {
+        return REKALS.matcher(text()).replaceAll("");
+    }
+
+    /** Whether rekal made the file, and nobody has added to it. */
+    boolean isRekalsAlone() {
+        return text().contains(NOTICE) && withoutRekal().equals(SHEBANG);
     }
 
     boolean callsRekal() {
@@ -54,96 +57,62 @@ record HookFile(Path path) {
                 .anyMatch(line -> line.contains("/rekal/hook") && !line.strip().startsWith("#"));
     }
 
-    /** Adds a line to the hook. {@code sourced} is for a file that a hook manager gives to {@code sh}, whatever its mode. */
-    void add(String line, boolean sourced) throws IOException {
-        String text = text();
-        Files.createDirectories(path.getParent());
-        if (!exists()) {
-            write(SHEBANG + CREATED + line + MARK + "\n", EXECUTABLE);
-        } else if (text.contains(CREATED)) {
-            write(text.contains(line) ? text : text.replace(CREATED, CREATED + line + MARK + "\n"), EXECUTABLE);
-        } else if (!Files.isSymbolicLink(path)
-                && (sourced || (Files.isExecutable(path) && SHELL.matcher(text).lookingAt()))) {
-            int at = text.startsWith("#!") ? text.indexOf('\n') + 1 : 0;
-            write(text.substring(0, at) + line + MARK + "\n" + text.substring(at), Files.getPosixFilePermissions(path));
+    boolean runsRekal() {
+        return callsRekal() && Files.isExecutable(path);
+    }
+
+    /** Another kind of program, a link, or a hook that was switched off would have to be moved aside. */
+    boolean canTakeCall() {
+        return !exists()
+                || isRekalsAlone()
+                || (!Files.isSymbolicLink(path)
+                        && Files.isExecutable(path)
+                        && SHELL.matcher(text()).lookingAt());
+    }
+
+    /** In any repository: a shared hooks folder is often part of someone's dotfiles. */
+    boolean isTracked(Environment environment) {
+        Path folder = requireNonNull(path.getParent());
+        return exists()
+                && (!folder.endsWith(".git/hooks") || Files.isSymbolicLink(folder))
+                && new Git(environment.in(folder))
+                        .run("ls-files", "--error-unmatch", "--", path.getFileName().toString())
+                        .succeeded();
+    }
+
+    /** @param gitDir a shell expression for git's common folder */
+    void add(String gitDir) throws IOException {
+        String call = Resources.text(HookFile.class, "call.sh").replace("@GIT_DIR@", gitDir);
+        if (!exists() || isRekalsAlone()) {
+            SafeFiles.replace(
+                    path, (SHEBANG + NOTICE + call).getBytes(ISO_8859_1), PosixFilePermissions.fromString("rwxr-xr-x"));
         } else {
-            moveAside();
-            write(SHEBANG + CREATED + line + MARK + "\n" + chain(), EXECUTABLE);
+            String text = text();
+            int at = text.indexOf('\n') + 1;
+            write(text.substring(0, at) + call + text.substring(at));
         }
     }
 
-    private String chain() {
-        String original = "\"${0%/*}/../" + twin().getFileName() + "/" + hookName() + "\"";
-        return Git.bytesOf("[ ! -x " + original + " ] || " + original + " \"$@\"\n");
+    boolean canBeRestored(Environment environment) {
+        return REKALS.matcher(text()).find()
+                && !Files.isSymbolicLink(path)
+                && Files.isWritable(path.getParent())
+                && !isTracked(environment);
     }
 
-    private void moveAside() throws IOException {
-        Path twin = Files.createDirectories(twin());
-        Path original = twin.resolve(hookName());
-        if (Files.exists(original, LinkOption.NOFOLLOW_LINKS)) {
-            // Moved here earlier, and since replaced by its owner's installer.
-            Files.move(original, twin.resolve(hookName() + ".replaced-" + System.currentTimeMillis()));
-        }
-        for (Path neighbour : SafeFiles.list(folder())) {
-            String name = neighbour.getFileName().toString();
-            boolean ours = Arrays.stream(Hook.values())
-                    .anyMatch(hook -> hook.fileName().equals(name));
-            if (!ours && !name.endsWith(".sample") && !Files.exists(twin.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
-                Files.createSymbolicLink(twin.resolve(name), twin.relativize(neighbour));
-            }
-        }
-        Files.move(path, original);
-    }
-
-    /** Leaves the hook as it was before {@link #add}, with whatever its owner has added since. */
-    void restore() throws IOException {
-        String text = text();
-        if (!text.contains(MARK + "\n") || Files.isSymbolicLink(path)) {
+    /** Leaves the hook as it was before rekal came, with whatever its owner has added since. */
+    void restore(Environment environment) throws IOException {
+        if (!canBeRestored(environment)) {
             return;
         }
-        String rest = text.replaceAll("(?m)^.*" + MARK + "\n", "");
-        if (text.contains(CREATED) && rest.equals(SHEBANG)) {
+        if (isRekalsAlone()) {
             Files.delete(path);
-        } else if (text.contains(CREATED) && rest.equals(SHEBANG + chain())) {
-            moveBack();
         } else {
-            write(rest, Files.getPosixFilePermissions(path));
+            write(withoutRekal());
         }
     }
 
-    private void moveBack() throws IOException {
-        Path twin = twin();
-        Files.delete(path);
-        if (Files.exists(twin.resolve(hookName()), LinkOption.NOFOLLOW_LINKS)) {
-            Files.move(twin.resolve(hookName()), path);
-        }
-        for (Path entry : SafeFiles.list(twin)) {
-            if (!Files.isSymbolicLink(entry)
-                    || !Files.readSymbolicLink(entry).equals(twin.relativize(folder().resolve(entry.getFileName())))) {
-                return;
-            }
-        }
-        SafeFiles.delete(twin);
-    }
-
-    /** Without the suffix that pre-commit gives it. */
-    private String hookName() {
-        return path.getFileName().toString().replaceFirst("\\.(legacy|old)$", "");
-    }
-
-    private Path folder() {
-        try {
-            return requireNonNull(path.getParent()).toRealPath();
-        } catch (IOException cause) {
-            throw RekalException.cannot("read " + path.getParent(), cause);
-        }
-    }
-
-    Path twin() {
-        return folder().resolveSibling(folder().getFileName() + ".rekal");
-    }
-
-    private void write(String text, Set<PosixFilePermission> permissions) {
-        SafeFiles.replace(path, text.getBytes(ISO_8859_1), permissions);
+    private void write(String text) throws IOException {
+        SafeFiles.replace(path, text.getBytes(ISO_8859_1), Files.getPosixFilePermissions(path));
     }
 }

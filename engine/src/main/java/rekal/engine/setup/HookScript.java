@@ -15,7 +15,7 @@ import rekal.capture.text.Resources;
 import rekal.engine.checkpoint.CommitQueue;
 import rekal.engine.checkpoint.Journal;
 
-/** The script in the store that every hook calls. It knows where rekal is, so hooks need no PATH and never change. */
+/** The script in the store that git's hook and the agents' settings call. It knows where rekal is, so they need no PATH. */
 @API(status = INTERNAL)
 public record HookScript(Store store) {
 

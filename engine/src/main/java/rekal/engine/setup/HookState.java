@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether one hook calls rekal.
+ * Whether rekal hears what one hook would tell it.
  *
  * @param file the file that holds the call, or would
  * @param lineToAdd set when rekal may not change that file, and a person has to

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Written by 'rekal init'. git's hooks call it with their name and arguments.
+# Written by 'rekal init'. git's hooks and the agents' settings call it, with an event and its arguments.
 # Unless rekal.background is false it only queues the commit, and leaves the work to a background process.
 
 store=${0%/*}
@@ -51,39 +51,28 @@ leave_repository() {
         GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_IMPLICIT_WORK_TREE GIT_GRAFT_FILE GIT_SHALLOW_FILE
 }
 
-if [ "$1" = post-checkout ]; then
-    # A new worktree. It is remembered now, because it may be gone before the next commit.
-    case $2 in
-        *[!0]*) exit 0 ;;
-    esac
-    printf 'worktree %s\n' "$PWD" 2>/dev/null >>"$store/places"
-    [ -s "$store/agents" ] || exit 0
-fi
+find_launcher() {
+    [ -x "$launcher" ] || launcher=$(command -v rekal)
+}
 
-[ -x "$launcher" ] || launcher=$(command -v rekal) || exit 0
+# Runs rekal while git waits, and ends.
+run() {
+    leave_repository
+    ! find_launcher || "$launcher" "$@" </dev/null
+    exit 0
+}
 
-case $1 in
-    post-checkout)
-        leave_repository
-        "$launcher" init --new-worktree </dev/null
-        exit 0
-        ;;
-    hook)
-        # An agent's own hook, with its event on stdin.
-        exec "$launcher" "$@"
-        ;;
-    agent)
-        # The same, as an earlier release wrote it into an agent's settings.
-        "$launcher" watch --once </dev/null
-        exit 0
-        ;;
-esac
+wake_and_end() {
+    leave_repository
+    ! find_launcher || wake </dev/null >/dev/null 2>&1
+    exit 0
+}
 
-if [ "$1" != wake ]; then
-    settings=$(git config --type=bool --get-regexp '^rekal\.(enabled|background|share)$' 2>/dev/null)
-    hook=$1 enabled=true background=true share=false
-    # shellcheck disable=SC2086
-    set -- $settings
+# Sets $background and $share, or ends if capture is paused.
+read_settings() {
+    enabled=true background=true share=false
+    # shellcheck disable=SC2046
+    set -- $(git config --type=bool --get-regexp '^rekal\.(enabled|background|share)$' 2>/dev/null)
     while [ $# -ge 2 ]; do
         case $1 in
             rekal.enabled) enabled=$2 ;;
@@ -93,43 +82,134 @@ if [ "$1" != wake ]; then
         shift 2
     done
     [ "$enabled" = true ] || exit 0
-    case $share.$background.$hook.${GIT_REFLOG_ACTION:-} in
-        true.true.pre-push.*)
-            { true >"$store/share.wanted-push"; } 2>/dev/null
-            leave_repository
-            wake </dev/null >/dev/null 2>&1
-            exit 0
-            ;;
-        *.*.pre-push.*) exit 0 ;;
-        # A pull that rebases runs post-commit alone.
-        true.true.post-merge.* | true.true.*.pull*) { true >"$store/share.wanted-sync"; } 2>/dev/null ;;
-    esac
-    if [ "$background" = false ]; then
-        leave_repository
-        "$launcher" checkpoint </dev/null
-        exit 0
-    fi
+    [ "$background" = true ] || share=false
+}
 
-    # Reading HEAD by hand saves a process; packed refs and other ref formats need git.
-    commit='' ref=''
-    {
-        read -r commit ref <"${GIT_DIR:-.git}/HEAD"
-        [ -z "$ref" ] || read -r commit <"$store/../$ref"
-    } 2>/dev/null
-    case $commit in
-        '' | *[!0-9a-f]*)
-            commit=$(git rev-parse -q --verify HEAD) || exit 0
-            ref=$(git symbolic-ref -q HEAD)
-            ;;
+ask_for() {
+    { true >"$store/share.wanted-$1"; } 2>/dev/null
+}
+
+# Sets $branch to the ref that HEAD names, if any. Reading it by hand saves a process; other ref formats need git.
+read_branch() {
+    branch=''
+    read -r _ branch <"${GIT_DIR:-.git}/HEAD" && [ "$branch" != refs/heads/.invalid ] ||
+        branch=$(git symbolic-ref -q HEAD)
+} 2>/dev/null
+
+# git runs a hook in the root of the work tree, unless it was only given a git folder. Then this may be any project's folder.
+# shellcheck disable=SC3013
+is_in_work_tree() {
+    [ -z "${GIT_DIR:-}" ] || [ -n "${GIT_WORK_TREE:-}" ] || [ .git -ef "$GIT_DIR" ] ||
+        { read -r _ link <.git && [ "$link" -ef "$GIT_DIR" ]; }
+} 2>/dev/null
+
+# The worktree is remembered now, because it may be gone before the next commit.
+on_new_worktree() {
+    printf 'worktree %s\n' "$PWD" 2>/dev/null >>"$store/places"
+    [ ! -s "$store/agents" ] || run init --new-worktree
+}
+
+# git overwrites an ignored file without a word. So if one that rekal hid has been edited, 'status' lets git see it again.
+# shellcheck disable=SC2094,SC3013
+show_edited_files() {
+    while read -r line; do
+        if [ "$line" = '# added by rekal' ] && read -r line && [ ".$line" -nt "$store/../info/exclude" ]; then
+            run status >/dev/null
+        fi
+    done 2>/dev/null <"$store/../info/exclude"
+}
+
+on_push() {
+    ask_for push
+    wake_and_end
+}
+
+# HEAD has moved to the commit $1. The worker decides whether that commit is new, and the user's.
+on_move() {
+    read_settings
+    case $share.${GIT_REFLOG_ACTION:-} in
+        true.pull* | true.merge*) ask_for sync ;;
     esac
-    printf '%s\n' "commit=$commit" "ref=$ref" "worktree=$PWD" @VARIABLES@ end \
-        2>/dev/null >"$store/queue/$commit.$$" ||
+    printf '%s\n' "commit=$1" "ref=$branch" "worktree=$PWD" @VARIABLES@ end \
+        2>/dev/null >"$store/queue/$1.$$.moved" ||
         printf 'rekal: cannot write to %s: is it full or read-only? The next capture catches up.\n' "$store" >&2
+    if [ "$background" = false ]; then
+        case $(git log -g -1 --no-show-signature --format=%gs HEAD -- 2>/dev/null) in
+            # Nobody expects these to wait.
+            checkout:* | reset:*) exit 0 ;;
+        esac
+        run watch --once
+    fi
     if [ -s "$store/failure" ] && read -r failure <"$store/failure"; then
         printf 'rekal: the last capture failed: %s\n' "$failure" >&2
     fi
-fi
+    wake_and_end
+}
 
-leave_repository
-wake </dev/null >/dev/null 2>&1
+# The first ref of a transaction: its old value, its new one, and its name.
+on_ref_update() {
+    case $2 in
+        ref:*) return ;;
+        *[!0]*) ;;
+        *) return ;;
+    esac
+    case $3 in
+        refs/remotes/*)
+            # A push or a fetch has gone through. With no reflog to tell which, it counts as a push.
+            [ -z "${GIT_REFLOG_ACTION:-}" ] && read_settings && [ "$share" = true ] || return
+            case $(git log -g -1 --no-show-signature --format=%gs "$3" -- 2>/dev/null) in
+                '' | 'update by push') on_push ;;
+            esac
+            ;;
+        ORIG_HEAD)
+            is_in_work_tree || return
+            # 'git worktree add' keeps the worktree locked while it fills it by a reset.
+            [ -z "${GIT_WORK_TREE:-}" ] || [ ! -f "${GIT_DIR:-}/locked" ] || on_new_worktree
+            # A merge sets this ref before it touches any file.
+            show_edited_files
+            ;;
+        *)
+            [ "$1" != "$2" ] && is_in_work_tree || return
+            read_branch
+            case $3 in
+                HEAD | "$branch") on_move "$2" ;;
+            esac
+            ;;
+    esac
+}
+
+case $1 in
+    post-ref-update)
+        # A ref's name has no space and no wildcard.
+        # shellcheck disable=SC2086
+        on_ref_update $2
+        ;;
+    # The next three are for lines that were added to those hooks by hand.
+    post-commit | post-merge)
+        read_branch
+        commit=$(git rev-parse -q --verify HEAD) && on_move "$commit"
+        ;;
+    post-checkout)
+        case $2 in
+            *[!0]*) ;;
+            *) on_new_worktree ;;
+        esac
+        ;;
+    pre-push)
+        read_settings
+        [ "$share" = false ] || on_push
+        ;;
+    wake) wake_and_end ;;
+    # An agent's hook, with its event on stdin.
+    hook) ! find_launcher || exec "$launcher" "$@" ;;
+    mcp)
+        # Someone who edits an agent's settings starts the agent next.
+        show_edited_files </dev/null >/dev/null 2>&1 &
+        find_launcher && exec "$launcher" "$@"
+        echo "rekal: the program is gone. Install it, and run 'rekal init'." >&2
+        exit 2
+        ;;
+    # An agent's hook, as an earlier release wrote it into its settings.
+    agent) run watch --once ;;
+esac
 exit 0

@@ -1,0 +1,32 @@
+package rekal.engine.setup;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.nio.file.Files;
+import java.util.function.Supplier;
+import org.apiguardian.api.API;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.Store;
+
+/** Orders all who change hooks, agents' settings or {@code info/exclude}: a worker mends them while {@code init} or {@code clean} may run. */
+@API(status = INTERNAL)
+public final class SetupLock {
+    private SetupLock() {}
+
+    public static <T> T call(Store store, Supplier<T> change) {
+        if (!Files.isDirectory(store.folder())) {
+            return change.get();
+        }
+        // The last in the order of locks, and never held for long.
+        try (FileMutex.Held _ = store.lock(Store.Lock.MIGRATION).exclusive()) {
+            return change.get();
+        }
+    }
+
+    public static void run(Store store, Runnable change) {
+        call(store, () -> {
+            change.run();
+            return true;
+        });
+    }
+}
