@@ -112,7 +112,8 @@ class RealToolsIT {
             sandbox.git("-C", "../theirs", "push", "--quiet");
             sandbox.claude().human("Not committed yet");
 
-            sandbox.run("jj", "git", "fetch").succeeded();
+            // jj itself fetches only with git 2.41 or newer.
+            sandbox.run("sh", "-c", "jj git fetch || git fetch").succeeded();
             sandbox.run("jj", "new", "main@origin").succeeded();
 
             assertThat(sandbox.git("log", "-1", "--format=%s")).isEqualTo("From elsewhere");

@@ -44,7 +44,11 @@ public record UnreportedCommits(Repository repository) {
         CommitQueue queue = new CommitQueue(store);
         List<Path> moves = queue.moves();
         RefNote note = RefNote.of(repository);
-        if (!store.isWritable() || (moves.isEmpty() && (note.isCurrent() || !isCapturing(store)))) {
+        if (!store.isWritable() || (moves.isEmpty() && (note.isCurrent() || !Files.exists(store.hookScript())))) {
+            return;
+        }
+        if (!repository.settings().enabled()) {
+            moves.forEach(SafeFiles::delete);
             return;
         }
         // Before and after git runs: meanwhile a capture may take an entry, and a hook may add one.
@@ -73,10 +77,6 @@ public record UnreportedCommits(Repository repository) {
             }
         });
         look.remember();
-    }
-
-    private boolean isCapturing(Store store) {
-        return Files.exists(store.hookScript()) && repository.settings().enabled();
     }
 
     private static Set<String> commitsOf(List<Path> moves) {

@@ -112,12 +112,14 @@ public final class Hooks {
     }
 
     /**
-     * Moves out of the hooks that an earlier release took. With {@code reinstall} it also puts back a hook that is gone, as when a hook
-     * manager has pointed git at another folder.
+     * Moves out of the hooks that an earlier release took, and follows a hook manager that has pointed git at a new folder. With {@code
+     * reinstall} it also puts back a hook that was deleted or overwritten.
      */
     public void mend(boolean reinstall) {
         SetupLock.run(store, () -> {
-            boolean gone = reinstall && Files.isDirectory(folder) && !file.runsRekal();
+            boolean isNew = !folder.equals(defaultFolder)
+                    && SafeFiles.read(store.hookFolders()).lines().noneMatch(folder.toString()::equals);
+            boolean gone = (reinstall || isNew) && Files.isDirectory(folder) && !file.runsRekal() && mayChange();
             if (Files.exists(store.hookScript())
                     && (gone || new EarlierHooks(repository).areIn(usedFolders()))) {
                 new HookScript(store).refresh(repository.environment());

@@ -124,9 +124,18 @@ on_push() {
     wake_and_end
 }
 
+# Starting git to read the settings is most of what a commit pays. A running worker reads them itself, so that is spared, unless this is
+# a pull or a merge, or the settings may differ from those that it started with.
+# shellcheck disable=SC3013
+worker_will_do() {
+    [ -z "${GIT_REFLOG_ACTION:-}${GIT_CONFIG_PARAMETERS:-}${GIT_CONFIG_COUNT:-}" ] && is_held &&
+        [ ! "$store/../config" -nt "$store/worker.held" ] && [ ! "${HOME:-}/.gitconfig" -nt "$store/worker.held" ]
+}
+
 # HEAD has moved to the commit $1. The worker decides whether that commit is new, and the user's.
 on_move() {
-    read_settings
+    background=true share=false
+    worker_will_do || read_settings
     case $share.${GIT_REFLOG_ACTION:-} in
         true.pull* | true.merge*) ask_for sync ;;
     esac
