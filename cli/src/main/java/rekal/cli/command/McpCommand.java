@@ -8,7 +8,7 @@ import rekal.capture.RekalException;
 import rekal.cli.client.Commands;
 import rekal.cli.mcp.McpService;
 import rekal.cli.output.Console;
-import rekal.engine.agents.ServedFolder;
+import rekal.engine.agents.Registration;
 
 @Command(
         description = {
@@ -25,7 +25,7 @@ final class McpCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        Environment environment = invocation.environment().in(ServedFolder.of(invocation.environment(), folder));
+        Environment environment = invocation.environment().in(Registration.servedFolder(invocation.environment(), folder));
         if (!Files.isDirectory(environment.folder())) {
             throw new RekalException(environment.folder() + " is not a folder.");
         }
