@@ -66,7 +66,7 @@ class AgentIT {
                     "the hook's request is captured",
                     () -> sandbox.json("status").number("sessions") == 1);
             Output answers = sandbox.run(
-                    sandbox.home,
+                    later,
                     Stream.concat(
                                     Stream.of(
                                             "sh",

@@ -33,16 +33,17 @@ public record AgentSettings(List<String> command, boolean shared) {
     /** Every hook and private server of rekal's has this in its command, and no other does. */
     static final String HOOK_SCRIPT = "/rekal/hook";
 
-    /** Runs the script in the store of the repository that the agent works in. It knows where rekal is, so no PATH is needed. */
-    private static final String RUN_SCRIPT = "sh \"$(git rev-parse --git-common-dir 2>/dev/null)" + HOOK_SCRIPT + "\"";
-
-    /** For one user's files. They name no path, so they are right in a copy of the repository too, and tell nothing if committed. */
-    public static final AgentSettings PRIVATE =
-            new AgentSettings(List.of("sh", "-c", "exec " + RUN_SCRIPT + " mcp"), false);
+    /**
+     * For one user's files. They name no path, so they are right in a copy of the repository too, and tell nothing if committed. The
+     * script in the store knows where rekal is, so the agent need not have it on its PATH.
+     */
+    public static final AgentSettings PRIVATE = new AgentSettings(
+            List.of("sh", "-c", "exec sh \"$(git rev-parse --git-common-dir)" + HOOK_SCRIPT + "\" mcp"), false);
 
     /** The shell command of an agent's hooks. It never fails, since that can block the agent, and it does nothing in a clone without rekal. */
     public static String hookCommand(String agent) {
-        return RUN_SCRIPT + " hook --agent " + agent + " 2>/dev/null || true";
+        return "sh \"$(git rev-parse --git-common-dir 2>/dev/null)" + HOOK_SCRIPT + "\" hook --agent " + agent
+                + " 2>/dev/null || true";
     }
 
     /** For an agent that may start a server in any folder, but replaces {@code variable} in its arguments by the project's. */
