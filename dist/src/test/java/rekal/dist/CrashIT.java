@@ -132,11 +132,11 @@ class CrashIT {
                         "trace=/^(fsync|rename.*)$",
                         "sh",
                         "-c",
-                        "rm .git/hooks/post-commit && \"$0\" init && echo plumtreewinter | \"$0\" forget --text --yes",
+                        "rm .git/hooks/reference-transaction && \"$0\" init && echo plumtreewinter | \"$0\" forget --text --yes",
                         sandbox.program)
                 .succeeded();
 
-        for (String file : List.of("hooks/post-commit", "rekal/key", "rekal/forgotten", "rekal/data.db")) {
+        for (String file : List.of("hooks/reference-transaction", "rekal/key", "rekal/forgotten", "rekal/data.db")) {
             String folder = file.substring(0, file.indexOf('/'));
             assertThat(Sandbox.read(trace))
                     .as(file)

@@ -99,6 +99,7 @@ public final class Background {
         if (lock.isPresent()) {
             files.announce(pid);
             new HookScript(store).refresh(repository.environment());
+            Upkeep.atWorkerStart(repository).ifPresent(this::log);
             // It may have moved, or been set up before there was a list.
             if (Files.exists(store.hookScript())) {
                 KnownRepositories.add(repository);

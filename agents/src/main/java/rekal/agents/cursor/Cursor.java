@@ -119,7 +119,7 @@ public final class Cursor implements Agent {
     public List<SettingsEntry> settings(AgentSettings settings) {
         return Stream.concat(
                         Stream.of(
-                                settings.server(".cursor/mcp.json"),
+                                settings.startedIn("${workspaceFolder}").server(".cursor/mcp.json"),
                                 AgentSettings.rules(
                                         ".cursor/rules/rekal.mdc", AgentSettings.DESCRIPTION + "alwaysApply: false\n")),
                         CursorHooks.entries())
