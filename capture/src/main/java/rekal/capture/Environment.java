@@ -5,7 +5,6 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TimeZone;
 
 /** The folder and variables that an operation runs with. Nothing below {@code main} reads the process's own. */
 public record Environment(Path folder, Map<String, String> variables) {
@@ -45,9 +44,7 @@ public record Environment(Path folder, Map<String, String> variables) {
 
     /** The time zone that {@code TZ} names, else the system's. */
     public ZoneId zone() {
-        return variable("TZ")
-                .map(zone -> TimeZone.getTimeZone(zone.replaceFirst("^:", "")).toZoneId())
-                .orElseGet(ZoneId::systemDefault);
+        return variable("TZ").map(TimeZones::of).orElseGet(ZoneId::systemDefault);
     }
 
     /** With some variables set, or unset where the value is empty. */

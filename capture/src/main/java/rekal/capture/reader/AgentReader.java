@@ -15,11 +15,16 @@ public interface AgentReader {
     /** The agent's name in the ledger. */
     String source();
 
-    /** The variables that {@link #folders} reads, beside {@code HOME}. */
+    /** The variables that {@link #folders} and {@link #in} read, beside {@code HOME}. */
     List<String> variables();
 
     /** The folders that may hold this agent's transcripts. */
     List<Path> folders(Environment environment);
+
+    /** The reader for one user's transcripts, where their meaning depends on a variable such as {@code TZ}. */
+    default AgentReader in(Environment environment) {
+        return this;
+    }
 
     /** Whether each work tree is such a folder too. */
     default boolean writesInWorkTree() {

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -57,7 +58,11 @@ public final class Host {
     }
 
     /** Runs in a store's folder. It has the user's host serve that store, or else becomes one. Returns the exit code. */
-    public static int run(Environment environment, long pid) {
+    public static int run(Environment process, long pid) {
+        // The launcher hides TZ from the JVM under this name.
+        Environment environment = process.variable("REKAL_TZ")
+                .map(zone -> process.with(Map.of("TZ", zone, "REKAL_TZ", "")))
+                .orElse(process);
         try (Entrance entrance = new Entrance(environment)) {
             if (!entrance.passOn()) {
                 Host host = new Host(environment, entrance, pid);
