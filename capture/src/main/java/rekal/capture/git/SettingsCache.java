@@ -15,7 +15,7 @@ import rekal.capture.Environment;
 /** Spares a long-lived process a run of {@code git config} for as long as no file that git would read has changed. */
 final class SettingsCache {
     private static final int MAX_ENTRIES = 64;
-    /** By root and variables. As a record, that key would cost a new process 10 ms. */
+    /** By root, git folder and variables. As a record, that key would cost a new process 10 ms. */
     private static final Map<List<Object>, Entry> ENTRIES = new ConcurrentHashMap<>();
 
     private record Entry(Settings settings, Map<Path, String> stamps) {
@@ -32,7 +32,7 @@ final class SettingsCache {
         variables
                 .keySet()
                 .removeIf(name -> !name.startsWith("GIT_") && !name.equals("HOME") && !name.equals("XDG_CONFIG_HOME"));
-        List<Object> key = List.of(repository.root(), variables);
+        List<Object> key = List.of(repository.root(), repository.commonDir(), variables);
         Entry entry = ENTRIES.get(key);
         if (entry != null && entry.isCurrent()) {
             return entry.settings();

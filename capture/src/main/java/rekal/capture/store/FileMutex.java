@@ -7,6 +7,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +22,8 @@ import rekal.capture.RekalException;
  * again to read. To write it may not, and fails at once instead of waiting for itself.
  *
  * <p>Closing any descriptor of a file drops all of a process's locks on it, so the threads of one process take turns
- * before they open the file, even for a shared lock.
+ * before they open the file, even for a shared lock. They know a lock by its folder's inode, since a folder may be moved and
+ * another made at its path.
  */
 @API(status = INTERNAL)
 public final class FileMutex {
@@ -31,10 +33,10 @@ public final class FileMutex {
         void close();
     }
 
-    private record Holder(Thread thread, int rank) {}
+    private record Holder(Thread thread, FileMutex mutex) {}
 
-    private static final Map<Path, Semaphore> IN_THIS_PROCESS = new ConcurrentHashMap<>();
-    private static final Map<Path, Holder> HOLDERS = new ConcurrentHashMap<>();
+    private static final Map<String, Semaphore> IN_THIS_PROCESS = new ConcurrentHashMap<>();
+    private static final Map<String, Holder> HOLDERS = new ConcurrentHashMap<>();
     private static final Duration FOREVER = Duration.ofDays(365);
     private static final int POLL_MILLIS = 5;
 
@@ -64,8 +66,33 @@ public final class FileMutex {
         return acquire(true, FOREVER).orElseThrow();
     }
 
+    /** Fails if a folder in which this thread holds a lock has been moved away. What is now at its path is not this thread's to write. */
+    public static void requireInPlace() {
+        HOLDERS.forEach((key, holder) -> {
+            if (holder.thread().equals(Thread.currentThread())) {
+                holder.mutex().requireAt(key);
+            }
+        });
+    }
+
+    private void requireAt(String key) {
+        if (!key().equals(key)) {
+            throw new RekalException(file.getParent() + " was moved or deleted while rekal used it. Try again.");
+        }
+    }
+
+    private String key() {
+        try {
+            Path folder = file.toAbsolutePath().resolveSibling("");
+            return Files.readAttributes(folder, BasicFileAttributes.class).fileKey() + "/" + file.getFileName();
+        } catch (IOException _) {
+            return file.toString();
+        }
+    }
+
     private Optional<Held> acquire(boolean shared, Duration patience) {
-        Holder holder = HOLDERS.get(file);
+        String key = key();
+        Holder holder = HOLDERS.get(key);
         if (holder != null && holder.thread().equals(Thread.currentThread())) {
             if (shared) {
                 return Optional.of(() -> {});
@@ -74,10 +101,10 @@ public final class FileMutex {
                     "this call writes to the store, so it cannot be made from within another call's callback.");
         }
         assert isInOrder() : file + " is taken after a lock that comes later in Store.Lock";
-        return awaitTurn(shared, patience).map(held -> {
-            HOLDERS.put(file, new Holder(Thread.currentThread(), rank));
+        return awaitTurn(key, shared, patience).map(held -> {
+            HOLDERS.put(key, new Holder(Thread.currentThread(), this));
             return () -> {
-                HOLDERS.remove(file);
+                HOLDERS.remove(key);
                 held.close();
             };
         });
@@ -85,18 +112,19 @@ public final class FileMutex {
 
     private boolean isInOrder() {
         return HOLDERS.values().stream()
-                .noneMatch(holder -> holder.thread().equals(Thread.currentThread()) && holder.rank() > rank);
+                .noneMatch(holder -> holder.thread().equals(Thread.currentThread()) && holder.mutex().rank > rank);
     }
 
-    private Optional<Held> awaitTurn(boolean shared, Duration patience) {
+    private Optional<Held> awaitTurn(String key, boolean shared, Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();
-        Semaphore threads = IN_THIS_PROCESS.computeIfAbsent(file, _ -> new Semaphore(1, true));
+        Semaphore threads = IN_THIS_PROCESS.computeIfAbsent(key, _ -> new Semaphore(1, true));
         try {
             if (!threads.tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS)) {
                 return Optional.empty();
             }
             Optional<Held> held = Optional.empty();
             try {
+                requireAt(key);
                 held = shared && !Files.exists(file)
                         ? Optional.of(threads::release)
                         : lockFile(shared, deadline, threads);

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import rekal.engine.Background;
 
 /** The worker's thread for links and vectors. It sleeps until it is told that there may be new passages. */
@@ -15,16 +16,18 @@ final class IndexingThread {
 
     private final Background background;
     private final Semaphore turn;
+    private final BooleanSupplier inPlace;
     private final Runnable onActivity;
     private final Semaphore wanted = new Semaphore(1);
     private final Thread thread =
             Thread.ofPlatform().daemon().name("embeddings").unstarted(this::work);
     private volatile boolean ended;
 
-    /** It embeds only while it has the {@code turn}. */
-    IndexingThread(Background background, Semaphore turn, Runnable onActivity) {
+    /** It embeds only while it has the {@code turn}, and does nothing once the store is no longer {@code inPlace}. */
+    IndexingThread(Background background, Semaphore turn, BooleanSupplier inPlace, Runnable onActivity) {
         this.background = background;
         this.turn = turn;
+        this.inPlace = inPlace;
         this.onActivity = onActivity;
     }
 
@@ -55,8 +58,10 @@ final class IndexingThread {
             for (wanted.acquire(); !ended; wanted.acquire()) {
                 Thread.sleep(DELAY);
                 wanted.drainPermits();
-                background.link();
-                while (!ended && embed(humble)) {
+                if (inPlace.getAsBoolean()) {
+                    background.link();
+                }
+                while (!ended && inPlace.getAsBoolean() && embed(humble)) {
                     onActivity.run();
                     Thread.sleep(BREATH);
                 }

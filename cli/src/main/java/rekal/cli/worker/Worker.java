@@ -25,7 +25,7 @@ import rekal.engine.Background;
 import rekal.engine.Rekal;
 import rekal.engine.share.ShareRequests;
 
-/** The life of one repository's worker: it sleeps on the file system's events, and leaves when it is idle, unwanted or out of date. */
+/** The life of one repository's worker: it sleeps on the file system's events, and leaves when it is idle, unwanted or out of date, or when its store has moved. */
 final class Worker {
     private static final Duration IDLE = Duration.ofMinutes(10);
     /** The commits of a rebase come faster than this, and so share one pass. A command that reads does not wait for it. */
@@ -33,9 +33,12 @@ final class Worker {
 
     private static final Duration LONGEST_BURST = Duration.ofSeconds(10);
     private static final Duration RETRY = Duration.ofSeconds(5);
-    private static final String STOPPED = "it was stopped";
+    private static final String MOVED = "the store was moved or deleted";
 
     private final Host host;
+    private final Environment environment;
+    private final Rekal rekal;
+    private final StoreFolder folder;
     private final Background background;
     private final Build build;
     private final Duration idle;
@@ -46,48 +49,81 @@ final class Worker {
     private volatile boolean resting;
     private volatile @Nullable String farewell;
 
-    private Worker(Host host, Environment environment, Background background, WatchService events) {
+    private Worker(Host host, Environment environment, Rekal rekal, StoreFolder folder, WatchService events) {
         this.host = host;
-        this.background = background;
+        this.environment = environment;
+        this.rekal = rekal;
+        this.folder = folder;
         this.events = events;
+        background = rekal.background();
         build = Build.of(environment);
         idle = Host.number(environment, "REKAL_IDLE_SECONDS")
                 .map(Duration::ofSeconds)
                 .orElse(IDLE);
-        indexing = new IndexingThread(background, host.embedding, this::noteActivity);
+        indexing = new IndexingThread(background, host.embedding, folder::isInPlace, this::noteActivity);
     }
 
     /** Serves a store until it is time to go, unless another worker does. {@code onStart} hears when one of them does. */
     static void run(Host host, Environment environment, Rekal rekal, Runnable onStart) {
         Background background = rekal.background();
-        Optional<FileMutex.Held> claim = background.claim(host.pid());
-        onStart.run();
-        if (claim.isEmpty()) {
-            rekal.close();
-            return;
-        }
-        try (WatchService events = FileSystems.getDefault().newWatchService()) {
-            new Worker(host, environment, background, events).work(rekal, claim.get());
-        } catch (IOException | InterruptedException | RuntimeException | LinkageError | VirtualMachineError failure) {
-            // Such as a system with no file watches left. The commits are captured all the same.
-            background.log("the worker cannot stay: " + RekalException.reason(failure));
-            background.withdraw();
-            claim.get().close();
-            background.drain();
+        try (StoreFolder folder = new StoreFolder(rekal.store())) {
+            Optional<FileMutex.Held> claim = background.claim(host.pid());
+            onStart.run();
+            if (claim.isEmpty()) {
+                rekal.close();
+                return;
+            }
+            try (WatchService events = FileSystems.getDefault().newWatchService()) {
+                new Worker(host, environment, rekal, folder, events).work(claim.get());
+            } catch (IOException
+                    | InterruptedException
+                    | RuntimeException
+                    | LinkageError
+                    | VirtualMachineError failure) {
+                // Such as a system with no file watches left. The commits are captured all the same.
+                Optional<Background> store = whereItIs(folder, rekal, background, environment);
+                try (FileMutex.Held _ = claim.get()) {
+                    store.ifPresent(own -> own.log("the worker cannot stay: " + RekalException.reason(failure)));
+                    store.ifPresent(Background::withdraw);
+                }
+                store.ifPresent(Background::drain);
+            }
         }
     }
 
-    private void work(Rekal rekal, FileMutex.Held claim) throws IOException, InterruptedException {
+    /** The worker's own store, also if that has moved. A store that has taken its path must not be touched. */
+    private static Optional<Background> whereItIs(
+            StoreFolder folder, Rekal rekal, Background background, Environment environment) {
+        if (folder.isInPlace()) {
+            return Optional.of(background);
+        }
+        try {
+            return folder.movedTo().map(path -> {
+                try (Rekal moved = rekal.beside(environment.in(path))) {
+                    return moved.background();
+                }
+            });
+        } catch (RekalException _) {
+            // It is on its way again, or is being deleted.
+            return Optional.empty();
+        }
+    }
+
+    private void work(FileMutex.Held claim) throws IOException, InterruptedException {
         host.enter(this);
+        String reason = "it failed";
+        Optional<Background> store;
         boolean stopped;
         boolean last;
-        try (Server _ =
-                Server.start(background.socket(), request -> answer(request, rekal), background::log, this::fail)) {
-            String reason = serve();
-            background.log("the worker ends: " + reason);
-            stopped = reason.equals(STOPPED);
+        try (Server _ = Server.start(background.socket(), this::answer, background::log, this::fail)) {
+            reason = serve();
         } finally {
-            background.withdraw();
+            store = whereItIs(folder, rekal, background, environment);
+            stopped = store.filter(Background::isStopped).isPresent();
+            if (store.isPresent()) {
+                store.get().log("the worker ends: " + reason);
+                store.get().withdraw();
+            }
             last = host.retire(this);
             // The last one's threads and files end with the process.
             if (!last) {
@@ -102,25 +138,28 @@ final class Worker {
             claim.close();
         }
         if (!stopped) {
-            background.handOver();
+            store.ifPresent(Background::handOver);
         }
     }
 
     private String serve() throws IOException, InterruptedException {
-        for (Path folder : Stream.concat(
+        for (Path watched : Stream.concat(
                         Stream.of(
                                 background.queue(),
                                 requireNonNull(background.queue().getParent())),
                         build.folders())
                 .toList()) {
-            folder.register(events, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
+            watched.register(events, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
         }
         indexing.start(this::fail);
         sharing.start(background.shareRequests(), indexing::wake, this::fail);
         try {
             while (true) {
+                if (!folder.isInPlace()) {
+                    return MOVED;
+                }
                 if (background.isStopped()) {
-                    return STOPPED;
+                    return "it was stopped";
                 }
                 if (!background.isWanted()) {
                     return "the store is gone, or wants no worker";
@@ -149,11 +188,14 @@ final class Worker {
                 && !background.isStopped()) {
             noteActivity();
         }
+        if (!folder.isInPlace()) {
+            return;
+        }
         boolean drained = background.drain();
         noteActivity();
         indexing.wake();
         for (long retry = System.nanoTime() + RETRY.toNanos();
-                !drained && System.nanoTime() - retry < 0 && !background.isStopped(); ) {
+                !drained && System.nanoTime() - retry < 0 && !background.isStopped() && folder.isInPlace(); ) {
             await(QUIET);
         }
     }
@@ -169,7 +211,7 @@ final class Worker {
     /** Returns whether anything happened in that time. */
     private boolean await(Duration patience) throws InterruptedException {
         WatchKey key = events.poll(patience.toNanos(), TimeUnit.NANOSECONDS);
-        if (key == null) {
+        if (key == null || !folder.isInPlace()) {
             return false;
         }
         for (WatchEvent<?> event : key.pollEvents()) {
@@ -196,7 +238,7 @@ final class Worker {
         return Duration.ofNanos(System.nanoTime() - lastActive);
     }
 
-    private Optional<Reply> answer(Request request, Rekal rekal) {
+    private Optional<Reply> answer(Request request) {
         if (!Cli.isForwarded(
                         request.arguments(), request.environment().variables().containsKey(WorkerClient.INPUT))
                 || !build.isSameAs(Build.of(request.environment()))
@@ -206,6 +248,10 @@ final class Worker {
         noteActivity();
         // Asked first: the launcher runs a command itself when the worker declines, and one that writes must not run
         // twice.
+        if (!folder.isInPlace()) {
+            leave(MOVED);
+            return Optional.empty();
+        }
         if (!background.isWanted()) {
             leave("the store is gone, or wants no worker");
             return Optional.empty();

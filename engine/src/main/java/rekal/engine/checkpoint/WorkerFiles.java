@@ -23,6 +23,8 @@ import rekal.capture.store.Store;
  * <p>The lock makes it the only one. The hook writes {@code worker.starting} as it starts a process, so that a burst of
  * commits starts one. That process, or the user's host that it passes the store to, writes {@code worker.pid} once it has the
  * lock. A host serves other stores too, so it is asked to leave this one, and is killed only if it does not.
+ *
+ * <p>These files move with the store, and are copied with it. So {@code worker.held} also has the path at which the worker serves it.
  */
 @API(status = INTERNAL)
 public record WorkerFiles(Store store) {
@@ -66,13 +68,20 @@ public record WorkerFiles(Store store) {
     }
 
     public Optional<Long> pid() {
-        return process(store.workerPid())
-                .or(() -> process(store.workerStarting()))
-                .map(ProcessHandle::pid);
+        return serving().or(() -> process(store.workerStarting())).map(ProcessHandle::pid);
     }
 
     public boolean isAnnounced() {
-        return process(store.workerPid()).isPresent();
+        return serving().isPresent();
+    }
+
+    private Optional<ProcessHandle> serving() {
+        return process(store.workerPid()).filter(_ -> !hasMoved());
+    }
+
+    private boolean hasMoved() {
+        List<String> held = Git.linesOf(store.workerHeld());
+        return held.size() > 1 && !isSame(Path.of(held.get(1)), store.folder());
     }
 
     private Optional<ProcessHandle> process(Path file) {
@@ -103,13 +112,19 @@ public record WorkerFiles(Store store) {
     }
 
     private boolean holdsTheLock(Path proc) {
-        Path held = Path.of("/proc", SafeFiles.read(store.workerHeld()).strip());
-        return held.startsWith(proc) && isTheLock(held);
+        return Git.linesOf(store.workerHeld()).stream()
+                .limit(1)
+                .map(descriptor -> Path.of("/proc", descriptor))
+                .anyMatch(held -> held.startsWith(proc) && isTheLock(held));
     }
 
     private boolean isTheLock(Path descriptor) {
+        return isSame(descriptor, store.workerLock());
+    }
+
+    private static boolean isSame(Path one, Path other) {
         try {
-            return Files.isSameFile(descriptor, store.workerLock());
+            return Files.isSameFile(one, other);
         } catch (IOException _) {
             return false;
         }
@@ -137,7 +152,7 @@ public record WorkerFiles(Store store) {
                                 .findFirst()
                                 .map(descriptor -> pid + "/fd/" + descriptor.getFileName())
                                 .orElse("")
-                        + "\n");
+                        + "\n" + store.folder() + "\n");
         SafeFiles.replaceCache(store.workerPid(), pid + "\n");
         SafeFiles.delete(store.workerStarting());
     }
