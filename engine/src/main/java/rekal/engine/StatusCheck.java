@@ -136,6 +136,7 @@ final class StatusCheck {
         List<String> registered = new Registrar(repository).registered();
         Survey survey = Survey.of(repository, Agents.ALL);
         unsurveyed.addAll(survey.problems());
+        unsurveyed.addAll(survey.unreadStores());
         return survey.agents(captured).stream()
                 .map(agent -> new Status.Agent(
                         agent.source(),

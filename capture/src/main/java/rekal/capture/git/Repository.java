@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -85,7 +86,7 @@ public record Repository(
         return SettingsCache.of(this);
     }
 
-    /** The root of every worktree that git knows, including those whose folder is gone. */
+    /** The root of every worktree that git knows, including those whose folder is gone, but none whose path another has taken. */
     public List<Path> workTrees() {
         Set<Path> roots = new LinkedHashSet<>();
         if (workTree != null) {
@@ -95,13 +96,49 @@ public record Repository(
         if (workTree == null || Files.isDirectory(commonDir.resolve("worktrees"))) {
             for (String line : git().require("worktree", "list", "--porcelain").lines()) {
                 if (line.startsWith("worktree ")) {
-                    roots.add(Path.of(line.substring("worktree ".length())));
+                    Path root = Path.of(line.substring("worktree ".length()));
+                    if (Files.notExists(root) || hasWorkTree(root)) {
+                        roots.add(root);
+                    }
                 }
             }
         }
         // git lists the git folder itself for a submodule or a bare repository.
         roots.remove(commonDir);
         return List.copyOf(roots);
+    }
+
+    /** Whether a folder is now one of this repository's work trees. Git's list cannot tell: a copy's list names the original's. */
+    public boolean hasWorkTree(Path root) {
+        if (root.equals(workTree) || isMainWorkTree(root)) {
+            return true;
+        }
+        Path gitDir = gitDirOf(root);
+        Path linked = commonDir.resolve("worktrees").resolve(String.valueOf(gitDir.getFileName()));
+        // Once the repository has moved, its linked worktrees point nowhere until 'git worktree repair'.
+        return isSame(gitDir, linked) || (Files.notExists(gitDir) && Files.isDirectory(linked));
+    }
+
+    /** Whether a folder is now the work tree that is not a linked one. */
+    public boolean isMainWorkTree(Path root) {
+        return isSame(gitDirOf(root), commonDir);
+    }
+
+    /** The folder {@code .git}, or the one that a file of that name points to. */
+    public static Path gitDirOf(Path root) {
+        Path link = root.resolve(".git");
+        return Git.linesOf(link).stream()
+                .findFirst()
+                .map(line -> link.resolveSibling(line.replaceFirst("^gitdir: ", "")))
+                .orElse(link);
+    }
+
+    private static boolean isSame(Path one, Path other) {
+        try {
+            return Files.exists(one) && Files.isSameFile(one, other);
+        } catch (IOException _) {
+            return false;
+        }
     }
 
     /** The git folder of the caller's own worktree. */
@@ -146,12 +183,7 @@ public record Repository(
     /** The commit at the caller's HEAD. Reading the ref's file spares a process. */
     public Optional<String> headCommit() {
         if (workTree != null && !environment.variables().containsKey("GIT_DIR")) {
-            Path link = workTree.resolve(".git");
-            Path gitDir = Git.linesOf(link).stream()
-                    .findFirst()
-                    .map(line -> link.resolveSibling(line.replaceFirst("^gitdir: ", "")))
-                    .orElse(link);
-            Optional<String> commit = Git.linesOf(gitDir.resolve("HEAD")).stream()
+            Optional<String> commit = Git.linesOf(gitDirOf(workTree).resolve("HEAD")).stream()
                     .flatMap(head ->
                             head.startsWith("ref: ") ? valueOf(head.substring("ref: ".length())) : Stream.of(head))
                     .filter(line -> line.length() >= 40 && line.chars().allMatch(HexFormat::isHexDigit))

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.apiguardian.api.API;
 import rekal.capture.Environment;
@@ -28,6 +29,7 @@ import rekal.capture.ledger.LedgerOnDemand;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.FileStamp;
 import rekal.capture.reader.Position;
+import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 
 /**
@@ -76,7 +78,7 @@ public final class Capture {
         shared = CaptureContext.of(repository, agents, occasion.callers(), occasion.workTrees());
         places = shared.places();
         scrubber = shared.scrubber();
-        seen = new SeenFiles(Store.of(repository), places.workTrees());
+        seen = new SeenFiles(Store.of(repository), places.periods());
     }
 
     /** Captures. Call {@link #remember} once the ledger is closed. */
@@ -84,6 +86,11 @@ public final class Capture {
         Survey survey = new Survey(shared);
         all = survey.transcripts();
         problems.addAll(survey.problems());
+        BiConsumer<Transcript, String> onProblem = (transcript, problem) -> {
+            if (concerns(transcript, survey)) {
+                problems.add(problem);
+            }
+        };
         List<Transcript> changed = all.stream()
                 .filter(transcript -> {
                     SeenFiles.Seen known = seen.get(transcript.path());
@@ -93,13 +100,13 @@ public final class Capture {
         if (!changed.isEmpty()) {
             Map<String, FileState> states = FileState.load(
                     ledger.get(), changed.stream().map(Transcript::name).toList());
-            ingest(
-                    ledger.get(),
-                    new TranscriptSelection(places, seen, now, problems).choose(all, changed, states),
-                    progress);
+            TranscriptSelection selection = new TranscriptSelection(shared, seen, now, onProblem);
+            ingest(ledger.get(), selection.choose(all, changed, states), progress);
         }
-        noteUnknown();
-        all.forEach(transcript -> seen.refusal(transcript.path()).ifPresent(problems::add));
+        noteUnknown(survey);
+        all.forEach(transcript ->
+                seen.refusal(transcript.path()).ifPresent(problem -> onProblem.accept(transcript, problem)));
+        FileMutex.requireInPlace();
         return new CaptureReport(
                 grown.size(),
                 List.copyOf(warnings),
@@ -111,10 +118,16 @@ public final class Capture {
         seen.save(all.stream().map(Transcript::path).toList());
     }
 
+    /** Whether trouble with a transcript is worth telling here. Each project is told of its own. */
+    private boolean concerns(Transcript transcript, Survey survey) {
+        SeenFiles.Seen known = seen.get(transcript.path());
+        return (known != null && known.verdict() == SeenFiles.Verdict.OURS) || survey.isNearby(transcript);
+    }
+
     /** One problem for each agent that has transcripts of which it knows nothing. */
-    private void noteUnknown() {
+    private void noteUnknown(Survey survey) {
         all.stream()
-                .filter(transcript -> seen.isUnknown(transcript.path()))
+                .filter(transcript -> seen.isUnknown(transcript.path()) && concerns(transcript, survey))
                 .collect(Collectors.groupingBy(
                         transcript -> transcript.agent().source(), TreeMap::new, Collectors.toList()))
                 .forEach((source, files) -> problems.add("nothing that rekal knows is in "
@@ -159,6 +172,7 @@ public final class Capture {
                 characters += reading.weight();
                 boolean full = events >= EVENTS_PER_BATCH || characters >= CHARACTERS_PER_BATCH;
                 if (full || (ahead.isEmpty() && waiting.isEmpty())) {
+                    FileMutex.requireInPlace();
                     BatchBuilder.build(context, readings)
                             .at(
                                     occasion.commits().isEmpty()

@@ -38,7 +38,7 @@ record CaptureContext(
         Environment environment = repository.environment();
         return new CaptureContext(
                 repository,
-                agents,
+                agents.stream().map(agent -> agent.in(environment)).toList(),
                 places,
                 scrubber,
                 scrubber.name(settings.email()

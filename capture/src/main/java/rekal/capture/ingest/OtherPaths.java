@@ -19,7 +19,6 @@ import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.EventSink;
-import rekal.capture.reader.Folders;
 import rekal.capture.session.Event;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.ToolUse;
@@ -52,7 +51,7 @@ public final class OtherPaths {
     public static List<String> problems(
             Repository repository, List<? extends AgentReader> agents, Set<String> captured) {
         OtherPaths search = new OtherPaths(repository, agents);
-        new Survey(search.capture, List.of(Folders.ANYWHERE))
+        new Survey(search.capture)
                 .transcripts().stream()
                         .filter(transcript -> !captured.contains(transcript.name()))
                         .sorted(Comparator.comparingLong(
@@ -82,8 +81,9 @@ public final class OtherPaths {
                 done = new File(launch.folder()).exists()
                         || capture.places().relation(launch.folder(), Instant.EPOCH) == Places.Relation.INSIDE;
                 read += done ? 0 : 1;
+            } else if (!launched) {
+                done |= event instanceof Event.ToolCall;
             } else if (!done
-                    && launched
                     && event instanceof Event.ToolCall call
                     && call.use().edit()) {
                 Optional<String> other = otherRoot(call.use());
@@ -116,7 +116,8 @@ public final class OtherPaths {
         return Optional.empty();
     }
 
-    private static boolean hasMostOf(File file, String written) {
+    /** Whether most of the lines that an edit wrote stand in a file. */
+    static boolean hasMostOf(File file, String written) {
         Set<String> lines = file.length() > History.MAX_FILE_BYTES
                 ? Set.of()
                 : Git.linesOf(file.toPath()).stream().map(Hashes::dense).collect(Collectors.toSet());

@@ -56,7 +56,12 @@ final class Scrubber {
                                 turn.parent());
             case Event.ToolCall call ->
                 new Event.ToolCall(
-                        call.session(), call.key(), call.call(), call.time(), name(call.branch()), use(call.use()));
+                        call.session(),
+                        call.key(),
+                        call.call(),
+                        call.time(),
+                        name(call.branch()),
+                        use(call.use(), requireNonNullElse(call.time(), Instant.EPOCH)));
             case Event.ToolResult result ->
                 new Event.ToolResult(
                         result.session(),
@@ -134,10 +139,10 @@ final class Scrubber {
         return name == null ? null : cut(text(name), MAX_PATH);
     }
 
-    private ToolUse use(ToolUse use) {
+    private ToolUse use(ToolUse use, Instant time) {
         return new ToolUse(
                 cut(text(use.tool()), LedgerRow.SHORT_TEXT),
-                name(use.path() == null ? placeElsewhere(use) : places.relative(use.path())),
+                name(use.path() == null ? placeElsewhere(use, time) : places.relative(use.path(), time)),
                 // Cut after redaction, or half a secret would no longer look like one.
                 use.command() == null ? null : cut(text(use.command()), LedgerRow.COMMAND_PREFIX),
                 use.edit(),
@@ -145,13 +150,13 @@ final class Scrubber {
     }
 
     /** Where a call with no path of its own worked, if that is outside the repository. Sharing must know, and no other column tells. */
-    private @Nullable String placeElsewhere(ToolUse use) {
+    private @Nullable String placeElsewhere(ToolUse use, Instant time) {
         String command = requireNonNullElse(use.command(), "");
         if (use.folder().isEmpty()) {
             return null;
         }
         String folder = ShellWords.folderOf(command, use.folder());
-        if (isOutside(folder)) {
+        if (isOutside(folder, time)) {
             return places.absolute(folder);
         }
         // The paths in a command's start are stored with it.
@@ -164,13 +169,13 @@ final class Scrubber {
                         .filter(path -> path != null
                                 && new File(path).isFile()
                                 && !new File(path).canExecute()
-                                && isOutside(path))
+                                && isOutside(path, time))
                         .findFirst()
                         .orElse(null);
     }
 
-    private boolean isOutside(String path) {
-        return places.relation(path, Instant.EPOCH) != Places.Relation.INSIDE;
+    private boolean isOutside(String path, Instant time) {
+        return places.relation(path, time) != Places.Relation.INSIDE;
     }
 
     private @Nullable String firstLine(String error) {

@@ -3,7 +3,9 @@ package rekal.capture.ingest;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -17,7 +19,6 @@ import rekal.capture.json.JsonText;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.reader.FileStamp;
 import rekal.capture.reader.Position;
-import rekal.capture.session.Hashes;
 import rekal.capture.store.CacheFile;
 import rekal.capture.store.Store;
 
@@ -32,6 +33,7 @@ final class SeenFiles {
         OURS,
         /** Not ours so far, but a later record could change that. */
         UNDECIDED,
+        /** Launched elsewhere, and it does not name the repository so far. */
         FOREIGN
     }
 
@@ -41,31 +43,31 @@ final class SeenFiles {
      */
     record Seen(Verdict verdict, @Nullable FileStamp stamp, String family, boolean subagent, Position scanned) {
         boolean isCurrent(FileStamp now) {
-            return stamp != null
-                    && (stamp.equals(now)
-                            || (verdict == Verdict.FOREIGN
-                                    && stamp.inode() == now.inode()
-                                    && stamp.size() < now.size()));
+            return now.equals(stamp);
+        }
+
+        private boolean isOlderThan(Instant time) {
+            return stamp != null && stamp.isReliableAt(time);
         }
     }
 
     /** A new format of the ledger may want more of the transcripts, so it makes them all unseen. */
-    private static final int FORMAT = 4 + Ledger.FORMAT;
+    private static final int FORMAT = 5 + Ledger.FORMAT;
 
     /** A longer cursor is not kept, and its file is searched from the start instead. */
     private static final int MAX_CURSOR = 20_000;
 
     private final Store store;
-    private final long places;
+    private final Map<String, Instant> arrivals = new HashMap<>();
     private final Map<String, Seen> files = new HashMap<>();
     private final Set<String> unknown = new HashSet<>();
     private final Map<String, String> refusals = new HashMap<>();
     private String savedWith = "";
     private boolean changed;
 
-    SeenFiles(Store store, Collection<Path> workTrees) {
+    SeenFiles(Store store, Collection<PathHistory.Period> periods) {
         this.store = store;
-        this.places = Hashes.text(workTrees.toString());
+        periods.forEach(period -> arrivals.put(period.from() + " " + period.path(), period.from()));
         savedWith = cache().read(this::load).orElse("");
     }
 
@@ -73,19 +75,27 @@ final class SeenFiles {
         return new CacheFile(store.seen(), FORMAT);
     }
 
-    /** Returns the stamp of the ledger that the file was saved with. It says "the ledger has this", so it holds for no other. */
+    /**
+     * Returns the stamp of the ledger that the file was saved with. That a transcript is captured holds for no other ledger. That
+     * one is not ours holds unless the repository has since come to a new path, and the transcript was written after that.
+     */
     private String load(DataInput in) throws IOException {
         String ledger = in.readString();
-        if (!ledger.equals(store.ledgerStamp())) {
-            return ledger;
-        }
-        boolean samePlaces = in.readLong() == places;
+        boolean sameLedger = ledger.equals(store.ledgerStamp());
+        Set<String> known = in.readSetOfStrings();
+        Optional<Instant> newArrival = arrivals.entrySet().stream()
+                .filter(arrival -> !known.contains(arrival.getKey()))
+                .map(Map.Entry::getValue)
+                .min(Comparator.naturalOrder());
+        changed = newArrival.isPresent();
         unknown.addAll(in.readSetOfStrings());
         refusals.putAll(in.readMapOfStrings());
         for (int count = in.readVInt(); count > 0; count--) {
             String path = in.readString();
             Seen seen = read(in);
-            if (samePlaces || seen.verdict() == Verdict.OURS) {
+            if (seen.verdict() == Verdict.OURS
+                    ? sameLedger
+                    : newArrival.map(seen::isOlderThan).orElse(true)) {
                 files.put(path, seen);
             }
         }
@@ -146,7 +156,7 @@ final class SeenFiles {
         refusals.keySet().retainAll(files.keySet());
         cache().write(out -> {
             out.writeString(store.ledgerStamp());
-            out.writeLong(places);
+            out.writeSetOfStrings(arrivals.keySet());
             out.writeSetOfStrings(unknown);
             out.writeMapOfStrings(refusals);
             out.writeVInt(files.size());

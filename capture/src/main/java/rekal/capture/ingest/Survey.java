@@ -16,15 +16,17 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Repository;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.FileStamp;
 import rekal.capture.reader.Findings;
+import rekal.capture.reader.Folders;
 import rekal.capture.session.Event;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Written;
 
-/** The transcripts that may have to do with a repository, as they are now. Making one reads no conversation, and needs no lock. */
+/** Every project's transcripts as they are now, since any of them may edit this repository. Making one reads no conversation, and needs no lock. */
 @API(status = INTERNAL)
 public final class Survey {
     /**
@@ -34,31 +36,55 @@ public final class Survey {
      */
     public record AgentFiles(String source, List<Path> folders, long transcripts) {}
 
-    private final List<? extends AgentReader> agents;
+    /** What one reader found in one of its folders. */
+    private record Listing(AgentReader agent, Path folder, Findings findings) {}
+
+    private final CaptureContext capture;
     private final Places places;
+    private final List<Listing> listings;
     private final List<Transcript> transcripts = new ArrayList<>();
-    private final List<String> problems = new ArrayList<>();
+    private @Nullable List<Listing> nearby;
 
     Survey(CaptureContext capture) {
-        this(capture, capture.places().workTrees());
+        this.capture = capture;
+        places = capture.places();
+        listings = list(Stream.concat(places.workTrees().stream(), Stream.of(Folders.ANYWHERE))
+                .toList());
+        for (Listing listing : listings) {
+            listing.findings()
+                    .files()
+                    .forEach(file -> transcripts.add(new Transcript(listing.agent(), file, capture.scrubber())));
+        }
     }
 
-    /** Of the transcripts that may have to do with some folders. */
-    Survey(CaptureContext capture, Collection<Path> workTrees) {
-        agents = capture.agents();
-        places = capture.places();
-        for (AgentReader agent : agents) {
-            Findings findings = new Findings();
+    private List<Listing> list(Collection<Path> workTrees) {
+        List<Listing> found = new ArrayList<>();
+        for (AgentReader agent : capture.agents()) {
             for (Path folder : places.foldersOf(agent)) {
+                Findings findings = new Findings();
                 try {
                     agent.find(folder, workTrees, findings);
                 } catch (RuntimeException | OutOfMemoryError | StackOverflowError failure) {
                     findings.unreadable(folder, failure);
                 }
+                found.add(new Listing(agent, folder, findings));
             }
-            findings.files().forEach(file -> transcripts.add(new Transcript(agent, file, capture.scrubber())));
-            findings.problems().stream().map(capture.scrubber()::text).forEach(problems::add);
         }
+        return found;
+    }
+
+    /** Without what is filed under other projects, whose troubles are not this repository's. Listed only when there is trouble. */
+    private Stream<Findings> nearby() {
+        if (nearby == null) {
+            nearby = list(places.workTrees());
+        }
+        return nearby.stream().map(Listing::findings);
+    }
+
+    /** Whether a transcript's place leaves it open that it was launched here or above. */
+    boolean isNearby(Transcript transcript) {
+        return nearby().flatMap(findings -> findings.files().stream())
+                .anyMatch(file -> file.path().equals(transcript.path()));
     }
 
     public static Survey of(Repository repository, List<? extends AgentReader> agents) {
@@ -71,7 +97,25 @@ public final class Survey {
 
     /** The folders and databases that could not be looked into. */
     public List<String> problems() {
-        return problems;
+        return listings.stream().allMatch(listing -> listing.findings().problems().isEmpty())
+                ? List.of()
+                : nearby().flatMap(findings -> findings.problems().stream())
+                        .map(capture.scrubber()::text)
+                        .toList();
+    }
+
+    /** A problem for each folder that gains conversations which its reader does not find. This opens files, so no capture asks it. */
+    public List<String> unreadStores() {
+        return listings.stream()
+                .filter(listing -> !listing.agent().writesInWorkTree()
+                        && listing.findings().problems().isEmpty())
+                .flatMap(listing -> new UnreadStores(listing.findings().files())
+                        .in(listing.folder())
+                        .map(file -> capture.scrubber().text(file.toString())
+                                + " has conversations that rekal does not find. The format of "
+                                + listing.agent().source() + " may have changed; a newer rekal may read it.")
+                        .stream())
+                .toList();
     }
 
     /** By the name that the ledger has for a transcript, the files that hold its text. */
@@ -90,7 +134,7 @@ public final class Survey {
 
     /** {@code captured} are the paths that the ledger has a state for. */
     public List<AgentFiles> agents(Set<String> captured) {
-        return agents.stream()
+        return capture.agents().stream()
                 .map(agent -> new AgentFiles(
                         agent.source(),
                         List.copyOf(places.foldersOf(agent)),
@@ -139,8 +183,7 @@ public final class Survey {
         return transcripts.stream()
                 .filter(transcript -> capturedFrom.contains(transcript.name()))
                 .flatMap(transcript -> {
-                    OwnershipProbe probe =
-                            new OwnershipProbe(places, transcript.file().created());
+                    OwnershipProbe probe = new OwnershipProbe(places, transcript.created(), false);
                     Event.Launch launch = transcript.skim(probe) ? probe.first() : null;
                     return launch != null && launch.session().nativeId().equals(nativeId)
                             ? Stream.of(new Origin(transcript.path(), launch.folder()))

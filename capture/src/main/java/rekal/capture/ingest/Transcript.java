@@ -1,13 +1,19 @@
 package rekal.capture.ingest;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import rekal.capture.Limit;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
+import rekal.capture.reader.Sqlite;
 
 /** A file of one agent. */
 record Transcript(AgentReader agent, Findings.Found file, Scrubber scrubber) {
@@ -18,6 +24,24 @@ record Transcript(AgentReader agent, Findings.Found file, Scrubber scrubber) {
 
     Path path() {
         return file.path();
+    }
+
+    Instant modified() {
+        return Instant.EPOCH.plusNanos(file.stamp().modifiedNanos());
+    }
+
+    /** When it came to be in its file. One that lies in a work tree has come along with that, so it counts as new. */
+    Instant created() {
+        if (agent.writesInWorkTree()) {
+            return Instant.now();
+        }
+        try {
+            Path holder = Sqlite.idOf(path()).isPresent() ? Sqlite.databaseOf(path()) : path();
+            BasicFileAttributes times = Files.readAttributes(holder, BasicFileAttributes.class);
+            return Collections.max(List.of(file.created(), times.creationTime().toInstant()));
+        } catch (IOException _) {
+            return file.created();
+        }
     }
 
     /** Reads it from its start, outside a capture. Returns false if it cannot be read, which is for a capture to report. */

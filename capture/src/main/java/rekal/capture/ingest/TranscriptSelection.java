@@ -3,6 +3,7 @@ package rekal.capture.ingest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,9 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Limit;
+import rekal.capture.git.Repository;
 import rekal.capture.ledger.FileState;
+import rekal.capture.reader.EventSink;
 import rekal.capture.reader.FileStamp;
 import rekal.capture.reader.Position;
 import rekal.capture.session.Event;
@@ -24,14 +28,30 @@ import rekal.capture.session.Event;
  * a file here. Originals come before the files that may copy them, so that a shared record stays with its first session.
  */
 final class TranscriptSelection {
-    /** A transcript to read. The family is null while no record has said where it was launched. */
+    /** A transcript to read. The family is null while no record has said where it was launched. {@code only} is null if all of it counts. */
     record Chosen(
             Transcript transcript,
             @Nullable FileState previous,
             @Nullable String family,
             boolean subagent,
             Instant started,
-            boolean copy) {}
+            boolean copy,
+            PathHistory.@Nullable Period only) {
+        Chosen(
+                Transcript transcript,
+                @Nullable FileState previous,
+                @Nullable String family,
+                boolean subagent,
+                Instant started,
+                boolean copy) {
+            this(transcript, previous, family, subagent, started, copy, null);
+        }
+
+        /** Passes on what is the repository's. */
+        EventSink filter(EventSink sink) {
+            return only == null ? sink : new PeriodFilter(only, sink);
+        }
+    }
 
     private static final Comparator<Chosen> ORDER = Comparator.comparing(Chosen::subagent)
             .thenComparing(Chosen::started)
@@ -39,20 +59,26 @@ final class TranscriptSelection {
             .thenComparing(chosen -> chosen.transcript().file().created())
             .thenComparing(chosen -> chosen.transcript().path());
 
+    private final Repository repository;
     private final Places places;
+    private final PathSearch search;
     private final SeenFiles seen;
     private final Instant now;
-    private final List<String> problems;
+    private final BiConsumer<Transcript, String> onProblem;
     private final Map<Path, Chosen> chosen = new HashMap<>();
     private final Map<Path, Event.Launch> launches = new HashMap<>();
     private final Set<String> ownFamilies = new HashSet<>();
     private final Set<String> subagentsLaunchedHere = new HashSet<>();
+    private final Map<Path, List<Transcript>> earlierByRoot = new HashMap<>();
 
-    TranscriptSelection(Places places, SeenFiles seen, Instant now, List<String> problems) {
-        this.places = places;
+    TranscriptSelection(
+            CaptureContext capture, SeenFiles seen, Instant now, BiConsumer<Transcript, String> onProblem) {
+        repository = capture.repository();
+        places = capture.places();
+        search = new PathSearch(places);
         this.seen = seen;
         this.now = now;
-        this.problems = problems;
+        this.onProblem = onProblem;
     }
 
     List<Chosen> choose(List<Transcript> all, List<Transcript> changed, Map<String, FileState> states) {
@@ -62,9 +88,10 @@ final class TranscriptSelection {
                 ownFamilies.add(state.family());
                 chosen.put(transcript.path(), new Chosen(transcript, state, state.family(), false, Instant.MIN, false));
             } else {
-                examine(transcript, state);
+                examine(transcript, state, false);
             }
         }
+        Map.copyOf(earlierByRoot).forEach((root, transcripts) -> judgeEarlier(root, transcripts, states));
         for (Transcript transcript : all) {
             SeenFiles.Seen known = seen.get(transcript.path());
             if (known != null && known.verdict() == SeenFiles.Verdict.OURS) {
@@ -94,32 +121,114 @@ final class TranscriptSelection {
                                 launch != null && launch.copy()));
             }
         }
-        return chosen.values().stream().sorted(ORDER).toList();
+        boolean hasSuccessor = places.hasSuccessor();
+        return chosen.values().stream()
+                .map(file -> hasSuccessor ? withoutSuccessors(file) : file)
+                .sorted(ORDER)
+                .toList();
     }
 
-    private void examine(Transcript transcript, @Nullable FileState state) {
+    /** A session may go on in a folder that has become another's, as in the original of a copy. That part counts only if it works here. */
+    private Chosen withoutSuccessors(Chosen file) {
+        Transcript transcript = file.transcript();
+        OwnershipProbe start = new OwnershipProbe(places, transcript.created(), false);
+        Event.Launch launch = transcript.skim(start) ? start.first() : null;
+        if (launch == null
+                || !(start.launchedHere()
+                        || start.earlierIn().isPresent()
+                        || launch.session().isSubagent())) {
+            return file;
+        }
+        return places.endedBefore(launch.folder(), transcript.modified())
+                .filter(ended -> !PeriodFilter.worksHereAfter(ended, transcript, places))
+                .map(ended -> new Chosen(
+                        transcript, file.previous(), file.family(), file.subagent(), file.started(), file.copy(), ended))
+                .orElse(file);
+    }
+
+    /** Those that were another project's are from then on like any that were launched elsewhere. */
+    private void judgeEarlier(Path root, List<Transcript> transcripts, Map<String, FileState> states) {
+        Optional<Instant> taken = new EarlierSessions(repository, places, root).anothersUntil(transcripts);
+        taken.ifPresent(until -> places.noteTaken(root, until));
+        for (Transcript transcript : List.copyOf(transcripts)) {
+            SeenFiles.Seen known = seen.get(transcript.path());
+            if (known != null && taken.map(transcript.created()::isAfter).orElse(true)) {
+                ownFamilies.add(known.family());
+            } else {
+                examine(transcript, states.get(transcript.name()), true);
+            }
+        }
+    }
+
+    /** One that was launched elsewhere is parsed past its launch only if it may name the repository, or if {@code thorough}. */
+    private void examine(Transcript transcript, @Nullable FileState state, boolean thorough) {
         SeenFiles.Seen known = seen.get(transcript.path());
-        OwnershipProbe evidence = new OwnershipProbe(places, transcript.file().created());
+        boolean wasForeign = known != null && known.verdict() == SeenFiles.Verdict.FOREIGN;
+        OwnershipProbe evidence = new OwnershipProbe(places, transcript.created(), thorough || known != null);
         Position scanned;
         try {
+            if (known != null && wasForeign && !thorough) {
+                if (!search.mayNameRepository(transcript, searchedOf(transcript, known))) {
+                    noteForeign(transcript, known.family(), known.subagent());
+                    return;
+                }
+            } else if (known == null && isOldAndElsewhere(transcript)) {
+                noteForeign(transcript, "", false);
+                return;
+            }
             scanned = transcript
                     .agent()
                     .read(transcript.file(), known == null ? Position.START : known.scanned(), evidence);
+            if (evidence.isForeign() && search.mayNameRepository(transcript, 0)) {
+                examine(transcript, state, true);
+                return;
+            }
             seen.setRefusal(transcript.path(), Optional.empty());
         } catch (Limit.Exceeded cause) {
             seen.setRefusal(transcript.path(), TranscriptReading.problem(transcript, cause));
             scanned = Position.START;
         } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError cause) {
-            TranscriptReading.problem(transcript, cause).ifPresent(problems::add);
+            TranscriptReading.problem(transcript, cause).ifPresent(problem -> onProblem.accept(transcript, problem));
             return;
         }
+        conclude(transcript, state, evidence, scanned);
+    }
+
+    /** A log only grows. Any other file may have changed anywhere. */
+    private static long searchedOf(Transcript transcript, SeenFiles.Seen known) {
+        FileStamp before = known.stamp();
+        FileStamp stamp = transcript.file().stamp();
+        boolean grew = before != null && before.inode() == stamp.inode() && before.size() < stamp.size();
+        return before != null && grew && transcript.path().toString().endsWith(".jsonl") ? before.size() : 0;
+    }
+
+    /** A session in a database cannot be read in part, so one that cannot have edited the repository is not read at all. */
+    private boolean isOldAndElsewhere(Transcript transcript) {
+        String folder = transcript.file().folder();
+        return !folder.isEmpty()
+                && !PathSearch.isPlain(transcript)
+                && search.isOlder(transcript)
+                && places.relation(folder, Instant.EPOCH) == Places.Relation.ELSEWHERE;
+    }
+
+    private void noteForeign(Transcript transcript, String family, boolean subagent) {
+        seen.put(
+                transcript.path(),
+                new SeenFiles.Seen(
+                        SeenFiles.Verdict.FOREIGN, transcript.file().stamp(), family, subagent, Position.START));
+    }
+
+    private void conclude(Transcript transcript, @Nullable FileState state, OwnershipProbe evidence, Position scanned) {
+        SeenFiles.Seen known = seen.get(transcript.path());
         Event.Launch launch = evidence.first();
         seen.setUnknown(transcript.path(), !evidence.hasEnough() && scanned.isUnknown());
         String family = launch != null ? launch.session().family() : known != null ? known.family() : "";
         boolean subagent = launch != null ? launch.session().isSubagent() : known != null && known.subagent();
         if (family.isEmpty()
                 && places.workTrees().stream()
-                        .anyMatch(root -> transcript.agent().isFiledUnder(transcript.file(), root))) {
+                        .anyMatch(root -> transcript.agent().isFiledUnder(transcript.file(), root)
+                                && places.relation(root.toString(), null, transcript.created())
+                                        == Places.Relation.INSIDE)) {
             chosen.put(transcript.path(), new Chosen(transcript, state, null, true, Instant.MAX, true));
             return;
         }
@@ -130,17 +239,24 @@ final class TranscriptSelection {
             ownFamilies.add(family);
         } else if (evidence.launchedHere()) {
             subagentsLaunchedHere.add(family);
+        } else {
+            evidence.earlierIn()
+                    .ifPresent(root -> earlierByRoot
+                            .computeIfAbsent(root, _ -> new ArrayList<>())
+                            .add(transcript));
+        }
+        if (evidence.isForeign()) {
+            noteForeign(transcript, family, subagent);
+            return;
         }
         FileStamp stamp = transcript.file().stamp();
         seen.put(
                 transcript.path(),
-                evidence.isForeign()
-                        ? new SeenFiles.Seen(SeenFiles.Verdict.FOREIGN, stamp, family, subagent, Position.START)
-                        : new SeenFiles.Seen(
-                                SeenFiles.Verdict.UNDECIDED,
-                                stamp.isReliableAt(now) ? stamp : null,
-                                family,
-                                subagent,
-                                evidence.hasEnough() || family.isEmpty() ? Position.START : scanned));
+                new SeenFiles.Seen(
+                        SeenFiles.Verdict.UNDECIDED,
+                        stamp.isReliableAt(now) ? stamp : null,
+                        family,
+                        subagent,
+                        evidence.hasEnough() || family.isEmpty() ? Position.START : scanned));
     }
 }

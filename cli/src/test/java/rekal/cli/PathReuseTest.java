@@ -1,0 +1,200 @@
+package rekal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import rekal.capture.store.SafeFiles;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Sandbox;
+
+/** A path's sessions are the repository's only for the time in which it was there. */
+class PathReuseTest extends InRepository {
+    private static final String CODE = "final class RetryWithBackoff {}\n";
+
+    @BeforeEach
+    void commit() {
+        repository.commitText("Retry.java", CODE);
+    }
+
+    /** File times are coarser than the clock, so steps whose order matters are kept apart. */
+    private static void tick() {
+        Sandbox.unchecked(() -> {
+            Thread.sleep(20);
+            return true;
+        });
+    }
+
+    private ClaudeTranscript says(Path folder, String text) {
+        tick();
+        ClaudeTranscript session = repository.claude(folder).human(text);
+        tick();
+        return session;
+    }
+
+    private static ClaudeTranscript now(ClaudeTranscript session) {
+        tick();
+        session.time = Instant.now();
+        tick();
+        return session;
+    }
+
+    private Path worktree(String name) {
+        Path path = repository.root.resolve(name);
+        repository.git("worktree", "add", "--quiet", "--detach", path.toString());
+        return path;
+    }
+
+    private void remove(Path worktree) {
+        repository.git("worktree", "remove", "--force", worktree.toString());
+    }
+
+    private void move(Path to) {
+        repository.folder = Sandbox.unchecked(() -> Files.move(repository.folder, to));
+    }
+
+    private void cloneTo(Path from, Path to) {
+        repository.folder = repository.root;
+        repository.git("clone", "--quiet", from.toString(), to.toString());
+        repository.folder = to;
+        repository.rekal("init").succeeded();
+    }
+
+    @Test
+    void aWorktreesPathCountsOnlyWhileItWasOne() {
+        for (String successor : new String[] {"repository", "plain", "gone", "unpruned", "again", "older"}) {
+            Path older = repository.newRepository(repository.root.resolve("made-before-" + successor));
+            Path path = worktree(successor);
+            says(path, "ours " + successor);
+            if (successor.equals("unpruned")) {
+                SafeFiles.delete(path);
+            } else {
+                remove(path);
+            }
+            tick();
+            switch (successor) {
+                case "plain" -> SafeFiles.createFolder(path);
+                case "older" -> Sandbox.unchecked(() -> Files.move(older, path));
+                default -> repository.newRepository(path);
+            }
+            says(path, "theirs " + successor).edit(path.resolve("Retry.java"), "theirs");
+            if (successor.equals("gone") || successor.equals("again")) {
+                SafeFiles.delete(path);
+            }
+        }
+        says(worktree("again"), "ours once more");
+        says(repository.root.resolve("new"), "theirs before");
+        says(worktree("new"), "ours new");
+
+        assertThat(repository.capturedTurns()).hasSize(8).allMatch(turn -> turn.startsWith("human|ours"));
+
+        repository.git("config", "rekal.paths", repository.root.resolve("plain").toString());
+        assertThat(repository.capturedTurns()).hasSize(9).contains("human|theirs plain");
+    }
+
+    @Test
+    void aSessionThatGoesOnInTheSuccessorIsCutThereUnlessItFollowsTheRepository() {
+        Path path = worktree("tree");
+        ClaudeTranscript resumed = now(repository.claude(path)).human("ours");
+        ClaudeTranscript following = now(repository.claude(path)).human("follows");
+        tick();
+        remove(path);
+        repository.newRepository(path);
+        now(resumed).human("theirs");
+        now(following)
+                .human("in the main one")
+                .edit(repository.folder.resolve("a.txt"), "a")
+                .edit(path.resolve("b.txt"), "b");
+
+        assertThat(repository.capturedTurns()).containsExactly("human|ours", "human|follows", "human|in the main one");
+        assertThat(repository.rows("SELECT path FROM tool_calls")).containsExactlyInAnyOrder("a.txt", path + "/b.txt");
+    }
+
+    @Test
+    void aMovedRepositoryGetsNeitherItsSuccessorsSessionsNorItsPredecessors() {
+        Path old = repository.folder;
+        Path next = repository.root.resolve("next");
+        says(next, "predecessor").edit(next.resolve("Other.java"), "class Other {}");
+        says(old, "old place");
+        move(next);
+        says(next, "new place");
+        SafeFiles.createFolder(old);
+        says(old, "successor");
+        SafeFiles.delete(old);
+
+        assertThat(repository.capturedTurns()).containsExactly("human|old place", "human|new place");
+    }
+
+    @Test
+    void aCopyAndItsOriginalGoTheirOwnWays() {
+        Path original = repository.folder;
+        Path tree = worktree("tree");
+        ClaudeTranscript running = says(original, "before");
+        repository.checkpoint();
+        Path copy = repository.root.resolve("copy");
+        repository.run("cp", "-a", original.toString(), copy.toString()).succeeded();
+        says(original, "original");
+        says(tree, "its worktree");
+        running.human("goes on");
+        says(copy, "copy");
+
+        assertThat(repository.capturedTurns())
+                .containsExactlyInAnyOrder("human|before", "human|goes on", "human|original", "human|its worktree");
+        repository.folder = copy;
+        assertThat(repository.capturedTurns()).containsExactly("human|before", "human|copy");
+    }
+
+    @Test
+    void aCloneGetsAnEarlierClonesSessionsButNotAnotherProjects() {
+        Path origin = repository.folder;
+        Path path = repository.root.resolve("place");
+        says(path, "theirs").edit(path.resolve("Other.java"), "class AnotherProject {}");
+        says(path, "asks first");
+        says(path, "writes").edit(path.resolve("Retry.java"), CODE);
+        says(path, "never committed").edit(path.resolve("Draft.java"), "class OnlyADraft {}");
+        cloneTo(origin, path);
+        assertThat(repository.capturedTurns()).containsExactly("human|asks first", "human|writes", "human|never committed");
+
+        // Where rekal has run, the first commit tells without any edit.
+        Path other = repository.root.resolve("other");
+        cloneTo(origin, other);
+        says(other, "only a draft").edit(other.resolve("Draft.java"), "class OnlyADraft {}");
+        SafeFiles.delete(other);
+        cloneTo(origin, other);
+        assertThat(repository.capturedTurns()).containsExactly("human|only a draft");
+
+        says(other, "only talk");
+        SafeFiles.delete(other);
+        repository.newRepository(other);
+        repository.rekal("init").succeeded();
+        assertThat(repository.capturedTurns()).isEmpty();
+    }
+
+    @Test
+    void sessionsFromBeforeGitInitCount() {
+        Path folder = SafeFiles.createFolder(repository.root.resolve("young"));
+        says(folder, "sketch").edit(folder.resolve("thrown-away.txt"), "a first sketch of it");
+        repository.folder = repository.newRepository(folder);
+        repository.rekal("init").succeeded();
+
+        assertThat(repository.capturedTurns()).containsExactly("human|sketch");
+    }
+
+    @Test
+    void aListOfPlacesWithoutTimesStillCounts() {
+        Path gone = repository.root.resolve("gone");
+        Path reused = repository.root.resolve("reused");
+        says(gone, "ours gone");
+        says(reused, "ours reused");
+        SafeFiles.createFolder(reused);
+        says(reused, "theirs");
+        Sandbox.write(
+                repository.store().resolve("places"),
+                "worktree " + repository.folder + "\nworktree " + gone + "\nworktree " + reused + "\n");
+
+        assertThat(repository.capturedTurns()).containsExactly("human|ours gone", "human|ours reused");
+    }
+}
