@@ -129,6 +129,25 @@ class PathReuseTest extends InRepository {
     }
 
     @Test
+    void norWhenItsQueuedCommitIsCapturedOnlyAfterSeveralOthersHaveBeenThere() {
+        Path old = repository.folder;
+        says(old, "ours");
+        repository.commit("a.txt");
+        Path aside = repository.root.resolve("aside");
+        move(aside);
+        repository.folder = repository.newRepository(old);
+        says(old, "second");
+        SafeFiles.delete(old);
+        repository.newRepository(old);
+        says(old, "third");
+        repository.rekal("init").succeeded();
+        assertThat(repository.capturedTurns()).containsExactly("human|third");
+
+        repository.folder = aside;
+        assertThat(repository.rows("SELECT content FROM turns")).containsExactly("ours");
+    }
+
+    @Test
     void aCopyAndItsOriginalGoTheirOwnWays() {
         Path original = repository.folder;
         Path tree = worktree("tree");

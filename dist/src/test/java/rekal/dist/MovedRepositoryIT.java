@@ -100,6 +100,24 @@ class MovedRepositoryIT {
     }
 
     @Test
+    void soIsOneWhoseWorkerIsStillStartingWhenTheRepositoryMoves() {
+        create("other");
+        sandbox.newRepository(sandbox.root.resolve("early"));
+        enter("early");
+        sandbox.rekal("init").succeeded();
+        sandbox.rekal("stop").succeeded();
+        sandbox.claude().human("just before the move");
+
+        sandbox.run("sh", "-c", "git commit -q --allow-empty -m x && sleep 0.1 && mv ../early ../late")
+                .succeeded();
+
+        enter("late");
+        Path queue = sandbox.store().resolve("queue");
+        Installed.await("the commit is captured", () -> SafeFiles.list(queue).isEmpty());
+        assertThat(turns()).contains("just before the move");
+    }
+
+    @Test
     void eachCallerHasItsOwnTimeZone() {
         sandbox.variables.put("TZ", "Pacific/Kiritimati");
         create("starter");

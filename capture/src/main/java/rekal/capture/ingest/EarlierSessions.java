@@ -40,8 +40,8 @@ final class EarlierSessions {
     Optional<Instant> anothersUntil(List<Transcript> transcripts) {
         Instant arrival = places.arrivalAt(root);
         Optional<Boolean> sameProject = FirstCommits.wasHereBefore(repository, root, arrival);
-        if (sameProject.isPresent()) {
-            return Optional.of(arrival).filter(_ -> !sameProject.get());
+        if (sameProject.orElse(false)) {
+            return Optional.empty();
         }
         Optional<Instant> lastMisfit = Optional.empty();
         for (Transcript transcript : transcripts.stream()
@@ -49,15 +49,25 @@ final class EarlierSessions {
                 .toList()) {
             Work work = new Work();
             transcript.skim(work);
-            if (work.isFound()) {
+            // A first commit may have been amended, so a session's own commit still counts against it.
+            if (work.madeCommit() || (sameProject.isEmpty() && work.isFound())) {
                 return lastMisfit;
             }
             if (work.editsUnknownFiles()) {
                 lastMisfit = Optional.of(transcript.created());
             }
         }
-        // With nothing to go by, a clone is taken to replace a clone. A linked worktree is new.
-        return lastMisfit.isEmpty() && repository.isMainWorkTree(root) ? Optional.empty() : Optional.of(arrival);
+        // With nothing to go by, a clone is taken to replace a clone. A linked worktree or a new project replaces nothing.
+        boolean isClone = sameProject.isEmpty() && repository.isMainWorkTree(root) && hasCommitBefore(arrival);
+        return lastMisfit.isEmpty() && isClone ? Optional.empty() : Optional.of(arrival);
+    }
+
+    private boolean hasCommitBefore(Instant time) {
+        return !repository
+                .git()
+                .run("rev-list", "--all", "--max-count=1", "--min-age=" + time.getEpochSecond())
+                .lines()
+                .isEmpty();
     }
 
     private boolean isKnown(String file) {
@@ -86,7 +96,7 @@ final class EarlierSessions {
                 if (places.workTreeOf(path).equals(Optional.of(root))) {
                     String file = places.relative(path, Instant.EPOCH);
                     edited.add(file);
-                    linesStand |= OtherPaths.hasMostOf(
+                    linesStand = linesStand || OtherPaths.hasMostOf(
                             root.resolve(file).toFile(), call.use().written().text());
                 }
             } else if (event instanceof Event.ToolResult result) {
@@ -97,15 +107,12 @@ final class EarlierSessions {
             }
         }
 
-        @Override
-        public boolean hasEnough() {
-            return linesStand;
+        boolean madeCommit() {
+            return !repository.resolve(commits).isEmpty();
         }
 
         boolean isFound() {
-            return linesStand
-                    || !repository.resolve(commits).isEmpty()
-                    || (known() >= TELLING_PATHS && !editsUnknownFiles());
+            return linesStand || (known() >= TELLING_PATHS && !editsUnknownFiles());
         }
 
         boolean editsUnknownFiles() {

@@ -215,19 +215,23 @@ final class PathHistory {
                         time(path.resolveSibling(""), MODIFIED).filter(_ -> Files.notExists(path)),
                         // This repository came to its new place, from another file system or by a rename.
                         copied,
-                        movedAt(repository.root()).filter(_ -> wasRenamed(period)))
+                        renamedAt(period))
                 .flatMap(Optional::stream)
                 .filter(time -> time.isAfter(period.noted()))
                 .min(Comparator.naturalOrder())
                 .orElse(now);
     }
 
-    /** Whether the caller's work tree is at a new path because its own folder was renamed, and not one above it. */
-    private boolean wasRenamed(Period left) {
-        return periods.values().stream()
-                        .noneMatch(period -> period.isOpen() && period.path().equals(repository.root()))
-                && Stream.of(repository.root(), left.path().resolveSibling(""))
-                        .allMatch(folder -> time(folder, BIRTH).filter(left.noted()::isAfter).isPresent());
+    /** When the main work tree got its new path, if its own folder was renamed and not one above it. */
+    private Optional<Instant> renamedAt(Period left) {
+        Path main = repository.commonDir().resolveSibling("");
+        boolean isNewPath = repository.isMainWorkTree(main)
+                && periods.values().stream()
+                        .noneMatch(period -> period.isOpen() && period.path().equals(main));
+        boolean sameFolders = Stream.of(main, left.path().resolveSibling(""))
+                .allMatch(folder ->
+                        time(folder, BIRTH).filter(left.noted()::isAfter).isPresent());
+        return isNewPath && sameFolders ? movedAt(main) : Optional.empty();
     }
 
     /** No earlier than when a folder was renamed to this path. A rename sets the folder's ctime and its parent's mtime. */

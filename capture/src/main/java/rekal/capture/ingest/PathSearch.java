@@ -32,15 +32,10 @@ final class PathSearch {
         return Files.isRegularFile(transcript.path()) && !JsonLines.isCompressed(transcript.path());
     }
 
-    /** Whether it was last written before the repository was anywhere. */
-    boolean isOlder(Transcript transcript) {
-        return places.periods().stream().allMatch(period -> transcript.modified().isBefore(period.from()));
-    }
-
-    /** Searches past the bytes that were searched before. */
+    /** Searches past the bytes that were searched before. One that cannot be searched may, unless it is older than the repository. */
     boolean mayNameRepository(Transcript transcript, long searched) throws IOException {
         if (!isPlain(transcript)) {
-            return !isOlder(transcript);
+            return places.periods().stream().anyMatch(period -> transcript.modified().isAfter(period.from()));
         }
         List<Path> roots = roots(transcript.file().created());
         List<String> spellings = roots.stream().flatMap(PathSearch::spellings).distinct().toList();

@@ -25,7 +25,7 @@ import rekal.capture.session.Event;
  * Decides which changed transcripts belong to the repository, and in what order to read them.
  *
  * <p>A session and its subagents are a family, and belong together: the session was launched here, or one of them edited
- * a file here. Originals come before the files that may copy them, so that a shared record stays with its first session.
+ * a file here. A path is "here" only for the time in which the repository had it. Originals come before the files that may copy them, so that a shared record stays with its first session.
  */
 final class TranscriptSelection {
     /** A transcript to read. The family is null while no record has said where it was launched. {@code only} is null if all of it counts. */
@@ -152,10 +152,10 @@ final class TranscriptSelection {
         taken.ifPresent(until -> places.noteTaken(root, until));
         for (Transcript transcript : List.copyOf(transcripts)) {
             SeenFiles.Seen known = seen.get(transcript.path());
-            if (known != null && taken.map(transcript.created()::isAfter).orElse(true)) {
-                ownFamilies.add(known.family());
-            } else {
+            if (taken.isPresent() && !transcript.created().isAfter(taken.get())) {
                 examine(transcript, states.get(transcript.name()), true);
+            } else if (known != null && !known.subagent()) {
+                ownFamilies.add(known.family());
             }
         }
     }
@@ -163,23 +163,18 @@ final class TranscriptSelection {
     /** One that was launched elsewhere is parsed past its launch only if it may name the repository, or if {@code thorough}. */
     private void examine(Transcript transcript, @Nullable FileState state, boolean thorough) {
         SeenFiles.Seen known = seen.get(transcript.path());
-        boolean wasForeign = known != null && known.verdict() == SeenFiles.Verdict.FOREIGN;
-        OwnershipProbe evidence = new OwnershipProbe(places, transcript.created(), thorough || known != null);
+        boolean wasUndecided = known != null && known.verdict() != SeenFiles.Verdict.FOREIGN;
+        OwnershipProbe evidence = new OwnershipProbe(places, transcript.created(), thorough || wasUndecided);
         Position scanned;
         try {
-            if (known != null && wasForeign && !thorough) {
-                if (!search.mayNameRepository(transcript, searchedOf(transcript, known))) {
-                    noteForeign(transcript, known.family(), known.subagent());
-                    return;
-                }
-            } else if (known == null && isOldAndElsewhere(transcript)) {
-                noteForeign(transcript, "", false);
+            if (!thorough && !wasUndecided && isFiledElsewhere(transcript) && needsNoParsing(transcript, known)) {
+                noteForeign(transcript, known == null ? "" : known.family(), known != null && known.subagent());
                 return;
             }
             scanned = transcript
                     .agent()
                     .read(transcript.file(), known == null ? Position.START : known.scanned(), evidence);
-            if (evidence.isForeign() && search.mayNameRepository(transcript, 0)) {
+            if (evidence.isForeign() && search.mayNameRepository(transcript, searchedOf(transcript, known))) {
                 examine(transcript, state, true);
                 return;
             }
@@ -194,21 +189,25 @@ final class TranscriptSelection {
         conclude(transcript, state, evidence, scanned);
     }
 
-    /** A log only grows. Any other file may have changed anywhere. */
-    private static long searchedOf(Transcript transcript, SeenFiles.Seen known) {
-        FileStamp before = known.stamp();
-        FileStamp stamp = transcript.file().stamp();
-        boolean grew = before != null && before.inode() == stamp.inode() && before.size() < stamp.size();
-        return before != null && grew && transcript.path().toString().endsWith(".jsonl") ? before.size() : 0;
+    private boolean isFiledElsewhere(Transcript transcript) {
+        String folder = transcript.file().folder();
+        return !folder.isEmpty() && places.relation(folder, Instant.EPOCH) == Places.Relation.ELSEWHERE;
     }
 
-    /** A session in a database cannot be read in part, so one that cannot have edited the repository is not read at all. */
-    private boolean isOldAndElsewhere(Transcript transcript) {
-        String folder = transcript.file().folder();
-        return !folder.isEmpty()
-                && !PathSearch.isPlain(transcript)
-                && search.isOlder(transcript)
-                && places.relation(folder, Instant.EPOCH) == Places.Relation.ELSEWHERE;
+    /** A new file's start is parsed to learn its family, since a subagent may edit here. A database's session has no start to stop at. */
+    private boolean needsNoParsing(Transcript transcript, SeenFiles.@Nullable Seen known) throws IOException {
+        return (known != null || !PathSearch.isPlain(transcript))
+                && !search.mayNameRepository(transcript, searchedOf(transcript, known));
+    }
+
+    /** How many bytes were searched before. A log only grows, but any other file may have changed anywhere. */
+    private static long searchedOf(Transcript transcript, SeenFiles.@Nullable Seen known) {
+        FileStamp before = known == null ? null : known.stamp();
+        FileStamp stamp = transcript.file().stamp();
+        if (before == null || !transcript.path().toString().endsWith(".jsonl")) {
+            return 0;
+        }
+        return before.inode() == stamp.inode() && before.size() < stamp.size() ? before.size() : 0;
     }
 
     private void noteForeign(Transcript transcript, String family, boolean subagent) {
@@ -222,7 +221,8 @@ final class TranscriptSelection {
         SeenFiles.Seen known = seen.get(transcript.path());
         Event.Launch launch = evidence.first();
         seen.setUnknown(transcript.path(), !evidence.hasEnough() && scanned.isUnknown());
-        String family = launch != null ? launch.session().family() : known != null ? known.family() : "";
+        String knownFamily = known == null ? "" : known.family();
+        String family = launch != null ? launch.session().family() : knownFamily;
         boolean subagent = launch != null ? launch.session().isSubagent() : known != null && known.subagent();
         if (family.isEmpty()
                 && places.workTrees().stream()

@@ -1,5 +1,6 @@
 package rekal.cli.worker;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -10,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import rekal.capture.Environment;
+import rekal.capture.RekalException;
 import rekal.engine.Background;
 import rekal.engine.Rekal;
 
@@ -63,17 +65,43 @@ public final class Host {
         Environment environment = process.variable("REKAL_TZ")
                 .map(zone -> process.with(Map.of("TZ", zone, "REKAL_TZ", "")))
                 .orElse(process);
-        try (Entrance entrance = new Entrance(environment)) {
-            if (!entrance.passOn()) {
-                Host host = new Host(environment, entrance, pid);
-                CompletableFuture<Boolean> _ = host.start(environment);
-                host.listen();
-                host.ended.join();
+        try (StoreFolder startedIn = new StoreFolder(Path.of("."));
+                Entrance entrance = new Entrance(environment)) {
+            CompletableFuture<Boolean> ended = CompletableFuture.completedFuture(true);
+            try {
+                if (!entrance.passOn()) {
+                    Host host = new Host(environment, entrance, pid);
+                    CompletableFuture<Boolean> started = host.start(environment);
+                    host.listen();
+                    started.join();
+                    ended = host.ended;
+                }
+            } finally {
+                startedIn
+                        .location()
+                        .filter(path -> !path.equals(environment.folder()))
+                        .ifPresent(path -> startOver(environment.in(path), pid));
             }
+            ended.join();
             return 0;
         } catch (RuntimeException | LinkageError | VirtualMachineError failure) {
             Background.cannotStart(environment, failure);
             return 2;
+        }
+    }
+
+    /** For a store that was moved while this process started. Its hooks would go on waiting for this process. */
+    private static void startOver(Environment moved, long pid) {
+        try (Rekal rekal = Rekal.open(moved)) {
+            Background background = rekal.background();
+            background.claim(pid).ifPresent(claim -> {
+                try (claim) {
+                    background.withdraw();
+                }
+                background.handOver();
+            });
+        } catch (RekalException failure) {
+            Background.cannotStart(moved, failure);
         }
     }
 

@@ -45,8 +45,8 @@ final class StoreFolder implements AutoCloseable {
         return isAt(path);
     }
 
-    /** Where it has been moved to. Empty if it was deleted, or the system does not tell. */
-    Optional<Path> movedTo() {
+    /** Where it is now. Empty if it was deleted, or the system does not tell. */
+    Optional<Path> location() {
         try (Stream<Path> descriptors = Files.list(DESCRIPTORS)) {
             Optional<Path> descriptor = descriptors.filter(this::isAt).findFirst();
             return descriptor.isEmpty()

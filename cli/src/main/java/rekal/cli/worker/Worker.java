@@ -98,7 +98,7 @@ final class Worker {
             return Optional.of(background);
         }
         try {
-            return folder.movedTo().map(path -> {
+            return folder.location().map(path -> {
                 try (Rekal moved = rekal.beside(environment.in(path))) {
                     return moved.background();
                 }
