@@ -58,16 +58,17 @@ final class EarlierSessions {
             }
         }
         // With nothing to go by, a clone is taken to replace a clone. A linked worktree or a new project replaces nothing.
-        boolean isClone = sameProject.isEmpty() && repository.isMainWorkTree(root) && hasCommitBefore(arrival);
-        return lastMisfit.isEmpty() && isClone ? Optional.empty() : Optional.of(arrival);
+        boolean mayBeSame = sameProject.isEmpty() && repository.isMainWorkTree(root) && existedBefore(arrival);
+        return lastMisfit.isEmpty() && mayBeSame ? Optional.empty() : Optional.of(arrival);
     }
 
-    private boolean hasCommitBefore(Instant time) {
-        return !repository
-                .git()
-                .run("rev-list", "--all", "--max-count=1", "--min-age=" + time.getEpochSecond())
-                .lines()
-                .isEmpty();
+    private boolean existedBefore(Instant time) {
+        return places.periods().stream().anyMatch(period -> !period.isOpen() && period.from().isBefore(time))
+                || !repository
+                        .git()
+                        .run("rev-list", "--all", "--max-count=1", "--min-age=" + time.getEpochSecond())
+                        .lines()
+                        .isEmpty();
     }
 
     private boolean isKnown(String file) {

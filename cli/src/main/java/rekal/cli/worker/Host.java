@@ -1,6 +1,5 @@
 package rekal.cli.worker;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -65,8 +64,7 @@ public final class Host {
         Environment environment = process.variable("REKAL_TZ")
                 .map(zone -> process.with(Map.of("TZ", zone, "REKAL_TZ", "")))
                 .orElse(process);
-        try (StoreFolder startedIn = new StoreFolder(Path.of("."));
-                Entrance entrance = new Entrance(environment)) {
+        try (Entrance entrance = new Entrance(environment)) {
             CompletableFuture<Boolean> ended = CompletableFuture.completedFuture(true);
             try {
                 if (!entrance.passOn()) {
@@ -77,8 +75,7 @@ public final class Host {
                     ended = host.ended;
                 }
             } finally {
-                startedIn
-                        .location()
+                OperatingSystem.workingFolder()
                         .filter(path -> !path.equals(environment.folder()))
                         .ifPresent(path -> startOver(environment.in(path), pid));
             }

@@ -1,13 +1,15 @@
 package rekal.cli.worker;
 
+import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import java.nio.file.Path;
 import java.util.Optional;
 
-/** Two courtesies of a background process that Java has no call for. Where the system lacks one, it is left out. */
+/** What a background process needs and Java has no call for. Where the system lacks it too, it is left out. */
 final class OperatingSystem {
     private static final boolean MAC = System.getProperty("os.name").startsWith("Mac");
     private static final int PRIO_PROCESS = 0;
@@ -24,6 +26,15 @@ final class OperatingSystem {
     static void lowerThreadPriority() {
         SET_PRIORITY.ifPresent(
                 function -> call(function, MAC ? PRIO_DARWIN_THREAD : PRIO_PROCESS, 0, MAC ? PRIO_DARWIN_BG : NICEST));
+    }
+
+    /** Where this process's folder is now. Java knows only the path that it had at the start. */
+    static Optional<Path> workingFolder() {
+        try {
+            return Optional.of(Path.of("/proc/self/cwd").toRealPath());
+        } catch (IOException _) {
+            return Optional.empty();
+        }
     }
 
     static void releaseMemory() {
