@@ -94,7 +94,8 @@ class MovedRepositoryIT {
         enter("renamed");
         assertThat(turns()).doesNotContain("in the copy");
 
-        shell("rm", "-rf", "copy");
+        // The worker may still be writing its links.
+        shell("sh", "-c", "rm -rf copy || rm -rf copy");
         create("copy");
         assertThat(turns()).contains("first in copy").doesNotContain("after the rename");
     }

@@ -120,10 +120,11 @@ final class Worker {
         } finally {
             store = whereItIs(folder, rekal, background, environment);
             stopped = store.filter(Background::isStopped).isPresent();
-            if (store.isPresent()) {
+            // A new log in a store that is being deleted would make 'rm -r' fail.
+            if (store.isPresent() && (rekal.isSetUp() || !folder.isInPlace())) {
                 store.get().log("the worker ends: " + reason);
-                store.get().withdraw();
             }
+            store.ifPresent(Background::withdraw);
             last = host.retire(this);
             // The last one's threads and files end with the process.
             if (!last) {
