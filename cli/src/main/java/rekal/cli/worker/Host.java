@@ -4,11 +4,13 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import rekal.capture.Environment;
+import rekal.capture.RekalException;
 import rekal.engine.Background;
 import rekal.engine.Rekal;
 
@@ -57,18 +59,46 @@ public final class Host {
     }
 
     /** Runs in a store's folder. It has the user's host serve that store, or else becomes one. Returns the exit code. */
-    public static int run(Environment environment, long pid) {
+    public static int run(Environment process, long pid) {
+        // The launcher hides TZ from the JVM under this name.
+        Environment environment = process.variable("REKAL_TZ")
+                .map(zone -> process.with(Map.of("TZ", zone, "REKAL_TZ", "")))
+                .orElse(process);
         try (Entrance entrance = new Entrance(environment)) {
-            if (!entrance.passOn()) {
-                Host host = new Host(environment, entrance, pid);
-                CompletableFuture<Boolean> _ = host.start(environment);
-                host.listen();
-                host.ended.join();
+            CompletableFuture<Boolean> ended = CompletableFuture.completedFuture(true);
+            try {
+                if (!entrance.passOn()) {
+                    Host host = new Host(environment, entrance, pid);
+                    CompletableFuture<Boolean> started = host.start(environment);
+                    host.listen();
+                    started.join();
+                    ended = host.ended;
+                }
+            } finally {
+                OperatingSystem.workingFolder()
+                        .filter(path -> !path.equals(environment.folder()))
+                        .ifPresent(path -> startOver(environment.in(path), pid));
             }
+            ended.join();
             return 0;
         } catch (RuntimeException | LinkageError | VirtualMachineError failure) {
             Background.cannotStart(environment, failure);
             return 2;
+        }
+    }
+
+    /** For a store that was moved while this process started. Its hooks would go on waiting for this process. */
+    private static void startOver(Environment moved, long pid) {
+        try (Rekal rekal = Rekal.open(moved)) {
+            Background background = rekal.background();
+            background.claim(pid).ifPresent(claim -> {
+                try (claim) {
+                    background.withdraw();
+                }
+                background.handOver();
+            });
+        } catch (RekalException failure) {
+            Background.cannotStart(moved, failure);
         }
     }
 
