@@ -4,6 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.Collection;
 import java.util.List;
 import org.apiguardian.api.API;
@@ -22,6 +23,22 @@ import rekal.capture.reader.WholeRecords;
 public final class Aider implements Agent {
     static final String SOURCE = "aider";
 
+    /** Aider writes local times. */
+    private final ZoneId zone;
+
+    public Aider() {
+        this(ZoneId.systemDefault());
+    }
+
+    private Aider(ZoneId zone) {
+        this.zone = zone;
+    }
+
+    @Override
+    public Aider in(Environment environment) {
+        return new Aider(environment.zone());
+    }
+
     @Override
     public String source() {
         return SOURCE;
@@ -29,7 +46,7 @@ public final class Aider implements Agent {
 
     @Override
     public List<String> variables() {
-        return List.of();
+        return List.of("TZ");
     }
 
     @Override
@@ -50,12 +67,12 @@ public final class Aider implements Agent {
     @Override
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
         return WholeRecords.ofText(
-                transcript.path(), from, state -> new HistoryParser(transcript, from.byteSize() == 0, state, sink));
+                transcript.path(), from, state -> new HistoryParser(transcript, zone, from.byteSize() == 0, state, sink));
     }
 
     @Override
     public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        HistoryParser parser = new HistoryParser(upload.file(), true, Json.ABSENT, sink);
+        HistoryParser parser = new HistoryParser(upload.file(), zone, true, Json.ABSENT, sink);
         if (upload.isJson() || parser.kindOf(new Json(upload.opening())) == RecordCounts.Kind.UNKNOWN) {
             return false;
         }

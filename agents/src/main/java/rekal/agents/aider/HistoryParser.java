@@ -22,6 +22,7 @@ final class HistoryParser implements RecordParser {
     private static final Pattern START = Pattern.compile("(?im)^# aider chat started at (\\S+) (\\S+)\\s*?$");
 
     private final Findings.Found file;
+    private final ZoneId zone;
     private final boolean everyRun;
     private final Json state;
     private final EventSink sink;
@@ -29,9 +30,10 @@ final class HistoryParser implements RecordParser {
     private long hash;
 
     /** With {@code everyRun}, also those that have been read before. */
-    HistoryParser(Findings.Found file, boolean everyRun, Json state, EventSink sink) {
+    HistoryParser(Findings.Found file, ZoneId zone, boolean everyRun, Json state, EventSink sink) {
         this.everyRun = everyRun;
         this.file = file;
+        this.zone = zone;
         this.state = state;
         this.sink = sink;
     }
@@ -83,7 +85,7 @@ final class HistoryParser implements RecordParser {
     private Instant localTime(String text) {
         try {
             return Collections.min(List.of(
-                    LocalDateTime.parse(text).atZone(ZoneId.systemDefault()).toInstant(), Instant.now()));
+                    LocalDateTime.parse(text).atZone(zone).toInstant(), Instant.now()));
         } catch (DateTimeException _) {
             return EstimatedTimes.estimate(file, state);
         }

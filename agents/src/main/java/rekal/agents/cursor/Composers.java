@@ -40,7 +40,7 @@ record Composers(Sqlite database) {
             if (folder.isEmpty()) {
                 folder = folders.computeIfAbsent(header.text("workspaceId"), workspace -> folderOf(workspace, file));
             }
-            if (!folder.isEmpty() && Folders.mayConcern(folder, workTrees)) {
+            if (Folders.mayConcern(folder, workTrees)) {
                 long size = database.row(
                                 "SELECT total(octet_length(value)) + (SELECT total(octet_length(value)) FROM cursorDiskKV"
                                         + " WHERE key = 'composerData:' || ?1) AS size" + BUBBLES,

@@ -48,7 +48,7 @@ record TranscriptReading(
         try {
             Position position = transcript
                     .agent()
-                    .read(transcript.file(), start(chosen), branches.filling(transcript, collected))
+                    .read(transcript.file(), start(chosen), chosen.filter(branches.filling(transcript, collected)))
                     .noting(collected.exceeded());
             List<Event> events = WriterSessions.without(collected.events());
             if (events.size() < collected.events().size() && events.stream().noneMatch(Event.Keyed.class::isInstance)) {

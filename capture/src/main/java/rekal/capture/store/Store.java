@@ -143,6 +143,15 @@ public record Store(Path folder) {
         return folder.resolve("places");
     }
 
+    /** Hard links to the {@code .git} files of worktrees, which tell when each was removed. */
+    public Path workTreeLinks() {
+        return folder.resolve("worktrees");
+    }
+
+    public Path workTreeLink(String id) {
+        return workTreeLinks().resolve(id);
+    }
+
     /** What is known of each transcript without reading it. */
     public Path seen() {
         return folder.resolve("seen");

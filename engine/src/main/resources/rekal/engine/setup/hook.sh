@@ -22,8 +22,14 @@ is_running() {
         fi
 } 2>/dev/null
 
+# Whether the worker's files came along when the store was moved or copied.
+has_moved() {
+    # shellcheck disable=SC3013
+    { read -r _ && read -r served; } <"$store/worker.held" && ! [ "$served" -ef "$store" ]
+} 2>/dev/null
+
 wake() {
-    if is_held || is_running "$store/worker.pid" || is_running "$store/worker.starting"; then
+    if { ! has_moved && { is_held || is_running "$store/worker.pid"; }; } || is_running "$store/worker.starting"; then
         return
     fi
     work_tree=$PWD
@@ -106,6 +112,12 @@ is_in_work_tree() {
 # The worktree is remembered now, because it may be gone before the next commit.
 on_new_worktree() {
     printf 'worktree %s\n' "$PWD" 2>/dev/null >>"$store/places"
+    # When git deletes the other name of this hard link, the file's ctime tells when the worktree was removed.
+    {
+        read -r _ git_dir <.git && mkdir -p "$store/worktrees" && id=$(date +%s)-$$ &&
+            { ln .git "$store/worktrees/$id" || ln "$git_dir/commondir" "$store/worktrees/$id"; } &&
+            printf 'link %s %s\n' "$id" "$PWD" >>"$store/places"
+    } 2>/dev/null
     [ ! -s "$store/agents" ] || run init --new-worktree
 }
 
