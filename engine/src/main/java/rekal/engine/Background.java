@@ -20,6 +20,7 @@ import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.checkpoint.CommitQueue;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.copy.CopyWriter;
 import rekal.engine.index.StoreCaches;
 import rekal.engine.model.Models;
 import rekal.engine.search.Searcher;
@@ -117,6 +118,12 @@ public final class Background {
         if (hasQueue() && isWanted()) {
             new HookScript(store).wake(repository.environment());
         }
+        // A remote is often added after the last commit.
+        catchUpCopy();
+    }
+
+    private void catchUpCopy() {
+        new CopyWriter(repository).catchUp().ifPresent(this::log);
     }
 
     public ShareRequests shareRequests() {
@@ -171,6 +178,8 @@ public final class Background {
         } catch (RuntimeException failure) {
             log("cannot search: " + RekalException.reason(failure));
         }
+        // The clone may have moved, or an earlier release may have written its ledger.
+        catchUpCopy();
     }
 
     /** Captures the queued commits. Returns whether that worked. */

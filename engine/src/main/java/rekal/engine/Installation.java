@@ -2,8 +2,11 @@ package rekal.engine;
 
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
+import rekal.capture.ingest.CaptureReport;
 import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.store.FileMutex;
@@ -13,12 +16,15 @@ import rekal.engine.agents.Registrar;
 import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.checkpoint.UnreportedCommits;
 import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.copy.CopyWriter;
 import rekal.engine.index.Freshness;
 import rekal.engine.index.StoreCaches;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
 import rekal.engine.setup.KnownRepositories;
+import rekal.engine.share.Restored;
+import rekal.engine.share.Restorer;
 import rekal.engine.share.Sharing;
 
 /** Puts rekal into a repository, and takes it out again. */
@@ -27,7 +33,7 @@ record Installation(Repository repository, StoreCaches caches) {
         return caches.store().exists() && Files.exists(caches.store().hookScript());
     }
 
-    Rekal.Setup init(Progress progress) {
+    Rekal.Setup init(Progress progress, Consumer<Restored> restored, Consumer<String> problems) {
         Store store = caches.store();
         // Settings that cannot be read end it before anything is written.
         repository.settings();
@@ -48,10 +54,11 @@ record Installation(Repository repository, StoreCaches caches) {
             }
         }
         KnownRepositories.add(repository);
-        return new Rekal.Setup(
-                store.folder(),
-                hooks,
-                new Checkpointer(repository).ifEnabled("init", progress).orElse(null));
+        // Before the capture, so that restored sessions keep their ids, and their turns their commits.
+        new Restorer(repository, problems).ofThisRepository(progress).forEach(restored);
+        Optional<CaptureReport> capture = new Checkpointer(repository).ifEnabled("init", progress);
+        new CopyWriter(repository).catchUp().ifPresent(problems);
+        return new Rekal.Setup(store.folder(), hooks, capture.orElse(null));
     }
 
     /** Returns whether the ledger stays. */
@@ -64,12 +71,17 @@ record Installation(Repository repository, StoreCaches caches) {
         }
         if (!purge && store.exists()) {
             Freshness.awaitQueue(repository);
+            new CopyWriter(repository).catchUp();
         }
         new WorkerFiles(store).stop();
         KnownRepositories.remove(repository);
         try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
             List.of(store.index(), store.packs(), store.recall(), store.opened())
                     .forEach(SafeFiles::discard);
+            if (purge) {
+                // First, since only the store tells which copy is its own.
+                new CopyWriter(repository).delete();
+            }
             SafeFiles.delete(purge ? store.folder() : store.seen());
             if (purge) {
                 new ChainHead(repository).delete();

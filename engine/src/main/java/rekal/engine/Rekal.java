@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.Agent;
 import rekal.agents.Agents;
@@ -42,6 +44,9 @@ import rekal.engine.agents.Registrar;
 import rekal.engine.agents.Registration;
 import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.copy.Copy;
+import rekal.engine.copy.CopyWriter;
+import rekal.engine.copy.DataFolder;
 import rekal.engine.digest.Digests;
 import rekal.engine.index.Freshness;
 import rekal.engine.index.IndexUpdater;
@@ -72,6 +77,8 @@ import rekal.engine.setup.HookState;
 import rekal.engine.setup.KnownRepositories;
 import rekal.engine.share.Exports;
 import rekal.engine.share.Importer;
+import rekal.engine.share.Restored;
+import rekal.engine.share.Restorer;
 import rekal.engine.share.Sharing;
 import rekal.engine.show.ConversationReader;
 import rekal.engine.snapshot.Snapshots;
@@ -198,9 +205,40 @@ public final class Rekal implements AutoCloseable {
         return caches.store().folder();
     }
 
-    /** Creates the store, installs the hooks and captures what is there. Safe to repeat. Vectors are left pending. */
+    /** Creates the store, installs the hooks, brings back this repository's copies and captures what is there. Safe to repeat. Vectors are left pending. */
     public Setup init(Progress progress) {
-        return new Installation(repository, caches).init(progress);
+        return init(progress, _ -> {}, _ -> {});
+    }
+
+    /** {@code restored} hears of each copy that was read, and {@code problems} of those that could not be read or written. */
+    public Setup init(Progress progress, Consumer<Restored> restored, Consumer<String> problems) {
+        return new Installation(repository, caches).init(progress, restored, problems);
+    }
+
+    /** The copies with turns that the ledger lacks, whose repository has this one's address or its first commit, but not both. */
+    public List<Copy> relatedCopies() {
+        return new Restorer(ready(), _ -> {}).related();
+    }
+
+    /** Adds the conversations of any copy, named by the start of its id. They are searchable as after {@link #importFrom}. */
+    public Restored restore(String copy, Progress progress) {
+        return new Restorer(ready(), _ -> {}).named(copy, progress);
+    }
+
+    /** The copies whose clone is no longer where rekal last saw it. {@code problems} hears of those that cannot be read. */
+    public static List<Copy> goneCopies(Environment environment, Consumer<String> problems) {
+        try {
+            // The caller may be in a clone that has just been moved.
+            new CopyWriter(Repository.open(environment)).catchUp();
+        } catch (RekalException _) {
+            // It needs no repository.
+        }
+        return new DataFolder(environment).gone(problems);
+    }
+
+    /** Deletes one of the {@link #goneCopies} for good, if {@code approved} agrees; empty if it does not. */
+    public static Optional<Copy> deleteCopy(Environment environment, String copy, Predicate<Copy> approved) {
+        return new DataFolder(environment).delete(copy, approved);
     }
 
     /** Captures and indexes what is new, at HEAD. Empty when capture is paused. Vectors are left pending. */
@@ -225,7 +263,7 @@ public final class Rekal implements AutoCloseable {
 
     /** {@code warnings} hears of each message or time that had to be left out. */
     public Imported importFrom(Path file, Consumer<String> warnings) {
-        return new Importer(ready(), warnings).run(file);
+        return copying(() -> new Importer(ready(), warnings).run(file), warnings);
     }
 
     /** As for a file. The stream is read to its end. */
@@ -235,7 +273,16 @@ public final class Rekal implements AutoCloseable {
 
     /** As for a file. The stream is read to its end. */
     public Imported importFrom(InputStream input, Consumer<String> warnings) {
-        return new Importer(ready(), warnings).run(input);
+        return copying(() -> new Importer(ready(), warnings).run(input), warnings);
+    }
+
+    /** An import that fails may have written some batches. */
+    private Imported copying(Supplier<Imported> importing, Consumer<String> warnings) {
+        try {
+            return importing.get();
+        } finally {
+            new CopyWriter(repository).catchUp().ifPresent(warnings);
+        }
     }
 
     /** Brings the index up to the ledger now, so that the next search need not. */
@@ -452,7 +499,11 @@ public final class Rekal implements AutoCloseable {
 
     /** Checks the ledger, the snapshots and the index. With {@code accept}, a ledger that is sound in itself becomes the one that the receipt ref names. */
     public Verification verify(boolean accept, Progress progress) {
-        return Verifier.verify(repository, accept, () -> sharing().startOver(), progress);
+        Verification verification = Verifier.verify(repository, accept, () -> sharing().startOver(), progress);
+        if (verification.problems().isEmpty()) {
+            new CopyWriter(repository).repair();
+        }
+        return verification;
     }
 
     /** Captures first, or what is still in a transcript would arrive after it was forgotten. */
@@ -497,7 +548,7 @@ public final class Rekal implements AutoCloseable {
         return new StatusCheck(ready(), caches).run();
     }
 
-    /** Restores the hooks and deletes the caches. The ledger stays, unless {@code purge} is set. Returns whether it stays. */
+    /** Restores the hooks and deletes the caches. The ledger and its copy stay, unless {@code purge} is set. Returns whether they stay. */
     public boolean clean(boolean purge) {
         return new Installation(repository, caches).clean(purge);
     }

@@ -26,6 +26,7 @@ import rekal.engine.agents.Registrar;
 import rekal.engine.checkpoint.CommitQueue;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.copy.CopyWriter;
 import rekal.engine.index.Freshness;
 import rekal.engine.index.StoreCaches;
 import rekal.engine.integrity.Leftovers;
@@ -34,6 +35,7 @@ import rekal.engine.setup.Hook;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
+import rekal.engine.share.Restorer;
 import rekal.engine.share.Sharing;
 import rekal.index.vector.Coverage;
 import rekal.index.vector.Vectors;
@@ -75,6 +77,7 @@ final class StatusCheck {
             readLedger();
             coverage = coverage(models.find());
             agents = agents();
+            checkCopies();
             problems.addAll(OtherPaths.problems(repository, Agents.ALL, captured));
             new Sharing(repository, caches)
                     .awaitingRetraction()
@@ -167,6 +170,14 @@ final class StatusCheck {
             }
             problems.addAll(new Leftovers(repository, ledger).problems());
         }
+    }
+
+    private void checkCopies() {
+        new CopyWriter(repository).catchUp().ifPresent(problems::add);
+        new Restorer(repository, _ -> {})
+                .leftBehind()
+                .forEach(copy -> problems.add("the copy of " + copy.repository()
+                        + " has conversations of this repository that the ledger lacks. 'rekal init' brings them back."));
     }
 
     private void checkHooks(List<HookState> hooks, boolean shares) {

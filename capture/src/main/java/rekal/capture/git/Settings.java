@@ -78,6 +78,11 @@ public record Settings(Map<String, List<String>> values) {
         return values.containsKey("rekal.share") && flag("rekal.share");
     }
 
+    /** Whether the conversations are also kept in the user's data folder. */
+    public boolean copy() {
+        return flag("rekal.copy");
+    }
+
     /** Whose sessions an agent's hook draws on. */
     public enum Recall {
         OWN,

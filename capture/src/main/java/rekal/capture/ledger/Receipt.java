@@ -47,8 +47,16 @@ public record Receipt(
 
     /** Oldest first. */
     public static List<Receipt> all(Ledger ledger) {
+        return where(ledger, "true");
+    }
+
+    public static List<Receipt> after(Ledger ledger, long batch) {
+        return where(ledger, "batch > " + batch);
+    }
+
+    private static List<Receipt> where(Ledger ledger, String condition) {
         return ledger.select(
-                "SELECT * REPLACE (epoch_us(ts) AS ts) FROM batches ORDER BY batch",
+                "SELECT * REPLACE (epoch_us(ts) AS ts) FROM batches WHERE " + condition + " ORDER BY batch",
                 row -> new Receipt(
                         row.number(1),
                         row.text(2),

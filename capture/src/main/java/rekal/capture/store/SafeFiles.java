@@ -42,6 +42,10 @@ public final class SafeFiles {
         writeAside(file, content, null, false);
     }
 
+    public static void replaceCache(Path file, byte[] content, Set<PosixFilePermission> permissions) {
+        writeAside(file, content, permissions, false);
+    }
+
     public static void replaceCache(Path file, String text) {
         replaceCache(file, text.getBytes(UTF_8));
     }
@@ -94,6 +98,15 @@ public final class SafeFiles {
         }
     }
 
+    /** Returns once what was written to a file is on the disk. */
+    public static void flush(Path file) {
+        try {
+            sync(file);
+        } catch (IOException cause) {
+            throw RekalException.cannot("write " + file, cause);
+        }
+    }
+
     /** Adds to the end of a file that others append to as well. */
     public static void append(Path file, String text) {
         try {
@@ -108,6 +121,15 @@ public final class SafeFiles {
     public static Path createFolder(Path folder) {
         try {
             return Files.createDirectories(folder);
+        } catch (IOException cause) {
+            throw RekalException.cannot("create " + folder, cause);
+        }
+    }
+
+    /** Makes it, for its owner alone. */
+    public static Path createPrivateFolder(Path folder) {
+        try {
+            return Files.setPosixFilePermissions(createFolder(folder), PosixFilePermissions.fromString("rwx------"));
         } catch (IOException cause) {
             throw RekalException.cannot("create " + folder, cause);
         }

@@ -162,6 +162,16 @@ public record Store(Path folder) {
         return folder.resolve("leftovers");
     }
 
+    /** Names this clone's copy in the user's data folder. */
+    public Path copyId() {
+        return folder.resolve("copy");
+    }
+
+    /** The {@link #ledgerStamp} and the last receipt when that copy was last caught up. */
+    public Path copied() {
+        return folder.resolve("copied");
+    }
+
     public Path registeredAgents() {
         return folder.resolve("agents");
     }

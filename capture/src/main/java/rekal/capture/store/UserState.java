@@ -3,12 +3,9 @@ package rekal.capture.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.apiguardian.api.API;
-import rekal.capture.RekalException;
 
 /** Where rekal keeps what belongs to a user, and not to one clone. */
 @API(status = INTERNAL)
@@ -25,12 +22,7 @@ public record UserState(Path home) {
 
     /** Makes it, for its owner alone. */
     public Path privateFolder(String name) {
-        try {
-            return Files.setPosixFilePermissions(
-                    SafeFiles.createFolder(file(name)), PosixFilePermissions.fromString("rwx------"));
-        } catch (IOException cause) {
-            throw RekalException.cannot("create " + file(name), cause);
-        }
+        return SafeFiles.createPrivateFolder(file(name));
     }
 
     /** The lock of one of its files, which is a file of the same name with {@link #LOCK} added. */

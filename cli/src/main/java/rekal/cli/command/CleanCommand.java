@@ -2,22 +2,33 @@ package rekal.cli.command;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import rekal.capture.RekalException;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.Rekal;
+import rekal.engine.copy.Copy;
 
 @Command(
         description = {
             "Take rekal out of this repository.",
-            "Restores the hooks and the agents' settings as they were. The ledger is kept, since it may hold the only copy of your conversations."
+            "Restores the hooks and the agents' settings as they were. The ledger is kept, and so is its copy in your data folder."
         },
-        footer = {"  rekal clean", "  rekal clean --purge"})
+        footer = {"  rekal clean", "  rekal clean --purge", "  rekal clean --copy 01KH2M4Q7B9X"})
 final class CleanCommand extends Action {
-    @Option(names = "--purge", description = "Also delete the ledger, after asking.")
+    @Option(names = "--purge", description = "Also delete the ledger and its copy, after asking.")
     boolean purge;
+
+    @Option(
+            names = "--copy",
+            paramLabel = "ID",
+            description = "Only delete the copy of a clone that is gone, after asking. 'rekal status --all' lists them.")
+    @Nullable
+    String copy;
 
     @Mixin
     Consent consent = new Consent();
@@ -29,6 +40,9 @@ final class CleanCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
+        if (copy != null) {
+            return deleteCopy(copy, invocation, console);
+        }
         try (Rekal rekal = invocation.open()) {
             boolean existed = Files.exists(rekal.store());
             if (purge
@@ -36,7 +50,7 @@ final class CleanCommand extends Action {
                     && !consent.isGiven(
                             console,
                             "Delete " + Text.safe(rekal.store().toString())
-                                    + "? Snapshots, and conversations whose transcripts have expired, will be lost for good.")) {
+                                    + " and its copy? Snapshots, and conversations whose transcripts have expired, will be lost for good.")) {
                 return NOTHING;
             }
             rekal.unregister().forEach(console::note);
@@ -54,5 +68,27 @@ final class CleanCommand extends Action {
             }
             return DONE;
         }
+    }
+
+    private int deleteCopy(String name, Invocation invocation, Console console) {
+        if (purge) {
+            throw new RekalException("give --purge for this repository, or --copy for one that is gone, but not both.");
+        }
+        Optional<Copy> deleted = Rekal.deleteCopy(
+                invocation.environment(),
+                name,
+                found -> consent.isGiven(
+                        console,
+                        "Delete the copy of " + CopyOffer.describe(found)
+                                + "? Those whose transcripts have expired will be lost for good."));
+        if (deleted.isEmpty()) {
+            return NOTHING;
+        }
+        if (json) {
+            console.json(deleted.get());
+        } else {
+            console.print("Deleted the copy of " + CopyOffer.describe(deleted.get()) + ".");
+        }
+        return DONE;
     }
 }

@@ -1,10 +1,12 @@
 package rekal.cli.command;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -16,11 +18,12 @@ import rekal.engine.Rekal;
 import rekal.engine.agents.Registration;
 import rekal.engine.model.ModelStatus;
 import rekal.engine.setup.HookState;
+import rekal.engine.share.Restored;
 
 @Command(
         description = {
             "Set rekal up in this repository, and capture the transcripts already there.",
-            "Installs git hooks beside your own. Returns as soon as keyword search works; vectors follow in the background. Safe to repeat."
+            "Installs git hooks beside your own, and brings back the conversations of earlier clones. Returns as soon as keyword search works; vectors follow in the background. Safe to repeat."
         },
         footer = {"  rekal init", "  rekal init --agent NAME", "  rekal init --agent NAME --shared"})
 final class InitCommand extends Action {
@@ -31,10 +34,17 @@ final class InitCommand extends Action {
     @Option(names = "--new-worktree", hidden = true)
     boolean newWorktree;
 
+    @Option(
+            names = "--restore",
+            paramLabel = "ID",
+            description = "Also bring in the conversations of this copy, such as a fork's.")
+    @Nullable
+    String copy;
+
     @Option(names = "--json", description = "Print the outcome as JSON.")
     boolean json;
 
-    private record View(Path store, int captured, Map<String, Boolean> hooks, List<Registration> agents) {}
+    private record View(Path store, int captured, Map<String, Boolean> hooks, List<Registration> agents, int restored) {}
 
     @Override
     int run(Invocation invocation, Console console) {
@@ -44,7 +54,18 @@ final class InitCommand extends Action {
                 rekal.refreshAgents();
                 return DONE;
             }
-            Rekal.Setup setup = rekal.init(console.progress());
+            List<Restored> restored = new ArrayList<>();
+            Rekal.Setup setup = rekal.init(console.progress(), restored::add, console::note);
+            if (copy != null && restored.stream().noneMatch(done -> done.copy().id().equals(copy))) {
+                restored.add(rekal.restore(copy, console.progress()));
+            }
+            restored.forEach(done -> CopyOffer.tell(done, console));
+            restored.addAll(CopyOffer.offerRelated(rekal, console, !json && !agents.yes));
+            int broughtBack = restored.stream().mapToInt(Restored::sessions).sum();
+            if (broughtBack > 0) {
+                rekal.updateIndex(console.progress());
+                CheckpointCommand.seeToVectors(rekal, console);
+            }
             CaptureReport capture = setup.capture();
             CheckpointCommand.finish(rekal, Optional.ofNullable(capture), console);
             List<HookState> byHand = setup.hooks().stream()
@@ -82,7 +103,8 @@ final class InitCommand extends Action {
                         setup.store(),
                         capture == null ? 0 : capture.sessions(),
                         StatusView.installed(setup.hooks()),
-                        registered));
+                        registered,
+                        broughtBack));
             }
 
             return DONE;

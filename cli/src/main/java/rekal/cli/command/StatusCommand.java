@@ -1,9 +1,13 @@
 package rekal.cli.command;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.cli.output.Console;
@@ -12,6 +16,7 @@ import rekal.cli.output.TextTable;
 import rekal.cli.view.StatusView;
 import rekal.engine.Rekal;
 import rekal.engine.Status;
+import rekal.engine.copy.Copy;
 import rekal.engine.memory.RecallHistory;
 import rekal.engine.setup.HookState;
 
@@ -19,7 +24,9 @@ import rekal.engine.setup.HookState;
         description = "Show what is captured, what is pending, and what needs attention.",
         footer = {"  rekal status", "  rekal status --all", "  rekal status --json"})
 final class StatusCommand extends Action {
-    @Option(names = "--all", description = "Sum up every repository in which you have run 'rekal init'.")
+    @Option(
+            names = "--all",
+            description = "Sum up every repository in which you have run 'rekal init', and list the copies of those that are gone.")
     boolean all;
 
     @Option(names = "--json", description = "Print the status as JSON.")
@@ -27,7 +34,7 @@ final class StatusCommand extends Action {
 
     private record Entry(Path repository, StatusView status) {}
 
-    private record AllView(List<Entry> repositories, List<String> notes) {}
+    private record AllView(List<Entry> repositories, List<String> notes, List<Copy> copies) {}
 
     @Override
     int run(Invocation invocation, Console console) {
@@ -83,23 +90,39 @@ final class StatusCommand extends Action {
     }
 
     private int ofAll(Invocation invocation, Console console) {
+        List<String> notes = new ArrayList<>();
+        List<Copy> copies = Rekal.goneCopies(invocation.environment(), notes::add);
+        List<Entry> entries =
+                !copies.isEmpty() && Rekal.repositories(invocation.environment()).isEmpty()
+                        ? List.of()
+                        : entries(invocation, notes);
+        if (json) {
+            console.json(new AllView(entries, notes, copies));
+        } else {
+            Path home = invocation.environment().home();
+            TextTable table = new TextTable();
+            entries.forEach(entry -> {
+                table.add(shown(entry.repository(), home), summary(entry.status()));
+                entry.status().problems().forEach(problem -> table.add("  problem", problem));
+            });
+            copies.forEach(copy -> table.add(
+                    shown(requireNonNullElse(copy.repository(), copy.folder()), home),
+                    "gone; its " + (copy.damaged() ? "damaged " : "") + "copy has "
+                            + Text.count(copy.sessions(), "session") + ". To delete it: rekal clean --copy "
+                            + copy.id()));
+            table.lines().forEach(console::print);
+        }
+        notes.forEach(console::note);
+        return entries.isEmpty() && copies.isEmpty() ? ERROR : DONE;
+    }
+
+    private static List<Entry> entries(Invocation invocation, List<String> notes) {
         try (SeveralRepositories several = SeveralRepositories.all(invocation)) {
-            List<Entry> entries =
-                    several.each(rekal -> StatusView.of(rekal.status(), rekal.recallHistory())).entrySet().stream()
-                            .map(each -> new Entry(each.getKey(), each.getValue()))
-                            .toList();
-            if (json) {
-                console.json(new AllView(entries, several.failures()));
-            } else {
-                TextTable table = new TextTable();
-                entries.forEach(entry -> {
-                    table.add(shown(entry.repository(), invocation.environment().home()), summary(entry.status()));
-                    entry.status().problems().forEach(problem -> table.add("  problem", problem));
-                });
-                table.lines().forEach(console::print);
-            }
-            several.failures().forEach(console::note);
-            return entries.isEmpty() ? ERROR : DONE;
+            Map<Path, StatusView> views = several.each(rekal -> StatusView.of(rekal.status(), rekal.recallHistory()));
+            notes.addAll(several.failures());
+            return views.entrySet().stream()
+                    .map(each -> new Entry(each.getKey(), each.getValue()))
+                    .toList();
         }
     }
 

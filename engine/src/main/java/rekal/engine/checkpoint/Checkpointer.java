@@ -27,10 +27,11 @@ import rekal.capture.ledger.LedgerOnDemand;
 import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
+import rekal.engine.copy.CopyWriter;
 import rekal.index.lucene.IndexFolder;
 import rekal.index.lucene.Indexer;
 
-/** Captures, then indexes, under the store's lock. Any number may be started at once; they take turns. */
+/** Captures, then indexes and copies, under the store's lock. Any number may be started at once; they take turns. */
 @API(status = INTERNAL)
 public final class Checkpointer {
     private static final KnownWorkTrees WORK_TREES = new KnownWorkTrees();
@@ -116,7 +117,9 @@ public final class Checkpointer {
         IndexFolder index = new IndexFolder(store);
         List<String> warnings = new ArrayList<>();
         try {
-            Capture capture = prepare(caller == null ? viewpointOf(entries.getLast()) : caller, kind, commits, entries);
+            Repository viewpoint = caller == null ? viewpointOf(entries.getLast()) : caller;
+            Capture capture = prepare(viewpoint, kind, commits, entries);
+            CopyWriter copy = new CopyWriter(viewpoint);
             new ForgottenSecrets(store, repository.environment().home()).vouch();
             CaptureReport report;
             boolean indexed;
@@ -129,7 +132,9 @@ public final class Checkpointer {
                 // close.
                 queue.remove(entries);
                 ledger.ifOpen().ifPresent(new ChainHead(repository)::advance);
+                ledger.ifOpen().ifPresent(copy::follow);
             }
+            copy.catchUp().ifPresent(journal::log);
             capture.remember();
             if (indexed) {
                 index.markCurrent();

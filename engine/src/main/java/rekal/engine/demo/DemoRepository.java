@@ -64,6 +64,8 @@ public final class DemoRepository {
             git.require("init", "--quiet", "--initial-branch=main");
             git.require("config", "user.name", "Demo");
             git.require("config", "user.email", "demo@example.com");
+            // Also for the commands that the user tries there afterwards, with their own home folder.
+            git.require("config", "rekal.copy", "false");
             if (models.setting() != null) {
                 git.require(
                         "config",

@@ -13,10 +13,11 @@ import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.checkpoint.Journal;
+import rekal.engine.copy.CopyWriter;
 import rekal.engine.index.IndexUpdater;
 import rekal.index.vector.VectorPurge;
 
-/** Carries an erasure out in every file of the store. The caller holds the store's lock, with the ledger closed. */
+/** Carries an erasure out in every file of the store, and in its copy. The caller holds the store's lock, with the ledger closed. */
 @API(status = INTERNAL)
 public final class Purge {
     private Purge() {}
@@ -34,6 +35,7 @@ public final class Purge {
         try (Ledger ledger = Ledger.forReading(store)) {
             new ChainHead(repository).advance(ledger);
         }
+        new CopyWriter(repository).catchUp().ifPresent(new Journal(store)::log);
         IndexUpdater.rebuild(repository, progress);
     }
 

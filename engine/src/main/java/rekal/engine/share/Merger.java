@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rekal.capture.ledger.BadInput;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.Checkpoint;
 import rekal.capture.ledger.Erasure;

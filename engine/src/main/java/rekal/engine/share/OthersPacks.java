@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
+import rekal.capture.ledger.BadInput;
 import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.redact.ForgottenSecrets;

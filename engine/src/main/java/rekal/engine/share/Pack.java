@@ -19,7 +19,9 @@ import rekal.capture.Limit;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.ledger.BadInput;
 import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.RecordCodec;
 import rekal.capture.ledger.Table;
 
 /**

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import rekal.capture.Limit;
 import rekal.capture.git.Git;
+import rekal.capture.ledger.BadInput;
 
 /** The pack of one commit in the cache, unread. {@code description} is its line of {@code cat-file --batch-check}. */
 record PackFile(Git git, String description) {

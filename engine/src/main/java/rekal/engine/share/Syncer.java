@@ -8,6 +8,7 @@ import java.util.Set;
 import rekal.capture.Progress;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
+import rekal.capture.ledger.BadInput;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.Canonical;
 import rekal.capture.ledger.ChainHead;

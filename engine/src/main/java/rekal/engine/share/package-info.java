@@ -4,9 +4,9 @@
  * <p>{@code CommitStories} finds the turns behind some commits. {@code Gate} alone decides which rows may leave.
  * {@code Merger} adds another ledger's rows to this one.
  *
- * <p>May use {@code engine.checkpoint}, {@code engine.index}, {@code engine.integrity}, {@code engine.recall},
- * {@code engine.show} and {@code engine.why}, and the modules {@code capture}, {@code agents}, {@code index} and
- * {@code search}.
+ * <p>May use {@code engine.checkpoint}, {@code engine.copy}, {@code engine.index}, {@code engine.integrity},
+ * {@code engine.recall}, {@code engine.show} and {@code engine.why}, and the modules {@code capture}, {@code agents},
+ * {@code index} and {@code search}.
  */
 @NullMarked
 package rekal.engine.share;

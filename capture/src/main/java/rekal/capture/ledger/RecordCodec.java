@@ -1,6 +1,7 @@
-package rekal.engine.share;
+package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -11,15 +12,15 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
-import rekal.capture.ledger.LedgerRow;
-import rekal.capture.ledger.Table;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
 
 /** One row as one JSON object: its table, and the columns that are not NULL. */
-final class RecordCodec {
+@API(status = INTERNAL)
+public final class RecordCodec {
     /** Later code walks ranges of turns, and Lucene bounds a term's length. */
     private static final int MAX_INDEX = 5_000_000;
 
@@ -38,7 +39,7 @@ final class RecordCodec {
 
     private RecordCodec() {}
 
-    static Map<String, @Nullable Object> write(LedgerRow row) {
+    public static Map<String, @Nullable Object> write(LedgerRow row) {
         Map<String, @Nullable Object> record = Json.object("table", row.table().label());
         for (int at = 0; at < row.values().length; at++) {
             Table.Column column = row.table().columns().get(at);
@@ -54,11 +55,11 @@ final class RecordCodec {
         return record;
     }
 
-    static Instant time(long micros) {
+    public static Instant time(long micros) {
         return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
     }
 
-    static long micros(Json time) {
+    public static long micros(Json time) {
         Instant parsed = Instant.parse(time.text());
         if (Math.abs(parsed.getEpochSecond()) > LAST_TIME.getEpochSecond()) {
             throw new BadInput("a time is out of range");
@@ -66,7 +67,7 @@ final class RecordCodec {
         return ChronoUnit.MICROS.between(Instant.EPOCH, parsed);
     }
 
-    static LedgerRow read(Json record) {
+    public static LedgerRow read(Json record) {
         Table table = Stream.of(Table.values())
                 .filter(known -> known.label().equals(record.text("table")))
                 .findFirst()
@@ -134,7 +135,7 @@ final class RecordCodec {
     }
 
     /** Checks the first line of a pack or an export. */
-    static void requireFormat(Json header, String schema, int known) {
+    public static void requireFormat(Json header, String schema, int known) {
         if (!header.text("schema").equals(schema) || header.number("format") < 1) {
             throw new BadInput("its first line does not say " + schema);
         }

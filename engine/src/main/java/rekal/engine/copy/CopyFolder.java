@@ -1,0 +1,211 @@
+package rekal.engine.copy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.RekalException;
+import rekal.capture.git.Git;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.Table;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
+import rekal.capture.store.UserState;
+
+/** The files of one copy, which docs/formats.md describes. Hold the lock of the {@link DataFolder}. */
+@API(status = INTERNAL)
+public record CopyFolder(Path folder) {
+    static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rw-------");
+
+    private static final String SCHEMA = "rekal.copy";
+    private static final int FORMAT = 1;
+
+    /** Whose copy it is. {@code store} is null if that cannot be read. */
+    record About(@Nullable Path store, Lineage lineage) {}
+
+    /**
+     * How far it has followed its ledger. If this is lost, the clone writes its rows anew.
+     *
+     * @param head the commit at which the roots were last looked for
+     * @param bytes with {@code stamp}, the file of rows as it was left; zero and empty while that is not known
+     * @param damaged whether rows were lost, although nothing in the file shows it any more
+     */
+    record Position(long batch, String receipt, String head, long bytes, String stamp, boolean damaged) {
+        Position at(long lastBatch, String lastReceipt) {
+            return new Position(lastBatch, lastReceipt, head, bytes, stamp, false);
+        }
+
+        Position withHead(String commit) {
+            return new Position(batch, receipt, commit, bytes, stamp, damaged);
+        }
+
+        Position withFile(long size, String fileStamp, boolean lostRows) {
+            return new Position(batch, receipt, head, size, fileStamp, lostRows);
+        }
+    }
+
+    /** What it holds, with the key of each turn. */
+    public record Contents(Copy copy, Set<UUID> turns) {}
+
+    public String id() {
+        return folder.getFileName().toString();
+    }
+
+    private RowLog rows() {
+        return new RowLog(folder.resolve("rows.jsonl.zst"));
+    }
+
+    /** Fails if the copy has a newer format. */
+    About about() {
+        Json about = JsonText.parse(SafeFiles.read(folder.resolve("about.json")));
+        if (about.number("format") > FORMAT) {
+            throw new RekalException("the copy " + folder + " has format " + about.number("format")
+                    + ", and this rekal knows only " + FORMAT + ". Upgrade rekal.");
+        }
+        return about.text("schema").equals(SCHEMA)
+                ? new About(Path.of(about.text("store")), Lineage.read(about.get("lineage")))
+                : new About(null, Lineage.UNKNOWN);
+    }
+
+    void save(About about) {
+        UserState.writePrivately(
+                folder.resolve("about.json"),
+                JsonText.write(Json.object(
+                                "schema",
+                                SCHEMA,
+                                "format",
+                                FORMAT,
+                                "store",
+                                String.valueOf(about.store()),
+                                "lineage",
+                                about.lineage()))
+                        + "\n");
+    }
+
+    Position position() {
+        Json saved = JsonText.parse(SafeFiles.read(folder.resolve("position.json")));
+        return new Position(
+                saved.number("batch"),
+                saved.text("receipt"),
+                saved.text("head"),
+                saved.number("bytes"),
+                saved.text("stamp"),
+                saved.get("damaged").isTrue());
+    }
+
+    void save(Position position) {
+        SafeFiles.replaceCache(
+                folder.resolve("position.json"), (JsonText.write(position) + "\n").getBytes(UTF_8), OWNER_ONLY);
+    }
+
+    /** Whether no store is where this copy's was, or the one there has another copy. */
+    public boolean isGone() {
+        Path place = about().store();
+        return place == null
+                || !new Store(place).exists()
+                || !Git.linesOf(new Store(place).copyId()).contains(id());
+    }
+
+    /** Whether the file of rows is as the last write left it. */
+    boolean isAt(Position position) {
+        return !position.damaged()
+                && position.stamp().equals(Store.stamp(rows().file()));
+    }
+
+    /** Passes each frame that is whole. Returns whether nothing is missing. */
+    public boolean read(Consumer<RowLog.Frame> reader) {
+        Position position = position();
+        return rows().read(reader) && !position.damaged() && size() >= position.bytes();
+    }
+
+    public Contents contents() {
+        Path store = about().store();
+        Set<String> sessions = new HashSet<>();
+        Set<UUID> turns = new HashSet<>();
+        boolean whole = read(frame -> frame.rows().forEach(row -> {
+            if (row.table() == Table.SESSION_RECORDS && !row.isSubagent()) {
+                sessions.add(row.sessionId());
+            } else if (row.table() == Table.TURN_RECORDS) {
+                row.recordKey().ifPresent(turns::add);
+            }
+        }));
+        return new Contents(
+                new Copy(id(), folder, store == null ? null : cloneAround(store), sessions.size(), isGone(), !whole),
+                turns);
+    }
+
+    private static Path cloneAround(Path store) {
+        Path gitFolder = store.resolveSibling("");
+        return gitFolder.endsWith(".git") ? gitFolder.resolveSibling("") : gitFolder;
+    }
+
+    void append(RowLog.Source frames, Position next) {
+        rows().append(frames);
+        settle(next);
+    }
+
+    void replace(RowLog.Source frames, Position next) {
+        // The new file may be shorter. If this is killed, that must not pass for damage.
+        Position before = position();
+        save(before.withFile(0, "", before.damaged() || next.damaged()));
+        rows().replace(frames);
+        settle(next);
+    }
+
+    private void settle(Position position) {
+        save(position.withFile(size(), Store.stamp(rows().file()), position.damaged()));
+    }
+
+    /** Has the next {@link CopyWriter} write the rows anew, if any cannot be read. */
+    void check() {
+        if (!read(_ -> {})) {
+            save(position().withFile(0, "", true));
+        }
+    }
+
+    /** Leaves of each row what {@code remains}. What cannot be read is dropped, as it may hold the text too. */
+    void scrub(UnaryOperator<LedgerRow> remains) {
+        // A newer format would look like damage.
+        About _ = about();
+        rows().deleteUnfinished();
+        AtomicBoolean changes = new AtomicBoolean();
+        boolean whole = read(frame -> changes.set(changes.get()
+                || frame.rows().stream().anyMatch(row -> !remains.apply(row).isSameAs(row))));
+        if (whole && !changes.get()) {
+            return;
+        }
+        Position position = position();
+        boolean wasSettled = isAt(position);
+        replace(
+                writer -> rows().read(frame -> writer.accept(new RowLog.Frame(
+                        frame.borrowed(), frame.rows().stream().map(remains).toList()))),
+                position.withFile(0, "", !whole));
+        if (!wasSettled) {
+            // It may have rows beyond its position, which its clone would add a second time.
+            save(position.withFile(size(), "", !whole));
+        }
+    }
+
+    private long size() {
+        return rows().file().toFile().length();
+    }
+
+    /** The rows go first, so that whatever is left of it still says whose it is. */
+    public void delete() {
+        SafeFiles.delete(rows().file());
+        rows().deleteUnfinished();
+        SafeFiles.delete(folder);
+    }
+}

@@ -1,0 +1,37 @@
+package rekal.engine.copy;
+
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.Locale;
+import rekal.capture.session.Hashes;
+
+/** Tells whether two addresses, as git takes them, name the same repository. */
+final class RemoteAddress {
+    private RemoteAddress() {}
+
+    /** The same for every spelling. It is a hash, as any part of an address may be a credential. */
+    static String fingerprint(String address, Path root) {
+        String plain = isLocal(address)
+                ? root.resolve(address.replaceFirst("^file://", "")).normalize().toString()
+                : hostAndPath(address);
+        return HexFormat.of().toHexDigits(Hashes.text(plain.replaceFirst("/*(\\.git)?/*$", "")));
+    }
+
+    /** To git, a colon before the first slash means a host. */
+    private static boolean isLocal(String address) {
+        return address.startsWith("file://") || !address.matches("(?s)[^/]+:.*");
+    }
+
+    /** Without the scheme, the user and the port, which differ between ssh and https. The large hosts ignore case. */
+    private static String hostAndPath(String address) {
+        String lower = address.toLowerCase(Locale.ROOT);
+        String plain = lower.contains("://")
+                ? lower.replaceFirst("^.*?://([^/]*@)?(\\[[^]]*]|[^/:]*)(:\\d*)?", "$2").replaceFirst("[?#].*", "")
+                : lower.replaceFirst("^([^/:]*@)?(\\[[^]]*]|[^/:]*):", "$2/");
+        // Some hosts have another name for ssh. Azure DevOps and Bitbucket's server also add a word to the path.
+        return plain.replaceFirst("^(www|ssh|altssh)\\.", "")
+                .replaceAll("/+", "/")
+                .replaceFirst("^([^/]*)/(v3|scm|~)/", "$1/")
+                .replace("/_git/", "/");
+    }
+}

@@ -1,0 +1,10 @@
+package rekal.engine.share;
+
+import rekal.engine.copy.Copy;
+
+/**
+ * What one copy brought back.
+ *
+ * @param sessions how many were new to the ledger, or grew
+ */
+public record Restored(Copy copy, int sessions) {}
