@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import rekal.capture.Environment;
 import rekal.capture.IoSteps;
 import rekal.capture.git.Repository;
+import rekal.capture.json.JsonText;
 import rekal.capture.redact.Redactor;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
@@ -33,7 +34,7 @@ import rekal.testkit.Sandbox;
  * <p>Of steps that do the same to the same kind of file, such as the statements of a transaction, the seed picks one.
  * {@code -Drekal.everyStep} takes them all.
  */
-class IoFaultsTest extends Team {
+class IoFaultsTest extends Clones {
     private static final long SEED = Long.getLong("rekal.seed", 20_265);
     private static final String SECRET = "plumtreewinter";
 
@@ -41,6 +42,18 @@ class IoFaultsTest extends Team {
         return repository.texts("""
                 SELECT concat_ws(' ', turn_index, content) FROM turns UNION ALL SELECT concat_ws(' ', call_order, path, outcome) FROM tool_calls
                 UNION ALL SELECT concat_ws(' ', git_sha, first_turn, last_turn) FROM checkpoints JOIN checkpoint_sessions ON id = checkpoint_id ORDER BY 1""");
+    }
+
+    /** What the copies hold, once {@code status} has caught up with a write that failed. */
+    private List<String> copied() {
+        repository.rekal("status").succeeded();
+        return textIn(data())
+                .lines()
+                .map(JsonText::parse)
+                .filter(row -> row.text("table").matches("turn_records|call_records|files_touched"))
+                .map(row -> "copied " + row.text("content") + row.text("path") + row.text("file_path"))
+                .sorted()
+                .toList();
     }
 
     private List<String> files() {
@@ -104,6 +117,7 @@ class IoFaultsTest extends Team {
                                 .replaceAll(
                                         "(?<=index/)(?:_|segments|pending).*|(?<=stage/|packs\\.new/|discarded/).*",
                                         "FILE")
+                                .replaceAll("(?<=copies/)\\w+", "ID")
                                 .replaceAll("\\p{XDigit}{12,}.*", "ID"));
     }
 
@@ -116,7 +130,8 @@ class IoFaultsTest extends Team {
 
         failEachStep(
                 () -> repository.rekal("checkpoint"),
-                () -> Stream.concat(stored().stream(), repository.found("cache").stream())
+                () -> Stream.of(stored(), repository.found("cache"), copied())
+                        .flatMap(List::stream)
                         .toList(),
                 () -> assertThat(stored()).anyMatch(row -> row.contains("First")));
     }
@@ -125,11 +140,17 @@ class IoFaultsTest extends Team {
     @Tag("long")
     void forget() {
         work(repository.claude(), SECRET);
+        Path own = repository.folder;
+        cloneTo("other");
+        init();
+        repository.folder = own;
 
         failEachStep(
                 () -> repository.answering(SECRET, "forget", "--text", "--yes"),
                 () -> Stream.of(
+                                List.of("in a copy: " + textIn(data()).contains(SECRET)),
                                 stored(),
+                                copied(),
                                 repository.found(SECRET, "--mode", "keyword"),
                                 List.of(Redactor.of(Repository.open(
                                                 new Environment(repository.folder, repository.variables)))
@@ -141,6 +162,33 @@ class IoFaultsTest extends Team {
                         .filteredOn(row -> row.contains(SECRET))
                         .size()
                         .isIn(0, 3));
+        assertThat(textIn(data())).doesNotContain(SECRET);
+    }
+
+    @Test
+    @Tag("long")
+    void restore() {
+        work(repository.claude(), "First");
+        repository.git("push", "--quiet");
+        List<String> before = stored();
+        deleteClone();
+        repository.folder = repository.newRepository(repository.root.resolve("repo"));
+        repository.git("pull", "--quiet", remote.toString(), "main");
+        init();
+        repository.git("remote", "add", "origin", remote.toString());
+
+        failEachStep(
+                () -> {
+                    Output output = repository.rekal("init");
+                    // It sets the clone up all the same, and says what is left to do.
+                    return output.err().matches("(?s).*(cannot bring back|is behind).*")
+                            ? new Output(2, output.out(), output.err())
+                            : output;
+                },
+                () -> Stream.concat(stored().stream(), copied().stream().distinct())
+                        .toList(),
+                () -> assertThat(textIn(data())).contains("The First class is written"));
+        assertThat(stored()).isEqualTo(before);
     }
 
     @Test

@@ -1,8 +1,11 @@
 package rekal.dist;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +17,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.json.Json;
+import rekal.capture.reader.ImportBytes;
+import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
@@ -34,6 +39,7 @@ class CrashIT {
     void initialize() {
         sandbox = new Installed(directory, "repo");
         sandbox.git("config", "rekal.background", "false");
+        sandbox.git("remote", "add", "origin", "https://example.com/team/repo");
         sandbox.commit("a.txt");
         sandbox.rekal("init").succeeded();
         IntStream.range(0, 8).forEach(_ -> sessions.add(sandbox.claude()));
@@ -68,6 +74,7 @@ class CrashIT {
         sandbox.rekal("checkpoint").succeeded();
 
         assertWhole();
+        assertTheCopyRestores();
     }
 
     @Test
@@ -86,6 +93,7 @@ class CrashIT {
         assertWhole();
         assertThat(sandbox.json("query", "SELECT count(*) n FROM checkpoints").number("n"))
                 .isEqualTo(2);
+        assertTheCopyRestores();
     }
 
     @Test
@@ -112,6 +120,55 @@ class CrashIT {
                     .isIn(List.of(true, true), List.of(false, false));
         }
         assertThat(kills).as("kills that landed").isPositive();
+
+        sessions.forEach(session -> sandbox.rekal("forget", session.id, "--yes").succeeded());
+        assertThat(Sandbox.filesIn(sandbox.home.resolve(".local/share/rekal")))
+                .isNotEmpty()
+                .allSatisfy(file -> {
+                    try (InputStream text = ImportBytes.unpacked(Files.newInputStream(file))) {
+                        assertThat(text).asString(UTF_8).doesNotContain("marker");
+                    }
+                });
+        assertTheCopyRestores();
+    }
+
+    @Test
+    @Tag("long")
+    void aRestoreThatIsKilledIsFinishedByTheNext() throws InterruptedException {
+        grow();
+        sandbox.rekal("checkpoint").succeeded();
+        long wholeRun = assertTheCopyRestores();
+
+        int kills = 0;
+        for (int round = 0; round < 8; round++) {
+            SafeFiles.delete(sandbox.store());
+            Process process = sandbox.start("init");
+            process.waitFor(random.nextLong(wholeRun / 3, wholeRun), TimeUnit.NANOSECONDS);
+            boolean landed = process.destroyForcibly().waitFor() == KILLED;
+            kills += landed ? 1 : 0;
+            wholeRun = landed ? wholeRun : wholeRun * 3 / 4;
+        }
+
+        assertThat(kills).as("kills that landed").isPositive();
+        sandbox.rekal("init").succeeded();
+        assertThat(sandbox.json("query", "SELECT count(*) n FROM turns").number("n"))
+                .isEqualTo(turns);
+        assertThat(SafeFiles.list(sandbox.home.resolve(".local/share/rekal/copies")))
+                .hasSize(1);
+    }
+
+    /** Leaves neither a store nor a transcript, and has {@code init} bring the turns back. Returns its nanoseconds. */
+    private long assertTheCopyRestores() {
+        String[] query = {"query", "--json", "SELECT session_id, turn_index, content FROM turns ORDER BY ALL"};
+        String before = sandbox.rekal(query).succeeded().out();
+        List.of(sandbox.store(), sandbox.home.resolve(".claude")).forEach(SafeFiles::delete);
+        sandbox.git("update-ref", "-d", "refs/rekal/receipt");
+        long start = System.nanoTime();
+        sandbox.rekal("init").succeeded();
+        long nanos = System.nanoTime() - start;
+        sandbox.rekal("verify").succeeded();
+        assertThat(sandbox.rekal(query).out()).as("seed " + SEED).isEqualTo(before);
+        return nanos;
     }
 
     @Test

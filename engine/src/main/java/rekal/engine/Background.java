@@ -118,8 +118,10 @@ public final class Background {
         if (hasQueue() && isWanted()) {
             new HookScript(store).wake(repository.environment());
         }
-        // A remote is often added after the last commit.
-        catchUpCopy();
+        // A remote is often added after the last commit. A store that is being deleted is left alone.
+        if (isWanted()) {
+            catchUpCopy();
+        }
     }
 
     private void catchUpCopy() {

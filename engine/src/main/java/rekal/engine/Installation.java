@@ -4,7 +4,9 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import rekal.capture.Environment;
 import rekal.capture.Progress;
+import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.CaptureReport;
 import rekal.capture.ledger.ChainHead;
@@ -59,6 +61,19 @@ record Installation(Repository repository, StoreCaches caches) {
         Optional<CaptureReport> capture = new Checkpointer(repository).ifEnabled("init", progress);
         new CopyWriter(repository).catchUp().ifPresent(problems);
         return new Rekal.Setup(store.folder(), hooks, capture.orElse(null));
+    }
+
+    /** A clone that was moved cannot be told from one that is gone, until rekal runs in its new place. */
+    static void noteIfMoved(Environment environment) {
+        try {
+            Repository repository = Repository.open(environment);
+            new CopyWriter(repository).catchUp();
+            if (Files.exists(Store.of(repository).hookScript())) {
+                KnownRepositories.add(repository);
+            }
+        } catch (RekalException _) {
+            // The caller is in no repository.
+        }
     }
 
     /** Returns whether the ledger stays. */

@@ -227,12 +227,7 @@ public final class Rekal implements AutoCloseable {
 
     /** The copies whose clone is no longer where rekal last saw it. {@code problems} hears of those that cannot be read. */
     public static List<Copy> goneCopies(Environment environment, Consumer<String> problems) {
-        try {
-            // The caller may be in a clone that has just been moved.
-            new CopyWriter(Repository.open(environment)).catchUp();
-        } catch (RekalException _) {
-            // It needs no repository.
-        }
+        Installation.noteIfMoved(environment);
         return new DataFolder(environment).gone(problems);
     }
 

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.ResultTable;
 import rekal.capture.json.Json;
@@ -74,6 +75,14 @@ public final class Soak {
         Json verdict = JsonText.parse(driver.rekal("verify", "--json").output());
         List<String> survived =
                 driver.rekal("query", "--json", TURNS).output().lines().toList();
+        // With capture paused and no ledger, 'init' has nothing but the copy.
+        driver.cool();
+        driver.set("rekal.enabled", "false");
+        Stream.of("data.db", "data.db.wal").map(driver.store()::resolve).forEach(SafeFiles::delete);
+        driver.rekal("init");
+        List<String> restored =
+                driver.rekal("query", "--json", TURNS).output().lines().toList();
+        driver.set("rekal.enabled", "true");
         driver.rekal("clean", "--purge", "--yes");
         driver.rekal("init");
         List<String> clean =
@@ -83,14 +92,15 @@ public final class Soak {
                 verdict.get("problems").items().size(),
                 verdict.number("batches"),
                 0);
-        report.count(
-                "turns that differ from a clean capture's",
-                IntStream.range(0, Math.max(clean.size(), survived.size()))
-                        .filter(at -> at >= Math.min(clean.size(), survived.size())
-                                || !clean.get(at).equals(survived.get(at)))
-                        .count(),
-                clean.size(),
-                0);
+        report.count("turns that differ from a clean capture's", differences(clean, survived), clean.size(), 0);
+        report.count("the same after a restore from the copy", differences(clean, restored), clean.size(), 0);
+    }
+
+    private static long differences(List<String> wanted, List<String> found) {
+        return IntStream.range(0, Math.max(wanted.size(), found.size()))
+                .filter(at -> at >= Math.min(wanted.size(), found.size())
+                        || !wanted.get(at).equals(found.get(at)))
+                .count();
     }
 
     private void commit(Path root) {

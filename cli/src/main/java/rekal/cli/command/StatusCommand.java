@@ -107,7 +107,7 @@ final class StatusCommand extends Action {
             });
             copies.forEach(copy -> table.add(
                     shown(requireNonNullElse(copy.repository(), copy.folder()), home),
-                    "gone; its " + (copy.damaged() ? "damaged " : "") + "copy has "
+                    "gone or moved; its " + (copy.damaged() ? "damaged " : "") + "copy has "
                             + Text.count(copy.sessions(), "session") + ". To delete it: rekal clean --copy "
                             + copy.id()));
             table.lines().forEach(console::print);

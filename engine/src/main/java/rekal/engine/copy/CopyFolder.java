@@ -18,6 +18,7 @@ import rekal.capture.RekalException;
 import rekal.capture.git.Git;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.Table;
 import rekal.capture.store.SafeFiles;
@@ -36,23 +37,26 @@ public record CopyFolder(Path folder) {
     record About(@Nullable Path store, Lineage lineage) {}
 
     /**
-     * How far it has followed its ledger. If this is lost, the clone writes its rows anew.
+     * How far the rows go.
+     *
+     * @param forgotten the stamp of the user's list of forgotten records when they were written
+     */
+    record Mark(long batch, String receipt, String forgotten) {}
+
+    /**
+     * The state of the file of rows. If this is lost, the clone writes them anew.
      *
      * @param head the commit at which the roots were last looked for
-     * @param bytes with {@code stamp}, the file of rows as it was left; zero and empty while that is not known
-     * @param damaged whether rows were lost, although nothing in the file shows it any more
+     * @param bytes with {@code stamp}, the file as it was left; zero and empty while that is not known
+     * @param damaged whether rows were lost, even if nothing in the file shows it any more
      */
-    record Position(long batch, String receipt, String head, long bytes, String stamp, boolean damaged) {
-        Position at(long lastBatch, String lastReceipt) {
-            return new Position(lastBatch, lastReceipt, head, bytes, stamp, false);
-        }
-
+    record Position(Mark mark, String head, long bytes, String stamp, boolean damaged) {
         Position withHead(String commit) {
-            return new Position(batch, receipt, commit, bytes, stamp, damaged);
+            return new Position(mark, commit, bytes, stamp, damaged);
         }
 
-        Position withFile(long size, String fileStamp, boolean lostRows) {
-            return new Position(batch, receipt, head, size, fileStamp, lostRows);
+        Position unsettled(boolean lostRows) {
+            return new Position(mark, head, 0, "", lostRows);
         }
     }
 
@@ -96,9 +100,9 @@ public record CopyFolder(Path folder) {
 
     Position position() {
         Json saved = JsonText.parse(SafeFiles.read(folder.resolve("position.json")));
+        Json mark = saved.get("mark");
         return new Position(
-                saved.number("batch"),
-                saved.text("receipt"),
+                new Mark(mark.number("batch"), mark.text("receipt"), mark.text("forgotten")),
                 saved.text("head"),
                 saved.number("bytes"),
                 saved.text("stamp"),
@@ -119,15 +123,35 @@ public record CopyFolder(Path folder) {
     }
 
     /** Whether the file of rows is as the last write left it. */
-    boolean isAt(Position position) {
-        return !position.damaged()
-                && position.stamp().equals(Store.stamp(rows().file()));
+    boolean isSettled() {
+        Position position = position();
+        return !position.damaged() && position.stamp().equals(Store.stamp(rows().file()));
     }
 
     /** Passes each frame that is whole. Returns whether nothing is missing. */
-    public boolean read(Consumer<RowLog.Frame> reader) {
+    private boolean read(Consumer<RowLog.Frame> reader) {
         Position position = position();
         return rows().read(reader) && !position.damaged() && size() >= position.bytes();
+    }
+
+    /** Passes what is left of each whole frame, even if {@code forget} could not reach this copy. */
+    public void read(ForgottenHere forgotten, Consumer<RowLog.Frame> reader) {
+        Remains remains = new Remains(this::read, forgotten);
+        read(frame -> reader.accept(remains.apply(frame)));
+    }
+
+    /** The keys of the rows that still have text, in the sessions with some identities. */
+    public Set<UUID> keysOfText(Set<String> identities) {
+        Set<String> sessions = new HashSet<>();
+        Set<UUID> keys = new HashSet<>();
+        read(frame -> frame.rows().forEach(row -> {
+            if (row.table() == Table.SESSION_RECORDS && identities.contains(row.sessionIdentity())) {
+                sessions.add(row.sessionId());
+            } else if (sessions.contains(row.sessionId()) && !row.isForgotten()) {
+                row.recordKey().ifPresent(keys::add);
+            }
+        }));
+        return keys;
     }
 
     public Contents contents() {
@@ -151,50 +175,47 @@ public record CopyFolder(Path folder) {
         return gitFolder.endsWith(".git") ? gitFolder.resolveSibling("") : gitFolder;
     }
 
-    void append(RowLog.Source frames, Position next) {
+    void append(RowLog.Source frames, Mark reached) {
         rows().append(frames);
-        settle(next);
+        settle(reached);
     }
 
-    void replace(RowLog.Source frames, Position next) {
+    void replace(RowLog.Source frames, Mark reached) {
         // The new file may be shorter. If this is killed, that must not pass for damage.
-        Position before = position();
-        save(before.withFile(0, "", before.damaged() || next.damaged()));
+        save(position().unsettled(position().damaged()));
         rows().replace(frames);
-        settle(next);
+        settle(reached);
     }
 
-    private void settle(Position position) {
-        save(position.withFile(size(), Store.stamp(rows().file()), position.damaged()));
+    private void settle(Mark reached) {
+        save(new Position(reached, position().head(), size(), Store.stamp(rows().file()), false));
     }
 
     /** Has the next {@link CopyWriter} write the rows anew, if any cannot be read. */
     void check() {
         if (!read(_ -> {})) {
-            save(position().withFile(0, "", true));
+            save(position().unsettled(true));
         }
     }
 
-    /** Leaves of each row what {@code remains}. What cannot be read is dropped, as it may hold the text too. */
-    void scrub(UnaryOperator<LedgerRow> remains) {
+    /** Takes out what was forgotten, and makes a further change to each row. What cannot be read is dropped, as it may hold the text too. */
+    void scrub(ForgottenHere forgotten, UnaryOperator<LedgerRow> change) {
         // A newer format would look like damage.
         About _ = about();
         rows().deleteUnfinished();
         AtomicBoolean changes = new AtomicBoolean();
-        boolean whole = read(frame -> changes.set(changes.get()
-                || frame.rows().stream().anyMatch(row -> !remains.apply(row).isSameAs(row))));
-        if (whole && !changes.get()) {
+        boolean whole = read(frame -> changes.compareAndSet(
+                false, frame.rows().stream().anyMatch(row -> !change.apply(row).isSameAs(row))));
+        Remains remains = new Remains(this::read, forgotten);
+        if (whole && !changes.get() && !remains.changesAny()) {
             return;
         }
-        Position position = position();
-        boolean wasSettled = isAt(position);
-        replace(
-                writer -> rows().read(frame -> writer.accept(new RowLog.Frame(
-                        frame.borrowed(), frame.rows().stream().map(remains).toList()))),
-                position.withFile(0, "", !whole));
-        if (!wasSettled) {
-            // It may have rows beyond its position, which its clone would add a second time.
-            save(position.withFile(size(), "", !whole));
+        // One that is not settled may have rows beyond its mark, which its clone would add a second time.
+        boolean settled = whole && isSettled();
+        save(position().unsettled(!whole));
+        rows().replace(writer -> read(frame -> writer.accept(remains.apply(frame).map(change))));
+        if (settled) {
+            settle(position().mark());
         }
     }
 

@@ -8,17 +8,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.UnaryOperator;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
+import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.Receipt;
+import rekal.capture.ledger.SealedRow;
 import rekal.capture.ledger.Ulid;
+import rekal.capture.redact.ForgottenRecords;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
@@ -77,7 +81,7 @@ public final class CopyWriter {
 
     private void attempt(Runnable work) {
         try {
-            if (problem == null && repository.settings().copy() && store.exists() && store.isWritable()) {
+            if (problem == null && store.exists() && store.isWritable() && repository.settings().copy()) {
                 work.run();
             }
         } catch (RuntimeException | LinkageError | OutOfMemoryError failure) {
@@ -87,13 +91,19 @@ public final class CopyWriter {
         }
     }
 
-    /** Deletes this clone's copy, and no other's. */
+    /** Deletes this clone's copy, and those of the ledgers that it had before, which {@code init} would bring back. */
     public void delete() {
-        if (data.find(id()).isPresent()) {
+        if (!data.isEmpty()) {
             try (FileMutex.Held _ = data.lock()) {
                 own().ifPresent(CopyFolder::delete);
+                data.each(copy -> Optional.of(copy).filter(this::isOfEarlierLedger), _ -> {})
+                        .forEach(CopyFolder::delete);
             }
         }
+    }
+
+    private boolean isOfEarlierLedger(CopyFolder copy) {
+        return store.folder().equals(copy.about().store()) && Kinship.of(copy, repository) == Kinship.SAME;
     }
 
     private String id() {
@@ -124,7 +134,7 @@ public final class CopyWriter {
         }
         try (FileMutex.Held _ = data.lock()) {
             Optional<CopyFolder> current = own().filter(copy ->
-                    copy.isAt(copy.position()) && copy.position().receipt().equals(copied[1]));
+                    copy.isSettled() && copy.position().mark().receipt().equals(copied[1]));
             current.ifPresent(this::describe);
             return current.isPresent();
         }
@@ -139,18 +149,18 @@ public final class CopyWriter {
             SafeFiles.delete(store.copyId());
         } else {
             try (FileMutex.Held _ = data.lock()) {
-                CopyFolder copy = own().filter(found -> follows(found.position(), ledger))
+                CopyFolder copy = own().filter(found -> follows(found.position().mark(), ledger))
                         .orElseGet(this::start);
                 describe(copy);
-                addRows(copy, ledger, copy.position().at(last, receipt));
+                addRows(copy, ledger, last, receipt);
             }
         }
         followedTo = receipt;
         return receipt;
     }
 
-    private static boolean follows(CopyFolder.Position position, Ledger ledger) {
-        return ledger.fingerprint(position.batch()).equals(position.receipt());
+    private static boolean follows(CopyFolder.Mark mark, Ledger ledger) {
+        return ledger.fingerprint(mark.batch()).equals(mark.receipt());
     }
 
     /** An id that no copy has is kept, since a container with another home folder may have one under it. */
@@ -161,19 +171,25 @@ public final class CopyWriter {
         return data.create(id());
     }
 
-    private void addRows(CopyFolder copy, Ledger ledger, CopyFolder.Position next) {
-        CopyFolder.Position position = copy.position();
-        List<Receipt> added = Receipt.after(ledger, position.batch());
-        if (!copy.isAt(position) || added.stream().anyMatch(each -> each.kind().equals("forget"))) {
-            copy.replace(rowsOf(ledger, Receipt.all(ledger)), next);
-        } else if (!added.isEmpty()) {
-            copy.append(rowsOf(ledger, added), next);
-        }
-    }
-
     /** What was forgotten is read under the lock, so that a {@code forget} in another clone comes wholly before or after. */
-    private OwnRows rowsOf(Ledger ledger, List<Receipt> receipts) {
-        return new OwnRows(ledger, receipts, UnaryOperator.identity());
+    private void addRows(CopyFolder copy, Ledger ledger, long last, String receipt) {
+        CopyFolder.Mark before = copy.position().mark();
+        List<Receipt> added = Receipt.after(ledger, before.batch());
+        boolean anew = !copy.isSettled() || added.stream().anyMatch(each -> each.kind().equals("forget"));
+        if (!anew && added.isEmpty()) {
+            return;
+        }
+        CopyFolder.Mark reached = new CopyFolder.Mark(
+                last, receipt, new ForgottenRecords(repository.environment().home()).stamp());
+        ForgottenHere forgotten = ForgottenHere.of(repository);
+        // Rows that were captured since the last 'forget' have lost its text already, so the ledger need not be searched.
+        Map<SealedRow.Place, LedgerRow> remains =
+                anew || !reached.forgotten().equals(before.forgotten()) ? forgotten.remainsIn(ledger) : Map.of();
+        if (anew) {
+            copy.replace(new OwnRows(ledger, Receipt.all(ledger), forgotten, remains), reached);
+        } else {
+            copy.append(new OwnRows(ledger, added, forgotten, remains), reached);
+        }
     }
 
     /** Notes where the clone is, and which repository it is of. */

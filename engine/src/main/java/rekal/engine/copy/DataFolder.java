@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
+import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.store.FileMutex;
@@ -163,20 +164,15 @@ public record DataFolder(Environment environment) {
         return Optional.of(copy);
     }
 
-    /** Leaves of every row in every copy what {@code remains}. Takes the lock. Returns why some could not be changed. */
-    public List<String> scrub(UnaryOperator<LedgerRow> remains) {
-        List<String> problems = new ArrayList<>();
-        try (FileMutex.Held _ = lock()) {
-            everyFolder().forEach(copy -> {
-                try {
-                    copy.scrub(remains);
-                } catch (RekalException failure) {
-                    problems.add(RekalException.reason(failure));
-                }
-            });
-        } catch (RekalException failure) {
-            problems.add(RekalException.reason(failure));
-        }
-        return problems;
+    /** Takes what was forgotten out of every copy, with a further change for each. {@code problems} hears of those that failed. */
+    public void scrub(
+            ForgottenHere forgotten, Function<CopyFolder, UnaryOperator<LedgerRow>> change, Consumer<String> problems) {
+        everyFolder().forEach(copy -> {
+            try {
+                copy.scrub(forgotten, change.apply(copy));
+            } catch (RekalException failure) {
+                problems.accept(RekalException.reason(failure));
+            }
+        });
     }
 }

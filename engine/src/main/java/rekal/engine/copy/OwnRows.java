@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.Receipt;
@@ -20,9 +20,11 @@ import rekal.capture.ledger.Table;
  * The rows of some batches, cut into frames. What a sync brought is left out: the next sync brings it again, and so text that
  * a teammate takes back is in no copy.
  *
- * @param remains what is left of a row after all that the user has forgotten, in any clone
+ * @param forgotten all that the user has forgotten, of which this ledger may still hold what was forgotten in another clone
+ * @param remains by place, what is left of such rows, where a whole session is needed to tell
  */
-record OwnRows(Ledger ledger, List<Receipt> receipts, UnaryOperator<LedgerRow> remains) implements RowLog.Source {
+record OwnRows(Ledger ledger, List<Receipt> receipts, ForgottenHere forgotten, Map<SealedRow.Place, LedgerRow> remains)
+        implements RowLog.Source {
     /** Damage costs a whole frame, and a larger one hardly compresses better. */
     private static final int ROWS_IN_A_FRAME = 500;
 
@@ -34,19 +36,19 @@ record OwnRows(Ledger ledger, List<Receipt> receipts, UnaryOperator<LedgerRow> r
                 .filter(receipt -> !Set.of("sync", "forget").contains(receipt.kind()))
                 .toList();
         SealedRows.byBatch(ledger, own, (receipt, sealed) -> {
-            List<LedgerRow> rows = sealed.stream().map(SealedRow::record).toList();
+            List<LedgerRow> rows = sealed.stream()
+                    .map(row -> remains.getOrDefault(row.place(), row.record()))
+                    .toList();
             addSessionsOf(rows, sessions);
             for (List<LedgerRow> part : cut(rows)) {
+                Stream<LedgerRow> named = part.stream()
+                        .map(LedgerRow::sessionId)
+                        .distinct()
+                        .flatMap(id -> Stream.ofNullable(sessions.get(id)));
+                Stream<LedgerRow> rest = part.stream().filter(row -> row.table() != Table.SESSION_RECORDS);
                 writer.accept(new RowLog.Frame(
                         !receipt.cloneId().equals(clone),
-                        Stream.concat(
-                                        part.stream()
-                                                .map(LedgerRow::sessionId)
-                                                .distinct()
-                                                .flatMap(id -> Stream.ofNullable(sessions.get(id))),
-                                        part.stream().filter(row -> row.table() != Table.SESSION_RECORDS))
-                                .map(remains)
-                                .toList()));
+                        forgotten.remainsOf(Stream.concat(named, rest).toList())));
             }
         });
     }

@@ -26,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apiguardian.api.API;
 import rekal.capture.IoSteps;
 import rekal.capture.RekalException;
@@ -45,9 +46,13 @@ public record RowLog(Path file) {
      *
      * @param borrowed whether they came from the copy of a clone that still existed
      */
-    public record Frame(boolean borrowed, List<LedgerRow> rows) {}
+    public record Frame(boolean borrowed, List<LedgerRow> rows) {
+        Frame map(UnaryOperator<LedgerRow> change) {
+            return new Frame(borrowed, rows.stream().map(change).toList());
+        }
+    }
 
-    /** Passes the frames that are to be written. */
+    /** Passes some frames, each time it is asked. */
     interface Source {
         void forEach(Consumer<Frame> writer);
     }
@@ -93,7 +98,7 @@ public record RowLog(Path file) {
         try {
             long size = Zstd.findFrameCompressedSize(
                     bytes.asSlice(0, Math.min(bytes.byteSize(), 1 << 30)).asByteBuffer());
-            return bytes.asSlice(0, size).toArray(ValueLayout.JAVA_BYTE);
+            return bytes.asSlice(0, Zstd.isError(size) ? 0 : size).toArray(ValueLayout.JAVA_BYTE);
         } catch (ZstdException _) {
             return new byte[0];
         }

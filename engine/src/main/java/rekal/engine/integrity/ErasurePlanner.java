@@ -103,6 +103,12 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
         return erasure;
     }
 
+    /** What is left of a row that is in no ledger. */
+    static LedgerRow without(String secret, LedgerRow row) {
+        LedgerRow changed = row.mapWords(text -> without(secret, text));
+        return row.table() == Table.TURN_RECORDS ? changed : changed.mapWords(text -> withoutCutOff(secret, text));
+    }
+
     private static String without(String secret, String text) {
         return text.replace(secret, Redactor.MARK).replace(oneLine(secret), Redactor.MARK);
     }

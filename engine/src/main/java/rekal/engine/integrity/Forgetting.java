@@ -74,10 +74,7 @@ public record Forgetting(Repository repository, Predicate<List<LedgerRow>> other
                 secrets().add(secret);
                 Purge.notes(store);
             }
-            erasure.filter(found -> !found.isEmpty()).ifPresent(found -> {
-                keepFromOtherClones(found, unwanted);
-                Purge.run(repository, found, progress);
-            });
+            erasure.ifPresent(found -> erase(found, unwanted, progress));
         }
         return erasure.map(done -> describe(
                 done,
@@ -85,6 +82,19 @@ public record Forgetting(Repository repository, Predicate<List<LedgerRow>> other
                 unwanted instanceof Unwanted.Secret(String secret)
                         ? new SnapshotStore(repository).holding(secret)
                         : List.of()));
+    }
+
+    /** The copies go before the ledger, so that whenever this is killed, none has more than the ledger does. */
+    private void erase(Erasure erasure, Unwanted unwanted, Progress progress) {
+        keepFromOtherClones(erasure, unwanted);
+        List<String> unreached = new CopyErasure(repository).run(unwanted, erasure);
+        if (!erasure.isEmpty()) {
+            Purge.run(repository, erasure, progress);
+        }
+        if (!unreached.isEmpty()) {
+            throw new RekalException("this ledger no longer has the text, but a copy in your data folder may:\n"
+                    + String.join("\n", unreached) + "\nMend that, and run this command again.");
+        }
     }
 
     private Forgotten describe(Erasure erasure, List<String> transcripts, List<String> snapshots) {

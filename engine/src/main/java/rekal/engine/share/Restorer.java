@@ -11,19 +11,18 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.ChainHead;
+import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.SealedRows;
 import rekal.capture.ledger.SessionNames;
 import rekal.capture.ledger.Table;
-import rekal.capture.redact.Redactor;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.copy.Copy;
@@ -58,10 +57,15 @@ public record Restorer(Repository repository, Consumer<String> problems) {
             new CopyWriter(repository).catchUp();
             for (CopyFolder copy : others(other ->
                     former.equals(Optional.of(other)) || Kinship.of(other, repository) == Kinship.SAME)) {
-                restored.add(restore(copy, progress));
+                try {
+                    restored.add(restore(copy, progress));
+                } catch (RekalException failure) {
+                    problems.accept("cannot bring back the copy " + copy.folder() + ": " + RekalException.reason(failure)
+                            + "\n'rekal init' tries again.");
+                }
             }
         } catch (RekalException failure) {
-            problems.accept("not all conversations were brought back: " + RekalException.reason(failure));
+            problems.accept("cannot look for conversations to bring back: " + RekalException.reason(failure));
         }
         return restored;
     }
@@ -146,17 +150,16 @@ public record Restorer(Repository repository, Consumer<String> problems) {
      */
     private int merge(CopyFolder copy, CopyFolder.Contents contents, Ledger ledger, Progress progress) {
         boolean gone = contents.copy().gone();
-        Merger merger = new Merger(ledger, Redactor.of(repository));
-        UnaryOperator<LedgerRow> remains = UnaryOperator.identity();
+        Merger merger = new Merger(ledger, repository);
         Consumer<List<LedgerRow>> write = rows -> {
-            merger.merge(rows.stream().map(remains).toList(), gone ? new Batch() : new Batch().from(copy.id(), 0), "merge");
+            merger.merge(rows, gone ? new Batch() : new Batch().from(copy.id(), 0), "merge");
             progress.report("Restoring", merger.turns(), contents.turns().size());
             rows.clear();
         };
         List<LedgerRow> waiting = new ArrayList<>();
         // A merge keeps a session's first title of each kind, and the last is wanted.
         Map<Long, LedgerRow> titles = new LinkedHashMap<>();
-        copy.read(frame -> {
+        copy.read(ForgottenHere.of(repository), frame -> {
             for (LedgerRow row : gone || !frame.borrowed() ? frame.rows() : List.<LedgerRow>of()) {
                 if (row.table() == Table.TITLE_RECORDS) {
                     titles.put(row.identity(), row);
