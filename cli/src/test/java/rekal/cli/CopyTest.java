@@ -150,7 +150,7 @@ class CopyTest extends Clones {
         Path moved = repository.root.resolve("moved");
         repository.run("mv", repository.folder.toString(), moved.toString()).succeeded();
         repository.folder = moved;
-        assertThat(goneCopies()).isEmpty();
+        assertThat(repository.rekal("status", "--all", "--json").out()).contains("\"copies\":[]");
 
         Stream.of("../twin", "../purged").forEach(twin -> repository.run("cp", "-a", ".", twin));
         repository.folder = repository.root.resolve("purged");

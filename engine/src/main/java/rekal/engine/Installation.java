@@ -66,11 +66,7 @@ record Installation(Repository repository, StoreCaches caches) {
     /** A clone that was moved cannot be told from one that is gone, until rekal runs in its new place. */
     static void noteIfMoved(Environment environment) {
         try {
-            Repository repository = Repository.open(environment);
-            new CopyWriter(repository).catchUp();
-            if (Files.exists(Store.of(repository).hookScript())) {
-                KnownRepositories.add(repository);
-            }
+            new CopyWriter(Repository.open(environment)).catchUp();
         } catch (RekalException _) {
             // The caller is in no repository.
         }
