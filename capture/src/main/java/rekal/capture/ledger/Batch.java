@@ -87,6 +87,7 @@ public final class Batch {
                     .over(rows)
                     .insert(ledger);
             SealedRows.append(ledger, rows);
+            ledger.remember(rows);
         }
         if (!states.isEmpty()) {
             ledger.execute(

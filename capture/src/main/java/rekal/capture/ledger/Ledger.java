@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -50,6 +51,9 @@ public final class Ledger implements AutoCloseable {
     /** So many values of a list are written out. */
     static final int FEW = 5;
 
+    /** A batch of at most so many rows is kept in memory. */
+    private static final int SMALL_BATCH = 2000;
+
     private static final String NAME = "ledger";
 
     /** By ledger, its stamp when this process last closed it with the right views. Listing them costs a third of an opening. */
@@ -80,6 +84,7 @@ public final class Ledger implements AutoCloseable {
     private boolean inTransaction;
     private final boolean readOnly;
     private long viewsHash;
+    private List<SealedRow> lastWritten = List.of();
 
     private Ledger(Path file, boolean readOnly, boolean isolated) {
         this.file = file;
@@ -293,6 +298,15 @@ public final class Ledger implements AutoCloseable {
     /** The number of the newest batch; zero when there is none. */
     public long lastBatch() {
         return number("SELECT max(batch) FROM batches");
+    }
+
+    void remember(List<SealedRow> batch) {
+        lastWritten = batch.size() <= SMALL_BATCH ? batch : List.of();
+    }
+
+    /** The rows of a small batch, if it is the last that this instance wrote. Reading them back would take a query for each table. */
+    public Optional<List<SealedRow>> justWritten(long batch) {
+        return Optional.of(lastWritten).filter(rows -> !rows.isEmpty() && rows.getFirst().batch() == batch);
     }
 
     long number(String sql, Object... parameters) {

@@ -3,6 +3,7 @@ package rekal.engine.copy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -71,9 +72,17 @@ public record CopyFolder(Path folder) {
         return new RowLog(folder.resolve("rows.jsonl.zst"));
     }
 
+    private Path aboutFile() {
+        return folder.resolve("about.json");
+    }
+
+    private Path positionFile() {
+        return folder.resolve("position.json");
+    }
+
     /** Fails if the copy has a newer format. */
     About about() {
-        Json about = JsonText.parse(SafeFiles.read(folder.resolve("about.json")));
+        Json about = JsonText.parse(SafeFiles.read(aboutFile()));
         if (about.number("format") > FORMAT) {
             throw new RekalException("the copy " + folder + " has format " + about.number("format")
                     + ", and this rekal knows only " + FORMAT + ". Upgrade rekal.");
@@ -85,7 +94,7 @@ public record CopyFolder(Path folder) {
 
     void save(About about) {
         UserState.writePrivately(
-                folder.resolve("about.json"),
+                aboutFile(),
                 JsonText.write(Json.object(
                                 "schema",
                                 SCHEMA,
@@ -99,7 +108,7 @@ public record CopyFolder(Path folder) {
     }
 
     Position position() {
-        Json saved = JsonText.parse(SafeFiles.read(folder.resolve("position.json")));
+        Json saved = JsonText.parse(SafeFiles.read(positionFile()));
         Json mark = saved.get("mark");
         return new Position(
                 new Mark(mark.number("batch"), mark.text("receipt"), mark.text("forgotten")),
@@ -111,7 +120,7 @@ public record CopyFolder(Path folder) {
 
     void save(Position position) {
         SafeFiles.replaceCache(
-                folder.resolve("position.json"), (JsonText.write(position) + "\n").getBytes(UTF_8), OWNER_ONLY);
+                positionFile(), (JsonText.write(position) + "\n").getBytes(UTF_8), OWNER_ONLY);
     }
 
     /** Whether no store is where this copy's was, or the one there has another copy. */
@@ -223,8 +232,14 @@ public record CopyFolder(Path folder) {
         return rows().file().toFile().length();
     }
 
-    /** The rows go first, so that whatever is left of it still says whose it is. */
+    /** Whether a process was killed just after it made the folder, or just before it deleted it. */
+    boolean isRemnant() {
+        return !Files.exists(aboutFile()) && !Files.exists(rows().file());
+    }
+
+    /** In such an order that what a kill leaves still says whose it is, and does not look damaged. */
     public void delete() {
+        SafeFiles.delete(positionFile());
         SafeFiles.delete(rows().file());
         rows().deleteUnfinished();
         SafeFiles.delete(folder);

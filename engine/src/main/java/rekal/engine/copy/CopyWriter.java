@@ -40,7 +40,10 @@ public final class CopyWriter {
     private final Repository repository;
     private final Store store;
     private final DataFolder data;
+
+    /** The receipt that this operation has brought the copy to; empty for an empty ledger. */
     private @Nullable String followedTo;
+
     private @Nullable String problem;
 
     public CopyWriter(Repository repository) {
@@ -59,7 +62,9 @@ public final class CopyWriter {
         attempt(() -> {
             try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).shared()) {
                 if (followedTo == null && !isCurrent()) {
-                    Ledger.read(store, this::write);
+                    try (Ledger ledger = Ledger.forReading(store)) {
+                        write(ledger);
+                    }
                 }
                 if (followedTo != null) {
                     SafeFiles.replaceCache(store.copied(), store.ledgerStamp() + " " + followedTo);
@@ -140,8 +145,7 @@ public final class CopyWriter {
         }
     }
 
-    /** Returns the receipt that it has reached, which is empty for an empty ledger. */
-    private String write(Ledger ledger) {
+    private void write(Ledger ledger) {
         long last = ledger.lastBatch();
         String receipt = ledger.fingerprint(last);
         if (last == 0) {
@@ -156,7 +160,6 @@ public final class CopyWriter {
             }
         }
         followedTo = receipt;
-        return receipt;
     }
 
     private static boolean follows(CopyFolder.Mark mark, Ledger ledger) {

@@ -108,6 +108,7 @@ public record DataFolder(Environment environment) {
     }
 
     CopyFolder create(String id) {
+        everyFolder().filter(CopyFolder::isRemnant).forEach(CopyFolder::delete);
         Path place = current();
         if (!knownPlaces().contains(place)) {
             UserState.writePrivately(listOfPlaces(), SafeFiles.read(listOfPlaces()) + place + "\n");

@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,7 +37,7 @@ record OwnRows(Ledger ledger, List<Receipt> receipts, ForgottenHere forgotten, M
         List<Receipt> own = receipts.stream()
                 .filter(receipt -> !Set.of("sync", "forget").contains(receipt.kind()))
                 .toList();
-        SealedRows.byBatch(ledger, own, (receipt, sealed) -> {
+        forEachBatch(own, (receipt, sealed) -> {
             List<LedgerRow> rows = sealed.stream()
                     .map(row -> remains.getOrDefault(row.place(), row.record()))
                     .toList();
@@ -51,6 +53,16 @@ record OwnRows(Ledger ledger, List<Receipt> receipts, ForgottenHere forgotten, M
                         forgotten.remainsOf(Stream.concat(named, rest).toList())));
             }
         });
+    }
+
+    private void forEachBatch(List<Receipt> own, BiConsumer<Receipt, List<SealedRow>> reader) {
+        Optional<List<SealedRow>> inMemory =
+                own.size() == 1 ? ledger.justWritten(own.getFirst().batch()) : Optional.empty();
+        if (inMemory.isPresent()) {
+            reader.accept(own.getFirst(), inMemory.get());
+        } else {
+            SealedRows.byBatch(ledger, own, reader);
+        }
     }
 
     private void addSessionsOf(List<LedgerRow> rows, Map<String, LedgerRow> sessions) {
