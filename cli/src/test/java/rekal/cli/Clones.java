@@ -9,8 +9,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import rekal.capture.json.Json;
-import rekal.capture.reader.ImportBytes;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
@@ -27,18 +27,23 @@ abstract class Clones extends Team {
 
     Path rowsOfTheCopy() {
         assertThat(copies()).hasSize(1);
-        return copies().getFirst().resolve("rows.jsonl.zst");
+        return copies().getFirst().resolve("rows.jsonl.gz");
     }
 
     /** The text of every file below a folder, decompressed. */
     static String textIn(Path folder) {
         return Sandbox.filesIn(folder).stream()
                 .map(file -> Sandbox.unchecked(() -> {
-                    try (InputStream input = ImportBytes.unpacked(Files.newInputStream(file))) {
+                    try (InputStream plain = Files.newInputStream(file);
+                            InputStream input = isCompressed(file) ? new GZIPInputStream(plain) : plain) {
                         return new String(input.readAllBytes(), UTF_8);
                     }
                 }))
                 .collect(Collectors.joining("\n"));
+    }
+
+    private static boolean isCompressed(Path file) {
+        return file.toString().contains(".gz") && file.toFile().length() > 0;
     }
 
     void expireTranscripts() {

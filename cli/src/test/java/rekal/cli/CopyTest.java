@@ -303,6 +303,6 @@ class CopyTest extends Clones {
         init();
 
         assertThat(turns()).isNotEmpty();
-        assertThat(Sandbox.filesIn(repository.root)).noneMatch(file -> file.endsWith("rows.jsonl.zst"));
+        assertThat(Sandbox.filesIn(repository.root)).noneMatch(file -> file.endsWith("rows.jsonl.gz"));
     }
 }

@@ -1,7 +1,10 @@
 package rekal.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -27,7 +30,7 @@ class ForgetInCopiesTest extends Clones {
     }
 
     @Test
-    void aSecretLeavesTheCopiesOfOtherRepositoriesEvenIfThisLedgerLacksIt() {
+    void aSecretLeavesTheCopiesOfOtherRepositoriesEvenIfThisLedgerLacksIt() throws IOException {
         Path first = repository.folder;
         say("Gone, with " + SECRET);
         Path torn = rowsOfTheCopy();
@@ -46,6 +49,7 @@ class ForgetInCopiesTest extends Clones {
         assertThat(repository.answering(SECRET, "forget", "--text", "--yes").exitCode())
                 .isEqualTo(1);
 
+        assertThat(Files.readString(torn, ISO_8859_1)).doesNotContain(SECRET);
         Path everyCopy = repository.home.resolve(".local/share");
         assertThat(textIn(everyCopy)).contains("Gone, with", "Live, with").doesNotContain(SECRET);
         repository.folder = live;

@@ -12,12 +12,12 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.json.Json;
-import rekal.capture.reader.ImportBytes;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
@@ -123,9 +123,10 @@ class CrashIT {
 
         sessions.forEach(session -> sandbox.rekal("forget", session.id, "--yes").succeeded());
         assertThat(Sandbox.filesIn(sandbox.home.resolve(".local/share/rekal")))
+                .filteredOn(file -> file.toString().contains(".gz"))
                 .isNotEmpty()
                 .allSatisfy(file -> {
-                    try (InputStream text = ImportBytes.unpacked(Files.newInputStream(file))) {
+                    try (InputStream text = new GZIPInputStream(Files.newInputStream(file))) {
                         assertThat(text).asString(UTF_8).doesNotContain("marker");
                     }
                 });

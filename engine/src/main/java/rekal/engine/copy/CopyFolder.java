@@ -69,7 +69,7 @@ public record CopyFolder(Path folder) {
     }
 
     private RowLog rows() {
-        return new RowLog(folder.resolve("rows.jsonl.zst"));
+        return new RowLog(folder.resolve("rows.jsonl.gz"));
     }
 
     private Path aboutFile() {

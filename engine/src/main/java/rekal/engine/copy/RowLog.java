@@ -3,18 +3,10 @@ package rekal.engine.copy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import com.github.luben.zstd.Zstd;
-import com.github.luben.zstd.ZstdCompressCtx;
-import com.github.luben.zstd.ZstdException;
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.NoSuchFileException;
@@ -24,6 +16,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -38,7 +31,7 @@ import rekal.capture.ledger.RecordCodec;
 import rekal.capture.ledger.Table;
 import rekal.capture.store.SafeFiles;
 
-/** A file of rows that grows at its end. It is a series of zstd frames with checksums, and each can be used without the others. */
+/** A file of rows that grows at its end. It is a series of frames, each a gzip member that can be used without the others. */
 @API(status = INTERNAL)
 public record RowLog(Path file) {
     /**
@@ -57,10 +50,8 @@ public record RowLog(Path file) {
         void forEach(Consumer<Frame> writer);
     }
 
-    private static final int LEVEL = 3;
-    private static final int MAGIC = 0xFD2FB528;
-    private static final ValueLayout.OfInt MAGIC_LAYOUT =
-            ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+    /** A buffer cannot span a file of any size, and no frame is as large as this. */
+    private static final int WINDOW = 1 << 30;
 
     /** Passes each frame that is whole, oldest first. Returns whether all were. */
     boolean read(Consumer<Frame> reader) {
@@ -69,8 +60,11 @@ public record RowLog(Path file) {
             MemorySegment bytes = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena);
             boolean whole = true;
             for (long at = 0; at < bytes.byteSize(); ) {
-                byte[] compressed = frameAt(bytes.asSlice(at));
-                List<String> lines = linesOf(compressed);
+                Optional<GzipMember> member = GzipMember.at(
+                        bytes.asSlice(at, Math.min(bytes.byteSize() - at, WINDOW)).asByteBuffer());
+                List<String> lines = member.map(found ->
+                                new String(found.content(), UTF_8).lines().toList())
+                        .orElse(List.of());
                 if (lines.isEmpty()) {
                     // The next frame may start at any byte.
                     whole = false;
@@ -79,7 +73,7 @@ public record RowLog(Path file) {
                     Frame frame = decode(lines);
                     whole &= frame.rows().size() == lines.size() - 1;
                     reader.accept(frame);
-                    at += compressed.length;
+                    at += member.orElseThrow().size();
                 }
             }
             return whole;
@@ -87,32 +81,6 @@ public record RowLog(Path file) {
             return true;
         } catch (IOException cause) {
             throw RekalException.cannot("read " + file, cause);
-        }
-    }
-
-    /** Empty unless the bytes start with a frame. */
-    private static byte[] frameAt(MemorySegment bytes) {
-        if (bytes.byteSize() < Integer.BYTES || bytes.get(MAGIC_LAYOUT, 0) != MAGIC) {
-            return new byte[0];
-        }
-        try {
-            long size = Zstd.findFrameCompressedSize(
-                    bytes.asSlice(0, Math.min(bytes.byteSize(), 1 << 30)).asByteBuffer());
-            return bytes.asSlice(0, Zstd.isError(size) ? 0 : size).toArray(ValueLayout.JAVA_BYTE);
-        } catch (ZstdException _) {
-            return new byte[0];
-        }
-    }
-
-    /** None if the checksum is wrong. */
-    private static List<String> linesOf(byte[] compressed) {
-        if (compressed.length == 0) {
-            return List.of();
-        }
-        try (InputStream text = new ZstdInputStreamNoFinalizer(new ByteArrayInputStream(compressed))) {
-            return new String(text.readAllBytes(), UTF_8).lines().toList();
-        } catch (IOException _) {
-            return List.of();
         }
     }
 
@@ -135,14 +103,10 @@ public record RowLog(Path file) {
         return new Frame(JsonText.parse(lines.getFirst()).get("borrowed").isTrue(), rows);
     }
 
-    private static byte[] encode(Frame frame) {
+    private static byte[] encode(Frame frame) throws IOException {
         StringBuilder lines = new StringBuilder(JsonText.write(Json.object("borrowed", frame.borrowed())));
         frame.rows().forEach(row -> lines.append('\n').append(JsonText.write(RecordCodec.write(row))));
-        try (ZstdCompressCtx zstd = new ZstdCompressCtx()) {
-            return zstd.setLevel(LEVEL)
-                    .setChecksum(true)
-                    .compress(lines.append('\n').toString().getBytes(UTF_8));
-        }
+        return GzipMember.compress(lines.append('\n').toString().getBytes(UTF_8));
     }
 
     /** If this is killed, the last frame may be torn. */
