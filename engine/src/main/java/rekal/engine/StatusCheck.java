@@ -26,6 +26,7 @@ import rekal.engine.agents.Registrar;
 import rekal.engine.checkpoint.CommitQueue;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.copy.CopyWriter;
 import rekal.engine.index.Freshness;
 import rekal.engine.index.StoreCaches;
 import rekal.engine.integrity.Leftovers;
@@ -35,6 +36,7 @@ import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
 import rekal.engine.setup.LargeFiles;
+import rekal.engine.share.Restorer;
 import rekal.engine.share.Sharing;
 import rekal.index.vector.Coverage;
 import rekal.index.vector.Vectors;
@@ -76,6 +78,7 @@ final class StatusCheck {
             readLedger();
             coverage = coverage(models.find());
             agents = agents();
+            checkCopies();
             problems.addAll(OtherPaths.problems(repository, Agents.ALL, captured));
             problems.addAll(new Sharing(repository, caches).problems());
             new ForgottenSecrets(store, repository.environment().home())
@@ -168,6 +171,14 @@ final class StatusCheck {
             }
             problems.addAll(new Leftovers(repository, ledger).problems());
         }
+    }
+
+    private void checkCopies() {
+        new CopyWriter(repository).catchUp().ifPresent(problems::add);
+        new Restorer(repository, _ -> {})
+                .leftBehind()
+                .forEach(copy -> problems.add("the copy of " + copy.repository()
+                        + " has conversations of this repository that the ledger lacks. 'rekal init' brings them back."));
     }
 
     private void checkHooks(List<HookState> hooks, boolean shares) {

@@ -19,6 +19,7 @@ import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.FileImport;
 import rekal.capture.ingest.Imported;
+import rekal.capture.ledger.BadInput;
 import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.Ledger;

@@ -15,6 +15,7 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.git.Repository;
+import rekal.capture.ledger.BadInput;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.Checkpoint;
 import rekal.capture.ledger.Erasure;
