@@ -24,7 +24,8 @@ final class TimeZones {
     private static final Pattern POSIX = Pattern.compile(NAME + "(?<standard>" + TIME + ")(?:(?<summerName>" + NAME
             + ")(?<summer>" + TIME + ")?(?:,(?<start>[^,]+),(?<end>[^,]+))?)?");
     private static final Pattern RULE = Pattern.compile(
-            "(?:M(?<month>\\d\\d?)\\.(?<week>[1-5])\\.(?<weekday>[0-6])|(?<julian>J)?(?<day>\\d{1,3}))(?:/(?<time>" + TIME + "))?");
+            "(?:M(?<month>\\d\\d?)\\.(?<week>[1-5])\\.(?<weekday>[0-6])|(?<julian>J)?(?<day>\\d{1,3}))(?:/(?<time>"
+                    + TIME + "))?");
     private static final int HOUR = 3600;
 
     private TimeZones() {}
@@ -82,7 +83,9 @@ final class TimeZones {
 
     private static boolean changes(ZoneId zone, Instant when, ZoneOffset to) {
         ZoneOffsetTransition next = zone.getRules().nextTransition(when.minusSeconds(1));
-        return next != null && next.getInstant().equals(when) && next.getOffsetAfter().equals(to);
+        return next != null
+                && next.getInstant().equals(when)
+                && next.getOffsetAfter().equals(to);
     }
 
     /** When a rule such as {@code M3.5.0/2} changes the clocks this year. */

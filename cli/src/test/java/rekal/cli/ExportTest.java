@@ -164,7 +164,9 @@ class ExportTest extends Workshop {
     @Test
     void aNewLedgerForgetsWhatTheExportHasForgotten() {
         String export = repository.rekal("export").out();
+        // As on another machine, to which the transcripts were copied.
         repository.rekal("clean", "--purge", "--yes").succeeded();
+        SafeFiles.delete(repository.home.resolve(".local/state"));
         repository.rekal("init").succeeded();
         assertThat(repository
                         .answering(export.replace("jitter", "jotter"), "import", "-")

@@ -2,13 +2,10 @@ package rekal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Jsons;
-import rekal.testkit.Sandbox;
 
 /** What is forgotten takes along all that came from it, and comes back in no clone. Each such text starts with "private". */
 class ForgettingEverywhereTest extends Team {
@@ -23,7 +20,7 @@ class ForgettingEverywhereTest extends Team {
         repository.git("clone", "--quiet", remote.toString(), clone.folder.toString());
         clone.git("config", "rekal.paths", repository.folder.toString());
         // Or it would start from the copy of the first clone's ledger, and read nothing anew.
-        SafeFiles.delete(repository.home.resolve(".local/share"));
+        clone.git("config", "rekal.copy", "false");
         clone.rekal("init").succeeded();
         return clone;
     }
@@ -64,6 +61,26 @@ class ForgettingEverywhereTest extends Team {
     }
 
     @Test
+    void aBackupIsRestoredWithItsReceiptsUnlessItHasWhatWasForgotten() {
+        ClaudeTranscript rant = next(repository.claude()).human("A rant about privateColleague");
+        repository.checkpoint();
+        repository.answering("never said here", "forget", "--text", "--yes");
+        String backup = repository.rekal("export").succeeded().out();
+        String head = repository.json("verify").text("head");
+
+        assertThat(restored("before", backup).json("verify").text("head")).isEqualTo(head);
+        repository.rekal("forget", rant.id, "--yes").succeeded();
+        assertThat(restored("after", backup).everythingStored()).contains(rant.id).doesNotContain("private");
+    }
+
+    private TestRepository restored(String name, String backup) {
+        TestRepository restored = new TestRepository(repository.root, name);
+        restored.rekal("init").succeeded();
+        restored.answering(backup, "import", "-").succeeded();
+        return restored;
+    }
+
+    @Test
     void whatWasForgottenIsNotCapturedOrImportedAgainAndAnOlderCloneIsToldOfIt() {
         ClaudeTranscript rant = next(repository.claude())
                 .human("A rant about privateColleague")
@@ -76,9 +93,7 @@ class ForgettingEverywhereTest extends Team {
         pass(Duration.ofMinutes(1));
         repository.checkpoint();
         TestRepository older = secondClone("older");
-        Path backup = Sandbox.write(
-                repository.root.resolve("backup.jsonl"),
-                repository.rekal("export").succeeded().out());
+        String backup = repository.rekal("export").succeeded().out();
         repository.rekal("forget", rant.id, "--yes").succeeded();
         repository.answering("privateSecret", "forget", "--text", "--yes").succeeded();
         repository.claude().human("And customer private-4711-0815 too");
@@ -88,9 +103,7 @@ class ForgettingEverywhereTest extends Team {
         repository.rekal("forget", "--redact", "--yes").succeeded();
 
         TestRepository newer = secondClone("newer");
-        TestRepository restored = new TestRepository(repository.root, "restored");
-        restored.rekal("init").succeeded();
-        restored.rekal("import", backup.toString()).succeeded();
+        TestRepository restored = restored("restored", backup);
         assertThat(problems(older)).contains("forgotten in another clone", "rekal forget --redact");
         older.rekal("forget", "--redact", "--yes").succeeded();
 

@@ -505,7 +505,8 @@ public final class Rekal implements AutoCloseable {
 
     /** Checks the ledger, the snapshots and the index. With {@code accept}, a ledger that is sound in itself becomes the one that the receipt ref names. */
     public Verification verify(boolean accept, Progress progress) {
-        Verification verification = Verifier.verify(repository, accept, () -> sharing().startOver(), progress);
+        Verification verification =
+                Verifier.verify(repository, accept, () -> sharing().startOver(), progress);
         if (verification.problems().isEmpty()) {
             new CopyWriter(repository).repair();
         }

@@ -177,8 +177,10 @@ final class StatusCheck {
         new CopyWriter(repository).catchUp().ifPresent(problems::add);
         new Restorer(repository, _ -> {})
                 .leftBehind()
-                .forEach(copy -> problems.add("the copy of " + copy.repository()
-                        + " has conversations of this repository that the ledger lacks. 'rekal init' brings them back."));
+                .forEach(
+                        copy -> problems.add(
+                                "the copy of " + copy.repository()
+                                        + " has conversations of this repository that the ledger lacks. 'rekal init' brings them back."));
     }
 
     private void checkHooks(List<HookState> hooks, boolean shares) {

@@ -40,7 +40,8 @@ final class Upkeep {
             new Registrar(repository).mend();
             return Optional.empty();
         } catch (RekalException failure) {
-            return Optional.of("the hooks and the agents' settings were not checked: " + RekalException.reason(failure));
+            return Optional.of(
+                    "the hooks and the agents' settings were not checked: " + RekalException.reason(failure));
         }
     }
 }

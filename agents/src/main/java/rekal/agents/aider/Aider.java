@@ -67,7 +67,9 @@ public final class Aider implements Agent {
     @Override
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
         return WholeRecords.ofText(
-                transcript.path(), from, state -> new HistoryParser(transcript, zone, from.byteSize() == 0, state, sink));
+                transcript.path(),
+                from,
+                state -> new HistoryParser(transcript, zone, from.byteSize() == 0, state, sink));
     }
 
     @Override

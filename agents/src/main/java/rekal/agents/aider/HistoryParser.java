@@ -84,8 +84,8 @@ final class HistoryParser implements RecordParser {
 
     private Instant localTime(String text) {
         try {
-            return Collections.min(List.of(
-                    LocalDateTime.parse(text).atZone(zone).toInstant(), Instant.now()));
+            return Collections.min(
+                    List.of(LocalDateTime.parse(text).atZone(zone).toInstant(), Instant.now()));
         } catch (DateTimeException _) {
             return EstimatedTimes.estimate(file, state);
         }

@@ -58,7 +58,8 @@ final class StepParser implements RecordParser {
     @Override
     public Object state() {
         Map<String, @Nullable Object> state = tracker.state();
-        state.putAll(Json.object("open", open, "model", model, "lastPrompt", prompts.isEmpty() ? null : prompts.lastKey()));
+        state.putAll(
+                Json.object("open", open, "model", model, "lastPrompt", prompts.isEmpty() ? null : prompts.lastKey()));
         return state;
     }
 

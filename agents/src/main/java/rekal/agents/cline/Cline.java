@@ -133,8 +133,10 @@ public final class Cline implements Agent {
             if (text.findWithinHorizon(FOLDER, FOLDER_HORIZON) == null) {
                 return "";
             }
-            String escaped = requireNonNullElse(text.match().group(1), text.match().group(2));
-            return JsonText.parse('"' + new String(escaped.getBytes(ISO_8859_1), UTF_8) + '"').text();
+            String escaped =
+                    requireNonNullElse(text.match().group(1), text.match().group(2));
+            return JsonText.parse('"' + new String(escaped.getBytes(ISO_8859_1), UTF_8) + '"')
+                    .text();
         } catch (IOException _) {
             return "";
         }

@@ -31,9 +31,8 @@ final class RestoredSessions implements RewindCopies.Transcripts {
         Json manifest = Cline.manifestIn(folder);
         Instant started = startOf(manifest);
         Json first = firstMessageIn(file);
-        boolean seeded = first.get("id").isText()
-                && first.number("ts") > 0
-                && first.number("ts") < started.toEpochMilli();
+        boolean seeded =
+                first.get("id").isText() && first.number("ts") > 0 && first.number("ts") < started.toEpochMilli();
         if (!seeded || manifest.get("metadata").get("fork").isPresent()) {
             return Optional.empty();
         }

@@ -78,7 +78,8 @@ public final class Codex implements Agent, SceneWriter {
 
     @Override
     public List<Path> folders(Environment environment) {
-        return foldersIn(environment.path("CODEX_HOME").orElse(environment.home().resolve(".codex")));
+        return foldersIn(
+                environment.path("CODEX_HOME").orElse(environment.home().resolve(".codex")));
     }
 
     static List<Path> foldersIn(Path home) {
@@ -145,7 +146,8 @@ public final class Codex implements Agent, SceneWriter {
         if (state.get("imported").isTrue()) {
             ImportedTurns.originalOf(thread, homeOf(file)).ifPresent(events::copyOf);
         }
-        boolean headerIsNew = from.byteSize() == 0 || !from.cursor().get("state").get("identified").isTrue();
+        boolean headerIsNew = from.byteSize() == 0
+                || !from.cursor().get("state").get("identified").isTrue();
         if (headerIsNew && Reverts.isOne(file) && !sink.hasEnough()) {
             events.undone(Reverts.undoneBy(file, thread));
         }

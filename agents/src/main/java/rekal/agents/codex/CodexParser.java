@@ -246,8 +246,8 @@ final class CodexParser implements RecordParser {
 
     private void rollBack(long count) {
         path.needWholeLog();
-        List<String> undone = livePrompts.subList(
-                Math.clamp(livePrompts.size() - count, 0, livePrompts.size()), livePrompts.size());
+        List<String> undone =
+                livePrompts.subList(Math.clamp(livePrompts.size() - count, 0, livePrompts.size()), livePrompts.size());
         if (!undone.isEmpty()) {
             path.backTo(undone.getFirst());
             undone.clear();

@@ -47,9 +47,10 @@ final class CodexPrompts {
             + "|(?:Diff|Browser) comments|Review findings):.*?\\n## My request(?: for [\\w ]{1,30})?:");
 
     /** Whole blocks of Codex's that are not one element. */
-    private static final Pattern NOTICE = Pattern.compile("# AGENTS\\.md instructions(?: for \\S*[/\\\\].*)?(?:\\z|\\s+<INSTRUCTIONS>)"
-            + "|<permissions instructions>|</?image(?: [^>]*)?>\\z"
-            + "|Warning: (?:apply_patch was requested via|The maximum number of unified exec)");
+    private static final Pattern NOTICE =
+            Pattern.compile("# AGENTS\\.md instructions(?: for \\S*[/\\\\].*)?(?:\\z|\\s+<INSTRUCTIONS>)"
+                    + "|<permissions instructions>|</?image(?: [^>]*)?>\\z"
+                    + "|Warning: (?:apply_patch was requested via|The maximum number of unified exec)");
 
     private CodexPrompts() {}
 
@@ -92,6 +93,8 @@ final class CodexPrompts {
 
     private static String request(String text) {
         int request = text.startsWith("#") ? text.indexOf(IDE_REQUEST) : -1;
-        return request < 0 ? text : text.substring(request + IDE_REQUEST.length()).strip();
+        return request < 0
+                ? text
+                : text.substring(request + IDE_REQUEST.length()).strip();
     }
 }

@@ -35,8 +35,8 @@ final class Reverts {
         this.file = file;
         Findings found = new Findings();
         Codex.foldersIn(Codex.homeOf(file))
-                .forEach(folder -> found.walk(
-                        folder, "", other -> nameOf(other).contains(thread) && Codex.isRollout(other)));
+                .forEach(folder ->
+                        found.walk(folder, "", other -> nameOf(other).contains(thread) && Codex.isRollout(other)));
         found.files().forEach(other -> rollouts.add(other.path()));
     }
 
@@ -54,7 +54,9 @@ final class Reverts {
         Set<UUID> undone = new LinkedHashSet<>();
         for (Path rollout : rollouts) {
             // Names go by time, and so do the ids after it.
-            if (keptBytes.containsKey(rollout) || !isOne(rollout) || nameOf(rollout).compareTo(nameOf(file)) < 0) {
+            if (keptBytes.containsKey(rollout)
+                    || !isOne(rollout)
+                    || nameOf(rollout).compareTo(nameOf(file)) < 0) {
                 undone.addAll(turnsIn(rollout, Long.MAX_VALUE));
             }
         }

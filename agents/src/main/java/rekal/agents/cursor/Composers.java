@@ -54,7 +54,8 @@ record Composers(Sqlite database) {
 
     private static String folderOf(String workspace, Path database) {
         return workspace.matches("[\\w-]+")
-                ? Folders.ofWorkspace(database.resolve("../../workspaceStorage").normalize().resolve(workspace))
+                ? Folders.ofWorkspace(
+                        database.resolve("../../workspaceStorage").normalize().resolve(workspace))
                 : "";
     }
 
@@ -66,7 +67,8 @@ record Composers(Sqlite database) {
             String id = row.text("composerId");
             Map<String, Json> header = headers.getOrDefault(id, Json.ABSENT).fields();
             header.putAll(JsonText.parse(row.text("value")).fields());
-            row.fields().forEach((column, value) -> header.compute(column, (_, old) -> value.isPresent() ? value : old));
+            row.fields()
+                    .forEach((column, value) -> header.compute(column, (_, old) -> value.isPresent() ? value : old));
             // A subagent is read with its parent.
             if (row.number("isSubagent") == 0) {
                 headers.put(id, new Json(header));

@@ -17,8 +17,8 @@ final class CursorPrompts {
             mcp_file_system mcp_file_system_servers dynamic_tool_catalog system_notification task_notification \
             agent_notification system-communication previous_conversation_summary""".split(" "));
 
-    private static final TypedWords AROUND_QUERY = TypedWords.without(
-            Stream.concat(WORDS.injected().stream(), Stream.of("rules", "timestamp"))
+    private static final TypedWords AROUND_QUERY =
+            TypedWords.without(Stream.concat(WORDS.injected().stream(), Stream.of("rules", "timestamp"))
                     .toArray(String[]::new));
 
     private CursorPrompts() {}

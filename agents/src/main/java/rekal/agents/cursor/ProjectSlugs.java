@@ -28,16 +28,20 @@ final class ProjectSlugs {
     /** Empty unless it may be in a work tree or above one. The text is empty where the name does not tell, so that the edits must. */
     static Optional<String> workspaceOf(Path project, Collection<Path> workTrees) {
         String slug = slug(project.getFileName().toString());
-        List<Path> roots =
-                workTrees.stream().filter(root -> !root.equals(Folders.ANYWHERE)).toList();
+        List<Path> roots = workTrees.stream()
+                .filter(root -> !root.equals(Folders.ANYWHERE))
+                .toList();
         String trusted =
                 WholeRecords.beside(project.resolve(".workspace-trusted")).text("workspacePath");
         Set<Path> candidates = new TreeSet<>();
-        Folders.andAbove(roots).filter(folder -> slug(folder.toString()).equals(slug)).forEach(candidates::add);
+        Folders.andAbove(roots)
+                .filter(folder -> slug(folder.toString()).equals(slug))
+                .forEach(candidates::add);
         roots.stream().flatMap(root -> named(slug, root)).forEach(candidates::add);
         if (candidates.isEmpty()) {
             return Optional.of(trusted)
-                    .filter(path -> path.isEmpty() ? roots.size() < workTrees.size() : Folders.mayConcern(path, workTrees));
+                    .filter(path ->
+                            path.isEmpty() ? roots.size() < workTrees.size() : Folders.mayConcern(path, workTrees));
         }
         named(slug, Folders.ANYWHERE).forEach(candidates::add);
         if (trusted.startsWith("/")) {
@@ -46,8 +50,8 @@ final class ProjectSlugs {
             candidates.add(Path.of(trusted));
         }
         Path first = candidates.iterator().next();
-        boolean allInOne = roots.stream()
-                .anyMatch(root -> candidates.stream().allMatch(candidate -> candidate.startsWith(root)));
+        boolean allInOne =
+                roots.stream().anyMatch(root -> candidates.stream().allMatch(candidate -> candidate.startsWith(root)));
         return Optional.of(candidates.size() == 1 || allInOne ? first.toString() : "");
     }
 
@@ -69,6 +73,8 @@ final class ProjectSlugs {
     }
 
     private static String slug(String path) {
-        return String.join("-", SEPARATORS.splitAsStream(path).filter(word -> !word.isEmpty()).toList());
+        return String.join(
+                "-",
+                SEPARATORS.splitAsStream(path).filter(word -> !word.isEmpty()).toList());
     }
 }

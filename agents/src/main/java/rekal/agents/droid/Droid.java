@@ -82,7 +82,9 @@ public final class Droid implements Agent {
         public Optional<Path> originalOf(Path file) throws IOException {
             DroidParser header = new DroidParser("", Json.ABSENT, _ -> {});
             JsonLines.readStart(file, 1, header);
-            return header.rewoundFrom().filter(id -> id.matches("[\\w-]+")).map(id -> file.resolveSibling(id + ".jsonl"));
+            return header.rewoundFrom()
+                    .filter(id -> id.matches("[\\w-]+"))
+                    .map(id -> file.resolveSibling(id + ".jsonl"));
         }
     }
 

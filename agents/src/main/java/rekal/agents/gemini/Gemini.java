@@ -123,7 +123,9 @@ public final class Gemini implements Agent {
         return upload.opensWith(record -> record.get("projectHash").isText()
                         || record.text("type").equals("gemini"))
                 && PathTracker.feed(
-                        upload, (state, path) -> new GeminiParser(upload.id(), null, "", _ -> false, state, path), sink);
+                        upload,
+                        (state, path) -> new GeminiParser(upload.id(), null, "", _ -> false, state, path),
+                        sink);
     }
 
     /** A chat does not tell. The terminal interface logs each prompt in a file beside the chats, and a headless run does not. */

@@ -61,7 +61,9 @@ record Message(Role role, String text, @Nullable Instant time, long tokens) {
         return tracker(
                 id.isEmpty()
                         ? upload.namesakes()
-                                .idFor(idOf(messages), (tried, trial) -> tell(messages, "", null, tracker(tried, trial)))
+                                .idFor(
+                                        idOf(messages),
+                                        (tried, trial) -> tell(messages, "", null, tracker(tried, trial)))
                         : id,
                 sink);
     }

@@ -112,7 +112,8 @@ final class KiroParser implements RecordParser {
             backTo(Long.toString(record.get("data").number("target_index")));
         } else if (kind.equals("CancelledPrompt")) {
             backTo(Long.toString(afterPrompt ? entries - 1 : entries));
-        } else if (payload.text("type").equals("tombstone") && payload.text("kind").equals("checkpoint_revert")) {
+        } else if (payload.text("type").equals("tombstone")
+                && payload.text("kind").equals("checkpoint_revert")) {
             backTo("id " + payload.text("effectiveFromMessageId"));
         }
         afterPrompt = kind.equals("Prompt");

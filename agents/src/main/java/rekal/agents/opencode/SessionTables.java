@@ -44,13 +44,13 @@ record SessionTables(Sqlite database) {
         for (Json session : sessions.values()) {
             if (launchedIn.test(session.text("directory"))) {
                 found.add(Sqlite.session(
-                        file,
-                        session.text("id"),
-                        session.text("directory"),
-                        session.get("time_created"),
-                        database.row(size, session.text("id")).number("size")
-                                + session.text("title").length(),
-                        session.get("time_updated"))
+                                file,
+                                session.text("id"),
+                                session.text("directory"),
+                                session.get("time_created"),
+                                database.row(size, session.text("id")).number("size")
+                                        + session.text("title").length(),
+                                session.get("time_updated"))
                         .alsoChangedBy(session.text("revert")));
             }
         }
@@ -109,7 +109,9 @@ record SessionTables(Sqlite database) {
                         "SELECT id, time_created, data FROM message WHERE session_id = ? ORDER BY time_created, id", id)
                 : List.<Json>of()) {
             List<Json> parts =
-                    database.rows("SELECT id, data FROM part WHERE message_id = ? ORDER BY id", message.text("id")).stream()
+                    database
+                            .rows("SELECT id, data FROM part WHERE message_id = ? ORDER BY id", message.text("id"))
+                            .stream()
                             .map(part -> withId(records.parsed(part.text("data")), part.get("id")))
                             .toList();
             records.accept(OpenCodeParser.message(

@@ -90,8 +90,8 @@ public final class CopilotChat implements Agent {
         // An operation can change any part of the chat, so the log is always read from its start.
         OperationLog log = new OperationLog();
         Position end = JsonLines.read(file, Position.START, _ -> log, sink);
-        boolean whole = end.damaged() + end.oversized() <= from.damaged() + from.oversized()
-                && !JsonLines.endsInHalfALine(end);
+        boolean whole =
+                end.damaged() + end.oversized() <= from.damaged() + from.oversized() && !JsonLines.endsInHalfALine(end);
         chat.read(log.chat(), whole ? Coverage.ALL_PROMPTS : Coverage.SOME);
         return end.withField("state", chat.state());
     }

@@ -46,7 +46,8 @@ final class BatchSessions {
                 idsByIdentity.put(session.identity(), id);
             }
         }
-        SessionEnd.of(ledger, idsByIdentity.values()).forEach((id, end) -> open.put(id, new OpenSession(id, end, ledger)));
+        SessionEnd.of(ledger, idsByIdentity.values())
+                .forEach((id, end) -> open.put(id, new OpenSession(id, end, ledger)));
     }
 
     /** As the ledger has it, which differs only if a pattern matches an id. */

@@ -55,17 +55,21 @@ final class CopiedTurns {
                         .filter(copy -> known.sessionOf(copy.turn().key()) == null)
                         .collect(Collectors.groupingBy(copy -> copy.place().sessionId()));
         for (List<StoredCopies.Copy> copies : bySession.values()) {
-            List<Event.Turn> turns = copies.stream().map(StoredCopies.Copy::turn).toList();
-            if (isMostlyAmong(turns, saidInBatchByOthers(turns.getFirst().session().source()))) {
-                copies.forEach(copy ->
-                        batch.add(NewRows.turn(copy.place().revised(), copy.turn().withText(Redactor.FORGOTTEN))));
+            List<Event.Turn> turns =
+                    copies.stream().map(StoredCopies.Copy::turn).toList();
+            if (isMostlyAmong(
+                    turns, saidInBatchByOthers(turns.getFirst().session().source()))) {
+                copies.forEach(copy -> batch.add(
+                        NewRows.turn(copy.place().revised(), copy.turn().withText(Redactor.FORGOTTEN))));
             }
         }
     }
 
     private boolean isKnown(Event.CopyOf original) {
         return turnsInBatch().anyMatch(turn -> turn.session().nativeId().equals(original.nativeId()))
-                || !new SessionNames(ledger).byIdentity(List.of(original.nativeId())).isEmpty();
+                || !new SessionNames(ledger)
+                        .byIdentity(List.of(original.nativeId()))
+                        .isEmpty();
     }
 
     private Set<String> saidInBatchByOthers(String source) {

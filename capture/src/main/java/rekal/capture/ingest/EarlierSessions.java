@@ -57,13 +57,15 @@ final class EarlierSessions {
                 lastMisfit = Optional.of(transcript.created());
             }
         }
-        // With nothing to go by, a clone is taken to replace a clone. A linked worktree or a new project replaces nothing.
+        // With nothing to go by, a clone is taken to replace a clone. A linked worktree or a new project replaces
+        // nothing.
         boolean mayBeSame = sameProject.isEmpty() && repository.isMainWorkTree(root) && existedBefore(arrival);
         return lastMisfit.isEmpty() && mayBeSame ? Optional.empty() : Optional.of(arrival);
     }
 
     private boolean existedBefore(Instant time) {
-        return places.periods().stream().anyMatch(period -> !period.isOpen() && period.from().isBefore(time))
+        return places.periods().stream()
+                        .anyMatch(period -> !period.isOpen() && period.from().isBefore(time))
                 || !repository
                         .git()
                         .run("rev-list", "--all", "--max-count=1", "--min-age=" + time.getEpochSecond())
@@ -92,13 +94,17 @@ final class EarlierSessions {
 
         @Override
         public void accept(Event event) {
-            if (event instanceof Event.ToolCall call && call.use().edit() && call.use().path() != null) {
+            if (event instanceof Event.ToolCall call
+                    && call.use().edit()
+                    && call.use().path() != null) {
                 String path = call.use().path();
                 if (places.workTreeOf(path).equals(Optional.of(root))) {
                     String file = places.relative(path, Instant.EPOCH);
                     edited.add(file);
-                    linesStand = linesStand || OtherPaths.hasMostOf(
-                            root.resolve(file).toFile(), call.use().written().text());
+                    linesStand = linesStand
+                            || OtherPaths.hasMostOf(
+                                    root.resolve(file).toFile(),
+                                    call.use().written().text());
                 }
             } else if (event instanceof Event.ToolResult result) {
                 result.commits().stream()

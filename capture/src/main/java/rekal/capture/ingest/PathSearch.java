@@ -35,10 +35,12 @@ final class PathSearch {
     /** Searches past the bytes that were searched before. One that cannot be searched may, unless it is older than the repository. */
     boolean mayNameRepository(Transcript transcript, long searched) throws IOException {
         if (!isPlain(transcript)) {
-            return places.periods().stream().anyMatch(period -> transcript.modified().isAfter(period.from()));
+            return places.periods().stream()
+                    .anyMatch(period -> transcript.modified().isAfter(period.from()));
         }
         List<Path> roots = roots(transcript.file().created());
-        List<String> spellings = roots.stream().flatMap(PathSearch::spellings).distinct().toList();
+        List<String> spellings =
+                roots.stream().flatMap(PathSearch::spellings).distinct().toList();
         try (RandomAccessFile file = new RandomAccessFile(transcript.path().toFile(), "r")) {
             for (long at = Math.max(0, searched - OVERLAP); at < file.length(); at += CHUNK - OVERLAP) {
                 file.seek(at);
@@ -65,7 +67,8 @@ final class PathSearch {
     /** Texts of which any path into a folder has one, be it absolute or relative. Each character stands for a byte. */
     private static Stream<String> spellings(Path root) {
         int count = root.getNameCount();
-        String end = count < 2 ? root.toString() : root.subpath(count - 2, count).toString();
+        String end =
+                count < 2 ? root.toString() : root.subpath(count - 2, count).toString();
         // JSON and URLs may escape other characters, so then the longest stretch without them must do.
         Stream<String> unescaped = end.matches("[\\w./-]+")
                 ? Stream.empty()

@@ -38,7 +38,8 @@ final class Rewinding {
     static void apply(OpenSession session, List<Told> paths, Batch batch) {
         Rewinding rewinding = new Rewinding(session);
         // Where a session has two files, the one that lists everything decides.
-        boolean anyComplete = paths.stream().anyMatch(told -> told.path.coverage().isComplete());
+        boolean anyComplete =
+                paths.stream().anyMatch(told -> told.path.coverage().isComplete());
         paths.stream()
                 .filter(told -> !anyComplete || told.path.coverage().isComplete())
                 .sorted(Comparator.comparing(told -> told.path.coverage()))

@@ -97,7 +97,8 @@ public final class Survey {
 
     /** The folders and databases that could not be looked into. */
     public List<String> problems() {
-        return listings.stream().allMatch(listing -> listing.findings().problems().isEmpty())
+        return listings.stream()
+                        .allMatch(listing -> listing.findings().problems().isEmpty())
                 ? List.of()
                 : nearby().flatMap(findings -> findings.problems().stream())
                         .map(capture.scrubber()::text)
@@ -110,11 +111,11 @@ public final class Survey {
                 .filter(listing -> !listing.agent().writesInWorkTree()
                         && listing.findings().problems().isEmpty())
                 .flatMap(listing -> new UnreadStores(listing.findings().files())
-                        .in(listing.folder())
-                        .map(file -> capture.scrubber().text(file.toString())
-                                + " has conversations that rekal does not find. The format of "
-                                + listing.agent().source() + " may have changed; a newer rekal may read it.")
-                        .stream())
+                                .in(listing.folder())
+                                .map(file -> capture.scrubber().text(file.toString())
+                                        + " has conversations that rekal does not find. The format of "
+                                        + listing.agent().source() + " may have changed; a newer rekal may read it.")
+                                .stream())
                 .toList();
     }
 

@@ -71,8 +71,7 @@ final class TranscriptSelection {
     private final Set<String> subagentsLaunchedHere = new HashSet<>();
     private final Map<Path, List<Transcript>> earlierByRoot = new HashMap<>();
 
-    TranscriptSelection(
-            CaptureContext capture, SeenFiles seen, Instant now, BiConsumer<Transcript, String> onProblem) {
+    TranscriptSelection(CaptureContext capture, SeenFiles seen, Instant now, BiConsumer<Transcript, String> onProblem) {
         repository = capture.repository();
         places = capture.places();
         search = new PathSearch(places);
@@ -142,7 +141,13 @@ final class TranscriptSelection {
         return places.endedBefore(launch.folder(), transcript.modified())
                 .filter(ended -> !PeriodFilter.worksHereAfter(ended, transcript, places))
                 .map(ended -> new Chosen(
-                        transcript, file.previous(), file.family(), file.subagent(), file.started(), file.copy(), ended))
+                        transcript,
+                        file.previous(),
+                        file.family(),
+                        file.subagent(),
+                        file.started(),
+                        file.copy(),
+                        ended))
                 .orElse(file);
     }
 

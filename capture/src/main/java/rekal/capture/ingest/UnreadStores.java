@@ -40,11 +40,16 @@ final class UnreadStores {
 
     /** What a stored message has, in lower case and without spaces. */
     private static final List<String> MARKS = List.of(
-            "\":\"assistant\"", "\"role\":\"user\"", "\"role\":\"human\"", "\"role\":\"model\"", "\"speaker\":\"", "bubbleid:");
+            "\":\"assistant\"",
+            "\"role\":\"user\"",
+            "\"role\":\"human\"",
+            "\"role\":\"model\"",
+            "\"speaker\":\"",
+            "bubbleid:");
 
     private static final Pattern MESSAGE_TABLE = Pattern.compile("(?i)message|bubble|turns");
-    private static final Pattern TIME = Pattern.compile(
-            "(?i)(?<=(?:created|timestamp)\\w{0,3}\":\"?)(?:\\d{13}|\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z)");
+    private static final Pattern TIME =
+            Pattern.compile("(?i)(?<=(?:created|timestamp)\\w{0,3}\":\"?)(?:\\d{13}|\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z)");
 
     private final Set<Path> listed;
     private final Instant after;
@@ -53,7 +58,8 @@ final class UnreadStores {
     UnreadStores(List<Findings.Found> found) {
         listed = found.stream().map(Findings.Found::path).collect(Collectors.toSet());
         after = found.stream()
-                .map(file -> Instant.EPOCH.plusNanos(file.stamp().modifiedNanos()).plus(SIDE_FILES))
+                .map(file ->
+                        Instant.EPOCH.plusNanos(file.stamp().modifiedNanos()).plus(SIDE_FILES))
                 .max(Comparator.naturalOrder())
                 .orElse(Instant.EPOCH);
     }
@@ -89,7 +95,8 @@ final class UnreadStores {
                         && Sqlite.read(file, this::hasConversation);
             }
             String head = new String(input.readNBytes(HEAD_BYTES), ISO_8859_1).replace(" ", "");
-            return (head.startsWith("{") || head.startsWith("[")) && MARKS.stream().anyMatch(head::contains);
+            return (head.startsWith("{") || head.startsWith("["))
+                    && MARKS.stream().anyMatch(head::contains);
         } catch (IOException | Limit.Exceeded _) {
             return false;
         }

@@ -64,7 +64,8 @@ public final class Erasure {
     public List<ForgottenRecords.Loss> losses(Function<String, List<String>> secretsIn) {
         return originals.stream()
                 .filter(row -> row.record().recordKey().isPresent())
-                .map(row -> lossOf(row.record(), requireNonNull(rows.get(row.place())).record(), secretsIn))
+                .map(row -> lossOf(
+                        row.record(), requireNonNull(rows.get(row.place())).record(), secretsIn))
                 .toList();
     }
 

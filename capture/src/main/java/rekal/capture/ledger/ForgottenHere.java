@@ -111,8 +111,8 @@ public final class ForgottenHere {
                 .map(ForgottenHere::turnOf)
                 .collect(Collectors.toSet());
         // Release 0.1.0 listed the calls of a forgotten turn only as having lost some text.
-        List<LedgerRow> left = DerivedRows.forget(
-                rows, row -> lostAll(row) || (turns.contains(turnOf(row)) && lostText(row)));
+        List<LedgerRow> left =
+                DerivedRows.forget(rows, row -> lostAll(row) || (turns.contains(turnOf(row)) && lostText(row)));
         Map<String, Map<String, String>> changedTurns = new HashMap<>();
         List<LedgerRow> remains = new ArrayList<>();
         for (LedgerRow row : left) {

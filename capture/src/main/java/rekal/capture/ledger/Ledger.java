@@ -306,7 +306,8 @@ public final class Ledger implements AutoCloseable {
 
     /** The rows of a small batch, if it is the last that this instance wrote. Reading them back would take a query for each table. */
     public Optional<List<SealedRow>> justWritten(long batch) {
-        return Optional.of(lastWritten).filter(rows -> !rows.isEmpty() && rows.getFirst().batch() == batch);
+        return Optional.of(lastWritten)
+                .filter(rows -> !rows.isEmpty() && rows.getFirst().batch() == batch);
     }
 
     long number(String sql, Object... parameters) {

@@ -15,7 +15,8 @@ import rekal.capture.session.Role;
  * @param batch the one that first stored it
  */
 @API(status = INTERNAL)
-public record TurnOutline(int index, UUID key, Role role, @Nullable Instant time, long batch) {
+public record TurnOutline(
+        int index, UUID key, Role role, @Nullable Instant time, long batch) {
     /** The batch of a turn that is about to be stored. */
     public static final long NEW = Long.MAX_VALUE;
 

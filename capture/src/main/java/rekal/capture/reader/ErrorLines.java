@@ -62,9 +62,10 @@ public final class ErrorLines {
             "do|then|else|if|!|sudo|command|exec|time|nohup|env(?= \\S)|timeout \\S+|ssh \\S+|(?:docker|podman)(?: compose)? (?:exec|run)(?: -\\S+)* \\S+|-\\w+|\\w+=\\S*";
     private static final String PRINTERS =
             "z?cat|bat|tac|nl|head|tail|less|more|[eza]?grep|rg|ag|sed(?! +-i)|awk|cut|sort|jq|yq|diff|xxd|od|strings|base64|env\\s*$|printenv|Get-Content|gpg|sops|pass|vault|op read";
-    private static final Pattern SHOWS_A_FILE = Pattern.compile("\\s*+(?:(?:" + LAUNCHERS + ") ++)*+(?:\\S*/)?(?:(?:"
-            + PRINTERS
-            + ")(?![\\w.-])(?! *+(?:>(?!&)|<<))|git (?:-C \\S+ |--no-pager )*+(?:show|diff|log|grep|blame|cat-file)\\b|< *+[^<\\s])|.*(?:xargs|-exec) (?:-\\S+ )*+(?:cat|grep|head|sed)\\b");
+    private static final Pattern SHOWS_A_FILE = Pattern.compile(
+            "\\s*+(?:(?:" + LAUNCHERS + ") ++)*+(?:\\S*/)?(?:(?:"
+                    + PRINTERS
+                    + ")(?![\\w.-])(?! *+(?:>(?!&)|<<))|git (?:-C \\S+ |--no-pager )*+(?:show|diff|log|grep|blame|cat-file)\\b|< *+[^<\\s])|.*(?:xargs|-exec) (?:-\\S+ )*+(?:cat|grep|head|sed)\\b");
     private static final Pattern PROGRAMS_COMPLAINT = Pattern.compile(
             "(?:\\S*/)?(?:z?cat|head|tail|grep|rg|sed|awk|jq|diff|ls|cd|find|(?:ba|z|da)?sh|\\(eval\\)|fatal):.*(?i:no such file|not found|is a directory|permission denied|not a git|unknown revision|bad (?:revision|object)|does not exist|no matches|(?:parse|syntax) error|unrecognized (?:argument|option)|(?:illegal|invalid) option).*");
 

@@ -52,8 +52,9 @@ public final class Upload {
     private static final int HEAD_RECORDS = 200;
     private static final int HEAD_BYTES = 512;
 
-    private static final String NOT_TEXT = "it is not text in the expected encoding, which is UTF-8 unless a byte order mark or"
-            + " --encoding names another. Name the right one, as in --encoding shift_jis or --encoding windows-1252";
+    private static final String NOT_TEXT =
+            "it is not text in the expected encoding, which is UTF-8 unless a byte order mark or"
+                    + " --encoding names another. Name the right one, as in --encoding shift_jis or --encoding windows-1252";
 
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 

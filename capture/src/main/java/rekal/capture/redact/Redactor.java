@@ -66,8 +66,7 @@ public final class Redactor {
     /** With the repository's own patterns, and the home folders and forgotten secrets of some callers. */
     public static Redactor of(Repository repository, Settings settings, List<Environment> callers) {
         List<Path> homes = callers.stream().map(Environment::home).distinct().toList();
-        return new Redactor(
-                spellings(homes), settings.redactions(), ForgottenSecrets.of(Store.of(repository), homes));
+        return new Redactor(spellings(homes), settings.redactions(), ForgottenSecrets.of(Store.of(repository), homes));
     }
 
     private static List<Path> spellings(List<Path> homes) {

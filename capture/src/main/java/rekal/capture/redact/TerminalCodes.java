@@ -41,7 +41,8 @@ final class TerminalCodes {
         }
         // A code may hold a secret too, as a link's address does.
         List<Span> spans = new ArrayList<>(search.apply(text));
-        spans.removeIf(span -> CODE.matcher(text).region(span.start(), span.end()).matches());
+        spans.removeIf(
+                span -> CODE.matcher(text).region(span.start(), span.end()).matches());
         spans.addAll(search.apply(blanked.toString()));
         for (Span span : search.apply(joined.toString())) {
             spans.add(new Span(places[span.start()], places[span.end() - 1] + 1, span.replacement()));

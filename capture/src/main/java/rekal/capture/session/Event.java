@@ -102,7 +102,12 @@ public sealed interface Event {
      */
     record Diagnostics(SessionRef session, UUID key, UUID result, long call, List<String> lines) implements Keyed {
         public Diagnostics(ToolResult result, List<String> lines) {
-            this(result.session(), Hashes.key(result.key().toString(), "diagnostics"), result.key(), result.call(), lines);
+            this(
+                    result.session(),
+                    Hashes.key(result.key().toString(), "diagnostics"),
+                    result.key(),
+                    result.call(),
+                    lines);
         }
     }
 

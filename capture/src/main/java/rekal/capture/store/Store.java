@@ -43,7 +43,9 @@ public record Store(Path folder) {
         /** Held by the one process that writes vectors. Captures and searches go on meanwhile. */
         VECTORS("embedding.lock"),
         /** Orders the readers who have all found a ledger of an earlier format. */
-        MIGRATION("migration.lock");
+        MIGRATION("migration.lock"),
+        /** Orders all who change hooks, agents' settings or {@code info/exclude}. */
+        SETUP("setup.lock");
 
         private final String file;
 

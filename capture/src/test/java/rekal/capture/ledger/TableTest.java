@@ -33,8 +33,8 @@ class TableTest {
             "remains");
 
     /** Names of people, branches, tools, models and committed files. They may hold a secret, but are no part of what was said. */
-    private static final Set<String> NAMES = Set.of(
-            "user_email", "branch", "git_branch", "tool", "model", "file_path", "renamed_from", "renamed_to");
+    private static final Set<String> NAMES =
+            Set.of("user_email", "branch", "git_branch", "tool", "model", "file_path", "renamed_from", "renamed_to");
 
     @Test
     void everyTableOfTheSchemaIsKnown() {
@@ -45,9 +45,9 @@ class TableTest {
                         .matcher(Schema.CURRENT.tables())
                         .results()
                         .map(table -> table.group(1)))
-                .containsExactlyInAnyOrderElementsOf(
-                        Stream.concat(unsealed.stream(), Stream.of(Table.values()).map(Table::label))
-                                .toList());
+                .containsExactlyInAnyOrderElementsOf(Stream.concat(
+                                unsealed.stream(), Stream.of(Table.values()).map(Table::label))
+                        .toList());
     }
 
     @ParameterizedTest
@@ -64,7 +64,9 @@ class TableTest {
             }
             if (!IDS.contains(column.name()) && !NAMES.contains(column.name())) {
                 assertThat(left.get(column.name())).as(column.name()).isNotEqualTo(TEXT);
-                assertThat(left.get(column.name()) instanceof long[]).as(column.name()).isFalse();
+                assertThat(left.get(column.name()) instanceof long[])
+                        .as(column.name())
+                        .isFalse();
             }
         }
     }

@@ -35,9 +35,10 @@ class ProviderKeysTest {
                 "secret_" + RANDOM + "a",
                 "nvapi-" + "a_b-" + RANDOM,
                 "AGE-SECRET-KEY-" + "PQ-1" + "QPZRY9X8GF".repeat(6)));
-        Stream.of(("AQ. 1//0 csk- api_org_ hf_oauth_ tgp_v1_ lsv2_pt_ glcbt- glagent- gloas- glsoat- GR1348941 dckr_oat_"
-                                + " ATCTT3 xoxc- xoxd- xoxe.xoxp- rk_prod_ lin_oauth_ sntrya_ glc_ eyJrIjoi hvr. vcp_ HRKU-")
-                        .split(" "))
+        Stream.of(
+                        ("AQ. 1//0 csk- api_org_ hf_oauth_ tgp_v1_ lsv2_pt_ glcbt- glagent- gloas- glsoat- GR1348941 dckr_oat_"
+                                        + " ATCTT3 xoxc- xoxd- xoxe.xoxp- rk_prod_ lin_oauth_ sntrya_ glc_ eyJrIjoi hvr. vcp_ HRKU-")
+                                .split(" "))
                 .forEach(prefix -> keys.add(prefix + RANDOM));
 
         keys.forEach(key -> assertRemoved(key, "§", "use § now", "genai.Client(\"§\")", "ключ§", "one\\n§ two"));

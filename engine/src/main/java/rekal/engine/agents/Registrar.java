@@ -101,7 +101,8 @@ public final class Registrar {
         for (String name : done.files()) {
             Path file = root.resolve(name);
             if (file.startsWith(root) && !Path.of(name).isAbsolute() && !new Excludes(repository).isIgnored(file)) {
-                notes.add("git sees " + name + ", so 'git add -A' stages it. rekal's part names no path of this machine.");
+                notes.add("git sees " + name
+                        + ", so 'git add -A' stages it. rekal's part names no path of this machine.");
             }
         }
         return new Registration(done.agent(), done.files(), List.copyOf(notes));
@@ -148,14 +149,14 @@ public final class Registrar {
 
     private List<SettingsEntry> privateEntries(String agent, Path root) {
         return Stream.concat(
-                        entries(agent, AgentSettings.PRIVATE).stream(),
-                        alternatives(agent, root).values().stream())
+                        entries(agent, AgentSettings.PRIVATE).stream(), alternatives(agent, root).values().stream())
                 .toList();
     }
 
     private void showWhatIsNotRekals() {
         new Excludes(repository)
-                .keepOnly((root, file) -> withoutRekal(root, file).filter(String::isEmpty).isPresent());
+                .keepOnly((root, file) ->
+                        withoutRekal(root, file).filter(String::isEmpty).isPresent());
     }
 
     /** A file's text without the private entries. Empty if it cannot be read as the agent would. */

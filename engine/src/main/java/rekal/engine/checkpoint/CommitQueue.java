@@ -91,7 +91,8 @@ public record CommitQueue(Store store) {
     void confirm(Path move) {
         String name = move.toString();
         try {
-            Files.move(move, Path.of(name.substring(0, name.length() - MOVED.length())), StandardCopyOption.ATOMIC_MOVE);
+            Files.move(
+                    move, Path.of(name.substring(0, name.length() - MOVED.length())), StandardCopyOption.ATOMIC_MOVE);
         } catch (NoSuchFileException _) {
             // Another process has looked at the same time.
         } catch (IOException cause) {

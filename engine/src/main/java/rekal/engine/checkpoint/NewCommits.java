@@ -79,15 +79,17 @@ final class NewCommits {
 
     /** Call it once the commits are queued. */
     void remember() {
-        List<String> unreported =
-                found.keySet().stream().filter(commit -> !reported.contains(commit)).toList();
+        List<String> unreported = found.keySet().stream()
+                .filter(commit -> !reported.contains(commit))
+                .toList();
         note.save(stamps, start, lastEntries, tips, unreported);
     }
 
     private Map<String, String> readBranches() {
         return repository.git().run("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads").lines().stream()
                 .map(line -> line.split(" ", 2))
-                .collect(Collectors.toMap(fields -> fields[0], fields -> fields[1], (first, _) -> first, LinkedHashMap::new));
+                .collect(Collectors.toMap(
+                        fields -> fields[0], fields -> fields[1], (first, _) -> first, LinkedHashMap::new));
     }
 
     private void readHead(Path gitDir, Map<String, String> branches) {
@@ -125,7 +127,9 @@ final class NewCommits {
             return head;
         }
         Git.Result branch = git.run("symbolic-ref", "--quiet", "HEAD");
-        return (branch.succeeded() ? branch : git.run("rev-parse", "HEAD")).output().strip();
+        return (branch.succeeded() ? branch : git.run("rev-parse", "HEAD"))
+                .output()
+                .strip();
     }
 
     private void findOwn() {

@@ -57,7 +57,8 @@ final class OwnCommits {
         if (candidates.isEmpty()) {
             return candidates;
         }
-        // The address is not enough: the user may have another machine, and a checkout may go to an old commit of theirs.
+        // The address is not enough: the user may have another machine, and a checkout may go to an old commit of
+        // theirs.
         List<String> pushed = new ArrayList<>();
         List<String> fetched = new ArrayList<>(fetchHeads());
         Reflog.read(repository.git(), "--remotes", MOST_REMOTE_ENTRIES, "")
@@ -107,10 +108,8 @@ final class OwnCommits {
                 .max(Comparator.comparingLong(ref -> ref.toFile().lastModified()))
                 .map(ref -> ref.getFileName().toString())
                 .filter(sha -> sha.matches("\\p{XDigit}{40,}"))
-                .filter(sha -> !repository
-                        .subjects(List.of(sha))
-                        .getOrDefault(sha, "")
-                        .isEmpty())
+                .filter(sha ->
+                        !repository.subjects(List.of(sha)).getOrDefault(sha, "").isEmpty())
                 .filter(sha -> !repository.changes(sha).isEmpty());
     }
 }

@@ -119,8 +119,7 @@ public record CopyFolder(Path folder) {
     }
 
     void save(Position position) {
-        SafeFiles.replaceCache(
-                positionFile(), (JsonText.write(position) + "\n").getBytes(UTF_8), OWNER_ONLY);
+        SafeFiles.replaceCache(positionFile(), (JsonText.write(position) + "\n").getBytes(UTF_8), OWNER_ONLY);
     }
 
     /** Whether no store is where this copy's was, or the one there has another copy. */
@@ -222,7 +221,8 @@ public record CopyFolder(Path folder) {
         // One that is not settled may have rows beyond its mark, which its clone would add a second time.
         boolean settled = whole && isSettled();
         save(position().unsettled(!whole));
-        rows().replace(writer -> read(frame -> writer.accept(remains.apply(frame).map(change))));
+        rows().replace(writer ->
+                read(frame -> writer.accept(remains.apply(frame).map(change))));
         if (settled) {
             settle(position().mark());
         }

@@ -86,7 +86,10 @@ public final class CopyWriter {
 
     private void attempt(Runnable work) {
         try {
-            if (problem == null && store.exists() && store.isWritable() && repository.settings().copy()) {
+            if (problem == null
+                    && store.exists()
+                    && store.isWritable()
+                    && repository.settings().copy()) {
                 work.run();
             }
         } catch (RuntimeException | LinkageError | OutOfMemoryError failure) {
@@ -117,7 +120,9 @@ public final class CopyWriter {
 
     /** The copy that the store names, unless the store is a duplicate of one that is still in its place. */
     public Optional<CopyFolder> own() {
-        return data.find(id()).filter(copy -> copy.isGone() || isHere(requireNonNull(copy.about().store())));
+        return data.find(id())
+                .filter(copy ->
+                        copy.isGone() || isHere(requireNonNull(copy.about().store())));
     }
 
     private boolean isHere(Path place) {
@@ -178,14 +183,16 @@ public final class CopyWriter {
     private void addRows(CopyFolder copy, Ledger ledger, long last, String receipt) {
         CopyFolder.Mark before = copy.position().mark();
         List<Receipt> added = Receipt.after(ledger, before.batch());
-        boolean anew = !copy.isSettled() || added.stream().anyMatch(each -> each.kind().equals("forget"));
+        boolean anew =
+                !copy.isSettled() || added.stream().anyMatch(each -> each.kind().equals("forget"));
         if (!anew && added.isEmpty()) {
             return;
         }
         CopyFolder.Mark reached = new CopyFolder.Mark(
                 last, receipt, new ForgottenRecords(repository.environment().home()).stamp());
         ForgottenHere forgotten = ForgottenHere.of(repository);
-        // Rows that were captured since the last 'forget' have lost its text already, so the ledger need not be searched.
+        // Rows that were captured since the last 'forget' have lost its text already, so the ledger need not be
+        // searched.
         Map<SealedRow.Place, LedgerRow> remains =
                 anew || !reached.forgotten().equals(before.forgotten()) ? forgotten.remainsIn(ledger) : Map.of();
         if (anew) {

@@ -44,7 +44,8 @@ record GzipMember(byte[] content, long size) {
 
     /** Empty unless the bytes start with a whole member whose checksum is right. */
     static Optional<GzipMember> at(ByteBuffer bytes) {
-        if (bytes.remaining() < HEADER_BYTES || bytes.order(ByteOrder.LITTLE_ENDIAN).getInt() != START) {
+        if (bytes.remaining() < HEADER_BYTES
+                || bytes.order(ByteOrder.LITTLE_ENDIAN).getInt() != START) {
             return Optional.empty();
         }
         try (Inflater inflater = new Inflater(true)) {

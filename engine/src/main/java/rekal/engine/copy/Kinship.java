@@ -23,15 +23,16 @@ public enum Kinship {
         Lineage lineage = about.lineage();
         boolean address = lineage.sharesAddressWith(Lineage.of(repository, Set.of()));
         // A shallow clone lacks the first commit, but whoever has a later one has the same history.
-        List<String> commits = Stream.concat(lineage.roots().stream(), Stream.of(copy.position().head()))
+        List<String> commits = Stream.concat(
+                        lineage.roots().stream(), Stream.of(copy.position().head()))
                 .filter(commit -> commit.matches("\\p{XDigit}{40,64}"))
                 .toList();
         boolean history = !repository.resolve(commits).isEmpty();
         if (address && history) {
             return SAME;
         }
-        boolean onlyItsPlaceIsKnown = lineage.equals(Lineage.UNKNOWN)
-                && Store.of(repository).folder().equals(about.store());
+        boolean onlyItsPlaceIsKnown =
+                lineage.equals(Lineage.UNKNOWN) && Store.of(repository).folder().equals(about.store());
         return address || history || onlyItsPlaceIsKnown ? RELATED : UNRELATED;
     }
 

@@ -26,7 +26,8 @@ final class RemoteAddress {
     private static String hostAndPath(String address) {
         String lower = address.toLowerCase(Locale.ROOT);
         String plain = lower.contains("://")
-                ? lower.replaceFirst("^.*?://([^/]*@)?(\\[[^]]*]|[^/:]*)(:\\d*)?", "$2").replaceFirst("[?#].*", "")
+                ? lower.replaceFirst("^.*?://([^/]*@)?(\\[[^]]*]|[^/:]*)(:\\d*)?", "$2")
+                        .replaceFirst("[?#].*", "")
                 : lower.replaceFirst("^([^/:]*@)?(\\[[^]]*]|[^/:]*):", "$2/");
         // Some hosts have another name for ssh. Azure DevOps and Bitbucket's server also add a word to the path.
         return plain.replaceFirst("^(www|ssh|altssh)\\.", "")

@@ -60,8 +60,8 @@ public record RowLog(Path file) {
             MemorySegment bytes = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena);
             boolean whole = true;
             for (long at = 0; at < bytes.byteSize(); ) {
-                Optional<GzipMember> member = GzipMember.at(
-                        bytes.asSlice(at, Math.min(bytes.byteSize() - at, WINDOW)).asByteBuffer());
+                Optional<GzipMember> member = GzipMember.at(bytes.asSlice(at, Math.min(bytes.byteSize() - at, WINDOW))
+                        .asByteBuffer());
                 List<String> lines = member.map(found ->
                                 new String(found.content(), UTF_8).lines().toList())
                         .orElse(List.of());

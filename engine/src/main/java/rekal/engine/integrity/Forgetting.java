@@ -143,7 +143,8 @@ public record Forgetting(Repository repository, Predicate<List<LedgerRow>> other
     private void keepFromOtherClones(Erasure erasure, Unwanted unwanted) {
         List<ForgottenRecords.Loss> losses = unwanted instanceof Unwanted.Patterns
                 ? erasure.losses(Redactor.of(repository)::secretsIn).stream()
-                        .filter(loss -> !loss.pieces().isEmpty() || !loss.lines().isEmpty())
+                        .filter(loss ->
+                                !loss.pieces().isEmpty() || !loss.lines().isEmpty())
                         .toList()
                 : erasure.losses(_ -> List.of());
         new ForgottenRecords(repository.environment().home()).add(losses);

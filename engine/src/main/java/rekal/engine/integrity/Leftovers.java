@@ -136,7 +136,8 @@ public record Leftovers(Repository repository, Ledger ledger) {
                 .allMatch(Leftovers::isMark)) {
             return Optional.of(Kind.SECRET);
         }
-        return Optional.of(Kind.OUTPUT).filter(_ -> !withKeptOutput(row, commands).isSameAs(row));
+        return Optional.of(Kind.OUTPUT)
+                .filter(_ -> !withKeptOutput(row, commands).isSameAs(row));
     }
 
     /** A pattern may match what is left of a secret, or the start of its mark where a command was cut. */

@@ -30,7 +30,7 @@ public final class Verifier {
         Store store = Store.of(repository);
         if (!store.exists() && new ChainHead(repository).read().isPresent()) {
             return Verification.failed("the ledger " + store.ledger()
-                    + " is gone. Restore a copy, or run 'rekal init' and import an export.");
+                    + " is gone. 'rekal init' brings back what its copy has; then run 'rekal verify --accept'.");
         }
         store.require();
         Freshness.awaitQueue(repository);

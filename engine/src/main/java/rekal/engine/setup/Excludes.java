@@ -37,8 +37,8 @@ public record Excludes(Repository repository) {
     /** Hides a file that rekal is about to make, if it is in the work tree and no worktree has another of that name. */
     public void addNew(Path path) {
         nameOf(path)
-                .filter(name -> !has(path)
-                        && repository.workTrees().stream().noneMatch(root -> isUntracked(root, name)))
+                .filter(name ->
+                        !has(path) && repository.workTrees().stream().noneMatch(root -> isUntracked(root, name)))
                 .ifPresent(name -> write(entryFor(name) + read()));
     }
 
@@ -52,7 +52,10 @@ public record Excludes(Repository repository) {
 
     /** Whether git does ignore a file, by whichever rule. */
     public boolean isIgnored(Path path) {
-        return repository.git().run("check-ignore", "--quiet", "--", path.toString()).succeeded();
+        return repository
+                .git()
+                .run("check-ignore", "--quiet", "--", path.toString())
+                .succeeded();
     }
 
     /**

@@ -25,7 +25,8 @@ record HookFile(Path path) {
     static final String SHEBANG = "#!/bin/sh\n";
 
     /** The call, or one of the marked lines that were the call in earlier releases. */
-    private static final Pattern REKALS = Pattern.compile("(?md)^# rekal: begin(?s:.*?)^# rekal: end\n|^.*" + MARK + "\n");
+    private static final Pattern REKALS =
+            Pattern.compile("(?md)^# rekal: begin(?s:.*?)^# rekal: end\n|^.*" + MARK + "\n");
 
     private static final Pattern SHELL =
             Pattern.compile("#! ?\\S*/(?:env (?:-S )?)?(?:ba|da|k|z)?sh(?: [^\\n]*)?\\n(?![\"']|[^\\n]*\\\\\\n)");
@@ -76,7 +77,11 @@ record HookFile(Path path) {
         return exists()
                 && (!folder.endsWith(".git/hooks") || Files.isSymbolicLink(folder))
                 && new Git(environment.in(folder))
-                        .run("ls-files", "--error-unmatch", "--", path.getFileName().toString())
+                        .run(
+                                "ls-files",
+                                "--error-unmatch",
+                                "--",
+                                path.getFileName().toString())
                         .succeeded();
     }
 

@@ -120,8 +120,7 @@ public final class Hooks {
             boolean isNew = !folder.equals(defaultFolder)
                     && SafeFiles.read(store.hookFolders()).lines().noneMatch(folder.toString()::equals);
             boolean gone = (reinstall || isNew) && Files.isDirectory(folder) && !file.runsRekal() && mayChange();
-            if (Files.exists(store.hookScript())
-                    && (gone || new EarlierHooks(repository).areIn(usedFolders()))) {
+            if (Files.exists(store.hookScript()) && (gone || new EarlierHooks(repository).areIn(usedFolders()))) {
                 new HookScript(store).refresh(repository.environment());
                 put();
             }
@@ -162,8 +161,9 @@ public final class Hooks {
     public void remove() {
         SetupLock.run(store, () -> {
             SafeFiles.delete(store.hookScript());
-            List<Path> folders =
-                    usedFolders().stream().filter(used -> !isNeededByOthers(used)).toList();
+            List<Path> folders = usedFolders().stream()
+                    .filter(used -> !isNeededByOthers(used))
+                    .toList();
             try {
                 new EarlierHooks(repository).removeFrom(folders);
                 for (Path used : folders) {

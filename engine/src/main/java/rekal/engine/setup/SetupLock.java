@@ -17,8 +17,7 @@ public final class SetupLock {
         if (!Files.isDirectory(store.folder())) {
             return change.get();
         }
-        // The last in the order of locks, and never held for long.
-        try (FileMutex.Held _ = store.lock(Store.Lock.MIGRATION).exclusive()) {
+        try (FileMutex.Held _ = store.lock(Store.Lock.SETUP).exclusive()) {
             return change.get();
         }
     }

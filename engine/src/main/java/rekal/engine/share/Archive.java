@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -22,6 +23,7 @@ import rekal.capture.json.JsonText;
 import rekal.capture.ledger.BadInput;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.Erasure;
+import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.Reassembly;
@@ -123,6 +125,19 @@ final class Archive {
 
     private JsonStream open() throws IOException {
         return new JsonStream(new BoundedLines(content.open()));
+    }
+
+    /** Whether it has text that has been forgotten since. */
+    boolean holdsAnyOf(ForgottenHere forgotten) {
+        AtomicBoolean holds = new AtomicBoolean();
+        forEach((_, sealed) -> {
+            List<LedgerRow> rows = sealed.stream().map(SealedRow::record).toList();
+            List<LedgerRow> remains = forgotten.remainsOf(rows);
+            if (IntStream.range(0, rows.size()).anyMatch(at -> !remains.get(at).isSameAs(rows.get(at)))) {
+                holds.set(true);
+            }
+        });
+        return holds.get();
     }
 
     /** Replaces an empty ledger with the export's, if every hash is right. Hold the store's lock. */

@@ -132,7 +132,9 @@ final class CommitStories {
                         .forEach(link -> made.computeIfAbsent(link.family(), _ -> new ArrayList<>())
                                 .add(commit.sha())));
         return index.read(repository, Progress.NONE, (snapshot, _) -> {
-            for (int number = 0; !sessions.isEmpty() && number < snapshot.families().size(); number++) {
+            for (int number = 0;
+                    !sessions.isEmpty() && number < snapshot.families().size();
+                    number++) {
                 if (sessions.contains(snapshot.session(number).id())) {
                     made.putIfAbsent(snapshot.families().root(number), List.of());
                 }

@@ -109,7 +109,8 @@ final class Gate {
                 Predicate<LedgerRow> isTold = isRoot
                         ? record -> tells(story, exchanges, record)
                         : record -> covers(story, exchanges, member, record.epochMillis());
-                Predicate<LedgerRow> allowed = isTold.and(barred.negate()).and(record -> !wasForgottenElsewhere(record));
+                Predicate<LedgerRow> allowed =
+                        isTold.and(barred.negate()).and(record -> !wasForgottenElsewhere(record));
                 pass(session, own, allowed, subjects, passing);
             }
         });
@@ -162,7 +163,10 @@ final class Gate {
                         ? call.turnIndex()
                         : Math.max(0, story.session().turnAt(call.epochMillis())))));
         return new Exchanges(
-                latestTurns(requireNonNull(rows.get(root))), calls, rewound, story.timeline().wantedTurns());
+                latestTurns(requireNonNull(rows.get(root))),
+                calls,
+                rewound,
+                story.timeline().wantedTurns());
     }
 
     private List<Exchanges.Call> calls(List<LedgerRow> rows, ToIntFunction<LedgerRow> turnOf) {

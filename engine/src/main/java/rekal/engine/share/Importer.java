@@ -22,11 +22,11 @@ import rekal.capture.ingest.Imported;
 import rekal.capture.ledger.BadInput;
 import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Erasure;
+import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerCounts;
 import rekal.capture.reader.ImportBytes;
 import rekal.capture.reader.Upload;
-import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.integrity.Purge;
@@ -99,14 +99,14 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
                 .run((file, sink) -> ImportFormats.read(file, Agents.ALL, sink), warnings);
     }
 
-    /** An empty ledger becomes the export's, receipts and all, unless that would bring back a secret that was forgotten here. */
+    /** An empty ledger becomes the export's, receipts and all, unless that would bring back what the user has forgotten. */
     private Imported export(Archive archive) {
         Store store = Store.of(repository);
         try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
             Merger merger = null;
             Erasure erasure = new Erasure();
             try (Ledger ledger = Ledger.forWriting(store)) {
-                if (ledger.lastBatch() > 0 || new ForgottenSecrets(store, repository.environment().home()).exist()) {
+                if (ledger.lastBatch() > 0 || archive.holdsAnyOf(ForgottenHere.of(repository))) {
                     merger = new Merger(ledger, repository);
                     erasure = archive.merge(merger);
                     new ChainHead(repository).advance(ledger);

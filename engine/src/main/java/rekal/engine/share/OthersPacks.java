@@ -49,7 +49,8 @@ record OthersPacks(Remote remote, String address, ShareState state) {
         });
         state.examined.addAll(unread.values());
         state.examined.retainAll(refs.values());
-        if (hasForgotten || new ForgottenSecrets(store, remote.repository().environment().home()).exist()) {
+        if (hasForgotten
+                || new ForgottenSecrets(store, remote.repository().environment().home()).exist()) {
             // They may hold what was forgotten here.
             SafeFiles.discard(store.packs());
         }

@@ -53,7 +53,8 @@ public record Pack(String cloneId, long number, String previous, boolean replace
         try (ZstdCompressCtx zstd = new ZstdCompressCtx()) {
             return zstd.setLevel(LEVEL)
                     .setChecksum(true)
-                    .compress(lines().collect(Collectors.joining("\n", "", "\n")).getBytes(UTF_8));
+                    .compress(
+                            lines().collect(Collectors.joining("\n", "", "\n")).getBytes(UTF_8));
         }
     }
 
@@ -75,7 +76,8 @@ public record Pack(String cloneId, long number, String previous, boolean replace
                 "records",
                 records.size());
         // Random bytes do not compress, so those that a teammate has no use for stay behind.
-        return Stream.concat(Stream.of(header), records.stream().map(record -> RecordCodec.write(record.withoutLocalIds())))
+        return Stream.concat(
+                        Stream.of(header), records.stream().map(record -> RecordCodec.write(record.withoutLocalIds())))
                 .map(JsonText::write);
     }
 

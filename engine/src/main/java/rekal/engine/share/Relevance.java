@@ -30,7 +30,8 @@ final class Relevance {
     /** So many exchanges of work on each side are compared. A whole long session has nearly every word. */
     private static final int NEIGHBOURS = 3;
 
-    // The more terms the work has, the more of any text's it has by chance. So the share that is asked for grows with them.
+    // The more terms the work has, the more of any text's it has by chance. So the share that is asked for grows with
+    // them.
     private static final double LEAST_SHARE = 0.15;
     private static final double MOST_SHARE = 0.5;
     private static final double SHARE_FOR_EACH_TERM = 1.0 / 1200;

@@ -55,13 +55,13 @@ public record Restorer(Repository repository, Consumer<String> problems) {
             Optional<CopyFolder> former = new CopyWriter(repository).own();
             // A ledger that is new lets go of the former copy here.
             new CopyWriter(repository).catchUp();
-            for (CopyFolder copy : others(other ->
-                    former.equals(Optional.of(other)) || Kinship.of(other, repository) == Kinship.SAME)) {
+            for (CopyFolder copy : others(
+                    other -> former.equals(Optional.of(other)) || Kinship.of(other, repository) == Kinship.SAME)) {
                 try {
                     restored.add(restore(copy, progress));
                 } catch (RekalException failure) {
-                    problems.accept("cannot bring back the copy " + copy.folder() + ": " + RekalException.reason(failure)
-                            + "\n'rekal init' tries again.");
+                    problems.accept("cannot bring back the copy " + copy.folder() + ": "
+                            + RekalException.reason(failure) + "\n'rekal init' tries again.");
                 }
             }
         } catch (RekalException failure) {
@@ -90,7 +90,9 @@ public record Restorer(Repository repository, Consumer<String> problems) {
         try {
             for (CopyFolder copy : repository.settings().copy() ? others(wanted) : List.<CopyFolder>of()) {
                 CopyFolder.Contents contents = copy.contents();
-                if (Ledger.read(Store.of(repository), ledger -> holders(ledger, contents).size())
+                if (Ledger.read(
+                                Store.of(repository),
+                                ledger -> holders(ledger, contents).size())
                         < contents.turns().size()) {
                     copies.add(contents.copy());
                 }
@@ -108,7 +110,8 @@ public record Restorer(Repository repository, Consumer<String> problems) {
     private List<CopyFolder> others(Predicate<CopyFolder> wanted) {
         Optional<CopyFolder> own = new CopyWriter(repository).own();
         return data().each(
-                copy -> Optional.of(copy).filter(_ -> !own.equals(Optional.of(copy)) && wanted.test(copy)), problems);
+                        copy -> Optional.of(copy).filter(_ -> !own.equals(Optional.of(copy)) && wanted.test(copy)),
+                        problems);
     }
 
     private Restored restore(CopyFolder copy, Progress progress) {

@@ -115,8 +115,8 @@ public final class Sharing {
                             Store.of(repository),
                             ledger -> new Withdrawals(ledger, state, state.rows(ShareState.Rows.SENT))
                                     .describe(repository))
-                    .ifPresent(held -> problems.add(Remote.at(repository, state.url).label() + " has " + held
-                            + ". 'rekal push' takes back what should not be there."));
+                    .ifPresent(held -> problems.add(Remote.at(repository, state.url)
+                                    .label() + " has " + held + ". 'rekal push' takes back what should not be there."));
         }
         return problems;
     }

@@ -76,10 +76,11 @@ final class Syncer {
                     chain(ref, merger, progress);
                 }
                 new ChainHead(repository).advance(ledger);
-                holdsForgotten = new ForgottenSecrets(store, repository.environment().home()).exist()
-                        || UnsharedChanges.erasedSince(ledger, 0)
-                                .map(LedgerRow::identity)
-                                .anyMatch(state.rows(ShareState.Rows.SEEN)::contains);
+                holdsForgotten =
+                        new ForgottenSecrets(store, repository.environment().home()).exist()
+                                || UnsharedChanges.erasedSince(ledger, 0)
+                                        .map(LedgerRow::identity)
+                                        .anyMatch(state.rows(ShareState.Rows.SEEN)::contains);
             }
             if (!erasure.isEmpty()) {
                 Purge.run(repository, erasure, progress);

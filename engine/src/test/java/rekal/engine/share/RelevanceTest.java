@@ -10,7 +10,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RelevanceTest {
     private static final String COMMIT = "Cache accounts for 30 seconds\nsrc/AccountCache.java";
     private static final String WORK = "Keep accounts in memory, with a short lifetime. The cache is written.";
-    private static final String NOTE = "Draft a note to the personnel office about my surgery. Dear colleagues, I need leave.";
+    private static final String NOTE =
+            "Draft a note to the personnel office about my surgery. Dear colleagues, I need leave.";
 
     private static Relevance.Exchange talk(int start, String text) {
         return new Relevance.Exchange(start, text, text, false);
@@ -21,7 +22,8 @@ class RelevanceTest {
     }
 
     private static List<Integer> unrelated(Relevance.Exchange... exchanges) {
-        return new Relevance(List.of(exchanges), COMMIT).unrelated().stream().boxed().toList();
+        return new Relevance(List.of(exchanges), COMMIT)
+                .unrelated().stream().boxed().toList();
     }
 
     @ParameterizedTest

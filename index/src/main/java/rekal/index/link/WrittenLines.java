@@ -124,7 +124,9 @@ public final class WrittenLines {
     /** Whether a line and the next may have been one. */
     private boolean goesOn(int at) {
         String line = lines.get(at);
-        return anyBreak || isUsualBreak(line.charAt(line.length() - 1), lines.get(at + 1).charAt(0));
+        return anyBreak
+                || isUsualBreak(
+                        line.charAt(line.length() - 1), lines.get(at + 1).charAt(0));
     }
 
     private static boolean isUsualBreak(char before, char after) {

@@ -75,12 +75,10 @@ final class Selection {
         this.page = page;
         stretches.parallelStream().map(Candidates::of).forEachOrdered(candidates::addAll);
         for (Stretch stretch : stretches) {
-            Candidates.request(stretch)
-                    .filter(request -> request.focus() > 0)
-                    .ifPresent(request -> {
-                        requests.add(candidates.size());
-                        candidates.add(request);
-                    });
+            Candidates.request(stretch).filter(request -> request.focus() > 0).ifPresent(request -> {
+                requests.add(candidates.size());
+                candidates.add(request);
+            });
         }
         likeness = new Likeness(candidates);
         chances = new double[candidates.size()];

@@ -64,8 +64,10 @@ public record LineMemory(Snapshot snapshot, IntPredicate allowed) {
         if (TEST.matcher(path).find() || edit.replaced().contains("<<<<<<<")) {
             return Optional.empty();
         }
-        LongHashSet kept = LongHashSet.from(
-                edit.text().lines().flatMapToLong(line -> Spellings.hashes(path, line)).toArray());
+        LongHashSet kept = LongHashSet.from(edit.text()
+                .lines()
+                .flatMapToLong(line -> Spellings.hashes(path, line))
+                .toArray());
         List<String> removed = edit.replaced()
                 .lines()
                 .filter(line -> LineWeights.weight(line) == 1
@@ -152,8 +154,9 @@ public record LineMemory(Snapshot snapshot, IntPredicate allowed) {
 
     /** The edit that wrote most of the lines, and of several the first. None if a session that is not allowed has written them since. */
     private Optional<EditCatalog.Authored> writerOf(String path, List<String> lines) throws IOException {
-        LongHashSet hashes = LongHashSet.from(
-                lines.stream().flatMapToLong(line -> Spellings.hashes(path, line)).toArray());
+        LongHashSet hashes = LongHashSet.from(lines.stream()
+                .flatMapToLong(line -> Spellings.hashes(path, line))
+                .toArray());
         FixedBitSet editors = snapshot.sessionsWith(Facet.FILE, path::equals);
         List<EditCatalog.Member> members = new ArrayList<>();
         for (int number = 0; number < editors.length(); number++) {

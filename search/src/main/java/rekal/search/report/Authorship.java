@@ -64,7 +64,8 @@ public final class Authorship {
                         .forEach(authored ->
                                 Arrays.stream(authored.edit().lines()).forEach(line -> theirs.add((int) line)));
                 int[] lines = Arrays.stream(change.lines())
-                        .map(line -> theirs.contains(line) ? line : link.respelt().getOrDefault(line, line))
+                        .map(line ->
+                                theirs.contains(line) ? line : link.respelt().getOrDefault(line, line))
                         .filter(theirs::contains)
                         .toArray();
                 List<IntIntHashMap> homes = links.homesOf(change.path()).stream()

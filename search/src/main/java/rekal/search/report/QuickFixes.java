@@ -58,7 +58,8 @@ final class QuickFixes {
                 tally.changesOf(next).forEach(change -> recentIn(change).add(new Addition(next, change)));
             }
             for (; time(commits.get(left)) + QUICK < time(commit); left++) {
-                tally.changesOf(commits.get(left)).forEach(change -> recentIn(change).remove());
+                tally.changesOf(commits.get(left))
+                        .forEach(change -> recentIn(change).remove());
                 loaded.remove(commits.get(left));
             }
             tally.changesOf(commit)

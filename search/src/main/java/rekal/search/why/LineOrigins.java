@@ -75,8 +75,9 @@ public final class LineOrigins {
         List<Blame> lines =
                 blamed.stream().filter(line -> !line.text().isBlank()).toList();
         WrittenLines written = new WrittenLines(path, dense, writtenHere);
-        List<List<String>> spellings =
-                lines.stream().map(line -> written.candidates(line.number() - 1)).toList();
+        List<List<String>> spellings = lines.stream()
+                .map(line -> written.candidates(line.number() - 1))
+                .toList();
         LongHashSet hashes = new LongHashSet(lines.size());
         spellings.forEach(texts -> texts.forEach(text -> hashes.add(Hashes.text(text))));
         Map<Long, List<EditCatalog.Authored>> writers = catalog.writersOf(hashes);
