@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Sandbox;
 
 /** Which exchanges leave with the work, and which are taken back once they have. */
 class UnrelatedTalkTest extends Team {
@@ -20,6 +21,14 @@ class UnrelatedTalkTest extends Team {
                 .assistant("No: a random delay up to a ceiling spreads the attempts.");
         writes(next(session).human("Yes, do that"), "Retry.java", RETRY).assistant("Done.");
         next(session).human("What do I owe in alimony this year?").shell("date", "Monday");
+        Sandbox.write(repository.folder.resolve(".git/info/exclude"), "drafts/\n");
+        writes(next(session).human("Put my resignation letter into a file"), "drafts/letter.md", "I resign.\n");
+        next(session)
+                .human("Is the payslip right about overtime?")
+                .call("Read", "file_path", type("drafts/payslip.txt", "").toString());
+        next(session)
+                .human("What is the project for?")
+                .call("Read", "file_path", repository.folder.resolve("README").toString());
         next(session).human("This session is being continued. It spoke of a sabbatical.", "isCompactSummary", true);
         writes(next(session).human("Now cache the accounts"), "Cache.java", CACHE);
         commit("Retry, and cache");
@@ -31,8 +40,8 @@ class UnrelatedTalkTest extends Team {
             everyPack(), repository.rekal("export", "HEAD").succeeded().out()
         }) {
             assertThat(leaving)
-                    .contains("spreads the attempts", "Yes, do that", "Now cache the accounts")
-                    .doesNotContain("sabbatical", "migraine", "nearest", "alimony");
+                    .contains("spreads the attempts", "Yes, do that", "What is the project for?", "Now cache the accounts")
+                    .doesNotContain("sabbatical", "migraine", "nearest", "alimony", "resign", "payslip");
         }
     }
 

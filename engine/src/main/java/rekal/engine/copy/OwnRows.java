@@ -37,8 +37,8 @@ record OwnRows(Ledger ledger, List<Receipt> receipts, ForgottenHere forgotten, M
         List<Receipt> own = receipts.stream()
                 .filter(receipt -> !Set.of("sync", "forget").contains(receipt.kind()))
                 .toList();
-        forEachBatch(own, (receipt, sealed) -> {
-            List<LedgerRow> rows = sealed.stream()
+        forEachBatch(own, (receipt, stored) -> {
+            List<LedgerRow> rows = stored.stream()
                     .map(row -> remains.getOrDefault(row.place(), row.record()))
                     .toList();
             addSessionsOf(rows, sessions);

@@ -130,8 +130,8 @@ final class Archive {
     /** Whether it has text that has been forgotten since. */
     boolean holdsAnyOf(ForgottenHere forgotten) {
         AtomicBoolean holds = new AtomicBoolean();
-        forEach((_, sealed) -> {
-            List<LedgerRow> rows = sealed.stream().map(SealedRow::record).toList();
+        forEach((_, stored) -> {
+            List<LedgerRow> rows = stored.stream().map(SealedRow::record).toList();
             List<LedgerRow> remains = forgotten.remainsOf(rows);
             if (IntStream.range(0, rows.size()).anyMatch(at -> !remains.get(at).isSameAs(rows.get(at)))) {
                 holds.set(true);

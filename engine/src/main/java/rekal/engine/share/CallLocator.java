@@ -9,8 +9,11 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rekal.agents.Agents;
 import rekal.capture.Environment;
 import rekal.capture.git.Repository;
@@ -38,8 +41,11 @@ final class CallLocator {
     private final List<Path> workTrees;
     private final List<Path> agentsFolders;
     private final Map<String, Place> known = new HashMap<>();
+    private final Repository repository;
+    private @Nullable NavigableSet<String> tracked;
 
     CallLocator(Repository repository) {
+        this.repository = repository;
         environment = repository.environment().in(repository.root());
         workTrees = Stream.of(
                         Stream.of(repository.root()),
@@ -67,6 +73,19 @@ final class CallLocator {
             return path.isEmpty() ? Place.HERE : named;
         }
         return ShellWords.paths(command).stream().anyMatch(this::namesSomethingElsewhere) ? Place.ELSEWHERE : named;
+    }
+
+    /** Whether a stored path is that of a file which git tracks, or of a folder with one. */
+    boolean isTracked(String path) {
+        if (path.isEmpty()) {
+            return false;
+        }
+        if (tracked == null) {
+            tracked = new TreeSet<>(
+                    repository.in(repository.root()).git().run("ls-files", "-z").fields());
+        }
+        String below = tracked.ceiling(path + "/");
+        return path.equals(".") || tracked.contains(path) || (below != null && below.startsWith(path + "/"));
     }
 
     static boolean isCommit(LedgerRow call) {

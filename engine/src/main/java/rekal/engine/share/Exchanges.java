@@ -23,14 +23,16 @@ final class Exchanges {
      *
      * @param turn the session's own turn that it followed
      * @param changes whether it is an edit or a commit
+     * @param tracked whether its path is one that git tracks
      * @param words its command and its path
      */
-    record Call(int turn, CallLocator.Place place, boolean changes, String words) {
+    record Call(int turn, CallLocator.Place place, boolean changes, boolean tracked, String words) {
         static Call of(LedgerRow call, int turn, CallLocator locator) {
             return new Call(
                     turn,
                     locator.of(call),
                     call.isEdit() || CallLocator.isCommit(call),
+                    locator.isTracked(call.path()),
                     call.command() + " " + call.path());
         }
 
@@ -76,7 +78,9 @@ final class Exchanges {
             if (own == null ? adjoinsWorkElsewhere(byExchange, start) : isElsewhere(own)) {
                 closed.set(start, endOf(start));
             } else if (own != null) {
-                work.set(start);
+                if (studiesTheCode(own)) {
+                    work.set(start);
+                }
                 withholdReplies(start, own);
             }
         }
@@ -132,6 +136,11 @@ final class Exchanges {
         List<Call> changes = placed.stream().filter(Call::changes).toList();
         return !placed.isEmpty()
                 && (changes.isEmpty() ? placed : changes).stream().allMatch(Call::isElsewhere);
+    }
+
+    /** A change that went into none of the commits, or a look at a file that git does not have, may be a private matter. */
+    private static boolean studiesTheCode(List<Call> calls) {
+        return calls.stream().noneMatch(Call::changes) && calls.stream().anyMatch(Call::tracked);
     }
 
     /** Talk beside work elsewhere is likely about that, whatever words it has in common with the work here. */

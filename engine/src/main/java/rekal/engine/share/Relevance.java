@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Tells which talk bears on the work that is shared. An exchange that touched nothing in the repository does if enough of
+ * Tells which talk bears on the work that is shared. An exchange that neither wrote it nor studied the code does if enough of
  * its {@link SubjectTerms terms} occur in the work around it, or if that work opens with a mere go-ahead. It needs no
  * model, so that the answer is the same on every machine.
  */
@@ -23,7 +23,7 @@ final class Relevance {
      *
      * @param start its first turn
      * @param text its turns, commands and paths. Not its summaries, which retell all that came before
-     * @param isWork whether it touched the repository
+     * @param isWork whether it wrote some of the commits, or only read the code
      */
     record Exchange(int start, String prompt, String text, boolean isWork) {}
 

@@ -80,7 +80,9 @@ record Withdrawals(Ledger ledger, ShareState state, Set<Long> sent) {
                     .toList();
             BitSet all = new BitSet();
             turns.forEach(turn -> all.set(turn.turnIndex()));
-            return new Exchanges(turns, calls, new BitSet(), new BitSet()).closeUnrelated(all, "");
+            BitSet changes = new BitSet();
+            calls.stream().filter(Exchanges.Call::changes).forEach(call -> changes.set(call.turn()));
+            return new Exchanges(turns, calls, new BitSet(), changes).closeUnrelated(all, "");
         };
         return sessionsInDoubt().stream().anyMatch(hasUnrelatedTalk);
     }
