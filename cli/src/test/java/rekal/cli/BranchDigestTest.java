@@ -76,12 +76,19 @@ class BranchDigestTest extends Workshop {
         assertThat(repository.rekal("digest", "main..topic", "--markdown").out())
                 .contains("fixes `" + address + "`.");
         for (String command : List.of(
-                "digest main..topic --markdown", "digest --markdown " + session.id, "export " + session.id, "export main..topic", "report --markdown")) {
+                "digest main..topic --markdown",
+                "digest --markdown " + session.id,
+                "export " + session.id,
+                "export main..topic",
+                "report --markdown")) {
             String prose = HtmlRenderer.builder()
                     .build()
                     .render(Parser.builder()
                             .build()
-                            .parse(repository.rekal(command.split(" ")).succeeded().out()))
+                            .parse(repository
+                                    .rekal(command.split(" "))
+                                    .succeeded()
+                                    .out()))
                     .replaceAll("<code>.*?</code>", " ");
             assertThat(prose).as(command).doesNotContain("/7", "#7", "-7", "!7", "@", "/close", "<a ");
         }

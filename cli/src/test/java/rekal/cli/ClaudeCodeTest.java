@@ -165,9 +165,7 @@ class ClaudeCodeTest extends InRepository {
                 .containsExactly("human|keep x", "assistant|Which store?", "human|SQLite");
         assertThat(repository.rows("SELECT tool, path, outcome, error FROM tool_calls ORDER BY call_order"))
                 .containsExactly(
-                        "Edit|a.txt|refused|null",
-                        "AskUserQuestion|null|ok|null",
-                        "Bash|null|error|Exit code 1");
+                        "Edit|a.txt|refused|null", "AskUserQuestion|null|ok|null", "Bash|null|error|Exit code 1");
         assertThat(repository.found("--file", "a.txt")).isEmpty();
     }
 

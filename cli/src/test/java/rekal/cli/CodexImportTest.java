@@ -23,22 +23,31 @@ import rekal.testkit.Sandbox;
 
 /** Codex's {@code /import} copies a Claude Code session, with its tool calls and their output as text. */
 class CodexImportTest extends InRepository {
-    private static final String CALL = "[external_agent_tool_call: Bash]\ncommand: cat kingfisher\n[/external_agent_tool_call]";
+    private static final String CALL =
+            "[external_agent_tool_call: Bash]\ncommand: cat kingfisher\n[/external_agent_tool_call]";
     private static final String RESULT = """
             [external_agent_tool_result: error]
             a kingfisher
             [/external_agent_tool_result]
             another kingfisher
             [/external_agent_tool_result]""";
-    private static final List<String> COPIED = List.of("human|Cap the delay", "assistant|Looking.", "assistant|It is capped.");
+    private static final List<String> COPIED =
+            List.of("human|Cap the delay", "assistant|Looking.", "assistant|It is capped.");
     private static final List<String> NEW = List.of("human|Now add jitter", "assistant|Added.");
 
     private ClaudeTranscript original() {
-        return repository.claude().human("Cap the delay").assistant("Looking.").shell("ls", "a").assistant("It is capped.");
+        return repository
+                .claude()
+                .human("Cap the delay")
+                .assistant("Looking.")
+                .shell("ls", "a")
+                .assistant("It is capped.");
     }
 
     private CodexRollout copy() {
-        return repository.codex().meta()
+        return repository
+                .codex()
+                .meta()
                 .event("task_started", "turn_id", "external-import-turn-1")
                 .exchange("<system-reminder>a kingfisher</system-reminder>\nCap the delay", "Looking.\n\n" + CALL)
                 .message("assistant", RESULT)
@@ -64,7 +73,9 @@ class CodexImportTest extends InRepository {
         copy();
         if (capturedFirst.equals("the copy")) {
             repository.checkpoint();
-            assertThat(turnsOf("codex")).startsWith(COPIED.toArray(String[]::new)).hasSize(5);
+            assertThat(turnsOf("codex"))
+                    .startsWith(COPIED.toArray(String[]::new))
+                    .hasSize(5);
         }
         if (!capturedFirst.equals("the original")) {
             original();
@@ -90,7 +101,12 @@ class CodexImportTest extends InRepository {
     void aForgottenOriginalDoesNotComeBackByItsCopy() {
         ClaudeTranscript original = original();
         repository.checkpoint();
-        repository.rekal("forget", "--yes", repository.rows("SELECT id FROM sessions").getFirst()).succeeded();
+        repository
+                .rekal(
+                        "forget",
+                        "--yes",
+                        repository.rows("SELECT id FROM sessions").getFirst())
+                .succeeded();
         Object record = object("source_path", original.file.toString(), "imported_thread_id", copy().id);
         Sandbox.write(
                 repository.home.resolve(".codex/external_agent_session_imports.json"),
@@ -118,11 +134,16 @@ class CodexImportTest extends InRepository {
         try (Ledger ledger = Ledger.forWriting(new Store(repository.store()))) {
             batch.commit(ledger, "checkpoint", now);
         }
-        assertThat(repository.json("status").get("problems").texts()).singleElement().asString().contains("forget --redact");
+        assertThat(repository.json("status").get("problems").texts())
+                .singleElement()
+                .asString()
+                .contains("forget --redact");
 
         repository.rekal("forget", "--redact", "--yes").succeeded();
 
-        assertThat(repository.everythingStored()).doesNotContain("kingfisher").contains("Looking.\n\nStill looking.", quoted);
+        assertThat(repository.everythingStored())
+                .doesNotContain("kingfisher")
+                .contains("Looking.\n\nStill looking.", quoted);
         assertThat(repository.json("status").get("problems").texts()).isEmpty();
     }
 }

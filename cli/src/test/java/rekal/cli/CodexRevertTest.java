@@ -23,7 +23,11 @@ class CodexRevertTest extends InRepository {
 
     /** Adds an exchange, and returns the place before it. */
     private static Map<String, Object> say(CodexRollout rollout, String prompt) {
-        Map<String, Object> before = object("thread_id", rollout.id, "end_byte_offset", rollout.file.toFile().length());
+        Map<String, Object> before = object(
+                "thread_id",
+                rollout.id,
+                "end_byte_offset",
+                rollout.file.toFile().length());
         rollout.turn().exchange(prompt, "Done with " + prompt);
         return before;
     }

@@ -26,7 +26,8 @@ class ConversationListsTest extends InRepository {
                   (`bubbleId:helper:a`, `{'type':1,'text':'A task'}`);
                 """.formatted(!besideOldList));
 
-        List<String> expected = new ArrayList<>(List.of("human|In the table", "human|By its workspace", "assistant|A task"));
+        List<String> expected =
+                new ArrayList<>(List.of("human|In the table", "human|By its workspace", "assistant|A task"));
         expected.addAll(besideOldList ? Fixtures.TURNS : List.of());
         assertThat(repository.capturedTurns()).containsExactlyInAnyOrderElementsOf(expected);
     }
@@ -34,11 +35,14 @@ class ConversationListsTest extends InRepository {
     @Test
     void aDamagedListOfClinesIsNoProblemWhileTheFolderCanBeTold() {
         Fixtures fixtures = new Fixtures(repository);
-        String messages = "{'agent':'lead','sessionId':'%s','messages':[{'id':'1','role':'user','content':'%1$s'}],'system_prompt':'%s'}";
+        String messages =
+                "{'agent':'lead','sessionId':'%s','messages':[{'id':'1','role':'user','content':'%1$s'}],'system_prompt':'%s'}";
         fixtures.write(".cline/data/sessions/cut/cut.json", "{'cwd': '$ROOT', 'sta");
         fixtures.write(".cline/data/sessions/cut/cut.messages.json", messages.formatted("cut", ""));
         fixtures.write(".cline/data/sessions/far/far.json", "{'cw");
-        fixtures.write(".cline/data/sessions/far/far.messages.json", messages.formatted("far", "Working Directory: /elsewhere\\n"));
+        fixtures.write(
+                ".cline/data/sessions/far/far.messages.json",
+                messages.formatted("far", "Working Directory: /elsewhere\\n"));
         fixtures.write(".cline/data/state/taskHistory.json", "[{'id");
         fixtures.write(
                 ".cline/data/tasks/1/api_conversation_history.json",

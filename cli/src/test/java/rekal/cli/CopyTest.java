@@ -238,7 +238,9 @@ class CopyTest extends Clones {
         assertThat(turns()).containsExactly("Three", "Two");
         assertThat(repository.found("three")).containsExactly(session.id);
         repository.rekal("verify").succeeded();
-        assertThat(goneCopies()).singleElement().matches(copy -> copy.get("damaged").isTrue());
+        assertThat(goneCopies())
+                .singleElement()
+                .matches(copy -> copy.get("damaged").isTrue());
     }
 
     @Test
@@ -286,7 +288,9 @@ class CopyTest extends Clones {
         String before = textIn(data());
         say("Later");
         assertThat(problems()).anyMatch(problem -> problem.contains("has format 7"));
-        assertThat(repository.answering("newer rekal", "forget", "--text", "--yes").err())
+        assertThat(repository
+                        .answering("newer rekal", "forget", "--text", "--yes")
+                        .err())
                 .contains("has format 7");
         deleteClone();
         cloneTo("repo");
@@ -297,7 +301,8 @@ class CopyTest extends Clones {
 
     @Test
     void theDemoMakesNone() {
-        repository.variables.put("XDG_DATA_HOME", repository.root.resolve("data").toString());
+        repository.variables.put(
+                "XDG_DATA_HOME", repository.root.resolve("data").toString());
         repository.rekal("demo", "../demo").succeeded();
         repository.folder = repository.root.resolve("demo");
         init();

@@ -39,7 +39,8 @@ class ForgetInCopiesTest extends Clones {
         Sandbox.write(Path.of(torn + ".new"), SECRET);
         Path live = repository.newRepository(repository.root.resolve("live"));
         repository.folder = live;
-        repository.variables.put("XDG_DATA_HOME", repository.home.resolve(".local/share/other").toString());
+        repository.variables.put(
+                "XDG_DATA_HOME", repository.home.resolve(".local/share/other").toString());
         init();
         say("Live, with " + SECRET);
         repository.variables.remove("XDG_DATA_HOME");

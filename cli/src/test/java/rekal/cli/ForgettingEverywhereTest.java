@@ -53,7 +53,8 @@ class ForgettingEverywhereTest extends Team {
         assertThat(synced(teammate)).contains("The retry class stays.");
         for (TestRepository clone : new TestRepository[] {repository, teammate, secondClone("second")}) {
             // What a commit changed is git's to tell.
-            assertThat(clone.everythingStored().replace("privateFile.txt|A", "")).doesNotContain("private");
+            assertThat(clone.everythingStored().replace("privateFile.txt|A", ""))
+                    .doesNotContain("private");
             assertThat(clone.rows("SELECT DISTINCT path FROM written_lines")).containsExactly("Retry.java");
             assertThat(problems(clone)).isEmpty();
             clone.rekal("verify").succeeded();
@@ -70,7 +71,9 @@ class ForgettingEverywhereTest extends Team {
 
         assertThat(restored("before", backup).json("verify").text("head")).isEqualTo(head);
         repository.rekal("forget", rant.id, "--yes").succeeded();
-        assertThat(restored("after", backup).everythingStored()).contains(rant.id).doesNotContain("private");
+        assertThat(restored("after", backup).everythingStored())
+                .contains(rant.id)
+                .doesNotContain("private");
     }
 
     private TestRepository restored(String name, String backup) {

@@ -36,8 +36,12 @@ class HistoryChangesTest extends Workshop {
         assertThat(List.of(total.number("commits"), total.number("lines_added"), total.number("lines_removed")))
                 .containsExactly(
                         Long.parseLong(repository.git("rev-list", "--count", "HEAD")),
-                        counts.stream().mapToLong(line -> Long.parseLong(line[0])).sum(),
-                        counts.stream().mapToLong(line -> Long.parseLong(line[1])).sum());
+                        counts.stream()
+                                .mapToLong(line -> Long.parseLong(line[0]))
+                                .sum(),
+                        counts.stream()
+                                .mapToLong(line -> Long.parseLong(line[1]))
+                                .sum());
         assertThat(repository.json("report", "check").number("new_commits")).isZero();
     }
 
@@ -81,7 +85,10 @@ class HistoryChangesTest extends Workshop {
         dropBases();
         type("gen/.gitattributes", "");
         assertCountsAreGits();
-        repository.git("config", "core.attributesFile", type("../global", "README diff=x\n").toString());
+        repository.git(
+                "config",
+                "core.attributesFile",
+                type("../global", "README diff=x\n").toString());
         repository.git("config", "diff.x.binary", "true");
         assertCountsAreGits();
         type(".git/info/attributes", "*.java -diff\n");

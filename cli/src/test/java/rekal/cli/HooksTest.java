@@ -193,7 +193,8 @@ class HooksTest {
         repository.rekal("init").succeeded();
         Files.delete(hooks.resolve("reference-transaction"));
 
-        assertThat(repository.rekal("status").out()).contains("the reference-transaction hook does not call rekal", "rekal init");
+        assertThat(repository.rekal("status").out())
+                .contains("the reference-transaction hook does not call rekal", "rekal init");
         repository.rekal("init").succeeded();
         assertACommitIsCaptured();
     }

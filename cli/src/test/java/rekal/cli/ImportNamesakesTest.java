@@ -42,7 +42,8 @@ class ImportNamesakesTest extends InRepository {
         assertThat(importing(CLOCK + "User: Thanks\n")).contains("1 turn in 1 session");
         assertThat(importing(CACHE + "User: Thanks\nAssistant: You are")).contains("2 turns in 1 session");
         assertThat(importing(OPENING + "User: Thanks\n")).contains("3 turns in 1 session");
-        assertThat(importing(CACHE + "User: Thanks\nAssistant: You are welcome")).contains("1 turn in 1 session");
+        assertThat(importing(CACHE + "User: Thanks\nAssistant: You are welcome"))
+                .contains("1 turn in 1 session");
         for (String again : List.of(OPENING, CACHE, CLOCK, CACHE + "User: Thanks\nAssistant: You are welcome")) {
             assertThat(importing(again)).contains("nothing new");
         }
@@ -81,9 +82,9 @@ class ImportNamesakesTest extends InRepository {
     void aForgottenLogIsStillKnown() {
         importing(CACHE);
         importing(CLOCK);
-        repository.rows("SELECT id FROM sessions").forEach(id -> repository
-                .rekal("forget", id, "--yes")
-                .succeeded());
+        repository
+                .rows("SELECT id FROM sessions")
+                .forEach(id -> repository.rekal("forget", id, "--yes").succeeded());
 
         assertThat(importing(CLOCK) + importing(CACHE)).doesNotContain("turn");
         assertThat(repository.everythingStored()).doesNotContain("The clock", "The cache");

@@ -38,13 +38,19 @@ class LivePathTest extends Team {
     private void pi(Path log, String id, String parent, String role, Object content) {
         pass(Duration.ofMinutes(1));
         Object message = object("role", role, "content", content);
-        Object entry = object("type", "message", "id", id, "parentId", parent, "timestamp", now.toString(), "message", message);
+        Object entry = object(
+                "type", "message", "id", id, "parentId", parent, "timestamp", now.toString(), "message", message);
         Sandbox.append(log, Jsons.write(entry) + "\n");
     }
 
     private void piWrites(Path log, String id, String parent, String file, String text) {
         Object arguments = object("path", type(file, text).toString(), "content", text);
-        pi(log, id, parent, "assistant", List.of(object("type", "toolCall", "id", id, "name", "write", "arguments", arguments)));
+        pi(
+                log,
+                id,
+                parent,
+                "assistant",
+                List.of(object("type", "toolCall", "id", id, "name", "write", "arguments", arguments)));
         commit("Add " + file);
     }
 
@@ -69,7 +75,12 @@ class LivePathTest extends Team {
         // Changing the model adds an entry, and so moves the conversation, without a turn.
         fixtures.append(log, "{'type':'model_change','id':'f','parentId':'c'}\n");
         assertThat(rewound()).containsExactly("Write the retry class", "Write the cache class");
-        assertThat(repository.rekal("show", repository.rows("SELECT id FROM sessions").getFirst()).out()).contains("rewound");
+        assertThat(repository
+                        .rekal(
+                                "show",
+                                repository.rows("SELECT id FROM sessions").getFirst())
+                        .out())
+                .contains("rewound");
         pushAll();
         synced(teammate);
         assertThat(teammate.rows(theirs)).hasSize(2);
@@ -111,9 +122,11 @@ class LivePathTest extends Team {
     @Test
     void anUndoInOpenCodeCountsFromWhenItIsMarkedUntilItIsRedone() {
         fixtures.openCode();
-        Path session = fixtures.openCodeStorage().resolve("../../../session/global/ses_1.json").normalize();
-        Consumer<String> revert = mark ->
-                fixtures.database(Fixtures.OPENCODE_FILE, "UPDATE session SET revert = " + mark + " WHERE id = `ses_1`;\n");
+        Path session = fixtures.openCodeStorage()
+                .resolve("../../../session/global/ses_1.json")
+                .normalize();
+        Consumer<String> revert = mark -> fixtures.database(
+                Fixtures.OPENCODE_FILE, "UPDATE session SET revert = " + mark + " WHERE id = `ses_1`;\n");
         fixtures.database(Fixtures.OPENCODE_FILE, "ALTER TABLE session ADD COLUMN revert TEXT;\n");
         assertThat(rewound()).isEmpty();
 
@@ -160,7 +173,14 @@ class LivePathTest extends Team {
     private void cline(String... texts) {
         fixtures.write(".cline/data/sessions/s/s.json", "{'session_id':'s','cwd':'$ROOT'}");
         List<?> messages = Stream.of(texts)
-                .map(text -> object("id", text, "role", "user", "content", text, "metadata",
+                .map(text -> object(
+                        "id",
+                        text,
+                        "role",
+                        "user",
+                        "content",
+                        text,
+                        "metadata",
                         text.equals("summary") ? object("kind", "compaction_summary") : null))
                 .toList();
         Sandbox.write(
@@ -192,7 +212,11 @@ class LivePathTest extends Team {
         Path lagging = fixtures.cursor();
         Sandbox.write(lagging, Sandbox.read(lagging).lines().findFirst().orElseThrow() + "\n");
         assertThat(rewound()).isEmpty();
-        repository.rekal("import", Sandbox.write(directory.resolve("older.jsonl"), start).toString()).succeeded();
+        repository
+                .rekal(
+                        "import",
+                        Sandbox.write(directory.resolve("older.jsonl"), start).toString())
+                .succeeded();
         assertThat(rewound()).isEmpty();
         Files.delete(log);
         assertThat(rewound()).isEmpty();

@@ -139,7 +139,8 @@ class LostWorkTest extends Workshop {
         repository.rekal("init").succeeded();
 
         assertThat(repository.folder.resolve("reference-transaction")).doesNotExist();
-        assertThat(repository.folder.resolve(".git/hooks/reference-transaction")).isExecutable();
+        assertThat(repository.folder.resolve(".git/hooks/reference-transaction"))
+                .isExecutable();
     }
 
     @Test

@@ -52,12 +52,18 @@ class OtherAgentsTest extends InRepository {
                 .getFirst();
     }
 
+    private List<Path> filesOfAgents() {
+        return Sandbox.filesIn(repository.home).stream()
+                .filter(file -> !file.toString().matches(".*/\\.local/(share|state)/rekal/.*"))
+                .toList();
+    }
+
     @ParameterizedTest
     @MethodSource("layouts")
     void aConversationIsCapturedOnceAndLinkedToItsLine(String layout) {
         Path file = fixtures.layouts().get(layout).get();
         byte[] before = Sandbox.unchecked(() -> Files.readAllBytes(file));
-        List<Path> files = Sandbox.filesIn(repository.home);
+        List<Path> files = filesOfAgents();
         repository.commitText("a.txt", Fixtures.LINE + "\n");
 
         assertThat(repository.checkpoint()).isEqualTo("rekal: 1 session(s) captured\n");
@@ -71,7 +77,7 @@ class OtherAgentsTest extends InRepository {
                 .containsExactly(layout.split(" ")[0] + 1);
         assertThat(repository.json("status").get("problems").items()).isEmpty();
         assertThat(file).hasBinaryContent(before);
-        assertThat(Sandbox.filesIn(repository.home)).isEqualTo(files);
+        assertThat(filesOfAgents()).isEqualTo(files);
     }
 
     @ParameterizedTest

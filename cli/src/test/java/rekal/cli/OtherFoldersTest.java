@@ -29,7 +29,11 @@ class OtherFoldersTest extends Team {
 
         assertThat(repository.capturedTurns())
                 .containsExactlyInAnyOrder(
-                        "human|unrelated folder", "human|later", "human|reads first", "human|delegating", "assistant|task");
+                        "human|unrelated folder",
+                        "human|later",
+                        "human|reads first",
+                        "human|delegating",
+                        "assistant|task");
         assertThat(repository.json("status").get("problems").texts()).isEmpty();
     }
 
@@ -37,7 +41,8 @@ class OtherFoldersTest extends Team {
     void soDoesOneInADatabaseOrWithARelativePath() {
         Fixtures fixtures = new Fixtures(repository);
         fixtures.openCode();
-        fixtures.database(Fixtures.OPENCODE_FILE, """
+        fixtures.database(
+                Fixtures.OPENCODE_FILE, """
                 UPDATE session SET directory = `%s`, time_updated = %s WHERE id = `ses_1`;
                 UPDATE part SET data = replace(data, `a.txt`, `../repo/a.txt`);
                 """.formatted(repository.root.resolve("sibling"), System.currentTimeMillis()));
@@ -69,7 +74,8 @@ class OtherFoldersTest extends Team {
                 .write(".cursor/projects/" + slug + "/agent-transcripts/" + prompt.hashCode() + ".jsonl", """
                         {'role':'user','message':{'content':'<user_query>%s</user_query>'}}
                         {'role':'assistant','message':{'content':[{'type':'tool_use','name':'Write','input':{'path':'%s','contents':'x'}}]}}
-                        """.formatted(prompt, edited));
+                        """.formatted(
+                                prompt, edited));
     }
 
     @Test

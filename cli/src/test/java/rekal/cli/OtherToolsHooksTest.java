@@ -72,13 +72,15 @@ class OtherToolsHooksTest extends InRepository {
     @Test
     void whatAnEarlierReleaseTookIsGivenBackAndUnsentLargeFilesAreNamed() {
         addRemote();
-        String line = "[ ! -f \"${0%/*}/../rekal/hook\" ] || /bin/sh \"${0%/*}/../rekal/hook\" x \"$@\" || true # added by rekal\n";
+        String line =
+                "[ ! -f \"${0%/*}/../rekal/hook\" ] || /bin/sh \"${0%/*}/../rekal/hook\" x \"$@\" || true # added by rekal\n";
         String moved = "\"${0%/*}/../hooks.rekal/post-merge\"";
         SafeFiles.delete(hook("reference-transaction"));
         Sandbox.script(hook("pre-push"), "#!/bin/sh\n" + NOTICE + line);
         Sandbox.script(hook("post-commit"), "#!/bin/sh\n" + line + "true\n");
         Sandbox.script(hook("post-checkout.legacy"), "#!/bin/sh\n" + NOTICE + line);
-        Sandbox.script(hook("post-merge"), "#!/bin/sh\n" + NOTICE + line + "[ ! -x " + moved + " ] || " + moved + " \"$@\"\n");
+        Sandbox.script(
+                hook("post-merge"), "#!/bin/sh\n" + NOTICE + line + "[ ! -x " + moved + " ] || " + moved + " \"$@\"\n");
         Sandbox.script(hook("../hooks.rekal/post-merge"), "#!/usr/bin/env perl\n");
         Path lefthook = Sandbox.write(
                 repository.folder.resolve("lefthook-local.yml"),

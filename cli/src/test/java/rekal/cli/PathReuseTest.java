@@ -175,7 +175,8 @@ class PathReuseTest extends InRepository {
         says(path, "writes").edit(path.resolve("Retry.java"), CODE);
         says(path, "never committed").edit(path.resolve("Draft.java"), "class OnlyADraft {}");
         cloneTo(origin, path);
-        assertThat(repository.capturedTurns()).containsExactly("human|asks first", "human|writes", "human|never committed");
+        assertThat(repository.capturedTurns())
+                .containsExactly("human|asks first", "human|writes", "human|never committed");
 
         // Where rekal has run, the first commit tells without any edit.
         Path other = repository.root.resolve("other");

@@ -29,13 +29,14 @@ class PrintedCommandsTest extends Workshop {
                     .succeeded()
                     .out();
             assertThat(out).contains(SAID, there + "show ").doesNotContain("rekal show");
-            String pasted = out.substring(out.indexOf(there) + "rekal ".length()).split("  #|[)\n]")[0];
+            String pasted =
+                    out.substring(out.indexOf(there) + "rekal ".length()).split("  #|[)\n]")[0];
             repository.rekal(pasted.split(" ")).succeeded();
         }
         assertThat(repository.rekal("-C", folder, "why", "nothing").err()).contains("'" + there + "search'");
         assertThat(repository.rekal("-C", folder, "resume", session.id).out()).startsWith("cd " + folder + " && ");
         assertThat(repository.rekal("-C", folder, "freeze").out()).contains("'" + there + "thaw ");
-        Sandbox.write(Path.of(folder, ".git/hooks/post-commit"), "");
+        Sandbox.write(Path.of(folder, ".git/hooks/reference-transaction"), "");
         assertThat(repository.rekal("-C", folder, "status").out()).contains("'" + there + "init'");
         assertThat(repository.rekal("status", "--all").out()).contains("'" + there + "init'");
         String fresh = repository.newRepository(directory.resolve("my app")).toString();

@@ -219,7 +219,9 @@ final class RewindingAgents {
         }
         append(first, all(kept, this::codexTurn));
         if (!kept.isEmpty()) {
-            meta.put("history_base", object("thread_id", id, "end_byte_offset", first.toFile().length()));
+            meta.put(
+                    "history_base",
+                    object("thread_id", id, "end_byte_offset", first.toFile().length()));
         }
         append(first, codexTurn(undone));
         between.run();
@@ -228,7 +230,8 @@ final class RewindingAgents {
     }
 
     private List<?> codexTurn(Exchange exchange) {
-        String patch = "*** Begin Patch\n*** Add File: " + file + "\n" + text.replaceAll("(?m)^", "+") + "\n*** End Patch";
+        String patch =
+                "*** Begin Patch\n*** Add File: " + file + "\n" + text.replaceAll("(?m)^", "+") + "\n*** End Patch";
         List<Object> items = new ArrayList<>(List.of(
                 object("type", "message", "role", "user", "content", List.of(block(exchange.prompt))),
                 object("type", "message", "role", "assistant", "content", List.of(block(exchange.answer)))));
@@ -251,7 +254,15 @@ final class RewindingAgents {
         Object call = object("id", id, "name", "write_file", "args", object("file_path", file, "content", text));
         Function<Exchange, List<?>> messages = each -> List.of(
                 object("id", each.id, "timestamp", each.millis(), "type", "user", "content", each.prompt),
-                object("id", each.answerId(), "type", "gemini", "content", each.answer, "toolCalls", ifEdits(each, call)));
+                object(
+                        "id",
+                        each.answerId(),
+                        "type",
+                        "gemini",
+                        "content",
+                        each.answer,
+                        "toolCalls",
+                        ifEdits(each, call)));
         if (isLog) {
             appended(write(name + ".jsonl", header), messages, List.of(object("$rewindTo", undone.id)));
             return;
@@ -263,15 +274,23 @@ final class RewindingAgents {
     }
 
     private void copilot() {
-        Object call = object("toolCallId", id, "toolName", "create", "arguments", object("path", file, "file_text", text));
+        Object call =
+                object("toolCallId", id, "toolName", "create", "arguments", object("path", file, "file_text", text));
         rewritten(exchanges -> {
             Path log = write(
                     ".copilot/session-state/" + id + "/events.jsonl",
-                    copilotEvent("session.start", id, start, object("sessionId", id, "context", object("cwd", folder))));
+                    copilotEvent(
+                            "session.start", id, start, object("sessionId", id, "context", object("cwd", folder))));
             for (Exchange each : exchanges) {
-                append(log, List.of(
-                        copilotEvent("user.message", each.id, each.time, object("content", each.prompt)),
-                        copilotEvent("assistant.message", each.answerId(), each.time, object("content", each.answer))));
+                append(
+                        log,
+                        List.of(
+                                copilotEvent("user.message", each.id, each.time, object("content", each.prompt)),
+                                copilotEvent(
+                                        "assistant.message",
+                                        each.answerId(),
+                                        each.time,
+                                        object("content", each.answer))));
                 append(log, ifEdits(each, copilotEvent("tool.execution_start", "call", each.time, call)));
             }
         });
@@ -286,9 +305,17 @@ final class RewindingAgents {
         String workspace = ".config/Code/User/workspaceStorage/rewinds/";
         write(workspace + "workspace.json", object("folder", "file://" + folder));
         Path log = home(workspace + "GitHub.copilot-chat/transcripts/" + id + ".jsonl");
-        append(log, all(keptAnd(undone), each -> List.of(
-                copilotEvent("user.message", each.id, each.time, object("content", each.prompt)),
-                copilotEvent("assistant.message", each.answerId(), each.time, object("content", each.answer)))));
+        append(
+                log,
+                all(
+                        keptAnd(undone),
+                        each -> List.of(
+                                copilotEvent("user.message", each.id, each.time, object("content", each.prompt)),
+                                copilotEvent(
+                                        "assistant.message",
+                                        each.answerId(),
+                                        each.time,
+                                        object("content", each.answer)))));
         between.run();
         Object call = object("id", id, "name", "create_file", "arguments", object("filePath", file, "content", text));
         List<Object> requests = all(keptAnd(next), each -> {
@@ -303,9 +330,21 @@ final class RewindingAgents {
     private void cursor() {
         Path transcript = home(new Fixtures(repository).cursorFolder() + id + "/" + id + ".jsonl");
         rewritten(exchanges -> {
-            Sandbox.write(transcript, lines(all(exchanges, each -> List.of(
-                    object("role", "user", "message", object("content", "<user_query>" + each.prompt + "</user_query>")),
-                    object("role", "assistant", "message", object("content", blocks(each, "Write", "path", "contents")))))));
+            Sandbox.write(
+                    transcript,
+                    lines(all(
+                            exchanges,
+                            each -> List.of(
+                                    object(
+                                            "role",
+                                            "user",
+                                            "message",
+                                            object("content", "<user_query>" + each.prompt + "</user_query>")),
+                                    object(
+                                            "role",
+                                            "assistant",
+                                            "message",
+                                            object("content", blocks(each, "Write", "path", "contents")))))));
             writtenAt(transcript, exchanges.getLast().time);
         });
     }
@@ -315,7 +354,13 @@ final class RewindingAgents {
         Object header = object("workspaceIdentifier", object("uri", object("fsPath", folder)));
         Object tool = object("name", "write", "params", object("file_path", file, "contents", text));
         rewritten(exchanges -> {
-            insert(database, "composerHeaders", "composerId, lastUpdatedAt, value", id, exchanges.getLast().millis(), header);
+            insert(
+                    database,
+                    "composerHeaders",
+                    "composerId, lastUpdatedAt, value",
+                    id,
+                    exchanges.getLast().millis(),
+                    header);
             for (Exchange each : exchanges) {
                 Object prompt = object("type", 1, "text", each.prompt, "createdAt", each.millis());
                 Object answer = object("type", 2, "text", each.answer, "toolFormerData", each.edits ? tool : null);
@@ -338,20 +383,48 @@ final class RewindingAgents {
         answer.addAll(ifEdits(exchange, object("type", "tool", "tool", "write", "callID", id, "state", state)));
         long at = exchange.millis();
         return List.of(
-                new Message(exchange.id, at, object("role", "user", "time", object("created", at)), List.of(block(exchange.prompt))),
-                new Message(exchange.answerId(), at + 1, object("role", "assistant", "time", object("created", at + 1)), answer));
+                new Message(
+                        exchange.id,
+                        at,
+                        object("role", "user", "time", object("created", at)),
+                        List.of(block(exchange.prompt))),
+                new Message(
+                        exchange.answerId(),
+                        at + 1,
+                        object("role", "assistant", "time", object("created", at + 1)),
+                        answer));
     }
 
     private void openCode(String name) {
         String database = ".local/share/" + name + "/" + name + ".db";
         Consumer<Exchange> say = exchange -> {
-            insert(database, "session", "id, directory, time_created, time_updated, revert",
-                    id, folder, start.toEpochMilli(), exchange.millis(), null);
+            insert(
+                    database,
+                    "session",
+                    "id, directory, time_created, time_updated, revert",
+                    id,
+                    folder,
+                    start.toEpochMilli(),
+                    exchange.millis(),
+                    null);
             for (Message message : openCodeMessages(exchange)) {
-                insert(database, "message", "id, session_id, time_created, data", message.id, id, message.millis, message.info);
+                insert(
+                        database,
+                        "message",
+                        "id, session_id, time_created, data",
+                        message.id,
+                        id,
+                        message.millis,
+                        message.info);
                 for (int at = 0; at < message.parts.size(); at++) {
-                    insert(database, "part", "id, message_id, session_id, data",
-                            message.id + at, message.id, id, message.parts.get(at));
+                    insert(
+                            database,
+                            "part",
+                            "id, message_id, session_id, data",
+                            message.id + at,
+                            message.id,
+                            id,
+                            message.parts.get(at));
                 }
             }
         };
@@ -374,7 +447,8 @@ final class RewindingAgents {
         });
         keptAnd(undone).forEach(say);
         between.run();
-        openCodeMessages(undone).forEach(message -> Sandbox.unchecked(() -> Files.deleteIfExists(fileOf.apply(message))));
+        openCodeMessages(undone)
+                .forEach(message -> Sandbox.unchecked(() -> Files.deleteIfExists(fileOf.apply(message))));
         say.accept(next);
     }
 
@@ -382,21 +456,31 @@ final class RewindingAgents {
         Path log = write(
                 ".pi/agent/sessions/rewinds/1_" + id + ".jsonl",
                 object("type", "session", "id", id, "timestamp", start.toString(), "cwd", folder));
-        Object call = object("type", "toolCall", "id", id, "name", "write", "arguments", object("path", file, "content", text));
-        appended(log, each -> {
-            int before = kept.contains(each) ? kept.indexOf(each) : kept.size();
-            List<Object> answer = new ArrayList<>(List.of(block(each.answer)));
-            answer.addAll(ifEdits(each, call));
-            return List.of(
-                    message(each.id, before == 0 ? null : kept.get(before - 1).answerId(), each.time, "user", each.prompt),
-                    message(each.answerId(), each.id, each.time, "assistant", answer));
-        }, List.of());
+        Object call = object(
+                "type", "toolCall", "id", id, "name", "write", "arguments", object("path", file, "content", text));
+        appended(
+                log,
+                each -> {
+                    int before = kept.contains(each) ? kept.indexOf(each) : kept.size();
+                    List<Object> answer = new ArrayList<>(List.of(block(each.answer)));
+                    answer.addAll(ifEdits(each, call));
+                    return List.of(
+                            message(
+                                    each.id,
+                                    before == 0 ? null : kept.get(before - 1).answerId(),
+                                    each.time,
+                                    "user",
+                                    each.prompt),
+                            message(each.answerId(), each.id, each.time, "assistant", answer));
+                },
+                List.of());
     }
 
     /** As Pi and Droid write one. */
     private static Object message(String entry, String parent, Instant time, String role, Object content) {
         Object message = object("role", role, "content", content);
-        return object("type", "message", "id", entry, "parentId", parent, "timestamp", time.toString(), "message", message);
+        return object(
+                "type", "message", "id", entry, "parentId", parent, "timestamp", time.toString(), "message", message);
     }
 
     private void droid() {
@@ -405,11 +489,24 @@ final class RewindingAgents {
             String session = isCopy ? next.id : id;
             Map<String, Object> header = object("type", "session_start", "id", session, "cwd", folder);
             if (isCopy) {
-                header.putAll(object("parent", id, "forkedAtMessageId", kept.isEmpty() ? null : kept.getLast().answerId()));
+                header.putAll(object(
+                        "parent",
+                        id,
+                        "forkedAtMessageId",
+                        kept.isEmpty() ? null : kept.getLast().answerId()));
             }
-            append(write(".factory/sessions/rewinds/" + session + ".jsonl", header), all(exchanges, each -> List.of(
-                    message(each.id, null, each.time, "user", each.prompt),
-                    message(each.answerId(), null, each.time, "assistant", blocks(each, "Create", "file_path", "content")))));
+            append(
+                    write(".factory/sessions/rewinds/" + session + ".jsonl", header),
+                    all(
+                            exchanges,
+                            each -> List.of(
+                                    message(each.id, null, each.time, "user", each.prompt),
+                                    message(
+                                            each.answerId(),
+                                            null,
+                                            each.time,
+                                            "assistant",
+                                            blocks(each, "Create", "file_path", "content")))));
         });
     }
 
@@ -418,19 +515,49 @@ final class RewindingAgents {
             boolean isCopy = exchanges.contains(next);
             String session = isCopy ? next.id : id;
             String name = ".cline/data/sessions/" + session + "/" + session;
-            write(name + ".json", object("session_id", session, "cwd", folder, "started_at", (isCopy ? next.time : start).toString()));
-            List<Object> messages = all(exchanges, each -> List.of(
-                    object("id", each.id, "role", "user", "ts", each.millis(), "content", each.prompt),
-                    object("id", each.answerId(), "role", "assistant", "content", blocks(each, "editor", "path", "new_text"))));
+            write(
+                    name + ".json",
+                    object(
+                            "session_id",
+                            session,
+                            "cwd",
+                            folder,
+                            "started_at",
+                            (isCopy ? next.time : start).toString()));
+            List<Object> messages = all(
+                    exchanges,
+                    each -> List.of(
+                            object("id", each.id, "role", "user", "ts", each.millis(), "content", each.prompt),
+                            object(
+                                    "id",
+                                    each.answerId(),
+                                    "role",
+                                    "assistant",
+                                    "content",
+                                    blocks(each, "editor", "path", "new_text"))));
             write(name + ".messages.json", object("agent", "lead", "sessionId", session, "messages", messages));
         });
     }
 
     private void clineTask() {
         write(".cline/data/state/taskHistory.json", List.of(object("id", id, "cwdOnTaskInitialization", folder)));
-        rewritten(exchanges -> write(".cline/data/tasks/" + id + "/api_conversation_history.json", all(exchanges, each -> List.of(
-                object("role", "user", "ts", each.millis(), "content", "<task>\n" + each.prompt + "\n</task>"),
-                object("role", "assistant", "content", blocks(each, "write_to_file", "path", "content"))))));
+        rewritten(exchanges -> write(
+                ".cline/data/tasks/" + id + "/api_conversation_history.json",
+                all(
+                        exchanges,
+                        each -> List.of(
+                                object(
+                                        "role",
+                                        "user",
+                                        "ts",
+                                        each.millis(),
+                                        "content",
+                                        "<task>\n" + each.prompt + "\n</task>"),
+                                object(
+                                        "role",
+                                        "assistant",
+                                        "content",
+                                        blocks(each, "write_to_file", "path", "content"))))));
     }
 
     private void kiro(boolean copies) {
@@ -444,10 +571,16 @@ final class RewindingAgents {
             Object meta = object("timestamp", each.time.getEpochSecond());
             return List.of(
                     object("kind", "Prompt", "data", object("message_id", each.id, "content", prompt, "meta", meta)),
-                    object("kind", "AssistantMessage", "data", object("message_id", each.answerId(), "content", answer)));
+                    object(
+                            "kind",
+                            "AssistantMessage",
+                            "data",
+                            object("message_id", each.answerId(), "content", answer)));
         };
         if (copies) {
-            write(name + next.id + ".json", object("cwd", folder, "parent_session_id", id, "session_created_reason", "rewind"));
+            write(
+                    name + next.id + ".json",
+                    object("cwd", folder, "parent_session_id", id, "session_created_reason", "rewind"));
             rewritten(exchanges ->
                     append(home(name + (exchanges.contains(next) ? next.id : id) + ".jsonl"), all(exchanges, entries)));
         } else {
@@ -459,11 +592,28 @@ final class RewindingAgents {
     private void kiroDatabase() {
         Object call = object("id", id, "name", "fs_write", "args", object("path", file, "file_text", text));
         rewritten(exchanges -> {
-            List<Object> history = all(exchanges, each -> List.of(object(
-                    "user", object("timestamp", each.millis(), "content", object("Prompt", object("prompt", each.prompt))),
-                    "assistant", object("ToolUse", object("content", each.answer, "tool_uses", ifEdits(each, call))))));
-            insert(".local/share/kiro-cli/data.sqlite3", "conversations_v2", "conversation_id, key, value, created_at, updated_at",
-                    id, folder, object("history", history), start.toEpochMilli(), exchanges.getLast().millis());
+            List<Object> history = all(
+                    exchanges,
+                    each -> List.of(object(
+                            "user",
+                                    object(
+                                            "timestamp",
+                                            each.millis(),
+                                            "content",
+                                            object("Prompt", object("prompt", each.prompt))),
+                            "assistant",
+                                    object(
+                                            "ToolUse",
+                                            object("content", each.answer, "tool_uses", ifEdits(each, call))))));
+            insert(
+                    ".local/share/kiro-cli/data.sqlite3",
+                    "conversations_v2",
+                    "conversation_id, key, value, created_at, updated_at",
+                    id,
+                    folder,
+                    object("history", history),
+                    start.toEpochMilli(),
+                    exchanges.getLast().millis());
         });
     }
 
@@ -471,40 +621,85 @@ final class RewindingAgents {
         String name = ".kiro/sessions/rewinds/sess_" + id;
         write(name + "/session.json", object("workspacePaths", List.of(folder)));
         Object call = object("type", "tool_call", "toolName", "fsWrite", "args", object("path", file, "text", text));
-        Object tombstone = object("type", "tombstone", "kind", "checkpoint_revert", "effectiveFromMessageId", undone.id);
-        appended(home(name + "/messages.jsonl"), each -> {
-            List<Object> rows = new ArrayList<>(List.of(
-                    object("id", each.id, "timestamp", each.millis(), "payload", object("type", "user", "content", each.prompt)),
-                    object("id", each.answerId(), "timestamp", each.millis(), "payload", object("type", "assistant", "content", each.answer))));
-            rows.addAll(ifEdits(each, object("id", id, "timestamp", each.millis(), "payload", call)));
-            return rows;
-        }, List.of(object("id", "tombstone", "timestamp", next.millis(), "payload", tombstone)));
+        Object tombstone =
+                object("type", "tombstone", "kind", "checkpoint_revert", "effectiveFromMessageId", undone.id);
+        appended(
+                home(name + "/messages.jsonl"),
+                each -> {
+                    List<Object> rows = new ArrayList<>(List.of(
+                            object(
+                                    "id",
+                                    each.id,
+                                    "timestamp",
+                                    each.millis(),
+                                    "payload",
+                                    object("type", "user", "content", each.prompt)),
+                            object(
+                                    "id",
+                                    each.answerId(),
+                                    "timestamp",
+                                    each.millis(),
+                                    "payload",
+                                    object("type", "assistant", "content", each.answer))));
+                    rows.addAll(ifEdits(each, object("id", id, "timestamp", each.millis(), "payload", call)));
+                    return rows;
+                },
+                List.of(object("id", "tombstone", "timestamp", next.millis(), "payload", tombstone)));
     }
 
     private void antigravity() {
         Object call = object("name", "write_to_file", "args", object("TargetFile", file, "CodeContent", text));
-        append(home(".gemini/antigravity-cli/history.jsonl"), List.of(object("conversationId", id, "workspace", folder)));
-        appended(home(".gemini/antigravity-cli/brain/" + id + "/.system_generated/logs/transcript.jsonl"), each -> {
-            int step = 2 * (kept.contains(each) ? kept.indexOf(each) : kept.size());
-            String time = each.time.toString();
-            return List.of(
-                    object("step_index", step, "source", "USER_EXPLICIT", "type", "USER_INPUT", "created_at", time, "content", each.prompt),
-                    object("step_index", step + 1, "type", "PLANNER_RESPONSE", "created_at", time, "content", each.answer, "tool_calls", ifEdits(each, call)));
-        }, List.of());
+        append(
+                home(".gemini/antigravity-cli/history.jsonl"),
+                List.of(object("conversationId", id, "workspace", folder)));
+        appended(
+                home(".gemini/antigravity-cli/brain/" + id + "/.system_generated/logs/transcript.jsonl"),
+                each -> {
+                    int step = 2 * (kept.contains(each) ? kept.indexOf(each) : kept.size());
+                    String time = each.time.toString();
+                    return List.of(
+                            object(
+                                    "step_index",
+                                    step,
+                                    "source",
+                                    "USER_EXPLICIT",
+                                    "type",
+                                    "USER_INPUT",
+                                    "created_at",
+                                    time,
+                                    "content",
+                                    each.prompt),
+                            object(
+                                    "step_index",
+                                    step + 1,
+                                    "type",
+                                    "PLANNER_RESPONSE",
+                                    "created_at",
+                                    time,
+                                    "content",
+                                    each.answer,
+                                    "tool_calls",
+                                    ifEdits(each, call)));
+                },
+                List.of());
     }
 
     private void aider() {
         Path history = repository.folder.resolve(".aider.chat.history.md");
         Sandbox.append(repository.store().resolveSibling("info/exclude"), ".aider*\n");
-        String started = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").format(start.atZone(ZoneId.systemDefault()));
+        String started =
+                DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").format(start.atZone(ZoneId.systemDefault()));
         Sandbox.append(history, "\n# aider chat started at " + started + "\n\n");
-        keptAnd(undone).forEach(each -> Sandbox.append(history, "#### " + each.prompt + "  \n\n" + each.answer + "\n\n"));
+        keptAnd(undone)
+                .forEach(each -> Sandbox.append(history, "#### " + each.prompt + "  \n\n" + each.answer + "\n\n"));
         Sandbox.append(history, "> Applied edit to undone.txt  \n> Commit 1a2b3c4 Try it  \n\n");
         writtenAt(history, undone.time);
         between.run();
         String name = repository.folder.relativize(Path.of(file)).toString();
-        Sandbox.append(history, "#### /undo  \n> Removed: 1a2b3c4 Try it  \n\n#### %s  \n\n%s\n\n%s\n```\n%s\n```\n\n> Applied edit to %3$s  \n"
-                .formatted(next.prompt, next.answer, name, text.strip()));
+        Sandbox.append(
+                history,
+                "#### /undo  \n> Removed: 1a2b3c4 Try it  \n\n#### %s  \n\n%s\n\n%s\n```\n%s\n```\n\n> Applied edit to %3$s  \n"
+                        .formatted(next.prompt, next.answer, name, text.strip()));
         writtenAt(history, next.time);
     }
 }

@@ -10,7 +10,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** In every agent, what was taken back is marked and stays on this machine, and nothing else is. */
 class RewoundTurnsStayTest extends Team {
-    private static final String RETELL_ALL = "UPDATE checkpoint_state SET cursor = replace(cursor, '\"readers\"', '\"x\"')";
+    private static final String RETELL_ALL =
+            "UPDATE checkpoint_state SET cursor = replace(cursor, '\"readers\"', '\"x\"')";
 
     /** How a rewind meets the captures. */
     @ParameterizedTest
@@ -27,17 +28,21 @@ class RewoundTurnsStayTest extends Team {
             List<String> turns = repository.rows("SELECT id, content FROM turns ORDER BY id");
             repository.tamper("DELETE FROM rewinds; " + RETELL_ALL);
             repository.checkpoint();
-            assertThat(repository.rows("SELECT id, content FROM turns ORDER BY id")).isEqualTo(turns);
+            assertThat(repository.rows("SELECT id, content FROM turns ORDER BY id"))
+                    .isEqualTo(turns);
         }
 
         List<String> undone = new ArrayList<>();
         layouts.forEach(layout -> undone.addAll(List.of("A kingfisher in " + layout, "No kingfisher in " + layout)));
-        assertThat(repository.rows("SELECT content FROM turns WHERE abandoned")).containsExactlyInAnyOrderElementsOf(undone);
+        assertThat(repository.rows("SELECT content FROM turns WHERE abandoned"))
+                .containsExactlyInAnyOrderElementsOf(undone);
         repository.git("push", "--quiet", "--no-verify");
         push();
         assertThat(everyPack())
                 .doesNotContain("kingfisher")
-                .contains(layouts.stream().map(layout -> "Write the class of " + layout).toList());
+                .contains(layouts.stream()
+                        .map(layout -> "Write the class of " + layout)
+                        .toList());
     }
 
     /** Each conversation starts inside the one before, so that one capture falls before all the rewinds. */

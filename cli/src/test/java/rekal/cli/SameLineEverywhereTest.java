@@ -26,7 +26,9 @@ class SameLineEverywhereTest extends Workshop {
                 new Case("formatted.py", "e" + LINE, "e" + LINE.replace('\'', '"') + "\n", 1),
                 new Case("cells.ipynb", "f" + LINE, "{\"cells\": [{\n \"source\": [\n  \"f" + LINE + "\"\n ]}]}\n", 3));
         for (Case each : cases) {
-            next(repository.claude()).human("Please set " + each.file()).edit(type(each.file(), each.saved()), each.written());
+            next(repository.claude())
+                    .human("Please set " + each.file())
+                    .edit(type(each.file(), each.saved()), each.written());
             commit("Set " + each.file());
         }
         // Another line below it changes how the notebook spells the first.
@@ -64,7 +66,8 @@ class SameLineEverywhereTest extends Workshop {
                 "cwd", repository.folder.toString(),
                 "hook_event_name", "PreToolUse",
                 "tool_name", "Edit",
-                "tool_input", Map.of("file_path", repository.folder + "/Cache.java", "old_string", line, "new_string", "")));
+                "tool_input",
+                        Map.of("file_path", repository.folder + "/Cache.java", "old_string", line, "new_string", "")));
 
         assertThat(repository.answering(event, "hook", "--agent", "claude-code").out())
                 .contains(reason);
@@ -85,10 +88,13 @@ class SameLineEverywhereTest extends Workshop {
 
     @Test
     void linesThatAFormatterBrokeOrJoinedAreStillAlive() {
-        String written = "schedule_delivery(webhook_address, attempts_so_far)\nraise DeliveryFailed(\n  last_response_status)\n";
+        String written =
+                "schedule_delivery(webhook_address, attempts_so_far)\nraise DeliveryFailed(\n  last_response_status)\n";
         agentWrites("retry.py", written);
         commit("Retry");
-        type("retry.py", "schedule_delivery(\n  webhook_address,\n  attempts_so_far,\n)\nraise DeliveryFailed(last_response_status)\n");
+        type(
+                "retry.py",
+                "schedule_delivery(\n  webhook_address,\n  attempts_so_far,\n)\nraise DeliveryFailed(last_response_status)\n");
         commit("Format");
 
         assertThat(sources("retry.py:2").getFirst().toString()).contains("\"written\":3,\"alive\":3");

@@ -33,9 +33,13 @@ class TypedTextTest extends InRepository {
         }
         repository.checkpoint();
 
-        assertThat(repository.rows("SELECT DISTINCT content FROM turns WHERE role = 'human' AND content NOT IN ('Stop.', 'Write it.')"))
+        assertThat(
+                        repository.rows(
+                                "SELECT DISTINCT content FROM turns WHERE role = 'human' AND content NOT IN ('Stop.', 'Write it.')"))
                 .containsExactlyInAnyOrderElementsOf(TYPED);
-        assertThat(repository.rows("SELECT DISTINCT count(*) FROM turns WHERE role = 'human' AND content NOT IN ('Stop.', 'Write it.') GROUP BY session_id"))
+        assertThat(
+                        repository.rows(
+                                "SELECT DISTINCT count(*) FROM turns WHERE role = 'human' AND content NOT IN ('Stop.', 'Write it.') GROUP BY session_id"))
                 .containsExactly("" + TYPED.size());
         // The same rule finds leftovers, and decides what 'forget --redact' takes out.
         assertThat(repository.json("status").get("problems").texts()).isEmpty();

@@ -26,7 +26,10 @@ class UnreadStoresTest extends InRepository {
         fixtures.write(".config/Cursor/User/globalStorage/some.extension/chat.json", "[{'role':'assistant'}]");
         fixtures.write(".gemini/tmp/app/logs.json", "[{'type':'user','message':'/quit'}]");
         fixtures.write(".gemini/tmp/bin/rg", "a program");
-        repository.claude(repository.root.resolve("other")).human("another project").assistant("yes");
+        repository
+                .claude(repository.root.resolve("other"))
+                .human("another project")
+                .assistant("yes");
         assertThat(problems()).isEmpty();
 
         fixtures.database(CURSOR, """

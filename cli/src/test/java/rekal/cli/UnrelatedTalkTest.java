@@ -40,7 +40,11 @@ class UnrelatedTalkTest extends Team {
             everyPack(), repository.rekal("export", "HEAD").succeeded().out()
         }) {
             assertThat(leaving)
-                    .contains("spreads the attempts", "Yes, do that", "What is the project for?", "Now cache the accounts")
+                    .contains(
+                            "spreads the attempts",
+                            "Yes, do that",
+                            "What is the project for?",
+                            "Now cache the accounts")
                     .doesNotContain("sabbatical", "migraine", "nearest", "alimony", "resign", "payslip");
         }
     }

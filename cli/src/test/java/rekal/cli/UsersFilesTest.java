@@ -21,17 +21,23 @@ class UsersFilesTest extends InRepository {
     }
 
     private List<String> seenByGit() {
-        return repository.git("ls-files", "--others", "--exclude-standard").lines().toList();
+        return repository
+                .git("ls-files", "--others", "--exclude-standard")
+                .lines()
+                .toList();
     }
 
     /** As release 0.1 wrote it. */
     private static String earlierEntry(Path root) {
-        return "{\"mcpServers\": {\"rekal\": {\"command\":\"/bin/rekal\",\"args\":[\"mcp\",\"--repo\",\"" + root + "\"]}}}\n";
+        return "{\"mcpServers\": {\"rekal\": {\"command\":\"/bin/rekal\",\"args\":[\"mcp\",\"--repo\",\"" + root
+                + "\"]}}}\n";
     }
 
     private void copyRepository() {
         Path copy = repository.root.resolve("copy");
-        repository.run("cp", "-a", repository.folder.toString(), copy.toString()).succeeded();
+        repository
+                .run("cp", "-a", repository.folder.toString(), copy.toString())
+                .succeeded();
         repository.folder = copy;
     }
 
@@ -96,8 +102,9 @@ class UsersFilesTest extends InRepository {
         Output init = repository.rekal("init", "--agent", ALL).succeeded();
 
         assertThat(init.out()).doesNotContain("hidden from git");
-        assertThat(seenByGit()).isNotEmpty().allSatisfy(name -> assertThat(init.err())
-                .contains("git sees " + name));
+        assertThat(seenByGit())
+                .isNotEmpty()
+                .allSatisfy(name -> assertThat(init.err()).contains("git sees " + name));
         repository.git("add", "--all", "--force");
         assertThat(repository.git("diff", "--cached")).doesNotContain(repository.root.toString());
     }
@@ -110,10 +117,14 @@ class UsersFilesTest extends InRepository {
         Path hook = file(".githooks/reference-transaction");
         copyRepository();
 
-        for (String name : List.of(".mcp.json", ".gemini/settings.json", ".cursor/mcp.json", ".kiro/settings/mcp.json")) {
-            Json server = JsonText.parse(Sandbox.read(file(name))).get("mcpServers").get("rekal");
+        for (String name :
+                List.of(".mcp.json", ".gemini/settings.json", ".cursor/mcp.json", ".kiro/settings/mcp.json")) {
+            Json server =
+                    JsonText.parse(Sandbox.read(file(name))).get("mcpServers").get("rekal");
             assertThat(repository
-                            .run(server.text("command"), server.get("args").texts().toArray(String[]::new))
+                            .run(
+                                    server.text("command"),
+                                    server.get("args").texts().toArray(String[]::new))
                             .out())
                     .isEqualTo(repository.folder + " mcp\n");
         }

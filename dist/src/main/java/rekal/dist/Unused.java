@@ -34,8 +34,8 @@ final class Unused {
             "META-INF/resources/webjars/(?!.*/(highlight\\.min\\.js|marked\\.esm\\.js|LICENSE)$).*"));
 
     /** Large libraries, of which rekal uses little and which find no class by its name. */
-    private static final Pattern PRUNED = Pattern.compile(
-            "(?:com/ibm/icu|com/carrotsearch/hppc|com/dynatrace/hash4j|org/ejml|org/tartarus"
+    private static final Pattern PRUNED =
+            Pattern.compile("(?:com/ibm/icu|com/carrotsearch/hppc|com/dynatrace/hash4j|org/ejml|org/tartarus"
                     + "|org/apache/commons/(?:codec|io)|org/apache/lucene/analysis/(?!tokenattributes/)\\w+)/[\\w/$]+");
 
     private final Set<String> reached = new HashSet<>();

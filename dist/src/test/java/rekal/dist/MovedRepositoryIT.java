@@ -128,7 +128,8 @@ class MovedRepositoryIT {
                 sandbox.folder.resolve(".aider.chat.history.md"),
                 "# aider chat started at 2026-02-03 10:00:00\n\n#### local time  \n\nYes.\n");
         work("with aider");
-        assertThat(sandbox.rekal("query", "SELECT ts FROM turns WHERE content = 'local time'").out())
+        assertThat(sandbox.rekal("query", "SELECT ts FROM turns WHERE content = 'local time'")
+                        .out())
                 .contains("07:00:00");
 
         sandbox.variables.remove("TZ");

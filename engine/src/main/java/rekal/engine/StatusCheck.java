@@ -38,6 +38,7 @@ import rekal.engine.setup.Hooks;
 import rekal.engine.setup.LargeFiles;
 import rekal.engine.share.Restorer;
 import rekal.engine.share.Sharing;
+import rekal.engine.share.Withdrawals;
 import rekal.index.vector.Coverage;
 import rekal.index.vector.Vectors;
 import rekal.models.LocalModel;
@@ -80,7 +81,11 @@ final class StatusCheck {
             agents = agents();
             checkCopies();
             problems.addAll(OtherPaths.problems(repository, Agents.ALL, captured));
-            problems.addAll(new Sharing(repository, caches).problems());
+            new Sharing(repository, caches)
+                    .awaitingRetraction()
+                    .forEach(remote ->
+                            problems.add(remote + " still has text that was forgotten. 'rekal push' takes it back."));
+            problems.addAll(Withdrawals.problems(repository));
             new ForgottenSecrets(store, repository.environment().home())
                     .problem()
                     .ifPresent(problems::add);

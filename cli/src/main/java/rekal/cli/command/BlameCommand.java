@@ -75,8 +75,8 @@ final class BlameCommand extends Action {
             int last = whole.lines().getLast().number();
             wanted.stream()
                     .filter(range -> range.first() > last)
-                    .forEach(range -> console.note(
-                            "-L " + range.typed() + " is past the end: " + whole.path() + " has lines 1 to " + last + "."));
+                    .forEach(range -> console.note("-L " + range.typed() + " is past the end: " + whole.path()
+                            + " has lines 1 to " + last + "."));
             boolean found = blame.lines().stream().anyMatch(line -> line.writer() != null);
             if (!found) {
                 console.note("no recorded session wrote any of these lines.");

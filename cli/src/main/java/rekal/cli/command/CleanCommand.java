@@ -26,7 +26,8 @@ final class CleanCommand extends Action {
     @Option(
             names = "--copy",
             paramLabel = "ID",
-            description = "Only delete the copy of a clone that is gone, after asking. 'rekal status --all' lists them.")
+            description =
+                    "Only delete the copy of a clone that is gone, after asking. 'rekal status --all' lists them.")
     @Nullable
     String copy;
 

@@ -40,7 +40,9 @@ final class CopyOffer {
             console.note("there is a copy of " + describe(copy)
                     + ", which may be a fork, a template or this very repository. To bring them in: rekal init --restore "
                     + copy.id());
-            if (mayAsk && console.canAsk() && console.confirm("Bring them in now?").orElse(false)) {
+            if (mayAsk
+                    && console.canAsk()
+                    && console.confirm("Bring them in now?").orElse(false)) {
                 restored.add(rekal.restore(copy.id(), console.progress()));
                 tell(restored.getLast(), console);
             }

@@ -44,7 +44,8 @@ final class InitCommand extends Action {
     @Option(names = "--json", description = "Print the outcome as JSON.")
     boolean json;
 
-    private record View(Path store, int captured, Map<String, Boolean> hooks, List<Registration> agents, int restored) {}
+    private record View(
+            Path store, int captured, Map<String, Boolean> hooks, List<Registration> agents, int restored) {}
 
     @Override
     int run(Invocation invocation, Console console) {
@@ -56,7 +57,8 @@ final class InitCommand extends Action {
             }
             List<Restored> restored = new ArrayList<>();
             Rekal.Setup setup = rekal.init(console.progress(), restored::add, console::note);
-            if (copy != null && restored.stream().noneMatch(done -> done.copy().id().equals(copy))) {
+            if (copy != null
+                    && restored.stream().noneMatch(done -> done.copy().id().equals(copy))) {
                 restored.add(rekal.restore(copy, console.progress()));
             }
             restored.forEach(done -> CopyOffer.tell(done, console));

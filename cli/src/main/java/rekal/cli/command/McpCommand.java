@@ -25,7 +25,8 @@ final class McpCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        Environment environment = invocation.environment().in(Registration.servedFolder(invocation.environment(), folder));
+        Environment environment =
+                invocation.environment().in(Registration.servedFolder(invocation.environment(), folder));
         if (!Files.isDirectory(environment.folder())) {
             throw new RekalException(environment.folder() + " is not a folder.");
         }

@@ -27,7 +27,8 @@ import rekal.engine.setup.HookState;
 final class StatusCommand extends Action {
     @Option(
             names = "--all",
-            description = "Sum up every repository in which you have run 'rekal init', and list the copies of those that are gone.")
+            description =
+                    "Sum up every repository in which you have run 'rekal init', and list the copies of those that are gone.")
     boolean all;
 
     @Option(names = "--json", description = "Print the status as JSON.")
@@ -54,7 +55,8 @@ final class StatusCommand extends Action {
         }
         List<String> hooks = status.hooks().stream()
                 .filter(HookState::installed)
-                .map(state -> state.hook().fileName())
+                .map(state -> String.valueOf(state.file().getFileName()))
+                .distinct()
                 .toList();
         TextTable table = new TextTable()
                 .add("store", status.store().toString())
@@ -93,10 +95,10 @@ final class StatusCommand extends Action {
     private int ofAll(Invocation invocation, Console console) {
         List<String> notes = new ArrayList<>();
         List<Copy> copies = Rekal.goneCopies(invocation.environment(), notes::add);
-        List<Entry> entries =
-                !copies.isEmpty() && Rekal.repositories(invocation.environment()).isEmpty()
-                        ? List.of()
-                        : entries(invocation, notes);
+        List<Entry> entries = !copies.isEmpty()
+                        && Rekal.repositories(invocation.environment()).isEmpty()
+                ? List.of()
+                : entries(invocation, notes);
         if (json) {
             console.json(new AllView(entries, notes, copies));
         } else {

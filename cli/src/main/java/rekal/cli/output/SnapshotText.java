@@ -48,7 +48,10 @@ public final class SnapshotText {
             lines.add(SessionText.INDENT
                     + console.styled(
                             Style.DIM,
-                            console.pasteable().command("rekal", "show " + said.session().shortId()) + " --turn "
+                            console.pasteable()
+                                            .command(
+                                                    "rekal",
+                                                    "show " + said.session().shortId()) + " --turn "
                                     + said.turns().getFirst().index()));
             lines.add("");
         }

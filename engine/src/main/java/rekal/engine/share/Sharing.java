@@ -103,24 +103,6 @@ public final class Sharing {
         return stale().stream().map(Remote::label).toList();
     }
 
-    /** For each remote whose packs of this clone hold what should not be there: what that is, and how it is taken back. */
-    @API(status = INTERNAL)
-    public List<String> problems() {
-        List<String> problems = new ArrayList<>();
-        awaitingRetraction()
-                .forEach(remote ->
-                        problems.add(remote + " still has text that was forgotten. 'rekal push' takes it back."));
-        for (ShareState state : ShareState.all(repository)) {
-            Ledger.read(
-                            Store.of(repository),
-                            ledger -> new Withdrawals(ledger, state, state.rows(ShareState.Rows.SENT))
-                                    .describe(repository))
-                    .ifPresent(held -> problems.add(Remote.at(repository, state.url)
-                                    .label() + " has " + held + ". 'rekal push' takes back what should not be there."));
-        }
-        return problems;
-    }
-
     private List<Remote> stale() {
         List<ShareState> states = ShareState.all(repository);
         return states.isEmpty()

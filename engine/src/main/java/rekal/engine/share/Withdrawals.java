@@ -1,5 +1,8 @@
 package rekal.engine.share;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
@@ -7,18 +10,43 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.SealedRow;
 import rekal.capture.ledger.SealedRows;
 import rekal.capture.ledger.Table;
+import rekal.capture.store.Store;
 
 /**
  * Finds where a clone's packs may hold what today's gate would not let pass: turns that were rewound after they left, and
  * what left under looser rules. It reads only the ledger; a push has the {@link Gate} judge what it finds.
  */
-record Withdrawals(Ledger ledger, ShareState state, Set<Long> sent) {
+@API(status = INTERNAL)
+public final class Withdrawals {
+    private final Ledger ledger;
+    private final ShareState state;
+    private final Set<Long> sent;
+
+    Withdrawals(Ledger ledger, ShareState state, Set<Long> sent) {
+        this.ledger = ledger;
+        this.state = state;
+        this.sent = sent;
+    }
+
+    /** One for each remote that has such rows, with the command that takes them back. */
+    public static List<String> problems(Repository repository) {
+        List<String> problems = new ArrayList<>();
+        for (ShareState state : ShareState.all(repository)) {
+            Set<Long> sent = state.rows(ShareState.Rows.SENT);
+            Ledger.read(Store.of(repository), ledger -> new Withdrawals(ledger, state, sent).describe(repository))
+                    .ifPresent(held -> problems.add(Remote.at(repository, state.url)
+                                    .label() + " has " + held + ". 'rekal push' takes back what should not be there."));
+        }
+        return problems;
+    }
+
     /** Whether the packs were written by a release that shared errors and all talk. */
     boolean areOfEarlierRules() {
         return state.rules < Gate.RULES && !sent.isEmpty();
@@ -39,7 +67,7 @@ record Withdrawals(Ledger ledger, ShareState state, Set<Long> sent) {
     }
 
     /** What the packs hold, as the object of a sentence. Empty if all is well. */
-    Optional<String> describe(Repository repository) {
+    private Optional<String> describe(Repository repository) {
         if (holdToolOutput()) {
             return Optional.of("lines of tool output, which an earlier release shared");
         }
