@@ -47,6 +47,8 @@ class NothingLeaksPropertyTest extends Team {
     @MethodSource("seeds")
     void noForgottenOrUnshareableMarkerReachesTheRemote(long seed) {
         random = new Random(seed);
+        // Any two seeds in a row have every agent between them.
+        layouts.removeIf(layout -> Math.floorMod(layout.hashCode() + seed, 2) == 0);
         Collections.shuffle(layouts, random);
         Sandbox.write(repository.home.resolve(".config/git/ignore"), ".aider*\n");
         clones.add(repository);

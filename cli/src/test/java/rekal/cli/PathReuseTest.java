@@ -168,6 +168,8 @@ class PathReuseTest extends InRepository {
 
     @Test
     void aCloneGetsAnEarlierClonesSessionsButNotAnotherProjects() {
+        // Or each clone would get the others' sessions from their copies.
+        repository.git("config", "--global", "rekal.copy", "false");
         Path origin = repository.folder;
         Path path = repository.root.resolve("place");
         says(path, "theirs").edit(path.resolve("Other.java"), "class AnotherProject {}");

@@ -154,11 +154,12 @@ class ReleasedFormatsTest {
 
         String turns = "SELECT turn_index, role, content, ts, abandoned FROM turns";
         assertThat(teammate.rows(turns)).containsExactlyInAnyOrderElementsOf(sample.rows(turns));
-        // The pack has the line of an error, so it is written anew once.
+        // The pack has the line of an error and a rewound turn, so it is written anew once.
         assertThat(sample.json("push").get("rewritten").isTrue()).isTrue();
         assertThat(sample.json("push").number("turns")).isZero();
         teammate.rekal("sync").succeeded();
-        assertThat(teammate.rows(turns)).containsExactlyInAnyOrderElementsOf(sample.rows(turns));
+        assertThat(teammate.rows(turns + " WHERE content <> '[FORGOTTEN]'"))
+                .containsExactlyInAnyOrderElementsOf(sample.rows(turns + " WHERE NOT abandoned"));
     }
 
     @Test

@@ -32,6 +32,8 @@ public record KeptOutput(@Nullable String error, List<String> diagnostics) {
     private static final Pattern LABEL = Pattern.compile("^(?:\\[[\\w:.-]{1,30}+] ++|Output: |Error: (?=Exit code))");
 
     /**
+     * What is kept of a failed call's output.
+     *
      * @param command empty for a tool that is no shell
      * @param redaction is applied before any line is chosen or cut, since a secret may span several
      */

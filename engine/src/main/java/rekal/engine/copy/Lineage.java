@@ -12,7 +12,7 @@ import rekal.capture.json.Json;
 /**
  * Which repository a clone is of.
  *
- * @param origins the fingerprint of the address of {@code origin}; without that remote, of all the {@code remotes}
+ * @param origins the fingerprint of the address of the remote "origin"; without that remote, of all the {@code remotes}
  * @param remotes the fingerprint of each remote's address, except those that name what it was forked from
  * @param roots the first commits of all that it has had checked out; in a shallow clone, the oldest that it has
  */
