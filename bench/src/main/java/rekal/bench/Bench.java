@@ -29,6 +29,7 @@ import rekal.bench.soak.Soak;
 import rekal.bench.soak.TrustCost;
 import rekal.bench.speed.AgainstEarlier;
 import rekal.bench.speed.BackgroundCost;
+import rekal.bench.speed.CommitCost;
 import rekal.bench.speed.EditorCost;
 import rekal.bench.speed.Floors;
 import rekal.bench.speed.HistoryCost;
@@ -116,6 +117,9 @@ public final class Bench implements Callable<Integer> {
         if (parts.equals(Set.of(Part.MODEL)) && model == null) {
             throw new RekalException("the model part needs --model DIR.");
         }
+        if (parts.equals(Set.of(Part.UPGRADE)) && earlier == null) {
+            throw new RekalException("the upgrade part needs --earlier PATH.");
+        }
         Path folder =
                 (work == null ? Files.createTempDirectory("rekal-bench-") : Files.createDirectories(work)).toRealPath();
         ResultTable report = new ResultTable(System.out);
@@ -140,10 +144,7 @@ public final class Bench implements Callable<Integer> {
                 }
             }
             if (parts.contains(Part.HOOKS)) {
-                SafeFiles.delete(folder.resolve("replay"));
-                try (Driver driver = new Driver(
-                        Corpus.obtain(folder.resolve("replay"), source, corpus -> Recordings.stage(source, corpus)),
-                        programs.rekal())) {
+                try (Driver driver = new Driver(stagedAnew(folder.resolve("replay")), programs.rekal())) {
                     new HookReplay(driver, report).run();
                     new ErrorSearch(driver, report).run();
                 }
@@ -178,6 +179,14 @@ public final class Bench implements Callable<Integer> {
                                 folder.resolve("model"), source, corpus -> Recordings.stage(source, corpus)))) {
                     ReasonQuality.prepare(driver);
                     new ModelCost(driver, other, model.toAbsolutePath(), report).run();
+                }
+            }
+            if (parts.contains(Part.UPGRADE) && earlier != null) {
+                try (Driver now = new Driver(stagedAnew(folder.resolve("now")), programs.rekal());
+                        Driver before = new Driver(
+                                stagedAnew(folder.resolve("before")),
+                                earlier.toAbsolutePath().toString())) {
+                    new CommitCost(now, before, report).run();
                 }
             }
             if (parts.contains(Part.FLOORS)) {
@@ -223,6 +232,12 @@ public final class Bench implements Callable<Integer> {
             }
         }
         return report.allMet() ? 0 : 1;
+    }
+
+    private Corpus stagedAnew(Path folder) {
+        Path source = clone.toAbsolutePath();
+        SafeFiles.delete(folder);
+        return Corpus.obtain(folder, source, corpus -> Recordings.stage(source, corpus));
     }
 
     private void reasons(Corpus real, String program, Path folder, ResultTable report) {

@@ -25,6 +25,8 @@ public enum Part {
     TRUST,
     SHARE,
     SOAK,
+    /** Needs an earlier build. */
+    UPGRADE,
     /** Needs its folder. */
     MODEL,
     /** Needs its data file. */
