@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
-import rekal.testkit.Sandbox;
 
 class PrintedCommandsTest extends Workshop {
     private static final String SAID = "Cap the delay because of outages, then run 'rekal status' or: rekal log";
@@ -36,7 +36,7 @@ class PrintedCommandsTest extends Workshop {
         assertThat(repository.rekal("-C", folder, "why", "nothing").err()).contains("'" + there + "search'");
         assertThat(repository.rekal("-C", folder, "resume", session.id).out()).startsWith("cd " + folder + " && ");
         assertThat(repository.rekal("-C", folder, "freeze").out()).contains("'" + there + "thaw ");
-        Sandbox.write(Path.of(folder, ".git/hooks/reference-transaction"), "");
+        SafeFiles.delete(Path.of(folder, ".git/hooks"));
         assertThat(repository.rekal("-C", folder, "status").out()).contains("'" + there + "init'");
         assertThat(repository.rekal("status", "--all").out()).contains("'" + there + "init'");
         String fresh = repository.newRepository(directory.resolve("my app")).toString();

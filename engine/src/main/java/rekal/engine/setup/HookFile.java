@@ -24,6 +24,12 @@ record HookFile(Path path) {
     static final String NOTICE = "# 'rekal clean' removes this file, unless you add to it." + MARK + "\n";
     static final String SHEBANG = "#!/bin/sh\n";
 
+    /** Spares each commit the start of a shell. Another kind of shell, or one with options, would read the script otherwise. */
+    private static final String IN_THIS_SHELL =
+            "(set -- post-ref-update \"$rekal_first\" \"$rekal_hook\" && . \"$rekal_hook\")";
+
+    private static final String IN_A_NEW_SHELL = "/bin/sh \"$rekal_hook\" post-ref-update \"$rekal_first\"";
+
     /** The call, or one of the marked lines that were the call in earlier releases. */
     private static final Pattern REKALS =
             Pattern.compile("(?md)^# rekal: begin(?s:.*?)^# rekal: end\n|^.*" + MARK + "\n");
@@ -87,7 +93,9 @@ record HookFile(Path path) {
 
     /** @param gitDir a shell expression for git's common folder */
     void add(String gitDir) throws IOException {
-        String call = Resources.text(HookFile.class, "call.sh").replace("@GIT_DIR@", gitDir);
+        String call = Resources.text(HookFile.class, "call.sh")
+                .replace("@GIT_DIR@", gitDir)
+                .replace("@RUN@", !exists() || text().startsWith(SHEBANG) ? IN_THIS_SHELL : IN_A_NEW_SHELL);
         if (!exists() || isRekalsAlone()) {
             SafeFiles.replace(
                     path, (SHEBANG + NOTICE + call).getBytes(ISO_8859_1), PosixFilePermissions.fromString("rwxr-xr-x"));

@@ -10,7 +10,7 @@ $rekal_line"
     case $rekal_first in
         *HEAD | *' refs/heads/'* | *' refs/remotes/'*)
             rekal_hook="@GIT_DIR@/rekal/hook"
-            [ ! -f "$rekal_hook" ] || /bin/sh "$rekal_hook" post-ref-update "$rekal_first" || true
+            [ ! -f "$rekal_hook" ] || @RUN@ || true
             ;;
     esac
     exec <<REKAL

@@ -2,7 +2,12 @@
 # Written by 'rekal init'. git's hooks and the agents' settings call it, with an event and its arguments.
 # Unless rekal.background is false it only queues the commit, and leaves the work to a background process.
 
-store=${0%/*}
+# Where the hook reads this script into its own shell, $0 is the hook, and this script's path comes last.
+case $1 in
+    post-ref-update) store=${3:-$0} ;;
+    *) store=$0 ;;
+esac
+store=${store%/*}
 launcher=@LAUNCHER@
 
 # Whether some process has the worker's lock open. Only /proc can tell.
