@@ -2,8 +2,11 @@ package rekal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Jsons;
 
@@ -35,6 +38,7 @@ class ForgettingEverywhereTest extends Team {
                 .shell("git commit -m privateSubject", "[main 1234abc] privateSubject");
         next(session.subagent("a1")).human("Look for privateDeal").assistant("Found privateFinding");
         String late = next(session).call("Bash", "command", "./slow privateArgument");
+        next(session).human("So far we signed privateDeal.", "isCompactSummary", true);
         next(session)
                 .assistant("The retry class stays.")
                 .line(Jsons.object("type", "ai-title", "aiTitle", "Signing privateDeal and retries"));
@@ -59,6 +63,53 @@ class ForgettingEverywhereTest extends Team {
             assertThat(problems(clone)).isEmpty();
             clone.rekal("verify").succeeded();
         }
+    }
+
+    @Test
+    void aCloneThatIsMadeAnewTakesBackWhatTheOldOneShared() {
+        ClaudeTranscript session = agentWrites("Retry.java", RETRY);
+        next(session).assistant("It logs in with privateSecret.").assistant("And privateAside.");
+        commit("Retry");
+        repository.git("push", "--quiet");
+        push();
+        TestRepository teammate = cloneFor("ann", "ann@example.com");
+        synced(teammate);
+        repository.rekal("forget", session.id, "--turn", "2", "--yes").succeeded();
+        // The remote cannot be reached, so this is not taken back before the clone goes.
+        Path away = remote.resolveSibling("away.git");
+        SafeFiles.move(remote, away);
+        repository.answering("privateSecret", "forget", "--text", "--yes").succeeded();
+        SafeFiles.move(away, remote);
+        Path folder = repository.folder;
+        repository.folder = repository.root;
+        Stream.of(folder, session.file).forEach(SafeFiles::delete);
+        repository.git("clone", "--quiet", remote.toString(), folder.toString());
+        repository.folder = folder;
+        repository.rekal("init").succeeded();
+
+        assertThat(problems(repository)).contains("origin still has text that was forgotten");
+        repository.rekal("push").succeeded();
+        assertThat(synced(teammate)).contains("It logs in with [REDACTED].");
+        repository.rekal("forget", session.id, "--turn", "0", "--yes").succeeded();
+
+        assertThat(synced(teammate)).containsExactly("It logs in with [REDACTED].", "[FORGOTTEN]", "[FORGOTTEN]");
+        assertThat(onRemote("for-each-ref", "refs/rekal")).hasLineCount(1);
+        assertThat(problems(repository)).isEmpty();
+    }
+
+    @Test
+    void aSecondCloneLeavesTheFirstOnesSessionsForThatToShare() {
+        work(repository.claude(), "Retry");
+        repository.git("push", "--quiet");
+        TestRepository second = new TestRepository(repository.root, "unused");
+        second.folder = repository.root.resolve("second");
+        repository.git("clone", "--quiet", remote.toString(), second.folder.toString());
+        second.rekal("init").succeeded();
+
+        assertThat(second.rows("FROM turns")).hasSize(2);
+        assertThat(second.json("push", "--dry-run").number("turns")).isZero();
+        SafeFiles.delete(repository.folder);
+        assertThat(second.json("push", "--dry-run").number("turns")).isEqualTo(2);
     }
 
     @Test

@@ -3,6 +3,7 @@ package rekal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
@@ -27,7 +28,7 @@ class UnrelatedTalkTest extends Team {
                 .human("Is the payslip right about overtime?")
                 .call("Read", "file_path", type("drafts/payslip.txt", "").toString());
         next(session)
-                .human("What is the project for?")
+                .human("Where are attempts counted?")
                 .call("Read", "file_path", repository.folder.resolve("README").toString());
         next(session).human("This session is being continued. It spoke of a sabbatical.", "isCompactSummary", true);
         writes(next(session).human("Now cache the accounts"), "Cache.java", CACHE);
@@ -43,10 +44,20 @@ class UnrelatedTalkTest extends Team {
                     .contains(
                             "spreads the attempts",
                             "Yes, do that",
-                            "What is the project for?",
+                            "Where are attempts counted?",
                             "Now cache the accounts")
                     .doesNotContain("sabbatical", "migraine", "nearest", "alimony", "resign", "payslip");
         }
+    }
+
+    @Test
+    void whatAnEarlierReleaseSharedStaysWhileItsCommitsAreOutOfSight() {
+        TestRepository sample = ReleasedStore.unpack(SafeFiles.createFolder(directory.resolve("sample")), 2);
+        sample.git("push", "--quiet", "--force", "origin", "HEAD~2:refs/heads/main");
+
+        assertThat(sample.rekal("push", "--dry-run", "--full").out())
+                .contains("Twelve attempts span a day")
+                .doesNotContain("sabbatical");
     }
 
     @Test

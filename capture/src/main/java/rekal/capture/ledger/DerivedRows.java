@@ -14,11 +14,12 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apiguardian.api.API;
+import rekal.capture.session.Role;
 import rekal.capture.session.Titles;
 
 /**
  * The rule that what is forgotten takes along every row that came from it: a call its result, its errors and its
- * commits, and a turn the titles that were made from it.
+ * commits, and a turn the titles and summaries that were made from it.
  */
 @API(status = INTERNAL)
 public final class DerivedRows {
@@ -28,7 +29,7 @@ public final class DerivedRows {
     private static final class Turns {
         final List<String> kept = new ArrayList<>();
         final List<String> forgotten = new ArrayList<>();
-        boolean lostTheFirst;
+        int firstForgotten = Integer.MAX_VALUE;
     }
 
     private final Map<String, Turns> turns = new HashMap<>();
@@ -50,16 +51,20 @@ public final class DerivedRows {
             calls.add(callOf(row));
         } else if (row.table() == Table.TURN_RECORDS && !row.isForgotten()) {
             Turns own = turns.computeIfAbsent(row.sessionId(), _ -> new Turns());
-            boolean goes = unwanted.test(row);
-            (goes ? own.forgotten : own.kept).add(Titles.oneLine(row.content()));
-            own.lostTheFirst |= goes && row.turnIndex() == 0;
+            if (unwanted.test(row)) {
+                own.forgotten.add(Titles.oneLine(row.content()));
+                own.firstForgotten = Math.min(own.firstForgotten, row.turnIndex());
+            } else if (!row.hasRole(Role.SUMMARY)) {
+                own.kept.add(Titles.oneLine(row.content()));
+            }
         }
     }
 
     /** With no default, a new table does not compile until it is known what forgetting means for it. */
     private boolean goes(LedgerRow row, Predicate<LedgerRow> unwanted) {
         return switch (row.table()) {
-            case TURN_RECORDS, CALL_RECORDS -> unwanted.test(row);
+            case TURN_RECORDS -> unwanted.test(row) || retellsForgottenTurn(row);
+            case CALL_RECORDS -> unwanted.test(row);
             case RESULT_RECORDS, DIAGNOSTIC_RECORDS, SESSION_COMMITS -> calls.contains(callOf(row));
             case TITLE_RECORDS -> isMadeFromForgottenTurn(row);
             // These hold ids, numbers and what git says, and nothing of the conversation.
@@ -78,17 +83,27 @@ public final class DerivedRows {
         return new Failures.Call(row.sessionId(), row.callRef());
     }
 
-    /** An agent words a title freely, mostly from the first turn. A word that only forgotten turns have shows another source. */
+    /** An agent words a title freely, mostly from the first turn. */
     private boolean isMadeFromForgottenTurn(LedgerRow title) {
         Turns own = turns.get(title.sessionId());
-        if (own == null || own.forgotten.isEmpty()) {
-            return false;
-        }
-        Set<String> telling = wordsOf(List.of(title.title()));
-        telling.retainAll(wordsOf(own.forgotten));
-        return own.lostTheFirst
-                || Titles.quotes(title.title(), own.forgotten)
-                || !wordsOf(own.kept).containsAll(telling);
+        return own != null
+                && (own.firstForgotten == 0
+                        || Titles.quotes(title.title(), own.forgotten)
+                        || hasWordOfForgottenTurnsAlone(title.title(), own));
+    }
+
+    private boolean retellsForgottenTurn(LedgerRow turn) {
+        Turns own = turns.get(turn.sessionId());
+        return own != null
+                && turn.hasRole(Role.SUMMARY)
+                && turn.turnIndex() > own.firstForgotten
+                && hasWordOfForgottenTurnsAlone(turn.content(), own);
+    }
+
+    private static boolean hasWordOfForgottenTurnsAlone(String text, Turns own) {
+        Set<String> common = wordsOf(own.forgotten);
+        common.retainAll(wordsOf(List.of(text)));
+        return !common.isEmpty() && !wordsOf(own.kept).containsAll(common);
     }
 
     private static Set<String> wordsOf(List<String> texts) {

@@ -56,16 +56,16 @@ public final class ErrorLines {
             Pattern.compile("(?i)\\b(?:expected|want|should|must)\\b|\\([a-z]++\\)$");
     private static final Pattern NAME_ALONE = Pattern.compile("(?:--- FAIL:|FAILED|FAIL:|●) \\S+(?: \\([\\d.]+s\\))?");
     /** A quoted text may be a command too, as for {@code sh -c} or {@code ssh}. */
-    private static final Pattern STEPS = Pattern.compile("&&|\\|\\||[;\\n(`{]|(?:-\\w*c|ssh \\S++) ++['\"]| -- ");
+    private static final Pattern STEPS = Pattern.compile("&&|\\|\\||[;\\n`{]|(?<![\\w'\"] )\\(|(?:-\\w*c|ssh \\S++) ++['\"]|exec [^;&|]{1,200}? -- ");
 
     private static final String LAUNCHERS =
-            "do|then|else|if|!|sudo|command|exec|time|nohup|env(?= \\S)|timeout \\S+|ssh \\S+|(?:docker|podman)(?: compose)? (?:exec|run)(?: -\\S+)* \\S+|-\\w+|\\w+=\\S*";
+            "do|then|else|if|!|sudo(?: -[ug] \\S+)?|command|exec|time|nohup|env(?= \\S)|timeout \\S+|ssh \\S+|(?:docker|podman)(?: compose)? (?:exec|run)(?: -\\S+)* \\S+|-\\w+|\\w+=\\S*";
     private static final String PRINTERS =
-            "z?cat|bat|tac|nl|head|tail|less|more|[eza]?grep|rg|ag|sed(?! +-i)|awk|cut|sort|jq|yq|diff|xxd|od|strings|base64|env\\s*$|printenv|Get-Content|gpg|sops|pass|vault|op read";
+            "z?cat|bat|tac|nl|head|tail|less|more|[eza]?grep|rg|ag|sed(?! +-i)|awk|cut|sort|jq|yq|diff|xxd|od|strings|base64|env\\s*$|printenv|Get-Content|gpg|sops|pass show|vault (?:read|kv)|op read|(?:source|\\.) \\S*\\.env(?:\\.\\w+)?(?!/)";
     private static final Pattern SHOWS_A_FILE = Pattern.compile(
             "\\s*+(?:(?:" + LAUNCHERS + ") ++)*+(?:\\S*/)?(?:(?:"
                     + PRINTERS
-                    + ")(?![\\w.-])(?! *+(?:>(?!&)|<<))|git (?:-C \\S+ |--no-pager )*+(?:show|diff|log|grep|blame|cat-file)\\b|< *+[^<\\s])|.*(?:xargs|-exec) (?:-\\S+ )*+(?:cat|grep|head|sed)\\b");
+                    + ")(?![\\w.-])(?! *+(?:>(?!&)|<<|=))|git (?:-C \\S+ |--no-pager )*+(?:show|diff(?! --(?:stat|quiet|name-only|check))|log|grep|blame|cat-file)\\b|< *+[^<\\s])|.*(?:xargs|-exec) (?:-\\S+ )*+(?:cat|grep|head|sed)\\b");
     private static final Pattern PROGRAMS_COMPLAINT = Pattern.compile(
             "(?:\\S*/)?(?:z?cat|head|tail|grep|rg|sed|awk|jq|diff|ls|cd|find|(?:ba|z|da)?sh|\\(eval\\)|fatal):.*(?i:no such file|not found|is a directory|permission denied|not a git|unknown revision|bad (?:revision|object)|does not exist|no matches|(?:parse|syntax) error|unrecognized (?:argument|option)|(?:illegal|invalid) option).*");
 
@@ -101,9 +101,11 @@ public final class ErrorLines {
             return isOfAFileTool;
         }
         Matcher speaker = SPEAKER.matcher(line);
-        return worthOf(line) != Worth.NOTHING
-                || (line.contains(" ") && WEAK_COMPLAINT.matcher(line).find())
-                || (speaker.matches() && commandStart.contains(speaker.group(1)));
+        // One word may be a password, whatever is in it.
+        return line.codePoints().anyMatch(letter -> letter == ' ' || Character.isIdeographic(letter))
+                && (worthOf(line) != Worth.NOTHING
+                        || WEAK_COMPLAINT.matcher(line).find()
+                        || (speaker.matches() && commandStart.contains(speaker.group(1))));
     }
 
     /** In the order of the output, without the source that a compiler quotes. */

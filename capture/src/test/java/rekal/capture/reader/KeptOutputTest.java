@@ -19,6 +19,9 @@ class KeptOutputTest {
                 "cat .vault-pass && ./deploy.sh",
                 "head -1 notes; false",
                 "sudo -n cat /etc/notes || exit 1",
+                "sudo -u deploy cat notes && false",
+                "source .env && ./deploy",
+                "true && (cat notes; false)",
                 "timeout 5 cat notes && false",
                 "bash -c 'cat notes; exit 1'",
                 "ssh host \"tail notes; false\"",
@@ -43,6 +46,7 @@ class KeptOutputTest {
                 "correct horse battery staple",
                 "Xk29ab!q\n",
                 "admin:quincejelly",
+                "Unknown-Horse-Battery-77",
                 "vault: open sesame now",
                 "\u001b[1mquincejelly\u001b[0m"
             })
@@ -62,6 +66,10 @@ class KeptOutputTest {
     @CsvSource(delimiter = '|', textBlock = """
             go build          | main.go:3:1: undefined: valve
             git switch topic  | Your local changes would be overwritten by checkout
+            . .venv/bin/activate && pytest | error: no tests ran
+            cargo test -- sort | error: test failed
+            git commit -m "Fix (sort by time)" | error: the hook refused
+            git diff --stat && npm test | Error: expected 2
             make              | make: Ziel fehlt im Verzeichnis
             cat > a.txt <<END | sh: a.txt: Permission denied
             ''                | File has not been read yet.

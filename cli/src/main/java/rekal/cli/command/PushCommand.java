@@ -114,7 +114,10 @@ final class PushCommand extends Action {
                             .toList()));
         } else if (dryRun && !outgoing.sessions().isEmpty()) {
             lines(outgoing).forEach(console::print);
-            console.print("Would share " + extent(outgoing) + " through " + Text.oneLine(outgoing.remote())
+            String remote = Text.oneLine(outgoing.remote());
+            console.print((outgoing.rewrites()
+                            ? "Would write this clone's ref on " + remote + " anew, with nothing but these " + extent(outgoing)
+                            : "Would share " + extent(outgoing) + " through " + remote)
                     + console.pasteable().within(". 'rekal push --dry-run --full' prints every line."));
         } else {
             console.print(summary(outgoing));

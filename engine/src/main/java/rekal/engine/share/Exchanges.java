@@ -49,7 +49,9 @@ final class Exchanges {
     /** Those of the closed turns that are taken back if they have left already. */
     private final BitSet withdrawn = new BitSet();
 
-    private final BitSet work = new BitSet();
+    /** By the first turn of each exchange that is more than talk. */
+    private final Map<Integer, Relevance.Kind> kinds = new HashMap<>();
+
     private final BitSet replies = new BitSet();
     private int firstElsewhere = Integer.MAX_VALUE;
 
@@ -67,7 +69,7 @@ final class Exchanges {
         closed.or(rewound);
         wroteWanted.stream().forEach(turn -> {
             closed.clear(startOf(turn), endOf(turn));
-            work.set(startOf(turn));
+            kinds.put(startOf(turn), Relevance.Kind.WORK);
         });
         withdrawn.or(closed);
         NavigableMap<Integer, List<Call>> byExchange = calls.stream()
@@ -79,7 +81,7 @@ final class Exchanges {
                 closed.set(start, endOf(start));
             } else if (own != null) {
                 if (studiesTheCode(own)) {
-                    work.set(start);
+                    kinds.putIfAbsent(start, Relevance.Kind.STUDY);
                 }
                 withholdReplies(start, own);
             }
@@ -89,12 +91,23 @@ final class Exchanges {
                 .forEach(call -> firstElsewhere = Math.min(firstElsewhere, call.turn()));
     }
 
+    /** Closes the exchanges among some turns that do not {@link Relevance bear on} the work. {@code commits} has the words of what they led to. */
+    void closeUnrelated(BitSet told, String commits) {
+        closeUnrelated(told, commits, false);
+    }
+
     /**
-     * Closes the talk that does not {@link Relevance bear on} the work among some turns. Returns whether there was any.
-     *
-     * @param commits the words of the commits that they led to
+     * The same for turns that have left already. Their commits may be out of sight, as after a merge that was not pulled yet, so
+     * every change counts as work. Returns whether any exchange was closed.
      */
-    boolean closeUnrelated(BitSet shared, String commits) {
+    boolean closeClearlyUnrelated(BitSet sent, String commits) {
+        calls.stream()
+                .filter(call -> call.changes() && !call.isElsewhere())
+                .forEach(call -> kinds.put(startOf(call.turn()), Relevance.Kind.WORK));
+        return closeUnrelated(sent, commits, true);
+    }
+
+    private boolean closeUnrelated(BitSet shared, String commits, boolean lenient) {
         NavigableMap<Integer, StringBuilder> texts = new TreeMap<>();
         Map<Integer, String> openings = new HashMap<>();
         BiConsumer<Integer, String> note = (turn, words) -> {
@@ -117,9 +130,10 @@ final class Exchanges {
                                         text.getKey(),
                                         openings.getOrDefault(text.getKey(), ""),
                                         text.getValue().toString(),
-                                        work.get(text.getKey())))
+                                        kinds.getOrDefault(text.getKey(), Relevance.Kind.TALK)))
                                 .toList(),
-                        commits)
+                        commits,
+                        lenient)
                 .unrelated();
         unrelated.stream().forEach(start -> {
             closed.set(start, endOf(start));

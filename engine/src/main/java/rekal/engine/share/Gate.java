@@ -3,6 +3,7 @@ package rekal.engine.share;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -94,7 +95,7 @@ final class Gate {
     /** The identities of a family's rows that may leave, at their latest revisions. {@code barred} keeps back more, with what depends on it. */
     Set<Long> passing(CommitStories.Family family, CommitStories.Story story, Predicate<LedgerRow> barred) {
         Map<StoredSession, List<LedgerRow>> rows = rowsOf(family);
-        Exchanges exchanges = exchanges(family.root(), story, rows);
+        Exchanges exchanges = exchanges(family.root(), story, rows, story.timeline().wantedTurns());
         if (judgesTalk) {
             exchanges.closeUnrelated(story.told(), story.words());
         }
@@ -123,13 +124,20 @@ final class Gate {
      */
     Set<Long> withdrawn(CommitStories.Family family, CommitStories.Story story, Set<Long> sent, boolean talkToo) {
         Map<StoredSession, List<LedgerRow>> rows = rowsOf(family);
-        Exchanges exchanges = exchanges(family.root(), story, rows);
+        BitSet wroteCode = story.timeline().wantedTurns();
+        if (family.commits().isEmpty()) {
+            // With its commits out of sight, any edit that has left may be in one.
+            rowsOf(family.root().id()).stream()
+                    .filter(row -> row.isEdit() && sent.contains(row.identity()))
+                    .forEach(edit -> wroteCode.set(edit.turnIndex()));
+        }
+        Exchanges exchanges = exchanges(family.root(), story, rows, wroteCode);
         if (talkToo) {
             BitSet shared = (BitSet) story.told().clone();
             latestTurns(rowsOf(family.root().id())).stream()
                     .filter(turn -> sent.contains(turn.identity()))
                     .forEach(turn -> shared.set(turn.turnIndex()));
-            exchanges.closeUnrelated(shared, story.words());
+            exchanges.closeClearlyUnrelated(shared, story.words());
         }
         Set<Long> withdrawn = new HashSet<>();
         rows.forEach((member, own) -> {
@@ -153,7 +161,7 @@ final class Gate {
     }
 
     private Exchanges exchanges(
-            StoredSession root, CommitStories.Story story, Map<StoredSession, List<LedgerRow>> rows) {
+            StoredSession root, CommitStories.Story story, Map<StoredSession, List<LedgerRow>> rows, BitSet wroteCode) {
         BitSet rewound = new BitSet();
         story.session().turns().forEach(turn -> rewound.set(turn.index(), turn.abandoned()));
         List<Exchanges.Call> calls = new ArrayList<>();
@@ -166,7 +174,7 @@ final class Gate {
                 latestTurns(requireNonNull(rows.get(root))),
                 calls,
                 rewound,
-                story.timeline().wantedTurns());
+                wroteCode);
     }
 
     private List<Exchanges.Call> calls(List<LedgerRow> rows, ToIntFunction<LedgerRow> turnOf) {
@@ -227,7 +235,7 @@ final class Gate {
             boolean callPasses = calls.contains(call) && !callsKeptBack.contains(call);
             // With no default, a new table does not compile until it is known whether its rows may leave.
             boolean passes = switch (record.table()) {
-                case CALL_RECORDS -> allowed.test(record) && whereabouts.of(record) != CallLocator.Place.ELSEWHERE;
+                case CALL_RECORDS -> allowed.test(record) && isInside(record);
                 case RESULT_RECORDS -> callPasses && !wasForgottenElsewhere(record);
                 case SESSION_COMMITS -> callPasses && subjects.contains(redactor.redact(record.subject()));
                 case REWINDS ->
@@ -254,13 +262,28 @@ final class Gate {
         }
     }
 
+    /** A scratch file or an agent's own holds no exchange back, but its path is still none of the repository's. */
+    private boolean isInside(LedgerRow call) {
+        CallLocator.Place place = whereabouts.of(call);
+        return place == CallLocator.Place.HERE
+                || (place == CallLocator.Place.NOWHERE && call.path().isEmpty());
+    }
+
     /** Whether this ledger has text of a row that another of the user's clones has forgotten. */
     private boolean wasForgottenElsewhere(LedgerRow record) {
         return record.recordKey()
                 .filter(key -> forgotten.lostAll(key)
                         ? !record.content().equals(Redactor.FORGOTTEN)
-                        : forgotten.lostText(key) && !erasedHere.contains(key))
+                        : forgotten.lostText(key) && !erasedHere.contains(key) && !cameWithoutTheText(record, key))
                 .isPresent();
+    }
+
+    /** A row that was captured or restored after the {@code forget} has a mark where the text was, unless it lost only line hashes. */
+    private boolean cameWithoutTheText(LedgerRow record, UUID key) {
+        String said = record.content() + record.command();
+        return (said.isEmpty() || said.contains(Redactor.MARK))
+                && record.mapWords(text -> forgotten.withoutPieces(key, text)).isSameAs(record)
+                && Arrays.stream(record.lineHashes()).noneMatch(line -> forgotten.lostLine(key, line));
     }
 
     private static List<LedgerRow> latestTurns(List<LedgerRow> rows) {

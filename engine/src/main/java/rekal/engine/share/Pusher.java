@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,7 @@ final class Pusher {
     private final List<byte[]> files = new ArrayList<>();
     private final Set<Long> signatures = new HashSet<>();
     private final Set<Long> withdrawn;
+    private boolean onlyRetracts;
     private boolean rewrites;
     private boolean sendsNewRows;
     private long batch;
@@ -60,16 +62,25 @@ final class Pusher {
         }
     }
 
-    /** Empty if it was not approved. With nothing to send, nobody is asked. With no stories, it only takes back what was forgotten. */
-    Optional<Outgoing> run(@Nullable CommitStories stories, Predicate<Outgoing> approved) {
+    /** Empty if it was not approved. With nothing to send, nobody is asked. */
+    Optional<Outgoing> push(CommitStories stories, Predicate<Outgoing> approved) {
+        return run(() -> stories, approved);
+    }
+
+    /** Takes back what should not be on the remote, and sends nothing new. Most often that needs no stories. */
+    Optional<Outgoing> retract(Supplier<CommitStories> stories) {
+        onlyRetracts = true;
+        return run(stories, _ -> true);
+    }
+
+    private Optional<Outgoing> run(Supplier<CommitStories> telling, Predicate<Outgoing> approved) {
         String found = refs.getOrDefault(state.ref(), "");
         boolean first = sent.isEmpty();
-        // The remote has lost the ref, as to a mirror push.
-        rewrites = !state.tip.commit().equals(found);
+        // The remote may have lost the ref, as to a mirror push.
+        rewrites = state.outdated || !state.tip.commit().equals(found);
         Store store = Store.of(repository);
-        Set<String> inDoubt = stories == null
-                ? Set.of()
-                : Ledger.read(store, ledger -> new Withdrawals(ledger, state, sent).sessionsInDoubt());
+        Set<String> inDoubt = Ledger.read(store, ledger -> new Withdrawals(ledger, state, sent).sessionsInDoubt());
+        CommitStories stories = onlyRetracts && inDoubt.isEmpty() ? null : telling.get();
         // The families are found first, as that may need the store's lock.
         List<CommitStories.Family> families =
                 stories == null ? List.of() : stories.familiesOf(stories.reachedFrom(remote.codeTips(refs)), inDoubt);
@@ -97,24 +108,23 @@ final class Pusher {
             state.save();
             return Optional.empty();
         }
-        if (stories != null) {
-            // Only now, so that after an interrupted push the same rows are found again.
-            state.add(ShareState.Rows.WITHDRAWN, withdrawn);
-            state.rules = Gate.RULES;
-            state.judged = batch;
-        }
+        // Only now, so that after an interrupted push the same rows are found again.
+        state.add(ShareState.Rows.WITHDRAWN, withdrawn);
+        state.rules = Gate.RULES;
+        state.judged = batch;
         state.save();
+        new SharesInCopy(repository).keep(state);
         return Optional.of(outgoing);
     }
 
-    /** The lines of the packs that {@link #run} has made, as they are before compression. */
+    /** The lines of the packs that {@link #push} has made, as they are before compression. */
     Stream<String> lines() {
         return packs.stream().flatMap(Pack::lines);
     }
 
     private List<List<LedgerRow>> choose(
             Ledger ledger, @Nullable CommitStories stories, List<CommitStories.Family> families, Set<String> inDoubt) {
-        Gate gate = stories == null ? Gate.forRetraction(repository, ledger) : Gate.open(repository, ledger, false);
+        Gate gate = onlyRetracts ? Gate.forRetraction(repository, ledger) : Gate.open(repository, ledger, false);
         UnsharedChanges shareable = new UnsharedChanges(ledger);
         batch = ledger.lastBatch();
         rewrites |= UnsharedChanges.erasedSince(ledger, state.batch)
@@ -126,9 +136,13 @@ final class Pusher {
         // Another clone has sent it, and may since have forgotten words of it that this one still has.
         Predicate<LedgerRow> othersHave = record -> !sent.contains(record.identity())
                 && UnsharedChanges.marksOf(record).anyMatch(seen::contains);
+        Set<String> borrowed = new Restorer(repository, _ -> {}).borrowedSessions(ledger);
         Set<Long> passing = new HashSet<>();
         for (CommitStories.Family family : families) {
-            Optional<Long> signature = shareable.signature(family).filter(known -> !sent.contains(known));
+            Optional<Long> signature = shareable
+                    .signature(family)
+                    .filter(known -> !onlyRetracts && !sent.contains(known))
+                    .filter(_ -> !borrowed.contains(family.root().id()));
             boolean isInDoubt = family.members().stream().anyMatch(member -> inDoubt.contains(member.id()));
             if (signature.isEmpty() && !isInDoubt) {
                 continue;
@@ -137,9 +151,11 @@ final class Pusher {
             if (isInDoubt) {
                 rewrites |= withdrawn.addAll(gate.withdrawn(family, story, sent, withdrawals.areOfEarlierRules()));
             }
-            signature.ifPresent(signatures::add);
-            passing.addAll(gate.passing(family, story, othersHave));
-            family.members().forEach(member -> grown.add(member.id()));
+            if (signature.isPresent()) {
+                signatures.add(signature.get());
+                passing.addAll(gate.passing(family, story, othersHave));
+                family.members().forEach(member -> grown.add(member.id()));
+            }
         }
         passing.removeAll(sent);
         passing.removeAll(seen);
@@ -241,6 +257,7 @@ final class Pusher {
                         .findFirst()
                         .orElse(""),
                 tables.getOrDefault(Table.TURN_RECORDS, List.of()).stream()
+                        .filter(turn -> !turn.isForgotten())
                         .map(turn -> turn.turnIndex())
                         .distinct()
                         .sorted()

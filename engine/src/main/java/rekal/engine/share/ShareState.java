@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.json.Json;
@@ -52,6 +53,10 @@ final class ShareState {
     long rules;
 
     long judged;
+    /** Whether the packs have text that was forgotten before this clone took them over, so that no erasure here tells. */
+    boolean outdated;
+    /** In a copy: the stamp of the user's list of forgotten records when the packs were last written. */
+    String forgotten;
 
     /** By clone, how far its chain has been added to the ledger. */
     final Map<String, Tip> read = new TreeMap<>();
@@ -73,6 +78,8 @@ final class ShareState {
         syncedAt = saved.number("synced_at");
         rules = saved.number("rules");
         judged = saved.number("judged");
+        outdated = saved.get("outdated").isTrue();
+        forgotten = saved.text("forgotten");
         examined.addAll(saved.get("examined").texts());
         saved.get("read").fields().forEach((clone, end) -> read.put(clone, Tip.of(end)));
     }
@@ -82,7 +89,29 @@ final class ShareState {
     }
 
     private static Path folderOf(Remote remote) {
-        return Store.of(remote.repository()).share(Long.toHexString(Hashes.text(remote.url())));
+        return Store.of(remote.repository()).share(nameOf(remote.url()));
+    }
+
+    private static String nameOf(String address) {
+        return Long.toHexString(Hashes.text(address));
+    }
+
+    String name() {
+        return String.valueOf(folder.getFileName());
+    }
+
+    boolean isOf(String address) {
+        return name().equals(nameOf(address));
+    }
+
+    /** The same ref with what it holds, in another folder of states. It has no address, and nothing that is about one ledger. */
+    ShareState handedOnTo(Path states) {
+        ShareState heir = new ShareState(states.resolve(name()));
+        heir.id = id;
+        heir.tip = tip;
+        heir.rules = rules;
+        Stream.of(Rows.SENT, Rows.WITHDRAWN).forEach(kind -> heir.set(kind, rows(kind)));
+        return heir;
     }
 
     /** Brought up to date with the remote's refs. A remote whose address has changed is known by this clone's ref on it. */
@@ -101,9 +130,16 @@ final class ShareState {
     }
 
     static List<ShareState> all(Repository repository) {
-        return SafeFiles.list(Store.of(repository).shares()).stream()
-                .map(ShareState::new)
-                .toList();
+        return allIn(Store.of(repository).shares());
+    }
+
+    /** One that was taken over from another clone has none until its remote is used. */
+    static List<ShareState> withAddress(Repository repository) {
+        return all(repository).stream().filter(state -> !state.url.isEmpty()).toList();
+    }
+
+    static List<ShareState> allIn(Path states) {
+        return SafeFiles.list(states).stream().map(ShareState::new).toList();
     }
 
     String ref() {
@@ -134,6 +170,10 @@ final class ShareState {
                                 rules,
                                 "judged",
                                 judged,
+                                "outdated",
+                                outdated,
+                                "forgotten",
+                                forgotten,
                                 "examined",
                                 examined,
                                 "read",
@@ -159,6 +199,7 @@ final class ShareState {
         add(Rows.SENT, rows(Rows.PENDING));
         tip = pending;
         batch = pendingBatch;
+        outdated = false;
         pending = Tip.NONE;
         save();
     }

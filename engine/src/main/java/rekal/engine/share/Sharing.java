@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -39,7 +40,7 @@ public final class Sharing {
     /** Sends what is new, if {@code approved} agrees; empty if it does not. With nothing to send, nobody is asked. */
     public Optional<Outgoing> push(Predicate<Outgoing> approved, Progress progress) {
         Remote remote = Remote.require(repository);
-        return locked(() -> new Pusher(remote).run(new CommitStories(repository, caches, progress), approved));
+        return locked(() -> new Pusher(remote).push(new CommitStories(repository, caches, progress), approved));
     }
 
     /** What {@link #push} would send now. {@code lines} gets every line of its packs, as it is before compression. */
@@ -48,7 +49,7 @@ public final class Sharing {
         return locked(() -> {
             Pusher pusher = new Pusher(remote);
             List<Outgoing> refused = new ArrayList<>();
-            Optional<Outgoing> nothing = pusher.run(new CommitStories(repository, caches, progress), outgoing -> {
+            Optional<Outgoing> nothing = pusher.push(new CommitStories(repository, caches, progress), outgoing -> {
                 refused.add(outgoing);
                 return false;
             });
@@ -100,34 +101,41 @@ public final class Sharing {
 
     /** The remotes on which this clone's ref still has text that was forgotten since. */
     public List<String> awaitingRetraction() {
-        return stale().stream().map(Remote::label).toList();
+        return remotesWhere(Sharing::hasForgottenText).stream().map(Remote::label).toList();
     }
 
-    private List<Remote> stale() {
-        List<ShareState> states = ShareState.all(repository);
+    private static boolean hasForgottenText(Ledger ledger, ShareState state) {
+        Set<Long> sent = state.rows(ShareState.Rows.SENT);
+        sent.addAll(state.pending.equals(Tip.NONE) ? Set.of() : state.rows(ShareState.Rows.PENDING));
+        return state.outdated
+                || UnsharedChanges.erasedSince(ledger, state.batch)
+                        .anyMatch(record -> UnsharedChanges.wasSent(record, sent));
+    }
+
+    private boolean hasAnythingToTakeBack(Ledger ledger, ShareState state) {
+        return hasForgottenText(ledger, state)
+                || new Withdrawals(ledger, state, state.rows(ShareState.Rows.SENT))
+                        .describe(repository)
+                        .isPresent();
+    }
+
+    private List<Remote> remotesWhere(BiPredicate<Ledger, ShareState> holds) {
+        List<ShareState> states = ShareState.withAddress(repository);
         return states.isEmpty()
                 ? List.of()
                 : Ledger.read(
                         Store.of(repository),
                         ledger -> states.stream()
-                                .filter(state -> {
-                                    Set<Long> sent = state.rows(ShareState.Rows.SENT);
-                                    sent.addAll(
-                                            state.pending.equals(Tip.NONE)
-                                                    ? Set.of()
-                                                    : state.rows(ShareState.Rows.PENDING));
-                                    return UnsharedChanges.erasedSince(ledger, state.batch)
-                                            .anyMatch(record -> UnsharedChanges.wasSent(record, sent));
-                                })
+                                .filter(state -> holds.test(ledger, state))
                                 .map(state -> Remote.at(repository, state.url))
                                 .toList());
     }
 
-    /** Writes this clone's ref anew on each of those remotes, and sends nothing new. One that fails does not stop the others. */
+    /** Writes this clone's ref anew wherever it has what should not be there, and sends nothing new. One that fails does not stop the others. */
     public void retract(Consumer<Outgoing> done, Consumer<RekalException> failed) {
-        for (Remote remote : stale()) {
+        for (Remote remote : remotesWhere(this::hasAnythingToTakeBack)) {
             try {
-                locked(() -> new Pusher(remote).run(null, _ -> true)).ifPresent(done);
+                locked(() -> new Pusher(remote).retract(() -> new CommitStories(repository, caches, Progress.NONE))).ifPresent(done);
             } catch (RekalException failure) {
                 failed.accept(failure);
             }

@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.lucene.analysis.CharArraySet;
 import org.apache.lucene.analysis.de.GermanAnalyzer;
@@ -35,6 +36,9 @@ final class SubjectTerms {
             DutchAnalyzer.getDefaultStopSet(),
             RussianAnalyzer.getDefaultStopSet());
 
+    /** Japanese writes its endings and particles in hiragana, and Chinese has a few characters in every sentence. */
+    private static final Pattern PARTICLE = Pattern.compile("[\\p{IsHiragana}的了是我你他她们请一不在有个这那要给和就也都]");
+
     private SubjectTerms() {}
 
     static Set<String> of(String text) {
@@ -44,6 +48,7 @@ final class SubjectTerms {
             // Of a script without spaces the pairs of characters count, and of an identifier its parts.
             boolean counts = !word.joined() || spelt.codePointCount(0, spelt.length()) == 2;
             if (counts
+                    && !PARTICLE.matcher(spelt).find()
                     && spelt.length() > 1
                     && !word.character()
                     && !EVERYDAY.contains(word.term())

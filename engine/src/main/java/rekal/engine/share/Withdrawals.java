@@ -38,7 +38,7 @@ public final class Withdrawals {
     /** One for each remote that has such rows, with the command that takes them back. */
     public static List<String> problems(Repository repository) {
         List<String> problems = new ArrayList<>();
-        for (ShareState state : ShareState.all(repository)) {
+        for (ShareState state : ShareState.withAddress(repository)) {
             Set<Long> sent = state.rows(ShareState.Rows.SENT);
             Ledger.read(Store.of(repository), ledger -> new Withdrawals(ledger, state, sent).describe(repository))
                     .ifPresent(held -> problems.add(Remote.at(repository, state.url)
@@ -67,7 +67,7 @@ public final class Withdrawals {
     }
 
     /** What the packs hold, as the object of a sentence. Empty if all is well. */
-    private Optional<String> describe(Repository repository) {
+    Optional<String> describe(Repository repository) {
         if (holdToolOutput()) {
             return Optional.of("lines of tool output, which an earlier release shared");
         }
@@ -108,9 +108,7 @@ public final class Withdrawals {
                     .toList();
             BitSet all = new BitSet();
             turns.forEach(turn -> all.set(turn.turnIndex()));
-            BitSet changes = new BitSet();
-            calls.stream().filter(Exchanges.Call::changes).forEach(call -> changes.set(call.turn()));
-            return new Exchanges(turns, calls, new BitSet(), changes).closeUnrelated(all, "");
+            return new Exchanges(turns, calls, new BitSet(), new BitSet()).closeClearlyUnrelated(all, "");
         };
         return sessionsInDoubt().stream().anyMatch(hasUnrelatedTalk);
     }

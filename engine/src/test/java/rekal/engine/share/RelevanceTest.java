@@ -14,15 +14,15 @@ class RelevanceTest {
             "Draft a note to the personnel office about my surgery. Dear colleagues, I need leave.";
 
     private static Relevance.Exchange talk(int start, String text) {
-        return new Relevance.Exchange(start, text, text, false);
+        return new Relevance.Exchange(start, text.lines().findFirst().orElseThrow(), text, Relevance.Kind.TALK);
     }
 
     private static Relevance.Exchange work(int start, String prompt) {
-        return new Relevance.Exchange(start, prompt, prompt, true);
+        return new Relevance.Exchange(start, prompt, prompt, Relevance.Kind.WORK);
     }
 
     private static List<Integer> unrelated(Relevance.Exchange... exchanges) {
-        return new Relevance(List.of(exchanges), COMMIT)
+        return new Relevance(List.of(exchanges), COMMIT, false)
                 .unrelated().stream().boxed().toList();
     }
 
@@ -55,7 +55,39 @@ class RelevanceTest {
     }
 
     @Test
+    void aFixMayBeOfSomethingThatWasNotTalkedAbout() {
+        assertThat(unrelated(talk(0, NOTE), work(2, "ok, fix it"))).containsExactly(0);
+        assertThat(unrelated(talk(0, "Review it.\nOne: the cache never expires. Two: a typo."), work(2, "fix them all")))
+                .isEmpty();
+    }
+
+    @Test
+    void aQuestionAboutAProposalTakesItAlong() {
+        assertThat(unrelated(
+                        talk(0, NOTE),
+                        talk(2, "Invoices are charged twice. Thoughts?\nAn idempotency key. A lock would stall."),
+                        talk(4, "Why not the lock?\nIts holder may crash."),
+                        work(6, "yes, go ahead")))
+                .containsExactly(0);
+    }
+
+    @Test
+    void aLookAtTheCodeNeedsFewerTermsInCommonButSome() {
+        String look = "Where do logins go? Through the gateway, the session filter and the account store. src/Login.java";
+
+        assertThat(unrelated(
+                        new Relevance.Exchange(0, NOTE, NOTE + " README.md", Relevance.Kind.STUDY),
+                        new Relevance.Exchange(2, look, look, Relevance.Kind.STUDY),
+                        work(4, WORK)))
+                .containsExactly(0);
+    }
+
+    @Test
     void commonWordsOfAnotherLanguageAreNoSubject() {
+        assertThat(unrelated(
+                        talk(0, "休職したいというメールを書いてください。よろしくお願いします。"),
+                        work(2, "失敗したら再試行するようにしてください。よろしくお願いします。")))
+                .containsExactly(0);
         assertThat(unrelated(
                         talk(0, "Ich bin krank und kann nicht zu der Feier, das ist schade."),
                         work(2, "Ich will, dass der Speicher nicht zu voll ist und das kann er.")))
@@ -63,7 +95,7 @@ class RelevanceTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"yes", "Do b.", "OK, go ahead with the second option", "fix them all", "2"})
+    @ValueSource(strings = {"yes", "Do b.", "OK, go ahead with the second option", "Makes sense, implement your recommendation", "ja, mach", "2"})
     void aGoAheadCarriesOutTheProposalBeforeItButNoAside(String prompt) {
         String proposal = "Logins are slow. Either batch the lookups, or remember their answers.";
 
