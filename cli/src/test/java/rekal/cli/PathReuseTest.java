@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
@@ -61,6 +62,10 @@ class PathReuseTest extends InRepository {
         repository.git("clone", "--quiet", from.toString(), to.toString());
         repository.folder = to;
         repository.rekal("init").succeeded();
+    }
+
+    private List<String> problems() {
+        return repository.json("status").get("problems").texts();
     }
 
     @Test
@@ -172,7 +177,8 @@ class PathReuseTest extends InRepository {
         repository.git("config", "--global", "rekal.copy", "false");
         Path origin = repository.folder;
         Path path = repository.root.resolve("place");
-        says(path, "theirs").edit(path.resolve("Other.java"), "class AnotherProject {}");
+        says(path, "theirs").edit(path.resolve("a.py"), "a").edit(path.resolve("b.py"), "b");
+        says(path, "theirs too").edit(path.resolve("c.py"), "c");
         says(path, "asks first");
         says(path, "writes").edit(path.resolve("Retry.java"), CODE);
         says(path, "never committed").edit(path.resolve("Draft.java"), "class OnlyADraft {}");
@@ -193,6 +199,84 @@ class PathReuseTest extends InRepository {
         repository.newRepository(other);
         repository.rekal("init").succeeded();
         assertThat(repository.capturedTurns()).isEmpty();
+    }
+
+    @Test
+    void aFewUnknownFilesAreNoOtherProjectAndAGuessIsTold() {
+        repository.git("config", "--global", "rekal.copy", "false");
+        Path origin = repository.folder;
+        Path path = repository.root.resolve("place");
+        says(path, "design");
+        says(path, "refactored since").edit(path.resolve("Retry.java"), "class AnEarlierRetry {}");
+        says(path, "thrown away").edit(path.resolve("repro.py"), "print('it fails')");
+        cloneTo(origin, path);
+        assertThat(repository.capturedTurns()).hasSize(3);
+        assertThat(problems()).isEmpty();
+
+        Path unpushed = repository.root.resolve("unpushed");
+        says(unpushed, "design");
+        says(unpushed, "feature").edit(unpushed.resolve("Feature.java"), "class NeverPushed {}");
+        cloneTo(origin, unpushed);
+        assertThat(repository.capturedTurns()).hasSize(2);
+
+        Path other = repository.root.resolve("other");
+        for (String file : List.of("a.py", "b.py", "c.py", "Retry.java")) {
+            says(other, file).edit(other.resolve(file), "something else entirely");
+        }
+        cloneTo(origin, other);
+        assertThat(repository.capturedTurns()).isEmpty();
+        assertThat(problems()).singleElement().asString().contains("git config --add rekal.paths " + other);
+        repository.git("config", "--add", "rekal.paths", other.toString());
+        assertThat(repository.capturedTurns()).hasSize(4);
+        assertThat(problems()).isEmpty();
+    }
+
+    @Test
+    void anOlderProjectThatIsMovedInGetsNoneOfItsPredecessorsSessions() {
+        for (boolean rekalRan : new boolean[] {true, false}) {
+            Path older = repository.newRepository(repository.root.resolve("older"));
+            repository.folder = older;
+            repository.commitText("Older.java", "class Older {}\n");
+            Path path = repository.newRepository(repository.root.resolve("place-" + rekalRan));
+            repository.folder = path;
+            repository.commitText("Client.java", "class Client {}\n");
+            if (rekalRan) {
+                repository.rekal("init").succeeded();
+            }
+            says(path, "theirs").edit(path.resolve("Client.java"), "class Client {}");
+            says(path, "their talk");
+            move(repository.root.resolve("aside-" + rekalRan));
+            repository.folder = older;
+            move(path);
+            says(path, "ours");
+            repository.rekal("init").succeeded();
+
+            assertThat(repository.capturedTurns()).containsExactly("human|ours");
+            assertThat(problems()).hasSize(rekalRan ? 0 : 1);
+        }
+    }
+
+    @Test
+    void norDoesOneInAnEmptiedFolderButAHistoryThatStartsAnewKeepsItsWork() {
+        Path path = repository.folder;
+        repository.checkpoint();
+        says(path, "theirs").edit(path.resolve("Retry.java"), CODE);
+        tick();
+        SafeFiles.list(path).forEach(SafeFiles::delete);
+        repository.newRepository(path);
+        repository.commitText("Retry.java", CODE + "// from the same template\n");
+        repository.rekal("init").succeeded();
+        assertThat(repository.capturedTurns()).isEmpty();
+        assertThat(problems()).isEmpty();
+
+        ClaudeTranscript session = says(path, "ours");
+        Sandbox.write(path.resolve("New.java"), "class WrittenHere {}\n");
+        session.edit(path.resolve("New.java"), "class WrittenHere {}");
+        tick();
+        SafeFiles.delete(path.resolve(".git"));
+        repository.newRepository(path);
+        repository.rekal("init").succeeded();
+        assertThat(repository.capturedTurns()).containsExactly("human|ours");
     }
 
     @Test

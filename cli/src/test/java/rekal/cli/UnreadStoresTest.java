@@ -46,6 +46,23 @@ class UnreadStoresTest extends InRepository {
     }
 
     @Test
+    void sideFilesAreNoAlarm() {
+        Fixtures fixtures = new Fixtures(repository);
+        for (String file : List.of(
+                ".gemini/tmp/other/checkpoint-t0.json",
+                ".gemini/tmp/other/checkpoints/2026-write_file.json",
+                ".gemini/tmp/other/logs/session-1.jsonl",
+                ".codex/sessions/2026/rollout-1.jsonl.bak",
+                ".claude/projects/-other/1/tool-results/call.json",
+                ".copilot/session-state/1/rewind-snapshots/backups/1",
+                ".local/share/opencode/tool-output/tool_1")) {
+            fixtures.write(file, "[{'role':'user','parts':[{'text':'hi'}]},{'role':'model','parts':[]}]");
+        }
+
+        assertThat(problems()).isEmpty();
+    }
+
+    @Test
     void oldConversationsThatAreStillReadHideNoNewOnes() {
         Fixtures fixtures = new Fixtures(repository);
         fixtures.cursorDatabase();

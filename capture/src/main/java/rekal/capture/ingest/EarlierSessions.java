@@ -1,5 +1,6 @@
 package rekal.capture.ingest;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -19,9 +20,12 @@ import rekal.capture.session.Event;
  * Judges the sessions that ran at a work tree's path before the repository came there. They are an earlier clone's, or another project's.
  *
  * <p>A path seldom changes hands, and many sessions leave no trace in git. So they are judged together: all are the repository's from the
- * first whose work is found in it, back to the last one before that which worked on files that it never had.
+ * first whose work is found in it. Those before it are too, unless their edits show another project.
  */
 final class EarlierSessions {
+    /** The path was another project's up to some moment. That is certain only if its first commit is known. */
+    record Taken(Instant until, boolean certain) {}
+
     /** Any two projects may share a name or two, such as README.md. */
     private static final int TELLING_PATHS = 3;
 
@@ -36,31 +40,52 @@ final class EarlierSessions {
         this.root = root;
     }
 
-    /** The moment up to which the path was another project's, if it was. */
-    Optional<Instant> anothersUntil(List<Transcript> transcripts) {
+    /** Empty if all are the repository's. */
+    Optional<Taken> judge(List<Transcript> transcripts) {
         Instant arrival = places.arrivalAt(root);
         Optional<Boolean> sameProject = FirstCommits.wasHereBefore(repository, root, arrival);
         if (sameProject.orElse(false)) {
             return Optional.empty();
         }
-        Optional<Instant> lastMisfit = Optional.empty();
+        boolean hadAnother = sameProject.isPresent();
+        Instant gitMade = PathHistory.gitMadeAt(root);
+        // A clone mostly replaces a clone of the same project. A folder that is moved there may replace anything.
+        int needed = gitMade.isBefore(arrival) ? 1 : TELLING_PATHS;
+        List<Work> before = new ArrayList<>();
         for (Transcript transcript : transcripts.stream()
                 .sorted(Comparator.comparing(Transcript::created))
                 .toList()) {
-            Work work = new Work();
+            Work work = new Work(transcript);
             transcript.skim(work);
-            // A first commit may have been amended, so a session's own commit still counts against it.
-            if (work.madeCommit() || (sameProject.isEmpty() && work.isFound())) {
-                return lastMisfit;
+            boolean madeCommit = work.madeCommit();
+            // A first commit may have been amended, so an earlier clone's commit still counts against it.
+            if (hadAnother ? madeCommit && work.started.isBefore(gitMade) : madeCommit || work.isFound()) {
+                return lastMisfit(before, needed).map(time -> new Taken(time, false));
             }
-            if (work.editsUnknownFiles()) {
-                lastMisfit = Optional.of(transcript.created());
+            // The time of a move is only the latest possible, and a history may have been started anew.
+            if (madeCommit || work.wroteThisFile) {
+                return before.isEmpty() ? Optional.empty() : Optional.of(new Taken(before.getLast().started, false));
             }
+            before.add(work);
         }
-        // With nothing to go by, a clone is taken to replace a clone. A linked worktree or a new project replaces
-        // nothing.
-        boolean mayBeSame = sameProject.isEmpty() && repository.isMainWorkTree(root) && existedBefore(arrival);
-        return lastMisfit.isEmpty() && mayBeSame ? Optional.empty() : Optional.of(arrival);
+        // A linked worktree or a new project replaces no clone.
+        boolean mayBeSame = !hadAnother && repository.isMainWorkTree(root) && existedBefore(arrival);
+        return mayBeSame && lastMisfit(before, needed).isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Taken(arrival, hadAnother));
+    }
+
+    /** When the last session that worked on unknown files began, if together they edit enough of those and hardly any others. */
+    private Optional<Instant> lastMisfit(List<Work> sessions, int needed) {
+        Set<String> edited = new HashSet<>();
+        sessions.forEach(work -> edited.addAll(work.edited));
+        long known = edited.stream().filter(this::isKnown).count();
+        return edited.size() - known < Math.max(needed, known * TELLING_PATHS)
+                ? Optional.empty()
+                : sessions.stream()
+                        .filter(Work::editsUnknownFiles)
+                        .map(work -> work.started)
+                        .max(Comparator.naturalOrder());
     }
 
     private boolean existedBefore(Instant time) {
@@ -90,7 +115,17 @@ final class EarlierSessions {
     private final class Work implements EventSink {
         private final Set<String> edited = new HashSet<>();
         private final List<String> commits = new ArrayList<>();
+        private final Instant started;
+        private final Instant ended;
         private boolean linesStand;
+
+        /** Its lines stand in a file that was last written while it ran. Projects from one template share lines, but not that. */
+        private boolean wroteThisFile;
+
+        Work(Transcript transcript) {
+            started = transcript.created();
+            ended = transcript.modified();
+        }
 
         @Override
         public void accept(Event event) {
@@ -101,16 +136,21 @@ final class EarlierSessions {
                 if (places.workTreeOf(path).equals(Optional.of(root))) {
                     String file = places.relative(path, Instant.EPOCH);
                     edited.add(file);
-                    linesStand = linesStand
-                            || OtherPaths.hasMostOf(
-                                    root.resolve(file).toFile(),
-                                    call.use().written().text());
+                    compare(root.resolve(file).toFile(), call.use().written().text());
                 }
             } else if (event instanceof Event.ToolResult result) {
                 result.commits().stream()
                         .map(Event.Commit::hash)
                         .filter(Objects::nonNull)
                         .forEach(commits::add);
+            }
+        }
+
+        private void compare(File file, String written) {
+            if (!wroteThisFile && OtherPaths.hasMostOf(file, written)) {
+                linesStand = true;
+                wroteThisFile =
+                        file.lastModified() >= started.toEpochMilli() && file.lastModified() <= ended.toEpochMilli();
             }
         }
 

@@ -5,6 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.File;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.capture.git.Git;
 import rekal.capture.git.History;
@@ -27,6 +29,7 @@ import rekal.capture.text.Shell;
 /**
  * Finds transcripts that seem to be this repository's under a path that it never had here, as in a container: they were launched in
  * a folder that this machine lacks, and their edits fit files of the work tree. That is a guess, so it is told and not acted on.
+ * So is a work tree's own path, if {@link EarlierSessions} left sessions there out without proof.
  */
 @API(status = INTERNAL)
 public final class OtherPaths {
@@ -36,6 +39,9 @@ public final class OtherPaths {
     private static final int READ = 30;
     private static final int EDITS = 20;
     private static final int TELLING_LINE = 12;
+
+    /** A guess that was right needs no answer, so it must not stay a problem for good. */
+    private static final Duration TOLD_FOR = Duration.ofDays(30);
 
     private final CaptureContext capture;
     private final Path root;
@@ -59,11 +65,20 @@ public final class OtherPaths {
                         .limit(LOOKED_AT)
                         .takeWhile(_ -> search.read < READ)
                         .forEach(transcript -> transcript.skim(search.new Look()));
-        return search.transcriptsByRoot.entrySet().stream()
+        Stream<String> elsewhere = search.transcriptsByRoot.entrySet().stream()
                 .map(found -> found.getValue() + " transcript(s) edit this repository's files under " + found.getKey()
-                        + ", and are not captured. If that is this repository, run: git config --add rekal.paths "
-                        + Shell.quoted(found.getKey()) + " && rekal checkpoint")
-                .toList();
+                        + ", and are not captured. If that is this repository, run: " + command(found.getKey()));
+        Stream<String> earlier = search.capture
+                .places()
+                .guessedAfter(Instant.now().minus(TOLD_FOR))
+                .map(path -> "earlier sessions at " + path + " seem to be another project's, and are not captured."
+                        + " This is shown for " + TOLD_FOR.toDays() + " days. If they are this repository's, run: "
+                        + command(path.toString()));
+        return Stream.concat(elsewhere, earlier).toList();
+    }
+
+    private static String command(String path) {
+        return "git config --add rekal.paths " + Shell.quoted(path) + " && rekal checkpoint";
     }
 
     /** Reads one transcript until it is clear. */

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ import rekal.capture.store.Store;
  * since ID FROM NOTED PATH   a period began at FROM, and was still going on at NOTED
  * until ID TIME              it ended
  * taken TIME PATH            before the repository came there, the path was another project's until TIME
+ * guessed TIME PATH          at TIME that was concluded without proof
  * </pre>
  *
  * <p>Git runs no hook when a work tree is removed, moved or copied, so the times come from the file system. For a linked
@@ -55,12 +57,16 @@ final class PathHistory {
     private static final String MODIFIED = "lastModifiedTime";
     private static final String CHANGED = "unix:ctime";
 
+    /** How far apart the file times that one system call sets may be. */
+    private static final Duration TICK = Duration.ofMillis(10);
+
     private final Repository repository;
     private final Store store;
     private final Instant now = Instant.now();
     private final Map<String, Period> periods = new LinkedHashMap<>();
     private final Map<String, Path> links = new HashMap<>();
     private final Map<Path, Instant> takenUntil = new HashMap<>();
+    private final Map<Path, Instant> guesses = new HashMap<>();
     private final List<String> added = new ArrayList<>();
 
     PathHistory(Repository repository, Collection<String> lines) {
@@ -87,9 +93,9 @@ final class PathHistory {
                     String[] words = line.split(" ", 3);
                     periods.computeIfPresent(words[1], (_, period) -> period.endedAt(Instant.parse(words[2])));
                 }
-                case "taken" -> {
+                case "taken", "guessed" -> {
                     String[] words = line.split(" ", 3);
-                    takenUntil.put(Path.of(words[2]), Instant.parse(words[1]));
+                    (words[0].equals("taken") ? takenUntil : guesses).put(Path.of(words[2]), Instant.parse(words[1]));
                 }
                 default -> {}
             }
@@ -106,10 +112,15 @@ final class PathHistory {
         return takenUntil.getOrDefault(path, Instant.MIN);
     }
 
-    /** Returns the line to append. */
-    String noteTaken(Path path, Instant until) {
-        takenUntil.put(path, until);
-        return "taken " + until + " " + path;
+    Map<Path, Instant> guesses() {
+        return guesses;
+    }
+
+    /** Returns the lines to append. */
+    List<String> noteTaken(Path path, EarlierSessions.Taken taken) {
+        takenUntil.put(path, taken.until());
+        String line = "taken " + taken.until() + " " + path;
+        return taken.certain() ? List.of(line) : List.of(line, "guessed " + now + " " + path);
     }
 
     /**
@@ -241,14 +252,39 @@ final class PathHistory {
                         .map(parent -> parent.isBefore(changed) ? parent : changed));
     }
 
-    /** When the repository came to a path. A folder in which {@code git init} was run counts from its own beginning. */
+    /**
+     * Whether the last change to a folder was its renaming, which unlike a new entry leaves its mtime alone. Copying or unpacking it looks
+     * the same, but gives it an mtime from before its birth.
+     */
+    private static boolean wasRenamed(Path folder) {
+        Instant changed = time(folder, CHANGED).orElse(Instant.EPOCH).minus(TICK);
+        Instant modified = time(folder, MODIFIED).orElse(Instant.MAX);
+        return modified.isBefore(changed)
+                && !modified.isBefore(time(folder, BIRTH).orElse(Instant.EPOCH))
+                && time(folder.resolve(".."), MODIFIED).filter(changed::isBefore).isPresent();
+    }
+
+    /** When a work tree's {@code .git} was made. */
+    static Instant gitMadeAt(Path root) {
+        return time(root.resolve(".git"), BIRTH).orElse(Instant.EPOCH);
+    }
+
+    /**
+     * When the repository came to a path. A folder in which {@code git init} was run counts from its own beginning, unless it was moved
+     * there or has held another project since.
+     */
     private Instant arrival(Path path, List<Period> ended) {
         boolean cloned = Git.linesOf(path.resolve(".git/logs/HEAD")).stream()
                 .limit(1)
                 .anyMatch(line -> line.contains("\tclone: "));
-        Instant made = time(cloned ? path.resolve(".git") : path, BIRTH).orElse(Instant.EPOCH);
-        boolean moved = ended.stream().anyMatch(left -> !left.path().equals(path) && made.isBefore(left.noted()));
-        return moved ? movedAt(path).orElse(made) : made;
+        Instant gitMade = gitMadeAt(path);
+        Instant made = cloned ? gitMade : time(path, BIRTH).orElse(Instant.EPOCH);
+        if (FirstCommits.hadAnotherAfter(repository, path, made)) {
+            return movedAt(path).filter(gitMade::isBefore).orElse(gitMade);
+        }
+        boolean moved = ended.stream().anyMatch(left -> !left.path().equals(path) && made.isBefore(left.noted()))
+                || (repository.isMainWorkTree(path) && wasRenamed(path));
+        return moved ? movedAt(path).filter(made::isBefore).orElse(made) : made;
     }
 
     private static Optional<Instant> time(Path path, String attribute) {

@@ -100,7 +100,7 @@ public final class Places {
             if (period.isOpen()
                     && !lines.contains(noted)
                     && repository.isMainWorkTree(period.path())
-                    && FirstCommits.note(repository, period.path(), period.from())) {
+                    && FirstCommits.note(repository, period.path(), period.noted())) {
                 lines.add(noted);
             }
         }
@@ -147,8 +147,16 @@ public final class Places {
     }
 
     /** Remembers that another project had a work tree's path until some time. */
-    void noteTaken(Path root, Instant until) {
-        append(List.of(history.noteTaken(root, until)));
+    void noteTaken(Path root, EarlierSessions.Taken taken) {
+        append(history.noteTaken(root, taken));
+    }
+
+    /** The paths whose earlier sessions were left out without proof after some time, and that {@code rekal.paths} does not name. */
+    Stream<Path> guessedAfter(Instant time) {
+        return workTrees().stream()
+                .filter(root ->
+                        history.guesses().getOrDefault(root, Instant.MIN).isAfter(time))
+                .filter(root -> arrivalAt(root).isAfter(Instant.MIN));
     }
 
     Set<Path> workTrees() {

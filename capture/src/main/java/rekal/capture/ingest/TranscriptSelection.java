@@ -153,11 +153,11 @@ final class TranscriptSelection {
 
     /** Those that were another project's are from then on like any that were launched elsewhere. */
     private void judgeEarlier(Path root, List<Transcript> transcripts, Map<String, FileState> states) {
-        Optional<Instant> taken = new EarlierSessions(repository, places, root).anothersUntil(transcripts);
-        taken.ifPresent(until -> places.noteTaken(root, until));
+        Optional<EarlierSessions.Taken> taken = new EarlierSessions(repository, places, root).judge(transcripts);
+        taken.ifPresent(verdict -> places.noteTaken(root, verdict));
         for (Transcript transcript : List.copyOf(transcripts)) {
             SeenFiles.Seen known = seen.get(transcript.path());
-            if (taken.isPresent() && !transcript.created().isAfter(taken.get())) {
+            if (taken.isPresent() && !transcript.created().isAfter(taken.get().until())) {
                 examine(transcript, states.get(transcript.name()), true);
             } else if (known != null && !known.subagent()) {
                 ownFamilies.add(known.family());

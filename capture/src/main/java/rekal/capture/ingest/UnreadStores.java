@@ -34,6 +34,11 @@ final class UnreadStores {
     /** An agent writes more than the transcript while it works, such as backups. */
     private static final Duration SIDE_FILES = Duration.ofDays(1);
 
+    /** The names of files and folders in which agents keep messages beside their transcripts: saved chats, backups, logs and output. */
+    private static final Pattern SIDE_NAME = Pattern.compile(
+            "(?i)(?<![a-z])(?:checkpoints?|backups?|bak|snapshots?|saved|exports?|logs?|debug|telemetry|cache"
+                    + "|tool-(?:results|outputs?)|agent-tools|chatEditingSessions)(?![a-z])");
+
     private static final int DEPTH = 5;
     private static final int NEWEST = 50;
     private static final int HEAD_BYTES = 64 << 10;
@@ -77,6 +82,9 @@ final class UnreadStores {
     /** A folder with a dot in its name is that of an editor's extension, which may be another agent. */
     private static Stream<Path> files(Path folder, int depth) {
         return new Findings().list(folder).stream().flatMap(entry -> {
+            if (SIDE_NAME.matcher(entry.getFileName().toString()).find()) {
+                return Stream.empty();
+            }
             if (!Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
                 return Stream.of(entry).filter(Files::isRegularFile);
             }
@@ -90,9 +98,7 @@ final class UnreadStores {
         try (InputStream input = Files.newInputStream(file)) {
             if (Sqlite.isDatabase(file)) {
                 // Those further down are an editor's, one for each workspace.
-                return folder.equals(file.getParent())
-                        && !file.toString().endsWith(".backup")
-                        && Sqlite.read(file, this::hasConversation);
+                return folder.equals(file.getParent()) && Sqlite.read(file, this::hasConversation);
             }
             String head = new String(input.readNBytes(HEAD_BYTES), ISO_8859_1).replace(" ", "");
             return (head.startsWith("{") || head.startsWith("["))
