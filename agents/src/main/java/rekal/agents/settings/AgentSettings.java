@@ -33,17 +33,21 @@ public record AgentSettings(List<String> command, boolean shared) {
     /** Every hook and private server of rekal's has this in its command, and no other does. */
     static final String HOOK_SCRIPT = "/rekal/hook";
 
+    private static final String SCRIPT_HERE = "\"$(git rev-parse --git-common-dir 2>/dev/null)" + HOOK_SCRIPT + "\"";
+
+    /** Looks upward, since an agent may start in a nested repository. It uses no variable, because some agents replace those. */
+    private static final String START_SERVER = "until [ -f " + SCRIPT_HERE + " ]; do [ ! . -ef .. ] && cd -P .. || "
+            + "{ echo rekal is not set up here. Run: rekal init >&2; exit 2; }; done; exec sh " + SCRIPT_HERE + " mcp";
+
     /**
      * For one user's files. They name no path, so they are right in a copy of the repository too, and tell nothing if committed. The
      * script in the store knows where rekal is, so the agent need not have it on its PATH.
      */
-    public static final AgentSettings PRIVATE = new AgentSettings(
-            List.of("sh", "-c", "exec sh \"$(git rev-parse --git-common-dir)" + HOOK_SCRIPT + "\" mcp"), false);
+    public static final AgentSettings PRIVATE = new AgentSettings(List.of("sh", "-c", START_SERVER), false);
 
     /** The shell command of an agent's hooks. It never fails, since that can block the agent, and it does nothing in a clone without rekal. */
     public static String hookCommand(String agent) {
-        return "sh \"$(git rev-parse --git-common-dir 2>/dev/null)" + HOOK_SCRIPT + "\" hook --agent " + agent
-                + " 2>/dev/null || true";
+        return "sh " + SCRIPT_HERE + " hook --agent " + agent + " 2>/dev/null || true";
     }
 
     /** For an agent that may start a server in any folder, but replaces {@code variable} in its arguments by the project's. */
