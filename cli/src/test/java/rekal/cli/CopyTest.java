@@ -173,16 +173,18 @@ class CopyTest extends Clones {
         String id = copies().getFirst().getFileName().toString();
         repository.rekal("clean").succeeded();
         assertThat(repository.rekal("clean", "--copy", id, "--yes").err()).contains("still exists");
+        init();
         deleteClone();
 
         assertThat(repository.rekal("status", "--all").succeeded().out())
-                .contains("1 session", "rekal clean --copy " + id);
+                .contains("1 session", "clone anew and run 'rekal init'", "rekal clean --copy " + id);
         assertThat(repository.answering("n\n", "clean", "--copy", id).exitCode())
                 .isEqualTo(1);
         assertThat(repository.rekal("clean", "--copy", "..", "--yes").exitCode())
                 .isEqualTo(2);
         assertThat(copies()).hasSize(1);
         repository.rekal("clean", "--copy", id, "--yes").succeeded();
+        assertThat(repository.rekal("status", "--all").err()).contains("knows of no repository");
         assertThat(Sandbox.filesIn(data())).isEmpty();
     }
 

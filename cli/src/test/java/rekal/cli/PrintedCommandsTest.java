@@ -40,8 +40,10 @@ class PrintedCommandsTest extends Workshop {
         assertThat(repository.rekal("-C", folder, "status").out()).contains("'" + there + "init'");
         assertThat(repository.rekal("status", "--all").out()).contains("'" + there + "init'");
         String fresh = repository.newRepository(directory.resolve("my app")).toString();
-        assertThat(repository.rekal("-C", fresh, "log").err()).contains("rekal -C '" + fresh + "' init");
-        assertThat(repository.rekal("search", "--repo", fresh, "x").err()).contains("rekal -C '" + fresh + "' init");
+        assertThat(repository.rekal("-C", fresh, "log").err()).contains("'rekal -C \"" + fresh + "\" init'");
+        assertThat(repository.rekal("search", "--repo", fresh, "x").err()).contains("rekal -C \"" + fresh + "\" init");
+        String odd = repository.newRepository(directory.resolve("my $app")).toString();
+        assertThat(repository.rekal("-C", odd, "log").err()).contains("rekal -C '" + odd + "' init");
     }
 
     @Test

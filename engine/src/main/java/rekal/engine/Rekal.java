@@ -234,7 +234,9 @@ public final class Rekal implements AutoCloseable {
 
     /** Deletes one of the {@link #goneCopies} for good, if {@code approved} agrees; empty if it does not. */
     public static Optional<Copy> deleteCopy(Environment environment, String copy, Predicate<Copy> approved) {
-        return new DataFolder(environment).delete(copy, approved);
+        Optional<Copy> deleted = new DataFolder(environment).delete(copy, approved);
+        deleted.map(Copy::repository).ifPresent(new KnownRepositories(environment.home())::removeGone);
+        return deleted;
     }
 
     /** Captures and indexes what is new, at HEAD. Empty when capture is paused. Vectors are left pending. */

@@ -112,7 +112,8 @@ final class StatusCommand extends Action {
             copies.forEach(copy -> table.add(
                     shown(requireNonNullElse(copy.repository(), copy.folder()), home),
                     "gone or moved; its " + (copy.damaged() ? "damaged " : "") + "copy has "
-                            + Text.count(copy.sessions(), "session") + ". To delete it: rekal clean --copy "
+                            + Text.count(copy.sessions(), "session")
+                            + ". To bring it back, clone anew and run 'rekal init'. To delete it: rekal clean --copy "
                             + copy.id()));
             table.lines().forEach(console::print);
         }

@@ -24,7 +24,7 @@ public record Pasteable(@Nullable Path folder) {
 
     /** A command line for {@code rekal} or {@code git}. */
     public String command(String program, String arguments) {
-        return located(program) + " " + arguments;
+        return program + (folder == null ? "" : " -C " + quoted(folder)) + " " + arguments;
     }
 
     /** A command line for any other program, which may change to a folder by itself. */
@@ -36,11 +36,15 @@ public record Pasteable(@Nullable Path folder) {
     public String within(String message) {
         return folder == null
                 ? message
-                : PROGRAM.matcher(message).replaceAll(program -> Matcher.quoteReplacement(located(program.group())));
+                : PROGRAM.matcher(message).replaceAll("$0 -C " + Matcher.quoteReplacement(quotedInMessage(folder)));
     }
 
-    private String located(String program) {
-        return folder == null ? program : program + " -C " + quoted(folder);
+    /** A message has its commands in single quotes. So the folder gets double ones, unless a shell would expand something in those. */
+    private static String quotedInMessage(Path folder) {
+        String quoted = quoted(folder);
+        return quoted.startsWith("'") && folder.toString().matches("[^\"$`\\\\!]*")
+                ? "\"" + Text.oneLine(folder.toString()) + "\""
+                : quoted;
     }
 
     private static String quoted(Path folder) {

@@ -55,6 +55,17 @@ public record KnownRepositories(Path home) {
         set(repository, false);
     }
 
+    /** Takes a folder off the list, unless another repository has taken its place. */
+    public void removeGone(Path folder) {
+        if (list().contains(folder) && !holdsRepository(folder)) {
+            rewrite(folder::equals, Optional.empty());
+        }
+    }
+
+    private static boolean holdsRepository(Path folder) {
+        return Files.exists(folder.resolve(".git")) || Store.in(folder).exists();
+    }
+
     /** Where the repository was before it moved is taken out. A home that cannot be written costs only {@code --all}, so that is logged and no more. */
     private static void set(Repository repository, boolean listed) {
         try {
