@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.Sandbox;
@@ -67,6 +69,28 @@ class OtherToolsHooksTest extends InRepository {
         assertThat(List.of(askedFor("push"), askedFor("sync"))).containsOnly(false);
         repository.git("pull", "--quiet", "origin", "main");
         assertThat(List.of(askedFor("push"), askedFor("sync"))).containsExactly(false, true);
+    }
+
+    @Test
+    void manyRefsRunTheScriptOnlyAFewTimesAndTheNextPushStillAsksToShare() {
+        addRemote();
+        repository.commit("a.txt");
+        String script = Sandbox.read(repository.store().resolve("hook"));
+        Path runs = Sandbox.write(repository.root.resolve("runs"), "");
+        Sandbox.write(repository.store().resolve("hook"), "echo >> " + runs + "\n" + script);
+        repository.git("pack-refs", "--all");
+        assertThat(runs).isEmptyFile();
+
+        Stream<String> branches = IntStream.range(0, 30).mapToObj(number -> "main:refs/heads/b" + number);
+        repository.git(Stream.concat(Stream.of("push", "../remote.git"), branches)
+                .toArray(String[]::new));
+        repository.git("fetch", "--quiet");
+        repository.git("pack-refs", "--all");
+        assertThat(Sandbox.read(runs).length()).isBetween(5, 7);
+
+        repository.git("config", "rekal.share", "true");
+        repository.git("push", "--quiet", "origin", "main");
+        assertThat(askedFor("push")).isTrue();
     }
 
     @Test

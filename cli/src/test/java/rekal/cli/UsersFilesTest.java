@@ -3,6 +3,7 @@ package rekal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -56,6 +57,70 @@ class UsersFilesTest extends InRepository {
         assertThat(seenByGit()).containsExactly(".cursor/mcp.json", ".mcp.json");
         assertThat(repository.run("git", "merge", "theirs").err()).contains("would be overwritten");
         assertThat(file(".mcp.json")).content().contains("mine").doesNotContain(repository.root.toString());
+    }
+
+    @Test
+    void aNameThatABranchHasIsNotHidden() {
+        repository.commit("a.txt");
+        repository.git("switch", "--quiet", "--create", "team");
+        repository.commitText(".mcp.json", "{}\n");
+        repository.git("switch", "--quiet", "main");
+        repository.rekal("init", "--agent", "claude").succeeded();
+        Sandbox.write(file(".mcp.json"), MINE);
+
+        for (String command : List.of("checkout", "rebase", "cherry-pick")) {
+            assertThat(repository.run("git", command, "team").err()).contains("would be overwritten");
+        }
+        assertThat(file(".mcp.json")).hasContent(MINE);
+    }
+
+    @Test
+    void aFetchShowsANameThatItBringsAndACommitShowsAnEditedFile() {
+        Path own = repository.folder;
+        Path team = repository.newRepository(repository.root.resolve("team"));
+        repository.folder = team;
+        repository.commit("a.txt");
+        repository.git("switch", "--quiet", "--create", "team");
+        repository.commitText(".mcp.json", "{}\n");
+        repository.folder = own;
+        repository.git("remote", "add", "origin", team.toString());
+        Path asked = Sandbox.write(repository.root.resolve("asked"), "");
+        Sandbox.script(
+                repository.root.resolve("launcher"), "#!/bin/sh\n[ \"$1\" != status ] || echo >> " + asked + "\n");
+        repository.git("config", "core.hooksPath", ".githooks");
+        repository.rekal("init", "--agent", "claude").succeeded();
+        repository.commit("b.txt");
+        repository.git("fetch", "--quiet", "origin", "main");
+        assertThat(asked).isEmptyFile();
+
+        repository.git("fetch", "--quiet");
+        assertThat(Sandbox.read(asked)).hasSize(1);
+        repository.rekal("status");
+        assertThat(seenByGit()).containsExactly(".mcp.json");
+
+        Path skill = file(".claude/skills/rekal/SKILL.md");
+        assertThat(skill.toFile().setLastModified(Instant.now().plusSeconds(5).toEpochMilli()))
+                .isTrue();
+        repository.commit("c.txt");
+        assertThat(Sandbox.read(asked)).hasSize(2);
+    }
+
+    @Test
+    void theServerStartsFromANestedRepository() {
+        Sandbox.script(repository.root.resolve("launcher"), "#!/bin/sh\n[ \"$1\" != mcp ] || echo \"$PWD\"\n");
+        repository.rekal("init", "--agent", "claude").succeeded();
+        Json server = JsonText.parse(Sandbox.read(file(".mcp.json")))
+                .get("mcpServers")
+                .get("rekal");
+        List<String> command = Stream.concat(Stream.of(server.text("command")), server.get("args").texts().stream())
+                .toList();
+
+        assertThat(repository
+                        .run(repository.newRepository(file("vendor/lib")), command)
+                        .out())
+                .startsWith(repository.folder.toString())
+                .doesNotContain("vendor/lib");
+        assertThat(repository.run(repository.home, command).err()).contains("rekal init");
     }
 
     @Test

@@ -33,8 +33,10 @@ class UpkeepIT {
     void aMergeSparesAFileOfRekalsThatTheUserHasJustAddedTo() {
         try (Installed sandbox = new Installed(directory, "repo")) {
             sandbox.commit("README");
-            sandbox.git("switch", "--quiet", "--create", "theirs");
+            sandbox.git("switch", "--quiet", "--detach");
             sandbox.commitText(".mcp.json", "{}\n");
+            // A branch with that name would keep the file from being hidden at all.
+            sandbox.git("tag", "theirs");
             sandbox.git("switch", "--quiet", "main");
             sandbox.git("config", "rekal.background", "false");
             sandbox.rekal("init", "--agent", "claude").succeeded();

@@ -23,7 +23,7 @@ import rekal.capture.store.SafeFiles;
  * The entries in {@code info/exclude} that keep rekal's own files out of {@code git status}.
  *
  * <p>git overwrites an ignored file without a word, and an entry holds in every worktree. So a name is hidden only while each
- * untracked file of that name was made by rekal, and has nothing of anyone else's in it.
+ * untracked file of that name was made by rekal, and has nothing of anyone else's in it, and while no branch has that name.
  */
 @API(status = INTERNAL)
 public record Excludes(Repository repository) {
@@ -34,11 +34,12 @@ public record Excludes(Repository repository) {
         return repository.commonDir().resolve("info/exclude");
     }
 
-    /** Hides a file that rekal is about to make, if it is in the work tree and no worktree has another of that name. */
+    /** Hides a file that rekal is about to make, if it is in the work tree and no worktree or branch has another of that name. */
     public void addNew(Path path) {
         nameOf(path)
-                .filter(name ->
-                        !has(path) && repository.workTrees().stream().noneMatch(root -> isUntracked(root, name)))
+                .filter(name -> !has(path)
+                        && repository.workTrees().stream().noneMatch(root -> isUntracked(root, name))
+                        && !mayBeOnABranch(name))
                 .ifPresent(name -> write(entryFor(name) + read()));
     }
 
@@ -59,7 +60,7 @@ public record Excludes(Repository repository) {
     }
 
     /**
-     * Takes back each entry that hides nothing, or something that is not rekal's alone.
+     * Takes back each entry that hides nothing, something that is not rekal's alone, or a name that a branch has.
      *
      * @param isRekalsAlone says so of a file that is no git hook, given the root of its work tree and its path
      */
@@ -83,7 +84,7 @@ public record Excludes(Repository repository) {
                     return "";
                 }
             }
-            return needed ? Matcher.quoteReplacement(entry.group()) : "";
+            return needed && !mayBeOnABranch(name) ? Matcher.quoteReplacement(entry.group()) : "";
         }));
     }
 
@@ -92,6 +93,16 @@ public record Excludes(Repository repository) {
         if (text.contains(COMMENT)) {
             write(ENTRY.matcher(text).replaceAll(""));
         }
+    }
+
+    /** Also if git cannot tell, as in a partial clone. */
+    private boolean mayBeOnABranch(String name) {
+        Git git = repository.git();
+        String format = "--format=%(objectname):" + name.replace("%", "%%");
+        String files =
+                git.run("for-each-ref", format, "refs/heads", "refs/remotes").output();
+        Git.Result found = git.feed(files, "cat-file", "--batch-check=found");
+        return !found.succeeded() || found.lines().contains("found");
     }
 
     private boolean isUntracked(Path root, String name) {

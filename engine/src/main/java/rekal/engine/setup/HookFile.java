@@ -91,10 +91,8 @@ record HookFile(Path path) {
                         .succeeded();
     }
 
-    /** @param gitDir a shell expression for git's common folder */
-    void add(String gitDir) throws IOException {
+    void add() throws IOException {
         String call = Resources.text(HookFile.class, "call.sh")
-                .replace("@GIT_DIR@", gitDir)
                 .replace("@RUN@", !exists() || text().startsWith(SHEBANG) ? IN_THIS_SHELL : IN_A_NEW_SHELL);
         if (!exists() || isRekalsAlone()) {
             SafeFiles.replace(

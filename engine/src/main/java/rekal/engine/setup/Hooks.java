@@ -153,8 +153,7 @@ public final class Hooks {
         if (!file.exists() && isInWorkTree(real) && !excludes.isIgnored(real)) {
             excludes.addNew(real);
         }
-        boolean besideStore = folder.equals(defaultFolder) && !Files.isSymbolicLink(folder);
-        file.add(besideStore ? "${0%/*}/.." : "$(git rev-parse --git-common-dir 2>/dev/null)");
+        file.add();
     }
 
     /** Takes rekal out of every hooks folder that it was put in. */

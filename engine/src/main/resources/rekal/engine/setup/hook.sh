@@ -127,13 +127,38 @@ on_new_worktree() {
 }
 
 # git overwrites an ignored file without a word. So if one that rekal hid has been edited, 'status' lets git see it again.
+# Sets $hidden to a format for 'git for-each-ref' that names each hidden file in a branch.
 # shellcheck disable=SC2094,SC3013
 show_edited_files() {
+    hidden=''
     while read -r line; do
-        if [ "$line" = '# added by rekal' ] && read -r line && [ ".$line" -nt "$store/../info/exclude" ]; then
-            run status >/dev/null
-        fi
-    done 2>/dev/null <"$store/../info/exclude"
+        [ "$line" = '# added by rekal' ] || continue
+        read -r line
+        hidden="${hidden:+$hidden%0a}%(objectname):${line#/}"
+        [ ! ".$line" -nt "$store/../info/exclude" ] || (run status >/dev/null)
+    done <"$store/../info/exclude"
+} 2>/dev/null
+
+# No hook runs before a checkout, so a file must be visible as soon as a branch has its name. In doubt, as in a partial clone, it is.
+show_files_of_branches() {
+    if git for-each-ref --format="$hidden" refs/heads refs/remotes |
+        { git -c protocol.allow=never cat-file --batch-check=found || echo found; } | grep -qx found; then
+        (run status)
+    fi
+} >/dev/null 2>&1
+
+# A branch that is not checked out has moved. The hook reports the first five of a git process, so the rest are looked at when that ends.
+on_other_branch() {
+    show_edited_files
+    [ -n "$hidden" ] || return 0
+    if read -r git_pid count <"$store/hook.refs" && [ "$count" = 5 ]; then
+        (
+            while [ $((count += 1)) -lt 600 ] && kill -0 "$git_pid"; do sleep 1; done
+            show_files_of_branches
+        ) </dev/null >/dev/null 2>&1 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&- &
+    else
+        show_files_of_branches
+    fi
 }
 
 on_push() {
@@ -151,6 +176,7 @@ worker_will_do() {
 
 # HEAD has moved to the commit $1. The worker decides whether that commit is new, and the user's.
 on_move() {
+    show_edited_files
     background=true share=false
     worker_will_do || read_settings
     case $share.${GIT_REFLOG_ACTION:-} in
@@ -181,6 +207,7 @@ on_ref_update() {
     esac
     case $3 in
         refs/remotes/*)
+            on_other_branch
             # A push or a fetch has gone through. With no reflog to tell which, it counts as a push.
             [ -z "${GIT_REFLOG_ACTION:-}" ] && read_settings && [ "$share" = true ] || return
             case $(git log -g -1 --no-show-signature --format=%gs "$3" -- 2>/dev/null) in
@@ -199,6 +226,7 @@ on_ref_update() {
             read_branch
             case $3 in
                 HEAD | "$branch") on_move "$2" ;;
+                refs/heads/*) on_other_branch ;;
             esac
             ;;
     esac
