@@ -82,8 +82,8 @@ class OtherToolsHooksTest extends InRepository {
         assertThat(runs).isEmptyFile();
 
         Stream<String> branches = IntStream.range(0, 30).mapToObj(number -> "main:refs/heads/b" + number);
-        repository.git(Stream.concat(Stream.of("push", "../remote.git"), branches)
-                .toArray(String[]::new));
+        repository.git(
+                Stream.concat(Stream.of("push", "../remote.git"), branches).toArray(String[]::new));
         repository.git("fetch", "--quiet");
         repository.git("pack-refs", "--all");
         assertThat(Sandbox.read(runs).length()).isBetween(5, 7);

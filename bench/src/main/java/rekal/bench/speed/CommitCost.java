@@ -24,7 +24,8 @@ public record CommitCost(Driver now, Driver earlier, ResultTable report) {
             driver.warm();
             return new Side(
                     driver,
-                    ClaudeTranscript.launched(driver.corpus().home(), driver.corpus().repository()));
+                    ClaudeTranscript.launched(
+                            driver.corpus().home(), driver.corpus().repository()));
         }
 
         double commit(int number) {

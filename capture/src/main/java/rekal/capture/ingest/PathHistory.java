@@ -261,7 +261,9 @@ final class PathHistory {
         Instant modified = time(folder, MODIFIED).orElse(Instant.MAX);
         return modified.isBefore(changed)
                 && !modified.isBefore(time(folder, BIRTH).orElse(Instant.EPOCH))
-                && time(folder.resolve(".."), MODIFIED).filter(changed::isBefore).isPresent();
+                && time(folder.resolve(".."), MODIFIED)
+                        .filter(changed::isBefore)
+                        .isPresent();
     }
 
     /** When a work tree's {@code .git} was made. */

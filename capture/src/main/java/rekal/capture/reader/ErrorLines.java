@@ -56,7 +56,8 @@ public final class ErrorLines {
             Pattern.compile("(?i)\\b(?:expected|want|should|must)\\b|\\([a-z]++\\)$");
     private static final Pattern NAME_ALONE = Pattern.compile("(?:--- FAIL:|FAILED|FAIL:|●) \\S+(?: \\([\\d.]+s\\))?");
     /** A quoted text may be a command too, as for {@code sh -c} or {@code ssh}. */
-    private static final Pattern STEPS = Pattern.compile("&&|\\|\\||[;\\n`{]|(?<![\\w'\"] )\\(|(?:-\\w*c|ssh \\S++) ++['\"]|exec [^;&|]{1,200}? -- ");
+    private static final Pattern STEPS = Pattern.compile(
+            "&&|\\|\\||[;\\n`{]|(?<![\\w'\"] )\\(|(?:-\\w*c|ssh \\S++) ++['\"]|exec [^;&|]{1,200}? -- ");
 
     private static final String LAUNCHERS =
             "do|then|else|if|!|sudo(?: -[ug] \\S+)?|command|exec|time|nohup|env(?= \\S)|timeout \\S+|ssh \\S+|(?:docker|podman)(?: compose)? (?:exec|run)(?: -\\S+)* \\S+|-\\w+|\\w+=\\S*";

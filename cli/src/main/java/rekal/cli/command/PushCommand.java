@@ -116,7 +116,8 @@ final class PushCommand extends Action {
             lines(outgoing).forEach(console::print);
             String remote = Text.oneLine(outgoing.remote());
             console.print((outgoing.rewrites()
-                            ? "Would write this clone's ref on " + remote + " anew, with nothing but these " + extent(outgoing)
+                            ? "Would write this clone's ref on " + remote + " anew, with nothing but these "
+                                    + extent(outgoing)
                             : "Would share " + extent(outgoing) + " through " + remote)
                     + console.pasteable().within(". 'rekal push --dry-run --full' prints every line."));
         } else {

@@ -95,7 +95,8 @@ final class Gate {
     /** The identities of a family's rows that may leave, at their latest revisions. {@code barred} keeps back more, with what depends on it. */
     Set<Long> passing(CommitStories.Family family, CommitStories.Story story, Predicate<LedgerRow> barred) {
         Map<StoredSession, List<LedgerRow>> rows = rowsOf(family);
-        Exchanges exchanges = exchanges(family.root(), story, rows, story.timeline().wantedTurns());
+        Exchanges exchanges =
+                exchanges(family.root(), story, rows, story.timeline().wantedTurns());
         if (judgesTalk) {
             exchanges.closeUnrelated(story.told(), story.words());
         }
@@ -170,11 +171,7 @@ final class Gate {
                 call -> member.equals(root)
                         ? call.turnIndex()
                         : Math.max(0, story.session().turnAt(call.epochMillis())))));
-        return new Exchanges(
-                latestTurns(requireNonNull(rows.get(root))),
-                calls,
-                rewound,
-                wroteCode);
+        return new Exchanges(latestTurns(requireNonNull(rows.get(root))), calls, rewound, wroteCode);
     }
 
     private List<Exchanges.Call> calls(List<LedgerRow> rows, ToIntFunction<LedgerRow> turnOf) {

@@ -39,12 +39,16 @@ final class Relevance {
     /** So many exchanges of work on each side are compared. A whole long session has nearly every word. */
     private static final int NEIGHBOURS = 3;
 
-    // The more terms the work has, the more of any text's it has by chance. So the share that is asked for grows with them.
+    // The more terms the work has, the more of any text's it has by chance. So the share that is asked for grows with
+    // them.
     private static final double LEAST_SHARE = 0.15;
     private static final double MOST_SHARE = 0.5;
     private static final double SHARE_FOR_EACH_TERM = 1.0 / 1200;
     /** One term in common may be chance, unless the talk has hardly any others. */
     private static final double SHARE_OF_ONE_TERM = 0.25;
+
+    /** Such as "Thanks, commit it" and "Done". More words can tell something private, even if all are everyday ones. */
+    private static final int WORDS_OF_SMALL_TALK = 8;
 
     private static final Pattern WORD = Pattern.compile("[\\p{L}']{2,}+");
     private static final Set<String> GO_AHEAD = Set.of("""
@@ -76,7 +80,11 @@ final class Relevance {
     BitSet unrelated() {
         ofKind(Kind.WORK).forEach(work::set);
         // A study that bears on the work is part of it, and talk may bear on that in turn.
-        ofKind(Kind.STUDY).filter(at -> hasTermsInCommon(at, true)).boxed().toList().forEach(work::set);
+        ofKind(Kind.STUDY)
+                .filter(at -> hasTermsInCommon(at, true))
+                .boxed()
+                .toList()
+                .forEach(work::set);
         BitSet unrelated = new BitSet();
         boolean nextBears = false;
         for (int at = exchanges.size() - 1; at >= 0; at--) {
@@ -87,20 +95,23 @@ final class Relevance {
     }
 
     private IntStream ofKind(Kind kind) {
-        return IntStream.range(0, exchanges.size()).filter(at -> exchanges.get(at).kind() == kind);
+        return IntStream.range(0, exchanges.size())
+                .filter(at -> exchanges.get(at).kind() == kind);
     }
 
     /** With {@code halfWillDo}, something else speaks for the exchange too. */
     private boolean hasTermsInCommon(int at, boolean halfWillDo) {
         Set<String> own = termsOf(exchanges.get(at).text());
         if (own.isEmpty()) {
-            return true;
+            return halfWillDo
+                    || WORD.matcher(exchanges.get(at).text()).results().count() <= WORDS_OF_SMALL_TALK;
         }
         Set<String> around = new HashSet<>(termsOf(commits));
         Stream.of(
                         IntStream.iterate(work.previousSetBit(at - 1), near -> work.previousSetBit(near - 1)),
                         IntStream.iterate(work.nextSetBit(at + 1), near -> work.nextSetBit(near + 1)))
-                .flatMap(side -> side.takeWhile(near -> near >= 0).limit(NEIGHBOURS).boxed())
+                .flatMap(side ->
+                        side.takeWhile(near -> near >= 0).limit(NEIGHBOURS).boxed())
                 .forEach(near -> around.addAll(termsOf(exchanges.get(near).text())));
         long common = own.stream().filter(around::contains).count();
         double share = (double) common / own.size();

@@ -95,7 +95,10 @@ public record Restorer(Repository repository, Consumer<String> problems) {
      */
     Set<String> borrowedSessions(Ledger ledger) {
         Set<String> lenders = Set.copyOf(data().each(
-                copy -> Optional.of(copy).filter(found -> !found.isGone()).map(CopyFolder::id), problems));
+                        copy -> Optional.of(copy)
+                                .filter(found -> !found.isGone())
+                                .map(CopyFolder::id),
+                        problems));
         Set<Long> batches = Receipt.all(ledger).stream()
                 .filter(receipt -> receipt.kind().equals("merge") && lenders.contains(receipt.cloneId()))
                 .map(Receipt::batch)

@@ -1,11 +1,15 @@
 package rekal.engine.share;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Ledger;
@@ -20,7 +24,8 @@ import rekal.engine.copy.CopyWriter;
 import rekal.engine.copy.DataFolder;
 
 /** Hands a clone's refs on to the clone that succeeds it, by way of its copy. Otherwise nobody could take back what it had shared. */
-record SharesInCopy(Repository repository) {
+@API(status = INTERNAL)
+public record SharesInCopy(Repository repository) {
     private static Path folderIn(CopyFolder copy) {
         return copy.folder().resolve("shares");
     }
@@ -29,18 +34,33 @@ record SharesInCopy(Repository repository) {
         return new ForgottenRecords(repository.environment().home()).stamp();
     }
 
-    /** Call it after a push. A data folder that cannot be written is named by {@code status}, and fails no push. */
+    /** Call it after a push. */
     void keep(ShareState state) {
+        keep(state, forgottenStamp(), _ -> true);
+    }
+
+    /** For refs that were written before the clone had a copy. What was forgotten by then is not known. */
+    public void keepMissing() {
+        ShareState.all(repository)
+                .forEach(state -> keep(state, "", folder -> !Files.exists(folder.resolve(state.name()))));
+    }
+
+    /** A data folder that cannot be written is named by {@code status}, and fails no push. */
+    private void keep(ShareState state, String stamp, Predicate<Path> isNeededIn) {
         DataFolder data = new DataFolder(repository.environment());
         try {
             if (!state.tip.equals(Tip.NONE) && !data.isEmpty()) {
                 try (FileMutex.Held _ = data.lock()) {
-                    new CopyWriter(repository).own().ifPresent(copy -> {
-                        // The address may have a password in it, and the folder's name is its hash.
-                        ShareState kept = state.handedOnTo(folderIn(copy));
-                        kept.forgotten = forgottenStamp();
-                        kept.save();
-                    });
+                    new CopyWriter(repository)
+                            .own()
+                            .map(SharesInCopy::folderIn)
+                            .filter(isNeededIn)
+                            .ifPresent(folder -> {
+                                // The address may have a password in it, and the folder's name is its hash.
+                                ShareState kept = state.handedOnTo(folder);
+                                kept.forgotten = stamp;
+                                kept.save();
+                            });
                 }
             }
         } catch (RekalException _) {
@@ -55,8 +75,8 @@ record SharesInCopy(Repository repository) {
             if (!Files.exists(shares.resolve(kept.name()))) {
                 ShareState own = kept.handedOnTo(shares);
                 own.url = addresses().filter(own::isOf).findFirst().orElse("");
-                own.outdated = !kept.forgotten.equals(forgottenStamp())
-                        && hasLostText(ledger, own.rows(ShareState.Rows.SENT));
+                own.outdated =
+                        !kept.forgotten.equals(forgottenStamp()) && hasLostText(ledger, own.rows(ShareState.Rows.SENT));
                 own.save();
             }
         }

@@ -101,7 +101,9 @@ public final class Sharing {
 
     /** The remotes on which this clone's ref still has text that was forgotten since. */
     public List<String> awaitingRetraction() {
-        return remotesWhere(Sharing::hasForgottenText).stream().map(Remote::label).toList();
+        return remotesWhere(Sharing::hasForgottenText).stream()
+                .map(Remote::label)
+                .toList();
     }
 
     private static boolean hasForgottenText(Ledger ledger, ShareState state) {
@@ -135,7 +137,8 @@ public final class Sharing {
     public void retract(Consumer<Outgoing> done, Consumer<RekalException> failed) {
         for (Remote remote : remotesWhere(this::hasAnythingToTakeBack)) {
             try {
-                locked(() -> new Pusher(remote).retract(() -> new CommitStories(repository, caches, Progress.NONE))).ifPresent(done);
+                locked(() -> new Pusher(remote).retract(() -> new CommitStories(repository, caches, Progress.NONE)))
+                        .ifPresent(done);
             } catch (RekalException failure) {
                 failed.accept(failure);
             }

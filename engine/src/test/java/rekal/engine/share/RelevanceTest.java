@@ -35,6 +35,7 @@ class RelevanceTest {
                 "Is a fever of 39 dangerous for a child? Not by itself.",
                 "Schreib der Personalabteilung, dass ich ab März in Elternzeit bin.",
                 "给人事部写一封信，我下个月要请病假。",
+                "I will stop working next week, but do not tell anyone yet. Understood.",
                 "I have cancer."
             })
     void talkAboutOtherThingsIsUnrelatedBeforeTheWorkAndAfterIt(String text) {
@@ -57,7 +58,8 @@ class RelevanceTest {
     @Test
     void aFixMayBeOfSomethingThatWasNotTalkedAbout() {
         assertThat(unrelated(talk(0, NOTE), work(2, "ok, fix it"))).containsExactly(0);
-        assertThat(unrelated(talk(0, "Review it.\nOne: the cache never expires. Two: a typo."), work(2, "fix them all")))
+        assertThat(unrelated(
+                        talk(0, "Review it.\nOne: the cache never expires. Two: a typo."), work(2, "fix them all")))
                 .isEmpty();
     }
 
@@ -73,7 +75,8 @@ class RelevanceTest {
 
     @Test
     void aLookAtTheCodeNeedsFewerTermsInCommonButSome() {
-        String look = "Where do logins go? Through the gateway, the session filter and the account store. src/Login.java";
+        String look =
+                "Where do logins go? Through the gateway, the session filter and the account store. src/Login.java";
 
         assertThat(unrelated(
                         new Relevance.Exchange(0, NOTE, NOTE + " README.md", Relevance.Kind.STUDY),
@@ -84,9 +87,7 @@ class RelevanceTest {
 
     @Test
     void commonWordsOfAnotherLanguageAreNoSubject() {
-        assertThat(unrelated(
-                        talk(0, "休職したいというメールを書いてください。よろしくお願いします。"),
-                        work(2, "失敗したら再試行するようにしてください。よろしくお願いします。")))
+        assertThat(unrelated(talk(0, "休職したいというメールを書いてください。よろしくお願いします。"), work(2, "失敗したら再試行するようにしてください。よろしくお願いします。")))
                 .containsExactly(0);
         assertThat(unrelated(
                         talk(0, "Ich bin krank und kann nicht zu der Feier, das ist schade."),
@@ -95,7 +96,15 @@ class RelevanceTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"yes", "Do b.", "OK, go ahead with the second option", "Makes sense, implement your recommendation", "ja, mach", "2"})
+    @ValueSource(
+            strings = {
+                "yes",
+                "Do b.",
+                "OK, go ahead with the second option",
+                "Makes sense, implement your recommendation",
+                "ja, mach",
+                "2"
+            })
     void aGoAheadCarriesOutTheProposalBeforeItButNoAside(String prompt) {
         String proposal = "Logins are slow. Either batch the lookups, or remember their answers.";
 
