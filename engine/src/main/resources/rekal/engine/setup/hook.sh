@@ -166,19 +166,27 @@ on_push() {
     wake_and_end
 }
 
-# Starting git to read the settings is most of what a commit pays. A running worker reads them itself, so that is spared, unless this is
-# a pull or a merge, or the settings may differ from those that it started with.
+# Whether the settings are those of the files, and are older than a file of the store.
 # shellcheck disable=SC3013
+settings_predate() {
+    [ -z "${GIT_CONFIG_PARAMETERS:-}${GIT_CONFIG_COUNT:-}" ] && [ "$store/$1" -nt "$store/../config" ] &&
+        [ ! "${HOME:-}/.gitconfig" -nt "$store/$1" ]
+}
+
+# Starting git to read the settings is most of what a commit pays. A running worker reads them itself, so that is spared, unless this is
+# a pull or a merge, or the settings have changed since it started and since they were last read here.
 worker_will_do() {
-    [ -z "${GIT_REFLOG_ACTION:-}${GIT_CONFIG_PARAMETERS:-}${GIT_CONFIG_COUNT:-}" ] && is_held &&
-        [ ! "$store/../config" -nt "$store/worker.held" ] && [ ! "${HOME:-}/.gitconfig" -nt "$store/worker.held" ]
+    [ -z "${GIT_REFLOG_ACTION:-}" ] && is_held && { settings_predate worker.held || settings_predate hook.settings; }
 }
 
 # HEAD has moved to the commit $1. The worker decides whether that commit is new, and the user's.
 on_move() {
     show_edited_files
     background=true share=false
-    worker_will_do || read_settings
+    if ! worker_will_do; then
+        read_settings
+        [ "$background${GIT_CONFIG_PARAMETERS:-}${GIT_CONFIG_COUNT:-}" != true ] || echo 2>/dev/null >"$store/hook.settings"
+    fi
     case $share.${GIT_REFLOG_ACTION:-} in
         true.pull* | true.merge*) ask_for sync ;;
     esac
