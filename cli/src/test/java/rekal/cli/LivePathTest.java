@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Jsons;
 import rekal.testkit.Sandbox;
@@ -232,6 +233,14 @@ class LivePathTest extends Team {
                 .takingBack("First try", "First answer", () -> {})
                 .thenWriting("Second try", "Second answer", "Retry.java", RETRY)
                 .as("droid");
+        // Restored from a backup, the original is the younger file, and is read second.
+        for (Path log : Sandbox.filesIn(repository.home.resolve(".factory"))) {
+            String text = Sandbox.read(log);
+            if (text.contains("First try")) {
+                repository.run("sleep", "0.02").succeeded();
+                SafeFiles.replace(log, text);
+            }
+        }
         assertThat(rewound()).containsExactly("First try", "First answer");
 
         Sandbox.filesIn(repository.home.resolve(".factory")).stream()

@@ -63,7 +63,7 @@ final class BatchBuilder {
     private final List<Event.Diagnostics> diagnosed = new ArrayList<>();
     private final Map<Failures.Call, String> commands = new HashMap<>();
     private final Map<UUID, String> lateOutputs = new HashMap<>();
-    private final Map<OpenSession, List<Rewinding.Told>> paths = new LinkedHashMap<>();
+    private final List<Rewinding.Told> paths = new ArrayList<>();
     private final CopiedTurns copies;
     private final KnownRecords known;
     private final BatchSessions sessions;
@@ -98,7 +98,7 @@ final class BatchBuilder {
     static Batch build(Context context, List<? extends Input> readings) {
         BatchBuilder builder = new BatchBuilder(context, readings);
         readings.forEach(builder::add);
-        builder.paths.forEach((session, told) -> Rewinding.apply(session, told, builder.batch));
+        builder.followPaths();
         if (builder.sessions.anyStarted()) {
             builder.copies.replaceStored(builder.batch, builder.known);
         }
@@ -121,7 +121,7 @@ final class BatchBuilder {
         for (int at = 0; at < events.size(); at++) {
             Event event = events.get(at);
             if (event instanceof Event.LivePath path) {
-                note(new Rewinding.Told(path, reading.isCurrent(), retold));
+                paths.add(new Rewinding.Told(path, reading.isCurrent(), retold));
             } else if (at > lastKnown) {
                 complete &= add(event);
             } else if (retold && event instanceof Event.Turn turn && wasPassedOver(turn)) {
@@ -148,11 +148,16 @@ final class BatchBuilder {
         return known.sessionOf(turn.key()) == null && session != null && session.endsAfter(turn.time());
     }
 
-    private void note(Rewinding.Told told) {
-        OpenSession session = sessions.find(told.path().session());
-        if (session != null) {
-            paths.computeIfAbsent(session, _ -> new ArrayList<>()).add(told);
+    /** Only once every reading is in, since one may tell of a session that a later one starts. */
+    private void followPaths() {
+        Map<OpenSession, List<Rewinding.Told>> bySession = new LinkedHashMap<>();
+        for (Rewinding.Told told : paths) {
+            OpenSession session = sessions.find(told.path().session());
+            if (session != null) {
+                bySession.computeIfAbsent(session, _ -> new ArrayList<>()).add(told);
+            }
         }
+        bySession.forEach((session, told) -> Rewinding.apply(session, told, batch));
     }
 
     /** The place of the last turn that the ledger has; else -1. */

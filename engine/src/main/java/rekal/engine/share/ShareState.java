@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
@@ -24,6 +25,7 @@ import rekal.capture.ledger.Ulid;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.capture.store.UserState;
 
 /** What this clone has sent to one remote, and read from it. If it is lost, the clone takes a new id and sends again. */
 final class ShareState {
@@ -149,7 +151,7 @@ final class ShareState {
     void save() {
         Map<String, Object> chains = new TreeMap<>();
         read.forEach((clone, end) -> chains.put(clone, end.toJson()));
-        SafeFiles.replace(
+        UserState.writePrivately(
                 SafeFiles.createFolder(folder).resolve("state"),
                 JsonText.write(Json.object(
                                 "id",
@@ -229,7 +231,7 @@ final class ShareState {
         ByteBuffer bytes = ByteBuffer.allocate(rows.size() * Long.BYTES);
         rows.forEach(bytes::putLong);
         SafeFiles.createFolder(folder);
-        SafeFiles.replace(file(kind), bytes.array(), null);
+        SafeFiles.replace(file(kind), bytes.array(), PosixFilePermissions.fromString("rw-------"));
     }
 
     private Path file(Rows kind) {
