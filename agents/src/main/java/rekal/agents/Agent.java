@@ -14,8 +14,8 @@ import rekal.agents.settings.SettingsEntry;
 import rekal.capture.Environment;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.EventSink;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.TypedWords;
-import rekal.capture.reader.Upload;
 import rekal.capture.session.Role;
 
 /**
@@ -27,7 +27,7 @@ import rekal.capture.session.Role;
 @API(status = INTERNAL)
 public interface Agent extends AgentReader {
     /** Streams the events of a file from anywhere. Returns false if it is not this agent's. */
-    default boolean importFrom(Upload upload, EventSink sink) throws IOException {
+    default boolean importFrom(ImportFile input, EventSink sink) throws IOException {
         return false;
     }
 

@@ -25,7 +25,7 @@ import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.Rekal;
-import rekal.engine.recall.ShowRequest;
+import rekal.engine.show.ShowRequest;
 import rekal.search.Filters;
 import rekal.search.Mode;
 import rekal.search.SearchRequest;

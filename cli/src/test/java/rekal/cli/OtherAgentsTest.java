@@ -29,8 +29,8 @@ import rekal.capture.Environment;
 import rekal.capture.Limit;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
-import rekal.capture.reader.Upload;
 import rekal.testkit.Sandbox;
 
 class OtherAgentsTest extends InRepository {
@@ -310,7 +310,7 @@ class OtherAgentsTest extends InRepository {
     /** These two are a reader's ways to name a cause. Any other exception is a fault. */
     private void readEverywhere(Path file, EventSink sink) {
         try {
-            ImportFormats.read(Upload.of(file, "/"), Agents.ALL, sink);
+            ImportFormats.read(ImportFile.of(file, "/"), Agents.ALL, sink);
         } catch (IOException | Limit.Exceeded named) {
             assertThat(named).hasMessageMatching("(?s).+");
         }

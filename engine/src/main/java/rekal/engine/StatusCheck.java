@@ -40,7 +40,7 @@ import rekal.engine.share.Restorer;
 import rekal.engine.share.SharesInCopy;
 import rekal.engine.share.Sharing;
 import rekal.engine.share.Withdrawals;
-import rekal.index.vector.Coverage;
+import rekal.index.vector.VectorCoverage;
 import rekal.index.vector.Vectors;
 import rekal.models.LocalModel;
 
@@ -74,7 +74,7 @@ final class StatusCheck {
             problems.add(RekalException.reason(wrong));
         }
         Freshness.awaitQueue(repository);
-        Coverage coverage = new Coverage(0, 0);
+        VectorCoverage coverage = new VectorCoverage(0, 0);
         List<Status.Agent> agents = List.of();
         try {
             readLedger();
@@ -130,7 +130,7 @@ final class StatusCheck {
                 List.copyOf(problems));
     }
 
-    private Coverage coverage(Optional<LocalModel> model) {
+    private VectorCoverage coverage(Optional<LocalModel> model) {
         Freshness.awaitIndex(repository, Progress.NONE);
         return caches.index()
                 .read(

@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.IndexedTurns;
-import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Piece;
 import rekal.index.passage.Voice;
 import rekal.search.query.Literal;
@@ -59,14 +59,14 @@ final class Excerpts {
     }
 
     private final Scope scope;
-    private final Snapshot snapshot;
+    private final IndexSnapshot snapshot;
     private final Topic words;
     private final List<Literal> literals;
     private final Scorer scorer;
     private final boolean listing;
     private final Map<Integer, String> ids = new HashMap<>();
 
-    Excerpts(Scope scope, Snapshot snapshot, Map<String, Float> weights, List<Literal> literals, String query) {
+    Excerpts(Scope scope, IndexSnapshot snapshot, Map<String, Float> weights, List<Literal> literals, String query) {
         this.scope = scope;
         this.snapshot = snapshot;
         this.literals = literals;
@@ -154,7 +154,7 @@ final class Excerpts {
     }
 
     private List<Quote> quotesOf(Ranking.Scored passage) throws IOException {
-        Snapshot.Leaf leaf = snapshot.leafOf(passage.document());
+        IndexSnapshot.Leaf leaf = snapshot.leafOf(passage.document());
         int session = leaf.segment().session(passage.document() - leaf.base());
         List<Piece> all = snapshot.pieces(passage.document());
         List<Piece> accepted = all.stream().filter(scope::accepts).toList();

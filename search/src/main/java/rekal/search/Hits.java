@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import rekal.capture.ledger.StoredSession;
 import rekal.index.link.Footprint;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.search.rank.Ranking;
 import rekal.search.rank.Scope;
 
@@ -57,7 +57,7 @@ final class Hits {
         return kept;
     }
 
-    private Snapshot snapshotOf(Found found) {
+    private IndexSnapshot snapshotOf(Found found) {
         return parts.get(found.part()).shard().snapshot();
     }
 

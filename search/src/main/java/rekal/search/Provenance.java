@@ -20,13 +20,13 @@ import rekal.index.link.LinkedCommit;
 import rekal.index.link.Linker;
 import rekal.index.link.Links;
 import rekal.index.lucene.Facet;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 
 /** What ties a snapshot's sessions to the caller's repository. */
 @API(status = INTERNAL)
 public record Provenance(Repository repository, Links links, FootprintCounter counter) {
     /** The footprints of some groups of sessions, each given as the numbers of its members, its head first. */
-    public List<Footprint> footprints(Snapshot snapshot, List<List<Integer>> groups) throws IOException {
+    public List<Footprint> footprints(IndexSnapshot snapshot, List<List<Integer>> groups) throws IOException {
         if (links.version().isEmpty()) {
             return Collections.nCopies(groups.size(), Footprint.NONE);
         }
@@ -41,7 +41,7 @@ public record Provenance(Repository repository, Links links, FootprintCounter co
     }
 
     /** The sessions that made a commit. */
-    FixedBitSet madeBy(Snapshot snapshot, String commit) throws IOException {
+    FixedBitSet madeBy(IndexSnapshot snapshot, String commit) throws IOException {
         FixedBitSet sessions = new FixedBitSet(snapshot.families().size());
         History history = new History(repository);
         Linker.linksOf(history, EditCatalog.of(snapshot), links, history.withMerged(commit))
@@ -50,7 +50,7 @@ public record Provenance(Repository repository, Links links, FootprintCounter co
     }
 
     /** The sessions that edited a file under this name or an earlier one, or whose own commits changed it. */
-    FixedBitSet changed(Snapshot snapshot, Predicate<String> file) throws IOException {
+    FixedBitSet changed(IndexSnapshot snapshot, Predicate<String> file) throws IOException {
         FixedBitSet sessions = snapshot.sessionsWith(
                 Facet.FILE, path -> links.homesOf(path).stream().anyMatch(file));
         for (LinkedCommit commit : links.commits().values()) {
@@ -64,7 +64,7 @@ public record Provenance(Repository repository, Links links, FootprintCounter co
     }
 
     /** The families whose code is in a state. */
-    FixedBitSet inState(Snapshot snapshot, Code.State state) throws IOException {
+    FixedBitSet inState(IndexSnapshot snapshot, Code.State state) throws IOException {
         List<List<Integer>> families = snapshot.families().groups();
         List<Footprint> footprints = footprints(snapshot, families);
         FixedBitSet sessions = new FixedBitSet(snapshot.families().size());

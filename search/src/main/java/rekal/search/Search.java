@@ -18,12 +18,12 @@ import org.apache.lucene.util.IOUtils;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.vector.Vectors;
 import rekal.search.query.DateHint;
 import rekal.search.query.Literal;
 import rekal.search.query.ParsedQuery;
-import rekal.search.query.Spelling;
+import rekal.search.query.SpellChecker;
 import rekal.search.rank.KeywordScores;
 import rekal.search.rank.MeaningScores;
 import rekal.search.rank.Ranking;
@@ -47,7 +47,7 @@ public final class Search {
      * @param repository what its hits are marked with; null in a search of one
      */
     public record Shard(
-            Snapshot snapshot,
+            IndexSnapshot snapshot,
             Provenance provenance,
             Filters filters,
             Function<String, Optional<Meaning>> meaning,
@@ -116,8 +116,8 @@ public final class Search {
     }
 
     private SearchResult rank(String words, Optional<DateHint> date) throws IOException {
-        Spelling spelling =
-                Spelling.of(words, shards.stream().map(Shard::snapshot).toList());
+        SpellChecker spelling =
+                SpellChecker.of(words, shards.stream().map(Shard::snapshot).toList());
         ParsedQuery query = ParsedQuery.parse(spelling.text());
         for (Scope scope : scopes) {
             scope.require(query.phrases());
@@ -132,10 +132,10 @@ public final class Search {
         Map<Integer, Nearness> meanings = request.mode() == Mode.KEYWORD ? Map.of() : meanings(spelling.text());
         List<KeywordScores> keywords = resultOf(scoring);
 
-        List<Ranking.Clues> clues = new ArrayList<>();
+        List<Ranking.Inputs> inputs = new ArrayList<>();
         for (int at = 0; at < shards.size(); at++) {
             Nearness meaning = meanings.get(at);
-            clues.add(new Ranking.Clues(
+            inputs.add(new Ranking.Inputs(
                     scopes.get(at),
                     query,
                     meaning != null && request.mode() == Mode.SEMANTIC ? null : keywords.get(at),
@@ -143,7 +143,7 @@ public final class Search {
                     date.orElse(null)));
         }
         List<Hits.Part> parts = new ArrayList<>();
-        for (Ranking ranking : Ranking.of(clues, request.limit())) {
+        for (Ranking ranking : Ranking.of(inputs, request.limit())) {
             parts.add(part(parts.size(), ranking, keywords.getFirst().weights(), query.literals(), request.query()));
         }
         Hits hits = new Hits(parts, request.limit());

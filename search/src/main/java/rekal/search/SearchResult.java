@@ -17,7 +17,7 @@ import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Ulid;
 import rekal.index.link.Footprint;
 import rekal.index.lucene.CodeAnalyzer;
-import rekal.search.query.Correction;
+import rekal.search.query.SpellingCorrection;
 import rekal.search.rank.Signal;
 import rekal.search.reason.Snippet;
 
@@ -37,7 +37,7 @@ public record SearchResult(
         int total,
         boolean weak,
         List<Hit> hits,
-        List<Correction> corrections,
+        List<SpellingCorrection> corrections,
         boolean trimmed,
         List<String> notes) {
     /**

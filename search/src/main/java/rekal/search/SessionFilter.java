@@ -13,14 +13,14 @@ import java.util.concurrent.TimeUnit;
 import org.apache.lucene.util.FixedBitSet;
 import org.apiguardian.api.API;
 import rekal.index.lucene.Facet;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.passage.Voice;
 import rekal.search.query.PathPattern;
 import rekal.search.rank.Scope;
 
 /** Applies filters to the sessions of one snapshot. */
 @API(status = INTERNAL)
-public record SessionFilter(Snapshot snapshot, Provenance provenance) {
+public record SessionFilter(IndexSnapshot snapshot, Provenance provenance) {
     /** The numbers of the sessions that have a passage which passes. A subagent counts for its parent, unless agents are asked for. */
     public Set<Integer> passing(Filters filters) throws IOException {
         return scopeOf(filters).groups();

@@ -13,9 +13,9 @@ import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.RecordCounts;
-import rekal.capture.reader.Upload;
 import rekal.capture.reader.WholeRecords;
 
 /** Reads Aider's chat history, which lies in the work tree and holds every run. */
@@ -73,12 +73,12 @@ public final class Aider implements Agent {
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        HistoryParser parser = new HistoryParser(upload.file(), zone, true, Json.ABSENT, sink);
-        if (upload.isJson() || parser.kindOf(new Json(upload.opening())) == RecordCounts.Kind.UNKNOWN) {
+    public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
+        HistoryParser parser = new HistoryParser(input.file(), zone, true, Json.ABSENT, sink);
+        if (input.isJson() || parser.kindOf(new Json(input.opening())) == RecordCounts.Kind.UNKNOWN) {
             return false;
         }
-        parser.accept(new Json(upload.text()));
+        parser.accept(new Json(input.text()));
         return true;
     }
 }

@@ -17,8 +17,8 @@ import rekal.capture.Environment;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
-import rekal.capture.reader.Upload;
 import rekal.capture.session.Coverage;
 
 /** Finds and reads Antigravity's transcripts. They name no folder, so the history of prompts must, or else their edits. */
@@ -85,13 +85,13 @@ public final class Antigravity implements Agent {
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        if (!upload.opensWith(StepParser::isMessage)) {
+    public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
+        if (!input.opensWith(StepParser::isMessage)) {
             return false;
         }
-        Path file = upload.file().path().toAbsolutePath();
-        String id = file.resolve("..").normalize().endsWith(LOGS) ? Folders.stem(conversationOf(file)) : upload.id();
-        return PathTracker.feed(upload, (state, path) -> new StepParser(id, "", (_, _) -> "", state, path), sink);
+        Path file = input.file().path().toAbsolutePath();
+        String id = file.resolve("..").normalize().endsWith(LOGS) ? Folders.stem(conversationOf(file)) : input.id();
+        return PathTracker.feed(input, (state, path) -> new StepParser(id, "", (_, _) -> "", state, path), sink);
     }
 
     @Override

@@ -24,9 +24,9 @@ import rekal.capture.Environment;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.TypedWords;
-import rekal.capture.reader.Upload;
 import rekal.capture.session.Coverage;
 
 /** Finds and reads Claude Code's transcripts. */
@@ -117,13 +117,13 @@ public final class ClaudeCode implements Agent, SceneWriter {
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        return upload.opensWith(record -> ClaudeParser.isMessage(record)
+    public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
+        return input.opensWith(record -> ClaudeParser.isMessage(record)
                         || record.get("leafUuid").isText()
                         || ClaudeParser.BOOKKEEPING.contains(record.text("type")))
-                && !upload.opensWith(record ->
+                && !input.opensWith(record ->
                         record.get("content").isPresent() && record.get("role").isText())
-                && PathTracker.feed(upload, (state, path) -> new ClaudeParser(originalPath(upload), state, path), sink);
+                && PathTracker.feed(input, (state, path) -> new ClaudeParser(originalPath(input), state, path), sink);
     }
 
     @Override
@@ -131,9 +131,9 @@ public final class ClaudeCode implements Agent, SceneWriter {
         return TypedText.ofBlock(message);
     }
 
-    private static Path originalPath(Upload upload) {
-        Path file = upload.file().path();
-        String name = Folders.stem(file).matches("agent-\\w+") ? Folders.stem(file) : idOf(upload);
+    private static Path originalPath(ImportFile input) {
+        Path file = input.file().path();
+        String name = Folders.stem(file).matches("agent-\\w+") ? Folders.stem(file) : idOf(input);
         return file.resolveSibling(name + ".jsonl");
     }
 
@@ -143,14 +143,14 @@ public final class ClaudeCode implements Agent, SceneWriter {
     }
 
     /** A session is named by its file. If that has been renamed, its records still tell. */
-    private static String idOf(Upload upload) {
-        return upload.opening().contains('"' + upload.id() + '"')
-                ? upload.id()
-                : upload.head().reversed().stream()
+    private static String idOf(ImportFile input) {
+        return input.opening().contains('"' + input.id() + '"')
+                ? input.id()
+                : input.head().reversed().stream()
                         .map(record -> record.text("sessionId"))
                         .filter(id -> id.matches("[\\w-]+"))
                         .findFirst()
-                        .orElse(upload.id());
+                        .orElse(input.id());
     }
 
     @Override

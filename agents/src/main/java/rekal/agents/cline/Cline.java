@@ -29,9 +29,9 @@ import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.TypedWords;
-import rekal.capture.reader.Upload;
 import rekal.capture.reader.WholeRecords;
 import rekal.capture.session.Coverage;
 
@@ -228,25 +228,25 @@ public final class Cline implements Agent {
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        Path file = upload.file().path();
-        if (upload.opensWith(SessionParser::isSession)) {
+    public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
+        Path file = input.file().path();
+        if (input.opensWith(SessionParser::isSession)) {
             Json manifest = nameOf(file).endsWith(MESSAGES)
                     ? WholeRecords.beside(file.resolveSibling(nameOf(file).replace(MESSAGES, ".json")))
                     : Json.ABSENT;
-            return upload.feed(sessionParser(
+            return input.feed(sessionParser(
                     file, manifest.isPresent() ? manifest : manifestIn(parentOf(file)), Json.ABSENT, sink));
         }
-        if (upload.opensWith(record ->
+        if (input.opensWith(record ->
                 record.get("messages_path").isText() && record.get("session_id").isText())) {
             throw new IOException("it only describes a Cline session; import the " + MESSAGES + " file beside it");
         }
-        if (!upload.opensWith(TaskParser::opensTask)) {
+        if (!input.opensWith(TaskParser::opensTask)) {
             return false;
         }
         String folder = nameOf(parentOf(file));
-        return upload.feed(
-                taskParser(folder.matches("\\d{13}") ? folder : upload.id(), upload.file(), Json.ABSENT, sink));
+        return input.feed(
+                taskParser(folder.matches("\\d{13}") ? folder : input.id(), input.file(), Json.ABSENT, sink));
     }
 
     @Override

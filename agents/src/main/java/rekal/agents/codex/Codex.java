@@ -32,9 +32,9 @@ import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.TypedWords;
-import rekal.capture.reader.Upload;
 import rekal.capture.session.Coverage;
 import rekal.capture.session.Role;
 import rekal.capture.session.SessionRef;
@@ -160,11 +160,11 @@ public final class Codex implements Agent, SceneWriter {
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        return upload.opensWith(record ->
+    public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
+        return input.opensWith(record ->
                         Set.of("session_meta", "response_item", "event_msg").contains(record.text("type"))
                                 || record.get("record_type").isText())
-                && PathTracker.feed(upload, (state, path) -> new CodexParser(Path.of(upload.id()), state, path), sink);
+                && PathTracker.feed(input, (state, path) -> new CodexParser(Path.of(input.id()), state, path), sink);
     }
 
     @Override

@@ -24,9 +24,9 @@ import rekal.capture.json.JsonText;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.TypedWords;
-import rekal.capture.reader.Upload;
 import rekal.capture.session.Coverage;
 import rekal.capture.session.SessionRef;
 import rekal.capture.session.TitleKind;
@@ -114,11 +114,11 @@ public final class Copilot implements Agent {
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        return upload.opensWith(record -> record.get("data").isObject()
+    public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
+        return input.opensWith(record -> record.get("data").isObject()
                         && Set.of("session.start", "user.message", "assistant.message")
                                 .contains(record.text("type")))
-                && PathTracker.feed(upload, (state, path) -> new CopilotParser(upload.id(), "", state, path), sink);
+                && PathTracker.feed(input, (state, path) -> new CopilotParser(input.id(), "", state, path), sink);
     }
 
     @Override

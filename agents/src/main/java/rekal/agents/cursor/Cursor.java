@@ -19,10 +19,10 @@ import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.Sqlite;
 import rekal.capture.reader.TypedWords;
-import rekal.capture.reader.Upload;
 
 /** Finds and reads Cursor's conversations. One may be both a transcript and rows of the database, which knows more and is read first. */
 @API(status = INTERNAL)
@@ -87,26 +87,26 @@ public final class Cursor implements Agent {
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        if (upload.isSqlite()) {
-            return Sqlite.read(upload.file().path(), database -> {
+    public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
+        if (input.isSqlite()) {
+            return Sqlite.read(input.file().path(), database -> {
                 Composers composers = new Composers(database);
                 List<String> ids = composers.all();
                 for (String id : ids) {
-                    composers.read(id, upload.file(), sink);
+                    composers.read(id, input.file(), sink);
                 }
                 return !ids.isEmpty();
             });
         }
-        if (upload.opensWith(record -> record.get("bubbles").isPresent())) {
-            return upload.feed(new BubbleParser(upload.id(), "", sink));
+        if (input.opensWith(record -> record.get("bubbles").isPresent())) {
+            return input.feed(new BubbleParser(input.id(), "", sink));
         }
-        TranscriptParser parser = new TranscriptParser(upload.id(), null, upload.file(), Json.ABSENT, sink);
-        if (upload.head().isEmpty() && upload.opening().stripLeading().startsWith("user:\n<user_query>")) {
-            parser.accept(new Json(upload.text()));
+        TranscriptParser parser = new TranscriptParser(input.id(), null, input.file(), Json.ABSENT, sink);
+        if (input.head().isEmpty() && input.opening().stripLeading().startsWith("user:\n<user_query>")) {
+            parser.accept(new Json(input.text()));
             return true;
         }
-        return upload.opensWith(TranscriptParser::isMessage) && upload.feed(parser);
+        return input.opensWith(TranscriptParser::isMessage) && input.feed(parser);
     }
 
     @Override

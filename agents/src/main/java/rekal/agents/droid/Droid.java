@@ -16,10 +16,10 @@ import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.TypedWords;
-import rekal.capture.reader.Upload;
 import rekal.capture.reader.WholeRecords;
 import rekal.capture.session.Coverage;
 
@@ -93,14 +93,14 @@ public final class Droid implements Agent {
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        if (!upload.opensWith(record -> record.text("type").equals("session_start"))
-                || !upload.opensWith(DroidParser::isMessage)) {
+    public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
+        if (!input.opensWith(record -> record.text("type").equals("session_start"))
+                || !input.opensWith(DroidParser::isMessage)) {
             return false;
         }
-        DroidParser parser = new DroidParser(upload.id(), Json.ABSENT, sink);
-        upload.feed(parser);
-        parser.total(settingsOf(upload.file().path()));
+        DroidParser parser = new DroidParser(input.id(), Json.ABSENT, sink);
+        input.feed(parser);
+        parser.total(settingsOf(input.file().path()));
         return true;
     }
 

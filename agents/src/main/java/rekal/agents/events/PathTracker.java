@@ -17,10 +17,10 @@ import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.RecordParser;
-import rekal.capture.reader.Upload;
 import rekal.capture.session.Coverage;
 import rekal.capture.session.Event;
 import rekal.capture.session.SessionRef;
@@ -85,10 +85,10 @@ public final class PathTracker implements EventSink {
                 this);
     }
 
-    /** Gives an imported file to a parser, and tells its live path. Returns true, as {@link Upload#feed} does. */
-    public static boolean feed(Upload upload, Parsers parsers, EventSink sink) throws IOException {
+    /** Gives an imported file to a parser, and tells its live path. Returns true, as {@link ImportFile#feed} does. */
+    public static boolean feed(ImportFile input, Parsers parsers, EventSink sink) throws IOException {
         PathTracker path = new PathTracker(sink);
-        upload.feed(parsers.apply(Json.ABSENT, path));
+        input.feed(parsers.apply(Json.ABSENT, path));
         path.tell(Coverage.SOME);
         return true;
     }

@@ -28,9 +28,9 @@ import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.TypedWords;
-import rekal.capture.reader.Upload;
 import rekal.capture.reader.WholeRecords;
 import rekal.capture.session.Coverage;
 import rekal.capture.session.Hashes;
@@ -119,12 +119,12 @@ public final class Gemini implements Agent {
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        return upload.opensWith(record -> record.get("projectHash").isText()
+    public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
+        return input.opensWith(record -> record.get("projectHash").isText()
                         || record.text("type").equals("gemini"))
                 && PathTracker.feed(
-                        upload,
-                        (state, path) -> new GeminiParser(upload.id(), null, "", _ -> false, state, path),
+                        input,
+                        (state, path) -> new GeminiParser(input.id(), null, "", _ -> false, state, path),
                         sink);
     }
 

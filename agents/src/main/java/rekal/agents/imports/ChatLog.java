@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
-import rekal.capture.reader.Upload;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.session.Role;
 import rekal.capture.session.Titles;
 
@@ -43,9 +43,9 @@ final class ChatLog {
     private ChatLog() {}
 
     /** Returns false if no line starts a turn. */
-    static boolean read(Upload upload, EventSink sink) throws IOException {
+    static boolean read(ImportFile input, EventSink sink) throws IOException {
         // A terminal leaves colour codes in a log, and a web page spaces that do not break.
-        List<String> lines = upload.text()
+        List<String> lines = input.text()
                 .replaceAll("\\e\\[[\\d;]{0,32}m", "")
                 .replace('\u00A0', ' ')
                 .lines()
@@ -74,13 +74,13 @@ final class ChatLog {
                         label.role(),
                         text,
                         label.time().matches(".*\\d[:/.-]\\d\\d.*|.*\\b\\d{4}\\b.*")
-                                ? upload.time(time)
+                                ? input.time(time)
                                 : Fields.time(time),
                         0));
             }
         }
         if (!messages.isEmpty()) {
-            warnOfLeftOut(lines, labels, upload);
+            warnOfLeftOut(lines, labels, input);
             String title = lines.stream()
                     .limit(labels.getFirst().line())
                     .filter(line -> line.codePoints().anyMatch(Character::isLetter))
@@ -90,13 +90,13 @@ final class ChatLog {
                     messages,
                     title.replaceFirst("(?i)^[#\\s]*(?:title:)?", ""),
                     null,
-                    Message.trackerOf(messages, "", upload, sink));
+                    Message.trackerOf(messages, "", input, sink));
         }
         return !messages.isEmpty();
     }
 
     /** Of what stands above the first turn only a title is kept. A log with one voice has a speaker whose name is not known. */
-    private static void warnOfLeftOut(List<String> lines, List<Label> labels, Upload upload) {
+    private static void warnOfLeftOut(List<String> lines, List<Label> labels, ImportFile input) {
         List<String> above = lines.subList(0, labels.getFirst().line()).stream()
                 .filter(line -> line.codePoints().anyMatch(Character::isLetter))
                 .toList();
@@ -111,11 +111,11 @@ final class ChatLog {
                 .map(label -> label.group("name"))
                 .findFirst();
         if (roles.size() < 2 && stranger.isPresent()) {
-            upload.warn(
+            input.warn(
                     "'" + stranger.get()
                             + ":' is not known to start a turn, so what follows it was left out or joined to the turn above. 'User:' and 'Assistant:' are known");
         } else if (above.size() > 1) {
-            upload.warn("left out " + (above.size() - 1) + " line(s) between its title and its first turn, from '"
+            input.warn("left out " + (above.size() - 1) + " line(s) between its title and its first turn, from '"
                     + Titles.shorten(above.get(1)) + "' on");
         }
     }

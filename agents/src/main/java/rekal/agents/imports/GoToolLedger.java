@@ -15,7 +15,7 @@ import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.ledger.ForeignDatabase;
 import rekal.capture.reader.EventSink;
-import rekal.capture.reader.Upload;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.session.ToolUse;
 import rekal.capture.session.Written;
 
@@ -23,8 +23,8 @@ import rekal.capture.session.Written;
 final class GoToolLedger {
     private GoToolLedger() {}
 
-    static void read(Upload upload, EventSink sink) throws IOException {
-        try (ForeignDatabase database = new ForeignDatabase(upload.file().path())) {
+    static void read(ImportFile input, EventSink sink) throws IOException {
+        try (ForeignDatabase database = new ForeignDatabase(input.file().path())) {
             Set<String> tables = database.tables();
             if (!tables.containsAll(Set.of("sessions", "turns", "tool_calls"))) {
                 throw new IOException(
@@ -59,7 +59,7 @@ final class GoToolLedger {
                             calls.getOrDefault(row.text(1), List.of()),
                             named(row.text(2)),
                             named(row.text(3)),
-                            upload,
+                            input,
                             sink));
         } catch (RekalException failure) {
             throw new IOException(
@@ -78,12 +78,12 @@ final class GoToolLedger {
             List<ToolUse> calls,
             @Nullable String email,
             @Nullable String branch,
-            Upload upload,
+            ImportFile input,
             EventSink sink) {
         if (turns.isEmpty()) {
             return;
         }
-        SessionTracker tracker = Message.trackerOf(turns, "", upload, sink);
+        SessionTracker tracker = Message.trackerOf(turns, "", input, sink);
         tracker.onBranch(branch);
         Message.tell(turns, "", null, tracker);
         for (int order = 0; order < calls.size(); order++) {

@@ -10,7 +10,7 @@ import rekal.agents.Agent;
 import rekal.capture.Limit;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.EventSink;
-import rekal.capture.reader.Upload;
+import rekal.capture.reader.ImportFile;
 
 /** Tells a file's format by its content, and reads it. */
 @API(status = INTERNAL)
@@ -19,58 +19,58 @@ public final class ImportFormats {
     private ImportFormats() {}
 
     /** Returns the name of the format. */
-    public static String read(Upload upload, List<Agent> agents, EventSink sink) throws IOException {
-        if (upload.isDuckDb()) {
-            GoToolLedger.read(upload, sink);
+    public static String read(ImportFile input, List<Agent> agents, EventSink sink) throws IOException {
+        if (input.isDuckDb()) {
+            GoToolLedger.read(input, sink);
             return "rekal-cli";
         }
         // Its turns would pass for one session's messages.
-        if (upload.opensWith(record -> record.text("schema").startsWith("rekal."))) {
+        if (input.opensWith(record -> record.text("schema").startsWith("rekal."))) {
             throw new IOException(
                     "it is one of rekal's own files, and not as 'rekal export' writes it. Import the export unchanged");
         }
-        if (upload.isNamedByOpening() && upload.namesakes().isTaken(upload.id())) {
-            upload.rename(upload.namesakes().idFor(upload.id(), (tried, trial) -> {
-                upload.rename(tried);
-                readTranscript(upload, agents, trial);
+        if (input.isNamedByOpening() && input.namesakes().isTaken(input.id())) {
+            input.rename(input.namesakes().idFor(input.id(), (tried, trial) -> {
+                input.rename(tried);
+                readTranscript(input, agents, trial);
             }));
         }
-        Optional<String> source = readTranscript(upload, agents, sink);
+        Optional<String> source = readTranscript(input, agents, sink);
         if (source.isPresent()) {
             return source.get();
         }
-        if (MessageList.read(upload, sink)) {
+        if (MessageList.read(input, sink)) {
             return "messages";
         }
-        if ((upload.isHeld() || (!upload.isJson() && upload.exceeded().isEmpty())) && ChatLog.read(upload, sink)) {
+        if ((input.isHeld() || (!input.isJson() && input.exceeded().isEmpty())) && ChatLog.read(input, sink)) {
             return "text";
         }
-        if (upload.exceeded().isPresent()) {
-            throw new Limit.Exceeded(upload.exceeded().get());
+        if (input.exceeded().isPresent()) {
+            throw new Limit.Exceeded(input.exceeded().get());
         }
-        throw new IOException(cause(upload));
+        throw new IOException(cause(input));
     }
 
     /** Returns the name of the agent whose it is. */
-    private static Optional<String> readTranscript(Upload upload, List<Agent> agents, EventSink sink)
+    private static Optional<String> readTranscript(ImportFile input, List<Agent> agents, EventSink sink)
             throws IOException {
         for (Agent agent : agents) {
-            if (agent.importFrom(upload, sink)) {
+            if (agent.importFrom(input, sink)) {
                 return Optional.of(agent.source());
             }
         }
         return Optional.empty();
     }
 
-    private static String cause(Upload upload) {
-        String text = upload.opening().strip();
-        if (upload.isSqlite()) {
+    private static String cause(ImportFile input) {
+        String text = input.opening().strip();
+        if (input.isSqlite()) {
             return "it is a SQLite database with no conversation of OpenCode, Cursor or Kiro";
         }
         if (text.isEmpty()) {
             return "it is empty";
         }
-        if (upload.isJson() || JsonText.parse(text).isPresent()) {
+        if (input.isJson() || JsonText.parse(text).isPresent()) {
             return "its JSON has no messages with a role (user or assistant) and content";
         }
         return text.matches("(?s)(?:\\{\\s*[\"'“]|\\[\\s*\\{).*")

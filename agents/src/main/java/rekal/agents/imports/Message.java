@@ -11,7 +11,7 @@ import rekal.agents.events.SessionTracker;
 import rekal.agents.events.TextCounts;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
-import rekal.capture.reader.Upload;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Role;
 import rekal.capture.session.SessionRef;
@@ -57,10 +57,10 @@ record Message(Role role, String text, @Nullable Instant time, long tokens) {
     }
 
     /** With no id of its own a conversation is named by its opening, so that a longer copy adds to it. */
-    static SessionTracker trackerOf(List<Message> messages, String id, Upload upload, EventSink sink) {
+    static SessionTracker trackerOf(List<Message> messages, String id, ImportFile input, EventSink sink) {
         return tracker(
                 id.isEmpty()
-                        ? upload.namesakes()
+                        ? input.namesakes()
                                 .idFor(
                                         idOf(messages),
                                         (tried, trial) -> tell(messages, "", null, tracker(tried, trial)))

@@ -15,35 +15,35 @@ import rekal.capture.Limit;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
-import rekal.capture.reader.Upload;
 import rekal.capture.session.Role;
 import rekal.capture.session.Titles;
 
 /** JSON messages with a role and content: bare, in an object such as an AICF dump, or a conversation to a line. Names may be in any letter case. */
 final class MessageList implements RecordParser {
-    private final Upload upload;
+    private final ImportFile input;
     private final EventSink sink;
     private final Map<String, Integer> leftOut = new TreeMap<>();
     private long looseCharacters;
     private final List<Message> loose = new ArrayList<>();
     private boolean found;
 
-    private MessageList(Upload upload, EventSink sink) {
-        this.upload = upload;
+    private MessageList(ImportFile input, EventSink sink) {
+        this.input = input;
         this.sink = sink;
     }
 
     /** Returns false if there is no such message. */
-    static boolean read(Upload upload, EventSink sink) throws IOException {
-        MessageList list = new MessageList(upload, sink);
-        if (!upload.head().isEmpty()) {
-            upload.feed(list);
+    static boolean read(ImportFile input, EventSink sink) throws IOException {
+        MessageList list = new MessageList(input, sink);
+        if (!input.head().isEmpty()) {
+            input.feed(list);
         }
         list.tell(list.loose, Json.ABSENT);
         if (list.found) {
-            list.leftOut.forEach((kind, count) -> upload.warn("left out " + count + " message(s) " + kind));
+            list.leftOut.forEach((kind, count) -> input.warn("left out " + count + " message(s) " + kind));
         }
         return list.found;
     }
@@ -93,7 +93,7 @@ final class MessageList implements RecordParser {
             SessionTracker tracker = Message.trackerOf(
                     messages,
                     field(about, "sessionid", "conversationid", "uuid").text(),
-                    upload,
+                    input,
                     sink);
             Message.tell(messages, field(about, "title", "name").text(), model.isText() ? model.text() : null, tracker);
         }
@@ -130,7 +130,7 @@ final class MessageList implements RecordParser {
                 .map(known -> new Message(
                         known,
                         text,
-                        upload.time(field(
+                        input.time(field(
                                 record,
                                 "timestamp",
                                 "ts",

@@ -25,10 +25,10 @@ import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.Sqlite;
-import rekal.capture.reader.Upload;
 import rekal.capture.reader.WholeRecords;
 import rekal.capture.session.Coverage;
 
@@ -192,23 +192,23 @@ public final class Kiro implements Agent {
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        Path file = upload.file().path();
-        if (upload.isSqlite()) {
+    public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
+        Path file = input.file().path();
+        if (input.isSqlite()) {
             List<Findings.Found> found = Sqlite.read(file, database -> conversations(database, file));
             for (Findings.Found conversation : found) {
                 read(conversation, Position.START, sink);
             }
             return !found.isEmpty();
         }
-        if (upload.opensWith(record -> record.get("session_state").isObject())) {
+        if (input.opensWith(record -> record.get("session_state").isObject())) {
             throw new IOException("it only describes a Kiro session; import the .jsonl file of the same name");
         }
         Json description = description(file);
-        String id = requireNonNullElse(description.textOrNull("session_id", "id"), upload.id());
-        return upload.opensWith(KiroParser::isConversation)
+        String id = requireNonNullElse(description.textOrNull("session_id", "id"), input.id());
+        return input.opensWith(KiroParser::isConversation)
                 && PathTracker.feed(
-                        upload, (state, path) -> new KiroParser(id, upload.file(), description, state, path), sink);
+                        input, (state, path) -> new KiroParser(id, input.file(), description, state, path), sink);
     }
 
     @Override

@@ -13,9 +13,9 @@ import rekal.capture.Environment;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.TypedWords;
-import rekal.capture.reader.Upload;
 
 /** Finds and reads Kilo's sessions. Kilo is a fork of OpenCode, and stores them in the same way. */
 @API(status = INTERNAL)
@@ -59,10 +59,10 @@ public final class Kilo implements Agent {
 
     /** Only its name tells Kilo's database from OpenCode's. */
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        return upload.isSqlite()
-                && Folders.stem(upload.file().path()).matches("kilo(?:-.*)?")
-                && STORAGE.importFrom(upload, sink);
+    public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
+        return input.isSqlite()
+                && Folders.stem(input.file().path()).matches("kilo(?:-.*)?")
+                && STORAGE.importFrom(input, sink);
     }
 
     @Override

@@ -17,10 +17,10 @@ import rekal.capture.Environment;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
 import rekal.capture.reader.Sqlite;
 import rekal.capture.reader.TypedWords;
-import rekal.capture.reader.Upload;
 import rekal.capture.reader.WholeRecords;
 import rekal.capture.session.Coverage;
 import rekal.capture.store.SafeFiles;
@@ -126,17 +126,17 @@ public final class OpenCode implements Agent {
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        if (!upload.isSqlite()) {
-            OpenCodeParser parser = new OpenCodeParser(source, upload.id(), false, sink);
-            boolean read = upload.opensWith(record -> record.get("_role").isText()
+    public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
+        if (!input.isSqlite()) {
+            OpenCodeParser parser = new OpenCodeParser(source, input.id(), false, sink);
+            boolean read = input.opensWith(record -> record.get("_role").isText()
                             || (record.get("info").get("id").isText()
                                     && record.get("messages").isPresent()))
-                    && upload.feed(parser);
+                    && input.feed(parser);
             parser.tellPath(Coverage.SOME);
             return read;
         }
-        Path file = upload.file().path();
+        Path file = input.file().path();
         List<Findings.Found> sessions = Sqlite.read(
                 file,
                 database -> new SessionTables(database).exist()

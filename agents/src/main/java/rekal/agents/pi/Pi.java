@@ -14,8 +14,8 @@ import rekal.capture.Environment;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
-import rekal.capture.reader.Upload;
 import rekal.capture.session.Coverage;
 
 /** Finds and reads Pi's sessions. The first line of each names its folder. */
@@ -63,11 +63,11 @@ public final class Pi implements Agent {
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        return upload.opensWith(record -> record.text("type").equals("session")
+    public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
+        return input.opensWith(record -> record.text("type").equals("session")
                         && record.get("cwd").isText())
-                && upload.opensWith(PiParser::isMessage)
-                && PathTracker.feed(upload, (state, path) -> new PiParser(upload.id(), false, state, path), sink);
+                && input.opensWith(PiParser::isMessage)
+                && PathTracker.feed(input, (state, path) -> new PiParser(input.id(), false, state, path), sink);
     }
 
     @Override

@@ -31,13 +31,13 @@ final class ChatParser implements RecordParser {
     private final SessionTracker tracker;
     private final PathTracker path;
     private final RequestKeys keys;
-    private final Conversation conversation;
+    private final ChatEvents conversation;
 
     ChatParser(String id, String folder, Json state, EventSink sink) {
         path = new PathTracker(sink);
         tracker = new SessionTracker(CopilotChat.SOURCE, id, folder, Json.ABSENT, path);
         keys = new RequestKeys(state);
-        conversation = new Conversation(tracker, keys::idOf);
+        conversation = new ChatEvents(tracker, keys::idOf);
     }
 
     @Override
@@ -126,9 +126,9 @@ final class ChatParser implements RecordParser {
     }
 
     private void rounds(Json metadata, List<Json> parts) {
-        List<Invocation> shown = parts.stream()
-                .filter(Invocation::isOne)
-                .map(Invocation::new)
+        List<ToolInvocation> shown = parts.stream()
+                .filter(ToolInvocation::isOne)
+                .map(ToolInvocation::new)
                 .collect(Collectors.toCollection(ArrayList::new));
         for (Json round : metadata.get("toolCallRounds").items()) {
             tracker.at(round.get("timestamp"));
@@ -136,7 +136,7 @@ final class ChatParser implements RecordParser {
             for (Json call : round.get("toolCalls").items()) {
                 String id = conversation.call(call.text("id"), call.text("name"), call.get("arguments"));
                 Json result = metadata.get("toolCallResults").get(call.text("id"));
-                Invocation invocation = take(shown, call);
+                ToolInvocation invocation = take(shown, call);
                 if (result.isPresent() || invocation.part().isPresent()) {
                     String told = result.get("content").items().stream()
                             .map(item -> textOf(item.get("value")))
@@ -149,17 +149,17 @@ final class ChatParser implements RecordParser {
     }
 
     /** Older editors show a call under an id of their own. Then a command is known by its text, less a leading "cd". */
-    private static Invocation take(List<Invocation> shown, Json call) {
-        String id = Conversation.modelsId(call.text("id"));
+    private static ToolInvocation take(List<ToolInvocation> shown, Json call) {
+        String id = ChatEvents.modelsId(call.text("id"));
         String command = Tools.parsed(call.get("arguments")).text("command");
         for (int at = 0; at < shown.size(); at++) {
-            Invocation invocation = shown.get(at);
-            if (Conversation.modelsId(invocation.id()).equals(id)
+            ToolInvocation invocation = shown.get(at);
+            if (ChatEvents.modelsId(invocation.id()).equals(id)
                     || (!invocation.command().isEmpty() && command.endsWith(invocation.command()))) {
                 return shown.remove(at);
             }
         }
-        return Invocation.NONE;
+        return ToolInvocation.NONE;
     }
 
     /** A tool's output is a string, or a tree with strings at its leaves. */
@@ -181,7 +181,7 @@ final class ChatParser implements RecordParser {
                 case "textEditGroup" -> shownEdit(request + "/" + at, part);
                 case "toolInvocationSerialized" -> {
                     answer.append("\n\n");
-                    shownCall(new Invocation(part));
+                    shownCall(new ToolInvocation(part));
                 }
                 default -> {}
             }
@@ -206,7 +206,7 @@ final class ChatParser implements RecordParser {
                 id, List.of(ToolUse.editing("textEdit", part.get("uri").textOrNull("path"), Written.of(text, ""))));
     }
 
-    private void shownCall(Invocation invocation) {
+    private void shownCall(ToolInvocation invocation) {
         String command = invocation.command();
         String tool = command.isEmpty() ? invocation.part().text("toolId") : "run_in_terminal";
         String id = conversation.call(invocation.id(), tool, new Json(Json.object("command", command)));

@@ -18,9 +18,9 @@ import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
 import rekal.capture.reader.Folders;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Position;
-import rekal.capture.reader.Upload;
 import rekal.capture.reader.WholeRecords;
 import rekal.capture.session.Coverage;
 
@@ -97,17 +97,17 @@ public final class CopilotChat implements Agent {
     }
 
     @Override
-    public boolean importFrom(Upload upload, EventSink sink) throws IOException {
-        if (upload.opensWith(record -> record.text("type").equals("session.start")
+    public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
+        if (input.opensWith(record -> record.text("type").equals("session.start")
                 && record.get("data").get("vscodeVersion").isText())) {
-            return upload.feed(new EventLogParser(upload.id(), "", Json.ABSENT, sink));
+            return input.feed(new EventLogParser(input.id(), "", Json.ABSENT, sink));
         }
-        if (upload.opensWith(OperationLog::isStart)) {
+        if (input.opensWith(OperationLog::isStart)) {
             OperationLog log = new OperationLog();
-            upload.feed(log);
+            input.feed(log);
             new ChatParser("", "", Json.ABSENT, sink).accept(log.chat());
             return true;
         }
-        return upload.opensWith(ChatParser::hasRequests) && upload.feed(new ChatParser("", "", Json.ABSENT, sink));
+        return input.opensWith(ChatParser::hasRequests) && input.feed(new ChatParser("", "", Json.ABSENT, sink));
     }
 }

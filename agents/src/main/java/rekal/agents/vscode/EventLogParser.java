@@ -17,7 +17,7 @@ import rekal.capture.session.Role;
 final class EventLogParser implements RecordParser {
     private final SessionTracker tracker;
     private final TextCounts said;
-    private final Conversation conversation;
+    private final ChatEvents conversation;
 
     /** By the model's id, the calls that await their result. */
     private final Map<String, String> open = new LinkedHashMap<>();
@@ -25,7 +25,7 @@ final class EventLogParser implements RecordParser {
     EventLogParser(String id, String folder, Json state, EventSink sink) {
         tracker = new SessionTracker(CopilotChat.SOURCE, id, folder, state, sink);
         said = new TextCounts(state.get("said"));
-        conversation = new Conversation(tracker, said::add);
+        conversation = new ChatEvents(tracker, said::add);
         state.get("open").fields().forEach((call, told) -> open.put(call, told.text()));
     }
 

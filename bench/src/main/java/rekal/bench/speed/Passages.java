@@ -10,8 +10,8 @@ import java.util.SplittableRandom;
 import rekal.capture.RekalException;
 import rekal.capture.store.Store;
 import rekal.index.lucene.IndexFolder;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Segment;
-import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Passage;
 import rekal.index.vector.VectorWriter;
 import rekal.models.LocalModel;
@@ -23,7 +23,7 @@ import rekal.testkit.Sandbox;
 /** The passages of a store that want a vector. */
 record Passages(Store store) {
     private interface Visitor {
-        void visit(Snapshot snapshot, int doc, long key) throws IOException;
+        void visit(IndexSnapshot snapshot, int doc, long key) throws IOException;
     }
 
     static LocalModel miniLm() {
@@ -55,8 +55,8 @@ record Passages(Store store) {
 
     private void forEach(Visitor visitor) throws IOException {
         Set<Long> keys = new HashSet<>();
-        try (Snapshot snapshot = Snapshot.open(new IndexFolder(store))) {
-            for (Snapshot.Leaf leaf : snapshot.leaves()) {
+        try (IndexSnapshot snapshot = IndexSnapshot.open(new IndexFolder(store))) {
+            for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
                 for (int doc = 0; doc < leaf.segment().size(); doc++) {
                     long key = leaf.segment().key(doc);
                     if (snapshot.passages().get(leaf.base() + doc) && key != Segment.NO_KEY && keys.add(key)) {

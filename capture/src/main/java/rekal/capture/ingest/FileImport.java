@@ -25,9 +25,9 @@ import rekal.capture.ledger.TurnPrints;
 import rekal.capture.ledger.TurnTimes;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.EventSink;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Namesakes;
 import rekal.capture.reader.Position;
-import rekal.capture.reader.Upload;
 import rekal.capture.session.Event;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.SessionRef;
@@ -39,14 +39,14 @@ import rekal.capture.session.ToolUse;
 public final class FileImport implements BatchBuilder.Input {
     /** Streams a file's events, and returns the name of its format. */
     public interface Format {
-        String read(Upload upload, EventSink sink) throws IOException;
+        String read(ImportFile input, EventSink sink) throws IOException;
     }
 
     /** Past so many characters, what has been read is written when the next conversation starts. */
     private static final long BATCH_WEIGHT = 8 << 20;
 
     private final CaptureContext capture;
-    private final Upload upload;
+    private final ImportFile input;
     private final Consumer<Consumer<Ledger>> writing;
     private final Set<String> grown = new HashSet<>();
     private EventCollector collected;
@@ -60,15 +60,15 @@ public final class FileImport implements BatchBuilder.Input {
     public FileImport(
             Repository repository,
             List<? extends AgentReader> agents,
-            Upload upload,
+            ImportFile input,
             Consumer<Consumer<Ledger>> writing)
             throws IOException {
-        this.upload = upload;
+        this.input = input;
         this.writing = writing;
         capture = CaptureContext.of(repository, agents);
         collected = new EventCollector(capture.scrubber());
-        hash = upload.hash();
-        upload.among(new Namesakes(
+        hash = input.hash();
+        input.among(new Namesakes(
                 id -> !read(ledger -> new SessionNames(ledger).byIdentity(List.of(id)))
                         .isEmpty(),
                 source -> read(ledger -> new TurnPrints(ledger).of(source))));
@@ -82,13 +82,13 @@ public final class FileImport implements BatchBuilder.Input {
 
     /** Adds what the ledger lacks. */
     public Imported run(Format reader, Consumer<String> warnings) throws IOException {
-        String format = reader.read(upload, this::take);
+        String format = reader.read(input, this::take);
         flush();
         if (!found) {
             throw new IOException("it is in " + format + "'s format, but has no turns or tool calls");
         }
-        upload.warnings().stream().distinct().map(capture.scrubber()::text).forEach(warnings);
-        return new Imported(format, grown.size(), turns, upload.damaged());
+        input.warnings().stream().distinct().map(capture.scrubber()::text).forEach(warnings);
+        return new Imported(format, grown.size(), turns, input.damaged());
     }
 
     private void flush() {
@@ -99,7 +99,7 @@ public final class FileImport implements BatchBuilder.Input {
         Position.START
                 .noting(collected.exceeded())
                 .lossesSince(Position.START, "it")
-                .forEach(upload::warn);
+                .forEach(input::warn);
         collected = new EventCollector(capture.scrubber());
         // A file whose hash the ledger has starts no session.
         hash = Hashes.sha256Hex(hash.getBytes(UTF_8));

@@ -7,7 +7,7 @@ import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.Rekal;
 import rekal.engine.Status;
-import rekal.engine.recall.Embedding;
+import rekal.engine.index.Embedding;
 
 @Command(
         description = {

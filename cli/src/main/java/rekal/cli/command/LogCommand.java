@@ -14,7 +14,7 @@ import rekal.cli.output.Text;
 import rekal.cli.request.FilterWords;
 import rekal.cli.view.LogView;
 import rekal.engine.Rekal;
-import rekal.engine.recall.LogEntry;
+import rekal.engine.log.LogEntry;
 import rekal.index.link.Evidence;
 import rekal.search.Filters;
 

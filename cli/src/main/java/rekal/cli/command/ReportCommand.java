@@ -17,8 +17,8 @@ import rekal.cli.request.Choices;
 import rekal.cli.view.ReportView;
 import rekal.cli.view.StandingView;
 import rekal.engine.Rekal;
+import rekal.engine.report.ReportState;
 import rekal.engine.report.Reports;
-import rekal.engine.report.Standing;
 import rekal.search.report.Period;
 import rekal.search.report.Report;
 
@@ -118,7 +118,7 @@ final class ReportCommand extends Action {
         }
     }
 
-    private int check(Standing standing, Console console) {
+    private int check(ReportState standing, Console console) {
         StandingView view = StandingView.of(standing);
         if (json) {
             console.json(view);
@@ -139,7 +139,7 @@ final class ReportCommand extends Action {
         return DONE;
     }
 
-    private int status(List<Standing> subjects, Console console) {
+    private int status(List<ReportState> subjects, Console console) {
         if (json) {
             console.json(new StatusList(subjects.stream().map(StandingView::of).toList()));
         } else if (subjects.isEmpty()) {

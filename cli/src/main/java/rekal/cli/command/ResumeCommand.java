@@ -8,7 +8,7 @@ import picocli.CommandLine.Parameters;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.Rekal;
-import rekal.engine.recall.Handover;
+import rekal.engine.resume.Handover;
 
 @Command(
         description = {

@@ -34,7 +34,7 @@ import rekal.search.Filters;
 import rekal.search.Mode;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
-import rekal.search.query.Correction;
+import rekal.search.query.SpellingCorrection;
 
 @Command(
         description = {
@@ -235,7 +235,7 @@ final class SearchCommand extends Action {
         }
     }
 
-    private static String describe(Correction word) {
+    private static String describe(SpellingCorrection word) {
         return "'" + word.typed() + "' occurs nowhere"
                 + (word.applied()
                         ? "; searched for '" + word.meant() + "'."

@@ -19,8 +19,8 @@ import rekal.cli.output.Text;
 import rekal.cli.request.Choices;
 import rekal.cli.view.ConversationView;
 import rekal.engine.Rekal;
-import rekal.engine.recall.Conversation;
-import rekal.engine.recall.ShowRequest;
+import rekal.engine.show.Conversation;
+import rekal.engine.show.ShowRequest;
 import rekal.index.link.Code;
 
 @Command(

@@ -18,7 +18,7 @@ import rekal.cli.view.StatusView;
 import rekal.engine.Rekal;
 import rekal.engine.Status;
 import rekal.engine.copy.Copy;
-import rekal.engine.memory.RecallHistory;
+import rekal.engine.hook.RecallHistory;
 import rekal.engine.setup.HookState;
 
 @Command(

@@ -52,7 +52,7 @@ public final class EditorServer implements LanguageServer {
     private final String version;
     private final Workspace workspace;
     private final Answering answering = new Answering();
-    private final Documents documents;
+    private final OpenDocuments documents;
     private final ConversationFiles conversations;
     private final CompletableFuture<LanguageClient> client = new CompletableFuture<>();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
@@ -62,7 +62,7 @@ public final class EditorServer implements LanguageServer {
     private EditorServer(String version, Workspace workspace) {
         this.version = version;
         this.workspace = workspace;
-        documents = new Documents(workspace, answering, this::editor);
+        documents = new OpenDocuments(workspace, answering, this::editor);
         conversations = new ConversationFiles(workspace);
     }
 

@@ -15,7 +15,7 @@ import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Outcome;
 import rekal.engine.Rekal;
-import rekal.engine.recall.Conversation;
+import rekal.engine.show.Conversation;
 import rekal.index.link.Code;
 
 /**

@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.CallDetail;
 import rekal.capture.ledger.Sessions;
-import rekal.engine.recall.Conversation;
+import rekal.engine.show.Conversation;
 
 /** The JSON of {@code show}. */
 public record ConversationView(

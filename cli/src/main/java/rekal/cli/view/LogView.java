@@ -2,7 +2,7 @@ package rekal.cli.view;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import rekal.engine.recall.LogEntry;
+import rekal.engine.log.LogEntry;
 import rekal.index.link.Evidence;
 
 /** The JSON of {@code log}. */

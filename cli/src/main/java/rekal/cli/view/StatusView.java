@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rekal.engine.Status;
-import rekal.engine.memory.RecallHistory;
+import rekal.engine.hook.RecallHistory;
 import rekal.engine.setup.HookState;
 
 /** The JSON of {@code status}. */

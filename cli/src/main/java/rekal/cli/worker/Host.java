@@ -29,7 +29,7 @@ public final class Host {
 
     private final long pid;
     private final long mostRepositories;
-    private final Entrance entrance;
+    private final HostSocket hostSocket;
     private final Set<Worker> serving = new HashSet<>();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
@@ -43,8 +43,8 @@ public final class Host {
     private volatile long lastActive = System.nanoTime();
     private volatile boolean resting;
 
-    private Host(Environment environment, Entrance entrance, long pid) {
-        this.entrance = entrance;
+    private Host(Environment environment, HostSocket hostSocket, long pid) {
+        this.hostSocket = hostSocket;
         this.pid = pid;
         first = Rekal.open(environment);
         mostRepositories =
@@ -64,11 +64,11 @@ public final class Host {
         Environment environment = process.variable("REKAL_TZ")
                 .map(zone -> process.with(Map.of("TZ", zone, "REKAL_TZ", "")))
                 .orElse(process);
-        try (Entrance entrance = new Entrance(environment)) {
+        try (HostSocket hostSocket = new HostSocket(environment)) {
             CompletableFuture<Boolean> ended = CompletableFuture.completedFuture(true);
             try {
-                if (!entrance.passOn()) {
-                    Host host = new Host(environment, entrance, pid);
+                if (!hostSocket.passOn()) {
+                    Host host = new Host(environment, hostSocket, pid);
                     CompletableFuture<Boolean> started = host.start(environment);
                     host.listen();
                     started.join();
@@ -104,7 +104,7 @@ public final class Host {
 
     private synchronized void listen() {
         if (!closed) {
-            entrance.listen(environment -> start(environment).join());
+            hostSocket.listen(environment -> start(environment).join());
         }
     }
 
@@ -154,7 +154,7 @@ public final class Host {
         serving.remove(worker);
         if (alive == 1) {
             closed = true;
-            entrance.close();
+            hostSocket.close();
         }
         return closed;
     }

@@ -20,7 +20,7 @@ import rekal.search.Filters;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.DigestRequest;
 import rekal.search.digest.Digester;
-import rekal.search.digest.Stretch;
+import rekal.search.digest.TurnRange;
 
 /** Answers a request for a digest. */
 @API(status = INTERNAL)
@@ -31,7 +31,7 @@ public record Digests(Repository repository, StoreCaches caches) {
         }
         Optional<WriterCommand> writer =
                 request.has(DigestRequest.Option.WRITE) ? Optional.of(WriterCommand.of(repository)) : Optional.empty();
-        Stretches.Found found = new Stretches(repository, caches, request, progress).find();
+        TurnRangeFinder.Found found = new TurnRangeFinder(repository, caches, request, progress).find();
         if (found.stretches().isEmpty()) {
             return new DigestPage("", 0, List.of(), List.of(), found.notes());
         }
@@ -52,7 +52,7 @@ public record Digests(Repository repository, StoreCaches caches) {
     }
 
     /** By today's rules, which may take more than those at the time of capture. */
-    private List<Stretch> redacted(List<Stretch> stretches) {
+    private List<TurnRange> redacted(List<TurnRange> stretches) {
         Redactor redactor = Redactor.of(repository);
         return stretches.stream()
                 .map(stretch -> stretch.rewritten(redactor::redact))

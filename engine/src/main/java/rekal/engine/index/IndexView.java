@@ -12,8 +12,8 @@ import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.store.Store;
 import rekal.index.lucene.IndexFolder;
-import rekal.index.lucene.Snapshot;
-import rekal.index.topic.Topics;
+import rekal.index.lucene.IndexSnapshot;
+import rekal.index.topic.LsaModel;
 import rekal.index.vector.VectorCache;
 import rekal.index.vector.Vectors;
 
@@ -24,11 +24,11 @@ public final class IndexView implements Closeable {
     private static final int MOST_SPACES = 2;
 
     private final IndexFolder folder;
-    private @Nullable Snapshot snapshot;
+    private @Nullable IndexSnapshot snapshot;
     private String stamp = "";
     private final Map<String, VectorCache> vectors = new HashMap<>();
 
-    private Optional<Topics> topics = Optional.empty();
+    private Optional<LsaModel> topics = Optional.empty();
     private String topicsStamp = "";
 
     IndexView(Store store) {
@@ -37,7 +37,7 @@ public final class IndexView implements Closeable {
 
     /** Runs a reading on the newest snapshot. Readings take turns only to get it. */
     <T> T read(SharedIndex.Reading<T> reading) throws IOException {
-        Snapshot retained = retainNewest();
+        IndexSnapshot retained = retainNewest();
         try {
             return reading.from(retained, this);
         } finally {
@@ -45,7 +45,7 @@ public final class IndexView implements Closeable {
         }
     }
 
-    private synchronized Snapshot retainNewest() throws IOException {
+    private synchronized IndexSnapshot retainNewest() throws IOException {
         String now = folder.stamp();
         if (snapshot != null && !now.equals(stamp)) {
             try {
@@ -55,7 +55,7 @@ public final class IndexView implements Closeable {
                 drop();
             }
         }
-        snapshot = snapshot == null ? Snapshot.open(folder) : snapshot;
+        snapshot = snapshot == null ? IndexSnapshot.open(folder) : snapshot;
         stamp = now;
         return snapshot.retain();
     }
@@ -69,10 +69,10 @@ public final class IndexView implements Closeable {
                 .current();
     }
 
-    public synchronized Optional<Topics> topics() {
-        String now = Topics.stamp(folder.store());
+    public synchronized Optional<LsaModel> topics() {
+        String now = LsaModel.stamp(folder.store());
         if (!now.equals(topicsStamp)) {
-            topics = Topics.read(folder.store());
+            topics = LsaModel.read(folder.store());
             topicsStamp = now;
         }
         return topics;

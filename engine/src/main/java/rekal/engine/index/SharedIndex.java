@@ -11,7 +11,7 @@ import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.checkpoint.Journal;
 import rekal.index.lucene.IndexCheck;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 
 /**
  * Reads one store's index, keeps it open between readings, and rebuilds it if it is damaged.
@@ -22,7 +22,7 @@ import rekal.index.lucene.Snapshot;
 public final class SharedIndex implements AutoCloseable {
     /** What to do with a snapshot. It may be run twice, and must not keep the snapshot. */
     public interface Reading<T> {
-        T from(Snapshot snapshot, IndexView view) throws IOException;
+        T from(IndexSnapshot snapshot, IndexView view) throws IOException;
     }
 
     private final IndexView view;

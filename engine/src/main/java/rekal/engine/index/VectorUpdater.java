@@ -14,9 +14,8 @@ import rekal.capture.RekalException;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.model.LoadedModels;
-import rekal.engine.recall.Embedding;
-import rekal.index.topic.TopicFit;
-import rekal.index.topic.Topics;
+import rekal.index.topic.LsaFit;
+import rekal.index.topic.LsaModel;
 import rekal.index.vector.Backlog;
 import rekal.index.vector.VectorWriter;
 import rekal.models.LocalModel;
@@ -52,7 +51,7 @@ public final class VectorUpdater implements AutoCloseable {
 
     private synchronized void fitTopicsLocked() {
         try {
-            Optional<Topics> topics = view.read((snapshot, _) -> TopicFit.of(snapshot));
+            Optional<LsaModel> topics = view.read((snapshot, _) -> LsaFit.of(snapshot));
             if (topics.isPresent()) {
                 topics.get().write(store);
             }
@@ -87,8 +86,8 @@ public final class VectorUpdater implements AutoCloseable {
 
     private synchronized Embedding.Work embed(
             Optional<LocalModel> model, int count, ThreadFactory threads, BooleanSupplier goOn, Progress progress) {
-        Optional<Topics> topics = model.isPresent() ? Optional.empty() : view.topics();
-        Optional<String> space = model.map(LocalModel::id).or(() -> topics.map(Topics::id));
+        Optional<LsaModel> topics = model.isPresent() ? Optional.empty() : view.topics();
+        Optional<String> space = model.map(LocalModel::id).or(() -> topics.map(LsaModel::id));
         if (space.isEmpty()) {
             return Embedding.Work.NONE;
         }

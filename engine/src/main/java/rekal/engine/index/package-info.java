@@ -2,8 +2,8 @@
  * Keeps the index, the links and the vectors open, and in step with the ledger. {@link rekal.engine.index.StoreCaches}
  * holds them for all callers of one store, and readers do not wait for one another.
  *
- * <p>May use {@code engine.checkpoint}, {@code engine.model} and {@code engine.recall}, and the modules
- * {@code capture}, {@code models}, {@code index} and {@code search}.
+ * <p>May use {@code engine.checkpoint} and {@code engine.model}, and the modules {@code capture}, {@code index},
+ * {@code models} and {@code search}.
  */
 @NullMarked
 package rekal.engine.index;

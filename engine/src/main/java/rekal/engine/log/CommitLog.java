@@ -21,10 +21,9 @@ import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.store.Store;
 import rekal.engine.index.StoreCaches;
-import rekal.engine.recall.LogEntry;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.search.Filters;
 import rekal.search.Provenance;
 
@@ -94,7 +93,7 @@ public record CommitLog(Repository repository, StoreCaches caches) {
 
     /** Those that made the commit come first. */
     private static List<LogEntry.Part> parts(
-            Snapshot snapshot, @Nullable LinkedCommit commit, List<Checkpoint.Part> captured) throws IOException {
+            IndexSnapshot snapshot, @Nullable LinkedCommit commit, List<Checkpoint.Part> captured) throws IOException {
         Map<String, LogEntry.Part> parts = new LinkedHashMap<>();
         for (LinkedCommit.Link link : commit == null ? List.<LinkedCommit.Link>of() : commit.links()) {
             StoredSession session = snapshot.session(link.family());

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.git.History;
 import rekal.capture.ledger.Checkpoint;
 import rekal.index.link.LinkedCommit;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.search.Filters;
 import rekal.search.Provenance;
 import rekal.search.SessionFilter;
@@ -29,7 +29,7 @@ record LogFilter(
         @Nullable Map<Integer, String> sessions,
         @Nullable Set<String> commits,
         Predicate<String> file) {
-    static LogFilter of(Filters filters, Snapshot snapshot, Provenance provenance) throws IOException {
+    static LogFilter of(Filters filters, IndexSnapshot snapshot, Provenance provenance) throws IOException {
         Filters onSessions = new Filters(
                 null,
                 null,

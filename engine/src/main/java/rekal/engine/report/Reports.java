@@ -68,7 +68,7 @@ public record Reports(Repository repository, StoreCaches caches, Path folder) {
         }
     }
 
-    public Standing check(@Nullable String author) {
+    public ReportState check(@Nullable String author) {
         Ancestry ancestry = new Ancestry(repository);
         try (Profile profile = profile(subject(author, ancestry))) {
             return standing(profile, ancestry);
@@ -76,7 +76,7 @@ public record Reports(Repository repository, StoreCaches caches, Path folder) {
     }
 
     /** Of every subject that has a report. */
-    public List<Standing> status() {
+    public List<ReportState> status() {
         Ancestry ancestry = new Ancestry(repository);
         return SafeFiles.list(folder).stream()
                 .filter(subject -> Files.exists(subject.resolve(Profile.FILE)))
@@ -85,16 +85,16 @@ public record Reports(Repository repository, StoreCaches caches, Path folder) {
                 .toList();
     }
 
-    private Standing standing(Profile profile, Ancestry ancestry) {
+    private ReportState standing(Profile profile, Ancestry ancestry) {
         int unread = new ProfileUpdater(profile, ancestry.graph(), repository)
                 .unread(ancestry.commitsOf(profile.subject()))
                 .size();
         boolean rewritten = !profile.lastSha().isEmpty() && !ancestry.has(profile.lastSha());
-        return new Standing(
+        return new ReportState(
                 profile.subject(),
                 profile.lastSha().isEmpty() || rewritten
-                        ? Standing.State.FRESH
-                        : unread == 0 ? Standing.State.CURRENT : Standing.State.INCREMENTAL,
+                        ? ReportState.State.FRESH
+                        : unread == 0 ? ReportState.State.CURRENT : ReportState.State.INCREMENTAL,
                 profile.lastSha(),
                 profile.lastAnalyzed(),
                 unread,

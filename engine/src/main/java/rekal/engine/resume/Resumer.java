@@ -26,12 +26,11 @@ import rekal.capture.session.Role;
 import rekal.capture.store.Store;
 import rekal.capture.text.RecordTag;
 import rekal.capture.text.Shell;
-import rekal.engine.recall.Conversation;
-import rekal.engine.recall.Handover;
+import rekal.engine.show.Conversation;
 import rekal.engine.show.ConversationReader;
 import rekal.search.digest.DigestRequest;
 import rekal.search.digest.Digester;
-import rekal.search.digest.Stretch;
+import rekal.search.digest.TurnRange;
 import rekal.search.reason.Shortener;
 
 /** Works out how to go on with a session: by its agent's own command, or else with a brief. */
@@ -90,7 +89,7 @@ public record Resumer(Repository repository) {
                 .filter(each -> each.index() <= turn)
                 .toList();
         StringBuilder record = new StringBuilder(new Digester(
-                                "", List.of(Stretch.of(session, turns)), DigestRequest.of(session.id(), DIGEST_TOKENS))
+                                "", List.of(TurnRange.of(session, turns)), DigestRequest.of(session.id(), DIGEST_TOKENS))
                         .quoted()
                         .text())
                 .append(filesChanged(session, turn))

@@ -1,8 +1,7 @@
 /**
  * Tells how to go on with a session: its agent's own command, or a brief that any agent can start from.
  *
- * <p>May use {@code engine.digest}, {@code engine.recall} and {@code engine.show}, and the modules {@code capture},
- * {@code agents} and {@code search}.
+ * <p>May use {@code engine.show}, and the modules {@code agents}, {@code capture} and {@code search}.
  */
 @NullMarked
 package rekal.engine.resume;

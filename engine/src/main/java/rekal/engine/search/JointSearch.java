@@ -17,7 +17,7 @@ import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.engine.index.IndexView;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.search.Search;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
@@ -32,7 +32,7 @@ import rekal.search.query.DateHint;
 @API(status = INTERNAL)
 public record JointSearch(
         Map<Searcher, SearchRequest> requests, BiConsumer<Path, RekalException> failures, Progress progress) {
-    private record Opened(Searcher.Prepared prepared, Snapshot snapshot, IndexView view) {
+    private record Opened(Searcher.Prepared prepared, IndexSnapshot snapshot, IndexView view) {
         Path name() {
             return prepared.searcher().repository().environment().folder();
         }

@@ -27,9 +27,9 @@ import rekal.engine.index.Freshness;
 import rekal.engine.index.IndexView;
 import rekal.engine.index.StoreCaches;
 import rekal.engine.model.Models;
-import rekal.index.lucene.Snapshot;
-import rekal.index.topic.Topics;
-import rekal.index.vector.Coverage;
+import rekal.index.lucene.IndexSnapshot;
+import rekal.index.topic.LsaModel;
+import rekal.index.vector.VectorCoverage;
 import rekal.index.vector.Vectors;
 import rekal.models.LocalModel;
 import rekal.search.Filters;
@@ -55,7 +55,7 @@ public record Searcher(Repository repository, StoreCaches caches) {
             QueryVectors vectors,
             List<String> notes) {
         /** What the search has to do without is added to the notes. */
-        Search.Shard on(Snapshot snapshot, IndexView view, @Nullable Path name) {
+        Search.Shard on(IndexSnapshot snapshot, IndexView view, @Nullable Path name) {
             return new Search.Shard(
                     snapshot,
                     provenance,
@@ -144,7 +144,7 @@ public record Searcher(Repository repository, StoreCaches caches) {
     }
 
     private static Optional<Search.Meaning> byModel(
-            Snapshot snapshot, IndexView view, LocalModel model, CompletableFuture<float[]> query, List<String> notes) {
+            IndexSnapshot snapshot, IndexView view, LocalModel model, CompletableFuture<float[]> query, List<String> notes) {
         try {
             return vectors(snapshot, view, model.id(), notes)
                     .map(vectors -> new Search.Meaning(vectors, model.id(), query.join(), false));
@@ -155,8 +155,8 @@ public record Searcher(Repository repository, StoreCaches caches) {
     }
 
     private static Optional<Search.Meaning> byTopics(
-            Snapshot snapshot, IndexView view, String query, Models models, List<String> notes) {
-        Optional<Topics> topics = view.topics();
+            IndexSnapshot snapshot, IndexView view, String query, Models models, List<String> notes) {
+        Optional<LsaModel> topics = view.topics();
         if (topics.isEmpty()) {
             notes.add(KEYWORD_ONLY + models.absence());
             return Optional.empty();
@@ -176,10 +176,10 @@ public record Searcher(Repository repository, StoreCaches caches) {
     }
 
     /** Empty while no passage has its vector. */
-    private static Optional<Vectors> vectors(Snapshot snapshot, IndexView view, String space, List<String> notes) {
+    private static Optional<Vectors> vectors(IndexSnapshot snapshot, IndexView view, String space, List<String> notes) {
         try {
             Vectors vectors = view.vectors(space);
-            Coverage coverage = vectors.coverage(snapshot);
+            VectorCoverage coverage = vectors.coverage(snapshot);
             if (coverage.pending() > 0) {
                 notes.add((coverage.embedded() == 0 ? KEYWORD_ONLY : "") + coverage.pending() + " of "
                         + coverage.passages() + " passages have no vector yet. 'rekal index' waits for them.");

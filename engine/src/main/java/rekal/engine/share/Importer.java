@@ -26,7 +26,7 @@ import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerCounts;
 import rekal.capture.reader.ImportBytes;
-import rekal.capture.reader.Upload;
+import rekal.capture.reader.ImportFile;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.integrity.Purge;
@@ -58,7 +58,7 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
             ImportBytes content = ImportBytes.of(file);
             return Archive.startsWith(content)
                     ? export(new Archive(content))
-                    : conversations(Upload.of(file, repository.root().toString(), encoding));
+                    : conversations(ImportFile.of(file, repository.root().toString(), encoding));
         });
     }
 
@@ -70,7 +70,7 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
         ImportBytes input = ImportBytes.of(stream);
         return Archive.startsWith(input)
                 ? export(new Archive(input))
-                : conversations(Upload.of(input, repository.root().toString(), encoding));
+                : conversations(ImportFile.of(input, repository.root().toString(), encoding));
     }
 
     private static Imported named(String name, Work work) {
@@ -87,9 +87,9 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
         }
     }
 
-    private Imported conversations(Upload upload) throws IOException {
+    private Imported conversations(ImportFile input) throws IOException {
         Store store = Store.of(repository);
-        return new FileImport(repository, Agents.ALL, upload, work -> {
+        return new FileImport(repository, Agents.ALL, input, work -> {
                     try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive();
                             Ledger ledger = Ledger.forWriting(store)) {
                         work.accept(ledger);

@@ -23,9 +23,9 @@ import rekal.engine.share.WorkTimeline.Step;
 import rekal.index.link.Attribution;
 import rekal.index.link.CommitCommands;
 import rekal.index.link.EditCatalog;
+import rekal.index.link.LineVariants;
 import rekal.index.link.LineWeights;
 import rekal.index.link.LinkedCommit;
-import rekal.index.link.Spellings;
 
 /**
  * Finds the turns of a session that led to some of its commits: from its previous commit to the end of the exchange that made
@@ -197,7 +197,7 @@ final class TurnsBehindCommits {
             LongHashSet added = new LongHashSet();
             LongHashSet telling = new LongHashSet();
             for (String line : file.added()) {
-                long[] spellings = Spellings.hashes(file.path(), line).toArray();
+                long[] spellings = LineVariants.hashes(file.path(), line).toArray();
                 added.addAll(spellings);
                 if (LineWeights.weight(line) == 1) {
                     telling.addAll(spellings);

@@ -5,8 +5,8 @@
  * {@code Merger} adds another ledger's rows to this one.
  *
  * <p>May use {@code engine.checkpoint}, {@code engine.copy}, {@code engine.index}, {@code engine.integrity},
- * {@code engine.recall}, {@code engine.show} and {@code engine.why}, and the modules {@code capture}, {@code agents},
- * {@code index} and {@code search}.
+ * {@code engine.show} and {@code engine.why}, and the modules {@code agents}, {@code capture}, {@code index} and
+ * {@code search}.
  */
 @NullMarked
 package rekal.engine.share;

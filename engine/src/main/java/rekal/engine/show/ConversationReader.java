@@ -21,8 +21,6 @@ import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.store.Store;
 import rekal.engine.index.LinkSource;
-import rekal.engine.recall.Conversation;
-import rekal.engine.recall.ShowRequest;
 import rekal.index.link.Footprint;
 import rekal.search.Provenance;
 

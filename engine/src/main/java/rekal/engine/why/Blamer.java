@@ -3,6 +3,7 @@ package rekal.engine.why;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
+import java.io.Writer;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +19,7 @@ import rekal.engine.index.LinkSource;
 import rekal.engine.index.StoreCaches;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.search.why.BlameRequest;
 import rekal.search.why.Explanation;
 import rekal.search.why.FileBlame;
@@ -62,7 +63,7 @@ public record Blamer(LinkSource source) {
     }
 
     /** By the number of the line. */
-    private static FileBlame.@Nullable Writer[] writersOf(List<Finding> findings, int lastLine, Snapshot snapshot)
+    private static FileBlame.@Nullable Writer[] writersOf(List<Finding> findings, int lastLine, IndexSnapshot snapshot)
             throws IOException {
         FileBlame.@Nullable Writer[] writers = new FileBlame.Writer[lastLine + 1];
         Map<Edit, FileBlame.Writer> known = new HashMap<>();

@@ -21,11 +21,11 @@ import rekal.engine.index.StoreCaches;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.Footprint;
 import rekal.index.link.LinkedCommit;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.search.Provenance;
 import rekal.search.why.Explanation;
 import rekal.search.why.Finding;
-import rekal.search.why.Lineage;
+import rekal.search.why.LineHistory;
 import rekal.search.why.Quotes;
 import rekal.search.why.Reason;
 import rekal.search.why.Reasons;
@@ -125,7 +125,7 @@ public record Explainer(LinkSource source, @Nullable String contents) {
                 Provenance provenance = evidence.linksFor(
                         () -> blaming.result().lines(),
                         () -> blaming.result().forms().stream()
-                                .map(Lineage.Form::line)
+                                .map(LineHistory.Form::line)
                                 .toList(),
                         progress);
                 yield new Traced(
@@ -140,7 +140,7 @@ public record Explainer(LinkSource source, @Nullable String contents) {
         return source.caches().links().catalog(source.repository());
     }
 
-    private static Explanation explanation(Trace trace, int limit, Snapshot snapshot, Provenance provenance)
+    private static Explanation explanation(Trace trace, int limit, IndexSnapshot snapshot, Provenance provenance)
             throws IOException {
         Explanation outline = trace.outline();
         return new Explanation(
@@ -155,7 +155,7 @@ public record Explainer(LinkSource source, @Nullable String contents) {
     }
 
     private static List<Explanation.Source> sources(
-            List<Finding> findings, Trace trace, Snapshot snapshot, Provenance provenance) throws IOException {
+            List<Finding> findings, Trace trace, IndexSnapshot snapshot, Provenance provenance) throws IOException {
         List<List<Integer>> groups = findings.stream()
                 .map(finding -> snapshot.families().group(finding.link().family()))
                 .toList();

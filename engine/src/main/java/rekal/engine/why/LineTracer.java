@@ -25,8 +25,8 @@ import rekal.search.why.CodeWriter;
 import rekal.search.why.CommitOrigins;
 import rekal.search.why.Explanation;
 import rekal.search.why.Finding;
+import rekal.search.why.LineHistory;
 import rekal.search.why.LineOrigins;
-import rekal.search.why.Lineage;
 import rekal.search.why.Reasons;
 import rekal.search.why.WhyAnswer;
 
@@ -38,7 +38,7 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
     private static final double TOUCH_UP_COST = 0.5;
 
     /** What git alone tells: each line's commit, and the past of the most telling line. */
-    record Blamed(List<Blame> lines, List<Lineage.Form> forms) {
+    record Blamed(List<Blame> lines, List<LineHistory.Form> forms) {
         static Blamed of(Repository repository, WhyTarget.Stretch target) {
             List<Blame> lines =
                     Blame.of(repository, target.at(), target.path(), target.file(), target.first(), target.last());
@@ -52,11 +52,11 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
                     lines,
                     telling.text().isBlank()
                             ? List.of()
-                            : Lineage.of(repository, target.path(), target.file(), telling));
+                            : LineHistory.of(repository, target.path(), target.file(), telling));
         }
     }
 
-    private record Origin(Lineage.Form form, Finding finding) {
+    private record Origin(LineHistory.Form form, Finding finding) {
         boolean isChanged() {
             return form.likeness() < 1;
         }

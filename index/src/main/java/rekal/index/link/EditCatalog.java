@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 
 /**
  * What every session of a snapshot did to the code. It stays valid after the snapshot is closed.
@@ -31,7 +31,7 @@ public record EditCatalog(String version, List<Member> members) {
         }
     }
 
-    public static EditCatalog of(Snapshot snapshot) throws IOException {
+    public static EditCatalog of(IndexSnapshot snapshot) throws IOException {
         List<Member> members = new ArrayList<>();
         for (int number = 0; number < snapshot.families().size(); number++) {
             members.add(member(snapshot, number));
@@ -39,7 +39,7 @@ public record EditCatalog(String version, List<Member> members) {
         return new EditCatalog(snapshot.version(), members);
     }
 
-    public static Member member(Snapshot snapshot, int number) throws IOException {
+    public static Member member(IndexSnapshot snapshot, int number) throws IOException {
         return new Member(number, snapshot.families().root(number), snapshot.key(number), snapshot.work(number));
     }
 

@@ -16,10 +16,10 @@ final class FileLines {
 
     FileLines(String path, String text) {
         text.lines()
-                .flatMap(line -> Spellings.code(path, Hashes.dense(line)).stream())
+                .flatMap(line -> LineVariants.code(path, Hashes.dense(line)).stream())
                 .forEach(line -> {
                     float weight = LineWeights.weight(line);
-                    for (String spelling : Spellings.of(line)) {
+                    for (String spelling : LineVariants.of(line)) {
                         long hash = Hashes.text(spelling);
                         if (weight < DISTINCT || (weight < 1 && (distinct.remove(hash) || common.contains(hash)))) {
                             common.add(hash);

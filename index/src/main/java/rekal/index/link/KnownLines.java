@@ -53,7 +53,7 @@ final class KnownLines {
                 (path, text) -> byBlob.put(
                         blobs.get(path),
                         LongHashSet.from(text.lines()
-                                .flatMapToLong(line -> Spellings.hashes(path, line))
+                                .flatMapToLong(line -> LineVariants.hashes(path, line))
                                 .toArray())));
         List<LongHashSet> files = paths.stream()
                 .map(path -> byBlob.get(blobs.get(path)))

@@ -132,7 +132,7 @@ public final class Linker {
                 .addAll(each.edit().lines())));
         LongHashSet nothing = new LongHashSet();
         List<Patch> patches = read.stream()
-                .map(patch -> patch.with(file -> Spellings.asWritten(file, written.getOrDefault(file.path(), nothing))))
+                .map(patch -> patch.with(file -> LineVariants.asWritten(file, written.getOrDefault(file.path(), nothing))))
                 .toList();
         Lookup lookup = new Lookup(patches, edits);
         for (int at = 0; at < patches.size(); at++) {

@@ -94,7 +94,7 @@ public final class WrittenLines {
 
     /** What a line may have been written as, best first: a longer line that was broken, itself, or the lines that were joined to it. */
     public List<String> candidates(int at) {
-        String own = Spellings.asWritten(path, lines.get(at), written);
+        String own = LineVariants.asWritten(path, lines.get(at), written);
         if (written.isEmpty() || (wasWritten(own) && LineWeights.weight(own) >= WHOLE)) {
             return List.of(own);
         }
@@ -142,10 +142,10 @@ public final class WrittenLines {
         int place = first * MAX_WRAPPED + last - first;
         String known = wrapped.get(place);
         if (known == null) {
-            String whole = Spellings.unmarked(String.join("", lines.subList(first, last + 1)));
-            known = Spellings.find(written, whole).orElse("");
+            String whole = LineVariants.unmarked(String.join("", lines.subList(first, last + 1)));
+            known = LineVariants.find(written, whole).orElse("");
             if (known.isEmpty() && (whole.contains(",)") || whole.contains(",]") || whole.contains(",}"))) {
-                known = Spellings.find(written, TRAILING_COMMA.matcher(whole).replaceAll(""))
+                known = LineVariants.find(written, TRAILING_COMMA.matcher(whole).replaceAll(""))
                         .orElse("");
             }
             wrapped.put(place, known);

@@ -37,7 +37,7 @@ public final class IndexCheck {
         if (!folder.stamp().startsWith(Documents.FORMAT + " ")) {
             return Optional.empty();
         }
-        try (Snapshot snapshot = Snapshot.open(folder)) {
+        try (IndexSnapshot snapshot = IndexSnapshot.open(folder)) {
             verifyChecksums(snapshot);
             Map<String, String> reached =
                     ((DirectoryReader) snapshot.reader()).getIndexCommit().getUserData();
@@ -52,7 +52,7 @@ public final class IndexCheck {
 
     /** Why the index cannot be read, if it cannot: it is missing, or a file of it fails its checksum. Needs no lock. */
     public static Optional<String> damage(Store store) {
-        try (Snapshot snapshot = Snapshot.open(new IndexFolder(store))) {
+        try (IndexSnapshot snapshot = IndexSnapshot.open(new IndexFolder(store))) {
             verifyChecksums(snapshot);
             return Optional.empty();
         } catch (IOException | RuntimeException | InternalError damage) {
@@ -60,17 +60,17 @@ public final class IndexCheck {
         }
     }
 
-    private static void verifyChecksums(Snapshot snapshot) throws IOException {
-        for (Snapshot.Leaf leaf : snapshot.leaves()) {
+    private static void verifyChecksums(IndexSnapshot snapshot) throws IOException {
+        for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
             IndexFolder.verify((SegmentReader) leaf.reader());
         }
     }
 
-    private static Optional<String> compare(Snapshot snapshot, Ledger ledger, long batch) throws IOException {
+    private static Optional<String> compare(IndexSnapshot snapshot, Ledger ledger, long batch) throws IOException {
         Sessions sessions = new Sessions(ledger);
         Map<String, Long> indexed = new HashMap<>();
         long[] sums = new long[snapshot.families().size()];
-        for (Snapshot.Leaf leaf : snapshot.leaves()) {
+        for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
             for (int doc = 0; doc < leaf.segment().size(); doc++) {
                 if (snapshot.passages().get(leaf.base() + doc)) {
                     sums[leaf.segment().session(doc)] +=

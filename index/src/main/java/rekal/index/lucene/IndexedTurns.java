@@ -28,7 +28,7 @@ import rekal.index.passage.Voice;
 
 /** Puts turns together again from their passages, so that quoting them needs no ledger. Pasted output of rekal is not among them. */
 @API(status = INTERNAL)
-public record IndexedTurns(Snapshot snapshot) {
+public record IndexedTurns(IndexSnapshot snapshot) {
     /** Of a longer session, only so many passages are read: about 400 KB. */
     private static final int MOST_PASSAGES = 800;
 
@@ -43,7 +43,7 @@ public record IndexedTurns(Snapshot snapshot) {
         Documents.Entry entry = snapshot.entry(session);
         List<Near> passages = new ArrayList<>();
         for (int document : documentsWith(Documents.passagesOf(entry.session().id()))) {
-            Snapshot.Leaf leaf = snapshot.leafOf(document);
+            IndexSnapshot.Leaf leaf = snapshot.leafOf(document);
             int voices = leaf.segment().voices(document - leaf.base());
             if (voices != Voice.TOOL.bit()) {
                 passages.add(new Near(
@@ -107,7 +107,7 @@ public record IndexedTurns(Snapshot snapshot) {
         searcher.setQueryCache(null);
         List<TurnOf> found = new ArrayList<>();
         for (ScoreDoc hit : searcher.search(words.build(), MOST_PLANS).scoreDocs) {
-            Snapshot.Leaf leaf = snapshot.leafOf(hit.doc);
+            IndexSnapshot.Leaf leaf = snapshot.leafOf(hit.doc);
             for (Piece piece : snapshot.pieces(hit.doc)) {
                 if (piece.voice() == Voice.PLAN
                         && piece.text().contains(sample.strip())

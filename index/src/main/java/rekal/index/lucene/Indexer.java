@@ -37,7 +37,7 @@ import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import rekal.index.passage.Mend;
+import rekal.index.passage.ErrorFix;
 import rekal.index.passage.Packer;
 import rekal.index.passage.Passage;
 
@@ -204,7 +204,7 @@ public final class Indexer {
                 addDiagnostics(writer);
                 Document document = Documents.of(
                         new Documents.Entry(session, lastTurns, lastCalls, described.rewinds()), described.work());
-                Memories.describe(session, synced, Mend.among(steps), document);
+                RecallIndex.describe(session, synced, ErrorFix.among(steps), document);
                 writer.updateDocument(replaces ? Documents.sessionId(session.id()) : null, document);
             } catch (IOException cause) {
                 throw new UncheckedIOException(cause);

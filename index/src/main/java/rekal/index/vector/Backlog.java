@@ -20,8 +20,8 @@ import java.util.function.Function;
 import org.apache.lucene.util.IOUtils;
 import org.apiguardian.api.API;
 import rekal.capture.Progress;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Segment;
-import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Passage;
 
 /** The passages of a snapshot that still lack a vector: each text once, newest first. */
@@ -31,13 +31,13 @@ public final class Backlog {
 
     private record Pending(int doc, long key, long time) {}
 
-    private final Snapshot snapshot;
+    private final IndexSnapshot snapshot;
     private final List<Pending> pending = new ArrayList<>();
 
-    public Backlog(Snapshot snapshot, Vectors vectors) {
+    public Backlog(IndexSnapshot snapshot, Vectors vectors) {
         this.snapshot = snapshot;
         LongHashSet keys = new LongHashSet();
-        for (Snapshot.Leaf leaf : snapshot.leaves()) {
+        for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
             Segment segment = leaf.segment();
             int[] slots = vectors.slots(segment);
             for (int doc = 0; doc < segment.size(); doc++) {

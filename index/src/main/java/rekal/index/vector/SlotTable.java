@@ -3,8 +3,8 @@ package rekal.index.vector;
 import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Segment;
-import rekal.index.lucene.Snapshot;
 
 /** Where each passage's vector lies in one file. Safe for many threads. */
 final class SlotTable {
@@ -12,11 +12,11 @@ final class SlotTable {
     private record Resolved(int[] slots, int count) {}
 
     /** A snapshot's coverage by so many records. */
-    private record Counted(Coverage coverage, int count) {}
+    private record Counted(VectorCoverage coverage, int count) {}
 
     private final LongIntHashMap byKey = new LongIntHashMap();
     private final Map<Segment, Resolved> resolved = new WeakHashMap<>();
-    private final Map<Snapshot, Counted> counted = new WeakHashMap<>();
+    private final Map<IndexSnapshot, Counted> counted = new WeakHashMap<>();
 
     synchronized void put(long key, int slot) {
         byKey.put(key, slot);
@@ -43,7 +43,7 @@ final class SlotTable {
         return slot < count ? slot : Vectors.MISSING;
     }
 
-    synchronized Coverage coverage(Snapshot snapshot, int count) {
+    synchronized VectorCoverage coverage(IndexSnapshot snapshot, int count) {
         Counted known = counted.get(snapshot);
         if (known == null || known.count() != count) {
             known = new Counted(countCovered(snapshot, count), count);
@@ -52,10 +52,10 @@ final class SlotTable {
         return known.coverage();
     }
 
-    private Coverage countCovered(Snapshot snapshot, int count) {
+    private VectorCoverage countCovered(IndexSnapshot snapshot, int count) {
         int passages = 0;
         int embedded = 0;
-        for (Snapshot.Leaf leaf : snapshot.leaves()) {
+        for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
             int[] slots = slots(leaf.segment(), count);
             for (int doc = 0; doc < slots.length; doc++) {
                 if (leaf.segment().wantsVector(doc) && snapshot.passages().get(leaf.base() + doc)) {
@@ -64,6 +64,6 @@ final class SlotTable {
                 }
             }
         }
-        return new Coverage(passages, embedded);
+        return new VectorCoverage(passages, embedded);
     }
 }

@@ -18,8 +18,8 @@ import rekal.capture.session.Hashes;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.index.lucene.IndexFolder;
-import rekal.index.lucene.Snapshot;
-import rekal.index.topic.Topics;
+import rekal.index.lucene.IndexSnapshot;
+import rekal.index.topic.LsaModel;
 
 /** Takes vectors out of the cache, which otherwise only grows. Hold {@link Store.Lock#VECTORS}. */
 @API(status = INTERNAL)
@@ -30,8 +30,8 @@ public final class VectorPurge {
     public static void ofSessions(Store store, Set<String> sessions) {
         LongHashSet keys = new LongHashSet();
         Set<Long> dropped = sessions.stream().map(Hashes::text).collect(Collectors.toSet());
-        try (Snapshot snapshot = Snapshot.open(new IndexFolder(store))) {
-            for (Snapshot.Leaf leaf : snapshot.leaves()) {
+        try (IndexSnapshot snapshot = IndexSnapshot.open(new IndexFolder(store))) {
+            for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
                 for (int doc = 0; doc < leaf.segment().size(); doc++) {
                     if (snapshot.passages().get(leaf.base() + doc)
                             && !dropped.contains(snapshot.key(leaf.segment().session(doc)))) {
@@ -53,7 +53,7 @@ public final class VectorPurge {
     private static void retain(Store store, LongHashSet keys) throws IOException {
         for (Path path : SafeFiles.list(store.vectors())) {
             Path aside = store.retainedVectors();
-            if (!Topics.owns(path) && !path.equals(aside) && copy(path, aside, keys)) {
+            if (!LsaModel.owns(path) && !path.equals(aside) && copy(path, aside, keys)) {
                 SafeFiles.move(aside, path);
             } else {
                 SafeFiles.delete(path);

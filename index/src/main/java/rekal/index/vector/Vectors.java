@@ -11,8 +11,8 @@ import java.nio.channels.FileChannel;
 import java.util.Arrays;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Segment;
-import rekal.index.lucene.Snapshot;
 
 /** One unchanging state of a {@link VectorCache}: the first so many records of its file. Safe for many threads. */
 @API(status = INTERNAL)
@@ -76,7 +76,7 @@ public final class Vectors {
         return table.slots(segment, count);
     }
 
-    public Coverage coverage(Snapshot snapshot) {
+    public VectorCoverage coverage(IndexSnapshot snapshot) {
         return table.coverage(snapshot, count);
     }
 

@@ -15,7 +15,7 @@ import rekal.search.reason.Remark;
  * @param answering see {@link Point}
  */
 record Candidate(
-        Stretch stretch,
+        TurnRange stretch,
         StoredTurn turn,
         Remark remark,
         Point.Kind kind,

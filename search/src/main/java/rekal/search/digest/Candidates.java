@@ -49,7 +49,7 @@ final class Candidates {
     private static final Pattern FILE = Pattern.compile("\\w\\.[a-z]{1,4}(?![\\w(])");
     private static final Pattern PLAN_WORD = Pattern.compile("(?i)^(?:implementation )?plan ?[:–—-] ");
 
-    private final Stretch stretch;
+    private final TurnRange stretch;
     private final List<StoredTurn> turns;
     private final Scorer scorer = Scorer.forDigest();
     private final List<Candidate> found = new ArrayList<>();
@@ -57,19 +57,19 @@ final class Candidates {
     /** Whether the last prompt asked for upkeep. */
     private boolean onAChore;
 
-    private Candidates(Stretch stretch) {
+    private Candidates(TurnRange stretch) {
         this.stretch = stretch;
         turns = stretch.turns();
     }
 
-    static List<Candidate> of(Stretch stretch) {
+    static List<Candidate> of(TurnRange stretch) {
         Candidates finder = new Candidates(stretch);
         IntStream.range(0, stretch.turns().size()).forEach(finder::read);
         return finder.found;
     }
 
     /** The opening of the first turn that asks for something. It has merit only if it asks for some work other than upkeep. */
-    static Optional<Candidate> request(Stretch stretch) {
+    static Optional<Candidate> request(TurnRange stretch) {
         return stretch.turns().stream()
                 .filter(turn -> !turn.abandoned() && turn.role() == Role.HUMAN && Wording.isRequest(turn.content()))
                 .findFirst()

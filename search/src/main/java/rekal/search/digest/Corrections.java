@@ -28,14 +28,14 @@ final class Corrections {
     private Corrections() {}
 
     /** The most repeated first, and then the newest. */
-    static List<Point> of(List<Stretch> stretches) {
+    static List<Point> of(List<TurnRange> stretches) {
         List<Candidate> found = stretches.parallelStream()
                 .flatMap(stretch -> IntStream.range(0, stretch.turns().size())
                         .mapToObj(at -> in(stretch, at))
                         .flatMap(Optional::stream))
                 .sorted(Candidate.IN_TIME.reversed())
                 .toList();
-        Likeness likeness = new Likeness(found);
+        CosineSimilarity likeness = new CosineSimilarity(found);
         BitSet grouped = new BitSet();
         List<Point> points = new ArrayList<>();
         for (int number = 0; number < found.size(); number = grouped.nextClearBit(number + 1)) {
@@ -62,7 +62,7 @@ final class Corrections {
                 .toList();
     }
 
-    private static Optional<Candidate> in(Stretch stretch, int at) {
+    private static Optional<Candidate> in(TurnRange stretch, int at) {
         StoredTurn turn = stretch.turns().get(at);
         // What a script or another agent put to the agent is no person's correction.
         if (!Candidates.isTyped(turn) || !stretch.session().actor().equals("human")) {

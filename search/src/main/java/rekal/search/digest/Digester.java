@@ -15,7 +15,7 @@ import rekal.capture.text.Tokens;
  * @param stretches oldest first, and at least one
  */
 @API(status = INTERNAL)
-public record Digester(String subject, List<Stretch> stretches, DigestRequest request) {
+public record Digester(String subject, List<TurnRange> stretches, DigestRequest request) {
     private static final int TOKENS_IN_10000 = 600;
 
     /** A short conversation gets this much, which its share would not fill a sentence with. */
@@ -27,7 +27,7 @@ public record Digester(String subject, List<Stretch> stretches, DigestRequest re
 
     public Digester {
         stretches =
-                stretches.stream().sorted(Comparator.comparing(Stretch::start)).toList();
+                stretches.stream().sorted(Comparator.comparing(TurnRange::start)).toList();
     }
 
     /** The conversations' own words. */
@@ -70,7 +70,7 @@ public record Digester(String subject, List<Stretch> stretches, DigestRequest re
     }
 
     private int sourceTokens() {
-        return Tokens.of(stretches.stream().mapToLong(Stretch::length).sum());
+        return Tokens.of(stretches.stream().mapToLong(TurnRange::length).sum());
     }
 
     private Page page(int tokens) {

@@ -36,7 +36,7 @@ public record FileFocus(Predicate<String> isWanted, Set<String> names) {
     private static final Pattern FILE = Pattern.compile("\\w\\w\\.[a-z]{1,4}$");
 
     /** {@code delegated} are the edits of the session's subagents, which only their times tie to its turns. */
-    public Stretch narrow(Stretch stretch, List<CodeChanges.Edit> own, List<CodeChanges.Edit> delegated) {
+    public TurnRange narrow(TurnRange stretch, List<CodeChanges.Edit> own, List<CodeChanges.Edit> delegated) {
         NavigableMap<Long, Integer> turnsByTime = new TreeMap<>(Map.of(Long.MIN_VALUE, 0));
         stretch.turns().forEach(turn -> turnsByTime.put(stretch.timeOf(turn).toEpochMilli(), turn.index()));
         Set<Integer> present = stretch.turns().stream().map(StoredTurn::index).collect(Collectors.toSet());

@@ -35,10 +35,10 @@ final class Page {
     private long room;
 
     /** {@code mayGroup} allows a heading for each piece of work, in place of one for each kind of statement. */
-    Page(String subject, List<Stretch> stretches, boolean markdown, boolean mayGroup, int tokens) {
+    Page(String subject, List<TurnRange> stretches, boolean markdown, boolean mayGroup, int tokens) {
         this.markdown = markdown;
         oneSession = stretches.size() == 1;
-        Map<String, List<Stretch>> pieces = stretches.stream().collect(Collectors.groupingBy(Stretch::piece));
+        Map<String, List<TurnRange>> pieces = stretches.stream().collect(Collectors.groupingBy(TurnRange::piece));
         if (mayGroup && pieces.size() > MOST_PIECES_TOGETHER) {
             pieces.values()
                     .forEach(piece -> piece.forEach(
@@ -54,8 +54,8 @@ final class Page {
         }
     }
 
-    private String titleOf(String subject, List<Stretch> stretches, boolean full) {
-        Stretch first = stretches.getFirst();
+    private String titleOf(String subject, List<TurnRange> stretches, boolean full) {
+        TurnRange first = stretches.getFirst();
         String what = !full
                 ? ""
                 : subject.isEmpty() && oneSession && first.title().length() <= LONGEST_HEADING
@@ -66,8 +66,8 @@ final class Page {
                 + (what.isEmpty() ? "" : ": " + shown(what)) + "\n";
     }
 
-    private static String headingOf(List<Stretch> piece) {
-        Stretch first = piece.getFirst();
+    private static String headingOf(List<TurnRange> piece) {
+        TurnRange first = piece.getFirst();
         return first.topicBranch()
                         .map(branch -> "Branch " + Titles.cut(branch, LONGEST_HEADING))
                         .orElse("Session " + first.session().shortId())
@@ -80,7 +80,7 @@ final class Page {
     }
 
     /** The same for all stretches that share their room. */
-    String pieceOf(Stretch stretch) {
+    String pieceOf(TurnRange stretch) {
         return headingsOfSessions.getOrDefault(
                 stretch.session().id(), stretch.session().id());
     }

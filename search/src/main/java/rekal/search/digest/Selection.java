@@ -61,7 +61,7 @@ final class Selection {
     private final List<Candidate> candidates = new ArrayList<>();
     private final Set<Integer> requests = new HashSet<>();
     private final Map<String, Piece> pieces = new LinkedHashMap<>();
-    private final Likeness likeness;
+    private final CosineSimilarity likeness;
     private final double[] chances;
     private final double[] novelty;
     private final List<Candidate> chosen = new ArrayList<>();
@@ -71,23 +71,23 @@ final class Selection {
     /** Whether remarks compete with those of other sessions, or are judged as for their own session's digest. */
     private boolean amongSeveral;
 
-    private Selection(List<Stretch> stretches, Page page) {
+    private Selection(List<TurnRange> stretches, Page page) {
         this.page = page;
         stretches.parallelStream().map(Candidates::of).forEachOrdered(candidates::addAll);
-        for (Stretch stretch : stretches) {
+        for (TurnRange stretch : stretches) {
             Candidates.request(stretch).filter(request -> request.focus() > 0).ifPresent(request -> {
                 requests.add(candidates.size());
                 candidates.add(request);
             });
         }
-        likeness = new Likeness(candidates);
+        likeness = new CosineSimilarity(candidates);
         chances = new double[candidates.size()];
         novelty = new double[candidates.size()];
         Arrays.fill(novelty, 1);
     }
 
     /** As many as the page has room for, in the order in which they were said. */
-    static List<Point> of(List<Stretch> stretches, Page page) {
+    static List<Point> of(List<TurnRange> stretches, Page page) {
         Selection selection = new Selection(stretches, page);
         if (stretches.size() > 1) {
             selection.fill(true);
@@ -103,7 +103,7 @@ final class Selection {
 
     private void offer(int number) {
         Candidate candidate = candidates.get(number);
-        Stretch stretch = candidate.stretch();
+        TurnRange stretch = candidate.stretch();
         if (amongSeveral && requests.contains(number) && candidate.merit() <= 0) {
             return;
         }

@@ -22,7 +22,7 @@ public record TopicFocus(Topic topic, Set<Integer> matched) {
     /** What a statement counts for that only its turn's meaning ties to the topic. */
     private static final double BY_MEANING = 0.25;
 
-    public Stretch narrow(Stretch stretch) {
+    public TurnRange narrow(TurnRange stretch) {
         Set<Integer> about = new HashSet<>(matched);
         stretch.turns().stream()
                 .filter(turn -> shareIn(Topic.termsOf(turn.content())) >= MOST)

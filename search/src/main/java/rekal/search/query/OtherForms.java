@@ -17,7 +17,7 @@ import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.util.BytesRef;
 import rekal.index.lucene.Documents;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Stems;
 import rekal.index.passage.Voice;
 
@@ -39,7 +39,7 @@ final class OtherForms {
     private OtherForms() {}
 
     /** The index's terms that have the stem of this one in some language. */
-    static Set<String> of(String term, Snapshot snapshot) throws IOException {
+    static Set<String> of(String term, IndexSnapshot snapshot) throws IOException {
         Set<String> forms = new TreeSet<>();
         for (Analyzer language : LANGUAGES) {
             String stem = Stems.of(term, language);
@@ -52,7 +52,7 @@ final class OtherForms {
         return forms;
     }
 
-    private static List<String> termsStarting(String start, Snapshot snapshot) throws IOException {
+    private static List<String> termsStarting(String start, IndexSnapshot snapshot) throws IOException {
         List<String> found = new ArrayList<>();
         for (Voice voice : Voice.values()) {
             Terms terms = MultiTerms.getTerms(snapshot.reader(), Documents.field(voice));

@@ -7,7 +7,7 @@ final class Bm25 {
 
     private Bm25() {}
 
-    static float rarity(int matching, int all) {
+    static float idf(int matching, int all) {
         return (float) Math.log(1 + (all - matching + 0.5) / (matching + 0.5));
     }
 

@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Segment;
-import rekal.index.lucene.Snapshot;
 import rekal.search.query.ParsedQuery;
 
 /**
@@ -26,7 +26,7 @@ final class Fusion {
 
     private final Scope scope;
     private final float[] words;
-    private final Spread wordSpread;
+    private final MeanAndDeviation wordSpread;
     private final @Nullable MeaningScores meanings;
     private final SessionSignals sessions;
 
@@ -38,56 +38,56 @@ final class Fusion {
     private Map<Integer, Float> pairs = Map.of();
     private double lift;
 
-    private Fusion(Ranking.Clues clues, Yardsticks yardsticks, Map<Integer, List<Integer>> exact) {
+    private Fusion(Ranking.Inputs inputs, ScoreNorms norms, Map<Integer, List<Integer>> exact) {
         this.exact = exact;
-        scope = clues.scope();
-        KeywordScores keywords = clues.keywords();
-        meanings = clues.meanings();
+        scope = inputs.scope();
+        KeywordScores keywords = inputs.keywords();
+        meanings = inputs.meanings();
         words = keywords == null ? new float[scope.passages().length()] : keywords.passages();
-        wordSpread = keywords == null ? Spread.NONE : yardsticks.words();
-        sessions = new SessionSignals(scope, keywords, clues.date(), yardsticks);
+        wordSpread = keywords == null ? MeanAndDeviation.NONE : norms.words();
+        sessions = new SessionSignals(scope, keywords, inputs.date(), norms);
         best = new BestPassages(scope.groupCount());
         found = new FixedBitSet(scope.groupCount());
-        strongFrom = yardsticks.strongFrom();
+        strongFrom = norms.strongFrom();
         strong = atLeast(strongFrom);
     }
 
     /** One for each scope, all on one scale. The scores of each one's first {@code limit} sessions are exact. */
-    static List<Fusion> of(List<Ranking.Clues> clues, int limit) throws IOException {
-        ParsedQuery query = clues.getFirst().query();
-        List<Scope> scopes = clues.stream().map(Ranking.Clues::scope).toList();
-        Yardsticks yardsticks = Yardsticks.of(clues);
+    static List<Fusion> of(List<Ranking.Inputs> inputs, int limit) throws IOException {
+        ParsedQuery query = inputs.getFirst().query();
+        List<Scope> scopes = inputs.stream().map(Ranking.Inputs::scope).toList();
+        ScoreNorms norms = ScoreNorms.of(inputs);
         List<Map<Integer, List<Integer>>> exact = ExactMatches.of(scopes, query);
         List<Fusion> fusions = new ArrayList<>();
         List<List<Map<Integer, Integer>>> pairs = new ArrayList<>();
-        for (int at = 0; at < clues.size(); at++) {
-            fusions.add(new Fusion(clues.get(at), yardsticks, exact.get(at)));
+        for (int at = 0; at < inputs.size(); at++) {
+            fusions.add(new Fusion(inputs.get(at), norms, exact.get(at)));
             pairs.add(Pairs.count(scopes.get(at), query.pairs(), fusions.getLast().strong));
         }
         int passages = scopes.stream()
                 .mapToInt(scope -> scope.passages().cardinality())
                 .sum();
-        for (int at = 0; at < clues.size(); at++) {
+        for (int at = 0; at < inputs.size(); at++) {
             fusions.get(at).pairs = Pairs.score(pairs.get(at), pairs, passages);
-            fusions.get(at).offerAll(clues.get(at), limit);
+            fusions.get(at).offerAll(inputs.get(at), limit);
         }
         double lift = lift(fusions);
         fusions.forEach(fusion -> fusion.lift = lift);
         return fusions;
     }
 
-    private void offerAll(Ranking.Clues clues, int limit) throws IOException {
-        findSessions(clues);
+    private void offerAll(Ranking.Inputs inputs, int limit) throws IOException {
+        findSessions(inputs);
         offerStrong();
-        offerRest(weakPassages(clues), contenders(KEYWORD_WEIGHT * wordSpread.standardize(strongFrom), limit));
+        offerRest(weakPassages(inputs), contenders(KEYWORD_WEIGHT * wordSpread.standardize(strongFrom), limit));
     }
 
     /** A session matches by a quoted phrase, by any word, by an exact name, or by being near in meaning. */
-    private void findSessions(Ranking.Clues clues) {
-        if (!clues.query().phrases().isEmpty()) {
+    private void findSessions(Ranking.Inputs inputs) {
+        if (!inputs.query().phrases().isEmpty()) {
             scope.forEach((segment, doc, _) -> found.set(scope.group(segment.session(doc))));
         }
-        KeywordScores keywords = clues.keywords();
+        KeywordScores keywords = inputs.keywords();
         for (int group = 0; keywords != null && group < scope.groupCount(); group++) {
             if (keywords.groups()[group] > 0) {
                 found.set(group);
@@ -108,10 +108,10 @@ final class Fusion {
     }
 
     /** Those that match and are not strong. With a quoted phrase, every passage of the scope matches. */
-    private FixedBitSet weakPassages(Ranking.Clues clues) {
+    private FixedBitSet weakPassages(Ranking.Inputs inputs) {
         FixedBitSet weak = new FixedBitSet(words.length);
-        KeywordScores keywords = clues.keywords();
-        if (!clues.query().phrases().isEmpty()) {
+        KeywordScores keywords = inputs.keywords();
+        if (!inputs.query().phrases().isEmpty()) {
             weak.or(scope.passages());
         } else if (keywords != null) {
             weak.or(keywords.matched());
@@ -161,7 +161,7 @@ final class Fusion {
     }
 
     private void offer(int global, float besideWords) {
-        Snapshot.Leaf leaf = scope.snapshot().leafOf(global);
+        IndexSnapshot.Leaf leaf = scope.snapshot().leafOf(global);
         int doc = global - leaf.base();
         best.offer(
                 scope.group(leaf.segment().session(doc)),
@@ -196,7 +196,7 @@ final class Fusion {
         for (int session = 0; session < contending.length; session++) {
             contending[session] = scope.group(session) != Scope.EXCLUDED && contenders.get(scope.group(session));
         }
-        for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
+        for (IndexSnapshot.Leaf leaf : scope.snapshot().leaves()) {
             Segment segment = leaf.segment();
             for (int doc = nextOf(contending, segment, 0);
                     doc < segment.size();

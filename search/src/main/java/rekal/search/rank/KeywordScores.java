@@ -17,8 +17,8 @@ import org.apache.lucene.util.FixedBitSet;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.Documents;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Segment;
-import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Voice;
 import rekal.search.query.ParsedQuery;
 
@@ -44,10 +44,10 @@ public final class KeywordScores {
     private final float[] covered;
     private final FixedBitSet matched;
     private final Map<String, Float> weights = new HashMap<>();
-    private final Census own;
+    private final CollectionStatistics own;
 
     /** That of all scopes which are searched together. */
-    private final Census whole;
+    private final CollectionStatistics whole;
 
     private final float averageLength;
     private final long[] groupLengths;
@@ -62,7 +62,7 @@ public final class KeywordScores {
         this(scope, query, null);
     }
 
-    private KeywordScores(Scope scope, ParsedQuery query, @Nullable Census together) throws IOException {
+    private KeywordScores(Scope scope, ParsedQuery query, @Nullable CollectionStatistics together) throws IOException {
         this.scope = scope;
         passages = new float[scope.passages().length()];
         matched = new FixedBitSet(passages.length);
@@ -72,7 +72,7 @@ public final class KeywordScores {
         covered = new float[groups.length];
         groupCounts = new int[groups.length];
         groupLengths = scope.groupLengths();
-        own = Census.of(scope);
+        own = CollectionStatistics.of(scope);
         whole = requireNonNullElse(together, own);
         averageLength = (float) whole.length() / Math.max(1, whole.passages());
         averageGroupLength = (float) whole.length() / Math.max(1, whole.groups());
@@ -92,8 +92,8 @@ public final class KeywordScores {
         for (Scope scope : scopes) {
             scores.add(new KeywordScores(scope, query));
         }
-        Census whole =
-                scores.stream().map(each -> each.own).reduce(Census::plus).orElseThrow();
+        CollectionStatistics whole =
+                scores.stream().map(each -> each.own).reduce(CollectionStatistics::plus).orElseThrow();
         for (int at = 0; at < scopes.size() && scopes.size() > 1; at++) {
             scores.set(at, new KeywordScores(scopes.get(at), query, whole));
         }
@@ -101,8 +101,8 @@ public final class KeywordScores {
     }
 
     /** Notes how many of a unit have some words here, and returns how many do in all scopes. */
-    private int holders(Census.Unit unit, List<String> words, int here) {
-        Census.Holders key = new Census.Holders(unit, words);
+    private int holders(CollectionStatistics.Unit unit, List<String> words, int here) {
+        CollectionStatistics.Holders key = new CollectionStatistics.Holders(unit, words);
         own.holders().put(key, here);
         return whole.holders().getOrDefault(key, here);
     }
@@ -111,7 +111,7 @@ public final class KeywordScores {
         if (scope.voices().size() < Voice.values().length) {
             return;
         }
-        for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
+        for (IndexSnapshot.Leaf leaf : scope.snapshot().leaves()) {
             PostingsEnum titles = leaf.reader().postings(new Term(Documents.TITLE, term), PostingsEnum.FREQS);
             while (titles != null && titles.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
                 int session = leaf.segment().session(titles.docID());
@@ -123,29 +123,29 @@ public final class KeywordScores {
                 }
             }
         }
-        float weight = groupRarity(Census.Unit.TITLES, List.of(term));
+        float weight = groupIdf(CollectionStatistics.Unit.TITLES, List.of(term));
         for (int group = 0; group < groups.length; group++) {
             this.titles[group] += weight * Bm25.saturated(groupCounts[group], 1);
         }
     }
 
-    private float groupRarity(Census.Unit unit, List<String> words) {
+    private float groupIdf(CollectionStatistics.Unit unit, List<String> words) {
         int here = (int) Arrays.stream(groupCounts).filter(count -> count > 0).count();
-        return Bm25.rarity(holders(unit, words, here), whole.groups());
+        return Bm25.idf(holders(unit, words, here), whole.groups());
     }
 
     /** Adds the scores for a term or phrase, and returns its weight. */
     private float add(List<String> words, boolean isTerm) throws IOException {
         FixedBitSet matches = occurrences.inPassages(scope, words);
         matched.or(matches);
-        int matching = holders(Census.Unit.PASSAGES, words, matches.cardinality());
-        float weight = Bm25.rarity(matching, whole.passages());
-        for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
+        int matching = holders(CollectionStatistics.Unit.PASSAGES, words, matches.cardinality());
+        float weight = Bm25.idf(matching, whole.passages());
+        for (IndexSnapshot.Leaf leaf : scope.snapshot().leaves()) {
             add(leaf, matches, weight);
         }
         absent += isTerm && matching == 0 ? weight : 0;
         float groupWeight =
-                groupRarity(isTerm ? Census.Unit.GROUPS_WITH_A_TERM : Census.Unit.GROUPS_WITH_A_PHRASE, words);
+                groupIdf(isTerm ? CollectionStatistics.Unit.GROUPS_WITH_A_TERM : CollectionStatistics.Unit.GROUPS_WITH_A_PHRASE, words);
         for (int group = 0; group < groups.length; group++) {
             if (groupCounts[group] > 0) {
                 groups[group] +=
@@ -157,7 +157,7 @@ public final class KeywordScores {
         return weight;
     }
 
-    private void add(Snapshot.Leaf leaf, FixedBitSet matches, float weight) {
+    private void add(IndexSnapshot.Leaf leaf, FixedBitSet matches, float weight) {
         Segment segment = leaf.segment();
         for (int global = leaf.next(matches, leaf.base());
                 global != DocIdSetIterator.NO_MORE_DOCS;
@@ -189,16 +189,16 @@ public final class KeywordScores {
         return groups;
     }
 
-    Spread passageSpread() {
-        return Spread.of(passages, own.passages());
+    MeanAndDeviation passageSpread() {
+        return MeanAndDeviation.of(passages, own.passages());
     }
 
-    Spread groupSpread() {
-        return Spread.of(groups, own.groups());
+    MeanAndDeviation groupSpread() {
+        return MeanAndDeviation.of(groups, own.groups());
     }
 
-    Spread titleSpread() {
-        return Spread.of(titles, own.groups());
+    MeanAndDeviation titleSpread() {
+        return MeanAndDeviation.of(titles, own.groups());
     }
 
     float[] titles() {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apiguardian.api.API;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.vector.Vectors;
 
 /**
@@ -28,7 +28,7 @@ public final class MeaningScores {
     private final Vectors.Probe probe;
     private final Map<Integer, Float> cosines = new HashMap<>();
     private final float weight;
-    private Spread spread;
+    private MeanAndDeviation spread;
 
     public MeaningScores(Scope scope, Vectors vectors, float[] query, float weight) throws IOException {
         this.weight = weight;
@@ -44,13 +44,13 @@ public final class MeaningScores {
         for (int i = 0; i < values.length; i++) {
             values[i] = probe.cosine(shortlist.sample().get(i).slot());
         }
-        spread = Spread.of(values, values.length).standingFor(shortlist.embedded());
+        spread = MeanAndDeviation.of(values, values.length).standingFor(shortlist.embedded());
     }
 
     /** Has the scores of several scopes count from their common mean. Their vectors must be of one model. */
     public static void pool(List<MeaningScores> scores) {
-        Spread common =
-                scores.stream().map(each -> each.spread).reduce(Spread::plus).orElse(Spread.NONE);
+        MeanAndDeviation common =
+                scores.stream().map(each -> each.spread).reduce(MeanAndDeviation::plus).orElse(MeanAndDeviation.NONE);
         scores.forEach(each -> each.spread = common);
     }
 
@@ -74,7 +74,7 @@ public final class MeaningScores {
         if (known != null) {
             return weight * spread.standardize(known);
         }
-        Snapshot.Leaf leaf = scope.snapshot().leafOf(global);
+        IndexSnapshot.Leaf leaf = scope.snapshot().leafOf(global);
         int slot = vectors.slots(leaf.segment())[global - leaf.base()];
         return slot == Vectors.MISSING ? 0 : weight * spread.standardize(probe.cosine(slot));
     }

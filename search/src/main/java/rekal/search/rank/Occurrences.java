@@ -15,19 +15,19 @@ import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.FixedBitSet;
 import rekal.index.lucene.Documents;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.passage.Voice;
 
 /** How often a term or a phrase occurs in each document, in all its voices together. One instance serves term after term. */
 final class Occurrences {
-    private final Snapshot snapshot;
+    private final IndexSnapshot snapshot;
     private final FixedBitSet documents;
     /** Bytes, so that the counts of a million documents stay in the processor's cache. */
     private final byte[] counts;
 
     private final DocAndFloatFeatureBuffer block = new DocAndFloatFeatureBuffer();
 
-    Occurrences(Snapshot snapshot) {
+    Occurrences(IndexSnapshot snapshot) {
         this.snapshot = snapshot;
         documents = new FixedBitSet(snapshot.passages().length());
         counts = new byte[documents.length()];
@@ -63,7 +63,7 @@ final class Occurrences {
     }
 
     private void addTerm(Term term) throws IOException {
-        for (Snapshot.Leaf leaf : snapshot.leaves()) {
+        for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
             PostingsEnum postings = leaf.reader().postings(term, PostingsEnum.FREQS);
             if (postings != null) {
                 postings.nextDoc();

@@ -11,7 +11,7 @@ import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.Documents;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.passage.Voice;
 
 /**
@@ -32,7 +32,7 @@ final class Pairs {
             throws IOException {
         List<Map<Integer, Integer>> counts = new ArrayList<>();
         pairs.forEach(_ -> counts.add(new HashMap<>()));
-        for (Snapshot.Leaf leaf : scope.snapshot().leaves()) {
+        for (IndexSnapshot.Leaf leaf : scope.snapshot().leaves()) {
             for (Voice voice : scope.voices()) {
                 count(leaf, voice, pairs, strong, counts);
             }
@@ -49,15 +49,15 @@ final class Pairs {
             for (List<Map<Integer, Integer>> counts : all) {
                 holders += counts.get(pair).size();
             }
-            float rarity = Bm25.rarity(holders, passages);
+            float idf = Bm25.idf(holders, passages);
             own.get(pair)
-                    .forEach((global, count) -> scores.merge(global, rarity * Bm25.saturated(count, 1), Float::sum));
+                    .forEach((global, count) -> scores.merge(global, idf * Bm25.saturated(count, 1), Float::sum));
         }
         return scores;
     }
 
     private static void count(
-            Snapshot.Leaf leaf,
+            IndexSnapshot.Leaf leaf,
             Voice voice,
             List<List<String>> pairs,
             FixedBitSet strong,
@@ -79,7 +79,7 @@ final class Pairs {
         }
     }
 
-    private static Positions positions(Map<String, Positions> open, Snapshot.Leaf leaf, Voice voice, String term)
+    private static Positions positions(Map<String, Positions> open, IndexSnapshot.Leaf leaf, Voice voice, String term)
             throws IOException {
         Positions positions = open.get(term);
         if (positions == null) {

@@ -37,7 +37,7 @@ public record Ranking(int total, List<Ranked> sessions) {
     public record Ranked(int session, double score, List<Scored> passages, Map<Signal, Double> signals) {}
 
     /** What there is to rank by. */
-    public record Clues(
+    public record Inputs(
             Scope scope,
             ParsedQuery query,
             @Nullable KeywordScores keywords,
@@ -45,10 +45,10 @@ public record Ranking(int total, List<Ranked> sessions) {
             @Nullable DateHint date) {}
 
     /** One for each scope. Their scores compare as if the scopes were one. */
-    public static List<Ranking> of(List<Clues> clues, int limit) throws IOException {
+    public static List<Ranking> of(List<Inputs> inputs, int limit) throws IOException {
         List<Ranking> rankings = new ArrayList<>();
-        for (Fusion fusion : Fusion.of(clues, limit)) {
-            rankings.add(of(clues.get(rankings.size()).scope(), fusion, limit));
+        for (Fusion fusion : Fusion.of(inputs, limit)) {
+            rankings.add(of(inputs.get(rankings.size()).scope(), fusion, limit));
         }
         return rankings;
     }

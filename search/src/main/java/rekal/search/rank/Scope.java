@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.Families;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Segment;
-import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Piece;
 import rekal.index.passage.Voice;
 import rekal.search.query.DateHint;
@@ -37,7 +37,7 @@ public final class Scope {
     private static final int STRETCH = 8;
     private static final int LARGE = 20_000;
 
-    private final Snapshot snapshot;
+    private final IndexSnapshot snapshot;
     private final int[] groups;
     private final List<Voice> voices;
     private final long since;
@@ -50,7 +50,7 @@ public final class Scope {
      * @param actor {@code agent} lists subagents by themselves; otherwise they count for their parent
      */
     public Scope(
-            Snapshot snapshot,
+            IndexSnapshot snapshot,
             List<FixedBitSet> selections,
             @Nullable String actor,
             List<Voice> voices,
@@ -73,7 +73,7 @@ public final class Scope {
         }
     }
 
-    private static int[] group(Snapshot snapshot, @Nullable String actor) throws IOException {
+    private static int[] group(IndexSnapshot snapshot, @Nullable String actor) throws IOException {
         Families families = snapshot.families();
         FixedBitSet actors = actor == null ? null : snapshot.sessionsWith(Facet.ACTOR, actor::equals);
         int[] groups = new int[families.size()];
@@ -189,7 +189,7 @@ public final class Scope {
     }
 
     private void forEach(FixedBitSet documents, Visitor visitor) {
-        for (Snapshot.Leaf leaf : snapshot.leaves()) {
+        for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
             for (int global = leaf.next(documents, leaf.base());
                     global != DocIdSetIterator.NO_MORE_DOCS;
                     global = leaf.next(documents, global + 1)) {
@@ -252,7 +252,7 @@ public final class Scope {
         return passages.length() > LARGE;
     }
 
-    Snapshot snapshot() {
+    IndexSnapshot snapshot() {
         return snapshot;
     }
 
@@ -269,7 +269,7 @@ public final class Scope {
     }
 
     int groupOf(int global) {
-        Snapshot.Leaf leaf = snapshot.leafOf(global);
+        IndexSnapshot.Leaf leaf = snapshot.leafOf(global);
         return groups[leaf.segment().session(global - leaf.base())];
     }
 

@@ -27,15 +27,15 @@ final class SessionSignals {
     private final Map<Signal, float[]> shares = new EnumMap<>(Signal.class);
     private final float[] sums;
 
-    SessionSignals(Scope scope, @Nullable KeywordScores keywords, @Nullable DateHint date, Yardsticks yardsticks) {
+    SessionSignals(Scope scope, @Nullable KeywordScores keywords, @Nullable DateHint date, ScoreNorms norms) {
         sums = new float[scope.groupCount()];
         long[] lengths = scope.groupLengths();
 
         if (keywords != null) {
-            addStandardized(Signal.SESSION, WHOLE_WEIGHT, keywords.groups(), yardsticks.sessions());
-            addStandardized(Signal.TITLE, TITLE_WEIGHT, keywords.titles(), yardsticks.titles());
+            addStandardized(Signal.SESSION, WHOLE_WEIGHT, keywords.groups(), norms.sessions());
+            addStandardized(Signal.TITLE, TITLE_WEIGHT, keywords.titles(), norms.titles());
         }
-        double usual = yardsticks.usualLength() + Packer.MAX_CHARACTERS;
+        double usual = norms.usualLength() + Packer.MAX_CHARACTERS;
         add(Signal.LENGTH, group -> LENGTH_WEIGHT * Math.log(usual / (lengths[group] + Packer.MAX_CHARACTERS)));
         if (date != null) {
             double[] distances = distances(scope, date);
@@ -43,7 +43,7 @@ final class SessionSignals {
         }
     }
 
-    private void addStandardized(Signal signal, float weight, float[] values, Spread spread) {
+    private void addStandardized(Signal signal, float weight, float[] values, MeanAndDeviation spread) {
         add(signal, group -> weight * spread.standardize(values[group]));
     }
 

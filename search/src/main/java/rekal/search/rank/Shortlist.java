@@ -3,7 +3,7 @@ package rekal.search.rank;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.lucene.util.FixedBitSet;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.vector.Vectors;
 
 /**
@@ -38,7 +38,7 @@ final class Shortlist {
         sample.removeIf(entry -> entry.key() >>> 1 > sampledKeys);
     }
 
-    private void scan(Snapshot.Leaf leaf, int[] slots, FixedBitSet passages) {
+    private void scan(IndexSnapshot.Leaf leaf, int[] slots, FixedBitSet passages) {
         for (int doc = 0; doc < slots.length; doc++) {
             if (slots[doc] != Vectors.MISSING && passages.get(leaf.base() + doc)) {
                 embedded++;

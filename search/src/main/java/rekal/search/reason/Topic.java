@@ -36,9 +36,9 @@ public record Topic(Map<String, Float> weights, double whole) {
         return terms;
     }
 
-    public static Topic of(Collection<String> terms, ToDoubleFunction<String> rarity) {
+    public static Topic of(Collection<String> terms, ToDoubleFunction<String> idf) {
         return new Topic(terms.stream().distinct().limit(MOST_TERMS).collect(Collectors.toMap(term -> term, term ->
-                (float) rarity.applyAsDouble(term))));
+                (float) idf.applyAsDouble(term))));
     }
 
     /** The summed weights of those of its terms that are among some. */

@@ -70,12 +70,12 @@ public final class Changes {
         for (int at = 0; at < commits.length; at++) {
             ages[commits[at]] = at + 1;
         }
-        for (int at = 0; at < tally.mends.size(); at += 3) {
-            int fix = tally.mends.get(at);
-            int mended = tally.mends.get(at + 2);
+        for (int at = 0; at < tally.fixes.size(); at += 3) {
+            int fix = tally.fixes.get(at);
+            int mended = tally.fixes.get(at + 2);
             if (ages[mended] > ages[fix]
                     || (ages[mended] > 0 && tally.authored.get(mended) < tally.authored.get(fix))) {
-                quickFixes.set(tally.mends.get(at + 1));
+                quickFixes.set(tally.fixes.get(at + 1));
             }
         }
     }

@@ -83,7 +83,7 @@ final class QuickFixes {
                     .filter(other -> Arrays.stream(
                                     recorded(other.commit(), other.change()).lines())
                             .anyMatch(fixed::contains))
-                    .forEach(other -> tally.mends.add(fix, change, other.commit()));
+                    .forEach(other -> tally.fixes.add(fix, change, other.commit()));
         }
     }
 

@@ -41,7 +41,7 @@ final class Tally {
     final IntArrayList fixed = new IntArrayList();
 
     /** Triples of a fix's commit, its change, and a commit on whatever branch that had added one of the lines shortly before. */
-    final IntArrayList mends = new IntArrayList();
+    final IntArrayList fixes = new IntArrayList();
 
     final List<String> pathNames = new ArrayList<>();
 
@@ -61,7 +61,7 @@ final class Tally {
                     removed,
                     lines,
                     fixed,
-                    mends));
+                    fixes));
 
     void add(CommitRecord commit, long offset, int length) {
 

@@ -12,9 +12,9 @@ import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
 import rekal.index.link.EditCatalog;
+import rekal.index.link.LineVariants;
 import rekal.index.link.LineWeights;
 import rekal.index.link.LinkedCommit;
-import rekal.index.link.Spellings;
 
 /**
  * An edit near which a reason is looked for.
@@ -55,7 +55,7 @@ public record Anchor(int member, int turn, long time, double cost) {
         lines.forEach(line ->
                 file.subList(Math.max(0, line - 1 - NEIGHBOURS), Math.min(file.size(), line + NEIGHBOURS)).stream()
                         .filter(text -> LineWeights.weight(text) >= TELLING)
-                        .flatMapToLong(text -> paths.stream().flatMapToLong(path -> Spellings.hashes(path, text)))
+                        .flatMapToLong(text -> paths.stream().flatMapToLong(path -> LineVariants.hashes(path, text)))
                         .forEach(hashes::add));
         return edit -> edit.time() <= until
                 && Arrays.stream(edit.lines())

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import rekal.index.lucene.CodeAnalyzer;
-import rekal.index.lucene.Rarity;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.Idf;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.search.reason.Scorer;
 import rekal.search.reason.Topic;
 
@@ -18,11 +18,11 @@ record CodeTopics(
         Topic declaration,
         Topic around,
         Topic change,
-        ToDoubleFunction<String> rarity) {
+        ToDoubleFunction<String> idf) {
 
-    static CodeTopics of(CodeContext context, Snapshot snapshot) {
-        ToDoubleFunction<String> rarity = new Rarity(snapshot);
-        Function<String, Topic> topic = text -> Topic.of(CodeContext.termsOf(text), rarity);
+    static CodeTopics of(CodeContext context, IndexSnapshot snapshot) {
+        ToDoubleFunction<String> idf = new Idf(snapshot);
+        Function<String, Topic> topic = text -> Topic.of(CodeContext.termsOf(text), idf);
         return new CodeTopics(
                 topic.apply(context.code()),
                 Topic.of(
@@ -30,12 +30,12 @@ record CodeTopics(
                                 .filter(CodeAnalyzer.Word::joined)
                                 .map(CodeAnalyzer.Word::term)
                                 .toList(),
-                        rarity),
+                        idf),
                 topic.apply(context.comment()),
                 topic.apply(context.declaration()),
                 topic.apply(context.around()),
                 topic.apply(context.change()),
-                rarity);
+                idf);
     }
 
     /** {@code lead} is what was said just before the edit, which names its task. */
@@ -47,7 +47,7 @@ record CodeTopics(
                 new Scorer.Aspect(declaration, 0.7),
                 new Scorer.Aspect(around, 3.5),
                 new Scorer.Aspect(change, 2),
-                new Scorer.Aspect(Topic.of(Topic.termsOf(lead), rarity), 2)));
+                new Scorer.Aspect(Topic.of(Topic.termsOf(lead), idf), 2)));
     }
 
     /** For texts that are not known to be about the code, and so must show it by the code's own words. */

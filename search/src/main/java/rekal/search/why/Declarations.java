@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
-import rekal.index.link.Spellings;
+import rekal.index.link.LineVariants;
 
 /** Tells by a line's shape what it declares, in the languages that most code is written in. */
 @API(status = INTERNAL)
@@ -37,7 +37,7 @@ public final class Declarations {
 
     /** The function or type that a line declares. */
     public static Optional<String> blockIn(String line) {
-        String text = Spellings.unmarked(line).strip();
+        String text = LineVariants.unmarked(line).strip();
         return text.length() > LONGEST_LINE || Comments.isComment(text)
                 ? Optional.empty()
                 : Stream.of(BY_KEYWORD, BY_TYPE, BY_BRACE)
@@ -56,7 +56,7 @@ public final class Declarations {
 
     /** Whether a line gives this name a value, as in a block of constants. */
     public static boolean assigns(String line, String name) {
-        String text = Spellings.unmarked(line).strip();
+        String text = LineVariants.unmarked(line).strip();
         if (text.length() > LONGEST_LINE || Comments.isComment(text)) {
             return false;
         }

@@ -27,10 +27,10 @@ import rekal.capture.session.Hashes;
 import rekal.index.link.Attribution;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.Evidence;
+import rekal.index.link.LineVariants;
 import rekal.index.link.LineWeights;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
-import rekal.index.link.Spellings;
 import rekal.index.link.WrittenLines;
 
 /** Finds the edit that wrote each of some lines of a file. A line counts only if an edit wrote that very text. */
@@ -186,7 +186,7 @@ public final class LineOrigins {
     }
 
     private String asWritten(String line) {
-        return Spellings.asWritten(path, line, writtenHere);
+        return LineVariants.asWritten(path, line, writtenHere);
     }
 
     private Optional<Finding> uncommitted(Candidate candidate) {

@@ -12,8 +12,8 @@ import org.apiguardian.api.API;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
 import rekal.capture.session.Titles;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.IndexedTurns;
-import rekal.index.lucene.Snapshot;
 import rekal.search.reason.Scorer;
 import rekal.search.reason.Shortener;
 import rekal.search.reason.Topic;
@@ -24,7 +24,7 @@ import rekal.search.reason.Wording;
 public final class Quotes {
     /** A session's turns. */
     private record Dialogue(String sessionId, List<StoredTurn> turns) {
-        static Dialogue of(Snapshot snapshot, int session, long time) throws IOException {
+        static Dialogue of(IndexSnapshot snapshot, int session, long time) throws IOException {
             return new Dialogue(snapshot.session(session).id(), new IndexedTurns(snapshot).of(session, time));
         }
     }
@@ -42,7 +42,7 @@ public final class Quotes {
         this.scorer = scorer;
     }
 
-    public static List<Explanation.Quote> of(Snapshot snapshot, Finding finding, CodeContext context)
+    public static List<Explanation.Quote> of(IndexSnapshot snapshot, Finding finding, CodeContext context)
             throws IOException {
         Quotes chosen = new Quotes(CodeTopics.of(context, snapshot).scorer(""));
         Dialogue family =

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.capture.git.CommitDiff;
-import rekal.index.lucene.Snapshot;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.search.reason.Extract;
 
 /**
@@ -38,7 +38,7 @@ public record Reasons(CodeContext context, List<CodeWriter> writers, List<Messag
     private static final double TELLING_MESSAGE = 4;
 
     /** Best first, of those that pass a test. */
-    public List<Reason> in(Snapshot snapshot, Predicate<Reason> allowed) throws IOException {
+    public List<Reason> in(IndexSnapshot snapshot, Predicate<Reason> allowed) throws IOException {
         CodeTopics topics = CodeTopics.of(context, snapshot);
         Predicate<Weighed> passes = candidate -> allowed.test(candidate.reason());
         List<Weighed> written = new ArrayList<>();

@@ -13,8 +13,8 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import rekal.capture.ledger.StoredSession;
 import rekal.index.lucene.CodeAnalyzer;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.IndexedTurns;
-import rekal.index.lucene.Snapshot;
 import rekal.index.passage.Piece;
 import rekal.index.passage.Voice;
 import rekal.search.query.ParsedQuery;
@@ -44,7 +44,7 @@ final class RelatedReasons {
 
     private static final int ALWAYS_RARE = 10;
 
-    private final Snapshot snapshot;
+    private final IndexSnapshot snapshot;
     private final CodeTopics topics;
     private final Instant written;
     private final Set<String> names = new HashSet<>();
@@ -54,7 +54,7 @@ final class RelatedReasons {
     private final List<Weighed> discussed = new ArrayList<>();
     private final List<Weighed> later = new ArrayList<>();
 
-    private RelatedReasons(Snapshot snapshot, CodeTopics topics, Instant written) {
+    private RelatedReasons(IndexSnapshot snapshot, CodeTopics topics, Instant written) {
         this.snapshot = snapshot;
         this.topics = topics;
         this.written = written;
@@ -63,7 +63,7 @@ final class RelatedReasons {
 
     /** {@code written} is when the code got its present form. The families of {@code writers} are left out. */
     static RelatedReasons of(
-            Snapshot snapshot,
+            IndexSnapshot snapshot,
             CodeContext context,
             CodeTopics topics,
             Set<Integer> writers,
@@ -83,7 +83,7 @@ final class RelatedReasons {
             ParsedQuery query = ParsedQuery.ofTerms(
                     CodeContext.termsOf(context.code() + "\n" + context.declaration() + "\n" + context.comment()));
             for (Ranking.Ranked session : Ranking.of(
-                            List.of(new Ranking.Clues(scope, query, new KeywordScores(scope, query), null, null)),
+                            List.of(new Ranking.Inputs(scope, query, new KeywordScores(scope, query), null, null)),
                             SESSIONS)
                     .getFirst()
                     .sessions()) {
@@ -147,7 +147,7 @@ final class RelatedReasons {
         if (literals.isEmpty() && !naming.contains(passage)) {
             return;
         }
-        Snapshot.Leaf leaf = snapshot.leafOf(passage);
+        IndexSnapshot.Leaf leaf = snapshot.leafOf(passage);
         int number = leaf.segment().session(passage - leaf.base());
         for (Piece piece : snapshot.pieces(passage)) {
             Set<String> terms =

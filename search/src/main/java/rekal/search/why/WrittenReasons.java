@@ -15,8 +15,8 @@ import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
 import rekal.capture.session.Titles;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.IndexedTurns;
-import rekal.index.lucene.Snapshot;
 import rekal.search.reason.Extract;
 import rekal.search.reason.Extracts;
 import rekal.search.reason.Scorer;
@@ -49,20 +49,20 @@ final class WrittenReasons {
 
     private record Cut(Spoken spoken, Extracts whole, Extract extract, double worth) {}
 
-    private final Snapshot snapshot;
+    private final IndexSnapshot snapshot;
     private final IndexedTurns index;
     private final CodeTopics topics;
     private final CodeWriter writer;
     private final List<Spoken> spoken = new ArrayList<>();
 
-    private WrittenReasons(Snapshot snapshot, CodeTopics topics, CodeWriter writer) {
+    private WrittenReasons(IndexSnapshot snapshot, CodeTopics topics, CodeWriter writer) {
         this.snapshot = snapshot;
         this.topics = topics;
         this.writer = writer;
         index = new IndexedTurns(snapshot);
     }
 
-    static List<Weighed> of(Snapshot snapshot, CodeTopics topics, CodeWriter writer) throws IOException {
+    static List<Weighed> of(IndexSnapshot snapshot, CodeTopics topics, CodeWriter writer) throws IOException {
         WrittenReasons reasons = new WrittenReasons(snapshot, topics, writer);
         reasons.gather();
         return reasons.weigh();

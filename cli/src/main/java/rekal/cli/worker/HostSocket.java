@@ -1,0 +1,104 @@
+package rekal.cli.worker;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.Environment;
+import rekal.capture.RekalException;
+import rekal.capture.store.FileMutex;
+import rekal.cli.client.Commands;
+import rekal.cli.client.WorkerClient;
+import rekal.engine.Background;
+
+/**
+ * The socket in the user's state folder on which a host takes further repositories. Each build of rekal has its own. A
+ * process that can neither reach it nor take it, as in a sandbox, serves its one repository alone.
+ */
+final class HostSocket implements AutoCloseable {
+    private static final List<String> REQUEST = List.of("worker");
+
+    /** So long may a host take to start listening, or to leave. */
+    private static final Duration CHANGE_OVER = Duration.ofSeconds(3);
+
+    private static final Duration LOOK = Duration.ofMillis(20);
+    private static final Duration ANSWER = Duration.ofSeconds(15);
+
+    private final Environment environment;
+    private @Nullable Path socket;
+    private FileMutex.@Nullable Held claim;
+    private @Nullable Server server;
+
+    HostSocket(Environment environment) {
+        this.environment = environment;
+    }
+
+    /** Returns whether a host now serves the environment's store. If none does, this takes the socket where it can. */
+    boolean passOn() {
+        try {
+            Path place = Background.hostSocket(
+                    environment,
+                    Build.of(environment).identity()
+                            + environment.variable("REKAL_JAVA_OPTIONS").orElse(""));
+            socket = place;
+            for (long deadline = System.nanoTime() + CHANGE_OVER.toNanos();
+                    System.nanoTime() - deadline < 0;
+                    LockSupport.parkNanos(LOOK.toNanos())) {
+                claim = Background.claimHostSocket(place).orElse(null);
+                if (claim != null) {
+                    return false;
+                }
+                Optional<Commands.Outcome> answer = ask(place);
+                if (answer.isPresent()) {
+                    return answer.get().exitCode() == 0;
+                }
+            }
+        } catch (RekalException | ExecutionException | TimeoutException _) {
+            // The state folder cannot be written, or the host is stuck.
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+        return false;
+    }
+
+    private Optional<Commands.Outcome> ask(Path place)
+            throws ExecutionException, InterruptedException, TimeoutException {
+        FutureTask<Optional<Commands.Outcome>> asking =
+                new FutureTask<>(() -> WorkerClient.ask(place, environment, REQUEST, ""));
+        Thread.ofPlatform().daemon().start(asking);
+        return asking.get(ANSWER.toSeconds(), TimeUnit.SECONDS);
+    }
+
+    /** {@code serve} tells whether the store that an environment is in has got its worker. */
+    synchronized void listen(Predicate<Environment> serve) {
+        if (claim != null && socket != null) {
+            server = Server.start(
+                    socket,
+                    request -> Optional.of(request)
+                            .filter(asked -> asked.arguments().equals(REQUEST))
+                            .map(asked -> Reply.ending(serve.test(asked.environment()) ? 0 : 2)),
+                    _ -> {},
+                    (_, _) -> close());
+        }
+    }
+
+    /** Does not wait for answers, since those wait for the host. */
+    @Override
+    public synchronized void close() {
+        if (server != null) {
+            server.stopListening();
+        }
+        if (claim != null) {
+            claim.close();
+        }
+        server = null;
+        claim = null;
+    }
+}

@@ -1,0 +1,131 @@
+package rekal.engine.hook;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.apiguardian.api.API;
+import rekal.agents.Agent;
+import rekal.agents.Agents;
+import rekal.agents.hooks.HookDialect;
+import rekal.agents.hooks.HookEvent;
+import rekal.capture.AsyncTask;
+import rekal.capture.Progress;
+import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.git.Settings;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
+import rekal.capture.ledger.Ulid;
+import rekal.capture.reader.OwnOutput;
+import rekal.capture.redact.Redactor;
+import rekal.capture.session.Titles;
+import rekal.capture.session.ToolUse;
+import rekal.capture.text.RecordTag;
+import rekal.capture.text.Terminal;
+import rekal.capture.text.Tokens;
+import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.checkpoint.CommitQueue;
+import rekal.engine.index.StoreCaches;
+import rekal.engine.setup.HookScript;
+import rekal.search.recall.Reminder;
+
+/**
+ * Answers one event of an agent's hook.
+ *
+ * @param inWorker whether this process is the store's worker, which has all loaded
+ */
+@API(status = INTERNAL)
+public record HookAnswers(Repository repository, StoreCaches caches, boolean inWorker) {
+    private static final int TOKENS = 150;
+    private static final int TOKENS_AFTER_COMPACTION = 400;
+
+    /** The tag, the words around a memory, and the command to read on. */
+    private static final int FRAME_TOKENS = 60;
+
+    private static final int USUAL_SECONDS = 2;
+
+    private record Recalled(RecallHistory.Trigger trigger, Reminder memory) {}
+
+    /** What to print. Empty for silence, which is the usual answer. */
+    public Optional<String> to(String agent, String input) {
+        HookDialect dialect = Agents.named(agent)
+                .flatMap(Agent::hooks)
+                .orElseThrow(() -> new RekalException("rekal has no hooks for '" + agent + "'."));
+        Json given = JsonText.parse(input);
+        if (!given.isObject()) {
+            throw new RekalException("a hook's event must be a JSON object on stdin.");
+        }
+        HookEvent event = dialect.read(given, repository.environment().folder().toString());
+        RecallLog log = new RecallLog(caches.store());
+        log.fired(agent);
+        Settings settings = repository.settings();
+        if (event.occasion() instanceof HookEvent.Paused && settings.enabled()) {
+            askForCapture(settings);
+        }
+        if (settings.background() && !inWorker) {
+            new HookScript(caches.store()).wake(repository.environment());
+            return Optional.empty();
+        }
+        // With no id, nothing could be said only once.
+        if (settings.recall() == Settings.Recall.OFF || event.session().isEmpty()) {
+            return Optional.empty();
+        }
+        return AsyncTask.start(() -> recall(event, log))
+                .resultWithin(deadline())
+                .flatMap(recalled -> recalled)
+                .filter(recalled -> log.claim(agent, event.session(), recalled.trigger(), recalled.memory()))
+                .map(recalled -> dialect.answer(given, framed(recalled)));
+    }
+
+    private void askForCapture(Settings settings) {
+        if (settings.background()) {
+            new CommitQueue(caches.store()).askForCapture(repository);
+        } else {
+            new Checkpointer(repository).ifEnabled("watch", Progress.NONE);
+        }
+    }
+
+    private Optional<Recalled> recall(HookEvent event, RecallLog log) {
+        Reminders recollection = new Reminders(repository, caches, event.session());
+        return switch (event.occasion()) {
+            case HookEvent.Failed failure ->
+                recollection.ofFailure(failure).map(memory -> new Recalled(RecallHistory.Trigger.FAILURE, memory));
+            case HookEvent.Edited(List<ToolUse> edits) ->
+                recollection.ofEdits(edits).map(memory -> new Recalled(RecallHistory.Trigger.EDIT, memory));
+            case HookEvent.Compacted _ -> {
+                new Checkpointer(repository).ifEnabled("watch", Progress.NONE);
+                yield recollection
+                        .ofItself(TOKENS_AFTER_COMPACTION - FRAME_TOKENS)
+                        .map(memory -> new Recalled(RecallHistory.Trigger.COMPACTION, memory));
+            }
+            case HookEvent.Started _ -> {
+                log.dropOld();
+                yield recollection.ofTheBranch().map(memory -> new Recalled(RecallHistory.Trigger.BRANCH, memory));
+            }
+            case HookEvent.Paused _, HookEvent.Other _ -> Optional.empty();
+        };
+    }
+
+    private Duration deadline() {
+        return Duration.ofSeconds(repository
+                .environment()
+                .variable("REKAL_HOOK_SECONDS")
+                .filter(seconds -> seconds.matches("\\d{1,4}"))
+                .map(Integer::parseInt)
+                .orElse(USUAL_SECONDS));
+    }
+
+    /** It goes to the agent's provider unasked, so it is redacted by today's rules. */
+    private String framed(Recalled recalled) {
+        Reminder memory = recalled.memory();
+        String readOn = "\nRead on: rekal show " + Ulid.shorten(memory.sessionId()) + " --turn " + memory.turn();
+        int room = (recalled.trigger() == RecallHistory.Trigger.COMPACTION ? TOKENS_AFTER_COMPACTION : TOKENS)
+                        * Tokens.CHARACTERS
+                - RecordTag.briefly(readOn).length()
+                - 2;
+        String text = Terminal.safe(Redactor.of(repository).redact(OwnOutput.RECALLED + " " + memory.text()));
+        return RecordTag.briefly((text.length() <= room ? text : Titles.cut(text, room) + "…") + readOn);
+    }
+}

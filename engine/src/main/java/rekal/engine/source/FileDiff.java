@@ -1,0 +1,60 @@
+package rekal.engine.source;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import rekal.capture.git.Git;
+
+/**
+ * One file's part of a unified diff, with the counts that git gives.
+ *
+ * @param path its name afterwards, or its last if it was deleted
+ * @param lines its hunks; where there are none, what git says instead, each line after a backslash
+ */
+public record FileDiff(String path, int added, int removed, List<String> lines) {
+    private static final String HEADER = "diff --git ";
+
+    /** In the order of the diff. */
+    public static List<FileDiff> allIn(String patch) {
+        // git tells a change of type, such as from a file to a link, in two parts.
+        Map<String, FileDiff> files = new LinkedHashMap<>();
+        Stream.of(("\n" + patch).split("\n" + HEADER))
+                .skip(1)
+                .map(part -> of(List.of(part.split("\n"))))
+                .forEach(file -> files.merge(file.path(), file, FileDiff::followedBy));
+        return List.copyOf(files.values());
+    }
+
+    private static FileDiff of(List<String> part) {
+        List<String> header =
+                part.stream().takeWhile(line -> !line.startsWith("@@")).toList();
+        List<String> hunks = part.subList(header.size(), part.size());
+        return new FileDiff(
+                pathIn(header),
+                (int) hunks.stream().filter(line -> line.startsWith("+")).count(),
+                (int) hunks.stream().filter(line -> line.startsWith("-")).count(),
+                hunks.isEmpty()
+                        ? header.stream().skip(1).map(line -> "\\ " + line).toList()
+                        : hunks);
+    }
+
+    /** Unless it was renamed, the header has its name twice, and a name may hold anything. */
+    private static String pathIn(List<String> header) {
+        String names = header.getFirst();
+        return header.stream()
+                .filter(line -> line.startsWith("rename to ") || line.startsWith("copy to "))
+                .map(line -> Git.unquote(line.split(" ", 3)[2]))
+                .findFirst()
+                .orElseGet(() ->
+                        Git.unquote(names.substring(names.length() / 2 + 1)).substring("b/".length()));
+    }
+
+    private FileDiff followedBy(FileDiff next) {
+        return new FileDiff(
+                path,
+                added + next.added,
+                removed + next.removed,
+                Stream.concat(lines.stream(), next.lines.stream()).toList());
+    }
+}

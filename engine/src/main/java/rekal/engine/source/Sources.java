@@ -1,0 +1,163 @@
+package rekal.engine.source;
+
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import rekal.capture.RekalException;
+import rekal.capture.git.Git;
+import rekal.capture.git.History;
+import rekal.capture.git.Repository;
+import rekal.capture.store.SafeFiles;
+
+/** The repository's commits and files, for a page that shows them beside the conversations. */
+public record Sources(Repository repository) {
+    private static final String FORMAT = "--format=%x00%H%x00%aN%x00%at%x00%s%x00%b%x00";
+    private static final int FIELDS = 6;
+
+    /** A commit, at its author's time. */
+    public record Commit(String sha, String author, Instant time, String subject, String body) {}
+
+    /** The newest of HEAD and every branch. */
+    public List<Commit> newest(int limit) {
+        return parse(repository
+                .git()
+                .run(
+                        "rev-list",
+                        "--ignore-missing",
+                        "--author-date-order",
+                        "--max-count=" + limit,
+                        "--encoding=UTF-8",
+                        FORMAT,
+                        "HEAD",
+                        "--branches",
+                        "--"));
+    }
+
+    /** Those of some commits that still exist. */
+    public List<Commit> commits(Collection<String> shas) {
+        return parse(repository
+                .git()
+                .feed(
+                        shas.stream().map(sha -> sha + "\n").collect(Collectors.joining()),
+                        "rev-list",
+                        "--ignore-missing",
+                        "--no-walk=unsorted",
+                        "--encoding=UTF-8",
+                        FORMAT,
+                        "--stdin"));
+    }
+
+    private static List<Commit> parse(Git.Result result) {
+        return Stream.of(result.output().split("\0", -1))
+                .gather(Gatherers.windowFixed(FIELDS))
+                .filter(fields -> fields.size() == FIELDS)
+                .map(fields -> new Commit(
+                        fields.get(1),
+                        fields.get(2),
+                        Instant.ofEpochSecond(fields.get(3).matches("\\d{1,15}") ? Long.parseLong(fields.get(3)) : 0),
+                        fields.get(4),
+                        fields.get(5).strip()))
+                .toList();
+    }
+
+    /** The files of a unified diff, such as {@link #patch} gives. */
+    public List<FileDiff> filesOf(String patch) {
+        return FileDiff.allIn(patch);
+    }
+
+    /** Those of some commits that are merges. */
+    public Set<String> merges(List<String> shas) {
+        return new History(repository).merges(shas);
+    }
+
+    /** Those of some commits that no branch has any more, since they were amended, rebased or dropped. */
+    public Set<String> leftBehind(Collection<String> shas) {
+        Set<String> left = new HashSet<>(repository
+                .git()
+                .feed(
+                        shas.stream().map(sha -> sha + "\n").collect(Collectors.joining()),
+                        "rev-list",
+                        "--ignore-missing",
+                        "--stdin",
+                        "--not",
+                        "HEAD",
+                        "--branches",
+                        "--remotes",
+                        "--")
+                .lines());
+        Set<String> existing = repository.resolve(shas).keySet();
+        return shas.stream()
+                .filter(sha -> left.contains(sha) || !existing.contains(sha))
+                .collect(Collectors.toSet());
+    }
+
+    /** Where a path of the repository lies, or would lie. */
+    public Path place(String path) {
+        return repository.root().resolve(path);
+    }
+
+    /** A unified diff against the commit's first parent. */
+    public String patch(String sha) {
+        return repository
+                .git()
+                .run(
+                        "-c",
+                        "core.quotePath=false",
+                        "diff-tree",
+                        "-r",
+                        "--root",
+                        "--no-commit-id",
+                        "--patch",
+                        "--find-renames",
+                        "--diff-merges=first-parent",
+                        sha,
+                        "--")
+                .output();
+    }
+
+    /** The work tree's plain files that are not ignored. */
+    public List<String> files() {
+        return filesAt(".");
+    }
+
+    private List<String> filesAt(String path) {
+        return repository
+                .in(repository.root())
+                .git()
+                .with("--literal-pathspecs")
+                .run("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", path)
+                .fields()
+                .stream()
+                .distinct()
+                .filter(file -> Files.isRegularFile(place(file), LinkOption.NOFOLLOW_LINKS))
+                .sorted()
+                .toList();
+    }
+
+    /** The place of one of {@link #files}. Nothing else is given out, nor what a link points to. */
+    public Path file(String path) {
+        if (!filesAt(path).contains(path)) {
+            throw new RekalException(
+                    path
+                            + " is not a plain file of this work tree. It may be a link or ignored, or have been moved or deleted.");
+        }
+        return repository.root().resolve(path);
+    }
+
+    /** The text of one of {@link #files}. */
+    public String text(String path) {
+        return SafeFiles.read(file(path));
+    }
+
+    public String name() {
+        return String.valueOf(repository.root().getFileName());
+    }
+}

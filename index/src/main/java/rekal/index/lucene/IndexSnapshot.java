@@ -1,0 +1,265 @@
+package rekal.index.lucene;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.MultiTerms;
+import org.apache.lucene.index.PostingsEnum;
+import org.apache.lucene.index.ReaderUtil;
+import org.apache.lucene.index.SegmentInfos;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.index.Terms;
+import org.apache.lucene.index.TermsEnum;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.util.ArrayUtil;
+import org.apache.lucene.util.Bits;
+import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.FixedBitSet;
+import org.apache.lucene.util.IOUtils;
+import org.apiguardian.api.API;
+import rekal.capture.ledger.CodeChanges;
+import rekal.capture.ledger.StoredSession;
+import rekal.index.passage.Piece;
+import rekal.index.passage.Voice;
+
+/**
+ * One unchanging state of the index. Documents are numbered as in its reader, and sessions by {@link StoredSession#number}.
+ *
+ * <p>Safe for many threads. Each that {@link #retain retains} it can read it until it {@link #release releases} it, also after its opener has
+ * closed it.
+ */
+@API(status = INTERNAL)
+public final class IndexSnapshot implements Closeable {
+    /** A segment within this snapshot; its documents are numbered from {@code base}. */
+    public record Leaf(LeafReader reader, Segment segment, int base) {
+        /** The first of this segment's documents, from {@code global} on, that a set has; else {@code NO_MORE_DOCS}. */
+        public int next(FixedBitSet documents, int global) {
+            int end = base + segment.size();
+            return global < end ? documents.nextSetBit(global, end) : DocIdSetIterator.NO_MORE_DOCS;
+        }
+    }
+
+    private static final int REMEMBERED_TERMS = 10_000;
+
+    private final Map<String, Integer> frequencies = new ConcurrentHashMap<>();
+    private final Directory directory;
+    private final DirectoryReader reader;
+    private final List<Leaf> leaves = new ArrayList<>();
+    private final Map<Object, Segment> segments = new HashMap<>();
+    private final FixedBitSet passages;
+    private final Families families;
+    private final long[] lengths;
+
+    private IndexSnapshot(Directory directory, DirectoryReader reader, Map<Object, Segment> loaded) throws IOException {
+        this.directory = directory;
+        this.reader = reader;
+        if (!Documents.FORMAT.equals(reader.getIndexCommit().getUserData().get("format"))) {
+            throw new IOException("the index is of another version");
+        }
+        passages = new FixedBitSet(reader.maxDoc());
+        Families.Builder sessions = new Families.Builder();
+        long[] characters = new long[0];
+        for (LeafReaderContext context : reader.leaves()) {
+            Object core = context.reader().getCoreCacheHelper().getKey();
+            Segment segment = loaded.containsKey(core) ? loaded.get(core) : new Segment(context.reader());
+            segments.put(core, segment);
+            leaves.add(new Leaf(context.reader(), segment, context.docBase));
+            Bits live = context.reader().getLiveDocs();
+            for (int doc = 0; doc < segment.size(); doc++) {
+                if (live != null && !live.get(doc)) {
+                    continue;
+                }
+                if (segment.voices(doc) == 0) {
+                    sessions.add(segment, doc, context.docBase);
+                } else {
+                    passages.set(context.docBase + doc);
+                    characters = ArrayUtil.grow(characters, segment.session(doc) + 1);
+                    characters[segment.session(doc)] += segment.length(doc);
+                }
+            }
+        }
+        families = sessions.build();
+        lengths = Arrays.copyOf(characters, families.size());
+    }
+
+    public static IndexSnapshot open(IndexFolder folder) throws IOException {
+        if (!Files.isDirectory(folder.store().index())) {
+            throw new NoSuchFileException(folder.store().index().toString());
+        }
+        Directory directory = folder.open();
+        DirectoryReader reader = null;
+        try {
+            reader = DirectoryReader.open(directory);
+            return new IndexSnapshot(directory, reader, Map.of());
+        } catch (IOException | RuntimeException failure) {
+            IOUtils.closeWhileHandlingException(reader, directory);
+            throw failure;
+        }
+    }
+
+    /** The newest state, which shares the unchanged segments. If it is not this snapshot, this one is closed. */
+    public IndexSnapshot refreshed() throws IOException {
+        DirectoryReader newer = DirectoryReader.openIfChanged(reader);
+        if (newer == null) {
+            // Lucene goes by a counter, which an index that was made anew may have reached too.
+            if (!SegmentInfos.readLatestCommit(directory)
+                    .getUserData()
+                    .equals(reader.getIndexCommit().getUserData())) {
+                throw new IOException("the index was replaced");
+            }
+            return this;
+        }
+        try {
+            IndexSnapshot snapshot = new IndexSnapshot(directory, newer, segments);
+            reader.close();
+            return snapshot;
+        } catch (IOException | RuntimeException failure) {
+            IOUtils.closeWhileHandlingException(newer);
+            throw failure;
+        }
+    }
+
+    public IndexSnapshot retain() {
+        reader.incRef();
+        return this;
+    }
+
+    public void release() throws IOException {
+        reader.decRef();
+    }
+
+    public IndexReader reader() {
+        return reader;
+    }
+
+    public List<Leaf> leaves() {
+        return leaves;
+    }
+
+    public Leaf leafOf(int doc) {
+        return leaves.get(ReaderUtil.subIndex(doc, reader.leaves()));
+    }
+
+    /** The documents that are passages. Not to be changed. */
+    public FixedBitSet passages() {
+        return passages;
+    }
+
+    /** The characters in a session's passages. */
+    public long length(int session) {
+        return lengths[session];
+    }
+
+    public Families families() {
+        return families;
+    }
+
+    public List<Piece> pieces(int doc) throws IOException {
+        return Documents.pieces(reader.storedFields().document(doc));
+    }
+
+    /** Some of the passages that have a term. */
+    public List<Integer> somePassagesWith(String term, int most) throws IOException {
+        List<Integer> found = new ArrayList<>();
+        for (Voice voice : Voice.values()) {
+            PostingsEnum docs = MultiTerms.getTermPostingsEnum(
+                    reader, Documents.field(voice), new BytesRef(term), PostingsEnum.NONE);
+            while (docs != null && found.size() < most && docs.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
+                if (passages.get(docs.docID())) {
+                    found.add(docs.docID());
+                }
+            }
+        }
+        return found;
+    }
+
+    public StoredSession session(int number) throws IOException {
+        return entry(number).session();
+    }
+
+    Documents.Entry entry(int number) throws IOException {
+        return Documents.entry(reader.storedFields().document(families.document(number)));
+    }
+
+    /** About how many passages of turns have a term. Those that were replaced count until their segment is merged. */
+    public int frequency(String term) throws IOException {
+        Integer known = frequencies.get(term);
+        if (known != null) {
+            return known;
+        }
+        int count = 0;
+        for (Voice voice : Voice.values()) {
+            count += voice == Voice.TOOL ? 0 : reader.docFreq(new Term(Documents.field(voice), term));
+        }
+        if (frequencies.size() < REMEMBERED_TERMS) {
+            frequencies.put(term, count);
+        }
+        return count;
+    }
+
+    /** The first of some sessions, credited with what the others did. */
+    public StoredSession family(List<Integer> group) throws IOException {
+        List<StoredSession> subagents = new ArrayList<>();
+        for (int number : group.subList(1, group.size())) {
+            subagents.add(session(number));
+        }
+        return session(group.getFirst()).including(subagents);
+    }
+
+    /** The hash of a session's id. */
+    public long key(int number) {
+        Leaf leaf = leafOf(families.document(number));
+        return leaf.segment().key(families.document(number) - leaf.base());
+    }
+
+    public CodeChanges work(int number) throws IOException {
+        Leaf leaf = leafOf(families.document(number));
+        return leaf.segment().work(leaf.reader(), families.document(number) - leaf.base());
+    }
+
+    /** Names the state of the ledger that this snapshot reflects. Never empty. */
+    public String version() throws IOException {
+        return "ledger " + reader.getIndexCommit().getUserData().get("ledger");
+    }
+
+    /** The sessions that have an accepted value of a facet. */
+    public FixedBitSet sessionsWith(Facet facet, Predicate<String> accepted) throws IOException {
+        FixedBitSet sessions = new FixedBitSet(families.size());
+        for (Leaf leaf : leaves) {
+            TermsEnum values = Terms.getTerms(leaf.reader(), facet.field()).iterator();
+            for (BytesRef value = values.next(); value != null; value = values.next()) {
+                if (!accepted.test(value.utf8ToString())) {
+                    continue;
+                }
+                PostingsEnum docs = values.postings(null, PostingsEnum.NONE);
+                for (int doc = docs.nextDoc(); doc != DocIdSetIterator.NO_MORE_DOCS; doc = docs.nextDoc()) {
+                    int session = leaf.segment().session(doc);
+                    if (families.document(session) == leaf.base() + doc) {
+                        sessions.set(session);
+                    }
+                }
+            }
+        }
+        return sessions;
+    }
+
+    @Override
+    public void close() throws IOException {
+        IOUtils.close(reader, directory);
+    }
+}

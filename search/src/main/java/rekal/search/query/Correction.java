@@ -1,8 +1,0 @@
-package rekal.search.query;
-
-/**
- * A word of a query that occurs nowhere, and the one that was probably meant.
- *
- * @param applied whether the search used it; a quoted word is searched as typed
- */
-public record Correction(String typed, String meant, boolean applied) {}
