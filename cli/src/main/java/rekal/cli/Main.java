@@ -12,7 +12,7 @@ import rekal.cli.command.Invocation;
 import rekal.cli.output.Pager;
 import rekal.cli.worker.Host;
 import rekal.engine.Background;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
 
 /** The process. */
 public final class Main {
@@ -46,7 +46,7 @@ public final class Main {
                         System.in,
                         new FileOutputStream(FileDescriptor.out),
                         new FileOutputStream(FileDescriptor.err),
-                        Rekal::open,
+                        Engine::open,
                         Pager.PROCESS));
         // Not exit(): a capture that a search stopped waiting for may be inside DuckDB, whose destructors would race
         // it.

@@ -12,12 +12,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import rekal.agents.Agents;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
-import rekal.engine.Rekal;
+import rekal.engine.Demo;
+import rekal.engine.core.Engine;
+import rekal.engine.search.Searcher;
 import rekal.search.SearchRequest;
 
 /** The run from which the build makes the JVM's ahead-of-time cache: the common commands, on the demo's repository. */
@@ -57,7 +60,7 @@ final class Training {
             "sync",
             "export",
             "push --dry-run",
-            "init --agent " + Rekal.registrableAgents().getFirst(),
+            "init --agent " + Agents.withSettings().getFirst(),
             "query FROM/**/turns",
             "stop");
 
@@ -75,10 +78,11 @@ final class Training {
                         // The hooks queue each commit, and start this in place of a worker.
                         "REKAL_LAUNCHER",
                         "/usr/bin/true"));
-        Environment demo = Rekal.demo(scratch, Optional.of(process.folder()), _ -> {});
+        Environment demo = Demo.run(scratch, Optional.of(process.folder()), _ -> {});
         shareWithItself(demo);
-        try (Rekal rekal = Rekal.open(demo)) {
-            String session = rekal.search(SearchRequest.of(""), Progress.NONE)
+        try (Engine engine = Engine.open(demo)) {
+            String session = new Searcher(engine.read(Progress.NONE))
+                    .search(SearchRequest.of(""))
                     .hits()
                     .getFirst()
                     .session()
@@ -92,7 +96,7 @@ final class Training {
                         InputStream.nullInputStream(),
                         OutputStream.nullOutputStream(),
                         OutputStream.nullOutputStream(),
-                        Rekal::open,
+                        Engine::open,
                         (_, _) -> false));
             }
         }
@@ -109,7 +113,7 @@ final class Training {
                         new ByteArrayInputStream(greeting.getBytes(UTF_8)),
                         OutputStream.nullOutputStream(),
                         OutputStream.nullOutputStream(),
-                        Rekal::open,
+                        Engine::open,
                         (_, _) -> false)));
     }
 

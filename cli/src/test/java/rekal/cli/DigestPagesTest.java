@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
-import rekal.engine.Rekal;
+import rekal.capture.ledger.Ulid;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
@@ -76,7 +76,7 @@ class DigestPagesTest extends Workshop {
                             .out())
                     .contains(statement.text("text"));
             assertThat(page.text("text"))
-                    .contains("- [" + Rekal.shortId(source.text("session_id")) + " " + source.number("turn") + "] ");
+                    .contains("- [" + Ulid.shorten(source.text("session_id")) + " " + source.number("turn") + "] ");
         });
         for (int budget : List.of(20, 45, 70, 100)) {
             assertThat(digest("main..topic", "--budget", "" + budget)).hasSizeLessThanOrEqualTo(4 * budget);

@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.store.Store;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
+import rekal.engine.core.Indexing;
 import rekal.index.link.Links;
 import rekal.index.link.LinksFile;
 import rekal.index.link.Relinking;
@@ -79,8 +80,8 @@ class LongHistoryTest extends Workshop {
     }
 
     private void linkUntil(double share) {
-        try (Rekal rekal = Rekal.open(new Environment(repository.folder, repository.variables))) {
-            assertThatThrownBy(() -> rekal.link((_, done, total) -> {
+        try (Engine engine = Engine.open(new Environment(repository.folder, repository.variables))) {
+            assertThatThrownBy(() -> new Indexing(engine).link((_, done, total) -> {
                         if (done > total * share) {
                             throw new RekalException("interrupted");
                         }

@@ -25,6 +25,7 @@ import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
 import rekal.engine.show.ShowRequest;
 import rekal.search.Filters;
 import rekal.search.Mode;
@@ -222,8 +223,10 @@ class LostWorkTest extends Workshop {
         repository.checkpoint();
         List<String> shown = new ArrayList<>();
 
-        try (Rekal rekal = Rekal.open(new Environment(repository.folder, repository.variables))) {
-            rekal.query("SELECT native_id FROM sessions", new UserQuery.Results() {
+        Environment environment = new Environment(repository.folder, repository.variables);
+        try (Rekal rekal = Rekal.open(environment);
+                Engine engine = Engine.open(environment)) {
+            engine.read(Progress.NONE).query("SELECT native_id FROM sessions", new UserQuery.Results() {
                 @Override
                 public void columns(List<String> names) {
                     assertThatThrownBy(() -> rekal.checkpoint(Progress.NONE)).hasMessageContaining("callback");

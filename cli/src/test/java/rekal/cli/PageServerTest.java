@@ -12,7 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Environment;
 import rekal.cli.ui.PageServer;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
 
 class PageServerTest extends Workshop {
     private static String request(URI page, String method, String path, String host) throws IOException {
@@ -28,8 +28,8 @@ class PageServerTest extends Workshop {
     void onlyTheTokenOnLoopbackReadsAndOnlyWhatGitWouldTrack() throws IOException {
         type(".gitignore", ".env\n");
         Files.createSymbolicLink(repository.folder.resolve("link"), type(".env", "hidden words\n"));
-        try (Rekal rekal = Rekal.open(new Environment(repository.folder, repository.variables));
-                PageServer server = new PageServer(rekal, ZoneOffset.UTC, 0)) {
+        try (Engine engine = Engine.open(new Environment(repository.folder, repository.variables));
+                PageServer server = new PageServer(engine, ZoneOffset.UTC, 0)) {
             URI page = URI.create(server.address());
             String here = page.getAuthority();
             String base = "/" + page.getQuery().substring("token=".length()) + "/";

@@ -24,7 +24,7 @@ import rekal.capture.ledger.LedgerProbe;
 import rekal.capture.store.Store;
 import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
 
@@ -55,7 +55,7 @@ final class TestRepository extends Sandbox {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int exitCode = Cli.run(new Invocation(
-                List.of(arguments), new Environment(folder, variables), input, out, err, Rekal::open, (_, _) -> false));
+                List.of(arguments), new Environment(folder, variables), input, out, err, Engine::open, (_, _) -> false));
         return new Output(exitCode, out.toString(UTF_8), err.toString(UTF_8));
     }
 

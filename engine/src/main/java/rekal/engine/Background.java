@@ -1,5 +1,7 @@
 package rekal.engine;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -7,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -21,8 +24,8 @@ import rekal.engine.checkpoint.CommitQueue;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.copy.CopyWriter;
-import rekal.engine.index.StoreCaches;
-import rekal.engine.model.Models;
+import rekal.engine.core.Engine;
+import rekal.engine.core.Indexing;
 import rekal.engine.search.Searcher;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.KnownRepositories;
@@ -37,16 +40,19 @@ import rekal.search.SearchRequest;
  * and then {@link #embed} until that has no more to do. Before it leaves it calls {@link #withdraw}, closes its claim, and calls {@link
  * #handOver}. A step that fails is logged and throws nothing, since nobody is there to catch it.
  */
+@API(status = INTERNAL)
 public final class Background {
     private final Repository repository;
     private final Store store;
-    private final StoreCaches caches;
+    private final Engine engine;
+    private final Indexing indexing;
     private volatile boolean cutShort;
 
-    Background(Repository repository, StoreCaches caches) {
-        this.repository = repository;
-        this.store = caches.store();
-        this.caches = caches;
+    public Background(Engine engine) {
+        this.engine = engine;
+        repository = engine.requireLedger();
+        store = engine.store();
+        indexing = new Indexing(engine);
     }
 
     /** Leaves word of a worker that could not open its repository, in the store that it was started in. */
@@ -130,7 +136,7 @@ public final class Background {
     }
 
     public ShareRequests shareRequests() {
-        return new ShareRequests(repository, new Sharing(repository, caches));
+        return new ShareRequests(repository, new Sharing(engine));
     }
 
     /** Where the launcher looks for the worker. */
@@ -177,7 +183,7 @@ public final class Background {
     /** Opens the index and loads the model, so that the first search finds them ready. */
     public void warmUp() {
         try {
-            new Searcher(repository, caches).search(SearchRequest.of("why was this changed"), Progress.NONE);
+            new Searcher(engine.read(Progress.NONE)).search(SearchRequest.of("why was this changed"));
         } catch (RuntimeException failure) {
             log("cannot search: " + RekalException.reason(failure));
         }
@@ -204,7 +210,7 @@ public final class Background {
     /** Links the new commits, and counts what is left of each session's lines. */
     public void link() {
         try {
-            caches.links().prepare(repository, (_, _, _) -> {
+            indexing.link((_, _, _) -> {
                 if (cutShort) {
                     throw new RekalException("the worker is leaving.");
                 }
@@ -217,7 +223,7 @@ public final class Background {
     /** Embeds for a moment, on threads from the factory. Returns whether there may be more to do. */
     public boolean embed(ThreadFactory threads) {
         try {
-            return caches.vectors().slice(Models.of(repository).find(), threads);
+            return indexing.embedSlice(threads);
         } catch (RuntimeException failure) {
             log("cannot embed: " + RekalException.reason(failure));
             return false;

@@ -1,28 +1,43 @@
 package rekal.engine;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
+import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.core.Engine;
+import rekal.engine.core.Indexing;
 import rekal.engine.demo.DemoRepository;
+import rekal.engine.model.Models;
 
-/** Plays the demo as a user would, through the public API. */
-final class Demo {
+/** Plays the demo as a user would. */
+@API(status = INTERNAL)
+public final class Demo {
     private Demo() {}
 
-    static Environment run(Environment user, Optional<Path> folder, Consumer<String> committed) {
+    /**
+     * Makes the demo's repository, with every commit captured and embedded.
+     *
+     * @param committed hears the subject of each commit
+     * @return the environment to open it with
+     */
+    public static Environment run(Environment user, Optional<Path> folder, Consumer<String> committed) {
         DemoRepository demo =
-                DemoRepository.create(user, folder, Rekal.models(user).status(List.of()));
-        try (Rekal rekal = Rekal.open(demo.environment())) {
-            rekal.init(Progress.NONE);
+                DemoRepository.create(user, folder, Models.of(user).status(List.of()));
+        try (Engine engine = Engine.open(demo.environment())) {
+            new Installation(engine).init(Progress.NONE, _ -> {}, _ -> {});
             demo.replay(subject -> {
-                rekal.checkpoint(Progress.NONE);
+                new Checkpointer(engine.repository()).atHead(Progress.NONE);
                 committed.accept(subject);
             });
-            rekal.stop();
-            rekal.embed(Progress.NONE);
+            new WorkerFiles(engine.store()).stop();
+            new Indexing(engine).embed(Progress.NONE);
         }
         return demo.environment();
     }

@@ -1,12 +1,13 @@
 package rekal.engine;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import rekal.capture.Environment;
+import org.apiguardian.api.API;
 import rekal.capture.Progress;
-import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.CaptureReport;
 import rekal.capture.ledger.ChainHead;
@@ -19,8 +20,7 @@ import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.checkpoint.UnreportedCommits;
 import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.copy.CopyWriter;
-import rekal.engine.index.Freshness;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.Engine;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
@@ -30,13 +30,30 @@ import rekal.engine.share.Restorer;
 import rekal.engine.share.Sharing;
 
 /** Puts rekal into a repository, and takes it out again. */
-record Installation(Repository repository, StoreCaches caches) {
-    boolean isSetUp() {
-        return caches.store().exists() && Files.exists(caches.store().hookScript());
+@API(status = INTERNAL)
+public final class Installation {
+    private final Engine engine;
+    private final Repository repository;
+    private final Store store;
+
+    public Installation(Engine engine) {
+        this.engine = engine;
+        repository = engine.repository();
+        store = engine.store();
     }
 
-    Rekal.Setup init(Progress progress, Consumer<Restored> restored, Consumer<String> problems) {
-        Store store = caches.store();
+    /** Whether {@link #init} has been run, and {@link #clean} has not since. */
+    public boolean isSetUp() {
+        return store.exists() && Files.exists(store.hookScript());
+    }
+
+    /**
+     * Creates the store, installs the hooks, brings back this repository's copies and captures what is there.
+     *
+     * @param restored hears of each copy that was read
+     * @param problems hears of the copies that could not be read or written
+     */
+    public Setup init(Progress progress, Consumer<Restored> restored, Consumer<String> problems) {
         // Settings that cannot be read end it before anything is written.
         repository.settings();
         boolean isNew = !isSetUp();
@@ -45,7 +62,7 @@ record Installation(Repository repository, StoreCaches caches) {
         try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
             if (!store.exists()) {
                 Ledger.create(store);
-                new Sharing(repository, caches).startOver();
+                new Sharing(engine).startOver();
             }
             hooks = new Hooks(repository).install();
             if (isNew) {
@@ -60,28 +77,18 @@ record Installation(Repository repository, StoreCaches caches) {
         new Restorer(repository, problems).ofThisRepository(progress).forEach(restored);
         Optional<CaptureReport> capture = new Checkpointer(repository).ifEnabled("init", progress);
         new CopyWriter(repository).catchUp().ifPresent(problems);
-        return new Rekal.Setup(store.folder(), hooks, capture.orElse(null));
+        return new Setup(store.folder(), hooks, capture.orElse(null));
     }
 
-    /** A clone that was moved cannot be told from one that is gone, until rekal runs in its new place. */
-    static void noteIfMoved(Environment environment) {
-        try {
-            new CopyWriter(Repository.open(environment)).catchUp();
-        } catch (RekalException _) {
-            // The caller is in no repository.
-        }
-    }
-
-    /** Returns whether the ledger stays. */
-    boolean clean(boolean purge) {
-        Store store = caches.store();
+    /** Restores the hooks and deletes the caches, and with {@code purge} the ledger too. Returns whether that stays. */
+    public boolean clean(boolean purge) {
         new Registrar(repository).removeAll();
         new Hooks(repository).remove();
         if (!Files.isDirectory(store.folder())) {
             return false;
         }
         if (!purge && store.exists()) {
-            Freshness.awaitQueue(repository);
+            engine.read(Progress.NONE).awaitCaptures();
             new CopyWriter(repository).catchUp();
         }
         new WorkerFiles(store).stop();
@@ -101,11 +108,11 @@ record Installation(Repository repository, StoreCaches caches) {
         return store.exists();
     }
 
-    /** With {@code wake} it starts the worker, or has it look for work. Returns whether the settings allow one. */
-    boolean allowsWorker(boolean wake) {
+    /** Starts the worker, or has it look for work, if the settings allow one. Returns whether they do. */
+    public boolean wakeWorker() {
         boolean allowed = repository.settings().background();
-        if (allowed && wake && !new WorkerFiles(caches.store()).nudge()) {
-            new HookScript(caches.store()).wake(repository.environment());
+        if (allowed && !engine.inWorker() && !new WorkerFiles(store).nudge()) {
+            new HookScript(store).wake(repository.environment());
         }
         return allowed;
     }

@@ -1,5 +1,7 @@
 package rekal.engine;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -8,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import rekal.agents.Agents;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -20,15 +23,14 @@ import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerCounts;
 import rekal.capture.reader.Position;
 import rekal.capture.redact.ForgottenSecrets;
-import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.agents.Registrar;
 import rekal.engine.checkpoint.CommitQueue;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.copy.CopyWriter;
-import rekal.engine.index.Freshness;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.Engine;
+import rekal.engine.core.ReadView;
 import rekal.engine.integrity.Leftovers;
 import rekal.engine.model.Models;
 import rekal.engine.setup.Hook;
@@ -45,12 +47,14 @@ import rekal.index.vector.Vectors;
 import rekal.models.LocalModel;
 
 /** Looks a store over. A part that cannot be read becomes a problem, and the rest is still reported. */
-final class StatusCheck {
+@API(status = INTERNAL)
+public final class StatusCheck {
     private static final int MAX_NAMED_FILES = 5;
 
     private final Repository repository;
     private final Store store;
-    private final StoreCaches caches;
+    private final Engine engine;
+    private final ReadView view;
     private final List<String> problems = new ArrayList<>();
     private final Map<String, Long> sessionsOf = new HashMap<>();
     private final Set<String> captured = new HashSet<>();
@@ -59,13 +63,14 @@ final class StatusCheck {
     private long turns;
     private long damaged;
 
-    StatusCheck(Repository repository, StoreCaches caches) {
-        this.caches = caches;
-        this.repository = repository;
-        this.store = Store.of(repository);
+    public StatusCheck(Engine engine) {
+        this.engine = engine;
+        view = engine.read(Progress.NONE);
+        repository = engine.repository();
+        store = engine.store();
     }
 
-    Status run() {
+    public Status run() {
         Settings settings = repository.settings();
         Models models = Models.of(repository);
         try {
@@ -73,17 +78,16 @@ final class StatusCheck {
         } catch (RekalException wrong) {
             problems.add(RekalException.reason(wrong));
         }
-        Freshness.awaitQueue(repository);
         VectorCoverage coverage = new VectorCoverage(0, 0);
         List<Status.Agent> agents = List.of();
         try {
-            readLedger();
+            view.ledger(this::readLedger);
             coverage = coverage(models.find());
             agents = agents();
             checkCopies();
             new SharesInCopy(repository).keepMissing();
             problems.addAll(OtherPaths.problems(repository, Agents.ALL, captured));
-            new Sharing(repository, caches)
+            new Sharing(engine)
                     .awaitingRetraction()
                     .forEach(remote ->
                             problems.add(remote + " still has text that was forgotten. 'rekal push' takes it back."));
@@ -131,15 +135,8 @@ final class StatusCheck {
     }
 
     private VectorCoverage coverage(Optional<LocalModel> model) {
-        Freshness.awaitIndex(repository, Progress.NONE);
-        return caches.index()
-                .read(
-                        repository,
-                        Progress.NONE,
-                        (snapshot, view) -> (model.isPresent()
-                                        ? view.vectors(model.get().id())
-                                        : Vectors.none())
-                                .coverage(snapshot));
+        return view.index((snapshot, open) ->
+                (model.isPresent() ? open.vectors(model.get().id()) : Vectors.none()).coverage(snapshot));
     }
 
     private List<Status.Agent> agents() {
@@ -157,9 +154,7 @@ final class StatusCheck {
                 .toList();
     }
 
-    private void readLedger() {
-        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).shared();
-                Ledger ledger = Ledger.forReading(store)) {
+    private Void readLedger(Ledger ledger) {
             LedgerCounts counts = new LedgerCounts(ledger);
             sessions = counts.sessions();
             sessionsOf.putAll(counts.sessionsBySource());
@@ -177,7 +172,7 @@ final class StatusCheck {
                         + " more transcript(s) lost a part. The table checkpoint_state has them all.");
             }
             problems.addAll(new Leftovers(repository, ledger).problems());
-        }
+        return null;
     }
 
     private void checkCopies() {

@@ -9,9 +9,15 @@ import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rekal.agents.Agents;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
+import rekal.engine.agents.Registrar;
+import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.core.Engine;
+import rekal.engine.resume.Resumer;
 import rekal.search.SearchRequest;
+import rekal.search.why.WhyRequest;
 import rekal.testkit.Jsons;
 import rekal.testkit.Sandbox;
 
@@ -24,29 +30,31 @@ class NewAgentTest {
     void itIsCapturedSearchedExplainedResumedAndSetUp() {
         Sandbox sandbox = new Sandbox(directory, "repo");
         String code = "static final int SEEDS_FOR_EACH_BIRD = 40;\n";
-        try (Rekal rekal = Rekal.open(new Environment(sandbox.folder, sandbox.variables))) {
+        Environment environment = new Environment(sandbox.folder, sandbox.variables);
+        try (Rekal rekal = Rekal.open(environment);
+                Engine engine = Engine.open(environment)) {
             rekal.init(Progress.NONE);
             log(sandbox, "kind", "heard", "text", "Feed forty seeds, because fifty made them ill");
-            rekal.capture(Progress.NONE);
+            new Checkpointer(engine.repository()).ifEnabled("watch", Progress.NONE);
             log(sandbox, "kind", "write", "file_path", "Feeder.java", "content", code);
             log(sandbox, "kind", "said", "text", "Each bird gets forty now.");
             sandbox.commitText("Feeder.java", code);
             rekal.checkpoint(Progress.NONE);
 
-            assertThat(Rekal.agents()).contains("parrot");
+            assertThat(Agents.sources()).contains("parrot");
             assertThat(rekal.search(SearchRequest.of("forty seeds"), Progress.NONE)
                             .hits())
                     .extracting(
                             hit -> hit.session().source(), hit -> hit.session().turnCount())
                     .containsExactly(tuple("parrot", 2));
-            assertThat(rekal.why("Feeder.java:1", 1, Progress.NONE).sessions())
+            assertThat(rekal.why(WhyRequest.of("Feeder.java:1"), Progress.NONE).explanation().sessions())
                     .extracting(source -> source.session().nativeId())
                     .containsExactly("polly");
-            assertThat(rekal.resume("polly", null, false).orElseThrow().toString())
+            assertThat(new Resumer(engine.read(Progress.NONE)).resume("polly", null, false).orElseThrow().toString())
                     .contains("parrot --again polly");
-            rekal.register("parrot", false);
+            new Registrar(engine.repository()).add("parrot", false);
             assertThat(sandbox.folder.resolve(".parrot/servers.json")).content().contains("mcpServers", "rekal");
-            rekal.clean(false);
+            new Installation(engine).clean(false);
             assertThat(sandbox.folder.resolve(".parrot")).doesNotExist();
         }
     }

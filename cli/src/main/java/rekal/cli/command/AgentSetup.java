@@ -5,12 +5,15 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Option;
+import rekal.agents.Agent;
+import rekal.agents.Agents;
 import rekal.capture.RekalException;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.cli.request.Choices;
-import rekal.engine.Rekal;
+import rekal.engine.agents.Registrar;
 import rekal.engine.agents.Registration;
+import rekal.engine.core.Engine;
 
 /** The part of {@code init} that tells agents about rekal. */
 final class AgentSetup {
@@ -34,7 +37,7 @@ final class AgentSetup {
     static final class AgentNames implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Rekal.registrableAgents().iterator();
+            return Agents.withSettings().iterator();
         }
     }
 
@@ -49,8 +52,8 @@ final class AgentSetup {
     /** The first word of an agent's name will do. */
     static String agentCalled(String given) {
         String name = given.toLowerCase(Locale.ROOT);
-        List<String> known = Rekal.registrableAgents();
-        if (!known.contains(name) && !name.equals("import") && Rekal.agents().contains(name)) {
+        List<String> known = Agents.withSettings();
+        if (!known.contains(name) && !name.equals("import") && Agents.sources().contains(name)) {
             throw new RekalException(Character.toUpperCase(name.charAt(0)) + name.substring(1)
                     + " cannot be set up by rekal. Plain 'rekal init' captures its conversations.");
         }
@@ -60,17 +63,19 @@ final class AgentSetup {
                 .orElseGet(() -> Choices.oneOf(known, given, "--agent"));
     }
 
-    List<Registration> run(Rekal rekal, Console console, boolean quiet) {
-        List<String> agents = names.isEmpty() ? offer(rekal.agentsToOffer(), console, quiet) : named();
+    List<Registration> run(Engine engine, Console console, boolean quiet) {
+        Registrar registrar = new Registrar(engine.requireLedger());
+        List<String> agents = names.isEmpty() ? offer(registrar.toOffer(), console, quiet) : named();
         List<Registration> done =
-                agents.stream().map(agent -> rekal.register(agent, shared)).toList();
+                agents.stream().map(agent -> registrar.add(agent, shared)).toList();
         for (Registration registration : done) {
             registration.notes().forEach(console::note);
             if (!quiet && !registration.files().isEmpty()) {
                 console.print(Text.safe("For " + registration.agent() + ", from its next start: "
                         + String.join(", ", registration.files())
                         + remarkOn(registration)));
-                Rekal.approvalIn(registration.agent())
+                Agents.named(registration.agent())
+                        .flatMap(Agent::approval)
                         .ifPresent(step -> console.print("  In the agent, " + step + "."));
             }
         }

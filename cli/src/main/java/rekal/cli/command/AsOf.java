@@ -5,9 +5,10 @@ import java.time.ZonedDateTime;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
+import rekal.capture.git.CommitPoint;
 import rekal.cli.output.Console;
 import rekal.cli.request.Times;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
 
 /** The option that leaves out all that came after a moment. */
 final class AsOf {
@@ -17,7 +18,7 @@ final class AsOf {
 
     /** Null if the option was not given. A date is never taken for a commit. */
     @Nullable
-    Instant resolve(Rekal rekal, Console console) {
+    Instant resolve(Engine engine, Console console) {
         String given = point;
         if (given == null) {
             return null;
@@ -26,7 +27,9 @@ final class AsOf {
             return Times.parse(given, "--as-of", ZonedDateTime.now(console.zone()))
                     .last();
         } catch (RekalException noTime) {
-            return rekal.committedAt(given)
+            return engine.repository()
+                    .committedAt(given)
+                    .map(CommitPoint::time)
                     .orElseThrow(() -> new RekalException(
                             "--as-of '" + given + "' is neither a commit nor a time. Try HEAD~3, 2026-03-01 or 3d.",
                             noTime));

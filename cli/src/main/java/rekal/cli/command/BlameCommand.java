@@ -13,7 +13,9 @@ import rekal.capture.RekalException;
 import rekal.cli.output.BlameText;
 import rekal.cli.output.Console;
 import rekal.cli.view.BlameView;
-import rekal.engine.Rekal;
+import rekal.engine.Installation;
+import rekal.engine.core.Engine;
+import rekal.engine.why.Blamer;
 import rekal.search.why.BlameRequest;
 import rekal.search.why.FileBlame;
 
@@ -59,9 +61,8 @@ final class BlameCommand extends Action {
         List<Range> wanted = (ranges.isEmpty() ? List.of("") : ranges)
                 .stream().map(Range::of).toList();
         BlameRequest request = request(invocation, wanted);
-        try (Rekal rekal = invocation.open()) {
-            rekal.settle().ifPresent(console::note);
-            FileBlame whole = rekal.meanwhile(console::note).blame(request, console.progress());
+        try (Engine engine = invocation.open()) {
+            FileBlame whole = new Blamer(engine.read(console.progress(), console::note)).blame(request);
             FileBlame blame = new FileBlame(
                     whole.path(),
                     whole.lines().stream()
@@ -82,7 +83,7 @@ final class BlameCommand extends Action {
                 console.note("no recorded session wrote any of these lines.");
             }
             console.flush();
-            rekal.wakeWorker();
+            new Installation(engine).wakeWorker();
             return found ? DONE : NOTHING;
         }
     }

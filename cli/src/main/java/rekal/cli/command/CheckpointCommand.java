@@ -5,7 +5,10 @@ import picocli.CommandLine.Command;
 import rekal.capture.RekalException;
 import rekal.capture.ingest.CaptureReport;
 import rekal.cli.output.Console;
-import rekal.engine.Rekal;
+import rekal.engine.Installation;
+import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.core.Engine;
+import rekal.engine.core.Indexing;
 
 @Command(
         description = {
@@ -16,14 +19,19 @@ import rekal.engine.Rekal;
 final class CheckpointCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
-        try (Rekal rekal = invocation.open()) {
-            finish(rekal, rekal.checkpoint(console.progress()), console);
+        try (Engine engine = invocation.open()) {
+            finish(engine, new Checkpointer(engine.requireLedger()).atHead(console.progress()), console);
             return DONE;
         }
     }
 
+    /** Captures new turns without tying them to a commit. Empty while capture is paused. */
+    static Optional<CaptureReport> captureNewTurns(Engine engine, Console console) {
+        return new Checkpointer(engine.requireLedger()).ifEnabled("watch", console.progress());
+    }
+
     /** Reports a capture, and sees to its vectors: in the background, or here and now where the settings allow none. */
-    static void finish(Rekal rekal, Optional<CaptureReport> capture, Console console) {
+    static void finish(Engine engine, Optional<CaptureReport> capture, Console console) {
         if (capture.isEmpty()) {
             console.note("capture is paused. Resume it with 'git config --unset rekal.enabled'.");
             return;
@@ -33,17 +41,18 @@ final class CheckpointCommand extends Action {
         report.warnings().forEach(console::note);
         if (report.sessions() > 0) {
             console.note(report.sessions() + " session(s) captured");
-            seeToVectors(rekal, console);
+            seeToVectors(engine, console);
         }
     }
 
-    static void seeToVectors(Rekal rekal, Console console) {
-        if (rekal.wakeWorker()) {
+    static void seeToVectors(Engine engine, Console console) {
+        if (new Installation(engine).wakeWorker()) {
             return;
         }
         try {
-            rekal.link(console.progress());
-            rekal.embed(console.progress());
+            Indexing indexing = new Indexing(engine);
+            indexing.link(console.progress());
+            indexing.embed(console.progress());
         } catch (RekalException failure) {
             console.note("the new turns have no vectors yet: " + failure.getMessage());
         }

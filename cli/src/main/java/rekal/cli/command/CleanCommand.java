@@ -10,8 +10,11 @@ import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
-import rekal.engine.Rekal;
+import rekal.engine.GoneCopies;
+import rekal.engine.Installation;
+import rekal.engine.agents.Registrar;
 import rekal.engine.copy.Copy;
+import rekal.engine.core.Engine;
 
 @Command(
         description = {
@@ -44,23 +47,23 @@ final class CleanCommand extends Action {
         if (copy != null) {
             return deleteCopy(copy, invocation, console);
         }
-        try (Rekal rekal = invocation.open()) {
-            boolean existed = Files.exists(rekal.store());
+        try (Engine engine = invocation.open()) {
+            boolean existed = Files.exists(engine.store().folder());
             if (purge
                     && existed
                     && !consent.isGiven(
                             console,
-                            "Delete " + Text.safe(rekal.store().toString())
+                            "Delete " + Text.safe(engine.store().folder().toString())
                                     + " and its copy? Snapshots, and conversations whose transcripts have expired, will be lost for good.")) {
                 return NOTHING;
             }
-            rekal.unregister().forEach(console::note);
-            boolean kept = rekal.clean(purge);
+            new Registrar(engine.repository()).removeAll().forEach(console::note);
+            boolean kept = new Installation(engine).clean(purge);
             if (json) {
-                console.json(new View(rekal.store(), kept));
+                console.json(new View(engine.store().folder(), kept));
             } else if (kept) {
                 console.print("The hooks are as they were. The ledger is still in "
-                        + Text.safe(rekal.store().toString()) + "; 'rekal clean --purge' deletes it.");
+                        + Text.safe(engine.store().folder().toString()) + "; 'rekal clean --purge' deletes it.");
             } else {
                 console.print(
                         existed
@@ -75,8 +78,7 @@ final class CleanCommand extends Action {
         if (purge) {
             throw new RekalException("give --purge for this repository, or --copy for one that is gone, but not both.");
         }
-        Optional<Copy> deleted = Rekal.deleteCopy(
-                invocation.environment(),
+        Optional<Copy> deleted = new GoneCopies(invocation.environment()).delete(
                 name,
                 found -> consent.isGiven(
                         console,

@@ -8,11 +8,11 @@ import java.util.stream.Collectors;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
+import rekal.agents.Agents;
 import rekal.capture.session.Role;
 import rekal.capture.text.Resources;
 import rekal.cli.output.Console;
 import rekal.cli.request.Choices;
-import rekal.engine.Rekal;
 import rekal.index.link.Code;
 import rekal.search.Mode;
 import rekal.search.report.Period;
@@ -56,8 +56,8 @@ final class CompletionCommand extends Action {
                 Map.entry("model.model", List.of("download", "use")),
                 Map.entry("model.download | model.use", List.of("nomic", "minilm")),
                 Map.entry("completion.completion", SHELLS),
-                Map.entry("*.--agent", Rekal.registrableAgents()),
-                Map.entry("*.--source", Rekal.agents()),
+                Map.entry("*.--agent", Agents.withSettings()),
+                Map.entry("*.--source", Agents.sources()),
                 Map.entry("*.--actor", List.of("human", "agent")),
                 Map.entry("*.--format", ExportCommand.FORMATS),
                 Map.entry("*.--role", Choices.names(Role.values())),

@@ -5,9 +5,10 @@ import java.util.List;
 import java.util.Objects;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
-import rekal.engine.Rekal;
 import rekal.engine.copy.Copy;
+import rekal.engine.core.Engine;
 import rekal.engine.share.Restored;
+import rekal.engine.share.Restorer;
 
 /** What commands say and ask about the copies in the user's data folder. */
 final class CopyOffer {
@@ -34,16 +35,16 @@ final class CopyOffer {
     }
 
     /** Names the copies that may be of this repository. Only the user can tell, so {@code --yes} is no answer. */
-    static List<Restored> offerRelated(Rekal rekal, Console console, boolean mayAsk) {
+    static List<Restored> offerRelated(Engine engine, Console console, boolean mayAsk) {
         List<Restored> restored = new ArrayList<>();
-        for (Copy copy : rekal.relatedCopies()) {
+        for (Copy copy : new Restorer(engine.requireLedger(), _ -> {}).related()) {
             console.note("there is a copy of " + describe(copy)
                     + ", which may be a fork, a template or this very repository. To bring them in: rekal init --restore "
                     + copy.id());
             if (mayAsk
                     && console.canAsk()
                     && console.confirm("Bring them in now?").orElse(false)) {
-                restored.add(rekal.restore(copy.id(), console.progress()));
+                restored.add(new Restorer(engine.requireLedger(), _ -> {}).named(copy.id(), console.progress()));
                 tell(restored.getLast(), console);
             }
         }

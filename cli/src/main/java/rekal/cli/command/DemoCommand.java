@@ -1,5 +1,6 @@
 package rekal.cli.command;
 
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -12,7 +13,13 @@ import rekal.cli.output.SearchText;
 import rekal.cli.output.Style;
 import rekal.cli.output.Text;
 import rekal.cli.output.WhyText;
-import rekal.engine.Rekal;
+import rekal.engine.Demo;
+import rekal.engine.core.Engine;
+import rekal.engine.core.ReadView;
+import rekal.engine.model.Models;
+import rekal.engine.search.Searcher;
+import rekal.engine.why.DroppedWork;
+import rekal.engine.why.Explainer;
 import rekal.index.link.Code;
 import rekal.search.Filters;
 import rekal.search.Mode;
@@ -36,28 +43,27 @@ final class DemoCommand extends Action {
     int run(Invocation invocation, Console console) {
         console.print("Replaying five made-up conversations. Each commit captures what was said since the last.\n");
         console.flush();
-        Environment demo = Rekal.demo(
+        Environment demo = Demo.run(
                 invocation.environment(),
                 Optional.ofNullable(folder).map(invocation.environment()::resolve),
                 subject -> {
                     console.print(console.styled(Style.DIM, "$ ") + "git commit -m '" + subject + "'");
                     console.flush();
                 });
-        try (Rekal rekal = Rekal.open(demo)) {
-            search(rekal, console, "Ask why the code is as it is:", "why not a fixed retry delay");
+        try (Engine engine = Engine.open(demo)) {
+            ReadView view = engine.read(Progress.NONE);
+            search(view, console, "Ask why the code is as it is:", "why not a fixed retry delay");
             command(console, "Or go from a line to the conversation that wrote it:", "why " + LINE);
-            new WhyText(console, rekal.why(WhyRequest.of(LINE), Progress.NONE), rekal::wasDropped).print();
+            new WhyText(console, new Explainer(view).answer(WhyRequest.of(LINE)), new DroppedWork(view)::isOf).print();
             command(console, "Find what was tried and dropped:", "search --state abandoned");
-            new SearchText(console, false, hit -> rekal.wasDropped(hit.session()))
-                    .print(rekal.search(
-                            new SearchRequest("", Mode.HYBRID, 1, Filters.NONE.inState(Code.State.ABANDONED)),
-                            Progress.NONE));
-            search(rekal, console, "Identifiers match in any spelling:", "get_account_by_id");
-            if (rekal.modelStatus().inUse() == null) {
+            new SearchText(console, false, hit -> new DroppedWork(view).isOf(hit.session()))
+                    .print(new Searcher(view).search(
+                            new SearchRequest("", Mode.HYBRID, 1, Filters.NONE.inState(Code.State.ABANDONED))));
+            search(view, console, "Identifiers match in any spelling:", "get_account_by_id");
+            if (Models.of(engine.repository()).status(List.of()).inUse() == null) {
                 console.print("\nWith a model, search also goes by meaning. 'rekal model download' fetches one.");
             } else {
-                search(
-                        rekal,
+                search(view,
                         console,
                         "None of these words is in any conversation, so only meaning can answer:",
                         "floating arithmetic money mistakes");
@@ -73,10 +79,10 @@ final class DemoCommand extends Action {
         return DONE;
     }
 
-    private static void search(Rekal rekal, Console console, String caption, String query) {
+    private static void search(ReadView view, Console console, String caption, String query) {
         command(console, caption, "search -n 1 " + query);
-        new SearchText(console, false, hit -> rekal.wasDropped(hit.session()))
-                .print(rekal.search(new SearchRequest(query, Mode.HYBRID, 1, Filters.NONE), Progress.NONE));
+        new SearchText(console, false, hit -> new DroppedWork(view).isOf(hit.session()))
+                .print(new Searcher(view).search(new SearchRequest(query, Mode.HYBRID, 1, Filters.NONE)));
         console.flush();
     }
 

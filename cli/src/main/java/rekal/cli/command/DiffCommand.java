@@ -7,8 +7,10 @@ import picocli.CommandLine.Parameters;
 import rekal.cli.output.Console;
 import rekal.cli.output.SnapshotText;
 import rekal.cli.view.DiffView;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
+import rekal.engine.core.ReadView;
 import rekal.engine.snapshot.Difference;
+import rekal.engine.snapshot.Snapshots;
 
 @Command(
         description = {
@@ -34,12 +36,12 @@ final class DiffCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         Difference difference;
-        try (Rekal rekal = invocation.open()) {
-            rekal.settle().ifPresent(console::note);
+        try (Engine engine = invocation.open()) {
+            ReadView view = engine.read(console.progress(), console::note);
             if (to == null) {
-                FreezeCommand.capture(rekal, console);
+                FreezeCommand.capture(engine, () -> view.captureNewTurns("watch"), console);
             }
-            difference = rekal.snapshots().diff(from, to);
+            difference = new Snapshots(engine.requireLedger()).diff(from, to, view);
         }
         if (json) {
             console.json(DiffView.of(difference));

@@ -2,7 +2,6 @@ package rekal.cli.command;
 
 import java.util.EnumSet;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -14,7 +13,9 @@ import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.cli.request.FilterWords;
 import rekal.cli.view.DigestView;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
+import rekal.engine.core.ReadView;
+import rekal.engine.digest.Digests;
 import rekal.search.Filters;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.DigestRequest;
@@ -75,14 +76,13 @@ final class DigestCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         DigestPage page;
-        Optional<String> pending;
-        try (Rekal rekal = invocation.open()) {
-            DigestRequest request = request(rekal, console);
-            pending = rekal.settle();
-            pending.ifPresent(console::note);
-            page = rekal.digest(request, console.progress());
+        ReadView view;
+        try (Engine engine = invocation.open()) {
+            DigestRequest request = request(engine, console);
+            view = engine.read(console.progress(), console::note);
+            page = new Digests(view).of(request);
         }
-        if (page.sessions().isEmpty() && pending.isPresent() && target != null) {
+        if (page.sessions().isEmpty() && view.lacksCommits() && target != null) {
             console.note(WhyCommand.notKnownYet(target));
             return NOTHING;
         }
@@ -91,13 +91,13 @@ final class DigestCommand extends Action {
         } else if (!page.sessions().isEmpty()) {
             console.page(Text.safe(page.text()).lines().toList());
         }
-        page.notes().forEach(console::note);
+        page.notes().stream().filter(note -> !view.notes().contains(note)).forEach(console::note);
         return page.sessions().isEmpty() || (page.points().isEmpty() && (target == null || corrections))
                 ? NOTHING
                 : DONE;
     }
 
-    private DigestRequest request(Rekal rekal, Console console) {
+    private DigestRequest request(Engine engine, Console console) {
         Set<DigestRequest.Option> options = EnumSet.noneOf(DigestRequest.Option.class);
         Map.of(
                         DigestRequest.Option.CORRECTIONS,
@@ -111,7 +111,7 @@ final class DigestCommand extends Action {
                         options.add(option);
                     }
                 });
-        Filters parsed = filters.parse(rekal, null, console::zone);
+        Filters parsed = filters.parse(engine.repository(), null, console::zone);
         if (target == null && about == null && parsed.equals(Filters.NONE) && !corrections) {
             throw new RekalException(
                     "say what to digest: a session, a commit, main..HEAD, --since 1w, --file PATH or --about WORDS.");

@@ -16,7 +16,7 @@ import rekal.capture.RekalException;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.cli.request.Choices;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
 import rekal.engine.share.Exports;
 
 @Command(
@@ -78,9 +78,8 @@ final class ExportCommand extends Action {
         }
         Path path =
                 out == null || out.equals("-") ? null : invocation.environment().resolve(out);
-        try (Rekal rekal = invocation.open()) {
-            rekal.settle().ifPresent(console::note);
-            Exports exports = rekal.exports();
+        try (Engine engine = invocation.open()) {
+            Exports exports = new Exports(engine.read(console.progress(), console::note));
             if (kind.equals("parquet")) {
                 if (path == null) {
                     throw new RekalException("Parquet needs a folder: --out DIR.");
@@ -93,7 +92,7 @@ final class ExportCommand extends Action {
                                 + Text.count(tables.getOrDefault("sessions", 0L), "session"),
                         path);
             } else if (target != null) {
-                Optional<String> text = exports.markdown(target, console.progress());
+                Optional<String> text = exports.markdown(target);
                 if (text.isEmpty()) {
                     console.note("'" + target
                             + "' names no session, and no commit that has one. See 'rekal search' and 'rekal log'.");

@@ -11,12 +11,16 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
+import rekal.capture.ledger.Ulid;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
-import rekal.engine.Rekal;
+import rekal.engine.Integrity;
+import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.core.Engine;
 import rekal.engine.integrity.Forgetting;
 import rekal.engine.integrity.Forgotten;
 import rekal.engine.integrity.Unwanted;
+import rekal.engine.share.Sharing;
 
 @Command(
         description = {
@@ -78,8 +82,8 @@ final class ForgetCommand extends Action {
             throw new RekalException(
                     "give a SESSION, --text or --redact. --text reads the secret from stdin, to keep it out of your shell's history.");
         }
-        try (Rekal rekal = invocation.open()) {
-            Forgetting forgetting = rekal.forgetting(console.progress());
+        try (Engine engine = invocation.open()) {
+            Forgetting forgetting = new Integrity(engine).forgetting(console.progress());
             if (lostKey) {
                 return giveUpLostSecrets(forgetting, console);
             }
@@ -100,31 +104,31 @@ final class ForgetCommand extends Action {
                                     : "The ledger does not have that text. Keep it out of all later captures?")) {
                 return NOTHING;
             }
-            if (!text && !rekal.isEnabled()) {
+            if (!text && !engine.repository().settings().enabled()) {
                 console.note(
                         "capture is paused, so turns that the ledger lacks will arrive when it resumes. Forget again then.");
             }
             // It has the old index open.
-            rekal.stop();
+            new WorkerFiles(engine.store()).stop();
             List<String> notSearched = new ArrayList<>();
             Forgotten done = forgetting
                     .run(unwanted, console.progress(), notSearched::add)
                     .orElse(planned.get());
-            List<String> remotes = rekal.sharing().awaitingRetraction();
+            List<String> remotes = new Sharing(engine).awaitingRetraction();
             tell(done, remotes, notSearched, console);
             if (!remotes.isEmpty()
                     && (consent.yes
                             || console.confirm("This clone has shared some of it. Rewrite its ref on "
                                             + Text.oneLine(String.join(" and ", remotes)) + " now?")
                                     .orElse(false))) {
-                PushCommand.retract(rekal, console);
+                PushCommand.retract(engine, console);
             }
-            rekal.sharing()
+            new Sharing(engine)
                     .awaitingRetraction()
                     .forEach(remote ->
                             console.note(remote + " and your teammates still have it. 'rekal push' takes it back."));
             if (done.rows() > 0) {
-                CheckpointCommand.seeToVectors(rekal, console);
+                CheckpointCommand.seeToVectors(engine, console);
             }
             return done.rows() > 0 || !text ? DONE : NOTHING;
         }
@@ -182,7 +186,7 @@ final class ForgetCommand extends Action {
             console.print("These copies remain:");
         }
         done.transcripts().forEach(file -> console.print("  transcript  " + Text.oneLine(file)));
-        done.snapshots().forEach(id -> console.print("  snapshot    " + Rekal.shortId(id)));
+        done.snapshots().forEach(id -> console.print("  snapshot    " + Ulid.shorten(id)));
         if (!done.snapshots().isEmpty()) {
             console.print(console.pasteable().within("  'rekal freeze --delete ID...' deletes snapshots."));
         }

@@ -5,17 +5,20 @@ import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
+import rekal.capture.ingest.CaptureReport;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.cli.output.TextTable;
 import rekal.cli.request.Times;
 import rekal.cli.view.SnapshotView;
-import rekal.engine.Rekal;
+import rekal.engine.Installation;
+import rekal.engine.core.Engine;
 import rekal.engine.snapshot.Frozen;
 import rekal.engine.snapshot.Snapshots;
 
@@ -60,28 +63,28 @@ final class FreezeCommand extends Action {
                 > 1) {
             throw new RekalException("give one of -m, --list, --prune and --delete.");
         }
-        try (Rekal rekal = invocation.open()) {
+        try (Engine engine = invocation.open()) {
             if (list) {
-                return list(rekal.snapshots().list().reversed(), console);
+                return list(new Snapshots(engine.requireLedger()).list().reversed(), console);
             }
             if (prune != null || !delete.isEmpty()) {
                 List<Frozen> deleted = prune == null
-                        ? deleteNamed(rekal.snapshots())
-                        : rekal.snapshots().prune(past(prune, ZonedDateTime.now(console.zone())));
+                        ? deleteNamed(new Snapshots(engine.requireLedger()))
+                        : new Snapshots(engine.requireLedger()).prune(past(prune, ZonedDateTime.now(console.zone())));
                 print(
                         console,
                         new PrunedView(SnapshotView.of(deleted)),
                         "Deleted " + Text.count(deleted.size(), "snapshot") + ".");
                 return DONE;
             }
-            Frozen frozen = rekal.snapshots().freeze(message, () -> capture(rekal, console));
+            Frozen frozen = new Snapshots(engine.requireLedger()).freeze(message, () -> capture(engine, console));
             print(
                     console,
                     SnapshotView.of(frozen),
                     "Froze " + Text.count(frozen.files(), "file") + ". 'rekal thaw " + frozen.shortId()
                             + "' brings them back.");
             console.flush();
-            rekal.wakeWorker();
+            new Installation(engine).wakeWorker();
             return DONE;
         }
     }
@@ -107,13 +110,16 @@ final class FreezeCommand extends Action {
         return named;
     }
 
+    static void capture(Engine engine, Console console) {
+        capture(engine, () -> CheckpointCommand.captureNewTurns(engine, console), console);
+    }
+
     /** The files matter most here, so a capture that fails is a warning. */
-    static void capture(Rekal rekal, Console console) {
+    static void capture(Engine engine, Supplier<Optional<CaptureReport>> capture, Console console) {
         try {
-            rekal.capture(console.progress())
-                    .ifPresent(report -> CheckpointCommand.finish(rekal, Optional.of(report), console));
+            capture.get().ifPresent(report -> CheckpointCommand.finish(engine, Optional.of(report), console));
         } catch (RekalException failure) {
-            if (!rekal.isSetUp()) {
+            if (!new Installation(engine).isSetUp()) {
                 throw failure;
             }
             console.note("the conversation was not captured: " + failure.getMessage());

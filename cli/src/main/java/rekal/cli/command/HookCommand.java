@@ -7,7 +7,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
 import rekal.cli.output.Console;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
+import rekal.engine.hook.HookAnswers;
 
 @Command(
         description = {
@@ -31,8 +32,9 @@ final class HookCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        try (Rekal rekal = invocation.open()) {
-            rekal.hook(AgentSetup.agentCalled(agent), new String(invocation.in().readNBytes(MOST_BYTES), UTF_8))
+        try (Engine engine = invocation.open()) {
+            new HookAnswers(engine)
+                    .to(AgentSetup.agentCalled(agent), new String(invocation.in().readNBytes(MOST_BYTES), UTF_8))
                     .ifPresent(console::print);
         } catch (IOException cause) {
             throw RekalException.cannot("read the hook's event", cause);

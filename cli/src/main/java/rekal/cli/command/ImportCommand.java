@@ -13,7 +13,9 @@ import rekal.capture.RekalException;
 import rekal.capture.ingest.Imported;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
+import rekal.engine.core.Indexing;
+import rekal.engine.share.Importer;
 
 @Command(
         description = {
@@ -51,14 +53,15 @@ final class ImportCommand extends Action {
         List<FileView> outcomes = new ArrayList<>();
         int sessions = 0;
         boolean failed = false;
-        try (Rekal rekal = invocation.open()) {
-            rekal.settle().ifPresent(console::note);
+        try (Engine engine = invocation.open()) {
+            engine.read(console.progress(), console::note).awaitCaptures();
             for (String file : files) {
                 List<String> warnings = new ArrayList<>();
                 try {
+                    Importer importer = new Importer(engine.repository(), charset, warnings::add);
                     Imported imported = file.equals("-")
-                            ? rekal.importFrom(invocation.in(), charset, warnings::add)
-                            : rekal.importFrom(invocation.environment().resolve(file), charset, warnings::add);
+                            ? importer.run(invocation.in())
+                            : importer.run(invocation.environment().resolve(file));
                     sessions += imported.sessions();
                     outcomes.add(new FileView(
                             file,
@@ -80,8 +83,8 @@ final class ImportCommand extends Action {
                 console.json(new View(outcomes));
             }
             if (sessions > 0) {
-                rekal.updateIndex(console.progress());
-                CheckpointCommand.seeToVectors(rekal, console);
+                new Indexing(engine).update(console.progress());
+                CheckpointCommand.seeToVectors(engine, console);
             }
         }
         return failed ? ERROR : DONE;

@@ -5,9 +5,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
-import rekal.engine.Rekal;
 import rekal.engine.Status;
-import rekal.engine.index.Embedding;
+import rekal.engine.StatusCheck;
+import rekal.engine.core.EmbeddingReport;
+import rekal.engine.core.Engine;
+import rekal.engine.core.Indexing;
 
 @Command(
         description = {
@@ -30,10 +32,11 @@ final class IndexCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        try (Rekal rekal = invocation.open()) {
-            rekal.reindex(console.progress());
-            Embedding.Work work = rekal.embed(console.progress());
-            Status status = rekal.status();
+        try (Engine engine = invocation.open()) {
+            Indexing indexing = new Indexing(engine);
+            indexing.rebuild(console.progress());
+            EmbeddingReport work = indexing.embed(console.progress());
+            Status status = new StatusCheck(engine).run();
             String model = status.model().inUse();
             if (model == null) {
                 console.note("search will go by words, and by which words occur together here: "

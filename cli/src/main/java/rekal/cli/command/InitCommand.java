@@ -14,11 +14,17 @@ import rekal.capture.ingest.CaptureReport;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.cli.view.StatusView;
-import rekal.engine.Rekal;
+import rekal.engine.Installation;
+import rekal.engine.Setup;
+import rekal.engine.agents.Registrar;
 import rekal.engine.agents.Registration;
+import rekal.engine.core.Engine;
+import rekal.engine.core.Indexing;
 import rekal.engine.model.ModelStatus;
+import rekal.engine.model.Models;
 import rekal.engine.setup.HookState;
 import rekal.engine.share.Restored;
+import rekal.engine.share.Restorer;
 
 @Command(
         description = {
@@ -50,26 +56,26 @@ final class InitCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         agents.named();
-        try (Rekal rekal = invocation.open()) {
+        try (Engine engine = invocation.open()) {
             if (newWorktree) {
-                rekal.refreshAgents();
+                new Registrar(engine.requireLedger()).refresh();
                 return DONE;
             }
             List<Restored> restored = new ArrayList<>();
-            Rekal.Setup setup = rekal.init(console.progress(), restored::add, console::note);
+            Setup setup = new Installation(engine).init(console.progress(), restored::add, console::note);
             if (copy != null
                     && restored.stream().noneMatch(done -> done.copy().id().equals(copy))) {
-                restored.add(rekal.restore(copy, console.progress()));
+                restored.add(new Restorer(engine.requireLedger(), _ -> {}).named(copy, console.progress()));
             }
             restored.forEach(done -> CopyOffer.tell(done, console));
-            restored.addAll(CopyOffer.offerRelated(rekal, console, !json && !agents.yes));
+            restored.addAll(CopyOffer.offerRelated(engine, console, !json && !agents.yes));
             int broughtBack = restored.stream().mapToInt(Restored::sessions).sum();
             if (broughtBack > 0) {
-                rekal.updateIndex(console.progress());
-                CheckpointCommand.seeToVectors(rekal, console);
+                new Indexing(engine).update(console.progress());
+                CheckpointCommand.seeToVectors(engine, console);
             }
             CaptureReport capture = setup.capture();
-            CheckpointCommand.finish(rekal, Optional.ofNullable(capture), console);
+            CheckpointCommand.finish(engine, Optional.ofNullable(capture), console);
             List<HookState> byHand = setup.hooks().stream()
                     .filter(state -> state.hook().isNeeded() && state.lineToAdd() != null)
                     .toList();
@@ -84,7 +90,7 @@ final class InitCommand extends Action {
                     .ifPresent(state -> console.note("git ignores the hooks that rekal made in "
                             + state.file().getParent()
                             + ". If you add to one, or want it in other worktrees, commit it with 'git add -f'."));
-            ModelStatus model = rekal.modelStatus();
+            ModelStatus model = Models.of(engine.repository()).status(List.of());
             if (model.inUse() == null) {
                 console.note("search will go by keyword only: " + model.note());
             }
@@ -95,10 +101,10 @@ final class InitCommand extends Action {
                                 : "Ready. Until the hooks call rekal, capture with 'rekal checkpoint'.");
                 console.print("Ask with 'rekal search QUESTION'; 'rekal search' alone lists the newest sessions.");
             }
-            rekal.refreshAgents();
-            List<Registration> registered = agents.run(rekal, console, json);
+            new Registrar(engine.requireLedger()).refresh();
+            List<Registration> registered = agents.run(engine, console, json);
             if (!json) {
-                SyncCommand.offer(rekal, console);
+                SyncCommand.offer(engine, console);
             }
             if (json) {
                 console.json(new View(

@@ -13,7 +13,7 @@ import rekal.capture.Environment;
 import rekal.cli.client.Commands;
 import rekal.cli.output.Console;
 import rekal.cli.output.Pager;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
 
 /**
  * All that a command may depend on, so that it runs the same in a test, in a fresh process or in the worker.
@@ -26,7 +26,7 @@ public record Invocation(
         InputStream in,
         OutputStream out,
         OutputStream err,
-        Function<Environment, Rekal> engines,
+        Function<Environment, Engine> engines,
         Pager pager) {
     /** As if it had been started in the folder that a leading {@code -C DIR} names, as git does it. */
     Invocation relocated() {
@@ -61,7 +61,7 @@ public record Invocation(
         });
     }
 
-    Rekal open() {
+    Engine open() {
         return engines.apply(environment);
     }
 }

@@ -13,7 +13,9 @@ import rekal.cli.output.Style;
 import rekal.cli.output.Text;
 import rekal.cli.request.FilterWords;
 import rekal.cli.view.LogView;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
+import rekal.engine.core.ReadView;
+import rekal.engine.log.CommitLog;
 import rekal.engine.log.LogEntry;
 import rekal.index.link.Evidence;
 import rekal.search.Filters;
@@ -44,10 +46,10 @@ final class LogCommand extends Action {
     int run(Invocation invocation, Console console) {
         List<LogEntry> entries;
         Filters wanted;
-        try (Rekal rekal = invocation.open()) {
-            rekal.settle().ifPresent(console::note);
-            wanted = filters.parse(rekal, asOf.resolve(rekal, console), console::zone);
-            entries = rekal.log(wanted, atLeast(1, limit, "-n"), console.progress());
+        try (Engine engine = invocation.open()) {
+            ReadView view = engine.read(console.progress(), console::note);
+            wanted = filters.parse(engine.repository(), asOf.resolve(engine, console), console::zone);
+            entries = new CommitLog(view).newest(atLeast(1, limit, "-n"), wanted);
         }
         if (json) {
             console.json(LogView.of(entries));

@@ -13,7 +13,6 @@ import rekal.cli.output.Console;
 import rekal.cli.output.TextTable;
 import rekal.cli.request.Choices;
 import rekal.cli.view.ModelView;
-import rekal.engine.Rekal;
 import rekal.engine.model.ModelStatus;
 import rekal.engine.model.Models;
 
@@ -53,7 +52,7 @@ final class ModelCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        Models models = Rekal.models(invocation.environment());
+        Models models = Models.of(invocation.environment());
         String verb = action == null ? "show" : Choices.oneOf(List.of("download", "use", "show"), action, "the action");
         ModelStatus status = switch (verb) {
             case "download" -> models.download(Optional.ofNullable(model), console.progress());

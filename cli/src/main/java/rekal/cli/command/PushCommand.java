@@ -9,12 +9,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
+import rekal.capture.ledger.Ulid;
 import rekal.capture.text.Shell;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.cli.output.TextTable;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
 import rekal.engine.share.Outgoing;
+import rekal.engine.share.Sharing;
 
 @Command(
         description = {
@@ -58,9 +60,9 @@ final class PushCommand extends Action {
         if (full && !dryRun) {
             throw new RekalException("--full goes with --dry-run.");
         }
-        try (Rekal rekal = invocation.open()) {
-            int exitCode = dryRun ? preview(rekal, console) : push(rekal, console);
-            rekal.sharing()
+        try (Engine engine = invocation.open()) {
+            int exitCode = dryRun ? preview(engine, console) : push(engine, console);
+            new Sharing(engine)
                     .overlookedRemote()
                     .ifPresent(other -> console.note("this branch is pushed to " + other
                             + ", which rekal did not look at. To share there: git config rekal.remote "
@@ -69,12 +71,12 @@ final class PushCommand extends Action {
         }
     }
 
-    private int preview(Rekal rekal, Console console) {
+    private int preview(Engine engine, Console console) {
         if (!full) {
-            tell(rekal.sharing().preview(_ -> {}, console.progress()), console);
+            tell(new Sharing(engine).preview(_ -> {}, console.progress()), console);
             return DONE;
         }
-        Outgoing outgoing = rekal.sharing().preview(line -> console.print(Text.escaped(line)), console.progress());
+        Outgoing outgoing = new Sharing(engine).preview(line -> console.print(Text.escaped(line)), console.progress());
         console.note(
                 outgoing.sessions().isEmpty()
                         ? summary(outgoing)
@@ -83,8 +85,8 @@ final class PushCommand extends Action {
         return DONE;
     }
 
-    private int push(Rekal rekal, Console console) {
-        Optional<Outgoing> sent = rekal.sharing()
+    private int push(Engine engine, Console console) {
+        Optional<Outgoing> sent = new Sharing(engine)
                 .push(
                         outgoing -> !outgoing.first()
                                 || consent.isGiven(
@@ -94,7 +96,7 @@ final class PushCommand extends Action {
                                                 + "?"),
                         console.progress());
         sent.ifPresent(outgoing -> tell(outgoing, console));
-        if (!retract(rekal, console)) {
+        if (!retract(engine, console)) {
             return ERROR;
         }
         return sent.isPresent() ? DONE : NOTHING;
@@ -126,9 +128,9 @@ final class PushCommand extends Action {
     }
 
     /** Takes forgotten text back from every remote that has it. Returns whether that worked. */
-    static boolean retract(Rekal rekal, Console console) {
+    static boolean retract(Engine engine, Console console) {
         List<RekalException> failures = new ArrayList<>();
-        rekal.sharing().retract(outgoing -> console.note(summary(outgoing)), failures::add);
+        new Sharing(engine).retract(outgoing -> console.note(summary(outgoing)), failures::add);
         failures.forEach(failure -> console.note(RekalException.reason(failure)));
         return failures.isEmpty();
     }
@@ -155,7 +157,7 @@ final class PushCommand extends Action {
         outgoing.sessions()
                 .forEach(part -> table.add(
                         "",
-                        Rekal.shortId(part.sessionId()),
+                        Ulid.shorten(part.sessionId()),
                         ranges(part.turns()),
                         Text.count(part.calls(), "tool call"),
                         (part.subagent() ? "subagent: " : "") + part.title()));

@@ -13,7 +13,8 @@ import rekal.cli.output.Console;
 import rekal.cli.output.Style;
 import rekal.cli.output.TextTable;
 import rekal.cli.view.JsonTimes;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
+import rekal.engine.core.ReadView;
 
 @Command(
         description = {
@@ -36,10 +37,10 @@ final class QueryCommand extends Action {
     int run(Invocation invocation, Console console) {
         List<String> names = new ArrayList<>();
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        try (Rekal rekal = invocation.open()) {
-            rekal.settle().ifPresent(console::note);
+        try (Engine engine = invocation.open()) {
+            ReadView view = engine.read(console.progress(), console::note);
             // Gathered before any is printed, so that a slow reader of the output holds up no capture.
-            rekal.query(sql, new UserQuery.Results() {
+            view.query(sql, new UserQuery.Results() {
                 @Override
                 public void columns(List<String> columns) {
                     names.addAll(columns);

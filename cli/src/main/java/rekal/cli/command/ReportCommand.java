@@ -16,7 +16,8 @@ import rekal.cli.output.TextTable;
 import rekal.cli.request.Choices;
 import rekal.cli.view.ReportView;
 import rekal.cli.view.StandingView;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
+import rekal.engine.core.ReadView;
 import rekal.engine.report.ReportState;
 import rekal.engine.report.Reports;
 import rekal.search.report.Period;
@@ -79,9 +80,11 @@ final class ReportCommand extends Action {
             throw new RekalException(
                     "'report check' takes --author, --out and --json, and 'report status' the last two.");
         }
-        try (Rekal rekal = invocation.open()) {
-            Reports reports =
-                    rekal.reports(out == null ? null : invocation.environment().resolve(out));
+        try (Engine engine = invocation.open()) {
+            ReadView view = engine.read(console.progress(), console::note);
+            Reports reports = out == null
+                    ? new Reports(view)
+                    : new Reports(view, invocation.environment().resolve(out));
             if (action != null) {
                 return Choices.oneOf(List.of("check", "status"), action, "the action")
                                 .equals("check")
@@ -95,12 +98,10 @@ final class ReportCommand extends Action {
                         "--period is week, month, quarter or year, or one such as 2026-Q1 or 2026-03; not '" + period
                                 + "'.");
             }
-            rekal.settle().ifPresent(console::note);
             Report report = reports.run(
                     author,
                     named.orElseGet(() -> Choices.oneOf(Period.values(), period, "--period")),
-                    named.isPresent() ? label : null,
-                    console.progress());
+                    named.isPresent() ? label : null);
             if (json) {
                 console.json(ReportView.of(report));
             } else if (report.periods().isEmpty()) {

@@ -7,8 +7,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
 import rekal.engine.resume.Handover;
+import rekal.engine.resume.Resumer;
 
 @Command(
         description = {
@@ -37,9 +38,8 @@ final class ResumeCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         Optional<Handover> found;
-        try (Rekal rekal = invocation.open()) {
-            rekal.settle().ifPresent(console::note);
-            found = rekal.resume(session, turn, brief);
+        try (Engine engine = invocation.open()) {
+            found = new Resumer(engine.read(console.progress(), console::note)).resume(session, turn, brief);
         }
         found.ifPresentOrElse(
                 handover -> {

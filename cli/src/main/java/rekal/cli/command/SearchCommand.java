@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.ledger.StoredSession;
 import rekal.cli.output.Budget;
@@ -29,7 +29,13 @@ import rekal.cli.output.SearchText;
 import rekal.cli.request.Choices;
 import rekal.cli.request.FilterWords;
 import rekal.cli.view.SearchView;
-import rekal.engine.Rekal;
+import rekal.engine.Installation;
+import rekal.engine.core.Engine;
+import rekal.engine.core.ReadView;
+import rekal.engine.search.JointSearch;
+import rekal.engine.search.Searcher;
+import rekal.engine.why.DroppedWork;
+import rekal.search.Days;
 import rekal.search.Filters;
 import rekal.search.Mode;
 import rekal.search.SearchRequest;
@@ -126,57 +132,62 @@ final class SearchCommand extends Action {
         if (all || !repositories.isEmpty()) {
             try (SeveralRepositories several =
                     all ? SeveralRepositories.all(invocation) : SeveralRepositories.named(repositories, invocation)) {
+                Map<Path, ReadView> views = new HashMap<>();
                 int exitCode = tell(
-                        across(several, console),
+                        across(several, views, console),
                         console,
-                        hit -> several.in(hit.repository()).wasDropped(hit.session()),
+                        hit -> new DroppedWork(requireNonNull(views.get(hit.repository())))
+                                .isOf(hit.session()),
                         () -> "nothing found in these repositories.");
                 return all || several.failures().isEmpty() ? exitCode : ERROR;
             }
         }
-        try (Rekal rekal = invocation.open()) {
-            Instant known = asOf.resolve(rekal, console);
-            SearchRequest request = request(rekal, console, known);
+        try (Engine engine = invocation.open()) {
+            Instant known = asOf.resolve(engine, console);
+            SearchRequest request = request(engine, console, known);
+            ReadView view = engine.read(console.progress());
             int exitCode = tell(
-                    search(rekal, request, known, console),
+                    search(new Searcher(view), request, known),
                     console,
-                    hit -> rekal.wasDropped(hit.session()),
-                    () -> advice(rekal, request, console));
+                    hit -> new DroppedWork(view).isOf(hit.session()),
+                    () -> advice(view, request, console));
             // The next search need not start a JVM.
-            rekal.wakeWorker();
+            new Installation(engine).wakeWorker();
             return exitCode;
         }
     }
 
-    private SearchRequest request(Rekal rekal, Console console, @Nullable Instant known) {
+    private SearchRequest request(Engine engine, Console console, @Nullable Instant known) {
         return new SearchRequest(
                 String.join(" ", words).strip(),
                 Choices.oneOf(Mode.values(), mode, "--mode"),
                 atLeast(1, limit, "-n"),
-                filters.parse(rekal, known, console::zone));
+                filters.parse(engine.repository(), known, console::zone));
     }
 
-    private static SearchResult search(Rekal rekal, SearchRequest request, @Nullable Instant known, Console console) {
-        SearchResult found = rekal.search(request, console.progress());
-        return known == null ? found : rekal.asOf(found, known);
+    private static SearchResult search(Searcher searcher, SearchRequest request, @Nullable Instant known) {
+        SearchResult found = searcher.search(request);
+        return known == null ? found : searcher.asOf(found, known);
     }
 
     /** A repository that fails is named in a note, and the others are searched. */
-    private SearchResult across(SeveralRepositories several, Console console) {
-        Map<Rekal, SearchRequest> requests = new LinkedHashMap<>();
-        Map<Path, Optional<Instant>> moments = several.each(rekal -> {
-            if (!rekal.hasLedger()) {
+    private SearchResult across(SeveralRepositories several, Map<Path, ReadView> views, Console console) {
+        Map<Searcher, SearchRequest> requests = new LinkedHashMap<>();
+        Map<Path, Optional<Instant>> moments = several.each(engine -> {
+            if (!engine.store().exists()) {
                 throw new RekalException("rekal is not set up in this repository. Run 'rekal init'.");
             }
-            Instant known = asOf.resolve(rekal, console);
-            requests.put(rekal, request(rekal, console, known));
+            Instant known = asOf.resolve(engine, console);
+            ReadView view = engine.read(console.progress());
+            requests.put(new Searcher(view), request(engine, console, known));
+            views.put(view.repository().environment().folder(), view);
             return Optional.ofNullable(known);
         });
-        SearchResult found = Rekal.searchTogether(requests, several::fail, console.progress())
+        SearchResult found = new JointSearch(requests, several::fail).run()
                 .orElseThrow(several::failure);
         List<SearchResult.Hit> hits = found.hits().stream()
                 .map(hit -> requireNonNull(moments.get(hit.repository()))
-                        .map(moment -> several.in(hit.repository())
+                        .map(moment -> new Searcher(requireNonNull(views.get(hit.repository())))
                                 .asOf(found.trimmedTo(List.of(hit)), moment)
                                 .hits()
                                 .getFirst())
@@ -242,9 +253,9 @@ final class SearchCommand extends Action {
                         : ". Did you mean '" + word.meant() + "'?");
     }
 
-    private static String advice(Rekal rekal, SearchRequest request, Console console) {
-        List<SearchResult.Hit> newest = rekal.search(
-                        new SearchRequest("", Mode.KEYWORD, 1, Filters.NONE), Progress.NONE)
+    private static String advice(ReadView view, SearchRequest request, Console console) {
+        List<SearchResult.Hit> newest = new Searcher(view)
+                .search(new SearchRequest("", Mode.KEYWORD, 1, Filters.NONE))
                 .hits();
         if (newest.isEmpty()) {
             return "nothing has been captured here yet. Work with a coding agent in this repository, then commit.";
@@ -253,7 +264,7 @@ final class SearchCommand extends Action {
         boolean onlyTime = filters.equals(Filters.NONE.between(filters.since(), filters.until()));
         if (onlyTime
                 && (request.query().isBlank()
-                        || Rekal.days(request.query(), ZonedDateTime.now(console.zone()))
+                        || Days.named(request.query(), ZonedDateTime.now(console.zone()))
                                 .isPresent())) {
             StoredSession session = newest.getFirst().session();
             return "no sessions then; the newest is of " + console.date(session.endedAt()) + ": rekal show "

@@ -1,7 +1,5 @@
 package rekal.cli.command;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,17 +9,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.cli.output.Pasteable;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
+import rekal.engine.setup.KnownRepositories;
 
 /** The repositories of one command, open side by side and sharing one model. One that cannot be used costs a line. */
 final class SeveralRepositories implements AutoCloseable {
     private static final String LIST = "~/.local/state/rekal/repositories";
 
-    private final Map<Path, Rekal> open = new LinkedHashMap<>();
+    private final Map<Path, Engine> open = new LinkedHashMap<>();
     private final Set<Path> stores = new HashSet<>();
     private final List<String> failures = new ArrayList<>();
     private final List<String> reasons = new ArrayList<>();
@@ -36,7 +34,7 @@ final class SeveralRepositories implements AutoCloseable {
 
     /** Those in which {@code init} was run. */
     static SeveralRepositories all(Invocation invocation) {
-        List<Path> folders = Rekal.repositories(invocation.environment());
+        List<Path> folders = new KnownRepositories(invocation.environment().home()).list();
         if (folders.isEmpty()) {
             throw new RekalException(
                     "rekal knows of no repository yet. Run 'rekal init' in each, also where it has been run before.");
@@ -57,13 +55,13 @@ final class SeveralRepositories implements AutoCloseable {
     private void add(Path folder, Invocation invocation) {
         Environment environment = invocation.environment().in(folder).outsideGit();
         try {
-            Rekal rekal = open.isEmpty()
+            Engine engine = open.isEmpty()
                     ? invocation.engines().apply(environment)
                     : open.values().iterator().next().in(environment);
-            if (stores.add(rekal.store())) {
-                open.put(folder, rekal);
+            if (stores.add(engine.store().folder())) {
+                open.put(folder, engine);
             } else {
-                rekal.close();
+                engine.close();
             }
         } catch (RekalException failure) {
             fail(folder, failure);
@@ -85,20 +83,16 @@ final class SeveralRepositories implements AutoCloseable {
     }
 
     /** What some work gives in each repository where it does not fail. */
-    <T> Map<Path, T> each(Function<Rekal, T> work) {
+    <T> Map<Path, T> each(Function<Engine, T> work) {
         Map<Path, T> results = new LinkedHashMap<>();
-        open.forEach((folder, rekal) -> {
+        open.forEach((folder, engine) -> {
             try {
-                results.put(folder, work.apply(rekal));
+                results.put(folder, work.apply(engine));
             } catch (RekalException failure) {
                 fail(folder, failure);
             }
         });
         return results;
-    }
-
-    Rekal in(@Nullable Path folder) {
-        return requireNonNull(open.get(folder));
     }
 
     List<String> failures() {
@@ -107,6 +101,6 @@ final class SeveralRepositories implements AutoCloseable {
 
     @Override
     public void close() {
-        List.copyOf(open.values()).reversed().forEach(Rekal::close);
+        List.copyOf(open.values()).reversed().forEach(Engine::close);
     }
 }

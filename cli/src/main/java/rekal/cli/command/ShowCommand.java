@@ -18,9 +18,12 @@ import rekal.cli.output.Style;
 import rekal.cli.output.Text;
 import rekal.cli.request.Choices;
 import rekal.cli.view.ConversationView;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
+import rekal.engine.core.ReadView;
 import rekal.engine.show.Conversation;
+import rekal.engine.show.ConversationReader;
 import rekal.engine.show.ShowRequest;
+import rekal.engine.why.DroppedWork;
 import rekal.index.link.Code;
 
 @Command(
@@ -80,7 +83,7 @@ final class ShowCommand extends Action {
         Optional<Conversation> found;
         boolean dropped;
         Map<Integer, CallDetail> details;
-        try (Rekal rekal = invocation.open()) {
+        try (Engine engine = invocation.open()) {
             ShowRequest request = new ShowRequest(
                     session,
                     turn,
@@ -89,13 +92,14 @@ final class ShowCommand extends Action {
                     most,
                     role == null ? null : Choices.oneOf(Role.values(), role, "--role"),
                     full,
-                    asOf.resolve(rekal, console));
-            rekal.settle().ifPresent(console::note);
-            found = rekal.meanwhile(console::note).show(request, console.progress());
+                    asOf.resolve(engine, console));
+            ReadView view = engine.read(console.progress(), console::note);
+            ConversationReader reader = new ConversationReader(view);
+            found = reader.show(request);
             details = found.filter(_ -> full)
-                    .map(shown -> rekal.callDetails(shown.session().id()))
+                    .map(shown -> reader.callDetails(shown.session()))
                     .orElse(Map.of());
-            dropped = !json && found.filter(shown -> isDropped(shown, rekal)).isPresent();
+            dropped = !json && found.filter(shown -> isDropped(shown, view)).isPresent();
         }
         if (found.isEmpty()) {
             console.note(noSession(session));
@@ -141,8 +145,8 @@ final class ShowCommand extends Action {
         return "no session's id starts with '" + name + "'. 'rekal search' lists the newest.";
     }
 
-    private static boolean isDropped(Conversation conversation, Rekal rekal) {
+    private static boolean isDropped(Conversation conversation, ReadView view) {
         Code code = conversation.footprint().code();
-        return code != null && code.state() == Code.State.ABANDONED && rekal.wasDropped(conversation.session());
+        return code != null && code.state() == Code.State.ABANDONED && new DroppedWork(view).isOf(conversation.session());
     }
 }

@@ -10,16 +10,21 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import rekal.capture.ledger.Ulid;
 import rekal.cli.output.Console;
 import rekal.cli.output.Pasteable;
 import rekal.cli.output.Text;
 import rekal.cli.output.TextTable;
 import rekal.cli.view.StatusView;
-import rekal.engine.Rekal;
+import rekal.engine.GoneCopies;
 import rekal.engine.Status;
+import rekal.engine.StatusCheck;
 import rekal.engine.copy.Copy;
+import rekal.engine.core.Engine;
 import rekal.engine.hook.RecallHistory;
+import rekal.engine.hook.RecallLog;
 import rekal.engine.setup.HookState;
+import rekal.engine.setup.KnownRepositories;
 
 @Command(
         description = "Show what is captured, what is pending, and what needs attention.",
@@ -45,9 +50,9 @@ final class StatusCommand extends Action {
         }
         Status status;
         RecallHistory recalled;
-        try (Rekal rekal = invocation.open()) {
-            status = rekal.status();
-            recalled = rekal.recallHistory();
+        try (Engine engine = invocation.open()) {
+            status = new StatusCheck(engine).run();
+            recalled = new RecallLog(engine.store()).history();
         }
         if (json) {
             console.json(StatusView.of(status, recalled));
@@ -86,7 +91,7 @@ final class StatusCommand extends Action {
                                     case COMPACTION -> "what its session had settled";
                                     case BRANCH -> "unfinished work";
                                 }
-                                + ": rekal show " + Rekal.shortId(said.sessionId()) + " --turn " + said.turn()));
+                                + ": rekal show " + Ulid.shorten(said.sessionId()) + " --turn " + said.turn()));
         status.problems().forEach(problem -> table.add("problem", problem));
         table.lines().forEach(console::print);
         return DONE;
@@ -94,9 +99,9 @@ final class StatusCommand extends Action {
 
     private int ofAll(Invocation invocation, Console console) {
         List<String> notes = new ArrayList<>();
-        List<Copy> copies = Rekal.goneCopies(invocation.environment(), notes::add);
+        List<Copy> copies = new GoneCopies(invocation.environment()).list(notes::add);
         List<Entry> entries = !copies.isEmpty()
-                        && Rekal.repositories(invocation.environment()).isEmpty()
+                        && new KnownRepositories(invocation.environment().home()).list().isEmpty()
                 ? List.of()
                 : entries(invocation, notes);
         if (json) {
@@ -123,7 +128,7 @@ final class StatusCommand extends Action {
 
     private static List<Entry> entries(Invocation invocation, List<String> notes) {
         try (SeveralRepositories several = SeveralRepositories.all(invocation)) {
-            Map<Path, StatusView> views = several.each(rekal -> StatusView.of(rekal.status(), rekal.recallHistory()));
+            Map<Path, StatusView> views = several.each(engine -> StatusView.of(new StatusCheck(engine).run(), new RecallLog(engine.store()).history()));
             notes.addAll(several.failures());
             return views.entrySet().stream()
                     .map(each -> new Entry(each.getKey(), each.getValue()))

@@ -3,7 +3,8 @@ package rekal.cli.command;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.cli.output.Console;
-import rekal.engine.Rekal;
+import rekal.engine.checkpoint.WorkerFiles;
+import rekal.engine.core.Engine;
 
 @Command(
         description = {
@@ -19,8 +20,8 @@ final class StopCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        try (Rekal rekal = invocation.open()) {
-            boolean stopped = rekal.stop();
+        try (Engine engine = invocation.open()) {
+            boolean stopped = new WorkerFiles(engine.store()).stop();
             if (json) {
                 console.json(new View(stopped));
             } else {

@@ -6,7 +6,7 @@ import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
 import rekal.engine.share.Incoming;
 import rekal.engine.share.Sharing;
 
@@ -25,13 +25,13 @@ final class SyncCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        try (Rekal rekal = invocation.open()) {
-            return sync(rekal, console);
+        try (Engine engine = invocation.open()) {
+            return sync(engine, console);
         }
     }
 
-    int sync(Rekal rekal, Console console) {
-        Incoming incoming = rekal.sharing().sync(console.progress());
+    int sync(Engine engine, Console console) {
+        Incoming incoming = new Sharing(engine).sync(console.progress());
         incoming.refused().forEach(pack -> console.note("refused " + pack + "."));
         String remote = Text.oneLine(incoming.remote());
         if (json) {
@@ -56,14 +56,14 @@ final class SyncCommand extends Action {
                             : ""));
         }
         if (incoming.sessions() + incoming.forgotten() > 0) {
-            CheckpointCommand.seeToVectors(rekal, console);
+            CheckpointCommand.seeToVectors(engine, console);
         }
         return incoming.refused().isEmpty() ? DONE : NOTHING;
     }
 
     /** For {@code init}: only an answer on a terminal reaches the remote. */
-    static void offer(Rekal rekal, Console console) {
-        Sharing sharing = rekal.sharing();
+    static void offer(Engine engine, Console console) {
+        Sharing sharing = new Sharing(engine);
         sharing.remote()
                 .filter(_ -> sharing.lastSync().isEmpty())
                 .map(Text::oneLine)
@@ -76,7 +76,7 @@ final class SyncCommand extends Action {
                         return;
                     }
                     try {
-                        new SyncCommand().sync(rekal, console);
+                        new SyncCommand().sync(engine, console);
                     } catch (RekalException failure) {
                         console.note(String.valueOf(failure.getMessage()));
                     }

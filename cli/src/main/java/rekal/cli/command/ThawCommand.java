@@ -15,7 +15,8 @@ import rekal.cli.output.SnapshotText;
 import rekal.cli.output.Text;
 import rekal.cli.request.Times;
 import rekal.cli.view.ThawView;
-import rekal.engine.Rekal;
+import rekal.engine.agents.Registrar;
+import rekal.engine.core.Engine;
 import rekal.engine.snapshot.Frozen;
 import rekal.engine.snapshot.Snapshots;
 import rekal.engine.snapshot.Thawed;
@@ -61,8 +62,8 @@ final class ThawCommand extends Action {
         if (worktree != null && !paths.isEmpty()) {
             throw new RekalException("--worktree opens the whole snapshot, so it takes no paths.");
         }
-        try (Rekal rekal = invocation.open()) {
-            Snapshots snapshots = rekal.snapshots();
+        try (Engine engine = invocation.open()) {
+            Snapshots snapshots = new Snapshots(engine.requireLedger());
             Optional<Frozen> found = at == null
                     ? snapshots.named(words.getFirst())
                     : snapshots.at(Times.parse(at, "--at", ZonedDateTime.now(console.zone()))
@@ -90,10 +91,10 @@ final class ThawCommand extends Action {
                                 + console.dateTime(found.get().time()) + "?")) {
                     return NOTHING;
                 }
-                FreezeCommand.capture(rekal, console);
+                FreezeCommand.capture(engine, console);
                 thawed = snapshots.thaw(thawed, paths);
             } else if (worktree != null && !dryRun) {
-                rekal.refreshAgents();
+                new Registrar(engine.requireLedger()).refresh();
             }
             tell(thawed, console);
             return DONE;

@@ -7,7 +7,8 @@ import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.cli.output.Console;
 import rekal.cli.ui.PageServer;
-import rekal.engine.Rekal;
+import rekal.engine.Background;
+import rekal.engine.core.Engine;
 
 @Command(
         description = {
@@ -34,9 +35,9 @@ final class UiCommand extends Action {
         if (port < 0 || port > LAST_PORT) {
             throw new RekalException("--port is a number up to " + LAST_PORT + ".");
         }
-        try (Rekal rekal = invocation.open()) {
-            rekal.settle().ifPresent(console::note);
-            try (PageServer server = new PageServer(rekal, console.zone(), port)) {
+        try (Engine engine = invocation.open()) {
+            engine.requireLedger();
+            try (PageServer server = new PageServer(engine, console.zone(), port)) {
                 if (json) {
                     console.json(new View(server.address()));
                 } else {
@@ -46,7 +47,7 @@ final class UiCommand extends Action {
                 if (!noOpen && !open(server.address(), invocation.environment())) {
                     console.note("found no browser to start. Open the address yourself.");
                 }
-                rekal.background().warmUp();
+                new Background(engine).warmUp();
                 Thread.sleep(Long.MAX_VALUE);
             }
         } catch (InterruptedException _) {

@@ -6,7 +6,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
-import rekal.engine.Rekal;
+import rekal.engine.Integrity;
+import rekal.engine.core.Engine;
 import rekal.engine.integrity.Verification;
 
 @Command(
@@ -36,8 +37,8 @@ final class VerifyCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         Verification found;
-        try (Rekal rekal = invocation.open()) {
-            found = rekal.verify(accept, console.progress());
+        try (Engine engine = invocation.open()) {
+            found = new Integrity(engine).verify(accept, console.progress());
         }
         if (json) {
             console.json(new View(

@@ -2,9 +2,9 @@ package rekal.cli.command;
 
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import rekal.capture.ledger.Ledger;
 import rekal.capture.text.Resources;
 import rekal.cli.output.Console;
-import rekal.engine.Rekal;
 
 @Command(description = "Show rekal's version.", footer = "  rekal version")
 final class VersionCommand extends Action {
@@ -17,7 +17,7 @@ final class VersionCommand extends Action {
     int run(Invocation invocation, Console console) {
         String version = version();
         if (json) {
-            console.json(new View(version, Rekal.LEDGER_FORMAT));
+            console.json(new View(version, Ledger.FORMAT));
         } else {
             console.print("rekal " + version);
         }

@@ -6,11 +6,15 @@ import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import rekal.agents.Agents;
 import rekal.capture.RekalException;
 import rekal.capture.ingest.CaptureReport;
+import rekal.capture.ingest.Survey;
 import rekal.cli.output.Console;
 import rekal.cli.watch.CaptureSchedule;
-import rekal.engine.Rekal;
+import rekal.engine.Installation;
+import rekal.engine.core.Engine;
+import rekal.engine.snapshot.Snapshots;
 
 @Command(
         description = {
@@ -46,16 +50,16 @@ final class WatchCommand extends Action {
     int run(Invocation invocation, Console console) {
         CaptureSchedule watch = new CaptureSchedule(
                 atLeast(1, tokens, "--tokens"), Duration.ofSeconds(atLeast(1, seconds, "--quiet-for")));
-        try (Rekal rekal = invocation.open()) {
-            look(rekal, watch, console);
+        try (Engine engine = invocation.open()) {
+            look(engine, watch, console);
             if (!once) {
                 console.note("watching for new turns. Ctrl-C ends it, and nothing is lost.");
             }
-            for (Duration pause = LOOK; !once && rekal.isSetUp(); ) {
+            for (Duration pause = LOOK; !once && new Installation(engine).isSetUp(); ) {
                 Thread.sleep(pause);
                 try {
                     pause = LOOK;
-                    look(rekal, watch, console);
+                    look(engine, watch, console);
                 } catch (RekalException failure) {
                     console.note(String.valueOf(failure.getMessage()));
                     pause = AFTER_FAILURE;
@@ -68,19 +72,19 @@ final class WatchCommand extends Action {
     }
 
     /** A problem that lasts is told once. */
-    private void look(Rekal rekal, CaptureSchedule watch, Console console) {
-        if (watch.isDue(rekal.transcripts(), Instant.now())) {
-            Optional<CaptureReport> capture = rekal.capture(console.progress());
+    private void look(Engine engine, CaptureSchedule watch, Console console) {
+        if (watch.isDue(Survey.of(engine.requireLedger(), Agents.ALL).stamps(), Instant.now())) {
+            Optional<CaptureReport> capture = CheckpointCommand.captureNewTurns(engine, console);
             List<String> known = problems;
             problems = capture.map(CaptureReport::problems).orElse(known);
             watch.captured();
             if (freeze
                     && (once || capture.filter(report -> report.sessions() > 0).isPresent())) {
                 console.note(
-                        "froze " + rekal.snapshots().freeze("watch", () -> {}).shortId());
+                        "froze " + new Snapshots(engine.requireLedger()).freeze("watch", () -> {}).shortId());
             }
             CheckpointCommand.finish(
-                    rekal,
+                    engine,
                     capture.map(report -> new CaptureReport(
                             report.sessions(),
                             report.warnings(),

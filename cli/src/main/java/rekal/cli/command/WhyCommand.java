@@ -1,7 +1,6 @@
 package rekal.cli.command;
 
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -10,7 +9,12 @@ import picocli.CommandLine.Parameters;
 import rekal.cli.output.Console;
 import rekal.cli.output.WhyText;
 import rekal.cli.view.WhyView;
-import rekal.engine.Rekal;
+import rekal.engine.Installation;
+import rekal.engine.core.Engine;
+import rekal.engine.core.ReadView;
+import rekal.engine.share.Sharing;
+import rekal.engine.why.DroppedWork;
+import rekal.engine.why.Explainer;
 import rekal.search.why.Explanation;
 import rekal.search.why.WhyAnswer;
 import rekal.search.why.WhyRequest;
@@ -68,29 +72,26 @@ final class WhyCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         int most = limit != null ? atLeast(1, limit, "-n") : json ? Integer.MAX_VALUE : SHOWN;
-        try (Rekal rekal = invocation.open()) {
-            Optional<String> pending = rekal.settle();
-            pending.ifPresent(console::note);
+        try (Engine engine = invocation.open()) {
+            ReadView view = engine.read(console.progress(), console::note);
             WhyRequest request = new WhyRequest(target, at, most);
             String unsaved = contents.read(invocation);
-            WhyAnswer answer = unsaved == null
-                    ? rekal.meanwhile(console::note).why(request, console.progress())
-                    : rekal.meanwhile(console::note).whyUnsaved(request, unsaved, console.progress());
+            WhyAnswer answer = new Explainer(view, unsaved).answer(request);
             Explanation explanation = answer.explanation();
-            WhyText text = new WhyText(console, answer, rekal::wasDropped);
+            WhyText text = new WhyText(console, answer, new DroppedWork(view)::isOf);
             if (json) {
                 console.json(WhyView.of(answer));
             } else {
                 text.print();
             }
-            if (explanation.sessions().isEmpty() && pending.isPresent()) {
+            if (explanation.sessions().isEmpty() && view.lacksCommits()) {
                 console.note(notKnownYet(target));
             } else if (explanation.sessions().isEmpty()) {
                 console.noteVerbatim(text.absence());
                 String commit = explanation.commit();
-                if (commit != null && unsaved == null && rekal.sharing().isTeammates(commit)) {
+                if (commit != null && unsaved == null && new Sharing(engine).isTeammates(commit)) {
                     console.note("its author may have shared one. 'rekal sync' "
-                            + rekal.sharing()
+                            + new Sharing(engine)
                                     .lastSync()
                                     .map(time -> "last ran at " + console.dateTime(time))
                                     .orElse("has not run here yet")
@@ -98,7 +99,7 @@ final class WhyCommand extends Action {
                 }
             }
             console.flush();
-            rekal.wakeWorker();
+            new Installation(engine).wakeWorker();
             return explanation.sessions().isEmpty() ? NOTHING : DONE;
         }
     }

@@ -1,5 +1,5 @@
 /**
- * One class for each command. A command parses its options, calls {@link rekal.engine.Rekal}, and prints.
+ * One class for each command. A command parses its options, calls its feature's service in {@code engine}, and prints.
  * {@link rekal.cli.command.Cli} turns a command line into an exit code.
  *
  * <p>May use {@code cli.client}, {@code cli.lsp}, {@code cli.mcp}, {@code cli.output}, {@code cli.request},

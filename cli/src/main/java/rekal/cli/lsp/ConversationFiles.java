@@ -1,6 +1,9 @@
 package rekal.cli.lsp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
@@ -12,8 +15,10 @@ import org.eclipse.lsp4j.Location;
 import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.Range;
 import rekal.capture.json.Json;
+import rekal.capture.ledger.Ulid;
+import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
 import rekal.cli.output.Text;
-import rekal.engine.Rekal;
 
 /** Writes conversations out for the editor to open, and deletes them at the end. They are plain text, so no preview runs anything in them. */
 final class ConversationFiles {
@@ -40,7 +45,7 @@ final class ConversationFiles {
                 "",
                 Text.oneLine(String.join("  ", about.text("source"), about.text("author"), about.text("branch")))
                         .strip(),
-                "To go on with it: rekal resume " + Rekal.shortId(conversation.text("session_id"))));
+                "To go on with it: rekal resume " + Ulid.shorten(conversation.text("session_id"))));
         int start = 0;
         for (Json each : conversation.get("turns").items()) {
             lines.add("");
@@ -50,9 +55,12 @@ final class ConversationFiles {
             lines.add("");
             Text.safe(each.text("content")).lines().forEach(lines::add);
         }
-        Path file = workspace
-                .repositoryAt(root)
-                .keepForReading(conversation.text("session_id"), String.join("\n", lines) + "\n");
+        // In the store, 'forget' and 'clean' delete it too.
+        Store store = workspace.repositoryAt(root).store().require();
+        Path file = store.opened(Ulid.shorten(conversation.text("session_id")));
+        SafeFiles.createFolder(store.opened());
+        SafeFiles.replace(
+                file, (String.join("\n", lines) + "\n").getBytes(UTF_8), PosixFilePermissions.fromString("r--------"));
         written.add(file);
         return new Location(file.toUri().toString(), new Range(new Position(start, 0), new Position(start, 0)));
     }

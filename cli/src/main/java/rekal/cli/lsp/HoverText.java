@@ -14,9 +14,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.ledger.Ulid;
 import rekal.capture.text.Markdown;
 import rekal.cli.output.Text;
-import rekal.engine.Rekal;
 
 /**
  * The JSON of {@code why} as a hover.
@@ -67,7 +67,7 @@ record HoverText(Path root, ZoneId zone, boolean markdown, boolean links) {
 
     private String readOn(String session, long turn) {
         if (!markdown || !links) {
-            return code("rekal show " + Rekal.shortId(session) + " --turn " + turn);
+            return code("rekal show " + Ulid.shorten(session) + " --turn " + turn);
         }
         String arguments = JsonText.write(ConversationFiles.arguments(root, session, turn));
         return "[Open the conversation](command:" + ConversationFiles.OPEN + "?"

@@ -20,20 +20,20 @@ import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.cli.client.Commands;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
 
 /** The folders that an editor has open, and the repositories in them. Safe for many threads. */
 public final class Workspace {
     private final Environment environment;
-    private final Function<Environment, Rekal> engines;
+    private final Function<Environment, Engine> engines;
     private final Commands commands;
     private final Set<Path> folders = ConcurrentHashMap.newKeySet();
     private final Set<Path> told = ConcurrentHashMap.newKeySet();
 
     /** By the root of each work tree. None of them is ever asked to open its index or its ledger. */
-    private final Map<Path, Rekal> repositories = new ConcurrentHashMap<>();
+    private final Map<Path, Engine> repositories = new ConcurrentHashMap<>();
 
-    public Workspace(Environment environment, Function<Environment, Rekal> engines, Commands commands) {
+    public Workspace(Environment environment, Function<Environment, Engine> engines, Commands commands) {
         // An editor that git started has variables that would lead every folder to one repository.
         this.environment = environment.outsideGit();
         this.engines = engines;
@@ -73,7 +73,7 @@ public final class Workspace {
                 .findFirst();
         String problem = "it is not in a git repository.";
         try {
-            if (root.isPresent() && repositoryAt(root.get()).hasLedger()) {
+            if (root.isPresent() && repositoryAt(root.get()).store().exists()) {
                 return root;
             }
             problem = root.isPresent() ? "it is not set up there. Run 'rekal init' in that folder." : problem;
@@ -90,7 +90,7 @@ public final class Workspace {
         return Optional.empty();
     }
 
-    Rekal repositoryAt(Path root) {
+    Engine repositoryAt(Path root) {
         return repositories.computeIfAbsent(root, _ -> engines.apply(environment.in(root)));
     }
 
@@ -105,6 +105,6 @@ public final class Workspace {
     }
 
     void close() {
-        repositories.values().forEach(Rekal::close);
+        repositories.values().forEach(Engine::close);
     }
 }

@@ -13,8 +13,8 @@ import rekal.capture.ledger.CallDetail;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
+import rekal.capture.ledger.Ulid;
 import rekal.capture.session.Outcome;
-import rekal.engine.Rekal;
 import rekal.engine.show.Conversation;
 import rekal.index.link.Code;
 
@@ -93,7 +93,7 @@ public record ConversationText(
                         Text.count(session.toolCallCount(), "tool call"))
                 .filter(Objects::nonNull)
                 .collect(Collectors.joining("  "))));
-        list("subagent of", session.parentId() == null ? List.of() : List.of(Rekal.shortId(session.parentId())), lines);
+        list("subagent of", session.parentId() == null ? List.of() : List.of(Ulid.shorten(session.parentId())), lines);
         list(
                 "commits",
                 conversation.footprint().commits().stream()

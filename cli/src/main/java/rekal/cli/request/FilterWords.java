@@ -14,9 +14,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import rekal.agents.Agents;
 import rekal.capture.Environment;
+import rekal.capture.git.Repository;
+import rekal.capture.git.Revisions;
 import rekal.capture.session.Role;
-import rekal.engine.Rekal;
+import rekal.engine.search.GivenPath;
 import rekal.index.link.Code;
 import rekal.search.Filters;
 
@@ -104,16 +107,16 @@ public final class FilterWords {
     }
 
     /** {@code asOf} leaves out all that came later. */
-    public Filters parse(Rekal rekal, @Nullable Instant asOf, Supplier<ZoneId> zone) {
+    public Filters parse(Repository repository, @Nullable Instant asOf, Supplier<ZoneId> zone) {
         // Loading a time zone takes a new process long.
         ZonedDateTime now =
                 since == null && until == null ? Instant.EPOCH.atZone(ZoneOffset.UTC) : ZonedDateTime.now(zone.get());
         return new Filters(
-                file == null ? null : rekal.path(file),
-                commit == null ? null : rekal.commit(commit),
+                file == null ? null : GivenPath.fromRoot(repository, file),
+                commit == null ? null : new Revisions(repository).requireCommit(commit),
                 author,
                 actor == null ? null : Choices.oneOf(List.of("human", "agent"), actor, "--actor"),
-                source == null ? null : Choices.oneOf(Rekal.agents(), source, "--source"),
+                source == null ? null : Choices.oneOf(Agents.sources(), source, "--source"),
                 branch,
                 role == null ? null : Choices.oneOf(Role.values(), role, "--role"),
                 since == null ? null : Times.parse(since, "--since", now).first(),
@@ -135,7 +138,7 @@ public final class FilterWords {
     static final class SourceNames implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Rekal.agents().iterator();
+            return Agents.sources().iterator();
         }
     }
 }

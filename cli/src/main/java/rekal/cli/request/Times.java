@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rekal.capture.RekalException;
-import rekal.engine.Rekal;
 import rekal.search.Days;
 
 /** Reads the times that people give to {@code --since} and {@code --until}. */
@@ -46,7 +45,7 @@ public final class Times {
                 LocalDate month = YearMonth.parse(word).atDay(1);
                 return between(month, month.plusMonths(1), now.getZone());
             }
-            Optional<Days> days = word.matches("\\d{4}-.*") ? Optional.empty() : Rekal.days(word, now);
+            Optional<Days> days = word.matches("\\d{4}-.*") ? Optional.empty() : Days.named(word, now);
             if (days.isPresent()) {
                 return between(days.get().first(), days.get().last().plusDays(1), now.getZone());
             }

@@ -14,18 +14,21 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.cli.view.DiffView;
 import rekal.cli.view.LogView;
 import rekal.cli.view.SnapshotView;
 import rekal.cli.view.WhyView;
-import rekal.engine.Rekal;
+import rekal.engine.core.ReadView;
+import rekal.engine.log.CommitLog;
 import rekal.engine.log.LogEntry;
 import rekal.engine.snapshot.Difference;
 import rekal.engine.snapshot.Frozen;
+import rekal.engine.snapshot.Snapshots;
 import rekal.engine.source.FileDiff;
 import rekal.engine.source.Sources;
+import rekal.engine.why.Blamer;
+import rekal.engine.why.Explainer;
 import rekal.index.link.Evidence;
 import rekal.search.Filters;
 import rekal.search.why.BlameRequest;
@@ -33,7 +36,7 @@ import rekal.search.why.FileBlame;
 import rekal.search.why.WhyRequest;
 
 /** The page's views of files, commits and snapshots. */
-record CodePages(Rekal rekal) {
+record CodePages(ReadView view) {
     /** The characters of a diff that are sent. Every file is named and counted all the same. */
     private static final int MAX_PATCH = 1 << 20;
 
@@ -67,15 +70,15 @@ record CodePages(Rekal rekal) {
 
     Object commit(String sha) {
         return new CommitPage(
-                Commit.of(rekal.sources().commits(List.of(sha)).getFirst()),
-                WhyView.of(rekal.why(new WhyRequest(sha, null, Integer.MAX_VALUE), Progress.NONE)),
-                changes(rekal.sources().patch(sha)));
+                Commit.of(new Sources(view.repository()).commits(List.of(sha)).getFirst()),
+                WhyView.of(new Explainer(view).answer(new WhyRequest(sha, null, Integer.MAX_VALUE))),
+                changes(new Sources(view.repository()).patch(sha)));
     }
 
     private List<Change> changes(String patch) {
         List<Change> changes = new ArrayList<>();
         int room = MAX_PATCH;
-        for (FileDiff file : rekal.sources().filesOf(patch)) {
+        for (FileDiff file : new Sources(view.repository()).filesOf(patch)) {
             // One large file leaves room for the others.
             int share = room / 2;
             int count = 0;
@@ -98,7 +101,7 @@ record CodePages(Rekal rekal) {
         // Taken first: if the file changes meanwhile, a click is told so.
         String version = at == null ? versionOf(path) : "";
         FileBlame blame =
-                rekal.blame(new BlameRequest(placeOf(path, at), at, null, 1, Integer.MAX_VALUE), Progress.NONE);
+                new Blamer(view).blame(new BlameRequest(placeOf(path, at), at, null, 1, Integer.MAX_VALUE));
         Map<String, Integer> numbers = new HashMap<>();
         List<String> titles = new ArrayList<>();
         List<Integer> writers = new ArrayList<>();
@@ -124,16 +127,16 @@ record CodePages(Rekal rekal) {
             return new Changed(true);
         }
         // As a range, the number cannot be taken for a part of the file's name.
-        return WhyView.of(rekal.why(
-                new WhyRequest(placeOf(path, at) + ":" + line + "-" + line, at, LINE_SESSIONS), Progress.NONE));
+        return WhyView.of(new Explainer(view).answer(
+                new WhyRequest(placeOf(path, at) + ":" + line + "-" + line, at, LINE_SESSIONS)));
     }
 
     private String placeOf(String path, @Nullable String at) {
-        return (at == null ? rekal.sources().file(path) : rekal.sources().place(path)).toString();
+        return (at == null ? new Sources(view.repository()).file(path) : new Sources(view.repository()).place(path)).toString();
     }
 
     private String versionOf(String path) {
-        Path file = rekal.sources().file(path);
+        Path file = new Sources(view.repository()).file(path);
         try {
             return Files.size(file) + "@" + Files.getLastModifiedTime(file);
         } catch (IOException cause) {
@@ -142,21 +145,20 @@ record CodePages(Rekal rekal) {
     }
 
     Object timeline(int limit) {
-        rekal.settle();
-        Sources sources = rekal.sources();
+        Sources sources = new Sources(view.repository());
         List<Sources.Commit> commits = sources.newest(limit);
-        List<LogEntry> log = rekal.log(Filters.NONE, limit, Progress.NONE);
+        List<LogEntry> log = new CommitLog(view).newest(limit, Filters.NONE);
         return new TimelinePage(
                 commits.stream().map(Commit::of).toList(),
                 sources.merges(commits.stream().map(Sources.Commit::sha).toList()),
                 sources.leftBehind(log.stream().map(LogEntry::sha).toList()),
                 LogView.of(log),
-                SnapshotView.of(rekal.snapshots().list()));
+                SnapshotView.of(new Snapshots(view.repository()).list()));
     }
 
     /** The sessions of the commits that a merge brought in. */
     Object merged(String sha) {
-        return rekal.why(sha, LINE_SESSIONS, Progress.NONE).sessions().stream()
+        return new Explainer(view).explain(sha, LINE_SESSIONS).sessions().stream()
                 .map(source -> new Maker(
                         source.place().sessionId(),
                         source.place().turn(),
@@ -167,17 +169,17 @@ record CodePages(Rekal rekal) {
 
     /** Against the snapshot before it on the same commit, or else that commit. */
     Object snapshot(String id) {
-        Frozen frozen = rekal.snapshots()
+        Frozen frozen = new Snapshots(view.repository())
                 .named(id)
                 .orElseThrow(() -> new RekalException("no snapshot's id starts with '" + id + "'."));
-        String before = rekal.snapshots().list().reversed().stream()
+        String before = new Snapshots(view.repository()).list().reversed().stream()
                 .filter(other -> other.time().isBefore(frozen.time())
                         && other.workTree().equals(frozen.workTree())
                         && Objects.equals(other.head(), frozen.head()))
                 .findFirst()
                 .map(Frozen::id)
                 .orElse(requireNonNullElse(frozen.head(), frozen.id()));
-        Difference difference = rekal.snapshots().diff(before, frozen.id());
+        Difference difference = new Snapshots(view.repository()).diff(before, frozen.id(), view);
         return new SnapshotPage(
                 SnapshotView.of(frozen),
                 DiffView.of(new Difference(difference.from(), difference.to(), "", difference.sessions())),

@@ -8,17 +8,23 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rekal.capture.Progress;
+import rekal.agents.Agents;
 import rekal.capture.RekalException;
+import rekal.capture.git.Revisions;
 import rekal.cli.request.Choices;
 import rekal.cli.request.FilterWords;
 import rekal.cli.view.ConversationView;
 import rekal.cli.view.DigestView;
 import rekal.cli.view.ReportView;
 import rekal.cli.view.SearchView;
-import rekal.engine.Rekal;
+import rekal.engine.core.ReadView;
+import rekal.engine.digest.Digests;
+import rekal.engine.report.Reports;
+import rekal.engine.search.Searcher;
 import rekal.engine.show.Conversation;
+import rekal.engine.show.ConversationReader;
 import rekal.engine.show.ShowRequest;
+import rekal.engine.source.Sources;
 import rekal.index.link.Footprint;
 import rekal.search.Filters;
 import rekal.search.Mode;
@@ -29,7 +35,7 @@ import rekal.search.digest.DigestRequest;
 import rekal.search.report.Period;
 
 /** Answers the page's questions. This JSON is the page's own, and no promise to other programs. */
-record PageApi(Rekal rekal, ZoneId zone) {
+record PageApi(ReadView view, ZoneId zone) {
     private static final int MOST_RESULTS = 5000;
 
     private record About(String name, List<String> agents) {}
@@ -48,26 +54,25 @@ record PageApi(Rekal rekal, ZoneId zone) {
 
     Object answer(String question, Map<String, String> query) {
         String id = query.getOrDefault("id", "");
-        CodePages code = new CodePages(rekal);
+        CodePages code = new CodePages(view);
         return switch (question) {
-            case "about" -> new About(rekal.sources().name(), Rekal.agents());
+            case "about" -> new About(new Sources(view.repository()).name(), Agents.sources());
             case "search" -> search(query, Math.min(number(query, "limit", 20), MOST_RESULTS));
             case "digest" -> digest(query);
             case "session" -> session(id);
-            case "commit" -> code.commit(rekal.commit(id));
-            case "merged" -> code.merged(rekal.commit(id));
-            case "files" -> rekal.sources().files();
+            case "commit" -> code.commit(new Revisions(view.repository()).requireCommit(id));
+            case "merged" -> code.merged(new Revisions(view.repository()).requireCommit(id));
+            case "files" -> new Sources(view.repository()).files();
             case "file" -> code.file(id, query.get("at"));
             case "why" -> code.line(id, query.get("at"), query.get("version"), number(query, "line", 1));
             case "timeline" -> code.timeline(number(query, "limit", 100));
             case "snapshot" -> code.snapshot(id);
             case "report" ->
-                ReportView.of(rekal.reports(null)
+                ReportView.of(new Reports(view)
                         .run(
                                 query.get("author"),
                                 Choices.oneOf(Period.values(), query.getOrDefault("period", "quarter"), "period"),
-                                null,
-                                Progress.NONE));
+                                null));
             default -> throw new RekalException("there is no such view.");
         };
     }
@@ -81,9 +86,9 @@ record PageApi(Rekal rekal, ZoneId zone) {
     }
 
     private Object search(Map<String, String> query, int limit) {
-        Filters filters = FilterWords.of(query).parse(rekal, null, () -> zone);
-        SearchResult result = rekal.search(
-                new SearchRequest(query.getOrDefault("q", "").strip(), Mode.HYBRID, limit, filters), Progress.NONE);
+        Filters filters = FilterWords.of(query).parse(view.repository(), null, () -> zone);
+        SearchResult result = new Searcher(view).search(
+                new SearchRequest(query.getOrDefault("q", "").strip(), Mode.HYBRID, limit, filters));
         return new SearchPage(
                 SearchView.of(result, false),
                 result.hits().stream()
@@ -100,30 +105,28 @@ record PageApi(Rekal rekal, ZoneId zone) {
         Set<DigestRequest.Option> options = Stream.of(DigestRequest.Option.CORRECTIONS, DigestRequest.Option.MARKDOWN)
                 .filter(option -> query.containsKey(option.name().toLowerCase(Locale.ROOT)))
                 .collect(Collectors.toSet());
-        DigestPage page = rekal.digest(
+        DigestPage page = new Digests(view).of(
                 new DigestRequest(
                         query.get("target"),
                         query.get("about"),
-                        FilterWords.of(query).parse(rekal, null, () -> zone),
+                        FilterWords.of(query).parse(view.repository(), null, () -> zone),
                         null,
-                        options),
-                Progress.NONE);
+                        options));
         return new DigestAnswer(page.text(), page.sessions().size(), DigestView.Statement.allOf(page), page.notes());
     }
 
     private Object session(String id) {
-        Conversation conversation = rekal.show(
-                        new ShowRequest(id, null, 0, 0, Integer.MAX_VALUE, null, true, null), Progress.NONE)
+        Conversation conversation = new ConversationReader(view).show(
+                        new ShowRequest(id, null, 0, 0, Integer.MAX_VALUE, null, true, null))
                 .orElseThrow(() -> new RekalException("no session's id starts with '" + id + "'."));
         return new SessionPage(
                 ConversationView.of(
                         conversation,
                         true,
-                        rekal.callDetails(conversation.session().id())),
+                        new ConversationReader(view).callDetails(conversation.session())),
                 DigestView.Statement.allOf(
-                        rekal.digest(DigestRequest.of(conversation.session().id(), null), Progress.NONE)),
-                rekal
-                        .sources()
+                        new Digests(view).of(DigestRequest.of(conversation.session().id(), null))),
+                new Sources(view.repository())
                         .commits(conversation.footprint().commits().stream()
                                 .map(Footprint.Made::sha)
                                 .toList())

@@ -20,10 +20,11 @@ import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.json.JsonText;
 import rekal.capture.text.Resources;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
 
 /** Serves the page, on loopback, to whoever has this run's token. */
 public final class PageServer implements AutoCloseable {
@@ -57,12 +58,14 @@ public final class PageServer implements AutoCloseable {
     private record Answer(int status, String extension, String body) {}
 
     private final HttpServer server;
-    private final PageApi api;
+    private final Engine engine;
+    private final ZoneId zone;
     private final String token;
 
     /** Port 0 is any that is free. */
-    public PageServer(Rekal rekal, ZoneId zone, int port) {
-        api = new PageApi(rekal, zone);
+    public PageServer(Engine engine, ZoneId zone, int port) {
+        this.engine = engine;
+        this.zone = zone;
         byte[] random = new byte[TOKEN_BYTES];
         new SecureRandom().nextBytes(random);
         token = HexFormat.of().formatHex(random);
@@ -121,6 +124,7 @@ public final class PageServer implements AutoCloseable {
                     .orElse(new Answer(404, "txt", "There is no such file.\n"));
         }
         try {
+            PageApi api = new PageApi(engine.read(Progress.NONE), zone);
             return new Answer(200, "json", JsonText.write(api.answer(name.substring("api/".length()), query)));
         } catch (RuntimeException failure) {
             return new Answer(

@@ -12,7 +12,7 @@ import java.util.concurrent.Semaphore;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.engine.Background;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
 
 /**
  * The process in which a user's workers run, one for each repository in use. They share the JVM and the model. It ends
@@ -25,7 +25,7 @@ public final class Host {
     private static final int MOST_REPOSITORIES = 16;
 
     /** Holds the model, and is never closed: the process ends next, and a thread may still be inside the model. */
-    private final Rekal first;
+    private final Engine first;
 
     private final long pid;
     private final long mostRepositories;
@@ -46,7 +46,7 @@ public final class Host {
     private Host(Environment environment, HostSocket hostSocket, long pid) {
         this.hostSocket = hostSocket;
         this.pid = pid;
-        first = Rekal.open(environment);
+        first = Engine.open(environment);
         mostRepositories =
                 Math.max(1, number(environment, "REKAL_OPEN_REPOSITORIES").orElse((long) MOST_REPOSITORIES));
     }
@@ -89,8 +89,8 @@ public final class Host {
 
     /** For a store that was moved while this process started. Its hooks would go on waiting for this process. */
     private static void startOver(Environment moved, long pid) {
-        try (Rekal rekal = Rekal.open(moved)) {
-            Background background = rekal.background();
+        try (Engine engine = Engine.open(moved)) {
+            Background background = new Background(engine);
             background.claim(pid).ifPresent(claim -> {
                 try (claim) {
                     background.withdraw();
@@ -117,7 +117,7 @@ public final class Host {
         CompletableFuture<Boolean> started = new CompletableFuture<>();
         Thread.ofPlatform().daemon().name("worker").start(() -> {
             try {
-                Worker.run(this, environment, first.beside(environment), () -> started.complete(true));
+                Worker.run(this, environment, first.openAsWorker(environment), () -> started.complete(true));
             } catch (RuntimeException | LinkageError | VirtualMachineError failure) {
                 Background.cannotStart(environment, failure);
             } finally {

@@ -14,7 +14,7 @@ import rekal.cli.client.WorkerClient;
 import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
 import rekal.cli.output.Pager;
-import rekal.engine.Rekal;
+import rekal.engine.core.Engine;
 
 /** What a command printed, in the lines that the launcher takes apart. */
 final class Reply implements Pager {
@@ -33,7 +33,7 @@ final class Reply implements Pager {
         return reply;
     }
 
-    static Reply of(Request request, Function<Environment, Rekal> engines) {
+    static Reply of(Request request, Function<Environment, Engine> engines) {
         Reply reply = new Reply();
         // A progress bar would arrive only after the work it shows.
         Map<String, String> variables = new HashMap<>(request.environment().variables());

@@ -22,7 +22,8 @@ import rekal.capture.store.FileMutex;
 import rekal.cli.client.WorkerClient;
 import rekal.cli.command.Cli;
 import rekal.engine.Background;
-import rekal.engine.Rekal;
+import rekal.engine.Installation;
+import rekal.engine.core.Engine;
 import rekal.engine.share.ShareRequests;
 
 /** The life of one repository's worker: it sleeps on the file system's events, and leaves when it is idle, unwanted or out of date, or when its store has moved. */
@@ -37,7 +38,7 @@ final class Worker {
 
     private final Host host;
     private final Environment environment;
-    private final Rekal rekal;
+    private final Engine engine;
     private final StoreFolder folder;
     private final Background background;
     private final Build build;
@@ -49,13 +50,13 @@ final class Worker {
     private volatile boolean resting;
     private volatile @Nullable String farewell;
 
-    private Worker(Host host, Environment environment, Rekal rekal, StoreFolder folder, WatchService events) {
+    private Worker(Host host, Environment environment, Engine engine, StoreFolder folder, WatchService events) {
         this.host = host;
         this.environment = environment;
-        this.rekal = rekal;
+        this.engine = engine;
         this.folder = folder;
         this.events = events;
-        background = rekal.background();
+        background = new Background(engine);
         build = Build.of(environment);
         idle = Host.number(environment, "REKAL_IDLE_SECONDS")
                 .map(Duration::ofSeconds)
@@ -64,24 +65,24 @@ final class Worker {
     }
 
     /** Serves a store until it is time to go, unless another worker does. {@code onStart} hears when one of them does. */
-    static void run(Host host, Environment environment, Rekal rekal, Runnable onStart) {
-        Background background = rekal.background();
-        try (StoreFolder folder = new StoreFolder(rekal.store())) {
+    static void run(Host host, Environment environment, Engine engine, Runnable onStart) {
+        Background background = new Background(engine);
+        try (StoreFolder folder = new StoreFolder(engine.store().folder())) {
             Optional<FileMutex.Held> claim = background.claim(host.pid());
             onStart.run();
             if (claim.isEmpty()) {
-                rekal.close();
+                engine.close();
                 return;
             }
             try (WatchService events = FileSystems.getDefault().newWatchService()) {
-                new Worker(host, environment, rekal, folder, events).work(claim.get());
+                new Worker(host, environment, engine, folder, events).work(claim.get());
             } catch (IOException
                     | InterruptedException
                     | RuntimeException
                     | LinkageError
                     | VirtualMachineError failure) {
                 // Such as a system with no file watches left. The commits are captured all the same.
-                Optional<Background> store = whereItIs(folder, rekal, background, environment);
+                Optional<Background> store = whereItIs(folder, engine, background, environment);
                 try (FileMutex.Held _ = claim.get()) {
                     store.ifPresent(own -> own.log("the worker cannot stay: " + RekalException.reason(failure)));
                     store.ifPresent(Background::withdraw);
@@ -93,14 +94,14 @@ final class Worker {
 
     /** The worker's own store, also if that has moved. A store that has taken its path must not be touched. */
     private static Optional<Background> whereItIs(
-            StoreFolder folder, Rekal rekal, Background background, Environment environment) {
+            StoreFolder folder, Engine engine, Background background, Environment environment) {
         if (folder.isInPlace()) {
             return Optional.of(background);
         }
         try {
             return folder.location().map(path -> {
-                try (Rekal moved = rekal.beside(environment.in(path))) {
-                    return moved.background();
+                try (Engine moved = engine.openAsWorker(environment.in(path))) {
+                    return new Background(moved);
                 }
             });
         } catch (RekalException _) {
@@ -118,10 +119,10 @@ final class Worker {
         try (Server _ = Server.start(background.socket(), this::answer, background::log, this::fail)) {
             reason = serve();
         } finally {
-            store = whereItIs(folder, rekal, background, environment);
+            store = whereItIs(folder, engine, background, environment);
             stopped = store.filter(Background::isStopped).isPresent();
             // A new log in a store that is being deleted would make 'rm -r' fail.
-            if (store.isPresent() && (rekal.isSetUp() || !folder.isInPlace())) {
+            if (store.isPresent() && (new Installation(engine).isSetUp() || !folder.isInPlace())) {
                 store.get().log("the worker ends: " + reason);
             }
             store.ifPresent(Background::withdraw);
@@ -131,7 +132,7 @@ final class Worker {
                 background.cutShort();
                 indexing.end();
                 sharing.end();
-                rekal.close();
+                engine.close();
             }
         }
         // Whoever stopped the last waits for the claim, and so for the end of the process.
@@ -257,7 +258,7 @@ final class Worker {
             leave("the store is gone, or wants no worker");
             return Optional.empty();
         }
-        return Optional.of(Reply.of(request, rekal::in));
+        return Optional.of(Reply.of(request, engine::in));
     }
 
     /** A worker with a dead thread would take requests and never answer. The next command starts a whole one. */

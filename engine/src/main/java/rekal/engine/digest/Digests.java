@@ -11,11 +11,9 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
-import rekal.capture.Progress;
 import rekal.capture.RekalException;
-import rekal.capture.git.Repository;
 import rekal.capture.redact.Redactor;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.ReadView;
 import rekal.search.Filters;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.DigestRequest;
@@ -24,14 +22,14 @@ import rekal.search.digest.TurnRange;
 
 /** Answers a request for a digest. */
 @API(status = INTERNAL)
-public record Digests(Repository repository, StoreCaches caches) {
-    public DigestPage of(DigestRequest request, Progress progress) {
+public record Digests(ReadView view) {
+    public DigestPage of(DigestRequest request) {
         if (request.about() != null && request.about().isBlank()) {
             throw new RekalException("the topic is empty. Give a few words, as for a search.");
         }
         Optional<WriterCommand> writer =
-                request.has(DigestRequest.Option.WRITE) ? Optional.of(WriterCommand.of(repository)) : Optional.empty();
-        TurnRangeFinder.Found found = new TurnRangeFinder(repository, caches, request, progress).find();
+                request.has(DigestRequest.Option.WRITE) ? Optional.of(WriterCommand.of(view.repository())) : Optional.empty();
+        TurnRangeFinder.Found found = new TurnRangeFinder(view, request).find();
         if (found.stretches().isEmpty()) {
             return new DigestPage("", 0, List.of(), List.of(), found.notes());
         }
@@ -46,14 +44,14 @@ public record Digests(Repository repository, StoreCaches caches) {
                         ? redacted(found.stretches())
                         : found.stretches(),
                 request);
-        return writer.map(command -> new WrittenDigest(digester, command, Redactor.of(repository)).page())
+        return writer.map(command -> new WrittenDigest(digester, command, Redactor.of(view.repository())).page())
                 .orElseGet(digester::quoted)
                 .noting(notes);
     }
 
     /** By today's rules, which may take more than those at the time of capture. */
     private List<TurnRange> redacted(List<TurnRange> stretches) {
-        Redactor redactor = Redactor.of(repository);
+        Redactor redactor = Redactor.of(view.repository());
         return stretches.stream()
                 .map(stretch -> stretch.rewritten(redactor::redact))
                 .toList();
@@ -78,6 +76,6 @@ public record Digests(Repository repository, StoreCaches caches) {
     private String dayOf(Instant time) {
         return time.equals(Instant.MIN) || time.equals(Instant.MAX)
                 ? "any time"
-                : LocalDate.ofInstant(time, repository.environment().zone()).toString();
+                : LocalDate.ofInstant(time, view.repository().environment().zone()).toString();
     }
 }

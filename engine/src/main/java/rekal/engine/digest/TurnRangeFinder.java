@@ -23,17 +23,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.Limit;
-import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.History;
-import rekal.capture.git.Repository;
 import rekal.capture.git.Revisions;
 import rekal.capture.ledger.CodeChanges;
-import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.ReadView;
 import rekal.engine.search.Searcher;
 import rekal.engine.share.CommitTurns;
 import rekal.engine.show.ConversationReader;
@@ -57,7 +54,7 @@ import rekal.search.reason.Topic;
 import rekal.search.why.Declarations;
 
 /** Finds the turns that a digest stands for. */
-record TurnRangeFinder(Repository repository, StoreCaches caches, DigestRequest request, Progress progress) {
+record TurnRangeFinder(ReadView view, DigestRequest request) {
     /** A topic is told from at most so many sessions, and from none that matches much worse than the best. */
     private static final int SESSIONS_OF_A_TOPIC = 12;
 
@@ -86,10 +83,10 @@ record TurnRangeFinder(Repository repository, StoreCaches caches, DigestRequest 
                 ? "no recorded session for '" + target + "'. 'rekal search' lists the newest."
                 : nothingPasses();
         if (target.contains("..")
-                || new Revisions(repository).commitRatherThanSession(target).isPresent()) {
+                || new Revisions(view.repository()).commitRatherThanSession(target).isPresent()) {
             return ofCommits(target, passing, absence, notes);
         }
-        List<TurnRange> whole = new ConversationReader(repository)
+        List<TurnRange> whole = new ConversationReader(view)
                         .whole(target)
                         .filter(found -> passes(found.session(), passing))
                         .map(found -> TurnRange.of(found.session(), found.turns()))
@@ -128,7 +125,7 @@ record TurnRangeFinder(Repository repository, StoreCaches caches, DigestRequest 
     private List<TurnRange> weighed(List<TurnRange> stretches, Predicate<LinkedCommit> inQuestion) {
         return stretches.size() < 2 || request.has(DigestRequest.Option.CORRECTIONS)
                 ? stretches
-                : new WorkLookup(repository, caches).weigh(stretches, inQuestion, progress);
+                : new WorkLookup(view).weigh(stretches, inQuestion);
     }
 
     /** A session that passes the filters, and what cuts it down to the turns that do. */
@@ -145,8 +142,8 @@ record TurnRangeFinder(Repository repository, StoreCaches caches, DigestRequest 
     private Map<Integer, Narrowing> passing(List<String> notes) {
         Filters filters = request.filters();
         Optional<SearchResult> found = Optional.ofNullable(request.about()).map(about -> search(about, notes));
-        Provenance provenance = caches.provenance(repository, progress);
-        return caches.index().read(repository, progress, (snapshot, _) -> {
+        Provenance provenance = view.allLinks();
+        return view.index((snapshot, _) -> {
             Map<Integer, Narrowing> passing = new LinkedHashMap<>();
             Map<Integer, TopicFocus> topics =
                     found.map(result -> topics(result, snapshot)).orElse(Map.of());
@@ -174,14 +171,13 @@ record TurnRangeFinder(Repository repository, StoreCaches caches, DigestRequest 
 
     private SearchResult search(String about, List<String> notes) {
         // With a target, the best sessions of the whole history may all lie outside it.
-        SearchResult result = new Searcher(repository, caches)
+        SearchResult result = new Searcher(view)
                 .search(
                         new SearchRequest(
                                 about,
                                 Mode.HYBRID,
                                 request.target() == null ? SESSIONS_OF_A_TOPIC : 10 * SESSIONS_OF_A_TOPIC,
-                                request.filters()),
-                        progress);
+                                request.filters()));
         notes.addAll(result.notes());
         if (result.weak()) {
             notes.add("no session matches '" + about + "' well.");
@@ -236,7 +232,7 @@ record TurnRangeFinder(Repository repository, StoreCaches caches, DigestRequest 
                     .distinct()
                     .filter(path -> wanted.test(path)
                             || (links.homesOf(path).stream().anyMatch(wanted)
-                                    && Files.notExists(repository.root().resolve(path))))
+                                    && Files.notExists(view.repository().root().resolve(path))))
                     .forEach(paths::add);
             narrowing.steps().add(stretch -> focus.narrow(stretch, own, delegated));
         }
@@ -254,7 +250,7 @@ record TurnRangeFinder(Repository repository, StoreCaches caches, DigestRequest 
     private Stream<String> linesOf(String path) {
         return path.startsWith("/") || path.startsWith("~")
                 ? Stream.empty()
-                : repository.git().run("cat-file", "blob", "HEAD:" + path).lines().stream();
+                : view.repository().git().run("cat-file", "blob", "HEAD:" + path).lines().stream();
     }
 
     private List<TurnRange> read(Collection<Narrowing> passing) {
@@ -265,9 +261,7 @@ record TurnRangeFinder(Repository repository, StoreCaches caches, DigestRequest 
         }
         Map<String, List<StoredTurn>> turns = sessions.isEmpty()
                 ? Map.of()
-                : Ledger.read(
-                        caches.store(),
-                        ledger -> new Sessions(ledger)
+                : view.ledger(ledger -> new Sessions(ledger)
                                 .turns(sessions.stream().collect(Collectors.toMap(StoredSession::id, _ -> 0))));
         return sessions.stream()
                 .map(session -> TurnRange.of(session, turns.getOrDefault(session.id(), List.of())))
@@ -276,7 +270,7 @@ record TurnRangeFinder(Repository repository, StoreCaches caches, DigestRequest 
 
     private Found ofCommits(
             String target, Optional<Map<Integer, Narrowing>> passing, Supplier<String> absence, List<String> notes) {
-        if (target.contains("..") && new History(repository).range(target).isEmpty()) {
+        if (target.contains("..") && new History(view.repository()).range(target).isEmpty()) {
             throw new RekalException("'" + target + "' is not a range of this repository's commits. Try main..topic.");
         }
         boolean leaves = request.has(DigestRequest.Option.MARKDOWN) || request.has(DigestRequest.Option.WRITE);
@@ -284,9 +278,7 @@ record TurnRangeFinder(Repository repository, StoreCaches caches, DigestRequest 
                 target,
                 leaves ? CommitTurns.Use.PASSING_ON : CommitTurns.Use.READING,
                 session -> passes(session, passing),
-                repository,
-                caches,
-                progress);
+                view);
         if (found.commits().isEmpty()) {
             notes.add("the range '" + target
                     + "' has no commits. For a branch that is merged already, give its merge commit.");
@@ -311,8 +303,8 @@ record TurnRangeFinder(Repository repository, StoreCaches caches, DigestRequest 
 
     private String nothingPasses() {
         Filters filters = request.filters();
-        List<SearchResult.Hit> newest = new Searcher(repository, caches)
-                .search(new SearchRequest("", Mode.KEYWORD, 1, Filters.NONE), Progress.NONE)
+        List<SearchResult.Hit> newest = new Searcher(view)
+                .search(new SearchRequest("", Mode.KEYWORD, 1, Filters.NONE))
                 .hits();
         if (newest.isEmpty()) {
             return "nothing has been captured here yet. Work with a coding agent in this repository, then commit.";
@@ -323,7 +315,7 @@ record TurnRangeFinder(Repository repository, StoreCaches caches, DigestRequest 
                 ? "no sessions then; the newest is of "
                         + LocalDate.ofInstant(
                                 newest.getFirst().session().endedAt(),
-                                repository.environment().zone()) + "."
+                                view.repository().environment().zone()) + "."
                 : "no recorded turn fits all that was asked for. Try fewer filters, or other words.";
     }
 }

@@ -7,31 +7,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import rekal.capture.Progress;
-import rekal.capture.git.Repository;
 import rekal.capture.ledger.CodeChanges;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.ReadView;
 import rekal.engine.source.Sources;
 import rekal.index.link.LinkedCommit;
 import rekal.search.digest.TurnRange;
 import rekal.search.digest.WorkDone;
 
 /** Looks up what came of some stretches: their edits, and the messages of their commits. */
-record WorkLookup(Repository repository, StoreCaches caches) {
-    List<TurnRange> weigh(List<TurnRange> stretches, Predicate<LinkedCommit> counts, Progress progress) {
+record WorkLookup(ReadView view) {
+    List<TurnRange> weigh(List<TurnRange> stretches, Predicate<LinkedCommit> counts) {
         Map<Integer, List<String>> made = new HashMap<>();
         stretches.forEach(stretch -> made.put(stretch.session().number(), new ArrayList<>()));
-        caches.provenance(repository, progress).links().commits().values().stream()
+        view.allLinks().links().commits().values().stream()
                 .filter(counts)
                 .sorted(Comparator.comparingLong(LinkedCommit::authored))
                 .forEach(commit -> commit.links()
                         .forEach(link -> made.getOrDefault(link.family(), new ArrayList<>())
                                 .add(commit.sha())));
-        Map<String, String> messages = new Sources(repository)
+        Map<String, String> messages = new Sources(view.repository())
                 .commits(made.values().stream().flatMap(List::stream).distinct().toList()).stream()
                         .collect(Collectors.toMap(
                                 Sources.Commit::sha, commit -> commit.subject() + "\n" + commit.body()));
-        return caches.index().read(repository, progress, (snapshot, _) -> {
+        return view.index((snapshot, _) -> {
             List<TurnRange> weighed = new ArrayList<>();
             for (TurnRange stretch : stretches) {
                 int number = stretch.session().number();

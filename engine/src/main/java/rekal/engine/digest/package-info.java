@@ -1,7 +1,7 @@
 /**
  * Chooses the turns that a digest stands for, and runs the user's writer.
  *
- * <p>May use {@code engine.index}, {@code engine.search}, {@code engine.share}, {@code engine.show} and
+ * <p>May use {@code engine.core}, {@code engine.search}, {@code engine.share}, {@code engine.show} and
  * {@code engine.source}, and the modules {@code capture}, {@code index} and {@code search}.
  */
 @NullMarked

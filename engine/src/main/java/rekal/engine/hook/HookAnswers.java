@@ -13,7 +13,6 @@ import rekal.agents.hooks.HookEvent;
 import rekal.capture.AsyncTask;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
-import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -27,17 +26,14 @@ import rekal.capture.text.Terminal;
 import rekal.capture.text.Tokens;
 import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.checkpoint.CommitQueue;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.Engine;
+import rekal.engine.core.ReadView;
 import rekal.engine.setup.HookScript;
 import rekal.search.recall.Reminder;
 
-/**
- * Answers one event of an agent's hook.
- *
- * @param inWorker whether this process is the store's worker, which has all loaded
- */
+/** Answers one event of an agent's hook. */
 @API(status = INTERNAL)
-public record HookAnswers(Repository repository, StoreCaches caches, boolean inWorker) {
+public record HookAnswers(Engine engine) {
     private static final int TOKENS = 150;
     private static final int TOKENS_AFTER_COMPACTION = 400;
 
@@ -50,6 +46,7 @@ public record HookAnswers(Repository repository, StoreCaches caches, boolean inW
 
     /** What to print. Empty for silence, which is the usual answer. */
     public Optional<String> to(String agent, String input) {
+        engine.requireLedger();
         HookDialect dialect = Agents.named(agent)
                 .flatMap(Agent::hooks)
                 .orElseThrow(() -> new RekalException("rekal has no hooks for '" + agent + "'."));
@@ -57,15 +54,15 @@ public record HookAnswers(Repository repository, StoreCaches caches, boolean inW
         if (!given.isObject()) {
             throw new RekalException("a hook's event must be a JSON object on stdin.");
         }
-        HookEvent event = dialect.read(given, repository.environment().folder().toString());
-        RecallLog log = new RecallLog(caches.store());
+        HookEvent event = dialect.read(given, engine.repository().environment().folder().toString());
+        RecallLog log = new RecallLog(engine.store());
         log.fired(agent);
-        Settings settings = repository.settings();
+        Settings settings = engine.repository().settings();
         if (event.occasion() instanceof HookEvent.Paused && settings.enabled()) {
             askForCapture(settings);
         }
-        if (settings.background() && !inWorker) {
-            new HookScript(caches.store()).wake(repository.environment());
+        if (settings.background() && !engine.inWorker()) {
+            new HookScript(engine.store()).wake(engine.repository().environment());
             return Optional.empty();
         }
         // With no id, nothing could be said only once.
@@ -81,21 +78,22 @@ public record HookAnswers(Repository repository, StoreCaches caches, boolean inW
 
     private void askForCapture(Settings settings) {
         if (settings.background()) {
-            new CommitQueue(caches.store()).askForCapture(repository);
+            new CommitQueue(engine.store()).askForCapture(engine.repository());
         } else {
-            new Checkpointer(repository).ifEnabled("watch", Progress.NONE);
+            new Checkpointer(engine.repository()).ifEnabled("watch", Progress.NONE);
         }
     }
 
     private Optional<Recalled> recall(HookEvent event, RecallLog log) {
-        Reminders recollection = new Reminders(repository, caches, event.session());
+        ReadView view = engine.read(ReadView.Wait.NEVER, Progress.NONE, _ -> {});
+        Reminders recollection = new Reminders(view, event.session());
         return switch (event.occasion()) {
             case HookEvent.Failed failure ->
                 recollection.ofFailure(failure).map(memory -> new Recalled(RecallHistory.Trigger.FAILURE, memory));
             case HookEvent.Edited(List<ToolUse> edits) ->
                 recollection.ofEdits(edits).map(memory -> new Recalled(RecallHistory.Trigger.EDIT, memory));
             case HookEvent.Compacted _ -> {
-                new Checkpointer(repository).ifEnabled("watch", Progress.NONE);
+                view.captureNewTurns("watch");
                 yield recollection
                         .ofItself(TOKENS_AFTER_COMPACTION - FRAME_TOKENS)
                         .map(memory -> new Recalled(RecallHistory.Trigger.COMPACTION, memory));
@@ -109,7 +107,7 @@ public record HookAnswers(Repository repository, StoreCaches caches, boolean inW
     }
 
     private Duration deadline() {
-        return Duration.ofSeconds(repository
+        return Duration.ofSeconds(engine.repository()
                 .environment()
                 .variable("REKAL_HOOK_SECONDS")
                 .filter(seconds -> seconds.matches("\\d{1,4}"))
@@ -125,7 +123,7 @@ public record HookAnswers(Repository repository, StoreCaches caches, boolean inW
                         * Tokens.CHARACTERS
                 - RecordTag.briefly(readOn).length()
                 - 2;
-        String text = Terminal.safe(Redactor.of(repository).redact(OwnOutput.RECALLED + " " + memory.text()));
+        String text = Terminal.safe(Redactor.of(engine.repository()).redact(OwnOutput.RECALLED + " " + memory.text()));
         return RecordTag.briefly((text.length() <= room ? text : Titles.cut(text, room) + "…") + readOn);
     }
 }

@@ -15,9 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.lucene.util.FixedBitSet;
 import rekal.agents.hooks.HookEvent;
-import rekal.capture.Progress;
 import rekal.capture.git.CommitPoint;
-import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.StoredSession;
@@ -25,8 +23,8 @@ import rekal.capture.reader.KeptOutput;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.ToolUse;
+import rekal.engine.core.ReadView;
 import rekal.engine.digest.Digests;
-import rekal.engine.index.StoreCaches;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.Families;
 import rekal.index.lucene.IndexSnapshot;
@@ -45,7 +43,7 @@ import rekal.search.recall.Reminder;
  *
  * @param session the agent's own id for it
  */
-record Reminders(Repository repository, StoreCaches caches, String session) {
+record Reminders(ReadView view, String session) {
     /** Work that was left longer ago has been given up. */
     private static final Duration UNFINISHED_FOR = Duration.ofDays(21);
 
@@ -56,7 +54,7 @@ record Reminders(Repository repository, StoreCaches caches, String session) {
     }
 
     Optional<Reminder> ofFailure(HookEvent.Failed failure) {
-        List<String> lines = KeptOutput.of(failure.command(), failure.output(), Redactor.of(repository)::redact)
+        List<String> lines = KeptOutput.of(failure.command(), failure.output(), Redactor.of(view.repository())::redact)
                 .diagnostics();
         return lines.isEmpty()
                 ? Optional.empty()
@@ -79,16 +77,15 @@ record Reminders(Repository repository, StoreCaches caches, String session) {
     }
 
     private Optional<String> fromRoot(String path) {
-        Path file = repository.environment().resolve(path).normalize();
+        Path file = view.repository().environment().resolve(path).normalize();
         return Optional.of(file)
-                .filter(_ -> file.startsWith(repository.root()))
-                .map(inside -> repository.root().relativize(inside).toString());
+                .filter(_ -> file.startsWith(view.repository().root()))
+                .map(inside -> view.repository().root().relativize(inside).toString());
     }
 
     /** The session's own digest, in at most so many tokens. */
     Optional<Reminder> ofItself(int tokens) {
-        return caches.index()
-                .read(repository, Progress.NONE, (snapshot, _) -> {
+        return view.index((snapshot, _) -> {
                     Set<Integer> numbers = new RecallIndex(snapshot).named(session);
                     numbers.removeAll(new RecallIndex(snapshot).synced());
                     return numbers.isEmpty()
@@ -97,7 +94,7 @@ record Reminders(Repository repository, StoreCaches caches, String session) {
                 })
                 .flatMap(own -> {
                     DigestPage page =
-                            new Digests(repository, caches).of(DigestRequest.of(own.id(), tokens), Progress.NONE);
+                            new Digests(view).of(DigestRequest.of(own.id(), tokens));
                     return page.points().stream()
                             .findFirst()
                             .map(first -> new Reminder(
@@ -114,7 +111,7 @@ record Reminders(Repository repository, StoreCaches caches, String session) {
 
     /** The last session that edited files on this branch, if the branch is not the main one or those edits are not committed. */
     Optional<Reminder> ofTheBranch() {
-        String branch = repository.head(Instant.now()).map(CommitPoint::branch).orElse("");
+        String branch = view.repository().head(Instant.now()).map(CommitPoint::branch).orElse("");
         return among((snapshot, allowed) -> {
                     FixedBitSet onIt = snapshot.sessionsWith(Facet.BRANCH, branch::equals);
                     Families families = snapshot.families();
@@ -145,7 +142,7 @@ record Reminders(Repository repository, StoreCaches caches, String session) {
 
     /** A file that was edited before the last commit, and differs from it, may have been changed by anyone. */
     private boolean hasUncommittedEdits(List<CodeChanges.Edit> edits) {
-        long committed = repository
+        long committed = view.repository()
                 .committedAt("HEAD")
                 .map(head -> head.time().plusSeconds(1).toEpochMilli())
                 .orElse(0L);
@@ -154,7 +151,7 @@ record Reminders(Repository repository, StoreCaches caches, String session) {
                 .map(CodeChanges.Edit::path)
                 .collect(Collectors.toSet());
         return !since.isEmpty()
-                && repository
+                && view.repository()
                         .git()
                         .run(
                                 "--no-optional-locks",
@@ -169,8 +166,8 @@ record Reminders(Repository repository, StoreCaches caches, String session) {
     }
 
     private Optional<Reminder> whereItStood(StoredSession last) {
-        List<Point> points = new Digests(repository, caches)
-                .of(DigestRequest.of(last.id(), null), Progress.NONE)
+        List<Point> points = new Digests(view)
+                .of(DigestRequest.of(last.id(), null))
                 .points();
         String lines = Stream.of(Point.Kind.GOAL, Point.Kind.DECISION, Point.Kind.OPEN)
                 .flatMap(kind -> (kind == Point.Kind.GOAL ? points : points.reversed())
@@ -195,8 +192,8 @@ record Reminders(Repository repository, StoreCaches caches, String session) {
 
     /** Among the sessions that {@code rekal.recall} allows, other than this one. */
     private <T> Optional<T> among(Lookup<T> lookup) {
-        Settings settings = repository.settings();
-        return caches.index().read(repository, Progress.NONE, (snapshot, _) -> {
+        Settings settings = view.repository().settings();
+        return view.index((snapshot, _) -> {
             RecallIndex memories = new RecallIndex(snapshot);
             Set<Integer> itself = memories.named(session);
             Set<Integer> others = new HashSet<>();

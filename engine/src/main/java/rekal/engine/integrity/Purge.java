@@ -14,7 +14,7 @@ import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.copy.CopyWriter;
-import rekal.engine.index.IndexUpdater;
+import rekal.engine.core.IndexUpdater;
 import rekal.index.vector.VectorPurge;
 
 /** Carries an erasure out in every file of the store, and in its copy. The caller holds the store's lock, with the ledger closed. */

@@ -15,7 +15,7 @@ import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerCounts;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
-import rekal.engine.index.Freshness;
+import rekal.engine.core.Engine;
 import rekal.engine.snapshot.SnapshotStore;
 import rekal.index.lucene.IndexCheck;
 
@@ -26,14 +26,14 @@ public final class Verifier {
 
     /** With {@code accept}, the ref is pointed at a ledger that is sound in itself, and {@code beforeAccepting} runs first. */
     public static Verification verify(
-            Repository repository, boolean accept, Runnable beforeAccepting, Progress progress) {
+            Engine engine, boolean accept, Runnable beforeAccepting, Progress progress) {
+        Repository repository = engine.repository();
         Store store = Store.of(repository);
         if (!store.exists() && new ChainHead(repository).read().isPresent()) {
             return Verification.failed("the ledger " + store.ledger()
                     + " is gone. 'rekal init' brings back what its copy has; then run 'rekal verify --accept'.");
         }
-        store.require();
-        Freshness.awaitQueue(repository);
+        engine.read(progress).awaitCaptures();
         if (accept) {
             beforeAccepting.run();
         }

@@ -1,7 +1,7 @@
 /**
  * Proves that the ledger is whole, and takes secrets out of it.
  *
- * <p>May use {@code engine.checkpoint}, {@code engine.copy}, {@code engine.index} and {@code engine.snapshot}, and the
+ * <p>May use {@code engine.checkpoint}, {@code engine.copy}, {@code engine.core} and {@code engine.snapshot}, and the
  * modules {@code capture}, {@code agents} and {@code index}.
  */
 @NullMarked

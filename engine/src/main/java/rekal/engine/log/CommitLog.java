@@ -14,13 +14,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.Progress;
-import rekal.capture.git.Repository;
 import rekal.capture.ledger.Checkpoint;
-import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.StoredSession;
-import rekal.capture.store.Store;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.ReadView;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
 import rekal.index.lucene.IndexSnapshot;
@@ -29,16 +25,14 @@ import rekal.search.Provenance;
 
 /** Lists the commits that a session made, or at which something was captured. */
 @API(status = INTERNAL)
-public record CommitLog(Repository repository, StoreCaches caches) {
+public record CommitLog(ReadView view) {
     /** Newest first. */
-    public List<LogEntry> newest(int limit, Filters filters, Progress progress) {
-        Provenance provenance = caches.provenance(repository, progress);
+    public List<LogEntry> newest(int limit, Filters filters) {
+        Provenance provenance = view.allLinks();
         Links links = provenance.links();
         LogFilter filter =
-                caches.index().read(repository, progress, (snapshot, _) -> LogFilter.of(filters, snapshot, provenance));
-        List<Checkpoint> all = Ledger.read(
-                Store.of(repository),
-                ledger -> Checkpoint.newest(ledger, filters.equals(Filters.NONE) ? limit : Integer.MAX_VALUE));
+                view.index((snapshot, _) -> LogFilter.of(filters, snapshot, provenance));
+        List<Checkpoint> all = view.ledger(ledger -> Checkpoint.newest(ledger, filters.equals(Filters.NONE) ? limit : Integer.MAX_VALUE));
         List<Checkpoint> checkpoints = passing(all, filter, links).limit(limit).toList();
         Set<String> captured = checkpoints.stream().map(Checkpoint::sha).collect(Collectors.toSet());
         List<LinkedCommit> others = List.copyOf(links.commits().values()).reversed().stream()
@@ -46,12 +40,12 @@ public record CommitLog(Repository repository, StoreCaches caches) {
                 .sorted(Comparator.comparingLong(LinkedCommit::authored).reversed())
                 .limit(limit)
                 .toList();
-        Map<String, String> subjects = repository.subjects(
+        Map<String, String> subjects = view.repository().subjects(
                 Stream.concat(captured.stream(), others.stream().map(LinkedCommit::sha))
                         .toList());
         Map<String, String> authors =
-                repository.authors(others.stream().map(LinkedCommit::sha).toList());
-        return caches.index().read(repository, progress, (snapshot, _) -> {
+                view.repository().authors(others.stream().map(LinkedCommit::sha).toList());
+        return view.index((snapshot, _) -> {
             List<LogEntry> entries = new ArrayList<>();
             for (Checkpoint checkpoint : checkpoints) {
                 entries.add(new LogEntry(
@@ -82,7 +76,7 @@ public record CommitLog(Repository repository, StoreCaches caches) {
 
     /** A checkpoint is written a moment after its commit, so it goes by the commit's time while git has that. */
     private Stream<Checkpoint> passing(List<Checkpoint> all, LogFilter filter, Links links) {
-        Map<String, Instant> times = repository.commitTimes(
+        Map<String, Instant> times = view.repository().commitTimes(
                 filter.hasTimes() ? all.stream().map(Checkpoint::sha).toList() : List.of());
         return all.stream()
                 .filter(checkpoint -> filter.accepts(

@@ -1,7 +1,7 @@
 /**
  * Lists commits with their sessions, from the ledger's checkpoints and from the links.
  *
- * <p>May use {@code engine.index}, and the modules {@code capture}, {@code index} and {@code search}.
+ * <p>May use {@code engine.core}, and the modules {@code capture}, {@code index} and {@code search}.
  */
 @NullMarked
 package rekal.engine.log;

@@ -33,6 +33,11 @@ public final class Models {
         return new Models(repository.environment().in(repository.root()), repository.settings());
     }
 
+    /** For a caller that may be in no repository. */
+    public static Models of(Environment environment) {
+        return new Models(environment, Settings.read(new Git(environment)));
+    }
+
     @API(status = INTERNAL)
     public Models(Environment environment, Settings settings) {
         this(environment, settings.model());

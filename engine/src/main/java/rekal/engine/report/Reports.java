@@ -1,24 +1,24 @@
 package rekal.engine.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
-import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Activity;
-import rekal.capture.ledger.Ledger;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.ReadView;
 import rekal.index.link.Links;
 import rekal.search.report.Changes;
 import rekal.search.report.Period;
@@ -28,15 +28,20 @@ import rekal.search.report.Report;
 import rekal.search.report.ReportBuilder;
 
 /** Reports on the history of the caller's HEAD. {@code folder} has a folder for each subject. A null author is the whole repository. */
-public record Reports(Repository repository, StoreCaches caches, Path folder) {
+@API(status = INTERNAL)
+public record Reports(ReadView view, Path folder) {
+    /** Keeps the reports' files in the store. */
+    public Reports(ReadView view) {
+        this(view, Store.of(view.repository()).reports());
+    }
+
     /** Reads the commits that are new, saving each, and adds everything up. With {@code only}, the report has that one period. */
-    public Report run(@Nullable String author, Period period, @Nullable String only, Progress progress) {
+    public Report run(@Nullable String author, Period period, @Nullable String only) {
+        Repository repository = view.repository();
         Store store = Store.of(repository);
         AsyncTask<Ancestry> walking = AsyncTask.start(() -> new Ancestry(repository));
         // The ledger takes as long to open as a long history takes to add up.
-        AsyncTask<Activity> activity = AsyncTask.start(() -> Ledger.read(
-                store,
-                ledger -> Activity.of(
+        AsyncTask<Activity> activity = AsyncTask.start(() -> view.ledger(ledger -> Activity.of(
                         ledger, email -> author == null || walking.result().isSamePerson(email, author.strip()))));
         Ancestry ancestry = walking.result();
         String subject = subject(author, ancestry);
@@ -44,13 +49,13 @@ public record Reports(Repository repository, StoreCaches caches, Path folder) {
         History history = new History(repository);
         try (FileMutex.Held _ = store.lock(Store.Lock.REPORTS).exclusive();
                 Profile profile = profile(subject)) {
-            new ProfileUpdater(profile, ancestry.graph(), repository).update(own, progress);
+            new ProfileUpdater(profile, ancestry.graph(), repository).update(own, view.progress());
             Changes commits = new Changes(profile, ancestry.graph(), own);
-            Links links = caches.provenance(repository, progress).links();
+            Links links = view.allLinks().links();
             ReportBuilder builder = new ReportBuilder(
                     commits,
                     activity.result(),
-                    commits.authorship(history, ancestry.head(), caches.links().catalog(repository), links),
+                    commits.authorship(history, ancestry.head(), view.catalog(), links),
                     repository.settings());
             Report quarters = builder.report(subject, ancestry.head(), Period.QUARTER, null);
             if (own.length > 0) {
@@ -69,7 +74,7 @@ public record Reports(Repository repository, StoreCaches caches, Path folder) {
     }
 
     public ReportState check(@Nullable String author) {
-        Ancestry ancestry = new Ancestry(repository);
+        Ancestry ancestry = new Ancestry(view.repository());
         try (Profile profile = profile(subject(author, ancestry))) {
             return standing(profile, ancestry);
         }
@@ -77,16 +82,16 @@ public record Reports(Repository repository, StoreCaches caches, Path folder) {
 
     /** Of every subject that has a report. */
     public List<ReportState> status() {
-        Ancestry ancestry = new Ancestry(repository);
+        Ancestry ancestry = new Ancestry(view.repository());
         return SafeFiles.list(folder).stream()
                 .filter(subject -> Files.exists(subject.resolve(Profile.FILE)))
                 .map(subject ->
-                        standing(new Profile(subject, subject.getFileName().toString(), caches.store()), ancestry))
+                        standing(new Profile(subject, subject.getFileName().toString(), Store.of(view.repository())), ancestry))
                 .toList();
     }
 
     private ReportState standing(Profile profile, Ancestry ancestry) {
-        int unread = new ProfileUpdater(profile, ancestry.graph(), repository)
+        int unread = new ProfileUpdater(profile, ancestry.graph(), view.repository())
                 .unread(ancestry.commitsOf(profile.subject()))
                 .size();
         boolean rewritten = !profile.lastSha().isEmpty() && !ancestry.has(profile.lastSha());
@@ -113,6 +118,6 @@ public record Reports(Repository repository, StoreCaches caches, Path folder) {
                 folder.resolve(
                         URLEncoder.encode(subject, UTF_8).replace("%40", "@").replace("%2B", "+")),
                 subject,
-                caches.store());
+                Store.of(view.repository()));
     }
 }

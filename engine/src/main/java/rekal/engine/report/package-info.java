@@ -1,7 +1,7 @@
 /**
  * Keeps reports up to date: it reads each new commit once into a profile, and says how far a report has come.
  *
- * <p>May use {@code engine.index}, and the modules {@code capture}, {@code index} and {@code search}.
+ * <p>May use {@code engine.core}, and the modules {@code capture}, {@code index} and {@code search}.
  */
 @NullMarked
 package rekal.engine.report;

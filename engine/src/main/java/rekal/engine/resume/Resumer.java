@@ -15,17 +15,15 @@ import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.Agent;
 import rekal.agents.Agents;
-import rekal.capture.git.Repository;
 import rekal.capture.ingest.Survey;
 import rekal.capture.ledger.FileState;
-import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
-import rekal.capture.store.Store;
 import rekal.capture.text.RecordTag;
 import rekal.capture.text.Shell;
+import rekal.engine.core.ReadView;
 import rekal.engine.show.Conversation;
 import rekal.engine.show.ConversationReader;
 import rekal.search.digest.DigestRequest;
@@ -35,14 +33,14 @@ import rekal.search.reason.Shortener;
 
 /** Works out how to go on with a session: by its agent's own command, or else with a brief. */
 @API(status = INTERNAL)
-public record Resumer(Repository repository) {
+public record Resumer(ReadView view) {
     private static final int DIGEST_TOKENS = 1200;
     private static final int MOST_FILES = 12;
     private static final int LAST_TURN_LENGTH = 1000;
 
     /** With no {@code turn} it goes on from the end. Empty when no session has that name. */
     public Optional<Handover> resume(String name, @Nullable Integer turn, boolean briefOnly) {
-        return new ConversationReader(repository).whole(name).map(conversation -> {
+        return new ConversationReader(view).whole(name).map(conversation -> {
             StoredSession session = conversation.session();
             int last = ConversationReader.lastTurn(session);
             int from = requireNonNullElse(turn, last);
@@ -59,10 +57,8 @@ public record Resumer(Repository repository) {
         if (agent.isEmpty() || !session.nativeId().matches("\\w[\\w.-]*")) {
             return Optional.empty();
         }
-        Set<String> files = Set.copyOf(Ledger.read(
-                Store.of(repository),
-                ledger -> FileState.pathsOf(ledger, session.source() + "/" + session.nativeId())));
-        for (Survey.Origin origin : Survey.of(repository, Agents.ALL)
+        Set<String> files = Set.copyOf(view.ledger(ledger -> FileState.pathsOf(ledger, session.source() + "/" + session.nativeId())));
+        for (Survey.Origin origin : Survey.of(view.repository(), Agents.ALL)
                 .originsOf(session.nativeId(), files)
                 .toList()) {
             Optional<String> command = agent.get().resumeCommand(origin.transcript(), session.nativeId());
@@ -75,7 +71,7 @@ public record Resumer(Repository repository) {
 
     /** Empty if the folder is gone. */
     private Optional<String> startedIn(String folder, String command) {
-        if (folder.isEmpty() || Path.of(folder).equals(repository.environment().folder())) {
+        if (folder.isEmpty() || Path.of(folder).equals(view.repository().environment().folder())) {
             return Optional.of(command);
         }
         return Files.isDirectory(Path.of(folder))
@@ -112,7 +108,7 @@ public record Resumer(Repository repository) {
     private String filesChanged(StoredSession session, int turn) {
         List<String> files = turn >= ConversationReader.lastTurn(session)
                 ? session.files()
-                : Ledger.read(Store.of(repository), ledger -> new Sessions(ledger).filesEdited(session.id(), 0, turn));
+                : view.ledger(ledger -> new Sessions(ledger).filesEdited(session.id(), 0, turn));
         // Notes outside the repository come last.
         return files.isEmpty()
                 ? ""

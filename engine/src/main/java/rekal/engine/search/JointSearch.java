@@ -14,9 +14,8 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.apache.lucene.util.IOUtils;
 import org.apiguardian.api.API;
-import rekal.capture.Progress;
 import rekal.capture.RekalException;
-import rekal.engine.index.IndexView;
+import rekal.engine.core.IndexView;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.search.Search;
 import rekal.search.SearchRequest;
@@ -31,32 +30,30 @@ import rekal.search.query.DateHint;
  */
 @API(status = INTERNAL)
 public record JointSearch(
-        Map<Searcher, SearchRequest> requests, BiConsumer<Path, RekalException> failures, Progress progress) {
+        Map<Searcher, SearchRequest> requests, BiConsumer<Path, RekalException> failures) {
     private record Opened(Searcher.Prepared prepared, IndexSnapshot snapshot, IndexView view) {
         Path name() {
-            return prepared.searcher().repository().environment().folder();
+            return prepared.searcher().view().repository().environment().folder();
         }
     }
 
     /** Empty if no store could be read. */
     public Optional<SearchResult> run() {
+        if (requests.isEmpty()) {
+            return Optional.empty();
+        }
         Searcher first = requests.keySet().iterator().next();
         SearchRequest request = requireNonNull(requests.get(first));
         Optional<DateHint> date = first.dateIn(request);
-        QueryVectors vectors = new QueryVectors(first.caches().models());
+        QueryVectors vectors = new QueryVectors(first.view().models());
         List<Opened> opened = new ArrayList<>();
         try {
             requests.forEach((searcher, own) -> {
                 try {
-                    Searcher.Prepared prepared = searcher.prepare(own, date, vectors, progress);
-                    opened.add(searcher.caches()
-                            .index()
-                            .read(
-                                    searcher.repository(),
-                                    progress,
-                                    (snapshot, view) -> new Opened(prepared, snapshot.retain(), view)));
+                    Searcher.Prepared prepared = searcher.prepare(own, date, vectors);
+                    opened.add(searcher.view().index((snapshot, view) -> new Opened(prepared, snapshot.retain(), view)));
                 } catch (RekalException failure) {
-                    failures.accept(searcher.repository().environment().folder(), failure);
+                    failures.accept(searcher.view().repository().environment().folder(), failure);
                 }
             });
             return opened.isEmpty() ? Optional.empty() : Optional.of(search(opened, request, date));

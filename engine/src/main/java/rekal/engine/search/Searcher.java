@@ -16,16 +16,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.Progress;
 import rekal.capture.RekalException;
-import rekal.capture.git.Repository;
-import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
-import rekal.engine.checkpoint.CommitQueue;
-import rekal.engine.checkpoint.WorkerFiles;
-import rekal.engine.index.Freshness;
-import rekal.engine.index.IndexView;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.IndexView;
+import rekal.engine.core.ReadView;
 import rekal.engine.model.Models;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.topic.LsaModel;
@@ -42,7 +36,7 @@ import rekal.search.query.DateHint;
 
 /** Searches one store, for one caller. */
 @API(status = INTERNAL)
-public record Searcher(Repository repository, StoreCaches caches) {
+public record Searcher(ReadView view) {
     private static final String KEYWORD_ONLY = "searching by keyword only: ";
 
     /** A search of this store that has all but the index. */
@@ -55,23 +49,23 @@ public record Searcher(Repository repository, StoreCaches caches) {
             QueryVectors vectors,
             List<String> notes) {
         /** What the search has to do without is added to the notes. */
-        Search.Shard on(IndexSnapshot snapshot, IndexView view, @Nullable Path name) {
+        Search.Shard on(IndexSnapshot snapshot, IndexView open, @Nullable Path name) {
             return new Search.Shard(
                     snapshot,
                     provenance,
                     filters,
                     text -> model.isEmpty()
-                            ? byTopics(snapshot, view, text, models, notes)
-                            : byModel(snapshot, view, model.get(), vectors.of(model.get(), text), notes),
+                            ? byTopics(snapshot, open, text, models, notes)
+                            : byModel(snapshot, open, model.get(), vectors.of(model.get(), text), notes),
                     name);
         }
     }
 
-    public SearchResult search(SearchRequest request, Progress progress) {
+    public SearchResult search(SearchRequest request) {
         Optional<DateHint> date = dateIn(request);
-        Prepared prepared = prepare(request, date, new QueryVectors(caches.models()), progress);
-        return caches.index().read(repository, progress, (snapshot, view) -> {
-            SearchResult result = Search.run(List.of(prepared.on(snapshot, view, null)), request, date);
+        Prepared prepared = prepare(request, date, new QueryVectors(view.models()));
+        return view.index((snapshot, open) -> {
+            SearchResult result = Search.run(List.of(prepared.on(snapshot, open, null)), request, date);
             return withNotes(result, date, prepared.notes());
         });
     }
@@ -79,20 +73,18 @@ public record Searcher(Repository repository, StoreCaches caches) {
     Optional<DateHint> dateIn(SearchRequest request) {
         return DateHint.in(
                 request.query(),
-                () -> ZonedDateTime.now(repository.environment().zone()));
+                () -> ZonedDateTime.now(view.repository().environment().zone()));
     }
 
-    Prepared prepare(SearchRequest request, Optional<DateHint> date, QueryVectors vectors, Progress progress) {
-        Models models = Models.of(repository);
+    Prepared prepare(SearchRequest request, Optional<DateHint> date, QueryVectors vectors) {
+        Models models = Models.of(view.repository());
         String subject = date.map(DateHint::rest).orElse(request.query());
         Optional<LocalModel> model =
                 request.mode() != Mode.KEYWORD && !subject.isBlank() ? models.find() : Optional.empty();
         // The model loads and runs while this thread opens the index and scores the words.
         model.ifPresent(found -> vectors.start(found, subject));
-        List<String> notes = new ArrayList<>();
-        awaitCaptures(progress, notes);
-        return new Prepared(
-                this, request.filters(), provenance(request.filters(), progress, notes), models, model, vectors, notes);
+        Provenance provenance = request.filters().needLinks() ? view.allLinks() : view.linksIfReady();
+        return new Prepared(this, request.filters(), provenance, models, model, vectors, new ArrayList<>(view.notes()));
     }
 
     static SearchResult withNotes(SearchResult result, Optional<DateHint> date, List<String> notes) {
@@ -108,45 +100,17 @@ public record Searcher(Repository repository, StoreCaches caches) {
                 .toList());
     }
 
-    private void awaitCaptures(Progress progress, List<String> notes) {
-        CommitQueue queue = new CommitQueue(caches.store());
-        if (queue.size() > 0 && new WorkerFiles(caches.store()).isAnnounced()) {
-            // The new commit is read while the worker captures.
-            caches.links().quickly(repository);
-        }
-        Freshness.awaitQueue(repository).ifPresent(notes::add);
-        // With commits waiting, whoever has the lock is busy, and has been waited for.
-        if (queue.size() == 0) {
-            Freshness.awaitIndex(repository, progress).ifPresent(notes::add);
-        }
-    }
-
-    private Provenance provenance(Filters filters, Progress progress, List<String> notes) {
-        if (filters.needLinks()) {
-            return caches.links().complete(repository, progress);
-        }
-        Provenance provenance = caches.links().quickly(repository);
-        if (!provenance.links().isComplete()) {
-            notes.add("commits are still being linked, so "
-                    + (provenance.links().commits().isEmpty() ? "none is" : "not all are")
-                    + " shown. 'rekal log' waits for them.");
-        }
-        return provenance;
-    }
-
     /** A result with its sessions and commits as they were at a moment. */
     public SearchResult asOf(SearchResult result, Instant moment) {
-        return Ledger.read(
-                caches.store(),
-                ledger -> result.asOf(
+        return view.ledger(ledger -> result.asOf(
                         moment,
                         now -> new Sessions(ledger).family(now.id(), moment).session()));
     }
 
     private static Optional<Search.Meaning> byModel(
-            IndexSnapshot snapshot, IndexView view, LocalModel model, CompletableFuture<float[]> query, List<String> notes) {
+            IndexSnapshot snapshot, IndexView open, LocalModel model, CompletableFuture<float[]> query, List<String> notes) {
         try {
-            return vectors(snapshot, view, model.id(), notes)
+            return vectors(snapshot, open, model.id(), notes)
                     .map(vectors -> new Search.Meaning(vectors, model.id(), query.join(), false));
         } catch (CompletionException failure) {
             notes.add(KEYWORD_ONLY + RekalException.reason(failure));
@@ -155,8 +119,8 @@ public record Searcher(Repository repository, StoreCaches caches) {
     }
 
     private static Optional<Search.Meaning> byTopics(
-            IndexSnapshot snapshot, IndexView view, String query, Models models, List<String> notes) {
-        Optional<LsaModel> topics = view.topics();
+            IndexSnapshot snapshot, IndexView open, String query, Models models, List<String> notes) {
+        Optional<LsaModel> topics = open.topics();
         if (topics.isEmpty()) {
             notes.add(KEYWORD_ONLY + models.absence());
             return Optional.empty();
@@ -170,15 +134,15 @@ public record Searcher(Repository repository, StoreCaches caches) {
             notes.add(KEYWORD_ONLY + "there is no model, and the topics have none of these words.");
         }
         return known
-                ? vectors(snapshot, view, topics.get().id(), notes)
+                ? vectors(snapshot, open, topics.get().id(), notes)
                         .map(vectors -> new Search.Meaning(vectors, topics.get().id(), vector, true))
                 : Optional.empty();
     }
 
     /** Empty while no passage has its vector. */
-    private static Optional<Vectors> vectors(IndexSnapshot snapshot, IndexView view, String space, List<String> notes) {
+    private static Optional<Vectors> vectors(IndexSnapshot snapshot, IndexView open, String space, List<String> notes) {
         try {
-            Vectors vectors = view.vectors(space);
+            Vectors vectors = open.vectors(space);
             VectorCoverage coverage = vectors.coverage(snapshot);
             if (coverage.pending() > 0) {
                 notes.add((coverage.embedded() == 0 ? KEYWORD_ONLY : "") + coverage.pending() + " of "

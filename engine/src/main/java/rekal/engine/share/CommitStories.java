@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.AsyncTask;
-import rekal.capture.Progress;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Revisions;
@@ -26,9 +25,7 @@ import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
-import rekal.engine.checkpoint.Checkpointer;
-import rekal.engine.index.SharedIndex;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.ReadView;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Linker;
@@ -77,7 +74,7 @@ final class CommitStories {
     }
 
     private final Repository repository;
-    private final SharedIndex index;
+    private final ReadView view;
     private final History history;
     private final Links links;
     private final EditCatalog catalog;
@@ -85,15 +82,13 @@ final class CommitStories {
     private final Map<String, LinkedCommit> known;
 
     /** Captures first, so that the last exchange is whole. */
-    CommitStories(Repository repository, StoreCaches caches, Progress progress) {
-        if (caches.store().isWritable()) {
-            new Checkpointer(repository).ifEnabled("watch", progress);
-        }
-        this.repository = repository;
-        index = caches.index();
+    CommitStories(ReadView view) {
+        view.captureNewTurns("watch");
+        this.view = view;
+        repository = view.repository();
         history = new History(repository);
-        links = caches.provenance(repository, progress).links();
-        catalog = caches.links().catalog(repository);
+        links = view.allLinks().links();
+        catalog = view.catalog();
         known = new LinkedHashMap<>(links.commits());
     }
 
@@ -131,7 +126,7 @@ final class CommitStories {
                 .forEach(commit -> commit.links()
                         .forEach(link -> made.computeIfAbsent(link.family(), _ -> new ArrayList<>())
                                 .add(commit.sha())));
-        return index.read(repository, Progress.NONE, (snapshot, _) -> {
+        return view.index((snapshot, _) -> {
             for (int number = 0;
                     !sessions.isEmpty() && number < snapshot.families().size();
                     number++) {

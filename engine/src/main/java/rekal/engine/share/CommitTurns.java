@@ -12,15 +12,13 @@ import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import org.apiguardian.api.API;
 import rekal.capture.AsyncTask;
-import rekal.capture.Progress;
 import rekal.capture.git.Repository;
-import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.ledger.Table;
 import rekal.capture.redact.Redactor;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.ReadView;
 
 /**
  * The turns of one session that led to some commits, in the words in which they may leave the machine.
@@ -45,15 +43,14 @@ public record CommitTurns(
             String target,
             Use use,
             Predicate<StoredSession> wanted,
-            Repository repository,
-            StoreCaches caches,
-            Progress progress) {
-        CommitStories stories = new CommitStories(repository, caches, progress);
+            ReadView view) {
+        Repository repository = view.repository();
+        CommitStories stories = new CommitStories(view);
         List<String> commits = stories.named(target);
         List<CommitStories.Family> families = stories.familiesOf(commits).stream()
                 .filter(family -> wanted.test(family.root()))
                 .toList();
-        return new Found(commits, Ledger.read(caches.store(), ledger -> {
+        return new Found(commits, view.ledger(ledger -> {
             Gate gate = use == Use.READING ? Gate.forReading(repository, ledger) : Gate.open(repository, ledger, true);
             Redactor redactor = Redactor.of(repository);
             return families.stream()

@@ -1,6 +1,7 @@
 package rekal.engine.share;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -15,23 +16,19 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.Progress;
 import rekal.capture.RekalException;
-import rekal.capture.git.Repository;
 import rekal.capture.git.Revisions;
-import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Parquet;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Role;
-import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
-import rekal.capture.store.Store;
 import rekal.capture.text.Markdown;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.ReadView;
 import rekal.engine.show.ConversationReader;
 import rekal.engine.why.Explainer;
 import rekal.search.why.Explanation;
@@ -39,14 +36,14 @@ import rekal.search.why.Reason;
 import rekal.search.why.WhyRequest;
 
 /** The ways out for the data. */
-public record Exports(Repository repository, StoreCaches caches) {
+@API(status = INTERNAL)
+public record Exports(ReadView view) {
     /** Passes the lines of the whole ledger, which {@code import} restores. Captures wait meanwhile. */
     public void jsonLines(Consumer<String> lines) {
-        Store store = Store.of(repository);
-        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).shared();
-                Ledger ledger = Ledger.forReading(store)) {
+        view.ledger(ledger -> {
             Archive.write(ledger, lines);
-        }
+            return null;
+        });
     }
 
     /**
@@ -83,9 +80,9 @@ public record Exports(Repository repository, StoreCaches caches) {
             throw new RekalException("a repository's name may have letters, digits, '.', '-' and '_'.");
         }
         // Two owners may each have a repository of one name.
-        String origin = repository.settings().remotes().get("origin");
+        String origin = view.repository().settings().remotes().get("origin");
         List<String> place =
-                List.of(requireNonNullElse(origin, repository.commonDir().toString())
+                List.of(requireNonNullElse(origin, view.repository().commonDir().toString())
                         .replaceFirst("/*(\\.git)?/*$", "")
                         .split("[/:]"));
         String partition = requireNonNullElse(
@@ -93,16 +90,16 @@ public record Exports(Repository repository, StoreCaches caches) {
                 String.join("-", place.subList(Math.max(0, place.size() - (origin == null ? 1 : 2)), place.size()))
                         .replaceAll("[^\\w.-]", "_")
                         .replaceFirst("^[.-]+(?=.)", ""));
-        return Ledger.read(Store.of(repository), ledger -> Parquet.write(ledger, folder, partition));
+        return view.ledger(ledger -> Parquet.write(ledger, folder, partition));
     }
 
     /** A session whole, or the turns that led to a commit or a range, redacted again. Empty when there are none. */
-    public Optional<String> markdown(String target, Progress progress) {
+    public Optional<String> markdown(String target) {
         List<String> sections;
         if (target.contains("..")
-                || new Revisions(repository).commitRatherThanSession(target).isPresent()) {
+                || new Revisions(view.repository()).commitRatherThanSession(target).isPresent()) {
             List<CommitTurns> found = CommitTurns.behind(
-                            target, CommitTurns.Use.PASSING_ON, _ -> true, repository, caches, progress)
+                            target, CommitTurns.Use.PASSING_ON, _ -> true, view)
                     .sessions();
             Set<String> quotable = found.stream()
                     .flatMap(told ->
@@ -113,10 +110,10 @@ public record Exports(Repository repository, StoreCaches caches) {
                     .toList();
             sections = stories.isEmpty()
                     ? stories
-                    : Stream.concat(reasons(target, quotable, progress).stream(), stories.stream())
+                    : Stream.concat(reasons(target, quotable).stream(), stories.stream())
                             .toList();
         } else {
-            sections = new ConversationReader(repository)
+            sections = new ConversationReader(view)
                             .whole(target)
                             .map(found -> section(found.session().title(), found.session(), List.of(), found.turns()))
                             .stream()
@@ -126,15 +123,14 @@ public record Exports(Repository repository, StoreCaches caches) {
     }
 
     /** As {@code why} gives them, but only from the turns that leave as they are stored. */
-    private Optional<String> reasons(String target, Set<String> quotable, Progress progress) {
-        Redactor redactor = Redactor.of(repository);
-        List<Reason> reasons = new Explainer(repository, caches)
+    private Optional<String> reasons(String target, Set<String> quotable) {
+        Redactor redactor = Redactor.of(view.repository());
+        List<Reason> reasons = new Explainer(view)
                 .answer(
                         new WhyRequest(target, null, 0),
                         reason -> reason.place() == null
                                 || quotable.contains(reason.place().sessionId() + "/"
-                                        + reason.place().turn()),
-                        progress)
+                                        + reason.place().turn()))
                 .reasons();
         return reasons.isEmpty()
                 ? Optional.empty()
@@ -153,11 +149,11 @@ public record Exports(Repository repository, StoreCaches caches) {
     }
 
     private String section(String title, StoredSession session, List<String> commits, List<StoredTurn> turns) {
-        Redactor redactor = Redactor.of(repository);
+        Redactor redactor = Redactor.of(view.repository());
         StringBuilder text = new StringBuilder("## " + Markdown.inline(redactor.redact(title)) + "\n\n"
                 + session.source() + " session `" + session.shortId() + "`, "
                 + LocalDate.ofInstant(
-                        session.startedAt(), repository.environment().zone())
+                        session.startedAt(), view.repository().environment().zone())
                 + commits.stream()
                         .map(sha -> ", " + sha.substring(0, Ulid.SHORT_LENGTH))
                         .collect(Collectors.joining()) + "\n");

@@ -29,6 +29,7 @@ import rekal.capture.reader.ImportBytes;
 import rekal.capture.reader.ImportFile;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
+import rekal.engine.copy.CopyWriter;
 import rekal.engine.integrity.Purge;
 
 /**
@@ -73,7 +74,7 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
                 : conversations(ImportFile.of(input, repository.root().toString(), encoding));
     }
 
-    private static Imported named(String name, Work work) {
+    private Imported named(String name, Work work) {
         try {
             return work.run();
         } catch (IOException | BadInput | Limit.Exceeded | OutOfMemoryError cause) {
@@ -84,6 +85,9 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
                                     : RekalException.reason(cause))
                             + ".",
                     cause);
+        } finally {
+            // An import that fails may have written some batches.
+            new CopyWriter(repository).catchUp().ifPresent(warnings);
         }
     }
 

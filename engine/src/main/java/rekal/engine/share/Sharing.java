@@ -22,25 +22,25 @@ import rekal.capture.ledger.LedgerRow;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.Engine;
 
 /** Sends this clone's packs to the remote, and takes its teammates'. Nothing else in rekal reaches a remote. */
+@API(status = INTERNAL)
 public final class Sharing {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final Repository repository;
-    private final StoreCaches caches;
+    private final Engine engine;
 
-    @API(status = INTERNAL)
-    public Sharing(Repository repository, StoreCaches caches) {
-        this.repository = repository;
-        this.caches = caches;
+    public Sharing(Engine engine) {
+        this.engine = engine;
+        repository = engine.requireLedger();
     }
 
     /** Sends what is new, if {@code approved} agrees; empty if it does not. With nothing to send, nobody is asked. */
     public Optional<Outgoing> push(Predicate<Outgoing> approved, Progress progress) {
         Remote remote = Remote.require(repository);
-        return locked(() -> new Pusher(remote).push(new CommitStories(repository, caches, progress), approved));
+        return locked(() -> new Pusher(remote).push(new CommitStories(engine.read(progress)), approved));
     }
 
     /** What {@link #push} would send now. {@code lines} gets every line of its packs, as it is before compression. */
@@ -49,7 +49,7 @@ public final class Sharing {
         return locked(() -> {
             Pusher pusher = new Pusher(remote);
             List<Outgoing> refused = new ArrayList<>();
-            Optional<Outgoing> nothing = pusher.push(new CommitStories(repository, caches, progress), outgoing -> {
+            Optional<Outgoing> nothing = pusher.push(new CommitStories(engine.read(progress)), outgoing -> {
                 refused.add(outgoing);
                 return false;
             });
@@ -137,7 +137,7 @@ public final class Sharing {
     public void retract(Consumer<Outgoing> done, Consumer<RekalException> failed) {
         for (Remote remote : remotesWhere(this::hasAnythingToTakeBack)) {
             try {
-                locked(() -> new Pusher(remote).retract(() -> new CommitStories(repository, caches, Progress.NONE)))
+                locked(() -> new Pusher(remote).retract(() -> new CommitStories(engine.read(Progress.NONE))))
                         .ifPresent(done);
             } catch (RekalException failure) {
                 failed.accept(failure);

@@ -20,7 +20,7 @@ import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import rekal.engine.index.IndexUpdater;
+import rekal.engine.core.IndexUpdater;
 import rekal.engine.integrity.Purge;
 
 /** One sync. Hold the sharing lock. */

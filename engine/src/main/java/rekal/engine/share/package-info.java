@@ -4,7 +4,7 @@
  * <p>{@code CommitStories} finds the turns behind some commits. {@code Gate} alone decides which rows may leave.
  * {@code Merger} adds another ledger's rows to this one.
  *
- * <p>May use {@code engine.checkpoint}, {@code engine.copy}, {@code engine.index}, {@code engine.integrity},
+ * <p>May use {@code engine.checkpoint}, {@code engine.copy}, {@code engine.core}, {@code engine.integrity},
  * {@code engine.show} and {@code engine.why}, and the modules {@code agents}, {@code capture}, {@code index} and
  * {@code search}.
  */

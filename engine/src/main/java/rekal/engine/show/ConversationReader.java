@@ -11,26 +11,23 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.Progress;
 import rekal.capture.RekalException;
-import rekal.capture.git.Repository;
-import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.CallDetail;
 import rekal.capture.ledger.SessionNames;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
-import rekal.capture.store.Store;
-import rekal.engine.index.LinkSource;
+import rekal.engine.core.ReadView;
 import rekal.index.link.Footprint;
 import rekal.search.Provenance;
 
 /** Reads parts of sessions from the ledger, for one caller. Each method gives nothing when no session has the name. */
 @API(status = INTERNAL)
-public record ConversationReader(Repository repository) {
+public record ConversationReader(ReadView view) {
     /** With what became of the session's code. */
-    public Optional<Conversation> show(ShowRequest request, LinkSource links, Progress progress) {
+    public Optional<Conversation> show(ShowRequest request) {
         return read(request).map(found -> {
-            Footprint footprint = footprint(found.session(), links, progress);
+            Footprint footprint = footprint(found.session());
             return found.with(request.asOf() == null ? footprint : footprint.asOf(request.asOf()));
         });
     }
@@ -40,26 +37,22 @@ public record ConversationReader(Repository repository) {
         return read(ShowRequest.whole(session));
     }
 
-    private Footprint footprint(StoredSession session, LinkSource links, Progress progress) {
-        Provenance provenance = links.covering(links.current(progress), List::of);
-        return links.caches()
-                .index()
-                .read(
-                        repository,
-                        progress,
-                        (snapshot, _) -> session.number() < snapshot.families().size()
-                                ? provenance
-                                        .footprints(
-                                                snapshot,
-                                                List.of(snapshot.families().group(session.number())))
-                                        .getFirst()
-                                : Footprint.NONE);
+    /** How each tool call of a session ended, by its order. */
+    public Map<Integer, CallDetail> callDetails(StoredSession session) {
+        return view.ledger(ledger -> new Sessions(ledger).details(session.id()));
+    }
+
+    private Footprint footprint(StoredSession session) {
+        Provenance provenance = view.linksOf(List::of);
+        return view.index((snapshot, _) -> session.number() < snapshot.families().size()
+                ? provenance
+                        .footprints(snapshot, List.of(snapshot.families().group(session.number())))
+                        .getFirst()
+                : Footprint.NONE);
     }
 
     private Optional<Conversation> read(ShowRequest request) {
-        return Ledger.read(
-                Store.of(repository).require(),
-                ledger -> new SessionNames(ledger)
+        return view.ledger(ledger -> new SessionNames(ledger)
                         .resolve(request.session())
                         .map(id -> read(new Sessions(ledger), id, request)));
     }

@@ -24,6 +24,7 @@ import rekal.capture.ledger.TurnTimes;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.engine.core.ReadView;
 import rekal.search.query.PathPattern;
 
 /** Freezes and thaws the caller's work tree. HEAD, git's index and the stash are never touched. */
@@ -219,35 +220,35 @@ public final class Snapshots {
     }
 
     /** Each point is a snapshot, a checkpoint or a commit. With no second, it is the work tree as it is now. */
-    public Difference diff(String from, @Nullable String to) {
+    public Difference diff(String from, @Nullable String to, ReadView view) {
         try (FileMutex.Held _ = store.lock()) {
-            Difference.Point first = point(from);
+            Difference.Point first = point(from, view);
             Difference.Point second = to == null
                     ? new Difference.Point(
                             "present", "", Instant.now(), store.read(root()).tree())
-                    : point(to);
+                    : point(to, view);
             return new Difference(
                     first,
                     second,
                     store.patch(first.tree(), second.tree()),
-                    Ledger.read(Store.of(repository), ledger -> Difference.said(ledger, first.time(), second.time())));
+                    view.ledger(ledger -> Difference.said(ledger, first.time(), second.time())));
         }
     }
 
-    private Difference.Point point(String name) {
+    private Difference.Point point(String name, ReadView view) {
         Optional<Difference.Point> commit = repository
                 .committedAt(name)
                 .map(point -> new Difference.Point("commit", point.sha(), point.time(), point.sha()));
         Optional<String> id = Optional.of(name).filter(prefix -> prefix.length() >= SHORTEST_ID);
         return commit.or(() -> id.flatMap(this::named)
                         .map(frozen -> new Difference.Point("snapshot", frozen.id(), frozen.time(), frozen.tree())))
-                .or(() -> id.flatMap(this::checkpoint))
+                .or(() -> id.flatMap(prefix -> checkpoint(prefix, view)))
                 .orElseThrow(() -> new RekalException("'" + name
                         + "' is no snapshot, checkpoint or commit. See 'rekal freeze --list' and 'rekal log'."));
     }
 
-    private Optional<Difference.Point> checkpoint(String prefix) {
-        List<Checkpoint> found = Ledger.read(Store.of(repository), ledger -> Checkpoint.startingWith(ledger, prefix));
+    private Optional<Difference.Point> checkpoint(String prefix, ReadView view) {
+        List<Checkpoint> found = view.ledger(ledger -> Checkpoint.startingWith(ledger, prefix));
         if (found.size() > 1) {
             throw new RekalException("'" + prefix + "' names " + found.size() + " checkpoints. Give more of the id.");
         }

@@ -11,12 +11,10 @@ import java.util.Map;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
-import rekal.capture.Progress;
 import rekal.capture.git.Blame;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
-import rekal.engine.index.LinkSource;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.ReadView;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
 import rekal.index.lucene.IndexSnapshot;
@@ -28,27 +26,25 @@ import rekal.search.why.LineOrigins;
 
 /** Names the session behind each line of a file. It reads no conversation. */
 @API(status = INTERNAL)
-public record Blamer(LinkSource source) {
+public record Blamer(ReadView view) {
     private record Edit(int member, int turn, long time) {}
 
-    public FileBlame blame(BlameRequest request, Progress progress) {
-        Repository repository = source.repository();
-        StoreCaches caches = source.caches();
+    public FileBlame blame(BlameRequest request) {
+        Repository repository = view.repository();
         WhyTarget.Stretch target = TargetParser.parse(repository, request);
-        LineEvidence evidence = LineEvidence.of(source, request.contents() != null);
+        LineEvidence evidence = new LineEvidence(view, request.contents() != null);
         AsyncTask<List<Blame>> blaming = AsyncTask.start(() ->
                 Blame.of(evidence.past(), target.at(), target.path(), target.file(), target.first(), target.last()));
-        Links links = evidence.linksFor(blaming::result, List::of, progress).links();
+        Links links = evidence.linksFor(blaming::result, List::of).links();
         List<Finding> findings = new LineOrigins(
                         new History(evidence.past()),
-                        caches.links().catalog(repository),
+                        view.catalog(),
                         links,
                         target.path(),
                         target.file())
                 .of(blaming.result());
 
-        FileBlame.@Nullable Writer[] writers = caches.index()
-                .read(repository, progress, (snapshot, _) -> writersOf(findings, target.last(), snapshot));
+        FileBlame.@Nullable Writer[] writers = view.index((snapshot, _) -> writersOf(findings, target.last(), snapshot));
         return new FileBlame(
                 target.path(),
                 blaming.result().stream()

@@ -4,21 +4,17 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.List;
 import org.apiguardian.api.API;
-import rekal.capture.Progress;
 import rekal.capture.git.Git;
-import rekal.capture.git.Repository;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.StoredSession;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.ReadView;
 
 /** Tells work that was dropped here from work that this clone has never seen. */
 @API(status = INTERNAL)
-public record DroppedWork(Repository repository, StoreCaches caches) {
+public record DroppedWork(ReadView view) {
     /** Whether the session's branch and every commit that it made are here, so that its code would be too if it had been kept. */
     public boolean isOf(StoredSession session) {
-        List<String> printed = caches
-                .index()
-                .read(repository, Progress.NONE, (snapshot, _) -> snapshot.work(session.number()))
+        List<String> printed = view.index((snapshot, _) -> snapshot.work(session.number()))
                 .commands()
                 .stream()
                 .map(CodeChanges.CommitCommand::hash)
@@ -29,16 +25,16 @@ public record DroppedWork(Repository repository, StoreCaches caches) {
                 .filter(branch -> !branch.equals("HEAD"))
                 .toList();
         return (branches.isEmpty() || hasBranch(branches.getLast()))
-                && repository.resolve(printed).size() == printed.size();
+                && view.repository().resolve(printed).size() == printed.size();
     }
 
     private boolean hasBranch(String branch) {
-        return !repository
+        return !view.repository()
                         .git()
                         .run("for-each-ref", "--count=1", "refs/heads/" + branch, "refs/remotes/*/" + branch)
                         .output()
                         .isEmpty()
-                || repository.gitDirs().stream()
+                || view.repository().gitDirs().stream()
                         .anyMatch(folder -> Git.linesOf(folder.resolve("logs/HEAD")).stream()
                                         .anyMatch(line -> line.endsWith(" to " + branch))
                                 || Git.linesOf(folder.resolve("HEAD")).contains("ref: refs/heads/" + branch));

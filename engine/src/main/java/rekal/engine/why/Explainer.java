@@ -13,12 +13,8 @@ import java.util.stream.Collectors;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
-import rekal.capture.Progress;
 import rekal.capture.git.History;
-import rekal.capture.git.Repository;
-import rekal.engine.index.LinkSource;
-import rekal.engine.index.StoreCaches;
-import rekal.index.link.EditCatalog;
+import rekal.engine.core.ReadView;
 import rekal.index.link.Footprint;
 import rekal.index.link.LinkedCommit;
 import rekal.index.lucene.IndexSnapshot;
@@ -38,39 +34,39 @@ import rekal.search.why.WhyRequest;
  * @param contents the text that an editor has of the file in question; null for the one that is saved
  */
 @API(status = INTERNAL)
-public record Explainer(LinkSource source, @Nullable String contents) {
+public record Explainer(ReadView view, @Nullable String contents) {
     private record Traced(Trace trace, Provenance provenance) {}
 
     private static final int MOST_CODE_LINES = 6;
 
-    public Explainer(Repository repository, StoreCaches caches) {
-        this(new LinkSource(repository, caches, null), null);
+    public Explainer(ReadView view) {
+        this(view, null);
     }
 
     /** The sessions alone. */
-    public Explanation explain(String target, int limit, Progress progress) {
+    public Explanation explain(String target, int limit) {
         return explanationOf(
-                trace(TargetParser.parse(source.repository(), new WhyRequest(target, null, limit), contents), progress),
+                trace(TargetParser.parse(view.repository(), new WhyRequest(target, null, limit), contents)),
                 limit);
     }
 
     private Explanation explanationOf(Traced traced, int limit) {
-        return source.caches()
-                .index()
-                .read(
-                        source.repository(),
-                        Progress.NONE,
-                        (snapshot, _) -> explanation(traced.trace(), limit, snapshot, traced.provenance()));
+        return view.index((snapshot, _) -> explanation(traced.trace(), limit, snapshot, traced.provenance()));
+    }
+
+    /** The reasons for some code, with the sessions behind it. */
+    public WhyAnswer answer(WhyRequest request) {
+        return answer(request, _ -> true);
     }
 
     /** Only the reasons that pass a test are given. */
-    public WhyAnswer answer(WhyRequest request, Predicate<Reason> allowed, Progress progress) {
-        WhyTarget target = TargetParser.parse(source.repository(), request, contents);
-        Traced traced = trace(target, progress);
+    public WhyAnswer answer(WhyRequest request, Predicate<Reason> allowed) {
+        WhyTarget target = TargetParser.parse(view.repository(), request, contents);
+        Traced traced = trace(target);
         Trace trace = traced.trace();
         // The sessions are described while the reasons are weighed.
         AsyncTask<Explanation> described = AsyncTask.start(() -> explanationOf(traced, request.limit()));
-        return source.caches().index().read(source.repository(), progress, (snapshot, _) -> {
+        return view.index((snapshot, _) -> {
             Map<String, WhyAnswer.Detour> detours = new HashMap<>();
             for (Map.Entry<Integer, WhyAnswer.Detour> detour : trace.detours().entrySet()) {
                 detours.put(snapshot.session(detour.getKey()).id(), detour.getValue());
@@ -108,17 +104,17 @@ public record Explainer(LinkSource source, @Nullable String contents) {
                         .stripIndent();
     }
 
-    private Traced trace(WhyTarget target, Progress progress) {
+    private Traced trace(WhyTarget target) {
         return switch (target) {
             case WhyTarget.Commits commits -> {
-                Provenance provenance = source.covering(source.current(progress), commits::commits);
+                Provenance provenance = view.linksOf(commits::commits);
                 yield new Traced(
-                        new CommitTracer(new History(source.repository()), catalog(), provenance.links())
+                        new CommitTracer(new History(view.repository()), view.catalog(), provenance.links())
                                 .trace(commits),
                         provenance);
             }
             case WhyTarget.Stretch stretch -> {
-                LineEvidence evidence = LineEvidence.of(source, contents != null);
+                LineEvidence evidence = new LineEvidence(view, contents != null);
                 // git blames while the links are checked.
                 AsyncTask<LineTracer.Blamed> blaming =
                         AsyncTask.start(() -> LineTracer.Blamed.of(evidence.past(), stretch));
@@ -126,18 +122,13 @@ public record Explainer(LinkSource source, @Nullable String contents) {
                         () -> blaming.result().lines(),
                         () -> blaming.result().forms().stream()
                                 .map(LineHistory.Form::line)
-                                .toList(),
-                        progress);
+                                .toList());
                 yield new Traced(
-                        new LineTracer(new History(evidence.past()), catalog(), provenance.links())
+                        new LineTracer(new History(evidence.past()), view.catalog(), provenance.links())
                                 .trace(stretch, blaming.result()),
                         provenance);
             }
         };
-    }
-
-    private EditCatalog catalog() {
-        return source.caches().links().catalog(source.repository());
     }
 
     private static Explanation explanation(Trace trace, int limit, IndexSnapshot snapshot, Provenance provenance)

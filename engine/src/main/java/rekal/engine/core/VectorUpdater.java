@@ -1,6 +1,4 @@
-package rekal.engine.index;
-
-import static org.apiguardian.api.API.Status.INTERNAL;
+package rekal.engine.core;
 
 import java.io.IOException;
 import java.time.Duration;
@@ -8,7 +6,6 @@ import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.store.FileMutex;
@@ -23,8 +20,7 @@ import rekal.models.ModelException;
 import rekal.models.embed.Embedder;
 
 /** Works off the passages that lack a vector. One process embeds at a time; searches and captures do not wait for it. */
-@API(status = INTERNAL)
-public final class VectorUpdater implements AutoCloseable {
+final class VectorUpdater implements AutoCloseable {
     /** Background work goes in slices, between which newer passages move to the front and a waiting command takes over. */
     private static final Duration SLICE = Duration.ofSeconds(2);
 
@@ -43,7 +39,7 @@ public final class VectorUpdater implements AutoCloseable {
     }
 
     /** Fits the topics anew. No capture does this, so a word that is newer than the fit is found by keyword alone. */
-    public void fitTopics() {
+    void fitTopics() {
         try (FileMutex.Held _ = store.lock(Store.Lock.VECTORS).exclusive()) {
             fitTopicsLocked();
         }
@@ -62,7 +58,7 @@ public final class VectorUpdater implements AutoCloseable {
     }
 
     /** Embeds all that is pending, on every core: with the model, or else with the topics if they have been fitted. */
-    public Embedding.Work all(Optional<LocalModel> model, Progress progress) {
+    EmbeddingReport all(Optional<LocalModel> model, Progress progress) {
         try (FileMutex.Held _ = store.lock(Store.Lock.VECTORS).exclusive()) {
             return embed(
                     model, Math.min(CORES, MAX_THREADS), Thread.ofPlatform().factory(), () -> true, progress);
@@ -70,7 +66,7 @@ public final class VectorUpdater implements AutoCloseable {
     }
 
     /** Embeds for a moment, leaving a core free. Returns whether there may be more to do. */
-    public boolean slice(Optional<LocalModel> model, ThreadFactory threads) {
+    boolean slice(Optional<LocalModel> model, ThreadFactory threads) {
         Optional<FileMutex.Held> lock = store.lock(Store.Lock.VECTORS).tryExclusive(SLICE);
         if (lock.isEmpty()) {
             return true;
@@ -78,24 +74,24 @@ public final class VectorUpdater implements AutoCloseable {
         try (FileMutex.Held _ = lock.get()) {
             long deadline = System.nanoTime() + SLICE.toNanos();
             BooleanSupplier inTime = () -> System.nanoTime() - deadline < 0;
-            Embedding.Work work =
+            EmbeddingReport work =
                     embed(model, Math.clamp(CORES - 1, 1, MAX_BACKGROUND_THREADS), threads, inTime, Progress.NONE);
             return work.texts() > 0 || !inTime.getAsBoolean();
         }
     }
 
-    private synchronized Embedding.Work embed(
+    private synchronized EmbeddingReport embed(
             Optional<LocalModel> model, int count, ThreadFactory threads, BooleanSupplier goOn, Progress progress) {
         Optional<LsaModel> topics = model.isPresent() ? Optional.empty() : view.topics();
         Optional<String> space = model.map(LocalModel::id).or(() -> topics.map(LsaModel::id));
         if (space.isEmpty()) {
-            return Embedding.Work.NONE;
+            return EmbeddingReport.NONE;
         }
         try (VectorWriter writer = new VectorWriter(store, space.get())) {
             return view.read((snapshot, _) -> {
                 Backlog backlog = new Backlog(snapshot, view.vectors(space.get()));
                 if (backlog.isEmpty()) {
-                    return Embedding.Work.NONE;
+                    return EmbeddingReport.NONE;
                 }
                 Optional<Embedder> embedder = model.map(loadedModels::trusted);
                 Function<String, float[]> toVector =
@@ -103,7 +99,7 @@ public final class VectorUpdater implements AutoCloseable {
                 long tokens = embedder.map(Embedder::tokens).orElse(0L);
                 long start = System.nanoTime();
                 int texts = backlog.embed(toVector, writer, count, threads, goOn, progress);
-                return new Embedding.Work(
+                return new EmbeddingReport(
                         texts,
                         embedder.map(Embedder::tokens).orElse(0L) - tokens,
                         Duration.ofNanos(System.nanoTime() - start));

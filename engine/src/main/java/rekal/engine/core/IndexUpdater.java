@@ -1,4 +1,4 @@
-package rekal.engine.index;
+package rekal.engine.core;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -7,7 +7,6 @@ import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Ledger;
-import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.index.lucene.IndexFolder;
 import rekal.index.lucene.Indexer;
@@ -33,12 +32,5 @@ public final class IndexUpdater {
             work.accept(new Indexer(repository, ledger));
         }
         new IndexFolder(store).markCurrent();
-    }
-
-    /** As {@link #catchUp}, for a caller that does not hold the lock. */
-    public static void lockAndCatchUp(Repository repository, Progress progress) {
-        try (FileMutex.Held _ = Store.of(repository).lock(Store.Lock.LEDGER).exclusive()) {
-            catchUp(repository, progress);
-        }
     }
 }

@@ -1,13 +1,9 @@
-package rekal.engine.index;
-
-import static org.apiguardian.api.API.Status.INTERNAL;
+package rekal.engine.core;
 
 import java.time.Duration;
-import org.apiguardian.api.API;
 
 /** Lets something happen at most once in a while. Safe for many threads. */
-@API(status = INTERNAL)
-public final class Throttle {
+final class Throttle {
     private final Duration pause;
     private long next = System.nanoTime();
 
@@ -16,7 +12,7 @@ public final class Throttle {
     }
 
     /** If it is, the pause begins again. */
-    public synchronized boolean isDue() {
+    synchronized boolean isDue() {
         boolean due = System.nanoTime() - next >= 0;
         next = due ? System.nanoTime() + pause.toNanos() : next;
         return due;

@@ -1,4 +1,4 @@
-package rekal.engine.index;
+package rekal.engine.core;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -36,7 +36,7 @@ public final class IndexView implements Closeable {
     }
 
     /** Runs a reading on the newest snapshot. Readings take turns only to get it. */
-    <T> T read(SharedIndex.Reading<T> reading) throws IOException {
+    <T> T read(ReadView.IndexReading<T> reading) throws IOException {
         IndexSnapshot retained = retainNewest();
         try {
             return reading.from(retained, this);

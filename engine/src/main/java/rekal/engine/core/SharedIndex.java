@@ -1,9 +1,6 @@
-package rekal.engine.index;
-
-import static org.apiguardian.api.API.Status.INTERNAL;
+package rekal.engine.core;
 
 import java.io.IOException;
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -11,32 +8,26 @@ import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.checkpoint.Journal;
 import rekal.index.lucene.IndexCheck;
-import rekal.index.lucene.IndexSnapshot;
 
 /**
  * Reads one store's index, keeps it open between readings, and rebuilds it if it is damaged.
  *
  * <p>Any number of readings run side by side, each on the snapshot that was newest when it began.
  */
-@API(status = INTERNAL)
-public final class SharedIndex implements AutoCloseable {
-    /** What to do with a snapshot. It may be run twice, and must not keep the snapshot. */
-    public interface Reading<T> {
-        T from(IndexSnapshot snapshot, IndexView view) throws IOException;
-    }
+final class SharedIndex implements AutoCloseable {
 
     private final IndexView view;
 
-    public SharedIndex(Store store) {
+    SharedIndex(Store store) {
         view = new IndexView(store);
     }
 
-    /** For a reader that does not mend the index. */
+    /** For a reader that does not repair the index. */
     IndexView view() {
         return view;
     }
 
-    public <T> T read(Repository repository, Progress progress, Reading<T> reading) {
+    <T> T read(Repository repository, Progress progress, ReadView.IndexReading<T> reading) {
         try {
             return view.read(reading);
         } catch (RekalException known) {
@@ -48,7 +39,7 @@ public final class SharedIndex implements AutoCloseable {
         }
     }
 
-    private <T> T readAgain(Repository repository, Progress progress, Reading<T> reading, Throwable first) {
+    private <T> T readAgain(Repository repository, Progress progress, ReadView.IndexReading<T> reading, Throwable first) {
         try {
             if (IndexCheck.damage(Store.of(repository)).isPresent()) {
                 rebuild(repository, progress);

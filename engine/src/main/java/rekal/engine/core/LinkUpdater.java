@@ -1,8 +1,7 @@
-package rekal.engine.index;
+package rekal.engine.core;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Duration;
 import java.util.Optional;
@@ -11,7 +10,6 @@ import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Progress;
 import rekal.capture.git.History;
@@ -26,8 +24,7 @@ import rekal.index.link.Relinking;
 import rekal.search.Provenance;
 
 /** Keeps one store's links in step with its index and its refs. Safe for many threads, but not from within an {@link SharedIndex} reading. */
-@API(status = INTERNAL)
-public final class LinkUpdater {
+final class LinkUpdater {
     /** A search reads so many commits by itself. More are left to the worker, or to a command that is about links. */
     private static final int AT_ONCE = 200;
 
@@ -54,24 +51,24 @@ public final class LinkUpdater {
     private volatile @Nullable EditCatalog catalog;
 
     /** What others may use while a thread works off a backlog. */
-    private volatile @Nullable Links meanwhile;
+    private volatile @Nullable Links partial;
 
-    public LinkUpdater(Store store, SharedIndex index) {
+    LinkUpdater(Store store, SharedIndex index) {
         this.store = store;
         this.index = index;
         file = new LinksFile(store);
     }
 
     /** Complete links, however long that takes. What is done is kept, even if the process is killed. */
-    public Provenance complete(Repository repository, Progress progress) {
+    Provenance complete(Repository repository, Progress progress) {
         updating.lock();
         try {
             if (!catchUp(repository, progress)) {
-                meanwhile = Links.none();
+                partial = Links.none();
                 update(repository, Integer.MAX_VALUE, progress);
             }
             while (links.backlog().hasCommits()) {
-                meanwhile = links;
+                partial = links;
                 links = relinking(repository).advance(links, progress);
                 unsaved = true;
                 if (System.nanoTime() - nextSaving > 0) {
@@ -84,16 +81,16 @@ public final class LinkUpdater {
             if (unsaved) {
                 save();
             }
-            meanwhile = null;
+            partial = null;
             longRun = false;
             updating.unlock();
         }
     }
 
     /** Complete links if they take no more than one step, and else what there is. */
-    Provenance soon(Repository repository, Progress progress) {
+    Provenance withinOneStep(Repository repository, Progress progress) {
         while (!tryLock(POLL_MILLIS)) {
-            Links some = meanwhile;
+            Links some = partial;
             if (some != null || Thread.currentThread().isInterrupted()) {
                 return provenance(repository, requireNonNullElse(some, Links.none()));
             }
@@ -107,11 +104,11 @@ public final class LinkUpdater {
     }
 
     /** Complete links, unless they are far behind. */
-    public Provenance quickly(Repository repository) {
+    Provenance withinFewCommits(Repository repository) {
         if (longRun
                 || !(updating.tryLock()
                         || tryLock(repository.settings().patience().toMillis() / 4))) {
-            return provenance(repository, requireNonNullElse(meanwhile, Links.none()));
+            return provenance(repository, requireNonNullElse(partial, Links.none()));
         }
         try {
             return provenance(repository, update(repository, AT_ONCE, Progress.NONE) ? links : Links.none());
@@ -130,13 +127,13 @@ public final class LinkUpdater {
     }
 
     /** Links every commit and counts every session's lines, so that later commands find both ready. */
-    public void prepare(Repository repository, Progress progress) {
+    void prepare(Repository repository, Progress progress) {
         Provenance provenance = complete(repository, progress);
         provenance.counter().prepare(repository, provenance.links(), catalog(repository));
     }
 
     /** Forgets what was derived, on disk too. */
-    public void discard() {
+    void discard() {
         updating.lock();
         try {
             file.delete();
@@ -149,7 +146,7 @@ public final class LinkUpdater {
         }
     }
 
-    public EditCatalog catalog(Repository repository) {
+    EditCatalog catalog(Repository repository) {
         return index.read(repository, Progress.NONE, (snapshot, _) -> {
             EditCatalog known = catalog;
             if (known == null || !known.version().equals(snapshot.version())) {

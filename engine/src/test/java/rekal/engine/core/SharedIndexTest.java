@@ -1,4 +1,4 @@
-package rekal.engine.index;
+package rekal.engine.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +12,8 @@ import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
 import rekal.capture.store.Store;
-import rekal.engine.Rekal;
+import rekal.engine.Installation;
+import rekal.engine.checkpoint.Checkpointer;
 import rekal.testkit.Sandbox;
 
 class SharedIndexTest {
@@ -26,14 +27,14 @@ class SharedIndexTest {
         Environment environment = new Environment(sandbox.folder, sandbox.variables);
         Repository repository = Repository.open(environment);
         String first = sandbox.claude().human("pelican").id;
-        try (Rekal rekal = Rekal.open(environment);
+        try (Engine engine = Engine.open(environment);
                 SharedIndex index = new SharedIndex(Store.of(repository))) {
-            rekal.init(Progress.NONE);
+            new Installation(engine).init(Progress.NONE, _ -> {}, _ -> {});
 
             List<Object> seen = index.read(repository, Progress.NONE, (older, _) -> {
                 sandbox.claude().human("heron");
-                rekal.capture(Progress.NONE);
-                rekal.reindex(Progress.NONE);
+                new Checkpointer(repository).ifEnabled("watch", Progress.NONE);
+                new Indexing(engine).rebuild(Progress.NONE);
                 int newer = CompletableFuture.supplyAsync(() -> index.read(
                                 repository,
                                 Progress.NONE,

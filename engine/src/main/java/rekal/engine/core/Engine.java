@@ -1,0 +1,111 @@
+package rekal.engine.core;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.function.Consumer;
+import org.apiguardian.api.API;
+import rekal.capture.Environment;
+import rekal.capture.Progress;
+import rekal.capture.git.KnownWorkTrees;
+import rekal.capture.git.Repository;
+import rekal.capture.store.Store;
+import rekal.engine.model.LoadedModels;
+
+/**
+ * An open repository, as one caller sees it: its git, and the caches of its store. A caller makes the service of each
+ * feature from this, or from a {@link ReadView} that it opens.
+ *
+ * <p>Safe for many threads, and beside any number of other processes. The index stays open and the model loaded until
+ * the engine is closed. The ledger is open only during a call.
+ */
+@API(status = INTERNAL)
+public final class Engine implements AutoCloseable {
+    private final Repository repository;
+    private final StoreCaches caches;
+    private final KnownWorkTrees workTrees;
+    private final boolean ownsCaches;
+    private final boolean inWorker;
+
+    private Engine(Repository repository, LoadedModels models, boolean inWorker) {
+        this.repository = repository;
+        this.caches = StoreCaches.of(Store.of(repository), models);
+        this.workTrees = new KnownWorkTrees();
+        this.ownsCaches = true;
+        this.inWorker = inWorker;
+    }
+
+    private Engine(Repository repository, Engine owner) {
+        this.repository = repository;
+        this.caches = owner.caches;
+        this.workTrees = owner.workTrees;
+        this.ownsCaches = false;
+        this.inWorker = owner.inWorker;
+    }
+
+    /** Opens the repository that holds the environment's folder. */
+    public static Engine open(Environment environment) {
+        return new Engine(Repository.open(environment), new LoadedModels(environment), false);
+    }
+
+    /** Opens a repository for its worker. It shares only the model with this engine, and either may be closed first. */
+    public Engine openAsWorker(Environment environment) {
+        return new Engine(Repository.open(environment), caches.models().shared(), true);
+    }
+
+    /**
+     * Opens a repository for another caller. In this engine's repository it shares the caches, and must be closed
+     * first. In any other it shares only the model.
+     */
+    public Engine in(Environment environment) {
+        Repository other = workTrees.open(environment);
+        return other.commonDir().equals(repository.commonDir())
+                ? new Engine(other, this)
+                : new Engine(other, caches.models().shared(), false);
+    }
+
+    /** Opens a view for one request of a command or a server. {@code notes} hears what it has to do without. */
+    public ReadView read(Progress progress, Consumer<String> notes) {
+        return read(ReadView.Wait.BRIEFLY, progress, notes);
+    }
+
+    /** Opens a view for one request whose caller takes the notes from the view or the answer, if it wants them. */
+    public ReadView read(Progress progress) {
+        return read(progress, _ -> {});
+    }
+
+    public ReadView read(ReadView.Wait wait, Progress progress, Consumer<String> notes) {
+        return new ReadView(requireLedger(), caches, wait, progress, notes);
+    }
+
+    /** The repository, whether or not rekal is set up in it. */
+    public Repository repository() {
+        return repository;
+    }
+
+    /** The repository, for work that needs a ledger. Without one it fails, and tells the user to run {@code init}. */
+    public Repository requireLedger() {
+        store().require();
+        return repository;
+    }
+
+    /** The store, which exists only after {@code init}. */
+    public Store store() {
+        return caches.store();
+    }
+
+    /** Whether this process is the worker of this store. */
+    public boolean inWorker() {
+        return inWorker;
+    }
+
+    StoreCaches caches() {
+        return caches;
+    }
+
+    @Override
+    public void close() {
+        if (ownsCaches) {
+            caches.close();
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package rekal.engine.core;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.concurrent.ThreadFactory;
+import org.apiguardian.api.API;
+import rekal.capture.Progress;
+import rekal.capture.git.Repository;
+import rekal.capture.store.FileMutex;
+import rekal.capture.store.Store;
+import rekal.engine.model.Models;
+
+/** Brings the index, the links and the vectors up to date ahead of any read, or makes them anew. */
+@API(status = INTERNAL)
+public final class Indexing {
+    private final Repository repository;
+    private final StoreCaches caches;
+
+    public Indexing(Engine engine) {
+        repository = engine.requireLedger();
+        caches = engine.caches();
+    }
+
+    /** Brings the index up to the ledger. */
+    public void update(Progress progress) {
+        try (FileMutex.Held _ = caches.store().lock(Store.Lock.LEDGER).exclusive()) {
+            IndexUpdater.catchUp(repository, progress);
+        }
+    }
+
+    /** Makes the index, the links and the topics anew. Searches go on meanwhile, and a model's vectors are kept. */
+    public void rebuild(Progress progress) {
+        caches.captures().awaitQueue(repository);
+        try (FileMutex.Held _ = caches.store().lock(Store.Lock.LEDGER).exclusive()) {
+            IndexUpdater.rebuild(repository, progress);
+        }
+        caches.links().discard();
+        link(progress);
+        caches.vectors().fitTopics();
+    }
+
+    /** Links every commit, and counts what is left of each session's lines. */
+    public void link(Progress progress) {
+        caches.links().prepare(repository, progress);
+    }
+
+    /** Returns when every passage has its vector, or at once when there are neither a model nor topics. */
+    public EmbeddingReport embed(Progress progress) {
+        return caches.vectors().all(Models.of(repository).find(), progress);
+    }
+
+    /** Embeds for a moment, on threads from the factory. Returns whether there may be more to do. */
+    public boolean embedSlice(ThreadFactory threads) {
+        return caches.vectors().slice(Models.of(repository).find(), threads);
+    }
+}

@@ -1,0 +1,40 @@
+package rekal.engine.core;
+
+import java.time.Duration;
+import rekal.capture.git.GitMemory;
+import rekal.capture.store.Store;
+import rekal.engine.model.LoadedModels;
+
+/** What is costly to open, and so is shared by all callers of one store. Safe for many threads. */
+record StoreCaches(
+        Store store,
+        LoadedModels models,
+        CaptureWaiter captures,
+        SharedIndex index,
+        LinkUpdater links,
+        VectorUpdater vectors,
+        GitMemory gitAnswers,
+        Throttle editorCaptures)
+        implements AutoCloseable {
+    /** Opens nothing yet. */
+    static StoreCaches of(Store store, LoadedModels models) {
+        SharedIndex index = new SharedIndex(store);
+        return new StoreCaches(
+                store,
+                models,
+                new CaptureWaiter(store),
+                index,
+                new LinkUpdater(store, index),
+                new VectorUpdater(store, index.view(), models),
+                new GitMemory(),
+                new Throttle(Duration.ofSeconds(10)));
+    }
+
+    @Override
+    public void close() {
+        captures.close();
+        vectors.close();
+        index.close();
+        models.close();
+    }
+}
