@@ -5,14 +5,14 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a repository in which rekal is set up. */
-abstract class InRepository {
+public abstract class InRepository {
     @TempDir
-    Path directory;
+    protected Path directory;
 
-    TestRepository repository;
+    protected TestRepository repository;
 
     @BeforeEach
-    void initialize() {
-        repository = TestRepository.initialized(directory);
+    protected void copyPreparedRepository() {
+        repository = TestRepository.prepared(directory);
     }
 }

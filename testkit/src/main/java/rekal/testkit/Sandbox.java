@@ -55,6 +55,8 @@ public class Sandbox {
                 email = dev@example.com
                 [init]
                 defaultBranch = main
+                [maintenance]
+                auto = false
                 [protocol "file"]
                 allow = always
                 [rekal]
