@@ -21,7 +21,7 @@ final class Hits {
     private static final double HALF_SCORE = 4;
 
     /** A shard's share of a search. */
-    record Part(Search.Shard shard, Scope scope, Ranking ranking, Excerpts excerpts) {}
+    record Part(Search.Shard shard, Scope scope, Ranking ranking, ExcerptChooser excerpts) {}
 
     /** A ranked session of the part with that number. */
     record Found(int part, Ranking.Ranked ranked) {}

@@ -28,6 +28,7 @@ import rekal.search.rank.KeywordScores;
 import rekal.search.rank.MeaningScores;
 import rekal.search.rank.Ranking;
 import rekal.search.rank.Scope;
+import rekal.search.statement.Splitter;
 
 /** Runs one request against the snapshots of one or more repositories, and ranks their sessions as if they were in one. */
 @API(status = INTERNAL)
@@ -48,6 +49,7 @@ public final class Search {
      */
     public record Shard(
             IndexSnapshot snapshot,
+            Splitter splitter,
             Provenance provenance,
             Filters filters,
             Function<String, Optional<Meaning>> meaning,
@@ -112,7 +114,7 @@ public final class Search {
                 shard,
                 scopes.get(at),
                 ranking,
-                new Excerpts(scopes.get(at), shard.snapshot(), weights, literals, query));
+                new ExcerptChooser(shard, scopes.get(at), weights, literals, query.isBlank()));
     }
 
     private SearchResult rank(String words, Optional<DateHint> date) throws IOException {

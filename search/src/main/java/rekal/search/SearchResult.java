@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,8 +19,8 @@ import rekal.capture.ledger.Ulid;
 import rekal.index.link.Footprint;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.search.query.SpellingCorrection;
+import rekal.search.quote.Snippet;
 import rekal.search.rank.Signal;
-import rekal.search.reason.Snippet;
 
 /**
  * The answer to a search.
@@ -54,6 +55,13 @@ public record SearchResult(
             List<Excerpt> passages,
             Map<Signal, Double> signals,
             @Nullable Path repository) {
+        /** The signals by their names in output. */
+        public Map<String, Double> shares() {
+            Map<String, Double> shares = new LinkedHashMap<>();
+            signals.forEach((signal, share) -> shares.put(signal.label(), share));
+            return shares;
+        }
+
         public Hit with(List<Excerpt> others) {
             return new Hit(session, footprint, score, others, signals, repository);
         }

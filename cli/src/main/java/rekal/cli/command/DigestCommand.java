@@ -87,7 +87,9 @@ final class DigestCommand extends Action {
             return NOTHING;
         }
         if (json) {
-            page.asDigest().ifPresent(digest -> console.json(DigestView.of(digest, page)));
+            if (!page.sessions().isEmpty()) {
+                console.json(DigestView.of(page));
+            }
         } else if (!page.sessions().isEmpty()) {
             console.page(Text.safe(page.text()).lines().toList());
         }

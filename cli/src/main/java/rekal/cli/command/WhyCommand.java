@@ -59,6 +59,9 @@ final class WhyCommand extends Action {
     @Mixin
     Contents contents = new Contents();
 
+    @Option(names = "--explain", description = "Show what each feature adds to a reason's score.")
+    boolean explain;
+
     @Option(names = "--json", description = "Print the reasons and the sessions as JSON.")
     boolean json;
 
@@ -78,9 +81,9 @@ final class WhyCommand extends Action {
             String unsaved = contents.read(invocation);
             WhyAnswer answer = new Explainer(view, unsaved).answer(request);
             Explanation explanation = answer.explanation();
-            WhyText text = new WhyText(console, answer, new DroppedWork(view)::isOf);
+            WhyText text = new WhyText(console, answer, explain, new DroppedWork(view)::isOf);
             if (json) {
-                console.json(WhyView.of(answer));
+                console.json(WhyView.of(answer, explain));
             } else {
                 text.print();
             }

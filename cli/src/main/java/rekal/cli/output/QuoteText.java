@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.search.SearchResult;
 
@@ -56,5 +59,14 @@ record QuoteText(Console console) {
             line.append(look == null ? Text.safe(run.toString()) : console.styled(look, Text.safe(run.toString())));
         }
         return line.toString();
+    }
+
+    /** A score as the sum of its shares, for {@code --explain}. */
+    List<String> score(Map<String, Double> shares) {
+        double sum = shares.values().stream().mapToDouble(Double::doubleValue).sum();
+        String terms = shares.entrySet().stream()
+                .map(share -> String.format(Locale.ROOT, "%s %+.2f", share.getKey(), share.getValue()))
+                .collect(Collectors.joining(", "));
+        return lines("score", String.format(Locale.ROOT, "%.2f = %s", sum, terms), List.of());
     }
 }

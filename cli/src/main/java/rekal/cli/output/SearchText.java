@@ -8,11 +8,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.index.link.Code;
 import rekal.index.link.Footprint;
@@ -116,7 +114,7 @@ public record SearchText(Console console, boolean explain, Predicate<SearchResul
                     .forEach(console::print);
         }
         if (explain && !hit.signals().isEmpty()) {
-            text.lines("score", shares(hit), List.of()).forEach(console::print);
+            text.score(hit.shares()).forEach(console::print);
         }
         Code code = hit.footprint().code();
         Pasteable pasteable = repository == null ? console.pasteable() : new Pasteable(repository);
@@ -134,21 +132,6 @@ public record SearchText(Console console, boolean explain, Predicate<SearchResul
             return quote.role() + ", turn " + quote.turn() + " of " + quote.shortId();
         }
         return quote.turn() == first.turn() ? quote.role() : quote.role() + ", turn " + quote.turn();
-    }
-
-    private static String shares(SearchResult.Hit hit) {
-        return hit.signals().entrySet().stream()
-                .map(share ->
-                        String.format(Locale.ROOT, "%s %+.2f", share.getKey().label(), share.getValue()))
-                .collect(Collectors.joining(
-                        ", ",
-                        String.format(
-                                Locale.ROOT,
-                                "%.2f = ",
-                                hit.signals().values().stream()
-                                        .mapToDouble(Double::doubleValue)
-                                        .sum()),
-                        ""));
     }
 
     /** {@code --repo} may name a folder within it. */

@@ -17,7 +17,7 @@ import rekal.search.why.Reason;
 import rekal.search.why.WhyAnswer;
 
 /** An answer for a person: the code, its reasons, and then the sessions that made it. */
-public record WhyText(Console console, WhyAnswer answer, Predicate<StoredSession> wasDropped) {
+public record WhyText(Console console, WhyAnswer answer, boolean explain, Predicate<StoredSession> wasDropped) {
     private static final int MAX_LISTED = 6;
     private static final int LONGEST_CODE_LINE = 160;
     private static final int LONGEST_SUBJECT = 90;
@@ -64,12 +64,11 @@ public record WhyText(Console console, WhyAnswer answer, Predicate<StoredSession
         String share = explanation.explained() + " of "
                 + Text.count(explanation.asked(), explanation.path() == null ? "commit" : "line") + " from "
                 + Text.count(explanation.total(), "session");
+        String uncommitted = commit == null && explanation.path() != null ? "(not committed yet)" : "";
         return Stream.of(
                         explanation.path() != null || commit == null ? Text.oneLine(answer.target()) : "",
                         commit == null ? "" : console.styled(Style.COMMIT, Text.shortHash(commit)) + "  " + subject(),
-                        explanation.asked() > 1
-                                ? "(" + share + ")"
-                                : commit == null && explanation.path() != null ? "(not committed yet)" : "")
+                        explanation.asked() > 1 ? "(" + share + ")" : uncommitted)
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining("  "));
     }
@@ -108,6 +107,9 @@ public record WhyText(Console console, WhyAnswer answer, Predicate<StoredSession
                                 .map(mark -> new SearchResult.Highlight(mark.start(), mark.end()))
                                 .toList())
                 .forEach(console::print);
+        if (explain) {
+            new QuoteText(console).score(reason.shares()).forEach(console::print);
+        }
         Explanation.Place place = reason.place();
         String who = role == null || role == Role.HUMAN ? reason.author() : null;
         String about = Stream.of(
@@ -149,7 +151,7 @@ public record WhyText(Console console, WhyAnswer answer, Predicate<StoredSession
             detail("in " + commits);
         }
         Code code = source.footprint().code();
-        // Code that is in plain sight is not abandoned, whatever became of the rest of the session's.
+        // These lines are in the file, so "abandoned" would mislead, whatever became of the session's other code.
         boolean told = code != null && !(explanation.path() != null && code.state() == Code.State.ABANDONED);
         detail("evidence: " + source.evidence().stream().map(Evidence::label).collect(Collectors.joining(", "))
                 + (code != null && told ? "; " + SessionText.of(code, () -> wasDropped.test(source.session())) : ""));

@@ -3,7 +3,6 @@ package rekal.cli.view;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import rekal.search.digest.Digest;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.Point;
 
@@ -50,13 +49,15 @@ public record DigestView(
             String role,
             @Nullable Instant ts) {}
 
-    public static DigestView of(Digest digest, DigestPage page) {
+    /** For a page with at least one session. */
+    public static DigestView of(DigestPage page) {
+        String first = page.sessions().getFirst();
         return new DigestView(
-                digest.sessionId(),
-                digest.sourceTokens(),
-                digest.tokens(),
-                digest.text(),
-                digest.turns(),
+                first,
+                page.sourceTokens(),
+                page.tokens(),
+                page.text(),
+                page.turnsOf(first),
                 page.sessions(),
                 Statement.allOf(page));
     }

@@ -58,7 +58,7 @@ public record SearchView(
                 hit.passages().stream().map(SearchView::quote).toList(),
                 SessionView.of(hit.session(), hit.footprint()),
                 Optional.ofNullable(hit.repository()),
-                explain ? Optional.of(shares(hit)) : Optional.empty());
+                explained(hit.shares(), explain));
     }
 
     private static Quote quote(SearchResult.Excerpt passage) {
@@ -66,9 +66,10 @@ public record SearchView(
                 passage.turn(), passage.role(), JsonTimes.of(passage.time()), passage.snippet(), passage.sessionId());
     }
 
-    private static Map<String, Double> shares(SearchResult.Hit hit) {
-        Map<String, Double> shares = new LinkedHashMap<>();
-        hit.signals().forEach((signal, share) -> shares.put(signal.label(), Math.round(share * 1000) / 1000.0));
-        return shares;
+    /** What {@code --explain} adds; nothing without it. */
+    static Optional<Map<String, Double>> explained(Map<String, Double> shares, boolean explain) {
+        Map<String, Double> rounded = new LinkedHashMap<>();
+        shares.forEach((name, share) -> rounded.put(name, Math.round(share * 1000) / 1000.0));
+        return explain ? Optional.of(rounded) : Optional.empty();
     }
 }

@@ -1,6 +1,8 @@
 package rekal.cli.view;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Role;
 import rekal.index.link.Evidence;
@@ -30,7 +32,8 @@ public record WhyView(
             @Nullable String ts,
             @Nullable String commit,
             @Nullable String author,
-            boolean earlier) {}
+            boolean earlier,
+            Optional<Map<String, Double>> explain) {}
 
     record Source(
             String sessionId,
@@ -47,10 +50,14 @@ public record WhyView(
     record Edit(String sessionId, int turn, @Nullable String ts) {}
 
     public static WhyView of(WhyAnswer answer) {
+        return of(answer, false);
+    }
+
+    public static WhyView of(WhyAnswer answer, boolean explain) {
         Explanation why = answer.explanation();
         return new WhyView(
                 answer.code(),
-                answer.reasons().stream().map(WhyView::stated).toList(),
+                answer.reasons().stream().map(reason -> stated(reason, explain)).toList(),
                 answer.origin() == null ? null : answer.origin().commit(),
                 why.commit(),
                 why.subject(),
@@ -62,7 +69,7 @@ public record WhyView(
                 why.nearby().stream().map(WhyView::source).toList());
     }
 
-    private static Stated stated(Reason reason) {
+    private static Stated stated(Reason reason, boolean explain) {
         Explanation.Place place = reason.place();
         Role role = reason.role();
         return new Stated(
@@ -74,7 +81,8 @@ public record WhyView(
                 JsonTimes.of(reason.time()),
                 reason.commit(),
                 reason.author(),
-                reason.earlier());
+                reason.earlier(),
+                SearchView.explained(reason.shares(), explain));
     }
 
     private static Source source(Explanation.Source source) {

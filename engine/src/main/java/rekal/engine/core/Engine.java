@@ -10,6 +10,9 @@ import rekal.capture.git.KnownWorkTrees;
 import rekal.capture.git.Repository;
 import rekal.capture.store.Store;
 import rekal.engine.model.LoadedModels;
+import rekal.search.statement.Cues;
+import rekal.search.statement.Labeller;
+import rekal.search.statement.Splitter;
 
 /**
  * An open repository, as one caller sees it: its git, and the caches of its store. A caller makes the service of each
@@ -23,10 +26,12 @@ public final class Engine implements AutoCloseable {
     private final Repository repository;
     private final StoreCaches caches;
     private final KnownWorkTrees workTrees;
+    private final Labeller labeller;
     private final boolean ownsCaches;
     private final boolean inWorker;
 
-    private Engine(Repository repository, LoadedModels models, boolean inWorker) {
+    private Engine(Repository repository, LoadedModels models, Labeller labeller, boolean inWorker) {
+        this.labeller = labeller;
         this.repository = repository;
         this.caches = StoreCaches.of(Store.of(repository), models);
         this.workTrees = new KnownWorkTrees();
@@ -38,18 +43,24 @@ public final class Engine implements AutoCloseable {
         this.repository = repository;
         this.caches = owner.caches;
         this.workTrees = owner.workTrees;
+        this.labeller = owner.labeller;
         this.ownsCaches = false;
         this.inWorker = owner.inWorker;
     }
 
     /** Opens the repository that holds the environment's folder. */
     public static Engine open(Environment environment) {
-        return new Engine(Repository.open(environment), new LoadedModels(environment), false);
+        return open(environment, Cues.ENGLISH);
+    }
+
+    /** The same with another way of telling what each statement does. */
+    public static Engine open(Environment environment, Labeller labeller) {
+        return new Engine(Repository.open(environment), new LoadedModels(environment), labeller, false);
     }
 
     /** Opens a repository for its worker. It shares only the model with this engine, and either may be closed first. */
     public Engine openAsWorker(Environment environment) {
-        return new Engine(Repository.open(environment), caches.models().shared(), true);
+        return new Engine(Repository.open(environment), caches.models().shared(), labeller, true);
     }
 
     /**
@@ -60,7 +71,7 @@ public final class Engine implements AutoCloseable {
         Repository other = workTrees.open(environment);
         return other.commonDir().equals(repository.commonDir())
                 ? new Engine(other, this)
-                : new Engine(other, caches.models().shared(), false);
+                : new Engine(other, caches.models().shared(), labeller, false);
     }
 
     /** Opens a view for one request of a command or a server. {@code notes} hears what it has to do without. */
@@ -74,7 +85,7 @@ public final class Engine implements AutoCloseable {
     }
 
     public ReadView read(ReadView.Wait wait, Progress progress, Consumer<String> notes) {
-        return new ReadView(requireLedger(), caches, wait, progress, notes);
+        return new ReadView(requireLedger(), caches, new Splitter(labeller), wait, progress, notes);
     }
 
     /** The repository, whether or not rekal is set up in it. */

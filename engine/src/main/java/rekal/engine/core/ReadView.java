@@ -25,6 +25,7 @@ import rekal.index.link.EditCatalog;
 import rekal.index.link.Linker;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.search.Provenance;
+import rekal.search.statement.Splitter;
 
 /**
  * What one request reads: the ledger, the index and the links. Every read gets them here, so that it sees the commit
@@ -57,6 +58,7 @@ public final class ReadView {
 
     private final Repository repository;
     private final StoreCaches caches;
+    private final Splitter splitter;
     private final Wait wait;
     private final Progress progress;
     private final Consumer<String> listener;
@@ -65,9 +67,10 @@ public final class ReadView {
     private boolean awaitedIndex;
     private boolean lacksCommits;
 
-    ReadView(Repository repository, StoreCaches caches, Wait wait, Progress progress, Consumer<String> listener) {
+    ReadView(Repository repository, StoreCaches caches, Splitter splitter, Wait wait, Progress progress, Consumer<String> listener) {
         this.repository = repository;
         this.caches = caches;
+        this.splitter = splitter;
         this.wait = wait;
         this.progress = progress;
         this.listener = listener;
@@ -84,6 +87,10 @@ public final class ReadView {
 
     public LoadedModels models() {
         return caches.models();
+    }
+
+    public Splitter splitter() {
+        return splitter;
     }
 
     public Progress progress() {

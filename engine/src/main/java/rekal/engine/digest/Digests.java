@@ -30,30 +30,31 @@ public record Digests(ReadView view) {
         Optional<WriterCommand> writer =
                 request.has(DigestRequest.Option.WRITE) ? Optional.of(WriterCommand.of(view.repository())) : Optional.empty();
         TurnRangeFinder.Found found = new TurnRangeFinder(view, request).find();
-        if (found.stretches().isEmpty()) {
+        if (found.ranges().isEmpty()) {
             return new DigestPage("", 0, List.of(), List.of(), found.notes());
         }
         boolean markdown = request.has(DigestRequest.Option.MARKDOWN);
         List<String> notes = new ArrayList<>(found.notes());
-        if (markdown && !found.throughTheGate()) {
+        if (markdown && !found.ofCommits()) {
             notes.add("this may quote turns that 'rekal push' would not share. Read it before you pass it on.");
         }
         Digester digester = new Digester(
                 subjectOf(request),
-                (markdown || writer.isPresent()) && !found.throughTheGate()
-                        ? redacted(found.stretches())
-                        : found.stretches(),
-                request);
+                (markdown || writer.isPresent()) && !found.ofCommits()
+                        ? redacted(found.ranges())
+                        : found.ranges(),
+                request,
+                view.splitter());
         return writer.map(command -> new WrittenDigest(digester, command, Redactor.of(view.repository())).page())
                 .orElseGet(digester::quoted)
                 .noting(notes);
     }
 
-    /** By today's rules, which may take more than those at the time of capture. */
-    private List<TurnRange> redacted(List<TurnRange> stretches) {
+    /** Redacts them again, since today's rules may find more than those at the time of capture. */
+    private List<TurnRange> redacted(List<TurnRange> ranges) {
         Redactor redactor = Redactor.of(view.repository());
-        return stretches.stream()
-                .map(stretch -> stretch.rewritten(redactor::redact))
+        return ranges.stream()
+                .map(range -> range.rewritten(redactor::redact))
                 .toList();
     }
 

@@ -78,8 +78,7 @@ record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor)
                     Point point = material.get(number);
                     return "[S" + (number + 1) + "] (" + point.kind().label() + ", "
                             + point.sources().getFirst().role().label() + ") "
-                            + withoutCitations(point.text()
-                                    + (point.answering() == null ? "" : " (answering: " + point.answering() + ")"));
+                            + point.words(WrittenDigest::withoutCitations);
                 })
                 .collect(Collectors.joining("\n"));
         return Resources.text(WrittenDigest.class, "prompt.txt")

@@ -37,12 +37,12 @@ public record HookAnswers(Engine engine) {
     private static final int TOKENS = 150;
     private static final int TOKENS_AFTER_COMPACTION = 400;
 
-    /** The tag, the words around a memory, and the command to read on. */
+    /** The tag, the words around a reminder, and the command to read on. */
     private static final int FRAME_TOKENS = 60;
 
     private static final int USUAL_SECONDS = 2;
 
-    private record Recalled(RecallHistory.Trigger trigger, Reminder memory) {}
+    private record Recalled(RecallHistory.Trigger trigger, Reminder reminder) {}
 
     /** What to print. Empty for silence, which is the usual answer. */
     public Optional<String> to(String agent, String input) {
@@ -65,14 +65,14 @@ public record HookAnswers(Engine engine) {
             new HookScript(engine.store()).wake(engine.repository().environment());
             return Optional.empty();
         }
-        // With no id, nothing could be said only once.
+        // Without the session's id, rekal could not keep from repeating itself.
         if (settings.recall() == Settings.Recall.OFF || event.session().isEmpty()) {
             return Optional.empty();
         }
         return AsyncTask.start(() -> recall(event, log))
                 .resultWithin(deadline())
                 .flatMap(recalled -> recalled)
-                .filter(recalled -> log.claim(agent, event.session(), recalled.trigger(), recalled.memory()))
+                .filter(recalled -> log.claim(agent, event.session(), recalled.trigger(), recalled.reminder()))
                 .map(recalled -> dialect.answer(given, framed(recalled)));
     }
 
@@ -86,21 +86,21 @@ public record HookAnswers(Engine engine) {
 
     private Optional<Recalled> recall(HookEvent event, RecallLog log) {
         ReadView view = engine.read(ReadView.Wait.NEVER, Progress.NONE, _ -> {});
-        Reminders recollection = new Reminders(view, event.session());
+        Reminders reminders = new Reminders(view, event.session());
         return switch (event.occasion()) {
             case HookEvent.Failed failure ->
-                recollection.ofFailure(failure).map(memory -> new Recalled(RecallHistory.Trigger.FAILURE, memory));
+                reminders.ofFailure(failure).map(reminder -> new Recalled(RecallHistory.Trigger.FAILURE, reminder));
             case HookEvent.Edited(List<ToolUse> edits) ->
-                recollection.ofEdits(edits).map(memory -> new Recalled(RecallHistory.Trigger.EDIT, memory));
+                reminders.ofEdits(edits).map(reminder -> new Recalled(RecallHistory.Trigger.EDIT, reminder));
             case HookEvent.Compacted _ -> {
                 view.captureNewTurns("watch");
-                yield recollection
+                yield reminders
                         .ofItself(TOKENS_AFTER_COMPACTION - FRAME_TOKENS)
-                        .map(memory -> new Recalled(RecallHistory.Trigger.COMPACTION, memory));
+                        .map(reminder -> new Recalled(RecallHistory.Trigger.COMPACTION, reminder));
             }
             case HookEvent.Started _ -> {
                 log.dropOld();
-                yield recollection.ofTheBranch().map(memory -> new Recalled(RecallHistory.Trigger.BRANCH, memory));
+                yield reminders.ofTheBranch().map(reminder -> new Recalled(RecallHistory.Trigger.BRANCH, reminder));
             }
             case HookEvent.Paused _, HookEvent.Other _ -> Optional.empty();
         };
@@ -117,13 +117,13 @@ public record HookAnswers(Engine engine) {
 
     /** It goes to the agent's provider unasked, so it is redacted by today's rules. */
     private String framed(Recalled recalled) {
-        Reminder memory = recalled.memory();
-        String readOn = "\nRead on: rekal show " + Ulid.shorten(memory.sessionId()) + " --turn " + memory.turn();
+        Reminder reminder = recalled.reminder();
+        String readOn = "\nRead on: rekal show " + Ulid.shorten(reminder.sessionId()) + " --turn " + reminder.turn();
         int room = (recalled.trigger() == RecallHistory.Trigger.COMPACTION ? TOKENS_AFTER_COMPACTION : TOKENS)
                         * Tokens.CHARACTERS
                 - RecordTag.briefly(readOn).length()
                 - 2;
-        String text = Terminal.safe(Redactor.of(engine.repository()).redact(OwnOutput.RECALLED + " " + memory.text()));
+        String text = Terminal.safe(Redactor.of(engine.repository()).redact(OwnOutput.RECALLED + " " + reminder.text()));
         return RecordTag.briefly((text.length() <= room ? text : Titles.cut(text, room) + "…") + readOn);
     }
 }

@@ -36,17 +36,17 @@ public record RecallLog(Store store) {
     }
 
     /** Returns false, and notes nothing, if the session has been told of this already. */
-    boolean claim(String agent, String session, RecallHistory.Trigger trigger, Reminder memory) {
+    boolean claim(String agent, String session, RecallHistory.Trigger trigger, Reminder reminder) {
         Path file = store.recall(SAID + Long.toHexString(Hashes.text(agent + " " + session)));
-        String about = " " + Long.toHexString(memory.about()) + "\n";
+        String about = " " + Long.toHexString(reminder.about()) + "\n";
         synchronized (WRITING) {
             if (SafeFiles.read(file).contains(about)) {
                 return false;
             }
             SafeFiles.append(
                     file,
-                    System.currentTimeMillis() + " " + agent + " " + trigger + " " + memory.sessionId() + " "
-                            + memory.turn() + about);
+                    System.currentTimeMillis() + " " + agent + " " + trigger + " " + reminder.sessionId() + " "
+                            + reminder.turn() + about);
             return true;
         }
     }

@@ -29,7 +29,7 @@ import rekal.engine.show.ConversationReader;
 import rekal.search.digest.DigestRequest;
 import rekal.search.digest.Digester;
 import rekal.search.digest.TurnRange;
-import rekal.search.reason.Shortener;
+import rekal.search.quote.Shortener;
 
 /** Works out how to go on with a session: by its agent's own command, or else with a brief. */
 @API(status = INTERNAL)
@@ -85,7 +85,7 @@ public record Resumer(ReadView view) {
                 .filter(each -> each.index() <= turn)
                 .toList();
         StringBuilder record = new StringBuilder(new Digester(
-                                "", List.of(TurnRange.of(session, turns)), DigestRequest.of(session.id(), DIGEST_TOKENS))
+                                "", List.of(TurnRange.of(session, turns)), DigestRequest.of(session.id(), DIGEST_TOKENS), view.splitter())
                         .quoted()
                         .text())
                 .append(filesChanged(session, turn))

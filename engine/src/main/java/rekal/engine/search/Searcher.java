@@ -33,6 +33,7 @@ import rekal.search.Search;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
 import rekal.search.query.DateHint;
+import rekal.search.statement.Splitter;
 
 /** Searches one store, for one caller. */
 @API(status = INTERNAL)
@@ -43,6 +44,7 @@ public record Searcher(ReadView view) {
     record Prepared(
             Searcher searcher,
             Filters filters,
+            Splitter splitter,
             Provenance provenance,
             Models models,
             Optional<LocalModel> model,
@@ -52,6 +54,7 @@ public record Searcher(ReadView view) {
         Search.Shard on(IndexSnapshot snapshot, IndexView open, @Nullable Path name) {
             return new Search.Shard(
                     snapshot,
+                    splitter,
                     provenance,
                     filters,
                     text -> model.isEmpty()
@@ -84,7 +87,7 @@ public record Searcher(ReadView view) {
         // The model loads and runs while this thread opens the index and scores the words.
         model.ifPresent(found -> vectors.start(found, subject));
         Provenance provenance = request.filters().needLinks() ? view.allLinks() : view.linksIfReady();
-        return new Prepared(this, request.filters(), provenance, models, model, vectors, new ArrayList<>(view.notes()));
+        return new Prepared(this, request.filters(), view.splitter(), provenance, models, model, vectors, new ArrayList<>(view.notes()));
     }
 
     static SearchResult withNotes(SearchResult result, Optional<DateHint> date, List<String> notes) {

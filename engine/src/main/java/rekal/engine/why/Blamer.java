@@ -15,14 +15,14 @@ import rekal.capture.git.Blame;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.engine.core.ReadView;
+import rekal.engine.trace.Finding;
+import rekal.engine.trace.LineOrigins;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.search.why.BlameRequest;
 import rekal.search.why.Explanation;
 import rekal.search.why.FileBlame;
-import rekal.search.why.Finding;
-import rekal.search.why.LineOrigins;
 
 /** Names the session behind each line of a file. It reads no conversation. */
 @API(status = INTERNAL)
@@ -31,7 +31,7 @@ public record Blamer(ReadView view) {
 
     public FileBlame blame(BlameRequest request) {
         Repository repository = view.repository();
-        WhyTarget.Stretch target = TargetParser.parse(repository, request);
+        WhyTarget.Lines target = TargetParser.parse(repository, request);
         LineEvidence evidence = new LineEvidence(view, request.contents() != null);
         AsyncTask<List<Blame>> blaming = AsyncTask.start(() ->
                 Blame.of(evidence.past(), target.at(), target.path(), target.file(), target.first(), target.last()));

@@ -1,22 +1,23 @@
 package rekal.engine.why;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import rekal.capture.git.CommitDiff;
 import rekal.capture.git.History;
+import rekal.engine.trace.CommitOrigins;
+import rekal.engine.trace.Finding;
+import rekal.engine.trace.RelatedEdits;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.Links;
 import rekal.search.why.CodeContext;
 import rekal.search.why.CodeWriter;
-import rekal.search.why.CommitOrigins;
 import rekal.search.why.Explanation;
-import rekal.search.why.Finding;
-import rekal.search.why.Reasons;
+import rekal.search.why.WhyEvidence;
 
 /** Traces commits. */
 record CommitTracer(History history, EditCatalog catalog, Links links) {
@@ -43,14 +44,11 @@ record CommitTracer(History history, EditCatalog catalog, Links links) {
                                         .subjects(target.commits())
                                         .values())),
                 commit.map(CommitDiff::body).orElse(""));
-        List<CodeWriter> writers = IntStream.range(0, Math.min(findings.size(), Trace.MOST_WRITERS))
-                .mapToObj(rank -> Trace.writer(
-                        findings.get(rank),
-                        catalog,
-                        origins.editsIn(findings.get(rank)),
-                        false,
-                        rank * Trace.RANK_COST))
-                .toList();
+        List<CodeWriter> writers = new ArrayList<>();
+        for (Finding finding : findings.subList(0, Math.min(findings.size(), WhyEvidence.MOST_WRITERS))) {
+            List<CodeWriter.Anchor> edits = RelatedEdits.of(finding, catalog, origins.editsIn(finding));
+            writers.add(new CodeWriter(finding.link().family(), edits, finding.commit(), false));
+        }
         return new Trace(
                 new Explanation(
                         named,
@@ -64,11 +62,11 @@ record CommitTracer(History history, EditCatalog catalog, Links links) {
                 findings,
                 findings.isEmpty() && named != null ? origins.near(named) : List.of(),
                 Map.of(),
-                new Reasons(
+                new WhyEvidence(
                         context,
                         writers,
                         commit.stream()
-                                .map(only -> new Reasons.Message(only, false))
+                                .map(only -> new WhyEvidence.Message(only, false))
                                 .toList(),
                         false),
                 _ -> false);

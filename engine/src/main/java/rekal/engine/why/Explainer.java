@@ -2,9 +2,6 @@ package rekal.engine.why;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import java.io.IOException;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,19 +10,16 @@ import java.util.stream.Collectors;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
+import rekal.capture.git.CommitDiff;
 import rekal.capture.git.History;
 import rekal.engine.core.ReadView;
-import rekal.index.link.Footprint;
-import rekal.index.link.LinkedCommit;
-import rekal.index.lucene.IndexSnapshot;
+import rekal.engine.trace.LineHistory;
 import rekal.search.Provenance;
 import rekal.search.why.Explanation;
-import rekal.search.why.Finding;
-import rekal.search.why.LineHistory;
-import rekal.search.why.Quotes;
 import rekal.search.why.Reason;
-import rekal.search.why.Reasons;
+import rekal.search.why.ReasonChooser;
 import rekal.search.why.WhyAnswer;
+import rekal.search.why.WhyEvidence;
 import rekal.search.why.WhyRequest;
 
 /**
@@ -43,15 +37,10 @@ public record Explainer(ReadView view, @Nullable String contents) {
         this(view, null);
     }
 
-    /** The sessions alone. */
+    /** The sessions alone, with no quotes. */
     public Explanation explain(String target, int limit) {
-        return explanationOf(
-                trace(TargetParser.parse(view.repository(), new WhyRequest(target, null, limit), contents)),
-                limit);
-    }
-
-    private Explanation explanationOf(Traced traced, int limit) {
-        return view.index((snapshot, _) -> explanation(traced.trace(), limit, snapshot, traced.provenance()));
+        Traced traced = trace(TargetParser.parse(view.repository(), new WhyRequest(target, null, limit), contents));
+        return describe(traced, limit).with(_ -> List.of());
     }
 
     /** The reasons for some code, with the sessions behind it. */
@@ -64,38 +53,36 @@ public record Explainer(ReadView view, @Nullable String contents) {
         WhyTarget target = TargetParser.parse(view.repository(), request, contents);
         Traced traced = trace(target);
         Trace trace = traced.trace();
-        // The sessions are described while the reasons are weighed.
-        AsyncTask<Explanation> described = AsyncTask.start(() -> explanationOf(traced, request.limit()));
+        // The sessions are described while the reasons are ranked.
+        AsyncTask<TracedSessions> sessions = AsyncTask.start(() -> describe(traced, request.limit()));
         return view.index((snapshot, _) -> {
             Map<String, WhyAnswer.Detour> detours = new HashMap<>();
             for (Map.Entry<Integer, WhyAnswer.Detour> detour : trace.detours().entrySet()) {
                 detours.put(snapshot.session(detour.getKey()).id(), detour.getValue());
             }
-
+            ReasonChooser chooser = new ReasonChooser(snapshot, view.splitter(), trace.evidence(), allowed);
             return new WhyAnswer(
-                    target instanceof WhyTarget.Stretch stretch ? stretch.place() : request.target(),
-                    target instanceof WhyTarget.Stretch stretch ? codeOf(stretch) : null,
-                    trace.outline().asked() == 0 ? List.of() : trace.reasons().in(snapshot, allowed),
-                    described.result(),
+                    target instanceof WhyTarget.Lines asked ? asked.place() : request.target(),
+                    target instanceof WhyTarget.Lines asked ? codeOf(asked) : null,
+                    trace.outline().asked() == 0 ? List.of() : chooser.reasons(),
+                    sessions.result().with(chooser::quotesOf),
                     detours,
                     originOf(trace));
         });
     }
 
     private static WhyAnswer.@Nullable Origin originOf(Trace trace) {
-        return trace.reasons().commits().reversed().stream()
-                .limit(1)
-                .map(Reasons.Message::commit)
-                .filter(first -> trace.reasons().commits().size() > 1
-                        && !first.sha().equals(trace.outline().commit()))
-                .map(first -> new WhyAnswer.Origin(first.sha(), first.subject()))
-                .findFirst()
-                .orElse(null);
+        List<WhyEvidence.Message> commits = trace.evidence().commits();
+        if (commits.size() < 2) {
+            return null;
+        }
+        CommitDiff first = commits.getLast().commit();
+        return first.sha().equals(trace.outline().commit()) ? null : new WhyAnswer.Origin(first.sha(), first.subject());
     }
 
-    private static @Nullable String codeOf(WhyTarget.Stretch stretch) {
-        List<String> lines = stretch.file().subList(stretch.first() - 1, stretch.last());
-        return stretch.isWholeFile() && lines.size() > MOST_CODE_LINES
+    private static @Nullable String codeOf(WhyTarget.Lines asked) {
+        List<String> lines = asked.file().subList(asked.first() - 1, asked.last());
+        return asked.isWholeFile() && lines.size() > MOST_CODE_LINES
                 ? null
                 : lines.stream()
                         .limit(MOST_CODE_LINES)
@@ -113,11 +100,11 @@ public record Explainer(ReadView view, @Nullable String contents) {
                                 .trace(commits),
                         provenance);
             }
-            case WhyTarget.Stretch stretch -> {
+            case WhyTarget.Lines asked -> {
                 LineEvidence evidence = new LineEvidence(view, contents != null);
                 // git blames while the links are checked.
                 AsyncTask<LineTracer.Blamed> blaming =
-                        AsyncTask.start(() -> LineTracer.Blamed.of(evidence.past(), stretch));
+                        AsyncTask.start(() -> LineTracer.Blamed.of(evidence.past(), asked));
                 Provenance provenance = evidence.linksFor(
                         () -> blaming.result().lines(),
                         () -> blaming.result().forms().stream()
@@ -125,48 +112,13 @@ public record Explainer(ReadView view, @Nullable String contents) {
                                 .toList());
                 yield new Traced(
                         new LineTracer(new History(evidence.past()), view.catalog(), provenance.links())
-                                .trace(stretch, blaming.result()),
+                                .trace(asked, blaming.result()),
                         provenance);
             }
         };
     }
 
-    private static Explanation explanation(Trace trace, int limit, IndexSnapshot snapshot, Provenance provenance)
-            throws IOException {
-        Explanation outline = trace.outline();
-        return new Explanation(
-                outline.commit(),
-                outline.subject(),
-                outline.path(),
-                outline.asked(),
-                outline.explained(),
-                outline.total(),
-                sources(trace.made().stream().limit(limit).toList(), trace, snapshot, provenance),
-                sources(trace.nearby(), trace, snapshot, provenance));
-    }
-
-    private static List<Explanation.Source> sources(
-            List<Finding> findings, Trace trace, IndexSnapshot snapshot, Provenance provenance) throws IOException {
-        List<List<Integer>> groups = findings.stream()
-                .map(finding -> snapshot.families().group(finding.link().family()))
-                .toList();
-        List<Footprint> footprints = provenance.footprints(snapshot, groups);
-        List<Explanation.Source> sources = new ArrayList<>();
-        for (int at = 0; at < findings.size(); at++) {
-            Finding finding = findings.get(at);
-            LinkedCommit.Link link = finding.link();
-            sources.add(new Explanation.Source(
-                    snapshot.family(groups.get(at)),
-                    footprints.get(at),
-                    link.evidence(),
-                    finding.commits(),
-                    finding.spans(trace.blank()),
-                    Quotes.of(snapshot, finding, trace.reasons().context()),
-                    new Explanation.Place(
-                            snapshot.session(link.member()).id(),
-                            link.turn(),
-                            link.time() == 0 ? null : Instant.ofEpochMilli(link.time()))));
-        }
-        return sources;
+    private TracedSessions describe(Traced traced, int limit) {
+        return view.index((snapshot, _) -> TracedSessions.of(traced.trace(), limit, snapshot, traced.provenance()));
     }
 }

@@ -3,6 +3,7 @@ package rekal.engine.why;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,30 +17,25 @@ import rekal.capture.git.Blame;
 import rekal.capture.git.CommitDiff;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
+import rekal.engine.trace.CommitOrigins;
+import rekal.engine.trace.Finding;
+import rekal.engine.trace.LineHistory;
+import rekal.engine.trace.LineOrigins;
+import rekal.engine.trace.RelatedEdits;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.LineWeights;
 import rekal.index.link.Links;
-import rekal.search.why.Anchor;
 import rekal.search.why.CodeContext;
 import rekal.search.why.CodeWriter;
-import rekal.search.why.CommitOrigins;
 import rekal.search.why.Explanation;
-import rekal.search.why.Finding;
-import rekal.search.why.LineHistory;
-import rekal.search.why.LineOrigins;
-import rekal.search.why.Reasons;
 import rekal.search.why.WhyAnswer;
+import rekal.search.why.WhyEvidence;
 
 /** Traces lines of a file. */
 record LineTracer(History history, EditCatalog catalog, Links links) {
-    /** The session of an earlier form loses up to this much, the more the line has changed. */
-    private static final double CHANGE_COST = 3;
-    /** A session that only touched a line up loses this much. */
-    private static final double TOUCH_UP_COST = 0.5;
-
     /** What git alone tells: each line's commit, and the past of the most telling line. */
     record Blamed(List<Blame> lines, List<LineHistory.Form> forms) {
-        static Blamed of(Repository repository, WhyTarget.Stretch target) {
+        static Blamed of(Repository repository, WhyTarget.Lines target) {
             List<Blame> lines =
                     Blame.of(repository, target.at(), target.path(), target.file(), target.first(), target.last());
             Map<String, Long> shares = lines.stream()
@@ -58,11 +54,11 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
 
     private record Origin(LineHistory.Form form, Finding finding) {
         boolean isChanged() {
-            return form.likeness() < 1;
+            return form.similarity() < 1;
         }
     }
 
-    Trace trace(WhyTarget.Stretch target, Blamed blamed) {
+    Trace trace(WhyTarget.Lines target, Blamed blamed) {
         List<Finding> each = new LineOrigins(history, catalog, links, target.path(), target.file()).of(blamed.lines());
         List<Finding> own = Finding.byFamily(each);
         List<Origin> origins = blamed.forms().stream()
@@ -98,9 +94,7 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
                         ? own.getFirst().commits()
                         : List.of());
         String subject = commit == null ? null : subjectOf(commit, blamed);
-        List<Finding> nearby = !own.isEmpty()
-                ? List.of()
-                : !all.isEmpty() || commit == null ? List.copyOf(all.values()) : linkedTo(commit);
+        List<Finding> nearby = own.isEmpty() ? nearby(all.values(), commit) : List.of();
         return new Trace(
                 new Explanation(
                         commit,
@@ -116,7 +110,7 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
                 made,
                 nearby,
                 detours,
-                new Reasons(
+                new WhyEvidence(
                         CodeContext.ofLines(
                                 target.path(),
                                 target.file(),
@@ -129,13 +123,15 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
                 number -> target.file().get(number - 1).isBlank());
     }
 
-    private List<Finding> linkedTo(String commit) {
-        return links.commits().containsKey(commit)
-                ? new CommitOrigins(history, catalog, links).of(List.of(commit))
-                : List.of();
+    /** For lines that no session wrote: those that wrote an earlier form of them, or else those with a part in their commit. */
+    private List<Finding> nearby(Collection<Finding> earlier, @Nullable String commit) {
+        if (earlier.isEmpty() && commit != null && links.commits().containsKey(commit)) {
+            return new CommitOrigins(history, catalog, links).of(List.of(commit));
+        }
+        return List.copyOf(earlier);
     }
 
-    private static @Nullable String otherFile(Finding finding, WhyTarget.Stretch target) {
+    private static @Nullable String otherFile(Finding finding, WhyTarget.Lines target) {
         return target.path().equals(finding.writtenTo()) ? null : finding.writtenTo();
     }
 
@@ -152,52 +148,43 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
 
     private @Nullable String subjectOf(String commit, Blamed blamed) {
         return messages(blamed).stream()
-                .map(Reasons.Message::commit)
+                .map(WhyEvidence.Message::commit)
                 .filter(diff -> diff.sha().equals(commit))
                 .map(CommitDiff::subject)
                 .findFirst()
                 .orElseGet(() -> history.repository().subjects(List.of(commit)).get(commit));
     }
 
-    private static List<Reasons.Message> messages(Blamed blamed) {
+    private static List<WhyEvidence.Message> messages(Blamed blamed) {
         return blamed.forms().stream()
                 .flatMap(form -> Stream.ofNullable(form.commit())
-                        .map(commit -> new Reasons.Message(commit, form.likeness() < 1)))
+                        .map(commit -> new WhyEvidence.Message(commit, form.similarity() < 1)))
                 .toList();
     }
 
-    private List<CodeWriter> writers(WhyTarget.Stretch target, Blamed blamed, List<Finding> own, List<Origin> origins) {
+    private List<CodeWriter> writers(WhyTarget.Lines target, Blamed blamed, List<Finding> own, List<Origin> origins) {
         Set<String> paths = Stream.concat(
                         Stream.of(target.path()), blamed.lines().stream().map(Blame::path))
                 .collect(Collectors.toSet());
         List<CodeWriter> writers = new ArrayList<>();
-        for (Finding finding : own.subList(0, Math.min(own.size(), Trace.MOST_WRITERS))) {
-            writers.add(Trace.writer(
-                    finding,
-                    catalog,
-                    Anchor.near(
-                            target.file(),
-                            finding.lines(),
-                            paths,
-                            finding.link().time()),
-                    false,
-                    writers.size() * Trace.RANK_COST + (origins.isEmpty() ? 0 : TOUCH_UP_COST)));
+        for (Finding finding : own.subList(0, Math.min(own.size(), WhyEvidence.MOST_WRITERS))) {
+            List<CodeWriter.Anchor> edits =
+                    RelatedEdits.of(finding, catalog, RelatedEdits.near(finding, target.file(), paths));
+            writers.add(new CodeWriter(
+                    finding.link().family(), edits, finding.commit(), false));
         }
         for (Origin origin : origins) {
             Finding finding = origin.finding();
+            LineHistory.Form form = origin.form();
             if (own.stream()
                     .noneMatch(same -> same.link().family() == finding.link().family()
                             && same.link().turn() == finding.link().turn())) {
-                writers.add(Trace.writer(
+                List<CodeWriter.Anchor> edits = RelatedEdits.of(
                         finding,
                         catalog,
-                        Anchor.near(
-                                origin.form().file(),
-                                finding.lines(),
-                                Set.of(origin.form().line().path()),
-                                finding.link().time()),
-                        origin.isChanged(),
-                        CHANGE_COST * (1 - origin.form().likeness())));
+                        RelatedEdits.near(finding, form.file(), Set.of(form.line().path())));
+                writers.add(
+                        new CodeWriter(finding.link().family(), edits, finding.commit(), origin.isChanged()));
             }
         }
         return writers;

@@ -45,13 +45,13 @@ final class TargetParser {
     }
 
     /** Some lines of a file, whose name is taken as it stands. */
-    static WhyTarget.Stretch parse(Repository repository, BlameRequest request) {
+    static WhyTarget.Lines parse(Repository repository, BlameRequest request) {
         TargetParser parser = of(repository, request.at(), request.contents());
         String path = parser.files
                 .find(request.path())
                 .or(() -> parser.onlyFileCalled(request.path()))
                 .orElseThrow(() -> parser.noFile(request.path()));
-        return parser.stretch(
+        return parser.linesOf(
                 path, request.first(), request.last(), count -> "Give some of those, such as -L 1," + count + ".");
     }
 
@@ -73,13 +73,13 @@ final class TargetParser {
         Matcher place = PLACE.matcher(text);
         String name = place.matches() ? place.group(1) : text;
         Function<String, WhyTarget> asked = path -> place.matches()
-                ? stretch(
+                ? linesOf(
                         path,
                         Integer.parseInt(place.group(2)),
                         Integer.parseInt(requireNonNullElse(place.group(3), place.group(2))))
-                : stretch(path, 1, Integer.MAX_VALUE);
+                : linesOf(path, 1, Integer.MAX_VALUE);
         Optional<WhyTarget> file = files.find(text)
-                .<WhyTarget>map(path -> stretch(path, 1, Integer.MAX_VALUE))
+                .<WhyTarget>map(path -> linesOf(path, 1, Integer.MAX_VALUE))
                 .or(() -> place.matches() ? files.find(name).map(asked) : Optional.empty());
         if (files.contents() != null) {
             return file.orElseThrow(() -> noFile(name));
@@ -149,7 +149,7 @@ final class TargetParser {
         }
         return found.stream().findFirst().map(only -> {
             List<String> lines = files.lines(only.path());
-            return new WhyTarget.Stretch(
+            return new WhyTarget.Lines(
                     files.at(),
                     only.path(),
                     lines,
@@ -177,15 +177,15 @@ final class TargetParser {
                 + (choices.size() > MOST_CHOICES ? "\n  and " + (choices.size() - MOST_CHOICES) + " more" : ""));
     }
 
-    private WhyTarget.Stretch stretch(String path, int first, int last) {
-        return stretch(path, first, last, count -> "Give one, or a range such as " + path + ":1-" + count + ".");
+    private WhyTarget.Lines linesOf(String path, int first, int last) {
+        return linesOf(path, first, last, count -> "Give one, or a range such as " + path + ":1-" + count + ".");
     }
 
-    private WhyTarget.Stretch stretch(String path, int first, int last, IntFunction<String> advice) {
+    private WhyTarget.Lines linesOf(String path, int first, int last, IntFunction<String> advice) {
         List<String> lines = files.lines(path);
         if (first < 1 || first > lines.size() || last < first) {
             throw new RekalException(path + " has lines 1 to " + lines.size() + ". " + advice.apply(lines.size()));
         }
-        return new WhyTarget.Stretch(files.at(), path, lines, first, Math.min(last, lines.size()), null);
+        return new WhyTarget.Lines(files.at(), path, lines, first, Math.min(last, lines.size()), null);
     }
 }

@@ -14,7 +14,7 @@ sealed interface WhyTarget {
      * @param at the commit that the file is from; null for the work tree
      * @param symbol the name that they declare, if that was asked for
      */
-    record Stretch(
+    record Lines(
             @Nullable String at,
             String path,
             List<String> file,

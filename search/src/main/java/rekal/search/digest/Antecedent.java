@@ -4,15 +4,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
-import rekal.search.reason.Remark;
-import rekal.search.reason.Remarks;
-import rekal.search.reason.Shortener;
-import rekal.search.reason.Stance;
-import rekal.search.reason.Topic;
-import rekal.search.reason.Wording;
+import rekal.search.quote.Neighbours;
+import rekal.search.quote.Quote;
+import rekal.search.quote.Shortener;
+import rekal.search.statement.Options;
+import rekal.search.statement.Prose;
+import rekal.search.statement.Splitter;
+import rekal.search.statement.Statement;
+import rekal.search.statement.TextTerms;
 
 /** Finds what a person was answering, in the agent's turn before. */
 final class Antecedent {
@@ -23,29 +24,28 @@ final class Antecedent {
 
     private Antecedent() {}
 
-    /** The item that the reply names by its label, or else the remark that shares most words with it, or else the last. */
-    static Optional<String> of(List<StoredTurn> turns, int at, String reply) {
-        StoredTurn person = turns.get(at);
-        return IntStream.rangeClosed(1, Math.min(at, TURNS_BACK))
-                .mapToObj(back -> turns.get(at - back))
-                .filter(turn -> person.index() - turn.index() <= TURNS_BACK
+    /** The option that the reply picks, or else the quote that shares most words with it, or else the last. */
+    static Optional<Quote> of(TurnRange range, int at, Quote reply, Splitter splitter) {
+        List<StoredTurn> turns = range.turns();
+        return turns.subList(Math.max(0, at - TURNS_BACK), at).reversed().stream()
+                .filter(turn -> turns.get(at).index() - turn.index() <= TURNS_BACK
                         && (turn.role() == Role.ASSISTANT || turn.role() == Role.PLAN))
                 .findFirst()
-                .flatMap(turn -> nearest(Remarks.of(turn.content()), reply).or(() -> Optional.of(turn.content())))
-                .map(text -> Shortener.of(Stance.withoutAssent(text), LONGEST).replaceFirst(":$", "."));
+                .flatMap(turn -> nearest(range.statementsOf(turn, splitter), reply));
     }
 
-    private static Optional<String> nearest(List<Remark> remarks, String reply) {
-        Set<String> labels = Wording.choices(reply);
-        Set<String> words = Topic.termsOf(reply);
-        return remarks.stream()
-                .filter(remark -> labels.contains(remark.label()))
+    static String textOf(Quote antecedent) {
+        return Shortener.of(antecedent.sentence(), LONGEST);
+    }
+
+    private static Optional<Quote> nearest(List<Statement> turn, Quote reply) {
+        List<Quote> quotes = Neighbours.quotes(turn, Neighbours.Reach.NEEDED);
+        Set<String> picked = Options.pickedBy(reply.text());
+        return quotes.stream()
+                .filter(quote -> picked.contains(quote.first().option()))
                 .findFirst()
-                .or(() -> remarks.reversed().stream()
-                        .filter(remark -> Wording.readsAsProse(remark.text()))
-                        .max(Comparator.comparingLong(remark -> Topic.termsOf(remark.text()).stream()
-                                .filter(words::contains)
-                                .count())))
-                .map(Remark::text);
+                .or(() -> quotes.reversed().stream()
+                        .filter(quote -> quote.first().form().isProse() && Prose.isMostlyWords(quote.text()))
+                        .max(Comparator.comparingInt(quote -> TextTerms.shared(quote.terms(), reply.terms()))));
     }
 }

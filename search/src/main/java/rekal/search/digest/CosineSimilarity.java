@@ -3,78 +3,82 @@ package rekal.search.digest;
 import static java.util.Objects.requireNonNull;
 
 import com.carrotsearch.hppc.IntArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import rekal.search.quote.Quote;
 
-/** Tells which candidates say the same: the cosine of their terms, of which those that few candidates have count more. */
+/** Finds the quotes of a list that are like a given one, by the cosine of their terms. A term is weighted by its IDF in the list. For one thread. */
 final class CosineSimilarity {
-    /** Two candidates are not compared for a term that more than so many have. This keeps the work linear. */
-    private static final int MOST_WITH_A_TERM = 60;
+    /** A term is rare if at most so many quotes have it. Comparing by those alone keeps the work linear. */
+    private static final int RARE = 60;
 
-    /** In a short conversation no word is known to be common. */
-    private static final int UNSEEN_CANDIDATES = 200;
+    /** Added to the length of the list, since a short one cannot show that a word is common. */
+    private static final int UNSEEN_QUOTES = 200;
 
-    private static final double FAINT = 0.1;
-
-    /** Hears of a candidate by its number. */
+    /** Is given the number of a quote in the list. */
     interface Listener {
-        void alike(int other, double likeness);
+        void similar(int number, double cosine);
     }
 
-    private final List<Candidate> candidates;
-    private final Map<String, IntArrayList> having = new HashMap<>();
+    private final Map<String, IntArrayList> postings = new HashMap<>();
+    private final int count;
     private final double[] norms;
     private final double[] products;
 
-    CosineSimilarity(List<Candidate> candidates) {
-        this.candidates = candidates;
-        for (int number = 0; number < candidates.size(); number++) {
-            for (String term : candidates.get(number).terms()) {
-                having.computeIfAbsent(term, _ -> new IntArrayList()).add(number);
+    CosineSimilarity(List<Quote> quotes) {
+        count = quotes.size();
+        for (int number = 0; number < count; number++) {
+            for (String term : quotes.get(number).terms()) {
+                postings.computeIfAbsent(term, _ -> new IntArrayList()).add(number);
             }
         }
-        norms = candidates.stream()
-                .mapToDouble(candidate -> Math.sqrt(weightOf(candidate.terms())))
-                .toArray();
-        products = new double[candidates.size()];
+        norms = quotes.stream().mapToDouble(this::normOf).toArray();
+        products = new double[count];
     }
 
-    /** The summed squares of some terms' rarities. */
-    double weightOf(Collection<String> terms) {
-        double sum = 0;
-        for (String term : terms) {
-            sum += weightOf(having.getOrDefault(term, new IntArrayList(0)));
-        }
-        return sum;
+    /** The quote must be one of the list, and is itself among those found. */
+    void sharingATerm(Quote quote, Listener listener) {
+        compare(quote, count, listener);
     }
 
-    private double weightOf(IntArrayList holders) {
-        double idf = Math.log((double) (candidates.size() + UNSEEN_CANDIDATES) / (holders.size() + 1));
-        return idf * idf;
+    /** As {@link #sharingATerm}, where only rare terms count as shared. */
+    void sharingARareTerm(Quote quote, Listener listener) {
+        compare(quote, RARE, listener);
     }
 
-    /** Passes the others that share a rare term with a candidate. A thorough look goes by every term. */
-    void near(int number, boolean thorough, Listener listener) {
+    private void compare(Quote quote, int mostHolders, Listener listener) {
         IntArrayList met = new IntArrayList();
-        for (String term : candidates.get(number).terms()) {
-            IntArrayList holders = requireNonNull(having.get(term));
-            double weight = weightOf(holders);
-            for (int at = 0; at < holders.size() && (thorough || holders.size() <= MOST_WITH_A_TERM); at++) {
+        for (String term : quote.terms()) {
+            IntArrayList holders = requireNonNull(postings.get(term));
+            double weight = squaredIdf(term);
+            for (int at = 0; at < holders.size() && holders.size() <= mostHolders; at++) {
                 if (products[holders.get(at)] == 0) {
                     met.add(holders.get(at));
                 }
                 products[holders.get(at)] += weight;
             }
         }
+        double norm = normOf(quote);
         for (int at = 0; at < met.size(); at++) {
             int other = met.get(at);
-            double likeness = products[other] / (norms[number] * norms[other]);
+            double cosine = products[other] / (norm * norms[other]);
             products[other] = 0;
-            if (other != number && likeness >= FAINT) {
-                listener.alike(other, likeness);
-            }
+            listener.similar(other, cosine);
         }
+    }
+
+    private double normOf(Quote quote) {
+        double sum = 0;
+        for (String term : quote.terms()) {
+            sum += squaredIdf(term);
+        }
+        return Math.sqrt(sum);
+    }
+
+    private double squaredIdf(String term) {
+        double idf = Math.log((double) (count + UNSEEN_QUOTES)
+                / (requireNonNull(postings.get(term)).size() + 1));
+        return idf * idf;
     }
 }

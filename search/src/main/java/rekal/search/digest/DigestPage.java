@@ -1,7 +1,6 @@
 package rekal.search.digest;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import rekal.capture.text.Tokens;
 
@@ -28,21 +27,15 @@ public record DigestPage(
         return Tokens.of(text.length());
     }
 
-    /** The same text, with the turns that it quotes of its first session. Empty if it has no session. */
-    public Optional<Digest> asDigest() {
-        return sessions.stream()
-                .findFirst()
-                .map(id -> new Digest(
-                        id,
-                        sourceTokens,
-                        text,
-                        points().stream()
-                                .flatMap(point -> point.sources().stream())
-                                .filter(source -> source.sessionId().equals(id))
-                                .map(Point.Source::turn)
-                                .distinct()
-                                .sorted()
-                                .toList()));
+    /** The turns that it quotes of one session, in order. */
+    public List<Integer> turnsOf(String sessionId) {
+        return points().stream()
+                .flatMap(point -> point.sources().stream())
+                .filter(source -> source.sessionId().equals(sessionId))
+                .map(Point.Source::turn)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     public DigestPage noting(List<String> more) {

@@ -5,20 +5,22 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.apiguardian.api.API;
 import rekal.capture.text.Tokens;
+import rekal.search.statement.Splitter;
 
 /**
- * Makes the page for some stretches of conversation.
+ * Makes the page for some ranges of turns.
  *
  * @param subject what was asked for, in a few words; empty for a whole session
- * @param stretches oldest first, and at least one
+ * @param ranges oldest first, and at least one
  */
 @API(status = INTERNAL)
-public record Digester(String subject, List<TurnRange> stretches, DigestRequest request) {
+public record Digester(String subject, List<TurnRange> ranges, DigestRequest request, Splitter splitter) {
     private static final int TOKENS_IN_10000 = 600;
 
-    /** A short conversation gets this much, which its share would not fill a sentence with. */
+    /** The least budget. The usual share of a short conversation would not hold one sentence. */
     private static final int LEAST_TOKENS = 300;
 
     private static final int TOKENS_OF_A_SESSION = 80;
@@ -26,25 +28,25 @@ public record Digester(String subject, List<TurnRange> stretches, DigestRequest 
     private static final int TOKENS_OF_A_LIST = 4000;
 
     public Digester {
-        stretches =
-                stretches.stream().sorted(Comparator.comparing(TurnRange::start)).toList();
+        ranges =
+                ranges.stream().sorted(Comparator.comparing(TurnRange::start)).toList();
     }
 
     /** The conversations' own words. */
     public DigestPage quoted() {
         if (request.has(DigestRequest.Option.CORRECTIONS)) {
-            return of(Corrections.of(stretches));
+            return of(new CorrectionFinder(splitter).in(ranges));
         }
         Page page = page(budget());
-        return finished(page, Selection.of(stretches, page), 0);
+        return finished(page, PointSelection.of(ranges, splitter, page), 0);
     }
 
     /** The statements of a page that is several times as long. */
     public List<Point> material(int times) {
         Page page = page((int) Math.min(Integer.MAX_VALUE, (long) budget() * times));
         return request.has(DigestRequest.Option.CORRECTIONS)
-                ? Corrections.of(stretches).stream().filter(page::reserve).toList()
-                : Selection.of(stretches, page);
+                ? new CorrectionFinder(splitter).in(ranges).stream().filter(page::reserve).toList()
+                : PointSelection.of(ranges, splitter, page);
     }
 
     /** As many of some statements as fit, of which the first matter most. */
@@ -58,19 +60,17 @@ public record Digester(String subject, List<TurnRange> stretches, DigestRequest 
         if (request.budget() != null) {
             return request.budget();
         }
-        long share = Math.max(LEAST_TOKENS, (long) sourceTokens() * TOKENS_IN_10000 / 10_000);
-        return request.has(DigestRequest.Option.CORRECTIONS)
-                ? TOKENS_OF_A_LIST
-                : (int)
-                        (stretches.size() == 1
-                                ? share
-                                : Math.min(
-                                        TOKENS_OF_A_PAGE,
-                                        LEAST_TOKENS + (long) TOKENS_OF_A_SESSION * stretches.size()));
+        if (request.has(DigestRequest.Option.CORRECTIONS)) {
+            return TOKENS_OF_A_LIST;
+        }
+        return (int)
+                (ranges.size() == 1
+                        ? Math.max(LEAST_TOKENS, (long) sourceTokens() * TOKENS_IN_10000 / 10_000)
+                        : Math.min(TOKENS_OF_A_PAGE, LEAST_TOKENS + (long) TOKENS_OF_A_SESSION * ranges.size()));
     }
 
     private int sourceTokens() {
-        return Tokens.of(stretches.stream().mapToLong(TurnRange::length).sum());
+        return Tokens.of(ranges.stream().mapToLong(TurnRange::length).sum());
     }
 
     private Page page(int tokens) {
@@ -78,7 +78,8 @@ public record Digester(String subject, List<TurnRange> stretches, DigestRequest 
                 || request.filters().file() != null
                 || request.filters().branch() != null
                 || request.has(DigestRequest.Option.CORRECTIONS);
-        return new Page(subject, stretches, request.has(DigestRequest.Option.MARKDOWN), !oneMatter, tokens);
+        Map<String, String> headings = oneMatter ? Map.of() : PieceHeadings.of(ranges, splitter);
+        return new Page(subject, ranges, headings, request.has(DigestRequest.Option.MARKDOWN), tokens);
     }
 
     private DigestPage finished(Page page, List<Point> points, int leftOut) {
@@ -97,7 +98,7 @@ public record Digester(String subject, List<TurnRange> stretches, DigestRequest 
         return new DigestPage(
                 page.render(sections),
                 sourceTokens(),
-                stretches.stream().map(stretch -> stretch.session().id()).toList(),
+                ranges.stream().map(range -> range.session().id()).toList(),
                 sections,
                 notes);
     }

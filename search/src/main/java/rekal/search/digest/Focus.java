@@ -2,19 +2,21 @@ package rekal.search.digest;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import java.util.Set;
+import java.util.Optional;
 import org.apiguardian.api.API;
-import rekal.capture.ledger.StoredTurn;
+import rekal.search.quote.Features;
+import rekal.search.quote.Quote;
 
-/** How much a statement bears on what a digest is about: a factor for its odds, of which 0 leaves it out. */
-@API(status = INTERNAL)
+/** Says how a quote bears on what a digest is about. */
 @FunctionalInterface
+@API(status = INTERNAL)
 public interface Focus {
-    Focus EVERYTHING = (_, _, _) -> 1;
+    Focus EVERYTHING = _ -> Optional.of(Features.NONE);
 
-    double on(StoredTurn turn, String text, Set<String> terms);
+    /** Empty leaves the quote out. */
+    Optional<Features> on(Quote quote);
 
     default Focus and(Focus other) {
-        return (turn, text, terms) -> on(turn, text, terms) * other.on(turn, text, terms);
+        return quote -> on(quote).flatMap(own -> other.on(quote).map(own::with));
     }
 }

@@ -6,58 +6,62 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import rekal.capture.session.Role;
-import rekal.search.reason.Stance;
-import rekal.search.reason.Topic;
+import rekal.search.quote.Candidate;
+import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Threshold;
+import rekal.search.statement.Cues;
+import rekal.search.statement.Label;
+import rekal.search.statement.TextTerms;
 
-/** Tells whether a later statement takes the place of an earlier one that it shares words with. */
+/** Tells whether a later quote takes the place of an earlier one that it shares words with. */
 final class Overturning {
-    private static final double SAME_MATTER = 0.4;
-
-    /** The share of the words for what is dropped that the earlier statement must have. */
-    private static final double NAMES_IT = 0.75;
-
     private static final Pattern NUMBER = Pattern.compile("(?<![\\w#.:-])\\d++(?:\\.\\d+)?");
 
     private Overturning() {}
 
-    static boolean overturns(Candidate later, Candidate earlier, double likeness) {
-        if (!later.follows(earlier) || later.turn().abandoned()) {
+    static boolean overturns(Candidate<Said> later, Candidate<Said> earlier, double cosine) {
+        Said said = later.detail();
+        if (!said.follows(earlier.detail()) || said.turn().abandoned() || cosine < Ranker.DIGEST.threshold(Threshold.RELATED)) {
             return false;
         }
-        return switch (earlier.kind()) {
-            case OPEN -> likeness >= SAME_MATTER && later.kind() == Point.Kind.DECISION;
+        boolean sameMatter = cosine >= Ranker.DIGEST.threshold(Threshold.SAME_MATTER);
+        return switch (earlier.detail().kind()) {
+            case OPEN -> sameMatter && said.kind() == Point.Kind.DECISION;
             case DECISION ->
-                later.kind() != Point.Kind.CAUSE
-                        && (drops(later, earlier) || (likeness >= SAME_MATTER && contradicts(later, earlier)));
+                said.kind() != Point.Kind.CAUSE
+                        && (givesUp(later.quote(), earlier.quote())
+                                || (sameMatter && contradicts(said, earlier.detail())));
+            // The person asks for what was turned down before.
             case REJECTED ->
-                likeness >= SAME_MATTER
-                        && later.turn().role() == Role.HUMAN
-                        && later.kind() != Point.Kind.REJECTED
-                        && !Stance.negates(later.text())
-                        && !later.text().endsWith("?");
-            default -> false;
+                sameMatter
+                        && said.turn().role() == Role.HUMAN
+                        && said.kind() != Point.Kind.REJECTED
+                        && !later.quote().is(Label.NEGATION)
+                        && !later.quote().isQuestion();
+            case GOAL, CAUSE, RULE, PUSHBACK -> false;
         };
     }
 
-    /** "Backoff instead of a fixed delay" drops "use a fixed delay", but not "a fixed delay is worse than backoff". */
-    private static boolean drops(Candidate later, Candidate earlier) {
-        Set<String> droppedEarlier = Topic.termsOf(String.join(" ", Stance.dropped(earlier.text())));
-        return !Stance.negates(earlier.text())
-                && Stance.dropped(later.text()).stream()
-                        .map(Topic::termsOf)
-                        .anyMatch(terms -> !terms.isEmpty()
-                                && Collections.disjoint(terms, droppedEarlier)
-                                && terms.stream()
-                                                .filter(earlier.terms()::contains)
-                                                .count()
-                                        >= NAMES_IT * terms.size());
+    /** "Backoff instead of a fixed delay" gives up "use a fixed delay", but not a quote that was against a fixed delay itself. */
+    private static boolean givesUp(Quote later, Quote earlier) {
+        if (!later.is(Label.REVERSAL) || earlier.is(Label.NEGATION)) {
+            return false;
+        }
+        Set<String> givenUpEarlier = TextTerms.of(String.join(" ", Cues.ENGLISH.givenUpIn(earlier.text())));
+        // The earlier quote must have three in four of the words for what is given up.
+        return Cues.ENGLISH.givenUpIn(later.text()).stream()
+                .map(TextTerms::of)
+                .anyMatch(terms -> !terms.isEmpty()
+                        && Collections.disjoint(terms, givenUpEarlier)
+                        && 4 * TextTerms.shared(terms, earlier.terms()) >= 3 * terms.size());
     }
 
-    private static boolean contradicts(Candidate later, Candidate earlier) {
+    /** It turns the matter down, or gives other numbers for it. */
+    private static boolean contradicts(Said later, Said earlier) {
         Set<String> before = numbersIn(earlier.text());
         Set<String> after = numbersIn(later.text());
-        return later.kind() == Point.Kind.REJECTED
-                || (!before.isEmpty() && !after.isEmpty() && !before.containsAll(after) && !after.containsAll(before));
+        return later.kind() == Point.Kind.REJECTED || (!before.containsAll(after) && !after.containsAll(before));
     }
 
     private static Set<String> numbersIn(String text) {

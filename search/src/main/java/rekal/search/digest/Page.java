@@ -1,7 +1,6 @@
 package rekal.search.digest;
 
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,43 +9,34 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import rekal.capture.RekalException;
 import rekal.capture.reader.OwnOutput;
-import rekal.capture.session.Role;
 import rekal.capture.session.Titles;
 import rekal.capture.text.Markdown;
 import rekal.capture.text.Terminal;
 import rekal.capture.text.Tokens;
-import rekal.search.reason.Shortener;
-import rekal.search.reason.Stance;
 
 /** Lays statements out under headings, as plain text or as Markdown, and keeps count of the room that is left. */
 final class Page {
-    /** With more pieces of work than this, a statement makes sense only beside the others of its own piece. */
-    private static final int MOST_PIECES_TOGETHER = 3;
-
     private static final int MOST_CITATIONS = 4;
-    private static final int LONGEST_HEADING = 70;
+    private static final int LONGEST_TITLE = 70;
     private static final String REPEATED = "Said more than once";
 
     private final String title;
     private final boolean markdown;
     private final boolean oneSession;
-    private final Map<String, String> headingsOfSessions = new HashMap<>();
+    private final Map<String, String> headingsOfSessions;
     private final Set<String> headings = new HashSet<>();
     private long room;
 
-    /** {@code mayGroup} allows a heading for each piece of work, in place of one for each kind of statement. */
-    Page(String subject, List<TurnRange> stretches, boolean markdown, boolean mayGroup, int tokens) {
+    /** With no {@code headingsOfSessions}, there is a heading for each kind of statement. */
+    Page(String subject, List<TurnRange> ranges, Map<String, String> headingsOfSessions, boolean markdown, int tokens) {
+        this.headingsOfSessions = headingsOfSessions;
         this.markdown = markdown;
-        oneSession = stretches.size() == 1;
-        Map<String, List<TurnRange>> pieces = stretches.stream().collect(Collectors.groupingBy(TurnRange::piece));
-        if (mayGroup && pieces.size() > MOST_PIECES_TOGETHER) {
-            pieces.values()
-                    .forEach(piece -> piece.forEach(
-                            stretch -> headingsOfSessions.put(stretch.session().id(), headingOf(piece))));
-        }
+        oneSession = ranges.size() == 1;
         room = (long) tokens * Tokens.CHARACTERS;
-        String full = titleOf(subject, stretches, true);
-        title = full.length() <= room / 4 ? full : titleOf(subject, stretches, false);
+        String ownTitle = ranges.getFirst().title();
+        boolean byItsTitle = subject.isEmpty() && oneSession && ownTitle.length() <= LONGEST_TITLE;
+        String full = titleOf(byItsTitle ? ownTitle : subject, ranges);
+        title = full.length() <= room / 4 ? full : titleOf("", ranges);
         room -= title.length();
         if (room < 0) {
             throw new RekalException(
@@ -54,38 +44,20 @@ final class Page {
         }
     }
 
-    private String titleOf(String subject, List<TurnRange> stretches, boolean full) {
-        TurnRange first = stretches.getFirst();
-        String what = !full
-                ? ""
-                : subject.isEmpty() && oneSession && first.title().length() <= LONGEST_HEADING
-                        ? first.title()
-                        : subject;
+    private String titleOf(String what, List<TurnRange> ranges) {
+        TurnRange first = ranges.getFirst();
         return (markdown ? "## " : "") + OwnOutput.DIGEST
-                + (oneSession ? "session " + first.session().shortId() : stretches.size() + " sessions")
+                + (oneSession ? "session " + first.session().shortId() : ranges.size() + " sessions")
                 + (what.isEmpty() ? "" : ": " + shown(what)) + "\n";
     }
 
-    private static String headingOf(List<TurnRange> piece) {
-        TurnRange first = piece.getFirst();
-        return first.topicBranch()
-                        .map(branch -> "Branch " + Titles.cut(branch, LONGEST_HEADING))
-                        .orElse("Session " + first.session().shortId())
-                + piece.stream()
-                        .flatMap(stretch -> stretch.subjects().stream())
-                        .filter(subject -> !Stance.isAboutChores(subject))
-                        .findFirst()
-                        .map(subject -> ": " + Shortener.of(subject, LONGEST_HEADING))
-                        .orElse("");
-    }
-
-    /** The same for all stretches that share their room. */
-    String pieceOf(TurnRange stretch) {
+    /** The same for all sessions that share their room on the page. */
+    String pieceOf(TurnRange range) {
         return headingsOfSessions.getOrDefault(
-                stretch.session().id(), stretch.session().id());
+                range.session().id(), range.session().id());
     }
 
-    /** A quick test, before the words are chosen. */
+    /** A quick test by the length of a statement's text alone. */
     boolean mayFit(int length) {
         return length < room;
     }
@@ -140,17 +112,7 @@ final class Page {
     private String headingOf(Point point) {
         return isRepeated(point)
                 ? REPEATED
-                : headingsOfSessions.getOrDefault(
-                        point.sources().getFirst().sessionId(),
-                        switch (point.kind()) {
-                            case GOAL -> "Goals";
-                            case CAUSE -> "Causes found";
-                            case DECISION -> "Decisions and reasons";
-                            case REJECTED -> "Rejected";
-                            case OPEN -> "Open ends";
-                            case RULE -> "Rules";
-                            case PUSHBACK -> "Pushback";
-                        });
+                : headingsOfSessions.getOrDefault(point.sources().getFirst().sessionId(), point.kind().heading());
     }
 
     private String headingLine(String heading) {
@@ -158,33 +120,33 @@ final class Page {
     }
 
     private String line(Point point) {
-        Point.Source source = point.sources().getFirst();
         String kind = headingsOfSessions.isEmpty()
                 ? ""
                 : point.kind().name().charAt(0) + point.kind().label().substring(1);
-        String words = shown(point.text())
-                + (point.answering() == null ? "" : " (answering: " + shown(point.answering()) + ")");
-        String speaker =
-                (source.role() == Role.HUMAN && point.sources().stream().allMatch(other -> other.role() == Role.HUMAN)
-                                ? "human: "
-                                : "")
-                        + (source.rewound() ? "(rewound) " : "");
-        return markdown
-                ? "- " + (kind.isEmpty() ? "" : "**" + kind + ":** ") + speaker + words + " (" + citations(point)
-                        + ")\n"
-                : "- [" + citations(point) + "] " + (kind.isEmpty() ? "" : kind + (speaker.isEmpty() ? ": " : ", "))
-                        + speaker + words + "\n";
+        String words = point.words(this::shown);
+        String speaker = point.speaker();
+        if (markdown) {
+            String opening = kind.isEmpty() ? "" : "**" + kind + ":** ";
+            return "- " + opening + speaker + words + " (" + citations(point) + ")\n";
+        }
+        String separator = speaker.isEmpty() ? ": " : ", ";
+        return "- [" + citations(point) + "] " + (kind.isEmpty() ? "" : kind + separator) + speaker + words + "\n";
     }
 
     private String citations(Point point) {
         int more = point.sources().size() - MOST_CITATIONS;
         return point.sources().stream()
                         .limit(MOST_CITATIONS)
-                        .map(source -> markdown
-                                ? "`" + source.shortId() + "` turn " + source.turn()
-                                : (oneSession ? "" : source.shortId() + " ") + source.turn())
+                        .map(this::citation)
                         .collect(Collectors.joining(", "))
                 + (more > 0 ? " and " + more + " more" : "");
+    }
+
+    private String citation(Point.Source source) {
+        if (markdown) {
+            return "`" + source.shortId() + "` turn " + source.turn();
+        }
+        return (oneSession ? "" : source.shortId() + " ") + source.turn();
     }
 
     private String shown(String text) {

@@ -3,6 +3,7 @@ package rekal.search.digest;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
@@ -22,18 +23,39 @@ public record Point(
         @Nullable String answering) {
     /** What a statement tells. A page has them in this order. */
     public enum Kind {
-        GOAL,
-        CAUSE,
-        DECISION,
-        REJECTED,
-        OPEN,
-        RULE,
-        PUSHBACK;
+        GOAL("Goals"),
+        CAUSE("Causes found"),
+        DECISION("Decisions and reasons"),
+        REJECTED("Rejected"),
+        OPEN("Open ends"),
+        RULE("Rules"),
+        PUSHBACK("Pushback");
+
+        private final String heading;
+
+        Kind(String heading) {
+            this.heading = heading;
+        }
+
+        public String heading() {
+            return heading;
+        }
 
         /** As JSON has it. */
         public String label() {
             return name().toLowerCase(Locale.ROOT);
         }
+    }
+
+    /** Its text and what it answers. {@code shown} prepares each of the two for where it is shown. */
+    public String words(UnaryOperator<String> shown) {
+        return shown.apply(text) + (answering == null ? "" : " (answering: " + shown.apply(answering) + ")");
+    }
+
+    /** What stands before its words. The agent, who says most, is not named. */
+    public String speaker() {
+        boolean human = sources.stream().allMatch(source -> source.role() == Role.HUMAN);
+        return (human ? "human: " : "") + (sources.getFirst().rewound() ? "(rewound) " : "");
     }
 
     /** A turn of a session. {@code rewound} says that the user took it back. */

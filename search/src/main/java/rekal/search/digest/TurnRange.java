@@ -5,13 +5,20 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apiguardian.api.API;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
+import rekal.capture.reader.OwnOutput;
+import rekal.capture.session.Role;
+import rekal.search.statement.Splitter;
+import rekal.search.statement.Statement;
+import rekal.search.statement.TurnRef;
 
 /**
  * The part of one session that a digest stands for.
@@ -19,31 +26,33 @@ import rekal.capture.ledger.StoredTurn;
  * @param title one that may be shown with these turns
  * @param turns in order, not always consecutive
  * @param subjects those of the commits that came of them, as far as they were looked up
- * @param weight how much more or less a statement counts among those of several sessions
  */
 @API(status = INTERNAL)
 public record TurnRange(
-        StoredSession session, String title, List<StoredTurn> turns, List<String> subjects, Focus focus, Focus weight) {
-    /** Work on these has nothing in common but the place. */
+        StoredSession session, String title, List<StoredTurn> turns, List<String> subjects, Focus focus) {
+    /** Two sessions on one of these branches need not be about the same work. */
     private static final Set<String> TRUNKS = Set.of("main", "master", "trunk", "develop", "dev", "HEAD");
+
+    /** A longer prompt is mostly pasted. */
+    static final int TYPED_LENGTH = 600;
 
     public static TurnRange of(StoredSession session, List<StoredTurn> turns) {
         return of(session, session.title(), turns);
     }
 
     public static TurnRange of(StoredSession session, String title, List<StoredTurn> turns) {
-        return new TurnRange(session, title, turns, List.of(), Focus.EVERYTHING, Focus.EVERYTHING);
+        return new TurnRange(session, title, turns, List.of(), Focus.EVERYTHING);
     }
 
     public TurnRange keeping(Predicate<StoredTurn> wanted) {
-        return new TurnRange(session, title, turns.stream().filter(wanted).toList(), subjects, focus, weight);
+        return new TurnRange(session, title, turns.stream().filter(wanted).toList(), subjects, focus);
     }
 
-    public TurnRange focusedOn(Focus more) {
-        return new TurnRange(session, title, turns, subjects, focus.and(more), weight);
+    TurnRange focusedOn(Focus more) {
+        return new TurnRange(session, title, turns, subjects, focus.and(more));
     }
 
-    /** With all its words changed in one way. */
+    /** With a change made to all its texts. */
     public TurnRange rewritten(UnaryOperator<String> change) {
         return new TurnRange(
                 session,
@@ -53,8 +62,23 @@ public record TurnRange(
                                 turn.index(), turn.role(), change.apply(turn.content()), turn.time(), turn.abandoned()))
                         .toList(),
                 subjects.stream().map(change).toList(),
-                focus,
-                weight);
+                focus);
+    }
+
+    /** Without any output of rekal's that was pasted into the turn. */
+    List<Statement> statementsOf(StoredTurn turn, Splitter splitter) {
+        return splitter.split(TurnRef.of(session.id(), turn), OwnOutput.without(turn.content()));
+    }
+
+    /** The indexes of the person's turns, each of which starts an exchange. -1 stands for the turns before the first. */
+    NavigableSet<Integer> exchanges() {
+        NavigableSet<Integer> starts = new TreeSet<>(Set.of(-1));
+        turns.stream().filter(turn -> turn.role() == Role.HUMAN).forEach(turn -> starts.add(turn.index()));
+        return starts;
+    }
+
+    static boolean isTyped(StoredTurn turn) {
+        return turn.role() == Role.HUMAN && turn.content().length() < TYPED_LENGTH;
     }
 
     long length() {

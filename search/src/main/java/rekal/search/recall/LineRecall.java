@@ -1,12 +1,12 @@
 package rekal.search.recall;
 
-import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.carrotsearch.hppc.LongHashSet;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,27 +17,26 @@ import java.util.stream.Collectors;
 import org.apache.lucene.util.FixedBitSet;
 import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
-import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Written;
 import rekal.index.link.EditCatalog;
-import rekal.index.link.LineWeights;
 import rekal.index.link.LineVariants;
+import rekal.index.link.LineWeights;
 import rekal.index.lucene.Facet;
-import rekal.index.lucene.IndexedTurns;
 import rekal.index.lucene.Idf;
 import rekal.index.lucene.IndexSnapshot;
-import rekal.search.reason.Remark;
-import rekal.search.reason.Remarks;
-import rekal.search.reason.Stance;
-import rekal.search.reason.Topic;
-import rekal.search.reason.Wording;
-import rekal.search.why.Anchor;
+import rekal.search.quote.Neighbours;
+import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Threshold;
+import rekal.search.quote.WeightedTerms;
+import rekal.search.statement.Label;
+import rekal.search.statement.Splitter;
+import rekal.search.statement.TextTerms;
 import rekal.search.why.CodeContext;
 import rekal.search.why.CodeWriter;
-import rekal.search.why.Explanation;
-import rekal.search.why.Reason;
-import rekal.search.why.Reasons;
+import rekal.search.why.ReasonChooser;
+import rekal.search.why.WhyEvidence;
 
 /**
  * Recalls why the lines that an edit replaces were written.
@@ -45,22 +44,20 @@ import rekal.search.why.Reasons;
  * @param allowed tests the number of a session
  */
 @API(status = INTERNAL)
-public record LineRecall(IndexSnapshot snapshot, IntPredicate allowed) {
+public record LineRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicate allowed) {
     private static final int LONGEST = 330;
     private static final int MOST_LINES = 15;
 
-    /** A reason must have so many terms that the lines have not, or the agent can read it there. */
+    /** A reason must have so many terms that are not in the lines. Otherwise the agent can read it there. */
     private static final int NEW_TERMS = 3;
 
-    /** A test is changed to follow its code, and the two sides of a conflict to join them. Neither undoes a decision. */
+    /** The paths of tests. An edit of a test follows its code, and so undoes no decision. */
     private static final Pattern TEST =
             Pattern.compile("(?:^|/)(?:tests?|__tests__|spec)/|(?:^|/)test_|[._](?:test|spec)\\.|Tests?\\.\\w+$");
 
-    /** The reason must have about so many rare words of the lines. */
-    private static final double NAMES_THEM = 12;
-
-    /** It goes by the lines' hashes, so it needs no git, and works after the edit as before it. */
+    /** It finds the lines by their hashes, so it needs no git, and works both before and after the edit. */
     public Optional<Reminder> of(String path, Written edit) throws IOException {
+        // Resolving a merge conflict undoes no decision either.
         if (TEST.matcher(path).find() || edit.replaced().contains("<<<<<<<")) {
             return Optional.empty();
         }
@@ -73,7 +70,7 @@ public record LineRecall(IndexSnapshot snapshot, IntPredicate allowed) {
                 .filter(line -> LineWeights.weight(line) == 1
                         && LineVariants.hashes(path, line).noneMatch(kept::contains))
                 .toList();
-        // Who replaces a whole block means to, and no one reason speaks of it all.
+        // Stay silent when an edit replaces many lines: no single reason covers them.
         Optional<EditCatalog.Authored> writer =
                 removed.isEmpty() || removed.size() > MOST_LINES ? Optional.empty() : writerOf(path, removed);
         if (writer.isEmpty()) {
@@ -84,72 +81,51 @@ public record LineRecall(IndexSnapshot snapshot, IntPredicate allowed) {
         List<String> lines = removed.stream()
                 .filter(line -> LineVariants.hashes(path, line).anyMatch(written::contains))
                 .toList();
-        EditCatalog.Member member = writer.get().member();
-        Topic code = Topic.of(Topic.termsOf(String.join("\n", lines)), new Idf(snapshot));
-        List<Told> told = new ArrayList<>();
-        for (Reason reason : new Reasons(
-                        CodeContext.ofLines(path, lines, 1, lines.size(), ""),
-                        List.of(new CodeWriter(
-                                member.family(),
-                                List.of(new Anchor(member.number(), first.turn(), first.time(), 0)),
-                                null,
-                                false,
-                                0)),
-                        List.of(),
-                        false)
-                .in(snapshot, reason -> reason.kind() == Reason.Kind.WRITTEN)) {
-            Explanation.Place place = requireNonNull(reason.place());
-            for (Remark remark : Remarks.of(turnAt(place, member))) {
-                Set<String> terms = Topic.termsOf(remark.text());
-                if (givesAReason(remark)
-                        && terms.stream()
-                                        .filter(term -> !code.weights().containsKey(term))
-                                        .count()
-                                >= NEW_TERMS) {
-                    told.add(new Told(place, Stance.withoutAssent(remark.text()), code.shared(terms)));
-                }
-            }
-        }
-        return told.stream()
-                .filter(each -> each.shared() >= Math.min(NAMES_THEM, code.whole() / 2))
-                .max(Comparator.comparingDouble(Told::shared))
-                .map(best -> new Reminder(
-                        Hashes.text(best.place().sessionId() + best.place().turn()),
+        return reasonFor(path, lines, writer.get())
+                .map(quote -> new Reminder(
+                        Hashes.text(quote.turn().source() + quote.turn().index()),
                         "why the lines that this edit replaces in " + path.substring(path.lastIndexOf('/') + 1)
-                                + " were written:\n" + best.text(),
-                        best.place().sessionId(),
-                        best.place().turn()));
+                                + " were written:\n" + quote.sentence(),
+                        quote.turn().source(),
+                        quote.turn().index()));
     }
 
-    private record Told(Explanation.Place place, String text, double shared) {}
-
-    /** Empty if it is in another family's session, such as the one that made the plan. */
-    private String turnAt(Explanation.Place place, EditCatalog.Member writer) throws IOException {
-        for (int member : snapshot.families().group(writer.family())) {
-            if (snapshot.session(member).id().equals(place.sessionId())) {
-                return new IndexedTurns(snapshot)
-                        .of(member, place.time() == null ? 0 : place.time().toEpochMilli()).stream()
-                                .filter(turn -> turn.index() == place.turn())
-                                .map(StoredTurn::content)
-                                .findFirst()
-                                .orElse("");
-            }
+    /** In the turns that {@code why} would quote, the outright reason that names the lines best. */
+    private Optional<Quote> reasonFor(String path, List<String> lines, EditCatalog.Authored writer) throws IOException {
+        int family = writer.member().family();
+        CodeWriter.Anchor edit = new CodeWriter.Anchor(
+                writer.member().number(), writer.edit().turn(), writer.edit().time());
+        WhyEvidence evidence = new WhyEvidence(
+                CodeContext.ofLines(path, lines, 1, lines.size(), ""),
+                List.of(new CodeWriter(family, List.of(edit), null, false)),
+                List.of(),
+                false);
+        // The session that made the plan may be one that is not allowed.
+        Set<String> ownSessions = new HashSet<>();
+        for (int member : snapshot.families().group(family)) {
+            ownSessions.add(snapshot.session(member).id());
         }
-        return "";
+        WeightedTerms code = WeightedTerms.of(TextTerms.of(String.join("\n", lines)), new Idf(snapshot));
+        double enough = Math.min(Ranker.RECALL.threshold(Threshold.NAMES_THE_LINES), code.total() / 2);
+        return new ReasonChooser(snapshot, splitter, evidence, _ -> true)
+                .quotesOf(family).stream()
+                        .filter(chosen -> ownSessions.contains(chosen.turn().source()))
+                        .flatMap(chosen -> Neighbours.quotes(chosen.wholeTurn(), Neighbours.Reach.NEEDED).stream())
+                        .filter(quote -> code.shared(quote.terms()) >= enough && givesAReason(quote, code))
+                        .max(Comparator.comparingDouble(quote -> code.shared(quote.terms())));
     }
 
-    private static boolean givesAReason(Remark remark) {
-        String text = remark.text();
-        return text.length() <= LONGEST
-                && remark.form() != Remark.Form.LIST
-                && Stance.justifies(text)
-                && Wording.readsAsProse(text)
-                && !Stance.narrates(text)
-                && !Stance.isAboutChores(text)
-                && !Stance.hedges(text)
-                && !Stance.pointsElsewhere(text)
-                && !Wording.leans(text)
-                && !text.endsWith("?");
+    private static boolean givesAReason(Quote quote, WeightedTerms code) {
+        int newTerms = quote.terms().size() - TextTerms.shared(quote.terms(), code.weights().keySet());
+        // "Instead" alone tells what was done, and not why.
+        return (quote.is(Label.REASON) || quote.is(Label.CAUSE))
+                && quote.standsAlone()
+                && !quote.isList()
+                && quote.length() <= LONGEST
+                && newTerms >= NEW_TERMS
+                && !quote.is(Label.CHORE)
+                && !quote.is(Label.HEDGE)
+                && !quote.isQuestion();
     }
 
     /** The edit that wrote most of the lines, and of several the first. None if a session that is not allowed has written them since. */

@@ -2,12 +2,13 @@ package rekal.search.why;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 import org.apiguardian.api.API;
 import rekal.capture.session.Titles;
-import rekal.search.reason.Topic;
+import rekal.search.statement.TextTerms;
 
 /**
  * The words by which talk about some code can be known.
@@ -22,7 +23,7 @@ public record CodeContext(String code, String comment, String declaration, Strin
     private static final int MOST_CHARACTERS = 2000;
 
     /** The words of programming languages, which say nothing of what a line is for. */
-    private static final Set<String> SYNTAX = Topic.termsOf(
+    private static final Set<String> SYNTAX = TextTerms.of(
             "bool boolean break case catch const continue ctx def defer elif else end err false fi final fmt fn func function import int len let nil nolint none null ok private pub public range return self static str string true try val var void");
 
     /** Of the lines from {@code first} to {@code last}, counted from 1. */
@@ -50,7 +51,7 @@ public record CodeContext(String code, String comment, String declaration, Strin
     }
 
     static Set<String> termsOf(String code) {
-        Set<String> terms = Topic.termsOf(code);
+        Set<String> terms = new LinkedHashSet<>(TextTerms.of(code));
         terms.removeIf(term -> SYNTAX.contains(term) || (term.length() == 1 && term.charAt(0) < 128));
         return terms;
     }

@@ -18,7 +18,7 @@ final class Comments {
         return OPENING.matcher(stripped).lookingAt();
     }
 
-    /** Its own comment and the nearest block above it, or else the one that it opens. The place is from 0. */
+    /** The comment at the end of a line and the nearest one above it. With neither, the one just below, such as a docstring. Lines count from 0. */
     static String of(List<String> file, int line) {
         Matcher own = TRAILING.matcher(file.get(line));
         for (int at = line; at >= Math.max(0, line - FARTHEST) && !file.get(at).isBlank(); at--) {
@@ -26,9 +26,10 @@ final class Comments {
                 return (own.find() ? own.group(1) + "\n" : "") + block(file, at);
             }
         }
-        return own.find()
-                ? own.group(1)
-                : line + 1 < file.size() && isComment(file.get(line + 1).strip()) ? block(file, line + 1) : "";
+        if (own.find()) {
+            return own.group(1);
+        }
+        return line + 1 < file.size() && isComment(file.get(line + 1).strip()) ? block(file, line + 1) : "";
     }
 
     private static String block(List<String> file, int line) {

@@ -4,54 +4,66 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import rekal.capture.git.CommitDiff;
-import rekal.search.reason.Extract;
-import rekal.search.reason.Extracts;
-import rekal.search.reason.Scorer;
-import rekal.search.reason.Wording;
+import rekal.search.quote.Candidate;
+import rekal.search.quote.Feature;
+import rekal.search.quote.Neighbours;
+import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Threshold;
+import rekal.search.statement.Splitter;
+import rekal.search.statement.TurnRef;
 
-/** Finds the paragraph of a commit's message that is about some code. */
-final class CommitReasons {
-    /** A paragraph that shares less with the code is about another part of the commit. */
-    private static final double ABOUT_IT = 1.6;
-    /** A commit of up to so many hunks and lines does one thing, so all of its message is about all of it. */
+/** Finds the paragraphs of a commit's message that are about some code. */
+record CommitReasons(Splitter splitter, CodeTerms terms, WhyEvidence.Message message) {
+    /** A commit of up to so many hunks and lines does one thing, so all of its message is about all of its code. */
     private static final int FEW_HUNKS = 12;
 
     private static final int FEW_LINES = 200;
+
     /** A subject of fewer words, such as "fix lint", says nothing. */
     private static final int TELLING_SUBJECT = 4;
 
-    private static final double OPENING_WORTH = 0.7;
-    private static final double SUBJECT_COST = 1;
-
+    /** What git and its hosts add to a message. */
     private static final Pattern TRAILER = Pattern.compile(
             "(?m)^(?:[A-Z]\\w*(?:-\\w+)+: .*|(?:Fixes|Closes|Refs?|Resolves):? #\\d+.*|\\W*Generated with .*|\\(cherry picked from .*|# .*|#\\t.*|-{5,})$");
 
-    private CommitReasons() {}
+    /** A message is wrapped by hand, so a line break within a paragraph ends no sentence. */
+    private static final Pattern WRAP = Pattern.compile("(?<=\\S) *\\n *(?=[^\\s*+•`|-])(?!\\d+[.)] )");
 
-    /** With {@code whole}, the commit itself is asked about. The subject is a reason only if nothing else is, so {@code alone} says whether it is. */
-    static List<Weighed> of(CommitDiff commit, CodeTopics topics, boolean whole, boolean earlier, boolean alone) {
-        Scorer scorer = topics.scorerOfMessages();
-        List<Extract> body = Extracts.ofEachStatement(
-                unwrapped(TRAILER.matcher(commit.body()).replaceAll("")), Weighed.LENGTH);
+    /**
+     * @param whole whether the commit itself is asked about, and not some of its lines
+     * @param unexplained whether no session has a reason. Only then is the subject taken for one
+     */
+    List<Candidate<Credit>> find(boolean whole, boolean unexplained) {
+        CommitDiff commit = message.commit();
         boolean oneThing = whole || isSmall(commit);
-        List<Weighed> found = new ArrayList<>();
-        for (Extract extract : body) {
-            double relevance = scorer.relevance(extract.terms());
-            boolean opens = extract.first() == 0;
-            if (oneThing || relevance >= ABOUT_IT || (opens && Wording.givesPurpose(extract.text()))) {
-                found.add(weighed(commit, extract, scorer.weigh(extract) + (opens ? OPENING_WORTH : 0), earlier));
+        String body = WRAP.matcher(TRAILER.matcher(commit.body()).replaceAll("")).replaceAll(" ");
+        List<Candidate<Credit>> found = new ArrayList<>();
+        for (Quote quote : quotesOf(body)) {
+            boolean opens = quote.first().place() == 0;
+            if (oneThing || isAboutTheCode(quote) || (opens && quote.givesAReason())) {
+                found.add(ranked(quote, opens));
             }
         }
-        for (Extract subject : found.isEmpty() && alone && !whole
-                ? Extracts.of(commit.subject(), Weighed.LENGTH)
-                : List.<Extract>of()) {
-            if (scorer.relevance(subject.terms()) >= ABOUT_IT
-                    || Wording.givesPurpose(subject.text())
-                    || (oneThing && subject.terms().size() >= TELLING_SUBJECT)) {
-                found.add(weighed(commit, subject, scorer.weigh(subject) - SUBJECT_COST, earlier));
+        if (found.isEmpty() && unexplained && !whole) {
+            for (Quote subject : quotesOf(commit.subject())) {
+                if (isAboutTheCode(subject)
+                        || subject.givesAReason()
+                        || (oneThing && subject.terms().size() >= TELLING_SUBJECT)) {
+                    found.add(ranked(subject, false));
+                }
             }
         }
         return found;
+    }
+
+    private List<Quote> quotesOf(String text) {
+        TurnRef turn = new TurnRef(message.commit().sha(), 0, null, message.commit().time());
+        return Neighbours.quotes(splitter.split(turn, text), Neighbours.Reach.BLOCK);
+    }
+
+    private boolean isAboutTheCode(Quote quote) {
+        return Ranker.MENTION.score(terms.matchOf(quote)) >= Ranker.MENTION.threshold(Threshold.ABOUT_THE_CODE);
     }
 
     private static boolean isSmall(CommitDiff commit) {
@@ -60,25 +72,9 @@ final class CommitReasons {
                 && commit.hunks().stream().mapToInt(hunk -> hunk.added().size()).sum() <= FEW_LINES;
     }
 
-    /** A message is wrapped by hand, so a line break within a paragraph ends no sentence. */
-    private static String unwrapped(String body) {
-        return body.replaceAll("(?<=\\S) *\\n *(?=[^\\s*+•`|-])(?!\\d+[.)] )", " ");
-    }
-
-    private static Weighed weighed(CommitDiff commit, Extract extract, double worth, boolean earlier) {
-        return new Weighed(
-                extract,
-                commit.sha(),
-                worth,
-                new Reason(
-                        extract.text(),
-                        Reason.Kind.COMMIT,
-                        null,
-                        commit.author(),
-                        null,
-                        commit.time(),
-                        commit.sha(),
-                        earlier,
-                        List.of()));
+    private Candidate<Credit> ranked(Quote quote, boolean opens) {
+        CommitDiff commit = message.commit();
+        Credit credit = new Credit(Reason.Kind.COMMIT, commit.author(), commit.sha(), message.earlier());
+        return Ranker.MENTION.rank(quote, terms.matchOf(quote).with(Feature.OPENING, opens), credit);
     }
 }

@@ -1,5 +1,6 @@
 package rekal.search.why;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -7,82 +8,63 @@ import java.util.stream.IntStream;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
 import rekal.capture.session.Titles;
-import rekal.search.reason.Wording;
+import rekal.search.quote.Feature;
+import rekal.search.quote.Features;
+import rekal.search.statement.Options;
 
-/** Where the turns of a session stand to one edit. A turn is given by its place in the list. */
+/** Says where each turn of a session stands to one edit. A turn is given by its place in the list. */
 final class EditPlace {
-    /** What a turn may be to the edit, and what that is worth. */
-    enum Standing {
-        /** From 1 for the turns just before and after the edit, down to 0 far from it. */
-        NEAR(1.7),
-        /** Between the request for the edit and the next request. */
-        EXCHANGE(1.5),
-        /** The request for the edit, and less so the few before it. */
-        REQUEST(2.7),
-        /** What a short reply, such as "yes" or "do b", answered. */
-        AGREED(1.7),
-        /** The last answer of the exchange. */
-        CLOSING(1),
-        /** The plan that was being carried out. */
-        PLAN(1.8),
-        /** After the exchange. */
-        LATER(-0.7),
-        SUMMARY(-0.9),
-        /** A person's turn. */
-        HUMAN(1.1),
-        /** Grows with the logarithm of its length: a long turn is about many things. */
-        LONG(-0.7);
+    /** A turn that is so many turns from the edit is half as near as the one next to it. */
+    private static final int HALF_NEAR = 4;
 
-        final double weight;
-
-        Standing(double weight) {
-            this.weight = weight;
-        }
-    }
-
-    private static final double HALF_NEAR = 4;
-    private static final double ONE_STATEMENT = 120;
+    private static final int USUAL_STATEMENT = 120;
     private static final int SHORT_REPLY = 100;
-    private static final int LEAD_LENGTH = 400;
-    private static final int REQUESTS = 5;
+    private static final int TASK_LENGTH = 400;
+    private static final int MOST_REQUESTS = 5;
 
     private final List<StoredTurn> turns;
+
+    /** The last turn before the edit. */
     private final int edit;
-    private final int request;
-    private final List<Integer> requests;
-    private final int end;
-    private final int closing;
-    private final int plan;
+
+    /** The person's last turns before the edit that ask for something, the latest first. */
+    private final List<Integer> requests = new ArrayList<>();
+
+    /** The person's last turn before the edit, whatever it says. */
     private final int reply;
 
-    EditPlace(List<StoredTurn> turns, int editTurn) {
+    /** The person's first turn after the edit. */
+    private final int end;
+
+    private final int closing;
+    private final int plan;
+
+    /** {@code asks} tests whether a person's turn says more than "yes". */
+    EditPlace(List<StoredTurn> turns, int editTurn, Predicate<StoredTurn> asks) {
         this.turns = turns;
         edit = Math.max(
                 0, (int) turns.stream().filter(turn -> turn.index() <= editTurn).count() - 1);
-        request = last(edit, EditPlace::asks);
-        requests = IntStream.iterate(request, at -> at >= 0, at -> last(at - 1, EditPlace::asks))
-                .limit(REQUESTS)
-                .boxed()
-                .toList();
-        plan = last(edit, turn -> turn.role() == Role.PLAN);
-        reply = last(edit, turn -> turn.role() == Role.HUMAN);
+        reply = last(Role.HUMAN, edit);
+        for (int at = reply; at >= 0 && requests.size() < MOST_REQUESTS; at = last(Role.HUMAN, at - 1)) {
+            if (asks.test(turns.get(at))) {
+                requests.add(at);
+            }
+        }
+        plan = last(Role.PLAN, edit);
         end = IntStream.range(edit + 1, turns.size())
                 .filter(at -> turns.get(at).role() == Role.HUMAN)
                 .findFirst()
                 .orElse(turns.size());
-        closing = last(end - 1, turn -> turn.role() == Role.ASSISTANT);
+        closing = last(Role.ASSISTANT, end - 1);
     }
 
-    private int last(int from, Predicate<StoredTurn> wanted) {
-        int at = from;
-        while (at >= 0 && !(isLive(at) && wanted.test(turns.get(at)))) {
+    /** -1 if there is none up to that place. */
+    private int last(Role role, int upTo) {
+        int at = upTo;
+        while (at >= 0 && !(isLive(at) && turns.get(at).role() == role)) {
             at--;
         }
         return at;
-    }
-
-    private static boolean asks(StoredTurn turn) {
-        return turn.role() == Role.HUMAN && Wording.isRequest(turn.content());
     }
 
     /** A rewound turn explains only an edit that was rewound with it. */
@@ -90,45 +72,36 @@ final class EditPlace {
         return !turns.get(at).abandoned() || turns.get(edit).abandoned();
     }
 
-    double worth(int at) {
-        double sum = 0;
-        for (Standing standing : Standing.values()) {
-            sum += standing.weight * share(standing, at);
-        }
-        return sum;
-    }
-
-    double share(Standing standing, int at) {
-        return switch (standing) {
-            case NEAR -> HALF_NEAR / (HALF_NEAR + (at <= edit ? edit - at : at - edit - 1));
-            case EXCHANGE -> at >= request && at < end ? 1 : 0;
-            case REQUEST -> requests.contains(at) ? 1.0 / (1 + requests.indexOf(at)) : 0;
-            case AGREED -> isAgreedTo(at) ? 1 : 0;
-            case CLOSING -> at == closing && at > edit ? 1 : 0;
-            case PLAN -> at == plan ? 1 : 0;
-            case LATER -> at >= end ? 1 : 0;
-            case HUMAN -> turns.get(at).role() == Role.HUMAN ? 1 : 0;
-            case LONG -> Math.log1p(turns.get(at).content().length() / ONE_STATEMENT);
-            case SUMMARY -> turns.get(at).role() == Role.SUMMARY ? 1 : 0;
-        };
+    Features features(int at) {
+        StoredTurn turn = turns.get(at);
+        int distance = at <= edit ? edit - at : at - edit - 1;
+        int request = requests.indexOf(at);
+        return Features.NONE
+                .with(Feature.NEAR_EDIT, (double) HALF_NEAR / (HALF_NEAR + distance))
+                .with(Feature.SAME_EXCHANGE, at < end && (requests.isEmpty() || at >= requests.getFirst()))
+                .with(Feature.REQUEST, request < 0 ? 0 : 1 / (double) (1 + request))
+                .with(Feature.AGREED_TO, isAgreedTo(at))
+                .with(Feature.CLOSING, at == closing && at > edit)
+                .with(Feature.PLAN, at == plan)
+                .with(Feature.HUMAN, turn.role() == Role.HUMAN)
+                .with(Feature.LONG_TURN, Math.log1p((double) turn.content().length() / USUAL_STATEMENT));
     }
 
     private boolean isAgreedTo(int at) {
         return at == reply - 1 && turns.get(reply).content().length() <= SHORT_REPLY;
     }
 
-    /** The labels of the items that the reply to a turn chose from it. */
-    Set<String> chosenFrom(int at) {
-        return isAgreedTo(at) ? Wording.choices(turns.get(reply).content()) : Set.of();
+    /** The options of a turn that the reply to it picked. */
+    Set<String> pickedFrom(int at) {
+        return isAgreedTo(at) ? Options.pickedBy(turns.get(reply).content()) : Set.of();
     }
 
-    /** The start of what was said last before the edit. */
-    String lead() {
-        return Titles.cut(turns.get(edit).content(), LEAD_LENGTH);
+    /** The start of what was said last before the edit, which mostly names the task. */
+    String task() {
+        return Titles.cut(turns.get(edit).content(), TASK_LENGTH);
     }
 
-    /** The turn that names the task cannot vouch for itself. */
-    boolean isLead(int at) {
+    boolean namesTheTask(int at) {
         return at == edit;
     }
 }

@@ -34,7 +34,8 @@ public record Explanation(
      * A session that made some of it, with its subagents.
      *
      * @param commits those in question that are its own
-     * @param lines the stretches of the file that it wrote
+     * @param lines the ranges of the file that it wrote
+     * @param turns its best reasons, in the order in which they were said. Empty if its reasons were not looked for
      * @param place where to read on: the turn before the edit
      */
     public record Source(

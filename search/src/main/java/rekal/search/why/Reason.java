@@ -3,6 +3,7 @@ package rekal.search.why;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Role;
 
@@ -15,6 +16,7 @@ import rekal.capture.session.Role;
  * @param commit the one whose message it is, or that the session wrote the code for
  * @param earlier whether it was said of a line that this one grew from
  * @param highlights where it names the code
+ * @param shares what each feature added to its score, by the feature's name, the largest first
  */
 public record Reason(
         String text,
@@ -25,7 +27,8 @@ public record Reason(
         @Nullable Instant time,
         @Nullable String commit,
         boolean earlier,
-        List<Mark> highlights) {
+        List<Mark> highlights,
+        Map<String, Double> shares) {
     /** Where the words come from. */
     public enum Kind {
         /** A session that wrote the code, or the line that it grew from. */

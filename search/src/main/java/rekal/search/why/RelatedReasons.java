@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import rekal.capture.ledger.StoredSession;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.IndexSnapshot;
@@ -18,26 +19,24 @@ import rekal.index.lucene.IndexedTurns;
 import rekal.index.passage.Piece;
 import rekal.index.passage.Voice;
 import rekal.search.query.ParsedQuery;
+import rekal.search.quote.Candidate;
+import rekal.search.quote.Feature;
+import rekal.search.quote.Neighbours;
+import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Threshold;
 import rekal.search.rank.KeywordScores;
 import rekal.search.rank.Ranking;
 import rekal.search.rank.Scope;
-import rekal.search.reason.Extract;
-import rekal.search.reason.Extracts;
-import rekal.search.reason.Scorer;
-import rekal.search.reason.Topic;
-import rekal.search.reason.Wording;
+import rekal.search.statement.Label;
+import rekal.search.statement.Prose;
+import rekal.search.statement.Splitter;
+import rekal.search.statement.TextTerms;
+import rekal.search.statement.TurnRef;
 
 /** Finds statements of other sessions that name some code, and give its purpose or find fault with it. */
 final class RelatedReasons {
     private static final int SESSIONS = 6;
-    /** A statement must have this much of the line's own words, or it may be about the line next to it. */
-    private static final double OF_THE_LINE = 0.55;
-    /** Unless one statement is worth this much, none is given. */
-    private static final double CONVINCING = 4.7;
-
-    private static final double WORTH_ADDING = 3.8;
-    private static final double SUMMARY_COST = 0.5;
-
     private static final Pattern LITERAL = Pattern.compile("\"([^\"\\\\%]{4,60})\"|'([^'\\\\%]{4,60})'");
     /** A name is rare if at most one in so many passages has it. */
     private static final int RARE = 150;
@@ -45,32 +44,33 @@ final class RelatedReasons {
     private static final int ALWAYS_RARE = 10;
 
     private final IndexSnapshot snapshot;
-    private final CodeTopics topics;
+    private final Splitter splitter;
+    private final CodeTerms code;
     private final Instant written;
     private final Set<String> names = new HashSet<>();
     private final Set<Integer> naming = new HashSet<>();
     private final List<String> literals = new ArrayList<>();
-    private final Scorer scorer;
-    private final List<Weighed> discussed = new ArrayList<>();
-    private final List<Weighed> later = new ArrayList<>();
+    private final List<Candidate<Credit>> discussed = new ArrayList<>();
+    private final List<Candidate<Credit>> later = new ArrayList<>();
 
-    private RelatedReasons(IndexSnapshot snapshot, CodeTopics topics, Instant written) {
+    private RelatedReasons(IndexSnapshot snapshot, Splitter splitter, CodeTerms code, Instant written) {
         this.snapshot = snapshot;
-        this.topics = topics;
+        this.splitter = splitter;
+        this.code = code;
         this.written = written;
-        scorer = topics.scorerOfMessages();
     }
 
-    /** {@code written} is when the code got its present form. The families of {@code writers} are left out. */
+    /** Reads the sessions that did not write the code; with {@code onlyLater}, only what they said after it got its present form. */
     static RelatedReasons of(
-            IndexSnapshot snapshot,
-            CodeContext context,
-            CodeTopics topics,
-            Set<Integer> writers,
-            Instant written,
-            boolean onlyLater)
+            IndexSnapshot snapshot, Splitter splitter, CodeTerms code, WhyEvidence evidence, boolean onlyLater)
             throws IOException {
-        RelatedReasons reasons = new RelatedReasons(snapshot, topics, written);
+        Instant written = evidence.commits().isEmpty()
+                ? Instant.now()
+                : evidence.commits().getFirst().commit().time();
+        Set<Integer> writers =
+                evidence.writers().stream().map(CodeWriter::family).collect(Collectors.toSet());
+        CodeContext context = evidence.context();
+        RelatedReasons reasons = new RelatedReasons(snapshot, splitter, code, written);
         reasons.findNames(context);
         if (!reasons.names.isEmpty() || !reasons.literals.isEmpty()) {
             Scope scope = new Scope(
@@ -97,27 +97,30 @@ final class RelatedReasons {
     }
 
     /** Those that give a purpose. */
-    List<Weighed> discussed() {
+    List<Candidate<Credit>> discussed() {
         return ifConvincing(discussed);
     }
 
     /** Those that object to the code after it was written. */
-    List<Weighed> later() {
+    List<Candidate<Credit>> later() {
         return ifConvincing(later);
     }
 
-    private static List<Weighed> ifConvincing(List<Weighed> found) {
-        return found.stream().anyMatch(each -> each.worth() >= CONVINCING)
-                ? found.stream().filter(each -> each.worth() >= WORTH_ADDING).toList()
-                : List.of();
+    private static List<Candidate<Credit>> ifConvincing(List<Candidate<Credit>> found) {
+        if (Candidate.bestScore(found) < Ranker.MENTION.threshold(Threshold.CONVINCING)) {
+            return List.of();
+        }
+        return found.stream()
+                .filter(each -> each.score() >= Ranker.MENTION.threshold(Threshold.LEAST_SCORE))
+                .toList();
     }
 
     private void findNames(CodeContext context) throws IOException {
         int most = Math.max(ALWAYS_RARE, snapshot.passages().cardinality() / RARE);
-        String code = context.code() + " " + context.declaration();
-        for (CodeAnalyzer.Word word : CodeAnalyzer.INSTANCE.words(code)) {
-            // Talk of a function that the line calls on something else, such as a library, is about that function.
-            int count = word.joined() && !isQualifiedCall(code, word) ? snapshot.frequency(word.term()) : 0;
+        String source = context.code() + " " + context.declaration();
+        for (CodeAnalyzer.Word word : CodeAnalyzer.INSTANCE.words(source)) {
+            // Talk that names a method which the line calls, such as a library's, is about that method and not this line.
+            int count = word.joined() && !isQualifiedCall(source, word) ? snapshot.frequency(word.term()) : 0;
             if (count > 0 && count <= most && names.add(word.term())) {
                 naming.addAll(snapshot.somePassagesWith(word.term(), most));
             }
@@ -125,7 +128,7 @@ final class RelatedReasons {
         for (MatchResult literal : LITERAL.matcher(context.code()).results().toList()) {
             String text = requireNonNullElse(literal.group(1), literal.group(2));
             int count = Integer.MAX_VALUE;
-            for (String term : Topic.termsOf(text)) {
+            for (String term : TextTerms.of(text)) {
                 count = Math.min(count, snapshot.frequency(term));
             }
             // A single word counts only in its quotes.
@@ -151,9 +154,9 @@ final class RelatedReasons {
         int number = leaf.segment().session(passage - leaf.base());
         for (Piece piece : snapshot.pieces(passage)) {
             Set<String> terms =
-                    naming.contains(passage) || names(piece.text(), Set.of()) ? Topic.termsOf(piece.text()) : Set.of();
+                    naming.contains(passage) || names(piece.text(), Set.of()) ? TextTerms.of(piece.text()) : Set.of();
             if (names(piece.text(), terms)
-                    && topics.code().coverage(terms) >= OF_THE_LINE
+                    && isAboutTheLine(terms)
                     && !new IndexedTurns(snapshot).isRewound(number, piece.turn())) {
                 read(piece, snapshot.session(number));
             }
@@ -162,33 +165,24 @@ final class RelatedReasons {
 
     private void read(Piece piece, StoredSession session) {
         boolean afterwards = piece.time() != null && piece.time().isAfter(written) && piece.voice() != Voice.SUMMARY;
-        for (Extract extract : Extracts.of(piece.text(), Weighed.LENGTH)) {
-            if (topics.code().coverage(extract.terms()) < OF_THE_LINE || !Wording.readsAsProse(extract.text())) {
+        TurnRef turn = new TurnRef(session.id(), piece.turn(), piece.voice().role(), piece.time());
+        for (Quote quote : Neighbours.quotes(splitter.split(turn, piece.text()), Neighbours.Reach.FULL)) {
+            if (!isAboutTheLine(quote.terms()) || !Prose.isMostlyWords(quote.text())) {
                 continue;
             }
-            if (afterwards && names(extract.text(), extract.terms()) && Wording.objects(extract.text())) {
-                later.add(weighed(extract, piece, session, Reason.Kind.LATER));
-            } else if (Wording.givesPurpose(extract.text())) {
-                discussed.add(weighed(extract, piece, session, Reason.Kind.DISCUSSED));
+            if (afterwards && names(quote.text(), quote.terms()) && quote.is(Label.OBJECTION)) {
+                later.add(ranked(quote, session, Reason.Kind.LATER));
+            } else if (quote.givesAReason()) {
+                discussed.add(ranked(quote, session, Reason.Kind.DISCUSSED));
             }
         }
     }
 
-    private Weighed weighed(Extract extract, Piece piece, StoredSession session, Reason.Kind kind) {
-        double worth = scorer.weigh(extract) - (piece.voice() == Voice.SUMMARY ? SUMMARY_COST : 0);
-        return new Weighed(
-                extract,
-                session.id() + piece.turn() + "/" + piece.part(),
-                worth,
-                new Reason(
-                        extract.text(),
-                        kind,
-                        piece.voice().role(),
-                        session.author(),
-                        new Explanation.Place(session.id(), piece.turn(), piece.time()),
-                        piece.time(),
-                        null,
-                        false,
-                        List.of()));
+    private boolean isAboutTheLine(Set<String> terms) {
+        return code.part(Feature.CODE).match(terms) >= Ranker.MENTION.threshold(Threshold.ABOUT_THE_LINE);
+    }
+
+    private Candidate<Credit> ranked(Quote quote, StoredSession session, Reason.Kind kind) {
+        return Ranker.MENTION.rank(quote, code.matchOf(quote), new Credit(kind, session.author(), null, false));
     }
 }

@@ -1,5 +1,7 @@
 package rekal.search.why;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,100 +11,100 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
 import rekal.capture.session.Titles;
+import rekal.index.lucene.Families;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.IndexedTurns;
-import rekal.search.reason.Extract;
-import rekal.search.reason.Extracts;
-import rekal.search.reason.Scorer;
-import rekal.search.reason.Topic;
-import rekal.search.reason.Wording;
+import rekal.search.quote.Candidate;
+import rekal.search.quote.Feature;
+import rekal.search.quote.Features;
+import rekal.search.quote.Neighbours;
+import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.WeightedTerms;
+import rekal.search.statement.Splitter;
+import rekal.search.statement.Statement;
+import rekal.search.statement.TextTerms;
+import rekal.search.statement.TurnRef;
 
-/** Weighs the statements of a family that wrote the code, by their words and by where they stand to its edits. */
+/** Ranks the quotes of a family that wrote the code, by their words and by where their turns stand to its edits. */
 final class WrittenReasons {
-    private static final int TURNS_CUT = 12;
-    private static final int EXTRACTS_READ = 64;
-    private static final int EXTRACTS_OF_A_TURN = 14;
+    private static final int MOST_TURNS_SPLIT = 12;
+    private static final int MOST_QUOTES = 64;
+    private static final int MOST_QUOTES_OF_A_TURN = 14;
     private static final int MOST_SUBAGENTS = 12;
-    private static final double CHOSEN_WORTH = 1.5;
-    /** What a subagent that made none of the edits reported, beside what its parent said at that time. */
-    private static final double REPORT_COST = 0.5;
-    /** What was said in the session that made a plan, beside the plan. */
-    private static final double PLANNING_COST = 1.5;
 
-    private record Placed(EditPlace place, double cost) {}
-
-    /** A turn, with what it is worth beside the nearest edit. */
-    record Spoken(
+    /**
+     * A turn that may hold the reason.
+     *
+     * @param place where it stands to the edit that suits it best
+     * @param picked its options that the person picked
+     * @param targets what its words are matched with
+     */
+    private record PlacedTurn(
             StoredSession session,
             StoredTurn turn,
-            Set<String> terms,
-            EditPlace place,
-            int at,
-            double worth,
-            Scorer scorer) {}
-
-    private record Cut(Spoken spoken, Extracts whole, Extract extract, double worth) {}
+            Features place,
+            Set<String> picked,
+            Map<Feature, WeightedTerms> targets) {}
 
     private final IndexSnapshot snapshot;
     private final IndexedTurns index;
-    private final CodeTopics topics;
+    private final Splitter splitter;
+    private final CodeTerms terms;
     private final CodeWriter writer;
-    private final List<Spoken> spoken = new ArrayList<>();
+    private final List<PlacedTurn> turns = new ArrayList<>();
 
-    private WrittenReasons(IndexSnapshot snapshot, CodeTopics topics, CodeWriter writer) {
+    private WrittenReasons(IndexSnapshot snapshot, Splitter splitter, CodeTerms terms, CodeWriter writer) {
         this.snapshot = snapshot;
-        this.topics = topics;
+        this.splitter = splitter;
+        this.terms = terms;
         this.writer = writer;
         index = new IndexedTurns(snapshot);
     }
 
-    static List<Weighed> of(IndexSnapshot snapshot, CodeTopics topics, CodeWriter writer) throws IOException {
-        WrittenReasons reasons = new WrittenReasons(snapshot, topics, writer);
+    static List<Candidate<Credit>> of(IndexSnapshot snapshot, Splitter splitter, CodeTerms terms, CodeWriter writer)
+            throws IOException {
+        WrittenReasons reasons = new WrittenReasons(snapshot, splitter, terms, writer);
         reasons.gather();
-        return reasons.weigh();
+        return reasons.rank();
     }
 
     private void gather() throws IOException {
         long time = writer.anchors().getFirst().time();
         List<StoredTurn> own = index.of(writer.family(), time);
-        List<Spoken> parents = add(
+        // To the parent, a subagent's edit follows the last turn before its time.
+        List<PlacedTurn> ofTheParent = add(
                 writer.family(),
                 own,
                 writer.anchors().stream()
-                        .map(anchor -> anchor.member() == writer.family()
-                                ? anchor
-                                : new Anchor(writer.family(), turnAt(own, anchor.time()), anchor.time(), anchor.cost()))
+                        .map(edit -> edit.member() == writer.family() ? edit.turn() : turnAt(own, edit.time()))
                         .toList());
-        Set<Integer> editors = writer.anchors().stream().map(Anchor::member).collect(Collectors.toSet());
-        for (int member : snapshot.families().group(writer.family()).stream()
+        Map<Integer, List<Integer>> edits = writer.anchors().stream()
+                .collect(Collectors.groupingBy(
+                        CodeWriter.Anchor::member, Collectors.mapping(CodeWriter.Anchor::turn, Collectors.toList())));
+        Families families = snapshot.families();
+        List<Integer> subagents = families.group(writer.family()).stream()
                 .skip(1)
-                .sorted(Comparator.comparingLong(member -> editors.contains(member)
-                        ? 0
-                        : 1 + Math.abs(snapshot.families().ended(member) - time)))
+                .sorted(Comparator.comparingLong(
+                        member -> edits.containsKey(member) ? 0 : 1 + Math.abs(families.ended(member) - time)))
                 .limit(MOST_SUBAGENTS)
-                .toList()) {
-            if (editors.contains(member)) {
-                add(
-                        member,
-                        index.of(member, time),
-                        writer.anchors().stream()
-                                .filter(anchor -> anchor.member() == member)
-                                .toList());
+                .toList();
+        for (int member : subagents) {
+            if (edits.containsKey(member)) {
+                add(member, index.of(member, time), requireNonNull(edits.get(member)));
             } else {
-                addReport(member, parents, turnAt(own, snapshot.families().ended(member)));
+                addReport(member, ofTheParent, turnAt(own, families.ended(member)));
             }
         }
-        for (Spoken plan : parents.stream()
-                .limit(1)
-                .filter(first -> first.turn().role() == Role.PLAN)
-                .toList()) {
-            addPlanning(plan.turn());
+        if (!ofTheParent.isEmpty() && ofTheParent.getFirst().turn().role() == Role.PLAN) {
+            addPlanning(ofTheParent.getFirst().turn());
         }
     }
 
@@ -114,53 +116,52 @@ final class WrittenReasons {
                 .orElse(0);
     }
 
-    private List<Spoken> add(int member, List<StoredTurn> turns, List<Anchor> anchors) throws IOException {
-        if (turns.isEmpty()) {
+    /** Adds the turns of one session, and returns them. {@code edits} are the turns that the edits followed. */
+    private List<PlacedTurn> add(int member, List<StoredTurn> all, List<Integer> edits) throws IOException {
+        if (all.isEmpty()) {
             return List.of();
         }
         StoredSession session = snapshot.session(member);
-        List<Placed> places = anchors.stream()
-                .map(anchor -> new Placed(new EditPlace(turns, anchor.turn()), anchor.cost()))
-                .toList();
-        List<Set<String>> terms = turns.stream()
-                .map(turn -> Topic.termsOf(Titles.cut(turn.content(), Extracts.MOST_CHARACTERS)))
-                .toList();
-        Scorer scorer = topics.scorer(places.getFirst().place().lead());
-        List<Spoken> added = new ArrayList<>();
-        for (int at = 0; at < turns.size(); at++) {
-            int turn = at;
-            Placed nearest = Collections.max(
-                    places, Comparator.comparingDouble(placed -> placed.place().worth(turn) - placed.cost()));
-            if (nearest.place().isLive(at)) {
-                added.add(new Spoken(
+        Map<Integer, Boolean> asking = new HashMap<>();
+        Predicate<StoredTurn> asks = turn -> asking.computeIfAbsent(
+                turn.index(),
+                _ -> Quote.ofAll(split(session, turn)).filter(Quote::isInformative).isPresent());
+        List<EditPlace> places =
+                edits.stream().map(edit -> new EditPlace(all, edit, asks)).toList();
+        Map<Feature, WeightedTerms> withTask = terms.withTask(places.getFirst().task());
+        List<PlacedTurn> added = new ArrayList<>();
+        for (int at = 0; at < all.size(); at++) {
+            int number = at;
+            EditPlace nearest = Collections.max(
+                    places, Comparator.comparingDouble(place -> Ranker.WHY.score(place.features(number))));
+            if (nearest.isLive(at)) {
+                // The turn that names the task would match it by definition.
+                added.add(new PlacedTurn(
                         session,
-                        turns.get(at),
-                        terms.get(at),
-                        nearest.place(),
-                        at,
-                        nearest.place().worth(at) - nearest.cost() - writer.cost(),
-                        places.getFirst().place().isLead(at) ? topics.scorer("") : scorer));
+                        all.get(at),
+                        nearest.features(at),
+                        nearest.pickedFrom(at),
+                        places.getFirst().namesTheTask(at) ? terms.parts() : withTask));
             }
         }
-        spoken.addAll(added);
+        turns.addAll(added);
         return added;
     }
 
-    private void addReport(int member, List<Spoken> parents, int meanwhile) throws IOException {
-        List<StoredTurn> turns = index.of(member, snapshot.families().ended(member));
-        Optional<Spoken> beside = parents.stream()
+    /** A subagent's last turn is its report. It takes the place of the parent's first answer after it. */
+    private void addReport(int member, List<PlacedTurn> ofTheParent, int meanwhile) throws IOException {
+        List<StoredTurn> own = index.of(member, snapshot.families().ended(member));
+        Optional<PlacedTurn> answer = ofTheParent.stream()
                 .filter(parent ->
                         parent.turn().index() >= meanwhile && parent.turn().role() == Role.ASSISTANT)
                 .findFirst();
-        if (!turns.isEmpty() && beside.isPresent()) {
-            spoken.add(new Spoken(
+        if (!own.isEmpty() && answer.isPresent()) {
+            turns.add(new PlacedTurn(
                     snapshot.session(member),
-                    turns.getLast(),
-                    Topic.termsOf(turns.getLast().content()),
-                    beside.get().place(),
-                    beside.get().at(),
-                    beside.get().worth() - REPORT_COST,
-                    beside.get().scorer()));
+                    own.getLast(),
+                    answer.get().place(),
+                    answer.get().picked(),
+                    answer.get().targets()));
         }
     }
 
@@ -171,75 +172,74 @@ final class WrittenReasons {
                 add(
                         same.session(),
                         index.of(same.session(), same.time()),
-                        List.of(new Anchor(same.session(), same.turn(), same.time(), PLANNING_COST)));
+                        List.of(same.turn()));
             }
         }
     }
 
-    /** In three rounds, each of which looks closer at fewer. */
-    private List<Weighed> weigh() {
-        record Skimmed(Spoken spoken, double worth) {}
-        Map<StoredTurn, Integer> read = new HashMap<>();
+    /** Something with a score that leaves out labels, which take longest to find. */
+    private record Rough<T>(T item, PlacedTurn turn, Features features, double score) {
+        Rough(T item, PlacedTurn turn, Features features) {
+            this(item, turn, features, Ranker.WHY.score(features));
+        }
+    }
 
-        return spoken.stream()
-                .map(each -> new Skimmed(each, each.worth() + each.scorer().relevance(each.terms())))
-                .sorted(Comparator.comparingDouble(skimmed -> -skimmed.worth()))
-                .limit(TURNS_CUT)
-                .flatMap(skimmed -> cuts(skimmed.spoken()))
-                .sorted(Comparator.comparingDouble(cut -> -cut.worth()))
-                .filter(cut -> read.merge(cut.spoken().turn(), 1, Integer::sum) <= EXTRACTS_OF_A_TURN)
-                .limit(EXTRACTS_READ)
-                .filter(cut -> tells(cut.spoken().turn(), cut.extract().text()))
-                .map(this::weighed)
+    /** Splits only the best turns, and labels only their best quotes. */
+    private List<Candidate<Credit>> rank() {
+        Comparator<Rough<?>> bestFirst = Comparator.comparingDouble(rough -> -rough.score());
+        Map<TurnRef, Integer> counts = new HashMap<>();
+        return turns.stream()
+                .map(each -> {
+                    Set<String> words = TextTerms.of(Titles.cut(each.turn().content(), Splitter.MOST_CHARACTERS));
+                    return new Rough<>(each.turn(), each, each.place().matching(each.targets(), words));
+                })
+                .sorted(bestFirst)
+                .limit(MOST_TURNS_SPLIT)
+                .flatMap(rough -> quotesOf(rough.turn()))
+                .sorted(bestFirst)
+                .filter(rough -> counts.merge(rough.item().turn(), 1, Integer::sum) <= MOST_QUOTES_OF_A_TURN)
+                .limit(MOST_QUOTES)
+                .filter(rough -> rough.item().isInformative())
+                .map(this::ranked)
                 .toList();
     }
 
-    private Weighed weighed(Cut cut) {
-        Spoken spoken = cut.spoken();
-        Extract told =
-                spoken.place().chosenFrom(spoken.at()).contains(cut.extract().label())
-                        ? cut.extract()
-                        : cut.whole().widened(cut.extract(), spoken.scorer()::relevance);
-        return new Weighed(
-                told,
-                spoken.session().id() + spoken.turn().index(),
-                cut.worth()
-                        + spoken.scorer()
-                                .wording(cut.extract().text(), cut.extract().heading()),
-                reason(spoken, told.text()));
+    /** After "do b", the other options are left out. */
+    private Stream<Rough<Quote>> quotesOf(PlacedTurn turn) {
+        List<Quote> quotes = Neighbours.quotes(split(turn.session(), turn.turn()), Neighbours.Reach.FULL);
+        boolean anyPicked = quotes.stream().anyMatch(quote -> isPicked(quote, turn));
+        return quotes.stream()
+                .filter(quote -> !anyPicked
+                        || isPicked(quote, turn)
+                        || quote.first().option().isEmpty())
+                .map(quote -> new Rough<>(
+                        quote,
+                        turn,
+                        turn.place()
+                                .matching(turn.targets(), quote.terms())
+                                .with(Feature.PICKED_OPTION, isPicked(quote, turn))));
     }
 
-    private static Stream<Cut> cuts(Spoken spoken) {
-        Set<String> chosen = spoken.place().chosenFrom(spoken.at());
-        Extracts whole = Extracts.cut(spoken.turn().content(), Weighed.LENGTH);
-        List<Extract> extracts = whole.all();
-        boolean picks = extracts.stream().anyMatch(extract -> chosen.contains(extract.label()));
-        return extracts.stream()
-                .filter(extract -> !picks || extract.label().isEmpty() || chosen.contains(extract.label()))
-                .map(extract -> new Cut(
-                        spoken,
-                        whole,
-                        extract,
-                        spoken.worth()
-                                + spoken.scorer().relevance(extract.terms())
-                                + (chosen.contains(extract.label()) ? CHOSEN_WORTH : 0)));
+    private static boolean isPicked(Quote quote, PlacedTurn turn) {
+        return !turn.picked().isEmpty() && turn.picked().contains(quote.first().option());
     }
 
-    private static boolean tells(StoredTurn turn, String text) {
-        return turn.role() == Role.HUMAN ? Wording.isRequest(text) : Wording.explains(text);
+    private List<Statement> split(StoredSession session, StoredTurn turn) {
+        return splitter.split(TurnRef.of(session.id(), turn), turn.content());
     }
 
-    private Reason reason(Spoken spoken, String text) {
-        StoredTurn turn = spoken.turn();
-        return new Reason(
-                text,
-                Reason.Kind.WRITTEN,
-                turn.role(),
-                spoken.session().author(),
-                new Explanation.Place(spoken.session().id(), turn.index(), turn.time()),
-                turn.time(),
-                writer.commit(),
-                writer.earlier(),
-                List.of());
+    /** A quote is scored as it is, and shown with more of what stands around it. */
+    private Candidate<Credit> ranked(Rough<Quote> rough) {
+        PlacedTurn turn = rough.turn();
+        Credit credit =
+                new Credit(Reason.Kind.WRITTEN, turn.session().author(), writer.commit(), writer.earlier());
+        Candidate<Credit> ranked = Ranker.WHY.rank(rough.item(), rough.features(), credit);
+        return isPicked(rough.item(), turn)
+                ? ranked
+                : new Candidate<>(
+                        Neighbours.widened(rough.item(), Ranker.WHY, turn.targets()),
+                        ranked.features(),
+                        ranked.score(),
+                        credit);
     }
 }

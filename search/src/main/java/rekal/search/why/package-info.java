@@ -1,6 +1,6 @@
 /**
  * From a line or a commit to its reasons. The edits that wrote it are found first, from the links and from the line's
- * past. Then {@link rekal.search.why.Reasons} weighs what was said around them, the commit's message, and what other
+ * past. Then {@link rekal.search.why.ReasonChooser} weighs what was said around them, the commit's message, and what other
  * sessions said of the code.
  *
  * <p>May use {@code search.query}, {@code search.rank} and {@code search.reason}, and the modules {@code capture}

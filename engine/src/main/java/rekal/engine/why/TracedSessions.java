@@ -1,0 +1,88 @@
+package rekal.engine.why;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntFunction;
+import rekal.capture.ledger.StoredSession;
+import rekal.engine.trace.Finding;
+import rekal.index.link.Footprint;
+import rekal.index.link.LinkedCommit;
+import rekal.index.lucene.IndexSnapshot;
+import rekal.search.Provenance;
+import rekal.search.quote.Quote;
+import rekal.search.statement.TurnRef;
+import rekal.search.why.Explanation;
+
+/** The sessions of a trace, with all that is shown of them but their quotes. */
+record TracedSessions(Trace trace, List<Entry> made, List<Entry> nearby) {
+    private record Entry(Finding finding, StoredSession session, Footprint footprint, Explanation.Place edit) {}
+
+    /** At most {@code limit} of those that made the code. */
+    static TracedSessions of(Trace trace, int limit, IndexSnapshot snapshot, Provenance provenance) throws IOException {
+        return new TracedSessions(
+                trace,
+                entries(trace.made().stream().limit(limit).toList(), snapshot, provenance),
+                entries(trace.nearby(), snapshot, provenance));
+    }
+
+    private static List<Entry> entries(List<Finding> findings, IndexSnapshot snapshot, Provenance provenance)
+            throws IOException {
+        List<List<Integer>> groups = findings.stream()
+                .map(finding -> snapshot.families().group(finding.link().family()))
+                .toList();
+        List<Footprint> footprints = provenance.footprints(snapshot, groups);
+        List<Entry> entries = new ArrayList<>();
+        for (int at = 0; at < findings.size(); at++) {
+            LinkedCommit.Link link = findings.get(at).link();
+            Explanation.Place edit = new Explanation.Place(
+                    snapshot.session(link.member()).id(),
+                    link.turn(),
+                    link.time() == 0 ? null : Instant.ofEpochMilli(link.time()));
+            entries.add(new Entry(findings.get(at), snapshot.family(groups.get(at)), footprints.get(at), edit));
+        }
+        return entries;
+    }
+
+    /** {@code quotes} gives the reasons of a family, by its number. */
+    Explanation with(IntFunction<List<Quote>> quotes) {
+        Explanation outline = trace.outline();
+        return new Explanation(
+                outline.commit(),
+                outline.subject(),
+                outline.path(),
+                outline.asked(),
+                outline.explained(),
+                outline.total(),
+                made.stream().map(entry -> sourceOf(entry, quotes)).toList(),
+                nearby.stream().map(entry -> sourceOf(entry, quotes)).toList());
+    }
+
+    private Explanation.Source sourceOf(Entry entry, IntFunction<List<Quote>> quotes) {
+        Finding finding = entry.finding();
+        List<Explanation.Quote> turns = quotes.apply(finding.link().family()).stream()
+                .sorted(Comparator.comparing((Quote quote) -> requireNonNullElse(quote.turn().time(), Instant.MIN))
+                        .thenComparingInt(quote -> quote.turn().index()))
+                .map(quote -> {
+                    TurnRef turn = quote.turn();
+                    return new Explanation.Quote(
+                            new Explanation.Place(turn.source(), turn.index(), turn.time()),
+                            requireNonNull(turn.role()),
+                            quote.text());
+                })
+                .toList();
+        return new Explanation.Source(
+                entry.session(),
+                entry.footprint(),
+                finding.link().evidence(),
+                finding.commits(),
+                finding.spans(trace.blank()),
+                turns,
+                entry.edit());
+    }
+}

@@ -1,0 +1,246 @@
+package rekal.search;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import rekal.capture.session.Role;
+import rekal.index.lucene.IndexSnapshot;
+import rekal.index.lucene.IndexedTurns;
+import rekal.index.passage.Piece;
+import rekal.index.passage.Voice;
+import rekal.search.query.Literal;
+import rekal.search.quote.Candidate;
+import rekal.search.quote.Feature;
+import rekal.search.quote.Features;
+import rekal.search.quote.Neighbours;
+import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Selector;
+import rekal.search.quote.Shortener;
+import rekal.search.quote.Snippet;
+import rekal.search.quote.Threshold;
+import rekal.search.quote.WeightedTerms;
+import rekal.search.rank.Ranking;
+import rekal.search.rank.Scope;
+import rekal.search.statement.Splitter;
+import rekal.search.statement.TextTerms;
+import rekal.search.statement.TurnRef;
+
+/** Chooses what to quote from a session's best passages: the statements that say most about the query, and the answer to a question among them. */
+final class ExcerptChooser {
+    /** The length of a window into code or a log, and of a turn's opening where there is no query. */
+    private static final int LENGTH = 320;
+
+    /** So many quotes are found for the first result, the second, the third and each of the rest. */
+    private static final List<Integer> QUOTES = List.of(6, 4, 3, 2);
+
+    /** Of a piece's quotes, only so many with the best words are ranked in full. */
+    private static final int MOST_RANKED = 2;
+
+    /** A shorter reply to a request only says that it is done. */
+    private static final int SHORTEST_ANSWER = 60;
+
+    /**
+     * Where a quote is from.
+     *
+     * @param passage all the pieces of its passage
+     * @param exact whether it has an identifier or a phrase that no other session has
+     */
+    private record Place(Piece piece, List<Piece> passage, boolean exact) {}
+
+    private final Scope scope;
+    private final IndexSnapshot snapshot;
+    private final Splitter splitter;
+    private final WeightedTerms query;
+    private final List<Literal> literals;
+    private final boolean listing;
+    private final Map<Integer, String> ids = new HashMap<>();
+
+    /** With {@code listing} there is no query, and each session's opening is quoted. */
+    ExcerptChooser(Search.Shard shard, Scope scope, Map<String, Float> weights, List<Literal> literals, boolean listing) {
+        this.scope = scope;
+        this.literals = literals;
+        this.listing = listing;
+        snapshot = shard.snapshot();
+        splitter = shard.splitter();
+        query = new WeightedTerms(weights);
+    }
+
+    boolean isListing() {
+        return listing;
+    }
+
+    /** For the result of some rank, counted from 0. */
+    List<SearchResult.Excerpt> of(List<Ranking.Scored> passages, int rank) throws IOException {
+        int most = listing ? 1 : QUOTES.get(Math.min(rank, QUOTES.size() - 1));
+        List<Candidate<Place>> candidates = new ArrayList<>();
+        for (Ranking.Scored passage : passages.subList(0, Math.min(passages.size(), rank < 2 ? most + 2 : most))) {
+            candidates.addAll(candidatesOf(passage));
+        }
+        List<Candidate<Place>> chosen = listing ? candidates.stream().limit(1).toList() : select(candidates, most);
+        return chosen.stream().map(this::excerptOf).toList();
+    }
+
+    private List<Candidate<Place>> select(List<Candidate<Place>> candidates, int most) throws IOException {
+        double least = Candidate.bestScore(candidates.stream()
+                                .filter(each -> !each.detail().exact())
+                                .toList())
+                - Ranker.SEARCH.threshold(Threshold.BEHIND_BEST);
+        Selector<Place> selector = new Selector<>(Ranker.SEARCH);
+        Selector<Place>.Queue queue = selector.queue(candidates);
+        // A quote with every word of the query goes first, whatever its passage scored. Narration and tool calls go last.
+        Optional<Candidate<Place>> next = candidates.stream()
+                .max(Comparator.<Candidate<Place>, Boolean>comparing(each ->
+                                each.detail().exact() || query.areAllIn(each.quote().terms()))
+                        .thenComparing(each -> each.quote().turn().role() != null && each.quote().isInformative())
+                        .thenComparingDouble(Candidate::score));
+        while (next.isPresent() && selector.chosen().size() < most) {
+            selector.take(next.get());
+            if (selector.chosen().size() < most && next.get().quote().turn().role() == Role.HUMAN) {
+                answerTo(next.get()).ifPresent(selector::take);
+            }
+            next = queue.poll(each -> each.score() >= least
+                    && each.detail().piece().voice() != Voice.TOOL
+                    && addsTo(selector.chosen(), each));
+        }
+        return selector.chosen();
+    }
+
+    /** Whether it has a word of the query that the others lack, or says something and matches by a word or by its passage's meaning. */
+    private boolean addsTo(List<Candidate<Place>> chosen, Candidate<Place> candidate) {
+        Quote quote = candidate.quote();
+        Set<String> lacking = new HashSet<>(quote.terms());
+        chosen.forEach(other -> lacking.removeAll(other.quote().terms()));
+        boolean matches = query.shared(quote.terms()) > 0
+                || chosen.stream()
+                        .noneMatch(other ->
+                                other.detail().passage().equals(candidate.detail().passage()));
+        boolean leadIn = quote.turn().role() == Role.HUMAN && quote.text().endsWith(":");
+        return query.shared(lacking) > 0 || (matches && quote.isInformative() && !leadIn);
+    }
+
+    /** The best quote of each piece of a passage. */
+    private List<Candidate<Place>> candidatesOf(Ranking.Scored passage) throws IOException {
+        IndexSnapshot.Leaf leaf = snapshot.leafOf(passage.document());
+        String session = idOf(leaf.segment().session(passage.document() - leaf.base()));
+        List<Piece> all = snapshot.pieces(passage.document());
+        List<Piece> accepted = all.stream().filter(scope::accepts).toList();
+        List<Candidate<Place>> candidates = new ArrayList<>();
+        for (Piece piece : accepted.isEmpty() ? all : accepted) {
+            TurnRef turn = turnOf(session, piece);
+            Optional<Quote> exact = passage.isExact() ? exactIn(turn, piece) : Optional.empty();
+            Quote quote = exact.orElseGet(() -> bestOf(turn, piece));
+            Features features = exact.isPresent()
+                    ? Features.NONE.with(Feature.EXACT_MATCH, true)
+                    : matchOf(quote)
+                            .with(Feature.PASSAGE, passage.isExact() ? 0 : passage.score())
+                            .with(Feature.SUMMARY, piece.voice() == Voice.SUMMARY);
+            candidates.add(Ranker.SEARCH.rank(quote, features, new Place(piece, all, exact.isPresent())));
+        }
+        return candidates;
+    }
+
+    private static TurnRef turnOf(String session, Piece piece) {
+        Role role = piece.voice() == Voice.TOOL ? null : piece.voice().role();
+        return new TurnRef(session, piece.turn(), role, piece.time());
+    }
+
+    /** Whole sentences, unless most of what matches is in code. */
+    private Quote bestOf(TurnRef turn, Piece piece) {
+        if (listing) {
+            return unsplit(turn, Shortener.of(piece.text(), LENGTH));
+        }
+        List<Quote> quotes = piece.voice() == Voice.TOOL ? List.of() : quotesOf(turn, piece);
+        return quotes.stream()
+                .sorted(Comparator.comparingDouble(quote -> -query.shared(quote.terms())))
+                .limit(MOST_RANKED)
+                .max(Comparator.comparingDouble(this::scoreOf))
+                .filter(best -> !piece.text().contains("```")
+                        || 2 * query.shared(best.terms()) >= query.shared(TextTerms.of(piece.text())))
+                .orElseGet(() -> windowOf(turn, piece));
+    }
+
+    /** The words around an identifier or a phrase of the query, if the piece has it. */
+    private Optional<Quote> exactIn(TurnRef turn, Piece piece) {
+        for (Literal literal : literals) {
+            Function<String, Literal.Match> matcher = literal.matcher();
+            Literal.Match match = matcher.apply(piece.text());
+            if (match != Literal.Match.NONE) {
+                return quotesOf(turn, piece).stream()
+                        .filter(quote -> matcher.apply(quote.text()) == match)
+                        .max(Comparator.comparingDouble(this::scoreOf))
+                        .or(() -> Optional.of(windowOf(turn, piece)));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** From the agent's first reply that is more than narration. */
+    private Optional<Candidate<Place>> answerTo(Candidate<Place> question) throws IOException {
+        TurnRef asked = question.quote().turn();
+        List<Piece> passage = question.detail().passage();
+        List<Piece> following = new ArrayList<>(
+                passage.stream().filter(piece -> piece.turn() > asked.index()).toList());
+        new IndexedTurns(snapshot)
+                .after(asked.source(), passage.getLast().turn())
+                .ifPresent(following::add);
+        boolean isQuestion = question.detail().piece().text().contains("?");
+        return following.stream()
+                .takeWhile(piece -> piece.voice() == Voice.ASSISTANT)
+                .filter(piece -> scope.accepts(piece) && (isQuestion || piece.text().length() >= SHORTEST_ANSWER))
+                .map(piece -> Ranker.SEARCH.rank(
+                        bestOf(turnOf(asked.source(), piece), piece),
+                        Features.NONE,
+                        new Place(piece, List.of(piece), false)))
+                .filter(answer -> answer.quote().isInformative())
+                .findFirst();
+    }
+
+    private List<Quote> quotesOf(TurnRef turn, Piece piece) {
+        return Neighbours.quotes(splitter.split(turn, piece.text()), Neighbours.Reach.FULL);
+    }
+
+    private Quote windowOf(TurnRef turn, Piece piece) {
+        return unsplit(turn, Snippet.of(piece.text(), query.weights(), LENGTH).text());
+    }
+
+    private Quote unsplit(TurnRef turn, String text) {
+        return new Quote(List.of(splitter.unsplit(turn, text)), 0, 0);
+    }
+
+    private Features matchOf(Quote quote) {
+        return Features.NONE.with(Feature.QUERY, query.match(quote.terms()));
+    }
+
+    private double scoreOf(Quote quote) {
+        return Ranker.SEARCH.rank(quote, matchOf(quote), quote).score();
+    }
+
+    private SearchResult.Excerpt excerptOf(Candidate<Place> candidate) {
+        TurnRef turn = candidate.quote().turn();
+        Snippet marked = Snippet.of(candidate.quote().text(), query.weights(), Integer.MAX_VALUE / 2);
+        return new SearchResult.Excerpt(
+                turn.source(),
+                turn.index(),
+                candidate.detail().piece().voice().label(),
+                turn.time(),
+                marked.text(),
+                SearchResult.Highlight.in(marked));
+    }
+
+    private String idOf(int session) throws IOException {
+        if (!ids.containsKey(session)) {
+            ids.put(session, snapshot.session(session).id());
+        }
+        return requireNonNull(ids.get(session));
+    }
+}

@@ -1,0 +1,105 @@
+package rekal.search.digest;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import rekal.capture.ledger.StoredTurn;
+import rekal.search.quote.Candidate;
+import rekal.search.quote.Neighbours;
+import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Shortener;
+import rekal.search.quote.Threshold;
+import rekal.search.statement.Label;
+import rekal.search.statement.Splitter;
+import rekal.search.statement.Statement;
+
+/** Finds the times that a person pushed back or stated a rule, and groups the repeats. */
+record CorrectionFinder(Splitter splitter) {
+    private static final int LONGEST = 240;
+
+    /** With fewer terms, as in a bare "no", nothing shows that two corrections are the same. */
+    private static final int FEWEST_TERMS = 2;
+
+    /** The most repeated first, and then the newest. */
+    List<Point> in(List<TurnRange> ranges) {
+        List<Candidate<Said>> found = ranges.parallelStream()
+                .flatMap(range -> IntStream.range(0, range.turns().size())
+                        .mapToObj(at -> inTurn(range, at))
+                        .flatMap(Optional::stream))
+                .sorted(Said.IN_TIME.reversed())
+                .toList();
+        CosineSimilarity similarity =
+                new CosineSimilarity(found.stream().map(Candidate::quote).toList());
+        BitSet grouped = new BitSet();
+        List<Point> points = new ArrayList<>();
+        for (int number = 0; number < found.size(); number = grouped.nextClearBit(number + 1)) {
+            Quote quote = found.get(number).quote();
+            SortedSet<Integer> group = new TreeSet<>(Set.of(number));
+            similarity.sharingARareTerm(quote, (other, cosine) -> {
+                if (cosine >= Ranker.DIGEST.threshold(Threshold.SAME_MATTER)
+                        && !grouped.get(other)
+                        && quote.terms().size() >= FEWEST_TERMS) {
+                    group.add(other);
+                }
+            });
+            group.forEach(grouped::set);
+            Said latest = found.get(number).detail();
+            List<Point.Source> sources = group.stream()
+                    .map(member -> found.get(member).detail().source())
+                    .toList();
+            points.add(new Point(latest.kind(), latest.text(), withoutResending(sources), latest.answering()));
+        }
+        return points.stream()
+                .sorted(Comparator.comparingInt(
+                                (Point point) -> -point.sources().size())
+                        .thenComparing(Point::kind))
+                .toList();
+    }
+
+    /** The turn's first correction. Its text runs on to the end of the turn, as far as that fits. */
+    private Optional<Candidate<Said>> inTurn(TurnRange range, int at) {
+        StoredTurn turn = range.turns().get(at);
+        // What a script or another agent put to the agent is no person's correction.
+        if (!TurnRange.isTyped(turn) || !range.session().actor().equals("human")) {
+            return Optional.empty();
+        }
+        List<Statement> statements = range.statementsOf(turn, splitter);
+        for (Statement statement : statements) {
+            Quote quote = new Quote(statements, statement.place(), statement.place());
+            boolean rule = quote.is(Label.RULE) && !quote.isQuestion();
+            boolean pushback = turn.index() > 0 && (quote.is(Label.REFUSAL) || quote.is(Label.PUSHBACK));
+            if (statement.form().isProse() && (rule || pushback)) {
+                Quote shown = Neighbours.from(statement, statements, LONGEST);
+                Said said = new Said(
+                        range,
+                        turn,
+                        rule ? Point.Kind.RULE : Point.Kind.PUSHBACK,
+                        Shortener.of(shown.text(), LONGEST),
+                        Antecedent.of(range, at, shown, splitter)
+                                .map(Antecedent::textOf)
+                                .orElse(null));
+                return range.focus().on(shown).map(focus -> Ranker.DIGEST.rank(quote, focus, said));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** A prompt that was edited and sent again was said once. The sources are newest first. */
+    private static List<Point.Source> withoutResending(List<Point.Source> sources) {
+        return IntStream.range(0, sources.size())
+                .filter(at -> at == 0
+                        || !sources.get(at)
+                                .sessionId()
+                                .equals(sources.get(at - 1).sessionId())
+                        || sources.get(at - 1).turn() - sources.get(at).turn() > 1)
+                .mapToObj(sources::get)
+                .toList();
+    }
+}

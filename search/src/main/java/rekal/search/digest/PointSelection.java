@@ -1,0 +1,211 @@
+package rekal.search.digest;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rekal.search.quote.Candidate;
+import rekal.search.quote.Feature;
+import rekal.search.quote.Features;
+import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Selector;
+import rekal.search.quote.Threshold;
+import rekal.search.statement.Label;
+import rekal.search.statement.Prose;
+import rekal.search.statement.Splitter;
+import rekal.search.statement.Statement;
+import rekal.search.statement.TurnRef;
+
+/** Fills a page. Each piece of work opens with its goal, and the next quote is always from the piece that is furthest behind its share. */
+final class PointSelection {
+    private static final int MOST_ECHOES = 6;
+    private static final int USUAL_LENGTH = 100;
+
+    /** The sessions of one branch, or one session. */
+    private static final class Piece {
+        final List<Candidate<Said>> goals = new ArrayList<>();
+        final List<Candidate<Said>> offers = new ArrayList<>();
+        Selector<Said>.@Nullable Queue queue;
+        int spent;
+
+        /** Sainte-Laguë's rule, by characters. A piece with four times as much to quote gets twice the room. */
+        double claim() {
+            return Math.sqrt(offers.size()) / (spent + USUAL_LENGTH);
+        }
+    }
+
+    private final Page page;
+    private final List<Candidate<Said>> candidates = new ArrayList<>();
+    private final List<Candidate<Said>> requests = new ArrayList<>();
+    private final CosineSimilarity similarity;
+    private final Selector<Said> selector;
+
+    private PointSelection(List<TurnRange> ranges, Splitter splitter, Page page) {
+        this.page = page;
+        ranges.parallelStream().map(range -> PointFinder.in(range, splitter)).forEachOrdered(candidates::addAll);
+        ranges.forEach(range -> PointFinder.request(range, splitter).ifPresent(requests::add));
+        similarity = new CosineSimilarity(candidates.stream().map(Candidate::quote).toList());
+        selector = new Selector<>(Ranker.DIGEST, candidate -> page.reserve(candidate.detail().point()));
+    }
+
+    /** As many as the page has room for, in the order in which they were said. */
+    static List<Point> of(List<TurnRange> ranges, Splitter splitter, Page page) {
+        PointSelection selection = new PointSelection(ranges, splitter, page);
+        List<Candidate<Said>> offers = selection.offers();
+        if (ranges.size() > 1) {
+            selection.fill(selection.piecesOfWork(offers));
+        }
+        // The room that is left goes to what each session's own digest would have.
+        selection.fill(selection.sessions(offers));
+        return selection.joined();
+    }
+
+    /** The candidates that are good enough by themselves, ranked again with their focus and their echoes. */
+    private List<Candidate<Said>> offers() {
+        List<Candidate<Said>> offers = new ArrayList<>();
+        for (int number = 0; number < candidates.size(); number++) {
+            Candidate<Said> candidate = candidates.get(number);
+            if (candidate.score() >= Ranker.DIGEST.threshold(Threshold.LEAST_SCORE) || isTitle(candidate)) {
+                Features focus = candidate.detail().range().focus().on(candidate.quote()).orElseThrow();
+                offers.add(Ranker.DIGEST.rerank(candidate, focus.with(Feature.ECHO, echo(number))));
+            }
+        }
+        return offers;
+    }
+
+    private double echo(int number) {
+        TurnRef own = candidates.get(number).quote().turn();
+        Map<TurnRef, Double> byTurn = new HashMap<>();
+        similarity.sharingARareTerm(candidates.get(number).quote(), (other, cosine) -> {
+            TurnRef turn = candidates.get(other).quote().turn();
+            if (cosine >= Ranker.DIGEST.threshold(Threshold.ECHOES) && !turn.equals(own)) {
+                byTurn.merge(turn, cosine, Math::max);
+            }
+        });
+        return Math.log1p(byTurn.values().stream()
+                .sorted(Comparator.reverseOrder())
+                .limit(MOST_ECHOES)
+                .mapToDouble(Double::doubleValue)
+                .sum());
+    }
+
+    /** Among several sessions a plan's title tells the goal better than a first prompt, and only a prompt that asks for work tells it at all. */
+    private Collection<Piece> piecesOfWork(List<Candidate<Said>> offers) {
+        Map<String, Piece> pieces = new LinkedHashMap<>();
+        Function<Candidate<Said>, Piece> pieceOf =
+                candidate -> pieces.computeIfAbsent(page.pieceOf(candidate.detail().range()), _ -> new Piece());
+        for (Candidate<Said> offer : offers) {
+            Candidate<Said> amongSeveral = Ranker.OVERVIEW.rerank(offer, Features.NONE);
+            if (isTitle(offer)) {
+                pieceOf.apply(offer).goals.add(offer);
+            }
+            if (amongSeveral.score() >= Ranker.OVERVIEW.threshold(Threshold.LEAST_SCORE)) {
+                pieceOf.apply(offer).offers.add(amongSeveral);
+            }
+        }
+        for (Candidate<Said> request : requests) {
+            Quote quote = request.quote();
+            if (quote.first().is(Label.ACTION) && !quote.is(Label.CHORE) && Prose.isMostlyWords(quote.text())) {
+                pieceOf.apply(request).goals.add(request);
+            }
+        }
+        return pieces.values();
+    }
+
+    private Collection<Piece> sessions(List<Candidate<Said>> offers) {
+        Map<String, Piece> sessions = new LinkedHashMap<>();
+        Function<Candidate<Said>, Piece> sessionOf =
+                candidate -> sessions.computeIfAbsent(candidate.quote().turn().source(), _ -> new Piece());
+        offers.forEach(offer -> sessionOf.apply(offer).offers.add(offer));
+        Stream.concat(requests.stream(), offers.stream().filter(PointSelection::isTitle))
+                .sorted(Said.IN_TIME)
+                .forEach(goal -> sessionOf.apply(goal).goals.add(goal));
+        return sessions.values();
+    }
+
+    private static boolean isTitle(Candidate<Said> candidate) {
+        return candidate.quote().first().form() == Statement.Form.TITLE;
+    }
+
+    private void fill(Collection<Piece> pieces) {
+        PriorityQueue<Piece> waiting =
+                new PriorityQueue<>(Comparator.comparingDouble(Piece::claim).reversed());
+        waiting.addAll(pieces);
+        while (!waiting.isEmpty()) {
+            Piece piece = waiting.remove();
+            if (takeNext(piece)) {
+                waiting.add(piece);
+            }
+        }
+    }
+
+    private boolean takeNext(Piece piece) {
+        Selector<Said>.Queue queue = piece.queue;
+        if (queue == null) {
+            queue = selector.queue(piece.offers);
+            piece.queue = queue;
+            if (piece.goals.stream().anyMatch(goal -> take(goal, piece))) {
+                return true;
+            }
+        }
+        Optional<Candidate<Said>> next;
+        do {
+            next = queue.poll(offer -> page.mayFit(offer.quote().length()));
+        } while (next.isPresent() && !take(latestWordOn(next.get()), piece));
+        return next.isPresent();
+    }
+
+    private boolean take(Candidate<Said> candidate, Piece piece) {
+        boolean taken = selector.take(candidate);
+        piece.spent += taken ? candidate.quote().length() : 0;
+        return taken;
+    }
+
+    /** The candidate itself, or the last of those that overturn it one after the other. */
+    private Candidate<Said> latestWordOn(Candidate<Said> candidate) {
+        List<Candidate<Said>> overturning = new ArrayList<>();
+        similarity.sharingATerm(candidate.quote(), (other, cosine) -> {
+            if (Overturning.overturns(candidates.get(other), candidate, cosine)) {
+                overturning.add(candidates.get(other));
+            }
+        });
+        return overturning.stream()
+                .min(Candidate.bestFirst())
+                .map(this::latestWordOn)
+                .orElse(candidate);
+    }
+
+    /** Quotes of one kind that follow each other in a turn become one point. */
+    private List<Point> joined() {
+        List<Point> points = new ArrayList<>();
+        Candidate<Said> before = null;
+        for (Candidate<Said> candidate : selector.chosen().stream().sorted(Said.IN_TIME).toList()) {
+            Point point = candidate.detail().point();
+            if (before != null && goesOn(before, candidate)) {
+                point = new Point(point.kind(), points.removeLast().text() + " " + point.text(), point.sources(), null);
+            }
+            points.add(point);
+            before = candidate;
+        }
+        return points;
+    }
+
+    private static boolean goesOn(Candidate<Said> before, Candidate<Said> next) {
+        return before.quote().precedes(next.quote())
+                && before.detail().kind() == next.detail().kind()
+                && before.detail().text().endsWith(".")
+                && before.detail().answering() == null
+                && next.detail().answering() == null
+                && next.quote().first().form() != Statement.Form.LIST_ITEM;
+    }
+}

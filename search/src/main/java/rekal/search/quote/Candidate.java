@@ -1,0 +1,25 @@
+package rekal.search.quote;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.Collection;
+import java.util.Comparator;
+import org.apiguardian.api.API;
+
+/**
+ * A quote that has been ranked.
+ *
+ * @param features all that its score was made of
+ * @param detail what the caller needs in order to show it
+ */
+@API(status = INTERNAL)
+public record Candidate<T>(Quote quote, Features features, double score, T detail) {
+    public static <T> Comparator<Candidate<T>> bestFirst() {
+        return Comparator.comparingDouble(candidate -> -candidate.score);
+    }
+
+    /** The highest score of some; 0 if there are none. */
+    public static double bestScore(Collection<? extends Candidate<?>> candidates) {
+        return candidates.stream().mapToDouble(Candidate::score).max().orElse(0);
+    }
+}

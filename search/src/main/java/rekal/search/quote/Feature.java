@@ -1,0 +1,104 @@
+package rekal.search.quote;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+import rekal.search.statement.Label;
+
+/** What can speak for or against a quote. Each is 0 or 1 unless it says otherwise, and has a row in {@code weights.tsv}. */
+@API(status = INTERNAL)
+public enum Feature {
+    /** How well its words match the code in question, from 0 to 1. The next six are measured in the same way. */
+    CODE,
+    COMMENT,
+    /** The name of the function or type around the code. */
+    DECLARATION,
+    NEARBY_CODE,
+    /** The subject of the code's commit, and the name of its file. */
+    COMMIT_SUBJECT,
+    /** What was said just before the edit. */
+    TASK,
+    /** The words of a search, of a digest's topic or of an error. */
+    QUERY,
+    /** It has an identifier or a phrase of the query that no other session has. This outweighs all else. */
+    EXACT_MATCH,
+    /** It names the file that a digest is about, or something that the file declares. */
+    FILE_NAME,
+    /** How much other turns say the same, on a logarithmic scale. */
+    ECHO,
+    /** The share of its words that the messages of its session's commits have, from 0 to 1. */
+    COMMIT_MESSAGE,
+
+    REASON(Label.REASON),
+    CAUSE(Label.CAUSE),
+    FAULT(Label.FAULT),
+    NEGATION(Label.NEGATION),
+    DECISION(Label.DECISION),
+    OUTCOME(Label.OUTCOME),
+    REJECTION(Label.REJECTION),
+    BACKGROUND(Label.BACKGROUND),
+    CHORE(Label.CHORE),
+    /** It is very short, or is cut off from what comes before or after it. */
+    FRAGMENT,
+    CODE_LIKE,
+    /** The logarithm of its length, which is 0 at 100 characters. */
+    LENGTH,
+    LIST_ITEM,
+    /** It has several items of a list. */
+    LIST,
+    /** How near it is to the start of its turn, from 0 to 1. */
+    OPENING,
+
+    HUMAN,
+    PLAN,
+    /** The agent's last turn before the person speaks again. */
+    CLOSING,
+    /** A compaction summary, which matches everything and retells what other turns said at first hand. */
+    SUMMARY,
+    /** The logarithm of the turn's length. A long turn is about many things. */
+    LONG_TURN,
+    /** A short turn of the agent between two tool calls. */
+    IN_PASSING,
+    /** A person's turn that asks a question. */
+    QUESTION,
+    GOAL,
+    /** A person says no, and not just to a question. */
+    REFUSAL,
+    OPEN_END,
+    /** The search's score for its passage, in standard deviations. */
+    PASSAGE,
+    /** Its exchange edited no file. */
+    ONLY_TALK,
+
+    /** 1 for the turns just before and after the edit, and less with each turn further away. */
+    NEAR_EDIT,
+    SAME_EXCHANGE,
+    /** 1 for the request that led to the edit, 1/2 for the request before, and so on. */
+    REQUEST,
+    /** A short reply such as "yes" answered it, and the edit followed. */
+    AGREED_TO,
+    /** It is the option that a reply such as "do b" picked. */
+    PICKED_OPTION,
+
+    /** How many quotes of its turn are chosen already. */
+    SAME_TURN,
+    /** Its greatest similarity to a chosen quote, from 0 to 1. */
+    REPETITION;
+
+    private final @Nullable Label label;
+
+    Feature() {
+        this(null);
+    }
+
+    Feature(@Nullable Label label) {
+        this.label = label;
+    }
+
+    /** Null unless the feature is that a quote has this label. */
+    @Nullable
+    Label label() {
+        return label;
+    }
+}

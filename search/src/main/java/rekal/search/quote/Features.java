@@ -1,0 +1,60 @@
+package rekal.search.quote;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ObjDoubleConsumer;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** The values of some features. It is an immutable list, so the quotes of a turn can share what is known of the turn. */
+@API(status = INTERNAL)
+public final class Features {
+    public static final Features NONE = new Features(Feature.CODE, 0, null);
+
+    private final Feature feature;
+    private final double value;
+    private final @Nullable Features rest;
+
+    private Features(Feature feature, double value, @Nullable Features rest) {
+        this.feature = feature;
+        this.value = value;
+        this.rest = rest;
+    }
+
+    public Features with(Feature another, double itsValue) {
+        return itsValue == 0 ? this : new Features(another, itsValue, this);
+    }
+
+    public Features with(Feature another, boolean present) {
+        return with(another, present ? 1 : 0);
+    }
+
+    public Features with(Features others) {
+        return others.rest == null ? this : with(others.feature, others.value).with(others.rest);
+    }
+
+    /** Adds how well a text's terms match each target. */
+    public Features matching(Map<Feature, WeightedTerms> targets, Set<String> terms) {
+        Features all = this;
+        for (Map.Entry<Feature, WeightedTerms> target : targets.entrySet()) {
+            all = all.with(target.getKey(), target.getValue().match(terms));
+        }
+        return all;
+    }
+
+    void forEach(ObjDoubleConsumer<Feature> action) {
+        for (Features each = this; each.rest != null; each = each.rest) {
+            action.accept(each.feature, each.value);
+        }
+    }
+
+    double dot(double[] weights) {
+        double sum = 0;
+        for (Features each = this; each.rest != null; each = each.rest) {
+            sum += each.value * weights[each.feature.ordinal()];
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,44 @@
+package rekal.search.quote;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import org.apiguardian.api.API;
+
+/** The cut-offs that go with the weights. Each has a row in {@code weights.tsv}. */
+@API(status = INTERNAL)
+public enum Threshold {
+    /** A quote with a lower score is never chosen. */
+    LEAST_SCORE,
+    /** A quote that is so far behind the best is left out. */
+    BEHIND_BEST,
+    /** A turn is quoted a second time only for a quote that is at most so far behind the best. */
+    CLOSE_TO_BEST,
+    /** Sessions that did not write the code are quoted only if one quote of theirs has this score. */
+    CONVINCING,
+    /** With this score, a commit's message takes the place of a weak third reason. */
+    TELLING_MESSAGE,
+    /** A paragraph of a large commit's message needs this score by its words alone. */
+    ABOUT_THE_CODE,
+    /** A quote from another session must match the line itself so well, or it may be about the next line. */
+    ABOUT_THE_LINE,
+    /** A quote grows into the next paragraph only for a statement with this score by its words alone. */
+    NEW_BLOCK,
+    /** A quote with a greater similarity to a chosen one repeats it. */
+    REPEATS,
+    /** Two quotes with a smaller cosine share a word by chance. */
+    RELATED,
+    /** Two quotes with this cosine are about the same thing. */
+    SAME_MATTER,
+    /** From this cosine on, one quote counts as an echo of another. */
+    ECHOES,
+    /** A turn with this share of a topic's words is about the topic. */
+    ABOUT_THE_TOPIC,
+    /** In such a turn, a quote needs this share. */
+    ON_THE_TOPIC,
+    /** A topic is told from the sessions that have this share of the best session's score. */
+    BEST_SESSIONS,
+    /** An exchange is about a file if this share of its edits went there. */
+    MOSTLY_THE_FILE,
+    /** A hook tells a reason only if the terms that it shares with the lines have this IDF together. */
+    NAMES_THE_LINES
+}

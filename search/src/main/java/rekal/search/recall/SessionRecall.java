@@ -1,0 +1,65 @@
+package rekal.search.recall;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.List;
+import java.util.Optional;
+import org.apiguardian.api.API;
+import rekal.capture.ledger.StoredSession;
+import rekal.capture.session.Hashes;
+import rekal.capture.session.Titles;
+import rekal.search.digest.DigestPage;
+import rekal.search.digest.Point;
+import rekal.search.quote.Shortener;
+
+/** Reminds an agent of a whole session, from the points of its digest. */
+@API(status = INTERNAL)
+public final class SessionRecall {
+    private static final int LONGEST_LINE = 140;
+
+    private SessionRecall() {}
+
+    /** For a session whose own past was compacted away: all the points, no longer than the digest is. */
+    public static Optional<Reminder> afterCompaction(StoredSession session, DigestPage digest) {
+        StringBuilder text = new StringBuilder("what this session settled, with each turn's number:");
+        for (DigestPage.Section section : digest.sections()) {
+            text.append('\n').append(section.heading());
+            section.points().forEach(point -> text.append('\n').append(lineOf(point)));
+        }
+        return digest.points().stream()
+                .findFirst()
+                .map(first -> new Reminder(
+                        Hashes.text("compacted " + session.turnCount()), text.toString(), session.id(), turnOf(first)));
+    }
+
+    /** For another session that starts where this one ended: its first goal, its last decision and its last open end. */
+    public static Optional<Reminder> unfinished(StoredSession session, DigestPage digest) {
+        List<Point> points = digest.points();
+        String lines = firstOf(points, Point.Kind.GOAL, "Goal: ")
+                + firstOf(points.reversed(), Point.Kind.DECISION, "Last: ")
+                + firstOf(points.reversed(), Point.Kind.OPEN, "Open: ");
+        if (lines.isEmpty()) {
+            return Optional.empty();
+        }
+        int lastTurn = points.stream().mapToInt(SessionRecall::turnOf).max().orElse(0);
+        return Optional.of(
+                new Reminder(Hashes.text("branch"), "unfinished work on this branch:" + lines, session.id(), lastTurn));
+    }
+
+    private static String firstOf(List<Point> points, Point.Kind kind, String caption) {
+        return points.stream()
+                .filter(point -> point.kind() == kind)
+                .findFirst()
+                .map(point -> "\n" + caption + Shortener.of(point.text(), LONGEST_LINE))
+                .orElse("");
+    }
+
+    private static String lineOf(Point point) {
+        return "- [" + turnOf(point) + "] " + point.speaker()
+                + point.words(text -> Titles.oneLine(text).replace("`", ""));
+    }
+
+    private static int turnOf(Point point) {
+        return point.sources().getFirst().turn();
+    }
+}

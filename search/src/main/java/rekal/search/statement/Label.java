@@ -1,0 +1,56 @@
+package rekal.search.statement;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import org.apiguardian.api.API;
+
+/** What a statement does. It can have several labels, or none. {@code cues.tsv} has an example of each. */
+@API(status = INTERNAL)
+public enum Label {
+    /** Says why, or what something is for. */
+    REASON,
+    /** Names the cause of a fault. */
+    CAUSE,
+    /** Tells of something that is wrong, or that would be. */
+    FAULT,
+    /** Takes one way rather than another. */
+    DECISION,
+    /** Says how something is from now on, or should be. */
+    OUTCOME,
+    /** Turns an idea down. */
+    REJECTION,
+    /** Leaves something to be done. */
+    OPEN,
+    /** Stands below a heading such as "Context" or "Problem". */
+    BACKGROUND,
+    /** States a goal outright, or stands below the heading "Goal". */
+    GOAL,
+    /** Asks for some work, or reports it done. */
+    ACTION,
+    /** Says no. */
+    REFUSAL,
+    /** Tells the agent that it got something wrong. */
+    PUSHBACK,
+    /** Says how things are to be done in general. */
+    RULE,
+    /** Says that some code is wrong as it stands. */
+    OBJECTION,
+    /** Has a "not". */
+    NEGATION,
+    /** Says that something is given up. */
+    REVERSAL,
+    /** Only says what the agent will do next, or asks whether it should. */
+    NARRATION,
+    /** Reports progress, such as passing tests. */
+    PROGRESS,
+    /** Is about the upkeep that every change has: tests, lint, merges and review threads. */
+    CHORE,
+    /** Only guesses. */
+    HEDGE,
+    /** Makes no sense without the statement before it. */
+    CONTINUATION,
+    /** Opens with words that add nothing, such as "Good catch". */
+    INTERJECTION,
+    /** Says nothing in particular, such as "yes, go ahead". */
+    FILLER
+}

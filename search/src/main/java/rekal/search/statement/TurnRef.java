@@ -1,0 +1,24 @@
+package rekal.search.statement;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.time.Instant;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.StoredTurn;
+import rekal.capture.session.Role;
+
+/**
+ * Where a statement was made: in a turn of a session, or in a commit's message.
+ *
+ * @param source the session's id, or the commit's hash
+ * @param role null for a commit's message and for a tool call
+ * @param time null if the transcript gave none
+ */
+@API(status = INTERNAL)
+public record TurnRef(
+        String source, int index, @Nullable Role role, @Nullable Instant time) {
+    public static TurnRef of(String sessionId, StoredTurn turn) {
+        return new TurnRef(sessionId, turn.index(), turn.role(), turn.time());
+    }
+}

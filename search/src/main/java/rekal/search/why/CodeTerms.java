@@ -1,0 +1,61 @@
+package rekal.search.why;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import rekal.index.lucene.CodeAnalyzer;
+import rekal.index.lucene.Idf;
+import rekal.index.lucene.IndexSnapshot;
+import rekal.search.quote.Feature;
+import rekal.search.quote.Features;
+import rekal.search.quote.Quote;
+import rekal.search.quote.WeightedTerms;
+import rekal.search.statement.TextTerms;
+
+/** The terms of each part of a {@link CodeContext}, weighted by their IDF in the conversations. */
+record CodeTerms(Map<Feature, WeightedTerms> parts, Idf idf) {
+    static CodeTerms of(CodeContext context, IndexSnapshot snapshot) {
+        Idf idf = new Idf(snapshot);
+        Map<Feature, WeightedTerms> parts = new EnumMap<>(Feature.class);
+        Map.of(
+                        Feature.CODE, context.code(),
+                        Feature.COMMENT, context.comment(),
+                        Feature.DECLARATION, context.declaration(),
+                        Feature.NEARBY_CODE, context.around(),
+                        Feature.COMMIT_SUBJECT, context.change())
+                .forEach((feature, text) -> parts.put(feature, WeightedTerms.of(CodeContext.termsOf(text), idf)));
+        return new CodeTerms(parts, idf);
+    }
+
+    WeightedTerms part(Feature feature) {
+        return requireNonNull(parts.get(feature));
+    }
+
+    /** The parts, and the words that were said just before the edit. */
+    Map<Feature, WeightedTerms> withTask(String task) {
+        Map<Feature, WeightedTerms> all = new EnumMap<>(parts);
+        all.put(Feature.TASK, WeightedTerms.of(TextTerms.of(task), idf));
+        return all;
+    }
+
+    Features matchOf(Quote quote) {
+        return Features.NONE.matching(parts, quote.terms());
+    }
+
+    /** Where a text has an identifier or a number of the code itself. */
+    List<Reason.Mark> marks(String text) {
+        List<Reason.Mark> marks = new ArrayList<>();
+        for (CodeAnalyzer.Word word : CodeAnalyzer.INSTANCE.words(text)) {
+            boolean names = (word.joined() || Character.isDigit(word.term().charAt(0)))
+                    && (part(Feature.CODE).weights().containsKey(word.term())
+                            || part(Feature.DECLARATION).weights().containsKey(word.term()));
+            if (names && (marks.isEmpty() || marks.getLast().end() <= word.start())) {
+                marks.add(new Reason.Mark(word.start(), word.end()));
+            }
+        }
+        return marks;
+    }
+}

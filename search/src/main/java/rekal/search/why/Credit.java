@@ -1,0 +1,30 @@
+package rekal.search.why;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import rekal.search.quote.Candidate;
+import rekal.search.quote.Ranker;
+import rekal.search.statement.TurnRef;
+
+/** Whose words a possible reason has, and what they are about. The components are as in {@link Reason}. */
+record Credit(
+        Reason.Kind kind, @Nullable String author, @Nullable String commit, boolean earlier) {
+    /** The reason of one quote, or of several of its turn whose words are {@code text}. */
+    static Reason reason(Candidate<Credit> candidate, String text, List<Reason.Mark> marks) {
+        Credit credit = candidate.detail();
+        TurnRef turn = candidate.quote().turn();
+        return new Reason(
+                text,
+                credit.kind,
+                turn.role(),
+                credit.author,
+                credit.kind == Reason.Kind.COMMIT
+                        ? null
+                        : new Explanation.Place(turn.source(), turn.index(), turn.time()),
+                turn.time(),
+                credit.commit,
+                credit.earlier,
+                marks,
+                (credit.kind == Reason.Kind.WRITTEN ? Ranker.WHY : Ranker.MENTION).explain(candidate.features()));
+    }
+}

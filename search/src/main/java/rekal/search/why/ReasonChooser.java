@@ -1,0 +1,145 @@
+package rekal.search.why;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import rekal.index.lucene.IndexSnapshot;
+import rekal.search.quote.Candidate;
+import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Selector;
+import rekal.search.quote.Threshold;
+import rekal.search.statement.Splitter;
+
+/** Chooses the few reasons to give for some code, from the four sources of {@link Reason.Kind}. For one request. */
+@API(status = INTERNAL)
+public final class ReasonChooser {
+    private static final int MOST = 3;
+
+    /** The characters of all reasons together. */
+    private static final int ROOM = 1050;
+
+    private static final int ROOM_OF_A_TURN = 560;
+
+    private final IndexSnapshot snapshot;
+    private final Splitter splitter;
+    private final WhyEvidence evidence;
+    private final Predicate<Reason> allowed;
+    private final CodeTerms terms;
+    private final Map<Integer, List<Candidate<Credit>>> byFamily = new LinkedHashMap<>();
+
+    /** Reads the sessions that wrote the code. Only the reasons that {@code allowed} accepts are given. */
+    public ReasonChooser(IndexSnapshot snapshot, Splitter splitter, WhyEvidence evidence, Predicate<Reason> allowed)
+            throws IOException {
+        this.snapshot = snapshot;
+        this.splitter = splitter;
+        this.evidence = evidence;
+        this.allowed = allowed;
+        terms = CodeTerms.of(evidence.context(), snapshot);
+        for (CodeWriter writer : evidence.writers()) {
+            byFamily.computeIfAbsent(writer.family(), _ -> new ArrayList<>())
+                    .addAll(allowed(WrittenReasons.of(snapshot, splitter, terms, writer)));
+        }
+    }
+
+    /** Best first. */
+    public List<Reason> reasons() throws IOException {
+        List<Candidate<Credit>> written =
+                byFamily.values().stream().flatMap(List::stream).toList();
+        List<Candidate<Credit>> chosen = new ArrayList<>(bestWritten(written));
+        boolean unexplained = chosen.isEmpty();
+        double best = Candidate.bestScore(written);
+
+        List<Candidate<Credit>> messages = new ArrayList<>();
+        for (WhyEvidence.Message message : evidence.commits()) {
+            messages.addAll(allowed(new CommitReasons(splitter, terms, message).find(!evidence.ofLines(), unexplained)));
+        }
+        for (Candidate<Credit> message : bestBeside(chosen, messages, 1)) {
+            boolean lastIsWeak = chosen.size() == MOST
+                    && chosen.getLast().score() < best - Ranker.WHY.threshold(Threshold.CLOSE_TO_BEST) / 2;
+            if (chosen.size() < MOST
+                    || (lastIsWeak && message.score() >= Ranker.MENTION.threshold(Threshold.TELLING_MESSAGE))) {
+                addOrReplaceLast(message, chosen);
+            }
+        }
+
+        if (evidence.ofLines()) {
+            RelatedReasons related = RelatedReasons.of(snapshot, splitter, terms, evidence, !unexplained);
+            if (unexplained) {
+                chosen.addAll(bestBeside(chosen, allowed(related.discussed()), MOST - chosen.size()));
+            }
+            bestBeside(chosen, allowed(related.later()), 1).forEach(objection -> addOrReplaceLast(objection, chosen));
+        }
+        return filledUp(chosen, within(written, Threshold.CLOSE_TO_BEST));
+    }
+
+    /** The best quotes of one family that wrote the code, each of another turn. Empty for any other family. */
+    public List<Quote> quotesOf(int family) {
+        return bestWritten(byFamily.getOrDefault(family, List.of())).stream()
+                .map(Candidate::quote)
+                .toList();
+    }
+
+    private List<Candidate<Credit>> allowed(List<Candidate<Credit>> candidates) {
+        return candidates.stream()
+                .filter(each -> allowed.test(Credit.reason(each, each.quote().text(), List.of())))
+                .toList();
+    }
+
+    private static List<Candidate<Credit>> bestWritten(List<Candidate<Credit>> written) {
+        return bestBeside(List.of(), within(written, Threshold.BEHIND_BEST), MOST);
+    }
+
+    private static List<Candidate<Credit>> within(List<Candidate<Credit>> candidates, Threshold distance) {
+        double least = Candidate.bestScore(candidates) - Ranker.WHY.threshold(distance);
+        return candidates.stream().filter(each -> each.score() >= least).toList();
+    }
+
+    /** The best candidates that are each of a turn which is not quoted yet. */
+    private static List<Candidate<Credit>> bestBeside(
+            List<Candidate<Credit>> chosen, List<Candidate<Credit>> candidates, int most) {
+        Selector<Credit> selector = having(chosen);
+        return selector.takeBest(candidates, most, selector::isOfANewTurn);
+    }
+
+    private static Selector<Credit> having(List<Candidate<Credit>> chosen) {
+        Selector<Credit> selector = new Selector<>(Ranker.WHY);
+        chosen.forEach(selector::take);
+        return selector;
+    }
+
+    private static void addOrReplaceLast(Candidate<Credit> reason, List<Candidate<Credit>> chosen) {
+        if (chosen.size() == MOST) {
+            chosen.removeLast();
+        }
+        chosen.add(reason);
+    }
+
+    /** Spends the room that is left on further quotes of the chosen turns. */
+    private List<Reason> filledUp(List<Candidate<Credit>> chosen, List<Candidate<Credit>> others) {
+        Selector<Credit> selector = having(chosen);
+        selector.takeBest(others, others.size(), other -> {
+            int ofItsTurn = lengthOf(selector.chosenOf(other.quote().turn()).stream());
+            int ofAll = lengthOf(selector.chosen().stream().map(Candidate::quote));
+            int added = other.quote().length();
+            return ofItsTurn > 0 && ofItsTurn + added <= ROOM_OF_A_TURN && ofAll + added <= ROOM;
+        });
+        return chosen.stream()
+                .map(first -> {
+                    String text = Quote.joined(selector.chosenOf(first.quote().turn()));
+                    return Credit.reason(first, text, terms.marks(text));
+                })
+                .toList();
+    }
+
+    private static int lengthOf(Stream<Quote> quotes) {
+        return quotes.mapToInt(Quote::length).sum();
+    }
+}

@@ -1,0 +1,23 @@
+package rekal.search.why;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.List;
+import org.apiguardian.api.API;
+import rekal.capture.git.CommitDiff;
+
+/**
+ * What git and the links tell of some code, and so where its reasons are looked for.
+ *
+ * @param writers the families that wrote it, the one that wrote most first
+ * @param commits those whose messages may tell, the last change first
+ * @param ofLines whether lines are asked about, and not commits
+ */
+@API(status = INTERNAL)
+public record WhyEvidence(CodeContext context, List<CodeWriter> writers, List<Message> commits, boolean ofLines) {
+    /** The reasons are looked for in at most so many of the families that wrote the code as it is now. */
+    public static final int MOST_WRITERS = 3;
+
+    /** A commit; {@code earlier} says that it brought a line that this one grew from. */
+    public record Message(CommitDiff commit, boolean earlier) {}
+}

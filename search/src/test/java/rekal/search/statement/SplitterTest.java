@@ -1,0 +1,3 @@
+package rekal.search.statement;
+
+class SplitterTest {}
