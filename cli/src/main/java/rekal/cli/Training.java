@@ -12,13 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import rekal.agents.Agents;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
 import rekal.engine.Demo;
+import rekal.engine.agents.KnownAgents;
 import rekal.engine.core.Engine;
 import rekal.engine.search.Searcher;
 import rekal.search.SearchRequest;
@@ -60,7 +60,7 @@ final class Training {
             "sync",
             "export",
             "push --dry-run",
-            "init --agent " + Agents.withSettings().getFirst(),
+            "init --agent " + KnownAgents.registrable().getFirst(),
             "query FROM/**/turns",
             "stop");
 

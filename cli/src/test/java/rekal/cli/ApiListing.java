@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.capture.RekalException;
-import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredCall;
 import rekal.capture.ledger.UserQuery;
 import rekal.capture.store.FileMutex;
 import rekal.engine.Rekal;
@@ -25,7 +25,7 @@ final class ApiListing {
 
     /** Released types keep their names, so these stay inside classes that are no part of the API. */
     private static final Set<Class<?>> NESTED_IN_PLUMBING =
-            Set.of(Sessions.StoredCall.class, UserQuery.Results.class, FileMutex.Held.class);
+            Set.of(StoredCall.class, UserQuery.Results.class, FileMutex.Held.class);
 
     private final Set<Class<?>> reached = new HashSet<>();
     private final SortedSet<String> lines = new TreeSet<>();

@@ -31,7 +31,6 @@ import rekal.capture.store.SafeFiles;
 import rekal.cli.client.Commands;
 import rekal.cli.lsp.EditorServer;
 import rekal.cli.lsp.Workspace;
-import rekal.engine.core.Engine;
 import rekal.testkit.EditorClient;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
@@ -70,7 +69,7 @@ class LspTest extends Workshop {
         Pipe fromServer = Pipe.open();
         input = toServer.sink();
         Workspace workspace = new Workspace(
-                new Environment(repository.home, repository.variables), Engine::open, (place, arguments, text) -> {
+                new Environment(repository.home, repository.variables),  (place, arguments, text) -> {
                     run.add(arguments.getFirst());
                     try {
                         gate.acquire();

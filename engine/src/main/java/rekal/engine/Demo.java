@@ -3,7 +3,6 @@ package rekal.engine;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apiguardian.api.API;
@@ -29,7 +28,7 @@ public final class Demo {
      */
     public static Environment run(Environment user, Optional<Path> folder, Consumer<String> committed) {
         DemoRepository demo =
-                DemoRepository.create(user, folder, Models.of(user).status(List.of()));
+                DemoRepository.create(user, folder, new Models(user).status());
         try (Engine engine = Engine.open(demo.environment())) {
             new Installation(engine).init(Progress.NONE, _ -> {}, _ -> {});
             demo.replay(subject -> {

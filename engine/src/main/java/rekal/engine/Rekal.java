@@ -57,7 +57,7 @@ public final class Rekal implements AutoCloseable {
 
     /** Shows, downloads and switches models. Needs no repository. */
     public static Models models(Environment environment) {
-        return Models.of(environment);
+        return new Models(environment);
     }
 
     /**

@@ -32,7 +32,7 @@ import rekal.engine.copy.CopyWriter;
 import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
 import rekal.engine.integrity.Leftovers;
-import rekal.engine.model.Models;
+import rekal.engine.model.ModelLookup;
 import rekal.engine.setup.Hook;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
@@ -57,7 +57,6 @@ public final class StatusCheck {
     private final ReadView view;
     private final List<String> problems = new ArrayList<>();
     private final Map<String, Long> sessionsOf = new HashMap<>();
-    private final Set<String> captured = new HashSet<>();
     private final List<String> unsurveyed = new ArrayList<>();
     private long sessions;
     private long turns;
@@ -72,7 +71,7 @@ public final class StatusCheck {
 
     public Status run() {
         Settings settings = repository.settings();
-        Models models = Models.of(repository);
+        ModelLookup models = ModelLookup.of(repository);
         try {
             Settings.Recall _ = settings.recall();
         } catch (RekalException wrong) {
@@ -81,9 +80,9 @@ public final class StatusCheck {
         VectorCoverage coverage = new VectorCoverage(0, 0);
         List<Status.Agent> agents = List.of();
         try {
-            view.ledger(this::readLedger);
+            Set<String> captured = view.ledger(this::readLedger);
             coverage = coverage(models.find());
-            agents = agents();
+            agents = agents(captured);
             checkCopies();
             new SharesInCopy(repository).keepMissing();
             problems.addAll(OtherPaths.problems(repository, Agents.ALL, captured));
@@ -125,7 +124,7 @@ public final class StatusCheck {
                 queue.size(),
                 coverage.passages(),
                 coverage.embedded(),
-                models.status(List.of()),
+                models.status(),
                 new WorkerFiles(store).pid().orElse(null),
                 hooks,
                 settings.enabled(),
@@ -139,7 +138,7 @@ public final class StatusCheck {
                 (model.isPresent() ? open.vectors(model.get().id()) : Vectors.none()).coverage(snapshot));
     }
 
-    private List<Status.Agent> agents() {
+    private List<Status.Agent> agents(Set<String> captured) {
         List<String> registered = new Registrar(repository).registered();
         Survey survey = Survey.of(repository, Agents.ALL);
         unsurveyed.addAll(survey.problems());
@@ -154,25 +153,25 @@ public final class StatusCheck {
                 .toList();
     }
 
-    private Void readLedger(Ledger ledger) {
-            LedgerCounts counts = new LedgerCounts(ledger);
-            sessions = counts.sessions();
-            sessionsOf.putAll(counts.sessionsBySource());
-            turns = counts.turns();
-            damaged = counts.skippedRecords();
-            captured.addAll(FileState.paths(ledger));
-            List<FileState> lossy = FileState.withLosses(ledger);
-            lossy.stream()
-                    .limit(MAX_NAMED_FILES)
-                    .flatMap(file -> file.position().lossesSince(Position.START, file.path()).stream())
-                    .forEach(loss ->
-                            problems.add(loss + ". The rest is captured; copy the file if you need that part."));
-            if (lossy.size() > MAX_NAMED_FILES) {
-                problems.add((lossy.size() - MAX_NAMED_FILES)
-                        + " more transcript(s) lost a part. The table checkpoint_state has them all.");
-            }
-            problems.addAll(new Leftovers(repository, ledger).problems());
-        return null;
+    /** Returns the paths of the transcripts that have been captured. */
+    private Set<String> readLedger(Ledger ledger) {
+        LedgerCounts counts = new LedgerCounts(ledger);
+        sessions = counts.sessions();
+        sessionsOf.putAll(counts.sessionsBySource());
+        turns = counts.turns();
+        damaged = counts.skippedRecords();
+        List<FileState> lossy = FileState.withLosses(ledger);
+        lossy.stream()
+                .limit(MAX_NAMED_FILES)
+                .flatMap(file -> file.position().lossesSince(Position.START, file.path()).stream())
+                .forEach(loss ->
+                        problems.add(loss + ". The rest is captured; copy the file if you need that part."));
+        if (lossy.size() > MAX_NAMED_FILES) {
+            problems.add((lossy.size() - MAX_NAMED_FILES)
+                    + " more transcript(s) lost a part. The table checkpoint_state has them all.");
+        }
+        problems.addAll(new Leftovers(repository, ledger).problems());
+        return new HashSet<>(FileState.paths(ledger));
     }
 
     private void checkCopies() {

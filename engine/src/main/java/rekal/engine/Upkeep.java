@@ -10,20 +10,20 @@ import rekal.capture.store.Store;
 import rekal.engine.agents.Registrar;
 import rekal.engine.setup.Hooks;
 
-/** Mends what {@code init} set up, after an upgrade or another tool's changes. Each method returns the problem, if it could not. */
+/** Repairs what {@code init} set up, after an upgrade or another tool's changes. Each method returns the problem, if it could not. */
 final class Upkeep {
     private Upkeep() {}
 
     static Optional<String> atWorkerStart(Repository repository) {
-        return mend(repository, true);
+        return repair(repository, true);
     }
 
     /** A hook that is gone is left for {@code status} to name. */
     static Optional<String> beforeStatus(Repository repository) {
-        return mend(repository, false);
+        return repair(repository, false);
     }
 
-    private static Optional<String> mend(Repository repository, boolean reinstall) {
+    private static Optional<String> repair(Repository repository, boolean reinstall) {
         Store store = Store.of(repository);
         if (!store.isWritable() || !Files.exists(store.hookScript())) {
             return Optional.empty();

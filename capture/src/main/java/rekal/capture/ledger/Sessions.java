@@ -23,9 +23,6 @@ import rekal.capture.session.Role;
 /** Reads sessions and their conversations from a ledger. */
 @API(status = INTERNAL)
 public final class Sessions {
-    /** A tool call. Its target is the path or the command that it names, if any. */
-    public record StoredCall(int order, int turn, @Nullable Instant time, String tool, String target) {}
-
     /** A session, what it did to the code, and what was taken back. */
     public record Described(StoredSession session, CodeChanges work, List<Rewind> rewinds) {}
 

@@ -5,12 +5,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Option;
-import rekal.agents.Agent;
-import rekal.agents.Agents;
 import rekal.capture.RekalException;
 import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.cli.request.Choices;
+import rekal.engine.agents.KnownAgents;
 import rekal.engine.agents.Registrar;
 import rekal.engine.agents.Registration;
 import rekal.engine.core.Engine;
@@ -33,11 +32,11 @@ final class AgentSetup {
             description = "Set up every agent that is found, without asking.")
     boolean yes;
 
-    /** For the help, which alone lists them. */
+    /** The names that the help lists, looked up only when it is printed. */
     static final class AgentNames implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Agents.withSettings().iterator();
+            return KnownAgents.registrable().iterator();
         }
     }
 
@@ -52,8 +51,8 @@ final class AgentSetup {
     /** The first word of an agent's name will do. */
     static String agentCalled(String given) {
         String name = given.toLowerCase(Locale.ROOT);
-        List<String> known = Agents.withSettings();
-        if (!known.contains(name) && !name.equals("import") && Agents.sources().contains(name)) {
+        List<String> known = KnownAgents.registrable();
+        if (!known.contains(name) && !name.equals("import") && KnownAgents.sources().contains(name)) {
             throw new RekalException(Character.toUpperCase(name.charAt(0)) + name.substring(1)
                     + " cannot be set up by rekal. Plain 'rekal init' captures its conversations.");
         }
@@ -74,8 +73,7 @@ final class AgentSetup {
                 console.print(Text.safe("For " + registration.agent() + ", from its next start: "
                         + String.join(", ", registration.files())
                         + remarkOn(registration)));
-                Agents.named(registration.agent())
-                        .flatMap(Agent::approval)
+                KnownAgents.approvalIn(registration.agent())
                         .ifPresent(step -> console.print("  In the agent, " + step + "."));
             }
         }

@@ -35,7 +35,7 @@ final class BlameCommand extends Action {
     @Parameters(index = "0", paramLabel = "FILE", description = "A file of this repository.")
     String file = "";
 
-    /** git takes a commit before the file. */
+    /** As in 'git blame', a commit may come before the file. */
     @Parameters(index = "1", arity = "0..1", hidden = true)
     @Nullable
     String fileAfterCommit;
@@ -108,9 +108,8 @@ final class BlameCommand extends Action {
                         + "'. For a function, use 'rekal why NAME'.");
             }
             int first = range.group(1) == null ? 1 : Integer.parseInt(range.group(1));
-            int last = range.group(3) == null
-                    ? Integer.MAX_VALUE
-                    : Integer.parseInt(range.group(3)) + (range.group(2) == null ? 0 : first - 1);
+            int base = range.group(2) == null ? 0 : first - 1;
+            int last = range.group(3) == null ? Integer.MAX_VALUE : base + Integer.parseInt(range.group(3));
             if (last < first) {
                 throw new RekalException("-L " + text + " ends before it starts.");
             }

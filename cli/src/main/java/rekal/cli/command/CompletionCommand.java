@@ -8,11 +8,11 @@ import java.util.stream.Collectors;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
-import rekal.agents.Agents;
 import rekal.capture.session.Role;
 import rekal.capture.text.Resources;
 import rekal.cli.output.Console;
 import rekal.cli.request.Choices;
+import rekal.engine.agents.KnownAgents;
 import rekal.index.link.Code;
 import rekal.search.Mode;
 import rekal.search.report.Period;
@@ -49,15 +49,15 @@ final class CompletionCommand extends Action {
         return DONE;
     }
 
-    /** By the word before. */
+    /** The values to offer, keyed by the word that comes before them. */
     private static Map<String, List<String>> values() {
         return new TreeMap<>(Map.ofEntries(
                 Map.entry("report.report", List.of("check", "status")),
                 Map.entry("model.model", List.of("download", "use")),
                 Map.entry("model.download | model.use", List.of("nomic", "minilm")),
                 Map.entry("completion.completion", SHELLS),
-                Map.entry("*.--agent", Agents.withSettings()),
-                Map.entry("*.--source", Agents.sources()),
+                Map.entry("*.--agent", KnownAgents.registrable()),
+                Map.entry("*.--source", KnownAgents.sources()),
                 Map.entry("*.--actor", List.of("human", "agent")),
                 Map.entry("*.--format", ExportCommand.FORMATS),
                 Map.entry("*.--role", Choices.names(Role.values())),

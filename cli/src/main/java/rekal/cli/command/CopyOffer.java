@@ -34,7 +34,7 @@ final class CopyOffer {
         }
     }
 
-    /** Names the copies that may be of this repository. Only the user can tell, so {@code --yes} is no answer. */
+    /** Names the copies that may be of this repository. Only the user can tell, so {@code --yes} does not restore them. */
     static List<Restored> offerRelated(Engine engine, Console console, boolean mayAsk) {
         List<Restored> restored = new ArrayList<>();
         for (Copy copy : new Restorer(engine.requireLedger(), _ -> {}).related()) {

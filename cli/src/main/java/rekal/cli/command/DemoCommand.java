@@ -1,6 +1,5 @@
 package rekal.cli.command;
 
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -16,7 +15,7 @@ import rekal.cli.output.WhyText;
 import rekal.engine.Demo;
 import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
-import rekal.engine.model.Models;
+import rekal.engine.model.ModelLookup;
 import rekal.engine.search.Searcher;
 import rekal.engine.why.DroppedWork;
 import rekal.engine.why.Explainer;
@@ -60,7 +59,7 @@ final class DemoCommand extends Action {
                     .print(new Searcher(view).search(
                             new SearchRequest("", Mode.HYBRID, 1, Filters.NONE.inState(Code.State.ABANDONED))));
             search(view, console, "Identifiers match in any spelling:", "get_account_by_id");
-            if (Models.of(engine.repository()).status(List.of()).inUse() == null) {
+            if (ModelLookup.of(engine.repository()).status().inUse() == null) {
                 console.print("\nWith a model, search also goes by meaning. 'rekal model download' fetches one.");
             } else {
                 search(view,

@@ -19,7 +19,7 @@ import rekal.engine.hook.HookAnswers;
 final class HookCommand extends Action {
     static final String NAME = "hook";
 
-    /** A larger event is a tool's endless output. */
+    /** No more of an event is read: only a tool's runaway output is larger. */
     private static final int MOST_BYTES = 8 << 20;
 
     @Option(

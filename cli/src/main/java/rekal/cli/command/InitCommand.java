@@ -20,8 +20,8 @@ import rekal.engine.agents.Registrar;
 import rekal.engine.agents.Registration;
 import rekal.engine.core.Engine;
 import rekal.engine.core.Indexing;
+import rekal.engine.model.ModelLookup;
 import rekal.engine.model.ModelStatus;
-import rekal.engine.model.Models;
 import rekal.engine.setup.HookState;
 import rekal.engine.share.Restored;
 import rekal.engine.share.Restorer;
@@ -90,7 +90,7 @@ final class InitCommand extends Action {
                     .ifPresent(state -> console.note("git ignores the hooks that rekal made in "
                             + state.file().getParent()
                             + ". If you add to one, or want it in other worktrees, commit it with 'git add -f'."));
-            ModelStatus model = Models.of(engine.repository()).status(List.of());
+            ModelStatus model = ModelLookup.of(engine.repository()).status();
             if (model.inUse() == null) {
                 console.note("search will go by keyword only: " + model.note());
             }

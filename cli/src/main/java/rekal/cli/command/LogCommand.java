@@ -54,18 +54,22 @@ final class LogCommand extends Action {
         if (json) {
             console.json(LogView.of(entries));
         } else if (entries.isEmpty()) {
-            console.note(
-                    !wanted.equals(Filters.NONE.between(null, wanted.until()))
-                            ? "no commit with a session passes these filters."
-                            : wanted.until() != null
-                                    ? "no commit had a session by then."
-                                    : "no commit has a session yet. 'rekal search' lists the sessions.");
+            console.note(whyEmpty(wanted));
         } else {
             console.page(entries.stream()
                     .flatMap(entry -> lines(entry, console).stream())
                     .toList());
         }
         return entries.isEmpty() ? NOTHING : DONE;
+    }
+
+    private static String whyEmpty(Filters wanted) {
+        if (!wanted.equals(Filters.NONE.between(null, wanted.until()))) {
+            return "no commit with a session passes these filters.";
+        }
+        return wanted.until() != null
+                ? "no commit had a session by then."
+                : "no commit has a session yet. 'rekal search' lists the sessions.";
     }
 
     private static List<String> lines(LogEntry entry, Console console) {
@@ -76,19 +80,26 @@ final class LogCommand extends Action {
                         .collect(Collectors.joining("  ")))
                 + (entry.subject() == null ? "" : "  " + console.styled(Style.BOLD, Text.oneLine(entry.subject()))));
         for (LogEntry.Part part : entry.sessions()) {
-            String turns = part.firstTurn() == null
-                    ? ""
-                    : part.firstTurn().equals(part.lastTurn())
-                            ? " turn " + part.firstTurn()
-                            : " turns " + part.firstTurn() + "-" + part.lastTurn();
-            String role = part.evidence().isEmpty()
-                    ? "captured" + turns
-                    : "made it ("
-                            + part.evidence().stream().map(Evidence::label).collect(Collectors.joining(", ")) + ")"
-                            + (turns.isEmpty() ? "" : "," + turns);
-            lines.add("  " + console.styled(Style.NAME, part.shortId()) + "  " + part.source() + "  " + role + "  "
+            lines.add("  " + console.styled(Style.NAME, part.shortId()) + "  " + part.source() + "  " + roleOf(part) + "  "
                     + Text.oneLine(part.title()));
         }
         return lines;
+    }
+
+    private static String roleOf(LogEntry.Part part) {
+        String turns = turnsOf(part);
+        if (part.evidence().isEmpty()) {
+            return "captured" + turns;
+        }
+        String evidence = part.evidence().stream().map(Evidence::label).collect(Collectors.joining(", "));
+        return "made it (" + evidence + ")" + (turns.isEmpty() ? "" : "," + turns);
+    }
+
+    private static String turnsOf(LogEntry.Part part) {
+        Integer first = part.firstTurn();
+        if (first == null) {
+            return "";
+        }
+        return first.equals(part.lastTurn()) ? " turn " + first : " turns " + first + "-" + part.lastTurn();
     }
 }

@@ -13,7 +13,7 @@ import rekal.cli.output.Console;
         },
         footer = "  rekal lsp")
 final class LspCommand extends Action {
-    /** Editors pass it unasked. */
+    /** Accepted and ignored, since editors pass it to every server. */
     @Option(names = "--stdio", hidden = true)
     boolean stdio;
 
@@ -21,7 +21,7 @@ final class LspCommand extends Action {
     int run(Invocation invocation, Console console) {
         boolean orderly = EditorServer.serve(
                 VersionCommand.version(),
-                new Workspace(invocation.environment(), invocation.engines(), invocation.commands()),
+                new Workspace(invocation.environment(),  invocation.commands()),
                 invocation.in(),
                 invocation.out());
         return orderly ? DONE : NOTHING;

@@ -52,7 +52,7 @@ final class ModelCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        Models models = Models.of(invocation.environment());
+        Models models = new Models(invocation.environment());
         String verb = action == null ? "show" : Choices.oneOf(List.of("download", "use", "show"), action, "the action");
         ModelStatus status = switch (verb) {
             case "download" -> models.download(Optional.ofNullable(model), console.progress());
@@ -63,7 +63,7 @@ final class ModelCommand extends Action {
                                         () -> new RekalException("name the model, as in 'rekal model use minilm'.")),
                         global,
                         console.progress());
-            default -> models.status(List.of());
+            default -> models.status();
         };
         status.notices().forEach(console::note);
         if (json) {
@@ -86,7 +86,10 @@ final class ModelCommand extends Action {
     }
 
     static String summary(ModelStatus status) {
-        return requireNonNullElse(status.inUse(), "none")
-                + (status.note() == null ? "" : (status.inUse() == null ? ": " : ", ") + status.note());
+        String inUse = status.inUse();
+        if (status.note() == null) {
+            return requireNonNullElse(inUse, "none");
+        }
+        return inUse == null ? "none: " + status.note() : inUse + ", " + status.note();
     }
 }

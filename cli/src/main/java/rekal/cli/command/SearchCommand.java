@@ -1,20 +1,11 @@
 package rekal.cli.command;
 
-import static java.util.Objects.requireNonNull;
-
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,7 +15,6 @@ import rekal.capture.RekalException;
 import rekal.capture.ledger.StoredSession;
 import rekal.cli.output.Budget;
 import rekal.cli.output.Console;
-import rekal.cli.output.Pasteable;
 import rekal.cli.output.SearchText;
 import rekal.cli.request.Choices;
 import rekal.cli.request.FilterWords;
@@ -32,7 +22,6 @@ import rekal.cli.view.SearchView;
 import rekal.engine.Installation;
 import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
-import rekal.engine.search.JointSearch;
 import rekal.engine.search.Searcher;
 import rekal.engine.why.DroppedWork;
 import rekal.search.Days;
@@ -132,12 +121,15 @@ final class SearchCommand extends Action {
         if (all || !repositories.isEmpty()) {
             try (SeveralRepositories several =
                     all ? SeveralRepositories.all(invocation) : SeveralRepositories.named(repositories, invocation)) {
-                Map<Path, ReadView> views = new HashMap<>();
+                CrossSearch search = new CrossSearch(several, console.progress());
+                SearchResult found = search.run(engine -> {
+                    Instant known = asOf.resolve(engine, console);
+                    return new CrossSearch.Question(request(engine, console, known), known);
+                });
                 int exitCode = tell(
-                        across(several, views, console),
+                        found,
                         console,
-                        hit -> new DroppedWork(requireNonNull(views.get(hit.repository())))
-                                .isOf(hit.session()),
+                        search::wasDropped,
                         () -> "nothing found in these repositories.");
                 return all || several.failures().isEmpty() ? exitCode : ERROR;
             }
@@ -168,52 +160,6 @@ final class SearchCommand extends Action {
     private static SearchResult search(Searcher searcher, SearchRequest request, @Nullable Instant known) {
         SearchResult found = searcher.search(request);
         return known == null ? found : searcher.asOf(found, known);
-    }
-
-    /** A repository that fails is named in a note, and the others are searched. */
-    private SearchResult across(SeveralRepositories several, Map<Path, ReadView> views, Console console) {
-        Map<Searcher, SearchRequest> requests = new LinkedHashMap<>();
-        Map<Path, Optional<Instant>> moments = several.each(engine -> {
-            if (!engine.store().exists()) {
-                throw new RekalException("rekal is not set up in this repository. Run 'rekal init'.");
-            }
-            Instant known = asOf.resolve(engine, console);
-            ReadView view = engine.read(console.progress());
-            requests.put(new Searcher(view), request(engine, console, known));
-            views.put(view.repository().environment().folder(), view);
-            return Optional.ofNullable(known);
-        });
-        SearchResult found = new JointSearch(requests, several::fail).run()
-                .orElseThrow(several::failure);
-        List<SearchResult.Hit> hits = found.hits().stream()
-                .map(hit -> requireNonNull(moments.get(hit.repository()))
-                        .map(moment -> new Searcher(requireNonNull(views.get(hit.repository())))
-                                .asOf(found.trimmedTo(List.of(hit)), moment)
-                                .hits()
-                                .getFirst())
-                        .orElse(hit))
-                .toList();
-        return new SearchResult(
-                found.query(),
-                found.mode(),
-                found.total(),
-                found.weak(),
-                hits,
-                found.corrections(),
-                false,
-                Stream.concat(
-                                several.failures().stream(),
-                                found.notes().stream().map(note -> located(note, moments.keySet())))
-                        .toList());
-    }
-
-    /** A note that is about one repository starts with its folder, unless that is the only one. */
-    private static String located(String note, Set<Path> folders) {
-        return folders.stream()
-                .filter(folder -> folders.size() == 1 || note.startsWith(folder + ": "))
-                .findFirst()
-                .map(folder -> new Pasteable(folder).within(note))
-                .orElse(note);
     }
 
     private int tell(

@@ -15,7 +15,7 @@ import rekal.cli.output.Pasteable;
 import rekal.engine.core.Engine;
 import rekal.engine.setup.KnownRepositories;
 
-/** The repositories of one command, open side by side and sharing one model. One that cannot be used costs a line. */
+/** The repositories of one command, which share one model. One that cannot be used is left out, with a note. */
 final class SeveralRepositories implements AutoCloseable {
     private static final String LIST = "~/.local/state/rekal/repositories";
 
@@ -41,7 +41,7 @@ final class SeveralRepositories implements AutoCloseable {
         }
         SeveralRepositories several = new SeveralRepositories();
         for (Path folder : folders) {
-            // Without its own git folder, it would stand for a repository around it.
+            // In a folder that has lost its .git, git would open the repository around it.
             if (Files.exists(folder.resolve(".git")) || Files.isDirectory(folder.resolve("rekal"))) {
                 several.add(folder, invocation);
             } else {
@@ -68,7 +68,7 @@ final class SeveralRepositories implements AutoCloseable {
         }
     }
 
-    /** For when none could be used. What all have said is about the command, and not about one of them. */
+    /** The error for when none could be used. If all failed for one reason, it names no repository. */
     RekalException failure() {
         return new RekalException(
                 reasons.size() > 1 && Set.copyOf(reasons).size() == 1

@@ -78,8 +78,8 @@ final class ShowCommand extends Action {
         if (turn != null && offset != 0) {
             throw new RekalException("give --turn or --offset, not both.");
         }
-        int most =
-                limit != null ? atLeast(1, limit, "--limit") : full || json || turn != null ? Integer.MAX_VALUE : PAGE;
+        int byDefault = full || json || turn != null ? Integer.MAX_VALUE : PAGE;
+        int most = limit == null ? byDefault : atLeast(1, limit, "--limit");
         Optional<Conversation> found;
         boolean dropped;
         Map<Integer, CallDetail> details;

@@ -165,8 +165,9 @@ final class StatusCommand extends Action {
 
     private static String hooksOf(Status.Agent agent, RecallHistory recalled, Console console) {
         Instant fired = recalled.fired().get(agent.source());
-        return fired != null
-                ? "; hooks last fired " + console.dateTime(fired)
-                : agent.registered() ? "; hooks have never fired" : "";
+        if (fired != null) {
+            return "; hooks last fired " + console.dateTime(fired);
+        }
+        return agent.registered() ? "; hooks have never fired" : "";
     }
 }

@@ -115,23 +115,25 @@ final class ThawCommand extends Action {
                                     "left " + path
                                             + " alone: it changed meanwhile, it is ignored, or something that no snapshot has is in its way."));
         }
-        Frozen undo = thawed.undo();
-        console.print(
-                thawed.changesNothing() && thawed.skipped().isEmpty()
-                        ? "The work tree is as in that snapshot already."
-                        : dryRun || thawed.changesNothing()
-                                ? "Nothing was changed."
-                                : undo == null
-                                        ? "Opened "
-                                                + Text.count(thawed.written().size(), "file") + " in "
-                                                + Text.oneLine(String.valueOf(worktree)) + "."
-                                        : "Restored "
-                                                + Text.count(thawed.written().size(), "file") + " and deleted "
-                                                + thawed.deleted().size() + ". 'rekal thaw " + undo.shortId()
-                                                + "' undoes it.");
+        console.print(outcomeOf(thawed));
         Thawed.Moment moment = thawed.moment();
         if (moment != null && !dryRun) {
             console.print("To go on with the conversation from that moment:\n  " + moment.command());
         }
+    }
+
+    private String outcomeOf(Thawed thawed) {
+        if (thawed.changesNothing() && thawed.skipped().isEmpty()) {
+            return "The work tree is as in that snapshot already.";
+        }
+        if (dryRun || thawed.changesNothing()) {
+            return "Nothing was changed.";
+        }
+        String files = Text.count(thawed.written().size(), "file");
+        Frozen undo = thawed.undo();
+        return undo == null
+                ? "Opened " + files + " in " + Text.oneLine(String.valueOf(worktree)) + "."
+                : "Restored " + files + " and deleted " + thawed.deleted().size() + ". 'rekal thaw " + undo.shortId()
+                        + "' undoes it.";
     }
 }

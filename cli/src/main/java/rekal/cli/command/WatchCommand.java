@@ -6,13 +6,12 @@ import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import rekal.agents.Agents;
 import rekal.capture.RekalException;
 import rekal.capture.ingest.CaptureReport;
-import rekal.capture.ingest.Survey;
 import rekal.cli.output.Console;
 import rekal.cli.watch.CaptureSchedule;
 import rekal.engine.Installation;
+import rekal.engine.agents.KnownAgents;
 import rekal.engine.core.Engine;
 import rekal.engine.snapshot.Snapshots;
 
@@ -73,7 +72,7 @@ final class WatchCommand extends Action {
 
     /** A problem that lasts is told once. */
     private void look(Engine engine, CaptureSchedule watch, Console console) {
-        if (watch.isDue(Survey.of(engine.requireLedger(), Agents.ALL).stamps(), Instant.now())) {
+        if (watch.isDue(KnownAgents.transcriptsOf(engine.requireLedger()), Instant.now())) {
             Optional<CaptureReport> capture = CheckpointCommand.captureNewTurns(engine, console);
             List<String> known = problems;
             problems = capture.map(CaptureReport::problems).orElse(known);

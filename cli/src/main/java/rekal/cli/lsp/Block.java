@@ -15,7 +15,7 @@ import rekal.cli.output.Text;
  * @param session with {@code turn}, where the first of them was written
  */
 public record Block(int first, int last, String title, String session, long turn) {
-    /** A block goes on over so many lines that no session wrote, blank ones aside. */
+    /** A block continues across at most this many lines that no session wrote, not counting blank ones. */
     private static final int MOST_BETWEEN = 2;
 
     private static final int LONGEST_TITLE = 80;

@@ -38,7 +38,7 @@ final class ConversationFiles {
 
     /** The file, with the line at which a turn starts. */
     Location write(Path root, String session, long turn) {
-        Json conversation = workspace.ask(root, "", "show", "--json", "--", session);
+        Json conversation = workspace.ask(root, "", "show", "--json", "--", session).json();
         Json about = conversation.get("session");
         List<String> lines = new ArrayList<>(List.of(
                 "# " + Text.oneLine(about.text("title")),
@@ -55,8 +55,8 @@ final class ConversationFiles {
             lines.add("");
             Text.safe(each.text("content")).lines().forEach(lines::add);
         }
-        // In the store, 'forget' and 'clean' delete it too.
-        Store store = workspace.repositoryAt(root).store().require();
+        // It lies in the store, so that 'forget' and 'clean' delete it too.
+        Store store = Store.of(workspace.repositoryAt(root)).require();
         Path file = store.opened(Ulid.shorten(conversation.text("session_id")));
         SafeFiles.createFolder(store.opened());
         SafeFiles.replace(

@@ -84,7 +84,6 @@ public final class EditorServer implements LanguageServer {
         } finally {
             server.answering.close();
             server.conversations.deleteAll();
-            workspace.close();
         }
     }
 
@@ -161,6 +160,7 @@ public final class EditorServer implements LanguageServer {
                         search.all() ? "--all" : "--mode=hybrid",
                         "--",
                         search.query())
+                .json()
                 .value()));
     }
 

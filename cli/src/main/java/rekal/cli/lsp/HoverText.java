@@ -26,8 +26,9 @@ import rekal.cli.output.Text;
 record HoverText(Path root, ZoneId zone, boolean markdown, boolean links) {
     private static final int LONGEST_TITLE = 70;
 
-    /** Empty if there is nothing to say. A commit's subject alone is what git tells already. */
-    Optional<String> of(Json why) {
+    /** Empty if there is nothing to say. A commit's subject alone is left out, since git tells that already. */
+    Optional<String> of(Workspace.Answer answer) {
+        Json why = answer.json();
         List<String> parts = new ArrayList<>();
         for (Json reason : why.get("reasons").items()) {
             if (!reason.text("source").equals("commit") || !reason.text("text").equals(why.text("subject"))) {
@@ -45,7 +46,9 @@ record HoverText(Path root, ZoneId zone, boolean markdown, boolean links) {
                     code(Text.shortHash(why.text("commit"))),
                     readOn(edit.text("session_id"), edit.number("turn"))));
         }
-        return parts.isEmpty() ? Optional.empty() : Optional.of(String.join(markdown ? "\n\n---\n\n" : "\n\n", parts));
+        answer.notes().forEach(note -> parts.add(plain("rekal: " + note)));
+        String separator = markdown ? "\n\n---\n\n" : "\n\n";
+        return parts.isEmpty() ? Optional.empty() : Optional.of(String.join(separator, parts));
     }
 
     private String origin(Json reason) {
@@ -88,7 +91,7 @@ record HoverText(Path root, ZoneId zone, boolean markdown, boolean links) {
         return markdown ? Markdown.inline(text) : Text.oneLine(text);
     }
 
-    /** An editor would make a link of it. */
+    /** Escapes the "@", or an editor would make a link of the address. */
     private String address(String author) {
         return markdown ? plain(author).replace("@", "&#64;") : plain(author);
     }

@@ -45,10 +45,16 @@ final class OpenDocuments implements TextDocumentService {
     /** By address, the blocks of the text as it is now. The lens, the gutter and the actions share them. */
     private final Map<String, KnownBlocks> known = new ConcurrentHashMap<>();
 
-    /** A commit or a sync may change them while the text stays. */
+    /** A capture or a sync may change them while the text and HEAD stay. */
     private static final Duration BLOCKS_KEPT = Duration.ofSeconds(5);
 
-    private record KnownBlocks(String text, List<Block> blocks, long time) {}
+    private record KnownBlocks(String text, long headMoves, List<Block> blocks, long time) {
+        boolean isFor(Document document, long currentHeadMoves) {
+            return text.equals(document.text())
+                    && headMoves == currentHeadMoves
+                    && System.nanoTime() - time < BLOCKS_KEPT.toNanos();
+        }
+    }
 
     OpenDocuments(Workspace workspace, Answering answering, Supplier<Editor> editor) {
         this.workspace = workspace;
@@ -135,22 +141,23 @@ final class OpenDocuments implements TextDocumentService {
 
     private List<Block> blocksOf(TextDocumentIdentifier name, Document document, Path root) {
         KnownBlocks last = known.get(name.getUri());
-        if (last != null
-                && last.text().equals(document.text())
-                && System.nanoTime() - last.time() < BLOCKS_KEPT.toNanos()) {
+        long headMoves = workspace.headMoves(root);
+        if (last != null && last.isFor(document, headMoves)) {
             return last.blocks();
         }
-        List<Block> blocks = Block.allIn(
-                workspace.ask(
-                        root,
-                        document.text(),
-                        "blame",
-                        "--json",
-                        "--contents=-",
-                        "--",
-                        document.file().toString()),
-                document);
-        known.put(name.getUri(), new KnownBlocks(document.text(), blocks, System.nanoTime()));
+        Workspace.Answer blame = workspace.ask(
+                root,
+                document.text(),
+                "blame",
+                "--json",
+                "--contents=-",
+                "--",
+                document.file().toString());
+        List<Block> blocks = Block.allIn(blame.json(), document);
+        blame.notes().forEach(this::log);
+        if (blame.notes().isEmpty()) {
+            known.put(name.getUri(), new KnownBlocks(document.text(), headMoves, blocks, System.nanoTime()));
+        }
         return blocks;
     }
 
@@ -166,12 +173,16 @@ final class OpenDocuments implements TextDocumentService {
                 Optional<Path> root = workspace.rootOf(document.file(), editor.get()::tell);
                 return root.isEmpty() || !Files.exists(document.file()) ? nothing : answer.apply(document, root.get());
             } catch (RekalException failure) {
-                // A cancelled request is interrupted, and an interrupted thread must not write to the editor.
-                if (!Thread.currentThread().isInterrupted()) {
-                    editor.get().log(RekalException.reason(failure));
-                }
+                log(RekalException.reason(failure));
                 return nothing;
             }
         });
+    }
+
+    private void log(String message) {
+        // A cancelled request is interrupted, and an interrupted thread must not write to the editor.
+        if (!Thread.currentThread().isInterrupted()) {
+            editor.get().log(message);
+        }
     }
 }

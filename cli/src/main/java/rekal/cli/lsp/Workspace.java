@@ -12,31 +12,32 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.store.Store;
 import rekal.cli.client.Commands;
-import rekal.engine.core.Engine;
 
 /** The folders that an editor has open, and the repositories in them. Safe for many threads. */
 public final class Workspace {
+    /** The JSON that a command printed, and its notes on what that may lack. */
+    record Answer(Json json, List<String> notes) {}
+
     private final Environment environment;
-    private final Function<Environment, Engine> engines;
     private final Commands commands;
     private final Set<Path> folders = ConcurrentHashMap.newKeySet();
     private final Set<Path> told = ConcurrentHashMap.newKeySet();
 
-    /** By the root of each work tree. None of them is ever asked to open its index or its ledger. */
-    private final Map<Path, Engine> repositories = new ConcurrentHashMap<>();
+    /** By the root of each work tree. Commands read their stores; this process opens none. */
+    private final Map<Path, Repository> repositories = new ConcurrentHashMap<>();
 
-    public Workspace(Environment environment, Function<Environment, Engine> engines, Commands commands) {
+    public Workspace(Environment environment,  Commands commands) {
         // An editor that git started has variables that would lead every folder to one repository.
         this.environment = environment.outsideGit();
-        this.engines = engines;
         this.commands = commands;
     }
 
@@ -73,14 +74,14 @@ public final class Workspace {
                 .findFirst();
         String problem = "it is not in a git repository.";
         try {
-            if (root.isPresent() && repositoryAt(root.get()).store().exists()) {
+            if (root.isPresent() && Store.of(repositoryAt(root.get())).exists()) {
                 return root;
             }
             problem = root.isPresent() ? "it is not set up there. Run 'rekal init' in that folder." : problem;
         } catch (RekalException failure) {
             problem = RekalException.reason(failure);
         }
-        // A library's file that the user only looks into is no news, and nor is one of git's own.
+        // Say nothing about a file outside the open folders, such as a library's, or about one of git's own.
         Optional<Path> folder = folders.isEmpty()
                 ? root
                 : folders.stream().filter(place::startsWith).max(Comparator.comparingInt(Path::getNameCount));
@@ -90,21 +91,30 @@ public final class Workspace {
         return Optional.empty();
     }
 
-    Engine repositoryAt(Path root) {
-        return repositories.computeIfAbsent(root, _ -> engines.apply(environment.in(root)));
+    Repository repositoryAt(Path root) {
+        return repositories.computeIfAbsent(root, _ -> Repository.open(environment.in(root)));
     }
 
-    /** The JSON that a command prints. If it fails, so does this, with its message. */
-    Json ask(Path folder, String input, String... arguments) {
+    /** Runs a command that prints JSON. If it fails, so does this, with its message. */
+    Answer ask(Path folder, String input, String... arguments) {
         Commands.Outcome outcome = commands.run(environment.in(folder), List.of(arguments), input);
         Json answer = JsonText.parse(outcome.out());
         if (!answer.isObject()) {
             throw new RekalException(outcome.err().strip().replaceFirst("^rekal: ", ""));
         }
-        return answer;
+        List<String> notes = Stream.of(outcome.err().split("(?m)^rekal: "))
+                .skip(1)
+                .map(String::strip)
+                .toList();
+        // When 'why' or 'blame' finds nothing, its last note says so. An editor shows that by showing nothing.
+        boolean foundNothing = outcome.exitCode() != 0 && !notes.isEmpty();
+        return new Answer(answer, foundNothing ? notes.subList(0, notes.size() - 1) : notes);
     }
 
-    void close() {
-        repositories.values().forEach(Engine::close);
+    /** A value that changes when HEAD moves in any worktree, as far as git's reflogs tell. */
+    long headMoves(Path root) {
+        return repositoryAt(root).gitDirs().stream()
+                .mapToLong(folder -> folder.resolve("logs/HEAD").toFile().length())
+                .sum();
     }
 }

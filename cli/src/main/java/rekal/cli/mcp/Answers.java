@@ -17,7 +17,7 @@ record Answers(Function<List<String>, Commands.Outcome> commands) {
     private static final int ERROR = 2;
     private static final String CUT = "\n… (cut to fit the budget; ask for less, or raise it)";
 
-    /** Set aside for the mark and for notes. */
+    /** The part of the budget that is kept for the record tag and the notes. */
     private static final int FRAME_TOKENS = 80;
 
     private static final int PAGE = 32;

@@ -143,7 +143,7 @@ enum Tool {
 
     /** The command line for some arguments. The operand comes after {@code --}, so that it is never taken for an option. */
     List<String> command(Map<String, Object> arguments, List<String> more) {
-        // The system would refuse to pass it on, in words of its own.
+        // The operating system would refuse such an argument, with an obscure message.
         arguments.values().forEach(value -> SearchRequest.requireWithinLimit(String.valueOf(value)));
         List<String> command = new ArrayList<>(List.of(label()));
         parameters.stream()

@@ -118,7 +118,7 @@ public final class Console {
         ownWordsOnly = true;
     }
 
-    /** For advice among quotations. Notes need none of this. */
+    /** Makes the commands in printed advice name the folder of {@code -C}. Notes get that by themselves. */
     public Pasteable pasteable() {
         return pasteable;
     }
@@ -208,7 +208,7 @@ public final class Console {
         }
     }
 
-    /** Asks a question, to which the end of input is no answer. */
+    /** Asks a question. Empty if the input has ended. */
     public Optional<Boolean> confirm(String question) {
         flush();
         err.print(question + " [y/N] ");

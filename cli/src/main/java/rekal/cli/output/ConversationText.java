@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.CallDetail;
-import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredCall;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.ledger.Ulid;
@@ -34,8 +34,8 @@ public record ConversationText(
     public List<String> lines(Conversation conversation) {
         StoredSession session = conversation.session();
         List<String> lines = new ArrayList<>(header(conversation));
-        Map<Integer, List<Sessions.StoredCall>> calls =
-                conversation.calls().stream().collect(Collectors.groupingBy(Sessions.StoredCall::turn));
+        Map<Integer, List<StoredCall>> calls =
+                conversation.calls().stream().collect(Collectors.groupingBy(StoredCall::turn));
         for (StoredTurn turn : conversation.turns()) {
             lines.add("");
             lines.add(console.styled(
@@ -63,7 +63,7 @@ public record ConversationText(
         return lines;
     }
 
-    private String call(Sessions.StoredCall call) {
+    private String call(StoredCall call) {
         CallDetail detail = details.getOrDefault(call.order(), CallDetail.NONE);
         String outcome = switch (requireNonNullElse(detail.outcome(), Outcome.OK)) {
             case OK -> "";

@@ -39,16 +39,20 @@ final class ProgressBar implements Progress {
             int filled = (int) (CELLS * done / total);
             long secondsLeft =
                     done <= startedAt ? 0 : (long) ((now - started) / 1e9 * (total - done) / (done - startedAt));
-            String left = secondsLeft >= 120
-                    ? "  " + secondsLeft / 60 + " min left"
-                    : secondsLeft >= 3 ? "  " + secondsLeft + " s left" : "";
             terminal.print("\r"
                     + Text.cut(
                             name + " " + "█".repeat(filled) + "░".repeat(CELLS - filled) + " " + 100 * done / total
-                                    + "%" + left,
+                                    + "%" + timeLeft(secondsLeft),
                             width - 1)
                     + "\u001B[K");
         }
+    }
+
+    private static String timeLeft(long seconds) {
+        if (seconds >= 120) {
+            return "  " + seconds / 60 + " min left";
+        }
+        return seconds >= 3 ? "  " + seconds + " s left" : "";
     }
 
     synchronized void clear() {

@@ -28,7 +28,7 @@ public record SearchText(Console console, boolean explain, Predicate<SearchResul
     private static final int FOLDED_FROM = 80;
     /** The characters that five results fill: a little under 1,000 tokens. */
     private static final int ROOM = 3900;
-    /** So many results get whole quotes, and the others a line. */
+    /** This many results get whole quotes. The others get one line each. */
     private static final int QUOTED_FULLY = 3;
 
     private static final int LINE = 140;
@@ -82,7 +82,7 @@ public record SearchText(Console console, boolean explain, Predicate<SearchResul
         return quotes;
     }
 
-    /** At most the characters of a result beside its quotes. */
+    /** The most characters that a result takes without its quotes. */
     private static int frameOf(SearchResult.Hit hit) {
         String fixed =
                 "2026-01-01    1234567  \n  assistant: \n  rekal show 123456789012 --turn 123  # code 100% alive (1,000 of 1,000 lines)\n\n";

@@ -10,7 +10,7 @@ import rekal.engine.snapshot.Thawed;
 
 /** Snapshots, thaws and differences as text. */
 public final class SnapshotText {
-    /** So many paths go before a question. */
+    /** At most this many paths are listed before the user is asked to confirm. */
     public static final int FEW = 20;
 
     private static final int MAX_TURN = 400;
@@ -57,14 +57,21 @@ public final class SnapshotText {
         }
         Text.safe(difference.patch())
                 .lines()
-                .map(line -> line.matches("(diff|index|---|\\+\\+\\+) .*")
-                        ? console.styled(Style.BOLD, line)
-                        : line.startsWith("@@")
-                                ? console.styled(Style.NAME, line)
-                                : line.startsWith("+")
-                                        ? console.styled(Style.ADDED, line)
-                                        : line.startsWith("-") ? console.styled(Style.REMOVED, line) : line)
+                .map(line -> coloured(line, console))
                 .forEach(lines::add);
         return lines;
+    }
+
+    private static String coloured(String patchLine, Console console) {
+        if (patchLine.matches("(diff|index|---|\\+\\+\\+) .*")) {
+            return console.styled(Style.BOLD, patchLine);
+        }
+        if (patchLine.startsWith("@@")) {
+            return console.styled(Style.NAME, patchLine);
+        }
+        if (patchLine.startsWith("+")) {
+            return console.styled(Style.ADDED, patchLine);
+        }
+        return patchLine.startsWith("-") ? console.styled(Style.REMOVED, patchLine) : patchLine;
     }
 }

@@ -14,7 +14,7 @@ public final class Text {
         return Terminal.safe(text);
     }
 
-    /** A line of JSON in which the control characters that JSON allows as they are have been escaped too. */
+    /** Escapes in a line of JSON also those control characters that JSON itself would allow. */
     public static String escaped(String json) {
         StringBuilder line = new StringBuilder(json.length());
         for (int i = 0; i < json.length(); i++) {
@@ -33,9 +33,10 @@ public final class Text {
     }
 
     public static String cut(String text, int length) {
-        return text.length() <= length
-                ? text
-                : text.substring(0, Character.isLowSurrogate(text.charAt(length - 1)) ? length - 2 : length - 1) + "…";
+        if (text.length() <= length) {
+            return text;
+        }
+        return text.substring(0, Character.isLowSurrogate(text.charAt(length - 1)) ? length - 2 : length - 1) + "…";
     }
 
     public static String count(long number, String noun) {

@@ -14,11 +14,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import rekal.agents.Agents;
 import rekal.capture.Environment;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Revisions;
 import rekal.capture.session.Role;
+import rekal.engine.agents.KnownAgents;
 import rekal.engine.search.GivenPath;
 import rekal.index.link.Code;
 import rekal.search.Filters;
@@ -108,7 +108,7 @@ public final class FilterWords {
 
     /** {@code asOf} leaves out all that came later. */
     public Filters parse(Repository repository, @Nullable Instant asOf, Supplier<ZoneId> zone) {
-        // Loading a time zone takes a new process long.
+        // The zone is loaded only if a time was given, since that is slow in a new process.
         ZonedDateTime now =
                 since == null && until == null ? Instant.EPOCH.atZone(ZoneOffset.UTC) : ZonedDateTime.now(zone.get());
         return new Filters(
@@ -116,7 +116,7 @@ public final class FilterWords {
                 commit == null ? null : new Revisions(repository).requireCommit(commit),
                 author,
                 actor == null ? null : Choices.oneOf(List.of("human", "agent"), actor, "--actor"),
-                source == null ? null : Choices.oneOf(Agents.sources(), source, "--source"),
+                source == null ? null : Choices.oneOf(KnownAgents.sources(), source, "--source"),
                 branch,
                 role == null ? null : Choices.oneOf(Role.values(), role, "--role"),
                 since == null ? null : Times.parse(since, "--since", now).first(),
@@ -134,11 +134,11 @@ public final class FilterWords {
                                 Code.State.values(), state.replace('_', '-').replace(' ', '-'), "--state"));
     }
 
-    /** For the help, which alone lists them. */
+    /** The names that the help lists, looked up only when it is printed. */
     static final class SourceNames implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Agents.sources().iterator();
+            return KnownAgents.sources().iterator();
         }
     }
 }

@@ -27,6 +27,7 @@ import rekal.engine.snapshot.Frozen;
 import rekal.engine.snapshot.Snapshots;
 import rekal.engine.source.FileDiff;
 import rekal.engine.source.Sources;
+import rekal.engine.source.WorkTreeFiles;
 import rekal.engine.why.Blamer;
 import rekal.engine.why.Explainer;
 import rekal.index.link.Evidence;
@@ -69,16 +70,17 @@ record CodePages(ReadView view) {
     private record SnapshotPage(SnapshotView snapshot, DiffView difference, List<Change> changes) {}
 
     Object commit(String sha) {
+        Sources sources = new Sources(view.repository());
         return new CommitPage(
-                Commit.of(new Sources(view.repository()).commits(List.of(sha)).getFirst()),
+                Commit.of(sources.commits(List.of(sha)).getFirst()),
                 WhyView.of(new Explainer(view).answer(new WhyRequest(sha, null, Integer.MAX_VALUE))),
-                changes(new Sources(view.repository()).patch(sha)));
+                changes(sources.patch(sha)));
     }
 
     private List<Change> changes(String patch) {
         List<Change> changes = new ArrayList<>();
         int room = MAX_PATCH;
-        for (FileDiff file : new Sources(view.repository()).filesOf(patch)) {
+        for (FileDiff file : FileDiff.allIn(patch)) {
             // One large file leaves room for the others.
             int share = room / 2;
             int count = 0;
@@ -98,7 +100,7 @@ record CodePages(ReadView view) {
 
     /** As it is in the work tree, or at a commit. */
     Object file(String path, @Nullable String at) {
-        // Taken first: if the file changes meanwhile, a click is told so.
+        // Taken before the blame, so that a later click on a line can tell whether the file has changed since.
         String version = at == null ? versionOf(path) : "";
         FileBlame blame =
                 new Blamer(view).blame(new BlameRequest(placeOf(path, at), at, null, 1, Integer.MAX_VALUE));
@@ -132,11 +134,12 @@ record CodePages(ReadView view) {
     }
 
     private String placeOf(String path, @Nullable String at) {
-        return (at == null ? new Sources(view.repository()).file(path) : new Sources(view.repository()).place(path)).toString();
+        WorkTreeFiles files = new WorkTreeFiles(view.repository());
+        return (at == null ? files.file(path) : files.place(path)).toString();
     }
 
     private String versionOf(String path) {
-        Path file = new Sources(view.repository()).file(path);
+        Path file = new WorkTreeFiles(view.repository()).file(path);
         try {
             return Files.size(file) + "@" + Files.getLastModifiedTime(file);
         } catch (IOException cause) {
@@ -169,17 +172,18 @@ record CodePages(ReadView view) {
 
     /** Against the snapshot before it on the same commit, or else that commit. */
     Object snapshot(String id) {
-        Frozen frozen = new Snapshots(view.repository())
+        Snapshots snapshots = new Snapshots(view.repository());
+        Frozen frozen = snapshots
                 .named(id)
                 .orElseThrow(() -> new RekalException("no snapshot's id starts with '" + id + "'."));
-        String before = new Snapshots(view.repository()).list().reversed().stream()
+        String before = snapshots.list().reversed().stream()
                 .filter(other -> other.time().isBefore(frozen.time())
                         && other.workTree().equals(frozen.workTree())
                         && Objects.equals(other.head(), frozen.head()))
                 .findFirst()
                 .map(Frozen::id)
                 .orElse(requireNonNullElse(frozen.head(), frozen.id()));
-        Difference difference = new Snapshots(view.repository()).diff(before, frozen.id(), view);
+        Difference difference = snapshots.diff(before, frozen.id(), view);
         return new SnapshotPage(
                 SnapshotView.of(frozen),
                 DiffView.of(new Difference(difference.from(), difference.to(), "", difference.sessions())),

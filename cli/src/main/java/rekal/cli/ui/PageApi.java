@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rekal.agents.Agents;
 import rekal.capture.RekalException;
 import rekal.capture.git.Revisions;
 import rekal.cli.request.Choices;
@@ -17,6 +16,7 @@ import rekal.cli.view.ConversationView;
 import rekal.cli.view.DigestView;
 import rekal.cli.view.ReportView;
 import rekal.cli.view.SearchView;
+import rekal.engine.agents.KnownAgents;
 import rekal.engine.core.ReadView;
 import rekal.engine.digest.Digests;
 import rekal.engine.report.Reports;
@@ -25,6 +25,7 @@ import rekal.engine.show.Conversation;
 import rekal.engine.show.ConversationReader;
 import rekal.engine.show.ShowRequest;
 import rekal.engine.source.Sources;
+import rekal.engine.source.WorkTreeFiles;
 import rekal.index.link.Footprint;
 import rekal.search.Filters;
 import rekal.search.Mode;
@@ -56,13 +57,13 @@ record PageApi(ReadView view, ZoneId zone) {
         String id = query.getOrDefault("id", "");
         CodePages code = new CodePages(view);
         return switch (question) {
-            case "about" -> new About(new Sources(view.repository()).name(), Agents.sources());
+            case "about" -> new About(new WorkTreeFiles(view.repository()).name(), KnownAgents.sources());
             case "search" -> search(query, Math.min(number(query, "limit", 20), MOST_RESULTS));
             case "digest" -> digest(query);
             case "session" -> session(id);
             case "commit" -> code.commit(new Revisions(view.repository()).requireCommit(id));
             case "merged" -> code.merged(new Revisions(view.repository()).requireCommit(id));
-            case "files" -> new Sources(view.repository()).files();
+            case "files" -> new WorkTreeFiles(view.repository()).files();
             case "file" -> code.file(id, query.get("at"));
             case "why" -> code.line(id, query.get("at"), query.get("version"), number(query, "line", 1));
             case "timeline" -> code.timeline(number(query, "limit", 100));
@@ -90,7 +91,7 @@ record PageApi(ReadView view, ZoneId zone) {
         SearchResult result = new Searcher(view).search(
                 new SearchRequest(query.getOrDefault("q", "").strip(), Mode.HYBRID, limit, filters));
         return new SearchPage(
-                SearchView.of(result, false),
+                SearchView.of(result.withNotes(ownNotes(result.notes())), false),
                 result.hits().stream()
                         .map(hit -> hit.passages().stream()
                                 .map(passage -> passage.highlights().stream()
@@ -100,7 +101,7 @@ record PageApi(ReadView view, ZoneId zone) {
                         .toList());
     }
 
-    /** The page starts no writer: it runs no command of the user's. */
+    /** It never has {@code rekal.writer} shorten the digest: the page runs no command of the user's. */
     private Object digest(Map<String, String> query) {
         Set<DigestRequest.Option> options = Stream.of(DigestRequest.Option.CORRECTIONS, DigestRequest.Option.MARKDOWN)
                 .filter(option -> query.containsKey(option.name().toLowerCase(Locale.ROOT)))
@@ -112,7 +113,12 @@ record PageApi(ReadView view, ZoneId zone) {
                         FilterWords.of(query).parse(view.repository(), null, () -> zone),
                         null,
                         options));
-        return new DigestAnswer(page.text(), page.sessions().size(), DigestView.Statement.allOf(page), page.notes());
+        return new DigestAnswer(page.text(), page.sessions().size(), DigestView.Statement.allOf(page), ownNotes(page.notes()));
+    }
+
+    /** The view's notes are shown above every page, so an answer does not repeat them. */
+    private List<String> ownNotes(List<String> notes) {
+        return notes.stream().filter(note -> !view.notes().contains(note)).toList();
     }
 
     private Object session(String id) {

@@ -12,7 +12,9 @@ import java.net.URLDecoder;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -53,7 +55,8 @@ public final class PageServer implements AutoCloseable {
             "text/plain");
     private static final int TOKEN_BYTES = 16;
 
-    private record Failure(String error) {}
+    /** The answer to one of the page's questions or its error, with what the read had to do without. */
+    private record Reply(@Nullable Object answer, @Nullable String error, List<String> notes) {}
 
     private record Answer(int status, String extension, String body) {}
 
@@ -105,7 +108,7 @@ public final class PageServer implements AutoCloseable {
         Map<String, String> query = query(exchange.getRequestURI().getRawQuery());
         String[] path =
                 requireNonNullElse(exchange.getRequestURI().getPath(), "").split("/", 3);
-        // Another name is a site that has pointed its own at this address. A forwarded port may differ.
+        // Any other host name is DNS rebinding. The port is not checked, since it may be forwarded.
         if (!requireNonNullElse(exchange.getRequestHeaders().getFirst("Host"), "")
                         .matches("(?i)(127\\.0\\.0\\.1|localhost)(:\\d+)?")
                 || !MessageDigest.isEqual(
@@ -123,14 +126,19 @@ public final class PageServer implements AutoCloseable {
                     .map(text -> new Answer(200, name.replaceFirst(".*\\.", ""), text.replace("@TOKEN@", token)))
                     .orElse(new Answer(404, "txt", "There is no such file.\n"));
         }
+        return ask(name.substring("api/".length()), query);
+    }
+
+    private Answer ask(String question, Map<String, String> query) {
+        List<String> notes = new ArrayList<>();
         try {
-            PageApi api = new PageApi(engine.read(Progress.NONE), zone);
-            return new Answer(200, "json", JsonText.write(api.answer(name.substring("api/".length()), query)));
+            Object answer = new PageApi(engine.read(Progress.NONE, notes::add), zone).answer(question, query);
+            return new Answer(200, "json", JsonText.write(new Reply(answer, null, notes)));
         } catch (RuntimeException failure) {
             return new Answer(
                     failure instanceof RekalException || failure instanceof IllegalArgumentException ? 400 : 500,
                     "json",
-                    JsonText.write(new Failure(RekalException.reason(failure))));
+                    JsonText.write(new Reply(null, RekalException.reason(failure), notes)));
         }
     }
 

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.CallDetail;
-import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredCall;
 import rekal.engine.show.Conversation;
 
 /** The JSON of {@code show}. */
@@ -45,7 +45,7 @@ public record ConversationView(
                 withCalls ? Optional.of(calls) : Optional.empty());
     }
 
-    private static Call call(Sessions.StoredCall call, CallDetail detail) {
+    private static Call call(StoredCall call, CallDetail detail) {
         return new Call(
                 call.order(),
                 call.turn(),

@@ -52,9 +52,19 @@ export async function ask(question, parameters = {}) {
   if (!response || response.status === 403) {
     throw new Error("rekal has stopped. Run 'rekal ui' again, and open the address that it prints.");
   }
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
+  const { answer, error, notes } = await response.json();
+  // "about" reads no conversation, and may be answered after the first view.
+  if (question !== "about") showNotes(notes);
+  if (!response.ok) throw new Error(error);
   return answer;
+}
+
+/** Says above the view what the last answer had to do without, such as commits that are not captured yet. */
+function showNotes(notes) {
+  fill(
+    document.getElementById("notes"),
+    notes.map((note) => h("p", null, note)),
+  );
 }
 
 export const about = ask("about");

@@ -68,9 +68,7 @@ function results({ found, highlights }, state, more) {
 
 const TIMES = ["today", "yesterday", "7d", "30d", "last month", "1y"];
 
-export async function search({ days, ...state }) {
-  // An earlier release's addresses had a number of days.
-  if (days) state.since ??= /^\d+$/.test(days) ? `${days}d` : days;
+export async function search(state) {
   const list = h(".results", { "aria-live": "polite" });
   let running;
   let stale = false;

@@ -20,7 +20,7 @@ import rekal.index.vector.Vectors;
 /** The newest snapshot, vectors and topics of a store, kept open and renewed when their files change. Safe for many threads. */
 @API(status = INTERNAL)
 public final class IndexView implements Closeable {
-    /** Two callers may use different models. More than that are the remains of a switch, or of earlier topics. */
+    /** Two callers may use different models. A third vector space means that one is no longer used, so all are closed. */
     private static final int MOST_SPACES = 2;
 
     private final IndexFolder folder;

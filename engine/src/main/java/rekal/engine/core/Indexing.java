@@ -8,7 +8,7 @@ import rekal.capture.Progress;
 import rekal.capture.git.Repository;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
-import rekal.engine.model.Models;
+import rekal.engine.model.ModelLookup;
 
 /** Brings the index, the links and the vectors up to date ahead of any read, or makes them anew. */
 @API(status = INTERNAL)
@@ -46,11 +46,11 @@ public final class Indexing {
 
     /** Returns when every passage has its vector, or at once when there are neither a model nor topics. */
     public EmbeddingReport embed(Progress progress) {
-        return caches.vectors().all(Models.of(repository).find(), progress);
+        return caches.vectors().all(ModelLookup.of(repository).find(), progress);
     }
 
     /** Embeds for a moment, on threads from the factory. Returns whether there may be more to do. */
     public boolean embedSlice(ThreadFactory threads) {
-        return caches.vectors().slice(Models.of(repository).find(), threads);
+        return caches.vectors().slice(ModelLookup.of(repository).find(), threads);
     }
 }

@@ -25,7 +25,7 @@ import rekal.search.Provenance;
 
 /** Keeps one store's links in step with its index and its refs. Safe for many threads, but not from within an {@link SharedIndex} reading. */
 final class LinkUpdater {
-    /** A search reads so many commits by itself. More are left to the worker, or to a command that is about links. */
+    /** A search links at most this many commits by itself. More are left to the worker, or to a command that is about links. */
     private static final int AT_ONCE = 200;
 
     private static final long POLL_MILLIS = 20;
@@ -87,7 +87,7 @@ final class LinkUpdater {
         }
     }
 
-    /** Complete links if they take no more than one step, and else what there is. */
+    /** Complete links if at most {@link Relinking#STEP} commits have to be read, and else those there are so far. */
     Provenance withinOneStep(Repository repository, Progress progress) {
         while (!tryLock(POLL_MILLIS)) {
             Links some = partial;
@@ -103,7 +103,7 @@ final class LinkUpdater {
         }
     }
 
-    /** Complete links, unless they are far behind. */
+    /** Complete links if at most {@link #AT_ONCE} commits have to be read, and else those there are so far. */
     Provenance withinFewCommits(Repository repository) {
         if (longRun
                 || !(updating.tryLock()
@@ -204,7 +204,7 @@ final class LinkUpdater {
         return updated.isPresent();
     }
 
-    /** Not over another process's change: that may have deleted the links because a session was forgotten. */
+    /** Does nothing if another process has changed the file, since it may have deleted the links of a forgotten session. */
     private void save() {
         if (!file.stamp().equals(stamp)) {
             return;

@@ -33,7 +33,7 @@ final class SharedIndex implements AutoCloseable {
         } catch (RekalException known) {
             throw known;
         } catch (IOException | RuntimeException | InternalError suspicious) {
-            // Damage shows in any of these ways, and so does an index that was replaced. Another cause shows again.
+            // A damaged or replaced index can throw any of these. Any other cause will throw again in the retry.
             view.drop();
             return readAgain(repository, progress, reading, suspicious);
         }

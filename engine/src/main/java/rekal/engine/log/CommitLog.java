@@ -74,7 +74,7 @@ public record CommitLog(ReadView view) {
         });
     }
 
-    /** A checkpoint is written a moment after its commit, so it goes by the commit's time while git has that. */
+    /** A checkpoint is written a moment after its commit, so the filter uses the commit's time if git still has it. */
     private Stream<Checkpoint> passing(List<Checkpoint> all, LogFilter filter, Links links) {
         Map<String, Instant> times = view.repository().commitTimes(
                 filter.hasTimes() ? all.stream().map(Checkpoint::sha).toList() : List.of());

@@ -49,7 +49,7 @@ public final class LoadedModels implements AutoCloseable {
         return CompletableFuture.supplyAsync(() -> get(model).query(text), threads);
     }
 
-    /** For vectors that will be kept: the files have their checksums, and the model has passed its check. */
+    /** For vectors that will be stored: first verifies the checksums of the model's files, and runs its self-check. */
     public Embedder trusted(LocalModel model) {
         if (!checked.contains(model.id())) {
             model.verify();

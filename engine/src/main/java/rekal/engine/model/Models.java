@@ -1,16 +1,12 @@
 package rekal.engine.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
-import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
-import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
 import rekal.models.LocalModel;
 import rekal.models.ModelException;
@@ -21,90 +17,41 @@ import rekal.models.hub.HubSettings;
 import rekal.models.hub.ModelChoice;
 import rekal.models.hub.RefusedException;
 
-/** The models as one caller sees them, in a repository or outside any. Only {@link #download} and {@link #use} go online. */
+/**
+ * Shows, downloads and switches the embedding model, in a repository or outside any. Only {@link #download} and
+ * {@link #use} go online.
+ */
 public final class Models {
     private final Environment environment;
     private final HubSettings hub;
     private final ModelChoice choice;
-    private final Optional<String> setting;
 
-    @API(status = INTERNAL)
-    public static Models of(Repository repository) {
-        return new Models(repository.environment().in(repository.root()), repository.settings());
-    }
-
-    /** For a caller that may be in no repository. */
-    public static Models of(Environment environment) {
-        return new Models(environment, Settings.read(new Git(environment)));
-    }
-
-    @API(status = INTERNAL)
-    public Models(Environment environment, Settings settings) {
-        this(environment, settings.model());
-    }
-
-    private Models(Environment environment, Optional<String> setting) {
+    public Models(Environment environment) {
         this.environment = environment;
-        this.setting = setting;
         hub = new HubSettings(environment.variables(), environment.home());
         choice = new ModelChoice(new Hub(hub), ModelSpec.KNOWN);
     }
 
-    /** The model to use now. */
-    public Optional<LocalModel> find() {
-        try {
-            return choice.find(setting, environment::resolve);
-        } catch (ModelException _) {
-            // absence() tells the user.
-            return Optional.empty();
-        }
+    /** The model in use, and those that can be downloaded. */
+    public ModelStatus status() {
+        return status(List.of());
     }
 
-    public boolean isOff() {
-        return setting.filter(ModelChoice.NONE::equalsIgnoreCase).isPresent();
+    private ModelStatus status(List<String> notices) {
+        return new ModelLookup(environment, settings()).status(notices);
     }
 
-    /** Why there is no model, and what to do about it. */
-    public String absence() {
-        try {
-            choice.find(setting, environment::resolve);
-        } catch (ModelException wrong) {
-            return "rekal.model: " + wrong.getMessage();
-        }
-        return isOff()
-                ? "rekal.model is none."
-                : setting.orElse("the model") + " is not downloaded. Run 'rekal model download'.";
-    }
-
-    public ModelStatus status(List<String> notices) {
-        String inUse = find().map(LocalModel::name).orElse(null);
-        String preferred = choice.catalogue().getFirst().name();
-        String note = inUse == null
-                ? absence()
-                : setting.isEmpty() && !inUse.equals(preferred)
-                        ? "standing in for " + preferred + ". 'rekal model download' tries that again."
-                        : null;
-        return new ModelStatus(
-                setting.orElse(null),
-                inUse,
-                note,
-                hub.cache(),
-                choice.catalogue().stream()
-                        .map(spec -> new ModelStatus.Known(
-                                spec.name(),
-                                spec.bytes(),
-                                choice.hub().find(spec).isPresent()))
-                        .toList(),
-                notices);
+    private Settings settings() {
+        return Settings.read(new Git(environment));
     }
 
     /** Downloads the named model, else the one that is set, else the default or its stand-in. */
     public ModelStatus download(Optional<String> name, Progress progress) {
         try {
-            Optional<String> wanted = name.or(() -> setting);
+            Optional<String> wanted = name.or(() -> settings().model());
             if (wanted.isPresent()) {
                 obtain(wanted.get(), progress);
-                return status(List.of());
+                return status();
             }
             ModelChoice.Fetched fetched = choice.fetchDefault(spec -> reporter(spec, progress));
             Embedder.prepare(fetched.model(), hub.assets());
@@ -135,7 +82,7 @@ public final class Models {
                         cause);
             }
         }
-        return new Models(environment, Settings.read(git)).status(List.of());
+        return status();
     }
 
     /** Makes a model ready, and returns the setting that names it from any folder. */

@@ -53,7 +53,7 @@ public record Resumer(ReadView view) {
 
     private Optional<String> command(StoredSession session) {
         Optional<Agent> agent = Agents.named(session.source());
-        // An id comes from a file, and the command goes to a shell.
+        // The id comes from a transcript and the command goes to a shell, so only a plain id is put into one.
         if (agent.isEmpty() || !session.nativeId().matches("\\w[\\w.-]*")) {
             return Optional.empty();
         }
@@ -109,15 +109,14 @@ public record Resumer(ReadView view) {
         List<String> files = turn >= ConversationReader.lastTurn(session)
                 ? session.files()
                 : view.ledger(ledger -> new Sessions(ledger).filesEdited(session.id(), 0, turn));
-        // Notes outside the repository come last.
-        return files.isEmpty()
-                ? ""
-                : files.stream()
-                        .sorted(Comparator.comparing(file -> file.startsWith("~") || file.startsWith("/")))
-                        .limit(MOST_FILES)
-                        .collect(Collectors.joining(
-                                ", ",
-                                "\nFiles changed: ",
-                                files.size() > MOST_FILES ? " and " + (files.size() - MOST_FILES) + " more\n" : "\n"));
+        if (files.isEmpty()) {
+            return "";
+        }
+        String more = files.size() > MOST_FILES ? " and " + (files.size() - MOST_FILES) + " more" : "";
+        // Files outside the repository, such as an agent's notes, come last.
+        return files.stream()
+                .sorted(Comparator.comparing(file -> file.startsWith("~") || file.startsWith("/")))
+                .limit(MOST_FILES)
+                .collect(Collectors.joining(", ", "\nFiles changed: ", more + "\n"));
     }
 }

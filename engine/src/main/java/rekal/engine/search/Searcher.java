@@ -20,7 +20,7 @@ import rekal.capture.RekalException;
 import rekal.capture.ledger.Sessions;
 import rekal.engine.core.IndexView;
 import rekal.engine.core.ReadView;
-import rekal.engine.model.Models;
+import rekal.engine.model.ModelLookup;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.topic.LsaModel;
 import rekal.index.vector.VectorCoverage;
@@ -39,12 +39,12 @@ import rekal.search.query.DateHint;
 public record Searcher(ReadView view) {
     private static final String KEYWORD_ONLY = "searching by keyword only: ";
 
-    /** A search of this store that has all but the index. */
+    /** All that a search of this store needs, except a snapshot of the index. */
     record Prepared(
             Searcher searcher,
             Filters filters,
             Provenance provenance,
-            Models models,
+            ModelLookup models,
             Optional<LocalModel> model,
             QueryVectors vectors,
             List<String> notes) {
@@ -77,7 +77,7 @@ public record Searcher(ReadView view) {
     }
 
     Prepared prepare(SearchRequest request, Optional<DateHint> date, QueryVectors vectors) {
-        Models models = Models.of(view.repository());
+        ModelLookup models = ModelLookup.of(view.repository());
         String subject = date.map(DateHint::rest).orElse(request.query());
         Optional<LocalModel> model =
                 request.mode() != Mode.KEYWORD && !subject.isBlank() ? models.find() : Optional.empty();
@@ -119,24 +119,23 @@ public record Searcher(ReadView view) {
     }
 
     private static Optional<Search.Meaning> byTopics(
-            IndexSnapshot snapshot, IndexView open, String query, Models models, List<String> notes) {
+            IndexSnapshot snapshot, IndexView open, String query, ModelLookup models, List<String> notes) {
         Optional<LsaModel> topics = open.topics();
         if (topics.isEmpty()) {
-            notes.add(KEYWORD_ONLY + models.absence());
+            notes.add(KEYWORD_ONLY + models.whyNone());
             return Optional.empty();
         }
         if (!models.isOff()) {
-            notes.add("searching without a model: " + models.absence());
+            notes.add("searching without a model: " + models.whyNone());
         }
         float[] vector = topics.get().project(query);
         boolean known = IntStream.range(0, vector.length).anyMatch(at -> vector[at] != 0);
         if (!known) {
             notes.add(KEYWORD_ONLY + "there is no model, and the topics have none of these words.");
+            return Optional.empty();
         }
-        return known
-                ? vectors(snapshot, open, topics.get().id(), notes)
-                        .map(vectors -> new Search.Meaning(vectors, topics.get().id(), vector, true))
-                : Optional.empty();
+        return vectors(snapshot, open, topics.get().id(), notes)
+                .map(vectors -> new Search.Meaning(vectors, topics.get().id(), vector, true));
     }
 
     /** Empty while no passage has its vector. */

@@ -1,7 +1,7 @@
 package rekal.engine.show;
 
 import java.util.List;
-import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredCall;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.index.link.Footprint;
@@ -19,7 +19,7 @@ public record Conversation(
         int totalTurns,
         int offset,
         List<StoredTurn> turns,
-        List<Sessions.StoredCall> calls) {
+        List<StoredCall> calls) {
     public boolean hasMore() {
         return offset + turns.size() < totalTurns;
     }

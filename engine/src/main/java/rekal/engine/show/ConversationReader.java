@@ -15,6 +15,7 @@ import rekal.capture.RekalException;
 import rekal.capture.ledger.CallDetail;
 import rekal.capture.ledger.SessionNames;
 import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredCall;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.engine.core.ReadView;
@@ -87,7 +88,7 @@ public record ConversationReader(ReadView view) {
                 request.tools() ? callsAmong(turns, session, sessions, request) : List.of());
     }
 
-    private static List<Sessions.StoredCall> callsAmong(
+    private static List<StoredCall> callsAmong(
             List<StoredTurn> turns, StoredSession session, Sessions sessions, ShowRequest request) {
         Set<Integer> shown = turns.stream().map(StoredTurn::index).collect(Collectors.toSet());
         return sessions.allCalls(session.id()).stream()

@@ -39,7 +39,7 @@ public record FileDiff(String path, int added, int removed, List<String> lines) 
                         : hunks);
     }
 
-    /** Unless it was renamed, the header has its name twice, and a name may hold anything. */
+    /** A name may hold any character, so this relies on the header having it twice, unless the file was renamed. */
     private static String pathIn(List<String> header) {
         String names = header.getFirst();
         return header.stream()

@@ -1,8 +1,5 @@
 package rekal.engine.source;
 
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
@@ -11,13 +8,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
-import rekal.capture.RekalException;
 import rekal.capture.git.Git;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
-import rekal.capture.store.SafeFiles;
 
-/** The repository's commits and files, for a page that shows them beside the conversations. */
+/** The repository's commits, for a page that shows them beside the conversations. */
 public record Sources(Repository repository) {
     private static final String FORMAT = "--format=%x00%H%x00%aN%x00%at%x00%s%x00%b%x00";
     private static final int FIELDS = 6;
@@ -68,11 +63,6 @@ public record Sources(Repository repository) {
                 .toList();
     }
 
-    /** The files of a unified diff, such as {@link #patch} gives. */
-    public List<FileDiff> filesOf(String patch) {
-        return FileDiff.allIn(patch);
-    }
-
     /** Those of some commits that are merges. */
     public Set<String> merges(List<String> shas) {
         return new History(repository).merges(shas);
@@ -99,11 +89,6 @@ public record Sources(Repository repository) {
                 .collect(Collectors.toSet());
     }
 
-    /** Where a path of the repository lies, or would lie. */
-    public Path place(String path) {
-        return repository.root().resolve(path);
-    }
-
     /** A unified diff against the commit's first parent. */
     public String patch(String sha) {
         return repository
@@ -121,43 +106,5 @@ public record Sources(Repository repository) {
                         sha,
                         "--")
                 .output();
-    }
-
-    /** The work tree's plain files that are not ignored. */
-    public List<String> files() {
-        return filesAt(".");
-    }
-
-    private List<String> filesAt(String path) {
-        return repository
-                .in(repository.root())
-                .git()
-                .with("--literal-pathspecs")
-                .run("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", path)
-                .fields()
-                .stream()
-                .distinct()
-                .filter(file -> Files.isRegularFile(place(file), LinkOption.NOFOLLOW_LINKS))
-                .sorted()
-                .toList();
-    }
-
-    /** The place of one of {@link #files}. Nothing else is given out, nor what a link points to. */
-    public Path file(String path) {
-        if (!filesAt(path).contains(path)) {
-            throw new RekalException(
-                    path
-                            + " is not a plain file of this work tree. It may be a link or ignored, or have been moved or deleted.");
-        }
-        return repository.root().resolve(path);
-    }
-
-    /** The text of one of {@link #files}. */
-    public String text(String path) {
-        return SafeFiles.read(file(path));
-    }
-
-    public String name() {
-        return String.valueOf(repository.root().getFileName());
     }
 }

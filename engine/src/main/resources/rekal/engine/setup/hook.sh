@@ -271,7 +271,5 @@ case $1 in
         echo "rekal: the program is gone. Install it, and run 'rekal init'." >&2
         exit 2
         ;;
-    # An agent's hook, as an earlier release wrote it into its settings.
-    agent) run watch --once ;;
 esac
 exit 0

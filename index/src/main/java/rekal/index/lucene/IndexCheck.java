@@ -18,6 +18,7 @@ import rekal.capture.RekalException;
 import rekal.capture.ledger.Failures;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredCall;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.store.Store;
@@ -87,7 +88,7 @@ public final class IndexCheck {
             Map<String, Integer> whole = new TreeMap<>();
             ids.subList(done, Math.min(ids.size(), done + SESSIONS_AT_A_TIME)).forEach(id -> whole.put(id, 0));
             Map<String, List<StoredTurn>> turns = sessions.turns(whole);
-            Map<String, List<Sessions.StoredCall>> calls = sessions.calls(whole);
+            Map<String, List<StoredCall>> calls = sessions.calls(whole);
             Map<String, List<Failures.Step>> steps = new Failures(ledger).stepsOf(whole.keySet());
             for (String id : whole.keySet()) {
                 long sum = sum(Packer.turns(turns.getOrDefault(id, List.of()), Passage.Start.FIRST))

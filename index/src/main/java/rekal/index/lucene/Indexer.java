@@ -33,6 +33,7 @@ import rekal.capture.git.Repository;
 import rekal.capture.ledger.Failures;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredCall;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.store.SafeFiles;
@@ -163,7 +164,7 @@ public final class Indexer {
         }
         Map<String, List<StoredTurn>> turns = sessions.turns(firstTurns);
 
-        Map<String, List<Sessions.StoredCall>> calls = sessions.calls(firstCalls);
+        Map<String, List<StoredCall>> calls = sessions.calls(firstCalls);
         Map<String, List<Failures.Step>> steps = new Failures(ledger).stepsOf(ids);
         Set<String> synced = sessions.synced(ids);
         return sessions.describe(ids).stream()
@@ -189,7 +190,7 @@ public final class Indexer {
             Documents.@Nullable Entry indexed,
             boolean replaces,
             List<StoredTurn> turns,
-            List<Sessions.StoredCall> calls,
+            List<StoredCall> calls,
             List<Failures.Step> steps,
             boolean synced) {
         void writeTo(IndexWriter writer) {

@@ -11,7 +11,7 @@ import java.util.Set;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Failures;
-import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredCall;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.reader.OwnOutput;
 import rekal.capture.redact.Redactor;
@@ -83,9 +83,9 @@ public final class Packer {
         return gaps;
     }
 
-    public static List<Passage> calls(List<Sessions.StoredCall> calls) {
+    public static List<Passage> calls(List<StoredCall> calls) {
         Packer packer = new Packer();
-        for (Sessions.StoredCall call : calls) {
+        for (StoredCall call : calls) {
             // An agent reads and edits one file many times over.
             if (!OwnOutput.isQuestion(call.target())
                     && packer.pieces.stream().noneMatch(piece -> piece.text().equals(call.target()))) {
