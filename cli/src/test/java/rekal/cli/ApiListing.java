@@ -1,108 +1,96 @@
 package rekal.cli;
 
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.lang.reflect.WildcardType;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
-import rekal.capture.ledger.StoredCall;
-import rekal.capture.ledger.UserQuery;
-import rekal.capture.store.FileMutex;
 import rekal.engine.Rekal;
 
-/** The Java API as lines: {@code Rekal}, and every type that it takes or returns, directly or through another. */
+/**
+ * The Java API as lines: {@code Rekal}, and every type that it takes or returns, directly or through another.
+ *
+ * <p>Of a class or an interface, the methods are API, and of an enum the constants. Of a record it is the components,
+ * and if callers pass it in, also the ways to make one. So a result can gain components in a later release.
+ */
 final class ApiListing {
-
-    /** Released types keep their names, so these stay inside classes that are no part of the API. */
-    private static final Set<Class<?>> NESTED_IN_PLUMBING =
-            Set.of(StoredCall.class, UserQuery.Results.class, FileMutex.Held.class);
-
-    private final Set<Class<?>> reached = new HashSet<>();
+    private final Set<Class<?>> types = new HashSet<>();
+    private final Set<Class<?>> passedIn = new HashSet<>();
     private final SortedSet<String> lines = new TreeSet<>();
 
-    static SortedSet<String> lines() {
-        return whole().lines;
+    ApiListing() {
+        list(Rekal.class, false);
+        declare(RekalException.class);
     }
 
-    static Set<Class<?>> types() {
-        return whole().reached;
+    SortedSet<String> lines() {
+        return lines;
     }
 
-    private static ApiListing whole() {
-        ApiListing listing = new ApiListing();
-        listing.list(Rekal.class);
-        listing.list(RekalException.class);
-        return listing;
+    Set<Class<?>> types() {
+        return types;
     }
 
-    private void list(Class<?> type) {
-        if (!reached.add(type)) {
-            return;
-        }
+    private boolean declare(Class<?> type) {
         lines.add(type.toGenericString().replace(" final", "")
                 + Arrays.stream(type.getGenericInterfaces())
                         .map(each -> " : " + each.getTypeName())
                         .collect(Collectors.joining()));
-        if (type.isRecord()
-                && Arrays.stream(type.getRecordComponents())
-                        .flatMap(component -> classesIn(component.getGenericType()))
-                        .noneMatch(ApiListing::isInternal)) {
-            // A pattern that takes the record apart depends on these, in this order.
-            lines.add(type.getName() + " has "
-                    + Arrays.stream(type.getRecordComponents())
-                            .map(RecordComponent::getName)
-                            .toList());
+        return types.add(type);
+    }
+
+    private void list(Class<?> type, boolean isPassedIn) {
+        boolean isNew = declare(type);
+        boolean isNewlyPassedIn = isPassedIn && passedIn.add(type);
+        if (!isNew && !isNewlyPassedIn) {
+            return;
         }
-        Stream.ofNullable(type.getPermittedSubclasses()).flatMap(Arrays::stream).forEach(this::list);
-        for (var field : type.getFields()) {
-            member(field.toGenericString(), Stream.of(field.getGenericType()));
-        }
-        for (var constructor : type.getConstructors()) {
-            member(constructor.toGenericString(), Arrays.stream(constructor.getGenericParameterTypes()));
-        }
-        for (var method : type.getDeclaredMethods()) {
-            if (Modifier.isPublic(method.getModifiers())
-                    && !method.isSynthetic()
-                    && !Set.of("toString", "hashCode", "equals", "valueOf", "values")
-                            .contains(method.getName())) {
-                member(
-                        method.toGenericString(),
-                        Stream.concat(
-                                Stream.of(method.getGenericReturnType()),
-                                Arrays.stream(method.getGenericParameterTypes())));
+        Stream.of(type.getFields())
+                .filter(field -> field.getType() == type)
+                .forEach(field -> add(field.toGenericString()));
+        if (type.isRecord()) {
+            Stream.of(type.getRecordComponents()).forEach(component -> list(component.getAccessor(), isPassedIn));
+            if (isPassedIn) {
+                Stream.of(type.getConstructors()).forEach(constructor -> add(constructor.toGenericString()));
+                publicMethodsOf(type)
+                        .filter(method -> method.getReturnType() == type)
+                        .forEach(method -> list(method, true));
             }
+        } else if (!type.isEnum()) {
+            publicMethodsOf(type).forEach(method -> list(method, false));
         }
     }
 
-    private void member(String signature, Stream<Type> types) {
-        List<Class<?>> named = types.flatMap(ApiListing::classesIn)
-                .filter(type -> type.getName().startsWith("rekal."))
-                .toList();
-        if (named.stream().noneMatch(ApiListing::isInternal)) {
-            lines.add(signature.replaceAll("\\b(?:public|final|synchronized) |\\bjava(?:\\.[a-z]+)+\\.", ""));
-            named.forEach(this::list);
-        }
+    private void list(Method method, boolean resultIsPassedIn) {
+        add(method.toGenericString());
+        classesIn(method.getGenericReturnType()).forEach(type -> list(type, resultIsPassedIn));
+        Stream.of(method.getGenericParameterTypes())
+                .flatMap(ApiListing::classesIn)
+                .forEach(type -> list(type, true));
     }
 
-    /** Plumbing is public only so that the modules can reach it. A member that names any is no part of the API. */
-    private static boolean isInternal(Class<?> type) {
-        return type.isAnnotationPresent(API.class)
-                || (type.getNestHost().isAnnotationPresent(API.class) && !NESTED_IN_PLUMBING.contains(type));
+    private void add(String signature) {
+        lines.add(signature.replaceAll("\\b(?:public|final|synchronized) |\\bjava(?:\\.[a-z]+)+\\.", ""));
     }
 
+    private static Stream<Method> publicMethodsOf(Class<?> type) {
+        return Stream.of(type.getDeclaredMethods())
+                .filter(method -> Modifier.isPublic(method.getModifiers()) && !method.isSynthetic());
+    }
+
+    /** Only rekal's own. */
     private static Stream<Class<?>> classesIn(Type type) {
         return switch (type) {
-            case Class<?> plain -> plain.isArray() ? classesIn(plain.getComponentType()) : Stream.of(plain);
+            case Class<?> array when array.isArray() -> classesIn(array.getComponentType());
+            case Class<?> plain when plain.getName().startsWith("rekal.") -> Stream.of(plain);
             case ParameterizedType generic ->
                 Stream.concat(Stream.of(generic.getRawType()), Arrays.stream(generic.getActualTypeArguments()))
                         .flatMap(ApiListing::classesIn);

@@ -9,6 +9,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.lang.reflect.Modifier;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -16,19 +17,26 @@ import java.net.Socket;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.junit.jupiter.api.Test;
-import rekal.agents.Agent;
 import rekal.agents.Agents;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.UserQuery;
 import rekal.capture.reader.EventSink;
 import rekal.capture.session.Event;
 import rekal.capture.store.FileMutex;
 import rekal.capture.text.Resources;
+import rekal.engine.Rekal;
+import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.core.IndexUpdater;
+import rekal.engine.core.ReadView;
+import rekal.index.link.LinksFile;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.testkit.Sandbox;
 
 class ArchitectureTest {
@@ -38,20 +46,31 @@ class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages(MODULES.stream().map(module -> "rekal." + module).toList());
+    private static final Set<Class<?>> API_TYPES = new ApiListing().types();
+
+    /** The text of each of the product's source files, by its path from the root. */
+    private static final Map<Path, String> SOURCES = MODULES.stream()
+            .flatMap(module -> Sandbox.filesIn(ROOT.resolve(module).resolve("src/main")).stream())
+            .collect(Collectors.toMap(ROOT::relativize, Sandbox::read));
+
+    /** For each package, the other packages of rekal that it uses. */
+    private static final Map<String, Set<String>> USES = CLASSES.stream()
+            .collect(Collectors.groupingBy(
+                    JavaClass::getPackageName,
+                    Collectors.flatMapping(
+                            type -> type.getDirectDependenciesFromSelf().stream()
+                                    .map(dependency -> dependency
+                                            .getTargetClass()
+                                            .getBaseComponentType()
+                                            .getPackageName())
+                                    .filter(used -> used.startsWith("rekal.") && !used.equals(type.getPackageName())),
+                            Collectors.toSet())));
 
     @Test
     void aModuleUsesOnlyThoseToItsRight() {
-        for (int i = 1; i < MODULES.size(); i++) {
-            noClasses()
-                    .that()
-                    .resideInAPackage("rekal." + MODULES.get(i) + "..")
-                    .should()
-                    .dependOnClassesThat()
-                    .resideInAnyPackage(MODULES.subList(0, i).stream()
-                            .map(module -> "rekal." + module + "..")
-                            .toArray(String[]::new))
-                    .check(CLASSES);
-        }
+        USES.forEach((own, used) -> assertThat(used)
+                .as(own)
+                .allMatch(other -> MODULES.indexOf(moduleOf(other)) >= MODULES.indexOf(moduleOf(own))));
     }
 
     @Test
@@ -78,7 +97,53 @@ class ArchitectureTest {
                 .callMethod(System.class, "exit", int.class)
                 .orShould()
                 .callMethod(Runtime.class, "halt", int.class)
+                .orShould()
+                .callMethod(System.class, "setProperty", String.class, String.class)
+                .orShould()
+                .callMethod(System.class, "clearProperty", String.class)
                 .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheLocksAreMutableStatics() {
+        assertThat(CLASSES.stream().flatMap(MutableState::fieldsOf))
+                .filteredOn(field -> !field.startsWith(FileMutex.class.getName()))
+                .isEmpty();
+    }
+
+    /** The view keeps the index and the links to itself. This closes the other ways in. */
+    @Test
+    void noReadOpensTheLedgerTheIndexOrTheLinksByItself() {
+        assertThat(callersOf(Ledger.class, "read|forReading"))
+                .filteredOn(caller -> caller.matches("(?:cli|engine|search)\\..*"))
+                .as("the view, and the features that write or send")
+                .allMatch(caller -> caller.matches("engine\\.(?:core|copy|integrity|share|snapshot)\\.\\w+"))
+                .doesNotContain("engine.share.Exports", "engine.share.CommitStories", "engine.share.CommitTurns");
+        assertThat(callersOf(UserQuery.class, "run")).containsExactly("engine.core.ReadView");
+        assertThat(Stream.concat(callersOf(IndexSnapshot.class, "open").stream(), callersOf(LinksFile.class, "read").stream()))
+                .allMatch(caller -> caller.matches("(?:index|engine\\.core)\\..*"));
+    }
+
+    @Test
+    void noReadAsksForFreshnessByItself() {
+        assertThat(callersOf(ReadView.class, "awaitCaptures"))
+                .as("the writes that must follow the queued commits")
+                .containsOnly("engine.Installation", "engine.integrity.Verifier", "cli.command.ImportCommand");
+        assertThat(callersOf(Checkpointer.class, ".*"))
+                .as("the view, and those whose job is to capture")
+                .containsOnly(
+                        "engine.core.ReadView",
+                        "engine.core.CaptureWaiter",
+                        "engine.Background",
+                        "engine.Demo",
+                        "engine.Installation",
+                        "engine.Integrity",
+                        "engine.Rekal",
+                        "engine.hook.HookAnswers",
+                        "cli.command.CheckpointCommand");
+        assertThat(callersOf(IndexUpdater.class, ".*"))
+                .as("the view, and those that have just written the ledger")
+                .allMatch(caller -> caller.matches("engine\\.(?:core\\.\\w+|integrity\\.Purge|share\\.Syncer)"));
     }
 
     @Test
@@ -97,13 +162,10 @@ class ArchitectureTest {
 
     @Test
     void onlyTheEngineKnowsTheAgents() {
-        noClasses()
-                .that()
-                .resideOutsideOfPackages("rekal.engine..", "rekal.agents..")
-                .should()
-                .dependOnClassesThat()
-                .resideInAPackage("rekal.agents..")
-                .check(CLASSES);
+        assertThat(USES.keySet())
+                .filteredOn(own -> USES.get(own).stream()
+                        .anyMatch(used -> moduleOf(used).equals("agents")))
+                .allMatch(own -> Set.of("engine", "agents").contains(moduleOf(own)));
     }
 
     @Test
@@ -121,16 +183,10 @@ class ArchitectureTest {
 
     @Test
     void noAgentUsesAnother() {
-        for (Agent agent : Agents.ALL) {
-            String own = agent.getClass().getPackageName();
-            noClasses()
-                    .that()
-                    .resideOutsideOfPackage(own)
-                    .should()
-                    .dependOnClassesThat()
-                    .resideInAPackage(own)
-                    .check(CLASSES);
-        }
+        List<String> agents = Agents.ALL.stream()
+                .map(agent -> agent.getClass().getPackageName())
+                .toList();
+        USES.forEach((own, used) -> assertThat(used).as(own).doesNotContainAnyElementsOf(agents));
     }
 
     @Test
@@ -185,40 +241,46 @@ class ArchitectureTest {
     }
 
     @Test
-    void theCommandLineUsesThePublicApi() {
-        Set<String> api = ApiListing.types().stream().map(Class::getName).collect(Collectors.toSet());
-        assertThat(CLASSES.stream()
-                        .filter(type -> type.getPackageName().startsWith("rekal.cli"))
-                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
-                        .map(dependency -> dependency
-                                .getTargetClass()
-                                .getBaseComponentType()
-                                .getName())
-                        .distinct())
-                .filteredOn(
-                        name -> name.matches("rekal\\.(?!cli\\.|capture\\.(?:json|text)\\.).*") && !api.contains(name))
-                .isEmpty();
+    void theCommandLineDoesNotUseTheLibrarysFacade() {
+        assertThat(callersOf(Rekal.class, ".*")).isEmpty();
     }
 
     @Test
-    void aPublicTypeIsInTheApiOrMarkedInternal() {
-        Set<String> api = ApiListing.types().stream()
-                .flatMap(type -> Stream.of(type, type.getNestHost()))
-                .map(Class::getName)
-                .collect(Collectors.toSet());
+    void aPublicTypeIsEitherInTheApiOrMarkedInternal() {
+        Set<String> api =
+                API_TYPES.stream().map(type -> type.getNestHost().getName()).collect(Collectors.toSet());
         assertThat(CLASSES)
                 .filteredOn(type -> type.isTopLevelClass()
                         && type.getModifiers().contains(JavaModifier.PUBLIC)
                         && !type.getPackageName().startsWith("rekal.cli")
-                        && !api.contains(type.getName())
-                        && !type.isAnnotatedWith(API.class))
+                        && api.contains(type.getName()) == type.isAnnotatedWith(API.class))
                 .extracting(JavaClass::getName)
                 .isEmpty();
     }
 
     @Test
+    void theManualNamesTheApiAndNothingElse() {
+        String manual = Sandbox.read(ROOT.resolve("docs/library.md"));
+        List<String> named = Pattern.compile("(?m)^\\| `(rekal[\\w.]*)` \\|(.*)")
+                .matcher(manual)
+                .results()
+                .flatMap(row -> Pattern.compile("`([\\w.]+)`")
+                        .matcher(row.group(2))
+                        .results()
+                        .map(type -> row.group(1) + "." + type.group(1)))
+                .toList();
+        assertThat(named)
+                .containsExactlyInAnyOrderElementsOf(API_TYPES.stream()
+                        .map(type -> type.getNestHost().getName())
+                        .collect(Collectors.toSet()));
+        assertThat(Rekal.class.getDeclaredMethods())
+                .filteredOn(method -> Modifier.isPublic(method.getModifiers()))
+                .allMatch(method -> manual.contains(method.getName() + "("));
+    }
+
+    @Test
     void everyTypeOfTheApiHasJavadoc() {
-        assertThat(ApiListing.types())
+        assertThat(API_TYPES)
                 .allMatch(type -> Pattern.compile("\\*/\\s*(?:@\\w+\\s*)*(?:\\w+ )*(?:class|record|enum|interface) "
                                 + type.getSimpleName() + "\\b")
                         .matcher(Sandbox.read(
@@ -228,19 +290,29 @@ class ArchitectureTest {
 
     @Test
     void aPackageUsesOnlyWhatItsPageAllows() {
-        for (JavaClass type : CLASSES) {
-            String own = type.getPackageName();
+        USES.forEach((own, used) -> {
             String page = Sandbox.read(sourceOf(own.replace('.', '/') + "/package-info.java"));
-            assertThat(page).contains("May use");
+            assertThat(page).as(own).contains("May use");
             String allowed = page.substring(page.indexOf("May use"));
-            String module = own.split("\\.")[1];
-            assertThat(type.getDirectDependenciesFromSelf())
+            assertThat(used)
                     .as(own)
-                    .extracting(dependency ->
-                            dependency.getTargetClass().getBaseComponentType().getPackageName())
-                    .filteredOn(used -> used.startsWith("rekal." + module) && !used.equals(own))
-                    .allMatch(used -> allowed.contains("{@code " + used.substring("rekal.".length()) + "}"));
-        }
+                    .filteredOn(other -> moduleOf(other).equals(moduleOf(own)))
+                    .allMatch(other -> allowed.contains("{@code " + other.substring("rekal.".length()) + "}"));
+        });
+    }
+
+    private static String moduleOf(String packageName) {
+        return packageName.split("\\.")[1];
+    }
+
+    /** The other top-level classes that call or refer to some methods of a class, named without "rekal.". */
+    private static Set<String> callersOf(Class<?> owner, String methodPattern) {
+        return CLASSES.get(owner).getCodeUnitAccessesToSelf().stream()
+                .filter(access -> access.getName().matches(methodPattern))
+                .map(access -> access.getOriginOwner().getName().replaceFirst("\\$.*", ""))
+                .filter(caller -> !caller.equals(owner.getName()))
+                .map(caller -> caller.substring("rekal.".length()))
+                .collect(Collectors.toSet());
     }
 
     private static Path sourceOf(String file) {
@@ -250,11 +322,9 @@ class ArchitectureTest {
     /** In the product's source, but for the files whose path has one of some parts. */
     private static List<String> linesMatching(String pattern, String... exceptIn) {
         Pattern wanted = Pattern.compile(pattern);
-        return MODULES.stream()
-                .flatMap(module -> Sandbox.filesIn(ROOT.resolve(module).resolve("src/main")).stream())
-                .map(ROOT::relativize)
+        return SOURCES.keySet().stream()
                 .filter(file -> Stream.of(exceptIn).noneMatch(file.toString()::contains))
-                .flatMap(file -> wanted.matcher(Sandbox.read(ROOT.resolve(file)))
+                .flatMap(file -> wanted.matcher(SOURCES.get(file))
                         .results()
                         .map(found -> file + ": " + found.group()))
                 .toList();

@@ -110,7 +110,7 @@ class DigestPagesTest extends Workshop {
                         1,
                         "",
                         "rekal: no recorded turn fits all that was asked for. Try fewer filters, or other words.\n"));
-        assertThat(McpTest.text(McpTest.ask(repository, "digest {'since':'2026-02-05','markdown':true}")
+        assertThat(McpClient.text(McpClient.ask(repository, "digest {'since':'2026-02-05','markdown':true}")
                         .getFirst()))
                 .contains("### Goals", WHY_CACHE)
                 .doesNotContain("Deliveries");

@@ -50,7 +50,7 @@ class SurfaceTest {
 
     @Test
     void theJavaApi() {
-        assertPinned("api", ApiListing.lines());
+        assertPinned("api", new ApiListing().lines());
     }
 
     @Test
@@ -78,7 +78,7 @@ class SurfaceTest {
                 .collect(Collectors.joining(", "));
         assertPinned(
                 "tables",
-                TestRepository.initialized(directory)
+                TestRepository.prepared(directory)
                         .rows(
                                 "SELECT concat(table_name, '.', column_name, ' ', data_type) FROM duckdb_columns() WHERE table_name IN ("
                                         + documented + ") ORDER BY table_name, column_index"));
@@ -86,9 +86,9 @@ class SurfaceTest {
 
     @Test
     void mcpTools() {
-        TestRepository repository = TestRepository.initialized(directory);
+        TestRepository repository = TestRepository.prepared(directory);
         SortedSet<String> lines = new TreeSet<>();
-        for (Json tool : McpTest.ask(repository, "{'jsonrpc':'2.0','id':9,'method':'tools/list'}")
+        for (Json tool : McpClient.ask(repository, "{'jsonrpc':'2.0','id':9,'method':'tools/list'}")
                 .getFirst()
                 .get("result")
                 .get("tools")

@@ -40,7 +40,7 @@ final class CaptureWaiter implements AutoCloseable {
         return queue.size() > 0;
     }
 
-    /** Waits for the queued commits, and for those that no hook has reported, at most {@code rekal.patience}. */
+    /** Waits for the queued commits, and for those that no hook has reported, at most {@code rekal.wait}. */
     Optional<String> awaitQueue(Repository repository) {
         return afterDraining(repository, () -> drainPatiently(repository));
     }

@@ -42,7 +42,7 @@ public final class ReadView {
     public enum Wait {
         /** For an agent's hook: the ledger and the index are read as they are. */
         NEVER,
-        /** For someone who can be told what is missing: at most {@code rekal.patience} for each capture. */
+        /** For someone who can be told what is missing: at most {@code rekal.wait} for each capture. */
         BRIEFLY,
         /** Until every commit is captured and linked. */
         FULLY

@@ -1,4 +1,4 @@
-package rekal.cli;
+package rekal.cli.lsp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,16 +28,36 @@ import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
+import rekal.cli.InRepository;
 import rekal.cli.client.Commands;
-import rekal.cli.lsp.EditorServer;
-import rekal.cli.lsp.Workspace;
 import rekal.testkit.EditorClient;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
+import rekal.testkit.UnreportedWork;
 
 /** The language server, spoken to as an editor would. */
 @Timeout(180)
-class LspTest extends Workshop {
+class EditorServerTest extends InRepository {
+    private static final String RETRY = """
+            final class Retry {
+                static final int MAX_ATTEMPTS = 12;
+                static final Duration MAX_DELAY = Duration.ofMinutes(10);
+
+                static Duration nextDelay(int attempt) {
+                    long ceiling = Math.min(MAX_DELAY.toMillis(), 1000L << attempt);
+                    return Duration.ofMillis(random.nextLong(ceiling));
+                }
+            }
+            """;
+    private static final String CACHE = """
+            final class AccountCache {
+                static final Duration LIFETIME = Duration.ofSeconds(30);
+
+                static boolean isFresh(Instant loadedAt, Instant now) {
+                    return loadedAt.plus(LIFETIME).isAfter(now);
+                }
+            }
+            """;
     private static final String REASON =
             "The LIFETIME of an AccountCache entry is 30 seconds, because a suspension must take effect on every server quickly.";
 
@@ -52,10 +72,14 @@ class LspTest extends Workshop {
 
     @BeforeEach
     void explain() {
-        next(agentWrites("Cache.java", CACHE)).assistant(REASON);
-        commit("Cache accounts");
-        repository.checkpoint();
         file = repository.folder.resolve("Cache.java");
+        repository
+                .claude()
+                .human("Please write the class in Cache.java")
+                .edit(file, CACHE)
+                .assistant(REASON);
+        repository.commitText("Cache.java", CACHE);
+        repository.checkpoint();
     }
 
     @AfterEach
@@ -172,8 +196,8 @@ class LspTest extends Workshop {
 
     @Test
     void aLineThatAPersonCommittedWithoutAReasonHasNoHover() throws IOException {
-        Path notes = type("notes.txt", "The office is closed on Fridays in August.\n");
-        commit("Add notes");
+        Path notes = repository.folder.resolve("notes.txt");
+        repository.commitText("notes.txt", "The office is closed on Fridays in August.\n");
         start("utf-16");
         editor.open(notes, Sandbox.read(notes));
 
@@ -184,10 +208,13 @@ class LspTest extends Workshop {
     @Test
     void usersTextStaysText() throws IOException {
         String hostile = "<img src=x> ![a](http://127.0.0.1/a.png) [b](command:workbench.action.quit) <command:c>";
-        writes(next(repository.claude()).human(hostile), "Retry.java", RETRY)
+        repository
+                .claude()
+                .human(hostile)
+                .edit(repository.folder.resolve("Retry.java"), RETRY)
                 .assistant("MAX_ATTEMPTS is 12 because support promises delivery within the hour, as " + hostile
                         + " says.");
-        commit("Retry");
+        repository.commitText("Retry.java", RETRY);
         repository.checkpoint();
         start("utf-16");
         editor.open(repository.folder.resolve("Retry.java"), RETRY);
@@ -287,5 +314,45 @@ class LspTest extends Workshop {
         assertThat(ask("rekal/blocks", Map.of("uri", file.toUri().toString())).items())
                 .map(block -> block.number("first") + "-" + block.number("last"))
                 .containsExactly("0-" + (CACHE.lines().count() - 1));
+    }
+
+    private List<String> lenses(Path in) {
+        return ask("textDocument/codeLens", EditorClient.at(in, 0)).items().stream()
+                .map(lens -> lens.get("command").text("title"))
+                .toList();
+    }
+
+    @Test
+    void commitsThatNoHookReportedAreAnsweredForOrNamedAsMissing() throws IOException {
+        start("utf-16");
+        Path unexplained = repository.folder.resolve("notes.txt");
+        repository.commitText("notes.txt", "The office is closed on Fridays in August.\n");
+        UnreportedWork work = UnreportedWork.commit(repository, "heron");
+        editor.open(work.file(), Sandbox.read(work.file()));
+
+        UnreportedWork.whileACommitWaits(repository, () -> {
+            assertThat(hover(work.file(), 0)).contains(work.reason()).containsOnlyOnce("are still waiting");
+            assertThat(lenses(work.file())).containsExactly(work.title());
+            assertThat(editor.heard).singleElement().asString().contains("logMessage", UnreportedWork.NOTE);
+            editor.open(unexplained, Sandbox.read(unexplained));
+            assertThat(hover(unexplained, 0)).contains("are still waiting").doesNotContain("does not know");
+        });
+
+        assertThat(lenses(work.file())).containsExactly(work.title());
+        assertThat(hover(work.file(), 0)).contains(work.reason()).doesNotContain("waiting");
+        UnreportedWork second = UnreportedWork.commit(repository, "egret");
+        editor.open(second.file(), Sandbox.read(second.file()));
+        assertThat(hover(second.file(), 0)).contains(second.reason());
+    }
+
+    @Test
+    void aCommitRenewsTheLensesOfATextThatHasNotChanged() throws IOException {
+        start("utf-16");
+        assertThat(lenses(file)).hasSize(1);
+
+        UnreportedWork.commit(repository, "heron");
+        lenses(file);
+
+        assertThat(run).containsExactly("blame", "blame");
     }
 }

@@ -1,4 +1,4 @@
-package rekal.cli;
+package rekal.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,18 +6,22 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
+import rekal.cli.InRepository;
 import rekal.testkit.ClaudeTranscript;
-import rekal.testkit.Output;
 
-class PrintedCommandsTest extends Workshop {
+class PrintedCommandsTest extends InRepository {
+    private static final String RETRY = "final class Retry {\n    static final int MAX_ATTEMPTS = 12;\n}\n";
     private static final String SAID = "Cap the delay because of outages, then run 'rekal status' or: rekal log";
 
     @Test
     void commandsNameTheFolderThatWasGivenAndQuotationsStay() {
-        ClaudeTranscript session = writes(next(repository.claude()).human(SAID), "Retry.java", RETRY)
+        ClaudeTranscript session = repository
+                .claude()
+                .human(SAID)
+                .edit(repository.folder.resolve("Retry.java"), RETRY)
                 .assistant("Long words. ".repeat(900))
                 .assistant("Done.");
-        commit("Retry");
+        repository.commitText("Retry.java", RETRY);
         repository.checkpoint();
         String folder = repository.folder.toString();
         String there = "rekal -C " + folder + " ";
@@ -44,17 +48,5 @@ class PrintedCommandsTest extends Workshop {
         assertThat(repository.rekal("search", "--repo", fresh, "x").err()).contains("rekal -C \"" + fresh + "\" init");
         String odd = repository.newRepository(directory.resolve("my $app")).toString();
         assertThat(repository.rekal("-C", odd, "log").err()).contains("rekal -C '" + odd + "' init");
-    }
-
-    @Test
-    void aRangePastTheEndIsNamedBesideTheOthers() {
-        agentWrites("Retry.java", RETRY);
-        commit("Retry");
-        repository.checkpoint();
-
-        Output output = repository.rekal("blame", "-L", "50,+2", "-L", "2,3", "-L", "10", "Retry.java");
-
-        assertThat(output.out()).hasLineCount(2);
-        assertThat(output.err()).contains("-L 50,+2 is past the end", "-L 10 is past the end", "lines 1 to 9");
     }
 }

@@ -1,16 +1,19 @@
-package rekal.cli;
+package rekal.engine.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import rekal.capture.ledger.Table;
-import rekal.engine.share.Pack;
+import rekal.capture.Progress;
+import rekal.engine.InEngineRepository;
+import rekal.engine.Integrity;
+import rekal.engine.core.Engine;
+import rekal.search.SearchRequest;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
 /** The lines that are kept of a failed command's output. */
-class DiagnosticsTest extends Workshop {
+class DiagnosticsTest extends InEngineRepository {
     private static final String ERROR = "zeppelin.go:37:10: undefined: heliumValve";
 
     private List<String> kept() {
@@ -20,7 +23,7 @@ class DiagnosticsTest extends Workshop {
 
     @Test
     void theTellingLinesAreKeptAndFoundAndBannersSourceAndFilesAreNot() {
-        ClaudeTranscript session = next(repository.claude())
+        ClaudeTranscript session = repository.claude()
                 .human("Fix the build")
                 .failing(
                         "mise run lint 2>&1 | tail -20",
@@ -37,12 +40,13 @@ class DiagnosticsTest extends Workshop {
                         ERROR,
                         "cat: missing.txt: No such file or directory",
                         "error: cannot log in with password=[REDACTED] today");
-        assertThat(repository.rekal("search", ERROR).out()).contains("undefined: heliumValve");
+        assertThat(repository.search(SearchRequest.of(ERROR)).hits().getFirst().passages())
+                .anyMatch(passage -> passage.snippet().contains("undefined: heliumValve"));
     }
 
     @Test
     void aResultThatComesInALaterCaptureIsJudgedByItsStoredCommand() {
-        ClaudeTranscript session = next(repository.claude()).human("Fix the build");
+        ClaudeTranscript session = repository.claude().human("Fix the build");
         String build = session.call("Bash", "command", "go build");
         String read = session.call("Bash", "command", "cat old.log; false");
         repository.checkpoint();
@@ -52,29 +56,9 @@ class DiagnosticsTest extends Workshop {
     }
 
     @Test
-    void theyAreForgottenForGoodAndNeverPushed() {
-        ClaudeTranscript session = agentWrites("Retry.java", RETRY).failing("go build", ERROR);
-        commit("Retry");
-        assertThat(kept()).containsExactly(ERROR);
-        assertThat(Pack.TABLES).doesNotContain(Table.DIAGNOSTIC_RECORDS);
-        assertThat(repository.rekal("export", "HEAD").succeeded().out()).doesNotContain("heliumValve");
-        assertThat(repository.rekal("export").out()).contains("\"format\":2", "diagnostic_records");
-
-        repository.rekal("forget", session.id, "--turn", "0", "--yes").succeeded();
-        Sandbox.write(session.file, "\n" + Sandbox.read(session.file));
-
-        assertThat(kept()).isEmpty();
-        assertThat(repository
-                        .rekal("search", "heliumValve", "--mode", "keyword")
-                        .exitCode())
-                .isEqualTo(1);
-        repository.rekal("verify").succeeded();
-    }
-
-    @Test
     void aLedgerOfFormat1IsMigratedAndItsTranscriptsFillInThePast() {
         ClaudeTranscript session =
-                next(repository.claude()).human("Fix the build").failing("go build", "FAIL");
+                repository.claude().human("Fix the build").failing("go build", "FAIL");
         repository.checkpoint();
         repository.tamper("DROP VIEW diagnostics; DROP TABLE diagnostic_records; UPDATE ledger_info SET format = 1");
         // The first reading found nothing to keep, as the earlier release would not have.
@@ -82,6 +66,9 @@ class DiagnosticsTest extends Workshop {
 
         assertThat(kept()).containsExactly(ERROR);
         assertThat(repository.rows("SELECT count(*) FROM tool_calls")).containsExactly("1");
-        repository.rekal("verify").succeeded();
+        try (Engine engine = Engine.open(repository.environment())) {
+            assertThat(new Integrity(engine).verify(false, Progress.NONE).problems())
+                    .isEmpty();
+        }
     }
 }

@@ -1,0 +1,27 @@
+package rekal.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import rekal.testkit.UnreportedWork;
+
+class PageNotesIT {
+    @TempDir
+    Path directory;
+
+    @Test
+    void aCommitThatIsNotCapturedYetIsNamedAboveTheView() {
+        try (OpenPage page = OpenPage.of(directory, sandbox -> sandbox.commit("README"))) {
+            page.sandbox().git("config", "rekal.wait", "1");
+            UnreportedWork.whileACommitWaits(page.sandbox(), () -> {
+                page.open("file?id=README");
+                assertThat(page.find("#notes p").getText()).isEqualTo(UnreportedWork.NOTE);
+            });
+
+            page.open("file?id=README");
+            assertThat(page.texts("#notes p")).isEmpty();
+        }
+    }
+}
