@@ -323,7 +323,7 @@ class EditorServerTest extends InRepository {
     }
 
     @Test
-    void commitsThatNoHookReportedAreAnsweredForOrNamedAsMissing() throws IOException {
+    void commitsThatNoHookReportedAreAnsweredForAndOneThatWaitsIsNamed() throws IOException {
         start("utf-16");
         Path unexplained = repository.folder.resolve("notes.txt");
         repository.commitText("notes.txt", "The office is closed on Fridays in August.\n");

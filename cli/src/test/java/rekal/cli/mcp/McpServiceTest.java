@@ -112,7 +112,7 @@ class McpServiceTest extends InRepository {
 
     @Test
     @Timeout(60)
-    void aCommitThatNoHookReportedIsAnsweredForOrNamedAsMissing() {
+    void aCommitThatNoHookReportedIsAnsweredForAndOneThatWaitsIsNamed() {
         UnreportedWork work = UnreportedWork.commit(repository, "heron");
         String[] calls = {"why {'target':'heron.txt:1'}", "search {'query':'heron'}", "digest {'session':'HEAD'}"};
 
