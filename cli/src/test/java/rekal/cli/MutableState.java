@@ -3,6 +3,7 @@ package rekal.cli;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaField;
 import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.JavaStaticInitializer;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
@@ -15,10 +16,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.testkit.Sandbox;
 
-/** Finds the static fields whose value can change: by assignment, or inside the object that they hold. */
+/**
+ * Finds the static fields that change after their class is initialized: one that is not final, a collection that a
+ * method modifies, and one that holds anything made for changes by several threads. A table that is only filled once
+ * is a constant.
+ */
 final class MutableState {
-    private static final Pattern MUTABLE_LIBRARY_CLASS = Pattern.compile(
-            "java\\.lang\\.(?:String(?:Builder|Buffer)|\\w*ThreadLocal.*|ClassValue)|java\\.util\\.(?:BitSet|Collections\\$S(?:ynchronized|etFromMap).*|concurrent\\..*)");
+    private static final Pattern MADE_FOR_CHANGES = Pattern.compile(
+            "java\\.lang\\.(?:\\w*ThreadLocal.*|ClassValue)|java\\.util\\.(?:concurrent\\..*|Collections\\$S(?:ynchronized|etFromMap).*)");
+    private static final Pattern MODIFYING =
+            Pattern.compile("(?:add|put|remove|compute|poll|offer|replace|retain)\\w*|merge|clear|set|push|pop");
 
     private MutableState() {}
 
@@ -26,46 +33,59 @@ final class MutableState {
         return type.getFields().stream()
                 .filter(field -> field.getModifiers().contains(JavaModifier.STATIC)
                         && !field.getModifiers().contains(JavaModifier.SYNTHETIC))
-                .map(JavaField::reflect)
-                .filter(field -> canChange(field, null, Collections.newSetFromMap(new IdentityHashMap<>())))
-                .map(field -> type.getName() + "." + field.getName());
+                .filter(field -> !field.getModifiers().contains(JavaModifier.FINAL)
+                        || isModified(field)
+                        || holdsSharedState(field.reflect(), null, Collections.newSetFromMap(new IdentityHashMap<>())))
+                .map(JavaField::getFullName);
     }
 
-    private static boolean canChange(Field field, @Nullable Object owner, Set<Object> seen) {
-        if (!Modifier.isFinal(field.getModifiers())) {
+    private static boolean isModified(JavaField field) {
+        Class<?> type = field.reflect().getType();
+        return (Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type))
+                && field.getAccessesToSelf().stream()
+                        .filter(access -> !(access.getOrigin() instanceof JavaStaticInitializer))
+                        .anyMatch(access -> access.getOrigin().getMethodCallsFromSelf().stream()
+                                .anyMatch(call -> call.getLineNumber() == access.getLineNumber()
+                                        && call.getTargetOwner().equals(field.getRawType())
+                                        && MODIFYING.matcher(call.getName()).matches()))
+                && !valueOf(field.reflect(), null).getClass().getName().contains("Immutable");
+    }
+
+    private static boolean holdsSharedState(Field field, @Nullable Object owner, Set<Object> seen) {
+        if (Modifier.isVolatile(field.getModifiers())) {
             return true;
         }
         // Reading a field initializes its class, which most need not be.
         if (field.getType().isPrimitive() || field.getType() == String.class || field.getType() == Pattern.class) {
             return false;
         }
-        field.setAccessible(true);
-        return isMutable(Sandbox.unchecked(() -> field.get(owner)), seen);
+        return isSharedState(valueOf(field, owner), seen);
     }
 
-    /** Arrays count as constants, since Java has no other way to write a table of numbers. */
-    private static boolean isMutable(@Nullable Object value, Set<Object> seen) {
+    private static boolean isSharedState(@Nullable Object value, Set<Object> seen) {
         if (value == null || !seen.add(value)) {
             return false;
         }
         Class<?> type = value.getClass();
+        if (MADE_FOR_CHANGES.matcher(type.getName()).matches()) {
+            return true;
+        }
         if (type.getName().startsWith("rekal.")) {
-            return Stream.of(type.getDeclaredFields())
-                    .filter(field -> !Modifier.isStatic(field.getModifiers()))
-                    .anyMatch(field -> canChange(field, value, seen));
+            return Stream.of(type.getDeclaredMethods())
+                            .anyMatch(method -> Modifier.isSynchronized(method.getModifiers()))
+                    || Stream.of(type.getDeclaredFields())
+                            .filter(field -> !Modifier.isStatic(field.getModifiers()))
+                            .anyMatch(field -> holdsSharedState(field, value, seen));
         }
         return switch (value) {
-            case Map<?, ?> map -> !isUnmodifiable(type) || anyMutable(map.values(), seen);
-            case Collection<?> items -> !isUnmodifiable(type) || anyMutable(items, seen);
-            default -> MUTABLE_LIBRARY_CLASS.matcher(type.getName()).matches();
+            case Map<?, ?> map -> map.values().stream().anyMatch(item -> isSharedState(item, seen));
+            case Collection<?> items -> items.stream().anyMatch(item -> isSharedState(item, seen));
+            default -> false;
         };
     }
 
-    private static boolean anyMutable(Collection<?> items, Set<Object> seen) {
-        return items.stream().anyMatch(item -> isMutable(item, seen));
-    }
-
-    private static boolean isUnmodifiable(Class<?> type) {
-        return type.getName().matches("java\\.util\\.(?:ImmutableCollections|Collections\\$(?:Unmodifiable|Empty)).*");
+    private static Object valueOf(Field field, @Nullable Object owner) {
+        field.setAccessible(true);
+        return Sandbox.unchecked(() -> field.get(owner));
     }
 }
