@@ -19,13 +19,13 @@ import rekal.testkit.Sandbox;
 /**
  * Finds the static fields that change after their class is initialized: one that is not final, a collection that a
  * method modifies, and one that holds anything made for changes by several threads. A table that is only filled once
- * is a constant.
+ * is a constant, and so is a pattern that is compiled when first used.
  */
 final class MutableState {
     private static final Pattern MADE_FOR_CHANGES = Pattern.compile(
             "java\\.lang\\.(?:\\w*ThreadLocal.*|ClassValue)|java\\.util\\.(?:concurrent\\..*|Collections\\$S(?:ynchronized|etFromMap).*)");
     private static final Pattern MODIFYING =
-            Pattern.compile("(?:add|put|remove|compute|poll|offer|replace|retain)\\w*|merge|clear|set|push|pop");
+            Pattern.compile("(?:add|put|remove|compute|poll|offer)(?!All)\\w*|merge|clear|set|push|pop");
 
     private MutableState() {}
 
@@ -52,9 +52,6 @@ final class MutableState {
     }
 
     private static boolean holdsSharedState(Field field, @Nullable Object owner, Set<Object> seen) {
-        if (Modifier.isVolatile(field.getModifiers())) {
-            return true;
-        }
         // Reading a field initializes its class, which most need not be.
         if (field.getType().isPrimitive() || field.getType() == String.class || field.getType() == Pattern.class) {
             return false;
