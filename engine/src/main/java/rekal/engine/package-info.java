@@ -1,6 +1,7 @@
 /**
  * What one operation does, start to end. {@link rekal.engine.Rekal}, with the types that it takes and returns, is the
- * Java API. It only hands each call to the package of that feature.
+ * Java API. The command line does not use it, but makes each feature's service from an
+ * {@link rekal.engine.core.Engine}. The other classes here are the operations that span several features.
  *
  * <p>May use {@code engine.agents}, {@code engine.checkpoint}, {@code engine.copy}, {@code engine.demo},
  * {@code engine.digest}, {@code engine.hook}, {@code engine.core}, {@code engine.integrity}, {@code engine.log},

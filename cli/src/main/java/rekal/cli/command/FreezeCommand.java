@@ -64,20 +64,21 @@ final class FreezeCommand extends Action {
             throw new RekalException("give one of -m, --list, --prune and --delete.");
         }
         try (Engine engine = invocation.open()) {
+            Snapshots snapshots = new Snapshots(engine.requireLedger());
             if (list) {
-                return list(new Snapshots(engine.requireLedger()).list().reversed(), console);
+                return list(snapshots.list().reversed(), console);
             }
             if (prune != null || !delete.isEmpty()) {
                 List<Frozen> deleted = prune == null
-                        ? deleteNamed(new Snapshots(engine.requireLedger()))
-                        : new Snapshots(engine.requireLedger()).prune(past(prune, ZonedDateTime.now(console.zone())));
+                        ? deleteNamed(snapshots)
+                        : snapshots.prune(past(prune, ZonedDateTime.now(console.zone())));
                 print(
                         console,
                         new PrunedView(SnapshotView.of(deleted)),
                         "Deleted " + Text.count(deleted.size(), "snapshot") + ".");
                 return DONE;
             }
-            Frozen frozen = new Snapshots(engine.requireLedger()).freeze(message, () -> capture(engine, console));
+            Frozen frozen = snapshots.freeze(message, () -> capture(engine, console));
             print(
                     console,
                     SnapshotView.of(frozen),

@@ -65,7 +65,7 @@ final class InitCommand extends Action {
             Setup setup = new Installation(engine).init(console.progress(), restored::add, console::note);
             if (copy != null
                     && restored.stream().noneMatch(done -> done.copy().id().equals(copy))) {
-                restored.add(new Restorer(engine.requireLedger(), _ -> {}).named(copy, console.progress()));
+                restored.add(new Restorer(engine.repository(), _ -> {}).named(copy, console.progress()));
             }
             restored.forEach(done -> CopyOffer.tell(done, console));
             restored.addAll(CopyOffer.offerRelated(engine, console, !json && !agents.yes));
@@ -101,7 +101,7 @@ final class InitCommand extends Action {
                                 : "Ready. Until the hooks call rekal, capture with 'rekal checkpoint'.");
                 console.print("Ask with 'rekal search QUESTION'; 'rekal search' alone lists the newest sessions.");
             }
-            new Registrar(engine.requireLedger()).refresh();
+            new Registrar(engine.repository()).refresh();
             List<Registration> registered = agents.run(engine, console, json);
             if (!json) {
                 SyncCommand.offer(engine, console);

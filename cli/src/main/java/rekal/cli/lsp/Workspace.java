@@ -35,7 +35,7 @@ public final class Workspace {
     /** By the root of each work tree. Commands read their stores; this process opens none. */
     private final Map<Path, Repository> repositories = new ConcurrentHashMap<>();
 
-    public Workspace(Environment environment,  Commands commands) {
+    public Workspace(Environment environment, Commands commands) {
         // An editor that git started has variables that would lead every folder to one repository.
         this.environment = environment.outsideGit();
         this.commands = commands;

@@ -90,7 +90,7 @@ public final class ReadView {
         return progress;
     }
 
-    /** Captures wait while the reading runs. */
+    /** The ledger has one lock: this waits for a capture that is writing, and captures wait while the reading runs. */
     public <T> T ledger(Function<Ledger, T> reading) {
         awaitCaptures();
         return Ledger.read(caches.store(), reading);
