@@ -1,12 +1,16 @@
 package rekal.search;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.time.LocalDate;
 import java.time.ZonedDateTime;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import rekal.search.query.DateHint;
 
 /** Some days in a row, both ends included. */
+@API(status = INTERNAL)
 public record Days(LocalDate first, LocalDate last) {
     /** Those that a text names in English and that is all it says, such as "last week" or "in March". With no year, the latest up to now. */
     public static Optional<Days> named(String text, ZonedDateTime now) {

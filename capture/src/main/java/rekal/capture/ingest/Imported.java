@@ -1,5 +1,9 @@
 package rekal.capture.ingest;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import org.apiguardian.api.API;
+
 /**
  * What importing one file did.
  *
@@ -8,4 +12,5 @@ package rekal.capture.ingest;
  * @param turns how many were new
  * @param damaged how many lines had to be skipped
  */
+@API(status = INTERNAL)
 public record Imported(String format, int sessions, long turns, int damaged) {}

@@ -1,6 +1,9 @@
 package rekal.capture.ledger;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.List;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Outcome;
 
@@ -11,6 +14,7 @@ import rekal.capture.session.Outcome;
  * @param cut whether the command went on beyond what is kept of it
  * @param errors the lines of its output that say what went wrong
  */
+@API(status = INTERNAL)
 public record CallDetail(@Nullable Outcome outcome, boolean cut, List<String> errors) {
     public static final CallDetail NONE = new CallDetail(null, false, List.of());
 }

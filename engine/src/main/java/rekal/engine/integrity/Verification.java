@@ -1,6 +1,9 @@
 package rekal.engine.integrity;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.List;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.ChainHead;
 
@@ -11,6 +14,7 @@ import rekal.capture.ledger.ChainHead;
  * @param anchored whether the receipt ref is there, without which a cut-off tail does not show
  * @param problems the earliest first
  */
+@API(status = INTERNAL)
 public record Verification(
         long checkpoints,
         long batches,

@@ -1,6 +1,9 @@
 package rekal.engine.share;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.List;
+import org.apiguardian.api.API;
 
 /**
  * What a sync brought.
@@ -10,5 +13,6 @@ import java.util.List;
  * @param forgotten how many rows lost text that their author has forgotten
  * @param refused each pack that was not taken, with the reason
  */
+@API(status = INTERNAL)
 public record Incoming(
         String remote, int clones, int packs, int sessions, long turns, int forgotten, List<String> refused) {}

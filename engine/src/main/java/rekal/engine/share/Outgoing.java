@@ -1,6 +1,9 @@
 package rekal.engine.share;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.List;
+import org.apiguardian.api.API;
 
 /**
  * What a push sends.
@@ -9,6 +12,7 @@ import java.util.List;
  * @param rewrites whether it replaces this clone's packs, because some of their text was forgotten
  * @param bytes of the packs, compressed
  */
+@API(status = INTERNAL)
 public record Outgoing(String remote, String ref, boolean first, boolean rewrites, List<Part> sessions, long bytes) {
     /**
      * A session's part.

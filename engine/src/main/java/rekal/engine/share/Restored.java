@@ -1,5 +1,8 @@
 package rekal.engine.share;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import org.apiguardian.api.API;
 import rekal.engine.copy.Copy;
 
 /**
@@ -7,4 +10,5 @@ import rekal.engine.copy.Copy;
  *
  * @param sessions how many were new to the ledger, or grew
  */
+@API(status = INTERNAL)
 public record Restored(Copy copy, int sessions) {}

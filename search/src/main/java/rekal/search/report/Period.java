@@ -1,5 +1,7 @@
 package rekal.search.report;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
@@ -7,8 +9,10 @@ import java.time.ZoneOffset;
 import java.time.temporal.IsoFields;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /** A stretch of the calendar, in UTC, so that every teammate gets the same figures. Its labels sort by time. */
+@API(status = INTERNAL)
 public enum Period {
     WEEK("\\d{4}-W\\d\\d"),
     MONTH("\\d{4}-(0[1-9]|1[0-2])"),

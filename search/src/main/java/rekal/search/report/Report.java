@@ -1,6 +1,9 @@
 package rekal.search.report;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.List;
+import org.apiguardian.api.API;
 
 /**
  * The figures of a repository or an author. docs/report.md defines each.
@@ -9,6 +12,7 @@ import java.util.List;
  * @param periods oldest first, without those in which nothing happened
  * @param partial how many commits count with no lines, because the clone lacks their files
  */
+@API(status = INTERNAL)
 public record Report(String subject, String head, Period period, Figures total, List<Figures> periods, int partial) {
     /** What to show below the figures. */
     public static final String CAVEAT =
