@@ -20,8 +20,8 @@ import rekal.engine.agents.Registrar;
 import rekal.engine.agents.Registration;
 import rekal.engine.core.Engine;
 import rekal.engine.core.Indexing;
+import rekal.engine.model.ModelLookup;
 import rekal.engine.model.ModelStatus;
-import rekal.engine.model.Models;
 import rekal.engine.setup.HookState;
 import rekal.engine.share.Restored;
 import rekal.engine.share.Restorer;
@@ -65,7 +65,7 @@ final class InitCommand extends Action {
             Setup setup = new Installation(engine).init(console.progress(), restored::add, console::note);
             if (copy != null
                     && restored.stream().noneMatch(done -> done.copy().id().equals(copy))) {
-                restored.add(new Restorer(engine.requireLedger(), _ -> {}).named(copy, console.progress()));
+                restored.add(new Restorer(engine.repository(), _ -> {}).named(copy, console.progress()));
             }
             restored.forEach(done -> CopyOffer.tell(done, console));
             restored.addAll(CopyOffer.offerRelated(engine, console, !json && !agents.yes));
@@ -90,7 +90,7 @@ final class InitCommand extends Action {
                     .ifPresent(state -> console.note("git ignores the hooks that rekal made in "
                             + state.file().getParent()
                             + ". If you add to one, or want it in other worktrees, commit it with 'git add -f'."));
-            ModelStatus model = Models.of(engine.repository()).status(List.of());
+            ModelStatus model = ModelLookup.of(engine.repository()).status();
             if (model.inUse() == null) {
                 console.note("search will go by keyword only: " + model.note());
             }
@@ -101,7 +101,7 @@ final class InitCommand extends Action {
                                 : "Ready. Until the hooks call rekal, capture with 'rekal checkpoint'.");
                 console.print("Ask with 'rekal search QUESTION'; 'rekal search' alone lists the newest sessions.");
             }
-            new Registrar(engine.requireLedger()).refresh();
+            new Registrar(engine.repository()).refresh();
             List<Registration> registered = agents.run(engine, console, json);
             if (!json) {
                 SyncCommand.offer(engine, console);

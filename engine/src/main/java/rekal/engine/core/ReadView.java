@@ -43,7 +43,7 @@ public final class ReadView {
     public enum Wait {
         /** For an agent's hook: the ledger and the index are read as they are. */
         NEVER,
-        /** For someone who can be told what is missing: at most {@code rekal.patience} for each capture. */
+        /** For someone who can be told what is missing: at most {@code rekal.wait} for each capture. */
         BRIEFLY,
         /** Until every commit is captured and linked. */
         FULLY
@@ -97,7 +97,7 @@ public final class ReadView {
         return progress;
     }
 
-    /** Captures wait while the reading runs. */
+    /** The ledger has one lock: this waits for a capture that is writing, and captures wait while the reading runs. */
     public <T> T ledger(Function<Ledger, T> reading) {
         awaitCaptures();
         return Ledger.read(caches.store(), reading);
