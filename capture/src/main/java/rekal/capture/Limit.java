@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.apiguardian.api.API;
 
-/** The largest inputs that rekal takes. Together they let every command run in 512 MB of heap. docs/limits.md has the table. */
+/** The largest inputs that rekal takes. Together they let every command run in 512 MB of heap. docs/troubleshooting.md has the table. */
 @API(status = INTERNAL)
 public enum Limit {
     RECORD(128 << 20, "128 MiB for a record"),

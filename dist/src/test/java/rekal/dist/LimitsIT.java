@@ -112,7 +112,7 @@ class LimitsIT {
 
     @Test
     void theManualHasEveryLimit() {
-        assertThat(Sandbox.read(Installed.CHECKOUT.resolve("docs/limits.md")))
+        assertThat(Sandbox.read(Installed.CHECKOUT.resolve("docs/troubleshooting.md")))
                 .contains(Stream.of(Limit.values()).map(Limit::description).toList());
     }
 }

@@ -3,7 +3,7 @@ package rekal.search.report;
 import java.util.List;
 
 /**
- * The figures of a repository or an author. docs/report.md defines each.
+ * The figures of a repository or an author. docs/commands.md defines each.
  *
  * @param subject {@code repository}, or an email address
  * @param periods oldest first, without those in which nothing happened
