@@ -6,7 +6,7 @@ import java.util.List;
 import org.apiguardian.api.API;
 
 /**
- * The figures of a repository or an author. docs/report.md defines each.
+ * The figures of a repository or an author. docs/commands.md defines each.
  *
  * @param subject {@code repository}, or an email address
  * @param periods oldest first, without those in which nothing happened
