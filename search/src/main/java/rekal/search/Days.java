@@ -8,16 +8,24 @@ import rekal.search.query.DateHint;
 
 /** Some days in a row, both ends included. */
 public record Days(LocalDate first, LocalDate last) {
-    /** Those that a text names in English and that is all it says, such as "last week" or "in March". With no year, the latest up to now. */
+    /**
+     * Parses a text that is nothing but a date in English, such as "last week" or "in March". Without a year, it means
+     * the latest such days up to now.
+     */
     public static Optional<Days> named(String text, ZonedDateTime now) {
         return Stream.of(text, "in " + text, "on " + text)
                 .flatMap(words -> DateHint.in(words, () -> now).stream())
                 .filter(hint -> hint.rest().isEmpty())
                 .findFirst()
-                .map(hint -> {
-                    int years = hint.yearly() ? now.getYear() - hint.first().getYear() : 0;
-                    years -= hint.yearly() && hint.first().plusYears(years).isAfter(now.toLocalDate()) ? 1 : 0;
-                    return new Days(hint.first().plusYears(years), hint.last().plusYears(years));
-                });
+                .map(hint -> latest(hint, now.toLocalDate()));
+    }
+
+    private static Days latest(DateHint hint, LocalDate today) {
+        if (!hint.yearly()) {
+            return new Days(hint.first(), hint.last());
+        }
+        int years = today.getYear() - hint.first().getYear();
+        years -= hint.first().plusYears(years).isAfter(today) ? 1 : 0;
+        return new Days(hint.first().plusYears(years), hint.last().plusYears(years));
     }
 }

@@ -33,18 +33,19 @@ import rekal.search.rank.Scope;
 @API(status = INTERNAL)
 public final class Search {
     /**
-     * The vectors to search, and the query's own.
+     * The vectors to search, and the query's vector.
      *
-     * @param space names the model or the topics that they come from
-     * @param fitted whether they come from the ledger's own topics, and not from a model
+     * @param space the id of the embedding model or LSA model that they come from
+     * @param lsa whether that is an LSA model
      */
-    public record Meaning(Vectors vectors, String space, float[] query, boolean fitted) {}
+    public record Meaning(Vectors vectors, String space, float[] query, boolean lsa) {}
 
     /**
      * One repository's part in a search.
      *
-     * @param meaning asked last, for the text as corrected, so that a model can load meanwhile; without one, words alone rank
-     * @param repository what its hits are marked with; null in a search of one
+     * @param meaning embeds the corrected query. It is called as late as possible, so that a model can load meanwhile.
+     *     If it gives nothing, only keywords rank
+     * @param repository what its hits are marked with; null if only one repository is searched
      */
     public record Shard(
             IndexSnapshot snapshot,
@@ -53,10 +54,13 @@ public final class Search {
             Function<String, Optional<Meaning>> meaning,
             @Nullable Path repository) {}
 
-    /** Topics are made of the same words that BM25 has scored, so they add less than a model. */
-    private static final float FITTED_WEIGHT = 0.25f;
+    /** LSA is built from the same words that BM25 has scored, so it adds less than an embedding model. */
+    private static final float LSA_WEIGHT = 0.25f;
 
-    /** A result is weak when the first session's {@link KeywordScores#support} is below this, or below zero if a passage stands out by meaning. */
+    /**
+     * A result is weak if the first session's {@link KeywordScores#support} is below this. If a passage stands out by
+     * meaning, the threshold is zero.
+     */
     private static final double ENOUGH_SUPPORT = 0.2;
 
     private final List<Shard> shards;
@@ -71,44 +75,41 @@ public final class Search {
         }
     }
 
-    /** The shards' filters stand in for the request's. */
+    /** Each shard's filters are used in place of the request's. */
     public static SearchResult run(List<Shard> shards, SearchRequest request, Optional<DateHint> date)
             throws IOException {
         Search search = new Search(shards, request);
         boolean onlyDate = date.isPresent() && date.get().rest().isEmpty();
         if (onlyDate) {
-            search.scopes.forEach(scope -> scope.require(date.get()));
+            search.scopes.forEach(scope -> scope.requireDays(date.get()));
         }
         if (request.query().isBlank() || onlyDate) {
             return search.list();
         }
         String words = date.map(DateHint::rest).orElse(request.query());
         SearchResult result = search.rank(words, date);
-        return result.total() > 0
-                        || ParsedQuery.parse(words).phrases().isEmpty()
-                        || !ParsedQuery.asksBesidePhrases(words)
-                ? result
-                : new Search(shards, request)
-                        .rank(ParsedQuery.unquoted(words), date)
-                        .withNotes(
-                                List.of(
-                                        "no session has the quoted words in that order, so they were searched for as plain words."));
+        boolean phraseMatchedNothing = result.total() == 0 && !ParsedQuery.parse(words).phrases().isEmpty();
+        if (phraseMatchedNothing && ParsedQuery.hasWordsOutsidePhrases(words)) {
+            String note = "no session has the quoted words in that order, so they were searched for as plain words.";
+            return new Search(shards, request).rank(ParsedQuery.unquoted(words), date).withNotes(List.of(note));
+        }
+        return result;
     }
 
     private SearchResult list() throws IOException {
-        List<Hits.Part> parts = new ArrayList<>();
+        List<ShardMerger.Part> parts = new ArrayList<>();
         for (int at = 0; at < shards.size(); at++) {
             parts.add(part(at, Ranking.newest(scopes.get(at), request.limit()), Map.of(), List.of(), ""));
         }
-        Hits hits = new Hits(parts, request.limit());
+        ShardMerger merger = new ShardMerger(parts, request.limit());
         return new SearchResult(
-                request.query(), Mode.KEYWORD, hits.total(), false, hits.shown(), List.of(), false, List.of());
+                request.query(), Mode.KEYWORD, merger.total(), false, merger.hits(), List.of(), false, List.of());
     }
 
-    private Hits.Part part(int at, Ranking ranking, Map<String, Float> weights, List<Literal> literals, String query)
+    private ShardMerger.Part part(int at, Ranking ranking, Map<String, Float> weights, List<Literal> literals, String query)
             throws IOException {
         Shard shard = shards.get(at);
-        return new Hits.Part(
+        return new ShardMerger.Part(
                 shard,
                 scopes.get(at),
                 ranking,
@@ -120,7 +121,7 @@ public final class Search {
                 SpellChecker.of(words, shards.stream().map(Shard::snapshot).toList());
         ParsedQuery query = ParsedQuery.parse(spelling.text());
         for (Scope scope : scopes) {
-            scope.require(query.phrases());
+            scope.requirePhrases(query.phrases());
             scope.requireInTime(query);
         }
         FutureTask<List<KeywordScores>> scoring = new FutureTask<>(() -> KeywordScores.together(scopes, query));
@@ -129,12 +130,12 @@ public final class Search {
         } else {
             scoring.run();
         }
-        Map<Integer, Nearness> meanings = request.mode() == Mode.KEYWORD ? Map.of() : meanings(spelling.text());
+        Map<Integer, ShardScores> meanings = request.mode() == Mode.KEYWORD ? Map.of() : meanings(spelling.text());
         List<KeywordScores> keywords = resultOf(scoring);
 
         List<Ranking.Inputs> inputs = new ArrayList<>();
         for (int at = 0; at < shards.size(); at++) {
-            Nearness meaning = meanings.get(at);
+            ShardScores meaning = meanings.get(at);
             inputs.add(new Ranking.Inputs(
                     scopes.get(at),
                     query,
@@ -142,33 +143,33 @@ public final class Search {
                     meaning == null ? null : meaning.scores(),
                     date.orElse(null)));
         }
-        List<Hits.Part> parts = new ArrayList<>();
+        List<ShardMerger.Part> parts = new ArrayList<>();
         for (Ranking ranking : Ranking.of(inputs, request.limit())) {
             parts.add(part(parts.size(), ranking, keywords.getFirst().weights(), query.literals(), request.query()));
         }
-        Hits hits = new Hits(parts, request.limit());
+        ShardMerger merger = new ShardMerger(parts, request.limit());
         double enough = standsOut(meanings.values()) ? 0 : ENOUGH_SUPPORT;
         boolean weak = query.phrases().isEmpty()
-                && hits.best()
+                && merger.best()
                         .filter(best ->
                                 keywords.get(best.part()).support(best.ranked().session()) < enough)
                         .isPresent();
         return new SearchResult(
                 request.query(),
                 meanings.isEmpty() ? Mode.KEYWORD : request.mode(),
-                hits.total(),
+                merger.total(),
                 weak,
-                hits.shown(),
+                merger.hits(),
                 spelling.corrections(),
                 false,
                 List.of());
     }
 
-    private record Nearness(MeaningScores scores, boolean fitted) {}
+    private record ShardScores(MeaningScores scores, boolean lsa) {}
 
-    /** By the number of each shard that has vectors. */
-    private Map<Integer, Nearness> meanings(String text) throws IOException {
-        Map<Integer, Nearness> meanings = new HashMap<>();
+    /** The scores by meaning, keyed by the number of each shard that has vectors. */
+    private Map<Integer, ShardScores> meanings(String text) throws IOException {
+        Map<Integer, ShardScores> meanings = new HashMap<>();
         Map<String, List<MeaningScores>> bySpace = new HashMap<>();
         for (int at = 0; at < shards.size(); at++) {
             Meaning meaning = shards.get(at).meaning().apply(text).orElse(null);
@@ -177,8 +178,8 @@ public final class Search {
                         scopes.get(at),
                         meaning.vectors(),
                         meaning.query(),
-                        meaning.fitted() && request.mode() == Mode.HYBRID ? FITTED_WEIGHT : 1);
-                meanings.put(at, new Nearness(scores, meaning.fitted()));
+                        meaning.lsa() && request.mode() == Mode.HYBRID ? LSA_WEIGHT : 1);
+                meanings.put(at, new ShardScores(scores, meaning.lsa()));
                 bySpace.computeIfAbsent(meaning.space(), _ -> new ArrayList<>()).add(scores);
             }
         }
@@ -186,9 +187,9 @@ public final class Search {
         return meanings;
     }
 
-    private static boolean standsOut(Collection<Nearness> meanings) throws IOException {
-        for (Nearness meaning : meanings) {
-            if (!meaning.fitted() && meaning.scores().standsOut()) {
+    private static boolean standsOut(Collection<ShardScores> meanings) throws IOException {
+        for (ShardScores meaning : meanings) {
+            if (!meaning.lsa() && meaning.scores().standsOut()) {
                 return true;
             }
         }

@@ -1,16 +1,12 @@
 package rekal.search;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredSession;
@@ -58,7 +54,10 @@ public record SearchResult(
             return new Hit(session, footprint, score, others, signals, repository);
         }
 
-        /** With at most so many files, and so many commits from the one that its best passage led to. */
+        /**
+         * A shorter hit with at most {@code most} files and commits. The commits start at the one that its best passage
+         * led to.
+         */
         public Hit naming(int most) {
             Instant time = requireNonNullElse(passages.getFirst().time(), session.startedAt());
             List<Footprint.Made> commits = footprint.commits().stream()
@@ -115,7 +114,10 @@ public record SearchResult(
         }
     }
 
-    /** Naming no commit that was made after a moment, and with each session as {@code then} gives it. */
+    /**
+     * The result as of a moment: without later commits, and with each session replaced by what {@code then} returns for
+     * it.
+     */
     public SearchResult asOf(Instant moment, UnaryOperator<StoredSession> then) {
         return new SearchResult(
                 query,
@@ -134,45 +136,6 @@ public record SearchResult(
                 corrections,
                 trimmed,
                 notes);
-    }
-
-    /** Joins the results of several repositories. Hits of a weak result go last; each repository's keep their order. */
-    public static SearchResult across(Map<Path, SearchResult> results, int limit) {
-        List<SearchResult> all = List.copyOf(results.values());
-        Comparator<Hit> order = Comparator.<Hit, Boolean>comparing(
-                        hit -> requireNonNull(results.get(hit.repository())).weak())
-                .thenComparingDouble(hit -> -hit.score())
-                .thenComparing(hit -> hit.session().endedAt(), Comparator.reverseOrder());
-        // Two clones may have one session.
-        Set<String> listed = new HashSet<>();
-        List<Hit> hits = results.entrySet().stream()
-                .flatMap(result -> result.getValue().hits().stream()
-                        .map(hit -> new Hit(
-                                hit.session(),
-                                hit.footprint(),
-                                hit.score(),
-                                hit.passages(),
-                                hit.signals(),
-                                result.getKey())))
-                .sorted(order)
-                .filter(hit -> listed.add(hit.session().source() + hit.session().nativeId()))
-                .limit(limit)
-                .toList();
-        SearchResult best = hits.isEmpty()
-                ? all.getFirst()
-                : requireNonNull(results.get(hits.getFirst().repository()));
-        return new SearchResult(
-                best.query(),
-                best.mode(),
-                all.stream().mapToInt(SearchResult::total).sum(),
-                best.weak(),
-                hits,
-                best.corrections(),
-                false,
-                all.stream()
-                        .flatMap(result -> result.notes().stream())
-                        .distinct()
-                        .toList());
     }
 
     public SearchResult withNotes(List<String> otherNotes) {

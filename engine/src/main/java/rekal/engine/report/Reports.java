@@ -20,12 +20,12 @@ import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.index.StoreCaches;
 import rekal.index.link.Links;
-import rekal.search.report.Changes;
 import rekal.search.report.Period;
 import rekal.search.report.Profile;
 import rekal.search.report.ProfileUpdater;
 import rekal.search.report.Report;
 import rekal.search.report.ReportBuilder;
+import rekal.search.report.SubjectHistory;
 
 /** Reports on the history of the caller's HEAD. {@code folder} has a folder for each subject. A null author is the whole repository. */
 public record Reports(Repository repository, StoreCaches caches, Path folder) {
@@ -45,7 +45,7 @@ public record Reports(Repository repository, StoreCaches caches, Path folder) {
         try (FileMutex.Held _ = store.lock(Store.Lock.REPORTS).exclusive();
                 Profile profile = profile(subject)) {
             new ProfileUpdater(profile, ancestry.graph(), repository).update(own, progress);
-            Changes commits = new Changes(profile, ancestry.graph(), own);
+            SubjectHistory commits = new SubjectHistory(profile, ancestry.graph(), own);
             Links links = caches.provenance(repository, progress).links();
             ReportBuilder builder = new ReportBuilder(
                     commits,

@@ -4,7 +4,6 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,7 +18,6 @@ import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.capture.AsyncTask;
 import rekal.capture.Environment;
@@ -35,13 +33,12 @@ import rekal.capture.store.PrivateRepository;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
-/** The git repository of snapshots: a ref to a commit for each. The commit's message is a line of JSON, and one with the files' modes. */
+/** The git repository of snapshots. Each is a ref to a commit with a {@link SnapshotMessage}. */
 @API(status = INTERNAL)
 public final class SnapshotStore {
     /** A file of a snapshot. */
     record Blob(String sha, int mode) {}
 
-    private static final int FORMAT = 1;
     private static final int NO_MATCH = 1;
     private static final String REFS = "refs/snapshots/";
 
@@ -51,7 +48,10 @@ public final class SnapshotStore {
             "config",
                     "[core]\nautocrlf = false\nsymlinks = true\nsparseCheckout = false\nsplitIndex = false\nignoreStat = false\nprotectNTFS = false\n");
 
-    /** git leaves loose objects to the system by default, and a snapshot may be a file's only copy. Versions before 2.36 ignore this. */
+    /**
+     * By default git does not fsync loose objects, and a snapshot may be a file's only copy. Versions before 2.36
+     * ignore this.
+     */
     private static final String[] DURABLE = {"-c", "core.fsync=objects,reference", "-c", "core.fsyncMethod=batch"};
 
     private final Repository repository;
@@ -64,7 +64,7 @@ public final class SnapshotStore {
         objects = new PrivateRepository(repository, store.snapshots());
     }
 
-    /** Orders all who write snapshots or the work tree. Captures do not wait for it. */
+    /** Serializes all who write snapshots or the work tree. Captures do not wait for it. */
     FileMutex.Held lock() {
         FileMutex.Held held = store.lock(Store.Lock.SNAPSHOTS).exclusive();
         try {
@@ -83,7 +83,7 @@ public final class SnapshotStore {
                 .with("--work-tree=" + root);
     }
 
-    /** Where a thaw prepares its files. One that was killed leaves some. */
+    /** The folder in which a thaw prepares its files. A thaw that was killed leaves some behind. */
     Path stage() {
         return store.thawStage();
     }
@@ -114,29 +114,17 @@ public final class SnapshotStore {
         return names.stream().map(name -> name + "\0").collect(Collectors.joining());
     }
 
-    /** Reads the files while {@code beside} runs. The snapshot's time is when both are done. Hold the lock. */
-    Frozen take(Path root, String message, Runnable beside) {
+    /** Reads the files while {@code capture} runs. The snapshot's time is when both are done. Hold the lock. */
+    Frozen take(Path root, String message, Runnable capture) {
         AsyncTask<Present> reading = AsyncTask.start(() -> read(root));
         AsyncTask<Optional<CommitPoint>> finding =
                 AsyncTask.start(() -> repository.in(root).head(Instant.EPOCH));
         Present present;
         try {
-            beside.run();
+            capture.run();
         } finally {
             present = reading.result();
         }
-        List<Integer> usual = Stream.of(false, true)
-                .map(executable -> present.modes().values().stream()
-                        .filter(mode -> mode != WorkFiles.LINK && isExecutable(mode) == executable)
-                        .collect(Collectors.groupingBy(mode -> mode, Collectors.counting()))
-                        .entrySet()
-                        .stream()
-                        .max(Map.Entry.comparingByValue())
-                        .map(Map.Entry::getKey)
-                        .orElse(0))
-                .toList();
-        Map<String, Integer> unusual = new TreeMap<>(present.modes());
-        unusual.values().removeIf(mode -> mode == WorkFiles.LINK || usual.contains(mode));
         Instant now = Instant.now();
         Optional<CommitPoint> head = finding.result();
         Frozen frozen = new Frozen(
@@ -148,61 +136,22 @@ public final class SnapshotStore {
                 head.map(CommitPoint::sha).orElse(null),
                 head.map(CommitPoint::branch).orElse(null),
                 present.tree());
-        String commit = objects.commit(
-                present.tree(),
-                Optional.empty(),
-                JsonText.write(Json.object(
-                                "format",
-                                FORMAT,
-                                "time_ns",
-                                ChronoUnit.NANOS.between(Instant.EPOCH, now),
-                                "message",
-                                message,
-                                "files",
-                                frozen.files(),
-                                "worktree",
-                                frozen.workTree(),
-                                "head",
-                                frozen.head(),
-                                "branch",
-                                frozen.branch()))
-                        + "\n\n" + JsonText.write(Json.object("usual", usual, "modes", unusual)) + "\n");
+        String commit = objects.commit(present.tree(), Optional.empty(), SnapshotMessage.write(frozen, present.modes()));
         objects.git().with(DURABLE).require("update-ref", REFS + frozen.id(), commit);
         return frozen;
     }
 
-    private static boolean isExecutable(int mode) {
-        return (mode & 0x40) != 0;
-    }
-
     /** Oldest first. */
     List<Frozen> all() {
-        return !objects.exists()
-                ? List.of()
-                : objects
-                        .git()
-                        .require("for-each-ref", "--format=%(refname:lstrip=2) %(tree) %(contents:subject)", REFS)
-                        .lines()
-                        .stream()
-                        .map(line -> {
-                            String[] words = line.split(" ", 3);
-                            Json facts = JsonText.parse(words[2]);
-                            if (facts.number("format") > FORMAT) {
-                                throw new RekalException(
-                                        "snapshot " + words[0] + " has a newer format. Upgrade rekal.");
-                            }
-                            return new Frozen(
-                                    words[0],
-                                    Instant.EPOCH.plusNanos(facts.number("time_ns")),
-                                    facts.text("message"),
-                                    (int) facts.number("files"),
-                                    facts.text("worktree"),
-                                    facts.textOrNull("head"),
-                                    facts.textOrNull("branch"),
-                                    words[1]);
-                        })
-                        .sorted(Comparator.comparing(Frozen::time))
-                        .toList();
+        if (!objects.exists()) {
+            return List.of();
+        }
+        String format = "--format=%(refname:lstrip=2) %(tree) %(contents:subject)";
+        return objects.git().require("for-each-ref", format, REFS).lines().stream()
+                .map(line -> line.split(" ", 3))
+                .map(fields -> SnapshotMessage.readSubject(fields[0], fields[1], fields[2]))
+                .sorted(Comparator.comparing(Frozen::time))
+                .toList();
     }
 
     public int count() {
@@ -215,10 +164,7 @@ public final class SnapshotStore {
         Json modes = JsonText.parse(objects.git()
                 .require("for-each-ref", "--format=%(contents:body)", REFS + frozen.id())
                 .output());
-        return files(frozen.tree(), (name, executable) -> (int)
-                (modes.get("modes").get(name).isPresent()
-                        ? modes.get("modes").number(name)
-                        : modes.get("usual").items().get(executable ? 1 : 0).number()));
+        return files(frozen.tree(), (name, executable) -> SnapshotMessage.modeOf(modes, name, executable));
     }
 
     SortedMap<String, Blob> files(Present present) {
@@ -231,13 +177,9 @@ public final class SnapshotStore {
                 .raw("", "ls-tree", "-r", "-z", "--full-tree", tree)
                 .fields()) {
             String[] words = entry.split("[ \t]", 4);
-            files.put(
-                    words[3],
-                    new Blob(
-                            words[2],
-                            words[0].equals("120000")
-                                    ? WorkFiles.LINK
-                                    : modeOf.apply(words[3], words[0].equals("100755"))));
+            String name = words[3];
+            int mode = words[0].equals("120000") ? WorkFiles.LINK : modeOf.apply(name, words[0].equals("100755"));
+            files.put(name, new Blob(words[2], mode));
         }
         return files;
     }
@@ -254,18 +196,11 @@ public final class SnapshotStore {
     }
 
     /** Fails unless git can read every one of some files, so that a damaged snapshot changes nothing. */
-    void requireWhole(Frozen frozen, Collection<Blob> blobs) {
+    void requireIntact(Frozen frozen, Collection<Blob> blobs) {
         String names = blobs.stream().map(blob -> blob.sha() + "\n").collect(Collectors.joining());
         // Packing reads each to its end, and fails on one that is missing.
-        if (!objects.git()
-                .works(
-                        names,
-                        "pack-objects",
-                        "--quiet",
-                        "--stdout",
-                        "--window=0",
-                        "--compression=0",
-                        "--no-reuse-object")) {
+        String[] pack = {"pack-objects", "--quiet", "--stdout", "--window=0", "--compression=0", "--no-reuse-object"};
+        if (!objects.git().works(names, pack)) {
             throw new RekalException(
                     "snapshot " + frozen.shortId() + " is damaged, so nothing was changed. See 'rekal verify'.");
         }
@@ -314,21 +249,14 @@ public final class SnapshotStore {
         Map<String, Boolean> trees = new HashMap<>();
         return all().stream()
                 .filter(frozen -> frozen.message().contains(line)
-                        || trees.computeIfAbsent(
-                                frozen.tree(),
-                                tree -> objects.git()
-                                                .feed(
-                                                        line + "\n",
-                                                        "grep",
-                                                        "--quiet",
-                                                        "--fixed-strings",
-                                                        "-f",
-                                                        "-",
-                                                        tree)
-                                                .exitCode()
-                                        != NO_MATCH))
+                        || trees.computeIfAbsent(frozen.tree(), tree -> mayContain(tree, line)))
                 .map(Frozen::id)
                 .toList();
+    }
+
+    private boolean mayContain(String tree, String line) {
+        Git.Result grep = objects.git().feed(line + "\n", "grep", "--quiet", "--fixed-strings", "-f", "-", tree);
+        return grep.exitCode() != NO_MATCH;
     }
 
     /** What git finds wrong with the stored objects, by snapshot where it can tell. */

@@ -29,16 +29,11 @@ import rekal.search.query.PathPattern;
 /** Freezes and thaws the caller's work tree. HEAD, git's index and the stash are never touched. */
 public final class Snapshots {
     private static final Map<String, String> UNFINISHED = Map.of(
-            "MERGE_HEAD",
-            "merge",
-            "rebase-merge",
-            "rebase",
-            "rebase-apply",
-            "rebase",
-            "CHERRY_PICK_HEAD",
-            "cherry-pick",
-            "REVERT_HEAD",
-            "revert");
+            "MERGE_HEAD", "merge",
+            "rebase-merge", "rebase",
+            "rebase-apply", "rebase",
+            "CHERRY_PICK_HEAD", "cherry-pick",
+            "REVERT_HEAD", "revert");
 
     /** Fewer characters are more likely a commit's name. */
     private static final int SHORTEST_ID = 4;
@@ -109,7 +104,7 @@ public final class Snapshots {
 
     /** What {@link #thaw} would do. {@code paths} are files, folders or globs from the caller's folder; none means all. */
     public Thawed preview(Frozen snapshot, List<String> paths) {
-        requireCalm();
+        requireNoUnfinishedOperation();
         try (FileMutex.Held _ = store.lock()) {
             return plan(snapshot, store.files(store.read(root())), paths).outcome(null, momentOf(snapshot));
         }
@@ -122,38 +117,38 @@ public final class Snapshots {
 
     /** The same, but changes no file that a {@link #preview} of the same paths did not list. */
     public Thawed thaw(Thawed listed, List<String> paths) {
-        return thaw(listed.snapshot(), paths, restoration -> restoration.keepTo(listed));
+        return thaw(listed.snapshot(), paths, plan -> plan.restrictTo(listed));
     }
 
-    private Thawed thaw(Frozen snapshot, List<String> paths, Consumer<Restoration> narrowing) {
-        requireCalm();
+    private Thawed thaw(Frozen snapshot, List<String> paths, Consumer<ThawPlan> narrowing) {
+        requireNoUnfinishedOperation();
         Thawed.Moment moment = momentOf(snapshot);
         try (FileMutex.Held _ = store.lock()) {
             Frozen undo = store.take(root(), "before thawing " + snapshot.shortId(), () -> {});
             SortedMap<String, SnapshotStore.Blob> present = store.files(undo);
-            Restoration restoration = plan(snapshot, present, paths);
-            narrowing.accept(restoration);
-            store.requireWhole(undo, restoration.replaced());
+            ThawPlan plan = plan(snapshot, present, paths);
+            narrowing.accept(plan);
+            store.requireIntact(undo, plan.replaced());
             try {
-                restoration.apply(repository.environment().folder());
+                plan.apply(repository.environment().folder());
             } catch (RekalException failure) {
                 throw new RekalException(
                         failure.getMessage() + "\nThe thaw is half done. 'rekal thaw " + undo.shortId()
                                 + "' brings back what was there.",
                         failure);
             }
-            return restoration.outcome(undo, moment);
+            return plan.outcome(undo, moment);
         }
     }
 
-    private Restoration plan(Frozen snapshot, SortedMap<String, SnapshotStore.Blob> present, List<String> paths) {
+    private ThawPlan plan(Frozen snapshot, SortedMap<String, SnapshotStore.Blob> present, List<String> paths) {
         List<String> known = paths.isEmpty()
                 ? List.of()
-                : Restoration.readable(Stream.concat(present.keySet().stream(), store.files(snapshot).keySet().stream())
+                : ThawPlan.readable(Stream.concat(present.keySet().stream(), store.files(snapshot).keySet().stream())
                         .toList());
         List<Predicate<String>> patterns =
                 paths.stream().map(path -> pattern(path, known)).toList();
-        return new Restoration(
+        return new ThawPlan(
                 repository.in(root()),
                 store,
                 snapshot,
@@ -180,27 +175,23 @@ public final class Snapshots {
         }
         try (FileMutex.Held _ = store.lock()) {
             SortedMap<String, SnapshotStore.Blob> files = store.files(snapshot);
-            store.requireWhole(snapshot, files.values());
+            store.requireIntact(snapshot, files.values());
             if (!dryRun) {
-                Optional<String> commit =
-                        repository
-                                .resolve(Optional.ofNullable(snapshot.head()).stream()
-                                        .toList())
-                                .values()
-                                .stream()
-                                .findFirst()
-                                .or(repository::headCommit);
-                commit.ifPresent(sha -> {
-                    repository
-                            .git()
-                            .require("worktree", "add", "--quiet", "--detach", "--no-checkout", folder.toString(), sha);
-                    new Git(repository.environment().in(folder)).require("read-tree", "HEAD");
-                });
+                addWorktree(snapshot, folder);
                 store.write(snapshot, files, SafeFiles.createFolder(folder));
             }
             return new Thawed(
-                    snapshot, Restoration.readable(files.keySet()), List.of(), List.of(), null, momentOf(snapshot));
+                    snapshot, ThawPlan.readable(files.keySet()), List.of(), List.of(), null, momentOf(snapshot));
         }
+    }
+
+    /** Adds an empty worktree at the snapshot's commit, or at HEAD if git no longer has that. */
+    private void addWorktree(Frozen snapshot, Path folder) {
+        Map<String, String> known = repository.resolve(Stream.ofNullable(snapshot.head()).toList());
+        known.values().stream().findFirst().or(repository::headCommit).ifPresent(sha -> {
+            repository.git().require("worktree", "add", "--quiet", "--detach", "--no-checkout", folder.toString(), sha);
+            new Git(repository.environment().in(folder)).require("read-tree", "HEAD");
+        });
     }
 
     /** The last thing said by then in one of this clone's sessions, preferring those on the snapshot's branch. */
@@ -256,7 +247,7 @@ public final class Snapshots {
                 .map(only -> new Difference.Point("checkpoint", only.id(), only.time(), only.sha()));
     }
 
-    private void requireCalm() {
+    private void requireNoUnfinishedOperation() {
         Path gitDir = repository.gitDir();
         UNFINISHED.forEach((file, action) -> {
             if (Files.exists(gitDir.resolve(file))) {

@@ -14,6 +14,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
+import java.sql.Blob;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -31,11 +32,12 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.IoSteps;
 import rekal.capture.RekalException;
+import rekal.capture.git.Git;
 import rekal.capture.store.SafeFiles;
 
 /** The files of a work tree, by names that have one character for each byte, as {@link Git#raw} gives them. */
 record WorkFiles(Path root) {
-    /** What a snapshot takes for a link's mode. */
+    /** The mode that stands for a symbolic link. */
     static final int LINK = 0;
 
     private static final int SHA_1_DIGITS = 40;
@@ -113,7 +115,7 @@ record WorkFiles(Path root) {
     }
 
     /** Whether a file has, right now, the bytes and the mode that a snapshot has of it. */
-    boolean isStill(String name, SnapshotStore.Blob frozen) {
+    boolean isUnchanged(String name, SnapshotStore.Blob frozen) {
         Path file = path(name);
         try {
             Map<String, Object> before = Files.readAttributes(file, STAMP, LinkOption.NOFOLLOW_LINKS);
@@ -125,7 +127,7 @@ record WorkFiles(Path root) {
         }
     }
 
-    /** As git names a blob, with the kind of hash that another has. */
+    /** The file's blob id, with the same hash function as another blob. */
     private static String hash(Path file, SnapshotStore.Blob like) throws IOException {
         MessageDigest digest =
                 like.sha().length() == SHA_1_DIGITS ? DigestUtils.getSha1Digest() : DigestUtils.getSha256Digest();
@@ -138,12 +140,12 @@ record WorkFiles(Path root) {
     }
 
     /**
-     * Moves a file in by one rename, unless what stands there at the last moment is not what is {@code expected}: a frozen file, or with
-     * null nothing but empty folders. Returns whether it did.
+     * Moves a staged file into place by one rename, and returns whether it did. It does not if the target has changed:
+     * that must still be the {@code expected} file or, if that is null, nothing but empty folders.
      */
     boolean put(Path staged, String name, SnapshotStore.@Nullable Blob expected) {
         Path target = path(name);
-        Path beside = target.resolveSibling(".rekal-thaw-" + UUID.randomUUID());
+        Path temporary = target.resolveSibling(".rekal-thaw-" + UUID.randomUUID());
         try {
             for (String parent : parentsOf(name)) {
                 if (!exists(parent)) {
@@ -155,15 +157,15 @@ record WorkFiles(Path root) {
             try {
                 IoSteps.before(IoSteps.Step.WRITE, target);
                 // The store may be on another file system.
-                Files.move(staged, beside);
+                Files.move(staged, temporary);
                 IoSteps.before(IoSteps.Step.RENAME, target);
-                boolean free = expected == null ? removeEmptyFolders(target) : isStill(name, expected);
+                boolean free = expected == null ? removeEmptyFolders(target) : isUnchanged(name, expected);
                 if (free) {
-                    Files.move(beside, target, StandardCopyOption.ATOMIC_MOVE);
+                    Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
                 }
                 return free;
             } finally {
-                Files.deleteIfExists(beside);
+                Files.deleteIfExists(temporary);
             }
         } catch (IOException cause) {
             throw RekalException.cannot("write " + readable(name), cause);
@@ -194,7 +196,7 @@ record WorkFiles(Path root) {
                 }
             }
         } catch (DirectoryNotEmptyException _) {
-            // Nor is any above it.
+            // The folders above it are not empty either.
         } catch (IOException cause) {
             throw RekalException.cannot("delete " + readable(name), cause);
         }

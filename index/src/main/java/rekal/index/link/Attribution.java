@@ -27,31 +27,36 @@ import rekal.capture.git.Patch;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
 
-/** Weighs the evidence for one commit. */
+/**
+ * Decides which families made one commit. Each family gets a claim, made of the added lines that it wrote, the files
+ * that it edited and the commit command that it ran. A claim that is strong enough becomes a link.
+ */
 @API(status = INTERNAL)
 public final class Attribution {
     /** git keeps whole seconds. */
     public static final long SECOND = 1000;
 
-    /** An agent may write its record a little after the deed, or on a machine whose clock is ahead. */
+    /** An agent may log an edit a little after making it, or run on a machine whose clock is ahead. */
     static final long SKEW = Duration.ofMinutes(2).toMillis();
 
-    /** A command's result is written when its hooks, and whatever was chained to it, have run. */
+    /**
+     * A commit command is logged only after git's hooks and any chained commands have run, which may take this long.
+     */
     static final long COMMAND_TIME = Duration.ofMinutes(10).toMillis();
 
-    private static final long SHORTLY = Duration.ofHours(2).toMillis();
+    private static final long RECENT = Duration.ofHours(2).toMillis();
 
-    /** Lines alone make a link from this share of the commit, or from this weight. */
+    /** Lines are enough for a link if they are this share of the commit, or reach one of the two weights below. */
     private static final float ENOUGH_SHARE = 0.2f;
 
     private static final float ENOUGH_LINES = 10;
     private static final float ENOUGH_FRESH_LINES = 3;
-    /** In a large commit, a few lines match those of some old edit by chance. */
+    /** Fresh lines below this share of the commit count as ordinary ones: in a large commit, a few match by chance. */
     private static final float LEAST_FRESH_SHARE = 0.02f;
 
     private static final int SEARCHED_LINES = 20;
 
-    /** What speaks for one family. */
+    /** The evidence for one family. */
     private static final class Claim {
         final Map<EditCatalog.Authored, Float> edits = new LinkedHashMap<>();
         final Map<String, EditCatalog.Authored> files = new HashMap<>();
@@ -68,18 +73,28 @@ public final class Attribution {
     private record Scored(LinkedCommit.Link link, double score) {}
 
     private final Patch patch;
-    private final Linker.Lookup lookup;
+    private final WorkLookup lookup;
     private final boolean revert;
+    private final Map<Integer, List<LinkedCommit>> earlier;
+    private final KnownLines knownLines;
     private final SortedMap<Integer, Claim> claims = new TreeMap<>();
     private final Map<EditCatalog.Authored, Boolean> fresh = new HashMap<>();
     private final LongHashSet added = new LongHashSet();
     private float total;
     private @Nullable LongPredicate known;
 
-    Attribution(Patch patch, Linker.Lookup lookup, boolean revert) {
+    /** {@code earlier} has the commits that are linked so far, by family. */
+    Attribution(
+            Patch patch,
+            boolean revert,
+            WorkLookup lookup,
+            Map<Integer, List<LinkedCommit>> earlier,
+            KnownLines knownLines) {
         this.patch = patch;
-        this.lookup = lookup;
         this.revert = revert;
+        this.lookup = lookup;
+        this.earlier = earlier;
+        this.knownLines = knownLines;
     }
 
     private void weighEvidence() {
@@ -109,13 +124,10 @@ public final class Attribution {
                 writers.stream().map(writer -> writer.edit().path()).distinct().count();
         // A long line that was written to one file alone may have been moved from there.
         boolean mayHaveMoved = paths == 1 && weight == 1;
-        List<EditCatalog.Authored> candidates = new ArrayList<>();
-        for (EditCatalog.Authored writer : writers) {
-            if (old ? isFreshIn(file, writer) : (mayHaveMoved || isIn(file, writer))) {
-                candidates.add(writer);
-            }
-        }
-        Optional<EditCatalog.Authored> found = nearest(likeliest(candidates), patch.authored());
+        List<EditCatalog.Authored> candidates = writers.stream()
+                .filter(writer -> old ? isFreshIn(file, writer) : (mayHaveMoved || isIn(file, writer)))
+                .toList();
+        Optional<EditCatalog.Authored> found = nearest(likeliest(candidates).stream(), patch.authored());
         if (!old || found.isPresent()) {
             total += weight;
         }
@@ -123,10 +135,11 @@ public final class Attribution {
             EditCatalog.Authored writer = found.get();
             boolean sure = isFreshIn(file, writer);
             Claim claim = claimOf(writer.member());
-            claim.lines += sure ? weight : weight / paths;
+            float credit = sure ? weight : weight / paths;
+            claim.lines += credit;
             claim.freshLines += sure ? weight : 0;
             claim.edits.merge(writer, weight, Float::sum);
-            claim.counted.put(Hashes.text(line), new Counted(sure ? weight : weight / paths, sure));
+            claim.counted.put(Hashes.text(line), new Counted(credit, sure));
         }
     }
 
@@ -138,24 +151,28 @@ public final class Attribution {
         return isIn(file, writer) && isFresh(writer);
     }
 
-    /** Where sessions in two worktrees wrote the same line, the later need not be the one: the commit is nearer to the one that ran it, or whose edit it has whole. */
-    private Stream<EditCatalog.Authored> likeliest(List<EditCatalog.Authored> writers) {
-        if (writers.stream()
-                        .filter(this::isFresh)
-                        .map(writer -> writer.member().family())
-                        .distinct()
-                        .count()
-                < 2) {
-            return writers.stream();
+    /**
+     * Narrows down the edits that wrote a line. If several families have a fresh one, as in two worktrees, the latest
+     * need not be the right one. Prefer the family that ran the commit, and then an edit that the commit has in full.
+     */
+    private List<EditCatalog.Authored> likeliest(List<EditCatalog.Authored> writers) {
+        List<EditCatalog.Authored> rivals = writers.stream().filter(this::isFresh).toList();
+        if (rivals.stream().map(writer -> writer.member().family()).distinct().count() < 2) {
+            return writers;
         }
-        return Stream.<Predicate<EditCatalog.Authored>>of(
-                writer -> claimOf(writer.member()).command != null,
-                writer -> Arrays.stream(writer.edit().lines()).allMatch(added::contains))
-                .map(test -> writers.stream().filter(this::isFresh).filter(test).toList())
-                .filter(found -> !found.isEmpty())
-                .findFirst()
-                .orElse(writers)
-                .stream();
+        List<EditCatalog.Authored> committers = rivals.stream()
+                .filter(writer -> claimOf(writer.member()).command != null)
+                .toList();
+        if (!committers.isEmpty()) {
+            return committers;
+        }
+        List<EditCatalog.Authored> whole =
+                rivals.stream().filter(writer -> addsAllOf(writer.edit())).toList();
+        return whole.isEmpty() ? writers : whole;
+    }
+
+    private boolean addsAllOf(CodeChanges.Edit edit) {
+        return Arrays.stream(edit.lines()).allMatch(added::contains);
     }
 
     /** The last edit before a time, else the first after it, as after an amend. */
@@ -166,11 +183,12 @@ public final class Attribution {
                         authored -> -Math.abs(time + SECOND - authored.edit().time())));
     }
 
-    /** An edit that seems a little late counts only if the commit has all of it: it may have rewritten the whole file since. */
+    /**
+     * Whether an edit was made before the commit. One that is logged slightly later counts only if the commit adds all
+     * its lines. Otherwise it may be a later rewrite of the file, which repeats them.
+     */
     private boolean precedes(CodeChanges.Edit edit) {
-        return edit.time() < patch.committed() + SECOND
-                || (edit.time() < patch.committed() + SKEW
-                        && Arrays.stream(edit.lines()).allMatch(added::contains));
+        return edit.time() < patch.committed() + SECOND || (edit.time() < patch.committed() + SKEW && addsAllOf(edit));
     }
 
     /** Whether an edit may be in a commit that its family is linked to. */
@@ -179,10 +197,8 @@ public final class Attribution {
     }
 
     private boolean isFresh(EditCatalog.Authored authored) {
-        return fresh.computeIfAbsent(
-                authored,
-                _ -> !Links.isSpent(
-                        authored.edit(), lookup.commitsOf(authored.member().family()), patch.authored()));
+        List<LinkedCommit> commits = earlier.getOrDefault(authored.member().family(), List.of());
+        return fresh.computeIfAbsent(authored, _ -> !Links.isSpent(authored.edit(), commits, patch.authored()));
     }
 
     private void weighFile(String path) {
@@ -195,14 +211,14 @@ public final class Attribution {
 
     /** Whether an edit was made shortly before a commit. */
     public static boolean isRecent(CodeChanges.Edit edit, long authored) {
-        return edit.time() < authored + SECOND && edit.time() > authored - SHORTLY;
+        return edit.time() < authored + SECOND && edit.time() > authored - RECENT;
     }
 
     private void weighCommands() {
-        for (Linker.Ran ran : lookup.commandsOf(patch)) {
-            CodeChanges.CommitCommand command = ran.command();
-            claimOf(ran.member()).command = new LinkedCommit.Link(
-                    ran.member().family(), Set.of(), 0, ran.member().number(), command.turn(), command.time());
+        for (WorkLookup.CommandRun run : lookup.commandsOf(patch)) {
+            CodeChanges.CommitCommand command = run.command();
+            claimOf(run.member()).command = new LinkedCommit.Link(
+                    run.member().family(), Set.of(), 0, run.member().number(), command.turn(), command.time());
         }
     }
 
@@ -210,7 +226,7 @@ public final class Attribution {
         return claims.computeIfAbsent(member.family(), _ -> new Claim());
     }
 
-    /** Best first. Call it once. */
+    /** The commit's links, best first. Call it only once. */
     List<LinkedCommit.Link> links() {
         weighEvidence();
         List<Scored> scored = new ArrayList<>();
@@ -224,7 +240,7 @@ public final class Attribution {
                         link(family, evidence, claim), share + (claim.command == null ? 0 : 0.5) + files / 2));
             }
         });
-        // Beside a session that is known to have made it, another that only edited the same files did not.
+        // Having edited the same files counts only if no family has better evidence.
         Predicate<Scored> weak = candidate -> candidate.link().evidence().equals(Set.of(Evidence.FILES));
         if (!scored.stream().allMatch(weak)) {
             scored.removeIf(weak);
@@ -243,13 +259,13 @@ public final class Attribution {
         if (patch.isByBot() && claim.command == null && claim.lines < Math.max(ENOUGH_LINES, total / 2)) {
             return evidence;
         }
-        if (isChance(claim)) {
+        if (isCoincidence(claim)) {
             return evidence;
         }
         if (claim.command != null) {
             evidence.add(Evidence.COMMAND);
         }
-        if (!claim.files.isEmpty() && (claim.lines > 0 || claim.command != null || (!revert && mayHold(claim)))) {
+        if (!claim.files.isEmpty() && (claim.lines > 0 || claim.command != null || (!revert && mayContainEdits(claim)))) {
             evidence.add(Evidence.FILES);
         }
         boolean enough =
@@ -266,12 +282,15 @@ public final class Attribution {
                 || freshLines >= ENOUGH_FRESH_LINES;
     }
 
-    /** Unless a claim is most of the commit, it must be enough without the lines that the repository had already, and without repeats. */
+    /**
+     * Whether a claim is most of the commit, or is still enough without repeated lines and those that the repository
+     * already had.
+     */
     private boolean isMoreThanBoilerplate(Claim claim) {
         if (claim.freshLines * 2 > total || (claim.lines * 2 > total && claim.lines >= ENOUGH_LINES)) {
             return true;
         }
-        known = known == null ? lookup.knownBefore(patch) : known;
+        known = known == null ? knownLines.before(patch) : known;
         float lines = 0;
         float freshLines = 0;
         for (Map.Entry<Long, Counted> line : claim.counted.entrySet()) {
@@ -283,8 +302,8 @@ public final class Attribution {
         return lines > 0 && isEnough(lines, freshLines < total * LEAST_FRESH_SHARE ? 0 : freshLines);
     }
 
-    /** Whether all that the commit shares with some larger edits is a short line, such as one that any loop has. */
-    private boolean isChance(Claim claim) {
+    /** Whether the commit has only one short line, such as {@code i++}, in common with some larger edits. */
+    private boolean isCoincidence(Claim claim) {
         return claim.command == null
                 && claim.lines > 0
                 && claim.lines < 1
@@ -296,8 +315,8 @@ public final class Attribution {
                                         && lines.length > 2);
     }
 
-    /** Not if the edits wrote lines, and the commit's own are all different: then they were thrown away. */
-    private boolean mayHold(Claim claim) {
+    /** False if the edits wrote lines and the commit adds only other lines: then the edits were thrown away. */
+    private boolean mayContainEdits(Claim claim) {
         return total == 0
                 || claim.files.values().stream()
                         .map(EditCatalog.Authored::edit)

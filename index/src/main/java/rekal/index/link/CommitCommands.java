@@ -24,20 +24,26 @@ public final class CommitCommands {
         this.members = members;
     }
 
-    /** A rebase or an amend changes the hash, and keeps the subject and the author's time. */
+    /**
+     * Whether a command made a commit. After a rebase or an amend the hash differs, so the subject and the time are
+     * compared too.
+     */
     public boolean made(CodeChanges.CommitCommand command, Patch patch) {
         return (!command.hash().isEmpty() && patch.sha().startsWith(command.hash()))
                 || (command.subject().equals(patch.subject())
                         && (isAround(command, patch.authored()) || isAround(command, patch.committed()))
-                        && !madeANamesake(command, patch));
+                        && !madeAnotherCommit(command, patch));
     }
 
     private static boolean isAround(CodeChanges.CommitCommand command, long time) {
         return command.time() > time - Attribution.SKEW && command.time() < time + Attribution.COMMAND_TIME;
     }
 
-    /** Two commits called "wip" may be minutes apart. While git has the one that the command printed, it tells them apart. */
-    private boolean madeANamesake(CodeChanges.CommitCommand command, Patch patch) {
+    /**
+     * Two commits called "wip" may be minutes apart. If git still has the one whose hash the command printed, its time
+     * tells which it was.
+     */
+    private boolean madeAnotherCommit(CodeChanges.CommitCommand command, Patch patch) {
         Instant printed = command.hash().isEmpty() ? null : authorTimes().get(command.hash());
         return printed != null && printed.toEpochMilli() != patch.authored();
     }

@@ -6,9 +6,12 @@ import java.util.List;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
 
-/** The lines of a file, by hash. */
+/**
+ * The hashes of a file's lines. A line is <em>distinct</em> if finding it shows that an edit survives, and
+ * <em>common</em> if any file might have it.
+ */
 final class FileLines {
-    /** A line that a file has once tells whose it is from this weight on. */
+    /** A line of at least this weight is distinct, if the file has it only once. */
     private static final float DISTINCT = 0.4f;
 
     private final LongHashSet distinct = new LongHashSet();
@@ -19,8 +22,8 @@ final class FileLines {
                 .flatMap(line -> LineVariants.code(path, Hashes.dense(line)).stream())
                 .forEach(line -> {
                     float weight = LineWeights.weight(line);
-                    for (String spelling : LineVariants.of(line)) {
-                        long hash = Hashes.text(spelling);
+                    for (String variant : LineVariants.of(line)) {
+                        long hash = Hashes.text(variant);
                         if (weight < DISTINCT || (weight < 1 && (distinct.remove(hash) || common.contains(hash)))) {
                             common.add(hash);
                         } else {
@@ -30,7 +33,7 @@ final class FileLines {
                 });
     }
 
-    /** Also with those of some written lines that a formatter has broken or joined. */
+    /** Also has each {@code written} line that a formatter has wrapped or joined in this file. */
     FileLines(String path, String text, LongHashSet written) {
         this(path, text);
         if (Arrays.stream(written.toArray()).anyMatch(line -> !distinct.contains(line) && !common.contains(line))) {
@@ -44,8 +47,8 @@ final class FileLines {
     }
 
     /**
-     * The lines of some edits that these files have. A brace is in every file, so such a line counts only if the nearest
-     * line before or after it that is not so common does.
+     * The lines of some edits that these files still have. A common line, such as a brace, counts only if the edit's
+     * nearest other line before or after it survives.
      */
     static LongHashSet surviving(List<CodeChanges.Edit> edits, List<FileLines> files) {
         LongHashSet alive = new LongHashSet();

@@ -6,9 +6,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The mark that a session, with its subagents, left on the repository.
+ * The commits that a session and its subagents made, and what became of their code.
  *
- * @param commits those that it is linked to, oldest first
+ * @param commits oldest first
  * @param code null if it wrote none, or if commits are still being linked
  */
 public record Footprint(List<Made> commits, @Nullable Code code) {

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,8 +28,8 @@ import rekal.capture.store.Store;
 /** Works out what became of sessions' code, and remembers what it has read for the next time. Safe for many threads. */
 @API(status = INTERNAL)
 public final class FootprintCounter {
-    /** What other branches have and a HEAD has not. */
-    private record Elsewhere(String head, Set<String> tips, Set<String> commits) {}
+    /** The commits that some tips reach and a HEAD does not. */
+    private record Unmerged(String head, Set<String> tips, Set<String> commits) {}
 
     private record WorkingFile(String stamp, FileLines lines) {}
 
@@ -40,7 +41,7 @@ public final class FootprintCounter {
     private final RefWatch refs = new RefWatch();
     private final Map<Path, WorkingFile> workingFiles = new HashMap<>();
     private List<Path> workTrees = List.of();
-    private Elsewhere elsewhere = new Elsewhere("", Set.of(), Set.of());
+    private Unmerged unmerged = new Unmerged("", Set.of(), Set.of());
 
     public FootprintCounter(Store store) {
         survival = new Survival(store);
@@ -62,7 +63,7 @@ public final class FootprintCounter {
                             .toList(),
                     parts.get(at).isEmpty()
                             ? null
-                            : code(new Case(repository, links, head, first.family(), parts.get(at), commits))));
+                            : code(new FamilyWork(repository, links, head, first.family(), parts.get(at), commits))));
         }
         return footprints;
     }
@@ -87,7 +88,7 @@ public final class FootprintCounter {
             open = survival.uncounted(parts);
         }
         for (int done = 0; done < open.size(); done += PARTS_AT_A_TIME) {
-            // A search gets its turn in between.
+            // The lock is released after each batch, so that a search need not wait for all.
             synchronized (this) {
                 count(repository, open.subList(done, Math.min(open.size(), done + PARTS_AT_A_TIME)));
             }
@@ -98,11 +99,13 @@ public final class FootprintCounter {
         }
     }
 
+    /** Counts the surviving lines of some parts, and returns the HEAD at which it did. */
     private String count(Repository repository, List<Survival.Part> parts) {
-        String head = parts.isEmpty() ? "" : repository.headCommit().orElse("");
-        if (!parts.isEmpty()) {
-            survival.count(new History(repository), head, parts);
+        if (parts.isEmpty()) {
+            return "";
         }
+        String head = repository.headCommit().orElse("");
+        survival.count(new History(repository), head, parts);
         return head;
     }
 
@@ -119,7 +122,7 @@ public final class FootprintCounter {
     }
 
     /** One family's work, as one caller sees it. */
-    private record Case(
+    private record FamilyWork(
             Repository repository,
             Links links,
             String head,
@@ -127,7 +130,7 @@ public final class FootprintCounter {
             List<Survival.Part> parts,
             List<LinkedCommit> commits) {}
 
-    private @Nullable Code code(Case work) {
+    private @Nullable Code code(FamilyWork work) {
         Survival.LineCounts counts = work.parts().stream()
                 .map(survival::of)
                 .reduce(Survival.LineCounts::plus)
@@ -139,9 +142,9 @@ public final class FootprintCounter {
         return work.links().isComplete() ? new Code(state(work, counts), counts.written(), counts.alive()) : null;
     }
 
-    private Code.State state(Case work, Survival.LineCounts counts) {
+    private Code.State state(FamilyWork work, Survival.LineCounts counts) {
         int alive = counts.alive();
-        Set<String> others = work.commits().isEmpty() ? Set.of() : commitsElsewhere(work);
+        Set<String> others = work.commits().isEmpty() ? Set.of() : unmergedCommits(work);
         ToDoubleFunction<Boolean> committed = atHead -> work.commits().stream()
                 .filter(commit -> others.contains(commit.sha()) != atHead)
                 .mapToDouble(commit -> commit.of(work.family()).orElseThrow().lines())
@@ -152,43 +155,40 @@ public final class FootprintCounter {
                 .sum();
         double landed = committed.applyAsDouble(true);
         double waiting = committed.applyAsDouble(false);
-        boolean droppedThere = waiting > 0 && undone.applyAsDouble(false) * 2 > waiting;
+        boolean revertedOnBranch = waiting > 0 && undone.applyAsDouble(false) * 2 > waiting;
         // After a squash both HEAD and the old branch have the work.
-        if ((waiting > 2 * landed && !droppedThere) || uncommitted(work) > alive) {
+        if ((waiting > 2 * landed && !revertedOnBranch) || uncommitted(work) > alive) {
             return Code.State.IN_PROGRESS;
         }
-        if (alive * 2 < counts.written() && (landed > 0 ? undone.applyAsDouble(true) * 2 > landed : droppedThere)) {
+        if (alive * 2 < counts.written() && (landed > 0 ? undone.applyAsDouble(true) * 2 > landed : revertedOnBranch)) {
             return Code.State.REVERTED;
         }
         boolean onHead = work.commits().stream().anyMatch(commit -> !others.contains(commit.sha()));
-        return onHead && alive > 0 ? Code.State.ALIVE : onHead ? Code.State.REPLACED : Code.State.ABANDONED;
+        if (!onHead) {
+            return Code.State.ABANDONED;
+        }
+        return alive > 0 ? Code.State.ALIVE : Code.State.REPLACED;
     }
 
-    private Set<String> commitsElsewhere(Case work) {
-        if (!elsewhere.head().equals(work.head())
-                || !elsewhere.tips().equals(work.links().tips())) {
+    private Set<String> unmergedCommits(FamilyWork work) {
+        if (!unmerged.head().equals(work.head())
+                || !unmerged.tips().equals(work.links().tips())) {
             long since = work.links().commits().values().stream()
                     .mapToLong(LinkedCommit::authored)
                     .min()
                     .orElse(0);
-            elsewhere = new Elsewhere(
-                    work.head(),
-                    work.links().tips(),
-                    new History(work.repository())
-                                    .walk(
-                                            work.links().tips(),
-                                            work.head().isEmpty() ? List.of() : List.of(work.head()),
-                                            since)
-                                    .orElse(List.of())
-                                    .stream()
-                                    .map(History.Node::sha)
-                                    .collect(Collectors.toSet()));
+            List<String> head = work.head().isEmpty() ? List.of() : List.of(work.head());
+            Set<String> commits = new HashSet<>();
+            new History(work.repository())
+                    .walk(work.links().tips(), head, since)
+                    .ifPresent(nodes -> nodes.forEach(node -> commits.add(node.sha())));
+            unmerged = new Unmerged(work.head(), work.links().tips(), commits);
         }
-        return elsewhere.commits();
+        return unmerged.commits();
     }
 
-    /** How many lines of the edits that no commit has taken some worktree has, beyond those at HEAD. */
-    private int uncommitted(Case work) {
+    /** How many lines of uncommitted edits some worktree has and HEAD lacks. */
+    private int uncommitted(FamilyWork work) {
         int lines = 0;
         for (Survival.Part part : work.parts()) {
             List<CodeChanges.Edit> fresh = part.edits().stream()
@@ -202,11 +202,9 @@ public final class FootprintCounter {
                 int most = 0;
                 for (Path root : workTrees) {
                     List<FileLines> files = List.of(linesOf(root, part.homes().getFirst()));
-                    most = Math.max(
-                            most,
-                            Math.min(
-                                    FileLines.surviving(fresh, files).size(),
-                                    FileLines.surviving(part.edits(), files).size() - counts.alive()));
+                    int ofFreshEdits = FileLines.surviving(fresh, files).size();
+                    int beyondHead = FileLines.surviving(part.edits(), files).size() - counts.alive();
+                    most = Math.max(most, Math.min(ofFreshEdits, beyondHead));
                 }
                 lines += most;
             }

@@ -18,9 +18,9 @@ import rekal.capture.json.JsonText;
 import rekal.capture.session.Hashes;
 
 /**
- * The ways in which an agent may have written a line that a file has. A formatter swaps quotes, and adds or drops a closing semicolon or
- * comma. A notebook keeps its code in JSON strings. An editor adds or drops a byte order mark.
- * The ledger has only the hash of what was written, so the file's line is varied.
+ * The forms in which an agent may have written a line that a file now has. A formatter swaps quotes, and adds or drops
+ * a closing semicolon or comma. A notebook keeps its code in JSON strings. An editor adds or drops a byte order mark.
+ * The ledger has only the hash of what was written, so the file's line is varied until a hash matches.
  *
  * <p>Lines here are without white space.
  */
@@ -31,7 +31,7 @@ public final class LineVariants {
 
     private LineVariants() {}
 
-    /** Any line, without the byte order mark that a file's first may have. */
+    /** A line without its byte order mark, if it has one. */
     public static String unmarked(String line) {
         return line.startsWith(BYTE_ORDER_MARK) ? line.substring(1) : line;
     }
@@ -77,33 +77,34 @@ public final class LineVariants {
         boolean closed = line.endsWith(";") || line.endsWith(",");
         String open = closed ? line.substring(0, line.length() - 1) : line;
         if (open.indexOf('"') < 0 && open.indexOf('\'') < 0) {
-            return open.isEmpty() ? List.of(line) : List.of(line, closed ? open : open + ";", BYTE_ORDER_MARK + line);
+            String toggled = closed ? open : open + ";";
+            return open.isEmpty() ? List.of(line) : List.of(line, toggled, BYTE_ORDER_MARK + line);
         }
-        List<String> spellings = new ArrayList<>(7);
+        List<String> variants = new ArrayList<>(7);
         for (String quoted : List.of(open, open.replace('"', '\''), open.replace('\'', '"'))) {
-            if (spellings.isEmpty() || !quoted.equals(open)) {
-                spellings.add(quoted + line.substring(open.length()));
-                spellings.add(closed ? quoted : quoted + ";");
+            if (variants.isEmpty() || !quoted.equals(open)) {
+                variants.add(quoted + line.substring(open.length()));
+                variants.add(closed ? quoted : quoted + ";");
             }
         }
-        spellings.add(BYTE_ORDER_MARK + line);
-        return spellings;
+        variants.add(BYTE_ORDER_MARK + line);
+        return variants;
     }
 
-    /** The spelling of a line that is among some written ones; the line itself if none is. */
+    /** As {@link #find}, but the line itself if no variant was written. */
     private static String among(LongHashSet written, String line) {
         return written.isEmpty() ? line : find(written, line).orElse(line);
     }
 
-    /** The spelling of a line that is among some written ones. */
+    /** The first variant of a line whose hash is among the written ones. */
     static Optional<String> find(LongHashSet written, String line) {
         if (written.contains(Hashes.text(line))) {
             return Optional.of(line);
         }
-        List<String> spellings = of(line);
-        for (String spelling : spellings.subList(1, spellings.size())) {
-            if (written.contains(Hashes.text(spelling))) {
-                return Optional.of(spelling);
+        List<String> variants = of(line);
+        for (String variant : variants.subList(1, variants.size())) {
+            if (written.contains(Hashes.text(variant))) {
+                return Optional.of(variant);
             }
         }
         return Optional.empty();
@@ -111,7 +112,7 @@ public final class LineVariants {
 
     /** A file's change, with its lines as they were written. Of a notebook, only the code and what was written count. */
     static Patch.FilePatch asWritten(Patch.FilePatch file, LongHashSet written) {
-        UnaryOperator<List<String>> respelt = lines -> lines.stream()
+        UnaryOperator<List<String>> asWritten = lines -> lines.stream()
                 .flatMap(line -> code(file.path(), line).stream()
                         .filter(code -> !file.path().endsWith(".ipynb")
                                 || !code.equals(line)
@@ -123,8 +124,8 @@ public final class LineVariants {
                 : new Patch.FilePatch(
                         file.path(),
                         file.oldPath(),
-                        respelt.apply(file.added()),
-                        respelt.apply(file.removed()),
+                        asWritten.apply(file.added()),
+                        asWritten.apply(file.removed()),
                         file.insertions(),
                         file.deletions());
     }

@@ -10,14 +10,14 @@ import rekal.capture.session.Hashes;
 @API(status = INTERNAL)
 public final class LineWeights {
     /** With so many letters and digits, a line is seldom typed twice by chance. */
-    private static final int TELLING = 20;
+    private static final int DISTINCTIVE = 20;
 
     /** The time to try every part of a line grows with the square of this. */
     private static final int MAX_SEARCHED_LENGTH = 120;
 
     private LineWeights() {}
 
-    /** Whether some stretch of a line without white space has this hash. */
+    /** Whether some substring of a line has this hash. The line is without white space. */
     static boolean hasPart(String line, long hash) {
         return line.length() <= MAX_SEARCHED_LENGTH
                 && IntStream.range(0, line.length())
@@ -25,12 +25,12 @@ public final class LineWeights {
                                 .anyMatch(to -> Hashes.text(line.substring(from, to)) == hash));
     }
 
-    /** From 0 for punctuation alone to 1 for a telling line. */
+    /** From 0 for punctuation alone to 1 for a line that is unlikely to be typed twice. */
     public static float weight(String line) {
         int letters = 0;
-        for (int at = 0; at < line.length() && letters < TELLING; at++) {
+        for (int at = 0; at < line.length() && letters < DISTINCTIVE; at++) {
             letters += Character.isLetterOrDigit(line.charAt(at)) ? 1 : 0;
         }
-        return (float) letters / TELLING;
+        return (float) letters / DISTINCTIVE;
     }
 }

@@ -11,7 +11,7 @@ import org.apiguardian.api.API;
  * The commits whose links are still to be made. Both lists are oldest first.
  *
  * <p>A long history is read newest first. But whether an edit is fresh depends on the earlier commits, so those that any
- * session's work bears on are read once more at the end, oldest first. The links are then the same as if there had been one pass.
+ * session's work touches are read once more at the end, oldest first. The links are then the same as if there had been one pass.
  *
  * @param unsettled newer than the unread ones, and linked without knowing those
  * @param total how many there were at the start; negative if they have not even been listed
@@ -25,7 +25,7 @@ public record LinkBacklog(List<String> unread, List<String> unsettled, int total
         return !unread.isEmpty() || !unsettled.isEmpty();
     }
 
-    /** Of twice the total, since any commit may be read twice. */
+    /** The progress so far, out of twice the total, since any commit may be read twice. */
     long done() {
         return 2L * total - 2L * unread.size() - unsettled.size();
     }

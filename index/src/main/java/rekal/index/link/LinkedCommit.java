@@ -12,8 +12,8 @@ import org.apiguardian.api.API;
  * A commit, and the families that made it, best first. Times are epoch milliseconds.
  *
  * @param fingerprint the sum of its added lines' hashes less that of its removed ones, so that its inverse is known
- * @param respelt for each added line that an edit wrote in {@linkplain WrittenLines another form}, the hash of that by the hash of
- *     the line. Both are cut to 32 bits, as reports keep them
+ * @param respelt maps the hash of an added line to the hash of {@linkplain WrittenLines the form that an edit wrote},
+ *     where the two differ. Both are cut to 32 bits, as in reports
  */
 @API(status = INTERNAL)
 public record LinkedCommit(

@@ -5,7 +5,6 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,7 +12,6 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
-import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
@@ -25,16 +23,10 @@ import rekal.capture.session.Hashes;
 /** Reads commits, and links them in the order given. */
 @API(status = INTERNAL)
 public final class Linker {
-    /** A commit command, and who ran it. */
-    record Ran(EditCatalog.Member member, CodeChanges.CommitCommand command) {}
-
     private static final int LINES_AT_A_TIME = 50_000;
 
-    /** A file whose lines turn up in another has moved there from this weight on. */
+    /** Lines count as moved when those that turn up in another file weigh this much together. */
     private static final float MOVED_LINES = 3;
-
-    /** Every short hash that git prints is at least this long. */
-    private static final int SHORT_HASH = 7;
 
     private final History history;
     private final EditCatalog catalog;
@@ -45,38 +37,16 @@ public final class Linker {
 
     private final LongHashSet fingerprints = new LongHashSet();
 
-    /** Works on a copy of the links. Those of the {@code later} commits are kept, but have no say in the new ones. */
-    Linker(
-            History history,
-            EditCatalog catalog,
-            Links old,
-            SortedSet<String> tips,
-            Set<String> dropped,
-            Set<String> later) {
+    /** Adds to the given links. Those of the {@code later} commits are not taken into account for the new ones. */
+    Linker(History history, EditCatalog catalog, Links links, Set<String> later) {
         this.history = history;
         this.catalog = catalog;
+        this.links = links;
         commitCommands = new CommitCommands(history.repository(), catalog.members());
         knownLines = new KnownLines(history);
-        links = new Links(
-                catalog.version(),
-                tips,
-                old.view(),
-                old.lacking().without(dropped),
-                Links.seenIn(catalog),
-                new LinkedHashMap<>(),
-                new HashMap<>(old.undone()),
-                new HashMap<>(old.moves()),
-                old.backlog());
-        links.undone().keySet().removeAll(dropped);
-        old.commits().values().stream()
-                .filter(commit -> !dropped.contains(commit.sha()))
-                .forEach(commit -> {
-                    if (later.contains(commit.sha())) {
-                        links.commits().put(commit.sha(), commit);
-                    } else {
-                        keep(commit);
-                    }
-                });
+        links.commits().values().stream()
+                .filter(commit -> !later.contains(commit.sha()))
+                .forEach(this::remember);
     }
 
     /** A copy of some links that also has those of further commits, given oldest first. */
@@ -87,9 +57,11 @@ public final class Linker {
         if (unknown.isEmpty()) {
             return known;
         }
-        Linker linker = new Linker(history, catalog, known, known.tips(), Set.of(), Set.of());
-        linker.read(unknown, _ -> {});
-        return linker.links;
+        // Links without a version count as absent, so the copy gets the catalog's.
+        Links all = known.updatedTo(catalog, known.tips(), known.view(), known.partial().packs())
+                .mutableCopyWithout(Set.of());
+        new Linker(history, catalog, all, Set.of()).read(unknown, _ -> {});
+        return all;
     }
 
     /** The links of any commits, also those that no branch has. Those without a link are left out. */
@@ -101,13 +73,9 @@ public final class Linker {
                 .toList();
     }
 
-    Links links() {
-        return links;
-    }
-
-    /** Returns those of the commits that some session's work bears on. */
+    /** Links commits, and returns those that some session's work {@linkplain WorkLookup#touches touches}. */
     List<String> read(List<String> commits, IntConsumer progress) {
-        List<String> concerned = new ArrayList<>();
+        List<String> touched = new ArrayList<>();
         List<Patch> patches = new ArrayList<>();
         AtomicInteger lines = new AtomicInteger();
         AtomicInteger done = new AtomicInteger();
@@ -115,18 +83,20 @@ public final class Linker {
             patches.add(patch);
             progress.accept(done.incrementAndGet());
             if (lines.addAndGet(patch.lineCount() + 1) > LINES_AT_A_TIME) {
-                link(patches, concerned);
+                link(patches, touched);
                 patches.clear();
                 lines.set(0);
             }
         });
-        link(patches, concerned);
-        return concerned;
+        if (!patches.isEmpty()) {
+            link(patches, touched);
+        }
+        return touched;
     }
 
-    private void link(List<Patch> read, List<String> concerned) {
+    private void link(List<Patch> read, List<String> touched) {
         Map<String, List<EditCatalog.Authored>> edits =
-                catalog.editsOf(read.stream().flatMap(Linker::pathsOf).collect(Collectors.toSet()));
+                catalog.editsOf(read.stream().flatMap(WorkLookup::pathsOf).collect(Collectors.toSet()));
         Map<String, LongHashSet> written = new HashMap<>();
         edits.forEach((path, authored) -> authored.forEach(each -> written.computeIfAbsent(path, _ -> new LongHashSet())
                 .addAll(each.edit().lines())));
@@ -134,33 +104,35 @@ public final class Linker {
         List<Patch> patches = read.stream()
                 .map(patch -> patch.with(file -> LineVariants.asWritten(file, written.getOrDefault(file.path(), nothing))))
                 .toList();
-        Lookup lookup = new Lookup(patches, edits);
+        WorkLookup lookup = new WorkLookup(catalog, commitCommands, patches, edits);
         for (int at = 0; at < patches.size(); at++) {
             Patch patch = patches.get(at);
             if (patch.partial()) {
-                links.lacking().commits().add(patch.sha());
+                links.partial().commits().add(patch.sha());
             }
-            if (lookup.bearsOn(patch)) {
-                concerned.add(patch.sha());
+            if (lookup.touches(patch)) {
+                touched.add(patch.sha());
             }
             long fingerprint = patch.files().stream()
                     .mapToLong(file -> sum(file.added()) - sum(file.removed()))
                     .sum();
             boolean revert = patch.saysItReverts() || (fingerprint != 0 && fingerprints.contains(-fingerprint));
-            List<LinkedCommit.Link> found = new Attribution(patch, lookup, revert).links();
+            List<LinkedCommit.Link> found = new Attribution(patch, revert, lookup, byFamily, knownLines).links();
             if (revert) {
                 links.undone().put(patch.sha(), removedBy(patch, lookup));
             }
             noteMoves(patch, lookup);
             if (!found.isEmpty()) {
-                keep(new LinkedCommit(
+                LinkedCommit commit = new LinkedCommit(
                         patch.sha(),
                         patch.authored(),
                         patch.committed(),
                         fingerprint,
-                        pathsOf(patch).distinct().toList(),
+                        WorkLookup.pathsOf(patch).distinct().toList(),
                         WrittenLines.respelt(read.get(at), written),
-                        found));
+                        found);
+                links.commits().put(commit.sha(), commit);
+                remember(commit);
             }
         }
     }
@@ -169,16 +141,7 @@ public final class Linker {
         return lines.stream().mapToLong(Hashes::text).sum();
     }
 
-    private static Stream<String> namesOf(Patch patch) {
-        return Stream.of(patch.subject(), patch.sha().substring(0, SHORT_HASH));
-    }
-
-    private static Stream<String> pathsOf(Patch patch) {
-        return patch.files().stream().flatMap(file -> Stream.of(file.path(), file.oldPath()));
-    }
-
-    private void keep(LinkedCommit commit) {
-        links.commits().put(commit.sha(), commit);
+    private void remember(LinkedCommit commit) {
         fingerprints.add(commit.fingerprint());
         commit.links()
                 .forEach(link -> byFamily.computeIfAbsent(link.family(), _ -> new ArrayList<>())
@@ -186,7 +149,7 @@ public final class Linker {
     }
 
     /** The weight of each family's lines that a revert takes out, less what it brings back. */
-    private static Map<Integer, Float> removedBy(Patch patch, Lookup lookup) {
+    private static Map<Integer, Float> removedBy(Patch patch, WorkLookup lookup) {
         Map<Integer, Float> removed = new HashMap<>();
         for (Patch.FilePatch file : patch.files()) {
             file.removed()
@@ -199,7 +162,7 @@ public final class Linker {
         return removed;
     }
 
-    private static Stream<Integer> familiesOf(String line, Patch.FilePatch file, Patch patch, Lookup lookup) {
+    private static Stream<Integer> familiesOf(String line, Patch.FilePatch file, Patch patch, WorkLookup lookup) {
         return lookup.writersOf(line).stream()
                 .filter(writer -> writer.edit().time() < patch.committed()
                         && (writer.edit().path().equals(file.oldPath()) || LineWeights.weight(line) == 1))
@@ -207,25 +170,19 @@ public final class Linker {
                 .distinct();
     }
 
-    /** Notes renames, and the files in which lines that were written to another turn up. */
-    private void noteMoves(Patch patch, Lookup lookup) {
+    /** Records renames, and files that gain lines which a session wrote to another file. */
+    private void noteMoves(Patch patch, WorkLookup lookup) {
         for (Patch.FilePatch file : patch.files()) {
             Map<String, Float> from = new HashMap<>(Map.of(file.oldPath(), MOVED_LINES));
             for (String line : file.added()) {
                 List<EditCatalog.Authored> writers = lookup.writersOf(line);
-                if (!writers.isEmpty()
-                        && LineWeights.weight(line) == 1
-                        && writers.stream()
-                                .allMatch(writer -> writer.edit()
-                                        .path()
-                                        .equals(writers.getFirst().edit().path()))) {
-                    // A short file is moved with fewer lines than that.
-                    from.merge(
-                            writers.getFirst().edit().path(),
-                            Math.max(
-                                    1,
-                                    2 * MOVED_LINES / writers.getFirst().edit().lines().length),
-                            Float::sum);
+                if (writers.isEmpty() || LineWeights.weight(line) < 1) {
+                    continue;
+                }
+                CodeChanges.Edit first = writers.getFirst().edit();
+                if (writers.stream().allMatch(writer -> writer.edit().path().equals(first.path()))) {
+                    // Each line of a short edit counts more, so that half of them are enough.
+                    from.merge(first.path(), Math.max(1, 2 * MOVED_LINES / first.lines().length), Float::sum);
                 }
             }
             from.forEach((path, weight) -> {
@@ -235,76 +192,6 @@ public final class Linker {
                     links.moves().put(path, homes);
                 }
             });
-        }
-    }
-
-    /** The work that bears on some commits, gathered in one pass over all of it. */
-    final class Lookup {
-        private final Map<Long, List<EditCatalog.Authored>> writers;
-        private final Map<String, List<EditCatalog.Authored>> edits;
-
-        /** By the subject and by the short hash of each commit. */
-        private final Map<String, List<Ran>> commands = new HashMap<>();
-
-        private Lookup(List<Patch> patches, Map<String, List<EditCatalog.Authored>> edits) {
-            LongHashSet lines = new LongHashSet();
-            patches.forEach(patch -> patch.files()
-                    .forEach(file -> Stream.concat(file.added().stream(), file.removed().stream())
-                            .filter(line -> LineWeights.weight(line) > 0)
-                            .forEach(line -> lines.add(Hashes.text(line)))));
-            writers = catalog.writersOf(lines);
-            this.edits = edits;
-            patches.stream().flatMap(Linker::namesOf).forEach(name -> commands.put(name, new ArrayList<>()));
-            for (EditCatalog.Member member : patches.isEmpty() ? List.<EditCatalog.Member>of() : catalog.members()) {
-                for (CodeChanges.CommitCommand command : member.work().commands()) {
-                    noteIfNamed(command.subject(), member, command);
-                    noteIfNamed(
-                            command.hash()
-                                    .substring(
-                                            0,
-                                            Math.min(SHORT_HASH, command.hash().length())),
-                            member,
-                            command);
-                }
-            }
-        }
-
-        private void noteIfNamed(String name, EditCatalog.Member member, CodeChanges.CommitCommand command) {
-            List<Ran> named = commands.get(name);
-            if (named != null) {
-                named.add(new Ran(member, command));
-            }
-        }
-
-        private boolean bearsOn(Patch patch) {
-            return pathsOf(patch).anyMatch(edits::containsKey)
-                    || !commandsOf(patch).isEmpty()
-                    || patch.files().stream()
-                            .flatMap(file -> Stream.concat(file.added().stream(), file.removed().stream()))
-                            .anyMatch(line -> !writersOf(line).isEmpty());
-        }
-
-        LongPredicate knownBefore(Patch patch) {
-            return knownLines.before(patch);
-        }
-
-        List<EditCatalog.Authored> writersOf(String line) {
-            return writers.getOrDefault(Hashes.text(line), List.of());
-        }
-
-        List<EditCatalog.Authored> editsOf(String path) {
-            return edits.getOrDefault(path, List.of());
-        }
-
-        List<Ran> commandsOf(Patch patch) {
-            return namesOf(patch)
-                    .flatMap(key -> commands.getOrDefault(key, List.of()).stream())
-                    .filter(ran -> commitCommands.made(ran.command(), patch))
-                    .toList();
-        }
-
-        List<LinkedCommit> commitsOf(int family) {
-            return byFamily.getOrDefault(family, List.of());
         }
     }
 }

@@ -33,16 +33,16 @@ public record Links(
         String version,
         SortedSet<String> tips,
         String view,
-        Lacking lacking,
-        List<Seen> seen,
+        PartialCommits partial,
+        LinkBacklog backlog,
+        List<SeenWork> seen,
         Map<String, LinkedCommit> commits,
         Map<String, Map<Integer, Float>> undone,
-        Map<String, Set<String>> moves,
-        LinkBacklog backlog) {
-    /** So many edits and commands of a session in a family. */
-    record Seen(long key, int family, int edits, int commands) {
-        static Seen of(EditCatalog.Member member) {
-            return new Seen(
+        Map<String, Set<String>> moves) {
+    /** How many edits and commit commands a session had when the links were made. */
+    record SeenWork(long key, int family, int edits, int commands) {
+        static SeenWork of(EditCatalog.Member member) {
+            return new SeenWork(
                     member.key(),
                     member.family(),
                     member.work().edits().size(),
@@ -55,7 +55,7 @@ public record Links(
      *
      * @param packs changes when the clone fetches something
      */
-    record Lacking(Set<String> commits, String packs) {
+    record PartialCommits(Set<String> commits, String packs) {
         static String packsOf(History history) {
             return Store.stamp(history.repository().commonDir().resolve("objects/pack"));
         }
@@ -63,15 +63,9 @@ public record Links(
         boolean mayHaveArrived(History history) {
             return !commits.isEmpty() && !packs.equals(packsOf(history));
         }
-
-        Lacking without(Set<String> others) {
-            Set<String> left = new HashSet<>(commits);
-            left.removeAll(others);
-            return new Lacking(left, packs);
-        }
     }
 
-    /** Lines that are moved again and again are followed through so many files. */
+    /** The most files through which moved lines are followed. */
     private static final int MAX_HOMES = 16;
 
     public static Links none() {
@@ -79,12 +73,12 @@ public record Links(
                 "",
                 new TreeSet<>(),
                 "",
-                new Lacking(Set.of(), ""),
+                new PartialCommits(Set.of(), ""),
+                LinkBacklog.UNLISTED,
                 List.of(),
-                new LinkedHashMap<>(),
-                new HashMap<>(),
-                new HashMap<>(),
-                LinkBacklog.UNLISTED);
+                Map.of(),
+                Map.of(),
+                Map.of());
     }
 
     /** Whether every commit has been read, and its links are final. */
@@ -92,28 +86,44 @@ public record Links(
         return backlog.total() >= 0 && !backlog.hasCommits();
     }
 
-    static List<Seen> seenIn(EditCatalog catalog) {
-        return catalog.members().stream().map(Seen::of).toList();
-    }
-
-    /** Whether these were made from some others without reading or dropping a commit. */
+    /** Whether these links were derived from {@code others} without reading or dropping any commit. */
     @SuppressWarnings("ReferenceEquality")
     public boolean hasTheCommitsOf(Links others) {
         return commits == others.commits;
     }
 
     Links with(LinkBacklog left) {
-        return new Links(version, tips, view, lacking, seen, commits, undone, moves, left);
+        return new Links(version, tips, view, partial, left, seen, commits, undone, moves);
     }
 
-    Links under(String newView, String packs) {
-        return new Links(
-                version, tips, newView, new Lacking(lacking.commits(), packs), seen, commits, undone, moves, backlog);
+    /** The same commits, marked as current for a catalog and some tips. */
+    Links updatedTo(EditCatalog catalog, SortedSet<String> newTips, String newView, String packs) {
+        List<SeenWork> all = catalog.members().stream().map(SeenWork::of).toList();
+        PartialCommits checked = new PartialCommits(partial.commits(), packs);
+        return new Links(catalog.version(), newTips, newView, checked, backlog, all, commits, undone, moves);
+    }
+
+    /** A copy whose collections may be changed, without all that is known of some commits. */
+    Links mutableCopyWithout(Set<String> dropped) {
+        Links copy = new Links(
+                version,
+                tips,
+                view,
+                new PartialCommits(new HashSet<>(partial.commits()), partial.packs()),
+                backlog,
+                seen,
+                new LinkedHashMap<>(commits),
+                new HashMap<>(undone),
+                new HashMap<>(moves));
+        copy.partial.commits().removeAll(dropped);
+        copy.commits.keySet().removeAll(dropped);
+        copy.undone.keySet().removeAll(dropped);
+        return copy;
     }
 
     /** Whether git still shows the commits as it did when they were read. */
     public boolean agreesWith(History history) {
-        return view.equals(new HistoryView(history.repository()).stamp()) && !lacking.mayHaveArrived(history);
+        return view.equals(new HistoryView(history.repository()).stamp()) && !partial.mayHaveArrived(history);
     }
 
     /** A family's commits, oldest first. */
@@ -124,7 +134,7 @@ public record Links(
                 .toList();
     }
 
-    /** A file, and those to which its lines may have gone. */
+    /** A file, followed by all files to which its lines may have moved. */
     public List<String> homesOf(String path) {
         List<String> homes = new ArrayList<>(List.of(path));
         for (int at = 0; at < homes.size(); at++) {

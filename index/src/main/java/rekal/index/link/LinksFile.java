@@ -3,21 +3,20 @@ package rekal.index.link;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.lucene.store.DataInput;
 import org.apache.lucene.store.DataOutput;
+import org.apache.lucene.util.IOSupplier;
 import org.apiguardian.api.API;
 import rekal.capture.store.CacheFile;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.index.lucene.ListCodec;
 
 /** Keeps a store's {@link Links}. Raise the format with any change to the layout or to {@link Attribution}. */
 @API(status = INTERNAL)
@@ -33,7 +32,7 @@ public record LinksFile(Store store) {
         return Store.stamp(file().path());
     }
 
-    /** Deletes the counts that rest on the links too. */
+    /** Also deletes the counts of surviving lines, which are derived from the links. */
     public void delete() {
         List.of(file().path(), Survival.fileOf(store).path()).forEach(SafeFiles::delete);
     }
@@ -50,36 +49,29 @@ public record LinksFile(Store store) {
         out.writeString(links.version());
         out.writeSetOfStrings(links.tips());
         out.writeString(links.view());
-        out.writeSetOfStrings(links.lacking().commits());
-        out.writeString(links.lacking().packs());
-        write(links.backlog().unread(), out);
-        write(links.backlog().unsettled(), out);
+        out.writeSetOfStrings(links.partial().commits());
+        out.writeString(links.partial().packs());
+        ListCodec.write(out, links.backlog().unread(), out::writeString);
+        ListCodec.write(out, links.backlog().unsettled(), out::writeString);
         out.writeInt(links.backlog().total());
-        out.writeVInt(links.seen().size());
-        for (Links.Seen seen : links.seen()) {
+        ListCodec.write(out, links.seen(), seen -> {
             out.writeLong(seen.key());
             out.writeVInt(seen.family());
             out.writeVInt(seen.edits());
             out.writeVInt(seen.commands());
-        }
-        out.writeVInt(links.commits().size());
-        for (LinkedCommit commit : links.commits().values()) {
-            write(commit, out);
-        }
-        out.writeVInt(links.undone().size());
-        for (Map.Entry<String, Map<Integer, Float>> revert : links.undone().entrySet()) {
+        });
+        ListCodec.write(out, links.commits().values(), commit -> write(commit, out));
+        ListCodec.write(out, links.undone().entrySet(), revert -> {
             out.writeString(revert.getKey());
-            out.writeVInt(revert.getValue().size());
-            for (Map.Entry<Integer, Float> family : revert.getValue().entrySet()) {
+            ListCodec.write(out, revert.getValue().entrySet(), family -> {
                 out.writeVInt(family.getKey());
                 out.writeInt(Float.floatToIntBits(family.getValue()));
-            }
-        }
-        out.writeVInt(links.moves().size());
-        for (Map.Entry<String, Set<String>> move : links.moves().entrySet()) {
+            });
+        });
+        ListCodec.write(out, links.moves().entrySet(), move -> {
             out.writeString(move.getKey());
             out.writeSetOfStrings(move.getValue());
-        }
+        });
     }
 
     private static void write(LinkedCommit commit, DataOutput out) throws IOException {
@@ -87,100 +79,64 @@ public record LinksFile(Store store) {
         out.writeLong(commit.authored());
         out.writeLong(commit.committed());
         out.writeLong(commit.fingerprint());
-        out.writeSetOfStrings(new LinkedHashSet<>(commit.files()));
-        out.writeVInt(commit.respelt().size());
-        for (Map.Entry<Integer, Integer> line : commit.respelt().entrySet()) {
+        ListCodec.write(out, commit.files(), out::writeString);
+        ListCodec.write(out, commit.respelt().entrySet(), line -> {
             out.writeInt(line.getKey());
             out.writeInt(line.getValue());
-        }
-        out.writeVInt(commit.links().size());
-        for (LinkedCommit.Link link : commit.links()) {
+        });
+        ListCodec.write(out, commit.links(), link -> {
             out.writeVInt(link.family());
-            out.writeVInt(link.evidence().stream()
-                    .mapToInt(kind -> 1 << kind.ordinal())
-                    .sum());
+            out.writeVInt(link.evidence().stream().mapToInt(kind -> 1 << kind.ordinal()).sum());
             out.writeInt(Float.floatToIntBits(link.lines()));
             out.writeVInt(link.member());
             out.writeVInt(link.turn());
             out.writeLong(link.time());
-        }
-    }
-
-    private static void write(List<String> commits, DataOutput out) throws IOException {
-        out.writeVInt(commits.size());
-        for (String sha : commits) {
-            out.writeString(sha);
-        }
-    }
-
-    private static List<String> readList(DataInput in) throws IOException {
-        List<String> commits = new ArrayList<>();
-        for (int count = in.readVInt(); count > 0; count--) {
-            commits.add(in.readString());
-        }
-        return commits;
+        });
     }
 
     private static Links read(DataInput in) throws IOException {
-        Links links = new Links(
+        return new Links(
                 in.readString(),
                 new TreeSet<>(in.readSetOfStrings()),
                 in.readString(),
-                new Links.Lacking(in.readSetOfStrings(), in.readString()),
-                new ArrayList<>(),
-                new LinkedHashMap<>(),
-                new HashMap<>(),
-                new HashMap<>(),
-                new LinkBacklog(readList(in), readList(in), in.readInt()));
-        for (int count = in.readVInt(); count > 0; count--) {
-            links.seen().add(new Links.Seen(in.readLong(), in.readVInt(), in.readVInt(), in.readVInt()));
-        }
-        for (int count = in.readVInt(); count > 0; count--) {
-            LinkedCommit commit = readCommit(in);
-            links.commits().put(commit.sha(), commit);
-        }
-        for (int count = in.readVInt(); count > 0; count--) {
-            Map<Integer, Float> families = new HashMap<>();
-            links.undone().put(in.readString(), families);
-            for (int left = in.readVInt(); left > 0; left--) {
-                families.put(in.readVInt(), Float.intBitsToFloat(in.readInt()));
-            }
-        }
-        for (int count = in.readVInt(); count > 0; count--) {
-            links.moves().put(in.readString(), new TreeSet<>(in.readSetOfStrings()));
-        }
-        return links;
+                new Links.PartialCommits(in.readSetOfStrings(), in.readString()),
+                new LinkBacklog(ListCodec.read(in, in::readString), ListCodec.read(in, in::readString), in.readInt()),
+                ListCodec.read(in, () -> new Links.SeenWork(in.readLong(), in.readVInt(), in.readVInt(), in.readVInt())),
+                readMap(in, () -> {
+                    LinkedCommit commit = readCommit(in);
+                    return Map.entry(commit.sha(), commit);
+                }),
+                readMap(in, () -> Map.entry(in.readString(), readWeights(in))),
+                readMap(in, () -> Map.entry(in.readString(), new TreeSet<>(in.readSetOfStrings()))));
+    }
+
+    private static Map<Integer, Float> readWeights(DataInput in) throws IOException {
+        return readMap(in, () -> Map.entry(in.readVInt(), Float.intBitsToFloat(in.readInt())));
     }
 
     private static LinkedCommit readCommit(DataInput in) throws IOException {
-        LinkedCommit commit = new LinkedCommit(
+        return new LinkedCommit(
                 in.readString(),
                 in.readLong(),
                 in.readLong(),
                 in.readLong(),
-                new ArrayList<>(),
-                new HashMap<>(),
-                new ArrayList<>());
-        for (int count = in.readVInt(); count > 0; count--) {
-            commit.files().add(in.readString());
-        }
-        for (int count = in.readVInt(); count > 0; count--) {
-            commit.respelt().put(in.readInt(), in.readInt());
-        }
-        for (int count = in.readVInt(); count > 0; count--) {
-            int family = in.readVInt();
-            int kinds = in.readVInt();
-            Set<Evidence> evidence = EnumSet.allOf(Evidence.class);
-            evidence.removeIf(kind -> (kinds >> kind.ordinal() & 1) == 0);
-            commit.links()
-                    .add(new LinkedCommit.Link(
-                            family,
-                            evidence,
-                            Float.intBitsToFloat(in.readInt()),
-                            in.readVInt(),
-                            in.readVInt(),
-                            in.readLong()));
-        }
-        return commit;
+                ListCodec.read(in, in::readString),
+                readMap(in, () -> Map.entry(in.readInt(), in.readInt())),
+                ListCodec.read(in, () -> readLink(in)));
+    }
+
+    private static LinkedCommit.Link readLink(DataInput in) throws IOException {
+        int family = in.readVInt();
+        int kinds = in.readVInt();
+        Set<Evidence> evidence = EnumSet.allOf(Evidence.class);
+        evidence.removeIf(kind -> (kinds >> kind.ordinal() & 1) == 0);
+        float lines = Float.intBitsToFloat(in.readInt());
+        return new LinkedCommit.Link(family, evidence, lines, in.readVInt(), in.readVInt(), in.readLong());
+    }
+
+    private static <K, V> Map<K, V> readMap(DataInput in, IOSupplier<Map.Entry<K, V>> readEntry) throws IOException {
+        Map<K, V> map = new LinkedHashMap<>();
+        ListCodec.read(in, readEntry).forEach(entry -> map.put(entry.getKey(), entry.getValue()));
+        return map;
     }
 }

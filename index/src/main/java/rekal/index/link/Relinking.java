@@ -17,20 +17,23 @@ import rekal.capture.git.History;
 import rekal.capture.git.HistoryView;
 import rekal.capture.ledger.CodeChanges;
 
-/** Brings links up to date. It reads the commits that are new, and those that are not older than new evidence. */
+/**
+ * Brings links up to date. It reads the new commits, and reads again those that newly captured work may be evidence
+ * for.
+ */
 @API(status = INTERNAL)
 public record Relinking(History history, EditCatalog catalog) {
     /** Up to so many commits are read in one go. More become a backlog. */
     public static final int STEP = 2_000;
 
-    /** So does a commit of more files than this. */
+    /** A commit with more files than this is left to the backlog too. */
     private static final int MOST_FILES = 10_000;
 
     private static final String TASK = "Linking commits";
 
     /** The links for these tips; empty if that would mean reading more than {@code most} further commits. */
     public Optional<Links> update(SortedSet<String> tips, Links old, int most, Progress progress) {
-        OptionalLong first = earliestConcerned(List.of());
+        OptionalLong first = earliestAffected(List.of());
         if (first.isPresent() && old.tips().isEmpty() && history.hasMoreThan(most, tips, first.getAsLong())) {
             return Optional.empty();
         }
@@ -39,20 +42,21 @@ public record Relinking(History history, EditCatalog catalog) {
         Optional<List<History.Node>> gone = added.flatMap(nodes -> gone(old, tips, nodes));
         HistoryView view = new HistoryView(history.repository());
         String stamp = view.stamp();
-        String packs = Links.Lacking.packsOf(history);
+        String packs = Links.PartialCommits.packsOf(history);
         if (gone.isEmpty()
-                || !continues(old)
+                || !hasSameSessions(old)
                 || !(old.version().isEmpty() || old.view().equals(stamp))) {
-            // git has pruned what the links were made from, the ledger is another, or git shows the commits otherwise.
+            // Start over: git has pruned the old tips, the ledger was replaced, or git now shows the commits
+            // differently.
             return old.version().isEmpty() ? Optional.empty() : update(tips, Links.none(), most, progress);
         }
 
         SequencedSet<String> wanted = new LinkedHashSet<>();
-        if (old.lacking().mayHaveArrived(history)) {
-            wanted.addAll(history.inOrder(view.withAllFiles(old.lacking().commits())));
+        if (old.partial().mayHaveArrived(history)) {
+            wanted.addAll(history.inOrder(view.withAllFiles(old.partial().commits())));
         }
         added.get().forEach(node -> wanted.add(node.sha()));
-        underNewEvidence(tips, old).forEach(node -> wanted.addLast(node.sha()));
+        affectedByNewWork(tips, old).forEach(node -> wanted.addLast(node.sha()));
         if (wanted.size() > most) {
             return Optional.empty();
         }
@@ -61,40 +65,29 @@ public record Relinking(History history, EditCatalog catalog) {
             dropped.add(node.sha());
             wanted.remove(node.sha());
         });
-        return Optional.of(with(List.copyOf(wanted), dropped, tips, old.under(stamp, packs), progress));
+        return Optional.of(relink(old.updatedTo(catalog, tips, stamp, packs), dropped, List.copyOf(wanted), progress));
     }
 
-    private Links with(
-            List<String> commits, Set<String> dropped, SortedSet<String> tips, Links old, Progress progress) {
+    /** Drops the links of some commits, and links others: now if that is quick, else by adding them to the backlog. */
+    private Links relink(Links old, Set<String> dropped, List<String> commits, Progress progress) {
         LinkBacklog left = old.backlog().without(dropped);
         if (dropped.isEmpty()) {
-            return new Links(
-                    catalog.version(),
-                    tips,
-                    old.view(),
-                    old.lacking(),
-                    Links.seenIn(catalog),
-                    old.commits(),
-                    old.undone(),
-                    old.moves(),
-                    left.withRead(List.of()));
+            return old.with(left.withRead(List.of()));
         }
         if (commits.size() <= STEP) {
             try {
-                Linker linker = new Linker(
-                        new History(history.repository(), MOST_FILES), catalog, old, tips, dropped, Set.of());
-                return linker.links()
-                        .with(left.withRead(linker.read(commits, done -> progress.report(TASK, done, commits.size()))));
+                Links links = old.mutableCopyWithout(dropped);
+                List<String> touched = new Linker(new History(history.repository(), MOST_FILES), catalog, links, Set.of())
+                        .read(commits, done -> progress.report(TASK, done, commits.size()));
+                return links.with(left.withRead(touched));
             } catch (History.HugeCommit _) {
-                // It takes as long as thousands of others.
+                // Such a commit takes as long as thousands of others, so it goes to the backlog too.
             }
         }
-        return new Linker(history, catalog, old, tips, dropped, Set.of())
-                .links()
-                .with(left.withUnread(commits));
+        return old.mutableCopyWithout(dropped).with(left.withUnread(commits));
     }
 
-    /** Works off one step of the backlog of links that are up to date otherwise. */
+    /** Links the next {@link #STEP} commits of the backlog. The links must be up to date in all else. */
     public Links advance(Links old, Progress progress) {
         LinkBacklog backlog = old.backlog();
         List<String> unread = backlog.unread();
@@ -103,23 +96,24 @@ public record Relinking(History history, EditCatalog catalog) {
         List<String> step = unread.isEmpty()
                 ? unsettled.subList(0, Math.min(STEP, unsettled.size()))
                 : unread.subList(kept, unread.size());
-        Linker linker = new Linker(history, catalog, old, old.tips(), Set.copyOf(step), Set.copyOf(unsettled));
-        List<String> open =
-                linker.read(step, done -> progress.report(TASK, backlog.done() + done, 2L * backlog.total()));
-        LinkBacklog left = new LinkBacklog(
-                unread.subList(0, kept),
-                unread.isEmpty()
-                        ? unsettled.subList(step.size(), unsettled.size())
-                        : LinkBacklog.joined(kept == 0 ? List.of() : open, unsettled),
-                backlog.total());
+        Links links = old.mutableCopyWithout(Set.copyOf(step));
+        List<String> touched = new Linker(history, catalog, links, Set.copyOf(unsettled))
+                .read(step, done -> progress.report(TASK, backlog.done() + done, 2L * backlog.total()));
+        if (unread.isEmpty()) {
+            unsettled = unsettled.subList(step.size(), unsettled.size());
+        } else if (kept > 0) {
+            // Older commits are still unread, so these must be linked again later.
+            unsettled = LinkBacklog.joined(touched, unsettled);
+        }
+        LinkBacklog left = new LinkBacklog(unread.subList(0, kept), unsettled, backlog.total());
         if (!left.hasCommits()) {
             progress.report(TASK, 1, 1);
         }
-        return linker.links().with(left);
+        return links.with(left);
     }
 
-    private List<History.Node> underNewEvidence(SortedSet<String> tips, Links old) {
-        OptionalLong since = old.tips().isEmpty() ? OptionalLong.empty() : earliestConcerned(old.seen());
+    private List<History.Node> affectedByNewWork(SortedSet<String> tips, Links old) {
+        OptionalLong since = old.tips().isEmpty() ? OptionalLong.empty() : earliestAffected(old.seen());
         return since.isEmpty()
                 ? List.of()
                 : history.walk(tips, List.of(), since.getAsLong()).orElse(List.of());
@@ -132,7 +126,7 @@ public record Relinking(History history, EditCatalog catalog) {
         return history.walk(left, tips, 0);
     }
 
-    private boolean continues(Links old) {
+    private boolean hasSameSessions(Links old) {
         return old.seen().size() <= catalog.members().size()
                 && IntStream.range(0, old.seen().size()).allMatch(number -> {
                     EditCatalog.Member member = catalog.members().get(number);
@@ -141,19 +135,19 @@ public record Relinking(History history, EditCatalog catalog) {
                 });
     }
 
-    /** The earliest time of a commit that any work beyond what has been seen may be evidence for. */
-    private OptionalLong earliestConcerned(List<Links.Seen> seen) {
+    /** The earliest commit time that work which is not yet {@code seen} may be evidence for. */
+    private OptionalLong earliestAffected(List<Links.SeenWork> seen) {
         long earliest = Long.MAX_VALUE;
         for (EditCatalog.Member member : catalog.members()) {
             List<CodeChanges.Edit> edits = member.work().edits();
             List<CodeChanges.CommitCommand> commands = member.work().commands();
-            // An edit is taken back when its failure is captured later.
-            boolean goesOn =
+            // A session loses an edit when its failure is captured later. All its work then counts as new.
+            boolean grew =
                     member.number() < seen.size() && seen.get(member.number()).edits() <= edits.size();
-            for (int at = goesOn ? seen.get(member.number()).edits() : 0; at < edits.size(); at++) {
+            for (int at = grew ? seen.get(member.number()).edits() : 0; at < edits.size(); at++) {
                 earliest = Math.min(earliest, edits.get(at).time() - Attribution.SKEW);
             }
-            for (int at = goesOn ? seen.get(member.number()).commands() : 0; at < commands.size(); at++) {
+            for (int at = grew ? seen.get(member.number()).commands() : 0; at < commands.size(); at++) {
                 earliest = Math.min(earliest, commands.get(at).time() - Attribution.COMMAND_TIME);
             }
         }

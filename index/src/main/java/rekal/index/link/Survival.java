@@ -21,6 +21,7 @@ import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.CacheFile;
 import rekal.capture.store.Store;
+import rekal.index.lucene.ListCodec;
 
 /**
  * Counts how many of a family's lines a commit has. Counts are kept for each file that a family edited, so when HEAD moves
@@ -64,7 +65,7 @@ final class Survival {
         return new CacheFile(store.survival(), FORMAT);
     }
 
-    /** Counts the parts that are not yet counted at a commit. With none, as on an unborn branch, no line is there. */
+    /** Counts the parts that have no count at a commit. An empty commit, as on an unborn branch, has no lines. */
     void count(History history, String commit, List<Part> parts) {
         if (!commit.equals(head)) {
             Optional<Set<String>> changed =
@@ -89,7 +90,7 @@ final class Survival {
         countNow(history, batch, paths);
     }
 
-    /** Those of one file stand together. */
+    /** The parts that have no count yet, sorted by file so that each file is read once. */
     List<Part> uncounted(List<Part> parts) {
         return parts.stream()
                 .filter(part -> !counted.containsKey(part.key()))
@@ -131,7 +132,7 @@ final class Survival {
         return written;
     }
 
-    /** Of a part that has been counted. */
+    /** The counts of a part, which must have been {@linkplain #count counted}. */
     LineCounts of(Part part) {
         return requireNonNull(counted.get(part.key())).counts();
     }
@@ -149,8 +150,7 @@ final class Survival {
     }
 
     private void write(DataOutput out) throws IOException {
-        out.writeVInt(counted.size());
-        for (Map.Entry<Long, Counted> entry : counted.entrySet()) {
+        ListCodec.write(out, counted.entrySet(), entry -> {
             out.writeLong(entry.getKey());
             out.writeVInt(entry.getValue().counts().written());
             out.writeVInt(entry.getValue().counts().alive());
@@ -158,7 +158,7 @@ final class Survival {
             for (long home : entry.getValue().homes()) {
                 out.writeLong(home);
             }
-        }
+        });
         out.writeString(head);
     }
 

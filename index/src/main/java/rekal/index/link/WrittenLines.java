@@ -17,8 +17,8 @@ import rekal.capture.git.Patch;
 import rekal.capture.session.Hashes;
 
 /**
- * Finds some consecutive lines of a file among those that edits wrote: in another {@linkplain Spellings spelling}, or broken or joined by
- * a formatter. Lines here are without white space. For one thread.
+ * Matches consecutive lines of a file to the lines that edits wrote, even if a formatter has {@linkplain LineVariants
+ * changed}, wrapped or joined them. Lines here are without white space. For one thread.
  */
 @API(status = INTERNAL)
 public final class WrittenLines {
@@ -49,7 +49,10 @@ public final class WrittenLines {
         this(path, lines, written, true);
     }
 
-    /** To try a break at any place takes several times as long. Counts over many files try only the usual places. */
+    /**
+     * With {@code anyBreak}, a line may have been broken anywhere. That is several times slower, so counts over many
+     * files go without.
+     */
     private WrittenLines(String path, List<String> lines, LongHashSet written, boolean anyBreak) {
         this.anyBreak = anyBreak;
         this.path = path;
@@ -99,11 +102,11 @@ public final class WrittenLines {
             return List.of(own);
         }
         int start = at;
-        while (start > 0 && start > at - MAX_WRAPPED + 1 && goesOn(start - 1)) {
+        while (start > 0 && start > at - MAX_WRAPPED + 1 && continuesOnNext(start - 1)) {
             start--;
         }
         int end = at;
-        while (end + 1 < lines.size() && end < at + MAX_WRAPPED - 1 && goesOn(end)) {
+        while (end + 1 < lines.size() && end < at + MAX_WRAPPED - 1 && continuesOnNext(end)) {
             end++;
         }
         for (int first = at; first >= start; first--) {
@@ -122,7 +125,7 @@ public final class WrittenLines {
     }
 
     /** Whether a line and the next may have been one. */
-    private boolean goesOn(int at) {
+    private boolean continuesOnNext(int at) {
         String line = lines.get(at);
         return anyBreak
                 || isUsualBreak(
@@ -137,7 +140,10 @@ public final class WrittenLines {
         return written.contains(Hashes.text(line));
     }
 
-    /** The line that an edit wrote for some of the file's; empty if none did. Each of those lines asks, so the answer is kept. */
+    /**
+     * The written line that a range of the file's lines was wrapped from; empty if there is none. Cached, since each
+     * line of the range asks.
+     */
     private String joined(int first, int last) {
         int place = first * MAX_WRAPPED + last - first;
         String known = wrapped.get(place);

@@ -5,7 +5,6 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import org.apache.lucene.document.BinaryDocValuesField;
@@ -30,7 +29,10 @@ import rekal.index.passage.Passage;
 import rekal.index.passage.Piece;
 import rekal.index.passage.Voice;
 
-/** How passages and sessions are laid out as Lucene documents. Raise {@link #FORMAT} with any change to it or to analysis. */
+/**
+ * How passages and sessions are laid out as Lucene documents. Raise {@link #FORMAT} with any change to the layout or to
+ * analysis.
+ */
 @API(status = INTERNAL)
 public final class Documents {
     /** The words of a session's title. */
@@ -50,7 +52,7 @@ public final class Documents {
     private static final FieldType WORDS = new FieldType(TextField.TYPE_NOT_STORED);
 
     static {
-        // A passage's length is kept once, for all of its voices.
+        // No norms for each field: Segment has the length of the whole passage.
         WORDS.setOmitNorms(true);
         WORDS.freeze();
     }
@@ -124,25 +126,18 @@ public final class Documents {
     }
 
     static long keyOf(Passage passage, String text) {
-        return passage.meaningful() ? Hashes.text(text) : Segment.NO_KEY;
+        return passage.embeddable() ? Hashes.text(text) : Segment.NO_KEY;
     }
 
     static List<Piece> pieces(Document document) throws IOException {
         ByteArrayDataInput body = body(document);
-        List<Piece> pieces = new ArrayList<>();
-        for (int count = body.readVInt(); count > 0; count--) {
+        return ListCodec.read(body, () -> {
             int turn = body.readVInt();
             Voice voice = Voice.values()[body.readVInt()];
-            long time = body.readLong();
-            pieces.add(new Piece(
-                    turn,
-                    voice,
-                    time == NO_TIME ? null : Instant.ofEpochMilli(time),
-                    body.readString(),
-                    body.readVInt(),
-                    body.readString()));
-        }
-        return pieces;
+            long millis = body.readLong();
+            Instant time = millis == NO_TIME ? null : Instant.ofEpochMilli(millis);
+            return new Piece(turn, voice, time, body.readString(), body.readVInt(), body.readString());
+        });
     }
 
     static Document of(Entry entry, CodeChanges work) throws IOException {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.lucene.store.ByteBuffersDataOutput;
@@ -37,24 +36,18 @@ final class EntryCodec {
                 .forEach(time -> out.writeLong(time.toEpochMilli()));
         out.writeVInt(session.turnCount());
         out.writeVInt(session.toolCallCount());
-        write(session.branches(), out);
+        ListCodec.write(out, session.branches(), out::writeString);
 
-        write(session.files(), out);
+        ListCodec.write(out, session.files(), out::writeString);
         for (Passage.Start start : List.of(entry.turns(), entry.calls())) {
             out.writeVInt(start.item());
             out.writeVInt(start.piece());
         }
-        out.writeVInt(entry.rewinds().size());
-        for (Sessions.Rewind rewind : entry.rewinds()) {
+        ListCodec.write(out, entry.rewinds(), rewind -> {
             out.writeVInt(rewind.firstTurn());
             out.writeVInt(rewind.lastTurn());
-        }
+        });
         return out.toArrayCopy();
-    }
-
-    private static void write(List<String> texts, ByteBuffersDataOutput out) throws IOException {
-        out.writeVInt(texts.size());
-        texts.forEach(out::writeString);
     }
 
     static Documents.Entry read(DataInput in) throws IOException {
@@ -73,21 +66,13 @@ final class EntryCodec {
                 time(in),
                 in.readVInt(),
                 in.readVInt(),
-                texts(in),
-                texts(in));
+                ListCodec.read(in, in::readString),
+                ListCodec.read(in, in::readString));
         return new Documents.Entry(
                 session,
                 new Passage.Start(in.readVInt(), in.readVInt()),
                 new Passage.Start(in.readVInt(), in.readVInt()),
-                rewinds(in));
-    }
-
-    private static List<Sessions.Rewind> rewinds(DataInput in) throws IOException {
-        List<Sessions.Rewind> rewinds = new ArrayList<>();
-        for (int count = in.readVInt(); count > 0; count--) {
-            rewinds.add(new Sessions.Rewind(in.readVInt(), in.readVInt()));
-        }
-        return rewinds;
+                ListCodec.read(in, () -> new Sessions.Rewind(in.readVInt(), in.readVInt())));
     }
 
     private static @Nullable String optional(DataInput in) throws IOException {
@@ -97,13 +82,5 @@ final class EntryCodec {
 
     private static Instant time(DataInput in) throws IOException {
         return Instant.ofEpochMilli(in.readLong());
-    }
-
-    private static List<String> texts(DataInput in) throws IOException {
-        List<String> texts = new ArrayList<>();
-        for (int count = in.readVInt(); count > 0; count--) {
-            texts.add(in.readString());
-        }
-        return texts;
     }
 }

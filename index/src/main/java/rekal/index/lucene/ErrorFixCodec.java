@@ -8,20 +8,20 @@ import org.apache.lucene.store.ByteBuffersDataOutput;
 import org.apache.lucene.util.BytesRef;
 import rekal.index.passage.ErrorFix;
 
-/** The stored bytes of the failures that a session mended. */
+/** The stored bytes of a session's {@link ErrorFix} list. */
 final class ErrorFixCodec {
     private ErrorFixCodec() {}
 
-    static byte[] write(List<ErrorFix> mends) {
+    static byte[] write(List<ErrorFix> fixes) {
         ByteBuffersDataOutput out = new ByteBuffersDataOutput();
-        out.writeInt(mends.size());
-        for (ErrorFix mend : mends) {
-            write(mend.diagnostics(), out);
-            out.writeInt(mend.failedAt());
-            out.writeInt(mend.passedAt());
-            out.writeLong(mend.time());
-            write(mend.edited(), out);
-            out.writeString(mend.command());
+        out.writeInt(fixes.size());
+        for (ErrorFix fix : fixes) {
+            write(fix.diagnostics(), out);
+            out.writeInt(fix.failedAt());
+            out.writeInt(fix.passedAt());
+            out.writeLong(fix.time());
+            write(fix.edited(), out);
+            out.writeString(fix.command());
         }
         return out.toArrayCopy();
     }
@@ -33,11 +33,11 @@ final class ErrorFixCodec {
 
     static List<ErrorFix> read(BytesRef bytes) throws IOException {
         ByteArrayDataInput in = new ByteArrayDataInput(bytes.bytes, bytes.offset, bytes.length);
-        List<ErrorFix> mends = new ArrayList<>();
+        List<ErrorFix> fixes = new ArrayList<>();
         for (int count = in.readInt(); count > 0; count--) {
-            mends.add(new ErrorFix(texts(in), in.readInt(), in.readInt(), in.readLong(), texts(in), in.readString()));
+            fixes.add(new ErrorFix(texts(in), in.readInt(), in.readInt(), in.readLong(), texts(in), in.readString()));
         }
-        return mends;
+        return fixes;
     }
 
     private static List<String> texts(ByteArrayDataInput in) throws IOException {

@@ -13,7 +13,7 @@ import org.apiguardian.api.API;
 /** The sessions of a snapshot by number, and which of them are subagents of which. */
 @API(status = INTERNAL)
 public final class Families {
-    /** Subagents of subagents are followed so far, which also ends a cycle in damaged input. */
+    /** How many levels of subagents are followed. The limit also ends a cycle in damaged input. */
     private static final int MAX_DEPTH = 16;
 
     private final int[] documents;

@@ -7,18 +7,21 @@ import java.io.UncheckedIOException;
 import java.util.function.ToDoubleFunction;
 import org.apiguardian.api.API;
 
-/** How seldom the conversations of a snapshot use a term: the logarithm of their passages for each that has it. */
+/** The inverse document frequency of a term, where the documents are the passages of a snapshot. */
 @API(status = INTERNAL)
 public final class Idf implements ToDoubleFunction<String> {
-    /** A few conversations cannot tell a rare word from a common one, so every word counts as fairly rare there. */
-    private static final int LEAST_PASSAGES = 400;
+    /**
+     * Added to the number of passages. A small index cannot tell rare words from common ones, so there all count as
+     * fairly rare.
+     */
+    private static final int PRIOR_PASSAGES = 400;
 
     private final IndexSnapshot snapshot;
     private final int passages;
 
     public Idf(IndexSnapshot snapshot) {
         this.snapshot = snapshot;
-        passages = snapshot.passages().cardinality() + LEAST_PASSAGES;
+        passages = snapshot.passages().cardinality() + PRIOR_PASSAGES;
     }
 
     @Override

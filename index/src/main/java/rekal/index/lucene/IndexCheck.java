@@ -31,7 +31,10 @@ public final class IndexCheck {
 
     private IndexCheck() {}
 
-    /** What is wrong, if anything. An index that is missing, outdated or behind is not: the next search sees to it. */
+    /**
+     * What is wrong with the index, if anything. One that is missing, outdated or behind is fine: the next search
+     * updates it.
+     */
     public static Optional<String> of(Store store, Ledger ledger) {
         IndexFolder folder = new IndexFolder(store);
         if (!folder.stamp().startsWith(Documents.FORMAT + " ")) {
@@ -70,14 +73,9 @@ public final class IndexCheck {
         Sessions sessions = new Sessions(ledger);
         Map<String, Long> indexed = new HashMap<>();
         long[] sums = new long[snapshot.families().size()];
-        for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
-            for (int doc = 0; doc < leaf.segment().size(); doc++) {
-                if (snapshot.passages().get(leaf.base() + doc)) {
-                    sums[leaf.segment().session(doc)] +=
-                            leaf.segment().key(doc) + leaf.segment().length(doc);
-                }
-            }
-        }
+        snapshot.forEach(
+                snapshot.passages(),
+                (segment, doc, _) -> sums[segment.session(doc)] += segment.key(doc) + segment.length(doc));
         for (int number = 0; number < sums.length; number++) {
             indexed.put(snapshot.session(number).id(), sums[number]);
         }

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexReader;
@@ -25,6 +26,7 @@ import org.apache.lucene.index.Term;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.util.ArrayUtil;
 import org.apache.lucene.util.Bits;
@@ -38,20 +40,28 @@ import rekal.index.passage.Piece;
 import rekal.index.passage.Voice;
 
 /**
- * One unchanging state of the index. Documents are numbered as in its reader, and sessions by {@link StoredSession#number}.
+ * An immutable view of the index. Documents are numbered as in its reader, and sessions by {@link
+ * StoredSession#number}.
  *
- * <p>Safe for many threads. Each that {@link #retain retains} it can read it until it {@link #release releases} it, also after its opener has
- * closed it.
+ * <p>Safe for many threads. A caller that {@link #retain retains} it can read it until it calls {@link #release}, even
+ * if the snapshot has been closed meanwhile.
  */
 @API(status = INTERNAL)
 public final class IndexSnapshot implements Closeable {
     /** A segment within this snapshot; its documents are numbered from {@code base}. */
     public record Leaf(LeafReader reader, Segment segment, int base) {
-        /** The first of this segment's documents, from {@code global} on, that a set has; else {@code NO_MORE_DOCS}. */
+        /**
+         * The first document of a set that is in this segment and not before {@code global}; else {@code NO_MORE_DOCS}.
+         */
         public int next(FixedBitSet documents, int global) {
             int end = base + segment.size();
             return global < end ? documents.nextSetBit(global, end) : DocIdSetIterator.NO_MORE_DOCS;
         }
+    }
+
+    /** Takes a document: its segment, its number in the segment, and its number in the snapshot. */
+    public interface Visitor {
+        void visit(Segment segment, int doc, int global);
     }
 
     private static final int REMEMBERED_TERMS = 10_000;
@@ -116,7 +126,7 @@ public final class IndexSnapshot implements Closeable {
     public IndexSnapshot refreshed() throws IOException {
         DirectoryReader newer = DirectoryReader.openIfChanged(reader);
         if (newer == null) {
-            // Lucene goes by a counter, which an index that was made anew may have reached too.
+            // Lucene compares only a version counter, and an index that was deleted and rebuilt may have the same.
             if (!SegmentInfos.readLatestCommit(directory)
                     .getUserData()
                     .equals(reader.getIndexCommit().getUserData())) {
@@ -155,6 +165,30 @@ public final class IndexSnapshot implements Closeable {
         return leaves.get(ReaderUtil.subIndex(doc, reader.leaves()));
     }
 
+    /** The number of the session that a document belongs to. */
+    public int sessionOf(int doc) {
+        Leaf leaf = leafOf(doc);
+        return leaf.segment().session(doc - leaf.base());
+    }
+
+    /** Visits the documents of a set, in order. */
+    public void forEach(FixedBitSet documents, Visitor visitor) {
+        for (Leaf leaf : leaves) {
+            for (int global = leaf.next(documents, leaf.base());
+                    global != DocIdSetIterator.NO_MORE_DOCS;
+                    global = leaf.next(documents, global + 1)) {
+                visitor.visit(leaf.segment(), global - leaf.base(), global);
+            }
+        }
+    }
+
+    /** A searcher without Lucene's query cache, which is shared by the whole JVM. */
+    public IndexSearcher searcher() {
+        IndexSearcher searcher = new IndexSearcher(reader);
+        searcher.setQueryCache(null);
+        return searcher;
+    }
+
     /** The documents that are passages. Not to be changed. */
     public FixedBitSet passages() {
         return passages;
@@ -173,16 +207,22 @@ public final class IndexSnapshot implements Closeable {
         return Documents.pieces(reader.storedFields().document(doc));
     }
 
-    /** Some of the passages that have a term. */
+    /** Up to {@code most} of the passages that have a term in any field. */
     public List<Integer> somePassagesWith(String term, int most) throws IOException {
         List<Integer> found = new ArrayList<>();
         for (Voice voice : Voice.values()) {
-            PostingsEnum docs = MultiTerms.getTermPostingsEnum(
-                    reader, Documents.field(voice), new BytesRef(term), PostingsEnum.NONE);
-            while (docs != null && found.size() < most && docs.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
-                if (passages.get(docs.docID())) {
-                    found.add(docs.docID());
-                }
+            found.addAll(documentsWith(new Term(Documents.field(voice), term), passages::get, most - found.size()));
+        }
+        return found;
+    }
+
+    /** The first {@code most} accepted documents that have a term. The test must reject deleted documents. */
+    List<Integer> documentsWith(Term term, IntPredicate accepted, int most) throws IOException {
+        List<Integer> found = new ArrayList<>();
+        PostingsEnum docs = MultiTerms.getTermPostingsEnum(reader, term.field(), term.bytes(), PostingsEnum.NONE);
+        while (docs != null && found.size() < most && docs.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
+            if (accepted.test(docs.docID())) {
+                found.add(docs.docID());
             }
         }
         return found;
@@ -196,7 +236,10 @@ public final class IndexSnapshot implements Closeable {
         return Documents.entry(reader.storedFields().document(families.document(number)));
     }
 
-    /** About how many passages of turns have a term. Those that were replaced count until their segment is merged. */
+    /**
+     * The document frequency of a term among passages of turns. It includes deleted passages until their segment is
+     * merged.
+     */
     public int frequency(String term) throws IOException {
         Integer known = frequencies.get(term);
         if (known != null) {
@@ -212,7 +255,7 @@ public final class IndexSnapshot implements Closeable {
         return count;
     }
 
-    /** The first of some sessions, credited with what the others did. */
+    /** The first session of a group, with the work of the others, its subagents, added to it. */
     public StoredSession family(List<Integer> group) throws IOException {
         List<StoredSession> subagents = new ArrayList<>();
         for (int number : group.subList(1, group.size())) {
@@ -237,7 +280,7 @@ public final class IndexSnapshot implements Closeable {
         return "ledger " + reader.getIndexCommit().getUserData().get("ledger");
     }
 
-    /** The sessions that have an accepted value of a facet. */
+    /** The sessions that have a value of a facet which passes a test. */
     public FixedBitSet sessionsWith(Facet facet, Predicate<String> accepted) throws IOException {
         FixedBitSet sessions = new FixedBitSet(families.size());
         for (Leaf leaf : leaves) {

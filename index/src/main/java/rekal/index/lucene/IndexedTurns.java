@@ -10,14 +10,10 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.apache.lucene.index.MultiTerms;
-import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.index.StoredFields;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
-import org.apache.lucene.search.DocIdSetIterator;
-import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.TermQuery;
 import org.apiguardian.api.API;
@@ -26,7 +22,10 @@ import rekal.index.passage.Passage;
 import rekal.index.passage.Piece;
 import rekal.index.passage.Voice;
 
-/** Puts turns together again from their passages, so that quoting them needs no ledger. Pasted output of rekal is not among them. */
+/**
+ * Reassembles turns from their passages, so that quoting them needs no ledger. Output of rekal that was pasted into a
+ * turn is not indexed, and so is missing.
+ */
 @API(status = INTERNAL)
 public record IndexedTurns(IndexSnapshot snapshot) {
     /** Of a longer session, only so many passages are read: about 400 KB. */
@@ -46,11 +45,8 @@ public record IndexedTurns(IndexSnapshot snapshot) {
             IndexSnapshot.Leaf leaf = snapshot.leafOf(document);
             int voices = leaf.segment().voices(document - leaf.base());
             if (voices != Voice.TOOL.bit()) {
-                passages.add(new Near(
-                        document,
-                        (voices & Voice.PLAN.bit()) != 0
-                                ? 0
-                                : Math.abs(leaf.segment().first(document - leaf.base()) - time)));
+                long distance = Math.abs(leaf.segment().first(document - leaf.base()) - time);
+                passages.add(new Near(document, (voices & Voice.PLAN.bit()) != 0 ? 0 : distance));
             }
         }
         StoredFields fields = snapshot.reader().storedFields();
@@ -91,7 +87,10 @@ public record IndexedTurns(IndexSnapshot snapshot) {
     /** A turn of a session, and its time. */
     public record TurnOf(int session, int turn, long time) {}
 
-    /** The plans, up to the time of this one, that have the same words in their middle. A session that is handed a plan adds words around it. */
+    /**
+     * Finds earlier copies of a plan. It compares a sample from the middle, because a session that is handed a plan
+     * adds words before and after it.
+     */
     public List<TurnOf> plansLike(StoredTurn plan) throws IOException {
         String text = plan.content().strip();
         int middle = text.length() / 2;
@@ -103,21 +102,15 @@ public record IndexedTurns(IndexSnapshot snapshot) {
                 .limit(PLAN_WORDS)
                 .forEach(word -> words.add(
                         new TermQuery(new Term(Documents.field(Voice.PLAN), word.term())), BooleanClause.Occur.FILTER));
-        IndexSearcher searcher = new IndexSearcher(snapshot.reader());
-        searcher.setQueryCache(null);
         List<TurnOf> found = new ArrayList<>();
-        for (ScoreDoc hit : searcher.search(words.build(), MOST_PLANS).scoreDocs) {
-            IndexSnapshot.Leaf leaf = snapshot.leafOf(hit.doc);
+        for (ScoreDoc hit : snapshot.searcher().search(words.build(), MOST_PLANS).scoreDocs) {
             for (Piece piece : snapshot.pieces(hit.doc)) {
                 if (piece.voice() == Voice.PLAN
                         && piece.text().contains(sample.strip())
                         && piece.time() != null
                         && plan.time() != null
                         && !piece.time().isAfter(plan.time())) {
-                    found.add(new TurnOf(
-                            leaf.segment().session(hit.doc - leaf.base()),
-                            piece.turn(),
-                            piece.time().toEpochMilli()));
+                    found.add(new TurnOf(snapshot.sessionOf(hit.doc), piece.turn(), piece.time().toEpochMilli()));
                 }
             }
         }
@@ -129,14 +122,6 @@ public record IndexedTurns(IndexSnapshot snapshot) {
     }
 
     private List<Integer> documentsWith(Term term) throws IOException {
-        List<Integer> found = new ArrayList<>();
-        PostingsEnum documents =
-                MultiTerms.getTermPostingsEnum(snapshot.reader(), term.field(), term.bytes(), PostingsEnum.NONE);
-        while (documents != null && documents.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
-            if (snapshot.passages().get(documents.docID())) {
-                found.add(documents.docID());
-            }
-        }
-        return found;
+        return snapshot.documentsWith(term, snapshot.passages()::get, Integer.MAX_VALUE);
     }
 }

@@ -72,7 +72,7 @@ public final class Indexer {
                 DirectoryReader reader = DirectoryReader.open(directory)) {
             Map<String, String> reached = reader.getIndexCommit().getUserData();
             long batch = Long.parseLong(reached.getOrDefault("batch", ""));
-            if (reached.equals(marks(batch))) {
+            if (reached.equals(commitData(batch))) {
                 if (batch < ledger.lastBatch()) {
                     write(directory, reader, batch, progress);
                 }
@@ -101,7 +101,7 @@ public final class Indexer {
         }
     }
 
-    /** Lucene reads the old commits even when it is told to start afresh. */
+    /** Lucene reads the old commits even when it creates a new index, so unreadable ones must be deleted first. */
     private boolean isReadable() {
         try (Directory directory = folder.open();
                 DirectoryReader _ = DirectoryReader.open(directory)) {
@@ -111,7 +111,7 @@ public final class Indexer {
         }
     }
 
-    private Map<String, String> marks(long batch) {
+    private Map<String, String> commitData(long batch) {
         return Map.of("format", Documents.FORMAT, "batch", Long.toString(batch), "ledger", ledger.fingerprint(batch));
     }
 
@@ -142,7 +142,7 @@ public final class Indexer {
                         .toArray(CompletableFuture<?>[]::new));
             }
             writing.join();
-            writer.setLiveCommitData(marks(ledger.lastBatch()).entrySet());
+            writer.setLiveCommitData(commitData(ledger.lastBatch()).entrySet());
             writer.commit();
         }
         progress.report(TASK, ids.size(), ids.size());

@@ -19,8 +19,8 @@ import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stems a word whose script tells its language. Cyrillic is taken for Russian, which leaves most words of its neighbours as they are or
- * cuts an ending that they share.
+ * Stems a word whose script tells its language. All Cyrillic is stemmed as Russian. In related languages, that leaves
+ * most words unchanged or cuts an ending that Russian shares.
  */
 final class ScriptStemFilter extends TokenFilter {
     private final CharTermAttribute term = addAttribute(CharTermAttribute.class);

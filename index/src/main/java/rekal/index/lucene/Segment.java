@@ -19,7 +19,7 @@ import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
 
 /**
- * The numbers of one Lucene segment's documents, in arrays. They never change, so later snapshots share them.
+ * The doc values of one Lucene segment, loaded into arrays. They never change, so later snapshots share them.
  *
  * <p>For a passage: its session's number, its voices, its length, the key of its vector, and its first and last time.
  * For a session, which has no voices: its number, the keys of its id and of its parent's, and when it ended.

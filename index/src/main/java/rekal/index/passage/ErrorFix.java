@@ -16,17 +16,17 @@ import rekal.capture.ledger.Failures;
 import rekal.capture.reader.ErrorLines;
 
 /**
- * A failure after which its command passed again.
+ * A command that failed and later passed, with what was done in between.
  *
- * @param diagnostics what the command said, the most telling line first
+ * @param diagnostics the command's error lines, the most specific first
  * @param failedAt with {@code passedAt}, the turns that the two runs followed
  * @param edited the files that were edited in between
- * @param command the one that passed, or one that was run in between; empty if edits mended it
+ * @param command the corrected command, or one that was run in between; empty if edits fixed the error
  */
 @API(status = INTERNAL)
 public record ErrorFix(
         List<String> diagnostics, int failedAt, int passedAt, long time, List<String> edited, String command) {
-    /** After more steps, nobody can tell which of them mended it. */
+    /** If the command passes only after more steps than this, it is unclear which of them fixed it. */
     private static final int MOST_STEPS = 12;
 
     private static final int MOST_FILES = 3;
@@ -34,12 +34,12 @@ public record ErrorFix(
     /** A command that has this share of its words in common with one that failed is its correction. */
     private static final double CORRECTED = 0.5;
 
-    private static final Pattern ASIDES = Pattern.compile("\\s*2>&1|\\s*2>/dev/null|^cd \\S+ && ");
+    private static final Pattern REDIRECTS_AND_CD = Pattern.compile("\\s*2>&1|\\s*2>/dev/null|^cd \\S+ && ");
     private static final Pattern MISSING_FILE = Pattern.compile("(?i)no such file|did not match any file");
     private static final Pattern SEPARATOR = Pattern.compile("[\\s/=]+");
-    private static final Pattern ONLY_LOOKS = Pattern.compile("(?:ls|pwd|which|echo|find|wc|git (?:status|branch))\\b");
+    private static final Pattern READ_ONLY = Pattern.compile("(?:ls|pwd|which|echo|find|wc|git (?:status|branch))\\b");
 
-    /** Those of one session's steps. */
+    /** Finds the fixes among the steps of one session. */
     public static List<ErrorFix> among(List<Failures.Step> steps) {
         return IntStream.range(0, steps.size())
                 .filter(at -> !steps.get(at).diagnostics().isEmpty())
@@ -48,7 +48,7 @@ public record ErrorFix(
                 .toList();
     }
 
-    /** That of its most telling line. */
+    /** The signature of the first error line. */
     public OptionalLong signature() {
         return ErrorLines.signatureOf(diagnostics.getFirst());
     }
@@ -57,7 +57,7 @@ public record ErrorFix(
         OptionalLong signature = ErrorLines.signatureOf(failure.diagnostics().getFirst());
         Set<String> edited = new LinkedHashSet<>();
         String remedy = "";
-        // Where a file was missing, its path was all the news.
+        // Skip 'file not found': without its path, every such error looks the same.
         if (signature.isEmpty()
                 || MISSING_FILE.matcher(failure.diagnostics().getFirst()).find()) {
             return Optional.empty();
@@ -66,23 +66,23 @@ public record ErrorFix(
             if (!step.edited().isEmpty()) {
                 edited.addAll(step.passed() ? List.of(step.edited()) : List.of());
             } else if (step.diagnostics().stream().map(ErrorLines::signatureOf).anyMatch(signature::equals)) {
-                // What was tried so far did not mend it, and that later failure has its own story.
+                // The same error again, so the steps so far did not fix it. This later failure is looked at by itself.
                 return Optional.empty();
             } else if (step.passed() && repeats(step, failure)) {
-                return mended(failure, step, edited, edited.isEmpty() ? remedy : "");
+                return fixedBy(failure, step, edited, edited.isEmpty() ? remedy : "");
             } else if (step.passed() && edited.isEmpty() && step.equals(later.getFirst()) && corrects(step, failure)) {
-                return mended(failure, step, edited, step.command());
+                return fixedBy(failure, step, edited, step.command());
             } else if (step.passed()
                     && !ErrorLines.showsFiles(step.command())
-                    && !ONLY_LOOKS.matcher(step.command()).lookingAt()) {
+                    && !READ_ONLY.matcher(step.command()).lookingAt()) {
                 remedy = step.command();
             }
         }
         return Optional.empty();
     }
 
-    /** A command that passes with nothing done in between only failed by chance. */
-    private static Optional<ErrorFix> mended(
+    /** Empty if nothing was done between the two runs: then the command was only flaky. */
+    private static Optional<ErrorFix> fixedBy(
             Failures.Step failure, Failures.Step pass, Set<String> edited, String command) {
         return edited.isEmpty() && command.isEmpty()
                 ? Optional.empty()
@@ -95,7 +95,7 @@ public record ErrorFix(
                         command));
     }
 
-    /** Whether a command runs all that another ran, in the same words: behind a pipe, a failure would no longer show. */
+    /** Whether a step runs every part of the failed command unchanged. A pipe that was added could hide the failure. */
     private static boolean repeats(Failures.Step step, Failures.Step failure) {
         List<String> now = partsOf(step.command());
         return now.containsAll(partsOf(failure.command()));
@@ -109,7 +109,7 @@ public record ErrorFix(
     }
 
     private static List<String> partsOf(String command) {
-        return Stream.of(ASIDES.matcher(command).replaceAll("").split("&&"))
+        return Stream.of(REDIRECTS_AND_CD.matcher(command).replaceAll("").split("&&"))
                 .map(String::strip)
                 .toList();
     }

@@ -27,8 +27,8 @@ public final class Packer {
     /** A phrase that crosses a cut is found if it reaches no further than this to either side. */
     private static final int SEAM = 80;
 
-    private static final int MEANINGFUL_PIECES_OF_A_TURN = 100;
-    /** A pause ends a passage, which keeps filters by time exact to within it. */
+    private static final int EMBEDDED_PIECES_OF_A_TURN = 100;
+    /** A longer pause ends a passage, so a time filter is never off by more than this. */
     private static final Duration PAUSE = Duration.ofMinutes(30);
 
     private static final List<String> BOUNDARIES = List.of("\n\n", "\n", ". ", "。", "; ", ", ", " ");
@@ -37,7 +37,7 @@ public final class Packer {
     private final List<Piece> pieces = new ArrayList<>();
     private final List<Piece> seams = new ArrayList<>();
     private Passage.Start start = Passage.Start.FIRST;
-    private boolean meaningful;
+    private boolean embeddable;
     private int length;
 
     private Packer() {}
@@ -59,7 +59,7 @@ public final class Packer {
                                 texts.get(piece),
                                 piece,
                                 gaps.get(piece)),
-                        piece < MEANINGFUL_PIECES_OF_A_TURN);
+                        piece < EMBEDDED_PIECES_OF_A_TURN);
                 if (piece > 0) {
                     packer.seams.add(new Piece(
                             turn.index(),
@@ -98,7 +98,7 @@ public final class Packer {
         return packer.finish();
     }
 
-    /** Each line once, and each failure in a passage of its own. */
+    /** Packs error lines: a passage for each failure, without the lines that an earlier one had. */
     public static List<Passage> diagnostics(List<Failures.Step> steps) {
         Packer packer = new Packer();
         Set<String> packed = new HashSet<>();
@@ -112,7 +112,7 @@ public final class Packer {
         return packer.finish();
     }
 
-    private void add(Passage.Start at, Piece piece, boolean pieceMeaningful) {
+    private void add(Passage.Start at, Piece piece, boolean pieceEmbeddable) {
         if (!pieces.isEmpty()
                 && (length + piece.text().length() > MAX_CHARACTERS
                         || isPause(pieces.getFirst().time(), piece.time()))) {
@@ -120,7 +120,7 @@ public final class Packer {
         }
         start = pieces.isEmpty() ? at : start;
         pieces.add(piece);
-        meaningful |= pieceMeaningful;
+        embeddable |= pieceEmbeddable;
         length += piece.text().length() + 1;
     }
 
@@ -137,16 +137,16 @@ public final class Packer {
 
     private List<Passage> finish() {
         if (!pieces.isEmpty()) {
-            passages.add(new Passage(start, List.copyOf(pieces), meaningful, List.copyOf(seams)));
+            passages.add(new Passage(start, List.copyOf(pieces), embeddable, List.copyOf(seams)));
         }
         pieces.clear();
         seams.clear();
-        meaningful = false;
+        embeddable = false;
         length = 0;
         return passages;
     }
 
-    /** Splits at the strongest boundary in the second half of each stretch. */
+    /** Splits at the strongest boundary in the second half of each window. */
     static List<String> split(String text) {
         List<String> pieces = new ArrayList<>();
         for (int from = 0; from < text.length(); ) {
@@ -163,9 +163,9 @@ public final class Packer {
     private static int boundary(String text, int from) {
         int half = from + MAX_CHARACTERS / 2;
         int limit = from + MAX_CHARACTERS;
-        String stretch = text.substring(half, limit);
+        String window = text.substring(half, limit);
         for (String boundary : BOUNDARIES) {
-            int at = stretch.lastIndexOf(boundary);
+            int at = window.lastIndexOf(boundary);
             if (at >= 0) {
                 return half + at + boundary.length();
             }

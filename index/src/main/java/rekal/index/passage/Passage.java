@@ -8,11 +8,12 @@ import org.apiguardian.api.API;
 /**
  * Consecutive pieces of one session.
  *
- * @param meaningful whether it is worth a vector; commands, and the far end of a pasted log, are found by their words
- * @param seams the text around each cut that parts one of its pieces from the one before, so that no phrase is lost there
+ * @param embeddable whether it gets a vector. Commands, and the far end of a pasted log, are found by keyword only
+ * @param seams for each piece that continues a turn, the text on both sides of the cut, so that a phrase which crosses
+ *     the cut is still found
  */
 @API(status = INTERNAL)
-public record Passage(Start start, List<Piece> pieces, boolean meaningful, List<Piece> seams) {
+public record Passage(Start start, List<Piece> pieces, boolean embeddable, List<Piece> seams) {
     /** Where a passage begins: a turn index or a call order, and a piece of it. */
     public record Start(int item, int piece) {
         public static final Start FIRST = new Start(0, 0);

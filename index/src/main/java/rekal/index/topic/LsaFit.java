@@ -27,7 +27,6 @@ import org.ejml.interfaces.decomposition.QRDecomposition;
 import org.ejml.interfaces.decomposition.SingularValueDecomposition_F64;
 import org.ejml.sparse.csc.CommonOps_DSCC;
 import rekal.index.lucene.IndexSnapshot;
-import rekal.index.lucene.Segment;
 import rekal.index.passage.Passage;
 
 /** Fits {@link LsaModel}: a truncated SVD of the TF-IDF matrix, by the randomized method of Halko, Martinsson and Tropp. */
@@ -37,14 +36,14 @@ public final class LsaFit {
     private static final int MAX_TERMS = 12_000;
     private static final int MAX_DIMENSIONS = 64;
     private static final int MIN_DIMENSIONS = 4;
-    private static final int SPARE_DIMENSIONS = 10;
+    private static final int OVERSAMPLING = 10;
     private static final int ITERATIONS = 3;
 
     /** A passage's terms, and how often it has each. */
-    private record Bag(long[] terms, int[] counts) {}
+    private record TermCounts(long[] terms, int[] counts) {}
 
-    private final List<Bag> bags = new ArrayList<>();
-    private final LongIntHashMap passagesWith = new LongIntHashMap();
+    private final List<TermCounts> documents = new ArrayList<>();
+    private final LongIntHashMap documentFrequencies = new LongIntHashMap();
 
     private LsaFit() {}
 
@@ -52,10 +51,10 @@ public final class LsaFit {
     public static Optional<LsaModel> of(IndexSnapshot snapshot) throws IOException {
         NavigableMap<Long, Integer> sample = sample(snapshot);
         // Stored text is read fastest in the order of its documents, and the fit must not depend on that order.
-        Map<Integer, Bag> read = new HashMap<>();
+        Map<Integer, TermCounts> read = new HashMap<>();
         for (int doc : new TreeSet<>(sample.values())) {
             LongIntHashMap counts = LsaModel.count(Passage.text(snapshot.pieces(doc)));
-            read.put(doc, new Bag(counts.keys().toArray(), counts.values().toArray()));
+            read.put(doc, new TermCounts(counts.keys().toArray(), counts.values().toArray()));
         }
         LsaFit fit = new LsaFit();
         sample.values().stream().map(read::get).forEach(fit::add);
@@ -65,39 +64,37 @@ public final class LsaFit {
     /** Documents by the key of their text. Keys are hashes, so the smallest are a fair sample. */
     private static NavigableMap<Long, Integer> sample(IndexSnapshot snapshot) {
         NavigableMap<Long, Integer> sample = new TreeMap<>();
-        for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
-            for (int doc = 0; doc < leaf.segment().size(); doc++) {
-                if (snapshot.passages().get(leaf.base() + doc) && leaf.segment().key(doc) != Segment.NO_KEY) {
-                    sample.put(leaf.segment().key(doc), leaf.base() + doc);
-                    if (sample.size() > MAX_PASSAGES) {
-                        sample.pollLastEntry();
-                    }
+        snapshot.forEach(snapshot.passages(), (segment, doc, global) -> {
+            if (segment.wantsVector(doc)) {
+                sample.put(segment.key(doc), global);
+                if (sample.size() > MAX_PASSAGES) {
+                    sample.pollLastEntry();
                 }
             }
-        }
+        });
         return sample;
     }
 
-    private void add(Bag bag) {
-        bags.add(bag);
-        Arrays.stream(bag.terms()).forEach(term -> passagesWith.addTo(term, 1));
+    private void add(TermCounts document) {
+        documents.add(document);
+        Arrays.stream(document.terms()).forEach(term -> documentFrequencies.addTo(term, 1));
     }
 
     private Optional<LsaModel> solve(long identity) {
-        long[] terms = Arrays.stream(passagesWith.keys().toArray())
+        long[] terms = Arrays.stream(documentFrequencies.keys().toArray())
                 .boxed()
-                .sorted(Comparator.<Long>comparingInt(term -> -passagesWith.get(term))
+                .sorted(Comparator.<Long>comparingInt(term -> -documentFrequencies.get(term))
                         .thenComparingLong(term -> term))
                 .limit(MAX_TERMS)
                 .mapToLong(Long::longValue)
                 .sorted()
                 .toArray();
-        int rank = Math.min(bags.size(), terms.length);
+        int rank = Math.min(documents.size(), terms.length);
         if (rank < 2) {
             return Optional.empty();
         }
         int dimensions = Math.min(rank, Math.clamp(rank / 2, MIN_DIMENSIONS, MAX_DIMENSIONS));
-        DMatrixRMaj axes = leadingAxes(matrix(terms), Math.min(rank, dimensions + SPARE_DIMENSIONS));
+        DMatrixRMaj axes = leftSingularVectors(matrix(terms), Math.min(rank, dimensions + OVERSAMPLING));
         short[] halves = new short[terms.length * dimensions];
         for (int term = 0; term < terms.length; term++) {
             double idf = idf(terms[term]);
@@ -109,22 +106,22 @@ public final class LsaFit {
     }
 
     private double idf(long term) {
-        return Math.log((bags.size() + 1.0) / passagesWith.get(term));
+        return Math.log((documents.size() + 1.0) / documentFrequencies.get(term));
     }
 
     /** A row for each term, and a column of length one for each passage. */
     private DMatrixSparseCSC matrix(long[] terms) {
         DMatrixSparseCSC matrix = new DMatrixSparseCSC(
                 terms.length,
-                bags.size(),
-                bags.stream().mapToInt(bag -> bag.terms().length).sum());
-        for (int column = 0; column < bags.size(); column++) {
-            Bag bag = bags.get(column);
+                documents.size(),
+                documents.stream().mapToInt(document -> document.terms().length).sum());
+        for (int column = 0; column < documents.size(); column++) {
+            TermCounts document = documents.get(column);
             SortedMap<Integer, Double> weights = new TreeMap<>();
-            for (int at = 0; at < bag.terms().length; at++) {
-                int row = Arrays.binarySearch(terms, bag.terms()[at]);
+            for (int at = 0; at < document.terms().length; at++) {
+                int row = Arrays.binarySearch(terms, document.terms()[at]);
                 if (row >= 0) {
-                    weights.put(row, LsaModel.damped(bag.counts()[at]) * idf(terms[row]));
+                    weights.put(row, LsaModel.sublinearTf(document.counts()[at]) * idf(terms[row]));
                 }
             }
             double length = Math.sqrt(weights.values().stream()
@@ -139,8 +136,8 @@ public final class LsaFit {
         return matrix;
     }
 
-    /** The first left singular vectors, as columns. */
-    private static DMatrixRMaj leadingAxes(DMatrixSparseCSC matrix, int count) {
+    /** The first {@code count} of them, as columns. */
+    private static DMatrixRMaj leftSingularVectors(DMatrixSparseCSC matrix, int count) {
         DMatrixRMaj basis = RandomMatrices_DDRM.rectangleGaussian(matrix.numRows, count, 0, 1, new Random(0));
         DMatrixRMaj passages = new DMatrixRMaj(matrix.numCols, count);
         QRDecomposition<DMatrixRMaj> qr = DecompositionFactory_DDRM.qr(matrix.numRows, count);

@@ -51,7 +51,7 @@ public final class LsaModel {
         float[] vector = new float[dimensions];
         for (LongIntCursor term : count(text)) {
             int at = Arrays.binarySearch(terms, term.key);
-            float weight = damped(term.value);
+            float weight = sublinearTf(term.value);
             for (int i = 0; at >= 0 && i < dimensions; i++) {
                 vector[i] += weight * Float.float16ToFloat(halves[at * dimensions + i]);
             }
@@ -75,7 +75,7 @@ public final class LsaModel {
         return counts;
     }
 
-    static float damped(int count) {
+    static float sublinearTf(int count) {
         return 1 + (float) Math.log(count);
     }
 

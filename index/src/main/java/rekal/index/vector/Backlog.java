@@ -57,7 +57,7 @@ public final class Backlog {
     }
 
     /**
-     * Embeds until all is done or {@code goOn}, which is asked before each passage, says no.
+     * Embeds until all is done or {@code shouldContinue}, which is asked before each passage, says no.
      *
      * @return how many texts were embedded
      */
@@ -66,7 +66,7 @@ public final class Backlog {
             VectorWriter writer,
             int threads,
             ThreadFactory factory,
-            BooleanSupplier goOn,
+            BooleanSupplier shouldContinue,
             Progress progress)
             throws IOException {
         AtomicInteger next = new AtomicInteger();
@@ -74,7 +74,7 @@ public final class Backlog {
         Callable<Void> work = () -> {
             try {
                 for (int at = next.getAndIncrement();
-                        at < pending.size() && goOn.getAsBoolean();
+                        at < pending.size() && shouldContinue.getAsBoolean();
                         at = next.getAndIncrement()) {
                     Pending passage = pending.get(at);
                     writer.append(passage.key(), embedder.apply(Passage.text(snapshot.pieces(passage.doc()))));

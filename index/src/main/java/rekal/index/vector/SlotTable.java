@@ -8,10 +8,10 @@ import rekal.index.lucene.Segment;
 
 /** Where each passage's vector lies in one file. Safe for many threads. */
 final class SlotTable {
-    /** A segment's slots among so many records. */
+    /** A segment's slots when the file had {@code count} records. */
     private record Resolved(int[] slots, int count) {}
 
-    /** A snapshot's coverage by so many records. */
+    /** A snapshot's coverage when the file had {@code count} records. */
     private record Counted(VectorCoverage coverage, int count) {}
 
     private final LongIntHashMap byKey = new LongIntHashMap();

@@ -26,21 +26,18 @@ import rekal.index.topic.LsaModel;
 public final class VectorPurge {
     private VectorPurge() {}
 
-    /** Keeps the vectors of the passages that the index has for other sessions, and no topics. */
+    /** Deletes the LSA model, and every vector that no indexed passage of another session needs. */
     public static void ofSessions(Store store, Set<String> sessions) {
         LongHashSet keys = new LongHashSet();
         Set<Long> dropped = sessions.stream().map(Hashes::text).collect(Collectors.toSet());
         try (IndexSnapshot snapshot = IndexSnapshot.open(new IndexFolder(store))) {
-            for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
-                for (int doc = 0; doc < leaf.segment().size(); doc++) {
-                    if (snapshot.passages().get(leaf.base() + doc)
-                            && !dropped.contains(snapshot.key(leaf.segment().session(doc)))) {
-                        keys.add(leaf.segment().key(doc));
-                    }
+            snapshot.forEach(snapshot.passages(), (segment, doc, _) -> {
+                if (!dropped.contains(snapshot.key(segment.session(doc)))) {
+                    keys.add(segment.key(doc));
                 }
-            }
+            });
         } catch (IOException | RuntimeException _) {
-            // With no index to tell them apart, all go.
+            // Without an index, nothing says which session a vector belongs to, so all are deleted.
             keys.clear();
         }
         try {

@@ -14,18 +14,21 @@ import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Segment;
 
-/** One unchanging state of a {@link VectorCache}: the first so many records of its file. Safe for many threads. */
+/**
+ * An immutable view of a {@link VectorCache}: the first {@code count} records of its file. A record's number is its
+ * <em>slot</em>. Safe for many threads.
+ */
 @API(status = INTERNAL)
 public final class Vectors {
     /** The slot of a passage that has no vector. */
     public static final int MISSING = -1;
 
-    private final VectorFile layout;
-    private final @Nullable FileChannel file;
-    private final MemorySegment mapped;
-    private final SlotTable table;
-    private final long[] signs;
-    private final int count;
+    final VectorFile layout;
+    final @Nullable FileChannel file;
+    final MemorySegment mapped;
+    final SlotTable table;
+    final long[] signs;
+    final int count;
 
     Vectors(
             VectorFile layout,
@@ -44,31 +47,6 @@ public final class Vectors {
 
     public static Vectors none() {
         return new Vectors(new VectorFile(0), null, MemorySegment.NULL, new SlotTable(), new long[0], 0);
-    }
-
-    VectorFile layout() {
-        return layout;
-    }
-
-    @Nullable
-    FileChannel file() {
-        return file;
-    }
-
-    MemorySegment mapped() {
-        return mapped;
-    }
-
-    SlotTable table() {
-        return table;
-    }
-
-    long[] signs() {
-        return signs;
-    }
-
-    int count() {
-        return count;
     }
 
     /** The slot of each document of a segment. Not to be changed. */
@@ -104,7 +82,10 @@ public final class Vectors {
             return layout.dimensions();
         }
 
-        /** By slot, in how many dimensions the signs differ: a rough measure, which takes a few nanoseconds each when read in order. */
+        /**
+         * The Hamming distance between the query's sign bits and those of each slot. It is rough, but takes only
+         * nanoseconds.
+         */
         public short[] distances() {
             short[] distances = new short[count];
             for (int slot = 0; slot < distances.length; slot++) {
@@ -117,7 +98,8 @@ public final class Vectors {
             int distance = 0;
             int at = slot * querySigns.length;
             int word = 0;
-            // Setting up so short a loop costs more than its body. Six words are 384 dimensions.
+            // Unrolled, since the loop would cost more than its body. Six words are the 384 dimensions of the usual
+            // models.
             for (; word + 6 <= querySigns.length; word += 6) {
                 distance += differing(at, word)
                         + differing(at, word + 1)

@@ -37,16 +37,16 @@ public record DateHint(String words, String rest, LocalDate first, LocalDate las
     private static final String DAY = "(\\d\\d?)(?:st|nd|rd|th)?";
     private static final String YEAR = "(?:,? ?(20\\d\\d))";
 
-    /** Without one of these, "may" is a verb and 2048 a size. */
+    /** A bare month needs one of these words before it, since "may" is also a verb. */
     private static final String LEAD = "(?:in|during|around|of|last|early|late|mid)[ -]";
 
     private static final List<String> COUNTS =
             List.of("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten");
 
-    private record Days(LocalDate first, LocalDate last, boolean yearly) {}
+    private record Range(LocalDate first, LocalDate last, boolean yearly) {}
 
-    private record Form(Pattern pattern, BiFunction<Matcher, LocalDate, Days> days) {
-        Form(String regex, BiFunction<Matcher, LocalDate, Days> days) {
+    private record Form(Pattern pattern, BiFunction<Matcher, LocalDate, Range> days) {
+        Form(String regex, BiFunction<Matcher, LocalDate, Range> days) {
             this(Pattern.compile("(?i)(?<![\\w./-])(?:" + regex + ")(?![\\w/(-]|\\.\\w)"), days);
         }
     }
@@ -90,7 +90,7 @@ public record DateHint(String words, String rest, LocalDate first, LocalDate las
                 ZonedDateTime moment = now.get();
                 String rest = query.substring(0, words.start()) + query.substring(words.end());
                 try {
-                    Days days = form.days().apply(words, moment.toLocalDate());
+                    Range days = form.days().apply(words, moment.toLocalDate());
                     return Optional.of(new DateHint(
                             words.group(),
                             ParsedQuery.namesAnything(rest) || rest.contains("\"") ? rest : "",
@@ -111,7 +111,7 @@ public record DateHint(String words, String rest, LocalDate first, LocalDate las
         return words.matches("\\d\\d? may|may \\d\\d?");
     }
 
-    /** The start and end of each stretch of time that is meant, in epoch milliseconds, for the years between two times. */
+    /** The start and end of each period that is meant between two times, in epoch milliseconds. */
     public List<long[]> spans(long from, long to) {
         int firstYear =
                 yearly ? LocalDate.ofInstant(Instant.ofEpochMilli(from), zone).getYear() - 1 : first.getYear();
@@ -131,7 +131,7 @@ public record DateHint(String words, String rest, LocalDate first, LocalDate las
         return day.atStartOfDay(zone).toInstant().toEpochMilli();
     }
 
-    private static Days named(@Nullable String year, String month, @Nullable String day) {
+    private static Range named(@Nullable String year, String month, @Nullable String day) {
         String name = month.toUpperCase(Locale.ROOT);
         LocalDate date = LocalDate.of(
                 // Any leap year, which has every day.
@@ -144,7 +144,7 @@ public record DateHint(String words, String rest, LocalDate first, LocalDate las
         return around(date, day == null ? "month" : "day", year == null);
     }
 
-    private static Days ago(LocalDate today, String count, String unit) {
+    private static Range ago(LocalDate today, String count, String unit) {
         if (count.contains("few") || count.contains("couple")) {
             return ago(today, 2, 5, unit);
         }
@@ -153,16 +153,16 @@ public record DateHint(String words, String rest, LocalDate first, LocalDate las
         return ago(today, number, number, unit);
     }
 
-    private static Days ago(LocalDate today, int least, int most, String unit) {
+    private static Range ago(LocalDate today, int least, int most, String unit) {
         ChronoUnit step = ChronoUnit.valueOf(unit.toUpperCase(Locale.ROOT) + "S");
-        return new Days(
+        return new Range(
                 around(today.minus(most, step), unit, false).first(),
                 around(today.minus(least, step), unit, false).last(),
                 false);
     }
 
     /** The calendar day, week, month or year that holds a date. */
-    private static Days around(LocalDate date, String unit, boolean yearly) {
+    private static Range around(LocalDate date, String unit, boolean yearly) {
         ChronoUnit step = ChronoUnit.valueOf(unit.toUpperCase(Locale.ROOT) + "S");
         LocalDate first = switch (step) {
             case WEEKS -> date.with(DayOfWeek.MONDAY);
@@ -170,6 +170,6 @@ public record DateHint(String words, String rest, LocalDate first, LocalDate las
             case YEARS -> date.withDayOfYear(1);
             default -> date;
         };
-        return new Days(first, first.plus(1, step).minusDays(1), yearly);
+        return new Range(first, first.plus(1, step).minusDays(1), yearly);
     }
 }

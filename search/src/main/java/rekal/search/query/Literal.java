@@ -21,7 +21,7 @@ import rekal.index.lucene.CodeAnalyzer;
  */
 @API(status = INTERNAL)
 public record Literal(String text, String bare, List<String> terms, boolean plain) {
-    /** How well a text holds it, worst first. */
+    /** How closely a text matches the literal, worst first. */
     public enum Match {
         NONE,
         BARE,
@@ -29,7 +29,7 @@ public record Literal(String text, String bare, List<String> terms, boolean plai
         EXACT
     }
 
-    /** What prose lacks. A single hyphen is English, and so is a short number. */
+    /** Signs that a word is code and not prose. A single hyphen or a short number is no such sign. */
     private static final Pattern CODE = Pattern.compile(String.join(
             "|",
             "\\p{Ll}\\p{Lu}",
@@ -72,13 +72,19 @@ public record Literal(String text, String bare, List<String> terms, boolean plai
         Pattern exact = pattern(text, 0);
         Pattern anyCase = pattern(text, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
         Pattern loose = pattern(bare, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
-        return passage -> !loose.matcher(passage).find() && text.equals(bare)
-                ? Match.NONE
-                : exact.matcher(passage).find()
-                        ? Match.EXACT
-                        : anyCase.matcher(passage).find()
-                                ? Match.OTHER_CASE
-                                : loose.matcher(passage).find() ? Match.BARE : Match.NONE;
+        return passage -> {
+            boolean hasBare = loose.matcher(passage).find();
+            if (!hasBare && text.equals(bare)) {
+                return Match.NONE;
+            }
+            if (exact.matcher(passage).find()) {
+                return Match.EXACT;
+            }
+            if (anyCase.matcher(passage).find()) {
+                return Match.OTHER_CASE;
+            }
+            return hasBare ? Match.BARE : Match.NONE;
+        };
     }
 
     private static Pattern pattern(String words, int flags) {

@@ -21,8 +21,8 @@ import rekal.index.lucene.StopWords;
  * @param phrases quoted, and so required
  * @param compounds such as {@code src/Retry.java}: unquoted, but their words count more when they stand together
  * @param pairs the terms that follow one another, across any stop words
- * @param literals what a session may be the only one to have, letter for letter
- * @param whole all of it, if it has enough words to be a pasted line of an error
+ * @param literals identifiers and phrases as typed; a session that alone has one is ranked first
+ * @param whole the whole query, if it has enough words to be a pasted error message
  */
 @API(status = INTERNAL)
 public record ParsedQuery(
@@ -34,7 +34,7 @@ public record ParsedQuery(
         Optional<Literal> whole) {
     static final int MAX_TERMS = 64;
     private static final int MAX_PHRASES = 16;
-    private static final Set<String> DOINGS = Set.of("work", "done", "happen", "chang", "session", "discuss");
+    private static final Set<String> GENERIC_TERMS = Set.of("work", "done", "happen", "chang", "session", "discuss");
     private static final String QUOTES = "\"“”";
 
     private static final int WORDS_OF_A_LINE = 4;
@@ -46,13 +46,13 @@ public record ParsedQuery(
         Set<List<String>> compounds = new LinkedHashSet<>();
         Set<Literal> literals = new LinkedHashSet<>();
         boolean oneWord = text.strip().chars().noneMatch(Character::isWhitespace);
-        String[] stretches = text.split("[" + QUOTES + "]", -1);
-        for (int i = 0; i < stretches.length; i++) {
-            boolean quoted = i % 2 == 1 && i < stretches.length - 1;
-            for (String chunk : quoted ? new String[] {stretches[i]} : stretches[i].split("\\s+")) {
+        String[] sections = text.split("[" + QUOTES + "]", -1);
+        for (int i = 0; i < sections.length; i++) {
+            boolean quoted = i % 2 == 1 && i < sections.length - 1;
+            for (String chunk : quoted ? new String[] {sections[i]} : sections[i].split("\\s+")) {
                 List<CodeAnalyzer.Word> words = CodeAnalyzer.INSTANCE.words(chunk);
                 List<String> kept = new ArrayList<>();
-                sort(chunk, words, kept, stopped);
+                selectTerms(chunk, words, kept, stopped);
                 terms.addAll(kept);
                 List<String> sequence = words.stream()
                         .filter(word -> !word.joined())
@@ -76,7 +76,7 @@ public record ParsedQuery(
                 Literal.of(text, true, false).filter(all -> all.terms().size() >= WORDS_OF_A_LINE));
     }
 
-    /** Of terms that have been analysed already. */
+    /** A query of terms that have been analysed already. */
     public static ParsedQuery ofTerms(Collection<String> terms) {
         return new ParsedQuery(
                 terms.stream().limit(MAX_TERMS).toList(), List.of(), List.of(), List.of(), List.of(), Optional.empty());
@@ -88,7 +88,7 @@ public record ParsedQuery(
     }
 
     /** Whether a query has a word of its own outside its phrases. */
-    public static boolean asksBesidePhrases(String text) {
+    public static boolean hasWordsOutsidePhrases(String text) {
         return namesAnything(text.replaceAll("[" + QUOTES + "][^" + QUOTES + "]*[" + QUOTES + "]", " "));
     }
 
@@ -102,7 +102,7 @@ public record ParsedQuery(
     /** Whether a text names a subject, unlike "what did we work on". */
     static boolean namesAnything(String text) {
         return CodeAnalyzer.INSTANCE.words(text).stream()
-                .anyMatch(word -> !StopWords.has(word, text) && !DOINGS.contains(word.term()));
+                .anyMatch(word -> !StopWords.has(word, text) && !GENERIC_TERMS.contains(word.term()));
     }
 
     private static List<List<String>> pairs(String text) {
@@ -116,7 +116,8 @@ public record ParsedQuery(
                 .toList();
     }
 
-    private static void sort(String chunk, List<CodeAnalyzer.Word> words, List<String> kept, Set<String> stopped) {
+    /** Sets the stop words aside, and drops each single character that a pair of characters covers. */
+    private static void selectTerms(String chunk, List<CodeAnalyzer.Word> words, List<String> kept, Set<String> stopped) {
         int pairedTo = 0;
         for (int i = 0; i < words.size(); i++) {
             CodeAnalyzer.Word word = words.get(i);
@@ -132,7 +133,9 @@ public record ParsedQuery(
         }
     }
 
-    /** An identifier's joined term already rewards its parts for standing together. */
+    /**
+     * Whether the words are the parts of one identifier. That needs no compound, since its joined term already scores.
+     */
     private static boolean isOneWord(List<CodeAnalyzer.Word> words) {
         return words.get(1).joined() && words.get(1).end() == words.getLast().end();
     }

@@ -38,11 +38,10 @@ public final class PathPattern implements Predicate<String> {
                 inBraces = !inBraces;
             } else if (c == '*' || c == '?') {
                 regex.append(c == '*' ? "[^/]*" : "[^/]");
+            } else if (inBraces && c == ',') {
+                regex.append('|');
             } else {
-                regex.append(
-                        inBraces && c == ','
-                                ? "|"
-                                : c < 128 && !Character.isLetterOrDigit(c) ? "\\" + c : String.valueOf(c));
+                regex.append(c < 128 && !Character.isLetterOrDigit(c) ? "\\" : "").append(c);
             }
         }
         return regex.toString();

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
@@ -27,10 +28,11 @@ import rekal.index.passage.Passage;
 import rekal.index.passage.Voice;
 
 /**
- * A query in which each word that occurs nowhere, and is not English, has given way to the commonest word one slip of the finger away, or to another form of itself.
+ * A query with its misspellings corrected. A word is misspelt if it is neither in the index nor English. It is replaced
+ * by the most frequent word at edit distance one, or else by an {@linkplain OtherForms inflection}.
  *
- * <p>The index holds stems, and a slip can change a stem by many letters, so Lucene's fuzzy matching would miss it. Here
- * the word is varied first and stemmed afterwards.
+ * <p>The index holds stems, and one typo can change a stem by many letters, so Lucene's fuzzy matching would miss it.
+ * Here the word is varied first and stemmed afterwards.
  */
 @API(status = INTERNAL)
 public record SpellChecker(String text, List<SpellingCorrection> corrections) {
@@ -39,8 +41,8 @@ public record SpellChecker(String text, List<SpellingCorrection> corrections) {
     private static final int MAX_TRIES = 8;
     private static final int MAX_READ = 24;
 
-    /** A shorter word shares a stem with some variant by chance. */
-    private static final int TELLING_LENGTH = 8;
+    /** From this length on, a shared stem is enough. A shorter word shares one with some variant by chance. */
+    private static final int LONG_WORD = 8;
 
     /** A word that any of the snapshots has is left alone. The first that has a likely word for it decides. */
     public static SpellChecker of(String query, List<IndexSnapshot> snapshots) throws IOException {
@@ -57,10 +59,9 @@ public record SpellChecker(String text, List<SpellingCorrection> corrections) {
                     || EnglishWords.has(typed.toLowerCase(Locale.ROOT))) {
                 continue;
             }
-            Optional<String> meant = Optional.empty();
-            for (IndexSnapshot snapshot : tries++ < MAX_TRIES ? snapshots : List.<IndexSnapshot>of()) {
-                meant = meant.isPresent() ? meant : meant(typed.toLowerCase(Locale.ROOT), word.term(), snapshot);
-            }
+            Optional<String> meant = tries++ < MAX_TRIES
+                    ? meant(typed.toLowerCase(Locale.ROOT), word.term(), snapshots)
+                    : Optional.empty();
             if (meant.isPresent()) {
                 SpellingCorrection correction =
                         new SpellingCorrection(typed, inCaseOf(typed, meant.get()), !ParsedQuery.isQuoted(query, word.start()));
@@ -81,29 +82,32 @@ public record SpellChecker(String text, List<SpellingCorrection> corrections) {
     }
 
     private static boolean isKnown(String term, List<IndexSnapshot> snapshots) throws IOException {
+        List<String> fields = Stream.concat(Stream.of(Voice.values()).map(Documents::field), Stream.of(Documents.TITLE))
+                .toList();
         for (IndexSnapshot snapshot : snapshots) {
-            if (isKnown(term, snapshot)) {
-                return true;
+            for (String field : fields) {
+                if (snapshot.reader().docFreq(new Term(field, term)) > 0) {
+                    return true;
+                }
             }
         }
         return false;
     }
 
-    private static boolean isKnown(String term, IndexSnapshot snapshot) throws IOException {
-        for (Voice voice : Voice.values()) {
-            if (snapshot.reader().docFreq(new Term(Documents.field(voice), term)) > 0) {
-                return true;
+    private static Optional<String> meant(String word, String term, List<IndexSnapshot> snapshots) throws IOException {
+        for (IndexSnapshot snapshot : snapshots) {
+            Optional<String> found = word.chars().allMatch(c -> c < 128) ? nearest(word, snapshot) : Optional.empty();
+            if (found.isPresent()) {
+                return found;
+            }
+            for (String form : Inflections.of(term, snapshot)) {
+                Optional<String> written = asWritten(form, Set.of(), snapshot);
+                if (written.isPresent()) {
+                    return written;
+                }
             }
         }
-        return snapshot.reader().docFreq(new Term(Documents.TITLE, term)) > 0;
-    }
-
-    private static Optional<String> meant(String word, String term, IndexSnapshot snapshot) throws IOException {
-        Optional<String> found = word.chars().allMatch(c -> c < 128) ? nearest(word, snapshot) : Optional.empty();
-        for (String form : found.isPresent() ? Set.<String>of() : OtherForms.of(term, snapshot)) {
-            found = found.isPresent() ? found : asWritten(form, Set.of(), snapshot);
-        }
-        return found;
+        return Optional.empty();
     }
 
     private static Optional<String> nearest(String word, IndexSnapshot snapshot) throws IOException {
@@ -125,7 +129,7 @@ public record SpellChecker(String text, List<SpellingCorrection> corrections) {
                 .sorted(Comparator.comparing(counts::get).reversed())
                 .toList()) {
             Optional<String> written = asWritten(stem, variants, snapshot)
-                    .filter(found -> variants.contains(found) || word.length() >= TELLING_LENGTH);
+                    .filter(found -> variants.contains(found) || word.length() >= LONG_WORD);
             if (written.isPresent()) {
                 return written;
             }
@@ -133,7 +137,10 @@ public record SpellChecker(String text, List<SpellingCorrection> corrections) {
         return Optional.empty();
     }
 
-    /** With one letter dropped, added, changed or swapped. People rarely miss the first, and it parts many real words. */
+    /**
+     * All words at edit distance one. The first letter is only swapped: people rarely mistype it, and changing it often
+     * gives another real word.
+     */
     private static Set<String> variants(String word) {
         Set<String> variants = new HashSet<>();
         for (int at = 0; at <= word.length(); at++) {
@@ -164,7 +171,10 @@ public record SpellChecker(String text, List<SpellingCorrection> corrections) {
         }
     }
 
-    /** A variant may share its stem with a real word and be none itself, so a few passages are read for one that is. */
+    /**
+     * A word with this stem as some passage spells it, preferably one of the variants. A variant may have a real word's
+     * stem and still be no word.
+     */
     private static Optional<String> asWritten(String stem, Set<String> variants, IndexSnapshot snapshot) throws IOException {
         String other = null;
         for (int doc : snapshot.somePassagesWith(stem, MAX_READ)) {
@@ -182,9 +192,10 @@ public record SpellChecker(String text, List<SpellingCorrection> corrections) {
     }
 
     private static String inCaseOf(String typed, String meant) {
+        if (Character.isLowerCase(typed.charAt(0))) {
+            return meant;
+        }
         String upper = meant.toUpperCase(Locale.ROOT);
-        return Character.isLowerCase(typed.charAt(0))
-                ? meant
-                : Character.isLowerCase(typed.charAt(1)) ? upper.charAt(0) + meant.substring(1) : upper;
+        return Character.isLowerCase(typed.charAt(1)) ? upper.charAt(0) + meant.substring(1) : upper;
     }
 }

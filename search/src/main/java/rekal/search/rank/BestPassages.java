@@ -11,7 +11,10 @@ final class BestPassages {
 
     private final int[] counts;
 
-    /** Where each session's passages start in the other arrays. Most sessions never get any, and share the first place, which stays empty. */
+    /**
+     * Where each session's passages start in the arrays below. Sessions with none, which are most, share the empty
+     * block at 0.
+     */
     private final int[] starts;
 
     private int end = KEPT;

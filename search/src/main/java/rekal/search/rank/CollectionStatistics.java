@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The counts that BM25 rests on. Those of several scopes add up.
+ * The counts that BM25 needs. Those of several scopes can be added.
  *
  * @param length the characters in all passages
  */
-record CollectionStatistics(int passages, int groups, long length, Map<Holders, Integer> holders) {
-    /** What is counted. */
+record CollectionStatistics(int passages, int groups, long length, Map<Key, Integer> documentFrequencies) {
+    /** What counts as a document. */
     enum Unit {
         PASSAGES,
         TITLES,
@@ -19,10 +19,10 @@ record CollectionStatistics(int passages, int groups, long length, Map<Holders, 
         GROUPS_WITH_A_PHRASE
     }
 
-    /** Those of a unit that have some words. */
-    record Holders(Unit unit, List<String> words) {}
+    /** A term or phrase, counted in one unit. */
+    record Key(Unit unit, List<String> words) {}
 
-    /** With no holders yet. */
+    /** The sizes of a scope. Its document frequencies are filled in during scoring. */
     static CollectionStatistics of(Scope scope) {
         return new CollectionStatistics(
                 scope.passages().cardinality(),
@@ -34,8 +34,8 @@ record CollectionStatistics(int passages, int groups, long length, Map<Holders, 
     }
 
     CollectionStatistics plus(CollectionStatistics other) {
-        Map<Holders, Integer> both = new HashMap<>(holders);
-        other.holders.forEach((key, count) -> both.merge(key, count, Integer::sum));
+        Map<Key, Integer> both = new HashMap<>(documentFrequencies);
+        other.documentFrequencies.forEach((key, count) -> both.merge(key, count, Integer::sum));
         return new CollectionStatistics(passages + other.passages, groups + other.groups, length + other.length, both);
     }
 }

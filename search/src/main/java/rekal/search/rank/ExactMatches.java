@@ -16,7 +16,10 @@ import rekal.index.passage.Voice;
 import rekal.search.query.Literal;
 import rekal.search.query.ParsedQuery;
 
-/** Finds the sessions that alone have an identifier or a phrase as it was typed. The index folds spellings, so the text is read. */
+/**
+ * Finds a session that is the only one to have an identifier or a phrase exactly as it was typed. The index folds case
+ * and punctuation, so the stored text is read.
+ */
 final class ExactMatches {
     /** Reading stops after so many passages, which only a very common word in a rare spelling takes. */
     private static final int MAX_READ = 5000;
@@ -28,91 +31,94 @@ final class ExactMatches {
     private ExactMatches() {}
 
     /** The sessions that have the best match of a text, each with its passages. */
-    private record Holders(Literal.Match match, Map<Integer, List<Integer>> passages) {}
+    private record Matches(Literal.Match match, Map<Integer, List<Integer>> passages) {}
 
-    /** For each scope: by such a session, its passages with the text. A session is alone only if no other scope has the text either. */
+    /**
+     * For each scope, the matching passages by session. A session is the only one only if no other scope has the text
+     * either.
+     */
     static List<Map<Integer, List<Integer>>> of(List<Scope> scopes, ParsedQuery query) throws IOException {
         List<Map<Integer, List<Integer>>> found = new ArrayList<>();
         for (Scope scope : scopes) {
             found.add(
                     query.whole().isEmpty()
                             ? new HashMap<>()
-                            : printers(scope, query.whole().get()));
+                            : inToolOutput(scope, query.whole().get()));
         }
         if (found.stream().allMatch(Map::isEmpty)) {
             for (Literal literal : query.literals()) {
-                addSoleHolder(scopes, literal, found);
+                addIfUnique(scopes, literal, found);
             }
         }
         return found;
     }
 
     /** All sessions in which a command printed the whole query, or was it. */
-    private static Map<Integer, List<Integer>> printers(Scope scope, Literal whole) throws IOException {
-        Map<Integer, List<Integer>> printers = new HashMap<>();
+    private static Map<Integer, List<Integer>> inToolOutput(Scope scope, Literal whole) throws IOException {
+        Map<Integer, List<Integer>> sessions = new HashMap<>();
         DocIdSetIterator passages =
                 new BitSetIterator(new Occurrences(scope.snapshot()).inPassages(scope, whole.terms()), 0);
         for (int left = MAX_READ_FOR_A_WORD; left > 0 && passages.nextDoc() != DocIdSetIterator.NO_MORE_DOCS; left--) {
             if (scope.snapshot().pieces(passages.docID()).stream()
                     .anyMatch(
                             piece -> piece.voice() == Voice.TOOL && piece.text().contains(whole.text()))) {
-                printers.computeIfAbsent(scope.groupOf(passages.docID()), _ -> new ArrayList<>())
+                sessions.computeIfAbsent(scope.groupOf(passages.docID()), _ -> new ArrayList<>())
                         .add(passages.docID());
             }
         }
-        return printers;
+        return sessions;
     }
 
-    private static void addSoleHolder(List<Scope> scopes, Literal literal, List<Map<Integer, List<Integer>>> sole)
+    private static void addIfUnique(List<Scope> scopes, Literal literal, List<Map<Integer, List<Integer>>> sole)
             throws IOException {
-        List<Holders> all = new ArrayList<>();
+        List<Matches> all = new ArrayList<>();
         for (Scope scope : scopes) {
-            all.add(holders(scope, literal, new Occurrences(scope.snapshot()).inPassages(scope, literal.terms())));
+            all.add(bestMatches(scope, literal, new Occurrences(scope.snapshot()).inPassages(scope, literal.terms())));
         }
         Literal.Match best =
-                all.stream().map(Holders::match).max(Comparator.naturalOrder()).orElseThrow();
+                all.stream().map(Matches::match).max(Comparator.naturalOrder()).orElseThrow();
         List<Integer> holding = IntStream.range(0, all.size())
                 .filter(at ->
                         all.get(at).match() == best && !all.get(at).passages().isEmpty())
                 .boxed()
                 .toList();
-        if (holding.size() == 1 && all.get(holding.getFirst()).passages().size() == 1) {
-            // Any form of an ordinary word is as good to quote.
-            all.get(holding.getFirst())
-                    .passages()
-                    .forEach((group, passages) -> sole.get(holding.getFirst())
-                            .merge(
-                                    group,
-                                    literal.plain() ? List.of() : passages,
-                                    (first, next) -> first.isEmpty() ? next : first));
+        if (holding.size() != 1) {
+            return;
+        }
+        Map<Integer, List<Integer>> sessions = all.get(holding.getFirst()).passages();
+        Map<Integer, List<Integer>> found = sole.get(holding.getFirst());
+        if (sessions.size() == 1) {
+            // An ordinary word pins no passage, since any other form of it is as good to quote.
+            sessions.forEach((group, passages) -> found.merge(
+                    group, literal.plain() ? List.of() : passages, (first, next) -> first.isEmpty() ? next : first));
         }
     }
 
-    private static Holders holders(Scope scope, Literal literal, FixedBitSet candidates) throws IOException {
+    private static Matches bestMatches(Scope scope, Literal literal, FixedBitSet candidates) throws IOException {
         Function<String, Literal.Match> matcher = literal.matcher();
-        Map<Integer, List<Integer>> holders = new HashMap<>();
+        Map<Integer, List<Integer>> sessions = new HashMap<>();
         Literal.Match best = Literal.Match.BARE;
         DocIdSetIterator passages = new BitSetIterator(candidates, 0);
         for (int left = literal.plain() ? MAX_READ_FOR_A_WORD : MAX_READ;
                 passages.nextDoc() != DocIdSetIterator.NO_MORE_DOCS; ) {
             int global = passages.docID();
             if (best == Literal.Match.EXACT
-                    && holders.getOrDefault(scope.groupOf(global), List.of()).size() >= ENOUGH_OF_A_SESSION) {
+                    && sessions.getOrDefault(scope.groupOf(global), List.of()).size() >= ENOUGH_OF_A_SESSION) {
                 continue;
             }
             Literal.Match match = matcher.apply(Passage.text(scope.snapshot().pieces(global)));
             if (match.compareTo(best) > 0) {
                 best = match;
-                holders.clear();
+                sessions.clear();
             }
             if (match == best) {
-                holders.computeIfAbsent(scope.groupOf(global), _ -> new ArrayList<>())
+                sessions.computeIfAbsent(scope.groupOf(global), _ -> new ArrayList<>())
                         .add(global);
             }
-            if (--left == 0 || (best == Literal.Match.EXACT && holders.size() > 1)) {
+            if (--left == 0 || (best == Literal.Match.EXACT && sessions.size() > 1)) {
                 break;
             }
         }
-        return new Holders(best, holders);
+        return new Matches(best, sessions);
     }
 }

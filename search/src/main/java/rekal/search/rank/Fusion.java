@@ -15,18 +15,21 @@ import rekal.index.lucene.Segment;
 import rekal.search.query.ParsedQuery;
 
 /**
- * Scores sessions by their passages. The strongest passages go first; the many others are looked at only for the sessions
- * that they could still lift to the top, so only those sessions' scores are exact.
+ * Adds the signals up to a score for each session: its best passage, a part of its second best, and its {@link
+ * SessionSignals}.
+ *
+ * <p>The <em>strong</em> passages, which are the best by BM25 or near in meaning, are scored first. The many weak ones
+ * are scored only for the sessions that they could still bring to the top. So only the top scores are exact.
  */
 final class Fusion {
     private static final float KEYWORD_WEIGHT = 0.5f;
-    private static final float USUAL_PAIR_LIMIT = 3;
+    private static final float PAIR_LIMIT = 3;
     private static final float SECOND_PASSAGE_WEIGHT = 0.3f;
     private static final float PAIR_WEIGHT = 0.25f;
 
     private final Scope scope;
     private final float[] words;
-    private final MeanAndDeviation wordSpread;
+    private final MeanAndDeviation wordDistribution;
     private final @Nullable MeaningScores meanings;
     private final SessionSignals sessions;
 
@@ -36,7 +39,7 @@ final class Fusion {
     private final BestPassages best;
     private final FixedBitSet found;
     private Map<Integer, Float> pairs = Map.of();
-    private double lift;
+    private double exactBoost;
 
     private Fusion(Ranking.Inputs inputs, ScoreNorms norms, Map<Integer, List<Integer>> exact) {
         this.exact = exact;
@@ -44,7 +47,7 @@ final class Fusion {
         KeywordScores keywords = inputs.keywords();
         meanings = inputs.meanings();
         words = keywords == null ? new float[scope.passages().length()] : keywords.passages();
-        wordSpread = keywords == null ? MeanAndDeviation.NONE : norms.words();
+        wordDistribution = keywords == null ? MeanAndDeviation.NONE : norms.words();
         sessions = new SessionSignals(scope, keywords, inputs.date(), norms);
         best = new BestPassages(scope.groupCount());
         found = new FixedBitSet(scope.groupCount());
@@ -62,24 +65,24 @@ final class Fusion {
         List<List<Map<Integer, Integer>>> pairs = new ArrayList<>();
         for (int at = 0; at < inputs.size(); at++) {
             fusions.add(new Fusion(inputs.get(at), norms, exact.get(at)));
-            pairs.add(Pairs.count(scopes.get(at), query.pairs(), fusions.getLast().strong));
+            pairs.add(PairScores.count(scopes.get(at), query.pairs(), fusions.getLast().strong));
         }
         int passages = scopes.stream()
                 .mapToInt(scope -> scope.passages().cardinality())
                 .sum();
         for (int at = 0; at < inputs.size(); at++) {
-            fusions.get(at).pairs = Pairs.score(pairs.get(at), pairs, passages);
+            fusions.get(at).pairs = PairScores.score(pairs.get(at), pairs, passages);
             fusions.get(at).offerAll(inputs.get(at), limit);
         }
-        double lift = lift(fusions);
-        fusions.forEach(fusion -> fusion.lift = lift);
+        double exactBoost = exactBoost(fusions);
+        fusions.forEach(fusion -> fusion.exactBoost = exactBoost);
         return fusions;
     }
 
     private void offerAll(Ranking.Inputs inputs, int limit) throws IOException {
         findSessions(inputs);
         offerStrong();
-        offerRest(weakPassages(inputs), contenders(KEYWORD_WEIGHT * wordSpread.standardize(strongFrom), limit));
+        offerRest(weakPassages(inputs), contenders(KEYWORD_WEIGHT * wordDistribution.standardize(strongFrom), limit));
     }
 
     /** A session matches by a quoted phrase, by any word, by an exact name, or by being near in meaning. */
@@ -107,7 +110,7 @@ final class Fusion {
         strong.forEach(0, strong.length(), 0, global -> offer(global, meaning(global) + pairShare(global)));
     }
 
-    /** Those that match and are not strong. With a quoted phrase, every passage of the scope matches. */
+    /** The passages that match but are not strong. With a quoted phrase, every passage of the scope matches. */
     private FixedBitSet weakPassages(Ranking.Inputs inputs) {
         FixedBitSet weak = new FixedBitSet(words.length);
         KeywordScores keywords = inputs.keywords();
@@ -120,10 +123,10 @@ final class Fusion {
         return weak;
     }
 
-    /** What puts every session with an exact match ahead of all others. */
-    private static double lift(List<Fusion> fusions) {
+    /** The least boost that puts every session with an exact match one point ahead of all others. */
+    private static double exactBoost(List<Fusion> fusions) {
         OptionalDouble worst = fusions.stream()
-                .flatMapToDouble(fusion -> fusion.exact.keySet().stream().mapToDouble(fusion::unlifted))
+                .flatMapToDouble(fusion -> fusion.exact.keySet().stream().mapToDouble(fusion::baseScore))
                 .min();
         if (worst.isEmpty()) {
             return 0;
@@ -131,7 +134,7 @@ final class Fusion {
         return fusions.stream()
                 .flatMapToDouble(fusion -> IntStream.range(0, fusion.scope.groupCount())
                         .filter(group -> fusion.found.get(group) && !fusion.exact.containsKey(group))
-                        .mapToDouble(group -> fusion.unlifted(group) + 1 - worst.getAsDouble()))
+                        .mapToDouble(group -> fusion.baseScore(group) + 1 - worst.getAsDouble()))
                 .reduce(0, Math::max);
     }
 
@@ -140,14 +143,14 @@ final class Fusion {
     }
 
     private float wordShare(int global) {
-        return KEYWORD_WEIGHT * wordSpread.standardize(words[global]);
+        return KEYWORD_WEIGHT * wordDistribution.standardize(words[global]);
     }
 
-    /** Where all passages are alike in their words the deviation is next to nothing, hence the limit. */
+    /** The share is capped: if all passages have nearly the same BM25 score, a tiny deviation would make it huge. */
     private float pairShare(int global) {
         float share =
-                PAIR_WEIGHT * (wordSpread.standardize(pairs.getOrDefault(global, 0f)) - wordSpread.standardize(0));
-        return Math.min(share, Math.max(USUAL_PAIR_LIMIT, wordShare(global)));
+                PAIR_WEIGHT * (wordDistribution.standardize(pairs.getOrDefault(global, 0f)) - wordDistribution.standardize(0));
+        return Math.min(share, Math.max(PAIR_LIMIT, wordShare(global)));
     }
 
     private FixedBitSet atLeast(float score) {
@@ -160,13 +163,13 @@ final class Fusion {
         return passages;
     }
 
-    private void offer(int global, float besideWords) {
+    private void offer(int global, float otherShares) {
         IndexSnapshot.Leaf leaf = scope.snapshot().leafOf(global);
         int doc = global - leaf.base();
         best.offer(
                 scope.group(leaf.segment().session(doc)),
                 global,
-                besideWords + wordShare(global),
+                otherShares + wordShare(global),
                 leaf.segment().first(doc),
                 leaf.segment().key(doc));
     }
@@ -175,7 +178,7 @@ final class Fusion {
     private FixedBitSet contenders(float most, int limit) {
         double[] reached = IntStream.range(0, scope.groupCount())
                 .filter(group -> found.get(group) && best.hasAny(group))
-                .mapToDouble(this::unlifted)
+                .mapToDouble(this::baseScore)
                 .sorted()
                 .toArray();
         double needed = reached.length < limit ? Double.NEGATIVE_INFINITY : reached[reached.length - limit];
@@ -208,7 +211,10 @@ final class Fusion {
         }
     }
 
-    /** A loop with no call in it is compiled far tighter. */
+    /**
+     * The next document of one of the sessions. It is a method of its own because a loop without calls compiles to
+     * faster code.
+     */
     private static int nextOf(boolean[] sessions, Segment segment, int from) {
         int doc = from;
         while (doc < segment.size() && !sessions[segment.session(doc)]) {
@@ -218,10 +224,10 @@ final class Fusion {
     }
 
     double score(int group) {
-        return unlifted(group) + (exact.containsKey(group) ? lift : 0);
+        return baseScore(group) + (exact.containsKey(group) ? exactBoost : 0);
     }
 
-    private double unlifted(int group) {
+    private double baseScore(int group) {
         return score(group, best.score(group, 0), best.score(group, 1));
     }
 
@@ -241,12 +247,12 @@ final class Fusion {
             shares.merge(Signal.MEANING, weight * meaning(passages.get(place)), Double::sum);
         }
         sessions.explain(group, shares);
-        shares.put(Signal.EXACT, score(group) - unlifted(group));
+        shares.put(Signal.EXACT, score(group) - baseScore(group));
         shares.values().removeIf(share -> share == 0);
         return shares;
     }
 
-    /** A session's best passages, after the best with its exact match. */
+    /** A session's best passages. If it has an exact match, the best passage with that match is put first. */
     List<Ranking.Scored> passages(int group) {
         List<Integer> holding = exact.getOrDefault(group, List.of());
         Stream<Integer> first = Stream.concat(

@@ -21,6 +21,7 @@ import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Segment;
 import rekal.index.passage.Voice;
 import rekal.search.query.ParsedQuery;
+import rekal.search.rank.CollectionStatistics.Unit;
 
 /**
  * BM25 of each passage, and of each session as a whole, from one walk over Lucene's postings.
@@ -34,8 +35,11 @@ public final class KeywordScores {
     /** A path or command that names a thing says less than a sentence about it. */
     private static final float TOOL_WEIGHT = 0.5f;
 
-    /** From about so many passages on, that a word occurs nowhere says something about the topic, not about the ledger's size. */
-    private static final float TELLING_SIZE = 1000;
+    /**
+     * From about this many passages on, a word that occurs nowhere suggests that the query is off topic. In fewer, most
+     * words are missing.
+     */
+    private static final float LARGE_SCOPE = 1000;
 
     private final Scope scope;
     private final float[] passages;
@@ -46,7 +50,7 @@ public final class KeywordScores {
     private final Map<String, Float> weights = new HashMap<>();
     private final CollectionStatistics own;
 
-    /** That of all scopes which are searched together. */
+    /** The statistics of all scopes that are searched together. */
     private final CollectionStatistics whole;
 
     private final float averageLength;
@@ -86,7 +90,7 @@ public final class KeywordScores {
         }
     }
 
-    /** For each scope, the scores that it would have if all were one. With several, a first walk only counts. */
+    /** Scores several scopes as if they were one. That takes two walks: the first only gathers their statistics. */
     public static List<KeywordScores> together(List<Scope> scopes, ParsedQuery query) throws IOException {
         List<KeywordScores> scores = new ArrayList<>();
         for (Scope scope : scopes) {
@@ -100,11 +104,11 @@ public final class KeywordScores {
         return scores;
     }
 
-    /** Notes how many of a unit have some words here, and returns how many do in all scopes. */
-    private int holders(CollectionStatistics.Unit unit, List<String> words, int here) {
-        CollectionStatistics.Holders key = new CollectionStatistics.Holders(unit, words);
-        own.holders().put(key, here);
-        return whole.holders().getOrDefault(key, here);
+    /** Records the document frequency of some words in this scope, and returns it for all scopes together. */
+    private int documentFrequency(Unit unit, List<String> words, int here) {
+        CollectionStatistics.Key key = new CollectionStatistics.Key(unit, words);
+        own.documentFrequencies().put(key, here);
+        return whole.documentFrequencies().getOrDefault(key, here);
     }
 
     private void countTitles(String term) throws IOException {
@@ -123,29 +127,29 @@ public final class KeywordScores {
                 }
             }
         }
-        float weight = groupIdf(CollectionStatistics.Unit.TITLES, List.of(term));
+        float weight = groupIdf(Unit.TITLES, List.of(term));
         for (int group = 0; group < groups.length; group++) {
             this.titles[group] += weight * Bm25.saturated(groupCounts[group], 1);
         }
     }
 
-    private float groupIdf(CollectionStatistics.Unit unit, List<String> words) {
+    private float groupIdf(Unit unit, List<String> words) {
         int here = (int) Arrays.stream(groupCounts).filter(count -> count > 0).count();
-        return Bm25.idf(holders(unit, words, here), whole.groups());
+        return Bm25.idf(documentFrequency(unit, words, here), whole.groups());
     }
 
     /** Adds the scores for a term or phrase, and returns its weight. */
     private float add(List<String> words, boolean isTerm) throws IOException {
         FixedBitSet matches = occurrences.inPassages(scope, words);
         matched.or(matches);
-        int matching = holders(CollectionStatistics.Unit.PASSAGES, words, matches.cardinality());
+        int matching = documentFrequency(Unit.PASSAGES, words, matches.cardinality());
         float weight = Bm25.idf(matching, whole.passages());
         for (IndexSnapshot.Leaf leaf : scope.snapshot().leaves()) {
             add(leaf, matches, weight);
         }
         absent += isTerm && matching == 0 ? weight : 0;
         float groupWeight =
-                groupIdf(isTerm ? CollectionStatistics.Unit.GROUPS_WITH_A_TERM : CollectionStatistics.Unit.GROUPS_WITH_A_PHRASE, words);
+                groupIdf(isTerm ? Unit.GROUPS_WITH_A_TERM : Unit.GROUPS_WITH_A_PHRASE, words);
         for (int group = 0; group < groups.length; group++) {
             if (groupCounts[group] > 0) {
                 groups[group] +=
@@ -189,15 +193,15 @@ public final class KeywordScores {
         return groups;
     }
 
-    MeanAndDeviation passageSpread() {
+    MeanAndDeviation passageDistribution() {
         return MeanAndDeviation.of(passages, own.passages());
     }
 
-    MeanAndDeviation groupSpread() {
+    MeanAndDeviation groupDistribution() {
         return MeanAndDeviation.of(groups, own.groups());
     }
 
-    MeanAndDeviation titleSpread() {
+    MeanAndDeviation titleDistribution() {
         return MeanAndDeviation.of(titles, own.groups());
     }
 
@@ -205,9 +209,12 @@ public final class KeywordScores {
         return titles;
     }
 
-    /** The share of the query's weight that a session holds, less the share that no passage of a large scope does. */
+    /**
+     * How well a session covers the query: the share of the terms' IDF that it has, less the share that no passage has.
+     * The second part counts fully only in a large scope.
+     */
     public double support(int group) {
         double all = weights.values().stream().mapToDouble(Float::doubleValue).sum();
-        return all == 0 ? 0 : (covered[group] - absent * whole.passages() / (whole.passages() + TELLING_SIZE)) / all;
+        return all == 0 ? 0 : (covered[group] - absent * whole.passages() / (whole.passages() + LARGE_SCOPE)) / all;
     }
 }

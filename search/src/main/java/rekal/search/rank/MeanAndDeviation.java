@@ -1,10 +1,13 @@
 package rekal.search.rank;
 
-/** The mean and deviation of a signal's {@code count} values. Scores are compared in deviations, so that none depends on a model's range. */
+/**
+ * The mean and standard deviation of a signal's {@code count} values. Signals are added as z-scores, so that none
+ * depends on a model's range.
+ */
 record MeanAndDeviation(double mean, double deviation, int count) {
     static final MeanAndDeviation NONE = new MeanAndDeviation(0, 0, 0);
 
-    /** Of {@code count} values, of which the array holds at least all that are not zero. */
+    /** Summarizes {@code count} values. The array may lack those that are zero, or have more zeros. */
     static MeanAndDeviation of(float[] values, int count) {
         double sum = 0;
         double squares = 0;
@@ -20,7 +23,7 @@ record MeanAndDeviation(double mean, double deviation, int count) {
         return new MeanAndDeviation(mean, Math.sqrt(Math.max(0, squares / Math.max(1, count) - mean * mean)), count);
     }
 
-    /** Of the values of both. */
+    /** Pools the values of both. */
     MeanAndDeviation plus(MeanAndDeviation other) {
         return of(mean * count + other.mean * other.count, squares() + other.squares(), count + other.count);
     }
@@ -29,8 +32,8 @@ record MeanAndDeviation(double mean, double deviation, int count) {
         return (deviation * deviation + mean * mean) * count;
     }
 
-    /** For a sample that stands for so many values. */
-    MeanAndDeviation standingFor(int all) {
+    /** Extrapolates from a sample to all values. */
+    MeanAndDeviation withCount(int all) {
         return new MeanAndDeviation(mean, deviation, all);
     }
 

@@ -12,10 +12,10 @@ import rekal.index.lucene.IndexSnapshot;
 import rekal.index.vector.Vectors;
 
 /**
- * How near passages are to a query in meaning, in deviations from the scope's mean.
+ * The cosine similarity of passages to a query, as z-scores within the scope.
  *
- * <p>The sign bits of every vector in the scope give a shortlist, and only the shortlist is compared in full. So filters
- * are exact, and there is no graph to build.
+ * <p>The sign bits of every vector in the scope give a shortlist, and only the shortlist is compared in full. So
+ * filters are exact, and there is no graph to build.
  */
 @API(status = INTERNAL)
 public final class MeaningScores {
@@ -28,7 +28,7 @@ public final class MeaningScores {
     private final Vectors.Probe probe;
     private final Map<Integer, Float> cosines = new HashMap<>();
     private final float weight;
-    private MeanAndDeviation spread;
+    private MeanAndDeviation distribution;
 
     public MeaningScores(Scope scope, Vectors vectors, float[] query, float weight) throws IOException {
         this.weight = weight;
@@ -44,20 +44,20 @@ public final class MeaningScores {
         for (int i = 0; i < values.length; i++) {
             values[i] = probe.cosine(shortlist.sample().get(i).slot());
         }
-        spread = MeanAndDeviation.of(values, values.length).standingFor(shortlist.embedded());
+        distribution = MeanAndDeviation.of(values, values.length).withCount(shortlist.embedded());
     }
 
-    /** Has the scores of several scopes count from their common mean. Their vectors must be of one model. */
+    /** Standardizes the scores of several scopes by their pooled distribution. Their vectors must be of one model. */
     public static void pool(List<MeaningScores> scores) {
         MeanAndDeviation common =
-                scores.stream().map(each -> each.spread).reduce(MeanAndDeviation::plus).orElse(MeanAndDeviation.NONE);
-        scores.forEach(each -> each.spread = common);
+                scores.stream().map(each -> each.distribution).reduce(MeanAndDeviation::plus).orElse(MeanAndDeviation.NONE);
+        scores.forEach(each -> each.distribution = common);
     }
 
     /** The passages that count as found by meaning, nearest first. */
     List<Integer> nearest() {
         return cosines.entrySet().stream()
-                .filter(entry -> spread.standardize(entry.getValue()) >= 0)
+                .filter(entry -> distribution.standardize(entry.getValue()) >= 0)
                 .sorted(Map.Entry.<Integer, Float>comparingByValue().reversed())
                 .limit(FOUND)
                 .map(Map.Entry::getKey)
@@ -72,16 +72,19 @@ public final class MeaningScores {
     float score(int global) throws IOException {
         Float known = cosines.get(global);
         if (known != null) {
-            return weight * spread.standardize(known);
+            return weight * distribution.standardize(known);
         }
         IndexSnapshot.Leaf leaf = scope.snapshot().leafOf(global);
         int slot = vectors.slots(leaf.segment())[global - leaf.base()];
-        return slot == Vectors.MISSING ? 0 : weight * spread.standardize(probe.cosine(slot));
+        return slot == Vectors.MISSING ? 0 : weight * distribution.standardize(probe.cosine(slot));
     }
 
-    /** Whether the nearest passage is nearer than the nearest of so many unrelated ones would be by chance, at this weight. */
+    /**
+     * Whether the best score is above the expected maximum of as many standard normal values, and so is unlikely to be
+     * chance.
+     */
     public boolean standsOut() throws IOException {
         List<Integer> nearest = nearest();
-        return !nearest.isEmpty() && score(nearest.getFirst()) > Math.sqrt(2 * Math.log(spread.count()));
+        return !nearest.isEmpty() && score(nearest.getFirst()) > Math.sqrt(2 * Math.log(distribution.count()));
     }
 }

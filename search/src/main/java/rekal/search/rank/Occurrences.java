@@ -33,7 +33,7 @@ final class Occurrences {
         counts = new byte[documents.length()];
     }
 
-    /** The passages of a scope that have the words, until the next call. */
+    /** The passages of a scope that have a term or phrase. The next call overwrites the result. */
     FixedBitSet inPassages(Scope scope, List<String> words) throws IOException {
         documents.clear();
         Arrays.fill(counts, (byte) 0);
@@ -82,8 +82,7 @@ final class Occurrences {
     }
 
     private void addPhrase(PhraseQuery phrase) throws IOException {
-        IndexSearcher searcher = new IndexSearcher(snapshot.reader());
-        searcher.setQueryCache(null);
+        IndexSearcher searcher = snapshot.searcher();
         Weight weight = searcher.createWeight(phrase, ScoreMode.COMPLETE_NO_SCORES, 1);
         for (LeafReaderContext context : searcher.getLeafContexts()) {
             Scorer scorer = weight.scorer(context);

@@ -14,7 +14,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.FixedBitSet;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -22,19 +21,23 @@ import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.Families;
 import rekal.index.lucene.IndexSnapshot;
-import rekal.index.lucene.Segment;
 import rekal.index.passage.Piece;
 import rekal.index.passage.Voice;
 import rekal.search.query.DateHint;
 import rekal.search.query.ParsedQuery;
 
-/** The passages that a search may return, and the session that each counts for. */
+/**
+ * The passages that a search may return, and the <em>group</em> that each counts for. A group is what one result stands
+ * for: usually a session with its subagents. It has the number of that session.
+ *
+ * <p>Call the {@code require} methods, which narrow the scope, before any scoring.
+ */
 @API(status = INTERNAL)
 public final class Scope {
     /** The group of a session that the filters exclude. */
     static final int EXCLUDED = -1;
 
-    private static final int STRETCH = 8;
+    private static final int WINDOW = 8;
     private static final int LARGE = 20_000;
 
     private final IndexSnapshot snapshot;
@@ -79,7 +82,11 @@ public final class Scope {
         int[] groups = new int[families.size()];
         for (int session = 0; session < groups.length; session++) {
             int root = families.root(session);
-            groups[session] = actors == null || actors.get(root) ? root : actors.get(session) ? session : EXCLUDED;
+            if (actors == null || actors.get(root)) {
+                groups[session] = root;
+            } else {
+                groups[session] = actors.get(session) ? session : EXCLUDED;
+            }
         }
         return groups;
     }
@@ -112,29 +119,29 @@ public final class Scope {
     }
 
     /** Keeps the sessions that have every phrase, and their passages that have any. */
-    public void require(List<List<String>> phrases) throws IOException {
+    public void requirePhrases(List<List<String>> phrases) throws IOException {
         if (phrases.isEmpty()) {
             return;
         }
         FixedBitSet withAny = new FixedBitSet(passages.length());
         Occurrences occurrences = new Occurrences(snapshot);
-        for (List<String> phrase : phrases.stream().flatMap(Scope::stretches).toList()) {
+        for (List<String> phrase : phrases.stream().flatMap(Scope::windows).toList()) {
             FixedBitSet sessions = new FixedBitSet(groups.length);
             FixedBitSet matches = occurrences.acrossSeams(this, phrase);
             withAny.or(matches);
-            forEach(matches, (segment, doc, _) -> sessions.set(segment.session(doc)));
+            snapshot.forEach(matches, (segment, doc, _) -> sessions.set(segment.session(doc)));
             keepGroupsOf(sessions);
         }
         narrow(withAny);
     }
 
-    /** A long phrase may span passages, so it is looked for in overlapping stretches, each of which fits in a seam. */
-    private static Stream<List<String>> stretches(List<String> phrase) {
-        return IntStream.iterate(0, from -> from == 0 || from + STRETCH / 2 < phrase.size(), from -> from + STRETCH / 2)
-                .mapToObj(from -> phrase.subList(from, Math.min(phrase.size(), from + STRETCH)));
+    /** A long phrase may span passages, so it is looked for in overlapping windows, each of which fits in a seam. */
+    private static Stream<List<String>> windows(List<String> phrase) {
+        return IntStream.iterate(0, from -> from == 0 || from + WINDOW / 2 < phrase.size(), from -> from + WINDOW / 2)
+                .mapToObj(from -> phrase.subList(from, Math.min(phrase.size(), from + WINDOW)));
     }
 
-    /** Drops each passage that runs over an end of the time filter, and owes its match to the words beyond it. */
+    /** Drops each passage that lies partly outside the time filter, and matches the query only in that part. */
     public void requireInTime(ParsedQuery query) throws IOException {
         if (since == Long.MIN_VALUE && until == Long.MAX_VALUE) {
             return;
@@ -161,7 +168,7 @@ public final class Scope {
     }
 
     /** Keeps the passages of the days that a query names. */
-    public void require(DateHint date) {
+    public void requireDays(DateHint date) {
         FixedBitSet within = new FixedBitSet(passages.length());
         for (long[] span : spansOf(date)) {
             forEach((segment, doc, global) -> {
@@ -179,23 +186,8 @@ public final class Scope {
         return times.getCount() == 0 ? List.of() : date.spans(times.getMin(), times.getMax());
     }
 
-    /** Visits a passage: its segment, its number in the segment, and its number in the snapshot. */
-    interface Visitor {
-        void visit(Segment segment, int doc, int global);
-    }
-
-    void forEach(Visitor visitor) {
-        forEach(passages, visitor);
-    }
-
-    private void forEach(FixedBitSet documents, Visitor visitor) {
-        for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
-            for (int global = leaf.next(documents, leaf.base());
-                    global != DocIdSetIterator.NO_MORE_DOCS;
-                    global = leaf.next(documents, global + 1)) {
-                visitor.visit(leaf.segment(), global - leaf.base(), global);
-            }
-        }
+    void forEach(IndexSnapshot.Visitor visitor) {
+        snapshot.forEach(passages, visitor);
     }
 
     /** The characters in each group's passages. Ask once the scope is narrowed. Not to be changed. */
@@ -247,7 +239,7 @@ public final class Scope {
         return members;
     }
 
-    /** Whether scoring it is worth a second thread. */
+    /** Whether it is large enough to score keywords on a second thread. */
     public boolean isLarge() {
         return passages.length() > LARGE;
     }
@@ -269,8 +261,7 @@ public final class Scope {
     }
 
     int groupOf(int global) {
-        IndexSnapshot.Leaf leaf = snapshot.leafOf(global);
-        return groups[leaf.segment().session(global - leaf.base())];
+        return groups[snapshot.sessionOf(global)];
     }
 
     int group(int session) {

@@ -6,12 +6,12 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * What the signals of all scopes that are searched together are measured against.
+ * The distributions against which signals are standardized, pooled over all scopes that are searched together.
  *
- * @param strongFrom the least score by words of a strong passage
- * @param usualLength the characters of an average session
+ * @param strongFrom the least BM25 score of a strong passage
+ * @param averageLength the characters of an average session
  */
-record ScoreNorms(MeanAndDeviation words, float strongFrom, MeanAndDeviation sessions, MeanAndDeviation titles, double usualLength) {
+record ScoreNorms(MeanAndDeviation words, float strongFrom, MeanAndDeviation sessions, MeanAndDeviation titles, double averageLength) {
     /** So many of the best passages by words are strong, and are also compared by meaning. */
     private static final int STRONG = 300;
 
@@ -24,15 +24,15 @@ record ScoreNorms(MeanAndDeviation words, float strongFrom, MeanAndDeviation ses
                 .reduce(CollectionStatistics::plus)
                 .orElseThrow();
         return new ScoreNorms(
-                pooled(keywords, KeywordScores::passageSpread),
+                pooled(keywords, KeywordScores::passageDistribution),
                 Math.max(Float.MIN_NORMAL, kthLargest(keywords, STRONG)),
-                pooled(keywords, KeywordScores::groupSpread),
-                pooled(keywords, KeywordScores::titleSpread),
+                pooled(keywords, KeywordScores::groupDistribution),
+                pooled(keywords, KeywordScores::titleDistribution),
                 (double) statistics.length() / Math.max(1, statistics.groups()));
     }
 
-    private static MeanAndDeviation pooled(List<KeywordScores> keywords, Function<KeywordScores, MeanAndDeviation> spread) {
-        return keywords.stream().map(spread).reduce(MeanAndDeviation::plus).orElse(MeanAndDeviation.NONE);
+    private static MeanAndDeviation pooled(List<KeywordScores> keywords, Function<KeywordScores, MeanAndDeviation> distribution) {
+        return keywords.stream().map(distribution).reduce(MeanAndDeviation::plus).orElse(MeanAndDeviation.NONE);
     }
 
     private static float kthLargest(List<KeywordScores> keywords, int k) {

@@ -14,15 +14,19 @@ final class SessionSignals {
     private static final float WHOLE_WEIGHT = 0.4f;
     private static final float TITLE_WEIGHT = 0.15f;
 
-    /** The best of many passages is high by chance, so each e-fold of length costs this much. */
+    /**
+     * A long session has a high best passage by chance, so the logarithm of its length is subtracted with this weight.
+     */
     private static final float LENGTH_WEIGHT = 0.5f;
 
     private static final float DATE_WEIGHT = 5;
 
-    /** People speak of things after they happen, so nearness to a date fades slower after it than before. */
-    private static final double FADE_BEFORE = Duration.ofDays(1).toMillis();
+    /**
+     * People talk about things after they happen, so the date signal decays more slowly after the date than before it.
+     */
+    private static final double DECAY_BEFORE = Duration.ofDays(1).toMillis();
 
-    private static final double FADE_AFTER = Duration.ofDays(5).toMillis();
+    private static final double DECAY_AFTER = Duration.ofDays(5).toMillis();
 
     private final Map<Signal, float[]> shares = new EnumMap<>(Signal.class);
     private final float[] sums;
@@ -35,7 +39,7 @@ final class SessionSignals {
             addStandardized(Signal.SESSION, WHOLE_WEIGHT, keywords.groups(), norms.sessions());
             addStandardized(Signal.TITLE, TITLE_WEIGHT, keywords.titles(), norms.titles());
         }
-        double usual = norms.usualLength() + Packer.MAX_CHARACTERS;
+        double usual = norms.averageLength() + Packer.MAX_CHARACTERS;
         add(Signal.LENGTH, group -> LENGTH_WEIGHT * Math.log(usual / (lengths[group] + Packer.MAX_CHARACTERS)));
         if (date != null) {
             double[] distances = distances(scope, date);
@@ -43,8 +47,8 @@ final class SessionSignals {
         }
     }
 
-    private void addStandardized(Signal signal, float weight, float[] values, MeanAndDeviation spread) {
-        add(signal, group -> weight * spread.standardize(values[group]));
+    private void addStandardized(Signal signal, float weight, float[] values, MeanAndDeviation distribution) {
+        add(signal, group -> weight * distribution.standardize(values[group]));
     }
 
     private void add(Signal signal, IntToDoubleFunction share) {
@@ -56,7 +60,7 @@ final class SessionSignals {
         shares.put(signal, values);
     }
 
-    /** How far each session's nearest passage is from the days named, in fades. */
+    /** How far each session's nearest passage is from the named days, in units of the decay time. */
     private static double[] distances(Scope scope, DateHint date) {
 
         double[] distances = new double[scope.groupCount()];
@@ -65,7 +69,7 @@ final class SessionSignals {
             scope.forEach((segment, doc, _) -> {
                 int group = scope.group(segment.session(doc));
                 double distance = Math.max(
-                        (span[0] - segment.last(doc)) / FADE_BEFORE, (segment.first(doc) - span[1]) / FADE_AFTER);
+                        (span[0] - segment.last(doc)) / DECAY_BEFORE, (segment.first(doc) - span[1]) / DECAY_AFTER);
                 distances[group] = Math.min(distances[group], Math.max(0, distance));
             });
         }

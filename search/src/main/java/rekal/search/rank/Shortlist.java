@@ -7,10 +7,11 @@ import rekal.index.lucene.IndexSnapshot;
 import rekal.index.vector.Vectors;
 
 /**
- * The passages of a scope whose vectors are worth comparing in full: the nearest by their sign bits, and a sample of all.
+ * The passages of a scope whose cosine is computed: the nearest by Hamming distance, and a sample from which to
+ * estimate the distribution.
  *
- * <p>Both are gathered in one pass, under limits that tighten as it goes. The sample goes by key, not by place, so it is
- * the same however the index was built.
+ * <p>Both are gathered in one pass, under limits that tighten as it goes. The sample is chosen by hash, not by
+ * position, so it is the same however the index was built.
  */
 final class Shortlist {
     /** A passage, and the place of its vector. */

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.apiguardian.api.API;
 import rekal.capture.git.History;
+import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
 import rekal.index.link.Attribution;
 import rekal.index.link.EditCatalog;
@@ -29,16 +30,10 @@ public final class Authorship {
     private final int[] alive;
 
     /** The linked commits are newest first, so that a line that was added twice is alive for the later one. */
-    Authorship(History history, String head, EditCatalog catalog, Links links, Tally tally, List<CommitRecord> linked) {
-        written = new int[tally.paths.size()];
+    Authorship(History history, String head, EditCatalog catalog, Links links, CommitTable table, List<CommitRecord> linked) {
+        written = new int[table.paths.size()];
         alive = new int[written.length];
-        Map<String, List<EditCatalog.Authored>> edits = new HashMap<>();
-        catalog.members()
-                .forEach(member -> member.work()
-                        .edits()
-                        .forEach(edit -> links.homesOf(edit.path())
-                                .forEach(home -> edits.computeIfAbsent(home, _ -> new ArrayList<>())
-                                        .add(new EditCatalog.Authored(member, edit)))));
+        Map<String, List<EditCatalog.Authored>> edits = editsByHome(catalog, links);
 
         Map<String, IntIntHashMap> present = new HashMap<>();
         history.files(
@@ -53,21 +48,9 @@ public final class Authorship {
                 (path, text) -> present.put(path, linesOf(path, text, edits.getOrDefault(path, List.of()))));
         for (CommitRecord commit : linked) {
             LinkedCommit link = requireNonNull(links.commits().get(commit.sha()));
-            int number = tally.firstChange(tally.commit(CommitGraph.idOf(commit.sha())));
+            int number = table.firstChange(table.commit(CommitGraph.idOf(commit.sha())));
             for (CommitRecord.Change change : commit.files()) {
-                IntHashSet theirs = new IntHashSet();
-                edits.getOrDefault(change.path(), List.of()).stream()
-                        .filter(authored -> link.of(authored.member().family())
-                                        .filter(part -> part.evidence().contains(Evidence.LINES))
-                                        .isPresent()
-                                && Attribution.precedes(authored.edit(), link))
-                        .forEach(authored ->
-                                Arrays.stream(authored.edit().lines()).forEach(line -> theirs.add((int) line)));
-                int[] lines = Arrays.stream(change.lines())
-                        .map(line ->
-                                theirs.contains(line) ? line : link.respelt().getOrDefault(line, line))
-                        .filter(theirs::contains)
-                        .toArray();
+                int[] lines = agentLines(change, link, edits.getOrDefault(change.path(), List.of()));
                 List<IntIntHashMap> homes = links.homesOf(change.path()).stream()
                         .filter(present::containsKey)
                         .map(present::get)
@@ -76,6 +59,36 @@ public final class Authorship {
                 alive[number++] = take(lines, homes);
             }
         }
+    }
+
+    /** The edits of each file, including those whose lines have moved there. */
+    private static Map<String, List<EditCatalog.Authored>> editsByHome(EditCatalog catalog, Links links) {
+        Map<String, List<EditCatalog.Authored>> edits = new HashMap<>();
+        for (EditCatalog.Member member : catalog.members()) {
+            for (CodeChanges.Edit edit : member.work().edits()) {
+                for (String home : links.homesOf(edit.path())) {
+                    edits.computeIfAbsent(home, _ -> new ArrayList<>()).add(new EditCatalog.Authored(member, edit));
+                }
+            }
+        }
+        return edits;
+    }
+
+    /** The added lines that a linked family wrote, in the form in which it wrote them. */
+    private static int[] agentLines(CommitRecord.Change change, LinkedCommit commit, List<EditCatalog.Authored> edits) {
+        IntHashSet theirs = new IntHashSet();
+        for (EditCatalog.Authored authored : edits) {
+            boolean linkedByLines = commit.of(authored.member().family())
+                    .filter(link -> link.evidence().contains(Evidence.LINES))
+                    .isPresent();
+            if (linkedByLines && Attribution.precedes(authored.edit(), commit)) {
+                Arrays.stream(authored.edit().lines()).forEach(line -> theirs.add((int) line));
+            }
+        }
+        return Arrays.stream(change.lines())
+                .map(line -> theirs.contains(line) ? line : commit.respelt().getOrDefault(line, line))
+                .filter(theirs::contains)
+                .toArray();
     }
 
     /** How often a file has each line, as the edits wrote it. */
@@ -87,7 +100,7 @@ public final class Authorship {
         return counts;
     }
 
-    /** Each line of HEAD counts once. */
+    /** Counts the lines that the files have, and removes them there, so that no line of HEAD counts twice. */
     private static int take(int[] lines, List<IntIntHashMap> files) {
         int found = 0;
         for (int line : lines) {

@@ -30,12 +30,12 @@ public final class CommitGraph {
 
     private static final int FORMAT = 1;
 
-    /** git lists so many commits again faster than a long history is saved. */
+    /** The graph is saved only after so many new commits: git lists fewer faster than a long history is written. */
     private static final int UNSAVED = 100;
 
     private static final HexFormat HEX = HexFormat.of();
 
-    /** Which parents git shows depends on this. */
+    /** The grafts, replacements and shallow ends that were in effect. They change which parents git shows. */
     private final String grafts;
 
     private final LongArrayList ids = new LongArrayList();
@@ -55,7 +55,7 @@ public final class CommitGraph {
         this.grafts = grafts;
     }
 
-    /** With all that a commit reaches. An unborn branch has an empty head. */
+    /** The saved graph, extended by all that {@code head} reaches. An unborn branch has an empty head. */
     public static CommitGraph upTo(String head, Repository repository) {
         Git git = repository.git();
         String grafts = new HistoryView(repository).parentage();

@@ -4,8 +4,9 @@ import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
 
 /**
- * Finds a commit's place in a list of ids. A run mostly asks for the neighbour of the last one, and for a few others. So the table of
- * all, which takes longer to fill than the rest of a report takes, is made only when more are asked for.
+ * Finds a commit's position in a list of ids. Most runs ask for neighbours in order, and for a few others, so the list
+ * is scanned at first. A hash table takes longer to fill than the rest of a report takes, and is built only after many
+ * scans.
  */
 final class CommitNumbers {
     private static final int MOST_SCANS = 40;

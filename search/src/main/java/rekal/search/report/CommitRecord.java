@@ -33,13 +33,13 @@ public record CommitRecord(
     private static final Pattern FIX = Pattern.compile("(?i)\\b(?:hot|bug)?fix(?:e[sd]|ing|up)?\\b");
 
     /** A line must weigh this much to be known again by its text. */
-    private static final float TELLING = 0.4f;
+    private static final float DISTINCTIVE = 0.4f;
 
     /**
      * One file's change. A line is known by 32 bits of its hash.
      *
      * @param lines those that it adds and that are not blank
-     * @param fixed the telling lines that it removes, if the subject speaks of a fix
+     * @param fixed the distinctive lines that it removes, if the subject speaks of a fix
      */
     public record Change(String path, String oldPath, int added, int removed, int[] lines, int[] fixed) {}
 
@@ -63,13 +63,13 @@ public record CommitRecord(
                                     hashes(file.added().stream()),
                                     hashes(file.removed().stream()
                                             .filter(line -> fix
-                                                    && LineWeights.weight(line) >= TELLING
+                                                    && LineWeights.weight(line) >= DISTINCTIVE
                                                     && !kept.contains(line))));
                         })
                         .toList());
     }
 
-    CommitRecord on(int newBasis) {
+    CommitRecord withBasis(int newBasis) {
         return new CommitRecord(sha, authored, revert, partial, newBasis, files);
     }
 

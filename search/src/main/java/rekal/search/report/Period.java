@@ -8,7 +8,7 @@ import java.time.temporal.IsoFields;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A stretch of the calendar, in UTC, so that every teammate gets the same figures. Its labels sort by time. */
+/** A unit of the calendar, in UTC, so that every teammate gets the same figures. Its labels sort by time. */
 public enum Period {
     WEEK("\\d{4}-W\\d\\d"),
     MONTH("\\d{4}-(0[1-9]|1[0-2])"),
@@ -29,10 +29,10 @@ public enum Period {
     public String label(Instant time) {
         LocalDate day = LocalDate.ofInstant(time, ZoneOffset.UTC);
         return switch (this) {
-            case WEEK ->
-                day.get(IsoFields.WEEK_BASED_YEAR) + "-W"
-                        + Integer.toString(100 + day.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR))
-                                .substring(1);
+            case WEEK -> {
+                int week = day.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
+                yield day.get(IsoFields.WEEK_BASED_YEAR) + (week < 10 ? "-W0" : "-W") + week;
+            }
             case MONTH -> YearMonth.from(day).toString();
             case QUARTER -> day.getYear() + "-Q" + day.get(IsoFields.QUARTER_OF_YEAR);
             case YEAR -> Integer.toString(day.getYear());

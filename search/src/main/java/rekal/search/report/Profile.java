@@ -32,48 +32,53 @@ public final class Profile implements AutoCloseable {
 
     private static final String SCHEMA = "rekal.profile";
     private static final int FORMAT = 1;
-    private static final int TALLY_FORMAT = 2;
+    private static final int CACHE_FORMAT = 2;
     private static final int BUFFER_BYTES = 64 << 10;
 
     private final Path folder;
+    private final Path path;
     private final CacheFile cache;
-    final Tally tally;
-    private int withQuickFixes;
+    final CommitTable table;
+    private int checkedForQuickFixes;
     private String subject;
     private String lastSha = "";
     private String lastAnalyzed = "";
     private String cachedStamp = "";
-    private boolean started;
+    private boolean hasHeader;
     private @Nullable RandomAccessFile file;
 
-    /** Reads what is there, unless the store has its tally. A line that is torn or damaged counts as absent. */
+    /**
+     * Loads the profile from its cache in the store, or else reads its file. A line that is torn or damaged counts as
+     * absent.
+     */
     public Profile(Path folder, String subject, Store store) {
         this.folder = folder;
+        path = folder.resolve(FILE);
         this.subject = subject;
-        cache = new CacheFile(store.tally(folder.resolve(FILE)), TALLY_FORMAT);
-        Optional<Tally> kept = cache.read(this::readCache).flatMap(found -> found);
-        tally = kept.orElseGet(Tally::new);
-        withQuickFixes = tally.ids.size();
-        if (kept.isEmpty() && Files.exists(folder.resolve(FILE))) {
+        cache = new CacheFile(store.tally(path), CACHE_FORMAT);
+        Optional<CommitTable> kept = cache.read(this::readCache).flatMap(found -> found);
+        table = kept.orElseGet(CommitTable::new);
+        checkedForQuickFixes = table.ids.size();
+        if (kept.isEmpty() && Files.exists(path)) {
             readLines();
         }
     }
 
-    private Optional<Tally> readCache(DataInput in) throws IOException {
+    private Optional<CommitTable> readCache(DataInput in) throws IOException {
         String stamp = in.readString();
-        if (!stamp.equals(Store.stamp(folder.resolve(FILE)))) {
+        if (!stamp.equals(Store.stamp(path))) {
             return Optional.empty();
         }
         cachedStamp = stamp;
-        started = true;
+        hasHeader = true;
         subject = in.readString();
         lastSha = in.readString();
         lastAnalyzed = in.readString();
-        return Optional.of(Tally.read(in));
+        return Optional.of(CommitTable.read(in));
     }
 
     private void readLines() {
-        try (InputStream in = Files.newInputStream(folder.resolve(FILE))) {
+        try (InputStream in = Files.newInputStream(path)) {
             ByteArrayOutputStream line = new ByteArrayOutputStream();
             byte[] buffer = new byte[BUFFER_BYTES];
             long offset = 0;
@@ -82,7 +87,7 @@ public final class Profile implements AutoCloseable {
                 for (int at = 0; at < count; at++) {
                     if (buffer[at] == '\n' || buffer[at] == '\r') {
                         line.write(buffer, start, at - start);
-                        take(line.toByteArray(), offset);
+                        readLine(line.toByteArray(), offset);
                         offset += line.size() + 1;
                         line.reset();
                         start = at + 1;
@@ -90,10 +95,10 @@ public final class Profile implements AutoCloseable {
                 }
                 line.write(buffer, start, count - start);
             }
-            take(line.toByteArray(), offset);
+            readLine(line.toByteArray(), offset);
 
         } catch (IOException cause) {
-            throw RekalException.cannot("read " + folder.resolve(FILE), cause);
+            throw RekalException.cannot("read " + path, cause);
         }
     }
 
@@ -101,7 +106,7 @@ public final class Profile implements AutoCloseable {
         return new String(line, UTF_8).replace("\uFEFF", "");
     }
 
-    private void take(byte[] bytes, long offset) {
+    private void readLine(byte[] bytes, long offset) {
         String line = textOf(bytes);
         if (line.isBlank()) {
             return;
@@ -109,20 +114,20 @@ public final class Profile implements AutoCloseable {
         Json record = JsonText.parse(line);
         if (record.text("schema").equals(SCHEMA)) {
             if (record.number("format") > FORMAT) {
-                throw new RekalException(folder.resolve(FILE) + " has a newer format. Upgrade rekal.");
+                throw new RekalException(path + " has a newer format. Upgrade rekal.");
             }
-            started = true;
+            hasHeader = true;
             subject = record.text("subject");
-        } else if (!started) {
+        } else if (!hasHeader) {
             if (record.isPresent()
                     || !("{\"schema\":\"" + SCHEMA)
                             .regionMatches(0, line, 0, Math.min(line.length(), SCHEMA.length()))) {
-                throw new RekalException(folder.resolve(FILE)
+                throw new RekalException(path
                         + " is not a profile of rekal's in UTF-8. Move it away, or name another --out.");
             }
         } else {
             Optional<CommitRecord> commit = CommitRecord.of(record);
-            commit.ifPresent(found -> tally.add(found, offset, bytes.length));
+            commit.ifPresent(found -> table.add(found, offset, bytes.length));
             if (commit.isPresent() || record.text("type").equals("run")) {
                 lastSha = record.text("sha");
                 lastAnalyzed = record.text("ts");
@@ -134,24 +139,24 @@ public final class Profile implements AutoCloseable {
         return subject;
     }
 
-    /** With the quick fixes of all that has been added. */
-    Tally tally() {
-        new QuickFixes(tally, withQuickFixes, this::recordOf).note();
-        withQuickFixes = tally.ids.size();
-        return tally;
+    /** The commits, after looking for quick fixes among those that were added since the last call. */
+    CommitTable table() {
+        new QuickFixes(table, checkedForQuickFixes, this::recordOf).note();
+        checkedForQuickFixes = table.ids.size();
+        return table;
     }
 
     CommitRecord recordOf(int number) {
-        try (RandomAccessFile in = new RandomAccessFile(folder.resolve(FILE).toFile(), "r")) {
-            byte[] line = new byte[tally.lengths.get(number)];
-            in.seek(tally.offsets.get(number));
+        try (RandomAccessFile in = new RandomAccessFile(path.toFile(), "r")) {
+            byte[] line = new byte[table.lengths.get(number)];
+            in.seek(table.offsets.get(number));
             in.readFully(line);
             return CommitRecord.of(JsonText.parse(textOf(line)))
-                    .filter(commit -> CommitGraph.idOf(commit.sha()) == tally.ids.get(number))
+                    .filter(commit -> CommitGraph.idOf(commit.sha()) == table.ids.get(number))
                     .orElseThrow(() -> new IOException("it has changed meanwhile. Run the report again"));
         } catch (IOException cause) {
             SafeFiles.delete(cache.path());
-            throw RekalException.cannot("read " + folder.resolve(FILE), cause);
+            throw RekalException.cannot("read " + path, cause);
         }
     }
 
@@ -168,7 +173,7 @@ public final class Profile implements AutoCloseable {
     void add(CommitRecord commit) {
         lastSha = "";
         byte[] line = lineOf(commit.toJson(now()));
-        tally.add(commit, append(line), line.length);
+        table.add(commit, append(line), line.length);
     }
 
     /** Notes that all up to a commit has been read. */
@@ -180,13 +185,13 @@ public final class Profile implements AutoCloseable {
             lastAnalyzed = now.toString();
         }
         keep("last_sha", head + "\n");
-        String stamp = Store.stamp(folder.resolve(FILE));
+        String stamp = Store.stamp(path);
         if (!stamp.equals(cachedStamp)) {
             cache.write(out -> {
                 for (String text : List.of(stamp, subject, lastSha, lastAnalyzed)) {
                     out.writeString(text);
                 }
-                tally().write(out);
+                table().write(out);
             });
         }
     }
@@ -224,15 +229,18 @@ public final class Profile implements AutoCloseable {
             file.write(line);
             return offset;
         } catch (IOException cause) {
-            throw RekalException.cannot("write " + folder.resolve(FILE), cause);
+            throw RekalException.cannot("write " + path, cause);
         }
     }
 
-    /** Cuts off a torn last line, and ends one that is whole. */
+    /**
+     * Opens the file for appending. A last line without a line break gets one if it is whole, and is cut off if it is
+     * torn.
+     */
     private RandomAccessFile open() throws IOException {
         RandomAccessFile opened = new RandomAccessFile(
                 SafeFiles.createFolder(folder).resolve(FILE).toFile(), "rw");
-        long end = started ? opened.length() : 0;
+        long end = hasHeader ? opened.length() : 0;
         for (; end > 0; end--) {
             opened.seek(end - 1);
             if (opened.read() == '\n') {
@@ -242,7 +250,7 @@ public final class Profile implements AutoCloseable {
         byte[] tail = new byte[(int) (opened.length() - end)];
         opened.seek(end);
         opened.readFully(tail);
-        if (started && JsonText.only(tail, 0, tail.length).isPresent()) {
+        if (hasHeader && JsonText.only(tail, 0, tail.length).isPresent()) {
             opened.write('\n');
         } else {
             opened.setLength(end);

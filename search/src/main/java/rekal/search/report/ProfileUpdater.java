@@ -35,7 +35,7 @@ public final class ProfileUpdater {
     private static final int AT_A_TIME = 500;
 
     private final Profile profile;
-    private final Tally tally;
+    private final CommitTable table;
     private final CommitGraph graph;
     private final HistoryView view;
     private final String replacements;
@@ -45,17 +45,17 @@ public final class ProfileUpdater {
     public ProfileUpdater(Profile profile, CommitGraph graph, Repository repository) {
         this.profile = profile;
         this.graph = graph;
-        tally = profile.tally;
+        table = profile.table;
         view = new HistoryView(repository);
         replacements = view.replacements();
         view.cutOff().forEach(sha -> cutOff.add(CommitGraph.idOf(sha)));
-        declaredBinary = view.declaredBinary(tally.pathNames);
+        declaredBinary = view.declaredBinary(table.pathNames);
     }
 
     /** Those of some of the graph's commits that have to be read, in the same order. */
     public List<String> unread(int[] commits) {
         Set<String> arrived = Set.copyOf(view.withAllFiles(Arrays.stream(commits)
-                .filter(commit -> recordOf(commit) >= 0 && tally.isPartial(recordOf(commit)))
+                .filter(commit -> recordOf(commit) >= 0 && table.isPartial(recordOf(commit)))
                 .mapToObj(graph::sha)
                 .toList()));
         return Arrays.stream(commits)
@@ -65,7 +65,7 @@ public final class ProfileUpdater {
     }
 
     private int recordOf(int commit) {
-        return tally.commit(graph.id(commit));
+        return table.commit(graph.id(commit));
     }
 
     private boolean isCurrent(int commit) {
@@ -75,24 +75,28 @@ public final class ProfileUpdater {
         }
         int basis = basisOf(
                 graph.id(commit),
-                () -> tally.changesOf(record)
-                        .flatMap(change -> IntStream.of(tally.paths.get(change), tally.oldPaths.get(change)))
-                        .mapToObj(tally.pathNames::get));
-        return tally.bases.get(record) == CommitRecord.UNKNOWN
+                () -> table.changesOf(record)
+                        .flatMap(change -> IntStream.of(table.paths.get(change), table.oldPaths.get(change)))
+                        .mapToObj(table.pathNames::get));
+        return table.bases.get(record) == CommitRecord.UNKNOWN
                 ? basis == PLAIN && looksPlain(commit, record)
-                : basis == tally.bases.get(record);
+                : basis == table.bases.get(record);
     }
 
-    /** A record with no basis is doubted if it counts no lines of a file, or if it only adds and was read before a parent. */
+    /**
+     * Whether a record of the first release, which has no basis, can be trusted. It cannot if a file has no counted
+     * lines, as if it were declared binary. Nor can it if the commit only adds and was read before its parent, as at
+     * the end of a shallow clone.
+     */
     private boolean looksPlain(int commit, int record) {
-        boolean uncounted = !tally.isPartial(record)
-                && tally.changesOf(record)
-                        .anyMatch(change -> tally.added.get(change) + tally.removed.get(change) == 0
-                                && tally.paths.get(change) == tally.oldPaths.get(change));
-        boolean likeARoot = tally.changesOf(record).allMatch(change -> tally.removed.get(change) == 0)
+        boolean uncounted = !table.isPartial(record)
+                && table.changesOf(record)
+                        .anyMatch(change -> table.added.get(change) + table.removed.get(change) == 0
+                                && table.paths.get(change) == table.oldPaths.get(change));
+        boolean likeARoot = table.changesOf(record).allMatch(change -> table.removed.get(change) == 0)
                 && graph.parentsOf(commit)
                         .map(this::recordOf)
-                        .anyMatch(parent -> parent < 0 || (parent > record && !tally.wasReadAgain(parent)));
+                        .anyMatch(parent -> parent < 0 || (parent > record && !table.wasReadAgain(parent)));
         return !uncounted && !likeARoot;
     }
 
@@ -126,10 +130,10 @@ public final class ProfileUpdater {
     private void save(List<CommitRecord> read) {
         declaredBinary.putAll(view.declaredBinary(read.stream()
                 .flatMap(ProfileUpdater::pathsOf)
-                .filter(path -> tally.path(path) < 0)
+                .filter(path -> table.path(path) < 0)
                 .distinct()
                 .toList()));
-        read.forEach(commit -> profile.add(commit.on(basisOf(CommitGraph.idOf(commit.sha()), () -> pathsOf(commit)))));
+        read.forEach(commit -> profile.add(commit.withBasis(basisOf(CommitGraph.idOf(commit.sha()), () -> pathsOf(commit)))));
         read.clear();
     }
 

@@ -13,31 +13,31 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Notes, for each fix, the commits that had added a line that it removes in the day before. */
+/** Finds the quick fixes: for each fix, the commits of the day before that added a line which it removes. */
 final class QuickFixes {
     private record Addition(int commit, int change) {}
 
     private static final long QUICK = Duration.ofDays(1).toSeconds();
 
-    private final Tally tally;
+    private final CommitTable table;
     private final int firstNew;
     private final IntFunction<CommitRecord> records;
     private final Map<Integer, Deque<Addition>> recent = new HashMap<>();
     private final Map<Integer, CommitRecord> loaded = new HashMap<>();
 
-    QuickFixes(Tally tally, int firstNew, IntFunction<CommitRecord> records) {
-        this.tally = tally;
+    QuickFixes(CommitTable table, int firstNew, IntFunction<CommitRecord> records) {
+        this.table = table;
         this.firstNew = firstNew;
         this.records = records;
     }
 
     /** Looks at the pairs of commits of which at least one is new. */
     void note() {
-        LongSummaryStatistics times = IntStream.range(firstNew, tally.ids.size())
+        LongSummaryStatistics times = IntStream.range(firstNew, table.ids.size())
                 .mapToLong(this::time)
                 .summaryStatistics();
         if (times.getCount() > 0) {
-            sweep(IntStream.range(0, tally.ids.size())
+            sweep(IntStream.range(0, table.ids.size())
                     .filter(commit -> time(commit) >= times.getMin() - QUICK && time(commit) <= times.getMax() + QUICK)
                     .boxed()
                     .sorted(Comparator.comparingLong(this::time))
@@ -46,7 +46,7 @@ final class QuickFixes {
     }
 
     private long time(int commit) {
-        return tally.authored.get(commit);
+        return table.authored.get(commit);
     }
 
     private void sweep(List<Integer> commits) {
@@ -55,25 +55,25 @@ final class QuickFixes {
         for (int commit : commits) {
             for (; entered < commits.size() && time(commits.get(entered)) <= time(commit); entered++) {
                 int next = commits.get(entered);
-                tally.changesOf(next).forEach(change -> recentIn(change).add(new Addition(next, change)));
+                table.changesOf(next).forEach(change -> recentIn(change).add(new Addition(next, change)));
             }
             for (; time(commits.get(left)) + QUICK < time(commit); left++) {
-                tally.changesOf(commits.get(left))
+                table.changesOf(commits.get(left))
                         .forEach(change -> recentIn(change).remove());
                 loaded.remove(commits.get(left));
             }
-            tally.changesOf(commit)
-                    .filter(change -> tally.fixed.get(change) > 0)
-                    .forEach(change -> noteMended(commit, change));
+            table.changesOf(commit)
+                    .filter(change -> table.fixed.get(change) > 0)
+                    .forEach(change -> noteOrigins(commit, change));
         }
     }
 
-    /** The changes of the same file. */
+    /** The changes within the last day of the file that this change is of. */
     private Deque<Addition> recentIn(int change) {
-        return recent.computeIfAbsent(tally.paths.get(change), _ -> new ArrayDeque<>(1));
+        return recent.computeIfAbsent(table.paths.get(change), _ -> new ArrayDeque<>(1));
     }
 
-    private void noteMended(int fix, int change) {
+    private void noteOrigins(int fix, int change) {
         List<Addition> unchecked = recentIn(change).stream()
                 .filter(other -> other.commit() != fix && Math.max(fix, other.commit()) >= firstNew)
                 .toList();
@@ -83,11 +83,11 @@ final class QuickFixes {
                     .filter(other -> Arrays.stream(
                                     recorded(other.commit(), other.change()).lines())
                             .anyMatch(fixed::contains))
-                    .forEach(other -> tally.fixes.add(fix, change, other.commit()));
+                    .forEach(other -> table.fixes.add(fix, change, other.commit()));
         }
     }
 
     private CommitRecord.Change recorded(int commit, int change) {
-        return loaded.computeIfAbsent(commit, records::apply).files().get(change - tally.firstChange(commit));
+        return loaded.computeIfAbsent(commit, records::apply).files().get(change - table.firstChange(commit));
     }
 }

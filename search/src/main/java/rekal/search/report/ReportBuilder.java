@@ -4,6 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
+import com.carrotsearch.hppc.cursors.IntObjectCursor;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -25,7 +26,7 @@ import rekal.capture.git.Settings;
 import rekal.capture.ledger.Activity;
 import rekal.search.query.PathPattern;
 
-/** Adds commits and sessions up, for any stretch of time. */
+/** Adds up commits and sessions by period. */
 @API(status = INTERNAL)
 public final class ReportBuilder {
     private static final int RANKED = 10;
@@ -38,22 +39,26 @@ public final class ReportBuilder {
         long removed;
         long agentLines;
         long quickFixes;
+
+        Report.Critical of(String path) {
+            return new Report.Critical(path, commits, added, removed, agentLines, quickFixes);
+        }
     }
 
-    private final Changes changes;
-    private final Tally tally;
+    private final SubjectHistory history;
+    private final CommitTable table;
     private final Activity activity;
     private final Authorship authorship;
     private final Predicate<String> critical;
-    private final BitSet known;
+    private final BitSet includedPaths;
 
-    public ReportBuilder(Changes changes, Activity activity, Authorship authorship, Settings settings) {
-        this.changes = changes;
-        tally = changes.tally;
+    public ReportBuilder(SubjectHistory history, Activity activity, Authorship authorship, Settings settings) {
+        this.history = history;
+        table = history.table;
         this.activity = activity;
         this.authorship = authorship;
         critical = anyOf(settings.reportCritical());
-        known = changes.paths(anyOf(settings.reportExcluded()).negate());
+        includedPaths = history.paths(anyOf(settings.reportExcluded()).negate());
     }
 
     private static Predicate<String> anyOf(List<String> patterns) {
@@ -82,14 +87,14 @@ public final class ReportBuilder {
                                 List.of(own.getValue()),
                                 time -> period.label(time).equals(own.getKey())))
                         .toList(),
-                (int) Arrays.stream(changes.commits).filter(tally::isPartial).count());
+                (int) Arrays.stream(history.commits).filter(table::isPartial).count());
     }
 
     private SortedMap<String, Sums> sumsBy(Period period) {
         SortedMap<String, Sums> byLabel = new TreeMap<>();
         LongObjectHashMap<Sums> byDay = new LongObjectHashMap<>();
-        for (int commit : changes.commits) {
-            long day = Math.floorDiv(tally.authored.get(commit), DAY);
+        for (int commit : history.commits) {
+            long day = Math.floorDiv(table.authored.get(commit), DAY);
             Sums sums = byDay.get(day);
             if (sums == null) {
                 sums = byLabel.computeIfAbsent(period.label(Instant.ofEpochSecond(day * DAY)), _ -> new Sums());
@@ -111,88 +116,91 @@ public final class ReportBuilder {
 
         void add(int commit) {
             boolean fix = false;
-            for (int change = tally.firstChange(commit); change < tally.firstChange(commit + 1); change++) {
-                if (known.get(tally.paths.get(change))) {
-                    FileSums file = files.get(changes.nameOf(change));
+            for (int change = table.firstChange(commit); change < table.firstChange(commit + 1); change++) {
+                if (includedPaths.get(table.paths.get(change))) {
+                    FileSums file = files.get(history.nameOf(change));
                     if (file == null) {
                         file = new FileSums();
-                        files.put(changes.nameOf(change), file);
+                        files.put(history.nameOf(change), file);
                     }
-                    boolean quick = changes.isQuickFix(change);
+                    boolean quick = history.isQuickFix(change);
                     file.commits++;
-                    file.added += tally.added.get(change);
-                    file.removed += tally.removed.get(change);
+                    file.added += table.added.get(change);
+                    file.removed += table.removed.get(change);
                     file.agentLines += authorship.written(change);
                     file.quickFixes += quick ? 1 : 0;
-                    codeLines += tally.lines.get(change);
+                    codeLines += table.lines.get(change);
                     alive += authorship.alive(change);
                     fix |= quick;
                 }
             }
             count++;
-            reverts += tally.isRevert(commit) ? 1 : 0;
+            reverts += table.isRevert(commit) ? 1 : 0;
             fixes += fix ? 1 : 0;
         }
     }
 
     private Report.Figures figures(String label, Collection<Sums> parts, Predicate<Instant> within) {
-        Map<String, Report.Critical> files = new HashMap<>();
-        parts.forEach(part -> part.files
-                .iterator()
-                .forEachRemaining(file -> files.merge(
-                        tally.pathNames.get(file.key),
-                        new Report.Critical(
-                                tally.pathNames.get(file.key),
-                                file.value.commits,
-                                file.value.added,
-                                file.value.removed,
-                                file.value.agentLines,
-                                file.value.quickFixes),
-                        Report.Critical::plus)));
-        ToLongFunction<ToLongFunction<Sums>> total =
-                figure -> parts.stream().mapToLong(figure).sum();
-        Report.Critical sum =
-                files.values().stream().reduce(new Report.Critical("", 0, 0, 0, 0, 0), Report.Critical::plus);
+        Collection<Report.Critical> files = filesOf(parts);
         List<Activity.Session> sessions = activity.sessions().stream()
                 .filter(session -> within.test(session.started()))
                 .toList();
         return new Report.Figures(
                 label,
-                total.applyAsLong(part -> part.count),
-                sum.added(),
-                sum.removed(),
-                total.applyAsLong(part -> part.codeLines),
-                sum.agentLines(),
-                total.applyAsLong(part -> part.alive),
+                sum(parts, part -> part.count),
+                sum(files, Report.Critical::added),
+                sum(files, Report.Critical::removed),
+                sum(parts, part -> part.codeLines),
+                sum(files, Report.Critical::agentLines),
+                sum(parts, part -> part.alive),
                 sessions.size(),
-                total.applyAsLong(part -> part.reverts),
-                total.applyAsLong(part -> part.fixes),
-                activity.tokens().stream()
-                        .filter(spent -> within.test(spent.day()))
-                        .map(spent -> new Report.Usage(
-                                spent.model(), spent.input(), spent.output(), spent.cacheRead(), spent.cacheWrite()))
-                        .collect(
-                                Collectors.toMap(Report.Usage::model, usage -> usage, Report.Usage::plus, TreeMap::new))
-                        .values()
-                        .stream()
-                        .sorted(Comparator.comparingLong(usage -> -usage.output()))
-                        .toList(),
-                top(sessions.stream()
-                        .flatMap(session -> session.paths().stream()
-                                .flatMap(path -> changes.lastName(path, known).stream())
-                                .distinct())
-                        .collect(Collectors.groupingBy(path -> path, Collectors.counting()))
-                        .entrySet()
-                        .stream()
-                        .map(file -> new Report.Ranked(file.getKey(), file.getValue()))),
-                top(files.values().stream()
+                sum(parts, part -> part.reverts),
+                sum(parts, part -> part.fixes),
+                tokens(within),
+                mostDiscussed(sessions),
+                top(files.stream()
                         .filter(file -> file.commits() > 1)
                         .map(file -> new Report.Ranked(file.path(), file.commits()))),
-                files.values().stream()
+                files.stream()
                         .filter(file -> critical.test(file.path()))
                         .sorted(Comparator.<Report.Critical>comparingLong(file -> -file.commits())
                                 .thenComparing(Report.Critical::path))
                         .toList());
+    }
+
+    private static <T> long sum(Collection<T> items, ToLongFunction<T> figure) {
+        return items.stream().mapToLong(figure).sum();
+    }
+
+    private Collection<Report.Critical> filesOf(Collection<Sums> parts) {
+        Map<String, Report.Critical> files = new HashMap<>();
+        for (Sums part : parts) {
+            for (IntObjectCursor<FileSums> file : part.files) {
+                String path = table.pathNames.get(file.key);
+                files.merge(path, file.value.of(path), Report.Critical::plus);
+            }
+        }
+        return files.values();
+    }
+
+    private List<Report.Usage> tokens(Predicate<Instant> within) {
+        Map<String, Report.Usage> byModel = activity.tokens().stream()
+                .filter(spent -> within.test(spent.day()))
+                .map(spent -> new Report.Usage(
+                        spent.model(), spent.input(), spent.output(), spent.cacheRead(), spent.cacheWrite()))
+                .collect(Collectors.toMap(Report.Usage::model, usage -> usage, Report.Usage::plus, TreeMap::new));
+        return byModel.values().stream()
+                .sorted(Comparator.comparingLong(usage -> -usage.output()))
+                .toList();
+    }
+
+    private List<Report.Ranked> mostDiscussed(List<Activity.Session> sessions) {
+        Map<String, Long> byPath = sessions.stream()
+                .flatMap(session -> session.paths().stream()
+                        .flatMap(path -> history.lastName(path, includedPaths).stream())
+                        .distinct())
+                .collect(Collectors.groupingBy(path -> path, Collectors.counting()));
+        return top(byPath.entrySet().stream().map(file -> new Report.Ranked(file.getKey(), file.getValue())));
     }
 
     private static List<Report.Ranked> top(Stream<Report.Ranked> files) {

@@ -1,13 +1,17 @@
 package rekal.search.report;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.text.Markdown;
 
 /** A report as tables, which a terminal and Markdown lay out alike. */
 final class ReportTables {
+    private static final String CRITICAL_COLUMNS = "file,commits,added,removed,by agents,quick fixes";
+    private static final String TOKEN_COLUMNS = "model,input,output,cache read,cache write";
 
     private ReportTables() {}
 
@@ -19,62 +23,52 @@ final class ReportTables {
 
     static List<Report.Section> of(Report report) {
         Report.Figures total = report.total();
+        List<Report.Figures> periods = new ArrayList<>(report.periods());
+        if (periods.size() > 1) {
+            periods.add(total);
+        }
+        String periodColumns = report.period().name().toLowerCase(Locale.ROOT)
+                + ",commits,added,removed,by agents,share,alive,sessions,reverts,quick fixes";
         return Stream.of(
-                        section(
-                                "",
-                                report.period().name().toLowerCase(Locale.ROOT)
-                                        + ",commits,added,removed,by agents,share,alive,sessions,reverts,quick fixes",
-                                Stream.concat(
-                                                report.periods().stream(),
-                                                report.periods().size() > 1 ? Stream.of(total) : Stream.empty())
-                                        .map(row -> cells(
-                                                row.label(),
-                                                row.commits(),
-                                                row.added(),
-                                                row.removed(),
-                                                row.agentLines(),
-                                                row.codeLines() == 0 ? "-" : Math.round(100 * row.agentShare()) + "%",
-                                                row.alive(),
-                                                row.sessions(),
-                                                row.reverts(),
-                                                row.quickFixes()))),
-                        section(
-                                "Critical paths",
-                                "file,commits,added,removed,by agents,quick fixes",
-                                total.critical().stream()
-                                        .map(file -> cells(
-                                                file.path(),
-                                                file.commits(),
-                                                file.added(),
-                                                file.removed(),
-                                                file.agentLines(),
-                                                file.quickFixes()))),
-                        section(
-                                "Tokens",
-                                "model,input,output,cache read,cache write",
-                                total.tokens().stream()
-                                        .map(usage -> cells(
-                                                usage.model(),
-                                                usage.input(),
-                                                usage.output(),
-                                                usage.cacheRead(),
-                                                usage.cacheWrite()))),
-                        section(
-                                "Most discussed",
-                                "file,sessions",
-                                total.discussed().stream().map(file -> cells(file.path(), file.count()))),
-                        section(
-                                "Most reworked",
-                                "file,commits",
-                                total.reworked().stream().map(file -> cells(file.path(), file.count()))))
+                        section("", periodColumns, periods, ReportTables::periodRow),
+                        section("Critical paths", CRITICAL_COLUMNS, total.critical(), ReportTables::criticalRow),
+                        section("Tokens", TOKEN_COLUMNS, total.tokens(), ReportTables::tokenRow),
+                        section("Most discussed", "file,sessions", total.discussed(), ReportTables::rankedRow),
+                        section("Most reworked", "file,commits", total.reworked(), ReportTables::rankedRow))
                 .filter(section -> section.rows().size() > 1)
                 .toList();
     }
 
-    private static Report.Section section(String title, String header, Stream<List<String>> rows) {
-        return new Report.Section(
-                title,
-                Stream.concat(Stream.of(List.of(header.split(","))), rows).toList());
+    private static List<String> periodRow(Report.Figures period) {
+        return cells(
+                period.label(),
+                period.commits(),
+                period.added(),
+                period.removed(),
+                period.agentLines(),
+                period.codeLines() == 0 ? "-" : Math.round(100 * period.agentShare()) + "%",
+                period.alive(),
+                period.sessions(),
+                period.reverts(),
+                period.quickFixes());
+    }
+
+    private static List<String> criticalRow(Report.Critical file) {
+        return cells(file.path(), file.commits(), file.added(), file.removed(), file.agentLines(), file.quickFixes());
+    }
+
+    private static List<String> tokenRow(Report.Usage usage) {
+        return cells(usage.model(), usage.input(), usage.output(), usage.cacheRead(), usage.cacheWrite());
+    }
+
+    private static List<String> rankedRow(Report.Ranked file) {
+        return cells(file.path(), file.count());
+    }
+
+    private static <T> Report.Section section(
+            String title, String columns, List<T> items, Function<T, List<String>> row) {
+        Stream<List<String>> header = Stream.of(List.of(columns.split(",")));
+        return new Report.Section(title, Stream.concat(header, items.stream().map(row)).toList());
     }
 
     private static List<String> cells(Object... values) {

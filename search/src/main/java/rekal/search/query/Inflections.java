@@ -25,7 +25,7 @@ import rekal.index.passage.Voice;
  * Finds other forms of a word in the languages that share English's alphabet. A query is too short to tell its language, and the index has
  * English stems, so each language's stemmer is tried on the word and on the terms that start like it.
  */
-final class OtherForms {
+final class Inflections {
     private static final int SHORTEST_STEM = 4;
     private static final int MOST_TRIED = 200;
 
@@ -36,7 +36,7 @@ final class OtherForms {
             new PortugueseAnalyzer(CharArraySet.EMPTY_SET),
             new ItalianAnalyzer(CharArraySet.EMPTY_SET));
 
-    private OtherForms() {}
+    private Inflections() {}
 
     /** The index's terms that have the stem of this one in some language. */
     static Set<String> of(String term, IndexSnapshot snapshot) throws IOException {

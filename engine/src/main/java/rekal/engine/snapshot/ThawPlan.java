@@ -22,8 +22,11 @@ import rekal.capture.git.Repository;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
-/** The steps from a work tree's present to a snapshot. They touch only what a snapshot of that present can bring back. */
-final class Restoration {
+/**
+ * The writes and deletions that turn a work tree into a snapshot. They touch only files that a snapshot of the present
+ * can bring back.
+ */
+final class ThawPlan {
     private final Repository repository;
     private final SnapshotStore snapshots;
     private final Frozen target;
@@ -33,7 +36,7 @@ final class Restoration {
     private final NavigableSet<String> deletions;
     private final NavigableSet<String> skipped = new TreeSet<>();
 
-    Restoration(
+    ThawPlan(
             Repository repository,
             SnapshotStore snapshots,
             Frozen target,
@@ -51,7 +54,7 @@ final class Restoration {
                         || !wanted.test(WorkFiles.readable(file.getKey())));
         deletions = new TreeSet<>(present.keySet());
         deletions.removeIf(name -> files.containsKey(name) || !wanted.test(WorkFiles.readable(name)));
-        snapshots.requireWhole(target, writes.values());
+        snapshots.requireIntact(target, writes.values());
 
         List<String> lacking = writes.keySet().stream()
                 .filter(name -> !present.containsKey(name))
@@ -62,8 +65,8 @@ final class Restoration {
                         .filter(name -> WorkFiles.parentsOf(name).stream()
                                 .noneMatch(parent -> Files.isSymbolicLink(tree.path(parent))))
                         .toList());
-        if (Stream.concat(writes.keySet().stream(), deletions.stream()).anyMatch(Restoration::isRules)) {
-            // A file that the snapshot ignored is not one that it lacked.
+        if (Stream.concat(writes.keySet().stream(), deletions.stream()).anyMatch(ThawPlan::isGitignore)) {
+            // Do not delete a file that is missing from the snapshot only because it was ignored then.
             skipped.addAll(ignoredBy(files, List.copyOf(deletions)));
             deletions.removeAll(skipped);
         }
@@ -73,7 +76,7 @@ final class Restoration {
         writes.keySet().removeAll(skipped);
     }
 
-    private static boolean isRules(String name) {
+    private static boolean isGitignore(String name) {
         return ("/" + name).endsWith("/.gitignore");
     }
 
@@ -81,7 +84,7 @@ final class Restoration {
         Path scratch = Store.of(repository).thawIgnoreRules();
         SafeFiles.delete(scratch);
         Map<String, SnapshotStore.Blob> rules = new HashMap<>(files);
-        rules.keySet().removeIf(name -> !isRules(name));
+        rules.keySet().removeIf(name -> !isGitignore(name));
         snapshots.write(target, rules, SafeFiles.createFolder(scratch));
 
         Set<String> ignored = ignored(
@@ -127,38 +130,41 @@ final class Restoration {
                 .toList();
     }
 
-    /** Leaves alone all that an earlier plan did not list, or listed for another fate. */
-    void keepTo(Thawed listed) {
+    /** Skips every write and deletion that a preview did not list as such. */
+    void restrictTo(Thawed listed) {
         Set<String> written = Set.copyOf(listed.written());
         Set<String> deleted = Set.copyOf(listed.deleted());
-        leave(writes.keySet(), name -> !written.contains(WorkFiles.readable(name)));
-        leave(deletions, name -> !deleted.contains(WorkFiles.readable(name)));
+        skip(writes.keySet(), name -> !written.contains(WorkFiles.readable(name)));
+        skip(deletions, name -> !deleted.contains(WorkFiles.readable(name)));
     }
 
-    /** Each file is looked at just before its turn. One that has changed since the present was frozen is in no snapshot, and stays. */
+    /**
+     * Carries the plan out. Each file is checked just before it is replaced. One that has changed since the present was
+     * frozen is in no snapshot, so it is skipped.
+     */
     void apply(Path current) {
         Path stage = snapshots.stage();
         SafeFiles.delete(stage);
         try {
             snapshots.write(target, writes, SafeFiles.createFolder(stage));
-            leave(deletions, name -> !deleteIfUnchanged(name, current));
+            skip(deletions, name -> !deleteIfUnchanged(name, current));
             WorkFiles staged = new WorkFiles(stage);
-            leave(writes.keySet(), name -> !tree.put(staged.path(name), name, present.get(name)));
+            skip(writes.keySet(), name -> !tree.put(staged.path(name), name, present.get(name)));
         } finally {
             SafeFiles.delete(stage);
         }
     }
 
     private boolean deleteIfUnchanged(String name, Path current) {
-        boolean unchanged = tree.isStill(name, requireNonNull(present.get(name)));
+        boolean unchanged = tree.isUnchanged(name, requireNonNull(present.get(name)));
         if (unchanged) {
             tree.delete(name, current);
         }
         return unchanged;
     }
 
-    /** Moves the names that a test picks, taken in order, among the skipped. */
-    private void leave(Set<String> names, Predicate<String> picked) {
+    /** Tests each name in order, and skips those that the test picks. */
+    private void skip(Set<String> names, Predicate<String> picked) {
         for (String name : List.copyOf(names)) {
             if (picked.test(name)) {
                 names.remove(name);

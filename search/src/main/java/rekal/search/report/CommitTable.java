@@ -12,10 +12,11 @@ import org.apache.lucene.store.DataInput;
 import org.apache.lucene.store.DataOutput;
 
 /**
- * A profile's commits without their lines. That is all that a report adds up, and it is quick to read. Commits, their changes of
- * single files, and paths all go by numbers. A commit's changes are in the order of its record.
+ * A profile's commits in columns, without the hashes of their lines. That is all that a report adds up, and it is quick
+ * to load. Commits, their changes of single files, and paths all go by numbers. A commit's changes are in the order of
+ * its record.
  */
-final class Tally {
+final class CommitTable {
     private static final int REVERT = 1;
     private static final int PARTIAL = 2;
     private static final int READ_AGAIN = 4;
@@ -138,13 +139,13 @@ final class Tally {
         columns.write(out);
     }
 
-    static Tally read(DataInput in) throws IOException {
-        Tally tally = new Tally();
+    static CommitTable read(DataInput in) throws IOException {
+        CommitTable table = new CommitTable();
         for (int count = in.readVInt(); count > 0; count--) {
-            tally.number(in.readString());
+            table.number(in.readString());
         }
-        tally.columns.read(in);
+        table.columns.read(in);
 
-        return tally;
+        return table;
     }
 }

@@ -19,13 +19,13 @@ import rekal.index.passage.Voice;
  *
  * <p>Positions are costly to read, so only the passages that are strong by their single words are looked at.
  */
-final class Pairs {
+final class PairScores {
     /** "Delay between the retries" still holds the pair of "delay retries". */
-    private static final int REACH = 3;
+    private static final int MAX_DISTANCE = 3;
 
     private static final int[] NOWHERE = {};
 
-    private Pairs() {}
+    private PairScores() {}
 
     /** For each pair, how often each strong passage has it. */
     static List<Map<Integer, Integer>> count(Scope scope, List<List<String>> pairs, FixedBitSet strong)
@@ -40,16 +40,19 @@ final class Pairs {
         return counts;
     }
 
-    /** Scores on the scale of BM25, by document. {@code all} has the counts of every scope, which hold so many passages. */
+    /**
+     * BM25 scores of one scope's counts, by document. IDF comes from {@code all} scopes, which together have so many
+     * {@code passages}.
+     */
     static Map<Integer, Float> score(
             List<Map<Integer, Integer>> own, List<List<Map<Integer, Integer>>> all, int passages) {
         Map<Integer, Float> scores = new HashMap<>();
         for (int pair = 0; pair < own.size(); pair++) {
-            int holders = 0;
+            int documentFrequency = 0;
             for (List<Map<Integer, Integer>> counts : all) {
-                holders += counts.get(pair).size();
+                documentFrequency += counts.get(pair).size();
             }
-            float idf = Bm25.idf(holders, passages);
+            float idf = Bm25.idf(documentFrequency, passages);
             own.get(pair)
                     .forEach((global, count) -> scores.merge(global, idf * Bm25.saturated(count, 1), Float::sum));
         }
@@ -71,7 +74,7 @@ final class Pairs {
             for (int at = 0; at < pairs.size() && (leaf.segment().voices(doc) & voice.bit()) != 0; at++) {
                 Positions first = positions(terms, leaf, voice, pairs.get(at).getFirst());
                 Positions second = positions(terms, leaf, voice, pairs.get(at).getLast());
-                int count = first.reach(doc) && second.reach(doc) ? count(first.read(), second.read()) : 0;
+                int count = first.advanceTo(doc) && second.advanceTo(doc) ? count(first.read(), second.read()) : 0;
                 if (count > 0) {
                     counts.get(at).merge(global, count, Integer::sum);
                 }
@@ -94,7 +97,7 @@ final class Pairs {
         int count = 0;
         for (int first : firsts) {
             for (int second : seconds) {
-                count += second > first && second - first <= REACH ? 1 : 0;
+                count += second > first && second - first <= MAX_DISTANCE ? 1 : 0;
             }
         }
         return count;
@@ -109,7 +112,7 @@ final class Pairs {
             this.postings = postings;
         }
 
-        boolean reach(int doc) throws IOException {
+        boolean advanceTo(int doc) throws IOException {
             if (postings != null && postings.docID() < doc) {
                 postings.advance(doc);
                 read = NOWHERE;

@@ -15,21 +15,21 @@ import rekal.index.lucene.IndexSnapshot;
 import rekal.search.rank.Ranking;
 import rekal.search.rank.Scope;
 
-/** Joins the rankings of a search's shards, and turns the first sessions into what a caller is shown. */
-final class Hits {
-    /** A raw score of so many deviations is shown as 0.5. */
+/** Merges the rankings of a search's shards, and turns the top sessions into hits. */
+final class ShardMerger {
+    /** The raw score, in standard deviations, that is normalized to about 0.5. */
     private static final double HALF_SCORE = 4;
 
-    /** A shard's share of a search. */
+    /** One shard's ranking, with what is needed to quote from it. */
     record Part(Search.Shard shard, Scope scope, Ranking ranking, Excerpts excerpts) {}
 
     /** A ranked session of the part with that number. */
     record Found(int part, Ranking.Ranked ranked) {}
 
     private final List<Part> parts;
-    private final List<Found> first;
+    private final List<Found> top;
 
-    Hits(List<Part> parts, int limit) throws IOException {
+    ShardMerger(List<Part> parts, int limit) throws IOException {
         this.parts = parts;
         List<Found> all = new ArrayList<>();
         for (int part = 0; part < parts.size(); part++) {
@@ -37,7 +37,7 @@ final class Hits {
                 all.add(new Found(part, ranked));
             }
         }
-        first = parts.size() == 1 ? all : merged(all, limit);
+        top = parts.size() == 1 ? all : merged(all, limit);
     }
 
     private List<Found> merged(List<Found> all, int limit) throws IOException {
@@ -62,15 +62,15 @@ final class Hits {
     }
 
     Optional<Found> best() {
-        return first.stream().findFirst();
+        return top.stream().findFirst();
     }
 
     int total() {
         return parts.stream().mapToInt(part -> part.ranking().total()).sum();
     }
 
-    List<SearchResult.Hit> shown() throws IOException {
-        SearchResult.Hit[] hits = new SearchResult.Hit[first.size()];
+    List<SearchResult.Hit> hits() throws IOException {
+        SearchResult.Hit[] hits = new SearchResult.Hit[top.size()];
         for (int part = 0; part < parts.size(); part++) {
             fill(part, hits);
         }
@@ -81,28 +81,28 @@ final class Hits {
     private void fill(int number, SearchResult.Hit[] hits) throws IOException {
         Part part = parts.get(number);
         int[] ranks = IntStream.range(0, hits.length)
-                .filter(rank -> first.get(rank).part() == number)
+                .filter(rank -> top.get(rank).part() == number)
                 .toArray();
         List<List<Integer>> groups = Arrays.stream(ranks)
                 .mapToObj(
-                        rank -> part.scope().membersOf(first.get(rank).ranked().session()))
+                        rank -> part.scope().membersOf(top.get(rank).ranked().session()))
                 .toList();
         List<Footprint> footprints =
                 part.shard().provenance().footprints(part.shard().snapshot(), groups);
         for (int at = 0; at < ranks.length; at++) {
-            Ranking.Ranked ranked = first.get(ranks[at]).ranked();
+            Ranking.Ranked ranked = top.get(ranks[at]).ranked();
             hits[ranks[at]] = new SearchResult.Hit(
                     part.shard().snapshot().family(groups.get(at)),
                     footprints.get(at),
-                    part.excerpts().isListing() ? 0 : shown(ranked.score()),
+                    part.excerpts().isListing() ? 0 : normalized(ranked.score()),
                     part.excerpts().of(ranked.passages(), ranks[at]),
                     ranked.signals(),
                     part.shard().repository());
         }
     }
 
-    /** Maps any score into (0, 1), in order. */
-    private static double shown(double score) {
+    /** Maps any score into (0, 1) by softplus, which keeps the order. */
+    private static double normalized(double score) {
         double positive = Math.log1p(Math.exp(Math.min(score, 700)));
         return Math.max(1, Math.round(10_000 * positive / (positive + HALF_SCORE))) / 10_000.0;
     }

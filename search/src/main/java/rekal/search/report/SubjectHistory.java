@@ -13,12 +13,15 @@ import rekal.capture.git.History;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.Links;
 
-/** A subject's commits, with what only the whole history tells of each change: the last name of its file, and whether it is a quick fix. */
+/**
+ * A subject's commits, with two facts about each change that need the whole history: the latest name of its file, and
+ * whether it is a quick fix.
+ */
 @API(status = INTERNAL)
-public final class Changes {
-    final Tally tally;
+public final class SubjectHistory {
+    final CommitTable table;
 
-    /** Newest first, by their numbers in the tally. */
+    /** Newest first, by their numbers in the table. */
     final int[] commits;
 
     private final Profile profile;
@@ -28,18 +31,18 @@ public final class Changes {
     private final BitSet quickFixes = new BitSet();
 
     /** The graph's commits are newest first. */
-    public Changes(Profile profile, CommitGraph graph, int[] numbers) {
+    public SubjectHistory(Profile profile, CommitGraph graph, int[] numbers) {
         this.profile = profile;
-        tally = profile.tally();
+        table = profile.table();
         commits = new int[numbers.length];
         for (int at = 0; at < numbers.length; at++) {
-            commits[at] = tally.commit(graph.id(numbers[at]));
+            commits[at] = table.commit(graph.id(numbers[at]));
             if (commits[at] < 0) {
                 throw new RekalException("git cannot read commit " + graph.sha(numbers[at]) + ". See 'git fsck'.");
             }
         }
-        names = new int[tally.paths.size()];
-        lastNames = IntStream.range(0, tally.pathNames.size()).toArray();
+        names = new int[table.paths.size()];
+        lastNames = IntStream.range(0, table.pathNames.size()).toArray();
         followRenames();
         findQuickFixes();
     }
@@ -48,13 +51,13 @@ public final class Changes {
         int[] renames = lastNames.clone();
         BitSet named = new BitSet();
         for (int commit : commits) {
-            int end = tally.firstChange(commit + 1);
-            for (int change = tally.firstChange(commit); change < end; change++) {
-                changed.set(tally.paths.get(change));
-                names[change] = renames[tally.paths.get(change)];
+            int end = table.firstChange(commit + 1);
+            for (int change = table.firstChange(commit); change < end; change++) {
+                changed.set(table.paths.get(change));
+                names[change] = renames[table.paths.get(change)];
             }
-            for (int change = tally.firstChange(commit); change < end; change++) {
-                int old = tally.oldPaths.get(change);
+            for (int change = table.firstChange(commit); change < end; change++) {
+                int old = table.oldPaths.get(change);
                 renames[old] = names[change];
                 if (!named.get(old)) {
                     named.set(old);
@@ -66,25 +69,25 @@ public final class Changes {
 
     private void findQuickFixes() {
         // Zero is a commit that is not among these.
-        int[] ages = new int[tally.ids.size()];
+        int[] ages = new int[table.ids.size()];
         for (int at = 0; at < commits.length; at++) {
             ages[commits[at]] = at + 1;
         }
-        for (int at = 0; at < tally.fixes.size(); at += 3) {
-            int fix = tally.fixes.get(at);
-            int mended = tally.fixes.get(at + 2);
-            if (ages[mended] > ages[fix]
-                    || (ages[mended] > 0 && tally.authored.get(mended) < tally.authored.get(fix))) {
-                quickFixes.set(tally.fixes.get(at + 1));
+        for (int at = 0; at < table.fixes.size(); at += 3) {
+            int fix = table.fixes.get(at);
+            int origin = table.fixes.get(at + 2);
+            if (ages[origin] > ages[fix]
+                    || (ages[origin] > 0 && table.authored.get(origin) < table.authored.get(fix))) {
+                quickFixes.set(table.fixes.get(at + 1));
             }
         }
     }
 
-    /** Who wrote the lines of those that have a link. */
+    /** Counts the agents' lines in the commits that have a link. */
     public Authorship authorship(History history, String head, EditCatalog catalog, Links links) {
         BitSet linked = new BitSet();
         links.commits().keySet().stream()
-                .mapToInt(sha -> tally.commit(CommitGraph.idOf(sha)))
+                .mapToInt(sha -> table.commit(CommitGraph.idOf(sha)))
                 .filter(commit -> commit >= 0)
                 .forEach(linked::set);
         return new Authorship(
@@ -92,7 +95,7 @@ public final class Changes {
                 head,
                 catalog,
                 links,
-                tally,
+                table,
                 Arrays.stream(commits)
                         .filter(linked::get)
                         .mapToObj(profile::recordOf)
@@ -112,16 +115,16 @@ public final class Changes {
     BitSet paths(Predicate<String> test) {
         BitSet passing = new BitSet();
         changed.stream()
-                .filter(number -> test.test(tally.pathNames.get(number)))
+                .filter(number -> test.test(table.pathNames.get(number)))
                 .forEach(passing::set);
         return passing;
     }
 
     /** The last name of a file, if its path is among some. */
     Optional<String> lastName(String path, BitSet among) {
-        int number = tally.path(path);
+        int number = table.path(path);
         return number >= 0 && among.get(number)
-                ? Optional.of(tally.pathNames.get(lastNames[number]))
+                ? Optional.of(table.pathNames.get(lastNames[number]))
                 : Optional.empty();
     }
 }
