@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import rekal.search.query.DateHint;
 
-/** Some days in a row, both ends included. */
+/** A range of days, both ends included. */
 public record Days(LocalDate first, LocalDate last) {
     /**
      * Parses a text that is nothing but a date in English, such as "last week" or "in March". Without a year, it means

@@ -7,7 +7,6 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
@@ -46,7 +45,6 @@ public record Reports(ReadView view, Path folder) {
         Ancestry ancestry = walking.result();
         String subject = subject(author, ancestry);
         int[] own = ancestry.commitsOf(subject);
-        History history = new History(repository);
         try (FileMutex.Held _ = store.lock(Store.Lock.REPORTS).exclusive();
                 Profile profile = profile(subject)) {
             new ProfileUpdater(profile, ancestry.graph(), repository).update(own, view.progress());
@@ -55,17 +53,12 @@ public record Reports(ReadView view, Path folder) {
             ReportBuilder builder = new ReportBuilder(
                     commits,
                     activity.result(),
-                    commits.authorship(history, ancestry.head(), view.catalog(), links),
+                    commits.authorship(new History(repository), ancestry.head(), view.catalog(), links),
                     repository.settings());
             Report quarters = builder.report(subject, ancestry.head(), Period.QUARTER, null);
             if (own.length > 0) {
                 profile.finish(ancestry.head());
-                profile.keepQuarters(quarters.periods().stream()
-                        .collect(Collectors.toMap(
-                                Report.Figures::label,
-                                quarter -> new Report(
-                                                subject, ancestry.head(), Period.QUARTER, quarter, List.of(quarter), 0)
-                                        .markdown())));
+                profile.writeQuarters(quarters);
             }
             return period == Period.QUARTER && only == null
                     ? quarters
@@ -76,34 +69,30 @@ public record Reports(ReadView view, Path folder) {
     public ReportState check(@Nullable String author) {
         Ancestry ancestry = new Ancestry(view.repository());
         try (Profile profile = profile(subject(author, ancestry))) {
-            return standing(profile, ancestry);
+            return stateOf(profile, ancestry);
         }
     }
 
-    /** Of every subject that has a report. */
+    /** The state of every subject that has a report. */
     public List<ReportState> status() {
         Ancestry ancestry = new Ancestry(view.repository());
         return SafeFiles.list(folder).stream()
                 .filter(subject -> Files.exists(subject.resolve(Profile.FILE)))
                 .map(subject ->
-                        standing(new Profile(subject, subject.getFileName().toString(), Store.of(view.repository())), ancestry))
+                        stateOf(new Profile(subject, subject.getFileName().toString(), Store.of(view.repository())), ancestry))
                 .toList();
     }
 
-    private ReportState standing(Profile profile, Ancestry ancestry) {
+    private ReportState stateOf(Profile profile, Ancestry ancestry) {
         int unread = new ProfileUpdater(profile, ancestry.graph(), view.repository())
                 .unread(ancestry.commitsOf(profile.subject()))
                 .size();
         boolean rewritten = !profile.lastSha().isEmpty() && !ancestry.has(profile.lastSha());
-        return new ReportState(
-                profile.subject(),
-                profile.lastSha().isEmpty() || rewritten
-                        ? ReportState.State.FRESH
-                        : unread == 0 ? ReportState.State.CURRENT : ReportState.State.INCREMENTAL,
-                profile.lastSha(),
-                profile.lastAnalyzed(),
-                unread,
-                rewritten);
+        ReportState.State state = unread == 0 ? ReportState.State.CURRENT : ReportState.State.INCREMENTAL;
+        if (profile.lastSha().isEmpty() || rewritten) {
+            state = ReportState.State.FRESH;
+        }
+        return new ReportState(profile.subject(), state, profile.lastSha(), profile.lastAnalyzed(), unread, rewritten);
     }
 
     private static String subject(@Nullable String author, Ancestry ancestry) {
@@ -114,10 +103,7 @@ public record Reports(ReadView view, Path folder) {
     }
 
     private Profile profile(String subject) {
-        return new Profile(
-                folder.resolve(
-                        URLEncoder.encode(subject, UTF_8).replace("%40", "@").replace("%2B", "+")),
-                subject,
-                Store.of(view.repository()));
+        String name = URLEncoder.encode(subject, UTF_8).replace("%40", "@").replace("%2B", "+");
+        return new Profile(folder.resolve(name), subject, Store.of(view.repository()));
     }
 }

@@ -84,15 +84,12 @@ public record ErrorFix(
     /** Empty if nothing was done between the two runs: then the command was only flaky. */
     private static Optional<ErrorFix> fixedBy(
             Failures.Step failure, Failures.Step pass, Set<String> edited, String command) {
-        return edited.isEmpty() && command.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new ErrorFix(
-                        failure.diagnostics(),
-                        failure.turn(),
-                        pass.turn(),
-                        failure.time() == null ? 0 : failure.time().toEpochMilli(),
-                        edited.stream().limit(MOST_FILES).toList(),
-                        command));
+        if (edited.isEmpty() && command.isEmpty()) {
+            return Optional.empty();
+        }
+        long time = failure.time() == null ? 0 : failure.time().toEpochMilli();
+        List<String> files = edited.stream().limit(MOST_FILES).toList();
+        return Optional.of(new ErrorFix(failure.diagnostics(), failure.turn(), pass.turn(), time, files, command));
     }
 
     /** Whether a step runs every part of the failed command unchanged. A pipe that was added could hide the failure. */

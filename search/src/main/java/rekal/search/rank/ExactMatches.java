@@ -33,10 +33,7 @@ final class ExactMatches {
     /** The sessions that have the best match of a text, each with its passages. */
     private record Matches(Literal.Match match, Map<Integer, List<Integer>> passages) {}
 
-    /**
-     * For each scope, the matching passages by session. A session is the only one only if no other scope has the text
-     * either.
-     */
+    /** For each scope, the matching passages by session. A match counts only if no other scope has the text either. */
     static List<Map<Integer, List<Integer>>> of(List<Scope> scopes, ParsedQuery query) throws IOException {
         List<Map<Integer, List<Integer>>> found = new ArrayList<>();
         for (Scope scope : scopes) {

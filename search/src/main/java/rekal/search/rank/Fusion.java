@@ -88,7 +88,7 @@ final class Fusion {
     /** A session matches by a quoted phrase, by any word, by an exact name, or by being near in meaning. */
     private void findSessions(Ranking.Inputs inputs) {
         if (!inputs.query().phrases().isEmpty()) {
-            scope.forEach((segment, doc, _) -> found.set(scope.group(segment.session(doc))));
+            scope.groups().forEach(found::set);
         }
         KeywordScores keywords = inputs.keywords();
         for (int group = 0; keywords != null && group < scope.groupCount(); group++) {

@@ -76,7 +76,7 @@ public record Ranking(int total, List<Ranked> sessions) {
     /** The newest sessions of the scope, each with its opening passage. */
     public static Ranking newest(Scope scope, int limit) {
         FixedBitSet found = new FixedBitSet(scope.groupCount());
-        scope.forEach((segment, doc, _) -> found.set(scope.group(segment.session(doc))));
+        scope.groups().forEach(found::set);
         BestPassages openings = openings(scope);
         return new Ranking(
                 found.cardinality(),
@@ -107,12 +107,9 @@ public record Ranking(int total, List<Ranked> sessions) {
         BestPassages openings = new BestPassages(scope.groupCount());
         scope.forEach((segment, doc, global) -> {
             int group = scope.group(segment.session(doc));
-            openings.offer(
-                    group,
-                    global,
-                    (group == segment.session(doc) ? 1 : 0) + (segment.voices(doc) == Voice.TOOL.bit() ? 0 : 2),
-                    segment.first(doc),
-                    Segment.NO_KEY);
+            int ofTurns = segment.voices(doc) == Voice.TOOL.bit() ? 0 : 2;
+            int ofItsOwn = group == segment.session(doc) ? 1 : 0;
+            openings.offer(group, global, ofTurns + ofItsOwn, segment.first(doc), Segment.NO_KEY);
         });
         return openings;
     }

@@ -11,9 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.lucene.store.DataInput;
 import org.apache.lucene.util.IOUtils;
 import org.apiguardian.api.API;
@@ -184,7 +185,7 @@ public final class Profile implements AutoCloseable {
             lastSha = head;
             lastAnalyzed = now.toString();
         }
-        keep("last_sha", head + "\n");
+        writeIfChanged("last_sha", head + "\n");
         String stamp = Store.stamp(path);
         if (!stamp.equals(cachedStamp)) {
             cache.write(out -> {
@@ -196,19 +197,24 @@ public final class Profile implements AutoCloseable {
         }
     }
 
-    /** Writes the Markdown of each quarter, and deletes that of one which the history no longer has. */
-    public void keepQuarters(Map<String, String> quarters) {
+    /** Writes a Markdown file for each quarter of a report, and deletes those of quarters that it no longer has. */
+    public void writeQuarters(Report report) {
+        Set<Path> written = new HashSet<>();
+        for (Report.Figures quarter : report.periods()) {
+            Report alone = new Report(report.subject(), report.head(), report.period(), quarter, List.of(quarter), 0);
+            written.add(writeIfChanged(quarter.label() + ".md", alone.markdown()));
+        }
         SafeFiles.list(folder).stream()
-                .filter(other -> other.getFileName().toString().matches("\\d{4}-Q\\d\\.md")
-                        && !quarters.containsKey(other.getFileName().toString().replace(".md", "")))
+                .filter(other -> other.getFileName().toString().matches("\\d{4}-Q\\d\\.md") && !written.contains(other))
                 .forEach(SafeFiles::delete);
-        quarters.forEach((label, text) -> keep(label + ".md", text));
     }
 
-    private void keep(String name, String text) {
-        if (!SafeFiles.read(folder.resolve(name)).equals(text)) {
-            SafeFiles.replaceCache(folder.resolve(name), text);
+    private Path writeIfChanged(String name, String text) {
+        Path target = folder.resolve(name);
+        if (!SafeFiles.read(target).equals(text)) {
+            SafeFiles.replaceCache(target, text);
         }
+        return target;
     }
 
     private static Instant now() {

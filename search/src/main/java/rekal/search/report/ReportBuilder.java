@@ -2,9 +2,7 @@ package rekal.search.report;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
-import com.carrotsearch.hppc.cursors.IntObjectCursor;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -31,19 +29,6 @@ import rekal.search.query.PathPattern;
 public final class ReportBuilder {
     private static final int RANKED = 10;
     private static final long DAY = Duration.ofDays(1).toSeconds();
-
-    /** What some commits did to one file. */
-    private static final class FileSums {
-        long commits;
-        long added;
-        long removed;
-        long agentLines;
-        long quickFixes;
-
-        Report.Critical of(String path) {
-            return new Report.Critical(path, commits, added, removed, agentLines, quickFixes);
-        }
-    }
 
     private final SubjectHistory history;
     private final CommitTable table;
@@ -107,7 +92,7 @@ public final class ReportBuilder {
 
     /** What some commits add up to. */
     private final class Sums {
-        final IntObjectHashMap<FileSums> files = new IntObjectHashMap<>();
+        final Map<String, Report.Critical> files = new HashMap<>();
         int count;
         long codeLines;
         long alive;
@@ -118,17 +103,15 @@ public final class ReportBuilder {
             boolean fix = false;
             for (int change = table.firstChange(commit); change < table.firstChange(commit + 1); change++) {
                 if (includedPaths.get(table.paths.get(change))) {
-                    FileSums file = files.get(history.nameOf(change));
-                    if (file == null) {
-                        file = new FileSums();
-                        files.put(history.nameOf(change), file);
-                    }
                     boolean quick = history.isQuickFix(change);
-                    file.commits++;
-                    file.added += table.added.get(change);
-                    file.removed += table.removed.get(change);
-                    file.agentLines += authorship.written(change);
-                    file.quickFixes += quick ? 1 : 0;
+                    Report.Critical file = new Report.Critical(
+                            table.pathNames.get(history.nameOf(change)),
+                            1,
+                            table.added.get(change),
+                            table.removed.get(change),
+                            authorship.written(change),
+                            quick ? 1 : 0);
+                    files.merge(file.path(), file, Report.Critical::plus);
                     codeLines += table.lines.get(change);
                     alive += authorship.alive(change);
                     fix |= quick;
@@ -141,7 +124,10 @@ public final class ReportBuilder {
     }
 
     private Report.Figures figures(String label, Collection<Sums> parts, Predicate<Instant> within) {
-        Collection<Report.Critical> files = filesOf(parts);
+        Collection<Report.Critical> files = parts.stream()
+                .flatMap(part -> part.files.values().stream())
+                .collect(Collectors.toMap(Report.Critical::path, file -> file, Report.Critical::plus))
+                .values();
         List<Activity.Session> sessions = activity.sessions().stream()
                 .filter(session -> within.test(session.started()))
                 .toList();
@@ -170,17 +156,6 @@ public final class ReportBuilder {
 
     private static <T> long sum(Collection<T> items, ToLongFunction<T> figure) {
         return items.stream().mapToLong(figure).sum();
-    }
-
-    private Collection<Report.Critical> filesOf(Collection<Sums> parts) {
-        Map<String, Report.Critical> files = new HashMap<>();
-        for (Sums part : parts) {
-            for (IntObjectCursor<FileSums> file : part.files) {
-                String path = table.pathNames.get(file.key);
-                files.merge(path, file.value.of(path), Report.Critical::plus);
-            }
-        }
-        return files.values();
     }
 
     private List<Report.Usage> tokens(Predicate<Instant> within) {
