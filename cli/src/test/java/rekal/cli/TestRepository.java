@@ -17,8 +17,8 @@ import rekal.capture.json.JsonText;
 import rekal.capture.store.Store;
 import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
-import rekal.engine.Rekal;
 import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.core.Engine;
 import rekal.testkit.LedgerSandbox;
 import rekal.testkit.Output;
 import rekal.testkit.Template;
@@ -68,7 +68,7 @@ public final class TestRepository extends LedgerSandbox {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int exitCode = Cli.run(new Invocation(
-                List.of(arguments), environment(), input, out, err, Rekal::open, (_, _) -> false));
+                List.of(arguments), environment(), input, out, err, Engine::open, (_, _) -> false));
         return new Output(exitCode, out.toString(UTF_8), err.toString(UTF_8));
     }
 
