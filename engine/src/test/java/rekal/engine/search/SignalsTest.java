@@ -1,4 +1,4 @@
-package rekal.cli;
+package rekal.engine.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,17 +10,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import rekal.capture.json.Json;
+import rekal.capture.Progress;
+import rekal.engine.InEngineRepository;
+import rekal.engine.model.Models;
+import rekal.search.Filters;
+import rekal.search.Mode;
+import rekal.search.SearchRequest;
+import rekal.search.SearchResult;
 import rekal.search.rank.Signal;
 import rekal.testkit.ClaudeTranscript;
 
 /** For each signal, a question that is answered rightly with it and wrongly without it. */
-class SignalsTest extends InRepository {
+class SignalsTest extends InEngineRepository {
     /** Long enough to end a passage. */
     private static final String OTHER_WORK =
             "We also tidied the imports, renamed some helpers and ran the whole suite again. ".repeat(8);
 
-    private record Question(String query, String mode, String session) {}
+    private record Question(String query, Mode mode, String session) {}
 
     @Test
     void eachSignalDecidesAQuestion() {
@@ -30,14 +36,14 @@ class SignalsTest extends InRepository {
                 Signal.MEANING,
                 new Question(
                         "money arithmetic mistakes",
-                        "hybrid",
+                        Mode.HYBRID,
                         session("Invoice totals were a cent off, since a double cannot hold prices exactly.")));
 
         questions.put(
                 Signal.WORDS,
                 new Question(
                         "webhook signature",
-                        "keyword",
+                        Mode.KEYWORD,
                         session("The signature is checked before any parsing of the webhook.", OTHER_WORK, "Done.")));
         session("The webhook is new.", OTHER_WORK, "The signature is new.");
 
@@ -45,7 +51,7 @@ class SignalsTest extends InRepository {
                 Signal.PAIRS,
                 new Question(
                         "connection pool",
-                        "keyword",
+                        Mode.KEYWORD,
                         session("The connection pool was too small for the nightly import.")));
         session("The pool had no free worker for that connection.");
 
@@ -53,7 +59,7 @@ class SignalsTest extends InRepository {
                 Signal.SESSION,
                 new Question(
                         "cron overlap lease",
-                        "keyword",
+                        Mode.KEYWORD,
                         session(
                                 "The cron ran twice today, as the log shows.",
                                 OTHER_WORK,
@@ -71,14 +77,14 @@ class SignalsTest extends InRepository {
                 .claude()
                 .human("Thumbnail sizes")
                 .assistant("Each thumbnail is made once and then kept for a while.");
-        questions.put(Signal.TITLE, new Question("thumbnail", "keyword", titled.id));
+        questions.put(Signal.TITLE, new Question("thumbnail", Mode.KEYWORD, titled.id));
         session("A thumbnail is a thumbnail of a thumbnail.");
 
         questions.put(
                 Signal.LENGTH,
                 new Question(
                         "quota",
-                        "keyword",
+                        Mode.KEYWORD,
                         session("The quota is counted for each tenant, not for each user. "
                                 + "Tenants share their users, their seats and their bills. ".repeat(3))));
         session(
@@ -97,7 +103,7 @@ class SignalsTest extends InRepository {
                 Signal.DATE,
                 new Question(
                         "sitemap in March 2025",
-                        "keyword",
+                        Mode.KEYWORD,
                         inMarch.human("Please have a look")
                                 .assistant("We mended the sitemap, among other things.")
                                 .id));
@@ -107,28 +113,23 @@ class SignalsTest extends InRepository {
                 Signal.EXACT,
                 new Question(
                         "retryBudget",
-                        "keyword",
+                        Mode.KEYWORD,
                         session("Among other things we set retryBudget, and went on with the rest of the work.")));
         session("retry_budget, retry_budget: the retry budget.");
 
-        repository.useRealModel();
+        Models.of(repository.open()).use("minilm", false, Progress.NONE);
         repository.checkpoint();
-        repository.rekal("index").succeeded();
+        repository.with(rekal -> rekal.embed(Progress.NONE));
 
         assertThat(questions).containsOnlyKeys(Signal.values()).allSatisfy((signal, question) -> {
-            List<Json> hits = repository
-                    .json("search", "--explain", "--mode", question.mode(), question.query())
-                    .get("results")
-                    .items();
-            Json firstWithout = Collections.max(hits, Comparator.comparingDouble(hit -> scoreWithout(signal, hit)));
-            String shares = signal + " in "
-                    + hits.stream().map(hit -> hit.get("explain")).toList();
-            assertThat(hits.getFirst().get("session").text("native_id"))
-                    .as(shares)
-                    .isEqualTo(question.session());
-            assertThat(firstWithout.get("session").text("native_id"))
-                    .as("without " + shares)
-                    .isNotEqualTo(question.session());
+            List<SearchResult.Hit> hits = repository
+                    .search(new SearchRequest(question.query(), question.mode(), 5, Filters.NONE))
+                    .hits();
+            SearchResult.Hit firstWithout =
+                    Collections.max(hits, Comparator.comparingDouble(hit -> scoreWithout(signal, hit)));
+            String shares = signal + " in " + hits.stream().map(SearchResult.Hit::signals).toList();
+            assertThat(hits.getFirst().session().nativeId()).as(shares).isEqualTo(question.session());
+            assertThat(firstWithout.session().nativeId()).as("without " + shares).isNotEqualTo(question.session());
         });
     }
 
@@ -138,10 +139,10 @@ class SignalsTest extends InRepository {
         return session.id;
     }
 
-    private static double scoreWithout(Signal signal, Json hit) {
-        return hit.get("explain").fields().entrySet().stream()
-                .filter(share -> !share.getKey().equals(signal.label()))
-                .mapToDouble(share -> Double.parseDouble(share.getValue().toString()))
+    private static double scoreWithout(Signal signal, SearchResult.Hit hit) {
+        return hit.signals().entrySet().stream()
+                .filter(share -> share.getKey() != signal)
+                .mapToDouble(Map.Entry::getValue)
                 .sum();
     }
 }

@@ -1,7 +1,9 @@
-package rekal.cli;
+package rekal.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static rekal.testkit.Timeline.CACHE;
+import static rekal.testkit.Timeline.RETRY;
 
 import java.time.Duration;
 import java.util.List;
@@ -10,10 +12,12 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.store.Store;
+import rekal.cli.InRepository;
 import rekal.engine.core.Engine;
 import rekal.engine.core.Indexing;
 import rekal.index.link.Links;
@@ -22,20 +26,28 @@ import rekal.index.link.Relinking;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
+import rekal.testkit.Timeline;
 
-/** Histories too long to be linked in one go. */
-class LongHistoryTest extends Workshop {
+/** What the commands say while a history is too long to be linked in one go. */
+@Tag("long")
+class LongHistoryTest extends InRepository {
     private static final String STILL_LINKING = "still being linked";
     private static final int COMMITS = 4_300;
 
     private final StringBuilder stream = new StringBuilder();
     private int marks;
+    private Timeline timeline;
+
+    @BeforeEach
+    void makeTheFirstCommit() {
+        timeline = new Timeline(repository);
+    }
 
     /** A minute after the last, on a branch that starts at HEAD. */
     private void add(String subject, Map<String, String> files) {
-        pass(Duration.ofMinutes(1));
+        timeline.pass(Duration.ofMinutes(1));
         stream.append("commit refs/heads/long\nmark :" + ++marks + "\ncommitter Dev <dev@example.com> "
-                + now.getEpochSecond() + " +0000\n" + data(subject) + (marks == 1 ? "from refs/heads/main\n" : ""));
+                + timeline.now().getEpochSecond() + " +0000\n" + data(subject) + (marks == 1 ? "from refs/heads/main\n" : ""));
         files.forEach((path, text) -> stream.append("M 644 inline " + path + "\n" + data(text)));
     }
 
@@ -52,7 +64,7 @@ class LongHistoryTest extends Workshop {
     private void makeHistory() {
         Random random = new Random(20_290);
         List<ClaudeTranscript> sessions = Stream.generate(
-                        () -> next(repository.claude()).human("Please work on the steps."))
+                        () -> timeline.next(repository.claude()).human("Please work on the steps."))
                 .limit(4)
                 .toList();
         for (int number = 0; number < COMMITS; number++) {
@@ -60,14 +72,14 @@ class LongHistoryTest extends Workshop {
             String text = "waitUntilTheCacheIsWarm(" + random.nextInt(4) + ");\nretryTheWholeRequest("
                     + random.nextInt(4) + ");\n";
             if (number == 0 || random.nextInt(150) == 0) {
-                next(sessions.get(random.nextInt(sessions.size()))).edit(repository.folder.resolve(path), text);
+                timeline.next(sessions.get(random.nextInt(sessions.size()))).edit(repository.folder.resolve(path), text);
                 add("Step", Map.of(path, text));
             } else {
                 add("Step", random.nextInt(40) == 0 ? Map.of(path, text) : Map.of());
             }
         }
 
-        agentWrites("Retry.java", RETRY);
+        timeline.agentWrites("Retry.java", RETRY);
         add("Retry", Map.of("Retry.java", RETRY));
         repository.checkpoint();
         importCommits();
@@ -80,7 +92,7 @@ class LongHistoryTest extends Workshop {
     }
 
     private void linkUntil(double share) {
-        try (Engine engine = Engine.open(new Environment(repository.folder, repository.variables))) {
+        try (Engine engine = Engine.open(repository.environment())) {
             assertThatThrownBy(() -> new Indexing(engine).link((_, done, total) -> {
                         if (done > total * share) {
                             throw new RekalException("interrupted");
@@ -104,8 +116,8 @@ class LongHistoryTest extends Workshop {
         assertThat(search.out()).contains(repository.git("rev-parse", "--short=7", "HEAD"));
         assertThat(repository.rekal("blame", "step0.txt").err()).contains(STILL_LINKING);
 
-        agentWrites("Cache.java", CACHE);
-        commit("Cache");
+        timeline.agentWrites("Cache.java", CACHE);
+        timeline.commit("Cache");
         assertThat(repository.rekal("why", "HEAD").succeeded().err()).contains(STILL_LINKING);
         repository.checkpoint();
         repository.rekal("log").succeeded();
@@ -126,8 +138,8 @@ class LongHistoryTest extends Workshop {
 
     @Test
     void aCommitOfVeryManyFilesHoldsUpNoQuestion() {
-        ClaudeTranscript session = agentWrites("Retry.java", RETRY);
-        commit("Retry");
+        ClaudeTranscript session = timeline.agentWrites("Retry.java", RETRY);
+        timeline.commit("Retry");
         repository.checkpoint();
         add(
                 "Vendor",

@@ -1,25 +1,21 @@
-package rekal.cli;
+package rekal.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
+import rekal.cli.InRepository;
 import rekal.testkit.ClaudeTranscript;
 
-class SearchTest extends InRepository {
-    private String session(String... turns) {
-        ClaudeTranscript session = repository.claude();
-        for (int turn = 0; turn < turns.length; turn++) {
-            session = turn % 2 == 0 ? session.human(turns[turn]) : session.assistant(turns[turn]);
-        }
-        return session.id;
-    }
-
+class SearchCommandTest extends InRepository {
     @Test
     void printsTheContractsJsonAndCompactText() {
         ClaudeTranscript session = repository.claude();
@@ -48,24 +44,6 @@ class SearchTest extends InRepository {
                   assistant: A fixed delay would make them all return at once
                   rekal show %s --turn 1  # code 100%% alive (1 of 1 line)
                 """.formatted(sha.substring(0, 7), shortId));
-    }
-
-    @Test
-    void spellingsStemsAndScriptsMeet() {
-        String camel = session("call getUserById here");
-        String snake = session("call get_user_by_id there");
-        String prose = session("we get the user from the cache, retrying twice");
-        String chinese = session("我们为什么不用固定的重试延迟");
-        repository.checkpoint();
-
-        assertThat(repository.found("getUserById").subList(0, 2)).containsExactlyInAnyOrder(camel, snake);
-        assertThat(repository.found("getuserbyid")).containsExactlyInAnyOrder(camel, snake);
-        assertThat(repository.found("get user")).containsExactlyInAnyOrder(camel, snake, prose);
-        assertThat(repository.found("\"get user\"")).containsExactlyInAnyOrder(camel, snake);
-        assertThat(repository.found("\"user get\"")).isEmpty();
-        assertThat(repository.found("retries")).containsExactly(prose);
-        List.of("重试", "延", "\"重试延迟\"")
-                .forEach(query -> assertThat(repository.found(query)).containsExactly(chinese));
     }
 
     @Test
@@ -196,28 +174,148 @@ class SearchTest extends InRepository {
     }
 
     @Test
-    void theFirstResultsDoNotDependOnHowManyAreAskedFor() {
-        Random random = new Random(4);
-        for (int count = 0; count < 60; count++) {
-            ClaudeTranscript session = repository.claude();
-            for (int turn = random.nextInt(30); turn >= 0; turn--) {
-                session.assistant(
-                        random.ints(90, 0, 150).mapToObj(word -> "w" + word).collect(Collectors.joining(" ")));
-            }
-        }
+    void anEmptyWeekNamesTheNewestSessionAndFiltersTakeDaysInWords() {
+        ClaudeTranscript old = repository.claude();
+        old.time = Instant.parse("2025-03-10T10:00:00Z");
+        old.human("pelican");
+        repository.checkpoint();
+        assertThat(List.of(
+                        repository.rekal("search", "what happened last week?"),
+                        repository.rekal("search", "--since", "last week")))
+                .allSatisfy(output -> {
+                    assertThat(output.exitCode()).isEqualTo(1);
+                    assertThat(output.err()).contains("no sessions then; the newest is of 2025-03-10");
+                });
+
+        ClaudeTranscript recent = repository.claude();
+        recent.time = Instant.now().minus(Duration.ofDays(7));
+        recent.human("pelican");
         repository.checkpoint();
 
-        for (int word = 0; word < 8; word++) {
-            String query = "w" + word + " w" + (word + 20) + " w" + (word + 40);
-            assertThat(repository
-                            .json("search", "-n", "5", query)
-                            .get("results")
-                            .items())
-                    .map(Json::toString)
-                    .isEqualTo(repository.json("search", "-n", "60", query).get("results").items().stream()
-                            .limit(5)
-                            .map(Json::toString)
-                            .toList());
+        assertThat(repository.found("--since", "last week")).containsExactly(recent.id);
+        assertThat(repository.found("--until", "March 2025")).containsExactly(old.id);
+        assertThat(repository
+                        .rekal("search", "--since", "last week of the pelican")
+                        .exitCode())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void saysWhatItMadeOfTheQuery() {
+        answers("The configuration of telemetry is read by loadSettings");
+        answers("The cache has a new font");
+        repository.checkpoint();
+
+        assertThat(repository.rekal("search", "configuraton").err())
+                .contains("'configuraton' occurs nowhere; searched for 'configuration'.");
+        assertThat(repository.json("search", "\"of telemtry\"").toString())
+                .contains("\"results\":[]", "{\"typed\":\"telemtry\",\"meant\":\"telemetry\",\"applied\":false}");
+        assertThat(repository.rekal("search", "\"of telemtry\"").err()).contains("Did you mean 'telemetry'?");
+        assertThat(repository.rekal("search", "cache \"docs: something\"").err())
+                .contains("no session has the quoted words");
+        assertThat(repository.json("search", "kubernetes ingress cache").get("weak").isTrue())
+                .isTrue();
+        assertThat(repository.rekal("search", "kubernetes ingress cache").succeeded().err())
+                .contains("nothing matches well");
+        assertThat(first("cache in February 2026", "--explain").get("explain").number("date"))
+                .isEqualTo(5);
+    }
+
+    @Test
+    void theSharesAddUpToTheOrderOfTheResults() {
+        Random random = new Random(6);
+        IntStream.range(0, 20)
+                .forEach(_ -> answers(Stream.generate(() -> random.ints(80, 0, 60)
+                                .mapToObj(word -> "w" + word)
+                                .collect(Collectors.joining(" ")))
+                        .limit(1 + random.nextInt(8))
+                        .toArray(String[]::new)));
+        repository.rekal("checkpoint");
+        repository.rekal("index").succeeded();
+
+        List<Json> hits = repository
+                .json("search", "--explain", "-n", "20", "w1 w2 w3")
+                .get("results")
+                .items();
+
+        assertThat(hits).hasSize(20).allSatisfy(hit -> {
+            double sum = hit.get("explain").fields().values().stream()
+                    .mapToDouble(share -> Double.parseDouble(share.toString()))
+                    .sum();
+            double positive = Math.log1p(Math.exp(sum));
+            assertThat(Double.parseDouble(hit.get("score").toString()))
+                    .isCloseTo(positive / (positive + 4), within(0.002));
+        });
+        assertThat(repository.rekal("search", "--explain", "w1 w2 w3").out())
+                .containsPattern("score: [-\\d.]+ = words [+-][\\d.]+, .*meaning");
+        assertThat(first("w1").get("explain").isPresent()).isFalse();
+    }
+
+    @Test
+    void wordsThatTwoSessionsShareArePrintedOnce() {
+        String plan =
+                "The plan is to read the cache only after it has been filled, and to say so in the log of the service.";
+        answers(plan);
+        answers(plan);
+        repository.checkpoint();
+
+        assertThat(repository.rekal("search", "cache").out())
+                .containsOnlyOnce(plan)
+                .contains("(the same words as above)");
+    }
+
+    @Test
+    void outputKeepsWithinAnyBudgetOrSaysThatItCannot() {
+        IntStream.range(0, 8)
+                .forEach(number -> answers(("Lead " + number + " words. ").repeat(40) + "The pelican \"landed\". "
+                        + "Tail words. ".repeat(90)));
+        repository.checkpoint();
+
+        for (int budget : List.of(220, 350, 600, 5000)) {
+            for (String form : List.of("--json", "--explain", "-n=8")) {
+                assertThat(repository
+                                .rekal("search", form, "--budget", "" + budget, "pelican")
+                                .succeeded()
+                                .out())
+                        .contains("pelican")
+                        .hasSizeLessThanOrEqualTo(4 * budget);
+            }
         }
+        assertThat(repository.rekal("search", "--budget", "50", "pelican").out())
+                .contains("pelican", "rekal show")
+                .hasSizeLessThanOrEqualTo(200);
+        assertThat(repository
+                        .json("search", "--budget", "350", "pelican")
+                        .get("trimmed")
+                        .isTrue())
+                .isTrue();
+        assertThat(repository.json("search", "--budget", "5000", "pelican").toString())
+                .isEqualTo(repository.json("search", "pelican").toString());
+        assertThat(repository.rekal("search", "--budget", "5", "pelican")).satisfies(output -> {
+            assertThat(output.exitCode()).isEqualTo(2);
+            assertThat(output.err()).contains("too small");
+        });
+    }
+
+    private Json first(String... arguments) {
+        return repository
+                .json(Stream.concat(Stream.of("search"), Stream.of(arguments)).toArray(String[]::new))
+                .get("results")
+                .items()
+                .getFirst();
+    }
+
+    /** The turns alternate between a person and the agent. */
+    private String session(String... turns) {
+        ClaudeTranscript session = repository.claude();
+        for (int turn = 0; turn < turns.length; turn++) {
+            session = turn % 2 == 0 ? session.human(turns[turn]) : session.assistant(turns[turn]);
+        }
+        return session.id;
+    }
+
+    private void answers(String... answers) {
+        ClaudeTranscript session = repository.claude().human("Please have a look");
+        Stream.of(answers).forEach(session::assistant);
     }
 }

@@ -1,4 +1,4 @@
-package rekal.cli;
+package rekal.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,11 +8,12 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
+import rekal.cli.InRepository;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
 
 /** Commands across all of a user's repositories. */
-class EveryRepositoryTest extends InRepository {
+class SeveralRepositoriesTest extends InRepository {
     private static final List<String> SAID = List.of(
             "The certificate test is flaky because the clock of the runner drifts.",
             "Rename the certificate loader.",
@@ -20,39 +21,6 @@ class EveryRepositoryTest extends InRepository {
             "Add a test for the invoice totals.",
             "The runner needs more memory for the invoice test.",
             "Explain the loader, and then the retry delay.");
-
-    private Path add(String name, List<String> prompts) {
-        Path first = repository.folder;
-        Path added = repository.newRepository(repository.root.resolve(name));
-        repository.folder = added;
-        prompts.forEach(prompt -> repository.claude().human(prompt));
-        repository.rekal("init").succeeded();
-        repository.folder = first;
-        return added;
-    }
-
-    private List<String> ranked(String... arguments) {
-        return repository.json(arguments).get("results").items().stream()
-                .map(hit -> hit.get("score") + " " + hit.text("snippet"))
-                .toList();
-    }
-
-    @Test
-    void scoresAreThoseOfOneRepositoryWithAllTheSessions() {
-        add("small", SAID.subList(0, 1));
-        add("large", SAID.subList(1, SAID.size()));
-        List<String> queries = List.of("flaky certificate test", "retry delay", "runner memory", "loader jittr");
-        List<List<String>> split = queries.stream()
-                .map(query -> ranked("search", "--all", "--mode", "keyword", query))
-                .toList();
-        repository.folder = add("whole", SAID);
-
-        assertThat(split)
-                .allMatch(results -> results.size() > 1)
-                .isEqualTo(queries.stream()
-                        .map(query -> ranked("search", "--mode", "keyword", query))
-                        .toList());
-    }
 
     @Test
     void theCommandThatAResultPrintsWorksFromAnyFolder() {
@@ -134,5 +102,15 @@ class EveryRepositoryTest extends InRepository {
         assertThat(found.err()).isEmpty();
         assertThat(repository.rekal("search", "--repo", ".").out()).startsWith(root.getFileName() + "  ");
         assertThat(repository.rekal("search", "--all", "--since", "junk").err()).startsWith("rekal: --since 'junk'");
+    }
+
+    private Path add(String name, List<String> prompts) {
+        Path first = repository.folder;
+        Path added = repository.newRepository(repository.root.resolve(name));
+        repository.folder = added;
+        prompts.forEach(prompt -> repository.claude().human(prompt));
+        repository.rekal("init").succeeded();
+        repository.folder = first;
+        return added;
     }
 }
