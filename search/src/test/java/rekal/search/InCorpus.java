@@ -9,10 +9,10 @@ public abstract class InCorpus {
     @TempDir
     protected Path directory;
 
-    protected Corpus corpus;
+    protected TestCorpus corpus;
 
     @BeforeEach
     protected void makeCorpus() {
-        corpus = new Corpus(directory);
+        corpus = new TestCorpus(directory);
     }
 }

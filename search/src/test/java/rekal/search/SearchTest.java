@@ -65,8 +65,8 @@ class SearchTest extends InCorpus {
 
     @Test
     void scoresAreThoseOfOneRepositoryWithAllTheSessions() {
-        Corpus small = new Corpus(SafeFiles.createFolder(directory.resolve("small")));
-        Corpus large = new Corpus(SafeFiles.createFolder(directory.resolve("large")));
+        TestCorpus small = new TestCorpus(SafeFiles.createFolder(directory.resolve("small")));
+        TestCorpus large = new TestCorpus(SafeFiles.createFolder(directory.resolve("large")));
         SAID.subList(0, 1).forEach(small::prompt);
         SAID.subList(1, SAID.size()).forEach(large::prompt);
         SAID.forEach(corpus::prompt);
@@ -76,8 +76,8 @@ class SearchTest extends InCorpus {
         }
     }
 
-    private static List<String> ranked(String query, Corpus... corpora) {
-        return Corpus.search(query, SearchRequest.DEFAULT_LIMIT, corpora).hits().stream()
+    private static List<String> ranked(String query, TestCorpus... corpora) {
+        return TestCorpus.search(query, SearchRequest.DEFAULT_LIMIT, corpora).hits().stream()
                 .map(hit -> hit.score() + " " + hit.passages().getFirst().snippet())
                 .toList();
     }

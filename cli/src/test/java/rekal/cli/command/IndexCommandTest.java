@@ -37,7 +37,7 @@ class IndexCommandTest extends InRepository {
     }
 
     @Test
-    void countsTheVectorsThatItMade() {
+    void countsTheVectorsThatItMadeAndWithoutAWorkerACheckpointAddsMore() {
         repository.claude().human("why does the login test fail");
         repository.checkpoint();
         Path model = new TinyModel(1, 1).writeTo(directory.resolve("tiny"));
@@ -45,5 +45,10 @@ class IndexCommandTest extends InRepository {
 
         assertThat(repository.json("status").number("embedded")).isZero();
         assertThat(repository.json("index").number("new_vectors")).isEqualTo(1);
+
+        repository.claude().human("bake a cake");
+        repository.git("config", "rekal.background", "false");
+        repository.checkpoint();
+        assertThat(repository.json("status").number("embedded")).isEqualTo(2);
     }
 }

@@ -10,8 +10,9 @@ import org.apiguardian.api.API;
 /**
  * The commits whose links are still to be made. Both lists are oldest first.
  *
- * <p>A long history is read newest first. But whether an edit is fresh depends on the earlier commits, so those that any
- * session's work touches are read once more at the end, oldest first. The links are then the same as if there had been one pass.
+ * <p>A long history is read newest first. But whether an edit is fresh depends on the earlier commits, so those that
+ * any session's work touches are read once more at the end, oldest first. The links are then the same as if there had
+ * been one pass.
  *
  * @param unsettled newer than the unread ones, and linked without knowing those
  * @param total how many there were at the start; negative if they have not even been listed

@@ -10,7 +10,7 @@ import rekal.capture.git.Patch;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
 
-/** The edits and commit commands that may be evidence for a batch of commits, gathered in one pass over all sessions. */
+/** The edits and commit commands that may be evidence for a batch of commits, gathered in one pass. */
 final class WorkLookup {
     /** A commit command, and who ran it. */
     record CommandRun(EditCatalog.Member member, CodeChanges.CommitCommand command) {}

@@ -1,6 +1,6 @@
 /**
  * Latent semantic analysis: meaning from the words that occur together in this ledger, for when there is no model.
- * {@link rekal.index.topic.LsaFit} computes an {@link rekal.index.topic.LsaModel}, which the manual calls <em>topics</em>.
+ * {@code LsaFit} computes an {@code LsaModel}, which the manual calls <em>topics</em>.
  *
  * <p>May use {@code index.lucene} and {@code index.passage}, and the module {@code capture}.
  */

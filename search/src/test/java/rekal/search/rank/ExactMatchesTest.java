@@ -9,17 +9,17 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import rekal.search.Corpus;
+import rekal.search.TestCorpus;
 
 class ExactMatchesTest {
     /** By query, the only session that has it as typed. */
     private static final Map<String, String> SOLE = new LinkedHashMap<>();
 
-    private static Corpus corpus;
+    private static TestCorpus corpus;
 
     @BeforeAll
     static void fill(@TempDir Path directory) {
-        corpus = new Corpus(directory);
+        corpus = new TestCorpus(directory);
         String filler = "Nothing of note happened in this part of the work. ".repeat(60);
         for (String text : List.of(
                 "retryPolicy",

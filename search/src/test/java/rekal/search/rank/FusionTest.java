@@ -8,8 +8,8 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import rekal.search.Corpus;
 import rekal.search.InCorpus;
+import rekal.search.TestCorpus;
 
 class FusionTest extends InCorpus {
     @Test
@@ -55,8 +55,8 @@ class FusionTest extends InCorpus {
 
         for (int word = 0; word < 8; word++) {
             String query = "w" + word + " w" + (word + 20) + " w" + (word + 40);
-            assertThat(Corpus.search(query, 5, corpus).hits())
-                    .isEqualTo(Corpus.search(query, 60, corpus).hits().subList(0, 5));
+            assertThat(TestCorpus.search(query, 5, corpus).hits())
+                    .isEqualTo(TestCorpus.search(query, 60, corpus).hits().subList(0, 5));
         }
     }
 }

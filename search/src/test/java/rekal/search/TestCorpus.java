@@ -30,14 +30,14 @@ import rekal.search.query.DateHint;
 import rekal.testkit.Sandbox;
 
 /** A ledger and its index, filled with conversations that no agent had. Each method that adds one returns its native id. */
-public final class Corpus {
+public final class TestCorpus {
     private final Sandbox sandbox;
     private final Repository repository;
     private final Store store;
     private final List<Event> pending = new ArrayList<>();
     private Instant clock = Instant.parse("2026-02-01T10:00:00Z");
 
-    public Corpus(Path directory) {
+    public TestCorpus(Path directory) {
         sandbox = new Sandbox(directory, "repo");
         repository = Repository.open(new Environment(sandbox.folder, sandbox.variables));
         store = Store.of(repository);
@@ -79,11 +79,11 @@ public final class Corpus {
     }
 
     /** Searches some corpora together, by keyword. */
-    public static SearchResult search(String query, int limit, Corpus... corpora) {
+    public static SearchResult search(String query, int limit, TestCorpus... corpora) {
         return Sandbox.unchecked(() -> {
             List<Search.Shard> shards = new ArrayList<>();
             try {
-                for (Corpus corpus : corpora) {
+                for (TestCorpus corpus : corpora) {
                     shards.add(corpus.open());
                 }
                 return Search.run(
