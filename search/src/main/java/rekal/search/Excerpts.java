@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.IndexedTurns;
 import rekal.index.passage.Piece;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 import rekal.search.query.Literal;
 import rekal.search.rank.Ranking;
 import rekal.search.rank.Scope;
@@ -54,7 +54,7 @@ final class Excerpts {
         boolean isOfTheTurnOf(Quote other) {
             return session == other.session
                     && piece.turn() == other.piece.turn()
-                    && piece.voice() == other.piece.voice();
+                    && piece.role() == other.piece.role();
         }
     }
 
@@ -103,14 +103,14 @@ final class Excerpts {
                 - FAR_BEHIND;
         while (next.isPresent() && chosen.size() < most) {
             chosen.add(next.get());
-            if (chosen.size() < most && next.get().piece().voice() == Voice.HUMAN) {
+            if (chosen.size() < most && next.get().piece().role() == PieceRole.HUMAN) {
                 answerTo(next.get())
                         .filter(answer -> tells(answer) && isNew(answer, chosen))
                         .ifPresent(chosen::add);
             }
             next = candidates.stream()
                     .filter(quote -> quote.worth() >= least
-                            && quote.piece().voice() != Voice.TOOL
+                            && quote.piece().role() != PieceRole.TOOL
                             && adds(quote, chosen)
                             && isNew(quote, chosen))
                     .max(Comparator.comparingDouble(quote ->
@@ -122,7 +122,7 @@ final class Excerpts {
             excerpts.add(new SearchResult.Excerpt(
                     idOf(quote.session()),
                     quote.piece().turn(),
-                    quote.piece().voice().label(),
+                    quote.piece().role().label(),
                     quote.piece().time(),
                     marked.text(),
                     SearchResult.Highlight.in(marked)));
@@ -144,7 +144,7 @@ final class Excerpts {
     /** Beside the best quote, a fragment or a remark on what comes next is only noise. */
     private static boolean tells(Quote quote) {
         String text = quote.extract().text();
-        return quote.piece().voice() == Voice.HUMAN
+        return quote.piece().role() == PieceRole.HUMAN
                 ? Wording.isRequest(text) && !text.endsWith(":")
                 : Wording.explains(text);
     }
@@ -162,7 +162,7 @@ final class Excerpts {
         for (Piece piece : accepted.isEmpty() ? all : accepted) {
             Optional<Extract> exact = passage.isExact() ? exactIn(piece) : Optional.empty();
             double standing = (passage.isExact() ? 0 : PASSAGE_WEIGHT * passage.score())
-                    - (piece.voice() == Voice.SUMMARY ? SUMMARY_COST : 0);
+                    - (piece.role() == PieceRole.SUMMARY ? SUMMARY_COST : 0);
             Extract extract = exact.orElseGet(() -> bestOf(piece));
             quotes.add(new Quote(
                     session,
@@ -171,7 +171,7 @@ final class Excerpts {
                     extract,
                     exact.isPresent()
                             ? Double.MAX_VALUE
-                            : standing + scorer.weigh(extract) - (piece.voice() == Voice.TOOL ? WINDOW_COST : 0)));
+                            : standing + scorer.weigh(extract) - (piece.role() == PieceRole.TOOL ? WINDOW_COST : 0)));
         }
         return quotes;
     }
@@ -181,7 +181,7 @@ final class Excerpts {
         if (listing) {
             return Extract.of(Shortener.of(piece.text(), LENGTH));
         }
-        List<Extract> extracts = piece.voice() == Voice.TOOL ? List.of() : Extracts.of(piece.text(), LENGTH);
+        List<Extract> extracts = piece.role() == PieceRole.TOOL ? List.of() : Extracts.of(piece.text(), LENGTH);
         return extracts.stream()
                 .sorted(Comparator.comparingDouble(extract -> -scorer.relevance(extract.terms())))
                 .limit(EXTRACTS_READ)
@@ -221,7 +221,7 @@ final class Excerpts {
                 .after(idOf(question.session()), question.pieces().getLast().turn())
                 .ifPresent(following::add);
         return following.stream()
-                .takeWhile(piece -> piece.voice() == Voice.ASSISTANT)
+                .takeWhile(piece -> piece.role() == PieceRole.ASSISTANT)
                 .filter(piece -> scope.accepts(piece)
                         && Wording.explains(piece.text())
                         && (piece.text().length() >= SHORTEST_ANSWER

@@ -3,7 +3,7 @@ package rekal.search;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Role;
-import rekal.index.link.Code;
+import rekal.index.link.CodeStatus;
 
 /**
  * Narrows a search before it is ranked. A null filter accepts everything.
@@ -26,7 +26,7 @@ public record Filters(
         @Nullable Role role,
         @Nullable Instant since,
         @Nullable Instant until,
-        Code.@Nullable State state) {
+        CodeStatus.@Nullable State state) {
     public static final Filters NONE = new Filters(null, null, null, null, null, null, null, null, null, null);
 
     /** Whether a filter rests on the links between sessions and commits. */
@@ -38,7 +38,7 @@ public record Filters(
         return new Filters(file, commit, author, actor, source, branch, role, first, last, state);
     }
 
-    public Filters inState(Code.State wanted) {
+    public Filters inState(CodeStatus.State wanted) {
         return new Filters(file, commit, author, actor, source, branch, role, since, until, wanted);
     }
 

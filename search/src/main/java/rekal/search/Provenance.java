@@ -11,7 +11,7 @@ import org.apache.lucene.util.FixedBitSet;
 import org.apiguardian.api.API;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
-import rekal.index.link.Code;
+import rekal.index.link.CodeStatus;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.Evidence;
 import rekal.index.link.Footprint;
@@ -64,12 +64,12 @@ public record Provenance(Repository repository, Links links, FootprintCounter co
     }
 
     /** The families whose code is in a state. */
-    FixedBitSet inState(IndexSnapshot snapshot, Code.State state) throws IOException {
+    FixedBitSet inState(IndexSnapshot snapshot, CodeStatus.State state) throws IOException {
         List<List<Integer>> families = snapshot.families().groups();
         List<Footprint> footprints = footprints(snapshot, families);
         FixedBitSet sessions = new FixedBitSet(snapshot.families().size());
         for (int at = 0; at < families.size(); at++) {
-            Code code = footprints.get(at).code();
+            CodeStatus code = footprints.get(at).code();
             if (code != null && code.state() == state) {
                 families.get(at).forEach(sessions::set);
             }

@@ -14,7 +14,7 @@ import org.apache.lucene.util.FixedBitSet;
 import org.apiguardian.api.API;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.IndexSnapshot;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 import rekal.search.query.PathPattern;
 import rekal.search.rank.Scope;
 
@@ -31,7 +31,7 @@ public record SessionFilter(IndexSnapshot snapshot, Provenance provenance) {
                 snapshot,
                 selections(filters),
                 filters.actor(),
-                filters.role() == null ? List.of(Voice.values()) : List.of(Voice.of(filters.role())),
+                filters.role() == null ? List.of(PieceRole.values()) : List.of(PieceRole.of(filters.role())),
                 filters.since() == null ? Long.MIN_VALUE : millisOf(filters.since()),
                 filters.until() == null ? Long.MAX_VALUE : millisOf(filters.until()));
     }

@@ -13,7 +13,7 @@ import rekal.capture.session.Role;
 import rekal.capture.text.Resources;
 import rekal.cli.output.Console;
 import rekal.cli.request.Choices;
-import rekal.index.link.Code;
+import rekal.index.link.CodeStatus;
 import rekal.search.Mode;
 import rekal.search.report.Period;
 
@@ -62,7 +62,7 @@ final class CompletionCommand extends Action {
                 Map.entry("*.--format", ExportCommand.FORMATS),
                 Map.entry("*.--role", Choices.names(Role.values())),
                 Map.entry("*.--mode", Choices.names(Mode.values())),
-                Map.entry("*.--state", Choices.names(Code.State.values())),
+                Map.entry("*.--state", Choices.names(CodeStatus.State.values())),
                 Map.entry("*.--period", Choices.names(Period.values()))));
     }
 

@@ -20,7 +20,7 @@ import rekal.engine.model.Models;
 import rekal.engine.search.Searcher;
 import rekal.engine.why.DroppedWork;
 import rekal.engine.why.Explainer;
-import rekal.index.link.Code;
+import rekal.index.link.CodeStatus;
 import rekal.search.Filters;
 import rekal.search.Mode;
 import rekal.search.SearchRequest;
@@ -58,7 +58,7 @@ final class DemoCommand extends Action {
             command(console, "Find what was tried and dropped:", "search --state abandoned");
             new SearchText(console, false, hit -> new DroppedWork(view).isOf(hit.session()))
                     .print(new Searcher(view).search(
-                            new SearchRequest("", Mode.HYBRID, 1, Filters.NONE.inState(Code.State.ABANDONED))));
+                            new SearchRequest("", Mode.HYBRID, 1, Filters.NONE.inState(CodeStatus.State.ABANDONED))));
             search(view, console, "Identifiers match in any spelling:", "get_account_by_id");
             if (Models.of(engine.repository()).status(List.of()).inUse() == null) {
                 console.print("\nWith a model, search also goes by meaning. 'rekal model download' fetches one.");

@@ -24,7 +24,7 @@ import rekal.engine.show.Conversation;
 import rekal.engine.show.ConversationReader;
 import rekal.engine.show.ShowRequest;
 import rekal.engine.why.DroppedWork;
-import rekal.index.link.Code;
+import rekal.index.link.CodeStatus;
 
 @Command(
         description = {
@@ -146,7 +146,7 @@ final class ShowCommand extends Action {
     }
 
     private static boolean isDropped(Conversation conversation, ReadView view) {
-        Code code = conversation.footprint().code();
-        return code != null && code.state() == Code.State.ABANDONED && new DroppedWork(view).isOf(conversation.session());
+        CodeStatus code = conversation.footprint().code();
+        return code != null && code.state() == CodeStatus.State.ABANDONED && new DroppedWork(view).isOf(conversation.session());
     }
 }

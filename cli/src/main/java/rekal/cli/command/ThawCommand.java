@@ -19,7 +19,7 @@ import rekal.engine.agents.Registrar;
 import rekal.engine.core.Engine;
 import rekal.engine.snapshot.Frozen;
 import rekal.engine.snapshot.Snapshots;
-import rekal.engine.snapshot.Thawed;
+import rekal.engine.snapshot.ThawResult;
 
 @Command(
         description = {
@@ -80,9 +80,9 @@ final class ThawCommand extends Action {
                     .filter(_ -> worktree == null)
                     .ifPresent(branch ->
                             console.note("the snapshot was taken on " + branch + ", and you are not on that branch."));
-            Thawed thawed = worktree == null
+            ThawResult thawed = worktree == null
                     ? snapshots.preview(found.get(), paths)
-                    : snapshots.beside(found.get(), invocation.environment().resolve(worktree), dryRun);
+                    : snapshots.openInWorktree(found.get(), invocation.environment().resolve(worktree), dryRun);
             if (worktree == null && !dryRun && !thawed.changesNothing()) {
                 if (!consent.isGiven(
                         console,
@@ -101,7 +101,7 @@ final class ThawCommand extends Action {
         }
     }
 
-    private void tell(Thawed thawed, Console console) {
+    private void tell(ThawResult thawed, Console console) {
         if (json) {
             console.json(ThawView.of(thawed, dryRun));
             return;
@@ -129,7 +129,7 @@ final class ThawCommand extends Action {
                                                 + Text.count(thawed.written().size(), "file") + " and deleted "
                                                 + thawed.deleted().size() + ". 'rekal thaw " + undo.shortId()
                                                 + "' undoes it.");
-        Thawed.Moment moment = thawed.moment();
+        ThawResult.Moment moment = thawed.moment();
         if (moment != null && !dryRun) {
             console.print("To go on with the conversation from that moment:\n  " + moment.command());
         }

@@ -16,7 +16,7 @@ import rekal.capture.ledger.StoredTurn;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.session.Outcome;
 import rekal.engine.show.Conversation;
-import rekal.index.link.Code;
+import rekal.index.link.CodeStatus;
 
 /**
  * A session for a person to read.
@@ -100,7 +100,7 @@ public record ConversationText(
                         .map(commit -> Text.shortHash(commit.sha()))
                         .toList(),
                 lines);
-        Code code = conversation.footprint().code();
+        CodeStatus code = conversation.footprint().code();
         if (code != null) {
             lines.add(SessionText.of(code, () -> dropped));
         }

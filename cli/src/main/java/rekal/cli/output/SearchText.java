@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rekal.index.link.Code;
+import rekal.index.link.CodeStatus;
 import rekal.index.link.Footprint;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
@@ -118,7 +118,7 @@ public record SearchText(Console console, boolean explain, Predicate<SearchResul
         if (explain && !hit.signals().isEmpty()) {
             text.lines("score", shares(hit), List.of()).forEach(console::print);
         }
-        Code code = hit.footprint().code();
+        CodeStatus code = hit.footprint().code();
         Pasteable pasteable = repository == null ? console.pasteable() : new Pasteable(repository);
         console.print(SessionText.INDENT
                 + console.styled(

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredSession;
-import rekal.index.link.Code;
+import rekal.index.link.CodeStatus;
 
 /** The parts that every answer about a session is made of. */
 record SessionText(Console console) {
@@ -25,7 +25,7 @@ record SessionText(Console console) {
     }
 
     /** Code that no branch has may also have been committed in another clone. {@code wasDropped} tells which. */
-    static String of(Code code, BooleanSupplier wasDropped) {
+    static String of(CodeStatus code, BooleanSupplier wasDropped) {
         String lines = Text.count(code.written(), "line");
         return "code "
                 + switch (code.state()) {

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import rekal.engine.snapshot.Difference;
-import rekal.engine.snapshot.Thawed;
+import rekal.engine.snapshot.ThawResult;
 
 /** Snapshots, thaws and differences as text. */
 public final class SnapshotText {
@@ -17,7 +17,7 @@ public final class SnapshotText {
 
     private SnapshotText() {}
 
-    public static List<String> changes(Thawed thawed, int most) {
+    public static List<String> changes(ThawResult thawed, int most) {
         List<String> lines = Stream.of(
                         thawed.written().stream().map(path -> "  restore  " + path),
                         thawed.deleted().stream().map(path -> "  delete   " + path),

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.session.Role;
-import rekal.index.link.Code;
+import rekal.index.link.CodeStatus;
 import rekal.index.link.Evidence;
 import rekal.search.SearchResult;
 import rekal.search.why.Explanation;
@@ -148,9 +148,9 @@ public record WhyText(Console console, WhyAnswer answer, Predicate<StoredSession
         } else if (explanation.commit() == null && !commits.isEmpty()) {
             detail("in " + commits);
         }
-        Code code = source.footprint().code();
+        CodeStatus code = source.footprint().code();
         // Code that is in plain sight is not abandoned, whatever became of the rest of the session's.
-        boolean told = code != null && !(explanation.path() != null && code.state() == Code.State.ABANDONED);
+        boolean told = code != null && !(explanation.path() != null && code.state() == CodeStatus.State.ABANDONED);
         detail("evidence: " + source.evidence().stream().map(Evidence::label).collect(Collectors.joining(", "))
                 + (code != null && told ? "; " + SessionText.of(code, () -> wasDropped.test(source.session())) : ""));
         detail(readOn(place));

@@ -20,7 +20,7 @@ import rekal.capture.git.Repository;
 import rekal.capture.git.Revisions;
 import rekal.capture.session.Role;
 import rekal.engine.search.GivenPath;
-import rekal.index.link.Code;
+import rekal.index.link.CodeStatus;
 import rekal.search.Filters;
 
 /** A search's filters as a user gave them: as options of a command, or in the page. */
@@ -131,7 +131,7 @@ public final class FilterWords {
                 state == null
                         ? null
                         : Choices.oneOf(
-                                Code.State.values(), state.replace('_', '-').replace(' ', '-'), "--state"));
+                                CodeStatus.State.values(), state.replace('_', '-').replace(' ', '-'), "--state"));
     }
 
     /** For the help, which alone lists them. */

@@ -3,7 +3,7 @@ package rekal.cli.view;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredSession;
-import rekal.index.link.Code;
+import rekal.index.link.CodeStatus;
 import rekal.index.link.Footprint;
 
 /** A session, and what became of its code. */
@@ -25,7 +25,7 @@ record SessionView(
     record CodeView(String state, int written, int alive) {}
 
     static SessionView of(StoredSession session, Footprint footprint) {
-        Code code = footprint.code();
+        CodeStatus code = footprint.code();
         return new SessionView(
                 session.nativeId(),
                 session.source(),

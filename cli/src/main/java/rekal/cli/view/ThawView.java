@@ -2,7 +2,7 @@ package rekal.cli.view;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import rekal.engine.snapshot.Thawed;
+import rekal.engine.snapshot.ThawResult;
 
 /** The JSON of {@code thaw}. */
 public record ThawView(
@@ -13,7 +13,7 @@ public record ThawView(
         List<String> skipped,
         @Nullable String undo,
         @Nullable String resume) {
-    public static ThawView of(Thawed thawed, boolean dryRun) {
+    public static ThawView of(ThawResult thawed, boolean dryRun) {
         return new ThawView(
                 thawed.snapshot().id(),
                 dryRun,

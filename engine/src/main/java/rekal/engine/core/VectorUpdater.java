@@ -13,7 +13,7 @@ import rekal.capture.store.Store;
 import rekal.engine.model.LoadedModels;
 import rekal.index.topic.LsaFit;
 import rekal.index.topic.LsaModel;
-import rekal.index.vector.Backlog;
+import rekal.index.vector.EmbeddingBacklog;
 import rekal.index.vector.VectorWriter;
 import rekal.models.LocalModel;
 import rekal.models.ModelException;
@@ -89,7 +89,7 @@ final class VectorUpdater implements AutoCloseable {
         }
         try (VectorWriter writer = new VectorWriter(store, space.get())) {
             return view.read((snapshot, _) -> {
-                Backlog backlog = new Backlog(snapshot, view.vectors(space.get()));
+                EmbeddingBacklog backlog = new EmbeddingBacklog(snapshot, view.vectors(space.get()));
                 if (backlog.isEmpty()) {
                     return EmbeddingReport.NONE;
                 }

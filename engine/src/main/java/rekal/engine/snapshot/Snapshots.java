@@ -104,7 +104,7 @@ public final class Snapshots {
     }
 
     /** What {@link #thaw} would do. {@code paths} are files, folders or globs from the caller's folder; none means all. */
-    public Thawed preview(Frozen snapshot, List<String> paths) {
+    public ThawResult preview(Frozen snapshot, List<String> paths) {
         requireNoUnfinishedOperation();
         try (FileMutex.Held _ = store.lock()) {
             return plan(snapshot, store.files(store.read(root())), paths).outcome(null, momentOf(snapshot));
@@ -112,18 +112,18 @@ public final class Snapshots {
     }
 
     /** Freezes the present, then restores a snapshot. A file that changes in between is left alone. */
-    public Thawed thaw(Frozen snapshot, List<String> paths) {
+    public ThawResult thaw(Frozen snapshot, List<String> paths) {
         return thaw(snapshot, paths, _ -> {});
     }
 
     /** The same, but changes no file that a {@link #preview} of the same paths did not list. */
-    public Thawed thaw(Thawed listed, List<String> paths) {
+    public ThawResult thaw(ThawResult listed, List<String> paths) {
         return thaw(listed.snapshot(), paths, plan -> plan.restrictTo(listed));
     }
 
-    private Thawed thaw(Frozen snapshot, List<String> paths, Consumer<ThawPlan> narrowing) {
+    private ThawResult thaw(Frozen snapshot, List<String> paths, Consumer<ThawPlan> narrowing) {
         requireNoUnfinishedOperation();
-        Thawed.Moment moment = momentOf(snapshot);
+        ThawResult.Moment moment = momentOf(snapshot);
         try (FileMutex.Held _ = store.lock()) {
             Frozen undo = store.take(root(), "before thawing " + snapshot.shortId(), () -> {});
             SortedMap<String, SnapshotStore.Blob> present = store.files(undo);
@@ -169,7 +169,7 @@ public final class Snapshots {
     }
 
     /** Opens a snapshot in a new worktree, detached at the commit that it was taken on. */
-    public Thawed beside(Frozen snapshot, Path folder, boolean dryRun) {
+    public ThawResult openInWorktree(Frozen snapshot, Path folder, boolean dryRun) {
         if (Files.exists(folder)
                 && (!Files.isDirectory(folder) || !SafeFiles.list(folder).isEmpty())) {
             throw new RekalException(folder + " is in use. Name a new or empty folder.");
@@ -181,7 +181,7 @@ public final class Snapshots {
                 addWorktree(snapshot, folder);
                 store.write(snapshot, files, SafeFiles.createFolder(folder));
             }
-            return new Thawed(
+            return new ThawResult(
                     snapshot, ThawPlan.readable(files.keySet()), List.of(), List.of(), null, momentOf(snapshot));
         }
     }
@@ -196,13 +196,13 @@ public final class Snapshots {
     }
 
     /** The last thing said by then in one of this clone's sessions, preferring those on the snapshot's branch. */
-    private Thawed.@Nullable Moment momentOf(Frozen snapshot) {
+    private ThawResult.@Nullable Moment momentOf(Frozen snapshot) {
         try {
             return Ledger.read(
                             Store.of(repository),
                             ledger -> new TurnTimes(ledger)
                                     .lastOwn(snapshot.time(), requireNonNullElse(snapshot.branch(), "")))
-                    .map(place -> new Thawed.Moment(place.sessionId(), place.turn()))
+                    .map(place -> new ThawResult.Moment(place.sessionId(), place.turn()))
                     .orElse(null);
         } catch (RekalException _) {
             // The files can come back without the ledger.

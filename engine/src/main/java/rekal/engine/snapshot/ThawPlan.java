@@ -131,7 +131,7 @@ final class ThawPlan {
     }
 
     /** Skips every write and deletion that a preview did not list as such. */
-    void restrictTo(Thawed listed) {
+    void restrictTo(ThawResult listed) {
         Set<String> written = Set.copyOf(listed.written());
         Set<String> deleted = Set.copyOf(listed.deleted());
         skip(writes.keySet(), name -> !written.contains(WorkFiles.readable(name)));
@@ -173,8 +173,8 @@ final class ThawPlan {
         }
     }
 
-    Thawed outcome(@Nullable Frozen undo, Thawed.@Nullable Moment moment) {
-        return new Thawed(target, readable(writes.keySet()), readable(deletions), readable(skipped), undo, moment);
+    ThawResult outcome(@Nullable Frozen undo, ThawResult.@Nullable Moment moment) {
+        return new ThawResult(target, readable(writes.keySet()), readable(deletions), readable(skipped), undo, moment);
     }
 
     static List<String> readable(Collection<String> names) {

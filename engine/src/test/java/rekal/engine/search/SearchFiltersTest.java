@@ -9,7 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import rekal.engine.InEngineRepository;
-import rekal.index.link.Code;
+import rekal.index.link.CodeStatus;
 import rekal.search.Filters;
 import rekal.search.Mode;
 import rekal.search.SearchRequest;
@@ -65,12 +65,12 @@ class SearchFiltersTest extends InEngineRepository {
         timeline.later("revert", "--no-edit", "HEAD");
         ClaudeTranscript dropped = timeline.agentWrites("Draft.java", "final class DraftThatIsNeverCommitted {}\n");
         repository.checkpoint();
-        assertThat(found("", Filters.NONE.inState(Code.State.ABANDONED))).isEmpty();
+        assertThat(found("", Filters.NONE.inState(CodeStatus.State.ABANDONED))).isEmpty();
 
         repository.git("clean", "--force", "--quiet");
-        assertThat(found("", Filters.NONE.inState(Code.State.ABANDONED))).containsExactly(dropped.id);
-        assertThat(found("", Filters.NONE.inState(Code.State.REVERTED))).containsExactly(reverted.id);
-        assertThat(found("class", Filters.NONE.inState(Code.State.ALIVE))).containsExactly(kept.id);
+        assertThat(found("", Filters.NONE.inState(CodeStatus.State.ABANDONED))).containsExactly(dropped.id);
+        assertThat(found("", Filters.NONE.inState(CodeStatus.State.REVERTED))).containsExactly(reverted.id);
+        assertThat(found("class", Filters.NONE.inState(CodeStatus.State.ALIVE))).containsExactly(kept.id);
     }
 
     private static Filters filters(String file, String commit) {

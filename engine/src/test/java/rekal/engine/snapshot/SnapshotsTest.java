@@ -98,7 +98,7 @@ class SnapshotsTest extends InEngineRepository {
         type("README", "changed");
 
         Path worktree = repository.root.resolve("worktree");
-        new Snapshots(repository.open()).beside(snapshot, worktree, false);
+        new Snapshots(repository.open()).openInWorktree(snapshot, worktree, false);
 
         assertThat(tree(worktree)).isEqualTo(frozen);
     }
@@ -107,7 +107,7 @@ class SnapshotsTest extends InEngineRepository {
         return new Snapshots(repository.open()).freeze("", () -> {});
     }
 
-    private Thawed thaw(Frozen snapshot) {
+    private ThawResult thaw(Frozen snapshot) {
         return new Snapshots(repository.open()).thaw(snapshot, List.of());
     }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param commits oldest first
  * @param code null if it wrote none, or if commits are still being linked
  */
-public record Footprint(List<Made> commits, @Nullable Code code) {
+public record Footprint(List<Made> commits, @Nullable CodeStatus code) {
     public static final Footprint NONE = new Footprint(List.of(), null);
 
     /** A commit, and its author's time. */

@@ -130,19 +130,19 @@ public final class FootprintCounter {
             List<Survival.Part> parts,
             List<LinkedCommit> commits) {}
 
-    private @Nullable Code code(FamilyWork work) {
+    private @Nullable CodeStatus code(FamilyWork work) {
         Survival.LineCounts counts = work.parts().stream()
                 .map(survival::of)
                 .reduce(Survival.LineCounts::plus)
                 .orElseThrow();
         if (counts.alive() * 2 > counts.written()) {
-            return new Code(Code.State.ALIVE, counts.written(), counts.alive());
+            return new CodeStatus(CodeStatus.State.ALIVE, counts.written(), counts.alive());
         }
         // Any commit that is still to be read may have taken or reverted the work.
-        return work.links().isComplete() ? new Code(state(work, counts), counts.written(), counts.alive()) : null;
+        return work.links().isComplete() ? new CodeStatus(state(work, counts), counts.written(), counts.alive()) : null;
     }
 
-    private Code.State state(FamilyWork work, Survival.LineCounts counts) {
+    private CodeStatus.State state(FamilyWork work, Survival.LineCounts counts) {
         int alive = counts.alive();
         Set<String> others = work.commits().isEmpty() ? Set.of() : unmergedCommits(work);
         ToDoubleFunction<Boolean> committed = atHead -> work.commits().stream()
@@ -158,16 +158,16 @@ public final class FootprintCounter {
         boolean revertedOnBranch = waiting > 0 && undone.applyAsDouble(false) * 2 > waiting;
         // After a squash both HEAD and the old branch have the work.
         if ((waiting > 2 * landed && !revertedOnBranch) || uncommitted(work) > alive) {
-            return Code.State.IN_PROGRESS;
+            return CodeStatus.State.IN_PROGRESS;
         }
         if (alive * 2 < counts.written() && (landed > 0 ? undone.applyAsDouble(true) * 2 > landed : revertedOnBranch)) {
-            return Code.State.REVERTED;
+            return CodeStatus.State.REVERTED;
         }
         boolean onHead = work.commits().stream().anyMatch(commit -> !others.contains(commit.sha()));
         if (!onHead) {
-            return Code.State.ABANDONED;
+            return CodeStatus.State.ABANDONED;
         }
-        return alive > 0 ? Code.State.ALIVE : Code.State.REPLACED;
+        return alive > 0 ? CodeStatus.State.ALIVE : CodeStatus.State.REPLACED;
     }
 
     private Set<String> unmergedCommits(FamilyWork work) {

@@ -27,7 +27,7 @@ import rekal.capture.redact.Redactor;
 import rekal.capture.session.Hashes;
 import rekal.index.passage.Passage;
 import rekal.index.passage.Piece;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 
 /**
  * How passages and sessions are laid out as Lucene documents. Raise {@link #FORMAT} with any change to the layout or to
@@ -62,14 +62,14 @@ public final class Documents {
 
     private Documents() {}
 
-    /** Each voice has its own field, so that a filter by role applies to the words themselves. */
-    public static String field(Voice voice) {
-        return "words." + voice.label();
+    /** Each role has its own field, so that a filter by role applies to the words themselves. */
+    public static String field(PieceRole role) {
+        return "words." + role.label();
     }
 
-    /** The field of a voice's {@link Passage#seams}, which only quoted phrases search. */
-    public static String seamField(Voice voice) {
-        return "seam." + voice.label();
+    /** The field of a role's {@link Passage#seams}, which only quoted phrases search. */
+    public static String seamField(PieceRole role) {
+        return "seam." + role.label();
     }
 
     static Term sessionId(String id) {
@@ -78,7 +78,7 @@ public final class Documents {
 
     static Term passageId(String sessionId, Passage passage) {
         return passageId(
-                sessionId, passage.pieces().getFirst().voice() == Voice.TOOL ? "calls" : "turns", passage.start());
+                sessionId, passage.pieces().getFirst().role() == PieceRole.TOOL ? "calls" : "turns", passage.start());
     }
 
     static Term passageId(String sessionId, String kind, Passage.Start start) {
@@ -104,24 +104,24 @@ public final class Documents {
         document.add(new StringField(SESSION, session.id(), Field.Store.NO));
         ByteBuffersDataOutput body = new ByteBuffersDataOutput();
         body.writeVInt(passage.pieces().size());
-        int voices = 0;
+        int roles = 0;
         LongSummaryStatistics times = new LongSummaryStatistics();
         for (Piece piece : passage.pieces()) {
-            document.add(new Field(field(piece.voice()), piece.text(), WORDS));
-            voices |= piece.voice().bit();
+            document.add(new Field(field(piece.role()), piece.text(), WORDS));
+            roles |= piece.role().bit();
             times.accept(requireNonNullElse(piece.time(), session.startedAt()).toEpochMilli());
             body.writeVInt(piece.turn());
-            body.writeVInt(piece.voice().ordinal());
+            body.writeVInt(piece.role().ordinal());
             body.writeLong(piece.time() == null ? NO_TIME : piece.time().toEpochMilli());
             body.writeString(piece.text());
             body.writeVInt(piece.part());
             body.writeString(piece.gap());
         }
-        passage.seams().forEach(seam -> document.add(new Field(seamField(seam.voice()), seam.text(), WORDS)));
+        passage.seams().forEach(seam -> document.add(new Field(seamField(seam.role()), seam.text(), WORDS)));
         String text = Passage.text(passage.pieces());
         document.add(new StoredField(BODY, body.toArrayCopy()));
         document.add(Segment.numbers(
-                session.number(), voices, text.length(), keyOf(passage, text), times.getMin(), times.getMax()));
+                session.number(), roles, text.length(), keyOf(passage, text), times.getMin(), times.getMax()));
         return document;
     }
 
@@ -133,10 +133,10 @@ public final class Documents {
         ByteArrayDataInput body = body(document);
         return ListCodec.read(body, () -> {
             int turn = body.readVInt();
-            Voice voice = Voice.values()[body.readVInt()];
+            PieceRole role = PieceRole.values()[body.readVInt()];
             long millis = body.readLong();
             Instant time = millis == NO_TIME ? null : Instant.ofEpochMilli(millis);
-            return new Piece(turn, voice, time, body.readString(), body.readVInt(), body.readString());
+            return new Piece(turn, role, time, body.readString(), body.readVInt(), body.readString());
         });
     }
 

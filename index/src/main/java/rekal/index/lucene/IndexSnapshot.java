@@ -37,7 +37,7 @@ import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.StoredSession;
 import rekal.index.passage.Piece;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 
 /**
  * An immutable view of the index. Documents are numbered as in its reader, and sessions by {@link
@@ -94,7 +94,7 @@ public final class IndexSnapshot implements Closeable {
                 if (live != null && !live.get(doc)) {
                     continue;
                 }
-                if (segment.voices(doc) == 0) {
+                if (segment.roles(doc) == 0) {
                     sessions.add(segment, doc, context.docBase);
                 } else {
                     passages.set(context.docBase + doc);
@@ -210,8 +210,8 @@ public final class IndexSnapshot implements Closeable {
     /** Up to {@code most} of the passages that have a term in any field. */
     public List<Integer> somePassagesWith(String term, int most) throws IOException {
         List<Integer> found = new ArrayList<>();
-        for (Voice voice : Voice.values()) {
-            found.addAll(documentsWith(new Term(Documents.field(voice), term), passages::get, most - found.size()));
+        for (PieceRole role : PieceRole.values()) {
+            found.addAll(documentsWith(new Term(Documents.field(role), term), passages::get, most - found.size()));
         }
         return found;
     }
@@ -246,8 +246,8 @@ public final class IndexSnapshot implements Closeable {
             return known;
         }
         int count = 0;
-        for (Voice voice : Voice.values()) {
-            count += voice == Voice.TOOL ? 0 : reader.docFreq(new Term(Documents.field(voice), term));
+        for (PieceRole role : PieceRole.values()) {
+            count += role == PieceRole.TOOL ? 0 : reader.docFreq(new Term(Documents.field(role), term));
         }
         if (frequencies.size() < REMEMBERED_TERMS) {
             frequencies.put(term, count);

@@ -20,7 +20,7 @@ import org.apiguardian.api.API;
 import rekal.capture.ledger.StoredTurn;
 import rekal.index.passage.Passage;
 import rekal.index.passage.Piece;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 
 /**
  * Reassembles turns from their passages, so that quoting them needs no ledger. Output of rekal that was pasted into a
@@ -43,10 +43,10 @@ public record IndexedTurns(IndexSnapshot snapshot) {
         List<Near> passages = new ArrayList<>();
         for (int document : documentsWith(Documents.passagesOf(entry.session().id()))) {
             IndexSnapshot.Leaf leaf = snapshot.leafOf(document);
-            int voices = leaf.segment().voices(document - leaf.base());
-            if (voices != Voice.TOOL.bit()) {
+            int roles = leaf.segment().roles(document - leaf.base());
+            if (roles != PieceRole.TOOL.bit()) {
                 long distance = Math.abs(leaf.segment().first(document - leaf.base()) - time);
-                passages.add(new Near(document, (voices & Voice.PLAN.bit()) != 0 ? 0 : distance));
+                passages.add(new Near(document, (roles & PieceRole.PLAN.bit()) != 0 ? 0 : distance));
             }
         }
         StoredFields fields = snapshot.reader().storedFields();
@@ -70,7 +70,7 @@ public record IndexedTurns(IndexSnapshot snapshot) {
         Piece first = pieces.getFirst();
         return new StoredTurn(
                 first.turn(),
-                first.voice().role(),
+                first.role().turnRole(),
                 pieces.stream().map(piece -> piece.gap() + piece.text()).collect(Collectors.joining()),
                 first.time(),
                 entry.rewinds().stream().anyMatch(rewind -> rewind.has(first.turn())));
@@ -101,11 +101,11 @@ public record IndexedTurns(IndexSnapshot snapshot) {
                 .skip(1)
                 .limit(PLAN_WORDS)
                 .forEach(word -> words.add(
-                        new TermQuery(new Term(Documents.field(Voice.PLAN), word.term())), BooleanClause.Occur.FILTER));
+                        new TermQuery(new Term(Documents.field(PieceRole.PLAN), word.term())), BooleanClause.Occur.FILTER));
         List<TurnOf> found = new ArrayList<>();
         for (ScoreDoc hit : snapshot.searcher().search(words.build(), MOST_PLANS).scoreDocs) {
             for (Piece piece : snapshot.pieces(hit.doc)) {
-                if (piece.voice() == Voice.PLAN
+                if (piece.role() == PieceRole.PLAN
                         && piece.text().contains(sample.strip())
                         && piece.time() != null
                         && plan.time() != null

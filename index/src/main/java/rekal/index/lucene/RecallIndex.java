@@ -42,7 +42,7 @@ public record RecallIndex(IndexSnapshot snapshot) {
     }
 
     /** The fixes of the errors that have a signature, by session. */
-    public Map<Integer, List<ErrorFix>> mendsOf(long signature) throws IOException {
+    public Map<Integer, List<ErrorFix>> fixesOf(long signature) throws IOException {
         Map<Integer, List<ErrorFix>> found = new HashMap<>();
         for (int session : sessionsWith(new Term(SIGNATURE, Long.toHexString(signature)))) {
             int document = snapshot.families().document(session);

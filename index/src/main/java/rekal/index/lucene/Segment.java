@@ -21,8 +21,8 @@ import rekal.capture.ledger.CodeChanges;
 /**
  * The doc values of one Lucene segment, loaded into arrays. They never change, so later snapshots share them.
  *
- * <p>For a passage: its session's number, its voices, its length, the key of its vector, and its first and last time.
- * For a session, which has no voices: its number, the keys of its id and of its parent's, and when it ended.
+ * <p>For a passage: its session's number, its roles, its length, the key of its vector, and its first and last time.
+ * For a session, which has no roles: its number, the keys of its id and of its parent's, and when it ended.
  */
 @API(status = INTERNAL)
 public final class Segment {
@@ -34,7 +34,7 @@ public final class Segment {
     private static final int VERIFIED_DOCUMENTS = 50_000;
 
     private final int[] sessions;
-    private final byte[] voices;
+    private final byte[] roles;
     private final short[] lengths;
     private final long[] keys;
     private final long[] firsts;
@@ -47,7 +47,7 @@ public final class Segment {
             IndexFolder.verify((SegmentReader) reader);
         }
         sessions = new int[size];
-        voices = new byte[size];
+        roles = new byte[size];
         lengths = new short[size];
         keys = new long[size];
         firsts = new long[size];
@@ -58,7 +58,7 @@ public final class Segment {
             BytesRef bytes = values.binaryValue();
             numbers.reset(bytes.bytes, bytes.offset, bytes.length);
             sessions[doc] = numbers.readInt();
-            voices[doc] = numbers.readByte();
+            roles[doc] = numbers.readByte();
             lengths[doc] = numbers.readShort();
             keys[doc] = numbers.readLong();
             firsts[doc] = numbers.readLong();
@@ -66,11 +66,11 @@ public final class Segment {
         }
     }
 
-    static BinaryDocValuesField numbers(int session, int voices, int length, long key, long first, long last) {
+    static BinaryDocValuesField numbers(int session, int roles, int length, long key, long first, long last) {
         ByteBuffer bytes = ByteBuffer.allocate(BYTES)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .putInt(session)
-                .put((byte) voices)
+                .put((byte) roles)
                 .putShort((short) Math.min(length, Short.MAX_VALUE))
                 .putLong(key)
                 .putLong(first)
@@ -100,9 +100,9 @@ public final class Segment {
         return sessions[doc];
     }
 
-    /** The bits of a passage's voices; zero for a session's document. */
-    public int voices(int doc) {
-        return voices[doc];
+    /** The bits of a passage's roles; zero for a session's document. */
+    public int roles(int doc) {
+        return roles[doc];
     }
 
     public int length(int doc) {
@@ -122,6 +122,6 @@ public final class Segment {
     }
 
     public boolean wantsVector(int doc) {
-        return voices[doc] != 0 && keys[doc] != NO_KEY;
+        return roles[doc] != 0 && keys[doc] != NO_KEY;
     }
 }

@@ -54,7 +54,7 @@ public final class Packer {
                         new Passage.Start(turn.index(), piece),
                         new Piece(
                                 turn.index(),
-                                Voice.of(turn.role()),
+                                PieceRole.of(turn.role()),
                                 turn.time(),
                                 texts.get(piece),
                                 piece,
@@ -63,7 +63,7 @@ public final class Packer {
                 if (piece > 0) {
                     packer.seams.add(new Piece(
                             turn.index(),
-                            Voice.of(turn.role()),
+                            PieceRole.of(turn.role()),
                             turn.time(),
                             seam(texts.get(piece - 1), texts.get(piece))));
                 }
@@ -91,7 +91,7 @@ public final class Packer {
                     && packer.pieces.stream().noneMatch(piece -> piece.text().equals(call.target()))) {
                 packer.add(
                         new Passage.Start(call.order(), 0),
-                        new Piece(call.turn(), Voice.TOOL, call.time(), call.target()),
+                        new Piece(call.turn(), PieceRole.TOOL, call.time(), call.target()),
                         false);
             }
         }
@@ -106,7 +106,7 @@ public final class Packer {
             step.diagnostics().stream()
                     .filter(packed::add)
                     .forEach(line -> packer.add(
-                            Passage.Start.FIRST, new Piece(step.turn(), Voice.TOOL, step.time(), line), false));
+                            Passage.Start.FIRST, new Piece(step.turn(), PieceRole.TOOL, step.time(), line), false));
             packer.finish();
         }
         return packer.finish();

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param gap the white space before it in its turn
  */
 @API(status = INTERNAL)
-public record Piece(int turn, Voice voice, @Nullable Instant time, String text, int part, String gap) {
+public record Piece(int turn, PieceRole role, @Nullable Instant time, String text, int part, String gap) {
     /** A piece that is all of its turn or call. */
-    Piece(int turn, Voice voice, @Nullable Instant time, String text) {
-        this(turn, voice, time, text, 0, "");
+    Piece(int turn, PieceRole role, @Nullable Instant time, String text) {
+        this(turn, role, time, text, 0, "");
     }
 }

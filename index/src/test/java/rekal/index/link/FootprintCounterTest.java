@@ -106,7 +106,7 @@ class FootprintCounterTest extends InLinkedRepository {
     }
 
     private String code(int session) {
-        Code code = footprint(session).code();
+        CodeStatus code = footprint(session).code();
         return code.state().label() + " " + code.alive() + "/" + code.written();
     }
 }

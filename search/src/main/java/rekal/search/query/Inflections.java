@@ -19,7 +19,7 @@ import org.apache.lucene.util.BytesRef;
 import rekal.index.lucene.Documents;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Stems;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 
 /**
  * Finds other forms of a word in the languages that share English's alphabet. A query is too short to tell its language, and the index has
@@ -54,8 +54,8 @@ final class Inflections {
 
     private static List<String> termsStarting(String start, IndexSnapshot snapshot) throws IOException {
         List<String> found = new ArrayList<>();
-        for (Voice voice : Voice.values()) {
-            Terms terms = MultiTerms.getTerms(snapshot.reader(), Documents.field(voice));
+        for (PieceRole role : PieceRole.values()) {
+            Terms terms = MultiTerms.getTerms(snapshot.reader(), Documents.field(role));
             TermsEnum next = terms == null ? TermsEnum.EMPTY : terms.iterator();
             BytesRef term = next.seekCeil(new BytesRef(start)) == TermsEnum.SeekStatus.END ? null : next.term();
             for (int tried = 0;

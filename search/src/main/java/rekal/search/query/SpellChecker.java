@@ -25,7 +25,7 @@ import rekal.index.lucene.Documents;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.StopWords;
 import rekal.index.passage.Passage;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 
 /**
  * A query with its misspellings corrected. A word is misspelt if it is neither in the index nor English. It is replaced
@@ -82,7 +82,7 @@ public record SpellChecker(String text, List<SpellingCorrection> corrections) {
     }
 
     private static boolean isKnown(String term, List<IndexSnapshot> snapshots) throws IOException {
-        List<String> fields = Stream.concat(Stream.of(Voice.values()).map(Documents::field), Stream.of(Documents.TITLE))
+        List<String> fields = Stream.concat(Stream.of(PieceRole.values()).map(Documents::field), Stream.of(Documents.TITLE))
                 .toList();
         for (IndexSnapshot snapshot : snapshots) {
             for (String field : fields) {
@@ -118,10 +118,10 @@ public record SpellChecker(String text, List<SpellingCorrection> corrections) {
                 .forEach(variant -> stems.add(new BytesRef(variant.term())));
         Map<String, Integer> counts = new TreeMap<>();
         for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {
-            for (Voice voice : Voice.values()) {
+            for (PieceRole role : PieceRole.values()) {
                 count(
                         stems,
-                        Terms.getTerms(leaf.reader(), Documents.field(voice)).iterator(),
+                        Terms.getTerms(leaf.reader(), Documents.field(role)).iterator(),
                         counts);
             }
         }

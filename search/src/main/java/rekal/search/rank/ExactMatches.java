@@ -12,7 +12,7 @@ import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.BitSetIterator;
 import org.apache.lucene.util.FixedBitSet;
 import rekal.index.passage.Passage;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 import rekal.search.query.Literal;
 import rekal.search.query.ParsedQuery;
 
@@ -58,7 +58,7 @@ final class ExactMatches {
         for (int left = MAX_READ_FOR_A_WORD; left > 0 && passages.nextDoc() != DocIdSetIterator.NO_MORE_DOCS; left--) {
             if (scope.snapshot().pieces(passages.docID()).stream()
                     .anyMatch(
-                            piece -> piece.voice() == Voice.TOOL && piece.text().contains(whole.text()))) {
+                            piece -> piece.role() == PieceRole.TOOL && piece.text().contains(whole.text()))) {
                 sessions.computeIfAbsent(scope.groupOf(passages.docID()), _ -> new ArrayList<>())
                         .add(passages.docID());
             }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.Documents;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Segment;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 import rekal.search.query.ParsedQuery;
 import rekal.search.rank.CollectionStatistics.Unit;
 
@@ -112,7 +112,7 @@ public final class KeywordScores {
     }
 
     private void countTitles(String term) throws IOException {
-        if (scope.voices().size() < Voice.values().length) {
+        if (scope.roles().size() < PieceRole.values().length) {
             return;
         }
         for (IndexSnapshot.Leaf leaf : scope.snapshot().leaves()) {
@@ -171,7 +171,7 @@ public final class KeywordScores {
             groupCounts[scope.group(segment.session(doc))] += count;
             passages[global] += weight
                     * Bm25.saturated(count, segment.length(doc) / averageLength)
-                    * (segment.voices(doc) == Voice.TOOL.bit() ? TOOL_WEIGHT : 1);
+                    * (segment.roles(doc) == PieceRole.TOOL.bit() ? TOOL_WEIGHT : 1);
         }
     }
 

@@ -16,9 +16,9 @@ import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.FixedBitSet;
 import rekal.index.lucene.Documents;
 import rekal.index.lucene.IndexSnapshot;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 
-/** How often a term or a phrase occurs in each document, in all its voices together. One instance serves term after term. */
+/** How often a term or a phrase occurs in each document, in all its roles together. One instance serves term after term. */
 final class Occurrences {
     private final IndexSnapshot snapshot;
     private final FixedBitSet documents;
@@ -37,11 +37,11 @@ final class Occurrences {
     FixedBitSet inPassages(Scope scope, List<String> words) throws IOException {
         documents.clear();
         Arrays.fill(counts, (byte) 0);
-        for (Voice voice : scope.voices()) {
+        for (PieceRole role : scope.roles()) {
             if (words.size() == 1) {
-                addTerm(new Term(Documents.field(voice), words.getFirst()));
+                addTerm(new Term(Documents.field(role), words.getFirst()));
             } else {
-                addPhrase(new PhraseQuery(Documents.field(voice), words.toArray(String[]::new)));
+                addPhrase(new PhraseQuery(Documents.field(role), words.toArray(String[]::new)));
             }
         }
         documents.and(scope.passages());
@@ -51,8 +51,8 @@ final class Occurrences {
     /** As {@link #inPassages}, with the passages that a phrase runs into from the one before. */
     FixedBitSet acrossSeams(Scope scope, List<String> words) throws IOException {
         inPassages(scope, words);
-        for (Voice voice : words.size() == 1 ? List.<Voice>of() : scope.voices()) {
-            addPhrase(new PhraseQuery(Documents.seamField(voice), words.toArray(String[]::new)));
+        for (PieceRole role : words.size() == 1 ? List.<PieceRole>of() : scope.roles()) {
+            addPhrase(new PhraseQuery(Documents.seamField(role), words.toArray(String[]::new)));
         }
         documents.and(scope.passages());
         return documents;

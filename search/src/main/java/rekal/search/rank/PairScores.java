@@ -12,7 +12,7 @@ import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.Documents;
 import rekal.index.lucene.IndexSnapshot;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 
 /**
  * Scores passages for having neighbouring words of the query near each other, in that order.
@@ -33,8 +33,8 @@ final class PairScores {
         List<Map<Integer, Integer>> counts = new ArrayList<>();
         pairs.forEach(_ -> counts.add(new HashMap<>()));
         for (IndexSnapshot.Leaf leaf : scope.snapshot().leaves()) {
-            for (Voice voice : scope.voices()) {
-                count(leaf, voice, pairs, strong, counts);
+            for (PieceRole role : scope.roles()) {
+                count(leaf, role, pairs, strong, counts);
             }
         }
         return counts;
@@ -61,7 +61,7 @@ final class PairScores {
 
     private static void count(
             IndexSnapshot.Leaf leaf,
-            Voice voice,
+            PieceRole role,
             List<List<String>> pairs,
             FixedBitSet strong,
             List<Map<Integer, Integer>> counts)
@@ -71,9 +71,9 @@ final class PairScores {
                 global != DocIdSetIterator.NO_MORE_DOCS;
                 global = leaf.next(strong, global + 1)) {
             int doc = global - leaf.base();
-            for (int at = 0; at < pairs.size() && (leaf.segment().voices(doc) & voice.bit()) != 0; at++) {
-                Positions first = positions(terms, leaf, voice, pairs.get(at).getFirst());
-                Positions second = positions(terms, leaf, voice, pairs.get(at).getLast());
+            for (int at = 0; at < pairs.size() && (leaf.segment().roles(doc) & role.bit()) != 0; at++) {
+                Positions first = positions(terms, leaf, role, pairs.get(at).getFirst());
+                Positions second = positions(terms, leaf, role, pairs.get(at).getLast());
                 int count = first.advanceTo(doc) && second.advanceTo(doc) ? count(first.read(), second.read()) : 0;
                 if (count > 0) {
                     counts.get(at).merge(global, count, Integer::sum);
@@ -82,12 +82,12 @@ final class PairScores {
         }
     }
 
-    private static Positions positions(Map<String, Positions> open, IndexSnapshot.Leaf leaf, Voice voice, String term)
+    private static Positions positions(Map<String, Positions> open, IndexSnapshot.Leaf leaf, PieceRole role, String term)
             throws IOException {
         Positions positions = open.get(term);
         if (positions == null) {
             positions = new Positions(
-                    leaf.reader().postings(new Term(Documents.field(voice), term), PostingsEnum.POSITIONS));
+                    leaf.reader().postings(new Term(Documents.field(role), term), PostingsEnum.POSITIONS));
             open.put(term, positions);
         }
         return positions;

@@ -14,7 +14,7 @@ import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.Families;
 import rekal.index.lucene.Segment;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 import rekal.search.query.DateHint;
 import rekal.search.query.ParsedQuery;
 
@@ -107,7 +107,7 @@ public record Ranking(int total, List<Ranked> sessions) {
         BestPassages openings = new BestPassages(scope.groupCount());
         scope.forEach((segment, doc, global) -> {
             int group = scope.group(segment.session(doc));
-            int ofTurns = segment.voices(doc) == Voice.TOOL.bit() ? 0 : 2;
+            int ofTurns = segment.roles(doc) == PieceRole.TOOL.bit() ? 0 : 2;
             int ofItsOwn = group == segment.session(doc) ? 1 : 0;
             openings.offer(group, global, ofTurns + ofItsOwn, segment.first(doc), Segment.NO_KEY);
         });

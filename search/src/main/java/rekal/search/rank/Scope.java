@@ -22,7 +22,7 @@ import rekal.index.lucene.Facet;
 import rekal.index.lucene.Families;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.passage.Piece;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 import rekal.search.query.DateHint;
 import rekal.search.query.ParsedQuery;
 
@@ -42,7 +42,7 @@ public final class Scope {
 
     private final IndexSnapshot snapshot;
     private final int[] groups;
-    private final List<Voice> voices;
+    private final List<PieceRole> roles;
     private final long since;
     private final long until;
     private FixedBitSet passages;
@@ -56,12 +56,12 @@ public final class Scope {
             IndexSnapshot snapshot,
             List<FixedBitSet> selections,
             @Nullable String actor,
-            List<Voice> voices,
+            List<PieceRole> roles,
             long since,
             long until)
             throws IOException {
         this.snapshot = snapshot;
-        this.voices = voices;
+        this.roles = roles;
         this.since = since;
         this.until = until;
         groups = group(snapshot, actor);
@@ -69,7 +69,7 @@ public final class Scope {
         passages = snapshot.passages();
         if (actor != null
                 || !selections.isEmpty()
-                || voices.size() < Voice.values().length
+                || roles.size() < PieceRole.values().length
                 || since > Long.MIN_VALUE
                 || until < Long.MAX_VALUE) {
             narrow(null);
@@ -104,11 +104,11 @@ public final class Scope {
     }
 
     private void narrow(@Nullable FixedBitSet candidates) {
-        int voiceBits = voices.stream().mapToInt(Voice::bit).sum();
+        int roleBits = roles.stream().mapToInt(PieceRole::bit).sum();
         FixedBitSet kept = new FixedBitSet(passages.length());
         forEach((segment, doc, global) -> {
             if (groups[segment.session(doc)] != EXCLUDED
-                    && (segment.voices(doc) & voiceBits) != 0
+                    && (segment.roles(doc) & roleBits) != 0
                     && segment.last(doc) >= since
                     && segment.first(doc) <= until
                     && (candidates == null || candidates.get(global))) {
@@ -224,7 +224,7 @@ public final class Scope {
     /** Whether a piece of an accepted passage is itself accepted. */
     public boolean accepts(Piece piece) {
         Instant time = piece.time();
-        return voices.contains(piece.voice())
+        return roles.contains(piece.role())
                 && (time == null || (time.toEpochMilli() >= since && time.toEpochMilli() <= until));
     }
 
@@ -252,8 +252,8 @@ public final class Scope {
         return passages;
     }
 
-    List<Voice> voices() {
-        return voices;
+    List<PieceRole> roles() {
+        return roles;
     }
 
     int groupCount() {

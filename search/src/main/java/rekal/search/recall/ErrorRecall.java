@@ -55,7 +55,7 @@ public record ErrorRecall(IndexSnapshot snapshot, IntPredicate allowed) {
         OptionalLong signature =
                 diagnostics.isEmpty() ? OptionalLong.empty() : ErrorLines.signatureOf(diagnostics.getFirst());
         Map<Integer, List<ErrorFix>> mends =
-                signature.isEmpty() ? Map.of() : new RecallIndex(snapshot).mendsOf(signature.getAsLong());
+                signature.isEmpty() ? Map.of() : new RecallIndex(snapshot).fixesOf(signature.getAsLong());
         for (Found found : mends.entrySet().stream()
                 .filter(session -> allowed.test(session.getKey()))
                 .flatMap(session -> session.getValue().stream()

@@ -16,7 +16,7 @@ import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.IndexedTurns;
 import rekal.index.passage.Piece;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 import rekal.search.query.ParsedQuery;
 import rekal.search.rank.KeywordScores;
 import rekal.search.rank.Ranking;
@@ -77,7 +77,7 @@ final class RelatedReasons {
                     snapshot,
                     List.of(),
                     null,
-                    List.of(Voice.HUMAN, Voice.ASSISTANT, Voice.PLAN, Voice.SUMMARY),
+                    List.of(PieceRole.HUMAN, PieceRole.ASSISTANT, PieceRole.PLAN, PieceRole.SUMMARY),
                     onlyLater ? written.toEpochMilli() : Long.MIN_VALUE,
                     Long.MAX_VALUE);
             ParsedQuery query = ParsedQuery.ofTerms(
@@ -161,7 +161,7 @@ final class RelatedReasons {
     }
 
     private void read(Piece piece, StoredSession session) {
-        boolean afterwards = piece.time() != null && piece.time().isAfter(written) && piece.voice() != Voice.SUMMARY;
+        boolean afterwards = piece.time() != null && piece.time().isAfter(written) && piece.role() != PieceRole.SUMMARY;
         for (Extract extract : Extracts.of(piece.text(), Weighed.LENGTH)) {
             if (topics.code().coverage(extract.terms()) < OF_THE_LINE || !Wording.readsAsProse(extract.text())) {
                 continue;
@@ -175,7 +175,7 @@ final class RelatedReasons {
     }
 
     private Weighed weighed(Extract extract, Piece piece, StoredSession session, Reason.Kind kind) {
-        double worth = scorer.weigh(extract) - (piece.voice() == Voice.SUMMARY ? SUMMARY_COST : 0);
+        double worth = scorer.weigh(extract) - (piece.role() == PieceRole.SUMMARY ? SUMMARY_COST : 0);
         return new Weighed(
                 extract,
                 session.id() + piece.turn() + "/" + piece.part(),
@@ -183,7 +183,7 @@ final class RelatedReasons {
                 new Reason(
                         extract.text(),
                         kind,
-                        piece.voice().role(),
+                        piece.role().turnRole(),
                         session.author(),
                         new Explanation.Place(session.id(), piece.turn(), piece.time()),
                         piece.time(),

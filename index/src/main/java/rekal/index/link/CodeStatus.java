@@ -8,7 +8,7 @@ import java.util.Locale;
  * @param written how many distinct lines that are not blank their edits added to the repository's files
  * @param alive how many of those the caller's HEAD has
  */
-public record Code(State state, int written, int alive) {
+public record CodeStatus(State state, int written, int alive) {
     /** Where the work stands, seen from the caller's HEAD. */
     public enum State {
         /** HEAD has some of it. */

@@ -11,7 +11,7 @@ import rekal.capture.ledger.Ulid;
  * @param undo the snapshot of what was there before; null until the thaw is done, and in a new worktree
  * @param moment where the conversation stood at the snapshot
  */
-public record Thawed(
+public record ThawResult(
         Frozen snapshot,
         List<String> written,
         List<String> deleted,

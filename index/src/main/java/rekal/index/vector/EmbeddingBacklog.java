@@ -26,7 +26,7 @@ import rekal.index.passage.Passage;
 
 /** The passages of a snapshot that still lack a vector: each text once, newest first. */
 @API(status = INTERNAL)
-public final class Backlog {
+public final class EmbeddingBacklog {
     private static final String TASK = "Embedding";
 
     private record Pending(int doc, long key, long time) {}
@@ -34,7 +34,7 @@ public final class Backlog {
     private final IndexSnapshot snapshot;
     private final List<Pending> pending = new ArrayList<>();
 
-    public Backlog(IndexSnapshot snapshot, Vectors vectors) {
+    public EmbeddingBacklog(IndexSnapshot snapshot, Vectors vectors) {
         this.snapshot = snapshot;
         LongHashSet keys = new LongHashSet();
         for (IndexSnapshot.Leaf leaf : snapshot.leaves()) {

@@ -8,14 +8,14 @@ import rekal.capture.session.Role;
 
 /** Where the words of a piece come from: a turn's role, or a tool call's path, command and diagnostics. */
 @API(status = INTERNAL)
-public enum Voice {
+public enum PieceRole {
     HUMAN,
     ASSISTANT,
     PLAN,
     SUMMARY,
     TOOL;
 
-    public static Voice of(Role role) {
+    public static PieceRole of(Role role) {
         return switch (role) {
             case HUMAN -> HUMAN;
             case ASSISTANT -> ASSISTANT;
@@ -24,8 +24,8 @@ public enum Voice {
         };
     }
 
-    /** A tool call has none. */
-    public Role role() {
+    /** The role of the turn. A tool call has none. */
+    public Role turnRole() {
         return Role.valueOf(name());
     }
 
@@ -34,7 +34,7 @@ public enum Voice {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** Its bit in a set of voices. */
+    /** Its bit in a set of roles. */
     public int bit() {
         return 1 << ordinal();
     }
