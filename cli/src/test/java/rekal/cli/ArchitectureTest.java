@@ -37,6 +37,8 @@ import rekal.engine.core.IndexUpdater;
 import rekal.engine.core.ReadView;
 import rekal.index.link.LinksFile;
 import rekal.index.lucene.IndexSnapshot;
+import rekal.search.quote.Features;
+import rekal.search.statement.Labeller;
 import rekal.testkit.Sandbox;
 
 class ArchitectureTest {
@@ -46,6 +48,10 @@ class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages(MODULES.stream().map(module -> "rekal." + module).toList());
+    /** The files that choose what is quoted. */
+    private static final Pattern QUOTING = Pattern.compile(
+            "^\\S*/rekal/(?:search/(?:statement/|quote/|why/|digest/|recall/|ExcerptChooser)|engine/(?:why|digest|hook|resume)/)");
+
     private static final Set<Class<?>> API_TYPES = new ApiListing().types();
 
     /** The text of each of the product's source files, by its path from the root. */
@@ -238,6 +244,28 @@ class ArchitectureTest {
                 .should()
                 .callConstructor(FileMutex.class, Path.class)
                 .check(CLASSES);
+    }
+
+    @Test
+    void noCueIsOutsideThePackageOfStatements() {
+        // A list of words in a regular expression, and a test for some word, are how a cue looks in code.
+        String cue = "Pattern\\.compile\\([^;]*?[a-z]{3}\\|[a-z]{3}|\\.(?:contains|startsWith|endsWith|matches)\\(\"[^\"]*[a-zA-Z]{3}";
+        // These three match paths of tests, git's trailers and the format of a writer's reply.
+        assertThat(linesMatching(cue, "search/statement/", "LineRecall", "CommitReasons", "WrittenDigest"))
+                .filteredOn(QUOTING.asPredicate())
+                .isEmpty();
+        assertThat(linesMatching("\\bbecause\\||\\|because\\b|cues\\.tsv\"", "search/statement/")).isEmpty();
+        assertThat(callersOf(Labeller.class, "labelsOf")).containsExactly("search.statement.Statement");
+        assertThat(linesMatching("org\\.commonmark\\.parser", "search/statement/", "capture/text/")).isEmpty();
+    }
+
+    @Test
+    void noWeightIsOutsideItsTable() {
+        assertThat(linesMatching("(?m)^(?!\\s*(?:/?\\*|//)).*?(?<![\\w\".])\\d*\\.\\d+[df]?\\b|static final (?:double|float)\\b", ".tsv"))
+                .filteredOn(QUOTING.asPredicate())
+                .isEmpty();
+        assertThat(callersOf(Features.class, "dot|forEach")).containsExactly("search.quote.Ranker");
+        assertThat(linesMatching("weights\\.tsv\"", "quote/Ranker")).isEmpty();
     }
 
     @Test

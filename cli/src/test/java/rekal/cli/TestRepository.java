@@ -19,6 +19,8 @@ import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
 import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.core.Engine;
+import rekal.search.statement.Cues;
+import rekal.search.statement.Labeller;
 import rekal.testkit.LedgerSandbox;
 import rekal.testkit.Output;
 import rekal.testkit.Template;
@@ -29,6 +31,9 @@ public final class TestRepository extends LedgerSandbox {
     private static final class Prepared {
         static final Template TEMPLATE = new Template(TestRepository::initialized);
     }
+
+    /** What the commands label statements with. */
+    public Labeller labeller = Cues.ENGLISH;
 
     /** A git repository in which rekal is not set up. */
     public TestRepository(Path directory, String name, String... initOptions) {
@@ -68,7 +73,7 @@ public final class TestRepository extends LedgerSandbox {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int exitCode = Cli.run(new Invocation(
-                List.of(arguments), environment(), input, out, err, Engine::open, (_, _) -> false));
+                List.of(arguments), environment(), input, out, err, place -> Engine.open(place, labeller), (_, _) -> false));
         return new Output(exitCode, out.toString(UTF_8), err.toString(UTF_8));
     }
 

@@ -9,6 +9,8 @@ import rekal.capture.git.Repository;
 import rekal.capture.ingest.CaptureReport;
 import rekal.capture.store.Store;
 import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.core.Engine;
+import rekal.engine.core.ReadView;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
 import rekal.testkit.LedgerSandbox;
@@ -52,6 +54,18 @@ public final class EngineRepository extends LedgerSandbox {
         try (Rekal rekal = Rekal.open(environment())) {
             return call.apply(rekal);
         }
+    }
+
+    /** As {@link #with}, for the services that the library does not offer. */
+    public <T> T withEngine(Function<Engine, T> call) {
+        try (Engine engine = Engine.open(environment())) {
+            return call.apply(engine);
+        }
+    }
+
+    /** Reads through a view of its own, as one request does. */
+    public <T> T read(Function<ReadView, T> reading) {
+        return withEngine(engine -> reading.apply(engine.read(Progress.NONE)));
     }
 
     public Setup init() {

@@ -16,7 +16,7 @@ import rekal.capture.session.Role;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.IndexedTurns;
 import rekal.index.passage.Piece;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 import rekal.search.query.Literal;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Feature;
@@ -31,6 +31,7 @@ import rekal.search.quote.Threshold;
 import rekal.search.quote.WeightedTerms;
 import rekal.search.rank.Ranking;
 import rekal.search.rank.Scope;
+import rekal.search.statement.Label;
 import rekal.search.statement.Splitter;
 import rekal.search.statement.TextTerms;
 import rekal.search.statement.TurnRef;
@@ -63,16 +64,18 @@ final class ExcerptChooser {
     private final WeightedTerms query;
     private final List<Literal> literals;
     private final boolean listing;
+    private final boolean asksWhy;
     private final Map<Integer, String> ids = new HashMap<>();
 
-    /** With {@code listing} there is no query, and each session's opening is quoted. */
-    ExcerptChooser(Search.Shard shard, Scope scope, Map<String, Float> weights, List<Literal> literals, boolean listing) {
+    /** With a blank {@code question}, each session's opening is quoted. */
+    ExcerptChooser(Search.Shard shard, Scope scope, Map<String, Float> weights, List<Literal> literals, String question) {
         this.scope = scope;
         this.literals = literals;
-        this.listing = listing;
         snapshot = shard.snapshot();
         splitter = shard.splitter();
         query = new WeightedTerms(weights);
+        listing = question.isBlank();
+        asksWhy = splitter.unsplit(TurnRef.NONE, question).is(Label.WHY);
     }
 
     boolean isListing() {
@@ -109,7 +112,7 @@ final class ExcerptChooser {
                 answerTo(next.get()).ifPresent(selector::take);
             }
             next = queue.poll(each -> each.score() >= least
-                    && each.detail().piece().voice() != Voice.TOOL
+                    && each.detail().piece().role() != PieceRole.TOOL
                     && addsTo(selector.chosen(), each));
         }
         return selector.chosen();
@@ -143,14 +146,14 @@ final class ExcerptChooser {
                     ? Features.NONE.with(Feature.EXACT_MATCH, true)
                     : matchOf(quote)
                             .with(Feature.PASSAGE, passage.isExact() ? 0 : passage.score())
-                            .with(Feature.SUMMARY, piece.voice() == Voice.SUMMARY);
+                            .with(Feature.SUMMARY, piece.role() == PieceRole.SUMMARY);
             candidates.add(Ranker.SEARCH.rank(quote, features, new Place(piece, all, exact.isPresent())));
         }
         return candidates;
     }
 
     private static TurnRef turnOf(String session, Piece piece) {
-        Role role = piece.voice() == Voice.TOOL ? null : piece.voice().role();
+        Role role = piece.role() == PieceRole.TOOL ? null : piece.role().turnRole();
         return new TurnRef(session, piece.turn(), role, piece.time());
     }
 
@@ -159,7 +162,7 @@ final class ExcerptChooser {
         if (listing) {
             return unsplit(turn, Shortener.of(piece.text(), LENGTH));
         }
-        List<Quote> quotes = piece.voice() == Voice.TOOL ? List.of() : quotesOf(turn, piece);
+        List<Quote> quotes = piece.role() == PieceRole.TOOL ? List.of() : quotesOf(turn, piece);
         return quotes.stream()
                 .sorted(Comparator.comparingDouble(quote -> -query.shared(quote.terms())))
                 .limit(MOST_RANKED)
@@ -195,7 +198,7 @@ final class ExcerptChooser {
                 .ifPresent(following::add);
         boolean isQuestion = question.detail().piece().text().contains("?");
         return following.stream()
-                .takeWhile(piece -> piece.voice() == Voice.ASSISTANT)
+                .takeWhile(piece -> piece.role() == PieceRole.ASSISTANT)
                 .filter(piece -> scope.accepts(piece) && (isQuestion || piece.text().length() >= SHORTEST_ANSWER))
                 .map(piece -> Ranker.SEARCH.rank(
                         bestOf(turnOf(asked.source(), piece), piece),
@@ -218,7 +221,8 @@ final class ExcerptChooser {
     }
 
     private Features matchOf(Quote quote) {
-        return Features.NONE.with(Feature.QUERY, query.match(quote.terms()));
+        return Features.NONE.with(Feature.QUERY, query.match(quote.terms()))
+                .with(Feature.ASKED_REASON, asksWhy && quote.givesAReason());
     }
 
     private double scoreOf(Quote quote) {
@@ -231,7 +235,7 @@ final class ExcerptChooser {
         return new SearchResult.Excerpt(
                 turn.source(),
                 turn.index(),
-                candidate.detail().piece().voice().label(),
+                candidate.detail().piece().role().label(),
                 turn.time(),
                 marked.text(),
                 SearchResult.Highlight.in(marked));

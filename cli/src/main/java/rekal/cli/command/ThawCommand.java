@@ -19,7 +19,7 @@ import rekal.engine.agents.Registrar;
 import rekal.engine.core.Engine;
 import rekal.engine.snapshot.Frozen;
 import rekal.engine.snapshot.Snapshots;
-import rekal.engine.snapshot.Thawed;
+import rekal.engine.snapshot.ThawResult;
 
 @Command(
         description = {
@@ -80,9 +80,9 @@ final class ThawCommand extends Action {
                     .filter(_ -> worktree == null)
                     .ifPresent(branch ->
                             console.note("the snapshot was taken on " + branch + ", and you are not on that branch."));
-            Thawed thawed = worktree == null
+            ThawResult thawed = worktree == null
                     ? snapshots.preview(found.get(), paths)
-                    : snapshots.beside(found.get(), invocation.environment().resolve(worktree), dryRun);
+                    : snapshots.openInWorktree(found.get(), invocation.environment().resolve(worktree), dryRun);
             if (worktree == null && !dryRun && !thawed.changesNothing()) {
                 if (!consent.isGiven(
                         console,
@@ -101,7 +101,7 @@ final class ThawCommand extends Action {
         }
     }
 
-    private void tell(Thawed thawed, Console console) {
+    private void tell(ThawResult thawed, Console console) {
         if (json) {
             console.json(ThawView.of(thawed, dryRun));
             return;
@@ -116,13 +116,13 @@ final class ThawCommand extends Action {
                                             + " alone: it changed meanwhile, it is ignored, or something that no snapshot has is in its way."));
         }
         console.print(outcomeOf(thawed));
-        Thawed.Moment moment = thawed.moment();
+        ThawResult.Moment moment = thawed.moment();
         if (moment != null && !dryRun) {
             console.print("To go on with the conversation from that moment:\n  " + moment.command());
         }
     }
 
-    private String outcomeOf(Thawed thawed) {
+    private String outcomeOf(ThawResult thawed) {
         if (thawed.changesNothing() && thawed.skipped().isEmpty()) {
             return "The work tree is as in that snapshot already.";
         }

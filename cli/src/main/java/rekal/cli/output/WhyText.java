@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.session.Role;
-import rekal.index.link.Code;
+import rekal.index.link.CodeStatus;
 import rekal.index.link.Evidence;
 import rekal.search.SearchResult;
 import rekal.search.why.Explanation;
@@ -150,9 +150,9 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, Predic
         } else if (explanation.commit() == null && !commits.isEmpty()) {
             detail("in " + commits);
         }
-        Code code = source.footprint().code();
+        CodeStatus code = source.footprint().code();
         // These lines are in the file, so "abandoned" would mislead, whatever became of the session's other code.
-        boolean told = code != null && !(explanation.path() != null && code.state() == Code.State.ABANDONED);
+        boolean told = code != null && !(explanation.path() != null && code.state() == CodeStatus.State.ABANDONED);
         detail("evidence: " + source.evidence().stream().map(Evidence::label).collect(Collectors.joining(", "))
                 + (code != null && told ? "; " + SessionText.of(code, () -> wasDropped.test(source.session())) : ""));
         detail(readOn(place));

@@ -33,16 +33,11 @@ import rekal.search.query.PathPattern;
 @API(status = INTERNAL)
 public final class Snapshots {
     private static final Map<String, String> UNFINISHED = Map.of(
-            "MERGE_HEAD",
-            "merge",
-            "rebase-merge",
-            "rebase",
-            "rebase-apply",
-            "rebase",
-            "CHERRY_PICK_HEAD",
-            "cherry-pick",
-            "REVERT_HEAD",
-            "revert");
+            "MERGE_HEAD", "merge",
+            "rebase-merge", "rebase",
+            "rebase-apply", "rebase",
+            "CHERRY_PICK_HEAD", "cherry-pick",
+            "REVERT_HEAD", "revert");
 
     /** Fewer characters are more likely a commit's name. */
     private static final int SHORTEST_ID = 4;
@@ -112,52 +107,52 @@ public final class Snapshots {
     }
 
     /** What {@link #thaw} would do. {@code paths} are files, folders or globs from the caller's folder; none means all. */
-    public Thawed preview(Frozen snapshot, List<String> paths) {
-        requireCalm();
+    public ThawResult preview(Frozen snapshot, List<String> paths) {
+        requireNoUnfinishedOperation();
         try (FileMutex.Held _ = store.lock()) {
             return plan(snapshot, store.files(store.read(root())), paths).outcome(null, momentOf(snapshot));
         }
     }
 
     /** Freezes the present, then restores a snapshot. A file that changes in between is left alone. */
-    public Thawed thaw(Frozen snapshot, List<String> paths) {
+    public ThawResult thaw(Frozen snapshot, List<String> paths) {
         return thaw(snapshot, paths, _ -> {});
     }
 
     /** The same, but changes no file that a {@link #preview} of the same paths did not list. */
-    public Thawed thaw(Thawed listed, List<String> paths) {
-        return thaw(listed.snapshot(), paths, restoration -> restoration.keepTo(listed));
+    public ThawResult thaw(ThawResult listed, List<String> paths) {
+        return thaw(listed.snapshot(), paths, plan -> plan.restrictTo(listed));
     }
 
-    private Thawed thaw(Frozen snapshot, List<String> paths, Consumer<Restoration> narrowing) {
-        requireCalm();
-        Thawed.Moment moment = momentOf(snapshot);
+    private ThawResult thaw(Frozen snapshot, List<String> paths, Consumer<ThawPlan> narrowing) {
+        requireNoUnfinishedOperation();
+        ThawResult.Moment moment = momentOf(snapshot);
         try (FileMutex.Held _ = store.lock()) {
             Frozen undo = store.take(root(), "before thawing " + snapshot.shortId(), () -> {});
             SortedMap<String, SnapshotStore.Blob> present = store.files(undo);
-            Restoration restoration = plan(snapshot, present, paths);
-            narrowing.accept(restoration);
-            store.requireWhole(undo, restoration.replaced());
+            ThawPlan plan = plan(snapshot, present, paths);
+            narrowing.accept(plan);
+            store.requireIntact(undo, plan.replaced());
             try {
-                restoration.apply(repository.environment().folder());
+                plan.apply(repository.environment().folder());
             } catch (RekalException failure) {
                 throw new RekalException(
                         failure.getMessage() + "\nThe thaw is half done. 'rekal thaw " + undo.shortId()
                                 + "' brings back what was there.",
                         failure);
             }
-            return restoration.outcome(undo, moment);
+            return plan.outcome(undo, moment);
         }
     }
 
-    private Restoration plan(Frozen snapshot, SortedMap<String, SnapshotStore.Blob> present, List<String> paths) {
+    private ThawPlan plan(Frozen snapshot, SortedMap<String, SnapshotStore.Blob> present, List<String> paths) {
         List<String> known = paths.isEmpty()
                 ? List.of()
-                : Restoration.readable(Stream.concat(present.keySet().stream(), store.files(snapshot).keySet().stream())
+                : ThawPlan.readable(Stream.concat(present.keySet().stream(), store.files(snapshot).keySet().stream())
                         .toList());
         List<Predicate<String>> patterns =
                 paths.stream().map(path -> pattern(path, known)).toList();
-        return new Restoration(
+        return new ThawPlan(
                 repository.in(root()),
                 store,
                 snapshot,
@@ -177,44 +172,40 @@ public final class Snapshots {
     }
 
     /** Opens a snapshot in a new worktree, detached at the commit that it was taken on. */
-    public Thawed beside(Frozen snapshot, Path folder, boolean dryRun) {
+    public ThawResult openInWorktree(Frozen snapshot, Path folder, boolean dryRun) {
         if (Files.exists(folder)
                 && (!Files.isDirectory(folder) || !SafeFiles.list(folder).isEmpty())) {
             throw new RekalException(folder + " is in use. Name a new or empty folder.");
         }
         try (FileMutex.Held _ = store.lock()) {
             SortedMap<String, SnapshotStore.Blob> files = store.files(snapshot);
-            store.requireWhole(snapshot, files.values());
+            store.requireIntact(snapshot, files.values());
             if (!dryRun) {
-                Optional<String> commit =
-                        repository
-                                .resolve(Optional.ofNullable(snapshot.head()).stream()
-                                        .toList())
-                                .values()
-                                .stream()
-                                .findFirst()
-                                .or(repository::headCommit);
-                commit.ifPresent(sha -> {
-                    repository
-                            .git()
-                            .require("worktree", "add", "--quiet", "--detach", "--no-checkout", folder.toString(), sha);
-                    new Git(repository.environment().in(folder)).require("read-tree", "HEAD");
-                });
+                addWorktree(snapshot, folder);
                 store.write(snapshot, files, SafeFiles.createFolder(folder));
             }
-            return new Thawed(
-                    snapshot, Restoration.readable(files.keySet()), List.of(), List.of(), null, momentOf(snapshot));
+            return new ThawResult(
+                    snapshot, ThawPlan.readable(files.keySet()), List.of(), List.of(), null, momentOf(snapshot));
         }
     }
 
+    /** Adds an empty worktree at the snapshot's commit, or at HEAD if git no longer has that. */
+    private void addWorktree(Frozen snapshot, Path folder) {
+        Map<String, String> known = repository.resolve(Stream.ofNullable(snapshot.head()).toList());
+        known.values().stream().findFirst().or(repository::headCommit).ifPresent(sha -> {
+            repository.git().require("worktree", "add", "--quiet", "--detach", "--no-checkout", folder.toString(), sha);
+            new Git(repository.environment().in(folder)).require("read-tree", "HEAD");
+        });
+    }
+
     /** The last thing said by then in one of this clone's sessions, preferring those on the snapshot's branch. */
-    private Thawed.@Nullable Moment momentOf(Frozen snapshot) {
+    private ThawResult.@Nullable Moment momentOf(Frozen snapshot) {
         try {
             return Ledger.read(
                             Store.of(repository),
                             ledger -> new TurnTimes(ledger)
                                     .lastOwn(snapshot.time(), requireNonNullElse(snapshot.branch(), "")))
-                    .map(place -> new Thawed.Moment(place.sessionId(), place.turn()))
+                    .map(place -> new ThawResult.Moment(place.sessionId(), place.turn()))
                     .orElse(null);
         } catch (RekalException _) {
             // The files can come back without the ledger.
@@ -260,7 +251,7 @@ public final class Snapshots {
                 .map(only -> new Difference.Point("checkpoint", only.id(), only.time(), only.sha()));
     }
 
-    private void requireCalm() {
+    private void requireNoUnfinishedOperation() {
         Path gitDir = repository.gitDir();
         UNFINISHED.forEach((file, action) -> {
             if (Files.exists(gitDir.resolve(file))) {

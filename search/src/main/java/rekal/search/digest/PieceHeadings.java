@@ -40,10 +40,9 @@ final class PieceHeadings {
 
     /** That of its first commit which is not about upkeep. */
     private static String subjectOf(List<TurnRange> piece, Splitter splitter) {
-        TurnRef message = new TurnRef("", 0, null, null);
         return piece.stream()
                 .flatMap(range -> range.subjects().stream())
-                .filter(subject -> !splitter.unsplit(message, subject).is(Label.CHORE))
+                .filter(subject -> !splitter.unsplit(TurnRef.NONE, subject).is(Label.CHORE))
                 .findFirst()
                 .map(subject -> ": " + Shortener.of(subject, LONGEST))
                 .orElse("");

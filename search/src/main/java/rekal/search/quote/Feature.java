@@ -39,6 +39,8 @@ public enum Feature {
     REJECTION(Label.REJECTION),
     BACKGROUND(Label.BACKGROUND),
     CHORE(Label.CHORE),
+    /** It gives a reason, and the query asks for one. */
+    ASKED_REASON,
     /** It is very short, or is cut off from what comes before or after it. */
     FRAGMENT,
     CODE_LIKE,

@@ -143,7 +143,6 @@ public final class Quote {
         if (turn().role() == Role.HUMAN) {
             // A "!" starts a shell command that the person ran in the agent.
             return !first().text().startsWith("!")
-                    && !first().text().startsWith("[Request interrupted")
                     && statements.stream().anyMatch(statement -> !statement.is(Label.FILLER));
         }
         boolean aboutTheWork =

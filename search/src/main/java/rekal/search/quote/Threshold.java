@@ -15,6 +15,8 @@ public enum Threshold {
     CLOSE_TO_BEST,
     /** Sessions that did not write the code are quoted only if one quote of theirs has this score. */
     CONVINCING,
+    /** A third reason that is so far behind the best is weak. */
+    WEAK_REASON,
     /** With this score, a commit's message takes the place of a weak third reason. */
     TELLING_MESSAGE,
     /** A paragraph of a large commit's message needs this score by its words alone. */

@@ -16,9 +16,9 @@ import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.FixedBitSet;
 import rekal.index.lucene.Documents;
 import rekal.index.lucene.IndexSnapshot;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 
-/** How often a term or a phrase occurs in each document, in all its voices together. One instance serves term after term. */
+/** How often a term or a phrase occurs in each document, in all its roles together. One instance serves term after term. */
 final class Occurrences {
     private final IndexSnapshot snapshot;
     private final FixedBitSet documents;
@@ -33,15 +33,15 @@ final class Occurrences {
         counts = new byte[documents.length()];
     }
 
-    /** The passages of a scope that have the words, until the next call. */
+    /** The passages of a scope that have a term or phrase. The next call overwrites the result. */
     FixedBitSet inPassages(Scope scope, List<String> words) throws IOException {
         documents.clear();
         Arrays.fill(counts, (byte) 0);
-        for (Voice voice : scope.voices()) {
+        for (PieceRole role : scope.roles()) {
             if (words.size() == 1) {
-                addTerm(new Term(Documents.field(voice), words.getFirst()));
+                addTerm(new Term(Documents.field(role), words.getFirst()));
             } else {
-                addPhrase(new PhraseQuery(Documents.field(voice), words.toArray(String[]::new)));
+                addPhrase(new PhraseQuery(Documents.field(role), words.toArray(String[]::new)));
             }
         }
         documents.and(scope.passages());
@@ -51,8 +51,8 @@ final class Occurrences {
     /** As {@link #inPassages}, with the passages that a phrase runs into from the one before. */
     FixedBitSet acrossSeams(Scope scope, List<String> words) throws IOException {
         inPassages(scope, words);
-        for (Voice voice : words.size() == 1 ? List.<Voice>of() : scope.voices()) {
-            addPhrase(new PhraseQuery(Documents.seamField(voice), words.toArray(String[]::new)));
+        for (PieceRole role : words.size() == 1 ? List.<PieceRole>of() : scope.roles()) {
+            addPhrase(new PhraseQuery(Documents.seamField(role), words.toArray(String[]::new)));
         }
         documents.and(scope.passages());
         return documents;
@@ -82,8 +82,7 @@ final class Occurrences {
     }
 
     private void addPhrase(PhraseQuery phrase) throws IOException {
-        IndexSearcher searcher = new IndexSearcher(snapshot.reader());
-        searcher.setQueryCache(null);
+        IndexSearcher searcher = snapshot.searcher();
         Weight weight = searcher.createWeight(phrase, ScoreMode.COMPLETE_NO_SCORES, 1);
         for (LeafReaderContext context : searcher.getLeafContexts()) {
             Scorer scorer = weight.scorer(context);

@@ -63,7 +63,7 @@ public record ErrorRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicat
         OptionalLong signature =
                 diagnostics.isEmpty() ? OptionalLong.empty() : ErrorLines.signatureOf(diagnostics.getFirst());
         Map<Integer, List<ErrorFix>> fixes =
-                signature.isEmpty() ? Map.of() : new RecallIndex(snapshot).mendsOf(signature.getAsLong());
+                signature.isEmpty() ? Map.of() : new RecallIndex(snapshot).fixesOf(signature.getAsLong());
         for (Found found : fixes.entrySet().stream()
                 .filter(session -> allowed.test(session.getKey()))
                 .flatMap(session -> session.getValue().stream()

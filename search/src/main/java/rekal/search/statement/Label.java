@@ -9,6 +9,8 @@ import org.apiguardian.api.API;
 public enum Label {
     /** Says why, or what something is for. */
     REASON,
+    /** Asks for a reason. */
+    WHY,
     /** Names the cause of a fault. */
     CAUSE,
     /** Tells of something that is wrong, or that would be. */

@@ -43,7 +43,7 @@ public record Splitter(Labeller labeller) {
 
     /** The sentences of a text, for a caller that only shortens it. */
     public static List<String> sentences(String text, Predicate<Statement.Form> wanted) {
-        return MarkdownBlocks.of(Titles.cut(text, MOST_CHARACTERS)).stream()
+        return MarkdownBlocks.of(text).stream()
                 .filter(block -> wanted.test(block.form()))
                 .flatMap(block -> block.sentences().stream())
                 .toList();

@@ -18,6 +18,9 @@ import rekal.capture.session.Role;
 @API(status = INTERNAL)
 public record TurnRef(
         String source, int index, @Nullable Role role, @Nullable Instant time) {
+    /** For a text that is only labelled, such as a query. */
+    public static final TurnRef NONE = new TurnRef("", 0, null, null);
+
     public static TurnRef of(String sessionId, StoredTurn turn) {
         return new TurnRef(sessionId, turn.index(), turn.role(), turn.time());
     }

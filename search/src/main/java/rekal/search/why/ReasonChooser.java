@@ -63,7 +63,7 @@ public final class ReasonChooser {
         }
         for (Candidate<Credit> message : bestBeside(chosen, messages, 1)) {
             boolean lastIsWeak = chosen.size() == MOST
-                    && chosen.getLast().score() < best - Ranker.WHY.threshold(Threshold.CLOSE_TO_BEST) / 2;
+                    && chosen.getLast().score() < best - Ranker.WHY.threshold(Threshold.WEAK_REASON);
             if (chosen.size() < MOST
                     || (lastIsWeak && message.score() >= Ranker.MENTION.threshold(Threshold.TELLING_MESSAGE))) {
                 addOrReplaceLast(message, chosen);

@@ -17,7 +17,7 @@ import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.IndexedTurns;
 import rekal.index.passage.Piece;
-import rekal.index.passage.Voice;
+import rekal.index.passage.PieceRole;
 import rekal.search.query.ParsedQuery;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Feature;
@@ -77,7 +77,7 @@ final class RelatedReasons {
                     snapshot,
                     List.of(),
                     null,
-                    List.of(Voice.HUMAN, Voice.ASSISTANT, Voice.PLAN, Voice.SUMMARY),
+                    List.of(PieceRole.HUMAN, PieceRole.ASSISTANT, PieceRole.PLAN, PieceRole.SUMMARY),
                     onlyLater ? written.toEpochMilli() : Long.MIN_VALUE,
                     Long.MAX_VALUE);
             ParsedQuery query = ParsedQuery.ofTerms(
@@ -164,8 +164,8 @@ final class RelatedReasons {
     }
 
     private void read(Piece piece, StoredSession session) {
-        boolean afterwards = piece.time() != null && piece.time().isAfter(written) && piece.voice() != Voice.SUMMARY;
-        TurnRef turn = new TurnRef(session.id(), piece.turn(), piece.voice().role(), piece.time());
+        boolean afterwards = piece.time() != null && piece.time().isAfter(written) && piece.role() != PieceRole.SUMMARY;
+        TurnRef turn = new TurnRef(session.id(), piece.turn(), piece.role().turnRole(), piece.time());
         for (Quote quote : Neighbours.quotes(splitter.split(turn, piece.text()), Neighbours.Reach.FULL)) {
             if (!isAboutTheLine(quote.terms()) || !Prose.isMostlyWords(quote.text())) {
                 continue;

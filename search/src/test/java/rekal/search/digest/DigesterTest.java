@@ -1,0 +1,98 @@
+package rekal.search.digest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import rekal.capture.ledger.StoredSession;
+import rekal.capture.ledger.StoredTurn;
+import rekal.capture.session.Role;
+import rekal.search.statement.Turns;
+
+class DigesterTest {
+    private static final String WHY_BACKOFF =
+            "Deliveries now back off exponentially, because a fixed delay would bring all of them back to the endpoint in the same second.";
+    private static final String WHY_CACHE =
+            "Accounts are now kept in memory for 30 seconds, because a suspension must take effect on every server quickly.";
+
+    private final List<TurnRange> sessions = new ArrayList<>();
+
+    /** Adds a later session, in which a person and the agent speak in turn. */
+    private void session(String... texts) {
+        Instant time = Instant.parse("2026-02-01T10:00:00Z").plusSeconds(3600L * sessions.size());
+        String id = "01K" + Character.toString('A' + sessions.size()).repeat(23);
+        List<StoredTurn> turns = IntStream.range(0, texts.length)
+                .mapToObj(at -> new StoredTurn(at, at % 2 == 0 ? Role.HUMAN : Role.ASSISTANT, texts[at], time, false))
+                .toList();
+        StoredSession session = new StoredSession(
+                id, sessions.size(), "test", id, null, "human", null, "main", "", time, time, time, turns.size(), 0, List.of("main"), List.of());
+        sessions.add(TurnRange.of(session, turns));
+    }
+
+    private String digest(Integer budget) {
+        return new Digester("", sessions, DigestRequest.of("", budget), Turns.SPLITTER)
+                .quoted()
+                .text();
+    }
+
+    @Test
+    void whatIsRepeatedStandsOnceAndTheLaterWordStands() {
+        session("Speed up the account lookup", WHY_CACHE);
+        session("Add retries to the webhook client", WHY_BACKOFF);
+        session("Add retries to the webhook client", WHY_BACKOFF);
+        session("Make the suspension quicker", WHY_CACHE.replace("30", "10"));
+        session(
+                "Add a store for the sessions",
+                "Login sessions are now stored in Redis, because every server must see the same ones after a restart.");
+        session(
+                "Change the store",
+                "Postgres now holds them instead of Redis, because nobody wants to be paged for one more service.");
+
+        assertThat(digest(null))
+                .containsOnlyOnce(WHY_BACKOFF)
+                .contains("for 10 seconds", "Postgres now holds")
+                .doesNotContain("30 seconds", "stored in Redis");
+    }
+
+    @Test
+    void aStatementBringsWhatItLeansOnAndARefusalWhatItRefuses() {
+        session("Fix the slow nightly report", """
+                Two ways are open:
+
+                1. Add an index on the orders table, which makes each insert a little slower.
+                2. Copy the whole orders table to a warehouse every night before the report runs.""", "skip 2", """
+                The planner scans every order for each customer. That is the root cause, because the join has no index to use.
+
+                All 31 tests pass. Now let me look at the linter, because it complained.
+
+                Files changed: `db/orders.sql`, `src/Report.java`, `src/ReportTest.java`""");
+
+        assertThat(digest(null))
+                .contains(
+                        "The planner scans every order for each customer. That is the root cause",
+                        "human: skip 2 (answering: Copy the whole orders table")
+                .doesNotContain("tests pass", "linter", "ReportTest", "Open ends");
+    }
+
+    @Test
+    void manyPiecesOfWorkEachGetAHeadingAndALongOneDoesNotCrowdOutTheOthers() {
+        List<String> talkative = new ArrayList<>(List.of("Add retries to the webhook client", WHY_BACKOFF));
+        for (String part : "queue socket header cursor ledger banner parser router mailer ticket".split(" ")) {
+            talkative.add("Fix the " + part);
+            talkative.add(
+                    "The root cause was that %1$sPool never closed its %1$sHandle, so each %1$sRequest leaked one %1$sBuffer."
+                            .formatted(part));
+        }
+        session(talkative.toArray(String[]::new));
+        List<String> others = List.of(
+                "Invoices now hold cents, because a double has no exact form for most prices that customers pay.",
+                WHY_CACHE,
+                "The report now takes a clock, because the build failed whenever it happened to run across midnight.");
+        others.forEach(summary -> session("Go on", summary));
+
+        assertThat(digest(400)).contains(others).contains("Cause: The root cause", "\nSession ");
+    }
+}
