@@ -118,9 +118,9 @@ public final class Audit {
         if (Schema.CURRENT.viewsHashOf(ledger) == Schema.EARLIER_VIEWS_HASH) {
             return List.of();
         }
-        Map<String, String> found = ledger.views();
-        try (Ledger fresh = Ledger.blank()) {
-            return fresh.views().entrySet().stream()
+        Map<String, String> found = Schema.viewsOf(ledger);
+        try (Ledger fresh = Schema.blankLedger()) {
+            return Schema.viewsOf(fresh).entrySet().stream()
                     .filter(view -> !view.getValue().equals(found.get(view.getKey())))
                     .map(
                             view -> "the view " + view.getKey()

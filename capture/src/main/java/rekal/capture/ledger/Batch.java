@@ -91,7 +91,7 @@ public final class Batch {
         }
         if (!states.isEmpty()) {
             ledger.execute(
-                    "DELETE FROM checkpoint_state WHERE file_path IN " + Ledger.LIST, Ledger.list(states.keySet()));
+                    "DELETE FROM checkpoint_state WHERE file_path IN " + Sql.LIST, Sql.list(states.keySet()));
             FileState.append(ledger, states.values(), number);
         }
     }

@@ -23,13 +23,12 @@ public record ChainHead(Repository repository) {
     /** Empty if there is no ref. */
     public Optional<Mark> read() {
         Git.Result blob = repository.git().run("cat-file", "blob", REF);
+        if (!blob.succeeded()) {
+            return Optional.empty();
+        }
         String[] words = blob.output().strip().split(" ");
-        return !blob.succeeded()
-                ? Optional.empty()
-                : Optional.of(
-                        words.length == 2 && words[0].matches("\\d{1,18}")
-                                ? new Mark(Long.parseLong(words[0]), words[1])
-                                : new Mark(0, ""));
+        boolean wellFormed = words.length == 2 && words[0].matches("\\d{1,18}");
+        return Optional.of(wellFormed ? new Mark(Long.parseLong(words[0]), words[1]) : new Mark(0, ""));
     }
 
     /** Moves the ref on along the chain. One that names another chain stays, as the evidence of that. */
@@ -51,7 +50,7 @@ public record ChainHead(Repository repository) {
         Git git = repository.git().withoutHooks();
         Git.Result blob = git.feed(last + " " + ledger.fingerprint(last) + "\n", "hash-object", "-w", "--stdin");
         if (blob.succeeded()) {
-            // Its writers hold the store's lock, so git's own is left from a crash.
+            // All writers of this ref hold the store's lock, so a lock file of git's can only be left from a crash.
             SafeFiles.delete(repository.commonDir().resolve(REF + ".lock"));
             git.run("update-ref", REF, blob.output().strip());
         }

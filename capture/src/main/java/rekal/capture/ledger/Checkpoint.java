@@ -75,7 +75,7 @@ public record Checkpoint(
     public static List<Captured> capturesOf(Ledger ledger, Collection<String> sessions) {
         return ledger.select(
                 "SELECT session_id, git_sha, last_turn FROM checkpoint_sessions JOIN checkpoints ON id = checkpoint_id WHERE session_id IN "
-                        + Ledger.among(sessions),
+                        + Sql.among(sessions),
                 row -> new Captured(row.text(1), row.text(2), row.value(3) == null ? null : row.integer(3)));
     }
 }

@@ -119,15 +119,15 @@ public final class Erasure {
             copy.execute("INSERT INTO " + table + " FROM " + old + "." + table);
         }
         copy.execute(
-                "INSERT INTO checkpoint_state FROM " + old + ".checkpoint_state WHERE file_path NOT IN " + Ledger.LIST,
-                Ledger.list(cursors.stream().map(FileState::path).toList()));
-        String places = Ledger.list(rows.keySet().stream()
+                "INSERT INTO checkpoint_state FROM " + old + ".checkpoint_state WHERE file_path NOT IN " + Sql.LIST,
+                Sql.list(cursors.stream().map(FileState::path).toList()));
+        String places = Sql.list(rows.keySet().stream()
                 .map(place -> place.batch() + "/" + place.seq())
                 .toList());
         for (Table table : Table.values()) {
             copy.execute(
                     "INSERT INTO " + table.label() + " FROM " + old + "." + table.label()
-                            + " WHERE concat(batch, '/', seq) NOT IN " + Ledger.LIST,
+                            + " WHERE concat(batch, '/', seq) NOT IN " + Sql.LIST,
                     places);
             copy.trim();
         }

@@ -40,7 +40,7 @@ public record Failures(Ledger ledger) {
         if (!calls.isEmpty()) {
             ledger.forEach(
                     "SELECT session_id, call_ref, cmd_prefix FROM call_records ANTI JOIN diagnostic_records USING (session_id, call_ref) WHERE cmd_prefix IS NOT NULL AND session_id IN "
-                            + Ledger.among(calls.stream()
+                            + Sql.among(calls.stream()
                                     .map(Call::sessionId)
                                     .distinct()
                                     .toList()),
@@ -75,7 +75,7 @@ public record Failures(Ledger ledger) {
         Map<Call, List<String>> lines = new HashMap<>();
         ledger.forEach(
                 "SELECT session_id, call_ref, error FROM diagnostic_records WHERE error IS NOT NULL AND session_id IN "
-                        + Ledger.among(sessions) + " ORDER BY line_number",
+                        + Sql.among(sessions) + " ORDER BY line_number",
                 row -> lines.computeIfAbsent(new Call(row.text(1), row.number(2)), _ -> new ArrayList<>())
                         .add(row.text(3)));
         Map<String, List<Step>> steps = new HashMap<>();
@@ -83,7 +83,7 @@ public record Failures(Ledger ledger) {
             return steps;
         }
         String own = " session_id IN "
-                + Ledger.among(
+                + Sql.among(
                         lines.keySet().stream().map(Call::sessionId).distinct().toList());
         Map<Call, Boolean> passed = new HashMap<>();
         ledger.forEach(
@@ -94,23 +94,15 @@ public record Failures(Ledger ledger) {
                         + own + " ORDER BY call_order",
                 row -> {
                     Call call = new Call(row.text(1), row.number(2));
+                    boolean isEdit = row.flag(7);
                     steps.computeIfAbsent(call.sessionId(), _ -> new ArrayList<>())
-                            .add(
-                                    row.flag(7)
-                                            ? new Step(
-                                                    row.integer(3),
-                                                    row.time(4),
-                                                    "",
-                                                    row.text(6),
-                                                    passed.getOrDefault(call, true),
-                                                    List.of())
-                                            : new Step(
-                                                    row.integer(3),
-                                                    row.time(4),
-                                                    row.text(5),
-                                                    "",
-                                                    passed.getOrDefault(call, false),
-                                                    lines.getOrDefault(call, List.of())));
+                            .add(new Step(
+                                    row.integer(3),
+                                    row.time(4),
+                                    isEdit ? "" : row.text(5),
+                                    isEdit ? row.text(6) : "",
+                                    passed.getOrDefault(call, isEdit),
+                                    isEdit ? List.of() : lines.getOrDefault(call, List.of())));
                 });
         return steps;
     }

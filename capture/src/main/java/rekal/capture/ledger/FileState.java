@@ -11,6 +11,7 @@ import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.Position;
+import rekal.capture.session.SessionRef;
 
 /**
  * A row of {@code checkpoint_state}: how far one transcript has been captured.
@@ -48,13 +49,13 @@ public record FileState(
         Map<String, FileState> states = new HashMap<>();
         ledger.forEach(
                 "SELECT file_path, byte_size, file_hash, cursor, damaged_records, oversized_lines, family"
-                        + " FROM checkpoint_state WHERE file_path IN " + Ledger.LIST,
+                        + " FROM checkpoint_state WHERE file_path IN " + Sql.LIST,
                 row -> {
                     Position position = new Position(
                             row.number(2), row.text(3), JsonText.parse(row.text(4)), row.integer(5), row.integer(6));
                     states.put(row.text(1), new FileState(row.text(1), position, row.textOrNull(7)));
                 },
-                Ledger.list(paths));
+                Sql.list(paths));
         return states;
     }
 

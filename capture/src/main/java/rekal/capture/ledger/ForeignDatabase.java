@@ -13,7 +13,8 @@ public final class ForeignDatabase implements AutoCloseable {
     private final Ledger database;
 
     public ForeignDatabase(Path file) {
-        database = Ledger.foreign(file);
+        database = new Ledger(file, true, true);
+        database.execute("SET enable_external_access = false");
     }
 
     public Set<String> tables() {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,6 +19,7 @@ import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.redact.ForgottenRecords;
 import rekal.capture.redact.ForgottenSecrets;
+import rekal.capture.redact.Redactor;
 import rekal.capture.session.Titles;
 import rekal.capture.store.Store;
 
@@ -66,7 +68,7 @@ public final class ForgottenHere {
         Stream<LedgerRow> calls = SealedRows.where(
                         ledger,
                         Table.CALL_RECORDS,
-                        "cmd_prefix IS NULL AND path IS NULL AND session_id IN " + Ledger.among(sessions))
+                        "cmd_prefix IS NULL AND path IS NULL AND session_id IN " + Sql.among(sessions))
                 .stream()
                 .map(SealedRow::record);
         return withoutRecords(Stream.concat(rows.stream(), calls).toList()).subList(0, rows.size());
@@ -86,6 +88,21 @@ public final class ForgottenHere {
             }
         }
         return changed;
+    }
+
+    /** Tells the rows of a ledger that still have text which the user has forgotten in another clone. */
+    public Predicate<LedgerRow> inAnotherClone(Ledger ledger) {
+        Set<UUID> erasedHere = Erasure.recordKeys(ledger);
+        return row -> lostAll(row)
+                ? !row.content().equals(Redactor.FORGOTTEN)
+                : lostText(row) && !erasedHere.contains(row.recordKey().orElseThrow()) && !cameWithoutTheText(row);
+    }
+
+    /** A row that was stored after the {@code forget} has a mark where the text was, unless it lost only line hashes. */
+    private boolean cameWithoutTheText(LedgerRow row) {
+        String said = row.content() + row.command();
+        return (said.isEmpty() || said.contains(Redactor.MARK))
+                && withoutPieces(row).isSameAs(row);
     }
 
     private Set<String> sessionsWithLosses(Ledger ledger) {
@@ -140,11 +157,13 @@ public final class ForgottenHere {
                 .orElse(row);
     }
 
-    private boolean lostAll(LedgerRow row) {
+    /** Whether all the text of a row's record was forgotten. */
+    public boolean lostAll(LedgerRow row) {
         return row.recordKey().filter(records::lostAll).isPresent();
     }
 
-    private boolean lostText(LedgerRow row) {
+    /** Whether any of it was. */
+    public boolean lostText(LedgerRow row) {
         return row.recordKey().filter(records::lostText).isPresent();
     }
 

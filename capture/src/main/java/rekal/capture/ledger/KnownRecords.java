@@ -36,7 +36,7 @@ public final class KnownRecords {
                     UNION ALL SELECT record_key, session_id, NULL, NULL FROM diagnostic_records
                     UNION ALL SELECT record_key, session_id, NULL, NULL FROM rewinds
                     UNION ALL SELECT record_key, session_id, NULL, NULL FROM repeats)
-                WHERE record_key IN %s ORDER BY amount""".formatted(Ledger.amongKeys(keys)), row -> {
+                WHERE record_key IN %s ORDER BY amount""".formatted(Sql.amongKeys(keys)), row -> {
             sessionIds.put(row.key(1), row.text(2));
             switch (row.text(3)) {
                 case "turn" -> turnKeys.add(row.key(1));
@@ -48,7 +48,7 @@ public final class KnownRecords {
         if (!turnKeys.isEmpty()) {
             ledger.forEach(
                     "SELECT record_key, id, session_id, turn_index, content, revision FROM turn_records WHERE record_key IN "
-                            + Ledger.amongKeys(turnKeys)
+                            + Sql.amongKeys(turnKeys)
                             + " AND record_key NOT IN (SELECT record_key FROM erasures WHERE record_key IS NOT NULL) ORDER BY revision",
                     row -> turns.put(
                             row.key(1),

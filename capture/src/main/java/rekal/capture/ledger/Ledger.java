@@ -10,28 +10,19 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
-import java.util.TreeMap;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import rekal.capture.IoSteps;
 import rekal.capture.RekalException;
 import rekal.capture.store.FileMutex;
-import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
 /**
@@ -45,19 +36,10 @@ public final class Ledger implements AutoCloseable {
     /** The newest format that this build reads and writes. */
     public static final int FORMAT = 2;
 
-    /** In SQL, the values of a parameter made by {@link #list}. One string crosses JNI faster than an array does. */
-    static final String LIST = "(SELECT unnest(string_split(?, chr(31))))";
-
-    /** So many values of a list are written out. */
-    static final int FEW = 5;
-
     /** A batch of at most so many rows is kept in memory. */
     private static final int SMALL_BATCH = 2000;
 
-    private static final String NAME = "ledger";
-
-    /** By ledger, its stamp when this process last closed it with the right views. Listing them costs a third of an opening. */
-    private static final Map<Path, String> VIEWS_CHECKED = new ConcurrentHashMap<>();
+    static final String NAME = "ledger";
 
     /** How DuckDB starts the message of an error that lies in the file, and not in the query or the machine. */
     private static final Pattern DAMAGE =
@@ -83,10 +65,14 @@ public final class Ledger implements AutoCloseable {
     private final DuckDb instance;
     private boolean inTransaction;
     private final boolean readOnly;
-    private long viewsHash;
     private List<SealedRow> lastWritten = List.of();
 
-    private Ledger(Path file, boolean readOnly, boolean isolated) {
+    /**
+     * Attaches a file with no look at its format or its views. {@link LedgerFile#open} sees to those.
+     *
+     * @param isolated whether it gets a DuckDB instance of its own, whose settings may then be locked
+     */
+    Ledger(Path file, boolean readOnly, boolean isolated) {
         this.file = file;
         this.readOnly = readOnly;
         try {
@@ -98,60 +84,24 @@ public final class Ledger implements AutoCloseable {
         attach();
     }
 
-    /** With no look at its format or its views. */
     static Ledger asItIs(Path file, boolean readOnly) {
         return new Ledger(file, readOnly, false);
-    }
-
-    /** Migrates an earlier format, refuses a newer one, and sees to it that the views are the schema's. */
-    static Ledger open(Store store, Schema schema, boolean readOnly, boolean isolated) {
-        Ledger ledger = new Ledger(store.ledger(), readOnly, isolated);
-        try {
-            long format = ledger.format();
-            if (format > schema.format()) {
-                throw new RekalException("the ledger has format " + format + ", and this rekal knows only "
-                        + schema.format() + ". Upgrade rekal.");
-            }
-            // No format at all is for 'verify' to report.
-            if (format == schema.format() || format < 1 || (readOnly && !store.isWritable())) {
-                // Where an earlier format cannot be migrated, it is read as if its missing tables were empty.
-                Stream.of(Table.values())
-                        .filter(table -> !table.isIn(format))
-                        .forEach(table -> ledger.execute(table.temporary()));
-                ledger.useViewsOf(schema);
-                return ledger;
-            }
-        } catch (RekalException refusal) {
-            ledger.close();
-            throw refusal;
-        }
-        ledger.close();
-        new Migration(store, schema).run();
-        return open(store, schema, readOnly, isolated);
     }
 
     long format() {
         return number("SELECT max(format) FROM ledger_info");
     }
 
-    private void useViewsOf(Schema schema) {
-        viewsHash = schema.viewsHash();
-        if (!stampWithViews().equals(VIEWS_CHECKED.get(file)) && schema.viewsHashOf(this) != viewsHash) {
-            // Temporary views go when the ledger closes.
-            viewsHash = readOnly ? 0 : viewsHash;
-            try (Statement statement = connection.createStatement()) {
-                statement.execute("BEGIN");
-                inTransaction = true;
-                statement.execute(schema.replacingViews(readOnly) + "COMMIT");
-                inTransaction = false;
-            } catch (SQLException cause) {
-                throw failureToRead(cause);
-            }
+    /** Puts a schema's views in place of the stored ones. If the ledger is read-only, that lasts until it is closed. */
+    void useViewsOf(Schema schema) {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("BEGIN");
+            inTransaction = true;
+            statement.execute(schema.replacingViews(readOnly) + "COMMIT");
+            inTransaction = false;
+        } catch (SQLException cause) {
+            throw failureToRead(cause);
         }
-    }
-
-    private String stampWithViews() {
-        return viewsHash + " " + Store.stamp(file) + " " + Store.stamp(Store.writeAheadLog(file));
     }
 
     private RekalException failureToRead(SQLException cause) {
@@ -161,7 +111,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     public static Ledger forReading(Store store) {
-        return open(store, Schema.CURRENT, true, false);
+        return LedgerFile.open(store, Schema.CURRENT, true, false);
     }
 
     /** Reads under the store's shared lock, which the caller must not hold. */
@@ -172,57 +122,28 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    /** For reading, in a DuckDB of its own whose settings may be locked. */
-    static Ledger isolated(Store store) {
-        return open(store, Schema.CURRENT, true, true);
-    }
-
-    /** Another program's DuckDB database, for reading. Nothing in it can reach another file. */
-    static Ledger foreign(Path file) {
-        Ledger database = new Ledger(file, true, true);
-        database.execute("SET enable_external_access = false");
-        return database;
-    }
-
-    /** One in memory, with the tables and views of a new ledger. */
-    static Ledger blank() {
-        Ledger ledger = new Ledger(Path.of(":memory:"), false, false);
-        ledger.execute(Schema.CURRENT.tables() + Schema.CURRENT.views());
-        return ledger;
-    }
-
     public static Ledger forWriting(Store store) {
         if (!store.exists()) {
             throw new RekalException("the ledger " + store.ledger() + " is gone. Run 'rekal init' to start a new one.");
         }
-        return open(store, Schema.CURRENT, false, false);
+        return LedgerFile.open(store, Schema.CURRENT, false, false);
     }
 
     /** Creates an empty ledger, unless there is one. */
     public static void create(Store store) {
-        if (store.exists()) {
-            return;
+        if (!store.exists()) {
+            LedgerFile.create(store);
         }
-        Path log = Store.writeAheadLog(store.ledger());
-        if (Files.exists(log)) {
-            // It belongs to a ledger that was moved away, and may hold that one's last batches.
-            SafeFiles.move(log, store.orphanedLog(System.currentTimeMillis()));
-        }
-        LedgerFile.replaceWithNew(store, ledger -> {
-            Instant now = Instant.now();
-            new Receipt.Origin(new Ulid().at(now), now.toEpochMilli() * 1000).insert(ledger);
-            return true;
-        });
     }
 
-    /** Attached, not named in the URL, where a ';' in the path would end it. */
+    /** The file is attached rather than named in the JDBC URL, where a ';' in its path would end it. */
     private void attach() {
         // Small blocks for a new file: each table keeps a partly filled one, which every commit rewrites.
         // Small row groups: DuckDB holds a whole one in memory to merge it, and skips the others in a scan.
         String options =
                 readOnly ? "READ_ONLY" : "ROW_GROUP_SIZE 8192" + (Files.exists(file) ? "" : ", BLOCK_SIZE 16384");
         String sql =
-                "ATTACH " + quoted(file.toString()) + " AS " + NAME + " (TYPE duckdb, " + options + "); USE " + NAME;
+                "ATTACH " + Sql.quoted(file.toString()) + " AS " + NAME + " (TYPE duckdb, " + options + "); USE " + NAME;
         for (long deadline = System.nanoTime() + PATIENCE.toNanos(); ; LockSupport.parkNanos(RETRY.toNanos())) {
             try (Statement statement = connection.createStatement()) {
                 statement.execute(sql);
@@ -241,58 +162,16 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    /** In SQL, a text. */
-    static String quoted(String text) {
-        return "'" + text.replace("'", "''") + "'";
-    }
-
     /** Lets queries read another ledger's tables, as {@code old.TABLE}, while some work runs. */
     void reading(Path old, Runnable work) {
-        execute("ATTACH " + quoted(old.toString()) + " AS old (TYPE duckdb, READ_ONLY)");
+        execute("ATTACH " + Sql.quoted(old.toString()) + " AS old (TYPE duckdb, READ_ONLY)");
         work.run();
         execute("DETACH old");
     }
 
-    static String list(Collection<?> values) {
-        StringJoiner joined = new StringJoiner("\u001F");
-        values.forEach(value -> joined.add(value.toString()));
-        return joined.toString();
-    }
-
-    /** In SQL, a list of ids. A few are written out, so that DuckDB can skip the blocks that cannot hold them. */
-    static String among(Collection<String> ids) {
-        return among(ids, "VARCHAR");
-    }
-
-    /** In SQL, a list of record keys. */
-    static String amongKeys(Collection<UUID> keys) {
-        return among(keys, "UUID");
-    }
-
-    private static String among(Collection<?> values, String type) {
-        List<String> quoted = values.stream()
-                .map(value -> value.toString().replace("'", "''"))
-                .toList();
-        return values.isEmpty()
-                ? "(NULL)"
-                : values.size() <= FEW
-                        ? "('" + String.join("', '", quoted) + "')"
-                        : "(SELECT unnest(string_split('" + list(quoted) + "', chr(31)))::" + type + ")";
-    }
-
-    /** Names a batch so that no other ledger has the name, not even a restored copy that grew differently. */
+    /** The hash of a batch's receipt, or empty. No other ledger has it, not even a restored copy that grew differently. */
     public String fingerprint(long batch) {
         return String.join("", select("SELECT receipt FROM batches WHERE batch = ?", row -> row.text(1), batch));
-    }
-
-    /** By name, as this DuckDB spells their definitions. */
-    Map<String, String> views() {
-        Map<String, String> views = new TreeMap<>();
-        forEach(
-                "SELECT view_name, sql FROM duckdb_views() WHERE database_name = ? AND schema_name = 'main'",
-                row -> views.put(row.text(1), row.text(2)),
-                NAME);
-        return views;
     }
 
     /** The number of the newest batch; zero when there is none. */
@@ -392,9 +271,6 @@ public final class Ledger implements AutoCloseable {
                 statement.execute("USE memory; DETACH DATABASE IF EXISTS old; DETACH DATABASE IF EXISTS " + NAME);
             }
             instance.release();
-            if (viewsHash != 0 && !inTransaction) {
-                VIEWS_CHECKED.put(file, stampWithViews());
-            }
         } catch (SQLException cause) {
             try {
                 instance.discard();

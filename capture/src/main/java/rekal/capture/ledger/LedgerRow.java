@@ -60,11 +60,6 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
         return new LedgerRow(table, values);
     }
 
-    /** From the values of a file, whose types have been checked against the table's columns. */
-    public static LedgerRow decoded(Table table, @Nullable Object[] values) {
-        return of(table, values);
-    }
-
     private static @Nullable Object stored(@Nullable Object value) {
         return switch (value) {
             case Integer number -> number.longValue();

@@ -52,7 +52,7 @@ public final class Parquet {
             closeToOthers(SafeFiles.createFolder(aside));
             ledger.execute("COPY (SELECT " + columns + ", strftime(coalesce("
                     + (entry.size() > 1 ? "t." + entry.getLast() + ", " : "") + "b.ts), '%Y-%m') AS month FROM " + table
-                    + " t JOIN batches b USING (batch)) TO " + Ledger.quoted(aside.toString())
+                    + " t JOIN batches b USING (batch)) TO " + Sql.quoted(aside.toString())
                     + " (FORMAT parquet, COMPRESSION zstd, PARTITION_BY (month))");
             SafeFiles.delete(target);
             closeToOthers(aside);

@@ -21,7 +21,7 @@ import rekal.capture.session.TitleKind;
 /** One row as one JSON object: its table, and the columns that are not NULL. */
 @API(status = INTERNAL)
 public final class RecordCodec {
-    /** Later code walks ranges of turns, and Lucene bounds a term's length. */
+    /** Bounds on what is read: later code walks ranges of turn indexes, and Lucene limits the length of a term. */
     private static final int MAX_INDEX = 5_000_000;
 
     private static final int MAX_NAME = 8192;
@@ -44,12 +44,10 @@ public final class RecordCodec {
         for (int at = 0; at < row.values().length; at++) {
             Table.Column column = row.table().columns().get(at);
             Object value = row.values()[at];
-            if (value != null) {
-                record.put(
-                        column.name(),
-                        value instanceof long[] list
-                                ? Arrays.stream(list).boxed().toList()
-                                : column.type() == Table.Type.TIMESTAMP ? time((Long) value) : value);
+            if (value instanceof long[] list) {
+                record.put(column.name(), Arrays.stream(list).boxed().toList());
+            } else if (value != null) {
+                record.put(column.name(), column.type() == Table.Type.TIMESTAMP ? time((Long) value) : value);
             }
         }
         return record;
@@ -89,7 +87,7 @@ public final class RecordCodec {
                 throw new BadInput(table.label() + "." + column.name() + " is missing or not valid");
             }
         }
-        return LedgerRow.decoded(table, values);
+        return LedgerRow.of(table, values);
     }
 
     private static Object value(Table.Type type, Json value) {

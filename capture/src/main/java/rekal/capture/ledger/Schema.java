@@ -1,7 +1,9 @@
 package rekal.capture.ledger;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import rekal.capture.session.Hashes;
 import rekal.capture.text.Resources;
 
@@ -29,9 +31,26 @@ record Schema(String tables, String views, long viewsHash, List<String> migratio
         return migrations.size() + 1;
     }
 
+    /** A ledger in memory, with the current tables and views. */
+    static Ledger blankLedger() {
+        Ledger ledger = Ledger.asItIs(Path.of(":memory:"), false);
+        ledger.execute(CURRENT.tables() + CURRENT.views());
+        return ledger;
+    }
+
+    /** A ledger's stored views by name, as this DuckDB spells their definitions. */
+    static Map<String, String> viewsOf(Ledger ledger) {
+        Map<String, String> views = new TreeMap<>();
+        ledger.forEach(
+                "SELECT view_name, sql FROM duckdb_views() WHERE database_name = ? AND schema_name = 'main'",
+                row -> views.put(row.text(1), row.text(2)),
+                Ledger.NAME);
+        return views;
+    }
+
     /** The hash of what a ledger has under the names of these views. Any other view is its owner's business. */
     long viewsHashOf(Ledger ledger) {
-        Map<String, String> found = ledger.views();
+        Map<String, String> found = viewsOf(ledger);
         found.keySet().removeIf(name -> !views.contains(CREATE_VIEW + name + " "));
         return Hashes.text(found.toString());
     }

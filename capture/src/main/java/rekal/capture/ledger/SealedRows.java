@@ -63,10 +63,6 @@ public final class SealedRows {
         TEAMMATES
     }
 
-    public static boolean hasAny(Ledger ledger, Table table) {
-        return ledger.number("SELECT count(*) FROM " + table.label()) > 0;
-    }
-
     public static List<SealedRow> all(Ledger ledger, Table table) {
         return where(ledger, table, "true");
     }
@@ -83,7 +79,7 @@ public final class SealedRows {
             case TEAMMATES -> " AND batch IN (SELECT batch FROM batches WHERE kind = 'sync')";
         };
         return table.sessionColumn()
-                .map(column -> where(ledger, table, column + " IN " + Ledger.among(ids) + batches))
+                .map(column -> where(ledger, table, column + " IN " + Sql.among(ids) + batches))
                 .orElse(List.of());
     }
 

@@ -28,7 +28,7 @@ public record SessionEnd(int turns, int calls, Map<TitleKind, String> titles, Re
         if (ids.isEmpty()) {
             return Map.of();
         }
-        String wanted = " WHERE session_id IN " + Ledger.among(ids);
+        String wanted = " WHERE session_id IN " + Sql.among(ids);
         Map<String, Integer> turns = counts(ledger, "max(turn_index) + 1 FROM turn_records" + wanted);
         Map<String, Integer> calls = counts(ledger, "max(call_order) + 1 FROM call_records" + wanted);
         Map<String, SessionEnd> ends = new HashMap<>();

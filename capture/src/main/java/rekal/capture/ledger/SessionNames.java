@@ -44,9 +44,9 @@ public record SessionNames(Ledger ledger) {
     public Map<String, String> byIdentity(Collection<String> nativeIds) {
         Map<String, String> ids = new HashMap<>();
         ledger.forEach(
-                "SELECT id, source, native_id, parent_native_id FROM session_records WHERE native_id IN " + Ledger.LIST,
+                "SELECT id, source, native_id, parent_native_id FROM session_records WHERE native_id IN " + Sql.LIST,
                 row -> ids.put(SessionRef.identity(row.text(2), row.text(3), row.textOrNull(4)), row.text(1)),
-                Ledger.list(nativeIds));
+                Sql.list(nativeIds));
         return ids;
     }
 
@@ -61,7 +61,7 @@ public record SessionNames(Ledger ledger) {
     public Set<String> familiesOf(Collection<String> ids) {
         return Set.copyOf(ledger.select(
                 "SELECT source || '/' || coalesce(parent_native_id, native_id) FROM session_records WHERE id IN "
-                        + Ledger.among(ids),
+                        + Sql.among(ids),
                 row -> row.text(1)));
     }
 
@@ -70,7 +70,7 @@ public record SessionNames(Ledger ledger) {
         Map<UUID, String> holders = new HashMap<>();
         ledger.forEach(
                 "SELECT record_key, session_id FROM " + table.label() + " WHERE record_key IN "
-                        + Ledger.amongKeys(keys),
+                        + Sql.amongKeys(keys),
                 row -> holders.put(row.key(1), row.text(2)));
         return holders;
     }

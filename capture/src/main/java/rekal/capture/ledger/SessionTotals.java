@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.Failures.Call;
 import rekal.capture.session.ToolUse;
 
 /**
@@ -47,8 +48,6 @@ final class SessionTotals {
         }
     }
 
-    private record Call(String session, long ref) {}
-
     private static final String SPAN = "SELECT session_id, branch, epoch_ms(min(ts)), epoch_ms(max(ts)), ";
 
     private final Map<String, Totals> totals = new HashMap<>();
@@ -59,7 +58,7 @@ final class SessionTotals {
     /** With {@code asOf}, what came later does not count. */
     SessionTotals(Ledger ledger, Collection<String> ids, @Nullable Instant asOf) {
         this.ledger = ledger;
-        own = " WHERE session_id IN " + Ledger.among(ids);
+        own = " WHERE session_id IN " + Sql.among(ids);
         wanted = asOf == null ? own : own + " AND (ts IS NULL OR NOT " + isAfter(asOf) + ")";
         ledger.forEach(SPAN + "max(turn_index) + 1 FROM turn_records" + wanted + " GROUP BY ALL", row -> {
             Totals session = of(row.text(1));
@@ -126,7 +125,7 @@ final class SessionTotals {
                     if (!refused.contains(call)
                             && (!failed.contains(call) || row.text(7).equals(ToolUse.SHELL_WRITE))) {
                         long[] lines = reported.get(call);
-                        of(call.session())
+                        of(call.sessionId())
                                 .edits
                                 .add(new CodeChanges.Edit(
                                         row.integer(3),

@@ -90,7 +90,7 @@ public final class Sessions {
             FROM (SELECT *, row_number() OVER (ORDER BY batch, id) - 1 AS number FROM session_records) s
             LEFT JOIN (SELECT source, native_id AS parent_native_id, min(id) AS id FROM session_records GROUP BY ALL) p
                  USING (source, parent_native_id)
-            WHERE s.id IN %s ORDER BY number""".formatted(Ledger.among(ids)), row -> describe(row, totals.of(row.text(1))));
+            WHERE s.id IN %s ORDER BY number""".formatted(Sql.among(ids)), row -> describe(row, totals.of(row.text(1))));
     }
 
     private static Described describe(QueryRow row, SessionTotals.Totals totals) {
@@ -146,7 +146,7 @@ public final class Sessions {
 
     /** By the order of each call of a session. */
     public Map<Integer, CallDetail> details(String session) {
-        String own = " WHERE session_id IN " + Ledger.among(List.of(session));
+        String own = " WHERE session_id IN " + Sql.among(List.of(session));
         Map<String, List<String>> errors = new HashMap<>();
         ledger.forEach(
                 "SELECT tool_call_id, error FROM diagnostics" + own + " ORDER BY line_number",
@@ -180,11 +180,11 @@ public final class Sessions {
 
     /** DuckDB cannot skip blocks by a long list of ids, and would read every session's text. It can by a range of batches. */
     private String withinBatches(String table, Set<String> ids) {
-        return ids.size() <= Ledger.FEW
+        return ids.size() <= Sql.FEW
                 ? ""
                 : ledger.select(
                                 "SELECT min(batch), max(batch) FROM " + table + " WHERE session_id IN "
-                                        + Ledger.among(ids),
+                                        + Sql.among(ids),
                                 row -> " AND batch BETWEEN " + row.number(1) + " AND " + row.number(2))
                         .getFirst();
     }
@@ -192,11 +192,11 @@ public final class Sessions {
     private static String since(String column, Map<String, Integer> from) {
         Map<Integer, List<String>> byStart =
                 from.keySet().stream().collect(Collectors.groupingBy(id -> from.getOrDefault(id, 0)));
-        return " WHERE session_id IN " + Ledger.among(from.keySet())
+        return " WHERE session_id IN " + Sql.among(from.keySet())
                 + byStart.entrySet().stream()
                         .filter(start -> start.getKey() > 0)
                         .map(start -> " AND (" + column + " >= " + start.getKey() + " OR session_id NOT IN "
-                                + Ledger.among(start.getValue()) + ")")
+                                + Sql.among(start.getValue()) + ")")
                         .collect(Collectors.joining());
     }
 
@@ -204,7 +204,7 @@ public final class Sessions {
     public Set<String> synced(Collection<String> ids) {
         return Set.copyOf(ledger.select(
                 "SELECT id FROM session_records WHERE batch IN (SELECT batch FROM batches WHERE kind = 'sync') AND id IN "
-                        + Ledger.among(ids),
+                        + Sql.among(ids),
                 row -> row.text(1)));
     }
 

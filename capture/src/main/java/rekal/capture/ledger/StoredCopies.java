@@ -21,7 +21,7 @@ public record StoredCopies(Ledger ledger) {
         // Most ledgers have none, and need not have their texts read.
         List<String> sessions = ledger.select(
                 "SELECT DISTINCT session_id FROM turn_records WHERE parent_key IN "
-                        + Ledger.amongKeys(List.of(Event.Turn.COPIED)),
+                        + Sql.amongKeys(List.of(Event.Turn.COPIED)),
                 row -> row.text(1));
         if (sessions.isEmpty()) {
             return List.of();
@@ -30,7 +30,7 @@ public record StoredCopies(Ledger ledger) {
                 """
                 SELECT t.id, session_id, turn_index, revision, source, native_id, record_key, role, content, epoch_ms(ts), t.branch
                 FROM turn_records t JOIN session_records s ON s.id = session_id WHERE session_id IN %s AND parent_key IN %s
-                QUALIFY revision = max(revision) OVER (PARTITION BY t.id) AND content <> ?""".formatted(Ledger.among(sessions), Ledger.amongKeys(List.of(Event.Turn.COPIED))),
+                QUALIFY revision = max(revision) OVER (PARTITION BY t.id) AND content <> ?""".formatted(Sql.among(sessions), Sql.amongKeys(List.of(Event.Turn.COPIED))),
                 row -> new Copy(
                         new NewRows.TurnPlace(row.text(1), row.text(2), row.integer(3), row.integer(4)),
                         new Event.Turn(
@@ -47,10 +47,10 @@ public record StoredCopies(Ledger ledger) {
     /** Those of some texts that are turns of any agent but one. */
     public List<String> saidByOthers(String source, Collection<String> texts) {
         return ledger.select(
-                "SELECT DISTINCT content FROM turn_records WHERE content IN " + Ledger.LIST
+                "SELECT DISTINCT content FROM turn_records WHERE content IN " + Sql.LIST
                         + " AND session_id IN (SELECT id FROM session_records WHERE source <> ?)",
                 row -> row.text(1),
-                Ledger.list(texts),
+                Sql.list(texts),
                 source);
     }
 }

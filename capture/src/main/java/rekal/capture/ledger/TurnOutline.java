@@ -25,7 +25,7 @@ public record TurnOutline(
         return ledger.select(
                 """
                 SELECT turn_index, record_key, min(role), epoch_ms(min(ts)), min(batch) FROM turn_records
-                WHERE session_id IN %s AND record_key IS NOT NULL GROUP BY turn_index, record_key ORDER BY turn_index""".formatted(Ledger.among(List.of(sessionId))),
+                WHERE session_id IN %s AND record_key IS NOT NULL GROUP BY turn_index, record_key ORDER BY turn_index""".formatted(Sql.among(List.of(sessionId))),
                 row -> new TurnOutline(row.integer(1), row.key(2), Role.of(row.text(3)), row.time(4), row.number(5)));
     }
 

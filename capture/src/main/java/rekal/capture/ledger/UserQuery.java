@@ -68,7 +68,7 @@ public final class UserQuery {
     public static void run(Store store, String sql, Results results) {
         Limit.SQL.checkQuery(sql);
         try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).shared();
-                Ledger ledger = Ledger.isolated(store)) {
+                Ledger ledger = LedgerFile.open(store, Schema.CURRENT, true, true)) {
             run(ledger, sql, results);
         }
     }

@@ -20,6 +20,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.Blake3;
 import org.apiguardian.api.API;
+import rekal.capture.git.Repository;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
@@ -39,7 +40,7 @@ import rekal.capture.store.UserState;
 public record ForgottenSecrets(Store store, Path home) {
     private static final int KEY_BYTES = 32;
 
-    /** One secret. {@code check} is empty if an earlier release wrote it, and nobody has vouched for its key since. */
+    /** One secret. {@code check} is empty if release 0.1.0 wrote it, and {@link #vouch} has not run since. */
     private record Entry(int length, String nonce, long masked, String check) {
         boolean isMaskedWith(String key) {
             return isWhole(key) && (check.isEmpty() || check.equals(checkOf(key, nonce)));
@@ -56,8 +57,13 @@ public record ForgottenSecrets(Store store, Path home) {
         }
     }
 
+    public static ForgottenSecrets of(Repository repository) {
+        return new ForgottenSecrets(
+                Store.of(repository), repository.environment().home());
+    }
+
     /** Those of the store and of the users with these home folders, as far as their keys unmask them. */
-    static Fingerprints of(Store store, List<Path> homes) {
+    static Fingerprints fingerprints(Store store, List<Path> homes) {
         return new Fingerprints(homes.stream()
                 .map(home -> new ForgottenSecrets(store, home))
                 .flatMap(secrets -> secrets.lists().stream().flatMap(list -> secrets.unmasked(list).stream()))
@@ -67,10 +73,11 @@ public record ForgottenSecrets(Store store, Path home) {
 
     /** Puts a mark in place of those secrets, and changes nothing else. */
     public static UnaryOperator<String> remover(Store store, List<Path> homes) {
-        Fingerprints secrets = of(store, homes);
+        Fingerprints secrets = fingerprints(store, homes);
         return text -> {
             List<Span> spans = new ArrayList<>();
             secrets.find(text, spans);
+            spans.sort(Span.IN_ORDER);
             return Redactor.replace(text, spans);
         };
     }
@@ -129,7 +136,7 @@ public record ForgottenSecrets(Store store, Path home) {
         }
     }
 
-    /** Notes the present key for those that have no check yet, so that its loss shows. */
+    /** Adds the check of the present key to the entries of release 0.1.0, so that a later loss of that key is noticed. */
     public void vouch() {
         if (entries(lists().getFirst()).stream().anyMatch(entry -> entry.check().isEmpty())) {
             String key = key();

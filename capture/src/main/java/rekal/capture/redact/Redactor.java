@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,8 +31,6 @@ public final class Redactor {
     public static final int RULES_VERSION = 3;
 
     private static final Triggers<Object> TRIGGERS = triggers();
-    private static final Comparator<Span> IN_ORDER =
-            Comparator.comparingInt(Span::start).thenComparingInt(span -> -span.end());
 
     private final List<String> homes;
     private final Fingerprints forgotten;
@@ -66,7 +63,8 @@ public final class Redactor {
     /** With the repository's own patterns, and the home folders and forgotten secrets of some callers. */
     public static Redactor of(Repository repository, Settings settings, List<Environment> callers) {
         List<Path> homes = callers.stream().map(Environment::home).distinct().toList();
-        return new Redactor(spellings(homes), settings.redactions(), ForgottenSecrets.of(Store.of(repository), homes));
+        return new Redactor(
+                spellings(homes), settings.redactions(), ForgottenSecrets.fingerprints(Store.of(repository), homes));
     }
 
     private static List<Path> spellings(List<Path> homes) {
@@ -97,11 +95,11 @@ public final class Redactor {
         return replace(text, spans(text));
     }
 
+    /** Takes the spans {@link Span#IN_ORDER in order}. They may overlap. */
     static String replace(String text, List<Span> spans) {
         if (spans.isEmpty()) {
             return text;
         }
-        spans.sort(IN_ORDER);
         StringBuilder clean = new StringBuilder(text.length());
         int copied = 0;
         for (Span span : spans) {
@@ -142,7 +140,7 @@ public final class Redactor {
 
     private List<Span> spans(String text) {
         List<Span> spans = TerminalCodes.search(text, this::search);
-        spans.sort(IN_ORDER);
+        spans.sort(Span.IN_ORDER);
         return spans;
     }
 

@@ -8,8 +8,13 @@ import java.util.regex.Pattern;
 import rekal.capture.text.Terminal;
 
 /**
- * Finds secrets among colour codes. A code that stands beside a secret hides its edge from a pattern, and one that
- * marks a match splits it. So the text is searched twice: with spaces in place of the codes, and without them.
+ * Finds secrets among colour codes. A text that has any is searched three times:
+ *
+ * <ol>
+ *   <li>as it is, because a code may hold a secret, as a link's address does;
+ *   <li>with spaces in place of the codes, because a code next to a secret hides its edge from a pattern;
+ *   <li>without the codes, because one that highlights a match splits the secret.
+ * </ol>
  */
 final class TerminalCodes {
     /** Logs and pasted output often spell the escape character out, or have lost it. */
@@ -39,7 +44,6 @@ final class TerminalCodes {
                 blanked.setCharAt(at, ' ');
             }
         }
-        // A code may hold a secret too, as a link's address does.
         List<Span> spans = new ArrayList<>(search.apply(text));
         spans.removeIf(
                 span -> CODE.matcher(text).region(span.start(), span.end()).matches());
@@ -50,7 +54,7 @@ final class TerminalCodes {
         return spans;
     }
 
-    /** Quicker than {@link #CODE}, which nearly every text is spared. */
+    /** A quick test that spares nearly every text the slower {@link #CODE}. */
     private static boolean mayBeIn(String text) {
         if (text.indexOf('\u001B') >= 0 || text.indexOf('\u009B') >= 0) {
             return true;

@@ -57,7 +57,7 @@ class SchemaTest {
     }
 
     private static List<Receipt> receiptsOf(Store store, Schema schema) {
-        try (Ledger ledger = Ledger.open(store, schema, true, false)) {
+        try (Ledger ledger = LedgerFile.open(store, schema, true, false)) {
             assertThat(ledger.format()).isEqualTo(schema.format());
             assertThat(Audit.of(ledger, Progress.NONE)).isEmpty();
             assertThat(ledger.number("SELECT count(*) FROM title_records")).isEqualTo(3);
@@ -67,7 +67,7 @@ class SchemaTest {
 
     @Test
     void theConstantsFitTheSchema() {
-        try (Ledger blank = Ledger.blank()) {
+        try (Ledger blank = Schema.blankLedger()) {
             assertThat(Schema.CURRENT.viewsHash()).isEqualTo(Schema.CURRENT.viewsHashOf(blank));
         }
         assertThat(Schema.CURRENT.format()).isEqualTo(Ledger.FORMAT);
@@ -135,7 +135,7 @@ class SchemaTest {
     }
 
     private static long openInNextFormat(Store store) {
-        try (Ledger ledger = Ledger.open(store, NEXT, true, false)) {
+        try (Ledger ledger = LedgerFile.open(store, NEXT, true, false)) {
             return ledger.lastBatch();
         }
     }
