@@ -37,7 +37,6 @@ import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
 import rekal.engine.setup.LargeFiles;
 import rekal.engine.share.Restorer;
-import rekal.engine.share.SharesInCopy;
 import rekal.engine.share.Sharing;
 import rekal.engine.share.Withdrawals;
 import rekal.index.vector.VectorCoverage;
@@ -81,7 +80,6 @@ final class StatusCheck {
             coverage = coverage(models.find());
             agents = agents();
             checkCopies();
-            new SharesInCopy(repository).keepMissing();
             problems.addAll(OtherPaths.problems(repository, Agents.ALL, captured));
             new Sharing(repository, caches)
                     .awaitingRetraction()

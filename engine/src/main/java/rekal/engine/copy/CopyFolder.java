@@ -72,6 +72,11 @@ public record CopyFolder(Path folder) {
         return new RowLog(folder.resolve("rows.jsonl.gz"));
     }
 
+    /** Has a {@link SharedRef} for each remote that the clone has pushed to. */
+    public Path shares() {
+        return folder.resolve("shares");
+    }
+
     private Path aboutFile() {
         return folder.resolve("about.json");
     }
@@ -93,18 +98,9 @@ public record CopyFolder(Path folder) {
     }
 
     void save(About about) {
-        UserState.writePrivately(
-                aboutFile(),
-                JsonText.write(Json.object(
-                                "schema",
-                                SCHEMA,
-                                "format",
-                                FORMAT,
-                                "store",
-                                String.valueOf(about.store()),
-                                "lineage",
-                                about.lineage()))
-                        + "\n");
+        String store = String.valueOf(about.store());
+        Object fields = Json.object("schema", SCHEMA, "format", FORMAT, "store", store, "lineage", about.lineage());
+        UserState.writePrivately(aboutFile(), JsonText.write(fields) + "\n");
     }
 
     Position position() {
@@ -237,7 +233,7 @@ public record CopyFolder(Path folder) {
         return !Files.exists(aboutFile()) && !Files.exists(rows().file());
     }
 
-    /** In such an order that what a kill leaves still says whose it is, and does not look damaged. */
+    /** {@code about.json} goes last, so that a copy which a kill leaves half deleted still names its clone. */
     public void delete() {
         SafeFiles.delete(positionFile());
         SafeFiles.delete(rows().file());

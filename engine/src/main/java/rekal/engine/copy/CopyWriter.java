@@ -146,6 +146,7 @@ public final class CopyWriter {
             Optional<CopyFolder> current = own().filter(copy ->
                     copy.isSettled() && copy.position().mark().receipt().equals(copied[1]));
             current.ifPresent(this::describe);
+            current.ifPresent(this::addMissingShares);
             return current.isPresent();
         }
     }
@@ -162,6 +163,7 @@ public final class CopyWriter {
                         .orElseGet(this::start);
                 describe(copy);
                 addRows(copy, ledger, last, receipt);
+                addMissingShares(copy);
             }
         }
         followedTo = receipt;
@@ -188,8 +190,7 @@ public final class CopyWriter {
         if (!anew && added.isEmpty()) {
             return;
         }
-        CopyFolder.Mark reached = new CopyFolder.Mark(
-                last, receipt, new ForgottenRecords(repository.environment().home()).stamp());
+        CopyFolder.Mark reached = new CopyFolder.Mark(last, receipt, forgottenStamp());
         ForgottenHere forgotten = ForgottenHere.of(repository);
         // Rows that were captured since the last 'forget' have lost its text already, so the ledger need not be
         // searched.
@@ -200,6 +201,30 @@ public final class CopyWriter {
         } else {
             copy.append(new OwnRows(ledger, added, forgotten, remains), reached);
         }
+    }
+
+    /** Call it after a push, with the folder of that remote's state. It never fails: the next push tries again. */
+    public void saveShare(Path state) {
+        if (data.isEmpty()) {
+            return;
+        }
+        try (FileMutex.Held _ = data.lock()) {
+            own().ifPresent(copy -> new SharedRef(state).copyTo(copy.shares(), Map.of("forgotten", forgottenStamp())));
+        } catch (RekalException _) {
+            // 'status' names a data folder that cannot be written.
+        }
+    }
+
+    /** For refs that were pushed before this copy was begun. What had been forgotten by then is not known. */
+    private void addMissingShares(CopyFolder copy) {
+        SafeFiles.list(store.shares()).stream()
+                .map(SharedRef::new)
+                .filter(ref -> !Files.exists(ref.placeIn(copy.shares())))
+                .forEach(ref -> ref.copyTo(copy.shares(), Map.of()));
+    }
+
+    private String forgottenStamp() {
+        return new ForgottenRecords(repository.environment().home()).stamp();
     }
 
     /** Notes where the clone is, and which repository it is of. */

@@ -1,5 +1,6 @@
 package rekal.engine.copy;
 
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +27,8 @@ record Lineage(Set<String> origins, Set<String> remotes, Set<String> roots) {
         if (!FORKED_FROM.containsAll(byName.keySet())) {
             byName.keySet().removeAll(FORKED_FROM);
         }
-        byName.replaceAll((_, address) -> RemoteAddress.fingerprint(address, repository.root()));
+        Path base = RemoteAddress.baseOf(repository);
+        byName.replaceAll((_, address) -> RemoteAddress.fingerprint(address, base));
         Set<String> remotes = new TreeSet<>(byName.values());
         String origin = byName.get("origin");
         return new Lineage(origin == null ? remotes : Set.of(origin), remotes, roots);

@@ -1,13 +1,29 @@
 package rekal.engine.copy;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Optional;
+import org.apiguardian.api.API;
+import rekal.capture.git.Repository;
 import rekal.capture.session.Hashes;
 
 /** Tells whether two addresses, as git takes them, name the same repository. */
-final class RemoteAddress {
+@API(status = INTERNAL)
+public final class RemoteAddress {
     private RemoteAddress() {}
+
+    /** The folder in which a relative address starts. The worker runs inside the git folder, and uses a work tree. */
+    public static Path baseOf(Repository repository) {
+        return Optional.ofNullable(repository.workTree())
+                .or(() -> repository.workTrees().stream()
+                        .filter(Files::isDirectory)
+                        .findFirst())
+                .orElse(repository.commonDir());
+    }
 
     /** The same for every spelling. It is a hash, as any part of an address may be a credential. */
     static String fingerprint(String address, Path root) {

@@ -37,7 +37,7 @@ import rekal.capture.redact.Redactor;
 
 /** Finds the rows that hold what is unwanted, and what is to be left of each. */
 record ErasurePlanner(Repository repository, Ledger ledger) {
-    /** A title, a command or an error is cut short, perhaps inside a secret. So much of its start counts as the secret there. */
+    /** A title, a command or an error may be cut inside a secret. This many of its first characters count as the secret. */
     private static final int CUT_SECRET = 6;
 
     /** A cut falls one short where it would split a surrogate pair. */
@@ -62,10 +62,9 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
         SealedRows.byBatch(
                 ledger,
                 Receipt.all(ledger),
-                (_, rows) -> rows.forEach(row -> row.record().mapWords(text -> {
-                    secrets.addAll(redactor.secretsIn(text));
-                    return text;
-                })));
+                (_, rows) -> rows.stream()
+                        .flatMap(row -> row.record().words().stream())
+                        .forEach(text -> secrets.addAll(redactor.secretsIn(text))));
         secrets.removeIf(secret -> secret.contains(Redactor.MARK));
         return everywhere(
                 new Leftovers(repository, ledger).remains(),
@@ -114,10 +113,11 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
     }
 
     private static String withoutCutOff(String secret, String text) {
+        if (!text.endsWith("…") && !CUT_LENGTHS.contains(text.length())) {
+            return text;
+        }
         String kept = text.endsWith("…") ? text.substring(0, text.length() - 1) : text;
-        for (String spelling : !text.endsWith("…") && !CUT_LENGTHS.contains(text.length())
-                ? List.<String>of()
-                : List.of(secret, oneLine(secret))) {
+        for (String spelling : List.of(secret, oneLine(secret))) {
             for (int length = Math.min(spelling.length(), kept.length()); length >= CUT_SECRET; length--) {
                 if (kept.regionMatches(kept.length() - length, spelling, 0, length)) {
                     return kept.substring(0, kept.length() - length) + Redactor.MARK;
@@ -130,7 +130,7 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
     private Erasure session(String id) {
         Erasure erasure = new Erasure();
         forgetFamily(id, erasure);
-        // What a cursor holds beside prompts is ids and paths.
+        // A reader's cursor holds ids, paths and waiting prompts. Only a prompt has spaces and does not start like a path.
         statesOf(Set.of(id))
                 .forEach(state ->
                         erasure.replace(state, text -> text.matches("(?s)[^/~].*\\s.*") ? Redactor.FORGOTTEN : text));

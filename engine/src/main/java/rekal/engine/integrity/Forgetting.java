@@ -33,7 +33,6 @@ import rekal.engine.snapshot.SnapshotStore;
 
 /** The one exception to append-only. {@code othersHold} says whether another clone has shared any of some rows. */
 public record Forgetting(Repository repository, Predicate<List<LedgerRow>> othersHold) {
-
     /** Changes nothing, and names no copies. Empty when no session has the name. */
     public Optional<Forgotten> preview(Unwanted unwanted) {
         return Ledger.read(Store.of(repository), ledger -> new ErasurePlanner(repository, ledger).of(unwanted))
@@ -42,27 +41,20 @@ public record Forgetting(Repository repository, Predicate<List<LedgerRow>> other
 
     /** How many forgotten secrets can no longer be recognised, because their key is lost. */
     public int lostSecrets() {
-        return secrets().lost();
+        return ForgottenSecrets.of(repository).lost();
     }
 
     /** Stops keeping those out, so that sharing can go on. */
     public void dropLostSecrets() {
         try (FileMutex.Held _ = Store.of(repository).lock(Store.Lock.LEDGER).exclusive()) {
-            secrets().dropLost();
+            ForgottenSecrets.of(repository).dropLost();
         }
     }
 
-    private ForgottenSecrets secrets() {
-        return new ForgottenSecrets(
-                Store.of(repository), repository.environment().home());
-    }
-
-    /** Empty when no session has the name. A transcript that cannot be searched counts as one that has the text. */
-    public Optional<Forgotten> run(Unwanted unwanted, Progress progress) {
-        return run(unwanted, progress, _ -> {});
-    }
-
-    /** {@code notSearched} hears of each such transcript, with the cause. */
+    /**
+     * Empty when no session has the name. A transcript that cannot be searched counts as one that has the text, and
+     * {@code notSearched} hears of it, with the cause.
+     */
     public Optional<Forgotten> run(Unwanted unwanted, Progress progress, Consumer<String> notSearched) {
         Store store = Store.of(repository);
         Optional<Erasure> erasure;
@@ -71,7 +63,7 @@ public record Forgetting(Repository repository, Predicate<List<LedgerRow>> other
                 erasure = new ErasurePlanner(repository, ledger).of(unwanted);
             }
             if (unwanted instanceof Unwanted.Secret(String secret)) {
-                secrets().add(secret);
+                ForgottenSecrets.of(repository).add(secret);
                 Purge.notes(store);
             }
             erasure.ifPresent(found -> erase(found, unwanted, progress));
@@ -139,7 +131,10 @@ public record Forgetting(Repository repository, Predicate<List<LedgerRow>> other
         return copies.stream().filter(Files::exists).map(Path::toString).toList();
     }
 
-    /** Every clone has today's rules and a typed secret's fingerprint. It may lack {@code rekal.redact}, so its matches are listed. */
+    /**
+     * Lists the losses in the user's state folder. Every clone can find a typed secret by its fingerprint, but it may
+     * lack this one's {@code rekal.redact}, so the pieces that patterns matched are listed too.
+     */
     private void keepFromOtherClones(Erasure erasure, Unwanted unwanted) {
         List<ForgottenRecords.Loss> losses = unwanted instanceof Unwanted.Patterns
                 ? erasure.losses(Redactor.of(repository)::secretsIn).stream()

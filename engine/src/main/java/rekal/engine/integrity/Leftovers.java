@@ -118,7 +118,7 @@ public record Leftovers(Repository repository, Ledger ledger) {
         Path home = repository.environment().home();
         return VERSION + " " + Redactor.RULES_VERSION + " "
                 + Hashes.text(repository.settings().redactions().toString()) + " "
-                + new ForgottenSecrets(Store.of(repository), home).stamp() + " "
+                + ForgottenSecrets.of(repository).stamp() + " "
                 + new ForgottenRecords(home).stamp() + " "
                 + new LedgerCounts(ledger).erasures();
     }
@@ -172,23 +172,18 @@ public record Leftovers(Repository repository, Ledger ledger) {
         Map<String, LedgerRow> sessions = new HashMap<>();
         SealedRows.all(ledger, Table.SESSION_RECORDS)
                 .forEach(row -> sessions.put(row.record().sessionId(), row.record()));
-        SealedRows.byBatch(
-                ledger,
-                Receipt.all(ledger).stream()
-                        .filter(receipt -> receipt.batch() > after)
-                        .toList(),
-                (_, rows) -> {
-                    for (SealedRow row : rows) {
-                        LedgerRow session = sessions.get(row.record().sessionId());
-                        if (session != null) {
-                            reader.accept(session, row.record());
-                        }
-                    }
-                });
+        SealedRows.byBatch(ledger, Receipt.after(ledger, after), (_, rows) -> {
+            for (SealedRow row : rows) {
+                LedgerRow session = sessions.get(row.record().sessionId());
+                if (session != null) {
+                    reader.accept(session, row.record());
+                }
+            }
+        });
     }
 
-    /** What is to be left of each row once all kinds are gone but secrets, which the redactor takes out. */
-    Function<SealedRow, LedgerRow> remains() {
+    /** What {@code forget --redact} leaves of each row. Secrets stay in: the caller takes those out with the redactor. */
+    public Function<SealedRow, LedgerRow> remains() {
         Set<String> helpers = new HashSet<>();
         Map<String, Map<String, String>> typedBySession = new HashMap<>();
         forEachRow(0, (session, row) -> {
@@ -211,7 +206,10 @@ public record Leftovers(Repository repository, Ledger ledger) {
         };
     }
 
-    /** {@code typed} has what was typed of each text that has more. The mark tells a teammate's copy to lose the same. */
+    /**
+     * {@code typed} maps each stored text with injected parts to the part that was typed. The mark is what makes a
+     * teammate's ledger drop the same text.
+     */
     private static LedgerRow asTyped(LedgerRow row, Map<String, String> typed) {
         String own = typed.get(row.content());
         if (own != null) {

@@ -2,6 +2,7 @@ package rekal.engine.share;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -14,7 +15,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
@@ -37,12 +37,11 @@ import rekal.capture.store.Store;
 
 /** A whole ledger as JSON Lines: a schema, each receipt followed by its rows with their seals, and an end. */
 final class Archive {
-    /** It is that of the ledger. One that needs none of the newer tables is written in format 1, which earlier releases read. */
-    static final int FORMAT = Ledger.FORMAT;
-
     private static final String SCHEMA = "rekal.export";
     private static final String RECEIPTS = "batches";
     private static final int HEAD_BYTES = 256;
+
+    private record Header(String schema, int format, String cloneId, Instant createdAt, Map<String, Object> tables) {}
 
     private final ImportBytes content;
     private final Receipt.Origin origin;
@@ -50,26 +49,15 @@ final class Archive {
     static void write(Ledger ledger, Consumer<String> lines) {
         Receipt.Origin origin = Receipt.Origin.of(ledger).getFirst();
         Map<String, Object> tables = new LinkedHashMap<>();
-        int format = SealedRows.hasAny(ledger, Table.DIAGNOSTIC_RECORDS) ? FORMAT : 1;
-        for (Table table :
-                Stream.of(Table.values()).filter(each -> each.isIn(format)).toList()) {
+        for (Table table : Table.values()) {
             tables.put(
                     table.label(),
                     table.columns().stream()
                             .map(column -> column.name() + " " + column.type())
                             .toList());
         }
-        lines.accept(JsonText.write(Json.object(
-                "schema",
-                SCHEMA,
-                "format",
-                format,
-                "clone_id",
-                origin.cloneId(),
-                "created_at",
-                RecordCodec.time(origin.micros()),
-                "tables",
-                tables)));
+        Instant created = RecordCodec.time(origin.micros());
+        lines.accept(JsonText.write(new Header(SCHEMA, Ledger.FORMAT, origin.cloneId(), created, tables)));
         List<Receipt> receipts = Receipt.all(ledger);
         SealedRows.byBatch(ledger, receipts, (receipt, rows) -> {
             lines.accept(JsonText.write(Json.object(
@@ -116,7 +104,7 @@ final class Archive {
         this.content = content;
         try (JsonStream lines = open()) {
             Json header = next(lines);
-            RecordCodec.requireFormat(header, SCHEMA, FORMAT);
+            RecordCodec.requireFormat(header, SCHEMA, Ledger.FORMAT);
             origin = checked(
                     lines,
                     () -> new Receipt.Origin(header.text("clone_id"), RecordCodec.micros(header.get("created_at"))));

@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -42,32 +41,47 @@ final class CommitStories {
      * @param members the session first
      */
     record Family(List<StoredSession> members, List<String> commits) {
-        public StoredSession root() {
+        StoredSession root() {
             return members.getFirst();
+        }
+
+        List<String> ids() {
+            return members.stream().map(StoredSession::id).toList();
         }
     }
 
     /**
-     * What led to some commits.
+     * What led to a family's commits.
      *
-     * @param told the stretches of the session that did
+     * @param told the indexes of the session's turns that did
      * @param subjects those of the commits
      * @param words the commits' messages and paths, and some of their lines
      */
-    record Story(TurnsBehindCommits session, BitSet told, WorkTimeline timeline, Set<String> subjects, String words) {
+    record Story(
+            Family family,
+            TurnsBehindCommits session,
+            BitSet told,
+            WorkTimeline timeline,
+            Set<String> subjects,
+            String words) {
         /** Whether one of the session's own turns is part of it. A summary retells all that came before it, so that must be too. */
-        public boolean tells(int turn, boolean isSummary) {
+        boolean tells(int turn, boolean isSummary) {
             return told.get(turn) && (!isSummary || (told.nextClearBit(0) > turn && !timeline.anotherPrecedes(turn)));
         }
 
         /** Whether a call that the session itself made after a turn is part of it. */
-        public boolean tellsCall(int turn, long millis) {
+        boolean tellsCall(int turn, long millis) {
             return told.get(turn) && !timeline.isForAnother(session.family(), turn, millis);
         }
 
+        /** The session's last turn before a subagent started, or -1. */
+        int startOf(StoredSession subagent) {
+            return session.turnAt(subagent.startedAt().toEpochMilli());
+        }
+
         /** Whether something that a subagent said or did at a time is part of it. */
-        public boolean covers(StoredSession subagent, long millis) {
-            int started = session.turnAt(subagent.startedAt().toEpochMilli());
+        boolean covers(StoredSession subagent, long millis) {
+            int started = startOf(subagent);
             int turn = session.turnAt(millis);
             return Math.min(started, turn) >= 0
                     && told.get(started)
@@ -151,7 +165,7 @@ final class CommitStories {
         });
     }
 
-    /** The links cover all that their tips reach, and reading a range's commits again takes longer than all the rest. */
+    /** Drops the commits that the linker has examined and found no session for. Reading their diffs again is slow. */
     private List<String> withoutThoseKnownToHaveNoLink(List<String> commits) {
         List<String> unlinked = commits.stream()
                 .filter(sha -> !links.commits().containsKey(sha))
@@ -174,11 +188,7 @@ final class CommitStories {
     /** Several at once, with as few runs of git as for one. The ledger is read before this returns, so the caller may use it meanwhile. */
     AsyncTask<List<Story>> start(List<Family> families, Ledger ledger) {
         List<Checkpoint.Captured> captures = Checkpoint.capturesOf(
-                ledger,
-                families.stream()
-                        .flatMap(family -> family.members().stream())
-                        .map(StoredSession::id)
-                        .toList());
+                ledger, families.stream().flatMap(family -> family.ids().stream()).toList());
         Map<String, List<StoredTurn>> turns = new Sessions(ledger)
                 .turns(families.stream()
                         .collect(Collectors.toMap(family -> family.root().id(), _ -> 0)));
@@ -228,21 +238,15 @@ final class CommitStories {
                         .filter(link -> sessions.containsKey(link.family()))
                         .forEach(link ->
                                 requireNonNull(sessions.get(link.family())).add(patch, link)));
-        return families.stream()
-                .map(family -> {
-                    TurnsBehindCommits session =
-                            requireNonNull(sessions.get(family.root().number()));
-                    TurnsBehindCommits.Behind behind = session.behind(
-                            Set.copyOf(family.commits()),
-                            captures.stream()
-                                    .filter(capture -> capture.sessionId()
-                                                    .equals(family.root().id())
-                                            && !existing.contains(capture.commit()))
-                                    .map(Checkpoint.Captured::lastTurn)
-                                    .filter(Objects::nonNull)
-                                    .toList());
-                    return new Story(session, behind.turns(), behind.timeline(), behind.subjects(), behind.words());
-                })
-                .toList();
+        List<Story> stories = new ArrayList<>();
+        for (Family family : families) {
+            List<Integer> lost = captures.stream()
+                    .filter(capture -> capture.sessionId().equals(family.root().id()))
+                    .filter(capture -> !existing.contains(capture.commit()))
+                    .flatMap(capture -> Stream.ofNullable(capture.lastTurn()))
+                    .toList();
+            stories.add(requireNonNull(sessions.get(family.root().number())).story(family, lost));
+        }
+        return stories;
     }
 }

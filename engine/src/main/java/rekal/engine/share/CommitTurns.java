@@ -1,5 +1,6 @@
 package rekal.engine.share;
 
+import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.HashMap;
@@ -9,13 +10,13 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
-import java.util.stream.IntStream;
 import org.apiguardian.api.API;
 import rekal.capture.AsyncTask;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.SealedRows;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.ledger.Table;
@@ -31,7 +32,10 @@ import rekal.engine.index.StoreCaches;
 @API(status = INTERNAL)
 public record CommitTurns(
         StoredSession session, String title, List<String> commits, List<StoredTurn> turns, Set<Integer> unchanged) {
-    /** Whether the turns are for the user's own eyes, or may be passed on. Only then must it be known what other clones have forgotten. */
+    /**
+     * Whether the turns are for the user's own eyes, or may be passed on. Only in the second case is unrelated talk left
+     * out, and must every forgotten secret still be recognisable.
+     */
     public enum Use {
         READING,
         PASSING_ON
@@ -54,19 +58,25 @@ public record CommitTurns(
                 .filter(family -> wanted.test(family.root()))
                 .toList();
         return new Found(commits, Ledger.read(caches.store(), ledger -> {
-            Gate gate = use == Use.READING ? Gate.forReading(repository, ledger) : Gate.open(repository, ledger, true);
+            Gate gate = new Gate(repository, ledger, use);
+            OutgoingRows outgoing = new OutgoingRows(repository, ledger);
             Redactor redactor = Redactor.of(repository);
             return families.stream()
                     .gather(Gatherers.windowFixed(AT_A_TIME))
                     .flatMap(some -> {
                         AsyncTask<List<CommitStories.Story>> telling = stories.start(some, ledger);
-                        gate.hold(some.stream()
-                                .flatMap(family -> family.members().stream())
-                                .map(StoredSession::id)
-                                .toList());
-                        List<CommitStories.Story> told = telling.result();
-                        return IntStream.range(0, some.size())
-                                .mapToObj(at -> of(gate, redactor, some.get(at), told.get(at)));
+                        List<String> ids = some.stream()
+                                .flatMap(family -> family.ids().stream())
+                                .toList();
+                        Map<String, SessionRows> rows = SessionRows.read(ledger, ids, SealedRows.Origin.ANY);
+                        return telling.result().stream().map(story -> {
+                            Set<Long> passing = gate.passing(story, rows, _ -> false);
+                            List<LedgerRow> leaving = outgoing.of(
+                                    requireNonNull(rows.get(story.family().root().id())),
+                                    row -> row.table() == Table.TURN_RECORDS && passing.contains(row.identity()),
+                                    passing);
+                            return of(story, leaving, redactor);
+                        });
                     })
                     .filter(found -> !found.turns().isEmpty())
                     .toList();
@@ -76,12 +86,10 @@ public record CommitTurns(
     /** So many families share their queries and their runs of git. */
     private static final int AT_A_TIME = 64;
 
-    private static CommitTurns of(
-            Gate gate, Redactor redactor, CommitStories.Family family, CommitStories.Story story) {
-        Set<Long> passing = gate.passing(family, story, _ -> false);
+    private static CommitTurns of(CommitStories.Story story, List<LedgerRow> leaving, Redactor redactor) {
         String title = "";
         Map<Integer, String> words = new HashMap<>();
-        for (LedgerRow record : gate.words(family.root().id(), passing::contains)) {
+        for (LedgerRow record : leaving) {
             if (record.table() == Table.TITLE_RECORDS) {
                 title = record.title();
             } else if (record.table() == Table.TURN_RECORDS) {
@@ -92,9 +100,9 @@ public record CommitTurns(
                 .filter(turn -> words.containsKey(turn.index()))
                 .toList();
         return new CommitTurns(
-                family.root(),
+                story.family().root(),
                 redactor.redact(title),
-                family.commits(),
+                story.family().commits(),
                 stored.stream()
                         .map(turn -> new StoredTurn(
                                 turn.index(),

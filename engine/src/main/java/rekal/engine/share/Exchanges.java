@@ -1,5 +1,8 @@
 package rekal.engine.share;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -10,12 +13,14 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.StoredSession;
+import rekal.capture.ledger.Table;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Role;
 
 /**
- * The exchanges of one session, each from a prompt to the next, and which of their turns are nobody else's business: those that the
- * user took back, those that served work outside this repository, and talk about other things.
+ * The exchanges of one session, each from a prompt to the next, and which of them are <em>closed</em>, that is, stay on
+ * this machine: those that the user rewound, those that served work outside this repository, and unrelated talk.
  */
 final class Exchanges {
     /**
@@ -52,6 +57,7 @@ final class Exchanges {
     /** By the first turn of each exchange that is more than talk. */
     private final Map<Integer, Relevance.Kind> kinds = new HashMap<>();
 
+    /** In exchanges that worked both here and elsewhere, the replies about the work elsewhere. */
     private final BitSet replies = new BitSet();
     private int firstElsewhere = Integer.MAX_VALUE;
 
@@ -91,7 +97,28 @@ final class Exchanges {
                 .forEach(call -> firstElsewhere = Math.min(firstElsewhere, call.turn()));
     }
 
-    /** Closes the exchanges among some turns that do not {@link Relevance bear on} the work. {@code commits} has the words of what they led to. */
+    /** Those of a story's session, with the calls of its subagents. {@code rows} has each member's, by its id. */
+    static Exchanges of(
+            CommitStories.Story story, Map<String, SessionRows> rows, BitSet wroteWanted, CallLocator locator) {
+        StoredSession root = story.family().root();
+        List<Call> calls = new ArrayList<>();
+        for (StoredSession member : story.family().members()) {
+            for (LedgerRow call : requireNonNull(rows.get(member.id())).of(Table.CALL_RECORDS)) {
+                int turn = member.equals(root)
+                        ? call.turnIndex()
+                        : Math.max(0, story.session().turnAt(call.epochMillis()));
+                calls.add(Call.of(call, turn, locator));
+            }
+        }
+        BitSet rewound = new BitSet();
+        story.session().turns().forEach(turn -> rewound.set(turn.index(), turn.abandoned()));
+        return new Exchanges(requireNonNull(rows.get(root.id())).latestTurns(), calls, rewound, wroteWanted);
+    }
+
+    /**
+     * Closes the exchanges among some turns that do not {@link Relevance bear on} the work. {@code commits} has the
+     * words of the commits that they led to.
+     */
     void closeUnrelated(BitSet told, String commits) {
         closeUnrelated(told, commits, false);
     }
@@ -157,7 +184,7 @@ final class Exchanges {
         return calls.stream().noneMatch(Call::changes) && calls.stream().anyMatch(Call::tracked);
     }
 
-    /** Talk beside work elsewhere is likely about that, whatever words it has in common with the work here. */
+    /** Talk next to work elsewhere is likely about that, whatever words it has in common with the work here. */
     private static boolean adjoinsWorkElsewhere(NavigableMap<Integer, List<Call>> byExchange, int start) {
         return Stream.of(byExchange.lowerEntry(start), byExchange.higherEntry(start))
                 .anyMatch(neighbour -> neighbour != null && isElsewhere(neighbour.getValue()));
@@ -186,7 +213,7 @@ final class Exchanges {
         return next < 0 ? Math.max(turnCount, turn + 1) : next;
     }
 
-    /** Whether all that followed a turn stays: its calls, and what subagents did meanwhile. */
+    /** Whether a turn's exchange stays behind, with its calls and what subagents did meanwhile. */
     boolean isClosed(int turn) {
         return turn >= 0 && closed.get(turn);
     }
@@ -196,7 +223,7 @@ final class Exchanges {
         return turn >= 0 && (isSummary ? withdrawn.previousSetBit(turn) >= 0 : withdrawn.get(turn));
     }
 
-    /** A summary retells all that came before it. */
+    /** Whether a turn stays behind. A summary does if anything before it does, since it retells all that. */
     boolean withholds(int turn, boolean isSummary) {
         return isSummary
                 ? closed.previousSetBit(turn) >= 0 || firstElsewhere < turn

@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.BadInput;
 import rekal.capture.ledger.Batch;
@@ -110,7 +109,7 @@ final class Merger {
                 && !checkpoints.contains(record.checkpointId());
     }
 
-    /** Gives a turn or a call to its session, unless another holds it. */
+    /** Assigns a turn or a call to its session. Returns false if another session has it already. */
     private static boolean claim(LedgerRow record, Map<UUID, String> holders) {
         return holders.computeIfAbsent(record.recordKey().orElseThrow(), _ -> record.sessionId())
                 .equals(record.sessionId());
@@ -172,19 +171,18 @@ final class Merger {
         }
         turns += isTurn ? 1 : 0;
         BitSet taken = isTurn ? session.turnIndexes : session.callOrders;
-        LedgerRow numbered =
-                taken.get(isTurn ? record.turnIndex() : record.callOrder()) ? record.numbered(taken.length()) : record;
+        int number = isTurn ? record.turnIndex() : record.callOrder();
+        LedgerRow numbered = taken.get(number) ? record.numbered(taken.length()) : record;
         return record.id().isEmpty() ? numbered.withId(ids.at(record.time().orElseGet(Instant::now))) : numbered;
     }
 
-    /** Has this ledger's rows lose the text that some of another's have lost. Takes rows that {@link #merge} returned. */
+    /** Adds to an erasure the text that this ledger's rows still have and {@code records}, from {@link #merge}, have lost. */
     void retract(List<LedgerRow> records, SealedRows.Origin origin, Erasure erasure) {
         Map<Long, LedgerRow> current =
                 records.stream().collect(Collectors.toMap(LedgerRow::identity, record -> record, (_, last) -> last));
         List<String> sessions =
                 records.stream().map(LedgerRow::sessionId).distinct().toList();
-        for (Table table : Stream.concat(Pack.TABLES.stream(), Stream.of(Table.DIAGNOSTIC_RECORDS))
-                .toList()) {
+        for (Table table : records.stream().map(LedgerRow::table).distinct().toList()) {
             for (SealedRow row : SealedRows.ofSessions(ledger, table, sessions, origin)) {
                 LedgerRow now = current.get(row.record().identity());
                 if (now != null) {

@@ -49,9 +49,8 @@ record OthersPacks(Remote remote, String address, ShareState state) {
         });
         state.examined.addAll(unread.values());
         state.examined.retainAll(refs.values());
-        if (hasForgotten
-                || new ForgottenSecrets(store, remote.repository().environment().home()).exist()) {
-            // They may hold what was forgotten here.
+        if (hasForgotten || ForgottenSecrets.of(remote.repository()).exist()) {
+            // The fetched packs may hold what was forgotten here.
             SafeFiles.discard(store.packs());
         }
         return true;
@@ -68,7 +67,7 @@ record OthersPacks(Remote remote, String address, ShareState state) {
                     git.raw(revisions, "rev-list", "--ignore-missing", "--stdin")
                             .lines())) {
                 merger.localized(Pack.read(file.read()).records()).stream()
-                        .flatMap(UnsharedChanges::marksOf)
+                        .flatMap(ShareState::marksOf)
                         .forEach(marks::add);
             }
         } catch (BadInput bad) {

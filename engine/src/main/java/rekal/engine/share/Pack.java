@@ -13,7 +13,6 @@ import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
@@ -37,7 +36,9 @@ import rekal.capture.ledger.Table;
 public record Pack(String cloneId, long number, String previous, boolean replaces, List<LedgerRow> records) {
     public static final int FORMAT = 1;
     public static final int MAX_BYTES = (int) Limit.PACK.most();
-    public static final Set<Table> TABLES = Set.of(
+    
+    /** The tables whose rows a pack may have, in the order in which it has them. */
+    public static final List<Table> TABLES = List.of(
             Table.SESSION_RECORDS,
             Table.TITLE_RECORDS,
             Table.TURN_RECORDS,
@@ -48,6 +49,33 @@ public record Pack(String cloneId, long number, String previous, boolean replace
 
     private static final String SCHEMA = "rekal.pack";
     private static final int LEVEL = 15;
+
+    /** A pack is closed once it has this much text, which is well below what a reader refuses. */
+    private static final long FULL_CHARACTERS = 16 << 20;
+
+    private static final int ROW_CHARACTERS = 400;
+    private static final long HASH_CHARACTERS = 21;
+
+    private record Header(
+            String schema, int format, String cloneId, long number, String previous, boolean replaces, int records) {}
+
+    /** Spreads sessions over packs. Each session is a list of rows that starts with its own. */
+    static List<List<LedgerRow>> split(List<List<LedgerRow>> sessions) {
+        List<List<LedgerRow>> packs = new ArrayList<>();
+        long characters = 0;
+        for (List<LedgerRow> session : sessions) {
+            for (LedgerRow row : session) {
+                if (packs.isEmpty() || characters > FULL_CHARACTERS) {
+                    // A session that runs on into the next pack opens it with its own row again.
+                    packs.add(new ArrayList<>(session.subList(0, row.table() == Table.SESSION_RECORDS ? 0 : 1)));
+                    characters = 0;
+                }
+                packs.getLast().add(row);
+                characters += ROW_CHARACTERS + row.content().length() + HASH_CHARACTERS * row.lineHashes().length;
+            }
+        }
+        return packs;
+    }
 
     public byte[] write() {
         try (ZstdCompressCtx zstd = new ZstdCompressCtx()) {
@@ -60,21 +88,7 @@ public record Pack(String cloneId, long number, String previous, boolean replace
 
     /** All that {@link #write} compresses. */
     Stream<String> lines() {
-        Object header = Json.object(
-                "schema",
-                SCHEMA,
-                "format",
-                FORMAT,
-                "clone_id",
-                cloneId,
-                "number",
-                number,
-                "previous",
-                previous,
-                "replaces",
-                replaces,
-                "records",
-                records.size());
+        Header header = new Header(SCHEMA, FORMAT, cloneId, number, previous, replaces, records.size());
         // Random bytes do not compress, so those that a teammate has no use for stay behind.
         return Stream.concat(
                         Stream.of(header), records.stream().map(record -> RecordCodec.write(record.withoutLocalIds())))

@@ -1,5 +1,7 @@
 package rekal.engine.share;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,9 +22,11 @@ import rekal.capture.git.CommitPoint;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
 import rekal.capture.git.Settings;
+import rekal.capture.ledger.Canonical;
 import rekal.capture.store.PrivateRepository;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
+import rekal.engine.copy.RemoteAddress;
 
 /**
  * Where packs go, and come from.
@@ -49,6 +53,10 @@ record Remote(
 
     private static final Pattern IDENTITY = Pattern.compile("(.*) <(.*)> \\S+ \\S+\\s*");
 
+    Remote {
+        repository = repository.in(RemoteAddress.baseOf(repository));
+    }
+
     static Optional<Remote> find(Repository repository) {
         Settings settings = repository.settings();
         Map<String, String> remotes = settings.remotes();
@@ -58,11 +66,10 @@ record Remote(
                 .or(() -> remotes.size() == 1 ? remotes.keySet().stream().findFirst() : Optional.empty());
         return settings.remote()
                 .or(() -> code)
-                .map(name -> new Remote(
-                        repository.in(repository.root()),
-                        name,
-                        remotes.getOrDefault(name, name),
-                        code.orElse(name.equals(remotes.getOrDefault(name, name)) ? null : name)));
+                .map(name -> {
+                    String url = remotes.getOrDefault(name, name);
+                    return new Remote(repository, name, url, code.orElse(name.equals(url) ? null : name));
+                });
     }
 
     static Remote require(Repository repository) {
@@ -72,17 +79,14 @@ record Remote(
                                 "there is no remote to share through. Add 'origin', or name one with 'git config rekal.remote NAME'."));
     }
 
-    /** One that was shared through before, by its name while it has one. */
+    /** The remote at an address that was shared through before. If git still has a name for it, that is used. */
     static Remote at(Repository repository, String url) {
-        return new Remote(
-                repository.in(repository.root()),
-                repository.settings().remotes().entrySet().stream()
-                        .filter(remote -> remote.getValue().equals(url))
-                        .map(Map.Entry::getKey)
-                        .findFirst()
-                        .orElse(url),
-                url,
-                null);
+        String name = repository.settings().remotes().entrySet().stream()
+                .filter(remote -> remote.getValue().equals(url))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(url);
+        return new Remote(repository, name, url, null);
     }
 
     /** Without any password. */
@@ -108,22 +112,18 @@ record Remote(
 
     /** What the code's remote was last seen to hold, by branch. */
     Map<String, String> trackedTips() {
-        return codeRemote == null
-                ? Map.of()
-                : repository
-                        .git()
-                        .run("for-each-ref", "--format=%(objectname) %(refname)", "refs/remotes/" + codeRemote + "/")
-                        .lines()
-                        .stream()
-                        .map(line -> line.split(" ", 2))
-                        .collect(Collectors.toMap(
-                                pair -> pair[1].substring(("refs/remotes/" + codeRemote + "/").length()),
-                                pair -> pair[0]));
+        if (codeRemote == null) {
+            return Map.of();
+        }
+        String prefix = "refs/remotes/" + codeRemote + "/";
+        return repository.git().run("for-each-ref", "--format=%(objectname) %(refname)", prefix).lines().stream()
+                .map(line -> line.split(" ", 2))
+                .collect(Collectors.toMap(pair -> pair[1].substring(prefix.length()), pair -> pair[0]));
     }
 
     /**
-     * The tips of the code's remote, and of this one: its readers can see those commits too. Of this one's {@code refs}, a tracking ref
-     * stands in only for a tip that was not fetched yet.
+     * The commits whose history this remote's readers can see: the tips of its own branches, given as {@code refs}, and
+     * those of the code's remote. Where a tip has not been fetched yet, the branch's tracking ref is used.
      */
     Collection<String> codeTips(Map<String, String> refs) {
         Map<String, String> tracked = trackedTips();
@@ -158,24 +158,34 @@ record Remote(
                         && !other.equals(codeRemote));
     }
 
-    /** The user's name and address as git's variables, since some servers refuse a commit by anyone else. Empty if git has none. */
-    Map<String, String> identity() {
-        Matcher user = IDENTITY.matcher(repository
-                .git()
-                .with("-c", "user.useConfigOnly=true")
-                .run("var", "GIT_COMMITTER_IDENT")
-                .output());
-        return user.matches()
-                ? Map.of(
-                        "GIT_AUTHOR_NAME",
-                        user.group(1),
-                        "GIT_AUTHOR_EMAIL",
-                        user.group(2),
-                        "GIT_COMMITTER_NAME",
-                        user.group(1),
-                        "GIT_COMMITTER_EMAIL",
-                        user.group(2))
-                : Map.of();
+    /** Adds a commit for each pack to a chain in the cache, and returns the chain's new end. */
+    Tip commit(List<byte[]> packs, Tip start) {
+        PrivateRepository cache = cache();
+        Map<String, String> identity = identity();
+        Tip tip = start;
+        for (byte[] pack : packs) {
+            Git.Result blob = cache.git().raw(new String(pack, ISO_8859_1), "hash-object", "-w", "--stdin");
+            Git.Result tree = cache.git().raw("100644 blob " + blob.output().strip() + "\t" + FILE + "\n", "mktree");
+            Optional<String> parent = Optional.of(tip.commit()).filter(sha -> !sha.isEmpty());
+            long number = tip.number() + 1;
+            String commit = cache.commit(tree.output().strip(), parent, "Pack " + number + "\n", identity);
+            tip = new Tip(commit, number, Canonical.hex(pack));
+        }
+        return tip;
+    }
+
+    /** The user's name and address as git's variables, if git has them. Some servers refuse anyone else's commits. */
+    private Map<String, String> identity() {
+        Git.Result ident = repository.git().with("-c", "user.useConfigOnly=true").run("var", "GIT_COMMITTER_IDENT");
+        Matcher user = IDENTITY.matcher(ident.output());
+        Map<String, String> variables = new HashMap<>();
+        if (user.matches()) {
+            for (String role : List.of("GIT_AUTHOR", "GIT_COMMITTER")) {
+                variables.put(role + "_NAME", user.group(1));
+                variables.put(role + "_EMAIL", user.group(2));
+            }
+        }
+        return variables;
     }
 
     /** Packs stay out of the user's own object store, where {@code forget} could not reach them. */
@@ -241,8 +251,8 @@ record Remote(
     }
 
     /**
-     * The cache has another git folder and no branch, so a conditional include or a worktree's own settings pass it by. They are added
-     * through variables, which unlike arguments no other user can read.
+     * A git for the cache that reaches the remote as the user's own does. Conditional includes and a worktree's settings
+     * do not apply to the cache, so they are passed as variables. Arguments would be visible to other users.
      */
     private Git online(PrivateRepository cache) {
         List<String> missing = new ArrayList<>(

@@ -6,24 +6,20 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Batch;
 import rekal.capture.ledger.ChainHead;
-import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
-import rekal.capture.ledger.Receipt;
 import rekal.capture.ledger.SealedRows;
 import rekal.capture.ledger.SessionNames;
 import rekal.capture.ledger.Table;
@@ -89,34 +85,6 @@ public record Restorer(Repository repository, Consumer<String> problems) {
         return withNewTurns(copy -> copy.isGone() && Kinship.of(copy, repository) == Kinship.SAME);
     }
 
-    /**
-     * The sessions that came from a clone which still exists, and whose transcripts this one does not read. That clone shares them, since
-     * only it learns what is rewound.
-     */
-    Set<String> borrowedSessions(Ledger ledger) {
-        Set<String> lenders = Set.copyOf(data().each(
-                        copy -> Optional.of(copy)
-                                .filter(found -> !found.isGone())
-                                .map(CopyFolder::id),
-                        problems));
-        Set<Long> batches = Receipt.all(ledger).stream()
-                .filter(receipt -> receipt.kind().equals("merge") && lenders.contains(receipt.cloneId()))
-                .map(Receipt::batch)
-                .collect(Collectors.toSet());
-        if (batches.isEmpty()) {
-            return Set.of();
-        }
-        Set<String> read = FileState.all(ledger).stream()
-                .map(FileState::family)
-                .filter(Objects::nonNull)
-                .collect(Collectors.toSet());
-        return SealedRows.all(ledger, Table.SESSION_RECORDS).stream()
-                .filter(row -> batches.contains(row.batch()))
-                .map(row -> row.record().sessionId())
-                .filter(id -> !read.containsAll(new SessionNames(ledger).familiesOf(List.of(id))))
-                .collect(Collectors.toSet());
-    }
-
     private List<Copy> withNewTurns(Predicate<CopyFolder> wanted) {
         List<Copy> copies = new ArrayList<>();
         try {
@@ -173,7 +141,7 @@ public record Restorer(Repository repository, Consumer<String> problems) {
             try (FileMutex.Held _ = data().lock()) {
                 if (copied && !restored.copy().damaged() && copy.isGone() && Kinship.succeeds(repository, copy)) {
                     try (Ledger ledger = Ledger.forReading(store)) {
-                        new SharesInCopy(repository).inherit(copy, ledger);
+                        new InheritedRefs(repository).takeFrom(copy, ledger);
                     }
                     copy.delete();
                 }

@@ -1,7 +1,5 @@
 package rekal.engine.share;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -21,6 +19,8 @@ import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.SafeFiles;
@@ -41,6 +41,21 @@ final class ShareState {
         WITHDRAWN
     }
 
+    /** The file {@code state}. */
+    private record Saved(
+            String id,
+            String url,
+            Tip tip,
+            Tip pending,
+            long batch,
+            long pendingBatch,
+            long syncedAt,
+            long rules,
+            long judged,
+            boolean outdated,
+            Set<String> examined,
+            Map<String, Tip> read) {}
+
     String id;
     String url;
     Tip tip;
@@ -55,10 +70,8 @@ final class ShareState {
     long rules;
 
     long judged;
-    /** Whether the packs have text that was forgotten before this clone took them over, so that no erasure here tells. */
+    /** Whether the packs have text that was forgotten before this clone inherited them. This ledger has no erasure of it. */
     boolean outdated;
-    /** In a copy: the stamp of the user's list of forgotten records when the packs were last written. */
-    String forgotten;
 
     /** By clone, how far its chain has been added to the ledger. */
     final Map<String, Tip> read = new TreeMap<>();
@@ -66,12 +79,12 @@ final class ShareState {
     /** The tips of other clones' refs whose rows a push has noted as {@link Rows#SEEN}, though no sync has added them. */
     final Set<String> examined = new TreeSet<>();
 
-    private final Path folder;
+    final Path folder;
 
-    private ShareState(Path folder) {
+    ShareState(Path folder) {
         this.folder = folder;
         Json saved = JsonText.parse(SafeFiles.read(folder.resolve("state")));
-        id = requireNonNullElse(saved.textOrNull("id"), "");
+        id = saved.text("id");
         url = saved.text("url");
         tip = Tip.of(saved.get("tip"));
         pending = Tip.of(saved.get("pending"));
@@ -81,7 +94,6 @@ final class ShareState {
         rules = saved.number("rules");
         judged = saved.number("judged");
         outdated = saved.get("outdated").isTrue();
-        forgotten = saved.text("forgotten");
         examined.addAll(saved.get("examined").texts());
         saved.get("read").fields().forEach((clone, end) -> read.put(clone, Tip.of(end)));
     }
@@ -91,29 +103,23 @@ final class ShareState {
     }
 
     private static Path folderOf(Remote remote) {
-        return Store.of(remote.repository()).share(nameOf(remote.url()));
+        return folderOf(remote.repository(), remote.url());
     }
 
-    private static String nameOf(String address) {
-        return Long.toHexString(Hashes.text(address));
+    static Path folderOf(Repository repository, String address) {
+        return Store.of(repository).share(Long.toHexString(Hashes.text(address)));
     }
 
-    String name() {
-        return String.valueOf(folder.getFileName());
+    /** Whether a row is among some that were sent. Titles are chosen anew, so any of a sent session's counts. */
+    static boolean isAmong(LedgerRow row, Set<Long> sent) {
+        return sent.contains(
+                row.table() == Table.TITLE_RECORDS ? LedgerRow.identityOfSession(row.sessionId()) : row.identity());
     }
 
-    boolean isOf(String address) {
-        return name().equals(nameOf(address));
-    }
-
-    /** The same ref with what it holds, in another folder of states. It has no address, and nothing that is about one ledger. */
-    ShareState handedOnTo(Path states) {
-        ShareState heir = new ShareState(states.resolve(name()));
-        heir.id = id;
-        heir.tip = tip;
-        heir.rules = rules;
-        Stream.of(Rows.SENT, Rows.WITHDRAWN).forEach(kind -> heir.set(kind, rows(kind)));
-        return heir;
+    /** What {@link Rows#SEEN} has of a row: its identity, and its record's key, which is the same in every ledger. */
+    static Stream<Long> marksOf(LedgerRow row) {
+        return Stream.concat(
+                Stream.of(row.identity()), row.recordKey().stream().map(key -> Hashes.text(key.toString())));
     }
 
     /** Brought up to date with the remote's refs. A remote whose address has changed is known by this clone's ref on it. */
@@ -132,16 +138,14 @@ final class ShareState {
     }
 
     static List<ShareState> all(Repository repository) {
-        return allIn(Store.of(repository).shares());
+        return SafeFiles.list(Store.of(repository).shares()).stream()
+                .map(ShareState::new)
+                .toList();
     }
 
-    /** One that was taken over from another clone has none until its remote is used. */
+    /** Leaves out the states that were inherited from another clone, and whose remote has not been used since. */
     static List<ShareState> withAddress(Repository repository) {
         return all(repository).stream().filter(state -> !state.url.isEmpty()).toList();
-    }
-
-    static List<ShareState> allIn(Path states) {
-        return SafeFiles.list(states).stream().map(ShareState::new).toList();
     }
 
     String ref() {
@@ -149,38 +153,9 @@ final class ShareState {
     }
 
     void save() {
-        Map<String, Object> chains = new TreeMap<>();
-        read.forEach((clone, end) -> chains.put(clone, end.toJson()));
-        UserState.writePrivately(
-                SafeFiles.createFolder(folder).resolve("state"),
-                JsonText.write(Json.object(
-                                "id",
-                                id,
-                                "url",
-                                url,
-                                "tip",
-                                tip.toJson(),
-                                "pending",
-                                pending.toJson(),
-                                "batch",
-                                batch,
-                                "pending_batch",
-                                pendingBatch,
-                                "synced_at",
-                                syncedAt,
-                                "rules",
-                                rules,
-                                "judged",
-                                judged,
-                                "outdated",
-                                outdated,
-                                "forgotten",
-                                forgotten,
-                                "examined",
-                                examined,
-                                "read",
-                                chains))
-                        + "\n");
+        Saved saved =
+                new Saved(id, url, tip, pending, batch, pendingBatch, syncedAt, rules, judged, outdated, examined, read);
+        UserState.writePrivately(SafeFiles.createFolder(folder).resolve("state"), JsonText.write(saved) + "\n");
     }
 
     /** Learns from the remote's refs whether an interrupted push arrived, and whether a copy of this clone has used its id. */
@@ -209,9 +184,8 @@ final class ShareState {
     Set<Long> rows(Rows kind) {
         try {
             Set<Long> rows = new HashSet<>();
-            for (ByteBuffer bytes =
-                            ByteBuffer.wrap(Files.exists(file(kind)) ? Files.readAllBytes(file(kind)) : new byte[0]);
-                    bytes.remaining() >= Long.BYTES; ) {
+            ByteBuffer bytes = ByteBuffer.wrap(Files.exists(file(kind)) ? Files.readAllBytes(file(kind)) : new byte[0]);
+            while (bytes.remaining() >= Long.BYTES) {
                 rows.add(bytes.getLong());
             }
             return rows;

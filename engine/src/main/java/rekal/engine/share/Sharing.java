@@ -2,14 +2,12 @@ package rekal.engine.share;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -40,22 +38,25 @@ public final class Sharing {
     /** Sends what is new, if {@code approved} agrees; empty if it does not. With nothing to send, nobody is asked. */
     public Optional<Outgoing> push(Predicate<Outgoing> approved, Progress progress) {
         Remote remote = Remote.require(repository);
-        return locked(() -> new Pusher(remote).push(new CommitStories(repository, caches, progress), approved));
+        try (FileMutex.Held _ = lock()) {
+            Pusher pusher = notingFailure(() -> Pusher.prepare(remote, () -> stories(progress)));
+            Outgoing outgoing = pusher.outgoing();
+            return outgoing.sessions().isEmpty() || approved.test(outgoing)
+                    ? Optional.of(notingFailure(pusher::send))
+                    : Optional.empty();
+        }
     }
 
     /** What {@link #push} would send now. {@code lines} gets every line of its packs, as it is before compression. */
     public Outgoing preview(Consumer<String> lines, Progress progress) {
         Remote remote = Remote.require(repository);
-        return locked(() -> {
-            Pusher pusher = new Pusher(remote);
-            List<Outgoing> refused = new ArrayList<>();
-            Optional<Outgoing> nothing = pusher.push(new CommitStories(repository, caches, progress), outgoing -> {
-                refused.add(outgoing);
-                return false;
-            });
-            pusher.lines().forEach(lines);
-            return nothing.orElseGet(refused::getFirst);
-        });
+        Pusher pusher = locked(() -> Pusher.prepare(remote, () -> stories(progress)));
+        pusher.lines().forEach(lines);
+        return pusher.outgoing();
+    }
+
+    private CommitStories stories(Progress progress) {
+        return new CommitStories(repository, caches, progress);
     }
 
     /** Adds the packs that the ledger lacks. Vectors are left pending. */
@@ -101,44 +102,30 @@ public final class Sharing {
 
     /** The remotes on which this clone's ref still has text that was forgotten since. */
     public List<String> awaitingRetraction() {
-        return remotesWhere(Sharing::hasForgottenText).stream()
+        return remotesWhere(Withdrawals::mayHoldForgottenText).stream()
                 .map(Remote::label)
                 .toList();
     }
 
-    private static boolean hasForgottenText(Ledger ledger, ShareState state) {
-        Set<Long> sent = state.rows(ShareState.Rows.SENT);
-        sent.addAll(state.pending.equals(Tip.NONE) ? Set.of() : state.rows(ShareState.Rows.PENDING));
-        return state.outdated
-                || UnsharedChanges.erasedSince(ledger, state.batch)
-                        .anyMatch(record -> UnsharedChanges.wasSent(record, sent));
-    }
-
-    private boolean hasAnythingToTakeBack(Ledger ledger, ShareState state) {
-        return hasForgottenText(ledger, state)
-                || new Withdrawals(ledger, state, state.rows(ShareState.Rows.SENT))
-                        .describe(repository)
-                        .isPresent();
-    }
-
-    private List<Remote> remotesWhere(BiPredicate<Ledger, ShareState> holds) {
+    private List<Remote> remotesWhere(Predicate<Withdrawals> holds) {
         List<ShareState> states = ShareState.withAddress(repository);
         return states.isEmpty()
                 ? List.of()
                 : Ledger.read(
                         Store.of(repository),
                         ledger -> states.stream()
-                                .filter(state -> holds.test(ledger, state))
+                                .filter(state -> holds.test(new Withdrawals(repository, ledger, state)))
                                 .map(state -> Remote.at(repository, state.url))
                                 .toList());
     }
 
     /** Writes this clone's ref anew wherever it has what should not be there, and sends nothing new. One that fails does not stop the others. */
     public void retract(Consumer<Outgoing> done, Consumer<RekalException> failed) {
-        for (Remote remote : remotesWhere(this::hasAnythingToTakeBack)) {
+        for (Remote remote :
+                remotesWhere(packs -> packs.mayHoldForgottenText() || packs.describe().isPresent())) {
             try {
-                locked(() -> new Pusher(remote).retract(() -> new CommitStories(repository, caches, Progress.NONE)))
-                        .ifPresent(done);
+                done.accept(locked(() -> Pusher.prepareRetraction(remote, () -> stories(Progress.NONE))
+                        .send()));
             } catch (RekalException failure) {
                 failed.accept(failure);
             }
@@ -150,8 +137,8 @@ public final class Sharing {
         return ShareState.all(repository).stream()
                 .map(state -> state.rows(ShareState.Rows.SEEN))
                 .anyMatch(seen -> records.stream()
-                        .anyMatch(record -> UnsharedChanges.wasSent(record, seen)
-                                || UnsharedChanges.marksOf(record).anyMatch(seen::contains)));
+                        .anyMatch(record -> ShareState.isAmong(record, seen)
+                                || ShareState.marksOf(record).anyMatch(seen::contains)));
     }
 
     /** For a ledger that was replaced: the next sync reads every pack, and the next push looks at every erasure. */
@@ -169,20 +156,30 @@ public final class Sharing {
         return SafeFiles.read(store.shareFailure()).lines().findFirst();
     }
 
-    private <T> T locked(Supplier<T> work) {
-        Store store = Store.of(repository);
-        try (FileMutex.Held _ = store.lock(Store.Lock.SHARING)
+    private FileMutex.Held lock() {
+        return Store.of(repository)
+                .lock(Store.Lock.SHARING)
                 .tryExclusive(PATIENCE)
                 .orElseThrow(() -> new RekalException(
-                        "another push or sync is still running. 'rekal stop' ends one in the background."))) {
-            try {
-                T outcome = work.get();
-                SafeFiles.delete(store.shareFailure());
-                return outcome;
-            } catch (RekalException failure) {
-                SafeFiles.replaceCache(store.shareFailure(), RekalException.reason(failure) + "\n");
-                throw failure;
-            }
+                        "another push or sync is still running. 'rekal stop' ends one in the background."));
+    }
+
+    private <T> T locked(Supplier<T> work) {
+        try (FileMutex.Held _ = lock()) {
+            return notingFailure(work);
+        }
+    }
+
+    /** Keeps the reason of a failure for {@link #failure}, and deletes it on success. */
+    private <T> T notingFailure(Supplier<T> work) {
+        Path note = Store.of(repository).shareFailure();
+        try {
+            T outcome = work.get();
+            SafeFiles.delete(note);
+            return outcome;
+        } catch (RekalException failure) {
+            SafeFiles.replaceCache(note, RekalException.reason(failure) + "\n");
+            throw failure;
         }
     }
 }

@@ -76,11 +76,10 @@ final class Syncer {
                     chain(ref, merger, progress);
                 }
                 new ChainHead(repository).advance(ledger);
-                holdsForgotten =
-                        new ForgottenSecrets(store, repository.environment().home()).exist()
-                                || UnsharedChanges.erasedSince(ledger, 0)
-                                        .map(LedgerRow::identity)
-                                        .anyMatch(state.rows(ShareState.Rows.SEEN)::contains);
+                holdsForgotten = ForgottenSecrets.of(repository).exist()
+                        || Withdrawals.erasedSince(ledger, 0)
+                                .map(LedgerRow::identity)
+                                .anyMatch(state.rows(ShareState.Rows.SEEN)::contains);
             }
             if (!erasure.isEmpty()) {
                 Purge.run(repository, erasure, progress);
@@ -141,7 +140,7 @@ final class Syncer {
             throw new BadInput("it is off its chain");
         }
         List<LedgerRow> records = merger.merge(pack.records(), new Batch().from(clone, pack.number()), "sync");
-        records.stream().flatMap(UnsharedChanges::marksOf).forEach(seen::add);
+        records.stream().flatMap(ShareState::marksOf).forEach(seen::add);
         if (pack.replaces()) {
             merger.retract(records, SealedRows.Origin.TEAMMATES, erasure);
         }

@@ -9,8 +9,4 @@ record Tip(String commit, long number, String hash) {
     static Tip of(Json json) {
         return new Tip(json.text("commit"), json.number("number"), json.text("hash"));
     }
-
-    Object toJson() {
-        return Json.object("commit", commit, "number", number, "hash", hash);
-    }
 }

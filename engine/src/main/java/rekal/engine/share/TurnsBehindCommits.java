@@ -32,9 +32,6 @@ import rekal.index.link.LinkedCommit;
  * each. It goes by the turns that the edits and commands followed, so the clocks of git and of the agent need not agree.
  */
 final class TurnsBehindCommits {
-    /** The indexes of the turns behind some commits, and what tells those commits' work from others' within a turn. */
-    record Behind(BitSet turns, WorkTimeline timeline, Set<String> subjects, String words) {}
-
     /**
      * What a family did for one commit.
      *
@@ -85,8 +82,9 @@ final class TurnsBehindCommits {
         parts.put(patch.sha(), part(patch, link));
     }
 
-    /** What is behind some of the commits that were added. {@code lost} are the turns at which the family made some that git no longer has. */
-    Behind behind(Set<String> wanted, List<Integer> lost) {
+    /** What led to the family's commits. {@code lost} are the turns at which it made commits that git no longer has. */
+    CommitStories.Story story(CommitStories.Family asked, List<Integer> lost) {
+        Set<String> wanted = Set.copyOf(asked.commits());
         List<Step> commands = commands(_ -> true);
         BitSet ends = turnsOf(commands);
         lost.forEach(ends::set);
@@ -122,7 +120,9 @@ final class TurnsBehindCommits {
                 .filter(part -> wanted.contains(part.getKey()))
                 .map(Map.Entry::getValue)
                 .toList();
-        return new Behind(
+        return new CommitStories.Story(
+                asked,
+                this,
                 behind,
                 steps,
                 told.stream().map(Part::subject).collect(Collectors.toSet()),

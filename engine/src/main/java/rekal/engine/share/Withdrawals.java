@@ -1,15 +1,16 @@
 package rekal.engine.share;
 
+import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Ledger;
@@ -17,49 +18,111 @@ import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.SealedRow;
 import rekal.capture.ledger.SealedRows;
 import rekal.capture.ledger.Table;
+import rekal.capture.session.Role;
 import rekal.capture.store.Store;
 
 /**
- * Finds where a clone's packs may hold what today's gate would not let pass: turns that were rewound after they left, and
- * what left under looser rules. It reads only the ledger; a push has the {@link Gate} judge what it finds.
+ * Finds what a clone's packs hold and should not: text that was forgotten or rewound after it left, and what release
+ * 0.1.0 shared under looser rules. For one open ledger; it reaches no remote.
  */
 @API(status = INTERNAL)
 public final class Withdrawals {
     private final Ledger ledger;
     private final ShareState state;
     private final Set<Long> sent;
+    private final CallLocator locator;
 
-    Withdrawals(Ledger ledger, ShareState state, Set<Long> sent) {
+    Withdrawals(Repository repository, Ledger ledger, ShareState state) {
         this.ledger = ledger;
         this.state = state;
-        this.sent = sent;
+        sent = state.rows(ShareState.Rows.SENT);
+        locator = new CallLocator(repository);
     }
 
     /** One for each remote that has such rows, with the command that takes them back. */
     public static List<String> problems(Repository repository) {
         List<String> problems = new ArrayList<>();
         for (ShareState state : ShareState.withAddress(repository)) {
-            Set<Long> sent = state.rows(ShareState.Rows.SENT);
-            Ledger.read(Store.of(repository), ledger -> new Withdrawals(ledger, state, sent).describe(repository))
+            Ledger.read(Store.of(repository), ledger -> new Withdrawals(repository, ledger, state).describe())
                     .ifPresent(held -> problems.add(Remote.at(repository, state.url)
                                     .label() + " has " + held + ". 'rekal push' takes back what should not be there."));
         }
         return problems;
     }
 
+    /** The rows of the shared tables that lost text after a batch. */
+    static Stream<LedgerRow> erasedSince(Ledger ledger, long batch) {
+        return Pack.TABLES.stream()
+                .flatMap(table -> SealedRows.erasedSince(ledger, table, batch).stream())
+                .map(SealedRow::record);
+    }
+
+    /** Whether the remote may hold forgotten text. The rows of an interrupted push count, as they may have arrived. */
+    boolean mayHoldForgottenText() {
+        return lostText(sent) || (!state.pending.equals(Tip.NONE) && lostText(state.rows(ShareState.Rows.PENDING)));
+    }
+
+    /** Whether the packs must be written anew, whatever is found among the {@link #sessionsInDoubt}. */
+    boolean needRewrite() {
+        return lostText(sent) || holdToolOutput();
+    }
+
+    private boolean lostText(Set<Long> rows) {
+        return state.outdated || erasedSince(ledger, state.batch).anyMatch(row -> ShareState.isAmong(row, rows));
+    }
+
+    /** The ids of this clone's sessions that the packs have rows of, in order. */
+    List<String> sentSessions() {
+        return SealedRows.lastOwnBatches(ledger).keySet().stream()
+                .filter(id -> sent.contains(LedgerRow.identityOfSession(id)))
+                .sorted()
+                .toList();
+    }
+
+    /** The sessions whose sent rows are to be judged again, by {@link #rowsOf}. */
+    Set<String> sessionsInDoubt() {
+        return areOfEarlierRules() ? Set.copyOf(sentSessions()) : rewoundSinceTheyLeft();
+    }
+
+    /**
+     * The identities of a family's sent turns and calls that are to be taken back: those that were rewound, and
+     * unrelated talk that left under earlier rules. Rows are not taken back because their commit has left the remote.
+     */
+    List<Long> rowsOf(CommitStories.Story story) {
+        CommitStories.Family family = story.family();
+        Map<String, SessionRows> rows = SessionRows.read(ledger, family.ids(), SealedRows.Origin.THIS_CLONE);
+        SessionRows root = requireNonNull(rows.get(family.root().id()));
+        BitSet wroteCode = story.timeline().wantedTurns();
+        if (family.commits().isEmpty()) {
+            // The remote has none of the family's commits now, so any edit that was sent may have gone into one.
+            sent(root.rows()).filter(LedgerRow::isEdit).forEach(edit -> wroteCode.set(edit.turnIndex()));
+        }
+        Exchanges exchanges = Exchanges.of(story, rows, wroteCode, locator);
+        if (areOfEarlierRules()) {
+            BitSet shared = (BitSet) story.told().clone();
+            sent(root.latestTurns()).forEach(turn -> shared.set(turn.turnIndex()));
+            exchanges.closeClearlyUnrelated(shared, story.words());
+        }
+        return family.members().stream()
+                .flatMap(member -> sent(requireNonNull(rows.get(member.id())).rows())
+                        .filter(row -> row.table() == Table.TURN_RECORDS || row.table() == Table.CALL_RECORDS)
+                        .filter(row -> member.equals(family.root())
+                                ? exchanges.withdraws(row.turnIndex(), row.hasRole(Role.SUMMARY))
+                                : exchanges.withdraws(story.startOf(member), false)))
+                .map(LedgerRow::identity)
+                .toList();
+    }
+
+    private Stream<LedgerRow> sent(List<LedgerRow> rows) {
+        return rows.stream().filter(row -> sent.contains(row.identity()));
+    }
+
     /** Whether the packs were written by a release that shared errors and all talk. */
-    boolean areOfEarlierRules() {
+    private boolean areOfEarlierRules() {
         return state.rules < Gate.RULES && !sent.isEmpty();
     }
 
-    /** The sessions whose shared rows are to be judged again. */
-    Set<String> sessionsInDoubt() {
-        return areOfEarlierRules()
-                ? new HashSet<>(new UnsharedChanges(ledger).sessionsAmong(sent))
-                : rewoundSinceTheyLeft();
-    }
-
-    boolean holdToolOutput() {
+    private boolean holdToolOutput() {
         return areOfEarlierRules()
                 && SealedRows.all(ledger, Table.RESULT_RECORDS).stream()
                         .map(SealedRow::record)
@@ -67,7 +130,7 @@ public final class Withdrawals {
     }
 
     /** What the packs hold, as the object of a sentence. Empty if all is well. */
-    Optional<String> describe(Repository repository) {
+    Optional<String> describe() {
         if (holdToolOutput()) {
             return Optional.of("lines of tool output, which an earlier release shared");
         }
@@ -75,7 +138,7 @@ public final class Withdrawals {
             return Optional.of("turns that you have rewound");
         }
         return Optional.of("talk that an earlier release shared, and that may not bear on the shared work")
-                .filter(_ -> mayHoldUnrelatedTalk(repository));
+                .filter(_ -> areOfEarlierRules() && sentSessions().stream().anyMatch(this::mayHoldUnrelatedTalk));
     }
 
     /** The sessions with a shared turn that a rewind has covered since the last push. */
@@ -95,22 +158,15 @@ public final class Withdrawals {
                 .collect(Collectors.toSet());
     }
 
-    /** Without the commits' words, which the gate also has. So this may suspect talk that a push then leaves. */
-    private boolean mayHoldUnrelatedTalk(Repository repository) {
-        if (!areOfEarlierRules()) {
-            return false;
-        }
-        CallLocator locator = new CallLocator(repository);
-        Predicate<String> hasUnrelatedTalk = session -> {
-            List<LedgerRow> turns = sentRows(Table.TURN_RECORDS, Set.of(session));
-            List<Exchanges.Call> calls = sentRows(Table.CALL_RECORDS, Set.of(session)).stream()
-                    .map(call -> Exchanges.Call.of(call, call.turnIndex(), locator))
-                    .toList();
-            BitSet all = new BitSet();
-            turns.forEach(turn -> all.set(turn.turnIndex()));
-            return new Exchanges(turns, calls, new BitSet(), new BitSet()).closeClearlyUnrelated(all, "");
-        };
-        return sessionsInDoubt().stream().anyMatch(hasUnrelatedTalk);
+    /** Judges without the commits' words, which a push also has. So it may suspect talk that a push then leaves. */
+    private boolean mayHoldUnrelatedTalk(String session) {
+        List<LedgerRow> turns = sentRows(Table.TURN_RECORDS, Set.of(session));
+        List<Exchanges.Call> calls = sentRows(Table.CALL_RECORDS, Set.of(session)).stream()
+                .map(call -> Exchanges.Call.of(call, call.turnIndex(), locator))
+                .toList();
+        BitSet all = new BitSet();
+        turns.forEach(turn -> all.set(turn.turnIndex()));
+        return new Exchanges(turns, calls, new BitSet(), new BitSet()).closeClearlyUnrelated(all, "");
     }
 
     private List<LedgerRow> sentRows(Table table, Set<String> sessions) {

@@ -1,7 +1,5 @@
 package rekal.engine.share;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -9,11 +7,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** A session's edits and commit commands in order of time. Where one exchange worked on several commits, it tells which a remark belongs to. */
-@API(status = INTERNAL)
-public final class WorkTimeline {
+final class WorkTimeline {
     /**
      * An edit or a command that went into a commit.
      *
@@ -42,7 +38,7 @@ public final class WorkTimeline {
     }
 
     /** Whether what a member said or did at a time belongs to another commit. It goes with the exchange's next step, or else with its last. */
-    public boolean isForAnother(int member, int turn, long time) {
+    boolean isForAnother(int member, int turn, long time) {
         List<Step> exchange = exchanges.getOrDefault(prompts.previousSetBit(turn), List.of());
         // Subagents work side by side, so each goes by its own steps if it has any.
         List<Step> own = exchange.stream()
@@ -61,12 +57,12 @@ public final class WorkTimeline {
     }
 
     /** Whether any work on another commit came before a turn. */
-    public boolean anotherPrecedes(int turn) {
+    boolean anotherPrecedes(int turn) {
         return all.stream().anyMatch(step -> step.turn() < turn && !wanted.contains(step));
     }
 
     /** The session's turns whose edits or commands went into a wanted commit. */
-    public BitSet wantedTurns() {
+    BitSet wantedTurns() {
         BitSet turns = new BitSet();
         wanted.forEach(step -> turns.set(step.turn()));
         return turns;
