@@ -20,19 +20,19 @@ import rekal.capture.ledger.LedgerRow;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import rekal.engine.index.StoreCaches;
+import rekal.engine.core.Engine;
 
 /** Sends this clone's packs to the remote, and takes its teammates'. Nothing else in rekal reaches a remote. */
+@API(status = INTERNAL)
 public final class Sharing {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final Repository repository;
-    private final StoreCaches caches;
+    private final Engine engine;
 
-    @API(status = INTERNAL)
-    public Sharing(Repository repository, StoreCaches caches) {
-        this.repository = repository;
-        this.caches = caches;
+    public Sharing(Engine engine) {
+        this.engine = engine;
+        repository = engine.requireLedger();
     }
 
     /** Sends what is new, if {@code approved} agrees; empty if it does not. With nothing to send, nobody is asked. */
@@ -56,7 +56,7 @@ public final class Sharing {
     }
 
     private CommitStories stories(Progress progress) {
-        return new CommitStories(repository, caches, progress);
+        return new CommitStories(engine.read(progress));
     }
 
     /** Adds the packs that the ledger lacks. Vectors are left pending. */
