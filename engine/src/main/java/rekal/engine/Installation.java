@@ -21,12 +21,12 @@ import rekal.engine.checkpoint.UnreportedCommits;
 import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.copy.CopyWriter;
 import rekal.engine.core.Engine;
+import rekal.engine.restore.Restored;
+import rekal.engine.restore.Restorer;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
 import rekal.engine.setup.KnownRepositories;
-import rekal.engine.share.Restored;
-import rekal.engine.share.Restorer;
 import rekal.engine.share.Sharing;
 
 /** Puts rekal into a repository, and takes it out again. */

@@ -7,8 +7,8 @@ import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.copy.Copy;
 import rekal.engine.core.Engine;
-import rekal.engine.share.Restored;
-import rekal.engine.share.Restorer;
+import rekal.engine.restore.Restored;
+import rekal.engine.restore.Restorer;
 
 /** What commands say and ask about the copies in the user's data folder. */
 final class CopyOffer {

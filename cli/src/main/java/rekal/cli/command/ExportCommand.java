@@ -17,7 +17,7 @@ import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.cli.request.Choices;
 import rekal.engine.core.Engine;
-import rekal.engine.share.Exports;
+import rekal.engine.export.Exports;
 
 @Command(
         description = {

@@ -1,10 +1,10 @@
 package rekal.cli.command;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -74,11 +74,8 @@ final class ForgetCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        if (Stream.of(session != null, text, redact, lostKey)
-                                .filter(given -> given)
-                                .count()
-                        != 1
-                || (turn != null && session == null)) {
+        int targets = Collections.frequency(List.of(session != null, text, redact, lostKey), true);
+        if (targets != 1 || (turn != null && session == null)) {
             throw new RekalException(
                     "give a SESSION, --text or --redact. --text reads the secret from stdin, to keep it out of your shell's history.");
         }
@@ -87,9 +84,7 @@ final class ForgetCommand extends Action {
             if (lostKey) {
                 return giveUpLostSecrets(forgetting, console);
             }
-            Unwanted unwanted = session != null
-                    ? new Unwanted.Session(session, turn)
-                    : text ? new Unwanted.Secret(console.readSecret()) : new Unwanted.Patterns();
+            Unwanted unwanted = unwanted(console);
             Optional<Forgotten> planned = forgetting.preview(unwanted);
             if (planned.isEmpty()) {
                 console.note(ShowCommand.noSession(String.valueOf(session)));
@@ -108,7 +103,7 @@ final class ForgetCommand extends Action {
                 console.note(
                         "capture is paused, so turns that the ledger lacks will arrive when it resumes. Forget again then.");
             }
-            // It has the old index open.
+            // The worker has the index open that is about to be deleted.
             new WorkerFiles(engine.store()).stop();
             List<String> notSearched = new ArrayList<>();
             Forgotten done = forgetting
@@ -132,6 +127,13 @@ final class ForgetCommand extends Action {
             }
             return done.rows() > 0 || !text ? DONE : NOTHING;
         }
+    }
+
+    private Unwanted unwanted(Console console) {
+        if (session != null) {
+            return new Unwanted.Session(session, turn);
+        }
+        return text ? new Unwanted.Secret(console.readSecret()) : new Unwanted.Patterns();
     }
 
     private int giveUpLostSecrets(Forgetting forgetting, Console console) {
@@ -176,12 +178,13 @@ final class ForgetCommand extends Action {
                     notSearched));
             return;
         }
-        console.print(
-                done.rows() > 0
-                        ? "Forgot " + extent(done) + "."
-                        : text
-                                ? "The ledger does not have that text, and later captures will leave it out."
-                                : "There is nothing to forget.");
+        if (done.rows() > 0) {
+            console.print("Forgot " + extent(done) + ".");
+        } else if (text) {
+            console.print("The ledger does not have that text, and later captures will leave it out.");
+        } else {
+            console.print("There is nothing to forget.");
+        }
         if (!done.transcripts().isEmpty() || !done.snapshots().isEmpty() || done.othersHold()) {
             console.print("These copies remain:");
         }

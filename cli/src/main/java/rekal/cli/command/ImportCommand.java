@@ -15,7 +15,7 @@ import rekal.cli.output.Console;
 import rekal.cli.output.Text;
 import rekal.engine.core.Engine;
 import rekal.engine.core.Indexing;
-import rekal.engine.share.Importer;
+import rekal.engine.importer.Importer;
 
 @Command(
         description = {

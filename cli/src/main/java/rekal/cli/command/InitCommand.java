@@ -22,9 +22,9 @@ import rekal.engine.core.Engine;
 import rekal.engine.core.Indexing;
 import rekal.engine.model.ModelStatus;
 import rekal.engine.model.Models;
+import rekal.engine.restore.Restored;
+import rekal.engine.restore.Restorer;
 import rekal.engine.setup.HookState;
-import rekal.engine.share.Restored;
-import rekal.engine.share.Restorer;
 
 @Command(
         description = {

@@ -137,13 +137,14 @@ final class PushCommand extends Action {
 
     private static String summary(Outgoing outgoing) {
         String remote = Text.oneLine(outgoing.remote());
-        return outgoing.sessions().isEmpty()
-                ? "Nothing new to share through " + remote
-                        + ". A conversation goes once 'git push' has sent the commit that it made."
-                : outgoing.rewrites()
-                        ? "Wrote this clone's ref on " + remote + " anew, with " + extent(outgoing)
-                                + ". Teammates' stores follow at their next sync."
-                        : "Shared " + extent(outgoing) + " through " + remote + ".";
+        if (outgoing.sessions().isEmpty()) {
+            return "Nothing new to share through " + remote
+                    + ". A conversation goes once 'git push' has sent the commit that it made.";
+        }
+        return outgoing.rewrites()
+                ? "Wrote this clone's ref on " + remote + " anew, with " + extent(outgoing)
+                        + ". Teammates' stores follow at their next sync."
+                : "Shared " + extent(outgoing) + " through " + remote + ".";
     }
 
     private static String extent(Outgoing outgoing) {

@@ -1,6 +1,5 @@
 package rekal.cli.command;
 
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
@@ -20,9 +19,6 @@ final class SyncCommand extends Action {
     @Option(names = "--json", description = "Print the outcome as JSON.")
     boolean json;
 
-    private record View(
-            String remote, int clones, int packs, int sessions, long turns, int forgotten, List<String> refused) {}
-
     @Override
     int run(Invocation invocation, Console console) {
         try (Engine engine = invocation.open()) {
@@ -33,32 +29,29 @@ final class SyncCommand extends Action {
     int sync(Engine engine, Console console) {
         Incoming incoming = new Sharing(engine).sync(console.progress());
         incoming.refused().forEach(pack -> console.note("refused " + pack + "."));
-        String remote = Text.oneLine(incoming.remote());
         if (json) {
-            console.json(new View(
-                    incoming.remote(),
-                    incoming.clones(),
-                    incoming.packs(),
-                    incoming.sessions(),
-                    incoming.turns(),
-                    incoming.forgotten(),
-                    incoming.refused()));
+            console.json(incoming);
+        } else if (incoming.forgotten() > 0) {
+            console.print(summary(incoming) + " " + Text.count(incoming.forgotten(), "row")
+                    + " lost text that their author has forgotten.");
         } else {
-            console.print((incoming.sessions() > 0
-                            ? "Added " + Text.count(incoming.turns(), "turn") + " of "
-                                    + Text.count(incoming.sessions(), "session") + " from " + remote + "."
-                            : incoming.clones() == 0
-                                    ? "No other clone has shared through " + remote + " yet. They do with 'rekal push'."
-                                    : "No new turns on " + remote + ".")
-                    + (incoming.forgotten() > 0
-                            ? " " + Text.count(incoming.forgotten(), "row")
-                                    + " lost text that their author has forgotten."
-                            : ""));
+            console.print(summary(incoming));
         }
         if (incoming.sessions() + incoming.forgotten() > 0) {
             CheckpointCommand.seeToVectors(engine, console);
         }
         return incoming.refused().isEmpty() ? DONE : NOTHING;
+    }
+
+    private static String summary(Incoming incoming) {
+        String remote = Text.oneLine(incoming.remote());
+        if (incoming.sessions() > 0) {
+            return "Added " + Text.count(incoming.turns(), "turn") + " of " + Text.count(incoming.sessions(), "session")
+                    + " from " + remote + ".";
+        }
+        return incoming.clones() == 0
+                ? "No other clone has shared through " + remote + " yet. They do with 'rekal push'."
+                : "No new turns on " + remote + ".";
     }
 
     /** For {@code init}: only an answer on a terminal reaches the remote. */

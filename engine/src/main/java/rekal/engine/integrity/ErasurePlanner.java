@@ -34,6 +34,7 @@ import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.redact.Redactor;
+import rekal.engine.migration.Leftovers;
 
 /** Finds the rows that hold what is unwanted, and what is to be left of each. */
 record ErasurePlanner(Repository repository, Ledger ledger) {

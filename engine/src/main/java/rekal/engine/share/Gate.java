@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import rekal.agents.MisreadRows;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.ForgottenHere;
@@ -22,6 +21,7 @@ import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Role;
 import rekal.capture.session.Titles;
+import rekal.engine.migration.MisreadRows;
 
 /**
  * Decides which rows may leave the machine for some commits, by a push or in an export. No other class does.

@@ -3,7 +3,7 @@ package rekal.engine.share;
 import java.util.List;
 
 /**
- * What a sync brought.
+ * What a sync brought. {@code rekal sync --json} prints these fields.
  *
  * @param clones how many others share through the remote
  * @param sessions how many were new or grew

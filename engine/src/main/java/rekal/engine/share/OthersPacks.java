@@ -16,6 +16,7 @@ import rekal.capture.redact.ForgottenSecrets;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.capture.text.Shell;
+import rekal.engine.merge.Merger;
 
 /**
  * Learns which rows the other clones' packs on a remote hold, before a push sends any. An earlier clone may have shared the same

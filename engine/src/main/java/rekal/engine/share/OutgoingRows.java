@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import rekal.agents.MisreadRows;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
@@ -20,6 +19,7 @@ import rekal.capture.ledger.Table;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.TitleKind;
 import rekal.capture.session.Titles;
+import rekal.engine.migration.MisreadRows;
 
 /**
  * Gives rows the form in which they leave the machine: redacted by today's rules, without tool output, and under a

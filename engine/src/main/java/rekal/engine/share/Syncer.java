@@ -22,6 +22,7 @@ import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.core.IndexUpdater;
 import rekal.engine.integrity.Purge;
+import rekal.engine.merge.Merger;
 
 /** One sync. Hold the sharing lock. */
 final class Syncer {

@@ -1,8 +1,9 @@
 /**
- * All that leaves a clone or comes into it: pushes, syncs, exports and imports, with their formats.
+ * Sharing with teammates: pushes, syncs, and the packs that they carry.
  *
- * <p>{@code CommitStories} finds the turns behind some commits. {@code Gate} alone decides which rows may leave.
- * {@code Merger} adds another ledger's rows to this one.
+ * <p>{@code CommitStories} finds the turns behind some commits. {@code Gate} alone decides which rows may leave, and
+ * {@code OutgoingRows} in what words; exports and digests reach both through {@code CommitTurns}. {@code Pusher} sends
+ * the {@code UnsharedRows}, and takes back what {@code Withdrawals} finds. {@code Syncer} adds teammates' packs.
  *
  * <p>May use {@code engine.checkpoint}, {@code engine.copy}, {@code engine.core}, {@code engine.integrity},
  * {@code engine.show} and {@code engine.why}, and the modules {@code agents}, {@code capture}, {@code index} and

@@ -1,4 +1,4 @@
-package rekal.engine.share;
+package rekal.engine.restore;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -30,6 +30,8 @@ import rekal.engine.copy.CopyFolder;
 import rekal.engine.copy.CopyWriter;
 import rekal.engine.copy.DataFolder;
 import rekal.engine.copy.Kinship;
+import rekal.engine.merge.Merger;
+import rekal.engine.share.InheritedRefs;
 
 /**
  * Brings conversations back from the copies in the user's data folder. The rows become this clone's own, and so reach its copy.
@@ -53,7 +55,7 @@ public record Restorer(Repository repository, Consumer<String> problems) {
                 return restored;
             }
             Optional<CopyFolder> former = new CopyWriter(repository).own();
-            // A ledger that is new lets go of the former copy here.
+            // If the ledger is new, this detaches the store from its former copy, which then counts among the others.
             new CopyWriter(repository).catchUp();
             for (CopyFolder copy : others(
                     other -> former.equals(Optional.of(other)) || Kinship.of(other, repository) == Kinship.SAME)) {
@@ -80,7 +82,7 @@ public record Restorer(Repository repository, Consumer<String> problems) {
         return withNewTurns(copy -> Kinship.of(copy, repository) == Kinship.RELATED);
     }
 
-    /** The same of this repository's clones that are gone. */
+    /** The copies of this repository's clones that are gone, if they have turns which the ledger lacks. */
     public List<Copy> leftBehind() {
         return withNewTurns(copy -> copy.isGone() && Kinship.of(copy, repository) == Kinship.SAME);
     }
@@ -90,10 +92,8 @@ public record Restorer(Repository repository, Consumer<String> problems) {
         try {
             for (CopyFolder copy : repository.settings().copy() ? others(wanted) : List.<CopyFolder>of()) {
                 CopyFolder.Contents contents = copy.contents();
-                if (Ledger.read(
-                                Store.of(repository),
-                                ledger -> holders(ledger, contents).size())
-                        < contents.turns().size()) {
+                int stored = Ledger.read(Store.of(repository), ledger -> holders(ledger, contents)).size();
+                if (stored < contents.turns().size()) {
                     copies.add(contents.copy());
                 }
             }
@@ -151,8 +151,8 @@ public record Restorer(Repository repository, Consumer<String> problems) {
     }
 
     /**
-     * A clone that still exists lends only what it did not borrow itself. Otherwise {@code init} would get back from it what {@code clean
-     * --purge} has just deleted. Returns how many sessions were new or grew.
+     * Returns how many sessions were new or grew. Of a clone that still exists, the rows that it has itself restored from
+     * another are left out. Otherwise {@code init} would get back from it what {@code clean --purge} has just deleted.
      */
     private int merge(CopyFolder copy, CopyFolder.Contents contents, Ledger ledger, Progress progress) {
         boolean gone = contents.copy().gone();

@@ -1,4 +1,4 @@
-package rekal.engine.share;
+package rekal.engine.backup;
 
 import java.io.FilterInputStream;
 import java.io.IOException;

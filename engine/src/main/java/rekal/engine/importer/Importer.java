@@ -1,4 +1,4 @@
-package rekal.engine.share;
+package rekal.engine.importer;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -14,23 +14,19 @@ import org.apiguardian.api.API;
 import rekal.agents.Agents;
 import rekal.agents.imports.ImportFormats;
 import rekal.capture.Limit;
-import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.FileImport;
 import rekal.capture.ingest.Imported;
 import rekal.capture.ledger.BadInput;
 import rekal.capture.ledger.ChainHead;
-import rekal.capture.ledger.Erasure;
-import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
-import rekal.capture.ledger.LedgerCounts;
 import rekal.capture.reader.ImportBytes;
 import rekal.capture.reader.ImportFile;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
+import rekal.engine.backup.Archive;
 import rekal.engine.copy.CopyWriter;
-import rekal.engine.integrity.Purge;
 
 /**
  * Imports one file, with the store locked only while it is written.
@@ -40,8 +36,6 @@ import rekal.engine.integrity.Purge;
  */
 @API(status = INTERNAL)
 public record Importer(Repository repository, Charset encoding, Consumer<String> warnings) {
-    private static final String EXPORT = "rekal-export";
-
     private interface Work {
         Imported run() throws IOException;
     }
@@ -58,7 +52,7 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
             }
             ImportBytes content = ImportBytes.of(file);
             return Archive.startsWith(content)
-                    ? export(new Archive(content))
+                    ? new Archive(content).importInto(repository)
                     : conversations(ImportFile.of(file, repository.root().toString(), encoding));
         });
     }
@@ -70,7 +64,7 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
     private Imported readOnce(InputStream stream) throws IOException {
         ImportBytes input = ImportBytes.of(stream);
         return Archive.startsWith(input)
-                ? export(new Archive(input))
+                ? new Archive(input).importInto(repository)
                 : conversations(ImportFile.of(input, repository.root().toString(), encoding));
     }
 
@@ -78,13 +72,8 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
         try {
             return work.run();
         } catch (IOException | BadInput | Limit.Exceeded | OutOfMemoryError cause) {
-            throw new RekalException(
-                    "cannot import " + name + ": "
-                            + (cause instanceof NoSuchFileException
-                                    ? "there is no such file"
-                                    : RekalException.reason(cause))
-                            + ".",
-                    cause);
+            String reason = cause instanceof NoSuchFileException ? "there is no such file" : RekalException.reason(cause);
+            throw new RekalException("cannot import " + name + ": " + reason + ".", cause);
         } finally {
             // An import that fails may have written some batches.
             new CopyWriter(repository).catchUp().ifPresent(warnings);
@@ -101,33 +90,5 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
                     }
                 })
                 .run((file, sink) -> ImportFormats.read(file, Agents.ALL, sink), warnings);
-    }
-
-    /** An empty ledger becomes the export's, receipts and all, unless that would bring back what the user has forgotten. */
-    private Imported export(Archive archive) {
-        Store store = Store.of(repository);
-        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
-            Merger merger = null;
-            Erasure erasure = new Erasure();
-            try (Ledger ledger = Ledger.forWriting(store)) {
-                if (ledger.lastBatch() > 0 || archive.holdsAnyOf(ForgottenHere.of(repository))) {
-                    merger = new Merger(ledger, repository);
-                    erasure = archive.merge(merger);
-                    new ChainHead(repository).advance(ledger);
-                }
-            }
-            if (!erasure.isEmpty()) {
-                Purge.run(repository, erasure, Progress.NONE);
-            }
-            if (merger != null) {
-                return new Imported(EXPORT, merger.sessions(), merger.turns(), 0);
-            }
-            archive.restore(store);
-            try (Ledger ledger = Ledger.forReading(store)) {
-                new ChainHead(repository).advance(ledger);
-                LedgerCounts counts = new LedgerCounts(ledger);
-                return new Imported(EXPORT, (int) counts.sessions(), counts.distinctTurns(), 0);
-            }
-        }
     }
 }

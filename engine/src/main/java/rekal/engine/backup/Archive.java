@@ -1,4 +1,6 @@
-package rekal.engine.share;
+package rekal.engine.backup;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,16 +17,22 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.Progress;
 import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.ingest.Imported;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonStream;
 import rekal.capture.json.JsonText;
 import rekal.capture.ledger.BadInput;
 import rekal.capture.ledger.Batch;
+import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Erasure;
 import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerCounts;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.Reassembly;
 import rekal.capture.ledger.Receipt;
@@ -33,11 +41,16 @@ import rekal.capture.ledger.SealedRow;
 import rekal.capture.ledger.SealedRows;
 import rekal.capture.ledger.Table;
 import rekal.capture.reader.ImportBytes;
+import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
+import rekal.engine.integrity.Purge;
+import rekal.engine.merge.Merger;
 
 /** A whole ledger as JSON Lines: a schema, each receipt followed by its rows with their seals, and an end. */
-final class Archive {
+@API(status = INTERNAL)
+public final class Archive {
     private static final String SCHEMA = "rekal.export";
+    private static final String IMPORT_FORMAT = "rekal-export";
     private static final String RECEIPTS = "batches";
     private static final int HEAD_BYTES = 256;
 
@@ -46,7 +59,7 @@ final class Archive {
     private final ImportBytes content;
     private final Receipt.Origin origin;
 
-    static void write(Ledger ledger, Consumer<String> lines) {
+    public static void write(Ledger ledger, Consumer<String> lines) {
         Receipt.Origin origin = Receipt.Origin.of(ledger).getFirst();
         Map<String, Object> tables = new LinkedHashMap<>();
         for (Table table : Table.values()) {
@@ -94,13 +107,13 @@ final class Archive {
     }
 
     /** Whether some content starts like an export. */
-    static boolean startsWith(ImportBytes content) throws IOException {
+    public static boolean startsWith(ImportBytes content) throws IOException {
         try (InputStream input = content.open()) {
             return JsonStream.opensWith(input.readNBytes(HEAD_BYTES), "schema", SCHEMA);
         }
     }
 
-    Archive(ImportBytes content) throws IOException {
+    public Archive(ImportBytes content) throws IOException {
         this.content = content;
         try (JsonStream lines = open()) {
             Json header = next(lines);
@@ -115,8 +128,23 @@ final class Archive {
         return new JsonStream(new BoundedLines(content.open()));
     }
 
+    /**
+     * An empty ledger becomes the archive's, receipts and all, unless that would bring back what the user has forgotten.
+     * Any other ledger gets the rows that it lacks.
+     */
+    public Imported importInto(Repository repository) {
+        Store store = Store.of(repository);
+        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
+            boolean restores;
+            try (Ledger ledger = Ledger.forWriting(store)) {
+                restores = ledger.lastBatch() == 0 && !holdsAnyOf(ForgottenHere.of(repository));
+            }
+            return restores ? restore(repository) : merge(repository);
+        }
+    }
+
     /** Whether it has text that has been forgotten since. */
-    boolean holdsAnyOf(ForgottenHere forgotten) {
+    private boolean holdsAnyOf(ForgottenHere forgotten) {
         AtomicBoolean holds = new AtomicBoolean();
         forEach((_, stored) -> {
             List<LedgerRow> rows = stored.stream().map(SealedRow::record).toList();
@@ -128,15 +156,37 @@ final class Archive {
         return holds.get();
     }
 
-    /** Replaces an empty ledger with the export's, if every hash is right. Hold the store's lock. */
-    void restore(Store store) {
+    private Imported restore(Repository repository) {
+        Store store = Store.of(repository);
         Reassembly.run(store, origin, this::forEach).stream().findFirst().ifPresent(problem -> {
             throw new BadInput("it was changed after it was written: " + problem.replaceFirst("\\.$", ""));
         });
+        try (Ledger ledger = Ledger.forReading(store)) {
+            new ChainHead(repository).advance(ledger);
+            LedgerCounts counts = new LedgerCounts(ledger);
+            return new Imported(IMPORT_FORMAT, (int) counts.sessions(), counts.distinctTurns(), 0);
+        }
     }
 
-    /** Adds what a ledger lacks, if every hash is right. The rows get new seals, and what came from teammates stays theirs. Returns what the export has forgotten and the ledger has not. */
-    Erasure merge(Merger merger) {
+    private Imported merge(Repository repository) {
+        Merger merger;
+        Erasure erasure;
+        try (Ledger ledger = Ledger.forWriting(Store.of(repository))) {
+            merger = new Merger(ledger, repository);
+            erasure = addRows(merger);
+            new ChainHead(repository).advance(ledger);
+        }
+        if (!erasure.isEmpty()) {
+            Purge.run(repository, erasure, Progress.NONE);
+        }
+        return new Imported(IMPORT_FORMAT, merger.sessions(), merger.turns(), 0);
+    }
+
+    /**
+     * Adds nothing unless every hash is right. The rows get new seals, and what came from teammates stays theirs.
+     * Returns what the archive has forgotten and the ledger has not.
+     */
+    private Erasure addRows(Merger merger) {
         List<SealedRow> erasures = new ArrayList<>();
         forEach((_, rows) -> rows.stream()
                 .filter(row -> row.record().table() == Table.ERASURES)

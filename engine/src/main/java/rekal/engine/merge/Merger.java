@@ -1,6 +1,7 @@
-package rekal.engine.share;
+package rekal.engine.merge;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.BitSet;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.BadInput;
 import rekal.capture.ledger.Batch;
@@ -28,8 +30,12 @@ import rekal.capture.ledger.Table;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.redact.Redactor;
 
-/** Adds the rows of another ledger that this one lacks, redacted by this one's rules and without what the user has forgotten. For one open ledger. */
-final class Merger {
+/**
+ * Adds the rows of another ledger that this one lacks, redacted by this one's rules and without what the user has
+ * forgotten. For one ledger that is open for writing; {@link #localized} alone needs no writing.
+ */
+@API(status = INTERNAL)
+public final class Merger {
     /** The rows that a session has, by {@link LedgerRow#identity}, and the numbers that its turns and calls take. */
     private static final class Held {
         final Set<Long> rows = new HashSet<>();
@@ -61,7 +67,7 @@ final class Merger {
     private final Set<String> grown = new HashSet<>();
     private long turns;
 
-    Merger(Ledger ledger, Repository repository) {
+    public Merger(Ledger ledger, Repository repository) {
         this.ledger = ledger;
         redactor = Redactor.of(repository);
         forgotten = ForgottenHere.of(repository);
@@ -74,7 +80,7 @@ final class Merger {
     }
 
     /** Writes what is new as one batch. Returns all the rows, with this ledger's ids for their sessions. */
-    List<LedgerRow> merge(List<LedgerRow> incoming, Batch batch, String kind) {
+    public List<LedgerRow> merge(List<LedgerRow> incoming, Batch batch, String kind) {
         List<LedgerRow> records = forgotten.remainsOf(
                 incoming.stream()
                         .map(record -> localize(record.mapWords(redactor::redact)))
@@ -116,7 +122,7 @@ final class Merger {
     }
 
     /** Another ledger's rows, with the ids that their sessions have here. Writes nothing. */
-    List<LedgerRow> localized(List<LedgerRow> incoming) {
+    public List<LedgerRow> localized(List<LedgerRow> incoming) {
         return incoming.stream().map(this::localize).toList();
     }
 
@@ -177,7 +183,7 @@ final class Merger {
     }
 
     /** Adds to an erasure the text that this ledger's rows still have and {@code records}, from {@link #merge}, have lost. */
-    void retract(List<LedgerRow> records, SealedRows.Origin origin, Erasure erasure) {
+    public void retract(List<LedgerRow> records, SealedRows.Origin origin, Erasure erasure) {
         Map<Long, LedgerRow> current =
                 records.stream().collect(Collectors.toMap(LedgerRow::identity, record -> record, (_, last) -> last));
         List<String> sessions =
@@ -193,11 +199,11 @@ final class Merger {
     }
 
     /** The sessions that are new or grew. */
-    int sessions() {
+    public int sessions() {
         return grown.size();
     }
 
-    long turns() {
+    public long turns() {
         return turns;
     }
 }

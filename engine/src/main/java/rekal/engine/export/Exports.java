@@ -1,4 +1,4 @@
-package rekal.engine.share;
+package rekal.engine.export;
 
 import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
@@ -9,13 +9,14 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
@@ -28,14 +29,16 @@ import rekal.capture.redact.Redactor;
 import rekal.capture.session.Role;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.text.Markdown;
+import rekal.engine.backup.Archive;
 import rekal.engine.core.ReadView;
+import rekal.engine.share.CommitTurns;
 import rekal.engine.show.ConversationReader;
 import rekal.engine.why.Explainer;
 import rekal.search.why.Explanation;
 import rekal.search.why.Reason;
 import rekal.search.why.WhyRequest;
 
-/** The ways out for the data. */
+/** Writes the ledger out as JSON Lines or Parquet, and conversations as Markdown. */
 @API(status = INTERNAL)
 public record Exports(ReadView view) {
     /** Passes the lines of the whole ledger, which {@code import} restores. Captures wait meanwhile. */
@@ -95,31 +98,27 @@ public record Exports(ReadView view) {
 
     /** A session whole, or the turns that led to a commit or a range, redacted again. Empty when there are none. */
     public Optional<String> markdown(String target) {
-        List<String> sections;
         if (target.contains("..")
                 || new Revisions(view.repository()).commitRatherThanSession(target).isPresent()) {
-            List<CommitTurns> found = CommitTurns.behind(
-                            target, CommitTurns.Use.PASSING_ON, _ -> true, view)
-                    .sessions();
-            Set<String> quotable = found.stream()
-                    .flatMap(told ->
-                            told.unchanged().stream().map(turn -> told.session().id() + "/" + turn))
-                    .collect(Collectors.toSet());
-            List<String> stories = found.stream()
-                    .map(told -> section(told.title(), told.session(), told.commits(), told.turns()))
-                    .toList();
-            sections = stories.isEmpty()
-                    ? stories
-                    : Stream.concat(reasons(target, quotable).stream(), stories.stream())
-                            .toList();
-        } else {
-            sections = new ConversationReader(view)
-                            .whole(target)
-                            .map(found -> section(found.session().title(), found.session(), List.of(), found.turns()))
-                            .stream()
-                            .toList();
+            return markdownOfCommits(target);
         }
-        return sections.isEmpty() ? Optional.empty() : Optional.of(String.join("\n", sections));
+        return new ConversationReader(view)
+                .whole(target)
+                .map(found -> section(found.session().title(), found.session(), List.of(), found.turns()));
+    }
+
+    private Optional<String> markdownOfCommits(String target) {
+        List<String> sections = new ArrayList<>();
+        Set<String> quotable = new HashSet<>();
+        for (CommitTurns told : CommitTurns.behind(target, CommitTurns.Use.PASSING_ON, _ -> true, view).sessions()) {
+            sections.add(section(told.title(), told.session(), told.commits(), told.turns()));
+            told.unchanged().forEach(turn -> quotable.add(told.session().id() + "/" + turn));
+        }
+        if (sections.isEmpty()) {
+            return Optional.empty();
+        }
+        reasons(target, quotable).ifPresent(sections::addFirst);
+        return Optional.of(String.join("\n", sections));
     }
 
     /** As {@code why} gives them, but only from the turns that leave as they are stored. */

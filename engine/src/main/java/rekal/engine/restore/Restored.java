@@ -1,4 +1,4 @@
-package rekal.engine.share;
+package rekal.engine.restore;
 
 import rekal.engine.copy.Copy;
 

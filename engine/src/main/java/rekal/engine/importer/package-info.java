@@ -1,0 +1,9 @@
+/**
+ * Adds the conversations of a file or a stream that the user names: a transcript, a chat log or a backup.
+ *
+ * <p>May use {@code engine.backup} and {@code engine.copy}, and the modules {@code agents} and {@code capture}.
+ */
+@NullMarked
+package rekal.engine.importer;
+
+import org.jspecify.annotations.NullMarked;
