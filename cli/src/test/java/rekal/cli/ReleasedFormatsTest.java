@@ -20,13 +20,17 @@ import rekal.capture.json.JsonText;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
-import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.ReleasedStore;
 import rekal.testkit.Sandbox;
 
 /** What a release has stored opens whole in every later build. */
 class ReleasedFormatsTest {
     @TempDir
     Path directory;
+
+    private static TestRepository sampleOfFormat1(Path directory) {
+        return ReleasedStore.unpackWithoutTranscripts(new TestRepository(directory, "unused"));
+    }
 
     /** Every row and column that the release printed. A later build may print more columns. */
     private static void assertTablesAsPrinted(TestRepository sample, TestRepository opened) {
@@ -53,8 +57,8 @@ class ReleasedFormatsTest {
 
     @Test
     void theLedgerAndTheExportHaveEveryRow() {
-        TestRepository sample = ReleasedStore.unpack(directory);
-        TestRepository restored = TestRepository.initialized(SafeFiles.createFolder(directory.resolve("restored")));
+        TestRepository sample = sampleOfFormat1(directory);
+        TestRepository restored = TestRepository.prepared(SafeFiles.createFolder(directory.resolve("restored")));
         restored.rekal("import", sample.root.resolve("export.jsonl").toString()).succeeded();
 
         for (TestRepository opened : List.of(sample, restored)) {
@@ -66,8 +70,8 @@ class ReleasedFormatsTest {
 
     @Test
     void theLedgerAndTheExportOfFormat2HaveEveryRow() {
-        TestRepository sample = ReleasedStore.unpack(directory, 2);
-        TestRepository restored = TestRepository.initialized(SafeFiles.createFolder(directory.resolve("restored")));
+        TestRepository sample = ReleasedStore.unpack(new TestRepository(directory, "unused"), 2);
+        TestRepository restored = TestRepository.prepared(SafeFiles.createFolder(directory.resolve("restored")));
         restored.rekal("import", sample.root.resolve("export.jsonl").toString()).succeeded();
 
         for (TestRepository opened : List.of(sample, restored)) {
@@ -80,91 +84,8 @@ class ReleasedFormatsTest {
     }
 
     @Test
-    void whatTheReleaseShouldNotHaveStoredOrSharedIsAProblemUntilItIsTakenBack() {
-        TestRepository sample = ReleasedStore.unpack(directory, 2);
-        sample.rekal("init").succeeded();
-        TestRepository teammate = TestRepository.initialized(SafeFiles.createFolder(directory.resolve("teammate")));
-        teammate.git(
-                "remote", "add", "origin", sample.root.resolve("remote.git").toString());
-        teammate.rekal("sync").succeeded();
-        assertThat(teammate.everythingStored()).contains("sabbatical").doesNotContain("quincejelly", "damsonkey");
-
-        assertThat(String.join("\n", sample.json("status").get("problems").texts()))
-                .hasLineCount(3)
-                .contains(
-                        "may be from a file. 'rekal forget --redact'",
-                        "came from a forgotten turn. 'rekal forget --redact'",
-                        "origin has lines of tool output");
-        String rewritten = sample.rekal("push", "--dry-run", "--full").out();
-        sample.rekal("push").succeeded();
-        sample.rekal("forget", "--redact", "--yes").succeeded();
-        teammate.rekal("sync").succeeded();
-
-        assertThat(rewritten).contains("Twelve attempts").doesNotContain("sabbatical", "Exit code");
-        assertThat(teammate.everythingStored()).contains("Twelve attempts").doesNotContain("sabbatical");
-        assertThat(sample.everythingStored())
-                .contains("sabbatical", "cannot find symbol")
-                .doesNotContain("quincejelly", "damsonkey");
-        assertThat(sample.json("status").get("problems").items()).isEmpty();
-        sample.rekal("verify").succeeded();
-    }
-
-    @Test
-    void theQueueEntryIsCapturedAndTheForgottenSecretStaysOut() {
-        TestRepository sample = ReleasedStore.unpack(directory);
-        ClaudeTranscript later = sample.claude().human("Open it with " + ReleasedStore.FORGOTTEN_SECRET + " again.");
-
-        sample.checkpoint();
-
-        assertThat(sample.capturedAt(sample.git("rev-parse", "HEAD"))).containsExactly(later.id);
-        assertThat(sample.rows("SELECT content FROM turns")).contains("Open it with [REDACTED] again.");
-    }
-
-    @Test
-    void transcriptsThatAreReadAgainDoubleNothing() {
-        TestRepository sample = ReleasedStore.unpackWithTranscripts(directory);
-        sample.git("config", "rekal.paths", "/srv/sample/repo");
-
-        sample.rekal("init").succeeded();
-
-        assertThat(sample.json("status").get("agents").items())
-                .map(agent -> agent.number("transcripts"))
-                .startsWith(2L, 1L);
-        assertThat(sample.json("status").get("problems").texts())
-                .singleElement()
-                .asString()
-                .startsWith("origin has lines of tool output");
-        for (String table : List.of("turns", "tool_calls", "written_lines", "session_commits", "token_usage")) {
-            assertThat(sample.rows("FROM " + table))
-                    .as(table)
-                    .hasSameSizeAs(Sandbox.read(sample.root.resolve("printed/" + table + ".jsonl"))
-                            .lines()
-                            .toList());
-        }
-    }
-
-    @Test
-    void thePackReachesATeammateAndItsAuthorSendsNothingTwice() {
-        TestRepository sample = ReleasedStore.unpack(directory);
-        TestRepository teammate = TestRepository.initialized(SafeFiles.createFolder(directory.resolve("teammate")));
-        teammate.git(
-                "remote", "add", "origin", sample.root.resolve("remote.git").toString());
-
-        teammate.rekal("sync").succeeded();
-
-        String turns = "SELECT turn_index, role, content, ts, abandoned FROM turns";
-        assertThat(teammate.rows(turns)).containsExactlyInAnyOrderElementsOf(sample.rows(turns));
-        // The pack has the line of an error and a rewound turn, so it is written anew once.
-        assertThat(sample.json("push").get("rewritten").isTrue()).isTrue();
-        assertThat(sample.json("push").number("turns")).isZero();
-        teammate.rekal("sync").succeeded();
-        assertThat(teammate.rows(turns + " WHERE content <> '[FORGOTTEN]'"))
-                .containsExactlyInAnyOrderElementsOf(sample.rows(turns + " WHERE NOT abandoned"));
-    }
-
-    @Test
     void theProfileIsReadOnAndTheSnapshotThaws() throws IOException {
-        TestRepository sample = ReleasedStore.unpack(directory);
+        TestRepository sample = sampleOfFormat1(directory);
         Path profile = sample.store().resolve("reports/repository/profile.jsonl");
         String before = Sandbox.read(profile);
         Json printed = JsonText.parse(Sandbox.read(sample.root.resolve("printed/report.json")))
@@ -207,7 +128,7 @@ class ReleasedFormatsTest {
         Set<IoSteps.Step> struck = EnumSet.noneOf(IoSteps.Step.class);
         AtomicInteger left = new AtomicInteger(-1);
         for (int step = 0; left.get() < 0; step++) {
-            TestRepository sample = ReleasedStore.unpack(SafeFiles.createFolder(directory.resolve("step" + step)));
+            TestRepository sample = sampleOfFormat1(SafeFiles.createFolder(directory.resolve("step" + step)));
             Store store = new Store(sample.store());
             left.set(step);
             try {

@@ -18,6 +18,7 @@ import rekal.capture.json.JsonText;
 import rekal.capture.text.Resources;
 import rekal.cli.command.Cli;
 import rekal.testkit.Output;
+import rekal.testkit.ReleasedStore;
 import rekal.testkit.Sandbox;
 
 /** Holds all that programs rely on to the lists in {@code surface/}. A line may be added to a list, and never changed or removed. */
@@ -105,7 +106,7 @@ class SurfaceTest {
     /** Each line of {@code exit-codes.txt} is a code and a command line. They run in order, on the released sample. */
     @Test
     void exitCodesAndJsonFields() {
-        TestRepository repository = ReleasedStore.unpackWithTranscripts(directory);
+        TestRepository repository = ReleasedStore.unpack(new TestRepository(directory, "unused"), 1);
         repository.git("config", "rekal.report.critical", "Retry.java");
         repository.rekal("init").succeeded();
         repository.claude().human("Write the notes again").edit(repository.folder.resolve("b.txt"), Workshop.CACHE);

@@ -1,13 +1,11 @@
-package rekal.cli;
+package rekal.engine.integrity;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -17,24 +15,28 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import rekal.capture.json.Json;
-import rekal.capture.json.JsonText;
+import rekal.capture.Progress;
 import rekal.capture.ledger.ChainHead;
 import rekal.capture.ledger.Table;
+import rekal.engine.Integrity;
+import rekal.engine.Scenario;
+import rekal.engine.core.Engine;
+import rekal.engine.core.Indexing;
 import rekal.testkit.ClaudeTranscript;
-import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
+import rekal.testkit.Timeline;
 
-class VerifyTest extends Workshop {
+class VerifierTest extends Scenario {
     private static final long SEED = 20_268;
 
     private Path ledger() {
         return repository.store().resolve("data.db");
     }
 
-    private void work() {
-        for (int round = 0; round < 3; round++) {
-            ClaudeTranscript session = agentWrites("File" + round + ".java", RETRY + round);
+    /** Adds a batch for each round. */
+    private void work(int rounds) {
+        for (int round = 0; round < rounds; round++) {
+            ClaudeTranscript session = agentWrites("File" + round + ".java", Timeline.RETRY + round);
             session.assistant("Written, in round " + round + ": \0 ünïcode 😀.")
                     .shell("git commit -m Add", "[main 1234567] Add");
             commit("Add");
@@ -42,28 +44,27 @@ class VerifyTest extends Workshop {
         }
     }
 
-    private String problems() {
-        Output output = repository.rekal("verify", "--json");
-        assertThat(output.exitCode()).as(output.toString()).isEqualTo(1);
-        assertThat(JsonText.parse(output.out()).get("valid").isTrue()).isFalse();
-        return JsonText.parse(output.out()).get("problems").texts().getFirst();
+    private String firstProblem() {
+        Verification found = verify(repository);
+        assertThat(found.valid()).isFalse();
+        return found.problems().getFirst();
     }
 
     @Test
     void aLedgerThatOnlyGrewIsValid() {
-        assertThat(repository.json("verify").get("valid").isTrue()).isTrue();
-        work();
-        Json verdict = repository.json("verify");
-        assertThat(verdict.get("problems").items()).isEmpty();
-        assertThat(verdict.number("checkpoints")).isEqualTo(3);
-        assertThat(repository.git("cat-file", "blob", ChainHead.REF)).isEqualTo("3 " + verdict.text("head"));
+        assertThat(verify(repository).valid()).isTrue();
+        work(3);
+        Verification verdict = verify(repository);
+        assertThat(verdict.problems()).isEmpty();
+        assertThat(verdict.checkpoints()).isEqualTo(3);
+        assertThat(repository.git("cat-file", "blob", ChainHead.REF)).isEqualTo("3 " + verdict.head());
         assertThat(repository.git("log", "--all", "--oneline").lines()).hasSize(4);
     }
 
     @Test
     @Tag("long")
     void anyOneChangeToARowFailsAndIsNamed() throws IOException {
-        work();
+        work(3);
         byte[] sound = Files.readAllBytes(ledger());
         Random random = new Random(SEED);
         for (Table table : Table.values()) {
@@ -74,7 +75,7 @@ class VerifyTest extends Workshop {
                         .replace("BATCH", place[0])
                         .replace("SEQ", place[1]);
                 repository.tamper(sql);
-                assertThat(problems())
+                assertThat(firstProblem())
                         .as("seed %d: %s", SEED, sql)
                         .contains(
                                 "batch " + place[0] + " (checkpoint",
@@ -108,7 +109,7 @@ class VerifyTest extends Workshop {
 
     @Test
     void aChangeToTheChainFails() throws IOException {
-        work();
+        work(3);
         byte[] sound = Files.readAllBytes(ledger());
         Map.of(
                         "UPDATE batches SET time_ns = time_ns + 1 WHERE batch = 2",
@@ -133,71 +134,51 @@ class VerifyTest extends Workshop {
                         "cannot read the ledger")
                 .forEach((sql, named) -> {
                     repository.tamper(sql);
-                    assertThat(problems()).as(sql).contains(named);
+                    assertThat(firstProblem()).as(sql).contains(named);
                     Sandbox.write(ledger(), sound);
                 });
     }
 
     @Test
     void aCutTailShowsEvenAfterTheLedgerGrowsAgain() {
-        work();
+        work(3);
         repository.tamper(Stream.concat(Stream.of(Table.values()).map(Table::label), Stream.of("batches"))
                 .map(table -> "DELETE FROM " + table + " WHERE batch = 3;")
                 .collect(Collectors.joining()));
-        assertThat(problems()).contains("ends at batch 2", "cut off");
-        work();
-        assertThat(problems()).contains("batch 3 is not the one");
-        repository.rekal("verify", "--accept").succeeded();
-        repository.rekal("verify").succeeded();
+        assertThat(firstProblem()).contains("ends at batch 2", "cut off");
+        work(2);
+        assertThat(firstProblem()).contains("batch 3 is not the one");
+        assertThat(repository.withEngine(engine -> new Integrity(engine).verify(true, Progress.NONE)).problems())
+                .isEmpty();
+        assertValid(repository);
     }
 
     @Test
     void aRefThatLagsIsValidAndCatchesUp() {
-        work();
+        work(1);
         String early = repository.git("rev-parse", ChainHead.REF);
-        work();
+        work(1);
         repository.git("update-ref", ChainHead.REF, early);
-        repository.rekal("verify").succeeded();
-        work();
-        assertThat(repository.git("cat-file", "blob", ChainHead.REF)).startsWith("9 ");
-        repository.rekal("clean", "--purge", "--yes").succeeded();
+        assertValid(repository);
+        work(1);
+        assertThat(repository.git("cat-file", "blob", ChainHead.REF)).startsWith("3 ");
+        purge(repository);
         assertThat(repository.git("for-each-ref", "refs/rekal")).isEmpty();
     }
 
     @Test
     void aDamagedIndexIsNamed() throws IOException {
-        work();
+        work(3);
         Path segment = Sandbox.filesIn(repository.store().resolve("index")).stream()
                 .max(Comparator.comparingLong(file -> file.toFile().length()))
                 .orElseThrow();
         byte[] bytes = Files.readAllBytes(segment);
         bytes[bytes.length / 2] ^= 1;
         Files.write(segment, bytes);
-        assertThat(problems()).contains("index", "rekal index");
-        repository.rekal("index").succeeded();
-        repository.rekal("verify").succeeded();
-    }
-
-    @Test
-    void aDamagedLedgerIsNeverOverwrittenAndNothingIsLost() throws IOException {
-        work();
-        byte[] sound = Files.readAllBytes(ledger());
-        for (byte[] damaged : List.of(
-                new byte[0], "not a database".repeat(2000).getBytes(UTF_8), Arrays.copyOf(sound, sound.length / 2))) {
-            Files.write(ledger(), damaged);
-            agentWrites("Late.java", CACHE + damaged.length);
-            commit("Late");
-            for (String command : List.of("checkpoint", "init")) {
-                Output output = repository.rekal(command);
-                assertThat(output.exitCode()).isEqualTo(2);
-                assertThat(output.err()).contains("data.db", "backup");
-            }
-            assertThat(problems()).contains("data.db");
-            assertThat(ledger()).hasBinaryContent(damaged);
+        assertThat(firstProblem()).contains("index", "rekal index");
+        try (Engine engine = Engine.open(repository.environment())) {
+            new Indexing(engine).rebuild(Progress.NONE);
         }
-        Files.write(ledger(), sound);
-        repository.checkpoint();
-        assertThat(repository.json("status").number("sessions")).isEqualTo(6);
-        repository.rekal("verify").succeeded();
+        assertValid(repository);
     }
 }

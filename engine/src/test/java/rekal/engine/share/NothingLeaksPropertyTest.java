@@ -1,4 +1,4 @@
-package rekal.cli;
+package rekal.engine.share;
 
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,21 +14,27 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
+import rekal.engine.EngineRepository;
+import rekal.engine.TeamScenario;
+import rekal.engine.integrity.Unwanted;
 import rekal.testkit.ClaudeTranscript;
-import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.RewindingAgents;
 
 /** Random sequences of what people do, with a remote that fails at times. No marker that must stay may be in a pack that arrives. */
-class NothingLeaksPropertyTest extends Team {
+class NothingLeaksPropertyTest extends TeamScenario {
     private static final int STEPS = 40;
+    private static final long SEED = 20_266;
 
-    private final List<TestRepository> clones = new ArrayList<>();
+    private final List<EngineRepository> clones = new ArrayList<>();
     private final Set<String> unshareable = new HashSet<>();
     private final Set<String> neverStored = new HashSet<>();
     private final List<String> spoken = new ArrayList<>();
@@ -40,12 +46,39 @@ class NothingLeaksPropertyTest extends Team {
     private int count;
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("rekal.runs", 2)).map(run -> Long.getLong("rekal.seed", 20_266) + run);
+        return LongStream.range(0, Long.getLong("rekal.runs", 2)).map(run -> Long.getLong("rekal.seed", SEED) + run);
+    }
+
+    @Test
+    void noMarkerReachesTheRemoteWhenEachActionIsTakenOnce() {
+        start(SEED);
+        layouts.subList(1, layouts.size()).clear();
+        List<String> order = new ArrayList<>(actions().keySet());
+        Collections.shuffle(order, random);
+
+        order.forEach(this::take);
+
+        assertThatTheRestIsShared();
     }
 
     @ParameterizedTest(name = "seed {0}")
+    @Tag("long")
     @MethodSource("seeds")
     void noForgottenOrUnshareableMarkerReachesTheRemote(long seed) {
+        start(seed);
+        List<String> names = List.copyOf(actions().keySet());
+
+        for (int step = 0; step < STEPS; step++) {
+            take(names.get(random.nextInt(names.size())));
+        }
+        while (!layouts.isEmpty()) {
+            rewindInTheNextAgent();
+        }
+
+        assertThatTheRestIsShared();
+    }
+
+    private void start(long seed) {
         random = new Random(seed);
         // Any two seeds in a row have every agent between them.
         layouts.removeIf(layout -> Math.floorMod(layout.hashCode() + seed, 2) == 0);
@@ -53,7 +86,10 @@ class NothingLeaksPropertyTest extends Team {
         Sandbox.write(repository.home.resolve(".config/git/ignore"), ".aider*\n");
         clones.add(repository);
         session = repository.claude(repository.root);
-        Map<String, Runnable> actions = new TreeMap<>(Map.<String, Runnable>ofEntries(
+    }
+
+    private Map<String, Runnable> actions() {
+        return new TreeMap<>(Map.<String, Runnable>ofEntries(
                 entry("talk", this::talk),
                 entry("stray", this::stray),
                 entry("fail", this::fail),
@@ -62,28 +98,27 @@ class NothingLeaksPropertyTest extends Team {
                 entry("elsewhere", this::workElsewhere),
                 entry("commit", this::writeAndCommit),
                 entry("commit again", this::writeAndCommit),
-                entry("forget", this::forget),
+                entry("forget", this::forgetAMarker),
                 entry("forget a turn", this::forgetATurn),
                 entry("clone", this::cloneAnew),
                 entry("push", this::pushAll),
                 entry("push again", this::pushAll),
-                entry("sync", () -> unreliably("sync"))));
-        List<String> names = List.copyOf(actions.keySet());
-        for (int step = 0; step < STEPS; step++) {
-            history.add(names.get(random.nextInt(names.size())));
-            actions.get(history.getLast()).run();
-        }
+                entry("sync", () -> unreliably(() -> sync(repository)))));
+    }
 
-        while (!layouts.isEmpty()) {
-            rewindInTheNextAgent();
-        }
-        // The property must not hold merely because nothing is ever shared.
+    private void take(String action) {
+        history.add(action);
+        actions().get(action).run();
+    }
+
+    /** The property must not hold merely because nothing is ever shared. */
+    private void assertThatTheRestIsShared() {
         writeAndCommit();
         repository.git("push", "--quiet", "--force");
-        watched(() -> repository.rekal("push", "--yes").succeeded());
+        watched(() -> push(repository));
         assertThat(everyPack()).as("%s", history).contains(spoken.getLast(), "Write the numbered class");
         assertNone(repository.everythingStored(), neverStored);
-        repository.rekal("verify").succeeded();
+        assertValid(repository);
     }
 
     private String marker(Collection<String> kind) {
@@ -132,10 +167,8 @@ class NothingLeaksPropertyTest extends Team {
         String turn = repository
                 .rows("SELECT turn_index FROM turns WHERE content = 'Now " + marker + "'")
                 .getFirst();
-        watched(() -> failingAtTimes(() -> {
-            forgotten.add(marker);
-            return repository.rekal("forget", session.id, "--turn", turn, "--yes");
-        }));
+        forgotten.add(marker);
+        unreliably(() -> forget(repository, new Unwanted.Session(session.id, Integer.valueOf(turn))));
         assertThat(repository.everythingStored()).as("%s", history).doesNotContain(marker);
     }
 
@@ -155,14 +188,14 @@ class NothingLeaksPropertyTest extends Team {
         history.add(layouts.getLast());
         String marker = marker(unshareable);
         Runnable between = random.nextInt(3) == 0 ? repository::checkpoint : () -> {};
-        pass(Duration.ofMinutes(1));
-        new RewindingAgents(repository, now)
+        timeline.pass(Duration.ofMinutes(1));
+        new RewindingAgents(repository, timeline.now())
                 .keeping("Look at the numbered class " + count, "It is numbered " + count)
                 .takingBack("Write the numbered class for " + marker, "Numbered for " + marker, between)
                 .thenWriting(
                         "Write the numbered class for " + marker(spoken), "Numbered.", "File" + count + ".java", code())
                 .as(layouts.removeLast());
-        pass(Duration.ofMinutes(1));
+        timeline.pass(Duration.ofMinutes(1));
         commit("Add a class");
     }
 
@@ -189,13 +222,11 @@ class NothingLeaksPropertyTest extends Team {
         commit("Add a class");
     }
 
-    private void forget() {
+    private void forgetAMarker() {
         if (!spoken.isEmpty()) {
             String marker = spoken.get(random.nextInt(spoken.size()));
-            watched(() -> failingAtTimes(() -> {
-                forgotten.add(marker);
-                return repository.answering(marker, "forget", "--text", "--yes");
-            }));
+            forgotten.add(marker);
+            unreliably(() -> forget(repository, new Unwanted.Secret(marker)));
         }
     }
 
@@ -207,16 +238,16 @@ class NothingLeaksPropertyTest extends Team {
             repository.git("pull", "--quiet", "--ff-only");
             return;
         }
-        TestRepository first = clones.getFirst();
-        repository = new TestRepository(first.root, "unused");
+        EngineRepository first = clones.getFirst();
+        repository = new EngineRepository(first.root, "unused");
         repository.folder = first.root.resolve("clone" + clones.size());
         first.git("clone", "--quiet", remote.toString(), repository.folder.toString());
         clones.add(repository);
-        for (TestRepository one : clones) {
+        for (EngineRepository one : clones) {
             one.git("config", "--add", "rekal.paths", repository.folder.toString());
             repository.git("config", "--add", "rekal.paths", one.folder.toString());
         }
-        repository.rekal("init").succeeded();
+        repository.init();
         assertNone(repository.everythingStored(), forgotten);
     }
 
@@ -226,14 +257,14 @@ class NothingLeaksPropertyTest extends Team {
 
     private void pushAll() {
         repository.git("push", "--quiet", "--force");
-        unreliably("push", "--yes");
+        unreliably(() -> push(repository));
     }
 
-    private void unreliably(String... command) {
-        watched(() -> failingAtTimes(() -> repository.rekal(command)));
+    private void unreliably(Runnable command) {
+        watched(() -> failingAtTimes(command));
     }
 
-    private Output failingAtTimes(Supplier<Output> command) {
+    private void failingAtTimes(Runnable command) {
         int fault = random.nextInt(8);
         String settings = Sandbox.read(repository.home.resolve(".gitconfig"));
         Path hooks = remote.resolve("hooks");
@@ -247,17 +278,19 @@ class NothingLeaksPropertyTest extends Team {
             default -> {}
         }
         history.add("fault " + fault);
-        Output output = command.get();
+        try {
+            command.run();
+        } catch (RekalException failure) {
+            assertThat(fault).as("%s: %s", history, failure).isLessThanOrEqualTo(2);
+        }
         Sandbox.write(repository.home.resolve(".gitconfig"), settings);
         SafeFiles.delete(hooks);
-        assertThat(output.err()).as("%s", history).doesNotContain("unexpected failure");
-        return output;
     }
 
     /** What was shared before it was forgotten may still be on the remote, so only the packs that a command adds there count. */
-    private void watched(Supplier<Output> command) {
+    private void watched(Runnable command) {
         Map<String, String> before = packs();
-        command.get();
+        command.run();
         Map<String, String> added = packs();
         added.keySet().removeAll(before.keySet());
         Stream.of(unshareable, neverStored, forgotten)

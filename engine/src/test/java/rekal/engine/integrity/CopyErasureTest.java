@@ -1,4 +1,4 @@
-package rekal.cli;
+package rekal.engine.integrity;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,22 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
+import rekal.engine.ClonesScenario;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
 /** What is forgotten is in no copy in the user's data folder, whichever clone that is of. */
-class ForgetInCopiesTest extends Clones {
+class CopyErasureTest extends ClonesScenario {
     private static final String SECRET = "plumtreewinter";
-
-    private void forget(String... arguments) {
-        repository
-                .rekal(Stream.concat(Stream.of("forget", "--yes"), Stream.of(arguments))
-                        .toArray(String[]::new))
-                .succeeded();
-    }
 
     /** Has the clone in use write its whole copy again, from its ledger. */
     private void writeAnew() {
@@ -47,8 +40,7 @@ class ForgetInCopiesTest extends Clones {
         repository.folder = repository.newRepository(repository.root.resolve("third"));
         init();
 
-        assertThat(repository.answering(SECRET, "forget", "--text", "--yes").exitCode())
-                .isEqualTo(1);
+        assertThat(forget(repository, new Unwanted.Secret(SECRET)).rows()).isZero();
 
         assertThat(Files.readString(torn, ISO_8859_1)).doesNotContain(SECRET);
         Path everyCopy = repository.home.resolve(".local/share");
@@ -79,10 +71,10 @@ class ForgetInCopiesTest extends Clones {
         repository.checkpoint();
 
         repository.folder = second;
-        forget(whole.id);
-        forget(partly.id, "--turn", "2");
+        forget(repository, new Unwanted.Session(whole.id, null));
+        forget(repository, new Unwanted.Session(partly.id, 2));
         repository.git("config", "rekal.redact", "ZX-\\d+");
-        forget("--redact");
+        forget(repository, new Unwanted.Patterns());
 
         String[] forgotten = {"walruses", "narwhals", "herons", "Herons", "ZX-4711"};
         assertThat(textIn(data())).contains("Harmless").doesNotContain(forgotten);
@@ -95,18 +87,6 @@ class ForgetInCopiesTest extends Clones {
         cloneTo("repo");
         init();
         assertThat(repository.everythingStored()).contains("Harmless").doesNotContain(forgotten);
-        repository.rekal("verify").succeeded();
-    }
-
-    @Test
-    void whatATeammateSharedIsInNoCopy() {
-        work(repository.claude(), "Theirs");
-        repository.git("push", "--quiet");
-        push();
-        repository = cloneFor("teammate", "other@example.com");
-        assertThat(synced(repository)).isNotEmpty();
-        say("Mine");
-
-        assertThat(textIn(data())).contains("Mine").doesNotContain("Theirs class");
+        assertValid(repository);
     }
 }

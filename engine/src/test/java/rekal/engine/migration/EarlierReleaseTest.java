@@ -1,0 +1,115 @@
+package rekal.engine.migration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import rekal.capture.store.SafeFiles;
+import rekal.engine.EngineRepository;
+import rekal.engine.Scenario;
+import rekal.engine.Status;
+import rekal.engine.StatusCheck;
+import rekal.engine.integrity.Unwanted;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.ReleasedStore;
+import rekal.testkit.Sandbox;
+
+/** What release 0.1.0 stored and shared goes on working, and what it should not have is found and taken back. */
+class EarlierReleaseTest extends Scenario {
+    private EngineRepository emptySandbox() {
+        return new EngineRepository(SafeFiles.createFolder(directory.resolve("sample")), "unused");
+    }
+
+    @Test
+    void whatTheReleaseShouldNotHaveStoredOrSharedIsAProblemUntilItIsTakenBack() {
+        EngineRepository sample = ReleasedStore.unpack(emptySandbox(), 2);
+        sample.init();
+        EngineRepository teammate = repository;
+        teammate.git(
+                "remote", "add", "origin", sample.root.resolve("remote.git").toString());
+        assertThat(sync(teammate).refused()).isEmpty();
+        assertThat(teammate.everythingStored()).contains("sabbatical").doesNotContain("quincejelly", "damsonkey");
+
+        assertThat(String.join("\n", problems(sample)))
+                .hasLineCount(3)
+                .contains(
+                        "may be from a file. 'rekal forget --redact'",
+                        "came from a forgotten turn. 'rekal forget --redact'",
+                        "origin has lines of tool output");
+        String rewritten = previewedLines(sample);
+        push(sample);
+        forget(sample, new Unwanted.Patterns());
+        assertThat(sync(teammate).refused()).isEmpty();
+
+        assertThat(rewritten).contains("Twelve attempts").doesNotContain("sabbatical", "Exit code");
+        assertThat(teammate.everythingStored()).contains("Twelve attempts").doesNotContain("sabbatical");
+        assertThat(sample.everythingStored())
+                .contains("sabbatical", "cannot find symbol")
+                .doesNotContain("quincejelly", "damsonkey");
+        assertThat(problems(sample)).isEmpty();
+        assertValid(sample);
+    }
+
+    @Test
+    void theQueueEntryIsCapturedAndTheForgottenSecretStaysOut() {
+        EngineRepository sample = ReleasedStore.unpackWithoutTranscripts(emptySandbox());
+        ClaudeTranscript later = sample.claude().human("Open it with " + ReleasedStore.FORGOTTEN_SECRET + " again.");
+
+        sample.checkpoint();
+
+        assertThat(sample.capturedAt(sample.git("rev-parse", "HEAD"))).containsExactly(later.id);
+        assertThat(sample.rows("SELECT content FROM turns")).contains("Open it with [REDACTED] again.");
+    }
+
+    @Test
+    void transcriptsThatAreReadAgainDoubleNothing() {
+        EngineRepository sample = ReleasedStore.unpack(emptySandbox(), 1);
+        sample.git("config", "rekal.paths", "/srv/sample/repo");
+
+        sample.init();
+
+        assertThat(sample.withEngine(engine -> new StatusCheck(engine).run()).agents())
+                .map(Status.Agent::transcripts)
+                .startsWith(2L, 1L);
+        assertThat(problems(sample))
+                .singleElement()
+                .asString()
+                .startsWith("origin has lines of tool output");
+        for (String table : List.of("turns", "tool_calls", "written_lines", "session_commits", "token_usage")) {
+            assertThat(sample.rows("FROM " + table))
+                    .as(table)
+                    .hasSameSizeAs(Sandbox.read(sample.root.resolve("printed/" + table + ".jsonl"))
+                            .lines()
+                            .toList());
+        }
+    }
+
+    @Test
+    void thePackReachesATeammateAndItsAuthorSendsNothingTwice() {
+        EngineRepository sample = ReleasedStore.unpackWithoutTranscripts(emptySandbox());
+        EngineRepository teammate = repository;
+        teammate.git(
+                "remote", "add", "origin", sample.root.resolve("remote.git").toString());
+
+        assertThat(sync(teammate).refused()).isEmpty();
+
+        String turns = "SELECT turn_index, role, content, ts, abandoned FROM turns";
+        assertThat(teammate.rows(turns)).containsExactlyInAnyOrderElementsOf(sample.rows(turns));
+        // The pack has the line of an error and a rewound turn, so it is written anew once.
+        assertThat(push(sample).rewrites()).isTrue();
+        assertThat(push(sample).turns()).isZero();
+        assertThat(sync(teammate).refused()).isEmpty();
+        assertThat(teammate.rows(turns + " WHERE content <> '[FORGOTTEN]'"))
+                .containsExactlyInAnyOrderElementsOf(sample.rows(turns + " WHERE NOT abandoned"));
+    }
+
+    @Test
+    void whatAnEarlierReleaseSharedStaysWhileItsCommitsAreOutOfSight() {
+        EngineRepository sample = ReleasedStore.unpack(emptySandbox(), 2);
+        sample.git("push", "--quiet", "--force", "origin", "HEAD~2:refs/heads/main");
+
+        assertThat(previewedLines(sample))
+                .contains("Twelve attempts span a day")
+                .doesNotContain("sabbatical");
+    }
+}
