@@ -34,7 +34,7 @@ public record SealedRow(LedgerRow record, long batch, int seq, UUID salt, byte[]
     }
 
     /** The hash of the row as it is now. */
-    public byte[] presentHash() {
+    byte[] presentHash() {
         Canonical encoding =
                 new Canonical().add(salt).add(record.table().label()).add(batch).add((long) seq);
         for (Object value : record.values()) {

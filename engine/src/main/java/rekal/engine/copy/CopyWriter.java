@@ -104,8 +104,7 @@ public final class CopyWriter {
         if (!data.isEmpty()) {
             try (FileMutex.Held _ = data.lock()) {
                 own().ifPresent(CopyFolder::delete);
-                data.each(copy -> Optional.of(copy).filter(this::isOfEarlierLedger), _ -> {})
-                        .forEach(CopyFolder::delete);
+                data.each(this::isOfEarlierLedger, copy -> copy, _ -> {}).forEach(CopyFolder::delete);
             }
         }
     }

@@ -75,7 +75,7 @@ public record DataFolder(Environment environment) {
         return List.copyOf(byId.values());
     }
 
-    /** A copy is among them twice if one place is a link to another, or was copied from it. */
+    /** Unlike {@link #all}, it has a copy twice if one place is a link to another, or was copied from it. */
     private Stream<CopyFolder> everyFolder() {
         return places().distinct()
                 .flatMap(place -> SafeFiles.list(place).stream())
@@ -117,12 +117,14 @@ public record DataFolder(Environment environment) {
         return new CopyFolder(place.resolve(id));
     }
 
-    /** What a question gives for each copy. {@code problems} hears of those that cannot be used. */
-    public <T> List<T> each(Function<CopyFolder, Optional<T>> question, Consumer<String> problems) {
+    /** What {@code question} gives for each copy that {@code wanted} accepts. {@code problems} hears of the failures. */
+    public <T> List<T> each(Predicate<CopyFolder> wanted, Function<CopyFolder, T> question, Consumer<String> problems) {
         List<T> answers = new ArrayList<>();
         for (CopyFolder copy : all()) {
             try {
-                question.apply(copy).ifPresent(answers::add);
+                if (wanted.test(copy)) {
+                    answers.add(question.apply(copy));
+                }
             } catch (RekalException failure) {
                 problems.accept(RekalException.reason(failure));
             }
@@ -140,11 +142,7 @@ public record DataFolder(Environment environment) {
             return List.of();
         }
         try (FileMutex.Held _ = lock()) {
-            return each(
-                    copy -> Optional.of(copy)
-                            .filter(CopyFolder::isGone)
-                            .map(gone -> gone.contents().copy()),
-                    problems);
+            return each(CopyFolder::isGone, copy -> copy.contents().copy(), problems);
         }
     }
 

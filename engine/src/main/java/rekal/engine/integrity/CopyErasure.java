@@ -2,7 +2,6 @@ package rekal.engine.integrity;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -49,7 +48,7 @@ record CopyErasure(Repository repository) {
                 .map(row -> row.record().sessionIdentity())
                 .collect(Collectors.toSet());
         new ForgottenRecords(repository.environment().home())
-                .add(data.each(copy -> Optional.of(copy.keysOfText(identities)), _ -> {}).stream()
+                .add(data.each(_ -> true, copy -> copy.keysOfText(identities), _ -> {}).stream()
                         .flatMap(Set::stream)
                         .map(key -> new ForgottenRecords.Loss(key, true, Set.of(), Set.of()))
                         .toList());

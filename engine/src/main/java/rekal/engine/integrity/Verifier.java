@@ -37,11 +37,6 @@ public final class Verifier {
         if (accept) {
             beforeAccepting.run();
         }
-        return check(repository, accept, progress);
-    }
-
-    private static Verification check(Repository repository, boolean accept, Progress progress) {
-        Store store = Store.of(repository);
         SnapshotStore snapshots = new SnapshotStore(repository);
         AsyncTask<List<String>> damage = AsyncTask.start(snapshots::damage);
         try (FileMutex.Held _ = accept

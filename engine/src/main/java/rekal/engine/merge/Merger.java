@@ -182,7 +182,7 @@ public final class Merger {
         return record.id().isEmpty() ? numbered.withId(ids.at(record.time().orElseGet(Instant::now))) : numbered;
     }
 
-    /** Adds to an erasure the text that this ledger's rows still have and {@code records}, from {@link #merge}, have lost. */
+    /** Adds to an erasure the text that this ledger still has and {@code records}, from {@link #merge}, have lost. */
     public void retract(List<LedgerRow> records, SealedRows.Origin origin, Erasure erasure) {
         Map<Long, LedgerRow> current =
                 records.stream().collect(Collectors.toMap(LedgerRow::identity, record -> record, (_, last) -> last));

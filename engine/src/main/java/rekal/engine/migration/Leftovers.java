@@ -181,7 +181,7 @@ public record Leftovers(Repository repository, Ledger ledger) {
         });
     }
 
-    /** What {@code forget --redact} leaves of each row. Secrets stay in: the caller takes those out with the redactor. */
+    /** What {@code forget --redact} leaves of each row, apart from secrets, which the caller redacts. */
     public Function<SealedRow, LedgerRow> remains() {
         Set<String> helpers = new HashSet<>();
         Map<String, Map<String, String>> typedBySession = new HashMap<>();

@@ -21,6 +21,7 @@ import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.SealedRows;
+import rekal.capture.ledger.SealedRows.Origin;
 import rekal.capture.ledger.SessionNames;
 import rekal.capture.ledger.Table;
 import rekal.capture.store.FileMutex;
@@ -109,9 +110,7 @@ public record Restorer(Repository repository, Consumer<String> problems) {
 
     private List<CopyFolder> others(Predicate<CopyFolder> wanted) {
         Optional<CopyFolder> own = new CopyWriter(repository).own();
-        return data().each(
-                        copy -> Optional.of(copy).filter(_ -> !own.equals(Optional.of(copy)) && wanted.test(copy)),
-                        problems);
+        return data().each(copy -> !own.equals(Optional.of(copy)) && wanted.test(copy), copy -> copy, problems);
     }
 
     private Restored restore(CopyFolder copy, Progress progress) {
@@ -124,12 +123,8 @@ public record Restorer(Repository repository, Consumer<String> problems) {
                 try (FileMutex.Held _ = data().lock()) {
                     CopyFolder.Contents contents = copy.contents();
                     restored = new Restored(contents.copy(), merge(copy, contents, ledger, progress));
-                    allOwn = SealedRows.ofSessions(
-                                    ledger,
-                                    Table.TURN_RECORDS,
-                                    Set.copyOf(holders(ledger, contents).values()),
-                                    SealedRows.Origin.TEAMMATES)
-                            .stream()
+                    Set<String> sessions = Set.copyOf(holders(ledger, contents).values());
+                    allOwn = SealedRows.ofSessions(ledger, Table.TURN_RECORDS, sessions, Origin.TEAMMATES).stream()
                             .flatMap(row -> row.record().recordKey().stream())
                             .noneMatch(contents.turns()::contains);
                 }
@@ -151,8 +146,8 @@ public record Restorer(Repository repository, Consumer<String> problems) {
     }
 
     /**
-     * Returns how many sessions were new or grew. Of a clone that still exists, the rows that it has itself restored from
-     * another are left out. Otherwise {@code init} would get back from it what {@code clean --purge} has just deleted.
+     * Returns how many sessions were new or grew. If the copy's clone still exists, the rows that it has itself
+     * restored are left out. Otherwise {@code init} would get back what {@code clean --purge} has just deleted.
      */
     private int merge(CopyFolder copy, CopyFolder.Contents contents, Ledger ledger, Progress progress) {
         boolean gone = contents.copy().gone();

@@ -128,12 +128,7 @@ final class CommitStories {
                 .orElse(List.of());
     }
 
-    /** Those that made some commits, in the order of their first. */
-    List<Family> familiesOf(List<String> commits) {
-        return familiesOf(commits, Set.of());
-    }
-
-    /** Also the families of some sessions, even if they made none of the commits. */
+    /** Those that made some commits, in the order of their first, and then the families of some further sessions. */
     List<Family> familiesOf(List<String> commits, Set<String> sessions) {
         Map<Integer, List<String>> made = new LinkedHashMap<>();
         Linker.linksOf(history, catalog, links, withoutThoseKnownToHaveNoLink(commits))

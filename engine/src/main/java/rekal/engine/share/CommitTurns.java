@@ -31,8 +31,8 @@ import rekal.engine.core.ReadView;
 public record CommitTurns(
         StoredSession session, String title, List<String> commits, List<StoredTurn> turns, Set<Integer> unchanged) {
     /**
-     * Whether the turns are for the user's own eyes, or may be passed on. Only in the second case is unrelated talk left
-     * out, and must every forgotten secret still be recognisable.
+     * Whether the turns are for the user's own eyes, or may be passed on. Passing on leaves out unrelated talk, and
+     * fails if a forgotten secret can no longer be recognised.
      */
     public enum Use {
         READING,
@@ -51,7 +51,7 @@ public record CommitTurns(
         Repository repository = view.repository();
         CommitStories stories = new CommitStories(view);
         List<String> commits = stories.named(target);
-        List<CommitStories.Family> families = stories.familiesOf(commits).stream()
+        List<CommitStories.Family> families = stories.familiesOf(commits, Set.of()).stream()
                 .filter(family -> wanted.test(family.root()))
                 .toList();
         return new Found(commits, view.ledger(ledger -> {

@@ -36,7 +36,7 @@ import rekal.capture.ledger.Table;
 public record Pack(String cloneId, long number, String previous, boolean replaces, List<LedgerRow> records) {
     public static final int FORMAT = 1;
     public static final int MAX_BYTES = (int) Limit.PACK.most();
-    
+
     /** The tables whose rows a pack may have, in the order in which it has them. */
     public static final List<Table> TABLES = List.of(
             Table.SESSION_RECORDS,

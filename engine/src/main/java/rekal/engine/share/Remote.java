@@ -251,8 +251,8 @@ record Remote(
     }
 
     /**
-     * A git for the cache that reaches the remote as the user's own does. Conditional includes and a worktree's settings
-     * do not apply to the cache, so they are passed as variables. Arguments would be visible to other users.
+     * A git for the cache that reaches the remote as the user's own does. Conditional includes and a worktree's
+     * settings do not apply to the cache, so they are passed as variables. Other users could read arguments.
      */
     private Git online(PrivateRepository cache) {
         List<String> missing = new ArrayList<>(

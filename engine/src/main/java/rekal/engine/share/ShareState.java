@@ -70,7 +70,7 @@ final class ShareState {
     long rules;
 
     long judged;
-    /** Whether the packs have text that was forgotten before this clone inherited them. This ledger has no erasure of it. */
+    /** Whether the packs have text that was forgotten before this clone inherited them, so that it has no erasure. */
     boolean outdated;
 
     /** By clone, how far its chain has been added to the ledger. */

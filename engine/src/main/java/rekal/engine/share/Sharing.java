@@ -96,7 +96,7 @@ public final class Sharing {
     }
 
     /** What the code's remote was last seen to hold. It changes when a push of the user's has gone through. */
-    public Map<String, String> trackedTips() {
+    Map<String, String> trackedTips() {
         return Remote.find(repository).map(Remote::trackedTips).orElse(Map.of());
     }
 
@@ -119,7 +119,10 @@ public final class Sharing {
                                 .toList());
     }
 
-    /** Writes this clone's ref anew wherever it has what should not be there, and sends nothing new. One that fails does not stop the others. */
+    /**
+     * Writes this clone's ref anew on each remote that has what should not be there, and sends nothing new. A remote
+     * that fails does not stop the others.
+     */
     public void retract(Consumer<Outgoing> done, Consumer<RekalException> failed) {
         for (Remote remote :
                 remotesWhere(packs -> packs.mayHoldForgottenText() || packs.describe().isPresent())) {

@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -20,6 +19,7 @@ import rekal.capture.ledger.SealedRows;
 import rekal.capture.ledger.SessionNames;
 import rekal.capture.ledger.Table;
 import rekal.capture.session.Hashes;
+import rekal.engine.copy.CopyFolder;
 import rekal.engine.copy.DataFolder;
 
 /**
@@ -74,8 +74,8 @@ record UnsharedRows(Set<Long> identities, List<String> sessions, Set<Long> signa
      * does not read. The other clone shares them, since only it learns what is rewound.
      */
     private static Set<String> borrowedSessions(Repository repository, Ledger ledger) {
-        List<String> lenders = new DataFolder(repository.environment())
-                .each(copy -> copy.isGone() ? Optional.empty() : Optional.of(copy.id()), _ -> {});
+        List<String> lenders =
+                new DataFolder(repository.environment()).each(copy -> !copy.isGone(), CopyFolder::id, _ -> {});
         Set<Long> batches = Receipt.all(ledger).stream()
                 .filter(receipt -> receipt.kind().equals("merge") && lenders.contains(receipt.cloneId()))
                 .map(Receipt::batch)

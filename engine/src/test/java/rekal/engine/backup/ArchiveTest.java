@@ -67,7 +67,7 @@ class ArchiveTest extends Scenario {
     void anExportJoinsALedgerThatHasSomeOfIt() {
         work();
         EngineRepository other = another("other");
-        importText(other, 
+        importText(other,
                         String.join(
                                 "\n",
                                 Sandbox.read(session.file).lines().limit(3).toList()));

@@ -159,14 +159,15 @@ class SharingTest extends TeamScenario {
     }
 
     @Test
-    void theWorkerReachesARelativeRemoteFromInsideTheStore() {
-        work(repository.claude(), "relative");
+    void relativePathsStartAtTheWorkTreeThoughTheWorkerRunsInsideTheStore() {
+        next(agentWrites("Retry.java", Timeline.RETRY)).shell("cat ../other/privateNotes", "");
+        commit("Retry");
         repository.git("remote", "set-url", "origin", "../remote.git");
         repository.git("push", "--quiet");
         repository.folder = repository.store();
 
         push(repository);
 
-        assertThat(everyPack()).contains("The relative class");
+        assertThat(everyPack()).contains("Please write the class").doesNotContain("privateNotes");
     }
 }
