@@ -31,15 +31,14 @@ import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.copy.CopyWriter;
 import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
-import rekal.engine.integrity.Leftovers;
+import rekal.engine.migration.Leftovers;
 import rekal.engine.model.ModelLookup;
+import rekal.engine.restore.Restorer;
 import rekal.engine.setup.Hook;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
 import rekal.engine.setup.LargeFiles;
-import rekal.engine.share.Restorer;
-import rekal.engine.share.SharesInCopy;
 import rekal.engine.share.Sharing;
 import rekal.engine.share.Withdrawals;
 import rekal.index.vector.VectorCoverage;
@@ -84,7 +83,6 @@ public final class StatusCheck {
             coverage = coverage(models.find());
             agents = agents(captured);
             checkCopies();
-            new SharesInCopy(repository).keepMissing();
             problems.addAll(OtherPaths.problems(repository, Agents.ALL, captured));
             new Sharing(engine)
                     .awaitingRetraction()

@@ -64,6 +64,13 @@ class HookCommandTest extends InRepository {
     }
 
     @Test
+    void anAgentMayBeNamedByTheStartOfItsName() {
+        for (String agent : List.of("gemini", "copilot")) {
+            assertThat(repository.answering("{}", "hook", "--agent", agent)).isEqualTo(new Output(0, "", ""));
+        }
+    }
+
+    @Test
     void whateverGoesWrongItExitsWithZeroAndPrintsNothing() {
         for (List<String> arguments :
                 List.of(List.of("hook"), List.of("hook", "--agent", "nobody"), List.of("hook", "--agent", "codex"))) {

@@ -6,7 +6,7 @@ import java.util.List;
 import org.apiguardian.api.API;
 
 /**
- * What a sync brought.
+ * What a sync brought. {@code rekal sync --json} prints these fields.
  *
  * @param clones how many others share through the remote
  * @param sessions how many were new or grew

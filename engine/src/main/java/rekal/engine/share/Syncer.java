@@ -22,6 +22,7 @@ import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.core.IndexUpdater;
 import rekal.engine.integrity.Purge;
+import rekal.engine.merge.Merger;
 
 /** One sync. Hold the sharing lock. */
 final class Syncer {
@@ -76,11 +77,10 @@ final class Syncer {
                     chain(ref, merger, progress);
                 }
                 new ChainHead(repository).advance(ledger);
-                holdsForgotten =
-                        new ForgottenSecrets(store, repository.environment().home()).exist()
-                                || UnsharedChanges.erasedSince(ledger, 0)
-                                        .map(LedgerRow::identity)
-                                        .anyMatch(state.rows(ShareState.Rows.SEEN)::contains);
+                holdsForgotten = ForgottenSecrets.of(repository).exist()
+                        || Withdrawals.erasedSince(ledger, 0)
+                                .map(LedgerRow::identity)
+                                .anyMatch(state.rows(ShareState.Rows.SEEN)::contains);
             }
             if (!erasure.isEmpty()) {
                 Purge.run(repository, erasure, progress);
@@ -141,7 +141,7 @@ final class Syncer {
             throw new BadInput("it is off its chain");
         }
         List<LedgerRow> records = merger.merge(pack.records(), new Batch().from(clone, pack.number()), "sync");
-        records.stream().flatMap(UnsharedChanges::marksOf).forEach(seen::add);
+        records.stream().flatMap(ShareState::marksOf).forEach(seen::add);
         if (pack.replaces()) {
             merger.retract(records, SealedRows.Origin.TEAMMATES, erasure);
         }

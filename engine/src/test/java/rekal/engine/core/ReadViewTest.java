@@ -17,7 +17,7 @@ import rekal.capture.ledger.LedgerCounts;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.InEngineRepository;
-import rekal.engine.share.Importer;
+import rekal.engine.importer.Importer;
 import rekal.index.lucene.IndexFolder;
 import rekal.testkit.UnreportedWork;
 

@@ -260,7 +260,7 @@ class HookAnswersTest extends InEngineRepository {
                 .startsWith("<rekal-record>")
                 .contains(REASON);
         assertThat(hook(
-                        "copilot",
+                        "copilot-cli",
                         "sessionId",
                         "s",
                         "toolName",

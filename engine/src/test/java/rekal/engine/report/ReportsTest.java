@@ -21,7 +21,7 @@ import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
 import rekal.engine.InEngineRepository;
 import rekal.engine.core.Engine;
-import rekal.engine.share.Importer;
+import rekal.engine.importer.Importer;
 import rekal.search.report.CommitGraph;
 import rekal.search.report.Period;
 import rekal.search.report.Report;

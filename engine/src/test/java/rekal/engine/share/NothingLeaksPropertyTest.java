@@ -1,0 +1,299 @@
+package rekal.engine.share;
+
+import static java.util.Map.entry;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import rekal.capture.RekalException;
+import rekal.capture.store.SafeFiles;
+import rekal.engine.EngineRepository;
+import rekal.engine.TeamScenario;
+import rekal.engine.integrity.Unwanted;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.RewindingAgents;
+
+/** Random sequences of what people do, with a remote that fails at times. No marker that must stay may be in a pack that arrives. */
+class NothingLeaksPropertyTest extends TeamScenario {
+    private static final int STEPS = 40;
+    private static final long SEED = 20_266;
+
+    private final List<EngineRepository> clones = new ArrayList<>();
+    private final Set<String> unshareable = new HashSet<>();
+    private final Set<String> neverStored = new HashSet<>();
+    private final List<String> spoken = new ArrayList<>();
+    private final Set<String> forgotten = new HashSet<>();
+    private final List<String> history = new ArrayList<>();
+    private final List<String> layouts = new ArrayList<>(RewindingAgents.LAYOUTS.keySet());
+    private Random random;
+    private ClaudeTranscript session;
+    private int count;
+
+    static LongStream seeds() {
+        return LongStream.range(0, Long.getLong("rekal.runs", 2)).map(run -> Long.getLong("rekal.seed", SEED) + run);
+    }
+
+    @Test
+    void noMarkerReachesTheRemoteWhenEachActionIsTakenOnce() {
+        start(SEED);
+        layouts.subList(1, layouts.size()).clear();
+        List<String> order = new ArrayList<>(actions().keySet());
+        Collections.shuffle(order, random);
+
+        order.forEach(this::take);
+
+        assertThatTheRestIsShared();
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @Tag("long")
+    @MethodSource("seeds")
+    void noForgottenOrUnshareableMarkerReachesTheRemote(long seed) {
+        start(seed);
+        List<String> names = List.copyOf(actions().keySet());
+
+        for (int step = 0; step < STEPS; step++) {
+            take(names.get(random.nextInt(names.size())));
+        }
+        while (!layouts.isEmpty()) {
+            rewindInTheNextAgent();
+        }
+
+        assertThatTheRestIsShared();
+    }
+
+    private void start(long seed) {
+        random = new Random(seed);
+        // Any two seeds in a row have every agent between them.
+        layouts.removeIf(layout -> Math.floorMod(layout.hashCode() + seed, 2) == 0);
+        Collections.shuffle(layouts, random);
+        Sandbox.write(repository.home.resolve(".config/git/ignore"), ".aider*\n");
+        clones.add(repository);
+        session = repository.claude(repository.root);
+    }
+
+    private Map<String, Runnable> actions() {
+        return new TreeMap<>(Map.<String, Runnable>ofEntries(
+                entry("talk", this::talk),
+                entry("stray", this::stray),
+                entry("fail", this::fail),
+                entry("rewind", this::rewind),
+                entry("rewind in another agent", this::rewindInTheNextAgent),
+                entry("elsewhere", this::workElsewhere),
+                entry("commit", this::writeAndCommit),
+                entry("commit again", this::writeAndCommit),
+                entry("forget", this::forgetAMarker),
+                entry("forget a turn", this::forgetATurn),
+                entry("clone", this::cloneAnew),
+                entry("push", this::pushAll),
+                entry("push again", this::pushAll),
+                entry("sync", () -> unreliably(() -> sync(repository)))));
+    }
+
+    private void take(String action) {
+        history.add(action);
+        actions().get(action).run();
+    }
+
+    /** The property must not hold merely because nothing is ever shared. */
+    private void assertThatTheRestIsShared() {
+        writeAndCommit();
+        repository.git("push", "--quiet", "--force");
+        watched(() -> push(repository));
+        assertThat(everyPack()).as("%s", history).contains(spoken.getLast(), "Write the numbered class");
+        assertNone(repository.everythingStored(), neverStored);
+        assertValid(repository);
+    }
+
+    private String marker(Collection<String> kind) {
+        String marker = "marker" + count++ + "x";
+        kind.add(marker);
+        return marker;
+    }
+
+    /** At times it repeats an earlier marker, which may have been forgotten since. */
+    private void talk() {
+        String again = spoken.isEmpty() ? "" : spoken.get(random.nextInt(spoken.size()));
+        next(session).human("Let us talk of " + marker(spoken) + " " + again).assistant("Gladly.");
+    }
+
+    private void stray() {
+        String word = "stray" + (char) ('a' + random.nextInt(26));
+        unshareable.add(word);
+        next(session)
+                .human("Tell the personnel office of my sabbatical in " + word)
+                .assistant("Dear colleagues, I leave for " + word + " in autumn.");
+    }
+
+    /** Within an exchange that is shared. */
+    private void fail() {
+        String marker = marker(unshareable);
+        String secret = marker(neverStored);
+        String token = "ghp_" + (secret + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8").substring(0, 36);
+        writeAndCommit(() -> next(session)
+                .failing("cat .vault-pass && ./deploy.sh", "Exit code 1\nerror: " + secret)
+                .failing("./deploy.sh", "Exit code 1\n" + secret + "\nerror: no host " + marker)
+                .failing("./login " + token, "Exit code 1\nerror: \u001b[31m" + token + "\u001b[0m was refused")
+                .shell("make notes", "[main 1234abc] " + marker + "\n 1 file changed"));
+    }
+
+    /** At times it has been shared by then. */
+    private void forgetATurn() {
+        String marker = marker(new ArrayList<>());
+        writeAndCommit(() -> next(session)
+                .assistant("Now " + marker)
+                .failing("./sign " + marker, "Exit code 1\nerror: " + marker + " was refused")
+                .shell("git commit -m " + marker, "[main 1234abc] " + marker));
+        if (random.nextBoolean()) {
+            pushAll();
+        }
+        repository.checkpoint();
+        String turn = repository
+                .rows("SELECT turn_index FROM turns WHERE content = 'Now " + marker + "'")
+                .getFirst();
+        forgotten.add(marker);
+        unreliably(() -> forget(repository, new Unwanted.Session(session.id, Integer.valueOf(turn))));
+        assertThat(repository.everythingStored()).as("%s", history).doesNotContain(marker);
+    }
+
+    private void rewind() {
+        String before = session.last;
+        String marker = marker(unshareable);
+        next(session).human("Pasted " + marker).shell("echo " + marker, "").assistant("I see " + marker);
+        session.last = before;
+        talk();
+    }
+
+    /** The prompt has the words of the work that follows it, so that nothing but the rewind keeps it back. */
+    private void rewindInTheNextAgent() {
+        if (layouts.isEmpty()) {
+            return;
+        }
+        history.add(layouts.getLast());
+        String marker = marker(unshareable);
+        Runnable between = random.nextInt(3) == 0 ? repository::checkpoint : () -> {};
+        timeline.pass(Duration.ofMinutes(1));
+        new RewindingAgents(repository, timeline.now())
+                .keeping("Look at the numbered class " + count, "It is numbered " + count)
+                .takingBack("Write the numbered class for " + marker, "Numbered for " + marker, between)
+                .thenWriting(
+                        "Write the numbered class for " + marker(spoken), "Numbered.", "File" + count + ".java", code())
+                .as(layouts.removeLast());
+        timeline.pass(Duration.ofMinutes(1));
+        commit("Add a class");
+    }
+
+    private String code() {
+        return "final class NumberedClass" + count + " extends TheBaseOfAll" + count + " {}\n";
+    }
+
+    private void workElsewhere() {
+        String marker = marker(unshareable);
+        next(session).human("Elsewhere, " + marker);
+        next(random.nextBoolean() ? session : session.subagent("a" + count))
+                .edit(clones.getFirst().root.resolve("private/" + marker), marker);
+        next(session).assistant("Done with " + marker);
+    }
+
+    private void writeAndCommit() {
+        writeAndCommit(() -> {});
+    }
+
+    private void writeAndCommit(Runnable afterTheEdit) {
+        writes(next(session).human("Write it for " + marker(spoken)), "File" + count + ".java", code());
+        afterTheEdit.run();
+        next(session).assistant("Written.");
+        commit("Add a class");
+    }
+
+    private void forgetAMarker() {
+        if (!spoken.isEmpty()) {
+            String marker = spoken.get(random.nextInt(spoken.size()));
+            forgotten.add(marker);
+            unreliably(() -> forget(repository, new Unwanted.Secret(marker)));
+        }
+    }
+
+    /** The same user's second clone, which captures the same transcripts afresh. At times they go back to an earlier one. */
+    private void cloneAnew() {
+        repository.git("push", "--quiet", "--force");
+        if (clones.size() > 1 && random.nextBoolean()) {
+            repository = clones.get(random.nextInt(clones.size()));
+            repository.git("pull", "--quiet", "--ff-only");
+            return;
+        }
+        EngineRepository first = clones.getFirst();
+        repository = new EngineRepository(first.root, "unused");
+        repository.folder = first.root.resolve("clone" + clones.size());
+        first.git("clone", "--quiet", remote.toString(), repository.folder.toString());
+        clones.add(repository);
+        for (EngineRepository one : clones) {
+            one.git("config", "--add", "rekal.paths", repository.folder.toString());
+            repository.git("config", "--add", "rekal.paths", one.folder.toString());
+        }
+        repository.init();
+        assertNone(repository.everythingStored(), forgotten);
+    }
+
+    private void assertNone(String text, Set<String> markers) {
+        markers.forEach(marker -> assertThat(text).as("%s", history).doesNotContain(marker));
+    }
+
+    private void pushAll() {
+        repository.git("push", "--quiet", "--force");
+        unreliably(() -> push(repository));
+    }
+
+    private void unreliably(Runnable command) {
+        watched(() -> failingAtTimes(command));
+    }
+
+    private void failingAtTimes(Runnable command) {
+        int fault = random.nextInt(8);
+        String settings = Sandbox.read(repository.home.resolve(".gitconfig"));
+        Path hooks = remote.resolve("hooks");
+        switch (fault) {
+            case 0 -> repository.git("config", "--global", "uploadpack.packObjectsHook", "false");
+            case 1 -> Sandbox.script(hooks.resolve("pre-receive"), "#!/bin/sh\nexit 1\n");
+            // The pack arrives, and the connection drops before the answer does.
+            case 2 ->
+                Sandbox.script(
+                        hooks.resolve("reference-transaction"), "#!/bin/sh\n[ $1 != committed ] || kill -9 $PPID\n");
+            default -> {}
+        }
+        history.add("fault " + fault);
+        try {
+            command.run();
+        } catch (RekalException failure) {
+            assertThat(fault).as("%s: %s", history, failure).isLessThanOrEqualTo(2);
+        }
+        Sandbox.write(repository.home.resolve(".gitconfig"), settings);
+        SafeFiles.delete(hooks);
+    }
+
+    /** What was shared before it was forgotten may still be on the remote, so only the packs that a command adds there count. */
+    private void watched(Runnable command) {
+        Map<String, String> before = packs();
+        command.run();
+        Map<String, String> added = packs();
+        added.keySet().removeAll(before.keySet());
+        Stream.of(unshareable, neverStored, forgotten)
+                .forEach(markers -> assertNone(String.join("", added.values()), markers));
+    }
+}
