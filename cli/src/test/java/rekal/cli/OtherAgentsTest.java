@@ -310,7 +310,7 @@ class OtherAgentsTest extends InRepository {
     /** These two are a reader's ways to name a cause. Any other exception is a fault. */
     private void readEverywhere(Path file, EventSink sink) {
         try {
-            ImportFormats.read(ImportFile.of(file, "/"), Agents.ALL, sink);
+            ImportFormats.read(ImportFile.of(file, "/", UTF_8), Agents.ALL, sink);
         } catch (IOException | Limit.Exceeded named) {
             assertThat(named).hasMessageMatching("(?s).+");
         }

@@ -44,16 +44,15 @@ record ReplyParser(String prose, Map<String, Written> edits) {
                                     && above.group(1).matches(".*(?:[./]|file$).*")));
             if (named) {
                 prose.removeLast();
+                path = above.group(1);
+            } else if (!inside.isEmpty()) {
+                path = inside;
             }
             if (named || replaces || !inside.isEmpty()) {
-                path = named ? above.group(1) : inside.isEmpty() ? path : inside;
+                Written written = replaces ? replacements(block) : wholeFileOrDiff(String.join("\n", block), named);
                 edits.merge(
                         path,
-                        replaces
-                                ? replacements(block)
-                                : named
-                                        ? Written.of(String.join("\n", block), "")
-                                        : Tools.written(String.join("\n", block)),
+                        written,
                         (a, b) -> Written.of(a.text() + "\n" + b.text(), a.replaced() + "\n" + b.replaced()));
             } else {
                 prose.addAll(lines.subList(at, Math.min(end + 1, lines.size())));
@@ -61,6 +60,10 @@ record ReplyParser(String prose, Map<String, Written> edits) {
             at = end;
         }
         return new ReplyParser(String.join("\n", prose), edits);
+    }
+
+    private static Written wholeFileOrDiff(String block, boolean wholeFile) {
+        return wholeFile ? Written.of(block, "") : Tools.written(block);
     }
 
     /** A fence between SEARCH and REPLACE is part of the file. */
@@ -78,13 +81,11 @@ record ReplyParser(String prose, Map<String, Written> edits) {
 
     /** Two of Aider's formats name the file inside the fence. */
     private static String pathInside(List<String> block) {
-        return block.size() < 2
-                ? ""
-                : block.get(1).startsWith("+++ ")
-                        ? block.get(1).substring("+++ ".length()).strip().replaceFirst("^b/", "")
-                        : block.get(1).startsWith("<<<<<<< SEARCH")
-                                ? block.getFirst().strip()
-                                : "";
+        String second = block.size() < 2 ? "" : block.get(1);
+        if (second.startsWith("+++ ")) {
+            return second.substring("+++ ".length()).strip().replaceFirst("^b/", "");
+        }
+        return second.startsWith("<<<<<<< SEARCH") ? block.getFirst().strip() : "";
     }
 
     private static Written replacements(List<String> block) {

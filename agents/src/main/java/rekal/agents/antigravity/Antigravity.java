@@ -21,7 +21,7 @@ import rekal.capture.reader.ImportFile;
 import rekal.capture.reader.Position;
 import rekal.capture.session.Coverage;
 
-/** Finds and reads Antigravity's transcripts. They name no folder, so the history of prompts must, or else their edits. */
+/** Finds and reads Antigravity's transcripts. They name no folder: it is taken from the history of prompts, or else from their edits. */
 @API(status = INTERNAL)
 public final class Antigravity implements Agent {
     static final String SOURCE = "antigravity";
@@ -31,11 +31,6 @@ public final class Antigravity implements Agent {
     @Override
     public String source() {
         return SOURCE;
-    }
-
-    @Override
-    public List<String> variables() {
-        return List.of();
     }
 
     @Override
@@ -56,7 +51,7 @@ public final class Antigravity implements Agent {
 
     @Override
     public void find(Path folder, Collection<Path> workTrees, Findings findings) {
-        Map<String, String> workspaces = PromptHistory.beside(folder).workspaces();
+        Map<String, String> workspaces = PromptHistory.of(folder).workspaces();
         for (Path conversation : findings.list(folder)) {
             String launch = workspaces.getOrDefault(conversation.getFileName().toString(), "");
             if (Files.isDirectory(conversation) && Folders.mayConcern(launch, workTrees)) {
@@ -70,7 +65,7 @@ public final class Antigravity implements Agent {
     @Override
     public Position read(Findings.Found transcript, Position from, EventSink sink) throws IOException {
         Path conversation = conversationOf(transcript.path());
-        PromptHistory history = PromptHistory.beside(conversation.resolve("..").normalize());
+        PromptHistory history = PromptHistory.of(conversation.resolve("..").normalize());
         return PathTracker.readLog(
                 transcript.path(),
                 from,

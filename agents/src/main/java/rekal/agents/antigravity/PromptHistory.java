@@ -17,7 +17,7 @@ import rekal.capture.reader.Fields;
 record PromptHistory(Path file) {
     private static final Duration SAME_MOMENT = Duration.ofSeconds(10);
 
-    static PromptHistory beside(Path conversations) {
+    static PromptHistory of(Path conversations) {
         return new PromptHistory(conversations.resolveSibling("history.jsonl"));
     }
 

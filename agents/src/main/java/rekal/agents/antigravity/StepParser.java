@@ -57,10 +57,7 @@ final class StepParser implements RecordParser {
 
     @Override
     public Object state() {
-        Map<String, @Nullable Object> state = tracker.state();
-        state.putAll(
-                Json.object("open", open, "model", model, "lastPrompt", prompts.isEmpty() ? null : prompts.lastKey()));
-        return state;
+        return tracker.state("open", open, "model", model, "lastPrompt", prompts.isEmpty() ? null : prompts.lastKey());
     }
 
     static boolean isMessage(Json step) {

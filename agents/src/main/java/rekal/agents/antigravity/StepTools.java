@@ -35,7 +35,7 @@ final class StepTools {
         return new Json(arguments);
     }
 
-    /** Of a text that was cut, its whole lines. */
+    /** Parses an argument. If it was cut short, only its complete lines are returned. */
     private static Json decoded(String encoded) {
         Json whole = JsonText.parse(encoded);
         return whole.isPresent()
@@ -76,16 +76,15 @@ final class StepTools {
         return EXIT.matcher(text).replaceFirst("Exit code $1\n");
     }
 
-    /** A command that failed is "done" too. */
+    /** The status of a failed command is "DONE", so its output must be checked too. */
     static Outcome outcome(Json step, String output) {
-        if (step.text("status").startsWith("CANCEL") || REFUSAL.matcher(output).lookingAt()) {
-            return Outcome.REFUSED;
-        }
+        boolean refused = step.text("status").startsWith("CANCEL")
+                || REFUSAL.matcher(output).lookingAt();
         boolean failed = step.text("status").equals("ERROR")
                 || step.text("type").equals("ERROR_MESSAGE")
                 || step.number("exit_code") != 0
                 || FAILURE.matcher(output).lookingAt();
-        return failed ? Outcome.ERROR : Outcome.OK;
+        return Tools.outcome(refused, failed);
     }
 
     /** The lines that an edit's result shows, unless some of them were cut. */

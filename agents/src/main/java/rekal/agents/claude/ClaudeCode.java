@@ -60,16 +60,9 @@ public final class ClaudeCode implements Agent, SceneWriter {
 
     @Override
     public List<Path> folders(Environment environment) {
-        Path home = environment.home();
-        return List.of(
-                environment
-                        .path("CLAUDE_CONFIG_DIR")
-                        .orElse(home.resolve(".claude"))
-                        .resolve("projects"),
-                environment
-                        .path("XDG_CONFIG_HOME")
-                        .orElse(home.resolve(".config"))
-                        .resolve("claude/projects"));
+        Path own =
+                environment.path("CLAUDE_CONFIG_DIR").orElse(environment.home().resolve(".claude"));
+        return List.of(own.resolve("projects"), Folders.config(environment).resolve("claude/projects"));
     }
 
     @Override
@@ -144,9 +137,9 @@ public final class ClaudeCode implements Agent, SceneWriter {
 
     /** A session is named by its file. If that has been renamed, its records still tell. */
     private static String idOf(ImportFile input) {
-        return input.opening().contains('"' + input.id() + '"')
+        return input.content().opening().contains('"' + input.id() + '"')
                 ? input.id()
-                : input.head().reversed().stream()
+                : input.content().head().reversed().stream()
                         .map(record -> record.text("sessionId"))
                         .filter(id -> id.matches("[\\w-]+"))
                         .findFirst()

@@ -14,7 +14,7 @@ record ClaudeRecord(Json json, String id, EventEmitter events) {
         return events.session();
     }
 
-    /** The key of a block. An id too short to be unique needs the content beside it. */
+    /** The key of a block. If the record's id is too short to be unique, the content goes into the key too. */
     UUID key(String block, String content) {
         return key(id, block, content);
     }

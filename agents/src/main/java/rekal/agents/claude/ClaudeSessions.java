@@ -1,15 +1,13 @@
 package rekal.agents.claude;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.SequencedMap;
 import java.util.Set;
 import rekal.capture.json.Json;
-import rekal.capture.json.JsonText;
 import rekal.capture.reader.Fields;
+import rekal.capture.reader.WholeRecords;
 import rekal.capture.session.SessionRef;
 
 /** Tells which session a record of one file belongs to: the file's own, or a subagent written into it. */
@@ -90,11 +88,7 @@ final class ClaudeSessions {
 
     /** The task that the file beside a subagent's transcript describes. */
     String description() {
-        try {
-            return JsonText.parse(Files.readString(file.resolveSibling(stem + ".meta.json")))
-                    .text("description");
-        } catch (IOException _) {
-            return "";
-        }
+        return WholeRecords.jsonOrAbsent(file.resolveSibling(stem + ".meta.json"))
+                .text("description");
     }
 }

@@ -34,20 +34,9 @@ final class ClaudeTools {
 
     /** The added lines of an edit's patch. Unlike the call's strings they are whole lines. */
     static Written patched(Json result) {
-        StringBuilder added = new StringBuilder();
-        StringBuilder context = new StringBuilder();
-        for (Json hunk : result.get("structuredPatch").items()) {
-            for (String line : hunk.get("lines").texts()) {
-                if (line.startsWith("+") || line.startsWith(" ")) {
-                    // Context goes into both sides: it cancels out, but lets redaction see a key's first line.
-                    added.append(line, 1, line.length()).append('\n');
-                }
-                if (line.startsWith("-") || line.startsWith(" ")) {
-                    context.append(line, 1, line.length()).append('\n');
-                }
-            }
-        }
-        return added.isEmpty() ? Written.NOTHING : Written.of(added.toString(), context.toString());
+        return Tools.writtenWithContext(result.get("structuredPatch").items().stream()
+                .flatMap(hunk -> hunk.get("lines").texts().stream())
+                .toList());
     }
 
     static String answers(Json result) {

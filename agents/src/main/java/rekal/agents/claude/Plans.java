@@ -48,8 +48,10 @@ final class Plans {
         int feedback = prompt.lastIndexOf(FEEDBACK);
         String plan = record.json().text("planContent");
         if (plan.isBlank()) {
-            int footer = prompt.lastIndexOf(HANDOVER_FOOTER);
-            int end = footer >= 0 ? footer : feedback >= 0 ? feedback : prompt.length();
+            int end = prompt.lastIndexOf(HANDOVER_FOOTER);
+            if (end < 0) {
+                end = feedback >= 0 ? feedback : prompt.length();
+            }
             plan = prompt.substring(prompt.startsWith(HANDOVER) ? HANDOVER.length() : 0, end);
         }
         offer(record, "0", plan);

@@ -99,9 +99,10 @@ final class TypedText {
             if (at >= 0) {
                 String said = WORDS.of(refusal.substring(at + opening.length()));
                 int note = said.indexOf("\n\nNote: The user's next message");
-                return isDialogReport(said)
-                        ? dialogAnswers(said)
-                        : note < 0 ? said : said.substring(0, note).strip();
+                if (isDialogReport(said)) {
+                    return dialogAnswers(said);
+                }
+                return note < 0 ? said : said.substring(0, note).strip();
             }
         }
         return "";

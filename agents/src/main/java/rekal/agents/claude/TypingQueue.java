@@ -19,6 +19,7 @@ final class TypingQueue {
 
     private static final int MAX_ENTRIES = 100;
 
+    private final Consumer<Entry> sent;
     private final List<Entry> waiting = new ArrayList<>();
     /** Texts stored when they left the queue, which a record may still repeat. */
     private final List<Long> absorbed = new ArrayList<>();
@@ -27,7 +28,9 @@ final class TypingQueue {
     /** Whether the agent has answered since then, after which the same words are typed anew. */
     private boolean answered;
 
-    TypingQueue(Json state) {
+    /** {@code sent} takes each text that goes into the running turn without a record of its own. */
+    TypingQueue(Json state, Consumer<Entry> sent) {
+        this.sent = sent;
         for (Json entry : state.get("waiting").items()) {
             waiting.add(new Entry(entry.number("hash"), entry.text("text"), entry.text("timestamp")));
         }
@@ -55,20 +58,19 @@ final class TypingQueue {
         answered = true;
     }
 
-    /** Applies a queue operation, and hands over the text that it sent into the running turn. */
-    void apply(Json operation, Consumer<Entry> sent) {
+    void apply(Json operation) {
         Json content = operation.get("content");
         switch (operation.text("operation")) {
             case "enqueue" -> {
                 waiting.add(new Entry(hash(content), TypedText.of(content), operation.text("timestamp")));
                 if (waiting.size() > MAX_ENTRIES) {
-                    send(waiting.removeFirst(), sent);
+                    send(waiting.removeFirst());
                 }
             }
             case "remove" -> {
                 int at = content.isPresent() ? indexOf(hash(content)) : 0;
                 if (at >= 0 && !waiting.isEmpty()) {
-                    send(waiting.remove(at), sent);
+                    send(waiting.remove(at));
                 }
             }
             case "dequeue" -> dequeued++;
@@ -83,7 +85,7 @@ final class TypingQueue {
      * @param prompt whether it opens an exchange, by when all that was queued before it has been dealt with
      * @return whether its text has been stored already
      */
-    boolean arrived(Json content, boolean prompt, Consumer<Entry> sent) {
+    boolean arrived(Json content, boolean prompt) {
         long hash = hash(content);
         int at = indexOf(hash);
         boolean repeat = at < 0 && (!prompt || !answered || dequeued > 0) && absorbed.remove(Long.valueOf(hash));
@@ -99,14 +101,14 @@ final class TypingQueue {
             }
             dequeued = 0;
         } else if (prompt && !repeat) {
-            waiting.forEach(entry -> send(entry, sent));
+            waiting.forEach(this::send);
             waiting.clear();
             absorbed.clear();
         }
         return repeat;
     }
 
-    private void send(Entry entry, Consumer<Entry> sent) {
+    private void send(Entry entry) {
         if (!entry.text().isEmpty()) {
             absorbed.add(entry.hash());
             answered = false;

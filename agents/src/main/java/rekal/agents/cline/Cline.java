@@ -82,7 +82,7 @@ public final class Cline implements Agent {
     }
 
     private static void findTasks(Path folder, Collection<Path> workTrees, Findings findings) {
-        Json history = WholeRecords.beside(historyOf(folder));
+        Json history = WholeRecords.jsonOrAbsent(historyOf(folder));
         Map<String, Json> tasks = byId(history);
         boolean anyUnplaced = false;
         for (Path task : findings.list(folder)) {
@@ -122,7 +122,7 @@ public final class Cline implements Agent {
         return !description.isPresent() && Files.isRegularFile(file);
     }
 
-    /** For a conversation that may be any repository's. */
+    /** Without its folder a conversation may belong to any repository, so each one reports the damage. */
     private static void reportDamage(Path file, Findings findings) {
         findings.unreadable(file, new IOException("it should name a conversation's folder, but is not whole JSON"));
     }
@@ -165,7 +165,7 @@ public final class Cline implements Agent {
 
     /** In place of a damaged one, just the folder, if that can still be told. */
     static Json manifestIn(Path session) {
-        Json manifest = WholeRecords.beside(manifestOf(session));
+        Json manifest = WholeRecords.jsonOrAbsent(manifestOf(session));
         if (!isDamaged(manifest, manifestOf(session))) {
             return manifest;
         }
@@ -195,7 +195,7 @@ public final class Cline implements Agent {
         PathTracker path = new PathTracker(sink);
         Position end = WholeRecords.ofJson(
                 transcript.path(),
-                // Without its hash, since the same messages mean more once their description is mended.
+                // Drop the hash, so that unchanged messages are read again once a damaged manifest is repaired.
                 Position.START.withCursor(from.cursor()),
                 state -> transcript.path().endsWith(TASK)
                         ? taskParser(nameOf(folder), transcript, state, path)
@@ -208,7 +208,7 @@ public final class Cline implements Agent {
     }
 
     private static TaskParser taskParser(String id, Findings.Found file, Json state, EventSink sink) {
-        Json listed = byId(WholeRecords.beside(historyOf(parentOf(parentOf(file.path())))))
+        Json listed = byId(WholeRecords.jsonOrAbsent(historyOf(parentOf(parentOf(file.path())))))
                 .getOrDefault(id, Json.ABSENT);
         return new TaskParser(id, listed, file.folder(), EstimatedTimes.estimate(file, state), sink);
     }
@@ -232,7 +232,7 @@ public final class Cline implements Agent {
         Path file = input.file().path();
         if (input.opensWith(SessionParser::isSession)) {
             Json manifest = nameOf(file).endsWith(MESSAGES)
-                    ? WholeRecords.beside(file.resolveSibling(nameOf(file).replace(MESSAGES, ".json")))
+                    ? WholeRecords.jsonOrAbsent(file.resolveSibling(nameOf(file).replace(MESSAGES, ".json")))
                     : Json.ABSENT;
             return input.feed(sessionParser(
                     file, manifest.isPresent() ? manifest : manifestIn(parentOf(file)), Json.ABSENT, sink));

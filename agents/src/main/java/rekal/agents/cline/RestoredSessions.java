@@ -22,7 +22,7 @@ import rekal.capture.store.SafeFiles;
 final class RestoredSessions implements RewindCopies.Transcripts {
     @Override
     public void read(Path file, EventSink sink) {
-        new SessionParser("", Cline.manifestIn(Cline.parentOf(file)), 0, sink).accept(WholeRecords.beside(file));
+        new SessionParser("", Cline.manifestIn(Cline.parentOf(file)), 0, sink).accept(WholeRecords.jsonOrAbsent(file));
     }
 
     @Override
@@ -54,7 +54,7 @@ final class RestoredSessions implements RewindCopies.Transcripts {
     }
 
     private static Json firstMessageIn(Path file) {
-        return WholeRecords.beside(file).get("messages").items().stream()
+        return WholeRecords.jsonOrAbsent(file).get("messages").items().stream()
                 .findFirst()
                 .orElse(Json.ABSENT);
     }

@@ -185,29 +185,27 @@ final class SessionParser implements RecordParser {
     private void call(String id, String tool, Json input) {
         switch (tool) {
             case "run_commands" -> {
-                List<Json> commands = oneOrMany(input.get("commands").isPresent() ? input.get("commands") : input);
+                List<Json> commands = listed(input, "commands");
                 commandCounts.put(id, commands.size());
                 for (int at = 0; at < commands.size(); at++) {
-                    tracker.call(
-                            id + "/" + at,
-                            List.of(ToolUse.plain(tool, null, commandLine(commands.get(at)))
-                                    .in(tracker.folder())));
+                    tracker.command(id + "/" + at, tool, commandLine(commands.get(at)));
                 }
             }
             case "read_files" ->
                 tracker.call(
                         id,
-                        oneOrMany(input.get("files").isPresent() ? input.get("files") : input).stream()
-                                .map(file -> ToolUse.plain(
-                                        tool,
-                                        Fields.path(
-                                                file.isText() ? file.text() : file.textOrNull("path"),
-                                                tracker.folder()),
-                                        null))
+                        listed(input, "files").stream()
+                                .map(file -> file.isText() ? file.text() : file.textOrNull("path"))
+                                .map(path -> ToolUse.plain(tool, Fields.path(path, tracker.folder()), null))
                                 .toList());
             case "submit_and_exit" -> tracker.turn(id, Role.ASSISTANT, input.text("summary"));
             default -> tracker.call(id, tool, input);
         }
+    }
+
+    /** A tool takes a list in a field, or is given the list or a single item as its whole input. */
+    private static List<Json> listed(Json input, String field) {
+        return oneOrMany(input.get(field).isPresent() ? input.get(field) : input);
     }
 
     private static List<Json> oneOrMany(Json value) {
@@ -243,14 +241,11 @@ final class SessionParser implements RecordParser {
                 .map(report -> (report.text("error") + "\n" + report.text("result") + Fields.content(report)).strip())
                 .map(text -> EXIT.matcher(text).replaceFirst("Exit code $1"))
                 .collect(Collectors.joining("\n"));
-        Outcome outcome = Outcome.OK;
-        if (block.get("is_error").isTrue()) {
-            outcome = REFUSAL.matcher(output).find() ? Outcome.REFUSED : Outcome.ERROR;
-        } else if (reports.stream()
-                .anyMatch(report -> report.get("success").isPresent()
-                        && !report.get("success").isTrue())) {
-            outcome = Outcome.ERROR;
-        }
+        boolean isError = block.get("is_error").isTrue();
+        boolean anyFailed = reports.stream()
+                .map(report -> report.get("success"))
+                .anyMatch(success -> success.isPresent() && !success.isTrue());
+        Outcome outcome = Tools.outcome(isError && REFUSAL.matcher(output).find(), isError || anyFailed);
         // The output of a question is its answer. With nobody there, Cline chooses one itself.
         Json answers = outcome == Outcome.OK && !headless ? new Json(List.of(output)) : Json.ABSENT;
         tracker.result(

@@ -33,9 +33,7 @@ final class CodexTools {
     static List<ToolUse> uses(Json call, String sessionFolder) {
         String type = call.text("type");
         String tool = requireNonNullElse(call.textOrNull("name"), type.replace("_call", ""));
-        Json arguments = call.get("arguments").isText()
-                ? JsonText.parse(call.text("arguments"))
-                : call.get("arguments").isObject() ? call.get("arguments") : call.get("action");
+        Json arguments = argumentsOf(call);
         String folder = requireNonNullElse(
                 Fields.path(arguments.textOrNull("workdir", "working_directory"), sessionFolder), sessionFolder);
         List<ToolUse> uses = new ArrayList<>();
@@ -53,19 +51,20 @@ final class CodexTools {
                 : uses;
     }
 
+    private static Json argumentsOf(Json call) {
+        Json arguments = call.get("arguments");
+        if (arguments.isText()) {
+            return JsonText.parse(arguments.text());
+        }
+        return arguments.isObject() ? arguments : call.get("action");
+    }
+
     /** The uses that a {@code FileChange} or a {@code CommandExecution} records. A move names two files, and its lines go to the new one. */
     static List<ToolUse> recorded(Json item, String sessionFolder) {
         if (item.get("command").isPresent()) {
-            String folder = item.text("cwd");
+            String folder = requireNonNullElse(item.textOrNull("cwd"), sessionFolder);
             return List.of(ToolUse.plain(SCRIPT, null, command(item))
-                    .in(
-                            folder.startsWith("file://")
-                                    ? URLDecoder.decode(
-                                            folder.substring("file://".length())
-                                                    .replace("+", "%2B")
-                                                    .replaceAll("%(?!\\p{XDigit}{2})", "%25"),
-                                            UTF_8)
-                                    : requireNonNullElse(item.textOrNull("cwd"), sessionFolder)));
+                    .in(item.text("cwd").startsWith("file://") ? pathOfUrl(folder) : folder));
         }
         List<ToolUse> edits = new ArrayList<>();
         new TreeMap<>(item.get("changes").fields()).forEach((path, change) -> {
@@ -80,6 +79,12 @@ final class CodexTools {
             }
         });
         return edits;
+    }
+
+    /** Takes a plus sign, and a percent sign that starts no escape, as they are. */
+    private static String pathOfUrl(String url) {
+        String path = url.substring("file://".length()).replace("+", "%2B");
+        return URLDecoder.decode(path.replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
     }
 
     private static String command(Json arguments) {
@@ -149,7 +154,12 @@ final class CodexTools {
             char c = script.charAt(at);
             if (c == '\\' && at + 1 < script.length()) {
                 char escaped = script.charAt(++at);
-                c = escaped == 'n' ? '\n' : escaped == 't' ? '\t' : escaped == 'r' ? '\r' : escaped;
+                c = switch (escaped) {
+                    case 'n' -> '\n';
+                    case 't' -> '\t';
+                    case 'r' -> '\r';
+                    default -> escaped;
+                };
             }
             text.append(c);
         }

@@ -65,9 +65,12 @@ final class RolloutKeys {
         return Hashes.key(Codex.SOURCE, scope, kind, content, Long.toString(occurrence));
     }
 
-    /** For a record that its id tells from all others in its scope. */
+    /** The key of a record whose id is unique at least within its scope. */
     UUID identified(String kind, String id) {
-        return id.isEmpty() ? counted(kind, "") : Hashes.key(Codex.SOURCE, Fields.isUnique(id) ? "" : scope, kind, id);
+        if (id.isEmpty()) {
+            return counted(kind, "");
+        }
+        return Hashes.key(Codex.SOURCE, Fields.isUnique(id) ? "" : scope, kind, id);
     }
 
     /** Pairs a call with its results. Short ids come again in later turns. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.Fields;
@@ -35,13 +36,10 @@ record ToolOutput(Outcome outcome, String text, boolean running) {
     /** How a {@code FileChange} or a {@code CommandExecution} ended, or the event of an older rollout that stands for one. */
     static ToolOutput ofItem(Json item) {
         String text = requireNonNullElse(item.textOrNull("aggregated_output", "stderr"), "");
-        if (item.text("status").equals("declined")) {
-            return new ToolOutput(Outcome.REFUSED, text);
-        }
         boolean failed = item.text("status").equals("failed")
                 || item.number("exit_code") != 0
                 || Boolean.FALSE.equals(item.get("success").value());
-        return new ToolOutput(failed ? Outcome.ERROR : Outcome.OK, text);
+        return new ToolOutput(Tools.outcome(item.text("status").equals("declined"), failed), text);
     }
 
     static ToolOutput of(Json output) {

@@ -75,7 +75,7 @@ public final class Copilot implements Agent {
         findings.files().replaceAll(found -> found.titled(workspace(found.path(), "name", "summary")));
     }
 
-    /** The first of some fields that the description beside a log has. */
+    /** The value of the first of these fields that the log's workspace.yaml has; else empty. */
     private static String workspace(Path log, String... fields) {
         List<String> lines = Git.linesOf(log.resolveSibling("workspace.yaml"));
         for (String field : fields) {
@@ -103,7 +103,7 @@ public final class Copilot implements Agent {
         Path file = transcript.path();
         String id = Folders.stem(file.endsWith(EVENTS) ? requireNonNull(file.getParent()) : file);
         String folder = workspace(file, "cwd");
-        // A rewind removes lines. A log in the older place lacks those that its successor has got since.
+        // A rewind removes lines. A log in the old layout also lacks the lines added since it was migrated.
         Coverage coverage = Files.exists(file.resolveSibling(id).resolve(EVENTS)) ? Coverage.SOME : Coverage.ALL;
         Position end = PathTracker.readLog(
                 file, from, coverage, (state, path) -> new CopilotParser(id, folder, state, path), sink);

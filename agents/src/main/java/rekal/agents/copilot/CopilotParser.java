@@ -16,7 +16,6 @@ import rekal.capture.json.Projection;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.TypedWords;
-import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
 
@@ -55,9 +54,7 @@ final class CopilotParser implements RecordParser {
 
     @Override
     public Object state() {
-        Map<String, @Nullable Object> state = tracker.state();
-        state.putAll(Json.object("totals", totals, "model", model, "counted", counted, "tree", tree.state()));
-        return state;
+        return tracker.state("totals", totals, "model", model, "counted", counted, "tree", tree.state());
     }
 
     @Override
@@ -123,7 +120,7 @@ final class CopilotParser implements RecordParser {
         }
     }
 
-    /** Whatever names a source came from there: a skill, a schedule, the system or another agent. */
+    /** A message that names a source, such as a skill, a schedule or another agent, is not the person's. */
     private void prompt(String id, Json record, Json data) {
         String source = data.text("source");
         if (source.startsWith("agent-") || (record.get("agentId").isText() && !source.startsWith("skill"))) {
@@ -142,15 +139,12 @@ final class CopilotParser implements RecordParser {
         Json error = data.get("error");
         String output =
                 error.text() + error.text("message") + data.get("result").text("content");
-        Outcome outcome = Set.of("denied", "rejected").contains(error.text("code"))
-                ? Outcome.REFUSED
-                : data.get("success").isTrue() && !output.matches("(?s).*exit code [1-9]\\d*>\\s*")
-                        ? Outcome.OK
-                        : Outcome.ERROR;
-        tracker.result(data.text("toolCallId"), outcome, output);
+        boolean refused = Set.of("denied", "rejected").contains(error.text("code"));
+        boolean failed = !data.get("success").isTrue() || output.matches("(?s).*exit code [1-9]\\d*>\\s*");
+        tracker.result(data.text("toolCallId"), Tools.outcome(refused, failed), output);
     }
 
-    /** Totals go on across resumes, or in older builds start again. */
+    /** Emits what a total has grown by. Totals continue across resumes, except in older builds, which restart them. */
     private void total(String id, String name, Json usage) {
         Json last = totals.getOrDefault(name, Json.ABSENT);
         Json before = COUNTS.stream().allMatch(count -> usage.number(count) >= last.number(count)) ? last : Json.ABSENT;

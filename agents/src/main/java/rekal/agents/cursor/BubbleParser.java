@@ -93,7 +93,7 @@ final class BubbleParser implements RecordParser {
         for (int at = 0; at < bubbles.size(); at++) {
             Json bubble = bubbles.get(at);
             tracker.at(bubble.get("createdAt"));
-            // Half an answer would get another id than the whole.
+            // Ids are made of the text, so an unfinished answer would be stored next to the finished one.
             boolean growing = at == bubbles.size() - 1 && data.text("status").equals("generating");
             if (bubble.number("type") == USER) {
                 String text = bubble.text("text");
@@ -123,11 +123,10 @@ final class BubbleParser implements RecordParser {
         String id = ids.call(Tools.uses(tool.text("name"), arguments, tracker.folder()));
         tracker.call(id, tool.text("name"), arguments);
         Json result = Tools.parsed(tool.get("result"));
-        Outcome outcome = result.get("rejected").isTrue()
-                        || tool.text("status").equals("cancelled")
-                        || tool.text("userDecision").equals("rejected")
-                ? Outcome.REFUSED
-                : tool.text("status").equals("error") ? Outcome.ERROR : Outcome.OK;
+        boolean refused = result.get("rejected").isTrue()
+                || tool.text("status").equals("cancelled")
+                || tool.text("userDecision").equals("rejected");
+        Outcome outcome = Tools.outcome(refused, tool.text("status").equals("error"));
         if (outcome != Outcome.OK || tool.text("status").equals("completed")) {
             tracker.result(
                     id, outcome, result.text("output") + tool.text("error"), written(bubble, contents), Json.ABSENT);

@@ -88,7 +88,7 @@ public final class Cursor implements Agent {
 
     @Override
     public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
-        if (input.isSqlite()) {
+        if (input.content().isSqlite()) {
             return Sqlite.read(input.file().path(), database -> {
                 Composers composers = new Composers(database);
                 List<String> ids = composers.all();
@@ -102,8 +102,8 @@ public final class Cursor implements Agent {
             return input.feed(new BubbleParser(input.id(), "", sink));
         }
         TranscriptParser parser = new TranscriptParser(input.id(), null, input.file(), Json.ABSENT, sink);
-        if (input.head().isEmpty() && input.opening().stripLeading().startsWith("user:\n<user_query>")) {
-            parser.accept(new Json(input.text()));
+        if (input.content().head().isEmpty() && input.content().opening().stripLeading().startsWith("user:\n<user_query>")) {
+            parser.accept(new Json(input.content().text()));
             return true;
         }
         return input.opensWith(TranscriptParser::isMessage) && input.feed(parser);

@@ -32,7 +32,7 @@ final class ProjectSlugs {
                 .filter(root -> !root.equals(Folders.ANYWHERE))
                 .toList();
         String trusted =
-                WholeRecords.beside(project.resolve(".workspace-trusted")).text("workspacePath");
+                WholeRecords.jsonOrAbsent(project.resolve(".workspace-trusted")).text("workspacePath");
         Set<Path> candidates = new TreeSet<>();
         Folders.andAbove(roots)
                 .filter(folder -> slug(folder.toString()).equals(slug))

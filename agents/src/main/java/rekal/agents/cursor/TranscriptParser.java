@@ -65,9 +65,7 @@ final class TranscriptParser implements RecordParser {
 
     @Override
     public Object state() {
-        Map<String, @Nullable Object> state = tracker.state();
-        state.put("said", ids.said().state());
-        return EstimatedTimes.noted(state);
+        return EstimatedTimes.noted(tracker.state("said", ids.said().state()));
     }
 
     @Override

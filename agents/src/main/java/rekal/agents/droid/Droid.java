@@ -39,11 +39,6 @@ public final class Droid implements Agent {
     }
 
     @Override
-    public List<String> variables() {
-        return List.of();
-    }
-
-    @Override
     public List<Path> folders(Environment environment) {
         return List.of(environment.home().resolve(".factory/sessions"));
     }
@@ -89,7 +84,7 @@ public final class Droid implements Agent {
     }
 
     private static Json settingsOf(Path transcript) {
-        return WholeRecords.beside(transcript.resolveSibling(Folders.stem(transcript) + ".settings.json"));
+        return WholeRecords.jsonOrAbsent(transcript.resolveSibling(Folders.stem(transcript) + ".settings.json"));
     }
 
     @Override

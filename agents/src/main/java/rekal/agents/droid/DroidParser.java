@@ -2,23 +2,21 @@ package rekal.agents.droid;
 
 import static java.util.Objects.requireNonNullElseGet;
 
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.events.SessionTracker;
+import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Fields;
 import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.TypedWords;
-import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
-import rekal.capture.session.ToolUse;
 
 /** Turns a session's records into events. */
 final class DroidParser implements RecordParser {
@@ -113,10 +111,7 @@ final class DroidParser implements RecordParser {
 
     private void call(String id, String tool, Json input) {
         if (tool.equals("Execute")) {
-            tracker.call(
-                    id,
-                    List.of(ToolUse.plain(tool, null, input.textOrNull("command"))
-                            .in(tracker.folder())));
+            tracker.command(id, tool, input.textOrNull("command"));
         } else {
             tracker.call(id, tool, input);
         }
@@ -127,17 +122,12 @@ final class DroidParser implements RecordParser {
 
     private void result(Json block) {
         String output = Fields.content(block.get("content"));
-        Outcome outcome = Outcome.OK;
-        if (REFUSAL.matcher(output).lookingAt()) {
-            outcome = Outcome.REFUSED;
-        } else if (block.get("is_error").isTrue()
+        boolean failed = block.get("is_error").isTrue()
                 || FAILED_COMMAND.matcher(output).lookingAt()
-                || output.startsWith("{\"success\":false")) {
-            outcome = Outcome.ERROR;
-        }
+                || output.startsWith("{\"success\":false");
         tracker.result(
                 block.text("tool_use_id"),
-                outcome,
+                Tools.outcome(REFUSAL.matcher(output).lookingAt(), failed),
                 FAILED_COMMAND.matcher(output).replaceFirst("Exit code $1"));
     }
 

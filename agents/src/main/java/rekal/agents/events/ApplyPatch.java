@@ -7,7 +7,6 @@ import java.util.List;
 import org.apiguardian.api.API;
 import rekal.capture.reader.Fields;
 import rekal.capture.session.ToolUse;
-import rekal.capture.session.Written;
 
 /** Reads the patches of {@code apply_patch}, wherever in a call they stand. */
 @API(status = INTERNAL)
@@ -28,26 +27,18 @@ public final class ApplyPatch {
         }
         List<ToolUse> edits = new ArrayList<>();
         String path = null;
-        StringBuilder after = new StringBuilder();
-        StringBuilder before = new StringBuilder();
+        List<String> body = new ArrayList<>();
         for (String line : (text.substring(begin) + "\n*** End Patch").lines().toList()) {
             String header =
                     FILE_HEADERS.stream().filter(line::startsWith).findFirst().orElse(null);
             if (header != null || line.startsWith("*** End Patch")) {
                 if (path != null) {
-                    edits.add(ToolUse.editing(
-                            TOOL, Fields.path(path, folder), Written.of(after.toString(), before.toString())));
+                    edits.add(ToolUse.editing(TOOL, Fields.path(path, folder), Tools.writtenWithContext(body)));
                 }
                 path = header == null ? null : line.substring(header.length()).strip();
-                after.setLength(0);
-                before.setLength(0);
+                body.clear();
             }
-            if (line.startsWith("+") || line.startsWith(" ")) {
-                after.append(line, 1, line.length()).append('\n');
-            }
-            if (line.startsWith("-") || line.startsWith(" ")) {
-                before.append(line, 1, line.length()).append('\n');
-            }
+            body.add(line);
         }
         return edits;
     }

@@ -37,7 +37,7 @@ public final class SessionTracker {
     private @Nullable String branch;
     private @Nullable Instant time;
 
-    /** {@code id} and {@code folder} hold until the transcript, or the saved state, tells better. */
+    /** {@code id} and {@code folder} are defaults: the saved state or the transcript may replace them. */
     public SessionTracker(String source, String id, String folder, Json state, EventSink sink) {
         this.source = source;
         this.sink = sink;
@@ -51,9 +51,9 @@ public final class SessionTracker {
         time = Fields.time(state.text("time"));
     }
 
-    /** To which a parser may add its own. */
-    public Map<String, @Nullable Object> state() {
-        return Json.object(
+    /** The state to save, with the parser's own fields added, given as names and values. */
+    public Map<String, @Nullable Object> state(@Nullable Object... parsersFields) {
+        Map<String, @Nullable Object> state = Json.object(
                 "id",
                 session.nativeId(),
                 "parent",
@@ -70,6 +70,8 @@ public final class SessionTracker {
                 shell.state(),
                 "dialogs",
                 dialogs.state());
+        state.putAll(Json.object(parsersFields));
+        return state;
     }
 
     public String id() {
@@ -102,7 +104,7 @@ public final class SessionTracker {
         folder = other.startsWith("/") ? other : folder;
     }
 
-    /** Says where the session runs. Where that is unknown, its edits must tell. */
+    /** Emits the folder that the session runs in. If it is empty, a capture decides by the paths of the edits. */
     public void launch(boolean copy) {
         if (!launched) {
             launched = !folder.isEmpty();
@@ -122,12 +124,12 @@ public final class SessionTracker {
         turn(id, role, text, "");
     }
 
-    /** A prompt that is all the person's. */
+    /** A prompt from which the agent's own additions have been removed. */
     public void prompt(String id, String text) {
         turn(id, Role.HUMAN, text);
     }
 
-    /** A prompt may name the record that it {@code follows}. What a subagent is told, an agent said. */
+    /** {@code follows} is the id of a prompt's parent record, or empty. A subagent's prompts are stored as the assistant's. */
     public void turn(String id, Role role, String text, String follows) {
         events().turn(
                         key("turn", id),
@@ -144,6 +146,11 @@ public final class SessionTracker {
         if (tool.toLowerCase(Locale.ROOT).contains("plan")) {
             turn("plan " + id, Role.PLAN, given.text("plan"));
         }
+    }
+
+    /** A shell command that starts in the session's folder. */
+    public void command(String id, String tool, @Nullable String command) {
+        call(id, List.of(ToolUse.plain(tool, null, command).in(folder)));
     }
 
     public void call(String id, List<ToolUse> uses) {

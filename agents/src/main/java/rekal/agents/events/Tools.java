@@ -13,6 +13,7 @@ import org.apiguardian.api.API;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.Fields;
+import rekal.capture.session.Outcome;
 import rekal.capture.session.ToolUse;
 import rekal.capture.session.Written;
 
@@ -115,6 +116,14 @@ public final class Tools {
         return List.of(ToolUse.editing(tool, path, Written.of(joined(edits, NEW_TEXTS), joined(edits, OLD_TEXTS))));
     }
 
+    /** How a call ended. Agents mark a refused call as failed too, so a refusal counts first. */
+    public static Outcome outcome(boolean refused, boolean failed) {
+        if (refused) {
+            return Outcome.REFUSED;
+        }
+        return failed ? Outcome.ERROR : Outcome.OK;
+    }
+
     /** The first absolute path among the arguments of a tool that rekal does not know; else empty. */
     public static String placeIn(Json arguments) {
         return arguments.fields().values().stream()
@@ -132,14 +141,19 @@ public final class Tools {
         return Written.of(marked(hunks, "+"), marked(hunks, "-"));
     }
 
+    /** What the lines of a patch write. Context goes into both sides: it cancels out, but lets redaction see where a key starts. */
+    public static Written writtenWithContext(List<String> lines) {
+        return Written.of(marked(lines, "+", " "), marked(lines, "-", " "));
+    }
+
     /** What a diff without hunks adds. {@code number} matches the line number between each line's sign and its text. */
     public static Written writtenInNumbered(String diff, String number) {
         return written("@@\n" + diff.replaceAll("(?m)^([+-])" + number, "$1"));
     }
 
-    private static String marked(List<String> lines, String mark) {
+    private static String marked(List<String> lines, String... marks) {
         return lines.stream()
-                .filter(line -> line.startsWith(mark))
+                .filter(line -> Stream.of(marks).anyMatch(line::startsWith))
                 .map(line -> line.substring(1))
                 .collect(Collectors.joining("\n"));
     }

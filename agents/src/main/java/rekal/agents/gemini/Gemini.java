@@ -35,7 +35,7 @@ import rekal.capture.reader.WholeRecords;
 import rekal.capture.session.Coverage;
 import rekal.capture.session.Hashes;
 
-/** Finds and reads Gemini CLI's chats. They name no folder, so the project folder that holds them must. */
+/** Finds and reads Gemini CLI's chats. They name no folder: it is taken from the project folder that holds them. */
 @API(status = INTERNAL)
 public final class Gemini implements Agent {
     static final String SOURCE = "gemini-cli";
@@ -79,7 +79,7 @@ public final class Gemini implements Agent {
             return;
         }
         Map<String, String> launches = new HashMap<>();
-        Json registry = WholeRecords.beside(folder.resolveSibling("projects.json"));
+        Json registry = WholeRecords.jsonOrAbsent(folder.resolveSibling("projects.json"));
         Stream.concat(
                         Folders.andAbove(workTrees).map(Path::toString),
                         registry.get("projects").fields().keySet().stream())
@@ -128,10 +128,10 @@ public final class Gemini implements Agent {
                         sink);
     }
 
-    /** A chat does not tell. The terminal interface logs each prompt in a file beside the chats, and a headless run does not. */
+    /** A chat does not say how it was run. But the terminal interface adds each prompt to logs.json, and a headless run does not. */
     private static boolean isHeadless(Path chats, String id) {
         Path log = chats.resolveSibling("logs.json");
-        Json entries = WholeRecords.beside(log);
+        Json entries = WholeRecords.jsonOrAbsent(log);
         return Files.notExists(log)
                 || (entries.isPresent()
                         && entries.items().stream()

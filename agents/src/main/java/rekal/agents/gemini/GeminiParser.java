@@ -46,7 +46,7 @@ final class GeminiParser implements RecordParser {
     private static final int ENDING_LENGTH = 2000;
     private static final String INTERRUPTED = "[The previous response was interrupted before it completed.]";
 
-    /** With this, a message's text decides whether it has been told, so it cannot grow. */
+    /** Saved states count messages by their text without these tags, so this list must not change. */
     private static final TypedWords CONTEXT = TypedWords.without("session_context", "system_note");
 
     static final TypedWords WORDS =
@@ -85,9 +85,7 @@ final class GeminiParser implements RecordParser {
 
     @Override
     public Object state() {
-        Map<String, @Nullable Object> state = tracker.state();
-        state.putAll(Json.object("said", said.state(), "prompted", prompted));
-        return state;
+        return tracker.state("said", said.state(), "prompted", prompted);
     }
 
     @Override
@@ -132,7 +130,7 @@ final class GeminiParser implements RecordParser {
         message(record, true);
     }
 
-    /** A message that is no news may have a new id, so only its calls, which keep theirs, are told again. */
+    /** A repeated message (not {@code news}) may have a new id, so only its calls, which keep their ids, are emitted again. */
     private void message(Json message, boolean news) {
         if (!isMessage(message)) {
             if (message.get("id").isText()) {

@@ -10,6 +10,7 @@ import rekal.agents.Agent;
 import rekal.capture.Limit;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.EventSink;
+import rekal.capture.reader.ImportContent;
 import rekal.capture.reader.ImportFile;
 
 /** Tells a file's format by its content, and reads it. */
@@ -20,11 +21,12 @@ public final class ImportFormats {
 
     /** Returns the name of the format. */
     public static String read(ImportFile input, List<Agent> agents, EventSink sink) throws IOException {
-        if (input.isDuckDb()) {
+        ImportContent content = input.content();
+        if (content.isDuckDb()) {
             GoToolLedger.read(input, sink);
             return "rekal-cli";
         }
-        // Its turns would pass for one session's messages.
+        // The turns of a changed export would otherwise be read as the messages of a single session.
         if (input.opensWith(record -> record.text("schema").startsWith("rekal."))) {
             throw new IOException(
                     "it is one of rekal's own files, and not as 'rekal export' writes it. Import the export unchanged");
@@ -42,16 +44,16 @@ public final class ImportFormats {
         if (MessageList.read(input, sink)) {
             return "messages";
         }
-        if ((input.isHeld() || (!input.isJson() && input.exceeded().isEmpty())) && ChatLog.read(input, sink)) {
+        if ((content.isHeld() || (!content.isJson() && content.exceeded().isEmpty())) && ChatLog.read(input, sink)) {
             return "text";
         }
-        if (input.exceeded().isPresent()) {
-            throw new Limit.Exceeded(input.exceeded().get());
+        if (content.exceeded().isPresent()) {
+            throw new Limit.Exceeded(content.exceeded().get());
         }
-        throw new IOException(cause(input));
+        throw new IOException(cause(content));
     }
 
-    /** Returns the name of the agent whose it is. */
+    /** Returns the name of the agent that recognised and read the file. */
     private static Optional<String> readTranscript(ImportFile input, List<Agent> agents, EventSink sink)
             throws IOException {
         for (Agent agent : agents) {
@@ -62,15 +64,15 @@ public final class ImportFormats {
         return Optional.empty();
     }
 
-    private static String cause(ImportFile input) {
-        String text = input.opening().strip();
-        if (input.isSqlite()) {
+    private static String cause(ImportContent content) {
+        String text = content.opening().strip();
+        if (content.isSqlite()) {
             return "it is a SQLite database with no conversation of OpenCode, Cursor or Kiro";
         }
         if (text.isEmpty()) {
             return "it is empty";
         }
-        if (input.isJson() || JsonText.parse(text).isPresent()) {
+        if (content.isJson() || JsonText.parse(text).isPresent()) {
             return "its JSON has no messages with a role (user or assistant) and content";
         }
         return text.matches("(?s)(?:\\{\\s*[\"'“]|\\[\\s*\\{).*")

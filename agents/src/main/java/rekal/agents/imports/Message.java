@@ -46,9 +46,10 @@ record Message(Role role, String text, @Nullable Instant time, long tokens) {
     /** Empty for the system, a tool, or a name that is not known. */
     static Optional<Role> roleOf(String speaker) {
         String name = speaker.strip().toLowerCase(Locale.ROOT);
-        return PEOPLE.contains(name)
-                ? Optional.of(Role.HUMAN)
-                : MACHINES.contains(name) ? Optional.of(Role.ASSISTANT) : Optional.empty();
+        if (PEOPLE.contains(name)) {
+            return Optional.of(Role.HUMAN);
+        }
+        return MACHINES.contains(name) ? Optional.of(Role.ASSISTANT) : Optional.empty();
     }
 
     /** Whether a role is that of instructions or of a tool's output, which are never kept. */
@@ -87,7 +88,10 @@ record Message(Role role, String text, @Nullable Instant time, long tokens) {
         tracker.title(TitleKind.CUSTOM, title);
     }
 
-    /** Of the first message if it has a time. Many conversations open with "hi", so else up to the answer to the first request. */
+    /**
+     * Hashes the first message if it has a time. Otherwise it hashes all up to the answer to the first request, because many
+     * conversations open with the same greeting.
+     */
     private static String idOf(List<Message> messages) {
         List<String> opening = new ArrayList<>();
         boolean asked = false;
@@ -101,7 +105,7 @@ record Message(Role role, String text, @Nullable Instant time, long tokens) {
         return Hashes.key(opening.toArray(String[]::new)).toString();
     }
 
-    /** White space is what saving a file changes. */
+    /** Leaves out white space, which saving a file may change. */
     private String identity() {
         return role + " " + time + " " + Hashes.dense(text);
     }

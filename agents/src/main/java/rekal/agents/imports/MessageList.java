@@ -38,12 +38,12 @@ final class MessageList implements RecordParser {
     /** Returns false if there is no such message. */
     static boolean read(ImportFile input, EventSink sink) throws IOException {
         MessageList list = new MessageList(input, sink);
-        if (!input.head().isEmpty()) {
+        if (!input.content().head().isEmpty()) {
             input.feed(list);
         }
         list.tell(list.loose, Json.ABSENT);
         if (list.found) {
-            list.leftOut.forEach((kind, count) -> input.warn("left out " + count + " message(s) " + kind));
+            list.leftOut.forEach((kind, count) -> input.losses().warn("left out " + count + " message(s) " + kind));
         }
         return list.found;
     }
@@ -130,7 +130,7 @@ final class MessageList implements RecordParser {
                 .map(known -> new Message(
                         known,
                         text,
-                        input.time(field(
+                        input.losses().time(field(
                                 record,
                                 "timestamp",
                                 "ts",

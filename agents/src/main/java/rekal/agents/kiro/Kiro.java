@@ -187,14 +187,14 @@ public final class Kiro implements Agent {
     }
 
     private static Json description(Path log) {
-        return WholeRecords.beside(
+        return WholeRecords.jsonOrAbsent(
                 log.resolveSibling((log.endsWith(MESSAGES) ? "session" : Folders.stem(log)) + ".json"));
     }
 
     @Override
     public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
         Path file = input.file().path();
-        if (input.isSqlite()) {
+        if (input.content().isSqlite()) {
             List<Findings.Found> found = Sqlite.read(file, database -> conversations(database, file));
             for (Findings.Found conversation : found) {
                 read(conversation, Position.START, sink);

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,7 @@ final class KiroParser implements RecordParser {
         this.description = description;
         this.path = path;
         if (state.get("wentBack").isTrue()) {
-            // Only the whole log tells its own rewinds from those into another session, which new turns take back.
+            // The live path lists every undone turn, and only the whole log has the earlier ones.
             path.needWholeLog();
         }
         tracker = new SessionTracker(Kiro.SOURCE, id, file.folder(), state, path);
@@ -64,10 +63,7 @@ final class KiroParser implements RecordParser {
 
     @Override
     public Object state() {
-        Map<String, @Nullable Object> state = tracker.state();
-        state.put("said", said.state());
-        state.put("wentBack", wentBack);
-        return EstimatedTimes.noted(state);
+        return EstimatedTimes.noted(tracker.state("said", said.state(), "wentBack", wentBack));
     }
 
     @Override

@@ -77,14 +77,14 @@ record JsonStorage(Path root) {
         JsonStorage storage = of(session);
         String id = session.getFileName().toString();
         Map<Path, Json> messages = new TreeMap<>();
-        SafeFiles.list(session).forEach(file -> messages.put(file, WholeRecords.beside(file)));
+        SafeFiles.list(session).forEach(file -> messages.put(file, WholeRecords.jsonOrAbsent(file)));
         String folder = messages.values().stream()
                 .map(message -> message.get("path").text("cwd"))
                 .filter(cwd -> !cwd.isEmpty())
                 .findFirst()
                 .orElse("");
         records.accept(OpenCodeParser.session(SafeFiles.list(storage.root.resolve("session")).stream()
-                .map(project -> WholeRecords.beside(project.resolve(id + ".json")))
+                .map(project -> WholeRecords.jsonOrAbsent(project.resolve(id + ".json")))
                 .filter(info -> info.get("id").isText())
                 .findFirst()
                 .orElse(new Json(Json.object("id", id, "directory", folder)))));
@@ -95,7 +95,7 @@ record JsonStorage(Path root) {
                         Folders.stem(message.getKey()),
                         message.getValue(),
                         SafeFiles.list(storage.partsOf(message.getKey())).stream()
-                                .map(WholeRecords::beside)
+                                .map(WholeRecords::jsonOrAbsent)
                                 .toList(),
                         Json.ABSENT,
                         "")));

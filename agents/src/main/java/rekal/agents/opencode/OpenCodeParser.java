@@ -20,7 +20,6 @@ import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.RecordParser;
 import rekal.capture.reader.TypedWords;
 import rekal.capture.session.Coverage;
-import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
 import rekal.capture.session.Written;
@@ -219,13 +218,11 @@ final class OpenCodeParser implements RecordParser {
         tracker.call(id, tool, state.get("input"));
         if (!status.equals("running")) {
             String error = state.text("error") + state.get("error").text("message");
-            Outcome outcome = error.contains("rejected permission")
-                    ? Outcome.REFUSED
-                    : status.equals("error") || state.get("metadata").number("exit") != 0 ? Outcome.ERROR : Outcome.OK;
+            boolean failed = status.equals("error") || state.get("metadata").number("exit") != 0;
             tracker.at(state.get("time").get("end"));
             tracker.result(
                     id,
-                    outcome,
+                    Tools.outcome(error.contains("rejected permission"), failed),
                     error + state.text("output") + Fields.content(state.get("content")),
                     tool.equals("edit") ? Tools.written(state.get("metadata").text("diff")) : Written.NOTHING,
                     state.get("metadata").get("answers"));

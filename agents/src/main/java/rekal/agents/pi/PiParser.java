@@ -2,7 +2,6 @@ package rekal.agents.pi;
 
 import java.io.File;
 import java.time.Instant;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -63,10 +62,7 @@ final class PiParser implements RecordParser {
 
     @Override
     public Object state() {
-        Map<String, @Nullable Object> state = tracker.state();
-        state.put("forked", forked);
-        state.put("leaf", leaf);
-        return state;
+        return tracker.state("forked", forked, "leaf", leaf);
     }
 
     static boolean isMessage(Json record) {

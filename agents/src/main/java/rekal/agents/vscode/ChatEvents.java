@@ -47,13 +47,8 @@ final class ChatEvents {
     String call(String call, String tool, Json given) {
         String id = ids.apply("call", modelsId(call));
         Json arguments = Tools.parsed(given);
-        String folder = tracker.folder();
         switch (tool) {
-            case "run_in_terminal" ->
-                tracker.call(
-                        id,
-                        List.of(ToolUse.plain(tool, null, arguments.textOrNull("command"))
-                                .in(folder)));
+            case "run_in_terminal" -> tracker.command(id, tool, arguments.textOrNull("command"));
             case "insert_edit_into_file" -> {
                 String code = arguments
                         .text("code")

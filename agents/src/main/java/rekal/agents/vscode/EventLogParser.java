@@ -2,7 +2,6 @@ package rekal.agents.vscode;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import rekal.agents.events.SessionTracker;
 import rekal.agents.events.TextCounts;
 import rekal.capture.json.Json;
@@ -31,9 +30,7 @@ final class EventLogParser implements RecordParser {
 
     @Override
     public Object state() {
-        Map<String, @Nullable Object> state = tracker.state();
-        state.putAll(Json.object("said", said.state(), "open", open));
-        return state;
+        return tracker.state("said", said.state(), "open", open);
     }
 
     @Override

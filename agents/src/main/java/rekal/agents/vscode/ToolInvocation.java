@@ -3,6 +3,7 @@ package rekal.agents.vscode;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.regex.Pattern;
+import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
 import rekal.capture.session.Outcome;
 
@@ -28,7 +29,7 @@ record ToolInvocation(Json part) {
         return requireNonNullElse(terminal.get("commandLine").textOrNull("original"), terminal.text("command"));
     }
 
-    /** {@code told} is what the model was told, if that was kept. */
+    /** {@code told} is the output as the model got it, or blank if the chat did not keep that. */
     String output(String told) {
         return told.isBlank()
                 ? part.text("resultError")
@@ -39,16 +40,13 @@ record ToolInvocation(Json part) {
     }
 
     Outcome outcome(String told) {
-        if (isRefused() || told.startsWith("The user chose to skip the tool call")) {
-            return Outcome.REFUSED;
-        }
         boolean failed =
                 part.get("toolSpecificData").get("terminalCommandState").number("exitCode") != 0
                         || part.get("resultError").isTrue()
                         || part.get("resultError").isText()
                         || part.get("resultDetails").get("isError").isTrue()
                         || FAILURE.matcher(told).find();
-        return failed ? Outcome.ERROR : Outcome.OK;
+        return Tools.outcome(isRefused() || told.startsWith("The user chose to skip the tool call"), failed);
     }
 
     private boolean isRefused() {

@@ -87,8 +87,8 @@ public final class FileImport implements BatchBuilder.Input {
         if (!found) {
             throw new IOException("it is in " + format + "'s format, but has no turns or tool calls");
         }
-        input.warnings().stream().distinct().map(capture.scrubber()::text).forEach(warnings);
-        return new Imported(format, grown.size(), turns, input.damaged());
+        input.losses().warnings().stream().distinct().map(capture.scrubber()::text).forEach(warnings);
+        return new Imported(format, grown.size(), turns, input.losses().damaged());
     }
 
     private void flush() {
@@ -99,7 +99,7 @@ public final class FileImport implements BatchBuilder.Input {
         Position.START
                 .noting(collected.exceeded())
                 .lossesSince(Position.START, "it")
-                .forEach(input::warn);
+                .forEach(input.losses()::warn);
         collected = new EventCollector(capture.scrubber());
         // A file whose hash the ledger has starts no session.
         hash = Hashes.sha256Hex(hash.getBytes(UTF_8));

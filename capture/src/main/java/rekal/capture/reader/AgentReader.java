@@ -15,8 +15,10 @@ public interface AgentReader {
     /** The agent's name in the ledger. */
     String source();
 
-    /** The variables that {@link #folders} and {@link #in} read, beside {@code HOME}. */
-    List<String> variables();
+    /** The environment variables, other than {@code HOME}, that {@link #folders} and {@link #in} read. */
+    default List<String> variables() {
+        return List.of();
+    }
 
     /** The folders that may hold this agent's transcripts. */
     List<Path> folders(Environment environment);
@@ -26,12 +28,12 @@ public interface AgentReader {
         return this;
     }
 
-    /** Whether each work tree is such a folder too. */
+    /** Whether the agent also writes transcripts into the work tree itself. */
     default boolean writesInWorkTree() {
         return false;
     }
 
-    /** Whether its transcripts name the branch. If not, a capture does. */
+    /** Whether its transcripts name the branch. If not, the capture fills in the branch that is checked out. */
     default boolean recordsBranch() {
         return false;
     }
@@ -41,7 +43,7 @@ public interface AgentReader {
         return List.of(Sqlite.idOf(transcript).isPresent() ? Sqlite.databaseOf(transcript) : transcript);
     }
 
-    /** Lists the transcripts in one such folder that may have to do with the given work trees. */
+    /** Lists the transcripts in one of the {@link #folders} that may have to do with the given work trees. */
     void find(Path folder, Collection<Path> workTrees, Findings findings);
 
     /** Whether a transcript's place alone says that it was launched in this work tree. */

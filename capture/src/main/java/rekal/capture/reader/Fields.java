@@ -4,7 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDateTime;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -28,26 +28,22 @@ public final class Fields {
             return time(value.text());
         }
         long number = value.isText() ? Long.parseLong(value.text().replaceFirst("\\..*", "")) : value.number();
-        long millis = number < LATEST.getEpochSecond()
-                ? Math.max(0, number) * 1000
-                : number < LATEST.toEpochMilli() ? number : number / 1000;
+        long millis = toMillis(number);
         return millis == 0 || millis > LATEST.toEpochMilli() ? null : Instant.ofEpochMilli(millis);
+    }
+
+    /** Tells a number's unit by its size. */
+    private static long toMillis(long number) {
+        if (number < LATEST.getEpochSecond()) {
+            return Math.max(0, number) * 1000;
+        }
+        return number < LATEST.toEpochMilli() ? number : number / 1000;
     }
 
     /** An ISO time, or one as {@link SpeltTimes people write it}. With no zone it is UTC. Null for anything else. */
     public static @Nullable Instant time(String text) {
         try {
-            Instant time = isPlainUtc(text)
-                    ? LocalDateTime.of(
-                                    digits(text, 0, 4),
-                                    digits(text, 5, 7),
-                                    digits(text, 8, 10),
-                                    digits(text, 11, 13),
-                                    digits(text, 14, 16),
-                                    digits(text, 17, 19),
-                                    digits(text, 20, 23) * 1_000_000)
-                            .toInstant(ZoneOffset.UTC)
-                    : text.isEmpty() ? null : loose(text);
+            Instant time = isPlainUtc(text) ? plainUtc(text) : loose(text);
             return time == null || time.isBefore(Instant.EPOCH) || time.isAfter(LATEST) ? null : time;
         } catch (DateTimeException | NumberFormatException _) {
             return null;
@@ -55,7 +51,7 @@ public final class Fields {
     }
 
     private static @Nullable Instant loose(String text) {
-        if (text.length() > LONGEST_TIME) {
+        if (text.isEmpty() || text.length() > LONGEST_TIME) {
             return null;
         }
         String iso = text.strip()
@@ -74,6 +70,13 @@ public final class Fields {
     /** Nearly every record has this form, and the general parser takes longer than the rest of the record. */
     private static boolean isPlainUtc(String text) {
         return text.length() == 24 && text.charAt(10) == 'T' && text.charAt(19) == '.' && text.charAt(23) == 'Z';
+    }
+
+    private static Instant plainUtc(String text) {
+        return LocalDate.of(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10))
+                .atTime(digits(text, 11, 13), digits(text, 14, 16), digits(text, 17, 19))
+                .withNano(digits(text, 20, 23) * 1_000_000)
+                .toInstant(ZoneOffset.UTC);
     }
 
     private static int digits(String text, int from, int to) {

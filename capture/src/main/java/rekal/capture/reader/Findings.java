@@ -34,6 +34,11 @@ public final class Findings {
             this(path, stamp, created, folder, "");
         }
 
+        static Found of(Path path, BasicFileAttributes attributes, String folder) {
+            return new Found(
+                    path, FileStamp.of(attributes), attributes.creationTime().toInstant(), folder);
+        }
+
         /** The title goes into the stamp, so that a new one is captured though the transcript has not changed. */
         public Found titled(String name) {
             return new Found(path, stamp, created, folder, name).alsoChangedBy(name);
@@ -110,11 +115,7 @@ public final class Findings {
             if (attributes.isDirectory() && depth > 0) {
                 walk(entry, launch, skipped, isTranscript, depth - 1);
             } else if (attributes.isRegularFile() && attributes.size() > 0 && isTranscript.test(entry)) {
-                files.add(new Found(
-                        entry,
-                        FileStamp.of(attributes),
-                        attributes.creationTime().toInstant(),
-                        launch));
+                files.add(Found.of(entry, attributes, launch));
             }
         } catch (NoSuchFileException _) {
             // Removed since the folder was listed.

@@ -50,13 +50,13 @@ public final class Folders {
         return environment.path("XDG_DATA_HOME").orElse(environment.home().resolve(".local/share"));
     }
 
+    public static Path config(Environment environment) {
+        return environment.path("XDG_CONFIG_HOME").orElse(environment.home().resolve(".config"));
+    }
+
     /** An editor's storage, on Linux and on macOS. */
     public static Stream<Path> globalStorage(String editor, Environment environment) {
-        return Stream.of(
-                        environment
-                                .path("XDG_CONFIG_HOME")
-                                .orElse(environment.home().resolve(".config")),
-                        applicationSupport(environment))
+        return Stream.of(config(environment), applicationSupport(environment))
                 .map(root -> root.resolve(editor).resolve("User/globalStorage"));
     }
 
@@ -71,7 +71,7 @@ public final class Folders {
 
     /** The folder that one of an editor's {@code workspaceStorage} stands for. Empty for several, or one on another machine. */
     public static String ofWorkspace(Path storage) {
-        String address = WholeRecords.beside(storage.resolve("workspace.json")).text("folder");
+        String address = WholeRecords.jsonOrAbsent(storage.resolve("workspace.json")).text("folder");
         try {
             return address.startsWith("file:///")
                     ? URLDecoder.decode(address.substring("file://".length()).replace("+", "%2B"), UTF_8)

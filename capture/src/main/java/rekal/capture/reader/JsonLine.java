@@ -11,14 +11,14 @@ import rekal.capture.json.Projection;
 
 /** The records that one line holds: usually one, but a crashed writer leaves two, or half of one before a whole one. */
 record JsonLine(List<Json> records, boolean damaged) {
-    private static final int LONGEST_MENDED = 16 << 20;
+    private static final int LONGEST_REPAIRED = 16 << 20;
 
     static JsonLine parse(byte[] bytes, int from, int to, Projection fields) {
         // A parser takes far longer to fail than to succeed, and a text may have a million lines.
         if (from == to || (bytes[from] != '{' && IntStream.range(from, to).noneMatch(at -> bytes[at] == '{'))) {
             return new JsonLine(
                     List.of(),
-                    to - from > LONGEST_MENDED
+                    to - from > LONGEST_REPAIRED
                             || !new String(bytes, from, to - from, UTF_8)
                                     .replace("\0", "")
                                     .replace("\uFEFF", "")
@@ -28,20 +28,20 @@ record JsonLine(List<Json> records, boolean damaged) {
         if (JsonText.parse(bytes, from, to, fields, records) && records.stream().allMatch(Json::isObject)) {
             return new JsonLine(records, false);
         }
-        // Mending takes copies of the line.
-        if (to - from > LONGEST_MENDED) {
+        // Repairing a line takes several copies of it, so a huge one is not repaired.
+        if (to - from > LONGEST_REPAIRED) {
             return new JsonLine(records.stream().filter(Json::isObject).toList(), true);
         }
-        byte[] mended = new String(bytes, from, to - from, UTF_8)
+        byte[] cleaned = new String(bytes, from, to - from, UTF_8)
                 .replace("\0", "")
                 .replace("\uFEFF", "")
                 .getBytes(UTF_8);
         records.clear();
-        boolean whole = JsonText.parse(mended, 0, mended.length, fields, records);
+        boolean whole = JsonText.parse(cleaned, 0, cleaned.length, fields, records);
         if (!whole) {
             List<Json> last = new ArrayList<>(1);
-            int start = startOfLastObject(mended);
-            if (start > 0 && JsonText.parse(mended, start, mended.length, fields, last)) {
+            int start = startOfLastObject(cleaned);
+            if (start > 0 && JsonText.parse(cleaned, start, cleaned.length, fields, last)) {
                 records.addAll(last);
             }
         }

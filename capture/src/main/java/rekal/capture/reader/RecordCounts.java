@@ -17,7 +17,10 @@ public final class RecordCounts {
         UNKNOWN;
 
         public static Kind of(boolean conversation, boolean bookkeeping) {
-            return conversation ? CONVERSATION : bookkeeping ? BOOKKEEPING : UNKNOWN;
+            if (conversation) {
+                return CONVERSATION;
+            }
+            return bookkeeping ? BOOKKEEPING : UNKNOWN;
         }
     }
 

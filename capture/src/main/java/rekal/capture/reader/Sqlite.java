@@ -68,7 +68,7 @@ public final class Sqlite implements AutoCloseable {
         }
     }
 
-    /** With no log beside it, nobody has it open, and even a reader would create that log. */
+    /** Whether it is in WAL mode and has no log. Then nobody has it open, and a normal read would create the log. */
     private static boolean isAtRest(Path file) throws IOException {
         if (Files.exists(file.resolveSibling(file.getFileName() + "-wal"))) {
             return false;

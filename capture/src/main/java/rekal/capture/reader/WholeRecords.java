@@ -70,8 +70,8 @@ public final class WholeRecords {
         return new Position(content.length, hash, records.position().cursor(), 0, 0);
     }
 
-    /** A small JSON file beside a transcript; absent if it is missing or damaged. */
-    public static Json beside(Path file) {
+    /** Reads a small JSON file, such as a transcript's metadata. The value is absent if the file is missing or damaged. */
+    public static Json jsonOrAbsent(Path file) {
         try {
             return JsonText.parse(decoded(bytesOf(file)));
         } catch (IOException | Limit.Exceeded _) {
