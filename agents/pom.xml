@@ -17,5 +17,11 @@
       <artifactId>rekal-capture</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>rekal</groupId>
+      <artifactId>rekal-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

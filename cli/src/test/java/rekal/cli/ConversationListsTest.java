@@ -7,6 +7,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rekal.testkit.transcripts.Fixtures;
 
 /** Cursor and Cline name a conversation's folder apart from the conversation. */
 class ConversationListsTest extends InRepository {

@@ -12,6 +12,7 @@ import rekal.engine.Rekal;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.Fixtures;
 
 /** Digests of commits, times, files and topics. */
 class DigestPagesTest extends Workshop {

@@ -11,6 +11,7 @@ import rekal.capture.json.Json;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.Fixtures;
 
 class DigestTest extends InRepository {
     private ClaudeTranscript story() {

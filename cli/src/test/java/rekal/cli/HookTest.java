@@ -12,6 +12,7 @@ import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
+import rekal.testkit.transcripts.Fixtures;
 
 /** What an agent is told unasked. */
 class HookTest extends Workshop {

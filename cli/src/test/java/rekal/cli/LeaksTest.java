@@ -33,6 +33,7 @@ import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.CodexRollout;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.Fixtures;
 
 /** What must not leave the machine, or be kept on it. Each private text has a marker in it. */
 class LeaksTest extends Team {

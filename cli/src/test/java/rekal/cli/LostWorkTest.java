@@ -32,6 +32,7 @@ import rekal.search.SearchRequest;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.Fixtures;
 
 /** No file and no turn is lost, and nothing stops without a word. */
 class LostWorkTest extends Workshop {

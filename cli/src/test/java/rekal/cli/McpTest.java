@@ -16,6 +16,7 @@ import rekal.capture.reader.Fields;
 import rekal.cli.client.Commands;
 import rekal.cli.mcp.McpService;
 import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.transcripts.Fixtures;
 
 class McpTest extends InRepository {
     /** Sends all the calls at once, and returns what follows the answer to "initialize". */

@@ -23,6 +23,7 @@ import rekal.capture.store.SafeFiles;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.RewindingAgents;
 
 /** Random sequences of what people do, with a remote that fails at times. No marker that must stay may be in a pack that arrives. */
 class NothingLeaksPropertyTest extends Team {

@@ -7,6 +7,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.Fixtures;
 
 /** Where a session's folder is another, or cannot be told, its edits decide. */
 class OtherFoldersTest extends Team {

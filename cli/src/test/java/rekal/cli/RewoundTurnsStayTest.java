@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rekal.testkit.transcripts.RewindingAgents;
 
 /** In every agent, what was taken back is marked and stays on this machine, and nothing else is. */
 class RewoundTurnsStayTest extends Team {

@@ -19,7 +19,7 @@ public final class CodexRollout {
     private final Path cwd;
     private long totalTokens;
 
-    CodexRollout(Path home, Path cwd) {
+    public CodexRollout(Path home, Path cwd) {
         id = newId();
         this.cwd = cwd;
         file = home.resolve(".codex/sessions/2026/03/01/rollout-2026-03-01T10-00-00-" + id + ".jsonl");

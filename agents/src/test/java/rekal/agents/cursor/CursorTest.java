@@ -1,0 +1,48 @@
+package rekal.agents.cursor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import rekal.agents.ReaderTestCase;
+import rekal.testkit.transcripts.CursorFiles;
+import rekal.testkit.transcripts.Fixtures;
+
+class CursorTest extends ReaderTestCase {
+    @Test
+    void aTranscriptAndTheDatabaseAreOneSessionAndEveryLayoutIsFound() {
+        Path transcript = CursorFiles.transcript(fixtures);
+        read();
+        fixtures.cursorDatabase();
+        fixtures.append(transcript, "{'role':'user','message':{'content':'<user_query>$REQUEST</user_query>'}}\n");
+        fixtures.write(
+                CursorFiles.projectFolder(fixtures) + "flat.jsonl",
+                "{'role':'user','message':{'content':'<user_query>flat</user_query>'}}\n");
+        fixtures.write(
+                CursorFiles.projectFolder(fixtures) + "old.txt",
+                "user:\n<user_query>\nold\n</user_query>\n\nassistant:\nLooking.\n[Tool call] Read\n  path: b.txt\n[Tool result] Read\nSeen.\n");
+
+        assertThat(read().turns())
+                .containsExactlyInAnyOrder(
+                        Fixtures.TURNS.get(0),
+                        Fixtures.TURNS.get(1),
+                        Fixtures.TURNS.get(0),
+                        "human|flat",
+                        "human|old",
+                        "assistant|Looking.",
+                        "assistant|Seen.");
+        assertThat(read().calls()).containsExactlyInAnyOrder("a.txt|ok", "b.txt|");
+    }
+
+    @Test
+    void contextIsDroppedWhereNoQueryIsMarked() {
+        fixtures.write(CursorFiles.projectFolder(fixtures) + "c.jsonl", """
+                {'role':'user','message':{'content':'<user_info>x</user_info>\\n<rules>x</rules>'}}
+                {'role':'user','message':{'content':'<bug_report>It hangs.</bug_report>'}}
+                {'role':'user','message':{'content':'<attached_files>x</attached_files><user_query>Is </user_query> a tag?</user_query>'}}
+                """);
+
+        assertThat(read().turns())
+                .containsExactly("human|<bug_report>It hangs.</bug_report>", "human|Is </user_query> a tag?");
+    }
+}
