@@ -18,7 +18,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import rekal.agents.imports.ImportFormats;
@@ -103,10 +102,19 @@ class DamagedTranscriptsTest extends ReaderTestCase {
         assertThat(events.problems()).isNotEmpty().allMatch(problem -> problem.contains(file.toString()));
     }
 
-    /** Mutates bytes, and swaps values for ones of other types. */
     @Test
-    @Timeout(120)
     void noDamageMakesAReaderFail() throws IOException {
+        damageEveryLayout(20);
+    }
+
+    @Test
+    @Tag("long")
+    void norDoesMuchMoreOfIt() throws IOException {
+        damageEveryLayout(150);
+    }
+
+    /** Mutates bytes, and swaps values for ones of other types. */
+    private void damageEveryLayout(int rounds) throws IOException {
         List<Path> files = new ArrayList<>(
                 fixtures.layouts().values().stream().map(Supplier::get).toList());
         files.add(fixtures.claude()
@@ -138,7 +146,7 @@ class DamagedTranscriptsTest extends ReaderTestCase {
         EventSink sink = _ -> events.incrementAndGet();
         for (Path file : files) {
             String original = new String(Files.readAllBytes(file), StandardCharsets.ISO_8859_1);
-            for (int round = 0; round < (original.startsWith("SQLite") ? 40 : 150); round++) {
+            for (int round = 0; round < (original.startsWith("SQLite") ? rounds / 4 : rounds); round++) {
                 StringBuilder text = new StringBuilder(
                         original.startsWith("SQLite")
                                 ? original
@@ -158,10 +166,10 @@ class DamagedTranscriptsTest extends ReaderTestCase {
             }
         }
 
-        assertThat(events).hasValueGreaterThan(5000);
+        assertThat(events).hasValueGreaterThan(35 * rounds);
     }
 
-    /** These two are a reader's ways to name a cause. Any other exception is a fault. */
+    /** A reader may fail only with one of these two exceptions, and with a message. Any other is a bug. */
     private void readEverywhere(Path file, EventSink sink) {
         try {
             ImportFormats.read(ImportFile.of(file, "/", UTF_8), Agents.ALL, sink);

@@ -48,7 +48,10 @@ class ResumedReadingTest extends ReaderTestCase {
 
     private static List<Object> content(Events events) {
         return List.of(
-                events.turnEvents(),
+                events.turnEvents().stream()
+                        .map(turn -> turn.session().identity() + turn.time() + turn.branch() + turn.parent())
+                        .toList(),
+                events.turns(),
                 events.keys(),
                 events.calls(),
                 events.errors(),

@@ -17,7 +17,31 @@ import rekal.testkit.transcripts.RewindingAgents.Exchange;
 
 /** Codex's sample rollouts. {@link CodexRollout} builds any other. */
 public final class CodexFiles {
+    /** A tool's call and its output, as {@code /import} writes them into an answer. */
+    public static final String IMPORTED_CALL =
+            "[external_agent_tool_call: Bash]\ncommand: cat kingfisher\n[/external_agent_tool_call]";
+    public static final String IMPORTED_RESULT = """
+            [external_agent_tool_result: error]
+            a kingfisher
+            [/external_agent_tool_result]
+            another kingfisher
+            [/external_agent_tool_result]""";
+
     private CodexFiles() {}
+
+    /** Three turns that {@code /import} copied, with "kingfisher" in all that is not to be kept, and then a new exchange. */
+    public static CodexRollout importedFromClaude(Fixtures fixtures) {
+        return fixtures.codex()
+                .meta()
+                .event("task_started", "turn_id", "external-import-turn-1")
+                .exchange("<system-reminder>a kingfisher</system-reminder>\nCap the delay", "Looking.\n\n" + IMPORTED_CALL)
+                .message("assistant", IMPORTED_RESULT)
+                .message("assistant", "It is capped.")
+                .event("task_started", "turn_id", "external-import-turn-2")
+                .message("user", "<bash-stdout>a kingfisher</bash-stdout>")
+                .turn()
+                .exchange("Now add jitter", "Added.");
+    }
 
     static Path rollout(Fixtures fixtures) {
         CodexRollout rollout = fixtures.codex().meta().turn();
