@@ -103,7 +103,7 @@ final class StepParser implements RecordParser {
         Matcher chosen = MODEL.matcher(Fields.between(content, "USER_SETTINGS_CHANGE"));
         model = chosen.find() ? chosen.group(1) : model;
         if (step.text("source").equals("USER_EXPLICIT")) {
-            tracker.prompt(id, typed);
+            tracker.turn(id, Role.HUMAN, typed);
         }
     }
 

@@ -139,7 +139,7 @@ final class ClaudeParser implements RecordParser {
         return record.session().isSubagent() && !sessions.isSubagentFile();
     }
 
-    /** A rewind through the SDK is recorded at once, here. One in the terminal shows only in the next prompt's parent. */
+    /** A rewind that a program asked for has a record of its own. One in the terminal shows only in the next prompt's parent. */
     private void leaf(Json json) {
         if (json.get("rewound").isTrue()) {
             tree.backTo(json.text("leafUuid"));

@@ -68,7 +68,7 @@ public final class Codex implements Agent, SceneWriter {
 
     @Override
     public TypedWords typedWords() {
-        return CodexPrompts.words();
+        return CodexPrompts.WORDS;
     }
 
     @Override

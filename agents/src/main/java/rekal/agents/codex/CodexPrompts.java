@@ -9,7 +9,7 @@ import rekal.capture.reader.TypedWords;
 /** Separates what a person typed from what Codex and its editors send in their name. */
 final class CodexPrompts {
     /** The last four hold the output of commands, and come with an imported session. */
-    private static final TypedWords WORDS = TypedWords.without("""
+    static final TypedWords WORDS = TypedWords.without("""
             environment_context user_instructions turn_aborted user_shell_command user_action skill hook_prompt \
             hook_context goal_context codex_internal_context collaboration_mode subagent_notification \
             agent_message_board_notification recommended_plugins apps_instructions catalog_apps_instructions \
@@ -53,10 +53,6 @@ final class CodexPrompts {
                     + "|Warning: (?:apply_patch was requested via|The maximum number of unified exec)");
 
     private CodexPrompts() {}
-
-    static TypedWords words() {
-        return WORDS;
-    }
 
     /** What a message's key is made of. Empty for nearly all that no person wrote. */
     static String keyText(List<String> blocks) {

@@ -124,11 +124,6 @@ public final class SessionTracker {
         turn(id, role, text, "");
     }
 
-    /** A prompt from which the agent's own additions have been removed. */
-    public void prompt(String id, String text) {
-        turn(id, Role.HUMAN, text);
-    }
-
     /** {@code follows} is the id of a prompt's parent record, or empty. A subagent's prompts are stored as the assistant's. */
     public void turn(String id, Role role, String text, String follows) {
         events().turn(

@@ -130,7 +130,7 @@ final class KiroParser implements RecordParser {
                 .collect(Collectors.joining("\n"));
         String id = data.get("message_id").isText() || kind.isEmpty() ? data.text("message_id") : said.add(kind, text);
         switch (kind) {
-            case "Prompt" -> tracker.prompt(id, text);
+            case "Prompt" -> tracker.turn(id, Role.HUMAN, text);
             case "AssistantMessage" -> {
                 tracker.turn(id, Role.ASSISTANT, text);
                 tracker.usage(id, model, 0, 0, 0, 0);
@@ -169,7 +169,7 @@ final class KiroParser implements RecordParser {
         Json user = entry.get("user");
         String prompt = user.get("content").get("Prompt").text("prompt");
         tracker.at(user.get("timestamp"));
-        tracker.prompt(history.add("human", prompt), prompt);
+        tracker.turn(history.add("human", prompt), Role.HUMAN, prompt);
         for (Json result : user.get("content")
                 .get("ToolUseResults")
                 .get("tool_use_results")
@@ -232,7 +232,7 @@ final class KiroParser implements RecordParser {
 
     private void speak(String id, String role, String text) {
         if (role.equals("user")) {
-            tracker.prompt(id, text);
+            tracker.turn(id, Role.HUMAN, text);
         } else if (role.equals("assistant")) {
             tracker.turn(id, Role.ASSISTANT, text);
             tracker.usage(id, model, 0, 0, 0, 0);

@@ -56,7 +56,7 @@ class CopilotTest extends ReaderTestCase {
                 {'type':'user.message','id':'3','data':{'content':'Go on','isAutopilotContinuation':true}}
                 {'type':'user.message','id':'4','data':{'content':'A reminder','source':'schedule-1'}}
                 """);
-        
+
         assertThat(read().turns()).containsExactly("human|Typed in Copilot");
     }
 

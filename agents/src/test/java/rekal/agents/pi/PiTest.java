@@ -40,7 +40,7 @@ class PiTest extends ReaderTestCase {
         fixtures.append(
                 fork,
                 "{'type':'message','timestamp':'2026-03-01T00:00:01Z','message':{'role':'user','content':'Fork'}}\n");
-        
+
         assertThat(read().turnEvents())
                 .filteredOn(turn -> turn.role() == Role.HUMAN)
                 .map(turn -> turn.session().nativeId() + "|" + turn.text())

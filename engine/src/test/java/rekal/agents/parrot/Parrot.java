@@ -73,7 +73,7 @@ public final class Parrot implements Agent {
             session.moveTo(record.text("in"));
             session.launch(false);
             switch (record.text("kind")) {
-                case "heard" -> session.prompt(id, record.text("text"));
+                case "heard" -> session.turn(id, Role.HUMAN, record.text("text"));
                 case "said" -> session.turn(id, Role.ASSISTANT, record.text("text"));
                 default -> {
                     session.call(id, record.text("kind"), record);

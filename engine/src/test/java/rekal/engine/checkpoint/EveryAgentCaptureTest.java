@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -64,8 +63,9 @@ class EveryAgentCaptureTest extends InEngineRepository {
     void everyLayoutIsCapturedOnceAndLinkedToItsLine(boolean twins) {
         Map<String, Supplier<Path>> layouts = new Fixtures(repository).layouts();
         layouts.keySet().removeIf(layout -> TWINS.contains(layout) != twins);
-        List<String> lines = writeAll(layouts).stream().map(Fixtures::lineOf).toList();
-        repository.commitText("a.txt", String.join("\n", lines) + "\n");
+        List<String> commits = writeAll(layouts).stream()
+                .map(transcript -> repository.commitText("a.txt", Fixtures.lineOf(transcript) + "\n"))
+                .toList();
 
         assertThat(repository.checkpoint().problems()).isEmpty();
         assertThat(repository.checkpoint().sessions()).isZero();
@@ -74,8 +74,8 @@ class EveryAgentCaptureTest extends InEngineRepository {
         assertThat(bySession("string_agg(path)", "written_lines"))
                 .containsExactlyInAnyOrder(eachSourceWith(layouts.keySet(), "a.txt"));
         assertThat(repository.everythingStored()).doesNotContain("swordfish", "delay = ");
-        List<Reason> reasons = repository.with(rekal -> IntStream.rangeClosed(1, lines.size())
-                .mapToObj(line -> rekal.why(WhyRequest.of("a.txt:" + line), Progress.NONE))
+        List<Reason> reasons = repository.with(rekal -> commits.stream()
+                .map(commit -> rekal.why(new WhyRequest("a.txt:1", commit, 1), Progress.NONE))
                 .map(answer -> answer.reasons().getFirst())
                 .toList());
         assertThat(reasons)

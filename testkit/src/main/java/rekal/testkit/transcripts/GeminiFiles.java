@@ -16,9 +16,9 @@ import rekal.testkit.transcripts.RewindingAgents.Exchange;
 
 /** Gemini CLI's sample chats. */
 public final class GeminiFiles {
-    private static final String GEMINI_USER =
+    private static final String USER =
             "{'id':'u1','timestamp':'$TIME','type':'user','content':[{'text':'$REQUEST'}]}";
-    private static final String GEMINI_ANSWER =
+    private static final String ANSWER =
             "{'id':'g1','timestamp':'$TIME','type':'gemini','content':'$ANSWER','model':'m','tokens':{'input':30,'cached':20,'output':5,'thoughts':2},"
                     + "'toolCalls':[{'id':'c1','name':'write_file','status':'success','args':{'file_path':'a.txt','content':'$LINE'}}]}";
 
@@ -32,9 +32,9 @@ public final class GeminiFiles {
                         "\n",
                         "{'sessionId':'gem-1','projectHash':'x','startTime':'$TIME'}",
                         "{'$set':{'messages':[{'id':'x','type':'user','content':[{'text':'<session_context>\\nfiles\\n</session_context>'}]}]}}",
-                        GEMINI_USER,
+                        USER,
                         "{'id':'g1','type':'gemini','content':'It is'}",
-                        GEMINI_ANSWER,
+                        ANSWER,
                         ""));
     }
 
@@ -44,8 +44,8 @@ public final class GeminiFiles {
                 .formatHex(Sandbox.unchecked(() -> MessageDigest.getInstance("SHA-256")).digest(folder));
         return fixtures.write(
                 ".gemini/tmp/" + hash + "/chats/session-1.json",
-                "{'sessionId':'gem-1','projectHash':'x','startTime':'$TIME','messages':[\n" + GEMINI_USER + ",\n"
-                        + GEMINI_ANSWER + "]}");
+                "{'sessionId':'gem-1','projectHash':'x','startTime':'$TIME','messages':[\n" + USER + ",\n"
+                        + ANSWER + "]}");
     }
 
     static void rewinding(RewindingAgents story, boolean isLog) {

@@ -18,9 +18,9 @@ import rekal.testkit.transcripts.RewindingAgents.Exchange;
 
 /** The sample databases and files of OpenCode, and of its fork Kilo. */
 public final class OpenCodeFiles {
-    private static final String OPENCODE_ANSWER =
+    private static final String ANSWER =
             "{'role':'assistant','modelID':'m','time':{'created':$MILLIS},'tokens':{'input':10,'output':5,'reasoning':2,'cache':{'read':20}}}";
-    private static final String OPENCODE_EDIT =
+    private static final String EDIT =
             "{'type':'tool','tool':'write','callID':'c','state':{'status':'completed','input':{'filePath':'a.txt','content':'$LINE'}}}";
 
     private OpenCodeFiles() {}
@@ -37,17 +37,17 @@ public final class OpenCodeFiles {
                 INSERT INTO message VALUES (`m1`, `ses_1`, 1, `{'role':'user'}`), (`m2`, `ses_1`, 2, `%s`);
                 INSERT INTO part VALUES (`p1`, `m1`, `ses_1`, `{'type':'text','text':'$REQUEST'}`), (`p0`, `m1`, `ses_1`, `{'type':'text','text':'swordfish','synthetic':true}`),
                   (`p2`, `m2`, `ses_1`, `%s`), (`p3`, `m2`, `ses_1`, `{'type':'text','text':'$ANSWER'}`);
-                """.formatted(OPENCODE_ANSWER, OPENCODE_EDIT));
+                """.formatted(ANSWER, EDIT));
     }
 
     public static Path storage(Fixtures fixtures) {
         String storage = ".local/share/opencode/storage/";
         fixtures.write(storage + "session/global/ses_1.json", "{'id':'ses_1','directory':'$ROOT','time':{'created':$MILLIS}}");
         fixtures.write(storage + "message/ses_1/m1.json", "{'role':'user'}");
-        fixtures.write(storage + "message/ses_1/m2.json", OPENCODE_ANSWER);
+        fixtures.write(storage + "message/ses_1/m2.json", ANSWER);
         fixtures.write(storage + "part/m1/p1.json", "{'type':'text','text':'$REQUEST'}");
         fixtures.write(storage + "part/m2/p3.json", "{'type':'text','text':'$ANSWER'}");
-        return fixtures.write(storage + "part/m2/p2.json", OPENCODE_EDIT);
+        return fixtures.write(storage + "part/m2/p2.json", EDIT);
     }
 
     public static GrowingTranscript kiloDatabase(Fixtures fixtures) {

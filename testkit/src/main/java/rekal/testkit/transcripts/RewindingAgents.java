@@ -96,7 +96,7 @@ public final class RewindingAgents {
         return this;
     }
 
-    /** The exchange that follows the rewind. It writes {@code content} to a file in the fixtures. */
+    /** The exchange that follows the rewind. It writes {@code content} to a file in the project. */
     public RewindingAgents thenWriting(String prompt, String answer, String name, String content) {
         next = exchange(prompt, answer, 40, true);
         file = fixtures.folder.resolve(name).toString();
