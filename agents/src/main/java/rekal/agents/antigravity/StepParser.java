@@ -57,10 +57,7 @@ final class StepParser implements RecordParser {
 
     @Override
     public Object state() {
-        Map<String, @Nullable Object> state = tracker.state();
-        state.putAll(
-                Json.object("open", open, "model", model, "lastPrompt", prompts.isEmpty() ? null : prompts.lastKey()));
-        return state;
+        return tracker.state("open", open, "model", model, "lastPrompt", prompts.isEmpty() ? null : prompts.lastKey());
     }
 
     static boolean isMessage(Json step) {
@@ -106,7 +103,7 @@ final class StepParser implements RecordParser {
         Matcher chosen = MODEL.matcher(Fields.between(content, "USER_SETTINGS_CHANGE"));
         model = chosen.find() ? chosen.group(1) : model;
         if (step.text("source").equals("USER_EXPLICIT")) {
-            tracker.prompt(id, typed);
+            tracker.turn(id, Role.HUMAN, typed);
         }
     }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,7 @@ final class KiroParser implements RecordParser {
         this.description = description;
         this.path = path;
         if (state.get("wentBack").isTrue()) {
-            // Only the whole log tells its own rewinds from those into another session, which new turns take back.
+            // The live path lists every undone turn, and only the whole log has the earlier ones.
             path.needWholeLog();
         }
         tracker = new SessionTracker(Kiro.SOURCE, id, file.folder(), state, path);
@@ -64,10 +63,7 @@ final class KiroParser implements RecordParser {
 
     @Override
     public Object state() {
-        Map<String, @Nullable Object> state = tracker.state();
-        state.put("said", said.state());
-        state.put("wentBack", wentBack);
-        return EstimatedTimes.noted(state);
+        return EstimatedTimes.noted(tracker.state("said", said.state(), "wentBack", wentBack));
     }
 
     @Override
@@ -134,7 +130,7 @@ final class KiroParser implements RecordParser {
                 .collect(Collectors.joining("\n"));
         String id = data.get("message_id").isText() || kind.isEmpty() ? data.text("message_id") : said.add(kind, text);
         switch (kind) {
-            case "Prompt" -> tracker.prompt(id, text);
+            case "Prompt" -> tracker.turn(id, Role.HUMAN, text);
             case "AssistantMessage" -> {
                 tracker.turn(id, Role.ASSISTANT, text);
                 tracker.usage(id, model, 0, 0, 0, 0);
@@ -173,7 +169,7 @@ final class KiroParser implements RecordParser {
         Json user = entry.get("user");
         String prompt = user.get("content").get("Prompt").text("prompt");
         tracker.at(user.get("timestamp"));
-        tracker.prompt(history.add("human", prompt), prompt);
+        tracker.turn(history.add("human", prompt), Role.HUMAN, prompt);
         for (Json result : user.get("content")
                 .get("ToolUseResults")
                 .get("tool_use_results")
@@ -236,7 +232,7 @@ final class KiroParser implements RecordParser {
 
     private void speak(String id, String role, String text) {
         if (role.equals("user")) {
-            tracker.prompt(id, text);
+            tracker.turn(id, Role.HUMAN, text);
         } else if (role.equals("assistant")) {
             tracker.turn(id, Role.ASSISTANT, text);
             tracker.usage(id, model, 0, 0, 0, 0);
