@@ -1,5 +1,7 @@
 package rekal.search;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -116,7 +118,7 @@ public final class TestCorpus {
                 pending.forEach(sink::accept);
                 return "test";
             };
-            new FileImport(repository, List.of(), ImportFile.of(file, ""), work -> work.accept(ledger))
+            new FileImport(repository, List.of(), ImportFile.of(file, "", UTF_8), work -> work.accept(ledger))
                     .run(events, _ -> {});
             new Indexer(repository, ledger).catchUp(Progress.NONE);
         }
