@@ -134,8 +134,7 @@ build() {
         fail "building rekal needs Maven 3.8 or newer: 'brew install maven' or 'sudo apt install maven'."
     echo "Building rekal. The first time, Maven downloads about 250 MB."
     log=$(mktemp)
-    if ! (cd "$checkout" && mvn --batch-mode --quiet clean package -pl dist -am \
-        -Dmaven.test.skip=true -Drekal.archive=false) >"$log" 2>&1; then
+    if ! (cd "$checkout" && mvn --batch-mode --quiet clean package -pl dist -am -Dmaven.test.skip=true) >"$log" 2>&1; then
         tail -n 20 "$log" >&2
         fail "the build failed. Its whole log is in $log."
     fi

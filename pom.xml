@@ -28,11 +28,17 @@
     <module>cli</module>
     <module>dist</module>
     <module>bench</module>
+    <module>editors</module>
   </modules>
 
   <properties>
-    <!-- The slowest tests run with -Pall. -->
-    <excludedGroups>long</excludedGroups>
+    <!-- The tags of the tests that run only with a profile. -->
+    <rekal.optIn>agents,tools,editors</rekal.optIn>
+    <excludedGroups>long,${rekal.optIn}</excludedGroups>
+    <skipTests>false</skipTests>
+    <rekal.skipUnitTests>${skipTests}</rekal.skipUnitTests>
+    <!-- Whether dist also packs the program into an archive. -->
+    <rekal.archive>false</rekal.archive>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <lucene.version>10.6.0</lucene.version>
@@ -259,6 +265,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
+            <skipTests>${rekal.skipUnitTests}</skipTests>
             <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms512m</argLine>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
@@ -269,6 +276,30 @@
               <rekal.shared>${rekal.shared}</rekal.shared>
             </systemPropertyVariables>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.5.6</version>
+          <configuration>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+            <environmentVariables>
+              <LC_ALL>C.UTF-8</LC_ALL>
+            </environmentVariables>
+            <systemPropertyVariables>
+              <rekal.root>${rekal.root}</rekal.root>
+              <rekal.shared>${rekal.shared}</rekal.shared>
+              <rekal.version>${project.version}</rekal.version>
+              <rekal.localRepository>${settings.localRepository}</rekal.localRepository>
+            </systemPropertyVariables>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>integration-test</goal>
+                <goal>verify</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
@@ -318,59 +349,49 @@
   </build>
 
   <profiles>
+    <!-- Only the slow tests, which are tagged "long". -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <groups>long</groups>
+        <excludedGroups>${rekal.optIn}</excludedGroups>
+        <rekal.archive>true</rekal.archive>
+      </properties>
+    </profile>
+    <!-- The quick tests and the slow ones. -->
     <profile>
       <id>all</id>
       <properties>
-        <excludedGroups>none</excludedGroups>
+        <excludedGroups>${rekal.optIn}</excludedGroups>
+        <rekal.archive>true</rekal.archive>
       </properties>
     </profile>
-    <!-- Runs the tests with real agents, which are in dist, and no others. -->
+    <!-- Only the tests with real agents, which are in dist. -->
     <profile>
       <id>agents</id>
-      <build>
-        <pluginManagement>
-          <plugins>
-            <plugin>
-              <artifactId>maven-surefire-plugin</artifactId>
-              <configuration>
-                <skipTests>true</skipTests>
-              </configuration>
-            </plugin>
-          </plugins>
-        </pluginManagement>
-      </build>
+      <properties>
+        <groups>agents</groups>
+        <excludedGroups>none</excludedGroups>
+        <rekal.skipUnitTests>true</rekal.skipUnitTests>
+      </properties>
     </profile>
-    <!-- Runs the tests with the real git-lfs and jj, which are in dist, and no others. -->
+    <!-- Only the tests with the real git-lfs and jj, which are in dist. -->
     <profile>
       <id>tools</id>
-      <build>
-        <pluginManagement>
-          <plugins>
-            <plugin>
-              <artifactId>maven-surefire-plugin</artifactId>
-              <configuration>
-                <skipTests>true</skipTests>
-              </configuration>
-            </plugin>
-          </plugins>
-        </pluginManagement>
-      </build>
+      <properties>
+        <groups>tools</groups>
+        <excludedGroups>none</excludedGroups>
+        <rekal.skipUnitTests>true</rekal.skipUnitTests>
+      </properties>
     </profile>
-    <!-- Runs the tests with real editors, which are in bench, and no others. -->
+    <!-- Only the tests with real editors, which are in editors. -->
     <profile>
       <id>editors</id>
-      <build>
-        <pluginManagement>
-          <plugins>
-            <plugin>
-              <artifactId>maven-surefire-plugin</artifactId>
-              <configuration>
-                <skipTests>true</skipTests>
-              </configuration>
-            </plugin>
-          </plugins>
-        </pluginManagement>
-      </build>
+      <properties>
+        <groups>editors</groups>
+        <excludedGroups>none</excludedGroups>
+        <rekal.skipUnitTests>true</rekal.skipUnitTests>
+      </properties>
     </profile>
     <!-- The formatter and the linter parse Java 25 inside Maven, so this profile needs JAVA_HOME at a JDK 25. -->
     <profile>

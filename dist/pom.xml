@@ -11,10 +11,6 @@
   <artifactId>rekal-dist</artifactId>
   <description>Builds the self-contained program, and tests it as it is installed.</description>
 
-  <properties>
-    <rekal.archive>true</rekal.archive>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>rekal</groupId>
@@ -84,83 +80,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.5.6</version>
-        <configuration>
-          <!-- The tests with real agents run only with -Pagents. -->
-          <excludes>
-            <exclude>rekal/dist/RealToolsIT.java</exclude>
-            <exclude>rekal/dist/agents/**</exclude>
-          </excludes>
-          <environmentVariables>
-            <LC_ALL>C.UTF-8</LC_ALL>
-          </environmentVariables>
-          <systemPropertyVariables>
-            <rekal.root>${rekal.root}</rekal.root>
-            <rekal.shared>${rekal.shared}</rekal.shared>
-            <rekal.version>${project.version}</rekal.version>
-            <rekal.localRepository>${settings.localRepository}</rekal.localRepository>
-          </systemPropertyVariables>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>editors</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <configuration>
-              <skip>true</skip>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <profile>
-      <id>agents</id>
-      <properties>
-        <rekal.archive>false</rekal.archive>
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <configuration>
-              <excludes combine.self="override"/>
-              <includes>
-                <include>rekal/dist/agents/*IT.java</include>
-              </includes>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <profile>
-      <id>tools</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <configuration>
-              <excludes combine.self="override"/>
-              <includes>
-                <include>rekal/dist/RealToolsIT.java</include>
-              </includes>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

@@ -21,5 +21,10 @@
       <artifactId>selenium-chrome-driver</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

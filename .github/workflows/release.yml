@@ -22,7 +22,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-java@v5
         with: { distribution: temurin, java-version: 25, cache: maven }
-      - run: mvn --batch-mode package -pl dist -am -Dmaven.test.skip=true
+      - run: mvn --batch-mode package -pl dist -am -Dmaven.test.skip=true -Drekal.archive=true
       - name: Install the archive as a user does, and run the demo
         run: |
           home=$(mktemp -d)

@@ -102,7 +102,7 @@ public final class TestRepository extends LedgerSandbox {
     }
 
     public void useRealModel() {
-        rekal("model", "use", "minilm").succeeded();
+        requireModel(rekal("model", "use", "minilm"));
     }
 
     @Override

@@ -13,12 +13,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
 
 /** Installing from the archive, as someone does who has only {@code install.sh} and no Java. */
+@Tag("long")
 class ArchiveIT {
     private static final String TOOLS =
             "sh git curl tar gzip sha256sum shasum perl mktemp date mkdir rm mv ln cp cat chmod readlink dirname grep tr ps uname env true";

@@ -23,6 +23,7 @@ import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
 /** Whatever is killed, and however many run at once, nothing is lost or doubled. */
+@Tag("long")
 class CrashIT {
     private static final long SEED = 20_261;
     private static final int KILLED = 137;
@@ -51,7 +52,6 @@ class CrashIT {
     }
 
     @Test
-    @Tag("long")
     void killingAtRandomMoments() throws InterruptedException {
         sandbox.useRealModel();
         grow();
@@ -78,7 +78,6 @@ class CrashIT {
     }
 
     @Test
-    @Tag("long")
     void eightAtOnce() throws InterruptedException {
         sandbox.useRealModel();
         for (int round = 0; round < 2; round++) {
@@ -97,7 +96,6 @@ class CrashIT {
     }
 
     @Test
-    @Tag("long")
     void aForgetThatIsKilledLeavesTheOldLedgerOrTheNew() throws InterruptedException {
 
         grow();
@@ -134,7 +132,6 @@ class CrashIT {
     }
 
     @Test
-    @Tag("long")
     void aRestoreThatIsKilledIsFinishedByTheNext() throws InterruptedException {
         grow();
         sandbox.rekal("checkpoint").succeeded();

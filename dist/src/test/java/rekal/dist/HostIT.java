@@ -4,38 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.store.FileMutex;
 import rekal.testkit.Sandbox;
 
 /** One process serves all of a user's repositories, and each keeps its own life. */
-class HostIT {
-    @TempDir
-    Path directory;
-
-    private Installed sandbox;
-    private final List<Path> repositories = new ArrayList<>();
-
-    @BeforeEach
-    void start() {
-        sandbox = new Installed(directory, "unused");
-    }
-
-    @AfterEach
-    void stop() {
-        repositories.forEach(repository -> sandbox.rekal("-C", repository.toString(), "clean"));
-    }
-
+@Tag("long")
+class HostIT extends InSeveralRepositories {
     /** Returns the process that serves it. */
     private long add(String name) {
-        sandbox.folder = sandbox.newRepository(sandbox.root.resolve(name));
-        repositories.add(sandbox.folder);
+        enterNew(name);
         sandbox.claude().human("the secret of " + name);
         sandbox.rekal("init").succeeded();
         sandbox.rekal("search", "secret");
@@ -49,13 +28,13 @@ class HostIT {
     }
 
     /** No JVM can start with this option, so the answer is the worker's. */
-    private String askWorker(int repository) {
+    private String askWorker(String repository) {
         return sandbox.run(
                         "env",
                         "REKAL_JAVA_OPTIONS=-XX:Nonsense",
                         sandbox.program,
                         "-C",
-                        repositories.get(repository).toString(),
+                        sandbox.root.resolve(repository).toString(),
                         "search",
                         "secret")
                 .succeeded()
@@ -64,53 +43,53 @@ class HostIT {
 
     @Test
     void repositoriesShareAProcessAndStopOrBreakOneByOne() {
+        String second = "second " + "with a long name ".repeat(6).strip();
         long pid = add("first");
-        assertThat(add("second " + "with a long name ".repeat(6).strip())).isEqualTo(pid);
-        assertThat(askWorker(0)).contains("of first").doesNotContain("of second");
+        assertThat(add(second)).isEqualTo(pid);
+        assertThat(askWorker("first")).contains("of first").doesNotContain("of second");
 
-        sandbox.folder = repositories.getFirst();
+        enter("first");
         assertThat(sandbox.rekal("stop").succeeded().out()).contains("has stopped");
         assertThat(sandbox.json("status").get("worker_pid").isPresent()).isFalse();
-        assertThat(askWorker(1)).contains("of second").doesNotContain("of first");
+        assertThat(askWorker(second)).contains("of second").doesNotContain("of first");
 
         sandbox.claude().human("another secret, the albatross");
         sandbox.commit("a.txt");
         assertThat(awaitWorker()).isEqualTo(pid);
-        assertThat(askWorker(0)).contains("albatross");
+        assertThat(askWorker("first")).contains("albatross");
 
         try (FileMutex.Held _ = new FileMutex(sandbox.store().resolve("lock")).exclusive()) {
             Sandbox.write(sandbox.store().resolve("data.db"), "damaged");
             sandbox.commit("b.txt");
-            assertThat(askWorker(1)).contains("of second");
+            assertThat(askWorker(second)).contains("of second");
         }
         sandbox.rekal("clean", "--purge", "--yes").succeeded();
 
-        sandbox.folder = repositories.getLast();
+        enter(second);
         sandbox.claude().human("a later secret, the pelican");
         sandbox.commit("a.txt");
-        assertThat(askWorker(1)).contains("pelican");
+        assertThat(askWorker(second)).contains("pelican");
         assertThat(awaitWorker()).isEqualTo(pid);
         sandbox.rekal("stop").succeeded();
         assertThat(sandbox.home.resolve(".local/state/rekal/workers")).isEmptyDirectory();
     }
 
     @Test
-    @Tag("long")
     void theLongestUnusedMakesRoomAndAnotherBuildOrASandboxGetsAProcessOfItsOwn() {
         sandbox.variables.put("REKAL_OPEN_REPOSITORIES", "2");
         long pid = add("first");
         add("second");
         Path second = sandbox.store();
-        askWorker(0);
+        askWorker("first");
         assertThat(add("third")).isEqualTo(pid);
         Installed.await("the second has left", () -> !Files.exists(second.resolve("worker.pid")));
-        assertThat(askWorker(0)).contains("of first");
+        assertThat(askWorker("first")).contains("of first");
 
         Path workers = sandbox.home.resolve(".local/state/rekal/workers");
         sandbox.run("mv", workers.toString(), "../moved").succeeded();
         Sandbox.write(workers, "no folder can be made here");
         assertThat(add("confined")).isNotEqualTo(pid);
-        assertThat(askWorker(3)).contains("of confined");
+        assertThat(askWorker("confined")).contains("of confined");
         sandbox.run("sh", "-c", "rm \"$0\" && mv ../moved \"$0\"", workers.toString())
                 .succeeded();
 

@@ -10,13 +10,14 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.store.SafeFiles;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
 
-/** A sandbox with the built archive unpacked beside it, and neither rekal nor a JDK 25 on its PATH. */
+/** A sandbox with a copy of the built program, and neither rekal nor a JDK 25 on its PATH. */
 final class Installed extends Sandbox implements AutoCloseable {
     static final Path CHECKOUT = Path.of(System.getProperty("rekal.root"));
-    static final Path IMAGE = unpack();
+    static final Path IMAGE = copyImage();
 
     String program = IMAGE.resolve("bin/rekal").toString();
 
@@ -27,17 +28,14 @@ final class Installed extends Sandbox implements AutoCloseable {
                 unchecked(() -> Files.createDirectories(root.resolve("tmp"))).toString());
     }
 
-    private static Path unpack() {
-        return unchecked(() -> {
-            Path folder = CHECKOUT.resolve("dist/target/unpacked é here");
-            String script = "rm -rf \"$0\" && mkdir \"$0\" && tar -xzf rekal-*.tar.gz -C \"$0\"";
-            assertThat(new ProcessBuilder("sh", "-c", script, folder.toString())
-                            .directory(folder.getParent().toFile())
-                            .start()
-                            .waitFor())
-                    .isZero();
-            return folder.resolve("rekal");
-        });
+    /** The program must run wherever it is put, so the tests do not run it where it was built. */
+    private static Path copyImage() {
+        Path copy = CHECKOUT.resolve("dist/target/copied é here");
+        SafeFiles.delete(copy);
+        ProcessBuilder copying = new ProcessBuilder("cp", "-Rp", "rekal", copy.toString())
+                .directory(copy.getParent().toFile());
+        assertThat(unchecked(() -> copying.start().waitFor())).isZero();
+        return copy;
     }
 
     Output rekal(String... arguments) {
@@ -61,7 +59,7 @@ final class Installed extends Sandbox implements AutoCloseable {
     }
 
     void useRealModel() {
-        rekal("model", "use", "minilm", "--global").succeeded();
+        requireModel(rekal("model", "use", "minilm", "--global"));
     }
 
     /** Waits for something that a background process does. */

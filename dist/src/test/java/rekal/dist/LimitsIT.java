@@ -22,6 +22,7 @@ import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
 
 /** With 512 MB of heap, an input that is past a limit is refused by name, and the good one beside it is taken. */
+@Tag("long")
 class LimitsIT {
     @TempDir
     Path directory;
@@ -54,7 +55,6 @@ class LimitsIT {
     }
 
     @Test
-    @Tag("long")
     void capture() throws IOException {
         String prompt = "{\"type\":\"user\",\"message\":{\"content\":";
         ClaudeTranscript records = sandbox.claude().human("before");

@@ -4,42 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.Sandbox;
 
 /** The shared process knows a repository by what it is, not by its path, and passes nothing from one to another. */
-class MovedRepositoryIT {
-    @TempDir
-    Path directory;
-
-    private Installed sandbox;
-    private final Set<Path> repositories = new LinkedHashSet<>();
-
-    @BeforeEach
-    void start() {
-        sandbox = new Installed(directory, "unused");
-    }
-
-    @AfterEach
-    void stop() {
-        repositories.forEach(repository -> sandbox.rekal("-C", repository.toString(), "clean"));
-    }
-
-    private void enter(String name) {
-        sandbox.folder = sandbox.root.resolve(name);
-        repositories.add(sandbox.folder);
-    }
-
+@Tag("long")
+class MovedRepositoryIT extends InSeveralRepositories {
     private void create(String name) {
-        sandbox.newRepository(sandbox.root.resolve(name));
-        enter(name);
+        enterNew(name);
         sandbox.rekal("init").succeeded();
         work("first in " + name);
     }
@@ -103,8 +78,7 @@ class MovedRepositoryIT {
     @Test
     void soIsOneWhoseWorkerIsStillStartingWhenTheRepositoryMoves() {
         create("other");
-        sandbox.newRepository(sandbox.root.resolve("early"));
-        enter("early");
+        enterNew("early");
         sandbox.rekal("init").succeeded();
         sandbox.rekal("stop").succeeded();
         sandbox.claude().human("just before the move");

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.testkit.Output;
@@ -60,6 +61,7 @@ class NewcomerIT {
     }
 
     @Test
+    @Tag("long")
     void theDemoFindsByMeaningAndTouchesNoAgentFolder() {
         try (Installed sandbox = new Installed(directory, "repo")) {
             sandbox.useRealModel();
@@ -102,6 +104,7 @@ class NewcomerIT {
     }
 
     @Test
+    @Tag("long")
     void upgradingKeepsHooksWorkingAndUninstallingLeavesThemHarmless() {
         try (Installed sandbox = new Installed(directory, "repo")) {
             Path prefix = sandbox.root.resolve("my prefix");
@@ -132,6 +135,7 @@ class NewcomerIT {
     }
 
     @Test
+    @Tag("long")
     void noCommandOpensANetworkSocketOrPrintsNoise() {
         try (Installed sandbox = new Installed(directory, "repo")) {
             assumeTrue(sandbox.run("sh", "-c", "strace -o /dev/null true").exitCode() == 0, "strace cannot run here");

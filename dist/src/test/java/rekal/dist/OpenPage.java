@@ -1,7 +1,5 @@
 package rekal.dist;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -14,7 +12,6 @@ import rekal.testkit.Sandbox;
 /** The installed page, served for a sandbox and open in a browser. */
 record OpenPage(Installed sandbox, Process server, String address, Browser browser) implements AutoCloseable {
     static OpenPage of(Path directory, Consumer<Installed> history) {
-        assumeTrue(Browser.isInstalled(), "needs chromium and chromedriver");
         Installed sandbox = new Installed(directory, "repo");
         history.accept(sandbox);
         sandbox.rekal("init").succeeded();

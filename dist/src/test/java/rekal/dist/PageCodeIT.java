@@ -20,10 +20,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Needs;
 import rekal.testkit.Sandbox;
 
 /** The page's files, diffs, timeline and report, on a history with all that has misled them. */
 @Execution(ExecutionMode.SAME_THREAD)
+@Tag("long")
+@Needs({"chromium", "chromedriver"})
 class PageCodeIT {
     private static final String LIMIT = "int attemptsBeforeGivingUpForGood = 12;\n";
     private static final String PAUSE = "long pauseBetweenTwoAttemptsInSeconds = 30;\n";
@@ -168,7 +171,6 @@ class PageCodeIT {
     }
 
     @Test
-    @Tag("long")
     void theOldestCommitCanBeReachedAndTheReportHasAnAxis() {
         assertThat(page.open("timeline?limit=3200")).doesNotContain("Old commit 0.");
         page.browser().value("document.querySelector('button.more').click()");

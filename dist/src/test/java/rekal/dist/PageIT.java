@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -17,9 +18,12 @@ import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Needs;
 
 /** The installed page in a headless Chromium. */
 @Execution(ExecutionMode.SAME_THREAD)
+@Tag("long")
+@Needs({"chromium", "chromedriver"})
 class PageIT {
     private static final String HOSTILE =
             "<script>document.title='run'</script> <img src=x onerror=\"document.title='run'\"> [click](javascript:alert(1)) ![pixel](http://127.0.0.1:9/pixel.png)";

@@ -5,15 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Needs;
 import rekal.testkit.Sandbox;
 
-/** Beside the real git-lfs and jj, which must be on the PATH. Only {@code mvn verify -Ptools} runs it. */
+/** Beside the real git-lfs and jj. Only {@code mvn verify -Ptools} runs it. */
+@Tag("tools")
 class RealToolsIT {
     @TempDir
     Path directory;
@@ -44,6 +47,7 @@ class RealToolsIT {
 
     @ParameterizedTest
     @CsvSource({"true, true", "true, false", "false, true", "false, false"})
+    @Needs("git-lfs")
     void largeFilesArrive(boolean rekalFirst, boolean share) {
         try (Installed sandbox = new Installed(directory, "repo")) {
             Path remote = addRemote(sandbox);
@@ -81,6 +85,7 @@ class RealToolsIT {
     /** jj has an address of its own, which may be git's, another or none. */
     @ParameterizedTest
     @ValueSource(strings = {"dev@example.com", "other@example.com", ""})
+    @Needs("jj")
     void jjsCommitsAreCaptured(String address) {
         try (Installed sandbox = new Installed(directory, "repo")) {
             sandbox.variables.put("JJ_EMAIL", address);
@@ -100,6 +105,7 @@ class RealToolsIT {
     }
 
     @Test
+    @Needs("jj")
     void whatJjFetchesIsNotCaptured() {
         try (Installed sandbox = new Installed(directory, "repo")) {
             Path remote = addRemote(sandbox);

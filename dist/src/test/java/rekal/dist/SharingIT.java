@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
 /** With {@code rekal.share}, the hooks and the worker do it all. */
+@Tag("long")
 class SharingIT {
     @Test
     void aPushSharesAndAPullSyncs(@TempDir Path one, @TempDir Path two) {

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.testkit.Sandbox;
 
 /** What {@code init} set up is kept right without a command of the user's. */
+@Tag("long")
 class UpkeepIT {
     @TempDir
     Path directory;

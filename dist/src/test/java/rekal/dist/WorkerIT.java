@@ -25,10 +25,12 @@ import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.checkpoint.CommitQueue;
 import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Needs;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
 
 /** The worker is a cache: one a store, quiet, and never needed. */
+@Tag("long")
 class WorkerIT {
     @TempDir
     Path directory;
@@ -127,6 +129,7 @@ class WorkerIT {
     }
 
     @Test
+    @Needs("curl")
     void everyWayToAskGivesTheSameAnswer() {
         sandbox.useRealModel();
         String id = sandbox.claude()
@@ -169,11 +172,7 @@ class WorkerIT {
     private String pathOf(String... programs) {
         Path folder = sandbox.root.resolve("only-" + String.join("-", programs));
         for (String program : programs) {
-            Path found = Stream.of(System.getenv("PATH").split(":"))
-                    .map(entry -> Path.of(entry, program))
-                    .filter(Files::isExecutable)
-                    .findFirst()
-                    .orElseThrow();
+            Path found = Sandbox.onPath(program).orElseThrow();
             Sandbox.unchecked(() ->
                     Files.createSymbolicLink(Files.createDirectories(folder).resolve(program), found));
         }
@@ -243,8 +242,8 @@ class WorkerIT {
     }
 
     @Test
+    @Needs("prlimit")
     void itLeavesWhenItCanTakeNoMoreRequests() {
-        assumeTrue(sandbox.run("sh", "-c", "command -v prlimit").exitCode() == 0, "needs prlimit");
         sandbox.claude().human("pelican");
         long pid = startWorker();
         sandbox.rekal("search", "pelican").succeeded();
@@ -257,7 +256,6 @@ class WorkerIT {
     }
 
     @Test
-    @Tag("long")
     void aLongRebaseIsOnePass() {
         sandbox.run(
                         "sh",

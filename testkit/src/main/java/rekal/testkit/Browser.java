@@ -1,12 +1,8 @@
 package rekal.testkit;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -15,28 +11,17 @@ import org.openqa.selenium.chrome.ChromeOptions;
 
 /** A headless Chromium that can reach loopback alone. */
 public record Browser(ChromeDriver driver) implements AutoCloseable {
-    public static boolean isInstalled() {
-        return onPath("chromium").isPresent() && onPath("chromedriver").isPresent();
-    }
-
-    private static Optional<Path> onPath(String program) {
-        return Stream.of(Objects.toString(System.getenv("PATH")).split(":"))
-                .map(folder -> Path.of(folder, program))
-                .filter(Files::isExecutable)
-                .findFirst();
-    }
-
     /** Its home and its profile are in the given folder. */
     public static Browser start(Path folder) {
         // With the driver named, Selenium looks for none on the network.
         ChromeDriver driver = new ChromeDriver(
                 new ChromeDriverService.Builder()
                         .usingDriverExecutable(
-                                onPath("chromedriver").orElseThrow().toFile())
+                                Sandbox.onPath("chromedriver").orElseThrow().toFile())
                         .withEnvironment(Map.of("HOME", folder.toString()))
                         .build(),
                 new ChromeOptions()
-                        .setBinary(onPath("chromium").orElseThrow().toFile())
+                        .setBinary(Sandbox.onPath("chromium").orElseThrow().toFile())
                         .addArguments(
                                 "--headless",
                                 // Chromium's sandbox does not start as root, or in most containers.

@@ -1,6 +1,7 @@
 package rekal.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -18,6 +19,7 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A scratch home folder with a real git repository. Nothing of the machine's own home reaches it but the model cache. */
@@ -25,6 +27,7 @@ public class Sandbox {
     private static final Duration LIMIT = Duration.ofMinutes(3);
     private static final List<String> INHERITED =
             List.of("PATH", "HF_ENDPOINT", "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE");
+    private static final Pattern NO_DOWNLOAD = Pattern.compile("cannot download|forbids the download|to a hub that does");
 
     public final Path root;
     public final Path home;
@@ -76,6 +79,20 @@ public class Sandbox {
     /** The public transcripts and other material that may lie beside the checkout. */
     public static Path shared() {
         return Path.of(System.getProperty("rekal.shared"));
+    }
+
+    /** Where a program is on the machine's PATH. */
+    public static Optional<Path> onPath(String program) {
+        return Stream.of(System.getenv().getOrDefault("PATH", "").split(":"))
+                .map(folder -> Path.of(folder, program))
+                .filter(Files::isExecutable)
+                .findFirst();
+    }
+
+    /** Takes the output of {@code rekal model use}. Skips the test if the model is not here and cannot be downloaded. */
+    protected static void requireModel(Output use) {
+        assumeFalse(use.exitCode() != 0 && NO_DOWNLOAD.matcher(use.err()).find(), use.err());
+        use.succeeded();
     }
 
     public final Path newRepository(Path where, String... options) {

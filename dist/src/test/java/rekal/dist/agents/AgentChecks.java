@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,6 +21,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.dist.agents.TwoSessions.Result;
+import rekal.testkit.Needs;
 import rekal.testkit.Sandbox;
 
 /**
@@ -27,6 +30,8 @@ import rekal.testkit.Sandbox;
  */
 @Execution(ExecutionMode.SAME_THREAD)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("agents")
+@Needs("npm")
 abstract class AgentChecks {
     private static final Path BUILD = Path.of(System.getProperty("rekal.root"), "dist", "target");
     /** Without its brackets, which Gemini CLI escapes. */
@@ -35,6 +40,7 @@ abstract class AgentChecks {
     private final RealAgent agent;
     private final Path installation;
     private final Path results;
+    private boolean isolated;
 
     AgentChecks(RealAgent agent) {
         this.agent = agent;
@@ -47,7 +53,10 @@ abstract class AgentChecks {
     void runTwoSessions(@TempDir Path scratch) throws IOException, InterruptedException {
         Path home = Files.createDirectories(scratch.resolve("home"));
         Optional<Isolation> isolation = Isolation.find(home);
-        assumeTrue(isolation.isPresent(), "no network namespace can be made here");
+        isolated = isolation.isPresent();
+        if (!isolated) {
+            return;
+        }
         Files.createDirectories(results);
         for (Result result : Result.values()) {
             Files.deleteIfExists(result.in(results));
@@ -78,6 +87,11 @@ abstract class AgentChecks {
                 scratch.toString(),
                 results.toString());
         run(isolation.orElseThrow().builder(home, command), "sessions.log");
+    }
+
+    @BeforeEach
+    void skipWithoutIsolation() {
+        assumeTrue(isolated, "no network namespace can be made here");
     }
 
     @Test

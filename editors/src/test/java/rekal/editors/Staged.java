@@ -1,6 +1,7 @@
-package rekal.bench.editors;
+package rekal.editors;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -25,10 +26,9 @@ record Staged(Driver driver) implements AutoCloseable {
     }
 
     static Staged in(Path folder) {
-        Path clone = Path.of(System.getProperty("rekal.clone", "")).toAbsolutePath();
-        assertThat(System.getProperty("rekal.clone"))
-                .as("-Drekal.clone=DIR, a clone of entireio/cli")
-                .isNotBlank();
+        String given = System.getProperty("rekal.clone", "");
+        assumeFalse(given.isBlank(), "needs -Drekal.clone=DIR, a clone of entireio/cli");
+        Path clone = Path.of(given).toAbsolutePath();
         Driver driver = new Driver(
                 Corpus.obtain(folder.resolve("real"), clone, corpus -> Recordings.stage(clone, corpus)),
                 PROGRAM.toString());

@@ -1,4 +1,4 @@
-package rekal.bench.editors;
+package rekal.editors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,14 +8,18 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.bench.measure.Driver;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.testkit.Browser;
+import rekal.testkit.Needs;
 
 /** Follows the link of every added line in the page's diffs of seeded old commits, and compares with {@code why --at}. */
+@Tag("editors")
+@Needs({"chromium", "chromedriver"})
 class OldDiffsIT {
     private static final int COMMITS = 30;
     private static final String ADDED_LINES = """

@@ -1,17 +1,21 @@
-package rekal.bench.editors;
+package rekal.editors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.bench.measure.Driver;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.text.Resources;
+import rekal.testkit.Needs;
 import rekal.testkit.Sandbox;
 
 /** Real Neovim, set up with the lines of the manual. */
+@Tag("editors")
+@Needs("nvim")
 class NeovimIT {
     @TempDir
     Path directory;

@@ -1,4 +1,4 @@
-package rekal.bench.editors;
+package rekal.editors;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +10,7 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Dimension;
@@ -19,9 +20,12 @@ import org.openqa.selenium.WebElement;
 import org.openqa.selenium.interactions.Actions;
 import rekal.bench.measure.Driver;
 import rekal.testkit.Browser;
+import rekal.testkit.Needs;
 import rekal.testkit.Sandbox;
 
-/** The packaged extension in real VS Code, served by code-server to Chromium. It leaves a screenshot in {@code bench/target}. */
+/** The packaged extension in real VS Code, served by code-server to Chromium. It leaves a screenshot in {@code editors/target}. */
+@Tag("editors")
+@Needs({"code-server", "chromium", "chromedriver"})
 class VsCodeIT {
     private static final String SETTINGS = """
             {"telemetry.telemetryLevel": "off", "update.mode": "none", "extensions.autoCheckUpdates": false,
@@ -176,7 +180,7 @@ class VsCodeIT {
 
     private void screenshot(String name) {
         Sandbox.write(
-                Staged.CHECKOUT.resolve("bench/target").resolve(name),
+                Staged.CHECKOUT.resolve("editors/target").resolve(name),
                 browser.driver().getScreenshotAs(OutputType.BYTES));
     }
 }
