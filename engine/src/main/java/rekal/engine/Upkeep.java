@@ -35,9 +35,9 @@ final class Upkeep {
             for (Repository view : roots.isEmpty()
                     ? List.of(repository)
                     : roots.stream().map(repository::in).toList()) {
-                new Hooks(view).mend(reinstall);
+                new Hooks(view).repair(reinstall);
             }
-            new Registrar(repository).mend();
+            new Registrar(repository).repair();
             return Optional.empty();
         } catch (RekalException failure) {
             return Optional.of(

@@ -148,7 +148,7 @@ final class BatchBuilder {
         return known.sessionOf(turn.key()) == null && session != null && session.endsAfter(turn.time());
     }
 
-    /** Only once every reading is in, since one may tell of a session that a later one starts. */
+    /** Call it after every reading was added: an event may name a session that only a later reading starts. */
     private void followPaths() {
         Map<OpenSession, List<Rewinding.Told>> bySession = new LinkedHashMap<>();
         for (Rewinding.Told told : paths) {
@@ -249,7 +249,7 @@ final class BatchBuilder {
         }
     }
 
-    /** The ledger has only the start of a command. The rest of one that was cut may have shown a file. */
+    /** The ledger has only the start of a long command, so its output is treated as if the command had printed a file. */
     private Event.ToolResult withLateOutput(Event.ToolResult result, String sessionId) {
         String output = lateOutputs.get(result.key());
         if (output == null) {
@@ -299,7 +299,7 @@ final class BatchBuilder {
         context.checkpoints().add(session.id(), time, turn);
     }
 
-    /** They go with their result, and only while the ledger has its command: what was forgotten does not come back by its output. */
+    /** Error lines are stored with their result, and only while the ledger has its command, or output could bring back what was forgotten. */
     private void placeDiagnostics() {
         Map<Failures.Call, Event.Diagnostics> fresh = new LinkedHashMap<>();
         for (Event.Diagnostics failure : diagnosed) {

@@ -50,7 +50,7 @@ final class BatchSessions {
                 .forEach((id, end) -> open.put(id, new OpenSession(id, end, ledger)));
     }
 
-    /** As the ledger has it, which differs only if a pattern matches an id. */
+    /** A session's reference as it is stored. That differs from the given one only if redaction matches its id. */
     private SessionRef asStored(SessionRef session) {
         return new SessionRef(
                 session.source(),

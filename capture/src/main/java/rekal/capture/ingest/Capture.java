@@ -118,7 +118,7 @@ public final class Capture {
         seen.save(all.stream().map(Transcript::path).toList());
     }
 
-    /** Whether trouble with a transcript is worth telling here. Each project is told of its own. */
+    /** Whether to report a problem with a transcript here. Problems with other projects' transcripts are left to them. */
     private boolean concerns(Transcript transcript, Survey survey) {
         SeenFiles.Seen known = seen.get(transcript.path());
         return (known != null && known.verdict() == SeenFiles.Verdict.OURS) || survey.isNearby(transcript);

@@ -49,7 +49,7 @@ final class EarlierSessions {
         }
         boolean hadAnother = sameProject.isPresent();
         Instant gitMade = PathHistory.gitMadeAt(root);
-        // A clone mostly replaces a clone of the same project. A folder that is moved there may replace anything.
+        // A fresh clone usually replaces a clone of the same project, but a folder that was moved there can replace any.
         int needed = gitMade.isBefore(arrival) ? 1 : TELLING_PATHS;
         List<Work> before = new ArrayList<>();
         for (Transcript transcript : transcripts.stream()
@@ -58,7 +58,7 @@ final class EarlierSessions {
             Work work = new Work(transcript);
             transcript.skim(work);
             boolean madeCommit = work.madeCommit();
-            // A first commit may have been amended, so an earlier clone's commit still counts against it.
+            // The first commit may differ only because it was amended, so an earlier session's commit that is found here wins.
             if (hadAnother ? madeCommit && work.started.isBefore(gitMade) : madeCommit || work.isFound()) {
                 return lastMisfit(before, needed).map(time -> new Taken(time, false));
             }
@@ -68,7 +68,7 @@ final class EarlierSessions {
             }
             before.add(work);
         }
-        // A linked worktree or a new project replaces no clone.
+        // A linked worktree or a new project is not a fresh clone, so earlier sessions there are not assumed to be its own.
         boolean mayBeSame = !hadAnother && repository.isMainWorkTree(root) && existedBefore(arrival);
         return mayBeSame && lastMisfit(before, needed).isEmpty()
                 ? Optional.empty()

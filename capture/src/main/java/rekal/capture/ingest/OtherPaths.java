@@ -33,14 +33,14 @@ import rekal.capture.text.Shell;
  */
 @API(status = INTERNAL)
 public final class OtherPaths {
-    /** Of the newest transcripts so many are looked at, and of those whose folder is missing so many are read on. */
+    /** How many of the newest transcripts are opened, and how many of those whose folder is missing are read further. */
     private static final int LOOKED_AT = 300;
 
     private static final int READ = 30;
     private static final int EDITS = 20;
     private static final int TELLING_LINE = 12;
 
-    /** A guess that was right needs no answer, so it must not stay a problem for good. */
+    /** How long a guess is reported. The user does nothing about a right one, so the report has to expire. */
     private static final Duration TOLD_FOR = Duration.ofDays(30);
 
     private final CaptureContext capture;

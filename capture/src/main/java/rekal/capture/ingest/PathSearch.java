@@ -32,7 +32,7 @@ final class PathSearch {
         return Files.isRegularFile(transcript.path()) && !JsonLines.isCompressed(transcript.path());
     }
 
-    /** Searches past the bytes that were searched before. One that cannot be searched may, unless it is older than the repository. */
+    /** Skips the bytes that were searched before. True for a transcript that cannot be searched, unless it is older than the repository. */
     boolean mayNameRepository(Transcript transcript, long searched) throws IOException {
         if (!isPlain(transcript)) {
             return places.periods().stream()
@@ -64,7 +64,7 @@ final class PathSearch {
                 .toList();
     }
 
-    /** Texts of which any path into a folder has one, be it absolute or relative. Each character stands for a byte. */
+    /** Any path into the folder, absolute or relative, contains one of these texts. Each character stands for a byte. */
     private static Stream<String> spellings(Path root) {
         int count = root.getNameCount();
         String end =

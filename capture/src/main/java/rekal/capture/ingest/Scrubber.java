@@ -28,7 +28,7 @@ final class Scrubber {
     private static final int MAX_PATH = 4096;
     private static final int MAX_PATHS = 100;
     private static final String CUT_MARK = "\n[CUT: rekal keeps " + Limit.TURN.description() + "]";
-    /** So much is redacted beyond where a turn is cut. A private key fits in it. */
+    /** This many characters are redacted past the point where a turn is cut, so that a private key there is seen whole. */
     private static final int CUT_MARGIN = 8192;
 
     private final Redactor redactor;
@@ -41,7 +41,7 @@ final class Scrubber {
         this.places = places;
     }
 
-    /** It goes by whole rows, and so comes after the events are scrubbed. */
+    /** What the user has forgotten. It matches whole rows, so it is applied later than {@link #scrub}. */
     ForgottenHere forgotten() {
         return forgotten;
     }
@@ -127,18 +127,18 @@ final class Scrubber {
 
     /** Redacts a text, and replaces the halves of surrogate pairs, which UTF-8 cannot hold. */
     String text(String text) {
-        char[] mended = null;
+        char[] repaired = null;
         for (int at = 0; at < text.length(); at++) {
             if (Character.isSurrogate(text.charAt(at))) {
                 if (Character.isSupplementaryCodePoint(text.codePointAt(at))) {
                     at++;
                 } else {
-                    mended = mended == null ? text.toCharArray() : mended;
-                    mended[at] = '\uFFFD';
+                    repaired = repaired == null ? text.toCharArray() : repaired;
+                    repaired[at] = '\uFFFD';
                 }
             }
         }
-        return redactor.redact(mended == null ? text : new String(mended));
+        return redactor.redact(repaired == null ? text : new String(repaired));
     }
 
     @Nullable
@@ -166,19 +166,18 @@ final class Scrubber {
         if (isOutside(folder, time)) {
             return places.absolute(folder);
         }
-        // The paths in a command's start are stored with it.
-        return command.length() <= LedgerRow.COMMAND_PREFIX || command.contains("git commit")
-                ? null
-                : ShellWords.paths(command).stream()
-                        .limit(MAX_PATHS)
-                        .filter(word -> word.matches("(?:\\.\\.|~)/.*|/(?!dev/|tmp/[^/]*$).*/.*"))
-                        .map(word -> places.absolute(word.startsWith("..") ? folder + "/" + word : word))
-                        .filter(path -> path != null
-                                && new File(path).isFile()
-                                && !new File(path).canExecute()
-                                && isOutside(path, time))
-                        .findFirst()
-                        .orElse(null);
+        // A short command is stored whole, so sharing sees its paths there. A commit message only mentions paths.
+        if (command.length() <= LedgerRow.COMMAND_PREFIX || command.contains("git commit")) {
+            return null;
+        }
+        return ShellWords.paths(command).stream()
+                .limit(MAX_PATHS)
+                .filter(word -> word.matches("(?:\\.\\.|~)/.*|/(?!dev/|tmp/[^/]*$).*/.*"))
+                .map(word -> places.absolute(word.startsWith("..") ? folder + "/" + word : word))
+                .filter(path ->
+                        path != null && new File(path).isFile() && !new File(path).canExecute() && isOutside(path, time))
+                .findFirst()
+                .orElse(null);
     }
 
     private boolean isOutside(String path, Instant time) {

@@ -76,8 +76,8 @@ final class SeenFiles {
     }
 
     /**
-     * Returns the stamp of the ledger that the file was saved with. That a transcript is captured holds for no other ledger. That
-     * one is not ours holds unless the repository has since come to a new path, and the transcript was written after that.
+     * Returns the stamp of the ledger that the file was saved with. With another ledger, the entries of captured transcripts are
+     * dropped. Those of other projects' transcripts are dropped if the repository moved, and they were written since.
      */
     private String load(DataInput in) throws IOException {
         String ledger = in.readString();

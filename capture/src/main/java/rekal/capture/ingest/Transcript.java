@@ -30,7 +30,7 @@ record Transcript(AgentReader agent, Findings.Found file, Scrubber scrubber) {
         return Instant.EPOCH.plusNanos(file.stamp().modifiedNanos());
     }
 
-    /** When it came to be in its file. One that lies in a work tree has come along with that, so it counts as new. */
+    /** When its file was created. A file inside a work tree moves with it, so it counts as new. */
     Instant created() {
         if (agent.writesInWorkTree()) {
             return Instant.now();

@@ -52,7 +52,7 @@ record TranscriptReading(
                     .noting(collected.exceeded());
             List<Event> events = WriterSessions.without(collected.events());
             if (events.size() < collected.events().size() && events.stream().noneMatch(Event.Keyed.class::isInstance)) {
-                // The writer's answer may still be coming, and is known only by the prompt before it.
+                // Stay at the start: a digest writer's answer may still come, and only its prompt identifies it.
                 return new TranscriptReading(chosen, List.of(), start(chosen), Optional.empty(), false);
             }
             return new TranscriptReading(
@@ -119,12 +119,11 @@ record TranscriptReading(
     /** Facts about a session that has no words yet are left out of a batch; without a cursor they are read again. */
     @Override
     public Optional<FileState> state(boolean complete) {
-        return position == null || start(chosen).fileHash().equals(position.fileHash())
-                ? Optional.empty()
-                : Optional.of(new FileState(
-                        chosen.transcript().name(),
-                        complete ? position : position.withCursor(Json.ABSENT),
-                        chosen.family()));
+        if (position == null || start(chosen).fileHash().equals(position.fileHash())) {
+            return Optional.empty();
+        }
+        Position saved = complete ? position : position.withCursor(Json.ABSENT);
+        return Optional.of(new FileState(chosen.transcript().name(), saved, chosen.family()));
     }
 
     /** A file that vanished was moved or expired, which is no problem. */

@@ -127,7 +127,10 @@ final class TranscriptSelection {
                 .toList();
     }
 
-    /** A session may go on in a folder that has become another's, as in the original of a copy. That part counts only if it works here. */
+    /**
+     * Cuts a session at the moment when its folder stopped being this repository's, as happens to the original of a copy. It stays whole
+     * if it goes on to work here.
+     */
     private Chosen withoutSuccessors(Chosen file) {
         Transcript transcript = file.transcript();
         OwnershipProbe start = new OwnershipProbe(places, transcript.created(), false);
@@ -151,7 +154,7 @@ final class TranscriptSelection {
                 .orElse(file);
     }
 
-    /** Those that were another project's are from then on like any that were launched elsewhere. */
+    /** Judges the sessions that ran at a path before the repository came there. Another project's are treated as launched elsewhere. */
     private void judgeEarlier(Path root, List<Transcript> transcripts, Map<String, FileState> states) {
         Optional<EarlierSessions.Taken> taken = new EarlierSessions(repository, places, root).judge(transcripts);
         taken.ifPresent(verdict -> places.noteTaken(root, verdict));

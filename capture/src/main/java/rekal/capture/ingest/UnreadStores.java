@@ -31,7 +31,7 @@ import rekal.capture.reader.Sqlite;
  * conversation, and be clearly newer than the newest one that the reader does list.
  */
 final class UnreadStores {
-    /** An agent writes more than the transcript while it works, such as backups. */
+    /** A file must be this much newer than the newest listed transcript, since a working agent also writes backups and logs. */
     private static final Duration SIDE_FILES = Duration.ofDays(1);
 
     /** The names of files and folders in which agents keep messages beside their transcripts: saved chats, backups, logs and output. */

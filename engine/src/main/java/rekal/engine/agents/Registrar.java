@@ -95,7 +95,7 @@ public final class Registrar {
         return shared ? done : withWhatGitSees(done, root);
     }
 
-    /** A project's own rules outrank {@code info/exclude}, and the user's files are never listed there. So only git can tell. */
+    /** Adds a note for each file that git does not ignore. git is asked, since a project's own rules outrank {@code info/exclude}. */
     private Registration withWhatGitSees(Registration done, Path root) {
         List<String> notes = new ArrayList<>(done.notes());
         for (String name : done.files()) {
@@ -123,7 +123,7 @@ public final class Registrar {
     }
 
     /** Brings the private entries that are there up to this release, and adds none. Lets git see the files that have become the user's. */
-    public void mend() {
+    public void repair() {
         SetupLock.run(store, () -> {
             for (String agent : privateAgents()) {
                 workTrees().forEach(tree -> update(agent, tree));
@@ -250,7 +250,8 @@ public final class Registrar {
                 .filter(entry -> shared || !isTracked(root, entry.file()))
                 .toList());
         if (!shared) {
-            // Also those of worktrees that are gone. One that is still there may be the original of this copy.
+            // Entries outside the work tree go too, also those made for worktrees that are gone. A former worktree that
+            // still exists is left alone, since this repository may be a copy of it.
             Stream<Path> gone = Places.workTreesSeen(store).stream().filter(Files::notExists);
             Stream.concat(Stream.of(root), gone)
                     .forEach(tree -> entries.addAll(alternatives(agent, tree).values()));
@@ -285,7 +286,7 @@ public final class Registrar {
         return repository.workTrees().stream().filter(Files::isDirectory).toList();
     }
 
-    /** By where it really is: a settings file or folder may be a link into the tracked files, or into someone's dotfiles. */
+    /** Follows links, since a settings file or folder may lead into the tracked files, or into someone's dotfiles. */
     private boolean isTracked(Path root, String name) {
         try {
             Path file = root.resolve(name);
@@ -318,15 +319,21 @@ public final class Registrar {
         if (text.equals(before)) {
             return;
         }
-        if (!text.isEmpty() || Files.isSymbolicLink(file)) {
-            boolean exists = Files.exists(file);
-            Files.createDirectories(file.getParent());
-            SafeFiles.replace(
-                    exists ? file.toRealPath() : file,
-                    (text.isEmpty() && file.toString().endsWith(".json") ? "{}\n" : text).getBytes(UTF_8),
-                    exists ? Files.getPosixFilePermissions(file) : null);
+        if (text.isEmpty() && !Files.isSymbolicLink(file)) {
+            deleteWithEmptyFolders(root, file);
             return;
         }
+        // A link is kept, and what it leads to must stay valid JSON.
+        byte[] content = (text.isEmpty() && file.toString().endsWith(".json") ? "{}\n" : text).getBytes(UTF_8);
+        if (Files.exists(file)) {
+            SafeFiles.replace(file.toRealPath(), content, Files.getPosixFilePermissions(file));
+        } else {
+            Files.createDirectories(file.getParent());
+            SafeFiles.replace(file, content, null);
+        }
+    }
+
+    private static void deleteWithEmptyFolders(Path root, Path file) throws IOException {
         Files.delete(file);
         for (Path folder = file.getParent();
                 folder != null

@@ -52,16 +52,11 @@ public final class Checkpointer {
         return locked(() -> {
             new UnreportedCommits(repository).queue();
             List<CommitQueue.Entry> entries = queue.take(false);
-            return capture(
-                    repository,
-                    entries.isEmpty() ? kind : "checkpoint",
-                    entries.stream().map(CommitQueue.Entry::commit).toList(),
-                    entries,
-                    progress);
+            return capture(repository, entries.isEmpty() ? kind : "checkpoint", commitsOf(entries), entries, progress);
         });
     }
 
-    /** Captures what is there, at no commit unless some are queued, in batches of the given kind. Empty while capture is paused. */
+    /** Captures new turns, and ties them to a commit only if one is queued. {@code kind} names the batches. Empty while capture is paused. */
     public Optional<CaptureReport> ifEnabled(String kind, Progress progress) {
         return repository.settings().enabled() ? Optional.of(withoutCommit(kind, progress)) : Optional.empty();
     }
@@ -76,8 +71,7 @@ public final class Checkpointer {
             new UnreportedCommits(repository)
                     .queueAllBut(current.map(CommitPoint::sha).orElse(""));
             List<CommitQueue.Entry> entries = queue.take(true);
-            List<CommitPoint> commits = new ArrayList<>(
-                    entries.stream().map(CommitQueue.Entry::commit).toList());
+            List<CommitPoint> commits = new ArrayList<>(commitsOf(entries));
             current.filter(head -> commits.isEmpty() || !commits.getLast().sha().equals(head.sha()))
                     .ifPresent(commits::add);
             return capture(repository, "checkpoint", commits, entries, progress);
@@ -87,18 +81,18 @@ public final class Checkpointer {
     /** Captures at all queued commits, in one pass. */
     public CaptureReport drain(Progress progress) {
         return locked(() -> {
-            // While the hooks' entries are still there to tell what they have reported.
+            // Before the queue is emptied, since its entries tell which commits the hooks have reported.
             new UnreportedCommits(repository).queue();
             List<CommitQueue.Entry> entries = queue.take(false);
-            return entries.isEmpty()
-                    ? CaptureReport.NOTHING
-                    : capture(
-                            null,
-                            "checkpoint",
-                            entries.stream().map(CommitQueue.Entry::commit).toList(),
-                            entries,
-                            progress);
+            if (entries.isEmpty()) {
+                return CaptureReport.NOTHING;
+            }
+            return capture(null, "checkpoint", commitsOf(entries), entries, progress);
         });
+    }
+
+    private static List<CommitPoint> commitsOf(List<CommitQueue.Entry> entries) {
+        return entries.stream().map(CommitQueue.Entry::commit).toList();
     }
 
     private CaptureReport locked(Supplier<CaptureReport> work) {
@@ -128,8 +122,7 @@ public final class Checkpointer {
                 journal.succeeded(report);
                 warnings.addAll(report.warnings());
                 indexed = !index.isCurrent() && index(ledger, progress, warnings);
-                // An empty queue means that a search finds the commit's turns. It need not wait for the ledger to
-                // close.
+                // Searches wait for an empty queue. The turns are indexed, so they need not wait for the ledger too.
                 queue.remove(entries);
                 ledger.ifOpen().ifPresent(new ChainHead(repository)::advance);
                 ledger.ifOpen().ifPresent(copy::follow);

@@ -19,8 +19,8 @@ import rekal.capture.git.Repository;
  * other commit that a branch or a HEAD has moved to is left to {@link OwnCommits}.
  */
 final class NewCommits {
-    /** Turns of commits before so many go to the first of these. */
-    private static final int MOST = 200;
+    /** At most this many commits are queued at once. The turns of older ones go to the oldest that is queued. */
+    private static final int MAX_COMMITS = 200;
 
     /** Where a commit was made. The ref is empty if HEAD was detached. */
     record Place(String ref, Path workTree) {}
@@ -97,7 +97,7 @@ final class NewCommits {
         Path workTree = workTreeOf(gitDir);
         String head = headOf(git, gitDir);
         String branch = head.startsWith("refs/") ? head : "";
-        List<Reflog.Entry> entries = Reflog.read(git, "HEAD", MOST, branch);
+        List<Reflog.Entry> entries = Reflog.read(git, "HEAD", MAX_COMMITS, branch);
         long last = note.lastEntry(gitDir);
         boolean isNew = true;
         for (Reflog.Entry entry : entries) {
@@ -134,9 +134,9 @@ final class NewCommits {
 
     private void findOwn() {
         List<OwnCommits.Commit> own = new OwnCommits(repository, known, note.time(), movers).behind(reached.keySet());
-        // A commit that no ref stopped at was made where its child was.
+        // A commit that no ref ever pointed at is given the branch and work tree of its child.
         Place place = reached.values().iterator().next();
-        for (OwnCommits.Commit commit : own.subList(0, Math.min(own.size(), note.hasTips() ? MOST : 1))) {
+        for (OwnCommits.Commit commit : own.subList(0, Math.min(own.size(), note.hasTips() ? MAX_COMMITS : 1))) {
             place = reached.getOrDefault(commit.sha(), place);
             found.putIfAbsent(commit.sha(), new Found(place, commit.time()));
         }

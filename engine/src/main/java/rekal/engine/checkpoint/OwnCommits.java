@@ -57,8 +57,7 @@ final class OwnCommits {
         if (candidates.isEmpty()) {
             return candidates;
         }
-        // The address is not enough: the user may have another machine, and a checkout may go to an old commit of
-        // theirs.
+        // The committer's address is not enough: the commit may come from the user's other machine, or be an old one.
         List<String> pushed = new ArrayList<>();
         List<String> fetched = new ArrayList<>(fetchHeads());
         Reflog.read(repository.git(), "--remotes", MOST_REMOTE_ENTRIES, "")

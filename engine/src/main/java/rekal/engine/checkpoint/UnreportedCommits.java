@@ -34,7 +34,7 @@ public record UnreportedCommits(Repository repository) {
         look(_ -> true);
     }
 
-    /** The same without a commit that the caller is about to capture at, unless a hook has reported it. */
+    /** As {@link #queue}, but skips the commit at which the caller is about to capture, unless a hook has reported it. */
     void queueAllBut(String commit) {
         look(sha -> !sha.equals(commit));
     }
@@ -51,7 +51,7 @@ public record UnreportedCommits(Repository repository) {
             moves.forEach(SafeFiles::delete);
             return;
         }
-        // Before and after git runs: meanwhile a capture may take an entry, and a hook may add one.
+        // The queue is read before and after git runs, since a capture may take an entry meanwhile, or a hook add one.
         Set<String> queued = queue.commits();
         NewCommits look = new NewCommits(repository, note, commitsOf(moves));
         Map<String, NewCommits.Found> found = look.find();

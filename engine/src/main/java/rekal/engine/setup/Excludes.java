@@ -95,7 +95,7 @@ public record Excludes(Repository repository) {
         }
     }
 
-    /** Also if git cannot tell, as in a partial clone. */
+    /** Whether some branch has a file of that name. True if git cannot tell, as in a partial clone. */
     private boolean mayBeOnABranch(String name) {
         Git git = repository.git();
         String format = "--format=%(objectname):" + name.replace("%", "%%");

@@ -9,7 +9,7 @@ import java.util.Locale;
 public enum Hook {
     POST_COMMIT,
     POST_MERGE,
-    /** Only notes new worktrees, so it is not worth asking anyone to add by hand. */
+    /** Only notes new worktrees, so nobody is asked to add it by hand. */
     POST_CHECKOUT,
     /** Matters only with {@code rekal.share}. */
     PRE_PUSH;

@@ -24,7 +24,7 @@ record HookFile(Path path) {
     static final String NOTICE = "# 'rekal clean' removes this file, unless you add to it." + MARK + "\n";
     static final String SHEBANG = "#!/bin/sh\n";
 
-    /** Spares each commit the start of a shell. Another kind of shell, or one with options, would read the script otherwise. */
+    /** Sourcing rekal's script saves starting a shell. It is safe only in plain {@code /bin/sh}, without options. */
     private static final String IN_THIS_SHELL =
             "(set -- post-ref-update \"$rekal_first\" \"$rekal_hook\" && . \"$rekal_hook\")";
 
@@ -68,7 +68,7 @@ record HookFile(Path path) {
         return callsRekal() && Files.isExecutable(path);
     }
 
-    /** Another kind of program, a link, or a hook that was switched off would have to be moved aside. */
+    /** False for a link, a hook that is switched off, and any program but a shell script: rekal does not edit those. */
     boolean canTakeCall() {
         return !exists()
                 || isRekalsAlone()
@@ -77,7 +77,7 @@ record HookFile(Path path) {
                         && SHELL.matcher(text()).lookingAt());
     }
 
-    /** In any repository: a shared hooks folder is often part of someone's dotfiles. */
+    /** Whether any repository tracks it: a shared hooks folder is often part of someone's dotfiles. */
     boolean isTracked(Environment environment) {
         Path folder = requireNonNull(path.getParent());
         return exists()

@@ -29,11 +29,10 @@ import rekal.capture.store.Store;
  */
 @API(status = INTERNAL)
 public final class Hooks {
-
     /** In a hooks folder that several repositories share: those of them that use rekal. */
     private static final String USERS = ".rekal-repositories";
 
-    /** A hook in git's settings, which takes no file's place. git runs those since 2.54, and ignored them before. */
+    /** The section of git's settings that defines a hook without a file. git runs such hooks since 2.54, and ignores them before. */
     private static final String CONFIGURED = "hook.rekal";
 
     private final Repository repository;
@@ -52,7 +51,10 @@ public final class Hooks {
         file = new HookFile(folder.resolve(HookFile.NAME));
     }
 
-    /** An empty {@code core.hooksPath} switches hooks off, and names no folder. Nor does /dev/null when it is given for one command. */
+    /**
+     * The folder that {@code core.hooksPath} names. An empty value names none. A value that only switches hooks off for the current
+     * command is passed over, so that the hook goes where later commands look for it.
+     */
     private Optional<Path> configuredFolder() {
         List<String> fields = List.of(new Git(repository.environment().in(root))
                 .run("config", "-z", "--show-scope", "--type=path", "--get-all", "core.hooksPath")
@@ -61,11 +63,11 @@ public final class Hooks {
         Optional<Path> configured = Optional.empty();
         for (int at = 0; at + 1 < fields.size(); at += 2) {
             String value = fields.get(at + 1);
-            if (!fields.get(at).equals("command") || !(value.isEmpty() || value.equals("/dev/null"))) {
-                configured = value.isEmpty()
-                        ? Optional.empty()
-                        : Optional.of(root.resolve(value).normalize());
+            boolean offForOneCommand = fields.get(at).equals("command") && (value.isEmpty() || value.equals("/dev/null"));
+            if (offForOneCommand) {
+                continue;
             }
+            configured = value.isEmpty() ? Optional.empty() : Optional.of(root.resolve(value).normalize());
         }
         return configured;
     }
@@ -115,7 +117,7 @@ public final class Hooks {
      * Moves out of the hooks that an earlier release took, and follows a hook manager that has pointed git at a new folder. With {@code
      * reinstall} it also puts back a hook that was deleted or overwritten.
      */
-    public void mend(boolean reinstall) {
+    public void repair(boolean reinstall) {
         SetupLock.run(store, () -> {
             boolean isNew = !folder.equals(defaultFolder)
                     && SafeFiles.read(store.hookFolders()).lines().noneMatch(folder.toString()::equals);
@@ -139,7 +141,7 @@ public final class Hooks {
         } catch (IOException cause) {
             throw RekalException.cannot("install the hooks", cause);
         }
-        // A push to an address, or of a branch that this clone does not fetch, moves no ref here.
+        // A push to a URL, or of a branch that this clone does not fetch, moves no local ref. Only pre-push sees it.
         repository.git().run("config", "--local", CONFIGURED + ".command", lineByHand(Hook.PRE_PUSH) + "; :");
         repository.git().run("config", "--local", CONFIGURED + ".event", Hook.PRE_PUSH.fileName());
     }

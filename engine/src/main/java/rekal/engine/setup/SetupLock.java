@@ -8,7 +8,7 @@ import org.apiguardian.api.API;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 
-/** Orders all who change hooks, agents' settings or {@code info/exclude}: a worker mends them while {@code init} or {@code clean} may run. */
+/** Orders all who change hooks, agents' settings or {@code info/exclude}: a worker repairs them while {@code init} or {@code clean} may run. */
 @API(status = INTERNAL)
 public final class SetupLock {
     private SetupLock() {}
