@@ -67,6 +67,8 @@
                 <argument>-c</argument>
                 <argument>exec "$(sh ../scripts/find-jdk "$0")/bin/java" "$@"</argument>
                 <argument>${java.home}</argument>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-XX:+UseSerialGC</argument>
                 <argument>-cp</argument>
                 <argument>${project.build.outputDirectory}</argument>
                 <argument>rekal.dist.ImageBuilder</argument>

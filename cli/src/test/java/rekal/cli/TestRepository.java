@@ -35,7 +35,10 @@ public final class TestRepository extends LedgerSandbox {
         super(directory, name, initOptions);
     }
 
-    /** A copy of one that was {@link #initialized}. All copies have one clone id, so take at most one for each test. */
+    /**
+     * A copy of one that was {@link #initialized}. All copies have one clone id, so take at most one for each test. Its folders are
+     * younger than its store says, which misleads rekal if the test moves or replaces the repository.
+     */
     public static TestRepository prepared(Path directory) {
         return new TestRepository(Prepared.TEMPLATE.copyTo(directory), "repo");
     }
@@ -106,7 +109,7 @@ public final class TestRepository extends LedgerSandbox {
     }
 
     @Override
-    protected void captureQueued() {
+    public void captureQueued() {
         new Checkpointer(open()).drain(Progress.NONE);
     }
 

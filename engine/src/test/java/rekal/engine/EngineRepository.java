@@ -3,11 +3,13 @@ package rekal.engine;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.CaptureReport;
 import rekal.capture.store.Store;
+import rekal.engine.agents.Registrar;
 import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
@@ -28,7 +30,10 @@ public final class EngineRepository extends LedgerSandbox {
         super(directory, name, initOptions);
     }
 
-    /** A copy of one that was {@link #initialized}. All copies have one clone id, so take at most one for each test. */
+    /**
+     * A copy of one that was {@link #initialized}. All copies have one clone id, so take at most one for each test. Its folders are
+     * younger than its store says, which misleads rekal if the test moves or replaces the repository.
+     */
     public static EngineRepository prepared(Path directory) {
         return new EngineRepository(Prepared.TEMPLATE.copyTo(directory), "repo");
     }
@@ -69,12 +74,30 @@ public final class EngineRepository extends LedgerSandbox {
     }
 
     public Setup init() {
-        return with(rekal -> rekal.init(Progress.NONE));
+        return withEngine(engine -> new Installation(engine).init(Progress.NONE, _ -> {}, _ -> {}));
+    }
+
+    /** Takes rekal out, and keeps the ledger. */
+    public void clean() {
+        withEngine(engine -> new Installation(engine).clean(false));
+    }
+
+    /** As {@code init --agent} does. Returns the notes on what was left undone. */
+    public List<String> initFor(String... agents) {
+        init();
+        Registrar registrar = new Registrar(open());
+        return Stream.of(agents)
+                .flatMap(agent -> registrar.add(agent, false).notes().stream())
+                .toList();
+    }
+
+    public List<String> problems() {
+        return withEngine(engine -> new StatusCheck(engine).run()).problems();
     }
 
     /** Captures at HEAD. Fails if capture is paused. */
     public CaptureReport checkpoint() {
-        return with(rekal -> rekal.checkpoint(Progress.NONE)).orElseThrow();
+        return new Checkpointer(open()).atHead(Progress.NONE).orElseThrow();
     }
 
     /** Captures, then returns every turn as "role|content". */
@@ -95,7 +118,7 @@ public final class EngineRepository extends LedgerSandbox {
     }
 
     @Override
-    protected void captureQueued() {
+    public void captureQueued() {
         new Checkpointer(open()).drain(Progress.NONE);
     }
 

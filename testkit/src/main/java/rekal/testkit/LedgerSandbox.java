@@ -41,7 +41,7 @@ public abstract class LedgerSandbox extends Sandbox {
     }
 
     /** Captures at the commits that the hooks have queued, as any command does before it reads. */
-    protected abstract void captureQueued();
+    public abstract void captureQueued();
 
     /** Takes the lock that keeps rekal's writers out of the ledger. */
     protected abstract AutoCloseable lockLedger();

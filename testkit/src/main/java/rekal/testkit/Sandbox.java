@@ -201,6 +201,13 @@ public class Sandbox {
         });
     }
 
+    /** The path, mode and content of every file below a folder. */
+    public static List<String> describeFilesIn(Path folder) {
+        return filesIn(folder).stream()
+                .map(file -> file + " " + Files.isSymbolicLink(file) + Files.isExecutable(file) + read(file))
+                .toList();
+    }
+
     public static <T> T unchecked(Callable<T> action) {
         try {
             return action.call();

@@ -1,4 +1,4 @@
-package rekal.cli;
+package rekal.engine.agents;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,14 +6,22 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
+import rekal.engine.InEngineRepository;
 import rekal.testkit.Sandbox;
 
-class AgentSetupTest extends InRepository {
-    private static final String ALL = "claude,codex,gemini,copilot,cursor,opencode,kiro";
+class RegistrarTest extends InEngineRepository {
+    private static final String[] ALL = {
+        "claude-code", "codex", "gemini-cli", "copilot-cli", "cursor", "opencode", "kiro"
+    };
+
+    private Path file(String name) {
+        return repository.folder.resolve(name);
+    }
 
     private Map<Path, String> contents(Path root) {
         return Sandbox.filesIn(root).stream()
@@ -41,9 +49,9 @@ class AgentSetupTest extends InRepository {
         Map<Path, String> before = contents(root);
         String status = repository.git("status", "--porcelain", "-uall");
 
-        repository.rekal("init", "--agent", ALL).succeeded();
+        repository.initFor(ALL);
         Map<Path, String> after = contents(root);
-        repository.rekal("init", "--agent", ALL).succeeded();
+        repository.initFor(ALL);
 
         assertThat(contents(root)).isEqualTo(after);
         assertThat(repository.git("status", "--porcelain", "-uall")).isEqualTo(status);
@@ -64,7 +72,7 @@ class AgentSetupTest extends InRepository {
                 .content()
                 .startsWith("---\nname: rekal\ndescription: ");
 
-        repository.rekal("clean").succeeded();
+        repository.clean();
         assertThat(contents(root)).isEqualTo(before);
         assertThat(repository.git("status", "--porcelain", "-uall")).isEqualTo(status);
         assertThat(SafeFiles.list(other)).containsExactly(other.resolve(".git"), other.resolve("a.txt"));
@@ -72,7 +80,7 @@ class AgentSetupTest extends InRepository {
 
     @Test
     void whatTheUserAddedToRekalsEntriesStays() {
-        repository.rekal("init", "--agent", "claude,codex").succeeded();
+        repository.initFor("claude-code", "codex");
         Path settings = repository.folder.resolve(".claude/settings.local.json");
         Path servers = repository.folder.resolve(".mcp.json");
         Path toml = repository.folder.resolve(".codex/config.toml");
@@ -81,8 +89,8 @@ class AgentSetupTest extends InRepository {
         Sandbox.append(toml, "\n# slow\nstartup_timeout_sec = 30\n");
         List<String> own = List.of(Sandbox.read(servers), Sandbox.read(toml).replaceFirst("mcp_optional.*\n", ""));
 
-        assertThat(repository.rekal("init", "--agent", "claude,codex").err()).contains("of your own", "in another way");
-        repository.rekal("clean").succeeded();
+        assertThat(String.join("\n", repository.initFor("claude-code", "codex"))).contains("of your own", "in another way");
+        repository.clean();
 
         assertThat(List.of(Sandbox.read(servers), Sandbox.read(toml))).isEqualTo(own);
         assertThat(read(settings).get("hooks").fields())
@@ -93,50 +101,44 @@ class AgentSetupTest extends InRepository {
     }
 
     @Test
-    void aTrackedFileChangesOnlyWithShared() {
-        repository.commitText(".mcp.json", "{\"mcpServers\": {\"theirs\": {}}}\n");
-        repository.commitText(".cursor/mcp.json", "{\"a\": 1}\n");
-        Path user = Sandbox.write(repository.home.resolve(".claude.json"), "{\"theme\": \"dark\"}");
+    void theServerStartsFromANestedRepository() {
+        Sandbox.script(repository.root.resolve("launcher"), "#!/bin/sh\n[ \"$1\" != mcp ] || echo \"$PWD\"\n");
+        repository.initFor("claude-code");
+        Json server = JsonText.parse(Sandbox.read(file(".mcp.json")))
+                .get("mcpServers")
+                .get("rekal");
+        List<String> command = Stream.concat(Stream.of(server.text("command")), server.get("args").texts().stream())
+                .toList();
 
         assertThat(repository
-                        .rekal("init", "--agent", "claude-code,cursor")
-                        .succeeded()
-                        .err())
-                .contains(".cursor/mcp.json is tracked");
-        assertThat(repository.git("status", "--porcelain")).isEmpty();
-        assertThat(read(user)
-                        .get("projects")
-                        .get(repository.folder.toString())
-                        .get("mcpServers")
-                        .get("rekal")
-                        .isPresent())
-                .isTrue();
-
-        repository.rekal("init", "--agent", "claude-code", "--shared").succeeded();
-        assertThat(repository.git("status", "--porcelain", "-uall").lines())
-                .containsExactly("M .mcp.json", "?? .claude/settings.json", "?? .claude/skills/rekal/SKILL.md");
-        assertThat(repository.folder.resolve(".mcp.json"))
-                .content()
-                .contains("\"command\":\"rekal\"", "theirs")
-                .doesNotContain(repository.root.toString());
-        assertThat(user).hasContent("{\"theme\": \"dark\"}");
-
-        repository.rekal("clean").succeeded();
-        assertThat(repository.git("status", "--porcelain", "--ignored")).isEmpty();
+                        .run(repository.newRepository(file("vendor/lib")), command)
+                        .out())
+                .startsWith(repository.folder.toString())
+                .doesNotContain("vendor/lib");
+        assertThat(repository.run(repository.home, command).err()).contains("rekal init");
     }
 
     @Test
-    void aDamagedFileIsLeftAloneAndPlainInitOnlyOffers() {
-        repository.claude().human("hello");
-        assertThat(repository.rekal("init").out()).contains("rekal init --agent claude-code");
-        assertThat(repository.folder.resolve(".claude")).doesNotExist();
-        Path damaged = Sandbox.write(repository.folder.resolve(".mcp.json"), "{\"mcpServers\": ");
+    void aCopyStartsItsOwnServerAndCleansOnlyItsOwnFiles() {
+        Sandbox.script(repository.root.resolve("launcher"), "#!/bin/sh\n[ \"$1\" != mcp ] || echo \"$PWD $*\"\n");
+        repository.git("config", "core.hooksPath", ".githooks");
+        repository.initFor(ALL);
+        Path hook = file(".githooks/reference-transaction");
+        repository.run("cp", "-a", repository.folder.toString(), "../copy").succeeded();
+        repository.folder = repository.root.resolve("copy");
 
-        repository.variables.put("REKAL_TERMINAL", "in err");
-        assertThat(repository.answering("y\n", "init").succeeded().err())
-                .contains(".mcp.json was left as it is: it is not valid JSON");
-        assertThat(damaged).hasContent("{\"mcpServers\": ");
-        assertThat(repository.folder.resolve(".claude/skills/rekal/SKILL.md")).exists();
-        assertThat(repository.rekal("init", "--agent", "emacs").err()).contains("one of claude-code");
+        for (String name :
+                List.of(".mcp.json", ".gemini/settings.json", ".cursor/mcp.json", ".kiro/settings/mcp.json")) {
+            Json server =
+                    JsonText.parse(Sandbox.read(file(name))).get("mcpServers").get("rekal");
+            assertThat(repository
+                            .run(
+                                    server.text("command"),
+                                    server.get("args").texts().toArray(String[]::new))
+                            .out())
+                    .isEqualTo(repository.folder + " mcp\n");
+        }
+        repository.clean();
+        assertThat(hook).exists();
     }
 }

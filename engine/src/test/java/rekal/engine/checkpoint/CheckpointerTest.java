@@ -1,37 +1,22 @@
-package rekal.cli;
+package rekal.engine.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import rekal.engine.InEngineRepository;
+import rekal.search.Filters;
+import rekal.search.Mode;
+import rekal.search.SearchRequest;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Jsons;
-import rekal.testkit.Output;
-import rekal.testkit.Sandbox;
 
-class CheckpointTest extends InRepository {
+class CheckpointerTest extends InEngineRepository {
     private static final String FILES =
             "SELECT change_type, file_path FROM files_touched JOIN checkpoints ON id = checkpoint_id WHERE git_sha = '%s' ORDER BY 2";
-
-    @Test
-    void aSecondCheckpointWritesNothingAndPrintsNothing() throws IOException {
-        repository.commit("a.txt");
-        repository.claude().human("Why does the login test time out?");
-        assertThat(repository.rekal("checkpoint")).isEqualTo(new Output(0, "", "rekal: 1 session(s) captured\n"));
-        byte[] ledger = Files.readAllBytes(repository.store().resolve("data.db"));
-
-        assertThat(repository.rekal("checkpoint")).isEqualTo(new Output(0, "", ""));
-        Files.delete(repository.store().resolve("seen"));
-        repository.commit("b.txt");
-        assertThat(repository.rekal("checkpoint")).isEqualTo(new Output(0, "", ""));
-        assertThat(repository.store().resolve("data.db")).hasBinaryContent(ledger);
-    }
 
     @Test
     void recordsTheCommitItsFilesAndTheTurnsItAdded() {
@@ -48,9 +33,6 @@ class CheckpointTest extends InRepository {
                         repository.rows(
                                 "SELECT git_sha, git_branch, user_email, first_turn, last_turn FROM checkpoints JOIN checkpoint_sessions ON id = checkpoint_id ORDER BY ts"))
                 .containsExactly(root + "|main|dev@example.com|0|1", rename + "|main|dev@example.com|2|2");
-        assertThat(repository.rekal("log").out())
-                .containsSubsequence(
-                        rename.substring(0, 7), "Change c.txt", "turn 2", root.substring(0, 7), "turns 0-1");
     }
 
     @Test
@@ -112,8 +94,11 @@ class CheckpointTest extends InRepository {
         repository.folder = main;
         repository.git("worktree", "remove", "../side tree");
 
-        assertThat(repository.found("--file", "src/b.txt")).hasSize(1);
-        assertThat(repository.json("status").get("problems").items()).isEmpty();
+        Filters inFile = new Filters("src/b.txt", null, null, null, null, null, null, null, null, null);
+        assertThat(repository
+                        .search(new SearchRequest("", Mode.KEYWORD, 5, inFile))
+                        .hits()).hasSize(1);
+        assertThat(repository.problems()).isEmpty();
         assertThat(repository.rows("SELECT count(*) FROM checkpoints")).containsExactly("1");
         assertThat(repository.git("rev-parse", "side")).isEqualTo(sha);
     }
@@ -127,7 +112,7 @@ class CheckpointTest extends InRepository {
         repository.git("submodule", "--quiet", "add", "../library", "lib");
         repository.claude().human("outer");
         repository.folder = outer.resolve("lib");
-        repository.rekal("init").succeeded();
+        repository.init();
         repository.claude().human("inner");
 
         assertThat(repository.rows(FILES.formatted(repository.commit("new.txt"))))
@@ -138,20 +123,9 @@ class CheckpointTest extends InRepository {
     }
 
     @Test
-    void worksOnAnUnbornBranchAndWithoutAnEmail() {
-        repository.git("config", "--global", "--unset", "user.email");
-        repository.claude().human("early");
-
-        assertThat(repository.capturedTurns()).containsExactly("human|early");
-        assertThat(repository.rows("SELECT user_email, (SELECT count(*) FROM checkpoints) FROM sessions"))
-                .containsExactly("null|0");
-        assertThat(repository.rekal("search", "early").succeeded().out()).doesNotContain("null");
-    }
-
-    @Test
     void worksWithSha256PackedRefsAndAnOddFolderName() {
         repository.folder = repository.newRepository(repository.root.resolve("it's; a=b $x"), "--object-format=sha256");
-        repository.rekal("init").succeeded();
+        repository.init();
         repository.claude().human("long hashes");
         String sha = repository.commit("a.txt");
         repository.git("pack-refs", "--all");
@@ -159,16 +133,6 @@ class CheckpointTest extends InRepository {
         assertThat(sha).hasSize(64);
         assertThat(repository.rows(FILES.formatted(sha))).containsExactly("A|a.txt");
         assertThat(repository.capturedAt(sha)).hasSize(1);
-    }
-
-    @Test
-    void pausingStopsHooksAndCheckpoints() {
-        repository.git("config", "rekal.enabled", "off");
-        repository.claude().human("private");
-        repository.commit("a.txt");
-
-        assertThat(repository.checkpoint()).contains("paused");
-        assertThat(repository.json("status").number("turns")).isZero();
     }
 
     @Test
@@ -192,28 +156,6 @@ class CheckpointTest extends InRepository {
         assertThat(repository.everythingStored())
                 .contains("use [REDACTED] for [REDACTED] in ~/x", "pending [REDACTED]")
                 .doesNotContain("ghp_", "CUST-42", repository.home.toString());
-        assertThat(repository.rekal("search", key).exitCode()).isEqualTo(1);
-    }
-
-    @Test
-    void aCaptureThatKeepsFailingIsSetAsideAndLosesNothing() {
-        repository.git("config", "rekal.redact", "(unclosed");
-        repository.claude().human("waiting");
-        String sha = repository.commit("a.txt");
-        Sandbox.write(repository.store().resolve("queue/damaged"), "commit=\0\0");
-        IntStream.range(0, 3).forEach(_ -> repository.rekal("status"));
-
-        assertThat(repository.json("status").number("queued")).isZero();
-        assertThat(repository.rekal("status").out()).contains("2 queue entries were set aside", "rekal.redact");
-        assertThat(repository
-                        .run("git", "commit", "--quiet", "--allow-empty", "-m", "x")
-                        .succeeded()
-                        .err())
-                .contains("the last capture failed")
-                .hasLineCount(1);
-
-        repository.git("config", "--unset", "rekal.redact");
-        repository.checkpoint();
-        assertThat(repository.capturedAt(sha)).hasSize(1);
+        assertThat(repository.found(key)).isEmpty();
     }
 }

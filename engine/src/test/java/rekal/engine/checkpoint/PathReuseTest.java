@@ -1,4 +1,4 @@
-package rekal.cli;
+package rekal.engine.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,16 +8,22 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.store.SafeFiles;
+import rekal.engine.EngineRepository;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
 /** A path's sessions are the repository's only for the time in which it was there. */
-class PathReuseTest extends InRepository {
+class PathReuseTest {
     private static final String CODE = "final class RetryWithBackoff {}\n";
 
+    private EngineRepository repository;
+
+    /** Not a prepared copy, whose folders are younger than its store says. */
     @BeforeEach
-    void commit() {
+    void initialize(@TempDir Path directory) {
+        repository = EngineRepository.initialized(directory);
         repository.commitText("Retry.java", CODE);
     }
 
@@ -61,11 +67,7 @@ class PathReuseTest extends InRepository {
         repository.folder = repository.root;
         repository.git("clone", "--quiet", from.toString(), to.toString());
         repository.folder = to;
-        repository.rekal("init").succeeded();
-    }
-
-    private List<String> problems() {
-        return repository.json("status").get("problems").texts();
+        repository.init();
     }
 
     @Test
@@ -119,6 +121,24 @@ class PathReuseTest extends InRepository {
     }
 
     @Test
+    void aMovedRepositoryKeepsItsSessionsButNotItsSuccessors() {
+        repository.captureQueued();
+        Path old = repository.folder;
+        repository.claude().human("old place");
+        move(repository.root.resolve("moved"));
+        repository.claude().human("new place");
+        tick();
+        repository.newRepository(old);
+        tick();
+        repository.claude(old).human("another repository");
+
+        String sha = repository.commit("a.txt");
+
+        assertThat(repository.capturedAt(sha)).hasSize(2);
+        assertThat(repository.capturedTurns()).containsExactly("human|old place", "human|new place");
+    }
+
+    @Test
     void aMovedRepositoryGetsNeitherItsSuccessorsSessionsNorItsPredecessors() {
         Path old = repository.folder;
         Path next = repository.root.resolve("next");
@@ -145,7 +165,7 @@ class PathReuseTest extends InRepository {
         SafeFiles.delete(old);
         repository.newRepository(old);
         says(old, "third");
-        repository.rekal("init").succeeded();
+        repository.init();
         assertThat(repository.capturedTurns()).containsExactly("human|third");
 
         repository.folder = aside;
@@ -197,7 +217,7 @@ class PathReuseTest extends InRepository {
         says(other, "only talk");
         SafeFiles.delete(other);
         repository.newRepository(other);
-        repository.rekal("init").succeeded();
+        repository.init();
         assertThat(repository.capturedTurns()).isEmpty();
     }
 
@@ -211,7 +231,7 @@ class PathReuseTest extends InRepository {
         says(path, "thrown away").edit(path.resolve("repro.py"), "print('it fails')");
         cloneTo(origin, path);
         assertThat(repository.capturedTurns()).hasSize(3);
-        assertThat(problems()).isEmpty();
+        assertThat(repository.problems()).isEmpty();
 
         Path unpushed = repository.root.resolve("unpushed");
         says(unpushed, "design");
@@ -225,10 +245,10 @@ class PathReuseTest extends InRepository {
         }
         cloneTo(origin, other);
         assertThat(repository.capturedTurns()).isEmpty();
-        assertThat(problems()).singleElement().asString().contains("git config --add rekal.paths " + other);
+        assertThat(repository.problems()).singleElement().asString().contains("git config --add rekal.paths " + other);
         repository.git("config", "--add", "rekal.paths", other.toString());
         assertThat(repository.capturedTurns()).hasSize(4);
-        assertThat(problems()).isEmpty();
+        assertThat(repository.problems()).isEmpty();
     }
 
     @Test
@@ -241,7 +261,7 @@ class PathReuseTest extends InRepository {
             repository.folder = path;
             repository.commitText("Client.java", "class Client {}\n");
             if (rekalRan) {
-                repository.rekal("init").succeeded();
+                repository.init();
             }
             says(path, "theirs").edit(path.resolve("Client.java"), "class Client {}");
             says(path, "their talk");
@@ -249,10 +269,10 @@ class PathReuseTest extends InRepository {
             repository.folder = older;
             move(path);
             says(path, "ours");
-            repository.rekal("init").succeeded();
+            repository.init();
 
             assertThat(repository.capturedTurns()).containsExactly("human|ours");
-            assertThat(problems()).hasSize(rekalRan ? 0 : 1);
+            assertThat(repository.problems()).hasSize(rekalRan ? 0 : 1);
         }
     }
 
@@ -265,9 +285,9 @@ class PathReuseTest extends InRepository {
         SafeFiles.list(path).forEach(SafeFiles::delete);
         repository.newRepository(path);
         repository.commitText("Retry.java", CODE + "// from the same template\n");
-        repository.rekal("init").succeeded();
+        repository.init();
         assertThat(repository.capturedTurns()).isEmpty();
-        assertThat(problems()).isEmpty();
+        assertThat(repository.problems()).isEmpty();
 
         ClaudeTranscript session = says(path, "ours");
         Sandbox.write(path.resolve("New.java"), "class WrittenHere {}\n");
@@ -275,7 +295,7 @@ class PathReuseTest extends InRepository {
         tick();
         SafeFiles.delete(path.resolve(".git"));
         repository.newRepository(path);
-        repository.rekal("init").succeeded();
+        repository.init();
         assertThat(repository.capturedTurns()).containsExactly("human|ours");
     }
 
@@ -284,7 +304,7 @@ class PathReuseTest extends InRepository {
         Path folder = SafeFiles.createFolder(repository.root.resolve("young"));
         says(folder, "sketch").edit(folder.resolve("thrown-away.txt"), "a first sketch of it");
         repository.folder = repository.newRepository(folder);
-        repository.rekal("init").succeeded();
+        repository.init();
 
         assertThat(repository.capturedTurns()).containsExactly("human|sketch");
     }

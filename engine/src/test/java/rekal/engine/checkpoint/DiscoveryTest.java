@@ -1,4 +1,4 @@
-package rekal.cli;
+package rekal.engine.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static rekal.testkit.Jsons.object;
@@ -9,10 +9,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import rekal.engine.InEngineRepository;
 import rekal.testkit.ClaudeTranscript;
 
 /** Which transcripts belong to a repository. */
-class DiscoveryTest extends InRepository {
+class DiscoveryTest extends InEngineRepository {
     @Test
     void repositoriesThatShareAClaudeFolderGetTheirOwnSessions() {
         List<String> names =
@@ -23,7 +24,7 @@ class DiscoveryTest extends InRepository {
 
         for (String name : names) {
             repository.folder = directory.resolve(name);
-            repository.rekal("init").succeeded();
+            repository.init();
             assertThat(repository.capturedTurns()).containsExactly("human|in " + name);
         }
     }
@@ -105,23 +106,6 @@ class DiscoveryTest extends InRepository {
 
         assertThat(repository.capturedTurns()).containsExactly("human|dropped");
         assertThat(repository.rows("SELECT path FROM tool_calls")).containsExactly("b.txt");
-    }
-
-    @Test
-    void aMovedRepositoryKeepsItsSessionsButNotItsSuccessors() throws Exception {
-        Path old = repository.folder;
-        repository.claude().human("old place");
-        repository.folder = Files.move(old, repository.root.resolve("moved"));
-        repository.claude().human("new place");
-        Thread.sleep(20);
-        repository.newRepository(old);
-        Thread.sleep(20);
-        repository.claude(old).human("another repository");
-
-        String sha = repository.commit("a.txt");
-
-        assertThat(repository.capturedAt(sha)).hasSize(2);
-        assertThat(repository.capturedTurns()).containsExactly("human|old place", "human|new place");
     }
 
     @Test

@@ -1,4 +1,4 @@
-package rekal.cli;
+package rekal.engine.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,9 +7,10 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rekal.capture.store.SafeFiles;
+import rekal.engine.InEngineRepository;
 
 /** A new commit of the user's is captured whatever made it, and no other is. */
-class NoticedCommitsTest extends InRepository {
+class NewCommitsTest extends InEngineRepository {
     private static final String NEW = "c=$(git commit-tree -p HEAD -m $$ HEAD^{tree}) && ";
 
     private String sh(String script) {
@@ -25,7 +26,7 @@ class NoticedCommitsTest extends InRepository {
         }
         repository.commit("a.txt");
         sh("git push -qu origin main; git clone -q ../remote.git ../theirs");
-        repository.rows("SELECT 1");
+        repository.captureQueued();
     }
 
     @ParameterizedTest

@@ -1,19 +1,19 @@
-package rekal.cli;
+package rekal.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.cli.InRepository;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
 
-/** rekal hides only what is its own, and its entries belong to whichever repository they lie in. */
-class UsersFilesTest extends InRepository {
+/** What {@code init --agent} asks and says, and which repository the entries that it wrote serve. */
+class AgentSetupTest extends InRepository {
     private static final String ALL = "claude,codex,gemini,copilot,cursor,opencode,kiro";
     private static final String MINE = "{\"mcpServers\": {\"mine\": {\"command\": \"x\"}}}\n";
 
@@ -42,6 +42,58 @@ class UsersFilesTest extends InRepository {
         repository.folder = copy;
     }
 
+    private Json read(Path file) {
+        return JsonText.parse(Sandbox.read(file));
+    }
+
+    @Test
+    void aTrackedFileChangesOnlyWithShared() {
+        repository.commitText(".mcp.json", "{\"mcpServers\": {\"theirs\": {}}}\n");
+        repository.commitText(".cursor/mcp.json", "{\"a\": 1}\n");
+        Path user = Sandbox.write(repository.home.resolve(".claude.json"), "{\"theme\": \"dark\"}");
+
+        assertThat(repository
+                        .rekal("init", "--agent", "claude-code,cursor")
+                        .succeeded()
+                        .err())
+                .contains(".cursor/mcp.json is tracked");
+        assertThat(repository.git("status", "--porcelain")).isEmpty();
+        assertThat(read(user)
+                        .get("projects")
+                        .get(repository.folder.toString())
+                        .get("mcpServers")
+                        .get("rekal")
+                        .isPresent())
+                .isTrue();
+
+        repository.rekal("init", "--agent", "claude-code", "--shared").succeeded();
+        assertThat(repository.git("status", "--porcelain", "-uall").lines())
+                .containsExactly("M .mcp.json", "?? .claude/settings.json", "?? .claude/skills/rekal/SKILL.md");
+        assertThat(repository.folder.resolve(".mcp.json"))
+                .content()
+                .contains("\"command\":\"rekal\"", "theirs")
+                .doesNotContain(repository.root.toString());
+        assertThat(user).hasContent("{\"theme\": \"dark\"}");
+
+        repository.rekal("clean").succeeded();
+        assertThat(repository.git("status", "--porcelain", "--ignored")).isEmpty();
+    }
+
+    @Test
+    void aDamagedFileIsLeftAloneAndPlainInitOnlyOffers() {
+        repository.claude().human("hello");
+        assertThat(repository.rekal("init").out()).contains("rekal init --agent claude-code");
+        assertThat(repository.folder.resolve(".claude")).doesNotExist();
+        Path damaged = Sandbox.write(repository.folder.resolve(".mcp.json"), "{\"mcpServers\": ");
+
+        repository.variables.put("REKAL_TERMINAL", "in err");
+        assertThat(repository.answering("y\n", "init").succeeded().err())
+                .contains(".mcp.json was left as it is: it is not valid JSON");
+        assertThat(damaged).hasContent("{\"mcpServers\": ");
+        assertThat(repository.folder.resolve(".claude/skills/rekal/SKILL.md")).exists();
+        assertThat(repository.rekal("init", "--agent", "emacs").err()).contains("one of claude-code");
+    }
+
     @Test
     void aMergeDoesNotOverwriteTheUsersOwnFile() {
         repository.commit("a.txt");
@@ -57,70 +109,6 @@ class UsersFilesTest extends InRepository {
         assertThat(seenByGit()).containsExactly(".cursor/mcp.json", ".mcp.json");
         assertThat(repository.run("git", "merge", "theirs").err()).contains("would be overwritten");
         assertThat(file(".mcp.json")).content().contains("mine").doesNotContain(repository.root.toString());
-    }
-
-    @Test
-    void aNameThatABranchHasIsNotHidden() {
-        repository.commit("a.txt");
-        repository.git("switch", "--quiet", "--create", "team");
-        repository.commitText(".mcp.json", "{}\n");
-        repository.git("switch", "--quiet", "main");
-        repository.rekal("init", "--agent", "claude").succeeded();
-        Sandbox.write(file(".mcp.json"), MINE);
-
-        for (String command : List.of("checkout", "rebase", "cherry-pick")) {
-            assertThat(repository.run("git", command, "team").err()).contains("would be overwritten");
-        }
-        assertThat(file(".mcp.json")).hasContent(MINE);
-    }
-
-    @Test
-    void aFetchShowsANameThatItBringsAndACommitShowsAnEditedFile() {
-        Path own = repository.folder;
-        Path team = repository.newRepository(repository.root.resolve("team"));
-        repository.folder = team;
-        repository.commit("a.txt");
-        repository.git("switch", "--quiet", "--create", "team");
-        repository.commitText(".mcp.json", "{}\n");
-        repository.folder = own;
-        repository.git("remote", "add", "origin", team.toString());
-        Path asked = Sandbox.write(repository.root.resolve("asked"), "");
-        Sandbox.script(
-                repository.root.resolve("launcher"), "#!/bin/sh\n[ \"$1\" != status ] || echo >> " + asked + "\n");
-        repository.git("config", "core.hooksPath", ".githooks");
-        repository.rekal("init", "--agent", "claude").succeeded();
-        repository.commit("b.txt");
-        repository.git("fetch", "--quiet", "origin", "main");
-        assertThat(asked).isEmptyFile();
-
-        repository.git("fetch", "--quiet");
-        assertThat(Sandbox.read(asked)).hasSize(1);
-        repository.rekal("status");
-        assertThat(seenByGit()).containsExactly(".mcp.json");
-
-        Path skill = file(".claude/skills/rekal/SKILL.md");
-        assertThat(skill.toFile().setLastModified(Instant.now().plusSeconds(5).toEpochMilli()))
-                .isTrue();
-        repository.commit("c.txt");
-        assertThat(Sandbox.read(asked)).hasSize(2);
-    }
-
-    @Test
-    void theServerStartsFromANestedRepository() {
-        Sandbox.script(repository.root.resolve("launcher"), "#!/bin/sh\n[ \"$1\" != mcp ] || echo \"$PWD\"\n");
-        repository.rekal("init", "--agent", "claude").succeeded();
-        Json server = JsonText.parse(Sandbox.read(file(".mcp.json")))
-                .get("mcpServers")
-                .get("rekal");
-        List<String> command = Stream.concat(Stream.of(server.text("command")), server.get("args").texts().stream())
-                .toList();
-
-        assertThat(repository
-                        .run(repository.newRepository(file("vendor/lib")), command)
-                        .out())
-                .startsWith(repository.folder.toString())
-                .doesNotContain("vendor/lib");
-        assertThat(repository.run(repository.home, command).err()).contains("rekal init");
     }
 
     @Test
@@ -148,19 +136,6 @@ class UsersFilesTest extends InRepository {
     }
 
     @Test
-    void aFileOfTheSameNameInAnotherWorktreeIsNotHidden() {
-        repository.commit("a.txt");
-        Path other = repository.root.resolve("other");
-        repository.git("worktree", "add", "--quiet", other.toString());
-        Sandbox.write(other.resolve(".mcp.json"), MINE);
-
-        repository.rekal("init", "--agent", "claude").succeeded();
-
-        repository.folder = other;
-        assertThat(seenByGit()).containsExactly(".mcp.json");
-    }
-
-    @Test
     void initSaysWhatGitSeesAndNothingStagedNamesThisMachine() {
         repository.commitText(".gitignore", "!*.json\n");
 
@@ -172,29 +147,6 @@ class UsersFilesTest extends InRepository {
                 .allSatisfy(name -> assertThat(init.err()).contains("git sees " + name));
         repository.git("add", "--all", "--force");
         assertThat(repository.git("diff", "--cached")).doesNotContain(repository.root.toString());
-    }
-
-    @Test
-    void aCopyStartsItsOwnServerAndCleansOnlyItsOwnFiles() {
-        Sandbox.script(repository.root.resolve("launcher"), "#!/bin/sh\n[ \"$1\" != mcp ] || echo \"$PWD $*\"\n");
-        repository.git("config", "core.hooksPath", ".githooks");
-        repository.rekal("init", "--agent", ALL).succeeded();
-        Path hook = file(".githooks/reference-transaction");
-        copyRepository();
-
-        for (String name :
-                List.of(".mcp.json", ".gemini/settings.json", ".cursor/mcp.json", ".kiro/settings/mcp.json")) {
-            Json server =
-                    JsonText.parse(Sandbox.read(file(name))).get("mcpServers").get("rekal");
-            assertThat(repository
-                            .run(
-                                    server.text("command"),
-                                    server.get("args").texts().toArray(String[]::new))
-                            .out())
-                    .isEqualTo(repository.folder + " mcp\n");
-        }
-        repository.rekal("clean").succeeded();
-        assertThat(hook).exists();
     }
 
     @Test
