@@ -1,4 +1,4 @@
-package rekal.cli;
+package rekal.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,17 +15,19 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import rekal.capture.Environment;
 import rekal.capture.IoSteps;
-import rekal.capture.git.Repository;
 import rekal.capture.json.JsonText;
 import rekal.capture.redact.Redactor;
 import rekal.capture.store.SafeFiles;
+import rekal.cli.InRepository;
+import rekal.cli.TestRepository;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
+import rekal.testkit.Timeline;
 
 /**
  * Makes one write, sync, rename or deletion of a command fail, for one step after another. After each, the store must verify, hold
@@ -34,9 +36,52 @@ import rekal.testkit.Sandbox;
  * <p>Of steps that do the same to the same kind of file, such as the statements of a transaction, the seed picks one.
  * {@code -Drekal.everyStep} takes them all.
  */
-class IoFaultsTest extends Clones {
+@Tag("long")
+class IoFaultsTest extends InRepository {
     private static final long SEED = Long.getLong("rekal.seed", 20_265);
     private static final String SECRET = "plumtreewinter";
+
+    private Timeline timeline;
+    private Path remote;
+
+    @BeforeEach
+    void addRemote() {
+        timeline = new Timeline(repository);
+        remote = repository.newRepository(repository.root.resolve("remote.git"), "--bare");
+        repository.git("remote", "add", "origin", remote.toString());
+        repository.git("push", "--quiet", "--set-upstream", "origin", "main");
+    }
+
+    /** Captures one exchange, whose every turn and line has a word in it, at its commit. */
+    private ClaudeTranscript work(String word) {
+        ClaudeTranscript session = timeline.next(repository.claude()).human("Please write the " + word + " class");
+        timeline.writes(session, word + ".java", "final class " + word + "WithALongEnoughName {}\n");
+        timeline.next(session).assistant("The " + word + " class is written, because it was asked for.");
+        timeline.commit("Add a class");
+        repository.checkpoint();
+        return session;
+    }
+
+    /** Changes a sandbox to a new clone, in which rekal is set up. */
+    private void enterClone(TestRepository sandbox) {
+        sandbox.folder = sandbox.root;
+        sandbox.git("clone", "--quiet", "file://" + remote, "clone");
+        sandbox.folder = sandbox.root.resolve("clone");
+        sandbox.rekal("init").succeeded();
+    }
+
+    private void push() {
+        repository.git("push", "--quiet");
+        repository.rekal("push", "--yes").succeeded();
+    }
+
+    /** The text of every file in the user's data folder, decompressed. */
+    private String dataFolder() {
+        return repository
+                .run("find", repository.home + "/.local/share/rekal", "-type", "f", "-exec", "gzip", "-dcf", "{}", ";")
+                .succeeded()
+                .out();
+    }
 
     private List<String> stored() {
         return repository.texts("""
@@ -47,7 +92,7 @@ class IoFaultsTest extends Clones {
     /** What the copies hold, once {@code status} has caught up with a write that failed. */
     private List<String> copied() {
         repository.rekal("status").succeeded();
-        return textIn(data())
+        return dataFolder()
                 .lines()
                 .map(JsonText::parse)
                 .filter(row -> row.text("table").matches("turn_records|call_records|files_touched"))
@@ -123,10 +168,8 @@ class IoFaultsTest extends Clones {
 
     @Test
     void capture() {
-        ClaudeTranscript session = repository.claude();
-        work(session, "First");
-        writes(next(session).human("Now the cache"), "Cache.java", CACHE);
-        commit("Cache");
+        timeline.writes(timeline.next(work("First")).human("Now the cache"), "Cache.java", Timeline.CACHE);
+        timeline.commit("Cache");
 
         failEachStep(
                 () -> repository.rekal("checkpoint"),
@@ -137,24 +180,20 @@ class IoFaultsTest extends Clones {
     }
 
     @Test
-    @Tag("long")
     void forget() {
-        work(repository.claude(), SECRET);
+        work(SECRET);
         Path own = repository.folder;
-        cloneTo("other");
-        init();
+        enterClone(repository);
         repository.folder = own;
 
         failEachStep(
                 () -> repository.answering(SECRET, "forget", "--text", "--yes"),
                 () -> Stream.of(
-                                List.of("in a copy: " + textIn(data()).contains(SECRET)),
+                                List.of("in a copy: " + dataFolder().contains(SECRET)),
                                 stored(),
                                 copied(),
                                 repository.found(SECRET, "--mode", "keyword"),
-                                List.of(Redactor.of(Repository.open(
-                                                new Environment(repository.folder, repository.variables)))
-                                        .redact(SECRET)))
+                                List.of(Redactor.of(repository.open()).redact(SECRET)))
                         .flatMap(List::stream)
                         .toList(),
                 () -> assertThat(stored())
@@ -162,19 +201,18 @@ class IoFaultsTest extends Clones {
                         .filteredOn(row -> row.contains(SECRET))
                         .size()
                         .isIn(0, 3));
-        assertThat(textIn(data())).doesNotContain(SECRET);
+        assertThat(dataFolder()).doesNotContain(SECRET);
     }
 
     @Test
-    @Tag("long")
     void restore() {
-        work(repository.claude(), "First");
+        work("First");
         repository.git("push", "--quiet");
         List<String> before = stored();
-        deleteClone();
+        List.of(repository.folder, repository.home.resolve(".claude")).forEach(SafeFiles::delete);
         repository.folder = repository.newRepository(repository.root.resolve("repo"));
         repository.git("pull", "--quiet", remote.toString(), "main");
-        init();
+        repository.rekal("init").succeeded();
         repository.git("remote", "add", "origin", remote.toString());
 
         failEachStep(
@@ -187,16 +225,15 @@ class IoFaultsTest extends Clones {
                 },
                 () -> Stream.concat(stored().stream(), copied().stream().distinct())
                         .toList(),
-                () -> assertThat(textIn(data())).contains("The First class is written"));
+                () -> assertThat(dataFolder()).contains("The First class is written"));
         assertThat(stored()).isEqualTo(before);
     }
 
     @Test
-    @Tag("long")
     void thaw() {
-        Stream.of("changed", "deleted").forEach(name -> type(name, "frozen"));
+        Stream.of("changed", "deleted").forEach(name -> timeline.type(name, "frozen"));
         String id = repository.json("freeze").text("id");
-        Stream.of("changed", "added").forEach(name -> type(name, "later"));
+        Stream.of("changed", "added").forEach(name -> timeline.type(name, "later"));
         SafeFiles.delete(repository.folder.resolve("deleted"));
         List<String> before = files();
 
@@ -219,15 +256,15 @@ class IoFaultsTest extends Clones {
     }
 
     @Test
-    @Tag("long")
     void sync() {
-        TestRepository teammate = cloneFor("teammate", "other@example.com");
-        work(repository.claude(), SECRET);
-        repository.git("push", "--quiet");
+        TestRepository teammate = new TestRepository(SafeFiles.createFolder(directory.resolve("teammate")), "unused");
+        teammate.git("config", "--global", "user.email", "other@example.com");
+        enterClone(teammate);
+        work(SECRET);
         push();
-        synced(teammate);
-        work(repository.claude(), "Second");
-        repository.git("push", "--quiet");
+        teammate.rekal("sync").succeeded();
+        teammate.rekal("verify").succeeded();
+        work("Second");
         repository.answering(SECRET, "forget", "--text", "--yes").succeeded();
         push();
         repository = teammate;

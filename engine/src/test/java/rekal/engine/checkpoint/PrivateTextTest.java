@@ -1,17 +1,22 @@
-package rekal.cli;
+package rekal.engine.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rekal.testkit.Jsons.object;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import rekal.engine.InEngineRepository;
 import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.CodexRollout;
 
-/** What is stored of a tool's output, and that none of it is shared. */
-class ToolOutputTest extends Team {
+/** What a capture must not store: secrets, and what tools have shown. */
+class PrivateTextTest extends InEngineRepository {
     private static final String TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8";
 
     @Test
     void aFileThatAFailedCommandShowedIsNotStoredAlsoIfItsResultComesInALaterCapture() {
-        ClaudeTranscript session = next(repository.claude())
+        ClaudeTranscript session = repository.claude()
                 .human("Deploy it")
                 .failing("cat .vault-pass && ./deploy.sh", "Exit code 1\nprivateWord\ndeploy: no such host")
                 .failing("./show-and-deploy.sh", "Exit code 1\nprivateWord\ndeploy: no such host");
@@ -33,13 +38,13 @@ class ToolOutputTest extends Team {
                         "Exit code 1",
                         "Exit code 1",
                         "Exit code 1: error: no Go files");
-        assertThat(repository.json("status").get("problems").items()).isEmpty();
+        assertThat(repository.problems()).isEmpty();
     }
 
     @Test
     void aSecretBesideAColourCodeIsRedactedWhereverItStands() {
         String line = "error: \u001b[31m" + TOKEN + "\u001b[0m refused, \u001b[1mpassword\u001b[0m: \u001b[1mXk29ab!q";
-        next(repository.claude()).human("I got this: " + line).failing("./login", "Exit code 1\n" + line);
+        repository.claude().human("I got this: " + line).failing("./login", "Exit code 1\n" + line);
 
         repository.checkpoint();
 
@@ -48,25 +53,34 @@ class ToolOutputTest extends Team {
                 .containsExactly("Exit code 1: error: [REDACTED] refused, password: [REDACTED]");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "пароль: Xk29ab!q, Passwort: Xk29ab!q, password：Xk29ab!q",
+                "unzip -P Xk29abq a.zip; echo Xk29abq | docker login --password-stdin"
+            })
+    void aPasswordIsNotStoredWhateverNamesOrTakesIt(String text) {
+        repository.claude().human(text).shell(text, "");
+        repository.checkpoint();
+
+        assertThat(repository.rows("SELECT content FROM turns UNION ALL SELECT cmd_prefix FROM tool_calls"))
+                .hasSize(2)
+                .allSatisfy(stored -> assertThat(stored).doesNotContain("Xk29"));
+    }
+
     @Test
-    void noOutputEntersAPackAndADryRunPrintsAllThatDoes() {
-        ClaudeTranscript session = agentWrites("Retry.java", RETRY)
-                .failing("go build", "Exit code 1\nmain.go:3:1: undefined: privateValve")
-                .shell("make notes", "[main 1234abc] privateLine of some notes\n 1 file changed");
-        String commit = commit("Retry deliveries");
-        session.time = now;
-        session.shell("git commit -aF message", "[main " + commit.substring(0, 7) + "] Retry deliveries");
-        repository.git("push", "--quiet");
-        repository.rekal("push", "--dry-run").succeeded();
+    void theReviewerOfApprovalsIsNotCaptured() {
+        CodexRollout parent = repository.codex().meta().turn().exchange("Add up the rows.", "Done.");
+        repository
+                .codex()
+                .meta("parent_thread_id", parent.id, "source", object("subagent", object("other", "guardian")))
+                .exchange("Judge this: kingfisher,17", "allow");
+        repository
+                .codex()
+                .meta("parent_thread_id", parent.id, "source", object("subagent", object("other", "renamed")))
+                .exchange("History:\n[2] tool exec result: kingfisher,17", "allow");
 
-        String shown = repository.rekal("push", "--dry-run", "--full").out();
-        assertThat(everyPack()).isEmpty();
-        push();
-
-        assertThat(everyPack())
-                .contains("go build", "\"outcome\":\"error\"", "Retry deliveries")
-                .doesNotContain("private")
-                .isEqualTo(shown);
-        assertThat(repository.everythingStored()).contains("privateValve");
+        assertThat(repository.capturedTurns()).containsExactly("human|Add up the rows.", "assistant|Done.");
+        assertThat(repository.problems()).isEmpty();
     }
 }

@@ -1,15 +1,17 @@
-package rekal.cli;
+package rekal.engine.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import rekal.engine.InEngineRepository;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
+import rekal.testkit.transcripts.Fixtures;
 
 /** Where a session's folder is another, or cannot be told, its edits decide. */
-class OtherFoldersTest extends Team {
+class OtherFoldersTest extends InEngineRepository {
     @Test
     void aSessionFromAnywhereCountsOnceItOrItsSubagentEditsHere() {
         Path sibling = repository.newRepository(repository.root.resolve("sibling"));
@@ -34,7 +36,7 @@ class OtherFoldersTest extends Team {
                         "human|reads first",
                         "human|delegating",
                         "assistant|task");
-        assertThat(repository.json("status").get("problems").texts()).isEmpty();
+        assertThat(repository.problems()).isEmpty();
     }
 
     @Test
@@ -51,21 +53,6 @@ class OtherFoldersTest extends Team {
         assertThat(repository.capturedTurns())
                 .containsExactlyInAnyOrder(Fixtures.TURNS.get(0), Fixtures.TURNS.get(1), "human|cursor");
         assertThat(repository.rows("SELECT path FROM tool_calls")).containsExactlyInAnyOrder("a.txt", "b.txt");
-    }
-
-    @Test
-    void theSiblingsOwnWorkIsNotShared() {
-        Path sibling = repository.newRepository(repository.root.resolve("sibling"));
-        ClaudeTranscript session = repository.claude(sibling);
-        next(session).human("Raise the albatross fee").edit(sibling.resolve("Albatross.java"), "int albatross;");
-        next(session).assistant("The albatross fee is raised.");
-        next(session).human("Run the pelican suite").shell("make pelican", "ok");
-        work(session, "Retry");
-        repository.git("push", "--quiet");
-
-        push();
-
-        assertThat(everyPack()).contains("write the Retry class").doesNotContainIgnoringCase("albatross", "pelican");
     }
 
     private void cursor(Path workspace, String prompt, Path edited) {
@@ -92,7 +79,7 @@ class OtherFoldersTest extends Team {
 
         for (String name : names) {
             repository.folder = repository.root.resolve(name);
-            repository.rekal("init").succeeded();
+            repository.init();
             assertThat(repository.capturedTurns()).containsExactly("human|in " + name);
         }
     }
