@@ -3,12 +3,17 @@ package rekal.cli.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import rekal.capture.Progress;
 import rekal.capture.store.SafeFiles;
+import rekal.engine.core.Engine;
+import rekal.engine.share.Sharing;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
 
-/** Which remote {@code push} uses, and what it says of a refusal. */
+/** Which remote {@code push} uses, what it would send there, and what it says of a refusal. */
 class PushRemoteTest extends WithRemote {
     @Test
     void aPushSaysWhereItLookedAndWhereTheBranchWent() {
@@ -40,5 +45,17 @@ class PushRemoteTest extends WithRemote {
         repository.rekal("push", "--yes").succeeded();
         assertThat(repository.git("-C", remote.toString(), "for-each-ref", "--format=%(authoremail) %(committername) %(committeremail)", "refs/rekal"))
                 .isEqualTo("<dev@example.com> Dev <dev@example.com>");
+    }
+
+    @Test
+    void aFullDryRunPrintsEveryLineOfThePackAndSendsNone() {
+        String shown = repository.rekal("push", "--dry-run", "--full").succeeded().out();
+
+        List<String> lines = new ArrayList<>();
+        try (Engine engine = Engine.open(repository.environment())) {
+            new Sharing(engine).preview(lines::add, Progress.NONE);
+        }
+        assertThat(shown.lines()).isNotEmpty().containsExactlyElementsOf(lines);
+        assertThat(repository.git("ls-remote", "origin", "refs/rekal/*")).isEmpty();
     }
 }
