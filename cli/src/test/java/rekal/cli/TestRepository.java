@@ -40,7 +40,10 @@ public final class TestRepository extends LedgerSandbox {
         super(directory, name, initOptions);
     }
 
-    /** A copy of one that was {@link #initialized}. All copies have one clone id, so take at most one for each test. */
+    /**
+     * A copy of one that was {@link #initialized}. All copies have one clone id, so take at most one for each test. Its folders are
+     * younger than its store says, which misleads rekal if the test moves or replaces the repository.
+     */
     public static TestRepository prepared(Path directory) {
         return new TestRepository(Prepared.TEMPLATE.copyTo(directory), "repo");
     }
@@ -107,11 +110,11 @@ public final class TestRepository extends LedgerSandbox {
     }
 
     public void useRealModel() {
-        rekal("model", "use", "minilm").succeeded();
+        requireModel(rekal("model", "use", "minilm"));
     }
 
     @Override
-    protected void captureQueued() {
+    public void captureQueued() {
         new Checkpointer(open()).drain(Progress.NONE);
     }
 
