@@ -11,6 +11,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.json.Json;
@@ -20,6 +21,7 @@ import rekal.cli.command.Cli;
 import rekal.testkit.Output;
 import rekal.testkit.ReleasedStore;
 import rekal.testkit.Sandbox;
+import rekal.testkit.Timeline;
 
 /** Holds all that programs rely on to the lists in {@code surface/}. A line may be added to a list, and never changed or removed. */
 class SurfaceTest {
@@ -47,6 +49,13 @@ class SurfaceTest {
                 .filteredOn(line -> !pinned(name).contains(line))
                 .as("new: add these to surface/%s.txt", name)
                 .isEmpty();
+    }
+
+    private Timeline work;
+
+    @BeforeEach
+    void makeTheFirstCommit() {
+        work = new Timeline(repository);
     }
 
     @Test

@@ -3,10 +3,14 @@ package rekal.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rekal.testkit.Needs;
 import rekal.testkit.UnreportedWork;
 
+@Tag("long")
+@Needs({"chromium", "chromedriver"})
 class PageNotesIT {
     @TempDir
     Path directory;

@@ -28,11 +28,11 @@ import rekal.search.Provenance;
 public record CommitLog(ReadView view) {
     /** Newest first. */
     public List<LogEntry> newest(int limit, Filters filters) {
+        List<Checkpoint> all = view.ledger(ledger -> Checkpoint.newest(ledger, filters.equals(Filters.NONE) ? limit : Integer.MAX_VALUE));
         Provenance provenance = view.allLinks();
         Links links = provenance.links();
         LogFilter filter =
                 view.index((snapshot, _) -> LogFilter.of(filters, snapshot, provenance));
-        List<Checkpoint> all = view.ledger(ledger -> Checkpoint.newest(ledger, filters.equals(Filters.NONE) ? limit : Integer.MAX_VALUE));
         List<Checkpoint> checkpoints = passing(all, filter, links).limit(limit).toList();
         Set<String> captured = checkpoints.stream().map(Checkpoint::sha).collect(Collectors.toSet());
         List<LinkedCommit> others = List.copyOf(links.commits().values()).reversed().stream()

@@ -1,4 +1,4 @@
-package rekal.cli;
+package rekal.engine.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,10 +7,13 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rekal.engine.InEngineRepository;
+import rekal.engine.StatusCheck;
+import rekal.engine.core.Engine;
 import rekal.testkit.transcripts.Fixtures;
 
 /** Cursor and Cline name a conversation's folder apart from the conversation. */
-class ConversationListsTest extends InRepository {
+class ConversationListsTest extends InEngineRepository {
     @ParameterizedTest(name = "beside the old list: {0}")
     @ValueSource(booleans = {true, false})
     void cursorsTableOfHeadersIsRead(boolean besideOldList) {
@@ -50,6 +53,8 @@ class ConversationListsTest extends InRepository {
                 "[{'role':'user','content':'<task>a task</task><environment_details># Current Working Directory ($ROOT) Files</environment_details>'}]");
 
         assertThat(repository.capturedTurns()).containsExactlyInAnyOrder("human|cut", "human|a task");
-        assertThat(repository.json("status").get("problems").texts()).isEmpty();
+        try (Engine engine = Engine.open(repository.environment())) {
+            assertThat(new StatusCheck(engine).run().problems()).isEmpty();
+        }
     }
 }
