@@ -2,10 +2,7 @@ package rekal.search.query;
 
 import java.io.IOException;
 import java.io.StringReader;
-import java.lang.reflect.Field;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.List;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.Tokenizer;
 import org.apache.lucene.analysis.core.KeywordTokenizer;
@@ -15,31 +12,27 @@ import rekal.index.lucene.CodeAnalyzer;
 
 /** Tells English words from misspellings, by the 28,000 words of the lexicon in Lucene's Krovetz stemmer. */
 final class EnglishWords {
-    private static final int LISTS = 8;
-    private static final Set<String> WORDS = load();
+    /**
+     * The stemmer removes these suffixes only if what remains is in its lexicon, which is the one public way to look a word up. It
+     * takes two, because a word such as "government" is in the lexicon itself and keeps its suffix.
+     */
+    private static final List<String> PROBE_SUFFIXES = List.of("ment", "ize");
 
     private EnglishWords() {}
 
     static boolean has(String word) throws IOException {
         String base = stem(word);
         // The stemmer also takes "setings" for a form of "set", which the index's stricter one does not.
-        return WORDS.contains(word) || (WORDS.contains(base) && term(base).equals(term(word)));
+        return isInLexicon(word) || (isInLexicon(base) && term(base).equals(term(word)));
     }
 
-    /** Lucene ships the list as arrays that are not public, and no library offers a like list that is. */
-    private static Set<String> load() {
-        Set<String> words = new HashSet<>();
-        try {
-            for (int list = 1; list <= LISTS; list++) {
-                Field data = Class.forName(KStemFilter.class.getPackageName() + ".KStemData" + list)
-                        .getDeclaredField("data");
-                data.setAccessible(true);
-                Collections.addAll(words, (String[]) data.get(null));
+    private static boolean isInLexicon(String word) throws IOException {
+        for (String suffix : PROBE_SUFFIXES) {
+            if (stem(word + suffix).equals(word)) {
+                return true;
             }
-        } catch (ReflectiveOperationException cause) {
-            throw new IllegalStateException("this Lucene keeps its lexicon elsewhere", cause);
         }
-        return words;
+        return false;
     }
 
     private static String term(String word) {

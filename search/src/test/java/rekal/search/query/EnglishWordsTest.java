@@ -17,4 +17,11 @@ class EnglishWordsTest {
             assertThat(EnglishWords.has(word)).as(word).isFalse();
         }
     }
+
+    @Test
+    void knowsWordsThatAreStillWordsWithASuffix() throws IOException {
+        for (String word : List.of("govern", "agree", "move", "pay", "real", "organ")) {
+            assertThat(EnglishWords.has(word)).as(word).isTrue();
+        }
+    }
 }
