@@ -59,8 +59,5 @@ public final class Main {
         System.setProperty(
                 "ZstdNativePath",
                 folder.resolve(System.mapLibraryName("zstd-jni")).toString());
-        System.setProperty(
-                "rekal.tokenizers.library",
-                folder.resolve(System.mapLibraryName("tokenizers")).toString());
     }
 }

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 import rekal.models.LocalModel;
 import rekal.models.ModelException;
 import rekal.models.ModelSpec;
@@ -32,6 +33,7 @@ import rekal.models.embed.Embedder;
  */
 @API(status = INTERNAL)
 public final class Hub {
+    /** A file lock keeps out only other processes. The threads of this one take turns here. */
     private static final Object DOWNLOADING = new Object();
 
     private final HubSettings settings;
@@ -74,18 +76,23 @@ public final class Hub {
             keepFromPruning(spec);
             return find(spec).orElseThrow();
         } catch (IOException cause) {
-            String reason = cause instanceof UnknownHostException
-                    ? "unknown host " + cause.getMessage()
-                    : cause instanceof FileSystemException ? "cannot write " + cause.getMessage() : cause.getMessage();
             throw new ModelException(
                     "cannot download " + spec.name() + " from "
-                            + settings.endpoint().getHost() + ": " + reason
+                            + settings.endpoint().getHost() + ": " + reason(cause)
                             + "\nRun 'rekal model download' to go on from here. HF_ENDPOINT and HTTPS_PROXY are honoured.",
                     cause);
         }
     }
 
-    /** The hub's own tools prune a revision that no ref names. "main" is theirs, and may have moved on from the pinned one. */
+    private static @Nullable String reason(IOException cause) {
+        return switch (cause) {
+            case UnknownHostException _ -> "unknown host " + cause.getMessage();
+            case FileSystemException _ -> "cannot write " + cause.getMessage();
+            default -> cause.getMessage();
+        };
+    }
+
+    /** Names the pinned revision in a ref of rekal's own, because the hub's tools prune any revision that no ref names. */
     private void keepFromPruning(ModelSpec spec) throws IOException {
         Path ref = folder(spec).resolve("refs/rekal");
         boolean named = Files.exists(ref) && Files.readString(ref).equals(spec.revision());
@@ -106,8 +113,6 @@ public final class Hub {
     }
 
     private void download(ModelSpec spec, LongConsumer progress) throws IOException {
-        // The JDK refuses a proxy login for HTTPS unless this is cleared before its first connection.
-        System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
         Files.createDirectories(folder(spec).resolve("blobs"));
         Path lock = Files.createDirectories(
                         settings.cache().resolve(".locks").resolve(folder(spec).getFileName()))

@@ -59,10 +59,12 @@ final class HubConnections {
 
     private static Proxy proxy(URI address) {
         boolean socks = address.getScheme().startsWith("socks");
-        int port = address.getPort() > 0 ? address.getPort() : socks ? 1080 : 80;
+        int defaultPort = socks ? 1080 : 80;
+        int port = address.getPort() > 0 ? address.getPort() : defaultPort;
         return new Proxy(socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, new InetSocketAddress(address.getHost(), port));
     }
 
+    /** For HTTPS the JDK sends it only if {@code jdk.http.auth.tunneling.disabledSchemes} is empty, as in the installed program. */
     private static Authenticator proxyLogin(String login) {
         String[] parts = login.split(":", 2);
         return new Authenticator() {
