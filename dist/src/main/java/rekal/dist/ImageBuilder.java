@@ -53,7 +53,6 @@ public final class ImageBuilder {
                 MODULES,
                 "--strip-java-debug-attributes",
                 "--compress=zip-9",
-                "--exclude-resources=@" + Files.write(target.resolve("unused"), Unused.inTheRuntime()),
                 "--no-header-files",
                 "--no-man-pages",
                 "--output",
