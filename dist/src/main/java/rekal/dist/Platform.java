@@ -20,18 +20,28 @@ record Platform(boolean mac, boolean arm) {
 
     /** The name under which a jar's native library is unpacked; empty for another platform's. */
     Optional<String> unpackedName(String entry) {
-        String os = mac ? "osx-" : "linux-";
         String file = entry.substring(entry.lastIndexOf('/') + 1);
         String folder = entry.substring(0, entry.length() - file.length());
-        if (entry.equals("libduckdb_java.so_" + (mac ? "osx_universal" : arm ? "linux_arm64" : "linux_amd64"))) {
+        // Each library has its own names for systems and processors.
+        String system = mac ? "osx-" : "linux-";
+        String duckDb = mac ? "osx_universal" : "linux_" + processor("arm64", "amd64");
+        String zstd = mac ? "darwin/" + processor("aarch64", "x86_64") : "linux/" + processor("aarch64", "amd64");
+        String onnx = system + processor("aarch64", "x64");
+        String sqlite = (mac ? "Mac/" : "Linux/") + processor("aarch64", "x86_64");
+        String tokenizers = system + processor("aarch64", "x86_64");
+        if (entry.equals("libduckdb_java.so_" + duckDb)) {
             return Optional.of(System.mapLibraryName("duckdb_java"));
         }
-        if (folder.equals((mac ? "darwin/" : "linux/") + (arm ? "aarch64/" : mac ? "x86_64/" : "amd64/"))) {
+        if (folder.equals(zstd + "/")) {
             return Optional.of(System.mapLibraryName("zstd-jni"));
         }
-        boolean ours = folder.equals("ai/onnxruntime/native/" + os + (arm ? "aarch64/" : "x64/"))
-                || folder.equals("org/sqlite/native/" + (mac ? "Mac/" : "Linux/") + (arm ? "aarch64/" : "x86_64/"))
-                || folder.equals("native/lib/" + os + (arm ? "aarch64" : "x86_64") + "/cpu/");
+        boolean ours = folder.equals("ai/onnxruntime/native/" + onnx + "/")
+                || folder.equals("org/sqlite/native/" + sqlite + "/")
+                || folder.equals("native/lib/" + tokenizers + "/cpu/");
         return ours ? Optional.of(file) : Optional.empty();
+    }
+
+    private String processor(String ifArm, String ifIntel) {
+        return arm ? ifArm : ifIntel;
     }
 }
