@@ -1,7 +1,5 @@
 package rekal.bench.soak;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,6 +15,7 @@ import rekal.bench.measure.ResultTable;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.store.SafeFiles;
+import rekal.capture.store.Store;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 
@@ -150,16 +149,12 @@ public final class Soak {
         }
     }
 
-    /** The id in the file may since have gone to another process, which must never be signalled. */
+    /** Once the lock is free, the id in the file may go to another process, which must never be signalled. */
     private static Optional<ProcessHandle> worker(Driver driver) {
-        try {
-            String held = SafeFiles.read(driver.store().resolve("worker.held")).strip();
-            Optional<ProcessHandle> process = ProcessHandle.of(Long.parseLong(held.replaceFirst("/.*", "")));
-            return Files.isSameFile(Path.of("/proc", held), driver.store().resolve("worker.lock"))
-                    ? process
-                    : Optional.empty();
-        } catch (IOException | NumberFormatException _) {
-            return Optional.empty();
-        }
+        Store store = new Store(driver.store());
+        String pid = SafeFiles.read(store.workerPid()).strip();
+        return !pid.isEmpty() && store.lock(Store.Lock.WORKER).isHeld()
+                ? ProcessHandle.of(Long.parseLong(pid))
+                : Optional.empty();
     }
 }

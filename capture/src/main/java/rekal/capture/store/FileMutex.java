@@ -66,6 +66,13 @@ public final class FileMutex {
         return acquire(true, FOREVER).orElseThrow();
     }
 
+    /** Whether some thread or process holds it exclusively at this moment. Needs no write access, and never waits. */
+    public boolean isHeld() {
+        Optional<Held> probe = awaitTurn(key(), true, Duration.ZERO);
+        probe.ifPresent(Held::close);
+        return probe.isEmpty();
+    }
+
     /** Fails if a folder in which this thread holds a lock has been moved away. What is now at its path is not this thread's to write. */
     public static void requireInPlace() {
         HOLDERS.forEach((key, holder) -> {

@@ -315,9 +315,9 @@ public record Store(Path folder) {
         return folder.resolve("worker.pid");
     }
 
-    /** Names the descriptor by which the worker has its lock open, below {@code /proc}. */
-    public Path workerHeld() {
-        return folder.resolve("worker.held");
+    /** The path at which the worker serves this store, which may have moved since. */
+    public Path workerPath() {
+        return folder.resolve("worker.path");
     }
 
     /** The worker leaves when this is written. */
@@ -325,10 +325,7 @@ public record Store(Path folder) {
         return folder.resolve("worker.stop");
     }
 
-    public Path workerLock() {
-        return folder.resolve(Lock.WORKER.file);
-    }
-
+    /** The launcher writes the id of a process that is to become the worker here, and the time. */
     public Path workerStarting() {
         return folder.resolve("worker.starting");
     }

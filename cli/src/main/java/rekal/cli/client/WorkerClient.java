@@ -17,7 +17,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
-import rekal.engine.checkpoint.WorkerFiles;
 
 /** Asks a store's worker as the launcher does, but starts no process. Only for commands that may be run twice. */
 public final class WorkerClient {
@@ -30,7 +29,7 @@ public final class WorkerClient {
 
     /** Empty if there is no worker, or it declines, or it ends before it has answered. */
     static Optional<Commands.Outcome> ask(Environment environment, List<String> arguments, String input) {
-        return WorkerFiles.socketAround(environment.folder()).flatMap(socket -> ask(socket, environment, arguments, input));
+        return WorkerSocket.around(environment.folder()).flatMap(socket -> ask(socket, environment, arguments, input));
     }
 
     /** The same, on a given socket. */

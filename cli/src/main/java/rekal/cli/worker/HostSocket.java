@@ -2,7 +2,6 @@ package rekal.cli.worker;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -23,8 +22,6 @@ import rekal.engine.Background;
  * process that can neither reach it nor take it, as in a sandbox, serves its one repository alone.
  */
 final class HostSocket implements AutoCloseable {
-    private static final List<String> REQUEST = List.of("worker");
-
     /** So long may a host take to start listening, or to leave. */
     private static final Duration CHANGE_OVER = Duration.ofSeconds(3);
 
@@ -71,7 +68,7 @@ final class HostSocket implements AutoCloseable {
     private Optional<Commands.Outcome> ask(Path place)
             throws ExecutionException, InterruptedException, TimeoutException {
         FutureTask<Optional<Commands.Outcome>> asking =
-                new FutureTask<>(() -> WorkerClient.ask(place, environment, REQUEST, ""));
+                new FutureTask<>(() -> WorkerClient.ask(place, environment, Request.FOR_WORKER, ""));
         Thread.ofPlatform().daemon().start(asking);
         return asking.get(ANSWER.toSeconds(), TimeUnit.SECONDS);
     }
@@ -82,7 +79,7 @@ final class HostSocket implements AutoCloseable {
             server = Server.start(
                     socket,
                     request -> Optional.of(request)
-                            .filter(asked -> asked.arguments().equals(REQUEST))
+                            .filter(Request::asksForWorker)
                             .map(asked -> Reply.ending(serve.test(asked.environment()) ? 0 : 2)),
                     _ -> {},
                     (_, _) -> close());

@@ -10,6 +10,13 @@ import rekal.capture.Environment;
 
 /** A command line from the launcher: its folder, the number of arguments, the arguments and its variables, each ended by NUL. */
 record Request(List<String> arguments, Environment environment) {
+    /** The arguments by which a process asks that the store in its folder have a worker. */
+    static final List<String> FOR_WORKER = List.of("worker");
+
+    boolean asksForWorker() {
+        return arguments.equals(FOR_WORKER);
+    }
+
     static Request parse(byte[] body) {
         List<String> fields = List.of(new String(body, UTF_8).split("\0", -1));
         int end = 2 + Integer.parseInt(fields.get(1));

@@ -35,6 +35,7 @@ final class Worker {
     private static final Duration LONGEST_BURST = Duration.ofSeconds(10);
     private static final Duration RETRY = Duration.ofSeconds(5);
     private static final String MOVED = "the store was moved or deleted";
+    private static final String UNWANTED = "the store is gone, or wants no worker";
 
     private final Host host;
     private final Environment environment;
@@ -164,7 +165,7 @@ final class Worker {
                     return "it was stopped";
                 }
                 if (!background.isWanted()) {
-                    return "the store is gone, or wants no worker";
+                    return UNWANTED;
                 }
                 if (build.isReplaced()) {
                     return "rekal was upgraded or removed";
@@ -240,7 +241,16 @@ final class Worker {
         return Duration.ofNanos(System.nanoTime() - lastActive);
     }
 
+    /** Empty if the caller must run the command itself. */
     private Optional<Reply> answer(Request request) {
+        // Checked before any command runs: the launcher repeats one that is declined, and a write must not happen twice.
+        if (!folder.isInPlace()) {
+            leave(MOVED);
+            return Optional.empty();
+        }
+        if (request.asksForWorker()) {
+            return Optional.of(Reply.ending(0));
+        }
         if (!Cli.isForwarded(
                         request.arguments(), request.environment().variables().containsKey(WorkerClient.INPUT))
                 || !build.isSameAs(Build.of(request.environment()))
@@ -248,14 +258,8 @@ final class Worker {
             return Optional.empty();
         }
         noteActivity();
-        // Asked first: the launcher runs a command itself when the worker declines, and one that writes must not run
-        // twice.
-        if (!folder.isInPlace()) {
-            leave(MOVED);
-            return Optional.empty();
-        }
         if (!background.isWanted()) {
-            leave("the store is gone, or wants no worker");
+            leave(UNWANTED);
             return Optional.empty();
         }
         return Optional.of(Reply.of(request, engine::in));

@@ -10,33 +10,8 @@ esac
 store=${store%/*}
 launcher=@LAUNCHER@
 
-# Whether some process has the worker's lock open. Only /proc can tell.
-is_held() {
-    # shellcheck disable=SC3013
-    read -r held <"$store/worker.held" && [ "/proc/$held" -ef "$store/worker.lock" ]
-} 2>/dev/null
-
-# Where /proc exists, its folder tells a process that was started here from one that reused its id.
-is_running() {
-    [ -f "$1" ] && read -r pid <"$1" && kill -0 "$pid" &&
-        if [ -d /proc/self ]; then
-            # shellcheck disable=SC3013
-            [ "/proc/$pid/cwd" -ef "$store" ]
-        else
-            ps -p "$pid" -o command= | grep -q ' worker$'
-        fi
-} 2>/dev/null
-
-# Whether the worker's files came along when the store was moved or copied.
-has_moved() {
-    # shellcheck disable=SC3013
-    { read -r _ && read -r served; } <"$store/worker.held" && ! [ "$served" -ef "$store" ]
-} 2>/dev/null
-
+# Has the launcher start a worker, unless one answers on the store's socket. The commit waits for neither.
 wake() {
-    if { ! has_moved && { is_held || is_running "$store/worker.pid"; }; } || is_running "$store/worker.starting"; then
-        return
-    fi
     work_tree=$PWD
     cd -P "$store" || return
     # The worker outlasts the settings that were given for this one command. Only git's trust in this repository goes on,
@@ -54,7 +29,6 @@ wake() {
         set -- nohup "$launcher" worker
     fi
     "$@" 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&- &
-    echo "$!" >worker.starting
 }
 
 leave_repository() {
@@ -176,7 +150,8 @@ settings_predate() {
 # Starting git to read the settings is most of what a commit pays. A running worker reads them itself, so that is spared, unless this is
 # a pull or a merge, or the settings have changed since it started and since they were last read here.
 worker_will_do() {
-    [ -z "${GIT_REFLOG_ACTION:-}" ] && is_held && { settings_predate worker.held || settings_predate hook.settings; }
+    [ -z "${GIT_REFLOG_ACTION:-}" ] && [ -S "$store/worker.sock" ] &&
+        { settings_predate worker.pid || settings_predate hook.settings; }
 }
 
 # HEAD has moved to the commit $1. The worker decides whether that commit is new, and the user's.
