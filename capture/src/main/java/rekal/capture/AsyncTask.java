@@ -16,7 +16,8 @@ public final class AsyncTask<T> {
     private final CompletableFuture<T> outcome;
 
     private AsyncTask(Supplier<T> work) {
-        outcome = CompletableFuture.supplyAsync(work, Thread.ofPlatform().daemon()::start);
+        IoSteps.Listener listener = IoSteps.listener();
+        outcome = CompletableFuture.supplyAsync(() -> IoSteps.listening(listener, work), Thread.ofPlatform().daemon()::start);
     }
 
     public static <T> AsyncTask<T> start(Supplier<T> work) {

@@ -4,8 +4,6 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.apiguardian.api.API;
 
@@ -23,28 +21,26 @@ public final class IoSteps {
         DELETE
     }
 
-    /** Hears the steps of every thread. What it throws, the step has thrown. */
+    /** Hears of each step. What it throws, the step has thrown. */
     public interface Listener {
         void before(Step step, Path path) throws IOException;
     }
 
-    private static final List<Listener> LISTENERS = new CopyOnWriteArrayList<>();
+    private static final ScopedValue<Listener> LISTENER = ScopedValue.newInstance();
 
     private IoSteps() {}
 
     public static void before(Step step, Path path) throws IOException {
-        for (Listener listener : LISTENERS) {
-            listener.before(step, path);
-        }
+        listener().before(step, path);
     }
 
-    /** Has a listener hear the steps that are taken while some work runs. */
+    /** The listener of the calling thread. Work that goes on in another thread must take it along. */
+    public static Listener listener() {
+        return LISTENER.orElse((_, _) -> {});
+    }
+
+    /** Has a listener hear the steps that some work takes. */
     public static <T> T listening(Listener listener, Supplier<T> work) {
-        LISTENERS.add(listener);
-        try {
-            return work.get();
-        } finally {
-            LISTENERS.remove(listener);
-        }
+        return ScopedValue.where(LISTENER, listener).call(work::get);
     }
 }

@@ -60,6 +60,8 @@ public record IndexFolder(Store store) {
     }
 
     Directory open() throws IOException {
+        // Lucene also writes from threads of its own.
+        IoSteps.Listener steps = IoSteps.listener();
         // The store's lock orders the writers; Lucene's own would keep a second one from replacing a damaged index.
         Directory unmapped = new NIOFSDirectory(store.index(), NoLockFactory.INSTANCE);
         return new FilterDirectory(brief ? unmapped : new MMapDirectory(store.index(), NoLockFactory.INSTANCE)) {
@@ -82,13 +84,13 @@ public record IndexFolder(Store store) {
 
             @Override
             public IndexOutput createOutput(String name, IOContext context) throws IOException {
-                IoSteps.before(IoSteps.Step.WRITE, store.index().resolve(name));
+                steps.before(IoSteps.Step.WRITE, store.index().resolve(name));
                 return super.createOutput(name, context);
             }
 
             @Override
             public void rename(String from, String to) throws IOException {
-                IoSteps.before(IoSteps.Step.RENAME, store.index().resolve(to));
+                steps.before(IoSteps.Step.RENAME, store.index().resolve(to));
                 super.rename(from, to);
             }
         };
