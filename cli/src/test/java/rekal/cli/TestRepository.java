@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import rekal.capture.CacheScope;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
@@ -17,14 +18,17 @@ import rekal.capture.json.JsonText;
 import rekal.capture.store.Store;
 import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
-import rekal.engine.core.Engine;
 import rekal.engine.checkpoint.Checkpointer;
+import rekal.engine.core.Engine;
 import rekal.testkit.LedgerSandbox;
 import rekal.testkit.Output;
 import rekal.testkit.Template;
 
 /** A sandbox in which rekal's commands run within this process. */
 public final class TestRepository extends LedgerSandbox {
+    /** Shared by all tests, so that no command has to start DuckDB. */
+    private static final CacheScope CACHES = new CacheScope();
+
     /** A class of its own, so that the template is made when it is first needed. */
     private static final class Prepared {
         static final Template TEMPLATE = new Template(TestRepository::initialized);
@@ -53,7 +57,7 @@ public final class TestRepository extends LedgerSandbox {
 
     /** The repository as it is now, seen from {@link #folder}. */
     public Repository open() {
-        return Repository.open(environment());
+        return Repository.open(environment(), CACHES);
     }
 
     public Output rekal(String... arguments) {
@@ -68,7 +72,7 @@ public final class TestRepository extends LedgerSandbox {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int exitCode = Cli.run(new Invocation(
-                List.of(arguments), environment(), input, out, err, Engine::open, (_, _) -> false));
+                List.of(arguments), environment(), input, out, err, environment -> Engine.open(environment, CACHES), (_, _) -> false));
         return new Output(exitCode, out.toString(UTF_8), err.toString(UTF_8));
     }
 

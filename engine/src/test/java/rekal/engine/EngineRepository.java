@@ -54,7 +54,7 @@ public final class EngineRepository extends LedgerSandbox {
         }
     }
 
-    public Rekal.Setup init() {
+    public Setup init() {
         return with(rekal -> rekal.init(Progress.NONE));
     }
 

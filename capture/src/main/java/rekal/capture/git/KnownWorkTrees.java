@@ -1,57 +1,54 @@
 package rekal.capture.git;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apiguardian.api.API;
-import org.jspecify.annotations.Nullable;
+import rekal.capture.CacheScope;
 import rekal.capture.Environment;
 
-/** Opens repositories for a long-lived process, and asks git only once about each work tree. Safe for many threads. */
-@API(status = INTERNAL)
-public final class KnownWorkTrees {
+/**
+ * Spares a long-lived process a run of git for each request. A work tree's git folder is read from the disk every time, so a
+ * repository that has moved is never looked for at its old path. All that is remembered is that git agreed with that reading.
+ */
+final class KnownWorkTrees implements CacheScope.Cache {
+    /** With any of these set, git does not go by the files. */
     private static final List<String> OVERRIDES =
             List.of("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_CEILING_DIRECTORIES");
 
-    /** A work tree, with what its {@code .git} was: a folder's inode, or a file's text. */
-    private record Key(Path root, String link) {}
+    private final Set<List<Object>> confirmed = ConcurrentHashMap.newKeySet();
 
-    private final Map<Key, Path> commonDirs = new ConcurrentHashMap<>();
-
-    public Repository open(Environment environment) {
-        Key key =
-                OVERRIDES.stream().anyMatch(environment.variables()::containsKey) ? null : keyOf(environment.folder());
-        Path known = key == null ? null : commonDirs.get(key);
-        if (key != null && known != null) {
-            return new Repository(environment, known, key.root());
+    Repository open(Environment environment, CacheScope caches) {
+        if (OVERRIDES.stream().anyMatch(environment.variables()::containsKey)) {
+            return Repository.askGit(environment, caches);
         }
-        Repository repository = Repository.open(environment);
-        if (key != null && key.root().equals(repository.workTree())) {
-            commonDirs.put(key, repository.commonDir());
-        }
-        return repository;
-    }
-
-    private static @Nullable Key keyOf(Path folder) {
         try {
-            for (Path at = folder.toRealPath(); at != null && !at.endsWith(".git"); at = at.getParent()) {
-                Path git = at.resolve(".git");
-                if (Files.exists(git)) {
-                    BasicFileAttributes attributes = Files.readAttributes(git, BasicFileAttributes.class);
-                    return new Key(
-                            at,
-                            attributes.isDirectory() ? String.valueOf(attributes.fileKey()) : Files.readString(git));
-                }
+            Path folder = environment.folder().toRealPath();
+            Optional<Path> root =
+                    Repository.rootAround(folder).filter(found -> !folder.startsWith(found.resolve(".git")));
+            if (root.isPresent()) {
+                return open(root.get(), environment, caches);
             }
         } catch (IOException _) {
             // git will say what is wrong.
         }
-        return null;
+        return Repository.askGit(environment, caches);
+    }
+
+    private Repository open(Path root, Environment environment, CacheScope caches) throws IOException {
+        Path commonDir = Repository.commonDirOf(root).toRealPath();
+        // The inode tells apart repositories that have had the same path.
+        List<Object> layout = List.of(root, commonDir, Files.getAttribute(commonDir, "unix:ino"));
+        if (confirmed.contains(layout)) {
+            return new Repository(environment, commonDir, root, caches);
+        }
+        Repository repository = Repository.askGit(environment, caches);
+        if (root.equals(repository.workTree()) && commonDir.equals(repository.commonDir())) {
+            confirmed.add(layout);
+        }
+        return repository;
     }
 }

@@ -17,12 +17,14 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.CacheScope;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 
@@ -31,19 +33,34 @@ import rekal.capture.RekalException;
  *
  * @param commonDir the git folder that all worktrees share
  * @param workTree the root of the caller's work tree; null in a bare repository or inside the git folder
+ * @param caches what is kept between operations. Every view that is derived from this one shares it
  * @param memory null unless git's answers are kept
  */
 @API(status = INTERNAL)
 public record Repository(
-        Environment environment, Path commonDir, @Nullable Path workTree, GitMemory.@Nullable AtHead memory) {
+        Environment environment,
+        Path commonDir,
+        @Nullable Path workTree,
+        CacheScope caches,
+        GitMemory.@Nullable AtHead memory) {
     /** So many bytes of packed refs are read sooner than git starts. */
     private static final int FEW_REFS = 200_000;
 
-    public Repository(Environment environment, Path commonDir, @Nullable Path workTree) {
-        this(environment, commonDir, workTree, null);
+    Repository(Environment environment, Path commonDir, @Nullable Path workTree, CacheScope caches) {
+        this(environment, commonDir, workTree, caches, null);
     }
 
+    /** Opens the repository that holds the environment's folder, for a single operation. */
     public static Repository open(Environment environment) {
+        return open(environment, CacheScope.none());
+    }
+
+    /** Opens the repository that holds the environment's folder. The caller closes the caches. */
+    public static Repository open(Environment environment, CacheScope caches) {
+        return caches.get(KnownWorkTrees.class, KnownWorkTrees::new).open(environment, caches);
+    }
+
+    static Repository askGit(Environment environment, CacheScope caches) {
         Git.Result result =
                 new Git(environment).run("rev-parse", "--path-format=absolute", "--git-common-dir", "--show-toplevel");
         List<String> lines = result.lines();
@@ -56,12 +73,18 @@ public record Repository(
         if (lines.getFirst().startsWith("--")) {
             throw new RekalException("this git is too old. Install git 2.31 or newer.");
         }
-        return new Repository(environment, Path.of(lines.getFirst()), lines.size() > 1 ? Path.of(lines.get(1)) : null);
+        Path workTree = lines.size() > 1 ? Path.of(lines.get(1)) : null;
+        return new Repository(environment, Path.of(lines.getFirst()), workTree, caches);
     }
 
     /** The same repository, seen from the root of one of its work trees. */
     public Repository in(Path root) {
-        return new Repository(environment.in(root), commonDir, root, memory);
+        return new Repository(environment.in(root), commonDir, root, caches, memory);
+    }
+
+    /** The same repository, seen from its git folder with a caller's variables. */
+    public Repository withoutWorkTree(Environment caller) {
+        return new Repository(caller.in(commonDir), commonDir, null, caches);
     }
 
     /** The same, with each question put to git only once. */
@@ -70,6 +93,7 @@ public record Repository(
                 environment,
                 commonDir,
                 workTree,
+                caches,
                 new GitMemory.AtHead(answers, headCommit().orElse("") + new HistoryView(this).parentage()));
     }
 
@@ -83,7 +107,7 @@ public record Repository(
     }
 
     public Settings settings() {
-        return SettingsCache.of(this);
+        return caches.get(SettingsCache.class, SettingsCache::new).of(this);
     }
 
     /** The root of every worktree that git knows, including those whose folder is gone, but none whose path another has taken. */
@@ -131,6 +155,22 @@ public record Repository(
                 .findFirst()
                 .map(line -> link.resolveSibling(line.replaceFirst("^gitdir: ", "")))
                 .orElse(link);
+    }
+
+    /** The nearest folder that has a {@code .git}: the given one, or one above it. It is found without starting git. */
+    public static Optional<Path> rootAround(Path folder) {
+        return Stream.iterate(folder, Objects::nonNull, Path::getParent)
+                .filter(candidate -> Files.exists(candidate.resolve(".git")))
+                .findFirst();
+    }
+
+    /** The git folder that a work tree shares with the others, as its files name it. */
+    public static Path commonDirOf(Path root) {
+        Path gitDir = gitDirOf(root);
+        return Git.linesOf(gitDir.resolve("commondir")).stream()
+                .findFirst()
+                .map(gitDir::resolve)
+                .orElse(gitDir);
     }
 
     private static boolean isSame(Path one, Path other) {

@@ -10,13 +10,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import rekal.capture.CacheScope;
 import rekal.capture.Environment;
 
 /** Spares a long-lived process a run of {@code git config} for as long as no file that git would read has changed. */
-final class SettingsCache {
+final class SettingsCache implements CacheScope.Cache {
     private static final int MAX_ENTRIES = 64;
-    /** By root, git folder and variables. As a record, that key would cost a new process 10 ms. */
-    private static final Map<List<Object>, Entry> ENTRIES = new ConcurrentHashMap<>();
+    /** By root, git folder and variables. */
+    private final Map<List<Object>, Entry> entries = new ConcurrentHashMap<>();
 
     private record Entry(Settings settings, Map<Path, String> stamps) {
         boolean isCurrent() {
@@ -25,25 +26,23 @@ final class SettingsCache {
         }
     }
 
-    private SettingsCache() {}
-
-    static Settings of(Repository repository) {
+    Settings of(Repository repository) {
         Map<String, String> variables = new HashMap<>(repository.environment().variables());
         variables
                 .keySet()
                 .removeIf(name -> !name.startsWith("GIT_") && !name.equals("HOME") && !name.equals("XDG_CONFIG_HOME"));
         List<Object> key = List.of(repository.root(), repository.commonDir(), variables);
-        Entry entry = ENTRIES.get(key);
+        Entry entry = entries.get(key);
         if (entry != null && entry.isCurrent()) {
             return entry.settings();
         }
-        if (ENTRIES.size() > MAX_ENTRIES) {
-            ENTRIES.clear();
+        if (entries.size() > MAX_ENTRIES) {
+            entries.clear();
         }
         return read(repository, key);
     }
 
-    private static Settings read(Repository repository, List<Object> key) {
+    private Settings read(Repository repository, List<Object> key) {
         Environment environment = repository.environment().in(repository.root());
         Map<Path, String> stamps = new HashMap<>();
         // Stamped before git reads them, so that a change in between shows next time.
@@ -72,7 +71,7 @@ final class SettingsCache {
             }
         });
         if (unwatchable.isEmpty()) {
-            ENTRIES.put(key, new Entry(settings, stamps));
+            entries.put(key, new Entry(settings, stamps));
         }
         return settings;
     }

@@ -3,44 +3,36 @@ package rekal.capture.ledger;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Properties;
-import java.util.concurrent.BlockingDeque;
-import java.util.concurrent.LinkedBlockingDeque;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One DuckDB instance, with nothing that would fetch an extension or spill into a file.
  *
- * <p>Starting one takes longer than a small capture, so a few are kept for the next ledger. No two ledgers share one at a time: a
- * query of the catalog starts a transaction in every attached database, which can then be neither checkpointed nor detached.
+ * <p>No two ledgers share one at a time: a query of the catalog starts a transaction in every attached database, which can then be
+ * neither checkpointed nor detached.
  */
 final class DuckDb {
-    private static final int KEPT = 6;
-    private static final BlockingDeque<DuckDb> IDLE = new LinkedBlockingDeque<>(KEPT);
-
     private final DuckDBConnection root;
-    private final boolean reusable;
+    private final @Nullable DuckDbPool pool;
 
-    private DuckDb(boolean reusable) throws SQLException {
+    /** With no pool it is used only once. */
+    DuckDb(@Nullable DuckDbPool pool) throws SQLException {
         Properties settings = new Properties();
         settings.putAll(Map.of(
                 "autoinstall_known_extensions", "false", "autoload_known_extensions", "false", "temp_directory", ""));
-        if (reusable) {
+        if (pool != null) {
             // rekal's own queries are small, and handing them to other threads costs more than they do.
             settings.put("threads", "1");
         }
-        this.reusable = reusable;
+        this.pool = pool;
         root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
-    }
-
-    static DuckDb borrow() throws SQLException {
-        DuckDb idle = IDLE.pollFirst();
-        return idle == null ? new DuckDb(true) : idle;
     }
 
     /** One that is used once, so that its settings may be locked. */
     static DuckDb isolated() throws SQLException {
-        return new DuckDb(false);
+        return new DuckDb(null);
     }
 
     DuckDBConnection connect() throws SQLException {
@@ -49,7 +41,7 @@ final class DuckDb {
 
     /** Call it once nothing is attached. */
     void release() throws SQLException {
-        if (!reusable || !IDLE.offerFirst(this)) {
+        if (pool == null || !pool.takeBack(this)) {
             discard();
         }
     }

@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
+import rekal.capture.CacheScope;
 import rekal.capture.IoSteps;
 import rekal.capture.RekalException;
 import rekal.capture.store.FileMutex;
@@ -87,10 +88,14 @@ public final class Ledger implements AutoCloseable {
     private List<SealedRow> lastWritten = List.of();
 
     private Ledger(Path file, boolean readOnly, boolean isolated) {
+        this(file, readOnly, isolated, CacheScope.none());
+    }
+
+    Ledger(Path file, boolean readOnly, boolean isolated, CacheScope caches) {
         this.file = file;
         this.readOnly = readOnly;
         try {
-            instance = isolated ? DuckDb.isolated() : DuckDb.borrow();
+            instance = isolated ? DuckDb.isolated() : DuckDbPool.in(caches).borrow();
             connection = instance.connect();
         } catch (SQLException cause) {
             throw RekalException.cannot("start DuckDB", cause);
@@ -105,7 +110,7 @@ public final class Ledger implements AutoCloseable {
 
     /** Migrates an earlier format, refuses a newer one, and sees to it that the views are the schema's. */
     static Ledger open(Store store, Schema schema, boolean readOnly, boolean isolated) {
-        Ledger ledger = new Ledger(store.ledger(), readOnly, isolated);
+        Ledger ledger = new Ledger(store.ledger(), readOnly, isolated, store.caches());
         try {
             long format = ledger.format();
             if (format > schema.format()) {

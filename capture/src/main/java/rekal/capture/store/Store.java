@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.apiguardian.api.API;
+import rekal.capture.CacheScope;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.session.Hashes;
@@ -20,12 +21,15 @@ import rekal.capture.session.Hashes;
  *
  * <p>The shell scripts {@code hook.sh} and {@code rekal} know some of these names too. docs/architecture.md says what each file holds, and
  * what its loss costs.
+ *
+ * @param caches those of the repository through which the store was reached
  */
 @API(status = INTERNAL)
-public record Store(Path folder) {
+public record Store(Path folder, CacheScope caches) {
     /** How the names of the files start by which a hook asks the worker to push or sync. */
     public static final String SHARE_REQUEST = "share.wanted-";
 
+    private static final String NAME = "rekal";
     private static final String SNAPSHOT_INDEX = "index-";
 
     /** The store's locks. A thread that holds one may take only those below it, so no two threads wait for each other. */
@@ -54,12 +58,16 @@ public record Store(Path folder) {
         }
     }
 
+    public Store(Path folder) {
+        this(folder, CacheScope.none());
+    }
+
     public static Store of(Repository repository) {
-        return in(repository.commonDir());
+        return new Store(repository.commonDir().resolve(NAME), repository.caches());
     }
 
     public static Store in(Path gitCommonDir) {
-        return new Store(gitCommonDir.resolve("rekal"));
+        return new Store(gitCommonDir.resolve(NAME));
     }
 
     public FileMutex lock(Lock lock) {

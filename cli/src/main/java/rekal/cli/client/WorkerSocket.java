@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
 import rekal.capture.store.Store;
 
@@ -14,20 +13,12 @@ final class WorkerSocket {
 
     /** Empty if there is none, or if it is another user's, who must not see a command's variables. */
     static Optional<Path> around(Path folder) {
-        Path root = folder;
-        while (root != null && !Files.exists(root.resolve(".git"))) {
-            root = root.getParent();
-        }
-        if (root == null) {
-            return Optional.empty();
-        }
-        Path gitDir = Repository.gitDirOf(root);
-        Path commonDir = Git.linesOf(gitDir.resolve("commondir")).stream()
-                .findFirst()
-                .map(gitDir::resolve)
-                .orElse(gitDir);
+        return Repository.rootAround(folder).flatMap(root -> ownSocket(Store.in(Repository.commonDirOf(root))));
+    }
+
+    private static Optional<Path> ownSocket(Store store) {
         try {
-            Path socket = Store.in(commonDir).workerSocket().toRealPath();
+            Path socket = store.workerSocket().toRealPath();
             String user = ProcessHandle.current().info().user().orElse("");
             return Files.getOwner(socket).getName().equals(user) ? Optional.of(socket) : Optional.empty();
         } catch (IOException _) {

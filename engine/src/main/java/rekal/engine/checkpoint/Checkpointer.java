@@ -18,7 +18,6 @@ import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.CommitPoint;
-import rekal.capture.git.KnownWorkTrees;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.Capture;
 import rekal.capture.ingest.CaptureReport;
@@ -34,8 +33,6 @@ import rekal.index.lucene.Indexer;
 /** Captures, then indexes and copies, under the store's lock. Any number may be started at once; they take turns. */
 @API(status = INTERNAL)
 public final class Checkpointer {
-    private static final KnownWorkTrees WORK_TREES = new KnownWorkTrees();
-
     private final Repository repository;
     private final Store store;
     private final CommitQueue queue;
@@ -185,14 +182,14 @@ public final class Checkpointer {
         Environment environment = environmentOf(entry);
         Path workTree = Path.of(entry.workTree());
         try {
-            Repository opened = WORK_TREES.open(environment.in(workTree));
+            Repository opened = Repository.open(environment.in(workTree), repository.caches());
             if (opened.commonDir().equals(repository.commonDir())) {
                 return opened;
             }
         } catch (RekalException _) {
             // The worktree has been moved or removed since.
         }
-        return new Repository(environment.in(repository.commonDir()), repository.commonDir(), null);
+        return repository.withoutWorkTree(environment);
     }
 
     private Environment environmentOf(CommitQueue.Entry entry) {

@@ -4,9 +4,9 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.function.Consumer;
 import org.apiguardian.api.API;
+import rekal.capture.CacheScope;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
-import rekal.capture.git.KnownWorkTrees;
 import rekal.capture.git.Repository;
 import rekal.capture.store.Store;
 import rekal.engine.model.LoadedModels;
@@ -22,14 +22,17 @@ import rekal.engine.model.LoadedModels;
 public final class Engine implements AutoCloseable {
     private final Repository repository;
     private final StoreCaches caches;
-    private final KnownWorkTrees workTrees;
+
+    /** The repository's scope if this engine made it, and else one that holds nothing. */
+    private final CacheScope ownScope;
+
     private final boolean ownsCaches;
     private final boolean inWorker;
 
-    private Engine(Repository repository, LoadedModels models, boolean inWorker) {
+    private Engine(Repository repository, LoadedModels models, CacheScope ownScope, boolean inWorker) {
         this.repository = repository;
         this.caches = StoreCaches.of(Store.of(repository), models);
-        this.workTrees = new KnownWorkTrees();
+        this.ownScope = ownScope;
         this.ownsCaches = true;
         this.inWorker = inWorker;
     }
@@ -37,30 +40,37 @@ public final class Engine implements AutoCloseable {
     private Engine(Repository repository, Engine owner) {
         this.repository = repository;
         this.caches = owner.caches;
-        this.workTrees = owner.workTrees;
+        this.ownScope = CacheScope.none();
         this.ownsCaches = false;
         this.inWorker = owner.inWorker;
     }
 
     /** Opens the repository that holds the environment's folder. */
     public static Engine open(Environment environment) {
-        return new Engine(Repository.open(environment), new LoadedModels(environment), false);
+        CacheScope scope = new CacheScope();
+        return new Engine(Repository.open(environment, scope), new LoadedModels(environment), scope, false);
+    }
+
+    /** As {@link #open(Environment)}, with caches that the caller closes, and may share among engines. */
+    public static Engine open(Environment environment, CacheScope scope) {
+        return new Engine(Repository.open(environment, scope), new LoadedModels(environment), CacheScope.none(), false);
     }
 
     /** Opens a repository for its worker. It shares only the model with this engine, and either may be closed first. */
     public Engine openAsWorker(Environment environment) {
-        return new Engine(Repository.open(environment), caches.models().shared(), true);
+        CacheScope scope = new CacheScope();
+        return new Engine(Repository.open(environment, scope), caches.models().shared(), scope, true);
     }
 
     /**
      * Opens a repository for another caller. In this engine's repository it shares the caches, and must be closed
-     * first. In any other it shares only the model.
+     * first. In any other it shares only the model and the {@link CacheScope}.
      */
     public Engine in(Environment environment) {
-        Repository other = workTrees.open(environment);
+        Repository other = Repository.open(environment, repository.caches());
         return other.commonDir().equals(repository.commonDir())
                 ? new Engine(other, this)
-                : new Engine(other, caches.models().shared(), false);
+                : new Engine(other, caches.models().shared(), CacheScope.none(), false);
     }
 
     /** Opens a view for one request of a command or a server. {@code notes} hears what it has to do without. */
@@ -106,6 +116,7 @@ public final class Engine implements AutoCloseable {
     public void close() {
         if (ownsCaches) {
             caches.close();
+            ownScope.close();
         }
     }
 }
