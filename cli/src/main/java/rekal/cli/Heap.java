@@ -30,8 +30,8 @@ final class Heap {
     }
 
     /**
-     * The reference is held by this stack, so it is among the first objects that a collection moves. A Cleaner's may overflow
-     * into the old generation, where it is never cleared.
+     * Returns after the next collection, which clears a weak reference. A Cleaner would not do: its reference may be promoted to the
+     * old generation and never cleared, while one that is held by a stack is among the first objects that a collection copies.
      */
     private static void awaitCollection() throws InterruptedException {
         ReferenceQueue<Object> cleared = new ReferenceQueue<>();

@@ -14,7 +14,7 @@ import rekal.cli.worker.Host;
 import rekal.engine.Background;
 import rekal.engine.core.Engine;
 
-/** The process. */
+/** The entry point of the process, and the only class that sets properties of the JVM. */
 public final class Main {
     private static final Set<String> READING_THE_INDEX =
             Set.of("search", "why", "blame", "show", "log", "digest", "report");
@@ -48,8 +48,7 @@ public final class Main {
                         new FileOutputStream(FileDescriptor.err),
                         Engine::open,
                         Pager.PROCESS));
-        // Not exit(): a capture that a search stopped waiting for may be inside DuckDB, whose destructors would race
-        // it.
+        // exit() would run DuckDB's destructors, while a capture that a search gave up on may still be using it.
         Runtime.getRuntime().halt(exitCode);
     }
 

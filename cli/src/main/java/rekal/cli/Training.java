@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
@@ -90,31 +89,28 @@ final class Training {
             for (String command : Stream.concat(
                             COMMANDS.stream(), Stream.of("show " + session + " --full", "show " + session + " --json"))
                     .toList()) {
-                Cli.run(new Invocation(
-                        List.of(command.split(" ")),
-                        demo,
-                        InputStream.nullInputStream(),
-                        OutputStream.nullOutputStream(),
-                        OutputStream.nullOutputStream(),
-                        Engine::open,
-                        (_, _) -> false));
+                runCommand(command, "", demo);
             }
         }
         greetServers(demo);
     }
 
-    /** Each ends when its input does. */
+    /** Sends each server its first message. A server ends when its input does. */
     private static void greetServers(Environment demo) {
         String call = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"initialize\",\"params\":{\"capabilities\":{}}}";
-        Map.of("mcp", call + "\n", "lsp", "Content-Length: " + call.length() + "\r\n\r\n" + call)
-                .forEach((server, greeting) -> Cli.run(new Invocation(
-                        List.of(server),
-                        demo,
-                        new ByteArrayInputStream(greeting.getBytes(UTF_8)),
-                        OutputStream.nullOutputStream(),
-                        OutputStream.nullOutputStream(),
-                        Engine::open,
-                        (_, _) -> false)));
+        runCommand("mcp", call + "\n", demo);
+        runCommand("lsp", "Content-Length: " + call.length() + "\r\n\r\n" + call, demo);
+    }
+
+    private static void runCommand(String command, String input, Environment demo) {
+        Cli.run(new Invocation(
+                List.of(command.split(" ")),
+                demo,
+                new ByteArrayInputStream(input.getBytes(UTF_8)),
+                OutputStream.nullOutputStream(),
+                OutputStream.nullOutputStream(),
+                Engine::open,
+                (_, _) -> false));
     }
 
     private static void shareWithItself(Environment demo) {

@@ -105,16 +105,20 @@ public final class ImageBuilder {
         run("rm", "-rf", "training");
     }
 
-    /** DuckDB for macOS has code for both processors, and the libraries for Linux have their symbols. Without the tool, they stay. */
+    /** Drops DuckDB's code for the other processor on macOS, and debugging symbols on Linux, if the tool for that is installed. */
     private void slimNativeLibraries() throws IOException, InterruptedException {
-        String duckdb = "rekal/native/libduckdb_java.dylib";
-        run(
-                "sh",
-                "-c",
-                platform.mac()
-                        ? "! command -v lipo >/dev/null || lipo -thin " + (platform.arm() ? "arm64" : "x86_64")
-                                + " -output " + duckdb + " " + duckdb
-                        : "! command -v strip >/dev/null || strip --strip-unneeded rekal/native/* rekal/runtime/lib/*.so rekal/runtime/lib/server/*.so");
+        if (platform.mac()) {
+            String duckDb = "rekal/native/libduckdb_java.dylib";
+            String processor = platform.arm() ? "arm64" : "x86_64";
+            runIfInstalled("lipo", "-thin " + processor + " -output " + duckDb + " " + duckDb);
+        } else {
+            runIfInstalled(
+                    "strip", "--strip-unneeded rekal/native/* rekal/runtime/lib/*.so rekal/runtime/lib/server/*.so");
+        }
+    }
+
+    private void runIfInstalled(String tool, String arguments) throws IOException, InterruptedException {
+        run("sh", "-c", "! command -v " + tool + " >/dev/null || " + tool + " " + arguments);
     }
 
     private void run(String... command) throws IOException, InterruptedException {

@@ -20,8 +20,8 @@ import rekal.capture.text.Shell;
 @API(status = INTERNAL)
 public record Blame(int number, String text, @Nullable String commit, String path, int numberThen) {
     /**
-     * Blames the lines from {@code first} to {@code last} of a file whose lines are given, at a commit or else in the work tree. Where git's
-     * answers are kept, it is asked about the whole file, and the lines need not have been saved.
+     * Blames the lines from {@code first} to {@code last} of a file whose lines are given, at a commit or else in the work tree. If the
+     * repository keeps git's answers, git blames the whole file once, and takes the lines as given even if they are not saved.
      */
     public static List<Blame> of(
             Repository repository, @Nullable String at, String path, List<String> lines, int first, int last) {
@@ -49,11 +49,16 @@ public record Blame(int number, String text, @Nullable String commit, String pat
                     "git -C " + Shell.quoted(repository.root().toString()) + " blame -w -- " + Shell.quoted(path)
                             + " >/dev/null");
         }
+        return parse(result.lines(), path, lines, first, last);
+    }
+
+    /** Each group in git's incremental output starts with "commit, line then, line now, count", and ends with a file name. */
+    private static List<Blame> parse(List<String> output, String path, List<String> lines, int first, int last) {
         Blame[] blamed = new Blame[last - first + 1];
         Arrays.setAll(
                 blamed, place -> new Blame(first + place, lines.get(first + place - 1), null, path, first + place));
         List<String> group = List.of();
-        for (String line : result.lines()) {
+        for (String line : output) {
             if (group.isEmpty()) {
                 group = List.of(line.split(" "));
             } else if (line.startsWith("filename ")) {

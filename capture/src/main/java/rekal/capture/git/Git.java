@@ -71,7 +71,7 @@ public final class Git {
     private static final int MAX_REFUSAL_LINES = 5;
     private static final int FATAL = 128;
 
-    /** The commands that rekal runs to change something. */
+    /** The commands that write, each run of which is one of the {@link IoSteps}. */
     private static final Set<String> WRITERS = Set.of(
             "init",
             "hash-object",
@@ -85,7 +85,7 @@ public final class Git {
             "fetch",
             "push");
 
-    /** So much input fits any pipe. */
+    /** Input of up to this size fits into any pipe, so writing it cannot block. */
     private static final int PIPE_BYTES = 1000;
 
     private final Environment environment;
@@ -103,7 +103,7 @@ public final class Git {
         this.options = options;
     }
 
-    /** The one kind that may reach a remote. */
+    /** A git that may reach a remote. No other can. */
     public static Git online(Environment environment) {
         return new Git(environment, List.of(), null);
     }

@@ -19,15 +19,15 @@ import rekal.capture.RekalException;
 import rekal.capture.session.Hashes;
 
 /**
- * Keeps what git answered, for a caller that asks about one line after another. It is only for questions whose answer follows from their
- * own words and from HEAD. Bounded, and safe for many threads.
+ * Keeps git's output, for an editor that asks about one line after another. Use it only for commands whose output depends on nothing but
+ * their arguments, their input and HEAD. Bounded, and safe for many threads.
  */
 @API(status = INTERNAL)
 public final class GitMemory {
     private static final int MOST_BYTES = 24 << 20;
     private static final int LARGEST_ANSWER = MOST_BYTES / 3;
 
-    /** A clone may be deepened, or get the objects that it lacked. */
+    /** Answers expire, because a partial clone may get the objects that it lacked. */
     private static final Duration KEPT = Duration.ofMinutes(5);
 
     /** What a reader took of git's output, and how git ended. */

@@ -76,8 +76,8 @@ public record History(Repository repository, int mostFiles) {
         String revisions = Stream.concat(from.stream(), except.stream().map(sha -> "^" + sha))
                 .collect(Collectors.joining("\n", "", "\n"));
         long seconds = Math.max(0, since / 1000);
-        // git stops at the first commit that is too old. Where no other commits bound the walk, that saves reading the
-        // whole history.
+        // With --max-age git stops at the first commit that is too old, and does not read the whole history.
+        // A commit with a wrong date stops it too early, and then the whole history is read after all.
         Optional<List<Node>> recent = except.isEmpty() && seconds > 0
                 ? list(revisions, seconds, "--max-age=" + seconds)
                         .filter(found -> !endsAtAWrongDate(from, found, seconds))
@@ -85,7 +85,7 @@ public record History(Repository repository, int mostFiles) {
         return recent.or(() -> list(revisions, seconds, "--max-age=0"));
     }
 
-    /** Whether some commits reach more than so many since a time. It reads no more than those. */
+    /** Whether more than {@code most} commits since a time are reachable from the given ones. It stops counting there. */
     public boolean hasMoreThan(int most, Collection<String> from, long since) {
         return most < Integer.MAX_VALUE
                 && !from.isEmpty()
@@ -102,7 +102,7 @@ public record History(Repository repository, int mostFiles) {
                         .isEmpty();
     }
 
-    /** Some commits, oldest first. */
+    /** Sorts commits, oldest first. */
     public List<String> inOrder(Collection<String> commits) {
         return commits.size() < 2
                 ? List.copyOf(commits)
@@ -186,18 +186,18 @@ public record History(Repository repository, int mostFiles) {
 
     /** Reads the commits in the order given. One whose files a partial clone lacks is read without its lines. */
     public void patches(List<String> commits, Consumer<Patch> reader) {
-        readWhole(commits, reader, WITH_LINES);
+        readExceptShallowRoots(commits, reader, WITH_LINES);
     }
 
     /** As {@link #patches}, without the files that a commit only added. They are most of the lines of most large commits. */
     public void removals(List<String> commits, Consumer<Patch> reader) {
-        readWhole(
+        readExceptShallowRoots(
                 commits,
                 reader,
                 Stream.concat(WITH_LINES.stream(), Stream.of("--diff-filter=a")).toList());
     }
 
-    private void readWhole(List<String> commits, Consumer<Patch> reader, List<String> options) {
+    private void readExceptShallowRoots(List<String> commits, Consumer<Patch> reader, List<String> options) {
         // The first commit of a shallow clone seems to add every file.
         Set<String> cutOff = new HistoryView(repository).cutOff();
         Consumer<Patch> whole = patch -> {
@@ -213,6 +213,7 @@ public record History(Repository repository, int mostFiles) {
         read(commits, reader, List.of("--numstat", "--patch", "--find-renames"), "512m");
     }
 
+    /** git fails at the first commit whose files it lacks. That one is read alone, without its lines, and the rest follow. */
     private void read(List<String> commits, Consumer<Patch> reader, List<String> options, String largest) {
         for (int done = 0; done < commits.size(); ) {
             done += diff(commits.subList(done, commits.size()), reader, options, largest);
@@ -241,6 +242,7 @@ public record History(Repository repository, int mostFiles) {
                 "--encoding=UTF-8",
                 PatchParser.FORMAT));
         arguments.addAll(options);
+        // A patch is passed on only once the next has begun, since git may fail in the middle of it.
         Deque<Patch> held = new ArrayDeque<>();
         AtomicInteger passed = new AtomicInteger();
         Git.Result result = repository.git().stream(

@@ -18,8 +18,8 @@ import org.apiguardian.api.API;
 import rekal.capture.session.Hashes;
 
 /**
- * What decides, beside a commit's hash, which parents and which lines git shows for it. Whoever keeps what they read of a commit must
- * read it again when this changes.
+ * The state of a clone that changes what git shows for a commit: shallow boundaries, grafts, replaced objects and attributes. A cache of
+ * commits must be rebuilt when this changes.
  */
 @API(status = INTERNAL)
 public record HistoryView(Repository repository) {
@@ -54,7 +54,7 @@ public record HistoryView(Repository repository) {
         return Hashes.key(parentage(), attributes.toString()).toString();
     }
 
-    /** For those of some paths whose attributes decide it, whether git takes the file for binary. Of the others, the content does. */
+    /** Whether git's attributes declare each path binary. Paths that they say nothing about are left out. */
     public Map<String, Boolean> declaredBinary(Collection<String> paths) {
         Map<String, Boolean> declared = new HashMap<>();
         Map<String, Optional<Boolean>> byValue =

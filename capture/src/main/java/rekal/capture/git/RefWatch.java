@@ -36,10 +36,14 @@ public final class RefWatch {
                 .forEach(folder ->
                         Stream.of("HEAD", "reftable").map(folder::resolve).forEach(this::note));
         Stream.of("refs/heads", "refs/remotes").map(common::resolve).forEach(this::noteFolders);
-        // A time in whole seconds is from a file system that keeps no finer ones.
-        reliable = times.values().stream()
-                .allMatch(time -> time + (time % 1_000_000_000 == 0 ? 2_000_000_000 : 0) < settled);
+        reliable = times.values().stream().allMatch(time -> latestChange(time) < settled);
         return true;
+    }
+
+    /** A time in whole seconds comes from a file system that rounds times down, by up to two seconds. */
+    private static long latestChange(long nanos) {
+        long second = TimeUnit.SECONDS.toNanos(1);
+        return nanos % second == 0 ? nanos + 2 * second : nanos;
     }
 
     /** git replaces a ref by a rename, which changes its folder's time. */

@@ -43,8 +43,8 @@ public record Repository(
         @Nullable Path workTree,
         CacheScope caches,
         GitMemory.@Nullable AtHead memory) {
-    /** So many bytes of packed refs are read sooner than git starts. */
-    private static final int FEW_REFS = 200_000;
+    /** Up to this size, reading the file of packed refs is quicker than starting git. */
+    private static final int MAX_PACKED_REFS_BYTES = 200_000;
 
     Repository(Environment environment, Path commonDir, @Nullable Path workTree, CacheScope caches) {
         this(environment, commonDir, workTree, caches, null);
@@ -237,7 +237,7 @@ public record Repository(
 
     private Stream<String> valueOf(String ref) {
         Path packed = commonDir.resolve("packed-refs");
-        return Files.exists(commonDir.resolve(ref)) || packed.toFile().length() > FEW_REFS
+        return Files.exists(commonDir.resolve(ref)) || packed.toFile().length() > MAX_PACKED_REFS_BYTES
                 ? Git.linesOf(commonDir.resolve(ref)).stream()
                 : Git.linesOf(packed).stream()
                         .filter(line -> line.endsWith(" " + ref))

@@ -12,10 +12,10 @@ import tools.jackson.core.JsonToken;
 
 /** Builds values from a parser's tokens, within the limits of one record. */
 final class ValueReader {
-    /** So much is read beyond a turn's limit, so that redaction sees the whole of a secret that the cut would halve. */
+    /** Characters kept beyond a turn's limit, so that redaction sees the whole of a secret that the cut would halve. */
     private static final int OVERHANG = 16 << 10;
 
-    /** So much of the end is kept too, where a command's output tells how it ended. */
+    /** Characters kept from the end of a long string, where a command's output tells how it ended. */
     private static final int ENDING = 64 << 10;
 
     private final JsonParser parser;

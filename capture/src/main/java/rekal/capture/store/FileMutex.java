@@ -19,7 +19,7 @@ import rekal.capture.RekalException;
 
 /**
  * A lock among processes and threads, which the system releases when its process dies. A thread that holds it may take it
- * again to read. To write it may not, and fails at once instead of waiting for itself.
+ * again as a shared lock. Taking it again exclusively fails at once, instead of waiting for ever.
  *
  * <p>Closing any descriptor of a file drops all of a process's locks on it, so the threads of one process take turns
  * before they open the file, even for a shared lock. They know a lock by its folder's inode, since a folder may be moved and
@@ -43,7 +43,7 @@ public final class FileMutex {
     private final Path file;
     private final int rank;
 
-    /** One outside the store, which comes after all of the store's in their order. */
+    /** A lock outside the store. It may be taken while any of the store's locks is held. */
     public FileMutex(Path file) {
         this(file, Integer.MAX_VALUE);
     }

@@ -41,7 +41,7 @@ public record PrivateRepository(Repository owner, Path folder) {
         SafeFiles.move(aside, folder);
     }
 
-    /** At the owner's root, without the variables by which a hook's caller names its repository. */
+    /** The owner's environment with rekal as the author, and without the variables that would point git at the owner. */
     public Environment environment() {
         Map<String, String> changes = new HashMap<>(Map.of(
                 "GIT_AUTHOR_NAME",

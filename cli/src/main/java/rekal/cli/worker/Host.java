@@ -20,7 +20,7 @@ import rekal.engine.core.Engine;
  */
 public final class Host {
     /** After so long without work in any repository, memory goes back to the system. */
-    static final Duration SETTLED = Duration.ofSeconds(3);
+    static final Duration QUIET_BEFORE_REST = Duration.ofSeconds(3);
 
     private static final int MOST_REPOSITORIES = 16;
 
@@ -87,7 +87,7 @@ public final class Host {
         }
     }
 
-    /** For a store that was moved while this process started. Its hooks would go on waiting for this process. */
+    /** If the store moved while this process started, has another worker started at its new path. */
     private static void startOver(Environment moved, long pid) {
         try (Engine engine = Engine.open(moved)) {
             Background background = new Background(engine);
@@ -108,7 +108,7 @@ public final class Host {
         }
     }
 
-    /** The result comes once the store has a worker. It is false if this process cannot be that. */
+    /** Starts a worker's thread. The result is true once the store has a worker, and false if this process cannot serve it. */
     private synchronized CompletableFuture<Boolean> start(Environment environment) {
         if (closed) {
             return CompletableFuture.completedFuture(false);
@@ -139,7 +139,7 @@ public final class Host {
         return pid;
     }
 
-    /** Makes room for it, if need be. */
+    /** Adds a worker. If there are too many, the one that was used longest ago leaves. */
     synchronized void enter(Worker worker) {
         if (serving.size() >= mostRepositories) {
             Worker longestUnused = Collections.max(serving, Comparator.comparing(Worker::unusedFor));
@@ -149,7 +149,7 @@ public final class Host {
         serving.add(worker);
     }
 
-    /** Returns whether it is the last, in which case the process takes no other. */
+    /** Removes a worker. Returns whether it was the last, in which case the process takes no more stores. */
     synchronized boolean retire(Worker worker) {
         serving.remove(worker);
         if (alive == 1) {
@@ -166,7 +166,7 @@ public final class Host {
 
     /** A full collection pauses every worker, so it waits until all are quiet. */
     void rest() {
-        if (!resting && System.nanoTime() - lastActive > SETTLED.toNanos()) {
+        if (!resting && System.nanoTime() - lastActive > QUIET_BEFORE_REST.toNanos()) {
             resting = true;
             OperatingSystem.releaseMemory();
         }

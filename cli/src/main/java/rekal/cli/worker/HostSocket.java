@@ -22,11 +22,11 @@ import rekal.engine.Background;
  * process that can neither reach it nor take it, as in a sandbox, serves its one repository alone.
  */
 final class HostSocket implements AutoCloseable {
-    /** So long may a host take to start listening, or to leave. */
+    /** The longest that another host may take to start listening, or to leave. */
     private static final Duration CHANGE_OVER = Duration.ofSeconds(3);
 
-    private static final Duration LOOK = Duration.ofMillis(20);
-    private static final Duration ANSWER = Duration.ofSeconds(15);
+    private static final Duration POLL = Duration.ofMillis(20);
+    private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(15);
 
     private final Environment environment;
     private @Nullable Path socket;
@@ -47,7 +47,7 @@ final class HostSocket implements AutoCloseable {
             socket = place;
             for (long deadline = System.nanoTime() + CHANGE_OVER.toNanos();
                     System.nanoTime() - deadline < 0;
-                    LockSupport.parkNanos(LOOK.toNanos())) {
+                    LockSupport.parkNanos(POLL.toNanos())) {
                 claim = Background.claimHostSocket(place).orElse(null);
                 if (claim != null) {
                     return false;
@@ -70,7 +70,7 @@ final class HostSocket implements AutoCloseable {
         FutureTask<Optional<Commands.Outcome>> asking =
                 new FutureTask<>(() -> WorkerClient.ask(place, environment, Request.FOR_WORKER, ""));
         Thread.ofPlatform().daemon().start(asking);
-        return asking.get(ANSWER.toSeconds(), TimeUnit.SECONDS);
+        return asking.get(ANSWER_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
     }
 
     /** {@code serve} tells whether the store that an environment is in has got its worker. */

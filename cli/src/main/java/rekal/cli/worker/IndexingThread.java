@@ -10,7 +10,7 @@ import rekal.engine.Background;
 /** The worker's thread for links and vectors. It sleeps until it is told that there may be new passages. */
 final class IndexingThread {
     /** Long enough for a command that waits for the embedding lock to take it. */
-    private static final Duration BREATH = Duration.ofMillis(15);
+    private static final Duration PAUSE = Duration.ofMillis(15);
     /** A search often follows a commit at once, and should have the processor to itself. */
     private static final Duration DELAY = Duration.ofMillis(200);
 
@@ -48,7 +48,7 @@ final class IndexingThread {
     }
 
     private void work() {
-        ThreadFactory humble =
+        ThreadFactory lowPriority =
                 task -> Thread.ofPlatform().daemon().name("embed").unstarted(() -> {
                     OperatingSystem.lowerThreadPriority();
                     task.run();
@@ -61,9 +61,9 @@ final class IndexingThread {
                 if (inPlace.getAsBoolean()) {
                     background.link();
                 }
-                while (!ended && inPlace.getAsBoolean() && embed(humble)) {
+                while (!ended && inPlace.getAsBoolean() && embed(lowPriority)) {
                     onActivity.run();
-                    Thread.sleep(BREATH);
+                    Thread.sleep(PAUSE);
                 }
                 if (ended) {
                     return;

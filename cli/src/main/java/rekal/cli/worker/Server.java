@@ -91,7 +91,7 @@ final class Server implements AutoCloseable {
             throw RekalException.cannot("accept a request", cause);
         }
         try (connection) {
-            // This thread answers, and another takes its place: the caller waits for no hand-over.
+            // This thread answers while another accepts, so that the caller does not wait for a thread to start.
             threads.execute(() -> accept(from));
             answer(new BufferedInputStream(Channels.newInputStream(connection)), Channels.newOutputStream(connection));
         } catch (IOException | RuntimeException failure) {

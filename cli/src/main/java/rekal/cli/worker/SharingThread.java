@@ -7,7 +7,7 @@ import rekal.engine.share.ShareRequests;
 
 /** The worker's thread for pushes and syncs, so that a slow remote holds up no capture. */
 final class SharingThread {
-    private static final Duration LOOK = Duration.ofSeconds(1);
+    private static final Duration POLL = Duration.ofSeconds(1);
 
     private final Semaphore wanted = new Semaphore(1);
     private @Nullable Thread thread;
@@ -22,7 +22,7 @@ final class SharingThread {
                     try {
                         for (wanted.acquire(); !ended; wanted.acquire()) {
                             while (!ended && requests.step(onNewTurns)) {
-                                Thread.sleep(LOOK);
+                                Thread.sleep(POLL);
                             }
                         }
                     } catch (InterruptedException _) {

@@ -49,7 +49,7 @@ final class Worker {
     private final SharingThread sharing = new SharingThread();
     private volatile long lastActive = System.nanoTime();
     private volatile boolean resting;
-    private volatile @Nullable String farewell;
+    private volatile @Nullable String reasonToLeave;
 
     private Worker(Host host, Environment environment, Engine engine, StoreFolder folder, WatchService events) {
         this.host = host;
@@ -83,7 +83,7 @@ final class Worker {
                     | LinkageError
                     | VirtualMachineError failure) {
                 // Such as a system with no file watches left. The commits are captured all the same.
-                Optional<Background> store = whereItIs(folder, engine, background, environment);
+                Optional<Background> store = locateStore(folder, engine, background, environment);
                 try (FileMutex.Held _ = claim.get()) {
                     store.ifPresent(own -> own.log("the worker cannot stay: " + RekalException.reason(failure)));
                     store.ifPresent(Background::withdraw);
@@ -94,7 +94,7 @@ final class Worker {
     }
 
     /** The worker's own store, also if that has moved. A store that has taken its path must not be touched. */
-    private static Optional<Background> whereItIs(
+    private static Optional<Background> locateStore(
             StoreFolder folder, Engine engine, Background background, Environment environment) {
         if (folder.isInPlace()) {
             return Optional.of(background);
@@ -120,7 +120,7 @@ final class Worker {
         try (Server _ = Server.start(background.socket(), this::answer, background::log, this::fail)) {
             reason = serve();
         } finally {
-            store = whereItIs(folder, engine, background, environment);
+            store = locateStore(folder, engine, background, environment);
             stopped = store.filter(Background::isStopped).isPresent();
             // A new log in a store that is being deleted would make 'rm -r' fail.
             if (store.isPresent() && (new Installation(engine).isSetUp() || !folder.isInPlace())) {
@@ -128,7 +128,7 @@ final class Worker {
             }
             store.ifPresent(Background::withdraw);
             last = host.retire(this);
-            // The last one's threads and files end with the process.
+            // The last worker need not clean up: the process ends next.
             if (!last) {
                 background.cutShort();
                 indexing.end();
@@ -136,7 +136,7 @@ final class Worker {
                 engine.close();
             }
         }
-        // Whoever stopped the last waits for the claim, and so for the end of the process.
+        // The last worker keeps its lock until the process ends, so that 'rekal stop' waits for that.
         if (!last || !stopped) {
             claim.close();
         }
@@ -180,7 +180,7 @@ final class Worker {
                 }
             }
         } catch (ClosedWatchServiceException _) {
-            return requireNonNullElse(farewell, "it was told to");
+            return requireNonNullElse(reasonToLeave, "it was told to");
         }
     }
 
@@ -204,11 +204,11 @@ final class Worker {
     }
 
     private void sleep(Duration left) throws InterruptedException {
-        if (!resting && System.nanoTime() - lastActive > Host.SETTLED.toNanos()) {
+        if (!resting && System.nanoTime() - lastActive > Host.QUIET_BEFORE_REST.toNanos()) {
             resting = true;
             host.rest();
         }
-        await(resting || left.compareTo(Host.SETTLED) < 0 ? left : Host.SETTLED);
+        await(resting || left.compareTo(Host.QUIET_BEFORE_REST) < 0 ? left : Host.QUIET_BEFORE_REST);
     }
 
     /** Returns whether anything happened in that time. */
@@ -271,7 +271,7 @@ final class Worker {
     }
 
     void leave(String reason) {
-        farewell = reason;
+        reasonToLeave = reason;
         try {
             events.close();
         } catch (IOException failure) {

@@ -94,7 +94,7 @@ public final class Embedder implements AutoCloseable {
         return options;
     }
 
-    /** ONNX Runtime makes one even with nothing to unpack, and a process that is halted or killed would leave it behind. */
+    /** ONNX Runtime makes a temporary folder even with nothing to unpack, and a process that is halted or killed would leave it behind. */
     private static void removeTemporaryFolder() {
         try {
             Field folder = Class.forName("ai.onnxruntime.OnnxRuntime").getDeclaredField("tempDirectory");

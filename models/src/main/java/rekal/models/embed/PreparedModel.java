@@ -34,7 +34,7 @@ record PreparedModel(Path folder) {
     private static final String CHECKSUM = "checksum";
 
     /** A smaller model loads at once as it is. */
-    private static final long WORTHWHILE_BYTES = 4 << 20;
+    private static final long MIN_MODEL_BYTES = 4 << 20;
 
     static PreparedModel of(LocalModel model, Path cache, OrtEnvironment runtime) {
         return new PreparedModel(cache.resolve(model.id())
@@ -42,7 +42,7 @@ record PreparedModel(Path folder) {
                         + Integer.toHexString(processor().hashCode())));
     }
 
-    /** A home folder may be mounted on several kinds of machine. */
+    /** Describes the processor, because one home folder may be mounted on several kinds of machine. */
     private static String processor() {
         try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"), ISO_8859_1)) {
             return lines.filter(line -> line.startsWith("flags") || line.startsWith("Features"))
@@ -72,7 +72,7 @@ record PreparedModel(Path folder) {
         if (damaged) {
             delete(folder);
         }
-        if (!Files.exists(folder) && model.weights().toFile().length() >= WORTHWHILE_BYTES) {
+        if (!Files.exists(folder) && model.weights().toFile().length() >= MIN_MODEL_BYTES) {
             write(model, runtime);
         }
         return damaged;
@@ -108,7 +108,7 @@ record PreparedModel(Path folder) {
         }
     }
 
-    /** Those of other versions, and what a killed process has left. */
+    /** Deletes the copies for other versions of ONNX Runtime, and what a killed process has left. */
     private void deleteRemains(String version) throws IOException {
         long stale = System.currentTimeMillis() - Duration.ofMinutes(10).toMillis();
         try (Stream<Path> others = Files.list(folder.resolveSibling(""))) {

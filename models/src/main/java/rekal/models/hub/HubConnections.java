@@ -67,11 +67,12 @@ final class HubConnections {
     /** For HTTPS the JDK sends it only if {@code jdk.http.auth.tunneling.disabledSchemes} is empty, as in the installed program. */
     private static Authenticator proxyLogin(String login) {
         String[] parts = login.split(":", 2);
+        String password = parts.length > 1 ? parts[1] : "";
         return new Authenticator() {
             @Override
             protected @Nullable PasswordAuthentication getPasswordAuthentication() {
                 return getRequestorType() == RequestorType.PROXY
-                        ? new PasswordAuthentication(parts[0], (parts.length > 1 ? parts[1] : "").toCharArray())
+                        ? new PasswordAuthentication(parts[0], password.toCharArray())
                         : null;
             }
         };
