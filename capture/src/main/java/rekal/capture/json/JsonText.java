@@ -128,30 +128,30 @@ public final class JsonText {
     public static String write(@Nullable Object value) {
         StringWriter text = new StringWriter();
         try (JsonGenerator generator = FACTORY.createGenerator(ObjectWriteContext.empty(), text)) {
-            write(value, generator);
+            write(value, generator, new RecordFields());
         }
         return text.toString();
     }
 
-    private static void write(@Nullable Object value, JsonGenerator generator) {
+    private static void write(@Nullable Object value, JsonGenerator generator, RecordFields records) {
         switch (value) {
             case null -> generator.writeNull();
-            case Json json -> write(json.value(), generator);
+            case Json json -> write(json.value(), generator, records);
             case Boolean flag -> generator.writeBoolean(flag);
             case Number number when Double.isFinite(number.doubleValue()) -> generator.writeNumber(number.toString());
             case Map<?, ?> object -> {
                 generator.writeStartObject();
                 for (Map.Entry<?, ?> field : object.entrySet()) {
                     generator.writeName(String.valueOf(field.getKey()));
-                    write(field.getValue(), generator);
+                    write(field.getValue(), generator, records);
                 }
                 generator.writeEndObject();
             }
-            case Record record -> write(RecordFields.of(record), generator);
+            case Record record -> write(records.of(record), generator, records);
             case Collection<?> array -> {
                 generator.writeStartArray();
                 for (Object item : array) {
-                    write(item, generator);
+                    write(item, generator, records);
                 }
                 generator.writeEndArray();
             }

@@ -2,32 +2,21 @@ package rekal.capture.json;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The fields that a record is written with: its components, in their order and in snake case. */
+/** The fields that records are written with: their components, in order and in snake case. Use one for each text that is written. */
 final class RecordFields {
-    private static final ClassValue<Map<String, Method>> ACCESSORS = new ClassValue<>() {
-        @Override
-        protected Map<String, Method> computeValue(Class<?> type) {
-            Map<String, Method> accessors = new LinkedHashMap<>();
-            for (RecordComponent component : type.getRecordComponents()) {
-                Method accessor = component.getAccessor();
-                accessor.setAccessible(true);
-                accessors.put(snakeCase(component.getName()), accessor);
-            }
-            return accessors;
-        }
-    };
-
-    private RecordFields() {}
+    private final Map<Class<?>, Map<String, Method>> accessorsByType = new HashMap<>();
 
     /** A component that is null is written as null. One that is an empty {@link Optional} is left out. */
-    static Map<String, @Nullable Object> of(Record record) {
+    Map<String, @Nullable Object> of(Record record) {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        for (Map.Entry<String, Method> field : ACCESSORS.get(record.getClass()).entrySet()) {
+        Map<String, Method> accessors = accessorsByType.computeIfAbsent(record.getClass(), RecordFields::accessorsOf);
+        for (Map.Entry<String, Method> field : accessors.entrySet()) {
             Object value = valueOf(field.getValue(), record);
             if (value instanceof Optional<?> optional) {
                 optional.ifPresent(present -> fields.put(field.getKey(), present));
@@ -36,6 +25,16 @@ final class RecordFields {
             }
         }
         return fields;
+    }
+
+    private static Map<String, Method> accessorsOf(Class<?> type) {
+        Map<String, Method> accessors = new LinkedHashMap<>();
+        for (RecordComponent component : type.getRecordComponents()) {
+            Method accessor = component.getAccessor();
+            accessor.setAccessible(true);
+            accessors.put(snakeCase(component.getName()), accessor);
+        }
+        return accessors;
     }
 
     private static @Nullable Object valueOf(Method accessor, Record record) {
