@@ -2,18 +2,14 @@ package rekal.index.lucene;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import java.io.DataInputStream;
 import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.zip.CRC32;
 import org.apache.lucene.codecs.Codec;
-import org.apache.lucene.index.CorruptIndexException;
+import org.apache.lucene.codecs.CodecUtil;
 import org.apache.lucene.index.SegmentReader;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FSDirectory;
@@ -124,30 +120,15 @@ public record IndexFolder(Store store) {
     /** Checks a segment's checksums. Reading through the reader's own mapping would make the whole of it resident. */
     static void verify(SegmentReader segment) throws IOException {
         Path folder = ((FSDirectory) FilterDirectory.unwrap(segment.directory())).getDirectory();
-        try {
+        try (Directory unmapped = new NIOFSDirectory(folder, NoLockFactory.INSTANCE)) {
             for (String name : segment.getSegmentInfo().info.files()) {
-                verify(folder.resolve(name));
+                try (IndexInput input = unmapped.openInput(name, IOContext.READONCE)) {
+                    CodecUtil.checksumEntireFile(input);
+                }
             }
         } catch (NoSuchFileException _) {
             // A writer has merged it away since it was opened.
             segment.checkIntegrity();
-        }
-    }
-
-    /** A file ends with the CRC-32 of all before. Lucene's own check reads a kilobyte at a time, which is slow in a new process. */
-    private static void verify(Path file) throws IOException {
-        try (SeekableByteChannel channel = Files.newByteChannel(file);
-                DataInputStream in = new DataInputStream(Channels.newInputStream(channel))) {
-            CRC32 checksum = new CRC32();
-            byte[] buffer = new byte[64 << 10];
-            for (long left = channel.size() - Long.BYTES; left > 0; left -= buffer.length) {
-                int count = (int) Math.min(left, buffer.length);
-                in.readFully(buffer, 0, count);
-                checksum.update(buffer, 0, count);
-            }
-            if (in.readLong() != checksum.getValue()) {
-                throw new CorruptIndexException("checksum failed", file.toString());
-            }
         }
     }
 
