@@ -9,9 +9,6 @@ final class WarmStart {
     private WarmStart() {}
 
     static void begin(boolean withIndex) {
-        if (withIndex) {
-            IndexFolder.readWithoutMapping();
-        }
         Thread.ofPlatform().daemon().name("warm start").start(() -> {
             JsonText.parse("{}");
             if (withIndex) {

@@ -41,13 +41,6 @@ public record IndexFolder(Store store) {
     /** A large segment's texts are read here and there, and its numbers once. Mapped, they would be most of a worker's memory. */
     private static final List<String> UNMAPPED = List.of(".fdt", ".dvd");
 
-    private static volatile boolean brief;
-
-    /** For a process that answers one question. Mapping files takes it longer to set up than it then saves. */
-    public static void readWithoutMapping() {
-        brief = true;
-    }
-
     /** Sets up what the first opening of an index would have to. */
     public static void loadLibrary() {
         Codec _ = Codec.getDefault();
@@ -60,7 +53,7 @@ public record IndexFolder(Store store) {
         IoSteps.Listener steps = IoSteps.listener();
         // The store's lock orders the writers; Lucene's own would keep a second one from replacing a damaged index.
         Directory unmapped = new NIOFSDirectory(store.index(), NoLockFactory.INSTANCE);
-        return new FilterDirectory(brief ? unmapped : new MMapDirectory(store.index(), NoLockFactory.INSTANCE)) {
+        return new FilterDirectory(new MMapDirectory(store.index(), NoLockFactory.INSTANCE)) {
             @Override
             public IndexInput openInput(String name, IOContext context) throws IOException {
                 return (UNMAPPED.stream().anyMatch(name::endsWith) ? unmapped : in).openInput(name, context);
