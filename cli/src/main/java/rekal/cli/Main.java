@@ -5,21 +5,15 @@ import java.io.FileOutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import rekal.capture.Environment;
 import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
 import rekal.cli.output.Pager;
 import rekal.cli.worker.Host;
-import rekal.engine.Background;
 import rekal.engine.core.Engine;
 
 /** The entry point of the process, and the only class that sets properties of the JVM. */
 public final class Main {
-    private static final Set<String> READING_THE_INDEX =
-            Set.of("search", "why", "blame", "show", "log", "digest", "report");
-    private static final Set<String> READING_THE_STORE = Set.of("freeze", "sync", "status", "checkpoint", "init");
-
     private Main() {}
 
     public static void main(String[] arguments) {
@@ -32,10 +26,6 @@ public final class Main {
             // Returns, as the JVM writes what it has learnt only at an orderly exit.
             Training.run(environment.in(Path.of(arguments[1])));
             return;
-        }
-        String command = arguments.length == 0 ? "" : arguments[0];
-        if (READING_THE_INDEX.contains(command) || READING_THE_STORE.contains(command)) {
-            Background.warmStart(READING_THE_INDEX.contains(command));
         }
         Heap.watch();
         int exitCode = List.of(arguments).equals(List.of("worker"))

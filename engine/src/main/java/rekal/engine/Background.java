@@ -64,11 +64,6 @@ public final class Background {
         }
     }
 
-    /** For a process that has just started, and ends after one command: sets up libraries on another thread, for an instance that is about to be opened. */
-    public static void warmStart(boolean withIndex) {
-        WarmStart.begin(withIndex);
-    }
-
     /** Where one process listens for all of a user's repositories. Processes that must not mix give different names. */
     public static Path hostSocket(Environment environment, String name) {
         return new UserState(environment.home())

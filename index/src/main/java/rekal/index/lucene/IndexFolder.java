@@ -8,7 +8,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import org.apache.lucene.codecs.Codec;
 import org.apache.lucene.codecs.CodecUtil;
 import org.apache.lucene.index.SegmentReader;
 import org.apache.lucene.store.Directory;
@@ -40,13 +39,6 @@ public record IndexFolder(Store store) {
 
     /** A large segment's texts are read here and there, and its numbers once. Mapped, they would be most of a worker's memory. */
     private static final List<String> UNMAPPED = List.of(".fdt", ".dvd");
-
-    /** Sets up what the first opening of an index would have to. */
-    public static void loadLibrary() {
-        Codec _ = Codec.getDefault();
-
-        CodeAnalyzer.INSTANCE.words("starting");
-    }
 
     Directory open() throws IOException {
         // Lucene also writes from threads of its own.
