@@ -21,8 +21,7 @@ public final class KnownRecords {
     private final Map<UUID, Turn> turns = new HashMap<>();
     private final Map<UUID, Long> outputTokens = new HashMap<>();
 
-    public KnownRecords(Ledger ledger, Collection<UUID> wanted) {
-        Collection<UUID> keys = KeyFilter.possiblyKnown(ledger, wanted);
+    public KnownRecords(Ledger ledger, Collection<UUID> keys) {
         if (keys.isEmpty()) {
             return;
         }

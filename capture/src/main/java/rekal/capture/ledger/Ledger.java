@@ -377,10 +377,6 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    Store store() {
-        return new Store(file.resolveSibling(""));
-    }
-
     DuckDBConnection connection() {
         return connection;
     }

@@ -167,8 +167,8 @@ public record Store(Path folder, CacheScope caches) {
         return folder.resolve("seen");
     }
 
-    /** Tells which records the ledger cannot have. */
-    public Path recordKeys() {
+    /** A cache that earlier builds kept. Nothing reads it, and it is only deleted. */
+    public Path obsoleteKeyFilter() {
         return folder.resolve("keys");
     }
 
@@ -378,7 +378,7 @@ public record Store(Path folder, CacheScope caches) {
 
     /** What killed processes and lost ledgers have left, and may quote a transcript. */
     public List<Path> remnants() {
-        return named(folder, "\\.(seen|problems|failure)\\..*|orphan-\\d+\\.wal");
+        return named(folder, "\\.(seen|problems|failure)\\..*|orphan-\\d+\\.wal|keys");
     }
 
     private static List<Path> named(Path parent, String pattern) {
