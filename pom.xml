@@ -269,7 +269,6 @@
             <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms512m</argLine>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
-              <DJL_CACHE_DIR>${rekal.root}/target/djl</DJL_CACHE_DIR>
             </environmentVariables>
             <systemPropertyVariables>
               <rekal.root>${rekal.root}</rekal.root>

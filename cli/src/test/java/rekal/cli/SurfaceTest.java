@@ -11,7 +11,6 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.json.Json;
@@ -49,13 +48,6 @@ class SurfaceTest {
                 .filteredOn(line -> !pinned(name).contains(line))
                 .as("new: add these to surface/%s.txt", name)
                 .isEmpty();
-    }
-
-    private Timeline work;
-
-    @BeforeEach
-    void makeTheFirstCommit() {
-        work = new Timeline(repository);
     }
 
     @Test
@@ -118,8 +110,8 @@ class SurfaceTest {
         TestRepository repository = ReleasedStore.unpack(new TestRepository(directory, "unused"), 1);
         repository.git("config", "rekal.report.critical", "Retry.java");
         repository.rekal("init").succeeded();
-        repository.claude().human("Write the notes again").edit(repository.folder.resolve("b.txt"), Workshop.CACHE);
-        repository.commitText("b.txt", Workshop.CACHE);
+        repository.claude().human("Write the notes again").edit(repository.folder.resolve("b.txt"), Timeline.CACHE);
+        repository.commitText("b.txt", Timeline.CACHE);
         repository.git("push", "--quiet", "origin", "main");
         repository.commitText(
                 "Retry.java",

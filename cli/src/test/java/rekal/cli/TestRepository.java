@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import rekal.capture.CacheScope;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
@@ -27,6 +28,9 @@ import rekal.testkit.Template;
 
 /** A sandbox in which rekal's commands run within this process. */
 public final class TestRepository extends LedgerSandbox {
+    /** Shared by all tests, so that no command has to start DuckDB. */
+    private static final CacheScope CACHES = new CacheScope();
+
     /** A class of its own, so that the template is made when it is first needed. */
     private static final class Prepared {
         static final Template TEMPLATE = new Template(TestRepository::initialized);
@@ -61,7 +65,7 @@ public final class TestRepository extends LedgerSandbox {
 
     /** The repository as it is now, seen from {@link #folder}. */
     public Repository open() {
-        return Repository.open(environment());
+        return Repository.open(environment(), CACHES);
     }
 
     public Output rekal(String... arguments) {
@@ -76,7 +80,7 @@ public final class TestRepository extends LedgerSandbox {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int exitCode = Cli.run(new Invocation(
-                List.of(arguments), environment(), input, out, err, place -> Engine.open(place, labeller), (_, _) -> false));
+                List.of(arguments), environment(), input, out, err, environment -> Engine.open(environment, CACHES, labeller), (_, _) -> false));
         return new Output(exitCode, out.toString(UTF_8), err.toString(UTF_8));
     }
 

@@ -45,8 +45,6 @@ class ManualIT {
                     System.getProperty("java.home"),
                     "MAVEN_OPTS",
                     "-XX:TieredStopAtLevel=1",
-                    "DJL_CACHE_DIR",
-                    sandbox.root.resolve("djl").toString(),
                     "PATH",
                     Installed.IMAGE.resolve("bin") + ":" + sandbox.variables.get("PATH")));
 

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import rekal.capture.CacheScope;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
@@ -13,8 +14,10 @@ import rekal.engine.agents.Registrar;
 import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
+import rekal.engine.search.Searcher;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
+import rekal.search.statement.Cues;
 import rekal.testkit.LedgerSandbox;
 import rekal.testkit.Template;
 
@@ -24,6 +27,9 @@ public final class EngineRepository extends LedgerSandbox {
     private static final class Prepared {
         static final Template TEMPLATE = new Template(EngineRepository::initialized);
     }
+
+    /** Shared by all tests, so that each does not start DuckDB anew. */
+    private static final CacheScope CACHES = new CacheScope();
 
     /** A git repository in which rekal is not set up. */
     public EngineRepository(Path directory, String name, String... initOptions) {
@@ -51,7 +57,7 @@ public final class EngineRepository extends LedgerSandbox {
 
     /** The repository as it is now, seen from {@link #folder}. */
     public Repository open() {
-        return Repository.open(environment());
+        return Repository.open(environment(), CACHES);
     }
 
     /** Opens rekal for one call, as a command does. */
@@ -63,7 +69,7 @@ public final class EngineRepository extends LedgerSandbox {
 
     /** As {@link #with}, for the services that the library does not offer. */
     public <T> T withEngine(Function<Engine, T> call) {
-        try (Engine engine = Engine.open(environment())) {
+        try (Engine engine = Engine.open(environment(), CACHES, Cues.ENGLISH)) {
             return call.apply(engine);
         }
     }
@@ -107,7 +113,7 @@ public final class EngineRepository extends LedgerSandbox {
     }
 
     public SearchResult search(SearchRequest request) {
-        return with(rekal -> rekal.search(request, Progress.NONE));
+        return read(view -> new Searcher(view).search(request));
     }
 
     /** The native ids of a search's results. */

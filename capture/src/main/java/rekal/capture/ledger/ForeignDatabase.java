@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apiguardian.api.API;
+import rekal.capture.CacheScope;
 
 /** Another program's DuckDB database, open for reading. Nothing in it can reach another file. */
 @API(status = INTERNAL)
@@ -13,7 +14,7 @@ public final class ForeignDatabase implements AutoCloseable {
     private final Ledger database;
 
     public ForeignDatabase(Path file) {
-        database = new Ledger(file, true, true);
+        database = new Ledger(file, true, true, CacheScope.none());
         database.execute("SET enable_external_access = false");
     }
 

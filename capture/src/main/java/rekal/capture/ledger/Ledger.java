@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
 import org.apiguardian.api.API;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
+import rekal.capture.CacheScope;
 import rekal.capture.IoSteps;
 import rekal.capture.RekalException;
 import rekal.capture.store.FileMutex;
@@ -72,11 +73,11 @@ public final class Ledger implements AutoCloseable {
      *
      * @param isolated whether it gets a DuckDB instance of its own, whose settings may then be locked
      */
-    Ledger(Path file, boolean readOnly, boolean isolated) {
+    Ledger(Path file, boolean readOnly, boolean isolated, CacheScope caches) {
         this.file = file;
         this.readOnly = readOnly;
         try {
-            instance = isolated ? DuckDb.isolated() : DuckDb.borrow();
+            instance = isolated ? DuckDb.isolated() : DuckDbPool.in(caches).borrow();
             connection = instance.connect();
         } catch (SQLException cause) {
             throw RekalException.cannot("start DuckDB", cause);
@@ -85,7 +86,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     static Ledger asItIs(Path file, boolean readOnly) {
-        return new Ledger(file, readOnly, false);
+        return new Ledger(file, readOnly, false, CacheScope.none());
     }
 
     long format() {
@@ -249,10 +250,6 @@ public final class Ledger implements AutoCloseable {
         } catch (SQLException | IOException cause) {
             throw RekalException.cannot("write the ledger", cause);
         }
-    }
-
-    Store store() {
-        return new Store(file.resolveSibling(""));
     }
 
     DuckDBConnection connection() {

@@ -16,7 +16,7 @@ final class LedgerFile {
 
     /** Migrates an earlier format, refuses a newer one, and sees to it that the views are the schema's. */
     static Ledger open(Store store, Schema schema, boolean readOnly, boolean isolated) {
-        Ledger ledger = new Ledger(store.ledger(), readOnly, isolated);
+        Ledger ledger = new Ledger(store.ledger(), readOnly, isolated, store.caches());
         try {
             long format = ledger.format();
             if (format > schema.format()) {

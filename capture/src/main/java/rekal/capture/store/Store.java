@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.apiguardian.api.API;
+import rekal.capture.CacheScope;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.session.Hashes;
@@ -20,12 +21,15 @@ import rekal.capture.session.Hashes;
  *
  * <p>The shell scripts {@code hook.sh} and {@code rekal} know some of these names too. docs/architecture.md says what each file holds, and
  * what its loss costs.
+ *
+ * @param caches those of the repository through which the store was reached
  */
 @API(status = INTERNAL)
-public record Store(Path folder) {
+public record Store(Path folder, CacheScope caches) {
     /** How the names of the files start by which a hook asks the worker to push or sync. */
     public static final String SHARE_REQUEST = "share.wanted-";
 
+    private static final String NAME = "rekal";
     private static final String SNAPSHOT_INDEX = "index-";
 
     /** The store's locks. A thread that holds one may take only those below it, so no two threads wait for each other. */
@@ -54,12 +58,16 @@ public record Store(Path folder) {
         }
     }
 
+    public Store(Path folder) {
+        this(folder, CacheScope.none());
+    }
+
     public static Store of(Repository repository) {
-        return in(repository.commonDir());
+        return new Store(repository.commonDir().resolve(NAME), repository.caches());
     }
 
     public static Store in(Path gitCommonDir) {
-        return new Store(gitCommonDir.resolve("rekal"));
+        return new Store(gitCommonDir.resolve(NAME));
     }
 
     public FileMutex lock(Lock lock) {
@@ -159,8 +167,8 @@ public record Store(Path folder) {
         return folder.resolve("seen");
     }
 
-    /** Tells which records the ledger cannot have. */
-    public Path recordKeys() {
+    /** A cache that earlier builds kept. Nothing reads it, and it is only deleted. */
+    public Path obsoleteKeyFilter() {
         return folder.resolve("keys");
     }
 
@@ -315,9 +323,9 @@ public record Store(Path folder) {
         return folder.resolve("worker.pid");
     }
 
-    /** Names the descriptor by which the worker has its lock open, below {@code /proc}. */
-    public Path workerHeld() {
-        return folder.resolve("worker.held");
+    /** The path at which the worker serves this store, which may have moved since. */
+    public Path workerPath() {
+        return folder.resolve("worker.path");
     }
 
     /** The worker leaves when this is written. */
@@ -325,10 +333,7 @@ public record Store(Path folder) {
         return folder.resolve("worker.stop");
     }
 
-    public Path workerLock() {
-        return folder.resolve(Lock.WORKER.file);
-    }
-
+    /** The launcher writes the id of a process that is to become the worker here, and the time. */
     public Path workerStarting() {
         return folder.resolve("worker.starting");
     }
@@ -373,7 +378,7 @@ public record Store(Path folder) {
 
     /** What killed processes and lost ledgers have left, and may quote a transcript. */
     public List<Path> remnants() {
-        return named(folder, "\\.(seen|problems|failure)\\..*|orphan-\\d+\\.wal");
+        return named(folder, "\\.(seen|problems|failure)\\..*|orphan-\\d+\\.wal|keys");
     }
 
     private static List<Path> named(Path parent, String pattern) {

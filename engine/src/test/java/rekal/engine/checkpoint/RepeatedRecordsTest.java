@@ -5,8 +5,6 @@ import static rekal.testkit.Jsons.object;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
@@ -122,11 +120,9 @@ class RepeatedRecordsTest extends InEngineRepository {
     }
 
     @Test
-    void theFilterOfKeysLetsNoCopyInAfterTheLedgerIsSwapped() throws Exception {
+    void noCopyGetsInAfterTheLedgerIsSwapped() throws Exception {
         Path ledger = repository.store().resolve("data.db");
-        Path keys = repository.store().resolve("keys");
         byte[] empty = Files.readAllBytes(ledger);
-        List<byte[]> filters = new ArrayList<>();
         ClaudeTranscript session = null;
         for (int round = 0; round < 2; round++) {
             Files.write(ledger, empty);
@@ -138,11 +134,9 @@ class RepeatedRecordsTest extends InEngineRepository {
             repository.checkpoint();
             session.human("The last step");
             repository.checkpoint();
-            filters.add(Files.readAllBytes(keys));
         }
 
-        for (byte[] filter : filters) {
-            Files.write(keys, filter);
+        for (int copy = 0; copy < 2; copy++) {
             session.copy().human("In a copy");
             repository.checkpoint();
         }
