@@ -99,7 +99,11 @@ class AgentsTest extends ReaderTestCase {
     void aFailureIsReadAndGrowingOrImportingRepeatsNothing(String layout) throws IOException {
         GrowingTranscript transcript = fixtures.growingLayouts().get(layout).get();
         Events first = read();
-        assertThat(first.errors()).singleElement().asString().startsWith(Fixtures.COMMAND).contains(Fixtures.FAILURE);
+        assertThat(first.errors())
+                .singleElement()
+                .asString()
+                .startsWith(Fixtures.COMMAND)
+                .contains(Fixtures.FAILURE);
 
         transcript.grow().run();
         Events grown = read();

@@ -117,10 +117,7 @@ class DamagedTranscriptsTest extends ReaderTestCase {
     private void damageEveryLayout(int rounds) throws IOException {
         List<Path> files = new ArrayList<>(
                 fixtures.layouts().values().stream().map(Supplier::get).toList());
-        files.add(fixtures.claude()
-                .human("hello there")
-                .shell("git commit -m x", "[main abcdef1] x")
-                .file);
+        files.add(fixtures.claude().human("hello there").shell("git commit -m x", "[main abcdef1] x").file);
         files.add(fixtures.write(
                 "chat.md", "# Title\n\n**User:** $REQUEST\n```\nx\n```\n[2026-01-01 10:00] Assistant: $ANSWER\n"));
         files.add(fixtures.write(

@@ -50,7 +50,8 @@ public record Events(List<Event> all, List<Event> latest, List<String> problems,
 
     /** Turns with no text are left out, as in a capture. */
     public List<Event.Turn> turnEvents() {
-        return byKey(ofType(Event.Turn.class).stream().filter(turn -> !turn.text().isBlank()));
+        return byKey(
+                ofType(Event.Turn.class).stream().filter(turn -> !turn.text().isBlank()));
     }
 
     public List<Event.ToolCall> callEvents() {
@@ -138,13 +139,17 @@ public record Events(List<Event> all, List<Event> latest, List<String> problems,
     private Stream<Event.ToolResult> resultsOf(Event.ToolCall call) {
         return byKey(ofType(Event.ToolResult.class).stream()
                         .filter(result -> result.call() == call.call()
-                                && result.session().identity().equals(call.session().identity())))
+                                && result.session()
+                                        .identity()
+                                        .equals(call.session().identity())))
                 .stream();
     }
 
     private String target(Event.ToolCall call) {
         ToolUse use = call.use();
-        return use.path() != null ? use.path().replace(folder + "/", "") : requireNonNullElse(use.command(), use.tool());
+        return use.path() != null
+                ? use.path().replace(folder + "/", "")
+                : requireNonNullElse(use.command(), use.tool());
     }
 
     /** Each as "hash|subject". */
@@ -166,7 +171,9 @@ public record Events(List<Event> all, List<Event> latest, List<String> problems,
         }
         return sums.entrySet().stream()
                 .map(model -> model.getKey() + "|"
-                        + Arrays.stream(model.getValue()).mapToObj(Long::toString).collect(joining("|")))
+                        + Arrays.stream(model.getValue())
+                                .mapToObj(Long::toString)
+                                .collect(joining("|")))
                 .toList();
     }
 

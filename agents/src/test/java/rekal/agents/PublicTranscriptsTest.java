@@ -44,7 +44,9 @@ class PublicTranscriptsTest extends ReaderTestCase {
             if (Files.size(file) > 0
                     && !file.toString().matches(".*(\\.meta\\.json|/transcript\\.json|\\.sql|/opencode-storage/.*)")) {
                 ImportFile input = ImportFile.of(file, "/", UTF_8);
-                assertThat(ImportFormats.read(input, Agents.ALL, events::add)).as("%s", file).isEqualTo(agent);
+                assertThat(ImportFormats.read(input, Agents.ALL, events::add))
+                        .as("%s", file)
+                        .isEqualTo(agent);
                 assertThat(input.losses().damaged()).as("%s", file).isZero();
             }
         }
@@ -92,7 +94,8 @@ class PublicTranscriptsTest extends ReaderTestCase {
         assertThat(events.problems()).isEmpty();
         assertThat(events.sessions()).hasSizeBetween(100, 999);
         assertThat(events.turnEvents())
-                .noneMatch(turn -> turn.role() == Role.HUMAN && INJECTED.matcher(turn.text()).find());
+                .noneMatch(turn -> turn.role() == Role.HUMAN
+                        && INJECTED.matcher(turn.text()).find());
         for (String agent : List.of("claude-code", "codex")) {
             assertThat(events.turnEvents().stream()
                             .filter(turn -> turn.session().source().equals(agent))

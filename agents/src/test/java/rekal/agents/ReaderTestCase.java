@@ -35,7 +35,8 @@ public abstract class ReaderTestCase {
     @BeforeEach
     void makeFolders(@TempDir Path directory) throws IOException {
         Path root = directory.toRealPath();
-        fixtures = new Fixtures(Files.createDirectory(root.resolve("home")), Files.createDirectory(root.resolve("repo")));
+        fixtures =
+                new Fixtures(Files.createDirectory(root.resolve("home")), Files.createDirectory(root.resolve("repo")));
     }
 
     /** Finds the transcripts, and reads each from where the last reading stopped. */
@@ -85,7 +86,9 @@ public abstract class ReaderTestCase {
                 events.add(event);
             });
             // A position is stored as text between captures.
-            positions.put(transcript.path(), end.withCursor(JsonText.parse(end.cursor().toString())));
+            positions.put(
+                    transcript.path(),
+                    end.withCursor(JsonText.parse(end.cursor().toString())));
             problems.addAll(end.lossesSince(from, name));
             if (end.isUnknown()) {
                 problems.add("unknown format in " + name);

@@ -28,8 +28,15 @@ class ResumedReadingTest extends ReaderTestCase {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "antigravity steps", "copilot-chat events", "copilot-chat operations", "copilot-cli log",
-                "droid log", "gemini-cli log", "kiro editor", "kiro log", "pi log"
+                "antigravity steps",
+                "copilot-chat events",
+                "copilot-chat operations",
+                "copilot-cli log",
+                "droid log",
+                "gemini-cli log",
+                "kiro editor",
+                "kiro log",
+                "pi log"
             })
     void theLogOfAnotherAgent(String layout) throws IOException {
         Path file = fixtures.layouts().get(layout).get();

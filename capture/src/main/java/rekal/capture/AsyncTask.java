@@ -17,7 +17,8 @@ public final class AsyncTask<T> {
 
     private AsyncTask(Supplier<T> work) {
         IoSteps.Listener listener = IoSteps.listener();
-        outcome = CompletableFuture.supplyAsync(() -> IoSteps.listening(listener, work), Thread.ofPlatform().daemon()::start);
+        outcome = CompletableFuture.supplyAsync(
+                () -> IoSteps.listening(listener, work), Thread.ofPlatform().daemon()::start);
     }
 
     public static <T> AsyncTask<T> start(Supplier<T> work) {

@@ -126,7 +126,8 @@ class ArchitectureTest {
                 .allMatch(caller -> caller.matches("engine\\.(?:core|copy|integrity|share|snapshot)\\.\\w+"))
                 .doesNotContain("engine.share.Exports", "engine.share.CommitStories", "engine.share.CommitTurns");
         assertThat(callersOf(UserQuery.class, "run")).containsExactly("engine.core.ReadView");
-        assertThat(Stream.concat(callersOf(IndexSnapshot.class, "open").stream(), callersOf(LinksFile.class, "read").stream()))
+        assertThat(Stream.concat(
+                        callersOf(IndexSnapshot.class, "open").stream(), callersOf(LinksFile.class, "read").stream()))
                 .allMatch(caller -> caller.matches("(?:index|engine\\.core)\\..*"));
     }
 
@@ -169,8 +170,8 @@ class ArchitectureTest {
     @Test
     void onlyTheEngineKnowsTheAgents() {
         assertThat(USES.keySet())
-                .filteredOn(own -> USES.get(own).stream()
-                        .anyMatch(used -> moduleOf(used).equals("agents")))
+                .filteredOn(own ->
+                        USES.get(own).stream().anyMatch(used -> moduleOf(used).equals("agents")))
                 .allMatch(own -> Set.of("engine", "agents").contains(moduleOf(own)));
     }
 
@@ -249,19 +250,24 @@ class ArchitectureTest {
     @Test
     void noCueIsOutsideThePackageOfStatements() {
         // A list of words in a regular expression, and a test for some word, are how a cue looks in code.
-        String cue = "Pattern\\.compile\\([^;]*?[a-z]{3}\\|[a-z]{3}|\\.(?:contains|startsWith|endsWith|matches)\\(\"[^\"]*[a-zA-Z]{3}";
+        String cue =
+                "Pattern\\.compile\\([^;]*?[a-z]{3}\\|[a-z]{3}|\\.(?:contains|startsWith|endsWith|matches)\\(\"[^\"]*[a-zA-Z]{3}";
         // These three match paths of tests, git's trailers and the format of a writer's reply.
         assertThat(linesMatching(cue, "search/statement/", "LineRecall", "CommitReasons", "WrittenDigest"))
                 .filteredOn(QUOTING.asPredicate())
                 .isEmpty();
-        assertThat(linesMatching("\\bbecause\\||\\|because\\b|cues\\.tsv\"", "search/statement/")).isEmpty();
+        assertThat(linesMatching("\\bbecause\\||\\|because\\b|cues\\.tsv\"", "search/statement/"))
+                .isEmpty();
         assertThat(callersOf(Labeller.class, "labelsOf")).containsExactly("search.statement.Statement");
-        assertThat(linesMatching("org\\.commonmark\\.parser", "search/statement/", "capture/text/")).isEmpty();
+        assertThat(linesMatching("org\\.commonmark\\.parser", "search/statement/", "capture/text/"))
+                .isEmpty();
     }
 
     @Test
     void noWeightIsOutsideItsTable() {
-        assertThat(linesMatching("(?m)^(?!\\s*(?:/?\\*|//)).*?(?<![\\w\".])\\d*\\.\\d+[df]?\\b|static final (?:double|float)\\b", ".tsv"))
+        assertThat(linesMatching(
+                        "(?m)^(?!\\s*(?:/?\\*|//)).*?(?<![\\w\".])\\d*\\.\\d+[df]?\\b|static final (?:double|float)\\b",
+                        ".tsv"))
                 .filteredOn(QUOTING.asPredicate())
                 .isEmpty();
         assertThat(callersOf(Features.class, "dot|forEach")).containsExactly("search.quote.Ranker");
@@ -352,9 +358,7 @@ class ArchitectureTest {
         Pattern wanted = Pattern.compile(pattern);
         return SOURCES.keySet().stream()
                 .filter(file -> Stream.of(exceptIn).noneMatch(file.toString()::contains))
-                .flatMap(file -> wanted.matcher(SOURCES.get(file))
-                        .results()
-                        .map(found -> file + ": " + found.group()))
+                .flatMap(file -> wanted.matcher(SOURCES.get(file)).results().map(found -> file + ": " + found.group()))
                 .toList();
     }
 }

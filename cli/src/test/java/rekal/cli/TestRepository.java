@@ -80,7 +80,13 @@ public final class TestRepository extends LedgerSandbox {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int exitCode = Cli.run(new Invocation(
-                List.of(arguments), environment(), input, out, err, environment -> Engine.open(environment, CACHES, labeller), (_, _) -> false));
+                List.of(arguments),
+                environment(),
+                input,
+                out,
+                err,
+                environment -> Engine.open(environment, CACHES, labeller),
+                (_, _) -> false));
         return new Output(exitCode, out.toString(UTF_8), err.toString(UTF_8));
     }
 

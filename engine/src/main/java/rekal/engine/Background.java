@@ -192,7 +192,8 @@ public final class Background {
             new Checkpointer(repository).drain(Progress.NONE);
             CommitQueue queue = new CommitQueue(store);
             if (queue.isCaptureWanted()) {
-                new Checkpointer(Repository.open(queue.takeCaptureRequest(repository.environment()), repository.caches()))
+                new Checkpointer(Repository.open(
+                                queue.takeCaptureRequest(repository.environment()), repository.caches()))
                         .ifEnabled("watch", Progress.NONE);
             }
             return true;

@@ -27,8 +27,7 @@ public final class Demo {
      * @return the environment to open it with
      */
     public static Environment run(Environment user, Optional<Path> folder, Consumer<String> committed) {
-        DemoRepository demo =
-                DemoRepository.create(user, folder, new Models(user).status());
+        DemoRepository demo = DemoRepository.create(user, folder, new Models(user).status());
         try (Engine engine = Engine.open(demo.environment())) {
             new Installation(engine).init(Progress.NONE, _ -> {}, _ -> {});
             demo.replay(subject -> {

@@ -162,8 +162,7 @@ public final class StatusCheck {
         lossy.stream()
                 .limit(MAX_NAMED_FILES)
                 .flatMap(file -> file.position().lossesSince(Position.START, file.path()).stream())
-                .forEach(loss ->
-                        problems.add(loss + ". The rest is captured; copy the file if you need that part."));
+                .forEach(loss -> problems.add(loss + ". The rest is captured; copy the file if you need that part."));
         if (lossy.size() > MAX_NAMED_FILES) {
             problems.add((lossy.size() - MAX_NAMED_FILES)
                     + " more transcript(s) lost a part. The table checkpoint_state has them all.");

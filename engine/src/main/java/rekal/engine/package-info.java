@@ -3,11 +3,11 @@
  * Java API. The command line does not use it, but makes each feature's service from an
  * {@link rekal.engine.core.Engine}. The other classes here are the operations that span several features.
  *
- * <p>May use {@code engine.agents}, {@code engine.checkpoint}, {@code engine.copy}, {@code engine.demo},
- * {@code engine.digest}, {@code engine.hook}, {@code engine.core}, {@code engine.integrity}, {@code engine.log},
- * {@code engine.model}, {@code engine.report}, {@code engine.resume}, {@code engine.search}, {@code engine.setup},
- * {@code engine.share}, {@code engine.show}, {@code engine.snapshot}, {@code engine.source} and {@code engine.why},
- * and the modules {@code agents}, {@code capture}, {@code index}, {@code models} and {@code search}.
+ * <p>May use {@code engine.agents}, {@code engine.checkpoint}, {@code engine.copy}, {@code engine.core},
+ * {@code engine.demo}, {@code engine.integrity}, {@code engine.migration}, {@code engine.model},
+ * {@code engine.restore}, {@code engine.search}, {@code engine.setup}, {@code engine.share}, {@code engine.show} and
+ * {@code engine.why}, and the modules {@code agents}, {@code capture}, {@code index}, {@code models} and
+ * {@code search}.
  */
 @NullMarked
 package rekal.engine;

@@ -47,10 +47,15 @@ class NewAgentTest {
                     .extracting(
                             hit -> hit.session().source(), hit -> hit.session().turnCount())
                     .containsExactly(tuple("parrot", 2));
-            assertThat(rekal.why(WhyRequest.of("Feeder.java:1"), Progress.NONE).explanation().sessions())
+            assertThat(rekal.why(WhyRequest.of("Feeder.java:1"), Progress.NONE)
+                            .explanation()
+                            .sessions())
                     .extracting(source -> source.session().nativeId())
                     .containsExactly("polly");
-            assertThat(new Resumer(engine.read(Progress.NONE)).resume("polly", null, false).orElseThrow().toString())
+            assertThat(new Resumer(engine.read(Progress.NONE))
+                            .resume("polly", null, false)
+                            .orElseThrow()
+                            .toString())
                     .contains("parrot --again polly");
             new Registrar(engine.repository()).add("parrot", false);
             assertThat(sandbox.folder.resolve(".parrot/servers.json")).content().contains("mcpServers", "rekal");

@@ -75,7 +75,11 @@ public abstract class Scenario extends InEngineRepository {
     /** Captures, and returns the native ids of the sessions behind a target. */
     protected List<String> why(String target) {
         repository.checkpoint();
-        return repository.with(rekal -> rekal.why(WhyRequest.of(target), Progress.NONE)).explanation().sessions().stream()
+        return repository
+                .with(rekal -> rekal.why(WhyRequest.of(target), Progress.NONE))
+                .explanation()
+                .sessions()
+                .stream()
                 .map(source -> source.session().nativeId())
                 .toList();
     }

@@ -28,7 +28,8 @@ class StatusProblemsTest extends Scenario {
         repository.claude().human("This one is sound.");
 
         assertThat(repository.capturedTurns()).containsExactly("human|This one is sound.");
-        assertThat(String.join("\n", problems(repository))).contains(database.getFileName().toString(), "format");
+        assertThat(String.join("\n", problems(repository)))
+                .contains(database.getFileName().toString(), "format");
     }
 
     @Test
@@ -44,7 +45,10 @@ class StatusProblemsTest extends Scenario {
                 .edit(Path.of("/workspaces/other/README"), "Quite another project's words.");
         commit("Retry");
 
-        assertThat(problems(repository)).singleElement().asString().contains("git config --add rekal.paths /workspaces/app ");
+        assertThat(problems(repository))
+                .singleElement()
+                .asString()
+                .contains("git config --add rekal.paths /workspaces/app ");
 
         repository.git("config", "--add", "rekal.paths", "/workspaces/app");
         assertThat(repository.capturedTurns()).containsExactly("human|Write it");

@@ -68,7 +68,8 @@ final class ExcerptChooser {
     private final Map<Integer, String> ids = new HashMap<>();
 
     /** With a blank {@code question}, each session's opening is quoted. */
-    ExcerptChooser(Search.Shard shard, Scope scope, Map<String, Float> weights, List<Literal> literals, String question) {
+    ExcerptChooser(
+            Search.Shard shard, Scope scope, Map<String, Float> weights, List<Literal> literals, String question) {
         this.scope = scope;
         this.literals = literals;
         snapshot = shard.snapshot();
@@ -95,16 +96,19 @@ final class ExcerptChooser {
 
     private List<Candidate<Place>> select(List<Candidate<Place>> candidates, int most) throws IOException {
         double least = Candidate.bestScore(candidates.stream()
-                                .filter(each -> !each.detail().exact())
-                                .toList())
+                        .filter(each -> !each.detail().exact())
+                        .toList())
                 - Ranker.SEARCH.threshold(Threshold.BEHIND_BEST);
         Selector<Place> selector = new Selector<>(Ranker.SEARCH);
         Selector<Place>.Queue queue = selector.queue(candidates);
-        // A quote with every word of the query goes first, whatever its passage scored. Narration and tool calls go last.
+        // A quote with every word of the query goes first, whatever its passage scored. Narration and tool calls go
+        // last.
         Optional<Candidate<Place>> next = candidates.stream()
-                .max(Comparator.<Candidate<Place>, Boolean>comparing(each ->
-                                each.detail().exact() || query.areAllIn(each.quote().terms()))
-                        .thenComparing(each -> each.quote().turn().role() != null && each.quote().isInformative())
+                .max(Comparator.<Candidate<Place>, Boolean>comparing(
+                                each -> each.detail().exact()
+                                        || query.areAllIn(each.quote().terms()))
+                        .thenComparing(each -> each.quote().turn().role() != null
+                                && each.quote().isInformative())
                         .thenComparingDouble(Candidate::score));
         while (next.isPresent() && selector.chosen().size() < most) {
             selector.take(next.get());
@@ -125,8 +129,9 @@ final class ExcerptChooser {
         chosen.forEach(other -> lacking.removeAll(other.quote().terms()));
         boolean matches = query.shared(quote.terms()) > 0
                 || chosen.stream()
-                        .noneMatch(other ->
-                                other.detail().passage().equals(candidate.detail().passage()));
+                        .noneMatch(other -> other.detail()
+                                .passage()
+                                .equals(candidate.detail().passage()));
         boolean leadIn = quote.turn().role() == Role.HUMAN && quote.text().endsWith(":");
         return query.shared(lacking) > 0 || (matches && quote.isInformative() && !leadIn);
     }
@@ -199,7 +204,8 @@ final class ExcerptChooser {
         boolean isQuestion = question.detail().piece().text().contains("?");
         return following.stream()
                 .takeWhile(piece -> piece.role() == PieceRole.ASSISTANT)
-                .filter(piece -> scope.accepts(piece) && (isQuestion || piece.text().length() >= SHORTEST_ANSWER))
+                .filter(piece ->
+                        scope.accepts(piece) && (isQuestion || piece.text().length() >= SHORTEST_ANSWER))
                 .map(piece -> Ranker.SEARCH.rank(
                         bestOf(turnOf(asked.source(), piece), piece),
                         Features.NONE,
@@ -221,7 +227,8 @@ final class ExcerptChooser {
     }
 
     private Features matchOf(Quote quote) {
-        return Features.NONE.with(Feature.QUERY, query.match(quote.terms()))
+        return Features.NONE
+                .with(Feature.QUERY, query.match(quote.terms()))
                 .with(Feature.ASKED_REASON, asksWhy && quote.givesAReason());
     }
 

@@ -90,10 +90,13 @@ public final class Search {
         }
         String words = date.map(DateHint::rest).orElse(request.query());
         SearchResult result = search.rank(words, date);
-        boolean phraseMatchedNothing = result.total() == 0 && !ParsedQuery.parse(words).phrases().isEmpty();
+        boolean phraseMatchedNothing =
+                result.total() == 0 && !ParsedQuery.parse(words).phrases().isEmpty();
         if (phraseMatchedNothing && ParsedQuery.hasWordsOutsidePhrases(words)) {
             String note = "no session has the quoted words in that order, so they were searched for as plain words.";
-            return new Search(shards, request).rank(ParsedQuery.unquoted(words), date).withNotes(List.of(note));
+            return new Search(shards, request)
+                    .rank(ParsedQuery.unquoted(words), date)
+                    .withNotes(List.of(note));
         }
         return result;
     }
@@ -108,14 +111,12 @@ public final class Search {
                 request.query(), Mode.KEYWORD, merger.total(), false, merger.hits(), List.of(), false, List.of());
     }
 
-    private ShardMerger.Part part(int at, Ranking ranking, Map<String, Float> weights, List<Literal> literals, String query)
+    private ShardMerger.Part part(
+            int at, Ranking ranking, Map<String, Float> weights, List<Literal> literals, String query)
             throws IOException {
         Shard shard = shards.get(at);
         return new ShardMerger.Part(
-                shard,
-                scopes.get(at),
-                ranking,
-                new ExcerptChooser(shard, scopes.get(at), weights, literals, query));
+                shard, scopes.get(at), ranking, new ExcerptChooser(shard, scopes.get(at), weights, literals, query));
     }
 
     private SearchResult rank(String words, Optional<DateHint> date) throws IOException {

@@ -84,8 +84,7 @@ final class ShardMerger {
                 .filter(rank -> top.get(rank).part() == number)
                 .toArray();
         List<List<Integer>> groups = Arrays.stream(ranks)
-                .mapToObj(
-                        rank -> part.scope().membersOf(top.get(rank).ranked().session()))
+                .mapToObj(rank -> part.scope().membersOf(top.get(rank).ranked().session()))
                 .toList();
         List<Footprint> footprints =
                 part.shard().provenance().footprints(part.shard().snapshot(), groups);

@@ -38,7 +38,10 @@ class SearchTest extends InCorpus {
         String question = "Why was the trailer glued under the subject for messages like \"docs: something\"?";
 
         assertThat(corpus.found(question)).containsExactly(session);
-        assertThat(corpus.search(question).notes()).singleElement().asString().contains("no session has the quoted words");
+        assertThat(corpus.search(question).notes())
+                .singleElement()
+                .asString()
+                .contains("no session has the quoted words");
         assertThat(corpus.found("\"subject trailer\"")).isEmpty();
     }
 
@@ -59,7 +62,8 @@ class SearchTest extends InCorpus {
                 "The delay of the retry is random because clients would return at once." + filler);
         corpus.session("something else");
 
-        SearchResult.Hit hit = corpus.search("why is the retry delay random").hits().getFirst();
+        SearchResult.Hit hit =
+                corpus.search("why is the retry delay random").hits().getFirst();
         assertThat(hit.passages().getFirst().snippet()).contains("because");
     }
 

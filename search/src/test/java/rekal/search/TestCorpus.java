@@ -75,7 +75,9 @@ public final class TestCorpus {
 
     /** The native ids of a search's results. */
     public List<String> found(String query) {
-        return search(query).hits().stream().map(hit -> hit.session().nativeId()).toList();
+        return search(query).hits().stream()
+                .map(hit -> hit.session().nativeId())
+                .toList();
     }
 
     public SearchResult search(String query) {
@@ -106,12 +108,14 @@ public final class TestCorpus {
         }
         Provenance noLinks = new Provenance(repository, Links.none(), new FootprintCounter(store));
         IndexSnapshot snapshot = IndexSnapshot.open(new IndexFolder(store));
-        return new Search.Shard(snapshot, new Splitter(Cues.ENGLISH), noLinks, Filters.NONE, _ -> Optional.empty(), null);
+        return new Search.Shard(
+                snapshot, new Splitter(Cues.ENGLISH), noLinks, Filters.NONE, _ -> Optional.empty(), null);
     }
 
     /** An import takes any events. Its file only has to be one that the ledger has not seen. */
     private void index() throws IOException {
-        Path file = Sandbox.write(sandbox.root.resolve("import"), UUID.randomUUID().toString());
+        Path file =
+                Sandbox.write(sandbox.root.resolve("import"), UUID.randomUUID().toString());
         try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive();
                 Ledger ledger = Ledger.forWriting(store)) {
             FileImport.Format events = (_, sink) -> {

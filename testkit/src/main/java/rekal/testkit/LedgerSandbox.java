@@ -29,7 +29,8 @@ public abstract class LedgerSandbox extends Sandbox {
             new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
     /** Starting DuckDB costs more than most queries, so each thread keeps an instance, and attaches one ledger at a time. */
-    private static final ThreadLocal<Connection> DUCKDB = ThreadLocal.withInitial(() -> unchecked(LedgerSandbox::startDuckDb));
+    private static final ThreadLocal<Connection> DUCKDB =
+            ThreadLocal.withInitial(() -> unchecked(LedgerSandbox::startDuckDb));
 
     private interface Work<T> {
         T with(Statement statement) throws SQLException;
@@ -37,7 +38,9 @@ public abstract class LedgerSandbox extends Sandbox {
 
     protected LedgerSandbox(Path directory, String name, String... initOptions) {
         super(directory, name, initOptions);
-        variables.put("REKAL_LAUNCHER", script(root.resolve("launcher"), "#!/bin/sh\n").toString());
+        variables.put(
+                "REKAL_LAUNCHER",
+                script(root.resolve("launcher"), "#!/bin/sh\n").toString());
     }
 
     /** Captures at the commits that the hooks have queued, as any command does before it reads. */

@@ -27,7 +27,8 @@ public class Sandbox {
     private static final Duration LIMIT = Duration.ofMinutes(3);
     private static final List<String> INHERITED =
             List.of("PATH", "HF_ENDPOINT", "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE");
-    private static final Pattern NO_DOWNLOAD = Pattern.compile("cannot download|forbids the download|to a hub that does");
+    private static final Pattern NO_DOWNLOAD =
+            Pattern.compile("cannot download|forbids the download|to a hub that does");
 
     public final Path root;
     public final Path home;

@@ -34,7 +34,8 @@ public final class Template {
         return unchecked(() -> {
             Path root = directory.toRealPath();
             for (Path path : paths.subList(1, paths.size())) {
-                Path copy = Files.copy(path, root.resolve(original.relativize(path)), StandardCopyOption.COPY_ATTRIBUTES);
+                Path copy =
+                        Files.copy(path, root.resolve(original.relativize(path)), StandardCopyOption.COPY_ATTRIBUTES);
                 if (isTextThatNamesOriginal(path)) {
                     Files.writeString(copy, Files.readString(path).replace(original.toString(), root.toString()));
                 }
@@ -45,6 +46,7 @@ public final class Template {
 
     private boolean isTextThatNamesOriginal(Path path) throws IOException {
         String bytes = Files.isRegularFile(path) ? Files.readString(path, ISO_8859_1) : "";
-        return !bytes.contains("\0") && bytes.contains(new String(original.toString().getBytes(UTF_8), ISO_8859_1));
+        return !bytes.contains("\0")
+                && bytes.contains(new String(original.toString().getBytes(UTF_8), ISO_8859_1));
     }
 }

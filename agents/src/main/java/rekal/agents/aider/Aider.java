@@ -75,7 +75,8 @@ public final class Aider implements Agent {
     @Override
     public boolean importFrom(ImportFile input, EventSink sink) throws IOException {
         HistoryParser parser = new HistoryParser(input.file(), zone, true, Json.ABSENT, sink);
-        if (input.content().isJson() || parser.kindOf(new Json(input.content().opening())) == RecordCounts.Kind.UNKNOWN) {
+        if (input.content().isJson()
+                || parser.kindOf(new Json(input.content().opening())) == RecordCounts.Kind.UNKNOWN) {
             return false;
         }
         parser.accept(new Json(input.content().text()));

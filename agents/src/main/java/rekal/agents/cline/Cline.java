@@ -245,8 +245,7 @@ public final class Cline implements Agent {
             return false;
         }
         String folder = nameOf(parentOf(file));
-        return input.feed(
-                taskParser(folder.matches("\\d{13}") ? folder : input.id(), input.file(), Json.ABSENT, sink));
+        return input.feed(taskParser(folder.matches("\\d{13}") ? folder : input.id(), input.file(), Json.ABSENT, sink));
     }
 
     @Override

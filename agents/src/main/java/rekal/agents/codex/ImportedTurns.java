@@ -70,7 +70,10 @@ final class ImportedTurns {
 
     /** The id of the session that a thread was imported from, which Codex notes in its home folder. */
     static Optional<String> originalOf(String thread, Path home) {
-        return WholeRecords.jsonOrAbsent(home.resolve("external_agent_session_imports.json")).get("records").items().stream()
+        return WholeRecords.jsonOrAbsent(home.resolve("external_agent_session_imports.json"))
+                .get("records")
+                .items()
+                .stream()
                 .filter(record -> record.text("imported_thread_id").equals(thread))
                 .map(record -> record.text("source_path").replaceAll("^.*[/\\\\]|\\.\\w+$", ""))
                 .findFirst();

@@ -102,7 +102,8 @@ public final class Cursor implements Agent {
             return input.feed(new BubbleParser(input.id(), "", sink));
         }
         TranscriptParser parser = new TranscriptParser(input.id(), null, input.file(), Json.ABSENT, sink);
-        if (input.content().head().isEmpty() && input.content().opening().stripLeading().startsWith("user:\n<user_query>")) {
+        if (input.content().head().isEmpty()
+                && input.content().opening().stripLeading().startsWith("user:\n<user_query>")) {
             parser.accept(new Json(input.content().text()));
             return true;
         }

@@ -123,9 +123,7 @@ public final class Gemini implements Agent {
         return input.opensWith(record -> record.get("projectHash").isText()
                         || record.text("type").equals("gemini"))
                 && PathTracker.feed(
-                        input,
-                        (state, path) -> new GeminiParser(input.id(), null, "", _ -> false, state, path),
-                        sink);
+                        input, (state, path) -> new GeminiParser(input.id(), null, "", _ -> false, state, path), sink);
     }
 
     /** A chat does not say how it was run. But the terminal interface adds each prompt to logs.json, and a headless run does not. */

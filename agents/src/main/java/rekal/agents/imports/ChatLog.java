@@ -45,7 +45,8 @@ final class ChatLog {
     /** Returns false if no line starts a turn. */
     static boolean read(ImportFile input, EventSink sink) throws IOException {
         // A terminal leaves colour codes in a log, and a web page spaces that do not break.
-        List<String> lines = input.content().text()
+        List<String> lines = input.content()
+                .text()
                 .replaceAll("\\e\\[[\\d;]{0,32}m", "")
                 .replace('\u00A0', ' ')
                 .lines()
@@ -111,12 +112,14 @@ final class ChatLog {
                 .map(label -> label.group("name"))
                 .findFirst();
         if (roles.size() < 2 && stranger.isPresent()) {
-            input.losses().warn(
-                    "'" + stranger.get()
-                            + ":' is not known to start a turn, so what follows it was left out or joined to the turn above. 'User:' and 'Assistant:' are known");
+            input.losses()
+                    .warn(
+                            "'" + stranger.get()
+                                    + ":' is not known to start a turn, so what follows it was left out or joined to the turn above. 'User:' and 'Assistant:' are known");
         } else if (above.size() > 1) {
-            input.losses().warn("left out " + (above.size() - 1) + " line(s) between its title and its first turn, from '"
-                    + Titles.shorten(above.get(1)) + "' on");
+            input.losses()
+                    .warn("left out " + (above.size() - 1) + " line(s) between its title and its first turn, from '"
+                            + Titles.shorten(above.get(1)) + "' on");
         }
     }
 

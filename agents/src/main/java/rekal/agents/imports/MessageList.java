@@ -130,16 +130,17 @@ final class MessageList implements RecordParser {
                 .map(known -> new Message(
                         known,
                         text,
-                        input.losses().time(field(
-                                record,
-                                "timestamp",
-                                "ts",
-                                "time",
-                                "date",
-                                "datetime",
-                                "created",
-                                "createdat",
-                                "createtime")),
+                        input.losses()
+                                .time(field(
+                                        record,
+                                        "timestamp",
+                                        "ts",
+                                        "time",
+                                        "date",
+                                        "datetime",
+                                        "created",
+                                        "createdat",
+                                        "createtime")),
                         field(record, "tokens").number()));
     }
 

@@ -67,15 +67,12 @@ class ClaudeCodeTest extends ReaderTestCase {
     @Test
     void aResponsesTokensHaveOneKeyAlsoInASubagent() {
         String response = "msg_01SharedByThreeLines";
-        ClaudeTranscript session = fixtures.claude()
-                .human("go")
-                .response(response, 2, text("one"))
-                .response(response, 2, text("two"));
+        ClaudeTranscript session =
+                fixtures.claude().human("go").response(response, 2, text("one")).response(response, 2, text("two"));
         read();
         session.response(response, 61, text("three"));
         session.subagent("a1").human("look").response(response, 61, text("three"));
-        assertThat(read().tokens())
-                .containsExactly("claude-test|4|61|100");
+        assertThat(read().tokens()).containsExactly("claude-test|4|61|100");
     }
 
     @Test
@@ -170,10 +167,11 @@ class ClaudeCodeTest extends ReaderTestCase {
         session.result(session.call("Bash", "command", "cat log"), "\nExit code 1\nthe user said: not really", true);
 
         Events events = read();
-        assertThat(events.turns())
-                .containsExactly("human|keep x", "assistant|Which store?", "human|SQLite");
+        assertThat(events.turns()).containsExactly("human|keep x", "assistant|Which store?", "human|SQLite");
         assertThat(events.calls()).containsExactly("a.txt|refused", "AskUserQuestion|ok", "cat log|error");
-        assertThat(events.callEvents()).map(call -> call.use().tool()).containsExactly("Edit", "AskUserQuestion", "Bash");
+        assertThat(events.callEvents())
+                .map(call -> call.use().tool())
+                .containsExactly("Edit", "AskUserQuestion", "Bash");
         assertThat(events.errors()).containsExactly("cat log|Exit code 1");
     }
 
@@ -192,7 +190,8 @@ class ClaudeCodeTest extends ReaderTestCase {
 
     @Test
     void readsEachKindOfTitle() {
-        ClaudeTranscript session = fixtures.claude().human("why is the build slow?").assistant("caching");
+        ClaudeTranscript session =
+                fixtures.claude().human("why is the build slow?").assistant("caching");
         session.line(object("type", "summary", "summary", "Slow build", "leafUuid", session.last))
                 .line(object("type", "custom-title", "customTitle", "Pelican"))
                 .line(object("type", "ai-title", "aiTitle", "Generated"));
@@ -249,7 +248,9 @@ class ClaudeCodeTest extends ReaderTestCase {
         Events events = read();
 
         List<UUID> keys = events.of(original.id).keys();
-        assertThat(events.of(copy.id).keys()).startsWith(keys.get(0), keys.get(1)).hasSize(3);
+        assertThat(events.of(copy.id).keys())
+                .startsWith(keys.get(0), keys.get(1))
+                .hasSize(3);
         assertThat(events.of(fork.id).keys()).containsExactly(keys.get(1));
     }
 
@@ -321,7 +322,9 @@ class ClaudeCodeTest extends ReaderTestCase {
         session.result(call, "ok", false, "toolUseResult", patch);
 
         assertThat(read().ofType(Event.ToolResult.class))
-                .map(result -> result.written().replaced(), result -> result.written().text())
+                .map(
+                        result -> result.written().replaced(),
+                        result -> result.written().text())
                 .containsExactly(tuple("kept\nf(a);", "kept\nf(b);"));
     }
 

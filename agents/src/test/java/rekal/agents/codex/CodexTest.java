@@ -224,7 +224,9 @@ class CodexTest extends ReaderTestCase {
         assertThat(ownTurns.apply(fork)).containsExactly("human|other way", "assistant|answer");
         assertThat(ownTurns.apply(child)).containsExactly("assistant|count", "assistant|eleven");
         assertThat(events.of(child.id).sessions()).map(SessionRef::parentId).containsExactly(parent.id);
-        assertThat(events.ofType(Event.Usage.class).stream().map(Event.Usage::key).distinct())
+        assertThat(events.ofType(Event.Usage.class).stream()
+                        .map(Event.Usage::key)
+                        .distinct())
                 .hasSize(3);
         assertThat(events.tokens()).containsExactly((turnIds ? "gpt-test" : "null") + "|90|10|40");
         assertThat(events.calls()).hasSize(3);

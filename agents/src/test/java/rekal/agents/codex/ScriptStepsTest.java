@@ -137,8 +137,8 @@ class ScriptStepsTest extends ReaderTestCase {
                                 2));
         Events events = read();
 
-        assertThat(events.calls()).containsExactly("git commit -m Refused|error", "git commit -m Made|ok", "make|error");
-        assertThat(events.commits())
-                .containsExactly("1234567|Made");
+        assertThat(events.calls())
+                .containsExactly("git commit -m Refused|error", "git commit -m Made|ok", "make|error");
+        assertThat(events.commits()).containsExactly("1234567|Made");
     }
 }

@@ -79,8 +79,7 @@ class GeminiTest extends ReaderTestCase {
                         "Plan rejected. User feedback: Keep it small\\n\\nThe plan is stored at: /plans/a.md\\nRevise the plan."),
                 geminiCall("c", "read_file", "{'file_path':'notes'}", "User feedback: this is a file"));
 
-        assertThat(read().turns())
-                .containsExactly("assistant|Which store?", "human|SQLite", "human|Keep it small");
+        assertThat(read().turns()).containsExactly("assistant|Which store?", "human|SQLite", "human|Keep it small");
         assertThat(read().calls()).containsExactly("ask_user|ok", "exit_plan_mode|refused", "notes|ok");
     }
 

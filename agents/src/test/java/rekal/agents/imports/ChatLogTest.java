@@ -10,7 +10,8 @@ import rekal.agents.ReaderTestCase;
 class ChatLogTest extends ReaderTestCase {
     @Test
     void labelsInsideATurnAreItsText() throws IOException {
-        Events events = importText("User: see\nuser: postgres\n  User: indented\nGitHub Copilot: rules\n- **User:** must exist\n");
+        Events events = importText(
+                "User: see\nuser: postgres\n  User: indented\nGitHub Copilot: rules\n- **User:** must exist\n");
 
         assertThat(events.turns())
                 .containsExactly(
@@ -19,13 +20,15 @@ class ChatLogTest extends ReaderTestCase {
 
     @Test
     void aLabelInACodeBlockStartsNoTurn() throws IOException {
-        assertThat(importText("User: hi\n```\nAssistant: quoted\n```\nAssistant: Hello").turns())
+        assertThat(importText("User: hi\n```\nAssistant: quoted\n```\nAssistant: Hello")
+                        .turns())
                 .containsExactly("human|hi\n```\nAssistant: quoted\n```", "assistant|Hello");
     }
 
     @Test
     void anUnknownSpeakerIsNamedInAWarning() throws IOException {
-        assertThat(importText("Support\nCaller: It is slow.\nAssistant: Since when?\n").problems())
+        assertThat(importText("Support\nCaller: It is slow.\nAssistant: Since when?\n")
+                        .problems())
                 .singleElement()
                 .asString()
                 .contains("'Caller:'");

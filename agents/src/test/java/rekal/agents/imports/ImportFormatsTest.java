@@ -84,7 +84,9 @@ class ImportFormatsTest extends ReaderTestCase {
         }
 
         byte[] marked = "\uFEFFUser: Größe\n".getBytes(StandardCharsets.UTF_32LE);
-        assertThat(importBytes(marked, Charset.forName("shift_jis")).onlyLatest().turns())
+        assertThat(importBytes(marked, Charset.forName("shift_jis"))
+                        .onlyLatest()
+                        .turns())
                 .containsExactly("human|Größe");
     }
 

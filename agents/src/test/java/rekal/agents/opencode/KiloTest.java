@@ -16,7 +16,11 @@ class KiloTest extends ReaderTestCase {
         Path database = OpenCodeFiles.kiloDatabase(fixtures).file();
         Path renamed = Files.copy(database, database.resolveSibling("backup.db"));
 
-        assertThat(importFile(database).onlyLatest().sessions()).map(SessionRef::source).containsExactly("kilo");
-        assertThat(importFile(renamed).onlyLatest().sessions()).map(SessionRef::source).containsExactly("opencode");
+        assertThat(importFile(database).onlyLatest().sessions())
+                .map(SessionRef::source)
+                .containsExactly("kilo");
+        assertThat(importFile(renamed).onlyLatest().sessions())
+                .map(SessionRef::source)
+                .containsExactly("opencode");
     }
 }

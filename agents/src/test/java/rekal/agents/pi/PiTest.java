@@ -23,8 +23,7 @@ class PiTest extends ReaderTestCase {
                 """);
 
         Events events = read();
-        assertThat(events.turns())
-                .containsExactly("human|first try", "assistant|first answer", "human|review this");
+        assertThat(events.turns()).containsExactly("human|first try", "assistant|first answer", "human|review this");
         assertThat(events.live()).containsExactly("review this");
         assertThat(events.undone()).containsExactly("first try", "first answer");
     }

@@ -49,7 +49,8 @@ final class EarlierSessions {
         }
         boolean hadAnother = sameProject.isPresent();
         Instant gitMade = PathHistory.gitMadeAt(root);
-        // A fresh clone usually replaces a clone of the same project, but a folder that was moved there can replace any.
+        // A fresh clone usually replaces a clone of the same project, but a folder that was moved there can replace
+        // any.
         int needed = gitMade.isBefore(arrival) ? 1 : TELLING_PATHS;
         List<Work> before = new ArrayList<>();
         for (Transcript transcript : transcripts.stream()
@@ -58,7 +59,8 @@ final class EarlierSessions {
             Work work = new Work(transcript);
             transcript.skim(work);
             boolean madeCommit = work.madeCommit();
-            // The first commit may differ only because it was amended, so an earlier session's commit that is found here wins.
+            // The first commit may differ only because it was amended, so an earlier session's commit that is found
+            // here wins.
             if (hadAnother ? madeCommit && work.started.isBefore(gitMade) : madeCommit || work.isFound()) {
                 return lastMisfit(before, needed).map(time -> new Taken(time, false));
             }
@@ -68,7 +70,8 @@ final class EarlierSessions {
             }
             before.add(work);
         }
-        // A linked worktree or a new project is not a fresh clone, so earlier sessions there are not assumed to be its own.
+        // A linked worktree or a new project is not a fresh clone, so earlier sessions there are not assumed to be its
+        // own.
         boolean mayBeSame = !hadAnother && repository.isMainWorkTree(root) && existedBefore(arrival);
         return mayBeSame && lastMisfit(before, needed).isEmpty()
                 ? Optional.empty()

@@ -87,7 +87,10 @@ public final class FileImport implements BatchBuilder.Input {
         if (!found) {
             throw new IOException("it is in " + format + "'s format, but has no turns or tool calls");
         }
-        input.losses().warnings().stream().distinct().map(capture.scrubber()::text).forEach(warnings);
+        input.losses().warnings().stream()
+                .distinct()
+                .map(capture.scrubber()::text)
+                .forEach(warnings);
         return new Imported(format, grown.size(), turns, input.losses().damaged());
     }
 

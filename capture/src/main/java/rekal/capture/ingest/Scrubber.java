@@ -174,8 +174,10 @@ final class Scrubber {
                 .limit(MAX_PATHS)
                 .filter(word -> word.matches("(?:\\.\\.|~)/.*|/(?!dev/|tmp/[^/]*$).*/.*"))
                 .map(word -> places.absolute(word.startsWith("..") ? folder + "/" + word : word))
-                .filter(path ->
-                        path != null && new File(path).isFile() && !new File(path).canExecute() && isOutside(path, time))
+                .filter(path -> path != null
+                        && new File(path).isFile()
+                        && !new File(path).canExecute()
+                        && isOutside(path, time))
                 .findFirst()
                 .orElse(null);
     }

@@ -90,8 +90,7 @@ public final class Batch {
             ledger.remember(rows);
         }
         if (!states.isEmpty()) {
-            ledger.execute(
-                    "DELETE FROM checkpoint_state WHERE file_path IN " + Sql.LIST, Sql.list(states.keySet()));
+            ledger.execute("DELETE FROM checkpoint_state WHERE file_path IN " + Sql.LIST, Sql.list(states.keySet()));
             FileState.append(ledger, states.values(), number);
         }
     }

@@ -143,8 +143,8 @@ public final class Ledger implements AutoCloseable {
         // Small row groups: DuckDB holds a whole one in memory to merge it, and skips the others in a scan.
         String options =
                 readOnly ? "READ_ONLY" : "ROW_GROUP_SIZE 8192" + (Files.exists(file) ? "" : ", BLOCK_SIZE 16384");
-        String sql =
-                "ATTACH " + Sql.quoted(file.toString()) + " AS " + NAME + " (TYPE duckdb, " + options + "); USE " + NAME;
+        String sql = "ATTACH " + Sql.quoted(file.toString()) + " AS " + NAME + " (TYPE duckdb, " + options + "); USE "
+                + NAME;
         for (long deadline = System.nanoTime() + PATIENCE.toNanos(); ; LockSupport.parkNanos(RETRY.toNanos())) {
             try (Statement statement = connection.createStatement()) {
                 statement.execute(sql);

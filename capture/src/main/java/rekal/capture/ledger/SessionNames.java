@@ -69,8 +69,7 @@ public record SessionNames(Ledger ledger) {
     public Map<UUID, String> holders(Table table, Collection<UUID> keys) {
         Map<UUID, String> holders = new HashMap<>();
         ledger.forEach(
-                "SELECT record_key, session_id FROM " + table.label() + " WHERE record_key IN "
-                        + Sql.amongKeys(keys),
+                "SELECT record_key, session_id FROM " + table.label() + " WHERE record_key IN " + Sql.amongKeys(keys),
                 row -> holders.put(row.key(1), row.text(2)));
         return holders;
     }

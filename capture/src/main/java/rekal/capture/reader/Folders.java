@@ -71,7 +71,8 @@ public final class Folders {
 
     /** The folder that one of an editor's {@code workspaceStorage} stands for. Empty for several, or one on another machine. */
     public static String ofWorkspace(Path storage) {
-        String address = WholeRecords.jsonOrAbsent(storage.resolve("workspace.json")).text("folder");
+        String address =
+                WholeRecords.jsonOrAbsent(storage.resolve("workspace.json")).text("folder");
         try {
             return address.startsWith("file:///")
                     ? URLDecoder.decode(address.substring("file://".length()).replace("+", "%2B"), UTF_8)

@@ -5,5 +5,6 @@ import java.util.Comparator;
 /** A range of characters to replace, the end excluded. */
 record Span(int start, int end, String replacement) {
     /** By start, and the longer one first. */
-    static final Comparator<Span> IN_ORDER = Comparator.comparingInt(Span::start).thenComparingInt(span -> -span.end());
+    static final Comparator<Span> IN_ORDER =
+            Comparator.comparingInt(Span::start).thenComparingInt(span -> -span.end());
 }

@@ -52,7 +52,9 @@ final class AgentSetup {
     static String agentCalled(String given) {
         String name = given.toLowerCase(Locale.ROOT);
         List<String> known = KnownAgents.registrable();
-        if (!known.contains(name) && !name.equals("import") && KnownAgents.sources().contains(name)) {
+        if (!known.contains(name)
+                && !name.equals("import")
+                && KnownAgents.sources().contains(name)) {
             throw new RekalException(Character.toUpperCase(name.charAt(0)) + name.substring(1)
                     + " cannot be set up by rekal. Plain 'rekal init' captures its conversations.");
         }

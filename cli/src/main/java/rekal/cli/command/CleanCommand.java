@@ -78,12 +78,13 @@ final class CleanCommand extends Action {
         if (purge) {
             throw new RekalException("give --purge for this repository, or --copy for one that is gone, but not both.");
         }
-        Optional<Copy> deleted = new GoneCopies(invocation.environment()).delete(
-                name,
-                found -> consent.isGiven(
-                        console,
-                        "Delete the copy of " + CopyOffer.describe(found)
-                                + "? Those whose transcripts have expired will be lost for good."));
+        Optional<Copy> deleted = new GoneCopies(invocation.environment())
+                .delete(
+                        name,
+                        found -> consent.isGiven(
+                                console,
+                                "Delete the copy of " + CopyOffer.describe(found)
+                                        + "? Those whose transcripts have expired will be lost for good."));
         if (deleted.isEmpty()) {
             return NOTHING;
         }

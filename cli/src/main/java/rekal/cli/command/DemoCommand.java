@@ -53,16 +53,19 @@ final class DemoCommand extends Action {
             ReadView view = engine.read(Progress.NONE);
             search(view, console, "Ask why the code is as it is:", "why not a fixed retry delay");
             command(console, "Or go from a line to the conversation that wrote it:", "why " + LINE);
-            new WhyText(console, new Explainer(view).answer(WhyRequest.of(LINE)), false, new DroppedWork(view)::isOf).print();
+            new WhyText(console, new Explainer(view).answer(WhyRequest.of(LINE)), false, new DroppedWork(view)::isOf)
+                    .print();
             command(console, "Find what was tried and dropped:", "search --state abandoned");
             new SearchText(console, false, hit -> new DroppedWork(view).isOf(hit.session()))
-                    .print(new Searcher(view).search(
-                            new SearchRequest("", Mode.HYBRID, 1, Filters.NONE.inState(CodeStatus.State.ABANDONED))));
+                    .print(new Searcher(view)
+                            .search(new SearchRequest(
+                                    "", Mode.HYBRID, 1, Filters.NONE.inState(CodeStatus.State.ABANDONED))));
             search(view, console, "Identifiers match in any spelling:", "get_account_by_id");
             if (ModelLookup.of(engine.repository()).status().inUse() == null) {
                 console.print("\nWith a model, search also goes by meaning. 'rekal model download' fetches one.");
             } else {
-                search(view,
+                search(
+                        view,
                         console,
                         "None of these words is in any conversation, so only meaning can answer:",
                         "floating arithmetic money mistakes");

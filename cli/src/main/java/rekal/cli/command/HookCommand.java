@@ -34,7 +34,9 @@ final class HookCommand extends Action {
     int run(Invocation invocation, Console console) {
         try (Engine engine = invocation.open()) {
             new HookAnswers(engine)
-                    .to(AgentSetup.agentCalled(agent), new String(invocation.in().readNBytes(MOST_BYTES), UTF_8))
+                    .to(
+                            AgentSetup.agentCalled(agent),
+                            new String(invocation.in().readNBytes(MOST_BYTES), UTF_8))
                     .ifPresent(console::print);
         } catch (IOException cause) {
             throw RekalException.cannot("read the hook's event", cause);

@@ -80,8 +80,8 @@ final class LogCommand extends Action {
                         .collect(Collectors.joining("  ")))
                 + (entry.subject() == null ? "" : "  " + console.styled(Style.BOLD, Text.oneLine(entry.subject()))));
         for (LogEntry.Part part : entry.sessions()) {
-            lines.add("  " + console.styled(Style.NAME, part.shortId()) + "  " + part.source() + "  " + roleOf(part) + "  "
-                    + Text.oneLine(part.title()));
+            lines.add("  " + console.styled(Style.NAME, part.shortId()) + "  " + part.source() + "  " + roleOf(part)
+                    + "  " + Text.oneLine(part.title()));
         }
         return lines;
     }

@@ -21,7 +21,7 @@ final class LspCommand extends Action {
     int run(Invocation invocation, Console console) {
         boolean orderly = EditorServer.serve(
                 VersionCommand.version(),
-                new Workspace(invocation.environment(),  invocation.commands()),
+                new Workspace(invocation.environment(), invocation.commands()),
                 invocation.in(),
                 invocation.out());
         return orderly ? DONE : NOTHING;

@@ -126,11 +126,7 @@ final class SearchCommand extends Action {
                     Instant known = asOf.resolve(engine, console);
                     return new CrossSearch.Question(request(engine, console, known), known);
                 });
-                int exitCode = tell(
-                        found,
-                        console,
-                        search::wasDropped,
-                        () -> "nothing found in these repositories.");
+                int exitCode = tell(found, console, search::wasDropped, () -> "nothing found in these repositories.");
                 return all || several.failures().isEmpty() ? exitCode : ERROR;
             }
         }

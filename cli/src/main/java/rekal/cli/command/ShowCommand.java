@@ -147,6 +147,8 @@ final class ShowCommand extends Action {
 
     private static boolean isDropped(Conversation conversation, ReadView view) {
         CodeStatus code = conversation.footprint().code();
-        return code != null && code.state() == CodeStatus.State.ABANDONED && new DroppedWork(view).isOf(conversation.session());
+        return code != null
+                && code.state() == CodeStatus.State.ABANDONED
+                && new DroppedWork(view).isOf(conversation.session());
     }
 }

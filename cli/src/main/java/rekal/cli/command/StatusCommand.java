@@ -101,7 +101,9 @@ final class StatusCommand extends Action {
         List<String> notes = new ArrayList<>();
         List<Copy> copies = new GoneCopies(invocation.environment()).list(notes::add);
         List<Entry> entries = !copies.isEmpty()
-                        && new KnownRepositories(invocation.environment().home()).list().isEmpty()
+                        && new KnownRepositories(invocation.environment().home())
+                                .list()
+                                .isEmpty()
                 ? List.of()
                 : entries(invocation, notes);
         if (json) {
@@ -128,7 +130,8 @@ final class StatusCommand extends Action {
 
     private static List<Entry> entries(Invocation invocation, List<String> notes) {
         try (SeveralRepositories several = SeveralRepositories.all(invocation)) {
-            Map<Path, StatusView> views = several.each(engine -> StatusView.of(new StatusCheck(engine).run(), new RecallLog(engine.store()).history()));
+            Map<Path, StatusView> views = several.each(
+                    engine -> StatusView.of(new StatusCheck(engine).run(), new RecallLog(engine.store()).history()));
             notes.addAll(several.failures());
             return views.entrySet().stream()
                     .map(each -> new Entry(each.getKey(), each.getValue()))

@@ -82,7 +82,8 @@ final class ThawCommand extends Action {
                             console.note("the snapshot was taken on " + branch + ", and you are not on that branch."));
             ThawResult thawed = worktree == null
                     ? snapshots.preview(found.get(), paths)
-                    : snapshots.openInWorktree(found.get(), invocation.environment().resolve(worktree), dryRun);
+                    : snapshots.openInWorktree(
+                            found.get(), invocation.environment().resolve(worktree), dryRun);
             if (worktree == null && !dryRun && !thawed.changesNothing()) {
                 if (!consent.isGiven(
                         console,

@@ -79,8 +79,10 @@ final class WatchCommand extends Action {
             watch.captured();
             if (freeze
                     && (once || capture.filter(report -> report.sessions() > 0).isPresent())) {
-                console.note(
-                        "froze " + new Snapshots(engine.requireLedger()).freeze("watch", () -> {}).shortId());
+                console.note("froze "
+                        + new Snapshots(engine.requireLedger())
+                                .freeze("watch", () -> {})
+                                .shortId());
             }
             CheckpointCommand.finish(
                     engine,

@@ -38,7 +38,8 @@ final class ConversationFiles {
 
     /** The file, with the line at which a turn starts. */
     Location write(Path root, String session, long turn) {
-        Json conversation = workspace.ask(root, "", "show", "--json", "--", session).json();
+        Json conversation =
+                workspace.ask(root, "", "show", "--json", "--", session).json();
         Json about = conversation.get("session");
         List<String> lines = new ArrayList<>(List.of(
                 "# " + Text.oneLine(about.text("title")),

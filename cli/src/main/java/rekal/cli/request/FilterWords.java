@@ -131,7 +131,9 @@ public final class FilterWords {
                 state == null
                         ? null
                         : Choices.oneOf(
-                                CodeStatus.State.values(), state.replace('_', '-').replace(' ', '-'), "--state"));
+                                CodeStatus.State.values(),
+                                state.replace('_', '-').replace(' ', '-'),
+                                "--state"));
     }
 
     /** The names that the help lists, looked up only when it is printed. */

@@ -36,12 +36,11 @@ public final class Times {
                         .toInstant());
             }
             if (word.equals("today") || word.equals("yesterday") || word.matches("\\d{4}-\\d\\d-\\d\\d")) {
-            LocalDate day =
-                    switch (word) {
-                        case "today" -> now.toLocalDate();
-                        case "yesterday" -> now.toLocalDate().minusDays(1);
-                        default -> LocalDate.parse(word);
-                    };
+                LocalDate day = switch (word) {
+                    case "today" -> now.toLocalDate();
+                    case "yesterday" -> now.toLocalDate().minusDays(1);
+                    default -> LocalDate.parse(word);
+                };
                 return between(day, day.plusDays(1), now.getZone());
             }
             if (word.matches("\\d{4}-\\d\\d")) {

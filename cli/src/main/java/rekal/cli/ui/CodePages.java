@@ -102,8 +102,7 @@ record CodePages(ReadView view) {
     Object file(String path, @Nullable String at) {
         // Taken before the blame, so that a later click on a line can tell whether the file has changed since.
         String version = at == null ? versionOf(path) : "";
-        FileBlame blame =
-                new Blamer(view).blame(new BlameRequest(placeOf(path, at), at, null, 1, Integer.MAX_VALUE));
+        FileBlame blame = new Blamer(view).blame(new BlameRequest(placeOf(path, at), at, null, 1, Integer.MAX_VALUE));
         Map<String, Integer> numbers = new HashMap<>();
         List<String> titles = new ArrayList<>();
         List<Integer> writers = new ArrayList<>();
@@ -129,8 +128,8 @@ record CodePages(ReadView view) {
             return new Changed(true);
         }
         // As a range, the number cannot be taken for a part of the file's name.
-        return WhyView.of(new Explainer(view).answer(
-                new WhyRequest(placeOf(path, at) + ":" + line + "-" + line, at, LINE_SESSIONS)));
+        return WhyView.of(new Explainer(view)
+                .answer(new WhyRequest(placeOf(path, at) + ":" + line + "-" + line, at, LINE_SESSIONS)));
     }
 
     private String placeOf(String path, @Nullable String at) {
@@ -161,21 +160,21 @@ record CodePages(ReadView view) {
 
     /** The sessions of the commits that a merge brought in. */
     Object merged(String sha) {
-        return new Explainer(view).explain(sha, LINE_SESSIONS).sessions().stream()
-                .map(source -> new Maker(
-                        source.place().sessionId(),
-                        source.place().turn(),
-                        source.session().title(),
-                        source.evidence().stream().map(Evidence::label).toList()))
-                .toList();
+        return new Explainer(view)
+                .explain(sha, LINE_SESSIONS).sessions().stream()
+                        .map(source -> new Maker(
+                                source.place().sessionId(),
+                                source.place().turn(),
+                                source.session().title(),
+                                source.evidence().stream().map(Evidence::label).toList()))
+                        .toList();
     }
 
     /** Against the snapshot before it on the same commit, or else that commit. */
     Object snapshot(String id) {
         Snapshots snapshots = new Snapshots(view.repository());
-        Frozen frozen = snapshots
-                .named(id)
-                .orElseThrow(() -> new RekalException("no snapshot's id starts with '" + id + "'."));
+        Frozen frozen =
+                snapshots.named(id).orElseThrow(() -> new RekalException("no snapshot's id starts with '" + id + "'."));
         String before = snapshots.list().reversed().stream()
                 .filter(other -> other.time().isBefore(frozen.time())
                         && other.workTree().equals(frozen.workTree())

@@ -88,8 +88,8 @@ record PageApi(ReadView view, ZoneId zone) {
 
     private Object search(Map<String, String> query, int limit) {
         Filters filters = FilterWords.of(query).parse(view.repository(), null, () -> zone);
-        SearchResult result = new Searcher(view).search(
-                new SearchRequest(query.getOrDefault("q", "").strip(), Mode.HYBRID, limit, filters));
+        SearchResult result = new Searcher(view)
+                .search(new SearchRequest(query.getOrDefault("q", "").strip(), Mode.HYBRID, limit, filters));
         return new SearchPage(
                 SearchView.of(result.withNotes(ownNotes(result.notes())), false),
                 result.hits().stream()
@@ -106,14 +106,15 @@ record PageApi(ReadView view, ZoneId zone) {
         Set<DigestRequest.Option> options = Stream.of(DigestRequest.Option.CORRECTIONS, DigestRequest.Option.MARKDOWN)
                 .filter(option -> query.containsKey(option.name().toLowerCase(Locale.ROOT)))
                 .collect(Collectors.toSet());
-        DigestPage page = new Digests(view).of(
-                new DigestRequest(
+        DigestPage page = new Digests(view)
+                .of(new DigestRequest(
                         query.get("target"),
                         query.get("about"),
                         FilterWords.of(query).parse(view.repository(), null, () -> zone),
                         null,
                         options));
-        return new DigestAnswer(page.text(), page.sessions().size(), DigestView.Statement.allOf(page), ownNotes(page.notes()));
+        return new DigestAnswer(
+                page.text(), page.sessions().size(), DigestView.Statement.allOf(page), ownNotes(page.notes()));
     }
 
     /** The view's notes are shown above every page, so an answer does not repeat them. */
@@ -122,23 +123,21 @@ record PageApi(ReadView view, ZoneId zone) {
     }
 
     private Object session(String id) {
-        Conversation conversation = new ConversationReader(view).show(
-                        new ShowRequest(id, null, 0, 0, Integer.MAX_VALUE, null, true, null))
+        Conversation conversation = new ConversationReader(view)
+                .show(new ShowRequest(id, null, 0, 0, Integer.MAX_VALUE, null, true, null))
                 .orElseThrow(() -> new RekalException("no session's id starts with '" + id + "'."));
         return new SessionPage(
                 ConversationView.of(
-                        conversation,
-                        true,
-                        new ConversationReader(view).callDetails(conversation.session())),
-                DigestView.Statement.allOf(
-                        new Digests(view).of(DigestRequest.of(conversation.session().id(), null))),
+                        conversation, true, new ConversationReader(view).callDetails(conversation.session())),
+                DigestView.Statement.allOf(new Digests(view)
+                        .of(DigestRequest.of(conversation.session().id(), null))),
                 new Sources(view.repository())
-                        .commits(conversation.footprint().commits().stream()
-                                .map(Footprint.Made::sha)
-                                .toList())
-                        .stream()
-                        .map(CodePages.Commit::of)
-                        .toList(),
+                                .commits(conversation.footprint().commits().stream()
+                                        .map(Footprint.Made::sha)
+                                        .toList())
+                                .stream()
+                                .map(CodePages.Commit::of)
+                                .toList(),
                 conversation.subagents().stream()
                         .map(subagent -> new Subagent(
                                 subagent.id(), subagent.title(), subagent.startedAt(), subagent.turnCount()))

@@ -50,8 +50,8 @@ class CopyCommandsTest extends WithRemote {
         assertThat(init()).contains("1 session(s) brought back", "is damaged");
         assertThat(repository.json("status", "--all").get("copies").items())
                 .singleElement()
-                .matches(gone -> gone.get("damaged").isTrue()
-                        && gone.text("repository").equals(repository.folder.toString()));
+                .matches(gone ->
+                        gone.get("damaged").isTrue() && gone.text("repository").equals(repository.folder.toString()));
     }
 
     @Test

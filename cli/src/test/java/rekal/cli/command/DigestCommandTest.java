@@ -39,7 +39,8 @@ class DigestCommandTest extends InRepository {
     }
 
     private ClaudeTranscript works(ClaudeTranscript session, String request, String file, String text, String summary) {
-        return work.next(work.writes(work.next(session).human(request), file, text)).assistant(summary);
+        return work.next(work.writes(work.next(session).human(request), file, text))
+                .assistant(summary);
     }
 
     private ClaudeTranscript retries() {
@@ -383,7 +384,8 @@ class DigestCommandTest extends InRepository {
                 "_@bob_",
                 "感谢@acme/bob");
         repository.git("switch", "--quiet", "--create", "topic");
-        ClaudeTranscript session = work.next(repository.claude()).human("Please add retries, which fixes " + address + ".");
+        ClaudeTranscript session =
+                work.next(repository.claude()).human("Please add retries, which fixes " + address + ".");
         references.forEach(reference -> session.assistant("This fixes " + reference + " because the delay is capped."));
         work.writes(session.assistant("/close"), "@bob/#7.java", RETRY);
         work.commit("Retry, because that fixes #7");

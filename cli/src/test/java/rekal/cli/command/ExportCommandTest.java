@@ -15,6 +15,7 @@ class ExportCommandTest extends InRepository {
     void makeTheFirstCommit() {
         timeline = new Timeline(repository);
     }
+
     @Test
     void aFilesEndingNamesTheFormat() {
         ClaudeTranscript session = timeline.agentWrites("Retry.java", Timeline.RETRY);
@@ -36,7 +37,8 @@ class ExportCommandTest extends InRepository {
 
         String backup = repository.rekal("export").succeeded().out();
 
-        assertThat(repository.answering(backup, "import", "-").succeeded().out()).contains("nothing new");
+        assertThat(repository.answering(backup, "import", "-").succeeded().out())
+                .contains("nothing new");
         assertThat(repository.rekal("export", "HEAD").exitCode()).isEqualTo(1);
     }
 }

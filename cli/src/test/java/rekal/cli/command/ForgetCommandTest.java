@@ -18,8 +18,12 @@ class ForgetCommandTest extends InRepository {
         Sandbox.write(repository.folder.resolve("settings.txt"), SECRET);
         String snapshot = repository.json("freeze").text("id");
 
-        assertThat(repository.answering(SECRET + "\n", "forget", "--text").err()).contains("--yes");
-        assertThat(repository.answering(SECRET + "\n", "forget", "--text", "--yes").succeeded().out())
+        assertThat(repository.answering(SECRET + "\n", "forget", "--text").err())
+                .contains("--yes");
+        assertThat(repository
+                        .answering(SECRET + "\n", "forget", "--text", "--yes")
+                        .succeeded()
+                        .out())
                 .contains("rotate", session.file.toString(), snapshot.substring(0, 12));
         assertThat(repository.everythingStored()).doesNotContain(SECRET);
     }

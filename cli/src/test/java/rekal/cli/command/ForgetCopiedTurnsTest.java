@@ -25,7 +25,8 @@ import rekal.testkit.transcripts.Fixtures;
 class ForgetCopiedTurnsTest extends InRepository {
     @Test
     void aForgottenOriginalDoesNotComeBackByItsCopy() {
-        ClaudeTranscript original = repository.claude().human("Cap the delay").assistant("Looking.").assistant("It is capped.");
+        ClaudeTranscript original =
+                repository.claude().human("Cap the delay").assistant("Looking.").assistant("It is capped.");
         repository.checkpoint();
         repository
                 .rekal(
@@ -40,7 +41,8 @@ class ForgetCopiedTurnsTest extends InRepository {
                 Jsons.write(object("records", List.of(record))));
 
         repository.checkpoint();
-        assertThat(repository.rows("SELECT role, content FROM turns WHERE content <> '[FORGOTTEN]' ORDER BY turn_index"))
+        assertThat(repository.rows(
+                        "SELECT role, content FROM turns WHERE content <> '[FORGOTTEN]' ORDER BY turn_index"))
                 .containsExactly("human|Now add jitter", "assistant|Added.");
     }
 
@@ -52,7 +54,8 @@ class ForgetCopiedTurnsTest extends InRepository {
         Instant now = Instant.now();
         Batch batch = new Batch();
         batch.add(NewRows.session(id, session, id, null, null, now, now));
-        List<String> texts = List.of("Looking.\n\n" + CodexFiles.IMPORTED_CALL + "\n\nStill looking.", CodexFiles.IMPORTED_RESULT, quoted);
+        List<String> texts = List.of(
+                "Looking.\n\n" + CodexFiles.IMPORTED_CALL + "\n\nStill looking.", CodexFiles.IMPORTED_RESULT, quoted);
         for (int at = 0; at < texts.size(); at++) {
             batch.add(NewRows.turn(
                     new NewRows.TurnPlace(id.substring(0, 25) + at, id, at, 0),

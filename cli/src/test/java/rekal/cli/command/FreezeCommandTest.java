@@ -21,7 +21,8 @@ class FreezeCommandTest extends InRepository {
     @Test
     void snapshotsAreOutOfGitsReachAndOutliveItsGc() {
         String blob = repository.git(
-                "hash-object", timeline.type("private.txt", "not for the remote").toString());
+                "hash-object",
+                timeline.type("private.txt", "not for the remote").toString());
         String id = repository.json("freeze", "-m", "first\n\ntry").text("id");
         assertThat(repository.run("git", "cat-file", "-e", blob).exitCode()).isNotZero();
         repository.git("clean", "-fdx");

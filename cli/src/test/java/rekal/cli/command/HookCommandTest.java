@@ -52,11 +52,14 @@ class HookCommandTest extends InRepository {
                 "tool_input", Map.of("command", "make check"),
                 "error", ERROR));
 
-        Output output = repository.answering(event, "hook", "--agent", "claude-code").succeeded();
+        Output output =
+                repository.answering(event, "hook", "--agent", "claude-code").succeeded();
 
-        assertThat(JsonText.parse(output.out()).get("hookSpecificOutput").text("additionalContext")).contains(CAUSE);
+        assertThat(JsonText.parse(output.out()).get("hookSpecificOutput").text("additionalContext"))
+                .contains(CAUSE);
         assertThat(output.err()).isEmpty();
-        assertThat(repository.answering(event, "hook", "--agent", "claude-code")).isEqualTo(new Output(0, "", ""));
+        assertThat(repository.answering(event, "hook", "--agent", "claude-code"))
+                .isEqualTo(new Output(0, "", ""));
         assertThat(repository.rekal("status").out())
                 .contains("hooks last fired", "to claude-code, how a failure was mended: rekal show");
         repository.git("config", "rekal.recall", "everyone");

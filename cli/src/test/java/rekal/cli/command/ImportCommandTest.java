@@ -46,7 +46,9 @@ class ImportCommandTest extends InRepository {
         String text = "User: Why is the café closed today?\nAssistant: It is Monday.\n";
 
         assertThat(importing(text)).contains("2 turns in 1 session");
-        assertThat(repository.rekal("import", saved(text.replace("\n", "\r\n").getBytes(StandardCharsets.UTF_16))).out())
+        assertThat(repository
+                        .rekal("import", saved(text.replace("\n", "\r\n").getBytes(StandardCharsets.UTF_16)))
+                        .out())
                 .contains("nothing new");
         assertThat(repository.found("cafe", "--source", "import")).hasSize(1);
     }
@@ -56,8 +58,8 @@ class ImportCommandTest extends InRepository {
         String opening = "User: hi\nAssistant: Hello\nUser: please mend the cache\nAssistant: Done\n";
         importing(opening);
 
-        assertThat(importing(opening + "User: hi\n```\nAssistant: quoted\n```\nAssistant: token=ghp_"
-                                + "a1B2".repeat(9)))
+        assertThat(importing(
+                        opening + "User: hi\n```\nAssistant: quoted\n```\nAssistant: token=ghp_" + "a1B2".repeat(9)))
                 .contains("2 turns in 1 session");
         assertThat(importing(opening.replace("cache", "clock"))).contains("4 turns in 1 session");
         assertThat(repository.rows("FROM sessions")).hasSize(2);
@@ -173,11 +175,14 @@ class ImportCommandTest extends InRepository {
         Output refused = repository.rekal("import", log);
         assertThat(refused.exitCode()).isEqualTo(2);
         assertThat(refused.err()).contains("--encoding").hasLineCount(1);
-        assertThat(repository.rekal("import", "--encoding", "klingon", log).err()).contains("knows no 'klingon'");
+        assertThat(repository.rekal("import", "--encoding", "klingon", log).err())
+                .contains("knows no 'klingon'");
 
         repository.rekal("import", "--encoding", "KOI8-R", log).succeeded();
         byte[] piped = "User: 请修复缓存\n".getBytes(Charset.forName("GBK"));
-        repository.reading(new ByteArrayInputStream(piped), "import", "--encoding", "GBK", "-").succeeded();
+        repository
+                .reading(new ByteArrayInputStream(piped), "import", "--encoding", "GBK", "-")
+                .succeeded();
         assertThat(sessions()).containsExactly("Почини кэш", "请修复缓存");
     }
 
@@ -188,7 +193,11 @@ class ImportCommandTest extends InRepository {
         Output output = repository.answering("Caller: hi\nUser: hello", "import", "missing.md", ".", noTurns, "-");
 
         assertThat(output.err())
-                .contains("missing.md: there is no such file", "a folder", "claude-code's format, but has no turns", "'Caller:'");
+                .contains(
+                        "missing.md: there is no such file",
+                        "a folder",
+                        "claude-code's format, but has no turns",
+                        "'Caller:'");
         assertThat(repository.capturedTurns()).containsExactly("human|hello");
     }
 }

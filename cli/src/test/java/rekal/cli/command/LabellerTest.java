@@ -42,7 +42,10 @@ class LabellerTest extends InRepository {
     @Test
     void anotherLabellerChangesWhatSearchWhyDigestAndAHookPrint() {
         Map<String, Supplier<String>> commands = Map.of(
-                "search", () -> repository.rekal("search", "LIFETIME", "AccountCache").out(),
+                "search",
+                        () -> repository
+                                .rekal("search", "LIFETIME", "AccountCache")
+                                .out(),
                 "why", () -> repository.rekal("why", "Cache.java:2").out(),
                 "digest", () -> repository.rekal("digest", session).out(),
                 "hook", this::editTheLine);
@@ -56,11 +59,14 @@ class LabellerTest extends InRepository {
     /** In a new session each time, since a hook says each thing once. */
     private String editTheLine() {
         String event = JsonText.write(Map.of(
-                "session_id", UUID.randomUUID().toString(),
-                "hook_event_name", "PreToolUse",
-                "tool_name", "Edit",
+                "session_id",
+                UUID.randomUUID().toString(),
+                "hook_event_name",
+                "PreToolUse",
+                "tool_name",
+                "Edit",
                 "tool_input",
-                        Map.of("file_path", repository.folder + "/Cache.java", "old_string", LINE, "new_string", "")));
+                Map.of("file_path", repository.folder + "/Cache.java", "old_string", LINE, "new_string", "")));
         return repository.answering(event, "hook", "--agent", "claude-code").out();
     }
 }

@@ -47,7 +47,8 @@ class LongHistoryTest extends InRepository {
     private void add(String subject, Map<String, String> files) {
         timeline.pass(Duration.ofMinutes(1));
         stream.append("commit refs/heads/long\nmark :" + ++marks + "\ncommitter Dev <dev@example.com> "
-                + timeline.now().getEpochSecond() + " +0000\n" + data(subject) + (marks == 1 ? "from refs/heads/main\n" : ""));
+                + timeline.now().getEpochSecond() + " +0000\n" + data(subject)
+                + (marks == 1 ? "from refs/heads/main\n" : ""));
         files.forEach((path, text) -> stream.append("M 644 inline " + path + "\n" + data(text)));
     }
 
@@ -72,7 +73,8 @@ class LongHistoryTest extends InRepository {
             String text = "waitUntilTheCacheIsWarm(" + random.nextInt(4) + ");\nretryTheWholeRequest("
                     + random.nextInt(4) + ");\n";
             if (number == 0 || random.nextInt(150) == 0) {
-                timeline.next(sessions.get(random.nextInt(sessions.size()))).edit(repository.folder.resolve(path), text);
+                timeline.next(sessions.get(random.nextInt(sessions.size())))
+                        .edit(repository.folder.resolve(path), text);
                 add("Step", Map.of(path, text));
             } else {
                 add("Step", random.nextInt(40) == 0 ? Map.of(path, text) : Map.of());

@@ -16,6 +16,7 @@ class MissingHistoryTest extends InRepository {
     void makeTheFirstCommit() {
         timeline = new Timeline(repository);
     }
+
     @Test
     void whySaysThatItDoesNotKnowYetWhileItsCommitWaits() {
         timeline.agentWrites("Retry.java", Timeline.RETRY);

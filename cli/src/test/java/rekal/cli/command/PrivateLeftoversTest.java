@@ -102,8 +102,8 @@ class PrivateLeftoversTest extends InRepository {
             large.seek(257 << 20);
             large.writeBytes(SECRET);
         }
-        Path broken =
-                Sandbox.write(output.resolveSibling("2.txt"), Arrays.copyOf(Zstd.compress(Timeline.RETRY.getBytes(UTF_8)), 30));
+        Path broken = Sandbox.write(
+                output.resolveSibling("2.txt"), Arrays.copyOf(Zstd.compress(Timeline.RETRY.getBytes(UTF_8)), 30));
 
         Json outcome = JsonText.parse(repository
                 .answering(SECRET, "forget", "--text", "--yes", "--json")

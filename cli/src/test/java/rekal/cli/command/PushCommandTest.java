@@ -35,9 +35,15 @@ class PushCommandTest extends WithRemote {
     void forgetTakesSharedTextBackOrLeavesThatToTheNextPush() {
         repository.rekal("push", "--yes").succeeded();
 
-        assertThat(repository.answering("twelve times", "forget", "--text", "--yes").succeeded().err())
+        assertThat(repository
+                        .answering("twelve times", "forget", "--text", "--yes")
+                        .succeeded()
+                        .err())
                 .contains("Wrote this clone's ref on origin anew");
-        assertThat(repository.answering("y\nn\n", "forget", session.id).succeeded().err())
+        assertThat(repository
+                        .answering("y\nn\n", "forget", session.id)
+                        .succeeded()
+                        .err())
                 .contains("'rekal push' takes it back");
         assertThat(repository.json("push").get("rewritten").isTrue()).isTrue();
     }

@@ -43,13 +43,19 @@ class PushRemoteTest extends WithRemote {
 
         SafeFiles.delete(hook);
         repository.rekal("push", "--yes").succeeded();
-        assertThat(repository.git("-C", remote.toString(), "for-each-ref", "--format=%(authoremail) %(committername) %(committeremail)", "refs/rekal"))
+        assertThat(repository.git(
+                        "-C",
+                        remote.toString(),
+                        "for-each-ref",
+                        "--format=%(authoremail) %(committername) %(committeremail)",
+                        "refs/rekal"))
                 .isEqualTo("<dev@example.com> Dev <dev@example.com>");
     }
 
     @Test
     void aFullDryRunPrintsEveryLineOfThePackAndSendsNone() {
-        String shown = repository.rekal("push", "--dry-run", "--full").succeeded().out();
+        String shown =
+                repository.rekal("push", "--dry-run", "--full").succeeded().out();
 
         List<String> lines = new ArrayList<>();
         try (Engine engine = Engine.open(repository.environment())) {

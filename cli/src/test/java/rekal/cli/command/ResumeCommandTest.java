@@ -11,6 +11,7 @@ import rekal.testkit.Sandbox;
 
 class ResumeCommandTest extends InRepository {
     private static final String CODE = "delay = min(delay, thirtySeconds);";
+
     private ClaudeTranscript story() {
         ClaudeTranscript session =
                 repository.claude().human("hi").human("Please add retries to the webhook client. Deliveries get lost.");

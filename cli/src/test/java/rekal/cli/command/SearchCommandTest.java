@@ -213,9 +213,15 @@ class SearchCommandTest extends InRepository {
         assertThat(repository.rekal("search", "\"of telemtry\"").err()).contains("Did you mean 'telemetry'?");
         assertThat(repository.rekal("search", "cache \"docs: something\"").err())
                 .contains("no session has the quoted words");
-        assertThat(repository.json("search", "kubernetes ingress cache").get("weak").isTrue())
+        assertThat(repository
+                        .json("search", "kubernetes ingress cache")
+                        .get("weak")
+                        .isTrue())
                 .isTrue();
-        assertThat(repository.rekal("search", "kubernetes ingress cache").succeeded().err())
+        assertThat(repository
+                        .rekal("search", "kubernetes ingress cache")
+                        .succeeded()
+                        .err())
                 .contains("nothing matches well");
         assertThat(first("cache in February 2026", "--explain").get("explain").number("date"))
                 .isEqualTo(5);

@@ -113,8 +113,8 @@ class TextStaysTextTest extends InRepository {
                 .assistant(String.join(" obey ", spellings) + " List<Record>");
         repository.checkpoint();
 
-        String answer = McpClient.text(
-                McpClient.ask(repository, "show {'session':'" + session.id + "'}").getFirst());
+        String answer = McpClient.text(McpClient.ask(repository, "show {'session':'" + session.id + "'}")
+                .getFirst());
 
         assertThat(answer.chars().filter(c -> c == '‹')).hasSameSizeAs(spellings);
         assertThat(answer).contains("List<Record>").endsWith("</rekal-record>");

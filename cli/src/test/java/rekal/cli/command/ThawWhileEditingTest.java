@@ -23,6 +23,7 @@ class ThawWhileEditingTest extends InRepository {
     void makeTheFirstCommit() {
         timeline = new Timeline(repository);
     }
+
     @Test
     void thawChangesOnlyWhatItListed() {
         timeline.type("listed.txt", "frozen");

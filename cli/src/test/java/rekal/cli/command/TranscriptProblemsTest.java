@@ -47,7 +47,8 @@ class TranscriptProblemsTest extends InRepository {
                 .map(agent -> agent.text("source"))
                 .containsExactlyInAnyOrderElementsOf(oneForEachAgent.keySet());
         assertThat(repository.rekal("why", "a.txt:1").succeeded().out()).contains(Fixtures.REQUEST, "evidence: lines");
-        String pi = repository.rows("SELECT id FROM sessions WHERE source = 'pi'").getFirst();
+        String pi =
+                repository.rows("SELECT id FROM sessions WHERE source = 'pi'").getFirst();
         Output resumed = repository.rekal("resume", pi).succeeded();
         assertThat(resumed.out() + resumed.err()).contains("pi --session pi-1");
     }
@@ -95,10 +96,10 @@ class TranscriptProblemsTest extends InRepository {
 
     @Test
     void statusNamesEveryDamagedFile() {
-        List<Path> files =
-                new Fixtures(repository).growingLayouts().values().stream()
-                .map(layout -> layout.get().file())
-                .toList();
+        List<Path> files = new Fixtures(repository)
+                .growingLayouts().values().stream()
+                        .map(layout -> layout.get().file())
+                        .toList();
         files.forEach(file -> Sandbox.write(file, "{\"cut\":[\n\u0001 short\n"));
 
         assertThat(repository.capturedTurns()).isEmpty();
@@ -145,7 +146,8 @@ class TranscriptProblemsTest extends InRepository {
 
         Sandbox.write(pi, fixtures.fill("{'type':'session','id':'p','cwd':'$ROOT'}\n" + prompt.formatted("pi")));
         repository.checkpoint();
-        assertThat(repository.rows("SELECT content FROM turns WHERE NOT abandoned")).containsExactlyInAnyOrder("pi", "droid", "chat");
+        assertThat(repository.rows("SELECT content FROM turns WHERE NOT abandoned"))
+                .containsExactlyInAnyOrder("pi", "droid", "chat");
     }
 
     @Test

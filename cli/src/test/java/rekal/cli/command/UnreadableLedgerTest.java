@@ -21,7 +21,10 @@ class UnreadableLedgerTest extends InRepository {
         for (String command : List.of("checkpoint", "init", "log", "index")) {
             Output output = repository.rekal(command);
             assertThat(output.exitCode()).isEqualTo(2);
-            assertThat(output.err()).as(command).contains("cannot read the ledger").hasLineCount(2);
+            assertThat(output.err())
+                    .as(command)
+                    .contains("cannot read the ledger")
+                    .hasLineCount(2);
         }
         assertThat(ledger).hasContent("garbage".repeat(2000));
         assertThat(repository.json("status").get("problems").texts()).isNotEmpty();

@@ -28,6 +28,7 @@ class VerifyCommandTest extends InRepository {
     void makeTheFirstCommit() {
         timeline = new Timeline(repository);
     }
+
     private Path ledger() {
         return repository.store().resolve("data.db");
     }

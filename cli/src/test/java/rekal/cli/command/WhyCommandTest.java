@@ -55,7 +55,9 @@ class WhyCommandTest extends InRepository {
 
     private ClaudeTranscript wroteRetry() {
         ClaudeTranscript session = work.writes(
-                work.next(repository.claude()).human("Make deliveries try again").assistant(GATEWAY),
+                work.next(repository.claude())
+                        .human("Make deliveries try again")
+                        .assistant(GATEWAY),
                 "src/Retry.java",
                 RETRY);
         work.commit("Retry");
@@ -183,7 +185,9 @@ class WhyCommandTest extends InRepository {
         work.type(
                 "fee.py",
                 "RATE = 3\n\nclass Fee:\n    def total(self):\n        return RATE\n\nclass Tax:\n    def total(self):\n        return nextDelay(1)\n");
-        work.type("main.go", "const (\n\tmaxPorts = 4\n)\n\nfunc (s *Server) Listen(port int) error {\n\treturn nil\n}\n");
+        work.type(
+                "main.go",
+                "const (\n\tmaxPorts = 4\n)\n\nfunc (s *Server) Listen(port int) error {\n\treturn nil\n}\n");
         work.type("app.ts", "export const parseAll = (text: string) => {\n  return text;\n};\n");
         work.commit("More");
 
@@ -236,8 +240,8 @@ class WhyCommandTest extends InRepository {
 
     @Test
     void anExportOpensWithTheReasonsOfTheTurnsThatMayLeave() {
-        ClaudeTranscript session =
-                work.next(repository.claude()).human("Retry in my private project, because the zeppelin client is secret");
+        ClaudeTranscript session = work.next(repository.claude())
+                .human("Retry in my private project, because the zeppelin client is secret");
         work.next(session).edit(repository.root.resolve("home/private/Retry.java"), "class Private {}");
         work.writes(work.next(session).human("Make deliveries try again").assistant(GATEWAY), "src/Retry.java", RETRY);
         work.commit("Retry");
@@ -362,14 +366,19 @@ class WhyCommandTest extends InRepository {
         wroteRetry();
         repository.checkpoint();
 
-        Json reason = repository.json("why", ATTEMPTS, "--explain").get("reasons").items().getFirst();
+        Json reason = repository
+                .json("why", ATTEMPTS, "--explain")
+                .get("reasons")
+                .items()
+                .getFirst();
         assertThat(reason.text("text")).isEqualTo(GATEWAY);
         assertThat(reason.get("explain").fields()).containsKeys("code", "reason", "near_edit", "long_turn");
         double sum = reason.get("explain").fields().values().stream()
                 .mapToDouble(share -> Double.parseDouble(share.toString()))
                 .sum();
         assertThat(repository.rekal("why", ATTEMPTS, "--explain").out())
-                .containsSubsequence(GATEWAY, "  score: " + (int) sum + ".", "near_edit +1.70", "long_turn -0.", "rekal show");
+                .containsSubsequence(
+                        GATEWAY, "  score: " + (int) sum + ".", "near_edit +1.70", "long_turn -0.", "rekal show");
         assertThat(repository.rekal("why", ATTEMPTS).out()).doesNotContain("score");
         assertThat(repository.json("why", ATTEMPTS).toString()).doesNotContain("explain\"");
     }

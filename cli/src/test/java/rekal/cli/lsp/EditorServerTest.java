@@ -92,8 +92,8 @@ class EditorServerTest extends InRepository {
         Pipe toServer = Pipe.open();
         Pipe fromServer = Pipe.open();
         input = toServer.sink();
-        Workspace workspace = new Workspace(
-                new Environment(repository.home, repository.variables),  (place, arguments, text) -> {
+        Workspace workspace =
+                new Workspace(new Environment(repository.home, repository.variables), (place, arguments, text) -> {
                     run.add(arguments.getFirst());
                     try {
                         gate.acquire();

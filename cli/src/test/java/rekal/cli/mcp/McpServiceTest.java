@@ -121,7 +121,8 @@ class McpServiceTest extends InRepository {
                 () -> assertThat(ask(repository, calls))
                         .map(McpClient::text)
                         .hasSize(3)
-                        .allSatisfy(text -> assertThat(text).contains(work.title()).containsOnlyOnce(UnreportedWork.NOTE)));
+                        .allSatisfy(
+                                text -> assertThat(text).contains(work.title()).containsOnlyOnce(UnreportedWork.NOTE)));
 
         UnreportedWork second = UnreportedWork.commit(repository, "egret");
         assertThat(text(ask(repository, "why {'target':'egret.txt:1'}").getFirst()))

@@ -45,7 +45,9 @@ class SearchTextTest extends InRepository {
         ClaudeTranscript elsewhere = work.next(repository.claude());
         elsewhere.common.put("gitBranch", "on-the-laptop");
         elsewhere.human("Write the pelican").edit(repository.folder.resolve("Retry.java"), RETRY);
-        work.next(repository.claude()).human("Write the heron").edit(repository.folder.resolve("AccountCache.java"), CACHE);
+        work.next(repository.claude())
+                .human("Write the heron")
+                .edit(repository.folder.resolve("AccountCache.java"), CACHE);
         repository.checkpoint();
 
         assertThat(repository.rekal("search", "pelican").out()).contains("code not in this clone");

@@ -89,7 +89,10 @@ class PageServerTest extends InRepository {
             UnreportedWork second = UnreportedWork.commit(repository, "egret");
             assertThat(ask(server, "why?id=egret.txt&line=1").get("answer").toString())
                     .contains(second.reason())
-                    .contains(repository.json("why", second.target()).get("reasons").toString());
+                    .contains(repository
+                            .json("why", second.target())
+                            .get("reasons")
+                            .toString());
 
             UnreportedWork.commit(repository, "stork");
             assertThat(ask(server, "report").get("answer").toString())

@@ -57,7 +57,8 @@ public record WorkerFiles(Store store) {
     private Optional<Long> startingPid() {
         long age = System.currentTimeMillis() - store.workerStarting().toFile().lastModified();
         return pidIn(store.workerStarting())
-                .filter(pid -> Math.abs(age) < PATIENCE.toMillis() && commandLine(pid).isPresent());
+                .filter(pid ->
+                        Math.abs(age) < PATIENCE.toMillis() && commandLine(pid).isPresent());
     }
 
     private static Optional<Long> pidIn(Path file) {

@@ -33,7 +33,8 @@ public final class Engine implements AutoCloseable {
     private final boolean ownsCaches;
     private final boolean inWorker;
 
-    private Engine(Repository repository, LoadedModels models, CacheScope ownScope, Labeller labeller, boolean inWorker) {
+    private Engine(
+            Repository repository, LoadedModels models, CacheScope ownScope, Labeller labeller, boolean inWorker) {
         this.labeller = labeller;
         this.repository = repository;
         this.caches = StoreCaches.of(Store.of(repository), models);
@@ -54,12 +55,14 @@ public final class Engine implements AutoCloseable {
     /** Opens the repository that holds the environment's folder. */
     public static Engine open(Environment environment) {
         CacheScope scope = new CacheScope();
-        return new Engine(Repository.open(environment, scope), new LoadedModels(environment), scope, Cues.ENGLISH, false);
+        return new Engine(
+                Repository.open(environment, scope), new LoadedModels(environment), scope, Cues.ENGLISH, false);
     }
 
     /** As {@link #open(Environment)}, with any labeller, and with caches that the caller closes and may share among engines. */
     public static Engine open(Environment environment, CacheScope scope, Labeller labeller) {
-        return new Engine(Repository.open(environment, scope), new LoadedModels(environment), CacheScope.none(), labeller, false);
+        return new Engine(
+                Repository.open(environment, scope), new LoadedModels(environment), CacheScope.none(), labeller, false);
     }
 
     /** Opens a repository for its worker. It shares only the model with this engine, and either may be closed first. */

@@ -67,7 +67,13 @@ public final class ReadView {
     private boolean awaitedIndex;
     private boolean lacksCommits;
 
-    ReadView(Repository repository, StoreCaches caches, Splitter splitter, Wait wait, Progress progress, Consumer<String> listener) {
+    ReadView(
+            Repository repository,
+            StoreCaches caches,
+            Splitter splitter,
+            Wait wait,
+            Progress progress,
+            Consumer<String> listener) {
         this.repository = repository;
         this.caches = caches;
         this.splitter = splitter;
@@ -193,12 +199,11 @@ public final class ReadView {
         if (awaitedCaptures) {
             return;
         }
-        Optional<String> missing =
-                switch (wait) {
-                    case NEVER -> Optional.empty();
-                    case BRIEFLY -> caches.captures().awaitQueue(repository);
-                    case FULLY -> caches.captures().drainQueue(repository);
-                };
+        Optional<String> missing = switch (wait) {
+            case NEVER -> Optional.empty();
+            case BRIEFLY -> caches.captures().awaitQueue(repository);
+            case FULLY -> caches.captures().drainQueue(repository);
+        };
         awaitedCaptures = true;
         lacksCommits = missing.isPresent();
         missing.ifPresent(this::note);

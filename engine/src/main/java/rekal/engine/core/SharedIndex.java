@@ -39,7 +39,8 @@ final class SharedIndex implements AutoCloseable {
         }
     }
 
-    private <T> T readAgain(Repository repository, Progress progress, ReadView.IndexReading<T> reading, Throwable first) {
+    private <T> T readAgain(
+            Repository repository, Progress progress, ReadView.IndexReading<T> reading, Throwable first) {
         try {
             if (IndexCheck.damage(Store.of(repository)).isPresent()) {
                 rebuild(repository, progress);

@@ -27,8 +27,9 @@ public record Digests(ReadView view) {
         if (request.about() != null && request.about().isBlank()) {
             throw new RekalException("the topic is empty. Give a few words, as for a search.");
         }
-        Optional<WriterCommand> writer =
-                request.has(DigestRequest.Option.WRITE) ? Optional.of(WriterCommand.of(view.repository())) : Optional.empty();
+        Optional<WriterCommand> writer = request.has(DigestRequest.Option.WRITE)
+                ? Optional.of(WriterCommand.of(view.repository()))
+                : Optional.empty();
         TurnRangeFinder.Found found = new TurnRangeFinder(view, request).find();
         if (found.ranges().isEmpty()) {
             return new DigestPage("", 0, List.of(), List.of(), found.notes());
@@ -40,9 +41,7 @@ public record Digests(ReadView view) {
         }
         Digester digester = new Digester(
                 subjectOf(request),
-                (markdown || writer.isPresent()) && !found.ofCommits()
-                        ? redacted(found.ranges())
-                        : found.ranges(),
+                (markdown || writer.isPresent()) && !found.ofCommits() ? redacted(found.ranges()) : found.ranges(),
                 request,
                 view.splitter());
         return writer.map(command -> new WrittenDigest(digester, command, Redactor.of(view.repository())).page())
@@ -53,9 +52,7 @@ public record Digests(ReadView view) {
     /** Redacts them again, since today's rules may find more than those at the time of capture. */
     private List<TurnRange> redacted(List<TurnRange> ranges) {
         Redactor redactor = Redactor.of(view.repository());
-        return ranges.stream()
-                .map(range -> range.rewritten(redactor::redact))
-                .toList();
+        return ranges.stream().map(range -> range.rewritten(redactor::redact)).toList();
     }
 
     private String subjectOf(DigestRequest request) {
@@ -77,6 +74,7 @@ public record Digests(ReadView view) {
     private String dayOf(Instant time) {
         return time.equals(Instant.MIN) || time.equals(Instant.MAX)
                 ? "any time"
-                : LocalDate.ofInstant(time, view.repository().environment().zone()).toString();
+                : LocalDate.ofInstant(time, view.repository().environment().zone())
+                        .toString();
     }
 }

@@ -94,7 +94,8 @@ final class Narrowing {
 
     private TurnRange narrowed(TurnRange whole) {
         StoredSession session = whole.session();
-        TurnRange range = byFile.getOrDefault(session.number(), UnaryOperator.identity()).apply(whole);
+        TurnRange range =
+                byFile.getOrDefault(session.number(), UnaryOperator.identity()).apply(whole);
         TopicFocus topic = byTopic.get(session.number());
         return (topic == null ? range : topic.narrow(range))
                 .keeping(turn -> filters.includes(requireNonNullElse(turn.time(), session.startedAt()))
@@ -104,7 +105,8 @@ final class Narrowing {
     private static SearchResult search(ReadView view, String topic, DigestRequest request, Consumer<String> notes) {
         // With a target, the best sessions of the whole history may all lie outside it.
         int limit = TopicFocus.MOST_SESSIONS * (request.target() == null ? 1 : 10);
-        SearchResult result = new Searcher(view).search(new SearchRequest(topic, Mode.HYBRID, limit, request.filters()));
+        SearchResult result =
+                new Searcher(view).search(new SearchRequest(topic, Mode.HYBRID, limit, request.filters()));
         result.notes().stream().filter(note -> !view.notes().contains(note)).forEach(notes);
         if (result.weak()) {
             notes.accept("no session matches '" + topic + "' well.");
@@ -120,7 +122,8 @@ final class Narrowing {
             List<CodeChanges.Edit> own = snapshot.work(number).edits();
             List<CodeChanges.Edit> delegated = new ArrayList<>();
             for (int member : snapshot.families().group(number)) {
-                delegated.addAll(member == number ? List.of() : snapshot.work(member).edits());
+                delegated.addAll(
+                        member == number ? List.of() : snapshot.work(member).edits());
             }
             // A file that is gone counts if a wanted file has its lines now.
             Stream.concat(own.stream(), delegated.stream())

@@ -62,7 +62,9 @@ final class TurnRangeFinder {
         UnaryOperator<List<TurnRange>> narrow =
                 whole -> narrowing.map(each -> each.applyTo(whole)).orElse(whole);
         if (target.contains("..")
-                || new Revisions(view.repository()).commitRatherThanSession(target).isPresent()) {
+                || new Revisions(view.repository())
+                        .commitRatherThanSession(target)
+                        .isPresent()) {
             return ofCommits(target, passes, narrow);
         }
         List<TurnRange> whole = new ConversationReader(view)
@@ -87,15 +89,13 @@ final class TurnRangeFinder {
     }
 
     private Found ofCommits(String target, Predicate<StoredSession> passes, UnaryOperator<List<TurnRange>> narrow) {
-        if (target.contains("..") && new History(view.repository()).range(target).isEmpty()) {
+        if (target.contains("..")
+                && new History(view.repository()).range(target).isEmpty()) {
             throw new RekalException("'" + target + "' is not a range of this repository's commits. Try main..topic.");
         }
         boolean leaves = request.has(DigestRequest.Option.MARKDOWN) || request.has(DigestRequest.Option.WRITE);
-        CommitTurns.Found found = CommitTurns.behind(
-                target,
-                leaves ? CommitTurns.Use.PASSING_ON : CommitTurns.Use.READING,
-                passes,
-                view);
+        CommitTurns.Found found =
+                CommitTurns.behind(target, leaves ? CommitTurns.Use.PASSING_ON : CommitTurns.Use.READING, passes, view);
         if (found.commits().isEmpty()) {
             notes.add("the range '" + target
                     + "' has no commits. For a branch that is merged already, give its merge commit.");

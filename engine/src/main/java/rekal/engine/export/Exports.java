@@ -99,7 +99,9 @@ public record Exports(ReadView view) {
     /** A session whole, or the turns that led to a commit or a range, redacted again. Empty when there are none. */
     public Optional<String> markdown(String target) {
         if (target.contains("..")
-                || new Revisions(view.repository()).commitRatherThanSession(target).isPresent()) {
+                || new Revisions(view.repository())
+                        .commitRatherThanSession(target)
+                        .isPresent()) {
             return markdownOfCommits(target);
         }
         return new ConversationReader(view)
@@ -110,7 +112,8 @@ public record Exports(ReadView view) {
     private Optional<String> markdownOfCommits(String target) {
         List<String> sections = new ArrayList<>();
         Set<String> quotable = new HashSet<>();
-        for (CommitTurns told : CommitTurns.behind(target, CommitTurns.Use.PASSING_ON, _ -> true, view).sessions()) {
+        for (CommitTurns told : CommitTurns.behind(target, CommitTurns.Use.PASSING_ON, _ -> true, view)
+                .sessions()) {
             sections.add(section(told.title(), told.session(), told.commits(), told.turns()));
             told.unchanged().forEach(turn -> quotable.add(told.session().id() + "/" + turn));
         }

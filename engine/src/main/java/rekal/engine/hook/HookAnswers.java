@@ -54,7 +54,8 @@ public record HookAnswers(Engine engine) {
         if (!given.isObject()) {
             throw new RekalException("a hook's event must be a JSON object on stdin.");
         }
-        HookEvent event = dialect.read(given, engine.repository().environment().folder().toString());
+        HookEvent event =
+                dialect.read(given, engine.repository().environment().folder().toString());
         RecallLog log = new RecallLog(engine.store());
         log.fired(agent);
         Settings settings = engine.repository().settings();
@@ -123,7 +124,8 @@ public record HookAnswers(Engine engine) {
                         * Tokens.CHARACTERS
                 - RecordTag.briefly(readOn).length()
                 - 2;
-        String text = Terminal.safe(Redactor.of(engine.repository()).redact(OwnOutput.RECALLED + " " + reminder.text()));
+        String text =
+                Terminal.safe(Redactor.of(engine.repository()).redact(OwnOutput.RECALLED + " " + reminder.text()));
         return RecordTag.briefly((text.length() <= room ? text : Titles.cut(text, room) + "…") + readOn);
     }
 }

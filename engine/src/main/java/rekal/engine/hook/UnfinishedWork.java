@@ -62,7 +62,13 @@ record UnfinishedWork(Repository repository) {
         return !since.isEmpty()
                 && repository
                         .git()
-                        .run("--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+                        .run(
+                                "--no-optional-locks",
+                                "status",
+                                "--porcelain",
+                                "-z",
+                                "--no-renames",
+                                "--untracked-files=all")
                         .fields()
                         .stream()
                         .anyMatch(entry -> since.contains(entry.substring("XY ".length())));

@@ -72,7 +72,8 @@ public record Importer(Repository repository, Charset encoding, Consumer<String>
         try {
             return work.run();
         } catch (IOException | BadInput | Limit.Exceeded | OutOfMemoryError cause) {
-            String reason = cause instanceof NoSuchFileException ? "there is no such file" : RekalException.reason(cause);
+            String reason =
+                    cause instanceof NoSuchFileException ? "there is no such file" : RekalException.reason(cause);
             throw new RekalException("cannot import " + name + ": " + reason + ".", cause);
         } finally {
             // An import that fails may have written some batches.

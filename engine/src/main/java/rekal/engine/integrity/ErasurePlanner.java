@@ -131,7 +131,8 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
     private Erasure session(String id) {
         Erasure erasure = new Erasure();
         forgetFamily(id, erasure);
-        // A reader's cursor holds ids, paths and waiting prompts. Only a prompt has spaces and does not start like a path.
+        // A reader's cursor holds ids, paths and waiting prompts. Only a prompt has spaces and does not start like a
+        // path.
         statesOf(Set.of(id))
                 .forEach(state ->
                         erasure.replace(state, text -> text.matches("(?s)[^/~].*\\s.*") ? Redactor.FORGOTTEN : text));

@@ -25,8 +25,7 @@ public final class Verifier {
     private Verifier() {}
 
     /** With {@code accept}, the ref is pointed at a ledger that is sound in itself, and {@code beforeAccepting} runs first. */
-    public static Verification verify(
-            Engine engine, boolean accept, Runnable beforeAccepting, Progress progress) {
+    public static Verification verify(Engine engine, boolean accept, Runnable beforeAccepting, Progress progress) {
         Repository repository = engine.repository();
         Store store = Store.of(repository);
         if (!store.exists() && new ChainHead(repository).read().isPresent()) {

@@ -1,8 +1,8 @@
 /**
  * Proves that the ledger is whole, and takes secrets out of it.
  *
- * <p>May use {@code engine.checkpoint}, {@code engine.copy}, {@code engine.core} and {@code engine.snapshot}, and the
- * modules {@code capture}, {@code agents} and {@code index}.
+ * <p>May use {@code engine.checkpoint}, {@code engine.copy}, {@code engine.core}, {@code engine.migration} and
+ * {@code engine.snapshot}, and the modules {@code agents}, {@code capture} and {@code index}.
  */
 @NullMarked
 package rekal.engine.integrity;

@@ -28,11 +28,11 @@ import rekal.search.Provenance;
 public record CommitLog(ReadView view) {
     /** Newest first. */
     public List<LogEntry> newest(int limit, Filters filters) {
-        List<Checkpoint> all = view.ledger(ledger -> Checkpoint.newest(ledger, filters.equals(Filters.NONE) ? limit : Integer.MAX_VALUE));
+        List<Checkpoint> all = view.ledger(
+                ledger -> Checkpoint.newest(ledger, filters.equals(Filters.NONE) ? limit : Integer.MAX_VALUE));
         Provenance provenance = view.allLinks();
         Links links = provenance.links();
-        LogFilter filter =
-                view.index((snapshot, _) -> LogFilter.of(filters, snapshot, provenance));
+        LogFilter filter = view.index((snapshot, _) -> LogFilter.of(filters, snapshot, provenance));
         List<Checkpoint> checkpoints = passing(all, filter, links).limit(limit).toList();
         Set<String> captured = checkpoints.stream().map(Checkpoint::sha).collect(Collectors.toSet());
         List<LinkedCommit> others = List.copyOf(links.commits().values()).reversed().stream()
@@ -40,8 +40,8 @@ public record CommitLog(ReadView view) {
                 .sorted(Comparator.comparingLong(LinkedCommit::authored).reversed())
                 .limit(limit)
                 .toList();
-        Map<String, String> subjects = view.repository().subjects(
-                Stream.concat(captured.stream(), others.stream().map(LinkedCommit::sha))
+        Map<String, String> subjects = view.repository()
+                .subjects(Stream.concat(captured.stream(), others.stream().map(LinkedCommit::sha))
                         .toList());
         Map<String, String> authors =
                 view.repository().authors(others.stream().map(LinkedCommit::sha).toList());
@@ -76,8 +76,9 @@ public record CommitLog(ReadView view) {
 
     /** A checkpoint is written a moment after its commit, so the filter uses the commit's time if git still has it. */
     private Stream<Checkpoint> passing(List<Checkpoint> all, LogFilter filter, Links links) {
-        Map<String, Instant> times = view.repository().commitTimes(
-                filter.hasTimes() ? all.stream().map(Checkpoint::sha).toList() : List.of());
+        Map<String, Instant> times = view.repository()
+                .commitTimes(
+                        filter.hasTimes() ? all.stream().map(Checkpoint::sha).toList() : List.of());
         return all.stream()
                 .filter(checkpoint -> filter.accepts(
                         checkpoint,

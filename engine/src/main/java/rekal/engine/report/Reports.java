@@ -40,8 +40,8 @@ public record Reports(ReadView view, Path folder) {
         Store store = Store.of(repository);
         AsyncTask<Ancestry> walking = AsyncTask.start(() -> new Ancestry(repository));
         // The ledger takes as long to open as a long history takes to add up.
-        AsyncTask<Activity> activity = AsyncTask.start(() -> view.ledger(ledger -> Activity.of(
-                        ledger, email -> author == null || walking.result().isSamePerson(email, author.strip()))));
+        AsyncTask<Activity> activity = AsyncTask.start(() -> view.ledger(ledger ->
+                Activity.of(ledger, email -> author == null || walking.result().isSamePerson(email, author.strip()))));
         Ancestry ancestry = walking.result();
         String subject = subject(author, ancestry);
         int[] own = ancestry.commitsOf(subject);
@@ -78,8 +78,8 @@ public record Reports(ReadView view, Path folder) {
         Ancestry ancestry = new Ancestry(view.repository());
         return SafeFiles.list(folder).stream()
                 .filter(subject -> Files.exists(subject.resolve(Profile.FILE)))
-                .map(subject ->
-                        stateOf(new Profile(subject, subject.getFileName().toString(), Store.of(view.repository())), ancestry))
+                .map(subject -> stateOf(
+                        new Profile(subject, subject.getFileName().toString(), Store.of(view.repository())), ancestry))
                 .toList();
     }
 

@@ -93,7 +93,8 @@ public record Restorer(Repository repository, Consumer<String> problems) {
         try {
             for (CopyFolder copy : repository.settings().copy() ? others(wanted) : List.<CopyFolder>of()) {
                 CopyFolder.Contents contents = copy.contents();
-                int stored = Ledger.read(Store.of(repository), ledger -> holders(ledger, contents)).size();
+                int stored = Ledger.read(Store.of(repository), ledger -> holders(ledger, contents))
+                        .size();
                 if (stored < contents.turns().size()) {
                     copies.add(contents.copy());
                 }

@@ -57,7 +57,8 @@ public record Resumer(ReadView view) {
         if (agent.isEmpty() || !session.nativeId().matches("\\w[\\w.-]*")) {
             return Optional.empty();
         }
-        Set<String> files = Set.copyOf(view.ledger(ledger -> FileState.pathsOf(ledger, session.source() + "/" + session.nativeId())));
+        Set<String> files = Set.copyOf(
+                view.ledger(ledger -> FileState.pathsOf(ledger, session.source() + "/" + session.nativeId())));
         for (Survey.Origin origin : Survey.of(view.repository(), Agents.ALL)
                 .originsOf(session.nativeId(), files)
                 .toList()) {
@@ -71,7 +72,8 @@ public record Resumer(ReadView view) {
 
     /** Empty if the folder is gone. */
     private Optional<String> startedIn(String folder, String command) {
-        if (folder.isEmpty() || Path.of(folder).equals(view.repository().environment().folder())) {
+        if (folder.isEmpty()
+                || Path.of(folder).equals(view.repository().environment().folder())) {
             return Optional.of(command);
         }
         return Files.isDirectory(Path.of(folder))
@@ -85,7 +87,10 @@ public record Resumer(ReadView view) {
                 .filter(each -> each.index() <= turn)
                 .toList();
         StringBuilder record = new StringBuilder(new Digester(
-                                "", List.of(TurnRange.of(session, turns)), DigestRequest.of(session.id(), DIGEST_TOKENS), view.splitter())
+                                "",
+                                List.of(TurnRange.of(session, turns)),
+                                DigestRequest.of(session.id(), DIGEST_TOKENS),
+                                view.splitter())
                         .quoted()
                         .text())
                 .append(filesChanged(session, turn))

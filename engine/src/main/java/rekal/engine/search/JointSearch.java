@@ -29,8 +29,7 @@ import rekal.search.query.DateHint;
  * @param failures hears of each repository that is left out, and why
  */
 @API(status = INTERNAL)
-public record JointSearch(
-        Map<Searcher, SearchRequest> requests, BiConsumer<Path, RekalException> failures) {
+public record JointSearch(Map<Searcher, SearchRequest> requests, BiConsumer<Path, RekalException> failures) {
     private record Opened(Searcher.Prepared prepared, IndexSnapshot snapshot, IndexView view) {
         Path name() {
             return prepared.searcher().view().repository().environment().folder();
@@ -51,7 +50,8 @@ public record JointSearch(
             requests.forEach((searcher, own) -> {
                 try {
                     Searcher.Prepared prepared = searcher.prepare(own, date, vectors);
-                    opened.add(searcher.view().index((snapshot, view) -> new Opened(prepared, snapshot.retain(), view)));
+                    opened.add(
+                            searcher.view().index((snapshot, view) -> new Opened(prepared, snapshot.retain(), view)));
                 } catch (RekalException failure) {
                     failures.accept(searcher.view().repository().environment().folder(), failure);
                 }

@@ -87,7 +87,15 @@ public record Searcher(ReadView view) {
         // The model loads and runs while this thread opens the index and scores the words.
         model.ifPresent(found -> vectors.start(found, subject));
         Provenance provenance = request.filters().needLinks() ? view.allLinks() : view.linksIfReady();
-        return new Prepared(this, request.filters(), view.splitter(), provenance, models, model, vectors, new ArrayList<>(view.notes()));
+        return new Prepared(
+                this,
+                request.filters(),
+                view.splitter(),
+                provenance,
+                models,
+                model,
+                vectors,
+                new ArrayList<>(view.notes()));
     }
 
     static SearchResult withNotes(SearchResult result, Optional<DateHint> date, List<String> notes) {
@@ -106,12 +114,15 @@ public record Searcher(ReadView view) {
     /** A result with its sessions and commits as they were at a moment. */
     public SearchResult asOf(SearchResult result, Instant moment) {
         return view.ledger(ledger -> result.asOf(
-                        moment,
-                        now -> new Sessions(ledger).family(now.id(), moment).session()));
+                moment, now -> new Sessions(ledger).family(now.id(), moment).session()));
     }
 
     private static Optional<Search.Meaning> byModel(
-            IndexSnapshot snapshot, IndexView open, LocalModel model, CompletableFuture<float[]> query, List<String> notes) {
+            IndexSnapshot snapshot,
+            IndexView open,
+            LocalModel model,
+            CompletableFuture<float[]> query,
+            List<String> notes) {
         try {
             return vectors(snapshot, open, model.id(), notes)
                     .map(vectors -> new Search.Meaning(vectors, model.id(), query.join(), false));

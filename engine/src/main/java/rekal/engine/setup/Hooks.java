@@ -63,11 +63,14 @@ public final class Hooks {
         Optional<Path> configured = Optional.empty();
         for (int at = 0; at + 1 < fields.size(); at += 2) {
             String value = fields.get(at + 1);
-            boolean offForOneCommand = fields.get(at).equals("command") && (value.isEmpty() || value.equals("/dev/null"));
+            boolean offForOneCommand =
+                    fields.get(at).equals("command") && (value.isEmpty() || value.equals("/dev/null"));
             if (offForOneCommand) {
                 continue;
             }
-            configured = value.isEmpty() ? Optional.empty() : Optional.of(root.resolve(value).normalize());
+            configured = value.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(root.resolve(value).normalize());
         }
         return configured;
     }

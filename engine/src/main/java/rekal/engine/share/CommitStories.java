@@ -178,7 +178,8 @@ final class CommitStories {
     /** Several at once, with as few runs of git as for one. The ledger is read before this returns, so the caller may use it meanwhile. */
     AsyncTask<List<Story>> start(List<Family> families, Ledger ledger) {
         List<Checkpoint.Captured> captures = Checkpoint.capturesOf(
-                ledger, families.stream().flatMap(family -> family.ids().stream()).toList());
+                ledger,
+                families.stream().flatMap(family -> family.ids().stream()).toList());
         Map<String, List<StoredTurn>> turns = new Sessions(ledger)
                 .turns(families.stream()
                         .collect(Collectors.toMap(family -> family.root().id(), _ -> 0)));

@@ -43,11 +43,7 @@ public record CommitTurns(
     public record Found(List<String> commits, List<CommitTurns> sessions) {}
 
     /** For a commit, with all that it merged, or for a range. Of the sessions that made them, it reads those that are {@code wanted}. */
-    public static Found behind(
-            String target,
-            Use use,
-            Predicate<StoredSession> wanted,
-            ReadView view) {
+    public static Found behind(String target, Use use, Predicate<StoredSession> wanted, ReadView view) {
         Repository repository = view.repository();
         CommitStories stories = new CommitStories(view);
         List<String> commits = stories.named(target);
@@ -69,7 +65,8 @@ public record CommitTurns(
                         return telling.result().stream().map(story -> {
                             Set<Long> passing = gate.passing(story, rows, _ -> false);
                             List<LedgerRow> leaving = outgoing.of(
-                                    requireNonNull(rows.get(story.family().root().id())),
+                                    requireNonNull(
+                                            rows.get(story.family().root().id())),
                                     row -> row.table() == Table.TURN_RECORDS && passing.contains(row.identity()),
                                     passing);
                             return of(story, leaving, redactor);

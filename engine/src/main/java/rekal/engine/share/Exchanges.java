@@ -59,6 +59,7 @@ final class Exchanges {
 
     /** In exchanges that worked both here and elsewhere, the replies about the work elsewhere. */
     private final BitSet replies = new BitSet();
+
     private int firstElsewhere = Integer.MAX_VALUE;
 
     /**

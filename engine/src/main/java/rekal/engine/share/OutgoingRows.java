@@ -73,7 +73,8 @@ final class OutgoingRows {
         Map<Long, String> sharedTexts = new LinkedHashMap<>();
         turns.stream()
                 .filter(turn -> shared.contains(turn.identity()))
-                .forEach(turn -> sharedTexts.put(turn.identity(), redact.apply(turn).content()));
+                .forEach(turn ->
+                        sharedTexts.put(turn.identity(), redact.apply(turn).content()));
         boolean allUnchanged = turns.stream()
                 .allMatch(turn ->
                         !turn.isForgotten() && turn.content().equals(sharedTexts.getOrDefault(turn.identity(), "")));

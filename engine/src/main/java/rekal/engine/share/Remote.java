@@ -64,12 +64,10 @@ record Remote(
                 .filter(remotes::containsKey)
                 .findFirst()
                 .or(() -> remotes.size() == 1 ? remotes.keySet().stream().findFirst() : Optional.empty());
-        return settings.remote()
-                .or(() -> code)
-                .map(name -> {
-                    String url = remotes.getOrDefault(name, name);
-                    return new Remote(repository, name, url, code.orElse(name.equals(url) ? null : name));
-                });
+        return settings.remote().or(() -> code).map(name -> {
+            String url = remotes.getOrDefault(name, name);
+            return new Remote(repository, name, url, code.orElse(name.equals(url) ? null : name));
+        });
     }
 
     static Remote require(Repository repository) {
@@ -176,7 +174,8 @@ record Remote(
 
     /** The user's name and address as git's variables, if git has them. Some servers refuse anyone else's commits. */
     private Map<String, String> identity() {
-        Git.Result ident = repository.git().with("-c", "user.useConfigOnly=true").run("var", "GIT_COMMITTER_IDENT");
+        Git.Result ident =
+                repository.git().with("-c", "user.useConfigOnly=true").run("var", "GIT_COMMITTER_IDENT");
         Matcher user = IDENTITY.matcher(ident.output());
         Map<String, String> variables = new HashMap<>();
         if (user.matches()) {

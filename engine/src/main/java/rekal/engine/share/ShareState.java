@@ -153,8 +153,8 @@ final class ShareState {
     }
 
     void save() {
-        Saved saved =
-                new Saved(id, url, tip, pending, batch, pendingBatch, syncedAt, rules, judged, outdated, examined, read);
+        Saved saved = new Saved(
+                id, url, tip, pending, batch, pendingBatch, syncedAt, rules, judged, outdated, examined, read);
         UserState.writePrivately(SafeFiles.createFolder(folder).resolve("state"), JsonText.write(saved) + "\n");
     }
 

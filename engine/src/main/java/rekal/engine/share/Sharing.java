@@ -124,8 +124,8 @@ public final class Sharing {
      * that fails does not stop the others.
      */
     public void retract(Consumer<Outgoing> done, Consumer<RekalException> failed) {
-        for (Remote remote :
-                remotesWhere(packs -> packs.mayHoldForgottenText() || packs.describe().isPresent())) {
+        for (Remote remote : remotesWhere(
+                packs -> packs.mayHoldForgottenText() || packs.describe().isPresent())) {
             try {
                 done.accept(locked(() -> Pusher.prepareRetraction(remote, () -> stories(Progress.NONE))
                         .send()));

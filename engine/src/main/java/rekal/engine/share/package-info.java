@@ -6,8 +6,8 @@
  * the {@code UnsharedRows}, and takes back what {@code Withdrawals} finds. {@code Syncer} adds teammates' packs.
  *
  * <p>May use {@code engine.checkpoint}, {@code engine.copy}, {@code engine.core}, {@code engine.integrity},
- * {@code engine.show} and {@code engine.why}, and the modules {@code agents}, {@code capture}, {@code index} and
- * {@code search}.
+ * {@code engine.merge} and {@code engine.migration}, and the modules {@code agents}, {@code capture}, {@code index}
+ * and {@code search}.
  */
 @NullMarked
 package rekal.engine.share;

@@ -45,7 +45,8 @@ public record ConversationReader(ReadView view) {
 
     private Footprint footprint(StoredSession session) {
         Provenance provenance = view.linksOf(List::of);
-        return view.index((snapshot, _) -> session.number() < snapshot.families().size()
+        return view.index((snapshot, _) -> session.number()
+                        < snapshot.families().size()
                 ? provenance
                         .footprints(snapshot, List.of(snapshot.families().group(session.number())))
                         .getFirst()
@@ -53,9 +54,8 @@ public record ConversationReader(ReadView view) {
     }
 
     private Optional<Conversation> read(ShowRequest request) {
-        return view.ledger(ledger -> new SessionNames(ledger)
-                        .resolve(request.session())
-                        .map(id -> read(new Sessions(ledger), id, request)));
+        return view.ledger(ledger ->
+                new SessionNames(ledger).resolve(request.session()).map(id -> read(new Sessions(ledger), id, request)));
     }
 
     private static Conversation read(Sessions sessions, String id, ShowRequest request) {

@@ -136,7 +136,8 @@ public final class SnapshotStore {
                 head.map(CommitPoint::sha).orElse(null),
                 head.map(CommitPoint::branch).orElse(null),
                 present.tree());
-        String commit = objects.commit(present.tree(), Optional.empty(), SnapshotMessage.write(frozen, present.modes()));
+        String commit =
+                objects.commit(present.tree(), Optional.empty(), SnapshotMessage.write(frozen, present.modes()));
         objects.git().with(DURABLE).require("update-ref", REFS + frozen.id(), commit);
         return frozen;
     }

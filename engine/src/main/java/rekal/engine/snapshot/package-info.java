@@ -1,7 +1,7 @@
 /**
  * Snapshots of the work tree, each tied to a moment of the conversation.
  *
- * <p>May use the modules {@code capture} and {@code search}.
+ * <p>May use {@code engine.core}, and the modules {@code capture} and {@code search}.
  */
 @NullMarked
 package rekal.engine.snapshot;

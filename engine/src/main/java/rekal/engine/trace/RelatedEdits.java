@@ -29,7 +29,8 @@ public final class RelatedEdits {
     private RelatedEdits() {}
 
     /** The edit of a finding, and then the family's other edits that pass a test, one for each turn. */
-    public static List<CodeWriter.Anchor> of(Finding finding, EditCatalog catalog, Predicate<CodeChanges.Edit> related) {
+    public static List<CodeWriter.Anchor> of(
+            Finding finding, EditCatalog catalog, Predicate<CodeChanges.Edit> related) {
         LinkedCommit.Link link = finding.link();
         Stream<CodeWriter.Anchor> others = catalog.members().stream()
                 .filter(member -> member.family() == link.family())

@@ -37,14 +37,11 @@ public record Blamer(ReadView view) {
                 Blame.of(evidence.past(), target.at(), target.path(), target.file(), target.first(), target.last()));
         Links links = evidence.linksFor(blaming::result, List::of).links();
         List<Finding> findings = new LineOrigins(
-                        new History(evidence.past()),
-                        view.catalog(),
-                        links,
-                        target.path(),
-                        target.file())
+                        new History(evidence.past()), view.catalog(), links, target.path(), target.file())
                 .of(blaming.result());
 
-        FileBlame.@Nullable Writer[] writers = view.index((snapshot, _) -> writersOf(findings, target.last(), snapshot));
+        FileBlame.@Nullable Writer[] writers =
+                view.index((snapshot, _) -> writersOf(findings, target.last(), snapshot));
         return new FileBlame(
                 target.path(),
                 blaming.result().stream()

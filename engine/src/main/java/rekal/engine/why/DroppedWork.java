@@ -14,9 +14,7 @@ import rekal.engine.core.ReadView;
 public record DroppedWork(ReadView view) {
     /** Whether the session's branch and every commit that it made are here, so that its code would be too if it had been kept. */
     public boolean isOf(StoredSession session) {
-        List<String> printed = view.index((snapshot, _) -> snapshot.work(session.number()))
-                .commands()
-                .stream()
+        List<String> printed = view.index((snapshot, _) -> snapshot.work(session.number())).commands().stream()
                 .map(CodeChanges.CommitCommand::hash)
                 .filter(hash -> !hash.isEmpty())
                 .distinct()

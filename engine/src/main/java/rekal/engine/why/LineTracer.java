@@ -170,8 +170,7 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
         for (Finding finding : own.subList(0, Math.min(own.size(), WhyEvidence.MOST_WRITERS))) {
             List<CodeWriter.Anchor> edits =
                     RelatedEdits.of(finding, catalog, RelatedEdits.near(finding, target.file(), paths));
-            writers.add(new CodeWriter(
-                    finding.link().family(), edits, finding.commit(), false));
+            writers.add(new CodeWriter(finding.link().family(), edits, finding.commit(), false));
         }
         for (Origin origin : origins) {
             Finding finding = origin.finding();
@@ -182,9 +181,9 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
                 List<CodeWriter.Anchor> edits = RelatedEdits.of(
                         finding,
                         catalog,
-                        RelatedEdits.near(finding, form.file(), Set.of(form.line().path())));
-                writers.add(
-                        new CodeWriter(finding.link().family(), edits, finding.commit(), origin.isChanged()));
+                        RelatedEdits.near(
+                                finding, form.file(), Set.of(form.line().path())));
+                writers.add(new CodeWriter(finding.link().family(), edits, finding.commit(), origin.isChanged()));
             }
         }
         return writers;

@@ -66,7 +66,8 @@ record TracedSessions(Trace trace, List<Entry> made, List<Entry> nearby) {
     private Explanation.Source sourceOf(Entry entry, IntFunction<List<Quote>> quotes) {
         Finding finding = entry.finding();
         List<Explanation.Quote> turns = quotes.apply(finding.link().family()).stream()
-                .sorted(Comparator.comparing((Quote quote) -> requireNonNullElse(quote.turn().time(), Instant.MIN))
+                .sorted(Comparator.comparing(
+                                (Quote quote) -> requireNonNullElse(quote.turn().time(), Instant.MIN))
                         .thenComparingInt(quote -> quote.turn().index()))
                 .map(quote -> {
                     TurnRef turn = quote.turn();

@@ -2,7 +2,7 @@
  * Answers {@code why}: it reads the target, has git blame its lines, traces them to sessions, and has their reasons
  * weighed.
  *
- * <p>May use {@code engine.checkpoint} and {@code engine.core}, and the modules {@code capture}, {@code index} and
+ * <p>May use {@code engine.core} and {@code engine.trace}, and the modules {@code capture}, {@code index} and
  * {@code search}.
  */
 @NullMarked

@@ -89,7 +89,8 @@ class RegistrarTest extends InEngineRepository {
         Sandbox.append(toml, "\n# slow\nstartup_timeout_sec = 30\n");
         List<String> own = List.of(Sandbox.read(servers), Sandbox.read(toml).replaceFirst("mcp_optional.*\n", ""));
 
-        assertThat(String.join("\n", repository.initFor("claude-code", "codex"))).contains("of your own", "in another way");
+        assertThat(String.join("\n", repository.initFor("claude-code", "codex")))
+                .contains("of your own", "in another way");
         repository.clean();
 
         assertThat(List.of(Sandbox.read(servers), Sandbox.read(toml))).isEqualTo(own);

@@ -67,10 +67,9 @@ class ArchiveTest extends Scenario {
     void anExportJoinsALedgerThatHasSomeOfIt() {
         work();
         EngineRepository other = another("other");
-        importText(other,
-                        String.join(
-                                "\n",
-                                Sandbox.read(session.file).lines().limit(3).toList()));
+        importText(
+                other,
+                String.join("\n", Sandbox.read(session.file).lines().limit(3).toList()));
         importText(other, backup(repository));
         importFile(other, session.file);
         for (String sql : List.of(
@@ -124,7 +123,8 @@ class ArchiveTest extends Scenario {
     void theStoredSamplesOpen() throws IOException {
         EngineRepository opened = another("opened");
         importText(repository, new String(ReleasedStore.sample("export-1.jsonl"), UTF_8));
-        try (InputStream ledger = ImportBytes.unpacked(new ByteArrayInputStream(ReleasedStore.sample("ledger-1.db.zst")))) {
+        try (InputStream ledger =
+                ImportBytes.unpacked(new ByteArrayInputStream(ReleasedStore.sample("ledger-1.db.zst")))) {
             Sandbox.write(opened.store().resolve("data.db"), ledger.readAllBytes());
         }
         for (EngineRepository sample : List.of(repository, opened)) {

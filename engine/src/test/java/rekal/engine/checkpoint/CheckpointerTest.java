@@ -97,7 +97,8 @@ class CheckpointerTest extends InEngineRepository {
         Filters inFile = new Filters("src/b.txt", null, null, null, null, null, null, null, null, null);
         assertThat(repository
                         .search(new SearchRequest("", Mode.KEYWORD, 5, inFile))
-                        .hits()).hasSize(1);
+                        .hits())
+                .hasSize(1);
         assertThat(repository.problems()).isEmpty();
         assertThat(repository.rows("SELECT count(*) FROM checkpoints")).containsExactly("1");
         assertThat(repository.git("rev-parse", "side")).isEqualTo(sha);

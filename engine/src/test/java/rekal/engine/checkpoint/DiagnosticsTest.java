@@ -23,7 +23,8 @@ class DiagnosticsTest extends InEngineRepository {
 
     @Test
     void theTellingLinesAreKeptAndFoundAndBannersSourceAndFilesAreNot() {
-        ClaudeTranscript session = repository.claude()
+        ClaudeTranscript session = repository
+                .claude()
                 .human("Fix the build")
                 .failing(
                         "mise run lint 2>&1 | tail -20",
@@ -57,8 +58,7 @@ class DiagnosticsTest extends InEngineRepository {
 
     @Test
     void aLedgerOfFormat1IsMigratedAndItsTranscriptsFillInThePast() {
-        ClaudeTranscript session =
-                repository.claude().human("Fix the build").failing("go build", "FAIL");
+        ClaudeTranscript session = repository.claude().human("Fix the build").failing("go build", "FAIL");
         repository.checkpoint();
         repository.tamper("DROP VIEW diagnostics; DROP TABLE diagnostic_records; UPDATE ledger_info SET format = 1");
         // The first reading found nothing to keep, as the earlier release would not have.

@@ -46,7 +46,9 @@ class EveryAgentCaptureTest extends InEngineRepository {
     }
 
     private static String[] eachSourceWith(Collection<String> layouts, String value) {
-        return layouts.stream().map(layout -> layout.split(" ")[0] + "|" + value).toArray(String[]::new);
+        return layouts.stream()
+                .map(layout -> layout.split(" ")[0] + "|" + value)
+                .toArray(String[]::new);
     }
 
     private void importAll(List<GrowingTranscript> transcripts) {
@@ -126,7 +128,8 @@ class EveryAgentCaptureTest extends InEngineRepository {
         fixtures.write(
                 CopilotChatFiles.WORKSPACE + "chatSessions/c.json",
                 "{'sessionId':'c','requests':[{'requestId':'r1','message':{'text':'swordfish'},'result':{}}]}");
-        fixtures.write(CopilotChatFiles.WORKSPACE + "workspace.json", "{'folder':'vscode-remote://ssh-remote%2Bh$ROOT'}");
+        fixtures.write(
+                CopilotChatFiles.WORKSPACE + "workspace.json", "{'folder':'vscode-remote://ssh-remote%2Bh$ROOT'}");
 
         assertThat(repository.capturedTurns()).isEqualTo(Fixtures.TURNS);
     }

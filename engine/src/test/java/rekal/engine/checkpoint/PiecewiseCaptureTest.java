@@ -62,11 +62,14 @@ class PiecewiseCaptureTest extends InEngineRepository {
     }
 
     private List<Object> content() {
-        List<Object> content = new ArrayList<>(CONTENT.stream().map(repository::rows).toList());
-        for (SearchResult.Hit hit : repository.search(SearchRequest.of("réponse step")).hits()) {
+        List<Object> content =
+                new ArrayList<>(CONTENT.stream().map(repository::rows).toList());
+        for (SearchResult.Hit hit :
+                repository.search(SearchRequest.of("réponse step")).hits()) {
             content.add(hit.score() + hit.passages().getFirst().snippet());
         }
-        content.add(repository.withEngine(engine -> new StatusCheck(engine).run().passages()));
+        content.add(
+                repository.withEngine(engine -> new StatusCheck(engine).run().passages()));
         return content;
     }
 }

@@ -16,7 +16,8 @@ class PrivateTextTest extends InEngineRepository {
 
     @Test
     void aFileThatAFailedCommandShowedIsNotStoredAlsoIfItsResultComesInALaterCapture() {
-        ClaudeTranscript session = repository.claude()
+        ClaudeTranscript session = repository
+                .claude()
                 .human("Deploy it")
                 .failing("cat .vault-pass && ./deploy.sh", "Exit code 1\nprivateWord\ndeploy: no such host")
                 .failing("./show-and-deploy.sh", "Exit code 1\nprivateWord\ndeploy: no such host");

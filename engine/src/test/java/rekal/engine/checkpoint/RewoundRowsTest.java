@@ -109,9 +109,10 @@ class RewoundRowsTest extends InEngineRepository {
 
         Sandbox.filesIn(repository.home.resolve(".factory")).stream()
                 .filter(log -> Sandbox.read(log).contains("First try"))
-                .forEach(log -> fixtures.append(
-                        log,
-                        "{'type':'message','id':'later','timestamp':'$TIME','message':{'role':'user','content':'Back'}}\n"));
+                .forEach(
+                        log -> fixtures.append(
+                                log,
+                                "{'type':'message','id':'later','timestamp':'$TIME','message':{'role':'user','content':'Back'}}\n"));
         assertThat(rewound()).isEmpty();
     }
 

@@ -26,7 +26,10 @@ class StoredSessionsTest extends InEngineRepository {
     /** The native ids of the sessions that a search with filters finds. Any of the filters may be null. */
     private List<String> found(String query, String file, String commit, String actor) {
         Filters filters = new Filters(file, commit, null, actor, null, null, null, null, null, null);
-        return repository.search(new SearchRequest(query, Mode.HYBRID, SearchRequest.DEFAULT_LIMIT, filters)).hits().stream()
+        return repository
+                .search(new SearchRequest(query, Mode.HYBRID, SearchRequest.DEFAULT_LIMIT, filters))
+                .hits()
+                .stream()
                 .map(hit -> hit.session().nativeId())
                 .toList();
     }
@@ -81,7 +84,8 @@ class StoredSessionsTest extends InEngineRepository {
                 .write(".codex/session_index.jsonl", "{'id':'" + rollout.id + "','thread_name':'Totals'}\n");
         repository.checkpoint();
 
-        assertThat(repository.rows("SELECT title FROM sessions ORDER BY source")).containsExactly("Use a queue", "Totals");
+        assertThat(repository.rows("SELECT title FROM sessions ORDER BY source"))
+                .containsExactly("Use a queue", "Totals");
     }
 
     @Test
@@ -101,7 +105,8 @@ class StoredSessionsTest extends InEngineRepository {
         assertThat(repository.rows("""
                 SELECT s.actor_type, p.native_id, count(*) FROM sessions s JOIN sessions p ON p.id = s.parent_session_id
                 JOIN turns ON session_id = s.id GROUP BY 1, 2
-                """)).containsExactlyInAnyOrder("agent|" + parent.id + "|2", "agent|" + thread.id + "|2");
+                """))
+                .containsExactlyInAnyOrder("agent|" + parent.id + "|2", "agent|" + thread.id + "|2");
         assertThat(repository.found("walrus")).containsExactly(parent.id);
         assertThat(repository.found("eleven")).containsExactly(thread.id);
         assertThat(found("walrus", null, null, "agent")).containsExactly("a1");

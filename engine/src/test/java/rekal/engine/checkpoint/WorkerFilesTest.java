@@ -65,7 +65,8 @@ class WorkerFilesTest {
         assertThat(worker.pid()).contains(OWN_PID);
         assertThat(worker.isAnnounced()).isFalse();
 
-        Files.setLastModifiedTime(store.workerStarting(), FileTime.from(Instant.now().minusSeconds(60)));
+        Files.setLastModifiedTime(
+                store.workerStarting(), FileTime.from(Instant.now().minusSeconds(60)));
         assertThat(worker.pid()).isEmpty();
     }
 

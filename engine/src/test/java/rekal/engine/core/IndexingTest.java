@@ -105,9 +105,7 @@ class IndexingTest extends InEngineRepository {
             assertThat(new StatusCheck(engine).run().embedded()).isZero();
         }
         assertThat(index()).isEqualTo(passages);
-        assertThat(found("and fail ".repeat(10), Mode.SEMANTIC, 5))
-                .first()
-                .isEqualTo(session);
+        assertThat(found("and fail ".repeat(10), Mode.SEMANTIC, 5)).first().isEqualTo(session);
 
         use("minilm");
         assertThat(index()).isZero();
@@ -125,8 +123,7 @@ class IndexingTest extends InEngineRepository {
             repository.claude().assistant(String.join(" ", topics.get(number % 4)) + " n" + random.nextInt(1000));
         }
         repository.checkpoint();
-        assertThat(search("invoice", Mode.SEMANTIC, 5).mode())
-                .isEqualTo(Mode.KEYWORD);
+        assertThat(search("invoice", Mode.SEMANTIC, 5).mode()).isEqualTo(Mode.KEYWORD);
 
         index();
         Path fit = repository.folder.resolve(".git/rekal/vectors/topics");

@@ -32,8 +32,9 @@ class ReadRecoveryTest extends Scenario {
     void aCommandThatCapturesFirstDoesSoThoughAnotherHasEmptiedTheQueue() throws InterruptedException {
         commit("Queued");
         ClaudeTranscript session = repository.claude().human("pelican");
-        Thread watch = Thread.ofPlatform().unstarted(() -> repository.withEngine(
-                engine -> new Checkpointer(engine.requireLedger()).ifEnabled("watch", Progress.NONE)));
+        Thread watch = Thread.ofPlatform()
+                .unstarted(() -> repository.withEngine(
+                        engine -> new Checkpointer(engine.requireLedger()).ifEnabled("watch", Progress.NONE)));
         try (FileMutex.Held _ =
                 new Store(repository.store()).lock(Store.Lock.LEDGER).exclusive()) {
             watch.start();
@@ -55,7 +56,9 @@ class ReadRecoveryTest extends Scenario {
         String stamp = Sandbox.read(repository.store().resolve("index/stamp"));
         Filters always = Filters.NONE.between(Instant.MIN, Instant.MAX);
 
-        assertThat(repository.search(new SearchRequest("pelican", Mode.KEYWORD, 1, always)).hits())
+        assertThat(repository
+                        .search(new SearchRequest("pelican", Mode.KEYWORD, 1, always))
+                        .hits())
                 .hasSize(1);
 
         assertThat(repository.store().resolve("index/stamp")).hasContent(stamp);

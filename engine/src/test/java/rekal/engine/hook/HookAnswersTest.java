@@ -56,7 +56,8 @@ class HookAnswersTest extends InEngineRepository {
     }
 
     private ClaudeTranscript explains() {
-        ClaudeTranscript session = work.next(work.agentWrites("Cache.java", CACHE)).assistant(REASON);
+        ClaudeTranscript session =
+                work.next(work.agentWrites("Cache.java", CACHE)).assistant(REASON);
         work.commit("Cache accounts");
         repository.checkpoint();
         return session;

@@ -69,9 +69,13 @@ class ForgettingTest extends Scenario {
 
         assertThat(forgotten.transcripts()).containsExactly(session.file.toString());
         assertGone(SECRET.substring(0, 8));
-        assertThat(repository.rows("SELECT hex(hash) FROM turn_records ORDER BY id")).isEqualTo(hashes);
+        assertThat(repository.rows("SELECT hex(hash) FROM turn_records ORDER BY id"))
+                .isEqualTo(hashes);
         assertThat(repository.everythingStored()).doesNotContain(salt).contains("database with [REDACTED] please");
-        assertThat(repository.withEngine(engine -> new StatusCheck(engine).run()).embedded()).isEqualTo(1);
+        assertThat(repository
+                        .withEngine(engine -> new StatusCheck(engine).run())
+                        .embedded())
+                .isEqualTo(1);
 
         session.human("Once more: " + SECRET + "!");
         readAgain(session);

@@ -148,7 +148,9 @@ class VerifierTest extends Scenario {
         assertThat(firstProblem()).contains("ends at batch 2", "cut off");
         work(2);
         assertThat(firstProblem()).contains("batch 3 is not the one");
-        assertThat(repository.withEngine(engine -> new Integrity(engine).verify(true, Progress.NONE)).problems())
+        assertThat(repository
+                        .withEngine(engine -> new Integrity(engine).verify(true, Progress.NONE))
+                        .problems())
                 .isEmpty();
         assertValid(repository);
     }

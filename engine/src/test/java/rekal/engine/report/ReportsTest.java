@@ -85,9 +85,7 @@ class ReportsTest extends InEngineRepository {
         for (int length : IntStream.concat(IntStream.of(0, 9, saved.length - 1), random.ints(8, 0, saved.length))
                 .toArray()) {
             Files.write(profile(), Arrays.copyOf(saved, length));
-            assertThat(report())
-                    .as("cut at " + length)
-                    .isEqualTo(whole);
+            assertThat(report()).as("cut at " + length).isEqualTo(whole);
             assertThat(Files.readAllLines(profile()))
                     .hasSize(9)
                     .allMatch(line -> !JsonText.parse(line).text("ts").isEmpty());
@@ -117,9 +115,7 @@ class ReportsTest extends InEngineRepository {
         assertThat(trace).content().contains("rev-list").doesNotContain("diff");
 
         timeline.later("commit", "--quiet", "--amend", "--message", "Another merge");
-        assertThat(check())
-                .returns(ReportState.State.FRESH, ReportState::state)
-                .returns(1, ReportState::newCommits);
+        assertThat(check()).returns(ReportState.State.FRESH, ReportState::state).returns(1, ReportState::newCommits);
         assertThat(report().total().commits()).isEqualTo(7);
     }
 

@@ -147,13 +147,13 @@ class RestorerTest extends ClonesScenario {
         deleteClone();
         cloneTo("repo");
 
-        assertThat(init().restored()).singleElement().matches(restored -> restored.copy().damaged());
+        assertThat(init().restored())
+                .singleElement()
+                .matches(restored -> restored.copy().damaged());
         assertThat(turns()).containsExactly("Three", "Two");
         assertThat(repository.found("three")).containsExactly(session.id);
         assertValid(repository);
-        assertThat(goneCopies())
-                .singleElement()
-                .matches(Copy::damaged);
+        assertThat(goneCopies()).singleElement().matches(Copy::damaged);
     }
 
     @Test

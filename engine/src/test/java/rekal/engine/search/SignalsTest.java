@@ -127,9 +127,12 @@ class SignalsTest extends InEngineRepository {
                     .hits();
             SearchResult.Hit firstWithout =
                     Collections.max(hits, Comparator.comparingDouble(hit -> scoreWithout(signal, hit)));
-            String shares = signal + " in " + hits.stream().map(SearchResult.Hit::signals).toList();
+            String shares = signal + " in "
+                    + hits.stream().map(SearchResult.Hit::signals).toList();
             assertThat(hits.getFirst().session().nativeId()).as(shares).isEqualTo(question.session());
-            assertThat(firstWithout.session().nativeId()).as("without " + shares).isNotEqualTo(question.session());
+            assertThat(firstWithout.session().nativeId())
+                    .as("without " + shares)
+                    .isNotEqualTo(question.session());
         });
     }
 

@@ -48,7 +48,9 @@ class CommitStoriesTest extends TeamScenario {
         ClaudeTranscript session = agentWrites("Retry.java", Timeline.RETRY);
         next(repository.claude(repository.root.resolve("second")))
                 .human("A private way")
-                .edit(Sandbox.write(repository.root.resolve("second/Retry.java"), Timeline.RETRY + Timeline.CACHE), Timeline.RETRY + Timeline.CACHE);
+                .edit(
+                        Sandbox.write(repository.root.resolve("second/Retry.java"), Timeline.RETRY + Timeline.CACHE),
+                        Timeline.RETRY + Timeline.CACHE);
         commit("Retry");
         repository.git("push", "--quiet");
         writes(

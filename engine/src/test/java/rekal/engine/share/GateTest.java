@@ -31,7 +31,8 @@ class GateTest extends TeamScenario {
         next(session)
                 .human("Should a retry wait a fixed delay?")
                 .assistant("No: a random delay up to a ceiling spreads the attempts.");
-        writes(next(session).human("Yes, do that"), "Retry.java", Timeline.RETRY).assistant("Done.");
+        writes(next(session).human("Yes, do that"), "Retry.java", Timeline.RETRY)
+                .assistant("Done.");
         next(session).human("What do I owe in alimony this year?").shell("date", "Monday");
         Sandbox.write(repository.folder.resolve(".git/info/exclude"), "drafts/\n");
         writes(next(session).human("Put my resignation letter into a file"), "drafts/letter.md", "I resign.\n");
@@ -48,9 +49,8 @@ class GateTest extends TeamScenario {
 
         push(repository);
 
-        for (String leaving : new String[] {
-            everyPack(), markdown(repository, "HEAD").orElseThrow()
-        }) {
+        for (String leaving :
+                new String[] {everyPack(), markdown(repository, "HEAD").orElseThrow()}) {
             assertThat(leaving)
                     .contains(
                             "spreads the attempts",
@@ -110,7 +110,8 @@ class GateTest extends TeamScenario {
         }
         String layout = layouts.getFirst();
         String name = layout.replaceAll("\\W", "_");
-        RewindingAgents story = new RewindingAgents(repository, timeline.now().plus(Duration.ofMinutes(layouts.size())));
+        RewindingAgents story =
+                new RewindingAgents(repository, timeline.now().plus(Duration.ofMinutes(layouts.size())));
         if (keepsOne) {
             story.keeping("Look around in " + layout, "All is well in " + layout);
         }

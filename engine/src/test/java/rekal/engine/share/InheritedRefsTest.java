@@ -35,7 +35,8 @@ class InheritedRefsTest extends TeamScenario {
         repository.folder = folder;
         repository.init();
 
-        assertThat(problems(repository)).anyMatch(problem -> problem.contains("origin still has text that was forgotten"));
+        assertThat(problems(repository))
+                .anyMatch(problem -> problem.contains("origin still has text that was forgotten"));
         push(repository);
         assertThat(synced(teammate)).contains("It logs in with [REDACTED].");
         forget(repository, new Unwanted.Session(session.id, 0));

@@ -106,7 +106,8 @@ class SharingTest extends TeamScenario {
         assertThat(preview(repository, _ -> {}).sessions())
                 .map(Outgoing.Part::turns)
                 .containsExactly(List.of(0, 1));
-        Optional<Outgoing> refused = repository.withEngine(engine -> new Sharing(engine).push(_ -> false, Progress.NONE));
+        Optional<Outgoing> refused =
+                repository.withEngine(engine -> new Sharing(engine).push(_ -> false, Progress.NONE));
         assertThat(refused).isEmpty();
         assertThat(onRemote("for-each-ref", "refs/rekal")).isEmpty();
         String previewed = previewedLines(repository);

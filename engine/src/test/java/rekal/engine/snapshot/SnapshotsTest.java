@@ -67,8 +67,7 @@ class SnapshotsTest extends InEngineRepository {
         SafeFiles.delete(repository.folder.resolve("build"));
         type("build/main.o", "ignored now");
 
-        assertThat(thaw(snapshot).skipped())
-                .containsExactly("build", "new.env", "old.env");
+        assertThat(thaw(snapshot).skipped()).containsExactly("build", "new.env", "old.env");
         assertThat(repository.folder.resolve("new.env")).hasContent("ignored now");
         assertThat(repository.folder.resolve("old.env")).hasContent("ignored then");
         assertThat(repository.folder.resolve("build/main.o")).exists();

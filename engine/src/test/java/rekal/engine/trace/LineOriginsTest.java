@@ -192,8 +192,9 @@ class LineOriginsTest extends InEngineRepository {
     void linksAreRenewedWhenAShallowCloneIsDeepened() {
         Path origin = repository.folder;
         Path clone = repository.root.resolve("clone");
-        ClaudeTranscript session =
-                work.next(repository.claude(clone)).human("Please write the class").edit(clone.resolve("Retry.java"), RETRY);
+        ClaudeTranscript session = work.next(repository.claude(clone))
+                .human("Please write the class")
+                .edit(clone.resolve("Retry.java"), RETRY);
         work.type("Retry.java", RETRY);
         String made = work.commit("Retry");
         work.commit("Later");

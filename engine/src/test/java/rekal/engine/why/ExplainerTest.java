@@ -50,7 +50,9 @@ class ExplainerTest extends InEngineRepository {
 
     private ClaudeTranscript wroteRetry() {
         ClaudeTranscript session = work.writes(
-                work.next(repository.claude()).human("Make deliveries try again").assistant(GATEWAY),
+                work.next(repository.claude())
+                        .human("Make deliveries try again")
+                        .assistant(GATEWAY),
                 "src/Retry.java",
                 RETRY);
         work.commit("Retry");
@@ -124,7 +126,8 @@ class ExplainerTest extends InEngineRepository {
         String check = "    response.raise_for_status()\n";
         String post =
                 "def post(url, body):\n    response = session.post(url, body)\n" + check + "    return response.id\n";
-        ClaudeTranscript session = work.writes(work.next(repository.claude()).human("Check the HTTP status"), "http.py", check);
+        ClaudeTranscript session =
+                work.writes(work.next(repository.claude()).human("Check the HTTP status"), "http.py", check);
         work.writes(work.next(session).human("Add a function for uploads"), "http.py", post);
         work.type("http.py", "def fetch(url):\n    response = session.get(url)\n" + check + "\n" + post);
         work.commit("Both");

@@ -52,7 +52,8 @@ class LineAttributionTest extends InEngineRepository {
 
         repository.git("switch", "--quiet", "main");
         repository.git("merge", "--squash", topic);
-        timeline.later("-c", "user.name=Server", "-c", "core.hooksPath=/dev/null", "commit", "--quiet", "--message", "Squash");
+        timeline.later(
+                "-c", "user.name=Server", "-c", "core.hooksPath=/dev/null", "commit", "--quiet", "--message", "Squash");
         repository.git("branch", "-D", "topic");
         repository.git("reflog", "expire", "--expire=now", "--all");
         repository.git("gc", "--quiet", "--prune=now");
@@ -138,8 +139,8 @@ class LineAttributionTest extends InEngineRepository {
                 "File has not been read yet.",
                 "The user doesn't want to proceed with this tool use. The tool use was rejected.")) {
             ClaudeTranscript session = timeline.next(repository.claude()).human("Please write the retry class");
-            String call =
-                    session.call("Write", "file_path", timeline.type("Retry.java", RETRY).toString(), "content", RETRY);
+            String call = session.call(
+                    "Write", "file_path", timeline.type("Retry.java", RETRY).toString(), "content", RETRY);
             repository.checkpoint();
             assertThat(why("HEAD")).isEmpty();
             session.result(call, error, true);
@@ -181,6 +182,8 @@ class LineAttributionTest extends InEngineRepository {
     }
 
     private Explanation explain(String target) {
-        return repository.with(rekal -> rekal.why(WhyRequest.of(target), Progress.NONE)).explanation();
+        return repository
+                .with(rekal -> rekal.why(WhyRequest.of(target), Progress.NONE))
+                .explanation();
     }
 }

@@ -156,7 +156,8 @@ public final class Attribution {
      * need not be the right one. Prefer the family that ran the commit, and then an edit that the commit has in full.
      */
     private List<EditCatalog.Authored> likeliest(List<EditCatalog.Authored> writers) {
-        List<EditCatalog.Authored> rivals = writers.stream().filter(this::isFresh).toList();
+        List<EditCatalog.Authored> rivals =
+                writers.stream().filter(this::isFresh).toList();
         if (rivals.stream().map(writer -> writer.member().family()).distinct().count() < 2) {
             return writers;
         }
@@ -265,7 +266,8 @@ public final class Attribution {
         if (claim.command != null) {
             evidence.add(Evidence.COMMAND);
         }
-        if (!claim.files.isEmpty() && (claim.lines > 0 || claim.command != null || (!revert && mayContainEdits(claim)))) {
+        if (!claim.files.isEmpty()
+                && (claim.lines > 0 || claim.command != null || (!revert && mayContainEdits(claim)))) {
             evidence.add(Evidence.FILES);
         }
         boolean enough =

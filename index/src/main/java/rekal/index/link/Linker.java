@@ -58,7 +58,8 @@ public final class Linker {
             return known;
         }
         // Links without a version count as absent, so the copy gets the catalog's.
-        Links all = known.updatedTo(catalog, known.tips(), known.view(), known.partial().packs())
+        Links all = known.updatedTo(
+                        catalog, known.tips(), known.view(), known.partial().packs())
                 .mutableCopyWithout(Set.of());
         new Linker(history, catalog, all, Set.of()).read(unknown, _ -> {});
         return all;
@@ -102,7 +103,8 @@ public final class Linker {
                 .addAll(each.edit().lines())));
         LongHashSet nothing = new LongHashSet();
         List<Patch> patches = read.stream()
-                .map(patch -> patch.with(file -> LineVariants.asWritten(file, written.getOrDefault(file.path(), nothing))))
+                .map(patch ->
+                        patch.with(file -> LineVariants.asWritten(file, written.getOrDefault(file.path(), nothing))))
                 .toList();
         WorkLookup lookup = new WorkLookup(catalog, commitCommands, patches, edits);
         for (int at = 0; at < patches.size(); at++) {

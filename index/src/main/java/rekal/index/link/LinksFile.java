@@ -86,7 +86,9 @@ public record LinksFile(Store store) {
         });
         ListCodec.write(out, commit.links(), link -> {
             out.writeVInt(link.family());
-            out.writeVInt(link.evidence().stream().mapToInt(kind -> 1 << kind.ordinal()).sum());
+            out.writeVInt(link.evidence().stream()
+                    .mapToInt(kind -> 1 << kind.ordinal())
+                    .sum());
             out.writeInt(Float.floatToIntBits(link.lines()));
             out.writeVInt(link.member());
             out.writeVInt(link.turn());
@@ -101,7 +103,8 @@ public record LinksFile(Store store) {
                 in.readString(),
                 new Links.PartialCommits(in.readSetOfStrings(), in.readString()),
                 new LinkBacklog(ListCodec.read(in, in::readString), ListCodec.read(in, in::readString), in.readInt()),
-                ListCodec.read(in, () -> new Links.SeenWork(in.readLong(), in.readVInt(), in.readVInt(), in.readVInt())),
+                ListCodec.read(
+                        in, () -> new Links.SeenWork(in.readLong(), in.readVInt(), in.readVInt(), in.readVInt())),
                 readMap(in, () -> {
                     LinkedCommit commit = readCommit(in);
                     return Map.entry(commit.sha(), commit);

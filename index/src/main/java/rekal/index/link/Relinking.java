@@ -77,7 +77,8 @@ public record Relinking(History history, EditCatalog catalog) {
         if (commits.size() <= STEP) {
             try {
                 Links links = old.mutableCopyWithout(dropped);
-                List<String> touched = new Linker(new History(history.repository(), MOST_FILES), catalog, links, Set.of())
+                List<String> touched = new Linker(
+                                new History(history.repository(), MOST_FILES), catalog, links, Set.of())
                         .read(commits, done -> progress.report(TASK, done, commits.size()));
                 return links.with(left.withRead(touched));
             } catch (History.HugeCommit _) {

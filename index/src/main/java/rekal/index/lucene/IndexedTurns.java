@@ -101,7 +101,8 @@ public record IndexedTurns(IndexSnapshot snapshot) {
                 .skip(1)
                 .limit(PLAN_WORDS)
                 .forEach(word -> words.add(
-                        new TermQuery(new Term(Documents.field(PieceRole.PLAN), word.term())), BooleanClause.Occur.FILTER));
+                        new TermQuery(new Term(Documents.field(PieceRole.PLAN), word.term())),
+                        BooleanClause.Occur.FILTER));
         List<TurnOf> found = new ArrayList<>();
         for (ScoreDoc hit : snapshot.searcher().search(words.build(), MOST_PLANS).scoreDocs) {
             for (Piece piece : snapshot.pieces(hit.doc)) {
@@ -110,7 +111,10 @@ public record IndexedTurns(IndexSnapshot snapshot) {
                         && piece.time() != null
                         && plan.time() != null
                         && !piece.time().isAfter(plan.time())) {
-                    found.add(new TurnOf(snapshot.sessionOf(hit.doc), piece.turn(), piece.time().toEpochMilli()));
+                    found.add(new TurnOf(
+                            snapshot.sessionOf(hit.doc),
+                            piece.turn(),
+                            piece.time().toEpochMilli()));
                 }
             }
         }

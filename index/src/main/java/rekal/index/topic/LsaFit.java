@@ -54,7 +54,8 @@ public final class LsaFit {
         Map<Integer, TermCounts> read = new HashMap<>();
         for (int doc : new TreeSet<>(sample.values())) {
             LongIntHashMap counts = LsaModel.count(Passage.text(snapshot.pieces(doc)));
-            read.put(doc, new TermCounts(counts.keys().toArray(), counts.values().toArray()));
+            read.put(
+                    doc, new TermCounts(counts.keys().toArray(), counts.values().toArray()));
         }
         LsaFit fit = new LsaFit();
         sample.values().stream().map(read::get).forEach(fit::add);

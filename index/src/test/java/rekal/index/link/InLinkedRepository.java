@@ -55,7 +55,10 @@ abstract class InLinkedRepository {
     /** Gives a session an edit a minute later, and leaves the file as it is. */
     int records(int session, String file, String text) {
         timeline.pass(Duration.ofMinutes(1));
-        long[] lines = text.lines().filter(line -> !line.isBlank()).mapToLong(Hashes::line).toArray();
+        long[] lines = text.lines()
+                .filter(line -> !line.isBlank())
+                .mapToLong(Hashes::line)
+                .toArray();
         workOf(session).edits().add(new CodeChanges.Edit(0, timeline.now().toEpochMilli(), file, lines));
         return session;
     }

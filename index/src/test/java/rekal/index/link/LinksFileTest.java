@@ -23,7 +23,10 @@ class LinksFileTest extends InLinkedRepository {
         timeline.commit("Cache");
         timeline.later("revert", "--no-edit", "HEAD");
         Links links = links().with(new LinkBacklog(List.of("unread"), List.of("unsettled"), 2));
-        assertThat(List.of(links.undone(), links.moves(), links.commits().get(commit).respelt()))
+        assertThat(List.of(
+                        links.undone(),
+                        links.moves(),
+                        links.commits().get(commit).respelt()))
                 .noneMatch(Map::isEmpty);
         Store store = Store.of(open());
         SafeFiles.createFolder(store.index());

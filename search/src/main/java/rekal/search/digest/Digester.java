@@ -28,8 +28,7 @@ public record Digester(String subject, List<TurnRange> ranges, DigestRequest req
     private static final int TOKENS_OF_A_LIST = 4000;
 
     public Digester {
-        ranges =
-                ranges.stream().sorted(Comparator.comparing(TurnRange::start)).toList();
+        ranges = ranges.stream().sorted(Comparator.comparing(TurnRange::start)).toList();
     }
 
     /** The conversations' own words. */
@@ -45,7 +44,8 @@ public record Digester(String subject, List<TurnRange> ranges, DigestRequest req
     public List<Point> material(int times) {
         Page page = page((int) Math.min(Integer.MAX_VALUE, (long) budget() * times));
         return request.has(DigestRequest.Option.CORRECTIONS)
-                ? new CorrectionFinder(splitter).in(ranges).stream().filter(page::reserve).toList()
+                ? new CorrectionFinder(splitter)
+                        .in(ranges).stream().filter(page::reserve).toList()
                 : PointSelection.of(ranges, splitter, page);
     }
 

@@ -22,7 +22,9 @@ final class Overturning {
 
     static boolean overturns(Candidate<Said> later, Candidate<Said> earlier, double cosine) {
         Said said = later.detail();
-        if (!said.follows(earlier.detail()) || said.turn().abandoned() || cosine < Ranker.DIGEST.threshold(Threshold.RELATED)) {
+        if (!said.follows(earlier.detail())
+                || said.turn().abandoned()
+                || cosine < Ranker.DIGEST.threshold(Threshold.RELATED)) {
             return false;
         }
         boolean sameMatter = cosine >= Ranker.DIGEST.threshold(Threshold.SAME_MATTER);

@@ -112,7 +112,8 @@ final class Page {
     private String headingOf(Point point) {
         return isRepeated(point)
                 ? REPEATED
-                : headingsOfSessions.getOrDefault(point.sources().getFirst().sessionId(), point.kind().heading());
+                : headingsOfSessions.getOrDefault(
+                        point.sources().getFirst().sessionId(), point.kind().heading());
     }
 
     private String headingLine(String heading) {

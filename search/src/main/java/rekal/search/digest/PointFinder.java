@@ -65,7 +65,9 @@ final class PointFinder {
             return;
         }
         List<Statement> statements = range.statementsOf(turn, splitter);
-        if (Quote.ofAll(statements).filter(quote -> quote.isInformative() || quote.is(Label.REFUSAL)).isPresent()) {
+        if (Quote.ofAll(statements)
+                .filter(quote -> quote.isInformative() || quote.is(Label.REFUSAL))
+                .isPresent()) {
             List<Quote> quotes = Neighbours.quotes(statements, Neighbours.Reach.NEEDED);
             // Of what was taken back, only the opening of the request is told.
             int count = turn.abandoned() ? Math.min(1, quotes.size()) : quotes.size();
@@ -77,8 +79,8 @@ final class PointFinder {
 
     private void add(int at, Quote own, int number) {
         StoredTurn turn = range.turns().get(at);
-        boolean refusal = TurnRange.isTyped(turn)
-                && (turn.abandoned() || (own.first().is(Label.REFUSAL) && !own.isQuestion()));
+        boolean refusal =
+                TurnRange.isTyped(turn) && (turn.abandoned() || (own.first().is(Label.REFUSAL) && !own.isQuestion()));
         if (!refusal && !isPlansTitle(own) && !own.standsAlone()) {
             return;
         }
@@ -100,12 +102,20 @@ final class PointFinder {
                 .with(Feature.OPENING, 1 / Math.sqrt(number + 1))
                 .with(Feature.GOAL, kind == Point.Kind.GOAL)
                 .with(Feature.OPEN_END, kind == Point.Kind.OPEN)
-                .with(Feature.REFUSAL, refusal && answered.filter(Quote::isQuestion).isEmpty())
+                .with(
+                        Feature.REFUSAL,
+                        refusal && answered.filter(Quote::isQuestion).isEmpty())
                 .with(
                         Feature.QUESTION,
-                        kind != Point.Kind.GOAL && TurnRange.isTyped(turn) && turn.content().contains("?"));
+                        kind != Point.Kind.GOAL
+                                && TurnRange.isTyped(turn)
+                                && turn.content().contains("?"));
         Said said = new Said(
-                range, turn, kind, own.sentence(), answered.map(Antecedent::textOf).orElse(null));
+                range,
+                turn,
+                kind,
+                own.sentence(),
+                answered.map(Antecedent::textOf).orElse(null));
         found.add(Ranker.DIGEST.rank(quote, features, said));
     }
 
@@ -130,7 +140,9 @@ final class PointFinder {
     private Point.Kind kindOf(int at, Quote quote, int number) {
         StoredTurn turn = range.turns().get(at);
         boolean wish = TurnRange.isTyped(turn) && number < 2 && quote.first().is(Label.ACTION);
-        if (wish || quote.first().form() == Statement.Form.TITLE || (quote.is(Label.GOAL) && turn.role() != Role.ASSISTANT)) {
+        if (wish
+                || quote.first().form() == Statement.Form.TITLE
+                || (quote.is(Label.GOAL) && turn.role() != Role.ASSISTANT)) {
             return Point.Kind.GOAL;
         }
         if (quote.is(Label.REJECTION) && !quote.isQuestion()) {

@@ -54,8 +54,10 @@ final class PointSelection {
         this.page = page;
         ranges.parallelStream().map(range -> PointFinder.in(range, splitter)).forEachOrdered(candidates::addAll);
         ranges.forEach(range -> PointFinder.request(range, splitter).ifPresent(requests::add));
-        similarity = new CosineSimilarity(candidates.stream().map(Candidate::quote).toList());
-        selector = new Selector<>(Ranker.DIGEST, candidate -> page.reserve(candidate.detail().point()));
+        similarity =
+                new CosineSimilarity(candidates.stream().map(Candidate::quote).toList());
+        selector = new Selector<>(
+                Ranker.DIGEST, candidate -> page.reserve(candidate.detail().point()));
     }
 
     /** As many as the page has room for, in the order in which they were said. */
@@ -76,7 +78,8 @@ final class PointSelection {
         for (int number = 0; number < candidates.size(); number++) {
             Candidate<Said> candidate = candidates.get(number);
             if (candidate.score() >= Ranker.DIGEST.threshold(Threshold.LEAST_SCORE) || isTitle(candidate)) {
-                Features focus = candidate.detail().range().focus().on(candidate.quote()).orElseThrow();
+                Features focus =
+                        candidate.detail().range().focus().on(candidate.quote()).orElseThrow();
                 offers.add(Ranker.DIGEST.rerank(candidate, focus.with(Feature.ECHO, echo(number))));
             }
         }
@@ -102,8 +105,8 @@ final class PointSelection {
     /** Among several sessions a plan's title tells the goal better than a first prompt, and only a prompt that asks for work tells it at all. */
     private Collection<Piece> piecesOfWork(List<Candidate<Said>> offers) {
         Map<String, Piece> pieces = new LinkedHashMap<>();
-        Function<Candidate<Said>, Piece> pieceOf =
-                candidate -> pieces.computeIfAbsent(page.pieceOf(candidate.detail().range()), _ -> new Piece());
+        Function<Candidate<Said>, Piece> pieceOf = candidate ->
+                pieces.computeIfAbsent(page.pieceOf(candidate.detail().range()), _ -> new Piece());
         for (Candidate<Said> offer : offers) {
             Candidate<Said> amongSeveral = Ranker.OVERVIEW.rerank(offer, Features.NONE);
             if (isTitle(offer)) {
@@ -189,7 +192,8 @@ final class PointSelection {
     private List<Point> joined() {
         List<Point> points = new ArrayList<>();
         Candidate<Said> before = null;
-        for (Candidate<Said> candidate : selector.chosen().stream().sorted(Said.IN_TIME).toList()) {
+        for (Candidate<Said> candidate :
+                selector.chosen().stream().sorted(Said.IN_TIME).toList()) {
             Point point = candidate.detail().point();
             if (before != null && goesOn(before, candidate)) {
                 point = new Point(point.kind(), points.removeLast().text() + " " + point.text(), point.sources(), null);

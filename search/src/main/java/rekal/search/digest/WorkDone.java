@@ -36,6 +36,11 @@ public record WorkDone(List<String> messages, Set<Integer> edited) {
         List<String> subjects = messages.stream()
                 .map(message -> message.lines().findFirst().orElse(""))
                 .toList();
-        return new TurnRange(range.session(), range.title(), range.turns(), subjects, range.focus().and(focus));
+        return new TurnRange(
+                range.session(),
+                range.title(),
+                range.turns(),
+                subjects,
+                range.focus().and(focus));
     }
 }

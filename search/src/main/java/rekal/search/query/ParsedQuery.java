@@ -117,7 +117,8 @@ public record ParsedQuery(
     }
 
     /** Sets the stop words aside, and drops each single character that a pair of characters covers. */
-    private static void selectTerms(String chunk, List<CodeAnalyzer.Word> words, List<String> kept, Set<String> stopped) {
+    private static void selectTerms(
+            String chunk, List<CodeAnalyzer.Word> words, List<String> kept, Set<String> stopped) {
         int pairedTo = 0;
         for (int i = 0; i < words.size(); i++) {
             CodeAnalyzer.Word word = words.get(i);

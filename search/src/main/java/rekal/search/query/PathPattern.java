@@ -41,7 +41,8 @@ public final class PathPattern implements Predicate<String> {
             } else if (inBraces && c == ',') {
                 regex.append('|');
             } else {
-                regex.append(c < 128 && !Character.isLetterOrDigit(c) ? "\\" : "").append(c);
+                regex.append(c < 128 && !Character.isLetterOrDigit(c) ? "\\" : "")
+                        .append(c);
             }
         }
         return regex.toString();

@@ -63,8 +63,8 @@ public record SpellChecker(String text, List<SpellingCorrection> corrections) {
                     ? meant(typed.toLowerCase(Locale.ROOT), word.term(), snapshots)
                     : Optional.empty();
             if (meant.isPresent()) {
-                SpellingCorrection correction =
-                        new SpellingCorrection(typed, inCaseOf(typed, meant.get()), !ParsedQuery.isQuoted(query, word.start()));
+                SpellingCorrection correction = new SpellingCorrection(
+                        typed, inCaseOf(typed, meant.get()), !ParsedQuery.isQuoted(query, word.start()));
                 corrections.add(correction);
                 text.append(query, copied, word.start()).append(correction.applied() ? correction.meant() : typed);
                 copied = word.end();
@@ -82,7 +82,8 @@ public record SpellChecker(String text, List<SpellingCorrection> corrections) {
     }
 
     private static boolean isKnown(String term, List<IndexSnapshot> snapshots) throws IOException {
-        List<String> fields = Stream.concat(Stream.of(PieceRole.values()).map(Documents::field), Stream.of(Documents.TITLE))
+        List<String> fields = Stream.concat(
+                        Stream.of(PieceRole.values()).map(Documents::field), Stream.of(Documents.TITLE))
                 .toList();
         for (IndexSnapshot snapshot : snapshots) {
             for (String field : fields) {
@@ -175,7 +176,8 @@ public record SpellChecker(String text, List<SpellingCorrection> corrections) {
      * A word with this stem as some passage spells it, preferably one of the variants. A variant may have a real word's
      * stem and still be no word.
      */
-    private static Optional<String> asWritten(String stem, Set<String> variants, IndexSnapshot snapshot) throws IOException {
+    private static Optional<String> asWritten(String stem, Set<String> variants, IndexSnapshot snapshot)
+            throws IOException {
         String other = null;
         for (int doc : snapshot.somePassagesWith(stem, MAX_READ)) {
             String text = Passage.text(snapshot.pieces(doc));

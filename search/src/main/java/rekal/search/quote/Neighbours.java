@@ -112,13 +112,16 @@ public final class Neighbours {
         if (!canJoin(turn, last + 1)) {
             return false;
         }
-        boolean inItsList = next.form() == Statement.Form.LIST_ITEM
-                && turn.get(first).form() != Statement.Form.LIST_ITEM;
+        boolean inItsList =
+                next.form() == Statement.Form.LIST_ITEM && turn.get(first).form() != Statement.Form.LIST_ITEM;
         boolean leadsOn = turn.get(last).text().endsWith(":") || isCaption(last);
         return switch (reach) {
             case NEEDED ->
                 turn.get(last).form() != Statement.Form.TITLE
-                        && (leadsOn || (inItsList && next.opensBlock() && turn.get(last).form() == Statement.Form.LIST_ITEM));
+                        && (leadsOn
+                                || (inItsList
+                                        && next.opensBlock()
+                                        && turn.get(last).form() == Statement.Form.LIST_ITEM));
             case BLOCK, FULL ->
                 leadsOn
                         || inItsList
@@ -147,7 +150,8 @@ public final class Neighbours {
 
     /** Whether a closing statement only leads to what is not quoted. */
     private static boolean dangles(Statement statement) {
-        return statement.text().length() < LONGEST_LEAD_IN && (statement.text().endsWith(":") || statement.is(Label.NARRATION));
+        return statement.text().length() < LONGEST_LEAD_IN
+                && (statement.text().endsWith(":") || statement.is(Label.NARRATION));
     }
 
     /** A quote with more of the statements around it: those of its own block, and others whose words score well. The better side goes first. */
@@ -157,7 +161,9 @@ public final class Neighbours {
         int last = quote.last().place();
         int room = LONGEST_WIDENED - quote.length();
         while (true) {
-            boolean fitsBefore = first > 0 && canJoin(turn, first) && turn.get(first - 1).text().length() < room;
+            boolean fitsBefore = first > 0
+                    && canJoin(turn, first)
+                    && turn.get(first - 1).text().length() < room;
             boolean fitsAfter = last + 1 < turn.size()
                     && canJoin(turn, last + 1)
                     && turn.get(last + 1).text().length() < room

@@ -186,7 +186,8 @@ public final class Quote {
 
     /** Whether the other starts where this one ends. */
     public boolean precedes(Quote other) {
-        return turn().equals(other.turn()) && last().place() + 1 == other.first().place();
+        return turn().equals(other.turn())
+                && last().place() + 1 == other.first().place();
     }
 
     /** Some quotes of one turn in their order, with a mark wherever statements are left out. */

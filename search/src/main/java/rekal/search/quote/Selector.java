@@ -101,7 +101,9 @@ public final class Selector<T> {
         chosen.add(candidate);
         texts.add(fullText(quote));
         byTurn.computeIfAbsent(quote.turn(), _ -> new ArrayList<>()).add(quote);
-        quote.terms().forEach(term -> byTerm.computeIfAbsent(term, _ -> new ArrayList<>()).add(quote));
+        quote.terms()
+                .forEach(term ->
+                        byTerm.computeIfAbsent(term, _ -> new ArrayList<>()).add(quote));
         return true;
     }
 
@@ -129,7 +131,8 @@ public final class Selector<T> {
         if (similarity > ranker.threshold(Threshold.REPEATS)) {
             return OptionalDouble.empty();
         }
-        Features context = Features.NONE.with(Feature.SAME_TURN, ofItsTurn.size()).with(Feature.REPETITION, similarity);
+        Features context =
+                Features.NONE.with(Feature.SAME_TURN, ofItsTurn.size()).with(Feature.REPETITION, similarity);
         return OptionalDouble.of(candidate.score() + ranker.score(context));
     }
 

@@ -26,10 +26,9 @@ public record WeightedTerms(Map<String, Float> weights, double total) {
     }
 
     public static WeightedTerms of(Collection<String> terms, ToDoubleFunction<String> idf) {
-        return new WeightedTerms(terms.stream()
-                .distinct()
-                .limit(MOST_TERMS)
-                .collect(Collectors.toMap(term -> term, term -> (float) idf.applyAsDouble(term))));
+        return new WeightedTerms(
+                terms.stream().distinct().limit(MOST_TERMS).collect(Collectors.toMap(term -> term, term ->
+                        (float) idf.applyAsDouble(term))));
     }
 
     /** The summed weights of those of its terms that a text has. */

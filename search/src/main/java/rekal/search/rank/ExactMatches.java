@@ -57,8 +57,8 @@ final class ExactMatches {
                 new BitSetIterator(new Occurrences(scope.snapshot()).inPassages(scope, whole.terms()), 0);
         for (int left = MAX_READ_FOR_A_WORD; left > 0 && passages.nextDoc() != DocIdSetIterator.NO_MORE_DOCS; left--) {
             if (scope.snapshot().pieces(passages.docID()).stream()
-                    .anyMatch(
-                            piece -> piece.role() == PieceRole.TOOL && piece.text().contains(whole.text()))) {
+                    .anyMatch(piece ->
+                            piece.role() == PieceRole.TOOL && piece.text().contains(whole.text()))) {
                 sessions.computeIfAbsent(scope.groupOf(passages.docID()), _ -> new ArrayList<>())
                         .add(passages.docID());
             }

@@ -148,8 +148,8 @@ final class Fusion {
 
     /** The share is capped: if all passages have nearly the same BM25 score, a tiny deviation would make it huge. */
     private float pairShare(int global) {
-        float share =
-                PAIR_WEIGHT * (wordDistribution.standardize(pairs.getOrDefault(global, 0f)) - wordDistribution.standardize(0));
+        float share = PAIR_WEIGHT
+                * (wordDistribution.standardize(pairs.getOrDefault(global, 0f)) - wordDistribution.standardize(0));
         return Math.min(share, Math.max(PAIR_LIMIT, wordShare(global)));
     }
 

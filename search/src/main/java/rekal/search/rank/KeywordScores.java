@@ -96,8 +96,10 @@ public final class KeywordScores {
         for (Scope scope : scopes) {
             scores.add(new KeywordScores(scope, query));
         }
-        CollectionStatistics whole =
-                scores.stream().map(each -> each.own).reduce(CollectionStatistics::plus).orElseThrow();
+        CollectionStatistics whole = scores.stream()
+                .map(each -> each.own)
+                .reduce(CollectionStatistics::plus)
+                .orElseThrow();
         for (int at = 0; at < scopes.size() && scopes.size() > 1; at++) {
             scores.set(at, new KeywordScores(scopes.get(at), query, whole));
         }
@@ -148,8 +150,7 @@ public final class KeywordScores {
             add(leaf, matches, weight);
         }
         absent += isTerm && matching == 0 ? weight : 0;
-        float groupWeight =
-                groupIdf(isTerm ? Unit.GROUPS_WITH_A_TERM : Unit.GROUPS_WITH_A_PHRASE, words);
+        float groupWeight = groupIdf(isTerm ? Unit.GROUPS_WITH_A_TERM : Unit.GROUPS_WITH_A_PHRASE, words);
         for (int group = 0; group < groups.length; group++) {
             if (groupCounts[group] > 0) {
                 groups[group] +=

@@ -49,8 +49,10 @@ public final class MeaningScores {
 
     /** Standardizes the scores of several scopes by their pooled distribution. Their vectors must be of one model. */
     public static void pool(List<MeaningScores> scores) {
-        MeanAndDeviation common =
-                scores.stream().map(each -> each.distribution).reduce(MeanAndDeviation::plus).orElse(MeanAndDeviation.NONE);
+        MeanAndDeviation common = scores.stream()
+                .map(each -> each.distribution)
+                .reduce(MeanAndDeviation::plus)
+                .orElse(MeanAndDeviation.NONE);
         scores.forEach(each -> each.distribution = common);
     }
 

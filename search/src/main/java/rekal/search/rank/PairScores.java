@@ -53,8 +53,7 @@ final class PairScores {
                 documentFrequency += counts.get(pair).size();
             }
             float idf = Bm25.idf(documentFrequency, passages);
-            own.get(pair)
-                    .forEach((global, count) -> scores.merge(global, idf * Bm25.saturated(count, 1), Float::sum));
+            own.get(pair).forEach((global, count) -> scores.merge(global, idf * Bm25.saturated(count, 1), Float::sum));
         }
         return scores;
     }
@@ -82,8 +81,8 @@ final class PairScores {
         }
     }
 
-    private static Positions positions(Map<String, Positions> open, IndexSnapshot.Leaf leaf, PieceRole role, String term)
-            throws IOException {
+    private static Positions positions(
+            Map<String, Positions> open, IndexSnapshot.Leaf leaf, PieceRole role, String term) throws IOException {
         Positions positions = open.get(term);
         if (positions == null) {
             positions = new Positions(

@@ -11,7 +11,12 @@ import java.util.stream.Stream;
  * @param strongFrom the least BM25 score of a strong passage
  * @param averageLength the characters of an average session
  */
-record ScoreNorms(MeanAndDeviation words, float strongFrom, MeanAndDeviation sessions, MeanAndDeviation titles, double averageLength) {
+record ScoreNorms(
+        MeanAndDeviation words,
+        float strongFrom,
+        MeanAndDeviation sessions,
+        MeanAndDeviation titles,
+        double averageLength) {
     /** So many of the best passages by words are strong, and are also compared by meaning. */
     private static final int STRONG = 300;
 
@@ -31,8 +36,12 @@ record ScoreNorms(MeanAndDeviation words, float strongFrom, MeanAndDeviation ses
                 (double) statistics.length() / Math.max(1, statistics.groups()));
     }
 
-    private static MeanAndDeviation pooled(List<KeywordScores> keywords, Function<KeywordScores, MeanAndDeviation> distribution) {
-        return keywords.stream().map(distribution).reduce(MeanAndDeviation::plus).orElse(MeanAndDeviation.NONE);
+    private static MeanAndDeviation pooled(
+            List<KeywordScores> keywords, Function<KeywordScores, MeanAndDeviation> distribution) {
+        return keywords.stream()
+                .map(distribution)
+                .reduce(MeanAndDeviation::plus)
+                .orElse(MeanAndDeviation.NONE);
     }
 
     private static float kthLargest(List<KeywordScores> keywords, int k) {

@@ -122,7 +122,8 @@ public record ErrorRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicat
                 continue;
             }
             // The reply to a failure with one complaint can be about no other.
-            boolean isTheReply = turn.index() == fix.failedAt() + 1 && fix.diagnostics().size() == 1;
+            boolean isTheReply =
+                    turn.index() == fix.failedAt() + 1 && fix.diagnostics().size() == 1;
             List<Statement> statements = splitter.split(TurnRef.of(session, turn), turn.content());
             for (Quote quote : Neighbours.quotes(statements, Neighbours.Reach.FULL, LONGEST_CAUSE)) {
                 int shared = TextTerms.shared(quote.terms(), error);

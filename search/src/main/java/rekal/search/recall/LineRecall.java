@@ -116,7 +116,8 @@ public record LineRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicate
     }
 
     private static boolean givesAReason(Quote quote, WeightedTerms code) {
-        int newTerms = quote.terms().size() - TextTerms.shared(quote.terms(), code.weights().keySet());
+        int newTerms = quote.terms().size()
+                - TextTerms.shared(quote.terms(), code.weights().keySet());
         // "Instead" alone tells what was done, and not why.
         return (quote.is(Label.REASON) || quote.is(Label.CAUSE))
                 && quote.standsAlone()

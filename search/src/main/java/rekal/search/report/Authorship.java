@@ -30,7 +30,13 @@ public final class Authorship {
     private final int[] alive;
 
     /** The linked commits are newest first, so that a line that was added twice is alive for the later one. */
-    Authorship(History history, String head, EditCatalog catalog, Links links, CommitTable table, List<CommitRecord> linked) {
+    Authorship(
+            History history,
+            String head,
+            EditCatalog catalog,
+            Links links,
+            CommitTable table,
+            List<CommitRecord> linked) {
         written = new int[table.paths.size()];
         alive = new int[written.length];
         Map<String, List<EditCatalog.Authored>> edits = editsByHome(catalog, links);

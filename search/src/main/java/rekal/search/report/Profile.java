@@ -123,8 +123,8 @@ public final class Profile implements AutoCloseable {
             if (record.isPresent()
                     || !("{\"schema\":\"" + SCHEMA)
                             .regionMatches(0, line, 0, Math.min(line.length(), SCHEMA.length()))) {
-                throw new RekalException(path
-                        + " is not a profile of rekal's in UTF-8. Move it away, or name another --out.");
+                throw new RekalException(
+                        path + " is not a profile of rekal's in UTF-8. Move it away, or name another --out.");
             }
         } else {
             Optional<CommitRecord> commit = CommitRecord.of(record);

@@ -133,7 +133,8 @@ public final class ProfileUpdater {
                 .filter(path -> table.path(path) < 0)
                 .distinct()
                 .toList()));
-        read.forEach(commit -> profile.add(commit.withBasis(basisOf(CommitGraph.idOf(commit.sha()), () -> pathsOf(commit)))));
+        read.forEach(commit ->
+                profile.add(commit.withBasis(basisOf(CommitGraph.idOf(commit.sha()), () -> pathsOf(commit)))));
         read.clear();
     }
 

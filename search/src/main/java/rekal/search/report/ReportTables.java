@@ -68,7 +68,8 @@ final class ReportTables {
     private static <T> Report.Section section(
             String title, String columns, List<T> items, Function<T, List<String>> row) {
         Stream<List<String>> header = Stream.of(List.of(columns.split(",")));
-        return new Report.Section(title, Stream.concat(header, items.stream().map(row)).toList());
+        return new Report.Section(
+                title, Stream.concat(header, items.stream().map(row)).toList());
     }
 
     private static List<String> cells(Object... values) {

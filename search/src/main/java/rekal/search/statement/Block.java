@@ -50,7 +50,10 @@ record Block(Statement.Form form, String heading, List<String> lines) {
             boolean stop = (c == '.' || c == '!' || c == '?')
                     && line.startsWith(" ", at + 1)
                     && line.charAt(at - 1) != ' '
-                    && !ABBREVIATION.matcher(line).region(Math.max(0, at - 3), at + 1).find();
+                    && !ABBREVIATION
+                            .matcher(line)
+                            .region(Math.max(0, at - 3), at + 1)
+                            .find();
             if (stop || c == '。' || c == '？' || c == '！') {
                 sentences.add(line.substring(start, at + 1).strip());
                 start = at + 1;
@@ -67,9 +70,10 @@ record Block(Statement.Form form, String heading, List<String> lines) {
     }
 
     private String plain(String line) {
-        String text = form == Statement.Form.CODE || !(line.contains("*") || line.contains("](") || line.startsWith("#"))
-                ? line
-                : MARKUP.matcher(line).replaceAll("$1$2$3");
+        String text =
+                form == Statement.Form.CODE || !(line.contains("*") || line.contains("](") || line.startsWith("#"))
+                        ? line
+                        : MARKUP.matcher(line).replaceAll("$1$2$3");
         if (form == Statement.Form.TABLE_ROW) {
             text = Stream.of(text.split("\\|"))
                     .map(String::strip)

@@ -38,8 +38,7 @@ public final class Cues implements Labeller {
     private record Cue(Label label, Position position, String phrase, boolean isPrefix) {
         boolean isAt(String text, int start) {
             int end = start + phrase.length();
-            return text.startsWith(phrase, start)
-                    && (isPrefix || !isInWord(text, end - 1) || !isInWord(text, end));
+            return text.startsWith(phrase, start) && (isPrefix || !isInWord(text, end - 1) || !isInWord(text, end));
         }
     }
 
@@ -129,12 +128,15 @@ public final class Cues implements Labeller {
         }
         String rest = text.substring(start);
         // A name keeps its case.
-        return start > 0 && rest.matches("[a-z']+ .*") ? Character.toUpperCase(rest.charAt(0)) + rest.substring(1) : rest;
+        return start > 0 && rest.matches("[a-z']+ .*")
+                ? Character.toUpperCase(rest.charAt(0)) + rest.substring(1)
+                : rest;
     }
 
     private int afterInterjection(String text, int start) {
         for (Cue cue : cuesAt(text, start)) {
-            Matcher stop = AFTER_INTERJECTION.matcher(text).region(start + cue.phrase().length(), text.length());
+            Matcher stop =
+                    AFTER_INTERJECTION.matcher(text).region(start + cue.phrase().length(), text.length());
             if (cue.label() == Label.INTERJECTION && stop.lookingAt()) {
                 return stop.end();
             }
@@ -192,7 +194,8 @@ public final class Cues implements Labeller {
     /** A single letter or digit is no word: it only picks an option. */
     private static int wordsIn(String text, int start) {
         int length = endOfWord(text, start) - start;
-        if (length >= SHORTEST_UNSPACED && text.substring(start, start + length).codePoints().anyMatch(Character::isIdeographic)) {
+        if (length >= SHORTEST_UNSPACED
+                && text.substring(start, start + length).codePoints().anyMatch(Character::isIdeographic)) {
             return 2;
         }
         return length > 1 ? 1 : 0;

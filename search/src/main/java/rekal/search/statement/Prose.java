@@ -12,8 +12,8 @@ public final class Prose {
     private static final int LEAST_PERCENT = 40;
 
     /** How a line of code, a command or a log starts or ends. */
-    private static final Pattern PASTED = Pattern.compile(
-            "^[^\\p{L}\\p{N}\\p{So}\"'`(./_-]|^-[-\\w]|^[❯✓✗●⎿│]|\\|\\|| \\| |^\\d{4}-\\d\\d");
+    private static final Pattern PASTED =
+            Pattern.compile("^[^\\p{L}\\p{N}\\p{So}\"'`(./_-]|^-[-\\w]|^[❯✓✗●⎿│]|\\|\\|| \\| |^\\d{4}-\\d\\d");
 
     private static final Pattern FILE_NAME = Pattern.compile("\\w\\.[a-z]{1,4}(?![\\w(])");
 

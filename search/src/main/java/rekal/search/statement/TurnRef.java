@@ -17,7 +17,10 @@ import rekal.capture.session.Role;
  */
 @API(status = INTERNAL)
 public record TurnRef(
-        String source, int index, @Nullable Role role, @Nullable Instant time) {
+        String source,
+        int index,
+        @Nullable Role role,
+        @Nullable Instant time) {
     /** For a text that is only labelled, such as a query. */
     public static final TurnRef NONE = new TurnRef("", 0, null, null);
 

@@ -37,7 +37,8 @@ record CommitReasons(Splitter splitter, CodeTerms terms, WhyEvidence.Message mes
     List<Candidate<Credit>> find(boolean whole, boolean unexplained) {
         CommitDiff commit = message.commit();
         boolean oneThing = whole || isSmall(commit);
-        String body = WRAP.matcher(TRAILER.matcher(commit.body()).replaceAll("")).replaceAll(" ");
+        String body =
+                WRAP.matcher(TRAILER.matcher(commit.body()).replaceAll("")).replaceAll(" ");
         List<Candidate<Credit>> found = new ArrayList<>();
         for (Quote quote : quotesOf(body)) {
             boolean opens = quote.first().place() == 0;
@@ -58,7 +59,8 @@ record CommitReasons(Splitter splitter, CodeTerms terms, WhyEvidence.Message mes
     }
 
     private List<Quote> quotesOf(String text) {
-        TurnRef turn = new TurnRef(message.commit().sha(), 0, null, message.commit().time());
+        TurnRef turn =
+                new TurnRef(message.commit().sha(), 0, null, message.commit().time());
         return Neighbours.quotes(splitter.split(turn, text), Neighbours.Reach.BLOCK);
     }
 

@@ -59,7 +59,8 @@ public final class ReasonChooser {
 
         List<Candidate<Credit>> messages = new ArrayList<>();
         for (WhyEvidence.Message message : evidence.commits()) {
-            messages.addAll(allowed(new CommitReasons(splitter, terms, message).find(!evidence.ofLines(), unexplained)));
+            messages.addAll(
+                    allowed(new CommitReasons(splitter, terms, message).find(!evidence.ofLines(), unexplained)));
         }
         for (Candidate<Credit> message : bestBeside(chosen, messages, 1)) {
             boolean lastIsWeak = chosen.size() == MOST

@@ -119,7 +119,8 @@ final class RelatedReasons {
         int most = Math.max(ALWAYS_RARE, snapshot.passages().cardinality() / RARE);
         String source = context.code() + " " + context.declaration();
         for (CodeAnalyzer.Word word : CodeAnalyzer.INSTANCE.words(source)) {
-            // Talk that names a method which the line calls, such as a library's, is about that method and not this line.
+            // Talk that names a method which the line calls, such as a library's, is about that method and not this
+            // line.
             int count = word.joined() && !isQualifiedCall(source, word) ? snapshot.frequency(word.term()) : 0;
             if (count > 0 && count <= most && names.add(word.term())) {
                 naming.addAll(snapshot.somePassagesWith(word.term(), most));

@@ -125,7 +125,9 @@ final class WrittenReasons {
         Map<Integer, Boolean> asking = new HashMap<>();
         Predicate<StoredTurn> asks = turn -> asking.computeIfAbsent(
                 turn.index(),
-                _ -> Quote.ofAll(split(session, turn)).filter(Quote::isInformative).isPresent());
+                _ -> Quote.ofAll(split(session, turn))
+                        .filter(Quote::isInformative)
+                        .isPresent());
         List<EditPlace> places =
                 edits.stream().map(edit -> new EditPlace(all, edit, asks)).toList();
         Map<Feature, WeightedTerms> withTask = terms.withTask(places.getFirst().task());
@@ -169,10 +171,7 @@ final class WrittenReasons {
     private void addPlanning(StoredTurn plan) throws IOException {
         for (IndexedTurns.TurnOf same : index.plansLike(plan)) {
             if (snapshot.families().root(same.session()) != writer.family()) {
-                add(
-                        same.session(),
-                        index.of(same.session(), same.time()),
-                        List.of(same.turn()));
+                add(same.session(), index.of(same.session(), same.time()), List.of(same.turn()));
             }
         }
     }
@@ -231,8 +230,7 @@ final class WrittenReasons {
     /** A quote is scored as it is, and shown with more of what stands around it. */
     private Candidate<Credit> ranked(Rough<Quote> rough) {
         PlacedTurn turn = rough.turn();
-        Credit credit =
-                new Credit(Reason.Kind.WRITTEN, turn.session().author(), writer.commit(), writer.earlier());
+        Credit credit = new Credit(Reason.Kind.WRITTEN, turn.session().author(), writer.commit(), writer.earlier());
         Candidate<Credit> ranked = Ranker.WHY.rank(rough.item(), rough.features(), credit);
         return isPicked(rough.item(), turn)
                 ? ranked

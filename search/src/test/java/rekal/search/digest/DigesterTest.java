@@ -28,7 +28,22 @@ class DigesterTest {
                 .mapToObj(at -> new StoredTurn(at, at % 2 == 0 ? Role.HUMAN : Role.ASSISTANT, texts[at], time, false))
                 .toList();
         StoredSession session = new StoredSession(
-                id, sessions.size(), "test", id, null, "human", null, "main", "", time, time, time, turns.size(), 0, List.of("main"), List.of());
+                id,
+                sessions.size(),
+                "test",
+                id,
+                null,
+                "human",
+                null,
+                "main",
+                "",
+                time,
+                time,
+                time,
+                turns.size(),
+                0,
+                List.of("main"),
+                List.of());
         sessions.add(TurnRange.of(session, turns));
     }
 

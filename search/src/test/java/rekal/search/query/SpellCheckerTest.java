@@ -41,10 +41,9 @@ class SpellCheckerTest extends InCorpus {
                         "Prüfe alle Rechnungen",
                         "migración",
                         "Revisa las migraciones")
-                .forEach(
-                        (query, said) -> sessions.put(query, corpus.prompt(said)));
+                .forEach((query, said) -> sessions.put(query, corpus.prompt(said)));
 
-        sessions.forEach((query, session) ->
-                assertThat(corpus.found(query)).as(query).containsExactly(session));
+        sessions.forEach(
+                (query, session) -> assertThat(corpus.found(query)).as(query).containsExactly(session));
     }
 }

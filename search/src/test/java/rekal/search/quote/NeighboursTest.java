@@ -50,9 +50,11 @@ class NeighboursTest {
     @Test
     void aQuoteIsWidenedIntoAnotherBlockOnlyForMatchingWords() {
         List<Statement> turn = agent(SCAN + "\n\n" + JOIN + "\n\nThe weather was fine on that day.");
-        Map<Feature, WeightedTerms> targets = Map.of(Feature.CODE, WeightedTerms.of(TextTerms.of("planner order"), _ -> 6));
+        Map<Feature, WeightedTerms> targets =
+                Map.of(Feature.CODE, WeightedTerms.of(TextTerms.of("planner order"), _ -> 6));
 
-        assertThat(Neighbours.widened(new Quote(turn, 1, 1), Ranker.WHY, targets).text())
+        assertThat(Neighbours.widened(new Quote(turn, 1, 1), Ranker.WHY, targets)
+                        .text())
                 .isEqualTo(SCAN + " " + JOIN);
     }
 }

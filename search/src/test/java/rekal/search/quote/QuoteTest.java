@@ -16,17 +16,33 @@ class QuoteTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"yes", "Yes, go ahead.", "commit and push", "do b", "!ls the folder", "[Request interrupted by user]"})
+    @ValueSource(
+            strings = {
+                "yes",
+                "Yes, go ahead.",
+                "commit and push",
+                "do b",
+                "!ls the folder",
+                "[Request interrupted by user]"
+            })
     void aPersonsAssentSaysNothing(String text) {
         assertThat(of(human(text)).isInformative()).isFalse();
-        assertThat(of(human("Rename the billing module. " + text)).isInformative()).isTrue();
+        assertThat(of(human("Rename the billing module. " + text)).isInformative())
+                .isTrue();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Done.", "Now let me look at the sender.", "All 31 tests pass now.", "The sender has these lines:"})
+    @ValueSource(
+            strings = {
+                "Done.",
+                "Now let me look at the sender.",
+                "All 31 tests pass now.",
+                "The sender has these lines:"
+            })
     void narrationSaysNothingUnlessItGivesAReason(String text) {
         assertThat(of(agent(text)).isInformative()).isFalse();
-        assertThat(of(agent("It is capped because the gateway bans clients. " + text)).isInformative())
+        assertThat(of(agent("It is capped because the gateway bans clients. " + text))
+                        .isInformative())
                 .isTrue();
     }
 

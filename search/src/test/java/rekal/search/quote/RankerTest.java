@@ -28,10 +28,10 @@ class RankerTest {
         assertThat(rows.stream().skip(1))
                 .allMatch(row -> row.stream().skip(1).anyMatch(cell -> !cell.equals("-")))
                 .map(row -> row.getFirst().toUpperCase(Locale.ROOT))
-                .containsExactlyInAnyOrderElementsOf(Stream.<Enum<?>>concat(
-                                Stream.of(Feature.values()), Stream.of(Threshold.values()))
-                        .map(Enum::name)
-                        .toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.<Enum<?>>concat(Stream.of(Feature.values()), Stream.of(Threshold.values()))
+                                .map(Enum::name)
+                                .toList());
     }
 
     @Test
@@ -39,7 +39,10 @@ class RankerTest {
         Candidate<String> candidate = ranked(
                 Ranker.WHY,
                 "The wait is capped because uploads failed.",
-                Features.NONE.with(Feature.LONG_TURN, 2).with(Feature.NEAR_EDIT, true).with(Feature.PASSAGE, 9));
+                Features.NONE
+                        .with(Feature.LONG_TURN, 2)
+                        .with(Feature.NEAR_EDIT, true)
+                        .with(Feature.PASSAGE, 9));
 
         Map<String, Double> shares = Ranker.WHY.explain(candidate.features());
 

@@ -16,7 +16,9 @@ class SelectorTest {
     }
 
     private static List<String> best(Selector<String> selector, int most, List<Candidate<String>> candidates) {
-        return selector.takeBest(candidates, most, _ -> true).stream().map(Candidate::detail).toList();
+        return selector.takeBest(candidates, most, _ -> true).stream()
+                .map(Candidate::detail)
+                .toList();
     }
 
     @Test
@@ -43,14 +45,18 @@ class SelectorTest {
         String text = BACKOFF + " Yes. " + CACHE;
         Selector<String> selector = new Selector<>(Ranker.WHY);
 
-        assertThat(selector.take(new Candidate<>(new Quote(agent(text), 0, 1), Features.NONE, 1, ""))).isTrue();
-        assertThat(selector.take(new Candidate<>(new Quote(agent(text), 1, 2), Features.NONE, 1, ""))).isFalse();
-        assertThat(selector.take(new Candidate<>(new Quote(agent(text), 2, 2), Features.NONE, 1, ""))).isTrue();
+        assertThat(selector.take(new Candidate<>(new Quote(agent(text), 0, 1), Features.NONE, 1, "")))
+                .isTrue();
+        assertThat(selector.take(new Candidate<>(new Quote(agent(text), 1, 2), Features.NONE, 1, "")))
+                .isFalse();
+        assertThat(selector.take(new Candidate<>(new Quote(agent(text), 2, 2), Features.NONE, 1, "")))
+                .isTrue();
     }
 
     @Test
     void aSecondQuoteOfATurnGivesWayWhereTheUseWeighsThat() {
-        List<Candidate<String>> all = List.of(candidate(1, BACKOFF, 3), candidate(1, CACHE, 2), candidate(2, CENTS, 1.5));
+        List<Candidate<String>> all =
+                List.of(candidate(1, BACKOFF, 3), candidate(1, CACHE, 2), candidate(2, CENTS, 1.5));
 
         assertThat(best(new Selector<>(Ranker.SEARCH), 3, all)).containsExactly(BACKOFF, CENTS, CACHE);
         assertThat(best(new Selector<>(Ranker.WHY), 3, all)).containsExactly(BACKOFF, CACHE, CENTS);
@@ -65,7 +71,13 @@ class SelectorTest {
             return fits;
         });
 
-        assertThat(best(selector, 9, List.of(candidate(1, BACKOFF, 3), candidate(2, CACHE + " " + CENTS, 2), candidate(3, CENTS, 1))))
+        assertThat(best(
+                        selector,
+                        9,
+                        List.of(
+                                candidate(1, BACKOFF, 3),
+                                candidate(2, CACHE + " " + CENTS, 2),
+                                candidate(3, CENTS, 1))))
                 .containsExactly(BACKOFF, CENTS);
     }
 }

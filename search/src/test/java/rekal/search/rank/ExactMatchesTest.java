@@ -55,7 +55,12 @@ class ExactMatchesTest {
     void theFirstQuoteHasTheIdentifierOrPhraseAsTyped() {
         for (String query : SOLE.keySet()) {
             for (String asked : List.of(query, "why did " + query + " fail?")) {
-                assertThat(corpus.search(asked).hits().getFirst().passages().getFirst().snippet())
+                assertThat(corpus.search(asked)
+                                .hits()
+                                .getFirst()
+                                .passages()
+                                .getFirst()
+                                .snippet())
                         .as(asked)
                         .contains(query.replace("\"", ""));
             }

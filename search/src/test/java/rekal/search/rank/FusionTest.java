@@ -14,8 +14,8 @@ import rekal.search.TestCorpus;
 class FusionTest extends InCorpus {
     @Test
     void wordsThatStandTogetherBeatTheSameWordsApart() {
-        String together =
-                corpus.session("the connection to the pool closed while alpha beta gamma ran", "a connection pool it is");
+        String together = corpus.session(
+                "the connection to the pool closed while alpha beta gamma ran", "a connection pool it is");
         corpus.session("the connection closed while alpha beta gamma ran to the pool", "a pool it is connection");
         corpus.session("something else");
 
@@ -24,10 +24,10 @@ class FusionTest extends InCorpus {
 
     @Test
     void aDateInTheQueryIsAHintAndNoFilter() {
-        String march =
-                corpus.sessionAt(Instant.parse("2025-03-10T10:00:00Z"), "We fixed the cache and tidied a lot of other things");
-        String recent =
-                corpus.sessionAt(Instant.now().minus(Duration.ofDays(7)), "We fixed the cache and tidied some other things");
+        String march = corpus.sessionAt(
+                Instant.parse("2025-03-10T10:00:00Z"), "We fixed the cache and tidied a lot of other things");
+        String recent = corpus.sessionAt(
+                Instant.now().minus(Duration.ofDays(7)), "We fixed the cache and tidied some other things");
         String plain = corpus.sessionAt(Instant.parse("2024-08-10T10:00:00Z"), "The cache, the cache");
 
         assertThat(corpus.found("cache")).first().isEqualTo(plain);
@@ -35,7 +35,8 @@ class FusionTest extends InCorpus {
         assertThat(corpus.found("cache last week")).hasSize(3).first().isEqualTo(recent);
         assertThat(corpus.found("what did we work on last week")).containsExactly(recent);
         assertThat(corpus.found("cache 2025-03-10")).first().isEqualTo(march);
-        assertThat(corpus.search("cache in March 2025").hits().getFirst().signals()).containsEntry(Signal.DATE, 5.0);
+        assertThat(corpus.search("cache in March 2025").hits().getFirst().signals())
+                .containsEntry(Signal.DATE, 5.0);
         assertThat(corpus.search("cache in August").hits())
                 .filteredOn(hit -> hit.session().nativeId().equals(plain))
                 .map(hit -> hit.signals().get(Signal.DATE))
@@ -46,9 +47,8 @@ class FusionTest extends InCorpus {
     void theFirstResultsDoNotDependOnHowManyAreAskedFor() {
         Random random = new Random(4);
         for (int count = 0; count < 60; count++) {
-            corpus.session(Stream.generate(() -> random.ints(90, 0, 150)
-                            .mapToObj(word -> "w" + word)
-                            .collect(Collectors.joining(" ")))
+            corpus.session(Stream.generate(() ->
+                            random.ints(90, 0, 150).mapToObj(word -> "w" + word).collect(Collectors.joining(" ")))
                     .limit(1 + random.nextInt(30))
                     .toArray(String[]::new));
         }

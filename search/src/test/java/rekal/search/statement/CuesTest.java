@@ -41,7 +41,9 @@ class CuesTest {
         boolean expected = !position.equals("except");
         assertThat(statement.is(label)).isEqualTo(expected);
         assertThat(withoutTheRow.labelsOf(statement).contains(label)).isEqualTo(!expected);
-        assertThat(phrases.split("\\|")).doesNotHaveDuplicates().allMatch(phrase -> phrase.matches("[a-z][a-z' :-]*\\*?"));
+        assertThat(phrases.split("\\|"))
+                .doesNotHaveDuplicates()
+                .allMatch(phrase -> phrase.matches("[a-z][a-z' :-]*\\*?"));
     }
 
     @Test
@@ -54,7 +56,8 @@ class CuesTest {
     void phrasesAreFoundAsARegularExpressionFindsThem() {
         Cues cues = new Cues("fault\tanywhere\tso that|is|isn't|fail*|a bug");
         Pattern plain = Pattern.compile("(?i)\\b(?:so that|is|isn['’]t|fail\\w*|a bug)\\b");
-        List<String> parts = List.of("so", "That", "IS", "n't", "n’t", "fail", "ed", "a", "bug", "x_", " ", " ", " ", ".");
+        List<String> parts =
+                List.of("so", "That", "IS", "n't", "n’t", "fail", "ed", "a", "bug", "x_", " ", " ", " ", ".");
         Random random = new Random(16);
         for (int run = 0; run < 5000; run++) {
             String text = random.ints(6, 0, parts.size()).mapToObj(parts::get).collect(Collectors.joining());

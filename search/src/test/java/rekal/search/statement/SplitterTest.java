@@ -77,13 +77,18 @@ class SplitterTest {
             assertThat(part.text()).hasSizeLessThan(520);
             assertThat(UTF_8.newEncoder().canEncode(part.text())).isTrue();
         });
-        assertThat(parts.stream().map(Statement::text).collect(Collectors.joining()).replaceAll("[… ]", ""))
+        assertThat(parts.stream()
+                        .map(Statement::text)
+                        .collect(Collectors.joining())
+                        .replaceAll("[… ]", ""))
                 .isEqualTo(sentence.replace(" ", ""));
     }
 
     @Test
     void anOptionIsKnownByItsNumberItsLetterOrItsHeading() {
-        assertThat(agent("Two ways.\n\n1. Queue them. That is slow.\n\n**b)** Drop them.\n\n### Option C: wait\nDo nothing."))
+        assertThat(
+                        agent(
+                                "Two ways.\n\n1. Queue them. That is slow.\n\n**b)** Drop them.\n\n### Option C: wait\nDo nothing."))
                 .extracting(Statement::option)
                 .containsExactly("", "1", "1", "b", "c", "c");
         assertThat(Options.pickedBy("do B and 2, as a start")).containsExactlyInAnyOrder("b", "2");

@@ -31,7 +31,8 @@ public final class AntigravityFiles {
     }
 
     static void rewinding(RewindingAgents story) {
-        Object call = object("name", "write_to_file", "args", object("TargetFile", story.file, "CodeContent", story.text));
+        Object call =
+                object("name", "write_to_file", "args", object("TargetFile", story.file, "CodeContent", story.text));
         append(
                 story.home(".gemini/antigravity-cli/history.jsonl"),
                 List.of(object("conversationId", story.id, "workspace", story.folder)));

@@ -74,7 +74,9 @@ public final class ClineFiles {
     }
 
     static void rewindingTask(RewindingAgents story) {
-        story.write(".cline/data/state/taskHistory.json", List.of(object("id", story.id, "cwdOnTaskInitialization", story.folder)));
+        story.write(
+                ".cline/data/state/taskHistory.json",
+                List.of(object("id", story.id, "cwdOnTaskInitialization", story.folder)));
         story.rewritten(exchanges -> story.write(
                 ".cline/data/tasks/" + story.id + "/api_conversation_history.json",
                 all(

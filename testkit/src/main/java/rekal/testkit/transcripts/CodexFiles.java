@@ -20,6 +20,7 @@ public final class CodexFiles {
     /** A tool's call and its output, as {@code /import} writes them into an answer. */
     public static final String IMPORTED_CALL =
             "[external_agent_tool_call: Bash]\ncommand: cat kingfisher\n[/external_agent_tool_call]";
+
     public static final String IMPORTED_RESULT = """
             [external_agent_tool_result: error]
             a kingfisher
@@ -34,7 +35,9 @@ public final class CodexFiles {
         return fixtures.codex()
                 .meta()
                 .event("task_started", "turn_id", "external-import-turn-1")
-                .exchange("<system-reminder>a kingfisher</system-reminder>\nCap the delay", "Looking.\n\n" + IMPORTED_CALL)
+                .exchange(
+                        "<system-reminder>a kingfisher</system-reminder>\nCap the delay",
+                        "Looking.\n\n" + IMPORTED_CALL)
                 .message("assistant", IMPORTED_RESULT)
                 .message("assistant", "It is capped.")
                 .event("task_started", "turn_id", "external-import-turn-2")
@@ -62,22 +65,28 @@ public final class CodexFiles {
         if (!story.kept.isEmpty()) {
             meta.put(
                     "history_base",
-                    object("thread_id", story.id, "end_byte_offset", first.toFile().length()));
+                    object(
+                            "thread_id",
+                            story.id,
+                            "end_byte_offset",
+                            first.toFile().length()));
         }
         append(first, turn(story, story.undone));
         story.between.run();
-        Path second = story.write(name + "_" + story.next.id() + ".jsonl", line(story.next.time(), "session_meta", meta));
+        Path second =
+                story.write(name + "_" + story.next.id() + ".jsonl", line(story.next.time(), "session_meta", meta));
         append(second, turn(story, story.next));
     }
 
     private static List<?> turn(RewindingAgents story, Exchange exchange) {
-        String patch =
-                "*** Begin Patch\n*** Add File: " + story.file + "\n" + story.text.replaceAll("(?m)^", "+") + "\n*** End Patch";
+        String patch = "*** Begin Patch\n*** Add File: " + story.file + "\n" + story.text.replaceAll("(?m)^", "+")
+                + "\n*** End Patch";
         List<Object> items = new ArrayList<>(List.of(
                 object("type", "message", "role", "user", "content", List.of(block(exchange.prompt()))),
                 object("type", "message", "role", "assistant", "content", List.of(block(exchange.answer())))));
         items.addAll(ifEdits(
-                exchange, object("type", "custom_tool_call", "name", "apply_patch", "call_id", story.id, "input", patch)));
+                exchange,
+                object("type", "custom_tool_call", "name", "apply_patch", "call_id", story.id, "input", patch)));
         return Stream.concat(
                         Stream.of(line(exchange.time(), "turn_context", object("turn_id", exchange.id()))),
                         items.stream().map(item -> line(exchange.time(), "response_item", item)))

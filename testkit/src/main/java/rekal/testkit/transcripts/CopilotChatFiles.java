@@ -88,13 +88,28 @@ public final class CopilotChatFiles {
                                         each.time(),
                                         object("content", each.answer())))));
         story.between.run();
-        Object call = object("id", story.id, "name", "create_file", "arguments", object("filePath", story.file, "content", story.text));
+        Object call = object(
+                "id",
+                story.id,
+                "name",
+                "create_file",
+                "arguments",
+                object("filePath", story.file, "content", story.text));
         List<Object> requests = all(story.keptAnd(story.next), each -> {
             Object round = object("response", each.answer(), "toolCalls", ifEdits(each, call));
             Object result = object("metadata", object("toolCallRounds", List.of(round)));
             return List.of(object(
-                    "requestId", each.id(), "timestamp", each.millis(), "message", block(each.prompt()), "result", result));
+                    "requestId",
+                    each.id(),
+                    "timestamp",
+                    each.millis(),
+                    "message",
+                    block(each.prompt()),
+                    "result",
+                    result));
         });
-        story.write(workspace + "chatSessions/" + story.id + ".jsonl", object("kind", 0, "v", object("requests", requests)));
+        story.write(
+                workspace + "chatSessions/" + story.id + ".jsonl",
+                object("kind", 0, "v", object("requests", requests)));
     }
 }

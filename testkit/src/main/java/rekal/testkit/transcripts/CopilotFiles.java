@@ -25,13 +25,21 @@ public final class CopilotFiles {
     }
 
     static void rewinding(RewindingAgents story) {
-        Object call =
-                object("toolCallId", story.id, "toolName", "create", "arguments", object("path", story.file, "file_text", story.text));
+        Object call = object(
+                "toolCallId",
+                story.id,
+                "toolName",
+                "create",
+                "arguments",
+                object("path", story.file, "file_text", story.text));
         story.rewritten(exchanges -> {
             Path log = story.write(
                     ".copilot/session-state/" + story.id + "/events.jsonl",
                     copilotEvent(
-                            "session.start", story.id, story.start, object("sessionId", story.id, "context", object("cwd", story.folder))));
+                            "session.start",
+                            story.id,
+                            story.start,
+                            object("sessionId", story.id, "context", object("cwd", story.folder))));
             for (Exchange each : exchanges) {
                 append(
                         log,

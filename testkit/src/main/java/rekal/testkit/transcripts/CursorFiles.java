@@ -80,7 +80,8 @@ public final class CursorFiles {
                 Object prompt = object("type", 1, "text", each.prompt(), "createdAt", each.millis());
                 Object answer = object("type", 2, "text", each.answer(), "toolFormerData", each.edits() ? tool : null);
                 story.insert(database, "cursorDiskKV", "key, value", "bubbleId:" + story.id + ":" + each.id(), prompt);
-                story.insert(database, "cursorDiskKV", "key, value", "bubbleId:" + story.id + ":" + each.answerId(), answer);
+                story.insert(
+                        database, "cursorDiskKV", "key, value", "bubbleId:" + story.id + ":" + each.answerId(), answer);
             }
             List<Object> bubbles =
                     all(exchanges, each -> List.of(object("bubbleId", each.id()), object("bubbleId", each.answerId())));

@@ -65,7 +65,8 @@ public final class Fixtures {
         layouts.put("kiro log", () -> KiroFiles.log(this));
         layouts.put("opencode database", this::openCode);
         layouts.put("opencode storage", () -> OpenCodeFiles.storage(this));
-        growingLayouts().forEach((name, layout) -> layouts.put(name, () -> layout.get().file()));
+        growingLayouts()
+                .forEach((name, layout) -> layouts.put(name, () -> layout.get().file()));
         return layouts;
     }
 

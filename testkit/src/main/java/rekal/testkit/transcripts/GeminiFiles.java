@@ -16,8 +16,7 @@ import rekal.testkit.transcripts.RewindingAgents.Exchange;
 
 /** Gemini CLI's sample chats. */
 public final class GeminiFiles {
-    private static final String USER =
-            "{'id':'u1','timestamp':'$TIME','type':'user','content':[{'text':'$REQUEST'}]}";
+    private static final String USER = "{'id':'u1','timestamp':'$TIME','type':'user','content':[{'text':'$REQUEST'}]}";
     private static final String ANSWER =
             "{'id':'g1','timestamp':'$TIME','type':'gemini','content':'$ANSWER','model':'m','tokens':{'input':30,'cached':20,'output':5,'thoughts':2},"
                     + "'toolCalls':[{'id':'c1','name':'write_file','status':'success','args':{'file_path':'a.txt','content':'$LINE'}}]}";
@@ -41,18 +40,21 @@ public final class GeminiFiles {
     public static Path chatObject(Fixtures fixtures) {
         byte[] folder = fixtures.folder.toString().getBytes(UTF_8);
         String hash = HexFormat.of()
-                .formatHex(Sandbox.unchecked(() -> MessageDigest.getInstance("SHA-256")).digest(folder));
+                .formatHex(Sandbox.unchecked(() -> MessageDigest.getInstance("SHA-256"))
+                        .digest(folder));
         return fixtures.write(
                 ".gemini/tmp/" + hash + "/chats/session-1.json",
-                "{'sessionId':'gem-1','projectHash':'x','startTime':'$TIME','messages':[\n" + USER + ",\n"
-                        + ANSWER + "]}");
+                "{'sessionId':'gem-1','projectHash':'x','startTime':'$TIME','messages':[\n" + USER + ",\n" + ANSWER
+                        + "]}");
     }
 
     static void rewinding(RewindingAgents story, boolean isLog) {
         Sandbox.write(story.home(".gemini/tmp/rewinds/.project_root"), story.folder);
         String name = ".gemini/tmp/rewinds/chats/session-" + story.id;
-        Map<String, Object> header = object("sessionId", story.id, "projectHash", "x", "startTime", story.start.toString());
-        Object call = object("id", story.id, "name", "write_file", "args", object("file_path", story.file, "content", story.text));
+        Map<String, Object> header =
+                object("sessionId", story.id, "projectHash", "x", "startTime", story.start.toString());
+        Object call = object(
+                "id", story.id, "name", "write_file", "args", object("file_path", story.file, "content", story.text));
         Function<Exchange, List<?>> messages = each -> List.of(
                 object("id", each.id(), "timestamp", each.millis(), "type", "user", "content", each.prompt()),
                 object(
@@ -65,7 +67,8 @@ public final class GeminiFiles {
                         "toolCalls",
                         ifEdits(each, call)));
         if (isLog) {
-            story.appended(story.write(name + ".jsonl", header), messages, List.of(object("$rewindTo", story.undone.id())));
+            story.appended(
+                    story.write(name + ".jsonl", header), messages, List.of(object("$rewindTo", story.undone.id())));
             return;
         }
         story.rewritten(exchanges -> {

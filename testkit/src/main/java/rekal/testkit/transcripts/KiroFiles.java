@@ -47,7 +47,8 @@ public final class KiroFiles {
     static void rewindingLog(RewindingAgents story, boolean copies) {
         String name = ".kiro/sessions/cli/";
         story.write(name + story.id + ".json", object("cwd", story.folder));
-        Object call = object("toolUseId", story.id, "name", "write", "input", object("path", story.file, "content", story.text));
+        Object call = object(
+                "toolUseId", story.id, "name", "write", "input", object("path", story.file, "content", story.text));
         Function<Exchange, List<?>> entries = each -> {
             List<Object> answer = new ArrayList<>(List.of(object("kind", "text", "data", each.answer())));
             answer.addAll(ifEdits(each, object("kind", "toolUse", "data", call)));
@@ -65,8 +66,9 @@ public final class KiroFiles {
             story.write(
                     name + story.next.id() + ".json",
                     object("cwd", story.folder, "parent_session_id", story.id, "session_created_reason", "rewind"));
-            story.rewritten(exchanges ->
-                    append(story.home(name + (exchanges.contains(story.next) ? story.next.id() : story.id) + ".jsonl"), all(exchanges, entries)));
+            story.rewritten(exchanges -> append(
+                    story.home(name + (exchanges.contains(story.next) ? story.next.id() : story.id) + ".jsonl"),
+                    all(exchanges, entries)));
         } else {
             Object reset = object("kind", "ResetTo", "data", object("target_index", story.kept.size() * 2));
             story.appended(story.home(name + story.id + ".jsonl"), entries, List.of(reset));
@@ -74,7 +76,8 @@ public final class KiroFiles {
     }
 
     static void rewindingDatabase(RewindingAgents story) {
-        Object call = object("id", story.id, "name", "fs_write", "args", object("path", story.file, "file_text", story.text));
+        Object call =
+                object("id", story.id, "name", "fs_write", "args", object("path", story.file, "file_text", story.text));
         story.rewritten(exchanges -> {
             List<Object> history = all(
                     exchanges,
@@ -104,7 +107,8 @@ public final class KiroFiles {
     static void rewindingEditorLog(RewindingAgents story) {
         String name = ".kiro/sessions/rewinds/sess_" + story.id;
         story.write(name + "/session.json", object("workspacePaths", List.of(story.folder)));
-        Object call = object("type", "tool_call", "toolName", "fsWrite", "args", object("path", story.file, "text", story.text));
+        Object call = object(
+                "type", "tool_call", "toolName", "fsWrite", "args", object("path", story.file, "text", story.text));
         Object tombstone =
                 object("type", "tombstone", "kind", "checkpoint_revert", "effectiveFromMessageId", story.undone.id());
         story.appended(

@@ -42,7 +42,8 @@ public final class OpenCodeFiles {
 
     public static Path storage(Fixtures fixtures) {
         String storage = ".local/share/opencode/storage/";
-        fixtures.write(storage + "session/global/ses_1.json", "{'id':'ses_1','directory':'$ROOT','time':{'created':$MILLIS}}");
+        fixtures.write(
+                storage + "session/global/ses_1.json", "{'id':'ses_1','directory':'$ROOT','time':{'created':$MILLIS}}");
         fixtures.write(storage + "message/ses_1/m1.json", "{'role':'user'}");
         fixtures.write(storage + "message/ses_1/m2.json", ANSWER);
         fixtures.write(storage + "part/m1/p1.json", "{'type':'text','text':'$REQUEST'}");
@@ -133,8 +134,10 @@ public final class OpenCodeFiles {
 
     static void rewindingStorage(RewindingAgents story) {
         String storage = ".local/share/opencode/storage/";
-        story.write(storage + "session/global/" + story.id + ".json", object("id", story.id, "directory", story.folder));
-        Function<Message, Path> fileOf = message -> story.home(storage + "message/" + story.id + "/" + message.id + ".json");
+        story.write(
+                storage + "session/global/" + story.id + ".json", object("id", story.id, "directory", story.folder));
+        Function<Message, Path> fileOf =
+                message -> story.home(storage + "message/" + story.id + "/" + message.id + ".json");
         Consumer<Exchange> say = exchange -> messages(story, exchange).forEach(message -> {
             Sandbox.write(fileOf.apply(message), Jsons.write(message.info));
             for (int at = 0; at < message.parts.size(); at++) {

@@ -35,7 +35,14 @@ public final class PiFiles {
                 ".pi/agent/sessions/rewinds/1_" + story.id + ".jsonl",
                 object("type", "session", "id", story.id, "timestamp", story.start.toString(), "cwd", story.folder));
         Object call = object(
-                "type", "toolCall", "id", story.id, "name", "write", "arguments", object("path", story.file, "content", story.text));
+                "type",
+                "toolCall",
+                "id",
+                story.id,
+                "name",
+                "write",
+                "arguments",
+                object("path", story.file, "content", story.text));
         story.appended(
                 log,
                 each -> {
@@ -45,7 +52,9 @@ public final class PiFiles {
                     return List.of(
                             message(
                                     each.id(),
-                                    before == 0 ? null : story.kept.get(before - 1).answerId(),
+                                    before == 0
+                                            ? null
+                                            : story.kept.get(before - 1).answerId(),
                                     each.time(),
                                     "user",
                                     each.prompt()),

@@ -19,7 +19,7 @@ public final class RandomSessions {
                 .toArray();
     }
 
-    public static Path claude(Fixtures fixtures,  Random random) {
+    public static Path claude(Fixtures fixtures, Random random) {
         ClaudeTranscript session = fixtures.claude().line(object("type", "ai-title", "aiTitle", "Early title"));
         String fork = null;
         for (int step = 0; step < 60; step++) {
@@ -58,7 +58,7 @@ public final class RandomSessions {
         return session.file;
     }
 
-    public static Path codex(Fixtures fixtures,  Random random) {
+    public static Path codex(Fixtures fixtures, Random random) {
         CodexRollout rollout = fixtures.codex().meta();
         for (int step = 0; step < 60; step++) {
             switch (random.nextInt(7)) {
