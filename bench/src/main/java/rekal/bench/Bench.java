@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -117,8 +118,8 @@ public final class Bench implements Callable<Integer> {
         if (parts.equals(Set.of(Part.MODEL)) && model == null) {
             throw new RekalException("the model part needs --model DIR.");
         }
-        if (parts.equals(Set.of(Part.UPGRADE)) && earlier == null) {
-            throw new RekalException("the upgrade part needs --earlier PATH.");
+        if (Set.of(Part.UPGRADE, Part.COMMANDS).containsAll(parts) && earlier == null) {
+            throw new RekalException("the parts upgrade and commands need --earlier PATH.");
         }
         Path folder =
                 (work == null ? Files.createTempDirectory("rekal-bench-") : Files.createDirectories(work)).toRealPath();
@@ -136,7 +137,9 @@ public final class Bench implements Callable<Integer> {
                 }
             }
             if (parts.contains(Part.REASONS)) {
-                reasons(real, programs.rekal(), folder, report);
+                try (Driver driver = new Driver(real, programs.rekal())) {
+                    new ReasonQuality(driver, report).run();
+                }
             }
             if (parts.contains(Part.DIGESTS)) {
                 try (Driver driver = new Driver(real, programs.rekal())) {
@@ -189,6 +192,18 @@ public final class Bench implements Callable<Integer> {
                     new CommitCost(now, before, report).run();
                 }
             }
+            if (parts.contains(Part.COMMANDS) && earlier != null) {
+                try (Driver vectors = new Driver(real, programs.rekal());
+                        Driver now = vectors.in(stagedAnew(folder.resolve("now")));
+                        Driver before = new Driver(
+                                stagedAnew(folder.resolve("before")),
+                                earlier.toAbsolutePath().toString())) {
+                    ReasonQuality.prepare(vectors);
+                    vectors.cool();
+                    List.of(now, before).forEach(driver -> driver.takeVectorsOf(vectors));
+                    new AgainstEarlier(now, before, report).run();
+                }
+            }
             if (parts.contains(Part.FLOORS)) {
                 try (Driver driver = new Driver(real, programs.rekal())) {
                     ReasonQuality.prepare(driver);
@@ -238,19 +253,5 @@ public final class Bench implements Callable<Integer> {
         Path source = clone.toAbsolutePath();
         SafeFiles.delete(folder);
         return Corpus.obtain(folder, source, corpus -> Recordings.stage(source, corpus));
-    }
-
-    private void reasons(Corpus real, String program, Path folder, ResultTable report) {
-        try (Driver driver = new Driver(real, program)) {
-            new ReasonQuality(driver, report).run();
-            if (earlier != null) {
-                Path source = clone.toAbsolutePath();
-                try (Driver other = new Driver(
-                        Corpus.obtain(folder.resolve("copy"), source, corpus -> Recordings.stage(source, corpus)),
-                        earlier.toAbsolutePath().toString())) {
-                    new AgainstEarlier(driver, other, report).run();
-                }
-            }
-        }
     }
 }

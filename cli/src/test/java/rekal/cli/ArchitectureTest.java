@@ -37,7 +37,7 @@ import rekal.engine.core.IndexUpdater;
 import rekal.engine.core.ReadView;
 import rekal.index.link.LinksFile;
 import rekal.index.lucene.IndexSnapshot;
-import rekal.search.quote.Features;
+import rekal.search.quote.FeatureVector;
 import rekal.search.statement.Labeller;
 import rekal.testkit.Sandbox;
 
@@ -270,7 +270,7 @@ class ArchitectureTest {
                         ".tsv"))
                 .filteredOn(QUOTING.asPredicate())
                 .isEmpty();
-        assertThat(callersOf(Features.class, "dot|forEach")).containsExactly("search.quote.Ranker");
+        assertThat(callersOf(FeatureVector.class, "dot|forEach")).containsExactly("search.quote.Ranker");
         assertThat(linesMatching("weights\\.tsv\"", "quote/Ranker")).isEmpty();
     }
 

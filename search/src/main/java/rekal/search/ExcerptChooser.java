@@ -20,7 +20,7 @@ import rekal.index.passage.PieceRole;
 import rekal.search.query.Literal;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Feature;
-import rekal.search.quote.Features;
+import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Neighbours;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
@@ -147,10 +147,11 @@ final class ExcerptChooser {
             TurnRef turn = turnOf(session, piece);
             Optional<Quote> exact = passage.isExact() ? exactIn(turn, piece) : Optional.empty();
             Quote quote = exact.orElseGet(() -> bestOf(turn, piece));
-            Features features = exact.isPresent()
-                    ? Features.NONE.with(Feature.EXACT_MATCH, true)
+            float passageScore = passage.isExact() ? 0 : passage.score();
+            FeatureVector features = exact.isPresent()
+                    ? FeatureVector.NONE.with(Feature.EXACT_MATCH, true)
                     : matchOf(quote)
-                            .with(Feature.PASSAGE, passage.isExact() ? 0 : passage.score())
+                            .with(Feature.PASSAGE, passageScore)
                             .with(Feature.SUMMARY, piece.role() == PieceRole.SUMMARY);
             candidates.add(Ranker.SEARCH.rank(quote, features, new Place(piece, all, exact.isPresent())));
         }
@@ -208,7 +209,7 @@ final class ExcerptChooser {
                         scope.accepts(piece) && (isQuestion || piece.text().length() >= SHORTEST_ANSWER))
                 .map(piece -> Ranker.SEARCH.rank(
                         bestOf(turnOf(asked.source(), piece), piece),
-                        Features.NONE,
+                        FeatureVector.NONE,
                         new Place(piece, List.of(piece), false)))
                 .filter(answer -> answer.quote().isInformative())
                 .findFirst();
@@ -226,8 +227,8 @@ final class ExcerptChooser {
         return new Quote(List.of(splitter.unsplit(turn, text)), 0, 0);
     }
 
-    private Features matchOf(Quote quote) {
-        return Features.NONE
+    private FeatureVector matchOf(Quote quote) {
+        return FeatureVector.NONE
                 .with(Feature.QUERY, query.match(quote.terms()))
                 .with(Feature.ASKED_REASON, asksWhy && quote.givesAReason());
     }

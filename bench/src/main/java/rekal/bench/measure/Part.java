@@ -25,8 +25,10 @@ public enum Part {
     TRUST,
     SHARE,
     SOAK,
-    /** Needs an earlier build. */
+    /** Commits, against an earlier build. */
     UPGRADE,
+    /** The other commands, against an earlier build. */
+    COMMANDS,
     /** Needs its folder. */
     MODEL,
     /** Needs its data file. */

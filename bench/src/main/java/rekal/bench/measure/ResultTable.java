@@ -47,7 +47,7 @@ public final class ResultTable {
     }
 
     /** A ratio with no target. */
-    public void beside(String what, InTurns taken, String against, String unit) {
+    public void compared(String what, InTurns taken, String against, String unit) {
         double value = taken.measured().median();
         double baseline = taken.baseline().median();
         out.println("| "

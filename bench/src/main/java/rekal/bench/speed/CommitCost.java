@@ -72,7 +72,7 @@ public record CommitCost(Driver now, Driver earlier, ResultTable report) {
                 AGAINST,
                 "ms",
                 1);
-        report.beside(
+        report.compared(
                 "from the commit until it is captured",
                 InTurns.take(COMMITS, ours::untilCaptured, theirs::untilCaptured),
                 AGAINST,

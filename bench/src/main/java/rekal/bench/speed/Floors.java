@@ -20,12 +20,12 @@ public record Floors(Driver driver, ResultTable report) {
         trials.warmUp(questions);
         IntToDoubleFunction search = number -> trials.search(questions.get(number));
         IntToDoubleFunction roundTrip = _ -> driver.refused("search", "-n", "0").millis();
-        report.beside(
+        report.compared(
                 "hybrid `search`, worker warm",
                 InTurns.take(questions.size(), search, roundTrip),
                 "the worker's refusal of a wrong option",
                 "ms");
-        report.beside(
+        report.compared(
                 "append, commit, find",
                 InTurns.take(
                         ROUNDS,
@@ -36,7 +36,7 @@ public record Floors(Driver driver, ResultTable report) {
         driver.cool();
         SafeFiles.delete(trials.growing());
         driver.rekal("index");
-        report.beside(
+        report.compared(
                 "hybrid `search`, no worker",
                 InTurns.take(ROUNDS, search, _ -> driver.rekal("version").millis()),
                 "`rekal version`",
@@ -45,7 +45,7 @@ public record Floors(Driver driver, ResultTable report) {
                         Stream.of("hash-object", "--no-filters"),
                         driver.corpus().transcripts().stream().map(Path::toString))
                 .toArray(String[]::new);
-        report.beside(
+        report.compared(
                 "first `init`",
                 InTurns.take(
                         3,

@@ -27,10 +27,10 @@ public record ModelCost(Driver miniLm, Driver other, Path model, ResultTable rep
         IntFunction<InTurns> searches = count -> InTurns.take(
                 count, number -> ours.search(questions.get(number)), number -> theirs.search(questions.get(number)));
         miniLm.cool();
-        report.beside("hybrid `search`, no worker", searches.apply(COLD_SEARCHES), "MiniLM", "ms");
+        report.compared("hybrid `search`, no worker", searches.apply(COLD_SEARCHES), "MiniLM", "ms");
         ours.warmUp(questions);
         theirs.warmUp(questions);
-        report.beside("hybrid `search`, worker warm", searches.apply(questions.size()), "MiniLM", "ms");
+        report.compared("hybrid `search`, worker warm", searches.apply(questions.size()), "MiniLM", "ms");
         Speed.workerMemory(other, " with that model", report);
     }
 

@@ -141,8 +141,8 @@ public final class Ledger implements AutoCloseable {
     private void attach() {
         // Small blocks for a new file: each table keeps a partly filled one, which every commit rewrites.
         // Small row groups: DuckDB holds a whole one in memory to merge it, and skips the others in a scan.
-        String options =
-                readOnly ? "READ_ONLY" : "ROW_GROUP_SIZE 8192" + (Files.exists(file) ? "" : ", BLOCK_SIZE 16384");
+        String blockSize = Files.exists(file) ? "" : ", BLOCK_SIZE 16384";
+        String options = readOnly ? "READ_ONLY" : "ROW_GROUP_SIZE 8192" + blockSize;
         String sql = "ATTACH " + Sql.quoted(file.toString()) + " AS " + NAME + " (TYPE duckdb, " + options + "); USE "
                 + NAME;
         for (long deadline = System.nanoTime() + PATIENCE.toNanos(); ; LockSupport.parkNanos(RETRY.toNanos())) {

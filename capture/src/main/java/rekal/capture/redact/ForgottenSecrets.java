@@ -95,13 +95,10 @@ public record ForgottenSecrets(Store store, Path home) {
     /** Why some forgotten secrets can no longer be recognised, and what to do. */
     public Optional<String> problem() {
         int lost = lost();
-        return lost == 0
-                ? Optional.empty()
-                : Optional.of(
-                        keyFile()
-                                + (Files.exists(keyFile()) ? " is not the key that masked " : " is gone, which masked ")
-                                + lost
-                                + " forgotten secret(s), so they are no longer kept out, and nothing is shared. Restore that file; or run 'rekal forget --text' for each again, and then 'rekal forget --lost-key'.");
+        if (lost == 0) {
+ return Optional.empty();
+}
+return Optional.of(keyFile() + (Files.exists(keyFile()) ? " is not the key that masked " : " is gone, which masked ") + lost + " forgotten secret(s), so they are no longer kept out, and nothing is shared. Restore that file; or run 'rekal forget --text' for each again, and then 'rekal forget --lost-key'.");
     }
 
     /** How many cannot be recognised. A line that is damaged counts as one. */

@@ -54,9 +54,8 @@ final class NamedSecrets {
                 if (text.startsWith("=", after) || text.startsWith(":", after) || (tight && value > after)) {
                     return end;
                 }
-                Assignment.Joint joint = tight
-                        ? Assignment.Joint.TIGHT
-                        : operator.equals(":") ? Assignment.Joint.COLON : Assignment.Joint.SPACED;
+                Assignment.Joint loose = operator.equals(":") ? Assignment.Joint.COLON : Assignment.Joint.SPACED;
+Assignment.Joint joint = tight ? Assignment.Joint.TIGHT : loose;
                 return value(new Assignment(name, kind, joint), pastType(value));
             }
         }

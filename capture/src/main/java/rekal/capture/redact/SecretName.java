@@ -31,7 +31,10 @@ enum SecretName {
             return PASSWORD;
         }
         if (last.equals("pass") || last.equals("pwd") || last.equals("pw")) {
-            return variable ? PASSWORD : name.equals("PASS") ? null : KEY;
+            if (variable) {
+return PASSWORD;
+}
+return name.equals("PASS") ? null : KEY;
         }
         if (endsWithAny(joined, KEY_ENDINGS) || (variable && words.contains("secret"))) {
             return KEY;

@@ -17,7 +17,8 @@ public final class Titles {
     public static String shorten(String text) {
         String line = cut(text.strip(), MAX_LENGTH * 4).replaceAll("\\s+", " ");
         int space = line.lastIndexOf(' ', MAX_LENGTH);
-        return line.length() <= MAX_LENGTH ? line : cut(line, space > MAX_LENGTH / 2 ? space : MAX_LENGTH) + "…";
+        int end = space > MAX_LENGTH / 2 ? space : MAX_LENGTH;
+return line.length() <= MAX_LENGTH ? line : cut(line, end) + "…";
     }
 
     /** With each run of white space as one space, as in a title. */
@@ -43,8 +44,9 @@ public final class Titles {
 
     /** At most so long, and not ending in half a surrogate pair. */
     public static String cut(String text, int length) {
-        return text.length() <= length
-                ? text
-                : text.substring(0, Character.isHighSurrogate(text.charAt(length - 1)) ? length - 1 : length);
+        if (text.length() <= length) {
+return text;
+}
+return text.substring(0, Character.isHighSurrogate(text.charAt(length - 1)) ? length - 1 : length);
     }
 }

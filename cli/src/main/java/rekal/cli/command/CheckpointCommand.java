@@ -41,11 +41,11 @@ final class CheckpointCommand extends Action {
         report.warnings().forEach(console::note);
         if (report.sessions() > 0) {
             console.note(report.sessions() + " session(s) captured");
-            seeToVectors(engine, console);
+            linkAndEmbed(engine, console);
         }
     }
 
-    static void seeToVectors(Engine engine, Console console) {
+    static void linkAndEmbed(Engine engine, Console console) {
         if (new Installation(engine).wakeWorker()) {
             return;
         }

@@ -67,9 +67,8 @@ final class ExportCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        String kind = format == null
-                ? impliedFormat()
-                : Choices.oneOf(FORMATS, format.equals("md") ? "markdown" : format, "--format");
+        String named = "md".equals(format) ? "markdown" : format;
+String kind = named == null ? impliedFormat() : Choices.oneOf(FORMATS, named, "--format");
         if (kind.equals("markdown") != (target != null)) {
             throw new RekalException(
                     target == null

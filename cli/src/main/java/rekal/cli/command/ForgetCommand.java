@@ -123,7 +123,7 @@ final class ForgetCommand extends Action {
                     .forEach(remote ->
                             console.note(remote + " and your teammates still have it. 'rekal push' takes it back."));
             if (done.rows() > 0) {
-                CheckpointCommand.seeToVectors(engine, console);
+                CheckpointCommand.linkAndEmbed(engine, console);
             }
             return done.rows() > 0 || !text ? DONE : NOTHING;
         }

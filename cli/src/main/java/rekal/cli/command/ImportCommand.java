@@ -84,7 +84,7 @@ final class ImportCommand extends Action {
             }
             if (sessions > 0) {
                 new Indexing(engine).update(console.progress());
-                CheckpointCommand.seeToVectors(engine, console);
+                CheckpointCommand.linkAndEmbed(engine, console);
             }
         }
         return failed ? ERROR : DONE;

@@ -72,7 +72,7 @@ final class InitCommand extends Action {
             int broughtBack = restored.stream().mapToInt(Restored::sessions).sum();
             if (broughtBack > 0) {
                 new Indexing(engine).update(console.progress());
-                CheckpointCommand.seeToVectors(engine, console);
+                CheckpointCommand.linkAndEmbed(engine, console);
             }
             CaptureReport capture = setup.capture();
             CheckpointCommand.finish(engine, Optional.ofNullable(capture), console);

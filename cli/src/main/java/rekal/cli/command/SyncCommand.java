@@ -38,7 +38,7 @@ final class SyncCommand extends Action {
             console.print(summary(incoming));
         }
         if (incoming.sessions() + incoming.forgotten() > 0) {
-            CheckpointCommand.seeToVectors(engine, console);
+            CheckpointCommand.linkAndEmbed(engine, console);
         }
         return incoming.refused().isEmpty() ? DONE : NOTHING;
     }

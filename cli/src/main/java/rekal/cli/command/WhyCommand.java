@@ -66,7 +66,8 @@ final class WhyCommand extends Action {
 
     @Override
     int run(Invocation invocation, Console console) {
-        int most = limit != null ? atLeast(1, limit, "-n") : json ? Integer.MAX_VALUE : SHOWN;
+        int usual = json ? Integer.MAX_VALUE : SHOWN;
+int most = limit == null ? usual : atLeast(1, limit, "-n");
         try (Engine engine = invocation.open()) {
             ReadView view = engine.read(console.progress(), console::note);
             WhyRequest request = new WhyRequest(target, at, most);

@@ -87,7 +87,7 @@ public record HookAnswers(Engine engine) {
 
     private Optional<Recalled> recall(HookEvent event, RecallLog log) {
         ReadView view = engine.read(ReadView.Wait.NEVER, Progress.NONE, _ -> {});
-        Reminders reminders = new Reminders(view, event.session());
+        ReminderLookup reminders = new ReminderLookup(view, event.session());
         return switch (event.occasion()) {
             case HookEvent.Failed failure ->
                 reminders.ofFailure(failure).map(reminder -> new Recalled(RecallHistory.Trigger.FAILURE, reminder));

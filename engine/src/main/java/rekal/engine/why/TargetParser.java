@@ -63,10 +63,8 @@ final class TargetParser {
     }
 
     private RekalException noFile(String name) {
-        return Files.isDirectory(repository.environment().resolve(name))
-                ? unknown(name)
-                : new RekalException(
-                        "there is no file '" + name + "' " + (files.at() == null ? "here." : "at that commit."));
+        String where = files.at() == null ? "here." : "at that commit.";
+return Files.isDirectory(repository.environment().resolve(name)) ? unknown(name) : new RekalException("there is no file '" + name + "' " + where);
     }
 
     private WhyTarget parse(String text) {
@@ -103,10 +101,8 @@ final class TargetParser {
     private Optional<WhyTarget> commits(String text) {
         History history = new History(repository);
         String commit = repository.resolve(List.of(text)).get(text);
-        Optional<WhyTarget> found = commit != null
-                ? Optional.of(new WhyTarget.Commits(commit, history.withMerged(commit)))
-                : (text.contains("..") ? history.range(text) : Optional.<List<String>>empty())
-                        .map(range -> new WhyTarget.Commits(null, range));
+        Optional<List<String>> range = commit == null && text.contains("..") ? history.range(text) : Optional.empty();
+Optional<WhyTarget> found = commit != null ? Optional.of(new WhyTarget.Commits(commit, history.withMerged(commit))) : range.map(commits -> new WhyTarget.Commits(null, commits));
         if (found.isPresent() && files.at() != null) {
             throw new RekalException("--at goes with a file or a name, and '" + text + "' is a commit.");
         }

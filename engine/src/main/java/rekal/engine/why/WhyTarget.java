@@ -26,7 +26,8 @@ sealed interface WhyTarget {
         }
 
         String place() {
-            return path + (isWholeFile() ? "" : ":" + first + (last > first ? "-" + last : ""));
+            String lines = last > first ? first + "-" + last : String.valueOf(first);
+return isWholeFile() ? path : path + ":" + lines;
         }
     }
 }

@@ -21,7 +21,7 @@ import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.StoredTurn;
 import rekal.search.quote.Feature;
-import rekal.search.quote.Features;
+import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Threshold;
@@ -66,12 +66,12 @@ public record FileFocus(Predicate<String> isWanted, Set<String> names) {
     }
 
     /** A quote that does not name the files counts only if its exchange mostly edited them, and it names no other file. */
-    private Optional<Features> on(Quote quote, double share) {
+    private Optional<FeatureVector> on(Quote quote, double share) {
         List<String> words =
                 NAME.matcher(quote.text()).results().map(MatchResult::group).toList();
         boolean named = words.stream().anyMatch(names::contains);
         boolean implied = share >= Ranker.DIGEST.threshold(Threshold.MOSTLY_THE_FILE)
                 && words.stream().noneMatch(FILE.asPredicate());
-        return named || implied ? Optional.of(Features.NONE.with(Feature.FILE_NAME, named)) : Optional.empty();
+        return named || implied ? Optional.of(FeatureVector.NONE.with(Feature.FILE_NAME, named)) : Optional.empty();
     }
 }

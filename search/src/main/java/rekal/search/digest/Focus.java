@@ -4,17 +4,17 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.Optional;
 import org.apiguardian.api.API;
-import rekal.search.quote.Features;
+import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Quote;
 
 /** Says how a quote bears on what a digest is about. */
 @FunctionalInterface
 @API(status = INTERNAL)
 public interface Focus {
-    Focus EVERYTHING = _ -> Optional.of(Features.NONE);
+    Focus EVERYTHING = _ -> Optional.of(FeatureVector.NONE);
 
     /** Empty leaves the quote out. */
-    Optional<Features> on(Quote quote);
+    Optional<FeatureVector> on(Quote quote);
 
     default Focus and(Focus other) {
         return quote -> on(quote).flatMap(own -> other.on(quote).map(own::with));

@@ -9,7 +9,7 @@ import rekal.capture.reader.OwnOutput;
 import rekal.capture.session.Role;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Feature;
-import rekal.search.quote.Features;
+import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Neighbours;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
@@ -51,7 +51,7 @@ final class PointFinder {
                 Quote opening = Neighbours.from(statements.getFirst(), statements, LONGEST_REQUEST);
                 String text = Shortener.of(OwnOutput.without(turn.content()), LONGEST_REQUEST);
                 Said said = new Said(range, turn, Point.Kind.GOAL, text, null);
-                return range.focus().on(opening).map(_ -> Ranker.DIGEST.rank(opening, Features.NONE, said));
+                return range.focus().on(opening).map(_ -> Ranker.DIGEST.rank(opening, FeatureVector.NONE, said));
             }
         }
         return Optional.empty();
@@ -94,7 +94,7 @@ final class PointFinder {
             return;
         }
         Point.Kind kind = refusal ? Point.Kind.REJECTED : kindOf(at, quote, number);
-        Features features = Features.NONE
+        FeatureVector features = FeatureVector.NONE
                 .with(Feature.HUMAN, TurnRange.isTyped(turn))
                 .with(Feature.PLAN, turn.role() == Role.PLAN)
                 .with(Feature.CLOSING, closes(at))

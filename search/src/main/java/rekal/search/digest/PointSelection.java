@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Feature;
-import rekal.search.quote.Features;
+import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Selector;
@@ -78,7 +78,7 @@ final class PointSelection {
         for (int number = 0; number < candidates.size(); number++) {
             Candidate<Said> candidate = candidates.get(number);
             if (candidate.score() >= Ranker.DIGEST.threshold(Threshold.LEAST_SCORE) || isTitle(candidate)) {
-                Features focus =
+                FeatureVector focus =
                         candidate.detail().range().focus().on(candidate.quote()).orElseThrow();
                 offers.add(Ranker.DIGEST.rerank(candidate, focus.with(Feature.ECHO, echo(number))));
             }
@@ -108,7 +108,7 @@ final class PointSelection {
         Function<Candidate<Said>, Piece> pieceOf = candidate ->
                 pieces.computeIfAbsent(page.pieceOf(candidate.detail().range()), _ -> new Piece());
         for (Candidate<Said> offer : offers) {
-            Candidate<Said> amongSeveral = Ranker.OVERVIEW.rerank(offer, Features.NONE);
+            Candidate<Said> amongSeveral = Ranker.OVERVIEW.rerank(offer, FeatureVector.NONE);
             if (isTitle(offer)) {
                 pieceOf.apply(offer).goals.add(offer);
             }

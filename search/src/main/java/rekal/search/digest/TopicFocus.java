@@ -16,7 +16,7 @@ import rekal.index.lucene.IndexSnapshot;
 import rekal.search.SearchResult;
 import rekal.search.query.SpellingCorrection;
 import rekal.search.quote.Feature;
-import rekal.search.quote.Features;
+import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Threshold;
 import rekal.search.quote.WeightedTerms;
@@ -81,7 +81,7 @@ public record TopicFocus(WeightedTerms topic, Set<Integer> matched) {
                     double share = shareIn(quote.terms());
                     boolean onIt = share >= Ranker.DIGEST.threshold(Threshold.ON_THE_TOPIC)
                             || byMeaning.contains(quote.turn().index());
-                    return onIt ? Optional.of(Features.NONE.with(Feature.QUERY, share)) : Optional.empty();
+                    return onIt ? Optional.of(FeatureVector.NONE.with(Feature.QUERY, share)) : Optional.empty();
                 });
     }
 

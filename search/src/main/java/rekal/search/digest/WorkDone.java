@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import org.apiguardian.api.API;
 import rekal.capture.session.Role;
 import rekal.search.quote.Feature;
-import rekal.search.quote.Features;
+import rekal.search.quote.FeatureVector;
 import rekal.search.statement.TextTerms;
 
 /**
@@ -31,7 +31,7 @@ public record WorkDone(List<String> messages, Set<Integer> edited) {
             // Two more terms keep a very short quote from matching fully.
             double retold = (double) TextTerms.shared(quote.terms(), committed)
                     / (quote.terms().size() + 2);
-            return Optional.of(Features.NONE.with(Feature.ONLY_TALK, !worked).with(Feature.COMMIT_MESSAGE, retold));
+            return Optional.of(FeatureVector.NONE.with(Feature.ONLY_TALK, !worked).with(Feature.COMMIT_MESSAGE, retold));
         };
         List<String> subjects = messages.stream()
                 .map(message -> message.lines().findFirst().orElse(""))

@@ -13,7 +13,7 @@ import org.apiguardian.api.API;
  * @param detail what the caller needs in order to show it
  */
 @API(status = INTERNAL)
-public record Candidate<T>(Quote quote, Features features, double score, T detail) {
+public record Candidate<T>(Quote quote, FeatureVector features, double score, T detail) {
     public static <T> Comparator<Candidate<T>> bestFirst() {
         return Comparator.comparingDouble(candidate -> -candidate.score);
     }

@@ -179,7 +179,7 @@ public final class Neighbours {
 
     /** {@code later} is the later one of the added statement and its neighbour in the quote. */
     private static double gain(Statement added, Statement later, Ranker ranker, Map<Feature, WeightedTerms> targets) {
-        double byWords = ranker.score(Features.NONE.matching(targets, added.terms()));
+        double byWords = ranker.score(FeatureVector.NONE.matching(targets, added.terms()));
         double newBlock = ranker.threshold(Threshold.NEW_BLOCK);
         return later.opensBlock() ? byWords - newBlock : byWords + newBlock;
     }

@@ -82,8 +82,8 @@ public final class Ranker {
     }
 
     /** Scores a quote by the given features, and by its own labels and shape. */
-    public <T> Candidate<T> rank(Quote quote, Features given, T detail) {
-        Features all = given;
+    public <T> Candidate<T> rank(Quote quote, FeatureVector given, T detail) {
+        FeatureVector all = given;
         for (Feature feature : ofLabels) {
             all = all.with(feature, quote.is(requireNonNull(feature.label())));
         }
@@ -97,18 +97,18 @@ public final class Ranker {
     }
 
     /** Scores a candidate again, with some more features. It may have been ranked for another use. */
-    public <T> Candidate<T> rerank(Candidate<T> candidate, Features more) {
-        Features all = candidate.features().with(more);
+    public <T> Candidate<T> rerank(Candidate<T> candidate, FeatureVector more) {
+        FeatureVector all = candidate.features().with(more);
         return new Candidate<>(candidate.quote(), all, score(all), candidate.detail());
     }
 
     /** Scores some features alone. That is quick, and so serves to choose what is looked at closely. */
-    public double score(Features features) {
+    public double score(FeatureVector features) {
         return features.dot(weights);
     }
 
     /** What each feature adds to the score, by its name in the table, the largest first. */
-    public Map<String, Double> explain(Features features) {
+    public Map<String, Double> explain(FeatureVector features) {
         Map<String, Double> shares = new TreeMap<>();
         features.forEach((feature, value) -> {
             if (uses(feature)) {

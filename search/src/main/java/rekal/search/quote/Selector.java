@@ -131,8 +131,8 @@ public final class Selector<T> {
         if (similarity > ranker.threshold(Threshold.REPEATS)) {
             return OptionalDouble.empty();
         }
-        Features context =
-                Features.NONE.with(Feature.SAME_TURN, ofItsTurn.size()).with(Feature.REPETITION, similarity);
+        FeatureVector context =
+                FeatureVector.NONE.with(Feature.SAME_TURN, ofItsTurn.size()).with(Feature.REPETITION, similarity);
         return OptionalDouble.of(candidate.score() + ranker.score(context));
     }
 

@@ -25,7 +25,7 @@ import rekal.index.lucene.RecallIndex;
 import rekal.index.passage.ErrorFix;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Feature;
-import rekal.search.quote.Features;
+import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Neighbours;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
@@ -131,7 +131,7 @@ public record ErrorRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicat
                         && quote.terms().size() - shared >= NEW_TERMS
                         && !quote.first().is(Label.NARRATION)
                         && (shared >= SHARED_TERMS || (isTheReply && quote.givesAReason()))) {
-                    causes.add(Ranker.RECALL.rank(quote, Features.NONE.with(Feature.QUERY, Math.log1p(shared)), found));
+                    causes.add(Ranker.RECALL.rank(quote, FeatureVector.NONE.with(Feature.QUERY, Math.log1p(shared)), found));
                 }
             }
         }

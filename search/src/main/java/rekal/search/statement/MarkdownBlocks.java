@@ -32,14 +32,14 @@ final class MarkdownBlocks {
     private static final Pattern QUOTED = Pattern.compile("^>[> ]*+");
 
     private final List<String> source;
-    private final List<Block> blocks = new ArrayList<>();
+    private final List<TextBlock> blocks = new ArrayList<>();
     private String heading = "";
 
     private MarkdownBlocks(String text) {
         source = text.lines().toList();
     }
 
-    static List<Block> of(String text) {
+    static List<TextBlock> of(String text) {
         MarkdownBlocks reader = new MarkdownBlocks(text);
         reader.visit(PARSER.parse(text));
         return reader.blocks;
@@ -70,7 +70,7 @@ final class MarkdownBlocks {
             while (!table && to < lines.size() && !isRow(lines.get(to), form)) {
                 to++;
             }
-            blocks.add(new Block(table ? Statement.Form.TABLE_ROW : form, heading, lines.subList(from, to)));
+            blocks.add(new TextBlock(table ? Statement.Form.TABLE_ROW : form, heading, lines.subList(from, to)));
         }
         if (form.isHeading() && !lines.isEmpty()) {
             heading = String.join(" ", blocks.getLast().sentences());

@@ -34,7 +34,7 @@ public final class Options {
                 .collect(Collectors.toSet());
     }
 
-    static String of(Block block) {
+    static String of(TextBlock block) {
         for (String start : List.of(block.lines().getFirst(), block.heading())) {
             Matcher option = LISTED.matcher(start);
             if (option.lookingAt()) {

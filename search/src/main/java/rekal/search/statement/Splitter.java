@@ -26,7 +26,7 @@ public record Splitter(Labeller labeller) {
     /** In their order, so that each one's {@link Statement#place} is its index in the list. */
     public List<Statement> split(TurnRef turn, String text) {
         List<Statement> statements = new ArrayList<>();
-        for (Block block : MarkdownBlocks.of(Titles.cut(text, MOST_CHARACTERS))) {
+        for (TextBlock block : MarkdownBlocks.of(Titles.cut(text, MOST_CHARACTERS))) {
             int first = statements.size();
             for (String part : partsOf(block)) {
                 int place = statements.size();
@@ -38,7 +38,7 @@ public record Splitter(Labeller labeller) {
 
     /** A text that is to be quoted as it is, such as some lines of a tool call. */
     public Statement unsplit(TurnRef turn, String text) {
-        return new Statement(turn, 0, new Block(Statement.Form.PARAGRAPH, "", List.of(text)), true, text, labeller);
+        return new Statement(turn, 0, new TextBlock(Statement.Form.PARAGRAPH, "", List.of(text)), true, text, labeller);
     }
 
     /** The sentences of a text, for a caller that only shortens it. */
@@ -49,7 +49,7 @@ public record Splitter(Labeller labeller) {
                 .toList();
     }
 
-    private static List<String> partsOf(Block block) {
+    private static List<String> partsOf(TextBlock block) {
         if (block.form() == Statement.Form.CODE) {
             return List.of(String.join(" ", block.lines()));
         }

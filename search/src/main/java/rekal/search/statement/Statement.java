@@ -36,14 +36,14 @@ public final class Statement {
 
     private final TurnRef turn;
     private final int place;
-    private final Block block;
+    private final TextBlock block;
     private final boolean opensBlock;
     private final String text;
     private final Labeller labeller;
     private volatile @Nullable Set<String> terms;
     private volatile @Nullable Set<Label> labels;
 
-    Statement(TurnRef turn, int place, Block block, boolean opensBlock, String text, Labeller labeller) {
+    Statement(TurnRef turn, int place, TextBlock block, boolean opensBlock, String text, Labeller labeller) {
         this.turn = turn;
         this.place = place;
         this.block = block;

@@ -10,7 +10,7 @@ import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.Idf;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.search.quote.Feature;
-import rekal.search.quote.Features;
+import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Quote;
 import rekal.search.quote.WeightedTerms;
 import rekal.search.statement.TextTerms;
@@ -41,8 +41,8 @@ record CodeTerms(Map<Feature, WeightedTerms> parts, Idf idf) {
         return all;
     }
 
-    Features matchOf(Quote quote) {
-        return Features.NONE.matching(parts, quote.terms());
+    FeatureVector matchOf(Quote quote) {
+        return FeatureVector.NONE.matching(parts, quote.terms());
     }
 
     /** Where a text has an identifier or a number of the code itself. */

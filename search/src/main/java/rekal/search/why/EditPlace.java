@@ -9,7 +9,7 @@ import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
 import rekal.capture.session.Titles;
 import rekal.search.quote.Feature;
-import rekal.search.quote.Features;
+import rekal.search.quote.FeatureVector;
 import rekal.search.statement.Options;
 
 /** Says where each turn of a session stands to one edit. A turn is given by its place in the list. */
@@ -72,11 +72,11 @@ final class EditPlace {
         return !turns.get(at).abandoned() || turns.get(edit).abandoned();
     }
 
-    Features features(int at) {
+    FeatureVector features(int at) {
         StoredTurn turn = turns.get(at);
         int distance = at <= edit ? edit - at : at - edit - 1;
         int request = requests.indexOf(at);
-        return Features.NONE
+        return FeatureVector.NONE
                 .with(Feature.NEAR_EDIT, (double) HALF_NEAR / (HALF_NEAR + distance))
                 .with(Feature.SAME_EXCHANGE, at < end && (requests.isEmpty() || at >= requests.getFirst()))
                 .with(Feature.REQUEST, request < 0 ? 0 : 1 / (double) (1 + request))

@@ -23,7 +23,7 @@ import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.IndexedTurns;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Feature;
-import rekal.search.quote.Features;
+import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Neighbours;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
@@ -50,7 +50,7 @@ final class WrittenReasons {
     private record PlacedTurn(
             StoredSession session,
             StoredTurn turn,
-            Features place,
+            FeatureVector place,
             Set<String> picked,
             Map<Feature, WeightedTerms> targets) {}
 
@@ -177,8 +177,8 @@ final class WrittenReasons {
     }
 
     /** Something with a score that leaves out labels, which take longest to find. */
-    private record Rough<T>(T item, PlacedTurn turn, Features features, double score) {
-        Rough(T item, PlacedTurn turn, Features features) {
+    private record Rough<T>(T item, PlacedTurn turn, FeatureVector features, double score) {
+        Rough(T item, PlacedTurn turn, FeatureVector features) {
             this(item, turn, features, Ranker.WHY.score(features));
         }
     }

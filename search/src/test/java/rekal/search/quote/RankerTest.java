@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import rekal.capture.text.Resources;
 
 class RankerTest {
-    private static Candidate<String> ranked(Ranker ranker, String text, Features features) {
+    private static Candidate<String> ranked(Ranker ranker, String text, FeatureVector features) {
         return ranker.rank(Quote.ofAll(agent(text)).orElseThrow(), features, text);
     }
 
@@ -39,7 +39,7 @@ class RankerTest {
         Candidate<String> candidate = ranked(
                 Ranker.WHY,
                 "The wait is capped because uploads failed.",
-                Features.NONE
+                FeatureVector.NONE
                         .with(Feature.LONG_TURN, 2)
                         .with(Feature.NEAR_EDIT, true)
                         .with(Feature.PASSAGE, 9));
@@ -56,9 +56,9 @@ class RankerTest {
         String chore = "The imports are sorted for the linter in all of the files that changed.";
         String other = "The entries are sorted for the viewer in all of the files that changed.";
 
-        assertThat(ranked(Ranker.DIGEST, chore, Features.NONE).score())
-                .isLessThan(ranked(Ranker.DIGEST, other, Features.NONE).score());
-        assertThat(ranked(Ranker.WHY, chore, Features.NONE).score())
-                .isEqualTo(ranked(Ranker.WHY, other, Features.NONE).score());
+        assertThat(ranked(Ranker.DIGEST, chore, FeatureVector.NONE).score())
+                .isLessThan(ranked(Ranker.DIGEST, other, FeatureVector.NONE).score());
+        assertThat(ranked(Ranker.WHY, chore, FeatureVector.NONE).score())
+                .isEqualTo(ranked(Ranker.WHY, other, FeatureVector.NONE).score());
     }
 }

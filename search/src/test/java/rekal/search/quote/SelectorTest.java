@@ -12,7 +12,7 @@ class SelectorTest {
     private static final String CENTS = "Invoices hold whole cents in long integers.";
 
     private static Candidate<String> candidate(int turn, String text, double score) {
-        return new Candidate<>(Quote.ofAll(agent(turn, text)).orElseThrow(), Features.NONE, score, text);
+        return new Candidate<>(Quote.ofAll(agent(turn, text)).orElseThrow(), FeatureVector.NONE, score, text);
     }
 
     private static List<String> best(Selector<String> selector, int most, List<Candidate<String>> candidates) {
@@ -45,11 +45,11 @@ class SelectorTest {
         String text = BACKOFF + " Yes. " + CACHE;
         Selector<String> selector = new Selector<>(Ranker.WHY);
 
-        assertThat(selector.take(new Candidate<>(new Quote(agent(text), 0, 1), Features.NONE, 1, "")))
+        assertThat(selector.take(new Candidate<>(new Quote(agent(text), 0, 1), FeatureVector.NONE, 1, "")))
                 .isTrue();
-        assertThat(selector.take(new Candidate<>(new Quote(agent(text), 1, 2), Features.NONE, 1, "")))
+        assertThat(selector.take(new Candidate<>(new Quote(agent(text), 1, 2), FeatureVector.NONE, 1, "")))
                 .isFalse();
-        assertThat(selector.take(new Candidate<>(new Quote(agent(text), 2, 2), Features.NONE, 1, "")))
+        assertThat(selector.take(new Candidate<>(new Quote(agent(text), 2, 2), FeatureVector.NONE, 1, "")))
                 .isTrue();
     }
 

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * @param heading the one that it stands below; empty if there is none
  * @param lines as they were written, without the space around them
  */
-record Block(Statement.Form form, String heading, List<String> lines) {
+record TextBlock(Statement.Form form, String heading, List<String> lines) {
     /** A full stop after these ends no sentence. */
     private static final Pattern ABBREVIATION = Pattern.compile("(?:e\\.g|i\\.e|vs|\\.\\.|^\\d\\d?)\\.$");
 

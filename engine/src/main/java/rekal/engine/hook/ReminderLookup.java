@@ -33,7 +33,7 @@ import rekal.search.recall.SessionRecall;
  *
  * @param session the agent's own id for it
  */
-record Reminders(ReadView view, String session) {
+record ReminderLookup(ReadView view, String session) {
     private interface Lookup<T> {
         Optional<T> in(IndexSnapshot snapshot, IntPredicate allowed) throws IOException;
     }

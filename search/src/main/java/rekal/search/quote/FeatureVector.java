@@ -10,34 +10,34 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of some features. It is an immutable list, so the quotes of a turn can share what is known of the turn. */
 @API(status = INTERNAL)
-public final class Features {
-    public static final Features NONE = new Features(Feature.CODE, 0, null);
+public final class FeatureVector {
+    public static final FeatureVector NONE = new FeatureVector(Feature.CODE, 0, null);
 
     private final Feature feature;
     private final double value;
-    private final @Nullable Features rest;
+    private final @Nullable FeatureVector rest;
 
-    private Features(Feature feature, double value, @Nullable Features rest) {
+    private FeatureVector(Feature feature, double value, @Nullable FeatureVector rest) {
         this.feature = feature;
         this.value = value;
         this.rest = rest;
     }
 
-    public Features with(Feature another, double itsValue) {
-        return itsValue == 0 ? this : new Features(another, itsValue, this);
+    public FeatureVector with(Feature another, double itsValue) {
+        return itsValue == 0 ? this : new FeatureVector(another, itsValue, this);
     }
 
-    public Features with(Feature another, boolean present) {
+    public FeatureVector with(Feature another, boolean present) {
         return with(another, present ? 1 : 0);
     }
 
-    public Features with(Features others) {
+    public FeatureVector with(FeatureVector others) {
         return others.rest == null ? this : with(others.feature, others.value).with(others.rest);
     }
 
     /** Adds how well a text's terms match each target. */
-    public Features matching(Map<Feature, WeightedTerms> targets, Set<String> terms) {
-        Features all = this;
+    public FeatureVector matching(Map<Feature, WeightedTerms> targets, Set<String> terms) {
+        FeatureVector all = this;
         for (Map.Entry<Feature, WeightedTerms> target : targets.entrySet()) {
             all = all.with(target.getKey(), target.getValue().match(terms));
         }
@@ -45,14 +45,14 @@ public final class Features {
     }
 
     void forEach(ObjDoubleConsumer<Feature> action) {
-        for (Features each = this; each.rest != null; each = each.rest) {
+        for (FeatureVector each = this; each.rest != null; each = each.rest) {
             action.accept(each.feature, each.value);
         }
     }
 
     double dot(double[] weights) {
         double sum = 0;
-        for (Features each = this; each.rest != null; each = each.rest) {
+        for (FeatureVector each = this; each.rest != null; each = each.rest) {
             sum += each.value * weights[each.feature.ordinal()];
         }
         return sum;
