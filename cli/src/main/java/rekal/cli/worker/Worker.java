@@ -243,7 +243,7 @@ final class Worker {
 
     /** Empty if the caller must run the command itself. */
     private Optional<Reply> answer(Request request) {
-        // Checked before any command runs: the launcher repeats one that is declined, and a write must not happen twice.
+        // Checked before any command runs: the launcher repeats a declined one, and a write must not happen twice.
         if (!folder.isInPlace()) {
             leave(MOVED);
             return Optional.empty();
