@@ -20,7 +20,6 @@ import rekal.capture.reader.EventSink;
 import rekal.capture.reader.FileStamp;
 import rekal.capture.reader.Position;
 import rekal.capture.session.Event;
-import rekal.search.report.Period;
 
 /**
  * Decides which changed transcripts belong to the repository, and in what order to read them.

@@ -14,7 +14,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
-import java.sql.Blob;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HexFormat;

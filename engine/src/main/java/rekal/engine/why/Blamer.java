@@ -3,7 +3,6 @@ package rekal.engine.why;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
-import java.io.Writer;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
