@@ -1,13 +1,10 @@
 package rekal.agents;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
@@ -24,7 +21,6 @@ import rekal.capture.session.Role;
  * <p>An implementation is public, has a public constructor without parameters, and holds no state. It is registered by a line in
  * {@code META-INF/services/rekal.agents.Agent}.
  */
-@API(status = INTERNAL)
 public interface Agent extends AgentReader {
     /** Streams the events of a file from anywhere. Returns false if it is not this agent's. */
     default boolean importFrom(ImportFile input, EventSink sink) throws IOException {

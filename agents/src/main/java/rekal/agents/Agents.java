@@ -1,17 +1,13 @@
 package rekal.agents;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.agents.settings.AgentSettings;
 import rekal.capture.session.SessionRef;
 
 /** The agents that are registered on the class path, in the order of their registration. */
-@API(status = INTERNAL)
 public final class Agents {
     public static final List<Agent> ALL = ServiceLoader.load(Agent.class, Agent.class.getClassLoader()).stream()
             .map(ServiceLoader.Provider::get)

@@ -1,17 +1,13 @@
 package rekal.capture;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.apiguardian.api.API;
 
 /** Work on a thread of its own, which keeps no process alive. */
-@API(status = INTERNAL)
 public final class AsyncTask<T> {
     private final CompletableFuture<T> outcome;
 

@@ -1,18 +1,14 @@
 package rekal.capture;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apiguardian.api.API;
 
 /**
  * Holds one cache of each class for as long as its owner keeps a repository open. The repository and its store carry the scope to
  * the packages that fill it, so none needs a static cache. Everything still works in a closed scope, and nothing is kept. Safe for
  * many threads.
  */
-@API(status = INTERNAL)
 public final class CacheScope implements AutoCloseable {
     /** A cache, which must be safe for many threads and may still be used after it is closed. */
     public interface Cache {

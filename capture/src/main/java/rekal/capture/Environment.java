@@ -1,12 +1,16 @@
 package rekal.capture;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.apiguardian.api.API;
 
 /** The folder and variables that an operation runs with. Nothing below {@code main} reads the process's own. */
+@API(status = STABLE)
 public record Environment(Path folder, Map<String, String> variables) {
     public Environment {
         folder = folder.toAbsolutePath().normalize();

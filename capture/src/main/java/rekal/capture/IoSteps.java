@@ -1,17 +1,13 @@
 package rekal.capture;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Supplier;
-import org.apiguardian.api.API;
 
 /**
  * Announces each step that changes the disk, just before it is taken. Nobody listens but tests, which make one step after another
  * fail and then check what is left.
  */
-@API(status = INTERNAL)
 public final class IoSteps {
     /** What is about to happen. */
     public enum Step {

@@ -1,13 +1,9 @@
 package rekal.capture;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.io.InputStream;
-import org.apiguardian.api.API;
 
 /** The largest inputs that rekal takes. Together they let every command run in 512 MB of heap. docs/troubleshooting.md has the table. */
-@API(status = INTERNAL)
 public enum Limit {
     RECORD(128 << 20, "128 MiB for a record"),
     VALUES(2_000_000, "2,000,000 values in a record"),

@@ -1,7 +1,12 @@
 package rekal.capture;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
+import org.apiguardian.api.API;
+
 /** Hears how far a long task has come. It may be called from any thread. */
 @FunctionalInterface
+@API(status = STABLE)
 public interface Progress {
     Progress NONE = (_, _, _) -> {};
 

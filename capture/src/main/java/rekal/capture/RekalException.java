@@ -1,6 +1,7 @@
 package rekal.capture;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.STABLE;
 
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -8,8 +9,10 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.util.concurrent.CompletionException;
+import org.apiguardian.api.API;
 
 /** A failure whose message is fit for a user: it says what happened and what to do. */
+@API(status = STABLE)
 public class RekalException extends RuntimeException {
     public RekalException(String message) {
         super(message);

@@ -280,16 +280,13 @@ class ArchitectureTest {
     }
 
     @Test
-    void aPublicTypeIsEitherInTheApiOrMarkedInternal() {
-        Set<String> api =
-                API_TYPES.stream().map(type -> type.getNestHost().getName()).collect(Collectors.toSet());
+    void theTypesOfTheApiAreMarkedAndNoOthers() {
         assertThat(CLASSES)
-                .filteredOn(type -> type.isTopLevelClass()
-                        && type.getModifiers().contains(JavaModifier.PUBLIC)
-                        && !type.getPackageName().startsWith("rekal.cli")
-                        && api.contains(type.getName()) == type.isAnnotatedWith(API.class))
+                .filteredOn(type -> type.isAnnotatedWith(API.class))
                 .extracting(JavaClass::getName)
-                .isEmpty();
+                .containsExactlyInAnyOrderElementsOf(API_TYPES.stream()
+                        .map(type -> type.getNestHost().getName())
+                        .collect(Collectors.toSet()));
     }
 
     @Test

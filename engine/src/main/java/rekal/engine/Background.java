@@ -1,7 +1,5 @@
 package rekal.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -9,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -40,7 +37,6 @@ import rekal.search.SearchRequest;
  * and then {@link #embed} until that has no more to do. Before it leaves it calls {@link #withdraw}, closes its claim, and calls {@link
  * #handOver}. A step that fails is logged and throws nothing, since nobody is there to catch it.
  */
-@API(status = INTERNAL)
 public final class Background {
     private final Repository repository;
     private final Store store;

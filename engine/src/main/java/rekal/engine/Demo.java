@@ -1,11 +1,8 @@
 package rekal.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.engine.checkpoint.Checkpointer;
@@ -16,7 +13,6 @@ import rekal.engine.demo.DemoRepository;
 import rekal.engine.model.Models;
 
 /** Plays the demo as a user would. */
-@API(status = INTERNAL)
 public final class Demo {
     private Demo() {}
 

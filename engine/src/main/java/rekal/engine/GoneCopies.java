@@ -1,12 +1,9 @@
 package rekal.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -16,7 +13,6 @@ import rekal.engine.copy.DataFolder;
 import rekal.engine.setup.KnownRepositories;
 
 /** The copies in a user's data folder whose clone is no longer where rekal last saw it. */
-@API(status = INTERNAL)
 public record GoneCopies(Environment environment) {
     /** {@code problems} hears of those that cannot be read. */
     public List<Copy> list(Consumer<String> problems) {

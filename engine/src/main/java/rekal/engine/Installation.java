@@ -1,12 +1,9 @@
 package rekal.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.CaptureReport;
@@ -30,7 +27,6 @@ import rekal.engine.setup.KnownRepositories;
 import rekal.engine.share.Sharing;
 
 /** Puts rekal into a repository, and takes it out again. */
-@API(status = INTERNAL)
 public final class Installation {
     private final Engine engine;
     private final Repository repository;

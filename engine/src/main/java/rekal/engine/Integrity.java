@@ -1,8 +1,5 @@
 package rekal.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.copy.CopyWriter;
@@ -13,7 +10,6 @@ import rekal.engine.integrity.Verifier;
 import rekal.engine.share.Sharing;
 
 /** Verifies the ledger and erases from it, with what each means for the copy and for what was shared. */
-@API(status = INTERNAL)
 public record Integrity(Engine engine) {
     /** With {@code accept}, a ledger that is sound in itself becomes the one that the receipt ref names. */
     public Verification verify(boolean accept, Progress progress) {

@@ -1,7 +1,10 @@
 package rekal.engine;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -39,6 +42,7 @@ import rekal.search.why.WhyRequest;
  * also if no hook has reported it. Nothing here prints. Every failure that a user can act on is a
  * {@link RekalException}.
  */
+@API(status = STABLE)
 public final class Rekal implements AutoCloseable {
     private final Engine engine;
     private final ReadView.Wait wait;

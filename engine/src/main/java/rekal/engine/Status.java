@@ -1,10 +1,7 @@
 package rekal.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.engine.model.ModelStatus;
 import rekal.engine.setup.HookState;
@@ -16,7 +13,6 @@ import rekal.engine.setup.HookState;
  * @param damagedRecords how many records of transcripts had to be skipped
  * @param problems what needs someone's attention, each with what to do
  */
-@API(status = INTERNAL)
 public record Status(
         Path store,
         long sessions,

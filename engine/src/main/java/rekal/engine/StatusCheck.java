@@ -1,7 +1,5 @@
 package rekal.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.agents.Agents;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -46,7 +43,6 @@ import rekal.index.vector.Vectors;
 import rekal.models.LocalModel;
 
 /** Looks a store over. A part that cannot be read becomes a problem, and the rest is still reported. */
-@API(status = INTERNAL)
 public final class StatusCheck {
     private static final int MAX_NAMED_FILES = 5;
 

@@ -1,10 +1,7 @@
 package rekal.models;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Path;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param id differs between any two models whose vectors differ, and is fit for a file name
  * @param pinned the checksums that the files must have, if it is a known model
  */
-@API(status = INTERNAL)
 public record LocalModel(
         String name,
         String id,

@@ -1,7 +1,5 @@
 package rekal.models;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,10 +10,8 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.apiguardian.api.API;
 
 /** A model on the Hugging Face hub, pinned to a revision and to checksums. */
-@API(status = INTERNAL)
 public record ModelSpec(
         String name, String repository, String revision, Pinned weights, Pinned tokenizer, Recipe recipe) {
     /** A file, by its path in the repository. */

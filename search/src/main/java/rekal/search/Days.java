@@ -1,16 +1,12 @@
 package rekal.search;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.LocalDate;
 import java.time.ZonedDateTime;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.search.query.DateHint;
 
 /** A range of days, both ends included. */
-@API(status = INTERNAL)
 public record Days(LocalDate first, LocalDate last) {
     /**
      * Parses a text that is nothing but a date in English, such as "last week" or "in March". Without a year, it means

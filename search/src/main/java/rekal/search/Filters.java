@@ -1,6 +1,9 @@
 package rekal.search;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.time.Instant;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Role;
 import rekal.index.link.CodeStatus;
@@ -16,6 +19,7 @@ import rekal.index.link.CodeStatus;
  * @param until the latest time of a turn
  * @param state what became of the session's code
  */
+@API(status = STABLE)
 public record Filters(
         @Nullable String file,
         @Nullable String commit,

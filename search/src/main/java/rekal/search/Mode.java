@@ -1,8 +1,12 @@
 package rekal.search;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.util.Locale;
+import org.apiguardian.api.API;
 
 /** Which signals rank a search. */
+@API(status = STABLE)
 public enum Mode {
     /** Words and meaning together. */
     HYBRID,

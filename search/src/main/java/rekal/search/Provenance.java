@@ -1,14 +1,11 @@
 package rekal.search;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.lucene.util.FixedBitSet;
-import org.apiguardian.api.API;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.index.link.CodeStatus;
@@ -23,7 +20,6 @@ import rekal.index.lucene.Facet;
 import rekal.index.lucene.IndexSnapshot;
 
 /** What ties a snapshot's sessions to the caller's repository. */
-@API(status = INTERNAL)
 public record Provenance(Repository repository, Links links, FootprintCounter counter) {
     /** The footprints of some groups of sessions, each given as the numbers of its members, its head first. */
     public List<Footprint> footprints(IndexSnapshot snapshot, List<List<Integer>> groups) throws IOException {

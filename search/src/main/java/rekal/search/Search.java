@@ -1,7 +1,5 @@
 package rekal.search;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,7 +13,6 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import org.apache.lucene.util.IOUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.index.lucene.IndexSnapshot;
@@ -31,7 +28,6 @@ import rekal.search.rank.Scope;
 import rekal.search.statement.Splitter;
 
 /** Runs one request against the snapshots of one or more repositories, and ranks their sessions as if they were in one. */
-@API(status = INTERNAL)
 public final class Search {
     /**
      * The vectors to search, and the query's vector.

@@ -1,8 +1,12 @@
 package rekal.search;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
+import org.apiguardian.api.API;
 import rekal.capture.Limit;
 
 /** A search. Any text of up to 50,000 characters is a valid query; with a blank one, the newest sessions that pass the filters are listed. */
+@API(status = STABLE)
 public record SearchRequest(String query, Mode mode, int limit, Filters filters) {
     public static final int DEFAULT_LIMIT = 5;
 

@@ -1,6 +1,7 @@
 package rekal.search;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.STABLE;
 
 import java.nio.file.Path;
 import java.time.Instant;
@@ -9,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Ulid;
@@ -28,6 +30,7 @@ import rekal.search.rank.Signal;
  * @param trimmed whether something was left out to fit a budget
  * @param notes what the answer had to do without, each in one line
  */
+@API(status = STABLE)
 public record SearchResult(
         String query,
         Mode mode,

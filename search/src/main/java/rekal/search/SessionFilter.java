@@ -1,7 +1,5 @@
 package rekal.search;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,7 +9,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.lucene.util.FixedBitSet;
-import org.apiguardian.api.API;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.passage.PieceRole;
@@ -19,7 +16,6 @@ import rekal.search.query.PathPattern;
 import rekal.search.rank.Scope;
 
 /** Applies filters to the sessions of one snapshot. */
-@API(status = INTERNAL)
 public record SessionFilter(IndexSnapshot snapshot, Provenance provenance) {
     /** The numbers of the sessions that have a passage which passes. A subagent counts for its parent, unless agents are asked for. */
     public Set<Integer> passing(Filters filters) throws IOException {

@@ -1,13 +1,10 @@
 package rekal.agents.aider;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Collection;
 import java.util.List;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.capture.Environment;
 import rekal.capture.json.Json;
@@ -19,7 +16,6 @@ import rekal.capture.reader.RecordCounts;
 import rekal.capture.reader.WholeRecords;
 
 /** Reads Aider's chat history, which lies in the work tree and holds every run. */
-@API(status = INTERNAL)
 public final class Aider implements Agent {
     static final String SOURCE = "aider";
 

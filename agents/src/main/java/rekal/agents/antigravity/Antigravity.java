@@ -1,7 +1,5 @@
 package rekal.agents.antigravity;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.events.PathTracker;
 import rekal.capture.Environment;
@@ -22,7 +19,6 @@ import rekal.capture.reader.Position;
 import rekal.capture.session.Coverage;
 
 /** Finds and reads Antigravity's transcripts. They name no folder: it is taken from the history of prompts, or else from their edits. */
-@API(status = INTERNAL)
 public final class Antigravity implements Agent {
     static final String SOURCE = "antigravity";
     private static final String CLI = "antigravity-cli";

@@ -1,7 +1,5 @@
 package rekal.agents.claude;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.demo.Scene;
 import rekal.agents.demo.SceneWriter;
@@ -30,7 +27,6 @@ import rekal.capture.reader.TypedWords;
 import rekal.capture.session.Coverage;
 
 /** Finds and reads Claude Code's transcripts. */
-@API(status = INTERNAL)
 public final class ClaudeCode implements Agent, SceneWriter {
     static final String SOURCE = "claude-code";
 

@@ -3,7 +3,6 @@ package rekal.agents.cline;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +16,6 @@ import java.util.Optional;
 import java.util.Scanner;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.events.EstimatedTimes;
 import rekal.agents.events.PathTracker;
@@ -36,7 +34,6 @@ import rekal.capture.reader.WholeRecords;
 import rekal.capture.session.Coverage;
 
 /** Finds and reads Cline's sessions and its older tasks. Both are rewritten whole, and another file names their folder. */
-@API(status = INTERNAL)
 public final class Cline implements Agent {
     static final String SOURCE = "cline";
     private static final String MESSAGES = ".messages.json";

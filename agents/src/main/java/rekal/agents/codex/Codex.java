@@ -1,7 +1,6 @@
 package rekal.agents.codex;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -16,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.demo.Scene;
 import rekal.agents.demo.SceneWriter;
@@ -41,7 +39,6 @@ import rekal.capture.session.SessionRef;
 import rekal.capture.session.TitleKind;
 
 /** Finds and reads Codex's rollouts. They are filed by date, so only their first records tell where they ran. */
-@API(status = INTERNAL)
 public final class Codex implements Agent, SceneWriter {
     static final String SOURCE = "codex";
 

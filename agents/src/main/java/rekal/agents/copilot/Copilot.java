@@ -2,7 +2,6 @@ package rekal.agents.copilot;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,7 +10,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.events.EventEmitter;
 import rekal.agents.events.PathTracker;
@@ -32,7 +30,6 @@ import rekal.capture.session.SessionRef;
 import rekal.capture.session.TitleKind;
 
 /** Finds and reads GitHub Copilot CLI's event logs. */
-@API(status = INTERNAL)
 public final class Copilot implements Agent {
     static final String SOURCE = "copilot-cli";
 

@@ -1,7 +1,6 @@
 package rekal.agents.cursor;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -9,7 +8,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
@@ -25,7 +23,6 @@ import rekal.capture.reader.Sqlite;
 import rekal.capture.reader.TypedWords;
 
 /** Finds and reads Cursor's conversations. One may be both a transcript and rows of the database, which knows more and is read first. */
-@API(status = INTERNAL)
 public final class Cursor implements Agent {
     static final String SOURCE = "cursor";
 

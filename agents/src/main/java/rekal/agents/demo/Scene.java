@@ -1,7 +1,5 @@
 package rekal.agents.demo;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import org.apiguardian.api.API;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.session.Role;
@@ -22,7 +19,6 @@ import rekal.capture.text.Resources;
  * @param agent the name of the agent that it was had with
  * @param commitMessage empty if the work was dropped
  */
-@API(status = INTERNAL)
 public record Scene(
         String agent,
         String id,

@@ -1,13 +1,10 @@
 package rekal.agents.droid;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.RewindCopies;
@@ -24,7 +21,6 @@ import rekal.capture.reader.WholeRecords;
 import rekal.capture.session.Coverage;
 
 /** Finds and reads Droid's sessions. The first line of each names its folder, and a file beside it counts its tokens. */
-@API(status = INTERNAL)
 public final class Droid implements Agent {
     static final String SOURCE = "droid";
 

@@ -1,15 +1,11 @@
 package rekal.agents.events;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.List;
-import org.apiguardian.api.API;
 import rekal.capture.reader.Fields;
 import rekal.capture.session.ToolUse;
 
 /** Reads the patches of {@code apply_patch}, wherever in a call they stand. */
-@API(status = INTERNAL)
 public final class ApplyPatch {
     public static final String TOOL = "apply_patch";
 

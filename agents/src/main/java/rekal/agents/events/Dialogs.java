@@ -1,7 +1,6 @@
 package rekal.agents.events;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,7 +13,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.json.Json;
 import rekal.capture.reader.Fields;
 import rekal.capture.session.Outcome;
@@ -23,7 +21,6 @@ import rekal.capture.session.Outcome;
  * Finds the words in the calls by which an agent asks its user something: the question in the arguments, and in the result the
  * answer, or the reason for a refusal. It remembers the calls that await their result, because any tool's output can look like one.
  */
-@API(status = INTERNAL)
 public final class Dialogs {
     private static final int MAX_OPEN = 16;
     private static final Set<String> ASKING =

@@ -1,13 +1,10 @@
 package rekal.agents.events;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.reader.Findings;
@@ -16,7 +13,6 @@ import rekal.capture.reader.Findings;
  * Times for records that have none. They must not be later than the commit that holds their edits, nor earlier than the
  * last capture, which did not see them.
  */
-@API(status = INTERNAL)
 public final class EstimatedTimes {
     private static final Duration BEFORE_LAST_WRITE = Duration.ofMinutes(5);
 

@@ -1,11 +1,8 @@
 package rekal.agents.events;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.reader.EventSink;
 import rekal.capture.session.Coverage;
@@ -24,7 +21,6 @@ import rekal.capture.session.Written;
  * <p>A key must be the same wherever its record is repeated, and must never change, since ledgers store it. {@link SessionTracker} makes
  * keys for the agents whose records all have ids.
  */
-@API(status = INTERNAL)
 public record EventEmitter(
         EventSink sink,
         SessionRef session,

@@ -1,7 +1,5 @@
 package rekal.agents.events;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,7 +12,6 @@ import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.ImportFile;
@@ -31,7 +28,6 @@ import rekal.capture.session.SessionRef;
  * <p>Each turn follows the one before it, unless the parser has gone {@link #backTo back to} a place that it had
  * {@link #mark marked}. Marks are not saved between captures: a log that goes back is read again from its start.
  */
-@API(status = INTERNAL)
 public final class PathTracker implements EventSink {
     /** The place before the first turn. */
     static final int START = -1;

@@ -1,12 +1,9 @@
 package rekal.agents.events;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.session.Hashes;
@@ -15,7 +12,6 @@ import rekal.capture.session.Hashes;
  * Finds the rewinds in a log whose records name their parents. Such logs also branch for parallel tools and for notices,
  * so the conversation goes elsewhere only when a person's message follows a record of another exchange.
  */
-@API(status = INTERNAL)
 public final class PromptTree {
     /** So many of the last records are saved. A message that follows an older one has the log read again. */
     private static final int SAVED_RECORDS = 8;

@@ -1,7 +1,5 @@
 package rekal.agents.events;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +10,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.apiguardian.api.API;
 import rekal.capture.reader.EventSink;
 import rekal.capture.session.Event;
 import rekal.capture.session.Role;
@@ -21,7 +18,6 @@ import rekal.capture.session.Role;
  * For agents that rewind by copying the start of a conversation into a new session, and leave the original as it was.
  * What the copy lacks was taken back, unless the person has gone on with the original since.
  */
-@API(status = INTERNAL)
 public final class RewindCopies {
     /** One agent's transcripts. */
     public interface Transcripts {

@@ -1,14 +1,12 @@
 package rekal.agents.events;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.reader.EventSink;
@@ -25,7 +23,6 @@ import rekal.capture.session.Written;
  * Follows one session through a transcript: it keeps the folder, branch and time, pairs calls with their results, and makes keys from the
  * ids of records.
  */
-@API(status = INTERNAL)
 public final class SessionTracker {
     private final String source;
     private final EventSink sink;

@@ -1,7 +1,5 @@
 package rekal.agents.events;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,7 +7,6 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.session.Event;
@@ -19,7 +16,6 @@ import rekal.capture.session.Outcome;
  * Tells which commits a shell command made. It remembers the commands that await their result, because only a command's
  * output can announce a commit, and a quiet commit is known by its command alone.
  */
-@API(status = INTERNAL)
 public final class ShellCalls {
     private static final int MAX_OPEN = 64;
     private static final int MAX_SUBJECT = 1000;

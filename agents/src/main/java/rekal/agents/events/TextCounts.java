@@ -1,15 +1,11 @@
 package rekal.agents.events;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.apiguardian.api.API;
 import rekal.capture.json.Json;
 import rekal.capture.session.Hashes;
 
 /** How often a session has said each thing, by hash. It names records that have no ids, and knows a text that comes again under a new id. */
-@API(status = INTERNAL)
 public final class TextCounts {
     private final Map<String, Integer> counts = new LinkedHashMap<>();
 

@@ -1,7 +1,6 @@
 package rekal.agents.events;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.File;
 import java.util.List;
@@ -9,7 +8,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.Fields;
@@ -18,7 +16,6 @@ import rekal.capture.session.ToolUse;
 import rekal.capture.session.Written;
 
 /** What tool calls mean. Agents have copied one another's tools, so one vocabulary serves them all. */
-@API(status = INTERNAL)
 public final class Tools {
     /** Names in lower case, without separators or a version. */
     private static final Set<String> EDITORS = Set.of(

@@ -2,7 +2,6 @@ package rekal.agents.gemini;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.events.PathTracker;
 import rekal.agents.hooks.CommonDialect;
@@ -36,7 +34,6 @@ import rekal.capture.session.Coverage;
 import rekal.capture.session.Hashes;
 
 /** Finds and reads Gemini CLI's chats. They name no folder: it is taken from the project folder that holds them. */
-@API(status = INTERNAL)
 public final class Gemini implements Agent {
     static final String SOURCE = "gemini-cli";
     private static final String SETTINGS = ".gemini/settings.json";

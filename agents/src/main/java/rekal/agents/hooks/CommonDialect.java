@@ -1,14 +1,12 @@
 package rekal.agents.hooks;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.agents.settings.HookEntry;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.json.Json;
@@ -22,7 +20,6 @@ import rekal.capture.json.JsonText;
  * @param failure finds the output in such an event, unless the command passed
  * @param pauses the events that ask for a capture
  */
-@API(status = INTERNAL)
 public record CommonDialect(Tool edit, Tool result, Function<Json, Optional<String>> failure, List<String> pauses)
         implements HookDialect {
     private static final String START = "SessionStart";

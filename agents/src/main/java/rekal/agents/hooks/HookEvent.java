@@ -1,10 +1,7 @@
 package rekal.agents.hooks;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.agents.events.ApplyPatch;
 import rekal.agents.events.Tools;
 import rekal.capture.json.Json;
@@ -15,7 +12,6 @@ import rekal.capture.session.ToolUse;
  *
  * @param session the agent's own id for it
  */
-@API(status = INTERNAL)
 public record HookEvent(String session, Occasion occasion) {
     /** What happened. */
     public sealed interface Occasion {}

@@ -1,11 +1,8 @@
 package rekal.agents.imports;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.capture.Limit;
 import rekal.capture.json.JsonText;
@@ -14,7 +11,6 @@ import rekal.capture.reader.ImportContent;
 import rekal.capture.reader.ImportFile;
 
 /** Tells a file's format by its content, and reads it. */
-@API(status = INTERNAL)
 public final class ImportFormats {
 
     private ImportFormats() {}

@@ -3,7 +3,6 @@ package rekal.agents.kiro;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,7 +12,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.events.PathTracker;
 import rekal.agents.events.RewindCopies;
@@ -33,7 +31,6 @@ import rekal.capture.reader.WholeRecords;
 import rekal.capture.session.Coverage;
 
 /** Finds and reads Kiro's conversations: the CLI's logs and database, and the IDE's older and newer files. */
-@API(status = INTERNAL)
 public final class Kiro implements Agent {
     static final String SOURCE = "kiro";
 

@@ -1,15 +1,11 @@
 package rekal.agents.opencode;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
-import org.apiguardian.api.API;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Folders;
 import rekal.capture.reader.ImportFile;
 
 /** Kilo is a fork of OpenCode, and stores its sessions in the same way. */
-@API(status = INTERNAL)
 public final class Kilo extends OpenCodeReader {
     public Kilo() {
         super("kilo");

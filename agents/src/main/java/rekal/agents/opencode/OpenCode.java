@@ -1,17 +1,13 @@
 package rekal.agents.opencode;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
 import rekal.capture.text.Resources;
 
 /** OpenCode, with its settings and rekal's plugin for it. */
-@API(status = INTERNAL)
 public final class OpenCode extends OpenCodeReader {
     private record LocalServer(String type, List<String> command) {}
 

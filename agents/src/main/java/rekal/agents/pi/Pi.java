@@ -1,13 +1,10 @@
 package rekal.agents.pi;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.events.PathTracker;
 import rekal.capture.Environment;
@@ -19,7 +16,6 @@ import rekal.capture.reader.Position;
 import rekal.capture.session.Coverage;
 
 /** Finds and reads Pi's sessions. The first line of each names its folder. */
-@API(status = INTERNAL)
 public final class Pi implements Agent {
     static final String SOURCE = "pi";
     private static final String HOME = "PI_CODING_AGENT_DIR";

@@ -1,10 +1,7 @@
 package rekal.agents.settings;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.text.Resources;
@@ -15,7 +12,6 @@ import rekal.capture.text.Resources;
  * @param command the MCP server's command line
  * @param shared whether the files are for committing
  */
-@API(status = INTERNAL)
 public record AgentSettings(List<String> command, boolean shared) {
     /** For files that a team commits. Each teammate's PATH says where rekal is. */
     public static final AgentSettings SHARED = new AgentSettings(List.of("rekal", "mcp"), true);

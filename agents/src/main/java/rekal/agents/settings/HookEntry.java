@@ -1,12 +1,9 @@
 package rekal.agents.settings;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -16,7 +13,6 @@ import rekal.capture.json.JsonText;
  *
  * @param inGroup whether the agent's list has groups of commands, and not the commands themselves
  */
-@API(status = INTERNAL)
 public record HookEntry(String file, String event, Map<String, @Nullable Object> value, boolean inGroup)
         implements SettingsEntry {
     public static HookEntry grouped(String file, String event, String matcher, String command, int timeout) {

@@ -1,17 +1,13 @@
 package rekal.agents.settings;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.JsonText;
 
 /** Something of rekal's in one of an agent's files. An empty text stands for no file. */
-@API(status = INTERNAL)
 public interface SettingsEntry {
     /** From the root of a work tree, unless it is absolute. */
     String file();

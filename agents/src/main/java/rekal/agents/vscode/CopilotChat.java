@@ -1,7 +1,6 @@
 package rekal.agents.vscode;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,7 +10,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.capture.Environment;
 import rekal.capture.json.Json;
@@ -25,7 +23,6 @@ import rekal.capture.reader.WholeRecords;
 import rekal.capture.session.Coverage;
 
 /** Finds and reads the chats that VS Code keeps for each workspace. */
-@API(status = INTERNAL)
 public final class CopilotChat implements Agent {
     static final String SOURCE = "copilot-chat";
     private static final String CHATS = "chatSessions";

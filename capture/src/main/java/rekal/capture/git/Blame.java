@@ -1,12 +1,10 @@
 package rekal.capture.git;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.text.Shell;
 
@@ -17,7 +15,6 @@ import rekal.capture.text.Shell;
  * @param path what the file was called in that commit
  * @param numberThen the number that the line had in that commit
  */
-@API(status = INTERNAL)
 public record Blame(int number, String text, @Nullable String commit, String path, int numberThen) {
     /**
      * Blames the lines from {@code first} to {@code last} of a file whose lines are given, at a commit or else in the work tree. If the

@@ -1,7 +1,6 @@
 package rekal.capture.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -13,11 +12,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A commit's message, and its changes with their line numbers. A merge has no hunks. */
-@API(status = INTERNAL)
 public record CommitDiff(String sha, String author, Instant time, String subject, String body, List<Hunk> hunks) {
     /** Of a larger diff, the rest is not read. */
     private static final int MOST_BYTES = 256 << 10;

@@ -2,7 +2,6 @@ package rekal.capture.git;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,14 +16,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.IoSteps;
 import rekal.capture.RekalException;
 
 /** Runs git in one folder. Unless it is {@link #online}, it never reaches a remote, not even for the missing objects of a partial clone. */
-@API(status = INTERNAL)
 public final class Git {
     /** What a run printed, and how it ended. */
     public record Result(int exitCode, String output, String errors) {

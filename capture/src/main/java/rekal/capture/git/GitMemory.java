@@ -1,7 +1,6 @@
 package rekal.capture.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.SequencedMap;
 import java.util.UUID;
 import java.util.function.Function;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.session.Hashes;
@@ -22,7 +20,6 @@ import rekal.capture.session.Hashes;
  * Keeps git's output, for an editor that asks about one line after another. Use it only for commands whose output depends on nothing but
  * their arguments, their input and HEAD. Bounded, and safe for many threads.
  */
-@API(status = INTERNAL)
 public final class GitMemory {
     private static final int MOST_BYTES = 24 << 20;
     private static final int LARGEST_ANSWER = MOST_BYTES / 3;

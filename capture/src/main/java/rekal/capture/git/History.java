@@ -1,7 +1,6 @@
 package rekal.capture.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.BufferedInputStream;
 import java.io.InputStream;
@@ -22,14 +21,12 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /**
  * Reads commits and their files. It uses plumbing, which the user's diff settings do not change.
  *
  * @param mostFiles reading the patch of a commit that changes more ends with {@link HugeCommit}
  */
-@API(status = INTERNAL)
 public record History(Repository repository, int mostFiles) {
     /** A commit changes more files than the reader has time for. */
     public static final class HugeCommit extends RuntimeException {

@@ -1,7 +1,5 @@
 package rekal.capture.git;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,14 +12,12 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.session.Hashes;
 
 /**
  * The state of a clone that changes what git shows for a commit: shallow boundaries, grafts, replaced objects and attributes. A cache of
  * commits must be rebuilt when this changes.
  */
-@API(status = INTERNAL)
 public record HistoryView(Repository repository) {
     /** The commits at which a shallow clone's history is cut off. */
     public Set<String> cutOff() {

@@ -1,10 +1,7 @@
 package rekal.capture.git;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.apiguardian.api.API;
 
 /**
  * A commit and what it changed. A merge has only the files that were not merged by themselves, with the lines that no parent has. Times are epoch milliseconds.
@@ -12,7 +9,6 @@ import org.apiguardian.api.API;
  * @param author the name and the address
  * @param partial whether the clone lacks its files, so that its lines are unknown
  */
-@API(status = INTERNAL)
 public record Patch(
         String sha,
         long authored,

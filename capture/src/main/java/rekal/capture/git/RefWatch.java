@@ -1,7 +1,6 @@
 package rekal.capture.git;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.File;
 import java.io.IOException;
@@ -11,10 +10,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** Tells a long-lived process whether a branch or a HEAD may have moved, without starting git. For one thread at a time. */
-@API(status = INTERNAL)
 public final class RefWatch {
     /** A file's time is coarser than the clock, so a second change within it would not show. */
     private static final long RACY_MILLIS = 15;

@@ -2,7 +2,6 @@ package rekal.capture.git;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.File;
 import java.io.IOException;
@@ -22,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.CacheScope;
 import rekal.capture.Environment;
@@ -36,7 +34,6 @@ import rekal.capture.RekalException;
  * @param caches what is kept between operations. Every view that is derived from this one shares it
  * @param memory null unless git's answers are kept
  */
-@API(status = INTERNAL)
 public record Repository(
         Environment environment,
         Path commonDir,

@@ -1,14 +1,10 @@
 package rekal.capture.git;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 
 /** Reads the names that users give commits. */
-@API(status = INTERNAL)
 public record Revisions(Repository repository) {
     private static final int SHORT_HASH = 7;
 

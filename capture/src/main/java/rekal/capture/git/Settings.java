@@ -1,7 +1,5 @@
 package rekal.capture.git;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,11 +9,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 
 /** The git configuration that rekal reads, at one moment. */
-@API(status = INTERNAL)
 public record Settings(Map<String, List<String>> values) {
     /** Stands for a key with no {@code =}, which git takes as true. */
     private static final String BARE = "true";

@@ -1,7 +1,6 @@
 package rekal.capture.ingest;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.file.Path;
 import java.time.Instant;
@@ -18,7 +17,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.git.CommitPoint;
@@ -38,7 +36,6 @@ import rekal.capture.store.Store;
  * <p>Each batch holds its files' new rows and cursors together, so a capture that dies at any moment loses and doubles
  * nothing. The ledger is not even opened when no transcript has changed.
  */
-@API(status = INTERNAL)
 public final class Capture {
     /**
      * Why a capture runs.

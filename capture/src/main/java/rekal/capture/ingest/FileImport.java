@@ -2,7 +2,6 @@ package rekal.capture.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.time.Instant;
@@ -15,7 +14,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.FileState;
 import rekal.capture.ledger.Ledger;
@@ -35,7 +33,6 @@ import rekal.capture.session.Titles;
 import rekal.capture.session.ToolUse;
 
 /** One file from anywhere. It is read and redacted with the store unlocked, and written in one batch unless it is large. */
-@API(status = INTERNAL)
 public final class FileImport implements BatchBuilder.Input {
     /** Streams a file's events, and returns the name of its format. */
     public interface Format {

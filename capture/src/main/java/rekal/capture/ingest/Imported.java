@@ -1,9 +1,5 @@
 package rekal.capture.ingest;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /**
  * What importing one file did.
  *
@@ -12,5 +8,4 @@ import org.apiguardian.api.API;
  * @param turns how many were new
  * @param damaged how many lines had to be skipped
  */
-@API(status = INTERNAL)
 public record Imported(String format, int sessions, long turns, int damaged) {}

@@ -1,7 +1,6 @@
 package rekal.capture.ingest;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.File;
 import java.nio.file.Path;
@@ -15,7 +14,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.git.Git;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
@@ -31,7 +29,6 @@ import rekal.capture.text.Shell;
  * a folder that this machine lacks, and their edits fit files of the work tree. That is a guess, so it is told and not acted on.
  * So is a work tree's own path, if {@link EarlierSessions} left sessions there out without proof.
  */
-@API(status = INTERNAL)
 public final class OtherPaths {
     /** How many of the newest transcripts are opened, and how many of those whose folder is missing are read further. */
     private static final int LOOKED_AT = 300;

@@ -1,7 +1,5 @@
 package rekal.capture.ingest;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -22,7 +20,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.git.Repository;
@@ -38,7 +35,6 @@ import rekal.capture.store.Store;
  * hooks too. {@link PathHistory} has the lines with the times. {@code noted PATH} says that
  * {@link FirstCommits} knows of it.
  */
-@API(status = INTERNAL)
 public final class Places {
     /** Where a folder lies, seen from the repository. */
     enum Relation {

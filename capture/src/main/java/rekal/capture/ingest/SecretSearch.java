@@ -1,7 +1,6 @@
 package rekal.capture.ingest;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +11,6 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.Limit;
 import rekal.capture.git.Git;
 import rekal.capture.json.JsonText;
@@ -21,7 +19,6 @@ import rekal.capture.reader.JsonLines;
 import rekal.capture.reader.Sqlite;
 
 /** Looks for a secret in the agents' own files, of any size, plain, compressed or a database. */
-@API(status = INTERNAL)
 public final class SecretSearch {
     private static final int BUFFER_BYTES = 1 << 20;
 

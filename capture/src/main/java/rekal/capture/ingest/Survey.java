@@ -1,7 +1,5 @@
 package rekal.capture.ingest;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,7 +13,6 @@ import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Repository;
 import rekal.capture.reader.AgentReader;
@@ -27,7 +24,6 @@ import rekal.capture.session.Hashes;
 import rekal.capture.session.Written;
 
 /** Every project's transcripts as they are now, since any of them may edit this repository. Making one reads no conversation, and needs no lock. */
-@API(status = INTERNAL)
 public final class Survey {
     /**
      * Where one agent's transcripts were looked for.

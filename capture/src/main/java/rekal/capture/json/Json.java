@@ -1,19 +1,15 @@
 package rekal.capture.json;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A JSON value in which every field is optional: asking for what is absent, or of another type, gives an empty answer.
  */
-@API(status = INTERNAL)
 public final class Json {
     public static final Json ABSENT = new Json(null);
 

@@ -1,11 +1,8 @@
 package rekal.capture.json;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -14,7 +11,6 @@ import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.json.JsonFactory;
 
 /** The JSON values of a stream, one after another, in any of Unicode's encodings. For one thread. */
-@API(status = INTERNAL)
 public final class JsonStream implements AutoCloseable {
     private static final JsonFactory FACTORY = JsonText.FACTORY
             .rebuild()

@@ -1,14 +1,10 @@
 package rekal.capture.json;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.HashMap;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a JSON value that are worth decoding. Most of a transcript's bytes are skipped unread. */
-@API(status = INTERNAL)
 public final class Projection {
     /** Every field, at every depth. */
     public static final Projection ALL = new Projection();

@@ -1,7 +1,6 @@
 package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,10 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.apiguardian.api.API;
 
 /** What the ledger says of a subject's sessions. A subagent counts for its session. */
-@API(status = INTERNAL)
 public record Activity(List<Session> sessions, List<Spent> tokens) {
     /** A session, with the paths that its tool calls name. */
     public record Session(Instant started, Set<String> paths) {}

@@ -1,7 +1,5 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumMap;
@@ -10,11 +8,9 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 
 /** Recomputes every hash of a ledger and walks its chain. */
-@API(status = INTERNAL)
 public final class Audit {
     private static final int MAX_PROBLEMS = 20;
 

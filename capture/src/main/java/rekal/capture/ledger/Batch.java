@@ -1,7 +1,6 @@
 package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
@@ -14,11 +13,9 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one transaction. They are gathered in memory, and {@link #commit} writes all of them with their receipt, or none. */
-@API(status = INTERNAL)
 public final class Batch {
     private static final SecureRandom RANDOM = new SecureRandom();
 

@@ -1,9 +1,6 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Outcome;
 
@@ -14,7 +11,6 @@ import rekal.capture.session.Outcome;
  * @param cut whether the command went on beyond what is kept of it
  * @param errors the lines of its output that say what went wrong
  */
-@API(status = INTERNAL)
 public record CallDetail(@Nullable Outcome outcome, boolean cut, List<String> errors) {
     public static final CallDetail NONE = new CallDetail(null, false, List.of());
 }

@@ -1,18 +1,15 @@
 package rekal.capture.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.UUID;
 import org.apache.commons.codec.digest.Blake3;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Hashes values with BLAKE3, in the encoding that docs/formats.md defines. Changing it changes the ledger's format. */
-@API(status = INTERNAL)
 public final class Canonical {
     private static final int HASH_BYTES = 32;
 

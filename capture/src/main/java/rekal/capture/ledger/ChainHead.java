@@ -1,15 +1,11 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
 import rekal.capture.store.SafeFiles;
 
 /** The newest receipt, kept apart from the ledger: a git ref to a blob that holds the batch's number and hash. */
-@API(status = INTERNAL)
 public record ChainHead(Repository repository) {
     public static final String REF = "refs/rekal/receipt";
 

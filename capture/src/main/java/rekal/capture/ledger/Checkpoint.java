@@ -1,7 +1,6 @@
 package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -10,11 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A commit at which something was captured.  */
-@API(status = INTERNAL)
 public record Checkpoint(
         String id,
         String sha,

@@ -1,12 +1,8 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 
 /** What a session did to the code, oldest first: the evidence that links it to commits. Times are epoch milliseconds, or zero. */
-@API(status = INTERNAL)
 public record CodeChanges(List<Edit> edits, List<CommitCommand> commands) {
     /**
      * An edit that neither failed nor was refused.

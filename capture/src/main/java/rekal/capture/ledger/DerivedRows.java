@@ -1,7 +1,5 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,7 +11,6 @@ import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.capture.session.Role;
 import rekal.capture.session.Titles;
 
@@ -21,7 +18,6 @@ import rekal.capture.session.Titles;
  * The rule that what is forgotten takes along every row that came from it: a call its result, its errors and its
  * commits, and a turn the titles and summaries that were made from it.
  */
-@API(status = INTERNAL)
 public final class DerivedRows {
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]{4,}+");
 

@@ -1,7 +1,6 @@
 package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,7 +17,6 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.redact.ForgottenRecords;
@@ -29,7 +27,6 @@ import rekal.capture.store.Store;
  * Takes text out of stored rows. DuckDB leaves what is deleted in its free pages, so the ledger is copied to a new file that
  * never sees the text. Each row keeps its hash; a new salt and a row of {@code erasures} seal what is left of it.
  */
-@API(status = INTERNAL)
 public final class Erasure {
     private final Map<SealedRow.Place, SealedRow> rows = new LinkedHashMap<>();
     private final List<SealedRow> originals = new ArrayList<>();

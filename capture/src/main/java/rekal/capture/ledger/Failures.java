@@ -1,7 +1,5 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,11 +7,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the commands that failed, with what their sessions did around them. */
-@API(status = INTERNAL)
 public record Failures(Ledger ledger) {
     /** Names a call by what pairs it with its result. */
     public record Call(String sessionId, long ref) {}

@@ -1,13 +1,11 @@
 package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.JsonText;
 import rekal.capture.reader.Position;
@@ -18,7 +16,6 @@ import rekal.capture.session.SessionRef;
  *
  * @param family its session and that session's subagents; null until a record shows that the file belongs here
  */
-@API(status = INTERNAL)
 public record FileState(
         String path, Position position, @Nullable String family) {
     public static Collection<FileState> all(Ledger ledger) {

@@ -1,15 +1,11 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 import rekal.capture.CacheScope;
 
 /** Another program's DuckDB database, open for reading. Nothing in it can reach another file. */
-@API(status = INTERNAL)
 public final class ForeignDatabase implements AutoCloseable {
     private final Ledger database;
 

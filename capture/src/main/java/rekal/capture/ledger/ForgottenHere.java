@@ -1,7 +1,5 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +13,6 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.redact.ForgottenRecords;
 import rekal.capture.redact.ForgottenSecrets;
@@ -27,7 +24,6 @@ import rekal.capture.store.Store;
  * All that a user has forgotten on this machine, in any clone, at one moment. Transcripts, backups and teammates' packs
  * outlast a {@code forget}, so every row that enters a ledger passes through this. Immutable.
  */
-@API(status = INTERNAL)
 public final class ForgottenHere {
     private final ForgottenRecords.Known records;
     private final UnaryOperator<String> withoutSecrets;

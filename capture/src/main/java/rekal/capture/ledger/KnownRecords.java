@@ -1,18 +1,14 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Which of the records about to be written the ledger has already. It is told of each that is added. */
-@API(status = INTERNAL)
 public final class KnownRecords {
     /** A stored turn, at its newest revision. */
     public record Turn(String id, String sessionId, int index, String content, int revision) {}

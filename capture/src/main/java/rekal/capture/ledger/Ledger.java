@@ -1,7 +1,5 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +15,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import rekal.capture.CacheScope;
@@ -32,7 +29,6 @@ import rekal.capture.store.Store;
  * <p>DuckDB admits one writing process or many reading ones, so hold the store's lock while a ledger is open, and close
  * it soon. A batch that was committed survives any crash; one that was not leaves nothing.
  */
-@API(status = INTERNAL)
 public final class Ledger implements AutoCloseable {
     /** The newest format that this build reads and writes. */
     public static final int FORMAT = 2;

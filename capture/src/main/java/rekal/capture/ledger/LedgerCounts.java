@@ -1,13 +1,9 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.HashMap;
 import java.util.Map;
-import org.apiguardian.api.API;
 
 /** How much a ledger holds. */
-@API(status = INTERNAL)
 public record LedgerCounts(Ledger ledger) {
     public long sessions() {
         return ledger.number("SELECT count(*) FROM session_records");

@@ -1,7 +1,5 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -13,7 +11,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Hashes;
@@ -26,7 +23,6 @@ import rekal.capture.session.SessionRef;
  * <p>One type serves all tables, because sealing, redacting and forgetting treat them alike. An accessor gives an empty text or zero for NULL,
  * and for a column that the table lacks. {@link NewRows} makes rows.
  */
-@API(status = INTERNAL)
 public record LedgerRow(Table table, @Nullable Object[] values) {
     /** The length to which a command is cut. */
     public static final int COMMAND_PREFIX = 200;

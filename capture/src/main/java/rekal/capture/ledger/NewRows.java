@@ -1,12 +1,9 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.CommitPoint;
 import rekal.capture.session.Event;
@@ -15,7 +12,6 @@ import rekal.capture.session.TitleKind;
 import rekal.capture.session.ToolUse;
 
 /** Makes the rows of the growing tables. Each method knows the order of its table's columns. */
-@API(status = INTERNAL)
 public final class NewRows {
     private NewRows() {}
 

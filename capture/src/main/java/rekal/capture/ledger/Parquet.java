@@ -1,7 +1,5 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,12 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
 
 /** Writes the documented tables as Parquet, in the folders that Hive, Spark, Trino and DuckDB take for partitions. */
-@API(status = INTERNAL)
 public final class Parquet {
     /** Each table, and the time that gives a row's month. A row without one goes by its batch's. */
     private static final List<List<String>> TABLES = Stream.of(

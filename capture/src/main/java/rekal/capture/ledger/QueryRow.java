@@ -2,7 +2,6 @@ package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.sql.Array;
 import java.sql.ResultSet;
@@ -10,12 +9,10 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.UUID;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 
 /** The current row of a result, read by column number from 1. */
-@API(status = INTERNAL)
 public final class QueryRow {
     private final ResultSet results;
 

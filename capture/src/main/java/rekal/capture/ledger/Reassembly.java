@@ -1,16 +1,12 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.store.Store;
 
 /** Puts a ledger together from receipts and rows that are sealed already. */
-@API(status = INTERNAL)
 public final class Reassembly {
     private static final int ROWS_AT_A_TIME = 20_000;
 

@@ -1,10 +1,8 @@
 package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * @param micros its time as the {@code ts} column has it
  * @param previous the hash of the receipt before, or of the ledger's {@link Origin}
  */
-@API(status = INTERNAL)
 public record Receipt(
         long batch,
         String cloneId,

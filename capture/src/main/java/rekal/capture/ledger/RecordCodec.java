@@ -1,7 +1,6 @@
 package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -12,14 +11,12 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.session.Role;
 import rekal.capture.session.TitleKind;
 
 /** One row as one JSON object: its table, and the columns that are not NULL. */
-@API(status = INTERNAL)
 public final class RecordCodec {
     /** Bounds on what is read: later code walks ranges of turn indexes, and Lucene limits the length of a term. */
     private static final int MAX_INDEX = 5_000_000;

@@ -1,14 +1,11 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apiguardian.api.API;
 
 /**
  * A session's rows of {@code rewinds}, and the turns that they leave rewound.
@@ -18,7 +15,6 @@ import org.apiguardian.api.API;
  * it back than restore it, so the order in which a teammate gets the rows does not matter. The view {@code turns} counts
  * in the same way.
  */
-@API(status = INTERNAL)
 public final class Rewinds {
     private record Row(int firstTurn, int lastTurn) {}
 

@@ -1,11 +1,8 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.UUID;
-import org.apiguardian.api.API;
 
 /**
  * A row with its place in the ledger.
@@ -13,7 +10,6 @@ import org.apiguardian.api.API;
  * @param seq its number within its batch, from 0
  * @param hash of the row as it was first written
  */
-@API(status = INTERNAL)
 public record SealedRow(LedgerRow record, long batch, int seq, UUID salt, byte[] hash) {
     /** Where a row stands. */
     public record Place(long batch, long seq) {}

@@ -1,7 +1,5 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.sql.Array;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -12,12 +10,10 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import org.duckdb.DuckDBAppender;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and appends whole rows of the growing tables. */
-@API(status = INTERNAL)
 public final class SealedRows {
     private static final int AT_A_TIME = 20_000;
     private static final UUID NO_SALT = new UUID(0, 0);

@@ -1,14 +1,12 @@
 package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
-import org.apiguardian.api.API;
 import rekal.capture.session.TitleKind;
 
 /**
@@ -16,7 +14,6 @@ import rekal.capture.session.TitleKind;
  *
  * @param turns with {@code calls}, how many it has
  */
-@API(status = INTERNAL)
 public record SessionEnd(int turns, int calls, Map<TitleKind, String> titles, Rewinds rewinds) {
     /** Of a session that has no rows yet. */
     public static SessionEnd empty() {

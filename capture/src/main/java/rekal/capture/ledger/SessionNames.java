@@ -1,7 +1,5 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -9,12 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.session.SessionRef;
 
 /** Translates between rekal's ids for sessions, and the names that their agents and transcripts have for them. */
-@API(status = INTERNAL)
 public record SessionNames(Ledger ledger) {
     private static final int MAX_CANDIDATES = 4;
 

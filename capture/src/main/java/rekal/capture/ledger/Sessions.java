@@ -2,7 +2,6 @@ package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,13 +14,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Outcome;
 import rekal.capture.session.Role;
 
 /** Reads sessions and their conversations from a ledger. */
-@API(status = INTERNAL)
 public final class Sessions {
     /** A session, what it did to the code, and what was taken back. */
     public record Described(StoredSession session, CodeChanges work, List<Rewind> rewinds) {}

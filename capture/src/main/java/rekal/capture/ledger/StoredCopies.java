@@ -1,17 +1,13 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Collection;
 import java.util.List;
-import org.apiguardian.api.API;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Event;
 import rekal.capture.session.Role;
 import rekal.capture.session.SessionRef;
 
 /** Finds the turns that one agent copied from another's session, and their originals. */
-@API(status = INTERNAL)
 public record StoredCopies(Ledger ledger) {
     /** A copied turn, at its newest revision. */
     public record Copy(NewRows.TurnPlace place, Event.Turn turn) {}

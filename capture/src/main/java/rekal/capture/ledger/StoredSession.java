@@ -1,9 +1,12 @@
 package rekal.capture.ledger;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param files the files that its edits changed
  */
+@API(status = STABLE)
 public record StoredSession(
         String id,
         int number,

@@ -1,7 +1,6 @@
 package rekal.capture.ledger;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.EnumMap;
 import java.util.List;
@@ -9,10 +8,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** The tables that only grow. Their columns are those of {@code schema.sql}, without the seal. */
-@API(status = INTERNAL)
 public enum Table {
     SESSION_RECORDS,
     TITLE_RECORDS,

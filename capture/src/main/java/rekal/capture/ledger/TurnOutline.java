@@ -1,11 +1,8 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Role;
 
@@ -14,7 +11,6 @@ import rekal.capture.session.Role;
  *
  * @param batch the one that first stored it
  */
-@API(status = INTERNAL)
 public record TurnOutline(
         int index, UUID key, Role role, @Nullable Instant time, long batch) {
     /** The batch of a turn that is about to be stored. */

@@ -1,16 +1,12 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import rekal.capture.session.TurnPrint;
 
 /** Reads the stored turns that an import is compared with. */
-@API(status = INTERNAL)
 public record TurnPrints(Ledger ledger) {
     /** By native id, the turns of one source's sessions, in order. Subagents are left out. */
     public Map<String, List<TurnPrint>> of(String source) {

@@ -1,7 +1,5 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -9,11 +7,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 import rekal.capture.session.SessionRef;
 
 /** Finds turns by their time. One that has none counts as said when it was captured. */
-@API(status = INTERNAL)
 public record TurnTimes(Ledger ledger) {
     private static final int OPENING_LENGTH = 80;
 

@@ -1,14 +1,10 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.SplittableRandom;
-import org.apiguardian.api.API;
 
 /** Makes ULIDs: 48 bits of time, then 80 random bits, in Crockford's base 32. */
-@API(status = INTERNAL)
 public final class Ulid {
     /** The length of a session's id in output. A session's id is chosen so that this much of it is unique. */
     public static final int SHORT_LENGTH = 12;

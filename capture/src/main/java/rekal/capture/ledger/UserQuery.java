@@ -1,7 +1,5 @@
 package rekal.capture.ledger;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.PreparedStatement;
@@ -18,7 +16,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.apiguardian.api.API;
 import org.duckdb.DuckDBStruct;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Limit;
@@ -29,7 +26,6 @@ import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 
 /** Runs a user's SELECT, on a connection that cannot write, read other files or load extensions. */
-@API(status = INTERNAL)
 public final class UserQuery {
     /** Takes the names of the columns once, then each row. */
     public interface Results {

@@ -1,16 +1,12 @@
 package rekal.capture.reader;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import org.apiguardian.api.API;
 import rekal.capture.Environment;
 
 /** Knows where one agent keeps its transcripts and what they mean. Implementations are stateless. */
-@API(status = INTERNAL)
 public interface AgentReader {
     /** The agent's name in the ledger. */
     String source();

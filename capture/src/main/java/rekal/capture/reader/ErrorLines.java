@@ -1,7 +1,5 @@
 package rekal.capture.reader;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -15,12 +13,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Titles;
 
 /** Picks the few lines of a failed command's output that say what went wrong, and tells when two such lines say the same. */
-@API(status = INTERNAL)
 public final class ErrorLines {
     private static final int MOST_LINES = 8;
 

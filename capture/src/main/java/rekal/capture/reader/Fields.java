@@ -1,7 +1,5 @@
 package rekal.capture.reader;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -9,12 +7,10 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 
 /** Reads the kinds of field that all transcripts have. */
-@API(status = INTERNAL)
 public final class Fields {
     private static final Instant LATEST = Instant.ofEpochSecond(7_258_118_400L); // the year 2200
 

@@ -1,16 +1,12 @@
 package rekal.capture.reader;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import org.apiguardian.api.API;
 
 /** What the file system tells of a file without reading it. */
-@API(status = INTERNAL)
 public record FileStamp(long size, long modifiedNanos, long inode) {
     /** The coarsest clock among common file systems. */
     private static final Duration GRANULARITY = Duration.ofSeconds(2);

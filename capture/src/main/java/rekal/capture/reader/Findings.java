@@ -1,7 +1,5 @@
 package rekal.capture.reader;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -16,12 +14,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
-import org.apiguardian.api.API;
 import rekal.capture.Limit;
 import rekal.capture.RekalException;
 
 /** Collects the transcripts that a reader finds, and the folders that it could not look into. */
-@API(status = INTERNAL)
 public final class Findings {
     /**
      * A transcript as it was when it was found.

@@ -1,7 +1,6 @@
 package rekal.capture.reader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.File;
 import java.io.IOException;
@@ -11,11 +10,9 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.Environment;
 
 /** Where agents keep things, and which folders may have to do with a repository. */
-@API(status = INTERNAL)
 public final class Folders {
     /** A work tree that every transcript has to do with. */
     public static final Path ANYWHERE = Path.of("/");

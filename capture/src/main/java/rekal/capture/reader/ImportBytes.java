@@ -1,7 +1,6 @@
 package rekal.capture.reader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.luben.zstd.ZstdOutputStream;
@@ -22,11 +21,9 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.Charsets;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
-import org.apiguardian.api.API;
 import rekal.capture.Limit;
 
 /** The bytes of an import, unpacked. They can be read more than once, so that no step need hold them all. */
-@API(status = INTERNAL)
 public interface ImportBytes {
     BufferedInputStream open() throws IOException;
 

@@ -1,7 +1,6 @@
 package rekal.capture.reader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
@@ -22,7 +21,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.apiguardian.api.API;
 import rekal.capture.Limit;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -30,7 +28,6 @@ import rekal.capture.json.Projection;
 import rekal.capture.session.Titles;
 
 /** The decoded content of a file to import: a database, one JSON value, JSON Lines, or other text. */
-@API(status = INTERNAL)
 public final class ImportContent {
     /** A file up to this size is held in memory. A larger one is streamed. */
     private static final int HELD_BYTES = 32 << 20;

@@ -1,7 +1,6 @@
 package rekal.capture.reader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -16,13 +15,11 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.session.Hashes;
 
 /** A file that someone asks to import, under whatever name they saved it, and the id of the session in it. */
-@API(status = INTERNAL)
 public final class ImportFile {
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 

@@ -1,18 +1,15 @@
 package rekal.capture.reader;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.json.Json;
 import rekal.capture.session.Titles;
 
 /** Collects what an import has to leave out, so that the user can be warned of it. */
-@API(status = INTERNAL)
 public final class ImportLosses {
     private final List<String> warnings = new ArrayList<>();
     private Position skipped = Position.START;

@@ -1,7 +1,5 @@
 package rekal.capture.reader;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,12 +11,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import org.apiguardian.api.API;
 import rekal.capture.Limit;
 import rekal.capture.json.Json;
 
 /** Streams the records of a JSON Lines file, plain or compressed, from where the last reading stopped. */
-@API(status = INTERNAL)
 public final class JsonLines {
     /** The longest line that is read. */
     public static final int MAX_LINE_BYTES = (int) Limit.RECORD.most();

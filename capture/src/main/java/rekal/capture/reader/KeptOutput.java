@@ -1,13 +1,10 @@
 package rekal.capture.reader;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Titles;
 import rekal.capture.text.Terminal;
@@ -19,7 +16,6 @@ import rekal.capture.text.Terminal;
  * @param error the exit code, where the output starts with one, and the most telling line
  * @param diagnostics of a shell command, up to eight such lines, the most telling first
  */
-@API(status = INTERNAL)
 public record KeptOutput(@Nullable String error, List<String> diagnostics) {
     /** Stands for a command that is not known in full, and so may have printed a file. */
     public static final String UNKNOWN_COMMAND = "cat";

@@ -1,7 +1,5 @@
 package rekal.capture.reader;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,7 +10,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.apiguardian.api.API;
 import rekal.capture.session.Event;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.TurnPrint;
@@ -21,7 +18,6 @@ import rekal.capture.session.TurnPrint;
  * Tells apart imported conversations that have no ids and open alike. Two are the same only if one is the other with more at its end.
  * Otherwise the later one is named after the turn at which they part, so that a longer copy of it finds the same name again.
  */
-@API(status = INTERNAL)
 public final class Namesakes {
     /** Emits a conversation's events as those of the session with an id. */
     public interface Telling<E extends Exception> {

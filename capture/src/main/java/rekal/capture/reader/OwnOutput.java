@@ -1,16 +1,12 @@
 package rekal.capture.reader;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 import rekal.capture.text.RecordTag;
 
 /** Recognises rekal's own output where it was pasted or quoted. Indexed again, an old answer would be found in every session that recalled it. */
-@API(status = INTERNAL)
 public final class OwnOutput {
 
     /** How a digest starts. */

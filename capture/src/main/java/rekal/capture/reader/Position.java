@@ -1,7 +1,5 @@
 package rekal.capture.reader;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -10,7 +8,6 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.Limit;
 import rekal.capture.json.Json;
 
@@ -23,7 +20,6 @@ import rekal.capture.json.Json;
  * @param damaged records that could not be parsed
  * @param oversized records that were past a {@link Limit}
  */
-@API(status = INTERNAL)
 public record Position(long byteSize, String fileHash, Json cursor, int damaged, int oversized) {
     /** The field of a cursor that names limits. */
     public static final String EXCEEDED = "exceeded";

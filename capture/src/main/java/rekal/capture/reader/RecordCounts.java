@@ -1,14 +1,10 @@
 package rekal.capture.reader;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Arrays;
 import java.util.List;
-import org.apiguardian.api.API;
 import rekal.capture.json.Json;
 
 /** Counts a transcript's records by whether its parser knows them, so that a change of format does not pass in silence. */
-@API(status = INTERNAL)
 public final class RecordCounts {
     /** What a parser makes of a record. */
     public enum Kind {

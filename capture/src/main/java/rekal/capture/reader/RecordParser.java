@@ -1,14 +1,10 @@
 package rekal.capture.reader;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Map;
-import org.apiguardian.api.API;
 import rekal.capture.json.Json;
 import rekal.capture.json.Projection;
 
 /** Gives meaning to the records of one JSON Lines transcript, in order. */
-@API(status = INTERNAL)
 public interface RecordParser {
     default Projection fields() {
         return Projection.ALL;

@@ -3,7 +3,6 @@ package rekal.capture.reader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
@@ -38,7 +36,6 @@ import rekal.capture.json.Json;
  *
  * <p>Each session in a database is a transcript of its own, whose path is the database's with the session's id below it.
  */
-@API(status = INTERNAL)
 public final class Sqlite implements AutoCloseable {
     /** What to do with an open database. */
     public interface Reading<T> {

@@ -1,11 +1,8 @@
 package rekal.capture.reader;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 
 /**
  * Tells what a person typed from what one agent puts around it.
@@ -16,7 +13,6 @@ import org.apiguardian.api.API;
  * @param injected the names of the elements that hold the agent's text
  * @param wrappers the names of those that hold the person's
  */
-@API(status = INTERNAL)
 public record TypedWords(Set<String> injected, Set<String> wrappers) {
     private static final Pattern OPENING = Pattern.compile("<([\\w-]{1,80})(?:\\s[^<>]{0,1000})?>");
     private static final int MAX_ELEMENTS = 50;

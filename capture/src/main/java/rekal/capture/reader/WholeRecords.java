@@ -1,7 +1,6 @@
 package rekal.capture.reader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.apiguardian.api.API;
 import rekal.capture.Limit;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -21,7 +19,6 @@ import rekal.capture.json.Projection;
 import rekal.capture.session.Hashes;
 
 /** Feeds a parser from a source that is read whole each time: a file that is rewritten, or a session's rows in a database. */
-@API(status = INTERNAL)
 public final class WholeRecords {
     private final RecordParser parser;
     private final MessageDigest digest = DigestUtils.getSha256Digest();

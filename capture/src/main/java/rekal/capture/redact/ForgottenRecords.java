@@ -1,7 +1,5 @@
 package rekal.capture.redact;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
@@ -14,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
-import org.apiguardian.api.API;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
@@ -25,7 +22,6 @@ import rekal.capture.store.UserState;
  * What each record lost when a user forgot it in any of their clones, as hashes. A new clone reads the transcripts
  * afresh, and an older backup has the text too; by this list neither stores or shares it.
  */
-@API(status = INTERNAL)
 public record ForgottenRecords(Path home) {
     /**
      * What one record lost.

@@ -1,7 +1,6 @@
 package rekal.capture.redact;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -19,7 +18,6 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.Blake3;
-import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
@@ -36,7 +34,6 @@ import rekal.capture.store.UserState;
  * <p>A list has a line {@code LENGTH NONCE MASKED} for each secret, and a line {@code key NONCE CHECK} by which a key is known to be
  * the one that masked it. Hold the store's lock to change one.
  */
-@API(status = INTERNAL)
 public record ForgottenSecrets(Store store, Path home) {
     private static final int KEY_BYTES = 32;
 

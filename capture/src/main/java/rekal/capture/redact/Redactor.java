@@ -1,7 +1,5 @@
 package rekal.capture.redact;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
@@ -12,7 +10,6 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -20,7 +17,6 @@ import rekal.capture.git.Settings;
 import rekal.capture.store.Store;
 
 /** Replaces secrets with a mark, and the home folder with {@code ~}. Immutable, and safe for many threads. */
-@API(status = INTERNAL)
 public final class Redactor {
     public static final String MARK = "[REDACTED]";
 

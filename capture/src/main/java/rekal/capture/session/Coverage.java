@@ -1,11 +1,6 @@
 package rekal.capture.session;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /** How much of a conversation a {@link Event.LivePath} lists, and so what it means that a stored turn is not listed. */
-@API(status = INTERNAL)
 public enum Coverage {
     /** Every live turn. Any other was taken back. */
     ALL,

@@ -1,11 +1,8 @@
 package rekal.capture.session;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * <p>An event with a <em>key</em> has the same key wherever it is repeated: in a resumed or forked transcript, in a
  * subagent's replay, or in another clone.
  */
-@API(status = INTERNAL)
 public sealed interface Event {
     /** An event that is stored once, however often it is read. */
     sealed interface Keyed extends Event {

@@ -1,16 +1,13 @@
 package rekal.capture.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.util.UUID;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.apiguardian.api.API;
 
 /** The hashes that the ledger stores. Changing one changes the ledger's format. */
-@API(status = INTERNAL)
 public final class Hashes {
     private Hashes() {}
 

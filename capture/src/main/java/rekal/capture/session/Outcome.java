@@ -1,12 +1,8 @@
 package rekal.capture.session;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Locale;
-import org.apiguardian.api.API;
 
 /** How a tool call ended. */
-@API(status = INTERNAL)
 public enum Outcome {
     OK,
     ERROR,

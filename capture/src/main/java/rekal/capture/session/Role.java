@@ -1,8 +1,12 @@
 package rekal.capture.session;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.util.Locale;
+import org.apiguardian.api.API;
 
 /** Whose words a turn holds. */
+@API(status = STABLE)
 public enum Role {
     /** Typed by a person. */
     HUMAN,

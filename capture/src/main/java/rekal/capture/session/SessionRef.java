@@ -1,9 +1,7 @@
 package rekal.capture.session;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  *     unique without it
  * @param headless whether a program, not a person, ran the agent
  */
-@API(status = INTERNAL)
 public record SessionRef(
         String source, String nativeId, @Nullable String parentId, boolean headless) {
     /** The source of a session that is no known agent's. */

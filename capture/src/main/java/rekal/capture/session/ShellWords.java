@@ -1,16 +1,12 @@
 package rekal.capture.session;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 
 /** What the text of a shell command tells about the places that it works in. */
-@API(status = INTERNAL)
 public final class ShellWords {
     private static final Pattern MOVE = Pattern.compile(
             "\\s*\\(?\\s*(?:cd|pushd|git -C)\\s+(?:\"([^\"$`]+)\"|'([^']+)'|([^\\s;&|)$`-][^\\s;&|)$`]*))");

@@ -1,11 +1,6 @@
 package rekal.capture.session;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /** Where a title came from. A later constant outranks an earlier one; the ledger stores the rank. */
-@API(status = INTERNAL)
 public enum TitleKind {
     /** The first words of a session, whatever they are. */
     OPENING,

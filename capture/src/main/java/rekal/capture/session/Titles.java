@@ -1,13 +1,9 @@
 package rekal.capture.session;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 
 /** Makes a title of any text. */
-@API(status = INTERNAL)
 public final class Titles {
     private static final int MAX_LENGTH = 100;
 

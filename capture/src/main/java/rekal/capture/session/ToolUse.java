@@ -1,8 +1,5 @@
 package rekal.capture.session;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  * @param edit whether the tool changes that file
  * @param folder where a command starts, or what another call with no path works on, if the transcript tells; else empty
  */
-@API(status = INTERNAL)
 public record ToolUse(
         String tool, @Nullable String path, @Nullable String command, boolean edit, Written written, String folder) {
     /** The tool that is named for a file which a shell command wrote. Such an edit stands even if a later part of its command failed. */

@@ -1,16 +1,12 @@
 package rekal.capture.session;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.UUID;
-import org.apiguardian.api.API;
 
 /**
  * Enough of a turn to know it again, also in a text that goes on.
  *
  * @param length with {@code hash}, that of its text without white space
  */
-@API(status = INTERNAL)
 public record TurnPrint(UUID key, int length, long hash) {
     public static TurnPrint of(UUID key, String text) {
         String dense = Hashes.dense(text);

@@ -1,16 +1,11 @@
 package rekal.capture.session;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /**
  * What an edit wrote. Readers give the text; redaction turns it into the hashes that are stored.
  *
  * @param text the new text
  * @param replaced the text that it replaced, whose lines do not count as added
  */
-@API(status = INTERNAL)
 public record Written(String text, String replaced, long[] lineHashes) {
     public static final Written NOTHING = new Written("", "", new long[0]);
 

@@ -1,7 +1,5 @@
 package rekal.capture.store;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,11 +10,9 @@ import org.apache.lucene.store.ByteBuffersDataOutput;
 import org.apache.lucene.store.DataInput;
 import org.apache.lucene.store.DataOutput;
 import org.apache.lucene.util.BitUtil;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 
 /** A small derived file with a checksum. One that is missing, damaged or of another format reads as absent. */
-@API(status = INTERNAL)
 public record CacheFile(Path path, int format) {
     public interface Writer {
         void write(DataOutput out) throws IOException;

@@ -1,7 +1,5 @@
 package rekal.capture.store;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -14,7 +12,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 
 /**
@@ -25,7 +22,6 @@ import rekal.capture.RekalException;
  * before they open the file, even for a shared lock. They know a lock by its folder's inode, since a folder may be moved and
  * another made at its path.
  */
-@API(status = INTERNAL)
 public final class FileMutex {
     /** A lock that is held. */
     public interface Held extends AutoCloseable {

@@ -1,20 +1,16 @@
 package rekal.capture.store;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
 
 /** A bare git repository inside the store. No command that runs in the user's repository sees its objects or refs. */
-@API(status = INTERNAL)
 public record PrivateRepository(Repository owner, Path folder) {
     public boolean exists() {
         return Files.exists(folder.resolve("HEAD"));

@@ -2,7 +2,6 @@ package rekal.capture.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -18,13 +17,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.IoSteps;
 import rekal.capture.RekalException;
 
 /** File operations that leave either the old state or the new, also after a power cut. */
-@API(status = INTERNAL)
 public final class SafeFiles {
     private SafeFiles() {}
 

@@ -1,7 +1,5 @@
 package rekal.capture.store;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +8,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
-import org.apiguardian.api.API;
 import rekal.capture.CacheScope;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -24,7 +21,6 @@ import rekal.capture.session.Hashes;
  *
  * @param caches those of the repository through which the store was reached
  */
-@API(status = INTERNAL)
 public record Store(Path folder, CacheScope caches) {
     /** How the names of the files start by which a hook asks the worker to push or sync. */
     public static final String SHARE_REQUEST = "share.wanted-";

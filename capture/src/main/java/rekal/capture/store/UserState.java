@@ -1,14 +1,11 @@
 package rekal.capture.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import org.apiguardian.api.API;
 
 /** Where rekal keeps what belongs to a user, and not to one clone. */
-@API(status = INTERNAL)
 public record UserState(Path home) {
     public static final String LOCK = ".lock";
 

@@ -1,14 +1,12 @@
 package rekal.capture.text;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 
 /**
  * Puts users' text into a Markdown document, so that no renderer makes HTML, an image or a link of it, and no forge notifies a
@@ -17,7 +15,6 @@ import org.apiguardian.api.API;
  * <p>Code, lists, headings and bold text keep their look. Renderers differ in what they take for code, so nothing is left to them:
  * each fence and each code span is written anew, and every other backtick is escaped.
  */
-@API(status = INTERNAL)
 public final class Markdown {
     private static final Pattern FENCE = Pattern.compile("( *)(?:(`{3,})([^`]*)|(~{3,})(.*))");
     private static final Pattern ITEM = Pattern.compile("\\s*(?:[-*+]|\\d{1,9}[.)])\\s");

@@ -1,12 +1,8 @@
 package rekal.capture.text;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.text.Normalizer;
-import org.apiguardian.api.API;
 
 /** Puts recalled text into the tag that tells an agent that it is a record. Nothing in the text can end the tag early. */
-@API(status = INTERNAL)
 public final class RecordTag {
     public static final String NAME = "rekal-record";
 

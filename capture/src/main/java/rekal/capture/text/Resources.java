@@ -2,15 +2,12 @@ package rekal.capture.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.io.InputStream;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 
 /** Reads the texts that are bundled with rekal's classes. */
-@API(status = INTERNAL)
 public final class Resources {
     private Resources() {}
 

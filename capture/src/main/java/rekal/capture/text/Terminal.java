@@ -1,12 +1,8 @@
 package rekal.capture.text;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 
 /** Keeps text from steering a terminal. */
-@API(status = INTERNAL)
 public final class Terminal {
     /** A control sequence such as a colour, a string such as a link or a title, or a change of the character set. */
     public static final Pattern ESCAPE_SEQUENCE = Pattern.compile(

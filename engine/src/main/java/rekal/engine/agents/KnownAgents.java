@@ -1,12 +1,9 @@
 package rekal.engine.agents;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.Agents;
 import rekal.capture.git.Repository;
@@ -14,7 +11,6 @@ import rekal.capture.ingest.Survey;
 import rekal.capture.reader.FileStamp;
 
 /** What the command line may know about the agents. Only the engine uses their module. */
-@API(status = INTERNAL)
 public final class KnownAgents {
     private KnownAgents() {}
 

@@ -2,7 +2,6 @@ package rekal.engine.agents;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
@@ -17,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.Agents;
 import rekal.agents.settings.AgentSettings;
@@ -36,7 +34,6 @@ import rekal.engine.setup.SetupLock;
  * Puts rekal into agents' settings and takes it out again. Private entries go into every worktree; shared ones reach the
  * others through git. The store's {@code agents} file has a line for each registration.
  */
-@API(status = INTERNAL)
 public final class Registrar {
     private static final String SHARED = " shared";
 

@@ -1,10 +1,7 @@
 package rekal.engine.agents;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
 import java.util.List;
-import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -15,7 +12,6 @@ import rekal.capture.git.Repository;
  * @param files those that name rekal now
  * @param notes what was left undone, each with the reason
  */
-@API(status = INTERNAL)
 public record Registration(String agent, List<String> files, List<String> notes) {
     /**
      * The folder that an agent's server answers for. That is the one that {@code --repo} names, unless rekal

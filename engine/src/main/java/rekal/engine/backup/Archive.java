@@ -1,7 +1,5 @@
 package rekal.engine.backup;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -17,7 +15,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -47,7 +44,6 @@ import rekal.engine.integrity.Purge;
 import rekal.engine.merge.Merger;
 
 /** A whole ledger as JSON Lines: a schema, each receipt followed by its rows with their seals, and an end. */
-@API(status = INTERNAL)
 public final class Archive {
     private static final String SCHEMA = "rekal.export";
     private static final String IMPORT_FORMAT = "rekal-export";

@@ -1,7 +1,5 @@
 package rekal.engine.checkpoint;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -11,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.Agents;
 import rekal.capture.Environment;
@@ -31,7 +28,6 @@ import rekal.index.lucene.IndexFolder;
 import rekal.index.lucene.Indexer;
 
 /** Captures, then indexes and copies, under the store's lock. Any number may be started at once; they take turns. */
-@API(status = INTERNAL)
 public final class Checkpointer {
     private final Repository repository;
     private final Store store;

@@ -1,7 +1,6 @@
 package rekal.engine.checkpoint;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +20,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.agents.Agents;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
@@ -38,7 +36,6 @@ import rekal.capture.store.Store;
  *
  * <p>A hook only knows that HEAD has moved. Its entry is a <em>move</em> until {@link UnreportedCommits} confirms or drops it.
  */
-@API(status = INTERNAL)
 public record CommitQueue(Store store) {
     /** A commit, and the variables of the one who made it. */
     record Entry(Path file, CommitPoint commit, String workTree, Map<String, String> variables) {}

@@ -1,7 +1,5 @@
 package rekal.engine.checkpoint;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
@@ -11,14 +9,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.ingest.CaptureReport;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
 /** What background work has to tell: a bounded log, the last capture's problems, and its failure for the hook to print. */
-@API(status = INTERNAL)
 public record Journal(Store store) {
     private static final long MAX_LOG_BYTES = 256 << 10;
 

@@ -1,7 +1,5 @@
 package rekal.engine.checkpoint;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -11,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
@@ -22,7 +19,6 @@ import rekal.capture.store.Store;
  *
  * <p>Two looks at once can only queue a commit twice, which is harmless.
  */
-@API(status = INTERNAL)
 public record UnreportedCommits(Repository repository) {
     /** Takes all the commits that there are now as reported. */
     public void startHere() {

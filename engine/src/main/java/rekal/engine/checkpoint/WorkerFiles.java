@@ -1,7 +1,5 @@
 package rekal.engine.checkpoint;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
 import rekal.capture.store.FileMutex;
@@ -22,7 +19,6 @@ import rekal.capture.store.Store;
  * the system releases however a process ends. The other files only describe the holder, or carry requests to it. The launcher cannot
  * test such a lock, and asks the worker's socket instead.
  */
-@API(status = INTERNAL)
 public record WorkerFiles(Store store) {
     /** The longest that a worker may take to start or to leave. The launcher has the same figure. */
     private static final Duration PATIENCE = Duration.ofSeconds(10);

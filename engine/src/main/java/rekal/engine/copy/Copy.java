@@ -1,9 +1,6 @@
 package rekal.engine.copy;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,5 +10,4 @@ import org.jspecify.annotations.Nullable;
  * @param gone whether the clone is no longer there
  * @param damaged whether a part of the copy cannot be read
  */
-@API(status = INTERNAL)
 public record Copy(String id, Path folder, @Nullable Path repository, int sessions, boolean gone, boolean damaged) {}

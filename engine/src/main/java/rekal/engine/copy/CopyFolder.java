@@ -1,7 +1,6 @@
 package rekal.engine.copy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +12,6 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
@@ -27,7 +25,6 @@ import rekal.capture.store.Store;
 import rekal.capture.store.UserState;
 
 /** The files of one copy, which docs/formats.md describes. Hold the lock of the {@link DataFolder}. */
-@API(status = INTERNAL)
 public record CopyFolder(Path folder) {
     static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rw-------");
 

@@ -1,7 +1,6 @@
 package rekal.engine.copy;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -35,7 +33,6 @@ import rekal.capture.store.Store;
  *
  * <p>A copy follows one ledger. A clone that was duplicated, or whose ledger was replaced, starts another.
  */
-@API(status = INTERNAL)
 public final class CopyWriter {
     private final Repository repository;
     private final Store store;

@@ -1,7 +1,5 @@
 package rekal.engine.copy;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,7 +13,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.ledger.ForgottenHere;
@@ -31,7 +28,6 @@ import rekal.capture.store.UserState;
  * <p>A new one is made below {@code XDG_DATA_HOME}. That may be set in a shell and not in an editor, so the user's state folder
  * lists every place that it has named, and copies are looked for in all of them.
  */
-@API(status = INTERNAL)
 public record DataFolder(Environment environment) {
     private Path usual() {
         return environment.home().resolve(".local/share/rekal/copies");

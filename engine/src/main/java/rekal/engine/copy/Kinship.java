@@ -1,16 +1,12 @@
 package rekal.engine.copy;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.store.Store;
 
 /** What a copy's repository is to another. */
-@API(status = INTERNAL)
 public enum Kinship {
     /** A remote's address and the first commit both match. */
     SAME,

@@ -1,18 +1,14 @@
 package rekal.engine.copy;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.session.Hashes;
 
 /** Tells whether two addresses, as git takes them, name the same repository. */
-@API(status = INTERNAL)
 public final class RemoteAddress {
     private RemoteAddress() {}
 

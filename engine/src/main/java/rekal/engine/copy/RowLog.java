@@ -1,7 +1,6 @@
 package rekal.engine.copy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.apiguardian.api.API;
 import rekal.capture.IoSteps;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
@@ -32,7 +30,6 @@ import rekal.capture.ledger.Table;
 import rekal.capture.store.SafeFiles;
 
 /** A file of rows that grows at its end. It is a series of frames, each a gzip member that can be used without the others. */
-@API(status = INTERNAL)
 public record RowLog(Path file) {
     /**
      * Some rows, after those of the sessions that they belong to.

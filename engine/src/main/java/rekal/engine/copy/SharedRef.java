@@ -1,13 +1,10 @@
 package rekal.engine.copy;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
@@ -21,7 +18,6 @@ import rekal.capture.store.UserState;
  *
  * @param folder in a store's or a copy's folder of shares, named by the hash of the remote's address
  */
-@API(status = INTERNAL)
 public record SharedRef(Path folder) {
     private static final String STATE = "state";
 

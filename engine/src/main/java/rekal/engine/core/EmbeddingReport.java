@@ -1,6 +1,9 @@
 package rekal.engine.core;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.time.Duration;
+import org.apiguardian.api.API;
 
 /**
  * What one run of embedding did.
@@ -9,6 +12,7 @@ import java.time.Duration;
  * @param tokens their length
  * @param took the time spent on them
  */
+@API(status = STABLE)
 public record EmbeddingReport(int texts, long tokens, Duration took) {
     static final EmbeddingReport NONE = new EmbeddingReport(0, 0, Duration.ZERO);
 }

@@ -1,9 +1,6 @@
 package rekal.engine.core;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 import rekal.capture.CacheScope;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
@@ -21,7 +18,6 @@ import rekal.search.statement.Splitter;
  * <p>Safe for many threads, and beside any number of other processes. The index stays open and the model loaded until
  * the engine is closed. The ledger is open only during a call.
  */
-@API(status = INTERNAL)
 public final class Engine implements AutoCloseable {
     private final Repository repository;
     private final StoreCaches caches;

@@ -1,9 +1,6 @@
 package rekal.engine.core;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Ledger;
@@ -12,7 +9,6 @@ import rekal.index.lucene.IndexFolder;
 import rekal.index.lucene.Indexer;
 
 /** Keeps the index in step with the ledger. The caller holds the store's exclusive lock. */
-@API(status = INTERNAL)
 public final class IndexUpdater {
     private IndexUpdater() {}
 

@@ -1,14 +1,11 @@
 package rekal.engine.core;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.lucene.util.IOUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.store.Store;
 import rekal.index.lucene.IndexFolder;
@@ -18,7 +15,6 @@ import rekal.index.vector.VectorCache;
 import rekal.index.vector.Vectors;
 
 /** The newest snapshot, vectors and topics of a store, kept open and renewed when their files change. Safe for many threads. */
-@API(status = INTERNAL)
 public final class IndexView implements Closeable {
     /** Two callers may use different models. A third vector space means that one is no longer used, so all are closed. */
     private static final int MOST_SPACES = 2;

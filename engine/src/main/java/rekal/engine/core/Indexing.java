@@ -1,9 +1,6 @@
 package rekal.engine.core;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.concurrent.ThreadFactory;
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
 import rekal.capture.store.FileMutex;
@@ -11,7 +8,6 @@ import rekal.capture.store.Store;
 import rekal.engine.model.ModelLookup;
 
 /** Brings the index, the links and the vectors up to date ahead of any read, or makes them anew. */
-@API(status = INTERNAL)
 public final class Indexing {
     private final Repository repository;
     private final StoreCaches caches;

@@ -1,7 +1,5 @@
 package rekal.engine.core;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -11,7 +9,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
@@ -37,7 +34,6 @@ import rekal.search.statement.Splitter;
  * <p>Open one with {@link Engine#read} for each request, since it waits only once. It holds no lock and needs no closing.
  * The threads of one request may share it. Ask for links outside a reading of the index or the ledger.
  */
-@API(status = INTERNAL)
 public final class ReadView {
     /** How long a view waits. */
     public enum Wait {

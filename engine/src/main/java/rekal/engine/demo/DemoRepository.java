@@ -1,7 +1,5 @@
 package rekal.engine.demo;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.agents.Agents;
 import rekal.agents.demo.Scene;
 import rekal.agents.demo.SceneWriter;
@@ -27,7 +24,6 @@ import rekal.engine.model.ModelStatus;
  * The demo's repository. It has a home folder of its own inside its git folder, so that neither the user's agents nor the
  * user's git settings come into it; only the model is shared.
  */
-@API(status = INTERNAL)
 public final class DemoRepository {
     private final Environment environment;
 

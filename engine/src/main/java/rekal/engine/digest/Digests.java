@@ -1,7 +1,5 @@
 package rekal.engine.digest;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -10,7 +8,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.redact.Redactor;
 import rekal.engine.core.ReadView;
@@ -21,7 +18,6 @@ import rekal.search.digest.Digester;
 import rekal.search.digest.TurnRange;
 
 /** Answers a request for a digest. */
-@API(status = INTERNAL)
 public record Digests(ReadView view) {
     public DigestPage of(DigestRequest request) {
         if (request.about() != null && request.about().isBlank()) {

@@ -1,7 +1,6 @@
 package rekal.engine.export;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -17,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.git.Revisions;
@@ -39,7 +37,6 @@ import rekal.search.why.Reason;
 import rekal.search.why.WhyRequest;
 
 /** Writes the ledger out as JSON Lines or Parquet, and conversations as Markdown. */
-@API(status = INTERNAL)
 public record Exports(ReadView view) {
     /** Passes the lines of the whole ledger, which {@code import} restores. Captures wait meanwhile. */
     public void jsonLines(Consumer<String> lines) {

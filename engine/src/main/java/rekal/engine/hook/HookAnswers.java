@@ -1,11 +1,8 @@
 package rekal.engine.hook;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.agents.Agent;
 import rekal.agents.Agents;
 import rekal.agents.hooks.HookDialect;
@@ -32,7 +29,6 @@ import rekal.engine.setup.HookScript;
 import rekal.search.recall.Reminder;
 
 /** Answers one event of an agent's hook. */
-@API(status = INTERNAL)
 public record HookAnswers(Engine engine) {
     private static final int TOKENS = 150;
     private static final int TOKENS_AFTER_COMPACTION = 400;

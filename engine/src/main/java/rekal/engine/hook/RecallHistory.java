@@ -1,12 +1,9 @@
 package rekal.engine.hook;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.apiguardian.api.API;
 
 /**
  * What agents' hooks have done lately.
@@ -14,7 +11,6 @@ import org.apiguardian.api.API;
  * @param fired by agent, when its hooks last reached rekal; one whose hooks never did has no entry
  * @param said newest first
  */
-@API(status = INTERNAL)
 public record RecallHistory(Map<String, Instant> fired, List<Said> said) {
     /** Why a hook spoke. */
     public enum Trigger {

@@ -1,7 +1,5 @@
 package rekal.engine.hook;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,14 +9,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.search.recall.Reminder;
 
 /** Notes that hooks fired, and what was said to each session, in a small file for each. It holds no words, so nothing need be forgotten from it. */
-@API(status = INTERNAL)
 public record RecallLog(Store store) {
     private static final String FIRED = "fired-";
     private static final String SAID = "said-";

@@ -1,7 +1,5 @@
 package rekal.engine.importer;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 import rekal.agents.Agents;
 import rekal.agents.imports.ImportFormats;
 import rekal.capture.Limit;
@@ -34,7 +31,6 @@ import rekal.engine.copy.CopyWriter;
  * @param encoding that of a text with no byte order mark
  * @param warnings hears of what was left out
  */
-@API(status = INTERNAL)
 public record Importer(Repository repository, Charset encoding, Consumer<String> warnings) {
     private interface Work {
         Imported run() throws IOException;

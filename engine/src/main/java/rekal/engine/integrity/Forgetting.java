@@ -1,7 +1,5 @@
 package rekal.engine.integrity;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +11,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.apiguardian.api.API;
 import rekal.agents.Agents;
 import rekal.capture.Limit;
 import rekal.capture.Progress;
@@ -35,7 +32,6 @@ import rekal.capture.store.Store;
 import rekal.engine.snapshot.SnapshotStore;
 
 /** The one exception to append-only. {@code othersHold} says whether another clone has shared any of some rows. */
-@API(status = INTERNAL)
 public record Forgetting(Repository repository, Predicate<List<LedgerRow>> othersHold) {
     /** Changes nothing, and names no copies. Empty when no session has the name. */
     public Optional<Forgotten> preview(Unwanted unwanted) {

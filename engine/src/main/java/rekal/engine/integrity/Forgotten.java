@@ -1,10 +1,7 @@
 package rekal.engine.integrity;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Set;
-import org.apiguardian.api.API;
 
 /**
  * What {@code forget} takes, or took, out of the ledger.
@@ -14,7 +11,6 @@ import org.apiguardian.api.API;
  * @param snapshots the ids of those that still have it
  * @param othersHold whether another clone's packs on a remote have it
  */
-@API(status = INTERNAL)
 public record Forgotten(
         int rows,
         int turns,

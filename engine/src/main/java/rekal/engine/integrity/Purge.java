@@ -1,9 +1,6 @@
 package rekal.engine.integrity;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.ChainHead;
@@ -18,7 +15,6 @@ import rekal.engine.core.IndexUpdater;
 import rekal.index.vector.VectorPurge;
 
 /** Carries an erasure out in every file of the store, and in its copy. The caller holds the store's lock, with the ledger closed. */
-@API(status = INTERNAL)
 public final class Purge {
     private Purge() {}
 

@@ -1,15 +1,11 @@
 package rekal.engine.integrity;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.redact.Redactor;
 
 /** What is to be forgotten. */
-@API(status = INTERNAL)
 public sealed interface Unwanted {
     /** A session with its subagents, or one of its turns. {@code name} is any unique prefix of its id. */
     record Session(String name, @Nullable Integer turn) implements Unwanted {

@@ -1,9 +1,6 @@
 package rekal.engine.integrity;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.ChainHead;
 
@@ -14,7 +11,6 @@ import rekal.capture.ledger.ChainHead;
  * @param anchored whether the receipt ref is there, without which a cut-off tail does not show
  * @param problems the earliest first
  */
-@API(status = INTERNAL)
 public record Verification(
         long checkpoints,
         long batches,

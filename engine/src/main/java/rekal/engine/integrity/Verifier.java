@@ -1,11 +1,8 @@
 package rekal.engine.integrity;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.capture.AsyncTask;
 import rekal.capture.Progress;
 import rekal.capture.git.Repository;
@@ -20,7 +17,6 @@ import rekal.engine.snapshot.SnapshotStore;
 import rekal.index.lucene.IndexCheck;
 
 /** Checks a store's ledger, snapshots and index. */
-@API(status = INTERNAL)
 public final class Verifier {
     private Verifier() {}
 

@@ -1,7 +1,5 @@
 package rekal.engine.log;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Checkpoint;
 import rekal.capture.ledger.StoredSession;
@@ -24,7 +21,6 @@ import rekal.search.Filters;
 import rekal.search.Provenance;
 
 /** Lists the commits that a session made, or at which something was captured. */
-@API(status = INTERNAL)
 public record CommitLog(ReadView view) {
     /** Newest first. */
     public List<LogEntry> newest(int limit, Filters filters) {

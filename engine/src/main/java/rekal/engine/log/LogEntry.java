@@ -1,11 +1,8 @@
 package rekal.engine.log;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Ulid;
 import rekal.index.link.Evidence;
@@ -16,7 +13,6 @@ import rekal.index.link.Evidence;
  * @param checkpointId null if nothing was captured at it
  * @param subject null once git no longer has the commit
  */
-@API(status = INTERNAL)
 public record LogEntry(
         @Nullable String checkpointId,
         String sha,

@@ -1,7 +1,6 @@
 package rekal.engine.merge;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.BitSet;
@@ -14,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.BadInput;
 import rekal.capture.ledger.Batch;
@@ -34,7 +32,6 @@ import rekal.capture.redact.Redactor;
  * Adds the rows of another ledger that this one lacks, redacted by this one's rules and without what the user has
  * forgotten. For one ledger that is open for writing; {@link #localized} alone needs no writing.
  */
-@API(status = INTERNAL)
 public final class Merger {
     /** The rows that a session has, by {@link LedgerRow#identity}, and the numbers that its turns and calls take. */
     private static final class Held {

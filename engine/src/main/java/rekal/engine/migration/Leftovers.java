@@ -1,7 +1,6 @@
 package rekal.engine.migration;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,7 +15,6 @@ import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -42,7 +40,6 @@ import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
 /** Finds stored rows that today's rules would not have kept. Each batch is looked over once for each state of the rules. */
-@API(status = INTERNAL)
 public record Leftovers(Repository repository, Ledger ledger) {
     private static final int NAMED = 3;
     /** Changes when a kind is added or finds more, so that what is stored is looked over again. */

@@ -1,14 +1,10 @@
 package rekal.engine.migration;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
 import rekal.agents.Agents;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.session.Role;
 
 /** What release 0.1.0 stored as a person's or an agent's words, and today's readers would leave out. */
-@API(status = INTERNAL)
 public final class MisreadRows {
     private MisreadRows() {}
 

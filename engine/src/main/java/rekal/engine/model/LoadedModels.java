@@ -1,7 +1,5 @@
 package rekal.engine.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -11,14 +9,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.models.LocalModel;
 import rekal.models.embed.Embedder;
 import rekal.models.hub.HubSettings;
 
 /** Loads each model once, and keeps it until the last of its users has closed it. Safe for many threads. */
-@API(status = INTERNAL)
 public final class LoadedModels implements AutoCloseable {
     private final Map<String, Embedder> loaded = new ConcurrentHashMap<>();
     private final Set<String> checked = ConcurrentHashMap.newKeySet();

@@ -1,10 +1,7 @@
 package rekal.engine.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Environment;
 import rekal.capture.git.Repository;
@@ -17,7 +14,6 @@ import rekal.models.hub.HubSettings;
 import rekal.models.hub.ModelChoice;
 
 /** Finds the model that one caller's settings choose, among those on this machine. It never goes online. */
-@API(status = INTERNAL)
 public final class ModelLookup {
     private final Environment environment;
     private final Optional<String> setting;

@@ -1,7 +1,10 @@
 package rekal.engine.model;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.nio.file.Path;
 import java.util.List;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param note why that is not the model that the setting asks for, and what to do
  * @param notices what a download or a switch has to tell
  */
+@API(status = STABLE)
 public record ModelStatus(
         @Nullable String setting,
         @Nullable String inUse,

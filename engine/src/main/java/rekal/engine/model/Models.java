@@ -1,8 +1,11 @@
 package rekal.engine.model;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
+import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -21,6 +24,7 @@ import rekal.models.hub.RefusedException;
  * Shows, downloads and switches the embedding model, in a repository or outside any. Only {@link #download} and
  * {@link #use} go online.
  */
+@API(status = STABLE)
 public final class Models {
     private final Environment environment;
     private final HubSettings hub;

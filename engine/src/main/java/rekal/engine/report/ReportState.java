@@ -1,9 +1,5 @@
 package rekal.engine.report;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /**
  * How far a subject's report has come.
  *
@@ -11,7 +7,6 @@ import org.apiguardian.api.API;
  * @param newCommits how many the next run will read
  * @param rewritten whether HEAD no longer reaches {@code lastSha}
  */
-@API(status = INTERNAL)
 public record ReportState(
         String subject, State state, String lastSha, String lastAnalyzed, int newCommits, boolean rewritten) {
     /** What the next run has to do. */

@@ -1,13 +1,11 @@
 package rekal.engine.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
 import rekal.capture.RekalException;
@@ -27,7 +25,6 @@ import rekal.search.report.ReportBuilder;
 import rekal.search.report.SubjectHistory;
 
 /** Reports on the history of the caller's HEAD. {@code folder} has a folder for each subject. A null author is the whole repository. */
-@API(status = INTERNAL)
 public record Reports(ReadView view, Path folder) {
     /** Keeps the reports' files in the store. */
     public Reports(ReadView view) {

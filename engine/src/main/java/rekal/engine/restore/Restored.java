@@ -1,8 +1,5 @@
 package rekal.engine.restore;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
 import rekal.engine.copy.Copy;
 
 /**
@@ -10,5 +7,4 @@ import rekal.engine.copy.Copy;
  *
  * @param sessions how many were new to the ledger, or grew
  */
-@API(status = INTERNAL)
 public record Restored(Copy copy, int sessions) {}

@@ -1,7 +1,5 @@
 package rekal.engine.restore;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +9,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -40,7 +37,6 @@ import rekal.engine.share.InheritedRefs;
  *
  * @param problems hears of each copy that cannot be used
  */
-@API(status = INTERNAL)
 public record Restorer(Repository repository, Consumer<String> problems) {
     private static final int ROWS_IN_A_BATCH = 20_000;
 

@@ -1,8 +1,5 @@
 package rekal.engine.resume;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +8,6 @@ import org.jspecify.annotations.Nullable;
  * @param command the agent's own, for a shell
  * @param brief a text that any agent can start from
  */
-@API(status = INTERNAL)
 public record Handover(
         String sessionId,
         @Nullable String command,

@@ -1,7 +1,6 @@
 package rekal.engine.resume;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.Agent;
 import rekal.agents.Agents;
@@ -32,7 +30,6 @@ import rekal.search.digest.TurnRange;
 import rekal.search.quote.Shortener;
 
 /** Works out how to go on with a session: by its agent's own command, or else with a brief. */
-@API(status = INTERNAL)
 public record Resumer(ReadView view) {
     private static final int DIGEST_TOKENS = 1200;
     private static final int MOST_FILES = 12;

@@ -1,15 +1,11 @@
 package rekal.engine.search;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.git.Repository;
 
 /** Reads a path or glob that a user typed in some folder. */
-@API(status = INTERNAL)
 public final class GivenPath {
     private GivenPath() {}
 

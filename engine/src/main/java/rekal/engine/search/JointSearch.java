@@ -1,7 +1,6 @@
 package rekal.engine.search;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -13,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.apache.lucene.util.IOUtils;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.engine.core.IndexView;
 import rekal.index.lucene.IndexSnapshot;
@@ -28,7 +26,6 @@ import rekal.search.query.DateHint;
  * @param requests differ only in their filters
  * @param failures hears of each repository that is left out, and why
  */
-@API(status = INTERNAL)
 public record JointSearch(Map<Searcher, SearchRequest> requests, BiConsumer<Path, RekalException> failures) {
     private record Opened(Searcher.Prepared prepared, IndexSnapshot snapshot, IndexView view) {
         Path name() {

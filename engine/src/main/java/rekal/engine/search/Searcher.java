@@ -1,7 +1,5 @@
 package rekal.engine.search;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -14,7 +12,6 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.ledger.Sessions;
@@ -36,7 +33,6 @@ import rekal.search.query.DateHint;
 import rekal.search.statement.Splitter;
 
 /** Searches one store, for one caller. */
-@API(status = INTERNAL)
 public record Searcher(ReadView view) {
     private static final String KEYWORD_ONLY = "searching by keyword only: ";
 

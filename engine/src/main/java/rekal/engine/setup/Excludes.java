@@ -2,7 +2,6 @@ package rekal.engine.setup;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,7 +12,6 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
@@ -25,7 +23,6 @@ import rekal.capture.store.SafeFiles;
  * <p>git overwrites an ignored file without a word, and an entry holds in every worktree. So a name is hidden only while each
  * untracked file of that name was made by rekal, and has nothing of anyone else's in it, and while no branch has that name.
  */
-@API(status = INTERNAL)
 public record Excludes(Repository repository) {
     private static final String COMMENT = HookFile.MARK.strip() + "\n";
     private static final Pattern ENTRY = Pattern.compile("(?d)" + COMMENT + "/(.*)\n");

@@ -1,12 +1,9 @@
 package rekal.engine.setup;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
@@ -16,7 +13,6 @@ import rekal.engine.checkpoint.CommitQueue;
 import rekal.engine.checkpoint.Journal;
 
 /** The script in the store that git's hook and the agents' settings call. It knows where rekal is, so they need no PATH. */
-@API(status = INTERNAL)
 public record HookScript(Store store) {
 
     void write(Environment environment) {

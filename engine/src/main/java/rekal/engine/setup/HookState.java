@@ -1,6 +1,9 @@
 package rekal.engine.setup;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.nio.file.Path;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,5 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param lineToAdd set when rekal may not change that file, and a person has to
  * @param hidden whether rekal made the file in the work tree, and has git ignore it
  */
+@API(status = STABLE)
 public record HookState(
         Hook hook, boolean installed, Path file, @Nullable String lineToAdd, boolean hidden) {}

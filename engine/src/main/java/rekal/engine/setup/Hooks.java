@@ -1,7 +1,6 @@
 package rekal.engine.setup;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,7 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
@@ -27,7 +25,6 @@ import rekal.capture.store.Store;
  * is none, and disown one that was edited. So rekal keeps out of those, and uses {@code reference-transaction}, which git runs
  * whenever a ref moves.
  */
-@API(status = INTERNAL)
 public final class Hooks {
     /** In a hooks folder that several repositories share: those of them that use rekal. */
     private static final String USERS = ".rekal-repositories";

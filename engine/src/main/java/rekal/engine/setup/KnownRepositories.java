@@ -1,7 +1,6 @@
 package rekal.engine.setup;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +10,6 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
 import rekal.capture.git.Git;
@@ -23,7 +21,6 @@ import rekal.capture.store.UserState;
 import rekal.engine.checkpoint.Journal;
 
 /** The list of a user's repositories, one folder on each line. Users may edit it. */
-@API(status = INTERNAL)
 public record KnownRepositories(Path home) {
     private Path file() {
         return new UserState(home).file("repositories");

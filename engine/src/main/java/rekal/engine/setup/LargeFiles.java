@@ -1,15 +1,11 @@
 package rekal.engine.setup;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.store.SafeFiles;
 
 /** Makes up for release 0.1, whose {@code pre-push} hook kept Git LFS from installing its own, and so from sending files. */
-@API(status = INTERNAL)
 public final class LargeFiles {
     /** Only the remote knows which files it lacks, and rekal asks it nothing. So the user says when it has them all. */
     private static final String UNSENT = "rekal.lfs-unsent";

@@ -1,15 +1,11 @@
 package rekal.engine.setup;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Files;
 import java.util.function.Supplier;
-import org.apiguardian.api.API;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 
 /** Orders all who change hooks, agents' settings or {@code info/exclude}: a worker repairs them while {@code init} or {@code clean} may run. */
-@API(status = INTERNAL)
 public final class SetupLock {
     private SetupLock() {}
 

@@ -1,7 +1,6 @@
 package rekal.engine.share;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +9,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
-import org.apiguardian.api.API;
 import rekal.capture.AsyncTask;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.LedgerRow;
@@ -27,7 +25,6 @@ import rekal.engine.core.ReadView;
  * @param title one that may leave with them
  * @param unchanged the indexes of the turns that leave as they are stored
  */
-@API(status = INTERNAL)
 public record CommitTurns(
         StoredSession session, String title, List<String> commits, List<StoredTurn> turns, Set<Integer> unchanged) {
     /**

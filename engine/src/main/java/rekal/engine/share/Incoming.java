@@ -1,9 +1,6 @@
 package rekal.engine.share;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 
 /**
  * What a sync brought. {@code rekal sync --json} prints these fields.
@@ -13,6 +10,5 @@ import org.apiguardian.api.API;
  * @param forgotten how many rows lost text that their author has forgotten
  * @param refused each pack that was not taken, with the reason
  */
-@API(status = INTERNAL)
 public record Incoming(
         String remote, int clones, int packs, int sessions, long turns, int forgotten, List<String> refused) {}

@@ -1,14 +1,11 @@
 package rekal.engine.share;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
@@ -22,7 +19,6 @@ import rekal.engine.copy.CopyFolder;
 import rekal.engine.copy.SharedRef;
 
 /** Lets a clone take over the refs of one that is gone. Otherwise nobody could take back what that one had shared. */
-@API(status = INTERNAL)
 public record InheritedRefs(Repository repository) {
     /** Call it once the copy's rows are in the ledger. A remote that this clone has used itself is passed over. */
     public void takeFrom(CopyFolder copy, Ledger ledger) {

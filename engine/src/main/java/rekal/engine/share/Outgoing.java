@@ -1,9 +1,6 @@
 package rekal.engine.share;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 
 /**
  * What a push sends.
@@ -12,7 +9,6 @@ import org.apiguardian.api.API;
  * @param rewrites whether it replaces this clone's packs, because some of their text was forgotten
  * @param bytes of the packs, compressed
  */
-@API(status = INTERNAL)
 public record Outgoing(String remote, String ref, boolean first, boolean rewrites, List<Part> sessions, long bytes) {
     /**
      * A session's part.

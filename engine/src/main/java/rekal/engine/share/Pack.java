@@ -1,7 +1,6 @@
 package rekal.engine.share;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
@@ -15,7 +14,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.Limit;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
@@ -32,7 +30,6 @@ import rekal.capture.ledger.Table;
  * @param previous the BLAKE3 hash of the bytes of the pack before; empty for the first
  * @param replaces whether its rows take the place of those that were sent before, as after a {@code forget}
  */
-@API(status = INTERNAL)
 public record Pack(String cloneId, long number, String previous, boolean replaces, List<LedgerRow> records) {
     public static final int FORMAT = 1;
     public static final int MAX_BYTES = (int) Limit.PACK.most();

@@ -1,14 +1,11 @@
 package rekal.engine.share;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -16,7 +13,6 @@ import rekal.capture.store.Store;
 import rekal.engine.checkpoint.Journal;
 
 /** The pushes and syncs that the hooks ask of the worker. For one thread. */
-@API(status = INTERNAL)
 public final class ShareRequests {
     /** The hooks write files whose names start so. */
     public static final String PREFIX = Store.SHARE_REQUEST;

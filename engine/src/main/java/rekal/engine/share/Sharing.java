@@ -1,7 +1,5 @@
 package rekal.engine.share;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,7 +9,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
@@ -23,7 +20,6 @@ import rekal.capture.store.Store;
 import rekal.engine.core.Engine;
 
 /** Sends this clone's packs to the remote, and takes its teammates'. Nothing else in rekal reaches a remote. */
-@API(status = INTERNAL)
 public final class Sharing {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 

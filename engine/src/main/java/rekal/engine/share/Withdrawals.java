@@ -1,7 +1,6 @@
 package rekal.engine.share;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -11,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
@@ -25,7 +23,6 @@ import rekal.capture.store.Store;
  * Finds what a clone's packs hold and should not: text that was forgotten or rewound after it left, and what release
  * 0.1.0 shared under looser rules. For one open ledger; it reaches no remote.
  */
-@API(status = INTERNAL)
 public final class Withdrawals {
     private final Ledger ledger;
     private final ShareState state;

@@ -1,6 +1,9 @@
 package rekal.engine.show;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.util.List;
+import org.apiguardian.api.API;
 import rekal.capture.ledger.StoredCall;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
@@ -12,6 +15,7 @@ import rekal.index.link.Footprint;
  * @param totalTurns how many it has of the role that was asked for
  * @param offset the place of the first of {@code turns} among those
  */
+@API(status = STABLE)
 public record Conversation(
         StoredSession session,
         Footprint footprint,

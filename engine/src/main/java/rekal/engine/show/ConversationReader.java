@@ -1,7 +1,6 @@
 package rekal.engine.show;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.List;
@@ -9,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.ledger.CallDetail;
@@ -23,7 +21,6 @@ import rekal.index.link.Footprint;
 import rekal.search.Provenance;
 
 /** Reads parts of sessions from the ledger, for one caller. Each method gives nothing when no session has the name. */
-@API(status = INTERNAL)
 public record ConversationReader(ReadView view) {
     /** With what became of the session's code. */
     public Optional<Conversation> show(ShowRequest request) {

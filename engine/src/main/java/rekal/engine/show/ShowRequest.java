@@ -1,6 +1,9 @@
 package rekal.engine.show;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.time.Instant;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Role;
 
@@ -13,6 +16,7 @@ import rekal.capture.session.Role;
  * @param tools whether to include the tool calls among those turns
  * @param asOf leaves out what came later
  */
+@API(status = STABLE)
 public record ShowRequest(
         String session,
         @Nullable Integer turn,

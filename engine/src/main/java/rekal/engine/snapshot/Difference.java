@@ -1,7 +1,5 @@
 package rekal.engine.snapshot;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
@@ -9,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
@@ -17,7 +14,6 @@ import rekal.capture.ledger.StoredTurn;
 import rekal.capture.ledger.TurnTimes;
 
 /** The code and the conversation between two points. {@code patch} is a unified diff. */
-@API(status = INTERNAL)
 public record Difference(Point from, Point to, String patch, List<Said> sessions) {
     /**
      * A state of the code, and its time.

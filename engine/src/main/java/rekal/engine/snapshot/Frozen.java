@@ -1,9 +1,6 @@
 package rekal.engine.snapshot;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Ulid;
 
@@ -13,7 +10,6 @@ import rekal.capture.ledger.Ulid;
  * @param head the commit that was checked out; null on an unborn branch
  * @param tree its files, in the snapshots' own git repository
  */
-@API(status = INTERNAL)
 public record Frozen(
         String id,
         Instant time,

@@ -1,7 +1,5 @@
 package rekal.engine.snapshot;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collection;
@@ -18,7 +16,6 @@ import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.capture.AsyncTask;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
@@ -34,7 +31,6 @@ import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
 /** The git repository of snapshots. Each is a ref to a commit with a {@link SnapshotMessage}. */
-@API(status = INTERNAL)
 public final class SnapshotStore {
     /** A file of a snapshot. */
     record Blob(String sha, int mode) {}

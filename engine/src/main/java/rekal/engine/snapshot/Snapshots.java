@@ -1,7 +1,6 @@
 package rekal.engine.snapshot;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +13,6 @@ import java.util.SortedMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.git.CommitPoint;
@@ -30,7 +28,6 @@ import rekal.engine.core.ReadView;
 import rekal.search.query.PathPattern;
 
 /** Freezes and thaws the caller's work tree. HEAD, git's index and the stash are never touched. */
-@API(status = INTERNAL)
 public final class Snapshots {
     private static final Map<String, String> UNFINISHED = Map.of(
             "MERGE_HEAD", "merge",

@@ -1,9 +1,6 @@
 package rekal.engine.snapshot;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Ulid;
 
@@ -14,7 +11,6 @@ import rekal.capture.ledger.Ulid;
  * @param undo the snapshot of what was there before; null until the thaw is done, and in a new worktree
  * @param moment where the conversation stood at the snapshot
  */
-@API(status = INTERNAL)
 public record ThawResult(
         Frozen snapshot,
         List<String> written,

@@ -1,12 +1,9 @@
 package rekal.engine.source;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.git.Git;
 
 /**
@@ -15,7 +12,6 @@ import rekal.capture.git.Git;
  * @param path its name afterwards, or its last if it was deleted
  * @param lines its hunks; where there are none, what git says instead, each line after a backslash
  */
-@API(status = INTERNAL)
 public record FileDiff(String path, int added, int removed, List<String> lines) {
     private static final String HEADER = "diff --git ";
 

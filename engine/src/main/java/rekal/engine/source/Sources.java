@@ -1,7 +1,5 @@
 package rekal.engine.source;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
@@ -10,13 +8,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.git.Git;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 
 /** The repository's commits, for a page that shows them beside the conversations. */
-@API(status = INTERNAL)
 public record Sources(Repository repository) {
     private static final String FORMAT = "--format=%x00%H%x00%aN%x00%at%x00%s%x00%b%x00";
     private static final int FIELDS = 6;

@@ -1,17 +1,13 @@
 package rekal.engine.source;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 
 /** The files of the work tree that a page may show. */
-@API(status = INTERNAL)
 public record WorkTreeFiles(Repository repository) {
     /** Where a path of the repository lies, or would lie. */
     public Path place(String path) {

@@ -1,13 +1,10 @@
 package rekal.engine.trace;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.capture.git.History;
 import rekal.capture.git.Patch;
 import rekal.capture.ledger.CodeChanges;
@@ -18,7 +15,6 @@ import rekal.index.link.Linker;
 import rekal.index.link.Links;
 
 /** Finds the sessions behind commits. */
-@API(status = INTERNAL)
 public record CommitOrigins(History history, EditCatalog catalog, Links links) {
     /** A finding for each link of each commit. */
     public List<Finding> of(List<String> commits) {

@@ -1,7 +1,5 @@
 package rekal.engine.trace;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -12,7 +10,6 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.index.link.Evidence;
 import rekal.index.link.LinkedCommit;
@@ -25,7 +22,6 @@ import rekal.search.why.Explanation;
  * @param lines the numbers of its lines, in order
  * @param writtenTo the file of the edit that counts most; null for a commit
  */
-@API(status = INTERNAL)
 public record Finding(
         LinkedCommit.Link link,
         List<String> commits,

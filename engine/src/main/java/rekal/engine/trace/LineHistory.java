@@ -1,7 +1,5 @@
 package rekal.engine.trace;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -10,7 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Blame;
 import rekal.capture.git.CommitDiff;
@@ -21,7 +18,6 @@ import rekal.capture.session.Titles;
 import rekal.index.link.LineWeights;
 
 /** Follows a line back through the commits that only touched it up, renamed something in it or moved it. */
-@API(status = INTERNAL)
 public final class LineHistory {
     /**
      * A form that the line has had.

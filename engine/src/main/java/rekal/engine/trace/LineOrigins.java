@@ -1,7 +1,5 @@
 package rekal.engine.trace;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +16,6 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Blame;
 import rekal.capture.git.History;
@@ -34,7 +31,6 @@ import rekal.index.link.Links;
 import rekal.index.link.WrittenLines;
 
 /** Finds the edit that wrote each of some lines of a file. A line counts only if an edit wrote that very text. */
-@API(status = INTERNAL)
 public final class LineOrigins {
     /** A line that no commit's link vouches for must weigh this much. */
     private static final float TELLS_ALONE = 0.4f;

@@ -1,7 +1,5 @@
 package rekal.engine.trace;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -9,7 +7,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.LineVariants;
@@ -18,7 +15,6 @@ import rekal.index.link.LinkedCommit;
 import rekal.search.why.CodeWriter;
 
 /** Finds the edits near which a family's reason for some code is looked for. The last edit of a line is often only a touch-up. */
-@API(status = INTERNAL)
 public final class RelatedEdits {
     private static final int MOST = 8;
     private static final int LINES_AROUND = 3;

@@ -1,13 +1,10 @@
 package rekal.engine.why;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
 import rekal.capture.git.Blame;
@@ -24,7 +21,6 @@ import rekal.search.why.Explanation;
 import rekal.search.why.FileBlame;
 
 /** Names the session behind each line of a file. It reads no conversation. */
-@API(status = INTERNAL)
 public record Blamer(ReadView view) {
     private record Edit(int member, int turn, long time) {}
 

@@ -1,16 +1,12 @@
 package rekal.engine.why;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 import rekal.capture.git.Git;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.StoredSession;
 import rekal.engine.core.ReadView;
 
 /** Tells work that was dropped here from work that this clone has never seen. */
-@API(status = INTERNAL)
 public record DroppedWork(ReadView view) {
     /** Whether the session's branch and every commit that it made are here, so that its code would be too if it had been kept. */
     public boolean isOf(StoredSession session) {

@@ -1,13 +1,10 @@
 package rekal.engine.why;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
 import rekal.capture.git.CommitDiff;
@@ -27,7 +24,6 @@ import rekal.search.why.WhyRequest;
  *
  * @param contents the text that an editor has of the file in question; null for the one that is saved
  */
-@API(status = INTERNAL)
 public record Explainer(ReadView view, @Nullable String contents) {
     private record Traced(Trace trace, Provenance provenance) {}
 

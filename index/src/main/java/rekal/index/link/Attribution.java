@@ -1,7 +1,6 @@
 package rekal.index.link;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongIntHashMap;
@@ -21,7 +20,6 @@ import java.util.TreeMap;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Patch;
 import rekal.capture.ledger.CodeChanges;
@@ -31,7 +29,6 @@ import rekal.capture.session.Hashes;
  * Decides which families made one commit. Each family gets a claim, made of the added lines that it wrote, the files
  * that it edited and the commit command that it ran. A claim that is strong enough becomes a link.
  */
-@API(status = INTERNAL)
 public final class Attribution {
     /** git keeps whole seconds. */
     public static final long SECOND = 1000;

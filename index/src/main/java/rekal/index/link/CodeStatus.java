@@ -1,6 +1,9 @@
 package rekal.index.link;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.util.Locale;
+import org.apiguardian.api.API;
 
 /**
  * What became of the lines that a session and its subagents wrote.
@@ -8,6 +11,7 @@ import java.util.Locale;
  * @param written how many distinct lines that are not blank their edits added to the repository's files
  * @param alive how many of those the caller's HEAD has
  */
+@API(status = STABLE)
 public record CodeStatus(State state, int written, int alive) {
     /** Where the work stands, seen from the caller's HEAD. */
     public enum State {

@@ -1,18 +1,14 @@
 package rekal.index.link;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Patch;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.CodeChanges;
 
 /** Tells which commit a session's commit command made. */
-@API(status = INTERNAL)
 public final class CommitCommands {
     private final Repository repository;
     private final List<EditCatalog.Member> members;

@@ -1,7 +1,5 @@
 package rekal.index.link;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.LongHashSet;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -9,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
 import rekal.index.lucene.IndexSnapshot;
 
@@ -18,7 +15,6 @@ import rekal.index.lucene.IndexSnapshot;
  *
  * @param version names the ledger's state
  */
-@API(status = INTERNAL)
 public record EditCatalog(String version, List<Member> members) {
     /** A session; {@code key} is the hash of its id. */
     public record Member(int number, int family, long key, CodeChanges work) {}

@@ -1,8 +1,12 @@
 package rekal.index.link;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.util.Locale;
+import org.apiguardian.api.API;
 
 /** Why a commit is taken to be a session's. */
+@API(status = STABLE)
 public enum Evidence {
     /** The commit adds lines that the session's edits wrote. */
     LINES,

@@ -1,8 +1,11 @@
 package rekal.index.link;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param commits oldest first
  * @param code null if it wrote none, or if commits are still being linked
  */
+@API(status = STABLE)
 public record Footprint(List<Made> commits, @Nullable CodeStatus code) {
     public static final Footprint NONE = new Footprint(List.of(), null);
 

@@ -1,7 +1,6 @@
 package rekal.index.link;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.History;
 import rekal.capture.git.RefWatch;
@@ -26,7 +24,6 @@ import rekal.capture.ledger.CodeChanges;
 import rekal.capture.store.Store;
 
 /** Works out what became of sessions' code, and remembers what it has read for the next time. Safe for many threads. */
-@API(status = INTERNAL)
 public final class FootprintCounter {
     /** The commits that some tips reach and a HEAD does not. */
     private record Unmerged(String head, Set<String> tips, Set<String> commits) {}

@@ -1,7 +1,5 @@
 package rekal.index.link;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,7 +9,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.git.Patch;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -24,7 +21,6 @@ import rekal.capture.session.Hashes;
  *
  * <p>Lines here are without white space.
  */
-@API(status = INTERNAL)
 public final class LineVariants {
     private static final String NOTEBOOK_SOURCE = "\"source\":";
     private static final String BYTE_ORDER_MARK = "\uFEFF";

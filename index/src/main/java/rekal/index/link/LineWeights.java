@@ -1,13 +1,9 @@
 package rekal.index.link;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 import rekal.capture.session.Hashes;
 
 /** How much a line of code says about who wrote it. */
-@API(status = INTERNAL)
 public final class LineWeights {
     /** With so many letters and digits, a line is seldom typed twice by chance. */
     private static final int DISTINCTIVE = 20;

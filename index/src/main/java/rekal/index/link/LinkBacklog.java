@@ -1,11 +1,8 @@
 package rekal.index.link;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /**
  * The commits whose links are still to be made. Both lists are oldest first.
@@ -17,7 +14,6 @@ import org.apiguardian.api.API;
  * @param unsettled newer than the unread ones, and linked without knowing those
  * @param total how many there were at the start; negative if they have not even been listed
  */
-@API(status = INTERNAL)
 public record LinkBacklog(List<String> unread, List<String> unsettled, int total) {
     static final LinkBacklog NONE = new LinkBacklog(List.of(), List.of(), 0);
     static final LinkBacklog UNLISTED = new LinkBacklog(List.of(), List.of(), -1);

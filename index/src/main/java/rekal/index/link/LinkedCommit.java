@@ -1,12 +1,9 @@
 package rekal.index.link;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apiguardian.api.API;
 
 /**
  * A commit, and the families that made it, best first. Times are epoch milliseconds.
@@ -15,7 +12,6 @@ import org.apiguardian.api.API;
  * @param respelt maps the hash of an added line to the hash of {@linkplain WrittenLines the form that an edit wrote},
  *     where the two differ. Both are cut to 32 bits, as in reports
  */
-@API(status = INTERNAL)
 public record LinkedCommit(
         String sha,
         long authored,

@@ -1,7 +1,5 @@
 package rekal.index.link;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,14 +12,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.git.History;
 import rekal.capture.git.Patch;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
 
 /** Reads commits, and links them in the order given. */
-@API(status = INTERNAL)
 public final class Linker {
     private static final int LINES_AT_A_TIME = 50_000;
 

@@ -1,7 +1,5 @@
 package rekal.index.link;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import org.apiguardian.api.API;
 import rekal.capture.git.History;
 import rekal.capture.git.HistoryView;
 import rekal.capture.ledger.CodeChanges;
@@ -28,7 +25,6 @@ import rekal.capture.store.Store;
  * @param undone by the hash of a revert, the weight of each family's lines that it removed, less those that it restored
  * @param moves by path, the files to which some of its lines have gone
  */
-@API(status = INTERNAL)
 public record Links(
         String version,
         SortedSet<String> tips,

@@ -1,7 +1,5 @@
 package rekal.index.link;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -12,14 +10,12 @@ import java.util.TreeSet;
 import org.apache.lucene.store.DataInput;
 import org.apache.lucene.store.DataOutput;
 import org.apache.lucene.util.IOSupplier;
-import org.apiguardian.api.API;
 import rekal.capture.store.CacheFile;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.index.lucene.ListCodec;
 
 /** Keeps a store's {@link Links}. Raise the format with any change to the layout or to {@link Attribution}. */
-@API(status = INTERNAL)
 public record LinksFile(Store store) {
     private static final int FORMAT = 6;
 

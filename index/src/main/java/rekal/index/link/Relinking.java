@@ -1,7 +1,5 @@
 package rekal.index.link;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,7 +9,6 @@ import java.util.SequencedSet;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.git.History;
 import rekal.capture.git.HistoryView;
@@ -21,7 +18,6 @@ import rekal.capture.ledger.CodeChanges;
  * Brings links up to date. It reads the new commits, and reads again those that newly captured work may be evidence
  * for.
  */
-@API(status = INTERNAL)
 public record Relinking(History history, EditCatalog catalog) {
     /** Up to so many commits are read in one go. More become a backlog. */
     public static final int STEP = 2_000;

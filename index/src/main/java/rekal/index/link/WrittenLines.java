@@ -1,7 +1,5 @@
 package rekal.index.link;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
@@ -12,7 +10,6 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.git.Patch;
 import rekal.capture.session.Hashes;
 
@@ -20,7 +17,6 @@ import rekal.capture.session.Hashes;
  * Matches consecutive lines of a file to the lines that edits wrote, even if a formatter has {@linkplain LineVariants
  * changed}, wrapped or joined them. Lines here are without white space. For one thread.
  */
-@API(status = INTERNAL)
 public final class WrittenLines {
     /** A written line of this weight is taken as it stands, and not for a piece of another. */
     private static final float WHOLE = 0.4f;

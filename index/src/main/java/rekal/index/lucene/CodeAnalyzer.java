@@ -1,7 +1,5 @@
 package rekal.index.lucene;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -14,10 +12,8 @@ import org.apache.lucene.analysis.en.PorterStemFilter;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
 import org.apache.lucene.analysis.tokenattributes.TypeAttribute;
-import org.apiguardian.api.API;
 
 /** Code-aware words, folded to lower case without accents, and stemmed as English unless their script tells another language. */
-@API(status = INTERNAL)
 public final class CodeAnalyzer extends Analyzer {
     /** Safe for many threads. */
     public static final CodeAnalyzer INSTANCE = new CodeAnalyzer();

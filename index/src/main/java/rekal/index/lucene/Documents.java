@@ -1,7 +1,6 @@
 package rekal.index.lucene;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.time.Instant;
@@ -19,7 +18,6 @@ import org.apache.lucene.store.ByteArrayDataInput;
 import org.apache.lucene.store.ByteBuffersDataOutput;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.Version;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredSession;
@@ -33,7 +31,6 @@ import rekal.index.passage.PieceRole;
  * How passages and sessions are laid out as Lucene documents. Raise {@link #FORMAT} with any change to the layout or to
  * analysis.
  */
-@API(status = INTERNAL)
 public final class Documents {
     /** The words of a session's title. */
     public static final String TITLE = "words.title";

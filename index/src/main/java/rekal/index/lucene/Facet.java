@@ -1,13 +1,9 @@
 package rekal.index.lucene;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.StoredSession;
 
 /** An exact value by which sessions can be selected. */
-@API(status = INTERNAL)
 public enum Facet {
     AUTHOR,
     ACTOR,

@@ -1,17 +1,13 @@
 package rekal.index.lucene;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 
 /** The sessions of a snapshot by number, and which of them are subagents of which. */
-@API(status = INTERNAL)
 public final class Families {
     /** How many levels of subagents are followed. The limit also ends a cycle in damaged input. */
     private static final int MAX_DEPTH = 16;

@@ -1,14 +1,10 @@
 package rekal.index.lucene;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.function.ToDoubleFunction;
-import org.apiguardian.api.API;
 
 /** The inverse document frequency of a term, where the documents are the passages of a snapshot. */
-@API(status = INTERNAL)
 public final class Idf implements ToDoubleFunction<String> {
     /**
      * Added to the number of passages. A small index cannot tell rare words from common ones, so there all count as

@@ -1,7 +1,5 @@
 package rekal.index.lucene;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +11,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.SegmentReader;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.ledger.Failures;
 import rekal.capture.ledger.Ledger;
@@ -26,7 +23,6 @@ import rekal.index.passage.Packer;
 import rekal.index.passage.Passage;
 
 /** Compares the index with the ledger. Hold the store's lock. */
-@API(status = INTERNAL)
 public final class IndexCheck {
     private static final int SESSIONS_AT_A_TIME = 150;
 

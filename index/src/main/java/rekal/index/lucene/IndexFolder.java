@@ -1,7 +1,5 @@
 package rekal.index.lucene;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -19,7 +17,6 @@ import org.apache.lucene.store.IndexOutput;
 import org.apache.lucene.store.MMapDirectory;
 import org.apache.lucene.store.NIOFSDirectory;
 import org.apache.lucene.store.NoLockFactory;
-import org.apiguardian.api.API;
 import rekal.capture.IoSteps;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
@@ -30,7 +27,6 @@ import rekal.capture.store.Store;
  * <p>The stamp names the state of the ledger that the index reflects, so that a search can tell from two small reads
  * whether it is current.
  */
-@API(status = INTERNAL)
 public record IndexFolder(Store store) {
     /** Small files are not flushed to the disk: a crash that tears one fails its checksum, and the index is rebuilt. */
     private static final long FLUSHED_BYTES = 1 << 20;

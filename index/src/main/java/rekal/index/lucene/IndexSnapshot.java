@@ -1,7 +1,5 @@
 package rekal.index.lucene;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +31,6 @@ import org.apache.lucene.util.Bits;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
 import org.apache.lucene.util.IOUtils;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.StoredSession;
 import rekal.index.passage.Piece;
@@ -46,7 +43,6 @@ import rekal.index.passage.PieceRole;
  * <p>Safe for many threads. A caller that {@link #retain retains} it can read it until it calls {@link #release}, even
  * if the snapshot has been closed meanwhile.
  */
-@API(status = INTERNAL)
 public final class IndexSnapshot implements Closeable {
     /** A segment within this snapshot; its documents are numbered from {@code base}. */
     public record Leaf(LeafReader reader, Segment segment, int base) {

@@ -1,7 +1,5 @@
 package rekal.index.lucene;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,7 +14,6 @@ import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.TermQuery;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.StoredTurn;
 import rekal.index.passage.Passage;
 import rekal.index.passage.Piece;
@@ -26,7 +23,6 @@ import rekal.index.passage.PieceRole;
  * Reassembles turns from their passages, so that quoting them needs no ledger. Output of rekal that was pasted into a
  * turn is not indexed, and so is missing.
  */
-@API(status = INTERNAL)
 public record IndexedTurns(IndexSnapshot snapshot) {
     /** Of a longer session, only so many passages are read: about 400 KB. */
     private static final int MOST_PASSAGES = 800;

@@ -1,7 +1,5 @@
 package rekal.index.lucene;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -25,7 +23,6 @@ import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.store.Directory;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -48,7 +45,6 @@ import rekal.index.passage.Passage;
  * <p>Everything becomes visible in one Lucene commit, which records the batch it reaches. Until then searches read the
  * index as it was, also during a rebuild, and a run that dies leaves it so.
  */
-@API(status = INTERNAL)
 public final class Indexer {
     private static final String TASK = "Indexing";
     private static final int SESSIONS_AT_A_TIME = 150;

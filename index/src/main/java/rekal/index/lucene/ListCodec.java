@@ -1,7 +1,5 @@
 package rekal.index.lucene;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -10,10 +8,8 @@ import org.apache.lucene.store.DataInput;
 import org.apache.lucene.store.DataOutput;
 import org.apache.lucene.util.IOConsumer;
 import org.apache.lucene.util.IOSupplier;
-import org.apiguardian.api.API;
 
 /** Stores a list as its size, followed by its items. */
-@API(status = INTERNAL)
 public final class ListCodec {
     private ListCodec() {}
 

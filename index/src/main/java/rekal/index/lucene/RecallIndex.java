@@ -1,7 +1,5 @@
 package rekal.index.lucene;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -17,13 +15,11 @@ import org.apache.lucene.document.StringField;
 import org.apache.lucene.index.BinaryDocValues;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.util.BytesRef;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.session.Hashes;
 import rekal.index.passage.ErrorFix;
 
 /** What an agent's hook looks up in a snapshot. Sessions are named by their numbers. */
-@API(status = INTERNAL)
 public record RecallIndex(IndexSnapshot snapshot) {
     private static final String SIGNATURE = "mended";
     private static final String FIXES = "mends";

@@ -1,7 +1,5 @@
 package rekal.index.lucene;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -15,7 +13,6 @@ import org.apache.lucene.index.SegmentReader;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.store.ByteArrayDataInput;
 import org.apache.lucene.util.BytesRef;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
 
 /**
@@ -24,7 +21,6 @@ import rekal.capture.ledger.CodeChanges;
  * <p>For a passage: its session's number, its roles, its length, the key of its vector, and its first and last time.
  * For a session, which has no roles: its number, the keys of its id and of its parent's, and when it ended.
  */
-@API(status = INTERNAL)
 public final class Segment {
     /** The key of a passage that gets no vector. */
     public static final long NO_KEY = 0;

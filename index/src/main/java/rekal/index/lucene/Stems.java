@@ -1,16 +1,12 @@
 package rekal.index.lucene;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.text.Normalizer;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
-import org.apiguardian.api.API;
 
 /** Stems single words with one of Lucene's analyzers. */
-@API(status = INTERNAL)
 public final class Stems {
     private Stems() {}
 

@@ -1,13 +1,9 @@
 package rekal.index.lucene;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Locale;
 import java.util.Set;
-import org.apiguardian.api.API;
 
 /** The English words that every question has. They are indexed, so that phrases can hold them. */
-@API(status = INTERNAL)
 public final class StopWords {
     private static final Set<String> WORDS = Set.of("""
             a about after again also am an and any are as at be because been before being both but by can could d did didn \

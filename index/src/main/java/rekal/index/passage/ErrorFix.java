@@ -1,7 +1,5 @@
 package rekal.index.passage;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +9,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.Failures;
 import rekal.capture.reader.ErrorLines;
 
@@ -23,7 +20,6 @@ import rekal.capture.reader.ErrorLines;
  * @param edited the files that were edited in between
  * @param command the corrected command, or one that was run in between; empty if edits fixed the error
  */
-@API(status = INTERNAL)
 public record ErrorFix(
         List<String> diagnostics, int failedAt, int passedAt, long time, List<String> edited, String command) {
     /** If the command passes only after more steps than this, it is unclear which of them fixed it. */

@@ -1,14 +1,11 @@
 package rekal.index.passage;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Failures;
 import rekal.capture.ledger.StoredCall;
@@ -20,7 +17,6 @@ import rekal.capture.redact.Redactor;
  * Packs a session into passages. Packing is greedy, so when a session grows only its last passage can change, and packing
  * can go on from that passage's start.
  */
-@API(status = INTERNAL)
 public final class Packer {
     public static final int MAX_CHARACTERS = 700;
 

@@ -1,9 +1,6 @@
 package rekal.index.passage;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 
 /**
  * Consecutive pieces of one session.
@@ -12,7 +9,6 @@ import org.apiguardian.api.API;
  * @param seams for each piece that continues a turn, the text on both sides of the cut, so that a phrase which crosses
  *     the cut is still found
  */
-@API(status = INTERNAL)
 public record Passage(Start start, List<Piece> pieces, boolean embeddable, List<Piece> seams) {
     /** Where a passage begins: a turn index or a call order, and a piece of it. */
     public record Start(int item, int piece) {

@@ -1,9 +1,6 @@
 package rekal.index.passage;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param part its place among the pieces of its turn
  * @param gap the white space before it in its turn
  */
-@API(status = INTERNAL)
 public record Piece(int turn, PieceRole role, @Nullable Instant time, String text, int part, String gap) {
     /** A piece that is all of its turn or call. */
     Piece(int turn, PieceRole role, @Nullable Instant time, String text) {

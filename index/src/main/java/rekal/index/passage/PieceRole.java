@@ -1,13 +1,9 @@
 package rekal.index.passage;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Locale;
-import org.apiguardian.api.API;
 import rekal.capture.session.Role;
 
 /** Where the words of a piece come from: a turn's role, or a tool call's path, command and diagnostics. */
-@API(status = INTERNAL)
 public enum PieceRole {
     HUMAN,
     ASSISTANT,

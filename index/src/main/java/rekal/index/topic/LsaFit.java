@@ -1,7 +1,5 @@
 package rekal.index.topic;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.LongIntHashMap;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -16,7 +14,6 @@ import java.util.Random;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import org.apiguardian.api.API;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.data.DMatrixSparseCSC;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -30,7 +27,6 @@ import rekal.index.lucene.IndexSnapshot;
 import rekal.index.passage.Passage;
 
 /** Fits {@link LsaModel}: a truncated SVD of the TF-IDF matrix, by the randomized method of Halko, Martinsson and Tropp. */
-@API(status = INTERNAL)
 public final class LsaFit {
     private static final int MAX_PASSAGES = 10_000;
     private static final int MAX_TERMS = 12_000;

@@ -1,7 +1,5 @@
 package rekal.index.topic;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.cursors.LongIntCursor;
 import java.io.IOException;
@@ -10,7 +8,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.CacheFile;
 import rekal.capture.store.SafeFiles;
@@ -19,7 +16,6 @@ import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.StopWords;
 
 /** A vector for each word of a corpus. Any text, also one written after the fit, is the weighted sum of its words. */
-@API(status = INTERNAL)
 public final class LsaModel {
     private static final String FILE = "topics";
     private static final int FORMAT = 1;

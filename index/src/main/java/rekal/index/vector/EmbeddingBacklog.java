@@ -1,7 +1,5 @@
 package rekal.index.vector;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.LongHashSet;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,14 +16,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.apache.lucene.util.IOUtils;
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Segment;
 import rekal.index.passage.Passage;
 
 /** The passages of a snapshot that still lack a vector: each text once, newest first. */
-@API(status = INTERNAL)
 public final class EmbeddingBacklog {
     private static final String TASK = "Embedding";
 

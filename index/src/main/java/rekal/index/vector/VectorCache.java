@@ -1,7 +1,6 @@
 package rekal.index.vector;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -15,7 +14,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import org.apache.lucene.util.ArrayUtil;
 import org.apache.lucene.util.IOUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.store.Store;
 
@@ -25,7 +23,6 @@ import rekal.capture.store.Store;
  * <p>Keys and sign bits are held in memory; the rest stays in the file. It needs no lock on the file: a record that is half written, or
  * damaged, counts as missing.
  */
-@API(status = INTERNAL)
 public final class VectorCache implements Closeable {
     private static final int RECORDS_AT_A_TIME = 512;
 

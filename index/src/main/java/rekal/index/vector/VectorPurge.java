@@ -1,7 +1,5 @@
 package rekal.index.vector;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.LongHashSet;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -12,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.session.Hashes;
 import rekal.capture.store.SafeFiles;
@@ -22,7 +19,6 @@ import rekal.index.lucene.IndexSnapshot;
 import rekal.index.topic.LsaModel;
 
 /** Takes vectors out of the cache, which otherwise only grows. Hold {@link Store.Lock#VECTORS}. */
-@API(status = INTERNAL)
 public final class VectorPurge {
     private VectorPurge() {}
 

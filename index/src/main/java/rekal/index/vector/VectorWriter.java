@@ -1,7 +1,5 @@
 package rekal.index.vector;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -10,13 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import org.apache.lucene.util.IOUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
 /** Appends to one model's vector file, for the threads of the one process that holds {@link Store.Lock#VECTORS}. */
-@API(status = INTERNAL)
 public final class VectorWriter implements Closeable {
     private final Path path;
     private @Nullable FileChannel channel;

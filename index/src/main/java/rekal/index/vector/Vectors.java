@@ -1,7 +1,6 @@
 package rekal.index.vector;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -9,7 +8,6 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Segment;
@@ -18,7 +16,6 @@ import rekal.index.lucene.Segment;
  * An immutable view of a {@link VectorCache}: the first {@code count} records of its file. A record's number is its
  * <em>slot</em>. Safe for many threads.
  */
-@API(status = INTERNAL)
 public final class Vectors {
     /** The slot of a passage that has no vector. */
     public static final int MISSING = -1;

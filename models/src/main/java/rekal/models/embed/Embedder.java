@@ -1,7 +1,6 @@
 package rekal.models.embed;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import ai.onnxruntime.OnnxTensor;
 import ai.onnxruntime.OrtEnvironment;
@@ -23,7 +22,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.LongAdder;
-import org.apiguardian.api.API;
 import rekal.models.LocalModel;
 import rekal.models.ModelException;
 
@@ -33,7 +31,6 @@ import rekal.models.ModelException;
  * <p>Each call runs one unpadded text on its caller's thread. A quantised model scales by its whole input, so a batch
  * would make a vector depend on its neighbours; and one-thread calls side by side are faster than threads within a call.
  */
-@API(status = INTERNAL)
 public final class Embedder implements AutoCloseable {
     private static final float LAYER_NORM_EPSILON = 1e-5f;
     /** A question, a passage that answers it, and one that does not. */

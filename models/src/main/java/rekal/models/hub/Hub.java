@@ -1,7 +1,6 @@
 package rekal.models.hub;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.net.URI;
@@ -18,7 +17,6 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.models.LocalModel;
 import rekal.models.ModelException;
@@ -31,7 +29,6 @@ import rekal.models.embed.Embedder;
  * <p>A model appears in the cache only when its files have their checksums and it has passed its check. Downloads of one
  * model by several processes take turns.
  */
-@API(status = INTERNAL)
 public final class Hub {
     /** A file lock keeps out only other processes. The threads of this one take turns here. */
     private static final Object DOWNLOADING = new Object();

@@ -1,7 +1,5 @@
 package rekal.models.hub;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
@@ -10,11 +8,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apiguardian.api.API;
 import rekal.models.ModelException;
 
 /** The variables that the Hugging Face tools and other downloaders honour. */
-@API(status = INTERNAL)
 public record HubSettings(Map<String, String> variables, Path home) {
     private static final Set<String> TRUE = Set.of("1", "on", "yes", "true");
 

@@ -1,7 +1,5 @@
 package rekal.models.hub;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,13 +7,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
-import org.apiguardian.api.API;
 import rekal.models.LocalModel;
 import rekal.models.ModelException;
 import rekal.models.ModelSpec;
 
 /** Decides which model a setting means. The catalogue's first model is the default, and the rest stand in for it. */
-@API(status = INTERNAL)
 public record ModelChoice(Hub hub, List<ModelSpec> catalogue) {
     /** The setting that turns vectors off. */
     public static final String NONE = "none";

@@ -2,7 +2,6 @@ package rekal.models.hub;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -13,14 +12,12 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.apiguardian.api.API;
 import rekal.models.LocalModel;
 import rekal.models.ModelException;
 import rekal.models.ModelSpec;
 import rekal.models.Recipe;
 
 /** A model in a folder of the user's choice: {@code tokenizer.json} and an ONNX file. */
-@API(status = INTERNAL)
 public final class ModelFolder {
     private static final List<String> WEIGHTS =
             List.of("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx");

@@ -1,10 +1,7 @@
 package rekal.search.digest;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.text.Tokens;
 
 /**
@@ -16,7 +13,6 @@ import rekal.capture.text.Tokens;
  * @param sections those of the text, none of them empty
  * @param notes what the reader should be told beside it
  */
-@API(status = INTERNAL)
 public record DigestPage(
         String text, int sourceTokens, List<String> sessions, List<Section> sections, List<String> notes) {
     /** The statements of one kind, or of one piece of work. */

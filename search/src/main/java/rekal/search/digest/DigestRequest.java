@@ -1,9 +1,6 @@
 package rekal.search.digest;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Set;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.search.Filters;
 
@@ -14,7 +11,6 @@ import rekal.search.Filters;
  * @param about a topic, in the words of a search
  * @param budget in tokens; null for one that fits the length of the turns
  */
-@API(status = INTERNAL)
 public record DigestRequest(
         @Nullable String target,
         @Nullable String about,

@@ -1,12 +1,9 @@
 package rekal.search.digest;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import rekal.capture.text.Tokens;
 import rekal.search.statement.Splitter;
 
@@ -16,7 +13,6 @@ import rekal.search.statement.Splitter;
  * @param subject what was asked for, in a few words; empty for a whole session
  * @param ranges oldest first, and at least one
  */
-@API(status = INTERNAL)
 public record Digester(String subject, List<TurnRange> ranges, DigestRequest request, Splitter splitter) {
     private static final int TOKENS_IN_10000 = 600;
 

@@ -1,7 +1,6 @@
 package rekal.search.digest;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.List;
 import java.util.Map;
@@ -17,7 +16,6 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.StoredTurn;
 import rekal.search.quote.Feature;
@@ -32,7 +30,6 @@ import rekal.search.quote.Threshold;
  * @param isWanted tests a file's path
  * @param names what the files are called, and the names that they declare
  */
-@API(status = INTERNAL)
 public record FileFocus(Predicate<String> isWanted, Set<String> names) {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_$-]++(?:\\.[a-z]{1,4}\\b)?");
     private static final Pattern FILE = Pattern.compile("\\w\\w\\.[a-z]{1,4}$");

@@ -1,15 +1,11 @@
 package rekal.search.digest;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Quote;
 
 /** Says how a quote bears on what a digest is about. */
 @FunctionalInterface
-@API(status = INTERNAL)
 public interface Focus {
     Focus EVERYTHING = _ -> Optional.of(FeatureVector.NONE);
 

@@ -1,12 +1,9 @@
 package rekal.search.digest;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
@@ -19,7 +16,6 @@ import rekal.capture.session.Role;
  * @param sources where it was said; several if it was repeated, or if a writer drew on several
  * @param answering what the agent had said, where a person's words make no sense without it
  */
-@API(status = INTERNAL)
 public record Point(
         Kind kind,
         String text,

@@ -1,14 +1,11 @@
 package rekal.search.digest;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
 import rekal.index.lucene.Idf;
@@ -27,7 +24,6 @@ import rekal.search.statement.TextTerms;
  *
  * @param matched the turns that a search for the topic quoted, which may be about it in other words
  */
-@API(status = INTERNAL)
 public record TopicFocus(WeightedTerms topic, Set<Integer> matched) {
     /** A topic is told from at most so many sessions. */
     public static final int MOST_SESSIONS = 12;

@@ -1,7 +1,6 @@
 package rekal.search.digest;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.List;
@@ -11,7 +10,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.reader.OwnOutput;
@@ -27,7 +25,6 @@ import rekal.search.statement.TurnRef;
  * @param turns in order, not always consecutive
  * @param subjects those of the commits that came of them, as far as they were looked up
  */
-@API(status = INTERNAL)
 public record TurnRange(
         StoredSession session, String title, List<StoredTurn> turns, List<String> subjects, Focus focus) {
     /** Two sessions on one of these branches need not be about the same work. */

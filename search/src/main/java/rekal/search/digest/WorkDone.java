@@ -1,13 +1,10 @@
 package rekal.search.digest;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.capture.session.Role;
 import rekal.search.quote.Feature;
 import rekal.search.quote.FeatureVector;
@@ -19,7 +16,6 @@ import rekal.search.statement.TextTerms;
  * @param messages those of their commits, oldest first
  * @param edited the turns after which the session edited a file
  */
-@API(status = INTERNAL)
 public record WorkDone(List<String> messages, Set<Integer> edited) {
     public TurnRange addedTo(TurnRange range) {
         NavigableSet<Integer> exchanges = range.exchanges();

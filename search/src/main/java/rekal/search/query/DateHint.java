@@ -1,7 +1,5 @@
 package rekal.search.query;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.Instant;
@@ -20,7 +18,6 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * @param rest the query without those words; empty if it has no other subject
  * @param yearly whether no year was given, so that the days of any year will do
  */
-@API(status = INTERNAL)
 public record DateHint(String words, String rest, LocalDate first, LocalDate last, boolean yearly, ZoneId zone) {
     private static final String MONTH =
             "(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";

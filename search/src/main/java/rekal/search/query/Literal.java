@@ -1,7 +1,5 @@
 package rekal.search.query;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -9,7 +7,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.index.lucene.CodeAnalyzer;
 
 /**
@@ -19,7 +16,6 @@ import rekal.index.lucene.CodeAnalyzer;
  * @param terms the terms that a passage with it has in a row
  * @param plain whether it is an ordinary word that was the whole query
  */
-@API(status = INTERNAL)
 public record Literal(String text, String bare, List<String> terms, boolean plain) {
     /** How closely a text matches the literal, worst first. */
     public enum Match {

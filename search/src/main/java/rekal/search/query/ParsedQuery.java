@@ -1,7 +1,5 @@
 package rekal.search.query;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -10,7 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Gatherers;
-import org.apiguardian.api.API;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.StopWords;
 
@@ -24,7 +21,6 @@ import rekal.index.lucene.StopWords;
  * @param literals identifiers and phrases as typed; a session that alone has one is ranked first
  * @param whole the whole query, if it has enough words to be a pasted error message
  */
-@API(status = INTERNAL)
 public record ParsedQuery(
         List<String> terms,
         List<List<String>> phrases,

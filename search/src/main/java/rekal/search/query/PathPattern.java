@@ -1,13 +1,9 @@
 package rekal.search.query;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 
 /** Matches a file by its path, by a folder above it, or by a glob. A pattern with no slash may match any one name. */
-@API(status = INTERNAL)
 public final class PathPattern implements Predicate<String> {
     private final String literal;
     private final Pattern glob;

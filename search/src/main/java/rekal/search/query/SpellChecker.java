@@ -1,7 +1,5 @@
 package rekal.search.query;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,7 +17,6 @@ import org.apache.lucene.index.Term;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.util.BytesRef;
-import org.apiguardian.api.API;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.Documents;
 import rekal.index.lucene.IndexSnapshot;
@@ -34,7 +31,6 @@ import rekal.index.passage.PieceRole;
  * <p>The index holds stems, and one typo can change a stem by many letters, so Lucene's fuzzy matching would miss it.
  * Here the word is varied first and stemmed afterwards.
  */
-@API(status = INTERNAL)
 public record SpellChecker(String text, List<SpellingCorrection> corrections) {
     private static final int SHORTEST = 4;
     private static final int LONGEST = 30;

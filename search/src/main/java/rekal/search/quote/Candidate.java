@@ -1,10 +1,7 @@
 package rekal.search.quote;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Collection;
 import java.util.Comparator;
-import org.apiguardian.api.API;
 
 /**
  * A quote that has been ranked.
@@ -12,7 +9,6 @@ import org.apiguardian.api.API;
  * @param features all that its score was made of
  * @param detail what the caller needs in order to show it
  */
-@API(status = INTERNAL)
 public record Candidate<T>(Quote quote, FeatureVector features, double score, T detail) {
     public static <T> Comparator<Candidate<T>> bestFirst() {
         return Comparator.comparingDouble(candidate -> -candidate.score);

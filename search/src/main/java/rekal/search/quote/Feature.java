@@ -1,13 +1,9 @@
 package rekal.search.quote;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.search.statement.Label;
 
 /** What can speak for or against a quote. Each is 0 or 1 unless it says otherwise, and has a row in {@code weights.tsv}. */
-@API(status = INTERNAL)
 public enum Feature {
     /** How well its words match the code in question, from 0 to 1. The next six are measured in the same way. */
     CODE,

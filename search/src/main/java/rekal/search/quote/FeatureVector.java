@@ -1,15 +1,11 @@
 package rekal.search.quote;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ObjDoubleConsumer;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The values of some features. It is an immutable list, so the quotes of a turn can share what is known of the turn. */
-@API(status = INTERNAL)
 public final class FeatureVector {
     public static final FeatureVector NONE = new FeatureVector(Feature.CODE, 0, null);
 

@@ -1,16 +1,12 @@
 package rekal.search.quote;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import rekal.search.statement.Label;
 import rekal.search.statement.Statement;
 
 /** Decides which of its neighbours a statement is quoted with. */
-@API(status = INTERNAL)
 public final class Neighbours {
     /** How much a quote takes in, if it fits. */
     public enum Reach {

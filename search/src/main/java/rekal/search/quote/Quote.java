@@ -1,7 +1,5 @@
 package rekal.search.quote;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -9,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Role;
 import rekal.search.statement.Cues;
@@ -19,7 +16,6 @@ import rekal.search.statement.Statement;
 import rekal.search.statement.TurnRef;
 
 /** Some consecutive statements of a turn, as one line of text. It has the terms and the labels of them all. */
-@API(status = INTERNAL)
 public final class Quote {
     private static final Pattern BULLET = Pattern.compile("^(?:[-*+•>] )+(?:\\[.] )?");
     private static final Pattern BULLET_OR_NUMBER = Pattern.compile("^(?:[-*+•>] |\\d+[.)] )+(?:\\[.] )?");

@@ -1,7 +1,6 @@
 package rekal.search.quote;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,13 +12,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apiguardian.api.API;
 import rekal.capture.text.Resources;
 import rekal.search.statement.Prose;
 import rekal.search.statement.Statement;
 
 /** Scores quotes for one use, by that use's column of {@code weights.tsv}. A score is the weighted sum of the quote's features. */
-@API(status = INTERNAL)
 public final class Ranker {
     private static final List<String> TABLE =
             List.of(Resources.text(Ranker.class, "weights.tsv").split("\n"));

@@ -1,7 +1,5 @@
 package rekal.search.quote;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -15,14 +13,12 @@ import java.util.OptionalDouble;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.apiguardian.api.API;
 import rekal.search.statement.TurnRef;
 
 /**
  * Chooses quotes one by one: each time the best that is left, if it repeats none of those chosen and the budget allows it.
  * For one request and one thread.
  */
-@API(status = INTERNAL)
 public final class Selector<T> {
     /** Two quotes with fewer terms than this are never wholly alike by their terms. */
     private static final int FEWEST_TERMS = 5;

@@ -1,15 +1,11 @@
 package rekal.search.quote;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import org.apiguardian.api.API;
 import rekal.search.statement.Splitter;
 
 /** Shortens a turn to its opening sentences. */
-@API(status = INTERNAL)
 public final class Shortener {
     private Shortener() {}
 

@@ -1,13 +1,10 @@
 package rekal.search.quote;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apiguardian.api.API;
 import rekal.index.lucene.CodeAnalyzer;
 
 /**
@@ -15,7 +12,6 @@ import rekal.index.lucene.CodeAnalyzer;
  *
  * @param weight the summed weights of the query's terms that it holds
  */
-@API(status = INTERNAL)
 public record Snippet(String text, List<Match> highlights, float weight) {
 
     /** The characters that match a term, the end excluded. */

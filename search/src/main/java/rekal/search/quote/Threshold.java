@@ -1,11 +1,6 @@
 package rekal.search.quote;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /** The cut-offs that go with the weights. Each has a row in {@code weights.tsv}. */
-@API(status = INTERNAL)
 public enum Threshold {
     /** A quote with a lower score is never chosen. */
     LEAST_SCORE,

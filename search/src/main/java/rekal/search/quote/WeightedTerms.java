@@ -1,20 +1,16 @@
 package rekal.search.quote;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 
 /**
  * The terms of a query or of some code, each weighted by its IDF.
  *
  * @param total the sum of the weights
  */
-@API(status = INTERNAL)
 public record WeightedTerms(Map<String, Float> weights, double total) {
     /** About the IDF of one rare word. It is added to the total, so that matching a few common words never counts as a full match. */
     private static final int SMOOTHING = 6;

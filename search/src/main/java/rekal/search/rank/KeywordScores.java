@@ -1,7 +1,6 @@
 package rekal.search.rank;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,7 +13,6 @@ import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.FixedBitSet;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.Documents;
 import rekal.index.lucene.IndexSnapshot;
@@ -29,7 +27,6 @@ import rekal.search.rank.CollectionStatistics.Unit;
  * <p>Adding up a session's counts here means that a grown session need not be indexed again. Statistics cover the scope
  * alone, never deleted documents, so a score does not depend on how the index was built.
  */
-@API(status = INTERNAL)
 public final class KeywordScores {
 
     /** A path or command that names a thing says less than a sentence about it. */

@@ -1,13 +1,10 @@
 package rekal.search.rank;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apiguardian.api.API;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.vector.Vectors;
 
@@ -17,7 +14,6 @@ import rekal.index.vector.Vectors;
  * <p>The sign bits of every vector in the scope give a shortlist, and only the shortlist is compared in full. So
  * filters are exact, and there is no graph to build.
  */
-@API(status = INTERNAL)
 public final class MeaningScores {
 
     /** So many of the nearest passages count as found, whatever their words. */

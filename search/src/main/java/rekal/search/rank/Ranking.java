@@ -1,7 +1,5 @@
 package rekal.search.rank;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -10,7 +8,6 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.stream.IntStream;
 import org.apache.lucene.util.FixedBitSet;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.Families;
 import rekal.index.lucene.Segment;
@@ -23,7 +20,6 @@ import rekal.search.query.ParsedQuery;
  *
  * @param total how many sessions matched
  */
-@API(status = INTERNAL)
 public record Ranking(int total, List<Ranked> sessions) {
     /** A passage, by its document. */
     public record Scored(int document, float score) {

@@ -1,7 +1,5 @@
 package rekal.search.rank;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,7 +13,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.lucene.util.FixedBitSet;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.Facet;
@@ -32,7 +29,6 @@ import rekal.search.query.ParsedQuery;
  *
  * <p>Call the {@code require} methods, which narrow the scope, before any scoring.
  */
-@API(status = INTERNAL)
 public final class Scope {
     /** The group of a session that the filters exclude. */
     static final int EXCLUDED = -1;

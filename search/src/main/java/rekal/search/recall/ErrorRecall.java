@@ -1,7 +1,5 @@
 package rekal.search.recall;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,7 +12,6 @@ import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.reader.ErrorLines;
 import rekal.capture.session.Role;
@@ -41,7 +38,6 @@ import rekal.search.statement.TurnRef;
  *
  * @param allowed tests the number of a session
  */
-@API(status = INTERNAL)
 public record ErrorRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicate allowed) {
     private static final int LONGEST_ERROR = 70;
     private static final int LONGEST_CAUSE = 230;

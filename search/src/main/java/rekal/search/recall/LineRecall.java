@@ -1,7 +1,5 @@
 package rekal.search.recall;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.LongHashSet;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,7 +13,6 @@ import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.lucene.util.FixedBitSet;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Written;
@@ -43,7 +40,6 @@ import rekal.search.why.WhyEvidence;
  *
  * @param allowed tests the number of a session
  */
-@API(status = INTERNAL)
 public record LineRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicate allowed) {
     private static final int LONGEST = 330;
     private static final int MOST_LINES = 15;

@@ -1,14 +1,9 @@
 package rekal.search.recall;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /**
  * Something to tell an agent, and where to read on.
  *
  * @param about the same for all memories of one thing, which is told once in a session
  * @param text what follows "rekal recalls"
  */
-@API(status = INTERNAL)
 public record Reminder(long about, String text, String sessionId, int turn) {}

@@ -1,10 +1,7 @@
 package rekal.search.recall;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Titles;
@@ -13,7 +10,6 @@ import rekal.search.digest.Point;
 import rekal.search.quote.Shortener;
 
 /** Reminds an agent of a whole session, from the points of its digest. */
-@API(status = INTERNAL)
 public final class SessionRecall {
     private static final int LONGEST_LINE = 140;
 

@@ -1,7 +1,6 @@
 package rekal.search.report;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntIntHashMap;
@@ -11,7 +10,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import rekal.capture.git.History;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
@@ -23,7 +21,6 @@ import rekal.index.link.Links;
 import rekal.index.link.WrittenLines;
 
 /** Counts the lines of each change that an agent wrote, and those of them that HEAD has. It reads no diff. */
-@API(status = INTERNAL)
 public final class Authorship {
 
     private final int[] written;

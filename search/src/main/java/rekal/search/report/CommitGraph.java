@@ -1,7 +1,5 @@
 package rekal.search.report;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import java.io.IOException;
@@ -15,7 +13,6 @@ import java.util.stream.IntStream;
 import org.apache.lucene.store.DataInput;
 import org.apache.lucene.store.DataOutput;
 import org.apache.lucene.util.ArrayUtil;
-import org.apiguardian.api.API;
 import rekal.capture.git.Git;
 import rekal.capture.git.HistoryView;
 import rekal.capture.git.Repository;
@@ -24,7 +21,6 @@ import rekal.capture.store.CacheFile;
 import rekal.capture.store.Store;
 
 /** The commits that HEAD has reached so far, by number. It is kept, so that git walks only those that are new. */
-@API(status = INTERNAL)
 public final class CommitGraph {
     private record Waiting(int commit, long time, int arrival) {}
 

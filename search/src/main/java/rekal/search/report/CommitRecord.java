@@ -1,7 +1,6 @@
 package rekal.search.report;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -12,7 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.git.Patch;
 import rekal.capture.json.Json;
 import rekal.capture.session.Hashes;
@@ -24,7 +22,6 @@ import rekal.index.link.LineWeights;
  * @param partial whether the clone lacked its files, so that its lines are unknown
  * @param basis a hash of how git showed the commit; see {@link ProfileUpdater}
  */
-@API(status = INTERNAL)
 public record CommitRecord(
         String sha, Instant authored, boolean revert, boolean partial, int basis, List<Change> files) {
     /** The basis of a record that names none. */

@@ -1,7 +1,5 @@
 package rekal.search.report;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
@@ -9,10 +7,8 @@ import java.time.ZoneOffset;
 import java.time.temporal.IsoFields;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** A unit of the calendar, in UTC, so that every teammate gets the same figures. Its labels sort by time. */
-@API(status = INTERNAL)
 public enum Period {
     WEEK("\\d{4}-W\\d\\d"),
     MONTH("\\d{4}-(0[1-9]|1[0-2])"),

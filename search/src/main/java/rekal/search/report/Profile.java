@@ -1,7 +1,6 @@
 package rekal.search.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.lucene.store.DataInput;
 import org.apache.lucene.util.IOUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
@@ -27,7 +25,6 @@ import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
 /** One subject's folder: {@code profile.jsonl}, which only grows, and {@code last_sha}. For one writer at a time. */
-@API(status = INTERNAL)
 public final class Profile implements AutoCloseable {
     public static final String FILE = "profile.jsonl";
 

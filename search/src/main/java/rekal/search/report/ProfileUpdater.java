@@ -1,7 +1,5 @@
 package rekal.search.report;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,7 +11,6 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.Progress;
 import rekal.capture.git.History;
 import rekal.capture.git.HistoryView;
@@ -26,7 +23,6 @@ import rekal.capture.session.Hashes;
  * <p>Each record has a <em>basis</em>: a hash of the replacements that were in effect, of whether a shallow clone ended at the commit,
  * and of which of its files were declared binary. A record is out of date if its basis is no longer today's.
  */
-@API(status = INTERNAL)
 public final class ProfileUpdater {
     /** The basis where none of that applies. */
     private static final int PLAIN = 0;

@@ -1,9 +1,6 @@
 package rekal.search.report;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 
 /**
  * The figures of a repository or an author. docs/commands.md defines each.
@@ -12,7 +9,6 @@ import org.apiguardian.api.API;
  * @param periods oldest first, without those in which nothing happened
  * @param partial how many commits count with no lines, because the clone lacks their files
  */
-@API(status = INTERNAL)
 public record Report(String subject, String head, Period period, Figures total, List<Figures> periods, int partial) {
     /** What to show below the figures. */
     public static final String CAVEAT =

@@ -1,7 +1,5 @@
 package rekal.search.report;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.LongObjectHashMap;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,14 +16,12 @@ import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Settings;
 import rekal.capture.ledger.Activity;
 import rekal.search.query.PathPattern;
 
 /** Adds up commits and sessions by period. */
-@API(status = INTERNAL)
 public final class ReportBuilder {
     private static final int RANKED = 10;
     private static final long DAY = Duration.ofDays(1).toSeconds();

@@ -1,13 +1,10 @@
 package rekal.search.report;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 import rekal.capture.RekalException;
 import rekal.capture.git.History;
 import rekal.index.link.EditCatalog;
@@ -17,7 +14,6 @@ import rekal.index.link.Links;
  * A subject's commits, with two facts about each change that need the whole history: the latest name of its file, and
  * whether it is a quick fix.
  */
-@API(status = INTERNAL)
 public final class SubjectHistory {
     final CommitTable table;
 

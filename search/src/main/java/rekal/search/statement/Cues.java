@@ -1,7 +1,5 @@
 package rekal.search.statement;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -10,7 +8,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.capture.text.Resources;
 
 /**
@@ -18,7 +15,6 @@ import rekal.capture.text.Resources;
  *
  * <p>One pass over a statement finds all its labels: at each word, only the phrases with that first letter are tried.
  */
-@API(status = INTERNAL)
 public final class Cues implements Labeller {
     public static final Cues ENGLISH = new Cues(Resources.text(Cues.class, "cues.tsv"));
 

@@ -1,11 +1,6 @@
 package rekal.search.statement;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /** What a statement does. It can have several labels, or none. {@code cues.tsv} has an example of each. */
-@API(status = INTERNAL)
 public enum Label {
     /** Says why, or what something is for. */
     REASON,

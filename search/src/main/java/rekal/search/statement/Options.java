@@ -1,17 +1,13 @@
 package rekal.search.statement;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 
 /** The numbers and letters by which an agent lists options, and by which a person picks one. */
-@API(status = INTERNAL)
 public final class Options {
     private static final Pattern LISTED =
             Pattern.compile("(?i)[-*# ]*+(?:option |approach |issue |\\()?(\\d\\d?|[a-e])\\**(?:[.):]| [-–—(])");

@@ -1,12 +1,8 @@
 package rekal.search.statement;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 
 /** Tells sentences from code, logs and lists of files by their characters, in any language. */
-@API(status = INTERNAL)
 public final class Prose {
     /** At least so many percent of prose are ordinary words. */
     private static final int LEAST_PERCENT = 40;

@@ -1,11 +1,8 @@
 package rekal.search.statement;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import org.apiguardian.api.API;
 import rekal.capture.session.Titles;
 
 /**
@@ -13,7 +10,6 @@ import rekal.capture.session.Titles;
  *
  * @param labeller says what each statement does
  */
-@API(status = INTERNAL)
 public record Splitter(Labeller labeller) {
     /** Only so much of a turn is read. The rest of a longer one is a pasted log. */
     public static final int MOST_CHARACTERS = 40_000;

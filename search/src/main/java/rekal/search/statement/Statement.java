@@ -1,9 +1,6 @@
 package rekal.search.statement;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Set;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Its terms and labels are worked out when they are first asked for, since most statements are never looked at closely.
  * Safe for many threads.
  */
-@API(status = INTERNAL)
 public final class Statement {
     /** What it is in the turn's Markdown. */
     public enum Form {

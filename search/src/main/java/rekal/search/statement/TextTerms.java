@@ -1,15 +1,11 @@
 package rekal.search.statement;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.LinkedHashSet;
 import java.util.Set;
-import org.apiguardian.api.API;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.StopWords;
 
 /** Turns text into the terms by which statements are compared with each other, with code and with a query. */
-@API(status = INTERNAL)
 public final class TextTerms {
     private TextTerms() {}
 

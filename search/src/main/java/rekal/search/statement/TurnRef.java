@@ -1,9 +1,6 @@
 package rekal.search.statement;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
@@ -15,7 +12,6 @@ import rekal.capture.session.Role;
  * @param role null for a commit's message and for a tool call
  * @param time null if the transcript gave none
  */
-@API(status = INTERNAL)
 public record TurnRef(
         String source,
         int index,

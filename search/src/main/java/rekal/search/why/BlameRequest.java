@@ -1,5 +1,8 @@
 package rekal.search.why;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param contents the file's text where it is not the one that is saved, as in an editor
  * @param first with {@code last}, the lines, counted from 1; {@code last} may lie beyond the end
  */
+@API(status = STABLE)
 public record BlameRequest(
         String path, @Nullable String at, @Nullable String contents, int first, int last) {
     public static BlameRequest of(String path) {

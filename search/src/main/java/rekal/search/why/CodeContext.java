@@ -1,12 +1,9 @@
 package rekal.search.why;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
-import org.apiguardian.api.API;
 import rekal.capture.session.Titles;
 import rekal.search.statement.TextTerms;
 
@@ -17,7 +14,6 @@ import rekal.search.statement.TextTerms;
  * @param around the lines before and after it, and the comment of its declaration
  * @param change the subject of its commit, and the name of its file
  */
-@API(status = INTERNAL)
 public record CodeContext(String code, String comment, String declaration, String around, String change) {
     private static final int NEAR = 4;
     private static final int MOST_CHARACTERS = 2000;

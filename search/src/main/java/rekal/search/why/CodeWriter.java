@@ -1,9 +1,6 @@
 package rekal.search.why;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param commit the one that it wrote the code for
  * @param earlier whether it wrote a line that this one grew from
  */
-@API(status = INTERNAL)
 public record CodeWriter(
         int family, List<Anchor> anchors, @Nullable String commit, boolean earlier) {
     /** An edit, by the number of the session or subagent that made it and the turn that it followed. */

@@ -1,18 +1,14 @@
 package rekal.search.why;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.index.link.LineVariants;
 
 /** Tells by a line's shape what it declares, in the languages that most code is written in. */
-@API(status = INTERNAL)
 public final class Declarations {
     private static final int LONGEST_LINE = 400;
     private static final int LONGEST_BLOCK = 2000;

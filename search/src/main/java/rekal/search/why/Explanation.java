@@ -1,8 +1,11 @@
 package rekal.search.why;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Ulid;
@@ -21,6 +24,7 @@ import rekal.index.link.Footprint;
  * @param total how many sessions there are, of which {@code sessions} are the best
  * @param nearby when no session is known: those that came close, which is no claim
  */
+@API(status = STABLE)
 public record Explanation(
         @Nullable String commit,
         @Nullable String subject,

@@ -1,6 +1,9 @@
 package rekal.search.why;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.util.List;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredSession;
 
@@ -9,6 +12,7 @@ import rekal.capture.ledger.StoredSession;
  *
  * @param path from the repository's root
  */
+@API(status = STABLE)
 public record FileBlame(String path, List<Line> lines) {
     /**
      * A line. One that is blank has no writer.

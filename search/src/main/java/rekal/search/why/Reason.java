@@ -1,9 +1,12 @@
 package rekal.search.why;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Role;
 
@@ -18,6 +21,7 @@ import rekal.capture.session.Role;
  * @param highlights where it names the code
  * @param shares what each feature added to its score, by the feature's name, the largest first
  */
+@API(status = STABLE)
 public record Reason(
         String text,
         Kind kind,

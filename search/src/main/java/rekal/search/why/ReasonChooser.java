@@ -1,7 +1,5 @@
 package rekal.search.why;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -9,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Quote;
@@ -19,7 +16,6 @@ import rekal.search.quote.Threshold;
 import rekal.search.statement.Splitter;
 
 /** Chooses the few reasons to give for some code, from the four sources of {@link Reason.Kind}. For one request. */
-@API(status = INTERNAL)
 public final class ReasonChooser {
     private static final int MOST = 3;
 

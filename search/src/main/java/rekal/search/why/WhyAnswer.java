@@ -1,7 +1,10 @@
 package rekal.search.why;
 
+import static org.apiguardian.api.API.Status.STABLE;
+
 import java.util.List;
 import java.util.Map;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param detours by the id of a session, how its work came here if it did not write the code in this place and form
  * @param origin null unless the code is a touch-up or a move of an earlier line
  */
+@API(status = STABLE)
 public record WhyAnswer(
         String target,
         @Nullable String code,

@@ -1,9 +1,6 @@
 package rekal.search.why;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 import rekal.capture.git.CommitDiff;
 
 /**
@@ -13,7 +10,6 @@ import rekal.capture.git.CommitDiff;
  * @param commits those whose messages may tell, the last change first
  * @param ofLines whether lines are asked about, and not commits
  */
-@API(status = INTERNAL)
 public record WhyEvidence(CodeContext context, List<CodeWriter> writers, List<Message> commits, boolean ofLines) {
     /** The reasons are looked for in at most so many of the families that wrote the code as it is now. */
     public static final int MOST_WRITERS = 3;
