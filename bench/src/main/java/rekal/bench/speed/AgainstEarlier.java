@@ -16,12 +16,19 @@ public record AgainstEarlier(Driver now, Driver earlier, ResultTable report) {
 
     public void run() {
         Map<Driver, Trials> trials = Map.of(now, new Trials(now), earlier, new Trials(earlier));
-        compare("first `init`", SLOW_ROUNDS, driver -> _ -> 1000 * requireNonNull(trials.get(driver)).init().seconds());
+        compare(
+                "first `init`",
+                SLOW_ROUNDS,
+                driver -> _ -> 1000 * requireNonNull(trials.get(driver)).init().seconds());
         List.of(now, earlier).forEach(ReasonQuality::prepare);
 
         List<String> questions = Questions.texts();
-        List<String> lines = LabelledLine.all().stream().map(LabelledLine::target).toList();
-        List<String> files = lines.stream().map(line -> line.replaceFirst(":\\d+$", "")).distinct().toList();
+        List<String> lines =
+                LabelledLine.all().stream().map(LabelledLine::target).toList();
+        List<String> files = lines.stream()
+                .map(line -> line.replaceFirst(":\\d+$", ""))
+                .distinct()
+                .toList();
         List<String> sessions = Questions.all().stream()
                 .flatMap(question -> question.sessions().stream().sorted())
                 .distinct()
@@ -34,13 +41,26 @@ public record AgainstEarlier(Driver now, Driver earlier, ResultTable report) {
         warm("digest HEAD~40..HEAD");
         warm("log");
         warm("freeze");
-        compare("append a turn to a 30 MB transcript, commit, find it", Trials.APPENDS, driver -> requireNonNull(trials.get(driver)).appending(false));
+        compare(
+                "append a turn to a 30 MB transcript, commit, find it",
+                Trials.APPENDS,
+                driver -> requireNonNull(trials.get(driver)).appending(false));
 
         List.of(now, earlier).forEach(Driver::cool);
-        compare("`search`, no worker", ROUNDS, driver -> round -> driver.rekal("search", "--", questions.get(round)).millis());
-        compare("`why`, no worker", ROUNDS, driver -> round -> driver.rekal("why", lines.get(round)).millis());
+        compare(
+                "`search`, no worker",
+                ROUNDS,
+                driver -> round ->
+                        driver.rekal("search", "--", questions.get(round)).millis());
+        compare(
+                "`why`, no worker",
+                ROUNDS,
+                driver -> round -> driver.rekal("why", lines.get(round)).millis());
         for (String command : List.of("version", "freeze", "report", "checkpoint")) {
-            compare("`" + command + "`, no worker", ROUNDS, driver -> _ -> driver.rekal(command).millis());
+            compare(
+                    "`" + command + "`, no worker",
+                    ROUNDS,
+                    driver -> _ -> driver.rekal(command).millis());
         }
         compare("`verify`", SLOW_ROUNDS, driver -> _ -> driver.rekal("verify").millis());
     }

@@ -93,9 +93,12 @@ public record ForgottenSecrets(Store store, Path home) {
     public Optional<String> problem() {
         int lost = lost();
         if (lost == 0) {
- return Optional.empty();
-}
-return Optional.of(keyFile() + (Files.exists(keyFile()) ? " is not the key that masked " : " is gone, which masked ") + lost + " forgotten secret(s), so they are no longer kept out, and nothing is shared. Restore that file; or run 'rekal forget --text' for each again, and then 'rekal forget --lost-key'.");
+            return Optional.empty();
+        }
+        return Optional.of(
+                keyFile() + (Files.exists(keyFile()) ? " is not the key that masked " : " is gone, which masked ")
+                        + lost
+                        + " forgotten secret(s), so they are no longer kept out, and nothing is shared. Restore that file; or run 'rekal forget --text' for each again, and then 'rekal forget --lost-key'.");
     }
 
     /** How many cannot be recognised. A line that is damaged counts as one. */

@@ -55,7 +55,7 @@ final class NamedSecrets {
                     return end;
                 }
                 Assignment.Joint loose = operator.equals(":") ? Assignment.Joint.COLON : Assignment.Joint.SPACED;
-Assignment.Joint joint = tight ? Assignment.Joint.TIGHT : loose;
+                Assignment.Joint joint = tight ? Assignment.Joint.TIGHT : loose;
                 return value(new Assignment(name, kind, joint), pastType(value));
             }
         }

@@ -32,9 +32,9 @@ enum SecretName {
         }
         if (last.equals("pass") || last.equals("pwd") || last.equals("pw")) {
             if (variable) {
-return PASSWORD;
-}
-return name.equals("PASS") ? null : KEY;
+                return PASSWORD;
+            }
+            return name.equals("PASS") ? null : KEY;
         }
         if (endsWithAny(joined, KEY_ENDINGS) || (variable && words.contains("secret"))) {
             return KEY;

@@ -14,7 +14,7 @@ public final class Titles {
         String line = cut(text.strip(), MAX_LENGTH * 4).replaceAll("\\s+", " ");
         int space = line.lastIndexOf(' ', MAX_LENGTH);
         int end = space > MAX_LENGTH / 2 ? space : MAX_LENGTH;
-return line.length() <= MAX_LENGTH ? line : cut(line, end) + "…";
+        return line.length() <= MAX_LENGTH ? line : cut(line, end) + "…";
     }
 
     /** With each run of white space as one space, as in a title. */
@@ -41,8 +41,8 @@ return line.length() <= MAX_LENGTH ? line : cut(line, end) + "…";
     /** At most so long, and not ending in half a surrogate pair. */
     public static String cut(String text, int length) {
         if (text.length() <= length) {
-return text;
-}
-return text.substring(0, Character.isHighSurrogate(text.charAt(length - 1)) ? length - 1 : length);
+            return text;
+        }
+        return text.substring(0, Character.isHighSurrogate(text.charAt(length - 1)) ? length - 1 : length);
     }
 }

@@ -68,7 +68,7 @@ final class ExportCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         String named = "md".equals(format) ? "markdown" : format;
-String kind = named == null ? impliedFormat() : Choices.oneOf(FORMATS, named, "--format");
+        String kind = named == null ? impliedFormat() : Choices.oneOf(FORMATS, named, "--format");
         if (kind.equals("markdown") != (target != null)) {
             throw new RekalException(
                     target == null

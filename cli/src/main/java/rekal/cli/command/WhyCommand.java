@@ -67,7 +67,7 @@ final class WhyCommand extends Action {
     @Override
     int run(Invocation invocation, Console console) {
         int usual = json ? Integer.MAX_VALUE : SHOWN;
-int most = limit == null ? usual : atLeast(1, limit, "-n");
+        int most = limit == null ? usual : atLeast(1, limit, "-n");
         try (Engine engine = invocation.open()) {
             ReadView view = engine.read(console.progress(), console::note);
             WhyRequest request = new WhyRequest(target, at, most);

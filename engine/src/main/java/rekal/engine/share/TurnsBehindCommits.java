@@ -169,7 +169,7 @@ final class TurnsBehindCommits {
     private int endOfExchange(BitSet prompts, int turn) {
         int next = prompts.nextSetBit(turn + 1);
         int last = turns.isEmpty() ? 0 : turns.getLast().index();
-return next >= 0 ? next : Math.max(turn, last) + 1;
+        return next >= 0 ? next : Math.max(turn, last) + 1;
     }
 
     private static BitSet turnsOf(Collection<Step> steps) {

@@ -64,7 +64,9 @@ final class TargetParser {
 
     private RekalException noFile(String name) {
         String where = files.at() == null ? "here." : "at that commit.";
-return Files.isDirectory(repository.environment().resolve(name)) ? unknown(name) : new RekalException("there is no file '" + name + "' " + where);
+        return Files.isDirectory(repository.environment().resolve(name))
+                ? unknown(name)
+                : new RekalException("there is no file '" + name + "' " + where);
     }
 
     private WhyTarget parse(String text) {
@@ -102,7 +104,9 @@ return Files.isDirectory(repository.environment().resolve(name)) ? unknown(name)
         History history = new History(repository);
         String commit = repository.resolve(List.of(text)).get(text);
         Optional<List<String>> range = commit == null && text.contains("..") ? history.range(text) : Optional.empty();
-Optional<WhyTarget> found = commit != null ? Optional.of(new WhyTarget.Commits(commit, history.withMerged(commit))) : range.map(commits -> new WhyTarget.Commits(null, commits));
+        Optional<WhyTarget> found = commit != null
+                ? Optional.of(new WhyTarget.Commits(commit, history.withMerged(commit)))
+                : range.map(commits -> new WhyTarget.Commits(null, commits));
         if (found.isPresent() && files.at() != null) {
             throw new RekalException("--at goes with a file or a name, and '" + text + "' is a commit.");
         }

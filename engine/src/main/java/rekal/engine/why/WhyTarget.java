@@ -27,7 +27,7 @@ sealed interface WhyTarget {
 
         String place() {
             String lines = last > first ? first + "-" + last : String.valueOf(first);
-return isWholeFile() ? path : path + ":" + lines;
+            return isWholeFile() ? path : path + ":" + lines;
         }
     }
 }

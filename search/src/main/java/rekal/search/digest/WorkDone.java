@@ -27,7 +27,8 @@ public record WorkDone(List<String> messages, Set<Integer> edited) {
             // Two more terms keep a very short quote from matching fully.
             double retold = (double) TextTerms.shared(quote.terms(), committed)
                     / (quote.terms().size() + 2);
-            return Optional.of(FeatureVector.NONE.with(Feature.ONLY_TALK, !worked).with(Feature.COMMIT_MESSAGE, retold));
+            return Optional.of(
+                    FeatureVector.NONE.with(Feature.ONLY_TALK, !worked).with(Feature.COMMIT_MESSAGE, retold));
         };
         List<String> subjects = messages.stream()
                 .map(message -> message.lines().findFirst().orElse(""))

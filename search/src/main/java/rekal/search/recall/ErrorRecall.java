@@ -127,7 +127,8 @@ public record ErrorRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicat
                         && quote.terms().size() - shared >= NEW_TERMS
                         && !quote.first().is(Label.NARRATION)
                         && (shared >= SHARED_TERMS || (isTheReply && quote.givesAReason()))) {
-                    causes.add(Ranker.RECALL.rank(quote, FeatureVector.NONE.with(Feature.QUERY, Math.log1p(shared)), found));
+                    causes.add(Ranker.RECALL.rank(
+                            quote, FeatureVector.NONE.with(Feature.QUERY, Math.log1p(shared)), found));
                 }
             }
         }
