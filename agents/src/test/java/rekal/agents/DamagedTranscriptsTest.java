@@ -18,6 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import rekal.agents.imports.ImportFormats;
@@ -103,6 +104,7 @@ class DamagedTranscriptsTest extends ReaderTestCase {
     }
 
     @Test
+    @Timeout(120)
     void noDamageMakesAReaderFail() throws IOException {
         damageEveryLayout(20);
     }

@@ -122,8 +122,9 @@ class ArchitectureTest {
         assertThat(callersOf(Ledger.class, "read|forReading"))
                 .filteredOn(caller -> caller.matches("(?:cli|engine|search)\\..*"))
                 .as("the view, and the features that write or send")
-                .allMatch(caller -> caller.matches("engine\\.(?:core|copy|integrity|share|snapshot)\\.\\w+"))
-                .doesNotContain("engine.share.Exports", "engine.share.CommitStories", "engine.share.CommitTurns");
+                .allMatch(caller -> caller.matches(
+                        "engine\\.(?:core|backup|copy|importer|integrity|migration|restore|share|snapshot)\\.\\w+"))
+                .doesNotContain("engine.share.CommitStories", "engine.share.CommitTurns");
         assertThat(callersOf(UserQuery.class, "run")).containsExactly("engine.core.ReadView");
         assertThat(Stream.concat(
                         callersOf(IndexSnapshot.class, "open").stream(), callersOf(LinksFile.class, "read").stream()))
@@ -251,11 +252,23 @@ class ArchitectureTest {
         // A list of words in a regular expression, and a test for some word, are how a cue looks in code.
         String cue =
                 "Pattern\\.compile\\([^;]*?[a-z]{3}\\|[a-z]{3}|\\.(?:contains|startsWith|endsWith|matches)\\(\"[^\"]*[a-zA-Z]{3}";
-        // These three match paths of tests, git's trailers and the format of a writer's reply.
-        assertThat(linesMatching(cue, "search/statement/", "LineRecall", "CommitReasons", "WrittenDigest"))
+        // These match no talk, but source code, paths, git's output, a table's head and the format of a writer's reply.
+        String[] formats = {
+            "search/statement/",
+            "Declarations",
+            "LineRecall",
+            "CommitReasons",
+            "DroppedWork",
+            "WriterCommand",
+            "Ranker",
+            "WrittenDigest"
+        };
+        assertThat(linesMatching(cue, formats))
                 .filteredOn(QUOTING.asPredicate())
                 .isEmpty();
         assertThat(linesMatching("\\bbecause\\||\\|because\\b|cues\\.tsv\"", "search/statement/"))
+                .isEmpty();
+        assertThat(linesMatching("\\bCues\\b", "search/statement/", "core/Engine"))
                 .isEmpty();
         assertThat(callersOf(Labeller.class, "labelsOf")).containsExactly("search.statement.Statement");
         assertThat(linesMatching("org\\.commonmark\\.parser", "search/statement/", "capture/text/"))
@@ -311,8 +324,9 @@ class ArchitectureTest {
     @Test
     void everyTypeOfTheApiHasJavadoc() {
         assertThat(API_TYPES)
-                .allMatch(type -> Pattern.compile("\\*/\\s*(?:@\\w+\\s*)*(?:\\w+ )*(?:class|record|enum|interface) "
-                                + type.getSimpleName() + "\\b")
+                .allMatch(type -> Pattern.compile(
+                                "\\*/\\s*(?:@\\w+(?:\\([^)]*\\))?\\s*)*(?:\\w+ )*(?:class|record|enum|interface) "
+                                        + type.getSimpleName() + "\\b")
                         .matcher(Sandbox.read(
                                 sourceOf(type.getNestHost().getName().replace('.', '/') + ".java")))
                         .find());

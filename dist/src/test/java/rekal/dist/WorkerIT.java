@@ -75,6 +75,20 @@ class WorkerIT {
     }
 
     @Test
+    void aLauncherThatCannotAskTheSocketStartsNoSecondJvm() {
+        startWorker();
+        Path bin = sandbox.root.resolve("bin");
+        Sandbox.script(bin.resolve("curl"), "#!/bin/sh\nexit 127\n");
+        Sandbox.script(bin.resolve("date"), "#!/bin/sh\necho 1\n");
+        // A JVM would fail on this option.
+        List<String> command =
+                List.of("env", "PATH=" + bin, "REKAL_JAVA_OPTIONS=-XX:+NoSuchOption", sandbox.program, "worker");
+
+        assertThat(sandbox.run(store, command)).isEqualTo(new Output(0, "", ""));
+        assertThat(store.resolve("worker.starting")).doesNotExist();
+    }
+
+    @Test
     void twentyStartedAtOnceLeaveOne() {
         sandbox.rekal("init").succeeded();
         sandbox.rekal("stop").succeeded();

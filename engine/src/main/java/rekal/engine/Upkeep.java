@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
-import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 import rekal.engine.agents.Registrar;
 import rekal.engine.setup.Hooks;
@@ -30,7 +29,6 @@ final class Upkeep {
             return Optional.empty();
         }
         try {
-            SafeFiles.delete(store.obsoleteKeyFilter());
             List<Path> roots =
                     repository.workTrees().stream().filter(Files::isDirectory).toList();
             // A relative core.hooksPath names another folder in each worktree.

@@ -174,7 +174,9 @@ final class ExcerptChooser {
                 .limit(MOST_RANKED)
                 .max(Comparator.comparingDouble(this::scoreOf))
                 .filter(best -> !piece.text().contains("```")
-                        || 2 * query.shared(best.terms()) >= query.shared(TextTerms.of(piece.text())))
+                        || query.shared(best.terms())
+                                >= Ranker.SEARCH.threshold(Threshold.SHARE_IN_PROSE)
+                                        * query.shared(TextTerms.of(piece.text())))
                 .orElseGet(() -> windowOf(turn, piece));
     }
 

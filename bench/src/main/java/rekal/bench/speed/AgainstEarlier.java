@@ -7,6 +7,13 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
+import rekal.bench.corpus.LabelledLine;
+import rekal.bench.corpus.Questions;
+import rekal.bench.measure.Driver;
+import rekal.bench.measure.InTurns;
+import rekal.bench.measure.ResultTable;
+import rekal.bench.measure.Samples;
+import rekal.bench.quality.ReasonQuality;
 
 /** Times commands with this build and an earlier one, in turns, each in a copy of the corpus. Both have their vectors already. */
 public record AgainstEarlier(Driver now, Driver earlier, ResultTable report) {

@@ -163,11 +163,6 @@ public record Store(Path folder, CacheScope caches) {
         return folder.resolve("seen");
     }
 
-    /** A cache that earlier builds kept. Nothing reads it, and it is only deleted. */
-    public Path obsoleteKeyFilter() {
-        return folder.resolve("keys");
-    }
-
     public Path forgottenSecrets() {
         return folder.resolve("forgotten");
     }

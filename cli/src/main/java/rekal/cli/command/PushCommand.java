@@ -73,10 +73,11 @@ final class PushCommand extends Action {
 
     private int preview(Engine engine, Console console) {
         if (!full) {
-            tell(new Sharing(engine).preview(_ -> {}, console.progress()), console);
+            tell(new Sharing(engine, console::note).preview(_ -> {}, console.progress()), console);
             return DONE;
         }
-        Outgoing outgoing = new Sharing(engine).preview(line -> console.print(Text.escaped(line)), console.progress());
+        Outgoing outgoing = new Sharing(engine, console::note)
+                .preview(line -> console.print(Text.escaped(line)), console.progress());
         console.note(
                 outgoing.sessions().isEmpty()
                         ? summary(outgoing)
@@ -86,7 +87,7 @@ final class PushCommand extends Action {
     }
 
     private int push(Engine engine, Console console) {
-        Optional<Outgoing> sent = new Sharing(engine)
+        Optional<Outgoing> sent = new Sharing(engine, console::note)
                 .push(
                         outgoing -> !outgoing.first()
                                 || consent.isGiven(

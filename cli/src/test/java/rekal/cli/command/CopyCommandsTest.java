@@ -43,6 +43,7 @@ class CopyCommandsTest extends WithRemote {
 
     @Test
     void initSaysWhatItBroughtBackAndWhatWasDamaged() {
+        assertThat(repository.rekal("status", "--all", "--json").out()).contains("\"copies\":[]");
         Sandbox.append(copy.resolve("rows.jsonl.gz"), "torn");
         deleteClone();
         cloneInto(repository, "repo");

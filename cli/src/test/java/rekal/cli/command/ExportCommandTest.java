@@ -28,6 +28,10 @@ class ExportCommandTest extends InRepository {
         assertThat(repository.folder.resolve("backup.jsonl")).content().contains("rekal.export");
         assertThat(repository.json("export", "-o", "lake.parquet").text("format"))
                 .isEqualTo("parquet");
+        repository
+                .rekal("export", "--format", "parquet", "-o", "../lake", "--name", "app")
+                .succeeded();
+        assertThat(repository.root.resolve("lake/turns/repository=app")).isNotEmptyDirectory();
     }
 
     @Test

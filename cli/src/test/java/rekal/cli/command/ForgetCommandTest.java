@@ -1,7 +1,9 @@
 package rekal.cli.command;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import rekal.cli.InRepository;
@@ -25,6 +27,9 @@ class ForgetCommandTest extends InRepository {
                         .succeeded()
                         .out())
                 .contains("rotate", session.file.toString(), snapshot.substring(0, 12));
+        assertThat(Sandbox.filesIn(repository.store()))
+                .noneMatch(file ->
+                        new String(Sandbox.unchecked(() -> Files.readAllBytes(file)), ISO_8859_1).contains(SECRET));
         assertThat(repository.everythingStored()).doesNotContain(SECRET);
     }
 

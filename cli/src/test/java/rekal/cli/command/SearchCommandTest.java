@@ -324,4 +324,19 @@ class SearchCommandTest extends InRepository {
         ClaudeTranscript session = repository.claude().human("Please have a look");
         Stream.of(answers).forEach(session::assistant);
     }
+
+    @Test
+    void aSubagentIsFoundByItsActorAndQuotedInJson() {
+        repository.claude().human("delegate").subagent("a1").human("look").assistant("It is in loadWalrus now.");
+        repository.checkpoint();
+
+        assertThat(repository.found("loadWalrus", "--actor", "agent")).containsExactly("a1");
+        assertThat(repository
+                        .json("search", "loadWalrus")
+                        .get("results")
+                        .items()
+                        .getFirst()
+                        .text("snippet"))
+                .contains("loadWalrus");
+    }
 }

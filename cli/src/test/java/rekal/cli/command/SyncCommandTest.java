@@ -19,6 +19,9 @@ class SyncCommandTest extends WithRemote {
         assertThat(teammate.rekal("sync").succeeded().out()).contains("Added 2 turns of 1 session from origin.");
         assertThat(teammate.rekal("why", "Retry.java").succeeded().out()).contains("Please write the class");
         assertThat(teammate.rekal("digest", "HEAD").succeeded().out()).contains("Please write the class");
+        teammate.git("commit", "--quiet", "--amend", "--reset-author", "-m", "Squashed");
+        assertThat(teammate.rekal("why", "Retry.java").succeeded().out()).contains("Please write the class");
+        assertThat(teammate.rekal("digest", "HEAD").succeeded().out()).contains("Please write the class");
 
         repository.git("push", "--quiet", "origin", "HEAD:refs/rekal/packs/code");
         assertThat(teammate.json("sync").get("refused").texts())

@@ -9,9 +9,11 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import rekal.capture.json.Json;
 import rekal.cli.InRepository;
 import rekal.testkit.ClaudeTranscript;
@@ -208,5 +210,21 @@ class TranscriptProblemsTest extends InRepository {
                 "INSERT INTO cursorDiskKV VALUES (`bubbleId:new:a`, `{'createdAt':'" + Instant.now() + "'}`);\n");
 
         assertThat(problems()).singleElement().asString().contains("state.vscdb");
+    }
+
+    @Test
+    @Timeout(120)
+    void noDamageMakesACheckpointFail() throws IOException {
+        Random random = new Random(7);
+        for (Supplier<Path> layout : new Fixtures(repository).layouts().values()) {
+            Path file = layout.get();
+            byte[] bytes = Files.readAllBytes(file);
+            for (int flips = 1 + bytes.length / 2000; flips > 0; flips--) {
+                bytes[random.nextInt(bytes.length)] = (byte) random.nextInt(256);
+            }
+            Files.write(file, bytes);
+        }
+
+        assertThat(repository.rekal("checkpoint").exitCode()).isZero();
     }
 }

@@ -120,11 +120,15 @@ public record WorkerFiles(Store store) {
         if (!await(() -> !lock().isHeld() || hasSuccessor())) {
             kill();
         }
-        lock().tryExclusive(Duration.ofSeconds(1)).ifPresent(unclaimed -> {
-            try (unclaimed) {
+        Optional<FileMutex.Held> unclaimed = lock().tryExclusive(Duration.ofSeconds(1));
+        if (unclaimed.isPresent()) {
+            try (FileMutex.Held _ = unclaimed.get()) {
                 withdraw();
             }
-        });
+        } else if (!hasSuccessor()) {
+            throw new RekalException("the background process of " + store.folder()
+                    + " does not stop. It may run in a container or as another user: end it there, and try again.");
+        }
         return true;
     }
 

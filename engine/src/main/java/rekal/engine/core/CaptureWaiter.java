@@ -28,8 +28,8 @@ final class CaptureWaiter implements AutoCloseable {
     private final Store store;
     private final CommitQueue queue;
 
-    /** The last thread that emptied the queue. It may still be closing the ledger. */
-    private volatile @Nullable Thread finishing;
+    /** All requests share it, or each would leave a thread behind while another process holds the ledger. */
+    private volatile @Nullable Thread lastDraining;
 
     CaptureWaiter(Store store) {
         this.store = store;
@@ -72,15 +72,28 @@ final class CaptureWaiter implements AutoCloseable {
 
     private void drainPatiently(Repository repository) {
         long deadline = System.nanoTime() + repository.settings().patience().toNanos();
-        Thread draining = Thread.ofPlatform().daemon().name("drain").start(() -> drain(repository));
-        while (hasQueue()
-                && System.nanoTime() - deadline < 0
-                && (draining.isAlive() || new WorkerFiles(store).pid().isPresent())) {
+        Thread before = lastDraining;
+        Thread draining = drainInBackground(repository);
+        boolean mayHaveMissedSome = draining.equals(before);
+        while (hasQueue() && System.nanoTime() - deadline < 0) {
+            if (!draining.isAlive() && mayHaveMissedSome) {
+                // That thread had listed the queue before this request came.
+                draining = drainInBackground(repository);
+                mayHaveMissedSome = false;
+            } else if (!draining.isAlive() && new WorkerFiles(store).pid().isEmpty()) {
+                return;
+            }
             LockSupport.parkNanos(POLL.toNanos());
         }
-        if (!hasQueue()) {
-            finishing = draining;
+    }
+
+    private synchronized Thread drainInBackground(Repository repository) {
+        Thread draining = lastDraining;
+        if (draining == null || !draining.isAlive()) {
+            draining = Thread.ofPlatform().daemon().name("drain").start(() -> drain(repository));
+            lastDraining = draining;
         }
+        return draining;
     }
 
     private void drain(Repository repository) {
@@ -120,9 +133,9 @@ final class CaptureWaiter implements AutoCloseable {
     /** Lets a capture that a read started close the ledger, before the process ends. */
     @Override
     public void close() {
-        Thread draining = finishing;
+        Thread draining = lastDraining;
         try {
-            if (draining != null) {
+            if (draining != null && !hasQueue()) {
                 draining.join(CLOSING);
             }
         } catch (InterruptedException _) {

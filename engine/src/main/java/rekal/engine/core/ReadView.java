@@ -207,8 +207,9 @@ public final class ReadView {
 
     private synchronized void awaitIndex() {
         awaitCaptures();
-        // With commits still queued, whoever has the lock is busy, and has been waited for.
-        if (!awaitedIndex && wait != Wait.NEVER && !caches.captures().hasQueue()) {
+        // If the queue did not drain in time, whoever has the lock is busy. That has been waited for once, and noted.
+        boolean busy = wait == Wait.BRIEFLY && lacksCommits && caches.captures().hasQueue();
+        if (!awaitedIndex && wait != Wait.NEVER && !busy) {
             caches.captures().awaitIndex(repository, progress).ifPresent(this::note);
         }
         awaitedIndex = true;

@@ -127,9 +127,7 @@ public record Exports(ReadView view) {
         List<Reason> reasons = new Explainer(view)
                 .answer(
                         new WhyRequest(target, null, 0),
-                        reason -> reason.place() == null
-                                || quotable.contains(reason.place().sessionId() + "/"
-                                        + reason.place().turn()))
+                        turn -> turn.role() == null || quotable.contains(turn.source() + "/" + turn.index()))
                 .reasons();
         return reasons.isEmpty()
                 ? Optional.empty()

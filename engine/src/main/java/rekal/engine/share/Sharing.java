@@ -25,8 +25,15 @@ public final class Sharing {
 
     private final Repository repository;
     private final Engine engine;
+    private final Consumer<String> notes;
 
     public Sharing(Engine engine) {
+        this(engine, _ -> {});
+    }
+
+    /** {@code notes} hears what a push has to do without, such as commits that are not captured yet. */
+    public Sharing(Engine engine, Consumer<String> notes) {
+        this.notes = notes;
         this.engine = engine;
         repository = engine.requireLedger();
     }
@@ -52,7 +59,7 @@ public final class Sharing {
     }
 
     private CommitStories stories(Progress progress) {
-        return new CommitStories(engine.read(progress));
+        return new CommitStories(engine.read(progress, notes));
     }
 
     /** Adds the packs that the ledger lacks. Vectors are left pending. */

@@ -12,8 +12,8 @@ import rekal.capture.git.History;
 import rekal.engine.core.ReadView;
 import rekal.engine.trace.LineHistory;
 import rekal.search.Provenance;
+import rekal.search.statement.TurnRef;
 import rekal.search.why.Explanation;
-import rekal.search.why.Reason;
 import rekal.search.why.ReasonChooser;
 import rekal.search.why.WhyAnswer;
 import rekal.search.why.WhyEvidence;
@@ -44,8 +44,8 @@ public record Explainer(ReadView view, @Nullable String contents) {
         return answer(request, _ -> true);
     }
 
-    /** Only the reasons that pass a test are given. */
-    public WhyAnswer answer(WhyRequest request, Predicate<Reason> allowed) {
+    /** Quotes only the turns and the commits' messages that pass a test. */
+    public WhyAnswer answer(WhyRequest request, Predicate<TurnRef> allowed) {
         WhyTarget target = TargetParser.parse(view.repository(), request, contents);
         Traced traced = trace(target);
         Trace trace = traced.trace();

@@ -132,5 +132,46 @@ class RewoundRowsTest extends InEngineRepository {
                 .human("A summary", "isCompactSummary", true);
         fixtures.append(chat.file(), "{'kind':3,'k':['requests',1,'shouldBeRemovedOnSend']}\n");
         assertThat(rewound()).containsExactly("First try");
+
+        fixtures.append(chat.file(), "{'kind':2,'k':['requests'],'i':0}\n");
+        assertThat(rewound())
+                .containsExactlyInAnyOrder("First try", Fixtures.REQUEST, Fixtures.ANSWER, Fixtures.FOLLOW_UP);
+    }
+
+    @Test
+    void aRetriedRequestTakesBackTheFirstAndSoDoesAnEditThatIsUndone() {
+        saveChats("r2", "go", "A2");
+        assertBothChatsEndWith("go", "A2");
+
+        saveChats("r3", "go", "A3");
+        assertBothChatsEndWith("go", "A3");
+
+        saveChats("r4", "stop", "A4");
+        assertBothChatsEndWith("stop", "A4");
+
+        List<Path> files = saveChats("r5", "go", "A2");
+        assertBothChatsEndWith("go", "A2");
+
+        files.forEach(file -> new Importer(repository.open(), UTF_8, _ -> {}).run(file));
+        assertBothChatsEndWith("go", "A2");
+        assertThat(repository.rows("SELECT count(*) FROM turns")).containsExactly("20");
+    }
+
+    /** One chat in each of Copilot Chat's two formats. Their first request stays the same, and this is their second. */
+    private List<Path> saveChats(String id, String prompt, String answer) {
+        String request = "{'requestId':'%s','message':{'text':'%s'},'response':[{'value':'%s'}],'result':{}}";
+        String chat = "{'sessionId':'%s','requests':[" + request.formatted("r1", "go", "A1") + ","
+                + request.formatted(id, prompt, answer) + "]}";
+        fixtures.write(CopilotChatFiles.WORKSPACE + "workspace.json", "{'folder':'file://$ROOT'}");
+        String folder = CopilotChatFiles.WORKSPACE + "chatSessions/";
+        return List.of(
+                fixtures.write(folder + "a.json", chat.formatted("a")),
+                fixtures.write(folder + "b.jsonl", "{'kind':0,'v':" + chat.formatted("b") + "}\n"));
+    }
+
+    private void assertBothChatsEndWith(String prompt, String answer) {
+        repository.checkpoint();
+        assertThat(repository.rows("SELECT content FROM turns WHERE NOT abandoned ORDER BY session_id, turn_index"))
+                .containsExactly("go", "A1", prompt, answer, "go", "A1", prompt, answer);
     }
 }

@@ -70,7 +70,8 @@ class EarlierReleaseTest extends Scenario {
 
         assertThat(sample.withEngine(engine -> new StatusCheck(engine).run()).agents())
                 .map(Status.Agent::transcripts)
-                .startsWith(2L, 1L);
+                .filteredOn(count -> count > 0)
+                .containsExactly(2L, 1L);
         assertThat(problems(sample)).singleElement().asString().startsWith("origin has lines of tool output");
         for (String table : List.of("turns", "tool_calls", "written_lines", "session_commits", "token_usage")) {
             assertThat(sample.rows("FROM " + table))

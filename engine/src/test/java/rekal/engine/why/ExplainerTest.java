@@ -80,6 +80,25 @@ class ExplainerTest extends InEngineRepository {
     }
 
     @Test
+    void aLeadInDoesNotBringTheOptionsThatWereNotPicked() {
+        work.writes(
+                work.next(repository.claude())
+                        .human("How should failed deliveries be handled?")
+                        .assistant("""
+                There are two ways to deal with a delivery whose attempts are used up:
+
+                1. Give up after half a day, because the events are stale by then.
+                2. Put it in a queue, because an operator can then decide.
+                """)
+                        .human("do 1"),
+                "src/Retry.java",
+                RETRY);
+        work.commit("Retry");
+
+        assertThat(reasons(ATTEMPTS).toString()).contains("Give up after").doesNotContain("an operator");
+    }
+
+    @Test
     void aSubagentsEditHasItsParentsReasonAndAPlanItsPlanning() {
         String plan =
                 "# Plan\n\n## Steps\n\nWrite the class that decides about the next delay, and have the sender ask it after each failure. Then add tests for the first and the last try, and update the manual where it speaks of failures.";

@@ -15,7 +15,7 @@ import rekal.capture.text.Tokens;
  */
 public record DigestPage(
         String text, int sourceTokens, List<String> sessions, List<Section> sections, List<String> notes) {
-    /** The statements of one kind, or of one piece of work. */
+    /** The points of one kind, or of one piece of work. */
     public record Section(String heading, List<Point> points) {}
 
     /** In the order of the text. */

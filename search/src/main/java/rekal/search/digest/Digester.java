@@ -36,7 +36,7 @@ public record Digester(String subject, List<TurnRange> ranges, DigestRequest req
         return finished(page, PointSelection.of(ranges, splitter, page), 0);
     }
 
-    /** The statements of a page that is several times as long. */
+    /** The points of a page that is several times as long. */
     public List<Point> material(int times) {
         Page page = page((int) Math.min(Integer.MAX_VALUE, (long) budget() * times));
         return request.has(DigestRequest.Option.CORRECTIONS)
@@ -45,7 +45,7 @@ public record Digester(String subject, List<TurnRange> ranges, DigestRequest req
                 : PointSelection.of(ranges, splitter, page);
     }
 
-    /** As many of some statements as fit, of which the first matter most. */
+    /** As many of some points as fit, of which the first matter most. */
     public DigestPage of(List<Point> points) {
         Page page = page(budget());
         List<Point> fitting = points.stream().filter(page::reserve).toList();

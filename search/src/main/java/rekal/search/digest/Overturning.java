@@ -10,7 +10,6 @@ import rekal.search.quote.Candidate;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Threshold;
-import rekal.search.statement.Cues;
 import rekal.search.statement.Label;
 import rekal.search.statement.TextTerms;
 
@@ -50,13 +49,11 @@ final class Overturning {
         if (!later.is(Label.REVERSAL) || earlier.is(Label.NEGATION)) {
             return false;
         }
-        Set<String> givenUpEarlier = TextTerms.of(String.join(" ", Cues.ENGLISH.givenUpIn(earlier.text())));
-        // The earlier quote must have three in four of the words for what is given up.
-        return Cues.ENGLISH.givenUpIn(later.text()).stream()
-                .map(TextTerms::of)
+        double share = Ranker.DIGEST.threshold(Threshold.NAMES_WHAT_IS_GIVEN_UP);
+        return later.givenUp().stream()
                 .anyMatch(terms -> !terms.isEmpty()
-                        && Collections.disjoint(terms, givenUpEarlier)
-                        && 4 * TextTerms.shared(terms, earlier.terms()) >= 3 * terms.size());
+                        && earlier.givenUp().stream().allMatch(own -> Collections.disjoint(terms, own))
+                        && TextTerms.shared(terms, earlier.terms()) >= share * terms.size());
     }
 
     /** It turns the matter down, or gives other numbers for it. */

@@ -14,7 +14,7 @@ import rekal.capture.text.Markdown;
 import rekal.capture.text.Terminal;
 import rekal.capture.text.Tokens;
 
-/** Lays statements out under headings, as plain text or as Markdown, and keeps count of the room that is left. */
+/** Lays points out under headings, as plain text or as Markdown, and keeps count of the room that is left. */
 final class Page {
     private static final int MOST_CITATIONS = 4;
     private static final int LONGEST_TITLE = 70;
@@ -27,7 +27,7 @@ final class Page {
     private final Set<String> headings = new HashSet<>();
     private long room;
 
-    /** With no {@code headingsOfSessions}, there is a heading for each kind of statement. */
+    /** With no {@code headingsOfSessions}, there is a heading for each kind of point. */
     Page(String subject, List<TurnRange> ranges, Map<String, String> headingsOfSessions, boolean markdown, int tokens) {
         this.headingsOfSessions = headingsOfSessions;
         this.markdown = markdown;
@@ -57,12 +57,12 @@ final class Page {
                 range.session().id(), range.session().id());
     }
 
-    /** A quick test by the length of a statement's text alone. */
+    /** A quick test by the length of a point's text alone. */
     boolean mayFit(int length) {
         return length < room;
     }
 
-    /** Sets room aside for a statement, if there is enough. */
+    /** Sets room aside for a point, if there is enough. */
     boolean reserve(Point point) {
         String heading = headingOf(point);
         int needed = line(point).length()
@@ -75,7 +75,7 @@ final class Page {
         return true;
     }
 
-    /** Below each heading, statements of one kind keep the order given. Pieces of work come in the order of their first statements. */
+    /** Below each heading, points of one kind keep the order given. Pieces of work come in the order of their first points. */
     List<DigestPage.Section> sections(List<Point> points) {
         Comparator<Point> byKind = Comparator.comparingInt(
                 point -> isRepeated(point) ? -1 : point.kind().ordinal());
@@ -89,7 +89,7 @@ final class Page {
                         .toList();
     }
 
-    /** How many pieces of work with a heading of their own got no statement. */
+    /** How many pieces of work with a heading of their own got no point. */
     long piecesLeftOut() {
         return headingsOfSessions.values().stream()
                 .distinct()

@@ -11,7 +11,7 @@ import rekal.capture.ledger.Ulid;
 import rekal.capture.session.Role;
 
 /**
- * One statement of a digest.
+ * One line of a digest: a quote, or a writer's sentence.
  *
  * @param sources where it was said; several if it was repeated, or if a writer drew on several
  * @param answering what the agent had said, where a person's words make no sense without it
@@ -21,7 +21,7 @@ public record Point(
         String text,
         List<Source> sources,
         @Nullable String answering) {
-    /** What a statement tells. A page has them in this order. */
+    /** What a point tells. A page has them in this order. */
     public enum Kind {
         GOAL("Goals"),
         CAUSE("Causes found"),

@@ -4,11 +4,13 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -175,16 +177,23 @@ final class PointSelection {
 
     /** The candidate itself, or the last of those that overturn it one after the other. */
     private Candidate<Said> latestWordOn(Candidate<Said> candidate) {
-        List<Candidate<Said>> overturning = new ArrayList<>();
-        similarity.sharingATerm(candidate.quote(), (other, cosine) -> {
-            if (Overturning.overturns(candidates.get(other), candidate, cosine)) {
-                overturning.add(candidates.get(other));
+        // A clock that was set back can make quotes overturn each other in a circle.
+        Set<Quote> seen = new HashSet<>();
+        Candidate<Said> latest = candidate;
+        while (seen.add(latest.quote())) {
+            latest = overturning(latest).orElse(latest);
+        }
+        return latest;
+    }
+
+    private Optional<Candidate<Said>> overturning(Candidate<Said> earlier) {
+        List<Candidate<Said>> later = new ArrayList<>();
+        similarity.sharingATerm(earlier.quote(), (other, cosine) -> {
+            if (Overturning.overturns(candidates.get(other), earlier, cosine)) {
+                later.add(candidates.get(other));
             }
         });
-        return overturning.stream()
-                .min(Candidate.bestFirst())
-                .map(this::latestWordOn)
-                .orElse(candidate);
+        return later.stream().min(Candidate.bestFirst());
     }
 
     /** Quotes of one kind that follow each other in a turn become one point. */

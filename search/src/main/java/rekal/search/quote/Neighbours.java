@@ -92,7 +92,7 @@ public final class Neighbours {
         return 1 + turn.get(place).text().length();
     }
 
-    /** A longer quote has enough around it, and starts no earlier than its own block. */
+    /** With a reach other than {@code NEEDED}, a quote goes back only within its own block. */
     private boolean needsTheOneBefore(int place) {
         Statement statement = turn.get(place);
         if (reach != Reach.NEEDED) {

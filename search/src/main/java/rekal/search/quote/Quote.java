@@ -9,10 +9,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Role;
-import rekal.search.statement.Cues;
 import rekal.search.statement.Label;
 import rekal.search.statement.Prose;
 import rekal.search.statement.Statement;
+import rekal.search.statement.TextTerms;
 import rekal.search.statement.TurnRef;
 
 /** Some consecutive statements of a turn, as one line of text. It has the terms and the labels of them all. */
@@ -73,6 +73,10 @@ public final class Quote {
         return first().turn();
     }
 
+    public List<Statement> statements() {
+        return statements;
+    }
+
     /** All the statements of its turn. */
     public List<Statement> wholeTurn() {
         return turn;
@@ -99,7 +103,7 @@ public final class Quote {
 
     /** For a quote that is shown with nothing around it: without "Good catch!" before it or a colon after it. */
     public String sentence() {
-        String words = turn().role() == Role.HUMAN ? text() : Cues.ENGLISH.withoutInterjections(text());
+        String words = turn().role() == Role.HUMAN ? text() : first().labeller().withoutInterjections(text());
         String stop = last().form().isHeading() ? "" : ".";
         return words.endsWith(":") ? words.substring(0, words.length() - 1) + stop : words;
     }
@@ -128,6 +132,11 @@ public final class Quote {
             }
         }
         return false;
+    }
+
+    /** The terms of each thing that it gives up. */
+    public List<Set<String>> givenUp() {
+        return first().labeller().givenUpIn(text()).stream().map(TextTerms::of).toList();
     }
 
     public boolean isQuestion() {

@@ -20,7 +20,7 @@ import rekal.search.statement.TurnRef;
  * For one request and one thread.
  */
 public final class Selector<T> {
-    /** Two quotes with fewer terms than this are never wholly alike by their terms. */
+    /** Similarity is divided by at least this many terms, so that two short quotes do not count as repeats. */
     private static final int FEWEST_TERMS = 5;
 
     /** {@code number} breaks ties, in the order in which the candidates were given. */

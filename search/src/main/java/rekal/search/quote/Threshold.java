@@ -26,6 +26,8 @@ public enum Threshold {
     RELATED,
     /** Two quotes with this cosine are about the same thing. */
     SAME_MATTER,
+    /** A quote is overturned if it has this share of the words for what a later one gives up. */
+    NAMES_WHAT_IS_GIVEN_UP,
     /** From this cosine on, one quote counts as an echo of another. */
     ECHOES,
     /** A turn with this share of a topic's words is about the topic. */
@@ -37,5 +39,9 @@ public enum Threshold {
     /** An exchange is about a file if this share of its edits went there. */
     MOSTLY_THE_FILE,
     /** A hook tells a reason only if the terms that it shares with the lines have this IDF together. */
-    NAMES_THE_LINES
+    NAMES_THE_LINES,
+    /** Where the lines have few rare words, this share of them is enough. */
+    SHARE_OF_THE_LINES,
+    /** Prose is quoted, and not the code beside it, if it has this share of what matches the query. */
+    SHARE_IN_PROSE
 }

@@ -102,10 +102,11 @@ public record LineRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicate
             ownSessions.add(snapshot.session(member).id());
         }
         WeightedTerms code = WeightedTerms.of(TextTerms.of(String.join("\n", lines)), new Idf(snapshot));
-        double enough = Math.min(Ranker.RECALL.threshold(Threshold.NAMES_THE_LINES), code.total() / 2);
-        return new ReasonChooser(snapshot, splitter, evidence, _ -> true)
+        double enough = Math.min(
+                Ranker.RECALL.threshold(Threshold.NAMES_THE_LINES),
+                Ranker.RECALL.threshold(Threshold.SHARE_OF_THE_LINES) * code.total());
+        return new ReasonChooser(snapshot, splitter, evidence, turn -> ownSessions.contains(turn.source()))
                 .quotesOf(family).stream()
-                        .filter(chosen -> ownSessions.contains(chosen.turn().source()))
                         .flatMap(chosen -> Neighbours.quotes(chosen.wholeTurn(), Neighbours.Reach.NEEDED).stream())
                         .filter(quote -> code.shared(quote.terms()) >= enough && givesAReason(quote, code))
                         .max(Comparator.comparingDouble(quote -> code.shared(quote.terms())));

@@ -23,6 +23,7 @@ public final class Cues implements Labeller {
         ANYWHERE,
         CLAUSE,
         START,
+        BRIEF,
         HEADING,
         /** The phrase looks like a cue for its label, and is none. */
         EXCEPT,
@@ -115,7 +116,7 @@ public final class Cues implements Labeller {
         }
     }
 
-    /** A text without its opening "Good catch!" or "You're right,". */
+    @Override
     public String withoutInterjections(String text) {
         String folded = folded(text);
         int start = 0;
@@ -140,7 +141,7 @@ public final class Cues implements Labeller {
         return start;
     }
 
-    /** What a {@link Label#REVERSAL} gives up, such as "a fixed delay" in "backoff instead of a fixed delay". */
+    @Override
     public List<String> givenUpIn(String text) {
         String folded = folded(text);
         List<String> objects = new ArrayList<>();
@@ -173,6 +174,14 @@ public final class Cues implements Labeller {
         return switch (cue.position()) {
             case ANYWHERE -> true;
             case START -> isStart;
+            case BRIEF ->
+                isStart
+                        && nextWord(
+                                        text,
+                                        endOfWord(
+                                                text,
+                                                nextWord(text, at + cue.phrase().length())))
+                                == text.length();
             case CLAUSE -> isStart || (text.charAt(at - 1) == ' ' && CLAUSE_ENDS.indexOf(text.charAt(at - 2)) >= 0);
             case HEADING, EXCEPT, ALONE -> false;
         };

@@ -12,10 +12,14 @@ import org.commonmark.node.ListItem;
 import org.commonmark.node.Node;
 import org.commonmark.parser.IncludeSourceSpans;
 import org.commonmark.parser.Parser;
+import rekal.capture.session.Titles;
 
 /** Reads a turn as Markdown, and lists its blocks. */
 final class MarkdownBlocks {
     private static final int DEEPEST = 40;
+
+    /** Each statement below a heading is labelled by it too, so only its start is kept. */
+    private static final int LONGEST_HEADING = 200;
 
     /** Indented lines and HTML tags are mostly pasted prose, so they are read as paragraphs. Only the blocks' source lines are needed, so inline Markdown is not parsed. */
     private static final Parser PARSER = Parser.builder()
@@ -73,7 +77,7 @@ final class MarkdownBlocks {
             blocks.add(new TextBlock(table ? Statement.Form.TABLE_ROW : form, heading, lines.subList(from, to)));
         }
         if (form.isHeading() && !lines.isEmpty()) {
-            heading = String.join(" ", blocks.getLast().sentences());
+            heading = Titles.cut(String.join(" ", blocks.getLast().sentences()), LONGEST_HEADING);
         }
     }
 

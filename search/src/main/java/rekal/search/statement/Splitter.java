@@ -6,7 +6,7 @@ import java.util.function.Predicate;
 import rekal.capture.session.Titles;
 
 /**
- * Splits a turn into statements. This is the only way in which a turn is cut for quoting.
+ * Splits a turn into statements.
  *
  * @param labeller says what each statement does
  */

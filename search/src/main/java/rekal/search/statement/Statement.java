@@ -90,6 +90,10 @@ public final class Statement {
         return known;
     }
 
+    public Labeller labeller() {
+        return labeller;
+    }
+
     public boolean is(Label label) {
         Set<Label> known = labels;
         if (known == null) {

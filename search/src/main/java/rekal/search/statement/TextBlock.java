@@ -18,7 +18,11 @@ record TextBlock(Statement.Form form, String heading, List<String> lines) {
 
     /** Matches inline Markdown. Its groups are what stays: a whole code span, the words of a link, or emphasised words. */
     private static final Pattern MARKUP = Pattern.compile(
-            "(?=[`\\[*#])(?:(`[^`]{1,200}+`)|\\[([^]\\[]{1,200}+)]\\([^)\\s]{1,500}+\\)|(?<![\\w*])\\*(\\p{L}[^*`]{0,80}+)\\*(?![\\w*])|^#+\\s+|(?<!/)\\*\\*(?!/))");
+            "(?=[`\\[*#])(?:(`[^`]{1,200}+`)|\\[([^]\\[]{1,200}+)]\\([^)\\s]{1,500}+\\)|(?<![\\w*])\\*(\\p{L}[^*`]{0,80}+)\\*(?![\\w*])|^#+\\s+)");
+
+    /** Matches a code span, which stays, or the stars around bold words. Those of "2**n" and "src/**" are no such pair. */
+    private static final Pattern BOLD = Pattern.compile(
+            "(?=[`*])(?:(`[^`]{1,200}+`)|(?<![\\p{Alnum}/])\\*\\*(?![\\s/])((?:`[^`]{1,200}+`|[^*`]{1,500}+|\\*(?!\\*)){1,50}+)(?<![\\s/])\\*\\*(?!\\p{Alnum}))");
 
     private static final Pattern SPACE = Pattern.compile("\\s+");
 
@@ -73,7 +77,7 @@ record TextBlock(Statement.Form form, String heading, List<String> lines) {
         String text =
                 form == Statement.Form.CODE || !(line.contains("*") || line.contains("](") || line.startsWith("#"))
                         ? line
-                        : MARKUP.matcher(line).replaceAll("$1$2$3");
+                        : MARKUP.matcher(BOLD.matcher(line).replaceAll("$1$2")).replaceAll("$1$2$3");
         if (form == Statement.Form.TABLE_ROW) {
             text = Stream.of(text.split("\\|"))
                     .map(String::strip)

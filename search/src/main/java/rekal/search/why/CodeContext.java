@@ -19,8 +19,9 @@ public record CodeContext(String code, String comment, String declaration, Strin
     private static final int MOST_CHARACTERS = 2000;
 
     /** The words of programming languages, which say nothing of what a line is for. */
-    private static final Set<String> SYNTAX = TextTerms.of(
-            "bool boolean break case catch const continue ctx def defer elif else end err false fi final fmt fn func function import int len let nil nolint none null ok private pub public range return self static str string true try val var void");
+    private static final Set<String> SYNTAX = Set.copyOf(
+            TextTerms.of(
+                    "bool boolean break case catch const continue ctx def defer elif else end err false fi final fmt fn func function import int len let nil nolint none null ok private pub public range return self static str string true try val var void"));
 
     /** Of the lines from {@code first} to {@code last}, counted from 1. */
     public static CodeContext ofLines(String path, List<String> file, int first, int last, String subject) {

@@ -14,6 +14,7 @@ import rekal.search.quote.Ranker;
 import rekal.search.quote.Selector;
 import rekal.search.quote.Threshold;
 import rekal.search.statement.Splitter;
+import rekal.search.statement.TurnRef;
 
 /** Chooses the few reasons to give for some code, from the four sources of {@link Reason.Kind}. For one request. */
 public final class ReasonChooser {
@@ -27,12 +28,12 @@ public final class ReasonChooser {
     private final IndexSnapshot snapshot;
     private final Splitter splitter;
     private final WhyEvidence evidence;
-    private final Predicate<Reason> allowed;
+    private final Predicate<TurnRef> allowed;
     private final CodeTerms terms;
     private final Map<Integer, List<Candidate<Credit>>> byFamily = new LinkedHashMap<>();
 
-    /** Reads the sessions that wrote the code. Only the reasons that {@code allowed} accepts are given. */
-    public ReasonChooser(IndexSnapshot snapshot, Splitter splitter, WhyEvidence evidence, Predicate<Reason> allowed)
+    /** Reads the sessions that wrote the code. Only the turns and messages that {@code allowed} accepts are quoted. */
+    public ReasonChooser(IndexSnapshot snapshot, Splitter splitter, WhyEvidence evidence, Predicate<TurnRef> allowed)
             throws IOException {
         this.snapshot = snapshot;
         this.splitter = splitter;
@@ -86,7 +87,7 @@ public final class ReasonChooser {
 
     private List<Candidate<Credit>> allowed(List<Candidate<Credit>> candidates) {
         return candidates.stream()
-                .filter(each -> allowed.test(Credit.reason(each, each.quote().text(), List.of())))
+                .filter(each -> allowed.test(each.quote().turn()))
                 .toList();
     }
 

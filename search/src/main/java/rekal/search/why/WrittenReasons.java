@@ -176,51 +176,51 @@ final class WrittenReasons {
         }
     }
 
-    /** Something with a score that leaves out labels, which take longest to find. */
-    private record Rough<T>(T item, PlacedTurn turn, FeatureVector features, double score) {
-        Rough(T item, PlacedTurn turn, FeatureVector features) {
-            this(item, turn, features, Ranker.WHY.score(features));
+    /** A quote with a score that leaves out its labels, which take longest to find. */
+    private record Rough(Quote quote, PlacedTurn turn, FeatureVector features, boolean mayWiden) {
+        double score() {
+            return Ranker.WHY.score(features);
         }
     }
 
     /** Splits only the best turns, and labels only their best quotes. */
     private List<Candidate<Credit>> rank() {
-        Comparator<Rough<?>> bestFirst = Comparator.comparingDouble(rough -> -rough.score());
-        Map<TurnRef, Integer> counts = new HashMap<>();
+        Comparator<Rough> bestFirst = Comparator.comparingDouble(rough -> -rough.score());
         return turns.stream()
-                .map(each -> {
-                    Set<String> words = TextTerms.of(Titles.cut(each.turn().content(), Splitter.MOST_CHARACTERS));
-                    return new Rough<>(each.turn(), each, each.place().matching(each.targets(), words));
-                })
-                .sorted(bestFirst)
+                .map(turn -> Map.entry(turn, scoreOf(turn)))
+                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .limit(MOST_TURNS_SPLIT)
-                .flatMap(rough -> quotesOf(rough.turn()))
+                .flatMap(best -> quotesOf(best.getKey()).sorted(bestFirst).limit(MOST_QUOTES_OF_A_TURN))
                 .sorted(bestFirst)
-                .filter(rough -> counts.merge(rough.item().turn(), 1, Integer::sum) <= MOST_QUOTES_OF_A_TURN)
                 .limit(MOST_QUOTES)
-                .filter(rough -> rough.item().isInformative())
+                .filter(rough -> rough.quote().isInformative())
                 .map(this::ranked)
                 .toList();
     }
 
-    /** After "do b", the other options are left out. */
-    private Stream<Rough<Quote>> quotesOf(PlacedTurn turn) {
-        List<Quote> quotes = Neighbours.quotes(split(turn.session(), turn.turn()), Neighbours.Reach.FULL);
-        boolean anyPicked = quotes.stream().anyMatch(quote -> isPicked(quote, turn));
-        return quotes.stream()
+    private static double scoreOf(PlacedTurn turn) {
+        Set<String> words = TextTerms.of(Titles.cut(turn.turn().content(), Splitter.MOST_CHARACTERS));
+        return Ranker.WHY.score(turn.place().matching(turn.targets(), words));
+    }
+
+    /** After "do b", no quote has or grows into another option. */
+    private Stream<Rough> quotesOf(PlacedTurn turn) {
+        List<Statement> statements = split(turn.session(), turn.turn());
+        Predicate<Statement> isPicked =
+                statement -> !turn.picked().isEmpty() && turn.picked().contains(statement.option());
+        boolean anyPicked = statements.stream().anyMatch(isPicked);
+        return Neighbours.quotes(statements, anyPicked ? Neighbours.Reach.BLOCK : Neighbours.Reach.FULL).stream()
                 .filter(quote -> !anyPicked
-                        || isPicked(quote, turn)
-                        || quote.first().option().isEmpty())
-                .map(quote -> new Rough<>(
+                        || quote.statements().stream()
+                                .allMatch(isPicked.or(
+                                        statement -> statement.option().isEmpty())))
+                .map(quote -> new Rough(
                         quote,
                         turn,
                         turn.place()
                                 .matching(turn.targets(), quote.terms())
-                                .with(Feature.PICKED_OPTION, isPicked(quote, turn))));
-    }
-
-    private static boolean isPicked(Quote quote, PlacedTurn turn) {
-        return !turn.picked().isEmpty() && turn.picked().contains(quote.first().option());
+                                .with(Feature.PICKED_OPTION, isPicked.test(quote.first())),
+                        !anyPicked));
     }
 
     private List<Statement> split(StoredSession session, StoredTurn turn) {
@@ -228,16 +228,11 @@ final class WrittenReasons {
     }
 
     /** A quote is scored as it is, and shown with more of what stands around it. */
-    private Candidate<Credit> ranked(Rough<Quote> rough) {
+    private Candidate<Credit> ranked(Rough rough) {
         PlacedTurn turn = rough.turn();
         Credit credit = new Credit(Reason.Kind.WRITTEN, turn.session().author(), writer.commit(), writer.earlier());
-        Candidate<Credit> ranked = Ranker.WHY.rank(rough.item(), rough.features(), credit);
-        return isPicked(rough.item(), turn)
-                ? ranked
-                : new Candidate<>(
-                        Neighbours.widened(rough.item(), Ranker.WHY, turn.targets()),
-                        ranked.features(),
-                        ranked.score(),
-                        credit);
+        Candidate<Credit> ranked = Ranker.WHY.rank(rough.quote(), rough.features(), credit);
+        Quote shown = rough.mayWiden() ? Neighbours.widened(rough.quote(), Ranker.WHY, turn.targets()) : rough.quote();
+        return new Candidate<>(shown, ranked.features(), ranked.score(), credit);
     }
 }

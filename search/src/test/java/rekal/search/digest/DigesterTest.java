@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
+import rekal.search.Filters;
 import rekal.search.statement.Turns;
 
 class DigesterTest {
@@ -47,6 +51,13 @@ class DigesterTest {
         sessions.add(TurnRange.of(session, turns));
     }
 
+    private List<Point.Kind> corrections() {
+        DigestRequest request =
+                new DigestRequest(null, null, Filters.NONE, null, Set.of(DigestRequest.Option.CORRECTIONS));
+        return new Digester("", sessions, request, Turns.SPLITTER)
+                .quoted().points().stream().map(Point::kind).toList();
+    }
+
     private String digest(Integer budget) {
         return new Digester("", sessions, DigestRequest.of("", budget), Turns.SPLITTER)
                 .quoted()
@@ -70,6 +81,47 @@ class DigesterTest {
                 .containsOnlyOnce(WHY_BACKOFF)
                 .contains("for 10 seconds", "Postgres now holds")
                 .doesNotContain("30 seconds", "stored in Redis");
+    }
+
+    @Test
+    void quotesThatOverturnEachOtherInACircleStillGiveADigest() {
+        session("Tune the cache", WHY_CACHE.replace("30", "10"), "Go on", WHY_CACHE.replace("30", "20"));
+        session("Tune the cache", WHY_CACHE);
+        // The first session's clock ran ahead of the second's at first, and was then set back.
+        TurnRange first = sessions.removeFirst();
+        List<StoredTurn> turns = first.turns().stream()
+                .map(turn -> new StoredTurn(
+                        turn.index(),
+                        turn.role(),
+                        turn.content(),
+                        turn.time().plusSeconds(turn.index() < 2 ? 7200 : 0),
+                        false))
+                .toList();
+        sessions.add(TurnRange.of(first.session(), turns));
+
+        assertThat(digest(null)).containsOnlyOnce("Accounts are now kept in memory");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            PUSHBACK | no
+            PUSHBACK | Fine, no Redis.
+            PUSHBACK | Sorry, no, keep the old name.
+            PUSHBACK | Nah, keep the old name.
+            PUSHBACK | Undo that change to the parser.
+            PUSHBACK | Hm, you forgot the migration.
+            RULE     | We don't use mocks here.
+            RULE     | Please never amend a commit.
+                     | No tests cover the uploader yet, add some.
+                     | No rush on this one.
+                     | No worries, thanks!
+                     | Don't we need a lock here?
+                     | Never mind, I found it.
+            """)
+    void aCorrectionIsToldFromWhatOnlyLooksLikeOne(Point.Kind kind, String reply) {
+        session("Add a log line", "The value is read from the settings file at the start.", reply);
+
+        assertThat(corrections()).isEqualTo(kind == null ? List.of() : List.of(kind));
     }
 
     @Test

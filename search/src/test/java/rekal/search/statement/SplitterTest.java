@@ -59,6 +59,16 @@ class SplitterTest {
     }
 
     @Test
+    void onlyPairedStarsAreTakenForMarkup() {
+        assertThat(agent("**Wait** 2**attempt or 3**n seconds, pass **kwargs, and see src/**/a and `**b**`."))
+                .singleElement()
+                .hasToString("Wait 2**attempt or 3**n seconds, pass **kwargs, and see src/**/a and `**b**`.");
+        assertThat(agent("**Use `x`:** it is [**safe**](http://a.test)."))
+                .singleElement()
+                .hasToString("Use `x`: it is safe.");
+    }
+
+    @Test
     void nestingOfAnyDepthIsCut() {
         assertThat(Splitter.sentences("> ".repeat(50_000) + "deep", Statement.Form::isProse))
                 .singleElement()

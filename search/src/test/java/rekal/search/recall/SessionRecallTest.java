@@ -1,0 +1,71 @@
+package rekal.search.recall;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import rekal.capture.ledger.StoredSession;
+import rekal.capture.session.Role;
+import rekal.search.digest.DigestPage;
+import rekal.search.digest.Point;
+
+class SessionRecallTest {
+    private static final StoredSession SESSION = new StoredSession(
+            "id",
+            0,
+            "test",
+            "id",
+            null,
+            "human",
+            null,
+            "main",
+            "",
+            Instant.EPOCH,
+            Instant.EPOCH,
+            Instant.EPOCH,
+            9,
+            0,
+            List.of(),
+            List.of());
+
+    private static final DigestPage DIGEST = new DigestPage(
+            "The printed text is not read.",
+            0,
+            List.of("id"),
+            List.of(
+                    new DigestPage.Section("Goals", List.of(point(Point.Kind.GOAL, 0, "Add a cache"))),
+                    new DigestPage.Section(
+                            "Decisions",
+                            List.of(
+                                    point(Point.Kind.DECISION, 3, "Use a `map`."),
+                                    point(Point.Kind.DECISION, 7, "Cap it.")))),
+            List.of());
+
+    private static Point point(Point.Kind kind, int turn, String text) {
+        Role role = turn == 0 ? Role.HUMAN : Role.ASSISTANT;
+        return new Point(kind, text, List.of(new Point.Source("id", turn, role, null, false)), null);
+    }
+
+    @Test
+    void afterCompactionEveryPointIsToldWithItsTurn() {
+        assertThat(SessionRecall.afterCompaction(SESSION, DIGEST).orElseThrow().text())
+                .endsWith(":\nGoals\n- [0] human: Add a cache\nDecisions\n- [3] Use a map.\n- [7] Cap it.");
+    }
+
+    @Test
+    void unfinishedWorkIsToldByItsGoalAndItsLastDecision() {
+        Reminder reminder = SessionRecall.unfinished(SESSION, DIGEST).orElseThrow();
+
+        assertThat(reminder.text()).endsWith(":\nGoal: Add a cache\nLast: Cap it.");
+        assertThat(reminder.turn()).isEqualTo(7);
+    }
+
+    @Test
+    void aDigestWithNoPointsRemindsOfNothing() {
+        DigestPage empty = new DigestPage("", 0, List.of("id"), List.of(), List.of());
+
+        assertThat(SessionRecall.afterCompaction(SESSION, empty)).isEmpty();
+        assertThat(SessionRecall.unfinished(SESSION, empty)).isEmpty();
+    }
+}
