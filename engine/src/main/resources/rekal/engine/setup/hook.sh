@@ -154,6 +154,15 @@ worker_will_do() {
         { settings_predate worker.pid || settings_predate hook.settings; }
 }
 
+# Asking the socket takes two processes, which is a tenth of a commit's time. So it is left out while this store's worker seems to be
+# there and has taken all earlier commits. If that is wrong, this commit waits in the queue, and the next one asks.
+# shellcheck disable=SC3013
+worker_keeps_up() {
+    set -- "$store"/queue/*.moved
+    [ $# -le 1 ] && [ -S "$store/worker.sock" ] && read -r pid <"$store/worker.pid" && kill -0 "$pid" &&
+        read -r served <"$store/worker.path" && [ "$served" -ef "$store" ]
+} 2>/dev/null
+
 # HEAD has moved to the commit $1. The worker decides whether that commit is new, and the user's.
 on_move() {
     show_edited_files
@@ -178,7 +187,8 @@ on_move() {
     if [ -s "$store/failure" ] && read -r failure <"$store/failure"; then
         printf 'rekal: the last capture failed: %s\n' "$failure" >&2
     fi
-    wake_and_end
+    worker_keeps_up || wake_and_end
+    exit 0
 }
 
 # The first ref of a transaction: its old value, its new one, and its name.
