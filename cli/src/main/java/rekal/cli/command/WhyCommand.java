@@ -1,5 +1,6 @@
 package rekal.cli.command;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -63,6 +64,13 @@ final class WhyCommand extends Action {
 
     @Option(names = "--json", description = "Print the reasons and the sessions as JSON.")
     boolean json;
+
+    @Override
+    boolean takeIfPlain(List<String> arguments) {
+        boolean plain = arguments.size() == 1 && !arguments.getFirst().startsWith("-");
+        target = plain ? arguments.getFirst() : target;
+        return plain;
+    }
 
     @Override
     int run(Invocation invocation, Console console) {
