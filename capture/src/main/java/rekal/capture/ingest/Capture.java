@@ -27,6 +27,7 @@ import rekal.capture.ledger.LedgerOnDemand;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.FileStamp;
 import rekal.capture.reader.Position;
+import rekal.capture.reader.RecentHashes;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 
@@ -155,7 +156,9 @@ public final class Capture {
                     TranscriptSelection.Chosen file = waiting.remove();
                     bytesAhead += file.transcript().weight();
                     ahead.add(CompletableFuture.supplyAsync(
-                            () -> TranscriptReading.of(file, scrubber, branches), readers));
+                            () -> RecentHashes.during(
+                                    shared.repository().caches(), () -> TranscriptReading.of(file, scrubber, branches)),
+                            readers));
                 }
                 progress.report(TASK, done, total);
                 TranscriptReading reading = ahead.remove().join();

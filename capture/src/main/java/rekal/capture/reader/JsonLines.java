@@ -75,7 +75,7 @@ public final class JsonLines {
             }
             Json cursor = new Json(Json.object(
                     "offset", lines.offset, "state", lines.parser.state(), "tally", lines.recordCounts.state()));
-            return new Position(input.hashedBytes(), input.hash(), cursor, lines.damaged, lines.oversized)
+            return new Position(input.hashedBytes(), input.finish(), cursor, lines.damaged, lines.oversized)
                     .noting(start.exceeded())
                     .noting(lines.exceeded);
         }
