@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -112,6 +113,7 @@ class AgentSetupTest extends InRepository {
     }
 
     @Test
+    @Tag("long")
     void aFileIsShownAgainOnceItHasSomethingOfTheUsers() {
         repository.commit("a.txt");
         repository.git("config", "core.hooksPath", ".githooks");

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -34,6 +35,7 @@ class RegistrarTest extends InEngineRepository {
     }
 
     @Test
+    @Tag("long")
     void settingsAreMergedInEveryWorktreeAndComeBackByteForByte() {
         Path root = repository.folder;
         repository.commit("a.txt");

@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -104,6 +105,7 @@ class ArchiveTest extends Scenario {
     }
 
     @Test
+    @Tag("long")
     void aNewLedgerForgetsWhatTheExportHasForgotten() {
         work();
         String export = backup(repository);

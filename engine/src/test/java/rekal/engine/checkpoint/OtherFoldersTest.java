@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.engine.InEngineRepository;
 import rekal.testkit.ClaudeTranscript;
@@ -66,6 +67,7 @@ class OtherFoldersTest extends InEngineRepository {
     }
 
     @Test
+    @Tag("long")
     void foldersThatCursorNamesAlikeGetTheirOwnSessions() {
         List<String> names = List.of("日本", "中国", "a-b", "a_b", "a/b", "проект/app", "задача/app");
         for (String name : names) {

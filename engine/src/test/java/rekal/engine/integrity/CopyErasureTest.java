@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
 import rekal.engine.ClonesScenario;
@@ -55,6 +56,7 @@ class CopyErasureTest extends ClonesScenario {
     }
 
     @Test
+    @Tag("long")
     void aSessionATurnAndAPatternLeaveAnotherClonesCopyAndAreNotWrittenBack() {
         Path first = repository.folder;
         ClaudeTranscript whole = next(repository.claude()).human("About walruses");

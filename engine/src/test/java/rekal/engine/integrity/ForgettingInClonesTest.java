@@ -3,6 +3,7 @@ package rekal.engine.integrity;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.engine.EngineRepository;
 import rekal.engine.TeamScenario;
@@ -35,6 +36,7 @@ class ForgettingInClonesTest extends TeamScenario {
     }
 
     @Test
+    @Tag("long")
     void aTurnTakesAlongEveryRowThatCameFromItHereAndForTeammates() {
         ClaudeTranscript session = agentWrites("Retry.java", Timeline.RETRY);
         next(session)
@@ -87,6 +89,7 @@ class ForgettingInClonesTest extends TeamScenario {
     }
 
     @Test
+    @Tag("long")
     void whatWasForgottenIsNotCapturedOrImportedAgainAndAnOlderCloneIsToldOfIt() {
         ClaudeTranscript rant = next(repository.claude())
                 .human("A rant about privateColleague")

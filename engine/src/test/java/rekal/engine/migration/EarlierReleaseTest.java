@@ -3,6 +3,7 @@ package rekal.engine.migration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
 import rekal.engine.EngineRepository;
@@ -21,6 +22,7 @@ class EarlierReleaseTest extends Scenario {
     }
 
     @Test
+    @Tag("long")
     void whatTheReleaseShouldNotHaveStoredOrSharedIsAProblemUntilItIsTakenBack() {
         EngineRepository sample = ReleasedStore.unpack(emptySandbox(), 2);
         sample.init();

@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
 import rekal.capture.json.JsonText;
@@ -130,6 +131,7 @@ class ReportsTest extends InEngineRepository {
     }
 
     @Test
+    @Tag("long")
     void aReportAfterEachStepOfATangledHistoryEqualsAFreshOne() {
         branchAndMerge();
         Random random = new Random(20_291);

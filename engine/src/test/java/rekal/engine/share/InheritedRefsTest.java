@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
 import rekal.engine.EngineRepository;
@@ -14,6 +15,7 @@ import rekal.testkit.Timeline;
 
 class InheritedRefsTest extends TeamScenario {
     @Test
+    @Tag("long")
     void aCloneThatIsMadeAnewTakesBackWhatTheOldOneShared() {
         ClaudeTranscript session = agentWrites("Retry.java", Timeline.RETRY);
         next(session).assistant("It logs in with privateSecret.").assistant("And privateAside.");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -19,6 +20,7 @@ import rekal.testkit.Timeline;
 
 class SharingTest extends TeamScenario {
     @Test
+    @Tag("long")
     void threeClonesEndWithTheSameSharedTurnsAndNothingPrivateLeaves() throws InterruptedException {
         EngineRepository desk = repository;
         EngineRepository laptop = cloneFor("laptop", "dev@example.com");
@@ -115,6 +117,7 @@ class SharingTest extends TeamScenario {
     }
 
     @Test
+    @Tag("long")
     void aCopiedCloneTakesANewIdAndAPrivateRemoteGetsThePacks() {
         Path vault = repository.newRepository(repository.root.resolve("vault.git"), "--bare");
         repository.git("config", "rekal.remote", vault.toString());

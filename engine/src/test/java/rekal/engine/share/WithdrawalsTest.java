@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
 import rekal.capture.session.Hashes;
@@ -18,6 +19,7 @@ import rekal.testkit.Timeline;
 /** What is forgotten or rewound after it has left is taken back from the remote, and so from teammates. */
 class WithdrawalsTest extends TeamScenario {
     @Test
+    @Tag("long")
     void forgettingRewritesTheRefAndReachesTeammates() {
         EngineRepository teammate = cloneFor("teammate", "other@example.com");
         ClaudeTranscript session = repository.claude();
@@ -67,6 +69,7 @@ class WithdrawalsTest extends TeamScenario {
     }
 
     @Test
+    @Tag("long")
     void theHashOfALineWithAForgottenSecretLeavesEveryClone() {
         EngineRepository teammate = cloneFor("teammate", "other@example.com");
         String line = "door.unlockWith(\"plumtreewinter\");";

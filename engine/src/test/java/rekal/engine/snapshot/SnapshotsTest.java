@@ -16,6 +16,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
@@ -29,6 +30,7 @@ class SnapshotsTest extends InEngineRepository {
             List.of("rw-r--r--", "rwxr-xr-x", "rw-------", "r--r--r--", "rwx------", "rw-rw-r--");
 
     @Test
+    @Tag("long")
     void thawGivesTheSameBytesAndModesAndCanBeUndone() throws IOException {
         type(".gitattributes", "* text=auto ident\n");
         repository.git("config", "core.autocrlf", "true");

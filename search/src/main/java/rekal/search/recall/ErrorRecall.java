@@ -125,8 +125,8 @@ public record ErrorRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicat
                 int shared = TextTerms.shared(quote.terms(), error);
                 if (quote.length() <= LONGEST_CAUSE
                         && quote.terms().size() - shared >= NEW_TERMS
-                        && !quote.first().is(Label.NARRATION)
-                        && (shared >= SHARED_TERMS || (isTheReply && quote.givesAReason()))) {
+                        && !quote.is(Label.NARRATION)
+                        && (shared >= SHARED_TERMS || (isTheReply && quote.is(Label.CAUSE)))) {
                     causes.add(Ranker.RECALL.rank(
                             quote, FeatureVector.NONE.with(Feature.QUERY, Math.log1p(shared)), found));
                 }

@@ -29,6 +29,7 @@ import rekal.search.quote.Threshold;
 import rekal.search.quote.WeightedTerms;
 import rekal.search.statement.Label;
 import rekal.search.statement.Splitter;
+import rekal.search.statement.Statement;
 import rekal.search.statement.TextTerms;
 import rekal.search.why.CodeContext;
 import rekal.search.why.CodeWriter;
@@ -115,10 +116,12 @@ public record LineRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicate
     private static boolean givesAReason(Quote quote, WeightedTerms code) {
         int newTerms = quote.terms().size()
                 - TextTerms.shared(quote.terms(), code.weights().keySet());
-        // "Instead" alone tells what was done, and not why.
+        boolean isOneBlock = quote.statements().stream().skip(1).noneMatch(Statement::opensBlock);
+        // "Instead" alone, and a step of a plan, tell what was done and not why.
         return (quote.is(Label.REASON) || quote.is(Label.CAUSE))
                 && quote.standsAlone()
-                && !quote.isList()
+                && isOneBlock
+                && !quote.first().is(Label.ACTION)
                 && quote.length() <= LONGEST
                 && newTerms >= NEW_TERMS
                 && !quote.is(Label.CHORE)
