@@ -5,7 +5,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -134,7 +133,7 @@ public final class Selector<T> {
 
     /** The overlap coefficient: the share of the shorter quote's terms that the other has too. */
     private double greatestSimilarity(Set<String> terms) {
-        Map<Quote, Integer> shared = new IdentityHashMap<>();
+        Map<Quote, Integer> shared = new HashMap<>();
         for (String term : terms) {
             byTerm.getOrDefault(term, List.of()).forEach(other -> shared.merge(other, 1, Integer::sum));
         }
