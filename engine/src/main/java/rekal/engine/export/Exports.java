@@ -42,7 +42,7 @@ public record Exports(ReadView view) {
     public void jsonLines(Consumer<String> lines) {
         view.ledger(ledger -> {
             Archive.write(ledger, lines);
-            return null;
+            return true;
         });
     }
 

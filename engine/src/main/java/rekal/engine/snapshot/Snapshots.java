@@ -188,8 +188,8 @@ public final class Snapshots {
 
     /** Adds an empty worktree at the snapshot's commit, or at HEAD if git no longer has that. */
     private void addWorktree(Frozen snapshot, Path folder) {
-        Map<String, String> known =
-                repository.resolve(Stream.ofNullable(snapshot.head()).toList());
+        String head = snapshot.head();
+        Map<String, String> known = repository.resolve(head == null ? List.of() : List.of(head));
         known.values().stream().findFirst().or(repository::headCommit).ifPresent(sha -> {
             repository.git().require("worktree", "add", "--quiet", "--detach", "--no-checkout", folder.toString(), sha);
             new Git(repository.environment().in(folder)).require("read-tree", "HEAD");
