@@ -126,6 +126,7 @@ public record LineRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicate
                 && newTerms >= NEW_TERMS
                 && !quote.is(Label.CHORE)
                 && !quote.is(Label.HEDGE)
+                && !quote.is(Label.REFERENCE)
                 && !quote.isQuestion();
     }
 

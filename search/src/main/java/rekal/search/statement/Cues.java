@@ -206,11 +206,12 @@ public final class Cues implements Labeller {
         return length > 1 ? 1 : 0;
     }
 
-    /** In lower case and with plain apostrophes. The length stays the same, so a position holds for both texts. */
+    /** In lower case, with plain apostrophes, and with 0 for each digit. The length stays the same, so a position holds for both texts. */
     private static String folded(String text) {
         char[] characters = text.toCharArray();
         for (int at = 0; at < characters.length; at++) {
-            characters[at] = characters[at] == '’' ? '\'' : Character.toLowerCase(characters[at]);
+            char c = characters[at] == '’' ? '\'' : Character.toLowerCase(characters[at]);
+            characters[at] = c >= '1' && c <= '9' ? '0' : c;
         }
         return new String(characters);
     }

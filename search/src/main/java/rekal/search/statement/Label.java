@@ -44,6 +44,8 @@ public enum Label {
     CHORE,
     /** Only guesses. */
     HEDGE,
+    /** Points to something that only those in the conversation had before them, such as "issue #2" or "line 40". */
+    REFERENCE,
     /** Makes no sense without the statement before it. */
     CONTINUATION,
     /** Opens with words that add nothing, such as "Good catch". */

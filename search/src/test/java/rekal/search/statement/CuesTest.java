@@ -43,7 +43,7 @@ class CuesTest {
         assertThat(withoutTheRow.labelsOf(statement).contains(label)).isEqualTo(!expected);
         assertThat(phrases.split("\\|"))
                 .doesNotHaveDuplicates()
-                .allMatch(phrase -> phrase.matches("[a-z][a-z' ,.!:-]*\\*?"));
+                .allMatch(phrase -> phrase.matches("[a-z][a-z0#' ,.!:-]*\\*?"));
     }
 
     @Test
