@@ -5,15 +5,21 @@ import java.io.FileOutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import rekal.capture.Environment;
 import rekal.cli.command.Cli;
 import rekal.cli.command.Invocation;
 import rekal.cli.output.Pager;
 import rekal.cli.worker.Host;
+import rekal.engine.WarmStart;
 import rekal.engine.core.Engine;
 
 /** The entry point of the process, and the only class that sets properties of the JVM. */
 public final class Main {
+    private static final Set<String> READING_THE_INDEX =
+            Set.of("search", "why", "blame", "show", "log", "digest", "report");
+    private static final Set<String> READING_THE_STORE = Set.of("freeze", "sync", "status", "checkpoint", "init");
+
     private Main() {}
 
     public static void main(String[] arguments) {
@@ -27,6 +33,10 @@ public final class Main {
             Training.run(environment.in(Path.of(arguments[1])));
             return;
         }
+        String command = arguments.length == 0 ? "" : arguments[0];
+        if (READING_THE_INDEX.contains(command) || READING_THE_STORE.contains(command)) {
+            WarmStart.begin(READING_THE_INDEX.contains(command));
+        }
         Heap.watch();
         int exitCode = List.of(arguments).equals(List.of("worker"))
                 ? Host.run(environment, ProcessHandle.current().pid())
@@ -36,7 +46,7 @@ public final class Main {
                         System.in,
                         new FileOutputStream(FileDescriptor.out),
                         new FileOutputStream(FileDescriptor.err),
-                        Engine::open,
+                        READING_THE_INDEX.contains(command) ? Engine::openForOneCommand : Engine::open,
                         Pager.PROCESS));
         // exit() would run DuckDB's destructors, while a capture that a search gave up on may still be using it.
         Runtime.getRuntime().halt(exitCode);

@@ -7,6 +7,7 @@ import rekal.capture.Progress;
 import rekal.capture.git.Repository;
 import rekal.capture.store.Store;
 import rekal.engine.model.LoadedModels;
+import rekal.index.lucene.IndexFolder;
 import rekal.search.statement.Cues;
 import rekal.search.statement.Labeller;
 import rekal.search.statement.Splitter;
@@ -19,6 +20,13 @@ import rekal.search.statement.Splitter;
  * the engine is closed. The ledger is open only during a call.
  */
 public final class Engine implements AutoCloseable {
+    /** How long the process that holds an engine lives. */
+    private enum Lifetime {
+        ONE_COMMAND,
+        UNKNOWN,
+        WORKER
+    }
+
     private final Repository repository;
     private final StoreCaches caches;
     private final Labeller labeller;
@@ -27,16 +35,16 @@ public final class Engine implements AutoCloseable {
     private final CacheScope ownScope;
 
     private final boolean ownsCaches;
-    private final boolean inWorker;
+    private final Lifetime lifetime;
 
     private Engine(
-            Repository repository, LoadedModels models, CacheScope ownScope, Labeller labeller, boolean inWorker) {
+            Repository repository, LoadedModels models, CacheScope ownScope, Labeller labeller, Lifetime lifetime) {
         this.labeller = labeller;
         this.repository = repository;
-        this.caches = StoreCaches.of(Store.of(repository), models);
+        this.caches = StoreCaches.of(new IndexFolder(Store.of(repository), lifetime != Lifetime.ONE_COMMAND), models);
         this.ownScope = ownScope;
         this.ownsCaches = true;
-        this.inWorker = inWorker;
+        this.lifetime = lifetime;
     }
 
     private Engine(Repository repository, Engine owner) {
@@ -45,26 +53,40 @@ public final class Engine implements AutoCloseable {
         this.labeller = owner.labeller;
         this.ownScope = CacheScope.none();
         this.ownsCaches = false;
-        this.inWorker = owner.inWorker;
+        this.lifetime = owner.lifetime;
     }
 
     /** Opens the repository that holds the environment's folder. */
     public static Engine open(Environment environment) {
+        return open(environment, Lifetime.UNKNOWN);
+    }
+
+    /** For a process that answers one question and ends. It does not map the index, which takes longer to set up than it saves. */
+    public static Engine openForOneCommand(Environment environment) {
+        return open(environment, Lifetime.ONE_COMMAND);
+    }
+
+    private static Engine open(Environment environment, Lifetime lifetime) {
         CacheScope scope = new CacheScope();
         return new Engine(
-                Repository.open(environment, scope), new LoadedModels(environment), scope, Cues.ENGLISH, false);
+                Repository.open(environment, scope), new LoadedModels(environment), scope, Cues.ENGLISH, lifetime);
     }
 
     /** As {@link #open(Environment)}, with any labeller, and with caches that the caller closes and may share among engines. */
     public static Engine open(Environment environment, CacheScope scope, Labeller labeller) {
         return new Engine(
-                Repository.open(environment, scope), new LoadedModels(environment), CacheScope.none(), labeller, false);
+                Repository.open(environment, scope),
+                new LoadedModels(environment),
+                CacheScope.none(),
+                labeller,
+                Lifetime.UNKNOWN);
     }
 
     /** Opens a repository for its worker. It shares only the model with this engine, and either may be closed first. */
     public Engine openAsWorker(Environment environment) {
         CacheScope scope = new CacheScope();
-        return new Engine(Repository.open(environment, scope), caches.models().shared(), scope, labeller, true);
+        return new Engine(
+                Repository.open(environment, scope), caches.models().shared(), scope, labeller, Lifetime.WORKER);
     }
 
     /**
@@ -75,7 +97,7 @@ public final class Engine implements AutoCloseable {
         Repository other = Repository.open(environment, repository.caches());
         return other.commonDir().equals(repository.commonDir())
                 ? new Engine(other, this)
-                : new Engine(other, caches.models().shared(), CacheScope.none(), labeller, false);
+                : new Engine(other, caches.models().shared(), CacheScope.none(), labeller, Lifetime.UNKNOWN);
     }
 
     /** Opens a view for one request of a command or a server. {@code notes} hears what it has to do without. */
@@ -110,7 +132,7 @@ public final class Engine implements AutoCloseable {
 
     /** Whether this process is the worker of this store. */
     public boolean inWorker() {
-        return inWorker;
+        return lifetime == Lifetime.WORKER;
     }
 
     StoreCaches caches() {

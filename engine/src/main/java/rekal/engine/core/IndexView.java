@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.store.Store;
 import rekal.index.lucene.IndexFolder;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.topic.LsaModel;
@@ -27,8 +26,8 @@ public final class IndexView implements Closeable {
     private Optional<LsaModel> topics = Optional.empty();
     private String topicsStamp = "";
 
-    IndexView(Store store) {
-        folder = new IndexFolder(store);
+    IndexView(IndexFolder folder) {
+        this.folder = folder;
     }
 
     /** Runs a reading on the newest snapshot. Readings take turns only to get it. */

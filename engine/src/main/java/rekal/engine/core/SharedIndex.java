@@ -8,6 +8,7 @@ import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.checkpoint.Journal;
 import rekal.index.lucene.IndexCheck;
+import rekal.index.lucene.IndexFolder;
 
 /**
  * Reads one store's index, keeps it open between readings, and rebuilds it if it is damaged.
@@ -18,8 +19,8 @@ final class SharedIndex implements AutoCloseable {
 
     private final IndexView view;
 
-    SharedIndex(Store store) {
-        view = new IndexView(store);
+    SharedIndex(IndexFolder folder) {
+        view = new IndexView(folder);
     }
 
     /** For a reader that does not repair the index. */

@@ -4,6 +4,7 @@ import java.time.Duration;
 import rekal.capture.git.GitMemory;
 import rekal.capture.store.Store;
 import rekal.engine.model.LoadedModels;
+import rekal.index.lucene.IndexFolder;
 
 /** What is costly to open, and so is shared by all callers of one store. Safe for many threads. */
 record StoreCaches(
@@ -17,8 +18,9 @@ record StoreCaches(
         Throttle editorCaptures)
         implements AutoCloseable {
     /** Opens nothing yet. */
-    static StoreCaches of(Store store, LoadedModels models) {
-        SharedIndex index = new SharedIndex(store);
+    static StoreCaches of(IndexFolder folder, LoadedModels models) {
+        Store store = folder.store();
+        SharedIndex index = new SharedIndex(folder);
         return new StoreCaches(
                 store,
                 models,

@@ -6,6 +6,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import org.apache.lucene.codecs.Codec;
 import org.apache.lucene.codecs.CodecUtil;
 import org.apache.lucene.index.SegmentReader;
 import org.apache.lucene.store.Directory;
@@ -26,8 +27,10 @@ import rekal.capture.store.Store;
  *
  * <p>The stamp names the state of the ledger that the index reflects, so that a search can tell from two small reads
  * whether it is current.
+ *
+ * @param mapped whether its files are mapped into memory
  */
-public record IndexFolder(Store store) {
+public record IndexFolder(Store store, boolean mapped) {
     /** Small files are not flushed to the disk: a crash that tears one fails its checksum, and the index is rebuilt. */
     private static final long FLUSHED_BYTES = 1 << 20;
 
@@ -36,12 +39,23 @@ public record IndexFolder(Store store) {
     /** A large segment's texts are read here and there, and its numbers once. Mapped, they would be most of a worker's memory. */
     private static final List<String> UNMAPPED = List.of(".fdt", ".dvd");
 
+    public IndexFolder(Store store) {
+        this(store, true);
+    }
+
+    /** Sets up what the first opening of an index would have to. */
+    public static void loadLibrary() {
+        Codec _ = Codec.getDefault();
+
+        CodeAnalyzer.INSTANCE.words("starting");
+    }
+
     Directory open() throws IOException {
         // Lucene also writes from threads of its own.
         IoSteps.Listener steps = IoSteps.listener();
         // The store's lock orders the writers; Lucene's own would keep a second one from replacing a damaged index.
         Directory unmapped = new NIOFSDirectory(store.index(), NoLockFactory.INSTANCE);
-        return new FilterDirectory(new MMapDirectory(store.index(), NoLockFactory.INSTANCE)) {
+        return new FilterDirectory(mapped ? new MMapDirectory(store.index(), NoLockFactory.INSTANCE) : unmapped) {
             @Override
             public IndexInput openInput(String name, IOContext context) throws IOException {
                 return (UNMAPPED.stream().anyMatch(name::endsWith) ? unmapped : in).openInput(name, context);
