@@ -56,6 +56,7 @@ class ReleasedFormatsTest {
     }
 
     @Test
+    @Tag("long")
     void theLedgerAndTheExportHaveEveryRow() {
         TestRepository sample = sampleOfFormat1(directory);
         TestRepository restored = TestRepository.prepared(SafeFiles.createFolder(directory.resolve("restored")));
@@ -69,6 +70,7 @@ class ReleasedFormatsTest {
     }
 
     @Test
+    @Tag("long")
     void theLedgerAndTheExportOfFormat2HaveEveryRow() {
         TestRepository sample = ReleasedStore.unpack(new TestRepository(directory, "unused"), 2);
         TestRepository restored = TestRepository.prepared(SafeFiles.createFolder(directory.resolve("restored")));

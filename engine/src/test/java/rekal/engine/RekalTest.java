@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -24,6 +25,7 @@ class RekalTest extends InEngineRepository {
     }
 
     @Test
+    @Tag("long")
     void everyReadIncludesTheCommitJustMadeWithHooksOff() {
         try (Rekal rekal = Rekal.open(repository.environment())) {
             UnreportedWork heron = UnreportedWork.commit(repository, "heron");

@@ -138,6 +138,7 @@ class AgentSetupTest extends InRepository {
     }
 
     @Test
+    @Tag("long")
     void initSaysWhatGitSeesAndNothingStagedNamesThisMachine() {
         repository.commitText(".gitignore", "!*.json\n");
 

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.Sandbox;
@@ -66,6 +67,7 @@ class CopyCommandsTest extends WithRemote {
     }
 
     @Test
+    @Tag("long")
     void aForkOrATemplateIsOnlyNamed() {
         deleteClone();
         cloneInto(repository, "fork");

@@ -3,6 +3,7 @@ package rekal.cli.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.cli.TestRepository;
@@ -13,6 +14,7 @@ class DemoCopyTest {
     Path directory;
 
     @Test
+    @Tag("long")
     void theDemoMakesNone() {
         TestRepository repository = new TestRepository(directory, "repo");
         repository.variables.put(

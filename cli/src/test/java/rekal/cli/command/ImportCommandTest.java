@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.cli.InRepository;
 import rekal.testkit.ClaudeTranscript;
@@ -67,6 +68,7 @@ class ImportCommandTest extends InRepository {
     }
 
     @Test
+    @Tag("long")
     void logsThatPartAreTwoSessionsAndEachGrowsByItself() {
         repository
                 .rekal("import", saved(CACHE.getBytes(UTF_8)), saved(CLOCK.getBytes(UTF_8)))
@@ -112,6 +114,7 @@ class ImportCommandTest extends InRepository {
     }
 
     @Test
+    @Tag("long")
     void aForgottenLogIsStillKnown() {
         importing(CACHE);
         importing(CLOCK);

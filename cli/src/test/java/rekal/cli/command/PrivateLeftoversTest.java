@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.UUID;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -82,6 +83,7 @@ class PrivateLeftoversTest extends InRepository {
     }
 
     @Test
+    @Tag("long")
     void forgetListsEveryKindOfCopyThatRemains() throws IOException {
         Fixtures fixtures = new Fixtures(repository);
         fixtures.openCode();

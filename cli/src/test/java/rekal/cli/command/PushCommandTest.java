@@ -2,12 +2,14 @@ package rekal.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
 import rekal.testkit.Output;
 
 class PushCommandTest extends WithRemote {
     @Test
+    @Tag("long")
     void theFirstPushAsksAndNoAnswerIsNoFailure() {
         assertThat(repository.rekal("push", "--dry-run").succeeded().out())
                 .contains("turns 0-1", "Would share 2 turns");
@@ -32,6 +34,7 @@ class PushCommandTest extends WithRemote {
     }
 
     @Test
+    @Tag("long")
     void forgetTakesSharedTextBackOrLeavesThatToTheNextPush() {
         repository.rekal("push", "--yes").succeeded();
 

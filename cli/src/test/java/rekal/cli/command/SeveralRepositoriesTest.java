@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
 import rekal.cli.InRepository;
@@ -49,6 +50,7 @@ class SeveralRepositoriesTest extends InRepository {
     }
 
     @Test
+    @Tag("long")
     void aRepositoryThatHasMovedCostsOneLineAndOneThatWasCleanedNone() throws IOException {
         add("stays", SAID);
         Path moved = add("moves", SAID.subList(0, 1));

@@ -2,12 +2,14 @@ package rekal.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
 import rekal.cli.TestRepository;
 
 class SyncCommandTest extends WithRemote {
     @Test
+    @Tag("long")
     void aTeammateIsToldToSyncAndThenGetsAnswersFromTheSharedTurns() {
         repository.rekal("push", "--yes").succeeded();
         TestRepository teammate = new TestRepository(SafeFiles.createFolder(directory.resolve("teammate")), "unused");

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
 import rekal.cli.InRepository;
@@ -77,6 +78,7 @@ class SyncRewindsTest extends InRepository {
     }
 
     @Test
+    @Tag("long")
     void aBranchThatPiGoesBackToIsLiveAgainAlsoForATeammate() {
         Fixtures fixtures = new Fixtures(repository);
         Path log = fixtures.write(".pi/agent/sessions/x/1_p.jsonl", "{'type':'session','id':'p','cwd':'$ROOT'}\n");

@@ -10,6 +10,7 @@ import org.commonmark.Extension;
 import org.commonmark.ext.gfm.tables.TablesExtension;
 import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.cli.InRepository;
 import rekal.cli.McpClient;
@@ -81,6 +82,7 @@ class TextStaysTextTest extends InRepository {
     }
 
     @Test
+    @Tag("long")
     void noMixOfMarkupBecomesLiveInAnExport() {
         Random random = new Random(SEED);
         List<String> turns = Stream.generate(() -> random.ints(1 + random.nextInt(14), 0, PIECES.size())

@@ -122,6 +122,7 @@ class RegistrarTest extends InEngineRepository {
     }
 
     @Test
+    @Tag("long")
     void aCopyStartsItsOwnServerAndCleansOnlyItsOwnFiles() {
         Sandbox.script(repository.root.resolve("launcher"), "#!/bin/sh\n[ \"$1\" != mcp ] || echo \"$PWD $*\"\n");
         repository.git("config", "core.hooksPath", ".githooks");

@@ -65,6 +65,7 @@ class ArchiveTest extends Scenario {
     }
 
     @Test
+    @Tag("long")
     void anExportJoinsALedgerThatHasSomeOfIt() {
         work();
         EngineRepository other = another("other");
@@ -84,6 +85,7 @@ class ArchiveTest extends Scenario {
     }
 
     @Test
+    @Tag("long")
     void anExportThatIsNotWholeChangesNothing() {
         work();
         String export = backup(repository);
@@ -122,6 +124,7 @@ class ArchiveTest extends Scenario {
     }
 
     @Test
+    @Tag("long")
     void theStoredSamplesOpen() throws IOException {
         EngineRepository opened = another("opened");
         importText(repository, new String(ReleasedStore.sample("export-1.jsonl"), UTF_8));

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.engine.InEngineRepository;
 import rekal.testkit.ClaudeTranscript;
@@ -15,6 +16,7 @@ import rekal.testkit.ClaudeTranscript;
 /** Which transcripts belong to a repository. */
 class DiscoveryTest extends InEngineRepository {
     @Test
+    @Tag("long")
     void repositoriesThatShareAClaudeFolderGetTheirOwnSessions() {
         List<String> names =
                 List.of("a_b", "a.b", "a/b", "a-b-c", "日本", "中国", "x".repeat(210) + "1", "x".repeat(210) + "2");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rekal.capture.store.SafeFiles;
@@ -31,6 +32,7 @@ class NewCommitsTest extends InEngineRepository {
 
     @ParameterizedTest
     @CsvSource({"false, true", "false, false", "true, true"})
+    @Tag("long")
     void theUsersCommitsAreCaptured(boolean hooks, boolean reflog) {
         prepare(hooks, reflog);
         sh("cd ../theirs; echo b >b; git add b; git commit -qm b; git format-patch -1 --stdout >../patch");
@@ -49,6 +51,7 @@ class NewCommitsTest extends InEngineRepository {
 
     @ParameterizedTest
     @CsvSource({"true, true, dev@example.com", "false, true, mate@example.com", "true, false, mate@example.com"})
+    @Tag("long")
     void commitsThatArriveAreNot(boolean hooks, boolean reflog, String theirAddress) {
         prepare(hooks, reflog);
         repository.claude().human("not committed yet");

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rekal.capture.store.SafeFiles;
@@ -71,6 +72,7 @@ class PathReuseTest {
     }
 
     @Test
+    @Tag("long")
     void aWorktreesPathCountsOnlyWhileItWasOne() {
         for (String successor : new String[] {"repository", "plain", "gone", "unpruned", "again", "older"}) {
             Path older = repository.newRepository(repository.root.resolve("made-before-" + successor));
@@ -192,6 +194,7 @@ class PathReuseTest {
     }
 
     @Test
+    @Tag("long")
     void aCloneGetsAnEarlierClonesSessionsButNotAnotherProjects() {
         // Or each clone would get the others' sessions from their copies.
         repository.git("config", "--global", "rekal.copy", "false");
@@ -222,6 +225,7 @@ class PathReuseTest {
     }
 
     @Test
+    @Tag("long")
     void aFewUnknownFilesAreNoOtherProjectAndAGuessIsTold() {
         repository.git("config", "--global", "rekal.copy", "false");
         Path origin = repository.folder;

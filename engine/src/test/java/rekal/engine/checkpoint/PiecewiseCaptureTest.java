@@ -32,6 +32,7 @@ class PiecewiseCaptureTest extends InEngineRepository {
             "SELECT path, line_hash FROM written_lines ORDER BY ALL");
 
     @Test
+    @Tag("long")
     void givesTheSameLedgerAndTheSameSearch() throws IOException {
         compare(1, 4);
     }

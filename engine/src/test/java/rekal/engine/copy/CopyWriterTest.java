@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.SafeFiles;
 import rekal.engine.ClonesScenario;
@@ -64,6 +65,7 @@ class CopyWriterTest extends ClonesScenario {
     }
 
     @Test
+    @Tag("long")
     void aDataFolderThatCannotBeWrittenIsAProblemAndIsCaughtUpLater() {
         Path blocked = Sandbox.write(repository.root.resolve("data/rekal"), "a file");
         repository.variables.put("XDG_DATA_HOME", blocked.getParent().toString());

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
 import rekal.capture.store.SafeFiles;
@@ -35,6 +36,7 @@ class IndexingTest extends InEngineRepository {
     }
 
     @Test
+    @Tag("long")
     void aMissingDamagedOrOutdatedIndexIsRebuiltByTheNextSearch() throws IOException {
         Path index = repository.store().resolve("index");
         SearchResult expected = repository.search(SearchRequest.of("login"));
@@ -83,6 +85,7 @@ class IndexingTest extends InEngineRepository {
     }
 
     @Test
+    @Tag("long")
     void embedsNothingTwiceAcrossRebuildsTornFilesAndModels() throws IOException {
         use("minilm");
         int passages = index();

@@ -14,6 +14,7 @@ import rekal.capture.git.Repository;
 import rekal.capture.store.Store;
 import rekal.engine.Installation;
 import rekal.engine.checkpoint.Checkpointer;
+import rekal.index.lucene.IndexFolder;
 import rekal.testkit.Sandbox;
 
 class SharedIndexTest {
@@ -28,7 +29,7 @@ class SharedIndexTest {
         Repository repository = Repository.open(environment);
         String first = sandbox.claude().human("pelican").id;
         try (Engine engine = Engine.open(environment);
-                SharedIndex index = new SharedIndex(Store.of(repository))) {
+                SharedIndex index = new SharedIndex(new IndexFolder(Store.of(repository)))) {
             new Installation(engine).init(Progress.NONE, _ -> {}, _ -> {});
 
             List<Object> seen = index.read(repository, Progress.NONE, (older, _) -> {

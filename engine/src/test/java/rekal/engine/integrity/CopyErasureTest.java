@@ -24,6 +24,7 @@ class CopyErasureTest extends ClonesScenario {
     }
 
     @Test
+    @Tag("long")
     void aSecretLeavesTheCopiesOfOtherRepositoriesEvenIfThisLedgerLacksIt() throws IOException {
         Path first = repository.folder;
         say("Gone, with " + SECRET);

@@ -74,6 +74,7 @@ class ForgettingInClonesTest extends TeamScenario {
     }
 
     @Test
+    @Tag("long")
     void aBackupIsRestoredWithItsReceiptsUnlessItHasWhatWasForgotten() {
         ClaudeTranscript rant = next(repository.claude()).human("A rant about privateColleague");
         repository.checkpoint();

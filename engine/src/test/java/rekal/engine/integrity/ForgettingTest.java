@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
 import rekal.engine.Scenario;
@@ -43,6 +44,7 @@ class ForgettingTest extends Scenario {
     }
 
     @Test
+    @Tag("long")
     void aSecretLeavesEveryFileAndStaysOut() {
         repository.git("config", "rekal.model", "minilm");
         ClaudeTranscript session = repository
@@ -85,6 +87,7 @@ class ForgettingTest extends Scenario {
     }
 
     @Test
+    @Tag("long")
     void aSessionGoesWithItsSubagentsAndTitle() {
         ClaudeTranscript session = agentWrites(SECRET + ".java", Timeline.RETRY)
                 .assistant("It is about " + SECRET)
@@ -102,6 +105,7 @@ class ForgettingTest extends Scenario {
     }
 
     @Test
+    @Tag("long")
     void oneTurnGoesAndARowCanLoseTextTwice() {
         ClaudeTranscript session = repository
                 .claude()

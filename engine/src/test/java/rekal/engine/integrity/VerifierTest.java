@@ -108,6 +108,7 @@ class VerifierTest extends Scenario {
     }
 
     @Test
+    @Tag("long")
     void aChangeToTheChainFails() throws IOException {
         work(3);
         byte[] sound = Files.readAllBytes(ledger());
@@ -140,6 +141,7 @@ class VerifierTest extends Scenario {
     }
 
     @Test
+    @Tag("long")
     void aCutTailShowsEvenAfterTheLedgerGrowsAgain() {
         work(3);
         repository.tamper(Stream.concat(Stream.of(Table.values()).map(Table::label), Stream.of("batches"))
@@ -169,6 +171,7 @@ class VerifierTest extends Scenario {
     }
 
     @Test
+    @Tag("long")
     void aDamagedIndexIsNamed() throws IOException {
         work(3);
         Path segment = Sandbox.filesIn(repository.store().resolve("index")).stream()

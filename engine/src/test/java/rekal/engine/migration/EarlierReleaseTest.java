@@ -85,6 +85,7 @@ class EarlierReleaseTest extends Scenario {
     }
 
     @Test
+    @Tag("long")
     void thePackReachesATeammateAndItsAuthorSendsNothingTwice() {
         EngineRepository sample = ReleasedStore.unpackWithoutTranscripts(emptySandbox());
         EngineRepository teammate = repository;

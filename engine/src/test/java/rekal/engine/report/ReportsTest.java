@@ -78,6 +78,7 @@ class ReportsTest extends InEngineRepository {
     }
 
     @Test
+    @Tag("long")
     void aRunCutOffAnywhereResumesToTheSameReport() throws IOException {
         branchAndMerge();
         Report whole = report();
@@ -164,6 +165,7 @@ class ReportsTest extends InEngineRepository {
     }
 
     @Test
+    @Tag("long")
     void aShallowCloneIsDeepened() {
         commitTableAndCache();
         enterClone("--depth=1");

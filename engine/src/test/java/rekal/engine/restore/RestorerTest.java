@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
 import rekal.capture.store.SafeFiles;
@@ -39,6 +40,7 @@ class RestorerTest extends ClonesScenario {
     }
 
     @Test
+    @Tag("long")
     void aNewCloneGetsTheConversationsBackAsOftenAsItIsMade() {
         ClaudeTranscript session = repository.claude();
         work(titled(session, "A first title"), "First");
@@ -67,6 +69,7 @@ class RestorerTest extends ClonesScenario {
     }
 
     @Test
+    @Tag("long")
     void aRemoteAndAFirstCommitThatCameLaterCountAndAShallowCloneMatches() {
         repository.folder = repository.newRepository(repository.root.resolve("young"));
         init();
@@ -127,6 +130,7 @@ class RestorerTest extends ClonesScenario {
     }
 
     @Test
+    @Tag("long")
     void aDamagedCopyGivesBackWhatIsWholeAndSaysSo() throws IOException {
         ClaudeTranscript session = repository.claude();
         List<Integer> ends = new ArrayList<>();

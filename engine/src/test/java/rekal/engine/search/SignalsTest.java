@@ -9,6 +9,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
 import rekal.engine.InEngineRepository;
@@ -29,6 +30,7 @@ class SignalsTest extends InEngineRepository {
     private record Question(String query, Mode mode, String session) {}
 
     @Test
+    @Tag("long")
     void eachSignalDecidesAQuestion() {
         Map<Signal, Question> questions = new EnumMap<>(Signal.class);
 

@@ -2,6 +2,7 @@ package rekal.engine.share;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.session.Role;
 import rekal.engine.EngineRepository;
@@ -16,6 +17,7 @@ import rekal.testkit.Timeline;
 /** Only the turns and calls behind the pushed commits leave. */
 class CommitStoriesTest extends TeamScenario {
     @Test
+    @Tag("long")
     void anEarlierCommitThatIsPushedLaterFillsItsGapAndASummaryStaysBehindIt() {
         EngineRepository teammate = cloneFor("teammate", "other@example.com");
         ClaudeTranscript session = repository.claude();

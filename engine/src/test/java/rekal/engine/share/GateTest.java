@@ -62,6 +62,7 @@ class GateTest extends TeamScenario {
     }
 
     @Test
+    @Tag("long")
     void rewoundTurnsStayInEveryAgent() {
         assertRewoundTurnsStay("after an exchange");
     }

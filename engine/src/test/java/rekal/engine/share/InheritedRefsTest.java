@@ -49,6 +49,7 @@ class InheritedRefsTest extends TeamScenario {
     }
 
     @Test
+    @Tag("long")
     void aSecondCloneLeavesTheFirstOnesSessionsForThatToShare() {
         work(repository.claude(), "Retry");
         repository.git("push", "--quiet");

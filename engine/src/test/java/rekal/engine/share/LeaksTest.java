@@ -8,6 +8,7 @@ import static rekal.testkit.Timeline.RETRY;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
 import rekal.capture.RekalException;
@@ -42,6 +43,7 @@ class LeaksTest extends TeamScenario {
     }
 
     @Test
+    @Tag("long")
     void aNewCloneThatCannotReadWhatWasSharedSendsNothing() {
         next(agentWrites("Retry.java", RETRY)).assistant("It logs in with " + SECRET);
         commit("Retry");
@@ -66,6 +68,7 @@ class LeaksTest extends TeamScenario {
     }
 
     @Test
+    @Tag("long")
     void whatWasForgottenBeforeItWasSharedDoesNotLeaveANewClone() {
         ClaudeTranscript session =
                 next(repository.claude()).human("A rant about privateColleague").assistant("Noted.");
@@ -217,6 +220,7 @@ class LeaksTest extends TeamScenario {
     }
 
     @Test
+    @Tag("long")
     void aKeyThatIsEmptyOrAnotherIsAProblemAndNothingLeaves() {
         work(repository.claude(), "Retry");
         repository.git("push", "--quiet");

@@ -143,6 +143,7 @@ class SharingTest extends TeamScenario {
     }
 
     @Test
+    @Tag("long")
     void aNewCloneWithTheSameTranscriptsDoesNotShareAForgottenSecretAgain() {
         next(agentWrites("Retry.java", Timeline.RETRY)).assistant("It logs in with plumtreewinter.");
         commit("Retry");

@@ -8,6 +8,7 @@ import com.github.luben.zstd.Zstd;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Environment;
 import rekal.capture.git.Git;
@@ -17,6 +18,7 @@ import rekal.engine.TeamScenario;
 
 class SyncerTest extends TeamScenario {
     @Test
+    @Tag("long")
     void aBadPackIsRefusedByNameAndTheRestGoOn() {
         EngineRepository teammate = cloneFor("teammate", "other@example.com");
         work(repository.claude(), "sound");

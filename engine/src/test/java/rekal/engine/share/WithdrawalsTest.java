@@ -51,6 +51,7 @@ class WithdrawalsTest extends TeamScenario {
     }
 
     @Test
+    @Tag("long")
     void forgettingReachesEachRemoteThatHasTheTextAndNoOther() {
         Path origin = remote;
         remote = repository.newRepository(repository.root.resolve("vault.git"), "--bare");
@@ -93,6 +94,7 @@ class WithdrawalsTest extends TeamScenario {
     }
 
     @Test
+    @Tag("long")
     void aTurnThatIsRewoundAfterItLeftIsAProblemUntilAPushTakesItBack() {
         ClaudeTranscript session = next(repository.claude()).human("Hello").assistant("Hello.");
         String start = session.last;

@@ -7,6 +7,7 @@ import static rekal.testkit.Timeline.RETRY;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
 import rekal.engine.InEngineRepository;
@@ -26,6 +27,7 @@ class LineAttributionTest extends InEngineRepository {
     }
 
     @Test
+    @Tag("long")
     void linesKeepTheirSessionThroughEveryRewriteOfHistory() {
         repository.git("switch", "--quiet", "--create", "topic");
         ClaudeTranscript session = timeline.agentWrites("Retry.java", RETRY);
