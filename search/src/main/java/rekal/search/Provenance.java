@@ -18,6 +18,7 @@ import rekal.index.link.Linker;
 import rekal.index.link.Links;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.IndexSnapshot;
+import rekal.search.standing.StandingLookup;
 
 /** What ties a snapshot's sessions to the caller's repository. */
 public record Provenance(Repository repository, Links links, FootprintCounter counter) {
@@ -34,6 +35,16 @@ public record Provenance(Repository repository, Links links, FootprintCounter co
             }
         }
         return counter.of(repository, links, members);
+    }
+
+    /** Judges quotes by the caller's HEAD. */
+    public StandingLookup standingIn(IndexSnapshot snapshot) {
+        return new StandingLookup();
+    }
+
+    /** Judges quotes by another commit. No branch or worktree counts, and an empty hash stands for a time before all commits. */
+    public StandingLookup standingIn(IndexSnapshot snapshot, String commit) {
+        return new StandingLookup();
     }
 
     /** The sessions that made a commit. */
