@@ -12,16 +12,16 @@ import rekal.index.link.CodeStatus;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.Evidence;
 import rekal.index.link.Footprint;
-import rekal.index.link.FootprintCounter;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Linker;
 import rekal.index.link.Links;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.IndexSnapshot;
+import rekal.index.survival.CodeTracker;
 import rekal.search.standing.StandingLookup;
 
 /** What ties a snapshot's sessions to the caller's repository. */
-public record Provenance(Repository repository, Links links, FootprintCounter counter) {
+public record Provenance(Repository repository, Links links, CodeTracker tracker) {
     /** The footprints of some groups of sessions, each given as the numbers of its members, its head first. */
     public List<Footprint> footprints(IndexSnapshot snapshot, List<List<Integer>> groups) throws IOException {
         if (links.version().isEmpty()) {
@@ -29,22 +29,19 @@ public record Provenance(Repository repository, Links links, FootprintCounter co
         }
         List<List<EditCatalog.Member>> members = new ArrayList<>();
         for (List<Integer> group : groups) {
-            members.add(new ArrayList<>());
-            for (int number : group) {
-                members.getLast().add(EditCatalog.member(snapshot, number));
-            }
+            members.add(EditCatalog.members(snapshot, group));
         }
-        return counter.of(repository, links, members);
+        return tracker.footprints(repository, links, members);
     }
 
     /** Judges quotes by the caller's HEAD. */
     public StandingLookup standingIn(IndexSnapshot snapshot) {
-        return new StandingLookup();
+        return new StandingLookup(snapshot, repository, links, tracker, null);
     }
 
-    /** Judges quotes by another commit. No branch or worktree counts, and an empty hash stands for a time before all commits. */
+    /** Judges quotes by another commit. What later commits did does not count, nor does any worktree. An empty hash stands for a time before all commits. */
     public StandingLookup standingIn(IndexSnapshot snapshot, String commit) {
-        return new StandingLookup();
+        return new StandingLookup(snapshot, repository, links, tracker, commit);
     }
 
     /** The sessions that made a commit. */

@@ -23,11 +23,11 @@ import rekal.capture.session.Role;
 import rekal.capture.session.SessionRef;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
-import rekal.index.link.FootprintCounter;
 import rekal.index.link.Links;
 import rekal.index.lucene.IndexFolder;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Indexer;
+import rekal.index.survival.CodeTracker;
 import rekal.search.query.DateHint;
 import rekal.search.statement.Cues;
 import rekal.search.statement.Splitter;
@@ -106,7 +106,7 @@ public final class TestCorpus {
         if (!pending.isEmpty()) {
             index();
         }
-        Provenance noLinks = new Provenance(repository, Links.none(), new FootprintCounter(store));
+        Provenance noLinks = new Provenance(repository, Links.none(), new CodeTracker(store));
         IndexSnapshot snapshot = IndexSnapshot.open(new IndexFolder(store));
         return new Search.Shard(
                 snapshot, new Splitter(Cues.ENGLISH), noLinks, Filters.NONE, _ -> Optional.empty(), null);

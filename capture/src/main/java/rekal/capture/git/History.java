@@ -19,8 +19,10 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rekal.capture.session.Hashes;
 
 /**
  * Reads commits and their files. It uses plumbing, which the user's diff settings do not change.
@@ -38,6 +40,12 @@ public record History(Repository repository, int mostFiles) {
 
     private static final long BEFORE_GIT = Instant.parse("2005-01-01T00:00:00Z").getEpochSecond();
     private static final List<String> WITH_LINES = List.of("--cc", "--patch", "--unified=0", "--find-renames");
+
+    /** git's own limit on the size of a text file. */
+    private static final int GITS_LARGEST = 512 << 20;
+
+    /** How patches are read. A file of more than {@code largest} bytes counts as binary, and each line is put into a {@code form}. */
+    private record Reading(List<String> options, int largest, UnaryOperator<String> form) {}
 
     /** A commit's place in the graph. */
     public record Node(String sha, List<String> parents) {}
@@ -183,18 +191,22 @@ public record History(Repository repository, int mostFiles) {
 
     /** Reads the commits in the order given. One whose files a partial clone lacks is read without its lines. */
     public void patches(List<String> commits, Consumer<Patch> reader) {
-        readExceptShallowRoots(commits, reader, WITH_LINES);
+        readExceptShallowRoots(commits, reader, new Reading(WITH_LINES, MAX_FILE_BYTES, Hashes::dense));
+    }
+
+    /** As {@link #patches}, but the lines keep their white space. */
+    public void verbatim(List<String> commits, Consumer<Patch> reader) {
+        readExceptShallowRoots(commits, reader, new Reading(WITH_LINES, MAX_FILE_BYTES, UnaryOperator.identity()));
     }
 
     /** As {@link #patches}, without the files that a commit only added. They are most of the lines of most large commits. */
     public void removals(List<String> commits, Consumer<Patch> reader) {
-        readExceptShallowRoots(
-                commits,
-                reader,
-                Stream.concat(WITH_LINES.stream(), Stream.of("--diff-filter=a")).toList());
+        List<String> options =
+                Stream.concat(WITH_LINES.stream(), Stream.of("--diff-filter=a")).toList();
+        readExceptShallowRoots(commits, reader, new Reading(options, MAX_FILE_BYTES, Hashes::dense));
     }
 
-    private void readExceptShallowRoots(List<String> commits, Consumer<Patch> reader, List<String> options) {
+    private void readExceptShallowRoots(List<String> commits, Consumer<Patch> reader, Reading reading) {
         // The first commit of a shallow clone seems to add every file.
         Set<String> cutOff = new HistoryView(repository).cutOff();
         Consumer<Patch> whole = patch -> {
@@ -202,34 +214,34 @@ public record History(Repository repository, int mostFiles) {
                 reader.accept(patch);
             }
         };
-        read(commits, whole, options, Integer.toString(MAX_FILE_BYTES));
+        read(commits, whole, reading);
     }
 
     /** As {@link #patches}, with the counts that {@code git log --numstat} gives by default. Context lines can change them. */
     public void counted(List<String> commits, Consumer<Patch> reader) {
-        read(commits, reader, List.of("--numstat", "--patch", "--find-renames"), "512m");
+        read(commits, reader, new Reading(List.of("--numstat", "--patch", "--find-renames"), GITS_LARGEST, Hashes::dense));
     }
 
     /** git fails at the first commit whose files it lacks. That one is read alone, without its lines, and the rest follow. */
-    private void read(List<String> commits, Consumer<Patch> reader, List<String> options, String largest) {
+    private void read(List<String> commits, Consumer<Patch> reader, Reading reading) {
         for (int done = 0; done < commits.size(); ) {
-            done += diff(commits.subList(done, commits.size()), reader, options, largest);
+            done += diff(commits.subList(done, commits.size()), reader, reading);
             if (done < commits.size()) {
                 List<String> suspect = List.of(commits.get(done++));
-                if (diff(suspect, reader, options, largest) == 0) {
-                    diff(suspect, patch -> reader.accept(patch.asPartial()), List.of("--no-renames"), largest);
+                if (diff(suspect, reader, reading) == 0) {
+                    diff(suspect, patch -> reader.accept(patch.asPartial()), new Reading(List.of("--no-renames"), reading.largest(), reading.form()));
                 }
             }
         }
     }
 
-    /** Returns how many of the commits were read to their end. A file above {@code largest} counts as binary. */
-    private int diff(List<String> commits, Consumer<Patch> reader, List<String> options, String largest) {
+    /** Returns how many of the commits were read to their end. */
+    private int diff(List<String> commits, Consumer<Patch> reader, Reading reading) {
         List<String> arguments = new ArrayList<>(List.of(
                 "-c",
                 "core.quotePath=false",
                 "-c",
-                "core.bigFileThreshold=" + largest,
+                "core.bigFileThreshold=" + reading.largest(),
                 "diff-tree",
                 "--stdin",
                 "-r",
@@ -238,14 +250,14 @@ public record History(Repository repository, int mostFiles) {
                 "--raw",
                 "--encoding=UTF-8",
                 PatchParser.FORMAT));
-        arguments.addAll(options);
+        arguments.addAll(reading.options());
         // A patch is passed on only once the next has begun, since git may fail in the middle of it.
         Deque<Patch> held = new ArrayDeque<>();
         AtomicInteger passed = new AtomicInteger();
         Git.Result result = repository.git().stream(
                 String.join("\n", commits) + "\n",
                 output -> {
-                    PatchParser parser = new PatchParser(output, mostFiles);
+                    PatchParser parser = new PatchParser(output, mostFiles, reading.form());
                     for (Patch patch = parser.next(); patch != null; patch = parser.next()) {
                         held.add(patch);
                         if (held.size() > 1) {

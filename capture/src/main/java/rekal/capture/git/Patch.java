@@ -20,7 +20,7 @@ public record Patch(
         List<FilePatch> files) {
 
     /**
-     * One file's change. Its lines have no white space, and blank ones are left out.
+     * One file's change. Blank lines are left out. The others have no white space, unless they were read {@link History#verbatim}.
      *
      * @param oldPath differs from {@code path} after a rename
      * @param insertions with {@code deletions}, as {@code --numstat} counts them; -1 unless they were {@link History#counted}

@@ -12,9 +12,9 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.session.Hashes;
 
 /** Reads what {@code git diff-tree --raw --patch} prints with {@link #FORMAT}. */
 final class PatchParser {
@@ -27,13 +27,15 @@ final class PatchParser {
 
     private final InputStream in;
     private final int mostFiles;
+    private final UnaryOperator<String> form;
     private final byte[] buffer = new byte[64 << 10];
     private final ByteArrayOutputStream carried = new ByteArrayOutputStream();
     private int at;
     private int filled;
     private @Nullable String line;
 
-    PatchParser(InputStream in, int mostFiles) throws IOException {
+    PatchParser(InputStream in, int mostFiles, UnaryOperator<String> form) throws IOException {
+        this.form = form;
         this.mostFiles = mostFiles;
         this.in = in;
         advance();
@@ -122,12 +124,12 @@ final class PatchParser {
         return List.copyOf(files.values());
     }
 
-    private static void add(String marked, int parents, Patch.FilePatch file) {
+    private void add(String marked, int parents, Patch.FilePatch file) {
         boolean added = marked.startsWith("+".repeat(parents));
         if (added || marked.startsWith("-".repeat(parents))) {
-            String dense = Hashes.dense(marked).substring(parents);
-            if (!dense.isEmpty()) {
-                (added ? file.added() : file.removed()).add(dense);
+            String text = form.apply(marked).substring(parents);
+            if (!text.isBlank()) {
+                (added ? file.added() : file.removed()).add(text);
             }
         }
     }

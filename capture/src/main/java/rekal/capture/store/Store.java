@@ -227,6 +227,11 @@ public record Store(Path folder, CacheScope caches) {
         return index().resolve("survival");
     }
 
+    /** A file for each commit of each session, with the words of the lines that it landed. */
+    public Path landed() {
+        return index().resolve("landed");
+    }
+
     /** The commits that reports have walked. */
     public Path commitGraph() {
         return index().resolve("commits");

@@ -17,10 +17,10 @@ import rekal.capture.git.RefWatch;
 import rekal.capture.git.Repository;
 import rekal.capture.store.Store;
 import rekal.index.link.EditCatalog;
-import rekal.index.link.FootprintCounter;
 import rekal.index.link.Links;
 import rekal.index.link.LinksFile;
 import rekal.index.link.Relinking;
+import rekal.index.survival.CodeTracker;
 import rekal.search.Provenance;
 
 /** Keeps one store's links in step with its index and its refs. Safe for many threads, but not from within an {@link SharedIndex} reading. */
@@ -40,7 +40,7 @@ final class LinkUpdater {
     private final LinksFile file;
     private final RefWatch refs = new RefWatch();
     private final ReentrantLock updating = new ReentrantLock();
-    private final AtomicReference<@Nullable FootprintCounter> counter = new AtomicReference<>();
+    private final AtomicReference<@Nullable CodeTracker> tracker = new AtomicReference<>();
 
     private SortedSet<String> tips = new TreeSet<>();
     private String stamp = "";
@@ -129,7 +129,7 @@ final class LinkUpdater {
     /** Links every commit and counts every session's lines, so that later commands find both ready. */
     void prepare(Repository repository, Progress progress) {
         Provenance provenance = complete(repository, progress);
-        provenance.counter().prepare(repository, provenance.links(), catalog(repository));
+        provenance.tracker().prepare(repository, provenance.links(), catalog(repository));
     }
 
     /** Forgets what was derived, on disk too. */
@@ -140,7 +140,7 @@ final class LinkUpdater {
             links = Links.none();
             catalog = null;
             unsaved = false;
-            counter.set(null);
+            tracker.set(null);
         } finally {
             updating.unlock();
         }
@@ -165,7 +165,7 @@ final class LinkUpdater {
         return new Provenance(
                 repository,
                 found,
-                requireNonNull(counter.updateAndGet(known -> known == null ? new FootprintCounter(store) : known)));
+                requireNonNull(tracker.updateAndGet(known -> known == null ? new CodeTracker(store) : known)));
     }
 
     /** Reads what is new, unless that is more than one step. Searches stop waiting once it is more than a few commits. */

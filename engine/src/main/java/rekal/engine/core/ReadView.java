@@ -146,7 +146,7 @@ public final class ReadView {
         return new Provenance(
                 repository,
                 Linker.including(history, catalog(), found.links(), history.inOrder(commits.get())),
-                found.counter());
+                found.tracker());
     }
 
     /** For an answer that is good without links: those that cost next to nothing, with a note if that is not all. */

@@ -34,7 +34,7 @@ public final class Attribution {
     public static final long SECOND = 1000;
 
     /** An agent may log an edit a little after making it, or run on a machine whose clock is ahead. */
-    static final long SKEW = Duration.ofMinutes(2).toMillis();
+    public static final long SKEW = Duration.ofMinutes(2).toMillis();
 
     /**
      * A commit command is logged only after git's hooks and any chained commands have run, which may take this long.

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import rekal.capture.ledger.CodeChanges;
 import rekal.index.lucene.IndexSnapshot;
 
@@ -28,11 +29,17 @@ public record EditCatalog(String version, List<Member> members) {
     }
 
     public static EditCatalog of(IndexSnapshot snapshot) throws IOException {
+        List<Integer> all =
+                IntStream.range(0, snapshot.families().size()).boxed().toList();
+        return new EditCatalog(snapshot.version(), members(snapshot, all));
+    }
+
+    public static List<Member> members(IndexSnapshot snapshot, List<Integer> numbers) throws IOException {
         List<Member> members = new ArrayList<>();
-        for (int number = 0; number < snapshot.families().size(); number++) {
+        for (int number : numbers) {
             members.add(member(snapshot, number));
         }
-        return new EditCatalog(snapshot.version(), members);
+        return members;
     }
 
     public static Member member(IndexSnapshot snapshot, int number) throws IOException {

@@ -1,8 +1,12 @@
 package rekal.index.link;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.Arrays;
 import java.util.List;
+import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
 
@@ -10,20 +14,21 @@ import rekal.capture.session.Hashes;
  * The hashes of a file's lines. A line is <em>distinct</em> if finding it shows that an edit survives, and
  * <em>common</em> if any file might have it.
  */
-final class FileLines {
+@API(status = INTERNAL)
+public final class FileLines {
     /** A line of at least this weight is distinct, if the file has it only once. */
     private static final float DISTINCT = 0.4f;
 
-    private final LongHashSet distinct = new LongHashSet();
-    private final LongHashSet common = new LongHashSet();
+    private final IntHashSet distinct = new IntHashSet();
+    private final IntHashSet common = new IntHashSet();
 
-    FileLines(String path, String text) {
+    public FileLines(String path, String text) {
         text.lines()
                 .flatMap(line -> LineVariants.code(path, Hashes.dense(line)).stream())
                 .forEach(line -> {
                     float weight = LineWeights.weight(line);
                     for (String variant : LineVariants.of(line)) {
-                        long hash = Hashes.text(variant);
+                        int hash = LineChanges.idOf(Hashes.text(variant));
                         if (weight < DISTINCT || (weight < 1 && (distinct.remove(hash) || common.contains(hash)))) {
                             common.add(hash);
                         } else {
@@ -34,11 +39,11 @@ final class FileLines {
     }
 
     /** Also has each {@code written} line that a formatter has wrapped or joined in this file. */
-    FileLines(String path, String text, LongHashSet written) {
+    public FileLines(String path, String text, LongHashSet written) {
         this(path, text);
-        if (Arrays.stream(written.toArray()).anyMatch(line -> !distinct.contains(line) && !common.contains(line))) {
+        if (Arrays.stream(written.toArray()).anyMatch(line -> !has(LineChanges.idOf(line)))) {
             WrittenLines.in(path, text, written).forEach(line -> {
-                long hash = Hashes.text(line);
+                int hash = LineChanges.idOf(Hashes.text(line));
                 if (!common.contains(hash)) {
                     (LineWeights.weight(line) < DISTINCT ? common : distinct).add(hash);
                 }
@@ -46,11 +51,16 @@ final class FileLines {
         }
     }
 
+    /** Whether it has the line of some {@linkplain LineChanges#idOf id}, distinct or common. */
+    public boolean has(int line) {
+        return distinct.contains(line) || common.contains(line);
+    }
+
     /**
      * The lines of some edits that these files still have. A common line, such as a brace, counts only if the edit's
      * nearest other line before or after it survives.
      */
-    static LongHashSet surviving(List<CodeChanges.Edit> edits, List<FileLines> files) {
+    public static LongHashSet surviving(List<CodeChanges.Edit> edits, List<FileLines> files) {
         LongHashSet alive = new LongHashSet();
         for (CodeChanges.Edit edit : edits) {
             long[] lines = edit.lines();
@@ -76,14 +86,14 @@ final class FileLines {
 
     private static boolean has(List<FileLines> files, long line, boolean asDistinct) {
         for (FileLines file : files) {
-            if ((asDistinct ? file.distinct : file.common).contains(line)) {
+            if ((asDistinct ? file.distinct : file.common).contains(LineChanges.idOf(line))) {
                 return true;
             }
         }
         return false;
     }
 
-    static int distinctLines(List<CodeChanges.Edit> edits) {
+    public static int distinctLines(List<CodeChanges.Edit> edits) {
         LongHashSet lines = new LongHashSet();
         edits.forEach(edit -> lines.addAll(edit.lines()));
         return lines.size();

@@ -32,6 +32,7 @@ public final class Linker {
     private final Map<Integer, List<LinkedCommit>> byFamily = new HashMap<>();
 
     private final LongHashSet fingerprints = new LongHashSet();
+    private final LineChangeFinder lineChanges = new LineChangeFinder();
 
     /** Adds to the given links. Those of the {@code later} commits are not taken into account for the new ones. */
     Linker(History history, EditCatalog catalog, Links links, Set<String> later) {
@@ -43,6 +44,7 @@ public final class Linker {
         links.commits().values().stream()
                 .filter(commit -> !later.contains(commit.sha()))
                 .forEach(this::remember);
+        links.changes().values().forEach(lineChanges::remember);
     }
 
     /** A copy of some links that also has those of further commits, given oldest first. */
@@ -120,6 +122,7 @@ public final class Linker {
                 links.undone().put(patch.sha(), removedBy(patch, lookup));
             }
             noteMoves(patch, lookup);
+            lineChanges.in(patch, lookup).ifPresent(changes -> links.changes().put(patch.sha(), changes));
             if (!found.isEmpty()) {
                 LinkedCommit commit = new LinkedCommit(
                         patch.sha(),

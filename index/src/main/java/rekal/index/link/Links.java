@@ -24,6 +24,7 @@ import rekal.capture.store.Store;
  * @param commits by hash, the commits with a link that some tip reaches
  * @param undone by the hash of a revert, the weight of each family's lines that it removed, less those that it restored
  * @param moves by path, the files to which some of its lines have gone
+ * @param changes by hash, the commits that removed, rewrote or restored written lines
  */
 public record Links(
         String version,
@@ -34,7 +35,8 @@ public record Links(
         List<SeenWork> seen,
         Map<String, LinkedCommit> commits,
         Map<String, Map<Integer, Float>> undone,
-        Map<String, Set<String>> moves) {
+        Map<String, Set<String>> moves,
+        Map<String, LineChanges> changes) {
     /** How many edits and commit commands a session had when the links were made. */
     record SeenWork(long key, int family, int edits, int commands) {
         static SeenWork of(EditCatalog.Member member) {
@@ -74,6 +76,7 @@ public record Links(
                 List.of(),
                 Map.of(),
                 Map.of(),
+                Map.of(),
                 Map.of());
     }
 
@@ -89,14 +92,14 @@ public record Links(
     }
 
     Links with(LinkBacklog left) {
-        return new Links(version, tips, view, partial, left, seen, commits, undone, moves);
+        return new Links(version, tips, view, partial, left, seen, commits, undone, moves, changes);
     }
 
     /** The same commits, marked as current for a catalog and some tips. */
     Links updatedTo(EditCatalog catalog, SortedSet<String> newTips, String newView, String packs) {
         List<SeenWork> all = catalog.members().stream().map(SeenWork::of).toList();
         PartialCommits checked = new PartialCommits(partial.commits(), packs);
-        return new Links(catalog.version(), newTips, newView, checked, backlog, all, commits, undone, moves);
+        return new Links(catalog.version(), newTips, newView, checked, backlog, all, commits, undone, moves, changes);
     }
 
     /** A copy whose collections may be changed, without all that is known of some commits. */
@@ -110,10 +113,12 @@ public record Links(
                 seen,
                 new LinkedHashMap<>(commits),
                 new HashMap<>(undone),
-                new HashMap<>(moves));
+                new HashMap<>(moves),
+                new LinkedHashMap<>(changes));
         copy.partial.commits().removeAll(dropped);
         copy.commits.keySet().removeAll(dropped);
         copy.undone.keySet().removeAll(dropped);
+        copy.changes.keySet().removeAll(dropped);
         return copy;
     }
 

@@ -2,14 +2,12 @@ package rekal.index.link;
 
 import java.io.IOException;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.lucene.store.DataInput;
 import org.apache.lucene.store.DataOutput;
-import org.apache.lucene.util.IOSupplier;
 import rekal.capture.store.CacheFile;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
@@ -17,7 +15,7 @@ import rekal.index.lucene.ListCodec;
 
 /** Keeps a store's {@link Links}. Raise the format with any change to the layout or to {@link Attribution}. */
 public record LinksFile(Store store) {
-    private static final int FORMAT = 6;
+    private static final int FORMAT = 7;
 
     private CacheFile file() {
         return new CacheFile(store.links(), FORMAT);
@@ -28,9 +26,9 @@ public record LinksFile(Store store) {
         return Store.stamp(file().path());
     }
 
-    /** Also deletes the counts of surviving lines, which are derived from the links. */
+    /** Also deletes what is known of the sessions' lines, which is derived from the links. */
     public void delete() {
-        List.of(file().path(), Survival.fileOf(store).path()).forEach(SafeFiles::delete);
+        List.of(file().path(), store.survival(), store.landed()).forEach(SafeFiles::delete);
     }
 
     public Links read() {
@@ -68,6 +66,10 @@ public record LinksFile(Store store) {
             out.writeString(move.getKey());
             out.writeSetOfStrings(move.getValue());
         });
+        ListCodec.write(out, links.changes().entrySet(), commit -> {
+            out.writeString(commit.getKey());
+            commit.getValue().write(out);
+        });
     }
 
     private static void write(LinkedCommit commit, DataOutput out) throws IOException {
@@ -101,16 +103,17 @@ public record LinksFile(Store store) {
                 new LinkBacklog(ListCodec.read(in, in::readString), ListCodec.read(in, in::readString), in.readInt()),
                 ListCodec.read(
                         in, () -> new Links.SeenWork(in.readLong(), in.readVInt(), in.readVInt(), in.readVInt())),
-                readMap(in, () -> {
+                ListCodec.readMap(in, () -> {
                     LinkedCommit commit = readCommit(in);
                     return Map.entry(commit.sha(), commit);
                 }),
-                readMap(in, () -> Map.entry(in.readString(), readWeights(in))),
-                readMap(in, () -> Map.entry(in.readString(), new TreeSet<>(in.readSetOfStrings()))));
+                ListCodec.readMap(in, () -> Map.entry(in.readString(), readWeights(in))),
+                ListCodec.readMap(in, () -> Map.entry(in.readString(), new TreeSet<>(in.readSetOfStrings()))),
+                ListCodec.readMap(in, () -> Map.entry(in.readString(), LineChanges.read(in))));
     }
 
     private static Map<Integer, Float> readWeights(DataInput in) throws IOException {
-        return readMap(in, () -> Map.entry(in.readVInt(), Float.intBitsToFloat(in.readInt())));
+        return ListCodec.readMap(in, () -> Map.entry(in.readVInt(), Float.intBitsToFloat(in.readInt())));
     }
 
     private static LinkedCommit readCommit(DataInput in) throws IOException {
@@ -120,7 +123,7 @@ public record LinksFile(Store store) {
                 in.readLong(),
                 in.readLong(),
                 ListCodec.read(in, in::readString),
-                readMap(in, () -> Map.entry(in.readInt(), in.readInt())),
+                ListCodec.readMap(in, () -> Map.entry(in.readInt(), in.readInt())),
                 ListCodec.read(in, () -> readLink(in)));
     }
 
@@ -131,11 +134,5 @@ public record LinksFile(Store store) {
         evidence.removeIf(kind -> (kinds >> kind.ordinal() & 1) == 0);
         float lines = Float.intBitsToFloat(in.readInt());
         return new LinkedCommit.Link(family, evidence, lines, in.readVInt(), in.readVInt(), in.readLong());
-    }
-
-    private static <K, V> Map<K, V> readMap(DataInput in, IOSupplier<Map.Entry<K, V>> readEntry) throws IOException {
-        Map<K, V> map = new LinkedHashMap<>();
-        ListCodec.read(in, readEntry).forEach(entry -> map.put(entry.getKey(), entry.getValue()));
-        return map;
     }
 }

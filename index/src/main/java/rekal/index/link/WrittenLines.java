@@ -56,11 +56,16 @@ public final class WrittenLines {
         this.written = written;
     }
 
+    /** As the constructor, but a line is taken to be broken only where formatters break it. */
+    public static WrittenLines ofUsualBreaks(String path, List<String> lines, LongHashSet written) {
+        return new WrittenLines(path, lines, written, false);
+    }
+
     /** Every written line that a file's text has, once for each of its lines that stands for it. */
     public static Stream<String> in(String path, String text, LongHashSet written) {
         List<String> lines =
                 text.lines().map(Hashes::dense).filter(line -> !line.isEmpty()).toList();
-        WrittenLines file = new WrittenLines(path, lines, written, false);
+        WrittenLines file = ofUsualBreaks(path, lines, written);
         return IntStream.range(0, lines.size()).mapToObj(file::writtenAt).flatMap(List::stream);
     }
 
@@ -72,7 +77,7 @@ public final class WrittenLines {
             if (written == null) {
                 continue;
             }
-            WrittenLines added = new WrittenLines(change.path(), change.added(), written, false);
+            WrittenLines added = ofUsualBreaks(change.path(), change.added(), written);
             for (int at = 0; at < change.added().size(); at++) {
                 String line = change.added().get(at);
                 List<String> found = added.writtenAt(at);
@@ -85,7 +90,7 @@ public final class WrittenLines {
     }
 
     /** Those of the {@link #candidates} that were written, best first. */
-    private List<String> writtenAt(int at) {
+    public List<String> writtenAt(int at) {
         List<String> found = new ArrayList<>(candidates(at));
         found.removeIf(line -> !wasWritten(line));
         return found;

@@ -35,7 +35,7 @@ public final class Documents {
     /** The words of a session's title. */
     public static final String TITLE = "words.title";
 
-    static final String FORMAT = "7/" + Version.LATEST;
+    static final String FORMAT = "8/" + Version.LATEST;
     /** The numbers that ranking needs of every document: see {@link Segment}. */
     static final String NUMBERS = "numbers";
 
@@ -44,6 +44,7 @@ public final class Documents {
 
     private static final String ID = "id";
     private static final String SESSION = "session";
+    private static final String PLAN = "plan";
     private static final String BODY = "body";
     private static final long NO_TIME = Long.MIN_VALUE;
     private static final FieldType WORDS = new FieldType(TextField.TYPE_NOT_STORED);
@@ -54,8 +55,8 @@ public final class Documents {
         WORDS.freeze();
     }
 
-    /** A session, the start of its last passage of turns and of calls, and the turns that were rewound. */
-    record Entry(StoredSession session, Passage.Start turns, Passage.Start calls, List<Sessions.Rewind> rewinds) {}
+    /** A session, the start of its last passage of turns and of calls, the turns that were rewound, and its prompts. */
+    record Entry(StoredSession session, Passage.Start turns, Passage.Start calls, List<Sessions.Rewind> rewinds, List<Prompt> prompts) {}
 
     private Documents() {}
 
@@ -80,6 +81,11 @@ public final class Documents {
 
     static Term passageId(String sessionId, String kind, Passage.Start start) {
         return new Term(ID, sessionId + "/" + kind + "/" + start.item() + "/" + start.piece());
+    }
+
+    /** The sessions that have the plan with some {@link Prompt#plan hash}. */
+    static Term sessionsWithPlan(long plan) {
+        return new Term(PLAN, Long.toHexString(plan));
     }
 
     static Term passagesOf(String sessionId) {
@@ -146,6 +152,9 @@ public final class Documents {
             facet.valuesOf(session)
                     .forEach(value -> document.add(new StringField(facet.field(), value, Field.Store.NO)));
         }
+        entry.prompts().stream()
+                .filter(Prompt::isPlan)
+                .forEach(prompt -> document.add(new StringField(PLAN, sessionsWithPlan(prompt.plan()).text(), Field.Store.NO)));
         document.add(Segment.numbers(
                 session.number(),
                 0,

@@ -47,6 +47,11 @@ final class EntryCodec {
             out.writeVInt(rewind.firstTurn());
             out.writeVInt(rewind.lastTurn());
         });
+        ListCodec.write(out, entry.prompts(), prompt -> {
+            out.writeVInt(prompt.turn());
+            out.writeZLong(prompt.time());
+            out.writeZLong(prompt.plan());
+        });
         return out.toArrayCopy();
     }
 
@@ -72,7 +77,8 @@ final class EntryCodec {
                 session,
                 new Passage.Start(in.readVInt(), in.readVInt()),
                 new Passage.Start(in.readVInt(), in.readVInt()),
-                ListCodec.read(in, () -> new Sessions.Rewind(in.readVInt(), in.readVInt())));
+                ListCodec.read(in, () -> new Sessions.Rewind(in.readVInt(), in.readVInt())),
+                ListCodec.read(in, () -> new Prompt(in.readVInt(), in.readZLong(), in.readZLong())));
     }
 
     private static @Nullable String optional(DataInput in) throws IOException {

@@ -9,9 +9,13 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReader;
@@ -274,6 +278,19 @@ public final class IndexSnapshot implements Closeable {
     /** Names the state of the ledger that this snapshot reflects. Never empty. */
     public String version() throws IOException {
         return "ledger " + reader.getIndexCommit().getUserData().get("ledger");
+    }
+
+    /** The sessions whose own document has a term. */
+    Set<Integer> sessionsWith(Term term) throws IOException {
+        IntPredicate isCurrent = doc -> families.document(sessionOf(doc)) == doc;
+        return documentsWith(term, isCurrent, Integer.MAX_VALUE).stream()
+                .map(this::sessionOf)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** The number of the session with an id. Empty if it is not indexed yet. */
+    public Optional<Integer> numberOf(String sessionId) throws IOException {
+        return sessionsWith(Documents.sessionId(sessionId)).stream().findFirst();
     }
 
     /** The sessions that have a value of a facet which passes a test. */

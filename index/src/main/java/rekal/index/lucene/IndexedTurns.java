@@ -117,6 +117,22 @@ public record IndexedTurns(IndexSnapshot snapshot) {
         return found;
     }
 
+    /** A session's prompts and plans, in order. */
+    public List<Prompt> promptsOf(int session) throws IOException {
+        return snapshot.entry(session).prompts();
+    }
+
+    /** The same plan in other sessions. An agent may clear its context, and carry a plan out in a new session. */
+    public List<TurnOf> copiesOf(int session, Prompt plan) throws IOException {
+        List<TurnOf> copies = new ArrayList<>();
+        for (int other : snapshot.sessionsWith(Documents.sessionsWithPlan(plan.plan()))) {
+            promptsOf(other).stream()
+                    .filter(prompt -> other != session && prompt.plan() == plan.plan())
+                    .forEach(copy -> copies.add(new TurnOf(other, copy.turn(), copy.time())));
+        }
+        return copies;
+    }
+
     public boolean isRewound(int session, int turn) throws IOException {
         return snapshot.entry(session).rewinds().stream().anyMatch(rewind -> rewind.has(turn));
     }

@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexWriter;
@@ -200,12 +201,21 @@ public final class Indexer {
                 Passage.Start lastCalls = add(Packer.calls(calls), writer);
                 addDiagnostics(writer);
                 Document document = Documents.of(
-                        new Documents.Entry(session, lastTurns, lastCalls, described.rewinds()), described.work());
+                        new Documents.Entry(session, lastTurns, lastCalls, described.rewinds(), prompts()), described.work());
                 RecallIndex.describe(session, synced, ErrorFix.among(steps), document);
                 writer.updateDocument(replaces ? Documents.sessionId(session.id()) : null, document);
             } catch (IOException cause) {
                 throw new UncheckedIOException(cause);
             }
+        }
+
+        private List<Prompt> prompts() {
+            Stream<Prompt> earlier = indexed == null
+                    ? Stream.empty()
+                    : indexed.prompts().stream()
+                            .filter(prompt -> prompt.turn() < indexed.turns().item());
+            return Stream.concat(earlier, turns.stream().flatMap(turn -> Prompt.of(turn).stream()))
+                    .toList();
         }
 
         private void addDiagnostics(IndexWriter writer) throws IOException {

@@ -1,9 +1,12 @@
 package rekal.index.lucene;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.lucene.store.DataInput;
 import org.apache.lucene.store.DataOutput;
 import org.apache.lucene.util.IOConsumer;
@@ -26,5 +29,28 @@ public final class ListCodec {
             items.add(readItem.get());
         }
         return items;
+    }
+
+    /** Reads a list of entries, and keeps their order. */
+    public static <K, V> Map<K, V> readMap(DataInput in, IOSupplier<Map.Entry<K, V>> readEntry) throws IOException {
+        Map<K, V> map = new LinkedHashMap<>();
+        read(in, readEntry).forEach(entry -> map.put(entry.getKey(), entry.getValue()));
+        return map;
+    }
+
+    public static void writeInts(DataOutput out, int[] values) throws IOException {
+        ByteBuffer bytes = ByteBuffer.allocate(values.length * Integer.BYTES);
+        bytes.asIntBuffer().put(values);
+        out.writeVInt(values.length);
+        out.writeBytes(bytes.array(), bytes.capacity());
+    }
+
+    /** Copies the bytes in one go, which in a new JVM is many times quicker than a loop. */
+    public static int[] readInts(DataInput in) throws IOException {
+        int[] values = new int[in.readVInt()];
+        byte[] bytes = new byte[values.length * Integer.BYTES];
+        in.readBytes(bytes, 0, bytes.length);
+        ByteBuffer.wrap(bytes).asIntBuffer().get(values);
+        return values;
     }
 }

@@ -5,9 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
 import org.apache.lucene.document.BinaryDocValuesField;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.document.Field;
@@ -40,7 +37,7 @@ public record RecallIndex(IndexSnapshot snapshot) {
     /** The fixes of the errors that have a signature, by session. */
     public Map<Integer, List<ErrorFix>> fixesOf(long signature) throws IOException {
         Map<Integer, List<ErrorFix>> found = new HashMap<>();
-        for (int session : sessionsWith(new Term(SIGNATURE, Long.toHexString(signature)))) {
+        for (int session : snapshot.sessionsWith(new Term(SIGNATURE, Long.toHexString(signature)))) {
             int document = snapshot.families().document(session);
             IndexSnapshot.Leaf leaf = snapshot.leafOf(document);
             BinaryDocValues fixes = leaf.reader().getBinaryDocValues(FIXES);
@@ -57,18 +54,16 @@ public record RecallIndex(IndexSnapshot snapshot) {
 
     /** The sessions whose agent gave them this id. */
     public Set<Integer> named(String nativeId) throws IOException {
-        return sessionsWith(new Term(NATIVE_ID, Long.toHexString(Hashes.text(nativeId))));
+        return snapshot.sessionsWith(new Term(NATIVE_ID, Long.toHexString(Hashes.text(nativeId))));
     }
 
     /** The sessions that came from another clone. */
     public Set<Integer> synced() throws IOException {
-        return sessionsWith(SYNCED);
+        return snapshot.sessionsWith(SYNCED);
     }
 
-    private Set<Integer> sessionsWith(Term term) throws IOException {
-        IntPredicate isCurrent = doc -> snapshot.families().document(snapshot.sessionOf(doc)) == doc;
-        return snapshot.documentsWith(term, isCurrent, Integer.MAX_VALUE).stream()
-                .map(snapshot::sessionOf)
-                .collect(Collectors.toCollection(TreeSet::new));
+    public boolean isSynced(int session) throws IOException {
+        int own = snapshot.families().document(session);
+        return !snapshot.documentsWith(SYNCED, document -> document == own, 1).isEmpty();
     }
 }

@@ -17,9 +17,9 @@ import rekal.testkit.Sandbox;
 import rekal.testkit.Timeline;
 
 /** Gives each test a git repository, and sessions that are nothing but their edits and commands. There is no ledger. */
-abstract class InLinkedRepository {
-    Sandbox repository;
-    Timeline timeline;
+public abstract class InLinkedRepository {
+    protected Sandbox repository;
+    protected Timeline timeline;
 
     private final List<EditCatalog.Member> members = new ArrayList<>();
     private Links links = Links.none();
@@ -31,11 +31,11 @@ abstract class InLinkedRepository {
     }
 
     /** Returns the number of a new session. */
-    int session() {
+    protected int session() {
         return subagentOf(members.size());
     }
 
-    int subagentOf(int parent) {
+    protected int subagentOf(int parent) {
         int number = members.size();
         CodeChanges work = new CodeChanges(new ArrayList<>(), new ArrayList<>());
         members.add(new EditCatalog.Member(number, parent, number, work));
@@ -43,17 +43,17 @@ abstract class InLinkedRepository {
     }
 
     /** A new session writes a file. */
-    int agentWrites(String file, String text) {
+    protected int agentWrites(String file, String text) {
         return writes(session(), file, text);
     }
 
-    int writes(int session, String file, String text) {
+    protected int writes(int session, String file, String text) {
         timeline.type(file, text);
         return records(session, file, text);
     }
 
     /** Gives a session an edit a minute later, and leaves the file as it is. */
-    int records(int session, String file, String text) {
+    protected int records(int session, String file, String text) {
         timeline.pass(Duration.ofMinutes(1));
         long[] lines = text.lines()
                 .filter(line -> !line.isBlank())
@@ -63,20 +63,20 @@ abstract class InLinkedRepository {
         return session;
     }
 
-    CodeChanges workOf(int session) {
+    protected CodeChanges workOf(int session) {
         return members.get(session).work();
     }
 
-    List<EditCatalog.Member> familyOf(int session) {
+    protected List<EditCatalog.Member> familyOf(int session) {
         return members.stream().filter(member -> member.family() == session).toList();
     }
 
-    Repository open() {
+    protected Repository open() {
         return Repository.open(new Environment(repository.folder, repository.variables));
     }
 
     /** Brings the last links up to date. */
-    Links links() {
+    protected Links links() {
         History history = new History(open());
         links = new Relinking(history, new EditCatalog("test", members))
                 .update(history.tips(), links, Integer.MAX_VALUE, Progress.NONE)
@@ -85,7 +85,7 @@ abstract class InLinkedRepository {
     }
 
     /** The families that made a commit, or those that a merge brought in. */
-    List<Integer> madeBy(String commit) {
+    protected List<Integer> madeBy(String commit) {
         Links current = links();
         return new History(open())
                 .withMerged(repository.git("rev-parse", commit)).stream()

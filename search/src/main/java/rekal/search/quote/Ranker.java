@@ -38,6 +38,8 @@ public final class Ranker {
 
     /** What a hook tells an agent. */
     public static final Ranker RECALL = new Ranker("recall");
+    /** Which lines a quote is about, and so whether it stands. It has only thresholds. */
+    public static final Ranker STANDING = new Ranker("standing");
 
     private static final int SHORTEST_WHOLE = 60;
     private static final int USUAL_LENGTH = 100;
@@ -67,7 +69,7 @@ public final class Ranker {
             List<String> cells = List.of(line.split("\t"));
             if (line.startsWith("name\t")) {
                 number = cells.indexOf(use);
-            } else if (cells.size() > 1 && !cells.get(number).equals("-")) {
+            } else if (number > 0 && cells.size() > 1 && !cells.get(number).equals("-")) {
                 column.put(cells.getFirst(), Double.valueOf(cells.get(number)));
             }
         }

@@ -38,10 +38,22 @@ public enum Threshold {
     BEST_SESSIONS,
     /** An exchange is about a file if this share of its edits went there. */
     MOSTLY_THE_FILE,
-    /** A hook tells a reason only if the terms that it shares with the lines have this IDF together. */
+    /** A quote is about some lines if the terms that it shares with them have this IDF together. */
     NAMES_THE_LINES,
     /** Where the lines have few rare words, this share of them is enough. */
     SHARE_OF_THE_LINES,
     /** Prose is quoted, and not the code beside it, if it has this share of what matches the query. */
-    SHARE_IN_PROSE
+    SHARE_IN_PROSE,
+    /** A quote stands if this share of the votes is for lines that are alive. */
+    STANDS,
+    /** The vote of an exchange as a whole, in the units of IDF in which a quote's words vote. */
+    WHOLE_EXCHANGE,
+    /** The vote of an identifier or a number is so many times its IDF. */
+    NAME_FACTOR,
+    /** A name that no landed line has votes for the uncommitted ones, with this share of its weight. */
+    MISSING_NAME,
+    /** A word that only lines of another exchange have votes with this share of its weight. */
+    OTHER_EXCHANGE,
+    /** Later lines deal with an open end if they have this share of its words. */
+    DEALT_WITH
 }

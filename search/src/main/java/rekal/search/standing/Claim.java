@@ -3,6 +3,10 @@ package rekal.search.standing;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import org.apiguardian.api.API;
+import rekal.capture.session.Role;
+import rekal.search.quote.Quote;
+import rekal.search.statement.Label;
+import rekal.search.statement.Statement;
 
 /** What a quote says of the code, which decides what it takes for the quote to stand. */
 @API(status = INTERNAL)
@@ -12,5 +16,15 @@ public enum Claim {
     /** It stands while the rejected code is absent. */
     REJECTION,
     /** It stands until a commit deals with it. */
-    OPEN_END
+    OPEN_END;
+
+    /** By its first statement, since the others mostly go on to what was done instead. */
+    static Claim of(Quote quote) {
+        Statement first = quote.first();
+        boolean refuses = quote.turn().role() == Role.HUMAN && first.is(Label.REFUSAL);
+        if (refuses || first.is(Label.REJECTION)) {
+            return REJECTION;
+        }
+        return first.is(Label.OPEN) ? OPEN_END : DESIGN;
+    }
 }

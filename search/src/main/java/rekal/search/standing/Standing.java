@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Titles;
+import rekal.index.survival.NamedCommit;
 
 /**
  * Whether the code that a quote is about is still there.
@@ -51,6 +52,11 @@ public record Standing(
 
     public static Standing of(State state) {
         return new Standing(state, null, null);
+    }
+
+    static Standing replacedIn(Optional<NamedCommit> commit) {
+        return commit.map(found -> new Standing(State.REPLACED, found.sha(), found.subject()))
+                .orElse(of(State.REPLACED));
     }
 
     /** Whether it would be wrong to tell the quote as a fact about this clone's code. */

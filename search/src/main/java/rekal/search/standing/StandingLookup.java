@@ -1,24 +1,199 @@
 package rekal.search.standing;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.git.Repository;
+import rekal.capture.session.Role;
+import rekal.index.link.EditCatalog;
+import rekal.index.link.FileLines;
+import rekal.index.link.Links;
+import rekal.index.lucene.Idf;
+import rekal.index.lucene.IndexSnapshot;
+import rekal.index.lucene.IndexedTurns;
+import rekal.index.lucene.Prompt;
+import rekal.index.lucene.RecallIndex;
+import rekal.index.survival.CodeTracker;
+import rekal.index.survival.TracedEdit;
+import rekal.index.survival.TracedLine;
 import rekal.search.quote.Quote;
+import rekal.search.statement.TurnRef;
 
 /** Gives quotes their standing at one commit. For one request and one thread, within one reading of the index. */
 @API(status = INTERNAL)
 public final class StandingLookup {
+    private final IndexSnapshot snapshot;
+    private final Repository repository;
+    private final Links links;
+    private final CodeTracker tracker;
+    private final @Nullable String commit;
+    private final Map<String, Optional<Integer>> numbers = new HashMap<>();
+    private final Map<Integer, SessionWork> works = new HashMap<>();
+    private final Map<List<TracedEdit>, Standing> ofUncommitted = new HashMap<>();
+    private @Nullable Idf idf;
+
+    /** {@code commit} is null for the caller's HEAD. */
+    public StandingLookup(
+            IndexSnapshot snapshot, Repository repository, Links links, CodeTracker tracker, @Nullable String commit) {
+        this.snapshot = snapshot;
+        this.repository = repository;
+        this.links = links;
+        this.tracker = tracker;
+        this.commit = commit;
+    }
+
     /** Reads what is needed for some sessions in one go, which is quicker than one by one. */
-    public void prepare(List<String> sessionIds) throws IOException {}
+    public void prepare(List<String> sessionIds) throws IOException {
+        Set<Integer> heads = new LinkedHashSet<>();
+        for (String id : sessionIds) {
+            numberOf(id).map(snapshot.families()::root).ifPresent(heads::add);
+        }
+        read(heads);
+    }
 
     /** For a quote of a session's turn, with the claim that its own labels make. */
     public Standing of(Quote quote) throws IOException {
-        return of(quote, Claim.DESIGN);
+        return of(quote, Claim.of(quote));
     }
 
     public Standing of(Quote quote, Claim claim) throws IOException {
-        return Standing.UNKNOWN;
+        TurnRef turn = quote.turn();
+        Optional<Integer> member = numberOf(turn.source());
+        if (member.isEmpty()) {
+            return Standing.UNKNOWN;
+        }
+        SessionWork work = workOf(member.get());
+        int exchange = work.exchangeOf(
+                member.get(),
+                turn.index(),
+                requireNonNullElse(turn.time(), Instant.EPOCH).toEpochMilli());
+        LaterWork later = new LaterWork(work, exchange);
+        Optional<Standing> settled = switch (claim) {
+            case DESIGN -> Optional.empty();
+            case REJECTION -> later.bringingBack().or(() -> Optional.of(Standing.of(Standing.State.STANDS)));
+            case OPEN_END -> later.dealingWith(termsOf(quote));
+        };
+        return settled.isPresent() ? settled.get() : byItsLines(quote, subjectOf(turn, member.get(), exchange, work));
+    }
+
+    /** Talk that no edit of its own session follows may have led to a plan, and that to edits here or in another session. */
+    private Subject subjectOf(TurnRef turn, int member, int exchange, SessionWork work) throws IOException {
+        Subject own = Subject.of(turn, member, exchange, work);
+        if (own.tie() != Subject.Tie.NEAR && !own.edits().isEmpty()) {
+            return own;
+        }
+        for (Prompt plan : turn.role() == Role.SUMMARY ? List.<Prompt>of() : work.plansFrom(exchange)) {
+            List<IndexedTurns.TurnOf> places = new ArrayList<>();
+            places.add(new IndexedTurns.TurnOf(work.head(), plan.turn(), plan.time()));
+            places.addAll(new IndexedTurns(snapshot).copiesOf(work.head(), plan));
+            for (IndexedTurns.TurnOf place : places) {
+                SessionWork doer = workOf(place.session());
+                List<TracedEdit> edits = doer.carryingOut(place.turn(), place.time());
+                if (!edits.isEmpty()) {
+                    boolean isPlanning = work.exchangeOf(work.head(), plan.turn(), plan.time()) <= exchange + 1;
+                    return new Subject(doer, edits, isPlanning ? Subject.Tie.LED_TO : Subject.Tie.NEAR);
+                }
+            }
+        }
+        return own;
+    }
+
+    private Standing byItsLines(Quote quote, Subject subject) throws IOException {
+        Tally tally = LineVote.of(subject, () -> termsOf(quote));
+        Optional<TracedLine.Fate> fate = tally.outcome();
+        if (fate.isEmpty()) {
+            return Standing.UNKNOWN;
+        }
+        return switch (fate.get()) {
+            case ALIVE -> Standing.of(Standing.State.STANDS);
+            case REMOVED -> Standing.replacedIn(tally.remover());
+            case UNMERGED -> Standing.of(Standing.State.IN_PROGRESS);
+            case UNCOMMITTED -> {
+                if (!ofUncommitted.containsKey(subject.edits())) {
+                    ofUncommitted.put(subject.edits(), Standing.of(stateOfUncommitted(subject)));
+                }
+                yield requireNonNull(ofUncommitted.get(subject.edits()));
+            }
+        };
+    }
+
+    private Standing.State stateOfUncommitted(Subject subject) throws IOException {
+        int missing = 0;
+        int inAWorkTree = 0;
+        int passedOver = 0;
+        for (TracedEdit traced : subject.edits()) {
+            int count = (int) traced.lines().stream()
+                    .filter(line -> line.fate() == TracedLine.Fate.UNCOMMITTED)
+                    .count();
+            if (count > 0 && commit == null) {
+                // A worktree has the lines that are committed too.
+                int committed = FileLines.distinctLines(List.of(traced.edit())) - count;
+                inAWorkTree += Math.max(0, tracker.linesInAWorkTree(repository, traced.edit()) - committed);
+            }
+            missing += count;
+            passedOver += traced.spent() ? count : 0;
+        }
+        if (inAWorkTree * 2 > missing) {
+            return Standing.State.IN_PROGRESS;
+        }
+        if (!links.isComplete()) {
+            // Any commit that is still to be read may have had them.
+            return Standing.State.UNKNOWN;
+        }
+        return passedOver * 2 > missing || isInThisClone(subject.work().head())
+                ? Standing.State.NEVER_LANDED
+                : Standing.State.NOT_IN_THIS_CLONE;
+    }
+
+    /** What a teammate has not pushed cannot be told from what they dropped. */
+    private boolean isInThisClone(int session) throws IOException {
+        return !new RecallIndex(snapshot).isSynced(session)
+                && tracker.isInThisClone(repository, snapshot.session(session), snapshot.work(session));
+    }
+
+    private QuoteTerms termsOf(Quote quote) {
+        idf = idf == null ? new Idf(snapshot) : idf;
+        return new QuoteTerms(quote, idf);
+    }
+
+    private Optional<Integer> numberOf(String sessionId) throws IOException {
+        if (!numbers.containsKey(sessionId)) {
+            numbers.put(sessionId, snapshot.numberOf(sessionId));
+        }
+        return requireNonNull(numbers.get(sessionId));
+    }
+
+    private SessionWork workOf(int member) throws IOException {
+        int head = snapshot.families().root(member);
+        read(List.of(head));
+        return requireNonNull(works.get(head));
+    }
+
+    private void read(Collection<Integer> heads) throws IOException {
+        List<List<EditCatalog.Member>> families = new ArrayList<>();
+        for (int head : heads) {
+            if (!works.containsKey(head)) {
+                families.add(EditCatalog.members(snapshot, snapshot.families().group(head)));
+            }
+        }
+        List<List<TracedEdit>> traced =
+                families.isEmpty() ? List.of() : tracker.trace(repository, links, commit, families);
+        for (int at = 0; at < families.size(); at++) {
+            int head = families.get(at).getFirst().number();
+            works.put(head, new SessionWork(head, new IndexedTurns(snapshot).promptsOf(head), traced.get(at)));
+        }
     }
 }

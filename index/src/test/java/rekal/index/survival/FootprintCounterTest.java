@@ -1,4 +1,4 @@
-package rekal.index.link;
+package rekal.index.survival;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static rekal.testkit.Timeline.CACHE;
@@ -9,13 +9,16 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import rekal.capture.store.Store;
+import rekal.index.link.CodeStatus;
+import rekal.index.link.Footprint;
+import rekal.index.link.InLinkedRepository;
 
 class FootprintCounterTest extends InLinkedRepository {
-    private FootprintCounter counter;
+    private CodeTracker counter;
 
     @BeforeEach
     void makeCounter() {
-        counter = new FootprintCounter(Store.of(open()));
+        counter = new CodeTracker(Store.of(open()));
     }
 
     @Test
@@ -102,7 +105,7 @@ class FootprintCounterTest extends InLinkedRepository {
     }
 
     private Footprint footprint(int session) {
-        return counter.of(open(), links(), List.of(familyOf(session))).getFirst();
+        return counter.footprints(open(), links(), List.of(familyOf(session))).getFirst();
     }
 
     private String code(int session) {
