@@ -44,14 +44,16 @@ public enum Threshold {
     SHARE_OF_THE_LINES,
     /** Prose is quoted, and not the code beside it, if it has this share of what matches the query. */
     SHARE_IN_PROSE,
-    /** A quote stands if this share of the votes is for lines that are alive. */
+    /** A quote is about code that no commit has had if this share of the votes says so. */
+    UNCOMMITTED,
+    /** Otherwise it stands if this share of the other votes is for lines that are alive. */
     STANDS,
     /** The vote of an exchange as a whole, in the units of IDF in which a quote's words vote. */
     WHOLE_EXCHANGE,
     /** The vote of an identifier or a number is so many times its IDF. */
     NAME_FACTOR,
-    /** A name that no landed line has votes for the uncommitted ones, with this share of its weight. */
-    MISSING_NAME,
+    /** The vote of a file that the quote names. */
+    NAMED_FILE,
     /** A word that only lines of another exchange have votes with this share of its weight. */
     OTHER_EXCHANGE,
     /** Later lines deal with an open end if they have this share of its words. */

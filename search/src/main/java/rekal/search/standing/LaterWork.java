@@ -37,7 +37,7 @@ record LaterWork(SessionWork work, int exchange) {
 
     /** Not empty if a later exchange of the session landed lines with most of the open end's words, a name among them. */
     Optional<Standing> dealingWith(QuoteTerms terms) {
-        double enough = Ranker.STANDING.threshold(Threshold.DEALT_WITH) * terms.weightOf(_ -> true);
+        double enough = Ranker.STANDING.threshold(Threshold.DEALT_WITH) * terms.totalWeight();
         for (List<TracedEdit> later : work.byExchange().tailMap(exchange, false).values()) {
             List<QuoteTerms.Match> matches = terms.in(later);
             if (matches.stream().anyMatch(match -> match.term().isName())

@@ -2,9 +2,10 @@ package rekal.search.standing;
 
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import rekal.index.survival.TracedEdit;
 import rekal.index.survival.TracedLine;
 import rekal.search.quote.Ranker;
@@ -21,6 +22,11 @@ final class LineVote {
     /** The tally is empty if the quote is about none of the lines. The terms are asked for only if they can matter. */
     static Tally of(Subject subject, Supplier<QuoteTerms> wording) {
         Tally whole = Tally.of(subject.edits());
+        boolean onlyDeletes = subject.tie() != Subject.Tie.NEAR && whole.total() == 0;
+        if (onlyDeletes) {
+            // Its words name what it took out. All that can be said is whether any of the session's work arrived.
+            return SessionWork.anyLanded(subject.work().edits()) ? whole : Tally.of(subject.work().edits());
+        }
         if (whole.isUnanimous() && subject.tie() == Subject.Tie.OWN) {
             return whole;
         }
@@ -40,12 +46,15 @@ final class LineVote {
                     vote(match, Ranker.STANDING.threshold(Threshold.OTHER_EXCHANGE), tally);
                 }
             }
-        } else if (subject.edits().stream().anyMatch(LineVote::isUncommitted)) {
-            double missing = terms.weightOf(term -> term.isName() && !found.contains(term));
-            tally.add(TracedLine.Fate.UNCOMMITTED, missing * Ranker.STANDING.threshold(Threshold.MISSING_NAME));
         }
+        Map<String, List<TracedEdit>> byName = subject.edits().stream().collect(Collectors.groupingBy(LineVote::fileOf));
+        byName.forEach((name, edits) -> {
+            if (terms.namesFile(name)) {
+                tally.add(Tally.of(edits), Ranker.STANDING.threshold(Threshold.NAMED_FILE));
+            }
+        });
         boolean isUnrelated = subject.tie() == Subject.Tie.NEAR
-                && (subject.edits().isEmpty() || subject.hasLandedLines())
+                && (subject.edits().isEmpty() || SessionWork.anyLanded(subject.edits()))
                 && tally.total() < Ranker.STANDING.threshold(Threshold.NAMES_THE_LINES);
         if (isUnrelated) {
             return new Tally();
@@ -60,7 +69,8 @@ final class LineVote {
                         tally.add(line, factor * match.weight() / match.lines().size()));
     }
 
-    private static boolean isUncommitted(TracedEdit traced) {
-        return Tally.of(List.of(traced)).outcome().equals(Optional.of(TracedLine.Fate.UNCOMMITTED));
+    private static String fileOf(TracedEdit traced) {
+        String path = traced.edit().path();
+        return path.substring(path.lastIndexOf('/') + 1);
     }
 }

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.Idf;
 import rekal.index.survival.TracedEdit;
@@ -27,10 +26,12 @@ final class QuoteTerms {
     private final Map<Integer, Term> terms = new LinkedHashMap<>();
     private final IntHashSet codes = new IntHashSet();
     private final Idf idf;
+    private final String text;
 
     QuoteTerms(Quote quote, Idf idf) {
         this.idf = idf;
-        for (CodeAnalyzer.Word word : CodeAnalyzer.INSTANCE.words(quote.text())) {
+        text = quote.text();
+        for (CodeAnalyzer.Word word : CodeAnalyzer.INSTANCE.words(text)) {
             if (quote.terms().contains(word.term())) {
                 boolean isName = word.joined() || Character.isDigit(word.term().charAt(0));
                 terms.putIfAbsent(word.term().hashCode(), new Term(word.term(), isName));
@@ -57,9 +58,12 @@ final class QuoteTerms {
                 .toList();
     }
 
-    /** The summed weights of the terms that pass a test. */
-    double weightOf(Predicate<Term> wanted) {
-        return terms.values().stream().filter(wanted).mapToDouble(this::weightOf).sum();
+    boolean namesFile(String name) {
+        return name.contains(".") && text.contains(name);
+    }
+
+    double totalWeight() {
+        return terms.values().stream().mapToDouble(this::weightOf).sum();
     }
 
     private double weightOf(Term term) {

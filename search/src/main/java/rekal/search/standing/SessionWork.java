@@ -27,6 +27,11 @@ final class SessionWork {
         }
     }
 
+    /** Only then are the words of any of their lines known. */
+    static boolean anyLanded(List<TracedEdit> edits) {
+        return edits.stream().flatMap(traced -> traced.lines().stream()).anyMatch(line -> line.landedIn() != null);
+    }
+
     int head() {
         return head;
     }

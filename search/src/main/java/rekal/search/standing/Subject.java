@@ -60,9 +60,4 @@ record Subject(SessionWork work, List<TracedEdit> edits, Tie tie) {
                         .toList(),
                 Tie.NEAR);
     }
-
-    /** The words of the lines are known only if they landed. */
-    boolean hasLandedLines() {
-        return edits.stream().flatMap(traced -> traced.lines().stream()).anyMatch(line -> line.landedIn() != null);
-    }
 }

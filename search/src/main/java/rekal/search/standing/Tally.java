@@ -60,11 +60,18 @@ final class Tally {
 
     /** Empty if nothing has voted. */
     Optional<TracedLine.Fate> outcome() {
-        if (share(TracedLine.Fate.ALIVE) >= Ranker.STANDING.threshold(Threshold.STANDS)) {
+        if (total() == 0) {
+            return Optional.empty();
+        }
+        // Lines that were drafted and then reworded are uncommitted too, so it takes a clear majority of those.
+        double uncommitted = share(TracedLine.Fate.UNCOMMITTED);
+        if (uncommitted >= Ranker.STANDING.threshold(Threshold.UNCOMMITTED)) {
+            return Optional.of(TracedLine.Fate.UNCOMMITTED);
+        }
+        if (share(TracedLine.Fate.ALIVE) >= Ranker.STANDING.threshold(Threshold.STANDS) * (1 - uncommitted)) {
             return Optional.of(TracedLine.Fate.ALIVE);
         }
-        return Stream.of(TracedLine.Fate.values())
-                .filter(fate -> fate != TracedLine.Fate.ALIVE && share(fate) > 0)
+        return Stream.of(TracedLine.Fate.REMOVED, TracedLine.Fate.UNMERGED)
                 .max(Comparator.comparingDouble(this::share));
     }
 
