@@ -1,5 +1,6 @@
 package rekal.index.survival;
 
+import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,8 +32,9 @@ final class EditTracer {
     /** One place at which a line landed. */
     private record Arrival(LandedLines.Landing landing, String path, LandedLines.Line line) {}
 
-    /** What is known of the family's lines in one file. */
-    private record FileState(Survival.Part part, Survival.Presence presence, ChangeLog.Trails trails) {}
+    /** What is known of the family's lines in one file. {@code lastWritten} has the time of each line's last edit. */
+    private record FileState(
+            Survival.Part part, Survival.Presence presence, ChangeLog.Trails trails, IntLongHashMap lastWritten) {}
 
     private final Viewpoint viewpoint;
     private final List<LinkedCommit> commits;
@@ -51,12 +53,17 @@ final class EditTracer {
         this.viewpoint = viewpoint;
         this.commits = commits;
         for (Survival.Part part : parts) {
+            IntLongHashMap lastWritten = new IntLongHashMap();
+            for (CodeChanges.Edit edit : part.edits()) {
+                Arrays.stream(edit.lines()).forEach(line -> lastWritten.put(LineChanges.idOf(line), edit.time()));
+            }
             files.put(
                     part.homes().getFirst(),
                     new FileState(
                             part,
                             viewpoint.survival().presenceOf(part),
-                            viewpoint.changes().follow(part)));
+                            viewpoint.changes().follow(part),
+                            lastWritten));
         }
         for (LandedLines.Landing landing : landings) {
             landed.add(landing.commit().sha());
@@ -115,22 +122,27 @@ final class EditTracer {
                 .distinct()
                 .toArray();
         List<TracedLine> lines = new ArrayList<>();
-        List<TracedLine> unconfirmed = new ArrayList<>();
+        List<TracedLine> shared = new ArrayList<>();
         for (int id : ids) {
             Optional<Arrival> arrival = arrivalOf(id, edit, file);
             FileState home = arrival.filter(found -> !file.trails().paths().contains(found.path()))
                     .map(found -> files.get(found.path()))
                     .orElse(file);
             TracedLine line = trace(id, edit.time(), arrival.orElse(null), home);
-            if (arrival.isPresent() || line.fate() == TracedLine.Fate.UNCOMMITTED) {
-                lines.add(line);
-            } else if (line.fate() != TracedLine.Fate.ALIVE || file.presence().isDistinct(id)) {
-                unconfirmed.add(line);
+            long writtenAgain = file.lastWritten().get(id);
+            boolean isOwn = arrival.map(found -> writtenAgain <= edit.time()
+                            || writtenAgain > found.landing().committed())
+                    .orElse(line.fate() == TracedLine.Fate.UNCOMMITTED);
+            boolean isCommon = arrival.isEmpty()
+                    && line.fate() == TracedLine.Fate.ALIVE
+                    && !file.presence().isDistinct(id);
+            if (line.weight() > 0 && !isCommon) {
+                (isOwn ? lines : shared).add(line);
             }
         }
-        // No commit of the family is known to have added these. If they are few, the file had them anyway.
-        if (unconfirmed.size() > lines.size()) {
-            lines.addAll(unconfirmed);
+        // The file may have these lines from a later edit, or from before. They count only if they are most of this edit.
+        if (shared.size() > lines.size()) {
+            lines.addAll(shared);
         }
         return lines;
     }

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.lucene.util.FixedBitSet;
 import rekal.capture.ledger.CodeChanges;
@@ -19,6 +18,7 @@ import rekal.capture.session.Written;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.LineVariants;
 import rekal.index.link.LineWeights;
+import rekal.index.link.TestFiles;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.Idf;
 import rekal.index.lucene.IndexSnapshot;
@@ -48,14 +48,10 @@ public record LineRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicate
     /** A reason must have so many terms that are not in the lines. Otherwise the agent can read it there. */
     private static final int NEW_TERMS = 3;
 
-    /** The paths of tests. An edit of a test follows its code, and so undoes no decision. */
-    private static final Pattern TEST =
-            Pattern.compile("(?:^|/)(?:tests?|__tests__|spec)/|(?:^|/)test_|[._](?:test|spec)\\.|Tests?\\.\\w+$");
-
     /** It finds the lines by their hashes, so it needs no git, and works both before and after the edit. */
     public Optional<Reminder> of(String path, Written edit) throws IOException {
-        // Resolving a merge conflict undoes no decision either.
-        if (TEST.matcher(path).find() || edit.replaced().contains("<<<<<<<")) {
+        // An edit of a test follows its code, and so undoes no decision. Nor does resolving a merge conflict.
+        if (TestFiles.has(path) || edit.replaced().contains("<<<<<<<")) {
             return Optional.empty();
         }
         LongHashSet kept = LongHashSet.from(edit.text()

@@ -6,8 +6,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import rekal.index.link.TestFiles;
 import rekal.index.survival.TracedEdit;
 import rekal.index.survival.TracedLine;
+import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Threshold;
 
@@ -20,7 +22,16 @@ final class LineVote {
     private LineVote() {}
 
     /** The tally is empty if the quote is about none of the lines. The terms are asked for only if they can matter. */
-    static Tally of(Subject subject, Supplier<QuoteTerms> wording) {
+    static Tally of(Subject subject, Quote quote, Supplier<QuoteTerms> wording) {
+        // Tests outweigh the code, and often outlive the design that they were written for.
+        List<TracedEdit> code = subject.edits().stream()
+                .filter(traced -> !TestFiles.has(traced.edit().path()))
+                .toList();
+        boolean isAboutCode = !quote.terms().contains("test") && Tally.of(code).total() > 0;
+        return among(isAboutCode ? new Subject(subject.work(), code, subject.tie()) : subject, wording);
+    }
+
+    private static Tally among(Subject subject, Supplier<QuoteTerms> wording) {
         Tally whole = Tally.of(subject.edits());
         boolean onlyDeletes = subject.tie() != Subject.Tie.NEAR && whole.total() == 0;
         if (onlyDeletes) {

@@ -112,7 +112,7 @@ public final class StandingLookup {
     }
 
     private Standing byItsLines(Quote quote, Subject subject) throws IOException {
-        Tally tally = LineVote.of(subject, () -> termsOf(quote));
+        Tally tally = LineVote.of(subject, quote, () -> termsOf(quote));
         Optional<TracedLine.Fate> fate = tally.outcome();
         if (fate.isEmpty()) {
             return Standing.UNKNOWN;
