@@ -21,12 +21,15 @@ import rekal.engine.digest.Digests;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.RecallIndex;
+import rekal.search.Provenance;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.DigestRequest;
 import rekal.search.recall.ErrorRecall;
 import rekal.search.recall.LineRecall;
 import rekal.search.recall.Reminder;
 import rekal.search.recall.SessionRecall;
+import rekal.search.standing.Claim;
+import rekal.search.standing.Standing;
 
 /**
  * Looks up what to tell one session of an agent.
@@ -43,10 +46,27 @@ record ReminderLookup(ReadView view, String session) {
                 .diagnostics();
         return lines.isEmpty()
                 ? Optional.empty()
-                : among((snapshot, allowed) -> new ErrorRecall(snapshot, view.splitter(), allowed).of(lines));
+                : among((snapshot, allowed) -> new ErrorRecall(snapshot, view.splitter(), allowed).of(lines))
+                        .map(fix -> fix.marked(standingOf(fix)));
     }
 
+    /** Silent if the reason is about code that is gone. */
     Optional<Reminder> ofEdits(List<ToolUse> edits) {
+        return reasonFor(edits).filter(reason -> !standingOf(reason).isDead());
+    }
+
+    /** It is asked last, so a hook that has nothing to say reads no links. */
+    private Standing standingOf(Reminder reminder) {
+        return reminder.quote()
+                .map(quote -> {
+                    Provenance provenance = view.linksIfReady();
+                    return view.index(
+                            (snapshot, _) -> provenance.standingIn(snapshot).of(quote, Claim.DESIGN));
+                })
+                .orElse(Standing.UNKNOWN);
+    }
+
+    private Optional<Reminder> reasonFor(List<ToolUse> edits) {
         return among((snapshot, allowed) -> {
             for (ToolUse edit : edits) {
                 Optional<String> path = Optional.ofNullable(edit.path()).flatMap(this::fromRoot);

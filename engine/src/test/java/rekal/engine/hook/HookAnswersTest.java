@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -155,6 +156,22 @@ class HookAnswersTest extends InEngineRepository {
                 .contains(REASON, "rekal show")
                 .hasSizeLessThanOrEqualTo(4 * 150);
         assertThat(editing("second", LINE, LINE.replace("30", "900"))).isEmpty();
+    }
+
+    @Test
+    @Tag("long")
+    void aReasonWhoseCodeIsGoneIsNotToldAndSuchAFixIsMarked() {
+        mends();
+        work.commit("Add the column");
+        explains();
+        work.type("schema.sql", "create table tenants (id integer primary key);\n");
+        work.type("Cache.java", "final class AccountCache extends ForwardingLookup {}\n");
+        String rewrite = work.commit("Give tenants a table");
+
+        assertThat(editing("second", LINE, LINE.replace("30", "600"))).isEmpty();
+        assertThat(failing("second", "make check", ERROR))
+                .containsSubsequence(
+                        "not here: replaced in " + rewrite.substring(0, 7) + ": Give tenants a table", CAUSE);
     }
 
     @Test

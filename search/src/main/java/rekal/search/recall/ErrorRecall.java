@@ -103,7 +103,8 @@ public record ErrorRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicat
                         + cause.map(stated -> "\nCause: " + stated.sentence()).orElse("") + "\nIt passed after "
                         + Titles.cut(remedy, cause.isPresent() ? LONGEST_COMMAND : LONGEST_COMMAND + LONGEST_CAUSE),
                 snapshot.session(found.session()).id(),
-                cause.map(stated -> stated.turn().index()).orElse(fix.failedAt())));
+                cause.map(stated -> stated.turn().index()).orElse(fix.failedAt()),
+                cause.filter(_ -> fix.command().isEmpty())));
     }
 
     /** What was said between the two runs, is about this error, and adds to it. */

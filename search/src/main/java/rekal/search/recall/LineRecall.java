@@ -80,7 +80,8 @@ public record LineRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicate
                         "why the lines that this edit replaces in " + path.substring(path.lastIndexOf('/') + 1)
                                 + " were written:\n" + quote.sentence(),
                         quote.turn().source(),
-                        quote.turn().index()));
+                        quote.turn().index(),
+                        Optional.of(quote)));
     }
 
     /** In the turns that {@code why} would quote, the outright reason that names the lines best. */
