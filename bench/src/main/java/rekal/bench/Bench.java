@@ -3,6 +3,7 @@ package rekal.bench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -81,6 +82,12 @@ public final class Bench implements Callable<Integer> {
     Path model;
 
     @Option(
+            names = "--staged",
+            paramLabel = "DIR",
+            description = "A scratch folder with another labelled repository in repo/, and its transcripts in home/.")
+    List<Path> staged = new ArrayList<>();
+
+    @Option(
             names = "--parts",
             split = ",",
             paramLabel = "PART",
@@ -144,6 +151,16 @@ public final class Bench implements Callable<Integer> {
             if (parts.contains(Part.DIGESTS)) {
                 try (Driver driver = new Driver(real, programs.rekal())) {
                     new DigestQuality(driver, report).run();
+                }
+            }
+            if (parts.contains(Part.STANDING)) {
+                try (Driver driver = new Driver(real, programs.rekal())) {
+                    new StandingQuality(driver, report).run();
+                }
+                for (Path other : staged) {
+                    try (Driver driver = new Driver(new Corpus(other.toRealPath()), programs.rekal())) {
+                        new StandingQuality(driver, report).runElsewhere();
+                    }
                 }
             }
             if (parts.contains(Part.HOOKS)) {

@@ -15,6 +15,7 @@ public enum Part {
     LINKS,
     REASONS,
     DIGESTS,
+    STANDING,
     HOOKS,
     RETRIEVAL,
     EDITOR,
