@@ -56,7 +56,12 @@ public record Explainer(ReadView view, @Nullable String contents) {
             for (Map.Entry<Integer, WhyAnswer.Detour> detour : trace.detours().entrySet()) {
                 detours.put(snapshot.session(detour.getKey()).id(), detour.getValue());
             }
-            ReasonChooser chooser = new ReasonChooser(snapshot, view.splitter(), trace.evidence(), allowed);
+            ReasonChooser chooser = new ReasonChooser(
+                    snapshot,
+                    view.splitter(),
+                    trace.evidence(),
+                    allowed,
+                    traced.provenance().standingIn(snapshot));
             return new WhyAnswer(
                     target instanceof WhyTarget.Lines asked ? asked.place() : request.target(),
                     target instanceof WhyTarget.Lines asked ? codeOf(asked) : null,

@@ -4,13 +4,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Ranker;
+import rekal.search.standing.Standing;
 import rekal.search.statement.TurnRef;
 
 /** Whose words a possible reason has, and what they are about. The components are as in {@link Reason}. */
 record Credit(
         Reason.Kind kind, @Nullable String author, @Nullable String commit, boolean earlier) {
     /** The reason of one quote, or of several of its turn whose words are {@code text}. */
-    static Reason reason(Candidate<Credit> candidate, String text, List<Reason.Mark> marks) {
+    static Reason reason(Candidate<Credit> candidate, String text, List<Reason.Mark> marks, Standing standing) {
         Credit credit = candidate.detail();
         TurnRef turn = candidate.quote().turn();
         return new Reason(
@@ -25,6 +26,7 @@ record Credit(
                 credit.commit,
                 credit.earlier,
                 marks,
-                (credit.kind == Reason.Kind.WRITTEN ? Ranker.WHY : Ranker.MENTION).explain(candidate.features()));
+                (credit.kind == Reason.Kind.WRITTEN ? Ranker.WHY : Ranker.MENTION).explain(candidate.features()),
+                standing);
     }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Role;
+import rekal.search.standing.Standing;
 
 /**
  * A few sentences that say why some code is as it is.
@@ -20,6 +21,7 @@ import rekal.capture.session.Role;
  * @param earlier whether it was said of a line that this one grew from
  * @param highlights where it names the code
  * @param shares what each feature added to its score, by the feature's name, the largest first
+ * @param standing whether the code that it is about is still there
  */
 @API(status = STABLE)
 public record Reason(
@@ -32,7 +34,8 @@ public record Reason(
         @Nullable String commit,
         boolean earlier,
         List<Mark> highlights,
-        Map<String, Double> shares) {
+        Map<String, Double> shares,
+        Standing standing) {
     /** Where the words come from. */
     public enum Kind {
         /** A session that wrote the code, or the line that it grew from. */

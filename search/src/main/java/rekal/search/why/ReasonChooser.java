@@ -7,12 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Selector;
 import rekal.search.quote.Threshold;
+import rekal.search.standing.Standing;
+import rekal.search.standing.StandingLookup;
 import rekal.search.statement.Splitter;
 import rekal.search.statement.TurnRef;
 
@@ -29,12 +32,25 @@ public final class ReasonChooser {
     private final Splitter splitter;
     private final WhyEvidence evidence;
     private final Predicate<TurnRef> allowed;
+    private final @Nullable StandingLookup standings;
     private final CodeTerms terms;
     private final Map<Integer, List<Candidate<Credit>>> byFamily = new LinkedHashMap<>();
 
     /** Reads the sessions that wrote the code. Only the turns and messages that {@code allowed} accepts are quoted. */
     public ReasonChooser(IndexSnapshot snapshot, Splitter splitter, WhyEvidence evidence, Predicate<TurnRef> allowed)
             throws IOException {
+        this(snapshot, splitter, evidence, allowed, null);
+    }
+
+    /** Without {@code standings}, every standing is unknown. */
+    public ReasonChooser(
+            IndexSnapshot snapshot,
+            Splitter splitter,
+            WhyEvidence evidence,
+            Predicate<TurnRef> allowed,
+            @Nullable StandingLookup standings)
+            throws IOException {
+        this.standings = standings;
         this.snapshot = snapshot;
         this.splitter = splitter;
         this.evidence = evidence;
@@ -121,7 +137,7 @@ public final class ReasonChooser {
     }
 
     /** Spends the room that is left on further quotes of the chosen turns. */
-    private List<Reason> filledUp(List<Candidate<Credit>> chosen, List<Candidate<Credit>> others) {
+    private List<Reason> filledUp(List<Candidate<Credit>> chosen, List<Candidate<Credit>> others) throws IOException {
         Selector<Credit> selector = having(chosen);
         selector.takeBest(others, others.size(), other -> {
             int ofItsTurn = lengthOf(selector.chosenOf(other.quote().turn()).stream());
@@ -129,12 +145,14 @@ public final class ReasonChooser {
             int added = other.quote().length();
             return ofItsTurn > 0 && ofItsTurn + added <= ROOM_OF_A_TURN && ofAll + added <= ROOM;
         });
-        return chosen.stream()
-                .map(first -> {
-                    String text = Quote.joined(selector.chosenOf(first.quote().turn()));
-                    return Credit.reason(first, text, terms.marks(text));
-                })
-                .toList();
+        List<Reason> reasons = new ArrayList<>();
+        for (Candidate<Credit> first : chosen) {
+            String text = Quote.joined(selector.chosenOf(first.quote().turn()));
+            boolean judged = standings != null && first.quote().turn().role() != null;
+            reasons.add(Credit.reason(
+                    first, text, terms.marks(text), judged ? standings.of(first.quote()) : Standing.UNKNOWN));
+        }
+        return reasons;
     }
 
     private static int lengthOf(Stream<Quote> quotes) {

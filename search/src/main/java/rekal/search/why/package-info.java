@@ -3,8 +3,8 @@
  * past. Then {@link rekal.search.why.ReasonChooser} weighs what was said around them, the commit's message, and what other
  * sessions said of the code.
  *
- * <p>May use {@code search.query}, {@code search.quote}, {@code search.rank} and {@code search.statement}, and the
- * modules {@code capture} and {@code index}.
+ * <p>May use {@code search.query}, {@code search.quote}, {@code search.rank}, {@code search.standing} and
+ * {@code search.statement}, and the modules {@code capture} and {@code index}.
  */
 @NullMarked
 package rekal.search.why;
