@@ -60,7 +60,7 @@ public record CommitDiff(String sha, String author, Instant time, String subject
                 hunks(fields[5])));
     }
 
-    private static List<Hunk> hunks(String diff) {
+    static List<Hunk> hunks(String diff) {
         List<Hunk> hunks = new ArrayList<>();
         Deque<String> lines = Stream.of(diff.split("\n"))
                 .filter(line -> !line.startsWith("\\"))

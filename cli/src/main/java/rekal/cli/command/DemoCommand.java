@@ -53,7 +53,7 @@ final class DemoCommand extends Action {
             ReadView view = engine.read(Progress.NONE);
             search(view, console, "Ask why the code is as it is:", "why not a fixed retry delay");
             command(console, "Or go from a line to the conversation that wrote it:", "why " + LINE);
-            new WhyText(console, new Explainer(view).answer(WhyRequest.of(LINE)), false, new DroppedWork(view)::isOf)
+            new WhyText(console, new Explainer(view).answer(WhyRequest.of(LINE)), false, 1)
                     .print();
             command(console, "Find what was tried and dropped:", "search --state abandoned");
             new SearchText(console, false, hit -> new DroppedWork(view).isOf(hit.session()))

@@ -13,7 +13,6 @@ import rekal.engine.Installation;
 import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
 import rekal.engine.share.Sharing;
-import rekal.engine.why.DroppedWork;
 import rekal.engine.why.Explainer;
 import rekal.search.why.Explanation;
 import rekal.search.why.WhyAnswer;
@@ -45,7 +44,7 @@ final class WhyCommand extends Action {
     @Option(
             names = {"-n", "--limit"},
             paramLabel = "N",
-            description = "Show at most N sessions (default: 5; all in JSON).")
+            description = "Show at most N sessions, and N of the newest commits (default: 5; all in JSON).")
     @Nullable
     Integer limit;
 
@@ -82,7 +81,7 @@ final class WhyCommand extends Action {
             String unsaved = contents.read(invocation);
             WhyAnswer answer = new Explainer(view, unsaved).answer(request);
             Explanation explanation = answer.explanation();
-            WhyText text = new WhyText(console, answer, explain, new DroppedWork(view)::isOf);
+            WhyText text = new WhyText(console, answer, explain, most);
             if (json) {
                 console.json(WhyView.of(answer, explain));
             } else {

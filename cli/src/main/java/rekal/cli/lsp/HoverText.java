@@ -32,9 +32,10 @@ record HoverText(Path root, ZoneId zone, boolean markdown, boolean links) {
         List<String> parts = new ArrayList<>();
         for (Json reason : why.get("reasons").items()) {
             if (!reason.text("source").equals("commit") || !reason.text("text").equals(why.text("subject"))) {
-                parts.add(quoted(reason.text("text")) + "\n" + origin(reason));
+                parts.add(warning(reason) + quoted(reason.text("text")) + "\n" + origin(reason));
             }
         }
+        String unexplained = parts.isEmpty() ? "no reason found" : "";
         for (Json source : why.get("sessions").items().stream().limit(1).toList()) {
             Json edit = source.get("edit");
             parts.add(joined(
@@ -44,11 +45,21 @@ record HoverText(Path root, ZoneId zone, boolean markdown, boolean links) {
                                             Text.oneLine(source.get("session").text("title")), LONGEST_TITLE) + "”"),
                     day(edit.text("ts")),
                     code(Text.shortHash(why.text("commit"))),
+                    unexplained,
                     readOn(edit.text("session_id"), edit.number("turn"))));
         }
         answer.notes().forEach(note -> parts.add(plain("rekal: " + note)));
         String separator = markdown ? "\n\n---\n\n" : "\n\n";
         return parts.isEmpty() ? Optional.empty() : Optional.of(String.join(separator, parts));
+    }
+
+    /** It stands above the quote, so that nobody takes a dead design for today's. */
+    private String warning(Json reason) {
+        String note = reason.text("standing_note");
+        if (note.isEmpty()) {
+            return "";
+        }
+        return markdown ? "**" + plain(note) + "**\n\n" : plain(note) + "\n";
     }
 
     private String origin(Json reason) {

@@ -3,46 +3,49 @@ package rekal.cli.output;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rekal.capture.ledger.StoredSession;
-import rekal.capture.session.Role;
-import rekal.index.link.CodeStatus;
 import rekal.index.link.Evidence;
-import rekal.search.SearchResult;
 import rekal.search.why.Explanation;
 import rekal.search.why.Reason;
 import rekal.search.why.WhyAnswer;
 
-/** An answer for a person: the code, its reasons, and then the sessions that made it. */
-public record WhyText(Console console, WhyAnswer answer, boolean explain, Predicate<StoredSession> wasDropped) {
+/**
+ * An answer for a person: the code, the commits that shaped it, its reasons, and then the sessions that made it.
+ *
+ * @param limit at most so many of the newest commits are listed
+ */
+public record WhyText(Console console, WhyAnswer answer, boolean explain, int limit) {
     private static final int MAX_LISTED = 6;
     private static final int LONGEST_CODE_LINE = 160;
-    private static final int LONGEST_SUBJECT = 90;
+    static final int LONGEST_SUBJECT = 90;
     /** Of a session's heading. Its title is often the start of a long prompt. */
     private static final int LONGEST_HEADING = 85;
 
     public void print() {
         Explanation explanation = answer.explanation();
-        if (explanation.sessions().isEmpty() && answer.reasons().isEmpty()) {
+        HistoryText history = new HistoryText(console, answer, explain, limit);
+        if (explanation.sessions().isEmpty() && answer.reasons().isEmpty() && !history.isWorthTelling()) {
             return;
         }
-        console.print(opening());
+        console.print(history.removal().orElseGet(() -> opening(history.isWorthTelling())));
         printCode();
         WhyAnswer.Origin origin = answer.origin();
-        if (origin != null) {
+        if (origin != null && !history.isWorthTelling()) {
             detail("grew from a line of " + Text.shortHash(origin.commit()) + "  "
                     + Text.cut(Text.oneLine(origin.subject()), LONGEST_SUBJECT));
         }
-        for (Reason reason : answer.reasons()) {
-            // The opening has the subject already.
-            if (reason.kind() != Reason.Kind.COMMIT || !reason.text().equals(subject())) {
-                console.print("");
-                print(reason);
-            }
-        }
+        // Work that is not committed is newer than any commit.
+        Map<Boolean, List<Reason>> byUncommitted = answer.reasons().stream()
+                .filter(reason -> !history.tells(reason))
+                // The opening has the subject already.
+                .filter(reason -> reason.kind() != Reason.Kind.COMMIT || !reason.text().equals(subject()))
+                .collect(Collectors.partitioningBy(reason -> reason.kind() == Reason.Kind.WRITTEN && reason.commit() == null));
+        byUncommitted.getOrDefault(true, List.of()).forEach(reason -> print(reason, ""));
+        history.print();
+        byUncommitted.getOrDefault(false, List.of()).forEach(reason -> print(reason, history.ageOf(reason)));
+        printLackOfReason();
         for (Explanation.Source source : explanation.sessions()) {
             console.print("");
             print(source);
@@ -58,13 +61,23 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, Predic
         }
     }
 
-    private String opening() {
+    private void printLackOfReason() {
+        List<Explanation.Source> sessions = answer.explanation().sessions();
+        if (!sessions.isEmpty() && answer.reasons().stream().noneMatch(reason -> reason.kind() == Reason.Kind.WRITTEN)) {
+            Explanation.Place place = sessions.getFirst().place();
+            console.print("\n" + SessionText.INDENT + "No reason found in session " + place.shortId()
+                    + ", which made it: " + readOn(place));
+        }
+    }
+
+    private String opening(boolean withHistory) {
         Explanation explanation = answer.explanation();
-        String commit = explanation.commit();
+        // The commit that wrote the lines need not be the last that changed them.
+        String commit = withHistory ? null : explanation.commit();
         String share = explanation.explained() + " of "
                 + Text.count(explanation.asked(), explanation.path() == null ? "commit" : "line") + " from "
                 + Text.count(explanation.total(), "session");
-        String uncommitted = commit == null && explanation.path() != null ? "(not committed yet)" : "";
+        String uncommitted = explanation.commit() == null && explanation.path() != null ? "(not committed yet)" : "";
         return Stream.of(
                         explanation.path() != null || commit == null ? Text.oneLine(answer.target()) : "",
                         commit == null ? "" : console.styled(Style.COMMIT, Text.shortHash(commit)) + "  " + subject(),
@@ -91,36 +104,9 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, Predic
         }
     }
 
-    private void print(Reason reason) {
-        Role role = reason.role();
-        String speaker = role == null ? "commit message" : role.label();
-        String label = switch (reason.kind()) {
-            case WRITTEN, COMMIT -> reason.earlier() ? speaker + ", of an earlier form" : speaker;
-            case DISCUSSED -> "related, " + speaker;
-            case LATER -> "later, " + speaker;
-        };
-        new QuoteText(console)
-                .lines(
-                        label,
-                        reason.text(),
-                        reason.highlights().stream()
-                                .map(mark -> new SearchResult.Highlight(mark.start(), mark.end()))
-                                .toList())
-                .forEach(console::print);
-        if (explain) {
-            new QuoteText(console).score(reason.shares()).forEach(console::print);
-        }
-        Explanation.Place place = reason.place();
-        String who = role == null || role == Role.HUMAN ? reason.author() : null;
-        String about = Stream.of(
-                        reason.time() == null ? null : console.date(reason.time()),
-                        who,
-                        reason.kind() == Reason.Kind.DISCUSSED ? "names this code, but did not write it" : null)
-                .filter(Objects::nonNull)
-                .collect(Collectors.joining(", "));
-        String commit = Text.shortHash(requireNonNullElse(reason.commit(), ""));
-        detail((place == null ? console.pasteable().command("git", "show " + commit) : readOn(place))
-                + (about.isEmpty() ? "" : "  # " + Text.oneLine(about)));
+    private void print(Reason reason, String remark) {
+        console.print("");
+        new ReasonText(console, explain).print(reason, remark);
     }
 
     private void print(Explanation.Source source) {
@@ -147,19 +133,16 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, Predic
             detail((detour.changed() ? "wrote an earlier form" : "wrote it")
                     + (detour.path() == null ? "" : " in another file, " + Text.oneLine(detour.path()))
                     + (commits.isEmpty() ? "" : ", for " + commits));
-        } else if (explanation.commit() == null && !commits.isEmpty()) {
+        } else if (!commits.isEmpty()
+                && (explanation.commit() == null || (explanation.path() != null && source.lines().isEmpty()))) {
             detail("in " + commits);
         }
-        CodeStatus code = source.footprint().code();
-        // These lines are in the file, so "abandoned" would mislead, whatever became of the session's other code.
-        boolean told = code != null && !(explanation.path() != null && code.state() == CodeStatus.State.ABANDONED);
-        detail("evidence: " + source.evidence().stream().map(Evidence::label).collect(Collectors.joining(", "))
-                + (code != null && told ? "; " + SessionText.of(code, () -> wasDropped.test(source.session())) : ""));
+        detail("evidence: " + source.evidence().stream().map(Evidence::label).collect(Collectors.joining(", ")));
         detail(readOn(place));
     }
 
     private String readOn(Explanation.Place place) {
-        return console.pasteable().command("rekal", "show " + place.shortId() + " --turn " + place.turn());
+        return ReasonText.readOn(console, place);
     }
 
     private void detail(String line) {

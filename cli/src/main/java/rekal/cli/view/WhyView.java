@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Role;
 import rekal.index.link.Evidence;
+import rekal.search.why.CodeHistory;
 import rekal.search.why.Explanation;
 import rekal.search.why.Reason;
 import rekal.search.why.WhyAnswer;
@@ -13,6 +14,9 @@ import rekal.search.why.WhyAnswer;
 /** The JSON of {@code why}. */
 public record WhyView(
         @Nullable String code,
+        @Nullable Removal removal,
+        List<Change> history,
+        @Nullable String historyCut,
         List<Stated> reasons,
         @Nullable String origin,
         @Nullable String commit,
@@ -33,7 +37,20 @@ public record WhyView(
             @Nullable String commit,
             @Nullable String author,
             boolean earlier,
+            String standing,
+            @Nullable String standingCommit,
+            @Nullable String standingNote,
             Optional<Map<String, Double>> explain) {}
+
+    record Change(
+            String commit,
+            String subject,
+            String author,
+            @Nullable String ts,
+            String change,
+            @Nullable Stated reason) {}
+
+    record Removal(String commit, @Nullable String renamedTo) {}
 
     record Source(
             String sessionId,
@@ -55,8 +72,14 @@ public record WhyView(
 
     public static WhyView of(WhyAnswer answer, boolean explain) {
         Explanation why = answer.explanation();
+        CodeHistory history = answer.history();
+        CodeHistory.Removal removal = history.removal();
+        CodeHistory.Cut cut = history.cut();
         return new WhyView(
                 answer.code(),
+                removal == null ? null : new Removal(removal.commit(), removal.renamedTo()),
+                history.changes().stream().map(change -> change(change, explain)).toList(),
+                cut == null ? null : cut.label(),
                 answer.reasons().stream().map(reason -> stated(reason, explain)).toList(),
                 answer.origin() == null ? null : answer.origin().commit(),
                 why.commit(),
@@ -67,6 +90,17 @@ public record WhyView(
                 why.total(),
                 why.sessions().stream().map(WhyView::source).toList(),
                 why.nearby().stream().map(WhyView::source).toList());
+    }
+
+    private static Change change(CodeHistory.Change change, boolean explain) {
+        Reason reason = change.reason();
+        return new Change(
+                change.commit(),
+                change.subject(),
+                change.author(),
+                JsonTimes.of(change.time()),
+                change.kind().label(),
+                reason == null ? null : stated(reason, explain));
     }
 
     private static Stated stated(Reason reason, boolean explain) {
@@ -82,6 +116,9 @@ public record WhyView(
                 reason.commit(),
                 reason.author(),
                 reason.earlier(),
+                reason.standing().state().label(),
+                reason.standing().commit(),
+                reason.standing().warning().orElse(null),
                 SearchView.explained(reason.shares(), explain));
     }
 

@@ -132,9 +132,16 @@ public record Exports(ReadView view) {
         return reasons.isEmpty()
                 ? Optional.empty()
                 : Optional.of(reasons.stream()
-                        .map(reason -> "- " + Markdown.inline(redactor.redact(reason.text())) + " (" + sourceOf(reason)
-                                + ")\n")
+                        .map(reason -> "- " + warningOf(reason, redactor) + Markdown.inline(redactor.redact(reason.text()))
+                                + " (" + sourceOf(reason) + ")\n")
                         .collect(Collectors.joining("", "## Why\n\n", "")));
+    }
+
+    private static String warningOf(Reason reason, Redactor redactor) {
+        return reason.standing()
+                .warning()
+                .map(warning -> "**[" + Markdown.inline(redactor.redact(warning)) + "]** ")
+                .orElse("");
     }
 
     private static String sourceOf(Reason reason) {

@@ -36,7 +36,7 @@ public final class LineHistory {
     private record Predecessor(String path, int number, double similarity) {}
 
     private static final int MOST_STEPS = 3;
-    private static final double ALIKE = 0.6;
+    static final double ALIKE = 0.6;
     /** A shorter line is like too many others. */
     private static final float LEAST_WEIGHT = 0.5f;
 
@@ -53,12 +53,7 @@ public final class LineHistory {
                 break;
             }
             Predecessor before = found.get();
-            List<String> lines = new ArrayList<>();
-            new History(repository)
-                    .files(
-                            commit.sha() + "^",
-                            List.of(before.path()),
-                            (_, text) -> lines.addAll(List.of(text.split("\n", -1))));
+            List<String> lines = fileAt(repository, commit.sha() + "^", before.path());
             if (lines.size() < before.number()) {
                 break;
             }
@@ -71,6 +66,13 @@ public final class LineHistory {
                     last.similarity() * before.similarity()));
         }
         return forms;
+    }
+
+    /** No lines if the commit or the clone lacks the file. */
+    static List<String> fileAt(Repository repository, String commit, String path) {
+        List<String> lines = new ArrayList<>();
+        new History(repository).files(commit, List.of(path), (_, text) -> lines.addAll(List.of(text.split("\n", -1))));
+        return lines;
     }
 
     private static Form form(Repository repository, String path, List<String> file, Blame line, double similarity) {
@@ -125,7 +127,7 @@ public final class LineHistory {
         return Optional.empty();
     }
 
-    private static Set<String> triples(String text) {
+    static Set<String> triples(String text) {
         String lower = Titles.cut(text, 500).toLowerCase(Locale.ROOT);
         return IntStream.rangeClosed(3, lower.length())
                 .mapToObj(end -> lower.substring(end - 3, end))
@@ -133,7 +135,7 @@ public final class LineHistory {
     }
 
     /** Dice's coefficient. */
-    private static double similarity(Set<String> one, Set<String> other) {
+    static double similarity(Set<String> one, Set<String> other) {
         return 2.0 * one.stream().filter(other::contains).count() / (one.size() + other.size());
     }
 }

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
 import rekal.capture.git.Blame;
@@ -30,7 +31,7 @@ public record Blamer(ReadView view) {
         LineEvidence evidence = new LineEvidence(view, request.contents() != null);
         AsyncTask<List<Blame>> blaming = AsyncTask.start(() ->
                 Blame.of(evidence.past(), target.at(), target.path(), target.file(), target.first(), target.last()));
-        Links links = evidence.linksFor(blaming::result, List::of).links();
+        Links links = evidence.linksFor(blaming::result, Stream::empty).links();
         List<Finding> findings = new LineOrigins(
                         new History(evidence.past()), view.catalog(), links, target.path(), target.file())
                 .of(blaming.result());

@@ -3,17 +3,25 @@ package rekal.engine.why;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
 import rekal.capture.git.CommitDiff;
 import rekal.capture.git.History;
 import rekal.engine.core.ReadView;
-import rekal.engine.trace.LineHistory;
+import rekal.engine.trace.RegionWalk;
+import rekal.index.link.EditCatalog;
 import rekal.search.Provenance;
+import rekal.search.standing.StandingLookup;
 import rekal.search.statement.TurnRef;
+import rekal.search.why.ChangeReasons;
+import rekal.search.why.CodeHistory;
 import rekal.search.why.Explanation;
+import rekal.search.why.Reason;
 import rekal.search.why.ReasonChooser;
 import rekal.search.why.WhyAnswer;
 import rekal.search.why.WhyEvidence;
@@ -25,9 +33,10 @@ import rekal.search.why.WhyRequest;
  * @param contents the text that an editor has of the file in question; null for the one that is saved
  */
 public record Explainer(ReadView view, @Nullable String contents) {
-    private record Traced(Trace trace, Provenance provenance) {}
+    private record Traced(Trace trace, TracedHistory history, Provenance provenance) {}
 
     private static final int MOST_CODE_LINES = 6;
+    private static final int MOST_REASONS = 3;
 
     public Explainer(ReadView view) {
         this(view, null);
@@ -35,7 +44,7 @@ public record Explainer(ReadView view, @Nullable String contents) {
 
     /** The sessions alone, with no quotes. */
     public Explanation explain(String target, int limit) {
-        Traced traced = trace(TargetParser.parse(view.repository(), new WhyRequest(target, null, limit), contents));
+        Traced traced = trace(TargetParser.parse(view.repository(), new WhyRequest(target, null, limit), contents), limit);
         return describe(traced, limit).with(_ -> List.of());
     }
 
@@ -47,7 +56,7 @@ public record Explainer(ReadView view, @Nullable String contents) {
     /** Quotes only the turns and the commits' messages that pass a test. */
     public WhyAnswer answer(WhyRequest request, Predicate<TurnRef> allowed) {
         WhyTarget target = TargetParser.parse(view.repository(), request, contents);
-        Traced traced = trace(target);
+        Traced traced = trace(target, request.limit());
         Trace trace = traced.trace();
         // The sessions are described while the reasons are ranked.
         AsyncTask<TracedSessions> sessions = AsyncTask.start(() -> describe(traced, request.limit()));
@@ -56,20 +65,43 @@ public record Explainer(ReadView view, @Nullable String contents) {
             for (Map.Entry<Integer, WhyAnswer.Detour> detour : trace.detours().entrySet()) {
                 detours.put(snapshot.session(detour.getKey()).id(), detour.getValue());
             }
-            ReasonChooser chooser = new ReasonChooser(
-                    snapshot,
-                    view.splitter(),
-                    trace.evidence(),
-                    allowed,
-                    traced.provenance().standingIn(snapshot));
+            StandingLookup standings = traced.provenance().standingIn(snapshot);
+            ReasonChooser chooser = new ReasonChooser(snapshot, view.splitter(), trace.evidence(), allowed, standings);
+            List<Reason> reasons = trace.outline().asked() == 0 ? List.of() : chooser.reasons();
+            CodeHistory history = traced.history()
+                    .explained(new ChangeReasons(snapshot, view.splitter(), allowed, standings), reasons);
+            WhyTarget.Lines lines = switch (target) {
+                case WhyTarget.Commits _ -> null;
+                case WhyTarget.Lines asked -> asked;
+                case WhyTarget.Removed removed -> removed.lines();
+            };
             return new WhyAnswer(
                     target instanceof WhyTarget.Lines asked ? asked.place() : request.target(),
-                    target instanceof WhyTarget.Lines asked ? codeOf(asked) : null,
-                    trace.outline().asked() == 0 ? List.of() : chooser.reasons(),
+                    lines == null ? null : codeOf(lines),
+                    traced.history().traced().isEmpty() ? reasons : latestFirst(reasons, history),
                     sessions.result().with(chooser::quotesOf),
                     detours,
-                    originOf(trace));
+                    originOf(trace),
+                    history);
         });
+    }
+
+    /** The reason for the latest change goes before all that were given for earlier commits, since it may overturn them. */
+    private static List<Reason> latestFirst(List<Reason> reasons, CodeHistory history) {
+        Reason latest = history.changes().size() < 2 ? null : history.changes().getFirst().reason();
+        if (latest == null) {
+            return reasons;
+        }
+        Predicate<Reason> isUncommitted = reason -> reason.kind() == Reason.Kind.WRITTEN && reason.commit() == null;
+        Predicate<Reason> isOfItsTurn = reason -> Objects.equals(reason.place(), latest.place())
+                && Objects.equals(reason.commit(), latest.commit());
+        return Stream.of(
+                        reasons.stream().filter(isUncommitted),
+                        Stream.of(latest),
+                        reasons.stream().filter(isUncommitted.or(isOfItsTurn).negate()))
+                .flatMap(part -> part)
+                .limit(MOST_REASONS)
+                .toList();
     }
 
     private static WhyAnswer.@Nullable Origin originOf(Trace trace) {
@@ -92,31 +124,55 @@ public record Explainer(ReadView view, @Nullable String contents) {
                         .stripIndent();
     }
 
-    private Traced trace(WhyTarget target) {
+    private Traced trace(WhyTarget target, int limit) {
         return switch (target) {
             case WhyTarget.Commits commits -> {
                 Provenance provenance = view.linksOf(commits::commits);
                 yield new Traced(
                         new CommitTracer(new History(view.repository()), view.catalog(), provenance.links())
                                 .trace(commits),
+                        TracedHistory.NONE,
                         provenance);
             }
-            case WhyTarget.Lines asked -> {
-                LineEvidence evidence = new LineEvidence(view, contents != null);
-                // git blames while the links are checked.
-                AsyncTask<LineTracer.Blamed> blaming =
-                        AsyncTask.start(() -> LineTracer.Blamed.of(evidence.past(), asked));
-                Provenance provenance = evidence.linksFor(
-                        () -> blaming.result().lines(),
-                        () -> blaming.result().forms().stream()
-                                .map(LineHistory.Form::line)
-                                .toList());
-                yield new Traced(
-                        new LineTracer(new History(evidence.past()), view.catalog(), provenance.links())
-                                .trace(asked, blaming.result()),
-                        provenance);
-            }
+            case WhyTarget.Lines asked when asked.isOneLine() -> trace(asked, null, null, limit);
+            case WhyTarget.Lines asked ->
+                trace(asked, AsyncTask.start(() -> LineChanges.of(view.repository(), asked, contents != null)), null, limit);
+            case WhyTarget.Removed removed ->
+                trace(
+                        removed.lines(),
+                        AsyncTask.start(() -> LineChanges.of(view.repository(), removed)),
+                        new CodeHistory.Removal(removed.commit().sha(), removed.renamedTo()),
+                        limit);
         };
+    }
+
+    /** Without a walk, the history is what blame tells. */
+    private Traced trace(
+            WhyTarget.Lines asked,
+            @Nullable AsyncTask<RegionWalk.Result> walking,
+            CodeHistory.@Nullable Removal removal,
+            int limit) {
+        LineEvidence evidence = new LineEvidence(view, contents != null);
+        // git blames while the links are checked.
+        AsyncTask<LineTracer.Blamed> blaming = AsyncTask.start(() -> LineTracer.Blamed.of(evidence.past(), asked));
+        Supplier<RegionWalk.Result> walk =
+                () -> walking == null ? LineChanges.of(blaming.result().forms()) : walking.result();
+        Provenance provenance = evidence.linksFor(
+                () -> blaming.result().lines(),
+                () -> Stream.concat(
+                        blaming.result().forms().stream()
+                                .flatMap(form -> Stream.ofNullable(form.line().commit())),
+                        walk.get().changes().stream()
+                                .map(change -> change.commit().sha())));
+        History past = new History(evidence.past());
+        EditCatalog catalog = view.catalog();
+        Trace trace = new LineTracer(past, catalog, provenance.links()).trace(asked, blaming.result());
+        if (walking == null) {
+            return new Traced(trace, new TracedHistory(walk.get(), Map.of(), null), provenance);
+        }
+        TracedHistory history =
+                TracedHistory.of(walk.get(), new HistoryTracer(past, catalog, provenance.links()), asked, limit, removal);
+        return new Traced(trace.including(history.removers()), history, provenance);
     }
 
     private TracedSessions describe(Traced traced, int limit) {

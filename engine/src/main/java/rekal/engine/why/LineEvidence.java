@@ -24,9 +24,9 @@ record LineEvidence(ReadView view, boolean forAnEditor) {
     }
 
     /** The links of the lines' commits. The lines are asked for late, so that git blames while the links are checked. */
-    Provenance linksFor(Supplier<List<Blame>> lines, Supplier<List<Blame>> earlierForms) {
-        Supplier<Set<String>> commits = () -> Stream.concat(lines.get().stream(), earlierForms.get().stream())
-                .flatMap(line -> Stream.ofNullable(line.commit()))
+    Provenance linksFor(Supplier<List<Blame>> lines, Supplier<Stream<String>> earlierCommits) {
+        Supplier<Set<String>> commits = () -> Stream.concat(
+                        lines.get().stream().flatMap(line -> Stream.ofNullable(line.commit())), earlierCommits.get())
                 .collect(Collectors.toSet());
         Provenance links = view.linksOf(commits);
         if (lines.get().stream().allMatch(line -> line.commit() != null)) {

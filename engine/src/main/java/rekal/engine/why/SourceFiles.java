@@ -115,18 +115,22 @@ record SourceFiles(
                 word,
                 at == null ? "--untracked" : at,
                 "--"));
-        arguments.addAll(
-                path == null
-                        ? Stream.of("md", "mdx", "txt", "rst", "adoc", "jsonl", "patch", "diff")
-                                .map(ending -> ":(exclude)*." + ending)
-                                .toList()
-                        : List.of(":(literal)" + path));
+        arguments.addAll(pathspecs(path));
         return Stream.of(git().run(arguments.toArray(String[]::new)).output().split("\n"))
                 .map(line -> line.split("\0", 3))
                 .filter(fields -> fields.length == 3)
                 .map(fields -> new Match(
                         fields[0].substring(at == null ? 0 : at.length() + 1), Integer.parseInt(fields[1]), fields[2]))
                 .toList();
+    }
+
+    /** For one file, or for all that are not prose. */
+    static List<String> pathspecs(@Nullable String path) {
+        return path == null
+                ? Stream.of("md", "mdx", "txt", "rst", "adoc", "jsonl", "patch", "diff")
+                        .map(ending -> ":(exclude)*." + ending)
+                        .toList()
+                : List.of(":(literal)" + path);
     }
 
     private Git git() {

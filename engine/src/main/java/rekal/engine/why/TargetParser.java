@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -87,6 +88,7 @@ final class TargetParser {
         return file.or(() -> commits(text))
                 .or(() -> onlyFileCalled(name).map(asked))
                 .or(() -> symbol(text))
+                .or(() -> place.matches() ? Optional.empty() : removed(text))
                 .orElseThrow(() -> unknown(name));
     }
 
@@ -97,7 +99,11 @@ final class TargetParser {
         }
         return new RekalException(
                 "'" + name + "' is neither a file nor a commit " + (files.at() == null ? "here" : "at that commit")
-                        + ", and no function, type or constant has that name. To ask in words, use 'rekal search'.");
+                        + ", and no function, type or constant has that name. To ask in words, use 'rekal search'.\n"
+                        + String.format(
+                                Locale.ROOT,
+                                "A name or a whole file that was removed is looked for in the last %,d commits.",
+                                Removals.MOST_COMMITS));
     }
 
     private Optional<WhyTarget> commits(String text) {
@@ -128,8 +134,7 @@ final class TargetParser {
         }
         String name = symbol.group(2);
         String owner = symbol.group(1);
-        Optional<String> file =
-                owner == null ? Optional.empty() : files.find(owner).or(() -> onlyFileCalled(owner));
+        Optional<String> file = fileCalled(owner);
         List<SourceFiles.Match> uses = files.withWord(name, file.orElse(null));
         List<SourceFiles.Match> declared = uses.stream()
                 .filter(use -> Declarations.declares(use.text(), name))
@@ -137,7 +142,7 @@ final class TargetParser {
         List<SourceFiles.Match> found = (declared.isEmpty()
                         ? uses.stream().filter(use -> Declarations.assigns(use.text(), name))
                         : declared.stream())
-                .filter(use -> owner == null || file.isPresent() || belongsTo(use, owner))
+                .filter(use -> owner == null || file.isPresent() || belongsTo(files, use, owner))
                 .toList();
         if (found.size() > 1) {
             throw choices(
@@ -159,8 +164,45 @@ final class TargetParser {
         });
     }
 
+    /** A file or a name that is gone. While HEAD has it, any removal in the history is that of something else. */
+    private Optional<WhyTarget> removed(String text) {
+        Optional<String> tip = Optional.ofNullable(files.at()).or(repository::headCommit);
+        if (tip.isEmpty() || Files.isDirectory(repository.environment().resolve(text))) {
+            return Optional.empty();
+        }
+        if (files.at() == null) {
+            TargetParser atHead = new TargetParser(repository, tip.get(), null);
+            if (atHead.files.find(text).isPresent() || atHead.symbol(text).isPresent()) {
+                throw new RekalException(
+                        "'" + text + "' is gone from the work tree, but HEAD still has it. Add --at HEAD.");
+            }
+        }
+        Removals removals = new Removals(repository, tip.get());
+        return removals.deletionOf(text).flatMap(removals::ofFile).or(() -> removedSymbol(text, removals));
+    }
+
+    private Optional<WhyTarget> removedSymbol(String text, Removals removals) {
+        Matcher symbol = SYMBOL.matcher(text);
+        if (!symbol.matches()) {
+            return Optional.empty();
+        }
+        String owner = symbol.group(1);
+        Optional<String> file = fileCalled(owner);
+        return removals.ofName(
+                symbol.group(2),
+                file.orElse(null),
+                (then, declaration) -> owner == null
+                        || file.isPresent()
+                        || ("/" + declaration.path()).endsWith("/" + owner)
+                        || belongsTo(then, declaration, owner));
+    }
+
+    private Optional<String> fileCalled(@Nullable String name) {
+        return name == null ? Optional.empty() : files.find(name).or(() -> onlyFileCalled(name));
+    }
+
     /** Whether a declaration names its owner, stands in it, or lies in a file or folder that is called so. */
-    private boolean belongsTo(SourceFiles.Match declaration, String owner) {
+    private static boolean belongsTo(SourceFiles files, SourceFiles.Match declaration, String owner) {
         Pattern word = Pattern.compile("(?<!\\w)" + Pattern.quote(owner.replaceFirst(".*[.:]", "")) + "(?!\\w)");
         return word.matcher(declaration.path() + " " + declaration.text()).find()
                 || Declarations.ownerOf(files.lines(declaration.path()), declaration.number() - 1)

@@ -1,8 +1,10 @@
 package rekal.engine.why;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 import rekal.engine.trace.Finding;
 import rekal.search.why.Explanation;
 import rekal.search.why.WhyAnswer;
@@ -23,4 +25,26 @@ record Trace(
         List<Finding> nearby,
         Map<Integer, WhyAnswer.Detour> detours,
         WhyEvidence evidence,
-        IntPredicate blank) {}
+        IntPredicate blank) {
+    /** With further families that made it, after the others. */
+    Trace including(List<Finding> more) {
+        Map<Integer, Finding> families = new LinkedHashMap<>();
+        Stream.concat(made.stream(), more.stream())
+                .forEach(finding -> families.putIfAbsent(finding.link().family(), finding));
+        return new Trace(
+                new Explanation(
+                        outline.commit(),
+                        outline.subject(),
+                        outline.path(),
+                        outline.asked(),
+                        outline.explained(),
+                        families.size(),
+                        List.of(),
+                        List.of()),
+                List.copyOf(families.values()),
+                families.isEmpty() ? nearby : List.of(),
+                detours,
+                evidence,
+                blank);
+    }
+}

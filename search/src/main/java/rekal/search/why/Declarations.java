@@ -43,6 +43,11 @@ public final class Declarations {
                         .findFirst();
     }
 
+    /** The function or type that a line declares, or else the name that it gives a value. */
+    public static Optional<String> nameIn(String line) {
+        return blockIn(line).or(() -> valueIn(line));
+    }
+
     /** Whether a line declares a function, a type or a constant of this name. */
     public static boolean declares(String line, String name) {
         return blockIn(line).filter(name::equals).isPresent()
@@ -52,17 +57,15 @@ public final class Declarations {
 
     /** Whether a line gives this name a value, as in a block of constants. */
     public static boolean assigns(String line, String name) {
+        return valueIn(line).filter(name::equals).isPresent();
+    }
+
+    private static Optional<String> valueIn(String line) {
         String text = LineVariants.unmarked(line).strip();
-        if (text.length() > LONGEST_LINE || Comments.isComment(text)) {
-            return false;
+        if (text.length() > LONGEST_LINE || Comments.isComment(text) || text.matches("[^=]*:=.*")) {
+            return Optional.empty();
         }
-        return VALUE.matcher(text).matches()
-                && List.of(text.substring(0, text.indexOf('='))
-                                .replaceFirst(":.*", "")
-                                .strip()
-                                .split(" +"))
-                        .contains(name)
-                && !text.matches("[^=]*:=.*");
+        return Optional.of(VALUE.matcher(text)).filter(Matcher::matches).map(found -> found.group(1));
     }
 
     /** The place, from 0, of the declaration that a line stands in or is. */

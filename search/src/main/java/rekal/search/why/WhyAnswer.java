@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param target what was asked about, as {@code FILE:LINE} if it was named in another way
  * @param code the lines in question, or the first of them; null for commits
- * @param reasons best first
+ * @param reasons best first. Of several lines, the reason for their latest change is the best
  * @param detours by the id of a session, how its work came here if it did not write the code in this place and form
  * @param origin null unless the code is a touch-up or a move of an earlier line
+ * @param history empty for commits
  */
 @API(status = STABLE)
 public record WhyAnswer(
@@ -23,7 +24,8 @@ public record WhyAnswer(
         List<Reason> reasons,
         Explanation explanation,
         Map<String, Detour> detours,
-        @Nullable Origin origin) {
+        @Nullable Origin origin,
+        CodeHistory history) {
     /** The commit that brought in the line which the code grew from. */
     public record Origin(String commit, String subject) {}
 

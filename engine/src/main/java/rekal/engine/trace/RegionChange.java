@@ -1,0 +1,28 @@
+package rekal.engine.trace;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.List;
+import org.apiguardian.api.API;
+import rekal.capture.git.CommitDiff;
+import rekal.search.why.CodeHistory;
+
+/**
+ * What one commit did to a region.
+ *
+ * @param path what the file was called then
+ */
+@API(status = INTERNAL)
+public record RegionChange(CommitDiff commit, String path, List<String> removed, List<String> added) {
+    static RegionChange between(Region before, Region after, CommitDiff commit) {
+        return new RegionChange(commit, after.path(), before.notIn(after.lines()), after.notIn(before.lines()));
+    }
+
+    /** Lines that only changed places count as changed. */
+    public CodeHistory.Kind kind() {
+        if (removed.isEmpty() == added.isEmpty()) {
+            return CodeHistory.Kind.CHANGED;
+        }
+        return added.isEmpty() ? CodeHistory.Kind.REMOVED : CodeHistory.Kind.ADDED;
+    }
+}

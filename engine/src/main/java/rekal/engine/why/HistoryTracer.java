@@ -1,0 +1,129 @@
+package rekal.engine.why;
+
+import com.carrotsearch.hppc.LongHashSet;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.git.CommitDiff;
+import rekal.capture.git.History;
+import rekal.capture.ledger.CodeChanges;
+import rekal.engine.trace.CommitOrigins;
+import rekal.engine.trace.Finding;
+import rekal.engine.trace.Region;
+import rekal.engine.trace.RegionChange;
+import rekal.engine.trace.RelatedEdits;
+import rekal.index.link.Attribution;
+import rekal.index.link.EditCatalog;
+import rekal.index.link.Evidence;
+import rekal.index.link.LineVariants;
+import rekal.index.link.LinkedCommit;
+import rekal.index.link.Links;
+import rekal.search.why.CodeContext;
+import rekal.search.why.CodeWriter;
+import rekal.search.why.WhyEvidence;
+
+/** Traces the changes of some lines to the edits that made them. */
+record HistoryTracer(History history, EditCatalog catalog, Links links) {
+    /** A change, the family that made it, and where its reason is looked for. */
+    record Traced(RegionChange change, @Nullable Finding maker, WhyEvidence evidence) {}
+
+    /** A finding, and a test for its family's other edits that may have had a part. */
+    private record Maker(Finding finding, Predicate<CodeChanges.Edit> related) {}
+
+    /** {@code heading} is the first of the lines, which names them if they are a function. */
+    Traced trace(RegionChange change, String heading) {
+        // How much of a message is about these lines depends on what else the commit changed.
+        CommitDiff commit = CommitDiff.of(history.repository(), change.commit().sha(), change.path())
+                .orElse(change.commit());
+        List<String> lines = Stream.of(List.of(heading), change.added(), change.removed())
+                .flatMap(List::stream)
+                .toList();
+        Optional<Maker> maker =
+                Optional.ofNullable(links.commits().get(commit.sha())).flatMap(linked -> makerOf(change, linked));
+        List<CodeWriter> writers = maker.stream()
+                .map(found -> new CodeWriter(
+                        found.finding().link().family(),
+                        RelatedEdits.of(found.finding(), catalog, found.related()),
+                        commit.sha(),
+                        false))
+                .toList();
+        return new Traced(
+                change,
+                maker.map(Maker::finding).orElse(null),
+                new WhyEvidence(
+                        CodeContext.ofLines(change.path(), lines, Math.min(2, lines.size()), lines.size(), commit.subject()),
+                        writers,
+                        List.of(new WhyEvidence.Message(commit, false)),
+                        true));
+    }
+
+    private Optional<Maker> makerOf(RegionChange change, LinkedCommit commit) {
+        List<EditCatalog.Authored> edits =
+                catalog.editsOf(Set.of(change.path())).getOrDefault(change.path(), List.of()).stream()
+                        .filter(authored -> commit.of(authored.member().family()).isPresent()
+                                && Attribution.precedes(authored.edit(), commit))
+                        .toList();
+        return change.added().stream().anyMatch(Region::hasWords)
+                ? writerOf(change, commit, edits)
+                : removerOf(change, commit, edits);
+    }
+
+    /** The last of the edits that wrote most of the added lines. */
+    private static Optional<Maker> writerOf(RegionChange change, LinkedCommit commit, List<EditCatalog.Authored> edits) {
+        LongHashSet added = new LongHashSet();
+        change.added().stream()
+                .filter(Region::hasWords)
+                .flatMapToLong(line -> LineVariants.hashes(change.path(), line))
+                .forEach(added::add);
+        ToLongFunction<CodeChanges.Edit> shared = edit ->
+                Arrays.stream(edit.lines()).filter(added::contains).distinct().count();
+        return edits.stream()
+                .max(Comparator.<EditCatalog.Authored>comparingLong(authored -> shared.applyAsLong(authored.edit()))
+                        .thenComparingLong(authored -> authored.edit().time()))
+                .filter(best -> shared.applyAsLong(best.edit()) > 0)
+                .map(best -> new Maker(
+                        findingOf(best, commit),
+                        edit -> edit.path().equals(change.path())
+                                && edit.time() <= best.edit().time()
+                                && 2 * shared.applyAsLong(edit) >= shared.applyAsLong(best.edit())));
+    }
+
+    /**
+     * The ledger does not have the lines that an edit removed. So it is one of the commit's edits of the file: one that wrote
+     * nothing, if there is such. A file that a command deleted has no edit, and the session's main one stands for it.
+     */
+    private Optional<Maker> removerOf(RegionChange change, LinkedCommit commit, List<EditCatalog.Authored> edits) {
+        CommitOrigins origins = new CommitOrigins(history, catalog, links);
+        for (LinkedCommit.Link link : commit.links()) {
+            Predicate<CodeChanges.Edit> inCommit =
+                    origins.editsIn(new Finding(link, List.of(commit.sha()), List.of(), null));
+            List<EditCatalog.Authored> own = edits.stream()
+                    .filter(authored -> authored.member().family() == link.family() && inCommit.test(authored.edit()))
+                    .toList();
+            List<EditCatalog.Authored> deletions = own.stream()
+                    .filter(authored -> authored.edit().lines().length == 0)
+                    .toList();
+            List<EditCatalog.Authored> likely = deletions.isEmpty() ? own : deletions;
+            if (!likely.isEmpty()) {
+                return Optional.of(new Maker(
+                        findingOf(likely.getLast(), commit),
+                        edit -> likely.stream().map(EditCatalog.Authored::edit).anyMatch(edit::equals)));
+            }
+        }
+        return commit.links().stream()
+                .filter(link -> link.evidence().contains(Evidence.COMMAND))
+                .findFirst()
+                .map(link -> new Maker(new Finding(link, List.of(commit.sha()), List.of(), null), _ -> false));
+    }
+
+    private static Finding findingOf(EditCatalog.Authored edit, LinkedCommit commit) {
+        Set<Evidence> evidence = commit.of(edit.member().family()).orElseThrow().evidence();
+        return new Finding(edit.link(evidence, 0), List.of(commit.sha()), List.of(), null);
+    }
+}
