@@ -23,7 +23,11 @@ import org.jspecify.annotations.Nullable;
 @API(status = INTERNAL)
 public record FileLog(Repository repository) {
     /** A file's path before and after a commit. */
-    public record Rename(String from, String to) {}
+    public record Rename(String from, String to) {
+        public static Rename none(String path) {
+            return new Rename(path, path);
+        }
+    }
 
     /** A commit that deleted a file, or renamed it. */
     public record Deletion(String commit, String path) {}
@@ -95,9 +99,19 @@ public record FileLog(Repository repository) {
 
     /** The rename from or to a path that a commit made. */
     public Optional<Rename> renameIn(String commit, String path) {
-        List<String> fields = git().run(
-                        "diff-tree", "-r", "-z", "--name-status", "-M", "--diff-filter=R", commit + "^", commit, "--")
-                .fields();
+        return renameOf(path, "diff-tree", "-r", commit + "^", commit);
+    }
+
+    /** The rename from or to a path that is not committed yet. */
+    public Optional<Rename> uncommittedRename(String path) {
+        return renameOf(path, "diff-index", "HEAD");
+    }
+
+    private Optional<Rename> renameOf(String path, String... command) {
+        String[] arguments = Stream.concat(
+                        Stream.of(command), Stream.of("-z", "--name-status", "-M", "--diff-filter=R", "--"))
+                .toArray(String[]::new);
+        List<String> fields = git().run(arguments).fields();
         for (int at = 0; at + 2 < fields.size(); at += 3) {
             if (fields.subList(at + 1, at + 3).contains(path)) {
                 return Optional.of(new Rename(fields.get(at + 1), fields.get(at + 2)));
@@ -114,8 +128,8 @@ public record FileLog(Repository repository) {
     }
 
     /** How the work tree's file differs from HEAD's. */
-    public List<CommitDiff.Hunk> uncommitted(String path) {
-        return hunks("", "diff-index", "HEAD", "--", literal(path));
+    public List<CommitDiff.Hunk> uncommitted(Rename file) {
+        return hunks("", "diff-index", "-M", "HEAD", "--", literal(file.from()), literal(file.to()));
     }
 
     /** How a text differs from the work tree's file. */

@@ -41,7 +41,17 @@ record HistoryText(Console console, WhyAnswer answer, boolean explain, int limit
         return isWorthTelling()
                 && shown().stream()
                         .anyMatch(change -> reason.text().equals(change.subject())
-                                || (change.reason() != null && change.reason().text().equals(reason.text())));
+                                || reasonOf(change).filter(reason::equals).isPresent());
+    }
+
+    /** Where one of the answer's own reasons has the change's short one, it takes that one's place. */
+    private Optional<Reason> reasonOf(CodeHistory.Change change) {
+        return Optional.ofNullable(change.reason())
+                .map(brief -> answer.reasons().stream()
+                        .filter(reason -> change.commit().equals(reason.commit())
+                                && reason.text().contains(brief.text()))
+                        .findFirst()
+                        .orElse(brief));
     }
 
     /** For a reason that was given for an earlier change than the latest, a remark that says so. */
@@ -94,10 +104,9 @@ record HistoryText(Console console, WhyAnswer answer, boolean explain, int limit
                     .map(line -> Text.cut(Text.oneLine(line.strip()), Math.min(LONGEST_LINE, console.width() - 4)))
                     .forEach(line -> console.print(SessionText.INDENT + console.styled(Style.REMOVED, "- " + line)));
         }
-        Reason reason = change.reason();
-        if (reason != null && !reason.text().equals(change.subject())) {
-            new ReasonText(console, explain).print(reason, "");
-        }
+        reasonOf(change)
+                .filter(reason -> !reason.text().equals(change.subject()))
+                .ifPresent(reason -> new ReasonText(console, explain).print(reason, ""));
     }
 
     private String verbOf(CodeHistory.Change change, boolean oldest) {

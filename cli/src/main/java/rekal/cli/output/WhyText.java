@@ -41,7 +41,7 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
                 .filter(reason -> !history.tells(reason))
                 // The opening has the subject already.
                 .filter(reason -> reason.kind() != Reason.Kind.COMMIT || !reason.text().equals(subject()))
-                .collect(Collectors.partitioningBy(reason -> reason.kind() == Reason.Kind.WRITTEN && reason.commit() == null));
+                .collect(Collectors.partitioningBy(Reason::isUncommitted));
         byUncommitted.getOrDefault(true, List.of()).forEach(reason -> print(reason, ""));
         history.print();
         byUncommitted.getOrDefault(false, List.of()).forEach(reason -> print(reason, history.ageOf(reason)));
@@ -63,7 +63,10 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
 
     private void printLackOfReason() {
         List<Explanation.Source> sessions = answer.explanation().sessions();
-        if (!sessions.isEmpty() && answer.reasons().stream().noneMatch(reason -> reason.kind() == Reason.Kind.WRITTEN)) {
+        Stream<Reason> reasons = Stream.concat(
+                answer.reasons().stream(),
+                answer.history().changes().stream().flatMap(change -> Stream.ofNullable(change.reason())));
+        if (!sessions.isEmpty() && reasons.noneMatch(reason -> reason.kind() == Reason.Kind.WRITTEN)) {
             Explanation.Place place = sessions.getFirst().place();
             console.print("\n" + SessionText.INDENT + "No reason found in session " + place.shortId()
                     + ", which made it: " + readOn(place));

@@ -62,7 +62,14 @@ public record WhyView(
             List<List<Integer>> lines,
             SessionView session) {}
 
-    record Quote(int index, String role, @Nullable String ts, String snippet, String sessionId) {}
+    record Quote(
+            int index,
+            String role,
+            @Nullable String ts,
+            String snippet,
+            String sessionId,
+            String standing,
+            @Nullable String standingCommit) {}
 
     record Edit(String sessionId, int turn, @Nullable String ts) {}
 
@@ -140,6 +147,12 @@ public record WhyView(
     private static Quote quote(Explanation.Quote quote) {
         Explanation.Place place = quote.place();
         return new Quote(
-                place.turn(), quote.role().label(), JsonTimes.of(place.time()), quote.snippet(), place.sessionId());
+                place.turn(),
+                quote.role().label(),
+                JsonTimes.of(place.time()),
+                quote.snippet(),
+                place.sessionId(),
+                quote.standing().state().label(),
+                quote.standing().commit());
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static rekal.testkit.Timeline.CACHE;
 import static rekal.testkit.Timeline.RETRY;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -239,6 +240,43 @@ class WhyCommandTest extends InRepository {
     }
 
     @Test
+    void aDeletionIsToldBeforeTheReasonsThatItOverturned() {
+        String ceiling = "        long ceiling = Math.min(MAX_DELAY.toMillis(), 1000L << attempt);\n";
+        String reversal = "Take the cap out again, because the gateway now spreads the retries itself.";
+        wroteRetry();
+        ClaudeTranscript remover = work.next(repository.claude()).human(reversal);
+        Path file = work.type("src/Retry.java", RETRY.replace(ceiling, ""));
+        work.next(remover)
+                .result(
+                        remover.call("Edit", "file_path", file.toString(), "old_string", ceiling, "new_string", ""),
+                        "ok",
+                        false);
+        String deletion = work.commit("Uncap");
+
+        assertThat(why("nextDelay")).hasSize(2).endsWith(remover.id);
+        assertThat(reasons("nextDelay")).startsWith("written|" + reversal);
+        List<Json> history = repository.json("why", "nextDelay").get("history").items();
+        assertThat(history).map(change -> change.text("change")).containsExactly("removed", "added");
+        assertThat(history.getFirst().text("commit")).isEqualTo(deletion);
+        assertThat(history.getFirst().get("reason").text("text")).isEqualTo(reversal);
+        assertThat(repository.rekal("why", "nextDelay").succeeded().out())
+                .containsSubsequence("removed 1 line: Uncap", "- long ceiling", reversal, "added: Retry")
+                .containsOnlyOnce("human: " + reversal);
+        assertThat(repository.json("why", ATTEMPTS).get("history").items())
+                .map(change -> change.text("subject"))
+                .containsExactly("Retry");
+
+        repository.git("rm", "--quiet", "src/Retry.java");
+        String removal = work.commit("Drop it\n\nThe queue retries by itself, so nothing calls this any more.");
+        assertThat(List.of("MAX_ATTEMPTS", "src/Retry.java"))
+                .allSatisfy(gone -> assertThat(repository.rekal("why", gone).succeeded().out())
+                        .containsSubsequence(
+                                gone + " was removed in " + removal.substring(0, 7),
+                                "The queue retries by itself",
+                                "added: Retry"));
+    }
+
+    @Test
     void anExportOpensWithTheReasonsOfTheTurnsThatMayLeave() {
         ClaudeTranscript session = work.next(repository.claude())
                 .human("Retry in my private project, because the zeppelin client is secret");
@@ -306,11 +344,10 @@ class WhyCommandTest extends InRepository {
                         "| long ceiling",
                         "needs jitter",
                         "evidence: lines",
-                        "100% alive",
                         "rekal show",
                         "--turn 4")
                 .contains("Deliveries are lost", "random below")
-                .doesNotContain("Let me", "billing");
+                .doesNotContain("Let me", "billing", "alive");
     }
 
     @Test

@@ -38,7 +38,7 @@ public record Region(String path, int first, List<String> lines, Extent extent) 
         return first + lines.size() - 1;
     }
 
-    Region in(String otherPath) {
+    public Region in(String otherPath) {
         return new Region(otherPath, first, lines, extent);
     }
 

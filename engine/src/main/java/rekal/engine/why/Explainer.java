@@ -1,5 +1,7 @@
 package rekal.engine.why;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +38,6 @@ public record Explainer(ReadView view, @Nullable String contents) {
     private record Traced(Trace trace, TracedHistory history, Provenance provenance) {}
 
     private static final int MOST_CODE_LINES = 6;
-    private static final int MOST_REASONS = 3;
 
     public Explainer(ReadView view) {
         this(view, null);
@@ -45,7 +46,7 @@ public record Explainer(ReadView view, @Nullable String contents) {
     /** The sessions alone, with no quotes. */
     public Explanation explain(String target, int limit) {
         Traced traced = trace(TargetParser.parse(view.repository(), new WhyRequest(target, null, limit), contents), limit);
-        return describe(traced, limit).with(_ -> List.of());
+        return describe(traced, limit).withoutQuotes();
     }
 
     /** The reasons for some code, with the sessions behind it. */
@@ -68,6 +69,7 @@ public record Explainer(ReadView view, @Nullable String contents) {
             StandingLookup standings = traced.provenance().standingIn(snapshot);
             ReasonChooser chooser = new ReasonChooser(snapshot, view.splitter(), trace.evidence(), allowed, standings);
             List<Reason> reasons = trace.outline().asked() == 0 ? List.of() : chooser.reasons();
+            standings.prepare(traced.history().sessionsIn(snapshot));
             CodeHistory history = traced.history()
                     .explained(new ChangeReasons(snapshot, view.splitter(), allowed, standings), reasons);
             WhyTarget.Lines lines = switch (target) {
@@ -79,7 +81,7 @@ public record Explainer(ReadView view, @Nullable String contents) {
                     target instanceof WhyTarget.Lines asked ? asked.place() : request.target(),
                     lines == null ? null : codeOf(lines),
                     traced.history().traced().isEmpty() ? reasons : latestFirst(reasons, history),
-                    sessions.result().with(chooser::quotesOf),
+                    sessions.result().with(chooser, standings),
                     detours,
                     originOf(trace),
                     history);
@@ -92,16 +94,13 @@ public record Explainer(ReadView view, @Nullable String contents) {
         if (latest == null) {
             return reasons;
         }
-        Predicate<Reason> isUncommitted = reason -> reason.kind() == Reason.Kind.WRITTEN && reason.commit() == null;
-        Predicate<Reason> isOfItsTurn = reason -> Objects.equals(reason.place(), latest.place())
-                && Objects.equals(reason.commit(), latest.commit());
-        return Stream.of(
-                        reasons.stream().filter(isUncommitted),
-                        Stream.of(latest),
-                        reasons.stream().filter(isUncommitted.or(isOfItsTurn).negate()))
-                .flatMap(part -> part)
-                .limit(MOST_REASONS)
-                .toList();
+        Reason first =
+                reasons.stream().filter(reason -> Objects.equals(reason.commit(), latest.commit()) && reason.text().contains(latest.text())).findFirst().orElse(latest);
+        List<Reason> sorted = new ArrayList<>(reasons);
+        sorted.remove(first);
+        sorted.addFirst(first);
+        sorted.sort(Comparator.comparing(reason -> !reason.isUncommitted()));
+        return sorted;
     }
 
     private static WhyAnswer.@Nullable Origin originOf(Trace trace) {
@@ -134,7 +133,7 @@ public record Explainer(ReadView view, @Nullable String contents) {
                         TracedHistory.NONE,
                         provenance);
             }
-            case WhyTarget.Lines asked when asked.isOneLine() -> trace(asked, null, null, limit);
+            case WhyTarget.Lines asked when asked.first() == asked.last() -> trace(asked, null, null, limit);
             case WhyTarget.Lines asked ->
                 trace(asked, AsyncTask.start(() -> LineChanges.of(view.repository(), asked, contents != null)), null, limit);
             case WhyTarget.Removed removed ->

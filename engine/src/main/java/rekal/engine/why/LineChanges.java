@@ -2,6 +2,7 @@ package rekal.engine.why;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import rekal.capture.git.Blame;
 import rekal.capture.git.CommitDiff;
@@ -26,12 +27,16 @@ final class LineChanges {
         Region saved = unsaved
                 ? region.before(log.unsaved(target.path(), String.join("\n", target.file()) + "\n"))
                 : region;
-        Region committed = saved.before(log.uncommitted(target.path()));
-        return repository
-                .headCommit()
-                .filter(_ -> region.grewFrom(committed))
-                .map(head -> RegionWalk.from(repository, head, committed))
-                .orElse(RegionWalk.Result.NONE);
+        Region committed = Optional.of(saved.before(log.uncommitted(FileLog.Rename.none(target.path()))))
+                .filter(region::grewFrom)
+                .or(() -> log.uncommittedRename(target.path())
+                        .map(file -> saved.before(log.uncommitted(file)).in(file.from()))
+                        .filter(region::grewFrom))
+                .orElse(null);
+        Optional<String> head = repository.headCommit();
+        return committed == null || head.isEmpty()
+                ? RegionWalk.Result.NONE
+                : RegionWalk.from(repository, head.get(), committed);
     }
 
     /** The removal, and then what shaped the lines until then. */

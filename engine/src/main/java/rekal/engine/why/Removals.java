@@ -105,7 +105,7 @@ record Removals(Repository repository, String tip) {
 
     /** The name of the declaration that took the place of another, and kept most of its lines. */
     private Optional<String> newNameOf(Region old, String commit) {
-        FileLog.Rename file = log().renameIn(commit, old.path()).orElse(new FileLog.Rename(old.path(), old.path()));
+        FileLog.Rename file = log().renameIn(commit, old.path()).orElse(FileLog.Rename.none(old.path()));
         return log().diff(commit, file).stream()
                 .flatMap(diff -> diff.hunks().stream())
                 .filter(hunk -> !hunk.added().isEmpty()

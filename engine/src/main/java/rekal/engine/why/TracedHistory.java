@@ -12,8 +12,10 @@ import rekal.capture.git.CommitDiff;
 import rekal.engine.trace.Finding;
 import rekal.engine.trace.RegionChange;
 import rekal.engine.trace.RegionWalk;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.search.why.ChangeReasons;
 import rekal.search.why.CodeHistory;
+import rekal.search.why.CodeWriter;
 import rekal.search.why.Reason;
 
 /**
@@ -33,7 +35,9 @@ record TracedHistory(
             RegionWalk.Result walk, HistoryTracer tracer, WhyTarget.Lines lines, int limit, CodeHistory.@Nullable Removal removal) {
         List<RegionChange> changes = walk.changes();
         Map<String, HistoryTracer.Traced> traced = new LinkedHashMap<>();
-        for (int at = 0; at < changes.size(); at++) {
+        // The reasons of lines that one commit added are that commit's already.
+        boolean onlyAdded = changes.size() == 1 && changes.getFirst().kind() == CodeHistory.Kind.ADDED;
+        for (int at = 0; at < changes.size() && !onlyAdded; at++) {
             if (at < Math.min(limit, MOST_REASONS) || at == changes.size() - 1) {
                 traced.put(
                         changes.get(at).commit().sha(),
@@ -49,6 +53,17 @@ record TracedHistory(
                 .filter(each -> each.change().kind() == CodeHistory.Kind.REMOVED)
                 .flatMap(each -> Stream.ofNullable(each.maker()))
                 .toList();
+    }
+
+    /** The ids of the sessions in which reasons are looked for. */
+    List<String> sessionsIn(IndexSnapshot snapshot) throws IOException {
+        List<String> ids = new ArrayList<>();
+        for (HistoryTracer.Traced each : traced.values()) {
+            for (CodeWriter writer : each.evidence().writers()) {
+                ids.add(snapshot.session(writer.family()).id());
+            }
+        }
+        return ids;
     }
 
     /** A change that was not traced takes the best of the lines' own reasons that was given for its commit. */

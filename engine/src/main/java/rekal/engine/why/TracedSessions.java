@@ -7,8 +7,9 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.Map;
 import rekal.capture.ledger.StoredSession;
 import rekal.engine.trace.Finding;
 import rekal.index.link.Footprint;
@@ -16,8 +17,11 @@ import rekal.index.link.LinkedCommit;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.search.Provenance;
 import rekal.search.quote.Quote;
+import rekal.search.standing.StandingLookup;
 import rekal.search.statement.TurnRef;
+import rekal.search.why.CodeWriter;
 import rekal.search.why.Explanation;
+import rekal.search.why.ReasonChooser;
 
 /** The sessions of a trace, with all that is shown of them but their quotes. */
 record TracedSessions(Trace trace, List<Entry> made, List<Entry> nearby) {
@@ -49,8 +53,28 @@ record TracedSessions(Trace trace, List<Entry> made, List<Entry> nearby) {
         return entries;
     }
 
-    /** {@code quotes} gives the reasons of a family, by its number. */
-    Explanation with(IntFunction<List<Quote>> quotes) {
+    Explanation withoutQuotes() {
+        return with(Map.of());
+    }
+
+    Explanation with(ReasonChooser chooser, StandingLookup standings) throws IOException {
+        Map<Integer, List<Explanation.Quote>> byFamily = new HashMap<>();
+        for (CodeWriter writer : trace.evidence().writers()) {
+            List<Explanation.Quote> quotes = new ArrayList<>();
+            for (Quote quote : chooser.quotesOf(writer.family())) {
+                TurnRef turn = quote.turn();
+                quotes.add(new Explanation.Quote(
+                        new Explanation.Place(turn.source(), turn.index(), turn.time()),
+                        requireNonNull(turn.role()),
+                        quote.text(),
+                        standings.of(quote)));
+            }
+            byFamily.put(writer.family(), quotes);
+        }
+        return with(byFamily);
+    }
+
+    private Explanation with(Map<Integer, List<Explanation.Quote>> quotes) {
         Explanation outline = trace.outline();
         return new Explanation(
                 outline.commit(),
@@ -63,19 +87,12 @@ record TracedSessions(Trace trace, List<Entry> made, List<Entry> nearby) {
                 nearby.stream().map(entry -> sourceOf(entry, quotes)).toList());
     }
 
-    private Explanation.Source sourceOf(Entry entry, IntFunction<List<Quote>> quotes) {
+    private Explanation.Source sourceOf(Entry entry, Map<Integer, List<Explanation.Quote>> quotes) {
         Finding finding = entry.finding();
-        List<Explanation.Quote> turns = quotes.apply(finding.link().family()).stream()
-                .sorted(Comparator.comparing(
-                                (Quote quote) -> requireNonNullElse(quote.turn().time(), Instant.MIN))
-                        .thenComparingInt(quote -> quote.turn().index()))
-                .map(quote -> {
-                    TurnRef turn = quote.turn();
-                    return new Explanation.Quote(
-                            new Explanation.Place(turn.source(), turn.index(), turn.time()),
-                            requireNonNull(turn.role()),
-                            quote.text());
-                })
+        List<Explanation.Quote> turns = quotes.getOrDefault(finding.link().family(), List.of()).stream()
+                .sorted(Comparator.comparing((Explanation.Quote quote) ->
+                                requireNonNullElse(quote.place().time(), Instant.MIN))
+                        .thenComparingInt(quote -> quote.place().turn()))
                 .toList();
         return new Explanation.Source(
                 entry.session(),

@@ -31,11 +31,6 @@ sealed interface WhyTarget {
             return first == 1 && last == file.size() && symbol == null;
         }
 
-        /** Whether one line was asked about by its number. */
-        boolean isOneLine() {
-            return first == last && symbol == null;
-        }
-
         Region region() {
             boolean declares = symbol != null
                     || (Declarations.blockIn(file.get(first - 1)).isPresent()

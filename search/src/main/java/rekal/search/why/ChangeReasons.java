@@ -4,14 +4,15 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.search.quote.Neighbours;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
+import rekal.search.quote.Threshold;
 import rekal.search.standing.StandingLookup;
 import rekal.search.statement.Splitter;
 import rekal.search.statement.TurnRef;
@@ -22,30 +23,44 @@ public record ChangeReasons(
         IndexSnapshot snapshot, Splitter splitter, Predicate<TurnRef> allowed, StandingLookup standings) {
     private static final int LONGEST = 200;
 
-    /** From a session that made the change, or else from the commit's message. */
+    /** A commit of up to so many hunks does one thing, so what was said at its edit need not name the code. */
+    private static final int FEW_HUNKS = 6;
+
+    /** From a session that made the change, or else from the commit's message. The evidence is that of one commit. */
     public Optional<Reason> of(WhyEvidence change) throws IOException {
-        return new ReasonChooser(snapshot, splitter, change, allowed, standings)
-                .reasons().stream()
-                        .filter(reason -> reason.kind() == Reason.Kind.WRITTEN || reason.kind() == Reason.Kind.COMMIT)
-                        .findFirst()
-                        .map(reason -> shortened(reason, CodeTerms.of(change.context(), snapshot)));
+        CodeTerms terms = CodeTerms.of(change.context(), snapshot);
+        int hunks = change.commits().getFirst().commit().hunks().size();
+        boolean oneThing = hunks > 0 && hunks <= FEW_HUNKS;
+        for (Reason reason : new ReasonChooser(snapshot, splitter, change, allowed, standings).reasons()) {
+            Stream<Quote> sentences = switch (reason.kind()) {
+                case WRITTEN -> sentencesOf(reason).filter(quote -> oneThing || isAbout(terms, quote));
+                case COMMIT -> sentencesOf(reason);
+                case DISCUSSED, LATER -> Stream.empty();
+            };
+            Optional<Quote> best = sentences.max(Comparator.comparingDouble(
+                    quote -> Ranker.WHY.rank(quote, terms.matchOf(quote), reason).score()));
+            if (best.isPresent()) {
+                return Optional.of(cutTo(best.get().sentence(), reason, terms));
+            }
+        }
+        return Optional.empty();
     }
 
-    /** Keeps the best sentence, with the neighbour that it needs. */
-    private Reason shortened(Reason reason, CodeTerms terms) {
-        if (reason.text().length() <= LONGEST) {
-            return reason;
-        }
+    /** Each with the neighbours that fit. */
+    private Stream<Quote> sentencesOf(Reason reason) {
         TurnRef turn = new TurnRef("", 0, reason.role(), reason.time());
-        // An omission stands between two sentences.
-        List<Quote> quotes =
-                Neighbours.quotes(splitter.split(turn, reason.text().replace(" … ", "\n\n")), Neighbours.Reach.BLOCK);
-        String text = quotes.stream()
-                .filter(Quote::isInformative)
-                .max(Comparator.comparingDouble(
-                        quote -> Ranker.WHY.rank(quote, terms.matchOf(quote), reason).score()))
-                .map(Quote::sentence)
-                .orElse(reason.text());
+        // A reason is one line, in which these marks stand for omissions and for the breaks of a list.
+        String text = reason.text().length() <= LONGEST
+                ? reason.text()
+                : reason.text().replaceAll(" … |; (?=[\\p{Lu}\\d`])", "\n\n");
+        return Neighbours.quotes(splitter.split(turn, text), Neighbours.Reach.BLOCK, LONGEST).stream();
+    }
+
+    private static boolean isAbout(CodeTerms terms, Quote quote) {
+        return Ranker.MENTION.score(terms.matchOf(quote)) >= Ranker.MENTION.threshold(Threshold.ABOUT_THE_CODE);
+    }
+
+    private static Reason cutTo(String text, Reason reason, CodeTerms terms) {
         return new Reason(
                 text,
                 reason.kind(),

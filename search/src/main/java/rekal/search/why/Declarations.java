@@ -18,16 +18,30 @@ public final class Declarations {
     private static final Pattern BY_KEYWORD = Pattern.compile(MODIFIERS
             + "(?:func(?: \\([^)]*\\))?|function\\*?|def|defp|fn|fun|sub|class|struct|interface|enum(?: class)?|trait|type|typealias|record|object|module|protocol|#define) (?:<[^>]*> )?(?:\\w+\\.)*"
             + NAME);
-    private static final Pattern BY_TYPE = Pattern.compile(
-            "(?!(?:return|else|new|throw|await|yield|case|go|defer|if|for|while|switch|with|assert|raise|print|import|from|not)\\b)(?:[\\w@<\\[][\\w<>\\[\\],.?*&:@]*+ [*&]*+){1,8}(?:\\w+::)*"
-                    + NAME + " ?\\([^;]*(?<!\\.)$");
+
+    /** A word of a type, or a modifier. One that ends in a colon or a comma, or is such a keyword, leads to a call. */
+    private static final String TYPE_WORD =
+            "(?!(?:return|else|elif|new|throw|await|yield|case|go|defer|if|for|while|switch|with|assert|raise|print|import|from|not|and|or|in|is|export default)\\b)"
+                    + "(?=[\\w@<\\[])(?:[\\w\\[\\].?*&@]++|::|<[^()=]*>)++ [*&]*+";
+
+    /** What follows a name: parameters and a body, or parameters that have types. A call has neither. */
+    private static final String SIGNATURE = "(?: ?\\([^;]*\\)[^;()]*\\{(?: ?}| //.*)?"
+            + "|\\((?:void)?\\)(?: const| throws .*)?"
+            + "|\\((?:[\\w@][\\w\\[\\].?*&:]*+(?:<[^()]*>[*&]?)? [*&]*+[\\w@][^;]*(?<!\\.))?)$";
+
+    private static final Pattern BY_TYPE =
+            Pattern.compile("(?:" + TYPE_WORD + "){1,8}(?:\\w+::)*(?!func\\()" + NAME + SIGNATURE);
     private static final Pattern BY_BRACE =
             Pattern.compile(MODIFIERS + "(?!(?:if|for|while|switch|catch|func|function|synchronized|try)\\b)" + NAME
                     + " ?\\([^()\"']*\\)(?:: [^{]+)? ?\\{$");
     private static final Pattern VALUE =
-            Pattern.compile(MODIFIERS + "(?:(?:const|let|var|val|readonly|type) )?(?:[\\w<>\\[\\],.?]+ ){0,3}?" + NAME
-                    + "(?:: ?[^=]+?| +[\\w.*\\[\\]]+)? *=(?![=~>]).*");
-    private static final Pattern CONSTANT = Pattern.compile("\\b(?:const|static|final|readonly|export)\\b");
+            Pattern.compile(MODIFIERS + "(?:(?:const|let|var|val|readonly|type) )?(?!<)(?:[\\w<>\\[\\],.?]+ ){0,3}?" + NAME
+                    + "(?:: ?(?![ \"])[^=]+?| +([\\w.*\\[\\]]+))? *=(?![=~>]).*");
+    private static final Pattern CONSTANT = Pattern.compile("[^=]*\\b(?:const|static|final|readonly|export)\\b");
+
+    /** The signs of a language that puts a value's type before its name. */
+    private static final Pattern TYPE_FIRST =
+            Pattern.compile("(?:.*;(?: *//.*)?|[^=]*\\b(?:static|final|readonly|private|protected|public)\\b.*)");
 
     private Declarations() {}
 
@@ -52,7 +66,7 @@ public final class Declarations {
     public static boolean declares(String line, String name) {
         return blockIn(line).filter(name::equals).isPresent()
                 || (assigns(line, name)
-                        && (indent(line) == 0 || CONSTANT.matcher(line).find()));
+                        && (indent(line) == 0 || CONSTANT.matcher(line).lookingAt()));
     }
 
     /** Whether a line gives this name a value, as in a block of constants. */
@@ -65,7 +79,12 @@ public final class Declarations {
         if (text.length() > LONGEST_LINE || Comments.isComment(text) || text.matches("[^=]*:=.*")) {
             return Optional.empty();
         }
-        return Optional.of(VALUE.matcher(text)).filter(Matcher::matches).map(found -> found.group(1));
+        Matcher value = VALUE.matcher(text);
+        if (!value.matches()) {
+            return Optional.empty();
+        }
+        String second = value.group(2);
+        return Optional.of(second != null && TYPE_FIRST.matcher(text).matches() ? second : value.group(1));
     }
 
     /** The place, from 0, of the declaration that a line stands in or is. */

@@ -12,6 +12,7 @@ import rekal.capture.ledger.Ulid;
 import rekal.capture.session.Role;
 import rekal.index.link.Evidence;
 import rekal.index.link.Footprint;
+import rekal.search.standing.Standing;
 
 /**
  * Why a commit, or some lines, are as they are.
@@ -63,5 +64,5 @@ public record Explanation(
     }
 
     /** A few lines of a turn. */
-    public record Quote(Place place, Role role, String snippet) {}
+    public record Quote(Place place, Role role, String snippet, Standing standing) {}
 }

@@ -36,6 +36,11 @@ public record Reason(
         List<Mark> highlights,
         Map<String, Double> shares,
         Standing standing) {
+    /** Whether a session gave it for lines that are not committed yet. */
+    public boolean isUncommitted() {
+        return kind == Kind.WRITTEN && commit == null;
+    }
+
     /** Where the words come from. */
     public enum Kind {
         /** A session that wrote the code, or the line that it grew from. */
