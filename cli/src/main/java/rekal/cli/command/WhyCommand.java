@@ -21,7 +21,7 @@ import rekal.search.why.WhyRequest;
 @Command(
         description = {
             "Tell why a line, a function, a file or a commit is as it is.",
-            "Quotes the best reasons from the conversations and the commit's message, then names the sessions that made it."
+            "Lists the commits that shaped it, quotes the best reasons from the conversations and the commits' messages, then names the sessions that made it."
         },
         footer = {
             "  rekal why src/Retry.java:42",

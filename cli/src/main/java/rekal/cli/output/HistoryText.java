@@ -48,8 +48,7 @@ record HistoryText(Console console, WhyAnswer answer, boolean explain, int limit
     private Optional<Reason> reasonOf(CodeHistory.Change change) {
         return Optional.ofNullable(change.reason())
                 .map(brief -> answer.reasons().stream()
-                        .filter(reason -> change.commit().equals(reason.commit())
-                                && reason.text().contains(brief.text()))
+                        .filter(reason -> reason.text().contains(brief.text()))
                         .findFirst()
                         .orElse(brief));
     }

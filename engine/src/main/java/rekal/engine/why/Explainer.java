@@ -5,7 +5,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -95,7 +94,7 @@ public record Explainer(ReadView view, @Nullable String contents) {
             return reasons;
         }
         Reason first =
-                reasons.stream().filter(reason -> Objects.equals(reason.commit(), latest.commit()) && reason.text().contains(latest.text())).findFirst().orElse(latest);
+                reasons.stream().filter(reason -> reason.text().contains(latest.text())).findFirst().orElse(latest);
         List<Reason> sorted = new ArrayList<>(reasons);
         sorted.remove(first);
         sorted.addFirst(first);
