@@ -96,7 +96,7 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
 
     /**
      * The ledger does not have the lines that an edit removed. So it is one of the commit's edits of the file: one that wrote
-     * nothing, if there is such. A file that a command deleted has no edit, and the session's main one stands for it.
+     * nothing, if there is such. What a command deleted has no edit, and is put down to the session that ran the commit.
      */
     private Optional<Maker> removerOf(RegionChange change, LinkedCommit commit, List<EditCatalog.Authored> edits) {
         CommitOrigins origins = new CommitOrigins(history, catalog, links);

@@ -31,14 +31,11 @@ public record ChangeReasons(
         CodeTerms terms = CodeTerms.of(change.context(), snapshot);
         int hunks = change.commits().getFirst().commit().hunks().size();
         boolean oneThing = hunks > 0 && hunks <= FEW_HUNKS;
-        for (Reason reason : new ReasonChooser(snapshot, splitter, change, allowed, standings).reasons()) {
-            Stream<Quote> sentences = switch (reason.kind()) {
-                case WRITTEN -> sentencesOf(reason).filter(quote -> oneThing || isAbout(terms, quote));
-                case COMMIT -> sentencesOf(reason);
-                case DISCUSSED, LATER -> Stream.empty();
-            };
-            Optional<Quote> best = sentences.max(Comparator.comparingDouble(
-                    quote -> Ranker.WHY.rank(quote, terms.matchOf(quote), reason).score()));
+        for (Reason reason : new ReasonChooser(snapshot, splitter, change, allowed, standings).reasons(false)) {
+            Optional<Quote> best = sentencesOf(reason)
+                    .filter(quote -> oneThing || reason.kind() == Reason.Kind.COMMIT || isAbout(terms, quote))
+                    .max(Comparator.comparingDouble(quote ->
+                            Ranker.WHY.rank(quote, terms.matchOf(quote), reason).score()));
             if (best.isPresent()) {
                 return Optional.of(cutTo(best.get().sentence(), reason, terms));
             }

@@ -64,6 +64,11 @@ public final class ReasonChooser {
 
     /** Best first. */
     public List<Reason> reasons() throws IOException {
+        return reasons(evidence.ofLines());
+    }
+
+    /** {@code withRelated} says whether sessions that did not write the code are searched too. */
+    List<Reason> reasons(boolean withRelated) throws IOException {
         List<Candidate<Credit>> written =
                 byFamily.values().stream().flatMap(List::stream).toList();
         List<Candidate<Credit>> chosen = new ArrayList<>(bestWritten(written));
@@ -84,7 +89,7 @@ public final class ReasonChooser {
             }
         }
 
-        if (evidence.ofLines()) {
+        if (withRelated) {
             RelatedReasons related = RelatedReasons.of(snapshot, splitter, terms, evidence, !unexplained);
             if (unexplained) {
                 chosen.addAll(bestBeside(chosen, allowed(related.discussed()), MOST - chosen.size()));
