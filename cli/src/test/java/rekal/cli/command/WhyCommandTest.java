@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
 import rekal.cli.InRepository;
@@ -274,6 +275,49 @@ class WhyCommandTest extends InRepository {
                                 gone + " was removed in " + removal.substring(0, 7),
                                 "The queue retries by itself",
                                 "added: Retry"));
+    }
+
+    @Test
+    @Tag("long")
+    void aPersonsDeletionDoesNotGetTheReasonOfASessionInTheSameCommit() {
+        wroteRetry();
+        String added = "// Operators may watch the dashboard for parked deliveries.\n";
+        ClaudeTranscript other =
+                work.next(repository.claude()).human("Mention the dashboard, because operators keep asking for it");
+        work.writes(other, "src/Retry.java", added);
+        work.type("src/Retry.java", added + RETRY.replaceFirst(".*long ceiling.*\n", ""));
+        work.commit("Tidy");
+
+        assertThat(why("nextDelay")).hasSize(1).doesNotContain(other.id);
+        assertThat(repository.rekal("why", "nextDelay").out())
+                .contains("removed 1 line: Tidy")
+                .doesNotContain("dashboard");
+    }
+
+    @Test
+    @Tag("long")
+    void aReplacedReasonIsMarkedInTheTextTheJsonAndAnExport() {
+        wroteRetry();
+        work.type("src/Retry.java", "final class Queue {}\n");
+        String replacing = work.commit("Use the *queue*");
+        String warning = "replaced in " + replacing.substring(0, 7) + ": Use the ";
+
+        assertThat(reasons(ATTEMPTS, "--at", "HEAD~1")).contains("written|" + GATEWAY);
+        assertThat(repository.json("why", ATTEMPTS, "--at", "HEAD~1").toString())
+                .contains("\"standing\":\"replaced\",\"standing_commit\":\"" + replacing);
+        assertThat(repository.rekal("why", ATTEMPTS, "--at", "HEAD~1").out())
+                .contains("[" + warning + "*queue*]\n  assistant: " + GATEWAY);
+        assertThat(repository.rekal("export", "HEAD~1").out()).contains(warning + "\\*queue\\*");
+    }
+
+    @Test
+    @Tag("long")
+    void aSessionThatGaveNoReasonIsNamed() {
+        work.writes(work.next(repository.claude()).human("ok"), "src/Retry.java", RETRY);
+        work.commit("Retry");
+
+        assertThat(repository.rekal("why", ATTEMPTS).succeeded().out())
+                .containsPattern("No reason found in session (\\w+), which made it: rekal show \\1 --turn 0");
     }
 
     @Test

@@ -30,11 +30,16 @@ import rekal.search.why.WhyEvidence;
 
 /** Traces the changes of some lines to the edits that made them. */
 record HistoryTracer(History history, EditCatalog catalog, Links links) {
-    /** A change, the family that made it, and where its reason is looked for. */
+    /** A change, the family that is known to have made it, and where its reason is looked for. */
     record Traced(RegionChange change, @Nullable Finding maker, WhyEvidence evidence) {}
 
-    /** A finding, and a test for its family's other edits that may have had a part. */
-    private record Maker(Finding finding, Predicate<CodeChanges.Edit> related) {}
+    /**
+     * A family that may have made a change.
+     *
+     * @param related accepts its other edits that may have had a part
+     * @param sure false if a person may as well have made the change, in a commit that the family had a part in
+     */
+    private record Maker(Finding finding, Predicate<CodeChanges.Edit> related, boolean sure) {}
 
     /** {@code heading} is the first of the lines, which names them if they are a function. */
     Traced trace(RegionChange change, String heading) {
@@ -44,8 +49,10 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
         List<String> lines = Stream.of(List.of(heading), change.added(), change.removed())
                 .flatMap(List::stream)
                 .toList();
-        Optional<Maker> maker =
-                Optional.ofNullable(links.commits().get(commit.sha())).flatMap(linked -> makerOf(change, linked));
+        boolean onlyRemoves = !commit.hunks().isEmpty()
+                && commit.hunks().stream().allMatch(hunk -> hunk.added().isEmpty());
+        Optional<Maker> maker = Optional.ofNullable(links.commits().get(commit.sha()))
+                .flatMap(linked -> makerOf(change, linked));
         List<CodeWriter> writers = maker.stream()
                 .map(found -> new CodeWriter(
                         found.finding().link().family(),
@@ -55,7 +62,7 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
                 .toList();
         return new Traced(
                 change,
-                maker.map(Maker::finding).orElse(null),
+                maker.filter(found -> found.sure() || onlyRemoves).map(Maker::finding).orElse(null),
                 new WhyEvidence(
                         CodeContext.ofLines(change.path(), lines, Math.min(2, lines.size()), lines.size(), commit.subject()),
                         writers,
@@ -91,7 +98,8 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
                         findingOf(best, commit),
                         edit -> edit.path().equals(change.path())
                                 && edit.time() <= best.edit().time()
-                                && 2 * shared.applyAsLong(edit) >= shared.applyAsLong(best.edit())));
+                                && 2 * shared.applyAsLong(edit) >= shared.applyAsLong(best.edit()),
+                        true));
     }
 
     /**
@@ -113,13 +121,14 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
             if (!likely.isEmpty()) {
                 return Optional.of(new Maker(
                         findingOf(likely.getLast(), commit),
-                        edit -> likely.stream().map(EditCatalog.Authored::edit).anyMatch(edit::equals)));
+                        edit -> likely.stream().map(EditCatalog.Authored::edit).anyMatch(edit::equals),
+                        !deletions.isEmpty()));
             }
         }
         return commit.links().stream()
                 .filter(link -> link.evidence().contains(Evidence.COMMAND))
                 .findFirst()
-                .map(link -> new Maker(new Finding(link, List.of(commit.sha()), List.of(), null), _ -> false));
+                .map(link -> new Maker(new Finding(link, List.of(commit.sha()), List.of(), null), _ -> false, false));
     }
 
     private static Finding findingOf(EditCatalog.Authored edit, LinkedCommit commit) {

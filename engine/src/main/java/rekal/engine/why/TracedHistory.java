@@ -73,7 +73,7 @@ record TracedHistory(
             CommitDiff commit = change.commit();
             HistoryTracer.Traced own = traced.get(commit.sha());
             Optional<Reason> reason = own != null
-                    ? chooser.of(own.evidence())
+                    ? chooser.of(own.evidence(), own.maker() != null)
                     : ofTheLines.stream()
                             .filter(each -> commit.sha().equals(each.commit()))
                             .findFirst();

@@ -26,11 +26,16 @@ public record ChangeReasons(
     /** A commit of up to so many hunks does one thing, so what was said at its edit need not name the code. */
     private static final int FEW_HUNKS = 6;
 
-    /** From a session that made the change, or else from the commit's message. The evidence is that of one commit. */
-    public Optional<Reason> of(WhyEvidence change) throws IOException {
+    /**
+     * From a session that made the change, or else from the commit's message.
+     *
+     * @param change the evidence for one commit
+     * @param sure whether its session is known to have made this very change. If not, its words must name the code
+     */
+    public Optional<Reason> of(WhyEvidence change, boolean sure) throws IOException {
         CodeTerms terms = CodeTerms.of(change.context(), snapshot);
         int hunks = change.commits().getFirst().commit().hunks().size();
-        boolean oneThing = hunks > 0 && hunks <= FEW_HUNKS;
+        boolean oneThing = sure && hunks > 0 && hunks <= FEW_HUNKS;
         for (Reason reason : new ReasonChooser(snapshot, splitter, change, allowed, standings).reasons(false)) {
             Optional<Quote> best = sentencesOf(reason)
                     .filter(quote -> oneThing || reason.kind() == Reason.Kind.COMMIT || isAbout(terms, quote))
