@@ -1,7 +1,6 @@
 package rekal.capture.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -13,14 +12,12 @@ import java.util.Scanner;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads how files changed, newest first, in a bounded part of the history. Paths start at the root. Diffs ignore white space, and
  * their commits have no body.
  */
-@API(status = INTERNAL)
 public record FileLog(Repository repository) {
     /** A file's path before and after a commit. */
     public record Rename(String from, String to) {

@@ -3,7 +3,6 @@ package rekal.engine.trace;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -14,7 +13,7 @@ import rekal.capture.git.CommitDiff;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.capture.session.Hashes;
-import rekal.capture.session.Titles;
+import rekal.index.link.LineShape;
 import rekal.index.link.LineWeights;
 
 /** Follows a line back through the commits that only touched it up, renamed something in it or moved it. */
@@ -97,13 +96,13 @@ public final class LineHistory {
         CommitDiff.Hunk hunk = own.get();
         String text = Hashes.dense(line.text());
         Set<String> added = hunk.added().stream().map(Hashes::dense).collect(Collectors.toSet());
-        Set<String> triples = triples(text);
+        LineShape shape = LineShape.of(text);
         return IntStream.range(0, hunk.removed().size())
                 .filter(at -> !added.contains(Hashes.dense(hunk.removed().get(at))))
                 .mapToObj(at -> new Predecessor(
                         hunk.oldPath(),
                         hunk.oldStart() + at,
-                        similarity(triples, triples(Hashes.dense(hunk.removed().get(at))))))
+                        shape.similarity(LineShape.of(Hashes.dense(hunk.removed().get(at))))))
                 .filter(before -> before.similarity() >= ALIKE)
                 .max(Comparator.comparingDouble(Predecessor::similarity)
                         .thenComparingInt(before ->
@@ -125,17 +124,5 @@ public final class LineHistory {
             }
         }
         return Optional.empty();
-    }
-
-    static Set<String> triples(String text) {
-        String lower = Titles.cut(text, 500).toLowerCase(Locale.ROOT);
-        return IntStream.rangeClosed(3, lower.length())
-                .mapToObj(end -> lower.substring(end - 3, end))
-                .collect(Collectors.toSet());
-    }
-
-    /** Dice's coefficient. */
-    static double similarity(Set<String> one, Set<String> other) {
-        return 2.0 * one.stream().filter(other::contains).count() / (one.size() + other.size());
     }
 }

@@ -1,24 +1,20 @@
 package rekal.engine.trace;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 import rekal.capture.git.CommitDiff;
 import rekal.capture.session.Hashes;
+import rekal.index.link.LineShape;
 import rekal.index.link.LineWeights;
 import rekal.search.why.Declarations;
 
 /** Consecutive lines of one revision of a file, of which the first has the number {@code first}. */
-@API(status = INTERNAL)
 public record Region(String path, int first, List<String> lines, Extent extent) {
     /** What the lines are, which decides whether a change at their edge is a change of them. */
     public enum Extent {
@@ -85,12 +81,12 @@ public record Region(String path, int first, List<String> lines, Extent extent) 
 
     /** Where the region began among the removed lines of a hunk that starts {@code above} lines before it. */
     private int startIn(List<String> removed, int above) {
-        Set<String> triples = LineHistory.triples(Hashes.dense(lines.getFirst()));
+        LineShape shape = LineShape.of(Hashes.dense(lines.getFirst()));
         Predicate<String> opening = opening();
         double[] similarity = removed.stream()
                 .mapToDouble(line -> opening.test(line)
                         ? 1
-                        : LineHistory.similarity(triples, LineHistory.triples(Hashes.dense(line))))
+                        : shape.similarity(LineShape.of(Hashes.dense(line))))
                 .toArray();
         return IntStream.range(0, removed.size())
                 .boxed()

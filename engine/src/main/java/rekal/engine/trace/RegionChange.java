@@ -1,9 +1,6 @@
 package rekal.engine.trace;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 import rekal.capture.git.CommitDiff;
 import rekal.search.why.CodeHistory;
 
@@ -12,7 +9,6 @@ import rekal.search.why.CodeHistory;
  *
  * @param path what the file was called then
  */
-@API(status = INTERNAL)
 public record RegionChange(CommitDiff commit, String path, List<String> removed, List<String> added) {
     static RegionChange between(Region before, Region after, CommitDiff commit) {
         return new RegionChange(commit, after.path(), before.notIn(after.lines()), after.notIn(before.lines()));

@@ -1,7 +1,5 @@
 package rekal.engine.trace;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -12,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.CommitDiff;
 import rekal.capture.git.FileLog;
@@ -27,7 +24,6 @@ import rekal.search.why.CodeHistory;
  * <p>{@code git log -L} does much the same. But it cannot ignore white space, loses code that moves, and misses the deletion of
  * a function's last lines where no bracket closes it.
  */
-@API(status = INTERNAL)
 public final class RegionWalk {
     /** The commits that altered the region, newest first, and what kept the walk from the one that added it. */
     public record Result(List<RegionChange> changes, CodeHistory.@Nullable Cut cut) {

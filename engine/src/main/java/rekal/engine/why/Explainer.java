@@ -134,11 +134,11 @@ public record Explainer(ReadView view, @Nullable String contents) {
             }
             case WhyTarget.Lines asked when asked.first() == asked.last() -> trace(asked, null, null, limit);
             case WhyTarget.Lines asked ->
-                trace(asked, AsyncTask.start(() -> LineChanges.of(view.repository(), asked, contents != null)), null, limit);
+                trace(asked, AsyncTask.start(() -> ShapingCommits.of(view.repository(), asked, contents != null)), null, limit);
             case WhyTarget.Removed removed ->
                 trace(
                         removed.lines(),
-                        AsyncTask.start(() -> LineChanges.of(view.repository(), removed)),
+                        AsyncTask.start(() -> ShapingCommits.of(view.repository(), removed)),
                         new CodeHistory.Removal(removed.commit().sha(), removed.renamedTo()),
                         limit);
         };
@@ -154,7 +154,7 @@ public record Explainer(ReadView view, @Nullable String contents) {
         // git blames while the links are checked.
         AsyncTask<LineTracer.Blamed> blaming = AsyncTask.start(() -> LineTracer.Blamed.of(evidence.past(), asked));
         Supplier<RegionWalk.Result> walk =
-                () -> walking == null ? LineChanges.of(blaming.result().forms()) : walking.result();
+                () -> walking == null ? ShapingCommits.of(blaming.result().forms()) : walking.result();
         Provenance provenance = evidence.linksFor(
                 () -> blaming.result().lines(),
                 () -> Stream.concat(

@@ -1,12 +1,9 @@
 package rekal.index.link;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.Arrays;
 import java.util.List;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.session.Hashes;
 
@@ -14,7 +11,6 @@ import rekal.capture.session.Hashes;
  * The hashes of a file's lines. A line is <em>distinct</em> if finding it shows that an edit survives, and
  * <em>common</em> if any file might have it.
  */
-@API(status = INTERNAL)
 public final class FileLines {
     /** A line of at least this weight is distinct, if the file has it only once. */
     private static final float DISTINCT = 0.4f;

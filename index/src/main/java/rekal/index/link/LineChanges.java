@@ -1,7 +1,5 @@
 package rekal.index.link;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +7,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.lucene.store.DataInput;
 import org.apache.lucene.store.DataOutput;
-import org.apiguardian.api.API;
 import rekal.index.lucene.ListCodec;
 
 /**
@@ -19,7 +16,6 @@ import rekal.index.lucene.ListCodec;
  * @param removed by path, the lines that it took out with nothing alike in their place
  * @param restored by path, the lines that it added and an earlier commit had removed
  */
-@API(status = INTERNAL)
 public record LineChanges(
         String subject, long time, Map<String, int[]> removed, Map<String, int[]> restored, List<Rewrite> rewrites) {
     /** Lines that were moved to another file or touched up. Each of {@code before} became the same place of {@code after}. */

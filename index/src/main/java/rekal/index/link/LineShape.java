@@ -1,18 +1,14 @@
 package rekal.index.link;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.carrotsearch.hppc.BitMixer;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.apache.lucene.util.FixedBitSet;
-import org.apiguardian.api.API;
 import rekal.capture.session.Titles;
 
 /** A line of code without its white space, prepared for comparison with many others. */
-@API(status = INTERNAL)
 public final class LineShape {
     /** Trigrams are hashed to so many bits. Few collide, since a line has about fifty. */
     private static final int BITS = 2048;

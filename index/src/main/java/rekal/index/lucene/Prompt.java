@@ -1,9 +1,6 @@
 package rekal.index.lucene;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Optional;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Hashes;
 
@@ -13,7 +10,6 @@ import rekal.capture.session.Hashes;
  * @param time in epoch milliseconds, or zero
  * @param plan the hash of a plan's text; zero for a person's turn
  */
-@API(status = INTERNAL)
 public record Prompt(int turn, long time, long plan) {
     static Optional<Prompt> of(StoredTurn turn) {
         long time = turn.time() == null ? 0 : turn.time().toEpochMilli();

@@ -1,7 +1,5 @@
 package rekal.index.survival;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -9,7 +7,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.History;
 import rekal.capture.git.RefWatch;
@@ -26,7 +23,6 @@ import rekal.index.link.Links;
  * Works out what became of sessions' code, and remembers what it has read for the next time. When HEAD moves, only the files that
  * changed are read again. Safe for many threads.
  */
-@API(status = INTERNAL)
 public final class CodeTracker {
     private static final int AT_A_TIME = 200;
 

@@ -1,9 +1,6 @@
 package rekal.index.survival;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 import rekal.capture.ledger.CodeChanges;
 
 /**
@@ -14,6 +11,5 @@ import rekal.capture.ledger.CodeChanges;
  * @param leftOut whether the first such commit has next to nothing of the edit
  * @param lines those that tell something. Lines that the file may have had anyway are left out
  */
-@API(status = INTERNAL)
 public record TracedEdit(
         int member, CodeChanges.Edit edit, boolean spent, boolean leftOut, List<TracedLine> lines) {}

@@ -1,8 +1,5 @@
 package rekal.index.survival;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param removedIn the last commit that removed it, which for a line that is alive means that it came back
  * @param restoredIn the commit that brought it back
  */
-@API(status = INTERNAL)
 public record TracedLine(
         Fate fate,
         float weight,

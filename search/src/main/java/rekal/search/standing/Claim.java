@@ -1,15 +1,11 @@
 package rekal.search.standing;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
 import rekal.capture.session.Role;
 import rekal.search.quote.Quote;
 import rekal.search.statement.Label;
 import rekal.search.statement.Statement;
 
 /** What a quote says of the code, which decides what it takes for the quote to stand. */
-@API(status = INTERNAL)
 public enum Claim {
     /** A goal, a cause or a decision. It stands while the lines that came of it are there. */
     DESIGN,

@@ -3,6 +3,7 @@ package rekal.search.standing;
 import static org.apiguardian.api.API.Status.STABLE;
 
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Titles;
@@ -57,6 +58,10 @@ public record Standing(
     static Standing replacedIn(Optional<NamedCommit> commit) {
         return commit.map(found -> new Standing(State.REPLACED, found.sha(), found.subject()))
                 .orElse(of(State.REPLACED));
+    }
+
+    Standing withSubject(UnaryOperator<String> change) {
+        return subject == null ? this : new Standing(state, commit, change.apply(subject));
     }
 
     /** Whether it would be wrong to tell the quote as a fact about this clone's code. */

@@ -2,7 +2,6 @@ package rekal.search.standing;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.time.Instant;
@@ -14,9 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Repository;
+import rekal.capture.redact.Redactor;
 import rekal.capture.session.Role;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.FileLines;
@@ -33,7 +32,6 @@ import rekal.search.quote.Quote;
 import rekal.search.statement.TurnRef;
 
 /** Gives quotes their standing at one commit. For one request and one thread, within one reading of the index. */
-@API(status = INTERNAL)
 public final class StandingLookup {
     private final IndexSnapshot snapshot;
     private final Repository repository;
@@ -44,6 +42,7 @@ public final class StandingLookup {
     private final Map<Integer, SessionWork> works = new HashMap<>();
     private final Map<List<TracedEdit>, Standing> ofUncommitted = new HashMap<>();
     private @Nullable Idf idf;
+    private @Nullable Redactor redactor;
 
     /** {@code commit} is null for the caller's HEAD. */
     public StandingLookup(
@@ -86,7 +85,15 @@ public final class StandingLookup {
             case REJECTION -> later.bringingBack().or(() -> Optional.of(Standing.of(Standing.State.STANDS)));
             case OPEN_END -> later.dealingWith(termsOf(quote));
         };
-        return settled.isPresent() ? settled.get() : byItsLines(quote, subjectOf(turn, member.get(), exchange, work));
+        Standing standing =
+                settled.isPresent() ? settled.get() : byItsLines(quote, subjectOf(turn, member.get(), exchange, work));
+        return standing.withSubject(this::redacted);
+    }
+
+    /** A commit's subject may repeat a secret that was kept out of the conversation, or forgotten. */
+    private String redacted(String subject) {
+        redactor = redactor == null ? Redactor.of(repository) : redactor;
+        return redactor.redact(subject);
     }
 
     /** Talk that no edit of its own session follows may have led to a plan, and that to edits here or in another session. */

@@ -1,13 +1,10 @@
 package rekal.search.why;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.search.quote.Neighbours;
 import rekal.search.quote.Quote;
@@ -18,7 +15,6 @@ import rekal.search.statement.Splitter;
 import rekal.search.statement.TurnRef;
 
 /** Gives one commit's change of some lines a reason that is short enough for a list. For one request. */
-@API(status = INTERNAL)
 public record ChangeReasons(
         IndexSnapshot snapshot, Splitter splitter, Predicate<TurnRef> allowed, StandingLookup standings) {
     private static final int LONGEST = 200;

@@ -14,8 +14,8 @@ import rekal.engine.trace.RegionChange;
 import rekal.engine.trace.RegionWalk;
 
 /** Asks git for the commits that shaped a target's lines. */
-final class LineChanges {
-    private LineChanges() {}
+final class ShapingCommits {
+    private ShapingCommits() {}
 
     /** {@code unsaved} says that the target's text is an editor's. What is not committed has no history. */
     static RegionWalk.Result of(Repository repository, WhyTarget.Lines target, boolean unsaved) {

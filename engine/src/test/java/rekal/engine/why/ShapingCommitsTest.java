@@ -21,7 +21,7 @@ import rekal.testkit.Sandbox;
 import rekal.testkit.Timeline;
 
 /** What git alone tells, so no ledger is needed. */
-class LineChangesTest {
+class ShapingCommitsTest {
     private static final String OTHER = "def other():\n    return look_somewhere_else()\n\n";
     private static final String SEND = """
             def send(event):
@@ -59,8 +59,8 @@ class LineChangesTest {
     private RegionWalk.Result walk(String target, @Nullable String at, @Nullable String contents) {
         WhyTarget parsed = parse(target, at, contents);
         return parsed instanceof WhyTarget.Removed removed
-                ? LineChanges.of(repository(), removed)
-                : LineChanges.of(repository(), (WhyTarget.Lines) parsed, contents != null);
+                ? ShapingCommits.of(repository(), removed)
+                : ShapingCommits.of(repository(), (WhyTarget.Lines) parsed, contents != null);
     }
 
     private static List<String> told(RegionWalk.Result walk) {
