@@ -119,7 +119,8 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
                                 requireNonNullElse(subject, "")),
                         writers(target, blamed, own, origins),
                         messages(blamed),
-                        true),
+                        true,
+                        target.at() == null && blamed.lines().stream().allMatch(line -> line.commit() != null)),
                 number -> target.file().get(number - 1).isBlank());
     }
 

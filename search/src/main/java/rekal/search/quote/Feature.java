@@ -17,6 +17,10 @@ public enum Feature {
     TASK,
     /** The words of a search, of a digest's topic or of an error. */
     QUERY,
+    /** How well the whole paragraphs that it is from match the code. A reason often follows the sentence that names the code. */
+    PARAGRAPH,
+    /** It has a word of the code that is rare, and that the session does not use throughout. */
+    RARE_WORD,
     /** It has an identifier or a phrase of the query that no other session has. This outweighs all else. */
     EXACT_MATCH,
     /** It names the file that a digest is about, or something that the file declares. */
@@ -40,6 +44,12 @@ public enum Feature {
     /** It is very short, or is cut off from what comes before or after it. */
     FRAGMENT,
     CODE_LIKE,
+    /** The share of its characters that are in ordinary words, from 0 to 1. */
+    PLAIN_WORDS,
+    /** The share of its characters that are between backticks, from 0 to 1. Such a text lists what was changed, and not why. */
+    CODE_SPANS,
+    /** The logarithm of how many paragraphs, headings and list items it runs through. Each matches some word by chance. */
+    BLOCKS,
     /** The logarithm of its length, which is 0 at 100 characters. */
     LENGTH,
     LIST_ITEM,
@@ -78,6 +88,8 @@ public enum Feature {
     AGREED_TO,
     /** It is the option that a reply such as "do b" picked. */
     PICKED_OPTION,
+    /** The code that it is about is gone, or never landed. */
+    DEAD,
 
     /** How many quotes of its turn are chosen already. */
     SAME_TURN,

@@ -2,7 +2,6 @@ package rekal.search.quote;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import rekal.search.statement.Label;
 import rekal.search.statement.Statement;
 
@@ -18,10 +17,9 @@ public final class Neighbours {
         FULL
     }
 
-    /** The length of a quote, in characters, unless it is one statement or has been {@link #widened}. */
+    /** The length of a quote, in characters, unless it is one statement. */
     public static final int LONGEST = 340;
 
-    private static final int LONGEST_WIDENED = LONGEST + LONGEST / 3;
     private static final int TELLS_MUCH = 150;
 
     private static final int LONGEST_CAPTION = 60;
@@ -65,6 +63,20 @@ public final class Neighbours {
             length += 1 + turn.get(++last).text().length();
         }
         return new Quote(turn, first.place(), last);
+    }
+
+    /** The whole paragraphs or list items that a quote is from. */
+    public static Quote blocksOf(Quote quote) {
+        List<Statement> turn = quote.wholeTurn();
+        int first = quote.first().place();
+        int last = quote.last().place();
+        while (!turn.get(first).opensBlock()) {
+            first--;
+        }
+        while (last + 1 < turn.size() && !turn.get(last + 1).opensBlock()) {
+            last++;
+        }
+        return new Quote(turn, first, last);
     }
 
     private static boolean isSame(Quote one, Quote other) {
@@ -148,35 +160,5 @@ public final class Neighbours {
     private static boolean dangles(Statement statement) {
         return statement.text().length() < LONGEST_LEAD_IN
                 && (statement.text().endsWith(":") || statement.is(Label.NARRATION));
-    }
-
-    /** A quote with more of the statements around it: those of its own block, and others whose words score well. The better side goes first. */
-    public static Quote widened(Quote quote, Ranker ranker, Map<Feature, WeightedTerms> targets) {
-        List<Statement> turn = quote.wholeTurn();
-        int first = quote.first().place();
-        int last = quote.last().place();
-        int room = LONGEST_WIDENED - quote.length();
-        while (true) {
-            boolean fitsBefore = first > 0
-                    && canJoin(turn, first)
-                    && turn.get(first - 1).text().length() < room;
-            boolean fitsAfter = last + 1 < turn.size()
-                    && canJoin(turn, last + 1)
-                    && turn.get(last + 1).text().length() < room
-                    && !dangles(turn.get(last + 1));
-            double before = fitsBefore ? gain(turn.get(first - 1), turn.get(first), ranker, targets) : 0;
-            double after = fitsAfter ? gain(turn.get(last + 1), turn.get(last + 1), ranker, targets) : 0;
-            if (Math.max(before, after) <= 0) {
-                return new Quote(turn, first, last);
-            }
-            room -= 1 + turn.get(before >= after ? --first : ++last).text().length();
-        }
-    }
-
-    /** {@code later} is the later one of the added statement and its neighbour in the quote. */
-    private static double gain(Statement added, Statement later, Ranker ranker, Map<Feature, WeightedTerms> targets) {
-        double byWords = ranker.score(FeatureVector.NONE.matching(targets, added.terms()));
-        double newBlock = ranker.threshold(Threshold.NEW_BLOCK);
-        return later.opensBlock() ? byWords - newBlock : byWords + newBlock;
     }
 }

@@ -177,6 +177,11 @@ public final class Quote {
                 > 1;
     }
 
+    /** How many paragraphs, headings and list items it runs through. */
+    int blocks() {
+        return 1 + (int) statements.stream().skip(1).filter(Statement::opensBlock).count();
+    }
+
     public boolean givesAReason() {
         return is(Label.REASON) || is(Label.CAUSE) || is(Label.DECISION);
     }

@@ -87,6 +87,9 @@ public final class Ranker {
         String text = quote.text();
         all = all.with(Feature.FRAGMENT, text.length() < SHORTEST_WHOLE || text.endsWith(":") || text.startsWith("…"))
                 .with(Feature.CODE_LIKE, uses(Feature.CODE_LIKE) && !Prose.isMostlyWords(text))
+                .with(Feature.PLAIN_WORDS, uses(Feature.PLAIN_WORDS) ? Prose.shareOfWords(text) : 0)
+                .with(Feature.CODE_SPANS, uses(Feature.CODE_SPANS) ? Prose.shareOfCodeSpans(text) : 0)
+                .with(Feature.BLOCKS, uses(Feature.BLOCKS) ? Math.log(quote.blocks()) : 0)
                 .with(Feature.LENGTH, Math.log((double) Math.clamp(quote.length(), 1, LONG_ENOUGH) / USUAL_LENGTH))
                 .with(Feature.LIST_ITEM, quote.first().form() == Statement.Form.LIST_ITEM)
                 .with(Feature.LIST, uses(Feature.LIST) && quote.isList());

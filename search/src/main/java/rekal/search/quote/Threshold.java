@@ -6,20 +6,20 @@ public enum Threshold {
     LEAST_SCORE,
     /** A quote that is so far behind the best is left out. */
     BEHIND_BEST,
-    /** A turn is quoted a second time only for a quote that is at most so far behind the best. */
+    /** A reason takes in further quotes of its turn that are at most so far behind its best. */
     CLOSE_TO_BEST,
     /** Sessions that did not write the code are quoted only if one quote of theirs has this score. */
     CONVINCING,
-    /** A third reason that is so far behind the best is weak. */
+    /** A reason with a lower score is weak. */
     WEAK_REASON,
-    /** With this score, a commit's message takes the place of a weak third reason. */
+    /** With this score, a commit's message goes before the weak reasons. */
     TELLING_MESSAGE,
-    /** A paragraph of a large commit's message needs this score by its words alone. */
+    /** A paragraph of a large commit's message, and a second or third reason, need this score by their words alone. */
     ABOUT_THE_CODE,
-    /** A quote from another session must match the line itself so well, or it may be about the next line. */
+    /** A word with this IDF is rare. */
+    RARE,
+    /** A quote that matches the line itself less well may be about the next line. */
     ABOUT_THE_LINE,
-    /** A quote grows into the next paragraph only for a statement with this score by its words alone. */
-    NEW_BLOCK,
     /** A quote with a greater similarity to a chosen one repeats it. */
     REPEATS,
     /** Two quotes with a smaller cosine share a word by chance. */

@@ -13,19 +13,36 @@ public final class Prose {
 
     private static final Pattern FILE_NAME = Pattern.compile("\\w\\.[a-z]{1,4}(?![\\w(])");
 
+    private static final Pattern CODE_SPAN = Pattern.compile("`[^`]*`");
+
     private Prose() {}
 
     /** Whether ordinary words make up enough of a text, and it does not end as code does. */
     public static boolean isMostlyWords(String text) {
-        int inWords = 0;
-        for (String word : text.split(" ")) {
-            inWords += isOrdinary(word) ? word.length() + 1 : 0;
-        }
-        return 100L * inWords >= (long) LEAST_PERCENT * text.length()
+        return 100L * inWords(text) >= (long) LEAST_PERCENT * text.length()
                 && !text.contains(" := ")
                 && !text.endsWith("{")
                 && !text.endsWith("}")
                 && !text.endsWith(";");
+    }
+
+    /** The share of a text that is ordinary words, from 0 to 1. */
+    public static double shareOfWords(String text) {
+        return (double) inWords(text) / (text.length() + 1);
+    }
+
+    /** The share of a text that is between backticks, from 0 to 1. */
+    public static double shareOfCodeSpans(String text) {
+        int inSpans = CODE_SPAN.matcher(text).results().mapToInt(span -> span.end() - span.start()).sum();
+        return (double) inSpans / (text.length() + 1);
+    }
+
+    private static int inWords(String text) {
+        int length = 0;
+        for (String word : text.split(" ")) {
+            length += isOrdinary(word) ? word.length() + 1 : 0;
+        }
+        return length;
     }
 
     /** Whether a text reads as a sentence that someone wrote, and not as pasted output or a list of files. */

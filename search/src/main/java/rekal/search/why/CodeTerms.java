@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import rekal.index.lucene.CodeAnalyzer;
@@ -15,8 +16,15 @@ import rekal.search.quote.Quote;
 import rekal.search.quote.WeightedTerms;
 import rekal.search.statement.TextTerms;
 
-/** The terms of each part of a {@link CodeContext}, weighted by their IDF in the conversations. */
-record CodeTerms(Map<Feature, WeightedTerms> parts, Idf idf) {
+/**
+ * The terms of each part of a {@link CodeContext}, weighted by their IDF in the conversations.
+ *
+ * @param inTheFile those of all the parts that stand in the file
+ */
+record CodeTerms(Map<Feature, WeightedTerms> parts, WeightedTerms inTheFile, Idf idf) {
+    private static final List<Feature> IN_THE_FILE =
+            List.of(Feature.CODE, Feature.COMMENT, Feature.DECLARATION, Feature.NEARBY_CODE);
+
     static CodeTerms of(CodeContext context, IndexSnapshot snapshot) {
         Idf idf = new Idf(snapshot);
         Map<Feature, WeightedTerms> parts = new EnumMap<>(Feature.class);
@@ -27,7 +35,9 @@ record CodeTerms(Map<Feature, WeightedTerms> parts, Idf idf) {
                         Feature.NEARBY_CODE, context.around(),
                         Feature.COMMIT_SUBJECT, context.change())
                 .forEach((feature, text) -> parts.put(feature, WeightedTerms.of(CodeContext.termsOf(text), idf)));
-        return new CodeTerms(parts, idf);
+        Map<String, Float> inTheFile = new HashMap<>();
+        IN_THE_FILE.forEach(part -> inTheFile.putAll(requireNonNull(parts.get(part)).weights()));
+        return new CodeTerms(parts, new WeightedTerms(inTheFile), idf);
     }
 
     WeightedTerms part(Feature feature) {
@@ -43,6 +53,15 @@ record CodeTerms(Map<Feature, WeightedTerms> parts, Idf idf) {
 
     FeatureVector matchOf(Quote quote) {
         return FeatureVector.NONE.matching(parts, quote.terms());
+    }
+
+    /** Leaves out the commit's subject, which all talk about the same change matches. */
+    FeatureVector matchInTheFile(Quote quote) {
+        FeatureVector match = FeatureVector.NONE;
+        for (Feature part : IN_THE_FILE) {
+            match = match.with(part, part(part).match(quote.terms()));
+        }
+        return match;
     }
 
     /** Where a text has an identifier or a number of the code itself. */

@@ -32,9 +32,9 @@ record CommitReasons(Splitter splitter, CodeTerms terms, WhyEvidence.Message mes
 
     /**
      * @param whole whether the commit itself is asked about, and not some of its lines
-     * @param unexplained whether no session has a reason. Only then is the subject taken for one
+     * @param unrecorded whether no session wrote the code. Only then is the subject taken for a reason
      */
-    List<Candidate<Credit>> find(boolean whole, boolean unexplained) {
+    List<Candidate<Credit>> find(boolean whole, boolean unrecorded) {
         CommitDiff commit = message.commit();
         boolean oneThing = whole || isSmall(commit);
         String body =
@@ -46,7 +46,7 @@ record CommitReasons(Splitter splitter, CodeTerms terms, WhyEvidence.Message mes
                 found.add(ranked(quote, opens));
             }
         }
-        if (found.isEmpty() && unexplained && !whole) {
+        if (found.isEmpty() && unrecorded && !whole) {
             for (Quote subject : quotesOf(commit.subject())) {
                 if (isAboutTheCode(subject)
                         || subject.givesAReason()
@@ -76,7 +76,7 @@ record CommitReasons(Splitter splitter, CodeTerms terms, WhyEvidence.Message mes
 
     private Candidate<Credit> ranked(Quote quote, boolean opens) {
         CommitDiff commit = message.commit();
-        Credit credit = new Credit(Reason.Kind.COMMIT, commit.author(), commit.sha(), message.earlier());
+        Credit credit = new Credit(Reason.Kind.COMMIT, commit.author(), commit.sha(), message.earlier(), false);
         return Ranker.MENTION.rank(quote, terms.matchOf(quote).with(Feature.OPENING, opens), credit);
     }
 }

@@ -7,9 +7,13 @@ import rekal.search.quote.Ranker;
 import rekal.search.standing.Standing;
 import rekal.search.statement.TurnRef;
 
-/** Whose words a possible reason has, and what they are about. The components are as in {@link Reason}. */
+/**
+ * Whose words a possible reason has, and what they are about. The first components are as in {@link Reason}.
+ *
+ * @param ofTheEdit whether its turn led to the very edit that wrote the code, or reports it
+ */
 record Credit(
-        Reason.Kind kind, @Nullable String author, @Nullable String commit, boolean earlier) {
+        Reason.Kind kind, @Nullable String author, @Nullable String commit, boolean earlier, boolean ofTheEdit) {
     /** The reason of one quote, or of several of its turn whose words are {@code text}. */
     static Reason reason(Candidate<Credit> candidate, String text, List<Reason.Mark> marks, Standing standing) {
         Credit credit = candidate.detail();

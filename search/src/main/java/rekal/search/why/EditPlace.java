@@ -78,13 +78,22 @@ final class EditPlace {
         int request = requests.indexOf(at);
         return FeatureVector.NONE
                 .with(Feature.NEAR_EDIT, (double) HALF_NEAR / (HALF_NEAR + distance))
-                .with(Feature.SAME_EXCHANGE, at < end && (requests.isEmpty() || at >= requests.getFirst()))
+                .with(Feature.SAME_EXCHANGE, isInTheExchange(at))
                 .with(Feature.REQUEST, request < 0 ? 0 : 1 / (double) (1 + request))
                 .with(Feature.AGREED_TO, isAgreedTo(at))
                 .with(Feature.CLOSING, at == closing && at > edit)
                 .with(Feature.PLAN, at == plan)
                 .with(Feature.HUMAN, turn.role() == Role.HUMAN)
                 .with(Feature.LONG_TURN, Math.log1p((double) turn.content().length() / USUAL_STATEMENT));
+    }
+
+    /** Whether a turn led to the edit, or reports it. */
+    boolean belongsToTheEdit(int at) {
+        return isInTheExchange(at) || isAgreedTo(at);
+    }
+
+    private boolean isInTheExchange(int at) {
+        return at < end && (requests.isEmpty() || at >= requests.getFirst());
     }
 
     private boolean isAgreedTo(int at) {

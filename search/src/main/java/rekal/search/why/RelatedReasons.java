@@ -184,6 +184,6 @@ final class RelatedReasons {
     }
 
     private Candidate<Credit> ranked(Quote quote, StoredSession session, Reason.Kind kind) {
-        return Ranker.MENTION.rank(quote, code.matchOf(quote), new Credit(kind, session.author(), null, false));
+        return Ranker.MENTION.rank(quote, code.matchOf(quote), new Credit(kind, session.author(), null, false, false));
     }
 }

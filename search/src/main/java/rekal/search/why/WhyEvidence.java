@@ -9,10 +9,17 @@ import rekal.capture.git.CommitDiff;
  * @param writers the families that wrote it, the one that wrote most first
  * @param commits those whose messages may tell, the last change first
  * @param ofLines whether lines are asked about, and not commits
+ * @param inHead whether HEAD is known to have those lines
  */
-public record WhyEvidence(CodeContext context, List<CodeWriter> writers, List<Message> commits, boolean ofLines) {
+public record WhyEvidence(
+        CodeContext context, List<CodeWriter> writers, List<Message> commits, boolean ofLines, boolean inHead) {
     /** The reasons are looked for in at most so many of the families that wrote the code as it is now. */
     public static final int MOST_WRITERS = 3;
+
+    /** For code that may be gone. */
+    public WhyEvidence(CodeContext context, List<CodeWriter> writers, List<Message> commits, boolean ofLines) {
+        this(context, writers, commits, ofLines, false);
+    }
 
     /** A commit; {@code earlier} says that it brought a line that this one grew from. */
     public record Message(CommitDiff commit, boolean earlier) {}

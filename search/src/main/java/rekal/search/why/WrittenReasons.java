@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
@@ -27,6 +28,7 @@ import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Neighbours;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
+import rekal.search.quote.Threshold;
 import rekal.search.quote.WeightedTerms;
 import rekal.search.statement.Splitter;
 import rekal.search.statement.Statement;
@@ -36,9 +38,15 @@ import rekal.search.statement.TurnRef;
 /** Ranks the quotes of a family that wrote the code, by their words and by where their turns stand to its edits. */
 final class WrittenReasons {
     private static final int MOST_TURNS_SPLIT = 12;
-    private static final int MOST_QUOTES = 64;
+    private static final int MOST_QUOTES = 80;
     private static final int MOST_QUOTES_OF_A_TURN = 14;
     private static final int MOST_SUBAGENTS = 12;
+
+    /** Quotes are ranked in short pieces, so that a reason can be made of the best ones of its turn. */
+    private static final int LONGEST_QUOTE = 250;
+
+    /** A word that more turns have names the task, and so tells nothing of one line. */
+    private static final int MOST_TURNS_OF_A_RARE_WORD = 2;
 
     /**
      * A turn that may hold the reason.
@@ -46,13 +54,15 @@ final class WrittenReasons {
      * @param place where it stands to the edit that suits it best
      * @param picked its options that the person picked
      * @param targets what its words are matched with
+     * @param ofTheEdit whether it led to the main edit, or reports it
      */
     private record PlacedTurn(
             StoredSession session,
             StoredTurn turn,
             FeatureVector place,
             Set<String> picked,
-            Map<Feature, WeightedTerms> targets) {}
+            Map<Feature, WeightedTerms> targets,
+            boolean ofTheEdit) {}
 
     private final IndexSnapshot snapshot;
     private final IndexedTurns index;
@@ -143,7 +153,9 @@ final class WrittenReasons {
                         all.get(at),
                         nearest.features(at),
                         nearest.pickedFrom(at),
-                        places.getFirst().namesTheTask(at) ? terms.parts() : withTask));
+                        places.getFirst().namesTheTask(at) ? terms.parts() : withTask,
+                        member == writer.anchors().getFirst().member()
+                                && places.getFirst().belongsToTheEdit(at)));
             }
         }
         turns.addAll(added);
@@ -163,7 +175,8 @@ final class WrittenReasons {
                     own.getLast(),
                     answer.get().place(),
                     answer.get().picked(),
-                    answer.get().targets()));
+                    answer.get().targets(),
+                    false));
         }
     }
 
@@ -177,7 +190,7 @@ final class WrittenReasons {
     }
 
     /** A quote with a score that leaves out its labels, which take longest to find. */
-    private record Rough(Quote quote, PlacedTurn turn, FeatureVector features, boolean mayWiden) {
+    private record Rough(Quote quote, PlacedTurn turn, FeatureVector features) {
         double score() {
             return Ranker.WHY.score(features);
         }
@@ -185,12 +198,16 @@ final class WrittenReasons {
 
     /** Splits only the best turns, and labels only their best quotes. */
     private List<Candidate<Credit>> rank() {
+        List<Set<String>> words = turns.stream()
+                .map(turn -> TextTerms.of(Titles.cut(turn.turn().content(), Splitter.MOST_CHARACTERS)))
+                .toList();
+        Set<String> rare = rareWords(words);
         Comparator<Rough> bestFirst = Comparator.comparingDouble(rough -> -rough.score());
-        return turns.stream()
-                .map(turn -> Map.entry(turn, scoreOf(turn)))
+        return IntStream.range(0, turns.size())
+                .mapToObj(at -> Map.entry(turns.get(at), Ranker.WHY.score(featuresOf(turns.get(at), words.get(at), rare))))
                 .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .limit(MOST_TURNS_SPLIT)
-                .flatMap(best -> quotesOf(best.getKey()).sorted(bestFirst).limit(MOST_QUOTES_OF_A_TURN))
+                .flatMap(best -> quotesOf(best.getKey(), rare).sorted(bestFirst).limit(MOST_QUOTES_OF_A_TURN))
                 .sorted(bestFirst)
                 .limit(MOST_QUOTES)
                 .filter(rough -> rough.quote().isInformative())
@@ -198,41 +215,53 @@ final class WrittenReasons {
                 .toList();
     }
 
-    private static double scoreOf(PlacedTurn turn) {
-        Set<String> words = TextTerms.of(Titles.cut(turn.turn().content(), Splitter.MOST_CHARACTERS));
-        return Ranker.WHY.score(turn.place().matching(turn.targets(), words));
+    /** The terms of the code that are rare both in the index and among these turns. */
+    private Set<String> rareWords(List<Set<String>> ofEachTurn) {
+        return terms.part(Feature.CODE).weights().entrySet().stream()
+                .filter(term -> term.getValue() >= Ranker.WHY.threshold(Threshold.RARE))
+                .map(Map.Entry::getKey)
+                .filter(term ->
+                        ofEachTurn.stream().filter(words -> words.contains(term)).count() <= MOST_TURNS_OF_A_RARE_WORD)
+                .collect(Collectors.toSet());
     }
 
-    /** After "do b", no quote has or grows into another option. */
-    private Stream<Rough> quotesOf(PlacedTurn turn) {
+    private static FeatureVector featuresOf(PlacedTurn turn, Set<String> words, Set<String> rare) {
+        return turn.place().matching(turn.targets(), words).with(Feature.RARE_WORD, TextTerms.shared(rare, words) > 0);
+    }
+
+    /** After "do b", no quote has another option. */
+    private Stream<Rough> quotesOf(PlacedTurn turn, Set<String> rare) {
         List<Statement> statements = split(turn.session(), turn.turn());
         Predicate<Statement> isPicked =
                 statement -> !turn.picked().isEmpty() && turn.picked().contains(statement.option());
         boolean anyPicked = statements.stream().anyMatch(isPicked);
-        return Neighbours.quotes(statements, anyPicked ? Neighbours.Reach.BLOCK : Neighbours.Reach.FULL).stream()
+        Map<List<Statement>, Double> paragraphs = new HashMap<>();
+        return Neighbours.quotes(statements, Neighbours.Reach.NEEDED, LONGEST_QUOTE).stream()
                 .filter(quote -> !anyPicked
                         || quote.statements().stream()
                                 .allMatch(isPicked.or(
                                         statement -> statement.option().isEmpty())))
-                .map(quote -> new Rough(
-                        quote,
-                        turn,
-                        turn.place()
-                                .matching(turn.targets(), quote.terms())
-                                .with(Feature.PICKED_OPTION, isPicked.test(quote.first())),
-                        !anyPicked));
+                .map(quote -> {
+                    Quote blocks = Neighbours.blocksOf(quote);
+                    double paragraph = paragraphs.computeIfAbsent(
+                            blocks.statements(), _ -> terms.inTheFile().match(blocks.terms()));
+                    return new Rough(
+                            quote,
+                            turn,
+                            featuresOf(turn, quote.terms(), rare)
+                                    .with(Feature.PARAGRAPH, paragraph)
+                                    .with(Feature.PICKED_OPTION, isPicked.test(quote.first())));
+                });
     }
 
     private List<Statement> split(StoredSession session, StoredTurn turn) {
         return splitter.split(TurnRef.of(session.id(), turn), turn.content());
     }
 
-    /** A quote is scored as it is, and shown with more of what stands around it. */
     private Candidate<Credit> ranked(Rough rough) {
         PlacedTurn turn = rough.turn();
-        Credit credit = new Credit(Reason.Kind.WRITTEN, turn.session().author(), writer.commit(), writer.earlier());
-        Candidate<Credit> ranked = Ranker.WHY.rank(rough.quote(), rough.features(), credit);
-        Quote shown = rough.mayWiden() ? Neighbours.widened(rough.quote(), Ranker.WHY, turn.targets()) : rough.quote();
-        return new Candidate<>(shown, ranked.features(), ranked.score(), credit);
+        Credit credit = new Credit(
+                Reason.Kind.WRITTEN, turn.session().author(), writer.commit(), writer.earlier(), turn.ofTheEdit());
+        return Ranker.WHY.rank(rough.quote(), rough.features(), credit);
     }
 }

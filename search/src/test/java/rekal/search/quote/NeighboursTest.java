@@ -4,10 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static rekal.search.statement.Turns.agent;
 
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import rekal.search.statement.Statement;
-import rekal.search.statement.TextTerms;
 
 class NeighboursTest {
     private static final String SCAN = "The planner scans every order once for each of the customers in the report.";
@@ -48,13 +46,9 @@ class NeighboursTest {
     }
 
     @Test
-    void aQuoteIsWidenedIntoAnotherBlockOnlyForMatchingWords() {
-        List<Statement> turn = agent(SCAN + "\n\n" + JOIN + "\n\nThe weather was fine on that day.");
-        Map<Feature, WeightedTerms> targets =
-                Map.of(Feature.CODE, WeightedTerms.of(TextTerms.of("planner order"), _ -> 6));
+    void theBlocksOfAQuoteEndWithItsParagraph() {
+        List<Statement> turn = agent(SCAN + " " + JOIN + "\n\nThe weather was fine on that day.");
 
-        assertThat(Neighbours.widened(new Quote(turn, 1, 1), Ranker.WHY, targets)
-                        .text())
-                .isEqualTo(SCAN + " " + JOIN);
+        assertThat(Neighbours.blocksOf(new Quote(turn, 1, 1)).text()).isEqualTo(SCAN + " " + JOIN);
     }
 }

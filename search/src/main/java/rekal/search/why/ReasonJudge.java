@@ -1,0 +1,83 @@
+package rekal.search.why;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import rekal.search.quote.Candidate;
+import rekal.search.quote.Feature;
+import rekal.search.quote.FeatureVector;
+import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Threshold;
+import rekal.search.standing.Claim;
+import rekal.search.standing.Standing;
+import rekal.search.standing.StandingLookup;
+
+/** Gives possible reasons their standing. It knows which lines are asked about, which the lookup does not. For one request. */
+final class ReasonJudge {
+    private static final Standing STANDS = Standing.of(Standing.State.STANDS);
+
+    private final StandingLookup lookup;
+    private final CodeTerms terms;
+    private final boolean inHead;
+    private final List<Candidate<Credit>> written;
+    private final Map<Quote, Standing> known = new HashMap<>();
+
+    /** {@code written} are the quotes of the sessions that wrote the code. */
+    ReasonJudge(StandingLookup lookup, CodeTerms terms, boolean inHead, List<Candidate<Credit>> written) {
+        this.lookup = lookup;
+        this.terms = terms;
+        this.inHead = inHead;
+        this.written = written;
+    }
+
+    /** Ranks quotes of the sessions that wrote the code again, the dead ones lower. */
+    List<Candidate<Credit>> reranked(List<Candidate<Credit>> candidates) throws IOException {
+        lookup.prepare(candidates.stream()
+                .map(each -> each.quote().turn().source())
+                .distinct()
+                .toList());
+        List<Candidate<Credit>> reranked = new ArrayList<>();
+        for (Candidate<Credit> each : candidates) {
+            reranked.add(Ranker.WHY.rerank(
+                    each, FeatureVector.NONE.with(Feature.DEAD, of(each).isDead())));
+        }
+        return reranked;
+    }
+
+    Standing of(Candidate<Credit> candidate) throws IOException {
+        Standing standing = known.get(candidate.quote());
+        if (standing == null) {
+            Credit credit = candidate.detail();
+            standing = credit.kind() == Reason.Kind.COMMIT ? ofMessage(credit) : ofTalk(candidate.quote(), credit);
+            known.put(candidate.quote(), standing);
+        }
+        return standing;
+    }
+
+    private Standing ofMessage(Credit message) throws IOException {
+        if (inHead && !message.earlier()) {
+            return STANDS;
+        }
+        Optional<Candidate<Credit>> best = written.stream()
+                .filter(each -> Objects.equals(each.detail().commit(), message.commit()))
+                .min(Candidate.bestFirst());
+        return best.isPresent() ? of(best.get()) : Standing.UNKNOWN;
+    }
+
+    /** The lookup weighs all that an exchange wrote, so it may call dead what was said of the one line that is left. */
+    private Standing ofTalk(Quote quote, Credit credit) throws IOException {
+        if (!inHead || !credit.ofTheEdit() || credit.earlier() || Claim.of(quote) != Claim.DESIGN) {
+            return lookup.of(quote);
+        }
+        if (terms.part(Feature.CODE).match(quote.terms()) >= Ranker.WHY.threshold(Threshold.ABOUT_THE_LINE)) {
+            return STANDS;
+        }
+        Standing standing = lookup.of(quote);
+        return standing.state() == Standing.State.UNKNOWN ? STANDS : standing;
+    }
+}
