@@ -91,6 +91,10 @@ public enum Feature {
     /** The code that it is about is gone, or never landed. */
     DEAD,
 
+    /** It stands right before or after the best quote of its turn. */
+    ADJOINS,
+    /** How much the other quotes that are shown with it add, on a logarithmic scale. */
+    FURTHER_QUOTES,
     /** How many quotes of its turn are chosen already. */
     SAME_TURN,
     /** Its greatest similarity to a chosen quote, from 0 to 1. */

@@ -90,8 +90,7 @@ public final class Quote {
             StringBuilder line = new StringBuilder();
             for (Statement statement : statements) {
                 if (statement.form() != Statement.Form.CODE) {
-                    boolean hasStop = line.isEmpty() || STOPS.indexOf(line.charAt(line.length() - 1)) >= 0;
-                    line.append(hasStop || !statement.opensBlock() ? " " : "; ")
+                    line.append(separator(line, statement))
                             .append(marker.matcher(statement.text()).replaceFirst(""));
                 }
             }
@@ -99,6 +98,11 @@ public final class Quote {
             text = known;
         }
         return known;
+    }
+
+    private static String separator(CharSequence line, Statement next) {
+        boolean hasStop = line.isEmpty() || STOPS.indexOf(line.charAt(line.length() - 1)) >= 0;
+        return hasStop || !next.opensBlock() ? " " : "; ";
     }
 
     /** For a quote that is shown with nothing around it: without "Good catch!" before it or a colon after it. */
@@ -208,7 +212,7 @@ public final class Quote {
                 .sorted(Comparator.comparingInt(each -> each.first().place()))
                 .toList()) {
             if (before != null) {
-                line.append(before.precedes(quote) ? " " : " … ");
+                line.append(before.precedes(quote) ? separator(line, quote.first()) : " … ");
             }
             line.append(quote.text());
             before = quote;

@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.session.Role;
 import rekal.index.lucene.IndexSnapshot;
@@ -18,7 +17,6 @@ import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Selector;
 import rekal.search.quote.Threshold;
-import rekal.search.standing.Standing;
 import rekal.search.standing.StandingLookup;
 import rekal.search.statement.Label;
 import rekal.search.statement.Splitter;
@@ -29,9 +27,7 @@ public final class ReasonChooser {
     private static final int MOST = 3;
 
     /** The characters of all reasons together. */
-    private static final int ROOM = 950;
-
-    private static final int ROOM_OF_A_TURN = 390;
+    private static final int ROOM = 1000;
 
     /** A person's turn that adds fewer terms to the code's own only asks for it, or agrees. */
     private static final int FEWEST_NEW_TERMS = 5;
@@ -77,8 +73,10 @@ public final class ReasonChooser {
     public List<Reason> reasons() throws IOException {
         List<Candidate<Credit>> written =
                 byFamily.values().stream().flatMap(List::stream).toList();
-        ReasonJudge judge = new ReasonJudge(requireNonNull(standings), terms, evidence.inHead(), written);
-        List<Candidate<Credit>> chosen = bestWritten(judge.reranked(telling(written)));
+        ReasonJudge judge = new ReasonJudge(requireNonNull(standings), terms, evidence, written);
+        Map<Quote, Excerpt> excerpts = excerptsOf(judge.reranked(written), judge);
+        List<Candidate<Credit>> chosen =
+                bestWritten(excerpts.values().stream().map(Excerpt::lead).toList());
         boolean unexplained = chosen.isEmpty();
 
         List<Candidate<Credit>> messages = new ArrayList<>();
@@ -95,7 +93,7 @@ public final class ReasonChooser {
             }
             bestBeside(chosen, allowed(related.later()), 1).forEach(objection -> addOrReplaceLast(objection, chosen));
         }
-        return filledUp(chosen, written, judge).stream()
+        return filledUp(chosen, excerpts, judge).stream()
                 .sorted(Comparator.comparing(reason -> reason.standing().isDead()))
                 .toList();
     }
@@ -113,12 +111,20 @@ public final class ReasonChooser {
                 .toList();
     }
 
-    /** Those that can be given as a reason. All that a session said is about its commit, but not about each line. */
-    private List<Candidate<Credit>> telling(List<Candidate<Credit>> written) {
-        return written.stream()
-                .filter(each -> !evidence.ofLines() || each.score() >= Ranker.WHY.threshold(Threshold.LEAST_SCORE))
-                .filter(each -> !isBare(each.quote()))
-                .toList();
+    /** One for each turn that says something, by its lead. A dead quote never joins one that stands. */
+    private Map<Quote, Excerpt> excerptsOf(List<Candidate<Credit>> written, ReasonJudge judge) throws IOException {
+        record Part(TurnRef turn, boolean dead) {}
+        Map<Part, List<Candidate<Credit>>> parts = new LinkedHashMap<>();
+        for (Candidate<Credit> each : written) {
+            parts.computeIfAbsent(new Part(each.quote().turn(), judge.of(each).isDead()), _ -> new ArrayList<>())
+                    .add(each);
+        }
+        Map<Quote, Excerpt> excerpts = new LinkedHashMap<>();
+        parts.values().stream()
+                .map(Excerpt::of)
+                .filter(excerpt -> !isBare(excerpt.lead().quote()))
+                .forEach(excerpt -> excerpts.put(excerpt.lead().quote(), excerpt));
+        return excerpts;
     }
 
     /** Whether its whole turn is a mere request, assent or report. */
@@ -133,16 +139,24 @@ public final class ReasonChooser {
         return added < fewest && !quote.givesAReason() && !quote.is(Label.FAULT);
     }
 
-    /** The best may owe its score to its place alone. The others must have words of the code, or they tell of other code. */
-    private List<Candidate<Credit>> bestWritten(List<Candidate<Credit>> written) {
-        List<Candidate<Credit>> chosen = new ArrayList<>(bestBeside(List.of(), written, 1));
-        List<Candidate<Credit>> others = nearTheBest(written).stream()
-                .filter(each -> !evidence.ofLines()
-                        || Ranker.WHY.score(terms.matchInTheFile(each.quote()))
-                                >= Ranker.WHY.threshold(Threshold.ABOUT_THE_CODE))
+    /** All that a session said is about its commit, but not about each line. */
+    private List<Candidate<Credit>> bestWritten(List<Candidate<Credit>> leads) {
+        List<Candidate<Credit>> near = nearTheBest(leads);
+        if (!evidence.ofLines()) {
+            return new ArrayList<>(bestBeside(List.of(), near, MOST));
+        }
+        List<Candidate<Credit>> likely = near.stream()
+                .filter(each -> each.score() >= Ranker.WHY.threshold(Threshold.LEAST_SCORE))
                 .toList();
-        chosen.addAll(bestBeside(chosen, others, MOST - 1));
+        // The best may owe its score to its place alone. The others must have words of the code.
+        List<Candidate<Credit>> chosen = new ArrayList<>(bestBeside(List.of(), likely, 1));
+        chosen.addAll(bestBeside(chosen, likely.stream().filter(this::isAboutTheCode).toList(), MOST - 1));
         return chosen;
+    }
+
+    private boolean isAboutTheCode(Candidate<Credit> candidate) {
+        return Ranker.WHY.score(terms.matchInTheFile(candidate.quote()))
+                >= Ranker.WHY.threshold(Threshold.ABOUT_THE_CODE);
     }
 
     private static List<Candidate<Credit>> nearTheBest(List<Candidate<Credit>> candidates) {
@@ -182,34 +196,20 @@ public final class ReasonChooser {
         chosen.add(reason);
     }
 
-    /** Spends the room that is left on further quotes of the chosen turns. A dead quote never joins one that stands. */
-    private List<Reason> filledUp(List<Candidate<Credit>> chosen, List<Candidate<Credit>> written, ReasonJudge judge)
+    /** Adds the other quotes of their excerpts, while there is room and they repeat nothing. */
+    private List<Reason> filledUp(List<Candidate<Credit>> chosen, Map<Quote, Excerpt> excerpts, ReasonJudge judge)
             throws IOException {
         Selector<Credit> selector = having(chosen);
         List<Reason> reasons = new ArrayList<>();
-        for (Candidate<Credit> first : chosen) {
-            TurnRef turn = first.quote().turn();
-            Standing standing = judge.of(first);
-            List<Candidate<Credit>> others = new ArrayList<>();
-            for (Candidate<Credit> other : written) {
-                if (other.quote().turn().equals(turn)
-                        && other.score() >= first.score() - Ranker.WHY.threshold(Threshold.CLOSE_TO_BEST)
-                        && judge.of(other).isDead() == standing.isDead()) {
-                    others.add(other);
-                }
-            }
-            selector.takeBest(others, others.size(), other -> {
-                int added = other.quote().length();
-                return lengthOf(selector.chosenOf(turn).stream()) + added <= ROOM_OF_A_TURN
-                        && lengthOf(selector.chosen().stream().map(Candidate::quote)) + added <= ROOM;
-            });
-            String text = Quote.joined(selector.chosenOf(turn));
-            reasons.add(Credit.reason(first, text, terms.marks(text), standing));
+        for (Candidate<Credit> lead : chosen) {
+            Excerpt excerpt = excerpts.getOrDefault(lead.quote(), new Excerpt(lead, List.of()));
+            selector.takeBest(
+                    excerpt.others(),
+                    excerpt.others().size(),
+                    other -> Excerpt.lengthOf(selector.chosen()) + other.quote().length() <= ROOM);
+            String text = Quote.joined(selector.chosenOf(lead.quote().turn()));
+            reasons.add(Credit.reason(lead, text, terms.marks(text), judge.of(lead)));
         }
         return reasons;
-    }
-
-    private static int lengthOf(Stream<Quote> quotes) {
-        return quotes.mapToInt(Quote::length).sum();
     }
 }

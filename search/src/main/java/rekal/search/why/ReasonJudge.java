@@ -13,7 +13,6 @@ import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Threshold;
-import rekal.search.standing.Claim;
 import rekal.search.standing.Standing;
 import rekal.search.standing.StandingLookup;
 
@@ -24,15 +23,17 @@ final class ReasonJudge {
     private final StandingLookup lookup;
     private final CodeTerms terms;
     private final boolean inHead;
+    private final boolean ofOneLine;
     private final List<Candidate<Credit>> written;
     private final Map<Quote, Standing> known = new HashMap<>();
 
     /** {@code written} are the quotes of the sessions that wrote the code. */
-    ReasonJudge(StandingLookup lookup, CodeTerms terms, boolean inHead, List<Candidate<Credit>> written) {
+    ReasonJudge(StandingLookup lookup, CodeTerms terms, WhyEvidence evidence, List<Candidate<Credit>> written) {
         this.lookup = lookup;
         this.terms = terms;
-        this.inHead = inHead;
         this.written = written;
+        inHead = evidence.inHead();
+        ofOneLine = evidence.context().code().lines().count() == 1;
     }
 
     /** Ranks quotes of the sessions that wrote the code again, the dead ones lower. */
@@ -71,10 +72,12 @@ final class ReasonJudge {
 
     /** The lookup weighs all that an exchange wrote, so it may call dead what was said of the one line that is left. */
     private Standing ofTalk(Quote quote, Credit credit) throws IOException {
-        if (!inHead || !credit.ofTheEdit() || credit.earlier() || Claim.of(quote) != Claim.DESIGN) {
+        if (!inHead || !credit.ofTheEdit() || credit.earlier()) {
             return lookup.of(quote);
         }
-        if (terms.part(Feature.CODE).match(quote.terms()) >= Ranker.WHY.threshold(Threshold.ABOUT_THE_LINE)) {
+        // Among several lines, a quote may name one that is left and still tell of one that is gone.
+        if (ofOneLine
+                && terms.part(Feature.CODE).match(quote.terms()) >= Ranker.WHY.threshold(Threshold.ABOUT_THE_LINE)) {
             return STANDS;
         }
         Standing standing = lookup.of(quote);

@@ -38,7 +38,7 @@ import rekal.search.statement.TurnRef;
 /** Ranks the quotes of a family that wrote the code, by their words and by where their turns stand to its edits. */
 final class WrittenReasons {
     private static final int MOST_TURNS_SPLIT = 12;
-    private static final int MOST_QUOTES = 80;
+    private static final int MOST_QUOTES = 64;
     private static final int MOST_QUOTES_OF_A_TURN = 14;
     private static final int MOST_SUBAGENTS = 12;
 
@@ -189,29 +189,19 @@ final class WrittenReasons {
         }
     }
 
-    /** A quote with a score that leaves out its labels, which take longest to find. */
-    private record Rough(Quote quote, PlacedTurn turn, FeatureVector features) {
-        double score() {
-            return Ranker.WHY.score(features);
-        }
-    }
-
-    /** Splits only the best turns, and labels only their best quotes. */
+    /** Splits only the best turns. */
     private List<Candidate<Credit>> rank() {
         List<Set<String>> words = turns.stream()
                 .map(turn -> TextTerms.of(Titles.cut(turn.turn().content(), Splitter.MOST_CHARACTERS)))
                 .toList();
         Set<String> rare = rareWords(words);
-        Comparator<Rough> bestFirst = Comparator.comparingDouble(rough -> -rough.score());
         return IntStream.range(0, turns.size())
                 .mapToObj(at -> Map.entry(turns.get(at), Ranker.WHY.score(featuresOf(turns.get(at), words.get(at), rare))))
                 .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .limit(MOST_TURNS_SPLIT)
-                .flatMap(best -> quotesOf(best.getKey(), rare).sorted(bestFirst).limit(MOST_QUOTES_OF_A_TURN))
-                .sorted(bestFirst)
+                .flatMap(best -> quotesOf(best.getKey(), rare).sorted(Candidate.bestFirst()).limit(MOST_QUOTES_OF_A_TURN))
+                .sorted(Candidate.bestFirst())
                 .limit(MOST_QUOTES)
-                .filter(rough -> rough.quote().isInformative())
-                .map(this::ranked)
                 .toList();
     }
 
@@ -230,38 +220,34 @@ final class WrittenReasons {
     }
 
     /** After "do b", no quote has another option. */
-    private Stream<Rough> quotesOf(PlacedTurn turn, Set<String> rare) {
+    private Stream<Candidate<Credit>> quotesOf(PlacedTurn turn, Set<String> rare) {
         List<Statement> statements = split(turn.session(), turn.turn());
         Predicate<Statement> isPicked =
                 statement -> !turn.picked().isEmpty() && turn.picked().contains(statement.option());
         boolean anyPicked = statements.stream().anyMatch(isPicked);
+        Credit credit = new Credit(
+                Reason.Kind.WRITTEN, turn.session().author(), writer.commit(), writer.earlier(), turn.ofTheEdit());
         Map<List<Statement>, Double> paragraphs = new HashMap<>();
         return Neighbours.quotes(statements, Neighbours.Reach.NEEDED, LONGEST_QUOTE).stream()
                 .filter(quote -> !anyPicked
                         || quote.statements().stream()
                                 .allMatch(isPicked.or(
                                         statement -> statement.option().isEmpty())))
+                .filter(Quote::isInformative)
                 .map(quote -> {
                     Quote blocks = Neighbours.blocksOf(quote);
                     double paragraph = paragraphs.computeIfAbsent(
                             blocks.statements(), _ -> terms.inTheFile().match(blocks.terms()));
-                    return new Rough(
+                    return Ranker.WHY.rank(
                             quote,
-                            turn,
                             featuresOf(turn, quote.terms(), rare)
                                     .with(Feature.PARAGRAPH, paragraph)
-                                    .with(Feature.PICKED_OPTION, isPicked.test(quote.first())));
+                                    .with(Feature.PICKED_OPTION, isPicked.test(quote.first())),
+                            credit);
                 });
     }
 
     private List<Statement> split(StoredSession session, StoredTurn turn) {
         return splitter.split(TurnRef.of(session.id(), turn), turn.content());
-    }
-
-    private Candidate<Credit> ranked(Rough rough) {
-        PlacedTurn turn = rough.turn();
-        Credit credit = new Credit(
-                Reason.Kind.WRITTEN, turn.session().author(), writer.commit(), writer.earlier(), turn.ofTheEdit());
-        return Ranker.WHY.rank(rough.quote(), rough.features(), credit);
     }
 }

@@ -1,0 +1,50 @@
+package rekal.search.why;
+
+import java.util.Collections;
+import java.util.List;
+import rekal.search.quote.Candidate;
+import rekal.search.quote.Feature;
+import rekal.search.quote.FeatureVector;
+import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Selector;
+import rekal.search.quote.Threshold;
+
+/**
+ * What is shown of one turn. A problem and the step that solves it often stand far apart, so it can have several quotes.
+ *
+ * @param lead the best quote, with a score that counts the others too
+ * @param others best first
+ */
+record Excerpt(Candidate<Credit> lead, List<Candidate<Credit>> others) {
+    /** In characters, unless its lead alone is longer. */
+    private static final int LONGEST = 390;
+
+    /** The best of some quotes of one turn, and the next best as far as they fit. */
+    static Excerpt of(List<Candidate<Credit>> quotes) {
+        Candidate<Credit> lead = Collections.min(quotes, Candidate.bestFirst());
+        List<Candidate<Credit>> close = quotes.stream()
+                .map(other -> Ranker.WHY.rerank(
+                        other, FeatureVector.NONE.with(Feature.ADJOINS, adjoin(lead.quote(), other.quote()))))
+                .filter(other -> other.score() >= lead.score() - Ranker.WHY.threshold(Threshold.CLOSE_TO_BEST))
+                .toList();
+        Selector<Credit> selector = new Selector<>(Ranker.WHY);
+        selector.take(lead);
+        List<Candidate<Credit>> others = selector.takeBest(
+                close, close.size(), other -> lengthOf(selector.chosen()) + other.quote().length() <= LONGEST);
+        // Scores are logarithms of the chance to hold the reason, and the chances of the quotes add up.
+        double chances = others.stream()
+                .mapToDouble(other -> Math.exp(other.score() - lead.score()))
+                .sum();
+        return new Excerpt(
+                Ranker.WHY.rerank(lead, FeatureVector.NONE.with(Feature.FURTHER_QUOTES, Math.log1p(chances))), others);
+    }
+
+    private static boolean adjoin(Quote one, Quote other) {
+        return one.precedes(other) || other.precedes(one);
+    }
+
+    static int lengthOf(List<Candidate<Credit>> quotes) {
+        return quotes.stream().map(Candidate::quote).mapToInt(Quote::length).sum();
+    }
+}
