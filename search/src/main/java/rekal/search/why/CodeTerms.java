@@ -13,6 +13,8 @@ import rekal.index.lucene.IndexSnapshot;
 import rekal.search.quote.Feature;
 import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Threshold;
 import rekal.search.quote.WeightedTerms;
 import rekal.search.statement.TextTerms;
 
@@ -53,6 +55,11 @@ record CodeTerms(Map<Feature, WeightedTerms> parts, WeightedTerms inTheFile, Idf
 
     FeatureVector matchOf(Quote quote) {
         return FeatureVector.NONE.matching(parts, quote.terms());
+    }
+
+    /** Whether a quote has enough words of the code itself to be about it, and not just about the lines around it. */
+    boolean areNamedBy(Quote quote) {
+        return part(Feature.CODE).match(quote.terms()) >= Ranker.WHY.threshold(Threshold.ABOUT_THE_LINE);
     }
 
     /** Leaves out the commit's subject, which all talk about the same change matches. */

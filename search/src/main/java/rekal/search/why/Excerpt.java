@@ -1,6 +1,5 @@
 package rekal.search.why;
 
-import java.util.Collections;
 import java.util.List;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Feature;
@@ -20,9 +19,8 @@ record Excerpt(Candidate<Credit> lead, List<Candidate<Credit>> others) {
     /** In characters, unless its lead alone is longer. */
     private static final int LONGEST = 390;
 
-    /** The best of some quotes of one turn, and the next best as far as they fit. */
-    static Excerpt of(List<Candidate<Credit>> quotes) {
-        Candidate<Credit> lead = Collections.min(quotes, Candidate.bestFirst());
+    /** A quote with the best of the other quotes of its turn, as far as they fit. */
+    static Excerpt of(Candidate<Credit> lead, List<Candidate<Credit>> quotes) {
         List<Candidate<Credit>> close = quotes.stream()
                 .map(other -> Ranker.WHY.rerank(
                         other, FeatureVector.NONE.with(Feature.ADJOINS, adjoin(lead.quote(), other.quote()))))

@@ -8,9 +8,10 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.session.Role;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Quote;
@@ -18,7 +19,6 @@ import rekal.search.quote.Ranker;
 import rekal.search.quote.Selector;
 import rekal.search.quote.Threshold;
 import rekal.search.standing.StandingLookup;
-import rekal.search.statement.Label;
 import rekal.search.statement.Splitter;
 import rekal.search.statement.TurnRef;
 
@@ -29,18 +29,13 @@ public final class ReasonChooser {
     /** The characters of all reasons together. */
     private static final int ROOM = 1000;
 
-    /** A person's turn that adds fewer terms to the code's own only asks for it, or agrees. */
-    private static final int FEWEST_NEW_TERMS = 5;
-
-    /** An agent needs more words to say no more than that it is done. */
-    private static final int FEWEST_NEW_TERMS_OF_AN_AGENT = 7;
-
     private final IndexSnapshot snapshot;
     private final Splitter splitter;
     private final WhyEvidence evidence;
     private final Predicate<TurnRef> allowed;
     private final @Nullable StandingLookup standings;
     private final CodeTerms terms;
+    private final Relevance relevance;
     private final Map<Integer, List<Candidate<Credit>>> byFamily = new LinkedHashMap<>();
 
     /** For a caller that needs only {@link #quotesOf}. */
@@ -57,12 +52,13 @@ public final class ReasonChooser {
             Predicate<TurnRef> allowed,
             @Nullable StandingLookup standings)
             throws IOException {
-        this.standings = standings;
         this.snapshot = snapshot;
         this.splitter = splitter;
         this.evidence = evidence;
         this.allowed = allowed;
+        this.standings = standings;
         terms = CodeTerms.of(evidence.context(), snapshot);
+        relevance = new Relevance(terms, evidence.ofLines());
         for (CodeWriter writer : evidence.writers()) {
             byFamily.computeIfAbsent(writer.family(), _ -> new ArrayList<>())
                     .addAll(allowed(WrittenReasons.of(snapshot, splitter, terms, writer)));
@@ -74,7 +70,7 @@ public final class ReasonChooser {
         List<Candidate<Credit>> written =
                 byFamily.values().stream().flatMap(List::stream).toList();
         ReasonJudge judge = new ReasonJudge(requireNonNull(standings), terms, evidence, written);
-        Map<Quote, Excerpt> excerpts = excerptsOf(judge.reranked(written), judge);
+        Map<Quote, Excerpt> excerpts = excerptsOf(written, judge);
         List<Candidate<Credit>> chosen =
                 bestWritten(excerpts.values().stream().map(Excerpt::lead).toList());
         boolean unexplained = chosen.isEmpty();
@@ -111,52 +107,34 @@ public final class ReasonChooser {
                 .toList();
     }
 
-    /** One for each turn that says something, by its lead. A dead quote never joins one that stands. */
+    /** One for each turn that tells of the code, by its lead. A dead quote never joins one that stands. */
     private Map<Quote, Excerpt> excerptsOf(List<Candidate<Credit>> written, ReasonJudge judge) throws IOException {
         record Part(TurnRef turn, boolean dead) {}
+        Set<Quote> telling = written.stream().filter(relevance::tells).map(Candidate::quote).collect(Collectors.toSet());
+        Set<TurnRef> turns = telling.stream().map(Quote::turn).collect(Collectors.toSet());
         Map<Part, List<Candidate<Credit>>> parts = new LinkedHashMap<>();
-        for (Candidate<Credit> each : written) {
+        for (Candidate<Credit> each : judge.reranked(
+                written.stream().filter(each -> turns.contains(each.quote().turn())).toList())) {
             parts.computeIfAbsent(new Part(each.quote().turn(), judge.of(each).isDead()), _ -> new ArrayList<>())
                     .add(each);
         }
         Map<Quote, Excerpt> excerpts = new LinkedHashMap<>();
-        parts.values().stream()
-                .map(Excerpt::of)
-                .filter(excerpt -> !isBare(excerpt.lead().quote()))
-                .forEach(excerpt -> excerpts.put(excerpt.lead().quote(), excerpt));
+        for (List<Candidate<Credit>> part : parts.values()) {
+            part.stream()
+                    .filter(each -> telling.contains(each.quote()))
+                    .min(Candidate.bestFirst())
+                    .ifPresent(lead -> excerpts.put(lead.quote(), Excerpt.of(lead, part)));
+        }
         return excerpts;
     }
 
-    /** Whether its whole turn is a mere request, assent or report. */
-    private boolean isBare(Quote quote) {
-        int fewest = quote.turn().role() == Role.HUMAN ? FEWEST_NEW_TERMS : FEWEST_NEW_TERMS_OF_AN_AGENT;
-        long added = quote.wholeTurn().stream()
-                .flatMap(statement -> statement.terms().stream())
-                .filter(term -> !terms.inTheFile().weights().containsKey(term))
-                .distinct()
-                .limit(fewest)
-                .count();
-        return added < fewest && !quote.givesAReason() && !quote.is(Label.FAULT);
-    }
-
-    /** All that a session said is about its commit, but not about each line. */
     private List<Candidate<Credit>> bestWritten(List<Candidate<Credit>> leads) {
-        List<Candidate<Credit>> near = nearTheBest(leads);
-        if (!evidence.ofLines()) {
-            return new ArrayList<>(bestBeside(List.of(), near, MOST));
-        }
-        List<Candidate<Credit>> likely = near.stream()
-                .filter(each -> each.score() >= Ranker.WHY.threshold(Threshold.LEAST_SCORE))
-                .toList();
-        // The best may owe its score to its place alone. The others must have words of the code.
-        List<Candidate<Credit>> chosen = new ArrayList<>(bestBeside(List.of(), likely, 1));
-        chosen.addAll(bestBeside(chosen, likely.stream().filter(this::isAboutTheCode).toList(), MOST - 1));
+        List<Candidate<Credit>> chosen = new ArrayList<>(bestBeside(List.of(), leads, 1));
+        chosen.addAll(bestBeside(
+                chosen,
+                nearTheBest(leads).stream().filter(relevance::isAboutTheCode).toList(),
+                MOST - 1));
         return chosen;
-    }
-
-    private boolean isAboutTheCode(Candidate<Credit> candidate) {
-        return Ranker.WHY.score(terms.matchInTheFile(candidate.quote()))
-                >= Ranker.WHY.threshold(Threshold.ABOUT_THE_CODE);
     }
 
     private static List<Candidate<Credit>> nearTheBest(List<Candidate<Credit>> candidates) {

@@ -12,7 +12,6 @@ import rekal.search.quote.Feature;
 import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
-import rekal.search.quote.Threshold;
 import rekal.search.standing.Standing;
 import rekal.search.standing.StandingLookup;
 
@@ -76,8 +75,7 @@ final class ReasonJudge {
             return lookup.of(quote);
         }
         // Among several lines, a quote may name one that is left and still tell of one that is gone.
-        if (ofOneLine
-                && terms.part(Feature.CODE).match(quote.terms()) >= Ranker.WHY.threshold(Threshold.ABOUT_THE_LINE)) {
+        if (ofOneLine && terms.areNamedBy(quote)) {
             return STANDS;
         }
         Standing standing = lookup.of(quote);
