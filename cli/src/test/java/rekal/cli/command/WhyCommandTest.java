@@ -378,7 +378,7 @@ class WhyCommandTest extends InRepository {
                 .sum();
         assertThat(repository.rekal("why", ATTEMPTS, "--explain").out())
                 .containsSubsequence(
-                        GATEWAY, "  score: " + (int) sum + ".", "near_edit +1.70", "long_turn -0.", "rekal show");
+                        GATEWAY, "  score: " + (int) sum + ".", "near_edit +1.20", "long_turn -0.", "rekal show");
         assertThat(repository.rekal("why", ATTEMPTS).out()).doesNotContain("score");
         assertThat(repository.json("why", ATTEMPTS).toString()).doesNotContain("explain\"");
     }

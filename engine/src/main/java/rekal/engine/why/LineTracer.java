@@ -120,7 +120,7 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
                         writers(target, blamed, own, origins),
                         messages(blamed),
                         true,
-                        target.at() == null && blamed.lines().stream().allMatch(line -> line.commit() != null)),
+                        target.at() == null),
                 number -> target.file().get(number - 1).isBlank());
     }
 

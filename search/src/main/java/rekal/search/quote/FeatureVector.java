@@ -40,6 +40,14 @@ public final class FeatureVector {
         return all;
     }
 
+    /** 0 for a feature that it lacks. */
+    public double valueOf(Feature wanted) {
+        if (rest == null) {
+            return 0;
+        }
+        return feature == wanted ? value : rest.valueOf(wanted);
+    }
+
     void forEach(ObjDoubleConsumer<Feature> action) {
         for (FeatureVector each = this; each.rest != null; each = each.rest) {
             action.accept(each.feature, each.value);

@@ -6,7 +6,7 @@ public enum Threshold {
     LEAST_SCORE,
     /** A quote that is so far behind the best is left out. */
     BEHIND_BEST,
-    /** A reason takes in further quotes of its turn that are at most so far behind its best. */
+    /** A quote that is at most so far behind the best of its turn, or of its session, may be shown with it. */
     CLOSE_TO_BEST,
     /** Sessions that did not write the code are quoted only if one quote of theirs has this score. */
     CONVINCING,
@@ -14,7 +14,7 @@ public enum Threshold {
     WEAK_REASON,
     /** With this score, a commit's message goes before the weak reasons. */
     TELLING_MESSAGE,
-    /** A paragraph of a large commit's message, and a second or third reason, need this score by their words alone. */
+    /** A quote with this score by its words alone is about the code. A paragraph of a large commit's message needs it. */
     ABOUT_THE_CODE,
     /** A word with this IDF is rare. */
     RARE,

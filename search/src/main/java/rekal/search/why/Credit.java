@@ -10,7 +10,7 @@ import rekal.search.statement.TurnRef;
 /**
  * Whose words a possible reason has, and what they are about. The first components are as in {@link Reason}.
  *
- * @param ofTheEdit whether its turn led to the very edit that wrote the code, or reports it
+ * @param ofTheEdit whether its turn is in the exchange of the very edit that wrote the code
  */
 record Credit(
         Reason.Kind kind, @Nullable String author, @Nullable String commit, boolean earlier, boolean ofTheEdit) {

@@ -78,7 +78,7 @@ final class EditPlace {
         int request = requests.indexOf(at);
         return FeatureVector.NONE
                 .with(Feature.NEAR_EDIT, (double) HALF_NEAR / (HALF_NEAR + distance))
-                .with(Feature.SAME_EXCHANGE, isInTheExchange(at))
+                .with(Feature.SAME_EXCHANGE, at < end && (requests.isEmpty() || at >= requests.getFirst()))
                 .with(Feature.REQUEST, request < 0 ? 0 : 1 / (double) (1 + request))
                 .with(Feature.AGREED_TO, isAgreedTo(at))
                 .with(Feature.CLOSING, at == closing && at > edit)
@@ -87,13 +87,9 @@ final class EditPlace {
                 .with(Feature.LONG_TURN, Math.log1p((double) turn.content().length() / USUAL_STATEMENT));
     }
 
-    /** Whether a turn led to the edit, or reports it. */
+    /** Whether no turn of the person lies between it and the edit. Even a short reply may have overturned what came before. */
     boolean belongsToTheEdit(int at) {
-        return isInTheExchange(at) || isAgreedTo(at);
-    }
-
-    private boolean isInTheExchange(int at) {
-        return at < end && (requests.isEmpty() || at >= requests.getFirst());
+        return at >= reply && at < end;
     }
 
     private boolean isAgreedTo(int at) {

@@ -65,7 +65,7 @@ public final class ReasonChooser {
         }
     }
 
-    /** Best first, but the dead ones last. Empty if nothing that was said is about the code. */
+    /** Best first, and what stands before what is dead. Empty if nothing that was said is about the code. */
     public List<Reason> reasons() throws IOException {
         List<Candidate<Credit>> written =
                 byFamily.values().stream().flatMap(List::stream).toList();
@@ -89,16 +89,18 @@ public final class ReasonChooser {
             }
             bestBeside(chosen, allowed(related.later()), 1).forEach(objection -> addOrReplaceLast(objection, chosen));
         }
+        // Lines of the past are explained by what was said of them, whatever has replaced them since.
+        boolean ofPastLines = evidence.ofLines() && !evidence.current();
         return filledUp(chosen, excerpts, judge).stream()
-                .sorted(Comparator.comparing(reason -> reason.standing().isDead()))
+                .sorted(Comparator.comparing(
+                        reason -> !ofPastLines && reason.standing().isDead()))
                 .toList();
     }
 
     /** The best quotes of one family that wrote the code, each of another turn. Empty for any other family. */
     public List<Quote> quotesOf(int family) {
-        return bestBeside(List.of(), nearTheBest(byFamily.getOrDefault(family, List.of())), MOST).stream()
-                .map(Candidate::quote)
-                .toList();
+        List<Candidate<Credit>> close = within(byFamily.getOrDefault(family, List.of()), Threshold.CLOSE_TO_BEST);
+        return bestBeside(List.of(), close, MOST).stream().map(Candidate::quote).toList();
     }
 
     private List<Candidate<Credit>> allowed(List<Candidate<Credit>> candidates) {
@@ -132,13 +134,13 @@ public final class ReasonChooser {
         List<Candidate<Credit>> chosen = new ArrayList<>(bestBeside(List.of(), leads, 1));
         chosen.addAll(bestBeside(
                 chosen,
-                nearTheBest(leads).stream().filter(relevance::isAboutTheCode).toList(),
+                within(leads, Threshold.BEHIND_BEST).stream().filter(relevance::addsToTheBest).toList(),
                 MOST - 1));
         return chosen;
     }
 
-    private static List<Candidate<Credit>> nearTheBest(List<Candidate<Credit>> candidates) {
-        double least = Candidate.bestScore(candidates) - Ranker.WHY.threshold(Threshold.BEHIND_BEST);
+    private static List<Candidate<Credit>> within(List<Candidate<Credit>> candidates, Threshold distance) {
+        double least = Candidate.bestScore(candidates) - Ranker.WHY.threshold(distance);
         return candidates.stream().filter(each -> each.score() >= least).toList();
     }
 

@@ -21,7 +21,7 @@ final class ReasonJudge {
 
     private final StandingLookup lookup;
     private final CodeTerms terms;
-    private final boolean inHead;
+    private final boolean current;
     private final boolean ofOneLine;
     private final List<Candidate<Credit>> written;
     private final Map<Quote, Standing> known = new HashMap<>();
@@ -31,11 +31,11 @@ final class ReasonJudge {
         this.lookup = lookup;
         this.terms = terms;
         this.written = written;
-        inHead = evidence.inHead();
+        current = evidence.current();
         ofOneLine = evidence.context().code().lines().count() == 1;
     }
 
-    /** Ranks quotes of the sessions that wrote the code again, the dead ones lower. */
+    /** Ranks quotes of the sessions that wrote the code again, the dead ones lower unless the past is asked about. */
     List<Candidate<Credit>> reranked(List<Candidate<Credit>> candidates) throws IOException {
         lookup.prepare(candidates.stream()
                 .map(each -> each.quote().turn().source())
@@ -44,7 +44,7 @@ final class ReasonJudge {
         List<Candidate<Credit>> reranked = new ArrayList<>();
         for (Candidate<Credit> each : candidates) {
             reranked.add(Ranker.WHY.rerank(
-                    each, FeatureVector.NONE.with(Feature.DEAD, of(each).isDead())));
+                    each, FeatureVector.NONE.with(Feature.DEAD, current && of(each).isDead())));
         }
         return reranked;
     }
@@ -59,8 +59,12 @@ final class ReasonJudge {
         return standing;
     }
 
+    private boolean isInHead(Credit credit) {
+        return current && credit.commit() != null && !credit.earlier();
+    }
+
     private Standing ofMessage(Credit message) throws IOException {
-        if (inHead && !message.earlier()) {
+        if (isInHead(message)) {
             return STANDS;
         }
         Optional<Candidate<Credit>> best = written.stream()
@@ -71,7 +75,7 @@ final class ReasonJudge {
 
     /** The lookup weighs all that an exchange wrote, so it may call dead what was said of the one line that is left. */
     private Standing ofTalk(Quote quote, Credit credit) throws IOException {
-        if (!inHead || !credit.ofTheEdit() || credit.earlier()) {
+        if (!isInHead(credit) || !credit.ofTheEdit()) {
             return lookup.of(quote);
         }
         // Among several lines, a quote may name one that is left and still tell of one that is gone.

@@ -1,7 +1,9 @@
 package rekal.search.why;
 
+import java.util.List;
 import rekal.capture.session.Role;
 import rekal.search.quote.Candidate;
+import rekal.search.quote.Feature;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Threshold;
@@ -16,36 +18,57 @@ record Relevance(CodeTerms terms, boolean ofLines) {
     /** A person's turn that adds fewer terms to the code's own only asks for it, or agrees. */
     private static final int FEWEST_NEW_TERMS = 5;
 
-    /** An agent needs more words to say no more than that it is done. */
-    private static final int FEWEST_NEW_TERMS_OF_AN_AGENT = 7;
+    /** The same for an agent's report of what it did, which takes more words. */
+    private static final int FEWEST_NEW_TERMS_OF_A_REPORT = 7;
 
-    /** Whether it can be a reason. */
+    /** Whether it can be a reason. A low score takes words of the code, or a request that says why, to make up for it. */
     boolean tells(Candidate<Credit> candidate) {
         Quote quote = candidate.quote();
-        return !isBare(quote)
-                && (!ofLines
-                        || candidate.score() >= Ranker.WHY.threshold(Threshold.LEAST_SCORE)
-                        || terms.areNamedBy(quote)
-                        || (candidate.detail().ofTheEdit() && quote.givesAReason()));
+        if (!saysWhy(quote) && isBare(quote)) {
+            return false;
+        }
+        return !ofLines
+                || candidate.score() >= Ranker.WHY.threshold(Threshold.LEAST_SCORE)
+                || terms.areNamedBy(quote)
+                || (isAboutTheCode(quote) && (candidate.detail().ofTheEdit() || quote.givesAReason()))
+                || (isTheRequest(candidate) && saysWhy(quote));
     }
 
-    /** Whether it can be given beside a better reason. Only the best may owe its score to its place alone. */
-    boolean isAboutTheCode(Candidate<Credit> candidate) {
+    /** Whether it can be given beside a better reason. Only the request needs no word of the code for that. */
+    boolean addsToTheBest(Candidate<Credit> candidate) {
         Quote quote = candidate.quote();
-        return !ofLines
-                || terms.areNamedBy(quote)
-                || Ranker.WHY.score(terms.matchInTheFile(quote)) >= Ranker.WHY.threshold(Threshold.ABOUT_THE_CODE);
+        return !ofLines || terms.areNamedBy(quote) || isAboutTheCode(quote) || isTheRequest(candidate);
+    }
+
+    private boolean isAboutTheCode(Quote quote) {
+        return Ranker.WHY.score(terms.matchInTheFile(quote)) >= Ranker.WHY.threshold(Threshold.ABOUT_THE_CODE);
+    }
+
+    private static boolean isTheRequest(Candidate<Credit> candidate) {
+        return candidate.features().valueOf(Feature.REQUEST) == 1;
+    }
+
+    private static boolean saysWhy(Quote quote) {
+        return quote.givesAReason() || quote.is(Label.FAULT);
     }
 
     /** Whether its whole turn is a mere request, assent or report. */
     private boolean isBare(Quote quote) {
-        int fewest = quote.turn().role() == Role.HUMAN ? FEWEST_NEW_TERMS : FEWEST_NEW_TERMS_OF_AN_AGENT;
-        long added = quote.wholeTurn().stream()
-                .flatMap(statement -> statement.terms().stream())
-                .filter(term -> !terms.inTheFile().weights().containsKey(term))
-                .distinct()
-                .limit(fewest)
-                .count();
-        return added < fewest && !quote.givesAReason() && !quote.is(Label.FAULT);
+        List<Statement> turn = quote.wholeTurn();
+        if (quote.turn().role() == Role.HUMAN) {
+            return addsFewerTerms(turn, FEWEST_NEW_TERMS);
+        }
+        boolean reports = turn.getFirst().is(Label.ACTION) || turn.getFirst().is(Label.INTERJECTION);
+        return reports && addsFewerTerms(turn, FEWEST_NEW_TERMS_OF_A_REPORT);
+    }
+
+    private boolean addsFewerTerms(List<Statement> turn, int fewest) {
+        return turn.stream()
+                        .flatMap(statement -> statement.terms().stream())
+                        .filter(term -> !terms.inTheFile().weights().containsKey(term))
+                        .distinct()
+                        .limit(fewest)
+                        .count()
+                < fewest;
     }
 }

@@ -9,14 +9,14 @@ import rekal.capture.git.CommitDiff;
  * @param writers the families that wrote it, the one that wrote most first
  * @param commits those whose messages may tell, the last change first
  * @param ofLines whether lines are asked about, and not commits
- * @param inHead whether HEAD is known to have those lines
+ * @param current whether those are the lines of the file as it is now, and not of an earlier commit
  */
 public record WhyEvidence(
-        CodeContext context, List<CodeWriter> writers, List<Message> commits, boolean ofLines, boolean inHead) {
+        CodeContext context, List<CodeWriter> writers, List<Message> commits, boolean ofLines, boolean current) {
     /** The reasons are looked for in at most so many of the families that wrote the code as it is now. */
     public static final int MOST_WRITERS = 3;
 
-    /** For code that may be gone. */
+    /** For commits, or for the lines as some commit had them. */
     public WhyEvidence(CodeContext context, List<CodeWriter> writers, List<Message> commits, boolean ofLines) {
         this(context, writers, commits, ofLines, false);
     }

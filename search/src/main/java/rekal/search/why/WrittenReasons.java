@@ -54,7 +54,7 @@ final class WrittenReasons {
      * @param place where it stands to the edit that suits it best
      * @param picked its options that the person picked
      * @param targets what its words are matched with
-     * @param ofTheEdit whether it led to the main edit, or reports it
+     * @param ofTheEdit whether it is in the exchange of the main edit
      */
     private record PlacedTurn(
             StoredSession session,
