@@ -8,6 +8,7 @@ import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Threshold;
 import rekal.search.statement.Label;
+import rekal.search.statement.Statement;
 
 /**
  * Decides which quotes of a session that wrote the code are worth giving at all.
@@ -30,7 +31,7 @@ record Relevance(CodeTerms terms, boolean ofLines) {
         return !ofLines
                 || candidate.score() >= Ranker.WHY.threshold(Threshold.LEAST_SCORE)
                 || terms.areNamedBy(quote)
-                || (isAboutTheCode(quote) && (candidate.detail().ofTheEdit() || quote.givesAReason()))
+                || (candidate.detail().ofTheEdit() && quote.givesAReason() && isAboutTheCode(quote))
                 || (isTheRequest(candidate) && saysWhy(quote));
     }
 
