@@ -2,11 +2,14 @@ package rekal.search.standing;
 
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import rekal.index.link.TestFiles;
 import rekal.index.survival.TracedEdit;
 import rekal.index.survival.TracedLine;
+import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Threshold;
 
@@ -19,8 +22,22 @@ final class LineVote {
     private LineVote() {}
 
     /** The tally is empty if the quote is about none of the lines. The terms are asked for only if they can matter. */
-    static Tally of(Subject subject, Supplier<QuoteTerms> wording) {
+    static Tally of(Subject subject, Quote quote, Supplier<QuoteTerms> wording) {
+        // Tests outweigh the code, and often outlive the design that they were written for.
+        List<TracedEdit> code = subject.edits().stream()
+                .filter(traced -> !TestFiles.has(traced.edit().path()))
+                .toList();
+        boolean isAboutCode = !quote.terms().contains("test") && Tally.of(code).total() > 0;
+        return among(isAboutCode ? new Subject(subject.work(), code, subject.tie()) : subject, wording);
+    }
+
+    private static Tally among(Subject subject, Supplier<QuoteTerms> wording) {
         Tally whole = Tally.of(subject.edits());
+        boolean onlyDeletes = subject.tie() != Subject.Tie.NEAR && whole.total() == 0;
+        if (onlyDeletes) {
+            // Its words name what it took out. All that can be said is whether any of the session's work arrived.
+            return SessionWork.anyLanded(subject.work().edits()) ? whole : Tally.of(subject.work().edits());
+        }
         if (whole.isUnanimous() && subject.tie() == Subject.Tie.OWN) {
             return whole;
         }
@@ -40,12 +57,15 @@ final class LineVote {
                     vote(match, Ranker.STANDING.threshold(Threshold.OTHER_EXCHANGE), tally);
                 }
             }
-        } else if (subject.edits().stream().anyMatch(LineVote::isUncommitted)) {
-            double missing = terms.weightOf(term -> term.isName() && !found.contains(term));
-            tally.add(TracedLine.Fate.UNCOMMITTED, missing * Ranker.STANDING.threshold(Threshold.MISSING_NAME));
         }
+        Map<String, List<TracedEdit>> byName = subject.edits().stream().collect(Collectors.groupingBy(LineVote::fileOf));
+        byName.forEach((name, edits) -> {
+            if (terms.namesFile(name)) {
+                tally.add(Tally.of(edits), Ranker.STANDING.threshold(Threshold.NAMED_FILE));
+            }
+        });
         boolean isUnrelated = subject.tie() == Subject.Tie.NEAR
-                && (subject.edits().isEmpty() || subject.hasLandedLines())
+                && (subject.edits().isEmpty() || SessionWork.anyLanded(subject.edits()))
                 && tally.total() < Ranker.STANDING.threshold(Threshold.NAMES_THE_LINES);
         if (isUnrelated) {
             return new Tally();
@@ -60,7 +80,8 @@ final class LineVote {
                         tally.add(line, factor * match.weight() / match.lines().size()));
     }
 
-    private static boolean isUncommitted(TracedEdit traced) {
-        return Tally.of(List.of(traced)).outcome().equals(Optional.of(TracedLine.Fate.UNCOMMITTED));
+    private static String fileOf(TracedEdit traced) {
+        String path = traced.edit().path();
+        return path.substring(path.lastIndexOf('/') + 1);
     }
 }
