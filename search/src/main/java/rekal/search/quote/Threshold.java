@@ -2,13 +2,13 @@ package rekal.search.quote;
 
 /** The cut-offs that go with the weights. Each has a row in {@code weights.tsv}. */
 public enum Threshold {
-    /** A quote with a lower score is never chosen. */
+    /** A quote with a lower score is not chosen on its score. */
     LEAST_SCORE,
     /** A quote that is so far behind the best is left out. */
     BEHIND_BEST,
     /** A quote that is at most so far behind the best of its turn, or of its session, may be shown with it. */
     CLOSE_TO_BEST,
-    /** Sessions that did not write the code are quoted only if one quote of theirs has this score. */
+    /** The score that is needed where little else ties a quote to the code: few of its words, or another session. */
     CONVINCING,
     /** A reason with a lower score is weak. */
     WEAK_REASON,

@@ -22,16 +22,16 @@ record Relevance(CodeTerms terms, boolean ofLines) {
     /** The same for an agent's report of what it did, which takes more words. */
     private static final int FEWEST_NEW_TERMS_OF_A_REPORT = 7;
 
-    /** Whether it can be a reason. A low score takes words of the code, or a request that says why, to make up for it. */
+    /** Whether it can be a reason. One that names the code needs no score, nor does a request that says why. */
     boolean tells(Candidate<Credit> candidate) {
         Quote quote = candidate.quote();
         if (!saysWhy(quote) && isBare(quote)) {
             return false;
         }
+        Threshold least = isAboutTheCode(quote) ? Threshold.LEAST_SCORE : Threshold.CONVINCING;
         return !ofLines
-                || candidate.score() >= Ranker.WHY.threshold(Threshold.LEAST_SCORE)
+                || candidate.score() >= Ranker.WHY.threshold(least)
                 || terms.areNamedBy(quote)
-                || (candidate.detail().ofTheEdit() && quote.givesAReason() && isAboutTheCode(quote))
                 || (isTheRequest(candidate) && saysWhy(quote));
     }
 
