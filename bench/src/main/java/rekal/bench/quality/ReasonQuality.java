@@ -11,6 +11,8 @@ import rekal.bench.corpus.Question;
 import rekal.bench.corpus.Questions;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.ResultTable;
+import rekal.capture.json.Json;
+import rekal.capture.json.JsonText;
 import rekal.capture.session.Titles;
 import rekal.capture.text.Tokens;
 
@@ -27,15 +29,29 @@ public record ReasonQuality(Driver driver, ResultTable report) {
         prepare(driver);
         List<LabelledLine> lines = LabelledLine.all();
         Map<String, List<Outcome>> byKind = new HashMap<>();
+        List<Outcome> firstQuotes = new ArrayList<>();
         for (int number = 0; number < lines.size(); number++) {
             LabelledLine line = lines.get(number);
             String printed = driver.rekal("why", line.target()).output();
             byKind.computeIfAbsent(line.kind(), _ -> new ArrayList<>())
                     .add(new Outcome(number, Phrase.anyIn(line.phrases(), printed), printed));
+            if (line.kind().equals("written")) {
+                String first = firstQuote(line);
+                firstQuotes.add(new Outcome(number, Phrase.anyIn(line.phrases(), first), first));
+            }
         }
         List<Outcome> written = byKind.getOrDefault("written", List.of());
         List<Outcome> none = byKind.getOrDefault("none", List.of());
         inHalves("`why` prints the reason, of `written` lines", written, 0.88);
+        inHalves("the first quote has the reason, of `written` lines", firstQuotes, 0.76);
+        report.alone(
+                "the first quote's length, mean",
+                firstQuotes.stream()
+                        .mapToInt(outcome -> outcome.printed().length())
+                        .filter(length -> length > 0)
+                        .average()
+                        .orElse(0),
+                "characters");
         inHalves("`why` prints the reason, of `elsewhere` lines", byKind.getOrDefault("elsewhere", List.of()), 0.35);
         report.count(
                 "a `discussed` reason is claimed, of `none` lines",
@@ -50,6 +66,15 @@ public record ReasonQuality(Driver driver, ResultTable report) {
                 meanTokens(byKind.values().stream().flatMap(List::stream).toList()),
                 "tokens");
         inHalves("`search` prints the answering turn", searches(), 0.5);
+    }
+
+    /** Empty if there is none. */
+    private String firstQuote(LabelledLine line) {
+        List<Json> reasons = JsonText.parse(
+                        driver.rekal("why", "--json", line.target()).output())
+                .get("reasons")
+                .items();
+        return reasons.isEmpty() ? "" : reasons.getFirst().text("text");
     }
 
     /** With vectors, and with a worker running. */

@@ -1,6 +1,11 @@
 package rekal.search.why;
 
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Feature;
 import rekal.search.quote.FeatureVector;
@@ -19,8 +24,24 @@ record Excerpt(Candidate<Credit> lead, List<Candidate<Credit>> others) {
     /** In characters, unless its lead alone is longer. */
     private static final int LONGEST = 390;
 
+    /** One for each turn that has a quote which may lead, best first. */
+    static List<Excerpt> ofEachTurn(List<Candidate<Credit>> quotes, Predicate<Candidate<Credit>> mayLead) {
+        return quotes.stream()
+                .collect(Collectors.groupingBy(each -> each.quote().turn(), LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .flatMap(turn ->
+                        turn.stream().sorted(Candidate.bestFirst()).filter(mayLead).limit(1).map(lead -> of(lead, turn)))
+                .sorted(Comparator.comparing(Excerpt::lead, Candidate.bestFirst()))
+                .toList();
+    }
+
+    Stream<Quote> quotes() {
+        return Stream.concat(Stream.of(lead), others.stream()).map(Candidate::quote);
+    }
+
     /** A quote with the best of the other quotes of its turn, as far as they fit. */
-    static Excerpt of(Candidate<Credit> lead, List<Candidate<Credit>> quotes) {
+    private static Excerpt of(Candidate<Credit> lead, List<Candidate<Credit>> quotes) {
         List<Candidate<Credit>> close = quotes.stream()
                 .map(other -> Ranker.WHY.rerank(
                         other, FeatureVector.NONE.with(Feature.ADJOINS, adjoin(lead.quote(), other.quote()))))

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.search.quote.Candidate;
@@ -25,6 +26,9 @@ import rekal.search.statement.TurnRef;
 /** Chooses the few reasons to give for some code, from the four sources of {@link Reason.Kind}. For one request. */
 public final class ReasonChooser {
     private static final int MOST = 3;
+
+    /** A standing takes time to find, so only the excerpts of so many turns get one. */
+    private static final int MOST_JUDGED = 6;
 
     /** The characters of all reasons together. */
     private static final int ROOM = 1000;
@@ -109,24 +113,22 @@ public final class ReasonChooser {
                 .toList();
     }
 
-    /** One for each turn that tells of the code, by its lead. A dead quote never joins one that stands. */
+    /** The best excerpts, by their leads. A dead quote never joins one that stands. */
     private Map<Quote, Excerpt> excerptsOf(List<Candidate<Credit>> written, ReasonJudge judge) throws IOException {
-        record Part(TurnRef turn, boolean dead) {}
-        Set<Quote> telling = written.stream().filter(relevance::tells).map(Candidate::quote).collect(Collectors.toSet());
-        Set<TurnRef> turns = telling.stream().map(Quote::turn).collect(Collectors.toSet());
-        Map<Part, List<Candidate<Credit>>> parts = new LinkedHashMap<>();
+        Set<Quote> likely = Excerpt.ofEachTurn(written, relevance::tells).stream()
+                .limit(MOST_JUDGED)
+                .flatMap(Excerpt::quotes)
+                .collect(Collectors.toSet());
+        List<Candidate<Credit>> standing = new ArrayList<>();
+        List<Candidate<Credit>> dead = new ArrayList<>();
         for (Candidate<Credit> each : judge.reranked(
-                written.stream().filter(each -> turns.contains(each.quote().turn())).toList())) {
-            parts.computeIfAbsent(new Part(each.quote().turn(), judge.of(each).isDead()), _ -> new ArrayList<>())
-                    .add(each);
+                written.stream().filter(each -> likely.contains(each.quote())).toList())) {
+            (judge.of(each).isDead() ? dead : standing).add(each);
         }
         Map<Quote, Excerpt> excerpts = new LinkedHashMap<>();
-        for (List<Candidate<Credit>> part : parts.values()) {
-            part.stream()
-                    .filter(each -> telling.contains(each.quote()))
-                    .min(Candidate.bestFirst())
-                    .ifPresent(lead -> excerpts.put(lead.quote(), Excerpt.of(lead, part)));
-        }
+        Stream.of(standing, dead)
+                .flatMap(quotes -> Excerpt.ofEachTurn(quotes, relevance::tells).stream())
+                .forEach(excerpt -> excerpts.put(excerpt.lead().quote(), excerpt));
         return excerpts;
     }
 

@@ -35,7 +35,7 @@ final class ReasonJudge {
         ofOneLine = evidence.context().code().lines().count() == 1;
     }
 
-    /** Ranks quotes of the sessions that wrote the code again, the dead ones lower unless the past is asked about. */
+    /** Ranks the dead quotes lower, unless the past is asked about. */
     List<Candidate<Credit>> reranked(List<Candidate<Credit>> candidates) throws IOException {
         lookup.prepare(candidates.stream()
                 .map(each -> each.quote().turn().source())
