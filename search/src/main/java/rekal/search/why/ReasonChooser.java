@@ -62,7 +62,7 @@ public final class ReasonChooser {
         this.allowed = allowed;
         this.standings = standings;
         terms = CodeTerms.of(evidence.context(), snapshot);
-        relevance = new Relevance(terms, evidence.ofLines());
+        relevance = Relevance.of(terms, evidence);
         for (CodeWriter writer : evidence.writers()) {
             byFamily.computeIfAbsent(writer.family(), _ -> new ArrayList<>())
                     .addAll(allowed(WrittenReasons.of(snapshot, splitter, terms, writer)));

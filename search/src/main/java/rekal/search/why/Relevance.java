@@ -13,14 +13,21 @@ import rekal.search.statement.Statement;
 /**
  * Decides which quotes of a session that wrote the code are worth giving at all.
  *
- * @param ofLines whether lines are asked about. All that a session said is about its commit, but not about each line
+ * @param ofFewLines whether a few lines are asked about. All that a session said may be about its commit or a whole file
  */
-record Relevance(CodeTerms terms, boolean ofLines) {
+record Relevance(CodeTerms terms, boolean ofFewLines) {
     /** A person's turn that adds fewer terms to the code's own only asks for it, or agrees. */
     private static final int FEWEST_NEW_TERMS = 5;
 
     /** The same for an agent's report of what it did, which takes more words. */
     private static final int FEWEST_NEW_TERMS_OF_A_REPORT = 7;
+
+    private static final int FEW_LINES = 25;
+
+    static Relevance of(CodeTerms terms, WhyEvidence evidence) {
+        return new Relevance(
+                terms, evidence.ofLines() && evidence.context().code().lines().count() <= FEW_LINES);
+    }
 
     /** Whether it can be a reason. One that names the code needs no score, nor does a request that says why. */
     boolean tells(Candidate<Credit> candidate) {
@@ -29,7 +36,7 @@ record Relevance(CodeTerms terms, boolean ofLines) {
             return false;
         }
         Threshold least = isAboutTheCode(quote) ? Threshold.LEAST_SCORE : Threshold.CONVINCING;
-        return !ofLines
+        return !ofFewLines
                 || candidate.score() >= Ranker.WHY.threshold(least)
                 || terms.areNamedBy(quote)
                 || (isTheRequest(candidate) && saysWhy(quote));
@@ -38,7 +45,7 @@ record Relevance(CodeTerms terms, boolean ofLines) {
     /** Whether it can be given beside a better reason. Only the request needs no word of the code for that. */
     boolean addsToTheBest(Candidate<Credit> candidate) {
         Quote quote = candidate.quote();
-        return !ofLines || terms.areNamedBy(quote) || isAboutTheCode(quote) || isTheRequest(candidate);
+        return !ofFewLines || terms.areNamedBy(quote) || isAboutTheCode(quote) || isTheRequest(candidate);
     }
 
     private boolean isAboutTheCode(Quote quote) {
