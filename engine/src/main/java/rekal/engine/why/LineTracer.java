@@ -119,7 +119,8 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
                                 requireNonNullElse(subject, "")),
                         writers(target, blamed, own, origins),
                         messages(blamed),
-                        true),
+                        true,
+                        target.at() == null),
                 number -> target.file().get(number - 1).isBlank());
     }
 

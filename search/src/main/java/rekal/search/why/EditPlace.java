@@ -87,6 +87,11 @@ final class EditPlace {
                 .with(Feature.LONG_TURN, Math.log1p((double) turn.content().length() / USUAL_STATEMENT));
     }
 
+    /** Whether no turn of the person lies between it and the edit. Even a short reply may have overturned what came before. */
+    boolean belongsToTheEdit(int at) {
+        return at >= reply && at < end;
+    }
+
     private boolean isAgreedTo(int at) {
         return at == reply - 1 && turns.get(reply).content().length() <= SHORT_REPLY;
     }
