@@ -199,16 +199,24 @@ public final class Background {
         }
     }
 
-    /** Links the new commits, and counts what is left of each session's lines. */
+    /** Links the new commits, counts what is left of each session's lines, and indexes the commits' messages. */
     public void link() {
+        Progress untilCutShort = (_, _, _) -> {
+            if (cutShort) {
+                throw new RekalException("the worker is leaving.");
+            }
+        };
         try {
-            indexing.link((_, _, _) -> {
-                if (cutShort) {
-                    throw new RekalException("the worker is leaving.");
-                }
-            });
+            indexing.link(untilCutShort);
         } catch (RuntimeException failure) {
             log("cannot link commits: " + RekalException.reason(failure));
+        }
+        try {
+            if (!cutShort) {
+                indexing.indexMessages(untilCutShort);
+            }
+        } catch (RuntimeException failure) {
+            log("cannot index commit messages: " + RekalException.reason(failure));
         }
     }
 

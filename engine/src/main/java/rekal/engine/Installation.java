@@ -25,6 +25,7 @@ import rekal.engine.setup.HookState;
 import rekal.engine.setup.Hooks;
 import rekal.engine.setup.KnownRepositories;
 import rekal.engine.share.Sharing;
+import rekal.index.message.MessageIndex;
 
 /** Puts rekal into a repository, and takes it out again. */
 public final class Installation {
@@ -92,6 +93,7 @@ public final class Installation {
         try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
             List.of(store.index(), store.packs(), store.recall(), store.opened())
                     .forEach(SafeFiles::discard);
+            MessageIndex.discard(store);
             if (purge) {
                 // First, since only the store tells which copy is its own.
                 new CopyWriter(repository).delete();

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +32,7 @@ import rekal.search.quote.Threshold;
 import rekal.search.quote.WeightedTerms;
 import rekal.search.rank.Ranking;
 import rekal.search.rank.Scope;
+import rekal.search.standing.StandingLookup;
 import rekal.search.statement.Label;
 import rekal.search.statement.Splitter;
 import rekal.search.statement.TextTerms;
@@ -61,6 +63,7 @@ final class ExcerptChooser {
     private final Scope scope;
     private final IndexSnapshot snapshot;
     private final Splitter splitter;
+    private final StandingLookup standings;
     private final WeightedTerms query;
     private final List<Literal> literals;
     private final boolean listing;
@@ -74,6 +77,7 @@ final class ExcerptChooser {
         this.literals = literals;
         snapshot = shard.snapshot();
         splitter = shard.splitter();
+        standings = shard.standings();
         query = new WeightedTerms(weights);
         listing = question.isBlank();
         asksWhy = splitter.unsplit(TurnRef.NONE, question).is(Label.WHY);
@@ -81,6 +85,17 @@ final class ExcerptChooser {
 
     boolean isListing() {
         return listing;
+    }
+
+    /** Looks up in one go what became of the code of the sessions that are about to be quoted. */
+    void prepare(List<Ranking.Ranked> results) throws IOException {
+        Set<String> sessions = new LinkedHashSet<>();
+        for (Ranking.Ranked result : results) {
+            for (Ranking.Scored passage : result.passages()) {
+                sessions.add(sessionOf(passage));
+            }
+        }
+        standings.prepare(List.copyOf(sessions));
     }
 
     /** For the result of some rank, counted from 0. */
@@ -91,7 +106,11 @@ final class ExcerptChooser {
             candidates.addAll(candidatesOf(passage));
         }
         List<Candidate<Place>> chosen = listing ? candidates.stream().limit(1).toList() : select(candidates, most);
-        return chosen.stream().map(this::excerptOf).toList();
+        List<SearchResult.Excerpt> excerpts = new ArrayList<>();
+        for (Candidate<Place> candidate : chosen) {
+            excerpts.add(excerptOf(candidate));
+        }
+        return List.copyOf(excerpts);
     }
 
     private List<Candidate<Place>> select(List<Candidate<Place>> candidates, int most) throws IOException {
@@ -138,8 +157,7 @@ final class ExcerptChooser {
 
     /** The best quote of each piece of a passage. */
     private List<Candidate<Place>> candidatesOf(Ranking.Scored passage) throws IOException {
-        IndexSnapshot.Leaf leaf = snapshot.leafOf(passage.document());
-        String session = idOf(leaf.segment().session(passage.document() - leaf.base()));
+        String session = sessionOf(passage);
         List<Piece> all = snapshot.pieces(passage.document());
         List<Piece> accepted = all.stream().filter(scope::accepts).toList();
         List<Candidate<Place>> candidates = new ArrayList<>();
@@ -152,6 +170,7 @@ final class ExcerptChooser {
                     ? FeatureVector.NONE.with(Feature.EXACT_MATCH, true)
                     : matchOf(quote)
                             .with(Feature.PASSAGE, passageScore)
+                            .with(Feature.DEAD, standings.of(quote).isDead())
                             .with(Feature.SUMMARY, piece.role() == PieceRole.SUMMARY);
             candidates.add(Ranker.SEARCH.rank(quote, features, new Place(piece, all, exact.isPresent())));
         }
@@ -239,7 +258,7 @@ final class ExcerptChooser {
         return Ranker.SEARCH.rank(quote, matchOf(quote), quote).score();
     }
 
-    private SearchResult.Excerpt excerptOf(Candidate<Place> candidate) {
+    private SearchResult.Excerpt excerptOf(Candidate<Place> candidate) throws IOException {
         TurnRef turn = candidate.quote().turn();
         Snippet marked = Snippet.of(candidate.quote().text(), query.weights(), Integer.MAX_VALUE / 2);
         return new SearchResult.Excerpt(
@@ -248,10 +267,13 @@ final class ExcerptChooser {
                 candidate.detail().piece().role().label(),
                 turn.time(),
                 marked.text(),
-                SearchResult.Highlight.in(marked));
+                SearchResult.Highlight.in(marked),
+                standings.of(candidate.quote()));
     }
 
-    private String idOf(int session) throws IOException {
+    private String sessionOf(Ranking.Scored passage) throws IOException {
+        IndexSnapshot.Leaf leaf = snapshot.leafOf(passage.document());
+        int session = leaf.segment().session(passage.document() - leaf.base());
         if (!ids.containsKey(session)) {
             ids.put(session, snapshot.session(session).id());
         }

@@ -3,7 +3,6 @@ package rekal.search;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,10 +11,15 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.FutureTask;
 import java.util.function.Function;
+import java.util.stream.DoubleStream;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
+import rekal.capture.git.CommitPoint;
+import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.IndexSnapshot;
+import rekal.index.message.MessageSnapshot;
+import rekal.index.passage.Passage;
 import rekal.index.vector.Vectors;
 import rekal.search.query.DateHint;
 import rekal.search.query.Literal;
@@ -25,6 +29,7 @@ import rekal.search.rank.KeywordScores;
 import rekal.search.rank.MeaningScores;
 import rekal.search.rank.Ranking;
 import rekal.search.rank.Scope;
+import rekal.search.standing.StandingLookup;
 import rekal.search.statement.Splitter;
 
 /** Runs one request against the snapshots of one or more repositories, and ranks their sessions as if they were in one. */
@@ -42,24 +47,30 @@ public final class Search {
      *
      * @param meaning embeds the corrected query. It is called as late as possible, so that a model can load meanwhile.
      *     If it gives nothing, only keywords rank
+     * @param asOf the commit at which standing is judged and the last moment that counts; null for the present. Its hash
+     *     is empty if that moment came before all commits
      * @param repository what its hits are marked with; null if only one repository is searched
      */
     public record Shard(
             IndexSnapshot snapshot,
+            MessageSnapshot messages,
             Splitter splitter,
             Provenance provenance,
             Filters filters,
+            @Nullable CommitPoint asOf,
             Function<String, Optional<Meaning>> meaning,
-            @Nullable Path repository) {}
+            @Nullable Path repository) {
+
+        StandingLookup standings() {
+            return asOf == null ? provenance.standingIn(snapshot) : provenance.standingIn(snapshot, asOf.sha());
+        }
+    }
 
     /** LSA is built from the same words that BM25 has scored, so it adds less than an embedding model. */
     private static final float LSA_WEIGHT = 0.25f;
 
-    /**
-     * A result is weak if the first session's {@link KeywordScores#support} is below this. If a passage stands out by
-     * meaning, the threshold is zero.
-     */
-    private static final double ENOUGH_SUPPORT = 0.2;
+    /** So many of the first session's passages are looked at to tell whether it answers. */
+    private static final int JUDGED_PASSAGES = 3;
 
     private final List<Shard> shards;
     private final SearchRequest request;
@@ -87,7 +98,7 @@ public final class Search {
         String words = date.map(DateHint::rest).orElse(request.query());
         SearchResult result = search.rank(words, date);
         boolean phraseMatchedNothing =
-                result.total() == 0 && !ParsedQuery.parse(words).phrases().isEmpty();
+                result.isEmpty() && !ParsedQuery.parse(words).phrases().isEmpty();
         if (phraseMatchedNothing && ParsedQuery.hasWordsOutsidePhrases(words)) {
             String note = "no session has the quoted words in that order, so they were searched for as plain words.";
             return new Search(shards, request)
@@ -104,7 +115,7 @@ public final class Search {
         }
         ShardMerger merger = new ShardMerger(parts, request.limit());
         return new SearchResult(
-                request.query(), Mode.KEYWORD, merger.total(), false, merger.hits(), List.of(), false, List.of());
+                request.query(), Mode.KEYWORD, merger.total(), false, merger.hits(), List.of(), List.of(), false, List.of());
     }
 
     private ShardMerger.Part part(
@@ -116,8 +127,10 @@ public final class Search {
     }
 
     private SearchResult rank(String words, Optional<DateHint> date) throws IOException {
-        SpellChecker spelling =
-                SpellChecker.of(words, shards.stream().map(Shard::snapshot).toList());
+        SpellChecker spelling = SpellChecker.of(
+                words,
+                shards.stream().map(Shard::snapshot).toList(),
+                shards.stream().map(Shard::messages).toList());
         ParsedQuery query = ParsedQuery.parse(spelling.text());
         for (Scope scope : scopes) {
             scope.requirePhrases(query.phrases());
@@ -129,6 +142,9 @@ public final class Search {
         } else {
             scoring.run();
         }
+        QueryCoverage coverage = QueryCoverage.of(query, shards);
+        CommitRanker commitRanker = new CommitRanker(shards, query, date, coverage);
+        List<CommitRanker.Match> commits = commitRanker.best(request.limit());
         Map<Integer, ShardScores> meanings = request.mode() == Mode.KEYWORD ? Map.of() : meanings(spelling.text());
         List<KeywordScores> keywords = resultOf(scoring);
 
@@ -147,21 +163,45 @@ public final class Search {
             parts.add(part(parts.size(), ranking, keywords.getFirst().weights(), query.literals(), request.query()));
         }
         ShardMerger merger = new ShardMerger(parts, request.limit());
-        double enough = standsOut(meanings.values()) ? 0 : ENOUGH_SUPPORT;
+        ShardMerger.Found best = merger.best().orElse(null);
+        Confidence.Support support = best == null
+                ? Confidence.Support.NONE
+                : supportOf(best, coverage, keywords.get(best.part()), meanings.get(best.part()));
+        Confidence confidence = new Confidence(query.terms().size());
+        List<SearchResult.Hit> hits = merger.hits();
+        CommitPlacement placement = new CommitPlacement(confidence, support);
         boolean weak = query.phrases().isEmpty()
-                && merger.best()
-                        .filter(best ->
-                                keywords.get(best.part()).support(best.ranked().session()) < enough)
-                        .isPresent();
+                && !(hits.isEmpty() && commits.isEmpty())
+                && !confidence.answers(support)
+                && commits.stream().noneMatch(placement::answers);
         return new SearchResult(
                 request.query(),
                 meanings.isEmpty() ? Mode.KEYWORD : request.mode(),
                 merger.total(),
                 weak,
-                merger.hits(),
+                hits,
+                placement.place(commits),
                 spelling.corrections(),
                 false,
                 List.of());
+    }
+
+    private Confidence.Support supportOf(
+            ShardMerger.Found best, QueryCoverage coverage, KeywordScores keywords, @Nullable ShardScores meaning)
+            throws IOException {
+        IndexSnapshot snapshot = shards.get(best.part()).snapshot();
+        List<Ranking.Scored> passages = best.ranked().passages();
+        double covered = 0;
+        DoubleStream.Builder closeness = DoubleStream.builder();
+        for (Ranking.Scored passage : passages.subList(0, Math.min(passages.size(), JUDGED_PASSAGES))) {
+            String text = Passage.text(snapshot.pieces(passage.document()));
+            covered = Math.max(covered, coverage.in(CodeAnalyzer.INSTANCE.words(text)));
+            if (meaning != null && !meaning.lsa()) {
+                meaning.scores().closeness(passage.document()).ifPresent(closeness);
+            }
+        }
+        return new Confidence.Support(
+                covered, keywords.absentShare(), closeness.build().max(), keywords.passageCount());
     }
 
     private record ShardScores(MeaningScores scores, boolean lsa) {}
@@ -184,15 +224,6 @@ public final class Search {
         }
         bySpace.values().forEach(MeaningScores::pool);
         return meanings;
-    }
-
-    private static boolean standsOut(Collection<ShardScores> meanings) throws IOException {
-        for (ShardScores meaning : meanings) {
-            if (!meaning.lsa() && meaning.scores().standsOut()) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private static List<KeywordScores> resultOf(FutureTask<List<KeywordScores>> scoring) throws IOException {

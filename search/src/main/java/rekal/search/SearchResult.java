@@ -19,13 +19,15 @@ import rekal.index.lucene.CodeAnalyzer;
 import rekal.search.query.SpellingCorrection;
 import rekal.search.quote.Snippet;
 import rekal.search.rank.Signal;
+import rekal.search.standing.Standing;
 
 /**
  * The answer to a search.
  *
  * @param mode what actually ran
  * @param total how many sessions matched, of which {@code hits} are the first
- * @param weak whether even the best hit has little to do with the query
+ * @param weak whether even the best session and the best commit have little to do with the query
+ * @param commits those whose messages match, the best first
  * @param corrections the misspelt words of the query
  * @param trimmed whether something was left out to fit a budget
  * @param notes what the answer had to do without, each in one line
@@ -37,6 +39,7 @@ public record SearchResult(
         int total,
         boolean weak,
         List<Hit> hits,
+        List<CommitHit> commits,
         List<SpellingCorrection> corrections,
         boolean trimmed,
         List<String> notes) {
@@ -89,10 +92,56 @@ public record SearchResult(
     }
 
     /**
+     * A commit whose message matches. Secrets are redacted.
+     *
+     * @param time the author's
+     * @param snippet the part of its body that matches best; its subject if it has no body
+     * @param score between 0 and 1; it orders the commits of one search, and does not compare with a session's
+     * @param repository where it was found, in a search of several
+     */
+    public record CommitHit(
+            String commit,
+            String subject,
+            Instant time,
+            String author,
+            String snippet,
+            List<Highlight> highlights,
+            double score,
+            Relevance relevance,
+            @Nullable Path repository) {
+
+        /** With its subject and its snippet each shortened to about so many characters. */
+        public CommitHit cutTo(int length) {
+            Snippet shorter = Highlight.around(snippet, highlights, length);
+            return new CommitHit(
+                    commit,
+                    Snippet.of(subject, Map.of(), length).text(),
+                    time,
+                    author,
+                    shorter.text(),
+                    Highlight.in(shorter),
+                    score,
+                    relevance,
+                    repository);
+        }
+    }
+
+    /** How well a commit answers, beside the sessions. */
+    public enum Relevance {
+        /** It is the better answer, or the newer one, and should be read before the sessions. */
+        LEADS,
+        /** It answers about as well as they do. */
+        ANSWERS,
+        /** It only shares some words with the query. */
+        NEAR
+    }
+
+    /**
      * A few lines of one turn.
      *
      * @param sessionId the hit's session, or one of its subagents
      * @param role a turn's role, or {@code tool} for the path or command of a call after that turn
+     * @param standing whether the code that it is about is still there
      */
     public record Excerpt(
             String sessionId,
@@ -100,24 +149,30 @@ public record SearchResult(
             String role,
             @Nullable Instant time,
             String snippet,
-            List<Highlight> highlights) {
+            List<Highlight> highlights,
+            Standing standing) {
         public String shortId() {
             return Ulid.shorten(sessionId);
         }
 
         /** Shortened to about so many characters, around its first match. */
         public Excerpt cutTo(int length) {
-            Map<String, Float> matches = new HashMap<>();
-            highlights.forEach(match -> CodeAnalyzer.INSTANCE
-                    .words(snippet.substring(match.start(), match.end()))
-                    .forEach(word -> matches.put(word.term(), 1f)));
-            Snippet shorter = Snippet.of(snippet, matches, length);
-            return new Excerpt(sessionId, turn, role, time, shorter.text(), Highlight.in(shorter));
+            Snippet shorter = Highlight.around(snippet, highlights, length);
+            return new Excerpt(sessionId, turn, role, time, shorter.text(), Highlight.in(shorter), standing);
         }
     }
 
     /** The characters of a snippet that match a word of the query, the end excluded. */
     public record Highlight(int start, int end) {
+        /** The part of a text, of about so many characters, that has most of its highlighted words. */
+        private static Snippet around(String text, List<Highlight> highlights, int length) {
+            Map<String, Float> matches = new HashMap<>();
+            highlights.forEach(match -> CodeAnalyzer.INSTANCE
+                    .words(text.substring(match.start(), match.end()))
+                    .forEach(word -> matches.put(word.term(), 1f)));
+            return Snippet.of(text, matches, length);
+        }
+
         static List<Highlight> in(Snippet snippet) {
             return snippet.highlights().stream()
                     .map(match -> new Highlight(match.start(), match.end()))
@@ -144,16 +199,27 @@ public record SearchResult(
                                 hit.signals(),
                                 hit.repository()))
                         .toList(),
+                commits,
                 corrections,
                 trimmed,
                 notes);
     }
 
+    /** Whether neither a session nor a commit was found. */
+    public boolean isEmpty() {
+        return hits.isEmpty() && commits.isEmpty();
+    }
+
     public SearchResult withNotes(List<String> otherNotes) {
-        return new SearchResult(query, mode, total, weak, hits, corrections, trimmed, List.copyOf(otherNotes));
+        return new SearchResult(query, mode, total, weak, hits, commits, corrections, trimmed, List.copyOf(otherNotes));
     }
 
     public SearchResult trimmedTo(List<Hit> fewer) {
-        return new SearchResult(query, mode, total, weak, fewer, corrections, trimmed || !fewer.equals(hits), notes);
+        return trimmedTo(fewer, commits);
+    }
+
+    public SearchResult trimmedTo(List<Hit> fewer, List<CommitHit> fewerCommits) {
+        boolean lost = trimmed || !fewer.equals(hits) || !fewerCommits.equals(commits);
+        return new SearchResult(query, mode, total, weak, fewer, fewerCommits, corrections, lost, notes);
     }
 }

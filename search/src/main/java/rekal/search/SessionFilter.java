@@ -1,13 +1,11 @@
 package rekal.search;
 
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.apache.lucene.util.FixedBitSet;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.IndexSnapshot;
@@ -28,8 +26,8 @@ public record SessionFilter(IndexSnapshot snapshot, Provenance provenance) {
                 selections(filters),
                 filters.actor(),
                 filters.role() == null ? List.of(PieceRole.values()) : List.of(PieceRole.of(filters.role())),
-                filters.since() == null ? Long.MIN_VALUE : millisOf(filters.since()),
-                filters.until() == null ? Long.MAX_VALUE : millisOf(filters.until()));
+                filters.sinceMillis(),
+                filters.untilMillis());
     }
 
     /** For each filter on sessions, those that pass it. */
@@ -51,20 +49,17 @@ public record SessionFilter(IndexSnapshot snapshot, Provenance provenance) {
             selections.add(snapshot.sessionsWith(Facet.BRANCH, filters.branch()::equals));
         }
         if (filters.author() != null) {
-            String author = filters.author().toLowerCase(Locale.ROOT);
-            selections.add(
-                    snapshot.sessionsWith(Facet.AUTHOR, email -> isAuthor(email.toLowerCase(Locale.ROOT), author)));
+            selections.add(snapshot.sessionsWith(Facet.AUTHOR, byAuthor(filters.author())));
         }
         return selections;
     }
 
-    /** A whole address must match whole, or ann@example.com would find joann@example.com. */
-    private static boolean isAuthor(String email, String wanted) {
-        return wanted.indexOf('@') > 0 ? email.startsWith(wanted) : email.contains(wanted);
-    }
-
-    /** Saturates, so that {@link Instant#MIN} and {@link Instant#MAX} mean no bound. */
-    private static long millisOf(Instant time) {
-        return TimeUnit.MILLISECONDS.convert(Duration.between(Instant.EPOCH, time));
+    /** Tests addresses. A whole address must match whole, or ann@example.com would find joann@example.com. */
+    static Predicate<String> byAuthor(String author) {
+        String wanted = author.toLowerCase(Locale.ROOT);
+        return address -> {
+            String email = address.toLowerCase(Locale.ROOT);
+            return wanted.indexOf('@') > 0 ? email.startsWith(wanted) : email.contains(wanted);
+        };
     }
 }

@@ -88,6 +88,10 @@ final class ShardMerger {
                 .toList();
         List<Footprint> footprints =
                 part.shard().provenance().footprints(part.shard().snapshot(), groups);
+        part.excerpts()
+                .prepare(Arrays.stream(ranks)
+                        .mapToObj(rank -> top.get(rank).ranked())
+                        .toList());
         for (int at = 0; at < ranks.length; at++) {
             Ranking.Ranked ranked = top.get(ranks[at]).ranked();
             hits[ranks[at]] = new SearchResult.Hit(

@@ -28,6 +28,7 @@ import rekal.index.link.Links;
 import rekal.index.lucene.IndexFolder;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.Indexer;
+import rekal.index.message.MessageSnapshot;
 import rekal.search.query.DateHint;
 import rekal.search.statement.Cues;
 import rekal.search.statement.Splitter;
@@ -109,7 +110,14 @@ public final class TestCorpus {
         Provenance noLinks = new Provenance(repository, Links.none(), new FootprintCounter(store));
         IndexSnapshot snapshot = IndexSnapshot.open(new IndexFolder(store));
         return new Search.Shard(
-                snapshot, new Splitter(Cues.ENGLISH), noLinks, Filters.NONE, _ -> Optional.empty(), null);
+                snapshot,
+                MessageSnapshot.empty(),
+                new Splitter(Cues.ENGLISH),
+                noLinks,
+                Filters.NONE,
+                null,
+                _ -> Optional.empty(),
+                null);
     }
 
     /** An import takes any events. Its file only has to be one that the ledger has not seen. */

@@ -64,7 +64,7 @@ final class PatchParser {
     }
 
     /** git prints nothing for a date that it cannot read. */
-    private static long millis(String seconds) {
+    static long millis(String seconds) {
         return seconds.matches("\\d{1,15}") ? Long.parseLong(seconds) * 1000 : 0;
     }
 

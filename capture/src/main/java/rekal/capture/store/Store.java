@@ -42,6 +42,8 @@ public record Store(Path folder, CacheScope caches) {
         LEDGER("lock"),
         /** Held by the one process that writes vectors. Captures and searches go on meanwhile. */
         VECTORS("embedding.lock"),
+        /** Orders the writers of the index of commit messages, step by step. */
+        MESSAGES("messages.lock"),
         /** Orders the readers who have all found a ledger of an earlier format. */
         MIGRATION("migration.lock"),
         /** Orders all who change hooks, agents' settings or {@code info/exclude}. */
@@ -237,6 +239,11 @@ public record Store(Path folder, CacheScope caches) {
         return index().resolve("tally-"
                 + Long.toHexString(
                         Hashes.text(profile.toAbsolutePath().normalize().toString())));
+    }
+
+    /** The index of commit messages. It lies beside the index of sessions, since each is replaced under its own lock. */
+    public Path messages() {
+        return folder.resolve("messages");
     }
 
     public Path vectors() {

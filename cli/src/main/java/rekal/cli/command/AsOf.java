@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import rekal.capture.RekalException;
 import rekal.capture.git.CommitPoint;
+import rekal.capture.git.MessageReader;
 import rekal.cli.output.Console;
 import rekal.cli.request.Times;
 import rekal.engine.core.Engine;
@@ -16,20 +17,36 @@ final class AsOf {
     @Nullable
     String point;
 
-    /** Null if the option was not given. A date is never taken for a commit. */
+    /** Null if the option was not given. */
     @Nullable
     Instant resolve(Engine engine, Console console) {
+        CommitPoint given = parse(engine, console);
+        return given == null ? null : given.time();
+    }
+
+    /** As {@link #resolve}, with the commit that was named, or that HEAD's line of history had reached. Its hash is empty if none. */
+    @Nullable
+    CommitPoint resolveWithCommit(Engine engine, Console console) {
+        CommitPoint given = parse(engine, console);
+        return given == null || !given.sha().isEmpty()
+                ? given
+                : new CommitPoint(
+                        new MessageReader(engine.repository()).headAt(given.time()).orElse(""), null, given.time());
+    }
+
+    /** A date is never taken for a commit, and has no hash. */
+    private @Nullable CommitPoint parse(Engine engine, Console console) {
         String given = point;
         if (given == null) {
             return null;
         }
         try {
-            return Times.parse(given, "--as-of", ZonedDateTime.now(console.zone()))
+            Instant time = Times.parse(given, "--as-of", ZonedDateTime.now(console.zone()))
                     .last();
+            return new CommitPoint("", null, time);
         } catch (RekalException noTime) {
             return engine.repository()
                     .committedAt(given)
-                    .map(CommitPoint::time)
                     .orElseThrow(() -> new RekalException(
                             "--as-of '" + given + "' is neither a commit nor a time. Try HEAD~3, 2026-03-01 or 3d.",
                             noTime));

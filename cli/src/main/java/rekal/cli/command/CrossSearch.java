@@ -3,7 +3,6 @@ package rekal.cli.command;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,21 +10,21 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.Progress;
+import rekal.capture.git.CommitPoint;
 import rekal.cli.output.Pasteable;
 import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
 import rekal.engine.search.JointSearch;
 import rekal.engine.search.Searcher;
-import rekal.engine.why.DroppedWork;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
 
 /** One search of several repositories. A repository that fails is named in a note, and the others are searched. */
 final class CrossSearch {
     /** What is asked of one repository, in which {@code --as-of} and the filters name its own commits and files. */
-    record Question(SearchRequest request, @Nullable Instant asOf) {}
+    record Question(SearchRequest request, @Nullable CommitPoint asOf) {}
 
-    private record Member(ReadView view, Question question) {}
+    private record Member(Searcher searcher, SearchRequest request) {}
 
     private final SeveralRepositories repositories;
     private final Progress progress;
@@ -37,10 +36,14 @@ final class CrossSearch {
     }
 
     SearchResult run(Function<Engine, Question> questions) {
-        members.putAll(repositories.each(engine -> new Member(engine.read(progress), questions.apply(engine))));
+        members.putAll(repositories.each(engine -> {
+            ReadView view = engine.read(progress);
+            Question question = questions.apply(engine);
+            return new Member(new Searcher(view, question.asOf()), question.request());
+        }));
         Map<Searcher, SearchRequest> requests = new LinkedHashMap<>();
         for (Member member : members.values()) {
-            requests.put(new Searcher(member.view()), member.question().request());
+            requests.put(member.searcher(), member.request());
         }
         SearchResult found = new JointSearch(requests, repositories::fail).run().orElseThrow(repositories::failure);
         return new SearchResult(
@@ -48,7 +51,8 @@ final class CrossSearch {
                 found.mode(),
                 found.total(),
                 found.weak(),
-                found.hits().stream().map(hit -> asOf(hit, found)).toList(),
+                found.hits().stream().map(hit -> asItWas(hit, found)).toList(),
+                found.commits(),
                 found.corrections(),
                 false,
                 Stream.concat(
@@ -57,23 +61,9 @@ final class CrossSearch {
                         .toList());
     }
 
-    boolean wasDropped(SearchResult.Hit hit) {
-        return new DroppedWork(memberOf(hit).view()).isOf(hit.session());
-    }
-
-    private SearchResult.Hit asOf(SearchResult.Hit hit, SearchResult found) {
-        Member member = memberOf(hit);
-        Instant moment = member.question().asOf();
-        return moment == null
-                ? hit
-                : new Searcher(member.view())
-                        .asOf(found.trimmedTo(List.of(hit)), moment)
-                        .hits()
-                        .getFirst();
-    }
-
-    private Member memberOf(SearchResult.Hit hit) {
-        return requireNonNull(members.get(hit.repository()));
+    private SearchResult.Hit asItWas(SearchResult.Hit hit, SearchResult found) {
+        Searcher searcher = requireNonNull(members.get(hit.repository())).searcher();
+        return searcher.asItWas(found.trimmedTo(List.of(hit))).hits().getFirst();
     }
 
     /** Makes the commands in a note name the repository that the note is about. */

@@ -56,7 +56,7 @@ final class DemoCommand extends Action {
             new WhyText(console, new Explainer(view).answer(WhyRequest.of(LINE)), false, new DroppedWork(view)::isOf)
                     .print();
             command(console, "Find what was tried and dropped:", "search --state abandoned");
-            new SearchText(console, false, hit -> new DroppedWork(view).isOf(hit.session()))
+            new SearchText(console, false)
                     .print(new Searcher(view)
                             .search(new SearchRequest(
                                     "", Mode.HYBRID, 1, Filters.NONE.inState(CodeStatus.State.ABANDONED))));
@@ -83,7 +83,7 @@ final class DemoCommand extends Action {
 
     private static void search(ReadView view, Console console, String caption, String query) {
         command(console, caption, "search -n 1 " + query);
-        new SearchText(console, false, hit -> new DroppedWork(view).isOf(hit.session()))
+        new SearchText(console, false)
                 .print(new Searcher(view).search(new SearchRequest(query, Mode.HYBRID, 1, Filters.NONE)));
         console.flush();
     }

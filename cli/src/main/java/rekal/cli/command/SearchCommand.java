@@ -1,10 +1,8 @@
 package rekal.cli.command;
 
-import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -12,6 +10,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
+import rekal.capture.git.CommitPoint;
 import rekal.capture.ledger.StoredSession;
 import rekal.cli.output.Budget;
 import rekal.cli.output.Console;
@@ -23,7 +22,6 @@ import rekal.engine.Installation;
 import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
 import rekal.engine.search.Searcher;
-import rekal.engine.why.DroppedWork;
 import rekal.search.Days;
 import rekal.search.Filters;
 import rekal.search.Mode;
@@ -33,7 +31,7 @@ import rekal.search.query.SpellingCorrection;
 
 @Command(
         description = {
-            "Find conversations by word and by meaning.",
+            "Find conversations by word and by meaning, and commits by their messages.",
             "Any text is a query. A \"quoted phrase\" must occur. With no query, the newest sessions that pass the filters are listed."
         },
         footer = {
@@ -50,7 +48,7 @@ final class SearchCommand extends Action {
     @Option(
             names = {"-n", "--limit"},
             paramLabel = "N",
-            description = "Show at most N sessions (default: 5).")
+            description = "Show at most N sessions, and N commits (default: 5).")
     int limit = SearchRequest.DEFAULT_LIMIT;
 
     @Mixin
@@ -123,68 +121,58 @@ final class SearchCommand extends Action {
                     all ? SeveralRepositories.all(invocation) : SeveralRepositories.named(repositories, invocation)) {
                 CrossSearch search = new CrossSearch(several, console.progress());
                 SearchResult found = search.run(engine -> {
-                    Instant known = asOf.resolve(engine, console);
+                    CommitPoint known = asOf.resolveWithCommit(engine, console);
                     return new CrossSearch.Question(request(engine, console, known), known);
                 });
-                int exitCode = tell(found, console, search::wasDropped, () -> "nothing found in these repositories.");
+                int exitCode = tell(found, console, () -> "nothing found in these repositories.");
                 return all || several.failures().isEmpty() ? exitCode : ERROR;
             }
         }
         try (Engine engine = invocation.open()) {
-            Instant known = asOf.resolve(engine, console);
+            CommitPoint known = asOf.resolveWithCommit(engine, console);
             SearchRequest request = request(engine, console, known);
             ReadView view = engine.read(console.progress());
-            int exitCode = tell(
-                    search(new Searcher(view), request, known),
-                    console,
-                    hit -> new DroppedWork(view).isOf(hit.session()),
-                    () -> advice(view, request, console));
+            int exitCode =
+                    tell(new Searcher(view, known).search(request), console, () -> advice(view, request, console));
             // The next search need not start a JVM.
             new Installation(engine).wakeWorker();
             return exitCode;
         }
     }
 
-    private SearchRequest request(Engine engine, Console console, @Nullable Instant known) {
+    private SearchRequest request(Engine engine, Console console, @Nullable CommitPoint known) {
         return new SearchRequest(
                 String.join(" ", words).strip(),
                 Choices.oneOf(Mode.values(), mode, "--mode"),
                 atLeast(1, limit, "-n"),
-                filters.parse(engine.repository(), known, console::zone));
+                filters.parse(engine.repository(), known == null ? null : known.time(), console::zone));
     }
 
-    private static SearchResult search(Searcher searcher, SearchRequest request, @Nullable Instant known) {
-        SearchResult found = searcher.search(request);
-        return known == null ? found : searcher.asOf(found, known);
-    }
-
-    private int tell(
-            SearchResult result, Console console, Predicate<SearchResult.Hit> wasDropped, Supplier<String> advice) {
+    private int tell(SearchResult result, Console console, Supplier<String> advice) {
         print(
                 budget == null
                         ? result
                         : new Budget(atLeast(1, budget, "--budget"))
-                                .fit(result, part -> console.rehearse(stage -> print(part, stage, wasDropped))),
-                console,
-                wasDropped);
+                                .fit(result, part -> console.rehearse(stage -> print(part, stage))),
+                console);
         if (!json) {
             result.corrections().stream().map(SearchCommand::describe).forEach(console::note);
         }
         result.notes().forEach(console::note);
-        if (!json && result.hits().isEmpty()) {
+        if (!json && result.isEmpty()) {
             console.note(advice.get());
         } else if (!json && result.weak()) {
             console.note("nothing matches well; these are the nearest.");
         }
         console.flush();
-        return result.hits().isEmpty() ? NOTHING : DONE;
+        return result.isEmpty() ? NOTHING : DONE;
     }
 
-    private void print(SearchResult result, Console console, Predicate<SearchResult.Hit> wasDropped) {
+    private void print(SearchResult result, Console console) {
         if (json) {
             console.json(SearchView.of(result, explain));
         } else {
-            new SearchText(console, explain, wasDropped).print(result);
+            new SearchText(console, explain).print(result);
         }
     }
 

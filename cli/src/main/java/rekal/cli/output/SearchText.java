@@ -10,9 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
-import rekal.index.link.CodeStatus;
 import rekal.index.link.Footprint;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
@@ -21,7 +19,7 @@ import rekal.search.SearchResult;
  * A search's results for a person. Each has a heading, quotes, and the command to read on. The first results get the most quotes, since the
  * answer is most likely there.
  */
-public record SearchText(Console console, boolean explain, Predicate<SearchResult.Hit> wasDropped) {
+public record SearchText(Console console, boolean explain) {
     /** A shorter quote is printed again rather than referred to. */
     private static final int FOLDED_FROM = 80;
     /** The characters that five results fill: a little under 1,000 tokens. */
@@ -116,14 +114,12 @@ public record SearchText(Console console, boolean explain, Predicate<SearchResul
         if (explain && !hit.signals().isEmpty()) {
             text.score(hit.shares()).forEach(console::print);
         }
-        CodeStatus code = hit.footprint().code();
         Pasteable pasteable = repository == null ? console.pasteable() : new Pasteable(repository);
         console.print(SessionText.INDENT
                 + console.styled(
                         Style.DIM,
                         pasteable.command("rekal", "show " + best.shortId() + " --turn " + best.turn())
-                                + (best.role().equals("tool") ? " --full" : "")
-                                + (code == null ? "" : "  # " + SessionText.of(code, () -> wasDropped.test(hit)))));
+                                + (best.role().equals("tool") ? " --full" : "")));
     }
 
     /** The command to read on names the first quote's turn, so the others name their own. */

@@ -15,6 +15,7 @@ public record SearchView(
         int total,
         boolean weak,
         List<Hit> results,
+        List<Commit> commits,
         List<Misspelling> corrections,
         boolean trimmed,
         List<String> notes) {
@@ -29,7 +30,22 @@ public record SearchView(
             Optional<Path> repository,
             Optional<Map<String, Double>> explain) {}
 
-    record Quote(int turn, String role, @Nullable String ts, String snippet, String sessionId) {}
+    record Quote(
+            int turn,
+            String role,
+            @Nullable String ts,
+            String snippet,
+            String sessionId,
+            String standing,
+            @Nullable String standingCommit) {}
+
+    record Commit(
+            String commit,
+            String subject,
+            @Nullable String ts,
+            String snippet,
+            double score,
+            Optional<Path> repository) {}
 
     record Misspelling(String typed, String meant, boolean applied) {}
 
@@ -40,6 +56,7 @@ public record SearchView(
                 result.total(),
                 result.weak(),
                 result.hits().stream().map(hit -> hit(hit, explain)).toList(),
+                result.commits().stream().map(SearchView::commit).toList(),
                 result.corrections().stream()
                         .map(word -> new Misspelling(word.typed(), word.meant(), word.applied()))
                         .toList(),
@@ -63,7 +80,23 @@ public record SearchView(
 
     private static Quote quote(SearchResult.Excerpt passage) {
         return new Quote(
-                passage.turn(), passage.role(), JsonTimes.of(passage.time()), passage.snippet(), passage.sessionId());
+                passage.turn(),
+                passage.role(),
+                JsonTimes.of(passage.time()),
+                passage.snippet(),
+                passage.sessionId(),
+                passage.standing().state().label(),
+                passage.standing().commit());
+    }
+
+    private static Commit commit(SearchResult.CommitHit hit) {
+        return new Commit(
+                hit.commit(),
+                hit.subject(),
+                JsonTimes.of(hit.time()),
+                hit.snippet(),
+                hit.score(),
+                Optional.ofNullable(hit.repository()));
     }
 
     /** What {@code --explain} adds; nothing without it. */

@@ -6,6 +6,7 @@ import rekal.capture.git.Repository;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.Store;
 import rekal.engine.model.ModelLookup;
+import rekal.index.message.MessageIndex;
 
 /** Brings the index, the links and the vectors up to date ahead of any read, or makes them anew. */
 public final class Indexing {
@@ -24,7 +25,7 @@ public final class Indexing {
         }
     }
 
-    /** Makes the index, the links and the topics anew. Searches go on meanwhile, and a model's vectors are kept. */
+    /** Makes both indexes, the links and the topics anew. Searches go on meanwhile, and a model's vectors are kept. */
     public void rebuild(Progress progress) {
         caches.captures().awaitQueue(repository);
         try (FileMutex.Held _ = caches.store().lock(Store.Lock.LEDGER).exclusive()) {
@@ -32,12 +33,19 @@ public final class Indexing {
         }
         caches.links().discard();
         link(progress);
+        MessageIndex.discard(caches.store());
+        indexMessages(progress);
         caches.vectors().fitTopics();
     }
 
     /** Links every commit, and counts what is left of each session's lines. */
     public void link(Progress progress) {
         caches.links().prepare(repository, progress);
+    }
+
+    /** Indexes the message of every commit, the newest first. */
+    public void indexMessages(Progress progress) {
+        caches.messages().complete(repository, progress);
     }
 
     /** Returns when every passage has its vector, or at once when there are neither a model nor topics. */

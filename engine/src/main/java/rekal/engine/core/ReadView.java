@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import rekal.capture.Progress;
+import rekal.capture.RekalException;
 import rekal.capture.git.History;
 import rekal.capture.git.Repository;
 import rekal.capture.ingest.CaptureReport;
@@ -21,6 +22,7 @@ import rekal.engine.model.LoadedModels;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.Linker;
 import rekal.index.lucene.IndexSnapshot;
+import rekal.index.message.MessageSnapshot;
 import rekal.search.Provenance;
 import rekal.search.statement.Splitter;
 
@@ -114,6 +116,21 @@ public final class ReadView {
     public <T> T index(IndexReading<T> reading) {
         awaitIndex();
         return caches.index().read(repository, progress, reading);
+    }
+
+    /** The messages of all commits, for the caller to close. Of a long history it may lack the oldest, and a note says so. */
+    public MessageSnapshot commitMessages() {
+        try {
+            MessageSnapshot messages = caches.messages().current(repository);
+            if (!messages.isComplete()) {
+                note("only the newest " + messages.size()
+                        + " commit messages are indexed so far. 'rekal index' waits for the rest.");
+            }
+            return messages;
+        } catch (RekalException failure) {
+            note("commit messages were not searched: " + RekalException.reason(failure));
+            return MessageSnapshot.empty();
+        }
     }
 
     /** The edits of all sessions, by which commits are linked. */

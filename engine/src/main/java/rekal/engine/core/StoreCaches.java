@@ -13,6 +13,7 @@ record StoreCaches(
         CaptureWaiter captures,
         SharedIndex index,
         LinkUpdater links,
+        MessageUpdater messages,
         VectorUpdater vectors,
         GitMemory gitAnswers,
         Throttle editorCaptures)
@@ -27,6 +28,7 @@ record StoreCaches(
                 new CaptureWaiter(store),
                 index,
                 new LinkUpdater(store, index),
+                new MessageUpdater(store),
                 new VectorUpdater(store, index.view(), models),
                 new GitMemory(),
                 new Throttle(Duration.ofSeconds(10)));
@@ -35,6 +37,7 @@ record StoreCaches(
     @Override
     public void close() {
         captures.close();
+        messages.close();
         vectors.close();
         index.close();
         models.close();

@@ -12,6 +12,7 @@ import rekal.capture.store.Store;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.copy.CopyWriter;
 import rekal.engine.core.IndexUpdater;
+import rekal.index.message.MessageIndex;
 import rekal.index.vector.VectorPurge;
 
 /** Carries an erasure out in every file of the store, and in its copy. The caller holds the store's lock, with the ledger closed. */
@@ -35,11 +36,12 @@ public final class Purge {
         IndexUpdater.rebuild(repository, progress);
     }
 
-    /** Deletes the small files that may quote a transcript, and the halves of files that a killed process left. */
+    /** Deletes the other caches that may quote a transcript or a secret, and the halves of files that a killed process left. */
     static void notes(Store store) {
         new Journal(store).clear();
         SafeFiles.delete(store.seen());
         SafeFiles.delete(store.opened());
+        MessageIndex.discard(store);
         store.remnants().forEach(SafeFiles::delete);
     }
 }

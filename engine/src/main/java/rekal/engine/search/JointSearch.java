@@ -43,21 +43,22 @@ public record JointSearch(Map<Searcher, SearchRequest> requests, BiConsumer<Path
         Optional<DateHint> date = first.dateIn(request);
         QueryVectors vectors = new QueryVectors(first.view().models());
         List<Opened> opened = new ArrayList<>();
+        List<Closeable> held = new ArrayList<>();
         try {
             requests.forEach((searcher, own) -> {
                 try {
                     Searcher.Prepared prepared = searcher.prepare(own, date, vectors);
+                    held.add(prepared);
                     opened.add(
                             searcher.view().index((snapshot, view) -> new Opened(prepared, snapshot.retain(), view)));
+                    held.add(opened.getLast().snapshot()::release);
                 } catch (RekalException failure) {
                     failures.accept(searcher.view().repository().environment().folder(), failure);
                 }
             });
             return opened.isEmpty() ? Optional.empty() : Optional.of(search(opened, request, date));
         } finally {
-            IOUtils.closeWhileHandlingException(opened.stream()
-                    .<Closeable>map(each -> each.snapshot()::release)
-                    .toList());
+            IOUtils.closeWhileHandlingException(held);
         }
     }
 

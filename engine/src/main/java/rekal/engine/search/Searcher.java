@@ -1,5 +1,6 @@
 package rekal.engine.search;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -14,11 +15,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
+import rekal.capture.git.CommitPoint;
 import rekal.capture.ledger.Sessions;
 import rekal.engine.core.IndexView;
 import rekal.engine.core.ReadView;
 import rekal.engine.model.ModelLookup;
 import rekal.index.lucene.IndexSnapshot;
+import rekal.index.message.MessageSnapshot;
 import rekal.index.topic.LsaModel;
 import rekal.index.vector.VectorCoverage;
 import rekal.index.vector.Vectors;
@@ -32,41 +35,59 @@ import rekal.search.SearchResult;
 import rekal.search.query.DateHint;
 import rekal.search.statement.Splitter;
 
-/** Searches one store, for one caller. */
-public record Searcher(ReadView view) {
+/**
+ * Searches one store, for one caller.
+ *
+ * @param asOf as in {@link Search.Shard}
+ */
+public record Searcher(ReadView view, @Nullable CommitPoint asOf) {
     private static final String KEYWORD_ONLY = "searching by keyword only: ";
 
-    /** All that a search of this store needs, except a snapshot of the index. */
+    public Searcher(ReadView view) {
+        this(view, null);
+    }
+
+    /** All that a search of this store needs, except a snapshot of the index. It must be closed. */
     record Prepared(
             Searcher searcher,
             Filters filters,
+            MessageSnapshot messages,
             Splitter splitter,
             Provenance provenance,
             ModelLookup models,
             Optional<LocalModel> model,
             QueryVectors vectors,
-            List<String> notes) {
+            List<String> notes)
+            implements Closeable {
         /** What the search has to do without is added to the notes. */
         Search.Shard on(IndexSnapshot snapshot, IndexView open, @Nullable Path name) {
             return new Search.Shard(
                     snapshot,
+                    messages,
                     splitter,
                     provenance,
                     filters,
+                    searcher.asOf(),
                     text -> model.isEmpty()
                             ? byTopics(snapshot, open, text, models, notes)
                             : byModel(snapshot, open, model.get(), vectors.of(model.get(), text), notes),
                     name);
         }
+
+        @Override
+        public void close() {
+            messages.close();
+        }
     }
 
     public SearchResult search(SearchRequest request) {
         Optional<DateHint> date = dateIn(request);
-        Prepared prepared = prepare(request, date, new QueryVectors(view.models()));
-        return view.index((snapshot, open) -> {
-            SearchResult result = Search.run(List.of(prepared.on(snapshot, open, null)), request, date);
-            return withNotes(result, date, prepared.notes());
-        });
+        try (Prepared prepared = prepare(request, date, new QueryVectors(view.models()))) {
+            return asItWas(view.index((snapshot, open) -> {
+                SearchResult result = Search.run(List.of(prepared.on(snapshot, open, null)), request, date);
+                return withNotes(result, date, prepared.notes());
+            }));
+        }
     }
 
     Optional<DateHint> dateIn(SearchRequest request) {
@@ -82,16 +103,24 @@ public record Searcher(ReadView view) {
                 request.mode() != Mode.KEYWORD && !subject.isBlank() ? models.find() : Optional.empty();
         // The model loads and runs while this thread opens the index and scores the words.
         model.ifPresent(found -> vectors.start(found, subject));
-        Provenance provenance = request.filters().needLinks() ? view.allLinks() : view.linksIfReady();
-        return new Prepared(
-                this,
-                request.filters(),
-                view.splitter(),
-                provenance,
-                models,
-                model,
-                vectors,
-                new ArrayList<>(view.notes()));
+        // Before the links, so that git is read while a capture ends.
+        MessageSnapshot messages = subject.isBlank() ? MessageSnapshot.empty() : view.commitMessages();
+        try {
+            Provenance provenance = request.filters().needLinks() ? view.allLinks() : view.linksIfReady();
+            return new Prepared(
+                    this,
+                    request.filters(),
+                    messages,
+                    view.splitter(),
+                    provenance,
+                    models,
+                    model,
+                    vectors,
+                    new ArrayList<>(view.notes()));
+        } catch (RuntimeException failure) {
+            messages.close();
+            throw failure;
+        }
     }
 
     static SearchResult withNotes(SearchResult result, Optional<DateHint> date, List<String> notes) {
@@ -107,8 +136,12 @@ public record Searcher(ReadView view) {
                 .toList());
     }
 
-    /** A result with its sessions and commits as they were at a moment. */
-    public SearchResult asOf(SearchResult result, Instant moment) {
+    /** A result of this store, with its sessions and their commits as they were at {@link #asOf}. */
+    public SearchResult asItWas(SearchResult result) {
+        if (asOf == null) {
+            return result;
+        }
+        Instant moment = asOf.time();
         return view.ledger(ledger -> result.asOf(
                 moment, now -> new Sessions(ledger).family(now.id(), moment).session()));
     }

@@ -17,10 +17,12 @@ import org.apache.lucene.index.Term;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.util.BytesRef;
+import rekal.capture.git.CommitMessage;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.Documents;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.StopWords;
+import rekal.index.message.MessageSnapshot;
 import rekal.index.passage.Passage;
 import rekal.index.passage.PieceRole;
 
@@ -40,8 +42,9 @@ public record SpellChecker(String text, List<SpellingCorrection> corrections) {
     /** From this length on, a shared stem is enough. A shorter word shares one with some variant by chance. */
     private static final int LONG_WORD = 8;
 
-    /** A word that any of the snapshots has is left alone. The first that has a likely word for it decides. */
-    public static SpellChecker of(String query, List<IndexSnapshot> snapshots) throws IOException {
+    /** A word that any session or commit has is left alone. The first snapshot that has a likely word for it decides. */
+    public static SpellChecker of(String query, List<IndexSnapshot> snapshots, List<MessageSnapshot> commits)
+            throws IOException {
         StringBuilder text = new StringBuilder();
         List<SpellingCorrection> corrections = new ArrayList<>();
         int copied = 0;
@@ -52,11 +55,13 @@ public record SpellChecker(String text, List<SpellingCorrection> corrections) {
                     || !isPlainWord(typed)
                     || StopWords.has(word, query)
                     || isKnown(word.term(), snapshots)
+                    || commits.stream().anyMatch(messages -> messages.frequency(word.term()) > 0)
                     || EnglishWords.has(typed.toLowerCase(Locale.ROOT))) {
                 continue;
             }
+            String lower = typed.toLowerCase(Locale.ROOT);
             Optional<String> meant = tries++ < MAX_TRIES
-                    ? meant(typed.toLowerCase(Locale.ROOT), word.term(), snapshots)
+                    ? meant(lower, word.term(), snapshots).or(() -> inMessages(lower, commits))
                     : Optional.empty();
             if (meant.isPresent()) {
                 SpellingCorrection correction = new SpellingCorrection(
@@ -132,6 +137,19 @@ public record SpellChecker(String text, List<SpellingCorrection> corrections) {
             }
         }
         return Optional.empty();
+    }
+
+    /** A variant of a word that a commit's message has, letter for letter. */
+    private static Optional<String> inMessages(String word, List<MessageSnapshot> commits) {
+        Set<String> variants = variants(word);
+        List<CodeAnalyzer.Word> stems = CodeAnalyzer.INSTANCE.words(String.join(" ", variants));
+        return commits.stream()
+                .flatMap(messages -> messages.withAnyOf(stems, MAX_READ).stream())
+                .map(CommitMessage::text)
+                .flatMap(text -> CodeAnalyzer.INSTANCE.words(text).stream()
+                        .map(each -> text.substring(each.start(), each.end()).toLowerCase(Locale.ROOT)))
+                .filter(variants::contains)
+                .findFirst();
     }
 
     /**

@@ -32,17 +32,10 @@ public final class KeywordScores {
     /** A path or command that names a thing says less than a sentence about it. */
     private static final float TOOL_WEIGHT = 0.5f;
 
-    /**
-     * From about this many passages on, a word that occurs nowhere suggests that the query is off topic. In fewer, most
-     * words are missing.
-     */
-    private static final float LARGE_SCOPE = 1000;
-
     private final Scope scope;
     private final float[] passages;
     private final float[] groups;
     private final float[] titles;
-    private final float[] covered;
     private final FixedBitSet matched;
     private final Map<String, Float> weights = new HashMap<>();
     private final CollectionStatistics own;
@@ -70,7 +63,6 @@ public final class KeywordScores {
         occurrences = new Occurrences(scope.snapshot());
         groups = new float[scope.groupCount()];
         titles = new float[groups.length];
-        covered = new float[groups.length];
         groupCounts = new int[groups.length];
         groupLengths = scope.groupLengths();
         own = CollectionStatistics.of(scope);
@@ -152,7 +144,6 @@ public final class KeywordScores {
             if (groupCounts[group] > 0) {
                 groups[group] +=
                         groupWeight * Bm25.saturated(groupCounts[group], groupLengths[group] / averageGroupLength);
-                covered[group] += isTerm ? weight : 0;
                 groupCounts[group] = 0;
             }
         }
@@ -207,12 +198,14 @@ public final class KeywordScores {
         return titles;
     }
 
-    /**
-     * How well a session covers the query: the share of the terms' IDF that it has, less the share that no passage has.
-     * The second part counts fully only in a large scope.
-     */
-    public double support(int group) {
+    /** The share of the terms' IDF that no passage has. */
+    public double absentShare() {
         double all = weights.values().stream().mapToDouble(Float::doubleValue).sum();
-        return all == 0 ? 0 : (covered[group] - absent * whole.passages() / (whole.passages() + LARGE_SCOPE)) / all;
+        return all == 0 ? 0 : absent / all;
+    }
+
+    /** How many passages were searched, in all scopes together. */
+    public int passageCount() {
+        return whole.passages();
     }
 }

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.vector.Vectors;
 
@@ -68,21 +70,28 @@ public final class MeaningScores {
 
     /** The score of any passage in the scope; one with no vector counts as average. */
     float score(int global) throws IOException {
-        Float known = cosines.get(global);
-        if (known != null) {
-            return weight * distribution.standardize(known);
-        }
-        IndexSnapshot.Leaf leaf = scope.snapshot().leafOf(global);
-        int slot = vectors.slots(leaf.segment())[global - leaf.base()];
-        return slot == Vectors.MISSING ? 0 : weight * distribution.standardize(probe.cosine(slot));
+        Float cosine = cosineOf(global);
+        return cosine == null ? 0 : weight * distribution.standardize(cosine);
     }
 
     /**
-     * Whether the best score is above the expected maximum of as many standard normal values, and so is unlikely to be
-     * chance.
+     * How much of the way a passage has come from the average passage, at 0, to the query itself, at 1. That leaves out a
+     * model's own range, and unlike a z-score it stays low where nothing is near. Empty for a passage with no vector.
      */
-    public boolean standsOut() throws IOException {
-        List<Integer> nearest = nearest();
-        return !nearest.isEmpty() && score(nearest.getFirst()) > Math.sqrt(2 * Math.log(distribution.count()));
+    public OptionalDouble closeness(int global) throws IOException {
+        Float cosine = cosineOf(global);
+        return cosine == null || distribution.deviation() == 0
+                ? OptionalDouble.empty()
+                : OptionalDouble.of((cosine - distribution.mean()) / (1 - distribution.mean()));
+    }
+
+    private @Nullable Float cosineOf(int global) throws IOException {
+        Float known = cosines.get(global);
+        if (known != null) {
+            return known;
+        }
+        IndexSnapshot.Leaf leaf = scope.snapshot().leafOf(global);
+        int slot = vectors.slots(leaf.segment())[global - leaf.base()];
+        return slot == Vectors.MISSING ? null : probe.cosine(slot);
     }
 }
