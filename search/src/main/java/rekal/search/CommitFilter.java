@@ -3,6 +3,7 @@ package rekal.search;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import rekal.capture.git.CommitMessage;
@@ -19,23 +20,36 @@ record CommitFilter(Search.Shard shard) {
 
     /** At least the best {@code most} of those that match and pass, in no order. */
     List<CommitMessage> candidates(Map<String, Float> weights, List<List<String>> phrases, int most) {
+        int asked = shard.filters().file() == null ? most : Math.max(most, CHECKED_FOR_A_FILE);
+        return shard.filters().needSessions()
+                ? List.of()
+                : checkedByGit(shard.messages().candidates(queryOf(weights, phrases), asked));
+    }
+
+    Optional<CommitMessage> find(String commit) {
+        return shard.messages()
+                .find(commit)
+                .filter(message -> !shard.filters().needSessions()
+                        && queryOf(Map.of(), List.of()).admits(message)
+                        && !checkedByGit(List.of(message)).isEmpty());
+    }
+
+    private MessageQuery queryOf(Map<String, Float> weights, List<List<String>> phrases) {
         Filters filters = shard.filters();
-        if (filters.needSessions()) {
-            return List.of();
-        }
         String author = filters.author();
-        MessageQuery query = new MessageQuery(
+        return new MessageQuery(
                 weights,
                 phrases,
                 filters.sinceMillis(),
                 filters.untilMillis(),
                 author == null ? null : SessionFilter.byAuthor(author));
-        String file = filters.file();
-        List<CommitMessage> found = file == null
-                ? shard.messages().candidates(query, most)
-                : changing(new PathPattern(file), shard.messages().candidates(query, Math.max(most, CHECKED_FOR_A_FILE)));
+    }
+
+    private List<CommitMessage> checkedByGit(List<CommitMessage> commits) {
+        String file = shard.filters().file();
         CommitPoint asOf = shard.asOf();
-        return asOf == null ? found : madeBy(asOf, found);
+        List<CommitMessage> passing = file == null ? commits : changing(new PathPattern(file), commits);
+        return asOf == null ? passing : madeBy(asOf, passing);
     }
 
     private List<CommitMessage> changing(PathPattern file, List<CommitMessage> commits) {

@@ -6,6 +6,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import rekal.capture.git.CommitMessage;
 import rekal.index.lucene.CodeAnalyzer;
@@ -29,6 +31,12 @@ final class CommitRanker {
     /** A body may give the reason that a subject has no room for. */
     private static final double BODY_WEIGHT = 0.05;
 
+    /** A long message has the words by chance more often, so its length in snippets counts against it, by its logarithm. */
+    private static final double LENGTH_WEIGHT = 0.08;
+
+    /** What a host adds to the subject of a squashed branch. */
+    private static final Pattern PULL_REQUEST = Pattern.compile(" \\(#\\d+\\)$");
+
     private static final double FULL_SCORE = 1 + SUBJECT_WEIGHT + PAIR_WEIGHT + DATE_WEIGHT + BODY_WEIGHT;
 
     /**
@@ -38,7 +46,7 @@ final class CommitRanker {
      * @param coverage the {@link QueryCoverage} of its subject and the snippet
      */
     record Match(Search.Shard shard, CommitMessage message, Snippet snippet, double coverage, double score) {
-        SearchResult.CommitHit hit(SearchResult.Relevance relevance) {
+        SearchResult.CommitHit hit(SearchResult.Relevance relevance, double shownScore) {
             return new SearchResult.CommitHit(
                     message.sha(),
                     message.subject(),
@@ -46,7 +54,7 @@ final class CommitRanker {
                     message.author(),
                     snippet.text(),
                     SearchResult.Highlight.in(snippet),
-                    Math.max(1, Math.round(10_000 * score)) / 10_000.0,
+                    Math.max(1, Math.round(10_000 * shownScore)) / 10_000.0,
                     relevance,
                     shard.repository());
         }
@@ -67,24 +75,40 @@ final class CommitRanker {
     /** The best first. Of commits that say the same, only the one that was committed last is kept. */
     List<Match> best(int limit) {
         List<Match> all = new ArrayList<>();
+        Set<String> texts = new HashSet<>();
         for (Search.Shard shard : shards) {
-            Set<String> texts = new HashSet<>();
             new CommitFilter(shard)
                     .candidates(coverage.terms().weights(), query.phrases(), Math.max(limit, SHORTLIST)).stream()
-                            .sorted(Comparator.comparing(CommitMessage::committed).reversed())
-                            .filter(message -> texts.add(message.text()))
+                            .sorted(Comparator.comparing(CommitMessage::committed)
+                                    .reversed())
+                            .filter(message -> texts.add(wordsOf(message)))
                             .forEach(message -> all.add(match(shard, message)));
         }
-        // A merge or a squash often repeats a commit's words under another subject.
-        Set<String> snippets = new HashSet<>();
+        // The body of a pull request's merge is often the subject of its only commit.
+        Set<String> subjects = all.stream()
+                .filter(match -> !match.message().subject().equals(match.message().body()))
+                .map(match -> match.message().subject())
+                .collect(Collectors.toSet());
         return all.stream()
+                .filter(match -> match.message().body().isEmpty()
+                        || !subjects.contains(match.message().body()))
                 .sorted(Comparator.comparingDouble(match -> -match.score()))
-                .filter(match -> snippets.add(match.snippet().text()))
                 .limit(limit)
                 .toList();
     }
 
-    Match match(Search.Shard shard, CommitMessage message) {
+    private static String wordsOf(CommitMessage message) {
+        return PULL_REQUEST.matcher(message.subject()).replaceFirst("") + "\n" + message.body();
+    }
+
+    /** One commit, whatever words it has, if it passes the filters. A quoted phrase admits none in this way. */
+    Optional<Match> find(Search.Shard shard, String commit) {
+        return query.phrases().isEmpty()
+                ? new CommitFilter(shard).find(commit).map(message -> match(shard, message))
+                : Optional.empty();
+    }
+
+    private Match match(Search.Shard shard, CommitMessage message) {
         boolean hasBody = !message.body().isEmpty();
         String text = hasBody ? message.body() : message.subject();
         Snippet snippet = Snippet.of(text, coverage.terms().weights(), SNIPPET_LENGTH);
@@ -98,7 +122,8 @@ final class CommitRanker {
                 + SUBJECT_WEIGHT * inSubject
                 + PAIR_WEIGHT * shareOfPairs(words, shown)
                 + covered * ((hasBody ? BODY_WEIGHT : 0) + (isOfTheDate(message) ? DATE_WEIGHT : 0));
-        return new Match(shard, message, snippet, covered, score / FULL_SCORE);
+        double length = Math.log(Math.max(1, (double) text.length() / SNIPPET_LENGTH));
+        return new Match(shard, message, snippet, covered, score / FULL_SCORE / (1 + LENGTH_WEIGHT * length));
     }
 
     private double shareOfPairs(List<CodeAnalyzer.Word> words, String text) {

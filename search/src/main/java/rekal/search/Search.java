@@ -1,5 +1,7 @@
 package rekal.search;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -158,32 +160,40 @@ public final class Search {
                     meaning == null ? null : meaning.scores(),
                     date.orElse(null)));
         }
+        int depth = Math.max(request.limit(), Reversal.REACH);
         List<ShardMerger.Part> parts = new ArrayList<>();
-        for (Ranking ranking : Ranking.of(inputs, request.limit())) {
+        for (Ranking ranking : Ranking.of(inputs, depth)) {
             parts.add(part(parts.size(), ranking, keywords.getFirst().weights(), query.literals(), request.query()));
         }
-        ShardMerger merger = new ShardMerger(parts, request.limit());
+        ShardMerger merger = new ShardMerger(parts, depth);
+        List<SearchResult.Hit> hits = merger.hits();
+
         ShardMerger.Found best = merger.best().orElse(null);
         Confidence.Support support = best == null
                 ? Confidence.Support.NONE
                 : supportOf(best, coverage, keywords.get(best.part()), meanings.get(best.part()));
-        Confidence confidence = new Confidence(query.terms().size());
-        List<SearchResult.Hit> hits = merger.hits();
-        CommitPlacement placement = new CommitPlacement(confidence, support);
-        boolean weak = query.phrases().isEmpty()
-                && !(hits.isEmpty() && commits.isEmpty())
-                && !confidence.answers(support)
-                && commits.stream().noneMatch(placement::answers);
+        CommitPlacement placement = new CommitPlacement(new Confidence(query.terms().size()), support, commits);
+        boolean answered = !query.phrases().isEmpty() || placement.hasAnAnswer();
+
+        Optional<Reversal> reversal =
+                hits.stream().findFirst().filter(_ -> answered).flatMap(Reversal::of);
+        List<SearchResult.Hit> ordered = reversal.map(found -> found.lift(hits)).orElse(hits);
+        Optional<CommitRanker.Match> overturning = reversal.flatMap(
+                found -> commitRanker.find(shards.get(requireNonNull(best).part()), found.commit()));
         return new SearchResult(
                 request.query(),
                 meanings.isEmpty() ? Mode.KEYWORD : request.mode(),
                 merger.total(),
-                weak,
-                hits,
-                placement.place(commits),
+                !answered && !(hits.isEmpty() && commits.isEmpty()),
+                limited(ordered),
+                limited(placement.place(overturning, hits)),
                 spelling.corrections(),
                 false,
                 List.of());
+    }
+
+    private <T> List<T> limited(List<T> results) {
+        return results.stream().limit(request.limit()).toList();
     }
 
     private Confidence.Support supportOf(

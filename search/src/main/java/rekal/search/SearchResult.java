@@ -64,6 +64,15 @@ public record SearchResult(
             return shares;
         }
 
+        Hit scored(double other) {
+            return new Hit(session, footprint, other, passages, signals, repository);
+        }
+
+        /** When its best passage was said. */
+        public Instant time() {
+            return requireNonNullElse(passages.getFirst().time(), session.startedAt());
+        }
+
         public Hit with(List<Excerpt> others) {
             return new Hit(session, footprint, score, others, signals, repository);
         }
@@ -73,10 +82,9 @@ public record SearchResult(
          * led to.
          */
         public Hit naming(int most) {
-            Instant time = requireNonNullElse(passages.getFirst().time(), session.startedAt());
             List<Footprint.Made> commits = footprint.commits().stream()
                     .skip(footprint
-                            .commitAfter(time)
+                            .commitAfter(time())
                             .map(footprint.commits()::indexOf)
                             .orElse(0))
                     .limit(Math.max(1, most))

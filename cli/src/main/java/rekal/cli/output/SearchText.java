@@ -6,18 +6,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rekal.index.link.Footprint;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
+import rekal.search.SearchResult.Relevance;
 
 /**
- * A search's results for a person. Each has a heading, quotes, and the command to read on. The first results get the most quotes, since the
- * answer is most likely there.
+ * A search's results for a person. Each session or commit has a heading, quotes, and the command to read on. The first sessions get
+ * the most quotes, since the answer is most likely there.
  */
 public record SearchText(Console console, boolean explain) {
     /** A shorter quote is printed again rather than referred to. */
@@ -28,24 +32,52 @@ public record SearchText(Console console, boolean explain) {
     private static final int QUOTED_FULLY = 3;
 
     private static final int LINE = 140;
+    private static final int LONGEST_HEADING = 160;
     /** The result that each further quote goes to, while there is room. */
     private static final List<Integer> TURNS = List.of(0, 0, 1, 0, 1, 2, 0, 0, 1, 2);
 
+    /** Beside sessions, at most so many commits are printed. */
+    private static final int MOST_COMMITS = 2;
+
+    /** The characters of a heading and of the command to read on, without the author and the title. */
+    private static final int FRAME =
+            "2026-01-01    1234567  \n  assistant: \n  rekal show 123456789012 --turn 123 --full\n\n".length();
+
     public void print(SearchResult result) {
         List<SearchResult.Hit> hits = result.hits();
-        List<List<SearchResult.Excerpt>> quotes = quotes(hits);
+        List<SearchResult.CommitHit> commits = worthReading(result);
+        List<List<SearchResult.Excerpt>> quotes =
+                quotes(hits, ROOM - commits.stream().mapToInt(SearchText::lengthOf).sum());
         Set<String> shown = new HashSet<>();
+        List<List<String>> blocks = new ArrayList<>();
         for (int rank = 0; rank < hits.size(); rank++) {
-            if (rank > 0) {
+            blocks.add(linesOf(hits.get(rank), quotes.get(rank), shown));
+        }
+        int leading = 0;
+        for (SearchResult.CommitHit commit : commits) {
+            blocks.add(commit.relevance() == Relevance.LEADS ? leading++ : blocks.size(), linesOf(commit));
+        }
+        for (int at = 0; at < blocks.size(); at++) {
+            if (at > 0) {
                 console.print("");
             }
-            print(hits.get(rank), quotes.get(rank), shown);
+            blocks.get(at).forEach(console::print);
         }
     }
 
-    private static List<List<SearchResult.Excerpt>> quotes(List<SearchResult.Hit> hits) {
+    /** The commits that answer, the newest first, since it may have overturned the others. Else the nearest, if they are all there is. */
+    private static List<SearchResult.CommitHit> worthReading(SearchResult result) {
+        List<SearchResult.CommitHit> answering = result.commits().stream()
+                .filter(commit -> commit.relevance() != Relevance.NEAR)
+                .limit(result.hits().isEmpty() ? Integer.MAX_VALUE : MOST_COMMITS)
+                .sorted(Comparator.comparing(SearchResult.CommitHit::time).reversed())
+                .toList();
+        return answering.isEmpty() && result.hits().isEmpty() ? result.commits() : answering;
+    }
+
+    private static List<List<SearchResult.Excerpt>> quotes(List<SearchResult.Hit> hits, int characters) {
         List<List<SearchResult.Excerpt>> quotes = new ArrayList<>();
-        int room = ROOM;
+        int room = characters;
         for (SearchResult.Hit hit : hits) {
             SearchResult.Excerpt best = hit.passages().getFirst();
             SearchResult.Excerpt first = quotes.size() < QUOTED_FULLY
@@ -54,7 +86,7 @@ public record SearchText(Console console, boolean explain) {
                     ? best
                     : best.cutTo(LINE);
             room -= quotes.size() < SearchRequest.DEFAULT_LIMIT
-                    ? frameOf(hit) + first.snippet().length()
+                    ? frameOf(hit) + lengthOf(first)
                     : 0;
             quotes.add(new ArrayList<>(List.of(first)));
         }
@@ -63,9 +95,7 @@ public record SearchText(Console console, boolean explain) {
             if (rank < hits.size()
                     && ++offered[rank] < hits.get(rank).passages().size()) {
                 SearchResult.Excerpt next = hits.get(rank).passages().get(offered[rank]);
-                int length = label(next, quotes.get(rank).getFirst()).length()
-                        + next.snippet().length()
-                        + 5;
+                int length = label(next, quotes.get(rank).getFirst()).length() + lengthOf(next) + 5;
                 if (length <= room
                         && quotes.stream()
                                 .flatMap(List::stream)
@@ -80,46 +110,84 @@ public record SearchText(Console console, boolean explain) {
 
     /** The most characters that a result takes without its quotes. */
     private static int frameOf(SearchResult.Hit hit) {
-        String fixed =
-                "2026-01-01    1234567  \n  assistant: \n  rekal show 123456789012 --turn 123  # code 100% alive (1,000 of 1,000 lines)\n\n";
-        return fixed.length()
+        return FRAME
                 + requireNonNullElse(hit.session().author(), "").length()
                 + hit.session().title().length();
     }
 
-    private void print(SearchResult.Hit hit, List<SearchResult.Excerpt> quotes, Set<String> shown) {
+    private static int lengthOf(SearchResult.Excerpt quote) {
+        return quote.snippet().length()
+                + quote.standing().warning().map(warning -> warning.length() + 7).orElse(0);
+    }
+
+    private static int lengthOf(SearchResult.CommitHit commit) {
+        return FRAME
+                + commit.author().length()
+                + commit.subject().length()
+                + commit.snippet().length();
+    }
+
+    private List<String> linesOf(SearchResult.CommitHit commit) {
+        String place = placeOf(commit.repository());
+        String heading = new SessionText(console)
+                .heading(
+                        commit.time(),
+                        commit.author(),
+                        commit.commit(),
+                        commit.subject(),
+                        Math.min(LONGEST_HEADING, console.width() - place.length()));
+        List<String> lines = new ArrayList<>(List.of(console.styled(Style.NAME, place) + heading));
+        if (!heading.contains(commit.snippet())) {
+            lines.addAll(new QuoteText(console).lines("commit", commit.snippet(), commit.highlights()));
+        }
+        lines.add(readOn(commit.repository(), "git", "show " + Text.shortHash(commit.commit())));
+        return lines;
+    }
+
+    private List<String> linesOf(SearchResult.Hit hit, List<SearchResult.Excerpt> quotes, Set<String> shown) {
         QuoteText text = new QuoteText(console);
         SearchResult.Excerpt best = quotes.getFirst();
-        Instant time = requireNonNullElse(best.time(), hit.session().startedAt());
-        Path repository = hit.repository();
-        String place = repository == null ? "" : Text.oneLine(nameOf(repository)) + "  ";
-        console.print(console.styled(Style.NAME, place)
-                + new SessionText(console)
-                        .heading(
-                                hit.session(),
-                                time,
-                                hit.footprint()
-                                        .commitAfter(time)
-                                        .map(Footprint.Made::sha)
-                                        .orElse(null),
-                                console.width() - place.length()));
+        Instant time = hit.time();
+        String place = placeOf(hit.repository());
+        String commit = hit.footprint().commitAfter(time).map(Footprint.Made::sha).orElse(null);
+        List<String> lines = new ArrayList<>();
+        lines.add(console.styled(Style.NAME, place)
+                + new SessionText(console).heading(hit.session(), time, commit, console.width() - place.length()));
+        boolean standAlike = quotes.stream().allMatch(quote -> quote.standing().equals(best.standing()));
+        if (standAlike) {
+            warningOf(best, SessionText.INDENT).ifPresent(lines::add);
+        }
         for (SearchResult.Excerpt quote : quotes) {
             boolean fresh = shown.add(quote.snippet()) || quote.snippet().length() < FOLDED_FROM;
-            text.lines(
-                            label(quote, best),
-                            fresh ? quote.snippet() : "(the same words as above)",
-                            fresh ? quote.highlights() : List.of())
-                    .forEach(console::print);
+            lines.addAll(text.lines(
+                    label(quote, best),
+                    fresh ? quote.snippet() : "(the same words as above)",
+                    fresh ? quote.highlights() : List.of()));
+            if (!standAlike) {
+                warningOf(quote, SessionText.INDENT.repeat(2)).ifPresent(lines::add);
+            }
         }
         if (explain && !hit.signals().isEmpty()) {
-            text.score(hit.shares()).forEach(console::print);
+            lines.addAll(text.score(hit.shares()));
         }
+        String turn = " --turn " + best.turn() + (best.role().equals("tool") ? " --full" : "");
+        lines.add(readOn(hit.repository(), "rekal", "show " + best.shortId() + turn));
+        return lines;
+    }
+
+    private Optional<String> warningOf(SearchResult.Excerpt quote, String indent) {
+        return quote.standing()
+                .warning()
+                .map(warning -> indent + console.styled(Style.REMOVED, "(" + Text.oneLine(warning) + ")"));
+    }
+
+    private String readOn(@Nullable Path repository, String program, String arguments) {
         Pasteable pasteable = repository == null ? console.pasteable() : new Pasteable(repository);
-        console.print(SessionText.INDENT
-                + console.styled(
-                        Style.DIM,
-                        pasteable.command("rekal", "show " + best.shortId() + " --turn " + best.turn())
-                                + (best.role().equals("tool") ? " --full" : "")));
+        return SessionText.INDENT + console.styled(Style.DIM, pasteable.command(program, arguments));
+    }
+
+    private static String placeOf(@Nullable Path repository) {
+        return repository == null ? "" : Text.oneLine(nameOf(repository)) + "  ";
     }
 
     /** The command to read on names the first quote's turn, so the others name their own. */

@@ -15,11 +15,15 @@ record SessionText(Console console) {
     }
 
     String heading(StoredSession session, Instant time, @Nullable String sha, int length) {
-        String author = session.author() == null ? "" : "  " + Text.oneLine(session.author());
+        return heading(time, session.author(), sha, session.title(), length);
+    }
+
+    String heading(Instant time, @Nullable String by, @Nullable String sha, String wholeTitle, int length) {
+        String author = by == null ? "" : "  " + Text.oneLine(by);
         String commit = sha == null ? "" : "  " + Text.shortHash(sha);
         String date = console.date(time);
         String title = Text.cut(
-                Text.oneLine(session.title()),
+                Text.oneLine(wholeTitle),
                 Math.max(20, Math.min(length, console.width()) - (date + author + commit).length() - 2));
         return date + author + console.styled(Style.COMMIT, commit) + "  " + console.styled(Style.BOLD, title);
     }

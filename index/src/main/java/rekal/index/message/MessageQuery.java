@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.git.CommitMessage;
 
 /**
  * Which commits to look for: those with any of some terms and all of some phrases.
@@ -17,4 +18,11 @@ public record MessageQuery(
         List<List<String>> phrases,
         long since,
         long until,
-        @Nullable Predicate<String> author) {}
+        @Nullable Predicate<String> author) {
+
+    /** Whether a commit is of the right time and author. */
+    public boolean admits(CommitMessage message) {
+        long time = message.authored().toEpochMilli();
+        return time >= since && time <= until && (author == null || author.test(message.author()));
+    }
+}

@@ -64,12 +64,8 @@ public final class MessageSnapshot implements AutoCloseable {
         }
 
         boolean matches(MessageQuery query) {
-            long time = message.authored().toEpochMilli();
-            Predicate<String> author = query.author();
             return !Collections.disjoint(terms, query.weights().keySet())
-                    && time >= query.since()
-                    && time <= query.until()
-                    && (author == null || author.test(message.author()))
+                    && query.admits(message)
                     && query.phrases().stream().allMatch(phrase -> Collections.indexOfSubList(sequence, phrase) >= 0);
         }
     }
