@@ -82,7 +82,7 @@ class NewcomerIT {
                             "locked out quickly",
                             "evidence: lines",
                             "--state abandoned",
-                            "code abandoned",
+                            "never landed",
                             "getAccountById",
                             "only meaning",
                             "invoice",

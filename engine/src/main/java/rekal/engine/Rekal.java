@@ -82,7 +82,7 @@ public final class Rekal implements AutoCloseable {
         return new Indexing(engine).embed(progress);
     }
 
-    /** Finds sessions by words and by meaning. It waits only briefly, and the result's notes say what it lacks. */
+    /** Finds sessions by words and by meaning, and commits by their messages. It waits only briefly, and the result's notes say what it lacks. */
     public SearchResult search(SearchRequest request, Progress progress) {
         return new Searcher(engine.read(progress)).search(request);
     }

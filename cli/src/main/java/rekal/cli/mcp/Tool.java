@@ -15,16 +15,16 @@ import rekal.search.SearchRequest;
 enum Tool {
     SEARCH(
             1000,
-            "Search this repository's recorded agent conversations by word and by meaning: why something was done, what was tried, where an identifier came up. Each result ends with the session and turn to pass to show.",
+            "Search this repository's recorded agent conversations and commit messages: why something was done, what was tried, where an identifier came up. A quote whose code was replaced or never landed says so. Each session ends with the id and turn to pass to show.",
             Parameter.text(
                     "query",
                     "A question, words or an identifier. A \"quoted phrase\" must occur; a date such as 'last week' is a hint."),
             Parameter.number("limit", "At most so many sessions (default 5)."),
-            Parameter.text("file", "Only sessions that changed this path or glob."),
+            Parameter.text("file", "Only sessions and commits that changed this path or glob."),
             Parameter.text("commit", "Only sessions that made this commit."),
-            Parameter.text("author", "Only this author's sessions."),
-            Parameter.text("since", "Only turns from then on: 2026-03-01, yesterday, 3d."),
-            Parameter.text("until", "Only turns up to then."),
+            Parameter.text("author", "Only this author's sessions and commits."),
+            Parameter.text("since", "Only turns and commits from then on: 2026-03-01, yesterday, 3d."),
+            Parameter.text("until", "Only turns and commits up to then."),
             Parameter.text(
                     "state", "Only sessions whose code is alive, in-progress, reverted, replaced or abandoned.")),
     SHOW(

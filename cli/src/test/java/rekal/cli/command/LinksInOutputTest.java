@@ -64,7 +64,7 @@ class LinksInOutputTest extends InRepository {
         String commit = timeline.commit("Retry");
         timeline.type("Retry.java", RETRY.replace("= 12", "= 20").replace("(10)", "(5)"));
         timeline.commit("Tune");
-        assertThat(repository.rekal("search", "class").out()).contains("71% alive");
+        assertThat(repository.rekal("show", session.id).out()).contains("71% alive");
         assertThat(repository.found("--state", "alive")).containsExactly(session.id);
         assertThat(shown(session).get("code").toString()).isEqualTo("{\"state\":\"alive\",\"written\":7,\"alive\":5}");
         assertThat(shown(session).get("commits").texts()).containsExactly(commit);

@@ -42,7 +42,7 @@ class SearchCommandTest extends InRepository {
                 .isEqualTo("""
                 2026-02-25  dev@example.com  %s  Add retries to the client
                   assistant: A fixed delay would make them all return at once
-                  rekal show %s --turn 1  # code 100%% alive (1 of 1 line)
+                  rekal show %s --turn 1
                 """.formatted(sha.substring(0, 7), shortId));
     }
 

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
+import rekal.capture.store.SafeFiles;
 import rekal.cli.InRepository;
 import rekal.cli.TestRepository;
 import rekal.testkit.ClaudeTranscript;
@@ -77,15 +78,15 @@ class SearchHistoryTest extends InRepository {
             assertThat(commits("pool \"an eighth client\"")).containsExactly(early);
             assertThat(commits("pool", "-n", "2")).hasSize(2);
         }
-        assertThat(repository.rekal("search", "pool", "--budget", "30").succeeded().out())
+        assertThat(repository.rekal("search", "pool", "--budget", "45").succeeded().out())
                 .contains("git show")
-                .hasSizeLessThanOrEqualTo(120);
+                .hasSizeLessThanOrEqualTo(180);
     }
 
     @Test
     @Tag("long")
     void aSearchOfSeveralRepositoriesNamesEachCommitsOwn() {
-        TestRepository other = TestRepository.initialized(directory.resolve("other"));
+        TestRepository other = TestRepository.initialized(SafeFiles.createFolder(directory.resolve("other")));
         new Timeline(other).commit(POOL);
 
         assertThat(repository
@@ -104,7 +105,7 @@ class SearchHistoryTest extends InRepository {
                 .contains("[REDACTED]", "marzipanfalcon")
                 .doesNotContain(token);
 
-        repository.rekal("forget", "--text", "marzipanfalcon", "--yes");
+        repository.answering("marzipanfalcon", "forget", "--text", "--yes");
 
         assertThat(repository.store().resolve("messages")).doesNotExist();
         assertThat(repository.rekal("search", "deploy key").out())
@@ -117,7 +118,7 @@ class SearchHistoryTest extends InRepository {
     void todaysAnswerComesBeforeTheOneThatItOverturned() {
         ClaudeTranscript old = timeline.next(repository.claude())
                 .human("How long should a failed webhook wait between attempts?")
-                .assistant("A failed webhook waits with a random delay between attempts, so that senders spread out.");
+                .assistant("It gets a random delay of up to ten minutes, so that the senders spread out.");
         timeline.writes(old, "Retry.java", RETRY);
         String first = timeline.commit("Wait between attempts of a failed webhook");
         ClaudeTranscript newer = timeline.next(repository.claude())
