@@ -17,7 +17,8 @@ public enum Limit {
     PACK(128 << 20, "128 MiB for an unpacked pack"),
     QUERY(50_000, "50,000 characters for a query"),
     SQL(1_000_000, "1,000,000 characters of SQL"),
-    DIGEST(100_000, "100,000 turns for a digest");
+    DIGEST(100_000, "100,000 turns for a digest"),
+    DIGEST_COMMITS(5000, "5,000 commits for a digest");
 
     /** An input is past a limit. The message is a reason that can follow the input's name. */
     public static final class Exceeded extends RekalException {

@@ -1,5 +1,6 @@
 package rekal.bench.quality;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -20,8 +21,8 @@ import rekal.capture.text.Resources;
 import rekal.capture.text.Tokens;
 
 /**
- * Counts the model-labelled points that a session's digest keeps, and times a digest of many sessions against that of one. The weights
- * were chosen on the even-numbered sessions.
+ * Counts the model-labelled points that a session's digest keeps and the merged branches that a week's names, and times
+ * a digest of many sessions against that of one. The weights were chosen on the even-numbered sessions.
  */
 public record DigestQuality(Driver driver, ResultTable report) {
     private static final int TOKENS = 600;
@@ -61,6 +62,7 @@ public record DigestQuality(Driver driver, ResultTable report) {
                     .forEach((kind, own) -> table.append(row(kind, own)));
         }
         report.append(table.toString());
+        mergedBranches();
         time(labels.stream().map(label -> label.text("session")).toList());
     }
 
@@ -96,6 +98,23 @@ public record DigestQuality(Driver driver, ResultTable report) {
         return Stream.<Predicate<Outcome>>of(Outcome::byDigest, Outcome::byOpening, Outcome::byClosing)
                 .map(kept -> outcomes.stream().filter(kept).count() + " of " + outcomes.size())
                 .collect(Collectors.joining(" | ", "| " + what + " | ", " |\n"));
+    }
+
+    /** In the last week of the history. Git's own list of the merges is the truth. */
+    private void mergedBranches() {
+        Instant since = Instant.parse(driver.git("log", "-1", "--format=%cI").strip()).minus(Duration.ofDays(7));
+        List<String> branches = driver.git("log", "--first-parent", "--merges", "--since=" + since, "--format=%s")
+                .lines()
+                .map(subject -> subject.replaceFirst(".* from [^/]+/", ""))
+                .toList();
+        String digest = driver.rekal("digest", "--since", since.toString()).output();
+        report.share(
+                "merged branches that a week's digest names",
+                branches.stream()
+                        .filter(branch -> digest.contains("Branch " + branch + ":"))
+                        .count(),
+                branches.size(),
+                1);
     }
 
     private void time(List<String> sessions) {

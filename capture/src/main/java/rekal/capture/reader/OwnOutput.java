@@ -12,6 +12,9 @@ public final class OwnOutput {
     /** How a digest starts. */
     public static final String DIGEST = "Digest of ";
 
+    /** How the line starts that has the one mark of a whole digest. */
+    public static final String ALL_ITS_CODE = "All its code:";
+
     /** How the prompt for a digest's writer starts. */
     public static final String WRITER_PROMPT = "rekal asks for a digest.";
 
@@ -32,10 +35,12 @@ public final class OwnOutput {
     private static final Pattern REASON = Pattern.compile(
             "\\s*(?:related, |later, )?(?:human|assistant|plan|summary|commit message)(?:, of an earlier form)?: .*");
     private static final Pattern DIGEST_HEADING =
-            Pattern.compile("\\s*(?:## )?" + DIGEST + "(?:session [0-9A-Z]{12}|\\d+ sessions)(?::.*)?\\s*");
+            Pattern.compile("\\s*(?:## )?" + DIGEST + "(?:session [0-9A-Z]{12}|\\d+ sessions|\\d+ commit\\(s\\))(?::.*)?\\s*");
 
     private static final Pattern DIGEST_LINE = Pattern.compile(
-            "\\s*(?:(?:### )?(?:Request|Goals|Causes found|Decisions and reasons|Rejected|Open ends|Said more than once|Rules|Pushback|(?:Branch \\S+|Session [0-9A-Z]{12})(?:: .*)?)|Files changed: .*|- \\[(?:[0-9A-Z]{12} )?\\d+[],].*|- .* turn \\d+(?: and \\d+ more)?\\)|)\\s*");
+            "\\s*(?:(?:### )?(?:Request|Goals|Causes found|Decisions and reasons|Rejected|Open ends|Said more than once|Rules|Pushback|Commits|Other work|Sessions on \\S+|Session [0-9A-Z]{12})|(?:### |- )?(?:Branch \\S+|Commit [0-9a-f]{7})(?:(?::| \\() ?.*)?|- (?:Also|Left out): .*|"
+                    + ALL_ITS_CODE
+                    + ".*|Files changed: .*|- \\[(?:[0-9A-Z]{12} )?\\d+[],].*|- \\[commit [0-9a-f]{7}] .*|- .* \\(commit `[0-9a-f]{7}`\\)|- .* turn \\d+(?: and \\d+ more)?\\)|)\\s*");
     private static final Pattern QUESTION =
             Pattern.compile("(?:^|[\\s/;&|(])rekal" + FOLDER + " (?:search|why|show|digest|resume)\\b");
     private static final int LONGEST_RESULT = 40;

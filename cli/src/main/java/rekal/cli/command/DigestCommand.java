@@ -38,7 +38,7 @@ final class DigestCommand extends Action {
     @Parameters(
             arity = "0..1",
             paramLabel = "SESSION|COMMIT|A..B",
-            description = "A session, or commits for the turns that led to them. A merge stands for its branch.")
+            description = "A session, or commits with the turns that led to them. A merge stands for its branch.")
     @Nullable
     String target;
 
@@ -53,7 +53,7 @@ final class DigestCommand extends Action {
             names = "--budget",
             paramLabel = "TOKENS",
             description =
-                    "At most this long (default: 600 for each 10,000 of one session, and up to 1,500 for several).")
+                    "At most this long (default: 600 for each 10,000 of one session, up to 1,500 for several, and more for many commits).")
     @Nullable
     Integer budget;
 
@@ -82,21 +82,20 @@ final class DigestCommand extends Action {
             view = engine.read(console.progress(), console::note);
             page = new Digests(view).of(request);
         }
-        if (page.sessions().isEmpty() && view.lacksCommits() && target != null) {
+        if (page.text().isEmpty() && view.lacksCommits() && target != null) {
             console.note(WhyCommand.notKnownYet(target));
             return NOTHING;
         }
-        if (json) {
-            if (!page.sessions().isEmpty()) {
+        if (!page.text().isEmpty()) {
+            if (json) {
                 console.json(DigestView.of(page));
+            } else {
+                console.page(Text.safe(page.text()).lines().toList());
             }
-        } else if (!page.sessions().isEmpty()) {
-            console.page(Text.safe(page.text()).lines().toList());
         }
         page.notes().stream().filter(note -> !view.notes().contains(note)).forEach(console::note);
-        return page.sessions().isEmpty() || (page.points().isEmpty() && (target == null || corrections))
-                ? NOTHING
-                : DONE;
+        boolean tellsNothing = page.points().isEmpty() && page.pieces().isEmpty();
+        return page.text().isEmpty() || (tellsNothing && (target == null || corrections)) ? NOTHING : DONE;
     }
 
     private DigestRequest request(Engine engine, Console console) {

@@ -2,28 +2,43 @@ package rekal.cli.view;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.git.CommitLog;
 import rekal.search.digest.DigestPage;
+import rekal.search.digest.Piece;
 import rekal.search.digest.Point;
 
-/** A digest as JSON. {@code sessionId} and {@code turns} are those of the first of its sessions. */
+/** A digest as JSON. {@code sessionId} and {@code turns} are those of the first of its sessions, if it has one. */
 public record DigestView(
-        String sessionId,
+        @Nullable String sessionId,
         int sourceTokens,
         int tokens,
         String text,
         List<Integer> turns,
         List<String> sessions,
-        List<Statement> statements) {
+        List<Statement> statements,
+        List<Work> pieces,
+        List<Statement> messages) {
     public record Statement(
             String kind,
             String heading,
             String text,
             @Nullable String answering,
-            List<Source> sources) {
+            List<Source> sources,
+            @Nullable String commit,
+            String standing,
+            @Nullable String standingCommit) {
+        /** Those from conversations, each with at least one source. */
         public static List<Statement> allOf(DigestPage page) {
+            return allOf(page, point -> !point.isOfAMessage());
+        }
+
+        private static List<Statement> allOf(DigestPage page, Predicate<Point> wanted) {
             return page.sections().stream()
-                    .flatMap(section -> section.points().stream().map(point -> of(section.heading(), point)))
+                    .flatMap(section ->
+                            section.points().stream().filter(wanted).map(point -> of(section.heading(), point)))
                     .toList();
         }
 
@@ -39,7 +54,29 @@ public record DigestView(
                                     source.turn(),
                                     source.role().label(),
                                     source.time()))
-                            .toList());
+                            .toList(),
+                    point.commit(),
+                    point.standing().state().label(),
+                    point.standing().commit());
+        }
+    }
+
+    /** A piece of work. */
+    public record Work(
+            String kind,
+            String name,
+            String heading,
+            List<String> commits,
+            String standing,
+            @Nullable String standingCommit) {
+        static Work of(Piece piece) {
+            return new Work(
+                    piece.kind().label(),
+                    piece.name(),
+                    piece.heading(),
+                    piece.commits().stream().map(CommitLog.Entry::sha).toList(),
+                    piece.standing().state().label(),
+                    piece.standing().commit());
         }
     }
 
@@ -49,16 +86,17 @@ public record DigestView(
             String role,
             @Nullable Instant ts) {}
 
-    /** For a page with at least one session. */
     public static DigestView of(DigestPage page) {
-        String first = page.sessions().getFirst();
+        Optional<String> first = page.sessions().stream().findFirst();
         return new DigestView(
-                first,
+                first.orElse(null),
                 page.sourceTokens(),
                 page.tokens(),
                 page.text(),
-                page.turnsOf(first),
+                first.map(page::turnsOf).orElse(List.of()),
                 page.sessions(),
-                Statement.allOf(page));
+                Statement.allOf(page),
+                page.pieces().stream().map(Work::of).toList(),
+                Statement.allOf(page, Point::isOfAMessage));
     }
 }

@@ -321,8 +321,6 @@ class DigestCommandTest extends InRepository {
         Map.of(
                         "HEAD..HEAD",
                         "the range 'HEAD..HEAD' has no commits",
-                        "HEAD~2..HEAD",
-                        "no recorded session made any of the 2 commits",
                         "--since=2026-03-01",
                         "no sessions then; the newest is of 2026-02-01",
                         "--about=zeppelin",
@@ -334,6 +332,9 @@ class DigestCommandTest extends InRepository {
                     assertThat(output.err()).contains(message);
                     assertThat(output.exitCode()).isEqualTo(1);
                 });
+        Output byHand = repository.rekal("digest", "HEAD~2..HEAD").succeeded();
+        assertThat(byHand.out()).containsSubsequence("Digest of 2 commit(s)", ": By hand\n", ": By hand again\n");
+        assertThat(byHand.err()).contains("no recorded session made any of the 2 commits");
         assertThat(repository.rekal("digest", "main..nowhere").err()).contains("not a range");
         assertThat(repository.rekal("digest").err()).contains("say what to digest");
     }
@@ -360,7 +361,9 @@ class DigestCommandTest extends InRepository {
 
         assertThat(own).hasSize(4);
         assertThat(statements("main..topic")).containsExactlyInAnyOrderElementsOf(own);
-        assertThat(statements("--since", "2026-01-01")).containsExactlyInAnyOrderElementsOf(own);
+        assertThat(statements("--since", "2026-01-01"))
+                .map(line -> line.replaceFirst("^\\w+[:,] ", ""))
+                .containsExactlyInAnyOrderElementsOf(own);
         assertThat(repository.json("digest", "main..topic", "--budget", "50").text("text"))
                 .hasSizeLessThanOrEqualTo(200);
     }

@@ -15,6 +15,7 @@ import rekal.search.Filters;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.DigestRequest;
 import rekal.search.digest.Digester;
+import rekal.search.digest.Judge;
 import rekal.search.digest.TurnRange;
 
 /** Answers a request for a digest. */
@@ -27,22 +28,44 @@ public record Digests(ReadView view) {
                 ? Optional.of(WriterCommand.of(view.repository()))
                 : Optional.empty();
         TurnRangeFinder.Found found = new TurnRangeFinder(view, request).find();
-        if (found.ranges().isEmpty()) {
-            return new DigestPage("", 0, List.of(), List.of(), found.notes());
+        OutlineFinder.Found work = found.work();
+        if (found.ranges().isEmpty() && work.outline().listed().isEmpty()) {
+            return DigestPage.none(found.notes());
         }
         boolean markdown = request.has(DigestRequest.Option.MARKDOWN);
         List<String> notes = new ArrayList<>(found.notes());
+        notes.addAll(work.notes());
         if (markdown && !found.ofCommits()) {
             notes.add("this may quote turns that 'rekal push' would not share. Read it before you pass it on.");
         }
         Digester digester = new Digester(
-                subjectOf(request),
+                subjectOf(request, work.title()),
                 (markdown || writer.isPresent()) && !found.ofCommits() ? redacted(found.ranges()) : found.ranges(),
+                work.outline(),
+                judgeOf(request, work),
                 request,
                 view.splitter());
         return writer.map(command -> new WrittenDigest(digester, command, Redactor.of(view.repository())).page())
                 .orElseGet(digester::quoted)
                 .noting(notes);
+    }
+
+    /** The usual page of some turns of one session. */
+    public DigestPage of(TurnRange turns, int tokens) {
+        DigestRequest request = DigestRequest.of(turns.session().id(), tokens);
+        OutlineFinder.Found none = OutlineFinder.Found.none();
+        return new Digester("", List.of(turns), none.outline(), judgeOf(request, none), request, view.splitter())
+                .quoted();
+    }
+
+    /** A file's digest tells of the file as HEAD has it. Corrections hold whatever became of the code. */
+    private Judge judgeOf(DigestRequest request, OutlineFinder.Found work) {
+        if (request.has(DigestRequest.Option.CORRECTIONS)) {
+            return new StandingJudge(view, null, _ -> true);
+        }
+        boolean ofAFile = request.filters().file() != null && request.target() == null;
+        return new StandingJudge(
+                view, work.end(), standing -> !ofAFile || standing.warning().isEmpty());
     }
 
     /** Redacts them again, since today's rules may find more than those at the time of capture. */
@@ -51,12 +74,13 @@ public record Digests(ReadView view) {
         return ranges.stream().map(range -> range.rewritten(redactor::redact)).toList();
     }
 
-    private String subjectOf(DigestRequest request) {
+    private String subjectOf(DigestRequest request, String branch) {
         Filters filters = request.filters();
         String target = request.target();
         return Stream.of(
                         request.has(DigestRequest.Option.CORRECTIONS) ? "corrections" : null,
                         target != null && target.contains("..") ? target : null,
+                        branch.isEmpty() ? null : branch,
                         request.about() == null ? null : "about " + request.about(),
                         filters.file(),
                         filters.branch() == null ? null : "branch " + filters.branch(),

@@ -1,17 +1,22 @@
 package rekal.engine.digest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import rekal.capture.AsyncTask;
 import rekal.capture.Limit;
 import rekal.capture.RekalException;
 import rekal.capture.git.History;
@@ -34,10 +39,11 @@ import rekal.search.digest.TurnRange;
 /** Finds the turns that a digest stands for: those of a session, of some commits, or of all sessions that pass the filters. For one request. */
 final class TurnRangeFinder {
     /**
-     * @param notes with no range, the last says why
+     * @param work git's pieces of work for the same commits or the same time
+     * @param notes with no range, one says why
      * @param ofCommits whether they are the turns behind commits, which sharing's rules have checked if they are to be passed on
      */
-    record Found(List<TurnRange> ranges, List<String> notes, boolean ofCommits) {}
+    record Found(List<TurnRange> ranges, OutlineFinder.Found work, List<String> notes, boolean ofCommits) {}
 
     private final ReadView view;
     private final DigestRequest request;
@@ -52,8 +58,7 @@ final class TurnRangeFinder {
         String target =
                 request.target() != null ? request.target() : request.filters().commit();
         if (target == null) {
-            Narrowing narrowing = Narrowing.of(view, request, notes::add);
-            return ofSessions(narrowing.applyTo(read(narrowing.sessions())), "");
+            return ofFilters();
         }
         Optional<Narrowing> narrowing =
                 isNarrowed() ? Optional.of(Narrowing.of(view, request, notes::add)) : Optional.empty();
@@ -73,27 +78,63 @@ final class TurnRangeFinder {
                         .map(found -> TurnRange.of(found.session(), found.turns()))
                         .stream()
                         .toList();
-        return ofSessions(narrow.apply(whole), target);
+        return ofSessions(narrow.apply(whole), target, OutlineFinder.Found.none());
     }
 
     private boolean isNarrowed() {
         return request.about() != null || !request.filters().equals(Filters.NONE);
     }
 
-    private Found ofSessions(List<TurnRange> ranges, String target) {
+    /** Whether nothing but a time was given. */
+    private boolean isOfATime() {
+        Filters filters = request.filters();
+        return request.target() == null
+                && request.about() == null
+                && filters.equals(Filters.NONE.between(filters.since(), filters.until()));
+    }
+
+    private Found ofFilters() {
+        Narrowing narrowing = Narrowing.of(view, request, notes::add);
+        Filters filters = request.filters();
+        Instant first = narrowing.sessions().stream()
+                .map(StoredSession::startedAt)
+                .min(Comparator.naturalOrder())
+                .orElse(Instant.MAX);
+        Instant since = requireNonNullElse(filters.since(), isOfATime() ? Instant.EPOCH : first);
+        AsyncTask<OutlineFinder.Found> work = startOutline(
+                isOfATime(),
+                finder -> request.isOfOneMatter() ? OutlineFinder.Found.none() : finder.ofTime(since, filters.until()));
+        return ofSessions(narrowing.applyTo(read(narrowing.sessions())), "", work.result());
+    }
+
+    /** Git is read while the ledger is. */
+    private AsyncTask<OutlineFinder.Found> startOutline(
+            boolean listed, Function<OutlineFinder, OutlineFinder.Found> finding) {
+        return AsyncTask.start(() -> finding.apply(
+                new OutlineFinder(view.repository(), view.splitter(), listed && !request.isOfOneMatter())));
+    }
+
+    private Found ofSessions(List<TurnRange> ranges, String target, OutlineFinder.Found work) {
         if (ranges.isEmpty()) {
             notes.add(absence(target));
         }
-        Predicate<LinkedCommit> inTime = commit -> request.filters().includes(Instant.ofEpochMilli(commit.authored()));
-        return new Found(withWorkDone(ranges, inTime), notes, false);
+        Predicate<LinkedCommit> notEarlier = commit -> Filters.NONE
+                .between(request.filters().since(), null)
+                .includes(Instant.ofEpochMilli(Math.max(commit.authored(), commit.committed())));
+        return new Found(target.isEmpty() ? withWorkDone(ranges, work, notEarlier) : ranges, work, notes, false);
     }
 
     private Found ofCommits(String target, Predicate<StoredSession> passes, UnaryOperator<List<TurnRange>> narrow) {
-        if (target.contains("..")
-                && new History(view.repository()).range(target).isEmpty()) {
-            throw new RekalException("'" + target + "' is not a range of this repository's commits. Try main..topic.");
-        }
+        History history = new History(view.repository());
+        Optional<String> single = new Revisions(view.repository()).commit(target);
+        List<String> named = single.map(history::withMerged)
+                .or(() -> history.range(target))
+                .orElseThrow(() -> new RekalException(
+                        "'" + target + "' is not a range of this repository's commits. Try main..topic."));
         boolean leaves = request.has(DigestRequest.Option.MARKDOWN) || request.has(DigestRequest.Option.WRITE);
+        boolean whole = request.filters().equals(Filters.NONE);
+        AsyncTask<OutlineFinder.Found> reading =
+                startOutline(whole, finder -> finder.ofCommits(named, single.isPresent(), leaves));
         CommitTurns.Found found =
                 CommitTurns.behind(target, leaves ? CommitTurns.Use.PASSING_ON : CommitTurns.Use.READING, passes, view);
         if (found.commits().isEmpty()) {
@@ -109,15 +150,22 @@ final class TurnRangeFinder {
         if (ranges.isEmpty() && notes.isEmpty()) {
             notes.add(absence(target));
         }
-        Set<String> commits = Set.copyOf(found.commits());
-        return new Found(withWorkDone(ranges, commit -> commits.contains(commit.sha())), notes, true);
+        // Of one commit with no session there is no more to tell than git does.
+        boolean nothing = ranges.isEmpty() && single.isPresent() && named.size() == 1;
+        OutlineFinder.Found work = reading.result();
+        Set<String> commits = Set.copyOf(named);
+        return new Found(
+                withWorkDone(ranges, work, commit -> commits.contains(commit.sha())),
+                nothing ? OutlineFinder.Found.none() : work,
+                notes,
+                true);
     }
 
-    /** It counts only where sessions compete for room. */
-    private List<TurnRange> withWorkDone(List<TurnRange> ranges, Predicate<LinkedCommit> inQuestion) {
-        return ranges.size() < 2 || request.has(DigestRequest.Option.CORRECTIONS)
+    private List<TurnRange> withWorkDone(
+            List<TurnRange> ranges, OutlineFinder.Found work, Predicate<LinkedCommit> inQuestion) {
+        return ranges.isEmpty() || request.has(DigestRequest.Option.CORRECTIONS)
                 ? ranges
-                : new WorkDoneLookup(view).addTo(ranges, inQuestion);
+                : new WorkDoneLookup(view, work.outline()).addTo(ranges, inQuestion);
     }
 
     private List<TurnRange> read(Collection<StoredSession> sessions) {
@@ -145,11 +193,7 @@ final class TurnRangeFinder {
         if (newest.isEmpty()) {
             return "nothing has been captured here yet. Work with a coding agent in this repository, then commit.";
         }
-        Filters filters = request.filters();
-        boolean onlyByTime = target.isEmpty()
-                && request.about() == null
-                && filters.equals(Filters.NONE.between(filters.since(), filters.until()));
-        if (onlyByTime) {
+        if (isOfATime()) {
             ZoneId zone = view.repository().environment().zone();
             return "no sessions then; the newest is of "
                     + LocalDate.ofInstant(newest.getFirst().session().endedAt(), zone) + ".";

@@ -1,5 +1,7 @@
 package rekal.engine.digest;
 
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -14,6 +16,7 @@ import rekal.capture.text.Resources;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.Digester;
 import rekal.search.digest.Point;
+import rekal.search.standing.Standing;
 
 /** Has the user's writer shorten a digest, and keeps only the lines of its reply that cite what it was given. */
 record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor) {
@@ -30,6 +33,10 @@ record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor)
     private static final Pattern NUMBER = Pattern.compile("\\d+");
     private static final Pattern MARKS = Pattern.compile(
             "(?i)^(?:[-*•]|\\d+[.)])?\\s*+(?:\\(?\\**(?:goal|cause|decision|rejected|open|rule|pushback)(?:, \\w+)?[):*]+\\s*)?");
+
+    private static final Comparator<Standing> WORST_LAST = Comparator.comparing(Standing::isDead)
+            .thenComparing(standing -> standing.warning().isPresent())
+            .thenComparing(Standing::state);
 
     DigestPage page() {
         List<Point> material = digester.material(MATERIAL);
@@ -76,8 +83,11 @@ record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor)
         String statements = IntStream.range(0, material.size())
                 .mapToObj(number -> {
                     Point point = material.get(number);
-                    return "[S" + (number + 1) + "] (" + point.kind().label() + ", "
-                            + point.sources().getFirst().role().label() + ") "
+                    String speaker = point.isOfAMessage()
+                            ? "commit message"
+                            : point.sources().getFirst().role().label();
+                    String fate = point.standing().isDead() ? ", no longer holds" : "";
+                    return "[S" + (number + 1) + "] (" + point.kind().label() + ", " + speaker + fate + ") "
                             + point.words(WrittenDigest::withoutCitations);
                 })
                 .collect(Collectors.joining("\n"));
@@ -105,13 +115,16 @@ record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor)
                 || text.codePoints().filter(Character::isLetter).count() < FEWEST_LETTERS) {
             return Optional.empty();
         }
+        List<Point> sources = cited.stream().map(material::get).toList();
         return Optional.of(new Point(
-                material.get(cited.getFirst()).kind(),
+                sources.getFirst().kind(),
                 text,
-                cited.stream()
-                        .flatMap(number -> material.get(number).sources().stream())
+                sources.stream()
+                        .flatMap(point -> point.sources().stream())
                         .distinct()
                         .toList(),
-                null));
+                null,
+                sources.getFirst().commit(),
+                Collections.max(sources.stream().map(Point::standing).toList(), WORST_LAST)));
     }
 }

@@ -22,10 +22,9 @@ import rekal.capture.session.Role;
 import rekal.capture.text.RecordTag;
 import rekal.capture.text.Shell;
 import rekal.engine.core.ReadView;
+import rekal.engine.digest.Digests;
 import rekal.engine.show.Conversation;
 import rekal.engine.show.ConversationReader;
-import rekal.search.digest.DigestRequest;
-import rekal.search.digest.Digester;
 import rekal.search.digest.TurnRange;
 import rekal.search.quote.Shortener;
 
@@ -83,12 +82,8 @@ public record Resumer(ReadView view) {
         List<StoredTurn> turns = conversation.turns().stream()
                 .filter(each -> each.index() <= turn)
                 .toList();
-        StringBuilder record = new StringBuilder(new Digester(
-                                "",
-                                List.of(TurnRange.of(session, turns)),
-                                DigestRequest.of(session.id(), DIGEST_TOKENS),
-                                view.splitter())
-                        .quoted()
+        StringBuilder record = new StringBuilder(new Digests(view)
+                        .of(TurnRange.of(session, turns), DIGEST_TOKENS)
                         .text())
                 .append(filesChanged(session, turn))
                 .append("\nWhere it stood");

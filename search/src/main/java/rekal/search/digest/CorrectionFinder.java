@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
@@ -16,12 +17,13 @@ import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Shortener;
 import rekal.search.quote.Threshold;
+import rekal.search.standing.Standing;
 import rekal.search.statement.Label;
 import rekal.search.statement.Splitter;
 import rekal.search.statement.Statement;
 
 /** Finds the times that a person pushed back or stated a rule, and groups the repeats. */
-record CorrectionFinder(Splitter splitter) {
+record CorrectionFinder(Splitter splitter, Judge judge) {
     private static final int LONGEST = 240;
 
     /** With fewer terms, as in a bare "no", nothing shows that two corrections are the same. */
@@ -37,6 +39,7 @@ record CorrectionFinder(Splitter splitter) {
                 .toList();
         CosineSimilarity similarity =
                 new CosineSimilarity(found.stream().map(Candidate::quote).toList());
+        Map<Quote, Standing> standings = judge.of(Offers.claimsOf(found));
         BitSet grouped = new BitSet();
         List<Point> points = new ArrayList<>();
         for (int number = 0; number < found.size(); number = grouped.nextClearBit(number + 1)) {
@@ -50,11 +53,17 @@ record CorrectionFinder(Splitter splitter) {
                 }
             });
             group.forEach(grouped::set);
-            Said latest = found.get(number).detail();
+            Point latest = found.get(number).detail().point();
             List<Point.Source> sources = group.stream()
                     .map(member -> found.get(member).detail().source())
                     .toList();
-            points.add(new Point(latest.kind(), latest.text(), withoutResending(sources), latest.answering()));
+            points.add(new Point(
+                    latest.kind(),
+                    latest.text(),
+                    withoutResending(sources),
+                    latest.answering(),
+                    null,
+                    standings.getOrDefault(quote, Standing.UNKNOWN)));
         }
         return points.stream()
                 .sorted(Comparator.comparingInt(
@@ -77,7 +86,7 @@ record CorrectionFinder(Splitter splitter) {
             boolean pushback = turn.index() > 0 && (quote.is(Label.REFUSAL) || quote.is(Label.PUSHBACK));
             if (statement.form().isProse() && (rule || pushback)) {
                 Quote shown = Neighbours.from(statement, statements, LONGEST);
-                Said said = new Said(
+                Said said = Said.in(
                         range,
                         turn,
                         rule ? Point.Kind.RULE : Point.Kind.PUSHBACK,

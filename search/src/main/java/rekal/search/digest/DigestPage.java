@@ -5,18 +5,29 @@ import java.util.stream.Stream;
 import rekal.capture.text.Tokens;
 
 /**
- * What some sessions settled, on one page.
+ * What some sessions and commits settled, on one page.
  *
- * @param text empty if no session has the turns that were asked for; a note then says so
+ * @param text empty if there are no such turns or commits; a note then says so
  * @param sourceTokens the length of the turns that it stands for
  * @param sessions the ids of those that it stands for, oldest first
+ * @param pieces all that git has for its range or its time, also those that the text has no room for
  * @param sections those of the text, none of them empty
  * @param notes what the reader should be told beside it
  */
 public record DigestPage(
-        String text, int sourceTokens, List<String> sessions, List<Section> sections, List<String> notes) {
+        String text,
+        int sourceTokens,
+        List<String> sessions,
+        List<Piece> pieces,
+        List<Section> sections,
+        List<String> notes) {
     /** The points of one kind, or of one piece of work. */
     public record Section(String heading, List<Point> points) {}
+
+    /** For a request that nothing answers. */
+    public static DigestPage none(List<String> notes) {
+        return new DigestPage("", 0, List.of(), List.of(), List.of(), notes);
+    }
 
     /** In the order of the text. */
     public List<Point> points() {
@@ -43,6 +54,7 @@ public record DigestPage(
                 text,
                 sourceTokens,
                 sessions,
+                pieces,
                 sections,
                 Stream.concat(notes.stream(), more.stream()).toList());
     }

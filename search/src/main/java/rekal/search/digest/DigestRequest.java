@@ -32,6 +32,11 @@ public record DigestRequest(
         return new DigestRequest(target, null, Filters.NONE, budget, Set.of());
     }
 
+    /** Whether all its statements are about one thing, whichever piece of work they are from. */
+    public boolean isOfOneMatter() {
+        return about != null || filters.file() != null || filters.branch() != null || has(Option.CORRECTIONS);
+    }
+
     public boolean has(Option option) {
         return options.contains(option);
     }

@@ -3,17 +3,22 @@ package rekal.search.digest;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import rekal.capture.text.Tokens;
 import rekal.search.statement.Splitter;
 
 /**
- * Makes the page for some ranges of turns.
+ * Makes the page for some ranges of turns, and for the pieces of work of an outline. One of the two may be empty.
  *
  * @param subject what was asked for, in a few words; empty for a whole session
- * @param ranges oldest first, and at least one
+ * @param ranges oldest first
  */
-public record Digester(String subject, List<TurnRange> ranges, DigestRequest request, Splitter splitter) {
+public record Digester(
+        String subject,
+        List<TurnRange> ranges,
+        Outline outline,
+        Judge judge,
+        DigestRequest request,
+        Splitter splitter) {
     private static final int TOKENS_IN_10000 = 600;
 
     /** The least budget. The usual share of a short conversation would not hold one sentence. */
@@ -21,37 +26,60 @@ public record Digester(String subject, List<TurnRange> ranges, DigestRequest req
 
     private static final int TOKENS_OF_A_SESSION = 80;
     private static final int TOKENS_OF_A_PAGE = 1500;
+    private static final int TOKENS_OF_A_PIECE = 55;
+    private static final int TOKENS_OF_ALL_PIECES = 3000;
     private static final int TOKENS_OF_A_LIST = 4000;
 
     public Digester {
         ranges = ranges.stream().sorted(Comparator.comparing(TurnRange::start)).toList();
     }
 
-    /** The conversations' own words. */
+    /** The conversations' and the commits' own words. */
     public DigestPage quoted() {
         if (request.has(DigestRequest.Option.CORRECTIONS)) {
-            return of(new CorrectionFinder(splitter).in(ranges));
+            return of(new CorrectionFinder(splitter, judge).in(ranges));
         }
-        Page page = page(budget());
-        return finished(page, PointSelection.of(ranges, splitter, page), 0);
+        Page page = new Page(this, budget());
+        Offers offers = Offers.of(this);
+        if (ranges.size() == 1 && outline.listed().isEmpty()) {
+            offers.sharedMark().ifPresent(page::markAll);
+        }
+        List<Point> points = PointSelection.of(this, offers, page);
+        List<String> notes = new ArrayList<>();
+        if (points.isEmpty() && offers.leftOut() > 0) {
+            notes.add("what these turns tell was replaced or never landed. 'rekal search' still finds it.");
+        }
+        long talk = page.talkLeftOut(offers.points());
+        if (talk > 0) {
+            notes.add("the talk of " + talk + " session(s) or branch(es) that led to none of these commits is left"
+                    + " out. A larger --budget shows more.");
+        }
+        return finished(page, points, notes);
     }
 
     /** The points of a page that is several times as long. */
     public List<Point> material(int times) {
-        Page page = page((int) Math.min(Integer.MAX_VALUE, (long) budget() * times));
+        Page page = new Page(this, (int) Math.min(Integer.MAX_VALUE, (long) budget() * times));
         return request.has(DigestRequest.Option.CORRECTIONS)
-                ? new CorrectionFinder(splitter)
+                ? new CorrectionFinder(splitter, judge)
                         .in(ranges).stream().filter(page::reserve).toList()
-                : PointSelection.of(ranges, splitter, page);
+                : PointSelection.of(this, Offers.of(this), page);
     }
 
     /** As many of some points as fit, of which the first matter most. */
     public DigestPage of(List<Point> points) {
-        Page page = page(budget());
+        Page page = new Page(this, budget());
         List<Point> fitting = points.stream().filter(page::reserve).toList();
-        return finished(page, fitting, points.size() - fitting.size());
+        int leftOut = points.size() - fitting.size();
+        return finished(
+                page,
+                fitting,
+                leftOut == 0
+                        ? List.of()
+                        : List.of(leftOut + " more statement(s) did not fit. A larger --budget shows them."));
     }
 
+    /** In tokens. Unless the user set it, the names of the pieces of work come on top. */
     public int budget() {
         if (request.budget() != null) {
             return request.budget();
@@ -59,42 +87,40 @@ public record Digester(String subject, List<TurnRange> ranges, DigestRequest req
         if (request.has(DigestRequest.Option.CORRECTIONS)) {
             return TOKENS_OF_A_LIST;
         }
-        return (int)
-                (ranges.size() == 1
-                        ? Math.max(LEAST_TOKENS, (long) sourceTokens() * TOKENS_IN_10000 / 10_000)
-                        : Math.min(TOKENS_OF_A_PAGE, LEAST_TOKENS + (long) TOKENS_OF_A_SESSION * ranges.size()));
+        long ofSessions = ranges.size() == 1
+                ? Math.max(LEAST_TOKENS, (long) sourceTokens() * TOKENS_IN_10000 / 10_000)
+                : Math.min(TOKENS_OF_A_PAGE, LEAST_TOKENS + (long) TOKENS_OF_A_SESSION * ranges.size());
+        int pieces = outline.listed().size();
+        int ofPieces = Math.min(TOKENS_OF_ALL_PIECES, LEAST_TOKENS + TOKENS_OF_A_PIECE * pieces);
+        return (int) Math.max(ofSessions, ofPieces);
+    }
+
+    /** A session or a range is told as it went. Other pages are read for what holds today. */
+    boolean putsDeadLast() {
+        return request.target() == null && request.filters().commit() == null;
     }
 
     private int sourceTokens() {
         return Tokens.of(ranges.stream().mapToLong(TurnRange::length).sum());
     }
 
-    private Page page(int tokens) {
-        boolean oneMatter = request.about() != null
-                || request.filters().file() != null
-                || request.filters().branch() != null
-                || request.has(DigestRequest.Option.CORRECTIONS);
-        Map<String, String> headings = oneMatter ? Map.of() : PieceHeadings.of(ranges, splitter);
-        return new Page(subject, ranges, headings, request.has(DigestRequest.Option.MARKDOWN), tokens);
-    }
-
-    private DigestPage finished(Page page, List<Point> points, int leftOut) {
+    private DigestPage finished(Page page, List<Point> points, List<String> given) {
         List<DigestPage.Section> sections = page.sections(points);
-        List<String> notes = new ArrayList<>();
-        if (leftOut > 0) {
-            notes.add(leftOut + " more statement(s) did not fit. A larger --budget shows them.");
-        } else if (points.isEmpty()) {
+        List<String> notes = new ArrayList<>(given);
+        if (page.piecesLeftOut() > 0) {
+            notes.add(page.piecesLeftOut() + " smaller piece(s) of work are left out. A larger --budget shows more.");
+        }
+        if (points.isEmpty() && notes.isEmpty() && !ranges.isEmpty()) {
             notes.add(
                     request.has(DigestRequest.Option.CORRECTIONS)
                             ? "nobody pushed back or stated a rule in these turns."
                             : "these turns have nothing to quote within the budget.");
-        } else if (page.piecesLeftOut() > 0) {
-            notes.add(page.piecesLeftOut() + " smaller piece(s) of work are left out. A larger --budget shows more.");
         }
         return new DigestPage(
                 page.render(sections),
                 sourceTokens(),
                 ranges.stream().map(range -> range.session().id()).toList(),
+                outline.listed(),
                 sections,
                 notes);
     }

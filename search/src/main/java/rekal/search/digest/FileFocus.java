@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
@@ -36,8 +34,6 @@ public record FileFocus(Predicate<String> isWanted, Set<String> names) {
 
     /** {@code delegated} are the edits of the session's subagents, which only their times tie to its turns. */
     public TurnRange narrow(TurnRange range, List<CodeChanges.Edit> own, List<CodeChanges.Edit> delegated) {
-        NavigableMap<Long, Integer> turnsByTime = new TreeMap<>(Map.of(Long.MIN_VALUE, 0));
-        range.turns().forEach(turn -> turnsByTime.put(range.timeOf(turn).toEpochMilli(), turn.index()));
         Set<Integer> present = range.turns().stream().map(StoredTurn::index).collect(Collectors.toSet());
         NavigableSet<Integer> exchanges = range.exchanges();
         IntUnaryOperator exchangeOf = turn -> requireNonNullElse(exchanges.floor(turn), -1);
@@ -47,7 +43,7 @@ public record FileFocus(Predicate<String> isWanted, Set<String> names) {
                         own.stream(),
                         delegated.stream()
                                 .map(edit -> new CodeChanges.Edit(
-                                        turnsByTime.floorEntry(edit.time()).getValue(),
+                                        Math.max(0, range.turnAt(edit.time())),
                                         edit.time(),
                                         edit.path(),
                                         edit.lines())))

@@ -22,7 +22,9 @@ final class Overturning {
     static boolean overturns(Candidate<Said> later, Candidate<Said> earlier, double cosine) {
         Said said = later.detail();
         if (!said.follows(earlier.detail())
-                || said.turn().abandoned()
+                || said.source().rewound()
+                || (said.point().standing().isDead()
+                        && !earlier.detail().point().standing().isDead())
                 || cosine < Ranker.DIGEST.threshold(Threshold.RELATED)) {
             return false;
         }
@@ -36,7 +38,7 @@ final class Overturning {
             // The person asks for what was turned down before.
             case REJECTED ->
                 sameMatter
-                        && said.turn().role() == Role.HUMAN
+                        && said.source().role() == Role.HUMAN
                         && said.kind() != Point.Kind.REJECTED
                         && !later.quote().is(Label.NEGATION)
                         && !later.quote().isQuestion();

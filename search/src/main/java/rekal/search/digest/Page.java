@@ -4,15 +4,15 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
+import rekal.capture.git.CommitLog;
 import rekal.capture.reader.OwnOutput;
-import rekal.capture.session.Titles;
-import rekal.capture.text.Markdown;
-import rekal.capture.text.Terminal;
 import rekal.capture.text.Tokens;
+import rekal.search.standing.Standing;
 
 /** Lays points out under headings, as plain text or as Markdown, and keeps count of the room that is left. */
 final class Page {
@@ -20,41 +20,81 @@ final class Page {
     private static final int LONGEST_TITLE = 70;
     private static final String REPEATED = "Said more than once";
 
-    private final String title;
-    private final boolean markdown;
+    /** The room for naming pieces of work, on top of a budget that the user did not set. */
+    private static final int TOKENS_OF_NAMES = 4000;
+
+    private final Layout layout;
     private final boolean oneSession;
-    private final Map<String, String> headingsOfSessions;
+    private final PieceHeadings pieces;
+    private final boolean byPiece;
+    private final boolean deadLast;
+    private final PieceList list;
     private final Set<String> headings = new HashSet<>();
+    private String title;
+    private @Nullable Standing shared;
     private long room;
 
-    /** With no {@code headingsOfSessions}, there is a heading for each kind of point. */
-    Page(String subject, List<TurnRange> ranges, Map<String, String> headingsOfSessions, boolean markdown, int tokens) {
-        this.headingsOfSessions = headingsOfSessions;
-        this.markdown = markdown;
+    Page(Digester digester, int tokens) {
+        List<TurnRange> ranges = digester.ranges();
+        DigestRequest request = digester.request();
+        layout = request.has(DigestRequest.Option.MARKDOWN) ? Layout.MARKDOWN : Layout.PLAIN;
         oneSession = ranges.size() == 1;
+        pieces = new PieceHeadings(ranges, digester.outline());
+        byPiece = !request.isOfOneMatter() && pieces.areNeeded();
+        deadLast = digester.putsDeadLast();
         room = (long) tokens * Tokens.CHARACTERS;
-        String ownTitle = ranges.getFirst().title();
-        boolean byItsTitle = subject.isEmpty() && oneSession && ownTitle.length() <= LONGEST_TITLE;
-        String full = titleOf(byItsTitle ? ownTitle : subject, ranges);
-        title = full.length() <= room / 4 ? full : titleOf("", ranges);
+        String subject = digester.subject();
+        boolean byItsTitle =
+                subject.isEmpty() && oneSession && ranges.getFirst().title().length() <= LONGEST_TITLE;
+        String full = titleOf(byItsTitle ? ranges.getFirst().title() : subject, digester);
+        title = full.length() <= room / 4 ? full : titleOf("", digester);
         room -= title.length();
         if (room < 0) {
             throw new RekalException(
                     "a budget of " + tokens + " is too small for a digest. Give it 100 tokens or more.");
         }
+        boolean fixed = request.budget() != null;
+        // The names of the pieces of work come first, but leave a third of the room to any conversations.
+        long ofTheBudget = ranges.isEmpty() ? room : room * 2 / 3;
+        list = new PieceList(
+                digester.outline().listed(),
+                byPiece ? "Other work" : "Commits",
+                layout,
+                fixed ? ofTheBudget : (long) TOKENS_OF_NAMES * Tokens.CHARACTERS);
+        room -= fixed ? list.length() : 0;
     }
 
-    private String titleOf(String what, List<TurnRange> ranges) {
-        TurnRange first = ranges.getFirst();
-        return (markdown ? "## " : "") + OwnOutput.DIGEST
-                + (oneSession ? "session " + first.session().shortId() : ranges.size() + " sessions")
-                + (what.isEmpty() ? "" : ": " + shown(what)) + "\n";
+    private String titleOf(String what, Digester digester) {
+        List<TurnRange> ranges = digester.ranges();
+        String sessions = oneSession ? "session " + ranges.getFirst().session().shortId() : ranges.size() + " sessions";
+        int commits = digester.outline().listed().stream()
+                .mapToInt(piece -> piece.commits().size())
+                .sum();
+        return (layout == Layout.MARKDOWN ? "## " : "") + OwnOutput.DIGEST
+                + (ranges.isEmpty() ? commits + " commit(s)" : sessions)
+                + (what.isEmpty() ? "" : ": " + layout.shown(what)) + "\n";
     }
 
-    /** The same for all sessions that share their room on the page. */
-    String pieceOf(TurnRange range) {
-        return headingsOfSessions.getOrDefault(
-                range.session().id(), range.session().id());
+    /** Says below the title what became of all the code, if that fits. The lines then do not say it again. */
+    void markAll(Standing standing) {
+        String line = (layout == Layout.MARKDOWN ? "\n" : "") + OwnOutput.ALL_ITS_CODE + layout.mark(standing) + "\n";
+        if (line.length() <= room) {
+            room -= line.length();
+            title += line;
+            shared = standing;
+        }
+    }
+
+    /** The same for all points that share their room on the page. */
+    String pieceOf(Point point) {
+        return byPiece || point.isOfAMessage()
+                ? pieces.of(point)
+                : point.sources().getFirst().sessionId();
+    }
+
+    /** Whether the point stands below a heading that has the title of its piece of work. */
+    boolean tellsTheGoalOf(Point point) {
+        return byPiece && pieces.pieceOf(point).isPresent();
     }
 
     /** A quick test by the length of a point's text alone. */
@@ -66,7 +106,7 @@ final class Page {
     boolean reserve(Point point) {
         String heading = headingOf(point);
         int needed = line(point).length()
-                + (headings.contains(heading) ? 0 : headingLine(heading).length());
+                + (headings.contains(heading) ? 0 : headingLine(point).length() - list.lengthOf(heading));
         if (needed > room) {
             return false;
         }
@@ -75,34 +115,51 @@ final class Page {
         return true;
     }
 
-    /** Below each heading, points of one kind keep the order given. Pieces of work come in the order of their first points. */
+    /**
+     * Below each heading, points of one kind keep the order given. Pieces of work come in the order of their first points, those
+     * with commits before the others.
+     */
     List<DigestPage.Section> sections(List<Point> points) {
         Comparator<Point> byKind = Comparator.comparingInt(
                 point -> isRepeated(point) ? -1 : point.kind().ordinal());
-        return (headingsOfSessions.isEmpty() ? points.stream().sorted(byKind) : points.stream())
-                        .collect(Collectors.groupingBy(this::headingOf, LinkedHashMap::new, Collectors.toList()))
-                        .entrySet()
-                        .stream()
-                        .map(section -> new DigestPage.Section(
-                                section.getKey(),
-                                section.getValue().stream().sorted(byKind).toList()))
-                        .toList();
+        Comparator<Point> byStanding =
+                Comparator.comparing(point -> deadLast && point.standing().isDead());
+        return points.stream()
+                .sorted(byPiece ? Comparator.comparing(point -> point.commit() == null) : byKind)
+                .collect(Collectors.groupingBy(this::headingOf, LinkedHashMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .map(section -> new DigestPage.Section(
+                        section.getKey(),
+                        section.getValue().stream()
+                                .sorted(byStanding.thenComparing(byKind))
+                                .toList()))
+                .sorted(Comparator.comparing(section -> section.points().getFirst(), byPiece ? byStanding : byKind))
+                .toList();
     }
 
-    /** How many pieces of work with a heading of their own got no point. */
+    /** How many of git's pieces of work the page does not name. */
     long piecesLeftOut() {
-        return headingsOfSessions.values().stream()
+        return list.leftOut(headings);
+    }
+
+    /** How many pieces of work without a commit have some of these points, and got no room. */
+    long talkLeftOut(List<Point> offered) {
+        return offered.stream()
+                .filter(point -> byPiece && pieces.pieceOf(point).isEmpty())
+                .map(pieces::of)
                 .distinct()
                 .filter(heading -> !headings.contains(heading))
                 .count();
     }
 
     String render(List<DigestPage.Section> sections) {
-        return title
-                + sections.stream()
-                        .map(section -> headingLine(section.heading())
-                                + section.points().stream().map(this::line).collect(Collectors.joining()))
-                        .collect(Collectors.joining());
+        StringBuilder text = new StringBuilder(title);
+        for (DigestPage.Section section : sections) {
+            text.append(headingLine(section.points().getFirst()));
+            section.points().forEach(point -> text.append(line(point)));
+        }
+        return text.append(list.render(headings)).toString();
     }
 
     private static boolean isRepeated(Point point) {
@@ -110,23 +167,27 @@ final class Page {
     }
 
     private String headingOf(Point point) {
-        return isRepeated(point)
-                ? REPEATED
-                : headingsOfSessions.getOrDefault(
-                        point.sources().getFirst().sessionId(), point.kind().heading());
+        if (isRepeated(point)) {
+            return REPEATED;
+        }
+        return byPiece ? pieces.of(point) : point.kind().heading();
     }
 
-    private String headingLine(String heading) {
-        return markdown ? "\n### " + shown(heading) + "\n\n" : "\n" + shown(heading) + "\n";
+    private Optional<Piece> pieceAbove(Point point) {
+        return pieces.pieceOf(point).filter(_ -> byPiece);
+    }
+
+    private String headingLine(Point point) {
+        return layout.heading(pieceAbove(point).map(layout::headingOf).orElseGet(() -> layout.shown(headingOf(point))));
     }
 
     private String line(Point point) {
-        String kind = headingsOfSessions.isEmpty()
-                ? ""
-                : point.kind().name().charAt(0) + point.kind().label().substring(1);
-        String words = point.words(this::shown);
+        String kind = byPiece && !point.isOfAMessage()
+                ? point.kind().name().charAt(0) + point.kind().label().substring(1)
+                : "";
+        String words = point.words(layout::shown) + markOf(point);
         String speaker = point.speaker();
-        if (markdown) {
+        if (layout == Layout.MARKDOWN) {
             String opening = kind.isEmpty() ? "" : "**" + kind + ":** ";
             return "- " + opening + speaker + words + " (" + citations(point) + ")\n";
         }
@@ -134,7 +195,21 @@ final class Page {
         return "- [" + citations(point) + "] " + (kind.isEmpty() ? "" : kind + separator) + speaker + words + "\n";
     }
 
+    private String markOf(Point point) {
+        boolean saidAbove = point.standing().equals(shared)
+                || (point.standing().state() == Standing.State.IN_PROGRESS
+                        && pieceAbove(point)
+                                .filter(piece -> piece.kind() == Piece.Kind.UNMERGED)
+                                .isPresent());
+        return saidAbove ? "" : layout.mark(point.standing());
+    }
+
     private String citations(Point point) {
+        String commit = point.commit();
+        if (commit != null && point.isOfAMessage()) {
+            String hash = CommitLog.Entry.shorten(commit);
+            return "commit " + (layout == Layout.MARKDOWN ? "`" + hash + "`" : hash);
+        }
         int more = point.sources().size() - MOST_CITATIONS;
         return point.sources().stream()
                         .limit(MOST_CITATIONS)
@@ -144,15 +219,9 @@ final class Page {
     }
 
     private String citation(Point.Source source) {
-        if (markdown) {
+        if (layout == Layout.MARKDOWN) {
             return "`" + source.shortId() + "` turn " + source.turn();
         }
         return (oneSession ? "" : source.shortId() + " ") + source.turn();
-    }
-
-    private String shown(String text) {
-        return markdown
-                ? Markdown.paragraph(text)
-                : Terminal.safe(Titles.oneLine(text)).replace("`", "");
     }
 }

@@ -1,50 +1,64 @@
 package rekal.search.digest;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.Set;
 import rekal.capture.session.Titles;
-import rekal.search.quote.Shortener;
-import rekal.search.statement.Label;
-import rekal.search.statement.Splitter;
-import rekal.search.statement.TurnRef;
 
-/** Names the pieces of work of a digest. A piece of work is a branch, or one session on the main branch. */
+/**
+ * Tells which piece of work a point belongs to. That is its commit's. Talk that led to none of the outline's commits is a piece
+ * of its own, which the sessions of one branch share.
+ */
 final class PieceHeadings {
     /** With more pieces of work than this, a statement makes sense only beside the others of its own piece. */
     private static final int MOST_TOGETHER = 3;
 
-    private static final int LONGEST = 70;
+    private static final int LONGEST_BRANCH = 70;
 
-    private PieceHeadings() {}
+    private final Outline outline;
+    private final Map<String, String> ofSessions = new HashMap<>();
+    private final boolean needed;
 
-    /** By the id of each session. Empty if there are so few pieces that they need no headings. */
-    static Map<String, String> of(List<TurnRange> ranges, Splitter splitter) {
-        Map<String, List<TurnRange>> pieces = ranges.stream().collect(Collectors.groupingBy(TurnRange::piece));
-        Map<String, String> headings = new HashMap<>();
-        if (pieces.size() > MOST_TOGETHER) {
-            for (List<TurnRange> piece : pieces.values()) {
-                String heading = nameOf(piece.getFirst()) + subjectOf(piece, splitter);
-                piece.forEach(range -> headings.put(range.session().id(), heading));
+    PieceHeadings(List<TurnRange> ranges, Outline outline) {
+        this.outline = outline;
+        Map<String, Piece> pieces = new HashMap<>();
+        outline.listed().forEach(piece -> pieces.put(piece.heading(), piece));
+        Set<String> withoutCommits = new HashSet<>();
+        for (TurnRange range : ranges) {
+            String own = range.onlyTopicBranch()
+                    .map(branch -> "Sessions on " + Titles.cut(branch, LONGEST_BRANCH))
+                    .orElse("Session " + range.session().shortId());
+            ofSessions.put(range.session().id(), own);
+            List<Piece> made = range.leads().values().stream()
+                    .map(TurnRange.Leads::likeliest)
+                    .distinct()
+                    .flatMap(commit -> outline.pieceOf(commit).stream())
+                    .toList();
+            made.forEach(piece -> pieces.put(piece.heading(), piece));
+            if (made.isEmpty()) {
+                withoutCommits.add(own);
             }
         }
-        return headings;
+        int count = pieces.size() + withoutCommits.size();
+        needed = count > MOST_TOGETHER
+                || (count > 1 && pieces.values().stream().anyMatch(piece -> piece.kind() != Piece.Kind.COMMIT));
     }
 
-    private static String nameOf(TurnRange first) {
-        return first.topicBranch()
-                .map(branch -> "Branch " + Titles.cut(branch, LONGEST))
-                .orElse("Session " + first.session().shortId());
+    /** Whether there are so many pieces that each needs a heading. */
+    boolean areNeeded() {
+        return needed;
     }
 
-    /** That of its first commit which is not about upkeep. */
-    private static String subjectOf(List<TurnRange> piece, Splitter splitter) {
-        return piece.stream()
-                .flatMap(range -> range.subjects().stream())
-                .filter(subject -> !splitter.unsplit(TurnRef.NONE, subject).is(Label.CHORE))
-                .findFirst()
-                .map(subject -> ": " + Shortener.of(subject, LONGEST))
-                .orElse("");
+    Optional<Piece> pieceOf(Point point) {
+        return outline.pieceOf(point.commit());
+    }
+
+    String of(Point point) {
+        return pieceOf(point)
+                .map(Piece::heading)
+                .orElseGet(() -> ofSessions.getOrDefault(point.sources().getFirst().sessionId(), ""));
     }
 }

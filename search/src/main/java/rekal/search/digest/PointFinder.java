@@ -50,7 +50,7 @@ final class PointFinder {
             if (Quote.ofAll(statements).filter(Quote::isInformative).isPresent()) {
                 Quote opening = Neighbours.from(statements.getFirst(), statements, LONGEST_REQUEST);
                 String text = Shortener.of(OwnOutput.without(turn.content()), LONGEST_REQUEST);
-                Said said = new Said(range, turn, Point.Kind.GOAL, text, null);
+                Said said = Said.in(range, turn, Point.Kind.GOAL, text, null);
                 return range.focus().on(opening).map(_ -> Ranker.DIGEST.rank(opening, FeatureVector.NONE, said));
             }
         }
@@ -110,7 +110,7 @@ final class PointFinder {
                         kind != Point.Kind.GOAL
                                 && TurnRange.isTyped(turn)
                                 && turn.content().contains("?"));
-        Said said = new Said(
+        Said said = Said.in(
                 range,
                 turn,
                 kind,

@@ -8,10 +8,11 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.search.quote.Candidate;
@@ -23,21 +24,29 @@ import rekal.search.quote.Selector;
 import rekal.search.quote.Threshold;
 import rekal.search.statement.Label;
 import rekal.search.statement.Prose;
-import rekal.search.statement.Splitter;
 import rekal.search.statement.Statement;
 import rekal.search.statement.TurnRef;
 
-/** Fills a page. Each piece of work opens with its goal, and the next quote is always from the piece that is furthest behind its share. */
+/**
+ * Fills a page. Each piece of work opens with its goal, unless its heading tells that, and the next quote is always from the piece
+ * that is furthest behind its share.
+ */
 final class PointSelection {
     private static final int MOST_ECHOES = 6;
     private static final int USUAL_LENGTH = 100;
 
-    /** The sessions of one branch, or one session. */
-    private static final class Piece {
+    /** What one piece of work, or one session, has to tell. */
+    private static final class Share {
         final List<Candidate<Said>> goals = new ArrayList<>();
         final List<Candidate<Said>> offers = new ArrayList<>();
         Selector<Said>.@Nullable Queue queue;
+        boolean hasCommits;
         int spent;
+
+        /** Each of git's pieces of work gets a line before any gets its second. */
+        boolean canWait() {
+            return spent > 0 || !hasCommits;
+        }
 
         /** Sainte-Laguë's rule, by characters. A piece with four times as much to quote gets twice the room. */
         double claim() {
@@ -46,15 +55,13 @@ final class PointSelection {
     }
 
     private final Page page;
-    private final List<Candidate<Said>> candidates = new ArrayList<>();
-    private final List<Candidate<Said>> requests = new ArrayList<>();
+    private final List<Candidate<Said>> candidates;
     private final CosineSimilarity similarity;
     private final Selector<Said> selector;
 
-    private PointSelection(List<TurnRange> ranges, Splitter splitter, Page page) {
+    private PointSelection(List<Candidate<Said>> candidates, Page page) {
         this.page = page;
-        ranges.parallelStream().map(range -> PointFinder.in(range, splitter)).forEachOrdered(candidates::addAll);
-        ranges.forEach(range -> PointFinder.request(range, splitter).ifPresent(requests::add));
+        this.candidates = candidates;
         similarity =
                 new CosineSimilarity(candidates.stream().map(Candidate::quote).toList());
         selector = new Selector<>(
@@ -62,14 +69,16 @@ final class PointSelection {
     }
 
     /** As many as the page has room for, in the order in which they were said. */
-    static List<Point> of(List<TurnRange> ranges, Splitter splitter, Page page) {
-        PointSelection selection = new PointSelection(ranges, splitter, page);
-        List<Candidate<Said>> offers = selection.offers();
-        if (ranges.size() > 1) {
-            selection.fill(selection.piecesOfWork(offers));
+    static List<Point> of(Digester digester, Offers all, Page page) {
+        PointSelection selection = new PointSelection(all.statements(), page);
+        Offers offers = new Offers(selection.offers(), all.requests(), all.messages(), all.leftOut());
+        Predicate<Point> last = point -> digester.putsDeadLast() && point.standing().isDead();
+        List<Offers> tiers = List.of(offers.keeping(last.negate()), offers.keeping(last));
+        if (digester.ranges().size() > 1 || !digester.outline().listed().isEmpty()) {
+            tiers.forEach(tier -> selection.fill(selection.piecesOfWork(tier, digester.outline())));
         }
         // The room that is left goes to what each session's own digest would have.
-        selection.fill(selection.sessions(offers));
+        tiers.forEach(tier -> selection.fill(selection.sessions(tier)));
         return selection.joined();
     }
 
@@ -80,7 +89,7 @@ final class PointSelection {
             Candidate<Said> candidate = candidates.get(number);
             if (candidate.score() >= Ranker.DIGEST.threshold(Threshold.LEAST_SCORE) || isTitle(candidate)) {
                 FeatureVector focus =
-                        candidate.detail().range().focus().on(candidate.quote()).orElseThrow();
+                        candidate.detail().focus().on(candidate.quote()).orElseThrow();
                 offers.add(Ranker.DIGEST.rerank(candidate, focus.with(Feature.ECHO, echo(number))));
             }
         }
@@ -104,56 +113,65 @@ final class PointSelection {
     }
 
     /** Among several sessions a plan's title tells the goal better than a first prompt, and only a prompt that asks for work tells it at all. */
-    private Collection<Piece> piecesOfWork(List<Candidate<Said>> offers) {
-        Map<String, Piece> pieces = new LinkedHashMap<>();
-        Function<Candidate<Said>, Piece> pieceOf = candidate ->
-                pieces.computeIfAbsent(page.pieceOf(candidate.detail().range()), _ -> new Piece());
-        for (Candidate<Said> offer : offers) {
-            Candidate<Said> amongSeveral = Ranker.OVERVIEW.rerank(offer, FeatureVector.NONE);
-            if (isTitle(offer)) {
-                pieceOf.apply(offer).goals.add(offer);
+    private Collection<Share> piecesOfWork(Offers all, Outline outline) {
+        Map<String, Share> pieces = new LinkedHashMap<>();
+        for (Candidate<Said> offer : all.statementsAndMessages()) {
+            Point point = offer.detail().point();
+            Candidate<Said> amongSeveral = Ranker.OVERVIEW.rerank(
+                    offer, FeatureVector.NONE.with(Feature.COMMIT_SUBJECT, outline.shareOfTheTitleIn(offer)));
+            if (isTitle(offer) && !page.tellsTheGoalOf(point)) {
+                shareOf(offer, pieces).goals.add(offer);
             }
-            if (amongSeveral.score() >= Ranker.OVERVIEW.threshold(Threshold.LEAST_SCORE)) {
-                pieceOf.apply(offer).offers.add(amongSeveral);
+            if (amongSeveral.score() >= Ranker.OVERVIEW.threshold(Threshold.LEAST_SCORE) || point.isOfAMessage()) {
+                shareOf(offer, pieces).offers.add(amongSeveral);
             }
         }
-        for (Candidate<Said> request : requests) {
+        for (Candidate<Said> request : all.requests()) {
             Quote quote = request.quote();
-            if (quote.first().is(Label.ACTION) && !quote.is(Label.CHORE) && Prose.isMostlyWords(quote.text())) {
-                pieceOf.apply(request).goals.add(request);
+            if (quote.first().is(Label.ACTION)
+                    && !quote.is(Label.CHORE)
+                    && Prose.isMostlyWords(quote.text())
+                    && !page.tellsTheGoalOf(request.detail().point())) {
+                shareOf(request, pieces).goals.add(request);
             }
         }
         return pieces.values();
     }
 
-    private Collection<Piece> sessions(List<Candidate<Said>> offers) {
-        Map<String, Piece> sessions = new LinkedHashMap<>();
-        Function<Candidate<Said>, Piece> sessionOf =
-                candidate -> sessions.computeIfAbsent(candidate.quote().turn().source(), _ -> new Piece());
-        offers.forEach(offer -> sessionOf.apply(offer).offers.add(offer));
-        Stream.concat(requests.stream(), offers.stream().filter(PointSelection::isTitle))
+    private Collection<Share> sessions(Offers all) {
+        Map<String, Share> sessions = new LinkedHashMap<>();
+        all.statementsAndMessages()
+                .forEach(offer -> shareOf(offer, sessions).offers.add(offer));
+        Stream.concat(all.requests().stream(), all.statements().stream().filter(PointSelection::isTitle))
                 .sorted(Said.IN_TIME)
-                .forEach(goal -> sessionOf.apply(goal).goals.add(goal));
+                .forEach(goal -> shareOf(goal, sessions).goals.add(goal));
         return sessions.values();
+    }
+
+    private Share shareOf(Candidate<Said> candidate, Map<String, Share> shares) {
+        Point point = candidate.detail().point();
+        Share share = shares.computeIfAbsent(page.pieceOf(point), _ -> new Share());
+        share.hasCommits = page.tellsTheGoalOf(point);
+        return share;
     }
 
     private static boolean isTitle(Candidate<Said> candidate) {
         return candidate.quote().first().form() == Statement.Form.TITLE;
     }
 
-    private void fill(Collection<Piece> pieces) {
-        PriorityQueue<Piece> waiting =
-                new PriorityQueue<>(Comparator.comparingDouble(Piece::claim).reversed());
+    private void fill(Collection<Share> pieces) {
+        PriorityQueue<Share> waiting = new PriorityQueue<>(
+                Comparator.comparing(Share::canWait).thenComparing(Share::claim, Comparator.reverseOrder()));
         waiting.addAll(pieces);
         while (!waiting.isEmpty()) {
-            Piece piece = waiting.remove();
+            Share piece = waiting.remove();
             if (takeNext(piece)) {
                 waiting.add(piece);
             }
         }
     }
 
-    private boolean takeNext(Piece piece) {
+    private boolean takeNext(Share piece) {
         Selector<Said>.Queue queue = piece.queue;
         if (queue == null) {
             queue = selector.queue(piece.offers);
@@ -169,7 +187,7 @@ final class PointSelection {
         return next.isPresent();
     }
 
-    private boolean take(Candidate<Said> candidate, Piece piece) {
+    private boolean take(Candidate<Said> candidate, Share piece) {
         boolean taken = selector.take(candidate);
         piece.spent += taken ? candidate.quote().length() : 0;
         return taken;
@@ -180,7 +198,7 @@ final class PointSelection {
         // A clock that was set back can make quotes overturn each other in a circle.
         Set<Quote> seen = new HashSet<>();
         Candidate<Said> latest = candidate;
-        while (seen.add(latest.quote())) {
+        while (!latest.detail().point().isOfAMessage() && seen.add(latest.quote())) {
             latest = overturning(latest).orElse(latest);
         }
         return latest;
@@ -204,7 +222,8 @@ final class PointSelection {
                 selector.chosen().stream().sorted(Said.IN_TIME).toList()) {
             Point point = candidate.detail().point();
             if (before != null && goesOn(before, candidate)) {
-                point = new Point(point.kind(), points.removeLast().text() + " " + point.text(), point.sources(), null);
+                String text = points.removeLast().text() + " " + point.text();
+                point = new Point(point.kind(), text, point.sources(), null, point.commit(), point.standing());
             }
             points.add(point);
             before = candidate;
@@ -213,11 +232,15 @@ final class PointSelection {
     }
 
     private static boolean goesOn(Candidate<Said> before, Candidate<Said> next) {
+        Point first = before.detail().point();
+        Point second = next.detail().point();
         return before.quote().precedes(next.quote())
-                && before.detail().kind() == next.detail().kind()
-                && before.detail().text().endsWith(".")
-                && before.detail().answering() == null
-                && next.detail().answering() == null
+                && first.kind() == second.kind()
+                && first.standing().equals(second.standing())
+                && Objects.equals(first.commit(), second.commit())
+                && first.text().endsWith(".")
+                && first.answering() == null
+                && second.answering() == null
                 && next.quote().first().form() != Statement.Form.LIST_ITEM;
     }
 }

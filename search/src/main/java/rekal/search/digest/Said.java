@@ -6,39 +6,49 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredTurn;
 import rekal.search.quote.Candidate;
+import rekal.search.standing.Standing;
 
 /**
- * What a digest shows of a quote, and where it is from.
+ * What a digest shows of a quote, and when it was said.
  *
- * @param answering see {@link Point}
+ * @param focus that of the turns that it is from
  */
-record Said(
-        TurnRange range,
-        StoredTurn turn,
-        Point.Kind kind,
-        String text,
-        @Nullable String answering) {
+record Said(Point point, Instant time, Focus focus) {
     static final Comparator<Candidate<Said>> IN_TIME = Comparator.comparing(
                     (Candidate<Said> candidate) -> candidate.detail().time())
             .thenComparing(candidate -> candidate.quote().turn().source())
             .thenComparingInt(candidate -> candidate.quote().turn().index())
             .thenComparingInt(candidate -> candidate.quote().first().place());
 
-    private Instant time() {
-        return range.timeOf(turn);
+    /** Not yet filed or judged. For {@code answering}, see {@link Point}. */
+    static Said in(TurnRange range, StoredTurn turn, Point.Kind kind, String text, @Nullable String answering) {
+        List<Point.Source> sources = List.of(Point.Source.of(range.session(), turn));
+        return new Said(
+                new Point(kind, text, sources, answering, null, Standing.UNKNOWN), range.timeOf(turn), range.focus());
+    }
+
+    static Candidate<Said> with(Candidate<Said> candidate, Point point) {
+        Said said = candidate.detail();
+        return new Candidate<>(
+                candidate.quote(), candidate.features(), candidate.score(), new Said(point, said.time, said.focus));
+    }
+
+    Point.Kind kind() {
+        return point.kind();
+    }
+
+    String text() {
+        return point.text();
+    }
+
+    /** Only for a quote of a conversation. */
+    Point.Source source() {
+        return point.sources().getFirst();
     }
 
     boolean follows(Said other) {
-        return range.session().id().equals(other.range.session().id())
-                ? turn.index() > other.turn.index()
-                : time().isAfter(other.time());
-    }
-
-    Point.Source source() {
-        return Point.Source.of(range.session(), turn);
-    }
-
-    Point point() {
-        return new Point(kind, text, List.of(source()), answering);
+        return source().sessionId().equals(other.source().sessionId())
+                ? source().turn() > other.source().turn()
+                : time.isAfter(other.time);
     }
 }

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.reader.OwnOutput;
@@ -23,10 +25,13 @@ import rekal.search.statement.TurnRef;
  *
  * @param title one that may be shown with these turns
  * @param turns in order, not always consecutive
- * @param subjects those of the commits that came of them, as far as they were looked up
+ * @param leads by the index of each turn, as far as they were looked up
  */
 public record TurnRange(
-        StoredSession session, String title, List<StoredTurn> turns, List<String> subjects, Focus focus) {
+        StoredSession session, String title, List<StoredTurn> turns, Map<Integer, Leads> leads, Focus focus) {
+    /** The commit that a turn led to, judging by its place, and all that it may be about. */
+    public record Leads(@Nullable String likeliest, List<String> possible) {}
+
     /** Two sessions on one of these branches need not be about the same work. */
     private static final Set<String> TRUNKS = Set.of("main", "master", "trunk", "develop", "dev", "HEAD");
 
@@ -38,15 +43,15 @@ public record TurnRange(
     }
 
     public static TurnRange of(StoredSession session, String title, List<StoredTurn> turns) {
-        return new TurnRange(session, title, turns, List.of(), Focus.EVERYTHING);
+        return new TurnRange(session, title, turns, Map.of(), Focus.EVERYTHING);
     }
 
     public TurnRange keeping(Predicate<StoredTurn> wanted) {
-        return new TurnRange(session, title, turns.stream().filter(wanted).toList(), subjects, focus);
+        return new TurnRange(session, title, turns.stream().filter(wanted).toList(), leads, focus);
     }
 
     TurnRange focusedOn(Focus more) {
-        return new TurnRange(session, title, turns, subjects, focus.and(more));
+        return new TurnRange(session, title, turns, leads, focus.and(more));
     }
 
     /** With a change made to all its texts. */
@@ -58,7 +63,7 @@ public record TurnRange(
                         .map(turn -> new StoredTurn(
                                 turn.index(), turn.role(), change.apply(turn.content()), turn.time(), turn.abandoned()))
                         .toList(),
-                subjects.stream().map(change).toList(),
+                leads,
                 focus);
     }
 
@@ -72,6 +77,19 @@ public record TurnRange(
         NavigableSet<Integer> starts = new TreeSet<>(Set.of(-1));
         turns.stream().filter(turn -> turn.role() == Role.HUMAN).forEach(turn -> starts.add(turn.index()));
         return starts;
+    }
+
+    public boolean has(int turn) {
+        return turns.stream().anyMatch(own -> own.index() == turn);
+    }
+
+    /** The last turn up to a time in epoch milliseconds, or -1. It places what a subagent did. */
+    public int turnAt(long time) {
+        return turns.reversed().stream()
+                .filter(turn -> timeOf(turn).toEpochMilli() <= time)
+                .findFirst()
+                .map(StoredTurn::index)
+                .orElse(-1);
     }
 
     static boolean isTyped(StoredTurn turn) {
@@ -94,12 +112,10 @@ public record TurnRange(
         return TRUNKS.contains(branch);
     }
 
-    Optional<String> topicBranch() {
-        return session.branches().stream().filter(branch -> !isTrunk(branch)).findFirst();
-    }
-
-    /** The same for all sessions of one piece of work. */
-    String piece() {
-        return topicBranch().orElse(session.id());
+    /** Empty if the session was on several branches, since a turn does not say which it was on. */
+    Optional<String> onlyTopicBranch() {
+        return session.branches().stream()
+                .filter(branch -> session.branches().size() == 1 && !isTrunk(branch))
+                .findFirst();
     }
 }

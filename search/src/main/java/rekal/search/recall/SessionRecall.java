@@ -9,7 +9,7 @@ import rekal.search.digest.DigestPage;
 import rekal.search.digest.Point;
 import rekal.search.quote.Shortener;
 
-/** Reminds an agent of a whole session, from the points of its digest. */
+/** Reminds an agent of a whole session, from the points of its digest. It leaves out those whose code is gone or never landed. */
 public final class SessionRecall {
     private static final int LONGEST_LINE = 140;
 
@@ -19,10 +19,11 @@ public final class SessionRecall {
     public static Optional<Reminder> afterCompaction(StoredSession session, DigestPage digest) {
         StringBuilder text = new StringBuilder("what this session settled, with each turn's number:");
         for (DigestPage.Section section : digest.sections()) {
-            text.append('\n').append(section.heading());
-            section.points().forEach(point -> text.append('\n').append(lineOf(point)));
+            List<Point> points = current(section.points());
+            text.append(points.isEmpty() ? "" : "\n" + section.heading());
+            points.forEach(point -> text.append('\n').append(lineOf(point)));
         }
-        return digest.points().stream()
+        return current(digest.points()).stream()
                 .findFirst()
                 .map(first -> new Reminder(
                         Hashes.text("compacted " + session.turnCount()), text.toString(), session.id(), turnOf(first)));
@@ -30,7 +31,7 @@ public final class SessionRecall {
 
     /** For another session that starts where this one ended: its first goal, its last decision and its last open end. */
     public static Optional<Reminder> unfinished(StoredSession session, DigestPage digest) {
-        List<Point> points = digest.points();
+        List<Point> points = current(digest.points());
         String lines = firstOf(points, Point.Kind.GOAL, "Goal: ")
                 + firstOf(points.reversed(), Point.Kind.DECISION, "Last: ")
                 + firstOf(points.reversed(), Point.Kind.OPEN, "Open: ");
@@ -40,6 +41,10 @@ public final class SessionRecall {
         int lastTurn = points.stream().mapToInt(SessionRecall::turnOf).max().orElse(0);
         return Optional.of(
                 new Reminder(Hashes.text("branch"), "unfinished work on this branch:" + lines, session.id(), lastTurn));
+    }
+
+    private static List<Point> current(List<Point> points) {
+        return points.stream().filter(point -> !point.standing().isDead()).toList();
     }
 
     private static String firstOf(List<Point> points, Point.Kind kind, String caption) {

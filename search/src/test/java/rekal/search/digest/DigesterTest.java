@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,6 +17,9 @@ import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
 import rekal.search.Filters;
+import rekal.search.quote.Quote;
+import rekal.search.standing.Claim;
+import rekal.search.standing.Standing;
 import rekal.search.statement.Turns;
 
 class DigesterTest {
@@ -23,6 +29,7 @@ class DigesterTest {
             "Accounts are now kept in memory for 30 seconds, because a suspension must take effect on every server quickly.";
 
     private final List<TurnRange> sessions = new ArrayList<>();
+    private Function<Quote, Standing> standings = _ -> Standing.UNKNOWN;
 
     /** Adds a later session, in which a person and the agent speak in turn. */
     private void session(String... texts) {
@@ -51,15 +58,19 @@ class DigesterTest {
         sessions.add(TurnRange.of(session, turns));
     }
 
+    private Map<Quote, Standing> judge(Map<Quote, Claim> claims) {
+        return claims.keySet().stream().collect(Collectors.toMap(quote -> quote, standings));
+    }
+
     private List<Point.Kind> corrections() {
         DigestRequest request =
                 new DigestRequest(null, null, Filters.NONE, null, Set.of(DigestRequest.Option.CORRECTIONS));
-        return new Digester("", sessions, request, Turns.SPLITTER)
+        return new Digester("", sessions, Outline.none(), this::judge, request, Turns.SPLITTER)
                 .quoted().points().stream().map(Point::kind).toList();
     }
 
     private String digest(Integer budget) {
-        return new Digester("", sessions, DigestRequest.of("", budget), Turns.SPLITTER)
+        return new Digester("", sessions, Outline.none(), this::judge, DigestRequest.of("", budget), Turns.SPLITTER)
                 .quoted()
                 .text();
     }

@@ -9,6 +9,7 @@ import rekal.capture.ledger.StoredSession;
 import rekal.capture.session.Role;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.Point;
+import rekal.search.standing.Standing;
 
 class SessionRecallTest {
     private static final StoredSession SESSION = new StoredSession(
@@ -33,22 +34,31 @@ class SessionRecallTest {
             "The printed text is not read.",
             0,
             List.of("id"),
+            List.of(),
             List.of(
                     new DigestPage.Section("Goals", List.of(point(Point.Kind.GOAL, 0, "Add a cache"))),
                     new DigestPage.Section(
                             "Decisions",
                             List.of(
                                     point(Point.Kind.DECISION, 3, "Use a `map`."),
-                                    point(Point.Kind.DECISION, 7, "Cap it.")))),
+                                    point(Point.Kind.DECISION, 7, "Cap it.", Standing.State.IN_PROGRESS),
+                                    point(Point.Kind.DECISION, 8, "Use Redis.", Standing.State.NEVER_LANDED))),
+                    new DigestPage.Section(
+                            "Open ends", List.of(point(Point.Kind.OPEN, 8, "Evict.", Standing.State.REPLACED)))),
             List.of());
 
     private static Point point(Point.Kind kind, int turn, String text) {
+        return point(kind, turn, text, Standing.State.STANDS);
+    }
+
+    private static Point point(Point.Kind kind, int turn, String text, Standing.State state) {
         Role role = turn == 0 ? Role.HUMAN : Role.ASSISTANT;
-        return new Point(kind, text, List.of(new Point.Source("id", turn, role, null, false)), null);
+        return new Point(
+                kind, text, List.of(new Point.Source("id", turn, role, null, false)), null, null, Standing.of(state));
     }
 
     @Test
-    void afterCompactionEveryPointIsToldWithItsTurn() {
+    void afterCompactionEveryCurrentPointIsToldWithItsTurn() {
         assertThat(SessionRecall.afterCompaction(SESSION, DIGEST).orElseThrow().text())
                 .endsWith(":\nGoals\n- [0] human: Add a cache\nDecisions\n- [3] Use a map.\n- [7] Cap it.");
     }
@@ -63,7 +73,7 @@ class SessionRecallTest {
 
     @Test
     void aDigestWithNoPointsRemindsOfNothing() {
-        DigestPage empty = new DigestPage("", 0, List.of("id"), List.of(), List.of());
+        DigestPage empty = DigestPage.none(List.of());
 
         assertThat(SessionRecall.afterCompaction(SESSION, empty)).isEmpty();
         assertThat(SessionRecall.unfinished(SESSION, empty)).isEmpty();

@@ -1,0 +1,132 @@
+package rekal.engine.digest;
+
+import static java.util.Objects.requireNonNull;
+
+import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongObjectHashMap;
+import com.carrotsearch.hppc.cursors.LongCursor;
+import com.carrotsearch.hppc.cursors.ObjectCursor;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import rekal.capture.git.CommitLog;
+import rekal.capture.git.History;
+import rekal.capture.git.Patch;
+import rekal.capture.session.Hashes;
+import rekal.index.link.LineWeights;
+import rekal.search.standing.Standing;
+
+/**
+ * Tells which commits a later one undid: it reverted them by name, or most of the lines that they added are gone. A line that
+ * moved to another file is not gone, and neither is one that came back.
+ */
+final class CommitStandings {
+    /** The most commits whose diffs are read. */
+    static final int MOST_COMMITS = 500;
+
+    /** A commit stands while more than one in so many of its lines are left. */
+    private static final int ONE_IN = 4;
+
+    /** A line that a commit added, and the commit that has removed it since, if any. */
+    private static final class Line {
+        final String addedBy;
+        String removedBy = "";
+
+        Line(String addedBy) {
+            this.addedBy = addedBy;
+        }
+    }
+
+    private final LongObjectHashMap<Line> lines = new LongObjectHashMap<>();
+    private final Map<String, String> reverts = new HashMap<>();
+    private final Map<String, CommitLog.Entry> commits;
+
+    private CommitStandings(List<CommitLog.Entry> read) {
+        commits = read.stream().collect(Collectors.toMap(CommitLog.Entry::sha, Function.identity(), (one, _) -> one));
+    }
+
+    /** As of the last of some commits, which are oldest first. One that added no telling line has no standing. */
+    static Map<String, Standing> of(History history, List<CommitLog.Entry> commits) {
+        CommitStandings standings = new CommitStandings(commits);
+        history.patches(
+                commits.stream()
+                        .filter(commit -> !commit.isMerge() && !commit.isByBot())
+                        .map(CommitLog.Entry::sha)
+                        .toList(),
+                standings::read);
+        return standings.result();
+    }
+
+    private void read(Patch patch) {
+        LongHashSet added = hashesOf(patch, Patch.FilePatch::added);
+        LongHashSet removed = hashesOf(patch, Patch.FilePatch::removed);
+        for (LongCursor hash : removed) {
+            Line line = lines.get(hash.value);
+            if (line != null && line.removedBy.isEmpty() && !added.contains(hash.value)) {
+                line.removedBy = patch.sha();
+            }
+        }
+        for (LongCursor hash : added) {
+            Line line = lines.get(hash.value);
+            if (line != null) {
+                line.removedBy = "";
+            } else if (!removed.contains(hash.value)) {
+                lines.put(hash.value, new Line(patch.sha()));
+            }
+        }
+        if (patch.saysItReverts()) {
+            for (String named : commits.keySet()) {
+                if (patch.body().contains(named)) {
+                    // To revert a revert is to bring the first commit back.
+                    reverts.values().removeIf(named::equals);
+                    reverts.put(named, patch.sha());
+                }
+            }
+        }
+    }
+
+    private static LongHashSet hashesOf(Patch patch, Function<Patch.FilePatch, List<String>> side) {
+        LongHashSet hashes = new LongHashSet();
+        for (Patch.FilePatch file : patch.files()) {
+            for (String line : side.apply(file)) {
+                if (LineWeights.weight(line) == 1) {
+                    hashes.add(Hashes.text(line));
+                }
+            }
+        }
+        return hashes;
+    }
+
+    private Map<String, Standing> result() {
+        Map<String, Map<String, Integer>> fates = new HashMap<>();
+        for (ObjectCursor<Line> line : lines.values()) {
+            fates.computeIfAbsent(line.value.addedBy, _ -> new TreeMap<>())
+                    .merge(line.value.removedBy, 1, Integer::sum);
+        }
+        Map<String, Standing> standings = new HashMap<>();
+        fates.forEach((commit, byRemover) -> {
+            int all = byRemover.values().stream().mapToInt(Integer::intValue).sum();
+            int kept = byRemover.getOrDefault("", 0);
+            byRemover.remove("");
+            standings.put(
+                    commit,
+                    kept * ONE_IN > all
+                            ? Standing.of(Standing.State.STANDS)
+                            : replacedBy(Collections.max(byRemover.entrySet(), Map.Entry.comparingByValue())
+                                    .getKey()));
+        });
+        reverts.forEach((commit, revert) -> standings.put(commit, replacedBy(revert)));
+        return standings;
+    }
+
+    private Standing replacedBy(String commit) {
+        return new Standing(
+                Standing.State.REPLACED,
+                commit,
+                requireNonNull(commits.get(commit)).subject());
+    }
+}
