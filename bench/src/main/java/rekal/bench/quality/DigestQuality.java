@@ -102,8 +102,11 @@ public record DigestQuality(Driver driver, ResultTable report) {
 
     /** In the last week of the history. Git's own list of the merges is the truth. */
     private void mergedBranches() {
-        Instant since = Instant.parse(driver.git("log", "-1", "--format=%cI").strip()).minus(Duration.ofDays(7));
-        List<String> branches = driver.git("log", "--first-parent", "--merges", "--since=" + since, "--format=%s")
+        String last = driver.run("git", "log", "-1", "--format=%cI").output().strip();
+        Instant since = Instant.parse(last).minus(Duration.ofDays(7));
+        List<String> branches = driver.run(
+                        "git", "log", "--first-parent", "--merges", "--since=" + since, "--format=%s")
+                .output()
                 .lines()
                 .map(subject -> subject.replaceFirst(".* from [^/]+/", ""))
                 .toList();

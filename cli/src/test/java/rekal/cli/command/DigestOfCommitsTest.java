@@ -122,7 +122,7 @@ class DigestOfCommitsTest extends InRepository {
         assertThat(digest("main..topic"))
                 .contains(WHY_BACKOFF + "\n", ": Cache accounts" + mark)
                 .doesNotContain(WHY_CACHE, "same rows");
-        assertThat(digest(session.id)).contains(WHY_BACKOFF + "\n", WHY_CACHE + mark);
+        assertThat(digest(session.id)).contains(WHY_BACKOFF + "\n", "lookup" + mark, WHY_CACHE + " [replaced in ");
         assertThat(statement(WHY_CACHE, session.id).text("standing_commit")).isEqualTo(removal);
     }
 
@@ -135,7 +135,7 @@ class DigestOfCommitsTest extends InRepository {
         String merge = merge("topic", "Merge branch 'topic'");
         String mark = "replaced in " + remove("Cache.java", "Drop the cache").substring(0, 7);
 
-        assertThat(digest(merge)).contains(WHY_CACHE + " [" + mark + ": Drop the cache]");
+        assertThat(digest(merge)).contains(WHY_CACHE + " [" + mark, mark + ": Drop the cache]");
         assertThat(statement(WHY_CACHE, merge).text("standing")).isEqualTo("replaced");
         assertThat(digest(merge, "--markdown")).contains(mark).doesNotContain("Drop the cache");
     }

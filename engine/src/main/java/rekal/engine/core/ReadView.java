@@ -137,7 +137,9 @@ public final class ReadView {
             return allLinks();
         }
         awaitIndex();
-        Provenance found = caches.links().withinOneStep(repository, progress);
+        Provenance found = wait == Wait.NEVER
+                ? caches.links().withinFewCommits(repository)
+                : caches.links().withinOneStep(repository, progress);
         if (found.links().isComplete()) {
             return found;
         }

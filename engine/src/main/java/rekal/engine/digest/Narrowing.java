@@ -18,6 +18,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import rekal.capture.git.History;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.StoredSession;
 import rekal.engine.core.ReadView;
@@ -40,6 +41,10 @@ import rekal.search.why.Declarations;
 /** The sessions that pass a digest's filters and topic, and for each the steps that cut it down to the turns that do. */
 final class Narrowing {
     private static final int MOST_FILES_READ = 20;
+    private static final int MOST_FILES_SEARCHED = 1000;
+
+    /** A shorter word in camel case may be a product, such as PostgreSQL. */
+    private static final Pattern LONG_WORD = Pattern.compile("\\w{11,}+");
 
     /** A name in camel case or with an underscore, which prose would not have by chance. */
     private static final Pattern IDENTIFIER = Pattern.compile("\\p{Ll}\\p{Lu}|\\w_\\w");
@@ -70,7 +75,8 @@ final class Narrowing {
                 narrowing.sessions.put(number, snapshot.session(number));
             }
             if (filters.file() != null) {
-                narrowing.focusOnFiles(new PathPattern(filters.file()), snapshot, provenance.links());
+                narrowing.focusOnFiles(
+                        new PathPattern(filters.file()), request.target() == null, snapshot, provenance.links());
             }
             return narrowing;
         });
@@ -114,10 +120,20 @@ final class Narrowing {
         return result;
     }
 
-    private void focusOnFiles(PathPattern wanted, IndexSnapshot snapshot, Links links) throws IOException {
+    /** For the files {@code asTheyAre}, a name is gone if neither they nor the files that were edited with them have it at HEAD. */
+    private void focusOnFiles(PathPattern wanted, boolean asTheyAre, IndexSnapshot snapshot, Links links)
+            throws IOException {
         Set<String> paths = new TreeSet<>();
         Set<String> names = new HashSet<>();
-        FileFocus focus = new FileFocus(paths::contains, names);
+        Set<String> edited = new TreeSet<>();
+        Set<String> present = new HashSet<>();
+        FileFocus focus = new FileFocus(
+                paths::contains,
+                names,
+                word -> !present.isEmpty()
+                        && LONG_WORD.matcher(word).matches()
+                        && IDENTIFIER.matcher(word).find()
+                        && !present.contains(word));
         for (int number : sessions.keySet()) {
             List<CodeChanges.Edit> own = snapshot.work(number).edits();
             List<CodeChanges.Edit> delegated = new ArrayList<>();
@@ -126,9 +142,13 @@ final class Narrowing {
                         member == number ? List.of() : snapshot.work(member).edits());
             }
             // A file that is gone counts if a wanted file has its lines now.
-            Stream.concat(own.stream(), delegated.stream())
+            List<String> touched = Stream.concat(own.stream(), delegated.stream())
+                    .filter(CodeChanges.Edit::isInRepository)
                     .map(CodeChanges.Edit::path)
                     .distinct()
+                    .toList();
+            edited.addAll(touched);
+            touched.stream()
                     .filter(path -> wanted.test(path)
                             || (links.homesOf(path).stream().anyMatch(wanted)
                                     && Files.notExists(view.repository().root().resolve(path))))
@@ -144,6 +164,17 @@ final class Narrowing {
                 .flatMap(Optional::stream)
                 .filter(IDENTIFIER.asPredicate())
                 .forEach(names::add);
+        if (asTheyAre && edited.size() <= MOST_FILES_SEARCHED) {
+            List<String> homes = edited.stream()
+                    .flatMap(path -> links.homesOf(path).stream())
+                    .distinct()
+                    .toList();
+            new History(view.repository())
+                    .files(
+                            "HEAD",
+                            homes,
+                            (_, text) -> LONG_WORD.matcher(text).results().forEach(word -> present.add(word.group())));
+        }
     }
 
     private Stream<String> linesOf(String path) {

@@ -2,6 +2,7 @@ package rekal.engine.digest;
 
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ import rekal.search.standing.Standing;
 import rekal.search.standing.StandingLookup;
 
 /**
- * Judges a digest's quotes as of HEAD. For a range it first leaves out what was dead at the range's end, and if HEAD lacks that
+ * Judges a digest's quotes as of HEAD. For a range it first leaves out what the range's end lacks, and if HEAD lacks that
  * end, it goes by the end alone.
  *
  * @param wanted tests the standing that a quote would be shown with
@@ -26,13 +27,13 @@ record StandingJudge(ReadView view, @Nullable RangeEnd end, Predicate<Standing> 
         if (claims.isEmpty()) {
             return Map.of();
         }
-        Provenance provenance = view.linksIfReady();
+        Provenance provenance = view.linksOf(List::of);
         Map<Quote, Standing> standings = view.index((snapshot, _) -> {
             if (end == null) {
                 return lookUp(provenance.standingIn(snapshot), claims);
             }
             Map<Quote, Standing> atTheEnd = lookUp(provenance.standingIn(snapshot, end.commit()), claims);
-            atTheEnd.values().removeIf(Standing::isDead);
+            atTheEnd.values().removeIf(standing -> standing.warning().isPresent());
             if (!end.isBehindHead()) {
                 return atTheEnd;
             }

@@ -21,14 +21,16 @@ import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Threshold;
+import rekal.search.statement.Label;
 
 /**
  * Narrows a session to the exchanges in which some files were edited, and there to the quotes that are about them.
  *
  * @param isWanted tests a file's path
  * @param names what the files are called, and the names that they declare
+ * @param isGone tests a word for a name that the code no longer has
  */
-public record FileFocus(Predicate<String> isWanted, Set<String> names) {
+public record FileFocus(Predicate<String> isWanted, Set<String> names, Predicate<String> isGone) {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_$-]++(?:\\.[a-z]{1,4}\\b)?");
     private static final Pattern FILE = Pattern.compile("\\w\\w\\.[a-z]{1,4}$");
 
@@ -58,10 +60,16 @@ public record FileFocus(Predicate<String> isWanted, Set<String> names) {
                 .focusedOn(quote -> on(quote, shareOf.applyAsDouble(quote.turn().index())));
     }
 
-    /** A quote that does not name the files counts only if its exchange mostly edited them, and it names no other file. */
+    /**
+     * A quote that does not name the files counts only if its exchange mostly edited them, and it names no other file. One
+     * that names code which is gone counts only if it turns that down.
+     */
     private Optional<FeatureVector> on(Quote quote, double share) {
         List<String> words =
                 NAME.matcher(quote.text()).results().map(MatchResult::group).toList();
+        if (words.stream().anyMatch(isGone) && !quote.is(Label.REJECTION) && !quote.is(Label.REVERSAL)) {
+            return Optional.empty();
+        }
         boolean named = words.stream().anyMatch(names::contains);
         boolean implied = share >= Ranker.DIGEST.threshold(Threshold.MOSTLY_THE_FILE)
                 && words.stream().noneMatch(FILE.asPredicate());

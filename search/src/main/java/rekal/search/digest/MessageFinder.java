@@ -19,8 +19,8 @@ import rekal.search.statement.TurnRef;
 record MessageFinder(Outline outline, Filters filters, Splitter splitter) {
     private static final int LONGEST = 280;
 
-    /** A text of fewer terms, such as "review feedback", says nothing. */
-    private static final int TELLING_TERMS = 4;
+    /** A shorter text, such as "review feedback", says nothing. */
+    private static final int SHORTEST = 30;
 
     List<Candidate<Said>> find() {
         Filters notLater = Filters.NONE.between(null, filters.until());
@@ -38,27 +38,29 @@ record MessageFinder(Outline outline, Filters filters, Splitter splitter) {
         Quote subject = new Quote(List.of(splitter.unsplit(turn, commit.subject())), 0, 0);
         boolean withSubject =
                 !commit.isMerge() && piece.kind() != Piece.Kind.COMMIT && !outline.repeats(subject, piece.title());
+        String opening = withSubject ? commit.subject() + " — " : "";
         List<Statement> body = splitter.split(turn, commit.prose());
         return Neighbours.quotes(body, Neighbours.Reach.BLOCK, LONGEST).stream()
                 .filter(quote -> isTelling(quote) && !outline.isOnlyTheSubject(quote, commit.sha()))
                 .findFirst()
-                .map(quote -> ranked(quote, commit, (withSubject ? commit.subject() + " — " : "") + quote.sentence()))
+                .map(quote -> ranked(quote, commit, opening + quote.sentence(), true))
                 .or(() -> Optional.of(subject)
-                        .filter(_ -> withSubject && !subject.is(Label.CHORE) && subject.terms().size() >= TELLING_TERMS)
-                        .map(_ -> ranked(subject, commit, commit.subject())));
+                        .filter(_ -> withSubject && !subject.is(Label.CHORE) && isTelling(subject))
+                        .map(_ -> ranked(subject, commit, commit.subject(), false)));
     }
 
     private static boolean isTelling(Quote quote) {
         return quote.first().form().isProse()
                 && !quote.last().form().isHeading()
                 && quote.length() <= 2 * LONGEST
-                && quote.terms().size() >= TELLING_TERMS;
+                && quote.length() >= SHORTEST;
     }
 
-    private Candidate<Said> ranked(Quote quote, CommitLog.Entry commit, String text) {
+    private Candidate<Said> ranked(Quote quote, CommitLog.Entry commit, String text, boolean ofTheBody) {
         Point.Kind kind = quote.is(Label.CAUSE) ? Point.Kind.CAUSE : Point.Kind.DECISION;
         Point point = new Point(kind, text, List.of(), null, commit.sha(), outline.standingOf(commit.sha()));
         FeatureVector features = FeatureVector.NONE
+                .with(Feature.COMMIT_BODY, ofTheBody)
                 .with(Feature.OPENING, 1 / Math.sqrt(quote.first().place() + 1))
                 .with(Feature.COMMIT_MESSAGE, outline.shareIn(commit.sha(), quote));
         return Ranker.OVERVIEW.rank(quote, features, new Said(point, commit.time(), Focus.EVERYTHING));

@@ -64,7 +64,7 @@ record Offers(
         return claims;
     }
 
-    /** A design whose own lines are unknown went with its commit, if that was undone. */
+    /** A design whose own lines are unknown went with its commit, if that was undone. One that never landed has no commit. */
     private static List<Candidate<Said>> judged(
             List<Candidate<Said>> candidates, Map<Quote, Standing> standings, Outline outline) {
         List<Candidate<Said>> kept = new ArrayList<>();
@@ -75,7 +75,9 @@ record Offers(
             boolean wentWithIt =
                     Standing.UNKNOWN.equals(own) && point.kind().claim() == Claim.DESIGN && ofCommit.isDead();
             if (own != null && !(wentWithIt && outline.undid(ofCommit))) {
-                kept.add(Said.with(candidate, point.with(wentWithIt ? ofCommit : own)));
+                boolean landed = !own.isDead() || own.state() == Standing.State.REPLACED;
+                Point judged = point.with(wentWithIt ? ofCommit : own);
+                kept.add(Said.with(candidate, landed ? judged : judged.filedUnder(null)));
             }
         }
         return kept;

@@ -9,6 +9,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.CommitLog;
 import rekal.search.quote.Candidate;
+import rekal.search.quote.Feature;
+import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Threshold;
@@ -84,8 +86,8 @@ public final class Outline {
         return commit == null ? 0 : WorkDone.retold(quote, termsOf(commit.subject() + "\n" + commit.body()));
     }
 
-    /** The share of the terms of its piece's title that a quote has. A commit's subject counts as part of a quote from its message. */
-    double shareOfTheTitleIn(Candidate<Said> candidate) {
+    /** How central a quote is to its piece of work. A commit's subject counts as part of a quote from its message. */
+    FeatureVector placeOf(Candidate<Said> candidate) {
         Point point = candidate.detail().point();
         CommitLog.Entry commit = commits.get(point.commit());
         Set<String> title = termsOf(pieceOf(point.commit()).map(Piece::title).orElse(""));
@@ -93,7 +95,15 @@ public final class Outline {
         long shared = title.stream()
                 .filter(term -> subject.contains(term) || candidate.quote().terms().contains(term))
                 .count();
-        return (double) shared / (title.size() + 1);
+        List<String> own = pieceOf(point.commit()).stream()
+                .flatMap(piece -> piece.commits().stream())
+                .filter(each -> !each.isMerge())
+                .map(CommitLog.Entry::sha)
+                .limit(2)
+                .toList();
+        return FeatureVector.NONE
+                .with(Feature.COMMIT_SUBJECT, (double) shared / (title.size() + 1))
+                .with(Feature.FIRST_COMMIT, own.size() > 1 && own.getFirst().equals(point.commit()));
     }
 
     /** Whether a quote says no more than the subject of its commit, or than the title of that one's piece of work. */

@@ -30,6 +30,7 @@ final class Page {
     private final boolean deadLast;
     private final PieceList list;
     private final Set<String> headings = new HashSet<>();
+    private final Set<Standing> marked = new HashSet<>();
     private String title;
     private @Nullable Standing shared;
     private long room;
@@ -97,6 +98,14 @@ final class Page {
         return byPiece && pieces.pieceOf(point).isPresent();
     }
 
+    /** Keeps some of the room out of the reach of one round of choosing. */
+    void holdingBack(int percent, Runnable choosing) {
+        long held = room * percent / 100;
+        room -= held;
+        choosing.run();
+        room += held;
+    }
+
     /** A quick test by the length of a point's text alone. */
     boolean mayFit(int length) {
         return length < room;
@@ -105,14 +114,23 @@ final class Page {
     /** Sets room aside for a point, if there is enough. */
     boolean reserve(Point point) {
         String heading = headingOf(point);
-        int needed = line(point).length()
+        int needed = line(point, marked.contains(point.standing())).length()
                 + (headings.contains(heading) ? 0 : headingLine(point).length() - list.lengthOf(heading));
         if (needed > room) {
             return false;
         }
         room -= needed;
         headings.add(heading);
+        marked.add(point.standing());
         return true;
+    }
+
+    /** The same for a point that is joined to another's line. */
+    boolean reserveWords(Point point) {
+        int needed = layout.shown(point.text()).length() + 1;
+        boolean fits = needed <= room;
+        room -= fits ? needed : 0;
+        return fits;
     }
 
     /**
@@ -155,9 +173,10 @@ final class Page {
 
     String render(List<DigestPage.Section> sections) {
         StringBuilder text = new StringBuilder(title);
+        Set<Standing> above = new HashSet<>();
         for (DigestPage.Section section : sections) {
             text.append(headingLine(section.points().getFirst()));
-            section.points().forEach(point -> text.append(line(point)));
+            section.points().forEach(point -> text.append(line(point, !above.add(point.standing()))));
         }
         return text.append(list.render(headings)).toString();
     }
@@ -181,11 +200,12 @@ final class Page {
         return layout.heading(pieceAbove(point).map(layout::headingOf).orElseGet(() -> layout.shown(headingOf(point))));
     }
 
-    private String line(Point point) {
+    /** The subject of a replacing commit is not given {@code again}. */
+    private String line(Point point, boolean again) {
         String kind = byPiece && !point.isOfAMessage()
                 ? point.kind().name().charAt(0) + point.kind().label().substring(1)
                 : "";
-        String words = point.words(layout::shown) + markOf(point);
+        String words = point.words(layout::shown) + markOf(point, again);
         String speaker = point.speaker();
         if (layout == Layout.MARKDOWN) {
             String opening = kind.isEmpty() ? "" : "**" + kind + ":** ";
@@ -195,13 +215,17 @@ final class Page {
         return "- [" + citations(point) + "] " + (kind.isEmpty() ? "" : kind + separator) + speaker + words + "\n";
     }
 
-    private String markOf(Point point) {
-        boolean saidAbove = point.standing().equals(shared)
-                || (point.standing().state() == Standing.State.IN_PROGRESS
+    private String markOf(Point point, boolean again) {
+        Standing standing = point.standing();
+        boolean saidAbove = standing.equals(shared)
+                || (standing.state() == Standing.State.IN_PROGRESS
                         && pieceAbove(point)
                                 .filter(piece -> piece.kind() == Piece.Kind.UNMERGED)
                                 .isPresent());
-        return saidAbove ? "" : layout.mark(point.standing());
+        if (saidAbove) {
+            return "";
+        }
+        return layout.mark(again ? new Standing(standing.state(), standing.commit(), null) : standing);
     }
 
     private String citations(Point point) {

@@ -34,6 +34,7 @@ import rekal.search.statement.TurnRef;
 final class PointSelection {
     private static final int MOST_ECHOES = 6;
     private static final int USUAL_LENGTH = 100;
+    private static final int PERCENT_FOR_THE_DEAD = 15;
 
     /** What one piece of work, or one session, has to tell. */
     private static final class Share {
@@ -64,8 +65,15 @@ final class PointSelection {
         this.candidates = candidates;
         similarity =
                 new CosineSimilarity(candidates.stream().map(Candidate::quote).toList());
-        selector = new Selector<>(
-                Ranker.DIGEST, candidate -> page.reserve(candidate.detail().point()));
+        selector = new Selector<>(Ranker.DIGEST, this::reserve);
+    }
+
+    /** A quote that joins a chosen one needs no citation and no mark of its own. */
+    private boolean reserve(Candidate<Said> candidate) {
+        Point point = candidate.detail().point();
+        return selector.chosen().stream().anyMatch(chosen -> goesOn(chosen, candidate) || goesOn(candidate, chosen))
+                ? page.reserveWords(point)
+                : page.reserve(point);
     }
 
     /** As many as the page has room for, in the order in which they were said. */
@@ -73,12 +81,19 @@ final class PointSelection {
         PointSelection selection = new PointSelection(all.statements(), page);
         Offers offers = new Offers(selection.offers(), all.requests(), all.messages(), all.leftOut());
         Predicate<Point> last = point -> digester.putsDeadLast() && point.standing().isDead();
-        List<Offers> tiers = List.of(offers.keeping(last.negate()), offers.keeping(last));
+        Offers first = offers.keeping(last.negate());
+        Offers rest = offers.keeping(last);
         if (digester.ranges().size() > 1 || !digester.outline().listed().isEmpty()) {
-            tiers.forEach(tier -> selection.fill(selection.piecesOfWork(tier, digester.outline())));
+            Collection<Share> dead = selection.piecesOfWork(rest, digester.outline());
+            // A reader must also learn that something was given up.
+            page.holdingBack(
+                    dead.isEmpty() ? 0 : PERCENT_FOR_THE_DEAD,
+                    () -> selection.fill(selection.piecesOfWork(first, digester.outline())));
+            selection.fill(dead);
         }
         // The room that is left goes to what each session's own digest would have.
-        tiers.forEach(tier -> selection.fill(selection.sessions(tier)));
+        selection.fill(selection.sessions(first));
+        selection.fill(selection.sessions(rest));
         return selection.joined();
     }
 
@@ -117,12 +132,11 @@ final class PointSelection {
         Map<String, Share> pieces = new LinkedHashMap<>();
         for (Candidate<Said> offer : all.statementsAndMessages()) {
             Point point = offer.detail().point();
-            Candidate<Said> amongSeveral = Ranker.OVERVIEW.rerank(
-                    offer, FeatureVector.NONE.with(Feature.COMMIT_SUBJECT, outline.shareOfTheTitleIn(offer)));
+            Candidate<Said> amongSeveral = Ranker.OVERVIEW.rerank(offer, outline.placeOf(offer));
             if (isTitle(offer) && !page.tellsTheGoalOf(point)) {
                 shareOf(offer, pieces).goals.add(offer);
             }
-            if (amongSeveral.score() >= Ranker.OVERVIEW.threshold(Threshold.LEAST_SCORE) || point.isOfAMessage()) {
+            if (amongSeveral.score() >= Ranker.OVERVIEW.threshold(Threshold.LEAST_SCORE)) {
                 shareOf(offer, pieces).offers.add(amongSeveral);
             }
         }

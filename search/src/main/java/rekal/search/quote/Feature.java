@@ -25,6 +25,10 @@ public enum Feature {
     ECHO,
     /** The share of its words that the messages of its session's commits have, from 0 to 1. */
     COMMIT_MESSAGE,
+    /** It is from the body of a commit's message. */
+    COMMIT_BODY,
+    /** It belongs to the first of a branch's several commits, which mostly sets out the purpose. */
+    FIRST_COMMIT,
 
     REASON(Label.REASON),
     CAUSE(Label.CAUSE),
