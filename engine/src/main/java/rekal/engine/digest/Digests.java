@@ -15,7 +15,7 @@ import rekal.search.Filters;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.DigestRequest;
 import rekal.search.digest.Digester;
-import rekal.search.digest.Judge;
+import rekal.search.digest.Outline;
 import rekal.search.digest.TurnRange;
 
 /** Answers a request for a digest. */
@@ -29,7 +29,7 @@ public record Digests(ReadView view) {
                 : Optional.empty();
         TurnRangeFinder.Found found = new TurnRangeFinder(view, request).find();
         OutlineFinder.Found work = found.work();
-        if (found.ranges().isEmpty() && work.outline().listed().isEmpty()) {
+        if (found.ranges().isEmpty() && work.outline().get().listed().isEmpty()) {
             return DigestPage.none(found.notes());
         }
         boolean markdown = request.has(DigestRequest.Option.MARKDOWN);
@@ -42,30 +42,19 @@ public record Digests(ReadView view) {
                 subjectOf(request, work.title()),
                 (markdown || writer.isPresent()) && !found.ofCommits() ? redacted(found.ranges()) : found.ranges(),
                 work.outline(),
-                judgeOf(request, work),
                 request,
                 view.splitter());
-        return writer.map(command -> new WrittenDigest(digester, command, Redactor.of(view.repository())).page())
-                .orElseGet(digester::quoted)
+        StandingJudge judge = new StandingJudge(view, digester, work.end());
+        return writer.map(command -> new WrittenDigest(digester, judge, command, Redactor.of(view.repository())).page())
+                .orElseGet(() -> judge.lendTo(digester::quoted))
                 .noting(notes);
     }
 
     /** The usual page of some turns of one session. */
     public DigestPage of(TurnRange turns, int tokens) {
         DigestRequest request = DigestRequest.of(turns.session().id(), tokens);
-        OutlineFinder.Found none = OutlineFinder.Found.none();
-        return new Digester("", List.of(turns), none.outline(), judgeOf(request, none), request, view.splitter())
-                .quoted();
-    }
-
-    /** A file's digest tells of the file as HEAD has it. Corrections hold whatever became of the code. */
-    private Judge judgeOf(DigestRequest request, OutlineFinder.Found work) {
-        if (request.has(DigestRequest.Option.CORRECTIONS)) {
-            return new StandingJudge(view, null, _ -> true);
-        }
-        boolean ofAFile = request.filters().file() != null && request.target() == null;
-        return new StandingJudge(
-                view, work.end(), standing -> !ofAFile || standing.warning().isEmpty());
+        Digester digester = new Digester("", List.of(turns), Outline::none, request, view.splitter());
+        return new StandingJudge(view, digester, null).lendTo(digester::quoted);
     }
 
     /** Redacts them again, since today's rules may find more than those at the time of capture. */

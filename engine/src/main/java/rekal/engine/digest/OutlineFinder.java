@@ -10,9 +10,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.AsyncTask;
 import rekal.capture.Limit;
 import rekal.capture.git.CommitLog;
 import rekal.capture.git.History;
@@ -33,12 +35,15 @@ import rekal.search.statement.TurnRef;
 /** Reads the pieces of work of a range or of a time from git. All their texts are redacted. For one request. */
 final class OutlineFinder {
     /**
+     * @param outline waits until the commits' diffs have been read
+     * @param unmerged the commits that only an unmerged branch has
      * @param title names a merged branch whose commits these are; else it is empty
      * @param end null for a time, and for a range with several ends
      */
-    record Found(Outline outline, String title, @Nullable RangeEnd end, List<String> notes) {
+    record Found(
+            Supplier<Outline> outline, Set<String> unmerged, String title, @Nullable RangeEnd end, List<String> notes) {
         static Found none() {
-            return new Found(Outline.none(), "", null, List.of());
+            return new Found(Outline::none, Set.of(), "", null, List.of());
         }
     }
 
@@ -86,11 +91,12 @@ final class OutlineFinder {
             tips.forEach(tip -> walk.mainline(tip.sha()));
         }
         RangeEnd end = tips.size() == 1 ? RangeEnd.of(repository, tips.getFirst().sha(), passedOn) : null;
-        if (end != null) {
-            judge(end.commit(), end.isBehindHead() ? "HEAD" : end.commit());
-            standings.replaceAll((_, standing) -> end.shown(standing));
-        }
-        return found(title, end, _ -> true);
+        return found(title, end, _ -> true, () -> {
+            if (end != null) {
+                judge(walk.order(), end.commit(), end.isBehindHead() ? "HEAD" : end.commit());
+                standings.replaceAll((_, standing) -> end.shown(standing));
+            }
+        });
     }
 
     /** What came into the main branch in a time, and what other branches gained in it. */
@@ -123,7 +129,7 @@ final class OutlineFinder {
         String name = main.get().name();
         others.stream().filter(branch -> branch.name().equals(name)).forEach(branch -> walk.mainline(branch.tip()));
         // What another branch removes is still there, so only the main branch's own commits are judged.
-        last.ifPresent(commit -> judge(commit, tip));
+        List<CommitLog.Entry> landed = walk.order();
         // A branch that another builds on has the older tip, and keeps its own commits.
         for (CommitLog.Branch branch : others.stream()
                 .sorted(Comparator.comparing(CommitLog.Branch::time))
@@ -135,7 +141,11 @@ final class OutlineFinder {
             }
         }
         Filters time = Filters.NONE.between(since, until);
-        return found("", null, piece -> piece.commits().stream().anyMatch(commit -> time.includes(commit.time())));
+        return found(
+                "",
+                null,
+                piece -> piece.commits().stream().anyMatch(commit -> time.includes(commit.time())),
+                () -> last.ifPresent(commit -> judge(landed, commit, tip)));
     }
 
     private void read(Stream<String> revisions, Instant since) {
@@ -153,12 +163,11 @@ final class OutlineFinder {
                 .toList();
     }
 
-    /** Judges the commits that were walked, up to {@code last}, as of a later one. If that is too far off, none is known to stand. */
-    private void judge(String last, String asOf) {
+    /** Judges some commits, which end in {@code last}, as of a later one. If that is too far off, none is known to stand. */
+    private void judge(List<CommitLog.Entry> own, String last, String asOf) {
         if (!listed) {
             return;
         }
-        List<CommitLog.Entry> own = walk.order();
         List<CommitLog.Entry> later = last.equals(asOf)
                 ? List.of()
                 : log.newest(List.of(asOf, "^" + last), Instant.EPOCH, CommitStandings.MOST_COMMITS + 1L);
@@ -172,9 +181,19 @@ final class OutlineFinder {
         standings.values().removeIf(standing -> !whole && !standing.isDead());
     }
 
-    private Found found(String title, @Nullable RangeEnd end, Predicate<Piece> inQuestion) {
-        List<Piece> pieces = walk.groups().stream().map(this::pieceOf).toList();
-        return new Found(new Outline(pieces, inQuestion.and(_ -> listed), standings, end != null), title, end, notes);
+    /** {@code judging} reads diffs, and so runs beside the caller's work. */
+    private Found found(String title, @Nullable RangeEnd end, Predicate<Piece> inQuestion, Runnable judging) {
+        AsyncTask<Outline> outline = AsyncTask.start(() -> {
+            judging.run();
+            List<Piece> pieces = walk.groups().stream().map(this::pieceOf).toList();
+            return new Outline(pieces, inQuestion.and(_ -> listed), standings, end != null);
+        });
+        Set<String> unmerged = walk.groups().stream()
+                .filter(group -> group.kind() == Piece.Kind.UNMERGED)
+                .flatMap(group -> group.commits().stream())
+                .map(CommitLog.Entry::sha)
+                .collect(Collectors.toSet());
+        return new Found(outline::result, unmerged, title, end, notes);
     }
 
     private Piece pieceOf(BranchWalk.Group group) {

@@ -1,14 +1,16 @@
 package rekal.engine.digest;
 
 import java.io.IOException;
-import java.util.HashMap;
+import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.redact.Redactor;
 import rekal.engine.core.ReadView;
 import rekal.search.Provenance;
+import rekal.search.digest.DigestRequest;
+import rekal.search.digest.Digester;
 import rekal.search.digest.Judge;
 import rekal.search.quote.Quote;
 import rekal.search.standing.Claim;
@@ -16,54 +18,52 @@ import rekal.search.standing.Standing;
 import rekal.search.standing.StandingLookup;
 
 /**
- * Judges a digest's quotes as of HEAD. For a range it first leaves out what the range's end lacks, and if HEAD lacks that
- * end, it goes by the end alone.
- *
- * @param wanted tests the standing that a quote would be shown with
+ * Judges a digest's quotes as of HEAD, or as of the end of its range if HEAD lacks that. It leaves out what the range's end does
+ * not have, and of a file what HEAD does not have.
  */
-record StandingJudge(ReadView view, @Nullable RangeEnd end, Predicate<Standing> wanted) implements Judge {
-    @Override
-    public Map<Quote, Standing> of(Map<Quote, Claim> claims) {
-        if (claims.isEmpty()) {
-            return Map.of();
-        }
+record StandingJudge(ReadView view, Digester digester, @Nullable RangeEnd end) {
+    /** Lends a judge within one reading of the index, so {@code work} may be run twice. */
+    <T> T lendTo(Function<Judge, T> work) {
+        List<String> sessions =
+                digester.ranges().stream().map(range -> range.session().id()).toList();
         Provenance provenance = view.linksOf(List::of);
-        Map<Quote, Standing> standings = view.index((snapshot, _) -> {
-            if (end == null) {
-                return lookUp(provenance.standingIn(snapshot), claims);
-            }
-            Map<Quote, Standing> atTheEnd = lookUp(provenance.standingIn(snapshot, end.commit()), claims);
-            atTheEnd.values().removeIf(standing -> standing.warning().isPresent());
-            if (!end.isBehindHead()) {
-                return atTheEnd;
-            }
-            Map<Quote, Claim> left = new HashMap<>(claims);
-            left.keySet().retainAll(atTheEnd.keySet());
-            Map<Quote, Standing> today = lookUp(provenance.standingIn(snapshot), left);
-            today.replaceAll((_, standing) -> end.shown(standing));
-            return today;
-        });
-        standings.values().removeIf(wanted.negate());
         Redactor redactor = Redactor.of(view.repository());
-        Map<String, String> subjects = new HashMap<>();
-        standings.replaceAll((_, standing) -> standing.subject() == null
-                ? standing
-                : new Standing(
-                        standing.state(),
-                        standing.commit(),
-                        subjects.computeIfAbsent(standing.subject(), redactor::redact)));
-        return standings;
+        return view.index((snapshot, _) -> {
+            StandingLookup atTheEnd = end == null || end.isHead()
+                    ? provenance.standingIn(snapshot)
+                    : provenance.standingIn(snapshot, end.commit());
+            StandingLookup today = end != null && end.isBehindHead() ? provenance.standingIn(snapshot) : null;
+            atTheEnd.prepare(sessions);
+            if (today != null) {
+                today.prepare(sessions);
+            }
+            try {
+                return work.apply((quote, claim) -> Optional.of(lookUp(atTheEnd, quote, claim))
+                        .filter(standing -> keepsAll() || standing.warning().isEmpty())
+                        .map(standing -> today == null ? standing : lookUp(today, quote, claim))
+                        .map(standing -> shown(standing, redactor)));
+            } catch (UncheckedIOException failure) {
+                throw failure.getCause();
+            }
+        });
     }
 
-    private static Map<Quote, Standing> lookUp(StandingLookup lookup, Map<Quote, Claim> claims) throws IOException {
-        lookup.prepare(claims.keySet().stream()
-                .map(quote -> quote.turn().source())
-                .distinct()
-                .toList());
-        Map<Quote, Standing> standings = new HashMap<>();
-        for (Map.Entry<Quote, Claim> claim : claims.entrySet()) {
-            standings.put(claim.getKey(), lookup.of(claim.getKey(), claim.getValue()));
+    private boolean keepsAll() {
+        DigestRequest request = digester.request();
+        boolean ofAFile = request.filters().file() != null && request.target() == null;
+        return request.has(DigestRequest.Option.CORRECTIONS) || (end == null && !ofAFile);
+    }
+
+    private Standing shown(Standing standing, Redactor redactor) {
+        String subject = (end == null ? standing : end.shown(standing)).subject();
+        return new Standing(standing.state(), standing.commit(), subject == null ? null : redactor.redact(subject));
+    }
+
+    private static Standing lookUp(StandingLookup lookup, Quote quote, Claim claim) {
+        try {
+            return lookup.of(quote, claim);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
         }
-        return standings;
     }
 }

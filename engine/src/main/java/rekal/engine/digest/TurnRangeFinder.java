@@ -165,7 +165,7 @@ final class TurnRangeFinder {
             List<TurnRange> ranges, OutlineFinder.Found work, Predicate<LinkedCommit> inQuestion) {
         return ranges.isEmpty() || request.has(DigestRequest.Option.CORRECTIONS)
                 ? ranges
-                : new WorkDoneLookup(view, work.outline()).addTo(ranges, inQuestion);
+                : new WorkDoneLookup(view, work.unmerged()).addTo(ranges, inQuestion);
     }
 
     private List<TurnRange> read(Collection<StoredSession> sessions) {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import rekal.capture.ledger.CodeChanges;
@@ -15,13 +16,15 @@ import rekal.engine.source.Sources;
 import rekal.index.link.Attribution;
 import rekal.index.link.LinkedCommit;
 import rekal.index.lucene.IndexSnapshot;
-import rekal.search.digest.Outline;
-import rekal.search.digest.Piece;
 import rekal.search.digest.TurnRange;
 import rekal.search.digest.WorkDone;
 
-/** Looks up what came of some turns: their edits, the commits that took those in, and the messages of these. */
-record WorkDoneLookup(ReadView view, Outline outline) {
+/**
+ * Looks up what came of some turns: their edits, the commits that took those in, and the messages of these.
+ *
+ * @param unmerged the commits that only an unmerged branch has
+ */
+record WorkDoneLookup(ReadView view, Set<String> unmerged) {
     /** Only the commits that {@code count} are considered. */
     List<TurnRange> addTo(List<TurnRange> ranges, Predicate<LinkedCommit> count) {
         Map<Integer, List<LinkedCommit>> made = new HashMap<>();
@@ -29,7 +32,8 @@ record WorkDoneLookup(ReadView view, Outline outline) {
         // A squashed or rebased commit goes before the original that an old branch still has.
         view.allLinks().links().commits().values().stream()
                 .filter(count)
-                .sorted(Comparator.comparing(this::isUnmerged).thenComparingLong(LinkedCommit::authored))
+                .sorted(Comparator.comparing((LinkedCommit commit) -> unmerged.contains(commit.sha()))
+                        .thenComparingLong(LinkedCommit::authored))
                 .forEach(commit -> commit.links()
                         .forEach(link -> made.getOrDefault(link.family(), new ArrayList<>())
                                 .add(commit)));
@@ -53,12 +57,6 @@ record WorkDoneLookup(ReadView view, Outline outline) {
             }
             return found;
         });
-    }
-
-    private boolean isUnmerged(LinkedCommit commit) {
-        return outline.pieceOf(commit.sha())
-                .filter(piece -> piece.kind() == Piece.Kind.UNMERGED)
-                .isPresent();
     }
 
     private static List<WorkDone.Step> stepsOf(TurnRange range, List<LinkedCommit> commits, IndexSnapshot snapshot)

@@ -19,7 +19,7 @@ import rekal.search.digest.Point;
 import rekal.search.standing.Standing;
 
 /** Has the user's writer shorten a digest, and keeps only the lines of its reply that cite what it was given. */
-record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor) {
+record WrittenDigest(Digester digester, StandingJudge judge, WriterCommand writer, Redactor redactor) {
     /** The writer chooses from so many times the budget. */
     private static final int MATERIAL = 4;
 
@@ -39,9 +39,9 @@ record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor)
             .thenComparing(Standing::state);
 
     DigestPage page() {
-        List<Point> material = digester.material(MATERIAL);
+        List<Point> material = judge.lendTo(lent -> digester.material(MATERIAL, lent));
         if (material.isEmpty()) {
-            return digester.quoted();
+            return judge.lendTo(digester::quoted);
         }
         List<String> lines;
         try {
@@ -76,7 +76,8 @@ record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor)
     }
 
     private DigestPage quoted(String failure) {
-        return digester.quoted().noting(List.of(failure.replaceFirst("\\.$", "") + ". This is the quoted digest."));
+        return judge.lendTo(digester::quoted)
+                .noting(List.of(failure.replaceFirst("\\.$", "") + ". This is the quoted digest."));
     }
 
     private String prompt(List<Point> material) {

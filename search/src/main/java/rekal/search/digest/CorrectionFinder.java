@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
@@ -39,7 +38,6 @@ record CorrectionFinder(Splitter splitter, Judge judge) {
                 .toList();
         CosineSimilarity similarity =
                 new CosineSimilarity(found.stream().map(Candidate::quote).toList());
-        Map<Quote, Standing> standings = judge.of(Offers.claimsOf(found));
         BitSet grouped = new BitSet();
         List<Point> points = new ArrayList<>();
         for (int number = 0; number < found.size(); number = grouped.nextClearBit(number + 1)) {
@@ -63,7 +61,7 @@ record CorrectionFinder(Splitter splitter, Judge judge) {
                     withoutResending(sources),
                     latest.answering(),
                     null,
-                    standings.getOrDefault(quote, Standing.UNKNOWN)));
+                    judge.of(quote, latest.kind().claim()).orElse(Standing.UNKNOWN)));
         }
         return points.stream()
                 .sorted(Comparator.comparingInt(

@@ -3,6 +3,7 @@ package rekal.search.digest;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import rekal.capture.text.Tokens;
 import rekal.search.statement.Splitter;
 
@@ -11,12 +12,12 @@ import rekal.search.statement.Splitter;
  *
  * @param subject what was asked for, in a few words; empty for a whole session
  * @param ranges oldest first
+ * @param outlining may wait for git, so it is first asked once the turns have been read
  */
 public record Digester(
         String subject,
         List<TurnRange> ranges,
-        Outline outline,
-        Judge judge,
+        Supplier<Outline> outlining,
         DigestRequest request,
         Splitter splitter) {
     private static final int TOKENS_IN_10000 = 600;
@@ -34,19 +35,24 @@ public record Digester(
         ranges = ranges.stream().sorted(Comparator.comparing(TurnRange::start)).toList();
     }
 
+    Outline outline() {
+        return outlining.get();
+    }
+
     /** The conversations' and the commits' own words. */
-    public DigestPage quoted() {
+    public DigestPage quoted(Judge judge) {
         if (request.has(DigestRequest.Option.CORRECTIONS)) {
             return of(new CorrectionFinder(splitter, judge).in(ranges));
         }
-        Page page = new Page(this, budget());
         Offers offers = Offers.of(this);
-        if (ranges.size() == 1 && outline.listed().isEmpty()) {
-            offers.sharedMark().ifPresent(page::markAll);
+        Verdicts verdicts = new Verdicts(judge, outline());
+        Page page = new Page(this, budget());
+        if (ranges.size() == 1 && outline().listed().isEmpty()) {
+            verdicts.sharedMark(offers.statements()).ifPresent(page::markAll);
         }
-        List<Point> points = PointSelection.of(this, offers, page);
+        List<Point> points = PointSelection.of(this, offers, verdicts, page);
         List<String> notes = new ArrayList<>();
-        if (points.isEmpty() && offers.leftOut() > 0) {
+        if (points.isEmpty() && verdicts.leftAnyOut()) {
             notes.add("what these turns tell was replaced or never landed. 'rekal search' still finds it.");
         }
         long talk = page.talkLeftOut(offers.points());
@@ -58,12 +64,12 @@ public record Digester(
     }
 
     /** The points of a page that is several times as long. */
-    public List<Point> material(int times) {
+    public List<Point> material(int times, Judge judge) {
         Page page = new Page(this, (int) Math.min(Integer.MAX_VALUE, (long) budget() * times));
         return request.has(DigestRequest.Option.CORRECTIONS)
                 ? new CorrectionFinder(splitter, judge)
                         .in(ranges).stream().filter(page::reserve).toList()
-                : PointSelection.of(this, Offers.of(this), page);
+                : PointSelection.of(this, Offers.of(this), new Verdicts(judge, outline()), page);
     }
 
     /** As many of some points as fit, of which the first matter most. */
@@ -90,7 +96,7 @@ public record Digester(
         long ofSessions = ranges.size() == 1
                 ? Math.max(LEAST_TOKENS, (long) sourceTokens() * TOKENS_IN_10000 / 10_000)
                 : Math.min(TOKENS_OF_A_PAGE, LEAST_TOKENS + (long) TOKENS_OF_A_SESSION * ranges.size());
-        int pieces = outline.listed().size();
+        int pieces = outline().listed().size();
         int ofPieces = Math.min(TOKENS_OF_ALL_PIECES, LEAST_TOKENS + TOKENS_OF_A_PIECE * pieces);
         return (int) Math.max(ofSessions, ofPieces);
     }
@@ -120,7 +126,7 @@ public record Digester(
                 page.render(sections),
                 sourceTokens(),
                 ranges.stream().map(range -> range.session().id()).toList(),
-                outline.listed(),
+                outline().listed(),
                 sections,
                 notes);
     }

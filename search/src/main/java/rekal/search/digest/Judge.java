@@ -1,13 +1,13 @@
 package rekal.search.digest;
 
-import java.util.Map;
+import java.util.Optional;
 import rekal.search.quote.Quote;
 import rekal.search.standing.Claim;
 import rekal.search.standing.Standing;
 
-/** Gives the quotes of conversations their standing, all at once. */
+/** Gives the quotes of conversations their standing. That takes time, so it is asked only about those that may be shown. */
 @FunctionalInterface
 public interface Judge {
-    /** The answer lacks those that have no place in the digest. */
-    Map<Quote, Standing> of(Map<Quote, Claim> claims);
+    /** Empty if the quote has no place in the digest. */
+    Optional<Standing> of(Quote quote, Claim claim);
 }

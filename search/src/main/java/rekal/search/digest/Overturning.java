@@ -23,8 +23,6 @@ final class Overturning {
         Said said = later.detail();
         if (!said.follows(earlier.detail())
                 || said.source().rewound()
-                || (said.point().standing().isDead()
-                        && !earlier.detail().point().standing().isDead())
                 || cosine < Ranker.DIGEST.threshold(Threshold.RELATED)) {
             return false;
         }

@@ -34,6 +34,7 @@ final class Page {
     private String title;
     private @Nullable Standing shared;
     private long room;
+    private long held;
 
     Page(Digester digester, int tokens) {
         List<TurnRange> ranges = digester.ranges();
@@ -98,12 +99,15 @@ final class Page {
         return byPiece && pieces.pieceOf(point).isPresent();
     }
 
-    /** Keeps some of the room out of the reach of one round of choosing. */
-    void holdingBack(int percent, Runnable choosing) {
-        long held = room * percent / 100;
+    /** Keeps some of the room that is left out of reach, until it is released. */
+    void holdBack(int percent) {
+        held = room * percent / 100;
         room -= held;
-        choosing.run();
+    }
+
+    void release() {
         room += held;
+        held = 0;
     }
 
     /** A quick test by the length of a point's text alone. */

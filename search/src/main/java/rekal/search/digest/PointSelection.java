@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.search.quote.Candidate;
@@ -59,8 +59,15 @@ final class PointSelection {
     private final List<Candidate<Said>> candidates;
     private final CosineSimilarity similarity;
     private final Selector<Said> selector;
+    private final Verdicts verdicts;
 
-    private PointSelection(List<Candidate<Said>> candidates, Page page) {
+    /** Dead quotes that would have been chosen, and now wait for those that stand. */
+    private final Set<Quote> deferred = new HashSet<>();
+
+    private boolean defersTheDead;
+
+    private PointSelection(List<Candidate<Said>> candidates, Verdicts verdicts, Page page) {
+        this.verdicts = verdicts;
         this.page = page;
         this.candidates = candidates;
         similarity =
@@ -77,24 +84,25 @@ final class PointSelection {
     }
 
     /** As many as the page has room for, in the order in which they were said. */
-    static List<Point> of(Digester digester, Offers all, Page page) {
-        PointSelection selection = new PointSelection(all.statements(), page);
-        Offers offers = new Offers(selection.offers(), all.requests(), all.messages(), all.leftOut());
-        Predicate<Point> last = point -> digester.putsDeadLast() && point.standing().isDead();
-        Offers first = offers.keeping(last.negate());
-        Offers rest = offers.keeping(last);
-        if (digester.ranges().size() > 1 || !digester.outline().listed().isEmpty()) {
-            Collection<Share> dead = selection.piecesOfWork(rest, digester.outline());
-            // A reader must also learn that something was given up.
-            page.holdingBack(
-                    dead.isEmpty() ? 0 : PERCENT_FOR_THE_DEAD,
-                    () -> selection.fill(selection.piecesOfWork(first, digester.outline())));
-            selection.fill(dead);
+    static List<Point> of(Digester digester, Offers all, Verdicts verdicts, Page page) {
+        PointSelection selection = new PointSelection(all.statements(), verdicts, page);
+        Offers offers = new Offers(selection.offers(), all.requests(), all.messages());
+        Outline outline = digester.outline();
+        if (digester.ranges().size() > 1 || !outline.listed().isEmpty()) {
+            selection.round(offers, some -> selection.piecesOfWork(some, outline), digester.putsDeadLast());
         }
         // The room that is left goes to what each session's own digest would have.
-        selection.fill(selection.sessions(first));
-        selection.fill(selection.sessions(rest));
+        selection.round(offers, selection::sessions, digester.putsDeadLast());
         return selection.joined();
+    }
+
+    private void round(Offers offers, Function<Offers, Collection<Share>> sharing, boolean deadLast) {
+        deferred.clear();
+        defersTheDead = deadLast;
+        fill(sharing.apply(offers));
+        defersTheDead = false;
+        page.release();
+        fill(sharing.apply(offers.keeping(deferred)));
     }
 
     /** The candidates that are good enough by themselves, ranked again with their focus and their echoes. */
@@ -190,15 +198,34 @@ final class PointSelection {
         if (queue == null) {
             queue = selector.queue(piece.offers);
             piece.queue = queue;
-            if (piece.goals.stream().anyMatch(goal -> take(goal, piece))) {
+            if (piece.goals.stream().anyMatch(goal -> admitted(goal).filter(own -> take(own, piece)).isPresent())) {
                 return true;
             }
         }
         Optional<Candidate<Said>> next;
         do {
             next = queue.poll(offer -> page.mayFit(offer.quote().length()));
-        } while (next.isPresent() && !take(latestWordOn(next.get()), piece));
+        } while (next.isPresent()
+                && admitted(next.get()).filter(own -> take(latestWordOn(own), piece)).isEmpty());
         return next.isPresent();
+    }
+
+    /** With its standing. Empty if it is left out, or must wait. */
+    private Optional<Candidate<Said>> admitted(Candidate<Said> candidate) {
+        Optional<Candidate<Said>> judged = verdicts.on(candidate);
+        if (!defersTheDead || judged.filter(PointSelection::isDead).isEmpty()) {
+            return judged;
+        }
+        // A reader must also learn that something was given up.
+        if (deferred.isEmpty()) {
+            page.holdBack(PERCENT_FOR_THE_DEAD);
+        }
+        deferred.add(candidate.quote());
+        return Optional.empty();
+    }
+
+    private static boolean isDead(Candidate<Said> candidate) {
+        return candidate.detail().point().standing().isDead();
     }
 
     private boolean take(Candidate<Said> candidate, Share piece) {
@@ -222,7 +249,9 @@ final class PointSelection {
         List<Candidate<Said>> later = new ArrayList<>();
         similarity.sharingATerm(earlier.quote(), (other, cosine) -> {
             if (Overturning.overturns(candidates.get(other), earlier, cosine)) {
-                later.add(candidates.get(other));
+                verdicts.on(candidates.get(other))
+                        .filter(judged -> !isDead(judged) || isDead(earlier))
+                        .ifPresent(later::add);
             }
         });
         return later.stream().min(Candidate.bestFirst());

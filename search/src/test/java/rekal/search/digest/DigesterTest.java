@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,8 +15,6 @@ import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
 import rekal.search.Filters;
-import rekal.search.quote.Quote;
-import rekal.search.standing.Claim;
 import rekal.search.standing.Standing;
 import rekal.search.statement.Turns;
 
@@ -29,7 +25,7 @@ class DigesterTest {
             "Accounts are now kept in memory for 30 seconds, because a suspension must take effect on every server quickly.";
 
     private final List<TurnRange> sessions = new ArrayList<>();
-    private Function<Quote, Standing> standings = _ -> Standing.UNKNOWN;
+    private Judge judge = (_, _) -> Optional.of(Standing.UNKNOWN);
 
     /** Adds a later session, in which a person and the agent speak in turn. */
     private void session(String... texts) {
@@ -58,20 +54,16 @@ class DigesterTest {
         sessions.add(TurnRange.of(session, turns));
     }
 
-    private Map<Quote, Standing> judge(Map<Quote, Claim> claims) {
-        return claims.keySet().stream().collect(Collectors.toMap(quote -> quote, standings));
-    }
-
     private List<Point.Kind> corrections() {
         DigestRequest request =
                 new DigestRequest(null, null, Filters.NONE, null, Set.of(DigestRequest.Option.CORRECTIONS));
-        return new Digester("", sessions, Outline.none(), this::judge, request, Turns.SPLITTER)
-                .quoted().points().stream().map(Point::kind).toList();
+        return new Digester("", sessions, Outline::none, request, Turns.SPLITTER)
+                .quoted(judge).points().stream().map(Point::kind).toList();
     }
 
     private String digest(Integer budget) {
-        return new Digester("", sessions, Outline.none(), this::judge, DigestRequest.of("", budget), Turns.SPLITTER)
-                .quoted()
+        return new Digester("", sessions, Outline::none, DigestRequest.of("", budget), Turns.SPLITTER)
+                .quoted(judge)
                 .text();
     }
 
@@ -92,6 +84,28 @@ class DigesterTest {
                 .containsOnlyOnce(WHY_BACKOFF)
                 .contains("for 10 seconds", "Postgres now holds")
                 .doesNotContain("30 seconds", "stored in Redis");
+    }
+
+    @Test
+    void aMarkThatAWholeSessionSharesIsSaidOnce() {
+        session("Add retries to the webhook client", WHY_BACKOFF, "Speed up the account lookup", WHY_CACHE);
+        judge = (_, _) -> Optional.of(Standing.of(Standing.State.NOT_IN_THIS_CLONE));
+
+        assertThat(digest(null)).containsOnlyOnce("not in this clone").containsSubsequence("this clone", "Goals", WHY_CACHE);
+    }
+
+    @Test
+    void aTopicPutsWhatStandsFirstAndMarksTheRest() {
+        session("Go on", WHY_CACHE);
+        session("Go on", WHY_BACKOFF);
+        judge = (quote, _) -> Optional.of(
+                Standing.of(quote.text().equals(WHY_CACHE) ? Standing.State.NEVER_LANDED : Standing.State.STANDS));
+        DigestRequest request = new DigestRequest(null, "servers", Filters.NONE, null, Set.of());
+
+        assertThat(new Digester("", sessions, Outline::none, request, Turns.SPLITTER)
+                        .quoted(judge)
+                        .text())
+                .containsSubsequence(WHY_BACKOFF + "\n", WHY_CACHE + " [never landed]\n");
     }
 
     @Test
