@@ -12,6 +12,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
+import rekal.capture.reader.OwnOutput;
 import rekal.cli.InRepository;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Output;
@@ -107,6 +108,8 @@ class DigestOfCommitsTest extends InRepository {
                         "- Branch draft: Sketch the export (not merged")
                 .containsOnlyOnce("Speed up the account lookup")
                 .doesNotContain("Signed-off-by");
+        assertThat(OwnOutput.without(digest("--since", "2026-01-01", "--markdown"))).isEmpty();
+        assertThat(OwnOutput.without(digest("--since", "2026-01-01"))).isEmpty();
     }
 
     @Test

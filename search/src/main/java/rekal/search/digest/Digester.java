@@ -47,8 +47,8 @@ public record Digester(
         Offers offers = Offers.of(this);
         Verdicts verdicts = new Verdicts(judge, outline());
         Page page = new Page(this, budget());
-        if (ranges.size() == 1 && outline().listed().isEmpty()) {
-            verdicts.sharedMark(offers.statements()).ifPresent(page::markAll);
+        if (isOfOneSession()) {
+            page.markOnce(verdicts.onAll(offers.statements()));
         }
         List<Point> points = PointSelection.of(this, offers, verdicts, page);
         List<String> notes = new ArrayList<>();
@@ -75,6 +75,9 @@ public record Digester(
     /** As many of some points as fit, of which the first matter most. */
     public DigestPage of(List<Point> points) {
         Page page = new Page(this, budget());
+        if (isOfOneSession()) {
+            page.markOnce(points);
+        }
         List<Point> fitting = points.stream().filter(page::reserve).toList();
         int leftOut = points.size() - fitting.size();
         return finished(
@@ -104,6 +107,10 @@ public record Digester(
     /** A session or a range is told as it went. Other pages are read for what holds today. */
     boolean putsDeadLast() {
         return request.target() == null && request.filters().commit() == null;
+    }
+
+    private boolean isOfOneSession() {
+        return ranges.size() == 1 && outline().listed().isEmpty();
     }
 
     private int sourceTokens() {

@@ -12,6 +12,7 @@ import rekal.capture.RekalException;
 import rekal.capture.git.CommitLog;
 import rekal.capture.reader.OwnOutput;
 import rekal.capture.text.Tokens;
+import rekal.search.standing.Claim;
 import rekal.search.standing.Standing;
 
 /** Lays points out under headings, as plain text or as Markdown, and keeps count of the room that is left. */
@@ -77,13 +78,22 @@ final class Page {
                 + (what.isEmpty() ? "" : ": " + layout.shown(what)) + "\n";
     }
 
-    /** Says below the title what became of all the code, if that fits. The lines then do not say it again. */
-    void markAll(Standing standing) {
-        String line = (layout == Layout.MARKDOWN ? "\n" : "") + OwnOutput.ALL_ITS_CODE + layout.mark(standing) + "\n";
-        if (line.length() <= room) {
+    /** If all the designs among some points whose code is known have one mark, it stands below the title and not on each line. */
+    void markOnce(List<Point> points) {
+        List<Standing> known = points.stream()
+                .filter(point -> point.kind().claim() == Claim.DESIGN)
+                .map(Point::standing)
+                .filter(standing -> !standing.equals(Standing.UNKNOWN))
+                .toList();
+        if (known.size() < 2 || Set.copyOf(known).size() > 1) {
+            return;
+        }
+        String mark = layout.mark(known.getFirst());
+        String line = (layout == Layout.MARKDOWN ? "\n" : "") + OwnOutput.ALL_ITS_CODE + mark + "\n";
+        if (!mark.isEmpty() && line.length() <= room) {
             room -= line.length();
             title += line;
-            shared = standing;
+            shared = known.getFirst();
         }
     }
 

@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Quote;
 import rekal.search.standing.Claim;
@@ -43,21 +42,14 @@ final class Verdicts {
         return Optional.of(point.with(own).filedUnder(neverLanded ? null : point.commit()));
     }
 
-    boolean leftAnyOut() {
-        return known.containsValue(Optional.empty());
+    List<Point> onAll(List<Candidate<Said>> candidates) {
+        return candidates.stream()
+                .flatMap(candidate -> on(candidate).stream())
+                .map(candidate -> candidate.detail().point())
+                .toList();
     }
 
-    /** The one standing of all designs whose code is known, if there are several and it needs a mark. */
-    Optional<Standing> sharedMark(List<Candidate<Said>> candidates) {
-        List<Standing> standings = candidates.stream()
-                .filter(candidate -> candidate.detail().kind().claim() == Claim.DESIGN)
-                .flatMap(candidate -> on(candidate).stream())
-                .map(candidate -> candidate.detail().point().standing())
-                .filter(standing -> !standing.equals(Standing.UNKNOWN))
-                .toList();
-        return standings.size() > 1 && Set.copyOf(standings).size() == 1
-                ? Optional.of(standings.getFirst())
-                        .filter(standing -> standing.warning().isPresent())
-                : Optional.empty();
+    boolean leftAnyOut() {
+        return known.containsValue(Optional.empty());
     }
 }
