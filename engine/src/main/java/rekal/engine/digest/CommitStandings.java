@@ -2,9 +2,7 @@ package rekal.engine.digest;
 
 import static java.util.Objects.requireNonNull;
 
-import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongObjectHashMap;
-import com.carrotsearch.hppc.cursors.LongCursor;
 import com.carrotsearch.hppc.cursors.ObjectCursor;
 import java.util.Collections;
 import java.util.HashMap;
@@ -14,10 +12,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import rekal.capture.git.CommitLog;
-import rekal.capture.git.History;
-import rekal.capture.git.Patch;
-import rekal.capture.session.Hashes;
-import rekal.index.link.LineWeights;
+import rekal.capture.git.Repository;
 import rekal.search.standing.Standing;
 
 /**
@@ -50,55 +45,42 @@ final class CommitStandings {
     }
 
     /** As of the last of some commits, which are oldest first. One that added no telling line has no standing. */
-    static Map<String, Standing> of(History history, List<CommitLog.Entry> commits) {
+    static Map<String, Standing> of(Repository repository, List<CommitLog.Entry> commits) {
         CommitStandings standings = new CommitStandings(commits);
-        history.patches(
-                commits.stream()
-                        .filter(commit -> !commit.isMerge() && !commit.isByBot())
-                        .map(CommitLog.Entry::sha)
-                        .toList(),
-                standings::read);
+        List<String> hashes = commits.stream()
+                .filter(commit -> !commit.isMerge() && !commit.isByBot())
+                .map(CommitLog.Entry::sha)
+                .toList();
+        Map<String, DiffCache.Diff> diffs = DiffCache.diffsOf(repository, hashes);
+        for (String commit : hashes) {
+            DiffCache.Diff diff = diffs.get(commit);
+            if (diff != null) {
+                standings.apply(commit, diff);
+            }
+        }
         return standings.result();
     }
 
-    private void read(Patch patch) {
-        LongHashSet added = hashesOf(patch, Patch.FilePatch::added);
-        LongHashSet removed = hashesOf(patch, Patch.FilePatch::removed);
-        for (LongCursor hash : removed) {
-            Line line = lines.get(hash.value);
-            if (line != null && line.removedBy.isEmpty() && !added.contains(hash.value)) {
-                line.removedBy = patch.sha();
+    private void apply(String commit, DiffCache.Diff diff) {
+        for (long hash : diff.removed()) {
+            Line line = lines.get(hash);
+            if (line != null && line.removedBy.isEmpty()) {
+                line.removedBy = commit;
             }
         }
-        for (LongCursor hash : added) {
-            Line line = lines.get(hash.value);
-            if (line != null) {
+        for (long hash : diff.added()) {
+            Line line = lines.get(hash);
+            if (line == null) {
+                lines.put(hash, new Line(commit));
+            } else {
                 line.removedBy = "";
-            } else if (!removed.contains(hash.value)) {
-                lines.put(hash.value, new Line(patch.sha()));
             }
         }
-        if (patch.saysItReverts()) {
-            for (String named : commits.keySet()) {
-                if (patch.body().contains(named)) {
-                    // To revert a revert is to bring the first commit back.
-                    reverts.values().removeIf(named::equals);
-                    reverts.put(named, patch.sha());
-                }
-            }
+        for (String named : diff.reverted()) {
+            // To revert a revert is to bring the first commit back.
+            reverts.values().removeIf(named::equals);
+            reverts.put(named, commit);
         }
-    }
-
-    private static LongHashSet hashesOf(Patch patch, Function<Patch.FilePatch, List<String>> side) {
-        LongHashSet hashes = new LongHashSet();
-        for (Patch.FilePatch file : patch.files()) {
-            for (String line : side.apply(file)) {
-                if (LineWeights.weight(line) == 1) {
-                    hashes.add(Hashes.text(line));
-                }
-            }
-        }
-        return hashes;
     }
 
     private Map<String, Standing> result() {

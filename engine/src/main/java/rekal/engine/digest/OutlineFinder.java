@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
 import rekal.capture.Limit;
 import rekal.capture.git.CommitLog;
-import rekal.capture.git.History;
 import rekal.capture.git.MergeSubject;
 import rekal.capture.git.Repository;
 import rekal.capture.redact.Redactor;
@@ -177,7 +176,7 @@ final class OutlineFinder {
         if (whole) {
             later.reversed().forEach(commit -> read.add(commit.rewritten(redactor::redact)));
         }
-        standings = CommitStandings.of(new History(repository), read);
+        standings = CommitStandings.of(repository, read);
         standings.values().removeIf(standing -> !whole && !standing.isDead());
     }
 

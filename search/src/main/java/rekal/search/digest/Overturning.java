@@ -21,9 +21,9 @@ final class Overturning {
 
     static boolean overturns(Candidate<Said> later, Candidate<Said> earlier, double cosine) {
         Said said = later.detail();
-        if (!said.follows(earlier.detail())
-                || said.source().rewound()
-                || cosine < Ranker.DIGEST.threshold(Threshold.RELATED)) {
+        if (cosine < Ranker.DIGEST.threshold(Threshold.RELATED)
+                || !said.follows(earlier.detail())
+                || said.source().rewound()) {
             return false;
         }
         boolean sameMatter = cosine >= Ranker.DIGEST.threshold(Threshold.SAME_MATTER);
