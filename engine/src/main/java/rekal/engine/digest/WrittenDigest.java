@@ -1,5 +1,7 @@
 package rekal.engine.digest;
 
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -14,9 +16,10 @@ import rekal.capture.text.Resources;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.Digester;
 import rekal.search.digest.Point;
+import rekal.search.standing.Standing;
 
 /** Has the user's writer shorten a digest, and keeps only the lines of its reply that cite what it was given. */
-record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor) {
+record WrittenDigest(Digester digester, StandingJudge judge, WriterCommand writer, Redactor redactor) {
     /** The writer chooses from so many times the budget. */
     private static final int MATERIAL = 4;
 
@@ -31,10 +34,14 @@ record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor)
     private static final Pattern MARKS = Pattern.compile(
             "(?i)^(?:[-*•]|\\d+[.)])?\\s*+(?:\\(?\\**(?:goal|cause|decision|rejected|open|rule|pushback)(?:, \\w+)?[):*]+\\s*)?");
 
+    private static final Comparator<Standing> WORST_LAST = Comparator.comparing(Standing::isDead)
+            .thenComparing(standing -> standing.warning().isPresent())
+            .thenComparing(Standing::state);
+
     DigestPage page() {
-        List<Point> material = digester.material(MATERIAL);
+        List<Point> material = judge.lendTo(lent -> digester.material(MATERIAL, lent));
         if (material.isEmpty()) {
-            return digester.quoted();
+            return judge.lendTo(digester::quoted);
         }
         List<String> lines;
         try {
@@ -69,15 +76,19 @@ record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor)
     }
 
     private DigestPage quoted(String failure) {
-        return digester.quoted().noting(List.of(failure.replaceFirst("\\.$", "") + ". This is the quoted digest."));
+        return judge.lendTo(digester::quoted)
+                .noting(List.of(failure.replaceFirst("\\.$", "") + ". This is the quoted digest."));
     }
 
     private String prompt(List<Point> material) {
         String statements = IntStream.range(0, material.size())
                 .mapToObj(number -> {
                     Point point = material.get(number);
-                    return "[S" + (number + 1) + "] (" + point.kind().label() + ", "
-                            + point.sources().getFirst().role().label() + ") "
+                    String speaker = point.isOfAMessage()
+                            ? "commit message"
+                            : point.sources().getFirst().role().label();
+                    String fate = point.standing().isDead() ? ", no longer holds" : "";
+                    return "[S" + (number + 1) + "] (" + point.kind().label() + ", " + speaker + fate + ") "
                             + point.words(WrittenDigest::withoutCitations);
                 })
                 .collect(Collectors.joining("\n"));
@@ -105,13 +116,16 @@ record WrittenDigest(Digester digester, WriterCommand writer, Redactor redactor)
                 || text.codePoints().filter(Character::isLetter).count() < FEWEST_LETTERS) {
             return Optional.empty();
         }
+        List<Point> sources = cited.stream().map(material::get).toList();
         return Optional.of(new Point(
-                material.get(cited.getFirst()).kind(),
+                sources.getFirst().kind(),
                 text,
-                cited.stream()
-                        .flatMap(number -> material.get(number).sources().stream())
+                sources.stream()
+                        .flatMap(point -> point.sources().stream())
                         .distinct()
                         .toList(),
-                null));
+                null,
+                sources.getFirst().commit(),
+                Collections.max(sources.stream().map(Point::standing).toList(), WORST_LAST)));
     }
 }

@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
@@ -23,21 +21,21 @@ import rekal.search.quote.FeatureVector;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Threshold;
+import rekal.search.statement.Label;
 
 /**
  * Narrows a session to the exchanges in which some files were edited, and there to the quotes that are about them.
  *
  * @param isWanted tests a file's path
  * @param names what the files are called, and the names that they declare
+ * @param isGone tests a word for a name that the code no longer has
  */
-public record FileFocus(Predicate<String> isWanted, Set<String> names) {
+public record FileFocus(Predicate<String> isWanted, Set<String> names, Predicate<String> isGone) {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_$-]++(?:\\.[a-z]{1,4}\\b)?");
     private static final Pattern FILE = Pattern.compile("\\w\\w\\.[a-z]{1,4}$");
 
     /** {@code delegated} are the edits of the session's subagents, which only their times tie to its turns. */
     public TurnRange narrow(TurnRange range, List<CodeChanges.Edit> own, List<CodeChanges.Edit> delegated) {
-        NavigableMap<Long, Integer> turnsByTime = new TreeMap<>(Map.of(Long.MIN_VALUE, 0));
-        range.turns().forEach(turn -> turnsByTime.put(range.timeOf(turn).toEpochMilli(), turn.index()));
         Set<Integer> present = range.turns().stream().map(StoredTurn::index).collect(Collectors.toSet());
         NavigableSet<Integer> exchanges = range.exchanges();
         IntUnaryOperator exchangeOf = turn -> requireNonNullElse(exchanges.floor(turn), -1);
@@ -47,7 +45,7 @@ public record FileFocus(Predicate<String> isWanted, Set<String> names) {
                         own.stream(),
                         delegated.stream()
                                 .map(edit -> new CodeChanges.Edit(
-                                        turnsByTime.floorEntry(edit.time()).getValue(),
+                                        Math.max(0, range.turnAt(edit.time())),
                                         edit.time(),
                                         edit.path(),
                                         edit.lines())))
@@ -62,10 +60,16 @@ public record FileFocus(Predicate<String> isWanted, Set<String> names) {
                 .focusedOn(quote -> on(quote, shareOf.applyAsDouble(quote.turn().index())));
     }
 
-    /** A quote that does not name the files counts only if its exchange mostly edited them, and it names no other file. */
+    /**
+     * A quote that does not name the files counts only if its exchange mostly edited them, and it names no other file. One
+     * that names code which is gone counts only if it turns that down.
+     */
     private Optional<FeatureVector> on(Quote quote, double share) {
         List<String> words =
                 NAME.matcher(quote.text()).results().map(MatchResult::group).toList();
+        if (words.stream().anyMatch(isGone) && !quote.is(Label.REJECTION) && !quote.is(Label.REVERSAL)) {
+            return Optional.empty();
+        }
         boolean named = words.stream().anyMatch(names::contains);
         boolean implied = share >= Ranker.DIGEST.threshold(Threshold.MOSTLY_THE_FILE)
                 && words.stream().noneMatch(FILE.asPredicate());

@@ -21,9 +21,9 @@ final class Overturning {
 
     static boolean overturns(Candidate<Said> later, Candidate<Said> earlier, double cosine) {
         Said said = later.detail();
-        if (!said.follows(earlier.detail())
-                || said.turn().abandoned()
-                || cosine < Ranker.DIGEST.threshold(Threshold.RELATED)) {
+        if (cosine < Ranker.DIGEST.threshold(Threshold.RELATED)
+                || !said.follows(earlier.detail())
+                || said.source().rewound()) {
             return false;
         }
         boolean sameMatter = cosine >= Ranker.DIGEST.threshold(Threshold.SAME_MATTER);
@@ -36,7 +36,7 @@ final class Overturning {
             // The person asks for what was turned down before.
             case REJECTED ->
                 sameMatter
-                        && said.turn().role() == Role.HUMAN
+                        && said.source().role() == Role.HUMAN
                         && said.kind() != Point.Kind.REJECTED
                         && !later.quote().is(Label.NEGATION)
                         && !later.quote().isQuestion();

@@ -1,0 +1,62 @@
+package rekal.search.digest;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import rekal.search.quote.Candidate;
+import rekal.search.quote.Quote;
+
+/**
+ * All that a page may choose from, each filed under its commit.
+ *
+ * @param requests the prompt that opens each session's turns
+ * @param messages from commits
+ */
+record Offers(List<Candidate<Said>> statements, List<Candidate<Said>> requests, List<Candidate<Said>> messages) {
+    static Offers of(Digester digester) {
+        List<TurnRange> ranges = digester.ranges();
+        List<List<Candidate<Said>>> found = ranges.parallelStream()
+                .map(range -> PointFinder.in(range, digester.splitter()))
+                .toList();
+        Outline outline = digester.outline();
+        List<Candidate<Said>> statements = new ArrayList<>();
+        List<Candidate<Said>> requests = new ArrayList<>();
+        for (int at = 0; at < ranges.size(); at++) {
+            TurnRange range = ranges.get(at);
+            found.get(at).forEach(candidate -> filed(candidate, range, outline).ifPresent(statements::add));
+            PointFinder.request(range, digester.splitter())
+                    .flatMap(request -> filed(request, range, outline))
+                    .ifPresent(requests::add);
+        }
+        return new Offers(
+                statements, requests, new MessageFinder(outline, digester.request().filters(), digester.splitter()).find());
+    }
+
+    /** Empty if it only repeats its commit's subject. */
+    private static Optional<Candidate<Said>> filed(Candidate<Said> candidate, TurnRange range, Outline outline) {
+        Quote quote = candidate.quote();
+        TurnRange.Leads leads = range.leads().get(quote.turn().index());
+        String commit = leads == null ? null : outline.commitOf(quote, leads).orElse(null);
+        return outline.isOnlyTheSubject(quote, commit)
+                ? Optional.empty()
+                : Optional.of(Said.with(candidate, candidate.detail().point().filedUnder(commit)));
+    }
+
+    Offers keeping(Set<Quote> wanted) {
+        UnaryOperator<List<Candidate<Said>>> kept = candidates -> candidates.stream()
+                .filter(candidate -> wanted.contains(candidate.quote()))
+                .toList();
+        return new Offers(kept.apply(statements), kept.apply(requests), kept.apply(messages));
+    }
+
+    List<Candidate<Said>> statementsAndMessages() {
+        return Stream.concat(statements.stream(), messages.stream()).toList();
+    }
+
+    List<Point> points() {
+        return statements.stream().map(candidate -> candidate.detail().point()).toList();
+    }
+}
