@@ -86,7 +86,8 @@ final class CommitRanker {
         }
         // The body of a pull request's merge is often the subject of its only commit.
         Set<String> subjects = all.stream()
-                .filter(match -> !match.message().subject().equals(match.message().body()))
+                .filter(match ->
+                        !match.message().subject().equals(match.message().body()))
                 .map(match -> match.message().subject())
                 .collect(Collectors.toSet());
         return all.stream()

@@ -117,7 +117,15 @@ public final class Search {
         }
         ShardMerger merger = new ShardMerger(parts, request.limit());
         return new SearchResult(
-                request.query(), Mode.KEYWORD, merger.total(), false, merger.hits(), List.of(), List.of(), false, List.of());
+                request.query(),
+                Mode.KEYWORD,
+                merger.total(),
+                false,
+                merger.hits(),
+                List.of(),
+                List.of(),
+                false,
+                List.of());
     }
 
     private ShardMerger.Part part(
@@ -172,7 +180,8 @@ public final class Search {
         Confidence.Support support = best == null
                 ? Confidence.Support.NONE
                 : supportOf(best, coverage, keywords.get(best.part()), meanings.get(best.part()));
-        CommitPlacement placement = new CommitPlacement(new Confidence(query.terms().size()), support, commits);
+        CommitPlacement placement =
+                new CommitPlacement(new Confidence(query.terms().size()), support, commits);
         boolean answered = !query.phrases().isEmpty() || placement.hasAnAnswer();
 
         Optional<Reversal> reversal =

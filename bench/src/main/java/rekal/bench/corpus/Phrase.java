@@ -28,8 +28,7 @@ public record Phrase(int words, String hash) {
         return phrases.stream()
                 .map(Phrase::words)
                 .distinct()
-                .flatMap(words -> runs(text, words).stream()
-                        .map(run -> of(words, run)))
+                .flatMap(words -> runs(text, words).stream().map(run -> of(words, run)))
                 .anyMatch(phrases::contains);
     }
 

@@ -116,7 +116,9 @@ public record CommitLog(Repository repository) {
                 .filter(fields -> fields.size() == FIELDS)
                 .map(fields -> new Entry(
                         fields.get(1),
-                        fields.get(2).isEmpty() ? List.of() : List.of(fields.get(2).split(" ")),
+                        fields.get(2).isEmpty()
+                                ? List.of()
+                                : List.of(fields.get(2).split(" ")),
                         fields.get(3),
                         timeOf(fields.get(4)),
                         fields.get(5),

@@ -70,7 +70,8 @@ public record FileLog(Repository repository) {
     }
 
     /** Passes those of the newest commits that add or remove a line with an identifier, until the reader returns false. */
-    public void changing(String identifier, String tip, int count, List<String> pathspecs, Predicate<CommitDiff> reader) {
+    public void changing(
+            String identifier, String tip, int count, List<String> pathspecs, Predicate<CommitDiff> reader) {
         List<String> options = new ArrayList<>(List.of("-G" + identifier.replace("$", "[$]"), "--"));
         options.addAll(pathspecs);
         diffs(newest(tip, count), options, reader);
@@ -79,7 +80,13 @@ public record FileLog(Repository repository) {
     /** The files that the newest commits deleted. Merges are left out. */
     public List<Deletion> deletions(String tip, int count) {
         Deque<String> fields = new ArrayDeque<>(git().feed(
-                        asInput(newest(tip, count)), "diff-tree", "--stdin", "-r", "-z", "--name-status", "--diff-filter=D")
+                        asInput(newest(tip, count)),
+                        "diff-tree",
+                        "--stdin",
+                        "-r",
+                        "-z",
+                        "--name-status",
+                        "--diff-filter=D")
                 .fields());
         List<Deletion> deletions = new ArrayList<>();
         String commit = "";
@@ -152,8 +159,8 @@ public record FileLog(Repository repository) {
     }
 
     private void diffs(List<String> commits, List<String> options, Predicate<CommitDiff> reader) {
-        List<String> command = List.of(
-                "diff-tree", "--stdin", "-r", "--root", "--encoding=UTF-8", "--format=%n%x01%H%n%aN%n%at%n%s");
+        List<String> command =
+                List.of("diff-tree", "--stdin", "-r", "--root", "--encoding=UTF-8", "--format=%n%x01%H%n%aN%n%at%n%s");
         git().stream(
                 asInput(commits),
                 output -> {

@@ -219,7 +219,10 @@ public record History(Repository repository, int mostFiles) {
 
     /** As {@link #patches}, with the counts that {@code git log --numstat} gives by default. Context lines can change them. */
     public void counted(List<String> commits, Consumer<Patch> reader) {
-        read(commits, reader, new Reading(List.of("--numstat", "--patch", "--find-renames"), GITS_LARGEST, Hashes::dense));
+        read(
+                commits,
+                reader,
+                new Reading(List.of("--numstat", "--patch", "--find-renames"), GITS_LARGEST, Hashes::dense));
     }
 
     /** git fails at the first commit whose files it lacks. That one is read alone, without its lines, and the rest follow. */
@@ -229,7 +232,10 @@ public record History(Repository repository, int mostFiles) {
             if (done < commits.size()) {
                 List<String> suspect = List.of(commits.get(done++));
                 if (diff(suspect, reader, reading) == 0) {
-                    diff(suspect, patch -> reader.accept(patch.asPartial()), new Reading(List.of("--no-renames"), reading.largest(), reading.form()));
+                    diff(
+                            suspect,
+                            patch -> reader.accept(patch.asPartial()),
+                            new Reading(List.of("--no-renames"), reading.largest(), reading.form()));
                 }
             }
         }

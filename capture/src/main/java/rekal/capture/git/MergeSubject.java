@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
 public record MergeSubject(String branch, String request) {
     /** GitHub's, git's own (which GitLab uses too), Bitbucket's and Gitea's. */
     private static final List<Pattern> FORMS = List.of(
-            Pattern.compile("Merge pull request #(?<request>\\d+) (?:in \\S+ from |from (?:[^/\\s]+/)?)(?<branch>\\S+)"),
+            Pattern.compile(
+                    "Merge pull request #(?<request>\\d+) (?:in \\S+ from |from (?:[^/\\s]+/)?)(?<branch>\\S+)"),
             Pattern.compile("Merge (?:branch '|remote-tracking branch '(?:[^/']+/)?)(?<branch>[^'\\s]+)'(?<request>)"),
             Pattern.compile("Merged in (?<branch>\\S+) \\(pull request #(?<request>\\d+)\\)"),
             Pattern.compile("Merge pull request '.*' \\(#(?<request>\\d+)\\) from (?<branch>\\S+)"));

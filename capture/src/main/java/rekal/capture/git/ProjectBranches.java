@@ -17,7 +17,8 @@ public record ProjectBranches(Set<String> tips, Set<String> unrelated) {
     public static final ProjectBranches NONE = new ProjectBranches(Set.of(), Set.of());
 
     /** Its last field is empty unless the branch is checked out, or is a remote's HEAD. */
-    private static final String FORMAT = "--format=%(objectname) %(refname) %(symref)%(if)%(worktreepath)%(then)*%(end)";
+    private static final String FORMAT =
+            "--format=%(objectname) %(refname) %(symref)%(if)%(worktreepath)%(then)*%(end)";
 
     /** The branches as they are now. Only the commits that are new since these are walked. */
     public ProjectBranches updated(Repository repository) {

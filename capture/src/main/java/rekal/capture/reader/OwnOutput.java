@@ -34,8 +34,8 @@ public final class OwnOutput {
     private static final Pattern HEADING = Pattern.compile("\\s*\\d{4}-\\d\\d-\\d\\d  .*");
     private static final Pattern REASON = Pattern.compile(
             "\\s*(?:related, |later, )?(?:human|assistant|plan|summary|commit message)(?:, of an earlier form)?: .*");
-    private static final Pattern DIGEST_HEADING =
-            Pattern.compile("\\s*(?:## )?" + DIGEST + "(?:session [0-9A-Z]{12}|\\d+ sessions|\\d+ commit\\(s\\))(?::.*)?\\s*");
+    private static final Pattern DIGEST_HEADING = Pattern.compile(
+            "\\s*(?:## )?" + DIGEST + "(?:session [0-9A-Z]{12}|\\d+ sessions|\\d+ commit\\(s\\))(?::.*)?\\s*");
 
     private static final Pattern DIGEST_LINE = Pattern.compile(
             "\\s*(?:(?:### )?(?:Request|Goals|Causes found|Decisions and reasons|Rejected|Open ends|Said more than once|Rules|Pushback|Commits|Other work|Sessions on \\S+|Session [0-9A-Z]{12})|(?:### |- )?(?:Branch \\S+|Commit [0-9a-f]{7})(?:(?::| \\() ?.*)?|- (?:Also|Left out): .*|"

@@ -31,7 +31,11 @@ final class AsOf {
         return given == null || !given.sha().isEmpty()
                 ? given
                 : new CommitPoint(
-                        new MessageReader(engine.repository()).headAt(given.time()).orElse(""), null, given.time());
+                        new MessageReader(engine.repository())
+                                .headAt(given.time())
+                                .orElse(""),
+                        null,
+                        given.time());
     }
 
     /** A date is never taken for a commit, and has no hash. */

@@ -17,7 +17,6 @@ import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
 import rekal.engine.model.ModelLookup;
 import rekal.engine.search.Searcher;
-import rekal.engine.why.DroppedWork;
 import rekal.engine.why.Explainer;
 import rekal.index.link.CodeStatus;
 import rekal.search.Filters;
@@ -53,8 +52,7 @@ final class DemoCommand extends Action {
             ReadView view = engine.read(Progress.NONE);
             search(view, console, "Ask why the code is as it is:", "why not a fixed retry delay");
             command(console, "Or go from a line to the conversation that wrote it:", "why " + LINE);
-            new WhyText(console, new Explainer(view).answer(WhyRequest.of(LINE)), false, 1)
-                    .print();
+            new WhyText(console, new Explainer(view).answer(WhyRequest.of(LINE)), false, 1).print();
             command(console, "Find what was tried and dropped:", "search --state abandoned");
             new SearchText(console, false)
                     .print(new Searcher(view)

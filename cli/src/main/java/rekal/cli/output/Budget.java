@@ -70,8 +70,8 @@ public record Budget(int tokens) {
     }
 
     private static SearchResult cutTo(SearchResult result, int length) {
-        SearchResult cut =
-                eachHit(result, hit -> hit.with(List.of(hit.passages().getFirst().cutTo(length))));
+        SearchResult cut = eachHit(
+                result, hit -> hit.with(List.of(hit.passages().getFirst().cutTo(length))));
         return cut.trimmedTo(
                 cut.hits(),
                 cut.commits().stream().map(commit -> commit.cutTo(length)).toList());

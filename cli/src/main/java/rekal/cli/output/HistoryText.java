@@ -22,7 +22,8 @@ record HistoryText(Console console, WhyAnswer answer, boolean explain, int limit
                 || history.removal() != null
                 || (answer.explanation().asked() > 1
                         && !changes.stream()
-                                .allMatch(change -> change.commit().equals(answer.explanation().commit())));
+                                .allMatch(change -> change.commit()
+                                        .equals(answer.explanation().commit())));
     }
 
     /** The opening for a name or a file that is gone. */

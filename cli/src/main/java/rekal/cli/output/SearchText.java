@@ -46,8 +46,8 @@ public record SearchText(Console console, boolean explain) {
     public void print(SearchResult result) {
         List<SearchResult.Hit> hits = result.hits();
         List<SearchResult.CommitHit> commits = worthReading(result);
-        List<List<SearchResult.Excerpt>> quotes =
-                quotes(hits, ROOM - commits.stream().mapToInt(SearchText::lengthOf).sum());
+        List<List<SearchResult.Excerpt>> quotes = quotes(
+                hits, ROOM - commits.stream().mapToInt(SearchText::lengthOf).sum());
         Set<String> shown = new HashSet<>();
         List<List<String>> blocks = new ArrayList<>();
         for (int rank = 0; rank < hits.size(); rank++) {
@@ -85,9 +85,7 @@ public record SearchText(Console console, boolean explain) {
                             || best.snippet().length() <= LINE
                     ? best
                     : best.cutTo(LINE);
-            room -= quotes.size() < SearchRequest.DEFAULT_LIMIT
-                    ? frameOf(hit) + lengthOf(first)
-                    : 0;
+            room -= quotes.size() < SearchRequest.DEFAULT_LIMIT ? frameOf(hit) + lengthOf(first) : 0;
             quotes.add(new ArrayList<>(List.of(first)));
         }
         int[] offered = new int[hits.size()];
@@ -117,7 +115,10 @@ public record SearchText(Console console, boolean explain) {
 
     private static int lengthOf(SearchResult.Excerpt quote) {
         return quote.snippet().length()
-                + quote.standing().warning().map(warning -> warning.length() + 7).orElse(0);
+                + quote.standing()
+                        .warning()
+                        .map(warning -> warning.length() + 7)
+                        .orElse(0);
     }
 
     private static int lengthOf(SearchResult.CommitHit commit) {
@@ -149,7 +150,8 @@ public record SearchText(Console console, boolean explain) {
         SearchResult.Excerpt best = quotes.getFirst();
         Instant time = hit.time();
         String place = placeOf(hit.repository());
-        String commit = hit.footprint().commitAfter(time).map(Footprint.Made::sha).orElse(null);
+        String commit =
+                hit.footprint().commitAfter(time).map(Footprint.Made::sha).orElse(null);
         List<String> lines = new ArrayList<>();
         lines.add(console.styled(Style.NAME, place)
                 + new SessionText(console).heading(hit.session(), time, commit, console.width() - place.length()));

@@ -40,7 +40,8 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
         Map<Boolean, List<Reason>> byUncommitted = answer.reasons().stream()
                 .filter(reason -> !history.tells(reason))
                 // The opening has the subject already.
-                .filter(reason -> reason.kind() != Reason.Kind.COMMIT || !reason.text().equals(subject()))
+                .filter(reason ->
+                        reason.kind() != Reason.Kind.COMMIT || !reason.text().equals(subject()))
                 .collect(Collectors.partitioningBy(Reason::isUncommitted));
         byUncommitted.getOrDefault(true, List.of()).forEach(reason -> print(reason, ""));
         history.print();
@@ -137,7 +138,8 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
                     + (detour.path() == null ? "" : " in another file, " + Text.oneLine(detour.path()))
                     + (commits.isEmpty() ? "" : ", for " + commits));
         } else if (!commits.isEmpty()
-                && (explanation.commit() == null || (explanation.path() != null && source.lines().isEmpty()))) {
+                && (explanation.commit() == null
+                        || (explanation.path() != null && source.lines().isEmpty()))) {
             detail("in " + commits);
         }
         detail("evidence: " + source.evidence().stream().map(Evidence::label).collect(Collectors.joining(", ")));

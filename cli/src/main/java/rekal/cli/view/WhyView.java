@@ -85,7 +85,9 @@ public record WhyView(
         return new WhyView(
                 answer.code(),
                 removal == null ? null : new Removal(removal.commit(), removal.renamedTo()),
-                history.changes().stream().map(change -> change(change, explain)).toList(),
+                history.changes().stream()
+                        .map(change -> change(change, explain))
+                        .toList(),
                 cut == null ? null : cut.label(),
                 answer.reasons().stream().map(reason -> stated(reason, explain)).toList(),
                 answer.origin() == null ? null : answer.origin().commit(),

@@ -108,7 +108,8 @@ class DigestOfCommitsTest extends InRepository {
                         "- Branch draft: Sketch the export (not merged")
                 .containsOnlyOnce("Speed up the account lookup")
                 .doesNotContain("Signed-off-by");
-        assertThat(OwnOutput.without(digest("--since", "2026-01-01", "--markdown"))).isEmpty();
+        assertThat(OwnOutput.without(digest("--since", "2026-01-01", "--markdown")))
+                .isEmpty();
         assertThat(OwnOutput.without(digest("--since", "2026-01-01"))).isEmpty();
     }
 
@@ -173,7 +174,9 @@ class DigestOfCommitsTest extends InRepository {
     void withNoSessionsTheCommitsSpeakInRedactedAndInertWords() {
         repository.git("config", "rekal.redact", "hunter\\d+");
         branch("fix/hunter77");
-        commitByHand("Invoice", "Hold cents for hunter77\n\nIt fixes #12, since @ops saw <img src=x> on hunter77's invoice.");
+        commitByHand(
+                "Invoice",
+                "Hold cents for hunter77\n\nIt fixes #12, since @ops saw <img src=x> on hunter77's invoice.");
         merge("fix/hunter77", "Merge branch 'fix/hunter77'");
         String reverted = commitByHand("Receipt", "Round receipts\n\n" + WHY_CENTS);
         work.later("revert", "--no-edit", reverted);
@@ -183,7 +186,9 @@ class DigestOfCommitsTest extends InRepository {
                 .doesNotContain("hunter77", WHY_CENTS);
         Json page = repository.json("digest", "HEAD~3..HEAD");
         assertThat(page.get("sessions").items()).isEmpty();
-        assertThat(page.get("pieces").items()).map(piece -> piece.text("kind")).containsExactly("merged", "commit", "commit");
+        assertThat(page.get("pieces").items())
+                .map(piece -> piece.text("kind"))
+                .containsExactly("merged", "commit", "commit");
         assertThat(page.get("messages").items()).singleElement().returns("stands", message -> message.text("standing"));
     }
 
@@ -206,7 +211,8 @@ class DigestOfCommitsTest extends InRepository {
     @Test
     @Tag("long")
     void aBudgetHoldsAndWhatItLeavesOutIsCounted() {
-        IntStream.range(0, 12).forEach(number -> commitByHand("Part" + number, "Mend part " + number + " of the export"));
+        IntStream.range(0, 12)
+                .forEach(number -> commitByHand("Part" + number, "Mend part " + number + " of the export"));
 
         assertThat(digest("HEAD~12..HEAD").lines().filter(line -> line.contains("Mend part")))
                 .hasSize(12);

@@ -78,7 +78,10 @@ class SearchHistoryTest extends InRepository {
             assertThat(commits("pool \"an eighth client\"")).containsExactly(early);
             assertThat(commits("pool", "-n", "2")).hasSize(2);
         }
-        assertThat(repository.rekal("search", "pool", "--budget", "45").succeeded().out())
+        assertThat(repository
+                        .rekal("search", "pool", "--budget", "45")
+                        .succeeded()
+                        .out())
                 .contains("git show")
                 .hasSizeLessThanOrEqualTo(180);
     }
@@ -153,7 +156,8 @@ class SearchHistoryTest extends InRepository {
     }
 
     private List<String> commits(String... arguments) {
-        String[] command = Stream.concat(Stream.of("search"), Stream.of(arguments)).toArray(String[]::new);
+        String[] command =
+                Stream.concat(Stream.of("search"), Stream.of(arguments)).toArray(String[]::new);
         return repository.json(command).get("commits").items().stream()
                 .map(commit -> commit.text("commit"))
                 .toList();

@@ -270,7 +270,8 @@ class WhyCommandTest extends InRepository {
         repository.git("rm", "--quiet", "src/Retry.java");
         String removal = work.commit("Drop it\n\nThe queue retries by itself, so nothing calls this any more.");
         assertThat(List.of("MAX_ATTEMPTS", "src/Retry.java"))
-                .allSatisfy(gone -> assertThat(repository.rekal("why", gone).succeeded().out())
+                .allSatisfy(gone -> assertThat(
+                                repository.rekal("why", gone).succeeded().out())
                         .containsSubsequence(
                                 gone + " was removed in " + removal.substring(0, 7),
                                 "The queue retries by itself",
@@ -384,12 +385,7 @@ class WhyCommandTest extends InRepository {
                 .containsExactly(0L, 2L, 6L);
         assertThat(repository.rekal("why", "src/Retry.java:6").succeeded().out())
                 .containsSubsequence(
-                        "Retry",
-                        "| long ceiling",
-                        "needs jitter",
-                        "evidence: lines",
-                        "rekal show",
-                        "--turn 4")
+                        "Retry", "| long ceiling", "needs jitter", "evidence: lines", "rekal show", "--turn 4")
                 .contains("Deliveries are lost", "random below")
                 .doesNotContain("Let me", "billing", "alive");
     }

@@ -58,7 +58,9 @@ final class BranchWalk {
         List<CommitLog.Entry> line = new ArrayList<>();
         for (CommitLog.Entry commit = left.remove(tip); commit != null; ) {
             line.add(commit);
-            commit = commit.parents().isEmpty() ? null : left.remove(commit.parents().getFirst());
+            commit = commit.parents().isEmpty()
+                    ? null
+                    : left.remove(commit.parents().getFirst());
         }
         for (CommitLog.Entry commit : line.reversed()) {
             if (commit.isMerge()) {
@@ -73,7 +75,8 @@ final class BranchWalk {
     }
 
     private void merge(CommitLog.Entry merge, @Nullable Group owner) {
-        List<String> merged = merge.parents().stream().skip(1).filter(left::containsKey).toList();
+        List<String> merged =
+                merge.parents().stream().skip(1).filter(left::containsKey).toList();
         Optional<MergeSubject> subject = MergeSubject.of(merge.subject());
         String branch = subject.map(MergeSubject::branch).orElse("");
         boolean requested = subject.filter(said -> !said.request().isEmpty()).isPresent();

@@ -40,7 +40,11 @@ final class OutlineFinder {
      * @param end null for a time, and for a range with several ends
      */
     record Found(
-            Supplier<Outline> outline, Set<String> unmerged, String title, @Nullable RangeEnd end, List<String> notes) {
+            Supplier<Outline> outline,
+            Set<String> unmerged,
+            String title,
+            @Nullable RangeEnd end,
+            List<String> notes) {
         static Found none() {
             return new Found(Outline::none, Set.of(), "", null, List.of());
         }
@@ -71,8 +75,9 @@ final class OutlineFinder {
 
     /** For some commits, oldest first. If they are a {@code merge} and its branch, the pieces of work are that branch's own. */
     Found ofCommits(List<String> hashes, boolean merge, boolean passedOn) {
-        List<CommitLog.Entry> commits = withinLimit(
-                log.of(hashes.reversed().stream().limit(Limit.DIGEST_COMMITS.most() + 1).toList()));
+        List<CommitLog.Entry> commits = withinLimit(log.of(hashes.reversed().stream()
+                .limit(Limit.DIGEST_COMMITS.most() + 1)
+                .toList()));
         Set<String> parents =
                 commits.stream().flatMap(commit -> commit.parents().stream()).collect(Collectors.toSet());
         List<CommitLog.Entry> tips = commits.stream()
@@ -83,13 +88,15 @@ final class OutlineFinder {
         if (merge && tips.size() == 1 && commits.size() > 1) {
             CommitLog.Entry tip = tips.getFirst();
             tip.parents().forEach(walk::mainline);
-            String branch = MergeSubject.of(tip.subject()).map(MergeSubject::branch).orElse("");
+            String branch =
+                    MergeSubject.of(tip.subject()).map(MergeSubject::branch).orElse("");
             title = pieceOf(new BranchWalk.Group(Piece.Kind.MERGED, branch, List.of(tip)))
                     .heading();
         } else {
             tips.forEach(tip -> walk.mainline(tip.sha()));
         }
-        RangeEnd end = tips.size() == 1 ? RangeEnd.of(repository, tips.getFirst().sha(), passedOn) : null;
+        RangeEnd end =
+                tips.size() == 1 ? RangeEnd.of(repository, tips.getFirst().sha(), passedOn) : null;
         return found(title, end, _ -> true, () -> {
             if (end != null) {
                 judge(walk.order(), end.commit(), end.isBehindHead() ? "HEAD" : end.commit());
@@ -234,7 +241,8 @@ final class OutlineFinder {
     private String firstSubjectOf(BranchWalk.Group group) {
         return group.commits().stream()
                 .filter(commit -> !commit.isMerge())
-                .min(Comparator.comparing((CommitLog.Entry commit) -> standingOf(commit).isDead())
+                .min(Comparator.comparing(
+                                (CommitLog.Entry commit) -> standingOf(commit).isDead())
                         .thenComparing(commit ->
                                 splitter.unsplit(TurnRef.NONE, commit.subject()).is(Label.CHORE)))
                 .map(CommitLog.Entry::subject)

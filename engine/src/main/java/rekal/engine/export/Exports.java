@@ -132,8 +132,8 @@ public record Exports(ReadView view) {
         return reasons.isEmpty()
                 ? Optional.empty()
                 : Optional.of(reasons.stream()
-                        .map(reason -> "- " + warningOf(reason, redactor) + Markdown.inline(redactor.redact(reason.text()))
-                                + " (" + sourceOf(reason) + ")\n")
+                        .map(reason -> "- " + warningOf(reason, redactor)
+                                + Markdown.inline(redactor.redact(reason.text())) + " (" + sourceOf(reason) + ")\n")
                         .collect(Collectors.joining("", "## Why\n\n", "")));
     }
 

@@ -102,7 +102,8 @@ public final class LineHistory {
                 .mapToObj(at -> new Predecessor(
                         hunk.oldPath(),
                         hunk.oldStart() + at,
-                        shape.similarity(LineShape.of(Hashes.dense(hunk.removed().get(at))))))
+                        shape.similarity(
+                                LineShape.of(Hashes.dense(hunk.removed().get(at))))))
                 .filter(before -> before.similarity() >= ALIKE)
                 .max(Comparator.comparingDouble(Predecessor::similarity)
                         .thenComparingInt(before ->

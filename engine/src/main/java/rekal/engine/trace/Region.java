@@ -66,7 +66,10 @@ public record Region(String path, int first, List<String> lines, Extent extent) 
         kept = copy(next, last() + 1, old, kept);
         boolean mayRunOn = extent == Extent.DECLARATION && !old.isEmpty() && !old.equals(lines);
         return new Region(
-                path, oldFirst, mayRunOn ? old.subList(0, Math.max(kept, Declarations.endOf(old, 0) + 1)) : old, extent);
+                path,
+                oldFirst,
+                mayRunOn ? old.subList(0, Math.max(kept, Declarations.endOf(old, 0) + 1)) : old,
+                extent);
     }
 
     /** Appends some of the lines. Returns the length of {@code old} up to the last copied line with a word, or else {@code kept}. */
@@ -84,9 +87,7 @@ public record Region(String path, int first, List<String> lines, Extent extent) 
         LineShape shape = LineShape.of(Hashes.dense(lines.getFirst()));
         Predicate<String> opening = opening();
         double[] similarity = removed.stream()
-                .mapToDouble(line -> opening.test(line)
-                        ? 1
-                        : shape.similarity(LineShape.of(Hashes.dense(line))))
+                .mapToDouble(line -> opening.test(line) ? 1 : shape.similarity(LineShape.of(Hashes.dense(line))))
                 .toArray();
         return IntStream.range(0, removed.size())
                 .boxed()

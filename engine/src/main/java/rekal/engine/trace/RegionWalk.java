@@ -136,7 +136,8 @@ public final class RegionWalk {
     }
 
     private Optional<Region> renamed(CommitDiff commit, Region region) {
-        boolean isNewFile = commit.hunks().stream().allMatch(hunk -> !hunk.oldPath().equals(region.path()));
+        boolean isNewFile =
+                commit.hunks().stream().allMatch(hunk -> !hunk.oldPath().equals(region.path()));
         return (isNewFile ? log.renameIn(commit.sha(), region.path()) : Optional.<FileLog.Rename>empty())
                 .flatMap(rename -> log.diff(commit.sha(), rename)
                         .map(diff -> region.before(diff.hunks()).in(rename.from())))
@@ -145,7 +146,8 @@ public final class RegionWalk {
 
     /** The code that the commit removed elsewhere, if that starts as the region does and has most of its lines. */
     private Optional<Region> moved(CommitDiff commit, Region region) {
-        if (region.extent() == Region.Extent.FILE || !Region.hasWords(region.lines().getFirst())) {
+        if (region.extent() == Region.Extent.FILE
+                || !Region.hasWords(region.lines().getFirst())) {
             return Optional.empty();
         }
         List<CommitDiff.Hunk> hunks = CommitDiff.of(repository, commit.sha(), region.path())

@@ -44,7 +44,8 @@ public record Explainer(ReadView view, @Nullable String contents) {
 
     /** The sessions alone, with no quotes. */
     public Explanation explain(String target, int limit) {
-        Traced traced = trace(TargetParser.parse(view.repository(), new WhyRequest(target, null, limit), contents), limit);
+        Traced traced =
+                trace(TargetParser.parse(view.repository(), new WhyRequest(target, null, limit), contents), limit);
         return describe(traced, limit).withoutQuotes();
     }
 
@@ -89,12 +90,16 @@ public record Explainer(ReadView view, @Nullable String contents) {
 
     /** The reason for the latest change goes before all that were given for earlier commits, since it may overturn them. */
     private static List<Reason> latestFirst(List<Reason> reasons, CodeHistory history) {
-        Reason latest = history.changes().size() < 2 ? null : history.changes().getFirst().reason();
+        Reason latest = history.changes().size() < 2
+                ? null
+                : history.changes().getFirst().reason();
         if (latest == null) {
             return reasons;
         }
-        Reason first =
-                reasons.stream().filter(reason -> reason.text().contains(latest.text())).findFirst().orElse(latest);
+        Reason first = reasons.stream()
+                .filter(reason -> reason.text().contains(latest.text()))
+                .findFirst()
+                .orElse(latest);
         List<Reason> sorted = new ArrayList<>(reasons);
         sorted.remove(first);
         sorted.addFirst(first);
@@ -134,7 +139,11 @@ public record Explainer(ReadView view, @Nullable String contents) {
             }
             case WhyTarget.Lines asked when asked.first() == asked.last() -> trace(asked, null, null, limit);
             case WhyTarget.Lines asked ->
-                trace(asked, AsyncTask.start(() -> ShapingCommits.of(view.repository(), asked, contents != null)), null, limit);
+                trace(
+                        asked,
+                        AsyncTask.start(() -> ShapingCommits.of(view.repository(), asked, contents != null)),
+                        null,
+                        limit);
             case WhyTarget.Removed removed ->
                 trace(
                         removed.lines(),
@@ -168,8 +177,8 @@ public record Explainer(ReadView view, @Nullable String contents) {
         if (walking == null) {
             return new Traced(trace, new TracedHistory(walk.get(), Map.of(), null), provenance);
         }
-        TracedHistory history =
-                TracedHistory.of(walk.get(), new HistoryTracer(past, catalog, provenance.links()), asked, limit, removal);
+        TracedHistory history = TracedHistory.of(
+                walk.get(), new HistoryTracer(past, catalog, provenance.links()), asked, limit, removal);
         return new Traced(trace.including(history.removers()), history, provenance);
     }
 

@@ -51,8 +51,8 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
                 .toList();
         boolean onlyRemoves = !commit.hunks().isEmpty()
                 && commit.hunks().stream().allMatch(hunk -> hunk.added().isEmpty());
-        Optional<Maker> maker = Optional.ofNullable(links.commits().get(commit.sha()))
-                .flatMap(linked -> makerOf(change, linked));
+        Optional<Maker> maker =
+                Optional.ofNullable(links.commits().get(commit.sha())).flatMap(linked -> makerOf(change, linked));
         List<CodeWriter> writers = maker.stream()
                 .map(found -> new CodeWriter(
                         found.finding().link().family(),
@@ -62,9 +62,12 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
                 .toList();
         return new Traced(
                 change,
-                maker.filter(found -> found.sure() || onlyRemoves).map(Maker::finding).orElse(null),
+                maker.filter(found -> found.sure() || onlyRemoves)
+                        .map(Maker::finding)
+                        .orElse(null),
                 new WhyEvidence(
-                        CodeContext.ofLines(change.path(), lines, Math.min(2, lines.size()), lines.size(), commit.subject()),
+                        CodeContext.ofLines(
+                                change.path(), lines, Math.min(2, lines.size()), lines.size(), commit.subject()),
                         writers,
                         List.of(new WhyEvidence.Message(commit, false)),
                         true));
@@ -73,8 +76,9 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
     private Optional<Maker> makerOf(RegionChange change, LinkedCommit commit) {
         List<EditCatalog.Authored> edits =
                 catalog.editsOf(Set.of(change.path())).getOrDefault(change.path(), List.of()).stream()
-                        .filter(authored -> commit.of(authored.member().family()).isPresent()
-                                && Attribution.precedes(authored.edit(), commit))
+                        .filter(authored ->
+                                commit.of(authored.member().family()).isPresent()
+                                        && Attribution.precedes(authored.edit(), commit))
                         .toList();
         return change.added().stream().anyMatch(Region::hasWords)
                 ? writerOf(change, commit, edits)
@@ -82,7 +86,8 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
     }
 
     /** The last of the edits that wrote most of the added lines. */
-    private static Optional<Maker> writerOf(RegionChange change, LinkedCommit commit, List<EditCatalog.Authored> edits) {
+    private static Optional<Maker> writerOf(
+            RegionChange change, LinkedCommit commit, List<EditCatalog.Authored> edits) {
         LongHashSet added = new LongHashSet();
         change.added().stream()
                 .filter(Region::hasWords)

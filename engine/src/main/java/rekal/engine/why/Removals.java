@@ -27,7 +27,8 @@ record Removals(Repository repository, String tip) {
     Optional<FileLog.Deletion> deletionOf(String name) {
         Path root = repository.root();
         List<String> paths = Stream.of(
-                        repository.environment().resolve(name), root.resolve(name).normalize())
+                        repository.environment().resolve(name),
+                        root.resolve(name).normalize())
                 .filter(file -> file.startsWith(root))
                 .map(file -> root.relativize(file).toString())
                 .toList();
@@ -44,9 +45,8 @@ record Removals(Repository repository, String tip) {
         String path = deletion.path();
         SourceFiles before = before(deletion.commit());
         List<String> lines = before.lines(path);
-        String renamedTo = log().renameIn(deletion.commit(), path)
-                .map(FileLog.Rename::to)
-                .orElse(null);
+        String renamedTo =
+                log().renameIn(deletion.commit(), path).map(FileLog.Rename::to).orElse(null);
         return removal(
                 new WhyTarget.Lines(before.at(), path, lines, 1, lines.size(), null), deletion.commit(), renamedTo);
     }
@@ -57,7 +57,8 @@ record Removals(Repository repository, String tip) {
      * @param path the file to look in; null for all that are not prose
      * @param isMeant tests a declaration, given the files that it is among
      */
-    Optional<WhyTarget> ofName(String name, @Nullable String path, BiPredicate<SourceFiles, SourceFiles.Match> isMeant) {
+    Optional<WhyTarget> ofName(
+            String name, @Nullable String path, BiPredicate<SourceFiles, SourceFiles.Match> isMeant) {
         List<Removed> declarations = new ArrayList<>();
         List<Removed> assignments = new ArrayList<>();
         log().changing(name, tip, MOST_COMMITS, SourceFiles.pathspecs(path), commit -> {
@@ -113,7 +114,8 @@ record Removals(Repository repository, String tip) {
                         && old.first() < hunk.oldStart() + hunk.removed().size())
                 .flatMap(hunk -> {
                     List<String> lines = new SourceFiles(repository, commit, null).lines(file.to());
-                    return IntStream.range(hunk.start(), hunk.start() + hunk.added().size())
+                    return IntStream.range(
+                                    hunk.start(), hunk.start() + hunk.added().size())
                             .mapToObj(number -> Region.declaredAt(file.to(), lines, number))
                             .filter(region -> region.name()
                                     .filter(name -> hunk.removed().stream()

@@ -24,9 +24,8 @@ final class ShapingCommits {
             return RegionWalk.from(repository, target.at(), region);
         }
         FileLog log = new FileLog(repository);
-        Region saved = unsaved
-                ? region.before(log.unsaved(target.path(), String.join("\n", target.file()) + "\n"))
-                : region;
+        Region saved =
+                unsaved ? region.before(log.unsaved(target.path(), String.join("\n", target.file()) + "\n")) : region;
         Region committed = Optional.of(saved.before(log.uncommitted(FileLog.Rename.none(target.path()))))
                 .filter(region::grewFrom)
                 .or(() -> log.uncommittedRename(target.path())

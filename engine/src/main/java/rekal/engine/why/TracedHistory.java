@@ -32,7 +32,11 @@ record TracedHistory(
 
     /** {@code limit} may lower the number of reasons. */
     static TracedHistory of(
-            RegionWalk.Result walk, HistoryTracer tracer, WhyTarget.Lines lines, int limit, CodeHistory.@Nullable Removal removal) {
+            RegionWalk.Result walk,
+            HistoryTracer tracer,
+            WhyTarget.Lines lines,
+            int limit,
+            CodeHistory.@Nullable Removal removal) {
         List<RegionChange> changes = walk.changes();
         Map<String, HistoryTracer.Traced> traced = new LinkedHashMap<>();
         // The reasons of lines that one commit added are that commit's already.
@@ -78,7 +82,13 @@ record TracedHistory(
                             .filter(each -> commit.sha().equals(each.commit()))
                             .findFirst();
             changes.add(new CodeHistory.Change(
-                    commit.sha(), commit.subject(), commit.author(), commit.time(), change.kind(), change.removed(), reason.orElse(null)));
+                    commit.sha(),
+                    commit.subject(),
+                    commit.author(),
+                    commit.time(),
+                    change.kind(),
+                    change.removed(),
+                    reason.orElse(null)));
         }
         return new CodeHistory(changes, walk.cut(), removal);
     }

@@ -24,7 +24,8 @@ import rekal.testkit.Sandbox;
 
 /** What a view says of a quote's standing, from real transcripts and commits. */
 class QuoteStandingTest extends TeamScenario {
-    private static final String JITTER = "The delay is random below a ceiling, because clients would all retry at once.";
+    private static final String JITTER =
+            "The delay is random below a ceiling, because clients would all retry at once.";
     private static final String ATTEMPTS = "MAX_ATTEMPTS is 12, because the gateway gives up after that.";
     private static final String LIFETIME = "Entries have a LIFETIME of 30 seconds, so that a suspension takes effect.";
 
@@ -42,7 +43,9 @@ class QuoteStandingTest extends TeamScenario {
                         commit == null ? provenance.standingIn(snapshot) : provenance.standingIn(snapshot, commit);
                 Standing standing = lookup.of(quoteOf(sentence, snapshot, view));
                 return standing.state().label()
-                        + standing.warning().map(warning -> " (" + warning + ")").orElse("");
+                        + standing.warning()
+                                .map(warning -> " (" + warning + ")")
+                                .orElse("");
             });
         });
     }
@@ -50,8 +53,8 @@ class QuoteStandingTest extends TeamScenario {
     private static Quote quoteOf(String sentence, IndexSnapshot snapshot, ReadView view) throws IOException {
         for (int session = 0; session < snapshot.families().size(); session++) {
             for (StoredTurn turn : new IndexedTurns(snapshot).of(session, 0)) {
-                List<Statement> statements =
-                        view.splitter().split(TurnRef.of(snapshot.session(session).id(), turn), turn.content());
+                List<Statement> statements = view.splitter()
+                        .split(TurnRef.of(snapshot.session(session).id(), turn), turn.content());
                 for (Statement statement : statements) {
                     if (statement.text().equals(sentence)) {
                         return new Quote(statements, statement.place(), statement.place());

@@ -77,7 +77,8 @@ class ReasonChoiceTest extends InEngineRepository {
         List<Reason> reasons = answer(ATTEMPTS).reasons();
 
         assertThat(reasons)
-                .extracting(reason -> reason.kind().label() + " " + reason.standing().state().label())
+                .extracting(reason ->
+                        reason.kind().label() + " " + reason.standing().state().label())
                 .containsExactly("written stands", "commit stands", "written replaced");
         assertThat(reasons.getLast().text()).isEqualTo(first);
         assertThat(reasons.getLast().standing().commit()).isEqualTo(lowered);

@@ -28,7 +28,10 @@ public record LineChanges(
 
     /** The files whose lines it took away or brought back. */
     public Stream<String> paths() {
-        return Stream.of(removed.keySet().stream(), restored.keySet().stream(), rewrites.stream().map(Rewrite::from))
+        return Stream.of(
+                        removed.keySet().stream(),
+                        restored.keySet().stream(),
+                        rewrites.stream().map(Rewrite::from))
                 .flatMap(Function.identity())
                 .distinct();
     }

@@ -96,10 +96,12 @@ final class SuccessorFinder {
     private boolean isRewrapped(String line, Patch.FilePatch file) {
         return LineWeights.weight(line) == 1
                 && addedTexts
-                        .computeIfAbsent(file.path(), _ -> bare(newLinesOf(file).stream()
-                                .filter(added -> !added.shape().isComment())
-                                .map(added -> added.line().text())
-                                .collect(Collectors.joining())))
+                        .computeIfAbsent(
+                                file.path(),
+                                _ -> bare(newLinesOf(file).stream()
+                                        .filter(added -> !added.shape().isComment())
+                                        .map(added -> added.line().text())
+                                        .collect(Collectors.joining())))
                         .contains(bare(line));
     }
 

@@ -56,7 +56,12 @@ public final class Documents {
     }
 
     /** A session, the start of its last passage of turns and of calls, the turns that were rewound, and its prompts. */
-    record Entry(StoredSession session, Passage.Start turns, Passage.Start calls, List<Sessions.Rewind> rewinds, List<Prompt> prompts) {}
+    record Entry(
+            StoredSession session,
+            Passage.Start turns,
+            Passage.Start calls,
+            List<Sessions.Rewind> rewinds,
+            List<Prompt> prompts) {}
 
     private Documents() {}
 
@@ -154,7 +159,8 @@ public final class Documents {
         }
         entry.prompts().stream()
                 .filter(Prompt::isPlan)
-                .forEach(prompt -> document.add(new StringField(PLAN, sessionsWithPlan(prompt.plan()).text(), Field.Store.NO)));
+                .forEach(prompt -> document.add(
+                        new StringField(PLAN, sessionsWithPlan(prompt.plan()).text(), Field.Store.NO)));
         document.add(Segment.numbers(
                 session.number(),
                 0,

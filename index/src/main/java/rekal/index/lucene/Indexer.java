@@ -201,7 +201,8 @@ public final class Indexer {
                 Passage.Start lastCalls = add(Packer.calls(calls), writer);
                 addDiagnostics(writer);
                 Document document = Documents.of(
-                        new Documents.Entry(session, lastTurns, lastCalls, described.rewinds(), prompts()), described.work());
+                        new Documents.Entry(session, lastTurns, lastCalls, described.rewinds(), prompts()),
+                        described.work());
                 RecallIndex.describe(session, synced, ErrorFix.among(steps), document);
                 writer.updateDocument(replaces ? Documents.sessionId(session.id()) : null, document);
             } catch (IOException cause) {

@@ -155,7 +155,8 @@ public final class MessageSnapshot implements AutoCloseable {
         StoredFields stored = reader.storedFields();
         List<CommitMessage> found = new ArrayList<>();
         Set<String> different = new HashSet<>();
-        for (ScoreDoc hit : searcher.search(luceneQueryOf(query), Math.clamp((long) most * TWINS, 1, size() + 1)).scoreDocs) {
+        for (ScoreDoc hit :
+                searcher.search(luceneQueryOf(query), Math.clamp((long) most * TWINS, 1, size() + 1)).scoreDocs) {
             CommitMessage message = MessageDocuments.messageOf(stored.document(hit.doc));
             if (!change.removed().contains(message.sha())) {
                 if (different.add(message.text()) && different.size() > most) {

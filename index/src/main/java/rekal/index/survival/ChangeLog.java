@@ -69,7 +69,11 @@ final class ChangeLog {
         final long since;
 
         Walk(Survival.Part part) {
-            since = part.edits().stream().mapToLong(CodeChanges.Edit::time).min().orElse(0) - Attribution.SKEW;
+            since = part.edits().stream()
+                            .mapToLong(CodeChanges.Edit::time)
+                            .min()
+                            .orElse(0)
+                    - Attribution.SKEW;
             for (CodeChanges.Edit edit : part.edits()) {
                 Arrays.stream(edit.lines()).forEach(line -> written.add(LineChanges.idOf(line)));
             }

@@ -140,7 +140,8 @@ final class EditTracer {
                 (isOwn ? lines : shared).add(line);
             }
         }
-        // The file may have these lines from a later edit, or from before. They count only if they are most of this edit.
+        // The file may have these lines from a later edit, or from before. They count only if they are most of this
+        // edit.
         if (shared.size() > lines.size()) {
             lines.addAll(shared);
         }
@@ -186,7 +187,9 @@ final class EditTracer {
             fate = TracedLine.Fate.UNCOMMITTED;
         } else {
             // A branch may have taken its own line out again.
-            boolean undone = viewpoint.isPresent() && !events.isEmpty() && !events.getLast().restores();
+            boolean undone = viewpoint.isPresent()
+                    && !events.isEmpty()
+                    && !events.getLast().restores();
             removedIn = undone ? events.getLast().commit() : null;
             fate = undone ? TracedLine.Fate.REMOVED : TracedLine.Fate.UNMERGED;
         }

@@ -119,7 +119,10 @@ record LandedLines(Store store) {
                 if (isEdited || written.contains(Hashes.text(dense.get(at)))) {
                     for (String line : added.writtenAt(at)) {
                         int id = LineChanges.idOf(Hashes.text(line));
-                        lines.add(new Line(id, LineWeights.weight(line), termsOf(file.added().get(at))));
+                        lines.add(new Line(
+                                id,
+                                LineWeights.weight(line),
+                                termsOf(file.added().get(at))));
                     }
                 }
             }

@@ -160,8 +160,8 @@ final class Survival {
     }
 
     private static Presence presenceIn(Map<String, FileLines> files, Followed followed) {
-        Function<Collection<String>, List<FileLines>> linesOf =
-                paths -> paths.stream().filter(files::containsKey).map(files::get).toList();
+        Function<Collection<String>, List<FileLines>> linesOf = paths ->
+                paths.stream().filter(files::containsKey).map(files::get).toList();
         List<CodeChanges.Edit> edits = followed.part().edits();
         LongHashSet distinct =
                 FileLines.surviving(edits, linesOf.apply(followed.part().homes()));
@@ -200,7 +200,8 @@ final class Survival {
     /** The counts of a part, which must have been {@linkplain #count counted}. */
     LineCounts of(Part part) {
         return new LineCounts(
-                requireNonNull(counted.get(part.key())).written(), presenceOf(part).distinct().length);
+                requireNonNull(counted.get(part.key())).written(),
+                presenceOf(part).distinct().length);
     }
 
     Presence presenceOf(Part part) {

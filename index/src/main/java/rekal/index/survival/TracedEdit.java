@@ -11,5 +11,4 @@ import rekal.capture.ledger.CodeChanges;
  * @param leftOut whether the first such commit has next to nothing of the edit
  * @param lines those that tell something. Lines that the file may have had anyway are left out
  */
-public record TracedEdit(
-        int member, CodeChanges.Edit edit, boolean spent, boolean leftOut, List<TracedLine> lines) {}
+public record TracedEdit(int member, CodeChanges.Edit edit, boolean spent, boolean leftOut, List<TracedLine> lines) {}

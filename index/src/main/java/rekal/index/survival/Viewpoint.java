@@ -109,7 +109,8 @@ final class Viewpoint {
             List<LandedLines.Landing> own = each.wanted()
                     .flatMap(wanted -> Stream.ofNullable(landings.get(wanted.fileName())))
                     .toList();
-            traced.put(keyOf(each.family()), new EditTracer(this, each.parts(), each.commits(), own).trace(each.family()));
+            traced.put(
+                    keyOf(each.family()), new EditTracer(this, each.parts(), each.commits(), own).trace(each.family()));
         }
         return families.stream()
                 .map(family -> requireNonNull(traced.get(keyOf(family))))

@@ -32,7 +32,7 @@ class LinksFileTest extends InLinkedRepository {
         SafeFiles.createFolder(store.index());
 
         new LinksFile(store).write(links);
-        assertThat(new LinksFile(store).read()).isEqualTo(links);
+        assertThat(new LinksFile(store).read()).usingRecursiveComparison().isEqualTo(links);
 
         Sandbox.write(store.links(), "damaged");
         assertThat(new LinksFile(store).read()).isEqualTo(Links.none());

@@ -154,7 +154,10 @@ class CodeTrackerTest extends InLinkedRepository {
     @Test
     void aDraftIsNotCreditedWithTheFewLinesThatItsSuccessorRepeats() {
         int session = agentWrites("Retry.java", RETRY);
-        writes(session, "Retry.java", "final class Retry {\n    static final Duration PAUSE = Duration.ofSeconds(5);\n}\n");
+        writes(
+                session,
+                "Retry.java",
+                "final class Retry {\n    static final Duration PAUSE = Duration.ofSeconds(5);\n}\n");
         timeline.commit("Retry");
 
         assertThat(fates(session)).isEqualTo("5 uncommitted");
@@ -167,7 +170,9 @@ class CodeTrackerTest extends InLinkedRepository {
         tracker.prepare(open(), links(), new EditCatalog("test", familyOf(session)));
         new LinksFile(store).write(links());
         assertThat(SafeFiles.list(store.landed())).hasSize(1);
-        assertThat(new LinksFile(store).read().changes()).usingRecursiveComparison().isEqualTo(links().changes());
+        assertThat(new LinksFile(store).read().changes())
+                .usingRecursiveComparison()
+                .isEqualTo(links().changes());
 
         tracker = new CodeTracker(store);
         assertThat(fates(session)).isEqualTo("5 alive, 1 removed in Tune");

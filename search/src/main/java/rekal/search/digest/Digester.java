@@ -15,11 +15,7 @@ import rekal.search.statement.Splitter;
  * @param outlining may wait for git, so it is first asked once the turns have been read
  */
 public record Digester(
-        String subject,
-        List<TurnRange> ranges,
-        Supplier<Outline> outlining,
-        DigestRequest request,
-        Splitter splitter) {
+        String subject, List<TurnRange> ranges, Supplier<Outline> outlining, DigestRequest request, Splitter splitter) {
     private static final int TOKENS_IN_10000 = 600;
 
     /** The least budget. The usual share of a short conversation would not hold one sentence. */

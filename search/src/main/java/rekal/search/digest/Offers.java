@@ -32,7 +32,9 @@ record Offers(List<Candidate<Said>> statements, List<Candidate<Said>> requests, 
                     .ifPresent(requests::add);
         }
         return new Offers(
-                statements, requests, new MessageFinder(outline, digester.request().filters(), digester.splitter()).find());
+                statements,
+                requests,
+                new MessageFinder(outline, digester.request().filters(), digester.splitter()).find());
     }
 
     /** Empty if it only repeats its commit's subject. */

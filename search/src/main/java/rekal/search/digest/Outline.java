@@ -93,7 +93,8 @@ public final class Outline {
         Set<String> title = termsOf(pieceOf(point.commit()).map(Piece::title).orElse(""));
         Set<String> subject = termsOf(commit != null && point.isOfAMessage() ? commit.subject() : "");
         long shared = title.stream()
-                .filter(term -> subject.contains(term) || candidate.quote().terms().contains(term))
+                .filter(term ->
+                        subject.contains(term) || candidate.quote().terms().contains(term))
                 .count();
         List<String> own = pieceOf(point.commit()).stream()
                 .flatMap(piece -> piece.commits().stream())
@@ -111,7 +112,9 @@ public final class Outline {
         CommitLog.Entry commit = commits.get(sha);
         return commit != null
                 && (repeats(quote, commit.subject())
-                        || pieceOf(sha).filter(piece -> repeats(quote, piece.title())).isPresent());
+                        || pieceOf(sha)
+                                .filter(piece -> repeats(quote, piece.title()))
+                                .isPresent());
     }
 
     boolean repeats(Quote quote, String subject) {

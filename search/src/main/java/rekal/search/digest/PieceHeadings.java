@@ -59,6 +59,7 @@ final class PieceHeadings {
     String of(Point point) {
         return pieceOf(point)
                 .map(Piece::heading)
-                .orElseGet(() -> ofSessions.getOrDefault(point.sources().getFirst().sessionId(), ""));
+                .orElseGet(
+                        () -> ofSessions.getOrDefault(point.sources().getFirst().sessionId(), ""));
     }
 }

@@ -34,7 +34,11 @@ final class PieceList {
         this.layout = layout;
         this.heading = layout.heading(heading);
         int frame = this.heading.length() + ALSO.length();
-        compact = frame + pieces.stream().mapToLong(piece -> entryOf(piece, false).length()).sum() > room;
+        compact = frame
+                        + pieces.stream()
+                                .mapToLong(piece -> entryOf(piece, false).length())
+                                .sum()
+                > room;
         frame += compact ? count(pieces.size()).length() : 0;
         if (pieces.isEmpty() || frame > room) {
             return;

@@ -198,7 +198,9 @@ final class PointSelection {
         if (queue == null) {
             queue = selector.queue(piece.offers);
             piece.queue = queue;
-            if (piece.goals.stream().anyMatch(goal -> admitted(goal).filter(own -> take(own, piece)).isPresent())) {
+            if (piece.goals.stream()
+                    .anyMatch(goal ->
+                            admitted(goal).filter(own -> take(own, piece)).isPresent())) {
                 return true;
             }
         }
@@ -206,7 +208,9 @@ final class PointSelection {
         do {
             next = queue.poll(offer -> page.mayFit(offer.quote().length()));
         } while (next.isPresent()
-                && admitted(next.get()).filter(own -> take(latestWordOn(own), piece)).isEmpty());
+                && admitted(next.get())
+                        .filter(own -> take(latestWordOn(own), piece))
+                        .isEmpty());
         return next.isPresent();
     }
 

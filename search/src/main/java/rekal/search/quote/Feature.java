@@ -80,8 +80,6 @@ public enum Feature {
     OPEN_END,
     /** The search's score for its passage, in standard deviations. */
     PASSAGE,
-    /** The code that it is about was replaced, or never landed. */
-    DEAD,
     /** Its exchange edited no file. */
     ONLY_TALK,
 

@@ -183,7 +183,11 @@ public final class Quote {
 
     /** How many paragraphs, headings and list items it runs through. */
     int blocks() {
-        return 1 + (int) statements.stream().skip(1).filter(Statement::opensBlock).count();
+        return 1
+                + (int) statements.stream()
+                        .skip(1)
+                        .filter(Statement::opensBlock)
+                        .count();
     }
 
     public boolean givesAReason() {

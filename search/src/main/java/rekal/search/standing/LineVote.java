@@ -36,7 +36,9 @@ final class LineVote {
         boolean onlyDeletes = subject.tie() != Subject.Tie.NEAR && whole.total() == 0;
         if (onlyDeletes) {
             // Its words name what it took out. All that can be said is whether any of the session's work arrived.
-            return SessionWork.anyLanded(subject.work().edits()) ? whole : Tally.of(subject.work().edits());
+            return SessionWork.anyLanded(subject.work().edits())
+                    ? whole
+                    : Tally.of(subject.work().edits());
         }
         if (whole.isUnanimous() && subject.tie() == Subject.Tie.OWN) {
             return whole;
@@ -58,7 +60,8 @@ final class LineVote {
                 }
             }
         }
-        Map<String, List<TracedEdit>> byName = subject.edits().stream().collect(Collectors.groupingBy(LineVote::fileOf));
+        Map<String, List<TracedEdit>> byName =
+                subject.edits().stream().collect(Collectors.groupingBy(LineVote::fileOf));
         byName.forEach((name, edits) -> {
             if (terms.namesFile(name)) {
                 tally.add(Tally.of(edits), Ranker.STANDING.threshold(Threshold.NAMED_FILE));

@@ -65,7 +65,8 @@ final class SessionWork {
     List<TracedEdit> carryingOut(int turn, long time) {
         return byExchange.tailMap(exchangeOf(head, turn, time), true).values().stream()
                 .map(exchange -> exchange.stream()
-                        .filter(traced -> traced.member() != head || traced.edit().turn() >= turn)
+                        .filter(traced ->
+                                traced.member() != head || traced.edit().turn() >= turn)
                         .toList())
                 .filter(after -> !after.isEmpty())
                 .findFirst()

@@ -33,7 +33,11 @@ public final class Prose {
 
     /** The share of a text that is between backticks, from 0 to 1. */
     public static double shareOfCodeSpans(String text) {
-        int inSpans = CODE_SPAN.matcher(text).results().mapToInt(span -> span.end() - span.start()).sum();
+        int inSpans = CODE_SPAN
+                .matcher(text)
+                .results()
+                .mapToInt(span -> span.end() - span.start())
+                .sum();
         return (double) inSpans / (text.length() + 1);
     }
 

@@ -17,9 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 @API(status = STABLE)
 public record CodeHistory(
-        List<Change> changes,
-        @Nullable Cut cut,
-        @Nullable Removal removal) {
+        List<Change> changes, @Nullable Cut cut, @Nullable Removal removal) {
     public static final CodeHistory NONE = new CodeHistory(List.of(), null, null);
 
     /** Changes are looked for in at most so many of the newest commits. */

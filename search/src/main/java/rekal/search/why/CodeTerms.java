@@ -38,7 +38,8 @@ record CodeTerms(Map<Feature, WeightedTerms> parts, WeightedTerms inTheFile, Idf
                         Feature.COMMIT_SUBJECT, context.change())
                 .forEach((feature, text) -> parts.put(feature, WeightedTerms.of(CodeContext.termsOf(text), idf)));
         Map<String, Float> inTheFile = new HashMap<>();
-        IN_THE_FILE.forEach(part -> inTheFile.putAll(requireNonNull(parts.get(part)).weights()));
+        IN_THE_FILE.forEach(
+                part -> inTheFile.putAll(requireNonNull(parts.get(part)).weights()));
         return new CodeTerms(parts, new WeightedTerms(inTheFile), idf);
     }
 

@@ -35,8 +35,8 @@ public final class Declarations {
             Pattern.compile(MODIFIERS + "(?!(?:if|for|while|switch|catch|func|function|synchronized|try)\\b)" + NAME
                     + " ?\\([^()\"']*\\)(?:: [^{]+)? ?\\{$");
     private static final Pattern VALUE =
-            Pattern.compile(MODIFIERS + "(?:(?:const|let|var|val|readonly|type) )?(?!<)(?:[\\w<>\\[\\],.?]+ ){0,3}?" + NAME
-                    + "(?:: ?(?![ \"])[^=]+?| +([\\w.*\\[\\]]+))? *=(?![=~>]).*");
+            Pattern.compile(MODIFIERS + "(?:(?:const|let|var|val|readonly|type) )?(?!<)(?:[\\w<>\\[\\],.?]+ ){0,3}?"
+                    + NAME + "(?:: ?(?![ \"])[^=]+?| +([\\w.*\\[\\]]+))? *=(?![=~>]).*");
     private static final Pattern CONSTANT = Pattern.compile("[^=]*\\b(?:const|static|final|readonly|export)\\b");
 
     /** The signs of a language that puts a value's type before its name. */

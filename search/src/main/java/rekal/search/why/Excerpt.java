@@ -30,8 +30,11 @@ record Excerpt(Candidate<Credit> lead, List<Candidate<Credit>> others) {
                 .collect(Collectors.groupingBy(each -> each.quote().turn(), LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .flatMap(turn ->
-                        turn.stream().sorted(Candidate.bestFirst()).filter(mayLead).limit(1).map(lead -> of(lead, turn)))
+                .flatMap(turn -> turn.stream()
+                        .sorted(Candidate.bestFirst())
+                        .filter(mayLead)
+                        .limit(1)
+                        .map(lead -> of(lead, turn)))
                 .sorted(Comparator.comparing(Excerpt::lead, Candidate.bestFirst()))
                 .toList();
     }
@@ -50,7 +53,9 @@ record Excerpt(Candidate<Credit> lead, List<Candidate<Credit>> others) {
         Selector<Credit> selector = new Selector<>(Ranker.WHY);
         selector.take(lead);
         List<Candidate<Credit>> others = selector.takeBest(
-                close, close.size(), other -> lengthOf(selector.chosen()) + other.quote().length() <= LONGEST);
+                close,
+                close.size(),
+                other -> lengthOf(selector.chosen()) + other.quote().length() <= LONGEST);
         // Scores are logarithms of the chance to hold the reason, and the chances of the quotes add up.
         double chances = others.stream()
                 .mapToDouble(other -> Math.exp(other.score() - lead.score()))

@@ -86,8 +86,8 @@ public final class ReasonChooser {
 
         List<Candidate<Credit>> messages = new ArrayList<>();
         for (WhyEvidence.Message message : evidence.commits()) {
-            messages.addAll(allowed(
-                    new CommitReasons(splitter, terms, message).find(!evidence.ofLines(), byFamily.isEmpty())));
+            messages.addAll(
+                    allowed(new CommitReasons(splitter, terms, message).find(!evidence.ofLines(), byFamily.isEmpty())));
         }
         bestBeside(chosen, messages, 1).forEach(message -> addMessage(message, chosen));
 
@@ -141,7 +141,9 @@ public final class ReasonChooser {
         List<Candidate<Credit>> chosen = new ArrayList<>(bestBeside(List.of(), leads, 1));
         chosen.addAll(bestBeside(
                 chosen,
-                within(leads, Threshold.BEHIND_BEST).stream().filter(relevance::addsToTheBest).toList(),
+                within(leads, Threshold.BEHIND_BEST).stream()
+                        .filter(relevance::addsToTheBest)
+                        .toList(),
                 MOST - 1));
         return chosen;
     }

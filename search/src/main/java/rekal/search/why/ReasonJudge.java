@@ -43,8 +43,7 @@ final class ReasonJudge {
                 .toList());
         List<Candidate<Credit>> reranked = new ArrayList<>();
         for (Candidate<Credit> each : candidates) {
-            reranked.add(Ranker.WHY.rerank(
-                    each, FeatureVector.NONE.with(Feature.DEAD, current && of(each).isDead())));
+            reranked.add(Ranker.WHY.rerank(each, FeatureVector.NONE.with(Feature.DEAD, current && of(each).isDead())));
         }
         return reranked;
     }

@@ -196,10 +196,13 @@ final class WrittenReasons {
                 .toList();
         Set<String> rare = rareWords(words);
         return IntStream.range(0, turns.size())
-                .mapToObj(at -> Map.entry(turns.get(at), Ranker.WHY.score(featuresOf(turns.get(at), words.get(at), rare))))
+                .mapToObj(at ->
+                        Map.entry(turns.get(at), Ranker.WHY.score(featuresOf(turns.get(at), words.get(at), rare))))
                 .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .limit(MOST_TURNS_SPLIT)
-                .flatMap(best -> quotesOf(best.getKey(), rare).sorted(Candidate.bestFirst()).limit(MOST_QUOTES_OF_A_TURN))
+                .flatMap(best -> quotesOf(best.getKey(), rare)
+                        .sorted(Candidate.bestFirst())
+                        .limit(MOST_QUOTES_OF_A_TURN))
                 .sorted(Candidate.bestFirst())
                 .limit(MOST_QUOTES)
                 .toList();
@@ -210,8 +213,10 @@ final class WrittenReasons {
         return terms.part(Feature.CODE).weights().entrySet().stream()
                 .filter(term -> term.getValue() >= Ranker.WHY.threshold(Threshold.RARE))
                 .map(Map.Entry::getKey)
-                .filter(term ->
-                        ofEachTurn.stream().filter(words -> words.contains(term)).count() <= MOST_TURNS_OF_A_RARE_WORD)
+                .filter(term -> ofEachTurn.stream()
+                                .filter(words -> words.contains(term))
+                                .count()
+                        <= MOST_TURNS_OF_A_RARE_WORD)
                 .collect(Collectors.toSet());
     }
 

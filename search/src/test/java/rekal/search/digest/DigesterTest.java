@@ -91,7 +91,9 @@ class DigesterTest {
         session("Add retries to the webhook client", WHY_BACKOFF, "Speed up the account lookup", WHY_CACHE);
         judge = (_, _) -> Optional.of(Standing.of(Standing.State.NOT_IN_THIS_CLONE));
 
-        assertThat(digest(null)).containsOnlyOnce("not in this clone").containsSubsequence("this clone", "Goals", WHY_CACHE);
+        assertThat(digest(null))
+                .containsOnlyOnce("not in this clone")
+                .containsSubsequence("this clone", "Goals", WHY_CACHE);
     }
 
     @Test
