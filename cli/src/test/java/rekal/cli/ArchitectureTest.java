@@ -258,7 +258,6 @@ class ArchitectureTest {
             "Declarations",
             "LineRecall",
             "CommitReasons",
-            "DroppedWork",
             "WriterCommand",
             "Ranker",
             "WrittenDigest"

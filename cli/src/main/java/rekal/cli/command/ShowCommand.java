@@ -23,7 +23,6 @@ import rekal.engine.core.ReadView;
 import rekal.engine.show.Conversation;
 import rekal.engine.show.ConversationReader;
 import rekal.engine.show.ShowRequest;
-import rekal.engine.why.DroppedWork;
 import rekal.index.link.CodeStatus;
 
 @Command(
@@ -149,6 +148,6 @@ final class ShowCommand extends Action {
         CodeStatus code = conversation.footprint().code();
         return code != null
                 && code.state() == CodeStatus.State.ABANDONED
-                && new DroppedWork(view).isOf(conversation.session());
+                && new ConversationReader(view).isInThisClone(conversation.session());
     }
 }

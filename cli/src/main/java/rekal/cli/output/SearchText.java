@@ -66,7 +66,7 @@ public record SearchText(Console console, boolean explain) {
     }
 
     /** The commits that answer, the newest first, since it may have overturned the others. Else the nearest, if they are all there is. */
-    private static List<SearchResult.CommitHit> worthReading(SearchResult result) {
+    public static List<SearchResult.CommitHit> worthReading(SearchResult result) {
         List<SearchResult.CommitHit> answering = result.commits().stream()
                 .filter(commit -> commit.relevance() != Relevance.NEAR)
                 .limit(result.hits().isEmpty() ? Integer.MAX_VALUE : MOST_COMMITS)
@@ -180,7 +180,7 @@ public record SearchText(Console console, boolean explain) {
     private Optional<String> warningOf(SearchResult.Excerpt quote, String indent) {
         return quote.standing()
                 .warning()
-                .map(warning -> indent + console.styled(Style.REMOVED, "(" + Text.oneLine(warning) + ")"));
+                .map(warning -> indent + console.styled(Style.REMOVED, "[" + Text.oneLine(warning) + "]"));
     }
 
     private String readOn(@Nullable Path repository, String program, String arguments) {

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.RekalException;
 import rekal.capture.git.Revisions;
+import rekal.cli.output.SearchText;
 import rekal.cli.request.Choices;
 import rekal.cli.request.FilterWords;
 import rekal.cli.view.ConversationView;
@@ -41,7 +42,9 @@ record PageApi(ReadView view, ZoneId zone) {
 
     private record About(String name, List<String> agents) {}
 
-    private record SearchPage(SearchView found, List<List<List<List<Integer>>>> highlights) {}
+    /** {@code leading} and {@code trailing} are the commits to show before and after the sessions. */
+    private record SearchPage(
+            SearchView found, List<List<List<List<Integer>>>> highlights, List<String> leading, List<String> trailing) {}
 
     private record Subagent(String id, String title, Instant ts, int turns) {}
 
@@ -51,7 +54,7 @@ record PageApi(ReadView view, ZoneId zone) {
             List<CodePages.Commit> commits,
             List<Subagent> subagents) {}
 
-    private record DigestAnswer(String text, int sessions, List<DigestView.Statement> statements, List<String> notes) {}
+    private record DigestAnswer(String text, int sessions, List<DigestView.Statement> statements, List<DigestView.Work> pieces, List<String> notes) {}
 
     Object answer(String question, Map<String, String> query) {
         String id = query.getOrDefault("id", "");
@@ -98,7 +101,16 @@ record PageApi(ReadView view, ZoneId zone) {
                                         .map(match -> List.of(match.start(), match.end()))
                                         .toList())
                                 .toList())
-                        .toList());
+                        .toList(),
+                commitsOf(result, true),
+                commitsOf(result, false));
+    }
+
+    private static List<String> commitsOf(SearchResult result, boolean leading) {
+        return SearchText.worthReading(result).stream()
+                .filter(commit -> (commit.relevance() == SearchResult.Relevance.LEADS) == leading)
+                .map(SearchResult.CommitHit::commit)
+                .toList();
     }
 
     /** It never has {@code rekal.writer} shorten the digest: the page runs no command of the user's. */
@@ -114,7 +126,7 @@ record PageApi(ReadView view, ZoneId zone) {
                         null,
                         options));
         return new DigestAnswer(
-                page.text(), page.sessions().size(), DigestView.Statement.allOf(page), ownNotes(page.notes()));
+                page.text(), page.sessions().size(), DigestView.Statement.allOf(page), page.pieces().stream().map(DigestView.Work::of).toList(), ownNotes(page.notes()));
     }
 
     /** The view's notes are shown above every page, so an answer does not repeat them. */

@@ -29,10 +29,11 @@ public record DigestView(
             List<Source> sources,
             @Nullable String commit,
             String standing,
-            @Nullable String standingCommit) {
-        /** Those from conversations, each with at least one source. */
+            @Nullable String standingCommit,
+ @Nullable String standingNote) {
+        /** In the order of the text. Those from commits' messages have no source. */
         public static List<Statement> allOf(DigestPage page) {
-            return allOf(page, point -> !point.isOfAMessage());
+            return allOf(page, _ -> true);
         }
 
         private static List<Statement> allOf(DigestPage page, Predicate<Point> wanted) {
@@ -57,7 +58,7 @@ public record DigestView(
                             .toList(),
                     point.commit(),
                     point.standing().state().label(),
-                    point.standing().commit());
+                    point.standing().commit(), point.standing().warning().orElse(null));
         }
     }
 
@@ -68,15 +69,16 @@ public record DigestView(
             String heading,
             List<String> commits,
             String standing,
-            @Nullable String standingCommit) {
-        static Work of(Piece piece) {
+            @Nullable String standingCommit,
+ @Nullable String standingNote) {
+        public static Work of(Piece piece) {
             return new Work(
                     piece.kind().label(),
                     piece.name(),
                     piece.heading(),
                     piece.commits().stream().map(CommitLog.Entry::sha).toList(),
                     piece.standing().state().label(),
-                    piece.standing().commit());
+                    piece.standing().commit(), piece.standing().warning().orElse(null));
         }
     }
 
@@ -95,7 +97,7 @@ public record DigestView(
                 page.text(),
                 first.map(page::turnsOf).orElse(List.of()),
                 page.sessions(),
-                Statement.allOf(page),
+                Statement.allOf(page, point -> !point.isOfAMessage()),
                 page.pieces().stream().map(Work::of).toList(),
                 Statement.allOf(page, Point::isOfAMessage));
     }

@@ -37,7 +37,8 @@ public record SearchView(
             String snippet,
             String sessionId,
             String standing,
-            @Nullable String standingCommit) {}
+            @Nullable String standingCommit,
+            @Nullable String standingNote) {}
 
     record Commit(
             String commit,
@@ -86,7 +87,8 @@ public record SearchView(
                 passage.snippet(),
                 passage.sessionId(),
                 passage.standing().state().label(),
-                passage.standing().commit());
+                passage.standing().commit(),
+ passage.standing().warning().orElse(null));
     }
 
     private static Commit commit(SearchResult.CommitHit hit) {

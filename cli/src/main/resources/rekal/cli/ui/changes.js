@@ -98,7 +98,9 @@ export async function snapshot({ id }) {
       "article.card",
       null,
       h("h3", null, title),
-      turns.slice(-5).map((turn) => quote(session, turn.index, turn.role, turn.content.slice(0, 300))),
+      turns
+        .slice(-5)
+        .map(({ index, role, content }) => quote({ session_id: session, turn: index, role }, content.slice(0, 300))),
     );
   const content = [
     h("h1", null, shown.message || "Snapshot"),

@@ -1,5 +1,5 @@
 // One page for some commits, a time, a file or a topic.
-import { ask, count, facts, fill, h, notice, remember, route, shortId, snippet } from "./dom.js";
+import { ask, count, facts, fill, h, hash, notice, remember, route, shortId, snippet, standing } from "./dom.js";
 
 const FIELDS = [
   ["target", "Commit or range, such as main..HEAD"],
@@ -13,24 +13,40 @@ const FIELDS = [
 export function statements(all, link) {
   return [...Map.groupBy(all, (statement) => statement.heading)].map(([heading, below]) => [
     h("h4", null, heading),
-    below.map(({ text, answering, sources }) =>
-      h(
+    below.map((statement) => {
+      const { text, answering, sources, commit } = statement;
+      return h(
         "p",
         null,
+        sources.length === 0 && [hash(commit), " "],
         sources.slice(0, 4).map((source) => [link(source), " "]),
-        sources[0].role === "human" && "human: ",
+        standing(statement),
+        sources[0]?.role === "human" && "human: ",
         snippet(text),
         answering && [" (answering: ", snippet(answering), ")"],
-      ),
-    ),
+      );
+    }),
   ]);
+}
+
+/** The pieces of work that have no statement. */
+function otherWork({ pieces, statements: told }) {
+  const others = pieces.filter(
+    ({ heading, commits }) => !told.some((said) => said.heading === heading || commits.includes(said.commit)),
+  );
+  return (
+    others.length > 0 && [
+      h("h4", null, "Other work"),
+      others.map((piece) => h("p", null, hash(piece.commits.at(-1)), " ", standing(piece), piece.heading)),
+    ]
+  );
 }
 
 const toTurn = ({ session_id: id, turn }) =>
   h("a.stop", { href: route("session", { id, turn }) }, `${shortId(id)} ${turn}`);
 
 function page(answer, state) {
-  if (answer.statements.length === 0) return notice("Nothing to tell", answer.notes.join(" "));
+  if (answer.statements.length + answer.pieces.length === 0) return notice("Nothing to tell", answer.notes.join(" "));
   const markdown = h("div");
   async function showMarkdown() {
     const shared = await ask("digest", { ...state, markdown: "yes" }).catch((failure) => ({
@@ -43,7 +59,7 @@ function page(answer, state) {
   }
   return [
     facts(count(answer.sessions, "session"), answer.notes),
-    h("article.card.digest", null, h("div", null, statements(answer.statements, toTurn))),
+    h("article.card.digest", null, h("div", null, statements(answer.statements, toTurn), otherWork(answer))),
     h("button.more", { onclick: showMarkdown }, "As Markdown"),
     markdown,
   ];

@@ -135,11 +135,31 @@ export function snippet(text, highlights = []) {
 
 export const titleOf = (session) => snippet(session.title || "Untitled session");
 
-export function quote(session, turn, role, text, highlights) {
-  const link = {
-    href: route("session", { id: session, turn, quote: text.slice(0, 320), call: role === "tool" && "1" }),
-  };
-  return h("a.quote.stop", link, h(`span.role.${role}`, null, role), h("span", null, snippet(text, highlights)));
+/** What became of the code that a quote is about, if a reader must be told. */
+export function standing({ standing: state, standing_note: note }) {
+  return note && h(`span.badge.standing.${state === "in-progress" ? state : "dead"}`, null, note);
+}
+
+/** `said` is a passage or a reason, as JSON has it. */
+export function quote(said, text, highlights) {
+  const { session_id: id, turn, role } = said;
+  const link = { href: route("session", { id, turn, quote: text.slice(0, 320), call: role === "tool" && "1" }) };
+  return h(
+    "a.quote.stop",
+    link,
+    h(`span.role.${role}`, null, role),
+    h("span", null, standing(said), snippet(text, highlights)),
+  );
+}
+
+/** Some words of a commit's message. */
+export function message(said, text) {
+  return h(
+    "a.quote.stop",
+    { href: route("commit", { id: said.commit }) },
+    h("span.role", null, "commit"),
+    h("span", null, standing(said), snippet(text)),
+  );
 }
 
 const SOURCES = { discussed: "related: names this code, but did not write it", later: "said later" };
@@ -150,14 +170,7 @@ export function reasons(why) {
     h(
       "article.card.reason",
       null,
-      stated.session_id
-        ? quote(stated.session_id, stated.turn, stated.role, stated.text)
-        : h(
-            "a.quote.stop",
-            { href: route("commit", { id: stated.commit }) },
-            h("span.role", null, "commit"),
-            h("span", null, snippet(stated.text)),
-          ),
+      stated.session_id ? quote(stated, stated.text) : message(stated, stated.text),
       facts(day(stated.ts), stated.author, SOURCES[stated.source], stated.earlier && "of an earlier form"),
     ),
   );
@@ -170,11 +183,6 @@ export function maker(source) {
     "article.card",
     null,
     h("h3", null, h("a", { href: route("session", { id: edit.session_id, turn: edit.turn }) }, titleOf(session))),
-    facts(
-      day(edit.ts),
-      session.author,
-      source.evidence.length && `evidence: ${source.evidence.join(", ")}`,
-      fate(session.code),
-    ),
+    facts(day(edit.ts), session.author, source.evidence.length && `evidence: ${source.evidence.join(", ")}`),
   );
 }

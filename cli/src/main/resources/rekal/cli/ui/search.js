@@ -5,10 +5,10 @@ import {
   count,
   day,
   facts,
-  fate,
   fill,
   h,
   hash,
+  message,
   notice,
   quote,
   remember,
@@ -23,7 +23,7 @@ const QUOTES = [4, 3, 2];
 function hit({ session, passages }, highlights, rank) {
   const [best] = passages;
   return h(
-    "article.card",
+    "article.card.result",
     null,
     h("h3", null, h("a", { href: route("session", { id: best.session_id, turn: best.turn }) }, titleOf(session))),
     facts(
@@ -32,17 +32,27 @@ function hit({ session, passages }, highlights, rank) {
       session.source,
       count(session.turn_count, "turn"),
       session.commits.slice(0, 3).map(hash),
-      fate(session.code),
     ),
     passages
       // As in the terminal, the first results get the most quotes: a reason seldom repeats the question's words.
       .slice(0, QUOTES[rank] ?? 1)
-      .map((passage, at) => quote(passage.session_id, passage.turn, passage.role, passage.snippet, highlights[at])),
+      .map((passage, at) => quote(passage, passage.snippet, highlights[at])),
   );
 }
 
-function results({ found, highlights }, state, more) {
-  if (found.total === 0) {
+function commitHit(found) {
+  return h(
+    "article.card",
+    null,
+    h("h3", null, h("a", { href: route("commit", { id: found.commit }) }, found.subject)),
+    facts(day(found.ts), hash(found.commit)),
+    found.snippet !== found.subject && message(found, found.snippet),
+  );
+}
+
+function results({ found, highlights, leading, trailing }, state, more) {
+  const commits = (hashes) => hashes.map((sha) => commitHit(found.commits.find(({ commit }) => commit === sha)));
+  if (found.total === 0 && found.commits.length === 0) {
     return Object.values(state).some(Boolean)
       ? notice("Nothing found", "Try other words, or fewer filters.")
       : notice(
@@ -61,7 +71,9 @@ function results({ found, highlights }, state, more) {
       ),
       found.notes,
     ),
+    commits(leading),
     found.results.map((result, at) => hit(result, highlights[at], at)),
+    commits(trailing),
     found.total > found.results.length && h("button.more", { onclick: more }, "Show more"),
   ];
 }
@@ -103,9 +115,9 @@ export async function search(state) {
 
   // The button is replaced with the list, so the keyboard goes on from the first new result.
   async function more() {
-    const shown = list.querySelectorAll("article").length;
+    const shown = list.querySelectorAll("article.result").length;
     await change("limit", shown + PAGE);
-    list.querySelectorAll("article h3 a")[shown]?.focus();
+    list.querySelectorAll("article.result h3 a")[shown]?.focus();
   }
 
   const field = (kind, name, placeholder) =>

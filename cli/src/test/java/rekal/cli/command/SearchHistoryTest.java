@@ -135,7 +135,7 @@ class SearchHistoryTest extends InRepository {
                 .containsSubsequence(
                         "The receiver polls",
                         "now dropped at once",
-                        "(replaced in " + second.substring(0, 7) + ": Drop a failed webhook)",
+                        "[replaced in " + second.substring(0, 7) + ": Drop a failed webhook]",
                         "random delay")
                 .containsOnlyOnce("replaced in")
                 .doesNotContain("git show " + first.substring(0, 7), "% alive");

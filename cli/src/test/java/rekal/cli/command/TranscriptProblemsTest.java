@@ -48,7 +48,8 @@ class TranscriptProblemsTest extends InRepository {
                 .filteredOn(agent -> agent.number("sessions") == 1 && agent.number("transcripts") == 1)
                 .map(agent -> agent.text("source"))
                 .containsExactlyInAnyOrderElementsOf(oneForEachAgent.keySet());
-        assertThat(repository.rekal("why", "a.txt:1").succeeded().out()).contains(Fixtures.REQUEST, "evidence: lines");
+        assertThat(repository.rekal("why", "a.txt:1").succeeded().out()).contains("evidence: lines");
+        assertThat(repository.rekal("why", "--json", "a.txt:1").out()).contains(Fixtures.REQUEST);
         String pi =
                 repository.rows("SELECT id FROM sessions WHERE source = 'pi'").getFirst();
         Output resumed = repository.rekal("resume", pi).succeeded();

@@ -280,6 +280,24 @@ class WhyCommandTest extends InRepository {
 
     @Test
     @Tag("long")
+    void theReasonForANameThatIsGoneIsMarkedThoughTheRestOfItsExchangeStands() {
+        ClaudeTranscript session = work.next(repository.claude())
+                .human("Add the retries and the cache.")
+                .assistant("The cache has a short lifetime, because a suspension must take effect on every server.");
+        work.writes(session, "src/Retry.java", RETRY);
+        work.writes(session, "src/Cache.java", "int shortLifetime = 30;\n");
+        work.commit("Retry and cache");
+        repository.git("rm", "--quiet", "src/Cache.java");
+        String removal = work.commit("Drop the cache");
+
+        assertThat(repository.json("why", "src/Cache.java").get("reasons").items())
+                .filteredOn(reason -> reason.text("source").equals("written"))
+                .isNotEmpty()
+                .allMatch(reason -> reason.text("standing_commit").equals(removal));
+    }
+
+    @Test
+    @Tag("long")
     void aPersonsDeletionDoesNotGetTheReasonOfASessionInTheSameCommit() {
         wroteRetry();
         String added = "// Operators may watch the dashboard for parked deliveries.\n";

@@ -53,6 +53,6 @@ class SearchTextTest extends InRepository {
         assertThat(repository.rekal("search", "pelican").out()).contains("(not in this clone)");
         assertThat(repository.rekal("show", elsewhere.id).out()).contains("code not in this clone");
         assertThat(repository.json("search", "pelican").toString()).contains("\"state\":\"abandoned\"");
-        assertThat(repository.rekal("search", "heron").out()).contains("(never landed)");
+        assertThat(repository.rekal("search", "heron").out()).contains("[never landed]");
     }
 }

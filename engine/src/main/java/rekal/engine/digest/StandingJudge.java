@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.redact.Redactor;
 import rekal.engine.core.ReadView;
 import rekal.search.Provenance;
 import rekal.search.digest.DigestRequest;
@@ -28,7 +27,6 @@ record StandingJudge(
         List<String> sessions =
                 digester.ranges().stream().map(range -> range.session().id()).toList();
         Provenance provenance = view.linksOf(List::of);
-        Redactor redactor = Redactor.of(view.repository());
         return view.index((snapshot, _) -> {
             StandingLookup atTheEnd = end == null || end.isHead()
                     ? provenance.standingIn(snapshot)
@@ -42,7 +40,7 @@ record StandingJudge(
                 return work.apply((quote, claim) -> Optional.of(lookUp(atTheEnd, quote, claim))
                         .filter(standing -> keepsAll() || standing.warning().isEmpty())
                         .map(standing -> today == null ? standing : lookUp(today, quote, claim))
-                        .map(standing -> shown(standing, redactor)));
+                        .map(standing -> end == null ? standing : end.shown(standing)));
             } catch (UncheckedIOException failure) {
                 throw failure.getCause();
             }
@@ -53,11 +51,6 @@ record StandingJudge(
         DigestRequest request = digester.request();
         boolean ofAFile = request.filters().file() != null && request.target() == null;
         return request.has(DigestRequest.Option.CORRECTIONS) || (end == null && !ofAFile);
-    }
-
-    private Standing shown(Standing standing, Redactor redactor) {
-        String subject = (end == null ? standing : end.shown(standing)).subject();
-        return new Standing(standing.state(), standing.commit(), subject == null ? null : redactor.redact(subject));
     }
 
     private static Standing lookUp(StandingLookup lookup, Quote quote, Claim claim) {

@@ -40,6 +40,12 @@ public record ConversationReader(ReadView view) {
         return view.ledger(ledger -> new Sessions(ledger).details(session.id()));
     }
 
+    /** Whether this clone would have the session's code if that had been kept. */
+    public boolean isInThisClone(StoredSession session) {
+        Provenance provenance = view.linksOf(List::of);
+        return view.index((snapshot, _) -> provenance.standingIn(snapshot).isInThisClone(session.number()));
+    }
+
     private Footprint footprint(StoredSession session) {
         Provenance provenance = view.linksOf(List::of);
         return view.index((snapshot, _) -> session.number()

@@ -72,6 +72,11 @@ public record Explainer(ReadView view, @Nullable String contents) {
             standings.prepare(traced.history().sessionsIn(snapshot));
             CodeHistory history = traced.history()
                     .explained(new ChangeReasons(snapshot, view.splitter(), allowed, standings), reasons);
+            if (target instanceof WhyTarget.Removed removed && removed.renamedTo() == null) {
+                GoneCode gone = GoneCode.by(removed.commit(), standings);
+                reasons = reasons.stream().map(gone::marked).toList();
+                history = gone.marked(history);
+            }
             WhyTarget.Lines lines = switch (target) {
                 case WhyTarget.Commits _ -> null;
                 case WhyTarget.Lines asked -> asked;

@@ -15,7 +15,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import rekal.capture.Progress;
 import rekal.engine.InEngineRepository;
 import rekal.engine.importer.Importer;
-import rekal.search.why.Reason;
+import rekal.index.link.Evidence;
+import rekal.search.why.Explanation;
 import rekal.search.why.WhyRequest;
 import rekal.testkit.Sandbox;
 import rekal.testkit.transcripts.CopilotChatFiles;
@@ -76,13 +77,13 @@ class EveryAgentCaptureTest extends InEngineRepository {
         assertThat(bySession("string_agg(path)", "written_lines"))
                 .containsExactlyInAnyOrder(eachSourceWith(layouts.keySet(), "a.txt"));
         assertThat(repository.everythingStored()).doesNotContain("swordfish", "delay = ");
-        List<Reason> reasons = repository.with(rekal -> commits.stream()
+        List<Explanation.Source> writers = repository.with(rekal -> commits.stream()
                 .map(commit -> rekal.why(new WhyRequest("a.txt:1", commit, 1), Progress.NONE))
-                .map(answer -> answer.reasons().getFirst())
+                .map(answer -> answer.explanation().sessions().getFirst())
                 .toList());
-        assertThat(reasons)
-                .allMatch(reason -> reason.kind() == Reason.Kind.WRITTEN)
-                .map(reason -> reason.place().sessionId())
+        assertThat(writers)
+                .allMatch(writer -> writer.evidence().contains(Evidence.LINES))
+                .map(writer -> writer.turns().getFirst().place().sessionId())
                 .containsExactlyInAnyOrderElementsOf(repository.rows("SELECT id FROM sessions"));
     }
 

@@ -10,10 +10,6 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.lucene.index.StoredFields;
 import org.apache.lucene.index.Term;
-import org.apache.lucene.search.BooleanClause;
-import org.apache.lucene.search.BooleanQuery;
-import org.apache.lucene.search.ScoreDoc;
-import org.apache.lucene.search.TermQuery;
 import rekal.capture.ledger.StoredTurn;
 import rekal.index.passage.Passage;
 import rekal.index.passage.Piece;
@@ -27,9 +23,6 @@ public record IndexedTurns(IndexSnapshot snapshot) {
     /** Of a longer session, only so many passages are read: about 400 KB. */
     private static final int MOST_PASSAGES = 800;
 
-    private static final int PLAN_SAMPLE = 100;
-    private static final int PLAN_WORDS = 10;
-    private static final int MOST_PLANS = 6;
 
     private record Near(int document, long distance) {}
 
@@ -82,40 +75,6 @@ public record IndexedTurns(IndexSnapshot snapshot) {
 
     /** A turn of a session, and its time. */
     public record TurnOf(int session, int turn, long time) {}
-
-    /**
-     * Finds earlier copies of a plan. It compares a sample from the middle, because a session that is handed a plan
-     * adds words before and after it.
-     */
-    public List<TurnOf> plansLike(StoredTurn plan) throws IOException {
-        String text = plan.content().strip();
-        int middle = text.length() / 2;
-        String sample = text.substring(middle, Math.min(text.length(), middle + PLAN_SAMPLE));
-        BooleanQuery.Builder words = new BooleanQuery.Builder();
-        CodeAnalyzer.INSTANCE.words(sample).stream()
-                .filter(word -> word.start() > 0 && word.end() < sample.length() && !word.joined())
-                .skip(1)
-                .limit(PLAN_WORDS)
-                .forEach(word -> words.add(
-                        new TermQuery(new Term(Documents.field(PieceRole.PLAN), word.term())),
-                        BooleanClause.Occur.FILTER));
-        List<TurnOf> found = new ArrayList<>();
-        for (ScoreDoc hit : snapshot.searcher().search(words.build(), MOST_PLANS).scoreDocs) {
-            for (Piece piece : snapshot.pieces(hit.doc)) {
-                if (piece.role() == PieceRole.PLAN
-                        && piece.text().contains(sample.strip())
-                        && piece.time() != null
-                        && plan.time() != null
-                        && !piece.time().isAfter(plan.time())) {
-                    found.add(new TurnOf(
-                            snapshot.sessionOf(hit.doc),
-                            piece.turn(),
-                            piece.time().toEpochMilli()));
-                }
-            }
-        }
-        return found;
-    }
 
     /** A session's prompts and plans, in order. */
     public List<Prompt> promptsOf(int session) throws IOException {

@@ -26,6 +26,7 @@ import rekal.index.lucene.IndexedTurns;
 import rekal.index.lucene.Prompt;
 import rekal.index.lucene.RecallIndex;
 import rekal.index.survival.CodeTracker;
+import rekal.index.survival.NamedCommit;
 import rekal.index.survival.TracedEdit;
 import rekal.index.survival.TracedLine;
 import rekal.search.quote.Quote;
@@ -88,6 +89,11 @@ public final class StandingLookup {
         Standing standing =
                 settled.isPresent() ? settled.get() : byItsLines(quote, subjectOf(turn, member.get(), exchange, work));
         return standing.withSubject(this::redacted);
+    }
+
+    /** For what was said of code that is known to be gone. */
+    public Standing replacedIn(NamedCommit commit) {
+        return Standing.replacedIn(Optional.of(commit)).withSubject(this::redacted);
     }
 
     /** A commit's subject may repeat a secret that was kept out of the conversation, or forgotten. */
@@ -165,8 +171,11 @@ public final class StandingLookup {
                 : Standing.State.NOT_IN_THIS_CLONE;
     }
 
-    /** What a teammate has not pushed cannot be told from what they dropped. */
-    private boolean isInThisClone(int session) throws IOException {
+    /**
+     * Whether the clone would have a session's code if that had been kept. What a teammate has not pushed cannot be told from what
+     * they dropped.
+     */
+    public boolean isInThisClone(int session) throws IOException {
         return !new RecallIndex(snapshot).isSynced(session)
                 && tracker.isInThisClone(repository, snapshot.session(session), snapshot.work(session));
     }

@@ -22,6 +22,7 @@ import rekal.capture.session.Titles;
 import rekal.index.lucene.Families;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.IndexedTurns;
+import rekal.index.lucene.Prompt;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Feature;
 import rekal.search.quote.FeatureVector;
@@ -182,8 +183,14 @@ final class WrittenReasons {
 
     /** An agent may clear its context before it carries out a plan. Then the talk that led to the plan is in another session. */
     private void addPlanning(StoredTurn plan) throws IOException {
-        for (IndexedTurns.TurnOf same : index.plansLike(plan)) {
-            if (snapshot.families().root(same.session()) != writer.family()) {
+        Optional<Prompt> prompt = index.promptsOf(writer.family()).stream()
+                .filter(each -> each.turn() == plan.index())
+                .findFirst();
+        if (prompt.isEmpty()) {
+            return;
+        }
+        for (IndexedTurns.TurnOf same : index.copiesOf(writer.family(), prompt.get())) {
+            if (same.time() <= prompt.get().time() && snapshot.families().root(same.session()) != writer.family()) {
                 add(same.session(), index.of(same.session(), same.time()), List.of(same.turn()));
             }
         }

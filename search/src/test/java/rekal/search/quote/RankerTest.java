@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static rekal.search.statement.Turns.agent;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,8 +25,13 @@ class RankerTest {
                 .map(line -> List.of(line.split("\t")))
                 .toList();
 
-        assertThat(rows).allMatch(row -> row.size() == rows.getFirst().size());
-        assertThat(rows.stream().skip(1))
+        List<String> head = rows.getFirst();
+        for (List<String> row : rows) {
+            head = row.getFirst().equals("name") ? row : head;
+            assertThat(row).hasSameSizeAs(head);
+        }
+        assertThat(rows)
+                .filteredOn(row -> !row.getFirst().equals("name"))
                 .allMatch(row -> row.stream().skip(1).anyMatch(cell -> !cell.equals("-")))
                 .map(row -> row.getFirst().toUpperCase(Locale.ROOT))
                 .containsExactlyInAnyOrderElementsOf(
@@ -46,7 +52,12 @@ class RankerTest {
 
         Map<String, Double> shares = Ranker.WHY.explain(candidate.features());
 
-        assertThat(shares.keySet()).containsExactly("near_edit", "fault", "reason", "long_turn");
+        assertThat(shares.keySet())
+                .startsWith("near_edit")
+                .contains("fault", "reason")
+                .doesNotContain("passage")
+                .endsWith("long_turn");
+        assertThat(List.copyOf(shares.values())).isSortedAccordingTo(Comparator.reverseOrder());
         assertThat(shares.values().stream().mapToDouble(Double::doubleValue).sum())
                 .isCloseTo(candidate.score(), within(1e-9));
     }
@@ -58,7 +69,7 @@ class RankerTest {
 
         assertThat(ranked(Ranker.DIGEST, chore, FeatureVector.NONE).score())
                 .isLessThan(ranked(Ranker.DIGEST, other, FeatureVector.NONE).score());
-        assertThat(ranked(Ranker.WHY, chore, FeatureVector.NONE).score())
-                .isEqualTo(ranked(Ranker.WHY, other, FeatureVector.NONE).score());
+        assertThat(ranked(Ranker.SEARCH, chore, FeatureVector.NONE).score())
+                .isEqualTo(ranked(Ranker.SEARCH, other, FeatureVector.NONE).score());
     }
 }
