@@ -27,6 +27,7 @@ import rekal.bench.quality.LinkAccuracy;
 import rekal.bench.quality.ReasonQuality;
 import rekal.bench.quality.Retrieval;
 import rekal.bench.quality.SplitRetrieval;
+import rekal.bench.quality.StandingQuality;
 import rekal.bench.soak.Soak;
 import rekal.bench.soak.TrustCost;
 import rekal.bench.speed.AgainstEarlier;

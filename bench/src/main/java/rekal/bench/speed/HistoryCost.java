@@ -26,7 +26,8 @@ public record HistoryCost(Driver few, Driver many, ResultTable report) {
         compare("first `init` and a `why` of a recent line", STARTS, HistoryCost::initAndWhy, 3);
         both.forEach(Driver::cool);
         report.alone("linking all that is left of them", many.rekal("log").millis() / 1000, "s");
-        report.alone("indexing them anew, with their messages", many.rekal("index").millis() / 1000, "s");
+        report.alone(
+                "indexing them anew, with their messages", many.rekal("index").millis() / 1000, "s");
         few.rekal("index");
         compare("`search` with no worker, with standing", STARTS, HistoryCost::coldSearch, 3);
         report.alone("their first `report`", many.rekal("report").millis() / 1000, "s");
@@ -45,7 +46,8 @@ public record HistoryCost(Driver few, Driver many, ResultTable report) {
         double init = driver.rekal("init").millis();
         Driver.Run why = driver.rekal("why", "--json", LongHistory.RECENT_LINE);
         driver.rekal("stop");
-        if (!why.output().contains("a cold one loses the request") || !why.output().contains("\"stands\"")) {
+        if (!why.output().contains("a cold one loses the request")
+                || !why.output().contains("\"stands\"")) {
             throw new RekalException("why did not give the reason and its standing: " + why.output());
         }
         return init + why.millis();

@@ -44,7 +44,10 @@ record PageApi(ReadView view, ZoneId zone) {
 
     /** {@code leading} and {@code trailing} are the commits to show before and after the sessions. */
     private record SearchPage(
-            SearchView found, List<List<List<List<Integer>>>> highlights, List<String> leading, List<String> trailing) {}
+            SearchView found,
+            List<List<List<List<Integer>>>> highlights,
+            List<String> leading,
+            List<String> trailing) {}
 
     private record Subagent(String id, String title, Instant ts, int turns) {}
 
@@ -54,7 +57,12 @@ record PageApi(ReadView view, ZoneId zone) {
             List<CodePages.Commit> commits,
             List<Subagent> subagents) {}
 
-    private record DigestAnswer(String text, int sessions, List<DigestView.Statement> statements, List<DigestView.Work> pieces, List<String> notes) {}
+    private record DigestAnswer(
+            String text,
+            int sessions,
+            List<DigestView.Statement> statements,
+            List<DigestView.Work> pieces,
+            List<String> notes) {}
 
     Object answer(String question, Map<String, String> query) {
         String id = query.getOrDefault("id", "");
@@ -126,7 +134,11 @@ record PageApi(ReadView view, ZoneId zone) {
                         null,
                         options));
         return new DigestAnswer(
-                page.text(), page.sessions().size(), DigestView.Statement.allOf(page), page.pieces().stream().map(DigestView.Work::of).toList(), ownNotes(page.notes()));
+                page.text(),
+                page.sessions().size(),
+                DigestView.Statement.allOf(page),
+                page.pieces().stream().map(DigestView.Work::of).toList(),
+                ownNotes(page.notes()));
     }
 
     /** The view's notes are shown above every page, so an answer does not repeat them. */

@@ -30,7 +30,7 @@ public record DigestView(
             @Nullable String commit,
             String standing,
             @Nullable String standingCommit,
- @Nullable String standingNote) {
+            @Nullable String standingNote) {
         /** In the order of the text. Those from commits' messages have no source. */
         public static List<Statement> allOf(DigestPage page) {
             return allOf(page, _ -> true);
@@ -58,7 +58,8 @@ public record DigestView(
                             .toList(),
                     point.commit(),
                     point.standing().state().label(),
-                    point.standing().commit(), point.standing().warning().orElse(null));
+                    point.standing().commit(),
+                    point.standing().warning().orElse(null));
         }
     }
 
@@ -70,7 +71,7 @@ public record DigestView(
             List<String> commits,
             String standing,
             @Nullable String standingCommit,
- @Nullable String standingNote) {
+            @Nullable String standingNote) {
         public static Work of(Piece piece) {
             return new Work(
                     piece.kind().label(),
@@ -78,7 +79,8 @@ public record DigestView(
                     piece.heading(),
                     piece.commits().stream().map(CommitLog.Entry::sha).toList(),
                     piece.standing().state().label(),
-                    piece.standing().commit(), piece.standing().warning().orElse(null));
+                    piece.standing().commit(),
+                    piece.standing().warning().orElse(null));
         }
     }
 

@@ -88,7 +88,7 @@ public record SearchView(
                 passage.sessionId(),
                 passage.standing().state().label(),
                 passage.standing().commit(),
- passage.standing().warning().orElse(null));
+                passage.standing().warning().orElse(null));
     }
 
     private static Commit commit(SearchResult.CommitHit hit) {

@@ -15,7 +15,9 @@ record GoneCode(Standing removal) {
 
     /** The reason for the removal itself stays as it is, and so does what others said. */
     Reason marked(Reason reason) {
-        if (reason.standing().isDead() || reason.commit() == null || reason.commit().equals(removal.commit())) {
+        if (reason.standing().isDead()
+                || reason.commit() == null
+                || reason.commit().equals(removal.commit())) {
             return reason;
         }
         return new Reason(

@@ -23,7 +23,6 @@ public record IndexedTurns(IndexSnapshot snapshot) {
     /** Of a longer session, only so many passages are read: about 400 KB. */
     private static final int MOST_PASSAGES = 800;
 
-
     private record Near(int document, long distance) {}
 
     /** A session's turns, in order. Of a very long one, its plans and the turns that are nearest to a time. */
