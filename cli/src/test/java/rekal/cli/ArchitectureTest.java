@@ -257,7 +257,6 @@ class ArchitectureTest {
             "search/statement/",
             "Declarations",
             "LineRecall",
-            "CommitReasons",
             "WriterCommand",
             "Ranker",
             "WrittenDigest"

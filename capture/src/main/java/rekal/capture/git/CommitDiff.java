@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -58,6 +59,11 @@ public record CommitDiff(String sha, String author, Instant time, String subject
                 fields[3],
                 fields[4].strip(),
                 hunks(fields[5])));
+    }
+
+    /** With a change made to its message. */
+    public CommitDiff rewritten(UnaryOperator<String> change) {
+        return new CommitDiff(sha, author, time, change.apply(subject), change.apply(body), hunks);
     }
 
     static List<Hunk> hunks(String diff) {

@@ -13,10 +13,13 @@ import java.util.stream.Stream;
 
 /** Reads commits without their lines, which is quick and works in a partial clone. */
 public record MessageReader(Repository repository) {
-    private static final String FORMAT = "--format=%x00%H %P%x00%at%x00%ct%x00%ae%x00%s%x00%b%x00";
+    private static final String FORMAT = "--format=%x00%H %P%x00%at%x00%ct%x00%ae%x00%an%x00%s%x00%b%x00";
 
     /** Those of the format, and git's own heading before them. */
-    private static final int FIELDS = 7;
+    private static final int FIELDS = 8;
+
+    /** Git takes no later time. */
+    private static final long LAST_SECOND = Integer.MAX_VALUE;
 
     /**
      * The newest commits that some commits reach and others do not.
@@ -24,15 +27,38 @@ public record MessageReader(Repository repository) {
      * @return empty if git no longer has one of those given
      */
     public Optional<List<CommitMessage>> newest(int most, Collection<String> from, Set<String> except) {
-        if (except.containsAll(from)) {
-            return Optional.of(List.of());
-        }
-        String revisions = Stream.concat(from.stream(), except.stream().map(sha -> "^" + sha))
-                .collect(Collectors.joining("\n", "", "\n"));
+        return newest(most, from, except, Instant.EPOCH);
+    }
+
+    /** The same, of those that were committed since a time. */
+    public Optional<List<CommitMessage>> newest(int most, Collection<String> from, Set<String> except, Instant since) {
+        return except.containsAll(from)
+                ? Optional.of(List.of())
+                : read(
+                        Stream.concat(from.stream(), except.stream().map(sha -> "^" + sha)),
+                        "--max-count=" + most,
+                        "--max-age=" + secondsOf(since));
+    }
+
+    /** In the order given. */
+    public List<CommitMessage> of(Collection<String> commits) {
+        return commits.isEmpty()
+                ? List.of()
+                : read(commits.stream(), "--no-walk=unsorted").orElse(List.of());
+    }
+
+    private Optional<List<CommitMessage>> read(Stream<String> revisions, String... options) {
+        List<String> arguments = new ArrayList<>(List.of("rev-list", "--encoding=UTF-8", FORMAT));
+        arguments.addAll(List.of(options));
+        arguments.add("--stdin");
         Git.Result result = repository
                 .git()
-                .feed(revisions, "rev-list", "--max-count=" + most, "--encoding=UTF-8", FORMAT, "--stdin");
+                .feed(revisions.collect(Collectors.joining("\n", "", "\n")), arguments.toArray(String[]::new));
         return result.succeeded() ? Optional.of(parse(result.fields())) : Optional.empty();
+    }
+
+    private static long secondsOf(Instant time) {
+        return Math.clamp(time.getEpochSecond(), 0, LAST_SECOND);
     }
 
     private static List<CommitMessage> parse(List<String> fields) {
@@ -45,8 +71,9 @@ public record MessageReader(Repository repository) {
                     timeOf(fields.get(at + 2)),
                     timeOf(fields.get(at + 3)),
                     fields.get(at + 4),
-                    fields.get(at + 5),
-                    fields.get(at + 6)));
+                    fields.get(at + 5).contains("[bot]"),
+                    fields.get(at + 6),
+                    fields.get(at + 7).strip()));
         }
         return messages;
     }
@@ -90,10 +117,10 @@ public record MessageReader(Repository repository) {
         return found;
     }
 
-    /** The commit at which HEAD's own line of history stood at a time. Empty before its first commit. */
-    public Optional<String> headAt(Instant time) {
-        String until = "--min-age=" + Math.max(0, time.getEpochSecond());
-        return repository.git().run("rev-list", "--first-parent", "--max-count=1", until, "HEAD", "--").lines().stream()
+    /** Where a branch stood at a time, by its first parents. Empty if it had not begun. */
+    public Optional<String> stateAt(String tip, Instant time) {
+        String until = "--min-age=" + secondsOf(time);
+        return repository.git().run("rev-list", "--first-parent", "--max-count=1", until, tip, "--").lines().stream()
                 .findFirst();
     }
 }

@@ -8,6 +8,10 @@ import rekal.capture.RekalException;
 public record Revisions(Repository repository) {
     private static final int SHORT_HASH = 7;
 
+    public static String shorten(String sha) {
+        return sha.substring(0, Math.min(sha.length(), SHORT_HASH));
+    }
+
     /** The full hash, if it names a commit. */
     public Optional<String> commit(String revision) {
         return Optional.ofNullable(repository.resolve(List.of(revision)).get(revision));

@@ -32,7 +32,7 @@ final class AsOf {
                 ? given
                 : new CommitPoint(
                         new MessageReader(engine.repository())
-                                .headAt(given.time())
+                                .stateAt("HEAD", given.time())
                                 .orElse(""),
                         null,
                         given.time());

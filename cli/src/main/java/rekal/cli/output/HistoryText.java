@@ -10,7 +10,7 @@ import rekal.search.why.Reason;
 import rekal.search.why.WhyAnswer;
 
 /** The commits that shaped some lines, for a person: the newest {@code limit}, and the oldest. */
-record HistoryText(Console console, WhyAnswer answer, boolean explain, int limit) {
+record HistoryText(Console console, WhyAnswer answer, ReasonText reasons, int limit) {
     private static final int MOST_REMOVED_LINES = 2;
     private static final int LONGEST_LINE = 120;
 
@@ -106,7 +106,7 @@ record HistoryText(Console console, WhyAnswer answer, boolean explain, int limit
         }
         reasonOf(change)
                 .filter(reason -> !reason.text().equals(change.subject()))
-                .ifPresent(reason -> new ReasonText(console, explain).print(reason, ""));
+                .ifPresent(reason -> reasons.print(reason, ""));
     }
 
     private String verbOf(CodeHistory.Change change, boolean oldest) {

@@ -11,13 +11,10 @@ import rekal.search.why.Explanation;
 import rekal.search.why.Reason;
 
 /** A reason for a person: its standing, its words, and where to read on. */
-record ReasonText(Console console, boolean explain) {
+record ReasonText(Console console, boolean explain, StandingText marks) {
     /** {@code remark} follows the speaker, unless it is empty. */
     void print(Reason reason, String remark) {
-        reason.standing()
-                .warning()
-                .ifPresent(warning -> console.print(
-                        SessionText.INDENT + console.styled(Style.REMOVED, "[" + Text.oneLine(warning) + "]")));
+        marks.line(reason.standing(), SessionText.INDENT).ifPresent(console::print);
         QuoteText quote = new QuoteText(console);
         quote.lines(
                         labelOf(reason) + (remark.isEmpty() ? "" : ", " + remark),

@@ -10,7 +10,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,9 +48,10 @@ public record SearchText(Console console, boolean explain) {
         List<List<SearchResult.Excerpt>> quotes = quotes(
                 hits, ROOM - commits.stream().mapToInt(SearchText::lengthOf).sum());
         Set<String> shown = new HashSet<>();
+        StandingText marks = new StandingText(console);
         List<List<String>> blocks = new ArrayList<>();
         for (int rank = 0; rank < hits.size(); rank++) {
-            blocks.add(linesOf(hits.get(rank), quotes.get(rank), shown));
+            blocks.add(linesOf(hits.get(rank), quotes.get(rank), shown, marks));
         }
         int leading = 0;
         for (SearchResult.CommitHit commit : commits) {
@@ -145,7 +145,7 @@ public record SearchText(Console console, boolean explain) {
         return lines;
     }
 
-    private List<String> linesOf(SearchResult.Hit hit, List<SearchResult.Excerpt> quotes, Set<String> shown) {
+    private List<String> linesOf(SearchResult.Hit hit, List<SearchResult.Excerpt> quotes, Set<String> shown, StandingText marks) {
         QuoteText text = new QuoteText(console);
         SearchResult.Excerpt best = quotes.getFirst();
         Instant time = hit.time();
@@ -157,7 +157,7 @@ public record SearchText(Console console, boolean explain) {
                 + new SessionText(console).heading(hit.session(), time, commit, console.width() - place.length()));
         boolean standAlike = quotes.stream().allMatch(quote -> quote.standing().equals(best.standing()));
         if (standAlike) {
-            warningOf(best, SessionText.INDENT).ifPresent(lines::add);
+            marks.line(best.standing(), SessionText.INDENT).ifPresent(lines::add);
         }
         for (SearchResult.Excerpt quote : quotes) {
             boolean fresh = shown.add(quote.snippet()) || quote.snippet().length() < FOLDED_FROM;
@@ -166,7 +166,7 @@ public record SearchText(Console console, boolean explain) {
                     fresh ? quote.snippet() : "(the same words as above)",
                     fresh ? quote.highlights() : List.of()));
             if (!standAlike) {
-                warningOf(quote, SessionText.INDENT.repeat(2)).ifPresent(lines::add);
+                marks.line(quote.standing(), SessionText.INDENT.repeat(2)).ifPresent(lines::add);
             }
         }
         if (explain && !hit.signals().isEmpty()) {
@@ -175,12 +175,6 @@ public record SearchText(Console console, boolean explain) {
         String turn = " --turn " + best.turn() + (best.role().equals("tool") ? " --full" : "");
         lines.add(readOn(hit.repository(), "rekal", "show " + best.shortId() + turn));
         return lines;
-    }
-
-    private Optional<String> warningOf(SearchResult.Excerpt quote, String indent) {
-        return quote.standing()
-                .warning()
-                .map(warning -> indent + console.styled(Style.REMOVED, "[" + Text.oneLine(warning) + "]"));
     }
 
     private String readOn(@Nullable Path repository, String program, String arguments) {

@@ -25,7 +25,8 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
 
     public void print() {
         Explanation explanation = answer.explanation();
-        HistoryText history = new HistoryText(console, answer, explain, limit);
+        ReasonText reasons = new ReasonText(console, explain, new StandingText(console));
+        HistoryText history = new HistoryText(console, answer, reasons, limit);
         if (explanation.sessions().isEmpty() && answer.reasons().isEmpty() && !history.isWorthTelling()) {
             return;
         }
@@ -43,9 +44,9 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
                 .filter(reason ->
                         reason.kind() != Reason.Kind.COMMIT || !reason.text().equals(subject()))
                 .collect(Collectors.partitioningBy(Reason::isUncommitted));
-        byUncommitted.getOrDefault(true, List.of()).forEach(reason -> print(reason, ""));
+        byUncommitted.getOrDefault(true, List.of()).forEach(reason -> print(reasons, reason, ""));
         history.print();
-        byUncommitted.getOrDefault(false, List.of()).forEach(reason -> print(reason, history.ageOf(reason)));
+        byUncommitted.getOrDefault(false, List.of()).forEach(reason -> print(reasons, reason, history.ageOf(reason)));
         printLackOfReason();
         for (Explanation.Source source : explanation.sessions()) {
             console.print("");
@@ -108,9 +109,9 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
         }
     }
 
-    private void print(Reason reason, String remark) {
+    private void print(ReasonText reasons, Reason reason, String remark) {
         console.print("");
-        new ReasonText(console, explain).print(reason, remark);
+        reasons.print(reason, remark);
     }
 
     private void print(Explanation.Source source) {

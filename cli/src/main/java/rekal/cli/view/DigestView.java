@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.git.CommitLog;
+import rekal.capture.git.CommitMessage;
 import rekal.search.digest.DigestPage;
-import rekal.search.digest.Piece;
+import rekal.search.digest.PieceOfWork;
 import rekal.search.digest.Point;
 
 /** A digest as JSON. {@code sessionId} and {@code turns} are those of the first of its sessions, if it has one. */
@@ -72,12 +72,12 @@ public record DigestView(
             String standing,
             @Nullable String standingCommit,
             @Nullable String standingNote) {
-        public static Work of(Piece piece) {
+        public static Work of(PieceOfWork piece) {
             return new Work(
                     piece.kind().label(),
                     piece.name(),
                     piece.heading(),
-                    piece.commits().stream().map(CommitLog.Entry::sha).toList(),
+                    piece.commits().stream().map(CommitMessage::sha).toList(),
                     piece.standing().state().label(),
                     piece.standing().commit(),
                     piece.standing().warning().orElse(null));

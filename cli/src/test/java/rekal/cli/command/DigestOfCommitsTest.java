@@ -210,6 +210,77 @@ class DigestOfCommitsTest extends InRepository {
 
     @Test
     @Tag("long")
+    void aCommitOutlivesARenameAndAMentionInARevertButNotABotsRemoval() {
+        String renamed = commitByHand("Invoice", "Hold cents");
+        work.type("Invoice", "final long amountsInCentsOfInvoice = Math.round(price * 100);\n");
+        work.commit("Rename a variable");
+        work.type("Cache.java", CACHE);
+        String reverted = work.commit("Cache accounts");
+        remove("Cache.java", "Revert \"Cache\"\n\nThis reverts commit " + reverted + ".\nSee " + renamed + ".");
+        work.type("Retry.java", RETRY);
+        work.commit("Retry deliveries");
+        repository.git("rm", "--quiet", "Retry.java");
+        work.later("commit", "--quiet", "--author", "tidy[bot] <tidy@example.com>", "--message", "Drop retries");
+
+        assertThat(digest("HEAD~6..HEAD"))
+                .contains("Hold cents\n", "Cache accounts [replaced in ", "Retry deliveries [replaced in ");
+    }
+
+    @Test
+    @Tag("long")
+    void aTimeIsJudgedOnEachBranchAndLeavesOutAnUnrelatedOne() {
+        repository.git("branch", "dev");
+        work.type("Cache.java", CACHE);
+        work.commit("Cache accounts");
+        remove("Cache.java", "Drop the cache");
+        branch("draft");
+        work.later("revert", "--no-edit", commitByHand("Invoice", "Hold cents\n\n" + WHY_CENTS));
+        repository.git("switch", "--quiet", "--orphan", "site");
+        commitByHand("Page", "Deploy the site");
+        work.later("switch", "--quiet", "main");
+
+        assertThat(digest("--since", "2026-01-01"))
+                .contains("Cache accounts [replaced in ", WHY_CENTS + " [replaced in ")
+                .doesNotContain("Deploy the site");
+    }
+
+    @Test
+    @Tag("long")
+    void aSquashedRangeIsMarkedOnceMainReplacesItAndNoUnpushedSubjectLeaves() {
+        branch("topic");
+        caches(repository.claude());
+        work.commit("Cache accounts");
+        work.later("switch", "--quiet", "main");
+        repository.git("merge", "--quiet", "--squash", "topic");
+        String squash = work.commit("Cache accounts (#1)");
+        String mark = "replaced in " + remove("Cache.java", "Drop the cache").substring(0, 7);
+
+        assertThat(digest("main~2..topic")).contains(WHY_CACHE + " [" + mark);
+        assertThat(repository.rekal("export", squash).succeeded().out())
+                .contains(mark)
+                .doesNotContain("Drop the cache");
+    }
+
+    @Test
+    @Tag("long")
+    void aSecretInASubjectIsNeitherShownNorStored() {
+        repository.git("config", "rekal.redact", "hunter\\d+");
+        caches(repository.claude());
+        work.commit("Cache accounts for hunter77");
+        remove("Cache.java", "Drop the cache of hunter77\n\nNobody but hunter77 read it, so it only cost memory.");
+
+        assertThat(digest("--since", "2026-01-01")
+                        + repository.rekal("why", "Cache.java").out()
+                        + repository.rekal("why", "--json", "Cache.java").out()
+                        + repository.rekal("why", "HEAD").out()
+                        + repository.rekal("search", "suspension").out())
+                .contains("replaced in", "only cost memory")
+                .doesNotContain("hunter77");
+        assertThat(repository.everythingStored()).doesNotContain("hunter77");
+    }
+
+    @Test
+    @Tag("long")
     void aBudgetHoldsAndWhatItLeavesOutIsCounted() {
         IntStream.range(0, 12)
                 .forEach(number -> commitByHand("Part" + number, "Mend part " + number + " of the export"));

@@ -326,6 +326,10 @@ class WhyCommandTest extends InRepository {
                 .contains("\"standing\":\"replaced\",\"standing_commit\":\"" + replacing);
         assertThat(repository.rekal("why", ATTEMPTS, "--at", "HEAD~1").out())
                 .contains("[" + warning + "*queue*]\n  assistant: " + GATEWAY);
+        assertThat(repository.rekal("export", "HEAD~1").out())
+                .contains("replaced in " + replacing.substring(0, 7))
+                .doesNotContain("Use the");
+        repository.git("update-ref", "refs/remotes/origin/main", "HEAD");
         assertThat(repository.rekal("export", "HEAD~1").out()).contains(warning + "\\*queue\\*");
     }
 

@@ -177,8 +177,7 @@ public final class ReadView {
         awaitIndex();
         Provenance found = caches.links().withinFewCommits(repository);
         if (!found.links().isComplete()) {
-            note("commits are still being linked, so "
-                    + (found.links().commits().isEmpty() ? "none is" : "not all are") + " shown." + LOG_WAITS);
+            note("commits are still being linked, so a quote may be out of date and not say so." + LOG_WAITS);
         }
         return found;
     }

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.git.CommitLog;
+import rekal.capture.git.CommitMessage;
 import rekal.capture.git.MergeSubject;
-import rekal.search.digest.Piece;
+import rekal.search.digest.PieceOfWork;
 import rekal.search.digest.TurnRange;
 
 /** Groups commits by the branch that brought them in, following first parents. A commit goes to the first group that reaches it. */
@@ -20,13 +20,13 @@ final class BranchWalk {
      * @param branch empty if it has none, or if its merge does not name it
      * @param commits oldest first. The last of a merged branch is its merge
      */
-    record Group(Piece.Kind kind, String branch, List<CommitLog.Entry> commits) {}
+    record Group(PieceOfWork.Kind kind, String branch, List<CommitMessage> commits) {}
 
-    private final Map<String, CommitLog.Entry> left = new HashMap<>();
+    private final Map<String, CommitMessage> left = new HashMap<>();
     private final List<Group> groups = new ArrayList<>();
-    private final List<CommitLog.Entry> order = new ArrayList<>();
+    private final List<CommitMessage> order = new ArrayList<>();
 
-    void add(Collection<CommitLog.Entry> commits) {
+    void add(Collection<CommitMessage> commits) {
         commits.forEach(commit -> left.put(commit.sha(), commit));
     }
 
@@ -36,7 +36,7 @@ final class BranchWalk {
     }
 
     void unmerged(String branch, String tip) {
-        Group group = new Group(Piece.Kind.UNMERGED, branch, new ArrayList<>());
+        Group group = new Group(PieceOfWork.Kind.UNMERGED, branch, new ArrayList<>());
         walk(tip, group);
         if (!group.commits().isEmpty()) {
             groups.add(group);
@@ -49,24 +49,24 @@ final class BranchWalk {
     }
 
     /** The commits that were walked so far, in the order in which they came in. */
-    List<CommitLog.Entry> order() {
+    List<CommitMessage> order() {
         return List.copyOf(order);
     }
 
     private void walk(String tip, @Nullable Group owner) {
         // The whole line is taken first, so that the walk of a merged branch ends where that forked off.
-        List<CommitLog.Entry> line = new ArrayList<>();
-        for (CommitLog.Entry commit = left.remove(tip); commit != null; ) {
+        List<CommitMessage> line = new ArrayList<>();
+        for (CommitMessage commit = left.remove(tip); commit != null; ) {
             line.add(commit);
             commit = commit.parents().isEmpty()
                     ? null
                     : left.remove(commit.parents().getFirst());
         }
-        for (CommitLog.Entry commit : line.reversed()) {
+        for (CommitMessage commit : line.reversed()) {
             if (commit.isMerge()) {
                 merge(commit, owner);
             } else if (owner == null) {
-                groups.add(new Group(Piece.Kind.COMMIT, "", List.of(commit)));
+                groups.add(new Group(PieceOfWork.Kind.COMMIT, "", List.of(commit)));
             } else {
                 owner.commits().add(commit);
             }
@@ -74,7 +74,7 @@ final class BranchWalk {
         }
     }
 
-    private void merge(CommitLog.Entry merge, @Nullable Group owner) {
+    private void merge(CommitMessage merge, @Nullable Group owner) {
         List<String> merged =
                 merge.parents().stream().skip(1).filter(left::containsKey).toList();
         Optional<MergeSubject> subject = MergeSubject.of(merge.subject());
@@ -86,7 +86,7 @@ final class BranchWalk {
         } else if (!requested && TurnRange.isTrunk(branch)) {
             merged.forEach(this::mainline);
         } else {
-            Group group = new Group(Piece.Kind.MERGED, branch, new ArrayList<>());
+            Group group = new Group(PieceOfWork.Kind.MERGED, branch, new ArrayList<>());
             merged.forEach(parent -> walk(parent, group));
             group.commits().add(merge);
             groups.add(group);

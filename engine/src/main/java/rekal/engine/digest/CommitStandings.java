@@ -11,13 +11,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import rekal.capture.git.CommitLog;
+import rekal.capture.git.CommitMessage;
 import rekal.capture.git.Repository;
 import rekal.search.standing.Standing;
 
 /**
  * Tells which commits a later one undid: it reverted them by name, or most of the lines that they added are gone. A line that
- * moved to another file is not gone, and neither is one that came back.
+ * moved to another file or was touched up is not gone, and neither is one that came back.
  */
 final class CommitStandings {
     /** The most commits whose diffs are read. */
@@ -38,18 +38,18 @@ final class CommitStandings {
 
     private final LongObjectHashMap<Line> lines = new LongObjectHashMap<>();
     private final Map<String, String> reverts = new HashMap<>();
-    private final Map<String, CommitLog.Entry> commits;
+    private final Map<String, CommitMessage> commits;
 
-    private CommitStandings(List<CommitLog.Entry> read) {
-        commits = read.stream().collect(Collectors.toMap(CommitLog.Entry::sha, Function.identity(), (one, _) -> one));
+    private CommitStandings(List<CommitMessage> read) {
+        commits = read.stream().collect(Collectors.toMap(CommitMessage::sha, Function.identity(), (one, _) -> one));
     }
 
     /** As of the last of some commits, which are oldest first. One that added no telling line has no standing. */
-    static Map<String, Standing> of(Repository repository, List<CommitLog.Entry> commits) {
+    static Map<String, Standing> of(Repository repository, List<CommitMessage> commits) {
         CommitStandings standings = new CommitStandings(commits);
         List<String> hashes = commits.stream()
-                .filter(commit -> !commit.isMerge() && !commit.isByBot())
-                .map(CommitLog.Entry::sha)
+                .filter(commit -> !commit.isMerge())
+                .map(CommitMessage::sha)
                 .toList();
         Map<String, DiffCache.Diff> diffs = DiffCache.diffsOf(repository, hashes);
         for (String commit : hashes) {
@@ -62,9 +62,12 @@ final class CommitStandings {
     }
 
     private void apply(String commit, DiffCache.Diff diff) {
-        for (long hash : diff.removed()) {
-            Line line = lines.get(hash);
-            if (line != null && line.removedBy.isEmpty()) {
+        for (int at = 0; at < diff.removed().length; at++) {
+            Line line = lines.get(diff.removed()[at]);
+            long successor = diff.successors()[at];
+            if (line != null && line.removedBy.isEmpty() && successor != 0) {
+                lines.put(successor, lines.remove(diff.removed()[at]));
+            } else if (line != null && line.removedBy.isEmpty()) {
                 line.removedBy = commit;
             }
         }

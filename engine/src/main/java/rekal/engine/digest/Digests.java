@@ -44,7 +44,7 @@ public record Digests(ReadView view) {
                 work.outline(),
                 request,
                 view.splitter());
-        StandingJudge judge = new StandingJudge(view, digester, work.end());
+        StandingJudge judge = new StandingJudge(view, digester, work);
         return writer.map(command -> new WrittenDigest(digester, judge, command, Redactor.of(view.repository())).page())
                 .orElseGet(() -> judge.lendTo(digester::quoted))
                 .noting(notes);
@@ -54,7 +54,7 @@ public record Digests(ReadView view) {
     public DigestPage of(TurnRange turns, int tokens) {
         DigestRequest request = DigestRequest.of(turns.session().id(), tokens);
         Digester digester = new Digester("", List.of(turns), Outline::none, request, view.splitter());
-        return new StandingJudge(view, digester, null).lendTo(digester::quoted);
+        return new StandingJudge(view, digester, OutlineFinder.Found.none()).lendTo(digester::quoted);
     }
 
     /** Redacts them again, since today's rules may find more than those at the time of capture. */

@@ -11,18 +11,23 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
 import rekal.capture.Limit;
-import rekal.capture.git.CommitLog;
+import rekal.capture.git.Branch;
+import rekal.capture.git.CommitMessage;
 import rekal.capture.git.MergeSubject;
+import rekal.capture.git.MessageReader;
+import rekal.capture.git.ProjectBranches;
 import rekal.capture.git.Repository;
+import rekal.capture.git.Revisions;
 import rekal.capture.redact.Redactor;
+import rekal.engine.share.SharedSubjects;
 import rekal.search.Filters;
 import rekal.search.digest.Outline;
-import rekal.search.digest.Piece;
+import rekal.search.digest.PieceOfWork;
 import rekal.search.digest.TurnRange;
 import rekal.search.quote.Shortener;
 import rekal.search.standing.Standing;
@@ -38,15 +43,17 @@ final class OutlineFinder {
      * @param unmerged the commits that only an unmerged branch has
      * @param title names a merged branch whose commits these are; else it is empty
      * @param end null for a time, and for a range with several ends
+     * @param shown takes out of a standing what the digest must not tell
      */
     record Found(
             Supplier<Outline> outline,
             Set<String> unmerged,
             String title,
             @Nullable RangeEnd end,
+            UnaryOperator<Standing> shown,
             List<String> notes) {
         static Found none() {
-            return new Found(Outline::none, Set.of(), "", null, List.of());
+            return new Found(Outline::none, Set.of(), "", null, UnaryOperator.identity(), List.of());
         }
     }
 
@@ -58,7 +65,7 @@ final class OutlineFinder {
     private final Repository repository;
     private final Splitter splitter;
     private final boolean listed;
-    private final CommitLog log;
+    private final MessageReader log;
     private final Redactor redactor;
     private final BranchWalk walk = new BranchWalk();
     private final List<String> notes = new ArrayList<>();
@@ -69,49 +76,55 @@ final class OutlineFinder {
         this.repository = repository;
         this.splitter = splitter;
         this.listed = listed;
-        log = new CommitLog(repository);
+        log = new MessageReader(repository);
         redactor = Redactor.of(repository);
     }
 
     /** For some commits, oldest first. If they are a {@code merge} and its branch, the pieces of work are that branch's own. */
     Found ofCommits(List<String> hashes, boolean merge, boolean passedOn) {
-        List<CommitLog.Entry> commits = withinLimit(log.of(hashes.reversed().stream()
+        List<CommitMessage> commits = withinLimit(log.of(hashes.reversed().stream()
                 .limit(Limit.DIGEST_COMMITS.most() + 1)
                 .toList()));
         Set<String> parents =
                 commits.stream().flatMap(commit -> commit.parents().stream()).collect(Collectors.toSet());
-        List<CommitLog.Entry> tips = commits.stream()
+        List<CommitMessage> tips = commits.stream()
                 .filter(commit -> !parents.contains(commit.sha()))
                 .toList();
         walk.add(commits);
         String title = "";
         if (merge && tips.size() == 1 && commits.size() > 1) {
-            CommitLog.Entry tip = tips.getFirst();
+            CommitMessage tip = tips.getFirst();
             tip.parents().forEach(walk::mainline);
             String branch =
                     MergeSubject.of(tip.subject()).map(MergeSubject::branch).orElse("");
-            title = pieceOf(new BranchWalk.Group(Piece.Kind.MERGED, branch, List.of(tip)))
+            title = pieceOf(new BranchWalk.Group(PieceOfWork.Kind.MERGED, branch, List.of(tip)))
                     .heading();
         } else {
             tips.forEach(tip -> walk.mainline(tip.sha()));
         }
         RangeEnd end =
-                tips.size() == 1 ? RangeEnd.of(repository, tips.getFirst().sha(), passedOn) : null;
-        return found(title, end, _ -> true, () -> {
+                tips.size() == 1 ? RangeEnd.of(repository, tips.getFirst().sha()) : null;
+        UnaryOperator<Standing> shown = passedOn ? new SharedSubjects(repository, hashes)::shown : UnaryOperator.identity();
+        return found(title, end, shown, _ -> true, () -> {
             if (end != null) {
                 judge(walk.order(), end.commit(), end.isBehindHead() ? "HEAD" : end.commit());
-                standings.replaceAll((_, standing) -> end.shown(standing));
+                standings.replaceAll((_, standing) -> shown.apply(standing));
             }
         });
     }
 
     /** What came into the main branch in a time, and what other branches gained in it. */
     Found ofTime(Instant since, @Nullable Instant until) {
-        List<CommitLog.Branch> branches = new ArrayList<>(log.branches());
-        repository.headCommit().ifPresent(head -> branches.add(new CommitLog.Branch("HEAD", head, Instant.MAX, false)));
-        Optional<CommitLog.Branch> main = branches.stream()
+        List<Branch> branches = new ArrayList<>(Branch.allOf(repository));
+        Optional<String> head = repository.headCommit();
+        head.ifPresent(commit -> branches.add(new Branch("HEAD", commit, Instant.MAX, false)));
+        // A trunk of another name, such as dev, may have been left long ago.
+        Optional<Branch> main = branches.stream()
                 .filter(branch -> branch.isDefault() || TurnRange.isTrunk(branch.name()))
-                .min(Comparator.comparing(branch -> !branch.isDefault()));
+                .min(Comparator.comparing((Branch branch) -> !branch.isDefault())
+                        .thenComparing(branch -> branch.name().equals("HEAD"))
+                        .thenComparing(branch -> !head.equals(Optional.of(branch.tip())))
+                        .thenComparing(Branch::time, Comparator.reverseOrder()));
         if (main.isEmpty()) {
             return Found.none();
         }
@@ -122,23 +135,21 @@ final class OutlineFinder {
         last.ifPresent(commit -> {
             Optional<String> before =
                     since.isAfter(Instant.EPOCH) ? log.stateAt(commit, since.minusSeconds(1)) : Optional.empty();
-            read(Stream.concat(Stream.of(commit), before.map(base -> "^" + base).stream()), Instant.EPOCH);
+            read(List.of(commit), before.map(Set::of).orElse(Set.of()), Instant.EPOCH);
             walk.mainline(commit);
         });
 
-        List<CommitLog.Branch> others = branches.stream()
+        List<Branch> others = ofTheProject(branches.stream()
                 .filter(branch -> !branch.tip().equals(tip) && !branch.time().isBefore(since))
-                .toList();
-        if (!others.isEmpty()) {
-            read(Stream.concat(others.stream().map(CommitLog.Branch::tip), Stream.of("^" + tip)), since);
-        }
+                .toList());
+        read(others.stream().map(Branch::tip).toList(), Set.of(tip), since);
         String name = main.get().name();
         others.stream().filter(branch -> branch.name().equals(name)).forEach(branch -> walk.mainline(branch.tip()));
-        // What another branch removes is still there, so only the main branch's own commits are judged.
-        List<CommitLog.Entry> landed = walk.order();
+        // What another branch removes is still there, so each branch is judged by its own commits.
+        List<CommitMessage> landed = walk.order();
         // A branch that another builds on has the older tip, and keeps its own commits.
-        for (CommitLog.Branch branch : others.stream()
-                .sorted(Comparator.comparing(CommitLog.Branch::time))
+        for (Branch branch : others.stream()
+                .sorted(Comparator.comparing(Branch::time))
                 .toList()) {
             if (TurnRange.isTrunk(branch.name())) {
                 walk.mainline(branch.tip());
@@ -150,15 +161,40 @@ final class OutlineFinder {
         return found(
                 "",
                 null,
-                piece -> piece.commits().stream().anyMatch(commit -> time.includes(commit.time())),
-                () -> last.ifPresent(commit -> judge(landed, commit, tip)));
+                UnaryOperator.identity(),
+                piece -> piece.commits().stream().anyMatch(commit -> time.includes(commit.committed())),
+                () -> {
+                    last.ifPresent(commit -> judge(landed, commit, tip));
+                    judgeUnmerged();
+                });
     }
 
-    private void read(Stream<String> revisions, Instant since) {
-        walk.add(withinLimit(log.newest(revisions.toList(), since, Limit.DIGEST_COMMITS.most() + 1)));
+    /** Other tools keep their records, or a built site, on branches that share no commit with the project. */
+    private List<Branch> ofTheProject(List<Branch> branches) {
+        Set<String> tips = branches.isEmpty() ? Set.of() : ProjectBranches.NONE.updated(repository).tips();
+        return branches.stream().filter(branch -> tips.contains(branch.tip())).toList();
     }
 
-    private List<CommitLog.Entry> withinLimit(List<CommitLog.Entry> newestFirst) {
+    /** Marks what each unmerged branch undid of its own work. */
+    private void judgeUnmerged() {
+        int left = listed ? CommitStandings.MOST_COMMITS : 0;
+        for (BranchWalk.Group group : walk.groups().reversed()) {
+            List<CommitMessage> commits = group.commits();
+            if (group.kind() == PieceOfWork.Kind.UNMERGED && commits.size() > 1 && commits.size() <= left) {
+                left -= commits.size();
+                Map<String, Standing> own = CommitStandings.of(repository, commits);
+                own.values().removeIf(standing -> !standing.isDead());
+                standings.putAll(own);
+            }
+        }
+    }
+
+    private void read(List<String> from, Set<String> except, Instant since) {
+        int most = Math.toIntExact(Limit.DIGEST_COMMITS.most() + 1);
+        walk.add(withinLimit(log.newest(most, from, except, since).orElse(List.of())));
+    }
+
+    private List<CommitMessage> withinLimit(List<CommitMessage> newestFirst) {
         if (listed && notes.isEmpty() && newestFirst.size() > Limit.DIGEST_COMMITS.most()) {
             notes.add("the oldest commits are left out: they are past the limit of "
                     + Limit.DIGEST_COMMITS.description() + ".");
@@ -170,15 +206,15 @@ final class OutlineFinder {
     }
 
     /** Judges some commits, which end in {@code last}, as of a later one. If that is too far off, none is known to stand. */
-    private void judge(List<CommitLog.Entry> own, String last, String asOf) {
+    private void judge(List<CommitMessage> own, String last, String asOf) {
         if (!listed) {
             return;
         }
-        List<CommitLog.Entry> later = last.equals(asOf)
+        List<CommitMessage> later = last.equals(asOf)
                 ? List.of()
-                : log.newest(List.of(asOf, "^" + last), Instant.EPOCH, CommitStandings.MOST_COMMITS + 1L);
+                : log.newest(CommitStandings.MOST_COMMITS + 1, List.of(asOf), Set.of(last)).orElse(List.of());
         boolean whole = later.size() <= CommitStandings.MOST_COMMITS;
-        List<CommitLog.Entry> read =
+        List<CommitMessage> read =
                 new ArrayList<>(own.subList(Math.max(0, own.size() - CommitStandings.MOST_COMMITS), own.size()));
         if (whole) {
             later.reversed().forEach(commit -> read.add(commit.rewritten(redactor::redact)));
@@ -188,23 +224,23 @@ final class OutlineFinder {
     }
 
     /** {@code judging} reads diffs, and so runs beside the caller's work. */
-    private Found found(String title, @Nullable RangeEnd end, Predicate<Piece> inQuestion, Runnable judging) {
+    private Found found(String title, @Nullable RangeEnd end, UnaryOperator<Standing> shown, Predicate<PieceOfWork> inQuestion, Runnable judging) {
         AsyncTask<Outline> outline = AsyncTask.start(() -> {
             judging.run();
-            List<Piece> pieces = walk.groups().stream().map(this::pieceOf).toList();
+            List<PieceOfWork> pieces = walk.groups().stream().map(this::pieceOf).toList();
             return new Outline(pieces, inQuestion.and(_ -> listed), standings, end != null);
         });
         Set<String> unmerged = walk.groups().stream()
-                .filter(group -> group.kind() == Piece.Kind.UNMERGED)
+                .filter(group -> group.kind() == PieceOfWork.Kind.UNMERGED)
                 .flatMap(group -> group.commits().stream())
-                .map(CommitLog.Entry::sha)
+                .map(CommitMessage::sha)
                 .collect(Collectors.toSet());
-        return new Found(outline::result, unmerged, title, end, notes);
+        return new Found(outline::result, unmerged, title, end, shown, notes);
     }
 
-    private Piece pieceOf(BranchWalk.Group group) {
-        CommitLog.Entry last = group.commits().getLast();
-        String hash = CommitLog.Entry.shorten(last.sha());
+    private PieceOfWork pieceOf(BranchWalk.Group group) {
+        CommitMessage last = group.commits().getLast();
+        String hash = Revisions.shorten(last.sha());
         Optional<MergeSubject> merge = MergeSubject.of(last.subject()).filter(_ -> last.isMerge());
         String title = switch (group.kind()) {
             case COMMIT -> last.subject();
@@ -228,7 +264,7 @@ final class OutlineFinder {
                         .map(request -> "#" + request)
                         .orElse("merged in " + hash);
         };
-        return new Piece(
+        return new PieceOfWork(
                 group.kind(),
                 group.branch().isEmpty() ? hash : group.branch(),
                 title.length() <= LONGEST_TITLE ? title : Shortener.of(title, LONGEST_TITLE),
@@ -242,15 +278,18 @@ final class OutlineFinder {
         return group.commits().stream()
                 .filter(commit -> !commit.isMerge())
                 .min(Comparator.comparing(
-                                (CommitLog.Entry commit) -> standingOf(commit).isDead())
+                                (CommitMessage commit) -> standingOf(commit).isDead())
                         .thenComparing(commit ->
                                 splitter.unsplit(TurnRef.NONE, commit.subject()).is(Label.CHORE)))
-                .map(CommitLog.Entry::subject)
+                .map(CommitMessage::subject)
                 .orElse("");
     }
 
-    /** A piece of work stands while any of its commits does. */
+    /** A piece of work stands while any of its commits does. The heading of an unmerged one says that it does not yet. */
     private Standing standingOf(BranchWalk.Group group) {
+        if (group.kind() == PieceOfWork.Kind.UNMERGED) {
+            return Standing.UNKNOWN;
+        }
         Standing ofTheLast = standingOf(group.commits().getLast());
         return ofTheLast.isDead() && group.commits().getLast().isMerge()
                 ? ofTheLast
@@ -261,7 +300,7 @@ final class OutlineFinder {
                         .orElse(Standing.UNKNOWN);
     }
 
-    private Standing standingOf(CommitLog.Entry commit) {
+    private Standing standingOf(CommitMessage commit) {
         return standings.getOrDefault(commit.sha(), Standing.UNKNOWN);
     }
 }

@@ -5,7 +5,6 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import rekal.engine.core.ReadView;
 import rekal.search.Provenance;
 import rekal.search.digest.DigestRequest;
@@ -21,17 +20,18 @@ import rekal.search.standing.StandingLookup;
  * not have, and of a file what HEAD does not have.
  */
 record StandingJudge(
-        ReadView view, Digester digester, @Nullable RangeEnd end) {
+        ReadView view, Digester digester, OutlineFinder.Found commits) {
     /** Lends a judge within one reading of the index, so {@code work} may be run twice. */
     <T> T lendTo(Function<Judge, T> work) {
         List<String> sessions =
                 digester.ranges().stream().map(range -> range.session().id()).toList();
+        RangeEnd end = commits.end();
         Provenance provenance = view.linksOf(List::of);
         return view.index((snapshot, _) -> {
             StandingLookup atTheEnd = end == null || end.isHead()
                     ? provenance.standingIn(snapshot)
                     : provenance.standingIn(snapshot, end.commit());
-            StandingLookup today = end != null && end.isBehindHead() ? provenance.standingIn(snapshot) : null;
+            StandingLookup today = end != null && !end.isHead() ? provenance.standingIn(snapshot) : null;
             atTheEnd.prepare(sessions);
             if (today != null) {
                 today.prepare(sessions);
@@ -39,18 +39,24 @@ record StandingJudge(
             try {
                 return work.apply((quote, claim) -> Optional.of(lookUp(atTheEnd, quote, claim))
                         .filter(standing -> keepsAll() || standing.warning().isEmpty())
-                        .map(standing -> today == null ? standing : lookUp(today, quote, claim))
-                        .map(standing -> end == null ? standing : end.shown(standing)));
+                        .map(standing -> today == null ? standing : latest(standing, lookUp(today, quote, claim)))
+                        .map(commits.shown()));
             } catch (UncheckedIOException failure) {
                 throw failure.getCause();
             }
         });
     }
 
+    /** HEAD may lack the range's commits and still have replaced their code, as after a squash. */
+    private Standing latest(Standing atTheEnd, Standing today) {
+        RangeEnd end = commits.end();
+        return today.state() == Standing.State.REPLACED || (end != null && end.isBehindHead()) ? today : atTheEnd;
+    }
+
     private boolean keepsAll() {
         DigestRequest request = digester.request();
         boolean ofAFile = request.filters().file() != null && request.target() == null;
-        return request.has(DigestRequest.Option.CORRECTIONS) || (end == null && !ofAFile);
+        return request.has(DigestRequest.Option.CORRECTIONS) || (commits.end() == null && !ofAFile);
     }
 
     private static Standing lookUp(StandingLookup lookup, Quote quote, Claim claim) {

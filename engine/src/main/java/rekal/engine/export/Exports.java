@@ -30,8 +30,10 @@ import rekal.capture.text.Markdown;
 import rekal.engine.backup.Archive;
 import rekal.engine.core.ReadView;
 import rekal.engine.share.CommitTurns;
+import rekal.engine.share.SharedSubjects;
 import rekal.engine.show.ConversationReader;
 import rekal.engine.why.Explainer;
+import rekal.search.standing.Standing;
 import rekal.search.why.Explanation;
 import rekal.search.why.Reason;
 import rekal.search.why.WhyRequest;
@@ -109,20 +111,20 @@ public record Exports(ReadView view) {
     private Optional<String> markdownOfCommits(String target) {
         List<String> sections = new ArrayList<>();
         Set<String> quotable = new HashSet<>();
-        for (CommitTurns told : CommitTurns.behind(target, CommitTurns.Use.PASSING_ON, _ -> true, view)
-                .sessions()) {
+        CommitTurns.Found found = CommitTurns.behind(target, CommitTurns.Use.PASSING_ON, _ -> true, view);
+        for (CommitTurns told : found.sessions()) {
             sections.add(section(told.title(), told.session(), told.commits(), told.turns()));
             told.unchanged().forEach(turn -> quotable.add(told.session().id() + "/" + turn));
         }
         if (sections.isEmpty()) {
             return Optional.empty();
         }
-        reasons(target, quotable).ifPresent(sections::addFirst);
+        reasons(target, quotable, new SharedSubjects(view.repository(), found.commits())).ifPresent(sections::addFirst);
         return Optional.of(String.join("\n", sections));
     }
 
     /** As {@code why} gives them, but only from the turns that leave as they are stored. */
-    private Optional<String> reasons(String target, Set<String> quotable) {
+    private Optional<String> reasons(String target, Set<String> quotable, SharedSubjects subjects) {
         Redactor redactor = Redactor.of(view.repository());
         List<Reason> reasons = new Explainer(view)
                 .answer(
@@ -132,15 +134,15 @@ public record Exports(ReadView view) {
         return reasons.isEmpty()
                 ? Optional.empty()
                 : Optional.of(reasons.stream()
-                        .map(reason -> "- " + warningOf(reason, redactor)
+                        .map(reason -> "- " + warningOf(subjects.shown(reason.standing()))
                                 + Markdown.inline(redactor.redact(reason.text())) + " (" + sourceOf(reason) + ")\n")
                         .collect(Collectors.joining("", "## Why\n\n", "")));
     }
 
-    private static String warningOf(Reason reason, Redactor redactor) {
-        return reason.standing()
+    private static String warningOf(Standing standing) {
+        return standing
                 .warning()
-                .map(warning -> "**[" + Markdown.inline(redactor.redact(warning)) + "]** ")
+                .map(warning -> "**[" + Markdown.inline(warning) + "]** ")
                 .orElse("");
     }
 

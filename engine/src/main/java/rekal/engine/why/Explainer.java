@@ -7,12 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
 import rekal.capture.git.CommitDiff;
 import rekal.capture.git.History;
+import rekal.capture.redact.Redactor;
 import rekal.engine.core.ReadView;
 import rekal.engine.trace.RegionWalk;
 import rekal.index.link.EditCatalog;
@@ -46,7 +48,7 @@ public record Explainer(ReadView view, @Nullable String contents) {
     public Explanation explain(String target, int limit) {
         Traced traced =
                 trace(TargetParser.parse(view.repository(), new WhyRequest(target, null, limit), contents), limit);
-        return describe(traced, limit).withoutQuotes();
+        return describe(traced.trace(), traced.provenance(), limit).withoutQuotes();
     }
 
     /** The reasons for some code, with the sessions behind it. */
@@ -58,9 +60,11 @@ public record Explainer(ReadView view, @Nullable String contents) {
     public WhyAnswer answer(WhyRequest request, Predicate<TurnRef> allowed) {
         WhyTarget target = TargetParser.parse(view.repository(), request, contents);
         Traced traced = trace(target, request.limit());
-        Trace trace = traced.trace();
+        // A commit's message may repeat a secret that was kept out of the conversation, or forgotten.
+        UnaryOperator<String> redact = Redactor.of(view.repository())::redact;
+        Trace trace = traced.trace().rewritten(redact);
         // The sessions are described while the reasons are ranked.
-        AsyncTask<TracedSessions> sessions = AsyncTask.start(() -> describe(traced, request.limit()));
+        AsyncTask<TracedSessions> sessions = AsyncTask.start(() -> describe(trace, traced.provenance(), request.limit()));
         return view.index((snapshot, _) -> {
             Map<String, WhyAnswer.Detour> detours = new HashMap<>();
             for (Map.Entry<Integer, WhyAnswer.Detour> detour : trace.detours().entrySet()) {
@@ -71,7 +75,7 @@ public record Explainer(ReadView view, @Nullable String contents) {
             List<Reason> reasons = trace.outline().asked() == 0 ? List.of() : chooser.reasons();
             standings.prepare(traced.history().sessionsIn(snapshot));
             CodeHistory history = traced.history()
-                    .explained(new ChangeReasons(snapshot, view.splitter(), allowed, standings), reasons);
+                    .explained(new ChangeReasons(snapshot, view.splitter(), allowed, standings), reasons, redact);
             if (target instanceof WhyTarget.Removed removed && removed.renamedTo() == null) {
                 GoneCode gone = GoneCode.by(removed.commit(), standings);
                 reasons = reasons.stream().map(gone::marked).toList();
@@ -187,7 +191,7 @@ public record Explainer(ReadView view, @Nullable String contents) {
         return new Traced(trace.including(history.removers()), history, provenance);
     }
 
-    private TracedSessions describe(Traced traced, int limit) {
-        return view.index((snapshot, _) -> TracedSessions.of(traced.trace(), limit, snapshot, traced.provenance()));
+    private TracedSessions describe(Trace trace, Provenance provenance, int limit) {
+        return view.index((snapshot, _) -> TracedSessions.of(trace, limit, snapshot, provenance));
     }
 }

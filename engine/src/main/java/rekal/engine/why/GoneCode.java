@@ -1,7 +1,6 @@
 package rekal.engine.why;
 
 import rekal.capture.git.CommitDiff;
-import rekal.index.survival.NamedCommit;
 import rekal.search.standing.Standing;
 import rekal.search.standing.StandingLookup;
 import rekal.search.why.CodeHistory;
@@ -10,7 +9,7 @@ import rekal.search.why.Reason;
 /** Marks the reasons for a name or a file that is gone. They do not stand, even if other lines of their exchanges do. */
 record GoneCode(Standing removal) {
     static GoneCode by(CommitDiff commit, StandingLookup standings) {
-        return new GoneCode(standings.replacedIn(new NamedCommit(commit.sha(), commit.subject())));
+        return new GoneCode(standings.replacedIn(commit.sha()));
     }
 
     /** The reason for the removal itself stays as it is, and so does what others said. */

@@ -4,7 +4,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rekal.engine.trace.Finding;
 import rekal.search.why.Explanation;
 import rekal.search.why.WhyAnswer;
@@ -32,19 +34,28 @@ record Trace(
         Stream.concat(made.stream(), more.stream())
                 .forEach(finding -> families.putIfAbsent(finding.link().family(), finding));
         return new Trace(
-                new Explanation(
-                        outline.commit(),
-                        outline.subject(),
-                        outline.path(),
-                        outline.asked(),
-                        outline.explained(),
-                        families.size(),
-                        List.of(),
-                        List.of()),
+                outlineWith(outline.subject(), families.size()),
                 List.copyOf(families.values()),
                 families.isEmpty() ? nearby : List.of(),
                 detours,
                 evidence,
                 blank);
+    }
+
+    /** With a change made to the commits' messages. */
+    Trace rewritten(UnaryOperator<String> change) {
+        String subject = outline.subject();
+        return new Trace(
+                outlineWith(subject == null ? null : change.apply(subject), outline.total()),
+                made,
+                nearby,
+                detours,
+                evidence.rewritten(change),
+                blank);
+    }
+
+    private Explanation outlineWith(@Nullable String subject, int total) {
+        return new Explanation(
+                outline.commit(), subject, outline.path(), outline.asked(), outline.explained(), total, List.of(), List.of());
     }
 }

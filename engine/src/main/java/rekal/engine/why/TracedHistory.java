@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.CommitDiff;
@@ -71,19 +72,19 @@ record TracedHistory(
     }
 
     /** A change that was not traced takes the best of the lines' own reasons that was given for its commit. */
-    CodeHistory explained(ChangeReasons chooser, List<Reason> ofTheLines) throws IOException {
+    CodeHistory explained(ChangeReasons chooser, List<Reason> ofTheLines, UnaryOperator<String> redact) throws IOException {
         List<CodeHistory.Change> changes = new ArrayList<>();
         for (RegionChange change : walk.changes()) {
             CommitDiff commit = change.commit();
             HistoryTracer.Traced own = traced.get(commit.sha());
             Optional<Reason> reason = own != null
-                    ? chooser.of(own.evidence(), own.maker() != null)
+                    ? chooser.of(own.evidence().rewritten(redact), own.maker() != null)
                     : ofTheLines.stream()
                             .filter(each -> commit.sha().equals(each.commit()))
                             .findFirst();
             changes.add(new CodeHistory.Change(
                     commit.sha(),
-                    commit.subject(),
+                    redact.apply(commit.subject()),
                     commit.author(),
                     commit.time(),
                     change.kind(),

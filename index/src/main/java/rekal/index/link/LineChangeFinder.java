@@ -52,7 +52,7 @@ final class LineChangeFinder {
             restored.put(file.path(), restoredIn(file));
         }
         List.of(removed, restored).forEach(files -> files.values().removeIf(lines -> lines.length == 0));
-        LineChanges changes = new LineChanges(patch.subject(), patch.committed(), removed, restored, rewrites);
+        LineChanges changes = new LineChanges(patch.committed(), removed, restored, rewrites);
         remember(changes);
         return changes.paths().findAny().map(_ -> changes);
     }

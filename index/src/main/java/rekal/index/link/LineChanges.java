@@ -17,7 +17,7 @@ import rekal.index.lucene.ListCodec;
  * @param restored by path, the lines that it added and an earlier commit had removed
  */
 public record LineChanges(
-        String subject, long time, Map<String, int[]> removed, Map<String, int[]> restored, List<Rewrite> rewrites) {
+        long time, Map<String, int[]> removed, Map<String, int[]> restored, List<Rewrite> rewrites) {
     /** Lines that were moved to another file or touched up. Each of {@code before} became the same place of {@code after}. */
     public record Rewrite(String from, String to, int[] before, int[] after) {}
 
@@ -37,7 +37,6 @@ public record LineChanges(
     }
 
     void write(DataOutput out) throws IOException {
-        out.writeString(subject);
         out.writeLong(time);
         for (Map<String, int[]> files : List.of(removed, restored)) {
             ListCodec.write(out, files.entrySet(), file -> {
@@ -55,7 +54,6 @@ public record LineChanges(
 
     static LineChanges read(DataInput in) throws IOException {
         return new LineChanges(
-                in.readString(),
                 in.readLong(),
                 ListCodec.readMap(in, () -> Map.entry(in.readString(), ListCodec.readInts(in))),
                 ListCodec.readMap(in, () -> Map.entry(in.readString(), ListCodec.readInts(in))),

@@ -1,6 +1,7 @@
 package rekal.index.link;
 
 import com.carrotsearch.hppc.BitMixer;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
@@ -14,7 +15,9 @@ public final class LineShape {
     private static final int BITS = 2048;
 
     private static final int LONGEST = 500;
-    private static final Pattern VALUE = Pattern.compile("\\d+|true|false");
+    /** A number or a sum of numbers, a truth value, or an operator that decides a condition. */
+    private static final Pattern VALUE = Pattern.compile("\\d[\\d_]*+(?:[.*/+-]\\d[\\d_]*+)*+|true|false|&&|\\|\\||[=!<>]=");
+
     private static final Pattern COMMENT = Pattern.compile("//|/\\*|#|--|<!--");
 
     private final String text;
@@ -42,12 +45,26 @@ public final class LineShape {
         return COMMENT.matcher(text).lookingAt();
     }
 
-    /** Whether it has every number and truth value of another line. */
+    /** Whether it has the values of another line in their order, and is not just its negation. It may have further ones. */
     boolean hasTheValuesOf(LineShape other) {
-        return values().containsAll(other.values());
+        Iterator<String> own = values().iterator();
+        return !negates(other) && other.values().stream().allMatch(value -> skipsTo(own, value));
     }
 
-    private List<String> values() {
+    boolean negates(LineShape other) {
+        return text.length() != other.text.length() && text.replace("!", "").equals(other.text.replace("!", ""));
+    }
+
+    private static boolean skipsTo(Iterator<String> values, String wanted) {
+        while (values.hasNext()) {
+            if (values.next().equals(wanted)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    List<String> values() {
         return VALUE.matcher(text).results().map(MatchResult::group).toList();
     }
 }

@@ -15,7 +15,7 @@ import rekal.index.lucene.ListCodec;
 
 /** Keeps a store's {@link Links}. Raise the format with any change to the layout or to {@link Attribution}. */
 public record LinksFile(Store store) {
-    private static final int FORMAT = 7;
+    private static final int FORMAT = 8;
 
     private CacheFile file() {
         return new CacheFile(store.links(), FORMAT);

@@ -14,9 +14,9 @@ import rekal.capture.git.Patch;
  * Finds what a line that a commit removes has turned into: the same line in another file, or a line that differs only by a
  * rename, a further argument or a formatter's work. Lines here are without white space.
  */
-final class SuccessorFinder {
+public final class SuccessorFinder {
     /** An added line. */
-    record Successor(String path, String text) {}
+    public record Successor(String path, String text) {}
 
     private record Candidate(Successor line, LineShape shape) {}
 
@@ -36,12 +36,13 @@ final class SuccessorFinder {
     private final Set<String> removed = new HashSet<>();
     private final Map<String, List<Candidate>> newLines = new HashMap<>();
     private final Map<String, String> addedTexts = new HashMap<>();
+    private final Map<String, Set<String>> addedValues = new HashMap<>();
 
-    SuccessorFinder(Patch patch) {
+    public SuccessorFinder(Patch patch) {
         this.patch = patch;
     }
 
-    Optional<Successor> of(String line, Patch.FilePatch file) {
+    public Optional<Successor> of(String line, Patch.FilePatch file) {
         if (LineWeights.weight(line) < LEAST_WEIGHT) {
             return Optional.empty();
         }
@@ -58,11 +59,11 @@ final class SuccessorFinder {
         LineShape shape = LineShape.of(line);
         List<Patch.FilePatch> all = pathsOfAdded.size() <= MOST_IN_A_COMMIT ? patch.files() : List.of();
         return mostAlike(shape, List.of(file), ALIKE, true)
-                .or(() -> isRewrapped(line, file) ? mostAlike(shape, List.of(file), 0, false) : Optional.empty())
+                .or(() -> isRewrapped(line, shape, file) ? mostAlike(shape, List.of(file), 0, false) : Optional.empty())
                 .or(() -> mostAlike(shape, all, ALIKE, true));
     }
 
-    /** With {@code sameValues}, a line that has other numbers, or false for true, is another decision and no successor. */
+    /** With {@code sameValues}, a line that has other numbers, or another condition, is another decision and no successor. */
     private Optional<Successor> mostAlike(
             LineShape shape, List<Patch.FilePatch> files, double least, boolean sameValues) {
         Successor best = null;
@@ -93,7 +94,7 @@ final class SuccessorFinder {
     }
 
     /** Whether the added code has the whole line, broken into several or joined with others. */
-    private boolean isRewrapped(String line, Patch.FilePatch file) {
+    private boolean isRewrapped(String line, LineShape shape, Patch.FilePatch file) {
         return LineWeights.weight(line) == 1
                 && addedTexts
                         .computeIfAbsent(
@@ -102,7 +103,15 @@ final class SuccessorFinder {
                                         .filter(added -> !added.shape().isComment())
                                         .map(added -> added.line().text())
                                         .collect(Collectors.joining())))
-                        .contains(bare(line));
+                        .contains(bare(line))
+                && valuesIn(file).containsAll(shape.values())
+                && newLinesOf(file).stream().noneMatch(added -> added.shape().negates(shape));
+    }
+
+    private Set<String> valuesIn(Patch.FilePatch file) {
+        return addedValues.computeIfAbsent(file.path(), _ -> newLinesOf(file).stream()
+                .flatMap(added -> added.shape().values().stream())
+                .collect(Collectors.toSet()));
     }
 
     private static String bare(String code) {

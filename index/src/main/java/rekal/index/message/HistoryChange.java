@@ -85,7 +85,7 @@ record HistoryChange(IndexedHistory before, IndexedHistory after, List<CommitMes
         List<CommitMessage> cleaned = new ArrayList<>();
         for (CommitMessage message : messages) {
             // Redacted first, or a part of a secret would no longer look like one.
-            CommitMessage safe = message.saying(redactor.redact(message.subject()), redactor.redact(message.body()));
+            CommitMessage safe = message.rewritten(redactor::redact);
             cleaned.add(
                     safe.saying(Titles.cut(safe.subject(), LONGEST_SUBJECT), Titles.cut(safe.prose(), LONGEST_BODY)));
         }

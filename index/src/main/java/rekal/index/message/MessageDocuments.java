@@ -18,10 +18,10 @@ import org.apache.lucene.search.TermQuery;
 import rekal.capture.git.CommitMessage;
 import rekal.capture.session.Titles;
 
-/** A commit as a Lucene document. Its parents are not kept. */
+/** A commit as a Lucene document. Its parents are not kept, nor whether a bot made it. */
 final class MessageDocuments {
     /** Changes when an index must be made anew. */
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     static final String SHA = "sha";
     static final String WORDS = "words";
@@ -38,7 +38,7 @@ final class MessageDocuments {
 
     /** Empty for a merge without a body, whose subject git wrote. */
     static String searchedText(CommitMessage message) {
-        return message.parents().size() > 1 && message.body().isEmpty() ? "" : message.text();
+        return message.isMerge() && message.body().isEmpty() ? "" : message.text();
     }
 
     static Document of(CommitMessage message) {
@@ -61,6 +61,7 @@ final class MessageDocuments {
                 Instant.ofEpochMilli(document.getField(AUTHORED).numericValue().longValue()),
                 Instant.ofEpochMilli(document.getField(COMMITTED).numericValue().longValue()),
                 document.get(AUTHOR),
+                false,
                 document.get(SUBJECT),
                 document.get(BODY));
     }

@@ -21,7 +21,7 @@ import rekal.index.link.Links;
 /** The {@link LineChanges} of all commits, in order and by file. It follows written lines through them. */
 final class ChangeLog {
     /** A commit that removed or restored a line. {@code time} is in epoch milliseconds. */
-    record Event(NamedCommit commit, long time, boolean restores) {}
+    record Event(String commit, long time, boolean restores) {}
 
     /** The way of one written line: the lines that it has turned into, and what commits did to any of them, oldest first. */
     record Trail(IntArrayList successors, List<Event> events) {}
@@ -91,7 +91,7 @@ final class ChangeLog {
 
         void step(int number) {
             LineChanges changes = commits.get(number).getValue();
-            NamedCommit commit = new NamedCommit(commits.get(number).getKey(), changes.subject());
+            String commit = commits.get(number).getKey();
             note(changes.removed(), new Event(commit, changes.time(), false));
             note(changes.restored(), new Event(commit, changes.time(), true));
             for (LineChanges.Rewrite rewrite : changes.rewrites()) {

@@ -25,6 +25,7 @@ import rekal.index.link.Links;
  */
 public final class CodeTracker {
     private static final int AT_A_TIME = 200;
+    private static final int REMEMBERED_SUBJECTS = 5000;
 
     private final Survival atHead;
     private final Survival inThePast = new Survival(null);
@@ -32,6 +33,7 @@ public final class CodeTracker {
     private final WorkingFiles workingFiles = new WorkingFiles();
     private final RefWatch refs = new RefWatch();
     private final Map<String, Boolean> inThisClone = new HashMap<>();
+    private final Map<String, String> subjects = new HashMap<>();
     private @Nullable Viewpoint present;
     private @Nullable Viewpoint past;
 
@@ -72,6 +74,15 @@ public final class CodeTracker {
         }
         return inThisClone.computeIfAbsent(
                 session.id() + " " + session.endedAt(), _ -> new CloneCheck(repository).hasAllOf(session, work));
+    }
+
+    /** Empty if git lacks the commit. No file keeps a subject, since it may hold a secret. */
+    public synchronized String subjectOf(Repository repository, String commit) {
+        if (subjects.size() > REMEMBERED_SUBJECTS) {
+            subjects.clear();
+        }
+        return subjects.computeIfAbsent(
+                commit, _ -> repository.subjects(List.of(commit)).getOrDefault(commit, ""));
     }
 
     /** Reads for all sessions now, and saves what it found, so that no search has to. */
@@ -117,7 +128,9 @@ public final class CodeTracker {
     private Viewpoint fromHead(Repository repository, Links links) {
         String head = repository.headCommit().orElse("");
         if (present == null || !present.isOf(links, head)) {
-            present = new Viewpoint(repository, links, head, true, atHead);
+            // Links that are behind HEAD lack what its lines grew from, so what is counted with them must not be kept.
+            boolean isLinked = head.isEmpty() || links.tips().contains(head);
+            present = new Viewpoint(repository, links, head, true, isLinked ? atHead : new Survival(null));
         }
         return present.askedBy(repository);
     }

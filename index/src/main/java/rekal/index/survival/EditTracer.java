@@ -66,7 +66,7 @@ final class EditTracer {
                             lastWritten));
         }
         for (LandedLines.Landing landing : landings) {
-            landed.add(landing.commit().sha());
+            landed.add(landing.commit());
             landing.files().forEach((path, lines) -> {
                 for (LandedLines.Line line : lines) {
                     arrivals.putIfAbsent(line.id(), new ArrayList<>(1));
@@ -107,7 +107,7 @@ final class EditTracer {
                 .mapToObj(line -> arrivals.getOrDefault(LineChanges.idOf(line), List.of()))
                 .flatMap(List::stream)
                 .noneMatch(arrival -> arrival.line().weight() == 1
-                        && arrival.landing().commit().sha().equals(commit.sha()));
+                        && arrival.landing().commit().equals(commit.sha()));
     }
 
     /** Whether no later edit of the file can have undone this one before the commit. */
@@ -158,7 +158,7 @@ final class EditTracer {
             }
             if (!file.trails().paths().contains(arrival.path())) {
                 elsewhere = arrival.line().weight() == 1 && files.containsKey(arrival.path()) ? arrival : elsewhere;
-            } else if (viewpoint.reaches(arrival.landing().commit().sha())) {
+            } else if (viewpoint.reaches(arrival.landing().commit())) {
                 return Optional.of(arrival);
             } else {
                 unmerged = arrival;
@@ -174,14 +174,14 @@ final class EditTracer {
                 : trail.events().stream()
                         .filter(event -> event.time() >= written - Attribution.SKEW)
                         .toList();
-        NamedCommit landedIn = arrival == null ? null : arrival.landing().commit();
-        NamedCommit removedIn = last(events, event -> !event.restores() && isReached(event));
-        NamedCommit restoredIn = null;
+        String landedIn = arrival == null ? null : arrival.landing().commit();
+        String removedIn = last(events, event -> !event.restores() && isReached(event));
+        String restoredIn = null;
         TracedLine.Fate fate;
         if (file.presence().has(id)) {
             fate = TracedLine.Fate.ALIVE;
             restoredIn = removedIn == null ? null : last(events, event -> event.restores() && isReached(event));
-        } else if (removedIn != null || (landedIn != null && viewpoint.reaches(landedIn.sha()))) {
+        } else if (removedIn != null || (landedIn != null && viewpoint.reaches(landedIn))) {
             fate = TracedLine.Fate.REMOVED;
         } else if (landedIn == null) {
             fate = TracedLine.Fate.UNCOMMITTED;
@@ -203,10 +203,10 @@ final class EditTracer {
     }
 
     private boolean isReached(ChangeLog.Event event) {
-        return viewpoint.reaches(event.commit().sha());
+        return viewpoint.reaches(event.commit());
     }
 
-    private static @Nullable NamedCommit last(List<ChangeLog.Event> events, Predicate<ChangeLog.Event> wanted) {
+    private static @Nullable String last(List<ChangeLog.Event> events, Predicate<ChangeLog.Event> wanted) {
         return events.reversed().stream()
                 .filter(wanted)
                 .findFirst()

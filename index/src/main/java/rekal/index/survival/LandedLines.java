@@ -39,7 +39,7 @@ record LandedLines(Store store) {
     record Line(int id, float weight, int[] terms) {}
 
     /** The lines that a commit added and a family wrote, by path. */
-    record Landing(NamedCommit commit, long committed, Map<String, List<Line>> files) {}
+    record Landing(String commit, long committed, Map<String, List<Line>> files) {}
 
     /** One of a family's commits. */
     record Wanted(List<EditCatalog.Member> family, LinkedCommit commit) {
@@ -51,7 +51,7 @@ record LandedLines(Store store) {
         }
     }
 
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
     /** The rest of a longer line is data. */
     private static final int LONGEST_LINE = 400;
 
@@ -130,7 +130,7 @@ record LandedLines(Store store) {
                 files.put(file.path(), lines);
             }
         }
-        return new Landing(new NamedCommit(patch.sha(), patch.subject()), patch.committed(), files);
+        return new Landing(patch.sha(), patch.committed(), files);
     }
 
     private static int[] termsOf(String line) {
@@ -141,8 +141,7 @@ record LandedLines(Store store) {
     }
 
     private static void write(Landing landing, DataOutput out) throws IOException {
-        out.writeString(landing.commit().sha());
-        out.writeString(landing.commit().subject());
+        out.writeString(landing.commit());
         out.writeLong(landing.committed());
         ListCodec.write(out, landing.files().entrySet(), file -> {
             out.writeString(file.getKey());
@@ -158,7 +157,7 @@ record LandedLines(Store store) {
         IOSupplier<Line> line =
                 () -> new Line(in.readInt(), Float.intBitsToFloat(in.readInt()), ListCodec.readInts(in));
         return new Landing(
-                new NamedCommit(in.readString(), in.readString()),
+                in.readString(),
                 in.readLong(),
                 ListCodec.readMap(in, () -> Map.entry(in.readString(), ListCodec.read(in, line))));
     }

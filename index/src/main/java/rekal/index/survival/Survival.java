@@ -87,7 +87,7 @@ final class Survival {
     /** {@code paths} are the hash codes of the files that were read for it. */
     private record Counted(int written, Presence presence, int[] paths) {}
 
-    private static final int FORMAT = 4;
+    private static final int FORMAT = 5;
     private static final int FILES_AT_A_TIME = 200;
 
     private final @Nullable CacheFile file;

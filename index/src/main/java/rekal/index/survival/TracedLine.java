@@ -15,9 +15,9 @@ public record TracedLine(
         Fate fate,
         float weight,
         int[] terms,
-        @Nullable NamedCommit landedIn,
-        @Nullable NamedCommit removedIn,
-        @Nullable NamedCommit restoredIn) {
+        @Nullable String landedIn,
+        @Nullable String removedIn,
+        @Nullable String restoredIn) {
     /** Where a line is, seen from one commit. */
     public enum Fate {
         /** That commit has it, or what it has turned into. */

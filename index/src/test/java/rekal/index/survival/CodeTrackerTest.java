@@ -39,7 +39,7 @@ class CodeTrackerTest extends InLinkedRepository {
         return tracker.trace(open(), links(), commit, List.of(familyOf(session))).getFirst().getFirst().lines().stream()
                 .map(line -> line.fate().name().toLowerCase(Locale.ROOT)
                         + (line.fate() == TracedLine.Fate.REMOVED && line.removedIn() != null
-                                ? " in " + line.removedIn().subject()
+                                ? " in " + tracker.subjectOf(open(), line.removedIn())
                                 : ""))
                 .collect(Collectors.groupingBy(fate -> fate, TreeMap::new, Collectors.counting()))
                 .entrySet()
@@ -110,6 +110,31 @@ class CodeTrackerTest extends InLinkedRepository {
         change("Switch off", tuned.replace("        long ceiling", "        // long ceiling"));
 
         assertThat(fates(session)).isEqualTo("4 alive, 1 removed in Switch off, 1 removed in Tune");
+    }
+
+    @Test
+    void aLongerNumberOrAnotherConditionIsNoTouchUp() {
+        List<String> before = List.of(
+                "static final int MAX_DELIVERY_RETRY_ATTEMPTS = 3;",
+                "static final int SECONDS_BETWEEN_HEALTH_CHECKS = 5;",
+                "double shareOfRequestsThatAreTraced = 7;",
+                "boolean mayEnter = user.isAdministrator() && request.isFromIntranet();",
+                "if (response.statusOfTheUpload() == Status.ACCEPTED) return;",
+                "if (account.isSuspendedByOperator()) throw new Refusal();",
+                "connectionPool.resizeBetween(minimum(11), maximum(44));");
+        List<String> after = List.of(
+                before.get(0).replace("3", "30"),
+                before.get(1).replace("5", "5 * 60"),
+                before.get(2).replace("7", "7.5"),
+                before.get(3).replace("&&", "||"),
+                before.get(4).replace("==", "!="),
+                before.get(5).replace("(account", "(!account"),
+                "connectionPool.resizeBetween(minimum(44), maximum(11));");
+        int session = agentWrites("Retry.java", String.join("\n", before) + "\n");
+        timeline.commit("Retry");
+        change("Tune", String.join("\n", after) + "\n");
+
+        assertThat(fates(session)).isEqualTo("7 removed in Tune");
     }
 
     @Test

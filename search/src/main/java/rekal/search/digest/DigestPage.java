@@ -18,7 +18,7 @@ public record DigestPage(
         String text,
         int sourceTokens,
         List<String> sessions,
-        List<Piece> pieces,
+        List<PieceOfWork> pieces,
         List<Section> sections,
         List<String> notes) {
     /** The points of one kind, or of one piece of work. */

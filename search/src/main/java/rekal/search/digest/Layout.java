@@ -28,7 +28,7 @@ enum Layout {
                 .orElse("");
     }
 
-    String headingOf(Piece piece) {
+    String headingOf(PieceOfWork piece) {
         return shown(piece.heading()) + mark(piece.standing());
     }
 }

@@ -2,7 +2,7 @@ package rekal.search.digest;
 
 import java.util.List;
 import java.util.Optional;
-import rekal.capture.git.CommitLog;
+import rekal.capture.git.CommitMessage;
 import rekal.search.Filters;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Feature;
@@ -27,17 +27,17 @@ record MessageFinder(Outline outline, Filters filters, Splitter splitter) {
         return outline.listed().stream()
                 .filter(piece -> !piece.isByBot())
                 .flatMap(piece -> piece.commits().stream()
-                        .filter(commit -> notLater.includes(commit.time()))
+                        .filter(commit -> notLater.includes(commit.committed()))
                         .filter(commit -> !outline.undid(outline.standingOf(commit.sha())))
                         .flatMap(commit -> in(commit, piece).stream()))
                 .toList();
     }
 
-    private Optional<Candidate<Said>> in(CommitLog.Entry commit, Piece piece) {
-        TurnRef turn = new TurnRef(commit.sha(), 0, null, commit.time());
+    private Optional<Candidate<Said>> in(CommitMessage commit, PieceOfWork piece) {
+        TurnRef turn = new TurnRef(commit.sha(), 0, null, commit.committed());
         Quote subject = new Quote(List.of(splitter.unsplit(turn, commit.subject())), 0, 0);
         boolean withSubject =
-                !commit.isMerge() && piece.kind() != Piece.Kind.COMMIT && !outline.repeats(subject, piece.title());
+                !commit.isMerge() && piece.kind() != PieceOfWork.Kind.COMMIT && !outline.repeats(subject, piece.title());
         String opening = withSubject ? commit.subject() + " — " : "";
         List<Statement> body = splitter.split(turn, commit.prose());
         return Neighbours.quotes(body, Neighbours.Reach.BLOCK, LONGEST).stream()
@@ -56,13 +56,13 @@ record MessageFinder(Outline outline, Filters filters, Splitter splitter) {
                 && quote.length() >= SHORTEST;
     }
 
-    private Candidate<Said> ranked(Quote quote, CommitLog.Entry commit, String text, boolean ofTheBody) {
+    private Candidate<Said> ranked(Quote quote, CommitMessage commit, String text, boolean ofTheBody) {
         Point.Kind kind = quote.is(Label.CAUSE) ? Point.Kind.CAUSE : Point.Kind.DECISION;
         Point point = new Point(kind, text, List.of(), null, commit.sha(), outline.standingOf(commit.sha()));
         FeatureVector features = FeatureVector.NONE
                 .with(Feature.COMMIT_BODY, ofTheBody)
                 .with(Feature.OPENING, 1 / Math.sqrt(quote.first().place() + 1))
                 .with(Feature.COMMIT_MESSAGE, outline.shareIn(commit.sha(), quote));
-        return Ranker.OVERVIEW.rank(quote, features, new Said(point, commit.time(), Focus.EVERYTHING));
+        return Ranker.OVERVIEW.rank(quote, features, new Said(point, commit.committed(), Focus.EVERYTHING));
     }
 }

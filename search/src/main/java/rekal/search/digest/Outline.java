@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.git.CommitLog;
+import rekal.capture.git.CommitMessage;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Feature;
 import rekal.search.quote.FeatureVector;
@@ -19,11 +19,11 @@ import rekal.search.statement.TextTerms;
 
 /** The pieces of work that git has for a range or a time, under which a digest files its statements. For one thread. */
 public final class Outline {
-    private final List<Piece> listed;
+    private final List<PieceOfWork> listed;
     private final Map<String, Standing> standings;
     private final boolean range;
-    private final Map<String, Piece> pieces = new HashMap<>();
-    private final Map<String, CommitLog.Entry> commits = new HashMap<>();
+    private final Map<String, PieceOfWork> pieces = new HashMap<>();
+    private final Map<String, CommitMessage> commits = new HashMap<>();
     private final Map<String, Set<String>> termsByText = new HashMap<>();
 
     /**
@@ -32,12 +32,12 @@ public final class Outline {
      * @param standings those of the commits, as far as they are known
      * @param range whether the digest tells of the state at the end of these commits
      */
-    public Outline(List<Piece> all, Predicate<Piece> isListed, Map<String, Standing> standings, boolean range) {
+    public Outline(List<PieceOfWork> all, Predicate<PieceOfWork> isListed, Map<String, Standing> standings, boolean range) {
         listed = all.stream().filter(isListed).toList();
         this.standings = standings;
         this.range = range;
-        for (Piece piece : all) {
-            for (CommitLog.Entry commit : piece.commits()) {
+        for (PieceOfWork piece : all) {
+            for (CommitMessage commit : piece.commits()) {
                 pieces.put(commit.sha(), piece);
                 commits.put(commit.sha(), commit);
             }
@@ -49,11 +49,11 @@ public final class Outline {
         return new Outline(List.of(), _ -> false, Map.of(), false);
     }
 
-    public List<Piece> listed() {
+    public List<PieceOfWork> listed() {
         return listed;
     }
 
-    public Optional<Piece> pieceOf(@Nullable String commit) {
+    public Optional<PieceOfWork> pieceOf(@Nullable String commit) {
         return Optional.ofNullable(pieces.get(commit));
     }
 
@@ -82,15 +82,15 @@ public final class Outline {
 
     /** The share of a quote's terms that a commit's message has. */
     double shareIn(@Nullable String sha, Quote quote) {
-        CommitLog.Entry commit = commits.get(sha);
+        CommitMessage commit = commits.get(sha);
         return commit == null ? 0 : WorkDone.retold(quote, termsOf(commit.subject() + "\n" + commit.body()));
     }
 
     /** How central a quote is to its piece of work. A commit's subject counts as part of a quote from its message. */
     FeatureVector placeOf(Candidate<Said> candidate) {
         Point point = candidate.detail().point();
-        CommitLog.Entry commit = commits.get(point.commit());
-        Set<String> title = termsOf(pieceOf(point.commit()).map(Piece::title).orElse(""));
+        CommitMessage commit = commits.get(point.commit());
+        Set<String> title = termsOf(pieceOf(point.commit()).map(PieceOfWork::title).orElse(""));
         Set<String> subject = termsOf(commit != null && point.isOfAMessage() ? commit.subject() : "");
         long shared = title.stream()
                 .filter(term ->
@@ -99,7 +99,7 @@ public final class Outline {
         List<String> own = pieceOf(point.commit()).stream()
                 .flatMap(piece -> piece.commits().stream())
                 .filter(each -> !each.isMerge())
-                .map(CommitLog.Entry::sha)
+                .map(CommitMessage::sha)
                 .limit(2)
                 .toList();
         return FeatureVector.NONE
@@ -109,7 +109,7 @@ public final class Outline {
 
     /** Whether a quote says no more than the subject of its commit, or than the title of that one's piece of work. */
     boolean isOnlyTheSubject(Quote quote, @Nullable String sha) {
-        CommitLog.Entry commit = commits.get(sha);
+        CommitMessage commit = commits.get(sha);
         return commit != null
                 && (repeats(quote, commit.subject())
                         || pieceOf(sha)

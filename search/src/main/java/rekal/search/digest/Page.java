@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
-import rekal.capture.git.CommitLog;
+import rekal.capture.git.Revisions;
 import rekal.capture.reader.OwnOutput;
 import rekal.capture.text.Tokens;
 import rekal.search.standing.Claim;
@@ -206,7 +206,7 @@ final class Page {
         return byPiece ? pieces.of(point) : point.kind().heading();
     }
 
-    private Optional<Piece> pieceAbove(Point point) {
+    private Optional<PieceOfWork> pieceAbove(Point point) {
         return pieces.pieceOf(point).filter(_ -> byPiece);
     }
 
@@ -234,18 +234,18 @@ final class Page {
         boolean saidAbove = standing.equals(shared)
                 || (standing.state() == Standing.State.IN_PROGRESS
                         && pieceAbove(point)
-                                .filter(piece -> piece.kind() == Piece.Kind.UNMERGED)
+                                .filter(piece -> piece.kind() == PieceOfWork.Kind.UNMERGED)
                                 .isPresent());
         if (saidAbove) {
             return "";
         }
-        return layout.mark(again ? new Standing(standing.state(), standing.commit(), null) : standing);
+        return layout.mark(again ? standing.withSubject(null) : standing);
     }
 
     private String citations(Point point) {
         String commit = point.commit();
         if (commit != null && point.isOfAMessage()) {
-            String hash = CommitLog.Entry.shorten(commit);
+            String hash = Revisions.shorten(commit);
             return "commit " + (layout == Layout.MARKDOWN ? "`" + hash + "`" : hash);
         }
         int more = point.sources().size() - MOST_CITATIONS;

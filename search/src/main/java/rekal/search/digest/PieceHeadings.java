@@ -24,7 +24,7 @@ final class PieceHeadings {
 
     PieceHeadings(List<TurnRange> ranges, Outline outline) {
         this.outline = outline;
-        Map<String, Piece> pieces = new HashMap<>();
+        Map<String, PieceOfWork> pieces = new HashMap<>();
         outline.listed().forEach(piece -> pieces.put(piece.heading(), piece));
         Set<String> withoutCommits = new HashSet<>();
         for (TurnRange range : ranges) {
@@ -32,7 +32,7 @@ final class PieceHeadings {
                     .map(branch -> "Sessions on " + Titles.cut(branch, LONGEST_BRANCH))
                     .orElse("Session " + range.session().shortId());
             ofSessions.put(range.session().id(), own);
-            List<Piece> made = range.leads().values().stream()
+            List<PieceOfWork> made = range.leads().values().stream()
                     .map(TurnRange.Leads::likeliest)
                     .distinct()
                     .flatMap(commit -> outline.pieceOf(commit).stream())
@@ -44,7 +44,7 @@ final class PieceHeadings {
         }
         int count = pieces.size() + withoutCommits.size();
         needed = count > MOST_TOGETHER
-                || (count > 1 && pieces.values().stream().anyMatch(piece -> piece.kind() != Piece.Kind.COMMIT));
+                || (count > 1 && pieces.values().stream().anyMatch(piece -> piece.kind() != PieceOfWork.Kind.COMMIT));
     }
 
     /** Whether there are so many pieces that each needs a heading. */
@@ -52,13 +52,13 @@ final class PieceHeadings {
         return needed;
     }
 
-    Optional<Piece> pieceOf(Point point) {
+    Optional<PieceOfWork> pieceOf(Point point) {
         return outline.pieceOf(point.commit());
     }
 
     String of(Point point) {
         return pieceOf(point)
-                .map(Piece::heading)
+                .map(PieceOfWork::heading)
                 .orElseGet(
                         () -> ofSessions.getOrDefault(point.sources().getFirst().sessionId(), ""));
     }

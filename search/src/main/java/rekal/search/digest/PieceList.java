@@ -10,18 +10,17 @@ import java.util.stream.Collectors;
 import rekal.capture.session.Titles;
 
 /**
- * Names the pieces of work that have no heading on a page, each on a line of its own. Bots' share one line. So do all others
- * if room is short, and then the smallest may only be counted.
+ * Names the pieces of work that have no heading on a page, each on a line of its own. Bots' share one line. If room is
+ * short, titles are cut, and the smallest pieces may only be counted.
  */
 final class PieceList {
-    private static final int LONGEST_SHORT_TITLE = 30;
-    private static final String ALSO = "- Also: ";
+    private static final int LONGEST_SHORT_TITLE = 40;
+    private static final String ALSO = "- By bots: ";
     private static final String SEPARATOR = "; ";
 
-    private final List<Piece> pieces;
+    private final List<PieceOfWork> pieces;
     private final Layout layout;
     private final String heading;
-    private final boolean compact;
 
     /** What is printed for each piece that is named, by its heading. */
     private final Map<String, String> entries = new HashMap<>();
@@ -29,12 +28,12 @@ final class PieceList {
     private int length;
 
     /** It takes at most {@code room} characters. */
-    PieceList(List<Piece> pieces, String heading, Layout layout, long room) {
+    PieceList(List<PieceOfWork> pieces, String heading, Layout layout, long room) {
         this.pieces = pieces;
         this.layout = layout;
         this.heading = layout.heading(heading);
         int frame = this.heading.length() + ALSO.length();
-        compact = frame
+        boolean compact = frame
                         + pieces.stream()
                                 .mapToLong(piece -> entryOf(piece, false).length())
                                 .sum()
@@ -44,10 +43,10 @@ final class PieceList {
             return;
         }
         length = frame;
-        Comparator<Piece> byImportance = Comparator.comparing(Piece::isByBot)
-                .thenComparing(Piece::kind)
+        Comparator<PieceOfWork> byImportance = Comparator.comparing(PieceOfWork::isByBot)
+                .thenComparing(PieceOfWork::kind)
                 .thenComparing(piece -> -piece.commits().size());
-        for (Piece piece : pieces.reversed().stream().sorted(byImportance).toList()) {
+        for (PieceOfWork piece : pieces.reversed().stream().sorted(byImportance).toList()) {
             String entry = entryOf(piece, compact);
             if (length + entry.length() <= room) {
                 entries.put(piece.heading(), entry);
@@ -56,13 +55,14 @@ final class PieceList {
         }
     }
 
-    private String entryOf(Piece piece, boolean brief) {
+    private String entryOf(PieceOfWork piece, boolean brief) {
         if (!brief && !piece.isByBot()) {
             return "- " + layout.headingOf(piece) + "\n";
         }
         String title = Titles.cut(piece.title(), LONGEST_SHORT_TITLE);
-        String words = piece.kind() == Piece.Kind.COMMIT ? " " + title + (title.equals(piece.title()) ? "" : "…") : "";
-        return layout.shown(piece.name() + words) + layout.mark(piece.standing()) + SEPARATOR;
+        String words = piece.kind() == PieceOfWork.Kind.COMMIT ? " " + title + (title.equals(piece.title()) ? "" : "…") : "";
+        String entry = layout.shown(piece.name() + words) + layout.mark(piece.standing().withSubject(null));
+        return piece.isByBot() ? entry + SEPARATOR : "- " + entry + "\n";
     }
 
     private static String count(long leftOut) {
@@ -82,13 +82,13 @@ final class PieceList {
     /** How many pieces are neither named here nor among some headings. */
     long leftOut(Set<String> headings) {
         return pieces.stream()
-                .map(Piece::heading)
+                .map(PieceOfWork::heading)
                 .filter(own -> !headings.contains(own) && !entries.containsKey(own))
                 .count();
     }
 
     String render(Set<String> headings) {
-        Predicate<Piece> sharesALine = piece -> compact || piece.isByBot();
+        Predicate<PieceOfWork> sharesALine = PieceOfWork::isByBot;
         String shared = joined(sharesALine, headings);
         long leftOut = leftOut(headings);
         String lines = joined(sharesALine.negate(), headings)
@@ -97,10 +97,10 @@ final class PieceList {
         return length == 0 || lines.isEmpty() ? "" : heading + lines;
     }
 
-    private String joined(Predicate<Piece> wanted, Set<String> headings) {
+    private String joined(Predicate<PieceOfWork> wanted, Set<String> headings) {
         return pieces.stream()
                 .filter(wanted)
-                .map(Piece::heading)
+                .map(PieceOfWork::heading)
                 .filter(own -> !headings.contains(own))
                 .map(own -> entries.getOrDefault(own, ""))
                 .collect(Collectors.joining());

@@ -56,6 +56,8 @@ public enum Threshold {
     NAMED_FILE,
     /** A word that only lines of another exchange have votes with this share of its weight. */
     OTHER_EXCHANGE,
+    /** Talk that is only near some edits is about their lines if its words have so many votes. */
+    NAMES_NEAR_LINES,
     /** Later lines deal with an open end if they have this share of its words. */
     DEALT_WITH
 }

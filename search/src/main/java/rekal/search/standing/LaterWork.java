@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rekal.index.survival.NamedCommit;
 import rekal.index.survival.TracedEdit;
 import rekal.index.survival.TracedLine;
 import rekal.search.quote.Ranker;
@@ -42,7 +41,7 @@ record LaterWork(SessionWork work, int exchange) {
             List<QuoteTerms.Match> matches = terms.in(later);
             if (matches.stream().anyMatch(match -> match.term().isName())
                     && matches.stream().mapToDouble(QuoteTerms.Match::weight).sum() >= enough) {
-                Optional<NamedCommit> commit = mostFrequent(matches.stream()
+                Optional<String> commit = mostFrequent(matches.stream()
                         .flatMap(match -> match.lines().stream())
                         .filter(line -> line.fate() != TracedLine.Fate.UNMERGED)
                         .map(TracedLine::landedIn));
@@ -54,8 +53,8 @@ record LaterWork(SessionWork work, int exchange) {
         return Optional.empty();
     }
 
-    private static Optional<NamedCommit> mostFrequent(Stream<@Nullable NamedCommit> commits) {
-        Map<NamedCommit, Integer> counts = new LinkedHashMap<>();
+    private static Optional<String> mostFrequent(Stream<@Nullable String> commits) {
+        Map<String, Integer> counts = new LinkedHashMap<>();
         commits.flatMap(Stream::ofNullable).forEach(commit -> counts.merge(commit, 1, Integer::sum));
         return counts.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
     }

@@ -69,7 +69,7 @@ final class LineVote {
         });
         boolean isUnrelated = subject.tie() == Subject.Tie.NEAR
                 && (subject.edits().isEmpty() || SessionWork.anyLanded(subject.edits()))
-                && tally.total() < Ranker.STANDING.threshold(Threshold.NAMES_THE_LINES);
+                && tally.total() < Ranker.STANDING.threshold(Threshold.NAMES_NEAR_LINES);
         if (isUnrelated) {
             return new Tally();
         }

@@ -3,11 +3,10 @@ package rekal.search.standing;
 import static org.apiguardian.api.API.Status.STABLE;
 
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.git.Revisions;
 import rekal.capture.session.Titles;
-import rekal.index.survival.NamedCommit;
 
 /**
  * Whether the code that a quote is about is still there.
@@ -21,7 +20,6 @@ public record Standing(
         State state, @Nullable String commit, @Nullable String subject) {
     public static final Standing UNKNOWN = of(State.UNKNOWN);
 
-    private static final int SHORT_HASH = 7;
     private static final int LONGEST_SUBJECT = 90;
 
     /** What became of the code. */
@@ -55,13 +53,13 @@ public record Standing(
         return new Standing(state, null, null);
     }
 
-    static Standing replacedIn(Optional<NamedCommit> commit) {
-        return commit.map(found -> new Standing(State.REPLACED, found.sha(), found.subject()))
-                .orElse(of(State.REPLACED));
+    static Standing replacedIn(Optional<String> commit) {
+        return new Standing(State.REPLACED, commit.orElse(null), null);
     }
 
-    Standing withSubject(UnaryOperator<String> change) {
-        return subject == null ? this : new Standing(state, commit, change.apply(subject));
+    /** With another subject for its commit, or with none. */
+    public Standing withSubject(@Nullable String other) {
+        return new Standing(state, commit, other);
     }
 
     /** Whether it would be wrong to tell the quote as a fact about this clone's code. */
@@ -83,6 +81,6 @@ public record Standing(
     private String commitLine(String hash) {
         String line = subject == null ? "" : Titles.oneLine(subject);
         String shown = line.length() > LONGEST_SUBJECT ? Titles.cut(line, LONGEST_SUBJECT) + "…" : line;
-        return hash.substring(0, SHORT_HASH) + (shown.isEmpty() ? "" : ": " + shown);
+        return Revisions.shorten(hash) + (shown.isEmpty() ? "" : ": " + shown);
     }
 }

@@ -26,7 +26,6 @@ import rekal.index.lucene.IndexedTurns;
 import rekal.index.lucene.Prompt;
 import rekal.index.lucene.RecallIndex;
 import rekal.index.survival.CodeTracker;
-import rekal.index.survival.NamedCommit;
 import rekal.index.survival.TracedEdit;
 import rekal.index.survival.TracedLine;
 import rekal.search.quote.Quote;
@@ -88,18 +87,22 @@ public final class StandingLookup {
         };
         Standing standing =
                 settled.isPresent() ? settled.get() : byItsLines(quote, subjectOf(turn, member.get(), exchange, work));
-        return standing.withSubject(this::redacted);
+        return named(standing);
     }
 
     /** For what was said of code that is known to be gone. */
-    public Standing replacedIn(NamedCommit commit) {
-        return Standing.replacedIn(Optional.of(commit)).withSubject(this::redacted);
+    public Standing replacedIn(String commit) {
+        return named(Standing.replacedIn(Optional.of(commit)));
     }
 
     /** A commit's subject may repeat a secret that was kept out of the conversation, or forgotten. */
-    private String redacted(String subject) {
+    private Standing named(Standing standing) {
+        String replacing = standing.commit();
+        if (replacing == null) {
+            return standing;
+        }
         redactor = redactor == null ? Redactor.of(repository) : redactor;
-        return redactor.redact(subject);
+        return standing.withSubject(redactor.redact(tracker.subjectOf(repository, replacing)));
     }
 
     /** Talk that no edit of its own session follows may have led to a plan, and that to edits here or in another session. */

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import rekal.index.survival.NamedCommit;
 import rekal.index.survival.TracedEdit;
 import rekal.index.survival.TracedLine;
 import rekal.search.quote.Ranker;
@@ -16,7 +15,7 @@ import rekal.search.quote.Threshold;
 /** Weighted votes of lines for their fates. */
 final class Tally {
     private final double[] votes = new double[TracedLine.Fate.values().length];
-    private final Map<NamedCommit, Double> removers = new LinkedHashMap<>();
+    private final Map<String, Double> removers = new LinkedHashMap<>();
 
     /** Each line votes by how much it tells. The square keeps many short lines from outvoting a long one. */
     static Tally of(List<TracedEdit> edits) {
@@ -76,7 +75,7 @@ final class Tally {
     }
 
     /** The commit that removed most. */
-    Optional<NamedCommit> remover() {
+    Optional<String> remover() {
         return removers.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
     }
 }

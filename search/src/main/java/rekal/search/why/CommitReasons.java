@@ -2,8 +2,8 @@ package rekal.search.why;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import rekal.capture.git.CommitDiff;
+import rekal.capture.git.CommitMessage;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Feature;
 import rekal.search.quote.Neighbours;
@@ -23,13 +23,6 @@ record CommitReasons(Splitter splitter, CodeTerms terms, WhyEvidence.Message mes
     /** A subject of fewer words, such as "fix lint", says nothing. */
     private static final int TELLING_SUBJECT = 4;
 
-    /** What git and its hosts add to a message. */
-    private static final Pattern TRAILER = Pattern.compile(
-            "(?m)^(?:[A-Z]\\w*(?:-\\w+)+: .*|(?:Fixes|Closes|Refs?|Resolves):? #\\d+.*|\\W*Generated with .*|\\(cherry picked from .*|# .*|#\\t.*|-{5,})$");
-
-    /** A message is wrapped by hand, so a line break within a paragraph ends no sentence. */
-    private static final Pattern WRAP = Pattern.compile("(?<=\\S) *\\n *(?=[^\\s*+•`|-])(?!\\d+[.)] )");
-
     /**
      * @param whole whether the commit itself is asked about, and not some of its lines
      * @param unrecorded whether no session wrote the code. Only then is the subject taken for a reason
@@ -37,8 +30,7 @@ record CommitReasons(Splitter splitter, CodeTerms terms, WhyEvidence.Message mes
     List<Candidate<Credit>> find(boolean whole, boolean unrecorded) {
         CommitDiff commit = message.commit();
         boolean oneThing = whole || isSmall(commit);
-        String body =
-                WRAP.matcher(TRAILER.matcher(commit.body()).replaceAll("")).replaceAll(" ");
+        String body = CommitMessage.proseOf(commit.body());
         List<Candidate<Credit>> found = new ArrayList<>();
         for (Quote quote : quotesOf(body)) {
             boolean opens = quote.first().place() == 0;

@@ -39,7 +39,7 @@ public final class ReasonChooser {
     private final Predicate<TurnRef> allowed;
     private final @Nullable StandingLookup standings;
     private final CodeTerms terms;
-    private final Relevance relevance;
+    private final ReasonFilter relevance;
     private final Map<Integer, List<Candidate<Credit>>> byFamily = new LinkedHashMap<>();
 
     /** For a caller that needs only {@link #quotesOf}. */
@@ -62,7 +62,7 @@ public final class ReasonChooser {
         this.allowed = allowed;
         this.standings = standings;
         terms = CodeTerms.of(evidence.context(), snapshot);
-        relevance = Relevance.of(terms, evidence);
+        relevance = ReasonFilter.of(terms, evidence);
         for (CodeWriter writer : evidence.writers()) {
             byFamily.computeIfAbsent(writer.family(), _ -> new ArrayList<>())
                     .addAll(allowed(WrittenReasons.of(snapshot, splitter, terms, writer)));

@@ -1,6 +1,7 @@
 package rekal.search.why;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import rekal.capture.git.CommitDiff;
 
 /**
@@ -19,6 +20,14 @@ public record WhyEvidence(
     /** For commits, or for the lines as some commit had them. */
     public WhyEvidence(CodeContext context, List<CodeWriter> writers, List<Message> commits, boolean ofLines) {
         this(context, writers, commits, ofLines, false);
+    }
+
+    /** With a change made to the commits' messages. */
+    public WhyEvidence rewritten(UnaryOperator<String> change) {
+        List<Message> changed = commits.stream()
+                .map(message -> new Message(message.commit().rewritten(change), message.earlier()))
+                .toList();
+        return new WhyEvidence(context, writers, changed, ofLines, current);
     }
 
     /** A commit; {@code earlier} says that it brought a line that this one grew from. */

@@ -2,7 +2,7 @@ package rekal.search.digest;
 
 import java.util.List;
 import java.util.Locale;
-import rekal.capture.git.CommitLog;
+import rekal.capture.git.CommitMessage;
 import rekal.search.standing.Standing;
 
 /**
@@ -13,8 +13,8 @@ import rekal.search.standing.Standing;
  * @param detail what tells it from others of its name, such as its pull request's number. It may be empty
  * @param commits oldest first
  */
-public record Piece(
-        Kind kind, String name, String title, String detail, List<CommitLog.Entry> commits, Standing standing) {
+public record PieceOfWork(
+        Kind kind, String name, String title, String detail, List<CommitMessage> commits, Standing standing) {
     /** How it came into the history. */
     public enum Kind {
         MERGED,
@@ -37,8 +37,8 @@ public record Piece(
     }
 
     boolean isByBot() {
-        List<CommitLog.Entry> own =
+        List<CommitMessage> own =
                 commits.stream().filter(commit -> !commit.isMerge()).toList();
-        return !own.isEmpty() && own.stream().allMatch(CommitLog.Entry::isByBot);
+        return !own.isEmpty() && own.stream().allMatch(CommitMessage::isByBot);
     }
 }

@@ -15,7 +15,7 @@ import rekal.search.statement.Statement;
  *
  * @param ofFewLines whether a few lines are asked about. All that a session said may be about its commit or a whole file
  */
-record Relevance(CodeTerms terms, boolean ofFewLines) {
+record ReasonFilter(CodeTerms terms, boolean ofFewLines) {
     /** A person's turn that adds fewer terms to the code's own only asks for it, or agrees. */
     private static final int FEWEST_NEW_TERMS = 5;
 
@@ -24,8 +24,8 @@ record Relevance(CodeTerms terms, boolean ofFewLines) {
 
     private static final int FEW_LINES = 25;
 
-    static Relevance of(CodeTerms terms, WhyEvidence evidence) {
-        return new Relevance(
+    static ReasonFilter of(CodeTerms terms, WhyEvidence evidence) {
+        return new ReasonFilter(
                 terms, evidence.ofLines() && evidence.context().code().lines().count() <= FEW_LINES);
     }
 
