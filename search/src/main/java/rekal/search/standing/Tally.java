@@ -62,7 +62,7 @@ final class Tally {
         if (total() == 0) {
             return Optional.empty();
         }
-        // Lines that were drafted and then reworded are uncommitted too, so it takes a clear majority of those.
+        // Lines that were drafted and then reworded are uncommitted too, so they count only as a majority.
         double uncommitted = share(TracedLine.Fate.UNCOMMITTED);
         if (uncommitted >= Ranker.STANDING.threshold(Threshold.UNCOMMITTED)) {
             return Optional.of(TracedLine.Fate.UNCOMMITTED);
