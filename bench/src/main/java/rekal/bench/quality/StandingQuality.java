@@ -71,8 +71,6 @@ public record StandingQuality(Driver driver, ResultTable report) {
     }
 
     private List<Outcome> outcomes(String resource) {
-        driver.set("rekal.model", "none");
-        driver.rekal("clean", "--purge", "--yes");
         driver.rekal("init");
         driver.rekal("log");
         driver.warm();
@@ -103,7 +101,7 @@ public record StandingQuality(Driver driver, ResultTable report) {
         return turns.stream()
                 .flatMap(turn -> phrase.textIn(turn).stream())
                 .limit(1)
-                .flatMap(words -> JsonText.parse(driver.rekal("search", "--json", "--", '"' + words + '"')
+                .flatMap(words -> JsonText.parse(driver.rekal("search", "--json", "--mode", "keyword", "--", '"' + words + '"')
                                 .output())
                         .get("results")
                         .items()
