@@ -114,7 +114,7 @@ class LongHistoryTest extends InRepository {
         assertThat(links().backlog().unread()).hasSize(COMMITS + 1 - Relinking.STEP);
         assertThat(links().commits()).containsKey(repository.git("rev-parse", "HEAD"));
         Output search = repository.rekal("search", "Retry.java").succeeded();
-        assertThat(search.err()).contains("may be out of date");
+        assertThat(search.err()).contains("not yet known what became");
         assertThat(search.out()).contains(repository.git("rev-parse", "--short=7", "HEAD"));
         assertThat(repository.rekal("blame", "step0.txt").err()).contains(STILL_LINKING);
 

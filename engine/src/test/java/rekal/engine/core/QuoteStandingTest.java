@@ -8,11 +8,15 @@ import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import rekal.capture.git.Repository;
 import rekal.capture.ledger.StoredTurn;
+import rekal.capture.store.Store;
 import rekal.engine.EngineRepository;
 import rekal.engine.TeamScenario;
+import rekal.index.link.Links;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.IndexedTurns;
+import rekal.index.survival.CodeTracker;
 import rekal.search.Provenance;
 import rekal.search.quote.Quote;
 import rekal.search.standing.Standing;
@@ -21,6 +25,7 @@ import rekal.search.statement.Statement;
 import rekal.search.statement.TurnRef;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
+import rekal.testkit.Timeline;
 
 /** What a view says of a quote's standing, from real transcripts and commits. */
 class QuoteStandingTest extends TeamScenario {
@@ -198,5 +203,27 @@ class QuoteStandingTest extends TeamScenario {
         assertThat(List.of(standingOf("Plan a cache for accounts"), standingOf(LIFETIME), standingOf(JITTER)))
                 .containsOnly(replacedIn(gone, "Start over"));
         assertThat(standingOf(aside)).isEqualTo("unknown");
+    }
+
+    @Test
+    void beforeCommitsAreLinkedWhatHeadLacksIsMarkedAllTheSame() {
+        Timeline work = new Timeline(repository);
+        work.writes(work.next(repository.claude()).human("Retry").assistant(JITTER), "Retry.java", Timeline.RETRY);
+        work.writes(work.next(repository.claude()).human("Cache").assistant(LIFETIME), "Cache.java", Timeline.CACHE);
+        work.commit("Retry and cache");
+        repository.git("rm", "--quiet", "Cache.java");
+        work.commit("Drop the cache");
+        repository.checkpoint();
+
+        List<Standing.State> states = repository.read(view -> view.index((snapshot, _) -> {
+            Repository clone = view.repository();
+            StandingLookup lookup =
+                    new Provenance(clone, Links.none(), new CodeTracker(Store.of(clone))).standingIn(snapshot);
+            return List.of(
+                    lookup.of(quoteOf(JITTER, snapshot, view)).state(),
+                    lookup.of(quoteOf(LIFETIME, snapshot, view)).state());
+        }));
+
+        assertThat(states).containsExactly(Standing.State.STANDS, Standing.State.NOT_IN_HEAD);
     }
 }

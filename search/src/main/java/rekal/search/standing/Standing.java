@@ -34,6 +34,8 @@ public record Standing(
         NOT_IN_THIS_CLONE("never-landed"),
         /** Only another branch or a worktree has it. */
         IN_PROGRESS("in-progress"),
+        /** HEAD lacks it, and the commits that could tell why are still being linked. */
+        NOT_IN_HEAD("unknown"),
         /** The quote is about no code that rekal can name. */
         UNKNOWN("unknown");
 
@@ -64,7 +66,10 @@ public record Standing(
 
     /** Whether it would be wrong to tell the quote as a fact about this clone's code. */
     public boolean isDead() {
-        return state == State.REPLACED || state == State.NEVER_LANDED || state == State.NOT_IN_THIS_CLONE;
+        return switch (state) {
+            case REPLACED, NEVER_LANDED, NOT_IN_THIS_CLONE, NOT_IN_HEAD -> true;
+            case STANDS, IN_PROGRESS, UNKNOWN -> false;
+        };
     }
 
     /** What a reader is told beside the quote; empty if it can be taken as it is. The subject is not escaped. */
@@ -74,6 +79,7 @@ public record Standing(
             case REPLACED -> Optional.of(commit == null ? "replaced since" : "replaced in " + commitLine(commit));
             case NEVER_LANDED -> Optional.of("never landed");
             case NOT_IN_THIS_CLONE -> Optional.of("not in this clone");
+            case NOT_IN_HEAD -> Optional.of("not in HEAD");
             case IN_PROGRESS -> Optional.of("in progress");
         };
     }

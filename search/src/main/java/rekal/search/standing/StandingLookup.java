@@ -167,7 +167,7 @@ public final class StandingLookup {
         }
         if (!links.isComplete()) {
             // Any commit that is still to be read may have had them.
-            return Standing.State.UNKNOWN;
+            return Standing.State.NOT_IN_HEAD;
         }
         return passedOver * 2 > missing || isInThisClone(subject.work().head())
                 ? Standing.State.NEVER_LANDED
