@@ -39,7 +39,9 @@ public record CommitMessage(
 
     /** A body without its trailers and the other lines that git and its hosts add, and with each paragraph on one line. */
     public static String proseOf(String body) {
-        return WRAP.matcher(BOILERPLATE.matcher(body).replaceAll("")).replaceAll(" ").strip();
+        return WRAP.matcher(BOILERPLATE.matcher(body).replaceAll(""))
+                .replaceAll(" ")
+                .strip();
     }
 
     public String prose() {

@@ -145,7 +145,8 @@ public record SearchText(Console console, boolean explain) {
         return lines;
     }
 
-    private List<String> linesOf(SearchResult.Hit hit, List<SearchResult.Excerpt> quotes, Set<String> shown, StandingText marks) {
+    private List<String> linesOf(
+            SearchResult.Hit hit, List<SearchResult.Excerpt> quotes, Set<String> shown, StandingText marks) {
         QuoteText text = new QuoteText(console);
         SearchResult.Excerpt best = quotes.getFirst();
         Instant time = hit.time();

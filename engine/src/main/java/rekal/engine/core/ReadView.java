@@ -177,7 +177,8 @@ public final class ReadView {
         awaitIndex();
         Provenance found = caches.links().withinFewCommits(repository);
         if (!found.links().isComplete()) {
-            note("commits are still being linked, so it is not yet known what became of code that HEAD lacks." + LOG_WAITS);
+            note("commits are still being linked, so it is not yet known what became of code that HEAD lacks."
+                    + LOG_WAITS);
         }
         return found;
     }

@@ -43,7 +43,11 @@ final class DiffCache implements CacheScope.Cache {
                     .toList();
             LongLongHashMap successors = successorsIn(patch, removed);
             long[] gone = removed.toArray();
-            return new Diff(added.toArray(), gone, Arrays.stream(gone).map(successors::get).toArray(), reverted);
+            return new Diff(
+                    added.toArray(),
+                    gone,
+                    Arrays.stream(gone).map(successors::get).toArray(),
+                    reverted);
         }
 
         private static LongLongHashMap successorsIn(Patch patch, LongHashSet removed) {

@@ -104,7 +104,8 @@ final class OutlineFinder {
         }
         RangeEnd end =
                 tips.size() == 1 ? RangeEnd.of(repository, tips.getFirst().sha()) : null;
-        UnaryOperator<Standing> shown = passedOn ? new SharedSubjects(repository, hashes)::shown : UnaryOperator.identity();
+        UnaryOperator<Standing> shown =
+                passedOn ? new SharedSubjects(repository, hashes)::shown : UnaryOperator.identity();
         return found(title, end, shown, _ -> true, () -> {
             if (end != null) {
                 judge(walk.order(), end.commit(), end.isBehindHead() ? "HEAD" : end.commit());
@@ -148,9 +149,8 @@ final class OutlineFinder {
         // What another branch removes is still there, so each branch is judged by its own commits.
         List<CommitMessage> landed = walk.order();
         // A branch that another builds on has the older tip, and keeps its own commits.
-        for (Branch branch : others.stream()
-                .sorted(Comparator.comparing(Branch::time))
-                .toList()) {
+        for (Branch branch :
+                others.stream().sorted(Comparator.comparing(Branch::time)).toList()) {
             if (TurnRange.isTrunk(branch.name())) {
                 walk.mainline(branch.tip());
             } else {
@@ -171,7 +171,9 @@ final class OutlineFinder {
 
     /** Other tools keep their records, or a built site, on branches that share no commit with the project. */
     private List<Branch> ofTheProject(List<Branch> branches) {
-        Set<String> tips = branches.isEmpty() ? Set.of() : ProjectBranches.NONE.updated(repository).tips();
+        Set<String> tips = branches.isEmpty()
+                ? Set.of()
+                : ProjectBranches.NONE.updated(repository).tips();
         return branches.stream().filter(branch -> tips.contains(branch.tip())).toList();
     }
 
@@ -212,7 +214,8 @@ final class OutlineFinder {
         }
         List<CommitMessage> later = last.equals(asOf)
                 ? List.of()
-                : log.newest(CommitStandings.MOST_COMMITS + 1, List.of(asOf), Set.of(last)).orElse(List.of());
+                : log.newest(CommitStandings.MOST_COMMITS + 1, List.of(asOf), Set.of(last))
+                        .orElse(List.of());
         boolean whole = later.size() <= CommitStandings.MOST_COMMITS;
         List<CommitMessage> read =
                 new ArrayList<>(own.subList(Math.max(0, own.size() - CommitStandings.MOST_COMMITS), own.size()));
@@ -224,7 +227,12 @@ final class OutlineFinder {
     }
 
     /** {@code judging} reads diffs, and so runs beside the caller's work. */
-    private Found found(String title, @Nullable RangeEnd end, UnaryOperator<Standing> shown, Predicate<PieceOfWork> inQuestion, Runnable judging) {
+    private Found found(
+            String title,
+            @Nullable RangeEnd end,
+            UnaryOperator<Standing> shown,
+            Predicate<PieceOfWork> inQuestion,
+            Runnable judging) {
         AsyncTask<Outline> outline = AsyncTask.start(() -> {
             judging.run();
             List<PieceOfWork> pieces = walk.groups().stream().map(this::pieceOf).toList();

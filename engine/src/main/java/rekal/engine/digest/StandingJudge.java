@@ -19,8 +19,7 @@ import rekal.search.standing.StandingLookup;
  * Judges a digest's quotes as of HEAD, or as of the end of its range if HEAD lacks that. It leaves out what the range's end does
  * not have, and of a file what HEAD does not have.
  */
-record StandingJudge(
-        ReadView view, Digester digester, OutlineFinder.Found commits) {
+record StandingJudge(ReadView view, Digester digester, OutlineFinder.Found commits) {
     /** Lends a judge within one reading of the index, so {@code work} may be run twice. */
     <T> T lendTo(Function<Judge, T> work) {
         List<String> sessions =

@@ -119,7 +119,8 @@ public record Exports(ReadView view) {
         if (sections.isEmpty()) {
             return Optional.empty();
         }
-        reasons(target, quotable, new SharedSubjects(view.repository(), found.commits())).ifPresent(sections::addFirst);
+        reasons(target, quotable, new SharedSubjects(view.repository(), found.commits()))
+                .ifPresent(sections::addFirst);
         return Optional.of(String.join("\n", sections));
     }
 
@@ -140,8 +141,7 @@ public record Exports(ReadView view) {
     }
 
     private static String warningOf(Standing standing) {
-        return standing
-                .warning()
+        return standing.warning()
                 .map(warning -> "**[" + Markdown.inline(warning) + "]** ")
                 .orElse("");
     }

@@ -64,7 +64,8 @@ public record Explainer(ReadView view, @Nullable String contents) {
         UnaryOperator<String> redact = Redactor.of(view.repository())::redact;
         Trace trace = traced.trace().rewritten(redact);
         // The sessions are described while the reasons are ranked.
-        AsyncTask<TracedSessions> sessions = AsyncTask.start(() -> describe(trace, traced.provenance(), request.limit()));
+        AsyncTask<TracedSessions> sessions =
+                AsyncTask.start(() -> describe(trace, traced.provenance(), request.limit()));
         return view.index((snapshot, _) -> {
             Map<String, WhyAnswer.Detour> detours = new HashMap<>();
             for (Map.Entry<Integer, WhyAnswer.Detour> detour : trace.detours().entrySet()) {

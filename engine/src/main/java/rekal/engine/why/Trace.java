@@ -56,6 +56,13 @@ record Trace(
 
     private Explanation outlineWith(@Nullable String subject, int total) {
         return new Explanation(
-                outline.commit(), subject, outline.path(), outline.asked(), outline.explained(), total, List.of(), List.of());
+                outline.commit(),
+                subject,
+                outline.path(),
+                outline.asked(),
+                outline.explained(),
+                total,
+                List.of(),
+                List.of());
     }
 }

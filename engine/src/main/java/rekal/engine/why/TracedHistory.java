@@ -72,7 +72,8 @@ record TracedHistory(
     }
 
     /** A change that was not traced takes the best of the lines' own reasons that was given for its commit. */
-    CodeHistory explained(ChangeReasons chooser, List<Reason> ofTheLines, UnaryOperator<String> redact) throws IOException {
+    CodeHistory explained(ChangeReasons chooser, List<Reason> ofTheLines, UnaryOperator<String> redact)
+            throws IOException {
         List<CodeHistory.Change> changes = new ArrayList<>();
         for (RegionChange change : walk.changes()) {
             CommitDiff commit = change.commit();

@@ -16,8 +16,7 @@ import rekal.index.lucene.ListCodec;
  * @param removed by path, the lines that it took out with nothing alike in their place
  * @param restored by path, the lines that it added and an earlier commit had removed
  */
-public record LineChanges(
-        long time, Map<String, int[]> removed, Map<String, int[]> restored, List<Rewrite> rewrites) {
+public record LineChanges(long time, Map<String, int[]> removed, Map<String, int[]> restored, List<Rewrite> rewrites) {
     /** Lines that were moved to another file or touched up. Each of {@code before} became the same place of {@code after}. */
     public record Rewrite(String from, String to, int[] before, int[] after) {}
 

@@ -16,7 +16,8 @@ public final class LineShape {
 
     private static final int LONGEST = 500;
     /** A number or a sum of numbers, a truth value, or an operator that decides a condition. */
-    private static final Pattern VALUE = Pattern.compile("\\d[\\d_]*+(?:[.*/+-]\\d[\\d_]*+)*+|true|false|&&|\\|\\||[=!<>]=");
+    private static final Pattern VALUE =
+            Pattern.compile("\\d[\\d_]*+(?:[.*/+-]\\d[\\d_]*+)*+|true|false|&&|\\|\\||[=!<>]=");
 
     private static final Pattern COMMENT = Pattern.compile("//|/\\*|#|--|<!--");
 

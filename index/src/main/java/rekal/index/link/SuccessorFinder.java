@@ -109,9 +109,11 @@ public final class SuccessorFinder {
     }
 
     private Set<String> valuesIn(Patch.FilePatch file) {
-        return addedValues.computeIfAbsent(file.path(), _ -> newLinesOf(file).stream()
-                .flatMap(added -> added.shape().values().stream())
-                .collect(Collectors.toSet()));
+        return addedValues.computeIfAbsent(
+                file.path(),
+                _ -> newLinesOf(file).stream()
+                        .flatMap(added -> added.shape().values().stream())
+                        .collect(Collectors.toSet()));
     }
 
     private static String bare(String code) {

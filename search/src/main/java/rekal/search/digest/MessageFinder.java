@@ -36,8 +36,9 @@ record MessageFinder(Outline outline, Filters filters, Splitter splitter) {
     private Optional<Candidate<Said>> in(CommitMessage commit, PieceOfWork piece) {
         TurnRef turn = new TurnRef(commit.sha(), 0, null, commit.committed());
         Quote subject = new Quote(List.of(splitter.unsplit(turn, commit.subject())), 0, 0);
-        boolean withSubject =
-                !commit.isMerge() && piece.kind() != PieceOfWork.Kind.COMMIT && !outline.repeats(subject, piece.title());
+        boolean withSubject = !commit.isMerge()
+                && piece.kind() != PieceOfWork.Kind.COMMIT
+                && !outline.repeats(subject, piece.title());
         String opening = withSubject ? commit.subject() + " — " : "";
         List<Statement> body = splitter.split(turn, commit.prose());
         return Neighbours.quotes(body, Neighbours.Reach.BLOCK, LONGEST).stream()

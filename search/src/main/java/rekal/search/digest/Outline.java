@@ -32,7 +32,8 @@ public final class Outline {
      * @param standings those of the commits, as far as they are known
      * @param range whether the digest tells of the state at the end of these commits
      */
-    public Outline(List<PieceOfWork> all, Predicate<PieceOfWork> isListed, Map<String, Standing> standings, boolean range) {
+    public Outline(
+            List<PieceOfWork> all, Predicate<PieceOfWork> isListed, Map<String, Standing> standings, boolean range) {
         listed = all.stream().filter(isListed).toList();
         this.standings = standings;
         this.range = range;
@@ -90,7 +91,8 @@ public final class Outline {
     FeatureVector placeOf(Candidate<Said> candidate) {
         Point point = candidate.detail().point();
         CommitMessage commit = commits.get(point.commit());
-        Set<String> title = termsOf(pieceOf(point.commit()).map(PieceOfWork::title).orElse(""));
+        Set<String> title =
+                termsOf(pieceOf(point.commit()).map(PieceOfWork::title).orElse(""));
         Set<String> subject = termsOf(commit != null && point.isOfAMessage() ? commit.subject() : "");
         long shared = title.stream()
                 .filter(term ->
