@@ -38,7 +38,7 @@ public final class OwnOutput {
             "\\s*(?:## )?" + DIGEST + "(?:session [0-9A-Z]{12}|\\d+ sessions|\\d+ commit\\(s\\))(?::.*)?\\s*");
 
     private static final Pattern DIGEST_LINE = Pattern.compile(
-            "\\s*(?:(?:### )?(?:Request|Goals|Causes found|Decisions and reasons|Rejected|Open ends|Said more than once|Rules|Pushback|Commits|Other work|Sessions on \\S+|Session [0-9A-Z]{12})|(?:### |- )?(?:Branch \\S+|Commit [0-9a-f]{7})(?:(?::| \\() ?.*)?|- (?:Also|Left out): .*|"
+            "\\s*(?:(?:### )?(?:Request|Goals|Causes found|Decisions and reasons|Rejected|Open ends|Said more than once|Rules|Pushback|Commits|Other work|Sessions on \\S+|Session [0-9A-Z]{12})|(?:### |- )?(?:Branch \\S+|Commit [0-9a-f]{7})(?:(?::| [(\\[—]) ?.*)?|- (?:By bots|Left out): .*|"
                     + ALL_ITS_CODE
                     + ".*|Files changed: .*|- \\[(?:[0-9A-Z]{12} )?\\d+[],].*|- \\[commit [0-9a-f]{7}] .*|- .* \\(commit `[0-9a-f]{7}`\\)|- .* turn \\d+(?: and \\d+ more)?\\)|)\\s*");
     private static final Pattern QUESTION =

@@ -22,6 +22,10 @@ public record PieceOfWork(
         /** A commit that no merge brought in. A squashed branch is one. */
         COMMIT;
 
+        String noun() {
+            return this == COMMIT ? "Commit" : "Branch";
+        }
+
         /** As JSON has it. */
         public String label() {
             return name().toLowerCase(Locale.ROOT);
@@ -30,7 +34,7 @@ public record PieceOfWork(
 
     /** No two pieces of a page have the same. */
     public String heading() {
-        return (kind == Kind.COMMIT ? "Commit " : "Branch ")
+        return kind.noun() + " "
                 + name
                 + (title.isEmpty() ? "" : ": " + title)
                 + (detail.isEmpty() ? "" : " (" + detail + ")");
