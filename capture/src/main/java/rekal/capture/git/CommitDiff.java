@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +21,8 @@ public record CommitDiff(String sha, String author, Instant time, String subject
     /** Of a larger diff, the rest is not read. */
     private static final int MOST_BYTES = 256 << 10;
 
+    private static final int MOST_BYTES_OF_FILES = 4 << 20;
+
     private static final Pattern HUNK = Pattern.compile("@@ -(\\d+)(?:,(\\d+))? \\+(\\d+)(?:,(\\d+))? @@");
 
     /** Lines that replace others. The starts are line numbers, before and after. */
@@ -31,6 +34,24 @@ public record CommitDiff(String sha, String author, Instant time, String subject
 
     /** With the hunks of the file {@code first} before all others, or with none if that is null. Empty if git lacks the commit. */
     public static Optional<CommitDiff> of(Repository repository, String sha, @Nullable String first) {
+        List<String> options = first == null ? List.of("--no-patch") : patchWith(List.of("--rotate-to=" + first));
+        return read(repository, sha, options, MOST_BYTES)
+                .or(() -> first == null ? Optional.empty() : of(repository, sha, null));
+    }
+
+    /** With the hunks of some files alone, of which much more is read. */
+    public static Optional<CommitDiff> ofFiles(Repository repository, String sha, Collection<String> paths) {
+        List<String> only = Stream.concat(Stream.of("--"), paths.stream().map(path -> ":(top,literal)" + path))
+                .toList();
+        return paths.isEmpty() ? of(repository, sha, null) : read(repository, sha, patchWith(only), MOST_BYTES_OF_FILES);
+    }
+
+    private static List<String> patchWith(List<String> more) {
+        return Stream.concat(Stream.of("-r", "--root", "--patch", "--unified=0", "--find-renames"), more.stream())
+                .toList();
+    }
+
+    private static Optional<CommitDiff> read(Repository repository, String sha, List<String> options, int mostBytes) {
         List<String> arguments = new ArrayList<>(List.of(
                 "-c",
                 "core.quotePath=false",
@@ -41,16 +62,13 @@ public record CommitDiff(String sha, String author, Instant time, String subject
                 "--encoding=UTF-8",
                 "--format=%H%x00%aN%x00%at%x00%s%x00%b%x00",
                 sha));
-        arguments.addAll(
-                first == null
-                        ? List.of("--no-patch")
-                        : List.of("-r", "--root", "--patch", "--unified=0", "--find-renames", "--rotate-to=" + first));
+        arguments.addAll(options);
         String[] fields = repository.git().stream(
-                        "", output -> new String(output.readNBytes(MOST_BYTES), UTF_8), arguments)
+                        "", output -> new String(output.readNBytes(mostBytes), UTF_8), arguments)
                 .output()
                 .split("\0", 6);
         if (fields.length < 6) {
-            return first == null ? Optional.empty() : of(repository, sha, null);
+            return Optional.empty();
         }
         return Optional.of(new CommitDiff(
                 fields[0],

@@ -3,6 +3,7 @@ package rekal.capture.ingest;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import rekal.capture.reader.OwnOutput;
 import rekal.capture.session.Event;
 import rekal.capture.session.Role;
@@ -19,7 +20,7 @@ final class WriterSessions {
             if (event instanceof Event.Turn turn && turn.role() == Role.HUMAN) {
                 onlyWrote.merge(
                         turn.session(),
-                        turn.text().stripLeading().startsWith(OwnOutput.WRITER_PROMPT),
+                        Stream.of(OwnOutput.NOTES_PROMPT, OwnOutput.WRITER_PROMPT).anyMatch(turn.text().stripLeading()::startsWith),
                         Boolean::logicalAnd);
             }
         }

@@ -31,7 +31,7 @@ import rekal.capture.store.Store;
  */
 public final class Ledger implements AutoCloseable {
     /** The newest format that this build reads and writes. */
-    public static final int FORMAT = 2;
+    public static final int FORMAT = 3;
 
     /** A batch of at most so many rows is kept in memory. */
     private static final int SMALL_BATCH = 2000;

@@ -138,6 +138,11 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
         return text("content");
     }
 
+    /** Of a turn. */
+    public Role role() {
+        return Role.of(text("role"));
+    }
+
     public boolean hasRole(Role role) {
         return text("role").equals(role.label());
     }
@@ -193,6 +198,9 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
         List<String> columns = switch (table) {
             case SESSION_RECORDS, ERASURES -> List.of();
             case TITLE_RECORDS -> List.of("rank");
+            case NOTE_CALLS, NOTE_RECORDS, NOTE_CORRECTIONS -> List.of("record_key");
+            case NOTE_SOURCES -> List.of("call_key", "source_key");
+            case NOTE_CITATIONS, NOTE_LINES -> List.of("note_key", "line_number");
             case DIAGNOSTIC_RECORDS -> List.of("call_ref", "line_number");
             case TURN_RECORDS, CALL_RECORDS, USAGE_RECORDS, REPEATS ->
                 List.of("record_key", "revision", "output_tokens");

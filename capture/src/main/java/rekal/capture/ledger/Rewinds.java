@@ -20,6 +20,12 @@ public final class Rewinds {
 
     private final List<Row> rows = new ArrayList<>();
 
+    public static Rewinds of(List<LedgerRow> stored) {
+        Rewinds rewinds = new Rewinds();
+        stored.forEach(row -> rewinds.add(row.firstTurn(), row.lastTurn()));
+        return rewinds;
+    }
+
     void add(int firstTurn, int lastTurn) {
         rows.add(new Row(firstTurn, lastTurn));
     }

@@ -19,8 +19,8 @@ record Schema(String tables, String views, long viewsHash, List<String> migratio
     static final Schema CURRENT = new Schema(
             Resources.text(Schema.class, "schema.sql"),
             Resources.text(Schema.class, "views.sql"),
-            -865643833871435293L,
-            List.of(Resources.text(Schema.class, "format-2.sql")));
+            -3946250294168836709L,
+            List.of(Resources.text(Schema.class, "format-2.sql"), Resources.text(Schema.class, "format-3.sql")));
 
     /** The views of release 0.1, which a ledger keeps until it is next written. */
     static final long EARLIER_VIEWS_HASH = 8615827525406065642L;

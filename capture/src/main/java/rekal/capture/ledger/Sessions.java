@@ -46,7 +46,13 @@ public final class Sessions {
                     UNION ALL SELECT session_id FROM result_records WHERE batch > $1
                     UNION ALL SELECT session_id FROM diagnostic_records WHERE batch > $1
                     UNION ALL SELECT session_id FROM rewinds WHERE batch > $1
-                    UNION ALL SELECT session_id FROM title_records WHERE batch > $1)
+                    UNION ALL SELECT session_id FROM title_records WHERE batch > $1
+                    UNION ALL SELECT session_id FROM note_records WHERE batch > $1
+                    UNION ALL SELECT session_id FROM note_corrections WHERE batch > $1
+                    UNION ALL SELECT session_id FROM note_calls
+                        WHERE EXISTS (FROM rewinds WHERE batch > $1) AND record_key IN (
+                            SELECT call_key FROM note_sources WHERE source_key NOT IN (
+                                SELECT record_key FROM turn_records t WHERE t.session_id = note_sources.session_id)))
                 ORDER BY batch, id""", row -> row.text(1), batch);
     }
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** The tables that only grow. Their columns are those of {@code schema.sql}, without the seal. */
@@ -24,7 +25,13 @@ public enum Table {
     CHECKPOINT_SESSIONS,
     FILES_TOUCHED,
     ERASURES,
-    DIAGNOSTIC_RECORDS;
+    DIAGNOSTIC_RECORDS,
+    NOTE_CALLS,
+    NOTE_SOURCES,
+    NOTE_RECORDS,
+    NOTE_CITATIONS,
+    NOTE_LINES,
+    NOTE_CORRECTIONS;
 
     /** In a {@link LedgerRow}, numbers and times are longs, the latter in microseconds. */
     public enum Type {
@@ -63,7 +70,18 @@ public enum Table {
 
     /** A ledger that names no format is taken to have the newest. */
     public boolean isIn(long format) {
-        return this != DIAGNOSTIC_RECORDS || format != 1;
+        return format < 1 || format >= firstFormat();
+    }
+
+    private int firstFormat() {
+        if (isOfNotes()) {
+            return 3;
+        }
+        return this == DIAGNOSTIC_RECORDS ? 2 : 1;
+    }
+
+    public boolean isOfNotes() {
+        return compareTo(NOTE_CALLS) >= 0;
     }
 
     static List<Table> of(Ledger ledger) {

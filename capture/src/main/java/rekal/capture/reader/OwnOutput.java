@@ -18,6 +18,9 @@ public final class OwnOutput {
     /** How the prompt for a digest's writer starts. */
     public static final String WRITER_PROMPT = "rekal asks for a digest.";
 
+    /** How the prompt for a writer of notes starts. */
+    public static final String NOTES_PROMPT = "rekal asks for notes.";
+
     /** How the words of a hook start, within their tag. */
     public static final String RECALLED = "rekal recalls";
 

@@ -1,4 +1,4 @@
--- Format 2. Times are UTC. Growing tables have no keys or indexes: with one, DuckDB rewrites the
+-- Format 3. Times are UTC. Growing tables have no keys or indexes: with one, DuckDB rewrites the
 -- table's last row group at every commit. Each ends in a row's seal: its batch, its place in that
 -- batch, its salt and its hash. docs/ledger.md describes each table.
 
@@ -70,6 +70,32 @@ CREATE TABLE erasures (
 
 CREATE TABLE diagnostic_records (
     session_id VARCHAR, call_ref BIGINT, line_number INTEGER, error VARCHAR, record_key UUID,
+    batch BIGINT, seq INTEGER, salt UUID, hash BLOB);
+
+CREATE TABLE note_calls (
+    session_id VARCHAR, record_key UUID, ts TIMESTAMP, writer VARCHAR, dropped INTEGER,
+    batch BIGINT, seq INTEGER, salt UUID, hash BLOB);
+
+CREATE TABLE note_sources (
+    session_id VARCHAR, call_key UUID, source_key UUID,
+    batch BIGINT, seq INTEGER, salt UUID, hash BLOB);
+
+CREATE TABLE note_records (
+    session_id VARCHAR, record_key UUID, call_key UUID, kind VARCHAR, content VARCHAR, weight INTEGER,
+    git_sha VARCHAR, replaces BIGINT[],
+    batch BIGINT, seq INTEGER, salt UUID, hash BLOB);
+
+CREATE TABLE note_citations (
+    session_id VARCHAR, note_key UUID, line_number INTEGER, turn_key UUID, content VARCHAR,
+    batch BIGINT, seq INTEGER, salt UUID, hash BLOB);
+
+CREATE TABLE note_lines (
+    session_id VARCHAR, note_key UUID, line_number INTEGER, path VARCHAR, first_line INTEGER,
+    last_line INTEGER, line_hashes BIGINT[],
+    batch BIGINT, seq INTEGER, salt UUID, hash BLOB);
+
+CREATE TABLE note_corrections (
+    session_id VARCHAR, record_key UUID, note_key UUID, ts TIMESTAMP, content VARCHAR,
     batch BIGINT, seq INTEGER, salt UUID, hash BLOB);
 
 CREATE TABLE checkpoint_state (

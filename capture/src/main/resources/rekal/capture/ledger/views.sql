@@ -75,3 +75,24 @@ LEFT JOIN (SELECT session_id, count(*) AS calls, count(DISTINCT path) FILTER (is
            FROM call_records GROUP BY ALL) c ON c.session_id = s.id
 LEFT JOIN (SELECT session_id, max(id) AS checkpoint_id, arg_max(git_sha, id) AS git_sha
            FROM checkpoint_sessions JOIN checkpoints ON id = checkpoint_id GROUP BY ALL) k ON k.session_id = s.id;
+
+-- A note may carry anything that its writer read: turns, and the notes of earlier calls. It is void once any of that is.
+CREATE VIEW void_note_calls AS
+WITH RECURSIVE void(call_key) AS (
+    SELECT call_key FROM note_sources s
+    WHERE source_key IN (SELECT record_key FROM turns WHERE abandoned)
+       OR EXISTS (SELECT 1 FROM erasures e WHERE e.record_key = s.source_key AND e.batch > s.batch)
+    UNION SELECT call_key FROM note_records WHERE content = '[FORGOTTEN]'
+    UNION SELECT s.call_key FROM note_sources s JOIN void ON s.source_key = void.call_key)
+SELECT call_key FROM void;
+
+-- A correction with no text drops its note.
+CREATE VIEW notes AS
+SELECT left(replace(n.record_key::VARCHAR, '-', ''), 10) AS id, n.session_id, n.kind,
+       coalesce(k.content, n.content) AS text, n.weight, n.git_sha, c.writer, c.ts, k.content IS NOT NULL AS reworded,
+       n.record_key, n.call_key, n.replaces, n.batch, n.seq
+FROM note_records n
+JOIN note_calls c ON c.record_key = n.call_key
+LEFT JOIN (SELECT note_key, arg_max(coalesce(content, ''), ts) AS content FROM note_corrections GROUP BY ALL) k
+       ON k.note_key = n.record_key
+WHERE k.content IS DISTINCT FROM '' AND n.call_key NOT IN (FROM void_note_calls);

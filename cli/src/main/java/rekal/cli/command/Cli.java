@@ -84,6 +84,7 @@ public final class Cli {
         commands.put("blame", BlameCommand::new);
         commands.put("show", ShowCommand::new);
         commands.put("digest", DigestCommand::new);
+        commands.put("notes", NotesCommand::new);
         commands.put("resume", ResumeCommand::new);
         commands.put("log", LogCommand::new);
         commands.put("query", QueryCommand::new);

@@ -182,7 +182,7 @@ final class CommitStories {
                 families.stream().flatMap(family -> family.ids().stream()).toList());
         Map<String, List<StoredTurn>> turns = new Sessions(ledger)
                 .turns(families.stream()
-                        .collect(Collectors.toMap(family -> family.root().id(), _ -> 0)));
+                        .collect(Collectors.toMap(family -> family.root().id(), _ -> 0, (same, _) -> same)));
         return AsyncTask.start(() -> of(families, captures, turns));
     }
 

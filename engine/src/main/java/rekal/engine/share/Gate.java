@@ -138,6 +138,7 @@ final class Gate {
                             .isEmpty();
                 // Turns are judged above, and OutgoingRows adds the session's row and a title.
                 case TURN_RECORDS, SESSION_RECORDS, TITLE_RECORDS -> false;
+                case NOTE_CALLS, NOTE_SOURCES, NOTE_RECORDS, NOTE_CITATIONS, NOTE_LINES, NOTE_CORRECTIONS -> false;
                 case DIAGNOSTIC_RECORDS,
                         USAGE_RECORDS,
                         REPEATS,

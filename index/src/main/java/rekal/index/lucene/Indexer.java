@@ -30,8 +30,10 @@ import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Failures;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerNotes;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredCall;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.store.SafeFiles;
@@ -163,6 +165,7 @@ public final class Indexer {
 
         Map<String, List<StoredCall>> calls = sessions.calls(firstCalls);
         Map<String, List<Failures.Step>> steps = new Failures(ledger).stepsOf(ids);
+        Map<String, List<StoredNote>> notes = new LedgerNotes(ledger).of(ids);
         Set<String> synced = sessions.synced(ids);
         return sessions.describe(ids).stream()
                 .map(described -> new Update(
@@ -172,6 +175,7 @@ public final class Indexer {
                         turns.getOrDefault(described.session().id(), List.of()),
                         calls.getOrDefault(described.session().id(), List.of()),
                         steps.getOrDefault(described.session().id(), List.of()),
+                        notes.getOrDefault(described.session().id(), List.of()),
                         synced.contains(described.session().id())))
                 .toList();
     }
@@ -189,6 +193,7 @@ public final class Indexer {
             List<StoredTurn> turns,
             List<StoredCall> calls,
             List<Failures.Step> steps,
+            List<StoredNote> notes,
             boolean synced) {
         void writeTo(IndexWriter writer) {
             StoredSession session = described.session();
@@ -204,6 +209,7 @@ public final class Indexer {
                         new Documents.Entry(session, lastTurns, lastCalls, described.rewinds(), prompts()),
                         described.work());
                 RecallIndex.describe(session, synced, ErrorFix.among(steps), document);
+                NoteIndex.describe(notes, document);
                 writer.updateDocument(replaces ? Documents.sessionId(session.id()) : null, document);
             } catch (IOException cause) {
                 throw new UncheckedIOException(cause);

@@ -1,0 +1,89 @@
+package rekal.capture.ledger;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import rekal.capture.session.Role;
+
+/** Reads the notes of a ledger. Those that are void, or that a person has dropped, are left out. */
+public record LedgerNotes(Ledger ledger) {
+    /** By the id of each family's first session, in the order in which they were written. */
+    public Map<String, List<StoredNote>> of(Collection<String> sessions) {
+        String own = " WHERE session_id IN " + Sql.among(sessions);
+        // Most captures are of sessions with no note, and so need not join anything.
+        if (ledger.number("SELECT count(*) FROM note_records" + own) == 0) {
+            return Map.of();
+        }
+        Map<UUID, List<StoredNote.Citation>> cites = citations(own);
+        Map<UUID, List<StoredNote.Anchor>> lines = anchors(own);
+        return ledger
+                .select(
+                        "SELECT record_key, call_key, session_id, kind, text, weight, git_sha, writer, reworded, replaces FROM notes"
+                                + own + " ORDER BY batch, seq",
+                        row -> new StoredNote(
+                                row.key(1),
+                                row.key(2),
+                                row.text(3),
+                                StoredNote.Kind.of(row.text(4)).orElseThrow(),
+                                row.text(5),
+                                row.integer(6),
+                                row.textOrNull(7),
+                                row.text(8),
+                                row.flag(9),
+                                cites.getOrDefault(row.key(1), List.of()),
+                                lines.getOrDefault(row.key(1), List.of()),
+                                Arrays.stream(row.numbers(10)).boxed().toList()))
+                .stream()
+                .filter(note -> !note.cites().isEmpty())
+                .collect(Collectors.groupingBy(StoredNote::sessionId));
+    }
+
+    private Map<UUID, List<StoredNote.Citation>> citations(String own) {
+        Map<UUID, List<StoredNote.Citation>> cites = new HashMap<>();
+        ledger.forEach(
+                "SELECT note_key, turn_key, t.session_id, turn_index, role, epoch_ms(ts), c.content FROM (FROM note_citations" + own
+                        + ") c JOIN (SELECT DISTINCT ON (record_key) record_key, session_id, turn_index, role, ts FROM turn_records) t"
+                        + " ON t.record_key = turn_key ORDER BY line_number",
+                row -> cites.computeIfAbsent(row.key(1), _ -> new ArrayList<>())
+                        .add(new StoredNote.Citation(
+                                row.key(2), row.text(3), row.integer(4), Role.of(row.text(5)), row.time(6), row.text(7))));
+        return cites;
+    }
+
+    private Map<UUID, List<StoredNote.Anchor>> anchors(String own) {
+        Map<UUID, List<StoredNote.Anchor>> lines = new HashMap<>();
+        ledger.forEach(
+                "SELECT note_key, path, first_line, last_line, line_hashes FROM note_lines" + own + " ORDER BY line_number",
+                row -> lines.computeIfAbsent(row.key(1), _ -> new ArrayList<>())
+                        .add(new StoredNote.Anchor(row.text(2), row.integer(3), row.integer(4), row.numbers(5))));
+        return lines;
+    }
+
+    /**
+     * The record keys of the turns of some families that a writer has answered for. Those of a void call are due again, unless a
+     * person has corrected one of its notes: a new one might undo that.
+     */
+    public Set<UUID> notedTurns(Collection<String> sessions) {
+        return Set.copyOf(ledger.select(
+                """
+                SELECT source_key FROM note_sources WHERE session_id IN %s AND (
+                    call_key NOT IN (FROM void_note_calls)
+                    OR call_key IN (SELECT call_key FROM note_records WHERE record_key IN (SELECT note_key FROM note_corrections)))"""
+                        .formatted(Sql.among(sessions)),
+                row -> row.key(1)));
+    }
+
+    /** Whether any of some turns or calls has lost text after a batch. */
+    public boolean anyErasedAfter(long batch, Collection<UUID> keys) {
+        String among = Sql.amongKeys(keys);
+        return ledger.number("SELECT count(*) FROM erasures WHERE batch > ? AND (record_key IN " + among
+                        + " OR record_key IN (SELECT record_key FROM note_records WHERE call_key IN " + among + "))", batch)
+                > 0;
+    }
+}
