@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rekal.capture.git.CommitDiff;
 import rekal.capture.git.CommitMessage;
@@ -131,12 +132,15 @@ final class FamilyDiff {
     }
 
     private List<Dated> addedBy(CommitDiff.Hunk hunk, String path, LongHashSet written, LongLongHashMap times) {
-        List<String> dense = hunk.added().stream().map(Hashes::dense).toList();
+        int[] places = IntStream.range(0, hunk.added().size())
+                .filter(at -> !Hashes.dense(hunk.added().get(at)).isEmpty())
+                .toArray();
+        List<String> dense = Arrays.stream(places).mapToObj(hunk.added()::get).map(Hashes::dense).toList();
         WrittenLines forms = WrittenLines.ofUsualBreaks(path, dense, written);
         List<Dated> added = new ArrayList<>();
         for (int at = 0; at < dense.size(); at++) {
             List<String> asWritten = forms.writtenAt(at);
-            String text = hunk.added().get(at);
+            String text = hunk.added().get(places[at]);
             // A line with a secret gets no hash, by which a guess could be tested.
             if (!asWritten.isEmpty() && redactor.redact(text).equals(text)) {
                 long[] hashes = Stream.concat(Stream.of(dense.get(at)), asWritten.stream())
@@ -144,7 +148,7 @@ final class FamilyDiff {
                         .distinct()
                         .toArray();
                 long time = times.get(Hashes.text(asWritten.getFirst()));
-                added.add(new Dated(path, new NoteTask.Line(hunk.start() + at, text, hashes), time));
+                added.add(new Dated(path, new NoteTask.Line(hunk.start() + places[at], text, hashes), time));
             }
         }
         return added;
