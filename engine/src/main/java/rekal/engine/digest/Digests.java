@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import rekal.capture.RekalException;
 import rekal.capture.redact.Redactor;
 import rekal.engine.core.ReadView;
+import rekal.engine.notes.WriterCommand;
 import rekal.search.Filters;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.DigestRequest;

@@ -13,6 +13,7 @@ import rekal.capture.reader.OwnOutput;
 import rekal.capture.redact.Redactor;
 import rekal.capture.text.RecordTag;
 import rekal.capture.text.Resources;
+import rekal.engine.notes.WriterCommand;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.Digester;
 import rekal.search.digest.Point;

@@ -5,7 +5,8 @@
  * writer. {@link rekal.engine.notes.NotePrompt} words it, {@link rekal.engine.notes.ReplyCheck} keeps the notes that their sources
  * support, and {@link rekal.engine.notes.NoteKeeper} stores them.
  *
- * <p>May use {@code engine.core} and {@code engine.share}, and the modules {@code capture}, {@code index} and {@code search}.
+ * <p>May use {@code engine.checkpoint}, {@code engine.copy}, {@code engine.core} and {@code engine.share}, and the
+ * modules {@code capture}, {@code index} and {@code search}.
  */
 @NullMarked
 package rekal.engine.notes;

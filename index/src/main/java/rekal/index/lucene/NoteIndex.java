@@ -17,6 +17,7 @@ import rekal.capture.ledger.StoredNote;
 public record NoteIndex(IndexSnapshot snapshot) {
     private static final String NOTES = "notes";
     private static final String LINE = "note.line";
+    private static final String REPLACES = "note.replaces";
     private static final Term ANY = new Term(NOTES + ".any", "");
 
     static void describe(List<StoredNote> notes, Document document) throws IOException {
@@ -30,6 +31,9 @@ public record NoteIndex(IndexSnapshot snapshot) {
                 .flatMapToLong(lines -> Arrays.stream(lines.hashes()))
                 .distinct()
                 .forEach(hash -> document.add(new StringField(LINE, Long.toHexString(hash), Field.Store.NO)));
+        notes.stream()
+                .flatMap(note -> note.replaces().stream())
+                .forEach(number -> document.add(new StringField(REPLACES, Long.toHexString(number), Field.Store.NO)));
     }
 
     /** In the order in which they were written. */
@@ -45,6 +49,11 @@ public record NoteIndex(IndexSnapshot snapshot) {
     /** The sessions that have any note. */
     public Set<Integer> sessions() throws IOException {
         return snapshot.sessionsWith(ANY);
+    }
+
+    /** Whether the writer of a later note said that it replaces this one. */
+    public boolean isReplaced(StoredNote note) throws IOException {
+        return !snapshot.sessionsWith(new Term(REPLACES, Long.toHexString(note.number()))).isEmpty();
     }
 
     /** The sessions that have a note on a line with this hash, in any file. */

@@ -194,6 +194,7 @@ final class EditTracer {
             fate = undone ? TracedLine.Fate.REMOVED : TracedLine.Fate.UNMERGED;
         }
         return new TracedLine(
+                id,
                 fate,
                 arrival == null ? USUAL_WEIGHT : arrival.line().weight(),
                 arrival == null ? NO_TERMS : arrival.line().terms(),

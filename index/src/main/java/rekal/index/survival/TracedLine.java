@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A written line, and what became of it.
  *
+ * @param id as by {@link rekal.index.link.LineChanges#idOf}
  * @param weight how much it says about who wrote it; a guess if it never landed
  * @param terms the hash codes of its terms; none if it never landed
  * @param landedIn the session's commit that added it
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param restoredIn the commit that brought it back
  */
 public record TracedLine(
+        int id,
         Fate fate,
         float weight,
         int[] terms,

@@ -1,5 +1,6 @@
 package rekal.search.standing;
 
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.session.Role;
 import rekal.search.quote.Quote;
 import rekal.search.statement.Label;
@@ -13,6 +14,14 @@ public enum Claim {
     REJECTION,
     /** It stands until a commit deals with it. */
     OPEN_END;
+
+    public static Claim of(StoredNote.Kind kind) {
+        return switch (kind) {
+            case GOAL, CAUSE, DECISION -> DESIGN;
+            case REJECTED, RULE -> REJECTION;
+            case OPEN -> OPEN_END;
+        };
+    }
 
     /** By its first statement, since the others mostly go on to what was done instead. */
     static Claim of(Quote quote) {

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.Repository;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Role;
 import rekal.index.link.EditCatalog;
@@ -23,12 +24,14 @@ import rekal.index.link.Links;
 import rekal.index.lucene.Idf;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.IndexedTurns;
+import rekal.index.lucene.NoteIndex;
 import rekal.index.lucene.Prompt;
 import rekal.index.lucene.RecallIndex;
 import rekal.index.survival.CodeTracker;
 import rekal.index.survival.TracedEdit;
 import rekal.index.survival.TracedLine;
 import rekal.search.quote.Quote;
+import rekal.search.statement.Splitter;
 import rekal.search.statement.TurnRef;
 
 /** Gives quotes their standing at one commit. For one request and one thread, within one reading of the index. */
@@ -68,7 +71,28 @@ public final class StandingLookup {
         return of(quote, Claim.of(quote));
     }
 
+    /**
+     * A note is about its lines, or else about those of the last statement that it cites. A later writer's word that it is
+     * replaced counts only if git agrees that some of those lines are gone.
+     */
+    public Standing of(StoredNote note, Splitter splitter) throws IOException {
+        StoredNote.Citation cited = note.cites().getLast();
+        TurnRef turn = new TurnRef(cited.sessionId(), cited.turn(), cited.role(), cited.time());
+        Quote quote = new Quote(List.of(splitter.unsplit(turn, note.text())), 0, 0);
+        Optional<Integer> head = numberOf(note.sessionId());
+        Optional<Subject> subject =
+                head.isEmpty() ? Optional.empty() : Subject.ofLines(note.lines(), workOf(head.get()));
+        Optional<String> remover = subject.flatMap(lines -> Tally.of(lines.edits()).remover());
+        return remover.isPresent() && new NoteIndex(snapshot).isReplaced(note)
+                ? replacedIn(remover.get())
+                : of(quote, Claim.of(note.kind()), subject);
+    }
+
     public Standing of(Quote quote, Claim claim) throws IOException {
+        return of(quote, claim, Optional.empty());
+    }
+
+    private Standing of(Quote quote, Claim claim, Optional<Subject> known) throws IOException {
         TurnRef turn = quote.turn();
         Optional<Integer> member = numberOf(turn.source());
         if (member.isEmpty()) {
@@ -85,9 +109,10 @@ public final class StandingLookup {
             case REJECTION -> later.bringingBack().or(() -> Optional.of(Standing.of(Standing.State.STANDS)));
             case OPEN_END -> later.dealingWith(termsOf(quote));
         };
-        Standing standing =
-                settled.isPresent() ? settled.get() : byItsLines(quote, subjectOf(turn, member.get(), exchange, work));
-        return named(standing);
+        if (settled.isPresent()) {
+            return named(settled.get());
+        }
+        return named(byItsLines(quote, known.isPresent() ? known.get() : subjectOf(turn, member.get(), exchange, work)));
     }
 
     /** For what was said of code that is known to be gone. */

@@ -2,10 +2,19 @@ package rekal.search.standing;
 
 import static java.util.Objects.requireNonNull;
 
+import com.carrotsearch.hppc.IntHashSet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.session.Role;
+import rekal.index.link.LineChanges;
 import rekal.index.survival.TracedEdit;
+import rekal.index.survival.TracedLine;
 import rekal.search.statement.TurnRef;
 
 /**
@@ -26,6 +35,25 @@ record Subject(SessionWork work, List<TracedEdit> edits, Tie tie) {
 
     /** Talk that is more exchanges away from an edit is not near it. */
     private static final int NEAR_EXCHANGES = 2;
+
+    /** The family's edits, cut down to some lines that were committed. Empty if none of them tells anything. */
+    static Optional<Subject> ofLines(List<StoredNote.Anchor> anchors, SessionWork work) {
+        Map<String, IntHashSet> ids = new HashMap<>();
+        anchors.forEach(anchor -> Arrays.stream(anchor.hashes())
+                .mapToInt(LineChanges::idOf)
+                .forEach(ids.computeIfAbsent(anchor.path(), _ -> new IntHashSet())::add));
+        List<TracedEdit> edits = new ArrayList<>();
+        for (TracedEdit traced : work.edits()) {
+            IntHashSet wanted = ids.get(traced.edit().path());
+            List<TracedLine> lines = traced.lines().stream()
+                    .filter(line -> wanted != null && wanted.contains(line.id()))
+                    .toList();
+            if (!lines.isEmpty()) {
+                edits.add(new TracedEdit(traced.member(), traced.edit(), traced.spent(), traced.leftOut(), lines));
+            }
+        }
+        return edits.isEmpty() ? Optional.empty() : Optional.of(new Subject(work, edits, Tie.OWN));
+    }
 
     /** For a turn of the family's member with that number. */
     static Subject of(TurnRef turn, int member, int exchange, SessionWork work) {

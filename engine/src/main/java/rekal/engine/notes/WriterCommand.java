@@ -1,4 +1,4 @@
-package rekal.engine.digest;
+package rekal.engine.notes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -22,12 +22,12 @@ import rekal.capture.session.Titles;
 import rekal.capture.store.SafeFiles;
 
 /** The shell command in {@code rekal.writer}: it reads a prompt, and prints text. */
-record WriterCommand(String command, Duration limit, Environment environment) {
+public record WriterCommand(String command, Duration limit, Environment environment) implements Writer {
     private static final int LONGEST_REPLY = 1 << 20;
     private static final int LONGEST_COMPLAINT = 200;
 
     /** Refuses a setting that the user may not have made. */
-    static WriterCommand of(Repository repository) {
+    public static WriterCommand of(Repository repository) {
         Git.Result setting = repository.git().run("config", "-z", "--show-origin", "--get", "rekal.writer");
         List<String> fields = setting.fields();
         if (fields.size() < 2 || fields.get(1).isBlank()) {
@@ -64,8 +64,14 @@ record WriterCommand(String command, Duration limit, Environment environment) {
         }
     }
 
+    @Override
+    public String name() {
+        return "command";
+    }
+
     /** It runs in an empty folder, so that an agent neither takes the repository's instructions nor files its transcript under it. */
-    String answer(String prompt) {
+    @Override
+    public String answer(String prompt) {
         try {
             Path scratch = Files.createTempDirectory("rekal-writer-");
             try {
