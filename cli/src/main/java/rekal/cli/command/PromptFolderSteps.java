@@ -15,10 +15,10 @@ record PromptFolderSteps(ReadView view, NoteScope scope, Console console, boolea
         PromptFolder.Written written = at(folder).write(scope);
         if (json) {
             console.json(written);
-        } else if (written.prompts() == 0) {
+        } else if (written.prompts().isEmpty()) {
             console.print("No notes are due.");
         } else {
-            console.print("Wrote " + Text.count(written.prompts(), "prompt") + " of about " + Text.grouped(written.tokens())
+            console.print("Wrote " + Text.count(written.prompts().size(), "prompt") + " of about " + Text.grouped(written.tokens())
                     + " tokens in all. They hold your conversations.");
             console.print("Save each answer as NAME.reply beside its NAME.prompt, and give that folder to --replies.");
         }

@@ -25,8 +25,11 @@ public record PromptFolder(ReadView view, Path folder) {
     /** What the ledger calls the writer of these replies. */
     private static final String WRITER = "replies";
 
-    /** How many prompts were written, and their length together. */
-    public record Written(int prompts, long tokens) {}
+    /** The prompts that were written, and their length together. */
+    public record Written(List<PromptFile> prompts, long tokens) {}
+
+    /** A prompt, and the work that it is about. */
+    public record PromptFile(String name, String sessionId, List<String> commits, int tokens) {}
 
     /**
      * What became of the replies.
@@ -41,13 +44,14 @@ public record PromptFolder(ReadView view, Path folder) {
     public Written write(NoteScope scope) {
         List<NoteTask> due = new DueWork(view, scope).find();
         SafeFiles.createFolder(folder);
-        long tokens = 0;
+        List<PromptFile> files = new ArrayList<>();
         for (NoteTask task : due) {
             String prompt = NotePrompt.of(task);
             SafeFiles.replace(folder.resolve(task.name() + PROMPT), prompt.getBytes(UTF_8), PosixFilePermissions.fromString("rw-------"));
-            tokens += Tokens.of(prompt.length());
+            List<String> commits = task.changes().stream().map(NoteTask.Change::commit).toList();
+            files.add(new PromptFile(task.name(), task.session().id(), commits, Tokens.of(prompt.length())));
         }
-        return new Written(due.size(), tokens);
+        return new Written(files, files.stream().mapToLong(PromptFile::tokens).sum());
     }
 
     public Taken read(NoteScope scope) {
