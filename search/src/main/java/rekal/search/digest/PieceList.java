@@ -60,8 +60,10 @@ final class PieceList {
             return "- " + layout.headingOf(piece) + "\n";
         }
         String title = Titles.cut(piece.title(), LONGEST_SHORT_TITLE);
-        String words = piece.kind() == PieceOfWork.Kind.COMMIT ? ": " + title + (title.equals(piece.title()) ? "" : "…") : "";
-        String entry = layout.shown(piece.name() + words) + layout.mark(piece.standing().withSubject(null));
+        String words =
+                piece.kind() == PieceOfWork.Kind.COMMIT ? ": " + title + (title.equals(piece.title()) ? "" : "…") : "";
+        String entry = layout.shown(piece.name() + words)
+                + layout.mark(piece.standing().withSubject(null));
         return piece.isByBot() ? entry + SEPARATOR : "- " + piece.kind().noun() + " " + entry + "\n";
     }
 
