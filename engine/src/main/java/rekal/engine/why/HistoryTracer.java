@@ -82,7 +82,7 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
                         .toList();
         return change.added().stream().anyMatch(Region::hasWords)
                 ? writerOf(change, commit, edits)
-                : removerOf(change, commit, edits);
+                : removerOf(commit, edits);
     }
 
     /** The last of the edits that wrote most of the added lines. */
@@ -111,7 +111,7 @@ record HistoryTracer(History history, EditCatalog catalog, Links links) {
      * The ledger does not have the lines that an edit removed. So it is one of the commit's edits of the file: one that wrote
      * nothing, if there is such. What a command deleted has no edit, and is put down to the session that ran the commit.
      */
-    private Optional<Maker> removerOf(RegionChange change, LinkedCommit commit, List<EditCatalog.Authored> edits) {
+    private Optional<Maker> removerOf(LinkedCommit commit, List<EditCatalog.Authored> edits) {
         CommitOrigins origins = new CommitOrigins(history, catalog, links);
         for (LinkedCommit.Link link : commit.links()) {
             Predicate<CodeChanges.Edit> inCommit =

@@ -10,8 +10,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import rekal.capture.ledger.CodeChanges;
 import rekal.index.link.Attribution;
@@ -59,7 +59,7 @@ final class ChangeLog {
     }
 
     private final class Walk {
-        final SortedSet<Integer> ahead = new TreeSet<>();
+        final NavigableSet<Integer> ahead = new TreeSet<>();
         final Set<String> paths = new HashSet<>();
         final IntObjectHashMap<Trail> trails = new IntObjectHashMap<>();
         final IntHashSet written = new IntHashSet();

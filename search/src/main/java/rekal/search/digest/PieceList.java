@@ -45,7 +45,7 @@ final class PieceList {
         length = frame;
         Comparator<PieceOfWork> byImportance = Comparator.comparing(PieceOfWork::isByBot)
                 .thenComparing(PieceOfWork::kind)
-                .thenComparing(piece -> -piece.commits().size());
+                .thenComparingInt(piece -> -piece.commits().size());
         for (PieceOfWork piece : pieces.reversed().stream().sorted(byImportance).toList()) {
             String entry = entryOf(piece, compact);
             if (length + entry.length() <= room) {
