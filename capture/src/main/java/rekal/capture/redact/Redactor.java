@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import rekal.capture.Environment;
 import rekal.capture.RekalException;
@@ -77,6 +78,15 @@ public final class Redactor {
 
     public static Redactor of(Repository repository) {
         return of(repository, repository.settings(), List.of(repository.environment()));
+    }
+
+    /** For git's own texts, where they are only shown to their user. That can go on while a pattern is invalid. */
+    public static Redactor forShowing(Repository repository) {
+        try {
+            return of(repository);
+        } catch (RekalException _) {
+            return of(repository, new Settings(Map.of()), List.of(repository.environment()));
+        }
     }
 
     private static Triggers<Object> triggers() {

@@ -77,7 +77,7 @@ final class OutlineFinder {
         this.splitter = splitter;
         this.listed = listed;
         log = new MessageReader(repository);
-        redactor = Redactor.of(repository);
+        redactor = Redactor.forShowing(repository);
     }
 
     /** For some commits, oldest first. If they are a {@code merge} and its branch, the pieces of work are that branch's own. */

@@ -61,7 +61,7 @@ public record Explainer(ReadView view, @Nullable String contents) {
         WhyTarget target = TargetParser.parse(view.repository(), request, contents);
         Traced traced = trace(target, request.limit());
         // A commit's message may repeat a secret that was kept out of the conversation, or forgotten.
-        UnaryOperator<String> redact = Redactor.of(view.repository())::redact;
+        UnaryOperator<String> redact = Redactor.forShowing(view.repository())::redact;
         Trace trace = traced.trace().rewritten(redact);
         // The sessions are described while the reasons are ranked.
         AsyncTask<TracedSessions> sessions =

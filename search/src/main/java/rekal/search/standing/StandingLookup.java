@@ -101,7 +101,7 @@ public final class StandingLookup {
         if (replacing == null) {
             return standing;
         }
-        redactor = redactor == null ? Redactor.of(repository) : redactor;
+        redactor = redactor == null ? Redactor.forShowing(repository) : redactor;
         return standing.withSubject(redactor.redact(tracker.subjectOf(repository, replacing)));
     }
 
