@@ -20,6 +20,8 @@ import rekal.bench.corpus.Recordings;
 import rekal.bench.measure.Driver;
 import rekal.bench.measure.Part;
 import rekal.bench.measure.ResultTable;
+import rekal.bench.notes.NoteCost;
+import rekal.bench.notes.NoteQuality;
 import rekal.bench.quality.DigestQuality;
 import rekal.bench.quality.ErrorSearch;
 import rekal.bench.quality.HookReplay;
@@ -164,6 +166,19 @@ public final class Bench implements Callable<Integer> {
                     }
                 }
             }
+            if (parts.contains(Part.NOTES)) {
+                gradeNotes(programs.rekal(), folder, report);
+            }
+            if (parts.contains(Part.NOTED)) {
+                try (Driver vectors = new Driver(real, programs.rekal());
+                        Driver with = vectors.in(stagedAnew(folder.resolve("noted")));
+                        Driver without = vectors.in(stagedAnew(folder.resolve("quoted")))) {
+                    ReasonQuality.prepare(vectors);
+                    vectors.cool();
+                    List.of(with, without).forEach(driver -> driver.initWithVectorsOf(vectors));
+                    new NoteCost(with, without, report).run(folder);
+                }
+            }
             if (parts.contains(Part.HOOKS)) {
                 try (Driver driver = new Driver(stagedAnew(folder.resolve("replay")), programs.rekal())) {
                     new HookReplay(driver, report).run();
@@ -265,6 +280,24 @@ public final class Bench implements Callable<Integer> {
             }
         }
         return report.allMet() ? 0 : 1;
+    }
+
+    private void gradeNotes(String program, Path folder, ResultTable report) throws IOException {
+        NoteQuality quality = new NoteQuality(report, folder);
+        try (Driver driver = new Driver(stagedAnew(folder.resolve("noted")), program)) {
+            quality.run("entireio/cli", List.of(driver));
+        }
+        List<Driver> others = new ArrayList<>();
+        try {
+            for (Path other : staged) {
+                others.add(new Driver(new Corpus(other.toRealPath()), program));
+            }
+            if (!others.isEmpty()) {
+                quality.run("the other repositories", others);
+            }
+        } finally {
+            others.forEach(Driver::close);
+        }
     }
 
     private Corpus stagedAnew(Path folder) {

@@ -16,6 +16,9 @@ public enum Part {
     REASONS,
     DIGESTS,
     STANDING,
+    NOTES,
+    /** Commands with notes, against the same without. */
+    NOTED,
     HOOKS,
     RETRIEVAL,
     EDITOR,
