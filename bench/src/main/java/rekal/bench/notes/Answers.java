@@ -18,13 +18,19 @@ record Answers(Driver driver, List<Json> labels) {
 
     List<Answer> toLabels() {
         return labels.stream()
-                .map(label -> Answer.of(label.text("type"), questionOf(label), label.get("truth").texts(), answerTo(label)))
+                .map(label -> Answer.of(label.text("type"), questionOf(label), truthOf(label), answerTo(label)))
                 .toList();
     }
 
     private String questionOf(Json label) {
         String target = label.text("target");
         return label.text("type").equals("line") ? target + "\n" + linesOf("HEAD", target) : target;
+    }
+
+    private List<String> truthOf(Json label) {
+        return label.text("type").equals("branch")
+                ? driver.run("git", "log", "--no-merges", "--format=%s", label.text("target")).output().lines().toList()
+                : label.get("truth").texts();
     }
 
     private String answerTo(Json label) {
