@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Hashes;
@@ -94,6 +95,14 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
     /** The same in every file and clone that has the record. */
     public Optional<UUID> recordKey() {
         return Optional.ofNullable((UUID) get("record_key"));
+    }
+
+    /** For the tables of notes: the key of the note or the call that a row is part of. A call's own row gives its own. */
+    UUID owner() {
+        return Stream.of("note_key", "call_key", "record_key")
+                .flatMap(column -> Stream.ofNullable((UUID) get(column)))
+                .findFirst()
+                .orElseThrow();
     }
 
     public Optional<Instant> time() {
@@ -221,11 +230,11 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
 
     /** The {@link #identity} of a session's own row. */
     public static long identityOfSession(String id) {
-        return new LedgerRow(
-                        Table.SESSION_RECORDS,
-                        new Object[Table.SESSION_RECORDS.columns().size()])
-                .withId(id)
-                .identity();
+        return blank(Table.SESSION_RECORDS).withId(id).identity();
+    }
+
+    static LedgerRow blank(Table table) {
+        return new LedgerRow(table, new Object[table.columns().size()]);
     }
 
     public LedgerRow withId(String id) {

@@ -56,7 +56,16 @@ public final class SealedRows {
         /** Captured or imported here. */
         THIS_CLONE,
         /** Brought by a sync. */
-        TEAMMATES
+        TEAMMATES;
+
+        /** To follow another condition in SQL. */
+        String condition() {
+            return switch (this) {
+                case ANY -> "";
+                case THIS_CLONE -> " AND batch IN (SELECT batch FROM batches WHERE kind <> 'sync')";
+                case TEAMMATES -> " AND batch IN (SELECT batch FROM batches WHERE kind = 'sync')";
+            };
+        }
     }
 
     public static List<SealedRow> all(Ledger ledger, Table table) {
@@ -69,14 +78,14 @@ public final class SealedRows {
     }
 
     public static List<SealedRow> ofSessions(Ledger ledger, Table table, Collection<String> ids, Origin origin) {
-        String batches = switch (origin) {
-            case ANY -> "";
-            case THIS_CLONE -> " AND batch IN (SELECT batch FROM batches WHERE kind <> 'sync')";
-            case TEAMMATES -> " AND batch IN (SELECT batch FROM batches WHERE kind = 'sync')";
-        };
         return table.sessionColumn()
-                .map(column -> where(ledger, table, column + " IN " + Sql.among(ids) + batches))
+                .map(column -> where(ledger, table, column + " IN " + Sql.among(ids) + origin.condition()))
                 .orElse(List.of());
+    }
+
+    /** The rows of one table that have some record keys. */
+    public static List<SealedRow> withKeys(Ledger ledger, Table table, Collection<UUID> keys) {
+        return keys.isEmpty() ? List.of() : where(ledger, table, "record_key IN " + Sql.amongKeys(keys));
     }
 
     /** All rows about one session, table by table. */

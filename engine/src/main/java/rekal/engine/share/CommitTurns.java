@@ -3,9 +3,11 @@ package rekal.engine.share;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
@@ -13,6 +15,7 @@ import rekal.capture.AsyncTask;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.SealedRows;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.ledger.Table;
@@ -24,9 +27,16 @@ import rekal.engine.core.ReadView;
  *
  * @param title one that may leave with them
  * @param unchanged the indexes of the turns that leave as they are stored
+ * @param allows which notes of its family may go with them: for {@link Use#READING}, any. One that may be passed on needs no
+ *     further redaction
  */
 public record CommitTurns(
-        StoredSession session, String title, List<String> commits, List<StoredTurn> turns, Set<Integer> unchanged) {
+        StoredSession session,
+        String title,
+        List<String> commits,
+        List<StoredTurn> turns,
+        Set<Integer> unchanged,
+        Predicate<StoredNote> allows) {
     /**
      * Whether the turns are for the user's own eyes, or may be passed on. Passing on leaves out unrelated talk, and
      * fails if a forgotten secret can no longer be recognised.
@@ -47,7 +57,8 @@ public record CommitTurns(
         List<CommitStories.Family> families = stories.familiesOf(commits, Set.of()).stream()
                 .filter(family -> wanted.test(family.root()))
                 .toList();
-        return new Found(commits, view.ledger(ledger -> {
+        Set<Long> told = new HashSet<>();
+        List<CommitTurns> sessions = view.ledger(ledger -> {
             Gate gate = new Gate(repository, ledger, use);
             OutgoingRows outgoing = new OutgoingRows(repository, ledger);
             Redactor redactor = Redactor.of(repository);
@@ -61,6 +72,7 @@ public record CommitTurns(
                         Map<String, SessionRows> rows = SessionRows.read(ledger, ids, SealedRows.Origin.ANY);
                         return telling.result().stream().map(story -> {
                             Set<Long> passing = gate.passing(story, rows, _ -> false);
+                            told.addAll(passing);
                             List<LedgerRow> leaving = outgoing.of(
                                     requireNonNull(
                                             rows.get(story.family().root().id())),
@@ -71,7 +83,18 @@ public record CommitTurns(
                     })
                     .filter(found -> !found.turns().isEmpty())
                     .toList();
-        }));
+        });
+        if (use == Use.READING) {
+            return new Found(commits, sessions);
+        }
+        Set<UUID> calls = new PassingNotes(view, stories)
+                .of(sessions.stream().map(found -> found.session().id()).toList(), told);
+        return new Found(
+                commits, sessions.stream().map(found -> found.allowing(calls)).toList());
+    }
+
+    private CommitTurns allowing(Set<UUID> calls) {
+        return new CommitTurns(session, title, commits, turns, unchanged, note -> calls.contains(note.call()));
     }
 
     /** So many families share their queries and their runs of git. */
@@ -105,6 +128,7 @@ public record CommitTurns(
                 stored.stream()
                         .filter(turn -> turn.content().equals(words.get(turn.index())))
                         .map(StoredTurn::index)
-                        .collect(Collectors.toSet()));
+                        .collect(Collectors.toSet()),
+                _ -> true);
     }
 }

@@ -3,18 +3,25 @@ package rekal.engine.share;
 import static java.util.Objects.requireNonNull;
 
 import java.util.BitSet;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
+import rekal.capture.ledger.CallSources;
 import rekal.capture.ledger.ForgottenHere;
 import rekal.capture.ledger.Ledger;
 import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.NoteRows;
+import rekal.capture.ledger.SealedRow;
+import rekal.capture.ledger.SealedRows;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Table;
 import rekal.capture.redact.ForgottenSecrets;
@@ -27,13 +34,14 @@ import rekal.engine.migration.MisreadRows;
  * Decides which rows may leave the machine for some commits, by a push or in an export. No other class does.
  *
  * <p>A row passes if it is part of the {@link CommitStories.Story story} of those commits, was not {@link Exchanges
- * rewound, spent on work elsewhere or about other things}, and was not forgotten in any of this user's clones. For one
- * open ledger.
+ * rewound, spent on work elsewhere or about other things}, and was not forgotten in any of this user's clones. A note
+ * passes if all that its writer read does. For one open ledger.
  */
 final class Gate {
     /** Raised when less may pass, so that what has left is judged again. Release 0.1.0 had none, which counts as 0. */
     static final int RULES = 1;
 
+    private final Ledger ledger;
     private final CommitTurns.Use use;
     private final Redactor redactor;
     private final CallLocator locator;
@@ -47,6 +55,7 @@ final class Gate {
                 throw new RekalException(problem);
             });
         }
+        this.ledger = ledger;
         this.use = use;
         redactor = Redactor.of(repository);
         locator = new CallLocator(repository);
@@ -79,6 +88,43 @@ final class Gate {
             }
         }
         return passing;
+    }
+
+    /**
+     * The keys of those calls of a writer whose notes may leave. A note may carry anything that its writer read, in other
+     * words. So each of a call's turns must pass as it is stored, and each call whose notes it saw must pass too. A
+     * teammate's turns have left already.
+     *
+     * @param turns the identities of those that pass, or that passed for an earlier push
+     * @param left the keys of further calls, which have left and need not be judged again
+     */
+    Set<UUID> passingCalls(Collection<CallSources> calls, Set<Long> turns, Set<UUID> left) {
+        Map<UUID, CallSources> passing = calls.stream()
+                .filter(call -> !call.isVoid()
+                        && (call.synced() || turns.containsAll(call.turns().values())))
+                .collect(Collectors.toMap(CallSources::key, call -> call));
+        List<UUID> read = passing.values().stream()
+                .flatMap(call -> call.turns().keySet().stream())
+                .toList();
+        Set<UUID> changed = SealedRows.withKeys(ledger, Table.TURN_RECORDS, read).stream()
+                .map(SealedRow::record)
+                .filter(this::hasWordsThatStay)
+                .flatMap(turn -> turn.recordKey().stream())
+                .collect(Collectors.toSet());
+        passing.values().removeIf(call -> !Collections.disjoint(changed, call.turns().keySet()));
+        NoteRows.read(ledger, passing.keySet(), SealedRows.Origin.ANY).stream()
+                .filter(call -> call.rows().stream().anyMatch(this::hasWordsThatStay))
+                .forEach(call -> passing.remove(call.call()));
+        Predicate<UUID> stays = call -> !passing.containsKey(call) && !left.contains(call);
+        boolean shrinks = true;
+        while (shrinks) {
+            shrinks = passing.values().removeIf(call -> call.earlier().stream().anyMatch(stays));
+        }
+        return passing.keySet();
+    }
+
+    private boolean hasWordsThatStay(LedgerRow row) {
+        return forgottenElsewhere.test(row) || !row.mapWords(redactor::redact).isSameAs(row);
     }
 
     /** Whether a subagent worked only elsewhere, or is a helper that replays tool output. */
@@ -138,6 +184,7 @@ final class Gate {
                             .isEmpty();
                 // Turns are judged above, and OutgoingRows adds the session's row and a title.
                 case TURN_RECORDS, SESSION_RECORDS, TITLE_RECORDS -> false;
+                // Notes are judged by passingCalls.
                 case NOTE_CALLS, NOTE_SOURCES, NOTE_RECORDS, NOTE_CITATIONS, NOTE_LINES, NOTE_CORRECTIONS -> false;
                 case DIAGNOSTIC_RECORDS,
                         USAGE_RECORDS,
