@@ -115,8 +115,11 @@ public final class Audit {
             return List.of();
         }
         Map<String, String> found = Schema.viewsOf(ledger);
+        // On a read-only disk, an earlier format is read as it is.
+        List<String> later = Schema.CURRENT.namesAddedAfter(ledger.format());
         try (Ledger fresh = Schema.blankLedger()) {
             return Schema.viewsOf(fresh).entrySet().stream()
+                    .filter(view -> !later.contains(view.getKey()))
                     .filter(view -> !view.getValue().equals(found.get(view.getKey())))
                     .map(
                             view -> "the view " + view.getKey()

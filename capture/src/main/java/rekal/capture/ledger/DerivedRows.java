@@ -63,6 +63,7 @@ public final class DerivedRows {
             case CALL_RECORDS -> unwanted.test(row);
             case RESULT_RECORDS, DIAGNOSTIC_RECORDS, SESSION_COMMITS -> calls.contains(callOf(row));
             case TITLE_RECORDS -> isMadeFromForgottenTurn(row);
+            // A note may have come from other sessions too. NoteErasure has the rule for those.
             case NOTE_CALLS, NOTE_SOURCES, NOTE_RECORDS, NOTE_CITATIONS, NOTE_LINES, NOTE_CORRECTIONS -> false;
             // These hold ids, numbers and what git says, and nothing of the conversation.
             case SESSION_RECORDS,

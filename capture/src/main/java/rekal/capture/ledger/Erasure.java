@@ -29,13 +29,16 @@ import rekal.capture.store.Store;
  */
 public final class Erasure {
     private final Map<SealedRow.Place, SealedRow> rows = new LinkedHashMap<>();
-    private final List<SealedRow> originals = new ArrayList<>();
+    private final Map<SealedRow.Place, SealedRow> originals = new LinkedHashMap<>();
     private final List<FileState> cursors = new ArrayList<>();
+
+    /** The rows that go only because their writer had read the others. */
+    private final Set<SealedRow.Place> ofNotes = new HashSet<>();
 
     /** Has a row become another, if that differs. */
     public void replace(SealedRow row, LedgerRow remains) {
         if (!remains.isSameAs(row.record())) {
-            originals.add(row);
+            originals.put(row.place(), row);
             rows.put(row.place(), new SealedRow(remains, row.batch(), row.seq(), Batch.salts(1)[0], row.hash()));
         }
     }
@@ -46,6 +49,22 @@ public final class Erasure {
         if (!cursor.toString().equals(state.position().cursor().toString())) {
             cursors.add(new FileState(state.path(), state.position().withCursor(cursor), state.family()));
         }
+    }
+
+    /** Adds the notes that go with the rows so far, by the rule of {@link NoteErasure}. */
+    public Erasure withNotes(Ledger ledger) {
+        if (!rows.isEmpty()) {
+            NoteErasure notes = new NoteErasure();
+            originals.values().forEach(row ->
+                    notes.add(row.record(), requireNonNull(rows.get(row.place())).record()));
+            notes.applyTo(ledger, (row, remains) -> {
+                if (!rows.containsKey(row.place())) {
+                    ofNotes.add(row.place());
+                }
+                replace(row, remains);
+            });
+        }
+        return this;
     }
 
     public boolean isEmpty() {
@@ -59,7 +78,7 @@ public final class Erasure {
 
     /** What each record with a key loses. {@code secretsIn} finds the pieces of a text that another clone's rules might not. */
     public List<ForgottenRecords.Loss> losses(Function<String, List<String>> secretsIn) {
-        return originals.stream()
+        return originals.values().stream()
                 .filter(row -> row.record().recordKey().isPresent())
                 .map(row -> lossOf(
                         row.record(), requireNonNull(rows.get(row.place())).record(), secretsIn))
@@ -93,16 +112,20 @@ public final class Erasure {
                 : Optional.empty();
     }
 
-    /** The ids of the sessions that lose text. */
+    /** The ids of the sessions that lose text. One that only loses notes with another's turns is not among them. */
     public Set<String> sessions() {
-        return records().stream()
-                .map(LedgerRow::sessionId)
+        return rows.values().stream()
+                .filter(row -> !ofNotes.contains(row.place()))
+                .map(row -> row.record().sessionId())
                 .filter(id -> !id.isEmpty())
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** Replaces the ledger in one step. Hold the store's lock, with the ledger closed. */
+    /** Replaces the ledger in one step, always {@link #withNotes with the notes}. Hold the store's lock, with the ledger closed. */
     public void apply(Store store) {
+        try (Ledger ledger = Ledger.forReading(store)) {
+            withNotes(ledger);
+        }
         LedgerFile.foldLog(store);
         LedgerFile.replaceWithNew(store, copy -> {
             copy.reading(store.ledger(), () -> fill(copy, "old"));
@@ -142,7 +165,7 @@ public final class Erasure {
         Batch batch = new Batch();
         // A row that was tampered with must go on failing.
         Map<SealedRow.Place, String> before = remains(copy);
-        Set<SealedRow.Place> unsound = originals.stream()
+        Set<SealedRow.Place> unsound = originals.values().stream()
                 .filter(row -> !row.isSound(before))
                 .map(SealedRow::place)
                 .collect(Collectors.toSet());

@@ -12,6 +12,7 @@ import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rekal.capture.git.Repository;
 import rekal.capture.redact.ForgottenRecords;
@@ -52,8 +53,27 @@ public final class ForgottenHere {
                 .toList();
     }
 
-    /** The same for rows that are redacted already, and are about to join a ledger, which may have their calls. */
+    /** Whether any of some rows has text that was forgotten. */
+    public boolean changesAnyOf(List<LedgerRow> rows) {
+        List<LedgerRow> remains = remainsOf(rows);
+        return IntStream.range(0, rows.size()).anyMatch(at -> !remains.get(at).isSameAs(rows.get(at)));
+    }
+
+    /** As {@link #remainsOf(List)}, for rows that are redacted already, and are about to join a ledger, which may have their calls and turns. */
     public List<LedgerRow> remainsOf(List<LedgerRow> rows, Ledger ledger) {
+        List<LedgerRow> remains = withoutRecords(rows, ledger);
+        if (rows.stream().noneMatch(row -> row.table().isOfNotes())) {
+            return remains;
+        }
+        NoteErasure notes = new NoteErasure();
+        IntStream.range(0, rows.size()).forEach(at -> notes.add(rows.get(at), remains.get(at)));
+        List<LedgerRow> named = NoteErasure.namedBy(rows, ledger);
+        List<LedgerRow> left = remainsOf(named);
+        IntStream.range(0, named.size()).forEach(at -> notes.add(named.get(at), left.get(at)));
+        return remains.stream().map(notes.remains()).toList();
+    }
+
+    private List<LedgerRow> withoutRecords(List<LedgerRow> rows, Ledger ledger) {
         if (records.isEmpty()) {
             return rows;
         }
@@ -73,6 +93,7 @@ public final class ForgottenHere {
     /** By place, what is to be left of the stored rows that have text which was forgotten. Secrets are the redactor's to find. */
     public Map<SealedRow.Place, LedgerRow> remainsIn(Ledger ledger) {
         Map<SealedRow.Place, LedgerRow> changed = new HashMap<>();
+        NoteErasure notes = new NoteErasure();
         for (String session : sessionsWithLosses(ledger)) {
             List<SealedRow> stored = SealedRows.ofSession(ledger, session);
             List<LedgerRow> remains =
@@ -80,8 +101,12 @@ public final class ForgottenHere {
             for (int at = 0; at < stored.size(); at++) {
                 if (!remains.get(at).isSameAs(stored.get(at).record())) {
                     changed.put(stored.get(at).place(), remains.get(at));
+                    notes.add(stored.get(at).record(), remains.get(at));
                 }
             }
+        }
+        if (!changed.isEmpty()) {
+            notes.applyTo(ledger, (row, remains) -> changed.put(row.place(), remains));
         }
         return changed;
     }
@@ -161,6 +186,10 @@ public final class ForgottenHere {
     /** Whether any of it was. */
     public boolean lostText(LedgerRow row) {
         return row.recordKey().filter(records::lostText).isPresent();
+    }
+
+    public boolean lostText(UUID recordKey) {
+        return records.lostText(recordKey);
     }
 
     private static String turnOf(LedgerRow row) {

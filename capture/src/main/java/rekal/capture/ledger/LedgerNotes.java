@@ -48,7 +48,8 @@ public record LedgerNotes(Ledger ledger) {
         Map<UUID, List<StoredNote.Citation>> cites = new HashMap<>();
         ledger.forEach(
                 "SELECT note_key, turn_key, t.session_id, turn_index, role, epoch_ms(ts), c.content FROM (FROM note_citations" + own
-                        + ") c JOIN (SELECT DISTINCT ON (record_key) record_key, session_id, turn_index, role, ts FROM turn_records) t"
+                        + ") c JOIN (SELECT DISTINCT ON (record_key) record_key, session_id, turn_index, role, ts FROM turn_records"
+                        + " WHERE record_key IN (SELECT turn_key FROM note_citations" + own + ")) t"
                         + " ON t.record_key = turn_key ORDER BY line_number",
                 row -> cites.computeIfAbsent(row.key(1), _ -> new ArrayList<>())
                         .add(new StoredNote.Citation(
@@ -79,11 +80,37 @@ public record LedgerNotes(Ledger ledger) {
                 row -> row.key(1)));
     }
 
-    /** Whether any of some turns or calls has lost text after a batch. */
-    public boolean anyErasedAfter(long batch, Collection<UUID> keys) {
-        String among = Sql.amongKeys(keys);
-        return ledger.number("SELECT count(*) FROM erasures WHERE batch > ? AND (record_key IN " + among
-                        + " OR record_key IN (SELECT record_key FROM note_records WHERE call_key IN " + among + "))", batch)
+    /** Whether anything that a new call has read was rewound, or has lost text since its prompt was made. */
+    public boolean isOutdated(NoteCall call) {
+        return ledger.number(
+                        """
+                        SELECT count(*) FROM (
+                            SELECT record_key FROM erasures WHERE batch > ?
+                            UNION ALL SELECT record_key FROM turns WHERE abandoned
+                            UNION ALL FROM void_note_calls)
+                        WHERE record_key IN %s""".formatted(Sql.amongKeys(call.sources())),
+                        call.basis())
                 > 0;
+    }
+
+    /** The rows of {@code note_calls} whose notes are void. */
+    public List<LedgerRow> voidCalls() {
+        return SealedRows.where(ledger, Table.NOTE_CALLS, "record_key IN (FROM void_note_calls)").stream()
+                .map(SealedRow::record)
+                .toList();
+    }
+
+    /** The ids of the families whose notes may have become void, or may stand again, by a rewind after a batch. */
+    List<String> sessionsReachedByRewinds(long batch) {
+        // Few captures have a rewind.
+        if (ledger.number("SELECT count(*) FROM rewinds WHERE batch > ?", batch) == 0) {
+            return List.of();
+        }
+        return ledger.select("""
+                WITH RECURSIVE reached(session_id, record_key) AS (
+                    SELECT session_id, record_key FROM turn_records
+                    WHERE session_id IN (SELECT session_id FROM rewinds WHERE batch > ?)
+                    UNION SELECT s.session_id, call_key FROM note_sources s JOIN reached ON source_key = record_key)
+                SELECT DISTINCT session_id FROM reached""", row -> row.text(1), batch);
     }
 }

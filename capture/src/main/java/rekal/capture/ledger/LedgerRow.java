@@ -41,6 +41,7 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
             "subject",
             "tool",
             "model",
+            "writer",
             "branch",
             "git_branch",
             "user_email",
@@ -103,6 +104,11 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
                 .flatMap(column -> Stream.ofNullable((UUID) get(column)))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    /** Of a row of {@code note_sources}: the key of the turn or of the earlier call. */
+    UUID sourceKey() {
+        return (UUID) Objects.requireNonNull(get("source_key"));
     }
 
     public Optional<Instant> time() {
@@ -267,7 +273,7 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
         LedgerRow lean = switch (table) {
             case SESSION_RECORDS -> with("session_hash", null);
             case TURN_RECORDS, CALL_RECORDS -> with("id", null).with("parent_key", null);
-            default -> isRepeatedRewind() ? this : with("record_key", null);
+            default -> isRepeatedRewind() || table.isOfNotes() ? this : with("record_key", null);
         };
         return lean.with("session_id", null);
     }
@@ -309,6 +315,8 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
         return with("content", Redactor.FORGOTTEN)
                 .with("title", Redactor.FORGOTTEN)
                 .with("subject", Redactor.FORGOTTEN)
+                .with("writer", Redactor.FORGOTTEN)
+                .with("turn_length", null)
                 .with("path", null)
                 .with("cmd_prefix", null)
                 .with("error", null)

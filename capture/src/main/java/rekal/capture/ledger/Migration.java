@@ -49,9 +49,8 @@ record Migration(Store store, Schema schema) {
             String head = ledger.fingerprint(ledger.lastBatch());
             int from = (int) ledger.format();
             ledger.transaction(() -> {
-                schema.migrations()
-                        .subList(from - 1, schema.migrations().size())
-                        .forEach(ledger::execute);
+                schema.namesAddedAfter(from).forEach(name -> moveAside(name, ledger));
+                schema.migrationsFrom(from).forEach(ledger::execute);
                 ledger.execute(schema.replacingViews(false));
                 ledger.execute("UPDATE ledger_info SET format = ?", schema.format());
             });
@@ -63,5 +62,19 @@ record Migration(Store store, Schema schema) {
             ledger.checkpoint();
         }
         return true;
+    }
+
+    /** The user may have made a table or a view of that name. It is kept under another. */
+    private void moveAside(String name, Ledger ledger) {
+        String named = " WHERE table_catalog = ? AND table_schema = 'main' AND lower(table_name) = ?";
+        for (String type : ledger.select(
+                "SELECT table_type FROM information_schema.tables" + named, row -> row.text(1), Ledger.NAME, name)) {
+            String aside = name + "_before_format_" + schema.format();
+            // DuckDB renames no table that has an index.
+            ledger.execute(
+                    type.equals("VIEW")
+                            ? "ALTER VIEW " + name + " RENAME TO " + aside
+                            : "CREATE TABLE " + aside + " AS FROM " + name + "; DROP TABLE " + name);
+        }
     }
 }

@@ -1,8 +1,11 @@
 package rekal.capture.ledger;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -21,23 +24,33 @@ public record NoteCall(
         return Stream.concat(turns.stream(), earlier.stream()).sorted().toList();
     }
 
-    public void addTo(Batch batch) {
-        batch.add(LedgerRow.of(Table.NOTE_CALLS, sessionId, key, time, writer, dropped));
-        sources().forEach(source -> batch.add(LedgerRow.of(Table.NOTE_SOURCES, sessionId, key, source)));
-        notes.forEach(note -> add(note, batch));
+    /** The ledger tells how much of each turn there is to read, by which a {@link NoteErasure} knows of a later loss. */
+    public List<LedgerRow> rows(Ledger ledger) {
+        List<LedgerRow> rows = new ArrayList<>();
+        rows.add(LedgerRow.of(Table.NOTE_CALLS, sessionId, key, time, writer, dropped));
+        Map<UUID, LedgerRow> latest = new TreeMap<>();
+        SealedRows.withKeys(ledger, Table.TURN_RECORDS, turns)
+                .forEach(turn -> latest.put(turn.record().recordKey().orElseThrow(), turn.record()));
+        latest.forEach((source, turn) -> rows.add(LedgerRow.of(
+                Table.NOTE_SOURCES, sessionId, key, source, turn.number("revision"), NoteErasure.lengthOf(turn))));
+        earlier.stream()
+                .sorted()
+                .forEach(source -> rows.add(LedgerRow.of(Table.NOTE_SOURCES, sessionId, key, source, null, null)));
+        notes.forEach(note -> add(note, rows));
+        return rows;
     }
 
-    private void add(StoredNote note, Batch batch) {
+    private void add(StoredNote note, List<LedgerRow> rows) {
         long[] replaces = note.replaces().stream().mapToLong(Long::longValue).toArray();
-        batch.add(LedgerRow.of(
+        rows.add(LedgerRow.of(
                 Table.NOTE_RECORDS, sessionId, note.key(), key, note.kind().label(), note.text(), note.weight(), note.commit(), replaces));
         for (int at = 0; at < note.cites().size(); at++) {
             StoredNote.Citation cited = note.cites().get(at);
-            batch.add(LedgerRow.of(Table.NOTE_CITATIONS, sessionId, note.key(), at, cited.turnKey(), cited.text()));
+            rows.add(LedgerRow.of(Table.NOTE_CITATIONS, sessionId, note.key(), at, cited.turnKey(), cited.text()));
         }
         for (int at = 0; at < note.lines().size(); at++) {
             StoredNote.Anchor lines = note.lines().get(at);
-            batch.add(LedgerRow.of(
+            rows.add(LedgerRow.of(
                     Table.NOTE_LINES, sessionId, note.key(), at, lines.path(), lines.first(), lines.last(), lines.hashes()));
         }
     }

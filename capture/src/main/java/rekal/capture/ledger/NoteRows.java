@@ -2,11 +2,15 @@ package rekal.capture.ledger;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -40,20 +44,67 @@ public record NoteRows(UUID call, List<LedgerRow> rows) {
     /** Groups the rows of notes among some. One that comes before its call or its note is left out. */
     public static List<NoteRows> among(List<LedgerRow> rows) {
         Map<UUID, NoteRows> calls = new LinkedHashMap<>();
-        Map<UUID, NoteRows> byOwner = new HashMap<>();
+        Map<UUID, NoteRows> byNote = new HashMap<>();
         for (LedgerRow row : rows.stream().filter(row -> row.table().isOfNotes()).toList()) {
-            NoteRows call = row.table() == Table.NOTE_CALLS
-                    ? calls.computeIfAbsent(row.owner(), key -> new NoteRows(key, new ArrayList<>()))
-                    : byOwner.get(row.owner());
+            if (row.table() == Table.NOTE_CALLS) {
+                calls.putIfAbsent(row.owner(), new NoteRows(row.owner(), new ArrayList<>()));
+            }
+            NoteRows call = (row.get("note_key") == null ? calls : byNote).get(row.owner());
             if (call != null) {
                 call.rows.add(row);
-                row.recordKey().ifPresent(key -> byOwner.putIfAbsent(key, call));
+                if (row.table() == Table.NOTE_RECORDS) {
+                    byNote.putIfAbsent(row.recordKey().orElseThrow(), call);
+                }
             }
         }
         return List.copyOf(calls.values());
     }
 
+    /** The {@link LedgerRow#identity} of the note that a correction is of. */
+    public static long identityOfNote(LedgerRow correction) {
+        return LedgerRow.blank(Table.NOTE_RECORDS)
+                .inSession(correction.sessionId())
+                .with("record_key", correction.owner())
+                .identity();
+    }
+
     public List<LedgerRow> of(Table table) {
         return rows.stream().filter(row -> row.table() == table).toList();
+    }
+
+    /** The record keys of those that it read. */
+    public Set<UUID> turns() {
+        return of(Table.NOTE_SOURCES).stream()
+                .filter(source -> source.get("revision") != null)
+                .map(LedgerRow::sourceKey)
+                .collect(Collectors.toSet());
+    }
+
+    public Set<UUID> citedTurns() {
+        return of(Table.NOTE_CITATIONS).stream()
+                .map(citation -> (UUID) citation.get("turn_key"))
+                .collect(Collectors.toSet());
+    }
+
+    /** The rows without the words that a person has replaced. A dropped note loses its citations and its lines too. */
+    public List<LedgerRow> corrected() {
+        Map<UUID, LedgerRow> latest = of(Table.NOTE_CORRECTIONS).stream()
+                .collect(Collectors.toMap(
+                        LedgerRow::owner,
+                        correction -> correction,
+                        BinaryOperator.maxBy(Comparator.comparingLong(correction -> correction.number("ts")))));
+        return rows.stream()
+                .map(row -> {
+                    LedgerRow correction = latest.get(
+                            row.table() == Table.NOTE_RECORDS ? row.recordKey().orElseThrow() : row.owner());
+                    if (correction == null || correction.isSameAs(row)) {
+                        return row;
+                    }
+                    if (row.recordKey().isPresent()) {
+                        return row.with("content", null);
+                    }
+                    return correction.content().isEmpty() ? row.forgotten() : row;
+                })
+                .toList();
     }
 }

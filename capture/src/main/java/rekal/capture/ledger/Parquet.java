@@ -22,7 +22,8 @@ public final class Parquet {
                     "token_usage ts",
                     "checkpoints ts",
                     "checkpoint_sessions",
-                    "files_touched")
+                    "files_touched",
+                    "notes ts")
             .map(table -> List.of(table.split(" ")))
             .toList();
 

@@ -8,6 +8,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,6 +34,10 @@ public final class RecordCodec {
             Table.RESULT_RECORDS, List.of("outcome"),
             Table.REWINDS, List.of("first_turn", "last_turn"),
             Table.CHECKPOINTS, List.of("id", "git_sha", "ts"));
+
+    /** The tables of notes are the other way round: each of their columns is required, but for these. */
+    private static final Set<String> OPTIONAL_IN_NOTES = Set.of(
+            "session_id", "revision", "turn_length", "content", "git_sha", "replaces", "path", "line_hashes");
 
     private RecordCodec() {}
 
@@ -78,9 +83,7 @@ public final class RecordCodec {
                 throw new BadInput(table.label() + "." + column.name() + " has the wrong type", wrong);
             }
             Object present = values[at];
-            if (present != null
-                    ? !isValid(column, present)
-                    : REQUIRED.getOrDefault(table, List.of()).contains(column.name())) {
+            if (present != null ? !isValid(table, column, present) : isRequired(table, column.name())) {
                 throw new BadInput(table.label() + "." + column.name() + " is missing or not valid");
             }
         }
@@ -112,8 +115,21 @@ public final class RecordCodec {
         return type.cast(requireNonNull(value.value()));
     }
 
-    private static boolean isValid(Table.Column column, Object value) {
+    private static boolean isRequired(Table table, String column) {
+        return table.isOfNotes()
+                ? !OPTIONAL_IN_NOTES.contains(column)
+                : REQUIRED.getOrDefault(table, List.of()).contains(column);
+    }
+
+    private static boolean isValid(Table table, Table.Column column, Object value) {
+        if (table.isOfNotes() && column.name().equals("git_sha")) {
+            return ((String) value).matches("[0-9a-f]{40,64}");
+        }
         return switch (column.name()) {
+            case "kind" ->
+                Stream.of(StoredNote.Kind.values())
+                        .anyMatch(kind -> kind.label().equals(value));
+            case "weight" -> (Long) value >= 1 && (Long) value <= StoredNote.HEAVIEST;
             case "id", "session_id", "checkpoint_id" ->
                 ID.matcher((String) value).matches();
             case "content" -> true;

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import rekal.capture.session.Hashes;
 import rekal.capture.text.Resources;
 
@@ -19,16 +20,30 @@ record Schema(String tables, String views, long viewsHash, List<String> migratio
     static final Schema CURRENT = new Schema(
             Resources.text(Schema.class, "schema.sql"),
             Resources.text(Schema.class, "views.sql"),
-            -3946250294168836709L,
+            9126733931472504891L,
             List.of(Resources.text(Schema.class, "format-2.sql"), Resources.text(Schema.class, "format-3.sql")));
 
     /** The views of release 0.1, which a ledger keeps until it is next written. */
     static final long EARLIER_VIEWS_HASH = 8615827525406065642L;
 
     private static final String CREATE_VIEW = "CREATE VIEW ";
+    private static final Pattern CREATED = Pattern.compile("CREATE (?:TABLE|VIEW) (\\w+)");
 
     int format() {
         return migrations.size() + 1;
+    }
+
+    /** The SQL that leads from an earlier format to this one. */
+    List<String> migrationsFrom(long format) {
+        return migrations.subList(Math.clamp(format - 1, 0, migrations.size()), migrations.size());
+    }
+
+    /** The names of the tables and views that an earlier format lacks. */
+    List<String> namesAddedAfter(long format) {
+        return CREATED.matcher(String.join("\n", migrationsFrom(format)))
+                .results()
+                .map(statement -> statement.group(1))
+                .toList();
     }
 
     /** A ledger in memory, with the current tables and views. */

@@ -72,6 +72,10 @@ public final class SealedRows {
         return where(ledger, table, "true");
     }
 
+    public static List<SealedRow> all(Ledger ledger, Table table, Origin origin) {
+        return where(ledger, table, "true" + origin.condition());
+    }
+
     /** The rows of one table that are about some sessions. */
     public static List<SealedRow> ofSessions(Ledger ledger, Table table, Collection<String> ids) {
         return ofSessions(ledger, table, ids, Origin.ANY);
@@ -85,7 +89,13 @@ public final class SealedRows {
 
     /** The rows of one table that have some record keys. */
     public static List<SealedRow> withKeys(Ledger ledger, Table table, Collection<UUID> keys) {
-        return keys.isEmpty() ? List.of() : where(ledger, table, "record_key IN " + Sql.amongKeys(keys));
+        return withKeys(ledger, table, keys, Origin.ANY);
+    }
+
+    public static List<SealedRow> withKeys(Ledger ledger, Table table, Collection<UUID> keys, Origin origin) {
+        return keys.isEmpty()
+                ? List.of()
+                : where(ledger, table, "record_key IN " + Sql.amongKeys(keys) + origin.condition());
     }
 
     /** All rows about one session, table by table. */

@@ -48,12 +48,9 @@ public final class Sessions {
                     UNION ALL SELECT session_id FROM rewinds WHERE batch > $1
                     UNION ALL SELECT session_id FROM title_records WHERE batch > $1
                     UNION ALL SELECT session_id FROM note_records WHERE batch > $1
-                    UNION ALL SELECT session_id FROM note_corrections WHERE batch > $1
-                    UNION ALL SELECT session_id FROM note_calls
-                        WHERE EXISTS (FROM rewinds WHERE batch > $1) AND record_key IN (
-                            SELECT call_key FROM note_sources WHERE source_key NOT IN (
-                                SELECT record_key FROM turn_records t WHERE t.session_id = note_sources.session_id)))
-                ORDER BY batch, id""", row -> row.text(1), batch);
+                    UNION ALL SELECT session_id FROM note_corrections WHERE batch > $1)
+                    OR id IN %s
+                ORDER BY batch, id""".formatted(Sql.among(new LedgerNotes(ledger).sessionsReachedByRewinds(batch))), row -> row.text(1), batch);
     }
 
     /** The sessions that may have changed before their end after a batch: a turn was rewritten, or came from another clone. */

@@ -33,6 +33,8 @@ public record StoredNote(
         List<Citation> cites,
         List<Anchor> lines,
         List<Long> replaces) {
+    public static final int HEAVIEST = 3;
+
     private static final int ID_LENGTH = 10;
 
     /** What a note tells. */

@@ -18,6 +18,7 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.Blake3;
+import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.store.FileMutex;
 import rekal.capture.store.SafeFiles;
@@ -99,6 +100,13 @@ public record ForgottenSecrets(Store store, Path home) {
                 keyFile() + (Files.exists(keyFile()) ? " is not the key that masked " : " is gone, which masked ")
                         + lost
                         + " forgotten secret(s), so they are no longer kept out, and nothing is shared. Restore that file; or run 'rekal forget --text' for each again, and then 'rekal forget --lost-key'.");
+    }
+
+    /** Fails if there is a {@link #problem}. */
+    public void requireRecognised() {
+        problem().ifPresent(problem -> {
+            throw new RekalException(problem);
+        });
     }
 
     /** How many cannot be recognised. A line that is damaged counts as one. */

@@ -5,7 +5,7 @@ CREATE TABLE note_calls (
     batch BIGINT, seq INTEGER, salt UUID, hash BLOB);
 
 CREATE TABLE note_sources (
-    session_id VARCHAR, call_key UUID, source_key UUID,
+    session_id VARCHAR, call_key UUID, source_key UUID, revision INTEGER, turn_length BIGINT,
     batch BIGINT, seq INTEGER, salt UUID, hash BLOB);
 
 CREATE TABLE note_records (
@@ -25,3 +25,7 @@ CREATE TABLE note_lines (
 CREATE TABLE note_corrections (
     session_id VARCHAR, record_key UUID, note_key UUID, ts TIMESTAMP, content VARCHAR,
     batch BIGINT, seq INTEGER, salt UUID, hash BLOB);
+
+-- These only claim their names. The views of views.sql take their place.
+CREATE VIEW void_note_calls AS SELECT 1;
+CREATE VIEW notes AS SELECT 1;

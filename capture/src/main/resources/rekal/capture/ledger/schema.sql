@@ -77,7 +77,7 @@ CREATE TABLE note_calls (
     batch BIGINT, seq INTEGER, salt UUID, hash BLOB);
 
 CREATE TABLE note_sources (
-    session_id VARCHAR, call_key UUID, source_key UUID,
+    session_id VARCHAR, call_key UUID, source_key UUID, revision INTEGER, turn_length BIGINT,
     batch BIGINT, seq INTEGER, salt UUID, hash BLOB);
 
 CREATE TABLE note_records (

@@ -76,23 +76,28 @@ LEFT JOIN (SELECT session_id, count(*) AS calls, count(DISTINCT path) FILTER (is
 LEFT JOIN (SELECT session_id, max(id) AS checkpoint_id, arg_max(git_sha, id) AS git_sha
            FROM checkpoint_sessions JOIN checkpoints ON id = checkpoint_id GROUP BY ALL) k ON k.session_id = s.id;
 
--- A note may carry anything that its writer read: turns, and the notes of earlier calls. It is void once any of that is.
+-- A note may carry anything that its writer read: turns, and the notes of earlier calls, which have no revision. It is
+-- void once any of that is rewound. What is forgotten erases the call itself.
 CREATE VIEW void_note_calls AS
 WITH RECURSIVE void(call_key) AS (
-    SELECT call_key FROM note_sources s
-    WHERE source_key IN (SELECT record_key FROM turns WHERE abandoned)
-       OR EXISTS (SELECT 1 FROM erasures e WHERE e.record_key = s.source_key AND e.batch > s.batch)
-    UNION SELECT call_key FROM note_records WHERE content = '[FORGOTTEN]'
-    UNION SELECT s.call_key FROM note_sources s JOIN void ON s.source_key = void.call_key)
+    SELECT record_key FROM note_calls WHERE writer = '[FORGOTTEN]'
+    UNION SELECT call_key FROM note_sources WHERE source_key IN (
+        SELECT record_key FROM turns WHERE abandoned AND session_id IN (SELECT session_id FROM rewinds))
+    UNION SELECT s.call_key FROM note_sources s JOIN void ON s.source_key = void.call_key AND s.revision IS NULL)
 SELECT call_key FROM void;
 
--- A correction with no text drops its note.
+-- A correction with no text drops its note. Two clones may have had the same turn noted; then the call that came first counts.
 CREATE VIEW notes AS
+WITH calls AS (FROM note_calls ANTI JOIN void_note_calls ON call_key = record_key)
 SELECT left(replace(n.record_key::VARCHAR, '-', ''), 10) AS id, n.session_id, n.kind,
        coalesce(k.content, n.content) AS text, n.weight, n.git_sha, c.writer, c.ts, k.content IS NOT NULL AS reworded,
        n.record_key, n.call_key, n.replaces, n.batch, n.seq
 FROM note_records n
-JOIN note_calls c ON c.record_key = n.call_key
+JOIN calls c ON c.record_key = n.call_key AND c.session_id = n.session_id
 LEFT JOIN (SELECT note_key, arg_max(coalesce(content, ''), ts) AS content FROM note_corrections GROUP BY ALL) k
        ON k.note_key = n.record_key
-WHERE k.content IS DISTINCT FROM '' AND n.call_key NOT IN (FROM void_note_calls);
+LEFT JOIN (SELECT DISTINCT session_id, note_key, call_key FROM note_citations
+           JOIN (SELECT s.session_id, source_key AS turn_key, arg_min(call_key, (s.batch << 32) + s.seq) AS call_key
+                 FROM note_sources s SEMI JOIN calls ON record_key = call_key GROUP BY ALL) USING (session_id, turn_key)) f
+       ON f.session_id = n.session_id AND f.note_key = n.record_key AND f.call_key = n.call_key
+WHERE coalesce(k.content, n.content) <> '' AND (f.note_key IS NOT NULL OR k.note_key IS NOT NULL);

@@ -25,7 +25,7 @@ import rekal.capture.store.Store;
 
 class SchemaTest {
     private static final Schema NEXT = next(
-            "CREATE TABLE notes (text VARCHAR); ALTER TABLE checkpoint_state ADD COLUMN seen TIMESTAMP DEFAULT now();");
+            "CREATE TABLE remarks (text VARCHAR); ALTER TABLE checkpoint_state ADD COLUMN seen TIMESTAMP DEFAULT now();");
 
     /** Ends the work as a kill would: no later step reaches the disk, not even to clean up. */
     private static final class Killed extends Error {}
@@ -36,7 +36,7 @@ class SchemaTest {
     private static Schema next(String migration) {
         return new Schema(
                 "",
-                Schema.CURRENT.views() + "CREATE VIEW note_count AS SELECT count(*) FROM notes;",
+                Schema.CURRENT.views() + "CREATE VIEW remark_count AS SELECT count(*) FROM remarks;",
                 0,
                 Stream.concat(Schema.CURRENT.migrations().stream(), Stream.of(migration))
                         .toList());
@@ -81,10 +81,34 @@ class SchemaTest {
         assertThat(receiptsOf(store, NEXT)).isEqualTo(before);
 
         try (Ledger stored = Ledger.asItIs(store.ledger(), true)) {
-            assertThat(stored.number("FROM note_count")).isZero();
+            assertThat(stored.number("FROM remark_count")).isZero();
         }
         assertThatThrownBy(() -> Ledger.forWriting(store))
-                .hasMessageContaining("has format 3, and this rekal knows only 2");
+                .hasMessageContaining("has format 4, and this rekal knows only 3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "CREATE TABLE Notes AS SELECT 7 AS mine; CREATE INDEX own ON notes (mine)",
+                "CREATE VIEW notes AS SELECT 7 AS mine"
+            })
+    void aUsersOwnTableOrViewMakesWayForANewOneAndIsKept(String own) {
+        Store store = withThreeBatches("store");
+        List<Receipt> before = receiptsOf(store, Schema.CURRENT);
+        try (Ledger ledger = Ledger.asItIs(store.ledger(), false)) {
+            ledger.execute("DROP VIEW notes; DROP VIEW void_note_calls; UPDATE ledger_info SET format = 2");
+            NoteRows.TABLES.forEach(table -> ledger.execute("DROP TABLE " + table.label()));
+            ledger.execute(own);
+            assertThat(Audit.of(ledger, Progress.NONE)).isEmpty();
+        }
+
+        assertThat(receiptsOf(store, Schema.CURRENT)).isEqualTo(before);
+
+        try (Ledger ledger = Ledger.asItIs(store.ledger(), true)) {
+            assertThat(ledger.number("SELECT mine FROM notes_before_format_3")).isEqualTo(7);
+            assertThat(ledger.number("SELECT count(text) FROM notes")).isZero();
+        }
     }
 
     @Test
@@ -95,7 +119,7 @@ class SchemaTest {
         for (String slip : List.of(
                 "UPDATE title_records SET title = 'Other'",
                 "DELETE FROM title_records WHERE batch = 3; DELETE FROM batches WHERE batch = 3")) {
-            assertThatThrownBy(() -> receiptsOf(store, next("CREATE TABLE notes (text VARCHAR); " + slip)))
+            assertThatThrownBy(() -> receiptsOf(store, next("CREATE TABLE remarks (text VARCHAR); " + slip)))
                     .hasMessageContaining("would not verify");
         }
 

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +28,7 @@ class TableTest {
             "agent_id",
             "actor_type",
             "role",
+            "kind",
             "outcome",
             "printed_hash",
             "git_sha",
@@ -53,9 +56,14 @@ class TableTest {
     @ParameterizedTest
     @EnumSource
     void aForgottenTurnLeavesNoTextInAnyRowThatCameFromIt(Table table) {
-        List<LedgerRow> rows = List.of(filled(table), filled(Table.TURN_RECORDS), filled(Table.CALL_RECORDS));
+        List<LedgerRow> rows = Stream.of(table, Table.TURN_RECORDS, Table.CALL_RECORDS, Table.NOTE_SOURCES)
+                .map(TableTest::filled)
+                .toList();
 
-        LedgerRow left = DerivedRows.forget(rows, _ -> true).getFirst();
+        List<LedgerRow> remains = DerivedRows.forget(rows, _ -> true);
+        NoteErasure notes = new NoteErasure();
+        IntStream.range(0, rows.size()).forEach(at -> notes.add(rows.get(at), remains.get(at)));
+        LedgerRow left = notes.remains().apply(remains.getFirst());
         LedgerRow redacted = rows.getFirst().mapWords(_ -> "");
 
         for (Table.Column column : table.columns()) {
@@ -64,7 +72,9 @@ class TableTest {
             }
             if (!IDS.contains(column.name()) && !NAMES.contains(column.name())) {
                 assertThat(left.get(column.name())).as(column.name()).isNotEqualTo(TEXT);
-                assertThat(left.get(column.name()) instanceof long[])
+                // A note keeps the numbers of those that it replaces, which are ids.
+                assertThat(left.get(column.name()) instanceof long[]
+                                && !column.name().equals("replaces"))
                         .as(column.name())
                         .isFalse();
             }
@@ -78,7 +88,9 @@ class TableTest {
                         .map(column -> switch (column.type()) {
                             case VARCHAR -> TEXT;
                             case LIST -> new long[] {1};
-                            case INTEGER, BIGINT, TIMESTAMP, BOOLEAN, UUID -> null;
+                            case INTEGER, BIGINT -> 1;
+                            case UUID -> new UUID(1, 1);
+                            case TIMESTAMP, BOOLEAN -> null;
                         })
                         .toArray());
     }

@@ -44,7 +44,7 @@ final class PushCommand extends Action {
     @Option(names = "--json", description = "Print what was sent as JSON.")
     boolean json;
 
-    private record PartView(String sessionId, String title, List<Integer> turns, int toolCalls) {}
+    private record PartView(String sessionId, String title, List<Integer> turns, int toolCalls, int notes) {}
 
     private record View(
             String remote,
@@ -52,6 +52,7 @@ final class PushCommand extends Action {
             boolean dryRun,
             boolean rewritten,
             long turns,
+            int notes,
             long bytes,
             List<PartView> sessions) {}
 
@@ -111,9 +112,10 @@ final class PushCommand extends Action {
                     dryRun,
                     outgoing.rewrites(),
                     outgoing.turns(),
+                    outgoing.notes(),
                     outgoing.bytes(),
                     outgoing.sessions().stream()
-                            .map(part -> new PartView(part.sessionId(), part.title(), part.turns(), part.calls()))
+                            .map(part -> new PartView(part.sessionId(), part.title(), part.turns(), part.calls(), part.notes()))
                             .toList()));
         } else if (dryRun && !outgoing.sessions().isEmpty()) {
             lines(outgoing).forEach(console::print);
@@ -149,7 +151,8 @@ final class PushCommand extends Action {
     }
 
     private static String extent(Outgoing outgoing) {
-        return Text.count(outgoing.turns(), "turn") + " of "
+        return Text.count(outgoing.turns(), "turn")
+                + (outgoing.notes() > 0 ? " and " + Text.count(outgoing.notes(), "note") : "") + " of "
                 + Text.count(outgoing.sessions().size(), "session") + " ("
                 + Text.grouped(Math.ceilDiv(outgoing.bytes(), 1000)) + " KB)";
     }
@@ -161,7 +164,8 @@ final class PushCommand extends Action {
                         "",
                         Ulid.shorten(part.sessionId()),
                         ranges(part.turns()),
-                        Text.count(part.calls(), "tool call"),
+                        Text.count(part.calls(), "tool call")
+                                + (part.notes() > 0 ? ", " + Text.count(part.notes(), "note") : ""),
                         (part.subagent() ? "subagent: " : "") + part.title()));
         return table.lines();
     }

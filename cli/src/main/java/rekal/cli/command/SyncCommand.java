@@ -33,7 +33,7 @@ final class SyncCommand extends Action {
             console.json(incoming);
         } else if (incoming.forgotten() > 0) {
             console.print(summary(incoming) + " " + Text.count(incoming.forgotten(), "row")
-                    + " lost text that their author has forgotten.");
+                    + " lost text that their author has forgotten or corrected.");
         } else {
             console.print(summary(incoming));
         }
@@ -45,9 +45,13 @@ final class SyncCommand extends Action {
 
     private static String summary(Incoming incoming) {
         String remote = Text.oneLine(incoming.remote());
+        String notes = Text.count(incoming.notes(), "note");
         if (incoming.sessions() > 0) {
             return "Added " + Text.count(incoming.turns(), "turn") + " of " + Text.count(incoming.sessions(), "session")
-                    + " from " + remote + ".";
+                    + (incoming.notes() > 0 ? " and " + notes : "") + " from " + remote + ".";
+        }
+        if (incoming.notes() > 0) {
+            return "Added " + notes + " from " + remote + ".";
         }
         return incoming.clones() == 0
                 ? "No other clone has shared through " + remote + " yet. They do with 'rekal push'."

@@ -31,7 +31,7 @@ class ForgetDiagnosticsTest extends InRepository {
         assertThat(kept()).containsExactly(ERROR);
         assertThat(Pack.TABLES).doesNotContain(Table.DIAGNOSTIC_RECORDS);
         assertThat(repository.rekal("export", "HEAD").succeeded().out()).doesNotContain("heliumValve");
-        assertThat(repository.rekal("export").out()).contains("\"format\":2", "diagnostic_records");
+        assertThat(repository.rekal("export").out()).contains("\"format\":3", "diagnostic_records");
 
         repository.rekal("forget", session.id, "--turn", "0", "--yes").succeeded();
         Sandbox.write(session.file, "\n" + Sandbox.read(session.file));

@@ -143,9 +143,7 @@ public final class Archive {
     private boolean holdsAnyOf(ForgottenHere forgotten) {
         AtomicBoolean holds = new AtomicBoolean();
         forEach((_, stored) -> {
-            List<LedgerRow> rows = stored.stream().map(SealedRow::record).toList();
-            List<LedgerRow> remains = forgotten.remainsOf(rows);
-            if (IntStream.range(0, rows.size()).anyMatch(at -> !remains.get(at).isSameAs(rows.get(at)))) {
+            if (forgotten.changesAnyOf(stored.stream().map(SealedRow::record).toList())) {
                 holds.set(true);
             }
         });

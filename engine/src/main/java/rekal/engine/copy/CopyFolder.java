@@ -9,7 +9,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +28,12 @@ public record CopyFolder(Path folder) {
     static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rw-------");
 
     private static final String SCHEMA = "rekal.copy";
-    private static final int FORMAT = 1;
+
+    /** That of a copy with notes. A rekal that knows only format 1 would take them for damage, and drop them. */
+    private static final int FORMAT = 2;
 
     /** Whose copy it is. {@code store} is null if that cannot be read. */
-    record About(@Nullable Path store, Lineage lineage) {}
+    record About(@Nullable Path store, Lineage lineage, boolean hasNotes) {}
 
     /**
      * How far the rows go.
@@ -90,13 +91,13 @@ public record CopyFolder(Path folder) {
                     + ", and this rekal knows only " + FORMAT + ". Upgrade rekal.");
         }
         return about.text("schema").equals(SCHEMA)
-                ? new About(Path.of(about.text("store")), Lineage.read(about.get("lineage")))
-                : new About(null, Lineage.UNKNOWN);
+                ? new About(Path.of(about.text("store")), Lineage.read(about.get("lineage")), about.number("format") > 1)
+                : new About(null, Lineage.UNKNOWN, false);
     }
 
     void save(About about) {
         String store = String.valueOf(about.store());
-        Object fields = Json.object("schema", SCHEMA, "format", FORMAT, "store", store, "lineage", about.lineage());
+        Object fields = Json.object("schema", SCHEMA, "format", about.hasNotes() ? FORMAT : 1, "store", store, "lineage", about.lineage());
         UserState.writePrivately(aboutFile(), JsonText.write(fields) + "\n");
     }
 
@@ -137,7 +138,7 @@ public record CopyFolder(Path folder) {
 
     /** Passes what is left of each whole frame, even if {@code forget} could not reach this copy. */
     public void read(ForgottenHere forgotten, Consumer<RowLog.Frame> reader) {
-        Remains remains = new Remains(this::read, forgotten);
+        Remains remains = new Remains(this::read, forgotten, UnaryOperator.identity());
         read(frame -> reader.accept(remains.apply(frame)));
     }
 
@@ -177,15 +178,27 @@ public record CopyFolder(Path folder) {
     }
 
     void append(RowLog.Source frames, Mark reached) {
-        rows().append(frames);
+        rows().append(raisingFormat(frames));
         settle(reached);
     }
 
     void replace(RowLog.Source frames, Mark reached) {
         // The new file may be shorter. If this is killed, that must not pass for damage.
         save(position().unsettled(position().damaged()));
-        rows().replace(frames);
+        rows().replace(raisingFormat(frames));
         settle(reached);
+    }
+
+    private RowLog.Source raisingFormat(RowLog.Source frames) {
+        return writer -> frames.forEach(frame -> {
+            if (frame.rows().stream().anyMatch(row -> row.table().isOfNotes())) {
+                About about = about();
+                if (!about.hasNotes()) {
+                    save(new About(about.store(), about.lineage(), true));
+                }
+            }
+            writer.accept(frame);
+        });
     }
 
     private void settle(Mark reached) {
@@ -204,18 +217,15 @@ public record CopyFolder(Path folder) {
         // A newer format would look like damage.
         About _ = about();
         rows().deleteUnfinished();
-        AtomicBoolean changes = new AtomicBoolean();
-        boolean whole = read(frame -> changes.compareAndSet(
-                false, frame.rows().stream().anyMatch(row -> !change.apply(row).isSameAs(row))));
-        Remains remains = new Remains(this::read, forgotten);
-        if (whole && !changes.get() && !remains.changesAny()) {
+        boolean whole = read(_ -> {});
+        Remains remains = new Remains(this::read, forgotten, change);
+        if (whole && !remains.changesAny()) {
             return;
         }
         // One that is not settled may have rows beyond its mark, which its clone would add a second time.
         boolean settled = whole && isSettled();
         save(position().unsettled(!whole));
-        rows().replace(writer ->
-                read(frame -> writer.accept(remains.apply(frame).map(change))));
+        rows().replace(writer -> read(frame -> writer.accept(remains.apply(frame))));
         if (settled) {
             settle(position().mark());
         }

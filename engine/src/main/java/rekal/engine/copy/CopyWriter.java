@@ -233,7 +233,7 @@ public final class CopyWriter {
         if (!head.equals(known)) {
             roots.addAll(Lineage.newRoots(repository, head, known));
         }
-        CopyFolder.About about = new CopyFolder.About(store.folder(), Lineage.of(repository, roots));
+        CopyFolder.About about = new CopyFolder.About(store.folder(), Lineage.of(repository, roots), before.hasNotes());
         if (!about.equals(before)) {
             copy.save(about);
         }

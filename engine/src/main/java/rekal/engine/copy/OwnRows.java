@@ -79,13 +79,16 @@ record OwnRows(Ledger ledger, List<Receipt> receipts, ForgottenHere forgotten, M
         }
     }
 
-    /** Only before a turn or a call: the rows of a checkpoint, and a call's commits, must be merged together. */
+    /**
+     * Only before a turn, a tool call or a writer's call: the rows of a checkpoint, a tool call's commits and the notes of one
+     * call must be merged together.
+     */
     private static List<List<LedgerRow>> cut(List<LedgerRow> rows) {
         List<List<LedgerRow>> parts = new ArrayList<>();
         int from = 0;
         for (int at = ROWS_IN_A_FRAME; at < rows.size(); at++) {
             Table table = rows.get(at).table();
-            if (at - from >= ROWS_IN_A_FRAME && (table == Table.TURN_RECORDS || table == Table.CALL_RECORDS)) {
+            if (at - from >= ROWS_IN_A_FRAME && Set.of(Table.TURN_RECORDS, Table.CALL_RECORDS, Table.NOTE_CALLS).contains(table)) {
                 parts.add(rows.subList(from, at));
                 from = at;
             }

@@ -47,7 +47,7 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
 
     /** Empty when no session has the name. */
     Optional<Erasure> of(Unwanted unwanted) {
-        return switch (unwanted) {
+        Optional<Erasure> erasure = switch (unwanted) {
             case Unwanted.Session(String name, Integer turn) ->
                 new SessionNames(ledger).resolve(name).map(id -> turn == null ? session(id) : turn(id, turn));
             case Unwanted.Secret(String secret) ->
@@ -55,6 +55,7 @@ record ErasurePlanner(Repository repository, Ledger ledger) {
                         SealedRow::record, text -> without(secret, text), text -> withoutCutOff(secret, text)));
             case Unwanted.Patterns() -> Optional.of(matches(Redactor.of(repository)));
         };
+        return erasure.map(found -> found.withNotes(ledger));
     }
 
     /** No pattern matches half a secret, so the whole ones are gathered first. */

@@ -63,6 +63,7 @@ public final class Merger {
     private final Set<UUID> erasedKeys;
     private final Set<String> grown = new HashSet<>();
     private long turns;
+    private int notes;
 
     public Merger(Ledger ledger, Repository repository) {
         this.ledger = ledger;
@@ -97,6 +98,7 @@ public final class Merger {
                 batch.add(placed);
                 session.note(placed);
                 added.add(record.identity());
+                notes += record.table() == Table.NOTE_RECORDS && !record.isForgotten() ? 1 : 0;
             }
         }
         batch.commit(ledger, kind, Instant.now());
@@ -202,5 +204,9 @@ public final class Merger {
 
     public long turns() {
         return turns;
+    }
+
+    public int notes() {
+        return notes;
     }
 }

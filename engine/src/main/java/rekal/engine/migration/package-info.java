@@ -12,7 +12,7 @@
  * <p>The other migrations need the insides of what they migrate, or are called from a module below this one:
  *
  * <ul>
- *   <li>{@code capture.ledger.Migration} brings a ledger of format 1 up to format 2 when it is opened. Early builds of
+ *   <li>{@code capture.ledger.Migration} brings a ledger of format 1 or 2 up to format 3 when it is opened. Early builds of
  *       0.1.0 wrote format 1. {@code Schema.EARLIER_VIEWS_HASH} lets the views of 0.1.0 pass {@code verify}.
  *   <li>{@code ForgottenSecrets.vouch} adds a check of the key to the fingerprints that 0.1.0 wrote without one.
  *   <li>{@code Event.OnlyInOrder} marks the turns and calls that 0.1.0 did not read, so that reading a transcript again

@@ -23,6 +23,7 @@ import rekal.capture.session.Role;
 import rekal.capture.session.Titles;
 import rekal.capture.text.Tokens;
 import rekal.engine.core.ReadView;
+import rekal.engine.share.ReadableNotes;
 import rekal.engine.share.SessionTalk;
 import rekal.index.link.EditCatalog;
 import rekal.index.link.FileLines;
@@ -202,7 +203,7 @@ final class NoteTaskBuilder {
                 talk.root(),
                 statements,
                 FamilyDiff.labelled(changes),
-                EarlierNotes.on(changes, talk.root(), view),
+                ReadableNotes.among(EarlierNotes.on(changes, talk.root(), view), view),
                 turns.stream().map(SessionTalk.Turn::key).collect(Collectors.toSet()),
                 timeOf(turns.getLast()),
  talk.basis()));

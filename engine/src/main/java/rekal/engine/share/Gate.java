@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.CallSources;
 import rekal.capture.ledger.ForgottenHere;
@@ -22,6 +21,7 @@ import rekal.capture.ledger.LedgerRow;
 import rekal.capture.ledger.NoteRows;
 import rekal.capture.ledger.SealedRow;
 import rekal.capture.ledger.SealedRows;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Table;
 import rekal.capture.redact.ForgottenSecrets;
@@ -51,9 +51,7 @@ final class Gate {
     /** Fails if the rows are to be passed on while a forgotten secret can no longer be recognised. */
     Gate(Repository repository, Ledger ledger, CommitTurns.Use use) {
         if (use == CommitTurns.Use.PASSING_ON) {
-            ForgottenSecrets.of(repository).problem().ifPresent(problem -> {
-                throw new RekalException(problem);
-            });
+            ForgottenSecrets.of(repository).requireRecognised();
         }
         this.ledger = ledger;
         this.use = use;
@@ -99,20 +97,40 @@ final class Gate {
      * @param left the keys of further calls, which have left and need not be judged again
      */
     Set<UUID> passingCalls(Collection<CallSources> calls, Set<Long> turns, Set<UUID> left) {
-        Map<UUID, CallSources> passing = calls.stream()
+        List<CallSources> told = calls.stream()
                 .filter(call -> !call.isVoid()
                         && (call.synced() || turns.containsAll(call.turns().values())))
-                .collect(Collectors.toMap(CallSources::key, call -> call));
-        List<UUID> read = passing.values().stream()
+                .toList();
+        return unchangedCalls(told, _ -> true, left);
+    }
+
+    /**
+     * The earlier notes that a writer may read: those with nothing to redact, which rest on nothing that was forgotten in
+     * another clone. What they rest on is not redacted again, since that may be most of the history.
+     */
+    List<StoredNote> readable(List<StoredNote> notes, Collection<CallSources> calls) {
+        Set<UUID> unchanged = unchangedCalls(calls, forgotten::lostText, Set.of());
+        return notes.stream()
+                .filter(note -> unchanged.contains(note.call()))
+                .filter(note -> redactor.redact(note.text()).equals(note.text()))
+                .toList();
+    }
+
+    /** Of the turns and the calls' own rows, it looks at those whose keys are {@code examined}. */
+    private Set<UUID> unchangedCalls(Collection<CallSources> calls, Predicate<UUID> examined, Set<UUID> left) {
+        List<UUID> read = calls.stream()
                 .flatMap(call -> call.turns().keySet().stream())
+                .filter(examined)
                 .toList();
         Set<UUID> changed = SealedRows.withKeys(ledger, Table.TURN_RECORDS, read).stream()
                 .map(SealedRow::record)
                 .filter(this::hasWordsThatStay)
                 .flatMap(turn -> turn.recordKey().stream())
                 .collect(Collectors.toSet());
-        passing.values().removeIf(call -> !Collections.disjoint(changed, call.turns().keySet()));
-        NoteRows.read(ledger, passing.keySet(), SealedRows.Origin.ANY).stream()
+        Map<UUID, CallSources> passing = calls.stream()
+                .filter(call -> Collections.disjoint(changed, call.turns().keySet()))
+                .collect(Collectors.toMap(CallSources::key, call -> call));
+        NoteRows.read(ledger, passing.keySet().stream().filter(examined).toList(), SealedRows.Origin.ANY).stream()
                 .filter(call -> call.rows().stream().anyMatch(this::hasWordsThatStay))
                 .forEach(call -> passing.remove(call.call()));
         Predicate<UUID> stays = call -> !passing.containsKey(call) && !left.contains(call);

@@ -44,7 +44,7 @@ public record InheritedRefs(Repository repository) {
 
     private boolean lostText(Ledger ledger, ShareState state) {
         Set<Long> sent = state.rows(ShareState.Rows.SENT);
-        return Stream.of(Table.TURN_RECORDS, Table.CALL_RECORDS)
+        return Stream.of(Table.TURN_RECORDS, Table.CALL_RECORDS, Table.NOTE_RECORDS, Table.NOTE_CORRECTIONS)
                 .flatMap(table -> SealedRows.all(ledger, table).stream())
                 .map(SealedRow::record)
                 .filter(row -> sent.contains(row.identity()))

@@ -6,7 +6,7 @@ import java.util.List;
  * What a push sends.
  *
  * @param first whether this clone has sent nothing to that remote yet
- * @param rewrites whether it replaces this clone's packs, because some of their text was forgotten
+ * @param rewrites whether it replaces this clone's packs, because some of their text was forgotten or corrected
  * @param bytes of the packs, compressed
  */
 public record Outgoing(String remote, String ref, boolean first, boolean rewrites, List<Part> sessions, long bytes) {
@@ -16,9 +16,13 @@ public record Outgoing(String remote, String ref, boolean first, boolean rewrite
      * @param title as it is sent
      * @param turns their indexes
      */
-    public record Part(String sessionId, boolean subagent, String title, List<Integer> turns, int calls) {}
+    public record Part(String sessionId, boolean subagent, String title, List<Integer> turns, int calls, int notes) {}
 
     public int turns() {
         return sessions.stream().mapToInt(part -> part.turns().size()).sum();
+    }
+
+    public int notes() {
+        return sessions.stream().mapToInt(Part::notes).sum();
     }
 }

@@ -12,29 +12,38 @@ import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.Limit;
 import rekal.capture.RekalException;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.ledger.BadInput;
 import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.NoteRows;
 import rekal.capture.ledger.RecordCodec;
 import rekal.capture.ledger.Table;
 
 /**
  * Rows for teammates, as zstd-compressed JSON Lines. Each session's rows follow its own.
  *
+ * <p>The rows of a writer's call are written into a field of a session's line. A rekal that knows no notes ignores an unknown
+ * field, but would refuse the whole pack for an unknown table.
+ *
  * @param number its place in its clone's chain, from 1
  * @param previous the BLAKE3 hash of the bytes of the pack before; empty for the first
  * @param replaces whether its rows take the place of those that were sent before, as after a {@code forget}
+ * @param unsoundCalls how many calls of a writer were left out when it was read
  */
-public record Pack(String cloneId, long number, String previous, boolean replaces, List<LedgerRow> records) {
+public record Pack(
+        String cloneId, long number, String previous, boolean replaces, List<LedgerRow> records, int unsoundCalls) {
     public static final int FORMAT = 1;
     public static final int MAX_BYTES = (int) Limit.PACK.most();
 
-    /** The tables whose rows a pack may have, in the order in which it has them. */
+    /** The tables whose rows a pack may have as lines, in the order in which it has them. */
     public static final List<Table> TABLES = List.of(
             Table.SESSION_RECORDS,
             Table.TITLE_RECORDS,
@@ -45,6 +54,7 @@ public record Pack(String cloneId, long number, String previous, boolean replace
             Table.REWINDS);
 
     private static final String SCHEMA = "rekal.pack";
+    private static final String NOTES = "notes";
     private static final int LEVEL = 15;
 
     /** A pack is closed once it has this much text, which is well below what a reader refuses. */
@@ -56,13 +66,13 @@ public record Pack(String cloneId, long number, String previous, boolean replace
     private record Header(
             String schema, int format, String cloneId, long number, String previous, boolean replaces, int records) {}
 
-    /** Spreads sessions over packs. Each session is a list of rows that starts with its own. */
+    /** Spreads sessions over packs. Each session is a list of rows that starts with its own. A call stays whole. */
     static List<List<LedgerRow>> split(List<List<LedgerRow>> sessions) {
         List<List<LedgerRow>> packs = new ArrayList<>();
         long characters = 0;
         for (List<LedgerRow> session : sessions) {
             for (LedgerRow row : session) {
-                if (packs.isEmpty() || characters > FULL_CHARACTERS) {
+                if (packs.isEmpty() || (characters > FULL_CHARACTERS && !row.table().isOfNotes())) {
                     // A session that runs on into the next pack opens it with its own row again.
                     packs.add(new ArrayList<>(session.subList(0, row.table() == Table.SESSION_RECORDS ? 0 : 1)));
                     characters = 0;
@@ -85,11 +95,23 @@ public record Pack(String cloneId, long number, String previous, boolean replace
 
     /** All that {@link #write} compresses. */
     Stream<String> lines() {
-        Header header = new Header(SCHEMA, FORMAT, cloneId, number, previous, replaces, records.size());
-        // Random bytes do not compress, so those that a teammate has no use for stay behind.
-        return Stream.concat(
-                        Stream.of(header), records.stream().map(record -> RecordCodec.write(record.withoutLocalIds())))
-                .map(JsonText::write);
+        List<Map<String, @Nullable Object>> lines = new ArrayList<>();
+        List<Object> notes = new ArrayList<>();
+        for (LedgerRow record : records) {
+            // Random bytes do not compress, so those that a teammate has no use for stay behind.
+            Map<String, @Nullable Object> fields = RecordCodec.write(record.withoutLocalIds());
+            if (record.table() == Table.NOTE_CALLS) {
+                notes = new ArrayList<>();
+                lines.getLast().put(NOTES, notes);
+            }
+            if (record.table().isOfNotes()) {
+                notes.add(fields);
+            } else {
+                lines.add(fields);
+            }
+        }
+        Header header = new Header(SCHEMA, FORMAT, cloneId, number, previous, replaces, lines.size());
+        return Stream.concat(Stream.of(header), lines.stream()).map(JsonText::write);
     }
 
     public static Pack read(byte[] compressed) {
@@ -110,23 +132,32 @@ public record Pack(String cloneId, long number, String previous, boolean replace
         RecordCodec.requireFormat(header, SCHEMA, FORMAT);
         List<LedgerRow> records = new ArrayList<>();
         String session = "";
-        while (lines.hasNext()) {
-            LedgerRow record = RecordCodec.read(JsonText.parse(lines.next()));
+        int count = 0;
+        int unsound = 0;
+        for (; lines.hasNext(); count++) {
+            Json line = JsonText.parse(lines.next());
+            LedgerRow record = RecordCodec.read(line);
             session = record.table() == Table.SESSION_RECORDS ? record.sessionId() : session;
             if (session.isEmpty() || !TABLES.contains(record.table())) {
                 throw new BadInput("a row of " + record.table().label() + " is out of place");
             }
             // Release 0.1.0 shared the first line of each error, which is tool output.
             records.add(record.inSession(session).withError(null));
+            if (record.table() == Table.SESSION_RECORDS && line.get(NOTES).isPresent()) {
+                Optional<NoteRows> call = IncomingNotes.read(line.get(NOTES));
+                call.ifPresent(sound -> sound.rows().forEach(row -> records.add(row.inSession(record.sessionId()))));
+                unsound += call.isEmpty() ? 1 : 0;
+            }
         }
-        if (records.size() != header.number("records")) {
-            throw new BadInput("it has " + records.size() + " records of " + header.number("records"));
+        if (count != header.number("records")) {
+            throw new BadInput("it has " + count + " records of " + header.number("records"));
         }
         return new Pack(
                 header.text("clone_id"),
                 header.number("number"),
                 header.text("previous"),
                 header.get("replaces").isTrue(),
-                records);
+                records,
+                unsound);
     }
 }

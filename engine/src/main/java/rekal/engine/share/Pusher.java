@@ -2,6 +2,7 @@ package rekal.engine.share;
 
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +69,7 @@ final class Pusher {
         Pusher pusher = new Pusher(remote);
         CommitStories stories = source.get();
         List<CommitStories.Family> families = pusher.withdraw(stories, pusher.sessionsInDoubt());
-        pusher.pack(pusher.unshared(stories, families));
+        pusher.pack(pusher.unshared(stories, families), true);
         return pusher;
     }
 
@@ -79,7 +80,7 @@ final class Pusher {
         if (!inDoubt.isEmpty()) {
             pusher.withdraw(source.get(), inDoubt);
         }
-        pusher.pack(UnsharedRows.NONE);
+        pusher.pack(UnsharedRows.NONE, false);
         return pusher;
     }
 
@@ -119,21 +120,21 @@ final class Pusher {
                 : found;
     }
 
-    private void pack(UnsharedRows unshared) {
+    private void pack(UnsharedRows unshared, boolean withNewNotes) {
         signatures.addAll(unshared.signatures());
-        parts.addAll(Ledger.read(store, ledger -> read(ledger, unshared)));
+        parts.addAll(Ledger.read(store, ledger -> read(ledger, unshared, withNewNotes)));
         Tip start = rewrites ? Tip.NONE : state.tip;
         for (List<LedgerRow> rows : Pack.split(parts)) {
             String previous = files.isEmpty() ? start.hash() : Canonical.hex(files.getLast());
-            packs.add(new Pack(state.id, start.number() + packs.size() + 1, previous, rewrites, rows));
+            packs.add(new Pack(state.id, start.number() + packs.size() + 1, previous, rewrites, rows, 0));
             files.add(packs.getLast().write());
         }
         // A new clone's id is kept, so that a later push sends the bytes that a preview has shown.
         state.save();
     }
 
-    /** The rows to send, a list for each session. */
-    private List<List<LedgerRow>> read(Ledger ledger, UnsharedRows unshared) {
+    /** The rows to send, a list for each session. Then one for each call of a writer, so that a note follows the turns that it cites. */
+    private List<List<LedgerRow>> read(Ledger ledger, UnsharedRows unshared, boolean withNewNotes) {
         batch = ledger.lastBatch();
         Withdrawals withdrawals = new Withdrawals(repository, ledger, state);
         rewrites |= withdrawals.needRewrite();
@@ -143,11 +144,14 @@ final class Pusher {
         shared.addAll(unshared.identities());
         Set<Long> wanted = rewrites ? shared : unshared.identities();
         OutgoingRows outgoing = new OutgoingRows(repository, ledger);
-        return sessions.stream()
+        List<List<LedgerRow>> turns = sessions.stream()
                 .flatMap(id -> SessionRows.read(ledger, List.of(id), SealedRows.Origin.THIS_CLONE).values().stream())
                 .map(rows -> outgoing.of(rows.withoutTextOf(withdrawn), row -> wanted.contains(row.identity()), shared))
                 .filter(part -> !part.isEmpty())
                 .toList();
+        List<List<LedgerRow>> notes =
+                new OutgoingNotes(repository, ledger, state, withdrawn).parts(shared, rewrites, withNewNotes);
+        return Stream.concat(turns.stream(), notes.stream()).toList();
     }
 
     Outgoing outgoing() {
@@ -156,7 +160,13 @@ final class Pusher {
                 state.ref(),
                 sent.isEmpty(),
                 rewrites,
-                parts.stream().map(Pusher::describe).toList(),
+                parts.stream()
+                        .flatMap(List::stream)
+                        .collect(Collectors.groupingBy(LedgerRow::sessionId, LinkedHashMap::new, Collectors.toList()))
+                        .values()
+                        .stream()
+                        .map(Pusher::describe)
+                        .toList(),
                 files.stream().mapToLong(file -> file.length).sum());
     }
 
@@ -215,6 +225,10 @@ final class Pusher {
                         .distinct()
                         .sorted()
                         .toList(),
-                rows.of(Table.CALL_RECORDS).size());
+                rows.of(Table.CALL_RECORDS).size(),
+                (int) Stream.of(Table.NOTE_RECORDS, Table.NOTE_CORRECTIONS)
+                        .flatMap(table -> rows.of(table).stream())
+                        .filter(note -> !note.content().isEmpty())
+                        .count());
     }
 }

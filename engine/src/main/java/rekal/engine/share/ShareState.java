@@ -53,6 +53,7 @@ final class ShareState {
             long rules,
             long judged,
             boolean outdated,
+            boolean readsNotes,
             Set<String> examined,
             Map<String, Tip> read) {}
 
@@ -72,6 +73,9 @@ final class ShareState {
     long judged;
     /** Whether the packs have text that was forgotten before this clone inherited them, so that it has no erasure. */
     boolean outdated;
+
+    /** Whether the packs up to {@link #read} were read by a rekal that knows notes. An earlier one drops this when it saves. */
+    boolean readsNotes;
 
     /** By clone, how far its chain has been added to the ledger. */
     final Map<String, Tip> read = new TreeMap<>();
@@ -94,6 +98,7 @@ final class ShareState {
         rules = saved.number("rules");
         judged = saved.number("judged");
         outdated = saved.get("outdated").isTrue();
+        readsNotes = saved.get("reads_notes").isTrue();
         examined.addAll(saved.get("examined").texts());
         saved.get("read").fields().forEach((clone, end) -> read.put(clone, Tip.of(end)));
     }
@@ -154,7 +159,7 @@ final class ShareState {
 
     void save() {
         Saved saved = new Saved(
-                id, url, tip, pending, batch, pendingBatch, syncedAt, rules, judged, outdated, examined, read);
+                id, url, tip, pending, batch, pendingBatch, syncedAt, rules, judged, outdated, readsNotes, examined, read);
         UserState.writePrivately(SafeFiles.createFolder(folder).resolve("state"), JsonText.write(saved) + "\n");
     }
 

@@ -42,6 +42,10 @@ final class Syncer {
         store = Store.of(repository);
         refs = remote.list(remote.name(), Remote.PACKS + "*");
         state = ShareState.of(remote, refs);
+        if (!state.readsNotes) {
+            state.read.clear();
+            state.readsNotes = true;
+        }
     }
 
     Incoming run(Progress progress) {
@@ -53,7 +57,7 @@ final class Syncer {
                         .commit()
                         .equals(ref.getValue()));
         Incoming incoming =
-                refs.isEmpty() ? new Incoming(remote.label(), clones, 0, 0, 0, 0, List.of()) : take(clones, progress);
+                refs.isEmpty() ? new Incoming(remote.label(), clones, 0, 0, 0, 0, 0, List.of()) : take(clones, progress);
         state.syncedAt = System.currentTimeMillis();
         state.save();
         return incoming;
@@ -74,7 +78,7 @@ final class Syncer {
             try (Ledger ledger = Ledger.forWriting(store)) {
                 merger = new Merger(ledger, repository);
                 for (String ref : refs.keySet()) {
-                    chain(ref, merger, progress);
+                    chain(ref, merger, ledger, progress);
                 }
                 new ChainHead(repository).advance(ledger);
                 holdsForgotten = ForgottenSecrets.of(repository).exist()
@@ -97,13 +101,14 @@ final class Syncer {
                     packs,
                     merger.sessions(),
                     merger.turns(),
+                    merger.notes(),
                     erasure.records().size(),
                     refused);
         }
     }
 
     /** Takes the packs of one ref that are new. Its state moves on only as far as none was refused. */
-    private void chain(String ref, Merger merger, Progress progress) {
+    private void chain(String ref, Merger merger, Ledger ledger, Progress progress) {
         Git git = remote.cache().git();
         Git.Result listed = git.run("rev-list", "--first-parent", "--reverse", ref, "--");
         List<String> commits = listed.lines();
@@ -121,7 +126,11 @@ final class Syncer {
             try {
                 byte[] bytes = files.get(at).read();
                 hash = Canonical.hex(bytes);
-                add(Pack.read(bytes), cloneOf(ref), tip, merger);
+                Pack pack = Pack.read(bytes);
+                add(pack, cloneOf(ref), tip, merger, ledger);
+                if (pack.unsoundCalls() > 0) {
+                    refused.add("some notes in pack " + pack.number() + " of " + ref + ": they are not valid");
+                }
             } catch (BadInput bad) {
                 refused.add("pack " + (tip.number() + 1) + " of " + ref + ": " + bad.getMessage());
                 whole = false;
@@ -134,13 +143,14 @@ final class Syncer {
         }
     }
 
-    private void add(Pack pack, String clone, Tip before, Merger merger) {
+    private void add(Pack pack, String clone, Tip before, Merger merger, Ledger ledger) {
         if (!pack.cloneId().equals(clone)
                 || pack.number() != before.number() + 1
                 || !pack.previous().equals(before.hash())) {
             throw new BadInput("it is off its chain");
         }
-        List<LedgerRow> records = merger.merge(pack.records(), new Batch().from(clone, pack.number()), "sync");
+        List<LedgerRow> records = merger.merge(
+                IncomingNotes.fitting(pack.records(), ledger), new Batch().from(clone, pack.number()), "sync");
         records.stream().flatMap(ShareState::marksOf).forEach(seen::add);
         if (pack.replaces()) {
             merger.retract(records, SealedRows.Origin.TEAMMATES, erasure);

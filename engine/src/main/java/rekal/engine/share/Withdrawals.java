@@ -12,7 +12,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.git.Repository;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerNotes;
 import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.NoteRows;
 import rekal.capture.ledger.SealedRow;
 import rekal.capture.ledger.SealedRows;
 import rekal.capture.ledger.Table;
@@ -20,7 +22,7 @@ import rekal.capture.session.Role;
 import rekal.capture.store.Store;
 
 /**
- * Finds what a clone's packs hold and should not: text that was forgotten or rewound after it left, and what release
+ * Finds what a clone's packs hold and should not: text that was forgotten, rewound or corrected after it left, and what release
  * 0.1.0 shared under looser rules. For one open ledger; it reaches no remote.
  */
 public final class Withdrawals {
@@ -49,7 +51,7 @@ public final class Withdrawals {
 
     /** The rows of the shared tables that lost text after a batch. */
     static Stream<LedgerRow> erasedSince(Ledger ledger, long batch) {
-        return Pack.TABLES.stream()
+        return Stream.concat(Pack.TABLES.stream(), NoteRows.TABLES.stream())
                 .flatMap(table -> SealedRows.erasedSince(ledger, table, batch).stream())
                 .map(SealedRow::record);
     }
@@ -61,7 +63,7 @@ public final class Withdrawals {
 
     /** Whether the packs must be written anew, whatever is found among the {@link #sessionsInDoubt}. */
     boolean needRewrite() {
-        return lostText(sent) || holdToolOutput();
+        return lostText(sent) || holdToolOutput() || holdOutdatedNotes();
     }
 
     private boolean lostText(Set<Long> rows) {
@@ -126,6 +128,18 @@ public final class Withdrawals {
                         .anyMatch(result -> !result.error().isEmpty() && sent.contains(result.identity()));
     }
 
+    /** Whether a note that was sent has become void since, or a person has corrected it. */
+    private boolean holdOutdatedNotes() {
+        Set<Long> withdrawn = state.rows(ShareState.Rows.WITHDRAWN);
+        return Stream.concat(
+                        new LedgerNotes(ledger).voidCalls().stream().map(LedgerRow::identity),
+                        SealedRows.all(ledger, Table.NOTE_CORRECTIONS, SealedRows.Origin.THIS_CLONE).stream()
+                                .map(SealedRow::record)
+                                .filter(correction -> !sent.contains(correction.identity()))
+                                .map(NoteRows::identityOfNote))
+                .anyMatch(row -> sent.contains(row) && !withdrawn.contains(row));
+    }
+
     /** What the packs hold, as the object of a sentence. Empty if all is well. */
     Optional<String> describe() {
         if (holdToolOutput()) {
@@ -133,6 +147,9 @@ public final class Withdrawals {
         }
         if (!rewoundSinceTheyLeft().isEmpty()) {
             return Optional.of("turns that you have rewound");
+        }
+        if (holdOutdatedNotes()) {
+            return Optional.of("notes that you have corrected, or that no longer hold");
         }
         return Optional.of("talk that an earlier release shared, and that may not bear on the shared work")
                 .filter(_ -> areOfEarlierRules() && sentSessions().stream().anyMatch(this::mayHoldUnrelatedTalk));

@@ -97,7 +97,7 @@ class ArchiveTest extends Scenario {
                         "cut short",
                         export.replace("\"role\":\"human\"", "\"role\":7"),
                         "is damaged",
-                        export.replace("\"format\":2", "\"format\":3"),
+                        export.replace("\"format\":3", "\"format\":4"),
                         "Upgrade rekal",
                         export.replaceFirst("\\{", "{\"sorted\":true,"),
                         "unchanged")

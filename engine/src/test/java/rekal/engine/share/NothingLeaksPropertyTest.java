@@ -22,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import rekal.capture.RekalException;
 import rekal.capture.store.SafeFiles;
+import rekal.engine.CopyingWriter;
 import rekal.engine.EngineRepository;
 import rekal.engine.TeamScenario;
 import rekal.engine.integrity.Unwanted;
@@ -29,7 +30,10 @@ import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
 import rekal.testkit.transcripts.RewindingAgents;
 
-/** Random sequences of what people do, with a remote that fails at times. No marker that must stay may be in a pack that arrives. */
+/**
+ * Random sequences of what people do, with a remote that fails at times. No marker that must stay may be in a pack that
+ * arrives, in the prompt for a commit, or in a note that Markdown may have.
+ */
 class NothingLeaksPropertyTest extends TeamScenario {
     private static final int STEPS = 40;
     private static final long SEED = 20_266;
@@ -98,6 +102,9 @@ class NothingLeaksPropertyTest extends TeamScenario {
                 entry("elsewhere", this::workElsewhere),
                 entry("commit", this::writeAndCommit),
                 entry("commit again", this::writeAndCommit),
+                entry("rewrite", this::rewrite),
+                entry("note", this::writeNotes),
+                entry("note again", this::writeNotes),
                 entry("forget", this::forgetAMarker),
                 entry("forget a turn", this::forgetATurn),
                 entry("clone", this::cloneAnew),
@@ -114,9 +121,11 @@ class NothingLeaksPropertyTest extends TeamScenario {
     /** The property must not hold merely because nothing is ever shared. */
     private void assertThatTheRestIsShared() {
         writeAndCommit();
+        writeNotes();
         repository.git("push", "--quiet", "--force");
         watched(() -> push(repository));
         assertThat(everyPack()).as("%s", history).contains(spoken.getLast(), "Write the numbered class");
+        assertThat(everyPack()).as("%s", history).contains("noted Write it for " + spoken.getLast());
         assertNone(repository.everythingStored(), neverStored);
         assertValid(repository);
     }
@@ -222,6 +231,22 @@ class NothingLeaksPropertyTest extends TeamScenario {
         commit("Add a class");
     }
 
+    /** Its writer sees the notes on the lines that go. */
+    private void rewrite() {
+        writeAndCommit();
+        String file = "File" + count + ".java";
+        writeNotes();
+        writes(next(session).human("Write it anew for " + marker(spoken)), file, code());
+        next(session).assistant("Written anew.");
+        commit("Replace a class");
+    }
+
+    private void writeNotes() {
+        String prompts = new CopyingWriter(repository).writeAll();
+        String start = repository.git("rev-list", "--max-parents=0", "HEAD");
+        assertNoneThatMustStay(prompts + OutgoingNotesTest.passedOn(repository, start + "..HEAD"));
+    }
+
     private void forgetAMarker() {
         if (!spoken.isEmpty()) {
             String marker = spoken.get(random.nextInt(spoken.size()));
@@ -293,7 +318,10 @@ class NothingLeaksPropertyTest extends TeamScenario {
         command.run();
         Map<String, String> added = packs();
         added.keySet().removeAll(before.keySet());
-        Stream.of(unshareable, neverStored, forgotten)
-                .forEach(markers -> assertNone(String.join("", added.values()), markers));
+        assertNoneThatMustStay(String.join("", added.values()));
+    }
+
+    private void assertNoneThatMustStay(String text) {
+        Stream.of(unshareable, neverStored, forgotten).forEach(markers -> assertNone(text, markers));
     }
 }

@@ -1,0 +1,103 @@
+package rekal.engine.share;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rekal.capture.git.Repository;
+import rekal.capture.ledger.CallSources;
+import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerRow;
+import rekal.capture.ledger.NoteRows;
+import rekal.capture.ledger.SealedRow;
+import rekal.capture.ledger.SealedRows;
+import rekal.capture.ledger.Table;
+import rekal.capture.redact.Redactor;
+
+/** Finds the notes of one push. They are judged apart from the turns, since they may be written long after those have left. */
+final class OutgoingNotes {
+    private final Repository repository;
+    private final Ledger ledger;
+    private final Set<Long> sent;
+    private final Set<Long> seen;
+    private final Set<Long> withdrawn;
+
+    /** The rows of the calls that are taken back are added to {@code withdrawn}. */
+    OutgoingNotes(Repository repository, Ledger ledger, ShareState state, Set<Long> withdrawn) {
+        this.repository = repository;
+        this.ledger = ledger;
+        this.withdrawn = withdrawn;
+        sent = state.rows(ShareState.Rows.SENT);
+        seen = state.rows(ShareState.Rows.SEEN);
+    }
+
+    /**
+     * For each call, its session's row and then its own rows. A call is sent if it passes the {@link Gate}. If it does not, and
+     * has been sent before, it is taken back.
+     *
+     * @param shared the identities of the turns that this clone's packs will have
+     * @param again whether the calls that were sent before are wanted
+     * @param fresh whether the others are
+     */
+    List<List<LedgerRow>> parts(Set<Long> shared, boolean again, boolean fresh) {
+        List<LedgerRow> wanted = SealedRows.all(ledger, Table.NOTE_CALLS, SealedRows.Origin.THIS_CLONE).stream()
+                .map(SealedRow::record)
+                .filter(call -> sent.contains(call.identity()) ? again : fresh && !seen.contains(call.identity()))
+                .toList();
+        if (wanted.isEmpty()) {
+            return List.of();
+        }
+        Set<String> ids = wanted.stream().map(LedgerRow::sessionId).collect(Collectors.toSet());
+        Set<UUID> passing = passing(keysOf(wanted.stream()), ids, shared);
+        Set<UUID> leaving = keysOf(wanted.stream().filter(call -> sent.contains(call.identity())));
+        leaving.addAll(passing);
+        Redactor redactor = Redactor.of(repository);
+        Map<String, LedgerRow> sessions = SealedRows.ofSessions(ledger, Table.SESSION_RECORDS, ids).stream()
+                .map(session -> session.record().mapWords(redactor::redact))
+                .collect(Collectors.toMap(LedgerRow::sessionId, session -> session, (first, _) -> first));
+        List<List<LedgerRow>> parts = new ArrayList<>();
+        for (NoteRows call : NoteRows.read(ledger, leaving, SealedRows.Origin.THIS_CLONE)) {
+            LedgerRow own = call.rows().getFirst();
+            List<LedgerRow> part = new ArrayList<>(List.of(requireNonNull(sessions.get(own.sessionId()))));
+            if (passing.contains(call.call())) {
+                part.addAll(call.corrected());
+            } else {
+                // The reader erases the other rows with this one.
+                part.add(own.forgotten());
+                call.rows().forEach(row -> withdrawn.add(row.identity()));
+            }
+            parts.add(part);
+        }
+        return parts;
+    }
+
+    private static Set<UUID> keysOf(Stream<LedgerRow> calls) {
+        return calls.flatMap(call -> call.recordKey().stream()).collect(Collectors.toCollection(HashSet::new));
+    }
+
+    private Set<UUID> passing(Set<UUID> wanted, Set<String> sessions, Set<Long> shared) {
+        List<CallSources> judged = new ArrayList<>();
+        Set<UUID> left = new HashSet<>();
+        for (CallSources call : CallSources.of(ledger, sessions).values()) {
+            long identity = call.identity();
+            if (call.isVoid() || withdrawn.contains(identity)) {
+                continue;
+            }
+            if (wanted.contains(call.key())) {
+                judged.add(call);
+            } else if (call.synced() || sent.contains(identity) || seen.contains(identity)) {
+                left.add(call.key());
+            }
+        }
+        Set<Long> turns = new HashSet<>(shared);
+        turns.removeAll(withdrawn);
+        // Taking back must work while a forgotten secret cannot be recognised. Sending more has been refused by then.
+        return new Gate(repository, ledger, CommitTurns.Use.READING).passingCalls(judged, turns, left);
+    }
+}
