@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Hashes;
@@ -40,6 +41,7 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
             "subject",
             "tool",
             "model",
+            "writer",
             "branch",
             "git_branch",
             "user_email",
@@ -94,6 +96,19 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
     /** The same in every file and clone that has the record. */
     public Optional<UUID> recordKey() {
         return Optional.ofNullable((UUID) get("record_key"));
+    }
+
+    /** For the tables of notes: the key of the note or the call that a row is part of. A call's own row gives its own. */
+    UUID owner() {
+        return Stream.of("note_key", "call_key", "record_key")
+                .flatMap(column -> Stream.ofNullable((UUID) get(column)))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Of a row of {@code note_sources}: the key of the turn or of the earlier call. */
+    UUID sourceKey() {
+        return (UUID) Objects.requireNonNull(get("source_key"));
     }
 
     public Optional<Instant> time() {
@@ -221,11 +236,11 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
 
     /** The {@link #identity} of a session's own row. */
     public static long identityOfSession(String id) {
-        return new LedgerRow(
-                        Table.SESSION_RECORDS,
-                        new Object[Table.SESSION_RECORDS.columns().size()])
-                .withId(id)
-                .identity();
+        return blank(Table.SESSION_RECORDS).withId(id).identity();
+    }
+
+    static LedgerRow blank(Table table) {
+        return new LedgerRow(table, new Object[table.columns().size()]);
     }
 
     public LedgerRow withId(String id) {
@@ -258,7 +273,7 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
         LedgerRow lean = switch (table) {
             case SESSION_RECORDS -> with("session_hash", null);
             case TURN_RECORDS, CALL_RECORDS -> with("id", null).with("parent_key", null);
-            default -> isRepeatedRewind() ? this : with("record_key", null);
+            default -> isRepeatedRewind() || table.isOfNotes() ? this : with("record_key", null);
         };
         return lean.with("session_id", null);
     }
@@ -300,6 +315,8 @@ public record LedgerRow(Table table, @Nullable Object[] values) {
         return with("content", Redactor.FORGOTTEN)
                 .with("title", Redactor.FORGOTTEN)
                 .with("subject", Redactor.FORGOTTEN)
+                .with("writer", Redactor.FORGOTTEN)
+                .with("turn_length", null)
                 .with("path", null)
                 .with("cmd_prefix", null)
                 .with("error", null)

@@ -56,11 +56,24 @@ public final class SealedRows {
         /** Captured or imported here. */
         THIS_CLONE,
         /** Brought by a sync. */
-        TEAMMATES
+        TEAMMATES;
+
+        /** To follow another condition in SQL. */
+        String condition() {
+            return switch (this) {
+                case ANY -> "";
+                case THIS_CLONE -> " AND batch IN (SELECT batch FROM batches WHERE kind <> 'sync')";
+                case TEAMMATES -> " AND batch IN (SELECT batch FROM batches WHERE kind = 'sync')";
+            };
+        }
     }
 
     public static List<SealedRow> all(Ledger ledger, Table table) {
         return where(ledger, table, "true");
+    }
+
+    public static List<SealedRow> all(Ledger ledger, Table table, Origin origin) {
+        return where(ledger, table, "true" + origin.condition());
     }
 
     /** The rows of one table that are about some sessions. */
@@ -69,14 +82,20 @@ public final class SealedRows {
     }
 
     public static List<SealedRow> ofSessions(Ledger ledger, Table table, Collection<String> ids, Origin origin) {
-        String batches = switch (origin) {
-            case ANY -> "";
-            case THIS_CLONE -> " AND batch IN (SELECT batch FROM batches WHERE kind <> 'sync')";
-            case TEAMMATES -> " AND batch IN (SELECT batch FROM batches WHERE kind = 'sync')";
-        };
         return table.sessionColumn()
-                .map(column -> where(ledger, table, column + " IN " + Sql.among(ids) + batches))
+                .map(column -> where(ledger, table, column + " IN " + Sql.among(ids) + origin.condition()))
                 .orElse(List.of());
+    }
+
+    /** The rows of one table that have some record keys. */
+    public static List<SealedRow> withKeys(Ledger ledger, Table table, Collection<UUID> keys) {
+        return withKeys(ledger, table, keys, Origin.ANY);
+    }
+
+    public static List<SealedRow> withKeys(Ledger ledger, Table table, Collection<UUID> keys, Origin origin) {
+        return keys.isEmpty()
+                ? List.of()
+                : where(ledger, table, "record_key IN " + Sql.amongKeys(keys) + origin.condition());
     }
 
     /** All rows about one session, table by table. */
