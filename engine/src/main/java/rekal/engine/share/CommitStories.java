@@ -53,6 +53,7 @@ final class CommitStories {
      * @param told the indexes of the session's turns that did
      * @param subjects those of the commits
      * @param words the commits' messages and paths, and some of their lines
+     * @param lost the last turns before those of the session's commits that git no longer has
      */
     record Story(
             Family family,
@@ -60,7 +61,13 @@ final class CommitStories {
             BitSet told,
             WorkTimeline timeline,
             Set<String> subjects,
-            String words) {
+            String words,
+            List<Integer> lost) {
+        /** What led to one of its commits. */
+        Story of(String commit) {
+            return session.story(new Family(family.members(), List.of(commit)), lost);
+        }
+
         /** Whether one of the session's own turns is part of it. A summary retells all that came before it, so that must be too. */
         boolean tells(int turn, boolean isSummary) {
             return told.get(turn) && (!isSummary || (told.nextClearBit(0) > turn && !timeline.anotherPrecedes(turn)));

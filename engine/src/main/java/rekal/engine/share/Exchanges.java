@@ -117,25 +117,35 @@ final class Exchanges {
     }
 
     /**
-     * Closes the exchanges among some turns that do not {@link Relevance bear on} the work. {@code commits} has the
+     * The starts of the exchanges among some turns that do not {@link Relevance bear on} the work. {@code commits} has the
      * words of the commits that they led to.
      */
-    void closeUnrelated(BitSet told, String commits) {
-        closeUnrelated(told, commits, false);
+    BitSet unrelated(BitSet told, String commits) {
+        return unrelated(told, commits, false);
+    }
+
+    /** Closes the exchanges that start at some turns. */
+    void close(BitSet starts) {
+        starts.stream().forEach(start -> {
+            closed.set(start, endOf(start));
+            withdrawn.set(start, endOf(start));
+        });
     }
 
     /**
-     * The same for turns that have left already. Their commits may be out of sight, as after a merge that was not pulled yet, so
+     * Closes the unrelated ones among turns that have left already. Their commits may be out of sight, as after a merge that was not pulled yet, so
      * every change counts as work. Returns whether any exchange was closed.
      */
     boolean closeClearlyUnrelated(BitSet sent, String commits) {
         calls.stream()
                 .filter(call -> call.changes() && !call.isElsewhere())
                 .forEach(call -> kinds.put(startOf(call.turn()), Relevance.Kind.WORK));
-        return closeUnrelated(sent, commits, true);
+        BitSet unrelated = unrelated(sent, commits, true);
+        close(unrelated);
+        return !unrelated.isEmpty();
     }
 
-    private boolean closeUnrelated(BitSet shared, String commits, boolean lenient) {
+    private BitSet unrelated(BitSet shared, String commits, boolean lenient) {
         NavigableMap<Integer, StringBuilder> texts = new TreeMap<>();
         Map<Integer, String> openings = new HashMap<>();
         BiConsumer<Integer, String> note = (turn, words) -> {
@@ -152,7 +162,7 @@ final class Exchanges {
             }
         }
         calls.stream().filter(call -> !call.isElsewhere()).forEach(call -> note.accept(call.turn(), call.words()));
-        BitSet unrelated = new Relevance(
+        return new Relevance(
                         texts.entrySet().stream()
                                 .map(text -> new Relevance.Exchange(
                                         text.getKey(),
@@ -163,11 +173,6 @@ final class Exchanges {
                         commits,
                         lenient)
                 .unrelated();
-        unrelated.stream().forEach(start -> {
-            closed.set(start, endOf(start));
-            withdrawn.set(start, endOf(start));
-        });
-        return !unrelated.isEmpty();
     }
 
     /** Whether some calls worked only elsewhere. What they changed counts before what they looked at. */

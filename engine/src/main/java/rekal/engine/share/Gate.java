@@ -70,7 +70,7 @@ final class Gate {
     Set<Long> passing(CommitStories.Story story, Map<String, SessionRows> rows, Predicate<LedgerRow> barred) {
         Exchanges exchanges = Exchanges.of(story, rows, story.timeline().wantedTurns(), locator);
         if (use == CommitTurns.Use.PASSING_ON) {
-            exchanges.closeUnrelated(story.told(), story.words());
+            exchanges.close(unrelated(story, exchanges, rows));
         }
         Set<String> subjects = story.subjects().stream()
                 .map(subject -> Titles.cut(redactor.redact(subject), LedgerRow.SHORT_TEXT))
@@ -86,6 +86,21 @@ final class Gate {
             }
         }
         return passing;
+    }
+
+    /** What bears on one commit alone would have left with it, so it is no less related when several go at once. */
+    private BitSet unrelated(CommitStories.Story story, Exchanges exchanges, Map<String, SessionRows> rows) {
+        BitSet unrelated = exchanges.unrelated(story.told(), story.words());
+        List<String> commits = story.family().commits();
+        for (int at = 0; commits.size() > 1 && at < commits.size() && !unrelated.isEmpty(); at++) {
+            CommitStories.Story alone = story.of(commits.get(at));
+            if (alone.told().intersects(unrelated)) {
+                Exchanges own = Exchanges.of(alone, rows, alone.timeline().wantedTurns(), locator);
+                own.close(own.unrelated(alone.told(), alone.words()));
+                alone.told().stream().filter(turn -> !own.isClosed(turn)).forEach(unrelated::clear);
+            }
+        }
+        return unrelated;
     }
 
     /**

@@ -118,7 +118,7 @@ public record SessionTalk(List<StoredSession> members, Map<String, List<Turn>> c
             }
             WorkTimeline none = new WorkTimeline(whole.session().family(), prompts, Set.of(), Set.of());
             Set<Long> ofNoCommit = ofLooseTalk.passing(
-                    new CommitStories.Story(whole.family(), whole.session(), loose, none, Set.of(), ""), rows, _ -> false);
+                    new CommitStories.Story(whole.family(), whole.session(), loose, none, Set.of(), "", List.of()), rows, _ -> false);
             Set<Long> all = new HashSet<>(ofNoCommit);
             passing.values().forEach(all::addAll);
             Map<Long, Turn> turns = turnsOf(whole, rows, all, prompts);

@@ -126,7 +126,8 @@ final class TurnsBehindCommits {
                 behind,
                 steps,
                 told.stream().map(Part::subject).collect(Collectors.toSet()),
-                told.stream().map(Part::words).collect(Collectors.joining("\n")));
+                told.stream().map(Part::words).collect(Collectors.joining("\n")),
+                lost);
     }
 
     private WorkTimeline steps(BitSet prompts, Set<Step> ours, List<Part> unwanted, List<Step> commands) {

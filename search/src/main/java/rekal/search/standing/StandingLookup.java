@@ -76,6 +76,21 @@ public final class StandingLookup {
      * replaced counts only if git agrees that some of those lines are gone.
      */
     public Standing of(StoredNote note, Splitter splitter) throws IOException {
+        Standing own = ofItsOwn(note, splitter);
+        Optional<Integer> head = numberOf(note.sessionId());
+        if (note.kind() == StoredNote.Kind.GOAL && own.state() == Standing.State.REPLACED && head.isPresent()) {
+            // A goal outlives any one way to reach it.
+            for (StoredNote other : new NoteIndex(snapshot).of(head.get())) {
+                boolean servesIt = other.call().equals(note.call()) && other.kind() == StoredNote.Kind.DECISION && !other.lines().isEmpty();
+                if (servesIt && !new NoteIndex(snapshot).isReplaced(note) && ofItsOwn(other, splitter).state() == Standing.State.STANDS) {
+                    return Standing.of(Standing.State.STANDS);
+                }
+            }
+        }
+        return own;
+    }
+
+    private Standing ofItsOwn(StoredNote note, Splitter splitter) throws IOException {
         StoredNote.Citation cited = note.cites().getLast();
         TurnRef turn = new TurnRef(cited.sessionId(), cited.turn(), cited.role(), cited.time());
         Quote quote = new Quote(List.of(splitter.unsplit(turn, note.text())), 0, 0);
