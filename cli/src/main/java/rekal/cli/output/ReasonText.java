@@ -29,6 +29,10 @@ record ReasonText(Console console, boolean explain, StandingText marks) {
         console.print(SessionText.INDENT + console.styled(Style.DIM, sourceOf(reason)));
     }
 
+    static String labelOfNote(boolean reworded) {
+        return reworded ? "reworded note" : "model's note";
+    }
+
     private static String labelOf(Reason reason) {
         Role role = reason.role();
         String speaker = role == null ? "commit message" : role.label();

@@ -1,10 +1,14 @@
 package rekal.engine.why;
 
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -16,13 +20,17 @@ import rekal.capture.git.CommitDiff;
 import rekal.capture.git.History;
 import rekal.capture.redact.Redactor;
 import rekal.engine.core.ReadView;
+import rekal.engine.notes.NoteScope;
+import rekal.engine.trace.Finding;
 import rekal.engine.trace.RegionWalk;
 import rekal.index.link.EditCatalog;
+import rekal.index.lucene.IndexSnapshot;
 import rekal.search.Provenance;
 import rekal.search.standing.StandingLookup;
 import rekal.search.statement.TurnRef;
 import rekal.search.why.ChangeReasons;
 import rekal.search.why.CodeHistory;
+import rekal.search.why.CodeWriter;
 import rekal.search.why.Explanation;
 import rekal.search.why.Reason;
 import rekal.search.why.ReasonChooser;
@@ -51,6 +59,41 @@ public record Explainer(ReadView view, @Nullable String contents) {
         return describe(traced.trace(), traced.provenance(), limit).withoutQuotes();
     }
 
+    /**
+     * The work that an answer rests on: the commits behind the code and its earlier forms, and the sessions of lines that are not
+     * committed. Empty if no session had a part in it.
+     */
+    public List<NoteScope> workOf(WhyRequest request) {
+        Traced traced = trace(TargetParser.parse(view.repository(), request, contents), request.limit());
+        Set<String> commits = new HashSet<>();
+        Set<Integer> uncommitted = new HashSet<>();
+        for (Finding finding : traced.trace().made()) {
+            commits.addAll(finding.commits());
+            if (finding.commits().isEmpty()) {
+                uncommitted.add(finding.link().family());
+            }
+        }
+        Stream.concat(traced.trace().evidence().writers().stream(), traced.history().writers().stream())
+                .flatMap(writer -> Stream.ofNullable(writer.commit()))
+                .forEach(commits::add);
+        List<NoteScope> work = new ArrayList<>();
+        if (!commits.isEmpty()) {
+            work.add(NoteScope.ofCommits(commits));
+        }
+        if (!uncommitted.isEmpty()) {
+            work.add(NoteScope.ofSessions(view.index((snapshot, _) -> idsOf(uncommitted, snapshot))));
+        }
+        return work;
+    }
+
+    private static List<String> idsOf(Collection<Integer> sessions, IndexSnapshot snapshot) throws IOException {
+        List<String> ids = new ArrayList<>();
+        for (int session : sessions) {
+            ids.add(snapshot.session(session).id());
+        }
+        return ids;
+    }
+
     /** The reasons for some code, with the sessions behind it. */
     public WhyAnswer answer(WhyRequest request) {
         return answer(request, _ -> true);
@@ -74,7 +117,8 @@ public record Explainer(ReadView view, @Nullable String contents) {
             StandingLookup standings = traced.provenance().standingIn(snapshot);
             ReasonChooser chooser = new ReasonChooser(snapshot, view.splitter(), trace.evidence(), allowed, standings);
             List<Reason> reasons = trace.outline().asked() == 0 ? List.of() : chooser.reasons();
-            standings.prepare(traced.history().sessionsIn(snapshot));
+            standings.prepare(idsOf(
+                    traced.history().writers().stream().map(CodeWriter::family).toList(), snapshot));
             CodeHistory history = traced.history()
                     .explained(new ChangeReasons(snapshot, view.splitter(), allowed, standings), reasons, redact);
             if (target instanceof WhyTarget.Removed removed && removed.renamedTo() == null) {

@@ -13,7 +13,6 @@ import rekal.capture.git.CommitDiff;
 import rekal.engine.trace.Finding;
 import rekal.engine.trace.RegionChange;
 import rekal.engine.trace.RegionWalk;
-import rekal.index.lucene.IndexSnapshot;
 import rekal.search.why.ChangeReasons;
 import rekal.search.why.CodeHistory;
 import rekal.search.why.CodeWriter;
@@ -60,15 +59,11 @@ record TracedHistory(
                 .toList();
     }
 
-    /** The ids of the sessions in which reasons are looked for. */
-    List<String> sessionsIn(IndexSnapshot snapshot) throws IOException {
-        List<String> ids = new ArrayList<>();
-        for (HistoryTracer.Traced each : traced.values()) {
-            for (CodeWriter writer : each.evidence().writers()) {
-                ids.add(snapshot.session(writer.family()).id());
-            }
-        }
-        return ids;
+    /** The families in which reasons are looked for. */
+    List<CodeWriter> writers() {
+        return traced.values().stream()
+                .flatMap(each -> each.evidence().writers().stream())
+                .toList();
     }
 
     /** A change that was not traced takes the best of the lines' own reasons that was given for its commit. */

@@ -220,7 +220,7 @@ public final class StandingLookup {
         return requireNonNull(numbers.get(sessionId));
     }
 
-    private SessionWork workOf(int member) throws IOException {
+    SessionWork workOf(int member) throws IOException {
         int head = snapshot.families().root(member);
         read(List.of(head));
         return requireNonNull(works.get(head));
