@@ -43,7 +43,8 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
                 // The opening has the subject already.
                 .filter(reason ->
                         reason.kind() != Reason.Kind.COMMIT || !reason.text().equals(subject()))
-                .collect(Collectors.partitioningBy(Reason::isUncommitted));
+                .collect(Collectors.partitioningBy(
+                        reason -> reason.isUncommitted() && (history.isWorthTelling() || !hasNote())));
         byUncommitted.getOrDefault(true, List.of()).forEach(reason -> print(reasons, reason, ""));
         history.print();
         byUncommitted.getOrDefault(false, List.of()).forEach(reason -> print(reasons, reason, history.ageOf(reason)));
@@ -65,14 +66,21 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
 
     private void printLackOfReason() {
         List<Explanation.Source> sessions = answer.explanation().sessions();
-        Stream<Reason> reasons = Stream.concat(
-                answer.reasons().stream(),
-                answer.history().changes().stream().flatMap(change -> Stream.ofNullable(change.reason())));
-        if (!sessions.isEmpty() && reasons.noneMatch(reason -> reason.kind() == Reason.Kind.WRITTEN)) {
+        if (!sessions.isEmpty() && !hasNote() && allReasons().noneMatch(reason -> reason.kind() == Reason.Kind.WRITTEN)) {
             Explanation.Place place = sessions.getFirst().place();
             console.print("\n" + SessionText.INDENT + "No reason found in session " + place.shortId()
                     + ", which made it: " + readOn(place));
         }
+    }
+
+    private Stream<Reason> allReasons() {
+        return Stream.concat(
+                answer.reasons().stream(),
+                answer.history().changes().stream().flatMap(change -> Stream.ofNullable(change.reason())));
+    }
+
+    public boolean hasNote() {
+        return allReasons().anyMatch(reason -> reason.note() != null);
     }
 
     private String opening(boolean withHistory) {
@@ -111,7 +119,7 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
 
     private void print(ReasonText reasons, Reason reason, String remark) {
         console.print("");
-        reasons.print(reason, remark);
+        reasons.print(reason, remark, reason.equals(answer.reasons().getFirst()));
     }
 
     private void print(Explanation.Source source) {

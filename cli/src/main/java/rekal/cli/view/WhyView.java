@@ -40,6 +40,11 @@ public record WhyView(
             String standing,
             @Nullable String standingCommit,
             @Nullable String standingNote,
+            Optional<String> noteId,
+            Optional<String> kind,
+            Optional<String> writer,
+            Optional<Boolean> reworded,
+            Optional<List<NoteListView.Cited>> cites,
             Optional<Map<String, Double>> explain) {}
 
     record Change(
@@ -115,6 +120,7 @@ public record WhyView(
     private static Stated stated(Reason reason, boolean explain) {
         Explanation.Place place = reason.place();
         Role role = reason.role();
+        Optional<Reason.Note> note = Optional.ofNullable(reason.note());
         return new Stated(
                 reason.text(),
                 reason.kind().label(),
@@ -128,7 +134,17 @@ public record WhyView(
                 reason.standing().state().label(),
                 reason.standing().commit(),
                 reason.standing().warning().orElse(null),
+                note.map(Reason.Note::id),
+                note.map(Reason.Note::kind),
+                note.map(Reason.Note::writer),
+                note.map(Reason.Note::reworded),
+                note.map(about -> about.cites().stream().map(WhyView::cited).toList()),
                 SearchView.explained(reason.shares(), explain));
+    }
+
+    private static NoteListView.Cited cited(Reason.Citation cited) {
+        return new NoteListView.Cited(
+                cited.place().sessionId(), cited.place().turn(), cited.role().label(), cited.text());
     }
 
     private static Source source(Explanation.Source source) {

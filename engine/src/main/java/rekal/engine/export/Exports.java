@@ -130,7 +130,8 @@ public record Exports(ReadView view) {
         List<Reason> reasons = new Explainer(view)
                 .answer(
                         new WhyRequest(target, null, 0),
-                        turn -> turn.role() == null || quotable.contains(turn.source() + "/" + turn.index()))
+                        turn -> turn.role() == null || quotable.contains(turn.source() + "/" + turn.index()),
+                        _ -> false)
                 .reasons();
         return reasons.isEmpty()
                 ? Optional.empty()

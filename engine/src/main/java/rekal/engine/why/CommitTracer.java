@@ -17,6 +17,7 @@ import rekal.index.link.Links;
 import rekal.search.why.CodeContext;
 import rekal.search.why.CodeWriter;
 import rekal.search.why.Explanation;
+import rekal.search.why.NoteEvidence;
 import rekal.search.why.WhyEvidence;
 
 /** Traces commits. */
@@ -69,6 +70,11 @@ record CommitTracer(History history, EditCatalog catalog, Links links) {
                                 .map(only -> new WhyEvidence.Message(only, false))
                                 .toList(),
                         false),
+                new NoteEvidence(
+                        findings.stream().map(finding -> finding.link().family()).collect(Collectors.toSet()),
+                        Set.copyOf(target.commits()),
+                        false,
+                        List.of()),
                 _ -> false);
     }
 }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
 import rekal.capture.git.CommitDiff;
 import rekal.capture.git.History;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.redact.Redactor;
 import rekal.engine.core.ReadView;
 import rekal.engine.notes.NoteScope;
@@ -32,6 +33,7 @@ import rekal.search.why.ChangeReasons;
 import rekal.search.why.CodeHistory;
 import rekal.search.why.CodeWriter;
 import rekal.search.why.Explanation;
+import rekal.search.why.NoteReasons;
 import rekal.search.why.Reason;
 import rekal.search.why.ReasonChooser;
 import rekal.search.why.WhyAnswer;
@@ -96,11 +98,11 @@ public record Explainer(ReadView view, @Nullable String contents) {
 
     /** The reasons for some code, with the sessions behind it. */
     public WhyAnswer answer(WhyRequest request) {
-        return answer(request, _ -> true);
+        return answer(request, _ -> true, _ -> true);
     }
 
-    /** Quotes only the turns and the commits' messages that pass a test. */
-    public WhyAnswer answer(WhyRequest request, Predicate<TurnRef> allowed) {
+    /** Gives only the turns, the commits' messages and the notes that pass a test. */
+    public WhyAnswer answer(WhyRequest request, Predicate<TurnRef> allowed, Predicate<StoredNote> allowedNotes) {
         WhyTarget target = TargetParser.parse(view.repository(), request, contents);
         Traced traced = trace(target, request.limit());
         // A commit's message may repeat a secret that was kept out of the conversation, or forgotten.
@@ -116,11 +118,15 @@ public record Explainer(ReadView view, @Nullable String contents) {
             }
             StandingLookup standings = traced.provenance().standingIn(snapshot);
             ReasonChooser chooser = new ReasonChooser(snapshot, view.splitter(), trace.evidence(), allowed, standings);
-            List<Reason> reasons = trace.outline().asked() == 0 ? List.of() : chooser.reasons();
+            NoteReasons notes =
+                    new NoteReasons(snapshot, view.splitter(), traced.provenance().links(), standings, allowedNotes);
+            List<Reason> reasons = trace.outline().asked() == 0
+                    ? List.of()
+                    : notes.with(chooser.reasons(), trace.evidence(), trace.code());
             standings.prepare(idsOf(
                     traced.history().writers().stream().map(CodeWriter::family).toList(), snapshot));
             CodeHistory history = traced.history()
-                    .explained(new ChangeReasons(snapshot, view.splitter(), allowed, standings), reasons, redact);
+                    .explained(new ChangeReasons(snapshot, view.splitter(), allowed, standings, notes), reasons, redact);
             if (target instanceof WhyTarget.Removed removed && removed.renamedTo() == null) {
                 GoneCode gone = GoneCode.by(removed.commit(), standings);
                 reasons = reasons.stream().map(gone::marked).toList();
@@ -147,7 +153,11 @@ public record Explainer(ReadView view, @Nullable String contents) {
         Reason latest = history.changes().size() < 2
                 ? null
                 : history.changes().getFirst().reason();
-        if (latest == null) {
+        // A note that stands has not been overturned.
+        boolean opensWithANote = !reasons.isEmpty()
+                && reasons.getFirst().note() != null
+                && !reasons.getFirst().standing().isDead();
+        if (latest == null || opensWithANote) {
             return reasons;
         }
         Reason first = reasons.stream()

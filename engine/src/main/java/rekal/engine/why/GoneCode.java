@@ -30,7 +30,8 @@ record GoneCode(Standing removal) {
                 reason.earlier(),
                 reason.highlights(),
                 reason.shares(),
-                removal);
+                removal,
+                reason.note());
     }
 
     CodeHistory marked(CodeHistory history) {

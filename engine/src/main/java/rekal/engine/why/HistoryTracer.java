@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.CommitDiff;
@@ -25,13 +26,23 @@ import rekal.index.link.LineVariants;
 import rekal.index.link.LinkedCommit;
 import rekal.index.link.Links;
 import rekal.search.why.CodeContext;
+import rekal.search.why.CodePlace;
 import rekal.search.why.CodeWriter;
+import rekal.search.why.NoteEvidence;
 import rekal.search.why.WhyEvidence;
 
 /** Traces the changes of some lines to the edits that made them. */
 record HistoryTracer(History history, EditCatalog catalog, Links links) {
     /** A change, the family that is known to have made it, and where its reason is looked for. */
-    record Traced(RegionChange change, @Nullable Finding maker, WhyEvidence evidence) {}
+    record Traced(RegionChange change, @Nullable Finding maker, WhyEvidence evidence) {
+        NoteEvidence code() {
+            return new NoteEvidence(
+                    evidence.writers().stream().map(CodeWriter::family).collect(Collectors.toSet()),
+                    Set.of(change.commit().sha()),
+                    false,
+                    List.of(CodePlace.ofFragment(change.path(), change.added())));
+        }
+    }
 
     /**
      * A family that may have made a change.

@@ -26,8 +26,10 @@ import rekal.index.link.EditCatalog;
 import rekal.index.link.LineWeights;
 import rekal.index.link.Links;
 import rekal.search.why.CodeContext;
+import rekal.search.why.CodePlace;
 import rekal.search.why.CodeWriter;
 import rekal.search.why.Explanation;
+import rekal.search.why.NoteEvidence;
 import rekal.search.why.WhyAnswer;
 import rekal.search.why.WhyEvidence;
 
@@ -121,7 +123,35 @@ record LineTracer(History history, EditCatalog catalog, Links links) {
                         messages(blamed),
                         true,
                         target.at() == null),
+                noteEvidence(target, blamed, each, origins),
                 number -> target.file().get(number - 1).isBlank());
+    }
+
+    private static NoteEvidence noteEvidence(
+            WhyTarget.Lines target, Blamed blamed, List<Finding> own, List<Origin> origins) {
+        List<Finding> all = Stream.concat(own.stream(), origins.stream().map(Origin::finding)).toList();
+        Set<String> paths = Stream.concat(
+                        blamed.lines().stream().map(Blame::path),
+                        all.stream().flatMap(finding -> Stream.ofNullable(finding.writtenTo())))
+                .collect(Collectors.toSet());
+        List<CodePlace> places = new ArrayList<>();
+        places.add(new CodePlace(target.path(), paths, target.file(), target.first(), target.last(), blamed.lines(), false));
+        for (LineHistory.Form form : blamed.forms().stream().skip(1).toList()) {
+            Blame line = form.line();
+            places.add(new CodePlace(
+                    form.path(),
+                    Stream.concat(paths.stream(), Stream.of(line.path())).collect(Collectors.toSet()),
+                    form.file(),
+                    line.number(),
+                    line.number(),
+                    List.of(line),
+                    form.similarity() < 1));
+        }
+        return new NoteEvidence(
+                all.stream().map(finding -> finding.link().family()).collect(Collectors.toSet()),
+                all.stream().flatMap(finding -> finding.commits().stream()).collect(Collectors.toSet()),
+                own.stream().anyMatch(finding -> finding.commits().isEmpty()),
+                places);
     }
 
     /** For lines that no session wrote: those that wrote an earlier form of them, or else those with a part in their commit. */

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.engine.trace.Finding;
 import rekal.search.why.Explanation;
+import rekal.search.why.NoteEvidence;
 import rekal.search.why.WhyAnswer;
 import rekal.search.why.WhyEvidence;
 
@@ -27,6 +28,7 @@ record Trace(
         List<Finding> nearby,
         Map<Integer, WhyAnswer.Detour> detours,
         WhyEvidence evidence,
+        NoteEvidence code,
         IntPredicate blank) {
     /** With further families that made it, after the others. */
     Trace including(List<Finding> more) {
@@ -39,6 +41,7 @@ record Trace(
                 families.isEmpty() ? nearby : List.of(),
                 detours,
                 evidence,
+                code,
                 blank);
     }
 
@@ -51,6 +54,7 @@ record Trace(
                 nearby,
                 detours,
                 evidence.rewritten(change),
+                code,
                 blank);
     }
 

@@ -74,7 +74,7 @@ record TracedHistory(
             CommitDiff commit = change.commit();
             HistoryTracer.Traced own = traced.get(commit.sha());
             Optional<Reason> reason = own != null
-                    ? chooser.of(own.evidence().rewritten(redact), own.maker() != null)
+                    ? chooser.of(own.evidence().rewritten(redact), own.code(), own.maker() != null)
                     : ofTheLines.stream()
                             .filter(each -> commit.sha().equals(each.commit()))
                             .findFirst();

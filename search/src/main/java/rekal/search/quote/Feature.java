@@ -95,6 +95,27 @@ public enum Feature {
     /** The code that it is about is gone, or never landed. */
     DEAD,
 
+    /** A note's lines include the code in question. */
+    COVERS,
+    /** They include only a line that the code grew from. */
+    EARLIER_FORM,
+    /** The logarithm of how many lines the range has that covers the code. */
+    RANGE_WIDTH,
+    /** The logarithm of how many ranges the note has. */
+    RANGES,
+    /** The share of its lines that are among those in question, from 0 to 1. */
+    FOCUS,
+    /** It was written for the code's own commit. */
+    SAME_COMMIT,
+    /** Its session did not write the code, which only lies between its lines. */
+    OTHER_WRITER,
+    /** The weight that its writer gave it, from 1 to 3. */
+    NOTE_WEIGHT,
+    /** How well the statements that it cites match the code and the lines around it. */
+    CITED_CODE,
+    /** It cites what would be quoted first without notes. */
+    CITES_BEST_QUOTE,
+
     /** It stands right before or after the best quote of its turn. */
     ADJOINS,
     /** How much the other quotes that are shown with it add, on a logarithmic scale. */

@@ -27,6 +27,12 @@ public final class Ranker {
     /** The reasons for some code in a commit's message or in another session, which only their words tie to the code. */
     public static final Ranker MENTION = new Ranker("mention");
 
+    /** The note that is the reason for one line. */
+    public static final Ranker LINE_NOTE = new Ranker("line_note");
+
+    /** The main notes on several lines, or on commits. */
+    public static final Ranker MAIN_NOTE = new Ranker("main_note");
+
     /** What to quote of a search result. */
     public static final Ranker SEARCH = new Ranker("search");
 

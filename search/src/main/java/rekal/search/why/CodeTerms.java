@@ -7,6 +7,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.Idf;
 import rekal.index.lucene.IndexSnapshot;
@@ -60,7 +61,16 @@ record CodeTerms(Map<Feature, WeightedTerms> parts, WeightedTerms inTheFile, Idf
 
     /** Whether a quote has enough words of the code itself to be about it, and not just about the lines around it. */
     boolean areNamedBy(Quote quote) {
-        return part(Feature.CODE).match(quote.terms()) >= Ranker.WHY.threshold(Threshold.ABOUT_THE_LINE);
+        return areNamedBy(quote.terms());
+    }
+
+    boolean areNamedBy(Set<String> terms) {
+        return part(Feature.CODE).match(terms) >= Ranker.WHY.threshold(Threshold.ABOUT_THE_LINE);
+    }
+
+    /** Whether a quote is about the code, if only its words tie it to that. */
+    boolean areMentionedBy(Quote quote) {
+        return Ranker.MENTION.score(matchOf(quote)) >= Ranker.MENTION.threshold(Threshold.ABOUT_THE_CODE);
     }
 
     /** Leaves out the commit's subject, which all talk about the same change matches. */

@@ -9,7 +9,6 @@ import rekal.search.quote.Feature;
 import rekal.search.quote.Neighbours;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
-import rekal.search.quote.Threshold;
 import rekal.search.statement.Splitter;
 import rekal.search.statement.TurnRef;
 
@@ -34,13 +33,13 @@ record CommitReasons(Splitter splitter, CodeTerms terms, WhyEvidence.Message mes
         List<Candidate<Credit>> found = new ArrayList<>();
         for (Quote quote : quotesOf(body)) {
             boolean opens = quote.first().place() == 0;
-            if (oneThing || isAboutTheCode(quote) || (opens && quote.givesAReason())) {
+            if (oneThing || terms.areMentionedBy(quote) || (opens && quote.givesAReason())) {
                 found.add(ranked(quote, opens));
             }
         }
         if (found.isEmpty() && unrecorded && !whole) {
             for (Quote subject : quotesOf(commit.subject())) {
-                if (isAboutTheCode(subject)
+                if (terms.areMentionedBy(subject)
                         || subject.givesAReason()
                         || (oneThing && subject.terms().size() >= TELLING_SUBJECT)) {
                     found.add(ranked(subject, false));
@@ -54,10 +53,6 @@ record CommitReasons(Splitter splitter, CodeTerms terms, WhyEvidence.Message mes
         TurnRef turn =
                 new TurnRef(message.commit().sha(), 0, null, message.commit().time());
         return Neighbours.quotes(splitter.split(turn, text), Neighbours.Reach.BLOCK);
-    }
-
-    private boolean isAboutTheCode(Quote quote) {
-        return Ranker.MENTION.score(terms.matchOf(quote)) >= Ranker.MENTION.threshold(Threshold.ABOUT_THE_CODE);
     }
 
     private static boolean isSmall(CommitDiff commit) {

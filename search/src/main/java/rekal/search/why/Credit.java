@@ -31,6 +31,7 @@ record Credit(
                 credit.earlier,
                 marks,
                 (credit.kind == Reason.Kind.WRITTEN ? Ranker.WHY : Ranker.MENTION).explain(candidate.features()),
-                standing);
+                standing,
+                null);
     }
 }

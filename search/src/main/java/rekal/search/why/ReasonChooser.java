@@ -23,7 +23,7 @@ import rekal.search.standing.StandingLookup;
 import rekal.search.statement.Splitter;
 import rekal.search.statement.TurnRef;
 
-/** Chooses the few reasons to give for some code, from the four sources of {@link Reason.Kind}. For one request. */
+/** Chooses the few reasons to give for some code, from all sources of {@link Reason.Kind} but notes. For one request. */
 public final class ReasonChooser {
     private static final int MOST = 3;
 
