@@ -17,6 +17,7 @@ import rekal.capture.json.JsonText;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.text.Markdown;
 import rekal.cli.output.Text;
+import rekal.search.why.Reason;
 
 /**
  * The JSON of {@code why} as a hover.
@@ -64,7 +65,7 @@ record HoverText(Path root, ZoneId zone, boolean markdown, boolean links) {
 
     private String origin(Json reason) {
         boolean ofACommit = !reason.get("session_id").isText();
-        String speaker = ofACommit ? "commit message" : reason.text("role");
+        String speaker = speakerOf(reason);
         String label = switch (reason.text("source")) {
             case "discussed" -> speaker + ", in a session that names this code but did not write it";
             case "later" -> speaker + ", later";
@@ -77,6 +78,14 @@ record HoverText(Path root, ZoneId zone, boolean markdown, boolean links) {
                 ofACommit
                         ? code("git show " + Text.shortHash(reason.text("commit")))
                         : readOn(reason.text("session_id"), reason.number("turn")));
+    }
+
+    private static String speakerOf(Json reason) {
+        return switch (reason.text("source")) {
+            case "commit" -> "commit message";
+            case "note" -> Reason.Note.labelOf(reason.get("reworded").isTrue());
+            default -> reason.text("role");
+        };
     }
 
     private String readOn(String session, long turn) {

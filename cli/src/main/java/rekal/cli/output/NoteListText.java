@@ -4,6 +4,7 @@ import java.util.List;
 import rekal.capture.ledger.StoredNote;
 import rekal.engine.notes.NoteLister;
 import rekal.search.why.Explanation;
+import rekal.search.why.Reason;
 
 /** A list of notes for a person. */
 public record NoteListText(Console console) {
@@ -18,7 +19,7 @@ public record NoteListText(Console console) {
             StoredNote note = listed.note();
             marks.line(listed.standing(), SessionText.INDENT).ifPresent(console::print);
             new QuoteText(console)
-                    .lines(ReasonText.labelOfNote(note.reworded()), note.text(), List.of())
+                    .lines(Reason.Note.labelOf(note.reworded()), note.text(), List.of())
                     .forEach(console::print);
             StoredNote.Citation cited = note.cites().getFirst();
             Explanation.Place place = new Explanation.Place(cited.sessionId(), cited.turn(), cited.time());

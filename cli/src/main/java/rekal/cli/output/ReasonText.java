@@ -43,10 +43,6 @@ record ReasonText(Console console, boolean explain, StandingText marks) {
         console.print(SessionText.INDENT + console.styled(Style.DIM, sourceOf(reason)));
     }
 
-    static String labelOfNote(boolean reworded) {
-        return reworded ? "reworded note" : "model's note";
-    }
-
     private static String labelOf(Reason reason) {
         String speaker = speakerOf(reason);
         return switch (reason.kind()) {
@@ -59,7 +55,7 @@ record ReasonText(Console console, boolean explain, StandingText marks) {
     private static String speakerOf(Reason reason) {
         Reason.Note note = reason.note();
         if (note != null) {
-            return labelOfNote(note.reworded());
+            return Reason.Note.labelOf(note.reworded());
         }
         Role role = reason.role();
         return role == null ? "commit message" : role.label();

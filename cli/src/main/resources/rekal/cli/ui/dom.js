@@ -164,13 +164,32 @@ export function message(said, text) {
 
 const SOURCES = { discussed: "related: names this code, but did not write it", later: "said later" };
 
+/** A note, which leads to the first statement that it cites. All of them unfold below it. */
+function noted(stated) {
+  const { session_id: id, turn, text } = stated.cites[0];
+  return [
+    h(
+      "a.quote.stop",
+      { href: route("session", { id, turn, quote: text.slice(0, 320) }) },
+      h("span.role.noted", null, stated.reworded ? "reworded note" : "model's note"),
+      h("span", null, standing(stated), snippet(stated.text)),
+    ),
+    folded("details.cites", "What was said", () => stated.cites.map((cited) => quote(cited, cited.text))),
+  ];
+}
+
+function words(stated) {
+  if (stated.source === "note") return noted(stated);
+  return stated.session_id ? quote(stated, stated.text) : message(stated, stated.text);
+}
+
 /** The reasons that `why` gives, best first. */
 export function reasons(why) {
   return why.reasons.map((stated) =>
     h(
       "article.card.reason",
       null,
-      stated.session_id ? quote(stated, stated.text) : message(stated, stated.text),
+      words(stated),
       facts(day(stated.ts), stated.author, SOURCES[stated.source], stated.earlier && "of an earlier form"),
     ),
   );

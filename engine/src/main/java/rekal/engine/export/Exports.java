@@ -1,5 +1,6 @@
 package rekal.engine.export;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -15,11 +16,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.git.Revisions;
 import rekal.capture.ledger.Parquet;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.ledger.Ulid;
@@ -119,19 +122,24 @@ public record Exports(ReadView view) {
         if (sections.isEmpty()) {
             return Optional.empty();
         }
-        reasons(target, quotable, new SharedSubjects(view.repository(), found.commits()))
+        reasons(target, quotable, note -> mayLeave(note, found), new SharedSubjects(view.repository(), found.commits()))
                 .ifPresent(sections::addFirst);
         return Optional.of(String.join("\n", sections));
     }
 
-    /** As {@code why} gives them, but only from the turns that leave as they are stored. */
-    private Optional<String> reasons(String target, Set<String> quotable, SharedSubjects subjects) {
+    private static boolean mayLeave(StoredNote note, CommitTurns.Found found) {
+        return found.sessions().stream()
+                .anyMatch(told -> told.session().id().equals(note.sessionId()) && told.allows().test(note));
+    }
+
+    /** As {@code why} gives them, but only from the turns that leave as they are stored, and the notes that may go with them. */
+    private Optional<String> reasons(String target, Set<String> quotable, Predicate<StoredNote> notes, SharedSubjects subjects) {
         Redactor redactor = Redactor.of(view.repository());
         List<Reason> reasons = new Explainer(view)
                 .answer(
                         new WhyRequest(target, null, 0),
                         turn -> turn.role() == null || quotable.contains(turn.source() + "/" + turn.index()),
-                        _ -> false)
+                        notes)
                 .reasons();
         return reasons.isEmpty()
                 ? Optional.empty()
@@ -150,9 +158,12 @@ public record Exports(ReadView view) {
     private static String sourceOf(Reason reason) {
         Explanation.Place place = reason.place();
         Role role = reason.role();
-        return place == null || role == null
-                ? "the commit's message"
-                : role.label() + ", session `" + place.shortId() + "`, turn " + place.turn();
+        Reason.Note note = reason.note();
+        if (place == null) {
+            return "the commit's message";
+        }
+        return (note == null ? requireNonNull(role).label() : Reason.Note.labelOf(note.reworded())) + ", session `"
+                + place.shortId() + "`, turn " + place.turn();
     }
 
     private String section(String title, StoredSession session, List<String> commits, List<StoredTurn> turns) {

@@ -1,6 +1,7 @@
 package rekal.engine.hook;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.stream.IntStream;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 import rekal.agents.hooks.HookEvent;
+import rekal.capture.git.History;
 import rekal.capture.git.Settings;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.reader.KeptOutput;
@@ -30,6 +32,7 @@ import rekal.search.recall.Reminder;
 import rekal.search.recall.SessionRecall;
 import rekal.search.standing.Claim;
 import rekal.search.standing.Standing;
+import rekal.search.standing.StandingLookup;
 
 /**
  * Looks up what to tell one session of an agent.
@@ -57,13 +60,16 @@ record ReminderLookup(ReadView view, String session) {
 
     /** It is asked last, so a hook that has nothing to say reads no links. */
     private Standing standingOf(Reminder reminder) {
-        return reminder.quote()
-                .map(quote -> {
-                    Provenance provenance = view.linksIfReady();
-                    return view.index(
-                            (snapshot, _) -> provenance.standingIn(snapshot).of(quote, Claim.DESIGN));
-                })
-                .orElse(Standing.UNKNOWN);
+        if (reminder.quote().isEmpty() && reminder.note().isEmpty()) {
+            return Standing.UNKNOWN;
+        }
+        Provenance provenance = view.linksIfReady();
+        return view.index((snapshot, _) -> {
+            StandingLookup standings = provenance.standingIn(snapshot);
+            return reminder.note().isPresent()
+                    ? standings.of(reminder.note().get(), view.splitter())
+                    : standings.of(reminder.quote().orElseThrow(), Claim.DESIGN);
+        });
     }
 
     private Optional<Reminder> reasonFor(List<ToolUse> edits) {
@@ -72,13 +78,23 @@ record ReminderLookup(ReadView view, String session) {
                 Optional<String> path = Optional.ofNullable(edit.path()).flatMap(this::fromRoot);
                 Optional<Reminder> reminder = path.isEmpty()
                         ? Optional.empty()
-                        : new LineRecall(snapshot, view.splitter(), allowed).of(path.get(), edit.written());
+                        : new LineRecall(snapshot, view.splitter(), allowed).of(path.get(), edit.written(), () -> textOf(path.get()));
                 if (reminder.isPresent()) {
                     return reminder;
                 }
             }
             return Optional.empty();
         });
+    }
+
+    /** Empty if the file is gone, huge or no text. */
+    private String textOf(String path) {
+        Path file = view.repository().root().resolve(path);
+        try {
+            return Files.isRegularFile(file) && Files.size(file) <= History.MAX_FILE_BYTES ? Files.readString(file) : "";
+        } catch (IOException _) {
+            return "";
+        }
     }
 
     private Optional<String> fromRoot(String path) {

@@ -10,9 +10,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.lucene.util.FixedBitSet;
 import rekal.capture.ledger.CodeChanges;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.session.Hashes;
 import rekal.capture.session.Written;
 import rekal.index.link.EditCatalog;
@@ -22,6 +24,7 @@ import rekal.index.link.TestFiles;
 import rekal.index.lucene.Facet;
 import rekal.index.lucene.Idf;
 import rekal.index.lucene.IndexSnapshot;
+import rekal.index.lucene.NoteIndex;
 import rekal.search.quote.Neighbours;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
@@ -32,7 +35,10 @@ import rekal.search.statement.Splitter;
 import rekal.search.statement.Statement;
 import rekal.search.statement.TextTerms;
 import rekal.search.why.CodeContext;
+import rekal.search.why.CodePlace;
 import rekal.search.why.CodeWriter;
+import rekal.search.why.CoveringNote;
+import rekal.search.why.Reason;
 import rekal.search.why.ReasonChooser;
 import rekal.search.why.WhyEvidence;
 
@@ -48,8 +54,12 @@ public record LineRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicate
     /** A reason must have so many terms that are not in the lines. Otherwise the agent can read it there. */
     private static final int NEW_TERMS = 3;
 
-    /** It finds the lines by their hashes, so it needs no git, and works both before and after the edit. */
-    public Optional<Reminder> of(String path, Written edit) throws IOException {
+    /**
+     * It finds the lines by their hashes, so it needs no git, and works both before and after the edit.
+     *
+     * @param file gives the file's text as it is now, which tells equal lines apart
+     */
+    public Optional<Reminder> of(String path, Written edit, Supplier<String> file) throws IOException {
         // An edit of a test follows its code, and so undoes no decision. Nor does resolving a merge conflict.
         if (TestFiles.has(path) || edit.replaced().contains("<<<<<<<")) {
             return Optional.empty();
@@ -74,14 +84,50 @@ public record LineRecall(IndexSnapshot snapshot, Splitter splitter, IntPredicate
         List<String> lines = removed.stream()
                 .filter(line -> LineVariants.hashes(path, line).anyMatch(written::contains))
                 .toList();
+        String opening = "why the lines that this edit replaces in " + path.substring(path.lastIndexOf('/') + 1) + " were written";
+        int family = writer.get().member().family();
+        Optional<StoredNote> note = new NoteIndex(snapshot).sessions().contains(family)
+                ? new CoveringNote(snapshot, splitter)
+                        .of(family, CodeContext.ofLines(path, lines, 1, lines.size(), ""), placesOf(path, lines, edit, file.get()))
+                : Optional.empty();
+        if (note.isPresent()) {
+            return Optional.of(reminderOf(note.get(), opening));
+        }
         return reasonFor(path, lines, writer.get())
                 .map(quote -> new Reminder(
                         Hashes.text(quote.turn().source() + quote.turn().index()),
-                        "why the lines that this edit replaces in " + path.substring(path.lastIndexOf('/') + 1)
-                                + " were written:\n" + quote.sentence(),
+                        opening + ":\n" + quote.sentence(),
                         quote.turn().source(),
                         quote.turn().index(),
                         Optional.of(quote)));
+    }
+
+    /** In quotation marks, so that even a rule reads as something that was once noted. */
+    private static Reminder reminderOf(StoredNote note, String opening) {
+        StoredNote.Citation cited = note.cites().getFirst();
+        return new Reminder(
+                note.number(),
+                opening + ":\n" + Reason.Note.labelOf(note.reworded()) + ": “" + note.text() + "”",
+                cited.sessionId(),
+                cited.turn(),
+                Optional.empty(),
+                Optional.of(note));
+    }
+
+    /** In the file as it was before the edit. If that cannot be told, in the replaced text alone. */
+    private static List<CodePlace> placesOf(String path, List<String> lines, Written edit, String file) {
+        boolean isDone = !file.contains(edit.replaced());
+        String present = isDone ? edit.text() : edit.replaced();
+        int at = present.isBlank() ? -1 : file.indexOf(present);
+        String above = at < 0 ? "" : file.substring(0, at);
+        String below = at < 0 ? "" : file.substring(at + present.length());
+        List<String> before = List.of((above + edit.replaced() + below).split("\r?\n", -1));
+        int start = (int) above.chars().filter(character -> character == '\n').count();
+        List<String> replaced = edit.replaced().lines().toList();
+        return lines.stream()
+                .map(line -> Math.min(before.size(), start + replaced.indexOf(line) + 1))
+                .map(number -> new CodePlace(path, Set.of(), before, number, number, List.of(), false))
+                .toList();
     }
 
     /** In the turns that {@code why} would quote, the outright reason that names the lines best. */

@@ -117,7 +117,7 @@ record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) 
                 .with(Feature.EARLIER_FORM, cover.filter(NoteCoverage.Cover::earlier).isPresent())
                 .with(Feature.SAME_COMMIT, noted.ofTheWork())
                 .with(Feature.OTHER_WRITER, !noted.byAWriter())
-                .with(Feature.NOTE_WEIGHT, note.weight())
+                .with(Feature.WRITERS_WEIGHT, note.weight())
                 .with(Feature.GOAL, note.kind() == StoredNote.Kind.GOAL)
                 .with(Feature.REFUSAL, note.kind() == StoredNote.Kind.REJECTED)
                 .with(Feature.OPEN_END, note.kind() == StoredNote.Kind.OPEN);

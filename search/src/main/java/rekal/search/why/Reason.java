@@ -74,6 +74,11 @@ public record Reason(
      * @param cites at least one. The statement that has most of the note's words is first
      */
     public record Note(String id, String kind, String writer, boolean reworded, List<Citation> cites) {
+        /** What stands before a note's text, where a quote has its speaker. */
+        public static String labelOf(boolean reworded) {
+            return reworded ? "reworded note" : "model's note";
+        }
+
         static Note of(StoredNote note) {
             Set<String> words = TextTerms.of(note.text());
             List<Citation> cites = note.cites().stream()
