@@ -33,7 +33,8 @@ import rekal.search.statement.Splitter;
 
 /** Chooses the notes to give for some code, and their place among its quotes. For one request and one thread. */
 public final class NoteReasons {
-    private static final int MOST = 3;
+    private static final int MOST_OF_A_LINE = 2;
+    private static final int MOST_OF_LINES = 3;
     private static final int MOST_OF_COMMITS = 5;
 
     /** A standing takes time to find, so only so many notes get one. */
@@ -72,28 +73,42 @@ public final class NoteReasons {
         NoteRanker ranker = NoteRanker.of(splitter, terms, code.places(), notes, links::homesOf);
         // Lines of the past are explained by what was said of them, whatever has replaced them since.
         boolean ofPastLines = evidence.ofLines() && !evidence.current();
-        List<Reason> reasons;
-        if (code.isOfOneLine()) {
-            String best = quotes.isEmpty() ? "" : quotes.getFirst().text();
-            List<Candidate<NoteRanker.Fit>> ranked = notes.stream()
-                    .flatMap(note -> ranker.forLine(note, best).stream())
-                    .filter(each -> each.score() >= Ranker.LINE_NOTE.threshold(Threshold.LEAST_SCORE))
-                    .toList();
-            reasons = new NotesAndQuotes(terms, quotes).ofLine(judged(ranked, Ranker.LINE_NOTE, evidence, terms, 2));
-        } else {
-            List<Candidate<NoteRanker.Fit>> ranked = evidence.ofLines()
-                    ? notes.stream().flatMap(note -> ranker.forLines(note).stream()).toList()
-                    : notes.stream().filter(NoteRanker.Noted::ofTheWork).map(ranker::forWork).toList();
-            Set<String> noted = new HashSet<>();
-            for (Candidate<NoteRanker.Fit> each : ranked) {
-                noted.add(String.valueOf(commitOf(each.detail().note(), each.detail().noted().family())));
-            }
-            int most = evidence.ofLines() ? MOST : MOST_OF_COMMITS;
-            reasons = new NotesAndQuotes(terms, quotes).ofMore(judged(ranked, Ranker.MAIN_NOTE, evidence, terms, most), noted);
-        }
+        List<Reason> reasons = code.isOfOneLine()
+                ? ofLine(notes, ranker, quotes, evidence)
+                : ofMore(notes, ranker, quotes, evidence);
         return reasons.stream()
                 .sorted(Comparator.comparing(reason -> !ofPastLines && reason.standing().isDead()))
                 .toList();
+    }
+
+    private List<Reason> ofLine(List<NoteRanker.Noted> notes, NoteRanker ranker, List<Reason> quotes, WhyEvidence evidence)
+            throws IOException {
+        String bestQuote = quotes.isEmpty() ? "" : quotes.getFirst().text();
+        List<Candidate<NoteRanker.Fit>> ranked = notes.stream()
+                .flatMap(note -> ranker.forLine(note, bestQuote).stream())
+                .filter(each -> each.score() >= Ranker.LINE_NOTE.threshold(Threshold.LEAST_SCORE))
+                .toList();
+        // A note that only names the line may lead, but adds nothing to a better one.
+        double best = Candidate.bestScore(ranked);
+        List<Candidate<NoteRanker.Fit>> offered = ranked.stream()
+                .filter(each -> each.detail().covers() || each.score() == best)
+                .toList();
+        return new NotesAndQuotes(ranker.terms(), quotes)
+                .ofLine(judged(offered, Ranker.LINE_NOTE, evidence, ranker.terms(), MOST_OF_A_LINE));
+    }
+
+    private List<Reason> ofMore(List<NoteRanker.Noted> notes, NoteRanker ranker, List<Reason> quotes, WhyEvidence evidence)
+            throws IOException {
+        List<Candidate<NoteRanker.Fit>> ranked = evidence.ofLines()
+                ? notes.stream().flatMap(note -> ranker.forLines(note).stream()).toList()
+                : notes.stream().filter(NoteRanker.Noted::ofTheWork).map(ranker::forWork).toList();
+        Set<String> noted = new HashSet<>();
+        for (Candidate<NoteRanker.Fit> each : ranked) {
+            noted.add(String.valueOf(commitOf(each.detail().note(), each.detail().noted().family())));
+        }
+        int most = evidence.ofLines() ? MOST_OF_LINES : MOST_OF_COMMITS;
+        return new NotesAndQuotes(ranker.terms(), quotes)
+                .ofMore(judged(ranked, Ranker.MAIN_NOTE, evidence, ranker.terms(), most), noted);
     }
 
     /**
@@ -199,7 +214,7 @@ public final class NoteReasons {
         Standing standing = standings.of(fit.note(), splitter);
         boolean isInHead = evidence.current() && fit.covers() && !fit.earlier() && fit.noted().ofTheWork();
         boolean namesTheLine = evidence.context().code().lines().count() == 1
-                && terms.areNamedBy(candidate.quote())
+                && (terms.areNamedBy(candidate.quote()) || terms.areMentionedBy(candidate.quote()))
                 && fit.note().kind() != StoredNote.Kind.OPEN
                 && !index.isReplaced(fit.note());
         return isInHead && (namesTheLine || standing.state() == Standing.State.UNKNOWN)

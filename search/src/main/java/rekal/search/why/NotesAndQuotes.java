@@ -30,7 +30,7 @@ record NotesAndQuotes(CodeTerms terms, List<Reason> quotes) {
                 .forEach(quote -> {
                     if (beats(quote, note)) {
                         reasons.addFirst(quote);
-                    } else if (notes.size() == 1 && !isCited(quote, note)) {
+                    } else if (notes.size() == 1 && !namesTheLine(note) && !isCited(quote, note)) {
                         reasons.add(quote);
                     }
                 });
@@ -50,18 +50,18 @@ record NotesAndQuotes(CodeTerms terms, List<Reason> quotes) {
         return Stream.of(notes.stream(), ofOtherWork, objections).flatMap(Function.identity()).toList();
     }
 
-    /** For a quote that names the line: it leads if it tells of a later change, or if the note is only loosely about the line. */
+    /** For a quote that names the line: it leads if it tells of a later change, or if a weak note does not rest on it. */
     private boolean beats(Reason quote, Reason note) {
         double score = note.shares().values().stream().mapToDouble(Double::doubleValue).sum();
         return (note.earlier() && !quote.earlier() && quote.kind() == Reason.Kind.WRITTEN)
-                || (score < Ranker.LINE_NOTE.threshold(Threshold.CONVINCING) && !namesTheLine(note));
+                || (score < Ranker.LINE_NOTE.threshold(Threshold.CONVINCING) && !isCited(quote, note));
     }
 
     private boolean namesTheLine(Reason reason) {
         return !reason.standing().isDead() && terms.areNamedBy(TextTerms.of(reason.text()));
     }
 
-    /** Its turn is then a line away already. */
+    /** Its turn is then a line away already. The note's writer has read the commit's message too. */
     private static boolean isCited(Reason quote, Reason note) {
         Explanation.Place place = quote.place();
         Reason.Note about = note.note();
