@@ -21,7 +21,7 @@ import rekal.search.why.WhyRequest;
 @Command(
         description = {
             "Tell why a line, a function, a file or a commit is as it is.",
-            "Lists the commits that shaped it, quotes the best reasons from the conversations and the commits' messages, then names the sessions that made it."
+            "Lists the commits that shaped it, gives a model's notes or quotes the best reasons from the conversations and the commits' messages, then names the sessions that made it."
         },
         footer = {
             "  rekal why src/Retry.java:42",
@@ -100,6 +100,10 @@ final class WhyCommand extends Action {
                                     .orElse("has not run here yet")
                             + ".");
                 }
+            }
+            // MCP always sets a limit, and an agent is not to spend the user's tokens.
+            if (!json && limit == null && !text.hasNote() && new Explainer(view).couldBeNoted(explanation)) {
+                console.note("no notes yet. The same command with --write has your agent write them.");
             }
             console.flush();
             new Installation(engine).wakeWorker();

@@ -37,6 +37,13 @@ record HistoryText(Console console, WhyAnswer answer, ReasonText reasons, int li
         });
     }
 
+    boolean opensWithANote() {
+        return answer.history().changes().stream()
+                .limit(1)
+                .flatMap(change -> Stream.ofNullable(change.reason()))
+                .anyMatch(reason -> reason.note() != null);
+    }
+
     /** Whether the list has these words already. */
     boolean tells(Reason reason) {
         return isWorthTelling()
@@ -49,15 +56,16 @@ record HistoryText(Console console, WhyAnswer answer, ReasonText reasons, int li
     private Optional<Reason> reasonOf(CodeHistory.Change change) {
         return Optional.ofNullable(change.reason())
                 .map(brief -> answer.reasons().stream()
-                        .filter(reason -> reason.text().contains(brief.text()))
+                        .filter(reason -> reason.text().contains(brief.text()) && (reason.note() == null) == (brief.note() == null))
                         .findFirst()
                         .orElse(brief));
     }
 
-    /** For a reason that was given for an earlier change than the latest, a remark that says so. */
+    /** For a quote that was given for an earlier change than the latest, a remark that says so. */
     String ageOf(Reason reason) {
         List<CodeHistory.Change> changes = answer.history().changes();
         boolean older = isWorthTelling()
+                && reason.note() == null
                 && changes.stream().skip(1).anyMatch(change -> change.commit().equals(reason.commit()));
         return older ? "before " + Text.shortHash(changes.getFirst().commit()) : "";
     }

@@ -37,17 +37,15 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
             detail("grew from a line of " + Text.shortHash(origin.commit()) + "  "
                     + Text.cut(Text.oneLine(origin.subject()), LONGEST_SUBJECT));
         }
-        // Work that is not committed is newer than any commit.
-        Map<Boolean, List<Reason>> byUncommitted = answer.reasons().stream()
+        Map<Boolean, List<Reason>> byPlace = answer.reasons().stream()
                 .filter(reason -> !history.tells(reason))
                 // The opening has the subject already.
                 .filter(reason ->
                         reason.kind() != Reason.Kind.COMMIT || !reason.text().equals(subject()))
-                .collect(Collectors.partitioningBy(
-                        reason -> reason.isUncommitted() && (history.isWorthTelling() || !hasNote())));
-        byUncommitted.getOrDefault(true, List.of()).forEach(reason -> print(reasons, reason, ""));
+                .collect(Collectors.partitioningBy(reason -> goesBefore(history, reason)));
+        byPlace.getOrDefault(true, List.of()).forEach(reason -> print(reasons, reason, ""));
         history.print();
-        byUncommitted.getOrDefault(false, List.of()).forEach(reason -> print(reasons, reason, history.ageOf(reason)));
+        byPlace.getOrDefault(false, List.of()).forEach(reason -> print(reasons, reason, history.ageOf(reason)));
         printLackOfReason();
         for (Explanation.Source source : explanation.sessions()) {
             console.print("");
@@ -62,6 +60,15 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
                                                     - explanation.sessions().size(),
                                             "more session") + ": add -n " + explanation.total()));
         }
+    }
+
+    /** Work that is not committed is newer than any commit. Notes that stand go first too, unless the list opens with one. */
+    private boolean goesBefore(HistoryText history, Reason reason) {
+        if (!history.isWorthTelling()) {
+            return reason.isUncommitted() && !hasNote();
+        }
+        return reason.isUncommitted()
+                || (reason.note() != null && !reason.standing().isDead() && !history.opensWithANote());
     }
 
     private void printLackOfReason() {

@@ -10,6 +10,20 @@ import rekal.capture.json.JsonText;
 
 class HoverTextTest {
     @Test
+    void aNoteIsMarkedAsAModelsAndStaysText() {
+        Workspace.Answer answer = new Workspace.Answer(JsonText.parse("""
+                {"reasons": [{"text": "It waits, see [this](command:x).", "source": "note", "role": null, "turn": 4,
+                  "session_id": "01MAGM4GQ069MAGM4GQ069ABCD", "reworded": false}]}
+                """), List.of());
+
+        assertThat(new HoverText(Path.of("."), ZoneOffset.UTC, true, false).of(answer))
+                .get()
+                .asString()
+                .containsSubsequence("> It waits", "model's note", "--turn 4")
+                .doesNotContain("[this](command:x)");
+    }
+
+    @Test
     void aWarningStandsAboveItsQuoteAsPlainText() {
         Workspace.Answer answer = new Workspace.Answer(JsonText.parse("""
                 {"reasons": [{"text": "It must wait.", "source": "written", "role": "assistant", "turn": 1,

@@ -25,7 +25,10 @@ import rekal.engine.notes.NoteScope;
 import rekal.engine.trace.Finding;
 import rekal.engine.trace.RegionWalk;
 import rekal.index.link.EditCatalog;
+import rekal.index.link.Footprint;
 import rekal.index.lucene.IndexSnapshot;
+import rekal.index.lucene.NoteIndex;
+import rekal.index.lucene.RecallIndex;
 import rekal.search.Provenance;
 import rekal.search.standing.StandingLookup;
 import rekal.search.statement.TurnRef;
@@ -86,6 +89,29 @@ public record Explainer(ReadView view, @Nullable String contents) {
             work.add(NoteScope.ofSessions(view.index((snapshot, _) -> idsOf(uncommitted, snapshot))));
         }
         return work;
+    }
+
+    /**
+     * Whether one of this clone's own sessions made some of the code, and has no note for that work. It does not find out what is
+     * due, which is slow.
+     */
+    public boolean couldBeNoted(Explanation explanation) {
+        return view.index((snapshot, _) -> {
+            for (Explanation.Source source : explanation.sessions()) {
+                int family = source.session().number();
+                // A note for a commit that the session no longer has may be for this one, before a rebase.
+                Set<String> others = source.footprint().commits().stream()
+                        .map(Footprint.Made::sha)
+                        .filter(commit -> !source.commits().contains(commit))
+                        .collect(Collectors.toSet());
+                boolean lacksNotes = new NoteIndex(snapshot)
+                        .of(family).stream().allMatch(note -> note.commit() == null || others.contains(note.commit()));
+                if (lacksNotes && !new RecallIndex(snapshot).isSynced(family)) {
+                    return true;
+                }
+            }
+            return false;
+        });
     }
 
     private static List<String> idsOf(Collection<Integer> sessions, IndexSnapshot snapshot) throws IOException {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param target what was asked about, as {@code FILE:LINE} if it was named in another way
  * @param code the lines in question, or the first of them; null for commits
- * @param reasons best first. Of several lines, the reason for their latest change is the best
+ * @param reasons best first. Of several lines, that is the weightiest note that stands, or else the reason for their latest change
  * @param detours by the id of a session, how its work came here if it did not write the code in this place and form
  * @param origin null unless the code is a touch-up or a move of an earlier line
  * @param history empty for commits
