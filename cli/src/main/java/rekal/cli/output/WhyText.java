@@ -37,16 +37,15 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
             detail("grew from a line of " + Text.shortHash(origin.commit()) + "  "
                     + Text.cut(Text.oneLine(origin.subject()), LONGEST_SUBJECT));
         }
-        // Work that is not committed is newer than any commit.
-        Map<Boolean, List<Reason>> byUncommitted = answer.reasons().stream()
+        Map<Boolean, List<Reason>> byPlace = answer.reasons().stream()
                 .filter(reason -> !history.tells(reason))
                 // The opening has the subject already.
                 .filter(reason ->
                         reason.kind() != Reason.Kind.COMMIT || !reason.text().equals(subject()))
-                .collect(Collectors.partitioningBy(Reason::isUncommitted));
-        byUncommitted.getOrDefault(true, List.of()).forEach(reason -> print(reasons, reason, ""));
+                .collect(Collectors.partitioningBy(reason -> goesBefore(history, reason)));
+        byPlace.getOrDefault(true, List.of()).forEach(reason -> print(reasons, reason, ""));
         history.print();
-        byUncommitted.getOrDefault(false, List.of()).forEach(reason -> print(reasons, reason, history.ageOf(reason)));
+        byPlace.getOrDefault(false, List.of()).forEach(reason -> print(reasons, reason, history.ageOf(reason)));
         printLackOfReason();
         for (Explanation.Source source : explanation.sessions()) {
             console.print("");
@@ -63,16 +62,32 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
         }
     }
 
+    /** Work that is not committed is newer than any commit. Notes that stand go first too, unless the list opens with one. */
+    private boolean goesBefore(HistoryText history, Reason reason) {
+        if (!history.isWorthTelling()) {
+            return reason.isUncommitted() && !hasNote();
+        }
+        return reason.isUncommitted()
+                || (reason.note() != null && !reason.standing().isDead() && !history.opensWithANote());
+    }
+
     private void printLackOfReason() {
         List<Explanation.Source> sessions = answer.explanation().sessions();
-        Stream<Reason> reasons = Stream.concat(
-                answer.reasons().stream(),
-                answer.history().changes().stream().flatMap(change -> Stream.ofNullable(change.reason())));
-        if (!sessions.isEmpty() && reasons.noneMatch(reason -> reason.kind() == Reason.Kind.WRITTEN)) {
+        if (!sessions.isEmpty() && !hasNote() && allReasons().noneMatch(reason -> reason.kind() == Reason.Kind.WRITTEN)) {
             Explanation.Place place = sessions.getFirst().place();
             console.print("\n" + SessionText.INDENT + "No reason found in session " + place.shortId()
                     + ", which made it: " + readOn(place));
         }
+    }
+
+    private Stream<Reason> allReasons() {
+        return Stream.concat(
+                answer.reasons().stream(),
+                answer.history().changes().stream().flatMap(change -> Stream.ofNullable(change.reason())));
+    }
+
+    public boolean hasNote() {
+        return allReasons().anyMatch(reason -> reason.note() != null);
     }
 
     private String opening(boolean withHistory) {
@@ -111,7 +126,7 @@ public record WhyText(Console console, WhyAnswer answer, boolean explain, int li
 
     private void print(ReasonText reasons, Reason reason, String remark) {
         console.print("");
-        reasons.print(reason, remark);
+        reasons.print(reason, remark, reason.equals(answer.reasons().getFirst()));
     }
 
     private void print(Explanation.Source source) {
