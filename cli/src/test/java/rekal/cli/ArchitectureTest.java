@@ -254,7 +254,7 @@ class ArchitectureTest {
                 "Pattern\\.compile\\([^;]*?[a-z]{3}\\|[a-z]{3}|\\.(?:contains|startsWith|endsWith|matches)\\(\"[^\"]*[a-zA-Z]{3}";
         // These match no talk, but source code, paths, git's output, a table's head and the format of a writer's reply.
         String[] formats = {
-            "search/statement/", "Declarations", "LineRecall", "WriterCommand", "Ranker", "WrittenDigest"
+            "search/statement/", "Declarations", "LineRecall", "WriterCommand", "Ranker"
         };
         assertThat(linesMatching(cue, formats))
                 .filteredOn(QUOTING.asPredicate())

@@ -3,7 +3,6 @@ package rekal.capture.ingest;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import rekal.capture.reader.OwnOutput;
 import rekal.capture.session.Event;
 import rekal.capture.session.Role;
@@ -20,7 +19,7 @@ final class WriterSessions {
             if (event instanceof Event.Turn turn && turn.role() == Role.HUMAN) {
                 onlyWrote.merge(
                         turn.session(),
-                        Stream.of(OwnOutput.NOTES_PROMPT, OwnOutput.WRITER_PROMPT).anyMatch(turn.text().stripLeading()::startsWith),
+                        turn.text().stripLeading().startsWith(OwnOutput.NOTES_PROMPT),
                         Boolean::logicalAnd);
             }
         }

@@ -15,9 +15,6 @@ public final class OwnOutput {
     /** How the line starts that has the one mark of a whole digest. */
     public static final String ALL_ITS_CODE = "All its code:";
 
-    /** How the prompt for a digest's writer starts. */
-    public static final String WRITER_PROMPT = "rekal asks for a digest.";
-
     /** How the prompt for a writer of notes starts. */
     public static final String NOTES_PROMPT = "rekal asks for notes.";
 

@@ -1,7 +1,6 @@
 package rekal.cli.command;
 
 import java.util.EnumSet;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -100,18 +99,12 @@ final class DigestCommand extends Action {
 
     private DigestRequest request(Engine engine, Console console) {
         Set<DigestRequest.Option> options = EnumSet.noneOf(DigestRequest.Option.class);
-        Map.of(
-                        DigestRequest.Option.CORRECTIONS,
-                        corrections,
-                        DigestRequest.Option.MARKDOWN,
-                        markdown,
-                        DigestRequest.Option.WRITE,
-                        write)
-                .forEach((option, given) -> {
-                    if (given) {
-                        options.add(option);
-                    }
-                });
+        if (corrections) {
+            options.add(DigestRequest.Option.CORRECTIONS);
+        }
+        if (markdown) {
+            options.add(DigestRequest.Option.MARKDOWN);
+        }
         Filters parsed = filters.parse(engine.repository(), null, console::zone);
         if (target == null && about == null && parsed.equals(Filters.NONE) && !corrections) {
             throw new RekalException(

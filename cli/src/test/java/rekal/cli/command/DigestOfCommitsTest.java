@@ -165,8 +165,6 @@ class DigestOfCommitsTest extends InRepository {
         work.commit("Retry deliveries");
 
         assertThat(digest("--file", "Client.java")).contains(WHY_BACKOFF).doesNotContain(WHY_CACHE);
-        repository.git("config", "rekal.writer", "echo '- The client caches and backs off. [S4] [S2]'");
-        assertThat(digest(session.id, "--write")).contains("backs off. [replaced in ");
     }
 
     @Test

@@ -1,17 +1,18 @@
 package rekal.engine.digest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rekal.capture.RekalException;
 import rekal.capture.redact.Redactor;
 import rekal.engine.core.ReadView;
-import rekal.engine.notes.WriterCommand;
+import rekal.engine.notes.NoteScope;
 import rekal.search.Filters;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.DigestRequest;
@@ -22,12 +23,6 @@ import rekal.search.digest.TurnRange;
 /** Answers a request for a digest. */
 public record Digests(ReadView view) {
     public DigestPage of(DigestRequest request) {
-        if (request.about() != null && request.about().isBlank()) {
-            throw new RekalException("the topic is empty. Give a few words, as for a search.");
-        }
-        Optional<WriterCommand> writer = request.has(DigestRequest.Option.WRITE)
-                ? Optional.of(WriterCommand.of(view.repository()))
-                : Optional.empty();
         TurnRangeFinder.Found found = new TurnRangeFinder(view, request).find();
         OutlineFinder.Found work = found.work();
         if (found.ranges().isEmpty() && work.outline().get().listed().isEmpty()) {
@@ -41,14 +36,28 @@ public record Digests(ReadView view) {
         }
         Digester digester = new Digester(
                 subjectOf(request, work.title()),
-                (markdown || writer.isPresent()) && !found.ofCommits() ? redacted(found.ranges()) : found.ranges(),
+                markdown && !found.ofCommits() ? redacted(found.ranges()) : found.ranges(),
                 work.outline(),
                 request,
                 view.splitter());
-        StandingJudge judge = new StandingJudge(view, digester, work);
-        return writer.map(command -> new WrittenDigest(digester, judge, command, Redactor.of(view.repository())).page())
-                .orElseGet(() -> judge.lendTo(digester::quoted))
-                .noting(notes);
+        return new StandingJudge(view, digester, work).lendTo(digester::quoted).noting(notes);
+    }
+
+    /** The work that a digest stands for, whether or not it has notes yet. Empty if no recorded turn fits the request. */
+    public List<NoteScope> workOf(DigestRequest request) {
+        TurnRangeFinder.Found found = new TurnRangeFinder(view, request).find();
+        Set<String> sessions =
+                found.ranges().stream().map(range -> range.session().id()).collect(Collectors.toSet());
+        Set<String> commits = found.commits();
+        if (commits == null && request.filters().file() != null && !request.has(DigestRequest.Option.CORRECTIONS)) {
+            // The sessions that edited a file may have done much else.
+            commits = found.ranges().stream()
+                    .flatMap(range -> range.leads().values().stream())
+                    .flatMap(leads -> Stream.ofNullable(leads.likeliest()))
+                    .collect(Collectors.toSet());
+        }
+        Instant since = requireNonNullElse(request.filters().since(), Instant.MIN);
+        return sessions.isEmpty() ? List.of() : List.of(new NoteScope(commits, sessions, since));
     }
 
     /** The usual page of some turns of one session. */

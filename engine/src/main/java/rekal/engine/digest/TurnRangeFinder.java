@@ -16,6 +16,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
 import rekal.capture.Limit;
 import rekal.capture.RekalException;
@@ -41,9 +42,15 @@ final class TurnRangeFinder {
     /**
      * @param work git's pieces of work for the same commits or the same time
      * @param notes with no range, one says why
-     * @param ofCommits whether they are the turns behind commits, which sharing's rules have checked if they are to be passed on
+     * @param commits those that were asked for; null if the turns were chosen in another way
      */
-    record Found(List<TurnRange> ranges, OutlineFinder.Found work, List<String> notes, boolean ofCommits) {}
+    record Found(
+            List<TurnRange> ranges, OutlineFinder.Found work, List<String> notes, @Nullable Set<String> commits) {
+        /** Whether they are the turns behind commits, which sharing's rules have checked if they are to be passed on. */
+        boolean ofCommits() {
+            return commits != null;
+        }
+    }
 
     private final ReadView view;
     private final DigestRequest request;
@@ -55,6 +62,9 @@ final class TurnRangeFinder {
     }
 
     Found find() {
+        if (request.about() != null && request.about().isBlank()) {
+            throw new RekalException("the topic is empty. Give a few words, as for a search.");
+        }
         String target =
                 request.target() != null ? request.target() : request.filters().commit();
         if (target == null) {
@@ -121,7 +131,7 @@ final class TurnRangeFinder {
         Predicate<LinkedCommit> notEarlier = commit -> Filters.NONE
                 .between(request.filters().since(), null)
                 .includes(Instant.ofEpochMilli(Math.max(commit.authored(), commit.committed())));
-        return new Found(target.isEmpty() ? withWorkDone(ranges, work, notEarlier) : ranges, work, notes, false);
+        return new Found(target.isEmpty() ? withWorkDone(ranges, work, notEarlier) : ranges, work, notes, null);
     }
 
     private Found ofCommits(String target, Predicate<StoredSession> passes, UnaryOperator<List<TurnRange>> narrow) {
@@ -131,7 +141,7 @@ final class TurnRangeFinder {
                 .or(() -> history.range(target))
                 .orElseThrow(() -> new RekalException(
                         "'" + target + "' is not a range of this repository's commits. Try main..topic."));
-        boolean leaves = request.has(DigestRequest.Option.MARKDOWN) || request.has(DigestRequest.Option.WRITE);
+        boolean leaves = request.has(DigestRequest.Option.MARKDOWN);
         boolean whole = request.filters().equals(Filters.NONE);
         AsyncTask<OutlineFinder.Found> reading =
                 startOutline(whole, finder -> finder.ofCommits(named, single.isPresent(), leaves));
@@ -158,7 +168,7 @@ final class TurnRangeFinder {
                 withWorkDone(ranges, work, commit -> commits.contains(commit.sha())),
                 nothing ? OutlineFinder.Found.none() : work,
                 notes,
-                true);
+                commits);
     }
 
     private List<TurnRange> withWorkDone(

@@ -1,5 +1,5 @@
 /**
- * Chooses the turns that a digest stands for, and runs the user's writer.
+ * Chooses the turns that a digest stands for.
  *
  * <p>May use {@code engine.core}, {@code engine.notes}, {@code engine.search}, {@code engine.share},
  * {@code engine.show} and {@code engine.source}, and the modules {@code capture}, {@code index} and {@code search}.

@@ -22,9 +22,7 @@ public record DigestRequest(
         /** List the times that a person pushed back or stated a rule. */
         CORRECTIONS,
         /** For a pull request. Of a commit or a range it has only what a push would share. */
-        MARKDOWN,
-        /** Run the user's {@code rekal.writer} command, and give its prose. */
-        WRITE
+        MARKDOWN
     }
 
     /** The usual page of a session, a commit or a range. */

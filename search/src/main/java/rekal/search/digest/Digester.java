@@ -59,17 +59,8 @@ public record Digester(
         return finished(page, points, notes);
     }
 
-    /** The points of a page that is several times as long. */
-    public List<Point> material(int times, Judge judge) {
-        Page page = new Page(this, (int) Math.min(Integer.MAX_VALUE, (long) budget() * times));
-        return request.has(DigestRequest.Option.CORRECTIONS)
-                ? new CorrectionFinder(splitter, judge)
-                        .in(ranges).stream().filter(page::reserve).toList()
-                : PointSelection.of(this, Offers.of(this), new Verdicts(judge, outline()), page);
-    }
-
     /** As many of some points as fit, of which the first matter most. */
-    public DigestPage of(List<Point> points) {
+    private DigestPage of(List<Point> points) {
         Page page = new Page(this, budget());
         if (isOfOneSession()) {
             page.markOnce(points);
@@ -85,7 +76,7 @@ public record Digester(
     }
 
     /** In tokens. Unless the user set it, the names of the pieces of work come on top. */
-    public int budget() {
+    private int budget() {
         if (request.budget() != null) {
             return request.budget();
         }
