@@ -15,6 +15,9 @@ public final class OwnOutput {
     /** How the line starts that has the one mark of a whole digest. */
     public static final String ALL_ITS_CODE = "All its code:";
 
+    /** How the line starts that says who wrote a digest's notes. */
+    public static final String A_MODEL_WROTE = "A model wrote ";
+
     /** How the prompt for a writer of notes starts. */
     public static final String NOTES_PROMPT = "rekal asks for notes.";
 
@@ -38,9 +41,10 @@ public final class OwnOutput {
             "\\s*(?:## )?" + DIGEST + "(?:session [0-9A-Z]{12}|\\d+ sessions|\\d+ commit\\(s\\))(?::.*)?\\s*");
 
     private static final Pattern DIGEST_LINE = Pattern.compile(
-            "\\s*(?:(?:### )?(?:Request|Goals|Causes found|Decisions and reasons|Rejected|Open ends|Said more than once|Rules|Pushback|Commits|Other work|Sessions on \\S+|Session [0-9A-Z]{12})|(?:### |- )?(?:Branch \\S+|Commit [0-9a-f]{7})(?:(?::| [(\\[—]) ?.*)?|- (?:By bots|Left out): .*|"
+            "\\s*(?:(?:### )?(?:Request|Goals|Causes found|Decisions and reasons|Rejected|Open ends|Said more than once|Rules|Pushback|Commits|Other commits|Other work|Sessions on \\S+|Session [0-9A-Z]{12})|(?:### |- )?(?:Branch \\S+|Commit [0-9a-f]{7})(?:(?::| [(\\[—]) ?.*)?|- (?:By bots|Left out): .*|"
                     + ALL_ITS_CODE
-                    + ".*|Files changed: .*|- \\[(?:[0-9A-Z]{12} )?\\d+[],].*|- \\[commit [0-9a-f]{7}] .*|- .* \\(commit `[0-9a-f]{7}`\\)|- .* turn \\d+(?: and \\d+ more)?\\)|)\\s*");
+                    + ".*|\\*?" + A_MODEL_WROTE + "(?:these notes|the lines) .*|- .* \\([A-Z]++\\d++\\)"
+                    + "|Files changed: .*|- \\[(?:[0-9A-Z]{12} )?\\d+[],].*|- \\[commit [0-9a-f]{7}] .*|- .* \\(commit `[0-9a-f]{7}`\\)|- .* turn \\d+(?: and \\d+ more)?\\)|)\\s*");
     private static final Pattern QUESTION =
             Pattern.compile("(?:^|[\\s/;&|(])rekal" + FOLDER + " (?:search|why|show|digest|resume)\\b");
     private static final int LONGEST_RESULT = 40;

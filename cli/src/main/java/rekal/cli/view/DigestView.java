@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.git.CommitMessage;
+import rekal.capture.ledger.StoredNote;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.PieceOfWork;
 import rekal.search.digest.Point;
@@ -21,8 +22,12 @@ public record DigestView(
         List<Statement> statements,
         List<Work> pieces,
         List<Statement> messages) {
+    /** {@code source} is {@code note}, {@code conversation} or {@code commit-message}. */
     public record Statement(
             String kind,
+            String source,
+            @Nullable String noteId,
+            @Nullable Boolean reworded,
             String heading,
             String text,
             @Nullable String answering,
@@ -44,8 +49,13 @@ public record DigestView(
         }
 
         private static Statement of(String heading, Point point) {
+            StoredNote note = point.note();
+            String quoted = point.isOfAMessage() ? "commit-message" : "conversation";
             return new Statement(
                     point.kind().label(),
+                    note == null ? quoted : "note",
+                    note == null ? null : note.id(),
+                    note == null ? null : note.reworded(),
                     heading,
                     point.text(),
                     point.answering(),

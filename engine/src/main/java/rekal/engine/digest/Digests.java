@@ -40,7 +40,7 @@ public record Digests(ReadView view) {
                 work.outline(),
                 request,
                 view.splitter());
-        return new StandingJudge(view, digester, work).lendTo(digester::quoted).noting(notes);
+        return new StandingJudge(view, digester, work).lendTo(digester::page).noting(notes);
     }
 
     /** The work that a digest stands for, whether or not it has notes yet. Empty if no recorded turn fits the request. */
@@ -63,8 +63,9 @@ public record Digests(ReadView view) {
     /** The usual page of some turns of one session. */
     public DigestPage of(TurnRange turns, int tokens) {
         DigestRequest request = DigestRequest.of(turns.session().id(), tokens);
-        Digester digester = new Digester("", List.of(turns), Outline::none, request, view.splitter());
-        return new StandingJudge(view, digester, OutlineFinder.Found.none()).lendTo(digester::quoted);
+        Digester digester = new Digester(
+                "", new RangeNotes(view).addTo(List.of(turns)), Outline::none, request, view.splitter());
+        return new StandingJudge(view, digester, OutlineFinder.Found.none()).lendTo(digester::page);
     }
 
     /** Redacts them again, since today's rules may find more than those at the time of capture. */

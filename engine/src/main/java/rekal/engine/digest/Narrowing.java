@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,9 +19,11 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.git.History;
 import rekal.capture.ledger.CodeChanges;
 import rekal.capture.ledger.StoredSession;
+import rekal.capture.session.Role;
 import rekal.engine.core.ReadView;
 import rekal.engine.search.Searcher;
 import rekal.index.link.Links;
@@ -90,11 +93,11 @@ final class Narrowing {
         return sessions.containsKey(session.number());
     }
 
-    /** Leaves out the ranges of which no turn is left. */
+    /** Leaves out the ranges of which nothing is left. */
     List<TurnRange> applyTo(List<TurnRange> whole) {
         return whole.parallelStream()
                 .map(this::narrowed)
-                .filter(range -> !range.turns().isEmpty())
+                .filter(range -> !range.turns().isEmpty() || !range.notes().isEmpty())
                 .toList();
     }
 
@@ -104,8 +107,14 @@ final class Narrowing {
                 byFile.getOrDefault(session.number(), UnaryOperator.identity()).apply(whole);
         TopicFocus topic = byTopic.get(session.number());
         return (topic == null ? range : topic.narrow(range))
-                .keeping(turn -> filters.includes(requireNonNullElse(turn.time(), session.startedAt()))
-                        && (filters.role() == null || filters.role() == turn.role()));
+                .keeping(turn -> passes(turn.time(), turn.role(), session))
+                .keepingNotes(note ->
+                        note.sources().stream().anyMatch(source -> passes(source.time(), source.role(), session)));
+    }
+
+    private boolean passes(@Nullable Instant time, Role role, StoredSession session) {
+        return filters.includes(requireNonNullElse(time, session.startedAt()))
+                && (filters.role() == null || filters.role() == role);
     }
 
     private static SearchResult search(ReadView view, String topic, DigestRequest request, Consumer<String> notes) {

@@ -5,6 +5,8 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.StoredNote;
 import rekal.engine.core.ReadView;
 import rekal.search.Provenance;
 import rekal.search.digest.DigestRequest;
@@ -16,7 +18,7 @@ import rekal.search.standing.Standing;
 import rekal.search.standing.StandingLookup;
 
 /**
- * Judges a digest's quotes as of HEAD, or as of the end of its range if HEAD lacks that. It leaves out what the range's end does
+ * Judges a digest's quotes and notes as of HEAD, or as of the end of its range if HEAD lacks that. It leaves out what the range's end does
  * not have, and of a file what HEAD does not have.
  */
 record StandingJudge(ReadView view, Digester digester, OutlineFinder.Found commits) {
@@ -36,14 +38,49 @@ record StandingJudge(ReadView view, Digester digester, OutlineFinder.Found commi
                 today.prepare(sessions);
             }
             try {
-                return work.apply((quote, claim) -> Optional.of(lookUp(atTheEnd, quote, claim))
-                        .filter(standing -> keepsAll() || standing.warning().isEmpty())
-                        .map(standing -> today == null ? standing : latest(standing, lookUp(today, quote, claim)))
-                        .map(commits.shown()));
+                return work.apply(new Lent(atTheEnd, today));
             } catch (UncheckedIOException failure) {
                 throw failure.getCause();
             }
         });
+    }
+
+    private interface Question {
+        Standing askOf(StandingLookup lookup) throws IOException;
+    }
+
+    private final class Lent implements Judge {
+        private final StandingLookup atTheEnd;
+        private final @Nullable StandingLookup today;
+
+        /** {@code today} is null if the end is HEAD. */
+        Lent(StandingLookup atTheEnd, @Nullable StandingLookup today) {
+            this.atTheEnd = atTheEnd;
+            this.today = today;
+        }
+
+        @Override
+        public Optional<Standing> of(Quote quote, Claim claim) {
+            return answer(lookup -> lookup.of(quote, claim));
+        }
+
+        @Override
+        public Optional<Standing> of(StoredNote note) {
+            return answer(lookup -> lookup.of(note, digester.splitter()));
+        }
+
+        private Optional<Standing> answer(Question question) {
+            try {
+                Standing standing = question.askOf(atTheEnd);
+                if (!keepsAll() && standing.warning().isPresent()) {
+                    return Optional.empty();
+                }
+                return Optional.of(today == null ? standing : latest(standing, question.askOf(today)))
+                        .map(commits.shown());
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        }
     }
 
     /** HEAD may lack the range's commits and still have replaced their code, as after a squash. */
@@ -56,13 +93,5 @@ record StandingJudge(ReadView view, Digester digester, OutlineFinder.Found commi
         DigestRequest request = digester.request();
         boolean ofAFile = request.filters().file() != null && request.target() == null;
         return request.has(DigestRequest.Option.CORRECTIONS) || (commits.end() == null && !ofAFile);
-    }
-
-    private static Standing lookUp(StandingLookup lookup, Quote quote, Claim claim) {
-        try {
-            return lookup.of(quote, claim);
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
     }
 }

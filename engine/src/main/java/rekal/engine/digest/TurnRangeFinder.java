@@ -88,7 +88,7 @@ final class TurnRangeFinder {
                         .map(found -> TurnRange.of(found.session(), found.turns()))
                         .stream()
                         .toList();
-        return ofSessions(narrow.apply(whole), target, OutlineFinder.Found.none());
+        return ofSessions(narrow.apply(new RangeNotes(view).addTo(whole)), target, OutlineFinder.Found.none());
     }
 
     private boolean isNarrowed() {
@@ -114,7 +114,8 @@ final class TurnRangeFinder {
         AsyncTask<OutlineFinder.Found> work = startOutline(
                 isOfATime(),
                 finder -> request.isOfOneMatter() ? OutlineFinder.Found.none() : finder.ofTime(since, filters.until()));
-        return ofSessions(narrowing.applyTo(read(narrowing.sessions())), "", work.result());
+        List<TurnRange> whole = new RangeNotes(view).addTo(read(narrowing.sessions()));
+        return ofSessions(narrowing.applyTo(whole), "", work.result());
     }
 
     /** Git is read while the ledger is. */
@@ -131,7 +132,7 @@ final class TurnRangeFinder {
         Predicate<LinkedCommit> notEarlier = commit -> Filters.NONE
                 .between(request.filters().since(), null)
                 .includes(Instant.ofEpochMilli(Math.max(commit.authored(), commit.committed())));
-        return new Found(target.isEmpty() ? withWorkDone(ranges, work, notEarlier) : ranges, work, notes, null);
+        return new Found(target.isEmpty() ? withWorkDone(ranges, work, notEarlier, false) : ranges, work, notes, null);
     }
 
     private Found ofCommits(String target, Predicate<StoredSession> passes, UnaryOperator<List<TurnRange>> narrow) {
@@ -154,9 +155,7 @@ final class TurnRangeFinder {
             notes.add(
                     "no recorded session made any of the " + found.commits().size() + " commits of '" + target + "'.");
         }
-        List<TurnRange> ranges = narrow.apply(found.sessions().stream()
-                .map(told -> TurnRange.of(told.session(), told.title(), told.turns()))
-                .toList());
+        List<TurnRange> ranges = narrow.apply(rangesOf(found, leaves));
         if (ranges.isEmpty() && notes.isEmpty()) {
             notes.add(absence(target));
         }
@@ -165,17 +164,27 @@ final class TurnRangeFinder {
         OutlineFinder.Found work = reading.result();
         Set<String> commits = Set.copyOf(named);
         return new Found(
-                withWorkDone(ranges, work, commit -> commits.contains(commit.sha())),
+                withWorkDone(ranges, work, commit -> commits.contains(commit.sha()), true),
                 nothing ? OutlineFinder.Found.none() : work,
                 notes,
                 commits);
     }
 
+    private List<TurnRange> rangesOf(CommitTurns.Found found, boolean passedOn) {
+        List<TurnRange> ranges = found.sessions().stream()
+                .map(told -> TurnRange.of(told.session(), told.title(), told.turns()))
+                .toList();
+        if (!passedOn) {
+            return new RangeNotes(view).addTo(ranges);
+        }
+        return ranges;
+    }
+
     private List<TurnRange> withWorkDone(
-            List<TurnRange> ranges, OutlineFinder.Found work, Predicate<LinkedCommit> inQuestion) {
+            List<TurnRange> ranges, OutlineFinder.Found work, Predicate<LinkedCommit> inQuestion, boolean only) {
         return ranges.isEmpty() || request.has(DigestRequest.Option.CORRECTIONS)
                 ? ranges
-                : new WorkDoneLookup(view, work.unmerged()).addTo(ranges, inQuestion);
+                : new WorkDoneLookup(view, work.unmerged()).addTo(ranges, inQuestion, only);
     }
 
     private List<TurnRange> read(Collection<StoredSession> sessions) {

@@ -25,8 +25,8 @@ import rekal.search.digest.WorkDone;
  * @param unmerged the commits that only an unmerged branch has
  */
 record WorkDoneLookup(ReadView view, Set<String> unmerged) {
-    /** Only the commits that {@code count} are considered. */
-    List<TurnRange> addTo(List<TurnRange> ranges, Predicate<LinkedCommit> count) {
+    /** Only the commits that {@code count} are considered. If the digest is {@code only} of them, so are its notes. */
+    List<TurnRange> addTo(List<TurnRange> ranges, Predicate<LinkedCommit> count, boolean only) {
         Map<Integer, List<LinkedCommit>> made = new HashMap<>();
         ranges.forEach(range -> made.put(range.session().number(), new ArrayList<>()));
         // A squashed or rebased commit goes before the original that an old branch still has.
@@ -46,7 +46,7 @@ record WorkDoneLookup(ReadView view, Set<String> unmerged) {
                 .commits(hashes).stream()
                         .collect(Collectors.toMap(
                                 Sources.Commit::sha, commit -> commit.subject() + "\n" + commit.body()));
-        return view.index((snapshot, _) -> {
+        List<TurnRange> done = view.index((snapshot, _) -> {
             List<TurnRange> found = new ArrayList<>();
             for (TurnRange range : ranges) {
                 List<LinkedCommit> commits = made.getOrDefault(range.session().number(), List.of());
@@ -57,6 +57,13 @@ record WorkDoneLookup(ReadView view, Set<String> unmerged) {
             }
             return found;
         });
+        return done.stream()
+                .map(range -> {
+                    List<LinkedCommit> commits = made.getOrDefault(range.session().number(), List.of());
+                    return new RangeNotes(view)
+                            .filed(range, commits.stream().map(LinkedCommit::sha).toList(), only);
+                })
+                .toList();
     }
 
     private static List<WorkDone.Step> stepsOf(TurnRange range, List<LinkedCommit> commits, IndexSnapshot snapshot)

@@ -9,13 +9,17 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredTurn;
+import rekal.capture.session.Role;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Neighbours;
 import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Shortener;
 import rekal.search.quote.Threshold;
+import rekal.search.standing.Claim;
 import rekal.search.standing.Standing;
 import rekal.search.statement.Label;
 import rekal.search.statement.Splitter;
@@ -31,9 +35,9 @@ record CorrectionFinder(Splitter splitter, Judge judge) {
     /** The most repeated first, and then the newest. */
     List<Point> in(List<TurnRange> ranges) {
         List<Candidate<Said>> found = ranges.parallelStream()
-                .flatMap(range -> IntStream.range(0, range.turns().size())
-                        .mapToObj(at -> inTurn(range, at))
-                        .flatMap(Optional::stream))
+                // What a script or another agent put to the agent is no person's correction.
+                .filter(range -> range.session().actor().equals("human"))
+                .flatMap(range -> Stream.concat(inNotes(range), inTurns(range.unnoted())))
                 .sorted(Said.IN_TIME.reversed())
                 .toList();
         CosineSimilarity similarity =
@@ -55,13 +59,9 @@ record CorrectionFinder(Splitter splitter, Judge judge) {
             List<Point.Source> sources = group.stream()
                     .map(member -> found.get(member).detail().source())
                     .toList();
-            points.add(new Point(
-                    latest.kind(),
-                    latest.text(),
-                    withoutResending(sources),
-                    latest.answering(),
-                    null,
-                    judge.of(quote, latest.kind().claim()).orElse(Standing.UNKNOWN)));
+            StoredNote note = latest.note();
+            Optional<Standing> standing = note == null ? judge.of(quote, latest.kind().claim()) : judge.of(note);
+            points.add(latest.citing(withoutResending(sources)).with(standing.orElse(Standing.UNKNOWN)));
         }
         return points.stream()
                 .sorted(Comparator.comparingInt(
@@ -70,11 +70,28 @@ record CorrectionFinder(Splitter splitter, Judge judge) {
                 .toList();
     }
 
+    /** The rules and rejections that cite a person, each with that person's last turn as its source. */
+    private Stream<Candidate<Said>> inNotes(TurnRange range) {
+        return range.notes().stream()
+                .filter(note -> note.kind().claim() == Claim.REJECTION)
+                .flatMap(note -> note.sources().stream()
+                        .filter(source -> source.role() == Role.HUMAN
+                                && source.sessionId().equals(range.session().id()))
+                        .max(Comparator.comparingInt(Point.Source::turn))
+                        .map(source -> Said.ofNote(range, note.citing(List.of(source)), splitter))
+                        .stream());
+    }
+
+    private Stream<Candidate<Said>> inTurns(TurnRange range) {
+        return IntStream.range(0, range.turns().size())
+                .mapToObj(at -> inTurn(range, at))
+                .flatMap(Optional::stream);
+    }
+
     /** The turn's first correction. Its text runs on to the end of the turn, as far as that fits. */
     private Optional<Candidate<Said>> inTurn(TurnRange range, int at) {
         StoredTurn turn = range.turns().get(at);
-        // What a script or another agent put to the agent is no person's correction.
-        if (!TurnRange.isTyped(turn) || !range.session().actor().equals("human")) {
+        if (!TurnRange.isTyped(turn)) {
             return Optional.empty();
         }
         List<Statement> statements = range.statementsOf(turn, splitter);

@@ -34,11 +34,16 @@ public record DigestPage(
         return sections.stream().flatMap(section -> section.points().stream()).toList();
     }
 
+    /** Whether a model wrote any of its points. */
+    public boolean hasNotes() {
+        return points().stream().anyMatch(Point::isANote);
+    }
+
     public int tokens() {
         return Tokens.of(text.length());
     }
 
-    /** The turns that it quotes of one session, in order. */
+    /** The turns that it cites of one session, in order. */
     public List<Integer> turnsOf(String sessionId) {
         return points().stream()
                 .flatMap(point -> point.sources().stream())

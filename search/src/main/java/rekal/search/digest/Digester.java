@@ -1,11 +1,19 @@
 package rekal.search.digest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rekal.capture.git.CommitMessage;
 import rekal.capture.text.Tokens;
+import rekal.search.statement.Label;
 import rekal.search.statement.Splitter;
+import rekal.search.statement.TurnRef;
 
 /**
  * Makes the page for some ranges of turns, and for the pieces of work of an outline. One of the two may be empty.
@@ -27,6 +35,9 @@ public record Digester(
     private static final int TOKENS_OF_ALL_PIECES = 3000;
     private static final int TOKENS_OF_A_LIST = 4000;
 
+    /** On a page of notes, the least room for what they do not speak for. */
+    private static final int TOKENS_BESIDE_NOTES = 120;
+
     public Digester {
         ranges = ranges.stream().sorted(Comparator.comparing(TurnRange::start)).toList();
     }
@@ -35,18 +46,85 @@ public record Digester(
         return outlining.get();
     }
 
-    /** The conversations' and the commits' own words. */
-    public DigestPage quoted(Judge judge) {
+    /** Turns that a writer has read are told by their notes, and the others in their own words. */
+    public DigestPage page(Judge judge) {
         if (request.has(DigestRequest.Option.CORRECTIONS)) {
             return of(new CorrectionFinder(splitter, judge).in(ranges));
         }
-        Offers offers = Offers.of(this);
         Verdicts verdicts = new Verdicts(judge, outline());
+        return hasNotes() ? ofNotes(verdicts) : ofQuotes(verdicts);
+    }
+
+    private DigestPage ofQuotes(Verdicts verdicts) {
+        Offers offers = Offers.of(this);
         Page page = new Page(this, budget());
-        if (isOfOneSession()) {
-            page.markOnce(verdicts.onAll(offers.statements()));
+        page.markOnce(() -> verdicts.onAll(offers.statements()));
+        return finished(page, PointSelection.of(this, offers, verdicts, page), offers, verdicts);
+    }
+
+    /** Only a budget that the user set is filled up. */
+    private DigestPage ofNotes(Verdicts verdicts) {
+        int most = request.isOfOneMatter() ? TOKENS_OF_A_PAGE : TOKENS_OF_ALL_PIECES;
+        Page page = new Page(this, requireNonNullElse(request.budget(), most));
+        NoteSelection notes = new NoteSelection(this, verdicts, page);
+        int percent = percentWithoutNotes(page);
+        page.holdBack(percent / 2);
+        notes.takeTheMainOnes();
+        page.release();
+        Offers offers = Offers.beside(notes, this);
+        List<Point> quotes = page.within(
+                Math.max(TOKENS_BESIDE_NOTES, (long) budget() * percent / 100),
+                () -> PointSelection.of(this, offers, verdicts, page));
+        if (request.budget() != null) {
+            notes.takeTheRest();
         }
-        List<Point> points = PointSelection.of(this, offers, verdicts, page);
+        List<Point> points = Stream.concat(notes.chosen().stream(), quotes.stream())
+                .sorted(Comparator.comparingInt(point -> page.isByPiece() ? outline().rankOf(point.commit()) : 0))
+                .toList();
+        return finished(page, points, offers, verdicts);
+    }
+
+    /** Of the turns, or of the pieces of work if each has a heading. */
+    private int percentWithoutNotes(Page page) {
+        long unnoted = ranges.stream().mapToLong(range -> range.unnoted().length()).sum();
+        long all = ranges.stream().mapToLong(TurnRange::length).sum();
+        int pieces = page.isByPiece() ? piecesWithoutNotes().size() : 0;
+        return (int) Math.max(
+                100 * unnoted / Math.max(1, all), 100L * pieces / Math.max(1, outline().listed().size()));
+    }
+
+    boolean hasNotes() {
+        return ranges.stream().anyMatch(range -> !range.notes().isEmpty());
+    }
+
+    Set<String> commitsWithNotes() {
+        return ranges.stream()
+                .flatMap(range -> range.notes().stream())
+                .flatMap(note -> Stream.ofNullable(note.commit()))
+                .collect(Collectors.toSet());
+    }
+
+    /** The pieces of work that no writer has read of, unless they are routine or were undone. */
+    List<PieceOfWork> untoldCommits() {
+        Set<String> read = ranges.stream()
+                .flatMap(range -> range.noted().stream().flatMap(turn -> Stream.ofNullable(range.leads().get(turn))))
+                .flatMap(leads -> leads.possible().stream())
+                .collect(Collectors.toSet());
+        return piecesWithoutNotes().stream()
+                .filter(piece -> !read.contains(piece.commits().getLast().sha()))
+                .filter(piece -> !outline().undid(piece.standing()))
+                .filter(piece -> !splitter.unsplit(TurnRef.NONE, piece.title()).is(Label.CHORE))
+                .toList();
+    }
+
+    private List<PieceOfWork> piecesWithoutNotes() {
+        Set<String> told = commitsWithNotes();
+        return outline().listed().stream()
+                .filter(piece -> piece.commits().stream().map(CommitMessage::sha).noneMatch(told::contains))
+                .toList();
+    }
+
+    private DigestPage finished(Page page, List<Point> points, Offers offers, Verdicts verdicts) {
         List<String> notes = new ArrayList<>();
         if (points.isEmpty() && verdicts.leftAnyOut()) {
             notes.add("what these turns tell was replaced or never landed. 'rekal search' still finds it.");
@@ -62,9 +140,7 @@ public record Digester(
     /** As many of some points as fit, of which the first matter most. */
     private DigestPage of(List<Point> points) {
         Page page = new Page(this, budget());
-        if (isOfOneSession()) {
-            page.markOnce(points);
-        }
+        page.markOnce(() -> points);
         List<Point> fitting = points.stream().filter(page::reserve).toList();
         int leftOut = points.size() - fitting.size();
         return finished(
@@ -96,7 +172,7 @@ public record Digester(
         return request.target() == null && request.filters().commit() == null;
     }
 
-    private boolean isOfOneSession() {
+    boolean isOfOneSession() {
         return ranges.size() == 1 && outline().listed().isEmpty();
     }
 

@@ -1,5 +1,6 @@
 package rekal.search.digest;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.ledger.CodeChanges;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredTurn;
 import rekal.search.quote.Feature;
 import rekal.search.quote.FeatureVector;
@@ -57,7 +59,16 @@ public record FileFocus(Predicate<String> isWanted, Set<String> names, Predicate
         Map.copyOf(shares).forEach((start, share) -> shares.putIfAbsent(exchangeOf.applyAsInt(start - 1), share));
         IntToDoubleFunction shareOf = turn -> shares.getOrDefault(exchangeOf.applyAsInt(turn), 0d);
         return range.keeping(turn -> shareOf.applyAsDouble(turn.index()) > 0)
+                .keepingNotes(this::isAbout)
                 .focusedOn(quote -> on(quote, shareOf.applyAsDouble(quote.turn().index())));
+    }
+
+    /** A note on no lines, as most rejections are, must name the files. */
+    private boolean isAbout(Point note) {
+        List<StoredNote.Anchor> lines = requireNonNull(note.note()).lines();
+        return lines.isEmpty()
+                ? NAME.matcher(note.text()).results().map(MatchResult::group).anyMatch(names::contains)
+                : lines.stream().map(StoredNote.Anchor::path).anyMatch(isWanted);
     }
 
     /**

@@ -4,10 +4,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Threshold;
+import rekal.search.statement.Label;
 
 /**
  * All that a page may choose from, each filed under its commit.
@@ -45,6 +50,33 @@ record Offers(List<Candidate<Said>> statements, List<Candidate<Said>> requests, 
         return outline.isOnlyTheSubject(quote, commit)
                 ? Optional.empty()
                 : Optional.of(Said.with(candidate, candidate.detail().point().filedUnder(commit)));
+    }
+
+    /**
+     * For a page of notes. It has the turns that no writer has read and the messages of the commits that have no note, as far as
+     * they say more than the notes do.
+     */
+    static Offers beside(NoteSelection notes, Digester digester) {
+        List<TurnRange> unnoted = digester.ranges().stream().map(TurnRange::unnoted).toList();
+        Offers all = of(new Digester(
+                digester.subject(), unnoted, digester.outlining(), digester.request(), digester.splitter()));
+        Set<String> leftovers = unnoted.stream()
+                .filter(TurnRange::hasOnlyLeftovers)
+                .map(range -> range.session().id())
+                .collect(Collectors.toSet());
+        Predicate<Candidate<Said>> isLeftOver =
+                offer -> leftovers.contains(offer.detail().source().sessionId());
+        Set<String> told = digester.commitsWithNotes();
+        double convincing = Ranker.NOTES.threshold(Threshold.CONVINCING);
+        return new Offers(
+                all.statements.stream()
+                        .filter(offer -> !isLeftOver.test(offer) || (offer.score() >= convincing && !notes.says(offer.quote())))
+                        .toList(),
+                all.requests.stream().filter(isLeftOver.negate()).toList(),
+                all.messages.stream()
+                        .filter(offer -> !told.contains(offer.detail().point().commit()))
+                        .filter(offer -> !offer.quote().is(Label.CHORE) && !notes.says(offer.quote()))
+                        .toList());
     }
 
     Offers keeping(Set<Quote> wanted) {

@@ -19,6 +19,8 @@ import rekal.search.statement.TextTerms;
 
 /** The pieces of work that git has for a range or a time, under which a digest files its statements. For one thread. */
 public final class Outline {
+    private static final int COMMITS_OF_A_BRANCH = 50;
+
     private final List<PieceOfWork> listed;
     private final Map<String, Standing> standings;
     private final boolean range;
@@ -56,6 +58,18 @@ public final class Outline {
 
     public Optional<PieceOfWork> pieceOf(@Nullable String commit) {
         return Optional.ofNullable(pieces.get(commit));
+    }
+
+    /** The place of a commit's piece of work among those that are listed. Any other comes last. */
+    int rankOf(@Nullable String commit) {
+        return pieceOf(commit).map(listed::indexOf).filter(rank -> rank >= 0).orElse(listed.size());
+    }
+
+    /** Whether it is a range that looks like the work of one branch, and not like a stretch of the main one. */
+    boolean isOfOneBranch() {
+        return range
+                && listed.size() <= COMMITS_OF_A_BRANCH
+                && listed.stream().filter(piece -> piece.kind() != PieceOfWork.Kind.COMMIT).count() <= 1;
     }
 
     Standing standingOf(@Nullable String commit) {

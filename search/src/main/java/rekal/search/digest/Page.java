@@ -6,10 +6,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.git.Revisions;
+import rekal.capture.ledger.StoredSession;
 import rekal.capture.reader.OwnOutput;
 import rekal.capture.text.Tokens;
 import rekal.search.standing.Claim;
@@ -25,7 +27,11 @@ final class Page {
     private static final int TOKENS_OF_NAMES = 4000;
 
     private final Layout layout;
-    private final boolean oneSession;
+    private final @Nullable StoredSession onlySession;
+    private final boolean marksOnce;
+    private final boolean corrections;
+    private final boolean ofNotes;
+    private final NoteCredit credit;
     private final PieceHeadings pieces;
     private final boolean byPiece;
     private final boolean deadLast;
@@ -41,9 +47,16 @@ final class Page {
         List<TurnRange> ranges = digester.ranges();
         DigestRequest request = digester.request();
         layout = request.has(DigestRequest.Option.MARKDOWN) ? Layout.MARKDOWN : Layout.PLAIN;
-        oneSession = ranges.size() == 1;
+        boolean oneSession = ranges.size() == 1;
+        onlySession = oneSession ? ranges.getFirst().session() : null;
+        marksOnce = digester.isOfOneSession();
+        corrections = request.has(DigestRequest.Option.CORRECTIONS);
+        ofNotes = digester.hasNotes();
+        credit = new NoteCredit(layout);
         pieces = new PieceHeadings(ranges, digester.outline());
-        byPiece = !request.isOfOneMatter() && pieces.areNeeded();
+        // A note stands alone, so those of one branch need no commit above them.
+        boolean asOneBranch = ofNotes && digester.outline().isOfOneBranch();
+        byPiece = !request.isOfOneMatter() && pieces.areNeeded() && !asOneBranch;
         deadLast = digester.putsDeadLast();
         room = (long) tokens * Tokens.CHARACTERS;
         String subject = digester.subject();
@@ -59,17 +72,17 @@ final class Page {
         boolean fixed = request.budget() != null;
         // The names of the pieces of work come first, but leave a third of the room to any conversations.
         long ofTheBudget = ranges.isEmpty() ? room : room * 2 / 3;
-        list = new PieceList(
-                digester.outline().listed(),
-                byPiece ? "Other work" : "Commits",
-                layout,
-                fixed ? ofTheBudget : (long) TOKENS_OF_NAMES * Tokens.CHARACTERS);
+        long ofNames = fixed ? ofTheBudget : (long) TOKENS_OF_NAMES * Tokens.CHARACTERS;
+        // A pull request lists its commits itself.
+        list = asOneBranch && layout == Layout.MARKDOWN
+                ? new PieceList(digester.untoldCommits(), "Other commits", layout, ofNames)
+                : new PieceList(digester.outline().listed(), byPiece ? "Other work" : "Commits", layout, ofNames);
         room -= fixed ? list.length() : 0;
     }
 
     private String titleOf(String what, Digester digester) {
         List<TurnRange> ranges = digester.ranges();
-        String sessions = oneSession ? "session " + ranges.getFirst().session().shortId() : ranges.size() + " sessions";
+        String sessions = onlySession != null ? "session " + onlySession.shortId() : ranges.size() + " sessions";
         int commits = digester.outline().listed().stream()
                 .mapToInt(piece -> piece.commits().size())
                 .sum();
@@ -78,9 +91,12 @@ final class Page {
                 + (what.isEmpty() ? "" : ": " + layout.shown(what)) + "\n";
     }
 
-    /** If all the designs among some points whose code is known have one mark, it stands below the title and not on each line. */
-    void markOnce(List<Point> points) {
-        List<Standing> known = points.stream()
+    /** If all the designs of one session whose code is known have one mark, it stands below the title and not on each line. */
+    void markOnce(Supplier<List<Point>> points) {
+        if (!marksOnce) {
+            return;
+        }
+        List<Standing> known = points.get().stream()
                 .filter(point -> point.kind().claim() == Claim.DESIGN)
                 .map(Point::standing)
                 .filter(standing -> !standing.equals(Standing.UNKNOWN))
@@ -95,6 +111,10 @@ final class Page {
             title += line;
             shared = known.getFirst();
         }
+    }
+
+    boolean isByPiece() {
+        return byPiece;
     }
 
     /** The same for all points that share their room on the page. */
@@ -120,6 +140,15 @@ final class Page {
         held = 0;
     }
 
+    /** Lets some work use no more than so many tokens of the room that is left. */
+    <T> T within(long tokens, Supplier<T> work) {
+        long beyond = Math.max(0, room - tokens * Tokens.CHARACTERS);
+        room -= beyond;
+        T result = work.get();
+        room += beyond;
+        return result;
+    }
+
     /** A quick test by the length of a point's text alone. */
     boolean mayFit(int length) {
         return length < room;
@@ -129,13 +158,17 @@ final class Page {
     boolean reserve(Point point) {
         String heading = headingOf(point);
         int needed = line(point, marked.contains(point.standing())).length()
-                + (headings.contains(heading) ? 0 : headingLine(point).length() - list.lengthOf(heading));
+                + (headings.contains(heading) ? 0 : headingLine(point).length() - list.lengthOf(heading))
+                + (point.isANote() ? credit.lengthFor(point.sources().getFirst()) : 0);
         if (needed > room) {
             return false;
         }
         room -= needed;
         headings.add(heading);
         marked.add(point.standing());
+        if (point.isANote()) {
+            credit.add(point.sources().getFirst());
+        }
         return true;
     }
 
@@ -186,17 +219,21 @@ final class Page {
     }
 
     String render(List<DigestPage.Section> sections) {
-        StringBuilder text = new StringBuilder(title);
+        String byAModel = credit.render(
+                sections.stream().flatMap(section -> section.points().stream()).toList());
+        StringBuilder text = new StringBuilder(title).append(layout == Layout.PLAIN ? byAModel : "");
         Set<Standing> above = new HashSet<>();
         for (DigestPage.Section section : sections) {
             text.append(headingLine(section.points().getFirst()));
             section.points().forEach(point -> text.append(line(point, !above.add(point.standing()))));
         }
-        return text.append(list.render(headings)).toString();
+        return text.append(list.render(headings))
+                .append(layout == Layout.MARKDOWN ? byAModel : "")
+                .toString();
     }
 
-    private static boolean isRepeated(Point point) {
-        return point.kind().compareTo(Point.Kind.RULE) >= 0 && point.sources().size() > 1;
+    private boolean isRepeated(Point point) {
+        return corrections && point.sources().size() > 1;
     }
 
     private String headingOf(Point point) {
@@ -220,7 +257,7 @@ final class Page {
                 ? point.kind().name().charAt(0) + point.kind().label().substring(1)
                 : "";
         String words = point.words(layout::shown) + markOf(point, again);
-        String speaker = point.speaker();
+        String speaker = point.speaker(ofNotes);
         if (layout == Layout.MARKDOWN) {
             String opening = kind.isEmpty() ? "" : "**" + kind + ":** ";
             return "- " + opening + speaker + words + " (" + citations(point) + ")\n";
@@ -239,7 +276,7 @@ final class Page {
         if (saidAbove) {
             return "";
         }
-        return layout.mark(again ? standing.withSubject(null) : standing);
+        return layout.mark(again || (ofNotes && layout == Layout.MARKDOWN) ? standing.withSubject(null) : standing);
     }
 
     private String citations(Point point) {
@@ -247,6 +284,10 @@ final class Page {
         if (commit != null && point.isOfAMessage()) {
             String hash = Revisions.shorten(commit);
             return "commit " + (layout == Layout.MARKDOWN ? "`" + hash + "`" : hash);
+        }
+        if (point.isANote() && !isRepeated(point)) {
+            Point.Source first = point.sources().getFirst();
+            return layout == Layout.MARKDOWN ? credit.citation(first) : citation(first);
         }
         int more = point.sources().size() - MOST_CITATIONS;
         return point.sources().stream()
@@ -260,6 +301,7 @@ final class Page {
         if (layout == Layout.MARKDOWN) {
             return "`" + source.shortId() + "` turn " + source.turn();
         }
-        return (oneSession ? "" : source.shortId() + " ") + source.turn();
+        boolean named = onlySession != null && onlySession.id().equals(source.sessionId());
+        return (named ? "" : source.shortId() + " ") + source.turn();
     }
 }

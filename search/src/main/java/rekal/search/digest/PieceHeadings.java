@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.session.Titles;
 
 /**
@@ -57,9 +58,10 @@ final class PieceHeadings {
     }
 
     String of(Point point) {
+        StoredNote note = point.note();
         return pieceOf(point)
                 .map(PieceOfWork::heading)
-                .orElseGet(
-                        () -> ofSessions.getOrDefault(point.sources().getFirst().sessionId(), ""));
+                .orElseGet(() -> ofSessions.getOrDefault(
+                        note == null ? point.sources().getFirst().sessionId() : note.sessionId(), ""));
     }
 }

@@ -1,12 +1,19 @@
 package rekal.search.digest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.StoredTurn;
 import rekal.search.quote.Candidate;
+import rekal.search.quote.FeatureVector;
+import rekal.search.quote.Quote;
+import rekal.search.quote.Ranker;
 import rekal.search.standing.Standing;
+import rekal.search.statement.Splitter;
+import rekal.search.statement.TurnRef;
 
 /**
  * What a digest shows of a quote, and when it was said.
@@ -25,6 +32,16 @@ record Said(Point point, Instant time, Focus focus) {
         List<Point.Source> sources = List.of(Point.Source.of(range.session(), turn));
         return new Said(
                 new Point(kind, text, sources, answering, null, Standing.UNKNOWN), range.timeOf(turn), range.focus());
+    }
+
+    /** A note of a range, as if it were a quote of its first source. */
+    static Candidate<Said> ofNote(TurnRange range, Point note, Splitter splitter) {
+        Point.Source source = note.sources().getFirst();
+        TurnRef turn = new TurnRef(source.sessionId(), source.turn(), source.role(), source.time());
+        Quote quote = new Quote(List.of(splitter.unsplit(turn, note.text())), 0, 0);
+        Instant time = requireNonNullElse(source.time(), range.session().startedAt());
+        return Ranker.NOTES.rank(
+                quote, range.focus().on(quote).orElse(FeatureVector.NONE), new Said(note, time, range.focus()));
     }
 
     static Candidate<Said> with(Candidate<Said> candidate, Point point) {

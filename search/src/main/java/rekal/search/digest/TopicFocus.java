@@ -73,6 +73,12 @@ public record TopicFocus(WeightedTerms topic, Set<Integer> matched) {
         return range.keeping(turn -> about.contains(turn.index())
                         || (turn.role() == Role.HUMAN
                                 && (about.contains(turn.index() - 1) || about.contains(turn.index() + 1))))
+                .keepingNotes(note -> {
+                    // As with a quote, fewer of the words are enough if it is from a turn about the topic.
+                    boolean citesIt = note.sources().stream().anyMatch(source -> about.contains(source.turn()));
+                    Threshold least = citesIt ? Threshold.ON_THE_TOPIC : Threshold.ABOUT_THE_TOPIC;
+                    return shareIn(TextTerms.of(note.text())) >= Ranker.DIGEST.threshold(least);
+                })
                 .focusedOn(quote -> {
                     double share = shareIn(quote.terms());
                     boolean onIt = share >= Ranker.DIGEST.threshold(Threshold.ON_THE_TOPIC)

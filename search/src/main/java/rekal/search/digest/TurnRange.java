@@ -3,6 +3,9 @@ package rekal.search.digest;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -11,7 +14,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.reader.OwnOutput;
@@ -26,9 +31,17 @@ import rekal.search.statement.TurnRef;
  * @param title one that may be shown with these turns
  * @param turns in order, not always consecutive
  * @param leads by the index of each turn, as far as they were looked up
+ * @param notes in the order in which they were written
+ * @param noted the indexes of the session's turns that a writer has read
  */
 public record TurnRange(
-        StoredSession session, String title, List<StoredTurn> turns, Map<Integer, Leads> leads, Focus focus) {
+        StoredSession session,
+        String title,
+        List<StoredTurn> turns,
+        Map<Integer, Leads> leads,
+        Focus focus,
+        List<Point> notes,
+        Set<Integer> noted) {
     /** The commit that a turn led to, judging by its place, and all that it may be about. */
     public record Leads(@Nullable String likeliest, List<String> possible) {}
 
@@ -38,20 +51,81 @@ public record TurnRange(
     /** A longer prompt is mostly pasted. */
     static final int TYPED_LENGTH = 600;
 
+    /** If a writer has read all but so many characters of an exchange, the rest only reports that the work is done. */
+    private static final int LONGEST_LEFTOVER = 1500;
+
     public static TurnRange of(StoredSession session, List<StoredTurn> turns) {
         return of(session, session.title(), turns);
     }
 
     public static TurnRange of(StoredSession session, String title, List<StoredTurn> turns) {
-        return new TurnRange(session, title, turns, Map.of(), Focus.EVERYTHING);
+        return new TurnRange(session, title, turns, Map.of(), Focus.EVERYTHING, List.of(), Set.of());
     }
 
     public TurnRange keeping(Predicate<StoredTurn> wanted) {
-        return new TurnRange(session, title, turns.stream().filter(wanted).toList(), leads, focus);
+        return new TurnRange(session, title, turns.stream().filter(wanted).toList(), leads, focus, notes, noted);
     }
 
     TurnRange focusedOn(Focus more) {
-        return new TurnRange(session, title, turns, leads, focus.and(more));
+        return new TurnRange(session, title, turns, leads, focus.and(more), notes, noted);
+    }
+
+    /** With those of its family's notes that cite any of its turns. */
+    public TurnRange with(List<StoredNote> all, Set<Integer> read) {
+        List<Point> own = all.stream()
+                .filter(note -> placesOf(note).findAny().isPresent())
+                .map(note -> Point.of(note, session.id()))
+                .toList();
+        return new TurnRange(session, title, turns, leads, focus, own, read);
+    }
+
+    public TurnRange withNotes(List<Point> others) {
+        return new TurnRange(session, title, turns, leads, focus, others, noted);
+    }
+
+    public TurnRange keepingNotes(Predicate<Point> wanted) {
+        return withNotes(notes.stream().filter(wanted).toList());
+    }
+
+    /** The commit that the last of a note's turns led to. */
+    public Optional<String> leadOf(StoredNote note) {
+        return placesOf(note).max(Comparator.naturalOrder()).map(leads::get).map(Leads::likeliest);
+    }
+
+    /** Those of its turns that a note cites, or that a cited turn of a subagent followed. */
+    private Stream<Integer> placesOf(StoredNote note) {
+        return note.cites().stream()
+                .map(cited -> {
+                    if (cited.sessionId().equals(session.id())) {
+                        return cited.turn();
+                    }
+                    Instant time = cited.time();
+                    int before = time != null && note.sessionId().equals(session.id()) ? turnAt(time.toEpochMilli()) : -1;
+                    // Before a gap, the subagent may have worked for any of the turns that are missing.
+                    return has(before + 1) || before + 1 == session.turnCount() ? before : -1;
+                })
+                .filter(this::has);
+    }
+
+    /** The turns that no note speaks for. */
+    TurnRange unnoted() {
+        NavigableSet<Integer> starts = exchanges();
+        Set<Integer> begun = new HashSet<>();
+        Map<Integer, Integer> unread = new HashMap<>();
+        for (StoredTurn turn : turns) {
+            if (noted.contains(turn.index())) {
+                begun.add(starts.floor(turn.index()));
+            } else {
+                unread.merge(starts.floor(turn.index()), turn.content().length(), Integer::sum);
+            }
+        }
+        begun.removeIf(start -> unread.getOrDefault(start, 0) > LONGEST_LEFTOVER);
+        return keeping(turn -> !noted.contains(turn.index()) && !begun.contains(starts.floor(turn.index())));
+    }
+
+    /** Whether what no writer has read of it may be no more than thanks and routine. */
+    boolean hasOnlyLeftovers() {
+        return !noted.isEmpty() || length() <= LONGEST_LEFTOVER;
     }
 
     /** With a change made to all its texts. */
@@ -64,7 +138,9 @@ public record TurnRange(
                                 turn.index(), turn.role(), change.apply(turn.content()), turn.time(), turn.abandoned()))
                         .toList(),
                 leads,
-                focus);
+                focus,
+                notes.stream().map(note -> note.rewritten(change)).toList(),
+                noted);
     }
 
     /** Without any output of rekal's that was pasted into the turn. */

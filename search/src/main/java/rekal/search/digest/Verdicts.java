@@ -4,12 +4,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import rekal.capture.ledger.StoredNote;
 import rekal.search.quote.Candidate;
 import rekal.search.quote.Quote;
 import rekal.search.standing.Claim;
 import rekal.search.standing.Standing;
 
-/** Asks the judge once about each quote, and squares the answer with what became of the quote's commit. */
+/** Asks the judge once about each quote or note, and squares the answer with what became of the quote's commit. */
 final class Verdicts {
     private final Judge judge;
     private final Outline outline;
@@ -28,8 +29,13 @@ final class Verdicts {
         }
         return known.computeIfAbsent(
                         candidate.quote(),
-                        quote -> judge.of(quote, point.kind().claim()).flatMap(own -> judged(point, own)))
+                        quote -> standingOf(point, quote).flatMap(own -> judged(point, own)))
                 .map(judged -> Said.with(candidate, judged));
+    }
+
+    private Optional<Standing> standingOf(Point point, Quote quote) {
+        StoredNote note = point.note();
+        return note == null ? judge.of(quote, point.kind().claim()) : judge.of(note);
     }
 
     private Optional<Point> judged(Point point, Standing own) {

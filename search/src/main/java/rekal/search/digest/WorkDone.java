@@ -57,7 +57,9 @@ public record WorkDone(List<String> messages, List<Step> steps) {
                 range.title(),
                 range.turns(),
                 leads,
-                range.focus().and(focus));
+                range.focus().and(focus),
+                range.notes(),
+                range.noted());
     }
 
     /** The share of a quote's terms that some messages have. Two more terms keep a very short quote from matching fully. */

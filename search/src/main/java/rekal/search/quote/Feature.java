@@ -33,6 +33,12 @@ public enum Feature {
     COMMIT_BODY,
     /** It belongs to the first of a branch's several commits, which mostly sets out the purpose. */
     FIRST_COMMIT,
+    /** The weight that a note's writer gave it, from 1 to 3. */
+    WRITERS_WEIGHT,
+    /** What the notes of a note's call weigh together, against those of the largest call. A small one is mostly a follow-up. */
+    SIZE_OF_CALL,
+    /** It is a goal, below a heading that has the title of its work. */
+    GOAL_IN_HEADING,
 
     REASON(Label.REASON),
     CAUSE(Label.CAUSE),

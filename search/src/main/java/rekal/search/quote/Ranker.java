@@ -36,6 +36,9 @@ public final class Ranker {
     /** The main points among several sessions. */
     public static final Ranker OVERVIEW = new Ranker("overview");
 
+    /** The notes of a digest. */
+    public static final Ranker NOTES = new Ranker("notes");
+
     /** What a hook tells an agent. */
     public static final Ranker RECALL = new Ranker("recall");
     /** Which lines a quote is about, and so whether it stands. It has only thresholds. */

@@ -1,0 +1,104 @@
+package rekal.engine.digest;
+
+import static java.util.Objects.requireNonNull;
+
+import com.carrotsearch.hppc.LongHashSet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import rekal.capture.ledger.NotedTurns;
+import rekal.capture.ledger.StoredNote;
+import rekal.engine.core.ReadView;
+import rekal.index.lucene.NoteIndex;
+import rekal.search.digest.Point;
+import rekal.search.digest.TurnRange;
+
+/** Adds to ranges of turns the notes that cite them, and files those under commits. */
+record RangeNotes(ReadView view) {
+    List<TurnRange> addTo(List<TurnRange> ranges) {
+        return addTo(ranges, Optional::of);
+    }
+
+    /** {@code shown} gives a note as it may be shown. The turns behind one that may not are quoted instead. */
+    List<TurnRange> addTo(List<TurnRange> ranges, Function<StoredNote, Optional<StoredNote>> shown) {
+        Map<String, List<StoredNote>> notes = new HashMap<>();
+        Set<UUID> withheld = new HashSet<>();
+        notesOf(ranges).forEach((session, all) -> {
+            for (StoredNote note : all) {
+                shown.apply(note)
+                        .ifPresentOrElse(
+                                own -> notes.computeIfAbsent(session, _ -> new ArrayList<>())
+                                        .add(own),
+                                () -> withheld.add(note.call()));
+            }
+        });
+        if (notes.isEmpty()) {
+            return ranges;
+        }
+        List<String> ids = ranges.stream().map(range -> range.session().id()).toList();
+        Map<String, Set<Integer>> noted = view.ledger(ledger -> new NotedTurns(ledger).of(ids, withheld));
+        return ranges.stream()
+                .map(range -> range.with(
+                        notes.getOrDefault(range.session().id(), List.of()),
+                        noted.getOrDefault(range.session().id(), Set.of())))
+                .toList();
+    }
+
+    /** By the id of each range's session, those of its family. */
+    private Map<String, List<StoredNote>> notesOf(List<TurnRange> ranges) {
+        return view.index((snapshot, _) -> {
+            Map<String, List<StoredNote>> notes = new HashMap<>();
+            for (TurnRange range : ranges) {
+                Optional<Integer> number = snapshot.numberOf(range.session().id());
+                if (number.isPresent()) {
+                    int family = snapshot.families().root(number.get());
+                    notes.put(range.session().id(), new NoteIndex(snapshot).of(family));
+                }
+            }
+            return notes;
+        });
+    }
+
+    /**
+     * Files each note under the one that has its work, of the commits that a range's session {@code made}. After a rebase or a
+     * squash, that is not the commit which it was written for.
+     *
+     * @param made those in question, the preferred first
+     * @param only leaves out the notes on lines that none of them added
+     */
+    TurnRange filed(TurnRange range, List<String> made, boolean only) {
+        List<Point> filed = new ArrayList<>();
+        for (Point point : range.notes()) {
+            StoredNote note = requireNonNull(point.note());
+            Optional<String> commit = Optional.ofNullable(note.commit())
+                    .filter(made::contains)
+                    .or(() -> adderOf(note, made));
+            if (commit.isPresent() || note.lines().isEmpty() || !only) {
+                filed.add(point.filedUnder(commit.or(() -> range.leadOf(note)).orElse(null)));
+            }
+        }
+        return range.withNotes(filed);
+    }
+
+    private Optional<String> adderOf(StoredNote note, List<String> commits) {
+        if (note.lines().isEmpty()) {
+            return Optional.empty();
+        }
+        LongHashSet lines = new LongHashSet();
+        note.lines().forEach(anchor -> lines.addAll(anchor.hashes()));
+        Map<String, DiffCache.Diff> diffs = DiffCache.diffsOf(view.repository(), commits);
+        return commits.stream()
+                .filter(commit -> Stream.ofNullable(diffs.get(commit))
+                        .flatMapToLong(diff -> Arrays.stream(diff.added()))
+                        .anyMatch(lines::contains))
+                .findFirst();
+    }
+}
