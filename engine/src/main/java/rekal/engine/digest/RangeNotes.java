@@ -6,13 +6,13 @@ import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rekal.capture.ledger.NotedTurns;
 import rekal.capture.ledger.StoredNote;
@@ -24,23 +24,19 @@ import rekal.search.digest.TurnRange;
 /** Adds to ranges of turns the notes that cite them, and files those under commits. */
 record RangeNotes(ReadView view) {
     List<TurnRange> addTo(List<TurnRange> ranges) {
-        return addTo(ranges, Optional::of);
+        return addTo(ranges, _ -> true);
     }
 
-    /** {@code shown} gives a note as it may be shown. The turns behind one that may not are quoted instead. */
-    List<TurnRange> addTo(List<TurnRange> ranges, Function<StoredNote, Optional<StoredNote>> shown) {
-        Map<String, List<StoredNote>> notes = new HashMap<>();
-        Set<UUID> withheld = new HashSet<>();
-        notesOf(ranges).forEach((session, all) -> {
-            for (StoredNote note : all) {
-                shown.apply(note)
-                        .ifPresentOrElse(
-                                own -> notes.computeIfAbsent(session, _ -> new ArrayList<>())
-                                        .add(own),
-                                () -> withheld.add(note.call()));
-            }
-        });
-        if (notes.isEmpty()) {
+    /** The turns behind a note that is not {@code allowed} are quoted instead. */
+    List<TurnRange> addTo(List<TurnRange> ranges, Predicate<StoredNote> allowed) {
+        Map<String, List<StoredNote>> notes = notesOf(ranges);
+        Set<UUID> withheld = notes.values().stream()
+                .flatMap(List::stream)
+                .filter(allowed.negate())
+                .map(StoredNote::call)
+                .collect(Collectors.toSet());
+        notes.replaceAll((_, all) -> all.stream().filter(allowed).toList());
+        if (notes.values().stream().allMatch(List::isEmpty)) {
             return ranges;
         }
         List<String> ids = ranges.stream().map(range -> range.session().id()).toList();

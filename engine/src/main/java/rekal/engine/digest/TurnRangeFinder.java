@@ -8,6 +8,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,7 @@ import rekal.capture.RekalException;
 import rekal.capture.git.History;
 import rekal.capture.git.Revisions;
 import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.engine.core.ReadView;
@@ -155,7 +157,7 @@ final class TurnRangeFinder {
             notes.add(
                     "no recorded session made any of the " + found.commits().size() + " commits of '" + target + "'.");
         }
-        List<TurnRange> ranges = narrow.apply(rangesOf(found, leaves));
+        List<TurnRange> ranges = narrow.apply(rangesOf(found));
         if (ranges.isEmpty() && notes.isEmpty()) {
             notes.add(absence(target));
         }
@@ -170,14 +172,14 @@ final class TurnRangeFinder {
                 commits);
     }
 
-    private List<TurnRange> rangesOf(CommitTurns.Found found, boolean passedOn) {
+    private List<TurnRange> rangesOf(CommitTurns.Found found) {
+        Map<String, Predicate<StoredNote>> allowed = new HashMap<>();
+        found.sessions().forEach(told -> allowed.put(told.session().id(), told.allows()));
         List<TurnRange> ranges = found.sessions().stream()
                 .map(told -> TurnRange.of(told.session(), told.title(), told.turns()))
                 .toList();
-        if (!passedOn) {
-            return new RangeNotes(view).addTo(ranges);
-        }
-        return ranges;
+        return new RangeNotes(view)
+                .addTo(ranges, note -> allowed.getOrDefault(note.sessionId(), _ -> false).test(note));
     }
 
     private List<TurnRange> withWorkDone(

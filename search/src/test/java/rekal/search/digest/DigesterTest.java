@@ -7,14 +7,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.session.Role;
 import rekal.search.Filters;
+import rekal.search.quote.Quote;
+import rekal.search.standing.Claim;
 import rekal.search.standing.Standing;
 import rekal.search.statement.Turns;
 
@@ -25,7 +29,7 @@ class DigesterTest {
             "Accounts are now kept in memory for 30 seconds, because a suspension must take effect on every server quickly.";
 
     private final List<TurnRange> sessions = new ArrayList<>();
-    private Judge judge = (_, _) -> Optional.of(Standing.UNKNOWN);
+    private Function<Quote, Optional<Standing>> standing = _ -> Optional.of(Standing.UNKNOWN);
 
     /** Adds a later session, in which a person and the agent speak in turn. */
     private void session(String... texts) {
@@ -54,16 +58,30 @@ class DigesterTest {
         sessions.add(TurnRange.of(session, turns));
     }
 
+    private Judge judge() {
+        return new Judge() {
+            @Override
+            public Optional<Standing> of(Quote quote, Claim claim) {
+                return standing.apply(quote);
+            }
+
+            @Override
+            public Optional<Standing> of(StoredNote note) {
+                return Optional.of(Standing.UNKNOWN);
+            }
+        };
+    }
+
     private List<Point.Kind> corrections() {
         DigestRequest request =
                 new DigestRequest(null, null, Filters.NONE, null, Set.of(DigestRequest.Option.CORRECTIONS));
         return new Digester("", sessions, Outline::none, request, Turns.SPLITTER)
-                .quoted(judge).points().stream().map(Point::kind).toList();
+                .page(judge()).points().stream().map(Point::kind).toList();
     }
 
     private String digest(Integer budget) {
         return new Digester("", sessions, Outline::none, DigestRequest.of("", budget), Turns.SPLITTER)
-                .quoted(judge)
+                .page(judge())
                 .text();
     }
 
@@ -89,7 +107,7 @@ class DigesterTest {
     @Test
     void aMarkThatAWholeSessionSharesIsSaidOnce() {
         session("Add retries to the webhook client", WHY_BACKOFF, "Speed up the account lookup", WHY_CACHE);
-        judge = (_, _) -> Optional.of(Standing.of(Standing.State.NOT_IN_THIS_CLONE));
+        standing = _ -> Optional.of(Standing.of(Standing.State.NOT_IN_THIS_CLONE));
 
         assertThat(digest(null))
                 .containsOnlyOnce("not in this clone")
@@ -100,12 +118,12 @@ class DigesterTest {
     void aTopicPutsWhatStandsFirstAndMarksTheRest() {
         session("Go on", WHY_CACHE);
         session("Go on", WHY_BACKOFF);
-        judge = (quote, _) -> Optional.of(
+        standing = quote -> Optional.of(
                 Standing.of(quote.text().equals(WHY_CACHE) ? Standing.State.NEVER_LANDED : Standing.State.STANDS));
         DigestRequest request = new DigestRequest(null, "servers", Filters.NONE, null, Set.of());
 
         assertThat(new Digester("", sessions, Outline::none, request, Turns.SPLITTER)
-                        .quoted(judge)
+                        .page(judge())
                         .text())
                 .containsSubsequence(WHY_BACKOFF + "\n", WHY_CACHE + " [never landed]\n");
     }
