@@ -43,7 +43,8 @@ public final class OwnOutput {
     private static final Pattern DIGEST_LINE = Pattern.compile(
             "\\s*(?:(?:### )?(?:Request|Goals|Causes found|Decisions and reasons|Rejected|Open ends|Said more than once|Rules|Pushback|Commits|Other commits|Other work|Sessions on \\S+|Session [0-9A-Z]{12})|(?:### |- )?(?:Branch \\S+|Commit [0-9a-f]{7})(?:(?::| [(\\[—]) ?.*)?|- (?:By bots|Left out): .*|"
                     + ALL_ITS_CODE
-                    + ".*|\\*?" + A_MODEL_WROTE + "(?:these notes|the lines) .*|- .* \\([A-Z]++\\d++\\)"
+                    + ".*|\\*?" + A_MODEL_WROTE + "(?:these notes|the lines) .*"
+                    + "|- .* \\((?:[A-Z]++\\d++|commit `[0-9a-f]{7}`|`[0-9A-Z]{12}` turn \\d++)(?:; [\\w ]++)?\\)"
                     + "|Files changed: .*|- \\[(?:[0-9A-Z]{12} )?\\d+[],].*|- \\[commit [0-9a-f]{7}] .*|- .* \\(commit `[0-9a-f]{7}`\\)|- .* turn \\d+(?: and \\d+ more)?\\)|)\\s*");
     private static final Pattern QUESTION =
             Pattern.compile("(?:^|[\\s/;&|(])rekal" + FOLDER + " (?:search|why|show|digest|resume)\\b");

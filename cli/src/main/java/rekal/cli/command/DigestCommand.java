@@ -22,7 +22,7 @@ import rekal.search.digest.DigestRequest;
 @Command(
         description = {
             "Tell on one page what was settled: in a session, a commit or a range, at a time, on a file or a topic.",
-            "Quotes goals, causes found, decisions with their reasons, what was rejected and open ends, each with its session and turn. The filters combine."
+            "Gives goals, causes found, decisions with their reasons, what was rejected and open ends, as notes or else as quotes, each with its session and turn. The filters combine."
         },
         footer = {
             "  rekal digest main..HEAD --markdown",
@@ -52,9 +52,13 @@ final class DigestCommand extends Action {
             names = "--budget",
             paramLabel = "TOKENS",
             description =
-                    "At most this long (default: 600 for each 10,000 of one session, up to 1,500 for several, and more for many commits).")
+                    "At most this long. A larger one shows the lighter notes (default: what the main notes need; for quotes, 6%% of a session).")
     @Nullable
     Integer budget;
+
+    @Option(names = "--at-most", hidden = true, description = "For MCP: a budget that lighter notes do not fill up.")
+    @Nullable
+    Integer atMost;
 
     @Option(names = "--corrections", description = "List the times that a person pushed back or stated a rule.")
     boolean corrections;
@@ -76,10 +80,13 @@ final class DigestCommand extends Action {
     int run(Invocation invocation, Console console) {
         DigestPage page;
         ReadView view;
+        boolean lacksNotes;
         try (Engine engine = invocation.open()) {
             DigestRequest request = request(engine, console);
             view = engine.read(console.progress(), console::note);
             page = new Digests(view).of(request);
+            // MCP always sets a budget, and an agent is not to spend the user's tokens.
+            lacksNotes = !json && request.budget() == null && new Digests(view).lacksNotes(page);
         }
         if (page.text().isEmpty() && view.lacksCommits() && target != null) {
             console.note(WhyCommand.notKnownYet(target));
@@ -93,6 +100,9 @@ final class DigestCommand extends Action {
             }
         }
         page.notes().stream().filter(note -> !view.notes().contains(note)).forEach(console::note);
+        if (lacksNotes) {
+            console.note("these are quotes. The same command with --write has your agent write notes, which are shorter.");
+        }
         boolean tellsNothing = page.points().isEmpty() && page.pieces().isEmpty();
         return page.text().isEmpty() || (tellsNothing && (target == null || corrections)) ? NOTHING : DONE;
     }
@@ -105,12 +115,16 @@ final class DigestCommand extends Action {
         if (markdown) {
             options.add(DigestRequest.Option.MARKDOWN);
         }
+        if (atMost != null) {
+            options.add(DigestRequest.Option.MAIN_NOTES);
+        }
         Filters parsed = filters.parse(engine.repository(), null, console::zone);
         if (target == null && about == null && parsed.equals(Filters.NONE) && !corrections) {
             throw new RekalException(
                     "say what to digest: a session, a commit, main..HEAD, --since 1w, --file PATH or --about WORDS.");
         }
+        Integer tokens = budget == null ? atMost : budget;
         return new DigestRequest(
-                target, about, parsed, budget == null ? null : atLeast(1, budget, "--budget"), options);
+                target, about, parsed, tokens == null ? null : atLeast(1, tokens, "--budget"), options);
     }
 }

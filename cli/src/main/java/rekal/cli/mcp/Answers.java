@@ -44,7 +44,8 @@ record Answers(Function<List<String>, Commands.Outcome> commands) {
     /** Options that ask for less and less. */
     private static List<List<String>> attempts(Tool tool, Map<String, Object> arguments, int tokens) {
         return switch (tool) {
-            case SEARCH, DIGEST -> List.of(List.of("--budget=" + tokens));
+            case SEARCH -> List.of(List.of("--budget=" + tokens));
+            case DIGEST -> List.of(List.of((arguments.containsKey(Tool.BUDGET) ? "--budget=" : "--at-most=") + tokens));
             case WHY -> fewer(arguments, "limit", 5, 1);
             case SHOW ->
                 arguments.get("turn") == null ? fewer(arguments, "limit", PAGE, 1) : fewer(arguments, "context", 2, 0);

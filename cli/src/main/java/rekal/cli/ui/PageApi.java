@@ -121,7 +121,6 @@ record PageApi(ReadView view, ZoneId zone) {
                 .toList();
     }
 
-    /** It never has {@code rekal.writer} shorten the digest: the page runs no command of the user's. */
     private Object digest(Map<String, String> query) {
         Set<DigestRequest.Option> options = Stream.of(DigestRequest.Option.CORRECTIONS, DigestRequest.Option.MARKDOWN)
                 .filter(option -> query.containsKey(option.name().toLowerCase(Locale.ROOT)))

@@ -22,7 +22,7 @@ public record DigestView(
         List<Statement> statements,
         List<Work> pieces,
         List<Statement> messages) {
-    /** {@code source} is {@code note}, {@code conversation} or {@code commit-message}. */
+    /** {@code source} is {@code note}, {@code conversation} or {@code message}. */
     public record Statement(
             String kind,
             String source,
@@ -50,7 +50,7 @@ public record DigestView(
 
         private static Statement of(String heading, Point point) {
             StoredNote note = point.note();
-            String quoted = point.isOfAMessage() ? "commit-message" : "conversation";
+            String quoted = point.isOfAMessage() ? "message" : "conversation";
             return new Statement(
                     point.kind().label(),
                     note == null ? quoted : "note",

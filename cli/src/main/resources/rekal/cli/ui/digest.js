@@ -9,9 +9,18 @@ const FIELDS = [
   ["until", "Until"],
 ];
 
+/** Whoever says most is not named: a model among notes, and otherwise the agent. */
+function speaker({ source, reworded, sources }, amongNotes) {
+  if (source === "note") return reworded && "reworded note: ";
+  const role = sources[0]?.role;
+  return role && (amongNotes || role === "human") && `${role}: `;
+}
+
 // `link` makes what leads to a statement's source.
 export function statements(all, link) {
-  return [...Map.groupBy(all, (statement) => statement.heading)].map(([heading, below]) => [
+  const isNote = ({ source }) => source === "note";
+  const amongNotes = all.some(isNote);
+  const sections = [...Map.groupBy(all, (statement) => statement.heading)].map(([heading, below]) => [
     h("h4", null, heading),
     below.map((statement) => {
       const { text, answering, sources, commit } = statement;
@@ -19,14 +28,17 @@ export function statements(all, link) {
         "p",
         null,
         sources.length === 0 && [hash(commit), " "],
-        sources.slice(0, 4).map((source) => [link(source), " "]),
+        sources.slice(0, isNote(statement) ? 2 : 4).map((source) => [link(source), " "]),
         standing(statement),
-        sources[0]?.role === "human" && "human: ",
+        speaker(statement, amongNotes),
         snippet(text),
         answering && [" (answering: ", snippet(answering), ")"],
       );
     }),
   ]);
+  if (!amongNotes) return sections;
+  const which = all.every(isNote) ? "these notes from the conversations" : "the lines that name no speaker or commit";
+  return [facts(`A model wrote ${which}.`), ...sections];
 }
 
 /** The pieces of work that have no statement. */
@@ -42,7 +54,7 @@ function otherWork({ pieces, statements: told }) {
   );
 }
 
-const toTurn = ({ session_id: id, turn }) =>
+export const toTurn = ({ session_id: id, turn }) =>
   h("a.stop", { href: route("session", { id, turn }) }, `${shortId(id)} ${turn}`);
 
 function page(answer, state) {

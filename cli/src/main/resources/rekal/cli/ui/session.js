@@ -1,5 +1,5 @@
 // The conversation reader.
-import { statements } from "./digest.js";
+import { statements, toTurn } from "./digest.js";
 import {
   ask,
   clock,
@@ -79,8 +79,11 @@ function turnAt(turns, time) {
   return (turns.findLast((turn) => turn.ts && Date.parse(turn.ts) <= end) ?? turns.at(turns[0]?.ts ? 0 : -1))?.index;
 }
 
-function digestOf(digest, go) {
-  const lines = statements(digest, ({ turn }) => go(turn, turn));
+/** A note may cite a subagent, whose turns are on a page of their own. */
+function digestOf(digest, id, go) {
+  const lines = statements(digest, (source) =>
+    source.session_id === id ? go(source.turn, source.turn) : toTurn(source),
+  );
   return (
     lines.length > 0 && h("details.card.digest", { open: true }, h("summary", null, "Digest"), h("div", null, lines))
   );
@@ -173,7 +176,7 @@ export async function session({ id, turn: wanted, quote, call }) {
       turns.length > 0 &&
       !turns.some((turn) => `${turn.index}` === wanted) &&
       notice(`This session has no turn ${wanted} here`, `Its last is ${turns.at(-1).index}.`),
-    digestOf(digest, go),
+    digestOf(digest, conversation.session_id, go),
     turns.length > 0 ? turns.map(view) : calls(conversation.tool_calls),
   );
   const shown = () => {

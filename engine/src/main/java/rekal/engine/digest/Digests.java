@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import rekal.capture.redact.Redactor;
 import rekal.engine.core.ReadView;
 import rekal.engine.notes.NoteScope;
+import rekal.index.lucene.RecallIndex;
 import rekal.search.Filters;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.DigestRequest;
@@ -58,6 +59,19 @@ public record Digests(ReadView view) {
         }
         Instant since = requireNonNullElse(request.filters().since(), Instant.MIN);
         return sessions.isEmpty() ? List.of() : List.of(new NoteScope(commits, sessions, since));
+    }
+
+    /** Whether a page quotes sessions of this clone's own, and has no note. */
+    public boolean lacksNotes(DigestPage page) {
+        return !page.hasNotes() && !page.points().isEmpty() && view.index((snapshot, _) -> {
+            Set<Integer> synced = new RecallIndex(snapshot).synced();
+            for (String id : page.sessions()) {
+                if (snapshot.numberOf(id).filter(number -> !synced.contains(number)).isPresent()) {
+                    return true;
+                }
+            }
+            return false;
+        });
     }
 
     /** The usual page of some turns of one session. */

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,17 +25,26 @@ import rekal.search.digest.TurnRange;
 /** Adds to ranges of turns the notes that cite them, and files those under commits. */
 record RangeNotes(ReadView view) {
     List<TurnRange> addTo(List<TurnRange> ranges) {
-        return addTo(ranges, _ -> true);
+        return addTo(ranges, _ -> true, _ -> {});
     }
 
-    /** The turns behind a note that is not {@code allowed} are quoted instead. */
-    List<TurnRange> addTo(List<TurnRange> ranges, Predicate<StoredNote> allowed) {
+    /** The turns behind a note that is not {@code allowed} are quoted instead, and {@code told} hears of that. */
+    List<TurnRange> addTo(List<TurnRange> ranges, Predicate<StoredNote> allowed, Consumer<String> told) {
         Map<String, List<StoredNote>> notes = notesOf(ranges);
         Set<UUID> withheld = notes.values().stream()
                 .flatMap(List::stream)
                 .filter(allowed.negate())
                 .map(StoredNote::call)
                 .collect(Collectors.toSet());
+        long missed = ranges.stream()
+                .flatMap(range -> notes.getOrDefault(range.session().id(), List.of()).stream()
+                        .filter(allowed.negate())
+                        .filter(range::isCitedBy))
+                .count();
+        if (missed > 0) {
+            told.accept(missed + " note(s) are left out: their writer also read turns that 'rekal push' would not share"
+                    + " for these commits.");
+        }
         notes.replaceAll((_, all) -> all.stream().filter(allowed).toList());
         if (notes.values().stream().allMatch(List::isEmpty)) {
             return ranges;

@@ -179,7 +179,7 @@ final class TurnRangeFinder {
                 .map(told -> TurnRange.of(told.session(), told.title(), told.turns()))
                 .toList();
         return new RangeNotes(view)
-                .addTo(ranges, note -> allowed.getOrDefault(note.sessionId(), _ -> false).test(note));
+                .addTo(ranges, note -> allowed.getOrDefault(note.sessionId(), _ -> false).test(note), notes::add);
     }
 
     private List<TurnRange> withWorkDone(

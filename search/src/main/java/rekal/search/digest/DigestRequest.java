@@ -22,7 +22,9 @@ public record DigestRequest(
         /** List the times that a person pushed back or stated a rule. */
         CORRECTIONS,
         /** For a pull request. Of a commit or a range it has only what a push would share. */
-        MARKDOWN
+        MARKDOWN,
+        /** The budget is only a limit, and is not filled up with lighter notes. */
+        MAIN_NOTES
     }
 
     /** The usual page of a session, a commit or a range. */

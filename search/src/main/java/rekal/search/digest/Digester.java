@@ -72,10 +72,11 @@ public record Digester(
         notes.takeTheMainOnes();
         page.release();
         Offers offers = Offers.beside(notes, this);
+        long usual = page.isByPiece() || request.budget() != null ? budget() : budgetOfSessions();
         List<Point> quotes = page.within(
-                Math.max(TOKENS_BESIDE_NOTES, (long) budget() * percent / 100),
+                Math.max(TOKENS_BESIDE_NOTES, usual * percent / 100),
                 () -> PointSelection.of(this, offers, verdicts, page));
-        if (request.budget() != null) {
+        if (request.budget() != null && !request.has(DigestRequest.Option.MAIN_NOTES)) {
             notes.takeTheRest();
         }
         List<Point> points = Stream.concat(notes.chosen().stream(), quotes.stream())
@@ -159,12 +160,15 @@ public record Digester(
         if (request.has(DigestRequest.Option.CORRECTIONS)) {
             return TOKENS_OF_A_LIST;
         }
-        long ofSessions = ranges.size() == 1
-                ? Math.max(LEAST_TOKENS, (long) sourceTokens() * TOKENS_IN_10000 / 10_000)
-                : Math.min(TOKENS_OF_A_PAGE, LEAST_TOKENS + (long) TOKENS_OF_A_SESSION * ranges.size());
         int pieces = outline().listed().size();
         int ofPieces = Math.min(TOKENS_OF_ALL_PIECES, LEAST_TOKENS + TOKENS_OF_A_PIECE * pieces);
-        return (int) Math.max(ofSessions, ofPieces);
+        return (int) Math.max(budgetOfSessions(), ofPieces);
+    }
+
+    private long budgetOfSessions() {
+        return ranges.size() == 1
+                ? Math.max(LEAST_TOKENS, (long) sourceTokens() * TOKENS_IN_10000 / 10_000)
+                : Math.min(TOKENS_OF_A_PAGE, LEAST_TOKENS + (long) TOKENS_OF_A_SESSION * ranges.size());
     }
 
     /** A session or a range is told as it went. Other pages are read for what holds today. */

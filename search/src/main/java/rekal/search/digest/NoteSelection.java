@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,6 +21,7 @@ import rekal.search.quote.Quote;
 import rekal.search.quote.Ranker;
 import rekal.search.quote.Selector;
 import rekal.search.quote.Threshold;
+import rekal.search.standing.Claim;
 import rekal.search.statement.TextTerms;
 
 /**
@@ -27,13 +29,13 @@ import rekal.search.statement.TextTerms;
  * the work their call was, and by how much the other calls say of the same matter.
  */
 final class NoteSelection {
-    /** A page has so many lines for the square root of the number of its notes that weigh more than the least. */
-    private static final double LINES_OF_A_PAGE = 2.5;
+    /** A page has so many lines for the square root of the number of its notes that score well enough. */
+    private static final double LINES_OF_A_PAGE = 2.3;
 
     /** The same for one of several pieces of work. */
     private static final double LINES_OF_A_PIECE = 1;
 
-    private static final int MOST_LINES = 18;
+    private static final int MOST_LINES = 15;
     private static final int GOALS_OF_A_BRANCH = 2;
 
     /** The notes of one piece of work, or of a whole page that is not divided into pieces. */
@@ -88,34 +90,60 @@ final class NoteSelection {
     }
 
     private List<Candidate<Said>> ranked(List<Candidate<Said>> notes) {
-        Map<UUID, Integer> weights = new HashMap<>();
-        notes.forEach(note -> weights.merge(stored(note).call(), stored(note).weight(), Integer::sum));
-        double heaviest = Collections.max(weights.values());
+        Map<UUID, FeatureVector> calls = callsOf(notes);
+        UUID mainCall = Collections.max(
+                        calls.entrySet(), Comparator.comparingDouble(call -> Ranker.NOTES.score(call.getValue())))
+                .getKey();
         CosineSimilarity similarity =
                 new CosineSimilarity(notes.stream().map(Candidate::quote).toList());
         Set<String> subject = TextTerms.of(digester.subject());
         List<Candidate<Said>> ranked = new ArrayList<>();
         for (Candidate<Said> note : notes) {
+            Point point = note.detail().point();
             UUID call = stored(note).call();
-            Map<UUID, Double> echoes = new HashMap<>();
-            similarity.sharingARareTerm(note.quote(), (other, cosine) -> {
-                if (cosine >= Ranker.NOTES.threshold(Threshold.ECHOES)) {
-                    echoes.merge(stored(notes.get(other)).call(), cosine, Math::max);
-                }
-            });
-            echoes.remove(call);
-            double echo = echoes.values().stream().mapToDouble(Double::doubleValue).sum();
             double shared = TextTerms.shared(note.quote().terms(), subject);
-            FeatureVector features = FeatureVector.NONE
+            FeatureVector features = requireNonNull(calls.get(call))
                     .with(Feature.WRITERS_WEIGHT, stored(note).weight())
-                    .with(Feature.SIZE_OF_CALL, requireNonNull(weights.get(call)) / heaviest)
-                    .with(Feature.ECHO, Math.log1p(echo))
+                    .with(Feature.SIDE_GOAL, isGoal(note) && !call.equals(mainCall))
+                    .with(Feature.GOAL_IN_HEADING, isGoal(note) && page.tellsTheGoalOf(point))
+                    .with(Feature.ECHO, isGoal(note) ? 0 : echo(note, notes, similarity))
                     .with(Feature.COMMIT_SUBJECT, shared / (subject.size() + 1))
-                    .with(Feature.OPEN_END, note.detail().kind() == Point.Kind.OPEN)
-                    .with(Feature.GOAL_IN_HEADING, isGoal(note) && page.tellsTheGoalOf(note.detail().point()));
+                    .with(Feature.REFUSAL, point.kind().claim() == Claim.REJECTION)
+                    .with(Feature.OPEN_END, point.kind() == Point.Kind.OPEN);
             ranked.add(Ranker.NOTES.rerank(note, features));
         }
         return ranked;
+    }
+
+    /** How much of the work each call was, and how early. */
+    private static Map<UUID, FeatureVector> callsOf(List<Candidate<Said>> notes) {
+        Map<UUID, Integer> weights = new LinkedHashMap<>();
+        Map<UUID, Integer> lines = new HashMap<>();
+        notes.stream().sorted(Said.IN_TIME).map(NoteSelection::stored).forEach(note -> {
+            weights.merge(note.call(), note.weight(), Integer::sum);
+            note.lines().forEach(anchor -> lines.merge(note.call(), anchor.hashes().length, Integer::sum));
+        });
+        double heaviest = Collections.max(weights.values());
+        double longest = lines.values().stream().reduce(1, Math::max);
+        Map<UUID, FeatureVector> calls = new LinkedHashMap<>();
+        weights.forEach((call, weight) -> calls.put(
+                call,
+                FeatureVector.NONE
+                        .with(Feature.NOTES_OF_CALL, weight / heaviest)
+                        .with(Feature.LINES_OF_CALL, Math.sqrt(lines.getOrDefault(call, 0) / longest))
+                        .with(Feature.OPENING, 1 / Math.sqrt(calls.size() + 1))));
+        return calls;
+    }
+
+    private static double echo(Candidate<Said> note, List<Candidate<Said>> notes, CosineSimilarity similarity) {
+        Map<UUID, Double> byCall = new HashMap<>();
+        similarity.sharingARareTerm(note.quote(), (other, cosine) -> {
+            if (cosine >= Ranker.NOTES.threshold(Threshold.ECHOES)) {
+                byCall.merge(stored(notes.get(other)).call(), cosine, Math::max);
+            }
+        });
+        byCall.remove(stored(note).call());
+        return Math.log1p(byCall.values().stream().mapToDouble(Double::doubleValue).sum());
     }
 
     /** Those that a reader needs. Of a file or a topic, a note of any weight may be one. */
@@ -177,10 +205,11 @@ final class NoteSelection {
                 .anyMatch(note -> TextTerms.shared(quote.terms(), note.quote().terms()) > most);
     }
 
-    /** In the order in which they were said. */
+    /** The goals come first, the best of them at the top. The others are in the order in which they were said. */
     List<Point> chosen() {
+        Comparator<Candidate<Said>> byGoal = Comparator.comparingDouble(note -> isGoal(note) ? -note.score() : 0);
         return selector.chosen().stream()
-                .sorted(Said.IN_TIME)
+                .sorted(byGoal.thenComparing(Said.IN_TIME))
                 .map(note -> note.detail().point())
                 .toList();
     }

@@ -60,23 +60,30 @@ record Offers(List<Candidate<Said>> statements, List<Candidate<Said>> requests, 
         List<TurnRange> unnoted = digester.ranges().stream().map(TurnRange::unnoted).toList();
         Offers all = of(new Digester(
                 digester.subject(), unnoted, digester.outlining(), digester.request(), digester.splitter()));
-        Set<String> leftovers = unnoted.stream()
+        Set<String> leftovers = digester.ranges().stream()
                 .filter(TurnRange::hasOnlyLeftovers)
                 .map(range -> range.session().id())
                 .collect(Collectors.toSet());
-        Predicate<Candidate<Said>> isLeftOver =
-                offer -> leftovers.contains(offer.detail().source().sessionId());
+        Predicate<Candidate<Said>> adds = offer -> !notes.says(offer.quote())
+                && (!leftovers.contains(offer.detail().source().sessionId()) || isTelling(offer));
         Set<String> told = digester.commitsWithNotes();
-        double convincing = Ranker.NOTES.threshold(Threshold.CONVINCING);
         return new Offers(
                 all.statements.stream()
-                        .filter(offer -> !isLeftOver.test(offer) || (offer.score() >= convincing && !notes.says(offer.quote())))
+                        .filter(offer -> offer.score() >= Ranker.NOTES.threshold(Threshold.BESIDE_NOTES))
+                        .filter(adds)
                         .toList(),
-                all.requests.stream().filter(isLeftOver.negate()).toList(),
+                all.requests.stream().filter(adds).toList(),
                 all.messages.stream()
                         .filter(offer -> !told.contains(offer.detail().point().commit()))
                         .filter(offer -> !offer.quote().is(Label.CHORE) && !notes.says(offer.quote()))
                         .toList());
+    }
+
+    /** Among thanks and routine, only a reason or a refusal is worth a line. */
+    private static boolean isTelling(Candidate<Said> offer) {
+        Quote quote = offer.quote();
+        return !quote.is(Label.CHORE)
+                && (quote.is(Label.REASON) || quote.is(Label.CAUSE) || offer.detail().kind() == Point.Kind.REJECTED);
     }
 
     Offers keeping(Set<Quote> wanted) {

@@ -31,6 +31,7 @@ final class Page {
     private final boolean marksOnce;
     private final boolean corrections;
     private final boolean ofNotes;
+    private final boolean asPullRequest;
     private final NoteCredit credit;
     private final PieceHeadings pieces;
     private final boolean byPiece;
@@ -74,7 +75,8 @@ final class Page {
         long ofTheBudget = ranges.isEmpty() ? room : room * 2 / 3;
         long ofNames = fixed ? ofTheBudget : (long) TOKENS_OF_NAMES * Tokens.CHARACTERS;
         // A pull request lists its commits itself.
-        list = asOneBranch && layout == Layout.MARKDOWN
+        asPullRequest = asOneBranch && layout == Layout.MARKDOWN;
+        list = asPullRequest
                 ? new PieceList(digester.untoldCommits(), "Other commits", layout, ofNames)
                 : new PieceList(digester.outline().listed(), byPiece ? "Other work" : "Commits", layout, ofNames);
         room -= fixed ? list.length() : 0;
@@ -166,6 +168,10 @@ final class Page {
         room -= needed;
         headings.add(heading);
         marked.add(point.standing());
+        if (asPullRequest && point.isOfAMessage()) {
+            // Its commit need not be listed too.
+            headings.add(pieces.of(point));
+        }
         if (point.isANote()) {
             credit.add(point.sources().getFirst());
         }
@@ -256,27 +262,30 @@ final class Page {
         String kind = byPiece && !point.isOfAMessage()
                 ? point.kind().name().charAt(0) + point.kind().label().substring(1)
                 : "";
-        String words = point.words(layout::shown) + markOf(point, again);
+        String words = point.words(layout::shown);
+        Standing standing = standingToMark(point);
+        String mark = layout.mark(again ? standing.withSubject(null) : standing);
         String speaker = point.speaker(ofNotes);
         if (layout == Layout.MARKDOWN) {
             String opening = kind.isEmpty() ? "" : "**" + kind + ":** ";
-            return "- " + opening + speaker + words + " (" + citations(point) + ")\n";
+            // On a page of notes a mark goes with the citation, so that it reads as a pull request's description.
+            String ending = ofNotes
+                    ? " (" + citations(point) + standing.withSubject(null).warning().map(warning -> "; " + warning).orElse("")
+                    : mark + " (" + citations(point);
+            return "- " + opening + speaker + words + ending + ")\n";
         }
         String separator = speaker.isEmpty() ? ": " : ", ";
-        return "- [" + citations(point) + "] " + (kind.isEmpty() ? "" : kind + separator) + speaker + words + "\n";
+        return "- [" + citations(point) + "] " + (kind.isEmpty() ? "" : kind + separator) + speaker + words + mark + "\n";
     }
 
-    private String markOf(Point point, boolean again) {
+    private Standing standingToMark(Point point) {
         Standing standing = point.standing();
         boolean saidAbove = standing.equals(shared)
                 || (standing.state() == Standing.State.IN_PROGRESS
                         && pieceAbove(point)
                                 .filter(piece -> piece.kind() == PieceOfWork.Kind.UNMERGED)
                                 .isPresent());
-        if (saidAbove) {
-            return "";
-        }
-        return layout.mark(again || (ofNotes && layout == Layout.MARKDOWN) ? standing.withSubject(null) : standing);
+        return saidAbove ? Standing.UNKNOWN : standing;
     }
 
     private String citations(Point point) {

@@ -73,10 +73,14 @@ public record TurnRange(
     /** With those of its family's notes that cite any of its turns. */
     public TurnRange with(List<StoredNote> all, Set<Integer> read) {
         List<Point> own = all.stream()
-                .filter(note -> placesOf(note).findAny().isPresent())
+                .filter(this::isCitedBy)
                 .map(note -> Point.of(note, session.id()))
                 .toList();
         return new TurnRange(session, title, turns, leads, focus, own, read);
+    }
+
+    public boolean isCitedBy(StoredNote note) {
+        return placesOf(note).findAny().isPresent();
     }
 
     public TurnRange withNotes(List<Point> others) {
@@ -123,9 +127,9 @@ public record TurnRange(
         return keeping(turn -> !noted.contains(turn.index()) && !begun.contains(starts.floor(turn.index())));
     }
 
-    /** Whether what no writer has read of it may be no more than thanks and routine. */
+    /** Whether what no writer has read of it is likely to be thanks and routine. */
     boolean hasOnlyLeftovers() {
-        return !noted.isEmpty() || length() <= LONGEST_LEFTOVER;
+        return unnoted().length() <= Math.max(LONGEST_LEFTOVER, length() / 4);
     }
 
     /** With a change made to all its texts. */

@@ -36,7 +36,11 @@ public enum Feature {
     /** The weight that a note's writer gave it, from 1 to 3. */
     WRITERS_WEIGHT,
     /** What the notes of a note's call weigh together, against those of the largest call. A small one is mostly a follow-up. */
-    SIZE_OF_CALL,
+    NOTES_OF_CALL,
+    /** The same for the lines that they explain, as a square root. */
+    LINES_OF_CALL,
+    /** It is a goal, but not of the main call. Most such only answer a review, and the decisions tell the others. */
+    SIDE_GOAL,
     /** It is a goal, below a heading that has the title of its work. */
     GOAL_IN_HEADING,
 
@@ -65,7 +69,7 @@ public enum Feature {
     LIST_ITEM,
     /** It has several items of a list. */
     LIST,
-    /** How near it is to the start of its turn, from 0 to 1. */
+    /** How near it is to the start of its turn, or a note to the first call, from 0 to 1. */
     OPENING,
 
     HUMAN,
@@ -81,7 +85,7 @@ public enum Feature {
     /** A person's turn that asks a question. */
     QUESTION,
     GOAL,
-    /** A person says no, and not just to a question. */
+    /** A person says no, and not just to a question. Of a note: it is a rejection or a rule. */
     REFUSAL,
     OPEN_END,
     /** The search's score for its passage, in standard deviations. */

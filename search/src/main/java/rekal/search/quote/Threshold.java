@@ -38,6 +38,8 @@ public enum Threshold {
     BEST_SESSIONS,
     /** An exchange is about a file if this share of its edits went there. */
     MOSTLY_THE_FILE,
+    /** On a page of notes, a quote needs this score. */
+    BESIDE_NOTES,
     /** A quote is about some lines if the terms that it shares with them have this IDF together. */
     NAMES_THE_LINES,
     /** Where the lines have few rare words, this share of them is enough. */
