@@ -8,6 +8,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,12 +17,14 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import rekal.capture.AsyncTask;
 import rekal.capture.Limit;
 import rekal.capture.RekalException;
 import rekal.capture.git.History;
 import rekal.capture.git.Revisions;
 import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.StoredTurn;
 import rekal.engine.core.ReadView;
@@ -41,9 +44,15 @@ final class TurnRangeFinder {
     /**
      * @param work git's pieces of work for the same commits or the same time
      * @param notes with no range, one says why
-     * @param ofCommits whether they are the turns behind commits, which sharing's rules have checked if they are to be passed on
+     * @param commits those that were asked for; null if the turns were chosen in another way
      */
-    record Found(List<TurnRange> ranges, OutlineFinder.Found work, List<String> notes, boolean ofCommits) {}
+    record Found(
+            List<TurnRange> ranges, OutlineFinder.Found work, List<String> notes, @Nullable Set<String> commits) {
+        /** Whether they are the turns behind commits, which sharing's rules have checked if they are to be passed on. */
+        boolean ofCommits() {
+            return commits != null;
+        }
+    }
 
     private final ReadView view;
     private final DigestRequest request;
@@ -55,6 +64,9 @@ final class TurnRangeFinder {
     }
 
     Found find() {
+        if (request.about() != null && request.about().isBlank()) {
+            throw new RekalException("the topic is empty. Give a few words, as for a search.");
+        }
         String target =
                 request.target() != null ? request.target() : request.filters().commit();
         if (target == null) {
@@ -78,7 +90,7 @@ final class TurnRangeFinder {
                         .map(found -> TurnRange.of(found.session(), found.turns()))
                         .stream()
                         .toList();
-        return ofSessions(narrow.apply(whole), target, OutlineFinder.Found.none());
+        return ofSessions(narrow.apply(new RangeNotes(view).addTo(whole)), target, OutlineFinder.Found.none());
     }
 
     private boolean isNarrowed() {
@@ -104,7 +116,8 @@ final class TurnRangeFinder {
         AsyncTask<OutlineFinder.Found> work = startOutline(
                 isOfATime(),
                 finder -> request.isOfOneMatter() ? OutlineFinder.Found.none() : finder.ofTime(since, filters.until()));
-        return ofSessions(narrowing.applyTo(read(narrowing.sessions())), "", work.result());
+        List<TurnRange> whole = new RangeNotes(view).addTo(read(narrowing.sessions()));
+        return ofSessions(narrowing.applyTo(whole), "", work.result());
     }
 
     /** Git is read while the ledger is. */
@@ -121,7 +134,7 @@ final class TurnRangeFinder {
         Predicate<LinkedCommit> notEarlier = commit -> Filters.NONE
                 .between(request.filters().since(), null)
                 .includes(Instant.ofEpochMilli(Math.max(commit.authored(), commit.committed())));
-        return new Found(target.isEmpty() ? withWorkDone(ranges, work, notEarlier) : ranges, work, notes, false);
+        return new Found(target.isEmpty() ? withWorkDone(ranges, work, notEarlier, false) : ranges, work, notes, null);
     }
 
     private Found ofCommits(String target, Predicate<StoredSession> passes, UnaryOperator<List<TurnRange>> narrow) {
@@ -131,7 +144,7 @@ final class TurnRangeFinder {
                 .or(() -> history.range(target))
                 .orElseThrow(() -> new RekalException(
                         "'" + target + "' is not a range of this repository's commits. Try main..topic."));
-        boolean leaves = request.has(DigestRequest.Option.MARKDOWN) || request.has(DigestRequest.Option.WRITE);
+        boolean leaves = request.has(DigestRequest.Option.MARKDOWN);
         boolean whole = request.filters().equals(Filters.NONE);
         AsyncTask<OutlineFinder.Found> reading =
                 startOutline(whole, finder -> finder.ofCommits(named, single.isPresent(), leaves));
@@ -144,9 +157,7 @@ final class TurnRangeFinder {
             notes.add(
                     "no recorded session made any of the " + found.commits().size() + " commits of '" + target + "'.");
         }
-        List<TurnRange> ranges = narrow.apply(found.sessions().stream()
-                .map(told -> TurnRange.of(told.session(), told.title(), told.turns()))
-                .toList());
+        List<TurnRange> ranges = narrow.apply(rangesOf(found));
         if (ranges.isEmpty() && notes.isEmpty()) {
             notes.add(absence(target));
         }
@@ -155,17 +166,27 @@ final class TurnRangeFinder {
         OutlineFinder.Found work = reading.result();
         Set<String> commits = Set.copyOf(named);
         return new Found(
-                withWorkDone(ranges, work, commit -> commits.contains(commit.sha())),
+                withWorkDone(ranges, work, commit -> commits.contains(commit.sha()), true),
                 nothing ? OutlineFinder.Found.none() : work,
                 notes,
-                true);
+                commits);
+    }
+
+    private List<TurnRange> rangesOf(CommitTurns.Found found) {
+        Map<String, Predicate<StoredNote>> allowed = new HashMap<>();
+        found.sessions().forEach(told -> allowed.put(told.session().id(), told.allows()));
+        List<TurnRange> ranges = found.sessions().stream()
+                .map(told -> TurnRange.of(told.session(), told.title(), told.turns()))
+                .toList();
+        return new RangeNotes(view)
+                .addTo(ranges, note -> allowed.getOrDefault(note.sessionId(), _ -> false).test(note), notes::add);
     }
 
     private List<TurnRange> withWorkDone(
-            List<TurnRange> ranges, OutlineFinder.Found work, Predicate<LinkedCommit> inQuestion) {
+            List<TurnRange> ranges, OutlineFinder.Found work, Predicate<LinkedCommit> inQuestion, boolean only) {
         return ranges.isEmpty() || request.has(DigestRequest.Option.CORRECTIONS)
                 ? ranges
-                : new WorkDoneLookup(view, work.unmerged()).addTo(ranges, inQuestion);
+                : new WorkDoneLookup(view, work.unmerged()).addTo(ranges, inQuestion, only);
     }
 
     private List<TurnRange> read(Collection<StoredSession> sessions) {

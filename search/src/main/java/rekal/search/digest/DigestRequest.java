@@ -23,8 +23,8 @@ public record DigestRequest(
         CORRECTIONS,
         /** For a pull request. Of a commit or a range it has only what a push would share. */
         MARKDOWN,
-        /** Run the user's {@code rekal.writer} command, and give its prose. */
-        WRITE
+        /** The budget is only a limit, and is not filled up with lighter notes. */
+        MAIN_NOTES
     }
 
     /** The usual page of a session, a commit or a range. */
