@@ -48,6 +48,8 @@ final class Training {
             "blame src/Retry.java --json",
             "status --all",
             "why HEAD~2..HEAD",
+            "notes",
+            "notes --json",
             "show 01",
             "digest HEAD",
             "watch --once",

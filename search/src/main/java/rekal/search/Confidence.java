@@ -27,11 +27,14 @@ record Confidence(int terms) {
     /** A commit has no vector to confirm its words, so in a long history it needs this much more. */
     private static final double COMMIT_MARGIN = 0.26;
 
+    /** A note is as short as a question, so it comes near in meaning more easily than a passage, and needs this much more. */
+    private static final double NOTE_MARGIN = 0.1;
+
     /** From this many texts on, chance matches count in full. */
     private static final int MANY_TEXTS = 1000;
 
     /**
-     * What speaks for the first session.
+     * What speaks for the first session, or for one note.
      *
      * @param coverage the greatest among its best passages
      * @param absent the share of the query that no passage at all has
@@ -43,12 +46,20 @@ record Confidence(int terms) {
     }
 
     boolean answers(Support session) {
+        return answers(session, 0);
+    }
+
+    boolean answersAsANote(Support note) {
+        return answers(note, NOTE_MARGIN);
+    }
+
+    private boolean answers(Support session, double margin) {
         // In a small ledger most words are absent, so that says little.
         double absent = session.absent() * session.passages() / (session.passages() + MANY_TEXTS);
         double chance = CLOSENESS_BY_CHANCE * chanceAmong(session.passages());
         double meaning = session.closeness().orElse(chance) - chance;
         return session.passages() > 0
-                && reaches(session.coverage(), ENOUGH_EVIDENCE + ABSENT_WEIGHT * absent - MEANING_WEIGHT * meaning);
+                && reaches(session.coverage(), ENOUGH_EVIDENCE + margin + ABSENT_WEIGHT * absent - MEANING_WEIGHT * meaning);
     }
 
     /** For the best of so many commits. */

@@ -13,9 +13,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.session.Role;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.IndexedTurns;
+import rekal.index.lucene.NoteIndex;
 import rekal.index.passage.Piece;
 import rekal.index.passage.PieceRole;
 import rekal.search.query.Literal;
@@ -113,6 +115,22 @@ final class ExcerptChooser {
         return List.copyOf(excerpts);
     }
 
+    /** As with quotes, those whose code is gone come last. */
+    List<SearchResult.NoteHit> notesOf(List<Ranking.Scored> answering) throws IOException {
+        List<SearchResult.NoteHit> notes = new ArrayList<>();
+        for (Ranking.Scored passage : answering) {
+            StoredNote note = new NoteIndex(snapshot).at(passage.document());
+            notes.add(SearchResult.NoteHit.of(note, marked(note.text()), standings.of(note, splitter), note.commit()));
+        }
+        return notes.stream()
+                .sorted(Comparator.comparing(note -> note.standing().isDead()))
+                .toList();
+    }
+
+    private Snippet marked(String text) {
+        return Snippet.of(text, query.weights(), Integer.MAX_VALUE / 2);
+    }
+
     private List<Candidate<Place>> select(List<Candidate<Place>> candidates, int most) throws IOException {
         double least = Candidate.bestScore(candidates.stream()
                         .filter(each -> !each.detail().exact())
@@ -155,10 +173,23 @@ final class ExcerptChooser {
         return query.shared(lacking) > 0 || (matches && quote.isInformative() && !leadIn);
     }
 
-    /** The best quote of each piece of a passage. */
+    /** The best quote of each piece of a passage. A note is not quoted, since nobody said it, but what it cites is. */
     private List<Candidate<Place>> candidatesOf(Ranking.Scored passage) throws IOException {
-        String session = sessionOf(passage);
-        List<Piece> all = snapshot.pieces(passage.document());
+        if (!snapshot.isNote(passage.document())) {
+            return candidatesOf(passage, sessionOf(passage), snapshot.pieces(passage.document()));
+        }
+        List<Candidate<Place>> candidates = new ArrayList<>();
+        for (StoredNote.Citation cited : new NoteIndex(snapshot).at(passage.document()).cites()) {
+            Piece piece = new Piece(cited.turn(), PieceRole.of(cited.role()), cited.time(), cited.text());
+            if (scope.accepts(piece)) {
+                candidates.addAll(candidatesOf(passage, cited.sessionId(), List.of(piece)));
+            }
+        }
+        return candidates;
+    }
+
+    private List<Candidate<Place>> candidatesOf(Ranking.Scored passage, String session, List<Piece> all)
+            throws IOException {
         List<Piece> accepted = all.stream().filter(scope::accepts).toList();
         List<Candidate<Place>> candidates = new ArrayList<>();
         for (Piece piece : accepted.isEmpty() ? all : accepted) {
@@ -260,7 +291,7 @@ final class ExcerptChooser {
 
     private SearchResult.Excerpt excerptOf(Candidate<Place> candidate) throws IOException {
         TurnRef turn = candidate.quote().turn();
-        Snippet marked = Snippet.of(candidate.quote().text(), query.weights(), Integer.MAX_VALUE / 2);
+        Snippet marked = marked(candidate.quote().text());
         return new SearchResult.Excerpt(
                 turn.source(),
                 turn.index(),

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import rekal.search.SearchResult.Hit;
 import rekal.search.rank.Signal;
 import rekal.search.standing.Standing;
@@ -17,20 +18,26 @@ record Reversal(Hit overturned, String commit) {
     /** The session that made the commit goes first only if it is among so many. Further down, it is about something else. */
     static final int REACH = 3;
 
-    /** Empty unless the first quote whose standing is known is dead, and a commit replaced any of the quotes. */
+    /** Empty unless the first note or quote whose standing is known is dead, and a commit replaced any of them. */
     static Optional<Reversal> of(Hit hit) {
         return isDead(hit)
-                ? hit.passages().stream()
-                        .map(quote -> quote.standing().commit())
+                ? standingsOf(hit)
+                        .map(Standing::commit)
                         .filter(Objects::nonNull)
                         .findFirst()
                         .map(commit -> new Reversal(hit, commit))
                 : Optional.empty();
     }
 
+    /** In the order in which they are read. */
+    private static Stream<Standing> standingsOf(Hit hit) {
+        return Stream.concat(
+                hit.notes().stream().limit(1).map(SearchResult.NoteHit::standing),
+                hit.passages().stream().map(SearchResult.Excerpt::standing));
+    }
+
     private static boolean isDead(Hit hit) {
-        return hit.passages().stream()
-                .map(SearchResult.Excerpt::standing)
+        return standingsOf(hit)
                 .filter(standing -> standing.state() != Standing.State.UNKNOWN)
                 .limit(1)
                 .anyMatch(Standing::isDead);

@@ -13,15 +13,13 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.FutureTask;
 import java.util.function.Function;
-import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.git.CommitPoint;
-import rekal.index.lucene.CodeAnalyzer;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.message.MessageSnapshot;
-import rekal.index.passage.Passage;
 import rekal.index.vector.Vectors;
 import rekal.search.query.DateHint;
 import rekal.search.query.Literal;
@@ -71,7 +69,7 @@ public final class Search {
     /** LSA is built from the same words that BM25 has scored, so it adds less than an embedding model. */
     private static final float LSA_WEIGHT = 0.25f;
 
-    /** So many of the first session's passages are looked at to tell whether it answers. */
+    /** So many of the first session's passages, and of each session's notes, are looked at to tell whether they answer. */
     private static final int JUDGED_PASSAGES = 3;
 
     private final List<Shard> shards;
@@ -170,18 +168,26 @@ public final class Search {
         }
         int depth = Math.max(request.limit(), Reversal.REACH);
         List<ShardMerger.Part> parts = new ArrayList<>();
+        List<SupportGauge> gauges = new ArrayList<>();
+        Confidence confidence = new Confidence(query.terms().size());
         for (Ranking ranking : Ranking.of(inputs, depth)) {
-            parts.add(part(parts.size(), ranking, keywords.getFirst().weights(), query.literals(), request.query()));
+            int at = parts.size();
+            ShardScores meaning = meanings.get(at);
+            gauges.add(new SupportGauge(
+                    shards.get(at).snapshot(),
+                    coverage,
+                    keywords.get(at),
+                    meaning == null || meaning.lsa() ? null : meaning.scores()));
+            Ranking judged = withAnsweringNotes(ranking, gauges.get(at), confidence);
+            parts.add(part(at, judged, keywords.getFirst().weights(), query.literals(), request.query()));
         }
         ShardMerger merger = new ShardMerger(parts, depth);
         List<SearchResult.Hit> hits = merger.hits();
 
         ShardMerger.Found best = merger.best().orElse(null);
-        Confidence.Support support = best == null
-                ? Confidence.Support.NONE
-                : supportOf(best, coverage, keywords.get(best.part()), meanings.get(best.part()));
-        CommitPlacement placement =
-                new CommitPlacement(new Confidence(query.terms().size()), support, commits);
+        Confidence.Support support = 
+                best == null ? Confidence.Support.NONE : supportOf(best.ranked(), gauges.get(best.part()));
+        CommitPlacement placement = new CommitPlacement(confidence, support, commits);
         boolean answered = !query.phrases().isEmpty() || placement.hasAnAnswer();
 
         Optional<Reversal> reversal =
@@ -205,22 +211,32 @@ public final class Search {
         return results.stream().limit(request.limit()).toList();
     }
 
-    private Confidence.Support supportOf(
-            ShardMerger.Found best, QueryCoverage coverage, KeywordScores keywords, @Nullable ShardScores meaning)
+    /** Every session has some note that is nearest, but one that does not answer would only mislead. */
+    private static Ranking withAnsweringNotes(Ranking ranking, SupportGauge gauge, Confidence confidence)
             throws IOException {
-        IndexSnapshot snapshot = shards.get(best.part()).snapshot();
-        List<Ranking.Scored> passages = best.ranked().passages();
-        double covered = 0;
-        DoubleStream.Builder closeness = DoubleStream.builder();
-        for (Ranking.Scored passage : passages.subList(0, Math.min(passages.size(), JUDGED_PASSAGES))) {
-            String text = Passage.text(snapshot.pieces(passage.document()));
-            covered = Math.max(covered, coverage.in(CodeAnalyzer.INSTANCE.words(text)));
-            if (meaning != null && !meaning.lsa()) {
-                meaning.scores().closeness(passage.document()).ifPresent(closeness);
+        List<Ranking.Ranked> sessions = new ArrayList<>();
+        for (Ranking.Ranked session : ranking.sessions()) {
+            List<Ranking.Scored> answering = new ArrayList<>();
+            for (Ranking.Scored note : session.notes().stream().limit(JUDGED_PASSAGES).toList()) {
+                Confidence.Support support = gauge.of(List.of(note));
+                if (System.getProperty("dump") != null) System.out.println("N\t" + gauge.snapshot().session(session.session()).nativeId() + "\t" + note.score() + "\t" + support.coverage() + "\t" + support.closeness().orElse(-1) + "\t" + support.absent() + "\t" + confidence.terms() + "\t" + gauge.snapshot().pieces(note.document()).getFirst().text()); // DEBUG
+                if (confidence.answersAsANote(support)) {
+                    answering.add(note);
+                }
             }
+            sessions.add(new Ranking.Ranked(
+                    session.session(), session.score(), session.passages(), answering, session.signals()));
         }
-        return new Confidence.Support(
-                covered, keywords.absentShare(), closeness.build().max(), keywords.passageCount());
+        return new Ranking(ranking.total(), sessions);
+    }
+
+    /** What speaks for the first session: its best passages, and its notes that answer. */
+    private static Confidence.Support supportOf(Ranking.Ranked best, SupportGauge gauge) throws IOException {
+        IndexSnapshot snapshot = gauge.snapshot();
+        Stream<Ranking.Scored> said = best.passages().stream()
+                .filter(passage -> !snapshot.isNote(passage.document()))
+                .limit(JUDGED_PASSAGES);
+        return gauge.of(Stream.concat(said, best.notes().stream()).toList());
     }
 
     private record ShardScores(MeaningScores scores, boolean lsa) {}

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredSession;
 import rekal.capture.ledger.Ulid;
 import rekal.index.link.Footprint;
@@ -47,6 +48,7 @@ public record SearchResult(
      * A session, with its best passages first.
      *
      * @param score between 0 and 1; it orders the hits of one search and means nothing across searches
+     * @param notes those of its notes that answer the query, the best first. A model wrote them; {@code passages} were said
      * @param signals what the score was made of, before it was brought between 0 and 1
      * @param repository where it was found, in a search of several
      */
@@ -54,6 +56,7 @@ public record SearchResult(
             StoredSession session,
             Footprint footprint,
             double score,
+            List<NoteHit> notes,
             List<Excerpt> passages,
             Map<Signal, Double> signals,
             @Nullable Path repository) {
@@ -65,7 +68,7 @@ public record SearchResult(
         }
 
         Hit scored(double other) {
-            return new Hit(session, footprint, other, passages, signals, repository);
+            return new Hit(session, footprint, other, notes, passages, signals, repository);
         }
 
         /** When its best passage was said. */
@@ -74,7 +77,11 @@ public record SearchResult(
         }
 
         public Hit with(List<Excerpt> others) {
-            return new Hit(session, footprint, score, others, signals, repository);
+            return new Hit(session, footprint, score, notes, others, signals, repository);
+        }
+
+        public Hit withNotes(List<NoteHit> others) {
+            return new Hit(session, footprint, score, others, passages, signals, repository);
         }
 
         /**
@@ -93,6 +100,7 @@ public record SearchResult(
                     session.withFiles(session.files().stream().limit(most).toList()),
                     new Footprint(commits, footprint.code()),
                     score,
+                    notes,
                     passages,
                     signals,
                     repository);
@@ -170,6 +178,49 @@ public record SearchResult(
         }
     }
 
+    /**
+     * A note that answers the query.
+     *
+     * @param weight from 1, if it explains a few lines, to 3, if it belongs in any summary
+     * @param standing whether the code that it is about is still there
+     * @param commit the one that has its work; null for talk that led to none
+     * @param lines those that it explains, such as {@code src/Retry.java:40-44}
+     * @param reworded whether the text is a person's, and not the model's
+     * @param cites never empty
+     */
+    public record NoteHit(
+            String id,
+            String kind,
+            String text,
+            List<Highlight> highlights,
+            int weight,
+            Standing standing,
+            @Nullable String commit,
+            List<String> lines,
+            String writer,
+            boolean reworded,
+            List<Cited> cites) {
+        /** A statement that a note rests on. {@code sessionId} may be a subagent's. */
+        public record Cited(String sessionId, int turn, String role, String text) {}
+
+        static NoteHit of(StoredNote note, Snippet marked, Standing standing, @Nullable String commit) {
+            return new NoteHit(
+                    note.id(),
+                    note.kind().label(),
+                    marked.text(),
+                    Highlight.in(marked),
+                    note.weight(),
+                    standing,
+                    commit,
+                    note.lines().stream().map(StoredNote.Anchor::place).toList(),
+                    note.writer(),
+                    note.reworded(),
+                    note.cites().stream()
+                            .map(cited -> new Cited(cited.sessionId(), cited.turn(), cited.role().label(), cited.text()))
+                            .toList());
+        }
+    }
+
     /** The characters of a snippet that match a word of the query, the end excluded. */
     public record Highlight(int start, int end) {
         /** The part of a text, of about so many characters, that has most of its highlighted words. */
@@ -203,6 +254,7 @@ public record SearchResult(
                                 then.apply(hit.session()),
                                 hit.footprint().asOf(moment),
                                 hit.score(),
+                                hit.notes(),
                                 hit.passages(),
                                 hit.signals(),
                                 hit.repository()))

@@ -98,6 +98,7 @@ final class ShardMerger {
                     part.shard().snapshot().family(groups.get(at)),
                     footprints.get(at),
                     part.excerpts().isListing() ? 0 : normalized(ranked.score()),
+                    part.excerpts().notesOf(ranked.notes()),
                     part.excerpts().of(ranked.passages(), ranks[at]),
                     ranked.signals(),
                     part.shard().repository());

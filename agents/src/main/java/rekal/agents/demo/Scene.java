@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
 import rekal.capture.session.Role;
@@ -18,6 +19,7 @@ import rekal.capture.text.Resources;
  *
  * @param agent the name of the agent that it was had with
  * @param commitMessage empty if the work was dropped
+ * @param reply what a model once answered to the prompt for its notes
  */
 public record Scene(
         String agent,
@@ -26,7 +28,8 @@ public record Scene(
         String title,
         Instant start,
         List<Step> steps,
-        Optional<String> commitMessage) {
+        Optional<String> commitMessage,
+        String reply) {
     private static final Duration PACE = Duration.ofSeconds(40);
 
     /** Something that was said or done. */
@@ -65,6 +68,9 @@ public record Scene(
                 story.text("title"),
                 start,
                 steps,
-                Optional.ofNullable(story.textOrNull("commit")));
+                Optional.ofNullable(story.textOrNull("commit")),
+                story.get("reply").items().stream()
+                        .map(note -> JsonText.write(note.value()))
+                        .collect(Collectors.joining("\n")));
     }
 }

@@ -36,7 +36,17 @@ public final class OwnOutput {
             + " show [0-9a-f]{7}  # \\d{4}-.*)\\s*");
     private static final Pattern HEADING = Pattern.compile("\\s*\\d{4}-\\d\\d-\\d\\d  .*");
     private static final Pattern REASON = Pattern.compile(
-            "\\s*(?:related, |later, )?(?:human|assistant|plan|summary|commit message)(?:, of an earlier form)?: .*");
+            "\\s*(?:related, |later, )?(?:human|assistant|plan|summary|commit message|model's note|reworded note)"
+                    + "(?:, of an earlier form)?(?:, before [0-9a-f]{7})?: .*");
+
+    /** What stands above a reason: its standing, and in a list of notes its id and kind. */
+    private static final Pattern LEAD_IN = Pattern.compile(
+            "\\s*(?:\\[(?:replaced (?:since|in [0-9a-f]{7}.*)|never landed|not in (?:this clone|HEAD)|in progress)]"
+                    + "|[0-9a-f]{10}  (?:goal|cause|decision|rejected|rule|open)(?:  .*)?)\\s*");
+
+    /** A commit in the history of some lines. The lines that it removed may follow. */
+    private static final Pattern CHANGE = Pattern.compile(
+            "\\s*[0-9a-f]{7}  \\d{4}-\\d\\d-\\d\\d  .{0,200} (?:added|changed|renamed|removed)(?:(?: [\\d,]+)? lines?)?:.*");
     private static final Pattern DIGEST_HEADING = Pattern.compile(
             "\\s*(?:## )?" + DIGEST + "(?:session [0-9A-Z]{12}|\\d+ sessions|\\d+ commit\\(s\\))(?::.*)?\\s*");
 
@@ -71,13 +81,15 @@ public final class OwnOutput {
         }
         List<String> kept = new ArrayList<>();
         boolean inDigest = false;
+        boolean inChange = false;
         for (String line : Fields.without(text, RecordTag.NAME).lines().toList()) {
             inDigest = DIGEST_HEADING.matcher(line).matches()
                     || (inDigest && DIGEST_LINE.matcher(line).matches());
+            inChange = CHANGE.matcher(line).matches() || (inChange && line.startsWith("  - "));
             int heading = READ_ON.matcher(line).matches() ? headingIn(kept) : -1;
             if (heading >= 0) {
                 kept.subList(heading, kept.size()).clear();
-            } else if (!inDigest) {
+            } else if (!inDigest && !inChange) {
                 kept.add(line);
             }
         }
@@ -95,9 +107,13 @@ public final class OwnOutput {
         if (at >= 0 && HEADING.matcher(lines.get(at)).matches()) {
             return at;
         }
-        return IntStream.range(Math.max(0, at), lines.size())
+        int start = IntStream.range(Math.max(0, at), lines.size())
                 .filter(line -> REASON.matcher(lines.get(line)).matches())
                 .findFirst()
                 .orElse(-1);
+        while (start > 0 && LEAD_IN.matcher(lines.get(start - 1)).matches()) {
+            start--;
+        }
+        return start;
     }
 }

@@ -27,7 +27,7 @@ import rekal.search.why.WhyRequest;
 @Command(
         description = {
             "See rekal at work in a throwaway repository.",
-            "Replays five made-up conversations and their commits through the real hook, then searches them. Your agents' folders are not touched."
+            "Replays five made-up conversations and their commits through the real hook, then searches them. Its notes are from recorded replies. Your agents' folders are not touched."
         },
         footer = {"  rekal demo", "  rekal demo /tmp/try-rekal"})
 final class DemoCommand extends Action {
@@ -50,6 +50,10 @@ final class DemoCommand extends Action {
                 });
         try (Engine engine = Engine.open(demo)) {
             ReadView view = engine.read(Progress.NONE);
+            console.print("""
+
+                    Your own agent can write down the reasons as notes, which rekal checks against the conversation.
+                    The notes here are from a model's recorded replies: the demo runs no model to write them.""");
             search(view, console, "Ask why the code is as it is:", "why not a fixed retry delay");
             command(console, "Or go from a line to the conversation that wrote it:", "why " + LINE);
             new WhyText(console, new Explainer(view).answer(WhyRequest.of(LINE)), false, 1).print();
@@ -73,6 +77,7 @@ final class DemoCommand extends Action {
                 + Shell.quoted(Text.safe(demo.folder().toString())) + "\n" + """
                   rekal search should we use redis
                   rekal why HEAD~2
+                  rekal notes
                   rekal log
 
                 Then run 'rekal init' in a repository of your own.""");

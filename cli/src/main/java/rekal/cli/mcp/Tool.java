@@ -15,7 +15,7 @@ import rekal.search.SearchRequest;
 enum Tool {
     SEARCH(
             1000,
-            "Search this repository's recorded agent conversations and commit messages: why something was done, what was tried, where an identifier came up. A quote whose code was replaced or never landed says so. Each session ends with the id and turn to pass to show.",
+            "Search this repository's recorded agent conversations and commit messages: why something was done, what was tried, where an identifier came up. A result may open with a note: a reason that a model wrote down from the conversation. A note or quote whose code was replaced or never landed says so. Each session ends with the id and turn to pass to show.",
             Parameter.text(
                     "query",
                     "A question, words or an identifier. A \"quoted phrase\" must occur; a date such as 'last week' is a hint."),
@@ -38,7 +38,7 @@ enum Tool {
             Parameter.text("role", "Only human, assistant, plan or summary turns.")),
     WHY(
             1000,
-            "Tell why a line, a function, a file or a commit is as it is: the best reasons from recorded conversations and the commit's message, and the sessions that wrote it.",
+            "Tell why a line, a function, a file or a commit is as it is: a model's notes on recorded conversations, the best reasons from those and from the commit's message, and the sessions that wrote it.",
             Parameter.text(
                     "target",
                     "FILE:LINE, FILE:FIRST-LAST, FILE, the name of a function, type or constant, a commit or a range."),

@@ -26,12 +26,14 @@ public record Budget(int tokens) {
     }
 
     /**
-     * The most of a result that fits when rendered. Lists of files go first, then the commits that do not answer, further
+     * The most of a result that fits when rendered. Lists of files and further notes go first, then the commits that do not answer, further
      * passages, the other commits but one that leads, and the last sessions.
      */
     public SearchResult fit(SearchResult result, Function<SearchResult, String> render) {
         List<SearchResult> stages = new ArrayList<>(List.of(result));
-        stages.add(eachHit(stages.getLast(), hit -> hit.naming(FEW_NAMES)));
+        stages.add(eachHit(
+                stages.getLast(),
+                hit -> hit.naming(FEW_NAMES).withNotes(hit.notes().stream().limit(1).toList())));
         if (!result.hits().isEmpty()) {
             stages.add(withCommits(stages.getLast(), commit -> commit.relevance() != Relevance.NEAR, FEW_COMMITS));
             for (int most : List.of(4, 2, 1)) {
@@ -48,7 +50,9 @@ public record Budget(int tokens) {
         for (int count = mostThatCouldFit(lean.commits()); count > 0; count--) {
             stages.add(lean.trimmedTo(List.of(), lean.commits().subList(0, count)));
         }
-        SearchResult one = eachHit(stages.getLast(), hit -> hit.naming(0)).withNotes(List.of());
+        stages.add(eachHit(stages.getLast(), hit -> hit.naming(0)).withNotes(List.of()));
+        // With room for only a few words, they are those of the source.
+        SearchResult one = eachHit(stages.getLast(), hit -> hit.withNotes(List.of()));
         int longest = Stream.concat(
                         one.hits().stream().map(hit -> hit.passages().getFirst().snippet()),
                         one.commits().stream().map(SearchResult.CommitHit::snippet))

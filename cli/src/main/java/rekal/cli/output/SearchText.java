@@ -8,9 +8,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rekal.index.link.Footprint;
@@ -19,7 +21,7 @@ import rekal.search.SearchResult;
 import rekal.search.SearchResult.Relevance;
 
 /**
- * A search's results for a person. Each session or commit has a heading, quotes, and the command to read on. The first sessions get
+ * A search's results for a person. Each session or commit has a heading, quotes, and the command to read on. A note that answers goes before the quotes. The first sessions get
  * the most quotes, since the answer is most likely there.
  */
 public record SearchText(Console console, boolean explain) {
@@ -31,6 +33,9 @@ public record SearchText(Console console, boolean explain) {
     private static final int QUOTED_FULLY = 3;
 
     private static final int LINE = 140;
+    /** A note is one sentence, and says little when it is cut, so it may take two lines. */
+    private static final int NOTE_LINES = 2 * LINE;
+
     private static final int LONGEST_HEADING = 160;
     /** The result that each further quote goes to, while there is room. */
     private static final List<Integer> TURNS = List.of(0, 0, 1, 0, 1, 2, 0, 0, 1, 2);
@@ -77,22 +82,28 @@ public record SearchText(Console console, boolean explain) {
 
     private static List<List<SearchResult.Excerpt>> quotes(List<SearchResult.Hit> hits, int characters) {
         List<List<SearchResult.Excerpt>> quotes = new ArrayList<>();
+        List<Iterator<SearchResult.Excerpt>> further = new ArrayList<>();
         int room = characters;
         for (SearchResult.Hit hit : hits) {
-            SearchResult.Excerpt best = hit.passages().getFirst();
+            further.add(hit.passages().iterator());
+            SearchResult.Excerpt best = hit.notes().isEmpty() ? further.getLast().next() : noteOf(hit);
+            int line = hit.notes().isEmpty() ? LINE : NOTE_LINES;
             SearchResult.Excerpt first = quotes.size() < QUOTED_FULLY
                             || hit.score() == 0
-                            || best.snippet().length() <= LINE
+                            || best.snippet().length() <= line
                     ? best
-                    : best.cutTo(LINE);
-            room -= quotes.size() < SearchRequest.DEFAULT_LIMIT ? frameOf(hit) + lengthOf(first) : 0;
+                    : best.cutTo(line);
+            room -= quotes.size() < SearchRequest.DEFAULT_LIMIT
+                    ? frameOf(hit) + lengthOf(first)
+                    : 0;
             quotes.add(new ArrayList<>(List.of(first)));
         }
-        int[] offered = new int[hits.size()];
-        for (int rank : TURNS) {
-            if (rank < hits.size()
-                    && ++offered[rank] < hits.get(rank).passages().size()) {
-                SearchResult.Excerpt next = hits.get(rank).passages().get(offered[rank]);
+        Stream<Integer> afterNotes = IntStream.range(0, Math.min(hits.size(), QUOTED_FULLY))
+                .filter(rank -> !hits.get(rank).notes().isEmpty())
+                .boxed();
+        for (int rank : Stream.concat(afterNotes, TURNS.stream()).toList()) {
+            if (rank < hits.size() && further.get(rank).hasNext()) {
+                SearchResult.Excerpt next = further.get(rank).next();
                 int length = label(next, quotes.get(rank).getFirst()).length() + lengthOf(next) + 5;
                 if (length <= room
                         && quotes.stream()
@@ -104,6 +115,24 @@ public record SearchText(Console console, boolean explain) {
             }
         }
         return quotes;
+    }
+
+    /** A result's first note, set like a quote of a turn that it cites: the best quote's turn, if that is one. */
+    private static SearchResult.Excerpt noteOf(SearchResult.Hit hit) {
+        SearchResult.NoteHit note = hit.notes().getFirst();
+        SearchResult.Excerpt best = hit.passages().getFirst();
+        SearchResult.NoteHit.Cited source = note.cites().stream()
+                .filter(cited -> cited.sessionId().equals(best.sessionId()) && cited.turn() == best.turn())
+                .findFirst()
+                .orElse(note.cites().getFirst());
+        return new SearchResult.Excerpt(
+                source.sessionId(),
+                source.turn(),
+                note.reworded() ? "reworded note" : "model's note",
+                null,
+                note.text(),
+                note.highlights(),
+                note.standing());
     }
 
     /** The most characters that a result takes without its quotes. */

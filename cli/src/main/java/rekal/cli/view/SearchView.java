@@ -25,10 +25,25 @@ public record SearchView(
             String snippet,
             int snippetTurnIndex,
             String snippetRole,
+            List<Note> notes,
             List<Quote> passages,
             SessionView session,
             Optional<Path> repository,
             Optional<Map<String, Double>> explain) {}
+
+    record Note(
+            String id,
+            String kind,
+            String text,
+            int weight,
+            String standing,
+            @Nullable String standingCommit,
+            @Nullable String standingNote,
+            @Nullable String commit,
+            List<String> lines,
+            String writer,
+            boolean reworded,
+            List<SearchResult.NoteHit.Cited> cites) {}
 
     record Quote(
             int turn,
@@ -73,10 +88,27 @@ public record SearchView(
                 best.snippet(),
                 best.turn(),
                 best.role(),
+                hit.notes().stream().map(SearchView::note).toList(),
                 hit.passages().stream().map(SearchView::quote).toList(),
                 SessionView.of(hit.session(), hit.footprint()),
                 Optional.ofNullable(hit.repository()),
                 explained(hit.shares(), explain));
+    }
+
+    private static Note note(SearchResult.NoteHit note) {
+        return new Note(
+                note.id(),
+                note.kind(),
+                note.text(),
+                note.weight(),
+                note.standing().state().label(),
+                note.standing().commit(),
+                note.standing().warning().orElse(null),
+                note.commit(),
+                note.lines(),
+                note.writer(),
+                note.reworded(),
+                note.cites());
     }
 
     private static Quote quote(SearchResult.Excerpt passage) {

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -26,9 +27,11 @@ import rekal.engine.model.ModelStatus;
  */
 public final class DemoRepository {
     private final Environment environment;
+    private final List<Scene> scenes;
 
     private DemoRepository(Environment environment) {
         this.environment = environment;
+        scenes = Scene.all(environment.folder(), Instant.now());
     }
 
     /** Creates it in an empty or new folder, or in a temporary one. */
@@ -83,7 +86,7 @@ public final class DemoRepository {
     /** Plays each conversation and commits its edits, which runs the hook, or drops them. */
     public void replay(Consumer<String> committed) {
         Git git = new Git(environment);
-        for (Scene scene : Scene.all(environment.folder(), Instant.now())) {
+        for (Scene scene : scenes) {
             play(scene);
             scene.commitMessage()
                     .ifPresentOrElse(
@@ -94,6 +97,15 @@ public final class DemoRepository {
                             },
                             () -> git.require("clean", "--force", "--quiet"));
         }
+    }
+
+    /** The recorded reply to the prompt for a session's notes, by the id that its agent gave it. */
+    public String replyFor(String nativeId) {
+        return scenes.stream()
+                .filter(scene -> scene.id().equals(nativeId))
+                .findFirst()
+                .orElseThrow()
+                .reply();
     }
 
     private void play(Scene scene) {

@@ -35,7 +35,7 @@ public final class Documents {
     /** The words of a session's title. */
     public static final String TITLE = "words.title";
 
-    static final String FORMAT = "9/" + Version.LATEST;
+    static final String FORMAT = "10/" + Version.LATEST;
     /** The numbers that ranking needs of every document: see {@link Segment}. */
     static final String NUMBERS = "numbers";
 
@@ -100,6 +100,11 @@ public final class Documents {
     /** All passages of a session's diagnostics have this one id, since they are replaced together. */
     static Term diagnosticsOf(String sessionId) {
         return new Term(ID, sessionId + "/diagnostics");
+    }
+
+    /** As with {@link #diagnosticsOf}. */
+    static Term notesOf(String sessionId) {
+        return new Term(ID, sessionId + "/notes");
     }
 
     static Document of(StoredSession session, Passage passage) throws IOException {

@@ -14,8 +14,10 @@ import org.apache.lucene.index.SegmentReader;
 import rekal.capture.RekalException;
 import rekal.capture.ledger.Failures;
 import rekal.capture.ledger.Ledger;
+import rekal.capture.ledger.LedgerNotes;
 import rekal.capture.ledger.Sessions;
 import rekal.capture.ledger.StoredCall;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.ledger.Ulid;
 import rekal.capture.store.Store;
@@ -84,10 +86,12 @@ public final class IndexCheck {
             Map<String, List<StoredTurn>> turns = sessions.turns(whole);
             Map<String, List<StoredCall>> calls = sessions.calls(whole);
             Map<String, List<Failures.Step>> steps = new Failures(ledger).stepsOf(whole.keySet());
+            Map<String, List<StoredNote>> notes = new LedgerNotes(ledger).of(whole.keySet());
             for (String id : whole.keySet()) {
                 long sum = sum(Packer.turns(turns.getOrDefault(id, List.of()), Passage.Start.FIRST))
                         + sum(Packer.calls(calls.getOrDefault(id, List.of())))
-                        + sum(Packer.diagnostics(steps.getOrDefault(id, List.of())));
+                        + sum(Packer.diagnostics(steps.getOrDefault(id, List.of())))
+                        + sum(Packer.notes(notes.getOrDefault(id, List.of())));
                 if (!Objects.equals(indexed.get(id), sum)) {
                     return Optional.of("the index differs from the ledger in session " + Ulid.shorten(id));
                 }

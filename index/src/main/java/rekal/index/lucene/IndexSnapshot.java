@@ -171,6 +171,11 @@ public final class IndexSnapshot implements Closeable {
         return leaf.segment().session(doc - leaf.base());
     }
 
+    public boolean isNote(int doc) {
+        Leaf leaf = leafOf(doc);
+        return leaf.segment().isNote(doc - leaf.base());
+    }
+
     /** Visits the documents of a set, in order. */
     public void forEach(FixedBitSet documents, Visitor visitor) {
         for (Leaf leaf : leaves) {
@@ -189,7 +194,7 @@ public final class IndexSnapshot implements Closeable {
         return searcher;
     }
 
-    /** The documents that are passages. Not to be changed. */
+    /** The documents that are passages: of turns, of tool calls, or of one note. Not to be changed. */
     public FixedBitSet passages() {
         return passages;
     }
@@ -247,7 +252,7 @@ public final class IndexSnapshot implements Closeable {
         }
         int count = 0;
         for (PieceRole role : PieceRole.values()) {
-            count += role == PieceRole.TOOL ? 0 : reader.docFreq(new Term(Documents.field(role), term));
+            count += PieceRole.areTurns(role.bit()) ? reader.docFreq(new Term(Documents.field(role), term)) : 0;
         }
         if (frequencies.size() < REMEMBERED_TERMS) {
             frequencies.put(term, count);

@@ -32,7 +32,7 @@ public record IndexedTurns(IndexSnapshot snapshot) {
         for (int document : documentsWith(Documents.passagesOf(entry.session().id()))) {
             IndexSnapshot.Leaf leaf = snapshot.leafOf(document);
             int roles = leaf.segment().roles(document - leaf.base());
-            if (roles != PieceRole.TOOL.bit()) {
+            if (PieceRole.areTurns(roles)) {
                 long distance = Math.abs(leaf.segment().first(document - leaf.base()) - time);
                 passages.add(new Near(document, (roles & PieceRole.PLAN.bit()) != 0 ? 0 : distance));
             }

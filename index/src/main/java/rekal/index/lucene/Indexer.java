@@ -2,7 +2,6 @@ package rekal.index.lucene;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -204,7 +203,8 @@ public final class Indexer {
                 Passage.Start lastTurns =
                         add(Packer.turns(turns, indexed == null ? Passage.Start.FIRST : indexed.turns()), writer);
                 Passage.Start lastCalls = add(Packer.calls(calls), writer);
-                addDiagnostics(writer);
+                replace(Documents.diagnosticsOf(session.id()), Packer.diagnostics(steps), writer);
+                replace(Documents.notesOf(session.id()), Packer.notes(notes), writer);
                 Document document = Documents.of(
                         new Documents.Entry(session, lastTurns, lastCalls, described.rewinds(), prompts()),
                         described.work());
@@ -225,14 +225,12 @@ public final class Indexer {
                     .toList();
         }
 
-        private void addDiagnostics(IndexWriter writer) throws IOException {
-            Term id = Documents.diagnosticsOf(described.session().id());
-            List<Document> documents = new ArrayList<>();
-            for (Passage passage : Packer.diagnostics(steps)) {
-                documents.add(Documents.of(described.session(), passage, id));
+        private void replace(Term id, List<Passage> passages, IndexWriter writer) throws IOException {
+            if (indexed != null) {
+                writer.deleteDocuments(id);
             }
-            if (!documents.isEmpty()) {
-                writer.updateDocuments(id, documents);
+            for (Passage passage : passages) {
+                writer.addDocument(Documents.of(described.session(), passage, id));
             }
         }
 

@@ -13,7 +13,10 @@ import org.apache.lucene.index.Term;
 import org.apache.lucene.util.BytesRef;
 import rekal.capture.ledger.StoredNote;
 
-/** The notes in a snapshot. Each lies in the document of its family's first session, which is named by its number. */
+/**
+ * The notes in a snapshot. Each lies in the document of its family's first session, which is named by its number. Its text is also a
+ * passage, so that search finds it.
+ */
 public record NoteIndex(IndexSnapshot snapshot) {
     private static final String NOTES = "notes";
     private static final String LINE = "note.line";
@@ -44,6 +47,11 @@ public record NoteIndex(IndexSnapshot snapshot) {
         return notes != null && notes.advanceExact(document - leaf.base())
                 ? NoteCodec.read(notes.binaryValue())
                 : List.of();
+    }
+
+    /** The note whose passage a document is. */
+    public StoredNote at(int document) throws IOException {
+        return of(snapshot.sessionOf(document)).get(snapshot.pieces(document).getFirst().part());
     }
 
     /** The sessions that have any note. */

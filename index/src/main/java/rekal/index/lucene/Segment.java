@@ -14,6 +14,7 @@ import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.store.ByteArrayDataInput;
 import org.apache.lucene.util.BytesRef;
 import rekal.capture.ledger.CodeChanges;
+import rekal.index.passage.PieceRole;
 
 /**
  * The doc values of one Lucene segment, loaded into arrays. They never change, so later snapshots share them.
@@ -99,6 +100,10 @@ public final class Segment {
     /** The bits of a passage's roles; zero for a session's document. */
     public int roles(int doc) {
         return roles[doc];
+    }
+
+    public boolean isNote(int doc) {
+        return roles[doc] == PieceRole.NOTE.bit();
     }
 
     public int length(int doc) {

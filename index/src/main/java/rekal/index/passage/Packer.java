@@ -3,12 +3,15 @@ package rekal.index.passage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import rekal.capture.ledger.Failures;
 import rekal.capture.ledger.StoredCall;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredTurn;
 import rekal.capture.reader.OwnOutput;
 import rekal.capture.redact.Redactor;
@@ -77,6 +80,19 @@ public final class Packer {
             end = start + piece.length();
         }
         return gaps;
+    }
+
+    /** One for each note. It counts from the last statement that it cites, since it may tell what only that one said. */
+    public static List<Passage> notes(List<StoredNote> notes) {
+        List<Passage> passages = new ArrayList<>();
+        for (StoredNote note : notes) {
+            StoredNote.Citation last = Collections.max(
+                    note.cites(),
+                    Comparator.comparing(StoredNote.Citation::time, Comparator.nullsFirst(Comparator.naturalOrder())));
+            Piece piece = new Piece(last.turn(), PieceRole.NOTE, last.time(), note.text(), passages.size(), "");
+            passages.add(new Passage(new Passage.Start(passages.size(), 0), List.of(piece), true, List.of()));
+        }
+        return passages;
     }
 
     public static List<Passage> calls(List<StoredCall> calls) {

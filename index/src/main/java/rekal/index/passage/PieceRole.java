@@ -3,13 +3,14 @@ package rekal.index.passage;
 import java.util.Locale;
 import rekal.capture.session.Role;
 
-/** Where the words of a piece come from: a turn's role, or a tool call's path, command and diagnostics. */
+/** Where the words of a piece come from: a turn's role, a tool call's path, command and diagnostics, or a note. */
 public enum PieceRole {
     HUMAN,
     ASSISTANT,
     PLAN,
     SUMMARY,
-    TOOL;
+    TOOL,
+    NOTE;
 
     public static PieceRole of(Role role) {
         return switch (role) {
@@ -20,9 +21,14 @@ public enum PieceRole {
         };
     }
 
-    /** The role of the turn. A tool call has none. */
+    /** The role of the turn. A tool call and a note have none. */
     public Role turnRole() {
         return Role.valueOf(name());
+    }
+
+    /** Whether a passage with these roles' bits has turns. A tool call or a note never shares one with them. */
+    public static boolean areTurns(int roles) {
+        return roles != TOOL.bit() && roles != NOTE.bit();
     }
 
     /** The name in output. */

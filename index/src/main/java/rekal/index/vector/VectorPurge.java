@@ -22,13 +22,16 @@ import rekal.index.topic.LsaModel;
 public final class VectorPurge {
     private VectorPurge() {}
 
-    /** Deletes the LSA model, and every vector that no indexed passage of another session needs. */
+    /**
+     * Deletes the LSA model, and every vector that no indexed passage of another session needs. Those of all notes go, since a
+     * note may carry what its writer read of other sessions.
+     */
     public static void ofSessions(Store store, Set<String> sessions) {
         LongHashSet keys = new LongHashSet();
         Set<Long> dropped = sessions.stream().map(Hashes::text).collect(Collectors.toSet());
         try (IndexSnapshot snapshot = IndexSnapshot.open(new IndexFolder(store))) {
             snapshot.forEach(snapshot.passages(), (segment, doc, _) -> {
-                if (!dropped.contains(snapshot.key(segment.session(doc)))) {
+                if (!segment.isNote(doc) && !dropped.contains(snapshot.key(segment.session(doc)))) {
                     keys.add(segment.key(doc));
                 }
             });

@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.lucene.util.FixedBitSet;
@@ -16,7 +17,8 @@ import rekal.search.query.ParsedQuery;
 
 /**
  * Adds the signals up to a score for each session: its best passage, a part of its second best, and its {@link
- * SessionSignals}.
+ * SessionSignals}. A note is scored as a passage is, but can only stand in for the best one. It repeats what was said, so adding it
+ * would favour the sessions that have notes.
  *
  * <p>The <em>strong</em> passages, which are the best by BM25 or near in meaning, are scored first. The many weak ones
  * are scored only for the sessions that they could still bring to the top. So only the top scores are exact.
@@ -26,6 +28,9 @@ final class Fusion {
     private static final float PAIR_LIMIT = 3;
     private static final float SECOND_PASSAGE_WEIGHT = 0.3f;
     private static final float PAIR_WEIGHT = 0.25f;
+
+    /** A note is as short as a question, so it scores higher than a passage that says the same. */
+    private static final float NOTE_WEIGHT = Float.parseFloat(System.getProperty("nw", "0.8"));
 
     private final Scope scope;
     private final float[] words;
@@ -37,6 +42,7 @@ final class Fusion {
     private final FixedBitSet strong;
     private final float strongFrom;
     private final BestPassages best;
+    private final BestPassages notes;
     private final FixedBitSet found;
     private Map<Integer, Float> pairs = Map.of();
     private double exactBoost;
@@ -50,6 +56,7 @@ final class Fusion {
         wordDistribution = keywords == null ? MeanAndDeviation.NONE : norms.words();
         sessions = new SessionSignals(scope, keywords, inputs.date(), norms);
         best = new BestPassages(scope.groupCount());
+        notes = new BestPassages(scope.groupCount());
         found = new FixedBitSet(scope.groupCount());
         strongFrom = norms.strongFrom();
         strong = atLeast(strongFrom);
@@ -166,7 +173,8 @@ final class Fusion {
     private void offer(int global, float otherShares) {
         IndexSnapshot.Leaf leaf = scope.snapshot().leafOf(global);
         int doc = global - leaf.base();
-        best.offer(
+        BestPassages rivals = leaf.segment().isNote(doc) ? notes : best;
+        rivals.offer(
                 scope.group(leaf.segment().session(doc)),
                 global,
                 otherShares + wordShare(global),
@@ -185,7 +193,7 @@ final class Fusion {
         FixedBitSet contenders = new FixedBitSet(scope.groupCount());
         for (int group = 0; group < scope.groupCount(); group++) {
             if (exact.containsKey(group)
-                    || score(group, Math.max(most, best.score(group, 0)), Math.max(most, best.score(group, 1)))
+                    || score(group, Math.max(most, firstScore(group)), Math.max(most, best.score(group, 1)))
                             >= needed) {
                 contenders.set(group);
             }
@@ -228,7 +236,12 @@ final class Fusion {
     }
 
     private double baseScore(int group) {
-        return score(group, best.score(group, 0), best.score(group, 1));
+        return score(group, firstScore(group), best.score(group, 1));
+    }
+
+    private float firstScore(int group) {
+        float said = best.score(group, 0);
+        return notes.hasAny(group) ? Math.max(said, NOTE_WEIGHT * notes.score(group, 0)) : said;
     }
 
     private double score(int group, float first, float second) {
@@ -246,21 +259,31 @@ final class Fusion {
             shares.merge(Signal.PAIRS, weight * pairShare(passages.get(place)), Double::sum);
             shares.merge(Signal.MEANING, weight * meaning(passages.get(place)), Double::sum);
         }
+        shares.put(Signal.NOTE, (double) firstScore(group) - best.score(group, 0));
         sessions.explain(group, shares);
         shares.put(Signal.EXACT, score(group) - baseScore(group));
         shares.values().removeIf(share -> share == 0);
         return shares;
     }
 
-    /** A session's best passages. If it has an exact match, the best passage with that match is put first. */
+    /** A session's best passages, after a note that beats them. If it has an exact match, the best passage with that is put first. */
     List<Ranking.Scored> passages(int group) {
         List<Integer> holding = exact.getOrDefault(group, List.of());
         Stream<Integer> first = Stream.concat(
                         best.of(group).stream().map(Ranking.Scored::document).filter(holding::contains),
                         holding.stream())
                 .limit(1);
-        return Stream.concat(first.map(global -> new Ranking.Scored(global, Float.MAX_VALUE)), best.of(group).stream())
+        Stream<Ranking.Scored> note = notes.of(group).stream()
+                .limit(1)
+                .filter(_ -> !best.hasAny(group) || firstScore(group) > best.score(group, 0))
+                .map(leading -> new Ranking.Scored(leading.document(), firstScore(group)));
+        return Stream.of(first.map(global -> new Ranking.Scored(global, Float.MAX_VALUE)), note, best.of(group).stream())
+                .flatMap(Function.identity())
                 .toList();
+    }
+
+    List<Ranking.Scored> notes(int group) {
+        return notes.of(group);
     }
 
     /** The sessions that match. */

@@ -29,8 +29,14 @@ public record Ranking(int total, List<Ranked> sessions) {
         }
     }
 
-    /** A session, by its number. */
-    public record Ranked(int session, double score, List<Scored> passages, Map<Signal, Double> signals) {}
+    /**
+     * A session, by its number.
+     *
+     * @param passages those to quote from. A note among them stands for the statements that it cites
+     * @param notes its best notes that match, the best first
+     */
+    public record Ranked(
+            int session, double score, List<Scored> passages, List<Scored> notes, Map<Signal, Double> signals) {}
 
     /** What there is to rank by. */
     public record Inputs(
@@ -64,6 +70,7 @@ public record Ranking(int total, List<Ranked> sessions) {
                     group,
                     scores[group],
                     openings != null && passages.isEmpty() ? openings.of(group).subList(0, 1) : passages,
+                    fusion.notes(group),
                     fusion.explain(group)));
         }
         return new Ranking(fusion.found().cardinality(), ranked);
@@ -77,7 +84,7 @@ public record Ranking(int total, List<Ranked> sessions) {
         return new Ranking(
                 found.cardinality(),
                 top(scope, found, new double[scope.groupCount()], limit).stream()
-                        .map(group -> new Ranked(group, 0, openings.of(group).subList(0, 1), Map.of()))
+                        .map(group -> new Ranked(group, 0, openings.of(group).subList(0, 1), List.of(), Map.of()))
                         .toList());
     }
 
@@ -98,12 +105,12 @@ public record Ranking(int total, List<Ranked> sessions) {
         return top.stream().sorted(order.reversed()).toList();
     }
 
-    /** The earliest passages, where a session's own words go before its subagents' and before commands. */
+    /** The earliest passages, where a session's own words go before its subagents' and before commands and notes. */
     private static BestPassages openings(Scope scope) {
         BestPassages openings = new BestPassages(scope.groupCount());
         scope.forEach((segment, doc, global) -> {
             int group = scope.group(segment.session(doc));
-            int ofTurns = segment.roles(doc) == PieceRole.TOOL.bit() ? 0 : 2;
+            int ofTurns = PieceRole.areTurns(segment.roles(doc)) ? 2 : 0;
             int ofItsOwn = group == segment.session(doc) ? 1 : 0;
             openings.offer(group, global, ofTurns + ofItsOwn, segment.first(doc), Segment.NO_KEY);
         });

@@ -11,6 +11,7 @@ public enum Signal {
     WORDS,
     PAIRS,
     MEANING,
+    NOTE,
     SESSION,
     TITLE,
     LENGTH,
