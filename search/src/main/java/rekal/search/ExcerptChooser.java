@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.function.Function;
 import rekal.capture.ledger.StoredNote;
 import rekal.capture.session.Role;
+import rekal.index.link.Links;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.index.lucene.IndexedTurns;
 import rekal.index.lucene.NoteIndex;
@@ -34,6 +35,7 @@ import rekal.search.quote.Threshold;
 import rekal.search.quote.WeightedTerms;
 import rekal.search.rank.Ranking;
 import rekal.search.rank.Scope;
+import rekal.search.standing.NoteCommits;
 import rekal.search.standing.StandingLookup;
 import rekal.search.statement.Label;
 import rekal.search.statement.Splitter;
@@ -65,6 +67,7 @@ final class ExcerptChooser {
     private final Scope scope;
     private final IndexSnapshot snapshot;
     private final Splitter splitter;
+    private final Links links;
     private final StandingLookup standings;
     private final WeightedTerms query;
     private final List<Literal> literals;
@@ -79,6 +82,7 @@ final class ExcerptChooser {
         this.literals = literals;
         snapshot = shard.snapshot();
         splitter = shard.splitter();
+        links = shard.provenance().links();
         standings = shard.standings();
         query = new WeightedTerms(weights);
         listing = question.isBlank();
@@ -117,10 +121,16 @@ final class ExcerptChooser {
 
     /** As with quotes, those whose code is gone come last. */
     List<SearchResult.NoteHit> notesOf(List<Ranking.Scored> answering) throws IOException {
+        if (answering.isEmpty()) {
+            return List.of();
+        }
+        NoteIndex index = new NoteIndex(snapshot);
+        int family = snapshot.sessionOf(answering.getFirst().document());
+        NoteCommits commits = new NoteCommits(standings, links, family, index.of(family));
         List<SearchResult.NoteHit> notes = new ArrayList<>();
         for (Ranking.Scored passage : answering) {
-            StoredNote note = new NoteIndex(snapshot).at(passage.document());
-            notes.add(SearchResult.NoteHit.of(note, marked(note.text()), standings.of(note, splitter), note.commit()));
+            StoredNote note = index.at(passage.document());
+            notes.add(SearchResult.NoteHit.of(note, marked(note.text()), standings.of(note, splitter), commits.of(note)));
         }
         return notes.stream()
                 .sorted(Comparator.comparing(note -> note.standing().isDead()))

@@ -12,6 +12,7 @@ class OwnOutputTest {
                   [replaced in 38c6b8d: Retry at once]
                   model's note, before 38c6b8d: It waits, because the gateway
                   throttles.
+                  from assistant: The gateway throttles us.
                   rekal show 01MAGM4GQ069 --turn 3  # 2026-12-23
                 38c6b8d  2026-12-24  Ann Lee removed 2 lines: Retry at once
                   - Thread.sleep(250);

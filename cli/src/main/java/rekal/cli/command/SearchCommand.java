@@ -132,8 +132,10 @@ final class SearchCommand extends Action {
             CommitPoint known = asOf.resolveWithCommit(engine, console);
             SearchRequest request = request(engine, console, known);
             ReadView view = engine.read(console.progress());
-            int exitCode =
-                    tell(new Searcher(view, known).search(request), console, () -> advice(view, request, console));
+            Searcher searcher = new Searcher(view, known);
+            SearchResult found = searcher.search(request);
+            int exitCode = tell(found, console, () -> advice(view, request, console));
+            offerNotes(found, searcher, console);
             // The next search need not start a JVM.
             new Installation(engine).wakeWorker();
             return exitCode;
@@ -166,6 +168,18 @@ final class SearchCommand extends Action {
         }
         console.flush();
         return result.isEmpty() ? NOTHING : DONE;
+    }
+
+    /** Only to a person at a terminal. Notes cost tokens, so an agent is not invited to have them written. */
+    private void offerNotes(SearchResult result, Searcher searcher, Console console) {
+        if (console.canAsk() && !json && !result.weak() && !result.query().isBlank()) {
+            result.hits().stream()
+                    .findFirst()
+                    .map(SearchResult.Hit::session)
+                    .filter(searcher::lacksNotes)
+                    .ifPresent(session -> console.note(
+                            "the first session has no notes. To have them written: rekal notes --write " + session.shortId()));
+        }
     }
 
     private void print(SearchResult result, Console console) {

@@ -19,6 +19,7 @@ import rekal.index.link.Footprint;
 import rekal.search.SearchRequest;
 import rekal.search.SearchResult;
 import rekal.search.SearchResult.Relevance;
+import rekal.search.why.Reason;
 
 /**
  * A search's results for a person. Each session or commit has a heading, quotes, and the command to read on. A note that answers goes before the quotes. The first sessions get
@@ -128,7 +129,7 @@ public record SearchText(Console console, boolean explain) {
         return new SearchResult.Excerpt(
                 source.sessionId(),
                 source.turn(),
-                note.reworded() ? "reworded note" : "model's note",
+                Reason.Note.labelOf(note.reworded()),
                 null,
                 note.text(),
                 note.highlights(),

@@ -165,7 +165,7 @@ export function message(said, text) {
 const SOURCES = { discussed: "related: names this code, but did not write it", later: "said later" };
 
 /** A note, which leads to the first statement that it cites. All of them unfold below it. */
-function noted(stated) {
+export function noted(stated) {
   const { session_id: id, turn, text } = stated.cites[0];
   return [
     h(

@@ -9,29 +9,17 @@ import {
   h,
   hash,
   message,
+  noted,
   notice,
   quote,
   remember,
   route,
   select,
-  snippet,
-  standing,
   titleOf,
 } from "./dom.js";
 
 const PAGE = 20;
 const QUOTES = [4, 3, 2];
-
-/** A note links to the first statement that it cites. */
-function note(found) {
-  const [source] = found.cites;
-  return h(
-    "a.quote.stop",
-    { href: route("session", { id: source.session_id, turn: source.turn, quote: source.text.slice(0, 320) }) },
-    h("span.role", null, found.reworded ? "reworded note" : "model's note"),
-    h("span", null, standing(found), snippet(found.text)),
-  );
-}
 
 function hit({ session, notes, passages }, highlights, rank) {
   const [best] = passages;
@@ -46,7 +34,7 @@ function hit({ session, notes, passages }, highlights, rank) {
       count(session.turn_count, "turn"),
       session.commits.slice(0, 3).map(hash),
     ),
-    notes.slice(0, 1).map(note),
+    notes.slice(0, 1).map(noted),
     passages
       // As in the terminal, the first results get the most quotes: a reason seldom repeats the question's words.
       .slice(0, QUOTES[rank] ?? 1)

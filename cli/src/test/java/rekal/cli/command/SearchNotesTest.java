@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
 import rekal.cli.InRepository;
+import rekal.engine.notes.NoteCorrector;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.NoteReplies;
 import rekal.testkit.Timeline;
@@ -88,18 +89,18 @@ class SearchNotesTest extends InRepository {
 
     @Test
     @Tag("long")
-    void theIndexFollowsCorrectionsAndForgetting() {
+    void theIndexFollowsAPersonsCorrections() {
         String id = firstHit("stampede").get("notes").items().getFirst().text("id");
         work.next(session).assistant("The session goes on.");
         repository.checkpoint();
         assertThat(firstHit("stampede").get("notes").items()).hasSize(1);
 
-        repository.rekal("notes", "--reword", id, "A flock would swamp the gateway.").succeeded();
+        new NoteCorrector(repository.open()).reword(id, "A flock would swamp the gateway.");
         assertThat(repository.found("stampede")).isEmpty();
         assertThat(repository.rekal("search", "flock").out()).contains("reworded note: A flock");
         repository.rekal("verify").succeeded();
 
-        repository.rekal("notes", "--drop", id).succeeded();
+        new NoteCorrector(repository.open()).drop(id);
         assertThat(repository.found("flock")).isEmpty();
         repository.rekal("verify").succeeded();
     }
@@ -142,6 +143,21 @@ class SearchNotesTest extends InRepository {
 
         assertThat(printed.lines().filter(line -> line.startsWith("  model's note: "))).hasSize(5);
         assertThat(printed).hasSizeLessThanOrEqualTo(4000);
+    }
+
+    @Test
+    @Tag("long")
+    void onlyAPersonIsToldHowToGetTheNotesThatASessionLacks() {
+        work.agentWrites("Cache.java", CACHE).assistant("The heron stays in memory.");
+        work.commit("Cache");
+        repository.checkpoint();
+        assertThat(repository.rekal("search", "heron").err()).doesNotContain("--write");
+
+        repository.variables.put("REKAL_TERMINAL", "in err");
+
+        assertThat(repository.rekal("search", "heron").err()).contains("rekal notes --write 01");
+        assertThat(repository.rekal("search", "heron", "--json").err()).doesNotContain("--write");
+        assertThat(repository.rekal("search", "pelican").err()).doesNotContain("--write");
     }
 
     private Json firstHit(String query) {

@@ -17,10 +17,13 @@ import org.jspecify.annotations.Nullable;
 import rekal.capture.RekalException;
 import rekal.capture.git.CommitPoint;
 import rekal.capture.ledger.Sessions;
+import rekal.capture.ledger.StoredSession;
 import rekal.engine.core.IndexView;
 import rekal.engine.core.ReadView;
 import rekal.engine.model.ModelLookup;
 import rekal.index.lucene.IndexSnapshot;
+import rekal.index.lucene.NoteIndex;
+import rekal.index.lucene.RecallIndex;
 import rekal.index.message.MessageSnapshot;
 import rekal.index.topic.LsaModel;
 import rekal.index.vector.VectorCoverage;
@@ -134,6 +137,12 @@ public record Searcher(ReadView view, @Nullable CommitPoint asOf) {
                 .flatMap(Function.identity())
                 .distinct()
                 .toList());
+    }
+
+    /** Whether a session has no note, though it is the user's own, so that a writer could be asked for some. */
+    public boolean lacksNotes(StoredSession session) {
+        return view.index((snapshot, _) -> !new RecallIndex(snapshot).isSynced(session.number())
+                && new NoteIndex(snapshot).of(session.number()).isEmpty());
     }
 
     /** A result of this store, with its sessions and their commits as they were at {@link #asOf}. */

@@ -115,8 +115,6 @@ public enum Feature {
     SAME_COMMIT,
     /** Its session did not write the code, which only lies between its lines. */
     OTHER_WRITER,
-    /** The weight that its writer gave it, from 1 to 3. */
-    WRITERS_WEIGHT,
     /** How well the statements that it cites match the code and the lines around it. */
     CITED_CODE,
     /** It cites what would be quoted first without notes. */
