@@ -9,6 +9,7 @@ import {
   h,
   hash,
   message,
+  noted,
   notice,
   quote,
   remember,
@@ -20,7 +21,7 @@ import {
 const PAGE = 20;
 const QUOTES = [4, 3, 2];
 
-function hit({ session, passages }, highlights, rank) {
+function hit({ session, notes, passages }, highlights, rank) {
   const [best] = passages;
   return h(
     "article.card.result",
@@ -33,6 +34,7 @@ function hit({ session, passages }, highlights, rank) {
       count(session.turn_count, "turn"),
       session.commits.slice(0, 3).map(hash),
     ),
+    notes.slice(0, 1).map(noted),
     passages
       // As in the terminal, the first results get the most quotes: a reason seldom repeats the question's words.
       .slice(0, QUOTES[rank] ?? 1)
