@@ -23,6 +23,7 @@ import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.copy.CopyWriter;
 import rekal.engine.core.Engine;
 import rekal.engine.core.Indexing;
+import rekal.engine.notes.AutoNotes;
 import rekal.engine.search.Searcher;
 import rekal.engine.setup.HookScript;
 import rekal.engine.setup.KnownRepositories;
@@ -128,6 +129,10 @@ public final class Background {
 
     public ShareRequests shareRequests() {
         return new ShareRequests(repository, new Sharing(engine));
+    }
+
+    public AutoNotes notes() {
+        return new AutoNotes(engine);
     }
 
     /** Where the launcher looks for the worker. */

@@ -18,6 +18,7 @@ import rekal.engine.checkpoint.UnreportedCommits;
 import rekal.engine.checkpoint.WorkerFiles;
 import rekal.engine.copy.CopyWriter;
 import rekal.engine.core.Engine;
+import rekal.engine.notes.NoteConsent;
 import rekal.engine.restore.Restored;
 import rekal.engine.restore.Restorer;
 import rekal.engine.setup.HookScript;
@@ -64,6 +65,7 @@ public final class Installation {
             hooks = new Hooks(repository).install();
             if (isNew) {
                 new UnreportedCommits(repository).startHere();
+                new NoteConsent(repository).startHere();
             } else {
                 // Opening it for writing restores its views.
                 Ledger.forWriting(store).close();

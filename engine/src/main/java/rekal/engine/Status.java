@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rekal.engine.model.ModelStatus;
+import rekal.engine.notes.NoteStatus;
 import rekal.engine.setup.HookState;
 
 /**
@@ -26,6 +27,7 @@ public record Status(
         boolean enabled,
         long damagedRecords,
         List<Agent> agents,
+        NoteStatus notes,
         List<String> problems) {
     /**
      * One agent.

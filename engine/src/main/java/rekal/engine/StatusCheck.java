@@ -30,6 +30,7 @@ import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
 import rekal.engine.migration.Leftovers;
 import rekal.engine.model.ModelLookup;
+import rekal.engine.notes.NoteStatus;
 import rekal.engine.restore.Restorer;
 import rekal.engine.setup.Hook;
 import rekal.engine.setup.HookScript;
@@ -74,6 +75,7 @@ public final class StatusCheck {
         }
         VectorCoverage coverage = new VectorCoverage(0, 0);
         List<Status.Agent> agents = List.of();
+        NoteStatus notes = NoteStatus.UNKNOWN;
         try {
             Set<String> captured = view.ledger(this::readLedger);
             coverage = coverage(models.find());
@@ -88,6 +90,7 @@ public final class StatusCheck {
             new ForgottenSecrets(store, repository.environment().home())
                     .problem()
                     .ifPresent(problems::add);
+            notes = NoteStatus.of(view, problems::add);
         } catch (RekalException failure) {
             problems.add(String.valueOf(failure.getMessage()).replace('\n', ' '));
         }
@@ -124,6 +127,7 @@ public final class StatusCheck {
                 settings.enabled(),
                 damaged,
                 agents,
+                notes,
                 List.copyOf(problems));
     }
 

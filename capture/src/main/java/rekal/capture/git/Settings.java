@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import rekal.capture.RekalException;
 
@@ -56,9 +57,39 @@ public record Settings(Map<String, List<String>> values) {
         return seconds("rekal.wait", 2);
     }
 
-    /** How long a digest's writer may take. */
+    /** Whether {@code rekal.notes} is {@code auto}. That alone is no consent, since a clone can bring settings along. */
+    public boolean notes() {
+        String value = last("rekal.notes").orElse("off");
+        return switch (value.toLowerCase(Locale.ROOT)) {
+            case "auto" -> true;
+            case "off", "false", "no" -> false;
+            default ->
+                throw new RekalException("rekal.notes is '" + value + "'. Set it to auto or off with 'git config'.");
+        };
+    }
+
+    /** How many tokens a day's notes may take. */
+    public long notesBudget() {
+        String tokens = last("rekal.notesbudget").orElse("300000");
+        if (!tokens.matches("\\d{1,12}")) {
+            throw new RekalException(
+                    "rekal.notesBudget is '" + tokens + "'. Set it to a whole number of tokens with 'git config'.");
+        }
+        return Long.parseLong(tokens);
+    }
+
+    /** Changes with any setting whose key starts so. */
+    public long fingerprint(String prefix) {
+        return new TreeMap<>(values).subMap(prefix, prefix + Character.MAX_VALUE).toString().hashCode();
+    }
+
+    public boolean hasWriter() {
+        return last("rekal.writer").isPresent();
+    }
+
+    /** How long one call of a writer may take. */
     public Duration writerLimit() {
-        return seconds("rekal.writerTimeout", 120);
+        return seconds("rekal.writerTimeout", 300);
     }
 
     private Duration seconds(String key, int usual) {

@@ -54,6 +54,15 @@ public record Checkpoint(
         return Set.copyOf(ledger.select("SELECT id FROM checkpoints", row -> row.text(1)));
     }
 
+    /** The commits that have one from a time on, and before another. */
+    public static Set<String> commitsBetween(Ledger ledger, Instant from, Instant to) {
+        return Set.copyOf(ledger.select(
+                "SELECT git_sha FROM checkpoints WHERE epoch_ms(ts) >= ? AND epoch_ms(ts) < ?",
+                row -> row.text(1),
+                from.toEpochMilli(),
+                to.toEpochMilli()));
+    }
+
     /** Those whose id starts with a prefix, without their sessions. */
     public static List<Checkpoint> startingWith(Ledger ledger, String prefix) {
         return ledger.select(

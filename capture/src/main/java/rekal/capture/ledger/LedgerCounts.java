@@ -40,6 +40,15 @@ public record LedgerCounts(Ledger ledger) {
         return ledger.number("SELECT count(*) FROM erasures");
     }
 
+    public long notes() {
+        return ledger.number("SELECT count(*) FROM notes");
+    }
+
+    /** Those that failed the checks, in replies that were of use. */
+    public long droppedNotes() {
+        return ledger.number("SELECT coalesce(sum(dropped), 0)::BIGINT FROM note_calls");
+    }
+
     /** The records of transcripts that were damaged or too large. */
     public long skippedRecords() {
         return ledger.number("SELECT sum(damaged_records + oversized_lines)::BIGINT FROM checkpoint_state");

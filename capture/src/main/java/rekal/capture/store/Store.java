@@ -32,6 +32,8 @@ public record Store(Path folder, CacheScope caches) {
     public enum Lock {
         /** Held by the one worker, for as long as it runs. */
         WORKER("worker.lock"),
+        /** Held during a call of a writer, so that no two processes send the same work. */
+        NOTES("notes.lock"),
         /** Orders pushes and syncs. */
         SHARING("share.lock"),
         /** Orders the writers of reports. */
@@ -314,6 +316,20 @@ public record Store(Path folder, CacheScope caches) {
         return folder.resolve("share.failure");
     }
 
+    /** When the user said yes to notes. */
+    public Path noteConsent() {
+        return folder.resolve("notes.since");
+    }
+
+    /** What the worker last found due. */
+    public Path noteBacklog() {
+        return folder.resolve("notes.due");
+    }
+
+    public Path writerFailures() {
+        return folder.resolve("notes.failures");
+    }
+
     public Path reports() {
         return folder.resolve("reports");
     }
@@ -379,9 +395,9 @@ public record Store(Path folder, CacheScope caches) {
         return named(snapshots(), SNAPSHOT_INDEX + ".*");
     }
 
-    /** What killed processes and lost ledgers have left, and may quote a transcript. */
+    /** What killed processes, failed writers and lost ledgers have left, and may quote a transcript. */
     public List<Path> remnants() {
-        return named(folder, "\\.(seen|problems|failure)\\..*|orphan-\\d+\\.wal|keys");
+        return named(folder, "\\.(seen|problems|failure)\\..*|orphan-\\d+\\.wal|keys|\\.?notes\\.failures.*");
     }
 
     private static List<Path> named(Path parent, String pattern) {

@@ -31,10 +31,13 @@ import rekal.engine.setup.HookState;
             "Set rekal up in this repository, and capture the transcripts already there.",
             "Installs git hooks beside your own, and brings back the conversations of earlier clones. Returns as soon as keyword search works; vectors follow in the background. Safe to repeat."
         },
-        footer = {"  rekal init", "  rekal init --agent NAME", "  rekal init --agent NAME --shared"})
+        footer = {"  rekal init", "  rekal init --notes", "  rekal init --agent NAME", "  rekal init --agent NAME --shared"})
 final class InitCommand extends Action {
     @Mixin
     AgentSetup agents = new AgentSetup();
+
+    @Mixin
+    NotesOffer notes = new NotesOffer();
 
     /** The post-checkout hook passes it in a new worktree. */
     @Option(names = "--new-worktree", hidden = true)
@@ -103,6 +106,7 @@ final class InitCommand extends Action {
             }
             new Registrar(engine.repository()).refresh();
             List<Registration> registered = agents.run(engine, console, json);
+            notes.run(engine, console, json, !agents.yes);
             if (!json) {
                 SyncCommand.offer(engine, console);
             }

@@ -77,6 +77,7 @@ final class StatusCommand extends Action {
                 .add("model", ModelCommand.summary(status.model()))
                 .add("worker", status.workerPid() == null ? "not running" : "process " + status.workerPid())
                 .add("hooks", hooks.isEmpty() ? "none" : String.join(", ", hooks));
+        new NoteStatusText(status.notes(), console).rows().forEach(row -> table.add("notes", row));
         status.agents()
                 .forEach(agent -> table.add(
                         agent.source(),

@@ -8,6 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rekal.engine.Status;
 import rekal.engine.hook.RecallHistory;
+import rekal.engine.notes.NoteStatus;
 import rekal.engine.setup.HookState;
 
 /** The JSON of {@code status}. */
@@ -27,7 +28,8 @@ public record StatusView(
         List<Status.Agent> agents,
         List<String> problems,
         Map<String, Instant> hooksFired,
-        List<Recalled> recalled) {
+        List<Recalled> recalled,
+        NoteStatus notes) {
     public record Recalled(Instant ts, String source, String trigger, String sessionId, int turn) {}
 
     public static StatusView of(Status status, RecallHistory history) {
@@ -50,7 +52,8 @@ public record StatusView(
                 history.said().stream()
                         .map(said -> new Recalled(
                                 said.time(), said.agent(), said.trigger().label(), said.sessionId(), said.turn()))
-                        .toList());
+                        .toList(),
+                status.notes());
     }
 
     /** By the name of each hook. */

@@ -47,6 +47,7 @@ final class Worker {
     private final WatchService events;
     private final IndexingThread indexing;
     private final SharingThread sharing = new SharingThread();
+    private final NotesThread notes;
     private volatile long lastActive = System.nanoTime();
     private volatile boolean resting;
     private volatile @Nullable String reasonToLeave;
@@ -63,6 +64,7 @@ final class Worker {
                 .map(Duration::ofSeconds)
                 .orElse(IDLE);
         indexing = new IndexingThread(background, host.embedding, folder::isInPlace, this::noteActivity);
+        notes = new NotesThread(background.notes(), folder::isInPlace);
     }
 
     /** Serves a store until it is time to go, unless another worker does. {@code onStart} hears when one of them does. */
@@ -120,6 +122,7 @@ final class Worker {
         try (Server _ = Server.start(background.socket(), this::answer, background::log, this::fail)) {
             reason = serve();
         } finally {
+            notes.cancel();
             store = locateStore(folder, engine, background, environment);
             stopped = store.filter(Background::isStopped).isPresent();
             // A new log in a store that is being deleted would make 'rm -r' fail.
@@ -133,6 +136,7 @@ final class Worker {
                 background.cutShort();
                 indexing.end();
                 sharing.end();
+                notes.join();
                 engine.close();
             }
         }
@@ -156,6 +160,7 @@ final class Worker {
         }
         indexing.start(this::fail);
         sharing.start(background.shareRequests(), indexing::wake, this::fail);
+        notes.start(this::fail);
         try {
             while (true) {
                 if (!folder.isInPlace()) {
@@ -175,6 +180,8 @@ final class Worker {
                     drain();
                 } else if (left.isPositive()) {
                     sleep(left);
+                } else if (notes.isBusy()) {
+                    await(QUIET);
                 } else {
                     return "it was idle";
                 }
@@ -197,6 +204,7 @@ final class Worker {
         boolean drained = background.drain();
         noteActivity();
         indexing.wake();
+        notes.wake();
         for (long retry = System.nanoTime() + RETRY.toNanos();
                 !drained && System.nanoTime() - retry < 0 && !background.isStopped() && folder.isInPlace(); ) {
             await(QUIET);
@@ -222,6 +230,7 @@ final class Worker {
             if (key.watchable().equals(background.queue())
                     || background.nudge().getFileName().equals(event.context())) {
                 indexing.wake();
+                notes.wake();
             } else if (String.valueOf(event.context()).startsWith(ShareRequests.PREFIX)) {
                 noteActivity();
                 sharing.wake();

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import rekal.capture.ledger.LedgerNotes;
 import rekal.capture.text.Tokens;
@@ -30,8 +31,13 @@ public record DueWork(ReadView view, NoteScope scope) {
 
     /** The newest first. */
     public List<NoteTask> find() {
+        return findAmong(_ -> true);
+    }
+
+    /** Only for some families, by the id of the first session. */
+    List<NoteTask> findAmong(Predicate<String> families) {
         List<NoteTask> due = new ArrayList<>();
-        SessionTalk.read(view, this::sessionsInQuestion, talk -> due.addAll(of(talk)));
+        SessionTalk.read(view, () -> sessionsInQuestion().stream().filter(families).collect(Collectors.toSet()), talk -> due.addAll(of(talk)));
         due.sort(Comparator.comparing(NoteTask::time).reversed().thenComparing(NoteTask::name));
         return due;
     }

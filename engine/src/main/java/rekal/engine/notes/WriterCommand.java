@@ -45,7 +45,7 @@ public record WriterCommand(String command, Duration limit, Environment environm
     }
 
     /** Git's configuration may include a file of a work tree, also through a link. Only one that git lists as untracked is the user's own. */
-    private static boolean cameWithAClone(Repository repository, Path origin) {
+    static boolean cameWithAClone(Repository repository, Path origin) {
         try {
             Path file = origin.toRealPath();
             return !file.startsWith(repository.commonDir().toRealPath())

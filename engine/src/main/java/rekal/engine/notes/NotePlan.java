@@ -1,0 +1,70 @@
+package rekal.engine.notes;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import rekal.capture.RekalException;
+import rekal.capture.git.Repository;
+import rekal.capture.text.Tokens;
+import rekal.engine.core.ReadView;
+
+/**
+ * The calls that some work takes. Making a plan sends nothing.
+ *
+ * @param withheld the work that may go to no writer
+ */
+public record NotePlan(List<Call> calls, List<Withheld> withheld) {
+    /** A task, its writer, and the length of its prompt. */
+    public record Call(NoteTask task, Writer writer, int tokens) {
+        /** Stays the same when the commit is amended or the talk goes on, as the task's name does not. */
+        UUID key() {
+            return task.statements().getFirst().turnKey();
+        }
+    }
+
+    /** Why a session of an agent is not sent. */
+    public record Withheld(String sessionId, String source, String reason) {}
+
+    /** For all that some scopes lack, newest first. */
+    public static NotePlan of(ReadView view, List<NoteScope> scopes) {
+        Set<UUID> taken = new HashSet<>();
+        List<NoteTask> tasks = new ArrayList<>();
+        for (NoteScope scope : scopes) {
+            for (NoteTask task : new DueWork(view, scope).find()) {
+                if (Collections.disjoint(taken, task.turns())) {
+                    taken.addAll(task.turns());
+                    tasks.add(task);
+                }
+            }
+        }
+        return of(view.repository(), tasks);
+    }
+
+    static NotePlan of(Repository repository, List<NoteTask> tasks) {
+        List<Call> calls = new ArrayList<>();
+        List<Withheld> withheld = new ArrayList<>();
+        tasks.stream()
+                .collect(Collectors.groupingBy(NoteTask::session, LinkedHashMap::new, Collectors.toList()))
+                .forEach((session, own) -> {
+                    try {
+                        Writer writer = new WriterChoice(repository).of(session);
+                        own.forEach(task -> calls.add(new Call(task, writer, Tokens.of(NotePrompt.of(task).length()))));
+                    } catch (RekalException refusal) {
+                        withheld.add(new Withheld(session.id(), session.source(), RekalException.reason(refusal)));
+                    }
+                });
+        calls.sort(Comparator.comparing((Call call) -> call.task().time()).reversed());
+        return new NotePlan(calls, withheld);
+    }
+
+    /** Of all prompts. */
+    public long tokens() {
+        return calls.stream().mapToLong(Call::tokens).sum();
+    }
+}
