@@ -34,6 +34,9 @@ import rekal.engine.Rekal;
 import rekal.engine.checkpoint.Checkpointer;
 import rekal.engine.core.IndexUpdater;
 import rekal.engine.core.ReadView;
+import rekal.engine.notes.AutoNotes;
+import rekal.engine.notes.NoteRun;
+import rekal.engine.notes.Writer;
 import rekal.index.link.LinksFile;
 import rekal.index.lucene.IndexSnapshot;
 import rekal.search.quote.FeatureVector;
@@ -151,6 +154,13 @@ class ArchitectureTest {
         assertThat(callersOf(IndexUpdater.class, ".*"))
                 .as("the view, and those that have just written the ledger")
                 .allMatch(caller -> caller.matches("engine\\.(?:core\\.\\w+|integrity\\.Purge|share\\.Syncer)"));
+    }
+
+    @Test
+    void onlyTheWorkerAndTheOptionToWriteReachAWriter() {
+        assertThat(callersOf(Writer.class, "answer")).containsOnly("engine.notes.NoteSender");
+        assertThat(callersOf(NoteRun.class, "run")).containsOnly("cli.command.NoteWriting");
+        assertThat(callersOf(AutoNotes.class, "step")).containsOnly("cli.worker.NotesThread", "engine.notes.AutoNotes");
     }
 
     @Test

@@ -128,7 +128,7 @@ public final class Cli {
                 && Set.of("search", "why", "blame", "show", "digest", "log", "freeze", HookCommand.NAME)
                         .contains(arguments.getFirst())
                 // A command that gets no answer in time is run again, and a writer must run once.
-                && arguments.stream().noneMatch(argument -> argument.startsWith(DigestCommand.WRITE))
+                && arguments.stream().noneMatch(argument -> argument.startsWith(NoteWriting.OPTION))
                 // The worker cannot read its caller's streams.
                 && (hasInput || arguments.stream().noneMatch(argument -> argument.startsWith(Contents.OPTION)));
     }

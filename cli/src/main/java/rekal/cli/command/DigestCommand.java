@@ -32,8 +32,6 @@ import rekal.search.digest.DigestRequest;
             "  rekal digest --corrections"
         })
 final class DigestCommand extends Action {
-    static final String WRITE = "--write";
-
     @Parameters(
             arity = "0..1",
             paramLabel = "SESSION|COMMIT|A..B",
@@ -64,10 +62,8 @@ final class DigestCommand extends Action {
             description = "For a pull request. Of commits it has only what 'rekal push' would share.")
     boolean markdown;
 
-    @Option(
-            names = WRITE,
-            description = "Have the command in rekal.writer shorten it. That command gets the statements.")
-    boolean write;
+    @Mixin
+    NoteWriting writing = new NoteWriting();
 
     @Option(names = "--json", description = "Print the digest as JSON.")
     boolean json;
@@ -79,6 +75,7 @@ final class DigestCommand extends Action {
         try (Engine engine = invocation.open()) {
             DigestRequest request = request(engine, console);
             view = engine.read(console.progress(), console::note);
+            writing.beforeAnswer(engine, view, reading -> new Digests(reading).workOf(request), console);
             page = new Digests(view).of(request);
         }
         if (page.text().isEmpty() && view.lacksCommits() && target != null) {

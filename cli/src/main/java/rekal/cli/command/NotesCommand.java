@@ -1,9 +1,10 @@
 package rekal.cli.command;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
@@ -14,11 +15,21 @@ import rekal.engine.notes.NoteScope;
 
 @Command(
         description = {"List the notes that a model wrote from the conversations, or have them written."},
-        footer = {"  rekal notes --prompts /tmp/notes main..HEAD", "  rekal notes --replies /tmp/notes"})
+        footer = {
+            "  rekal notes --file src/Retry.java",
+            "  rekal notes --write main..HEAD",
+            "  rekal notes --drop ID",
+            "  rekal notes --prompts /tmp/notes main..HEAD", "  rekal notes --replies /tmp/notes"})
 final class NotesCommand extends Action {
     @Parameters(arity = "0..1", paramLabel = "TARGET", description = "A commit, a range A..B, or a session (default: all).")
     @Nullable
     String target;
+
+    @Mixin
+    NoteListing listing = new NoteListing();
+
+    @Mixin
+    NoteWriting writing = new NoteWriting();
 
     @Option(names = "--prompts", paramLabel = "DIR", description = "Write a file NAME.prompt there for each call that is due.")
     @Nullable
@@ -40,11 +51,36 @@ final class NotesCommand extends Action {
                     ? NoteScope.ALL
                     : NoteScope.of(named, view)
                             .orElseThrow(() -> new RekalException("'" + named + "' is neither a commit, a range nor a session."));
+            List<String> ways = waysToWrite();
+            if (ways.isEmpty()) {
+                return listing.run(view, scope, console, json);
+            }
+            if (ways.size() > 1) {
+                throw new RekalException(String.join(" and ", ways) + " do not go together. Give one of them.");
+            }
+            if (listing.isGiven(view, console)) {
+                throw new RekalException(ways.getFirst()
+                        + " takes a commit, a range or a session, and no filter, --limit, --drop or --reword.");
+            }
             PromptFolderSteps steps = new PromptFolderSteps(view, scope, console, json);
             if (prompts != null) {
                 return steps.write(prompts);
             }
-            return steps.read(requireNonNull(replies));
+            return replies != null ? steps.read(replies) : writing.run(engine, view, scope, console, json);
         }
+    }
+
+    private List<String> waysToWrite() {
+        List<String> ways = new ArrayList<>();
+        if (writing.isWanted()) {
+            ways.add(NoteWriting.OPTION);
+        }
+        if (prompts != null) {
+            ways.add("--prompts");
+        }
+        if (replies != null) {
+            ways.add("--replies");
+        }
+        return ways;
     }
 }

@@ -61,6 +61,9 @@ final class WhyCommand extends Action {
     @Option(names = "--explain", description = "Show what each feature adds to a reason's score.")
     boolean explain;
 
+    @Mixin
+    NoteWriting writing = new NoteWriting();
+
     @Option(names = "--json", description = "Print the reasons and the sessions as JSON.")
     boolean json;
 
@@ -79,6 +82,7 @@ final class WhyCommand extends Action {
             ReadView view = engine.read(console.progress(), console::note);
             WhyRequest request = new WhyRequest(target, at, most);
             String unsaved = contents.read(invocation);
+            writing.beforeAnswer(engine, view, reading -> new Explainer(reading, unsaved).workOf(request), console);
             WhyAnswer answer = new Explainer(view, unsaved).answer(request);
             Explanation explanation = answer.explanation();
             WhyText text = new WhyText(console, answer, explain, most);

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +46,7 @@ public final class AutoNotes {
         repository = engine.requireLedger();
         consent = new NoteConsent(repository);
         budget = new NoteBudget(repository);
-        sender = new NoteSender(repository);
+        sender = new NoteSender(repository, () -> {});
         journal = new Journal(engine.store());
     }
 
@@ -138,13 +137,10 @@ public final class AutoNotes {
         return wait != null && wait.isOver(family, now, view) && waits.remove(id, wait);
     }
 
-    /** Returns the calls that are still due, each with its earliest time in epoch milliseconds. Those that have failed least go first. */
+    /** Returns the calls that are still due, each with its earliest time in epoch milliseconds. */
     private Map<UUID, Long> send(NotePlan plan, Instant yes, ReadView view) {
-        WriterFailures earlier = new WriterFailures(repository);
         Map<UUID, Long> left = new HashMap<>();
-        for (NotePlan.Call call : plan.calls().stream()
-                .sorted(Comparator.comparingInt(each -> earlier.attemptsAt(each).count()))
-                .toList()) {
+        for (NotePlan.Call call : plan.calls()) {
             if (!yes().equals(Optional.of(yes))) {
                 throw new CancellationException();
             }

@@ -17,6 +17,7 @@ import rekal.engine.core.ReadView;
 /**
  * The calls that some work takes. Making a plan sends nothing.
  *
+ * @param calls the newest work first, but those that have failed last, so that they hold up no other
  * @param withheld the work that may go to no writer
  */
 public record NotePlan(List<Call> calls, List<Withheld> withheld) {
@@ -31,7 +32,7 @@ public record NotePlan(List<Call> calls, List<Withheld> withheld) {
     /** Why a session of an agent is not sent. */
     public record Withheld(String sessionId, String source, String reason) {}
 
-    /** For all that some scopes lack, newest first. */
+    /** For all that some scopes lack. */
     public static NotePlan of(ReadView view, List<NoteScope> scopes) {
         Set<UUID> taken = new HashSet<>();
         List<NoteTask> tasks = new ArrayList<>();
@@ -59,7 +60,9 @@ public record NotePlan(List<Call> calls, List<Withheld> withheld) {
                         withheld.add(new Withheld(session.id(), session.source(), RekalException.reason(refusal)));
                     }
                 });
-        calls.sort(Comparator.comparing((Call call) -> call.task().time()).reversed());
+        WriterFailures failures = new WriterFailures(repository);
+        calls.sort(Comparator.comparingInt((Call call) -> failures.attemptsAt(call).count())
+                .thenComparing(call -> call.task().time(), Comparator.reverseOrder()));
         return new NotePlan(calls, withheld);
     }
 

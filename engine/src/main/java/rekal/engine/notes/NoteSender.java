@@ -30,12 +30,12 @@ import rekal.engine.core.ReadView;
  * <p>During a call it holds only {@link Store.Lock#NOTES}, so no two processes send the same work, and no capture or question waits. A
  * process that is killed loses that one call. One thread sends, and any other may {@link #cancel}.
  */
-public final class NoteSender {
+final class NoteSender {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration TO_END_A_WRITER = Duration.ofSeconds(2);
 
     /** What became of a call. */
-    public sealed interface Outcome {
+    sealed interface Outcome {
         /** {@code dropped} notes failed the checks. */
         record Kept(int notes, int dropped) implements Outcome {}
 
@@ -49,10 +49,13 @@ public final class NoteSender {
 
     private final Repository repository;
     private final Store store;
+    private final Runnable onWait;
     private volatile boolean cancelled;
     private @Nullable Thread calling;
 
-    public NoteSender(Repository repository) {
+    /** {@code onWait} is run several times a second during a call, and during the wait for another's. */
+    NoteSender(Repository repository, Runnable onWait) {
+        this.onWait = onWait;
         this.repository = repository;
         store = Store.of(repository);
     }
@@ -63,7 +66,7 @@ public final class NoteSender {
      * @param limit the most tokens that the day may have with this prompt
      * @throws CancellationException after {@link #cancel}
      */
-    public Outcome send(ReadView view, NotePlan.Call call, long limit) {
+    Outcome send(ReadView view, NotePlan.Call call, long limit) {
         try (FileMutex.Held _ = awaitLock()) {
             if (isObsolete(call.task(), view)) {
                 return new Outcome.Obsolete();
@@ -90,6 +93,7 @@ public final class NoteSender {
         Optional<FileMutex.Held> held = Optional.empty();
         while (held.isEmpty()) {
             requireUncancelled();
+            onWait.run();
             held = store.lock(Store.Lock.NOTES).tryExclusive(POLL);
         }
         return held.get();
@@ -119,11 +123,11 @@ public final class NoteSender {
     /** The writer runs on a thread of its own, because an interrupt would close the files that this one uses. */
     private String ask(Writer writer, String prompt) {
         FutureTask<String> reply = new FutureTask<>(() -> writer.answer(prompt));
-        synchronized (this) {
-            requireUncancelled();
-            calling = Thread.ofPlatform().daemon().name("writer").start(reply);
-        }
+        Thread thread = start(reply);
         try {
+            while (!thread.join(POLL)) {
+                onWait.run();
+            }
             return reply.get();
         } catch (ExecutionException failure) {
             requireUncancelled();
@@ -133,6 +137,12 @@ public final class NoteSender {
             Thread.currentThread().interrupt();
             throw new CancellationException();
         }
+    }
+
+    private synchronized Thread start(Runnable call) {
+        requireUncancelled();
+        calling = Thread.ofPlatform().daemon().name("writer").start(call);
+        return calling;
     }
 
     private Outcome keep(NoteCall call) {
@@ -147,7 +157,7 @@ public final class NoteSender {
     }
 
     /** Ends the writer's program, and refuses all further calls. */
-    public synchronized void cancel() {
+    synchronized void cancel() {
         cancelled = true;
         try {
             if (calling != null) {
