@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -54,13 +55,15 @@ public record Checkpoint(
         return Set.copyOf(ledger.select("SELECT id FROM checkpoints", row -> row.text(1)));
     }
 
-    /** The commits that have one from a time on, and before another. */
-    public static Set<String> commitsBetween(Ledger ledger, Instant from, Instant to) {
-        return Set.copyOf(ledger.select(
-                "SELECT git_sha FROM checkpoints WHERE epoch_ms(ts) >= ? AND epoch_ms(ts) < ?",
-                row -> row.text(1),
-                from.toEpochMilli(),
-                to.toEpochMilli()));
+    /** The time of a commit's first one. */
+    public static Optional<Instant> firstTimeOf(Ledger ledger, String commit) {
+        return ledger
+                .select(
+                        "SELECT epoch_ms(ts) FROM checkpoints WHERE git_sha = ? ORDER BY ts LIMIT 1",
+                        row -> requireNonNull(row.time(1)),
+                        commit)
+                .stream()
+                .findFirst();
     }
 
     /** Those whose id starts with a prefix, without their sessions. */

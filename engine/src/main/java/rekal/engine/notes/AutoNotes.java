@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +16,6 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
-import rekal.capture.ledger.Checkpoint;
 import rekal.engine.checkpoint.Journal;
 import rekal.engine.core.Engine;
 import rekal.engine.core.ReadView;
@@ -57,12 +55,12 @@ public final class AutoNotes {
      */
     public Optional<Duration> step(boolean woken) {
         try {
-            Optional<Instant> yes = yes();
+            Optional<ConsentPeriod> yes = yes();
             if (yes.isPresent()) {
                 return step(yes.get(), woken);
             }
         } catch (CancellationException _) {
-            // The worker is leaving.
+            // The worker is leaving, or notes were turned off.
         } catch (RuntimeException failure) {
             journal.log("cannot write notes: " + RekalException.reason(failure));
         }
@@ -80,8 +78,8 @@ public final class AutoNotes {
         }
     }
 
-    private Optional<Instant> yes() {
-        return consent.since().filter(_ -> repository.settings().enabled());
+    private Optional<ConsentPeriod> yes() {
+        return consent.period().filter(_ -> repository.settings().enabled());
     }
 
     /** Whether it waits for an exchange to end. */
@@ -94,12 +92,10 @@ public final class AutoNotes {
         sender.cancel();
     }
 
-    private Optional<Duration> step(Instant yes, boolean woken) {
+    private Optional<Duration> step(ConsentPeriod yes, boolean woken) {
         ReadView view = engine.read((_, _, _) -> sender.requireUncancelled());
         view.captureNewTurns("watch");
-        // git's times are whole seconds.
-        NoteScope scope = NoteScope.since(yes.truncatedTo(ChronoUnit.SECONDS));
-        Map<String, RecentFamily> recent = RecentFamily.since(scope.since(), view).stream()
+        Map<String, RecentFamily> recent = RecentFamily.since(yes.scope().since(), view).stream()
                 .collect(Collectors.toMap(family -> family.root().id(), family -> family));
         NoteBacklog backlog = new NoteBacklog(engine.store());
         backlog.retain(recent.keySet());
@@ -109,15 +105,12 @@ public final class AutoNotes {
                 .toList();
         if (!ready.isEmpty()) {
             Set<String> ids = ready.stream().map(family -> family.root().id()).collect(Collectors.toSet());
-            Set<String> justBefore = view.ledger(ledger -> Checkpoint.commitsBetween(ledger, scope.since(), yes));
-            NotePlan plan = NotePlan.of(repository, new DueWork(view, scope).findAmong(ids::contains).stream()
-                    .filter(task -> task.changes().isEmpty()
-                            ? !task.ended().isBefore(yes)
-                            : !justBefore.contains(task.changes().getLast().commit()))
+            NotePlan plan = NotePlan.of(repository, new DueWork(view, yes.scope()).findAmong(ids::contains).stream()
+                    .filter(task -> yes.covers(task, view))
                     .toList());
             // A look that is cut off must be repeated, so until the end it is recorded as overdue.
             record(ready, plan, _ -> 0, backlog);
-            Map<UUID, Long> left = send(plan, yes, view);
+            Map<UUID, Long> left = send(plan, yes.since(), view);
             record(
                     ready,
                     new NotePlan(plan.calls().stream().filter(call -> left.containsKey(call.key())).toList(), plan.withheld()),
@@ -138,10 +131,10 @@ public final class AutoNotes {
     }
 
     /** Returns the calls that are still due, each with its earliest time in epoch milliseconds. */
-    private Map<UUID, Long> send(NotePlan plan, Instant yes, ReadView view) {
+    private Map<UUID, Long> send(NotePlan plan, Instant since, ReadView view) {
         Map<UUID, Long> left = new HashMap<>();
         for (NotePlan.Call call : plan.calls()) {
-            if (!yes().equals(Optional.of(yes))) {
+            if (!yes().map(ConsentPeriod::since).equals(Optional.of(since))) {
                 throw new CancellationException();
             }
             send(call, view).ifPresent(time -> left.put(call.key(), time));

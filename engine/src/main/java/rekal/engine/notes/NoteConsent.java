@@ -1,10 +1,11 @@
 package rekal.engine.notes;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rekal.capture.RekalException;
 import rekal.capture.git.Repository;
 import rekal.capture.json.Json;
@@ -14,22 +15,22 @@ import rekal.capture.store.SafeFiles;
 import rekal.capture.store.Store;
 
 /**
- * Whether the worker may write notes, and since when. The yes is {@code rekal.notes}, which has no date. So the store records when
- * it was first seen, and takes the time of the configuration file for that of the yes.
+ * Whether the worker may write notes, and for which work. The yes is {@code rekal.notes}, which has no date. So the store records
+ * when it was first seen, and takes the time of the configuration file for that of the yes.
  */
 public record NoteConsent(Repository repository) {
     private static final String KEY = "rekal.notes";
 
-    /**
-     * The yes, and the file that had it when it was last seen.
-     *
-     * @param written the file's time; both times are epoch milliseconds
-     */
-    private record Yes(long since, long written, String hash) {}
+    /** The last time at which the yes was {@code seen}, with the time and the hash of the files that decided it. */
+    private record Sighting(ConsentPeriod period, Instant seen, Instant written, long hash) {
+        Sighting covering(ConsentPeriod other) {
+            return new Sighting(other, seen, written, hash);
+        }
+    }
 
-    /** Throws if the setting is wrong, or is not the user's own. */
+    /** Whether the user has said yes. */
     public boolean isGiven() {
-        return repository.settings().notes() && OwnSetting.of(repository, KEY).isPresent();
+        return isAuto() && isAnswered();
     }
 
     /** Whether the user has said yes or no. */
@@ -42,57 +43,75 @@ public record NoteConsent(Repository repository) {
         }
     }
 
-    /** Sets {@code rekal.notes} for this repository. A repeated yes keeps its first time. */
+    /** Sets {@code rekal.notes} for this repository. A repeated yes changes nothing. */
     public void answer(boolean yes) {
-        Instant since = (yes && isAnswered() ? since() : Optional.<Instant>empty()).orElseGet(Instant::now);
-        repository.git().require("config", "--local", "--replace-all", KEY, yes ? "auto" : "off");
-        SafeFiles.delete(file());
-        if (yes && isGiven()) {
-            save(yesOfTheSetting(), since.toEpochMilli());
+        if (!yes || !isGiven()) {
+            SafeFiles.delete(file());
+            repository.git().require("config", "--local", "--replace-all", KEY, yes ? "auto" : "off");
+        }
+        if (isGiven()) {
+            period();
         }
     }
 
     /** For a new store. A yes for all repositories covers this one only from now on. */
     public void startHere() {
-        if (isAnswered() && isGiven()) {
-            save(yesOfTheSetting(), System.currentTimeMillis());
+        if (isGiven()) {
+            save(sighting().covering(new ConsentPeriod(Instant.now(), List.of())));
         }
     }
 
-    /** The time of the yes; empty while notes are off. */
-    Optional<Instant> since() {
-        boolean isWritable = Store.of(repository).isWritable();
+    private boolean isAuto() {
+        try {
+            return repository.settings().notes();
+        } catch (RekalException _) {
+            // A wrong value is no yes, and 'status' names it.
+            return false;
+        }
+    }
+
+    /** Empty while notes are off. Throws if the setting is wrong, or is not the user's own. */
+    Optional<ConsentPeriod> period() {
         if (!repository.settings().notes()) {
-            if (isWritable) {
+            if (Store.of(repository).isWritable()) {
                 SafeFiles.delete(file());
             }
             return Optional.empty();
         }
-        Yes now = yesOfTheSetting();
-        Json seen = JsonText.parse(SafeFiles.read(file()));
-        boolean isUntouched = seen.number("written") == now.written();
+        Sighting now = sighting();
+        Json last = JsonText.parse(SafeFiles.read(file()));
+        ConsentPeriod period = last.isPresent() ? ConsentPeriod.of(last.get("period")) : now.period();
         // A file that was written and reads as before may have said no in between.
-        boolean isRenewed = !isUntouched && seen.text("hash").equals(now.hash());
-        long since = seen.isPresent() && !isRenewed ? seen.number("since") : now.since();
-        if (!isUntouched && isWritable) {
-            save(now, since);
+        if (last.number("hash") == now.hash() && !last.text("written").equals(now.written().toString())) {
+            period = period.without(new ConsentPeriod.Gap(Instant.parse(last.text("seen")), now.written()));
         }
-        return Optional.of(Instant.ofEpochMilli(since));
+        save(now.covering(period));
+        return Optional.of(period);
     }
 
-    private Yes yesOfTheSetting() {
-        long now = System.currentTimeMillis();
-        return OwnSetting.of(repository, KEY)
-                .map(OwnSetting::file)
-                .map(origin -> {
-                    long written = origin.toFile().lastModified();
-                    return new Yes(Math.min(written, now), written, Hashes.sha256Hex(SafeFiles.read(origin).getBytes(UTF_8)));
-                })
-                .orElse(new Yes(now, -1, ""));
+    /** As if it were the first. */
+    private Sighting sighting() {
+        Instant now = Instant.now();
+        Optional<Path> origin = OwnSetting.of(repository, KEY).map(OwnSetting::file);
+        // Taking a no out of the repository's own file is a yes too, if another file has one.
+        List<Path> files = Stream.concat(
+                        origin.stream(),
+                        Stream.of(repository.commonDir().resolve("config")))
+                .toList();
+        Instant written = Instant.ofEpochMilli(
+                files.stream().mapToLong(file -> file.toFile().lastModified()).max().orElseThrow());
+        return new Sighting(
+                new ConsentPeriod(origin.isPresent() && written.isBefore(now) ? written : now, List.of()),
+                now,
+                written,
+                Hashes.text(files.stream().map(SafeFiles::read).collect(Collectors.joining())));
     }
 
-    private void save(Yes yes, long since) {
-        SafeFiles.replace(file(), JsonText.write(new Yes(since, yes.written(), yes.hash())));
+    /** If a power cut loses it, the yes only counts from later on. */
+    private void save(Sighting sighting) {
+        if (Store.of(repository).isWritable()) {
+            SafeFiles.replaceCache(file(), JsonText.write(sighting));
+        }
     }
 
     private Path file() {

@@ -54,7 +54,7 @@ public record NoteStatus(
     public static NoteStatus of(ReadView view, Consumer<String> problems) {
         Repository repository = view.repository();
         Store store = Store.of(repository);
-        Optional<Instant> since = new NoteConsent(repository).since();
+        Optional<Instant> since = new NoteConsent(repository).period().map(ConsentPeriod::since);
         Map<String, NoteBacklog.Look> looks = since.isPresent() ? new NoteBacklog(store).looks() : new HashMap<>();
         looks.values().removeIf(look -> look.due().isEmpty() && look.withheld().isEmpty());
         Map<UUID, WriterFailures.Attempts> failures = new WriterFailures(repository).tasks();
