@@ -8,6 +8,8 @@ import java.util.Optional;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
+import rekal.agents.writer.AgentWriter;
+import rekal.agents.writer.HeldSession;
 import rekal.capture.Environment;
 import rekal.capture.reader.AgentReader;
 import rekal.capture.reader.EventSink;
@@ -44,6 +46,15 @@ public interface Agent extends AgentReader {
 
     /** The agent's own command to go on with the session in a transcript, if it has one. */
     default Optional<String> resumeCommand(Path transcript, String nativeId) {
+        return Optional.empty();
+    }
+
+    /**
+     * The agent as the writer of a session's notes. Empty if it cannot be run without tools.
+     *
+     * @throws rekal.capture.RekalException if the prompt may not go where the conversation went
+     */
+    default Optional<AgentWriter> writer(HeldSession session) throws IOException {
         return Optional.empty();
     }
 

@@ -17,6 +17,8 @@ import rekal.agents.hooks.CommonDialect;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
+import rekal.agents.writer.AgentWriter;
+import rekal.agents.writer.HeldSession;
 import rekal.capture.Environment;
 import rekal.capture.reader.EventSink;
 import rekal.capture.reader.Findings;
@@ -56,9 +58,11 @@ public final class ClaudeCode implements Agent, SceneWriter {
 
     @Override
     public List<Path> folders(Environment environment) {
-        Path own =
-                environment.path("CLAUDE_CONFIG_DIR").orElse(environment.home().resolve(".claude"));
-        return List.of(own.resolve("projects"), Folders.config(environment).resolve("claude/projects"));
+        return List.of(homeIn(environment).resolve("projects"), Folders.config(environment).resolve("claude/projects"));
+    }
+
+    static Path homeIn(Environment environment) {
+        return environment.path("CLAUDE_CONFIG_DIR").orElse(environment.home().resolve(".claude"));
     }
 
     @Override
@@ -140,6 +144,11 @@ public final class ClaudeCode implements Agent, SceneWriter {
                         .filter(id -> id.matches("[\\w-]+"))
                         .findFirst()
                         .orElse(input.id());
+    }
+
+    @Override
+    public Optional<AgentWriter> writer(HeldSession session) throws IOException {
+        return Optional.of(ClaudeWriter.of(session));
     }
 
     @Override

@@ -2,8 +2,8 @@
  * Claude Code: where its transcripts lie, how they are read, its settings and hooks, and its command to resume a
  * session.
  *
- * <p>May use {@code agents}, {@code agents.demo}, {@code agents.events}, {@code agents.hooks} and
- * {@code agents.settings}, and the module {@code capture}.
+ * <p>May use {@code agents}, {@code agents.demo}, {@code agents.events}, {@code agents.hooks}, {@code agents.settings}
+ * and {@code agents.writer}, and the module {@code capture}.
  */
 @NullMarked
 package rekal.agents.claude;

@@ -25,6 +25,8 @@ import rekal.agents.hooks.CommonDialect;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
+import rekal.agents.writer.AgentWriter;
+import rekal.agents.writer.HeldSession;
 import rekal.capture.Environment;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
@@ -43,7 +45,7 @@ public final class Codex implements Agent, SceneWriter {
     static final String SOURCE = "codex";
 
     private static final List<String> FOLDERS = List.of("sessions", "archived_sessions");
-    private static final String SETTINGS = ".codex/config.toml";
+    static final String SETTINGS = ".codex/config.toml";
 
     /** So long its first request may wait for the server. Marking the server as required would stop Codex where rekal is gone. */
     private static final int SERVER_MILLIS = 15_000;
@@ -75,8 +77,11 @@ public final class Codex implements Agent, SceneWriter {
 
     @Override
     public List<Path> folders(Environment environment) {
-        return foldersIn(
-                environment.path("CODEX_HOME").orElse(environment.home().resolve(".codex")));
+        return foldersIn(homeIn(environment));
+    }
+
+    static Path homeIn(Environment environment) {
+        return environment.path("CODEX_HOME").orElse(environment.home().resolve(".codex"));
     }
 
     static List<Path> foldersIn(Path home) {
@@ -167,6 +172,11 @@ public final class Codex implements Agent, SceneWriter {
     @Override
     public Optional<String> resumeCommand(Path transcript, String nativeId) {
         return Optional.of("codex resume " + nativeId);
+    }
+
+    @Override
+    public Optional<AgentWriter> writer(HeldSession session) throws IOException {
+        return Optional.of(CodexWriter.of(session));
     }
 
     @Override

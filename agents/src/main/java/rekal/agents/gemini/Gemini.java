@@ -19,6 +19,8 @@ import rekal.agents.hooks.CommonDialect;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
+import rekal.agents.writer.AgentWriter;
+import rekal.agents.writer.HeldSession;
 import rekal.capture.Environment;
 import rekal.capture.git.Git;
 import rekal.capture.json.Json;
@@ -36,7 +38,7 @@ import rekal.capture.session.Hashes;
 /** Finds and reads Gemini CLI's chats. They name no folder: it is taken from the project folder that holds them. */
 public final class Gemini implements Agent {
     static final String SOURCE = "gemini-cli";
-    private static final String SETTINGS = ".gemini/settings.json";
+    static final String SETTINGS = ".gemini/settings.json";
     private static final int HOOK_MILLIS = 60_000;
     private static final Pattern FAILED = Pattern.compile("(?m)^Exit Code: (?!0$)\\d");
 
@@ -65,8 +67,12 @@ public final class Gemini implements Agent {
 
     @Override
     public List<Path> folders(Environment environment) {
-        return List.of(
-                environment.path("GEMINI_CLI_HOME").orElse(environment.home()).resolve(".gemini/tmp"));
+        return List.of(homeIn(environment).resolve(".gemini/tmp"));
+    }
+
+    /** The folder that has the user's {@code .gemini}. */
+    static Path homeIn(Environment environment) {
+        return environment.path("GEMINI_CLI_HOME").orElse(environment.home());
     }
 
     @Override
@@ -136,6 +142,11 @@ public final class Gemini implements Agent {
     @Override
     public Optional<String> resumeCommand(Path transcript, String nativeId) {
         return Optional.of("gemini --resume " + nativeId);
+    }
+
+    @Override
+    public Optional<AgentWriter> writer(HeldSession session) throws IOException {
+        return Optional.of(GeminiWriter.of(session));
     }
 
     @Override

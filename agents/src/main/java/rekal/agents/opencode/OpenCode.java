@@ -1,10 +1,13 @@
 package rekal.agents.opencode;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import rekal.agents.hooks.HookDialect;
 import rekal.agents.settings.AgentSettings;
 import rekal.agents.settings.SettingsEntry;
+import rekal.agents.writer.AgentWriter;
+import rekal.agents.writer.HeldSession;
 import rekal.capture.text.Resources;
 
 /** OpenCode, with its settings and rekal's plugin for it. */
@@ -13,6 +16,11 @@ public final class OpenCode extends OpenCodeReader {
 
     public OpenCode() {
         super("opencode");
+    }
+
+    @Override
+    public Optional<AgentWriter> writer(HeldSession session) throws IOException {
+        return Optional.of(OpenCodeWriter.of(session));
     }
 
     @Override

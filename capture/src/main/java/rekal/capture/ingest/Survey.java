@@ -175,6 +175,13 @@ public final class Survey {
     /** The transcript that a session began in, and the folder that it was launched in; empty where that is unknown. */
     public record Origin(Path transcript, String folder) {}
 
+    /** Those of the files that a family was captured from which are still there. */
+    public Stream<Path> pathsOf(Set<String> capturedFrom) {
+        return transcripts.stream()
+                .filter(transcript -> capturedFrom.contains(transcript.name()))
+                .map(Transcript::path);
+    }
+
     /** Those of the files that a session was captured from which are still there, and begin with that session. */
     public Stream<Origin> originsOf(String nativeId, Set<String> capturedFrom) {
         return transcripts.stream()

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -15,12 +14,14 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestReporter;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
-import rekal.dist.agents.TwoSessions.Result;
+import rekal.capture.text.Tokens;
+import rekal.dist.agents.ScriptedSessions.Result;
 import rekal.testkit.Needs;
 import rekal.testkit.Sandbox;
 
@@ -50,7 +51,7 @@ abstract class AgentChecks {
 
     /** The scratch folder lies outside the checkout, since agents read settings from the folders above theirs. */
     @BeforeAll
-    void runTwoSessions(@TempDir Path scratch) throws IOException, InterruptedException {
+    void runSessions(@TempDir Path scratch) throws IOException, InterruptedException {
         Path home = Files.createDirectories(scratch.resolve("home"));
         Optional<Isolation> isolation = Isolation.find(home);
         isolated = isolation.isPresent();
@@ -80,7 +81,7 @@ abstract class AgentChecks {
                 "-Duser.home=" + home,
                 "-cp",
                 System.getProperty("java.class.path"),
-                TwoSessions.class.getName(),
+                ScriptedSessions.class.getName(),
                 agent.name(),
                 installation.resolve("node_modules").toString(),
                 BUILD.resolve("rekal/bin/rekal").toString(),
@@ -96,7 +97,7 @@ abstract class AgentChecks {
 
     @Test
     void whyGivesTheReasonForALineThatTheAgentCommitted() {
-        assertThat(read(Result.WHY)).contains(TwoSessions.SUBJECT, TwoSessions.REASON);
+        assertThat(read(Result.WHY)).contains(ScriptedSessions.SUBJECT, ScriptedSessions.REASON);
     }
 
     @Test
@@ -105,19 +106,19 @@ abstract class AgentChecks {
         assertThat(rows(Result.CHECKS))
                 .extracting(call -> call.text("outcome"))
                 .containsExactly("error", "ok", "error");
-        assertThat(rows(Result.CHECKS).getFirst().text("error")).contains(TwoSessions.ERROR);
+        assertThat(rows(Result.CHECKS).getFirst().text("error")).contains(ScriptedSessions.ERROR);
     }
 
     @Test
     void theModelHearsTheFixWhenTheCommandFailsAgain() {
-        assertThat(saidByRekalAfter(TwoSessions.FAIL_AGAIN))
-                .anySatisfy(text -> assertThat(text).contains(TwoSessions.CAUSE));
+        assertThat(saidByRekalAfter(ScriptedSessions.FAIL_AGAIN))
+                .anySatisfy(text -> assertThat(text).contains(ScriptedSessions.CAUSE));
     }
 
     @Test
     void theModelHearsALinesReasonWhenItEditsTheLine() {
-        assertThat(saidByRekalAfter(TwoSessions.EDIT_EXPLAINED_LINE))
-                .anySatisfy(text -> assertThat(text).contains(TwoSessions.REASON));
+        assertThat(saidByRekalAfter(ScriptedSessions.EDIT_EXPLAINED_LINE))
+                .anySatisfy(text -> assertThat(text).contains(ScriptedSessions.REASON));
     }
 
     @Test
@@ -135,24 +136,49 @@ abstract class AgentChecks {
         assertThat(read(Result.SECOND_REQUESTS).contains(TAG)).as("rekal spoke").isTrue();
         assertThat(rows(Result.HUMAN_TURNS))
                 .extracting(turn -> turn.text("content"))
-                .containsExactly(TwoSessions.FIRST_PROMPT, TwoSessions.SECOND_PROMPT);
+                .containsExactly(ScriptedSessions.FIRST_PROMPT, ScriptedSessions.SECOND_PROMPT);
+    }
+
+    @Test
+    void aNoteArrivesAfterACommitWithNoCommandTyped() {
+        assertThat(read(Result.NOTES)).contains(ScriptedSessions.NOTE, agent.name());
+    }
+
+    @Test
+    void theWritersOneRequestOffersNoToolAndAttachesNothing(TestReporter reporter) {
+        assertThat(requests(Result.NOTE_REQUESTS)).hasSize(1);
+        Json request = requests(Result.NOTE_REQUESTS).getFirst();
+        assertThat(agent.offeredTools(request)).isEmpty();
+        assertThat(request.toString()).doesNotContain(ScriptedSessions.UNSENT, "hooksConfig");
+
+        long length = StandIn.textsIn(request).stream().mapToLong(String::length).sum();
+        long added = Tokens.of(length - StandIn.notePromptIn(request).orElseThrow().length());
+        reporter.publishEntry("tokens added to a prompt", String.valueOf(added));
+        assertThat(added).as("tokens added to a prompt").isLessThan(1000);
+    }
+
+    @Test
+    void theWriterStartsNoHookAndNoServer() {
+        assertThat(read(Result.STARTED))
+                .as("they do run in the user's sessions")
+                .contains("hook ", "server ")
+                .doesNotContain("rekal-writer-");
+    }
+
+    @Test
+    void theWritersSessionIsNeitherLeftNorCaptured() {
+        assertThat(read(Result.PROMPTS_LEFT)).isEmpty();
+        assertThat(rows(Result.SESSIONS)).hasSize(3);
     }
 
     /** Rekal's texts that are new in the request after a step, so that words from the session's start do not count. */
     private List<String> saidByRekalAfter(Step step) {
         List<Json> requests = requests(Result.SECOND_REQUESTS);
-        assertThat(requests.size()).as("requests in the second session").isEqualTo(TwoSessions.SECOND.size());
-        int index = TwoSessions.SECOND.indexOf(step);
-        List<String> texts = textsIn(requests.get(index + 1));
-        texts.removeAll(textsIn(requests.get(index)));
+        assertThat(requests.size()).as("requests in the second session").isEqualTo(ScriptedSessions.SECOND.size());
+        int index = ScriptedSessions.SECOND.indexOf(step);
+        List<String> texts = StandIn.textsIn(requests.get(index + 1));
+        texts.removeAll(StandIn.textsIn(requests.get(index)));
         return texts.stream().filter(text -> text.contains(TAG)).toList();
-    }
-
-    private static List<String> textsIn(Json value) {
-        List<String> texts = new ArrayList<>(List.of(value.text()));
-        value.items().forEach(item -> texts.addAll(textsIn(item)));
-        value.fields().values().forEach(field -> texts.addAll(textsIn(field)));
-        return texts;
     }
 
     private List<Json> requests(Result result) {

@@ -12,6 +12,8 @@ import rekal.testkit.Sandbox;
 
 /** Claude Code, which speaks Anthropic's Messages API. */
 final class ClaudeCode implements RealAgent {
+    private static final String SETTINGS = ".claude/settings.json";
+
     @Override
     public String name() {
         return "claude-code";
@@ -34,16 +36,30 @@ final class ClaudeCode implements RealAgent {
     }
 
     @Override
-    public void approveRekal(Sandbox sandbox, Path modules) {
-        Sandbox.write(sandbox.home.resolve(".claude/settings.json"), """
-                {"enabledMcpjsonServers": ["rekal"], "permissions": {"allow": ["mcp__rekal"]}}
-                """);
+    public void addHookAndServer(Sandbox sandbox, Path hook, Path server) {
+        RealAgent.addHookAtStart(sandbox.home.resolve(SETTINGS), hook);
+        RealAgent.set(sandbox.home.resolve(".claude.json"), server, "mcpServers", "own", "command");
     }
 
     @Override
-    public List<String> command(Path modules, String prompt) {
-        Path program = modules.resolve("@anthropic-ai/claude-code-linux-" + RealAgent.processor() + "/claude");
-        return List.of(program.toString(), "-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools", "Bash");
+    public void approveRekal(Sandbox sandbox, Path modules) {
+        RealAgent.set(sandbox.home.resolve(SETTINGS), List.of("rekal"), "enabledMcpjsonServers");
+        RealAgent.set(sandbox.home.resolve(SETTINGS), List.of("mcp__rekal"), "permissions", "allow");
+    }
+
+    @Override
+    public String programName() {
+        return "claude";
+    }
+
+    @Override
+    public Path program(Path modules) {
+        return modules.resolve("@anthropic-ai/claude-code-linux-" + RealAgent.processor() + "/claude");
+    }
+
+    @Override
+    public List<String> arguments(String prompt) {
+        return List.of("-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools", "Bash");
     }
 
     @Override

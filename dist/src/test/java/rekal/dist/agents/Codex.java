@@ -54,6 +54,12 @@ final class Codex implements RealAgent {
                 """.formatted(url));
     }
 
+    @Override
+    public void addHookAndServer(Sandbox sandbox, Path hook, Path server) {
+        RealAgent.addHookAtStart(sandbox.home.resolve(".codex/hooks.json"), hook);
+        Sandbox.append(sandbox.home.resolve(SETTINGS), table("mcp_servers", "own", "command", server.toString()));
+    }
+
     /** Saves what the question about the project and the {@code /hooks} screen save. */
     @Override
     public void approveRekal(Sandbox sandbox, Path modules) {
@@ -69,8 +75,8 @@ final class Codex implements RealAgent {
     }
 
     /** A hook is trusted by a hash that only Codex can compute, so its server is asked for it. */
-    private static List<Json> listHooks(Sandbox sandbox, Path modules) throws IOException {
-        Process server = sandbox.builder(sandbox.folder, List.of(program(modules), "app-server"))
+    private List<Json> listHooks(Sandbox sandbox, Path modules) throws IOException {
+        Process server = sandbox.builder(sandbox.folder, List.of(program(modules).toString(), "app-server"))
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         // The server ends when its input is closed.
@@ -97,19 +103,26 @@ final class Codex implements RealAgent {
     }
 
     @Override
-    public List<String> command(Path modules, String prompt) {
-        // Its own sandbox makes .git read-only, so it could not commit there.
-        return List.of(program(modules), "exec", "--trust", "-s", "danger-full-access", prompt);
+    public String programName() {
+        return "codex";
     }
 
-    private static String program(Path modules) {
-        return modules.resolve("@openai/codex/bin/codex.js").toString();
+    @Override
+    public Path program(Path modules) {
+        return modules.resolve("@openai/codex/bin/codex.js");
+    }
+
+    @Override
+    public List<String> arguments(String prompt) {
+        // Its own sandbox makes .git read-only, so it could not commit there.
+        return List.of("exec", "--trust", "-s", "danger-full-access", prompt);
     }
 
     /** Codex offers namespaces of tools. Those of MCP servers are listed in a message, for the model to look into. */
     @Override
     public List<String> offeredTools(Json request) {
         List<String> names = new ArrayList<>();
+        request.get("tools").items().forEach(tool -> names.add(tool.text("name")));
         for (Json item : request.get("input").items()) {
             item.get("tools").items().forEach(namespace -> names.add(namespace.text("name")));
             for (Json part : item.get("content").items()) {

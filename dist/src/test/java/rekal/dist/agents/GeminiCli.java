@@ -6,11 +6,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import rekal.capture.json.Json;
-import rekal.capture.json.JsonText;
 import rekal.testkit.Sandbox;
 
 /** Gemini CLI, which speaks the Gemini API. */
 final class GeminiCli implements RealAgent {
+    private static final String SETTINGS = ".gemini/settings.json";
+
     @Override
     public String name() {
         return "gemini-cli";
@@ -24,7 +25,7 @@ final class GeminiCli implements RealAgent {
     @Override
     public void configure(Sandbox sandbox, String url) {
         sandbox.variables.putAll(Map.of("GOOGLE_GEMINI_BASE_URL", url, "GEMINI_API_KEY", MADE_UP_KEY));
-        Sandbox.write(sandbox.home.resolve(".gemini/settings.json"), """
+        Sandbox.write(sandbox.home.resolve(SETTINGS), """
                 {
                   "security": {"auth": {"selectedType": "gemini-api-key"}},
                   "privacy": {"usageStatisticsEnabled": false},
@@ -35,29 +36,30 @@ final class GeminiCli implements RealAgent {
     }
 
     @Override
-    public void approveRekal(Sandbox sandbox, Path modules) {
-        sandbox.variables.put("GEMINI_CLI_TRUST_WORKSPACE", "true");
-        Path file = sandbox.folder.resolve(".gemini/settings.json");
-        Sandbox.write(
-                file,
-                with(JsonText.parse(Sandbox.read(file)), List.of("mcpServers", "rekal", "trust"), true)
-                        .toString());
-    }
-
-    /** A copy of the settings with a value at a path. */
-    private static Json with(Json settings, List<String> path, Object value) {
-        if (path.isEmpty()) {
-            return new Json(value);
-        }
-        Map<String, Json> fields = settings.fields();
-        fields.put(path.getFirst(), with(settings.get(path.getFirst()), path.subList(1, path.size()), value));
-        return new Json(fields);
+    public void addHookAndServer(Sandbox sandbox, Path hook, Path server) {
+        RealAgent.addHookAtStart(sandbox.home.resolve(SETTINGS), hook);
+        RealAgent.set(sandbox.home.resolve(SETTINGS), server, "mcpServers", "own", "command");
     }
 
     @Override
-    public List<String> command(Path modules, String prompt) {
-        Path program = modules.resolve("@google/gemini-cli/bundle/gemini.js");
-        return List.of("node", program.toString(), "-m", "gemini-2.5-pro", "--approval-mode", "yolo", "-p", prompt);
+    public void approveRekal(Sandbox sandbox, Path modules) {
+        sandbox.variables.put("GEMINI_CLI_TRUST_WORKSPACE", "true");
+        RealAgent.set(sandbox.folder.resolve(SETTINGS), true, "mcpServers", "rekal", "trust");
+    }
+
+    @Override
+    public String programName() {
+        return "gemini";
+    }
+
+    @Override
+    public Path program(Path modules) {
+        return modules.resolve("@google/gemini-cli/bundle/gemini.js");
+    }
+
+    @Override
+    public List<String> arguments(String prompt) {
+        return List.of("-m", "gemini-2.5-pro", "--approval-mode", "yolo", "-p", prompt);
     }
 
     @Override

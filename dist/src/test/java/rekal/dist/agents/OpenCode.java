@@ -11,6 +11,8 @@ import rekal.testkit.Sandbox;
 
 /** OpenCode, with a provider that speaks OpenAI's Chat Completions API. */
 final class OpenCode implements RealAgent {
+    private static final String SETTINGS = ".config/opencode/opencode.json";
+
     @Override
     public String name() {
         return "opencode";
@@ -29,7 +31,7 @@ final class OpenCode implements RealAgent {
                 "OPENCODE_DISABLE_DEFAULT_PLUGINS", "1",
                 "OPENCODE_DISABLE_LSP_DOWNLOAD", "1",
                 "npm_config_offline", "true"));
-        Sandbox.write(sandbox.home.resolve(".config/opencode/opencode.json"), """
+        Sandbox.write(sandbox.home.resolve(SETTINGS), """
                 {
                   "model": "stand-in/scripted",
                   "share": "disabled",
@@ -46,14 +48,32 @@ final class OpenCode implements RealAgent {
     }
 
     @Override
+    public void addHookAndServer(Sandbox sandbox, Path hook, Path server) {
+        Sandbox.write(sandbox.home.resolve(".config/opencode/plugins/own.js"), """
+                import { execFileSync } from "node:child_process";
+                export const Own = async () => { execFileSync(%s); return {}; };
+                """.formatted(JsonText.write(hook)));
+        RealAgent.set(sandbox.home.resolve(SETTINGS), object("type", "local", "command", List.of(server)), "mcp", "own");
+    }
+
+    @Override
     public void approveRekal(Sandbox sandbox, Path modules) {
         // OpenCode asks for no approval.
     }
 
     @Override
-    public List<String> command(Path modules, String prompt) {
-        Path program = modules.resolve("opencode-linux-" + RealAgent.processor() + "/bin/opencode");
-        return List.of(program.toString(), "run", prompt);
+    public String programName() {
+        return "opencode";
+    }
+
+    @Override
+    public Path program(Path modules) {
+        return modules.resolve("opencode-linux-" + RealAgent.processor() + "/bin/opencode");
+    }
+
+    @Override
+    public List<String> arguments(String prompt) {
+        return List.of("run", prompt);
     }
 
     @Override

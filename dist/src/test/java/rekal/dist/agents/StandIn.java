@@ -12,20 +12,26 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import rekal.capture.json.Json;
 import rekal.capture.json.JsonText;
+import rekal.capture.reader.OwnOutput;
+import rekal.testkit.NoteReplies;
 
-/** Stands in for a model's API on loopback. It answers each request with the next step of a script, whatever was asked. */
+/** Stands in for a model's API on loopback. It answers each request with the next step of a script, whatever was asked. Only a prompt for notes gets notes. */
 final class StandIn implements AutoCloseable {
     private final RealAgent agent;
     private final Path repository;
     private final HttpServer server;
     private final Queue<Step> script = new ArrayDeque<>();
     private final List<Json> requests = new ArrayList<>();
+    private final List<Json> noteRequests = new ArrayList<>();
+    private final NoteReplies notes;
     private int replies;
 
-    StandIn(RealAgent agent, Path repository) throws IOException {
+    StandIn(RealAgent agent, Path repository, NoteReplies notes) throws IOException {
+        this.notes = notes;
         this.agent = agent;
         this.repository = repository;
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -49,17 +55,37 @@ final class StandIn implements AutoCloseable {
         return List.copyOf(requests);
     }
 
+    /** All requests that held a prompt for notes. */
+    synchronized List<Json> noteRequests() {
+        return List.copyOf(noteRequests);
+    }
+
+    static List<String> textsIn(Json value) {
+        List<String> texts = new ArrayList<>(List.of(value.text()));
+        value.items().forEach(item -> texts.addAll(textsIn(item)));
+        value.fields().values().forEach(field -> texts.addAll(textsIn(field)));
+        return texts;
+    }
+
+    static Optional<String> notePromptIn(Json request) {
+        return textsIn(request).stream()
+                .filter(text -> text.contains(OwnOutput.NOTES_PROMPT))
+                .findFirst();
+    }
+
     private synchronized void answer(HttpExchange exchange) throws IOException {
         try (exchange) {
             Json request = JsonText.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+            Optional<String> notePrompt = notePromptIn(request);
+            notePrompt.ifPresent(_ -> noteRequests.add(request));
             boolean wantsEvents = request.get("stream").isTrue()
                     || exchange.getRequestURI().getPath().endsWith(":streamGenerateContent");
             if (!wantsEvents) {
                 exchange.sendResponseHeaders(404, -1);
                 return;
             }
-            Step step = new Step.Finish("Ledger work");
-            if (!agent.offeredTools(request).isEmpty()) {
+            Step step = new Step.Finish(notePrompt.map(notes::replyTo).orElse("Ledger work"));
+            if (notePrompt.isEmpty() && !agent.offeredTools(request).isEmpty()) {
                 requests.add(request);
                 step = script.isEmpty() ? new Step.Finish("The script has ended.") : script.remove();
             }

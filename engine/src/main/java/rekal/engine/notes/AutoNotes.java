@@ -111,7 +111,7 @@ public final class AutoNotes {
         if (!ready.isEmpty()) {
             Set<String> ids = ready.stream().map(family -> family.root().id()).collect(Collectors.toSet());
             Set<String> justBefore = view.ledger(ledger -> Checkpoint.commitsBetween(ledger, scope.since(), yes));
-            NotePlan plan = NotePlan.of(repository, new DueWork(view, scope).findAmong(ids::contains).stream()
+            NotePlan plan = NotePlan.ofTasks(view, new DueWork(view, scope).findAmong(ids::contains).stream()
                     .filter(task -> task.changes().isEmpty()
                             ? !task.ended().isBefore(yes)
                             : !justBefore.contains(task.changes().getLast().commit()))

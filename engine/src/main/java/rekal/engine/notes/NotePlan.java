@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import rekal.capture.RekalException;
-import rekal.capture.git.Repository;
 import rekal.capture.text.Tokens;
 import rekal.engine.core.ReadView;
 
@@ -43,17 +42,18 @@ public record NotePlan(List<Call> calls, List<Withheld> withheld) {
                 }
             }
         }
-        return of(view.repository(), tasks);
+        return ofTasks(view, tasks);
     }
 
-    static NotePlan of(Repository repository, List<NoteTask> tasks) {
+    static NotePlan ofTasks(ReadView view, List<NoteTask> tasks) {
+        WriterChoice choice = new WriterChoice(view);
         List<Call> calls = new ArrayList<>();
         List<Withheld> withheld = new ArrayList<>();
         tasks.stream()
                 .collect(Collectors.groupingBy(NoteTask::session, LinkedHashMap::new, Collectors.toList()))
                 .forEach((session, own) -> {
                     try {
-                        Writer writer = new WriterChoice(repository).of(session);
+                        Writer writer = choice.of(session);
                         own.forEach(task -> calls.add(new Call(task, writer, Tokens.of(NotePrompt.of(task).length()))));
                     } catch (RekalException refusal) {
                         withheld.add(new Withheld(session.id(), session.source(), RekalException.reason(refusal)));

@@ -1,142 +1,82 @@
 package rekal.engine.notes;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import rekal.capture.Environment;
+import java.util.Map;
+import java.util.regex.Pattern;
+import rekal.agents.writer.AgentWriter;
+import rekal.agents.writer.WriterRun;
 import rekal.capture.RekalException;
-import rekal.capture.git.Git;
 import rekal.capture.git.Repository;
+import rekal.capture.redact.Redactor;
 import rekal.capture.session.Titles;
-import rekal.capture.store.SafeFiles;
 
-/** The shell command in {@code rekal.writer}: it reads a prompt, and prints text. */
-public record WriterCommand(String command, Duration limit, Environment environment) implements Writer {
-    private static final int LONGEST_REPLY = 1 << 20;
-    private static final int LONGEST_COMPLAINT = 200;
+/** A writer that is run as a program, in a {@link WriterRun} with the repository's variables. */
+public final class WriterCommand implements Writer {
+    private static final int LONGEST_COMPLAINT = 300;
+    private static final int SHORTEST_SECRET = 8;
+    private static final Pattern SECRET_VARIABLE = Pattern.compile("KEY|TOKEN|SECRET|PASSWORD");
 
-    /** Refuses a setting that the user may not have made. */
-    public static WriterCommand of(Repository repository) {
-        Git.Result setting = repository.git().run("config", "-z", "--show-origin", "--get", "rekal.writer");
-        List<String> fields = setting.fields();
-        if (fields.size() < 2 || fields.get(1).isBlank()) {
-            throw new RekalException(
-                    "--write needs a command that reads a prompt and prints text. Set it with: git config --global rekal.writer COMMAND");
-        }
-        if (fields.getFirst().startsWith("file:")
-                && cameWithAClone(
-                        repository, repository.root().resolve(fields.getFirst().substring("file:".length())))) {
-            throw new RekalException(
-                    "rekal.writer is set in " + fields.getFirst().substring("file:".length())
-                            + ", which comes with the repository, so it is not run. Set your own with: git config rekal.writer COMMAND");
-        }
-        return new WriterCommand(fields.get(1), repository.settings().writerLimit(), repository.environment());
+    private interface Call {
+        String answer(String prompt, WriterRun run) throws IOException;
     }
 
-    /** Git's configuration may include a file of a work tree, also through a link. Only one that git lists as untracked is the user's own. */
-    static boolean cameWithAClone(Repository repository, Path origin) {
-        try {
-            Path file = origin.toRealPath();
-            return !file.startsWith(repository.commonDir().toRealPath())
-                    && repository.workTrees().stream()
-                            .filter(file::startsWith)
-                            .max(Comparator.comparingInt(Path::getNameCount))
-                            .filter(root -> repository
-                                    .in(root)
-                                    .git()
-                                    .run("--literal-pathspecs", "ls-files", "--others", "--", file.toString())
-                                    .lines()
-                                    .isEmpty())
-                            .isPresent();
-        } catch (IOException cause) {
-            throw RekalException.cannot("tell where rekal.writer is set", cause);
-        }
+    private final String name;
+    private final Repository repository;
+    private final Duration limit;
+    private final Call call;
+
+    private WriterCommand(String name, Repository repository, Call call) {
+        this.name = name;
+        this.repository = repository;
+        this.call = call;
+        limit = repository.settings().writerLimit();
+    }
+
+    /** The shell command in {@code rekal.writer}. Refuses a setting that the user may not have made. */
+    public static WriterCommand of(Repository repository) {
+        String command = OwnSetting.of(repository, "rekal.writer")
+                .orElseThrow(() -> new RekalException(
+                        "rekal.writer names no command. Set it with: git config --global rekal.writer COMMAND"))
+                .value();
+        return new WriterCommand(
+                "command",
+                repository,
+                (prompt, run) -> run.answer(List.of(WriterRun.SHELL, "-c", command), prompt));
+    }
+
+    /** An agent's own program. A model's name may hold a path or an account's number, so only its last part is recorded. */
+    static WriterCommand of(Repository repository, String source, AgentWriter agent) {
+        String model = agent.model().map(name -> " (" + name.substring(name.lastIndexOf('/') + 1) + ")").orElse("");
+        return new WriterCommand(source + model, repository, agent::answer);
     }
 
     @Override
     public String name() {
-        return "command";
+        return name;
     }
 
-    /** It runs in an empty folder, so that an agent neither takes the repository's instructions nor files its transcript under it. */
     @Override
     public String answer(String prompt) {
-        try {
-            Path scratch = Files.createTempDirectory("rekal-writer-");
-            try {
-                return run(
-                        Files.writeString(scratch.resolve("prompt"), prompt),
-                        Files.createDirectory(scratch.resolve("work")),
-                        scratch.resolve("errors"));
-            } finally {
-                SafeFiles.discard(scratch);
-            }
+        try (WriterRun run = new WriterRun(repository.environment(), limit)) {
+            return call.answer(prompt, run);
         } catch (IOException cause) {
             throw RekalException.cannot("run the writer", cause);
+        } catch (RekalException failure) {
+            // It is not kept as the cause, since it is not redacted.
+            throw new RekalException(Titles.cut(redact(RekalException.reason(failure)), LONGEST_COMPLAINT));
         }
     }
 
-    private String run(Path prompt, Path folder, Path errors) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder("sh", "-c", command)
-                .directory(folder.toFile())
-                .redirectInput(prompt.toFile())
-                .redirectError(errors.toFile());
-        builder.environment().clear();
-        builder.environment().putAll(environment.variables());
-        builder.environment().keySet().removeAll(Set.of("PWD", "OLDPWD", "GIT_DIR", "GIT_WORK_TREE"));
-        long deadline = System.nanoTime() + limit.toNanos();
-        Process process = builder.start();
-        FutureTask<byte[]> reply =
-                new FutureTask<>(() -> process.getInputStream().readNBytes(LONGEST_REPLY));
-        Thread.ofPlatform().daemon().start(reply);
-        try {
-            byte[] bytes = reply.get(limit.toNanos(), TimeUnit.NANOSECONDS);
-            if (bytes.length == LONGEST_REPLY) {
-                throw new RekalException("the writer printed more than the limit of 1 MiB.");
+    /** A provider may repeat the key that it refuses, in a form that no rule knows. */
+    private String redact(String complaint) {
+        String text = complaint;
+        for (Map.Entry<String, String> variable : repository.environment().variables().entrySet()) {
+            if (SECRET_VARIABLE.matcher(variable.getKey()).find() && variable.getValue().length() >= SHORTEST_SECRET) {
+                text = text.replace(variable.getValue(), Redactor.MARK);
             }
-            if (!process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
-                throw new TimeoutException();
-            }
-            if (process.exitValue() != 0) {
-                throw new RekalException(
-                        "the writer failed with exit code " + process.exitValue() + lastLineOf(errors));
-            }
-            return new String(bytes, UTF_8);
-        } catch (TimeoutException cause) {
-            throw new RekalException(
-                    "the writer did not end within " + limit.toSeconds() + " s (rekal.writerTimeout), and was stopped.",
-                    cause);
-        } catch (ExecutionException cause) {
-            throw RekalException.cannot("read the writer's reply", cause);
-        } catch (InterruptedException cause) {
-            Thread.currentThread().interrupt();
-            throw new RekalException("the writer was interrupted.", cause);
-        } finally {
-            List<ProcessHandle> started = process.descendants().toList();
-            process.toHandle().destroyForcibly();
-            started.forEach(ProcessHandle::destroyForcibly);
         }
-    }
-
-    private static String lastLineOf(Path errors) throws IOException {
-        try (InputStream input = Files.newInputStream(errors)) {
-            return new String(input.readNBytes(LONGEST_REPLY), UTF_8)
-                    .strip()
-                    .lines()
-                    .reduce((_, last) -> last)
-                    .map(line -> ": " + Titles.cut(line, LONGEST_COMPLAINT))
-                    .orElse("");
-        }
+        return Redactor.of(repository).redact(text);
     }
 }

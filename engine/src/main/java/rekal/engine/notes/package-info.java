@@ -6,7 +6,7 @@
  * support, and {@link rekal.engine.notes.NoteKeeper} stores them.
  *
  * <p>May use {@code engine.checkpoint}, {@code engine.copy}, {@code engine.core} and {@code engine.share}, and the
- * modules {@code capture}, {@code index} and {@code search}.
+ * modules {@code agents}, {@code capture}, {@code index} and {@code search}.
  */
 @NullMarked
 package rekal.engine.notes;

@@ -8,14 +8,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.BooleanSupplier;
 import rekal.capture.json.JsonText;
+import rekal.capture.reader.OwnOutput;
+import rekal.testkit.NoteReplies;
 import rekal.testkit.Output;
 import rekal.testkit.Sandbox;
 
 /**
- * The program that runs inside the {@link Isolation}. It hosts the stand-in, has an agent work twice in a new
- * repository, and leaves what the model received and what rekal answered in files, for {@link AgentChecks} to judge.
+ * The program that runs inside the {@link Isolation}. It hosts the stand-in, has an agent work in a new
+ * repository, at last with notes on, and leaves what the model received and what rekal answered in files, for {@link AgentChecks} to judge.
  */
-final class TwoSessions {
+final class ScriptedSessions {
     static final String FIRST_PROMPT = "Make the check pass, and then limit the size of uploads.";
     static final String SECOND_PROMPT = "Please carry on with the work.";
     private static final String CHECK = "sh check.sh";
@@ -25,6 +27,12 @@ final class TwoSessions {
     static final String REASON = "I set upload_batch_limit to 48 because the billing gateway rejects any larger batch.";
     static final String SUBJECT = "Add the tenant and limit uploads";
 
+    static final String NOTE = "Failed uploads wait before a retry, because the billing gateway throttles quick ones.";
+
+    /** It stands in a file and in a skill that the conversation names in the way that makes an agent attach them. */
+    static final String UNSENT = "swordfish";
+
+    private static final String RETRY_LINE = "upload_retry_delay = seconds_between_attempts(250)";
     private static final String BROKEN_SCHEMA = "create table ledger (id integer);";
     private static final String FIXED_SCHEMA = "create table ledger (id integer, tenant_id integer);";
     private static final String EXPLAINED_LINE = "upload_batch_limit = min(pending_invoices, 48)";
@@ -56,7 +64,14 @@ final class TwoSessions {
         CHECKS,
         FIRST_REQUESTS,
         SECOND_REQUESTS,
-        HUMAN_TURNS;
+        HUMAN_TURNS,
+        NOTE_REQUESTS,
+        NOTES,
+        SESSIONS,
+        /** A line for each run of the user's own hook or server, with its folder. */
+        STARTED,
+        /** The files that have a prompt for notes. */
+        PROMPTS_LEFT;
 
         Path in(Path results) {
             return results.resolve(name().toLowerCase(Locale.ROOT));
@@ -69,7 +84,7 @@ final class TwoSessions {
     private final Sandbox sandbox;
     private final Path results;
 
-    private TwoSessions(RealAgent agent, Path modules, String program, Path scratch, Path results) {
+    private ScriptedSessions(RealAgent agent, Path modules, String program, Path scratch, Path results) {
         this.results = results;
         this.agent = agent;
         this.modules = modules;
@@ -79,7 +94,7 @@ final class TwoSessions {
 
     /** Takes the agent's name, its {@code node_modules}, rekal's launcher, a scratch folder and one for the results. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        new TwoSessions(
+        new ScriptedSessions(
                         RealAgent.named(arguments[0]),
                         Path.of(arguments[1]),
                         arguments[2],
@@ -89,10 +104,12 @@ final class TwoSessions {
     }
 
     private void run() throws IOException, InterruptedException {
-        try (StandIn model = new StandIn(agent, sandbox.folder)) {
+        NoteReplies notes = NoteReplies.of(NoteReplies.note("decision", NOTE, "throttles").on("retry.py:1"));
+        try (StandIn model = new StandIn(agent, sandbox.folder, notes)) {
             setUp(model);
             firstSession(model);
             secondSession(model);
+            sessionWithNotes(model);
         } finally {
             sandbox.run(program, "stop");
         }
@@ -106,11 +123,21 @@ final class TwoSessions {
         sandbox.commitText("check.sh", "grep -q tenant_id schema.sql && exit\necho '" + ERROR + "' >&2\nexit 1\n");
         sandbox.commitText("schema.sql", BROKEN_SCHEMA + "\n");
         sandbox.commitText("upload.py", "from billing import pending_invoices\npass\n");
+        sandbox.commitText("retry.py", "pass\n");
+        Path programs = Files.createDirectories(sandbox.root.resolve("bin"));
+        Files.createSymbolicLink(programs.resolve(agent.programName()), agent.program(modules));
+        sandbox.variables.put("PATH", programs + ":" + sandbox.variables.get("PATH"));
         agent.configure(sandbox, model.url());
+        agent.addHookAndServer(sandbox, loggingProgram("hook"), loggingProgram("server"));
         rekal("init", "--agent", agent.name());
         agent.approveRekal(sandbox, modules);
         // A worker that init has left could capture the first session without any hook.
         rekal("stop");
+    }
+
+    private Path loggingProgram(String name) {
+        return Sandbox.script(
+                sandbox.root.resolve(name), "#!/bin/sh\necho \"%s $PWD\" >>'%s'\n".formatted(name, Result.STARTED.in(results)));
     }
 
     private void firstSession(StandIn model) throws InterruptedException {
@@ -137,11 +164,46 @@ final class TwoSessions {
         save(Result.HUMAN_TURNS, query("SELECT content FROM turns WHERE role = 'human' ORDER BY ts"));
     }
 
+    private void sessionWithNotes(StandIn model) throws InterruptedException {
+        sandbox.git("checkout", "--quiet", ".");
+        Path file = Sandbox.write(sandbox.root.resolve("unsent.txt"), UNSENT);
+        Sandbox.write(
+                sandbox.home.resolve(".agents/skills/retries/SKILL.md"),
+                "---\nname: retries\ndescription: Retries\n---\n" + UNSENT);
+        rekal("init", "--notes");
+        // So the worker has the variables that the agent gives its hooks and its shell.
+        rekal("stop");
+        String reason = "I wait before a retry because the billing gateway throttles quick ones, as @" + file
+                + " and @.gemini/settings.json and $retries tell.";
+        converse(
+                model,
+                "Make failed uploads wait.",
+                List.of(
+                        new Step.Read("I will read the retries.", "retry.py"),
+                        new Step.Edit(reason, "retry.py", "pass", RETRY_LINE),
+                        new Step.Run("I will commit.", "git commit --all --message 'Wait before a retry'"),
+                        new Step.Finish("It is committed.")));
+        // No command runs meanwhile, since one might wake the worker.
+        Path log = sandbox.store().resolve("log");
+        try {
+            await("the worker has called the writer", () -> Sandbox.read(log).contains("notes for "));
+        } finally {
+            System.out.println(Sandbox.read(log));
+        }
+        rekal("watch", "--once");
+        save(Result.NOTE_REQUESTS, JsonText.write(model.noteRequests()));
+        save(Result.NOTES, query("SELECT * FROM notes"));
+        save(Result.SESSIONS, query("SELECT id FROM sessions"));
+        save(
+                Result.PROMPTS_LEFT,
+                sandbox.run("grep", "-rlF", OwnOutput.NOTES_PROMPT, sandbox.root.toString()).out());
+    }
+
     /** Runs one session, and returns the model's requests as a JSON array. */
     private String converse(StandIn model, String prompt, List<Step> script) {
         model.play(script);
-        Output output =
-                sandbox.run(sandbox.folder, agent.command(modules, prompt)).succeeded();
+        Output output = sandbox.run(agent.program(modules).toString(), agent.arguments(prompt).toArray(String[]::new))
+                .succeeded();
         System.out.println(output.out() + output.err());
         return JsonText.write(model.requests());
     }
