@@ -213,20 +213,18 @@ public final class WriterRun implements AutoCloseable {
     }
 
     /** Some agents print an error as their answer, and others among warnings and stack traces. */
-    private static String complaintIn(String output, String errors) {
-        return linesFromLast(errors)
-                .filter(ERROR.asPredicate())
+    private String complaintIn(String output, String errors) {
+        List<String> lines = linesOf(errors);
+        String complaint = Stream.concat(
+                        lines.reversed().stream().filter(ERROR.asPredicate()), linesOf(output).reversed().stream())
                 .findFirst()
-                .or(() -> linesFromLast(output).findFirst())
-                .or(() -> linesFromLast(errors).findFirst())
-                .map(line -> ": " + line)
-                .orElse("");
+                .orElse(String.join(" ", lines.subList(Math.max(0, lines.size() - 2), lines.size())));
+        // Its files will be gone when this is read.
+        return complaint.isEmpty() ? "" : ": " + complaint.replaceAll(Pattern.quote(folder.toString()) + "\\S*", "…");
     }
 
-    private static Stream<String> linesFromLast(String text) {
-        return COLOUR.matcher(text).replaceAll("").lines().toList().reversed().stream()
-                .map(String::strip)
-                .filter(line -> !line.isEmpty());
+    private static List<String> linesOf(String text) {
+        return COLOUR.matcher(text).replaceAll("").lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
     }
 
     /** Waits for the guard, also after an interrupt. */

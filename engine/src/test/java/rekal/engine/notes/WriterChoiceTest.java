@@ -10,7 +10,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.ledger.Sessions;
-import rekal.engine.EngineRepository;
 import rekal.engine.InEngineRepository;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
@@ -24,20 +23,16 @@ class WriterChoiceTest extends InEngineRepository {
 
     /** The PATH has only git and the test's scripts, so no agent of this machine can be found. */
     @BeforeEach
-    void talk() throws IOException {
-        programs = Files.createDirectory(repository.root.resolve("bin"));
-        Files.createSymbolicLink(programs.resolve("git"), Sandbox.onPath("git").orElseThrow());
+    void talk() {
+        programs = repository.root.resolve("bin");
+        install("git", "PATH='%s' exec git \"$@\"".formatted(repository.variables.get("PATH")));
         repository.variables.put("PATH", programs.toString());
         claude = repository.claude().human("Cap the delay").assistant("It is capped because clients gave up.");
     }
 
     private Writer writerOf(String source) {
-        return writerOf(repository, source);
-    }
-
-    private static Writer writerOf(EngineRepository clone, String source) {
-        String id = clone.texts("SELECT id FROM sessions WHERE source = '" + source + "'").getFirst();
-        return clone.read(view -> new WriterChoice(view)
+        String id = repository.texts("SELECT id FROM sessions WHERE source = '" + source + "'").getFirst();
+        return repository.read(view -> new WriterChoice(view)
                 .of(view.ledger(ledger -> new Sessions(ledger).family(id, null).session())));
     }
 
