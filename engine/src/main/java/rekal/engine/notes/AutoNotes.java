@@ -105,7 +105,7 @@ public final class AutoNotes {
                 .toList();
         if (!ready.isEmpty()) {
             Set<String> ids = ready.stream().map(family -> family.root().id()).collect(Collectors.toSet());
-            NotePlan plan = NotePlan.of(repository, new DueWork(view, yes.scope()).findAmong(ids::contains).stream()
+            NotePlan plan = NotePlan.ofTasks(view, new DueWork(view, yes.scope()).findAmong(ids::contains).stream()
                     .filter(task -> yes.covers(task, view))
                     .toList());
             // A look that is cut off must be repeated, so until the end it is recorded as overdue.

@@ -17,6 +17,11 @@ class ReplyCheckTest {
     private static final String SOUND = """
             {"kind": "decision", "text": "It waits 250 ms, because Stripe throttles.", "cites": [2], "lines": ["Retry.java:4-5"]}""";
 
+    private static final Redactor REDACTOR = new Redactor(List.of(), List.of(), Fingerprints.NONE);
+
+    private static final StoredSession SESSION = new StoredSession(
+            "session", 0, "claude", "native", null, "human", null, null, "", Instant.EPOCH, Instant.EPOCH, Instant.EPOCH, 2, 0, List.of(), List.of());
+
     private static final NoteTask TASK = new NoteTask(
             SESSION,
             List.of(statement(0, Role.HUMAN, "Retry failed charges."), statement(1, Role.ASSISTANT, "Stripe throttles us.")),
