@@ -1,10 +1,14 @@
 package rekal.engine.why;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static rekal.testkit.NoteReplies.note;
 
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -149,6 +153,27 @@ class NoteChoiceTest extends InEngineRepository {
                 .first()
                 .extracting(Reason::text)
                 .isEqualTo(dropped);
+    }
+
+    @Test
+    @Tag("long")
+    void aNoteFallsWithItsLinesAndAGoalOnlyWithEveryWayToIt() {
+        work.type("Sender.java", SENDER.substring(0, SENDER.indexOf("    static Receipt deliver")) + "}\n");
+        String cut = work.commit("Keep only the limit");
+        assertThat(standings()).containsEntry(GOAL, "stands").containsEntry(LIMIT, "stands").containsEntry(SILENT, cut);
+
+        repository.git("rm", "--quiet", "Sender.java");
+        work.commit("Stop sending");
+        assertThat(standings()).hasSize(4).doesNotContainValue("stands");
+    }
+
+    /** For each note, the commit that replaced it, or else its state. */
+    private Map<String, String> standings() {
+        repository.checkpoint();
+        return repository.read(view -> new NoteLister(view, NoteScope.ALL, Filters.NONE).list(9)).notes().stream()
+                .collect(Collectors.toMap(
+                        NoteLister.Listed::text,
+                        note -> requireNonNullElse(note.standing().commit(), note.standing().state().name().toLowerCase(Locale.ROOT))));
     }
 
     @Test
