@@ -36,6 +36,9 @@ class MissingCommitNoteTest extends InRepository {
             assertThat(repository.json("search", "heron").get("notes").texts()).contains(UnreportedWork.NOTE);
         });
 
-        assertThat(repository.rekal("why", work.target()).succeeded().err()).isEmpty();
+        assertThat(repository.rekal("why", work.target()).succeeded().err().lines())
+                .singleElement()
+                .asString()
+                .contains("no notes yet");
     }
 }

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
 import rekal.cli.InRepository;
 import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.NoteReplies;
 import rekal.testkit.Output;
 import rekal.testkit.Timeline;
 
@@ -64,6 +65,32 @@ class WhyCommandTest extends InRepository {
                 RETRY);
         work.commit("Retry");
         return session;
+    }
+
+    @Test
+    @Tag("long")
+    void aNoteOpensTheAnswerWithTheWordsThatItCites() {
+        String noted = "It stops at 12, because one more attempt gets a client banned.";
+        work.writes(work.next(repository.claude()).human("Retry deliveries").assistant(GATEWAY), "src/Retry.java", RETRY);
+        work.commit("Retry");
+        assertThat(repository.rekal("why", ATTEMPTS).err()).contains("--write");
+        Path prompts = directory.resolve("prompts");
+        repository.rekal("notes", "--prompts", prompts.toString()).succeeded();
+        NoteReplies.of(NoteReplies.note("decision", noted, "gateway bans").on(ATTEMPTS)).answerAll(prompts);
+        repository.rekal("notes", "--replies", prompts.toString()).succeeded();
+
+        Output output = repository.rekal("why", ATTEMPTS);
+
+        assertThat(output.err()).isEmpty();
+        assertThat(output.out())
+                .containsSubsequence("model's note: " + noted, "from assistant: " + GATEWAY, "--turn 1")
+                .containsOnlyOnce(GATEWAY);
+        assertThat(repository.json("why", ATTEMPTS).get("reasons").items()).singleElement().satisfies(reason -> {
+            assertThat(reason.text("source")).isEqualTo("note");
+            assertThat(output.out()).contains("note " + reason.text("note_id"));
+            assertThat(reason.text("kind")).isEqualTo("decision");
+            assertThat(reason.get("cites").items().getFirst().text("text")).isEqualTo(GATEWAY);
+        });
     }
 
     @Test

@@ -20,6 +20,10 @@ public enum Threshold {
     RARE,
     /** A quote that matches the line itself less well may be about the next line. */
     ABOUT_THE_LINE,
+    /** A line of a note and its neighbours with this weight together do not match a file's by chance. */
+    DISTINCTIVE_LINES,
+    /** What such a neighbour counts beside its own weight, so that a brace counts too. */
+    ANY_NEIGHBOUR,
     /** A quote with a greater similarity to a chosen one repeats it. */
     REPEATS,
     /** Two quotes with a smaller cosine share a word by chance. */

@@ -19,6 +19,8 @@ import rekal.capture.ledger.StoredNote;
 import rekal.capture.session.Hashes;
 import rekal.index.link.LineWeights;
 import rekal.index.link.WrittenLines;
+import rekal.search.quote.Ranker;
+import rekal.search.quote.Threshold;
 
 /**
  * Finds the lines of notes in one version of a file, by their content. Of equal lines, the neighbours tell which is meant. Line
@@ -27,12 +29,6 @@ import rekal.index.link.WrittenLines;
 final class AnchorFinder {
     /** So many lines on each side of a line are compared. */
     private static final int NEIGHBOURS = 3;
-
-    /** A line and its neighbours with this weight together do not match by chance. */
-    private static final double DISTINCTIVE = 0.9;
-
-    /** What a neighbour counts beside its weight, so that a brace counts too. */
-    private static final double ANY_NEIGHBOUR = 0.15;
 
     /** So many lines may have been added between two lines of a range. */
     private static final int MOST_ADDED = 30;
@@ -44,12 +40,10 @@ final class AnchorFinder {
     private static final int MOST_DRIFT = 2;
 
     /** The places, among the lines that are not blank, that suit one line of an anchor best. */
-    private record Match(int offset, long hash, List<Integer> places, double strength) {
-        boolean isSure() {
-            return places.size() == 1 && strength >= DISTINCTIVE;
-        }
-    }
+    private record Match(int offset, long hash, List<Integer> places, double strength) {}
 
+    private final double distinctive = Ranker.LINE_NOTE.threshold(Threshold.DISTINCTIVE_LINES);
+    private final double anyNeighbour = Ranker.LINE_NOTE.threshold(Threshold.ANY_NEIGHBOUR);
     private final CodePlace code;
 
     /** Of each line that is not blank, its number and the hashes that it may stand for, its own first. */
@@ -106,10 +100,10 @@ final class AnchorFinder {
      */
     BitSet linesOf(StoredNote.Anchor anchor, List<StoredNote.Anchor> siblings, boolean trusted) {
         List<Match> found = matchesOf(anchor);
-        boolean anyDistinctive = found.stream().anyMatch(match -> match.strength() >= DISTINCTIVE);
+        boolean anyDistinctive = found.stream().anyMatch(match -> match.strength() >= distinctive);
         BitSet own = new BitSet();
         for (Match match : found) {
-            if (match.strength() >= DISTINCTIVE || (trusted && !anyDistinctive)) {
+            if (match.strength() >= distinctive || (trusted && !anyDistinctive)) {
                 choose(match, anchor, siblings).ifPresent(place -> mark(place, match.hash(), own));
             }
         }
@@ -157,7 +151,7 @@ final class AnchorFinder {
         return matches.computeIfAbsent(anchor, _ -> {
             long[] lines = Arrays.stream(anchor.hashes()).filter(places::containsKey).toArray();
             return IntStream.range(0, lines.length)
-                    .filter(at -> at == 0 || at == lines.length - 1 || weights.get(lines[at]) >= DISTINCTIVE / 2)
+                    .filter(at -> at == 0 || at == lines.length - 1 || weights.get(lines[at]) >= distinctive / 2)
                     .mapToObj(at -> matchOf(lines, at))
                     .toList();
         });
@@ -192,8 +186,8 @@ final class AnchorFinder {
             double agreement = 0;
             for (int inFile = 1; inFile <= NEIGHBOURS && at >= 0 && at < lines.length; inFile++) {
                 if (has(place + step * inFile, lines[at])) {
-                    double share = inFile == inAnchor ? 1 : 0.5;
-                    agreement = Math.max(agreement, share * (weights.get(lines[at]) + ANY_NEIGHBOUR) / inAnchor);
+                    int distance = inFile == inAnchor ? inAnchor : 2 * inAnchor;
+                    agreement = Math.max(agreement, (weights.get(lines[at]) + anyNeighbour) / distance);
                 }
             }
             sum += agreement;
@@ -218,7 +212,7 @@ final class AnchorFinder {
 
     private Optional<Integer> shiftOf(StoredNote.Anchor anchor) {
         return matchesOf(anchor).stream()
-                .filter(Match::isSure)
+                .filter(match -> match.places().size() == 1 && match.strength() >= distinctive)
                 .findFirst()
                 .map(match -> numbers.get(match.places().getFirst()) - anchor.first() - match.offset());
     }
