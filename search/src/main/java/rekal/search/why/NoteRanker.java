@@ -69,12 +69,14 @@ record NoteRanker(Splitter splitter, CodeTerms terms, List<NoteCoverage> forms) 
         return Optional.of(Ranker.LINE_NOTE.rank(quote, features, fitOf(noted, cover)));
     }
 
-    /** A note on other lines is about those, so it must name this line and must not be on one like it. */
+    /** A note on other lines is about those, so it must be of this line's commit and name it, and must not be on one like it. */
     private boolean isAboutTheLine(Noted noted, Quote quote, boolean citesBestQuote) {
         if (noted.note().lines().isEmpty()) {
             return terms.areNamedBy(quote) || (noted.ofTheWork() && (citesBestQuote || namesTheDeclaration(quote)));
         }
-        return terms.areNamedBy(quote) && (namesTheDeclaration(quote) || !forms.getFirst().hasATwin(noted.note()));
+        return noted.ofTheWork()
+                && terms.areNamedBy(quote)
+                && (namesTheDeclaration(quote) || !forms.getFirst().hasATwin(noted.note()));
     }
 
     /** As one of the main notes on several lines. Empty if it neither covers any nor names what they declare. */
