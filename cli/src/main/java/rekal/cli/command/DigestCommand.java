@@ -56,7 +56,7 @@ final class DigestCommand extends Action {
     @Nullable
     Integer budget;
 
-    @Option(names = "--at-most", hidden = true, description = "For MCP: a budget that lighter notes do not fill up.")
+    @Option(names = "--at-most", paramLabel = "TOKENS", description = "The same limit, but not filled up with lighter notes.")
     @Nullable
     Integer atMost;
 
@@ -101,7 +101,7 @@ final class DigestCommand extends Action {
         }
         page.notes().stream().filter(note -> !view.notes().contains(note)).forEach(console::note);
         if (lacksNotes) {
-            console.note("these are quotes. The same command with --write has your agent write notes, which are shorter.");
+            console.note("no notes yet. The same command with --write has your agent write them.");
         }
         boolean tellsNothing = page.points().isEmpty() && page.pieces().isEmpty();
         return page.text().isEmpty() || (tellsNothing && (target == null || corrections)) ? NOTHING : DONE;

@@ -38,6 +38,8 @@ public record Digester(
     /** On a page of notes, the least room for what they do not speak for. */
     private static final int TOKENS_BESIDE_NOTES = 120;
 
+    private static final int MOST_UNTOLD_COMMITS = 3;
+
     public Digester {
         ranges = ranges.stream().sorted(Comparator.comparing(TurnRange::start)).toList();
     }
@@ -105,17 +107,18 @@ public record Digester(
                 .collect(Collectors.toSet());
     }
 
-    /** The pieces of work that no writer has read of, unless they are routine or were undone. */
+    /** The pieces of work that no writer has read of, unless they are routine or were undone. None if they are many. */
     List<PieceOfWork> untoldCommits() {
         Set<String> read = ranges.stream()
                 .flatMap(range -> range.noted().stream().flatMap(turn -> Stream.ofNullable(range.leads().get(turn))))
                 .flatMap(leads -> leads.possible().stream())
                 .collect(Collectors.toSet());
-        return piecesWithoutNotes().stream()
+        List<PieceOfWork> untold = piecesWithoutNotes().stream()
                 .filter(piece -> !read.contains(piece.commits().getLast().sha()))
                 .filter(piece -> !outline().undid(piece.standing()))
                 .filter(piece -> !splitter.unsplit(TurnRef.NONE, piece.title()).is(Label.CHORE))
                 .toList();
+        return untold.size() <= MOST_UNTOLD_COMMITS ? untold : List.of();
     }
 
     private List<PieceOfWork> piecesWithoutNotes() {

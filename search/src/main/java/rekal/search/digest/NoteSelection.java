@@ -29,12 +29,6 @@ import rekal.search.statement.TextTerms;
  * the work their call was, and by how much the other calls say of the same matter.
  */
 final class NoteSelection {
-    /** A page has so many lines for the square root of the number of its notes that score well enough. */
-    private static final double LINES_OF_A_PAGE = 2.3;
-
-    /** The same for one of several pieces of work. */
-    private static final double LINES_OF_A_PIECE = 1;
-
     private static final int MOST_LINES = 15;
     private static final int GOALS_OF_A_BRANCH = 2;
 
@@ -157,7 +151,8 @@ final class NoteSelection {
         for (List<Candidate<Said>> notes : pieces) {
             List<Candidate<Said>> main = mainOf(notes);
             page.markOnce(() -> verdicts.onAll(main));
-            double factor = pieces.size() == 1 ? LINES_OF_A_PAGE : LINES_OF_A_PIECE;
+            double factor = Ranker.NOTES.threshold(
+                    pieces.size() == 1 ? Threshold.LINES_OF_A_PAGE : Threshold.LINES_OF_A_PIECE);
             int lines = (int) Math.ceil(factor * Math.sqrt(main.size()));
             shares.add(new Share(main, Math.min(lines, MOST_LINES), goalsAmong(main)));
         }

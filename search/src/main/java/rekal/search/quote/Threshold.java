@@ -40,6 +40,10 @@ public enum Threshold {
     MOSTLY_THE_FILE,
     /** On a page of notes, a quote needs this score. */
     BESIDE_NOTES,
+    /** A digest has so many notes for the square root of the number of those that score well enough. */
+    LINES_OF_A_PAGE,
+    /** The same for one of several pieces of work. */
+    LINES_OF_A_PIECE,
     /** A quote is about some lines if the terms that it shares with them have this IDF together. */
     NAMES_THE_LINES,
     /** Where the lines have few rare words, this share of them is enough. */

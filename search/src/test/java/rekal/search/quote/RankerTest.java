@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 import static rekal.search.statement.Turns.agent;
 
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import rekal.capture.text.Resources;
@@ -26,15 +28,17 @@ class RankerTest {
                 .toList();
 
         List<String> head = rows.getFirst();
+        Set<String> cells = new HashSet<>();
         for (List<String> row : rows) {
             head = row.getFirst().equals("name") ? row : head;
             assertThat(row).hasSameSizeAs(head);
+            assertThat(cells.add(head.get(1) + " " + row.getFirst())).as("%s is in its table once", row).isTrue();
         }
         assertThat(rows)
                 .filteredOn(row -> !row.getFirst().equals("name"))
                 .allMatch(row -> row.stream().skip(1).anyMatch(cell -> !cell.equals("-")))
                 .map(row -> row.getFirst().toUpperCase(Locale.ROOT))
-                .containsExactlyInAnyOrderElementsOf(
+                .hasSameElementsAs(
                         Stream.<Enum<?>>concat(Stream.of(Feature.values()), Stream.of(Threshold.values()))
                                 .map(Enum::name)
                                 .toList());
