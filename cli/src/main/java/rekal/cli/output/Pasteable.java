@@ -17,7 +17,7 @@ public record Pasteable(@Nullable Path folder) {
      * one whose sentence says where to run it.
      */
     private static final Pattern PROGRAM = Pattern.compile("(?m)(?<=\\B'|: |&& |^ {2})"
-            + "(?:rekal(?= (?:init|search|why|blame|show|digest|resume|log|query|report|checkpoint|import|freeze|thaw|diff"
+            + "(?:rekal(?= (?:init|search|why|blame|show|digest|notes|resume|log|query|report|checkpoint|import|freeze|thaw|diff"
             + "|verify|forget|push|sync|export|index|status|model|stop|clean)\\b(?! --help))"
             + "|git(?= (?:show |fsck|shortlog |push [^']|config (?!--global))))"
             + "(?![^'\n]*' (?:in each|in that|where|there))");

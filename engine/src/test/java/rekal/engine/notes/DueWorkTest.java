@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import rekal.capture.ledger.StoredNote;
+import rekal.engine.CopyingWriter;
+import rekal.engine.Scenario;
+import rekal.testkit.ClaudeTranscript;
 
 class DueWorkTest extends Scenario {
     private static final String RETRY = """

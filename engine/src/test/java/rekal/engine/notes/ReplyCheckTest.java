@@ -12,6 +12,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rekal.capture.ledger.StoredNote;
+import rekal.capture.ledger.StoredSession;
+import rekal.capture.redact.Fingerprints;
+import rekal.capture.redact.Redactor;
+import rekal.capture.session.Role;
 
 class ReplyCheckTest {
     private static final String SOUND = """

@@ -172,7 +172,7 @@ class NoteChoiceTest extends InEngineRepository {
         repository.checkpoint();
         return repository.read(view -> new NoteLister(view, NoteScope.ALL, Filters.NONE).list(9)).notes().stream()
                 .collect(Collectors.toMap(
-                        NoteLister.Listed::text,
+                        note -> note.note().text(),
                         note -> requireNonNullElse(note.standing().commit(), note.standing().state().name().toLowerCase(Locale.ROOT))));
     }
 
