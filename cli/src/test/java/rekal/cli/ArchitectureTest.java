@@ -160,7 +160,7 @@ class ArchitectureTest {
     void onlyTheWorkerAndTheOptionToWriteReachAWriter() {
         assertThat(callersOf(Writer.class, "answer")).containsOnly("engine.notes.NoteSender");
         assertThat(callersOf(NoteRun.class, "run")).containsOnly("cli.command.NoteWriting");
-        assertThat(callersOf(AutoNotes.class, "step")).containsOnly("cli.worker.NotesThread", "engine.notes.AutoNotes");
+        assertThat(callersOf(AutoNotes.class, "step")).containsOnly("cli.worker.NotesThread");
     }
 
     @Test

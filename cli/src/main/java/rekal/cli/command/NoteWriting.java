@@ -105,6 +105,9 @@ final class NoteWriting {
     }
 
     private static NoteRun.Result write(NotePlan plan, Engine engine, ReadView view, Console console) {
+        if (plan.calls().size() > 1 && console.canAsk()) {
+            console.note("you can stop with Ctrl-C, and go on later with the same command.");
+        }
         NoteRun run = new NoteRun(view, plan);
         // A signal must end the writer's program too.
         Thread onSignal = new Thread(run::cancel);
@@ -121,7 +124,7 @@ final class NoteWriting {
             }
             return result;
         } catch (CancellationException stop) {
-            throw new RekalException("stopped. The notes so far are kept, and the same command goes on.", stop);
+            throw new RekalException("stopped. The notes so far are kept.", stop);
         } finally {
             removeUnlessRunning(onSignal);
         }

@@ -24,10 +24,13 @@ import rekal.engine.core.ReadView;
 public final class AutoNotes {
     private static final Duration POLL = Duration.ofSeconds(2);
 
+    /** The pause before a look for what is left of a call that became obsolete. */
     private static final Duration AFTER_A_CHANGE = Duration.ofMinutes(1);
 
-    /** After so long, an agent that could not be a writer is asked about again. */
+    /** After so long, an agent that could not be a writer is asked about again, unless the session is old by then. */
     private static final Duration WITHHELD_FOR = Duration.ofHours(1);
+
+    private static final Duration OLD = Duration.ofDays(3);
 
     private final Engine engine;
     private final Repository repository;
@@ -156,7 +159,6 @@ public final class AutoNotes {
                 journal.log("no notes for " + call.task().name() + ": " + reason);
                 yield OptionalLong.of(new WriterFailures(repository).notBefore(call));
             }
-            // The next look finds what is left of it.
             case NoteSender.Outcome.Obsolete _ -> OptionalLong.of(Instant.now().plus(AFTER_A_CHANGE).toEpochMilli());
             case NoteSender.Outcome.OverBudget _ -> OptionalLong.of(budget.renewal().toEpochMilli());
         };
@@ -174,7 +176,7 @@ public final class AutoNotes {
                     .filter(session -> session.sessionId().equals(id))
                     .map(NotePlan.Withheld::reason)
                     .findFirst();
-            long next = withheld.isPresent()
+            long next = withheld.isPresent() && family.ended().plus(OLD).isAfter(Instant.now())
                     ? Instant.now().plus(WITHHELD_FOR).toEpochMilli()
                     : due.stream().mapToLong(NoteBacklog.Due::notBefore).min().orElse(Long.MAX_VALUE);
             backlog.looks().put(id, new NoteBacklog.Look(family.state(), family.root().source(), due, withheld.orElse(""), next));

@@ -78,9 +78,13 @@ final class NoteSender {
             failures.begin(call);
             Redactor redactor = Redactor.of(repository);
             try {
-                Outcome outcome = keep(notesOf(call, redactor));
+                NoteCall notes = notesOf(call, redactor);
+                if (new NoteKeeper(repository).keep(List.of(notes)).isEmpty()) {
+                    return new Outcome.Obsolete();
+                }
                 failures.answered(call);
-                return outcome;
+                askForAPush();
+                return new Outcome.Kept(notes.notes().size(), notes.dropped());
             } catch (RekalException failure) {
                 String reason = redactor.redact(RekalException.reason(failure));
                 failures.failed(call, reason);
@@ -145,15 +149,11 @@ final class NoteSender {
         return calling;
     }
 
-    private Outcome keep(NoteCall call) {
-        if (new NoteKeeper(repository).keep(List.of(call)).isEmpty()) {
-            return new Outcome.Obsolete();
-        }
-        // The commit may have been pushed already. A push sends nothing of one that has not.
+    /** The commit may have been pushed already. A push sends nothing of one that has not. */
+    private void askForAPush() {
         if (repository.settings().share()) {
             SafeFiles.replaceCache(store.shareRequest("push"), "");
         }
-        return new Outcome.Kept(call.notes().size(), call.dropped());
     }
 
     /** Ends the writer's program, and refuses all further calls. */
