@@ -61,9 +61,11 @@ public record NoteStatus(
         failures.values().removeIf(task -> task.failed() < Instant.now().minus(FAILURES_OF).toEpochMilli());
 
         // A command may have written them since.
-        Set<UUID> noted = view.ledger(ledger -> new LedgerNotes(ledger)
-                .notedTurns(Stream.concat(looks.keySet().stream(), failures.values().stream().map(WriterFailures.Attempts::sessionId))
-                        .toList()));
+        List<String> sessions = Stream.concat(
+                        looks.keySet().stream(), failures.values().stream().map(WriterFailures.Attempts::sessionId))
+                .toList();
+        Set<UUID> noted =
+                sessions.isEmpty() ? Set.of() : view.ledger(ledger -> new LedgerNotes(ledger).notedTurns(sessions));
         failures.keySet().removeAll(noted);
         List<NoteBacklog.Due> due = looks.values().stream()
                 .flatMap(look -> look.due().stream())
