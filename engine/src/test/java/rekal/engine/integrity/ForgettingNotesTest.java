@@ -168,6 +168,8 @@ class ForgettingNotesTest extends NoteScenario {
         correct("Please write", "A better wording.");
         pushCodeAndTurns();
         List<String> notes = notes(repository);
+        Path copy = SafeFiles.list(repository.home.resolve(".local/share/rekal/copies")).getFirst();
+        assertThat(copy.resolve("about.json")).content().contains("\"format\":2");
         SafeFiles.delete(repository.store());
 
         repository.init();
