@@ -27,8 +27,8 @@ record Confidence(int terms) {
     /** A commit has no vector to confirm its words, so in a long history it needs this much more. */
     private static final double COMMIT_MARGIN = 0.26;
 
-    /** A note is as short as a question, so it comes near in meaning more easily than a passage, and needs this much more. */
-    private static final double NOTE_MARGIN = 0.1;
+    /** A note is as short as a question, and comes near more easily than a passage, so in a large ledger it needs this much more. */
+    private static final double NOTE_MARGIN = 0.2;
 
     /** From this many texts on, chance matches count in full. */
     private static final int MANY_TEXTS = 1000;
@@ -50,7 +50,7 @@ record Confidence(int terms) {
     }
 
     boolean answersAsANote(Support note) {
-        return answers(note, NOTE_MARGIN);
+        return answers(note, NOTE_MARGIN * chanceAmong(note.passages()));
     }
 
     private boolean answers(Support session, double margin) {

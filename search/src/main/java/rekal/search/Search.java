@@ -218,9 +218,7 @@ public final class Search {
         for (Ranking.Ranked session : ranking.sessions()) {
             List<Ranking.Scored> answering = new ArrayList<>();
             for (Ranking.Scored note : session.notes().stream().limit(JUDGED_PASSAGES).toList()) {
-                Confidence.Support support = gauge.of(List.of(note));
-                if (System.getProperty("dump") != null) System.out.println("N\t" + gauge.snapshot().session(session.session()).nativeId() + "\t" + note.score() + "\t" + support.coverage() + "\t" + support.closeness().orElse(-1) + "\t" + support.absent() + "\t" + confidence.terms() + "\t" + gauge.snapshot().pieces(note.document()).getFirst().text()); // DEBUG
-                if (confidence.answersAsANote(support)) {
+                if (confidence.answersAsANote(gauge.of(List.of(note)))) {
                     answering.add(note);
                 }
             }

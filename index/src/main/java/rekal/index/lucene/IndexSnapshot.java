@@ -99,7 +99,7 @@ public final class IndexSnapshot implements Closeable {
                 } else {
                     passages.set(context.docBase + doc);
                     characters = ArrayUtil.grow(characters, segment.session(doc) + 1);
-                    characters[segment.session(doc)] += segment.length(doc);
+                    characters[segment.session(doc)] += segment.lengthInSession(doc);
                 }
             }
         }
@@ -199,7 +199,7 @@ public final class IndexSnapshot implements Closeable {
         return passages;
     }
 
-    /** The characters in a session's passages. */
+    /** The characters in a session's passages, without its notes. */
     public long length(int session) {
         return lengths[session];
     }

@@ -110,6 +110,11 @@ public final class Segment {
         return lengths[doc];
     }
 
+    /** What a passage adds to the length of its session. A note adds nothing, since it repeats what was said. */
+    public int lengthInSession(int doc) {
+        return isNote(doc) ? 0 : lengths[doc];
+    }
+
     public long key(int doc) {
         return keys[doc];
     }

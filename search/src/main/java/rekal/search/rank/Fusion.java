@@ -30,7 +30,7 @@ final class Fusion {
     private static final float PAIR_WEIGHT = 0.25f;
 
     /** A note is as short as a question, so it scores higher than a passage that says the same. */
-    private static final float NOTE_WEIGHT = Float.parseFloat(System.getProperty("nw", "0.8"));
+    private static final float NOTE_WEIGHT = 0.8f;
 
     private final Scope scope;
     private final float[] words;
@@ -95,11 +95,11 @@ final class Fusion {
     /** A session matches by a quoted phrase, by any word, by an exact name, or by being near in meaning. */
     private void findSessions(Ranking.Inputs inputs) {
         if (!inputs.query().phrases().isEmpty()) {
-            scope.groups().forEach(found::set);
+            scope.forEach((segment, doc, _) -> found.set(scope.group(segment.session(doc))));
         }
         KeywordScores keywords = inputs.keywords();
         for (int group = 0; keywords != null && group < scope.groupCount(); group++) {
-            if (keywords.groups()[group] > 0) {
+            if (keywords.groups()[group] > 0 || keywords.matchedGroups().get(group)) {
                 found.set(group);
             }
         }

@@ -22,7 +22,7 @@ import rekal.search.query.ParsedQuery;
 import rekal.search.rank.CollectionStatistics.Unit;
 
 /**
- * BM25 of each passage, and of each session as a whole, from one walk over Lucene's postings.
+ * BM25 of each passage, and of each session as a whole without its notes, from one walk over Lucene's postings.
  *
  * <p>Adding up a session's counts here means that a grown session need not be indexed again. Statistics cover the scope
  * alone, never deleted documents, so a score does not depend on how the index was built.
@@ -37,6 +37,7 @@ public final class KeywordScores {
     private final float[] groups;
     private final float[] titles;
     private final FixedBitSet matched;
+    private final FixedBitSet matchedGroups;
     private final Map<String, Float> weights = new HashMap<>();
     private final CollectionStatistics own;
 
@@ -62,6 +63,7 @@ public final class KeywordScores {
         matched = new FixedBitSet(passages.length);
         occurrences = new Occurrences(scope.snapshot());
         groups = new float[scope.groupCount()];
+        matchedGroups = new FixedBitSet(groups.length);
         titles = new float[groups.length];
         groupCounts = new int[groups.length];
         groupLengths = scope.groupLengths();
@@ -157,7 +159,9 @@ public final class KeywordScores {
                 global = leaf.next(matches, global + 1)) {
             int doc = global - leaf.base();
             int count = occurrences.count(global);
-            groupCounts[scope.group(segment.session(doc))] += count;
+            int group = scope.group(segment.session(doc));
+            matchedGroups.set(group);
+            groupCounts[group] += segment.isNote(doc) ? 0 : count;
             passages[global] += weight
                     * Bm25.saturated(count, segment.length(doc) / averageLength)
                     * (segment.roles(doc) == PieceRole.TOOL.bit() ? TOOL_WEIGHT : 1);
@@ -176,6 +180,11 @@ public final class KeywordScores {
     /** The passages with any word of the query. */
     FixedBitSet matched() {
         return matched;
+    }
+
+    /** The groups of the {@link #matched} passages. */
+    FixedBitSet matchedGroups() {
+        return matchedGroups;
     }
 
     float[] groups() {

@@ -186,7 +186,7 @@ public final class Scope {
         snapshot.forEach(passages, visitor);
     }
 
-    /** The characters in each group's passages. Ask once the scope is narrowed. Not to be changed. */
+    /** The characters in each group's passages, without notes. Ask once the scope is narrowed. Not to be changed. */
     long[] groupLengths() {
         if (groupLengths == null) {
             groupLengths = sumLengths();
@@ -203,12 +203,12 @@ public final class Scope {
                 }
             }
         } else {
-            forEach((segment, doc, _) -> lengths[groups[segment.session(doc)]] += segment.length(doc));
+            forEach((segment, doc, _) -> lengths[groups[segment.session(doc)]] += segment.lengthInSession(doc));
         }
         return lengths;
     }
 
-    /** The groups that still have a passage, in order. */
+    /** The groups that still have a passage other than a note, in order. */
     public Set<Integer> groups() {
         long[] lengths = groupLengths();
         return IntStream.range(0, lengths.length)
