@@ -50,7 +50,7 @@ class SearchTextTest extends InRepository {
                 .edit(repository.folder.resolve("AccountCache.java"), CACHE);
         repository.checkpoint();
 
-        assertThat(repository.rekal("search", "pelican").out()).contains("(not in this clone)");
+        assertThat(repository.rekal("search", "pelican").out()).contains("[not in this clone]");
         assertThat(repository.rekal("show", elsewhere.id).out()).contains("code not in this clone");
         assertThat(repository.json("search", "pelican").toString()).contains("\"state\":\"abandoned\"");
         assertThat(repository.rekal("search", "heron").out()).contains("[never landed]");

@@ -30,7 +30,7 @@ final class Fusion {
     private static final float PAIR_WEIGHT = 0.25f;
 
     /** A note is as short as a question, so it scores higher than a passage that says the same. */
-    private static final float NOTE_WEIGHT = 0.8f;
+    private static final float NOTE_WEIGHT = 0.75f;
 
     private final Scope scope;
     private final float[] words;

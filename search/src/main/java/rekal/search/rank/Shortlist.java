@@ -11,7 +11,7 @@ import rekal.index.vector.Vectors;
  * estimate the distribution.
  *
  * <p>Both are gathered in one pass, under limits that tighten as it goes. The sample is chosen by hash, not by
- * position, so it is the same however the index was built.
+ * position, so it is the same however the index was built. It has no notes, so that they do not move the scores of turns.
  */
 final class Shortlist {
     /** A passage, and the place of its vector. */
@@ -42,16 +42,17 @@ final class Shortlist {
     private void scan(IndexSnapshot.Leaf leaf, int[] slots, FixedBitSet passages) {
         for (int doc = 0; doc < slots.length; doc++) {
             if (slots[doc] != Vectors.MISSING && passages.get(leaf.base() + doc)) {
-                embedded++;
-                if (distances[slots[doc]] <= cutoff || leaf.segment().key(doc) >>> 1 <= sampledKeys) {
-                    offer(new Entry(
-                            leaf.base() + doc, slots[doc], leaf.segment().key(doc)));
+                boolean said = !leaf.segment().isNote(doc);
+                embedded += said ? 1 : 0;
+                boolean sampled = said && leaf.segment().key(doc) >>> 1 <= sampledKeys;
+                if (distances[slots[doc]] <= cutoff || sampled) {
+                    offer(new Entry(leaf.base() + doc, slots[doc], leaf.segment().key(doc)), sampled);
                 }
             }
         }
     }
 
-    private void offer(Entry entry) {
+    private void offer(Entry entry, boolean sampled) {
         if (distances[entry.slot()] <= cutoff) {
             near.add(entry);
             histogram[distances[entry.slot()]]++;
@@ -59,7 +60,7 @@ final class Shortlist {
                 within -= histogram[cutoff];
             }
         }
-        if (entry.key() >>> 1 <= sampledKeys) {
+        if (sampled) {
             sample.add(entry);
             tightenSample();
         }
@@ -77,7 +78,7 @@ final class Shortlist {
         return sample;
     }
 
-    /** How many passages of the scope have a vector. */
+    /** How many passages of the scope have a vector, without notes. */
     int embedded() {
         return embedded;
     }
