@@ -80,16 +80,16 @@ public record LedgerNotes(Ledger ledger) {
                 row -> row.key(1)));
     }
 
-    /** Whether anything that a new call has read was rewound, or has lost text since its prompt was made. */
-    public boolean isOutdated(NoteCall call) {
+    /** Whether any of the turns and calls that a prompt was made of was rewound, or has lost text after the batch {@code basis}. */
+    public boolean isOutdated(Collection<UUID> sources, long basis) {
         return ledger.number(
                         """
                         SELECT count(*) FROM (
                             SELECT record_key FROM erasures WHERE batch > ?
                             UNION ALL SELECT record_key FROM turns WHERE abandoned
                             UNION ALL FROM void_note_calls)
-                        WHERE record_key IN %s""".formatted(Sql.amongKeys(call.sources())),
-                        call.basis())
+                        WHERE record_key IN %s""".formatted(Sql.amongKeys(sources)),
+                        basis)
                 > 0;
     }
 

@@ -43,7 +43,7 @@ public record NoteKeeper(Repository repository) {
                 Set<UUID> taken = new HashSet<>(notes.notedTurns(calls.stream().map(NoteCall::sessionId).toList()));
                 Batch batch = new Batch();
                 for (NoteCall call : calls) {
-                    if (Collections.disjoint(taken, call.turns()) && !notes.isOutdated(call) && !hasForgottenText.test(call)) {
+                    if (Collections.disjoint(taken, call.turns()) && !notes.isOutdated(call.sources(), call.basis()) && !hasForgottenText.test(call)) {
                         taken.addAll(call.turns());
                         call.rows(ledger).forEach(batch::add);
                         kept.add(call);

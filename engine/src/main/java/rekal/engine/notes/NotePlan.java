@@ -60,7 +60,7 @@ public record NotePlan(List<Call> calls, List<Withheld> withheld) {
                         withheld.add(new Withheld(session.id(), session.source(), RekalException.reason(refusal)));
                     }
                 });
-        WriterFailures failures = new WriterFailures(repository);
+        WriterFailures failures = new WriterFailures(view.repository());
         calls.sort(Comparator.comparingInt((Call call) -> failures.attemptsAt(call).count())
                 .thenComparing(call -> call.task().time(), Comparator.reverseOrder()));
         return new NotePlan(calls, withheld);

@@ -108,7 +108,7 @@ final class NoteSender {
         return view.ledger(ledger -> {
             LedgerNotes notes = new LedgerNotes(ledger);
             return !Collections.disjoint(notes.notedTurns(List.of(task.session().id())), task.turns())
-                    || notes.anyErasedAfter(task.basis(), sources);
+                    || notes.isOutdated(sources, task.basis());
         });
     }
 

@@ -2,27 +2,28 @@ package rekal.engine.notes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredSession;
-import rekal.capture.redact.Fingerprints;
 import rekal.capture.redact.Redactor;
 import rekal.capture.session.Role;
+import rekal.engine.EngineRepository;
 
 class ReplyCheckTest {
     private static final String SOUND = """
             {"kind": "decision", "text": "It waits 250 ms, because Stripe throttles.", "cites": [2], "lines": ["Retry.java:4-5"]}""";
-
-    private static final Redactor REDACTOR = new Redactor(List.of(), List.of(), Fingerprints.NONE);
 
     private static final StoredSession SESSION = new StoredSession(
             "session", 0, "claude", "native", null, "human", null, null, "", Instant.EPOCH, Instant.EPOCH, Instant.EPOCH, 2, 0, List.of(), List.of());
@@ -46,12 +47,19 @@ class ReplyCheckTest {
             Instant.EPOCH,
             0);
 
+    private static Redactor redactor;
+
+    @BeforeAll
+    static void open(@TempDir Path directory) {
+        redactor = Redactor.of(EngineRepository.prepared(directory).open());
+    }
+
     private static StoredNote.Citation statement(int turn, Role role, String text) {
         return new StoredNote.Citation(new UUID(0, turn), "session", turn, role, null, text);
     }
 
     private static ReplyCheck.Verdict check(String reply) {
-        return new ReplyCheck(TASK, REDACTOR, "writer").of(reply);
+        return new ReplyCheck(TASK, redactor, "writer").of(reply);
     }
 
     private static List<StoredNote> notesOf(String reply) {
