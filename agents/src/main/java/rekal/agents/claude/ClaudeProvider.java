@@ -56,7 +56,8 @@ enum ClaudeProvider {
         if (id.startsWith("msg_vrtx_") || model.matches("claude.*@.*")) {
             return Optional.of(VERTEX);
         }
-        if (!model.isEmpty() && !model.startsWith("claude")) {
+        // Gateways that translate from OpenAI's protocol keep its ids.
+        if (id.matches("(?:chatcmpl|gen)-.*") || (!model.isEmpty() && !model.startsWith("claude"))) {
             return Optional.of(CUSTOM);
         }
         return Optional.of(ANTHROPIC).filter(_ -> ANTHROPICS_REQUEST.matcher(record.text("requestId")).matches());

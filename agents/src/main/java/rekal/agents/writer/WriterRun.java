@@ -1,6 +1,7 @@
 package rekal.agents.writer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,6 +38,7 @@ import rekal.capture.text.Resources;
 public final class WriterRun implements AutoCloseable {
     public static final String SHELL = "/bin/sh";
 
+    private static final String SYSTEM_PATH = "/usr/bin:/bin";
     private static final int MIB = 1 << 20;
     private static final int LONGEST_LISTING = 16 * MIB;
     private static final Duration CLEAN_UP = Duration.ofSeconds(5);
@@ -63,7 +65,7 @@ public final class WriterRun implements AutoCloseable {
             variables.put("TMPDIR", Files.createDirectory(folder.resolve("tmp")).toString());
             guard = builder(
                             List.of(SHELL, "-c", Resources.text(WriterRun.class, "guard.sh"), "guard", folder.toString()),
-                            Map.of("PATH", "/usr/bin:/bin:" + environment.variable("PATH").orElse("/sbin")))
+                            Map.of("PATH", SYSTEM_PATH + environment.variable("PATH").map(":"::concat).orElse("")))
                     .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
@@ -95,7 +97,7 @@ public final class WriterRun implements AutoCloseable {
     /** Writes a file below {@link #folder}, such as a program's settings. */
     public Path write(String name, String text) throws IOException {
         Path file = folder.resolve(name);
-        Files.createDirectories(file.getParent());
+        Files.createDirectories(requireNonNull(file.getParent()));
         return Files.writeString(file, text);
     }
 
@@ -156,7 +158,7 @@ public final class WriterRun implements AutoCloseable {
                 find(command.getFirst(), own)
                         .orElseThrow(() -> new IOException(command.getFirst() + " is not on the PATH"))
                         .toString());
-        find("setsid", Map.of("PATH", "/usr/bin:/bin")).ifPresent(setsid -> whole.addFirst(setsid.toString()));
+        find("setsid", Map.of("PATH", SYSTEM_PATH)).ifPresent(setsid -> whole.addFirst(setsid.toString()));
         ProcessBuilder builder = new ProcessBuilder(whole).directory(work.toFile());
         builder.environment().clear();
         builder.environment().putAll(own);

@@ -50,6 +50,7 @@ class ClaudeWriterTest extends WriterTestCase {
 
     @Test
     void aLocalModelsConversationDoesNotGoToAnthropicNorToAnotherModel() throws IOException {
+        assertRefused(answeredBy("claude-x", "chatcmpl-1", ""), "a custom endpoint answered");
         Path local = answeredBy("qwen3", "msg_1", "");
         assertRefused(local, "a custom endpoint answered");
 

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.ledger.Sessions;
+import rekal.capture.reader.OwnOutput;
 import rekal.engine.InEngineRepository;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.Sandbox;
@@ -56,6 +57,17 @@ class WriterChoiceTest extends InEngineRepository {
 
         repository.git("config", "rekal.writer", "read -r line; echo \"got $line\"");
         assertThat(writerOf("pi").answer("it\n")).isEqualTo("got it\n");
+    }
+
+    @Test
+    @Tag("long")
+    void aSessionThatTheUsersCommandSavedIsNotCaptured() {
+        ClaudeTranscript writer = repository.claude().human(OwnOutput.NOTES_PROMPT + "\n[1] Cap the delay");
+        repository.checkpoint();
+        writer.assistant("The delay is capped.");
+        repository.checkpoint();
+
+        assertThat(repository.texts("SELECT native_id FROM sessions")).containsExactly(claude.id);
     }
 
     @Test
