@@ -185,7 +185,7 @@ public final class Search {
         List<SearchResult.Hit> hits = merger.hits();
 
         ShardMerger.Found best = merger.best().orElse(null);
-        Confidence.Support support = 
+        Confidence.Support support =
                 best == null ? Confidence.Support.NONE : supportOf(best.ranked(), gauges.get(best.part()));
         CommitPlacement placement = new CommitPlacement(confidence, support, commits);
         boolean answered = !query.phrases().isEmpty() || placement.hasAnAnswer();

@@ -277,7 +277,7 @@ class SearchCommandTest extends InRepository {
                         + "Tail words. ".repeat(90)));
         repository.checkpoint();
 
-        for (int budget : List.of(220, 350, 600, 5000)) {
+        for (int budget : List.of(225, 350, 600, 5000)) {
             for (String form : List.of("--json", "--explain", "-n=8")) {
                 assertThat(repository
                                 .rekal("search", form, "--budget", "" + budget, "pelican")

@@ -80,11 +80,11 @@ class SearchNotesTest extends InRepository {
         work.commit("Cache");
         repository.useRealModel();
         repository.rekal("index").succeeded();
+        String paraphrase = "why is the number of tries limited, to avoid overloading the gate";
 
-        assertThat(firstHit("limit retries so that a thundering herd cannot overload the proxy")
-                        .get("notes")
-                        .toString())
-                .contains(NOTE);
+        assertThat(repository.rekal("search", paraphrase).out()).contains(NOTE);
+        assertThat(repository.rekal("search", paraphrase, "--mode", "keyword").out())
+                .doesNotContain(NOTE);
     }
 
     @Test
