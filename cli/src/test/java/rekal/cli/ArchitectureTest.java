@@ -150,7 +150,7 @@ class ArchitectureTest {
                         "cli.command.CheckpointCommand");
         assertThat(callersOf(IndexUpdater.class, ".*"))
                 .as("the view, and those that have just written the ledger")
-                .allMatch(caller -> caller.matches("engine\\.(?:core\\.\\w+|integrity\\.Purge|share\\.Syncer)"));
+                .allMatch(caller -> caller.matches("engine\\.(?:core\\.\\w+|integrity\\.Purge|notes\\.Note(?:Keeper|Corrector)|share\\.Syncer)"));
     }
 
     @Test
