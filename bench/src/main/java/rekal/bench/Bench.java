@@ -283,17 +283,13 @@ public final class Bench implements Callable<Integer> {
     }
 
     private void gradeNotes(String program, Path folder, ResultTable report) throws IOException {
-        NoteQuality quality = new NoteQuality(report, folder);
-        try (Driver driver = new Driver(stagedAnew(folder.resolve("noted")), program)) {
-            quality.run("entireio/cli", List.of(driver));
-        }
         List<Driver> others = new ArrayList<>();
         try {
             for (Path other : staged) {
                 others.add(new Driver(new Corpus(other.toRealPath()), program));
             }
             if (!others.isEmpty()) {
-                quality.run("the other repositories", others);
+                new NoteQuality(report, folder).run(others);
             }
         } finally {
             others.forEach(Driver::close);

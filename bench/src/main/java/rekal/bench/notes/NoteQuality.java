@@ -26,7 +26,7 @@ public final class NoteQuality {
     }
 
     /** Reports some repositories as one. Their ledgers are made anew, and are left with the notes. */
-    public void run(String name, List<Driver> drivers) {
+    public void run(List<Driver> drivers) {
         List<Answer> quoted = new ArrayList<>();
         List<Answer> noted = new ArrayList<>();
         for (Driver driver : drivers) {
@@ -46,9 +46,9 @@ public final class NoteQuality {
             noted.addAll(answers.toLabels());
             noted.addAll(answers.notes());
         }
-        report(name + ", quotes: ", quoted, false);
-        report(name + ", notes: ", noted, true);
-        report.count(name + ": notes that their sources do not support", grades.sum(noted, "note", "unsupported"), grades.count(noted, "note"), 2);
+        report("quotes: ", quoted, false);
+        report("notes: ", noted, true);
+        report.count("notes that their sources do not support", grades.sum(noted, "note", "unsupported"), grades.count(noted, "note"), 2);
         report.limit("answers with no grade, which are in ungraded.jsonl", grades.ungraded().size(), "", 0);
         SafeFiles.replace(
                 folder.resolve("ungraded.jsonl"),
