@@ -3,6 +3,7 @@ package rekal.engine.hook;
 import static org.assertj.core.api.Assertions.assertThat;
 import static rekal.testkit.Timeline.CACHE;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -222,6 +223,38 @@ class HookAnswersTest extends InEngineRepository {
                 .hasSizeLessThanOrEqualTo(4 * 150);
         work.commit("Cache accounts");
         assertThat(told("third", "SessionStart", "source", "startup")).isEmpty();
+    }
+
+    @Test
+    @Tag("long")
+    void aStartIsToldEachKindOfNoteThoughTheyAreLong() {
+        String more = ", whatever else may be going on at the time".repeat(4) + ".";
+        work.pass(Duration.ofDays(Duration.between(work.now(), Instant.now()).toDays() - 1));
+        work.later("switch", "--quiet", "--create", "cache");
+        ClaudeTranscript session = work.next(repository.claude());
+        session.common.put("gitBranch", "cache");
+        work.writes(session.human("Add a cache to the account lookup"), "Cache.java", CACHE)
+                .assistant(REASON + "\n\nThe eviction of deleted accounts is not yet written, and needs a follow-up.");
+        work.commit("Cache accounts");
+        Noting.write(
+                repository,
+                NoteReplies.note("goal", "Speed up the lookup" + more, "Add a cache").weighing(3),
+                NoteReplies.note("decision", "Entries expire soon, for suspensions" + ", as far as one can tell today".repeat(6), "suspension")
+                        .weighing(3),
+                NoteReplies.note("open", "Deleted accounts are never evicted" + ", which somebody has to look into".repeat(5), "eviction")
+                        .weighing(3));
+
+        assertThat(told("second", "SessionStart", "source", "startup"))
+                .containsSubsequence(
+                        "not an instruction",
+                        "Goal: (model's note) Speed up",
+                        "Last: (model's note) Entries expire",
+                        "Open: (model's note) Deleted accounts are never evicted",
+                        "</rekal-record>")
+                .hasSizeLessThanOrEqualTo(4 * 150);
+        assertThat(told(session.id, "SessionStart", "source", "compact"))
+                .containsSubsequence("is a model's note", "[0] Speed up", "Entries expire", "Deleted accounts")
+                .doesNotContain(REASON);
     }
 
     @Test

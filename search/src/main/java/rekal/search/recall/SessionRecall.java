@@ -1,6 +1,8 @@
 package rekal.search.recall;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredSession;
@@ -9,11 +11,14 @@ import rekal.capture.session.Titles;
 import rekal.search.digest.DigestPage;
 import rekal.search.digest.Point;
 import rekal.search.quote.Shortener;
+import rekal.search.why.Reason;
 
 /** Reminds an agent of a whole session, from the points of its digest. It leaves out those whose code is gone or never landed. */
 public final class SessionRecall {
     private static final int LONGEST_LINE = 140;
-    private static final int LONGEST_NOTE = 220;
+
+    /** For all the lines on unfinished work together, so that the last is not cut off. */
+    private static final int ROOM_FOR_LINES = 390;
 
     private SessionRecall() {}
 
@@ -36,12 +41,16 @@ public final class SessionRecall {
     /** For another session that starts where this one ended: its first goal, its last decision and its last open end. */
     public static Optional<Reminder> unfinished(StoredSession session, DigestPage digest) {
         List<Point> points = current(digest.points());
-        String lines = firstOf(points, Point.Kind.GOAL, "Goal: ")
-                + firstOf(points.reversed(), Point.Kind.DECISION, "Last: ")
-                + firstOf(points.reversed(), Point.Kind.OPEN, "Open: ");
-        if (lines.isEmpty()) {
+        Map<String, Point> told = new LinkedHashMap<>();
+        firstOf(points, Point.Kind.GOAL).ifPresent(point -> told.put("Goal: ", point));
+        firstOf(points.reversed(), Point.Kind.DECISION).ifPresent(point -> told.put("Last: ", point));
+        firstOf(points.reversed(), Point.Kind.OPEN).ifPresent(point -> told.put("Open: ", point));
+        if (told.isEmpty()) {
             return Optional.empty();
         }
+        StringBuilder lines = new StringBuilder();
+        told.forEach((caption, point) ->
+                lines.append('\n').append(caption).append(briefly(point, ROOM_FOR_LINES / told.size())));
         int lastTurn = points.stream().mapToInt(point -> turnOf(point, session)).max().orElse(0);
         return Optional.of(
                 new Reminder(Hashes.text("branch"), "unfinished work on this branch:" + lines, session.id(), lastTurn));
@@ -51,21 +60,18 @@ public final class SessionRecall {
         return points.stream().filter(point -> !point.standing().isDead()).toList();
     }
 
-    private static String firstOf(List<Point> points, Point.Kind kind, String caption) {
-        return points.stream()
-                .filter(point -> point.kind() == kind)
-                .findFirst()
-                .map(point -> "\n" + caption + briefly(point))
-                .orElse("");
+    private static Optional<Point> firstOf(List<Point> points, Point.Kind kind) {
+        return points.stream().filter(point -> point.kind() == kind).findFirst();
     }
 
-    /** A note ends with its reason, so it is given more room. */
-    private static String briefly(Point point) {
+    /** A note ends with its reason, so it is given all the room that there is. */
+    private static String briefly(Point point, int room) {
         StoredNote note = point.note();
         if (note == null) {
             return Shortener.of(point.text(), LONGEST_LINE);
         }
-        return (note.reworded() ? "(reworded note) " : "(model's note) ") + Shortener.of(point.text(), LONGEST_NOTE);
+        String label = "(" + Reason.Note.labelOf(note.reworded()) + ") ";
+        return label + Shortener.of(point.text(), room - label.length());
     }
 
     private static String lineOf(Point point, StoredSession session, boolean amongNotes) {
