@@ -1,0 +1,53 @@
+package rekal.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static rekal.testkit.NoteReplies.note;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Needs;
+import rekal.testkit.NoteReplies;
+import rekal.testkit.Timeline;
+
+@Tag("long")
+@Needs({"chromium", "chromedriver"})
+class PageModelNotesIT {
+    private static final String SAID = "More tries than that would all hit the <b>gateway</b> at once and bring it down.";
+    private static final String NOTE = "Attempts are capped, because a stampede would overwhelm the <b>gateway</b>.";
+
+    @TempDir
+    Path directory;
+
+    private static void retries(Installed sandbox) {
+        Timeline timeline = new Timeline(sandbox);
+        ClaudeTranscript session =
+                timeline.next(sandbox.claude()).human("Add retries").assistant(SAID);
+        timeline.writes(session, "Retry.java", Timeline.RETRY);
+        timeline.commit("Retry");
+    }
+
+    @Test
+    void aNoteIsMarkedAsAModelsStaysTextAndLeadsToItsSource() {
+        try (OpenPage page = OpenPage.of(directory, PageModelNotesIT::retries)) {
+            Path prompts = directory.resolve("prompts");
+            page.sandbox().rekal("notes", "--prompts", prompts.toString()).succeeded();
+            NoteReplies.of(note("decision", NOTE, "More tries").on("Retry.java:2-6"))
+                    .answerAll(prompts);
+            page.sandbox().rekal("notes", "--replies", prompts.toString()).succeeded();
+
+            assertThat(page.open("digest?target=HEAD")).containsSubsequence("A model wrote", NOTE);
+            assertThat(page.open("commit?id=HEAD")).containsSubsequence("model's note", NOTE);
+            assertThat(page.open("search?q=stampede")).containsSubsequence("model's note", NOTE);
+
+            page.find(".cites > summary").click();
+            assertThat(page.find(".cites .quote").getText()).contains(SAID);
+
+            page.find(".role.noted").click();
+            assertThat(page.shown("session")).containsSubsequence("A model wrote", NOTE);
+            assertThat(page.find(".turn.linked").getText()).contains("More tries");
+        }
+    }
+}
