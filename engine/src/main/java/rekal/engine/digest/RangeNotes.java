@@ -75,7 +75,8 @@ record RangeNotes(ReadView view) {
 
     /**
      * Files each note under the one that has its work, of the commits that a range's session {@code made}. After a rebase or a
-     * squash, that is not the commit which it was written for.
+     * squash, that is not the commit which it was written for. {@link rekal.search.standing.NoteCommits} cannot tell this: it
+     * knows one copy of the work, HEAD's, and a digest may be of any, such as a cherry-pick on another branch.
      *
      * @param made those in question, the preferred first
      * @param only leaves out the notes on lines that none of them added
