@@ -39,7 +39,7 @@ class NewcomerIT {
                     sandbox.rekal("search", "größe", "--file", "größe.txt").succeeded();
             assertThat(search.out())
                     .contains("human: Warum ist die Größe falsch?", sandbox.git("rev-parse", "--short=7", "HEAD"));
-            assertThat(search.err()).isEmpty();
+            assertThat(search.err()).startsWith("rekal: no notes yet").hasLineCount(1);
         }
     }
 

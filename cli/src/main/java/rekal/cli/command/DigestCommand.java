@@ -9,6 +9,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.capture.RekalException;
 import rekal.cli.output.Console;
+import rekal.cli.output.NotesHint;
 import rekal.cli.output.Text;
 import rekal.cli.request.FilterWords;
 import rekal.cli.view.DigestView;
@@ -82,8 +83,7 @@ final class DigestCommand extends Action {
             view = engine.read(console.progress(), console::note);
             writing.beforeAnswer(engine, view, reading -> new Digests(reading).workOf(request), console);
             page = new Digests(view).of(request);
-            // MCP always sets a budget, and an agent is not to spend the user's tokens.
-            lacksNotes = !json && request.budget() == null && new Digests(view).lacksNotes(page);
+            lacksNotes = !json && !writing.isWanted() && new Digests(view).lacksNotes(page);
         }
         if (page.text().isEmpty() && view.lacksCommits() && target != null) {
             console.note(WhyCommand.notKnownYet(target));
@@ -98,7 +98,7 @@ final class DigestCommand extends Action {
         }
         page.notes().stream().filter(note -> !view.notes().contains(note)).forEach(console::note);
         if (lacksNotes) {
-            console.note("no notes yet. The same command with --write has your agent write them.");
+            NotesHint.forThisCommand(console);
         }
         boolean tellsNothing = page.points().isEmpty() && page.pieces().isEmpty();
         return page.text().isEmpty() || (tellsNothing && (target == null || corrections)) ? NOTHING : DONE;
@@ -112,6 +112,9 @@ final class DigestCommand extends Action {
         if (markdown) {
             options.add(DigestRequest.Option.MARKDOWN);
         }
+        if (atMost != null && budget != null) {
+            throw new RekalException("--budget and --at-most do not go together. Give one of them.");
+        }
         if (atMost != null) {
             options.add(DigestRequest.Option.MAIN_NOTES);
         }
@@ -121,7 +124,7 @@ final class DigestCommand extends Action {
                     "say what to digest: a session, a commit, main..HEAD, --since 1w, --file PATH or --about WORDS.");
         }
         Integer tokens = budget == null ? atMost : budget;
-        return new DigestRequest(
-                target, about, parsed, tokens == null ? null : atLeast(1, tokens, "--budget"), options);
+        String option = budget == null ? "--at-most" : "--budget";
+        return new DigestRequest(target, about, parsed, tokens == null ? null : atLeast(1, tokens, option), options);
     }
 }

@@ -9,6 +9,7 @@ import rekal.capture.RekalException;
 import rekal.capture.ledger.NoteCorrection;
 import rekal.cli.output.Console;
 import rekal.cli.output.NoteListText;
+import rekal.cli.output.Text;
 import rekal.cli.request.FilterWords;
 import rekal.cli.view.NoteListView;
 import rekal.engine.core.ReadView;
@@ -92,7 +93,7 @@ final class NoteListing {
         if (json) {
             console.json(new Corrected(done.id(), text, text == null));
         } else {
-            console.print(text == null ? "Dropped note " + done.id() + "." : "Note " + done.id() + " now says: " + text);
+            console.print(text == null ? "Dropped note " + done.id() + "." : "Note " + done.id() + " now says: " + Text.safe(text));
         }
         return Action.DONE;
     }

@@ -14,6 +14,7 @@ import rekal.capture.git.CommitPoint;
 import rekal.capture.ledger.StoredSession;
 import rekal.cli.output.Budget;
 import rekal.cli.output.Console;
+import rekal.cli.output.NotesHint;
 import rekal.cli.output.SearchText;
 import rekal.cli.request.Choices;
 import rekal.cli.request.FilterWords;
@@ -170,15 +171,13 @@ final class SearchCommand extends Action {
         return result.isEmpty() ? NOTHING : DONE;
     }
 
-    /** Only to a person at a terminal. Notes cost tokens, so an agent is not invited to have them written. */
     private void offerNotes(SearchResult result, Searcher searcher, Console console) {
-        if (console.canAsk() && !json && !result.weak() && !result.query().isBlank()) {
+        if (!json && !result.weak() && !result.query().isBlank()) {
             result.hits().stream()
                     .findFirst()
                     .map(SearchResult.Hit::session)
                     .filter(searcher::lacksNotes)
-                    .ifPresent(session -> console.note(
-                            "the first session has no notes. To have them written: rekal notes --write " + session.shortId()));
+                    .ifPresent(session -> NotesHint.forTheFirstResult(session.shortId(), console));
         }
     }
 

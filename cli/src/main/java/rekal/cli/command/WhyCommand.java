@@ -7,6 +7,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rekal.cli.output.Console;
+import rekal.cli.output.NotesHint;
 import rekal.cli.output.WhyText;
 import rekal.cli.view.WhyView;
 import rekal.engine.Installation;
@@ -105,9 +106,8 @@ final class WhyCommand extends Action {
                             + ".");
                 }
             }
-            // MCP always sets a limit, and an agent is not to spend the user's tokens.
-            if (!json && limit == null && !text.hasNote() && new Explainer(view).couldBeNoted(explanation)) {
-                console.note("no notes yet. The same command with --write has your agent write them.");
+            if (!json && !writing.isWanted() && !text.hasNote() && new Explainer(view).couldBeNoted(explanation)) {
+                NotesHint.forThisCommand(console);
             }
             console.flush();
             new Installation(engine).wakeWorker();

@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import rekal.capture.text.RecordTag;
 import rekal.capture.text.Tokens;
 import rekal.cli.client.Commands;
+import rekal.cli.output.NotesHint;
 import rekal.cli.output.Text;
 
 /** Answers a tool call within its budget, with all that is recalled marked as a record. */
@@ -35,7 +36,7 @@ record Answers(Function<List<String>, Commands.Outcome> commands) {
             }
         }
         // Notes name files and commit subjects, which are as little to be trusted as the rest.
-        String text = (outcome.err() + "\n" + outcome.out()).strip();
+        String text = (NotesHint.without(outcome.err()) + "\n" + outcome.out()).strip();
         int room = budget * Tokens.CHARACTERS - RecordTag.around("").length();
         String fitted = text.length() <= room ? text : Text.cut(text, room - CUT.length()) + CUT;
         return new Answer(outcome.exitCode() >= ERROR ? fitted : RecordTag.around(fitted), outcome.exitCode() >= ERROR);

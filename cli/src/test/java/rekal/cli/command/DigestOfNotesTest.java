@@ -133,12 +133,24 @@ class DigestOfNotesTest extends InRepository {
 
     @Test
     @Tag("long")
+    void aCherryPickHasTheNotesOfItsOriginalWhichHeadStillHas() {
+        work.later("switch", "--quiet", "--create", "release", "main");
+        work.type("VERSION", "1.0");
+        work.commit("Release");
+        work.later("cherry-pick", "retry");
+        work.later("switch", "--quiet", "retry");
+
+        assertThat(digest("release")).contains(DECISION);
+    }
+
+    @Test
+    @Tag("long")
     void markdownIsRedactedByTodaysRules() {
         repository.git("config", "rekal.redact", "endpoint");
 
         Output shared = repository.rekal("digest", "main..retry", "--markdown").succeeded();
         assertThat(shared.out()).doesNotContain("endpoint", GOAL).contains("back off exponentially");
-        assertThat(shared.err()).contains("4 note(s) are left out");
+        assertThat(shared.err()).contains("4 note(s) are left out").doesNotContain("--write");
         assertThat(digest(session.id, "--markdown")).contains(GOAL).doesNotContain("endpoint");
     }
 }

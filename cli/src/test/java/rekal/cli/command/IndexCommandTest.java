@@ -30,8 +30,8 @@ class IndexCommandTest extends InRepository {
             repository.git("config", "rekal.model", "minilm");
             assertThat(repository.rekal("index").succeeded().err()).contains("rekal model download");
             assertThat(repository.rekal("search", "login").succeeded().err())
-                    .contains("rekal model download")
-                    .hasLineCount(1);
+                    .contains("rekal model download", "no notes yet")
+                    .hasLineCount(2);
             assertThat(hub.requests).isEmpty();
         }
     }

@@ -136,8 +136,8 @@ class SearchCommandTest extends InRepository {
         repository.useRealModel();
         repository.checkpoint();
         assertThat(repository.rekal("search", "font").err())
-                .contains("keyword only", "3 of 3")
-                .hasLineCount(1);
+                .contains("keyword only", "3 of 3", "no notes yet")
+                .hasLineCount(2);
 
         repository.rekal("index").succeeded();
 

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.json.Json;
 import rekal.cli.InRepository;
+import rekal.cli.McpClient;
 import rekal.engine.notes.NoteCorrector;
 import rekal.testkit.ClaudeTranscript;
 import rekal.testkit.NoteReplies;
@@ -147,17 +148,24 @@ class SearchNotesTest extends InRepository {
 
     @Test
     @Tag("long")
-    void onlyAPersonIsToldHowToGetTheNotesThatASessionLacks() {
+    void textButNeitherJsonNorMcpSaysHowToGetTheNotesThatASessionLacks() {
         work.agentWrites("Cache.java", CACHE).assistant("The heron stays in memory.");
         work.commit("Cache");
         repository.checkpoint();
-        assertThat(repository.rekal("search", "heron").err()).doesNotContain("--write");
-
-        repository.variables.put("REKAL_TERMINAL", "in err");
 
         assertThat(repository.rekal("search", "heron").err()).contains("rekal notes --write 01");
         assertThat(repository.rekal("search", "heron", "--json").err()).doesNotContain("--write");
         assertThat(repository.rekal("search", "pelican").err()).doesNotContain("--write");
+        assertThat(repository.rekal("why", "Cache.java:2", "-n", "1").err()).contains("--write");
+        assertThat(repository.rekal("digest", "HEAD", "--budget", "500").err()).contains("--write");
+        assertThat(McpClient.ask(
+                        repository,
+                        "search {'query':'heron'}",
+                        "why {'target':'Cache.java:2'}",
+                        "digest {'session':'HEAD'}"))
+                .map(McpClient::text)
+                .hasSize(3)
+                .allSatisfy(text -> assertThat(text).startsWith("<rekal-record>").doesNotContain("--write"));
     }
 
     private Json firstHit(String query) {

@@ -6,10 +6,12 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rekal.capture.ledger.NotedTurns;
 import rekal.capture.redact.Redactor;
 import rekal.engine.core.ReadView;
 import rekal.engine.notes.NoteScope;
@@ -61,12 +63,18 @@ public record Digests(ReadView view) {
         return sessions.isEmpty() ? List.of() : List.of(new NoteScope(commits, sessions, since));
     }
 
-    /** Whether a page quotes sessions of this clone's own, and has no note. */
+    /** Whether a page has no note, and tells of work of this clone's own that no writer has read. */
     public boolean lacksNotes(DigestPage page) {
-        return !page.hasNotes() && !page.points().isEmpty() && view.index((snapshot, _) -> {
+        if (page.hasNotes() || page.points().isEmpty() || page.sessions().isEmpty()) {
+            return false;
+        }
+        Map<String, Set<Integer>> noted = view.ledger(ledger -> new NotedTurns(ledger).of(page.sessions(), Set.of()));
+        return view.index((snapshot, _) -> {
             Set<Integer> synced = new RecallIndex(snapshot).synced();
             for (String id : page.sessions()) {
-                if (snapshot.numberOf(id).filter(number -> !synced.contains(number)).isPresent()) {
+                Set<Integer> read = noted.get(id);
+                boolean unread = read == null || !read.containsAll(page.turnsOf(id));
+                if (unread && snapshot.numberOf(id).filter(number -> !synced.contains(number)).isPresent()) {
                     return true;
                 }
             }
