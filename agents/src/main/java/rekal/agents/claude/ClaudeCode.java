@@ -65,6 +65,11 @@ public final class ClaudeCode implements Agent, SceneWriter {
         return environment.path("CLAUDE_CONFIG_DIR").orElse(environment.home().resolve(".claude"));
     }
 
+    /** The file in which Claude Code remembers the user's answers. */
+    static Path stateIn(Environment environment) {
+        return environment.path("CLAUDE_CONFIG_DIR").orElse(environment.home()).resolve(".claude.json");
+    }
+
     @Override
     public boolean recordsBranch() {
         return true;
@@ -170,9 +175,8 @@ public final class ClaudeCode implements Agent, SceneWriter {
     @Override
     public Map<String, SettingsEntry> privateAlternatives(
             AgentSettings settings, Environment environment, Path workTree) {
-        Path file =
-                environment.path("CLAUDE_CONFIG_DIR").orElse(environment.home()).resolve(".claude.json");
-        return Map.of(SERVERS_FILE, settings.eagerServer(file.toString(), "projects", workTree.toString()));
+        return Map.of(
+                SERVERS_FILE, settings.eagerServer(stateIn(environment).toString(), "projects", workTree.toString()));
     }
 
     @Override

@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
 import rekal.agents.writer.AgentWriter;
 import rekal.agents.writer.HeldSession;
 import rekal.agents.writer.WriterRun;
+import rekal.capture.json.Json;
 import rekal.capture.json.Projection;
 import rekal.capture.reader.WholeRecords;
 
@@ -25,9 +26,11 @@ import rekal.capture.reader.WholeRecords;
  * Claude Code as a writer. Variables choose its provider, and its settings may set variables.
  *
  * @param localSettings the user's own file in the project, if that chooses the provider
+ * @param state the file with the user's answers
  */
-record ClaudeWriter(Optional<String> model, Optional<Path> localSettings) implements AgentWriter {
+record ClaudeWriter(Optional<String> model, Optional<Path> localSettings, Path state) implements AgentWriter {
     private static final String LOCAL_SETTINGS = ".claude/settings.local.json";
+    private static final String API_KEY = "ANTHROPIC_API_KEY";
     private static final Projection RESPONSE = Projection.of("type requestId message.id message.model");
     private static final Pattern MODEL_VARIABLE = Pattern.compile("ANTHROPIC_\\w*MODEL");
     private static final Pattern CLAUDES_NAME = Pattern.compile("claude|fable|opus|sonnet|haiku|^default$|^$");
@@ -51,7 +54,7 @@ record ClaudeWriter(Optional<String> model, Optional<Path> localSettings) implem
             });
         }
         Optional<String> served = confirm(session, settings);
-        return new ClaudeWriter(session.model().or(() -> served), local);
+        return new ClaudeWriter(session.model().or(() -> served), local, ClaudeCode.stateIn(session.environment()));
     }
 
     private static Map<String, String> variablesIn(Path settings) {
@@ -121,6 +124,8 @@ record ClaudeWriter(Optional<String> model, Optional<Path> localSettings) implem
     @Override
     public String answer(String prompt, WriterRun run) throws IOException {
         run.variables().keySet().removeIf(OF_A_SESSION.asMatchPredicate());
+        // With -p it would charge any key that it finds, although the user's sessions run on their login.
+        run.variables().computeIfPresent(API_KEY, (_, key) -> isDeclined(key) ? null : key);
         // Even with no tools, it would read and send each file that the prompt names after an @.
         run.variables().put("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
         run.variables().put("CLAUDE_CODE_DISABLE_FILE_MENTIONS", "1");
@@ -139,5 +144,12 @@ record ClaudeWriter(Optional<String> model, Optional<Path> localSettings) implem
         localSettings.ifPresent(file -> command.add("--settings=" + file));
         model.ifPresent(name -> command.add("--model=" + name));
         return run.answer(command, prompt);
+    }
+
+    /** Claude Code remembers a key by its last characters. */
+    private boolean isDeclined(String key) {
+        Json answers = WholeRecords.jsonOrAbsent(state).get("customApiKeyResponses");
+        return answers.get("rejected").texts().stream().anyMatch(key::endsWith)
+                && answers.get("approved").texts().stream().noneMatch(key::endsWith);
     }
 }

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import rekal.agents.writer.AgentWriter;
 import rekal.agents.writer.WriterTestCase;
 
 class ClaudeWriterTest extends WriterTestCase {
@@ -34,6 +35,18 @@ class ClaudeWriterTest extends WriterTestCase {
         assertThat(printed)
                 .contains("<--safe-mode><--tools><>", "<--model=--tools $(date)>", "ANTHROPIC_API_KEY=made-up")
                 .doesNotContain("CLAUDECODE");
+    }
+
+    @Test
+    void aKeyThatTheUserHasDeclinedIsNotCharged() throws IOException {
+        fixtures.write(".claude.json", "{'customApiKeyResponses':{'approved':[],'rejected':['of-a-side-project']}}");
+        AgentWriter writer = writerOf(answeredBy("claude-x", "msg_01", FROM_ANTHROPIC));
+
+        variables.put("ANTHROPIC_API_KEY", "made-up-key-of-a-side-project");
+        assertThat(answer(writer, "env", "")).contains("HOME=").doesNotContain("ANTHROPIC_API_KEY");
+
+        variables.put("ANTHROPIC_API_KEY", "made-up");
+        assertThat(answer(writer, "env", "")).contains("ANTHROPIC_API_KEY=made-up");
     }
 
     @Test
