@@ -22,8 +22,6 @@ import rekal.engine.core.IndexUpdater;
 
 /** Drops or rewords a note for a person. A note is named by its id, or by a start that no other id has. */
 public record NoteCorrector(Repository repository) {
-    private static final int LONGEST_TEXT = 450;
-
     public NoteCorrection drop(String id) {
         return correct(id, null);
     }
@@ -36,8 +34,8 @@ public record NoteCorrector(Repository repository) {
         if (line.isBlank()) {
             throw new RekalException("the new text is empty. --drop takes a note away.");
         }
-        if (line.length() > LONGEST_TEXT) {
-            throw new RekalException("a note has at most " + LONGEST_TEXT + " characters. Give a shorter text.");
+        if (line.length() > ReplyCheck.LONGEST_TEXT) {
+            throw new RekalException("a note has at most " + ReplyCheck.LONGEST_TEXT + " characters. Give a shorter text.");
         }
         return correct(id, line);
     }

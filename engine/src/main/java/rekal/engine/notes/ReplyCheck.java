@@ -29,12 +29,12 @@ import rekal.capture.text.Terminal;
 
 /** Keeps the notes of a reply that their sources support. No model takes part. */
 public final class ReplyCheck {
+    static final int LONGEST_TEXT = 450;
+
     /** More notes than this are a flood. */
     private static final int MOST_NOTES = 150;
 
-    private static final int LONGEST_TEXT = 450;
     private static final int MOST_CITES = 12;
-    private static final int HEAVIEST = 3;
     private static final Pattern PLACE = Pattern.compile("(.+):(\\d{1,9})(?: ?[-–] ?(\\d{1,9}))?");
     private static final Pattern NUMBER = Pattern.compile("\\[?n?(\\d{1,9})]?");
 
@@ -76,10 +76,9 @@ public final class ReplyCheck {
 
     /** A reply is of use if it has a sound note, or says that there is nothing to note. */
     public Verdict of(String reply) {
-        List<Json> objects = ReplyObjects.in(reply);
         Map<String, StoredNote> notes = new LinkedHashMap<>();
         List<String> faults = new ArrayList<>();
-        for (Json object : objects.stream().filter(each -> !each.fields().isEmpty()).toList()) {
+        for (Json object : ReplyObjects.in(reply)) {
             try {
                 StoredNote note = noteOf(object);
                 require(notes.size() < MOST_NOTES, "the reply has more than " + MOST_NOTES + " notes");
@@ -88,7 +87,7 @@ public final class ReplyCheck {
                 faults.add(String.valueOf(fault.getMessage()));
             }
         }
-        if (notes.isEmpty() && (objects.isEmpty() || !faults.isEmpty())) {
+        if (notes.isEmpty() && !(faults.isEmpty() && ReplyObjects.saysThereIsNothing(reply))) {
             return new Verdict(Optional.empty(), faults);
         }
         Set<UUID> earlier = task.earlier().stream().map(StoredNote::call).collect(Collectors.toSet());
@@ -126,7 +125,7 @@ public final class ReplyCheck {
                 task.session().id(),
                 kind,
                 text,
-                Math.clamp(object.number("weight"), 1, HEAVIEST),
+                Math.clamp(object.number("weight"), 1, StoredNote.HEAVIEST),
                 commitOf(places),
                 writer,
                 false,

@@ -10,13 +10,20 @@ final class ReplyObjects {
     /** An object with no other inside it. */
     private static final Pattern OBJECT = Pattern.compile("\\{(?:[^{}\"]++|\"(?:[^\"\\\\\\n]++|\\\\.)*+\")*+}");
 
+    private static final Pattern EMPTY_OBJECT = Pattern.compile("(?m)^[\\h`\\[]*+\\{\\s*+}[\\h`\\].]*+$");
+
     private ReplyObjects() {}
+
+    /** Only an empty object on a line of its own does. Code and error messages have such objects too. */
+    static boolean saysThereIsNothing(String reply) {
+        return EMPTY_OBJECT.matcher(reply).find();
+    }
 
     static List<Json> in(String reply) {
         return OBJECT.matcher(reply)
                 .results()
                 .map(found -> JsonText.parse(found.group()))
-                .filter(Json::isObject)
+                .filter(object -> !object.fields().isEmpty())
                 .toList();
     }
 }

@@ -118,14 +118,16 @@ class ReplyCheckTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "I cannot help with that.", "Please log in.", "{\"error\": \"rate limit\"}", "{\"kind\": \"decis"})
+    @ValueSource(strings = {"", "I cannot help with that.", "Please log in.", "{\"error\": \"rate limit\"}", "{\"kind\": \"decis",
+        "{\"error\": \"overloaded\", \"details\": {}}", "Sure, I will change it to map[string]struct{}"})
     void nonsenseIsNoReply(String reply) {
         assertThat(check(reply).call()).isEmpty();
     }
 
-    @Test
-    void aWriterMayFindNothingToNote() {
-        assertThat(notesOf("{}")).isEmpty();
+    @ParameterizedTest
+    @ValueSource(strings = {"{}", "```json\r\n{}\r\n```", "`{}`\n\nNobody gave a reason."})
+    void aWriterMayFindNothingToNote(String reply) {
+        assertThat(notesOf(reply)).isEmpty();
     }
 
     @Test
