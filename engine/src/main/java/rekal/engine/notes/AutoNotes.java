@@ -108,12 +108,13 @@ public final class AutoNotes {
                 .toList();
         if (!ready.isEmpty()) {
             Set<String> ids = ready.stream().map(family -> family.root().id()).collect(Collectors.toSet());
+            long settings = settings();
             NotePlan plan = NotePlan.ofTasks(view, new DueWork(view, yes.scope()).findAmong(ids::contains).stream()
                     .filter(task -> yes.covers(task, view))
                     .toList());
             // A look that is cut off must be repeated, so until the end it is recorded as overdue.
             record(ready, plan, _ -> 0, backlog);
-            Map<UUID, Long> left = send(plan, yes.since(), view);
+            Map<UUID, Long> left = send(plan, yes.since(), settings, view);
             record(
                     ready,
                     new NotePlan(plan.calls().stream().filter(call -> left.containsKey(call.key())).toList(), plan.withheld()),
@@ -133,14 +134,22 @@ public final class AutoNotes {
         return wait != null && wait.isOver(family, now, view) && waits.remove(id, wait);
     }
 
-    /** Returns the calls that are still due, each with its earliest time in epoch milliseconds. */
-    private Map<UUID, Long> send(NotePlan plan, Instant since, ReadView view) {
+    private long settings() {
+        return repository.settings().fingerprint("rekal.");
+    }
+
+    /**
+     * Returns the calls that are still due, each with its earliest time in epoch milliseconds. A plan holds only with the
+     * {@code settings} that it was made with, since they chose its writers and redacted its prompts.
+     */
+    private Map<UUID, Long> send(NotePlan plan, Instant since, long settings, ReadView view) {
         Map<UUID, Long> left = new HashMap<>();
         for (NotePlan.Call call : plan.calls()) {
             if (!yes().map(ConsentPeriod::since).equals(Optional.of(since))) {
                 throw new CancellationException();
             }
-            send(call, view).ifPresent(time -> left.put(call.key(), time));
+            OptionalLong next = settings() == settings ? send(call, view) : OptionalLong.of(0);
+            next.ifPresent(time -> left.put(call.key(), time));
         }
         return left;
     }

@@ -88,6 +88,20 @@ class AutoNotesTest extends InEngineRepository {
 
     @Tag("long")
     @Test
+    void aSettingThatChangesDuringACallHoldsForTheNext() {
+        setNotes("auto");
+        commit("Heron");
+        commit("Egret");
+        writer.does("git -C '" + repository.folder + "' config rekal.redact Heron\n" + ScriptedWriter.SOUND);
+
+        assertThat(step()).contains(Duration.ZERO);
+        step();
+
+        assertThat(writer.prompts()).hasSize(2).noneMatch(prompt -> prompt.contains("Heron"));
+    }
+
+    @Tag("long")
+    @Test
     void workWhileNotesWereOffStaysUnsent() {
         setNotes("auto");
         step();
