@@ -3,6 +3,7 @@ package rekal.engine.notes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import rekal.capture.git.Revisions;
 import rekal.capture.ledger.StoredNote;
 import rekal.capture.ledger.StoredSession;
@@ -16,7 +17,14 @@ import rekal.capture.text.Resources;
 public final class NotePrompt {
     private static final int LONGEST_MESSAGE = 1500;
 
+    private static final Pattern EARLIER_NOTE = Pattern.compile("(?m)^\\[n\\d+] (.*)");
+
     private NotePrompt() {}
+
+    /** The texts of the earlier notes that a prompt has. */
+    static List<String> earlierNotesIn(String prompt) {
+        return EARLIER_NOTE.matcher(prompt).results().map(note -> note.group(1)).toList();
+    }
 
     public static String of(NoteTask task) {
         List<String> lines = new ArrayList<>();

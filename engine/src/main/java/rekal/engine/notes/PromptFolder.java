@@ -12,6 +12,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import rekal.capture.RekalException;
 import rekal.capture.ledger.NoteCall;
+import rekal.capture.ledger.StoredNote;
 import rekal.capture.redact.Redactor;
 import rekal.capture.store.SafeFiles;
 import rekal.capture.text.Tokens;
@@ -71,7 +72,8 @@ public record PromptFolder(ReadView view, Path folder) {
         List<String> unusable = new ArrayList<>();
         for (NoteTask task : new DueWork(view, scope).find().reversed()) {
             String name = task.name() + REPLY;
-            if (names.remove(name)) {
+            if (names.contains(name) && !sawANoteThatIsGone(task)) {
+                names.remove(name);
                 ReplyCheck.Verdict verdict = new ReplyCheck(task, redactor, WRITER).of(SafeFiles.read(folder.resolve(name)));
                 verdict.faults().forEach(fault -> dropped.add(name + ": " + fault));
                 verdict.call().ifPresentOrElse(calls::add, () -> unusable.add(name));
@@ -80,5 +82,13 @@ public record PromptFolder(ReadView view, Path folder) {
         List<NoteCall> kept = calls.isEmpty() ? calls : new NoteKeeper(view.repository()).keep(calls);
         return new Taken(
                 kept.size(), kept.stream().mapToInt(call -> call.notes().size()).sum(), dropped, unusable, List.copyOf(names));
+    }
+
+    /** It may have been forgotten, and the reply may retell it. A task's name does not show that, but a prompt that is still there does. */
+    private boolean sawANoteThatIsGone(NoteTask task) {
+        return !task.earlier().stream()
+                .map(StoredNote::text)
+                .toList()
+                .containsAll(NotePrompt.earlierNotesIn(SafeFiles.read(folder.resolve(task.name() + PROMPT))));
     }
 }

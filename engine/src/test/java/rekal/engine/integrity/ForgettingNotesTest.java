@@ -12,7 +12,10 @@ import rekal.capture.store.SafeFiles;
 import rekal.engine.CopyingWriter;
 import rekal.engine.EngineRepository;
 import rekal.engine.NoteScenario;
+import rekal.engine.notes.NoteScope;
+import rekal.engine.notes.PromptFolder;
 import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.Sandbox;
 
 @Tag("long")
 class ForgettingNotesTest extends NoteScenario {
@@ -157,6 +160,29 @@ class ForgettingNotesTest extends NoteScenario {
         writer.keep(late);
 
         assertThat(notes(repository)).hasSize(2).allMatch(note -> note.contains("Damson"));
+    }
+
+    @Test
+    void aReplyInAFolderIsNotKeptIfItsPromptHadANoteThatIsForgotten() {
+        ClaudeTranscript first = repository.claude();
+        work(first, "Apple");
+        work(repository.claude(), "Birch");
+        writeNotes();
+        rework("Apple");
+        rework("Birch");
+        Path folder = repository.root.resolve("batch");
+        repository
+                .read(view -> new PromptFolder(view, folder).write(NoteScope.ALL))
+                .prompts()
+                .forEach(prompt -> Sandbox.write(
+                        folder.resolve(prompt.name() + ".reply"),
+                        "{\"kind\": \"goal\", \"text\": \"It retells a note.\", \"cites\": [1]}"));
+
+        forget(repository, new Unwanted.Session(first.id, 1));
+        PromptFolder.Taken taken = repository.read(view -> new PromptFolder(view, folder).read(NoteScope.ALL));
+
+        assertThat(taken.replies()).isOne();
+        assertThat(taken.unmatched()).hasSize(1);
     }
 
     @Test
