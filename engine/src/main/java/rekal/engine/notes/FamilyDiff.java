@@ -73,7 +73,12 @@ final class FamilyDiff {
 
     /** Empty if git lacks the commit. */
     Optional<OfCommit> of(LinkedCommit commit) {
-        List<String> paths = commit.files().stream().filter(edits::containsKey).limit(MOST_FILES).toList();
+        List<String> paths = commit.files().stream()
+                .filter(edits::containsKey)
+                // A pattern may have been added since the capture.
+                .filter(path -> redactor.redact(path).equals(path))
+                .limit(MOST_FILES)
+                .toList();
         return CommitDiff.ofFiles(repository, commit.sha(), paths).map(diff -> of(commit, diff));
     }
 

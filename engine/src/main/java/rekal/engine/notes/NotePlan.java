@@ -6,10 +6,12 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import rekal.capture.RekalException;
+import rekal.capture.ledger.StoredSession;
 import rekal.capture.text.Tokens;
 import rekal.engine.core.ReadView;
 
@@ -50,16 +52,21 @@ public record NotePlan(List<Call> calls, List<Withheld> withheld) {
         WriterChoice choice = new WriterChoice(view);
         List<Call> calls = new ArrayList<>();
         List<Withheld> withheld = new ArrayList<>();
-        tasks.stream()
-                .collect(Collectors.groupingBy(NoteTask::session, LinkedHashMap::new, Collectors.toList()))
-                .forEach((session, own) -> {
-                    try {
-                        Writer writer = choice.of(session);
-                        own.forEach(task -> calls.add(new Call(task, writer, Tokens.of(NotePrompt.of(task).length()))));
-                    } catch (RekalException refusal) {
-                        withheld.add(new Withheld(session.id(), session.source(), RekalException.reason(refusal)));
-                    }
-                });
+        Map<StoredSession, List<NoteTask>> bySession =
+                tasks.stream().collect(Collectors.groupingBy(NoteTask::session, LinkedHashMap::new, Collectors.toList()));
+        int done = 0;
+        for (Map.Entry<StoredSession, List<NoteTask>> own : bySession.entrySet()) {
+            StoredSession session = own.getKey();
+            try {
+                Writer writer = choice.of(session);
+                for (NoteTask task : own.getValue()) {
+                    calls.add(new Call(task, writer, Tokens.of(NotePrompt.of(task).length())));
+                }
+            } catch (RekalException refusal) {
+                withheld.add(new Withheld(session.id(), session.source(), RekalException.reason(refusal)));
+            }
+            view.progress().report("Counting tokens", ++done, bySession.size());
+        }
         WriterFailures failures = new WriterFailures(view.repository());
         calls.sort(Comparator.comparingInt((Call call) -> failures.attemptsAt(call).count())
                 .thenComparing(call -> call.task().time(), Comparator.reverseOrder()));

@@ -57,6 +57,8 @@ public record SessionTalk(List<StoredSession> members, Map<String, List<Turn>> c
     /** So many families share their queries and their runs of git. */
     private static final int AT_A_TIME = 32;
 
+    private static final String TASK = "Reading conversations";
+
     public StoredSession root() {
         return members.getFirst();
     }
@@ -65,10 +67,15 @@ public record SessionTalk(List<StoredSession> members, Map<String, List<Turn>> c
     public static void read(ReadView view, Supplier<Set<String>> sessions, Consumer<SessionTalk> reader) {
         CommitStories stories = new CommitStories(view);
         Links links = view.allLinks().links();
-        stories.familiesOf(List.of(), sessions.get()).stream()
-                .gather(Gatherers.windowFixed(AT_A_TIME))
-                .forEach(some -> view.ledger(ledger -> new Reading(view.repository(), ledger).of(some, stories, links))
-                        .forEach(reader));
+        List<CommitStories.Family> families = stories.familiesOf(List.of(), sessions.get());
+        int done = 0;
+        for (List<CommitStories.Family> some : families.stream().gather(Gatherers.windowFixed(AT_A_TIME)).toList()) {
+            view.progress().report(TASK, done, families.size());
+            for (SessionTalk talk : view.ledger(ledger -> new Reading(view.repository(), ledger).of(some, stories, links))) {
+                reader.accept(talk);
+                view.progress().report(TASK, ++done, families.size());
+            }
+        }
     }
 
     private static final class Reading {

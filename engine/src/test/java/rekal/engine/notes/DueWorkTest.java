@@ -3,12 +3,15 @@ package rekal.engine.notes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rekal.capture.ledger.StoredNote;
 import rekal.engine.CopyingWriter;
 import rekal.engine.Scenario;
 import rekal.testkit.ClaudeTranscript;
+import rekal.testkit.ScriptedWriter;
 
 class DueWorkTest extends Scenario {
     private static final String RETRY = """
@@ -37,6 +40,33 @@ class DueWorkTest extends Scenario {
         assertThat(due()).singleElement().extracting(NotePrompt::of).asString()
                 .contains("person:\n[1] Please retry with a backoff.", "the gateway throttles", "File Retry.java", "2 + static final int PAUSE")
                 .doesNotContain("typed by hand", "Payroll");
+    }
+
+    @Tag("long")
+    @Test
+    void planningTellsHowFarItHasCome() {
+        retry("Please retry with a backoff.");
+        commit("Retry");
+        new ScriptedWriter(repository);
+        List<String> reports = new CopyOnWriteArrayList<>();
+
+        repository.withEngine(engine -> NotePlan.of(
+                engine.read((task, done, total) -> reports.add(task + " " + done + "/" + total)), List.of(NoteScope.ALL)));
+
+        assertThat(reports)
+                .containsSubsequence("Reading conversations 0/1", "Reading conversations 1/1", "Counting tokens 1/1");
+    }
+
+    @Tag("long")
+    @Test
+    void aPatternThatIsAddedAfterTheCaptureHoldsForPathsToo() {
+        writes(retry("Please retry with a backoff."), "initech.conf", "pause_of_the_backoff_in_milliseconds = 900\n");
+        commit("Retry");
+        assertThat(NotePrompt.of(due().getFirst())).contains("File initech.conf");
+
+        repository.git("config", "rekal.redact", "initech");
+
+        assertThat(NotePrompt.of(due().getFirst())).contains("File Retry.java").doesNotContain("initech");
     }
 
     @Test
