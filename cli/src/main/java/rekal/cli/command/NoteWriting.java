@@ -44,8 +44,9 @@ final class NoteWriting {
         if (!isWanted()) {
             return;
         }
-        NotePlan plan = NotePlan.of(view, work.apply(view));
+        List<NoteScope> scopes = work.apply(view);
         try {
+            NotePlan plan = NotePlan.of(view, scopes);
             if (isAgreed(plan, view, console)) {
                 console.note(summary(plan, write(plan, engine, view, console)));
             }

@@ -22,8 +22,8 @@ final class NotesOffer {
         String writer = engine.repository().settings().hasWriter() ? "your rekal.writer" : "your agent";
         Optional<Boolean> answer = wanted
                 ? Optional.of(true)
-                : console.confirm("Let " + writer + " note the reasons for each new commit? It reads the conversation again in the"
-                        + " background, for " + limit + ".");
+                : console.confirm("Let " + writer + " note the reasons for new work? It reads each conversation again in the"
+                        + " background, also one that makes no commit, for " + limit + ".");
         answer.ifPresent(consent::answer);
         if (answer.isPresent() && !quiet) {
             console.print(
