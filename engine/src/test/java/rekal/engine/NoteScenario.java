@@ -1,20 +1,8 @@
 package rekal.engine;
 
-import java.time.Instant;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import rekal.capture.Progress;
-import rekal.capture.json.Json;
-import rekal.capture.json.JsonText;
-import rekal.capture.ledger.Batch;
-import rekal.capture.ledger.ChainHead;
-import rekal.capture.ledger.Ledger;
-import rekal.capture.ledger.RecordCodec;
-import rekal.capture.store.FileMutex;
-import rekal.capture.store.Store;
-import rekal.engine.copy.CopyWriter;
-import rekal.engine.core.IndexUpdater;
+import rekal.engine.notes.NoteCorrector;
 import rekal.testkit.ClaudeTranscript;
 
 /** A team whose sessions get notes from a {@link CopyingWriter}. */
@@ -44,21 +32,12 @@ public abstract class NoteScenario extends TeamScenario {
 
     /** Rewords the note that has some words; with no text, drops it. */
     protected void correct(String words, @Nullable String text) {
-        String[] note = repository
-                .texts("SELECT session_id, record_key FROM notes WHERE contains(text, '" + words + "')")
-                .getFirst()
-                .split("\\|");
-        Batch batch = new Batch();
-        batch.add(RecordCodec.read(JsonText.parse(JsonText.write(Json.object(
-                "table", "note_corrections", "session_id", note[0], "record_key", UUID.randomUUID(), "note_key", note[1], "ts", Instant.now(), "content", text)))));
-        Store store = Store.of(repository.open());
-        try (FileMutex.Held _ = store.lock(Store.Lock.LEDGER).exclusive()) {
-            try (Ledger ledger = Ledger.forWriting(store)) {
-                batch.commit(ledger, "notes", Instant.now());
-                new ChainHead(repository.open()).advance(ledger);
-            }
-            new CopyWriter(repository.open()).catchUp();
-            IndexUpdater.catchUp(repository.open(), Progress.NONE);
+        String id = repository.texts("SELECT id FROM notes WHERE contains(text, '" + words + "')").getFirst();
+        NoteCorrector corrector = new NoteCorrector(repository.open());
+        if (text == null) {
+            corrector.drop(id);
+        } else {
+            corrector.reword(id, text);
         }
     }
 }

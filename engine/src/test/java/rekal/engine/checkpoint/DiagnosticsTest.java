@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import rekal.capture.Progress;
+import rekal.capture.ledger.NoteRows;
 import rekal.engine.InEngineRepository;
 import rekal.engine.Integrity;
 import rekal.engine.core.Engine;
@@ -60,6 +61,8 @@ class DiagnosticsTest extends InEngineRepository {
     void aLedgerOfFormat1IsMigratedAndItsTranscriptsFillInThePast() {
         ClaudeTranscript session = repository.claude().human("Fix the build").failing("go build", "FAIL");
         repository.checkpoint();
+        repository.tamper("DROP VIEW notes; DROP VIEW void_note_calls");
+        NoteRows.TABLES.forEach(table -> repository.tamper("DROP TABLE " + table.label()));
         repository.tamper("DROP VIEW diagnostics; DROP TABLE diagnostic_records; UPDATE ledger_info SET format = 1");
         // The first reading found nothing to keep, as the earlier release would not have.
         Sandbox.write(session.file, Sandbox.read(session.file).replace("FAIL", ERROR));

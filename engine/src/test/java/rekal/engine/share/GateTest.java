@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +61,27 @@ class GateTest extends TeamScenario {
                             "Now cache the accounts")
                     .doesNotContain("sabbatical", "migraine", "nearest", "alimony", "resign", "payslip");
         }
+    }
+
+    @Test
+    @Tag("long")
+    void talkThatBearsOnOneCommitAlsoLeavesWithAWholeBranch() {
+        ClaudeTranscript session = repository.claude();
+        next(session).human("Which clinics treat migraine?").assistant("The nearest is best.");
+        next(session).human("Does a retry need a backoff?").assistant("Stripe throttles bursts at checkout.");
+        writes(next(session).human("Give the gateway a retry with a backoff"), "Retry.java", Timeline.RETRY);
+        commit("Retry");
+        // With so many terms in the work, more of the talk's are asked for than it has.
+        String terms = IntStream.range(0, 500)
+                .mapToObj(at -> "zq" + (char) ('a' + at / 26) + (char) ('a' + at % 26) + "k")
+                .collect(Collectors.joining(" "));
+        writes(next(session).human("Now cache these: " + terms), "Cache.java", Timeline.CACHE);
+        commit("Cache");
+        repository.git("push", "--quiet");
+
+        push(repository);
+
+        assertThat(everyPack()).contains("Stripe throttles").doesNotContain("migraine");
     }
 
     @Test
